@@ -1,0 +1,134 @@
+"""A map compiled for quick questions. Sets of squares are integers, one bit a square."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from outflank.core.board.map import Map
+from outflank.core.board.squares import STEPS, Point, Square, centre, footprint, shifted
+from outflank.core.board.walls import Walls, cells_touched, meets, outline
+
+_DIRECTION = {step: facing for facing, step in enumerate(STEPS)}
+
+
+def slide(mask: int, offset: int) -> int:
+    return mask << offset if offset >= 0 else mask >> -offset
+
+
+class Floor:
+    def __init__(self, plan: Map) -> None:
+        self.map = plan
+        self.width = plan.width
+        self.offsets = tuple(dx + dy * plan.width for dx, dy in STEPS)
+        shut = [door.wall for door in plan.doors if not door.open]
+        self.walls = Walls([*plan.walls, *shut, *(wall for area in plan.rock for wall in outline(area))])
+        self.rock = frozenset(at for area in plan.rock for at in plan.squares(area))
+        self.levels = {at: height.level for height in plan.heights for at in plan.squares(height.area)}
+        self.cover = {at: cover.penalty for cover in plan.cover for at in plan.squares(cover.area)}
+        self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
+        self._cut: set[tuple[Square, int]] = set()
+        self._solid = set(self.rock)
+        self._find_cuts()
+        self._by_size: dict[int, tuple[int, tuple[int, ...]]] = {}
+        self.clear = lru_cache(maxsize=20_000)(self._clear)
+
+    def _find_cuts(self) -> None:
+        for wall in self.walls.all:
+            # A step that meets a wall does so in one of its two squares, so these are enough.
+            for at in cells_touched(wall):
+                here = centre(at)
+                if meets(wall, here, here):
+                    self._solid.add(at)
+                for facing, (dx, dy) in enumerate(STEPS):
+                    if meets(wall, here, (here[0] + dx, here[1] + dy)):
+                        self._cut.add((at, facing))
+                        self._cut.add((shifted(at, facing), (facing + 4) % 8))
+
+    def _clear(self, start: Point, end: Point) -> bool:
+        return self.walls.clear(start, end)
+
+    def bit(self, at: Square) -> int:
+        return 1 << (at[1] * self.width + at[0]) if self.map.holds(at) else 0
+
+    def mask(self, squares: Iterable[Square]) -> int:
+        width, height = self.width, self.map.height
+        bits = bytearray(width * height // 8 + 1)
+        for x, y in squares:
+            if 0 <= x < width and 0 <= y < height:
+                index = y * width + x
+                bits[index >> 3] |= 1 << (index & 7)
+        return int.from_bytes(bits, "little")
+
+    def squares(self, mask: int) -> list[Square]:
+        found = []
+        digits = bin(mask)[:1:-1]
+        index = digits.find("1")
+        while index >= 0:
+            found.append((index % self.width, index // self.width))
+            index = digits.find("1", index + 1)
+        return found
+
+    def open(self, at: Square) -> bool:
+        """Whether a square can be stood in: on the map, not rock, and with no wall through its centre."""
+        return self.map.holds(at) and at not in self._solid
+
+    def joined(self, a: Square, b: Square) -> bool:
+        """Whether two open squares are the same, or touch with no wall between."""
+        facing = _DIRECTION.get((b[0] - a[0], b[1] - a[1]))
+        touching = a == b or (facing is not None and (a, facing) not in self._cut)
+        return touching and self.open(a) and self.open(b)
+
+    def overlapping(self, mask: int, size: int) -> int:
+        """The top-left squares from which a footprint would cover part of `mask`."""
+        covered = 0
+        for dx, dy in footprint((0, 0), size):
+            covered |= mask >> (dx + dy * self.width)
+        return covered
+
+    def rough(self, size: int) -> int:
+        return self.overlapping(self._rough, size)
+
+    def room(self, size: int) -> int:
+        """The top-left squares where a footprint fits."""
+        return self._compiled(size)[0]
+
+    def ways(self, size: int) -> tuple[int, ...]:
+        """For each facing, the top-left squares from which a footprint can step that way."""
+        return self._compiled(size)[1]
+
+    def fits(self, at: Square, size: int) -> bool:
+        return bool(self.room(size) & self.bit(at))
+
+    def level(self, at: Square, size: int = 1) -> int:
+        return max(self.levels.get(square, 0) for square in footprint(at, size)) if self.levels else 0
+
+    def _compiled(self, size: int) -> tuple[int, tuple[int, ...]]:
+        if size not in self._by_size:
+            self._by_size[size] = self._compile_small() if size == 1 else self._compile_large(size)
+        return self._by_size[size]
+
+    def _compile_small(self) -> tuple[int, tuple[int, ...]]:
+        width, height = self.width, self.map.height
+        room = ((1 << width * height) - 1) & ~self.mask(self._solid)
+        edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
+        ways = []
+        for facing, (dx, _) in enumerate(STEPS):
+            cut = self.mask(at for at, way in self._cut if way == facing)
+            ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, 0))
+        return room, tuple(ways)
+
+    def _compile_large(self, size: int) -> tuple[int, tuple[int, ...]]:
+        room, small_ways = self._compiled(1)
+        body = footprint((0, 0), size)
+        ways = [-1] * 8
+        for part in body:
+            for facing in range(8):
+                way = small_ways[facing] >> (part[0] + part[1] * self.width)
+                ways[facing] &= way
+                if shifted(part, facing) in body:
+                    room &= way
+        return room, tuple(way & room & slide(room, -offset) for way, offset in zip(ways, self.offsets, strict=True))
+
+
+@lru_cache(maxsize=16)
+def floor_of(plan: Map) -> Floor:
+    return Floor(plan)

@@ -1,0 +1,93 @@
+"""Squares, facings, distances and arcs. x grows east and y south."""
+
+from functools import lru_cache
+from math import atan2, degrees, pi
+from typing import Literal
+
+Square = tuple[int, int]
+Point = tuple[float, float]
+Arc = Literal["front", "flank", "rear"]
+
+FEET = 5
+ARCS: tuple[Arc, ...] = ("front", "flank", "rear")
+# A facing is an index into these two, clockwise from north.
+FACINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+STEPS: tuple[Square, ...] = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+FLANK_FROM = 67.5
+
+
+def column_name(x: int) -> str:
+    letters = ""
+    while x >= 0:
+        x, letter = divmod(x, 26)
+        letters, x = chr(65 + letter) + letters, x - 1
+    return letters
+
+
+def square_name(at: Square) -> str:
+    return f"{column_name(at[0])}{at[1] + 1}"
+
+
+def shifted(at: Square, facing: int) -> Square:
+    dx, dy = STEPS[facing % 8]
+    return at[0] + dx, at[1] + dy
+
+
+def footprint(at: Square, size: int) -> tuple[Square, ...]:
+    if size == 1:
+        return (at,)
+    return tuple((at[0] + dx, at[1] + dy) for dy in range(size) for dx in range(size))
+
+
+def centre(at: Square, size: int = 1) -> Point:
+    return at[0] + size / 2, at[1] + size / 2
+
+
+def gaps(a: Square, a_size: int, b: Square, b_size: int) -> tuple[int, int]:
+    """Columns and rows between the nearest squares of two footprints."""
+    return (
+        max(a[0] - b[0] - b_size + 1, b[0] - a[0] - a_size + 1, 0),
+        max(a[1] - b[1] - b_size + 1, b[1] - a[1] - a_size + 1, 0),
+    )
+
+
+def distance(a: Square, a_size: int, b: Square, b_size: int) -> int:
+    return max(gaps(a, a_size, b, b_size))
+
+
+def around(at: Square, size: int, reach: int, other_size: int = 1) -> list[Square]:
+    """Every top-left square from which a footprint of `other_size` is within `reach`, overlaps included."""
+    before = reach + other_size - 1
+    return [
+        (x, y) for y in range(at[1] - before, at[1] + size + reach) for x in range(at[0] - before, at[0] + size + reach)
+    ]
+
+
+def bearing(start: Point, end: Point) -> int:
+    """The facing nearest to the line from `start` to `end`."""
+    return round(atan2(end[0] - start[0], start[1] - end[1]) / (pi / 4)) % 8
+
+
+@lru_cache(maxsize=8192)
+def _off_ahead(facing: int, dx: float, dy: float) -> float:
+    fx, fy = STEPS[facing]
+    # Rounded, so that mirrored and rotated lines tie exactly.
+    return round(degrees(atan2(abs(fx * dy - fy * dx), fx * dx + fy * dy)), 6)
+
+
+def off_ahead(start: Point, facing: int, end: Point) -> float:
+    """Degrees, from 0 to 180, between a facing and the line from `start` to `end`."""
+    return _off_ahead(facing, end[0] - start[0], end[1] - start[1])
+
+
+def arc(start: Point, facing: int, end: Point, rear_from: float) -> Arc:
+    angle = off_ahead(start, facing, end)
+    return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
+
+
+def straight_run(start: Square, end: Square) -> tuple[Square, ...]:
+    """The squares that stay closest to the line between two squares, without the first."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    steps = max(abs(dx), abs(dy))
+    # round() is symmetric about zero, so a mirrored run takes mirrored squares.
+    return tuple((start[0] + round(dx * i / steps), start[1] + round(dy * i / steps)) for i in range(1, steps + 1))

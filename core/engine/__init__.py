@@ -1,0 +1,1 @@
+"""Steps, requests, hooks and the attack pipeline. It names no packet and no rule set."""

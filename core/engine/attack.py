@@ -1,0 +1,190 @@
+"""An attack before any die is rolled: whether it can be made, and every number that goes into it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from outflank.core.board.squares import Arc
+from outflank.core.engine import hooks
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.dice import Dice
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import Weapon, WeaponKind, spoken
+
+Mode = Literal["melee", "thrown", "shot"]
+
+
+class Grade(IntEnum):
+    MISS = 0
+    GLANCE = 1
+    HIT = 2
+    CRIT = 3
+
+
+class Attack(Struct, frozen=True):
+    attacker: Figure
+    target: Figure
+    mode: Mode = "melee"
+    arc: Arc = "front"
+    squares: int = 1
+    weapon: Weapon | None = None
+    kind: WeaponKind | None = None
+    number: int = 0  # its place in a monster's routine
+    style: str = ""
+    extra: tuple[Modifier, ...] = ()
+
+    @property
+    def melee(self) -> bool:
+        return self.mode == "melee"
+
+    @property
+    def family(self) -> str:
+        return self.kind.family if self.kind else ""
+
+    @property
+    def arms(self) -> str:
+        if self.weapon:
+            return str(self.weapon)
+        routine = len(self.attacker.attacks)
+        if routine > 1:
+            return f"attack {self.number + 1} of {routine}"
+        return "natural attack" if routine else "bare hands"
+
+
+def attack_for(scene: Scene, action: Action) -> Attack:
+    """A missile if the weapon can be one and the target is out of melee range, and otherwise a blow."""
+    assert action.target is not None
+    attacker, target = scene[action.figure], scene[action.target]
+    kind, apart = scene.weapon(attacker), scene.distance(attacker, target)
+    mode: Mode = "melee"
+    if kind and kind.missile == "strung":
+        mode = "shot"
+    elif kind and kind.missile and apart > 1 and not scene.reaches(attacker, target):
+        mode = "thrown"
+    arc = scene.arc(target, attacker.centre)
+    return Attack(
+        attacker,
+        target,
+        mode,
+        arc,
+        apart,
+        attacker.weapon,
+        kind,
+        action.number,
+        action.style,
+        action.modifiers,
+    )
+
+
+def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
+    attacker, target = attack.attacker, attack.target
+    if not attacker.able:
+        return Reason("grid.foe", f"{attacker.name} is out of the fight")
+    if not target.standing:
+        return Reason("base.down", f"{target.name} is out of the fight")
+    for forbid in scene.rules[hooks.FORBID_ATTACK]:
+        if reason := forbid(scene, attack):
+            return reason
+    if not attack.melee:
+        return None if scene.in_sight(attacker, target) else Reason("grid.walls", "A wall is in the way")
+    if scene.reaches(attacker, target):
+        return None
+    furthest = scene.melee_range(attacker)[1]
+    if attack.squares > furthest:
+        arms = f"the {spoken(attack.kind.name)}" if attack.kind else attacker.name
+        return Reason("grid.distance", f"{attack.squares * 5} ft away, and {arms} reaches {furthest * 5} ft")
+    between = "A wall" if attack.squares == 1 else "A wall or an enemy"
+    return Reason("grid.walls", f"{between} is in the way")
+
+
+class Ladder(NamedTuple):
+    """What each face of the d20 brings."""
+
+    grades: tuple[Grade, ...]  # for naturals 1 to 20
+    bands: tuple[int, ...]
+    need: int
+    hits: int
+
+
+@lru_cache(maxsize=2048)
+def ladder(grade: Callable[[int, int, int], Grade], bonus: int, defence: int) -> Ladder:
+    grades = tuple(grade(natural, natural + bonus, defence) for natural in range(1, 21))
+    # Naturals 1 and 20 always stand alone, since rules may hang on them.
+    bands = tuple(n for n in range(1, 21) if n in (1, 2, 20) or grades[n - 1] != grades[n - 2])
+    hits = sum(grade >= Grade.HIT for grade in grades)
+    return Ladder(grades, bands, 21 - hits, hits)
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def terms(
+    scene: Scene, attack: Attack, hook: hooks.Hook[Callable[[Scene, Attack], Modifier | None]]
+) -> tuple[Modifier, ...]:
+    return tuple([found for rule in scene.rules[hook] if (found := rule(scene, attack))])
+
+
+def shield_usable(scene: Scene, attack: Attack) -> bool:
+    """Whether the target can put a shield in the way of this attack."""
+    if attack.target.shield_in_use is None:
+        return False
+    return not any(barred(scene, attack) for barred in scene.rules[hooks.SHIELD_BARRED])
+
+
+def shield_counts(scene: Scene, attack: Attack) -> bool:
+    """Whether the shield adds to the target's defence."""
+    return shield_usable(scene, attack) and not any(spent(attack.target) for spent in scene.rules[hooks.SHIELD_SPENT])
+
+
+class Reckoning(Struct, frozen=True):
+    attack: Attack
+    defence: tuple[Modifier, ...]
+    to_hit: tuple[Modifier, ...]
+    ladder: Ladder
+    no_roll: Reason | None
+
+    @property
+    def hits(self) -> int:
+        """How many faces of the d20 hit."""
+        return 20 if self.no_roll else self.ladder.hits
+
+
+def reckon(scene: Scene, attack: Attack) -> Reckoning:
+    defence = terms(scene, attack, hooks.DEFENCE)
+    to_hit = terms(scene, attack, hooks.TO_HIT) + attack.extra
+    no_roll = next((reason for rule in scene.rules[hooks.NO_ROLL] if (reason := rule(scene, attack))), None)
+    grading = ladder(scene.rules.one(hooks.GRADE), total(to_hit), total(defence))
+    return Reckoning(attack, defence, to_hit, grading, no_roll)
+
+
+class Harm(Struct, frozen=True):
+    """What a hit deals: the dice less the reductions, times the multiplier, plus the bonuses."""
+
+    dice: Dice
+    multiplier: Modifier | None
+    bonuses: tuple[Modifier, ...]
+    bonus: int
+    reductions: tuple[Modifier, ...]
+    soak: int
+
+    @property
+    def times(self) -> int:
+        return self.multiplier.value if self.multiplier else 1
+
+
+def harm_of(scene: Scene, attack: Attack) -> Harm:
+    dice = scene.rules.one(hooks.WEAPON_DICE)(scene, attack)
+    bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)
+    if dice.plus:
+        bonuses = (Modifier("base.weapon-dice", f"Dice of {dice}", dice.plus), *bonuses)
+    multiplier = max(terms(scene, attack, hooks.MULTIPLIER), key=lambda term: term.value, default=None)
+    reductions = terms(scene, attack, hooks.REDUCTION)
+    return Harm(dice.bare, multiplier, bonuses, total(bonuses), reductions, max(0, total(reductions)))

@@ -1,0 +1,175 @@
+"""Resolving one attack: the roll, its grade, the damage and what follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import (
+    Attack,
+    Grade,
+    Harm,
+    Reckoning,
+    attack_for,
+    harm_of,
+    reckon,
+    refuse_attack,
+    total,
+)
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.dice import D20
+from outflank.core.model.requests import Roll
+
+STRIKE = "strike"  # spends one of the figure's attacks
+FREE_STRIKE = "free-strike"
+BLOW = "blow"
+
+_FROM = {"front": "", "flank": " from the flank", "rear": " from behind"}
+_VERBS = {Grade.MISS: "misses", Grade.GLANCE: "glances", Grade.HIT: "hits", Grade.CRIT: "hits"}
+
+
+class Blow:
+    """An attack as it passes down the damage stages, each of which may change it."""
+
+    def __init__(self, reckoning: Reckoning, harm: Harm, natural: int, grade: Grade) -> None:
+        self.reckoning = reckoning
+        self.attack: Attack = reckoning.attack
+        self.harm = harm
+        self.natural = natural  # 0 when no roll was needed
+        self.grade = grade
+        self.amount = 0
+        self.critical: int | None = None  # the bonus damage in the amount, if it is a critical hit
+        self.working = ""  # how the amount came about, for the log
+        self.rules: tuple[str, ...] = ()
+        self.stopped = False
+
+    @property
+    def landed(self) -> bool:
+        return self.grade >= Grade.HIT and not self.stopped
+
+    def deal(self, step: Step, rule: str, rolled: int, least: int, note: str = "") -> None:
+        """Set the amount from what the dice gave, with the multiplier and the bonuses."""
+        harm = self.harm
+        amount = rolled * harm.times + harm.bonus
+        self.amount = max(least, amount)
+        if step.narrating:
+            times = f" × {harm.times} {_plain(harm.multiplier.label)}" if harm.multiplier else ""
+            floor = f", at least {least}" if amount < least else ""
+            note += f" less {harm.soak} a die" if harm.soak else ""
+            self.working = f"{rolled} on {harm.dice}{note}{times}{summed(harm.bonuses)}{floor}"
+            terms = (harm.multiplier, *harm.bonuses) if harm.multiplier else harm.bonuses
+            self.rules = (rule, *(term.rule for term in (*terms, *harm.reductions)))
+
+    def adjust(self, rule: str, by: int, why: str) -> None:
+        if by:
+            self.amount += by
+            self.working += f" {'+' if by > 0 else '−'} {abs(by)} {why}"
+            self.rules += (rule,)
+
+    def spare(self, rule: str) -> None:
+        """Hold the damage to what leaves the target 1 hp."""
+        self.adjust(rule, min(0, self.attack.target.hp - 1 - self.amount), "as it cannot kill")
+
+    def damage_roll(self, rule: str) -> Roll:
+        attacker = self.attack.attacker
+        return Roll(self.harm.dice, f"Damage by {attacker.name}", rule, attacker.id, soak=self.harm.soak)
+
+
+def _plain(label: str) -> str:
+    """A label as it reads in mid-sentence: without its aside, and with no capital unless all are."""
+    label = label.partition(" (")[0]
+    return label if label[:2].isupper() else label[:1].lower() + label[1:]
+
+
+def summed(modifiers: Iterable[Modifier]) -> str:
+    return "".join(
+        f" {'+' if term.value > 0 else '−'} {abs(term.value)} {_plain(term.label)}" for term in modifiers if term.value
+    )
+
+
+def strike(step: Step, action: Action) -> None:
+    """Commit to one attack. It is dropped, and stays unspent, if it is no longer possible."""
+    assert action.target is not None
+    if refuse_attack(step.scene, attack_for(step.scene, action)):
+        return
+    if action.name == STRIKE:
+        step.spend(action.figure, attacks=1)
+    step.face(action.figure, action.target)
+    step.then(
+        Action(
+            BLOW,
+            action.figure,
+            action.target,
+            None,
+            None,
+            action.number,
+            action.style,
+            (),
+            (),
+            action.modifiers,
+        )
+    )
+
+
+def blow(step: Step, action: Action) -> None:
+    scene = step.scene
+    # Exact odds run this step once for each outcome, from the same scene.
+    if action not in scene.memo:
+        attack = attack_for(scene, action)
+        reckoning = reckon(scene, attack)
+        why = f"{attack.attacker.name} attacks {attack.target.name}"
+        need, bands = reckoning.ladder.need, reckoning.ladder.bands
+        roll = Roll(D20, why, "base.attack-bonus", action.figure, need, bands=bands)
+        scene.memo[action] = reckoning, harm_of(scene, attack), roll
+    reckoning, harm, roll = scene.memo[action]
+
+    natural = 0 if reckoning.no_roll else step.roll(roll)
+    grade = reckoning.ladder.grades[natural - 1] if natural else Grade.HIT
+    step.blow = struck = Blow(reckoning, harm, natural, grade)
+    step.hit = grade >= Grade.HIT
+    if step.narrating:
+        _narrate(step, struck)
+    if grade is not Grade.MISS:
+        _wound(step, struck)
+    for follow in scene.rules[hooks.AFTER_BLOW]:
+        follow(step, struck)
+
+
+def _wound(step: Step, struck: Blow) -> None:
+    rules = step.scene.rules
+    rules.one(hooks.DAMAGE)(step, struck)
+    for stage in rules[hooks.DAMAGE_STAGE]:
+        stage(step, struck)
+        if struck.stopped:
+            return
+    attack = struck.attack
+    step.hurt(attack.target.id, struck.amount, struck.rules, f" ({struck.working})", attack.attacker.id)
+
+
+def _narrate(step: Step, struck: Blow) -> None:
+    reckoning, attack = struck.reckoning, struck.attack
+    where = _FROM[attack.arc] + (" at reach" if attack.melee and attack.squares > 1 else "")
+    arms = f"thrown {attack.arms}" if attack.mode == "thrown" else attack.arms
+    opening = f"{attack.attacker.name} {_VERBS[struck.grade]} {attack.target.name}{where} ({arms})"
+    if reckoning.no_roll:
+        working, cited = reckoning.no_roll.text.lower(), [reckoning.no_roll.rule]
+    else:
+        working = roll_working(struck.natural, reckoning.to_hit, total(reckoning.defence))
+        cited = [term.rule for term in (*reckoning.to_hit, *reckoning.defence)]
+    kind = struck.grade.name.lower()
+    step.log(
+        kind,
+        f"{opening}: {working}.",
+        tuple(cited),
+        attack.attacker.id,
+        attack.target.id,
+        amount=struck.natural,
+    )
+
+
+def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int) -> str:
+    if natural in (1, 20):
+        return f"a natural {natural}"
+    terms = summed(modifiers)
+    return f"{natural}{terms}{f' = {natural + total(modifiers)}' if terms else ''}, needed {defence}"

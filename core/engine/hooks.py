@@ -1,0 +1,85 @@
+"""The points where packets plug in.
+
+Every function on a Hook is called, in registry order. A Slot has one provider: the last in the registry.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from outflank.core.board.paths import Path
+    from outflank.core.board.squares import Square
+    from outflank.core.engine.attack import Attack, Grade
+    from outflank.core.engine.blow import Blow
+    from outflank.core.engine.packet import Reason
+    from outflank.core.engine.scene import Scene
+    from outflank.core.engine.step import Saving, Step
+    from outflank.core.engine.verbs import Verb
+    from outflank.core.model.battle import Action, Modifier, Turn
+    from outflank.core.model.dice import Dice
+    from outflank.core.model.figure import Figure
+    from outflank.core.model.gear import WeaponKind
+
+F = TypeVar("F")
+
+
+class Hook(Generic[F]):
+    pass
+
+
+class Slot(Hook[F]):
+    pass
+
+
+# What a figure is
+ATTACK_BONUS: Slot[Callable[[Figure], int]] = Slot()
+SAVE: Slot[Callable[[Scene, Figure, str], Saving]] = Slot()
+SPEED_ON_FOOT: Slot[Callable[[Scene, Figure], int]] = Slot()
+SPEED: Hook[Callable[[Scene, Figure, int], int]] = Hook()
+# The nearest and the furthest square that a weapon strikes.
+MELEE_RANGE: Hook[Callable[[Scene, Figure, WeaponKind, tuple[int, int]], tuple[int, int]]] = Hook()
+AS_IF_DEFENSELESS: Hook[Callable[[Figure], bool]] = Hook()
+BLIND_TO: Hook[Callable[[Scene, Figure, Figure], bool]] = Hook()
+# A word or two for the roster and the token.
+TAG: Hook[Callable[[Scene, Figure], Reason | None]] = Hook()
+NOTATION: Slot[Callable[[int], str]] = Slot()
+
+# What it may do
+FORBID: Hook[Callable[[Scene, Figure, Verb], Reason | None]] = Hook()
+FORBID_ATTACK: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()
+WARN: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()
+
+# An attack, in the order of its resolution
+SHIELD_BARRED: Hook[Callable[[Scene, Attack], bool]] = Hook()
+SHIELD_SPENT: Hook[Callable[[Figure], bool]] = Hook()
+DEFENCE: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
+TO_HIT: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
+NO_ROLL: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()
+GRADE: Slot[Callable[[int, int, int], Grade]] = Slot()  # natural roll, total, defence
+WEAPON_DICE: Slot[Callable[[Scene, Attack], Dice]] = Slot()
+REDUCTION: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()  # off each die
+MULTIPLIER: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
+DAMAGE_BONUS: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
+DAMAGE: Slot[Callable[[Step, Blow], None]] = Slot()
+DAMAGE_STAGE: Hook[Callable[[Step, Blow], None]] = Hook()
+AFTER_BLOW: Hook[Callable[[Step, Blow], None]] = Hook()
+
+# A move. Masks are sets of the mover's top-left squares.
+MOVE_LIMIT: Hook[Callable[[Scene, Figure, int], int]] = Hook()
+BARRED: Hook[Callable[[Scene, Figure], int]] = Hook()
+HAZARDS: Hook[Callable[[Scene, Figure], int]] = Hook()
+MOVE_WARNING: Hook[Callable[[Scene, Figure, Path], Reason | None]] = Hook()
+SETS_OFF: Hook[Callable[[Step, Figure, Path], None]] = Hook()
+INTERRUPT: Hook[Callable[[Scene, Figure, Square], Action | None]] = Hook()
+ENTERS: Hook[Callable[[Step, Figure], None]] = Hook()
+ARRIVES: Hook[Callable[[Step, Figure], None]] = Hook()
+
+# A round
+TURN_ORDER: Slot[Callable[[Step], tuple[Turn, ...]]] = Slot()
+INITIATIVE: Hook[Callable[[Step, Figure], Modifier | None]] = Hook()
+TURN_BEGINS: Hook[Callable[[Step, Turn], None]] = Hook()
+# Once an action and all that it set off are resolved, with the id of whoever took it.
+AFTER_ACTION: Hook[Callable[[Step, int], None]] = Hook()
+ROUND_ENDS: Hook[Callable[[Step], None]] = Hook()

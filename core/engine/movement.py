@@ -1,0 +1,221 @@
+"""Where a figure can go, and taking it there a square at a time so that rules can cut in."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from outflank.core.board.paths import Flood, Path, step_cost
+from outflank.core.board.squares import FEET, Square, around, bearing, distance, off_ahead, square_name
+from outflank.core.engine import hooks
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import FRESH, Figure, Spent
+
+WALK = "walk"
+
+
+def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
+    spent = figure.spent if scene.battle.fighting else FRESH
+    feet, diagonals, at = spent.feet, spent.diagonals, figure.at
+    rough = scene.floor.rough(figure.size)
+    for square in path:
+        diagonal = square[0] != at[0] and square[1] != at[1]
+        odd = scene.alternate_diagonals and diagonals % 2 == 1
+        feet += FEET * step_cost(diagonal, odd, bool(rough & scene.floor.bit(square)))
+        diagonals, at = diagonals + diagonal, square
+    return replace(spent, feet=feet, diagonals=diagonals)
+
+
+def path_feet(scene: Scene, figure: Figure, path: Path) -> int:
+    return spent_after(scene, figure, path).feet - spent_after(scene, figure, ()).feet
+
+
+def feet_left(scene: Scene, figure: Figure) -> int:
+    feet = scene.speed(figure)
+    for limit in scene.rules[hooks.MOVE_LIMIT]:
+        feet = limit(scene, figure, feet)
+    return max(0, feet - spent_after(scene, figure, ()).feet)
+
+
+def barred(scene: Scene, figure: Figure) -> int:
+    mask = 0
+    for bar in scene.rules[hooks.BARRED]:
+        mask |= bar(scene, figure)
+    return mask
+
+
+def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -> list[Figure]:
+    """The mover, as it would stand in each place exactly `apart` squares from the other."""
+    return [
+        replace(mover, at=at)
+        for at in around(other.at, other.size, apart, mover.size)
+        if distance(at, mover.size, other.at, other.size) == apart and scene.floor.fits(at, mover.size)
+    ]
+
+
+class Range:
+    """Everywhere that a figure can go with what is left of its move."""
+
+    def __init__(self, scene: Scene, figure: Figure) -> None:
+        self._scene, self._figure = scene, figure
+        floor, size = scene.floor, figure.size
+        self.feet = feet_left(scene, figure)
+        others = scene.near(figure, self.feet // FEET + 2)
+        self._enemies = [other for other in others if other.side != figure.side and other.able]
+        blockers = floor.mask(at for enemy in self._enemies for at in enemy.squares)
+        self.barred = floor.overlapping(blockers, size) | barred(scene, figure)
+        self.stops = floor.mask(self._engaging_squares())
+        self._flood = self._flooded(self.barred)
+        taken = floor.overlapping(floor.mask(at for other in others for at in other.squares), size)
+        self.ends = self._flood.reached & ~taken & ~floor.bit(figure.at)
+
+    def _engaging_squares(self) -> list[Square]:
+        scene, figure = self._scene, self._figure
+        already = scene.engagers(figure)
+        found = []
+        for enemy in self._enemies:
+            nearest, furthest = scene.melee_range(enemy)
+            if nearest == 1 <= furthest and enemy not in already:
+                rivals = [other for other in scene.near(enemy, furthest) if other.id != figure.id]
+                for there in squares_beside(scene, figure, enemy):
+                    if scene.foe_among(enemy, [*rivals, there]) is there:
+                        found.append(there.at)
+        return found
+
+    def _flooded(self, barred: int) -> Flood:
+        scene, figure = self._scene, self._figure
+        return Flood(
+            scene.floor,
+            figure.at,
+            figure.size,
+            self.feet // FEET,
+            barred=barred,
+            stops=self.stops,
+            alternate=scene.alternate_diagonals,
+            odd=spent_after(scene, figure, ()).diagonals % 2 == 1,
+        )
+
+    @cached_property
+    def _careful(self) -> Flood:
+        hazards = 0
+        for hazard in self._scene.rules[hooks.HAZARDS]:
+            hazards |= hazard(self._scene, self._figure)
+        return self._flooded(self.barred | hazards) if hazards & self._flood.reached else self._flood
+
+    @cached_property
+    def threatened(self) -> int:
+        """The squares among `ends` that an enemy could strike in melee."""
+        scene, found = self._scene, []
+        for enemy in self._enemies:
+            nearest, furthest = scene.melee_range(enemy)
+            for apart in range(nearest, furthest + 1):
+                places = squares_beside(scene, self._figure, enemy, apart)
+                found += [there.at for there in places if scene.reaches(enemy, there)]
+        return scene.floor.mask(found) & self.ends
+
+    def holds(self, at: Square) -> bool:
+        return bool(self.ends & self._scene.floor.bit(at))
+
+    def path(self, at: Square) -> Path | None:
+        """The cheapest way there that avoids fire and the like, or failing that, the cheapest."""
+        return (self._careful.path(at) or self._flood.path(at)) if self.holds(at) else None
+
+    def allows(self, path: Path) -> bool:
+        """Whether this very path can be walked."""
+        scene, figure = self._scene, self._figure
+        bit, ways, at = scene.floor.bit, scene.floor.ways(figure.size), figure.at
+        for square in path:
+            stopped = at != figure.at and bit(at) & self.stops
+            if stopped or bit(square) & self.barred or not bit(at) & ways[bearing(at, square)]:
+                return False
+            at = square
+        return self.holds(at) and path_feet(scene, figure, path) <= self.feet
+
+
+def range_of(scene: Scene, figure: Figure) -> Range:
+    key = (Range, figure.id)
+    if key not in scene.memo:
+        scene.memo[key] = Range(scene, figure)
+    found: Range = scene.memo[key]
+    return found
+
+
+def set_off(step: Step, action: Action, path: Path) -> None:
+    """Begin a move. The action may name an enemy to engage, or a facing to end with."""
+    figure = step[action.figure]
+    engagers = tuple(enemy.id for enemy in step.scene.engagers(figure))
+    for react in step.scene.rules[hooks.SETS_OFF]:
+        react(step, figure, path)
+    step.then(Action(WALK, figure.id, action.target, figure.at, action.facing, path=path, others=engagers))
+
+
+def walk(step: Step, action: Action) -> None:
+    """Walk on until the path ends or a rule cuts in.
+
+    `at` is the last square where it had room to stop, `number` the feet not yet logged, and
+    `others` the enemies that engaged it at the start and so cannot stop it again.
+    """
+    figure, path, fallback, feet = step[action.figure], action.path, action.at, action.number
+    assert fallback is not None
+    while path and figure.able and not _newly_engaged(step.scene, figure, action.others):
+        scene, square = step.scene, path[0]
+        if scene.floor.bit(square) & barred(scene, figure):
+            break
+        for interrupt in scene.rules[hooks.INTERRUPT]:
+            if cut_in := interrupt(scene, figure, square):
+                step.then(cut_in, replace(action, path=path, at=fallback, number=feet))
+                return
+        feet += path_feet(scene, figure, (square,))
+        spent = spent_after(scene, figure, (square,)) if scene.battle.fighting else figure.spent
+        figure = step.change(figure.id, at=square, facing=bearing(figure.at, square), spent=spent)
+        for react in scene.rules[hooks.ENTERS]:
+            react(step, figure)
+        figure, path = step[figure.id], path[1:]
+        if step.scene.room_for(figure, square):
+            fallback = square
+    if figure.standing and figure.at != fallback:
+        figure = step.change(figure.id, at=fallback)
+    if feet:
+        text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}."
+        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet)
+    if figure.able:
+        arrive(step, figure.id, action.target, action.facing)
+        if step.scene.engagers(step[figure.id]) or not feet_left(step.scene, step[figure.id]):
+            step.spend(figure.id, move=True)
+
+
+def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:
+    return any(enemy.id not in already for enemy in scene.engagers(figure))
+
+
+def arrive(step: Step, id: int, target: int | None = None, facing: int | None = None) -> None:
+    """Take up a facing and a foe at the end of a move."""
+    scene, figure = step.scene, step[id]
+    if facing is not None:
+        figure = step.change(id, facing=facing, last_foe=None)
+        foe = step.scene.foe(figure)
+        step.change(id, last_foe=foe.id if foe else None)
+    elif enemy := _enemy_met(scene, figure, target):
+        step.face(id, enemy.id)
+    else:
+        step.change(id, last_foe=None)
+    for react in scene.rules[hooks.ARRIVES]:
+        react(step, step[id])
+
+
+def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | None:
+    engagers = scene.engagers(figure)
+    met = [
+        other
+        for other in scene.near(figure, 2)
+        if other.side != figure.side and (other in engagers or scene.reaches(figure, other))
+    ]
+
+    def rank(other: Figure) -> tuple[bool, bool, bool, float]:
+        angle = off_ahead(figure.centre, figure.facing, other.centre)
+        return other.id != target, not other.able, other not in engagers, angle
+
+    return min(met, key=rank, default=None)

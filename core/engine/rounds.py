@@ -1,0 +1,103 @@
+"""The march of turns and rounds, as steps like any other."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import has_work
+from outflank.core.model.battle import Action, titled
+from outflank.core.model.figure import FRESH, Figure
+
+LAST_ROUND = 100
+
+SETTLE = "settle"
+NEXT_TURN = "next-turn"
+BEGIN_TURN = "begin-turn"
+END_ROUND = "end-round"
+NEW_ROUND = "new-round"
+CARRY_ON = "carry-on"
+
+
+def ready(scene: Scene) -> list[Figure]:
+    """The figures of the current turn that still have something to do."""
+    turn = scene.battle.turn
+    return [each for each in scene.battle.figures if turn and turn.includes(each) and has_work(scene, each)]
+
+
+def able_sides(scene: Scene) -> list[str]:
+    return list(dict.fromkeys(figure.side for figure in scene.battle.figures if figure.able))
+
+
+def settle(step: Step, action: Action) -> None:
+    for react in step.scene.rules[hooks.AFTER_ACTION]:
+        react(step, action.figure)
+    step.then(Action(CARRY_ON))
+
+
+def carry_on(step: Step, action: Action) -> None:
+    scene, turn = step.scene, step.scene.battle.turn
+    if not scene.battle.fighting:
+        if scene.battle.round == 0:
+            _clean_slates(step)
+    elif not _decided(step):
+        figures = scene.battle.figures
+        if turn is None or not any(turn.includes(each) and has_work(scene, each) for each in figures):
+            step.then(Action(NEXT_TURN))
+
+
+def next_turn(step: Step, action: Action) -> None:
+    step.set(turns=step.scene.battle.turns[1:])
+    step.then(Action(BEGIN_TURN if step.scene.battle.turns else END_ROUND))
+
+
+def begin_turn(step: Step, action: Action) -> None:
+    if turn := step.scene.battle.turn:
+        for react in step.scene.rules[hooks.TURN_BEGINS]:
+            react(step, turn)
+    step.then(Action(SETTLE))
+
+
+def end_round(step: Step, action: Action) -> None:
+    for react in step.scene.rules[hooks.ROUND_ENDS]:
+        react(step)
+    step.then(Action(NEW_ROUND))
+
+
+def new_round(step: Step, action: Action) -> None:
+    if _decided(step):
+        return
+    if step.scene.battle.round >= LAST_ROUND:
+        _finish(step, None, f"After {LAST_ROUND} rounds the fight is a draw.")
+        return
+    _clean_slates(step)
+    step.set(round=step.scene.battle.round + 1)
+    turns = step.scene.rules.one(hooks.TURN_ORDER)(step)
+    step.set(turns=turns)
+    step.then(Action(BEGIN_TURN))
+
+
+def _clean_slates(step: Step) -> None:
+    round = step.scene.battle.round
+    for figure in step.scene.battle.figures:
+        marks = tuple(mark for mark in figure.marks if mark.until is None or mark.until > round)
+        if marks != figure.marks or figure.spent != FRESH:
+            step.scene = step.scene.with_figure(replace(figure, marks=marks, spent=FRESH))
+
+
+def _decided(step: Step) -> bool:
+    sides = able_sides(step.scene)
+    if len(sides) > 1:
+        return False
+    if sides:
+        _finish(step, sides[0], f"The fight is over. Victory: {titled(sides[0])}.")
+    else:
+        _finish(step, None, "Nobody is left able to fight.")
+    return True
+
+
+def _finish(step: Step, winner: str | None, text: str) -> None:
+    step.set(over=True, winner=winner, turns=())
+    step.log("result", text, "base.down")

@@ -1,0 +1,35 @@
+"""Running the first pending step. Every driver (the table, exact odds, scripts) comes through here."""
+
+from outflank.core.engine import blow, movement, rounds
+from outflank.core.engine.packet import Task
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action
+
+Pending = tuple[Action, ...]
+
+_TASKS: dict[str, Task] = {
+    blow.STRIKE: blow.strike,
+    blow.FREE_STRIKE: blow.strike,
+    blow.BLOW: blow.blow,
+    movement.WALK: movement.walk,
+    rounds.SETTLE: rounds.settle,
+    rounds.CARRY_ON: rounds.carry_on,
+    rounds.NEXT_TURN: rounds.next_turn,
+    rounds.BEGIN_TURN: rounds.begin_turn,
+    rounds.END_ROUND: rounds.end_round,
+    rounds.NEW_ROUND: rounds.new_round,
+}
+
+
+def task_for(scene: Scene, name: str) -> Task | None:
+    verb = scene.rules.verbs.get(name)
+    return verb.perform if verb else _TASKS.get(name) or scene.rules.tasks.get(name)
+
+
+def run_step(step: Step, pending: Pending) -> Pending:
+    """Resolve the first action, and return what is pending after it."""
+    # A saved battle may be waiting on a rule that is no longer in force.
+    if task := task_for(step.scene, pending[0].name):
+        task(step, pending[0])
+    return (*step.queued, *pending[1:]) if step.queued else pending[1:]

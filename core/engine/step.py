@@ -1,0 +1,126 @@
+"""One short step of play. Rules read the scene, ask the source, and record changes here."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import Square, bearing
+from outflank.core.engine import hooks
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action, Event
+from outflank.core.model.dice import D20
+from outflank.core.model.figure import Figure, Mark
+from outflank.core.model.requests import Choice, Roll, Source
+
+if TYPE_CHECKING:
+    from outflank.core.engine.blow import Blow
+
+
+class Saving(NamedTuple):
+    need: int
+    naturals: bool = False  # a 20 always passes and a 1 never does
+
+
+class Step:
+    __slots__ = ("blow", "events", "hit", "narrating", "queued", "scene", "source")
+
+    def __init__(self, scene: Scene, source: Source, narrating: bool = True) -> None:
+        self.scene = scene
+        self.source = source
+        self.narrating = narrating  # exact odds have no reader, so costly wording is skipped
+        self.events: list[Event] = []
+        self.queued: list[Action] = []
+        self.blow: Blow | None = None
+        self.hit: bool | None = None  # set by a step that rolls to hit
+
+    def __getitem__(self, id: int) -> Figure:
+        return self.scene[id]
+
+    def roll(self, roll: Roll) -> int:
+        return self.source.roll(roll) if roll.dice.count else roll.dice.plus
+
+    def check(self, figure: int, rule: str, why: str, need: int) -> bool:
+        """Roll a d20 against a number, and log the result."""
+        rolled = self.roll(Roll(D20, why, rule, figure, need, bands=(1, need)))
+        passed = rolled >= need
+        self.log("save", f"{why}: {rolled}, needed {need}, {'passed' if passed else 'failed'}.", rule, figure)
+        return passed
+
+    def save(self, figure: int, against: str, rule: str, bonus: int = 0, why: str = "") -> bool:
+        saver = self[figure]
+        need, naturals = self.scene.rules.one(hooks.SAVE)(self.scene, saver, against)
+        need = max(2, min(20, need - bonus)) if naturals else need - bonus
+        return self.check(figure, rule, f"{why or saver.name} saves against {against}", need)
+
+    def choose(self, choice: Choice) -> int:
+        return self.source.choose(choice)
+
+    def react(self, figure: int, rule: str, question: str, yes: str, no: str) -> bool:
+        return self.choose(Choice(figure, rule, question, (yes, no), reaction=True)) == 0
+
+    def then(self, *actions: Action) -> None:
+        """Resolve these next, in the order queued, before anything that was already pending."""
+        self.queued += actions
+
+    def set(self, **fields: Any) -> None:
+        self.scene = self.scene.changed(**fields)
+
+    def change(self, id: int, **fields: Any) -> Figure:
+        figure = replace(self.scene[id], **fields)
+        self.scene = self.scene.with_figure(figure)
+        return figure
+
+    def log(
+        self,
+        kind: str,
+        text: str,
+        rules: str | tuple[str, ...],
+        figure: int | None = None,
+        target: int | None = None,
+        at: Square | None = None,
+        amount: int = 0,
+    ) -> None:
+        if self.narrating:
+            cited = (rules,) if isinstance(rules, str) else tuple(dict.fromkeys(rules))
+            typed, self.source.typed = self.source.typed, False
+            round = self.scene.battle.round
+            self.events.append(Event(kind, text, cited, round, figure, target, at, amount, typed))
+
+    def condition(self, id: int, name: str, on: bool = True) -> None:
+        conditions = self[id].conditions
+        if (name in conditions) != on:
+            self.change(id, conditions=conditions ^ {name})
+
+    def mark(self, id: int, name: str, who: int | None = None, count: int = 0, rounds: int | None = 0) -> None:
+        """Keep a note for the rest of this round and `rounds` more; for good if `rounds` is None."""
+        until = None if rounds is None else self.scene.battle.round + rounds
+        others = (mark for mark in self[id].marks if (mark.name, mark.who) != (name, who))
+        self.change(id, marks=(*others, Mark(name, who, count, until)))
+
+    def unmark(self, id: int, name: str) -> None:
+        if self[id].mark(name):
+            self.change(id, marks=tuple(mark for mark in self[id].marks if mark.name != name))
+
+    def spend(self, id: int, *, attacks: int = 0, action: bool = False, move: bool = False) -> None:
+        """Nothing is spent in set-up. Acting ends a move that has begun."""
+        if self.scene.battle.fighting:
+            spent = self[id].spent
+            over = spent.move or move or (spent.feet > 0 and (action or attacks > 0))
+            spent = replace(spent, move=over, attacks=spent.attacks + attacks, action=spent.action or action)
+            self.change(id, spent=spent)
+
+    def face(self, id: int, target: int) -> None:
+        self.change(id, facing=bearing(self[id].centre, self[target].centre), last_foe=target)
+
+    def hurt(self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None) -> int:
+        """Take hit points away, and return how many were lost."""
+        lost = max(0, min(amount, self[id].hp))
+        victim = self.change(id, hp=self[id].hp - lost) if lost else self[id]
+        if self.narrating:
+            state = "is down" if victim.down else f"has {victim.hp} hp left"
+            text = f"{victim.name} takes {amount} damage{how} and {state}."
+            kind, cited = ("down", (*rules, "base.down")) if victim.down else ("damage", rules)
+            self.log(kind, text, cited, by, id, victim.at, lost)
+        return lost

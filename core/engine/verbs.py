@@ -1,0 +1,171 @@
+"""What a figure can be told to do. Buttons, validation and skipping idle turns all go through here."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from outflank.core.board.paths import Path
+from outflank.core.engine import hooks
+from outflank.core.engine.packet import Reason, Rule
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action, Modifier, Timing, titled
+from outflank.core.model.figure import Figure
+
+Aim = Literal["nothing", "figure", "square", "block"]
+Cost = Literal["free", "move", "attack", "action"]
+
+
+class Lob(NamedTuple):
+    """The roll for something thrown at the ground."""
+
+    defence: Modifier
+    to_hit: tuple[Modifier, ...]
+    need: int
+
+
+class Verb(ABC):
+    name: str
+    aim: Aim = "nothing"
+    cost: Cost = "action"
+    timing: tuple[Timing, ...] = ("melee",)
+    hostile = False  # an attack of some kind
+    travels = False  # takes the figure somewhere
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return titled(self.name.replace("-", " "))
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        """Whether it is worth listing for this figure at all."""
+        return True
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        """The ways of using it that are worth trying; `refuse` sifts them."""
+        if self.aim == "figure":
+            return (Action(self.name, figure.id, enemy.id) for enemy in scene.enemies(figure))
+        return (Action(self.name, figure.id),)
+
+    def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
+        return self.timing
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        """Whether being able to do this is reason enough not to skip the figure."""
+        return True
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        """Why the figure cannot do this, wherever it aims."""
+        return None
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        return None
+
+    def route(self, scene: Scene, action: Action) -> Path | None:
+        """The way that a verb which travels would take."""
+        return None
+
+    def lob(self, scene: Scene, action: Action) -> Lob | None:
+        return None
+
+    @abstractmethod
+    def perform(self, step: Step, action: Action) -> None: ...
+
+
+class Offer(NamedTuple):
+    verb: Verb
+    action: Action  # with no square yet, if it is aimed at one
+    label: str
+    refusal: Reason | None
+
+
+def _out_of_turn(scene: Scene, figure: Figure, timing: tuple[Timing, ...]) -> Reason | None:
+    battle = scene.battle
+    if not battle.fighting:
+        return None
+    turn = battle.turn
+    if turn is None:
+        return Reason("base.down", "The fight is over")
+    if not turn.includes(figure):
+        return Reason("base.round", f"It is not the turn of {figure.name}")
+    if not any(kind in turn.allows for kind in timing):
+        return Reason("base.round", f"Not in the {turn.step} step" if turn.step else "Not in this turn")
+    return None
+
+
+def _spent(figure: Figure, cost: Cost) -> Reason | None:
+    if cost == "move" and figure.spent.move:
+        return Reason("base.round", f"{figure.name} has no move left this round")
+    if (cost == "attack" and not figure.attacks_left) or (
+        cost == "action" and (figure.spent.action or figure.spent.attacks)
+    ):
+        return Reason("base.round", f"{figure.name} has acted this round")
+    return None
+
+
+def _unable(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    if not figure.able:
+        return Reason("grid.foe", f"{figure.name} is {'defenseless' if figure.standing else 'out of the fight'}")
+    if scene.battle.fighting and (reason := _spent(figure, verb.cost)):
+        return reason
+    for forbid in scene.rules[hooks.FORBID]:
+        if reason := forbid(scene, figure, verb):
+            return reason
+    return verb.unable(scene, figure)
+
+
+def refusal(scene: Scene, action: Action) -> Reason | None:
+    """Why an action cannot be taken now, or None if it can."""
+    verb, figure, target = (
+        scene.rules.verbs.get(action.name),
+        scene.get(action.figure),
+        scene.get(action.target),
+    )
+    if verb is None:
+        return Reason("base.round", f'The rules in force have no action "{action.name}"')
+    if figure is None:
+        return Reason("base.round", "No such figure")
+    if verb.aim == "figure" and (target is None or target.id == figure.id):
+        return Reason("base.round", "It needs another figure as its target")
+    if verb.aim in ("square", "block") and action.at is None:
+        return Reason("base.round", "It needs a square to aim at")
+    return (
+        _out_of_turn(scene, figure, verb.when(scene, action))
+        or _unable(scene, figure, verb)
+        or verb.refuse(scene, action)
+    )
+
+
+def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[Offer]:
+    """What a figure might do to a target or, with none, by itself: each usable, or with the reason why not."""
+    found = []
+    for verb in scene.rules.verbs.values():
+        if (verb.aim == "figure") != (target is not None) or not verb.suits(scene, figure):
+            continue
+        if verb.aim in ("square", "block"):
+            action = Action(verb.name, figure.id)
+            reason = _out_of_turn(scene, figure, verb.timing) or _unable(scene, figure, verb)
+            found.append(Offer(verb, action, verb.label(scene, action), reason))
+            continue
+        for action in (Action(verb.name, figure.id, target.id),) if target else verb.uses(scene, figure):
+            found.append(Offer(verb, action, verb.label(scene, action), refusal(scene, action)))
+    return found
+
+
+def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
+    if _out_of_turn(scene, figure, verb.timing) or not verb.suits(scene, figure) or _unable(scene, figure, verb):
+        return
+    for action in verb.uses(scene, figure):
+        if not _out_of_turn(scene, figure, verb.when(scene, action)) and not verb.refuse(scene, action):
+            yield action
+
+
+def has_work(scene: Scene, figure: Figure) -> bool:
+    return any(
+        next(legal_uses(scene, figure, verb), None)
+        for verb in scene.rules.verbs.values()
+        if verb.holds_turn(scene, figure)
+    )

@@ -1,0 +1,1 @@
+"""Encounter text and saved battles."""

@@ -1,0 +1,87 @@
+"""Encounter files: the TOML that referees write by hand."""
+
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from outflank.core.errors import BadInput
+from outflank.core.files import rule_keys
+from outflank.core.files.fields import Fields, read_toml, text, whole
+from outflank.core.files.figure_keys import figure_keys, read_figure
+from outflank.core.files.map_keys import map_keys, read_map
+from outflank.core.files.toml_text import toml_text
+from outflank.core.model.battle import Battle
+from outflank.core.model.figure import Figure
+from outflank.core.play.setup import MOST_FIGURES, misplaced
+from outflank.core.rules.rulesets import scene_of
+
+FORMAT = 1
+UNTITLED = "Untitled encounter"
+
+
+def check_format(found: object, newest: int) -> int:
+    number = whole(found, 1, 9999)
+    if number > newest:
+        raise BadInput(f"this is format {number}, from a newer Outflank; this one reads up to format {newest}")
+    return number
+
+
+def read_encounter(source: str, seed: int = 0) -> Battle:
+    """`seed` rolls any hit points that are left out."""
+    return read_toml(source, lambda fields: _battle(fields, seed))
+
+
+def _figure_fields(table: Any, number: int) -> Fields:
+    name = table.get("name") if isinstance(table, dict) else None
+    place = f"figure {number + 1}" + (f" ({name[:40]})" if isinstance(name, str) else "")
+    return Fields(table, place, "figure", number)
+
+
+def _battle(fields: Fields, seed: int) -> Battle:
+    fields.get("format", lambda value: check_format(value, FORMAT))
+    fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "figure")
+    rules = rule_keys.read_rules(fields)
+    plan = fields.need("map", lambda table: read_map(Fields(table, "[map]", "map")))
+    numbers = count()
+    tables = fields.each("figure", lambda table: _figure_fields(table, next(numbers)), MOST_FIGURES)
+
+    figures: list[Figure] = []
+    names: set[str] = set()
+    sides: dict[str, str] = {}
+    for id, table in enumerate(tables):
+        figure = read_figure(table, id, rules, seed)
+        if figure.name.lower() in names:
+            raise table.misfit("name", f'there is already a figure named "{figure.name}"')
+        names.add(figure.name.lower())
+        # "Orcs" and "orcs" are one side, under its first spelling.
+        figures.append(replace(figure, side=sides.setdefault(figure.side.lower(), figure.side)))
+
+    battle = Battle(
+        title=" ".join((fields.get("title", text) or "").split()) or UNTITLED,
+        notes=fields.get("notes", text) or "",
+        hint=fields.get("hint", text) or "",
+        rules=rules,
+        map=plan,
+        figures=tuple(figures),
+    )
+    scene = scene_of(battle)
+    for figure, table in reversed(list(zip(figures, tables, strict=True))):
+        if problem := misplaced(scene, figure):
+            raise table.misfit("at", problem)
+    return battle
+
+
+def encounter_text(battle: Battle) -> str:
+    """The position as it stands, without its history, fires or dropped weapons."""
+    words = {key: value for key, value in (("notes", battle.notes), ("hint", battle.hint)) if value}
+    return toml_text(
+        {
+            "format": FORMAT,
+            "title": battle.title,
+            **words,
+            **rule_keys.rule_keys(battle.rules),
+            "map": map_keys(battle.map),
+            "figure": [figure_keys(figure) for figure in battle.figures],
+        }
+    )

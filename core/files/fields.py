@@ -1,0 +1,192 @@
+"""Taking checked values out of a TOML table, so that every error knows its place."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from outflank.core.errors import BadInput, unknown
+
+T = TypeVar("T")
+LONGEST_TEXT = 20_000
+
+
+class Misfit(BadInput):
+    """A bad value, with the table and the key where it was found."""
+
+    def __init__(self, cause: str, place: str, key: str, header: str, number: int) -> None:
+        where = ", ".join(part for part in (place, key and f'key "{key[:60]}"') if part)
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.placed = bool(place)  # False inside an inline table, whose holder supplies the place
+        self.cause, self.key, self._header, self._number = cause, key, header, number
+
+    def line_in(self, text: str) -> int | None:
+        """The line of the key under its table's header, or of the header itself."""
+        lines = text.split("\n")
+        header = re.compile(rf"\s*\[+\s*{re.escape(self._header)}\s*\]", re.IGNORECASE)
+        starts = [n for n, line in enumerate(lines) if header.match(line)] if self._header else [-1]
+        if self._number >= len(starts):
+            return None
+        start = starts[self._number]
+        key = re.compile(rf"""\s*\[*["']?{re.escape(self.key).replace("_", "[-_]")}["']?\s*[=\]]""", re.IGNORECASE)
+        for n in range(start + 1, len(lines)):
+            if self.key and key.match(lines[n]):
+                return n + 1
+            if self._header and re.match(r"\s*\[+[A-Za-z]", lines[n]):
+                break
+        return start + 1 or None
+
+
+def read_toml(text: str, build: Callable[["Fields"], T]) -> T:
+    try:
+        return build(Fields(tomllib.loads(text)))
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).removesuffix(")").rpartition(" (at ")
+        raise BadInput(f"{place}: this is not valid TOML ({cause[:1].lower()}{cause[1:]})") from error
+    except RecursionError as error:
+        raise BadInput("its lists or tables are nested too deeply") from error
+    except ValueError as error:
+        raise BadInput("a number in it is far too long") from error
+    except Misfit as error:
+        line = error.line_in(text)
+        raise BadInput(f"line {line}, {error}" if line else str(error)) from error
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f'"{value[:40]}"' if isinstance(value, str) else str(value)[:40]
+
+
+def slug(word: str) -> str:
+    """ "Battle Axe" and "battle_axe" are both battle-axe."""
+    return "-".join(word.lower().replace("_", " ").split())
+
+
+def whole(value: object, low: int, high: int) -> int:
+    number = value
+    if (isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", value)) or (
+        isinstance(value, float) and value.is_integer()
+    ):
+        number = int(value)
+    if isinstance(number, bool) or not isinstance(number, int) or not low <= number <= high:
+        raise BadInput(f"expected a whole number from {low} to {high}, not {_shown(value)}")
+    return number
+
+
+def real(value: object, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+        raise BadInput(f"expected a number from {low} to {high}, not {_shown(value)}")
+    return value
+
+
+def text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise BadInput(f"expected text in quotes, not {_shown(value)}")
+    if len(str(value)) > LONGEST_TEXT:
+        raise BadInput(f"the text is past the limit of {LONGEST_TEXT} letters")
+    return str(value)
+
+
+def one_of(value: object, what: str, known: Collection[str]) -> str:
+    by_slug = {slug(name): name for name in known}
+    word = text(value)
+    if slug(word) not in by_slug:
+        raise unknown(what, word, known)
+    return by_slug[slug(word)]
+
+
+def row(value: object, length: int, shape: str) -> list[Any]:
+    if not isinstance(value, list | tuple) or len(value) != length:
+        raise BadInput(f"expected {shape}, not {_shown(value)}")
+    return list(value)
+
+
+class Fields:
+    """One table."""
+
+    def __init__(self, table: object, place: str = "", header: str = "", number: int = 0) -> None:
+        self.place, self._header, self._number = place, header, number
+        self._table: dict[str, Any] = {}
+        if not isinstance(table, dict):
+            raise self.misfit("", f"expected a table of keys, not {_shown(table)}")
+        for key, value in table.items():
+            tidy = key.lower().replace("-", "_")
+            if tidy in self._table:
+                raise self.misfit(key, "this key is given twice")
+            self._table[tidy] = value
+
+    def misfit(self, key: str, cause: str) -> Misfit:
+        return Misfit(cause, self.place, key, self._header, self._number)
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        """Give any error inside it this key as its place."""
+        try:
+            yield
+        except Misfit as error:
+            if error.placed:
+                raise
+            raise self.misfit(key, str(error)) from error
+        except BadInput as error:
+            raise self.misfit(key, str(error)) from error
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._table
+
+    def get(self, key: str, read: Callable[[Any], T]) -> T | None:
+        if key not in self._table:
+            return None
+        with self.at(key):
+            return read(self._table[key])
+
+    def need(self, key: str, read: Callable[[Any], T]) -> T:
+        value = self.get(key, read)
+        if value is None:
+            raise self.misfit("", f'the key "{key}" is missing')
+        return value
+
+    def only(self, *keys: str) -> None:
+        """Refuse a misspelt key before its absence is taken for a missing one."""
+        for key in self._table:
+            if key not in keys:
+                raise self.misfit(key, str(unknown("key", key, keys)))
+
+    def whole(self, key: str, low: int, high: int, default: int = 0) -> int:
+        value = self.maybe(key, low, high)
+        return default if value is None else value
+
+    def maybe(self, key: str, low: int, high: int) -> int | None:
+        return self.get(key, lambda value: whole(value, low, high))
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        def read(value: object) -> bool:
+            if not isinstance(value, bool):
+                raise BadInput(f"expected true or false, not {_shown(value)}")
+            return value
+
+        value = self.get(key, read)
+        return default if value is None else value
+
+    def word(self, key: str, what: str, known: Collection[str]) -> str | None:
+        return self.get(key, lambda value: one_of(value, what, known))
+
+    def each(self, key: str, read: Callable[[Any], T], most: int) -> tuple[T, ...]:
+        """A list; a lone value stands for a list of one."""
+
+        def read_all(value: object) -> tuple[T, ...]:
+            entries = value if isinstance(value, list | tuple) else [value]
+            if len(entries) > most:
+                raise BadInput(f"{len(entries)} entries is past the limit of {most}")
+            found = []
+            for number, entry in enumerate(entries, 1):
+                try:
+                    found.append(read(entry))
+                except BadInput as error:
+                    if len(entries) == 1 or (isinstance(error, Misfit) and error.placed):
+                        raise
+                    raise BadInput(f"entry {number}: {error}") from error
+            return tuple(found)
+
+        return self.get(key, read_all) or ()

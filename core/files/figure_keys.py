@@ -1,0 +1,217 @@
+"""A figure as the keys of an encounter file, both ways. The figure editor uses the same keys."""
+
+import re
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from outflank.core.board.map import LARGEST_MAP
+from outflank.core.board.squares import FACINGS, Square
+from outflank.core.errors import BadInput
+from outflank.core.files.fields import Fields, one_of, real, row, text, whole
+from outflank.core.model.battle import RuleSet
+from outflank.core.model.dice import HitDice, read_dice, read_hit_dice
+from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, QUIVER, Figure, Habit
+from outflank.core.model.gear import KIT, SHIELDS, Armor, Shield, Weapon
+from outflank.core.play.setup import rolled_hit_points
+from outflank.core.rules.rulesets import all_rules
+
+MOST_HP = 9999
+MOST_ATTACKS = 12
+LONGEST_NAME = 80
+
+KEYS = (
+    *("name", "side", "at", "facing", "size", "class", "level", "hd", "hp", "max_hp", *ABILITIES),
+    *("ac", "thac0", "save_as", "attacks", "move", "morale", "leader", "humanoid", "infravision"),
+    *("armor", "armor_plus", "armor_notches", "armor_damaged", "armor_wear", "kit", "damaged_kit"),
+    *("shield", "shield_plus", "weapon", "weapon_plus", "weapon_notches", "weapon_count", "off_hand"),
+    *("two_handed", "spare", "ammo", "oil", "lantern", "evade_base", "evade_skill", "load"),
+    *("conditions", "reactions", "notes"),
+)
+
+
+def square(value: object) -> Square:
+    x, y = (whole(part, -LARGEST_MAP, 10 * LARGEST_MAP) for part in row(value, 2, "[x, y]"))
+    return x, y
+
+
+def name(value: object) -> str:
+    tidy = " ".join(text(value).split())
+    if not 0 < len(tidy) <= LONGEST_NAME:
+        raise BadInput(f"expected 1 to {LONGEST_NAME} letters")
+    return tidy
+
+
+def _save_as(value: object) -> tuple[str, int]:
+    found = re.fullmatch(r"\s*(.*?)\s*([0-9]{1,2})?\s*", text(value)[:60], re.DOTALL)
+    assert found
+    initials = {each[0]: each for each in CLASSES} | {"mu": "magic-user", "nm": "normal-man"}
+    return initials.get(found[1].lower()) or one_of(found[1], "class", CLASSES), int(found[2] or 1)
+
+
+def _weapon(value: object, rules: RuleSet) -> Weapon:
+    """A name with an optional plus, or a table that also gives notches and a count."""
+    known = [kind.name for kind in rules.weapons]
+    if isinstance(value, dict):
+        fields = Fields(value)
+        fields.only("weapon", "plus", "notches", "count")
+        return _with_details(fields.need("weapon", lambda each: _weapon(each, rules)), fields, "")
+    found = re.fullmatch(r"(.*?)(?:\s*(\+[0-9])|\s+(-[0-9]))?", text(value).strip()[:100], re.DOTALL)
+    assert found
+    return Weapon(one_of(found[1], "weapon", known), int(found[2] or found[3] or 0))
+
+
+def _with_details(weapon: Weapon, fields: Fields, prefix: str) -> Weapon:
+    return replace(
+        weapon,
+        plus=fields.whole(f"{prefix}plus", -9, 9, weapon.plus),
+        notches=fields.whole(f"{prefix}notches", 0, 99, weapon.notches),
+        count=fields.whole(f"{prefix}count", 1, 99, weapon.count),
+    )
+
+
+def _held(fields: Fields, key: str, rules: RuleSet) -> Weapon | None:
+    return fields.get(key, lambda value: None if str(value).lower() in ("none", "") else _weapon(value, rules))
+
+
+def _habits(value: object) -> tuple[tuple[str, Habit], ...]:
+    if not isinstance(value, dict):
+        raise BadInput('expected a table such as { "reach.fend" = "always" }')
+    reactions = [id for id, rule in all_rules().items() if rule.reaction]
+    found: dict[str, Any] = {
+        one_of(rule, "reaction", reactions): one_of(habit, "answer", get_args(Habit)) for rule, habit in value.items()
+    }
+    return tuple(sorted((rule, habit) for rule, habit in found.items() if habit != "ask"))
+
+
+def _words(fields: Fields, key: str, what: str, known: tuple[str, ...]) -> tuple[str, ...]:
+    given = fields.each(key, lambda value: one_of(value, what, known), 99)
+    return tuple(word for word in known if word in given)
+
+
+def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
+    fields.only(*KEYS)
+    character_class = fields.word("class", "class", CLASSES)
+    hd = fields.get("hd", lambda value: read_hit_dice(text(value)))
+    if character_class is None and hd is None:
+        raise fields.misfit("", 'it needs a "class", or "hd" to be a monster')
+    shield: Any = fields.word("shield", "shield", (*SHIELDS, "none"))
+    weapon = _held(fields, "weapon", rules)
+    scores: Any = tuple(fields.whole(ability, 3, 18, 10) for ability in ABILITIES)
+    figure = Figure(
+        id=id,
+        name=fields.need("name", name),
+        side=fields.need("side", name),
+        at=fields.need("at", square),
+        facing=FACINGS.index(fields.word("facing", "facing", FACINGS) or "N"),
+        size=fields.whole("size", 1, 3, 1),
+        hp=1,
+        max_hp=1,
+        character_class=character_class,
+        level=fields.whole("level", 0, 99, 1),
+        hd=hd or HitDice(1),
+        scores=scores,
+        ac=fields.maybe("ac", -20, 19),
+        thac0=fields.maybe("thac0", -20, 40),
+        save_as=fields.get("save_as", _save_as),
+        attacks=fields.each("attacks", lambda value: read_dice(text(value)), MOST_ATTACKS),
+        move=fields.maybe("move", 0, 600),
+        morale=fields.maybe("morale", 2, 12),
+        leader=fields.flag("leader"),
+        humanoid=fields.flag("humanoid", character_class is not None),
+        infravision=fields.flag("infravision"),
+        evade_base=fields.maybe("evade_base", 0, 40),
+        evade_skill=fields.whole("evade_skill", -20, 20),
+        load=fields.get("load", lambda value: float(real(value, 0, 999))),
+        weapon=weapon and _with_details(weapon, fields, "weapon_"),
+        off_hand=_held(fields, "off_hand", rules),
+        two_handed=fields.flag("two_handed"),
+        spare=fields.each("spare", lambda value: _weapon(value, rules), 99),
+        ammo=fields.whole("ammo", 0, 999, QUIVER),
+        armor=Armor(
+            fields.word("armor", "armor", [kind.name for kind in rules.armors]) or "none",
+            fields.whole("armor_plus", -9, 9),
+            fields.whole("armor_notches", 0, 99),
+            fields.flag("armor_damaged"),
+            fields.whole("armor_wear", 0, 99),
+        ),
+        kit=_words(fields, "kit", "kit piece", KIT),
+        damaged_kit=_words(fields, "damaged_kit", "kit piece", KIT),
+        shield=Shield(shield, fields.whole("shield_plus", -9, 9)) if shield in SHIELDS else None,
+        oil=fields.whole("oil", 0, 99),
+        lantern=fields.flag("lantern"),
+        conditions=frozenset(_words(fields, "conditions", "condition", CONDITIONS)),
+        habits=fields.get("reactions", _habits) or (),
+        notes=fields.get("notes", text) or "",
+    )
+    hp, most = fields.maybe("hp", 0, MOST_HP), fields.maybe("max_hp", 1, MOST_HP)
+    most = most or hp or rolled_hit_points(figure, seed)
+    if hp is not None and hp > most:
+        raise fields.misfit("hp", f"{hp} is more than its max_hp of {most}")
+    return replace(figure, hp=most if hp is None else hp, max_hp=most)
+
+
+def _weapon_value(weapon: Weapon) -> object:
+    if weapon.notches or weapon.count > 1:
+        return {"weapon": weapon.kind, "plus": weapon.plus, "notches": weapon.notches, "count": weapon.count}
+    return f"{weapon.kind} {weapon.plus:+d}" if weapon.plus else weapon.kind
+
+
+def figure_keys(figure: Figure) -> dict[str, Any]:
+    """Only the keys that differ from what leaving them out would give."""
+    weapon, armor, shield = figure.weapon or Weapon("none"), figure.armor, figure.shield
+    given_and_usual: dict[str, tuple[Any, Any]] = {
+        "name": (figure.name, None),
+        "side": (figure.side, None),
+        "at": (list(figure.at), None),
+        "facing": (FACINGS[figure.facing], None),
+        "size": (figure.size, 1),
+        "class": (figure.character_class, None),
+        "level": (figure.level, 1 if figure.monster else None),
+        "hd": (str(figure.hd), None if figure.monster else "1"),
+        "hp": (figure.hp, None),
+        "max_hp": (figure.max_hp, figure.hp),
+        **{ability: (score, 10) for ability, score in zip(ABILITIES, figure.scores, strict=True)},
+        "ac": (figure.ac, None),
+        "thac0": (figure.thac0, None),
+        "save_as": (figure.save_as and f"{figure.save_as[0]} {figure.save_as[1]}", None),
+        "attacks": ([str(dice) for dice in figure.attacks], []),
+        "move": (figure.move, None),
+        "morale": (figure.morale, None),
+        "leader": (figure.leader, False),
+        "humanoid": (figure.humanoid, not figure.monster),
+        "infravision": (figure.infravision, False),
+        "armor": (armor.kind, "none"),
+        "armor_plus": (armor.plus, 0),
+        "armor_notches": (armor.notches, 0),
+        "armor_damaged": (armor.damaged, False),
+        "armor_wear": (armor.wear, 0),
+        "kit": (list(figure.kit), []),
+        "damaged_kit": (list(figure.damaged_kit), []),
+        "shield": (shield and shield.kind, None),
+        "shield_plus": (shield.plus if shield else 0, 0),
+        "weapon": (weapon.kind, "none"),
+        "weapon_plus": (weapon.plus, 0),
+        "weapon_notches": (weapon.notches, 0),
+        "weapon_count": (weapon.count, 1),
+        "off_hand": (figure.off_hand and _weapon_value(figure.off_hand), None),
+        "two_handed": (figure.two_handed, False),
+        "spare": ([_weapon_value(each) for each in figure.spare], []),
+        "ammo": (figure.ammo, QUIVER),
+        "oil": (figure.oil, 0),
+        "lantern": (figure.lantern, False),
+        "evade_base": (figure.evade_base, None),
+        "evade_skill": (figure.evade_skill, 0),
+        "load": (figure.load, None),
+        "conditions": ([each for each in CONDITIONS if each in figure.conditions], []),
+        "reactions": (dict(figure.habits), {}),
+        "notes": (figure.notes, ""),
+    }
+    return {key: given for key, (given, usual) in given_and_usual.items() if given != usual}
+
+
+def edited(figure: Figure, keys: dict[str, Any], rules: RuleSet, seed: int) -> Figure:
+    """The figure that the keys describe, with what the fight has done to it that no key holds."""
+    new = read_figure(Fields(keys), figure.id, rules, seed)
+    conditions = new.conditions | figure.conditions.difference(CONDITIONS)
+    return replace(new, conditions=conditions, marks=figure.marks, last_foe=figure.last_foe, spent=figure.spent)

@@ -1,0 +1,1 @@
+"""Figures, gear, dice and the state of a battle, as frozen records."""

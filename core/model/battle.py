@@ -1,0 +1,121 @@
+"""The whole state of a battle at one moment."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from outflank.core.board.map import Map
+from outflank.core.board.squares import Square
+from outflank.core.model.dice import signed
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import ArmorKind, Weapon, WeaponKind
+
+# The kinds of deed that a turn can allow.
+Timing = Literal["missile", "stance", "move", "melee", "magic"]
+ANY_TIME: tuple[Timing, ...] = ("missile", "stance", "move", "melee", "magic")
+
+
+class RuleSet(Struct, frozen=True, cache_hash=True):
+    """Which rules are in force. `parts` holds packet ids, and rule ids where single rules can be switched."""
+
+    preset: str
+    title: str
+    parts: tuple[str, ...]
+    settings: tuple[tuple[str, str], ...]
+    weapons: tuple[WeaponKind, ...]
+    armors: tuple[ArmorKind, ...]
+
+
+class Modifier(Struct, frozen=True):
+    """An amount with its rule, so that a total and its explanation cannot disagree."""
+
+    rule: str
+    label: str
+    value: int
+
+    def __str__(self) -> str:
+        return f"{self.label} {signed(self.value)}"
+
+
+class Action(Struct, frozen=True, omit_defaults=True):
+    """Something that a figure is told to do, or a piece of it that is still to be resolved."""
+
+    name: str
+    figure: int = -1
+    target: int | None = None
+    at: Square | None = None
+    facing: int | None = None
+    number: int = 0  # which one: a door, a spare weapon, an attack of a routine
+    style: str = ""
+    path: tuple[Square, ...] = ()
+    others: tuple[int, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class Turn(Struct, frozen=True, omit_defaults=True):
+    side: str
+    allows: tuple[Timing, ...] = ANY_TIME
+    step: str = ""
+    figure: int | None = None  # None gives the turn to the whole side
+
+    def includes(self, figure: Figure) -> bool:
+        return figure.side == self.side if self.figure is None else figure.id == self.figure
+
+
+class Fire(Struct, frozen=True):
+    at: Square
+    squares: tuple[Square, ...]
+    rounds_left: int
+    splashed: tuple[int, ...] = ()
+    scorched: tuple[int, ...] = ()  # already hurt by it this round
+
+
+class Dropped(Struct, frozen=True):
+    at: Square
+    weapon: Weapon
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    """One line of the log."""
+
+    kind: str
+    text: str
+    rules: tuple[str, ...] = ()
+    round: int = 0
+    figure: int | None = None
+    target: int | None = None
+    at: Square | None = None
+    amount: int = 0
+    typed: bool = False
+
+
+class Battle(Struct, frozen=True, kw_only=True):
+    title: str
+    notes: str = ""
+    hint: str = ""  # one line on what to try, shown over the board
+    rules: RuleSet
+    map: Map
+    figures: tuple[Figure, ...] = ()
+    fires: tuple[Fire, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+
+    fighting: bool = False  # False in set-up, which can also interrupt a fight
+    round: int = 0
+    initiative: tuple[tuple[str, int], ...] = ()  # by side, first to last
+    turns: tuple[Turn, ...] = ()  # what is left of the round, the current turn first
+    pending: tuple[Action, ...] = ()
+    over: bool = False
+    winner: str | None = None
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.turns[0] if self.fighting and self.turns else None
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(figure.side for figure in self.figures))
+
+
+def titled(text: str) -> str:
+    """A capital first letter, and the rest as typed."""
+    return text[:1].upper() + text[1:]

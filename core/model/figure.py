@@ -1,0 +1,147 @@
+"""One figure: who it is, what it carries, where it stands and what it has done this round."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from outflank.core.board.squares import Point, Square, footprint
+from outflank.core.model.dice import Dice, HitDice
+from outflank.core.model.gear import Armor, Shield, Weapon
+
+CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
+ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+# The conditions that a referee can set. Packets add others of their own during a fight.
+CONDITIONS = ("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging")
+QUIVER = 20
+
+Score = Annotated[int, Meta(ge=3, le=18)]
+Habit = Literal["ask", "always", "never"]
+
+_ABILITY_MODIFIER = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
+
+
+class Mark(Struct, frozen=True, omit_defaults=True):
+    """A note that a rule keeps on a figure."""
+
+    name: str
+    who: int | None = None
+    count: int = 0
+    until: int | None = None  # the round at whose end it is wiped
+
+
+class Spent(Struct, frozen=True, omit_defaults=True):
+    """How much of this round's move and action is gone."""
+
+    feet: int = 0
+    diagonals: int = 0
+    move: bool = False
+    attacks: int = 0
+    action: bool = False
+
+
+FRESH = Spent()
+
+
+class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+    id: int
+    name: str
+    side: str
+    at: Square
+    facing: Annotated[int, Meta(ge=0, le=7)] = 0
+    size: Annotated[int, Meta(ge=1, le=3)] = 1
+    hp: Annotated[int, Meta(ge=0)]
+    max_hp: Annotated[int, Meta(ge=1)]
+
+    character_class: str | None = None  # None for a monster
+    level: Annotated[int, Meta(ge=0)] = 1
+    hd: HitDice = HitDice(1)
+    scores: tuple[Score, Score, Score, Score, Score, Score] = (10, 10, 10, 10, 10, 10)
+    ac: int | None = None  # descending; when stated, it is the whole defence
+    thac0: int | None = None
+    save_as: tuple[str, int] | None = None
+    attacks: tuple[Dice, ...] = ()
+    move: int | None = None
+    morale: int | None = None
+    leader: bool = False
+    humanoid: bool = False
+    infravision: bool = False
+    evade_base: int | None = None
+    evade_skill: int = 0
+    load: float | None = None
+
+    weapon: Weapon | None = None
+    off_hand: Weapon | None = None
+    two_handed: bool = False
+    spare: tuple[Weapon, ...] = ()
+    ammo: int = QUIVER
+    armor: Armor = Armor()
+    kit: tuple[str, ...] = ()
+    damaged_kit: tuple[str, ...] = ()
+    shield: Shield | None = None
+    oil: int = 0
+    lantern: bool = False
+
+    conditions: frozenset[str] = frozenset()
+    marks: tuple[Mark, ...] = ()
+    last_foe: int | None = None
+    spent: Spent = FRESH
+    habits: tuple[tuple[str, Habit], ...] = ()  # a standing answer to a reaction, by rule id
+    notes: str = ""
+
+    @property
+    def monster(self) -> bool:
+        return self.character_class is None
+
+    @property
+    def down(self) -> bool:
+        return self.hp <= 0
+
+    @property
+    def standing(self) -> bool:
+        """Whether it takes up its squares."""
+        return self.hp > 0
+
+    @property
+    def able(self) -> bool:
+        return self.hp > 0 and "defenseless" not in self.conditions
+
+    @property
+    def centre(self) -> Point:
+        half = self.size / 2
+        return self.at[0] + half, self.at[1] + half
+
+    @property
+    def squares(self) -> tuple[Square, ...]:
+        return footprint(self.at, self.size)
+
+    @property
+    def routine(self) -> int:
+        """Attacks in one action."""
+        return len(self.attacks) if self.attacks and self.weapon is None else 1
+
+    @property
+    def attacks_left(self) -> int:
+        return 0 if self.spent.action else max(0, self.routine - self.spent.attacks)
+
+    @property
+    def shield_in_use(self) -> Shield | None:
+        return self.shield if self.ac is None else None
+
+    def score(self, ability: str) -> int:
+        return self.scores[ABILITIES.index(ability)]
+
+    def bonus(self, ability: str) -> int:
+        return 0 if self.character_class is None else _ABILITY_MODIFIER[self.score(ability)]
+
+    def mark(self, name: str, who: int | None = None) -> Mark | None:
+        for mark in self.marks:
+            if mark.name == name and (who is None or mark.who == who):
+                return mark
+        return None
+
+    def tally(self, name: str) -> int:
+        mark = self.mark(name)
+        return mark.count if mark else 0
+
+    def habit(self, rule: str) -> Habit:
+        return dict(self.habits).get(rule, "ask")

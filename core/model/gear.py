@@ -1,0 +1,76 @@
+"""Rows of the weapon and armor tables, and the pieces that a figure carries."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from outflank.core.model.dice import Dice
+
+KIT = ("helmet", "great-helm", "greaves", "bracers")
+SHIELDS = ("small", "large")
+
+
+def spoken(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def _with_plus(name: str, plus: int) -> str:
+    return f"{name} {plus:+d}" if plus else name
+
+
+class WeaponKind(Struct, frozen=True, omit_defaults=True):
+    name: str
+    dice: Dice
+    family: str  # sword, axe, mace, spear, bow and so on: what rules and icons go by
+    hands: int = 1
+    length: int = 0  # feet; 0 for a weapon too short to list
+    missile: Literal["", "thrown", "strung"] = ""
+    ranges: tuple[int, int, int] = (0, 0, 0)  # short, medium and long, in feet
+    weight: int = 0  # cn
+
+
+class ArmorKind(Struct, frozen=True):
+    """One armor's numbers under every rule set, so that a roster can move between them."""
+
+    name: str
+    ac: int
+    feet: int
+    layered_ac: int
+    reduction: int
+    ascending_ac: int
+    squares: int
+    weight: int
+    absorb: int | None = None
+
+
+class Weapon(Struct, frozen=True, omit_defaults=True):
+    kind: str
+    plus: int = 0
+    notches: int = 0
+    count: int = 1  # more than one for a bundle of javelins
+
+    def __str__(self) -> str:
+        return _with_plus(spoken(self.kind), self.plus)
+
+
+class Armor(Struct, frozen=True, omit_defaults=True):
+    kind: str = "none"
+    plus: int = 0
+    notches: int = 0
+    damaged: bool = False
+    wear: int = 0  # points of reduction lost
+
+    @property
+    def worn(self) -> bool:
+        return self.kind != "none"
+
+    def __str__(self) -> str:
+        return _with_plus(spoken(self.kind) if self.worn else "no armor", self.plus)
+
+
+class Shield(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["small", "large"]
+    plus: int = 0
+
+    def __str__(self) -> str:
+        return _with_plus(f"{self.kind} shield", self.plus)

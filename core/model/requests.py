@@ -1,0 +1,42 @@
+"""What a rule asks for when it cannot go on alone: a roll or a choice. Both are plain data."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from outflank.core.model.dice import Dice
+
+
+class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
+    dice: Dice
+    why: str
+    rule: str
+    figure: int | None = None
+    need: int | None = None
+    soak: int = 0  # taken off each die, which stays at least 1
+    # The lowest total of each band that the rule tells apart, so that exact odds try one total a band.
+    # Empty means that every total matters.
+    bands: tuple[int, ...] = ()
+
+
+class Choice(Struct, frozen=True, tag="choice", omit_defaults=True):
+    """The answer is an index into `options`. The last option is what happens when nobody is asked."""
+
+    figure: int
+    rule: str
+    question: str
+    options: tuple[str, ...]
+    reaction: bool = False  # a yes or no that a figure can have a habit for
+
+
+Request = Roll | Choice
+
+
+class Source(Protocol):
+    """Where rolls and choices come from: the table, an enumeration of outcomes or a script."""
+
+    typed: bool  # set when a person gave a roll; cleared by the log line that reports it
+
+    def roll(self, roll: Roll) -> int: ...
+
+    def choose(self, choice: Choice) -> int: ...

@@ -1,0 +1,188 @@
+"""The game in play: a row of moments and a cursor."""
+
+import secrets
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from outflank.core.engine import rounds
+from outflank.core.engine.run import run_step
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import refusal
+from outflank.core.errors import Illegal
+from outflank.core.model.battle import Action, Battle, Event
+from outflank.core.model.dice import D20
+from outflank.core.model.requests import Request, Roll
+from outflank.core.play.table import Answer, Table, Waiting, check_answer
+from outflank.core.rules.rulesets import scene_of
+
+
+class Pause(Struct, frozen=True, omit_defaults=True):
+    """A step that is waiting for an answer."""
+
+    request: Request
+    answers: tuple[Answer, ...] = ()
+    told: int = 0  # how many of the step's events are in the log already
+    by_hand: int | None = None  # the figure whose dice are being typed
+
+
+class Moment(Struct, frozen=True):
+    battle: Battle
+    label: str = ""
+    events: tuple[Event, ...] = ()
+    # Dice come from the seed in a fixed row, so undoing and trying again finds the same ones.
+    drawn: int = 0
+    pause: Pause | None = None
+
+
+def new_seed() -> int:
+    return secrets.randbits(48)
+
+
+class Game:
+    def __init__(self, moments: Sequence[Moment], seed: int, cursor: int = 0) -> None:
+        self.moments = list(moments)
+        self.seed = seed
+        self.cursor = cursor
+        self._scene: Scene | None = None
+
+    @classmethod
+    def of(cls, battle: Battle, seed: int) -> "Game":
+        return cls([Moment(battle)], seed)
+
+    @property
+    def moment(self) -> Moment:
+        return self.moments[self.cursor]
+
+    @property
+    def battle(self) -> Battle:
+        return self.moment.battle
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None or self._scene.battle is not self.battle:
+            self._scene = scene_of(self.battle)
+        return self._scene
+
+    @property
+    def request(self) -> Request | None:
+        return self.moment.pause.request if self.moment.pause else None
+
+    @property
+    def log(self) -> list[Event]:
+        return [event for moment in self.moments[: self.cursor + 1] for event in moment.events]
+
+    @property
+    def can_undo(self) -> bool:
+        return self.cursor > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self.cursor < len(self.moments) - 1
+
+    def undo(self) -> None:
+        self.cursor -= self.can_undo
+
+    def redo(self) -> None:
+        self.cursor += self.can_redo
+
+    def act(self, action: Action, d20: int | None = None) -> None:
+        """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for."""
+        self._must_be_free()
+        if reason := refusal(self.scene, action):
+            raise Illegal(reason.text)
+        if d20 is not None:
+            check_answer(Roll(D20, "", ""), d20)
+        label = f"{self.scene[action.figure].name}: {self.scene.rules.verbs[action.name].label(self.scene, action)}"
+        begun = replace(self.battle, pending=(action, Action(rounds.SETTLE, action.figure)))
+        moment = self._run(Moment(begun, label, drawn=self.moment.drawn), None if d20 is None else action.figure)
+        asked = moment.pause.request if moment.pause else None
+        if d20 is not None and isinstance(asked, Roll) and asked.dice == D20:
+            moment = self._resume(moment, Answer(d20, typed=True))
+        self._record(moment)
+
+    def answer(self, value: int | None) -> None:
+        """Answer the request: an option's index, a typed total, or None to have the dice rolled."""
+        moment, request = replace(self.moment, events=()), self.request
+        if request is None:
+            raise Illegal("Nothing is waiting for an answer")
+        if value is None and isinstance(request, Roll):
+            table = Table(self.scene, self.seed, moment.drawn, (), None)
+            answer = Answer(table.throw(request))
+            moment = replace(moment, drawn=table.drawn)
+        else:
+            value = -1 if value is None else value
+            check_answer(request, value)
+            answer = Answer(value, typed=isinstance(request, Roll))
+        label = request.why if isinstance(request, Roll) else request.options[answer.value]
+        self._record(self._resume(replace(moment, label=label), answer))
+
+    def edit(self, label: str, battle: Battle) -> None:
+        """The referee's own change, which is a moment like any other."""
+        self._must_be_free()
+        if battle != self.battle:
+            note = (Event("edit", f"Referee: {label}.", round=battle.round),) if self.battle.round else ()
+            self._begin(label, battle, rounds.SETTLE, note)
+
+    def fight(self) -> None:
+        """Start the fight, or go back to one that set-up interrupted."""
+        self._must_be_free()
+        if len(rounds.able_sides(self.scene)) < 2:
+            raise Illegal("A fight needs able figures on two sides")
+        battle = replace(self.battle, fighting=True, over=False, winner=None)
+        self._begin("Fight", battle, rounds.SETTLE if battle.round else rounds.NEW_ROUND)
+
+    def set_up(self) -> None:
+        self._must_be_free()
+        self._record(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
+
+    def start_again(self) -> None:
+        """Back to the set-up from before the first round. The dice go on, so the next fight differs."""
+        before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
+        if not before or not self.battle.round:
+            raise Illegal("No fight has begun")
+        note = Event("edit", "Everything is put back as it was before the fight.")
+        self._record(Moment(before[-1], "Start again", (note,), self.moment.drawn))
+
+    def end_turn(self) -> None:
+        self._must_be_free()
+        if self.battle.turn is None:
+            raise Illegal("No turn is under way")
+        self._begin("End turn", self.battle, rounds.NEXT_TURN)
+
+    def _must_be_free(self) -> None:
+        if self.request:
+            raise Illegal("Answer the question first, or undo")
+
+    def _begin(self, label: str, battle: Battle, task: str, events: tuple[Event, ...] = ()) -> None:
+        self._record(self._run(Moment(replace(battle, pending=(Action(task),)), label, events, self.moment.drawn)))
+
+    def _record(self, moment: Moment) -> None:
+        self.moments[self.cursor + 1 :] = [moment]
+        self.cursor += 1
+
+    def _resume(self, moment: Moment, answer: Answer) -> Moment:
+        assert moment.pause is not None
+        pause = moment.pause
+        return self._run(moment, pause.by_hand, (*pause.answers, answer), pause.told)
+
+    def _run(
+        self, moment: Moment, by_hand: int | None = None, answers: tuple[Answer, ...] = (), told: int = 0
+    ) -> Moment:
+        """Resolve pending steps until none is left or one has to wait."""
+        pending, drawn, events = moment.battle.pending, moment.drawn, list(moment.events)
+        scene, pause = scene_of(replace(moment.battle, pending=())), None
+        while pending and not pause:
+            if pending[0].name == rounds.SETTLE:
+                by_hand = None
+            table = Table(scene, self.seed, drawn, answers, by_hand)
+            step = Step(scene, table)
+            try:
+                pending, scene = run_step(step, pending), step.scene
+            except Waiting as waiting:
+                pause = Pause(waiting.request, tuple(table.answers), len(step.events), by_hand)
+            events += step.events[told:]
+            drawn, answers, told = table.drawn, (), 0
+        return Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)

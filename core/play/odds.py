@@ -1,0 +1,98 @@
+"""The exact odds of one action, with every optional reaction declined."""
+
+from collections import defaultdict
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import Square
+from outflank.core.engine.attack import Reckoning
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Lob, refusal
+from outflank.core.model.battle import Action, Battle, Turn
+from outflank.core.model.figure import FRESH
+from outflank.core.play.outcomes import Outcome, Slow, branches, chance_of, outcomes
+
+
+class Odds(NamedTuple):
+    first: Reckoning | None
+    hit: Fraction
+    kill: Fraction
+    damage: dict[int, Fraction]  # hit points that the target loses
+
+
+class Landing(NamedTuple):
+    at: Square
+    squares: tuple[Square, ...]
+    way: str  # how it went astray; empty for a true throw
+    chance: Fraction
+
+
+class BlockOdds(NamedTuple):
+    lob: Lob | None
+    hit: Fraction
+    landings: list[Landing]
+    splashed: dict[int, Fraction]  # by figure id
+
+
+def at_rest(battle: Battle) -> Battle:
+    """The position alone: nobody's turn, and nobody attacked yet this round."""
+    figures = tuple(
+        replace(
+            figure,
+            spent=FRESH,
+            marks=tuple(mark for mark in figure.marks if mark.until is None or not mark.count),
+        )
+        for figure in battle.figures
+    )
+    return replace(battle, figures=figures, fighting=False, pending=())
+
+
+def given_the_turn(scene: Scene, id: int) -> Scene:
+    """The scene as if the figure could act right now, so that its odds can be shown at any time."""
+    if not scene.battle.fighting:
+        return scene
+    key = (given_the_turn, id)
+    if key not in scene.memo:
+        figure, lent = scene[id], scene
+        if not figure.attacks_left:
+            lent = scene.with_figure(replace(figure, spent=replace(figure.spent, attacks=0, action=False)))
+        scene.memo[key] = lent.changed(turns=(Turn(figure.side, figure=id),), pending=())
+    found: Scene = scene.memo[key]
+    return found
+
+
+def odds(scene: Scene, action: Action) -> Slow[Odds | Reason]:
+    """For an action aimed at a figure."""
+    scene = given_the_turn(scene, action.figure)
+    if reason := refusal(scene, action):
+        return reason
+    assert action.target is not None
+    endings, first = yield from outcomes(scene, action)
+    had = scene[action.target].hp
+    by_loss: dict[int, list[Outcome]] = defaultdict(list)
+    for ending in endings:
+        by_loss[had - ending.scene[action.target].hp].append(ending)
+    damage = {loss: chance_of(by_loss[loss]) for loss in sorted(by_loss)}
+    hit = chance_of([ending for ending in endings if ending.hit])
+    return Odds(first, hit, damage.get(had, Fraction(0)), damage)
+
+
+def block_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
+    """For an action aimed at the ground, whose first step queues a second with the squares that it covers."""
+    scene = given_the_turn(scene, action.figure)
+    if reason := refusal(scene, action):
+        return reason
+    hit = Fraction(0)
+    landings: list[Landing] = []
+    splashed: dict[int, Fraction] = defaultdict(Fraction)
+    for step, pending, ways, out_of in branches(scene, (action,)):
+        chance, landed = Fraction(ways, out_of), pending[0]
+        assert landed.at is not None
+        hit += chance if step.hit else 0
+        landings.append(Landing(landed.at, landed.path, landed.style, chance))
+        for figure in scene.standing_in(landed.path):
+            splashed[figure.id] += chance
+    return BlockOdds(scene.rules.verbs[action.name].lob(scene, action), hit, landings, dict(splashed))

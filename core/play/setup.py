@@ -1,0 +1,124 @@
+"""The referee's changes to a battle. Each returns a new battle, or raises BadInput and changes nothing."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from outflank.core.board.map import Map
+from outflank.core.board.squares import Square, around, distance, footprint, square_name
+from outflank.core.engine.scene import Scene
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import Battle
+from outflank.core.model.dice import seeded_die
+from outflank.core.model.figure import FRESH, Figure
+from outflank.core.play.outcomes import quiet_step
+from outflank.core.rules.base.actions import door_blocked, swing_door
+from outflank.core.rules.base.tables import hit_point_dice
+from outflank.core.rules.rulesets import scene_of
+
+MOST_FIGURES = 1000
+
+
+def rolled_hit_points(figure: Figure, seed: int) -> int:
+    dice, each = hit_point_dice(figure)
+    # Negative numbers keep these dice apart from the fight's.
+    faces = (seeded_die(seed, -100 * figure.id - die - 2, dice.sides) for die in range(dice.count))
+    return max(1, sum(max(1, face + each) for face in faces) + dice.plus)
+
+
+def misplaced(scene: Scene, figure: Figure) -> str | None:
+    """What is wrong with where a figure stands."""
+    plan, squares = scene.battle.map, footprint(figure.at, figure.size)
+    if not plan.holds(figure.at, figure.size):
+        return f"{figure.name} is off the map, which is {plan.width} by {plan.height}"
+    where = square_name(figure.at)
+    if any(at in scene.floor.rock for at in squares):
+        return f"{figure.name} is in rock at {where}"
+    if not scene.floor.fits(figure.at, figure.size):
+        return f"{figure.name} is across a wall at {where}"
+    under = [other for other in scene.standing_in(squares) if other.id != figure.id]
+    return f"{figure.name} is on top of {under[0].name} at {where}" if under and figure.standing else None
+
+
+def put(scene: Scene, figure: Figure) -> Battle:
+    """Add a figure, or replace the one with its id."""
+    if problem := misplaced(scene, figure):
+        raise BadInput(problem)
+    battle, was = scene.battle, scene.get(figure.id)
+    if any(other.name.lower() == figure.name.lower() and other.id != figure.id for other in battle.figures):
+        raise BadInput(f'there is already a figure named "{figure.name}"')
+    if was is None:
+        if len(battle.figures) >= MOST_FIGURES:
+            raise BadInput(f"a battle holds at most {MOST_FIGURES} figures")
+        return replace(battle, figures=(*battle.figures, figure))
+    if (was.at, was.facing) != (figure.at, figure.facing):
+        figure = replace(figure, last_foe=None)
+    return scene.with_figure(figure).battle
+
+
+def without(battle: Battle, id: int) -> Battle:
+    """Also forgets the figure everywhere, so that its id can be used again."""
+    figures = tuple(
+        replace(
+            figure,
+            last_foe=None if figure.last_foe == id else figure.last_foe,
+            marks=tuple(mark for mark in figure.marks if mark.who != id),
+        )
+        if figure.last_foe == id or figure.marks
+        else figure
+        for figure in battle.figures
+        if figure.id != id
+    )
+    fires = tuple(replace(fire, splashed=tuple(each for each in fire.splashed if each != id)) for fire in battle.fires)
+    return replace(battle, figures=figures, fires=fires)
+
+
+def next_id(battle: Battle) -> int:
+    return max((figure.id for figure in battle.figures), default=-1) + 1
+
+
+def next_name(battle: Battle, name: str) -> str:
+    """The name itself if it is free, and otherwise with the next free number: Orc 3 after Orc 2."""
+    taken = {figure.name.lower() for figure in battle.figures}
+    stem, number = re.sub(r"\s+\d+$", "", name), 1
+    while name.lower() in taken:
+        number += 1
+        name = f"{stem} {number}"
+    return name
+
+
+def _outward(plan: Map, at: Square) -> Iterator[Square]:
+    for apart in range(max(plan.width, plan.height)):
+        ring = (square for square in around(at, 1, apart) if distance(square, 1, at, 1) == apart)
+        yield from sorted(ring, key=lambda square: (abs(square[0] - at[0]) + abs(square[1] - at[1]), -square[1]))
+
+
+def nearest_room(scene: Scene, figure: Figure, at: Square) -> Square:
+    found = next((square for square in _outward(scene.battle.map, at) if scene.room_for(figure, square)), None)
+    if found is None:
+        raise BadInput(f"there is no room on the map for {figure.name}")
+    return found
+
+
+def copy_of(scene: Scene, figure: Figure) -> Figure:
+    """A fresh twin, as near as there is room."""
+    battle = scene.battle
+    twin = replace(figure, id=next_id(battle), name=next_name(battle, figure.name), hp=figure.max_hp)
+    return replace(twin, at=nearest_room(scene, twin, figure.at), leader=False, marks=(), last_foe=None, spent=FRESH)
+
+
+def with_door_swung(scene: Scene, number: int) -> Battle:
+    if blocker := door_blocked(scene, number):
+        raise BadInput(f"{blocker.name} is in the doorway")
+    step = quiet_step(scene)
+    swing_door(step, number)
+    return step.scene.battle
+
+
+def with_map(battle: Battle, plan: Map) -> Battle:
+    scene = scene_of(replace(battle, map=plan))
+    for figure in battle.figures:
+        if problem := misplaced(scene, figure):
+            raise BadInput(problem)
+    return scene.battle

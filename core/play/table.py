@@ -1,0 +1,73 @@
+"""Rolls and choices at the table: seeded dice, typed dice and a person's answers."""
+
+from msgspec import Struct
+
+from outflank.core.engine.scene import Scene
+from outflank.core.errors import BadInput
+from outflank.core.model.dice import seeded_die, totals
+from outflank.core.model.requests import Choice, Request, Roll
+
+
+class Answer(Struct, frozen=True, array_like=True):
+    value: int
+    typed: bool = False
+
+
+class Waiting(Exception):
+    """Drops the step. It is run again from its start once the request has an answer."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+def span(roll: Roll) -> tuple[int, int]:
+    possible = totals(roll.dice, roll.soak)
+    return possible[0][0], possible[-1][0]
+
+
+def check_answer(request: Request, value: int) -> None:
+    if isinstance(request, Choice):
+        if value not in range(len(request.options)):
+            raise BadInput(f"there is no option {value}")
+        return
+    lowest, highest = span(request)
+    if not lowest <= value <= highest:
+        raise BadInput(f"{request.dice} cannot come to {value}: it runs from {lowest} to {highest}")
+
+
+class Table:
+    """The source for one run of one step. It repeats the answers so far, then rolls or waits."""
+
+    def __init__(self, scene: Scene, seed: int, drawn: int, answers: tuple[Answer, ...], by_hand: int | None) -> None:
+        self._scene, self._seed, self._by_hand = scene, seed, by_hand
+        self._asked = 0
+        self.drawn = drawn
+        self.answers = list(answers)
+        self.typed = False
+
+    def throw(self, roll: Roll) -> int:
+        first, dice = self.drawn, roll.dice
+        self.drawn += dice.count
+        faces = (seeded_die(self._seed, number, dice.sides) for number in range(first, self.drawn))
+        return sum(max(1, face - roll.soak) for face in faces) + dice.plus
+
+    def _next(self) -> int:
+        answer = self.answers[self._asked]
+        self._asked += 1
+        self.typed |= answer.typed
+        return answer.value
+
+    def roll(self, roll: Roll) -> int:
+        if self._asked == len(self.answers):
+            if roll.figure is not None and roll.figure == self._by_hand:
+                raise Waiting(roll)
+            self.answers.append(Answer(self.throw(roll)))
+        return self._next()
+
+    def choose(self, choice: Choice) -> int:
+        if self._asked == len(self.answers):
+            habit = self._scene[choice.figure].habit(choice.rule) if choice.reaction else "ask"
+            if habit == "ask":
+                raise Waiting(choice)
+            self.answers.append(Answer(0 if habit == "always" else len(choice.options) - 1))
+        return self._next()

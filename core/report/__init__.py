@@ -1,0 +1,1 @@
+"""What a card or a sheet says, as plain data."""

@@ -1,0 +1,1 @@
+"""One module a packet, and the registry that puts them together."""

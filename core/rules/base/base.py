@@ -1,0 +1,232 @@
+"""The B/X ground that all three rule sets stand on: abilities, weapons, missiles and the helpless."""
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, shield_counts
+from outflank.core.engine.blow import Blow
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Saving, Step
+from outflank.core.model.battle import Dropped, Modifier
+from outflank.core.model.dice import D6, Dice
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base import tables
+from outflank.core.rules.sources import BX
+
+PACKET = Packet("base", "Basics", BX, role="always")
+VARIABLE_DAMAGE = PACKET.setting("base.variable-damage", "Weapons deal their own dice", "off", "on")
+
+ABILITIES = PACKET.rule(
+    "base.abilities",
+    "Ability modifiers",
+    "A score of 3 gives −3, 4 or 5 gives −2, 6 to 8 gives −1, 13 to 15 gives +1, 16 or 17 gives +2 and 18 "
+    "gives +3. Monsters get no such modifiers.",
+)
+ATTACK_BONUS = PACKET.rule(
+    "base.attack-bonus",
+    "Attack bonus",
+    "A character's bonus rises through +0, +2, +5, +7 and +9, a step for every three levels of fighter, "
+    "dwarf, elf or halfling, four of cleric or thief, or five of magic-user. Normal men have −1. A monster "
+    "has its HD less one, up to +6, then one more for every two HD, up to +14; any plus rounds its HD up. "
+    "Where a THAC0 is given, the bonus is 19 less that.",
+)
+SAVES = PACKET.rule(
+    "base.saves",
+    "Saving throws",
+    "Roll the B/X number or better on a d20. Monsters save as fighters of their HD, unless their stat block "
+    "says how they save.",
+    "A monster of half a hit die saves as a normal man.",
+)
+MAGIC_GEAR = PACKET.rule(
+    "base.magic-gear",
+    "Magic gear",
+    "A magic weapon adds its plus to hit and to damage. Magic armor adds its plus to defence (to reduction, "
+    "in Evade), and so does a magic shield, whenever the shield counts at all.",
+)
+SHIELD = PACKET.rule(
+    "base.shield",
+    "Shields",
+    "No shield helps against an attack from the rear. A defenseless figure has no use of its shield, nor of "
+    "a DEX bonus. A stated AC is a figure's whole defence, so a shield adds nothing to it.",
+    crib="From the rear, or defenseless: no shield",
+)
+WEAPON_DICE = PACKET.rule(
+    "base.weapon-dice",
+    "Weapon damage",
+    "Weapons deal 1d6, or their own dice if variable damage is on, and bare hands deal 1d2. A monster with "
+    "no weapon in hand makes each attack of its routine, with that attack's dice.",
+    "A monster with a weapon attacks once. Attacks left over when a target falls can go to another.",
+)
+MISSILES = PACKET.rule(
+    "base.missiles",
+    "Missiles",
+    "A missile needs a target that is not adjacent and not beyond long range. It is +1 at short range and "
+    "−1 at long, and cover takes off 1 to 4. Each shot or throw uses one up.",
+    "Figures in between do not block a shot. A thrown weapon falls in its target's square.",
+    crib="Missiles: short range +1, long −1, cover −1 to −4",
+)
+ROUND = PACKET.rule(
+    "base.round",
+    "The round",
+    "Each round a figure has one move and one action. It moves 40 ft without armor, 30 ft in leather and "
+    "20 ft in anything heavier.",
+    "Riders move 60 ft. The prone cannot attack or walk, and getting up takes the move. A change of weapon, "
+    "picking one up, using an item or working a door takes the action. A move may be made in parts, but "
+    "acting ends one that has begun. When a rule costs an attack, a monster loses one of its routine. An "
+    "unused attack can still pay for a reaction after the figure's turn.",
+)
+RETREAT = PACKET.rule(
+    "base.retreat",
+    "Retreat",
+    "An engaged figure can back off at half speed. It can also run at full speed and take no action, but "
+    "until its next turn attacks on it are at +2 and ignore its shield.",
+    "Any move past half speed is a run.",
+    crib="Running from melee: +2 to be hit, no shield",
+)
+HELPLESS = PACKET.rule(
+    "base.helpless",
+    "The helpless",
+    "Sleeping, held, bound and unconscious figures are defenseless. Unless the tactics packet is in force, "
+    "melee hits them with no roll, and a blind figure cannot attack.",
+    "Without tactics, melee against a prone figure is at +2.",
+)
+PACKET.rule(
+    "base.down",
+    "Down",
+    "A figure with no hit points left is down, and counted as killed. No damage is less than 0. The last "
+    "side with able figures wins, and a fight that lasts 100 rounds is drawn.",
+)
+
+ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)
+
+
+@SAVES.on(hooks.SAVE)
+def save(scene: Scene, figure: Figure, against: str) -> Saving:
+    return Saving(tables.save_number(figure, against))
+
+
+def attack_bonus_of(scene: Scene, figure: Figure) -> Modifier | None:
+    return ATTACK_BONUS.modifier(scene.rules.one(hooks.ATTACK_BONUS)(figure))
+
+
+@ATTACK_BONUS.on(hooks.TO_HIT)
+def attack_bonus(scene: Scene, attack: Attack) -> Modifier | None:
+    return attack_bonus_of(scene, attack.attacker)
+
+
+def ability(figure: Figure, name: str) -> Modifier | None:
+    bonus = figure.bonus(name)
+    return Modifier(ABILITIES.id, name.upper(), bonus) if bonus else None
+
+
+def strength_or_dexterity(scene: Scene, attack: Attack) -> Modifier | None:
+    return ability(attack.attacker, "str" if attack.melee else "dex")
+
+
+def stated_defence(rule: str, figure: Figure) -> Modifier | None:
+    return None if figure.ac is None else Modifier(rule, f"Stated AC {figure.ac}", 19 - figure.ac)
+
+
+@ABILITIES.on(hooks.DEFENCE)
+def dexterity(scene: Scene, attack: Attack) -> Modifier | None:
+    term = ability(attack.target, "dex") if attack.target.ac is None else None
+    return None if term and term.value > 0 and scene.defenseless(attack.target) else term
+
+
+@MAGIC_GEAR.on(hooks.TO_HIT)
+@MAGIC_GEAR.on(hooks.DAMAGE_BONUS)
+def weapon_plus(scene: Scene, attack: Attack) -> Modifier | None:
+    return MAGIC_GEAR.modifier(attack.weapon.plus, "Magic weapon") if attack.weapon else None
+
+
+@MAGIC_GEAR.on(hooks.DEFENCE)
+def armor_plus(scene: Scene, attack: Attack) -> Modifier | None:
+    return MAGIC_GEAR.modifier(attack.target.armor.plus, "Magic armor") if attack.target.ac is None else None
+
+
+@MAGIC_GEAR.on(hooks.DEFENCE)
+def shield_plus(scene: Scene, attack: Attack) -> Modifier | None:
+    shield = attack.target.shield
+    if shield and shield.plus and shield_counts(scene, attack):
+        return MAGIC_GEAR.modifier(shield.plus, "Magic shield")
+    return None
+
+
+@SHIELD.on(hooks.SHIELD_BARRED)
+def from_behind_or_defenseless(scene: Scene, attack: Attack) -> bool:
+    return attack.arc == "rear" or scene.defenseless(attack.target)
+
+
+@WEAPON_DICE.on(hooks.WEAPON_DICE)
+def weapon_dice(scene: Scene, attack: Attack) -> Dice:
+    if attack.kind:
+        return attack.kind.dice if scene.rules.settings[VARIABLE_DAMAGE.id] == "on" else D6
+    routine = attack.attacker.attacks
+    return routine[attack.number % len(routine)] if routine else Dice(1, 2)
+
+
+@MISSILES.on(hooks.FORBID_ATTACK)
+def out_of_range(scene: Scene, attack: Attack) -> Reason | None:
+    if attack.melee or attack.kind is None:
+        return None
+    if attack.squares <= 1:
+        return MISSILES.says("Too close to shoot")
+    if attack.mode == "shot" and attack.attacker.ammo <= 0:
+        return MISSILES.says("Out of ammunition")
+    feet, longest = (
+        scene.range_to(attack.attacker, attack.target.at, attack.target.size),
+        attack.kind.ranges[2],
+    )
+    return MISSILES.says(f"{feet} ft away, and long range ends at {longest} ft") if feet > longest else None
+
+
+@MISSILES.on(hooks.TO_HIT)
+def range_band(scene: Scene, attack: Attack) -> Modifier | None:
+    if attack.melee or attack.kind is None:
+        return None
+    feet = scene.range_to(attack.attacker, attack.target.at, attack.target.size)
+    short, medium, _ = attack.kind.ranges
+    if feet <= short:
+        return MISSILES.modifier(1, f"Short range ({feet} ft)")
+    return MISSILES.modifier(-1, f"Long range ({feet} ft)") if feet > medium else None
+
+
+@MISSILES.on(hooks.TO_HIT)
+def cover(scene: Scene, attack: Attack) -> Modifier | None:
+    if attack.melee:
+        return None
+    return MISSILES.modifier(-min(scene.floor.cover.get(at, 0) for at in attack.target.squares), "Cover")
+
+
+@MISSILES.on(hooks.AFTER_BLOW)
+def use_up_missile(step: Step, blow: Blow) -> None:
+    attack = blow.attack
+    attacker = step[attack.attacker.id]
+    if attack.mode == "shot":
+        step.change(attacker.id, ammo=attacker.ammo - 1)
+    elif attack.mode == "thrown" and (weapon := attacker.weapon):
+        step.change(attacker.id, weapon=replace(weapon, count=weapon.count - 1) if weapon.count > 1 else None)
+        step.set(dropped=(*step.scene.battle.dropped, Dropped(attack.target.at, replace(weapon, count=1))))
+
+
+@HELPLESS.on(hooks.AS_IF_DEFENSELESS)
+def defenseless(figure: Figure) -> bool:
+    return "defenseless" in figure.conditions
+
+
+@HELPLESS.on(hooks.NO_ROLL)
+def cannot_miss(scene: Scene, attack: Attack) -> Reason | None:
+    return HELPLESS.says("No roll is needed") if attack.melee and scene.defenseless(attack.target) else None
+
+
+@HELPLESS.on(hooks.FORBID_ATTACK)
+def blind_cannot_attack(scene: Scene, attack: Attack) -> Reason | None:
+    if scene.blind_to(attack.attacker, attack.target):
+        return HELPLESS.says(f"{attack.attacker.name} cannot see to attack")
+    return None
+
+
+@HELPLESS.on(hooks.TO_HIT)
+def prone_target(scene: Scene, attack: Attack) -> Modifier | None:
+    return HELPLESS.modifier(2, "Prone target") if attack.melee and "prone" in attack.target.conditions else None

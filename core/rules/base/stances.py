@@ -1,0 +1,39 @@
+"""What every stance shares: it takes the place of the move, and lasts until the next chance to move."""
+
+from outflank.core.engine import hooks
+from outflank.core.engine.packet import Reason, Rule
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action, Turn
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base.actions import move_begun
+
+
+class Stance(Verb):
+    cost = "move"
+    timing = ("stance",)
+    condition: str
+    deed: str  # for the log: "Hob braces"
+
+    def __init__(self, rule: Rule) -> None:
+        super().__init__(rule)
+        rule.on(hooks.TURN_BEGINS)(self._lapse)
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if "prone" in figure.conditions:
+            return self.rule.says(f"{figure.name} is prone")
+        if self.condition in figure.conditions:
+            return self.rule.says(f"{figure.name} is already {self.condition}")
+        return move_begun(scene, figure, self.rule.id)
+
+    def perform(self, step: Step, action: Action) -> None:
+        step.condition(action.figure, self.condition)
+        step.spend(action.figure, move=True)
+        step.log("stance", f"{step[action.figure].name} {self.deed}.", self.rule.id, action.figure)
+
+    def _lapse(self, step: Step, turn: Turn) -> None:
+        if "stance" in turn.allows:
+            for figure in step.scene.battle.figures:
+                if self.condition in figure.conditions and turn.includes(figure) and not figure.spent.move:
+                    step.condition(figure.id, self.condition, False)

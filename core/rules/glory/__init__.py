@@ -1,0 +1,1 @@
+"""What Price Glory, and the classic core that it stands on."""

@@ -1,0 +1,45 @@
+"""What Price Glory, packet 11: taking a blow on the shield."""
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import shield_usable
+from outflank.core.engine.blow import Blow
+from outflank.core.engine.packet import Packet
+from outflank.core.engine.step import Step
+from outflank.core.rules.glory.armor import GEAR_SAVE
+from outflank.core.rules.sources import GLORY
+
+PACKET = Packet("cloven-shield", "Cloven shield", GLORY)
+
+NEGATE = PACKET.rule(
+    "cloven-shield.negate",
+    "Cloven shield",
+    "Having seen the damage, a figure may let its shield take the whole blow. The shield must then roll 16 "
+    "or more on a d20, adding its plus, or else a magic one drops a plus and a plain one breaks.",
+    "It works against melee and missiles from the front, whenever the shield can be used. It costs nothing, "
+    "and stops whatever else the blow would have done.",
+    crib="A shield may take a blow from the front: 16+ or it breaks",
+    reaction=True,
+)
+
+
+@NEGATE.on(hooks.DAMAGE_STAGE)
+def take_it_on_the_shield(step: Step, blow: Blow) -> None:
+    attack = blow.attack
+    bearer, shield = attack.target, attack.target.shield_in_use
+    if shield is None or blow.amount <= 0 or attack.arc != "front" or not shield_usable(step.scene, attack):
+        return
+    need = GEAR_SAVE - shield.plus
+    risk = "loses a plus" if shield.plus > 0 else "shatters"
+    question = (
+        f"{attack.attacker.name} deals {blow.amount} damage to {bearer.name}, who has {bearer.hp} hp. "
+        f"The shield can take it all, but {risk} unless it rolls {need} or more."
+    )
+    if not step.react(bearer.id, NEGATE.id, question, "Use the shield", f"Take {blow.amount} damage"):
+        return
+    blow.stopped = True
+    step.log("reaction", f"{bearer.name} takes all {blow.amount} damage on the shield.", NEGATE.id, bearer.id)
+    if not step.check(bearer.id, NEGATE.id, f"The shield of {bearer.name} saves", need):
+        step.change(bearer.id, shield=replace(shield, plus=shield.plus - 1) if shield.plus > 0 else None)
+        step.log("gear", f"The shield of {bearer.name} {risk}.", NEGATE.id, bearer.id)

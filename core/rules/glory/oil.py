@@ -1,0 +1,231 @@
+"""What Price Glory, from packet 14: flaming oil."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from outflank.core.board.paths import Path
+from outflank.core.board.splash import BLOCK, Splash
+from outflank.core.board.squares import Square, around, bearing, centre, footprint, square_name
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import total
+from outflank.core.engine.blow import roll_working
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Lob, Verb
+from outflank.core.model.battle import Action, Fire, Modifier
+from outflank.core.model.dice import D6, D20, Dice
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base import base, grid
+from outflank.core.rules.glory import tactics
+from outflank.core.rules.sources import GLORY
+
+NEAREST, FURTHEST = 10, 50
+SCATTER_SQUARES = 2
+ROUNDS_ALIGHT = 3
+# By face of the d6: the word for it, and eighths of a turn clockwise from the line of the throw.
+_SCATTER = (("short", 4), ("short", 4), ("left", -2), ("right", 2), ("long", 0), ("long", 0))
+
+PACKET = Packet("oil", "Flaming oil", GLORY)
+
+THROW = PACKET.rule(
+    "oil.throw",
+    "Throwing oil",
+    "A lit flask can be thrown from 10 to 50 ft. It lands true on a hit against AC 9 within 20 ft, AC 7 "
+    "within 30 ft, or AC 5 further out.",
+    "The target is a 2×2 block with a square in sight, measured to its nearest square. Attack bonus, DEX "
+    "and blindness are the only modifiers. A 20 always hits and a 1 never does.",
+    crib="Oil, 10–50 ft: hit AC 9 to 20 ft, AC 7 to 30 ft, then AC 5",
+)
+SCATTER = PACKET.rule(
+    "oil.scatter",
+    "Scatter",
+    "After a miss, a d6 puts the flask 10 ft away: 1 or 2 short, 3 left, 4 right, 5 or 6 long.",
+    "Directions are the thrower's, along the nearest of the eight facings. The block slides two squares, one "
+    "at a time and as one body, and a wall or the edge of the map stops it. It can come back on the thrower.",
+    crib="Missed oil, 10 ft off: 1–2 short, 3 left, 4 right, 5–6 long",
+)
+SPLASH = PACKET.rule(
+    "oil.splash",
+    "Splash",
+    "The flask deals 2d6 to all who stand in its 10 ft block.",
+    "One roll serves for everyone, once each, with no save and no help from armor. The flask breaks in the "
+    "nearest square of the block that the thrower can see, and squares walled off from there stay dry.",
+    crib="Oil deals 2d6 in a 2×2 block, then 2, then 1",
+)
+BURN = PACKET.rule(
+    "oil.burn",
+    "Burning oil",
+    "The oil goes on burning, for 2 damage in its second round and 1 in its third.",
+    "Those it splashed take that at the end of each of those rounds, wherever they are. Others take 2, or 1 "
+    "in the third round, for entering the fire or ending a round in it. No flask hurts anyone twice in a round.",
+)
+
+
+def _aimed(scene: Scene, thrower: Figure, at: Square) -> Splash | None:
+    x, y = thrower.centre
+    seen = [each for each in footprint(at, BLOCK) if scene.floor.open(each) and scene.floor.clear((x, y), centre(each))]
+    if not seen:
+        return None
+    return Splash(at, min(seen, key=lambda each: (each[0] + 0.5 - x) ** 2 + (each[1] + 0.5 - y) ** 2))
+
+
+def _blind(scene: Scene, thrower: Figure, at: Square) -> bool:
+    return not any(grid.sees_square(scene, thrower, each) for each in footprint(at, BLOCK))
+
+
+@THROW.verb
+class ThrowOil(Verb):
+    name = "oil"
+    aim = "block"
+    timing = ("missile",)
+    hostile = True
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Throw oil"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return figure.oil > 0
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        return (Action(self.name, figure.id, at=at) for at in around(figure.at, figure.size, FURTHEST // 5, BLOCK))
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if figure.oil <= 0:
+            return THROW.says(f"{figure.name} has no oil")
+        return grid.engaged_refusal(scene, figure, "throw")
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        assert action.at is not None
+        thrower = scene[action.figure]
+        feet = scene.range_to(thrower, action.at, BLOCK)
+        if not scene.battle.map.holds(action.at, BLOCK):
+            return THROW.says("The block is not all on the map")
+        if not NEAREST <= feet <= FURTHEST:
+            too = "Too close" if feet < NEAREST else "Too far"
+            return THROW.says(f"{too}: {feet} ft, and oil is thrown {NEAREST} to {FURTHEST} ft")
+        if _aimed(scene, thrower, action.at) is None:
+            return Reason("grid.walls", "That block is out of sight")
+        if tactics.BLIND.id not in scene.rules.in_force and _blind(scene, thrower, action.at):
+            return base.HELPLESS.says(f"{thrower.name} cannot see to throw")
+        return None
+
+    def lob(self, scene: Scene, action: Action) -> Lob:
+        assert action.at is not None
+        thrower = scene[action.figure]
+        feet = scene.range_to(thrower, action.at, BLOCK)
+        ac = 9 if feet <= 20 else 7 if feet <= 30 else 5
+        blind = tactics.BLIND.modifier(-4) if _blind(scene, thrower, action.at) else None
+        terms = (base.attack_bonus_of(scene, thrower), base.ability(thrower, "dex"), blind, *action.modifiers)
+        to_hit = tuple(term for term in terms if term)
+        band = Modifier(THROW.id, f"{feet} ft: AC {ac}", 19 - ac)
+        return Lob(band, to_hit, max(2, min(20, band.value - total(to_hit))))
+
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.at is not None
+        scene, thrower = step.scene, step[action.figure]
+        splash, lob = _aimed(scene, thrower, action.at), self.lob(scene, action)
+        assert splash is not None
+        heading = bearing(thrower.centre, centre(action.at, BLOCK))
+        step.change(thrower.id, oil=thrower.oil - 1, facing=heading)
+        step.spend(thrower.id, action=True)
+
+        natural = step.roll(
+            Roll(D20, f"{thrower.name} throws oil", THROW.id, thrower.id, lob.need, bands=(1, lob.need))
+        )
+        step.hit = natural >= lob.need
+        text = f"{thrower.name} throws oil at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
+        working = roll_working(natural, lob.to_hit, lob.defence.value)
+        cited = (THROW.id, *(term.rule for term in lob.to_hit))
+        step.log("hit" if step.hit else "miss", f"{text}: {working}.", cited, thrower.id, amount=natural)
+        way = ""
+        if not step.hit:
+            face = step.roll(Roll(D6, "Scatter", SCATTER.id, thrower.id, bands=(1, 3, 4, 5)))
+            way, turn = _SCATTER[face - 1]
+            splash = splash.slid(scene.floor, heading + turn, SCATTER_SQUARES)
+            text = f"The flask goes {way} ({face} on 1d6) and lands on {_block_name(splash.at)}."
+            step.log("scatter", text, SCATTER.id, thrower.id, at=splash.at)
+        step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
+
+
+def _block_name(at: Square) -> str:
+    return f"{square_name(at)}–{square_name((at[0] + BLOCK - 1, at[1] + BLOCK - 1))}"
+
+
+@SPLASH.task("splash")
+def splash(step: Step, action: Action) -> None:
+    assert action.at is not None
+    victims = tuple(figure.id for figure in step.scene.standing_in(action.path))
+    fire = Fire(action.at, action.path, ROUNDS_ALIGHT, splashed=victims, scorched=victims)
+    step.set(fires=(*step.scene.battle.fires, fire))
+    if not victims:
+        step.log(
+            "fire",
+            f"The oil burns on {_block_name(action.at)}, and splashes nobody.",
+            SPLASH.id,
+            at=action.at,
+        )
+        return
+    amount = step.roll(Roll(Dice(2, 6), "Oil damage", SPLASH.id, action.figure))
+    for victim in victims:
+        step.hurt(victim, amount, (SPLASH.id,), " from the oil (2d6)", action.figure)
+
+
+def _heat(fire: Fire) -> int:
+    return min(2, fire.rounds_left)
+
+
+def _would_burn(fire: Fire, figure: Figure) -> bool:
+    return figure.id not in fire.splashed and figure.id not in fire.scorched
+
+
+def _in_fire(fire: Fire, figure: Figure) -> bool:
+    return any(at in fire.squares for at in figure.squares)
+
+
+@BURN.on(hooks.HAZARDS)
+def flames(scene: Scene, figure: Figure) -> int:
+    burning = (at for fire in scene.battle.fires if _would_burn(fire, figure) for at in fire.squares)
+    return scene.floor.overlapping(scene.floor.mask(burning), figure.size)
+
+
+@BURN.on(hooks.MOVE_WARNING)
+def warn_of_fire(scene: Scene, figure: Figure, path: Path) -> Reason | None:
+    heat = sum(
+        _heat(fire)
+        for fire in scene.battle.fires
+        if _would_burn(fire, figure) and any(_in_fire(fire, replace(figure, at=at)) for at in path)
+    )
+    return BURN.says(f"Through fire: {heat} damage") if heat else None
+
+
+@BURN.on(hooks.ENTERS)
+def step_into_fire(step: Step, figure: Figure) -> None:
+    for number, fire in enumerate(step.scene.battle.fires):
+        if _would_burn(fire, figure) and _in_fire(fire, figure) and step[figure.id].standing:
+            fires = list(step.scene.battle.fires)
+            fires[number] = replace(fire, scorched=(*fire.scorched, figure.id))
+            step.set(fires=tuple(fires))
+            step.hurt(figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}")
+
+
+@BURN.on(hooks.ROUND_ENDS)
+def burn_on(step: Step) -> None:
+    fires = step.scene.battle.fires
+    for fire in fires:
+        for figure in step.scene.battle.figures:
+            alight = figure.id in fire.splashed or _in_fire(fire, figure)
+            if alight and figure.standing and figure.id not in fire.scorched:
+                step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil")
+        if fire.rounds_left == 1:
+            step.log("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)
+    if fires:
+        left = (fire for fire in fires if fire.rounds_left > 1)
+        step.set(fires=tuple(replace(fire, rounds_left=fire.rounds_left - 1, scorched=()) for fire in left))
+
+
+@BURN.on(hooks.TAG)
+def burning_tag(scene: Scene, figure: Figure) -> Reason | None:
+    return BURN.says("burning") if any(figure.id in fire.splashed for fire in scene.battle.fires) else None

@@ -1,0 +1,203 @@
+"""What Price Glory, packet 14: ways of moving into and out of melee. Each rule has its own switch."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.paths import Path
+from outflank.core.board.squares import straight_run
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, attack_for, refuse_attack
+from outflank.core.engine.blow import FREE_STRIKE
+from outflank.core.engine.movement import path_feet, range_of, set_off, squares_beside
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb, refusal
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base.actions import move_begun
+from outflank.core.rules.base.grid import engaged_refusal
+from outflank.core.rules.glory import reach
+from outflank.core.rules.sources import GLORY
+
+PACKET = Packet("options", "Combat options", GLORY, switches=True)
+
+ENGAGE = PACKET.rule(
+    "options.engage",
+    "Engage",
+    "Walk up to an enemy and enter melee, with no bonus and no penalty.",
+)
+CHARGE = PACKET.rule(
+    "options.charge",
+    "Charge",
+    "The attack at the end of a charge has +1 to hit and +1 damage.",
+    "A charge is declared before moving, by a figure that is not engaged and still has its attack. It runs "
+    "at least two squares, as straight as the grid allows. The attack is a plain one, made at the usual "
+    "time, and has no bonus against anyone else or if the target has moved off. The figure is charging until "
+    "the round ends.",
+    crib="Charge (2+ squares, straight): +1 to hit and damage",
+)
+DISENGAGE = PACKET.rule(
+    "options.disengage",
+    "Disengage",
+    "Leaving melee hands the enemy a free attack at +1.",
+    "Any move that begins engaged counts, even a sidestep. Every enemy that engages the mover strikes one "
+    "plain blow before the first step, and a hit does not stop the move.",
+    crib="Leaving melee: a free attack at +1 for each engaging enemy",
+    replaces=("base.retreat",),
+)
+BRACE = PACKET.rule(
+    "options.brace",
+    "Brace",
+    "In place of moving, set a spear, long spear, pike, pole arm, halberd or lance. It has +1 to hit, and "
+    "deals multiplied damage to a charger.",
+    "The +1 applies in melee against anyone. A stance lasts until the figure could next move.",
+    crib="Braced: +1 to hit",
+)
+
+
+def _places_to_strike(scene: Scene, figure: Figure, target: Figure) -> list[Figure]:
+    nearest, furthest = scene.melee_range(figure)
+    within = range_of(scene, figure)
+    return [
+        there
+        for apart in range(nearest, furthest + 1)
+        for there in squares_beside(scene, figure, target, apart)
+        if within.holds(there.at) and scene.reaches(there, target)
+    ]
+
+
+@ENGAGE.verb
+class Engage(Verb):
+    name = "engage"
+    aim = "figure"
+    cost = "move"
+    timing = ("move",)
+    travels = True
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        return False  # whoever can do this can also simply move
+
+    def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
+        within = range_of(scene, figure)
+        return [path for there in _places_to_strike(scene, figure, target) if (path := within.path(there.at))]
+
+    def route(self, scene: Scene, action: Action) -> Path | None:
+        assert action.target is not None
+        figure, target = scene[action.figure], scene[action.target]
+
+        def length(path: Path) -> tuple[int, int]:
+            dx, dy = path[-1][0] - figure.at[0], path[-1][1] - figure.at[1]
+            return path_feet(scene, figure, path), dx * dx + dy * dy
+
+        return min(self.paths(scene, figure, target), key=length, default=None)
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        assert action.target is not None
+        figure, target = scene[action.figure], scene[action.target]
+        nearest, furthest = scene.melee_range(figure)
+        if not target.standing:
+            return self.rule.says(f"{target.name} is out of the fight")
+        if nearest > furthest:
+            return self.rule.says("Needs a melee weapon")
+        if scene.reaches(figure, target):
+            return self.rule.says("Already in reach")
+        return None if self.route(scene, action) else self.no_way(scene, figure)
+
+    def no_way(self, scene: Scene, figure: Figure) -> Reason:
+        return self.rule.says(f"No way there within {range_of(scene, figure).feet} ft")
+
+    def perform(self, step: Step, action: Action) -> None:
+        set_off(step, action, self.route(step.scene, action) or ())
+
+
+@CHARGE.verb
+class Charge(Engage):
+    name = "charge"
+    hostile = True
+
+    def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
+        runs = (straight_run(figure.at, there.at) for there in _places_to_strike(scene, figure, target))
+        return [run for run in runs if len(run) >= 2 and range_of(scene, figure).allows(run)]
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if scene.battle.fighting and not figure.attacks_left:
+            return CHARGE.says(f"{figure.name} has no attack left")
+        return move_begun(scene, figure, CHARGE.id) or engaged_refusal(scene, figure, "charge")
+
+    def no_way(self, scene: Scene, figure: Figure) -> Reason:
+        return CHARGE.says(f"No straight run of 10 to {range_of(scene, figure).feet} ft")
+
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.target is not None
+        figure, target = step[action.figure], step[action.target]
+        path = self.route(step.scene, action) or ()
+        step.condition(figure.id, "charging")
+        step.mark(figure.id, "charges", target.id)
+        step.mark(target.id, "charged by", figure.id)
+        step.log("move", f"{figure.name} charges {target.name}.", CHARGE.id, figure.id, target.id)
+        set_off(step, action, path)
+        step.then(replace(action, name="charge-home"))
+
+
+@CHARGE.task("charge-home")
+def charge_home(step: Step, action: Action) -> None:
+    """Strike now if this turn allows melee; otherwise the bonus waits for the Melee step."""
+    assert action.target is not None
+    attack = replace(action, name="attack")
+    if step.scene.reaches(step[action.figure], step[action.target]):
+        step.spend(action.figure, move=True)
+        if not refusal(step.scene, attack):
+            step.then(attack)
+
+
+@CHARGE.on(hooks.SETS_OFF)
+def leave_the_charge(step: Step, figure: Figure, path: Path) -> None:
+    step.unmark(figure.id, "charged by")
+
+
+@CHARGE.on(hooks.TO_HIT)
+@CHARGE.on(hooks.DAMAGE_BONUS)
+def charging(scene: Scene, attack: Attack) -> Modifier | None:
+    attacker = attack.attacker
+    if "charging" not in attacker.conditions or not attack.melee or attack.style:
+        return None
+    # A figure set up as charging has no declared target, so any will do.
+    on_target = not attacker.mark("charges") or attack.target.mark("charged by", attacker.id)
+    return CHARGE.modifier(1) if on_target else None
+
+
+@CHARGE.on(hooks.ROUND_ENDS)
+def end_charges(step: Step) -> None:
+    for figure in step.scene.battle.figures:
+        step.condition(figure.id, "charging", False)
+
+
+def _parting_blows(scene: Scene, figure: Figure) -> list[Action]:
+    bonus = (Modifier(DISENGAGE.id, "Target disengages", 1),)
+    blows = (
+        Action(FREE_STRIKE, enemy.id, figure.id, style="free", modifiers=bonus) for enemy in scene.engagers(figure)
+    )
+    return [blow for blow in blows if not refuse_attack(scene, attack_for(scene, blow))]
+
+
+@DISENGAGE.on(hooks.SETS_OFF)
+def free_attacks(step: Step, figure: Figure, path: Path) -> None:
+    if blows := _parting_blows(step.scene, figure):
+        step.log("move", f"{figure.name} disengages, and is open to a free attack.", DISENGAGE.id, figure.id)
+        step.then(*blows)
+
+
+@DISENGAGE.on(hooks.MOVE_WARNING)
+def warn_of_free_attacks(scene: Scene, figure: Figure, path: Path) -> Reason | None:
+    names = ", ".join(scene[blow.figure].name for blow in _parting_blows(scene, figure))
+    return DISENGAGE.says(f"Free attack at +1: {names}") if names else None
+
+
+BRACE.verb(reach.Brace)
+BRACE.on(hooks.MULTIPLIER)(reach.braced_dice)
+BRACE.on(hooks.DAMAGE_BONUS)(reach.braced_bonus)
+
+
+@BRACE.on(hooks.TO_HIT)
+def braced(scene: Scene, attack: Attack) -> Modifier | None:
+    return BRACE.modifier(1, "Braced") if reach.is_braced(attack) else None

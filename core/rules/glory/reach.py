@@ -1,0 +1,245 @@
+"""What Price Glory, packet 12: long weapons."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.paths import Path
+from outflank.core.board.squares import Square
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, attack_for, refuse_attack
+from outflank.core.engine.blow import STRIKE, Blow
+from outflank.core.engine.movement import squares_beside
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import NO_MELEE, Scene
+from outflank.core.engine.step import Step
+from outflank.core.errors import unknown
+from outflank.core.model.battle import Action, Modifier, RuleSet
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import WeaponKind, spoken
+from outflank.core.rules.base.stances import Stance
+from outflank.core.rules.sources import GLORY
+
+LONG = 7  # feet from which a weapon fights at reach
+# By family: what a braced weapon multiplies its dice by, and what it adds.
+BRACED = {"pike": (3, 0), "pole-arm": (2, 1), "lance": (2, 1), "spear": (2, 0)}
+
+
+def _weapon_list(text: str, rules: RuleSet) -> str:
+    known = [kind.name for kind in rules.weapons]
+    names = ["-".join(name.lower().split()) for name in text.split(",") if name.strip()]
+    for name in names:
+        if name not in (*known, "none"):
+            raise unknown("weapon", name, known)
+    return ", ".join(name for name in names if name != "none") or "none"
+
+
+PACKET = Packet("reach", "Reach", GLORY)
+BARRED = PACKET.setting("reach.barred-indoors", "Weapons barred indoors", "pike", read=_weapon_list)
+
+RANGE = PACKET.rule(
+    "reach.range",
+    "Long weapons",
+    "Pikes, lances, pole arms, halberds and long spears keep the enemy at six feet. They are no use against "
+    "anyone within 5 ft, nor while their wielder is engaged.",
+    "They strike exactly two squares away.",
+    crib="Long weapons: 2 squares exactly, and not while engaged",
+)
+SPEAR = PACKET.rule(
+    "reach.spear",
+    "Spear",
+    "An ordinary spear is used against adjacent enemies. Bracing it gives it reach as well.",
+    "Like a long weapon, it loses that reach while its wielder is engaged.",
+)
+PACKET.rule(
+    "reach.second-rank",
+    "Second rank",
+    "A weapon with reach strikes past an ally.",
+    "It does not pass a wall or an able enemy. If two squares lie between, either one will do.",
+    crib="Second rank: reach passes over an ally",
+)
+FEND = PACKET.rule(
+    "reach.fend",
+    "Fend",
+    "An enemy with a shorter weapon that is hit at reach cannot close with the wielder that round. If the "
+    "blow misses, it is free to.",
+    "Claws, and weapons with no listed length, are the shortest. When such an enemy is about to step in "
+    "from the front arc, the wielder may use its attack there and then. A hit halts the enemy, which may "
+    "still go elsewhere; halted on top of an ally, it falls back to the last square where it had room.",
+    crib="Fend: a hit at reach keeps a shorter weapon off this round",
+    reaction=True,
+)
+BRACE = PACKET.rule(
+    "reach.brace",
+    "Set against a charge",
+    "A braced weapon that meets a charge deals triple damage if it is a pike, double and 1 more if it is a "
+    "pole arm, halberd or lance, and double if it is a spear of either length.",
+    "Only the dice are multiplied, and the charger has to be in front. This packet lets figures brace even "
+    "without the options packet, but the +1 to hit comes from that packet.",
+    crib="Braced against a charge: pike ×3; pole arm, lance ×2+1; spear ×2",
+)
+INDOORS = PACKET.rule(
+    "reach.indoors",
+    "Long weapons indoors",
+    "Pikes belong outdoors, and few dungeons have room for a lance.",
+    "Indoors a pike cannot be used and a lance draws a warning. A setting lists the barred weapons.",
+)
+
+
+@RANGE.on(hooks.MELEE_RANGE)
+def long_weapon(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return (2, 2) if kind.length >= LONG else span
+
+
+@SPEAR.on(hooks.MELEE_RANGE)
+def braced_spear(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return (span[0], 2) if 0 < kind.length < LONG and "braced" in figure.conditions else span
+
+
+def _barred(scene: Scene, kind: WeaponKind) -> bool:
+    return not scene.battle.map.outdoors and kind.name in scene.rules.settings[BARRED.id].split(", ")
+
+
+@INDOORS.on(hooks.MELEE_RANGE)
+def no_room(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return NO_MELEE if _barred(scene, kind) else span
+
+
+@INDOORS.on(hooks.FORBID_ATTACK)
+def refuse_indoors(scene: Scene, attack: Attack) -> Reason | None:
+    if attack.kind and _barred(scene, attack.kind):
+        return INDOORS.says(f"There is no room for a {spoken(attack.kind.name)} indoors")
+    return None
+
+
+@INDOORS.on(hooks.WARN)
+def warn_indoors(scene: Scene, attack: Attack) -> Reason | None:
+    too_long = attack.family == "lance" and not scene.battle.map.outdoors
+    return INDOORS.says("A lance is too long for most dungeons") if too_long else None
+
+
+@RANGE.on(hooks.FORBID_ATTACK)
+def too_close(scene: Scene, attack: Attack) -> Reason | None:
+    kind = attack.kind
+    if kind is None or not attack.melee or not kind.length:
+        return None
+    if kind.length >= LONG and attack.squares == 1:
+        return RANGE.says(f"Too close for a {spoken(kind.name)}")
+    needs_room = kind.length >= LONG or (attack.squares == 2 and "braced" in attack.attacker.conditions)
+    if needs_room and (engagers := scene.engagers(attack.attacker)):
+        return RANGE.says(f"No room to use the {spoken(kind.name)} at reach: engaged by {engagers[0].name}")
+    return None
+
+
+def _outreaches(scene: Scene, wielder: Figure, enemy: Figure) -> bool:
+    mine, theirs = scene.weapon(wielder), scene.weapon(enemy)
+    return mine is not None and mine.length > (theirs.length if theirs else 0)
+
+
+@FEND.on(hooks.AFTER_BLOW)
+def keep_off(step: Step, blow: Blow) -> None:
+    attack = blow.attack
+    wielder, enemy = attack.attacker, attack.target
+    at_reach = attack.melee and attack.squares == 2 and blow.landed and step[enemy.id].standing
+    if at_reach and step.scene.battle.fighting and _outreaches(step.scene, wielder, enemy):
+        step.mark(enemy.id, "fended", wielder.id)
+        text = f"{enemy.name} is fended off, and cannot close with {wielder.name} this round."
+        step.log("reaction", text, FEND.id, wielder.id, enemy.id)
+
+
+def _fenders(scene: Scene, figure: Figure) -> list[Figure]:
+    found = (scene.get(mark.who) for mark in figure.marks if mark.name == "fended")
+    return [wielder for wielder in found if wielder and wielder.able]
+
+
+@FEND.on(hooks.BARRED)
+def held_off(scene: Scene, figure: Figure) -> int:
+    if not figure.marks:
+        return 0
+    return scene.floor.mask(
+        there.at
+        for wielder in _fenders(scene, figure)
+        for there in squares_beside(scene, figure, wielder)
+        if scene.adjacent(there, wielder)
+    )
+
+
+@FEND.on(hooks.TAG)
+def fended_tag(scene: Scene, figure: Figure) -> Reason | None:
+    return FEND.says("fended off") if figure.marks and _fenders(scene, figure) else None
+
+
+@FEND.on(hooks.INTERRUPT)
+def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None:
+    if not scene.battle.fighting:
+        return None
+    for wielder in scene.near(mover, 2):
+        if (
+            wielder.side != mover.side
+            and wielder.attacks_left
+            and _outreaches(scene, wielder, mover)
+            and scene.distance(wielder, mover) == 2
+            and scene.adjacent(replace(mover, at=square), wielder)
+            and scene.arc(wielder, mover.centre) == "front"
+            and not mover.mark("met", wielder.id)
+        ):
+            fend = Action("fend", wielder.id, mover.id)
+            attack = attack_for(scene, fend)
+            if attack.melee and not refuse_attack(scene, attack):
+                return fend
+    return None
+
+
+@FEND.on(hooks.MOVE_WARNING)
+def warn_of_fend(scene: Scene, figure: Figure, path: Path) -> Reason | None:
+    for square in path:
+        if fend := chance_to_fend(scene, figure, square):
+            return FEND.says(f"{scene[fend.figure].name} can fend it off")
+        figure = replace(figure, at=square)
+        scene = scene.with_figure(figure)
+    return None
+
+
+@FEND.task("fend")
+def fend(step: Step, action: Action) -> None:
+    assert action.target is not None
+    wielder, mover = step[action.figure], step[action.target]
+    step.mark(mover.id, "met", wielder.id)
+    deed = "charges" if "charging" in mover.conditions else "steps in on"
+    question = f"{mover.name} {deed} {wielder.name}. Spend this round's attack now? A hit keeps it off."
+    if step.react(wielder.id, FEND.id, question, "Fend", "Let it close"):
+        step.log("reaction", f"{wielder.name} tries to fend off {mover.name}.", FEND.id, wielder.id, mover.id)
+        step.then(Action(STRIKE, wielder.id, mover.id))
+
+
+@BRACE.verb
+class Brace(Stance):
+    name = "brace"
+    condition = "braced"
+    deed = "braces"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        kind = scene.weapon(figure)
+        return kind is not None and kind.family in BRACED
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if not self.suits(scene, figure):
+            return self.rule.says("Needs a spear, a pole arm, a pike or a lance")
+        return super().unable(scene, figure)
+
+
+def is_braced(attack: Attack) -> bool:
+    return attack.melee and attack.family in BRACED and "braced" in attack.attacker.conditions
+
+
+def _meets_charge(scene: Scene, attack: Attack) -> bool:
+    charged = is_braced(attack) and "charging" in attack.target.conditions
+    return charged and scene.arc(attack.attacker, attack.target.centre) == "front"
+
+
+@BRACE.on(hooks.MULTIPLIER)
+def braced_dice(scene: Scene, attack: Attack) -> Modifier | None:
+    return BRACE.modifier(BRACED[attack.family][0], "Braced") if _meets_charge(scene, attack) else None
+
+
+@BRACE.on(hooks.DAMAGE_BONUS)
+def braced_bonus(scene: Scene, attack: Attack) -> Modifier | None:
+    return BRACE.modifier(BRACED[attack.family][1], "Braced") if _meets_charge(scene, attack) else None

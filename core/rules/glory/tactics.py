@@ -1,0 +1,189 @@
+"""What Price Glory, packet 13: what a position is worth."""
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack
+from outflank.core.engine.packet import Packet, Reason, Rule
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Modifier
+from outflank.core.model.dice import Dice
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base import base
+from outflank.core.rules.sources import GLORY
+
+MOB = 5
+
+PACKET = Packet("tactics", "Tactics", GLORY)
+STACKING = PACKET.setting("tactics.stacking", "Flank, rear, prone and defenseless", "best", "all")
+
+FLANK = PACKET.rule("tactics.flank", "Flank attack", "An attack from the flank is at +1.", crib="Flank +1")
+REAR = PACKET.rule("tactics.rear", "Rear attack", "An attack from the rear is at +2.", crib="Rear +2")
+PRONE = PACKET.rule(
+    "tactics.prone",
+    "Prone target",
+    "An attack on a prone figure is at +3.",
+    "Missiles gain nothing.",
+    crib="Prone target +3 (melee)",
+)
+DEFENSELESS = PACKET.rule(
+    "tactics.defenseless",
+    "Defenseless target",
+    "An attack on a defenseless figure is at +4.",
+    "Only the best of flank, rear, prone and defenseless counts, unless the setting lets them stack. All "
+    "other modifiers add up.",
+    crib="Defenseless target +4 (flank, rear, prone, defenseless: {tactics.stacking})",
+)
+BLIND = PACKET.rule("tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker −4")
+HEIGHT = PACKET.rule(
+    "tactics.height",
+    "Height",
+    "Attacking downhill is +1, and uphill −1.",
+    "One level of difference is enough. A large figure stands on its highest square.",
+    crib="Downhill +1, uphill −1",
+)
+MOUNTED = PACKET.rule(
+    "tactics.mounted",
+    "Mounted",
+    "A rider has +1 to hit and damage against a figure on foot, who has −1 to both in return.",
+    "Missiles are not affected.",
+    crib="Rider against foot +1 to hit and damage; the reverse −1",
+)
+OUTNUMBERED = PACKET.rule(
+    "tactics.outnumbered",
+    "Outnumbered",
+    "Each attacker beyond the first gives +1 to hit, up to +3.",
+    "It applies in melee, and counts everyone whose foe is the target, from the second rank too.",
+    crib="Outnumbered: +1 for each further attacker, up to +3",
+)
+OVERWHELMED = PACKET.rule(
+    "tactics.overwhelmed",
+    "Overwhelmed",
+    "Five or more man-sized attackers around a man-sized figure overwhelm it after 1d3 rounds, if they keep it up.",
+    "All five must be adjacent. The die is rolled once and counted down as each round ends. An overwhelmed "
+    "figure can still attack, but cannot move, block or parry, and is attacked as if defenseless. It is "
+    "freed as soon as there are fewer than five.",
+    crib="Five around one: overwhelmed in 1d3 rounds",
+)
+
+
+def _openings(scene: Scene, attack: Attack) -> list[Rule]:
+    """The four that may or may not stack, best first."""
+    found = [DEFENSELESS] if scene.defenseless(attack.target) else []
+    if attack.melee and "prone" in attack.target.conditions:
+        found.append(PRONE)
+    if attack.arc != "front":
+        found.append(REAR if attack.arc == "rear" else FLANK)
+    return found if scene.rules.settings[STACKING.id] == "all" else found[:1]
+
+
+@FLANK.on(hooks.TO_HIT)
+def flank(scene: Scene, attack: Attack) -> Modifier | None:
+    return FLANK.modifier(1) if attack.arc == "flank" and FLANK in _openings(scene, attack) else None
+
+
+@REAR.on(hooks.TO_HIT)
+def rear(scene: Scene, attack: Attack) -> Modifier | None:
+    return REAR.modifier(2) if attack.arc == "rear" and REAR in _openings(scene, attack) else None
+
+
+@PRONE.on(hooks.TO_HIT, instead_of=base.prone_target)
+def prone(scene: Scene, attack: Attack) -> Modifier | None:
+    return PRONE.modifier(3) if attack.target.conditions and PRONE in _openings(scene, attack) else None
+
+
+@DEFENSELESS.on(hooks.TO_HIT)
+def defenseless(scene: Scene, attack: Attack) -> Modifier | None:
+    return DEFENSELESS.modifier(4) if scene.defenseless(attack.target) else None
+
+
+DEFENSELESS.lifts(base.cannot_miss)
+BLIND.lifts(base.blind_cannot_attack)
+
+
+@BLIND.on(hooks.TO_HIT)
+def blind(scene: Scene, attack: Attack) -> Modifier | None:
+    return BLIND.modifier(-4) if scene.blind_to(attack.attacker, attack.target) else None
+
+
+@HEIGHT.on(hooks.TO_HIT)
+def height(scene: Scene, attack: Attack) -> Modifier | None:
+    attacker, target = attack.attacker, attack.target
+    above = scene.floor.level(attacker.at, attacker.size) - scene.floor.level(target.at, target.size)
+    if not above:
+        return None
+    return HEIGHT.modifier(1, "Downhill") if above > 0 else HEIGHT.modifier(-1, "Uphill")
+
+
+@MOUNTED.on(hooks.TO_HIT)
+@MOUNTED.on(hooks.DAMAGE_BONUS)
+def mounted(scene: Scene, attack: Attack) -> Modifier | None:
+    edge = ("mounted" in attack.attacker.conditions) - ("mounted" in attack.target.conditions)
+    return MOUNTED.modifier(edge, "Mounted" if edge > 0 else "Against a rider") if attack.melee else None
+
+
+@OUTNUMBERED.on(hooks.TO_HIT)
+def outnumbered(scene: Scene, attack: Attack) -> Modifier | None:
+    if not attack.melee:
+        return None
+    others = [other.name for other in scene.attackers(attack.target) if other.id != attack.attacker.id]
+    return OUTNUMBERED.modifier(min(3, len(others)), f"Outnumbered ({', '.join(others)})")
+
+
+@OUTNUMBERED.on(hooks.TAG)
+def outnumbered_tag(scene: Scene, figure: Figure) -> Reason | None:
+    count = len(scene.attackers(figure))
+    return OUTNUMBERED.says(f"outnumbered {count} to 1") if count > 1 else None
+
+
+def _mobbed(scene: Scene, figure: Figure) -> bool:
+    if figure.size > 1 or not figure.standing or len(scene.near(figure, 1)) < MOB:
+        return False
+    return sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
+
+
+@OVERWHELMED.on(hooks.AFTER_ACTION)
+def watch_the_mob(step: Step, actor: int) -> None:
+    for figure in step.scene.battle.figures:
+        beset = "overwhelmed" in figure.conditions or figure.mark("mobbed") is not None
+        if _mobbed(step.scene, figure) == beset:
+            continue
+        if beset:
+            step.unmark(figure.id, "mobbed")
+            step.condition(figure.id, "overwhelmed", False)
+            if figure.standing:
+                step.log("condition", f"{figure.name} is no longer mobbed.", OVERWHELMED.id, figure.id)
+        elif step.scene.battle.fighting:
+            rounds = step.roll(Roll(Dice(1, 3), f"Rounds until {figure.name} is overwhelmed", OVERWHELMED.id))
+            step.mark(figure.id, "mobbed", count=rounds, rounds=None)
+            when = "as this round ends" if rounds == 1 else f"in {rounds} rounds"
+            step.log("condition", f"{figure.name} is mobbed, and will be overwhelmed {when}.", OVERWHELMED.id)
+
+
+@OVERWHELMED.on(hooks.ROUND_ENDS)
+def count_down(step: Step) -> None:
+    for figure in step.scene.battle.figures:
+        left = figure.tally("mobbed")
+        if left > 1:
+            step.mark(figure.id, "mobbed", count=left - 1, rounds=None)
+        elif left:
+            step.unmark(figure.id, "mobbed")
+            step.condition(figure.id, "overwhelmed")
+            step.log("condition", f"{figure.name} is overwhelmed.", OVERWHELMED.id, figure.id)
+
+
+@OVERWHELMED.on(hooks.TAG)
+def countdown_tag(scene: Scene, figure: Figure) -> Reason | None:
+    left = figure.tally("mobbed")
+    return OVERWHELMED.says(f"overwhelmed in {left}") if left else None
+
+
+@OVERWHELMED.on(hooks.AS_IF_DEFENSELESS)
+def overwhelmed(figure: Figure) -> bool:
+    return "overwhelmed" in figure.conditions
+
+
+@OVERWHELMED.on(hooks.FORBID)
+def pinned(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    return OVERWHELMED.says(f"{figure.name} is overwhelmed") if verb.travels and overwhelmed(figure) else None

@@ -1,0 +1,147 @@
+"""Putting a rule set together from a preset, packets and settings, and checking that the mix can work."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from outflank.core.engine.packet import Packet, Rule, Rulebook, Setting
+from outflank.core.engine.scene import Scene
+from outflank.core.errors import BadInput, unknown
+from outflank.core.model.battle import Battle, RuleSet
+from outflank.core.model.gear import ArmorKind, WeaponKind
+from outflank.core.rules.registry import PACKETS
+from outflank.resources import FOLDER
+
+
+class _Preset(Struct):
+    title: str
+    parts: tuple[str, ...]
+    settings: dict[str, str] = {}
+
+
+def _resource(name: str) -> dict[str, object]:
+    return tomllib.loads((FOLDER / name).read_text(encoding="utf-8"))
+
+
+@cache
+def presets() -> dict[str, RuleSet]:
+    weapons = msgspec.convert(_resource("weapons.toml")["weapon"], tuple[WeaponKind, ...])
+    armors = msgspec.convert(_resource("armor.toml")["armor"], tuple[ArmorKind, ...])
+    return {
+        name: mixed(
+            RuleSet(name, found.title, (), tuple(sorted(found.settings.items())), weapons, armors),
+            found.parts,
+        )
+        for name, found in msgspec.convert(_resource("presets.toml"), dict[str, _Preset]).items()
+    }
+
+
+def preset(name: str) -> RuleSet:
+    if name not in presets():
+        raise unknown("preset", name, presets())
+    return presets()[name]
+
+
+def all_rules() -> dict[str, Rule]:
+    return {rule.id: rule for packet in PACKETS for rule in packet.rules}
+
+
+def all_settings() -> dict[str, Setting]:
+    return {setting.id: setting for packet in PACKETS for setting in packet.settings}
+
+
+def parts_of(packet: Packet) -> list[str]:
+    return [rule.id for rule in packet.rules] if packet.switches else [packet.id]
+
+
+def packets_in(rules: RuleSet) -> list[Packet]:
+    chosen = set(rules.parts)
+    return [packet for packet in PACKETS if packet.role == "always" or chosen.intersection(parts_of(packet))]
+
+
+def part_named(name: str) -> tuple[Packet, list[str]]:
+    for packet in PACKETS:
+        if name == packet.id:
+            return packet, parts_of(packet)
+        if name in parts_of(packet):
+            return packet, [name]
+        if any(name == rule.id for rule in packet.rules):
+            raise BadInput(f'"{name}" cannot be switched alone; name its packet, "{packet.id}"')
+    raise unknown("packet", name, (name for packet in PACKETS for name in (packet.id, *parts_of(packet))))
+
+
+def mixed(rules: RuleSet, add: Iterable[str] = (), drop: Iterable[str] = ()) -> RuleSet:
+    """A core or a turn order that is added takes the place of the old one."""
+    parts = set(rules.parts)
+    for packet, named in map(part_named, add):
+        if packet.role in ("core", "order"):
+            parts -= {other.id for other in PACKETS if other.role == packet.role}
+        if packet.role != "always":
+            parts.update(named)
+    for packet, named in map(part_named, drop):
+        if packet.role == "always":
+            raise BadInput(f'"{packet.id}" always applies, and cannot be dropped')
+        parts.difference_update(named)
+    rules = replace(rules, parts=tuple(part for packet in PACKETS for part in parts_of(packet) if part in parts))
+    check_mix(rules)
+    return rules
+
+
+def check_mix(rules: RuleSet) -> None:
+    for part in rules.parts:
+        part_named(part)
+    packets = packets_in(rules)
+    for role, name in (("core", "core"), ("order", "turn order")):
+        if sum(packet.role == role for packet in packets) != 1:
+            raise BadInput(f"a rule set needs exactly one {name}")
+    core = next(packet.id for packet in packets if packet.role == "core")
+    for packet in packets:
+        if packet.needs not in ("", core):
+            raise BadInput(f'"{packet.id}" needs the {packet.needs} core, and these rules use the {core} core')
+
+
+def with_setting(rules: RuleSet, id: str, value: str) -> RuleSet:
+    setting = all_settings().get(id)
+    if setting is None:
+        raise unknown("setting", id, all_settings())
+    value = value.strip().lower()
+    if setting.read:
+        value = setting.read(value, rules)
+    elif value not in setting.choices:
+        raise BadInput(f'"{value[:40]}" is not one of {", ".join(setting.choices)}')
+    settings = dict(rules.settings) | {id: value}
+    if value == setting.default:
+        del settings[id]
+    return replace(rules, settings=tuple(sorted(settings.items())))
+
+
+def own_settings(rules: RuleSet) -> dict[str, str]:
+    """The settings that differ from those of its preset."""
+    usual = rulebook(preset(rules.preset)).settings
+    return {id: value for id, value in rulebook(rules).settings.items() if value != usual[id]}
+
+
+def switched(rules: RuleSet, name: str) -> RuleSet:
+    """Another preset, with the referee's own settings and tables carried over."""
+    new = replace(preset(name), weapons=rules.weapons, armors=rules.armors)
+    for id, value in own_settings(rules).items():
+        new = with_setting(new, id, value)
+    return new
+
+
+def rules_in(rules: RuleSet) -> list[Rule]:
+    chosen = set(rules.parts)
+    return [rule for packet in packets_in(rules) for rule in packet.rules if not packet.switches or rule.id in chosen]
+
+
+@lru_cache(maxsize=64)
+def rulebook(rules: RuleSet) -> Rulebook:
+    return Rulebook(rules, rules_in(rules), all_settings().values())
+
+
+def scene_of(battle: Battle) -> Scene:
+    return Scene(battle, rulebook(battle.rules))

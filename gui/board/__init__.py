@@ -1,0 +1,1 @@
+"""The board: its view, its painters and its pointer."""
