@@ -1,7 +1,7 @@
 """A map compiled for quick questions. Sets of squares are integers, one bit a square."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from outflank.core.board.map import Map
 from outflank.core.board.squares import STEPS, Point, Square, centre, footprint, shifted
@@ -97,6 +97,18 @@ class Floor:
 
     def fits(self, at: Square, size: int) -> bool:
         return bool(self.room(size) & self.bit(at))
+
+    @cached_property
+    def exits(self) -> int:
+        """Marked exits, and squares on the map's edge with no wall on their outer side."""
+        plan = self.map
+        edges = [((x, y), way) for x in range(plan.width) for y, way in ((0, 0), (plan.height - 1, 4))]
+        edges += [((x, y), way) for y in range(plan.height) for x, way in ((0, 6), (plan.width - 1, 2))]
+        marked = [at for area in plan.exits for at in plan.squares(area)]
+        return self.mask([*marked, *(at for at, way in edges if (at, way) not in self._cut)]) & self.room(1)
+
+    def can_step(self, at: Square, size: int, facing: int) -> bool:
+        return bool(self.ways(size)[facing % 8] & self.bit(at))
 
     def level(self, at: Square, size: int = 1) -> int:
         return max(self.levels.get(square, 0) for square in footprint(at, size)) if self.levels else 0

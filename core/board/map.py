@@ -42,6 +42,7 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     doors: tuple[Door, ...] = ()
     rock: tuple[Area, ...] = ()
     rough: tuple[Area, ...] = ()
+    exits: tuple[Area, ...] = ()
     heights: tuple[Height, ...] = ()
     cover: tuple[Cover, ...] = ()
     lights: tuple[Light, ...] = ()

@@ -72,6 +72,12 @@ class Flood:
         arrival = self._arrival(at)
         return arrival[0] if arrival else None
 
+    def nearest(self, goals: int) -> Square | None:
+        for even, odd in self._rings:
+            if found := (even | odd) & goals:
+                return self._floor.squares(found)[0]
+        return None
+
     def path(self, goal: Square) -> Path | None:
         """The squares stepped on, in order; of equally cheap paths, the one nearest the straight line."""
         arrival = self._arrival(goal)

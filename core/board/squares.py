@@ -80,6 +80,12 @@ def off_ahead(start: Point, facing: int, end: Point) -> float:
     return _off_ahead(facing, end[0] - start[0], end[1] - start[1])
 
 
+def off_line(start: Square, toward: Square, at: Square) -> float:
+    """Degrees between the lines from `start` to two other squares."""
+    ax, ay, bx, by = toward[0] - start[0], toward[1] - start[1], at[0] - start[0], at[1] - start[1]
+    return round(degrees(atan2(abs(ax * by - ay * bx), ax * bx + ay * by)), 6)
+
+
 def arc(start: Point, facing: int, end: Point, rear_from: float) -> Arc:
     angle = off_ahead(start, facing, end)
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from outflank.core.board.squares import Arc
 from outflank.core.engine import hooks
@@ -18,7 +19,7 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon, WeaponKind, spoken
 
-Mode = Literal["melee", "thrown", "shot"]
+Mode = Literal["melee", "thrown", "shot", "spell"]
 
 
 class Grade(IntEnum):
@@ -39,6 +40,10 @@ class Attack(Struct, frozen=True):
     number: int = 0  # its place in a monster's routine
     style: str = ""
     extra: tuple[Modifier, ...] = ()
+    off_hand: bool = False
+    span: tuple[int, int] | None = None  # its melee range, if not that of the weapon in hand
+    exact: int | None = None  # damage that is neither rolled nor modified
+    called: str = ""  # what to call it, if not by its weapon
 
     @property
     def melee(self) -> bool:
@@ -50,8 +55,8 @@ class Attack(Struct, frozen=True):
 
     @property
     def arms(self) -> str:
-        if self.weapon:
-            return str(self.weapon)
+        if self.called or self.weapon:
+            return self.called or str(self.weapon)
         routine = len(self.attacker.attacks)
         if routine > 1:
             return f"attack {self.number + 1} of {routine}"
@@ -69,7 +74,7 @@ def attack_for(scene: Scene, action: Action) -> Attack:
     elif kind and kind.missile and apart > 1 and not scene.reaches(attacker, target):
         mode = "thrown"
     arc = scene.arc(target, attacker.centre)
-    return Attack(
+    attack = Attack(
         attacker,
         target,
         mode,
@@ -81,6 +86,9 @@ def attack_for(scene: Scene, action: Action) -> Attack:
         action.style,
         action.modifiers,
     )
+    for shape in scene.rules[hooks.SHAPE] if action.style else ():
+        attack = shape(scene, attack)
+    return attack
 
 
 def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
@@ -94,9 +102,11 @@ def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
             return reason
     if not attack.melee:
         return None if scene.in_sight(attacker, target) else Reason("grid.walls", "A wall is in the way")
-    if scene.reaches(attacker, target):
+    if scene.reaches(attacker, target, attack.span):
         return None
-    furthest = scene.melee_range(attacker)[1]
+    furthest = (attack.span or scene.melee_range(attacker))[1]
+    if not furthest:
+        return Reason("base.missiles", "Needs a melee weapon")
     if attack.squares > furthest:
         arms = f"the {spoken(attack.kind.name)}" if attack.kind else attacker.name
         return Reason("grid.distance", f"{attack.squares * 5} ft away, and {arms} reaches {furthest * 5} ft")
@@ -150,6 +160,7 @@ class Reckoning(Struct, frozen=True):
     to_hit: tuple[Modifier, ...]
     ladder: Ladder
     no_roll: Reason | None
+    on_odd: Reckoning | None = None
 
     @property
     def hits(self) -> int:
@@ -158,6 +169,17 @@ class Reckoning(Struct, frozen=True):
 
 
 def reckon(scene: Scene, attack: Attack) -> Reckoning:
+    even = _reckon(scene, attack)
+    for rule in scene.rules[hooks.ON_ODD_ROLL]:
+        if other := rule(scene, attack):
+            odd = _reckon(scene, other)
+            grades = tuple((even if face % 2 else odd).ladder.grades[face] for face in range(20))
+            need = next(face for face, grade in enumerate(grades, 1) if grade >= Grade.HIT)
+            return replace(even, ladder=Ladder(grades, (), need, sum(each >= Grade.HIT for each in grades)), on_odd=odd)
+    return even
+
+
+def _reckon(scene: Scene, attack: Attack) -> Reckoning:
     defence = terms(scene, attack, hooks.DEFENCE)
     to_hit = terms(scene, attack, hooks.TO_HIT) + attack.extra
     no_roll = next((reason for rule in scene.rules[hooks.NO_ROLL] if (reason := rule(scene, attack))), None)

@@ -48,6 +48,11 @@ class Blow:
     def landed(self) -> bool:
         return self.grade >= Grade.HIT and not self.stopped
 
+    @property
+    def missed(self) -> bool:
+        """A Glance is a miss to rules that know no Glances."""
+        return self.grade < Grade.HIT
+
     def deal(self, step: Step, rule: str, rolled: int, least: int, note: str = "") -> None:
         """Set the amount from what the dice gave, with the multiplier and the bonuses."""
         harm = self.harm
@@ -116,6 +121,8 @@ def blow(step: Step, action: Action) -> None:
     scene = step.scene
     # Exact odds run this step once for each outcome, from the same scene.
     if action not in scene.memo:
+        if action.target is None or not scene[action.target].standing:
+            return
         attack = attack_for(scene, action)
         reckoning = reckon(scene, attack)
         why = f"{attack.attacker.name} attacks {attack.target.name}"
@@ -126,7 +133,10 @@ def blow(step: Step, action: Action) -> None:
 
     natural = 0 if reckoning.no_roll else step.roll(roll)
     grade = reckoning.ladder.grades[natural - 1] if natural else Grade.HIT
-    step.blow = struck = Blow(reckoning, harm, natural, grade)
+    step.reckoning = reckoning
+    if natural % 2 and reckoning.on_odd:
+        reckoning, harm = reckoning.on_odd, harm_of(scene, reckoning.on_odd.attack)
+    struck = Blow(reckoning, harm, natural, grade)
     step.hit = grade >= Grade.HIT
     if step.narrating:
         _narrate(step, struck)
@@ -138,13 +148,22 @@ def blow(step: Step, action: Action) -> None:
 
 def _wound(step: Step, struck: Blow) -> None:
     rules = step.scene.rules
-    rules.one(hooks.DAMAGE)(step, struck)
+    attack = struck.attack
+    for answer in rules[hooks.BEFORE_DAMAGE]:
+        answer(step, struck)
+        if struck.stopped:
+            return
+    if attack.exact is None:
+        rules.one(hooks.DAMAGE)(step, struck)
+    elif struck.landed:
+        struck.amount, struck.working = attack.exact, attack.arms
     for stage in rules[hooks.DAMAGE_STAGE]:
         stage(step, struck)
         if struck.stopped:
             return
-    attack = struck.attack
-    step.hurt(attack.target.id, struck.amount, struck.rules, f" ({struck.working})", attack.attacker.id)
+    if attack.exact is None or struck.amount or struck.rules:
+        cited = struck.rules or ("base.down",)
+        step.hurt(attack.target.id, struck.amount, cited, f" ({struck.working})", attack.attacker.id)
 
 
 def _narrate(step: Step, struck: Blow) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from outflank.core.engine.scene import Scene
     from outflank.core.engine.step import Saving, Step
     from outflank.core.engine.verbs import Verb
-    from outflank.core.model.battle import Action, Modifier, Turn
+    from outflank.core.model.battle import Action, Modifier, Timing, Turn
     from outflank.core.model.dice import Dice
     from outflank.core.model.figure import Figure
     from outflank.core.model.gear import WeaponKind
@@ -41,23 +41,35 @@ SPEED: Hook[Callable[[Scene, Figure, int], int]] = Hook()
 # The nearest and the furthest square that a weapon strikes.
 MELEE_RANGE: Hook[Callable[[Scene, Figure, WeaponKind, tuple[int, int]], tuple[int, int]]] = Hook()
 AS_IF_DEFENSELESS: Hook[Callable[[Figure], bool]] = Hook()
-BLIND_TO: Hook[Callable[[Scene, Figure, Figure], bool]] = Hook()
+UNSEEN: Hook[Callable[[Scene, Figure, Square], bool]] = Hook()  # for want of light or sight, not for walls
+SURPRISED_ON: Hook[Callable[[Figure], int]] = Hook()
+# What a figure takes from so much of an element.
+ELEMENT: Hook[Callable[[Figure, int, str], Modifier | None]] = Hook()
 # A word or two for the roster and the token.
 TAG: Hook[Callable[[Scene, Figure], Reason | None]] = Hook()
+# A derived number for the figure's card.
+FACT: Hook[Callable[[Scene, Figure], Reason | None]] = Hook()
+SIDE_NOTE: Hook[Callable[[Scene, str], Reason | None]] = Hook()
+TIE: Hook[Callable[[Scene, Figure], int | None]] = Hook()  # whom it has hold of, for the board to draw
+LOAD: Hook[Callable[[Scene, Figure], float]] = Hook()  # in stone
 NOTATION: Slot[Callable[[int], str]] = Slot()
 
 # What it may do
+TIMING: Hook[Callable[[Scene, Figure, Verb, tuple[Timing, ...]], tuple[Timing, ...]]] = Hook()
 FORBID: Hook[Callable[[Scene, Figure, Verb], Reason | None]] = Hook()
 FORBID_ATTACK: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()
 WARN: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()
 
 # An attack, in the order of its resolution
+SHAPE: Hook[Callable[[Scene, Attack], Attack]] = Hook()
+ON_ODD_ROLL: Hook[Callable[[Scene, Attack], Attack | None]] = Hook()  # the attack that an odd d20 makes instead
 SHIELD_BARRED: Hook[Callable[[Scene, Attack], bool]] = Hook()
 SHIELD_SPENT: Hook[Callable[[Figure], bool]] = Hook()
 DEFENCE: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
 TO_HIT: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
 NO_ROLL: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()
 GRADE: Slot[Callable[[int, int, int], Grade]] = Slot()  # natural roll, total, defence
+BEFORE_DAMAGE: Hook[Callable[[Step, Blow], None]] = Hook()
 WEAPON_DICE: Slot[Callable[[Scene, Attack], Dice]] = Slot()
 REDUCTION: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()  # off each die
 MULTIPLIER: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
@@ -77,9 +89,12 @@ ENTERS: Hook[Callable[[Step, Figure], None]] = Hook()
 ARRIVES: Hook[Callable[[Step, Figure], None]] = Hook()
 
 # A round
+ROUND_BEGINS: Hook[Callable[[Step], None]] = Hook()
 TURN_ORDER: Slot[Callable[[Step], tuple[Turn, ...]]] = Slot()
 INITIATIVE: Hook[Callable[[Step, Figure], Modifier | None]] = Hook()
+AFTER_INITIATIVE: Hook[Callable[[Step], None]] = Hook()
 TURN_BEGINS: Hook[Callable[[Step, Turn], None]] = Hook()
 # Once an action and all that it set off are resolved, with the id of whoever took it.
 AFTER_ACTION: Hook[Callable[[Step, int], None]] = Hook()
 ROUND_ENDS: Hook[Callable[[Step], None]] = Hook()
+FIGHT_ENDS: Hook[Callable[[Step], None]] = Hook()

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Flood, Path, step_cost
-from outflank.core.board.squares import FEET, Square, around, bearing, distance, off_ahead, square_name
+from outflank.core.board.squares import FEET, Square, around, bearing, distance, off_ahead, shifted, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -219,3 +219,23 @@ def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | Non
         return other.id != target, not other.able, other not in engagers, angle
 
     return min(met, key=rank, default=None)
+
+
+def displace(step: Step, id: int, at: Square) -> None:
+    """Put a figure somewhere without its walking there: it draws no attack, but fire still burns it."""
+    figure = step.change(id, at=at)
+    for react in step.scene.rules[hooks.ENTERS]:
+        react(step, figure)
+
+
+def can_shift(scene: Scene, figure: Figure, facing: int) -> bool:
+    return scene.floor.can_step(figure.at, figure.size, facing) and scene.room_for(figure, shifted(figure.at, facing))
+
+
+def push(step: Step, id: int, facing: int) -> bool:
+    """One square, unless a wall or a figure is in the way."""
+    figure = step[id]
+    if not figure.standing or not can_shift(step.scene, figure, facing):
+        return False
+    displace(step, id, shifted(figure.at, facing))
+    return True

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from outflank.core.engine.hooks import Hook, Slot
-from outflank.core.model.battle import Action, Modifier, RuleSet
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.house import RuleSet
 
 if TYPE_CHECKING:
     from outflank.core.engine.step import Step
@@ -48,6 +49,7 @@ class Rule:
     ruling: str = ""  # what we decided where the source is silent
     crib: str = ""  # its line among the modifiers on the printed summary
     replaces: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()  # those that it explains
     reaction: bool = False  # asks a yes or no, for which a figure can have a habit
     hooks: list[tuple[Hook[Any], Any]] = field(default_factory=list)
     lifted: list[Any] = field(default_factory=list)
@@ -118,6 +120,8 @@ class Rulebook:
         self.settings = {setting.id: setting.default for setting in settings} | dict(ruleset.settings)
         self.weapons = {kind.name: kind for kind in ruleset.weapons}
         self.armors = {kind.name: kind for kind in ruleset.armors}
+        self.spells = {spell.name: spell for spell in ruleset.spells}
+        self.conditions = {name: rule for rule in self.in_force.values() for name in rule.conditions}
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]

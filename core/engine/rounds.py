@@ -74,8 +74,12 @@ def new_round(step: Step, action: Action) -> None:
         return
     _clean_slates(step)
     step.set(round=step.scene.battle.round + 1)
+    for react in step.scene.rules[hooks.ROUND_BEGINS]:
+        react(step)
     turns = step.scene.rules.one(hooks.TURN_ORDER)(step)
     step.set(turns=turns)
+    for react in step.scene.rules[hooks.AFTER_INITIATIVE]:
+        react(step)
     step.then(Action(BEGIN_TURN))
 
 
@@ -101,3 +105,5 @@ def _decided(step: Step) -> bool:
 def _finish(step: Step, winner: str | None, text: str) -> None:
     step.set(over=True, winner=winner, turns=())
     step.log("result", text, "base.down")
+    for react in step.scene.rules[hooks.FIGHT_ENDS]:
+        react(step)

@@ -123,8 +123,8 @@ class Scene:
     def in_sight(self, a: Figure, b: Figure) -> bool:
         return self.floor.clear(a.centre, b.centre)
 
-    def blind_to(self, a: Figure, b: Figure) -> bool:
-        return any(blind(self, a, b) for blind in self.rules[hooks.BLIND_TO])
+    def blind_to(self, figure: Figure, area: Iterable[Square]) -> bool:
+        return all(any(unseen(self, figure, at) for unseen in self.rules[hooks.UNSEEN]) for at in area)
 
     def defenseless(self, figure: Figure) -> bool:
         return any(helpless(figure) for helpless in self.rules[hooks.AS_IF_DEFENSELESS])
@@ -154,9 +154,9 @@ class Scene:
             return self.floor.joined(a.at, b.at)
         return any(self.floor.joined(mine, theirs) for mine in a.squares for theirs in b.squares)
 
-    def reaches(self, a: Figure, b: Figure) -> bool:
+    def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
         """Whether `b` is within the melee range of `a`, with nothing in the way."""
-        nearest, furthest = self.melee_range(a)
+        nearest, furthest = span or self.melee_range(a)
         apart = self.distance(a, b)
         if not nearest <= apart <= furthest:
             return False
@@ -181,7 +181,7 @@ class Scene:
         return self._foes[figure.id]
 
     def foe_among(self, figure: Figure, others: Iterable[Figure]) -> Figure | None:
-        if not figure.able:
+        if not figure.able or "broken" in figure.conditions:
             return None
         best, best_rank = None, (FLANK_FROM, 0, 0)
         for other in others:

@@ -15,7 +15,10 @@ from outflank.core.model.figure import Figure, Mark
 from outflank.core.model.requests import Choice, Roll, Source
 
 if TYPE_CHECKING:
-    from outflank.core.engine.blow import Blow
+    from outflank.core.engine.attack import Reckoning
+
+
+Cited = str | tuple[str, ...]  # one rule id, or several
 
 
 class Saving(NamedTuple):
@@ -24,7 +27,7 @@ class Saving(NamedTuple):
 
 
 class Step:
-    __slots__ = ("blow", "events", "hit", "narrating", "queued", "scene", "source")
+    __slots__ = ("effect", "events", "hit", "narrating", "queued", "reckoning", "scene", "source")
 
     def __init__(self, scene: Scene, source: Source, narrating: bool = True) -> None:
         self.scene = scene
@@ -32,7 +35,8 @@ class Step:
         self.narrating = narrating  # exact odds have no reader, so costly wording is skipped
         self.events: list[Event] = []
         self.queued: list[Action] = []
-        self.blow: Blow | None = None
+        self.reckoning: Reckoning | None = None
+        self.effect = ""  # what came of it besides damage, in a word or two, for the odds
         self.hit: bool | None = None  # set by a step that rolls to hit
 
     def __getitem__(self, id: int) -> Figure:
@@ -41,18 +45,19 @@ class Step:
     def roll(self, roll: Roll) -> int:
         return self.source.roll(roll) if roll.dice.count else roll.dice.plus
 
-    def check(self, figure: int, rule: str, why: str, need: int) -> bool:
+    def check(self, figure: int, rules: Cited, why: str, need: int) -> bool:
         """Roll a d20 against a number, and log the result."""
+        rule = rules if isinstance(rules, str) else rules[0]
         rolled = self.roll(Roll(D20, why, rule, figure, need, bands=(1, need)))
         passed = rolled >= need
-        self.log("save", f"{why}: {rolled}, needed {need}, {'passed' if passed else 'failed'}.", rule, figure)
+        self.log("save", f"{why}: {rolled}, needed {need}, {'passed' if passed else 'failed'}.", rules, figure)
         return passed
 
-    def save(self, figure: int, against: str, rule: str, bonus: int = 0, why: str = "") -> bool:
+    def save(self, figure: int, against: str, rules: Cited, bonus: int = 0, why: str = "") -> bool:
         saver = self[figure]
         need, naturals = self.scene.rules.one(hooks.SAVE)(self.scene, saver, against)
         need = max(2, min(20, need - bonus)) if naturals else need - bonus
-        return self.check(figure, rule, f"{why or saver.name} saves against {against}", need)
+        return self.check(figure, rules, f"{why or saver.name} saves against {against}", need)
 
     def choose(self, choice: Choice) -> int:
         return self.source.choose(choice)
@@ -76,7 +81,7 @@ class Step:
         self,
         kind: str,
         text: str,
-        rules: str | tuple[str, ...],
+        rules: Cited,
         figure: int | None = None,
         target: int | None = None,
         at: Square | None = None,
@@ -92,6 +97,12 @@ class Step:
         conditions = self[id].conditions
         if (name in conditions) != on:
             self.change(id, conditions=conditions ^ {name})
+
+    def clear(self, condition: str) -> None:
+        """Take a condition from everyone."""
+        for figure in self.scene.battle.figures:
+            if condition in figure.conditions:
+                self.condition(figure.id, condition, False)
 
     def mark(self, id: int, name: str, who: int | None = None, count: int = 0, rounds: int | None = 0) -> None:
         """Keep a note for the rest of this round and `rounds` more; for good if `rounds` is None."""
@@ -114,8 +125,13 @@ class Step:
     def face(self, id: int, target: int) -> None:
         self.change(id, facing=bearing(self[id].centre, self[target].centre), last_foe=target)
 
-    def hurt(self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None) -> int:
+    def hurt(
+        self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, element: str = ""
+    ) -> int:
         """Take hit points away, and return how many were lost."""
+        for resist in self.scene.rules[hooks.ELEMENT] if element else ():
+            if term := resist(self[id], amount, element):
+                amount, rules, how = amount + term.value, (*rules, term.rule), f"{how}, being {term.label},"
         lost = max(0, min(amount, self[id].hp))
         victim = self.change(id, hp=self[id].hp - lost) if lost else self[id]
         if self.narrating:

@@ -12,10 +12,10 @@ from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Modifier, Timing, titled
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import FRESH, Figure
 
 Aim = Literal["nothing", "figure", "square", "block"]
-Cost = Literal["free", "move", "attack", "action"]
+Cost = Literal["free", "move", "attack", "action", "round"]
 
 
 class Lob(NamedTuple):
@@ -31,6 +31,9 @@ class Verb(ABC):
     aim: Aim = "nothing"
     cost: Cost = "action"
     timing: tuple[Timing, ...] = ("melee",)
+    block = 1  # squares across, for one that is aimed at the ground
+    menu = ""  # a heading, if its choices are too many to list one by one
+    gist = ""  # what it does, in a few words
     hostile = False  # an attack of some kind
     travels = False  # takes the figure somewhere
 
@@ -49,6 +52,14 @@ class Verb(ABC):
         if self.aim == "figure":
             return (Action(self.name, figure.id, enemy.id) for enemy in scene.enemies(figure))
         return (Action(self.name, figure.id),)
+
+    def choices(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        """What to offer before anything is aimed at."""
+        return self.uses(scene, figure) if self.aim == "nothing" else (Action(self.name, figure.id),)
+
+    def about(self, scene: Scene, action: Action) -> str:
+        """Words on this choice that its rule does not give."""
+        return ""
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
         return self.timing
@@ -82,7 +93,7 @@ class Offer(NamedTuple):
     refusal: Reason | None
 
 
-def _out_of_turn(scene: Scene, figure: Figure, timing: tuple[Timing, ...]) -> Reason | None:
+def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]) -> Reason | None:
     battle = scene.battle
     if not battle.fighting:
         return None
@@ -90,13 +101,26 @@ def _out_of_turn(scene: Scene, figure: Figure, timing: tuple[Timing, ...]) -> Re
     if turn is None:
         return Reason("base.down", "The fight is over")
     if not turn.includes(figure):
-        return Reason("base.round", f"It is not the turn of {figure.name}")
+        return Reason("base.round", f"It is not {figure.name}’s turn")
+    for shift in scene.rules[hooks.TIMING]:
+        timing = shift(scene, figure, verb, timing)
     if not any(kind in turn.allows for kind in timing):
+        if timing == ("wait",):
+            return Reason("base.round", "Only straight after winning initiative")
+        if turn.allows == ("stance",):
+            return Reason("base.round", "Only stances are being declared")
+        if timing == ("stance",) and "move" in turn.allows:
+            return Reason("base.round", "Stances have been declared already")
         return Reason("base.round", f"Not in the {turn.step} step" if turn.step else "Not in this turn")
     return None
 
 
-def _spent(figure: Figure, cost: Cost) -> Reason | None:
+def _spent(figure: Figure, verb: Verb) -> Reason | None:
+    cost, spent = verb.cost, figure.spent
+    if cost == "round" and spent != FRESH:
+        return Reason("base.round", "It takes the whole round")
+    if figure.attacks_owed and not figure.attacks_left and verb.hostile:
+        return Reason("base.round", f"{figure.name} has lost its next attack")
     if cost == "move" and figure.spent.move:
         return Reason("base.round", f"{figure.name} has no move left this round")
     if (cost == "attack" and not figure.attacks_left) or (
@@ -108,13 +132,18 @@ def _spent(figure: Figure, cost: Cost) -> Reason | None:
 
 def _unable(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
     if not figure.able:
-        return Reason("grid.foe", f"{figure.name} is {'defenseless' if figure.standing else 'out of the fight'}")
-    if scene.battle.fighting and (reason := _spent(figure, verb.cost)):
+        return Reason("grid.foe", f"{figure.name} is {figure.status}")
+    if scene.battle.fighting and (reason := _spent(figure, verb)):
         return reason
+    return forbidden(scene, figure, verb) or verb.unable(scene, figure)
+
+
+def forbidden(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    """Whether the figure's state rules it out, whoever's turn it is."""
     for forbid in scene.rules[hooks.FORBID]:
         if reason := forbid(scene, figure, verb):
             return reason
-    return verb.unable(scene, figure)
+    return None
 
 
 def refusal(scene: Scene, action: Action) -> Reason | None:
@@ -133,7 +162,7 @@ def refusal(scene: Scene, action: Action) -> Reason | None:
     if verb.aim in ("square", "block") and action.at is None:
         return Reason("base.round", "It needs a square to aim at")
     return (
-        _out_of_turn(scene, figure, verb.when(scene, action))
+        _out_of_turn(scene, figure, verb, verb.when(scene, action))
         or _unable(scene, figure, verb)
         or verb.refuse(scene, action)
     )
@@ -145,21 +174,20 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
     for verb in scene.rules.verbs.values():
         if (verb.aim == "figure") != (target is not None) or not verb.suits(scene, figure):
             continue
-        if verb.aim in ("square", "block"):
-            action = Action(verb.name, figure.id)
-            reason = _out_of_turn(scene, figure, verb.timing) or _unable(scene, figure, verb)
+        for action in (Action(verb.name, figure.id, target.id),) if target else verb.choices(scene, figure):
+            if verb.aim in ("square", "block"):
+                reason = _out_of_turn(scene, figure, verb, verb.timing) or _unable(scene, figure, verb)
+            else:
+                reason = refusal(scene, action)
             found.append(Offer(verb, action, verb.label(scene, action), reason))
-            continue
-        for action in (Action(verb.name, figure.id, target.id),) if target else verb.uses(scene, figure):
-            found.append(Offer(verb, action, verb.label(scene, action), refusal(scene, action)))
     return found
 
 
 def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
-    if _out_of_turn(scene, figure, verb.timing) or not verb.suits(scene, figure) or _unable(scene, figure, verb):
+    if _out_of_turn(scene, figure, verb, verb.timing) or not verb.suits(scene, figure) or _unable(scene, figure, verb):
         return
     for action in verb.uses(scene, figure):
-        if not _out_of_turn(scene, figure, verb.when(scene, action)) and not verb.refuse(scene, action):
+        if not _out_of_turn(scene, figure, verb, verb.when(scene, action)) and not verb.refuse(scene, action):
             yield action
 
 

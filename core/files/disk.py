@@ -2,11 +2,22 @@
 
 import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from outflank.core.errors import BadInput
 
 LARGEST_FILE = 64 * 1024 * 1024
+
+
+@contextmanager
+def named(path: Path) -> Iterator[None]:
+    """Put the file's name before any error about it."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
 
 
 def read_bytes(path: Path) -> bytes:

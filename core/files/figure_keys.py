@@ -3,18 +3,20 @@
 import re
 from typing import Any, get_args
 
+import msgspec
 from msgspec.structs import replace
 
 from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import FACINGS, Square
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields, one_of, real, row, text, whole
-from outflank.core.model.battle import RuleSet
 from outflank.core.model.dice import HitDice, read_dice, read_hit_dice
-from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, QUIVER, Figure, Habit
-from outflank.core.model.gear import KIT, SHIELDS, Armor, Shield, Weapon
+from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, WOUNDS, Figure, Habit
+from outflank.core.model.gear import KIT, SHIELDS, Armor, Item, Quality, Shield, Weapon
+from outflank.core.model.house import RuleSet
 from outflank.core.play.setup import rolled_hit_points
 from outflank.core.rules.rulesets import all_rules
+from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 
 MOST_HP = 9999
 MOST_ATTACKS = 12
@@ -26,7 +28,9 @@ KEYS = (
     *("armor", "armor_plus", "armor_notches", "armor_damaged", "armor_wear", "kit", "damaged_kit"),
     *("shield", "shield_plus", "weapon", "weapon_plus", "weapon_notches", "weapon_count", "off_hand"),
     *("two_handed", "spare", "ammo", "oil", "lantern", "evade_base", "evade_skill", "load"),
-    *("conditions", "reactions", "notes"),
+    *("weapon_quality", "weapon_crit", "weapon_unstrung", "armor_quality", "armor_plus_lost", "shield_quality"),
+    *("items", "coins", "baggage", "days_untended", "repair_price", "group", "spells", "slots_used"),
+    *("immune", "resistant", "vulnerable", "conditions", "reactions", "notes"),
 )
 
 
@@ -54,7 +58,7 @@ def _weapon(value: object, rules: RuleSet) -> Weapon:
     known = [kind.name for kind in rules.weapons]
     if isinstance(value, dict):
         fields = Fields(value)
-        fields.only("weapon", "plus", "notches", "count")
+        fields.only("weapon", "plus", "notches", "count", "quality", "crit", "unstrung")
         return _with_details(fields.need("weapon", lambda each: _weapon(each, rules)), fields, "")
     found = re.fullmatch(r"(.*?)(?:\s*(\+[0-9])|\s+(-[0-9]))?", text(value).strip()[:100], re.DOTALL)
     assert found
@@ -67,7 +71,22 @@ def _with_details(weapon: Weapon, fields: Fields, prefix: str) -> Weapon:
         plus=fields.whole(f"{prefix}plus", -9, 9, weapon.plus),
         notches=fields.whole(f"{prefix}notches", 0, 99, weapon.notches),
         count=fields.whole(f"{prefix}count", 1, 99, weapon.count),
+        quality=_quality(fields, f"{prefix}quality", weapon.quality),
+        crit=fields.word(f"{prefix}crit", "maneuver", MANEUVERS) or weapon.crit,
+        unstrung=fields.flag(f"{prefix}unstrung", weapon.unstrung),
     )
+
+
+def _quality(fields: Fields, key: str, default: Quality = "ordinary") -> Quality:
+    found: Any = fields.word(key, "quality", get_args(Quality))
+    return found or default
+
+
+def _item(value: object) -> Item:
+    fields = Fields(value if isinstance(value, dict) else {"name": value})
+    fields.only("name", "count", "heals", "hurts")
+    heals, hurts = (fields.get(key, lambda dice: read_dice(text(dice))) for key in ("heals", "hurts"))
+    return Item(fields.need("name", name), fields.whole("count", 1, 999, 1), heals, hurts)
 
 
 def _held(fields: Fields, key: str, rules: RuleSet) -> Weapon | None:
@@ -85,7 +104,7 @@ def _habits(value: object) -> tuple[tuple[str, Habit], ...]:
 
 
 def _words(fields: Fields, key: str, what: str, known: tuple[str, ...]) -> tuple[str, ...]:
-    given = fields.each(key, lambda value: one_of(value, what, known), 99)
+    given = fields.each(key, lambda value: one_of(value, what, known), 1000)
     return tuple(word for word in known if word in given)
 
 
@@ -134,12 +153,27 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
             fields.whole("armor_notches", 0, 99),
             fields.flag("armor_damaged"),
             fields.whole("armor_wear", 0, 99),
+            fields.whole("armor_plus_lost", 0, 9),
+            _quality(fields, "armor_quality"),
         ),
         kit=_words(fields, "kit", "kit piece", KIT),
         damaged_kit=_words(fields, "damaged_kit", "kit piece", KIT),
-        shield=Shield(shield, fields.whole("shield_plus", -9, 9)) if shield in SHIELDS else None,
+        shield=Shield(shield, fields.whole("shield_plus", -9, 9), _quality(fields, "shield_quality"))
+        if shield in SHIELDS
+        else None,
         oil=fields.whole("oil", 0, 99),
         lantern=fields.flag("lantern"),
+        items=fields.each("items", _item, 99),
+        coins=fields.whole("coins", 0, 999_999),
+        baggage=fields.whole("baggage", 0, 99_999),
+        days_untended=fields.whole("days_untended", 0, 9999),
+        repair_price=fields.whole("repair_price", 0, 999_999),
+        group=fields.get("group", name) or "",
+        spells=_words(fields, "spells", "spell", tuple(spell.name for spell in rules.spells)),
+        slots_used=fields.whole("slots_used", 0, 99),
+        immune=_words(fields, "immune", "kind of damage", (*ELEMENTS, *WOUNDS)),
+        resistant=_words(fields, "resistant", "kind of damage", (*ELEMENTS, *WOUNDS)),
+        vulnerable=_words(fields, "vulnerable", "kind of damage", (*ELEMENTS, *WOUNDS)),
         conditions=frozenset(_words(fields, "conditions", "condition", CONDITIONS)),
         habits=fields.get("reactions", _habits) or (),
         notes=fields.get("notes", text) or "",
@@ -152,9 +186,15 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
 
 
 def _weapon_value(weapon: Weapon) -> object:
-    if weapon.notches or weapon.count > 1:
-        return {"weapon": weapon.kind, "plus": weapon.plus, "notches": weapon.notches, "count": weapon.count}
+    if weapon != Weapon(weapon.kind, weapon.plus):
+        details = msgspec.to_builtins(weapon)
+        return {"weapon": details.pop("kind"), **details}
     return f"{weapon.kind} {weapon.plus:+d}" if weapon.plus else weapon.kind
+
+
+def _item_keys(item: Item) -> dict[str, object]:
+    dice = {key: str(value) for key, value in (("heals", item.heals), ("hurts", item.hurts)) if value}
+    return {"name": item.name, "count": item.count, **dice}
 
 
 def figure_keys(figure: Figure) -> dict[str, Any]:
@@ -203,6 +243,19 @@ def figure_keys(figure: Figure) -> dict[str, Any]:
         "evade_base": (figure.evade_base, None),
         "evade_skill": (figure.evade_skill, 0),
         "load": (figure.load, None),
+        "weapon_quality": (weapon.quality, "ordinary"),
+        "weapon_crit": (weapon.crit, ""),
+        "weapon_unstrung": (weapon.unstrung, False),
+        "armor_quality": (armor.quality, "ordinary"),
+        "armor_plus_lost": (armor.plus_lost, 0),
+        "shield_quality": (shield.quality if shield else "ordinary", "ordinary"),
+        "items": ([_item_keys(item) for item in figure.items], []),
+        "group": (figure.group, ""),
+        **{
+            key: (getattr(figure, key), 0)
+            for key in ("coins", "baggage", "days_untended", "repair_price", "slots_used")
+        },
+        **{key: (list(getattr(figure, key)), []) for key in ("spells", "immune", "resistant", "vulnerable")},
         "conditions": ([each for each in CONDITIONS if each in figure.conditions], []),
         "reactions": (dict(figure.habits), {}),
         "notes": (figure.notes, ""),
@@ -214,4 +267,11 @@ def edited(figure: Figure, keys: dict[str, Any], rules: RuleSet, seed: int) -> F
     """The figure that the keys describe, with what the fight has done to it that no key holds."""
     new = read_figure(Fields(keys), figure.id, rules, seed)
     conditions = new.conditions | figure.conditions.difference(CONDITIONS)
-    return replace(new, conditions=conditions, marks=figure.marks, last_foe=figure.last_foe, spent=figure.spent)
+    return replace(
+        new,
+        conditions=conditions,
+        marks=figure.marks,
+        last_foe=figure.last_foe,
+        spent=figure.spent,
+        attacks_owed=figure.attacks_owed,
+    )

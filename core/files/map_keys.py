@@ -62,6 +62,7 @@ def read_map(fields: Fields) -> Map:
         doors=fields.each("doors", door, MOST_AREAS),
         rock=fields.each("rock", area, MOST_AREAS),
         rough=fields.each("rough", area, MOST_AREAS),
+        exits=fields.each("exits", area, MOST_AREAS),
         heights=fields.each("heights", raised, MOST_AREAS),
         cover=fields.each("cover", cover, MOST_AREAS),
         lights=fields.each("lights", light, MOST_AREAS),

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, slug, text
-from outflank.core.model.battle import RuleSet
+from outflank.core.files.fields import Fields, one_of, slug, text
+from outflank.core.files.figure_keys import name
+from outflank.core.files.table_keys import MOST_ROWS, TABLES
+from outflank.core.model.house import RuleSet
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
 
-KEYS = ("rules", "add", "drop", "settings")
+KEYS = ("rules", "rules_title", "add", "drop", "settings", "replace", *(table.key for table in TABLES))
 
 
 def _flattened(table: object, prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -29,6 +33,22 @@ def _setting_text(value: object) -> str:
     return ", ".join(map(text, value)) if isinstance(value, list) else text(value)
 
 
+def _with_tables(fields: Fields, rules: RuleSet) -> RuleSet:
+    """A row changes the stock row of its name or is added, unless `replace` says to start from nothing."""
+    whole_tables = fields.each("replace", lambda value: one_of(value, "table", [each.key for each in TABLES]), 9)
+    for table in TABLES:
+        rows = [] if table.key in whole_tables else list(getattr(rules, table.field))
+        stock = {slug(row.name): number for number, row in enumerate(rows)}
+        for number, keys in enumerate(fields.each(table.key, lambda keys: keys, MOST_ROWS)):
+            row = Fields(keys, f"{table.key} {number + 1}", table.key, number)
+            place = stock.get(slug(row.get("name", name) or ""), len(rows))
+            rows[place : place + 1] = [table.read_row(row, rows[place] if place < len(rows) else None)]
+        rules = replace(rules, **{table.field: tuple(rows)})
+    with fields.at(""):
+        rulesets.check_tables(rules)
+    return rules
+
+
 def read_rules(fields: Fields) -> RuleSet:
     rules = rulesets.preset(fields.word("rules", "preset", rulesets.presets()) or "glory")
 
@@ -39,6 +59,7 @@ def read_rules(fields: Fields) -> RuleSet:
     add, drop = fields.each("add", part, 200), fields.each("drop", part, 200)
     with fields.at("add" if add else "drop"):
         rules = rulesets.mixed(rules, add, drop)
+    rules = _with_tables(fields, replace(rules, title=fields.get("rules_title", name) or rules.title))
     settings = Fields({}, "[settings]", "settings")
     for id, value in fields.get("settings", lambda table: list(_flattened(table))) or ():
         with settings.at(id):
@@ -57,10 +78,20 @@ def _shortened(parts: set[str]) -> list[str]:
 
 def rule_keys(rules: RuleSet) -> dict[str, Any]:
     mine, usual = set(rules.parts), set(rulesets.preset(rules.preset).parts)
+    stock = rulesets.preset(rules.preset)
+    replaced, rows = [], {}
+    for table in TABLES:
+        own, first = getattr(rules, table.field), getattr(stock, table.field)
+        if own[: len(first)] != first:
+            replaced.append(table.key)
+        rows[table.key] = [table.row_keys(row) for row in (own if table.key in replaced else own[len(first) :])]
     keys = {
         "rules": rules.preset,
+        "rules_title": "" if rules.title == stock.title else rules.title,
         "add": _shortened(mine - usual),
         "drop": _shortened(usual - mine),
+        "replace": replaced,
         "settings": rulesets.own_settings(rules),
+        **rows,
     }
     return {key: value for key, value in keys.items() if value}

@@ -14,7 +14,8 @@ from outflank.core.files.encounter import check_format
 from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.play.game import Game, Moment, Pause
-from outflank.core.rules.rulesets import check_mix, with_setting
+from outflank.core.play.setup import unlisted_gear
+from outflank.core.rules.rulesets import check_mix, check_tables, with_setting
 
 FORMAT = 1
 MEMBER = "battle.json"
@@ -122,14 +123,13 @@ def _check(battle: Battle, change: _Change) -> None:
     rules = battle.rules
     if "rules" in change.battle:
         check_mix(rules)
+        check_tables(rules)
         for id, value in rules.settings:
             with_setting(rules, id, value)
     if bool(battle.pending) != bool(change.pause):
         raise BadInput("a step is half done, or a question has no step")
-    weapons, armors = {kind.name for kind in rules.weapons}, {kind.name for kind in rules.armors}
     for figure in battle.figures if {"rules", "map"} & set(change.battle) else change.figures:
-        carried = {weapon.kind for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon}
-        if not carried <= weapons or figure.armor.kind not in armors:
+        if unlisted_gear(figure, rules):
             raise BadInput(f"{figure.name} has gear that the tables lack")
         if figure.character_class not in (None, *CLASSES) or not battle.map.holds(figure.at, figure.size):
             raise BadInput(f"{figure.name} has an unknown class, or is off the map")

@@ -8,22 +8,12 @@ from outflank.core.board.map import Map
 from outflank.core.board.squares import Square
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import ArmorKind, Weapon, WeaponKind
+from outflank.core.model.gear import Weapon
+from outflank.core.model.house import RuleSet, Spell
 
 # The kinds of deed that a turn can allow.
-Timing = Literal["missile", "stance", "move", "melee", "magic"]
+Timing = Literal["wait", "missile", "stance", "move", "melee", "magic"]
 ANY_TIME: tuple[Timing, ...] = ("missile", "stance", "move", "melee", "magic")
-
-
-class RuleSet(Struct, frozen=True, cache_hash=True):
-    """Which rules are in force. `parts` holds packet ids, and rule ids where single rules can be switched."""
-
-    preset: str
-    title: str
-    parts: tuple[str, ...]
-    settings: tuple[tuple[str, str], ...]
-    weapons: tuple[WeaponKind, ...]
-    armors: tuple[ArmorKind, ...]
 
 
 class Modifier(Struct, frozen=True):
@@ -56,10 +46,12 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     side: str
     allows: tuple[Timing, ...] = ANY_TIME
     step: str = ""
-    figure: int | None = None  # None gives the turn to the whole side
+    only: tuple[int, ...] = ()  # empty gives the turn to the whole side
+    skips: tuple[int, ...] = ()
+    note: str = ""  # what sets it apart from the side's usual turn
 
     def includes(self, figure: Figure) -> bool:
-        return figure.side == self.side if self.figure is None else figure.id == self.figure
+        return (figure.id in self.only if self.only else figure.side == self.side) and figure.id not in self.skips
 
 
 class Fire(Struct, frozen=True):
@@ -68,6 +60,15 @@ class Fire(Struct, frozen=True):
     rounds_left: int
     splashed: tuple[int, ...] = ()
     scorched: tuple[int, ...] = ()  # already hurt by it this round
+
+
+class Zone(Struct, frozen=True):
+    """The squares where a spell lingers."""
+
+    spell: Spell
+    squares: tuple[Square, ...]
+    rounds_left: int
+    touched: tuple[int, ...] = ()  # already hurt by it this round
 
 
 class Dropped(Struct, frozen=True):
@@ -97,6 +98,7 @@ class Battle(Struct, frozen=True, kw_only=True):
     map: Map
     figures: tuple[Figure, ...] = ()
     fires: tuple[Fire, ...] = ()
+    zones: tuple[Zone, ...] = ()
     dropped: tuple[Dropped, ...] = ()
 
     fighting: bool = False  # False in set-up, which can also interrupt a fight
@@ -104,6 +106,7 @@ class Battle(Struct, frozen=True, kw_only=True):
     initiative: tuple[tuple[str, int], ...] = ()  # by side, first to last
     turns: tuple[Turn, ...] = ()  # what is left of the round, the current turn first
     pending: tuple[Action, ...] = ()
+    noted: tuple[str, ...] = ()  # what has happened once and must not again, such as a morale trigger
     over: bool = False
     winner: str | None = None
 

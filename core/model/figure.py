@@ -6,17 +6,23 @@ from msgspec import Meta, Struct
 
 from outflank.core.board.squares import Point, Square, footprint
 from outflank.core.model.dice import Dice, HitDice
-from outflank.core.model.gear import Armor, Shield, Weapon
+from outflank.core.model.gear import Armor, Item, Shield, Weapon
 
 CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 # The conditions that a referee can set. Packets add others of their own during a fight.
-CONDITIONS = ("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging")
+CONDITIONS = (
+    *("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging"),
+    *("surprised", "broken", "surrendered", "fled"),
+)
+ELEMENTS = ("fire", "cold", "electricity", "force")
+WOUNDS = ("slash", "pierce", "bludgeon")
 QUIVER = 20
 
 Score = Annotated[int, Meta(ge=3, le=18)]
 Habit = Literal["ask", "always", "never"]
 
+_OUT = frozenset({"defenseless", "surrendered", "fled"})
 _ABILITY_MODIFIER = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 
 
@@ -63,6 +69,12 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     move: int | None = None
     morale: int | None = None
     leader: bool = False
+    group: str = ""  # who it checks morale with, if not its whole side
+    immune: tuple[str, ...] = ()
+    resistant: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    spells: tuple[str, ...] = ()  # none listed means that it knows them all
+    slots_used: int = 0
     humanoid: bool = False
     infravision: bool = False
     evade_base: int | None = None
@@ -80,11 +92,17 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     shield: Shield | None = None
     oil: int = 0
     lantern: bool = False
+    items: tuple[Item, ...] = ()
+    coins: int = 0
+    baggage: int = 0  # cn of gear that no table weighs
+    days_untended: int = 0
+    repair_price: int = 0  # gp, for mending magic armor
 
     conditions: frozenset[str] = frozenset()
     marks: tuple[Mark, ...] = ()
     last_foe: int | None = None
     spent: Spent = FRESH
+    attacks_owed: int = 0  # lost in advance, and paid when its turn to strike comes
     habits: tuple[tuple[str, Habit], ...] = ()  # a standing answer to a reaction, by rule id
     notes: str = ""
 
@@ -99,11 +117,17 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     @property
     def standing(self) -> bool:
         """Whether it takes up its squares."""
-        return self.hp > 0
+        return self.hp > 0 and "fled" not in self.conditions
 
     @property
     def able(self) -> bool:
-        return self.hp > 0 and "defenseless" not in self.conditions
+        return self.hp > 0 and _OUT.isdisjoint(self.conditions)
+
+    @property
+    def status(self) -> str:
+        if self.down:
+            return "down"
+        return next((name for name in ("fled", "surrendered", "defenseless") if name in self.conditions), "able")
 
     @property
     def centre(self) -> Point:
@@ -121,7 +145,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def attacks_left(self) -> int:
-        return 0 if self.spent.action else max(0, self.routine - self.spent.attacks)
+        return 0 if self.spent.action else max(0, self.routine - self.spent.attacks - self.attacks_owed)
 
     @property
     def shield_in_use(self) -> Shield | None:

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from outflank.core.model.dice import Dice
 
+Quality = Literal["poor", "ordinary", "good", "superb"]
+
 KIT = ("helmet", "great-helm", "greaves", "bracers")
 SHIELDS = ("small", "large")
 
@@ -27,6 +29,7 @@ class WeaponKind(Struct, frozen=True, omit_defaults=True):
     missile: Literal["", "thrown", "strung"] = ""
     ranges: tuple[int, int, int] = (0, 0, 0)  # short, medium and long, in feet
     weight: int = 0  # cn
+    wound: Literal["", "slash", "pierce", "bludgeon"] = ""
 
 
 class ArmorKind(Struct, frozen=True):
@@ -48,6 +51,9 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     plus: int = 0
     notches: int = 0
     count: int = 1  # more than one for a bundle of javelins
+    quality: Quality = "ordinary"
+    unstrung: bool = False
+    crit: str = ""  # a maneuver that comes free with a Crit
 
     def __str__(self) -> str:
         return _with_plus(spoken(self.kind), self.plus)
@@ -59,6 +65,8 @@ class Armor(Struct, frozen=True, omit_defaults=True):
     notches: int = 0
     damaged: bool = False
     wear: int = 0  # points of reduction lost
+    plus_lost: int = 0
+    quality: Quality = "ordinary"
 
     @property
     def worn(self) -> bool:
@@ -71,6 +79,14 @@ class Armor(Struct, frozen=True, omit_defaults=True):
 class Shield(Struct, frozen=True, omit_defaults=True):
     kind: Literal["small", "large"]
     plus: int = 0
+    quality: Quality = "ordinary"
 
     def __str__(self) -> str:
         return _with_plus(f"{self.kind} shield", self.plus)
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    name: str
+    count: int = 1
+    heals: Dice | None = None
+    hurts: Dice | None = None

@@ -21,6 +21,7 @@ class Odds(NamedTuple):
     hit: Fraction
     kill: Fraction
     damage: dict[int, Fraction]  # hit points that the target loses
+    effects: dict[str, Fraction]
 
 
 class Landing(NamedTuple):
@@ -50,23 +51,29 @@ def at_rest(battle: Battle) -> Battle:
     return replace(battle, figures=figures, fighting=False, pending=())
 
 
-def given_the_turn(scene: Scene, id: int) -> Scene:
+def given_the_turn(scene: Scene, id: int, with_attack: bool = True) -> Scene:
     """The scene as if the figure could act right now, so that its odds can be shown at any time."""
     if not scene.battle.fighting:
         return scene
-    key = (given_the_turn, id)
+    key = (given_the_turn, id, with_attack)
     if key not in scene.memo:
         figure, lent = scene[id], scene
-        if not figure.attacks_left:
-            lent = scene.with_figure(replace(figure, spent=replace(figure.spent, attacks=0, action=False)))
-        scene.memo[key] = lent.changed(turns=(Turn(figure.side, figure=id),), pending=())
+        if with_attack and not figure.attacks_left:
+            unspent = replace(figure.spent, attacks=0, action=False)
+            lent = scene.with_figure(replace(figure, spent=unspent, attacks_owed=0))
+        scene.memo[key] = lent.changed(turns=(Turn(figure.side, only=(id,)),), pending=())
     found: Scene = scene.memo[key]
     return found
 
 
+def stage_for(scene: Scene, action: Action) -> Scene:
+    verb = scene.rules.verbs.get(action.name)
+    return given_the_turn(scene, action.figure, verb is None or verb.cost != "move")
+
+
 def odds(scene: Scene, action: Action) -> Slow[Odds | Reason]:
     """For an action aimed at a figure."""
-    scene = given_the_turn(scene, action.figure)
+    scene = stage_for(scene, action)
     if reason := refusal(scene, action):
         return reason
     assert action.target is not None
@@ -77,12 +84,14 @@ def odds(scene: Scene, action: Action) -> Slow[Odds | Reason]:
         by_loss[had - ending.scene[action.target].hp].append(ending)
     damage = {loss: chance_of(by_loss[loss]) for loss in sorted(by_loss)}
     hit = chance_of([ending for ending in endings if ending.hit])
-    return Odds(first, hit, damage.get(had, Fraction(0)), damage)
+    named = sorted({ending.effect for ending in endings} - {""})
+    effects = {name: chance_of([ending for ending in endings if ending.effect == name]) for name in named}
+    return Odds(first, hit, damage.get(had, Fraction(0)), damage, effects)
 
 
 def block_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
     """For an action aimed at the ground, whose first step queues a second with the squares that it covers."""
-    scene = given_the_turn(scene, action.figure)
+    scene = stage_for(scene, action)
     if reason := refusal(scene, action):
         return reason
     hit = Fraction(0)
@@ -90,8 +99,9 @@ def block_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
     splashed: dict[int, Fraction] = defaultdict(Fraction)
     for step, pending, ways, out_of in branches(scene, (action,)):
         chance, landed = Fraction(ways, out_of), pending[0]
-        assert landed.at is not None
         hit += chance if step.hit else 0
+        if landed.at is None:
+            continue
         landings.append(Landing(landed.at, landed.path, landed.style, chance))
         for figure in scene.standing_in(landed.path):
             splashed[figure.id] += chance

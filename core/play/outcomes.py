@@ -92,10 +92,11 @@ def branches(scene: Scene, pending: Pending) -> Iterator[tuple[Step, Pending, in
 class Outcome:
     """A state and its chance, which is kept as two integers because Fraction is slow to add."""
 
-    __slots__ = ("hit", "out_of", "pending", "scene", "ways")
+    __slots__ = ("effect", "hit", "out_of", "pending", "scene", "ways")
 
-    def __init__(self, scene: Scene, pending: Pending, hit: bool | None, ways: int, out_of: int) -> None:
+    def __init__(self, scene: Scene, pending: Pending, hit: bool | None, effect: str, ways: int, out_of: int) -> None:
         self.scene, self.pending, self.ways, self.out_of = scene, pending, ways, out_of
+        self.effect = effect
         self.hit = hit  # whether the actor's first roll hit; None if it made none
 
     def add(self, ways: int, out_of: int) -> None:
@@ -107,7 +108,7 @@ class Outcome:
 def chance_of(outcomes: list[Outcome]) -> Fraction:
     if not outcomes:
         return Fraction(0)
-    total = Outcome(outcomes[0].scene, (), None, 0, 1)
+    total = Outcome(outcomes[0].scene, (), None, "", 0, 1)
     for outcome in outcomes:
         total.add(outcome.ways, outcome.out_of)
     return Fraction(total.ways, total.out_of)
@@ -120,17 +121,17 @@ class Outcomes(NamedTuple):
 
 def outcomes(scene: Scene, action: Action) -> Slow[Outcomes]:
     # States by the number of steps still pending. Taking the longest first lets equal states merge.
-    waiting: dict[int, dict[tuple[Battle, Pending, bool | None], Outcome]] = {0: {}}
-    batch, first = [Outcome(scene, (action,), None, 1, 1)], None
+    waiting: dict[int, dict[tuple[Battle, Pending, bool | None, str], Outcome]] = {0: {}}
+    batch, first = [Outcome(scene, (action,), None, "", 1, 1)], None
     while True:
         for state in batch:
             own_roll = state.hit is None and state.pending[0].figure == action.figure
             for step, pending, ways, out_of in branches(state.scene, state.pending):
-                if own_roll and first is None and step.blow:
-                    first = step.blow.reckoning
-                hit = step.hit if own_roll else state.hit
-                new = Outcome(step.scene, pending, hit, state.ways * ways, state.out_of * out_of)
-                known = waiting.setdefault(len(pending), {}).setdefault((step.scene.battle, pending, hit), new)
+                if own_roll and first is None:
+                    first = step.reckoning
+                hit, effect = step.hit if own_roll else state.hit, state.effect or step.effect
+                new = Outcome(step.scene, pending, hit, effect, state.ways * ways, state.out_of * out_of)
+                known = waiting.setdefault(len(pending), {}).setdefault((step.scene.battle, pending, hit, effect), new)
                 if known is not new:
                     known.add(new.ways, new.out_of)
             yield

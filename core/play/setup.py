@@ -11,11 +11,12 @@ from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import seeded_die
-from outflank.core.model.figure import FRESH, Figure
+from outflank.core.model.figure import CONDITIONS, FRESH, Figure
+from outflank.core.model.house import RuleSet
 from outflank.core.play.outcomes import quiet_step
-from outflank.core.rules.base.actions import door_blocked, swing_door
+from outflank.core.rules.base.chores import door_blocked, swing_door
 from outflank.core.rules.base.tables import hit_point_dice
-from outflank.core.rules.rulesets import scene_of
+from outflank.core.rules.rulesets import rulebook, scene_of
 
 MOST_FIGURES = 1000
 
@@ -122,3 +123,24 @@ def with_map(battle: Battle, plan: Map) -> Battle:
         if problem := misplaced(scene, figure):
             raise BadInput(problem)
     return scene.battle
+
+
+def unlisted_gear(figure: Figure, rules: RuleSet) -> str | None:
+    carried = [weapon.kind for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon]
+    book = rulebook(rules)
+    missing = next((kind for kind in carried if kind not in book.weapons), None)
+    return missing or (None if figure.armor.kind in book.armors else figure.armor.kind)
+
+
+def with_rules(battle: Battle, rules: RuleSet) -> Battle:
+    """The same roster under other rules. A fight's state that only a dropped rule could end is ended now."""
+    old, new = rulebook(battle.rules), rulebook(rules)
+    orphaned = old.conditions.keys() - new.conditions.keys() - set(CONDITIONS)
+    figures = []
+    for figure in battle.figures:
+        if name := unlisted_gear(figure, rules):
+            raise BadInput(f'{figure.name} has "{name}", which these rules do not list')
+        known = tuple(name for name in figure.spells if name in new.spells)
+        figures.append(replace(figure, spells=known, conditions=figure.conditions - orphaned))
+    dropped = tuple(each for each in battle.dropped if each.weapon.kind in new.weapons)
+    return replace(battle, rules=rules, figures=tuple(figures), dropped=dropped)

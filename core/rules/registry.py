@@ -1,14 +1,16 @@
 """Every packet, in the order that its hooks run. A later packet's slot or verb replaces an earlier one's."""
 
 from outflank.core.engine.packet import Packet
-from outflank.core.rules.base import actions, grid, orders
+from outflank.core.rules.base import base, grid, orders
 from outflank.core.rules.evade import core as evade
-from outflank.core.rules.glory import armor, classic, cloven_shield, criticals, oil, options, reach, tactics
+from outflank.core.rules.evade import encumbrance, surprise, wear
+from outflank.core.rules.glory import armor, classic, cloven_shield, criticals, grappling, oil, options, reach, tactics
 from outflank.core.rules.ultrablue import core as ultrablue
+from outflank.core.rules.ultrablue import magic, maneuvers, morale, notches, off_hand, traits
 
 PACKETS: list[Packet] = [
     grid.PACKET,
-    actions.PACKET,
+    base.PACKET,
     orders.BY_SIDES,
     orders.BY_STEPS,
     orders.BY_FIGURES,
@@ -17,9 +19,19 @@ PACKETS: list[Packet] = [
     ultrablue.PACKET,
     criticals.PACKET,
     armor.PACKET,
+    notches.PACKET,
+    traits.PACKET,  # before reach, which overrules it for long weapons
     reach.PACKET,
     tactics.PACKET,
     options.PACKET,
     oil.PACKET,
-    cloven_shield.PACKET,
+    grappling.PACKET,
+    surprise.PACKET,
+    wear.PACKET,
+    encumbrance.PACKET,
+    off_hand.PACKET,
+    maneuvers.PACKET,
+    magic.PACKET,
+    cloven_shield.PACKET,  # after all that change damage, since the bearer sees the final amount
+    morale.PACKET,
 ]

@@ -11,8 +11,11 @@ from msgspec.structs import replace
 from outflank.core.engine.packet import Packet, Rule, Rulebook, Setting
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput, unknown
-from outflank.core.model.battle import Battle, RuleSet
+from outflank.core.model.battle import Battle
+from outflank.core.model.dice import MOST_SIDES
 from outflank.core.model.gear import ArmorKind, WeaponKind
+from outflank.core.model.house import RuleSet, Spell
+from outflank.core.rules.house import house_rule
 from outflank.core.rules.registry import PACKETS
 from outflank.resources import FOLDER
 
@@ -31,9 +34,11 @@ def _resource(name: str) -> dict[str, object]:
 def presets() -> dict[str, RuleSet]:
     weapons = msgspec.convert(_resource("weapons.toml")["weapon"], tuple[WeaponKind, ...])
     armors = msgspec.convert(_resource("armor.toml")["armor"], tuple[ArmorKind, ...])
+    magic = _resource("spells.toml")
+    spells, mishaps = (msgspec.convert(magic[key], tuple[Spell, ...]) for key in ("spell", "mishap"))
     return {
         name: mixed(
-            RuleSet(name, found.title, (), tuple(sorted(found.settings.items())), weapons, armors),
+            RuleSet(name, found.title, (), tuple(sorted(found.settings.items())), weapons, armors, spells, mishaps),
             found.parts,
         )
         for name, found in msgspec.convert(_resource("presets.toml"), dict[str, _Preset]).items()
@@ -104,6 +109,24 @@ def check_mix(rules: RuleSet) -> None:
             raise BadInput(f'"{packet.id}" needs the {packet.needs} core, and these rules use the {core} core')
 
 
+def check_tables(rules: RuleSet) -> None:
+    for what, rows in (("weapon", rules.weapons), ("armor", rules.armors), ("spell", rules.spells)):
+        names = [row.name.lower() for row in rows]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise BadInput(f'the {what} "{twice}" is listed twice')
+    if len(rules.mishaps) > MOST_SIDES:
+        raise BadInput(f"a mishap is picked with one die, so there can be at most {MOST_SIDES}")
+    if all(kind.name != "none" for kind in rules.armors):
+        raise BadInput('the armor table needs its row "none"')
+    for kind in rules.weapons:
+        if kind.missile and not kind.ranges[2]:
+            raise BadInput(f'the weapon "{kind.name}" is a missile, and needs ranges')
+    weapons = {word for kind in rules.weapons for word in (kind.name, kind.family)}
+    for house in rules.modifiers:
+        if house.weapon and house.weapon not in weapons:
+            raise BadInput(f'the modifier "{house.name}" names an {unknown("weapon", house.weapon, sorted(weapons))}')
+
+
 def with_setting(rules: RuleSet, id: str, value: str) -> RuleSet:
     setting = all_settings().get(id)
     if setting is None:
@@ -127,7 +150,8 @@ def own_settings(rules: RuleSet) -> dict[str, str]:
 
 def switched(rules: RuleSet, name: str) -> RuleSet:
     """Another preset, with the referee's own settings and tables carried over."""
-    new = replace(preset(name), weapons=rules.weapons, armors=rules.armors)
+    base = preset(name)
+    new = replace(rules, preset=name, title=base.title, parts=base.parts, settings=base.settings)
     for id, value in own_settings(rules).items():
         new = with_setting(new, id, value)
     return new
@@ -135,7 +159,8 @@ def switched(rules: RuleSet, name: str) -> RuleSet:
 
 def rules_in(rules: RuleSet) -> list[Rule]:
     chosen = set(rules.parts)
-    return [rule for packet in packets_in(rules) for rule in packet.rules if not packet.switches or rule.id in chosen]
+    stock = [rule for packet in packets_in(rules) for rule in packet.rules if not packet.switches or rule.id in chosen]
+    return stock + [house_rule(house, number) for number, house in enumerate(rules.modifiers, 1)]
 
 
 @lru_cache(maxsize=64)

@@ -1,1 +1,6 @@
 """What every rule set shares."""
+
+# These add their verbs and hooks to the base packet, which is not whole without them.
+from outflank.core.rules.base import actions, chores, retreat
+
+__all__ = ["actions", "chores", "retreat"]

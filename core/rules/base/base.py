@@ -75,6 +75,7 @@ ROUND = PACKET.rule(
     "picking one up, using an item or working a door takes the action. A move may be made in parts, but "
     "acting ends one that has begun. When a rule costs an attack, a monster loses one of its routine. An "
     "unused attack can still pay for a reaction after the figure's turn.",
+    conditions=("mounted",),
 )
 RETREAT = PACKET.rule(
     "base.retreat",
@@ -82,6 +83,7 @@ RETREAT = PACKET.rule(
     "An engaged figure can back off at half speed. It can also run at full speed and take no action, but "
     "until its next turn attacks on it are at +2 and ignore its shield.",
     "Any move past half speed is a run.",
+    conditions=("running",),
     crib="Running from melee: +2 to be hit, no shield",
 )
 HELPLESS = PACKET.rule(
@@ -90,6 +92,7 @@ HELPLESS = PACKET.rule(
     "Sleeping, held, bound and unconscious figures are defenseless. Unless the tactics packet is in force, "
     "melee hits them with no roll, and a blind figure cannot attack.",
     "Without tactics, melee against a prone figure is at +2.",
+    conditions=("defenseless", "blind", "prone"),
 )
 PACKET.rule(
     "base.down",
@@ -222,7 +225,7 @@ def cannot_miss(scene: Scene, attack: Attack) -> Reason | None:
 
 @HELPLESS.on(hooks.FORBID_ATTACK)
 def blind_cannot_attack(scene: Scene, attack: Attack) -> Reason | None:
-    if scene.blind_to(attack.attacker, attack.target):
+    if scene.blind_to(attack.attacker, attack.target.squares):
         return HELPLESS.says(f"{attack.attacker.name} cannot see to attack")
     return None
 

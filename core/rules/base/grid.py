@@ -172,19 +172,26 @@ def engaged_refusal(scene: Scene, figure: Figure, deed: str) -> Reason | None:
 def no_missiles_when_engaged(scene: Scene, attack: Attack) -> Reason | None:
     if attack.melee:
         return None
-    return engaged_refusal(scene, attack.attacker, "throw" if attack.mode == "thrown" else "shoot")
+    return engaged_refusal(
+        scene, attack.attacker, {"thrown": "throw", "shot": "shoot"}.get(attack.mode, "begin a spell")
+    )
 
 
-def carries_light(scene: Scene, figure: Figure) -> bool:
+def holds_torch(scene: Scene, figure: Figure) -> bool:
     held = (figure.weapon, figure.off_hand)
-    return figure.lantern or any(each and scene.rules.weapons[each.kind].family == "torch" for each in held)
+    return any(each and scene.rules.weapons[each.kind].family == "torch" for each in held)
 
 
 def lights(scene: Scene) -> list[tuple[Square, int, int]]:
     """Each light's top-left square, size and radius in squares. A fallen bearer's light burns on."""
     if lights not in scene.memo:
         fixed = [(light.at, 1, light.feet // 5) for light in scene.battle.map.lights]
-        bearers = [figure for figure in scene.battle.figures if carries_light(scene, figure)]
+        fixed += [(at, 1, 0) for zone in scene.battle.zones if zone.spell.effect == "light" for at in zone.squares]
+        bearers = [
+            figure
+            for figure in scene.battle.figures
+            if (figure.lantern or holds_torch(scene, figure)) and figure.status != "fled"
+        ]
         scene.memo[lights] = fixed + [(each.at, each.size, TORCHLIGHT // 5) for each in bearers]
     found: list[tuple[Square, int, int]] = scene.memo[lights]
     return found
@@ -200,15 +207,10 @@ def lit_squares(scene: Scene) -> frozenset[Square]:
     return frozenset(at for light in lights(scene) for at in around(*light) if _shines_on(scene, light, at))
 
 
-def sees_square(scene: Scene, figure: Figure, at: Square) -> bool:
-    """Whether there is light enough; walls are another matter."""
+@SIGHT.on(hooks.UNSEEN)
+def blind_or_in_the_dark(scene: Scene, figure: Figure, at: Square) -> bool:
     if "blind" in figure.conditions:
-        return False
-    if not scene.battle.map.dark or (figure.infravision and scene.range_to(figure, at, 1) <= INFRAVISION):
         return True
-    return any(_shines_on(scene, light, at) for light in lights(scene))
-
-
-@SIGHT.on(hooks.BLIND_TO)
-def cannot_see(scene: Scene, figure: Figure, other: Figure) -> bool:
-    return not any(sees_square(scene, figure, at) for at in other.squares)
+    if not scene.battle.map.dark or (figure.infravision and scene.range_to(figure, at, 1) <= INFRAVISION):
+        return False
+    return not any(_shines_on(scene, light, at) for light in lights(scene))

@@ -93,4 +93,4 @@ def figure_by_figure(step: Step) -> tuple[Turn, ...]:
     step.set(initiative=())
     results = ", ".join(f"{figure.name} {score}{notes[figure.id]}" for score, figure in rolled)
     step.log("round", f"Round {scene.battle.round}. Initiative: {results}.", tuple(cited))
-    return tuple(Turn(figure.side, figure=figure.id) for _, figure in rolled)
+    return tuple(Turn(figure.side, only=(figure.id,)) for _, figure in rolled)

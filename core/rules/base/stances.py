@@ -10,6 +10,14 @@ from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 
 
+def threatened_soon(scene: Scene, figure: Figure) -> bool:
+    """Whether an enemy is near enough to strike it this round, walls aside."""
+    return any(
+        enemy.able and scene.distance(enemy, figure) <= scene.speed(enemy) // 5 + scene.melee_range(enemy)[1]
+        for enemy in scene.enemies(figure)
+    )
+
+
 class Stance(Verb):
     cost = "move"
     timing = ("stance",)
@@ -19,6 +27,13 @@ class Stance(Verb):
     def __init__(self, rule: Rule) -> None:
         super().__init__(rule)
         rule.on(hooks.TURN_BEGINS)(self._lapse)
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        turn = scene.battle.turn
+        return turn is not None and "stance" in turn.allows and threatened_soon(scene, figure)
+
+    def deed_of(self, step: Step, action: Action) -> str:
+        return self.deed
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if "prone" in figure.conditions:
@@ -30,7 +45,7 @@ class Stance(Verb):
     def perform(self, step: Step, action: Action) -> None:
         step.condition(action.figure, self.condition)
         step.spend(action.figure, move=True)
-        step.log("stance", f"{step[action.figure].name} {self.deed}.", self.rule.id, action.figure)
+        step.log("stance", f"{step[action.figure].name} {self.deed_of(step, action)}.", self.rule.id, action.figure)
 
     def _lapse(self, step: Step, turn: Turn) -> None:
         if "stance" in turn.allows:

@@ -165,6 +165,11 @@ def great_helm(scene: Scene, attack: Attack) -> Modifier | None:
     return GREAT_HELM.modifier(1) if attack.target.ac is None and "great-helm" in attack.target.kit else None
 
 
+@GREAT_HELM.on(hooks.SURPRISED_ON)
+def narrow_view(figure: Figure) -> int:
+    return 3 if "great-helm" in figure.kit else 0
+
+
 def _bare_headed(figure: Figure) -> bool:
     return figure.ac is None and "helmet" not in figure.kit and "great-helm" not in figure.kit
 
@@ -179,7 +184,7 @@ def bare_head(scene: Scene, attack: Attack) -> Modifier | None:
 @BARE_HEAD.on(hooks.AFTER_BLOW)
 def count_hits(step: Step, blow: Blow) -> None:
     target = blow.attack.target
-    if blow.landed and _bare_headed(target):
+    if blow.landed and blow.attack.exact != 0 and _bare_headed(target):
         step.mark(target.id, "hits", count=target.tally("hits") + 1)
 
 

@@ -30,6 +30,8 @@ def take_it_on_the_shield(step: Step, blow: Blow) -> None:
     bearer, shield = attack.target, attack.target.shield_in_use
     if shield is None or blow.amount <= 0 or attack.arc != "front" or not shield_usable(step.scene, attack):
         return
+    if attack.mode == "spell":
+        return
     need = GEAR_SAVE - shield.plus
     risk = "loses a plus" if shield.plus > 0 else "shatters"
     question = (

@@ -23,7 +23,7 @@ BONUS = PACKET.rule(
 
 @BONUS.on(hooks.DAMAGE_STAGE)
 def critical(step: Step, blow: Blow) -> None:
-    if blow.grade is Grade.CRIT:
+    if blow.grade is Grade.CRIT and blow.attack.exact is None:
         dice = read_dice(step.scene.rules.settings[DICE.id])
         blow.critical = max(0, step.roll(Roll(dice, "Critical damage", BONUS.id, blow.attack.attacker.id)))
         blow.adjust(BONUS.id, blow.critical, "critical")

@@ -73,13 +73,14 @@ def _aimed(scene: Scene, thrower: Figure, at: Square) -> Splash | None:
 
 
 def _blind(scene: Scene, thrower: Figure, at: Square) -> bool:
-    return not any(grid.sees_square(scene, thrower, each) for each in footprint(at, BLOCK))
+    return scene.blind_to(thrower, footprint(at, BLOCK))
 
 
 @THROW.verb
 class ThrowOil(Verb):
     name = "oil"
     aim = "block"
+    block = BLOCK
     timing = ("missile",)
     hostile = True
 
@@ -170,7 +171,7 @@ def splash(step: Step, action: Action) -> None:
         return
     amount = step.roll(Roll(Dice(2, 6), "Oil damage", SPLASH.id, action.figure))
     for victim in victims:
-        step.hurt(victim, amount, (SPLASH.id,), " from the oil (2d6)", action.figure)
+        step.hurt(victim, amount, (SPLASH.id,), " from the oil (2d6)", action.figure, "fire")
 
 
 def _heat(fire: Fire) -> int:
@@ -208,7 +209,7 @@ def step_into_fire(step: Step, figure: Figure) -> None:
             fires = list(step.scene.battle.fires)
             fires[number] = replace(fire, scorched=(*fire.scorched, figure.id))
             step.set(fires=tuple(fires))
-            step.hurt(figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}")
+            step.hurt(figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}", element="fire")
 
 
 @BURN.on(hooks.ROUND_ENDS)
@@ -218,7 +219,7 @@ def burn_on(step: Step) -> None:
         for figure in step.scene.battle.figures:
             alight = figure.id in fire.splashed or _in_fire(fire, figure)
             if alight and figure.standing and figure.id not in fire.scorched:
-                step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil")
+                step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil", element="fire")
         if fire.rounds_left == 1:
             step.log("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)
     if fires:

@@ -12,9 +12,10 @@ from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import NO_MELEE, Scene
 from outflank.core.engine.step import Step
 from outflank.core.errors import unknown
-from outflank.core.model.battle import Action, Modifier, RuleSet
+from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind, spoken
+from outflank.core.model.house import RuleSet
 from outflank.core.rules.base.stances import Stance
 from outflank.core.rules.sources import GLORY
 
@@ -74,6 +75,7 @@ BRACE = PACKET.rule(
     "pole arm, halberd or lance, and double if it is a spear of either length.",
     "Only the dice are multiplied, and the charger has to be in front. This packet lets figures brace even "
     "without the options packet, but the +1 to hit comes from that packet.",
+    conditions=("braced",),
     crib="Braced against a charge: pike ×3; pole arm, lance ×2+1; spear ×2",
 )
 INDOORS = PACKET.rule(
@@ -123,7 +125,8 @@ def too_close(scene: Scene, attack: Attack) -> Reason | None:
         return None
     if kind.length >= LONG and attack.squares == 1:
         return RANGE.says(f"Too close for a {spoken(kind.name)}")
-    needs_room = kind.length >= LONG or (attack.squares == 2 and "braced" in attack.attacker.conditions)
+    unbraced = replace(attack.attacker, conditions=frozenset())
+    needs_room = kind.length >= LONG or (attack.squares == 2 > scene.melee_range(unbraced)[1] and is_braced(attack))
     if needs_room and (engagers := scene.engagers(attack.attacker)):
         return RANGE.says(f"No room to use the {spoken(kind.name)} at reach: engaged by {engagers[0].name}")
     return None

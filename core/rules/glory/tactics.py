@@ -25,6 +25,7 @@ PRONE = PACKET.rule(
     "Prone target",
     "An attack on a prone figure is at +3.",
     "Missiles gain nothing.",
+    conditions=("prone",),
     crib="Prone target +3 (melee)",
 )
 DEFENSELESS = PACKET.rule(
@@ -33,9 +34,12 @@ DEFENSELESS = PACKET.rule(
     "An attack on a defenseless figure is at +4.",
     "Only the best of flank, rear, prone and defenseless counts, unless the setting lets them stack. All "
     "other modifiers add up.",
+    conditions=("defenseless",),
     crib="Defenseless target +4 (flank, rear, prone, defenseless: {tactics.stacking})",
 )
-BLIND = PACKET.rule("tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker −4")
+BLIND = PACKET.rule(
+    "tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker −4", conditions=("blind",)
+)
 HEIGHT = PACKET.rule(
     "tactics.height",
     "Height",
@@ -48,6 +52,7 @@ MOUNTED = PACKET.rule(
     "Mounted",
     "A rider has +1 to hit and damage against a figure on foot, who has −1 to both in return.",
     "Missiles are not affected.",
+    conditions=("mounted",),
     crib="Rider against foot +1 to hit and damage; the reverse −1",
 )
 OUTNUMBERED = PACKET.rule(
@@ -64,6 +69,7 @@ OVERWHELMED = PACKET.rule(
     "All five must be adjacent. The die is rolled once and counted down as each round ends. An overwhelmed "
     "figure can still attack, but cannot move, block or parry, and is attacked as if defenseless. It is "
     "freed as soon as there are fewer than five.",
+    conditions=("overwhelmed",),
     crib="Five around one: overwhelmed in 1d3 rounds",
 )
 
@@ -104,7 +110,7 @@ BLIND.lifts(base.blind_cannot_attack)
 
 @BLIND.on(hooks.TO_HIT)
 def blind(scene: Scene, attack: Attack) -> Modifier | None:
-    return BLIND.modifier(-4) if scene.blind_to(attack.attacker, attack.target) else None
+    return BLIND.modifier(-4) if scene.blind_to(attack.attacker, attack.target.squares) else None
 
 
 @HEIGHT.on(hooks.TO_HIT)

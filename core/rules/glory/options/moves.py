@@ -1,4 +1,4 @@
-"""What Price Glory, packet 14: ways of moving into and out of melee. Each rule has its own switch."""
+"""Ways of moving into and out of melee."""
 
 from msgspec.structs import replace
 
@@ -7,19 +7,16 @@ from outflank.core.board.squares import straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import FREE_STRIKE
-from outflank.core.engine.movement import path_feet, range_of, set_off, squares_beside
-from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.movement import feet_left, path_feet, range_of, set_off, squares_beside
+from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, refusal
-from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 from outflank.core.rules.base.grid import engaged_refusal
-from outflank.core.rules.glory import reach
-from outflank.core.rules.sources import GLORY
-
-PACKET = Packet("options", "Combat options", GLORY, switches=True)
+from outflank.core.rules.glory.options.packet import PACKET
 
 ENGAGE = PACKET.rule(
     "options.engage",
@@ -34,6 +31,7 @@ CHARGE = PACKET.rule(
     "at least two squares, as straight as the grid allows. The attack is a plain one, made at the usual "
     "time, and has no bonus against anyone else or if the target has moved off. The figure is charging until "
     "the round ends.",
+    conditions=("charging",),
     crib="Charge (2+ squares, straight): +1 to hit and damage",
 )
 DISENGAGE = PACKET.rule(
@@ -45,13 +43,13 @@ DISENGAGE = PACKET.rule(
     crib="Leaving melee: a free attack at +1 for each engaging enemy",
     replaces=("base.retreat",),
 )
-BRACE = PACKET.rule(
-    "options.brace",
-    "Brace",
-    "In place of moving, set a spear, long spear, pike, pole arm, halberd or lance. It has +1 to hit, and "
-    "deals multiplied damage to a charger.",
-    "The +1 applies in melee against anyone. A stance lasts until the figure could next move.",
-    crib="Braced: +1 to hit",
+DOUBLE_MOVE = PACKET.rule(
+    "options.double-move",
+    "Double move",
+    "Give up the action to move twice: once in the Movement step and again in the Melee step.",
+    "Being engaged before the second move cancels it.",
+    crib="Double move: no action; move again in Melee",
+    conditions=("hurrying",),
 )
 
 
@@ -168,8 +166,7 @@ def charging(scene: Scene, attack: Attack) -> Modifier | None:
 
 @CHARGE.on(hooks.ROUND_ENDS)
 def end_charges(step: Step) -> None:
-    for figure in step.scene.battle.figures:
-        step.condition(figure.id, "charging", False)
+    step.clear("charging")
 
 
 def _parting_blows(scene: Scene, figure: Figure) -> list[Action]:
@@ -193,11 +190,52 @@ def warn_of_free_attacks(scene: Scene, figure: Figure, path: Path) -> Reason | N
     return DISENGAGE.says(f"Free attack at +1: {names}") if names else None
 
 
-BRACE.verb(reach.Brace)
-BRACE.on(hooks.MULTIPLIER)(reach.braced_dice)
-BRACE.on(hooks.DAMAGE_BONUS)(reach.braced_bonus)
+@DOUBLE_MOVE.verb
+class DoubleMove(Verb):
+    name = "double-move"
+    timing = ("move",)
+    travels = True
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        return figure.spent.feet > 0 and not feet_left(scene, figure)
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if not scene.battle.fighting:
+            return DOUBLE_MOVE.says("Only in a fight")
+        if figure.spent.move and not figure.spent.feet:
+            return DOUBLE_MOVE.says(f"{figure.name} has given up its move")
+        return engaged_refusal(scene, figure, "hurry")
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure = step[action.figure]
+        turn = step.scene.battle.turn
+        at_once = turn is not None and "melee" in turn.allows
+        step.change(figure.id, spent=replace(figure.spent, action=True, move=figure.spent.move and not at_once))
+        step.condition(figure.id, "hurrying")
+        step.mark(figure.id, "double pace" if at_once else "second move")
+        step.log("move", f"{figure.name} gives up its action for a double move.", DOUBLE_MOVE.id, figure.id)
 
 
-@BRACE.on(hooks.TO_HIT)
-def braced(scene: Scene, attack: Attack) -> Modifier | None:
-    return BRACE.modifier(1, "Braced") if reach.is_braced(attack) else None
+@DOUBLE_MOVE.on(hooks.MOVE_LIMIT)
+def twice_as_far(scene: Scene, figure: Figure, feet: int) -> int:
+    return feet + scene.speed(figure) if figure.mark("double pace") else feet
+
+
+@DOUBLE_MOVE.on(hooks.TURN_BEGINS)
+def second_moves(step: Step, turn: Turn) -> None:
+    movers = []
+    for figure in step.scene.battle.figures if "melee" in turn.allows else ():
+        if figure.mark("second move") and turn.includes(figure):
+            step.unmark(figure.id, "second move")
+            if step.scene.engagers(figure):
+                step.log("move", f"{figure.name} is engaged, and loses its second move.", DOUBLE_MOVE.id, figure.id)
+            else:
+                movers.append(step.change(figure.id, spent=replace(figure.spent, feet=0, move=False)).id)
+    if movers:
+        again = Turn(turn.side, ("move",), turn.step, tuple(movers), note="second move")
+        step.set(turns=(again, *step.scene.battle.turns))
+
+
+@DOUBLE_MOVE.on(hooks.ROUND_ENDS)
+def slow_down(step: Step) -> None:
+    step.clear("hurrying")

@@ -1,0 +1,48 @@
+"""Bursts, lines, cones and walls. A wall of the map cuts each of them off."""
+
+from math import hypot
+
+from outflank.core.board.floor import Floor
+from outflank.core.board.squares import STEPS, Point, Square, around, bearing, centre, off_line, straight_run
+
+HALF_CONE = 30  # degrees
+
+
+def burst(floor: Floor, at: Square, radius: int) -> tuple[Square, ...]:
+    return tuple(
+        square
+        for square in around(at, 1, radius)
+        if hypot(square[0] - at[0], square[1] - at[1]) <= radius + 0.5
+        and floor.open(square)
+        and floor.clear(centre(at), centre(square))
+    )
+
+
+def _run(floor: Floor, start: Square, end: Square) -> list[Square]:
+    squares, at = [], start
+    for square in straight_run(start, end):
+        if not floor.joined(at, square):
+            break
+        squares.append(at := square)
+    return squares
+
+
+def line(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Square, ...]:
+    dx, dy = toward[0] - start[0], toward[1] - start[1]
+    return tuple(_run(floor, start, (start[0] + dx * length, start[1] + dy * length))[:length])
+
+
+def cone(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Square, ...]:
+    return tuple(
+        square
+        for square in burst(floor, start, length)
+        if start != toward and square != start and off_line(start, toward, square) <= HALF_CONE
+    )
+
+
+def wall(floor: Floor, caster: Point, at: Square, length: int) -> tuple[Square, ...]:
+    """Centred on a square, and square to the line of casting."""
+    dx, dy = STEPS[(bearing(caster, centre(at)) + 2) % 8]
+    right, left = length // 2, (length - 1) // 2
+    ends = (at[0] - dx * left, at[1] - dy * left), (at[0] + dx * right, at[1] + dy * right)
+    return (*reversed(_run(floor, at, ends[0])), at, *_run(floor, at, ends[1]))

@@ -1,0 +1,53 @@
+"""A rule set as one file to keep or share, and spell lists from elsewhere."""
+
+import re
+from pathlib import Path
+
+from outflank.core.errors import BadInput
+from outflank.core.files import rule_keys
+from outflank.core.files.disk import decoded, named, read_bytes, write_bytes
+from outflank.core.files.encounter import check_format
+from outflank.core.files.fields import Fields, read_toml
+from outflank.core.files.figure_keys import LONGEST_NAME
+from outflank.core.files.table_keys import MOST_ROWS
+from outflank.core.files.toml_text import toml_text
+from outflank.core.model.house import RuleSet, Spell
+
+FORMAT = 1
+
+
+def _rules(fields: Fields) -> RuleSet:
+    fields.get("format", lambda value: check_format(value, FORMAT))
+    if "map" in fields:
+        raise fields.misfit("", "this is an encounter, not a set of house rules")
+    fields.only("format", *rule_keys.KEYS)
+    return rule_keys.read_rules(fields)
+
+
+def open_rules(path: Path) -> RuleSet:
+    with named(path):
+        return read_toml(decoded(read_bytes(path)), _rules)
+
+
+def save_rules(rules: RuleSet, path: Path) -> None:
+    write_bytes(path, toml_text({"format": FORMAT, **rule_keys.rule_keys(rules)}).encode())
+
+
+def open_spells(path: Path) -> tuple[Spell, ...]:
+    """The spells of a house-rules file, or plain text with one to a line: "Name: what it does"."""
+    with named(path):
+        source = decoded(read_bytes(path))
+        if re.search(r"^\s*(\[\[spell\]\]|(format|rules|spell)\s*=)", source, re.MULTILINE):
+            return read_toml(source, _rules).spells
+        spells: list[Spell] = []
+        for number, line in enumerate(source.split("\n"), 1):
+            bare = re.sub(r"^\s*(\d+[.)]?\s|[-*•]\s)", "", line).replace("**", "").strip()
+            if not bare or bare.startswith("#"):
+                continue
+            name, *text = re.split(r":|\t| [-–—] ", bare, maxsplit=1)
+            if not text or not 0 < len(name.strip()) <= LONGEST_NAME:
+                raise BadInput(f'line {number}: expected a spell as "Name: what it does"')
+            spells.append(Spell(" ".join(name.split()), text[0].strip(), shape="burst"))
+        if not 0 < len(spells) <= MOST_ROWS:
+            raise BadInput(f"it lists {len(spells)} spells, and a list holds 1 to {MOST_ROWS}")
+        return tuple(spells)

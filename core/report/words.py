@@ -1,0 +1,98 @@
+"""Figures and chances in a few words, for the roster, the cards and paper."""
+
+from fractions import Fraction
+
+from outflank.core.engine import hooks
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import titled
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import spoken
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% unless it is so."""
+    if 0 < chance < Fraction(1, 1000):
+        return "<0.1%"
+    if Fraction(995, 1000) <= chance < 1:
+        return ">99%"
+    places = 1 if chance < Fraction(1, 10) or (chance * 200).denominator == 1 else 0
+    return f"{float(chance) * 100:.{places}f}".removesuffix(".0") + "%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def initials(figures: tuple[Figure, ...]) -> dict[int, str]:
+    """A short mark for each token, different from every other: Al for Aldric, O3 for Orc 3."""
+    marks: dict[int, str] = {}
+    taken: set[str] = set()
+    for figure in figures:
+        words = ["".join(filter(str.isalnum, word)) for word in figure.name.split()]
+        words = [word for word in words if word] or ["?"]
+        first, last = words[0][0].upper(), words[-1]
+        if len(words) > 1:
+            wishes = [first + (last[-3:] if last.isdigit() else last[0].upper())]
+        else:
+            wishes = [first + letter for letter in last[1:]] or [first]
+        spare = (f"{first}{number}" for number in range(2, len(figures) + 3))
+        marks[figure.id] = next(mark for group in (wishes, spare) for mark in group if mark not in taken)
+        taken.add(marks[figure.id])
+    return marks
+
+
+def calling(figure: Figure) -> str:
+    if figure.character_class is None:
+        return f"HD {figure.hd}"
+    name = titled(figure.character_class.replace("normal-man", "normal man"))
+    return name if figure.character_class == "normal-man" else f"{name} {figure.level}"
+
+
+def armament(figure: Figure) -> str:
+    if figure.weapon is None:
+        return "/".join(map(str, figure.attacks)) or "unarmed"
+    bundle = f" ×{figure.weapon.count}" if figure.weapon.count > 1 else ""
+    return f"{figure.weapon}{bundle}" + (f" and {figure.off_hand}" if figure.off_hand else "")
+
+
+def protection(figure: Figure) -> list[str]:
+    if figure.ac is not None:
+        return []
+    worn = [str(figure.armor)] if figure.armor.worn else []
+    return [*worn, *map(spoken, figure.kit), *([str(figure.shield)] if figure.shield else [])]
+
+
+def conditions(scene: Scene, figure: Figure) -> list[Reason]:
+    explained = scene.rules.conditions
+    return [Reason(explained[name].id if name in explained else "", name) for name in sorted(figure.conditions)]
+
+
+def tags(scene: Scene, figure: Figure) -> list[Reason]:
+    """What is worth knowing about a figure just now, the most pressing first."""
+    if figure.down:
+        return [Reason("base.down", "down")]
+    found = conditions(scene, figure)
+    if not figure.standing:
+        return [reason for reason in found if reason.text == "fled"]
+    found += [tag for rule in scene.rules[hooks.TAG] if (tag := rule(scene, figure))]
+    foe, kind = scene.foe(figure), scene.weapon(figure)
+    if foe and scene.distance(figure, foe) > 1:
+        found.append(Reason("grid.foe", f"reaches {foe.name}"))
+    elif foe and (arc := scene.arc(foe, figure.centre)) != "front":
+        found.append(Reason("grid.arcs", f"{'behind' if arc == 'rear' else 'flanking'} {foe.name}"))
+    if len(scene.attackers(figure)) == 1 and scene.engagers(figure):
+        found.append(Reason("grid.engaged", "engaged"))
+    if figure.oil:
+        found.append(Reason("oil.throw", counted(figure.oil, "flask")))
+    if kind and kind.missile == "strung":
+        found.append(Reason("base.missiles", counted(figure.ammo, "shot")))
+    if figure.weapon and figure.weapon.notches:
+        found.append(Reason("", f"weapon −{figure.weapon.notches}"))
+    return found
+
+
+def side_notes(scene: Scene, side: str) -> list[str]:
+    rolled = dict(scene.battle.initiative).get(side)
+    notes = [note.text for rule in scene.rules[hooks.SIDE_NOTE] if (note := rule(scene, side))]
+    return notes if rolled is None else [f"initiative {rolled}", *notes]

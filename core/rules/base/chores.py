@@ -1,0 +1,156 @@
+"""What the hands do in place of an attack (`base.round`): weapons, items and doors."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import centre, shifted, square_name
+from outflank.core.board.walls import meets
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base.base import ROUND
+from outflank.core.rules.base.effects import heal
+
+
+class Chore(Verb):
+    """Something done with the hands in place of an attack."""
+
+    timing = ("move", "melee")
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        # A spare dagger should not stop the Melee step for someone who is nowhere near the fight.
+        turn = scene.battle.turn
+        return turn is None or "move" in turn.allows or bool(scene.engagers(figure))
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        uses = self.uses(scene, scene[action.figure])
+        possible = (action.number, action.target) in ((use.number, use.target) for use in uses)
+        return None if possible else self.rule.says("That is not within reach")
+
+    def pay(self, step: Step, figure: int) -> None:
+        if self.cost == "attack":
+            step.spend(figure, attacks=1)
+        else:
+            step.spend(figure, action=True, move=self.cost == "round")
+
+
+@ROUND.verb
+class Swap(Chore):
+    name = "swap"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return f"Draw {scene[action.figure].spare[action.number]}"
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        return (Action(self.name, figure.id, number=number) for number in range(len(figure.spare)))
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure = step[action.figure]
+        spare = list(figure.spare)
+        drawn = spare.pop(action.number)
+        self.pay(step, figure.id)
+        step.change(figure.id, weapon=drawn, spare=(*spare, figure.weapon) if figure.weapon else tuple(spare))
+        step.log("gear", f"{figure.name} draws the {drawn}.", self.rule.id, figure.id)
+
+
+@ROUND.verb
+class Retrieve(Chore):
+    name = "retrieve"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return f"Pick up {scene.battle.dropped[action.number].weapon}"
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        for number, dropped in enumerate(scene.battle.dropped):
+            if any(scene.floor.joined(at, dropped.at) for at in figure.squares):
+                yield Action(self.name, figure.id, number=number)
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure, dropped = step[action.figure], list(step.scene.battle.dropped)
+        weapon = dropped.pop(action.number).weapon
+        self.pay(step, figure.id)
+        step.set(dropped=tuple(dropped))
+        spare = (*figure.spare, figure.weapon) if figure.weapon else figure.spare
+        step.change(figure.id, weapon=weapon, spare=spare)
+        step.log("gear", f"{figure.name} picks up the {weapon}.", self.rule.id, figure.id)
+
+
+@ROUND.verb
+class UseItem(Chore):
+    name = "use-item"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        item = scene[action.figure].items[action.number]
+        return f"Use {item.name}" + ("" if action.target is None else f" on {scene[action.target].name}")
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        for number, item in enumerate(figure.items):
+            if item.heals or not item.hurts:
+                yield Action(self.name, figure.id, number=number)
+            for other in scene.near(figure, 1):
+                if (item.heals if other.side == figure.side else item.hurts) and scene.adjacent(figure, other):
+                    yield Action(self.name, figure.id, other.id, number=number)
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure, rule = step[action.figure], self.rule.id
+        item, target = figure.items[action.number], figure if action.target is None else step[action.target]
+        items = list(figure.items)
+        items[action.number : action.number + 1] = [replace(item, count=item.count - 1)] * (item.count > 1)
+        self.pay(step, figure.id)
+        step.change(figure.id, items=tuple(items))
+        on = "" if target is figure else f" on {target.name}"
+        step.log("gear", f"{figure.name} uses {item.name}{on}.", rule, figure.id, target.id)
+        if item.hurts and target.side != figure.side:
+            amount = max(0, step.roll(Roll(item.hurts, item.name, rule, figure.id)))
+            step.hurt(target.id, amount, (rule,), f" ({item.hurts})", figure.id)
+        elif item.heals:
+            heal(step, target.id, step.roll(Roll(item.heals, item.name, rule, figure.id)), rule)
+
+
+def door_blocked(scene: Scene, number: int) -> Figure | None:
+    """A figure that stands across an open door, so that it cannot be shut."""
+    door = scene.battle.map.doors[number]
+    for figure in scene.battle.figures if door.open else ():
+        centres = [centre(at) for at in figure.squares]
+        if figure.standing and any(meets(door.wall, a, b) for a in centres for b in centres):
+            return figure
+    return None
+
+
+def swing_door(step: Step, number: int) -> None:
+    plan = step.scene.battle.map
+    doors = list(plan.doors)
+    doors[number] = replace(doors[number], open=not doors[number].open)
+    step.set(map=replace(plan, doors=tuple(doors)))
+
+
+@ROUND.verb
+class WorkDoor(Chore):
+    name = "door"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Shut the door" if scene.battle.map.doors[action.number].open else "Open the door"
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        arms = [(centre(at), centre(shifted(at, facing))) for at in figure.squares for facing in (0, 2, 4, 6)]
+        for number, door in enumerate(scene.battle.map.doors):
+            if any(meets(door.wall, *arm) for arm in arms):
+                yield Action(self.name, figure.id, number=number)
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        if reason := super().refuse(scene, action):
+            return reason
+        blocker = door_blocked(scene, action.number)
+        return ROUND.says(f"{blocker.name} is in the doorway") if blocker else None
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure = step[action.figure]
+        deed = "shuts" if step.scene.battle.map.doors[action.number].open else "opens"
+        self.pay(step, figure.id)
+        swing_door(step, action.number)
+        step.log("door", f"{figure.name} {deed} the door at {square_name(figure.at)}.", ROUND.id, figure.id)

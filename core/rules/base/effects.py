@@ -1,0 +1,73 @@
+"""Things that several packets do to a figure."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import bearing, square_name
+from outflank.core.engine.attack import Attack, Grade
+from outflank.core.engine.blow import Blow
+from outflank.core.engine.movement import push
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Dropped, Modifier
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import Weapon
+
+
+def heal(step: Step, id: int, amount: int, rule: str) -> None:
+    figure = step[id]
+    healed = step.change(id, hp=min(figure.max_hp, figure.hp + max(0, amount)))
+    step.log("heal", f"{figure.name} regains {healed.hp - figure.hp} hp, and has {healed.hp}.", rule, target=id)
+
+
+def knock_down(step: Step, id: int, rule: str) -> None:
+    step.condition(id, "prone")
+    step.log("condition", f"{step[id].name} falls prone.", rule, target=id)
+
+
+def disarm(step: Step, id: int, rule: str) -> None:
+    figure = step[id]
+    if figure.weapon:
+        step.change(id, weapon=None)
+        step.set(dropped=(*step.scene.battle.dropped, Dropped(figure.at, figure.weapon)))
+        step.log("gear", f"{figure.name} drops the {figure.weapon}.", rule, target=id)
+
+
+def drive(step: Step, id: int, facing: int, rule: str, squares: int = 1) -> bool:
+    """Force a figure along, as far as there is room."""
+    moved = False
+    for _ in range(squares):
+        moved |= push(step, id, facing)
+    figure = step[id]
+    where = f"is forced to {square_name(figure.at)}" if moved else "has nowhere to be forced to"
+    step.log("move", f"{figure.name} {where}.", rule, target=id, at=figure.at)
+    return moved
+
+
+def drive_back(step: Step, by: int, id: int, rule: str, squares: int = 1) -> bool:
+    return drive(step, id, bearing(step[by].centre, step[id].centre), rule, squares)
+
+
+def rework_weapon(step: Step, attack: Attack, weapon: Weapon | None) -> None:
+    """Put a changed weapon, or none, where the one that struck now is."""
+    if attack.mode == "thrown":
+        *earlier, thrown = step.scene.battle.dropped
+        step.set(dropped=(*earlier, Dropped(thrown.at, replace(weapon, count=1))) if weapon else tuple(earlier))
+    elif attack.off_hand:
+        step.change(attack.attacker.id, off_hand=weapon)
+    else:
+        step.change(attack.attacker.id, weapon=weapon)
+
+
+def resistance(rule: str, figure: Figure, amount: int, kind: str) -> Modifier | None:
+    """What to add to so much damage of a kind."""
+    if kind in figure.immune:
+        return Modifier(rule, f"immune to {kind}", -amount)
+    if kind in figure.resistant:
+        return Modifier(rule, f"resistant to {kind}", amount // 2 - amount)
+    return Modifier(rule, f"vulnerable to {kind}", amount) if kind in figure.vulnerable else None
+
+
+def resist_blow(rule: str, blow: Blow, kind: str) -> None:
+    if term := resistance(rule, blow.attack.target, blow.amount, kind):
+        blow.adjust(rule, term.value, term.label)
+        if blow.grade is Grade.GLANCE:
+            blow.spare(rule)

@@ -1,0 +1,90 @@
+"""Encumbrance, in stone."""
+
+from math import floor
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Modifier
+from outflank.core.model.dice import signed
+from outflank.core.model.figure import Figure
+from outflank.core.rules.sources import EVADE
+
+CN_A_STONE = 150
+COINS_A_STONE = 1500
+SHIELD_WEIGHT = {"small": 150, "large": 300}
+# The share of STR that each band holds, and its squares a round.
+_BANDS = ((0.25, 8), (0.5, 6), (0.75, 4), (1, 2), (2, 1))
+
+PACKET = Packet("encumbrance", "Encumbrance", EVADE)
+
+BANDS = PACKET.rule(
+    "encumbrance.bands",
+    "Load",
+    "Compare the stone carried with the STR score. Up to a quarter of it is free. Up to a half costs 1, up to "
+    "three quarters 2, up to all of it 3 and up to double 4, taken off personal initiative and evade. Speed falls "
+    "with it: 120, 90, 60, 30 and 10 ft.",
+    "In a fight that is 8, 6, 4, 2 and 1 squares a round, and none past double STR. Under another core the "
+    "penalty comes off defence. Monsters carry what they like.",
+    crib="Load over ¼, ½, ¾ or all of STR: −1 to −4 defence, and slower",
+)
+STONE = PACKET.rule(
+    "encumbrance.stone",
+    "Stone",
+    "One stone is 15 lb, which is 150 cn of gear or 1,500 small coins. The limits are rounded to half a stone.",
+    "A limit halfway between is rounded up, and a load right on a limit is in the easier band. Weapons, armor, "
+    "shields and coins are summed; anything else is entered as baggage.",
+)
+
+
+@STONE.on(hooks.LOAD)
+def stone(scene: Scene, figure: Figure) -> float:
+    rules = scene.rules
+    weapons = (weapon for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon)
+    cn = sum(rules.weapons[weapon.kind].weight * weapon.count for weapon in weapons) + figure.baggage
+    cn += rules.armors[figure.armor.kind].weight + (SHIELD_WEIGHT[figure.shield.kind] if figure.shield else 0)
+    return (cn * (COINS_A_STONE // CN_A_STONE) + figure.coins) / COINS_A_STONE
+
+
+def _load(scene: Scene, figure: Figure) -> float:
+    return sum(weigh(scene, figure) for weigh in scene.rules[hooks.LOAD]) if figure.load is None else figure.load
+
+
+def _band(scene: Scene, figure: Figure) -> tuple[int, int]:
+    """The penalty, and squares a round."""
+    load, strength = _load(scene, figure), figure.score("str")
+    for penalty, (share, squares) in enumerate(_BANDS):
+        if load <= floor(strength * share * 2 + 0.5) / 2:
+            return -penalty, squares
+    return -4, 0
+
+
+def _penalty(scene: Scene, figure: Figure) -> Modifier | None:
+    return None if figure.monster else BANDS.modifier(_band(scene, figure)[0])
+
+
+@BANDS.on(hooks.DEFENCE)
+def laden(scene: Scene, attack: Attack) -> Modifier | None:
+    return _penalty(scene, attack.target) if attack.target.ac is None else None
+
+
+@BANDS.on(hooks.INITIATIVE)
+def slow_off_the_mark(step: Step, figure: Figure) -> Modifier | None:
+    return _penalty(step.scene, figure)
+
+
+@BANDS.on(hooks.SPEED_ON_FOOT)
+def speed(scene: Scene, figure: Figure) -> int:
+    if figure.monster:
+        return scene.rules[hooks.SPEED_ON_FOOT][-2](scene, figure)
+    return 5 * _band(scene, figure)[1]
+
+
+@STONE.on(hooks.FACT)
+def load_fact(scene: Scene, figure: Figure) -> Reason | None:
+    if figure.monster:
+        return None
+    penalty = _band(scene, figure)[0]
+    return STONE.says(f"Load {_load(scene, figure):.1f} stone" + (f" ({signed(penalty)})" if penalty else ""))

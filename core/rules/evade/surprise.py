@@ -1,0 +1,68 @@
+"""Surprise."""
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.rounds import able_sides
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import titled
+from outflank.core.model.dice import D6
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.sources import EVADE
+
+USUALLY_ON = 2
+
+PACKET = Packet("surprise", "Surprise", EVADE)
+DICE = PACKET.setting("surprise.dice", "Surprise is rolled (off: only those marked surprised are)", "on", "off")
+
+ROLL = PACKET.rule(
+    "surprise.roll",
+    "Surprise",
+    "A 1 or a 2 on a d6 means surprise.",
+    "Each side rolls once, when the fight begins, and the surprised can do nothing in the first round. To set "
+    "the result, the referee marks figures as surprised beforehand, or turns the roll off.",
+    crib="Surprised on 1–2: lose the first round",
+    conditions=("surprised",),
+)
+
+
+@ROLL.on(hooks.ROUND_BEGINS)
+def roll_surprise(step: Step) -> None:
+    scene = step.scene
+    already_set = any("surprised" in figure.conditions for figure in scene.battle.figures)
+    if scene.battle.round != 1 or already_set or scene.rules.settings[DICE.id] == "off":
+        return
+    for side in able_sides(scene):
+        rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id))
+        members = [figure for figure in scene.battle.figures if figure.side == side and figure.able]
+        caught = [
+            figure
+            for figure in members
+            if rolled <= USUALLY_ON or any(rolled <= limit(figure) for limit in scene.rules[hooks.SURPRISED_ON])
+        ]
+        for figure in caught:
+            step.condition(figure.id, "surprised")
+        who = "all" if caught == members else ", ".join(figure.name for figure in caught) or "nobody"
+        step.log("condition", f"Surprise for {titled(side)}: {rolled} on 1d6, {who} surprised.", ROLL.id)
+
+
+def _caught(figure: Figure) -> Reason | None:
+    return ROLL.says(f"{figure.name} is surprised") if "surprised" in figure.conditions else None
+
+
+@ROLL.on(hooks.FORBID)
+def no_actions(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    return _caught(figure)
+
+
+@ROLL.on(hooks.FORBID_ATTACK)
+def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
+    return _caught(attack.attacker)
+
+
+@ROLL.on(hooks.ROUND_ENDS)
+def recover(step: Step) -> None:
+    step.clear("surprised")

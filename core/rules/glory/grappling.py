@@ -1,0 +1,345 @@
+"""What Price Glory, packet 15: grappling. Each attacker carries a mark naming the figure that it holds."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import FACINGS, shifted, square_name
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, attack_for
+from outflank.core.engine.blow import FREE_STRIKE, Blow
+from outflank.core.engine.movement import can_shift, displace
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.dice import D6, Dice, signed
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import Armor, Weapon, WeaponKind
+from outflank.core.model.requests import Choice, Roll
+from outflank.core.rules.base.styles import ADJACENT, Style
+from outflank.core.rules.sources import GLORY
+
+STRONG = 15
+GOOD_HOLD = 10
+
+PACKET = Packet("grappling", "Grappling", GLORY)
+ENTRY = PACKET.setting("grappling.entry", "A grab must hit the target as if", "armored", "unarmored")
+SUBDUE = PACKET.setting("grappling.subdue", "Grapples subdue instead of killing", "off", "on")
+
+ATTEMPT = PACKET.rule(
+    "grappling.attempt",
+    "Grapple",
+    "To take hold, a figure with bare hands or a dagger must hit, for no damage. The defender has a free attack "
+    "at +2, and foils the attempt if it hits.",
+    "The free attack is made first and does its damage; someone already held gets none. The grab is against the "
+    "usual defence, unless the setting ignores armor. A figure that is holding another cannot be grabbed.",
+    crib="Grapple: survive a free attack at +2, then hit",
+)
+CONTEST = PACKET.rule(
+    "grappling.contest",
+    "Wrestling",
+    "Both roll 2d6, and armor is no help. Add 1 for each of STR, DEX and CON at 15 or more; 1 at level or HD 3, "
+    "2 at 6 or 3 at 10; 1 for a dagger, and its plus; and 1 for being a monster.",
+    "They roll when a hold is taken, then once a round when the first attacker acts (or as the round ends), and "
+    "it uses everyone's action. Pluses on HD do not count. Grapplers stay put, with no shield and no weapon but "
+    "a dagger. Others attack them normally.",
+    crib="Wrestle: 2d6 each; the higher deals 1d6, up to +2",
+    conditions=("grappling",),
+)
+DAMAGE = PACKET.rule(
+    "grappling.damage",
+    "Wrestling damage",
+    "The winner deals 1d6, plus 1 each for a total of 10 or more, STR 15 or more and a dagger, but never more "
+    "than +2. A loser who still made 10 deals 1 back. It can be fatal.",
+    "A magic dagger adds no more than a plain one. In a tie there is no 1d6, and each side that made 10 deals 1. "
+    "With the subdue setting, a victim is left unconscious at 1 hp.",
+)
+ESCAPE = PACKET.rule(
+    "grappling.escape",
+    "Breaking off",
+    "The winner may let go if its dice alone show 10 or more. Anyone may on a 12.",
+    "This comes after the damage, draws no free attack, and allows a step of one square.",
+    reaction=True,
+)
+PILE_ON = PACKET.rule(
+    "grappling.pile-on",
+    "Pile on",
+    "As many as four man-sized figures can grapple one. They all roll, adding 1, 2 or 3 when there are two, three "
+    "or four of them, and their best total is used.",
+    "If the one wins, it chooses whom to hurt, and breaking off frees it from them all. A larger target has room "
+    "for four more for each size, and a large grappler takes a place for each of its squares.",
+    crib="Pile on: up to four, each at +1 for every other; best counts",
+)
+
+
+def held_by(scene: Scene, figure: Figure) -> list[Figure]:
+    return [other for other in scene.near(figure, 1) if other.mark("grapples", figure.id)]
+
+
+def _dagger(scene: Scene, figure: Figure) -> Weapon | None:
+    held = (weapon for weapon in (figure.weapon, figure.off_hand) if weapon)
+    return next((weapon for weapon in held if scene.rules.weapons[weapon.kind].family == "dagger"), None)
+
+
+def _strong(figure: Figure, ability: str) -> bool:
+    return not figure.monster and figure.score(ability) >= STRONG
+
+
+def wrestling_bonus(scene: Scene, figure: Figure) -> int:
+    level, dagger = figure.hd.count if figure.monster else figure.level, _dagger(scene, figure)
+    abilities = sum(_strong(figure, ability) for ability in ("str", "dex", "con"))
+    return abilities + sum(level >= step for step in (3, 6, 10)) + (1 + dagger.plus if dagger else 0) + figure.monster
+
+
+@CONTEST.on(hooks.FACT)
+def bonus_fact(scene: Scene, figure: Figure) -> Reason | None:
+    return CONTEST.says(f"Wrestles at 2d6{signed(wrestling_bonus(scene, figure))}")
+
+
+@ATTEMPT.verb
+class Grapple(Style):
+    name = "grapple"
+    exact, armed = 0, False
+
+    def shape(self, scene: Scene, attack: Attack) -> Attack:
+        attack, target = super().shape(scene, attack), attack.target
+        if scene.rules.settings[ENTRY.id] == "armored":
+            return attack
+        stripped = replace(
+            target, armor=Armor(), kit=(), shield=None, ac=None if target.ac is None else max(9, target.ac)
+        )
+        return replace(attack, target=stripped)
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        attacker, target = attack.attacker, attack.target
+        kind, pile = scene.weapon(attacker), held_by(scene, target)
+        if kind and kind.family != "dagger":
+            return "Needs bare hands or a dagger"
+        if target.mark("grapples"):
+            return f"{target.name} is holding someone"
+        places = 4 * target.size if PILE_ON.id in scene.rules.in_force else 0
+        return "No room in the pile" if pile and sum(each.size**2 for each in (*pile, attacker)) > places else ""
+
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.target is not None
+        attacker, target = step[action.figure], step[action.target]
+        step.spend(attacker.id, action=True)
+        step.face(attacker.id, target.id)
+        step.unmark(attacker.id, "warded off")
+        step.log("move", f"{attacker.name} tries to grapple {target.name}.", ATTEMPT.id, attacker.id, target.id)
+        bonus = (Modifier(ATTEMPT.id, "Against a grappler", 2),)
+        ward = Action(FREE_STRIKE, target.id, attacker.id, style="ward", modifiers=bonus)
+        if "grappling" not in target.conditions and attack_for(step.scene, ward).melee:
+            step.then(ward)
+        step.then(replace(action, name="grab"))
+
+    def follow(self, step: Step, blow: Blow) -> None:
+        attacker, target = blow.attack.attacker, blow.attack.target
+        if blow.landed:
+            step.mark(attacker.id, "grapples", target.id, rounds=None)
+            step.condition(attacker.id, "grappling")
+            step.condition(target.id, "grappling")
+            step.effect = "takes hold"
+            step.log("condition", f"{attacker.name} has hold of {target.name}.", ATTEMPT.id, attacker.id, target.id)
+            step.then(Action("contest", attacker.id, target.id))
+
+
+@ATTEMPT.on(hooks.AFTER_BLOW)
+def ward_off(step: Step, blow: Blow) -> None:
+    if blow.attack.style == "ward" and blow.landed:
+        grappler = blow.attack.target
+        step.mark(grappler.id, "warded off")
+        step.log("reaction", f"The blow foils the grab by {grappler.name}.", ATTEMPT.id, target=grappler.id)
+
+
+@ATTEMPT.task("grab")
+def grab(step: Step, action: Action) -> None:
+    if not step[action.figure].mark("warded off"):
+        step.then(replace(action, name=FREE_STRIKE, style=Grapple.name))
+
+
+@CONTEST.verb
+class Wrestle(Verb):
+    name, gist = "wrestle", "2d6 against 2d6"
+    aim = "figure"
+    cost = "free"  # the contest spends everyone's action itself
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return figure.mark("grapples") is not None
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        assert action.target is not None
+        figure, target = scene[action.figure], scene[action.target]
+        if not target.standing:
+            return CONTEST.says(f"{target.name} is out of the fight")
+        if not scene.battle.fighting:
+            return None  # in set-up, any two can be tried as if they grappled
+        if not figure.mark("grapples", target.id):
+            return CONTEST.says(f"{figure.name} has no hold on {target.name}")
+        return CONTEST.says("They have wrestled this round") if target.mark("wrestled") else None
+
+    def perform(self, step: Step, action: Action) -> None:
+        step.then(replace(action, name="contest"))
+
+
+def _pile(scene: Scene, action: Action) -> list[Figure]:
+    assert action.target is not None
+    pile = [each for each in held_by(scene, scene[action.target]) if each.able]
+    return pile if scene[action.figure] in pile else [scene[action.figure]]
+
+
+def _throw(step: Step, figure: Figure, bonus: int, rules: tuple[str, ...]) -> tuple[int, int]:
+    natural = step.roll(Roll(Dice(2, 6), f"{figure.name} wrestles", CONTEST.id, figure.id))
+    step.log("wrestle", f"{figure.name} wrestles: {natural} {signed(bonus)} = {natural + bonus}.", rules, figure.id)
+    if natural == 12:
+        step.mark(figure.id, "may let go")
+    return natural, natural + bonus
+
+
+def _pile_bonus(scene: Scene, figure: Figure, pile: int) -> int:
+    return wrestling_bonus(scene, figure) + min(3, pile - 1)
+
+
+@CONTEST.task("contest")
+def contest(step: Step, action: Action) -> None:
+    assert action.target is not None
+    pile = tuple(each.id for each in _pile(step.scene, action))
+    step.mark(action.target, "wrestled")
+    for id in (*pile, action.target):
+        step.spend(id, action=True)
+    step.then(Action("pile-rolls", action.figure, action.target, others=pile))
+
+
+@CONTEST.task("pile-rolls")
+def pile_rolls(step: Step, action: Action) -> None:
+    """One attacker a step, so that exact odds can merge. `others` have yet to roll; `at` is the best id and total."""
+    pile, figure = len(_pile(step.scene, action)), step[action.others[0]]
+    rules = (CONTEST.id, PILE_ON.id) if pile > 1 else (CONTEST.id,)
+    _, total = _throw(step, figure, _pile_bonus(step.scene, figure, pile), rules)
+    best = (figure.id, total) if action.at is None or total > action.at[1] else action.at
+    rest = action.others[1:]
+    step.then(replace(action, name="pile-rolls" if rest else "defender-rolls", others=rest, at=best))
+
+
+@CONTEST.task("defender-rolls")
+def defender_rolls(step: Step, action: Action) -> None:
+    assert action.at is not None and action.target is not None
+    scene, pile = step.scene, _pile(step.scene, action)
+    (attacker, attacking), defender = (step[action.at[0]], action.at[1]), step[action.target]
+    natural, defending = _throw(step, defender, wrestling_bonus(scene, defender), (CONTEST.id,))
+    step.hit = attacking > defending
+    naturals = {defender.id: natural, attacker.id: attacking - _pile_bonus(scene, attacker, len(pile))}
+    for figure, total, other, against in (
+        (attacker, attacking, defender, defending),
+        (defender, defending, attacker, attacking),
+    ):
+        wins, good = total > against, total >= GOOD_HOLD
+        if wins and naturals[figure.id] >= GOOD_HOLD:
+            step.mark(figure.id, "may let go")
+        if wins or good:
+            choice = tuple(each.id for each in pile if each.id != other.id) if wins and figure is defender else ()
+            step.then(Action("wrench", figure.id, other.id, number=good, style="wins" * wins, others=choice))
+    step.then(*(Action("let-go", each.id) for each in (defender, *pile) if step[each.id].mark("may let go")))
+
+
+@DAMAGE.task("wrench")
+def wrench(step: Step, action: Action) -> None:
+    """`number` is 1 after a good hold, and `others` are further victims that a lone winner may pick."""
+    assert action.target is not None
+    figure, victims = step[action.figure], (*action.others, action.target)
+    picked, amount, how = 0, 1, " from the struggle"
+    if action.others:
+        names = tuple(step[id].name for id in victims)
+        picked = step.choose(Choice(figure.id, PILE_ON.id, f"{figure.name} wins. Who is hurt?", names))
+    if action.style:
+        bonus = min(2, action.number + _strong(figure, "str") + (_dagger(step.scene, figure) is not None))
+        rolled = step.roll(Roll(D6, f"Damage by {figure.name}", DAMAGE.id, figure.id))
+        amount, how = rolled + bonus, f" in the grip of {figure.name} ({rolled} on 1d6 + {bonus})"
+    victim = step[victims[picked]]
+    subdued = step.scene.rules.settings[SUBDUE.id] == "on" and amount >= victim.hp
+    step.hurt(victim.id, victim.hp - 1 if subdued else amount, (DAMAGE.id,), how, figure.id)
+    if subdued:
+        step.condition(victim.id, "defenseless")
+        step.log("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
+
+
+@ESCAPE.task("let-go")
+def let_go(step: Step, action: Action) -> None:
+    step.unmark(action.figure, "may let go")
+    loosen(step, action.figure)
+    figure = step[action.figure]
+    if "grappling" not in figure.conditions or not figure.able:
+        return
+    if not step.react(figure.id, ESCAPE.id, f"{figure.name} may break off the grapple.", "Break off", "Hold on"):
+        return
+    for each in (figure, *held_by(step.scene, figure)):
+        step.unmark(each.id, "grapples")
+    loosen(step, figure.id)
+    ways = [way for way in range(8) if can_shift(step.scene, figure, way)]
+    options = (*(f"{FACINGS[way]}, to {square_name(shifted(figure.at, way))}" for way in ways), "Stay")
+    picked = step.choose(Choice(figure.id, ESCAPE.id, f"Where does {figure.name} step?", options)) if ways else 0
+    step.log("move", f"{figure.name} breaks off the grapple.", ESCAPE.id, figure.id)
+    if picked < len(ways):
+        displace(step, figure.id, shifted(figure.at, ways[picked]))
+
+
+@CONTEST.on(hooks.AFTER_ACTION)
+def loosen(step: Step, actor: int) -> None:
+    """End the holds that can no longer be kept."""
+    wrestlers = [figure for figure in step.scene.battle.figures if "grappling" in figure.conditions]
+    for figure in wrestlers:
+        hold = figure.mark("grapples")
+        held = step.scene.get(hold.who) if hold else None
+        if hold and not (held and held.able and figure.able and step.scene.adjacent(figure, held)):
+            step.unmark(figure.id, "grapples")
+    for figure in wrestlers:
+        if not step[figure.id].mark("grapples") and not held_by(step.scene, figure):
+            step.condition(figure.id, "grappling", False)
+
+
+@CONTEST.on(hooks.ROUND_ENDS)
+def wrestle_anyway(step: Step) -> None:
+    for figure in step.scene.battle.figures:
+        if "grappling" in figure.conditions and not figure.mark("wrestled") and held_by(step.scene, figure):
+            step.then(Action("late-contest", figure.id))
+
+
+@CONTEST.task("late-contest")
+def late_contest(step: Step, action: Action) -> None:
+    loosen(step, action.figure)
+    if pile := held_by(step.scene, step[action.figure]):
+        step.then(Action("contest", pile[0].id, action.figure))
+
+
+@CONTEST.on(hooks.FORBID)
+def locked_together(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    busy = "grappling" in figure.conditions and not isinstance(verb, Wrestle)
+    return CONTEST.says(f"{figure.name} is grappling") if busy else None
+
+
+@CONTEST.on(hooks.FORBID_ATTACK)
+def no_weapons(scene: Scene, attack: Attack) -> Reason | None:
+    armed = "grappling" in attack.attacker.conditions and attack.kind and attack.family != "dagger"
+    return CONTEST.says("Only a dagger can be used in a grapple") if armed else None
+
+
+@CONTEST.on(hooks.MELEE_RANGE)
+def at_close_quarters(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return ADJACENT if "grappling" in figure.conditions else span
+
+
+@CONTEST.on(hooks.SHIELD_BARRED)
+def no_shields(scene: Scene, attack: Attack) -> bool:
+    return "grappling" in attack.target.conditions
+
+
+@PILE_ON.on(hooks.TAG)
+def pile_tag(scene: Scene, figure: Figure) -> Reason | None:
+    pile = len(held_by(scene, figure)) if "grappling" in figure.conditions else 0
+    return PILE_ON.says(f"held by {pile}") if pile > 1 else None
+
+
+@CONTEST.on(hooks.TIE)
+def holds(scene: Scene, figure: Figure) -> int | None:
+    hold = figure.mark("grapples")
+    return hold.who if hold else None

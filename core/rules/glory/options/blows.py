@@ -1,0 +1,192 @@
+"""Special blows in melee."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import off_ahead
+from outflank.core.engine.attack import Attack, attack_for, refuse_attack
+from outflank.core.engine.blow import BLOW, Blow
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base import effects
+from outflank.core.rules.base.styles import Style, in_both_hands, off_hand_blow
+from outflank.core.rules.glory.options.packet import PACKET
+
+SWEPT = 3
+
+FEINT = PACKET.rule(
+    "options.feint",
+    "Feint",
+    "Trade 1 damage for +1 to hit.",
+    "A melee option is the whole action, so there is only one a round. A monster feints with all of its routine, "
+    "and makes any other option once.",
+    crib="Feint +1, −1 damage",
+)
+KICK = PACKET.rule(
+    "options.kick",
+    "Kick",
+    "A kick is at +2, and deals 1.",
+    "A kick, a slam or a head butt needs an adjacent target, takes nothing from the weapon in hand, and deals "
+    "exactly what it says.",
+    crib="Kick +2, 1 damage",
+)
+SLAM = PACKET.rule(
+    "options.slam",
+    "Shield slam",
+    "A blow with the shield is at +3, deals 1, and drives a man-sized enemy 5 ft back.",
+    "A wall or a figure behind it stops the push, and being pushed gives nobody a free attack.",
+    crib="Slam +3, 1 damage and a push",
+)
+HEAD_BUTT = PACKET.rule(
+    "options.head-butt",
+    "Head butt",
+    "A man-sized humanoid can be butted at −1. Unless it saves against poison, it loses its next attack.",
+    "It deals no damage.",
+    crib="Head butt −1: save or lose an attack",
+)
+DISARM = PACKET.rule(
+    "options.disarm",
+    "Disarm",
+    "An attack at −2 that deals no damage, but the target lets go of its weapon unless it saves against poison.",
+    "The weapon falls in the target's square.",
+    crib="Disarm −2: save or drop the weapon",
+)
+DUAL_WIELD = PACKET.rule(
+    "options.dual-wield",
+    "Two weapons",
+    "Strike once with each hand's weapon, both at −3.",
+    crib="Two weapons: an attack with each at −3",
+)
+SUNDER = PACKET.rule(
+    "options.sunder",
+    "Sunder",
+    "A great swing with a two-handed weapon has +1 to hit and +1 damage, and forfeits the next attack.",
+    "It is the attacker's own next attack that is lost, whether this one hits or not.",
+    crib="Sunder +1 to hit and damage; lose the next attack",
+)
+SWEEP = PACKET.rule(
+    "options.sweep",
+    "Sweep",
+    "A two-handed weapon can be swung at as many as three enemies, at −3.",
+    "The attacker faces its target. The others must be in front and within the weapon's range, those most "
+    "nearly ahead first, and each gets its own roll.",
+    crib="Sweep −3, at up to three in front",
+)
+
+
+@FEINT.verb
+class Feint(Style):
+    name, gist = "feint", "−1 damage"
+    to_hit, damage = 1, -1
+
+    def strikes(self, scene: Scene, figure: Figure) -> int:
+        return figure.routine
+
+
+@KICK.verb
+class Kick(Style):
+    name, gist = "kick", "1 damage"
+    to_hit, exact, armed = 2, 1, False
+
+
+@SLAM.verb
+class Slam(Style):
+    name, gist = "slam", "1 damage"
+    to_hit, exact, armed = 3, 1, False
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "" if attack.attacker.shield else "Needs a shield"
+
+    def follow(self, step: Step, blow: Blow) -> None:
+        attacker, target = blow.attack.attacker, blow.attack.target
+        if blow.landed and target.size == 1 and effects.drive_back(step, attacker.id, target.id, SLAM.id):
+            step.effect = "pushes it"
+
+
+@HEAD_BUTT.verb
+class HeadButt(Style):
+    name = "head-butt"
+    to_hit, exact, armed = -1, 0, False
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "" if attack.target.humanoid and attack.target.size == 1 else "Needs a man-sized humanoid"
+
+    def follow(self, step: Step, blow: Blow) -> None:
+        target = blow.attack.target
+        if blow.landed and not step.save(target.id, "poison", HEAD_BUTT.id):
+            step.change(target.id, attacks_owed=1)
+            step.effect = "stuns"
+            step.log("condition", f"{target.name} reels, and will lose its next attack.", HEAD_BUTT.id, target.id)
+
+
+@DISARM.verb
+class Disarm(Style):
+    name = "disarm"
+    to_hit, exact = -2, 0
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "" if attack.target.weapon else "It holds no weapon"
+
+    def follow(self, step: Step, blow: Blow) -> None:
+        if blow.landed and not step.save(blow.attack.target.id, "poison", DISARM.id):
+            effects.disarm(step, blow.attack.target.id, DISARM.id)
+            step.effect = "drops it"
+
+
+@DUAL_WIELD.verb
+class DualWield(Style):
+    name, gist = "dual-wield", "two attacks"
+    to_hit = -3
+
+    def shape(self, scene: Scene, attack: Attack) -> Attack:
+        second = attack.number == 1 and attack.attacker.off_hand
+        return replace(off_hand_blow(scene, attack) if second else attack, mode="melee")
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "" if attack.kind and attack.kind.hands == 1 and attack.attacker.off_hand else "Needs two weapons"
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        return super().refuse(scene, action) or super().refuse(scene, replace(action, number=1))
+
+    def strikes(self, scene: Scene, figure: Figure) -> int:
+        return 2
+
+
+class TwoHanded(Style):
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "" if in_both_hands(attack) else "Needs a two-handed weapon"
+
+
+@SUNDER.verb
+class Sunder(TwoHanded):
+    name, gist = "sunder", "+1 damage; no next attack"
+    to_hit, damage = 1, 1
+
+    def perform(self, step: Step, action: Action) -> None:
+        super().perform(step, action)
+        if step.scene.battle.fighting:
+            step.change(action.figure, attacks_owed=1)
+
+
+@SWEEP.verb
+class Sweep(TwoHanded):
+    name, gist = "sweep", "up to three enemies"
+    to_hit = -3
+
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.target is not None
+        step.spend(action.figure, action=True)
+        step.face(action.figure, action.target)
+        scene, figure = step.scene, step[action.figure]
+        ahead = sorted(
+            (enemy for enemy in scene.near(figure, 2) if enemy.side != figure.side or enemy.id == action.target),
+            key=lambda enemy: (enemy.id != action.target, off_ahead(figure.centre, figure.facing, enemy.centre)),
+        )
+        blows = [
+            replace(action, name=BLOW, style=self.name, target=enemy.id)
+            for enemy in ahead
+            if scene.arc(figure, enemy.centre) == "front" and (enemy.able or enemy.id == action.target)
+        ]
+        step.then(*[blow for blow in blows if not refuse_attack(scene, attack_for(scene, blow))][:SWEPT])

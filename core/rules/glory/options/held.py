@@ -1,0 +1,226 @@
+"""Held initiative and its four reactions."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.paths import Path
+from outflank.core.board.squares import FEET, Square, square_name
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import attack_for, refuse_attack, shield_usable, total
+from outflank.core.engine.blow import STRIKE, Blow
+from outflank.core.engine.movement import range_of, set_off, squares_beside
+from outflank.core.engine.packet import Reason, Rule
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb, forbidden, refusal
+from outflank.core.model.battle import Action, Modifier, Turn
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base.base import ATTACK_BONUS
+from outflank.core.rules.base.stances import threatened_soon
+from outflank.core.rules.glory.options.packet import PACKET
+
+HOLD = PACKET.rule(
+    "options.hold",
+    "Hold initiative",
+    "Whoever wins initiative may wait, and can then intercept, riposte, block or parry.",
+    "It must say so in its first turn, before doing anything. It then goes after its enemies in every step, with "
+    "whatever its reactions have not used. With personal initiative, it reacts only to those that it beat. A "
+    "hold lasts one round.",
+    crib="Hold (won initiative): act last, and may react",
+    conditions=("holding",),
+    reaction=True,
+)
+INTERCEPT = PACKET.rule(
+    "options.intercept",
+    "Intercept",
+    "A figure that is holding can cut off a moving enemy by engaging it.",
+    "It must not be engaged, and it uses its move to get next to the enemy's path; both stop there. The chance "
+    "comes once a round against each enemy, at the first square where it is possible.",
+    reaction=True,
+)
+RIPOSTE = PACKET.rule(
+    "options.riposte",
+    "Riposte",
+    "A figure that is holding can strike at +2 at an enemy that has just missed it.",
+    "This uses the attack that it was holding.",
+    crib="Riposte (held): +2 after a miss",
+    reaction=True,
+)
+BLOCK = PACKET.rule(
+    "options.block",
+    "Block",
+    "A figure that is holding can give up an attack to stop a blow with its shield, by rolling higher on a d20 "
+    "than the attacker did.",
+    "The number to beat is the attacker's d20 and modifiers, less its attack bonus. It works on melee from the "
+    "front, after the hit is known and before the damage is.",
+    crib="Block (held, shield): d20 over the attack roll",
+    reaction=True,
+)
+PARRY = PACKET.rule(
+    "options.parry",
+    "Parry",
+    "As a block, but with a weapon, and the number to beat is 2 higher.",
+    "A figure that could block is asked about that alone, unless it never blocks.",
+    crib="Parry (held): d20 over the attack roll + 2",
+    reaction=True,
+)
+
+
+@HOLD.on(hooks.AFTER_INITIATIVE)
+def offer_to_wait(step: Step) -> None:
+    turns = list(step.scene.battle.turns)
+    for number, turn in enumerate(turns):
+        if (number == 0 or turn.only) and any(later.side != turn.side for later in turns[number:]):
+            turns[number] = replace(turn, allows=("wait", *turn.allows))
+    step.set(turns=tuple(turns))
+
+
+def _put_off(turns: tuple[Turn, ...], figure: Figure) -> tuple[Turn, ...]:
+    """The same round, with the figure's turn in each step moved to that step's end."""
+    later = list(turns)
+    for turn in turns:
+        if turn.includes(figure) and not turn.note:
+            later[later.index(turn)] = replace(turn, skips=(*turn.skips, figure.id))
+            end = max(number for number, each in enumerate(later) if each.step == turn.step)
+            last = later[end]
+            if last.note == "held" and last.side == figure.side:
+                later[end] = replace(last, only=(*last.only, figure.id))
+            else:
+                allows = tuple(kind for kind in turn.allows if kind != "wait")
+                later.insert(end + 1, Turn(figure.side, allows, turn.step, (figure.id,), note="held"))
+    return tuple(later)
+
+
+@HOLD.verb
+class Hold(Verb):
+    name = "hold"
+    cost = "round"  # nothing is spent, but nothing may have been
+    timing = ("wait",)
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return scene.battle.fighting
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        turn = scene.battle.turn
+        offered = turn is not None and "wait" in turn.allows and figure.habit(HOLD.id) == "ask"
+        return offered and threatened_soon(scene, figure)
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        return None if scene.battle.fighting else HOLD.says("Only in a fight")
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure, turns = step[action.figure], step.scene.battle.turns
+        for enemy in step.scene.enemies(figure):
+            if not any(turn.includes(enemy) and not turn.note for turn in turns):
+                step.mark(figure.id, "beaten by", enemy.id)
+        step.condition(figure.id, "holding")
+        step.set(turns=_put_off(turns, figure))
+        step.log("stance", f"{figure.name} holds, and waits for the enemy.", HOLD.id, figure.id)
+
+
+@HOLD.on(hooks.TURN_BEGINS)
+def hold_by_habit(step: Step, turn: Turn) -> None:
+    for figure in step.scene.battle.figures if "wait" in turn.allows else ():
+        hold = Action(Hold.name, figure.id)
+        if figure.habits and figure.habit(HOLD.id) == "always" and not refusal(step.scene, hold):
+            step.then(hold)
+
+
+@HOLD.on(hooks.ROUND_ENDS)
+def stop_holding(step: Step) -> None:
+    step.clear("holding")
+
+
+def _held_against(figure: Figure, enemy: Figure) -> bool:
+    holding = "holding" in figure.conditions and figure.able and figure.side != enemy.side
+    return holding and not figure.mark("beaten by", enemy.id)
+
+
+def _cut_off(scene: Scene, holder: Figure, mover: Figure) -> Path | None:
+    nearest, furthest = scene.melee_range(holder)
+    if holder.spent.move or not nearest == 1 <= furthest or scene.engagers(holder):
+        return None
+    if scene.distance(holder, mover) > scene.speed(holder) // FEET + 1:
+        return None
+    if forbidden(scene, holder, scene.rules.verbs["move"]):
+        return None
+    if scene.adjacent(holder, mover):
+        return ()
+    within = range_of(scene, holder)
+    beside = (there.at for there in squares_beside(scene, holder, mover) if scene.adjacent(there, mover))
+    return min((path for at in beside if (path := within.path(at))), key=len, default=None)
+
+
+@INTERCEPT.on(hooks.INTERRUPT)
+def chance_to_intercept(scene: Scene, mover: Figure, square: Square) -> Action | None:
+    if not mover.spent.feet or "holding" in mover.conditions:
+        return None
+    for holder in scene.battle.figures:
+        fresh = _held_against(holder, mover) and not mover.mark("passed", holder.id)
+        if fresh and scene.room_for(mover, mover.at) and (path := _cut_off(scene, holder, mover)) is not None:
+            return Action("intercept", holder.id, mover.id, path=path)
+    return None
+
+
+@INTERCEPT.task("intercept")
+def intercept(step: Step, action: Action) -> None:
+    assert action.target is not None
+    holder, mover = step[action.figure], step[action.target]
+    step.mark(mover.id, "passed", holder.id)
+    question = f"{mover.name} is passing {square_name(mover.at)}. {holder.name} can spend its move to stop it there."
+    if step.react(holder.id, INTERCEPT.id, question, "Intercept", "Let it pass"):
+        step.log("reaction", f"{holder.name} intercepts {mover.name}.", INTERCEPT.id, holder.id, mover.id)
+        step.spend(holder.id, move=True)
+        set_off(step, action, action.path)
+
+
+@RIPOSTE.on(hooks.AFTER_BLOW)
+def chance_to_riposte(step: Step, blow: Blow) -> None:
+    attack = blow.attack
+    if attack.melee and blow.missed and _held_against(attack.target, attack.attacker):
+        step.then(Action("riposte", attack.target.id, attack.attacker.id))
+
+
+@RIPOSTE.task("riposte")
+def riposte(step: Step, action: Action) -> None:
+    strike = replace(action, name=STRIKE, style="riposte", modifiers=(Modifier(RIPOSTE.id, "Riposte", 2),))
+    attack = attack_for(step.scene, strike)
+    holder, enemy = attack.attacker, attack.target
+    if holder.attacks_left and attack.melee and not refuse_attack(step.scene, attack):
+        question = f"{enemy.name} has missed {holder.name}. Use the held attack now, at +2?"
+        if step.react(holder.id, RIPOSTE.id, question, "Riposte", "Wait"):
+            step.then(strike)
+
+
+def _can_meet(step: Step, blow: Blow) -> bool:
+    attack = blow.attack
+    defender = attack.target
+    if not _held_against(defender, attack.attacker) or not blow.landed or not blow.natural:
+        return False
+    free = not step.scene.defenseless(defender) and "grappling" not in defender.conditions
+    return free and attack.melee and attack.arc == "front" and step[defender.id].attacks_left > 0
+
+
+def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:
+    attacker, defender = blow.attack.attacker, blow.attack.target
+    need = blow.natural + total(term for term in blow.reckoning.to_hit if term.rule != ATTACK_BONUS.id) + harder + 1
+    deed = rule.title.lower()
+    question = f"{attacker.name} hits {defender.name}. Give up an attack to {deed}? It needs {need} or more."
+    if need <= 20 and step.react(defender.id, rule.id, question, rule.title, "Take the blow"):
+        step.spend(defender.id, attacks=1)
+        blow.stopped = step.check(defender.id, rule.id, f"{defender.name} tries to {deed}", need)
+
+
+@BLOCK.on(hooks.BEFORE_DAMAGE)
+def block(step: Step, blow: Blow) -> None:
+    if _can_meet(step, blow) and shield_usable(step.scene, blow.attack):
+        _meet(step, blow, BLOCK, 0)
+
+
+@PARRY.on(hooks.BEFORE_DAMAGE)
+def parry(step: Step, blow: Blow) -> None:
+    scene, defender = step.scene, blow.attack.target
+    if not _can_meet(step, blow) or not defender.weapon or not scene.melee_range(defender)[1]:
+        return
+    blocks = BLOCK.id in scene.rules.in_force and defender.habit(BLOCK.id) != "never"
+    if not (blocks and shield_usable(scene, blow.attack)):
+        _meet(step, blow, PARRY, 2)

@@ -1,0 +1,29 @@
+"""What this packet charges for weapons and items."""
+
+from outflank.core.rules.base import chores
+from outflank.core.rules.glory.options.packet import PACKET
+
+SWAP = PACKET.rule("options.swap", "Change weapons", "A change of weapon or item takes one attack.")
+RETRIEVE = PACKET.rule("options.retrieve", "Pick up", "Picking something up takes the whole round.")
+USE_ITEM = PACKET.rule(
+    "options.use-item",
+    "Use an item",
+    "Using an item takes the whole round.",
+    "An item is a name and a count, and may have dice that heal its user or an adjacent ally, or that hurt an "
+    "adjacent enemy.",
+)
+
+
+@SWAP.verb
+class Swap(chores.Swap):
+    cost = "attack"
+
+
+@RETRIEVE.verb
+class Retrieve(chores.Retrieve):
+    cost = "round"
+
+
+@USE_ITEM.verb
+class UseItem(chores.UseItem):
+    cost = "round"

@@ -1,0 +1,192 @@
+"""Stances, and a shot held back."""
+
+from collections.abc import Iterable
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, shield_counts
+from outflank.core.engine.movement import can_shift
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action, Modifier, Timing
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base.actions import PlainAttack
+from outflank.core.rules.base.grid import engaged_refusal
+from outflank.core.rules.base.stances import Stance
+from outflank.core.rules.glory import reach
+from outflank.core.rules.glory.options.packet import PACKET
+
+EVADE = PACKET.rule(
+    "options.evade",
+    "Evading",
+    "In place of moving, dodge: AC is 3 better, but the figure makes no attack. It must have 5 ft clear "
+    "behind it and to either side.",
+    "Those three squares are checked at every attack, and a wall or any figure in one spoils it, the attacker "
+    "too. A figure that has attacked this round cannot start evading.",
+    crib="Evading: +3 AC with room behind and beside; no attacks",
+    conditions=("evading",),
+)
+GUARD = PACKET.rule(
+    "options.guard",
+    "Guard",
+    "In place of moving, cover an adjacent ally with your shield, for 1 AC. It does not add to the ally's own shield.",
+    "The guard names one ally, and helps whenever that ally's shield does not. Two guards are no better than one.",
+    crib="Guard: +1 AC to an adjacent ally whose shield does not count",
+    conditions=("guarding",),
+)
+BRACE = PACKET.rule(
+    "options.brace",
+    "Brace",
+    "In place of moving, set a spear, long spear, pike, pole arm, halberd or lance. It has +1 to hit, and "
+    "deals multiplied damage to a charger.",
+    "The +1 applies in melee against anyone. A stance lasts until the figure could next move.",
+    crib="Braced: +1 to hit",
+    conditions=("braced",),
+)
+HOLD_MISSILE = PACKET.rule(
+    "options.hold-missile",
+    "Hold a missile",
+    "A shot can be kept back, and loosed in the Movement or the Melee step.",
+    "If the shooter is engaged before then, the shot is wasted.",
+    conditions=("aiming",),
+)
+
+
+def _room_to_dodge(scene: Scene, figure: Figure) -> bool:
+    return all(can_shift(scene, figure, figure.facing + turn) for turn in (2, 4, 6))
+
+
+@EVADE.verb
+class Evade(Stance):
+    name = "evade"
+    condition = "evading"
+    deed = "evades, and will not attack"
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if scene.battle.fighting and (figure.spent.attacks or figure.spent.action):
+            return EVADE.says(f"{figure.name} has acted this round")
+        if not _room_to_dodge(scene, figure):
+            return EVADE.says("Needs room behind and on both sides")
+        return super().unable(scene, figure)
+
+
+@EVADE.on(hooks.DEFENCE)
+def dodging(scene: Scene, attack: Attack) -> Modifier | None:
+    target = attack.target
+    dodges = "evading" in target.conditions and not scene.defenseless(target) and _room_to_dodge(scene, target)
+    return EVADE.modifier(3) if dodges else None
+
+
+@EVADE.on(hooks.FORBID)
+def no_hostile_acts(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    return EVADE.says(f"{figure.name} is evading") if verb.hostile and "evading" in figure.conditions else None
+
+
+@EVADE.on(hooks.FORBID_ATTACK)
+def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
+    return EVADE.says(f"{attack.attacker.name} is evading") if "evading" in attack.attacker.conditions else None
+
+
+@GUARD.verb
+class Guard(Stance):
+    name = "guard"
+    condition = "guarding"
+    menu = "Guard"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Guard" if action.target is None else f"Guard {scene[action.target].name}"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return figure.shield_in_use is not None
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        allies = [ally for ally in scene.near(figure, 1) if ally.side == figure.side and scene.adjacent(figure, ally)]
+        return [Action(self.name, figure.id, ally.id) for ally in allies] or [Action(self.name, figure.id)]
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        figure = scene[action.figure]
+        if not self.suits(scene, figure):
+            return GUARD.says("Needs a shield")
+        beside = action.target is not None and action.target in (use.target for use in self.uses(scene, figure))
+        return None if beside else GUARD.says("Needs an adjacent ally")
+
+    def deed_of(self, step: Step, action: Action) -> str:
+        assert action.target is not None
+        return f"guards {step[action.target].name}"
+
+    def perform(self, step: Step, action: Action) -> None:
+        step.unmark(action.figure, "guards")
+        step.mark(action.figure, "guards", action.target, rounds=None)
+        super().perform(step, action)
+
+
+@GUARD.on(hooks.DEFENCE)
+def guarded(scene: Scene, attack: Attack) -> Modifier | None:
+    ward = attack.target
+    for guard in scene.near(ward, 1):
+        guarding = "guarding" in guard.conditions and guard.mark("guards", ward.id) and guard.shield_in_use
+        if guarding and guard.able and scene.adjacent(guard, ward) and not shield_counts(scene, attack):
+            return GUARD.modifier(1, f"Guarded ({guard.name})")
+    return None
+
+
+BRACE.verb(reach.Brace)
+BRACE.on(hooks.MULTIPLIER)(reach.braced_dice)
+BRACE.on(hooks.DAMAGE_BONUS)(reach.braced_bonus)
+
+
+@BRACE.on(hooks.TO_HIT)
+def braced(scene: Scene, attack: Attack) -> Modifier | None:
+    return BRACE.modifier(1, "Braced") if reach.is_braced(attack) else None
+
+
+@HOLD_MISSILE.verb
+class HoldMissile(Verb):
+    name = "hold-missile"
+    cost = "attack"
+    timing = ("missile",)
+    hostile = True
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Hold the shot"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        kind, turn = scene.weapon(figure), scene.battle.turn
+        return bool(kind and kind.missile and turn and turn.step)
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        kind = scene.weapon(figure)
+        return bool(kind and kind.missile == "strung" and figure.ammo)
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if not self.suits(scene, figure):
+            return HOLD_MISSILE.says("Needs a missile, and a round with steps")
+        if "aiming" in figure.conditions:
+            return HOLD_MISSILE.says("The shot is already held")
+        return engaged_refusal(scene, figure, "aim")
+
+    def perform(self, step: Step, action: Action) -> None:
+        step.condition(action.figure, "aiming")
+        step.log("stance", f"{step[action.figure].name} holds the shot.", HOLD_MISSILE.id, action.figure)
+
+
+@HOLD_MISSILE.on(hooks.TIMING)
+def loose_later(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]) -> tuple[Timing, ...]:
+    held = "aiming" in figure.conditions and isinstance(verb, PlainAttack) and "missile" in timing
+    return ("move", "melee") if held else timing
+
+
+@HOLD_MISSILE.on(hooks.AFTER_ACTION)
+def spoil_aim(step: Step, actor: int) -> None:
+    for figure in step.scene.battle.figures:
+        if "aiming" in figure.conditions and (not figure.attacks_left or step.scene.engagers(figure)):
+            step.condition(figure.id, "aiming", False)
+            if figure.attacks_left and figure.able:
+                step.spend(figure.id, attacks=1)
+                step.log("condition", f"{figure.name} is engaged, and loses the held shot.", HOLD_MISSILE.id, figure.id)
+
+
+@HOLD_MISSILE.on(hooks.ROUND_ENDS)
+def lower_bows(step: Step) -> None:
+    step.clear("aiming")

@@ -1,0 +1,46 @@
+"""The referee's own modifiers, each made into a rule like any other."""
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack
+from outflank.core.engine.packet import Rule
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Modifier
+from outflank.core.model.dice import signed
+from outflank.core.model.gear import spoken
+from outflank.core.model.house import HouseModifier
+
+_HOOKS = {"hit": hooks.TO_HIT, "damage": hooks.DAMAGE_BONUS, "defence": hooks.DEFENCE}
+
+
+def described(house: HouseModifier) -> str:
+    limit = f"{house.from_feet} to {house.to_feet} ft" if house.to_feet else f"{house.from_feet} ft or more"
+    tests = (
+        house.attack and f"for {house.attack} attacks",
+        house.arc and f"from the {house.arc}",
+        house.weapon and f"with a {spoken(house.weapon)}",
+        house.attacker and f"when the attacker is {house.attacker}",
+        house.target and f"when the target is {house.target}",
+        f"at {limit}" if house.from_feet or house.to_feet else "",
+    )
+    return f"{signed(house.amount)} to {house.to} " + (", ".join(test for test in tests if test) or "on every attack")
+
+
+def house_rule(house: HouseModifier, number: int) -> Rule:
+    words = described(house)
+    rule = Rule(f"house.{number}", house.name, f"A house rule: {words}.", crib=f"{house.name}: {words}")
+
+    @rule.on(_HOOKS[house.to])
+    def applies(scene: Scene, attack: Attack) -> Modifier | None:
+        attacker, target = attack.attacker, attack.target
+        feet = scene.range_to(attacker, target.at, target.size)
+        holds = (
+            house.arc in ("", attack.arc)
+            and house.attack in ("", "melee" if attack.melee else "missile")
+            and house.attacker in ("", *attacker.conditions)
+            and house.target in ("", *target.conditions)
+            and house.weapon in ("", attack.family, attack.weapon and attack.weapon.kind)
+            and house.from_feet <= feet <= (house.to_feet or feet)
+        )
+        return rule.modifier(house.amount) if holds else None
+
+    return rule

@@ -1,0 +1,101 @@
+"""Bolts, plain and elemental."""
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, Grade
+from outflank.core.engine.blow import Blow
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.dice import D6, Dice
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base.effects import resist_blow, resistance
+from outflank.core.rules.base.styles import Style
+from outflank.core.rules.ultrablue.magic.packet import BOLT, ELEMENT, is_wizard, slots_left
+
+RANGE = 60
+CRIT_DAMAGE = 10
+_DICE = {Grade.GLANCE: D6, Grade.HIT: Dice(2, 4)}
+
+
+@BOLT.verb
+class Bolt(Style):
+    name, gist = "bolt", "1 slot"
+    timing = ("magic",)
+    slots = 1
+
+    def shape(self, scene: Scene, attack: Attack) -> Attack:
+        return replace(attack, mode="spell", weapon=None, kind=None, exact=0, called=self.name.replace("-", " "))
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return is_wizard(figure)
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        return True
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if not is_wizard(figure):
+            return self.rule.says("Needs a magic-user or an elf")
+        if slots_left(figure) < self.slots:
+            return self.rule.says("Needs a slot" if self.slots == 1 else f"Needs {self.slots} slots")
+        return None
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        feet = scene.range_to(attack.attacker, attack.target.at, attack.target.size)
+        return f"{feet} ft away, and a bolt flies {RANGE} ft" if feet > RANGE else ""
+
+    def perform(self, step: Step, action: Action) -> None:
+        step.change(action.figure, slots_used=step[action.figure].slots_used + self.slots)
+        super().perform(step, action)
+
+
+@BOLT.on(hooks.DAMAGE_STAGE)
+def bolt_damage(step: Step, blow: Blow) -> None:
+    if blow.attack.mode != "spell":
+        return
+    caster, dice = blow.attack.attacker, _DICE.get(blow.grade)
+    blow.amount = step.roll(Roll(dice, f"Bolt by {caster.name}", BOLT.id, caster.id)) if dice else CRIT_DAMAGE
+    blow.working, blow.rules = f"{blow.amount} on {dice}" if dice else "a bolt's full force", (BOLT.id,)
+    if blow.grade is Grade.GLANCE:
+        blow.spare(BOLT.id)
+
+
+class ElementalBolt(Bolt):
+    gist, slots = "2 slots", 2
+
+
+@ELEMENT.verb
+class FireBolt(ElementalBolt):
+    name = "fire-bolt"
+
+
+@ELEMENT.verb
+class ColdBolt(ElementalBolt):
+    name = "cold-bolt"
+
+
+@ELEMENT.verb
+class ElectricityBolt(ElementalBolt):
+    name = "electricity-bolt"
+
+
+@ELEMENT.verb
+class ForceBolt(ElementalBolt):
+    name = "force-bolt"
+
+
+@ELEMENT.on(hooks.DAMAGE_STAGE)
+def elemental_blow(step: Step, blow: Blow) -> None:
+    attack = blow.attack
+    if attack.family == "torch":
+        resist_blow(ELEMENT.id, blow, "fire")
+    elif attack.mode == "spell":
+        resist_blow(ELEMENT.id, blow, attack.style.removesuffix("-bolt"))
+
+
+@ELEMENT.on(hooks.ELEMENT)
+def elemental_damage(figure: Figure, amount: int, element: str) -> Modifier | None:
+    return resistance(ELEMENT.id, figure, amount, element)

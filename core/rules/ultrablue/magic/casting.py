@@ -1,0 +1,161 @@
+"""Casting: aiming a spell, paying for it, and what goes wrong."""
+
+from collections.abc import Iterable
+
+from outflank.core.board import areas
+from outflank.core.board.squares import FEET, Square, bearing, centre, square_name
+from outflank.core.engine import hooks
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action
+from outflank.core.model.dice import Dice
+from outflank.core.model.figure import Figure
+from outflank.core.model.house import Spell
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base.grid import engaged_refusal
+from outflank.core.rules.ultrablue.magic.packet import OVERCAST, SLOTS, SPELLS, is_wizard, slots_left
+from outflank.core.rules.ultrablue.magic.workings import work
+
+
+def area_of(scene: Scene, caster: Figure, spell: Spell, at: Square) -> tuple[Square, ...]:
+    floor, size = scene.floor, spell.size // FEET
+    if spell.shape == "figure":
+        return tuple(square for figure in scene.standing_in([at])[:1] for square in figure.squares)
+    if spell.shape == "burst":
+        return areas.burst(floor, at, size)
+    if spell.shape == "wall":
+        return areas.wall(floor, caster.centre, at, max(1, size))
+    start = min(caster.squares, key=lambda square: abs(square[0] - at[0]) + abs(square[1] - at[1]))
+    return (areas.line if spell.shape == "line" else areas.cone)(floor, start, at, size)
+
+
+def spell_summary(spell: Spell) -> str:
+    shape = {"figure": "one figure", "burst": f"{spell.size} ft burst"}.get(
+        spell.shape, f"{spell.size} ft {spell.shape}"
+    )
+    reach = "" if spell.shape in ("line", "cone") else f" within {spell.range} ft" if spell.range else " on the caster"
+    lasts = f", {spell.rounds} rounds" if spell.rounds > 1 else ""
+    return f"{shape}{reach}{lasts}" + (", save against spells" if spell.save else "")
+
+
+@SPELLS.verb
+class Cast(Verb):
+    name = "cast"
+    aim = "block"
+    timing = ("magic",)
+    menu = "Cast a spell"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return action.style
+
+    def about(self, scene: Scene, action: Action) -> str:
+        spell = scene.rules.spells[action.style]
+        return f"{spell.text} ({spell_summary(spell)})".strip()
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return is_wizard(figure)
+
+    def choices(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        known = (name for name in scene.rules.spells if not figure.spells or name in figure.spells)
+        return [Action(self.name, figure.id, style=name) for name in known]
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        for other in (figure, *scene.enemies(figure)):
+            for choice in self.choices(scene, figure):
+                yield Action(self.name, figure.id, at=other.at, style=choice.style)
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        if not is_wizard(figure):
+            return SLOTS.says("Needs a magic-user or an elf")
+        if not slots_left(figure) and OVERCAST.id not in scene.rules.in_force:
+            return SLOTS.says("No slots are left")
+        return engaged_refusal(scene, figure, "begin a spell")
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        assert action.at is not None
+        caster, spell = scene[action.figure], scene.rules.spells.get(action.style)
+        if spell is None or (caster.spells and spell.name not in caster.spells):
+            return SPELLS.says(f"{caster.name} does not know that spell")
+        if spell.shape not in ("line", "cone"):
+            feet = scene.range_to(caster, action.at, 1)
+            if feet > spell.range:
+                return SPELLS.says(
+                    f"{feet} ft away, and it reaches {spell.range} ft" if spell.range else "Aim it at the caster"
+                )
+            if not scene.floor.open(action.at) or not scene.floor.clear(caster.centre, centre(action.at)):
+                return Reason("grid.walls", "That square is out of sight")
+        if not area_of(scene, caster, spell, action.at):
+            return SPELLS.says("Aim it at a figure" if spell.shape == "figure" else "It has nowhere to go that way")
+        return None
+
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.at is not None
+        caster, spell = step[action.figure], step.scene.rules.spells[action.style]
+        step.spend(caster.id, action=True)
+        if action.at not in caster.squares:
+            step.change(caster.id, facing=bearing(caster.centre, centre(action.at)))
+        if slots_left(caster):
+            left = slots_left(step.change(caster.id, slots_used=caster.slots_used + 1))
+            paid, step.hit = (SLOTS.id, f"slots left: {left}"), True
+        else:
+            paid, step.hit = (OVERCAST.id, "with no slot"), step.save(caster.id, "spells", OVERCAST.id)
+        if not step.hit:
+            step.then(Action("mishap", caster.id))
+            return
+        text = f"{caster.name} casts {spell.name} at {square_name(action.at)} ({paid[1]}). {spell.text}".strip()
+        step.log("spell", text, (SPELLS.id, paid[0]), caster.id, at=action.at)
+        squares = area_of(step.scene, caster, spell, action.at)
+        step.then(
+            Action(
+                "spell", caster.id, at=action.at, path=squares, number=list(step.scene.rules.spells).index(spell.name)
+            )
+        )
+
+
+@SPELLS.task("spell")
+def take_effect(step: Step, action: Action) -> None:
+    work(step, action.figure, list(step.scene.rules.spells.values())[action.number], action.path, SPELLS.id)
+
+
+@OVERCAST.task("mishap")
+def mishap(step: Step, action: Action) -> None:
+    scene, caster, table = step.scene, step[action.figure], step.scene.battle.rules.mishaps
+    if not table:
+        step.log("spell", f"The spell of {caster.name} fizzles.", OVERCAST.id, caster.id)
+        return
+    rolled = step.roll(Roll(Dice(1, len(table)), "Mishap", OVERCAST.id, caster.id))
+    spell = table[rolled - 1]
+    step.log("spell", f"Mishap {rolled}, {spell.name}. {spell.text}".strip(), OVERCAST.id, caster.id)
+    others = [
+        figure
+        for figure in scene.battle.figures
+        if figure.standing
+        and figure.id != caster.id
+        and (figure.side == caster.side) == (spell.centre == "nearest-ally")
+    ]
+    nearest = min(others, key=lambda other: scene.distance(caster, other), default=caster)
+    at = (caster if spell.centre == "caster" else nearest).at
+    work(step, caster.id, spell, area_of(scene, caster, spell, at), OVERCAST.id)
+
+
+@SLOTS.on(hooks.TAG)
+def slots_tag(scene: Scene, figure: Figure) -> Reason | None:
+    left = slots_left(figure)
+    return SLOTS.says(f"{left or 'no'} slot{'' if left == 1 else 's'}") if is_wizard(figure) else None
+
+
+@SLOTS.verb
+class Rest(Verb):
+    name = "rest"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return figure.slots_used > 0
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        return SLOTS.says("There is no rest in a fight: go to set-up first") if scene.battle.fighting else None
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure = step.change(action.figure, slots_used=0)
+        step.log("spell", f"{figure.name} rests, and has every slot back.", SLOTS.id, figure.id)

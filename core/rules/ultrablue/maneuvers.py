@@ -1,0 +1,113 @@
+"""Maneuvers: trip, disarm, shove and pull."""
+
+from outflank.core.board.squares import bearing
+from outflank.core.engine.attack import Attack, Grade
+from outflank.core.engine.blow import Blow
+from outflank.core.engine.packet import Packet
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action
+from outflank.core.model.dice import D20, signed
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base import effects
+from outflank.core.rules.base.styles import Style
+from outflank.core.rules.sources import ALL_OURS, ULTRABLUE
+
+MANEUVERS = ("trip", "disarm", "shove", "pull")
+
+PACKET = Packet("maneuvers", "Maneuvers", ULTRABLUE, needs="ultrablue")
+
+ATTEMPT = PACKET.rule(
+    "maneuvers.attempt",
+    "Maneuver",
+    "In place of damage, try to trip, disarm, shove or pull. A Hit succeeds. On a Glance both roll, and the "
+    "maneuver may be turned on the attacker.",
+    "Each rolls a d20 and adds STR, or half its HD for a monster. The winner does it to the loser, and a tie "
+    "comes to nothing. A Crit is a Hit, and a 1 or a 20 notches as usual. This disarm takes the place of the "
+    "one among the combat options.",
+    crib="Maneuver: a Hit does it; a Glance is d20 + STR each",
+    replaces=("options.disarm",),
+)
+EFFECTS = PACKET.rule(
+    "maneuvers.effects",
+    "Maneuver effects",
+    "A trip leaves the loser prone, and a disarm drops its weapon. A shove moves it one square away. A pull moves "
+    "both one square in the puller's direction.",
+    f"{ALL_OURS} Nobody is moved into a wall or another figure.",
+)
+
+
+def carry_out(step: Step, name: str, by: int, on: int) -> None:
+    if name == "trip":
+        effects.knock_down(step, on, EFFECTS.id)
+    elif name == "disarm":
+        effects.disarm(step, on, EFFECTS.id)
+    elif name == "shove":
+        effects.drive_back(step, by, on, EFFECTS.id)
+    elif effects.drive(step, by, way := bearing(step[on].centre, step[by].centre), EFFECTS.id):
+        effects.drive(step, on, way, EFFECTS.id)
+
+
+@EFFECTS.task("maneuver")
+def maneuver(step: Step, action: Action) -> None:
+    assert action.target is not None
+    carry_out(step, action.style, action.figure, action.target)
+
+
+def _might(figure: Figure) -> int:
+    return figure.hd.count // 2 if figure.monster else figure.bonus("str")
+
+
+class Maneuver(Style):
+    exact = 0
+
+    def follow(self, step: Step, blow: Blow) -> None:
+        attacker, target = blow.attack.attacker, blow.attack.target
+        if blow.landed:
+            step.effect = "works"
+            step.then(Action("maneuver", attacker.id, target.id, style=self.name))
+        elif blow.grade is Grade.GLANCE:
+            step.then(Action("tussle", attacker.id, target.id, style=self.name))
+
+
+@ATTEMPT.task("tussle")
+def tussle(step: Step, action: Action) -> None:
+    assert action.target is not None
+    attacker, target = step[action.figure], step[action.target]
+    mine = step.roll(Roll(D20, f"{attacker.name} strains", ATTEMPT.id, attacker.id))
+    level = mine + _might(attacker) - _might(target)
+    theirs = step.roll(Roll(D20, f"{target.name} resists", ATTEMPT.id, target.id, bands=(1, level, level + 1)))
+    rolls = f"{attacker.name} {mine} {signed(_might(attacker))}, {target.name} {theirs} {signed(_might(target))}"
+    result = "a tie" if theirs == level else "it works" if theirs < level else "it is reversed"
+    step.log("save", f"The {action.style} is contested: {rolls}; {result}.", ATTEMPT.id, attacker.id, target.id)
+    if theirs != level:
+        step.effect = "works" if theirs < level else "reversed"
+        winner, loser = (attacker, target) if theirs < level else (target, attacker)
+        step.then(Action("maneuver", winner.id, loser.id, style=action.style))
+
+
+@ATTEMPT.verb
+class Trip(Maneuver):
+    name = "trip"
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "It is already prone" if "prone" in attack.target.conditions else ""
+
+
+@ATTEMPT.verb
+class Disarm(Maneuver):
+    name = "disarm"
+
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return "" if attack.target.weapon else "It holds no weapon"
+
+
+@ATTEMPT.verb
+class Shove(Maneuver):
+    name = "shove"
+
+
+@ATTEMPT.verb
+class Pull(Maneuver):
+    name = "pull"

@@ -1,0 +1,123 @@
+"""What the other hand holds: a second weapon, the same weapon, or a torch."""
+
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, Grade
+from outflank.core.engine.blow import Blow
+from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action, Modifier, Turn
+from outflank.core.model.dice import D6
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base.chores import Chore
+from outflank.core.rules.base.grid import holds_torch
+from outflank.core.rules.base.styles import in_both_hands, off_hand_blow
+from outflank.core.rules.sources import ULTRABLUE
+
+TURNS_ABLAZE = 2
+
+PACKET = Packet("off-hand", "The off hand", ULTRABLUE, needs="ultrablue")
+
+TWO_WEAPONS = PACKET.rule(
+    "off-hand.two-weapons",
+    "Two weapons",
+    "A weapon in each hand is +1 to hit. If they differ, the d20 says which one strikes: one on odd rolls, the "
+    "other on even.",
+    "It is still one attack, and both weapons must reach. Even rolls are the main hand's, and only the weapon "
+    "that strikes brings its trait and its plus. This takes the place of the dual-wield option.",
+    crib="Two weapons: +1; even rolls main hand, odd rolls off hand",
+    replaces=("options.dual-wield",),
+)
+TWO_HANDED = PACKET.rule(
+    "off-hand.two-handed",
+    "Both hands",
+    "A weapon in both hands deals +1.",
+    "That is in melee, for any two-handed weapon, and for a sword, axe, mace or spear gripped that way.",
+    crib="Both hands: +1 damage in melee",
+)
+TORCH = PACKET.rule(
+    "off-hand.torch",
+    "Torch",
+    "A torch gives light, and whoever takes a Crit from its bearer is set alight on 1 to 5 on a d6.",
+    "Only in melee, and a torch is not a second weapon. The flames deal 1d6 as each of the victim's next two "
+    "turns begins, unless it spends an action on beating them out.",
+    crib="Torch: after a Crit, alight on 1–5 for 1d6, twice",
+    conditions=("ablaze",),
+)
+
+
+def _paired(scene: Scene, attack: Attack) -> bool:
+    figure = attack.attacker
+    if not (attack.melee and attack.weapon and figure.weapon and figure.off_hand) or holds_torch(scene, figure):
+        return False
+    kinds = (scene.rules.weapons[held.kind] for held in (figure.weapon, figure.off_hand))
+    if any(kind.hands == 2 for kind in kinds):
+        return False
+    return scene.reaches(figure, attack.target, off_hand_blow(scene, attack).span)
+
+
+@TWO_WEAPONS.on(hooks.TO_HIT)
+def two_weapons(scene: Scene, attack: Attack) -> Modifier | None:
+    return TWO_WEAPONS.modifier(1) if _paired(scene, attack) else None
+
+
+@TWO_WEAPONS.on(hooks.ON_ODD_ROLL)
+def other_hand(scene: Scene, attack: Attack) -> Attack | None:
+    different = attack.attacker.weapon != attack.attacker.off_hand
+    return off_hand_blow(scene, attack) if different and _paired(scene, attack) else None
+
+
+@TWO_HANDED.on(hooks.DAMAGE_BONUS)
+def two_handed(scene: Scene, attack: Attack) -> Modifier | None:
+    return TWO_HANDED.modifier(1) if attack.melee and in_both_hands(attack) else None
+
+
+@TORCH.on(hooks.AFTER_BLOW)
+def set_alight(step: Step, blow: Blow) -> None:
+    attacker, target = blow.attack.attacker, step[blow.attack.target.id]
+    crit = blow.grade is Grade.CRIT and blow.landed and blow.attack.melee
+    if crit and target.standing and holds_torch(step.scene, attacker):
+        rolled = step.roll(Roll(D6, f"Does {target.name} catch fire?", TORCH.id, attacker.id, bands=(1, 6)))
+        if rolled < 6:
+            step.condition(target.id, "ablaze")
+            step.mark(target.id, "flames", count=TURNS_ABLAZE, rounds=None)
+        result = "catches fire" if rolled < 6 else "does not catch fire"
+        step.log("fire", f"{target.name} {result}: {rolled} on 1d6.", TORCH.id, attacker.id, target.id)
+
+
+def _put_out(step: Step, id: int) -> None:
+    step.condition(id, "ablaze", False)
+    step.unmark(id, "flames")
+
+
+@TORCH.on(hooks.TURN_BEGINS)
+def burn(step: Step, turn: Turn) -> None:
+    for figure in step.scene.battle.figures:
+        # A round in steps gives a figure several turns, but it burns only once.
+        if "ablaze" in figure.conditions and figure.standing and turn.includes(figure) and not figure.mark("burnt"):
+            step.mark(figure.id, "burnt")
+            rolled = step.roll(Roll(D6, f"{figure.name} burns", TORCH.id))
+            step.hurt(figure.id, rolled, (TORCH.id,), " from the flames (1d6)", element="fire")
+            step.mark(figure.id, "flames", count=figure.tally("flames") - 1, rounds=None)
+            if figure.tally("flames") <= 1:
+                _put_out(step, figure.id)
+
+
+@TORCH.verb
+class PutOut(Chore):
+    name = "put-out"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Beat out the flames"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return "ablaze" in figure.conditions
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        return None if self.suits(scene, figure) else TORCH.says(f"{figure.name} is not on fire")
+
+    def perform(self, step: Step, action: Action) -> None:
+        self.pay(step, action.figure)
+        _put_out(step, action.figure)
+        step.log("fire", f"{step[action.figure].name} beats out the flames.", TORCH.id, action.figure)
