@@ -199,7 +199,9 @@ def _trial_problem(platform: str) -> str | None:
     """For a plug-in whose needs are not known here, lets Qt abort in a process of its own."""
     if platform in ("windows", "cocoa") or getattr(sys, "frozen", False):
         return None
-    trial = [sys.executable, "-c", "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"]
+    # Some plug-ins start without a screen, and abort only at the first window.
+    code = "from PySide6.QtGui import QGuiApplication, QWindow; app = QGuiApplication([]); QWindow().create()"
+    trial = [sys.executable, "-c", code]
     try:
         subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True)
     except subprocess.SubprocessError:

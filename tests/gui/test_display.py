@@ -66,6 +66,12 @@ def test_an_unknown_platform_is_answered_with_the_known_ones(monkeypatch, platfo
     assert "offscreen" in problem
 
 
+def test_a_platform_that_finds_no_screen_is_reported(monkeypatch, tmp_path):
+    monkeypatch.setenv("QT_QPA_PLATFORM", f"linuxfb:fb={tmp_path}/absent")
+    monkeypatch.chdir(tmp_path)  # for the core file, where those are kept
+    assert '"linuxfb", which does not start' in display.window_problem()
+
+
 def test_where_it_finds_no_problem_qt_opens_a_window(x_server):
     code = """
 assert display.window_problem() is None
