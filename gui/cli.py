@@ -1,11 +1,14 @@
 """The commands that need no display."""
 
+import codecs
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +29,7 @@ from outflank.core.rules.rulesets import preset
 
 SHEETS = ("summary",)
 PAPERS = ("a4", "letter")
+_PLAINER = {"−": "-", "–": "-", "×": "x", "’": "'"}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 File = Annotated[Path, typer.Argument(help="An encounter (.toml) or a saved battle (.outflank).", readable=False)]
@@ -46,6 +50,11 @@ def _plain_errors() -> Iterator[None]:
         raise typer.Exit(2) from error
 
 
+def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_PLAINER.get(letter, "?") for letter in error.object[error.start : error.end]), error.end
+
+
 def _print_version(asked: bool) -> None:
     if asked:
         typer.echo(f"outflank {version('outflank')}")
@@ -57,6 +66,10 @@ def outflank(
     _: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
     """A battle grid that knows the house rules. `outflank [FILE]` opens the window."""
+    # A Windows pipe has no true minus sign, and may lack the letters of a name.
+    if isinstance(sys.stdout, TextIOWrapper):
+        codecs.register_error("nearest", _nearest_letters)
+        sys.stdout.reconfigure(errors="nearest")
 
 
 def _square(text: str) -> Square:
@@ -79,6 +92,8 @@ def odds(
     with _plain_errors():
         if (oil is None) == (target is None):
             raise BadInput("name a TARGET or give --oil X,Y, but not both")
+        if oil is not None and slug(action) not in ("attack", "oil"):
+            raise BadInput("--oil is an action of its own, so leave out --action")
         at, battle = None if oil is None else _square(oil), open_game(file).battle
         with named(file):
             if at is None:
@@ -100,8 +115,9 @@ def _show_odds(heading: str, answer: dict[str, Any]) -> None:
         console.print(f"Not possible. {answer['reason']}.")
         return
     table = Table(box=None, show_header=False)
-    table.add_column()
-    table.add_column(justify="right")
+    table.add_column(overflow="fold")
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
     if answer["defence"] is not None:
         table.add_row("Number to reach", str(answer["defence"]))
     for term in answer["modifiers"]:

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,11 +14,11 @@ LARGEST_FILE = 64 * 1024 * 1024
 
 @contextmanager
 def named(path: Path) -> Iterator[None]:
-    """Put the file's name before any error about it."""
+    """Put the file's name before any error about it, and keep whatever the error quotes to one line."""
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
+        raise BadInput(re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", f"{path}: {error}")) from error
 
 
 def read_bytes(path: Path) -> bytes:
@@ -28,6 +29,8 @@ def read_bytes(path: Path) -> bytes:
         raise BadInput(f"cannot be read: {(error.strerror or str(error)).lower()}") from error
     if len(data) > LARGEST_FILE:
         raise BadInput(f"is past the limit of {LARGEST_FILE >> 20} MB for a file")
+    if not data.removeprefix(codecs.BOM_UTF8).strip():
+        raise BadInput("the file is empty")
     return data
 
 
@@ -46,7 +49,7 @@ def decoded(data: bytes) -> str:
             continue
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput("is not a text file or a saved battle")
+    raise BadInput("is not a text file")
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -38,12 +38,33 @@ class Misfit(BadInput):
         return start + 1 or None
 
 
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # Text pasted from a web page has no-break spaces where TOML wants plain ones.
+        return tomllib.loads(text.replace("\xa0", " "))
+
+
+def _not_toml(text: str, error: tomllib.TOMLDecodeError) -> BadInput:
+    cause, _, place = str(error).removesuffix(")").rpartition(" (at ")
+    cause = cause[:1].lower() + cause[1:]
+    if found := re.match(r"line ([0-9]+), column ([0-9]+)", place):
+        first = text.split("\n")[int(found[1]) - 1][int(found[2]) - 1 :][:1]
+        if first in ("“", "”", "‘", "’", "„"):
+            cause = 'use straight quotes, such as "this"'
+        elif cause == "invalid value" and first.isalpha():
+            cause = "text needs quotes, and true and false are in lower case"
+        elif cause == "cannot overwrite a value":
+            cause = "this key is given twice; is a header such as [[figure]] missing?"
+    return BadInput(f"{place}: this is not valid TOML ({cause})")
+
+
 def read_toml(text: str, build: Callable[["Fields"], T]) -> T:
     try:
-        return build(Fields(tomllib.loads(text)))
+        return build(Fields(_parsed(text)))
     except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).removesuffix(")").rpartition(" (at ")
-        raise BadInput(f"{place}: this is not valid TOML ({cause[:1].lower()}{cause[1:]})") from error
+        raise _not_toml(text, error) from error
     except RecursionError as error:
         raise BadInput("its lists or tables are nested too deeply") from error
     except ValueError as error:
@@ -90,8 +111,10 @@ def text(value: object) -> str:
 
 
 def one_of(value: object, what: str, known: Collection[str]) -> str:
-    by_slug = {slug(name): name for name in known}
     word = text(value)
+    if word in known:
+        return word
+    by_slug = {slug(name): name for name in known}
     if slug(word) not in by_slug:
         raise unknown(what, word, known)
     return by_slug[slug(word)]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import FACINGS, Square
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, one_of, real, row, text, whole
+from outflank.core.files.fields import Fields, one_of, real, row, slug, text, whole
 from outflank.core.model.dice import HitDice, read_dice, read_hit_dice
 from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, WOUNDS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Armor, Item, Quality, Shield, Weapon
@@ -60,6 +60,8 @@ def _weapon(value: object, rules: RuleSet) -> Weapon:
         fields = Fields(value)
         fields.only("weapon", "plus", "notches", "count", "quality", "crit", "unstrung")
         return _with_details(fields.need("weapon", lambda each: _weapon(each, rules)), fields, "")
+    if slug(text(value)) in known:  # the table's own name may end in a plus
+        return Weapon(slug(text(value)))
     found = re.fullmatch(r"(.*?)(?:\s*(\+[0-9])|\s+(-[0-9]))?", text(value).strip()[:100], re.DOTALL)
     assert found
     return Weapon(one_of(found[1], "weapon", known), int(found[2] or found[3] or 0))

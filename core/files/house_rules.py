@@ -7,7 +7,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files import rule_keys
 from outflank.core.files.disk import decoded, named, read_bytes, write_bytes
 from outflank.core.files.encounter import check_format
-from outflank.core.files.fields import Fields, read_toml
+from outflank.core.files.fields import LONGEST_TEXT, Fields, read_toml
 from outflank.core.files.figure_keys import LONGEST_NAME
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.files.toml_text import toml_text
@@ -37,9 +37,9 @@ def open_spells(path: Path) -> tuple[Spell, ...]:
     """The spells of a house-rules file, or plain text with one to a line: "Name: what it does"."""
     with named(path):
         source = decoded(read_bytes(path))
-        if re.search(r"^\s*(\[\[spell\]\]|(format|rules|spell)\s*=)", source, re.MULTILINE):
+        if re.search(r"^[ \t]*(\[\[ *spell *\]\]|(format|rules|replace|spell) *=)", source, re.MULTILINE | re.I):
             return read_toml(source, _rules).spells
-        spells: list[Spell] = []
+        spells: dict[str, Spell] = {}
         for number, line in enumerate(source.split("\n"), 1):
             bare = re.sub(r"^\s*(\d+[.)]?\s|[-*•]\s)", "", line).replace("**", "").strip()
             if not bare or bare.startswith("#"):
@@ -47,7 +47,11 @@ def open_spells(path: Path) -> tuple[Spell, ...]:
             name, *text = re.split(r":|\t| [-–—] ", bare, maxsplit=1)
             if not text or not 0 < len(name.strip()) <= LONGEST_NAME:
                 raise BadInput(f'line {number}: expected a spell as "Name: what it does"')
-            spells.append(Spell(" ".join(name.split()), text[0].strip(), shape="burst"))
+            spell = Spell(" ".join(name.split()), " ".join(text[0].split()), shape="burst")
+            if len(spell.text) > LONGEST_TEXT:
+                raise BadInput(f"line {number}: the text is past the limit of {LONGEST_TEXT} letters")
+            if spells.setdefault(spell.name.lower(), spell) is not spell:
+                raise BadInput(f'line {number}: the spell "{spell.name}" is listed twice')
         if not 0 < len(spells) <= MOST_ROWS:
             raise BadInput(f"it lists {len(spells)} spells, and a list holds 1 to {MOST_ROWS}")
-        return tuple(spells)
+        return tuple(spells.values())

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from outflank.core.errors import BadInput
 from outflank.core.files.disk import decoded, named, read_bytes, write_bytes
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.saved import read_saved, saved_bytes
@@ -18,8 +17,6 @@ def open_game(path: Path, seed: int = 0) -> Game:
     """`seed` gives the dice for an encounter file; a saved battle has its own."""
     with named(path):
         data = read_bytes(path)
-        if not data.strip():
-            raise BadInput("the file is empty")
         if data.startswith(b"PK") and not data[2:3].isalnum():
             return read_saved(data)
         return Game.of(read_encounter(decoded(data), seed), seed)

@@ -39,10 +39,17 @@ def _with_tables(fields: Fields, rules: RuleSet) -> RuleSet:
     for table in TABLES:
         rows = [] if table.key in whole_tables else list(getattr(rules, table.field))
         stock = {slug(row.name): number for number, row in enumerate(rows)}
+        given: set[str] = set()
         for number, keys in enumerate(fields.each(table.key, lambda keys: keys, MOST_ROWS)):
             row = Fields(keys, f"{table.key} {number + 1}", table.key, number)
             place = stock.get(slug(row.get("name", name) or ""), len(rows))
             rows[place : place + 1] = [table.read_row(row, rows[place] if place < len(rows) else None)]
+            if table.key in ("weapon", "armor", "spell"):
+                if rows[place].name.lower() in given:
+                    raise row.misfit("name", f'the {table.key} "{rows[place].name}" is listed twice')
+                given.add(rows[place].name.lower())
+            with row.at(""):
+                rulesets.check_row(rules, rows[place])
         rules = replace(rules, **{table.field: tuple(rows)})
     with fields.at(""):
         rulesets.check_tables(rules)
@@ -82,7 +89,9 @@ def rule_keys(rules: RuleSet) -> dict[str, Any]:
     replaced, rows = [], {}
     for table in TABLES:
         own, first = getattr(rules, table.field), getattr(stock, table.field)
-        if own[: len(first)] != first:
+        # An added row with a stock row's name would be read back as a change to that row.
+        taken = {slug(row.name) for row in first}
+        if own[: len(first)] != first or any(slug(row.name) in taken for row in own[len(first) :]):
             replaced.append(table.key)
         rows[table.key] = [table.row_keys(row) for row in (own if table.key in replaced else own[len(first) :])]
     keys = {

@@ -1,6 +1,7 @@
 """Saved battles: a zip that holds every moment as its changes from the one before. Opening runs no rules."""
 
 import io
+import lzma
 import zipfile
 import zlib
 from typing import Any
@@ -15,7 +16,7 @@ from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.play.game import Game, Moment, Pause
 from outflank.core.play.setup import unlisted_gear
-from outflank.core.rules.rulesets import check_mix, check_tables, with_setting
+from outflank.core.rules.rulesets import check_mix, check_tables, rulebook
 
 FORMAT = 1
 MEMBER = "battle.json"
@@ -46,7 +47,10 @@ class _Saved(_Header):
 
 
 def _change(before: Battle | None, moment: Moment) -> _Change:
-    now = moment.battle
+    # A rule may queue a flag as a number, and JSON's true would not be read back as one.
+    now = replace(
+        moment.battle, pending=tuple(replace(each, number=int(each.number)) for each in moment.battle.pending)
+    )
     changed = [name for name in _TYPES if before is None or getattr(now, name) != getattr(before, name)]
     known = {figure.id: figure for figure in before.figures} if before else {}
     roster = [figure.id for figure in now.figures]
@@ -78,10 +82,13 @@ def read_saved(data: bytes) -> Game:
                 raise BadInput(f"this is a zip file but not a saved battle: it has no {MEMBER}")
             if archive.getinfo(MEMBER).file_size > LARGEST_UNPACKED:
                 raise BadInput(f"{MEMBER} is past the limit of {LARGEST_UNPACKED >> 20} MB unpacked")
-            unpacked = archive.read(MEMBER)
+            with archive.open(MEMBER) as member:
+                unpacked = member.read(LARGEST_UNPACKED)
     except (
         zipfile.BadZipFile,
         zlib.error,
+        lzma.LZMAError,
+        OverflowError,
         EOFError,
         NotImplementedError,
         RuntimeError,
@@ -112,7 +119,7 @@ def _moments(changes: list[_Change]) -> list[Moment]:
                 new["figures"] = tuple(figures.values())
             battle = replace(moments[-1].battle, **new) if moments else Battle(**new)
             _check(battle, change)
-        except (msgspec.MsgspecError, KeyError, TypeError, BadInput) as error:
+        except (msgspec.MsgspecError, ValueError, KeyError, TypeError, RecursionError, BadInput) as error:
             raise BadInput(f"{MEMBER} is damaged at moment {number}: {error}") from error
         moments.append(Moment(battle, change.label, change.events, change.drawn, change.pause))
     return moments
@@ -124,12 +131,17 @@ def _check(battle: Battle, change: _Change) -> None:
     if "rules" in change.battle:
         check_mix(rules)
         check_tables(rules)
-        for id, value in rules.settings:
-            with_setting(rules, id, value)
     if bool(battle.pending) != bool(change.pause):
         raise BadInput("a step is half done, or a question has no step")
+    ids = {None, -1, *(figure.id for figure in battle.figures)}
+    named = {id for action in battle.pending for id in (action.figure, action.target)}
+    if change.pause and not ids.issuperset({*named, change.pause.request.figure}):
+        raise BadInput("a question is about a figure that is not there")
+    if any(each.weapon.kind not in rulebook(rules).weapons for each in battle.dropped):
+        raise BadInput("a dropped weapon is one that the tables lack")
     for figure in battle.figures if {"rules", "map"} & set(change.battle) else change.figures:
         if unlisted_gear(figure, rules):
             raise BadInput(f"{figure.name} has gear that the tables lack")
-        if figure.character_class not in (None, *CLASSES) or not battle.map.holds(figure.at, figure.size):
+        classes = {figure.character_class, figure.save_as[0] if figure.save_as else None}
+        if not classes <= {None, *CLASSES} or not battle.map.holds(figure.at, figure.size):
             raise BadInput(f"{figure.name} has an unknown class, or is off the map")

@@ -36,7 +36,7 @@ def _literal(record: type, key: str, heading: str) -> Column:
 
 
 def _word(value: object) -> str:
-    return slug(name(value))
+    return name(slug(text(value)))
 
 
 def _dice(value: object) -> Dice:

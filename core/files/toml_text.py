@@ -1,5 +1,6 @@
 """Writing TOML the way a person would lay it out."""
 
+import re
 from typing import Any
 
 
@@ -16,9 +17,6 @@ def toml_text(keys: dict[str, Any]) -> str:
             array = tomlkit.array()
             array.extend(inline(each) for each in value)
             return array.multiline(len(value) > 3 and isinstance(value[0], list | tuple | dict))
-        if isinstance(value, str):
-            # tomlkit would write an escape character as \e, which TOML 1.0 readers refuse.
-            return value.replace("\x1b", "")
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
     def headed(value: Any) -> Any:
@@ -28,4 +26,6 @@ def toml_text(keys: dict[str, Any]) -> str:
             return [headed(each) for each in value]
         return inline(value)
 
-    return tomlkit.dumps({key: headed(value) for key, value in keys.items() if value != []})
+    text = tomlkit.dumps({key: headed(value) for key, value in keys.items() if value != []})
+    # tomlkit writes an escape character as \e, which TOML 1.0 readers refuse.
+    return re.sub(r"\\.", lambda escape: r"\u001b" if escape[0] == r"\e" else escape[0], text)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -18,7 +19,9 @@ def signed(value: int) -> str:
 
 
 def _tidy(text: str) -> str:
-    return re.sub(r"\s+", "", text.lower()).replace("−", "-").replace("–", "-")
+    """A space between two digits stays, so that 1d6 1 is not taken for 1d61."""
+    closed = re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(text.lower().split()))
+    return re.sub("[−–—]", "-", closed)
 
 
 class Dice(Struct, frozen=True, array_like=True):
@@ -57,15 +60,14 @@ def read_dice(text: str) -> Dice:
 @lru_cache(maxsize=512)
 def totals(dice: Dice, soak: int = 0) -> tuple[tuple[int, int], ...]:
     """Each total with its number of ways, when every die loses `soak` but stays at least 1."""
-    ways = {dice.plus: 1}
+    top = max(1, dice.sides - soak)
+    ways = [1]  # from the lowest total up
     for _ in range(dice.count):
-        rolled: dict[int, int] = {}
-        for total, count in ways.items():
-            for face in range(1, dice.sides + 1):
-                key = total + max(1, face - soak)
-                rolled[key] = rolled.get(key, 0) + count
-        ways = rolled
-    return tuple(sorted(ways.items()))
+        # One more die sums each run of `top` totals; the faces that are soaked away count as further ones.
+        padded = ways + [0] * (top - 1)
+        sums = [0] * top + list(accumulate(padded))
+        ways = [sums[n + top] - sums[n] + (dice.sides - top) * own for n, own in enumerate(padded)]
+    return tuple(enumerate(ways, dice.count + dice.plus))
 
 
 def seeded_die(seed: int, number: int, sides: int) -> int:

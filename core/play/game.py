@@ -104,27 +104,32 @@ class Game:
         self._record(moment)
 
     def answer(self, value: int | None) -> None:
-        """Answer the request: an option's index, a typed total, or None to have the dice rolled."""
+        """Answer the request with an option's index or a typed total. None rolls the dice, or declines."""
         moment, request = replace(self.moment, events=()), self.request
         if request is None:
             raise Illegal("Nothing is waiting for an answer")
-        if value is None and isinstance(request, Roll):
+        if value is not None:
+            check_answer(request, value)
+            answer = Answer(value, typed=isinstance(request, Roll))
+        elif isinstance(request, Roll):
             table = Table(self.scene, self.seed, moment.drawn, (), None)
             answer = Answer(table.throw(request))
             moment = replace(moment, drawn=table.drawn)
         else:
-            value = -1 if value is None else value
-            check_answer(request, value)
-            answer = Answer(value, typed=isinstance(request, Roll))
+            answer = Answer(len(request.options) - 1)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
         self._record(self._resume(replace(moment, label=label), answer))
 
     def edit(self, label: str, battle: Battle) -> None:
         """The referee's own change, which is a moment like any other."""
         self._must_be_free()
-        if battle != self.battle:
-            note = (Event("edit", f"Referee: {label}.", round=battle.round),) if self.battle.round else ()
-            self._begin(label, battle, rounds.SETTLE, note)
+        if battle == self.battle:
+            return
+        note = (Event("edit", f"Referee: {label}.", round=battle.round),) if self.battle.round else ()
+        if battle.over and set(rounds.able_sides(scene_of(battle))) == set(rounds.able_sides(self.scene)):
+            self._record(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
+        else:
+            self._begin(label, replace(battle, over=False, winner=None), rounds.SETTLE, note)
 
     def fight(self) -> None:
         """Start the fight, or go back to one that set-up interrupted."""
@@ -136,12 +141,13 @@ class Game:
 
     def set_up(self) -> None:
         self._must_be_free()
-        self._record(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
+        if self.battle.fighting:
+            self._record(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
 
     def start_again(self) -> None:
         """Back to the set-up from before the first round. The dice go on, so the next fight differs."""
         before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
-        if not before or not self.battle.round:
+        if not before or not (self.battle.round or self.battle.fighting):
             raise Illegal("No fight has begun")
         note = Event("edit", "Everything is put back as it was before the fight.")
         self._record(Moment(before[-1], "Start again", (note,), self.moment.drawn))

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from math import gcd
 from typing import NamedTuple, TypeVar
 
@@ -10,22 +11,25 @@ from outflank.core.engine.attack import Reckoning
 from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
+from outflank.core.errors import BadInput
 from outflank.core.model.battle import Action, Battle
 from outflank.core.model.dice import Dice, totals
 from outflank.core.model.requests import Choice, Roll
 
 T = TypeVar("T")
-# Long sums yield now and then, so that a window can spread them over several frames.
+# Long sums yield after each fall of the dice, so that a window can spread them over several frames.
 Slow = Generator[None, None, T]
 
 
-def finish(work: Slow[T]) -> T:
-    while True:
+def finish(work: Slow[T], patience: int | None = None) -> T:
+    """With `patience`, give up once the work has yielded that many times."""
+    for _ in count() if patience is None else range(patience):
         try:
             next(work)
         except StopIteration as done:
             result: T = done.value
             return result
+    raise BadInput(f"the dice can fall in too many ways to count: the limit is {patience:,}")
 
 
 @lru_cache(maxsize=1024)
@@ -134,7 +138,7 @@ def outcomes(scene: Scene, action: Action) -> Slow[Outcomes]:
                 known = waiting.setdefault(len(pending), {}).setdefault((step.scene.battle, pending, hit, effect), new)
                 if known is not new:
                     known.add(new.ways, new.out_of)
-            yield
+                yield
         longest = max(waiting)
         batch = list(waiting.pop(longest).values())
         if longest == 0:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
-from outflank.core.model.dice import seeded_die, totals
+from outflank.core.model.dice import seeded_die
 from outflank.core.model.requests import Choice, Request, Roll
 
 
@@ -21,18 +21,23 @@ class Waiting(Exception):
 
 
 def span(roll: Roll) -> tuple[int, int]:
-    possible = totals(roll.dice, roll.soak)
-    return possible[0][0], possible[-1][0]
+    dice = roll.dice
+    return dice.count + dice.plus, dice.count * max(1, dice.sides - roll.soak) + dice.plus
+
+
+def _fits(request: Request, value: int) -> bool:
+    lowest, highest = span(request) if isinstance(request, Roll) else (0, len(request.options) - 1)
+    return lowest <= value <= highest
 
 
 def check_answer(request: Request, value: int) -> None:
-    if isinstance(request, Choice):
-        if value not in range(len(request.options)):
-            raise BadInput(f"there is no option {value}")
+    if _fits(request, value):
         return
+    if isinstance(request, Choice):
+        raise BadInput(f"there is no option {value}")
     lowest, highest = span(request)
-    if not lowest <= value <= highest:
-        raise BadInput(f"{request.dice} cannot come to {value}: it runs from {lowest} to {highest}")
+    less = f" less {request.soak} a die" if request.soak else ""
+    raise BadInput(f"{request.dice}{less} cannot come to {value}: it runs from {lowest} to {highest}")
 
 
 class Table:
@@ -51,6 +56,12 @@ class Table:
         faces = (seeded_die(self._seed, number, dice.sides) for number in range(first, self.drawn))
         return sum(max(1, face - roll.soak) for face in faces) + dice.plus
 
+    def _answered(self, request: Request) -> bool:
+        # A battle saved at a prompt may hold answers to questions that a corrected rule no longer asks.
+        if self._asked < len(self.answers) and not _fits(request, self.answers[self._asked].value):
+            del self.answers[self._asked :]
+        return self._asked < len(self.answers)
+
     def _next(self) -> int:
         answer = self.answers[self._asked]
         self._asked += 1
@@ -58,14 +69,14 @@ class Table:
         return answer.value
 
     def roll(self, roll: Roll) -> int:
-        if self._asked == len(self.answers):
+        if not self._answered(roll):
             if roll.figure is not None and roll.figure == self._by_hand:
                 raise Waiting(roll)
             self.answers.append(Answer(self.throw(roll)))
         return self._next()
 
     def choose(self, choice: Choice) -> int:
-        if self._asked == len(self.answers):
+        if not self._answered(choice):
             habit = self._scene[choice.figure].habit(choice.rule) if choice.reaction else "ask"
             if habit == "ask":
                 raise Waiting(choice)

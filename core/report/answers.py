@@ -1,5 +1,6 @@
 """The answers of `outflank odds`, as the keys that its JSON promises."""
 
+import unicodedata
 from collections import defaultdict
 from fractions import Fraction
 from typing import Any
@@ -15,10 +16,17 @@ from outflank.core.play.odds import at_rest, block_odds, odds
 from outflank.core.play.outcomes import finish
 from outflank.core.rules.rulesets import all_rules, scene_of
 
+MOST_FALLS = 500_000
+
+
+def _as_typed(name: str) -> str:
+    """An accent can be typed as one character or two."""
+    return unicodedata.normalize("NFC", " ".join(name.lower().split()))
+
 
 def _figure(scene: Scene, name: str) -> Figure:
     for figure in scene.battle.figures:
-        if figure.name.lower() == name.strip().lower():
+        if _as_typed(figure.name) == _as_typed(name):
             return figure
     raise unknown("figure", name, (figure.name for figure in scene.battle.figures))
 
@@ -37,7 +45,7 @@ def attack_answer(battle: Battle, attacker: str, target: str, action: str) -> di
     if action not in known:
         raise unknown("action", action, sorted(known))
     one, other = _figure(scene, attacker), _figure(scene, target)
-    found = finish(odds(scene, Action(action, one.id, other.id)))
+    found = finish(odds(scene, Action(action, one.id, other.id)), MOST_FALLS)
     if isinstance(found, Reason):
         return _refused(found)
     first = found.first

@@ -14,7 +14,7 @@ from outflank.core.errors import BadInput, unknown
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import MOST_SIDES
 from outflank.core.model.gear import ArmorKind, WeaponKind
-from outflank.core.model.house import RuleSet, Spell
+from outflank.core.model.house import HouseModifier, RuleSet, Spell
 from outflank.core.rules.house import house_rule
 from outflank.core.rules.registry import PACKETS
 from outflank.resources import FOLDER
@@ -82,11 +82,10 @@ def part_named(name: str) -> tuple[Packet, list[str]]:
 def mixed(rules: RuleSet, add: Iterable[str] = (), drop: Iterable[str] = ()) -> RuleSet:
     """A core or a turn order that is added takes the place of the old one."""
     parts = set(rules.parts)
-    for packet, named in map(part_named, add):
-        if packet.role in ("core", "order"):
-            parts -= {other.id for other in PACKETS if other.role == packet.role}
-        if packet.role != "always":
-            parts.update(named)
+    added = [part_named(name) for name in add]
+    roles = {packet.role for packet, _ in added} & {"core", "order"}
+    parts -= {packet.id for packet in PACKETS if packet.role in roles}
+    parts.update(part for packet, named in added if packet.role != "always" for part in named)
     for packet, named in map(part_named, drop):
         if packet.role == "always":
             raise BadInput(f'"{packet.id}" always applies, and cannot be dropped')
@@ -101,8 +100,9 @@ def check_mix(rules: RuleSet) -> None:
         part_named(part)
     packets = packets_in(rules)
     for role, name in (("core", "core"), ("order", "turn order")):
-        if sum(packet.role == role for packet in packets) != 1:
-            raise BadInput(f"a rule set needs exactly one {name}")
+        chosen = [packet.id for packet in packets if packet.role == role]
+        if len(chosen) != 1:
+            raise BadInput(f"a rule set needs exactly one {name}, and this has {' and '.join(chosen) or 'none'}")
     core = next(packet.id for packet in packets if packet.role == "core")
     for packet in packets:
         if packet.needs not in ("", core):
@@ -118,13 +118,27 @@ def check_tables(rules: RuleSet) -> None:
         raise BadInput(f"a mishap is picked with one die, so there can be at most {MOST_SIDES}")
     if all(kind.name != "none" for kind in rules.armors):
         raise BadInput('the armor table needs its row "none"')
-    for kind in rules.weapons:
-        if kind.missile and not kind.ranges[2]:
-            raise BadInput(f'the weapon "{kind.name}" is a missile, and needs ranges')
-    weapons = {word for kind in rules.weapons for word in (kind.name, kind.family)}
-    for house in rules.modifiers:
-        if house.weapon and house.weapon not in weapons:
-            raise BadInput(f'the modifier "{house.name}" names an {unknown("weapon", house.weapon, sorted(weapons))}')
+    for row in (*rules.weapons, *rules.modifiers):
+        check_row(rules, row)
+    for id, value in rules.settings:  # one may name a weapon
+        try:
+            with_setting(rules, id, value)
+        except BadInput as error:
+            raise BadInput(f'the setting "{id}": {error}') from error
+
+
+def check_row(rules: RuleSet, row: object) -> None:
+    if isinstance(row, WeaponKind):
+        if row.name == "none":
+            raise BadInput('"none" means an empty hand, and cannot name a weapon')
+        if row.missile and not row.ranges[2]:
+            raise BadInput(f'the weapon "{row.name}" is a missile, and needs ranges')
+    elif isinstance(row, HouseModifier):
+        weapons = {word for kind in rules.weapons for word in (kind.name, kind.family)}
+        if row.weapon and row.weapon not in weapons:
+            raise BadInput(f'the modifier "{row.name}" names an {unknown("weapon", row.weapon, sorted(weapons))}')
+        if 0 < row.to_feet < row.from_feet:
+            raise BadInput(f'the modifier "{row.name}" runs from {row.from_feet} ft back to {row.to_feet} ft')
 
 
 def with_setting(rules: RuleSet, id: str, value: str) -> RuleSet:
