@@ -55,6 +55,12 @@ def distance(a: Square, a_size: int, b: Square, b_size: int) -> int:
     return max(gaps(a, a_size, b, b_size))
 
 
+def between(a: Square, b: Square) -> set[Square]:
+    """The square, or the two, that the line crosses between squares that are two apart."""
+    x, y = a[0] + b[0], a[1] + b[1]
+    return {(x // 2, y // 2), ((x + 1) // 2, (y + 1) // 2)}
+
+
 def around(at: Square, size: int, reach: int, other_size: int = 1) -> list[Square]:
     """Every top-left square from which a footprint of `other_size` is within `reach`, overlaps included."""
     before = reach + other_size - 1
@@ -71,6 +77,8 @@ def bearing(start: Point, end: Point) -> int:
 @lru_cache(maxsize=8192)
 def _off_ahead(facing: int, dx: float, dy: float) -> float:
     fx, fy = STEPS[facing]
+    if dx == dy == 0:
+        return 0.0
     # Rounded, so that mirrored and rotated lines tie exactly.
     return round(degrees(atan2(abs(fx * dy - fy * dx), fx * dx + fy * dy)), 6)
 

@@ -75,16 +75,7 @@ def attack_for(scene: Scene, action: Action) -> Attack:
         mode = "thrown"
     arc = scene.arc(target, attacker.centre)
     attack = Attack(
-        attacker,
-        target,
-        mode,
-        arc,
-        apart,
-        attacker.weapon,
-        kind,
-        action.number,
-        action.style,
-        action.modifiers,
+        attacker, target, mode, arc, apart, attacker.weapon, kind, action.number, action.style, action.modifiers
     )
     for shape in scene.rules[hooks.SHAPE] if action.style else ():
         attack = shape(scene, attack)
@@ -110,8 +101,9 @@ def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
     if attack.squares > furthest:
         arms = f"the {spoken(attack.kind.name)}" if attack.kind else attacker.name
         return Reason("grid.distance", f"{attack.squares * 5} ft away, and {arms} reaches {furthest * 5} ft")
-    between = "A wall" if attack.squares == 1 else "A wall or an enemy"
-    return Reason("grid.walls", f"{between} is in the way")
+    if attack.squares == 2 and any(scene.gaps_between(attacker, target)):
+        return Reason("reach.second-rank", "Another enemy is in the way")
+    return Reason("grid.walls", "A wall is in the way")
 
 
 class Ladder(NamedTuple):

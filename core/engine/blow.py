@@ -101,20 +101,8 @@ def strike(step: Step, action: Action) -> None:
     if action.name == STRIKE:
         step.spend(action.figure, attacks=1)
     step.face(action.figure, action.target)
-    step.then(
-        Action(
-            BLOW,
-            action.figure,
-            action.target,
-            None,
-            None,
-            action.number,
-            action.style,
-            (),
-            (),
-            action.modifiers,
-        )
-    )
+    number, style, modifiers = action.number, action.style, action.modifiers
+    step.then(Action(BLOW, action.figure, action.target, number=number, style=style, modifiers=modifiers))
 
 
 def blow(step: Step, action: Action) -> None:
@@ -177,14 +165,7 @@ def _narrate(step: Step, struck: Blow) -> None:
         working = roll_working(struck.natural, reckoning.to_hit, total(reckoning.defence))
         cited = [term.rule for term in (*reckoning.to_hit, *reckoning.defence)]
     kind = struck.grade.name.lower()
-    step.log(
-        kind,
-        f"{opening}: {working}.",
-        tuple(cited),
-        attack.attacker.id,
-        attack.target.id,
-        amount=struck.natural,
-    )
+    step.log(kind, f"{opening}: {working}.", tuple(cited), attack.attacker.id, attack.target.id, amount=struck.natural)
 
 
 def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int) -> str:

@@ -86,6 +86,7 @@ MOVE_WARNING: Hook[Callable[[Scene, Figure, Path], Reason | None]] = Hook()
 SETS_OFF: Hook[Callable[[Step, Figure, Path], None]] = Hook()
 INTERRUPT: Hook[Callable[[Scene, Figure, Square], Action | None]] = Hook()
 ENTERS: Hook[Callable[[Step, Figure], None]] = Hook()
+TURNS: Hook[Callable[[Step, Figure, Figure], None]] = Hook()  # just before the first turns to the second
 ARRIVES: Hook[Callable[[Step, Figure], None]] = Hook()
 
 # A round

@@ -47,6 +47,13 @@ def barred(scene: Scene, figure: Figure) -> int:
     return mask
 
 
+def hazards(scene: Scene, figure: Figure) -> int:
+    mask = 0
+    for hazard in scene.rules[hooks.HAZARDS]:
+        mask |= hazard(scene, figure)
+    return mask
+
+
 def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -> list[Figure]:
     """The mover, as it would stand in each place exactly `apart` squares from the other."""
     return [
@@ -100,10 +107,8 @@ class Range:
 
     @cached_property
     def _careful(self) -> Flood:
-        hazards = 0
-        for hazard in self._scene.rules[hooks.HAZARDS]:
-            hazards |= hazard(self._scene, self._figure)
-        return self._flooded(self.barred | hazards) if hazards & self._flood.reached else self._flood
+        risky = hazards(self._scene, self._figure)
+        return self._flooded(self.barred | risky) if risky & self._flood.reached else self._flood
 
     @cached_property
     def threatened(self) -> int:
@@ -155,36 +160,48 @@ def set_off(step: Step, action: Action, path: Path) -> None:
 def walk(step: Step, action: Action) -> None:
     """Walk on until the path ends or a rule cuts in.
 
-    `at` is the last square where it had room to stop, `number` the feet not yet logged, and
-    `others` the enemies that engaged it at the start and so cannot stop it again.
+    `at` is the last square where it had room to stop, and `others` the enemies that engaged it at
+    the start and so cannot stop it again. Each stretch is logged before whatever ends it.
     """
-    figure, path, fallback, feet = step[action.figure], action.path, action.at, action.number
+    figure, path, fallback, feet = step[action.figure], action.path, action.at, 0
     assert fallback is not None
+    risky = hazards(step.scene, figure)
     while path and figure.able and not _newly_engaged(step.scene, figure, action.others):
         scene, square = step.scene, path[0]
         if scene.floor.bit(square) & barred(scene, figure):
             break
         for interrupt in scene.rules[hooks.INTERRUPT]:
             if cut_in := interrupt(scene, figure, square):
-                step.then(cut_in, replace(action, path=path, at=fallback, number=feet))
+                _log_stretch(step, figure, feet)
+                step.then(cut_in, replace(action, path=path, at=fallback))
                 return
         feet += path_feet(scene, figure, (square,))
         spent = spent_after(scene, figure, (square,)) if scene.battle.fighting else figure.spent
         figure = step.change(figure.id, at=square, facing=bearing(figure.at, square), spent=spent)
+        if hurts := risky & scene.floor.bit(square):
+            _log_stretch(step, figure, feet)
         for react in scene.rules[hooks.ENTERS]:
             react(step, figure)
         figure, path = step[figure.id], path[1:]
+        if hurts:
+            feet, risky = 0, hazards(step.scene, figure)
         if step.scene.room_for(figure, square):
             fallback = square
+    _log_stretch(step, figure, feet)
     if figure.standing and figure.at != fallback:
         figure = step.change(figure.id, at=fallback)
-    if feet:
-        text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}."
-        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet)
+        text = f"{figure.name} has no room to stop there, and falls back to {square_name(fallback)}."
+        step.log("move", text, "grid.movement", figure.id, at=fallback)
     if figure.able:
         arrive(step, figure.id, action.target, action.facing)
         if step.scene.engagers(step[figure.id]) or not feet_left(step.scene, step[figure.id]):
             step.spend(figure.id, move=True)
+
+
+def _log_stretch(step: Step, figure: Figure, feet: int) -> None:
+    if feet:
+        text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}."
+        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet)
 
 
 def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:

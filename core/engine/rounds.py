@@ -42,7 +42,7 @@ def carry_on(step: Step, action: Action) -> None:
     if not scene.battle.fighting:
         if scene.battle.round == 0:
             _clean_slates(step)
-    elif not _decided(step):
+    elif not scene.battle.over and not _decided(step):
         figures = scene.battle.figures
         if turn is None or not any(turn.includes(each) and has_work(scene, each) for each in figures):
             step.then(Action(NEXT_TURN))

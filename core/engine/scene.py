@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
@@ -162,18 +163,20 @@ class Scene:
             return False
         return self.adjacent(a, b) if apart == 1 else self._open_between(a, b)
 
+    def gaps_between(self, a: Figure, b: Figure) -> Iterator[Square]:
+        """The squares that a blow can cross to a figure two squares off, as far as walls go."""
+        floor = self.floor
+        for mine, theirs in product(a.squares, b.squares):
+            if squares.distance(mine, 1, theirs, 1) == 2 and floor.clear(squares.centre(mine), squares.centre(theirs)):
+                for gap in squares.between(mine, theirs):
+                    if floor.joined(mine, gap) and floor.joined(gap, theirs):
+                        yield gap
+
     def _open_between(self, a: Figure, b: Figure) -> bool:
-        joined = self.floor.joined
-        for between in squares.around(a.at, a.size, 1):
-            if (
-                any(joined(between, theirs) for theirs in b.squares)
-                and any(joined(mine, between) for mine in a.squares)
-                and not any(
-                    other.able and other.side != a.side and other.id != b.id for other in self.everyone_in(between)
-                )
-            ):
-                return True
-        return False
+        return any(
+            not any(other.able and other.side != a.side and other.id != b.id for other in self.everyone_in(gap))
+            for gap in self.gaps_between(a, b)
+        )
 
     def foe(self, figure: Figure) -> Figure | None:
         if figure.id not in self._foes:

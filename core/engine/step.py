@@ -122,8 +122,18 @@ class Step:
             spent = replace(spent, move=over, attacks=spent.attacks + attacks, action=spent.action or action)
             self.change(id, spent=spent)
 
+    def turn_to(self, id: int, target: int) -> None:
+        facing = bearing(self[id].centre, self[target].centre)
+        if facing != self[id].facing:
+            for react in self.scene.rules[hooks.TURNS]:
+                react(self, self[id], self[target])
+            self.change(id, facing=facing)
+
     def face(self, id: int, target: int) -> None:
-        self.change(id, facing=bearing(self[id].centre, self[target].centre), last_foe=target)
+        """Turn to a figure, and take it as a foe."""
+        self.turn_to(id, target)
+        if self[id].last_foe != target:
+            self.change(id, last_foe=target)
 
     def hurt(
         self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, element: str = ""

@@ -23,7 +23,7 @@ def speed_by_armor(scene: Scene, figure: Figure) -> int:
 
 @ROUND.on(hooks.SPEED)
 def riding(scene: Scene, figure: Figure, feet: int) -> int:
-    return MOUNTED_SPEED if "mounted" in figure.conditions and figure.move is None else feet
+    return max(MOUNTED_SPEED, feet) if "mounted" in figure.conditions else feet
 
 
 @ROUND.on(hooks.FORBID)

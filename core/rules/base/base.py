@@ -56,7 +56,8 @@ WEAPON_DICE = PACKET.rule(
     "Weapon damage",
     "Weapons deal 1d6, or their own dice if variable damage is on, and bare hands deal 1d2. A monster with "
     "no weapon in hand makes each attack of its routine, with that attack's dice.",
-    "A monster with a weapon attacks once. Attacks left over when a target falls can go to another.",
+    "A monster with a weapon attacks once, even if it throws it. Attacks left over when a target falls can go "
+    "to another.",
 )
 MISSILES = PACKET.rule(
     "base.missiles",
@@ -71,10 +72,10 @@ ROUND = PACKET.rule(
     "The round",
     "Each round a figure has one move and one action. It moves 40 ft without armor, 30 ft in leather and "
     "20 ft in anything heavier.",
-    "Riders move 60 ft. The prone cannot attack or walk, and getting up takes the move. A change of weapon, "
-    "picking one up, using an item or working a door takes the action. A move may be made in parts, but "
-    "acting ends one that has begun. When a rule costs an attack, a monster loses one of its routine. An "
-    "unused attack can still pay for a reaction after the figure's turn.",
+    "Riders move 60 ft, or their stated move if that is more. The prone cannot attack or walk, and getting up "
+    "takes the move. A change of weapon, picking one up, using an item or working a door takes the action. A "
+    "move may be made in parts, but acting ends one that has begun. When a rule costs an attack, a monster "
+    "loses one of its routine. An unused attack can still pay for a reaction after the figure's turn.",
     conditions=("mounted",),
 )
 RETREAT = PACKET.rule(
@@ -211,6 +212,7 @@ def use_up_missile(step: Step, blow: Blow) -> None:
     elif attack.mode == "thrown" and (weapon := attacker.weapon):
         step.change(attacker.id, weapon=replace(weapon, count=weapon.count - 1) if weapon.count > 1 else None)
         step.set(dropped=(*step.scene.battle.dropped, Dropped(attack.target.at, replace(weapon, count=1))))
+        step.spend(attacker.id, action=True)  # or an empty hand would give a monster the rest of its routine
 
 
 @HELPLESS.on(hooks.AS_IF_DEFENSELESS)

@@ -75,8 +75,11 @@ class Retrieve(Chore):
         weapon = dropped.pop(action.number).weapon
         self.pay(step, figure.id)
         step.set(dropped=tuple(dropped))
-        spare = (*figure.spare, figure.weapon) if figure.weapon else figure.spare
-        step.change(figure.id, weapon=weapon, spare=spare)
+        held, thrown = figure.weapon, step.scene.rules.weapons[weapon.kind].missile == "thrown"
+        if held and replace(held, count=weapon.count) == weapon and thrown:
+            step.change(figure.id, weapon=replace(held, count=held.count + weapon.count))
+        else:
+            step.change(figure.id, weapon=weapon, spare=(*figure.spare, held) if held else figure.spare)
         step.log("gear", f"{figure.name} picks up the {weapon}.", self.rule.id, figure.id)
 
 

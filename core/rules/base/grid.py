@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import FACINGS, Square, around, bearing, centre
+from outflank.core.board.squares import FACINGS, FEET, Square, around, centre, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import feet_left, range_of, set_off
@@ -113,9 +115,11 @@ class Move(Verb):
         reach = range_of(scene, figure)
         if reach.holds(action.at):
             return None
+        if action.at == figure.at:
+            return MOVEMENT.says(f"{figure.name} is already there")
         if not scene.room_for(figure, action.at):
             return MOVEMENT.says("There is no room there")
-        if scene.range_to(figure, action.at, 1) > reach.feet:
+        if scene.range_to(replace(figure, size=1), action.at, 1) > reach.feet:
             return MOVEMENT.says(f"Too far: {reach.feet} ft left")
         return MOVEMENT.says(f"No open path within {reach.feet} ft")
 
@@ -153,7 +157,7 @@ def meet_engager(step: Step, engager: Figure) -> None:
         return
     engagers = scene.engagers(met)
     if engager in engagers and all(scene.arc(met, enemy.centre) != "front" for enemy in engagers):
-        step.change(met.id, facing=bearing(met.centre, engager.centre))
+        step.turn_to(met.id, engager.id)
         step.log("move", f"{met.name} turns to meet {engager.name}.", TURNING.id, met.id, engager.id)
 
 
@@ -204,13 +208,16 @@ def _shines_on(scene: Scene, light: tuple[Square, int, int], at: Square) -> bool
 
 
 def lit_squares(scene: Scene) -> frozenset[Square]:
-    return frozenset(at for light in lights(scene) for at in around(*light) if _shines_on(scene, light, at))
+    lit = (at for light in lights(scene) for at in around(*light) if _shines_on(scene, light, at))
+    return frozenset(filter(scene.battle.map.holds, lit))
 
 
 @SIGHT.on(hooks.UNSEEN)
 def blind_or_in_the_dark(scene: Scene, figure: Figure, at: Square) -> bool:
     if "blind" in figure.conditions:
         return True
-    if not scene.battle.map.dark or (figure.infravision and scene.range_to(figure, at, 1) <= INFRAVISION):
+    if not scene.battle.map.dark:
+        return False
+    if figure.infravision and FEET * distance(figure.at, figure.size, at, 1) <= INFRAVISION:
         return False
     return not any(_shines_on(scene, light, at) for light in lights(scene))

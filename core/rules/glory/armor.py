@@ -50,8 +50,8 @@ DAMAGE = PACKET.rule(
     "After a critical hit the armor must roll 16 or more on a d20, adding its plus. If it fails, magic armor "
     "drops a plus and plain armor is damaged until it is mended. The referee may let a piece of kit take "
     "the damage instead.",
-    "Every critical hit calls for the save. Damaged armor is 1 AC worse, absorbs nothing and gets no worse. "
-    "A damaged piece of kit ends the kit's bonus.",
+    "Every critical hit calls for the save, unless a shield took it. Damaged armor is 1 AC worse, absorbs "
+    "nothing and saves no more. A damaged piece of kit ends the kit's bonus.",
     crib="After a critical, armor saves on 16+ or is damaged",
 )
 
@@ -116,19 +116,19 @@ def call_for_save(step: Step, blow: Blow) -> None:
 def armor_save(step: Step, action: Action) -> None:
     figure = step[action.figure]
     armor = figure.armor
-    if step.check(figure.id, DAMAGE.id, f"The armor of {figure.name} saves", GEAR_SAVE - armor.plus):
+    if step.check(figure.id, DAMAGE.id, f"{figure.name}’s armor save", GEAR_SAVE - armor.plus):
         return
     pieces = [piece for piece in figure.kit if piece not in figure.damaged_kit and figure.standing]
     options = (*(titled(spoken(piece)) for piece in pieces), titled(str(armor)))
-    question = f"The armor of {figure.name} fails its save. What is damaged?"
+    question = f"{figure.name}’s armor fails its save. What is damaged?"
     chosen = step.choose(Choice(figure.id, DAMAGE.id, question, options)) if pieces else 0
     if chosen < len(pieces):
         step.change(figure.id, damaged_kit=(*figure.damaged_kit, pieces[chosen]))
-        text = f"{figure.name} now has damaged kit: {spoken(pieces[chosen])}."
+        text = f"The damage falls on {figure.name}’s {spoken(pieces[chosen])}."
     elif armor.plus > 0:
         worn = step.change(figure.id, armor=replace(armor, plus=armor.plus - 1)).armor
-        text = f"The armor of {figure.name} loses a plus, and is now {worn}."
+        text = f"{figure.name}’s armor loses a plus, and is now {worn}."
     else:
         step.change(figure.id, armor=replace(armor, damaged=True))
-        text = f"The armor of {figure.name} is damaged."
+        text = f"{figure.name}’s armor is damaged."
     step.log("gear", text, DAMAGE.id, figure.id)

@@ -28,9 +28,9 @@ NEGATE = PACKET.rule(
 def take_it_on_the_shield(step: Step, blow: Blow) -> None:
     attack = blow.attack
     bearer, shield = attack.target, attack.target.shield_in_use
-    if shield is None or blow.amount <= 0 or attack.arc != "front" or not shield_usable(step.scene, attack):
+    if shield is None or blow.missed or blow.amount <= 0 or attack.mode == "spell":
         return
-    if attack.mode == "spell":
+    if attack.arc != "front" or not shield_usable(step.scene, attack):
         return
     need = GEAR_SAVE - shield.plus
     risk = "loses a plus" if shield.plus > 0 else "shatters"
@@ -42,6 +42,6 @@ def take_it_on_the_shield(step: Step, blow: Blow) -> None:
         return
     blow.stopped = True
     step.log("reaction", f"{bearer.name} takes all {blow.amount} damage on the shield.", NEGATE.id, bearer.id)
-    if not step.check(bearer.id, NEGATE.id, f"The shield of {bearer.name} saves", need):
+    if not step.check(bearer.id, NEGATE.id, f"{bearer.name}’s shield save", need):
         step.change(bearer.id, shield=replace(shield, plus=shield.plus - 1) if shield.plus > 0 else None)
-        step.log("gear", f"The shield of {bearer.name} {risk}.", NEGATE.id, bearer.id)
+        step.log("gear", f"{bearer.name}’s shield {risk}.", NEGATE.id, bearer.id)

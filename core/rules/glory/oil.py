@@ -1,12 +1,12 @@
 """What Price Glory, from packet 14: flaming oil."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
 from outflank.core.board.splash import BLOCK, Splash
-from outflank.core.board.squares import Square, around, bearing, centre, footprint, square_name
+from outflank.core.board.squares import Square, around, bearing, centre, distance, footprint, shifted, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import total
 from outflank.core.engine.blow import roll_working
@@ -27,6 +27,8 @@ SCATTER_SQUARES = 2
 ROUNDS_ALIGHT = 3
 # By face of the d6: the word for it, and eighths of a turn clockwise from the line of the throw.
 _SCATTER = (("short", 4), ("short", 4), ("left", -2), ("right", 2), ("long", 0), ("long", 0))
+# Where a missed flask lands, and the word for the way that it went.
+_ASTRAY: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]] = hooks.Slot()
 
 PACKET = Packet("oil", "Flaming oil", GLORY)
 
@@ -133,22 +135,28 @@ class ThrowOil(Verb):
         step.change(thrower.id, oil=thrower.oil - 1, facing=heading)
         step.spend(thrower.id, action=True)
 
-        natural = step.roll(
-            Roll(D20, f"{thrower.name} throws oil", THROW.id, thrower.id, lob.need, bands=(1, lob.need))
-        )
+        why = f"{thrower.name} throws oil"
+        natural = step.roll(Roll(D20, why, THROW.id, thrower.id, lob.need, bands=(1, lob.need)))
         step.hit = natural >= lob.need
-        text = f"{thrower.name} throws oil at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
+        text = f"{why} at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
         working = roll_working(natural, lob.to_hit, lob.defence.value)
         cited = (THROW.id, *(term.rule for term in lob.to_hit))
         step.log("hit" if step.hit else "miss", f"{text}: {working}.", cited, thrower.id, amount=natural)
-        way = ""
-        if not step.hit:
-            face = step.roll(Roll(D6, "Scatter", SCATTER.id, thrower.id, bands=(1, 3, 4, 5)))
-            way, turn = _SCATTER[face - 1]
-            splash = splash.slid(scene.floor, heading + turn, SCATTER_SQUARES)
-            text = f"The flask goes {way} ({face} on 1d6) and lands on {_block_name(splash.at)}."
-            step.log("scatter", text, SCATTER.id, thrower.id, at=splash.at)
+        splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
+
+
+@SCATTER.on(_ASTRAY)
+def scatter(step: Step, thrower: int, aimed: Splash, heading: int) -> tuple[Splash, str]:
+    face = step.roll(Roll(D6, "Scatter", SCATTER.id, thrower, bands=(1, 3, 4, 5)))
+    way, turn = _SCATTER[face - 1]
+    landed, stop = aimed.slid(step.scene.floor, heading + turn, SCATTER_SQUARES), ""
+    if distance(landed.at, 1, aimed.at, 1) < SCATTER_SQUARES:
+        on_map = step.scene.battle.map.holds(shifted(landed.at, heading + turn), BLOCK)
+        stop = ", stops at a wall" if on_map else ", stops at the map’s edge"
+    text = f"The flask goes {way} ({face} on 1d6){stop} and lands on {_block_name(landed.at)}."
+    step.log("scatter", text, SCATTER.id, thrower, at=landed.at)
+    return landed, way
 
 
 def _block_name(at: Square) -> str:
@@ -162,12 +170,7 @@ def splash(step: Step, action: Action) -> None:
     fire = Fire(action.at, action.path, ROUNDS_ALIGHT, splashed=victims, scorched=victims)
     step.set(fires=(*step.scene.battle.fires, fire))
     if not victims:
-        step.log(
-            "fire",
-            f"The oil burns on {_block_name(action.at)}, and splashes nobody.",
-            SPLASH.id,
-            at=action.at,
-        )
+        step.log("fire", f"The oil burns on {_block_name(action.at)}, and splashes nobody.", SPLASH.id, at=action.at)
         return
     amount = step.roll(Roll(Dice(2, 6), "Oil damage", SPLASH.id, action.figure))
     for victim in victims:

@@ -48,13 +48,14 @@ SPEAR = PACKET.rule(
     "reach.spear",
     "Spear",
     "An ordinary spear is used against adjacent enemies. Bracing it gives it reach as well.",
-    "Like a long weapon, it loses that reach while its wielder is engaged.",
+    "It is not a long weapon, so being engaged does not take that reach away.",
 )
 PACKET.rule(
     "reach.second-rank",
     "Second rank",
     "A weapon with reach strikes past an ally.",
-    "It does not pass a wall or an able enemy. If two squares lie between, either one will do.",
+    "It does not pass a wall or an able enemy. One square lies between in a straight line or on a diagonal, and "
+    "two at a knight's move, where either will do. Any square of a large figure may strike or be struck.",
     crib="Second rank: reach passes over an ally",
 )
 FEND = PACKET.rule(
@@ -73,8 +74,9 @@ BRACE = PACKET.rule(
     "Set against a charge",
     "A braced weapon that meets a charge deals triple damage if it is a pike, double and 1 more if it is a "
     "pole arm, halberd or lance, and double if it is a spear of either length.",
-    "Only the dice are multiplied, and the charger has to be in front. This packet lets figures brace even "
-    "without the options packet, but the +1 to hit comes from that packet.",
+    "Only the dice are multiplied. The charger has to be in front already: a figure that must turn to it deals "
+    "ordinary damage. This packet lets figures brace even without the options packet, but the +1 to hit comes "
+    "from that packet. Without it, the referee marks a figure as charging, which lasts for the round.",
     conditions=("braced",),
     crib="Braced against a charge: pike ×3; pole arm, lance ×2+1; spear ×2",
 )
@@ -96,20 +98,20 @@ def braced_spear(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int
     return (span[0], 2) if 0 < kind.length < LONG and "braced" in figure.conditions else span
 
 
-def _barred(scene: Scene, kind: WeaponKind) -> bool:
-    return not scene.battle.map.outdoors and kind.name in scene.rules.settings[BARRED.id].split(", ")
+def _no_room(scene: Scene, kind: WeaponKind) -> Reason | None:
+    if scene.battle.map.outdoors or kind.name not in scene.rules.settings[BARRED.id].split(", "):
+        return None
+    return INDOORS.says(f"There is no room for a {spoken(kind.name)} indoors")
 
 
 @INDOORS.on(hooks.MELEE_RANGE)
-def no_room(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
-    return NO_MELEE if _barred(scene, kind) else span
+def useless_indoors(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return NO_MELEE if _no_room(scene, kind) else span
 
 
 @INDOORS.on(hooks.FORBID_ATTACK)
 def refuse_indoors(scene: Scene, attack: Attack) -> Reason | None:
-    if attack.kind and _barred(scene, attack.kind):
-        return INDOORS.says(f"There is no room for a {spoken(attack.kind.name)} indoors")
-    return None
+    return _no_room(scene, attack.kind) if attack.kind else None
 
 
 @INDOORS.on(hooks.WARN)
@@ -121,14 +123,12 @@ def warn_indoors(scene: Scene, attack: Attack) -> Reason | None:
 @RANGE.on(hooks.FORBID_ATTACK)
 def too_close(scene: Scene, attack: Attack) -> Reason | None:
     kind = attack.kind
-    if kind is None or not attack.melee or not kind.length:
+    if kind is None or not attack.melee or kind.length < LONG:
         return None
-    if kind.length >= LONG and attack.squares == 1:
+    if attack.squares == 1:
         return RANGE.says(f"Too close for a {spoken(kind.name)}")
-    unbraced = replace(attack.attacker, conditions=frozenset())
-    needs_room = kind.length >= LONG or (attack.squares == 2 > scene.melee_range(unbraced)[1] and is_braced(attack))
-    if needs_room and (engagers := scene.engagers(attack.attacker)):
-        return RANGE.says(f"No room to use the {spoken(kind.name)} at reach: engaged by {engagers[0].name}")
+    if engagers := scene.engagers(attack.attacker):
+        return RANGE.says(f"No room to use the {spoken(kind.name)}: engaged by {engagers[0].name}")
     return None
 
 
@@ -226,6 +226,8 @@ class Brace(Stance):
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not self.suits(scene, figure):
             return self.rule.says("Needs a spear, a pole arm, a pike or a lance")
+        if (kind := scene.weapon(figure)) and (reason := _no_room(scene, kind)):
+            return reason
         return super().unable(scene, figure)
 
 
@@ -235,7 +237,22 @@ def is_braced(attack: Attack) -> bool:
 
 def _meets_charge(scene: Scene, attack: Attack) -> bool:
     charged = is_braced(attack) and "charging" in attack.target.conditions
-    return charged and scene.arc(attack.attacker, attack.target.centre) == "front"
+    if not charged or attack.attacker.mark("wheeled on", attack.target.id):
+        return False
+    return scene.arc(attack.attacker, attack.target.centre) == "front"
+
+
+@BRACE.on(hooks.TURNS)
+def wheel_too_late(step: Step, figure: Figure, other: Figure) -> None:
+    """An attacker always turns to its target, so the arc has to be noted before it does."""
+    set_against = "braced" in figure.conditions and "charging" in other.conditions
+    if set_against and step.scene.arc(figure, other.centre) != "front":
+        step.mark(figure.id, "wheeled on", other.id)
+
+
+@BRACE.on(hooks.ROUND_ENDS)
+def end_charges(step: Step) -> None:
+    step.clear("charging")
 
 
 @BRACE.on(hooks.MULTIPLIER)
