@@ -31,8 +31,10 @@ ATTEMPT = PACKET.rule(
     "Grapple",
     "To take hold, a figure with bare hands or a dagger must hit, for no damage. The defender has a free attack "
     "at +2, and foils the attempt if it hits.",
-    "The free attack is made first and does its damage; someone already held gets none. The grab is against the "
-    "usual defence, unless the setting ignores armor. A figure that is holding another cannot be grabbed.",
+    "The free attack is made first, does its damage and turns the defender round. There is none for someone who is "
+    "already held, or whose weapon cannot strike so close. The grab gains nothing from a dagger, and is against the "
+    "usual defence, unless the setting ignores armor and shield. A figure that is holding another, or is out of the "
+    "fight, cannot be grabbed.",
     crib="Grapple: survive a free attack at +2, then hit",
 )
 CONTEST = PACKET.rule(
@@ -42,7 +44,8 @@ CONTEST = PACKET.rule(
     "2 at 6 or 3 at 10; 1 for a dagger, and its plus; and 1 for being a monster.",
     "They roll when a hold is taken, then once a round when the first attacker acts (or as the round ends), and "
     "it uses everyone's action. Pluses on HD do not count. Grapplers stay put, with no shield and no weapon but "
-    "a dagger. Others attack them normally.",
+    "a dagger, and make no other attack. Others attack them normally. A hold ends when either is out of the fight "
+    "or they are forced apart.",
     crib="Wrestle: 2d6 each; the higher deals 1d6, up to +2",
     conditions=("grappling",),
 )
@@ -66,6 +69,7 @@ PILE_ON = PACKET.rule(
     "Pile on",
     "As many as four man-sized figures can grapple one. They all roll, adding 1, 2 or 3 when there are two, three "
     "or four of them, and their best total is used.",
+    "Each newcomer starts a new bout, and only the one with the best total deals damage or counts as a winner. "
     "If the one wins, it chooses whom to hurt, and breaking off frees it from them all. A larger target has room "
     "for four more for each size, and a large grappler takes a place for each of its squares.",
     crib="Pile on: up to four, each at +1 for every other; best counts",
@@ -105,16 +109,18 @@ class Grapple(Style):
         attack, target = super().shape(scene, attack), attack.target
         if scene.rules.settings[ENTRY.id] == "armored":
             return attack
-        stripped = replace(
-            target, armor=Armor(), kit=(), shield=None, ac=None if target.ac is None else max(9, target.ac)
-        )
-        return replace(attack, target=stripped)
+        # What it wears is no help, but still weighs it down.
+        load = next((weigh(scene, target) for weigh in scene.rules[hooks.LOAD]), target.load)
+        ac = None if target.ac is None else max(9, target.ac)
+        return replace(attack, target=replace(target, armor=Armor(), kit=(), shield=None, ac=ac, load=load))
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         attacker, target = attack.attacker, attack.target
         kind, pile = scene.weapon(attacker), held_by(scene, target)
         if kind and kind.family != "dagger":
             return "Needs bare hands or a dagger"
+        if not target.able:
+            return f"{target.name} is {target.status}"
         if target.mark("grapples"):
             return f"{target.name} is holding someone"
         places = 4 * target.size if PILE_ON.id in scene.rules.in_force else 0
@@ -129,7 +135,7 @@ class Grapple(Style):
         step.log("move", f"{attacker.name} tries to grapple {target.name}.", ATTEMPT.id, attacker.id, target.id)
         bonus = (Modifier(ATTEMPT.id, "Against a grappler", 2),)
         ward = Action(FREE_STRIKE, target.id, attacker.id, style="ward", modifiers=bonus)
-        if "grappling" not in target.conditions and attack_for(step.scene, ward).melee:
+        if attack_for(step.scene, ward).melee:
             step.then(ward)
         step.then(replace(action, name="grab"))
 
@@ -190,7 +196,8 @@ def _pile(scene: Scene, action: Action) -> list[Figure]:
 
 def _throw(step: Step, figure: Figure, bonus: int, rules: tuple[str, ...]) -> tuple[int, int]:
     natural = step.roll(Roll(Dice(2, 6), f"{figure.name} wrestles", CONTEST.id, figure.id))
-    step.log("wrestle", f"{figure.name} wrestles: {natural} {signed(bonus)} = {natural + bonus}.", rules, figure.id)
+    working = f" {'+' if bonus > 0 else '−'} {abs(bonus)} = {natural + bonus}" if bonus else ""
+    step.log("wrestle", f"{figure.name} wrestles: {natural} on 2d6{working}.", rules, figure.id)
     if natural == 12:
         step.mark(figure.id, "may let go")
     return natural, natural + bonus
@@ -207,7 +214,7 @@ def contest(step: Step, action: Action) -> None:
     step.mark(action.target, "wrestled")
     for id in (*pile, action.target):
         step.spend(id, action=True)
-    step.then(Action("pile-rolls", action.figure, action.target, others=pile))
+    step.then(Action("pile-rolls", action.figure, action.target, others=pile), Action("loosen", action.target))
 
 
 @CONTEST.task("pile-rolls")
@@ -229,10 +236,10 @@ def defender_rolls(step: Step, action: Action) -> None:
     natural, defending = _throw(step, defender, wrestling_bonus(scene, defender), (CONTEST.id,))
     step.hit = attacking > defending
     naturals = {defender.id: natural, attacker.id: attacking - _pile_bonus(scene, attacker, len(pile))}
-    for figure, total, other, against in (
-        (attacker, attacking, defender, defending),
-        (defender, defending, attacker, attacking),
-    ):
+    if attacking == defending:
+        step.log("wrestle", "Neither gets the upper hand.", DAMAGE.id, attacker.id, defender.id)
+    sides = [(attacker, attacking, defender, defending), (defender, defending, attacker, attacking)]
+    for figure, total, other, against in reversed(sides) if defending > attacking else sides:
         wins, good = total > against, total >= GOOD_HOLD
         if wins and naturals[figure.id] >= GOOD_HOLD:
             step.mark(figure.id, "may let go")
@@ -254,10 +261,11 @@ def wrench(step: Step, action: Action) -> None:
     if action.style:
         bonus = min(2, action.number + _strong(figure, "str") + (_dagger(step.scene, figure) is not None))
         rolled = step.roll(Roll(D6, f"Damage by {figure.name}", DAMAGE.id, figure.id))
-        amount, how = rolled + bonus, f" in the grip of {figure.name} ({rolled} on 1d6 + {bonus})"
+        amount, how = rolled + bonus, f" in the grip of {figure.name} ({rolled} on 1d6{f' + {bonus}' * bool(bonus)})"
     victim = step[victims[picked]]
     subdued = step.scene.rules.settings[SUBDUE.id] == "on" and amount >= victim.hp
-    step.hurt(victim.id, victim.hp - 1 if subdued else amount, (DAMAGE.id,), how, figure.id)
+    if lost := victim.hp - 1 if subdued else amount:
+        step.hurt(victim.id, lost, (DAMAGE.id,), how, figure.id)
     if subdued:
         step.condition(victim.id, "defenseless")
         step.log("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
@@ -278,23 +286,33 @@ def let_go(step: Step, action: Action) -> None:
     ways = [way for way in range(8) if can_shift(step.scene, figure, way)]
     options = (*(f"{FACINGS[way]}, to {square_name(shifted(figure.at, way))}" for way in ways), "Stay")
     picked = step.choose(Choice(figure.id, ESCAPE.id, f"Where does {figure.name} step?", options)) if ways else 0
-    step.log("move", f"{figure.name} breaks off the grapple.", ESCAPE.id, figure.id)
-    if picked < len(ways):
-        displace(step, figure.id, shifted(figure.at, ways[picked]))
+    to = shifted(figure.at, ways[picked]) if picked < len(ways) else None
+    steps = f", and steps to {square_name(to)}" if to else ""
+    step.log("move", f"{figure.name} breaks off the grapple{steps}.", ESCAPE.id, figure.id, at=to)
+    if to:
+        displace(step, figure.id, to)
 
 
 @CONTEST.on(hooks.AFTER_ACTION)
 def loosen(step: Step, actor: int) -> None:
     """End the holds that can no longer be kept."""
-    wrestlers = [figure for figure in step.scene.battle.figures if "grappling" in figure.conditions]
+    wrestlers = [each for each in step.scene.battle.figures if "grappling" in each.conditions or each.mark("grapples")]
     for figure in wrestlers:
         hold = figure.mark("grapples")
         held = step.scene.get(hold.who) if hold else None
-        if hold and not (held and held.able and figure.able and step.scene.adjacent(figure, held)):
+        # The mark outlives the condition if the referee switches this packet off and on.
+        gripping = figure.able and "grappling" in figure.conditions
+        if hold and not (gripping and held and held.able and step.scene.adjacent(figure, held)):
             step.unmark(figure.id, "grapples")
     for figure in wrestlers:
         if not step[figure.id].mark("grapples") and not held_by(step.scene, figure):
             step.condition(figure.id, "grappling", False)
+
+
+@CONTEST.task("loosen")
+def loosen_after_bout(step: Step, action: Action) -> None:
+    """A bout at the round's end is nobody's action, so nothing else would."""
+    loosen(step, action.figure)
 
 
 @CONTEST.on(hooks.ROUND_ENDS)
@@ -318,9 +336,8 @@ def locked_together(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
 
 
 @CONTEST.on(hooks.FORBID_ATTACK)
-def no_weapons(scene: Scene, attack: Attack) -> Reason | None:
-    armed = "grappling" in attack.attacker.conditions and attack.kind and attack.family != "dagger"
-    return CONTEST.says("Only a dagger can be used in a grapple") if armed else None
+def no_other_attacks(scene: Scene, attack: Attack) -> Reason | None:
+    return CONTEST.says(f"{attack.attacker.name} is grappling") if "grappling" in attack.attacker.conditions else None
 
 
 @CONTEST.on(hooks.MELEE_RANGE)
