@@ -3,19 +3,20 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import FEET, Square, square_name
+from outflank.core.board.squares import FEET, Square, around, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for, refuse_attack, shield_usable, total
 from outflank.core.engine.blow import STRIKE, Blow
-from outflank.core.engine.movement import range_of, set_off, squares_beside
+from outflank.core.engine.movement import arrive, range_of, set_off, squares_beside
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, forbidden, refusal
 from outflank.core.model.battle import Action, Modifier, Turn
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import FRESH, Figure
+from outflank.core.rules.base.actions import attacks_to_make
 from outflank.core.rules.base.base import ATTACK_BONUS
-from outflank.core.rules.base.stances import threatened_soon
+from outflank.core.rules.base.stances import Stance, threatened_soon
 from outflank.core.rules.glory.options.packet import PACKET
 
 HOLD = PACKET.rule(
@@ -23,8 +24,8 @@ HOLD = PACKET.rule(
     "Hold initiative",
     "Whoever wins initiative may wait, and can then intercept, riposte, block or parry.",
     "It must say so in its first turn, before doing anything. It then goes after its enemies in every step, with "
-    "whatever its reactions have not used. With personal initiative, it reacts only to those that it beat. A "
-    "hold lasts one round.",
+    "whatever its reactions have not used. It declares any stance when its move comes. With personal initiative, "
+    "it waits for and reacts to only those that it beat. A hold lasts one round.",
     crib="Hold (won initiative): act last, and may react",
     conditions=("holding",),
     reaction=True,
@@ -33,15 +34,16 @@ INTERCEPT = PACKET.rule(
     "options.intercept",
     "Intercept",
     "A figure that is holding can cut off a moving enemy by engaging it.",
-    "It must not be engaged, and it uses its move to get next to the enemy's path; both stop there. The chance "
-    "comes once a round against each enemy, at the first square where it is possible.",
+    "It must see that enemy, be engaged by no other, and hold a weapon that strikes next to it. It uses its move, "
+    "which ends any stance, to get beside the enemy's path; both stop there. The chance comes once a round against "
+    "each enemy, at the first square on the way where it is possible.",
     reaction=True,
 )
 RIPOSTE = PACKET.rule(
     "options.riposte",
     "Riposte",
     "A figure that is holding can strike at +2 at an enemy that has just missed it.",
-    "This uses the attack that it was holding.",
+    "This uses the attack that it was holding, or the next of a monster's routine. Both blows are melee blows.",
     crib="Riposte (held): +2 after a miss",
     reaction=True,
 )
@@ -51,7 +53,8 @@ BLOCK = PACKET.rule(
     "A figure that is holding can give up an attack to stop a blow with its shield, by rolling higher on a d20 "
     "than the attacker did.",
     "The number to beat is the attacker's d20 and modifiers, less its attack bonus. It works on melee from the "
-    "front, after the hit is known and before the damage is.",
+    "front, after the hit is known and before the damage is. A figure that could not attack just then, or cannot "
+    "see the blow, cannot meet it.",
     crib="Block (held, shield): d20 over the attack roll",
     reaction=True,
 )
@@ -59,7 +62,8 @@ PARRY = PACKET.rule(
     "options.parry",
     "Parry",
     "As a block, but with a weapon, and the number to beat is 2 higher.",
-    "A figure that could block is asked about that alone, unless it never blocks.",
+    "It needs a melee weapon with room to be used. A figure that could block is asked about that alone, unless it "
+    "never blocks.",
     crib="Parry (held): d20 over the attack roll + 2",
     reaction=True,
 )
@@ -81,9 +85,11 @@ def _put_off(turns: tuple[Turn, ...], figure: Figure) -> tuple[Turn, ...]:
         if turn.includes(figure) and not turn.note:
             later[later.index(turn)] = replace(turn, skips=(*turn.skips, figure.id))
             end = max(number for number, each in enumerate(later) if each.step == turn.step)
-            last = later[end]
-            if last.note == "held" and last.side == figure.side:
-                later[end] = replace(last, only=(*last.only, figure.id))
+            # Whoever held earlier beat this figure, and so still goes after it.
+            while later[end].note == "held" and later[end].side != figure.side:
+                end -= 1
+            if later[end].note == "held":
+                later[end] = replace(later[end], only=(*later[end].only, figure.id))
             else:
                 allows = tuple(kind for kind in turn.allows if kind != "wait")
                 later.insert(end + 1, Turn(figure.side, allows, turn.step, (figure.id,), note="held"))
@@ -93,7 +99,7 @@ def _put_off(turns: tuple[Turn, ...], figure: Figure) -> tuple[Turn, ...]:
 @HOLD.verb
 class Hold(Verb):
     name = "hold"
-    cost = "round"  # nothing is spent, but nothing may have been
+    cost = "free"
     timing = ("wait",)
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
@@ -105,7 +111,9 @@ class Hold(Verb):
         return offered and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        return None if scene.battle.fighting else HOLD.says("Only in a fight")
+        if not scene.battle.fighting:
+            return HOLD.says("Only in a fight")
+        return None if figure.spent == FRESH else HOLD.says("Only with the whole round still to spend")
 
     def perform(self, step: Step, action: Action) -> None:
         figure, turns = step[action.figure], step.scene.battle.turns
@@ -137,11 +145,15 @@ def _held_against(figure: Figure, enemy: Figure) -> bool:
 
 def _cut_off(scene: Scene, holder: Figure, mover: Figure) -> Path | None:
     nearest, furthest = scene.melee_range(holder)
-    if holder.spent.move or not nearest == 1 <= furthest or scene.engagers(holder):
+    if holder.spent.move or not nearest == 1 <= furthest:
+        return None
+    if any(enemy.id != mover.id for enemy in scene.engagers(holder)):
         return None
     if scene.distance(holder, mover) > scene.speed(holder) // FEET + 1:
         return None
     if forbidden(scene, holder, scene.rules.verbs["move"]):
+        return None
+    if not scene.in_sight(holder, mover) or scene.blind_to(holder, mover.squares):
         return None
     if scene.adjacent(holder, mover):
         return ()
@@ -152,7 +164,7 @@ def _cut_off(scene: Scene, holder: Figure, mover: Figure) -> Path | None:
 
 @INTERCEPT.on(hooks.INTERRUPT)
 def chance_to_intercept(scene: Scene, mover: Figure, square: Square) -> Action | None:
-    if not mover.spent.feet or "holding" in mover.conditions:
+    if not mover.spent.feet:
         return None
     for holder in scene.battle.figures:
         fresh = _held_against(holder, mover) and not mover.mark("passed", holder.id)
@@ -170,7 +182,32 @@ def intercept(step: Step, action: Action) -> None:
     if step.react(holder.id, INTERCEPT.id, question, "Intercept", "Let it pass"):
         step.log("reaction", f"{holder.name} intercepts {mover.name}.", INTERCEPT.id, holder.id, mover.id)
         step.spend(holder.id, move=True)
-        set_off(step, action, action.path)
+        for verb in step.scene.rules.verbs.values():
+            if isinstance(verb, Stance):
+                step.condition(holder.id, verb.condition, False)
+        if action.path:
+            set_off(step, action, action.path)
+        else:
+            arrive(step, holder.id, mover.id)
+        step.then(replace(action, name="cut-off"))
+
+
+@INTERCEPT.task("cut-off")
+def cut_off(step: Step, action: Action) -> None:
+    """Being engaged would not stop a mover that began its move engaged by this same figure."""
+    assert action.target is not None
+    if step[action.figure] in step.scene.engagers(step[action.target]):
+        step.mark(action.target, "cut off")
+
+
+@INTERCEPT.on(hooks.BARRED)
+def goes_no_further(scene: Scene, figure: Figure) -> int:
+    return scene.floor.mask(around(figure.at, 1, 1)) if figure.mark("cut off") else 0
+
+
+@INTERCEPT.on(hooks.ARRIVES)
+def has_stopped(step: Step, figure: Figure) -> None:
+    step.unmark(figure.id, "cut off")
 
 
 @RIPOSTE.on(hooks.AFTER_BLOW)
@@ -188,21 +225,29 @@ def riposte(step: Step, action: Action) -> None:
     if holder.attacks_left and attack.melee and not refuse_attack(step.scene, attack):
         question = f"{enemy.name} has missed {holder.name}. Use the held attack now, at +2?"
         if step.react(holder.id, RIPOSTE.id, question, "Riposte", "Wait"):
-            step.then(strike)
+            step.log("reaction", f"{holder.name} ripostes.", RIPOSTE.id, holder.id, enemy.id)
+            step.then(replace(strike, number=attacks_to_make(step.scene, holder)[0]))
 
 
 def _can_meet(step: Step, blow: Blow) -> bool:
-    attack = blow.attack
-    defender = attack.target
+    scene, attack, defender = step.scene, blow.attack, step[blow.attack.target.id]
     if not _held_against(defender, attack.attacker) or not blow.landed or not blow.natural:
         return False
-    free = not step.scene.defenseless(defender) and "grappling" not in defender.conditions
-    return free and attack.melee and attack.arc == "front" and step[defender.id].attacks_left > 0
+    if not attack.melee or attack.arc != "front" or not defender.attacks_left or scene.defenseless(defender):
+        return False
+    blind = scene.blind_to(defender, attack.attacker.squares)
+    return not blind and not forbidden(scene, defender, scene.rules.verbs["attack"])
+
+
+def _shield_ready(step: Step, blow: Blow) -> bool:
+    # The attack's own target may be stripped of its gear, as for a grab that ignores armor.
+    return shield_usable(step.scene, replace(blow.attack, target=step[blow.attack.target.id]))
 
 
 def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:
     attacker, defender = blow.attack.attacker, blow.attack.target
-    need = blow.natural + total(term for term in blow.reckoning.to_hit if term.rule != ATTACK_BONUS.id) + harder + 1
+    rolled = blow.natural + total(term for term in blow.reckoning.to_hit if term.rule != ATTACK_BONUS.id)
+    need = max(1, rolled + harder + 1)
     deed = rule.title.lower()
     question = f"{attacker.name} hits {defender.name}. Give up an attack to {deed}? It needs {need} or more."
     if need <= 20 and step.react(defender.id, rule.id, question, rule.title, "Take the blow"):
@@ -212,15 +257,18 @@ def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:
 
 @BLOCK.on(hooks.BEFORE_DAMAGE)
 def block(step: Step, blow: Blow) -> None:
-    if _can_meet(step, blow) and shield_usable(step.scene, blow.attack):
+    if _can_meet(step, blow) and _shield_ready(step, blow):
         _meet(step, blow, BLOCK, 0)
 
 
 @PARRY.on(hooks.BEFORE_DAMAGE)
 def parry(step: Step, blow: Blow) -> None:
     scene, defender = step.scene, blow.attack.target
-    if not _can_meet(step, blow) or not defender.weapon or not scene.melee_range(defender)[1]:
+    if not _can_meet(step, blow) or not defender.weapon:
+        return
+    nearest, furthest = scene.melee_range(defender)
+    if not furthest or (nearest > 1 and (blow.attack.squares < nearest or scene.engagers(defender))):
         return
     blocks = BLOCK.id in scene.rules.in_force and defender.habit(BLOCK.id) != "never"
-    if not (blocks and shield_usable(scene, blow.attack)):
+    if not (blocks and _shield_ready(step, blow)):
         _meet(step, blow, PARRY, 2)

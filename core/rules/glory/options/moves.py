@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import straight_run
+from outflank.core.board.squares import distance, straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import FREE_STRIKE
@@ -16,7 +16,10 @@ from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 from outflank.core.rules.base.grid import engaged_refusal
+from outflank.core.rules.base.stances import Stance
 from outflank.core.rules.glory.options.packet import PACKET
+
+SHORTEST_CHARGE = 2  # squares
 
 ENGAGE = PACKET.rule(
     "options.engage",
@@ -29,8 +32,8 @@ CHARGE = PACKET.rule(
     "The attack at the end of a charge has +1 to hit and +1 damage.",
     "A charge is declared before moving, by a figure that is not engaged and still has its attack. It runs "
     "at least two squares, as straight as the grid allows. The attack is a plain one, made at the usual "
-    "time, and has no bonus against anyone else or if the target has moved off. The figure is charging until "
-    "the round ends.",
+    "time. There is no bonus for a melee option, against anyone else, if the target has since moved or been "
+    "moved, or if the run was stopped short. The figure is charging until the round ends.",
     conditions=("charging",),
     crib="Charge (2+ squares, straight): +1 to hit and damage",
 )
@@ -47,7 +50,9 @@ DOUBLE_MOVE = PACKET.rule(
     "options.double-move",
     "Double move",
     "Give up the action to move twice: once in the Movement step and again in the Melee step.",
-    "Being engaged before the second move cancels it.",
+    "It can be declared before or after the first move, and being engaged when the second is due cancels that "
+    "one. Neither move can be a stance or a withdrawal from melee at half speed. In a round without steps, the two "
+    "are made as one.",
     crib="Double move: no action; move again in Melee",
     conditions=("hurrying",),
 )
@@ -115,7 +120,7 @@ class Charge(Engage):
 
     def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
         runs = (straight_run(figure.at, there.at) for there in _places_to_strike(scene, figure, target))
-        return [run for run in runs if len(run) >= 2 and range_of(scene, figure).allows(run)]
+        return [run for run in runs if len(run) >= SHORTEST_CHARGE and range_of(scene, figure).allows(run)]
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if scene.battle.fighting and not figure.attacks_left:
@@ -131,25 +136,25 @@ class Charge(Engage):
         path = self.route(step.scene, action) or ()
         step.condition(figure.id, "charging")
         step.mark(figure.id, "charges", target.id)
-        step.mark(target.id, "charged by", figure.id)
         step.log("move", f"{figure.name} charges {target.name}.", CHARGE.id, figure.id, target.id)
         set_off(step, action, path)
-        step.then(replace(action, name="charge-home"))
+        step.then(replace(action, name="charge-home", at=figure.at))
 
 
 @CHARGE.task("charge-home")
 def charge_home(step: Step, action: Action) -> None:
-    """Strike now if this turn allows melee; otherwise the bonus waits for the Melee step."""
-    assert action.target is not None
-    attack = replace(action, name="attack")
-    if step.scene.reaches(step[action.figure], step[action.target]):
-        step.spend(action.figure, move=True)
+    """Strike now if this turn allows melee, or leave the bonus for the Melee step. `at` is where the run began."""
+    assert action.target is not None and action.at is not None
+    figure, attack = step[action.figure], Action("attack", action.figure, action.target)
+    if distance(action.at, 1, figure.at, 1) >= SHORTEST_CHARGE and step.scene.reaches(figure, step[action.target]):
+        step.mark(action.target, "charged by", figure.id)
+        step.spend(figure.id, move=True)
         if not refusal(step.scene, attack):
             step.then(attack)
 
 
-@CHARGE.on(hooks.SETS_OFF)
-def leave_the_charge(step: Step, figure: Figure, path: Path) -> None:
+@CHARGE.on(hooks.ENTERS)
+def leave_the_charge(step: Step, figure: Figure) -> None:
     step.unmark(figure.id, "charged by")
 
 
@@ -204,7 +209,9 @@ class DoubleMove(Verb):
             return DOUBLE_MOVE.says("Only in a fight")
         if figure.spent.move and not figure.spent.feet:
             return DOUBLE_MOVE.says(f"{figure.name} has given up its move")
-        return engaged_refusal(scene, figure, "hurry")
+        if figure.mark("withdrawing"):
+            return DOUBLE_MOVE.says(f"{figure.name} is withdrawing from melee")
+        return engaged_refusal(scene, figure, "make a double move")
 
     def perform(self, step: Step, action: Action) -> None:
         figure = step[action.figure]
@@ -216,6 +223,12 @@ class DoubleMove(Verb):
         step.log("move", f"{figure.name} gives up its action for a double move.", DOUBLE_MOVE.id, figure.id)
 
 
+@DOUBLE_MOVE.on(hooks.FORBID)
+def no_stance_in_a_hurry(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    hurrying = "hurrying" in figure.conditions and isinstance(verb, Stance)
+    return DOUBLE_MOVE.says(f"{figure.name} is making a double move") if hurrying else None
+
+
 @DOUBLE_MOVE.on(hooks.MOVE_LIMIT)
 def twice_as_far(scene: Scene, figure: Figure, feet: int) -> int:
     return feet + scene.speed(figure) if figure.mark("double pace") else feet
@@ -225,7 +238,7 @@ def twice_as_far(scene: Scene, figure: Figure, feet: int) -> int:
 def second_moves(step: Step, turn: Turn) -> None:
     movers = []
     for figure in step.scene.battle.figures if "melee" in turn.allows else ():
-        if figure.mark("second move") and turn.includes(figure):
+        if figure.mark("second move") and figure.able and turn.includes(figure):
             step.unmark(figure.id, "second move")
             if step.scene.engagers(figure):
                 step.log("move", f"{figure.name} is engaged, and loses its second move.", DOUBLE_MOVE.id, figure.id)
