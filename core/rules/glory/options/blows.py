@@ -43,7 +43,7 @@ HEAD_BUTT = PACKET.rule(
     "options.head-butt",
     "Head butt",
     "A man-sized humanoid can be butted at −1. Unless it saves against poison, it loses its next attack.",
-    "It deals no damage.",
+    "It deals no damage. The attack lost is never a free one, and a second butt before then costs no more.",
     crib="Head butt −1: save or lose an attack",
 )
 DISARM = PACKET.rule(
@@ -118,7 +118,9 @@ class HeadButt(Style):
         if blow.landed and not step.save(target.id, "poison", HEAD_BUTT.id):
             step.change(target.id, attacks_owed=1)
             step.effect = "stuns"
-            step.log("condition", f"{target.name} reels, and will lose its next attack.", HEAD_BUTT.id, target.id)
+            step.log(
+                "condition", f"{target.name} reels, and will lose its next attack.", HEAD_BUTT.id, target=target.id
+            )
 
 
 @DISARM.verb
@@ -127,7 +129,7 @@ class Disarm(Style):
     to_hit, exact = -2, 0
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
-        return "" if attack.target.weapon else "It holds no weapon"
+        return "" if attack.target.weapon else f"{attack.target.name} holds no weapon"
 
     def follow(self, step: Step, blow: Blow) -> None:
         if blow.landed and not step.save(blow.attack.target.id, "poison", DISARM.id):
@@ -185,8 +187,16 @@ class Sweep(TwoHanded):
             key=lambda enemy: (enemy.id != action.target, off_ahead(figure.centre, figure.facing, enemy.centre)),
         )
         blows = [
-            replace(action, name=BLOW, style=self.name, target=enemy.id)
+            replace(action, name="sweep-on", style=self.name, target=enemy.id)
             for enemy in ahead
             if scene.arc(figure, enemy.centre) == "front" and (enemy.able or enemy.id == action.target)
         ]
         step.then(*[blow for blow in blows if not refuse_attack(scene, attack_for(scene, blow))][:SWEPT])
+
+
+@SWEEP.task("sweep-on")
+def sweep_on(step: Step, action: Action) -> None:
+    """An earlier blow of the sweep may have broken the weapon, or drawn a fatal riposte."""
+    attack = attack_for(step.scene, action)
+    if in_both_hands(attack) and not refuse_attack(step.scene, attack):
+        step.then(replace(action, name=BLOW))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, shield_counts
+from outflank.core.engine.blow import Blow
 from outflank.core.engine.movement import can_shift
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -23,7 +24,8 @@ EVADE = PACKET.rule(
     "In place of moving, dodge: AC is 3 better, but the figure makes no attack. It must have 5 ft clear "
     "behind it and to either side.",
     "Those three squares are checked at every attack, and a wall or any figure in one spoils it, the attacker "
-    "too. A figure that has attacked this round cannot start evading.",
+    "too. A figure that has attacked this round cannot start evading, and one that is defenseless or grappling "
+    "gains nothing from it.",
     crib="Evading: +3 AC with room behind and beside; no attacks",
     conditions=("evading",),
 )
@@ -31,7 +33,8 @@ GUARD = PACKET.rule(
     "options.guard",
     "Guard",
     "In place of moving, cover an adjacent ally with your shield, for 1 AC. It does not add to the ally's own shield.",
-    "The guard names one ally, and helps whenever that ally's shield does not. Two guards are no better than one.",
+    "The guard names one ally, and helps whenever that ally's shield does not. Two guards are no better than one, "
+    "and a guard that is defenseless or grappling is no help.",
     crib="Guard: +1 AC to an adjacent ally whose shield does not count",
     conditions=("guarding",),
 )
@@ -48,9 +51,36 @@ HOLD_MISSILE = PACKET.rule(
     "options.hold-missile",
     "Hold a missile",
     "A shot can be kept back, and loosed in the Movement or the Melee step.",
-    "If the shooter is engaged before then, the shot is wasted.",
+    "If the shooter is engaged before then, the shot is wasted, and its attack with it. A round without steps has "
+    "nothing to hold it for.",
     conditions=("aiming",),
 )
+
+
+def _could_shoot(scene: Scene, shooter: Figure, target: Figure) -> bool:
+    """Whether a move by each could bring the target within long range, walls aside."""
+    kind = scene.weapon(shooter)
+    if kind is None or not kind.missile or not shooter.able or (kind.missile == "strung" and not shooter.ammo):
+        return False
+    return scene.range_to(shooter, target.at, target.size) <= kind.ranges[2] + scene.speed(shooter) + scene.speed(
+        target
+    )
+
+
+def _unhindered(scene: Scene, figure: Figure) -> bool:
+    return figure.able and not scene.defenseless(figure) and "grappling" not in figure.conditions
+
+
+class Defensive(Stance):
+    """A stance that helps against missiles too."""
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        turn = scene.battle.turn
+        if turn is None or "stance" not in turn.allows:
+            return False
+        return super().holds_turn(scene, figure) or any(
+            _could_shoot(scene, enemy, figure) and scene.in_sight(enemy, figure) for enemy in scene.enemies(figure)
+        )
 
 
 def _room_to_dodge(scene: Scene, figure: Figure) -> bool:
@@ -58,23 +88,31 @@ def _room_to_dodge(scene: Scene, figure: Figure) -> bool:
 
 
 @EVADE.verb
-class Evade(Stance):
+class Evade(Defensive):
     name = "evade"
     condition = "evading"
     deed = "evades, and will not attack"
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        if scene.battle.fighting and (figure.spent.attacks or figure.spent.action):
+        if scene.battle.fighting and (figure.spent.action or (figure.spent.attacks and figure.mark("has struck"))):
             return EVADE.says(f"{figure.name} has acted this round")
         if not _room_to_dodge(scene, figure):
             return EVADE.says("Needs room behind and on both sides")
         return super().unable(scene, figure)
 
 
+@EVADE.on(hooks.AFTER_BLOW)
+def note_attack(step: Step, blow: Blow) -> None:
+    """An attack may also be spent without a blow, and that is no bar to evading."""
+    attacker = blow.attack.attacker
+    if attacker.spent.attacks and not attacker.spent.move:
+        step.mark(attacker.id, "has struck")
+
+
 @EVADE.on(hooks.DEFENCE)
 def dodging(scene: Scene, attack: Attack) -> Modifier | None:
     target = attack.target
-    dodges = "evading" in target.conditions and not scene.defenseless(target) and _room_to_dodge(scene, target)
+    dodges = "evading" in target.conditions and _unhindered(scene, target) and _room_to_dodge(scene, target)
     return EVADE.modifier(3) if dodges else None
 
 
@@ -89,7 +127,7 @@ def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
 
 
 @GUARD.verb
-class Guard(Stance):
+class Guard(Defensive):
     name = "guard"
     condition = "guarding"
     menu = "Guard"
@@ -126,12 +164,14 @@ def guarded(scene: Scene, attack: Attack) -> Modifier | None:
     ward = attack.target
     for guard in scene.near(ward, 1):
         guarding = "guarding" in guard.conditions and guard.mark("guards", ward.id) and guard.shield_in_use
-        if guarding and guard.able and scene.adjacent(guard, ward) and not shield_counts(scene, attack):
+        if guarding and _unhindered(scene, guard) and scene.adjacent(guard, ward) and not shield_counts(scene, attack):
             return GUARD.modifier(1, f"Guarded ({guard.name})")
     return None
 
 
 BRACE.verb(reach.Brace)
+BRACE.on(hooks.TURNS)(reach.wheel_too_late)
+BRACE.on(hooks.ROUND_ENDS)(reach.end_charges)
 BRACE.on(hooks.MULTIPLIER)(reach.braced_dice)
 BRACE.on(hooks.DAMAGE_BONUS)(reach.braced_bonus)
 
@@ -157,11 +197,15 @@ class HoldMissile(Verb):
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         kind = scene.weapon(figure)
-        return bool(kind and kind.missile == "strung" and figure.ammo)
+        strung = kind is not None and kind.missile == "strung"
+        return strung and any(_could_shoot(scene, figure, enemy) for enemy in scene.enemies(figure))
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not self.suits(scene, figure):
             return HOLD_MISSILE.says("Needs a missile, and a round with steps")
+        kind = scene.weapon(figure)
+        if kind and figure.weapon and kind.missile == "strung" and (figure.weapon.unstrung or not figure.ammo):
+            return HOLD_MISSILE.says("The string has snapped" if figure.ammo else "Out of ammunition")
         if "aiming" in figure.conditions:
             return HOLD_MISSILE.says("The shot is already held")
         return engaged_refusal(scene, figure, "aim")
