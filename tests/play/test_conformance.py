@@ -24,7 +24,7 @@ from outflank.core.play.outcomes import finish
 from outflank.core.play.table import span
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
-from support import DATA
+from support import DATA, battle, man, monster
 
 FIGHTS = int(os.environ.get("OUTFLANK_FIGHTS", "1"))
 CORES = [packet.id for packet in PACKETS if packet.role == "core"]
@@ -55,9 +55,9 @@ def sampled_mix(random):
 class Player:
     """Plays one game at random, and a twin that is saved and loaded at every prompt."""
 
-    def __init__(self, rules, seed):
+    def __init__(self, rules, seed, start=None):
         self.random = random = Random(seed)
-        start = menagerie()
+        start = start or menagerie()
         plan = replace(start.map, dark=random.random() < 0.4, outdoors=random.random() < 0.5)
         start = replace(start, map=plan, rules=replace(rules, modifiers=start.rules.modifiers))
         self.game = Game.of(start, random.getrandbits(48))
@@ -172,6 +172,14 @@ def test_random_play_keeps_the_invariants_under_one_packet_alone(packet, fight):
 @pytest.mark.parametrize("fight", range(8 * FIGHTS))
 def test_random_play_keeps_the_invariants_under_a_mix(fight):
     assert Player(sampled_mix(Random(fight)), fight).play(60).log
+
+
+@pytest.mark.parametrize("fight", range(2 * FIGHTS))
+def test_random_play_keeps_the_invariants_when_a_mob_piles_on(fight):
+    ring = {"SE": (4, 4), "S": (5, 4), "SW": (6, 4), "E": (4, 5), "W": (6, 5), "NE": (4, 6), "N": (5, 6)}
+    mob = [monster(f"Kobold {way}", at, way, hp=4, move=0, humanoid=True) for way, at in ring.items()]
+    start = battle(man("Ann", (5, 5), level=6, hp=90, shield="large", spare=["dagger"]), *mob)
+    assert Player(start.rules, fight, start).play(50).log
 
 
 def test_every_action_has_chances_that_sum_to_one_under_every_core():
