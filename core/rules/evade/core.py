@@ -53,7 +53,7 @@ REDUCTION = PACKET.rule(
     "Damage reduction",
     "Every damage die is lessened by the armor, to no less than 1: by 1 for leather, 2 for chain and 3 for plate.",
     "Lamellar takes off 1 and bronze plate 2. A brace multiplies what is left, modifiers come last, and the "
-    "total is never below the number of dice. Armor is no help against fire or spells.",
+    "total is never below the number of dice. Armor is no help against fire, spells or damage that has no dice.",
     crib="Each damage die: leather −1, chain −2, plate −3, at least 1",
 )
 GREAT_HELM = PACKET.rule(
@@ -67,7 +67,8 @@ BARE_HEAD = PACKET.rule(
     "Bare head",
     "A figure with nothing on its head gets no reduction against the second hit that it takes in a round. "
     "A setting extends that to every later hit.",
-    "A hood, a coif and a helmet all count as a helmet, and the figure editor adds one along with the armor.",
+    "A hood, a coif and a helmet all count as a helmet, and the figure editor adds one along with the armor. "
+    "Every hit that does damage is counted, a bolt or a kick too.",
     crib="No helmet: no reduction on a round's second hit",
 )
 NATURAL_20 = PACKET.rule(
@@ -81,8 +82,9 @@ CLEAVE = PACKET.rule(
     "evade.cleave",
     "Cleave",
     "If a natural 20 kills one of several like enemies, the damage left over goes on to the next.",
-    "It works in melee, on enemies next to the attacker that have the same name but for a number. There is "
-    "no new roll and no new reduction, and it carries on until the damage is used up.",
+    "It works in melee, on enemies next to the attacker that have the same name but for a closing number or "
+    "letter, and have not surrendered. There is no new roll and no new reduction, and it carries on until the "
+    "damage is used up.",
     crib="A natural 20 that kills carries on to a like enemy",
 )
 WISDOM = PACKET.rule(
@@ -184,7 +186,7 @@ def bare_head(scene: Scene, attack: Attack) -> Modifier | None:
 @BARE_HEAD.on(hooks.AFTER_BLOW)
 def count_hits(step: Step, blow: Blow) -> None:
     target = blow.attack.target
-    if blow.landed and blow.attack.exact != 0 and _bare_headed(target):
+    if blow.landed and blow.amount and _bare_headed(target):
         step.mark(target.id, "hits", count=target.tally("hits") + 1)
 
 
@@ -204,7 +206,7 @@ def maximum_damage(step: Step, blow: Blow) -> None:
 
 
 def _kind(figure: Figure) -> str:
-    return re.sub(r"[\s#]*\d+$", "", figure.name).lower()
+    return re.sub(r"([\s#]*\d+|\s+[a-z])$", "", figure.name.lower())
 
 
 @CLEAVE.on(hooks.AFTER_BLOW)
@@ -214,9 +216,9 @@ def cleave(step: Step, blow: Blow) -> None:
         return
     excess = blow.amount - victim.hp
     for other in step.scene.near(attacker, 1):
-        alike = other.side == victim.side and _kind(other) == _kind(victim)
+        alike = other.side == victim.side and _kind(other) == _kind(victim) and other.status != "surrendered"
         if excess > 0 and alike and step.scene.adjacent(attacker, other):
-            excess -= step.hurt(other.id, excess, (CLEAVE.id,), " as the blow cleaves on", attacker.id)
+            excess -= step.hurt(other.id, excess, (CLEAVE.id,), " from the same blow", attacker.id)
 
 
 @WISDOM.on(hooks.SAVE)

@@ -1,6 +1,6 @@
 """Encumbrance, in stone."""
 
-from math import floor
+from math import ceil, floor
 
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
@@ -26,8 +26,9 @@ BANDS = PACKET.rule(
     "Compare the stone carried with the STR score. Up to a quarter of it is free. Up to a half costs 1, up to "
     "three quarters 2, up to all of it 3 and up to double 4, taken off personal initiative and evade. Speed falls "
     "with it: 120, 90, 60, 30 and 10 ft.",
-    "In a fight that is 8, 6, 4, 2 and 1 squares a round, and none past double STR. Under another core the "
-    "penalty comes off defence. Monsters carry what they like.",
+    "In a fight that is 8, 6, 4, 2 and 1 squares a round, and none past double STR. That takes the place of the "
+    "speed that armor sets, but not of a stated move or a mount's. Under another core the penalty comes off "
+    "defence. Monsters carry what they like.",
     crib="Load over ¼, ½, ¾ or all of STR: −1 to −4 defence, and slower",
 )
 STONE = PACKET.rule(
@@ -87,4 +88,6 @@ def load_fact(scene: Scene, figure: Figure) -> Reason | None:
     if figure.monster:
         return None
     penalty = _band(scene, figure)[0]
-    return STONE.says(f"Load {_load(scene, figure):.1f} stone" + (f" ({signed(penalty)})" if penalty else ""))
+    # Rounded up, so that a load just past a limit never reads as on it.
+    load = ceil(round(_load(scene, figure) * 10, 6)) / 10
+    return STONE.says(f"Load {load:g} stone" + (f" ({signed(penalty)})" if penalty else ""))

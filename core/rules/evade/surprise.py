@@ -45,8 +45,14 @@ def roll_surprise(step: Step) -> None:
         ]
         for figure in caught:
             step.condition(figure.id, "surprised")
-        who = "all" if caught == members else ", ".join(figure.name for figure in caught) or "nobody"
-        step.log("condition", f"Surprise for {titled(side)}: {rolled} on 1d6, {who} surprised.", ROLL.id)
+        who = _named(caught, members)
+        step.log("condition", f"Surprise for {titled(side)}: {rolled} on 1d6, and {who} surprised.", ROLL.id)
+
+
+def _named(caught: list[Figure], members: list[Figure]) -> str:
+    if not caught or caught == members:
+        return "all are" if caught else "nobody is"
+    return f"only {', '.join(figure.name for figure in caught)} {'is' if len(caught) == 1 else 'are'}"
 
 
 def _caught(figure: Figure) -> Reason | None:
