@@ -1,6 +1,7 @@
 """Bursts, lines, cones and walls. A wall of the map cuts each of them off."""
 
-from math import hypot
+from itertools import pairwise
+from math import dist, hypot
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.squares import STEPS, Point, Square, around, bearing, centre, off_line, straight_run
@@ -45,4 +46,11 @@ def wall(floor: Floor, caster: Point, at: Square, length: int) -> tuple[Square, 
     dx, dy = STEPS[(bearing(caster, centre(at)) + 2) % 8]
     right, left = length // 2, (length - 1) // 2
     ends = (at[0] - dx * left, at[1] - dy * left), (at[0] + dx * right, at[1] + dy * right)
-    return (*reversed(_run(floor, at, ends[0])), at, *_run(floor, at, ends[1]))
+    squares = (*reversed(_run(floor, at, ends[0])), at, *_run(floor, at, ends[1]))
+    if not (dx and dy):
+        return squares
+    # A diagonal row can be stepped through, so each joint is filled on the side away from the caster.
+    joints = (
+        max((ax, by), (bx, ay), key=lambda each: dist(caster, centre(each))) for (ax, ay), (bx, by) in pairwise(squares)
+    )
+    return (*squares, *(joint for joint in joints if floor.open(joint)))

@@ -48,16 +48,30 @@ def grade(natural: int, total: int, defence: int) -> Grade:
     return Grade.HIT if total >= defence else Grade.GLANCE
 
 
-@DAMAGE.on(hooks.DAMAGE)
-def fixed_damage(step: Step, blow: Blow) -> None:
+def deal_by_grade(step: Step, blow: Blow) -> None:
     count, sides = blow.harm.dice.count, blow.harm.dice.sides
     if blow.grade is Grade.GLANCE:
         blow.deal(step, DAMAGE.id, count, least=0, note=" at its lowest")
-        blow.spare(DAMAGE.id)
     elif blow.grade is Grade.HIT:
         blow.deal(step, DAMAGE.id, count * (sides + 1) // 2, least=1, note=" on average")
     else:
         blow.deal(step, DAMAGE.id, count * sides, least=1, note=" at its highest")
+
+
+def glance_spares(blow: Blow) -> None:
+    if blow.grade is Grade.GLANCE:
+        blow.spare(DAMAGE.id)
+
+
+@DAMAGE.on(hooks.DAMAGE)
+def fixed_damage(step: Step, blow: Blow) -> None:
+    deal_by_grade(step, blow)
+    glance_spares(blow)
+
+
+def wounding_crit(blow: Blow) -> bool:
+    """A Crit with a weapon's own damage, as against one that trips, kicks or grapples."""
+    return blow.grade is Grade.CRIT and blow.landed and blow.attack.exact is None
 
 
 @ARMOR.on(hooks.NOTATION)

@@ -1,8 +1,11 @@
 """Maneuvers: trip, disarm, shove and pull."""
 
-from outflank.core.board.squares import bearing
+from msgspec.structs import replace
+
+from outflank.core.board.squares import bearing, shifted, square_name
 from outflank.core.engine.attack import Attack, Grade
 from outflank.core.engine.blow import Blow
+from outflank.core.engine.movement import can_shift, displace
 from outflank.core.engine.packet import Packet
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -24,8 +27,8 @@ ATTEMPT = PACKET.rule(
     "In place of damage, try to trip, disarm, shove or pull. A Hit succeeds. On a Glance both roll, and the "
     "maneuver may be turned on the attacker.",
     "Each rolls a d20 and adds STR, or half its HD for a monster. The winner does it to the loser, and a tie "
-    "comes to nothing. A Crit is a Hit, and a 1 or a 20 notches as usual. This disarm takes the place of the "
-    "one among the combat options.",
+    "comes to nothing; the defenseless lose without a roll. A Crit is a Hit, and a 1 or a 20 notches as usual. "
+    "This disarm takes the place of the one among the combat options.",
     crib="Maneuver: a Hit does it; a Glance is d20 + STR each",
     replaces=("options.disarm",),
 )
@@ -34,19 +37,40 @@ EFFECTS = PACKET.rule(
     "Maneuver effects",
     "A trip leaves the loser prone, and a disarm drops its weapon. A shove moves it one square away. A pull moves "
     "both one square in the puller's direction.",
-    f"{ALL_OURS} Nobody is moved into a wall or another figure.",
+    f"{ALL_OURS} Nobody is moved into a wall or another figure, and a pull moves both or neither.",
 )
 
 
-def carry_out(step: Step, name: str, by: int, on: int) -> None:
-    if name == "trip":
-        effects.knock_down(step, on, EFFECTS.id)
+def pointless(name: str, target: Figure) -> str:
+    """Why a maneuver could do nothing to this figure."""
+    if name == "trip" and "prone" in target.conditions:
+        return f"{target.name} is already prone"
+    return f"{target.name} holds no weapon" if name == "disarm" and not target.weapon else ""
+
+
+def carry_out(step: Step, name: str, by: int, on: int, rule: str = EFFECTS.id) -> None:
+    if why := pointless(name, step[on]):
+        step.log("condition", f"{why}.", rule, by, on)
+    elif name == "trip":
+        effects.knock_down(step, on, rule)
     elif name == "disarm":
-        effects.disarm(step, on, EFFECTS.id)
+        effects.disarm(step, on, rule)
     elif name == "shove":
-        effects.drive_back(step, by, on, EFFECTS.id)
-    elif effects.drive(step, by, way := bearing(step[on].centre, step[by].centre), EFFECTS.id):
-        effects.drive(step, on, way, EFFECTS.id)
+        effects.drive_back(step, by, on, rule)
+    else:
+        _pull(step, step[by], step[on], rule)
+
+
+def _pull(step: Step, puller: Figure, pulled: Figure, rule: str) -> None:
+    scene, way = step.scene, bearing(pulled.centre, puller.centre)
+    back, after = shifted(puller.at, way), shifted(pulled.at, way)
+    if not (can_shift(scene, puller, way) and can_shift(scene.with_figure(replace(puller, at=back)), pulled, way)):
+        step.log("move", f"{puller.name} has no room to pull {pulled.name}.", rule, puller.id, pulled.id)
+        return
+    text = f"{puller.name} backs to {square_name(back)}, and pulls {pulled.name} to {square_name(after)}."
+    step.log("move", text, rule, puller.id, pulled.id, after)
+    displace(step, puller.id, back)
+    displace(step, pulled.id, after)
 
 
 @EFFECTS.task("maneuver")
@@ -59,12 +83,20 @@ def _might(figure: Figure) -> int:
     return figure.hd.count // 2 if figure.monster else figure.bonus("str")
 
 
+def _effort(figure: Figure, rolled: int) -> str:
+    might = _might(figure)
+    return f"{figure.name} {rolled + might}" + (f" ({rolled}{signed(might)})" if might else "")
+
+
 class Maneuver(Style):
     exact = 0
 
+    def unfit(self, scene: Scene, attack: Attack) -> str:
+        return pointless(self.name, attack.target)
+
     def follow(self, step: Step, blow: Blow) -> None:
         attacker, target = blow.attack.attacker, blow.attack.target
-        if blow.landed:
+        if blow.landed or (blow.grade is Grade.GLANCE and not target.able):
             step.effect = "works"
             step.then(Action("maneuver", attacker.id, target.id, style=self.name))
         elif blow.grade is Grade.GLANCE:
@@ -78,7 +110,7 @@ def tussle(step: Step, action: Action) -> None:
     mine = step.roll(Roll(D20, f"{attacker.name} strains", ATTEMPT.id, attacker.id))
     level = mine + _might(attacker) - _might(target)
     theirs = step.roll(Roll(D20, f"{target.name} resists", ATTEMPT.id, target.id, bands=(1, level, level + 1)))
-    rolls = f"{attacker.name} {mine} {signed(_might(attacker))}, {target.name} {theirs} {signed(_might(target))}"
+    rolls = f"{_effort(attacker, mine)}, {_effort(target, theirs)}"
     result = "a tie" if theirs == level else "it works" if theirs < level else "it is reversed"
     step.log("save", f"The {action.style} is contested: {rolls}; {result}.", ATTEMPT.id, attacker.id, target.id)
     if theirs != level:
@@ -91,16 +123,10 @@ def tussle(step: Step, action: Action) -> None:
 class Trip(Maneuver):
     name = "trip"
 
-    def unfit(self, scene: Scene, attack: Attack) -> str:
-        return "It is already prone" if "prone" in attack.target.conditions else ""
-
 
 @ATTEMPT.verb
 class Disarm(Maneuver):
     name = "disarm"
-
-    def unfit(self, scene: Scene, attack: Attack) -> str:
-        return "" if attack.target.weapon else "It holds no weapon"
 
 
 @ATTEMPT.verb

@@ -3,22 +3,22 @@
 from collections import Counter
 from collections.abc import Callable
 
-from outflank.core.board.paths import Flood, Path
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
-from outflank.core.engine.movement import range_of, set_off
 from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.rounds import SETTLE, able_sides
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
-from outflank.core.model.battle import Action, Turn, titled
+from outflank.core.model.battle import Action, titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.sources import ULTRABLUE
+from outflank.core.rules.ultrablue import flight
 
 NEVER_FIGHTS, NEVER_CHECKS = 2, 12
-FURTHEST_EXIT = 1500  # squares
+_GONE = frozenset({"broken", "surrendered"})
 
 PACKET = Packet("morale", "Morale", ULTRABLUE)
 
@@ -30,7 +30,8 @@ CHECK = PACKET.rule(
     "score are unmoved. A side is one group unless the roster splits it, and goes by its leader's score or else "
     "the commonest. Each trigger works once, and triggers that come together share a roll. The broken run by "
     "themselves for the nearest open edge or marked exit, and have fled when they reach it. One that has no way "
-    "out, or is grappled or overwhelmed, surrenders.",
+    "out, or is grappled or overwhelmed, surrenders; a shut door is no way out. A group with nobody able puts "
+    "its check off until somebody is.",
     crib="Morale: 2d6 over the score breaks the group",
     conditions=("broken", "fled", "surrendered"),
 )
@@ -89,26 +90,20 @@ def side_note(scene: Scene, side: str) -> Reason | None:
 
 
 @CHECK.on(hooks.AFTER_ACTION)
-def test_nerve(step: Step, actor: int) -> None:
-    if not step.scene.battle.fighting:
+def check_groups(step: Step, actor: int) -> None:
+    if not step.scene.battle.fighting or len(able_sides(step.scene)) < 2:
         return
     for (side, name), group in _groups(step.scene).items():
         steady = [each for each in group if each.morale and each.standing and not each.conditions & _GONE]
-        score = score_of(group) if steady else None
+        score = score_of(group) if any(each.able for each in steady) else None
         if score is not None and score < NEVER_CHECKS:
             _check(step, f"{side}/{name}", titled(name or side), group, score, steady)
-    for figure in step.scene.battle.figures:
-        if "broken" in figure.conditions and figure.able and figure.conditions & {"grappling", "overwhelmed"}:
-            _surrender(step, figure)
-
-
-_GONE = frozenset({"broken", "surrendered"})
 
 
 def _check(step: Step, key: str, name: str, group: list[Figure], score: int, steady: list[Figure]) -> None:
     scene = step.scene
     if score <= NEVER_FIGHTS:
-        step.log("morale", f"{name}: morale {score}, and no stomach for a fight.", CHECK.id)
+        step.log("morale", f"Morale of {name} breaks at once: a score of {score} never fights.", CHECK.id)
     else:
         fired = [
             scene.rules.in_force[id]
@@ -128,55 +123,32 @@ def _check(step: Step, key: str, name: str, group: list[Figure], score: int, ste
         step.condition(figure.id, "broken")
 
 
-def _surrender(step: Step, figure: Figure) -> None:
-    step.change(figure.id, conditions=figure.conditions - {"broken"} | {"surrendered"})
-    step.log("morale", f"{figure.name} cannot get away, and surrenders.", CHECK.id, figure.id)
+def _due_to_run(scene: Scene, figure: Figure) -> bool:
+    turn = scene.battle.turn
+    surprised = "surprised" in figure.conditions and "surprised" in scene.rules.conditions
+    return bool(turn and "move" in turn.allows and turn.includes(figure)) and not (surprised or figure.mark("ran"))
 
 
-def _exits(scene: Scene, figure: Figure) -> int:
-    return scene.floor.overlapping(scene.floor.exits, figure.size)
+@CHECK.on(hooks.AFTER_ACTION)
+def take_to_heels(step: Step, actor: int) -> None:
+    """After every action, and not only as a turn begins, since a group can break in its own turn."""
+    scene, anyone = step.scene, False
+    for figure in scene.battle.figures if scene.battle.fighting else ():
+        if "broken" not in figure.conditions or not figure.able:
+            continue
+        if figure.conditions & {"grappling", "overwhelmed"}:
+            flight.surrender(step, figure)
+            anyone = True
+        elif _due_to_run(scene, figure) and len(able_sides(scene)) > 1:
+            step.mark(figure.id, "ran")
+            step.then(Action("flee", figure.id))
+            anyone = True
+    if anyone:
+        step.then(Action(SETTLE))
 
 
-def _way_out(scene: Scene, figure: Figure) -> Path | None:
-    floor = scene.floor
-    enemies = floor.mask(at for enemy in scene.enemies(figure) if enemy.able for at in enemy.squares)
-    budget = min(FURTHEST_EXIT, 2 * floor.width * floor.map.height)
-    flood = Flood(floor, figure.at, figure.size, budget, barred=floor.overlapping(enemies, figure.size))
-    nearest = flood.nearest(_exits(scene, figure))
-    return flood.path(nearest) if nearest else None
-
-
-@CHECK.on(hooks.TURN_BEGINS)
-def take_to_heels(step: Step, turn: Turn) -> None:
-    for figure in step.scene.battle.figures if "move" in turn.allows else ():
-        if "broken" in figure.conditions and turn.includes(figure):
-            step.then(Action("flee", figure.id), Action("get-away", figure.id))
-
-
-@CHECK.task("flee")
-def flee(step: Step, action: Action) -> None:
-    scene, figure = step.scene, step[action.figure]
-    if not figure.able or figure.spent.move or "surprised" in figure.conditions:
-        return
-    way = _way_out(scene, figure)
-    if way is None or scene.speed(figure) < 5:
-        _surrender(step, figure)
-    elif "prone" in figure.conditions:
-        step.then(Action("stand", figure.id))
-    else:
-        within = range_of(scene, figure)
-        if path := next((path for at in reversed(way) if (path := within.path(at))), None):
-            step.log("morale", f"{figure.name} runs for it.", CHECK.id, figure.id)
-            set_off(step, Action("move", figure.id), path)
-
-
-@CHECK.task("get-away")
-def get_away(step: Step, action: Action) -> None:
-    figure = step[action.figure]
-    free = figure.able and not figure.conditions & {"prone", "surprised"}
-    if free and _exits(step.scene, figure) & step.scene.floor.bit(figure.at):
-        step.change(figure.id, conditions=figure.conditions - {"broken", "running"} | {"fled"})
-        step.log("morale", f"{figure.name} has fled.", CHECK.id, figure.id)
+CHECK.task("flee")(flight.flee)
+CHECK.task("get-away")(flight.get_away)
 
 
 def _routed(figure: Figure) -> Reason | None:

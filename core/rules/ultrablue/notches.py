@@ -43,16 +43,21 @@ def notch_weapon(step: Step, blow: Blow) -> None:
     attack, weapon = blow.attack, blow.attack.weapon
     if blow.natural == 1 and weapon:
         rework_weapon(step, attack, replace(weapon, notches=weapon.notches + 1))
-        step.log("gear", f"The {weapon} of {attack.attacker.name} takes a notch.", WEAPON.id, attack.attacker.id)
+        text = f"{attack.attacker.name}’s {weapon} takes a notch: −{weapon.notches + 1} damage."
+        step.log("gear", text, WEAPON.id, attack.attacker.id)
 
 
 def _to_lose(scene: Scene, figure: Figure) -> int:
     return max(0, own_armor_class(scene, figure) - 10)
 
 
+def _lost(scene: Scene, figure: Figure) -> int:
+    return min(figure.armor.notches, _to_lose(scene, figure))
+
+
 @ARMOR.on(hooks.DEFENCE)
 def dented(scene: Scene, attack: Attack) -> Modifier | None:
-    return ARMOR.modifier(-min(attack.target.armor.notches, _to_lose(scene, attack.target)))
+    return ARMOR.modifier(-_lost(scene, attack.target))
 
 
 @ARMOR.on(hooks.AFTER_BLOW)
@@ -60,9 +65,12 @@ def notch_armor(step: Step, blow: Blow) -> None:
     target = step[blow.attack.target.id]
     if blow.grade is Grade.CRIT and blow.landed and target.armor.notches < _to_lose(step.scene, target):
         step.change(target.id, armor=replace(target.armor, notches=target.armor.notches + 1))
-        step.log("gear", f"The armor of {target.name} takes a notch.", ARMOR.id, target=target.id)
+        covering = "hide" if target.monster and not (target.humanoid or target.armor.worn) else "armor"
+        text = f"{target.name}’s {covering} takes a notch: −{target.armor.notches + 1} AC."
+        step.log("gear", text, ARMOR.id, target=target.id)
 
 
 @ARMOR.on(hooks.TAG)
 def notch_tag(scene: Scene, figure: Figure) -> Reason | None:
-    return ARMOR.says(f"armor −{figure.armor.notches}") if figure.armor.notches else None
+    lost = _lost(scene, figure)
+    return ARMOR.says(f"armor −{lost}") if lost else None

@@ -1,7 +1,7 @@
 """What the other hand holds: a second weapon, the same weapon, or a torch."""
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Grade
+from outflank.core.engine.attack import Attack
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
@@ -14,6 +14,7 @@ from outflank.core.rules.base.chores import Chore
 from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.base.styles import in_both_hands, off_hand_blow
 from outflank.core.rules.sources import ULTRABLUE
+from outflank.core.rules.ultrablue.core import wounding_crit
 
 TURNS_ABLAZE = 2
 
@@ -25,7 +26,8 @@ TWO_WEAPONS = PACKET.rule(
     "A weapon in each hand is +1 to hit. If they differ, the d20 says which one strikes: one on odd rolls, the "
     "other on even.",
     "It is still one attack, and both weapons must reach. Even rolls are the main hand's, and only the weapon "
-    "that strikes brings its trait and its plus. This takes the place of the dual-wield option.",
+    "that strikes brings its trait and its plus. A fighter who loses the main weapon fights on with the other. "
+    "This takes the place of the dual-wield option.",
     crib="Two weapons: +1; even rolls main hand, odd rolls off hand",
     replaces=("options.dual-wield",),
 )
@@ -40,8 +42,9 @@ TORCH = PACKET.rule(
     "off-hand.torch",
     "Torch",
     "A torch gives light, and whoever takes a Crit from its bearer is set alight on 1 to 5 on a d6.",
-    "Only in melee, and a torch is not a second weapon. The flames deal 1d6 as each of the victim's next two "
-    "turns begins, unless it spends an action on beating them out.",
+    "It takes a melee blow struck for damage, and a torch is not a second weapon. The flames deal 1d6 as each of "
+    "the victim's next two turns begins (in a four-step round, its turns to move), unless it spends an action on "
+    "beating them out. Those immune to fire never catch.",
     crib="Torch: after a Crit, alight on 1–5 for 1d6, twice",
     conditions=("ablaze",),
 )
@@ -52,7 +55,7 @@ def _paired(scene: Scene, attack: Attack) -> bool:
     if not (attack.melee and attack.weapon and figure.weapon and figure.off_hand) or holds_torch(scene, figure):
         return False
     kinds = (scene.rules.weapons[held.kind] for held in (figure.weapon, figure.off_hand))
-    if any(kind.hands == 2 for kind in kinds):
+    if in_both_hands(attack) or any(kind.hands == 2 for kind in kinds):
         return False
     return scene.reaches(figure, attack.target, off_hand_blow(scene, attack).span)
 
@@ -68,6 +71,14 @@ def other_hand(scene: Scene, attack: Attack) -> Attack | None:
     return off_hand_blow(scene, attack) if different and _paired(scene, attack) else None
 
 
+@TWO_WEAPONS.on(hooks.AFTER_ACTION)
+def change_hands(step: Step, actor: int) -> None:
+    for figure in step.scene.battle.figures if step.scene.battle.fighting else ():
+        if figure.off_hand and not figure.weapon and figure.able and not holds_torch(step.scene, figure):
+            step.change(figure.id, weapon=figure.off_hand, off_hand=None)
+            step.log("gear", f"{figure.name} fights on with the {figure.off_hand}.", TWO_WEAPONS.id, figure.id)
+
+
 @TWO_HANDED.on(hooks.DAMAGE_BONUS)
 def two_handed(scene: Scene, attack: Attack) -> Modifier | None:
     return TWO_HANDED.modifier(1) if attack.melee and in_both_hands(attack) else None
@@ -76,8 +87,8 @@ def two_handed(scene: Scene, attack: Attack) -> Modifier | None:
 @TORCH.on(hooks.AFTER_BLOW)
 def set_alight(step: Step, blow: Blow) -> None:
     attacker, target = blow.attack.attacker, step[blow.attack.target.id]
-    crit = blow.grade is Grade.CRIT and blow.landed and blow.attack.melee
-    if crit and target.standing and holds_torch(step.scene, attacker):
+    catches = target.standing and "fire" not in target.immune
+    if wounding_crit(blow) and blow.attack.melee and catches and holds_torch(step.scene, attacker):
         rolled = step.roll(Roll(D6, f"Does {target.name} catch fire?", TORCH.id, attacker.id, bands=(1, 6)))
         if rolled < 6:
             step.condition(target.id, "ablaze")
@@ -93,15 +104,17 @@ def _put_out(step: Step, id: int) -> None:
 
 @TORCH.on(hooks.TURN_BEGINS)
 def burn(step: Step, turn: Turn) -> None:
-    for figure in step.scene.battle.figures:
-        # A round in steps gives a figure several turns, but it burns only once.
+    for figure in step.scene.battle.figures if "move" in turn.allows else ():
+        # A double move gives a figure two such turns, but it burns only once.
         if "ablaze" in figure.conditions and figure.standing and turn.includes(figure) and not figure.mark("burnt"):
             step.mark(figure.id, "burnt")
             rolled = step.roll(Roll(D6, f"{figure.name} burns", TORCH.id))
             step.hurt(figure.id, rolled, (TORCH.id,), " from the flames (1d6)", element="fire")
             step.mark(figure.id, "flames", count=figure.tally("flames") - 1, rounds=None)
-            if figure.tally("flames") <= 1:
+            if figure.tally("flames") <= 1 or step[figure.id].down:
                 _put_out(step, figure.id)
+                if step[figure.id].standing:
+                    step.log("fire", f"The flames on {figure.name} die out.", TORCH.id, figure.id)
 
 
 @TORCH.verb

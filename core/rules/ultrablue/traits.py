@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Grade, attack_for, refuse_attack, terms, total
+from outflank.core.engine.attack import Attack, attack_for, refuse_attack, terms, total
 from outflank.core.engine.blow import FREE_STRIKE, Blow
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
@@ -16,7 +16,8 @@ from outflank.core.rules.base.actions import move_begun
 from outflank.core.rules.base.effects import resist_blow
 from outflank.core.rules.base.stances import Stance
 from outflank.core.rules.sources import ULTRABLUE
-from outflank.core.rules.ultrablue.maneuvers import carry_out
+from outflank.core.rules.ultrablue.core import deal_by_grade, glance_spares, wounding_crit
+from outflank.core.rules.ultrablue.maneuvers import carry_out, pointless
 
 MIDDLE_AC = 15
 
@@ -28,7 +29,7 @@ TYPES = PACKET.rule(
     "Swords and axes slash, spears and bows pierce, and maces bludgeon. A weapon can have an ability that a Crit "
     "sets off, though the source names none.",
     "The type counts only against a figure that is immune, resistant or vulnerable to it. The referee can make "
-    "any maneuver a weapon's Crit ability.",
+    "any maneuver a weapon's Crit ability, which only a blow struck for damage sets off.",
 )
 SWORD = PACKET.rule(
     "traits.sword",
@@ -42,6 +43,7 @@ BOW = PACKET.rule(
     "traits.bow",
     "Second shot",
     "An archer who does not move can shoot a second time.",
+    "It follows the first shot, at any target. Crossbows and slings are too slow for it.",
     crib="Bow: give up the move for a second shot",
 )
 MACE = PACKET.rule(
@@ -67,19 +69,22 @@ SPEAR = PACKET.rule(
 )
 
 
-@TYPES.on(hooks.DAMAGE_STAGE)
+@TYPES.on(hooks.DAMAGE)
 def by_type(step: Step, blow: Blow) -> None:
+    """The core's damage, but resisted before a Glance is held to what spares its victim."""
+    deal_by_grade(step, blow)
     kind = blow.attack.kind
     if kind and kind.wound:
         resist_blow(TYPES.id, blow, kind.wound)
+    glance_spares(blow)
 
 
 @TYPES.on(hooks.AFTER_BLOW)
 def crit_ability(step: Step, blow: Blow) -> None:
-    attack, weapon = blow.attack, blow.attack.weapon
-    if blow.grade is Grade.CRIT and blow.landed and weapon and weapon.crit and step[attack.target.id].standing:
-        step.log("reaction", f"The Crit brings a {weapon.crit} with it.", TYPES.id, attack.attacker.id)
-        carry_out(step, weapon.crit, attack.attacker.id, attack.target.id)
+    attacker, target, weapon = blow.attack.attacker, step[blow.attack.target.id], blow.attack.weapon
+    if weapon and weapon.crit and wounding_crit(blow) and target.standing and not pointless(weapon.crit, target):
+        step.log("reaction", f"The Crit brings a {weapon.crit} with it.", TYPES.id, attacker.id)
+        carry_out(step, weapon.crit, attacker.id, target.id, TYPES.id)
 
 
 def _holds(scene: Scene, figure: Figure, family: str) -> bool:

@@ -59,6 +59,8 @@ def bolt_damage(step: Step, blow: Blow) -> None:
     caster, dice = blow.attack.attacker, _DICE.get(blow.grade)
     blow.amount = step.roll(Roll(dice, f"Bolt by {caster.name}", BOLT.id, caster.id)) if dice else CRIT_DAMAGE
     blow.working, blow.rules = f"{blow.amount} on {dice}" if dice else "a bolt's full force", (BOLT.id,)
+    if blow.attack.style != Bolt.name:
+        resist_blow(ELEMENT.id, blow, blow.attack.style.removesuffix("-bolt"))
     if blow.grade is Grade.GLANCE:
         blow.spare(BOLT.id)
 
@@ -88,12 +90,9 @@ class ForceBolt(ElementalBolt):
 
 
 @ELEMENT.on(hooks.DAMAGE_STAGE)
-def elemental_blow(step: Step, blow: Blow) -> None:
-    attack = blow.attack
-    if attack.family == "torch":
+def torch_blow(step: Step, blow: Blow) -> None:
+    if blow.attack.family == "torch":
         resist_blow(ELEMENT.id, blow, "fire")
-    elif attack.mode == "spell":
-        resist_blow(ELEMENT.id, blow, attack.style.removesuffix("-bolt"))
 
 
 @ELEMENT.on(hooks.ELEMENT)

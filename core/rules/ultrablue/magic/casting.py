@@ -40,6 +40,17 @@ def spell_summary(spell: Spell) -> str:
     return f"{shape}{reach}{lasts}" + (", save against spells" if spell.save else "")
 
 
+def _unfit_target(scene: Scene, caster: Figure, spell: Spell, at: Square) -> Reason | None:
+    target = next(iter(scene.standing_in([at])), None)
+    if target is None:
+        return SPELLS.says("Aim it at a figure")
+    if target.id == caster.id and spell.effect in ("push", "pull", "swap"):
+        return SPELLS.says("Aim it at another figure")
+    if scene.distance(caster, target) > 1 and scene.blind_to(caster, target.squares):
+        return SPELLS.says(f"{caster.name} cannot see {target.name}")
+    return None
+
+
 @SPELLS.verb
 class Cast(Verb):
     name = "cast"
@@ -86,9 +97,9 @@ class Cast(Verb):
                 )
             if not scene.floor.open(action.at) or not scene.floor.clear(caster.centre, centre(action.at)):
                 return Reason("grid.walls", "That square is out of sight")
-        if not area_of(scene, caster, spell, action.at):
-            return SPELLS.says("Aim it at a figure" if spell.shape == "figure" else "It has nowhere to go that way")
-        return None
+        if spell.shape == "figure":
+            return _unfit_target(scene, caster, spell, action.at)
+        return None if area_of(scene, caster, spell, action.at) else SPELLS.says("It has nowhere to go that way")
 
     def perform(self, step: Step, action: Action) -> None:
         assert action.at is not None
@@ -96,22 +107,33 @@ class Cast(Verb):
         step.spend(caster.id, action=True)
         if action.at not in caster.squares:
             step.change(caster.id, facing=bearing(caster.centre, centre(action.at)))
-        if slots_left(caster):
-            left = slots_left(step.change(caster.id, slots_used=caster.slots_used + 1))
-            paid, step.hit = (SLOTS.id, f"slots left: {left}"), True
-        else:
-            paid, step.hit = (OVERCAST.id, "with no slot"), step.save(caster.id, "spells", OVERCAST.id)
+        step.hit = _pay(step, caster, spell)
         if not step.hit:
             step.then(Action("mishap", caster.id))
             return
-        text = f"{caster.name} casts {spell.name} at {square_name(action.at)} ({paid[1]}). {spell.text}".strip()
-        step.log("spell", text, (SPELLS.id, paid[0]), caster.id, at=action.at)
         squares = area_of(step.scene, caster, spell, action.at)
-        step.then(
-            Action(
-                "spell", caster.id, at=action.at, path=squares, number=list(step.scene.rules.spells).index(spell.name)
-            )
-        )
+        where = f"at {square_name(action.at)}"
+        if spell.shape == "figure":
+            where = f"on {step.scene.standing_in(squares)[0].name}"
+        left, paid = slots_left(step[caster.id]), SLOTS if slots_left(caster) else OVERCAST
+        cost = f" ({_slots(left)} left)" if paid is SLOTS else ""
+        text = f"{caster.name} casts {spell.name} {where}{cost}. {spell.text}".strip()
+        step.log("spell", text, (SPELLS.id, paid.id), caster.id, at=action.at)
+        number = list(step.scene.rules.spells).index(spell.name)
+        step.then(Action("spell", caster.id, at=action.at, path=squares, number=number))
+
+
+def _pay(step: Step, caster: Figure, spell: Spell) -> bool:
+    """With a slot, or else with a save."""
+    if slots_left(caster):
+        step.change(caster.id, slots_used=caster.slots_used + 1)
+        return True
+    step.log("spell", f"{caster.name} has no slots left, and risks {spell.name}.", OVERCAST.id, caster.id)
+    return step.save(caster.id, "spells", OVERCAST.id)
+
+
+def _slots(count: int) -> str:
+    return f"{count or 'no'} slot{'' if count == 1 else 's'}"
 
 
 @SPELLS.task("spell")
@@ -123,27 +145,28 @@ def take_effect(step: Step, action: Action) -> None:
 def mishap(step: Step, action: Action) -> None:
     scene, caster, table = step.scene, step[action.figure], step.scene.battle.rules.mishaps
     if not table:
-        step.log("spell", f"The spell of {caster.name} fizzles.", OVERCAST.id, caster.id)
+        step.log("spell", f"{caster.name}’s spell fizzles.", OVERCAST.id, caster.id)
         return
     rolled = step.roll(Roll(Dice(1, len(table)), "Mishap", OVERCAST.id, caster.id))
     spell = table[rolled - 1]
-    step.log("spell", f"Mishap {rolled}, {spell.name}. {spell.text}".strip(), OVERCAST.id, caster.id)
-    others = [
-        figure
-        for figure in scene.battle.figures
-        if figure.standing
-        and figure.id != caster.id
-        and (figure.side == caster.side) == (spell.centre == "nearest-ally")
-    ]
-    nearest = min(others, key=lambda other: scene.distance(caster, other), default=caster)
-    at = (caster if spell.centre == "caster" else nearest).at
-    work(step, caster.id, spell, area_of(scene, caster, spell, at), OVERCAST.id)
+    step.log("spell", f"Mishap {rolled}: {spell.name}. {spell.text}".strip(), OVERCAST.id, caster.id)
+    victim = caster if spell.centre == "caster" else _nearest(scene, caster, ally=spell.centre == "nearest-ally")
+    work(step, caster.id, spell, area_of(scene, caster, spell, victim.at) if victim else (), OVERCAST.id)
+
+
+def _nearest(scene: Scene, caster: Figure, ally: bool) -> Figure | None:
+    others = (
+        other
+        for other in scene.battle.figures
+        if other.standing and other.id != caster.id and (other.side == caster.side) == ally
+    )
+    seen = (other for other in others if scene.in_sight(caster, other))
+    return min(seen, key=lambda other: scene.distance(caster, other), default=None)
 
 
 @SLOTS.on(hooks.TAG)
 def slots_tag(scene: Scene, figure: Figure) -> Reason | None:
-    left = slots_left(figure)
-    return SLOTS.says(f"{left or 'no'} slot{'' if left == 1 else 's'}") if is_wizard(figure) else None
+    return SLOTS.says(_slots(slots_left(figure))) if is_wizard(figure) else None
 
 
 @SLOTS.verb

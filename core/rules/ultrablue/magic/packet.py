@@ -13,7 +13,10 @@ SPELLS = PACKET.rule(
     "Spells",
     "Spells have no levels, and most of them alter the fight instead of doing damage.",
     "The spells are our own. Each has a range and an area, which walls cut short. Many act on the board; the "
-    "others mark their area and leave their words in the log. The referee can edit the list or load another.",
+    "others mark their area and leave their words in the log. The referee can edit the list or load another. "
+    "Bursts and cones are round, and catch friend and foe alike. A wall stands square to the line of casting, and "
+    "on a diagonal it is thick enough to leave no gaps. A spell on one figure needs that figure seen or adjacent. "
+    "The round of casting counts as a spell's first, and a wound does not end sleep.",
     conditions=("frightened", "hasted", "slowed"),
 )
 SLOTS = PACKET.rule(
@@ -28,7 +31,8 @@ OVERCAST = PACKET.rule(
     "magic.overcast",
     "Overcasting",
     "A wizard with no slots can still cast by making a save. If it fails, there is a mishap.",
-    "The save is against spells, and a mishap replaces the spell. The twelve mishaps are our own, and can be edited.",
+    "The save is against spells, and a mishap replaces the spell. The twelve mishaps are our own, and can be "
+    "edited. One that seeks the nearest ally or enemy finds nobody behind a wall.",
     crib="No slots: save against spells or roll a mishap",
 )
 BOLT = PACKET.rule(

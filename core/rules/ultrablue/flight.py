@@ -1,0 +1,75 @@
+"""What the broken do: run for the nearest exit, or give up."""
+
+from math import dist
+
+from outflank.core.board.paths import Flood, Path
+from outflank.core.board.squares import FEET, around
+from outflank.core.engine.movement import feet_left, range_of, set_off
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+
+RULE = "morale.check"
+FURTHEST_EXIT = 1500  # squares
+
+
+def surrender(step: Step, figure: Figure) -> None:
+    step.change(figure.id, conditions=figure.conditions - {"broken"} | {"surrendered"})
+    step.log("morale", f"{figure.name} cannot get away, and surrenders.", RULE, figure.id)
+
+
+def _exits(scene: Scene, figure: Figure) -> int:
+    return scene.floor.overlapping(scene.floor.exits, figure.size)
+
+
+def _way_out(scene: Scene, figure: Figure) -> Path | None:
+    floor = scene.floor
+    enemies = floor.mask(at for enemy in scene.enemies(figure) if enemy.able for at in enemy.squares)
+    budget = min(FURTHEST_EXIT, 2 * floor.width * floor.map.height)
+    flood = Flood(floor, figure.at, figure.size, budget, barred=floor.overlapping(enemies, figure.size))
+    exits = _exits(scene, figure) & flood.reached
+    nearest = flood.nearest(exits)
+    if nearest is None:
+        return None
+    # Diagonals make many exits equally near, and the one straight ahead is what a runner would take.
+    cost, by_eye = flood.cost(nearest), sorted(floor.squares(exits), key=lambda at: dist(at, figure.at))
+    return flood.path(next(at for at in by_eye if flood.cost(at) == cost))
+
+
+def flee(step: Step, action: Action) -> None:
+    scene, figure = step.scene, step[action.figure]
+    if not figure.able or figure.spent.move:
+        return
+    way = _way_out(scene, figure)
+    if way is None or scene.speed(figure) < FEET:
+        surrender(step, figure)
+    elif "prone" in figure.conditions:
+        step.then(Action("stand", figure.id))
+    else:
+        within = range_of(scene, figure)
+        if path := next((path for at in reversed(way) if (path := within.path(at))), None):
+            step.log("morale", f"{figure.name} runs for it.", RULE, figure.id)
+            set_off(step, Action("move", figure.id), path)
+        step.then(Action("get-away", figure.id))
+
+
+def _at_an_exit(scene: Scene, figure: Figure) -> bool:
+    """On one, or with a step to spare beside one where it could pass but not stop."""
+    floor, exits = scene.floor, _exits(scene, figure)
+    if exits & floor.bit(figure.at):
+        return True
+    return feet_left(scene, figure) >= FEET and any(
+        exits & floor.bit(at)
+        and floor.joined(figure.at, at)
+        and (there := scene.standing_in([at]))
+        and all(other.side == figure.side or not other.able for other in there)
+        for at in around(figure.at, 1, 1)
+    )
+
+
+def get_away(step: Step, action: Action) -> None:
+    figure = step[action.figure]
+    if figure.able and "prone" not in figure.conditions and _at_an_exit(step.scene, figure):
+        step.change(figure.id, conditions=figure.conditions - {"broken", "running"} | {"fled"})
+        step.log("morale", f"{figure.name} has fled.", RULE, figure.id)
