@@ -150,7 +150,8 @@ def _wound(step: Step, struck: Blow) -> None:
         if struck.stopped:
             return
     if attack.exact is None or struck.amount or struck.rules:
-        cited = struck.rules or ("base.down",)
+        verb = rules.verbs.get(attack.style)
+        cited = struck.rules or ((verb.rule.id,) if verb else ())
         step.hurt(attack.target.id, struck.amount, cited, f" ({struck.working})", attack.attacker.id)
 
 

@@ -99,3 +99,5 @@ TURN_BEGINS: Hook[Callable[[Step, Turn], None]] = Hook()
 AFTER_ACTION: Hook[Callable[[Step, int], None]] = Hook()
 ROUND_ENDS: Hook[Callable[[Step], None]] = Hook()
 FIGHT_ENDS: Hook[Callable[[Step], None]] = Hook()
+# When the rule is taken out of force in mid-fight, to clear away what it would have ended.
+DROPPED: Hook[Callable[[Step], None]] = Hook()

@@ -50,6 +50,7 @@ class Rule:
     crib: str = ""  # its line among the modifiers on the printed summary
     replaces: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()  # those that it explains
+    steps: tuple[str, ...] = ()  # of the round, for a turn order that has them
     reaction: bool = False  # asks a yes or no, for which a figure can have a habit
     hooks: list[tuple[Hook[Any], Any]] = field(default_factory=list)
     lifted: list[Any] = field(default_factory=list)
@@ -122,6 +123,7 @@ class Rulebook:
         self.armors = {kind.name: kind for kind in ruleset.armors}
         self.spells = {spell.name: spell for spell in ruleset.spells}
         self.conditions = {name: rule for rule in self.in_force.values() for name in rule.conditions}
+        self.steps = tuple(name for rule in self.in_force.values() for name in rule.steps)
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]

@@ -47,10 +47,7 @@ class _Saved(_Header):
 
 
 def _change(before: Battle | None, moment: Moment) -> _Change:
-    # A rule may queue a flag as a number, and JSON's true would not be read back as one.
-    now = replace(
-        moment.battle, pending=tuple(replace(each, number=int(each.number)) for each in moment.battle.pending)
-    )
+    now = moment.battle
     changed = [name for name in _TYPES if before is None or getattr(now, name) != getattr(before, name)]
     known = {figure.id: figure for figure in before.figures} if before else {}
     roster = [figure.id for figure in now.figures]

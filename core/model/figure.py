@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from outflank.core.board.squares import Point, Square, footprint
 from outflank.core.model.dice import Dice, HitDice
@@ -169,3 +170,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     def habit(self, rule: str) -> Habit:
         return dict(self.habits).get(rule, "ask")
+
+    def with_habit(self, rule: str, habit: Habit) -> "Figure":
+        habits = dict(self.habits) | {rule: habit}
+        return replace(self, habits=tuple(sorted(each for each in habits.items() if each[1] != "ask")))

@@ -14,7 +14,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.dice import D20
-from outflank.core.model.requests import Request, Roll
+from outflank.core.model.requests import Choice, Request, Roll
 from outflank.core.play.table import Answer, Table, Waiting, check_answer
 from outflank.core.rules.rulesets import scene_of
 
@@ -103,8 +103,11 @@ class Game:
             moment = self._resume(moment, Answer(d20, typed=True))
         self._record(moment)
 
-    def answer(self, value: int | None) -> None:
-        """Answer the request with an option's index or a typed total. None rolls the dice, or declines."""
+    def answer(self, value: int | None, remember: bool = False) -> None:
+        """Answer the request with an option's index or a typed total. None rolls the dice, or declines.
+
+        With `remember`, the answer to a reaction becomes the figure's habit.
+        """
         moment, request = replace(self.moment, events=()), self.request
         if request is None:
             raise Illegal("Nothing is waiting for an answer")
@@ -117,6 +120,9 @@ class Game:
             moment = replace(moment, drawn=table.drawn)
         else:
             answer = Answer(len(request.options) - 1)
+        if remember and isinstance(request, Choice) and request.reaction:
+            habit = self.scene[request.figure].with_habit(request.rule, "never" if answer.value else "always")
+            moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
         self._record(self._resume(replace(moment, label=label), answer))
 

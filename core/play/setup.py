@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.map import Map
 from outflank.core.board.squares import Square, around, distance, footprint, square_name
+from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
@@ -19,6 +20,8 @@ from outflank.core.rules.base.tables import hit_point_dice
 from outflank.core.rules.rulesets import rulebook, scene_of
 
 MOST_FIGURES = 1000
+# These stay when their rule goes, so that switching away and back finds the same position.
+_PART_OF_THE_POSITION = set(CONDITIONS) - {"broken", "surprised"}
 
 
 def rolled_hit_points(figure: Figure, seed: int) -> int:
@@ -135,7 +138,12 @@ def unlisted_gear(figure: Figure, rules: RuleSet) -> str | None:
 def with_rules(battle: Battle, rules: RuleSet) -> Battle:
     """The same roster under other rules. A fight's state that only a dropped rule could end is ended now."""
     old, new = rulebook(battle.rules), rulebook(rules)
-    orphaned = old.conditions.keys() - new.conditions.keys() - set(CONDITIONS)
+    step = quiet_step(scene_of(battle))
+    for tidy in old[hooks.DROPPED]:
+        if tidy not in new[hooks.DROPPED]:
+            tidy(step)
+    battle = step.scene.battle
+    orphaned = old.conditions.keys() - new.conditions.keys() - _PART_OF_THE_POSITION
     figures = []
     for figure in battle.figures:
         if name := unlisted_gear(figure, rules):

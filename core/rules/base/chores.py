@@ -59,6 +59,29 @@ class Swap(Chore):
 
 
 @ROUND.verb
+class PutAway(Chore):
+    """A change to bare hands, which a grapple needs."""
+
+    name = "put-away"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return f"Put away {scene[action.figure].weapon}"
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        return (Action(self.name, figure.id),) if figure.weapon else ()
+
+    def holds_turn(self, scene: Scene, figure: Figure) -> bool:
+        return False
+
+    def perform(self, step: Step, action: Action) -> None:
+        figure = step[action.figure]
+        assert figure.weapon is not None
+        self.pay(step, figure.id)
+        step.change(figure.id, weapon=None, spare=(*figure.spare, figure.weapon))
+        step.log("gear", f"{figure.name} puts away the {figure.weapon}.", self.rule.id, figure.id)
+
+
+@ROUND.verb
 class Retrieve(Chore):
     name = "retrieve"
 

@@ -29,6 +29,7 @@ STEPS = BY_STEPS.rule(
     "each step from the highest down. Sides that lost declare their stances before anyone moves; the winner "
     "declares its own as it moves. Anyone with nothing to do is passed over.",
     f"{ALL_OURS} It follows the author's other posts.",
+    steps=("Missiles", "Movement", "Melee", "Magic"),
 )
 
 BY_FIGURES = Packet("order.personal", "Personal initiative", EVADE, role="order")

@@ -20,7 +20,9 @@ def in_both_hands(attack: Attack) -> bool:
     kind = attack.kind
     if kind is None or kind.missile == "strung":
         return False
-    return kind.hands == 2 or (attack.attacker.two_handed and kind.family in GRIPPED)
+    figure = attack.attacker
+    hand_free = figure.shield is None
+    return kind.hands == 2 or (figure.two_handed and hand_free and kind.family in GRIPPED)
 
 
 def off_hand_blow(scene: Scene, attack: Attack) -> Attack:

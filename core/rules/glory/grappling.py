@@ -245,7 +245,7 @@ def defender_rolls(step: Step, action: Action) -> None:
             step.mark(figure.id, "may let go")
         if wins or good:
             choice = tuple(each.id for each in pile if each.id != other.id) if wins and figure is defender else ()
-            step.then(Action("wrench", figure.id, other.id, number=good, style="wins" * wins, others=choice))
+            step.then(Action("wrench", figure.id, other.id, number=int(good), style="wins" * wins, others=choice))
     step.then(*(Action("let-go", each.id) for each in (defender, *pile) if step[each.id].mark("may let go")))
 
 

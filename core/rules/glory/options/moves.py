@@ -17,6 +17,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 from outflank.core.rules.base.grid import engaged_refusal
 from outflank.core.rules.base.stances import Stance
+from outflank.core.rules.glory import reach
 from outflank.core.rules.glory.options.packet import PACKET
 
 SHORTEST_CHARGE = 2  # squares
@@ -169,9 +170,7 @@ def charging(scene: Scene, attack: Attack) -> Modifier | None:
     return CHARGE.modifier(1) if on_target else None
 
 
-@CHARGE.on(hooks.ROUND_ENDS)
-def end_charges(step: Step) -> None:
-    step.clear("charging")
+CHARGE.on(hooks.ROUND_ENDS)(reach.end_charges)
 
 
 def _parting_blows(scene: Scene, figure: Figure) -> list[Action]:

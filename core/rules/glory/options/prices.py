@@ -19,6 +19,11 @@ class Swap(chores.Swap):
     cost = "attack"
 
 
+@SWAP.verb
+class PutAway(chores.PutAway):
+    cost = "attack"
+
+
 @RETRIEVE.verb
 class Retrieve(chores.Retrieve):
     cost = "round"

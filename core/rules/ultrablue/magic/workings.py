@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, bearing
+from outflank.core.engine import hooks
 from outflank.core.engine.movement import displace
 from outflank.core.engine.step import Step
 from outflank.core.model.dice import D6
@@ -10,6 +11,7 @@ from outflank.core.model.house import Spell
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base import effects
 from outflank.core.rules.ultrablue.magic.enchantments import ENCHANTMENTS, enchant, release_everyone
+from outflank.core.rules.ultrablue.magic.packet import SPELLS
 from outflank.core.rules.ultrablue.magic.zones import LINGERING, linger, remove, scorch
 from outflank.core.rules.ultrablue.maneuvers import carry_out
 
@@ -31,6 +33,7 @@ def work(step: Step, caster: int, spell: Spell, squares: tuple[Square, ...], rul
             _touch(step, caster, victim.id, spell, rule)
 
 
+@SPELLS.on(hooks.DROPPED)
 def dispel(step: Step) -> None:
     """End every spell now. Once this packet is out of force, nothing else would."""
     release_everyone(step)

@@ -59,7 +59,9 @@ def step_into_flames(step: Step, figure: Figure) -> None:
 
 @SPELLS.on(hooks.HAZARDS)
 def flames(scene: Scene, figure: Figure) -> int:
-    burning = scene.floor.mask(at for zone in _zones(scene, "fire") for at in zone.squares)
+    burning = scene.floor.mask(
+        at for zone in _zones(scene, "fire") if figure.id not in zone.touched for at in zone.squares
+    )
     return scene.floor.overlapping(burning, figure.size)
 
 

@@ -1,0 +1,208 @@
+"""What the cards beside the board say about an action."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from outflank.core.board.paths import Path
+from outflank.core.board.squares import square_name
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Grade, Reckoning, harm_of, total
+from outflank.core.engine.movement import path_feet
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import refusal
+from outflank.core.model.battle import Action, Modifier, titled
+from outflank.core.model.dice import signed
+from outflank.core.model.figure import Figure
+from outflank.core.play.odds import BlockOdds, Odds, block_odds, stage_for
+from outflank.core.report.words import percent
+
+_FROM = {"front": "from the front", "flank": "from the flank", "rear": "from behind"}
+
+
+class Row(NamedTuple):
+    label: str
+    value: str = ""
+    rules: tuple[str, ...] = ()
+    tone: int = 0  # 1 is good for whoever acts, and −1 bad
+    heading: bool = False
+
+
+class Card(NamedTuple):
+    title: str
+    subtitle: str = ""
+    headline: str = ""
+    lines: tuple[str, str] = ("", "")  # beside the headline
+    rows: tuple[Row, ...] = ()
+    warnings: tuple[Reason, ...] = ()
+    damage: tuple[tuple[int, Fraction], ...] = ()
+    fatal: int = 0  # the loss that drops the target
+    rolls: bool = False  # whether it opens with a d20
+
+
+def route_of(scene: Scene, action: Action) -> Path | None:
+    stage, verb = stage_for(scene, action), scene.rules.verbs[action.name]
+    return verb.route(stage, action) if verb.travels and not refusal(stage, action) else None
+
+
+def move_warnings(scene: Scene, figure: Figure, path: Path) -> list[Reason]:
+    return [reason for warn in scene.rules[hooks.MOVE_WARNING] if (reason := warn(scene, figure, path))]
+
+
+def over_an_ally(scene: Scene, figure: Figure, target: Figure) -> bool:
+    allies = (ally for ally in scene.near(figure, 1) if ally.side == figure.side)
+    x, y = ((mine + theirs) / 2 for mine, theirs in zip(figure.centre, target.centre, strict=True))
+    return any(max(abs(ally.centre[0] - x), abs(ally.centre[1] - y)) <= ally.size / 2 for ally in allies)
+
+
+def _term(term: Modifier, good: int = 1) -> Row:
+    return Row(term.label, signed(term.value), (term.rule,), good if term.value > 0 else -good)
+
+
+def _attack_rows(scene: Scene, first: Reckoning) -> list[Row]:
+    base, *others = sorted(first.defence, key=lambda term: -term.value)
+    defence = total(first.defence)
+    rows = [Row(f"Against {scene.rules.one(hooks.NOTATION)(defence)}", str(defence), (base.rule,), heading=True)]
+    if others or first.attack.target.ac is None:
+        rows += [Row(base.label, str(base.value), (base.rule,)), *(_term(term, -1) for term in others)]
+    rows.append(Row("Added to the d20", signed(total(first.to_hit)), ("base.attack-bonus",), heading=True))
+    rows += map(_term, first.to_hit)
+    if first.attack.exact is not None:
+        return rows
+    harm = harm_of(scene, first.attack)
+    dice = f"{harm.dice}{f' × {harm.times}' if harm.multiplier else ''}{f' {signed(harm.bonus)}' if harm.bonus else ''}"
+    rows.append(Row("Damage", dice, ("base.weapon-dice",), heading=True))
+    if harm.multiplier:
+        rows.append(Row(harm.multiplier.label, f"× {harm.times}", (harm.multiplier.rule,), 1))
+    rows += map(_term, harm.bonuses)
+    rows += [
+        Row(term.label, f"{signed(-term.value)} a die", (term.rule,), -1 if term.value > 0 else 1)
+        for term in harm.reductions
+    ]
+    if first.on_odd:
+        odd = first.on_odd
+        rows.append(
+            Row(f"Odd rolls strike with the {odd.attack.arms}", signed(total(odd.to_hit)), ("off-hand.two-weapons",))
+        )
+    return rows
+
+
+def action_title(scene: Scene, action: Action) -> str:
+    label = scene.rules.verbs[action.name].label(scene, action)
+    if action.target is None:
+        return f"{scene[action.figure].name}: {label}"
+    figure, target = scene[action.figure].name, scene[action.target].name
+    deed = {"Attack": "attacks", "Shoot": "shoots at", "Throw": "throws at", "Charge": "charges"}.get(label)
+    return f"{figure} {deed} {target}" if deed else f"{figure} on {target}: {label.lower()}"
+
+
+def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
+    assert action.target is not None
+    title, figure, target = action_title(scene, action), scene[action.figure], scene[action.target]
+    if isinstance(found, Reason):
+        return Card(title, warnings=(found,))
+    path = route_of(scene, action)
+    warnings = move_warnings(scene, figure, path) if path else []
+    moved = f"{path_feet(scene, figure, path)} ft" if path else ""
+    first, effects = found.first, [f"{percent(chance)} {name}" for name, chance in found.effects.items()]
+    if first is None and path:
+        return Card(title, "", moved, (f"to {square_name(path[-1])}", ""), warnings=tuple(warnings))
+    damage = tuple(found.damage.items()) if set(found.damage) != {0} else ()
+    outcome = ", ".join([f"{percent(found.kill)} to drop it"] * bool(damage) + effects)
+    if first is None:
+        return Card(title, "", percent(found.hit), ("to win", outcome), damage=damage, fatal=target.hp)
+    attack = first.attack
+    warnings += [reason for warn in scene.rules[hooks.WARN] if (reason := warn(scene, attack))]
+    routine = attack.weapon is None and not attack.called and figure.routine > 1 and action.name != "one-attack"
+    how = [titled("/".join(map(str, figure.attacks)) if routine else attack.arms), _FROM[attack.arc]]
+    if attack.melee and attack.squares > 1:
+        how.append("second rank" if over_an_ally(scene, attack.attacker, target) else "at reach")
+    how += [f"after {moved}"] * bool(path)
+    needs = "no roll needed" if first.no_roll else f"needs {first.ladder.need} or more"
+    rows = _attack_rows(scene, first)
+    if glances := first.ladder.grades.count(Grade.GLANCE):
+        rows.append(Row("Chance of a Glance", percent(Fraction(glances, 20)), ("ultrablue.grades",)))
+    lines = (f"to hit: {needs}", outcome)
+    return Card(
+        title,
+        ", ".join(how),
+        percent(found.hit),
+        lines,
+        tuple(rows),
+        tuple(warnings),
+        damage,
+        target.hp,
+        not first.no_roll,
+    )
+
+
+def area_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
+    """Remembered, since the board and the card both ask."""
+    key = (area_odds, action)
+    if key not in scene.memo:
+        scene.memo[key] = block_odds(scene, action)
+    found: BlockOdds | Reason = scene.memo[key]
+    return found
+
+
+def aim_headline(scene: Scene, action: Action, found: BlockOdds) -> str:
+    if found.lob:
+        return f"{titled(action.name)}, {found.lob.defence.label}, needs {found.lob.need}"
+    label = scene.rules.verbs[action.name].label(scene, action)
+    return label if found.hit == 1 else f"{label}: {percent(found.hit)} without a mishap"
+
+
+def friendly_fire(scene: Scene, action: Action, found: BlockOdds) -> list[str]:
+    """A warning for each ally at risk, the thrower too."""
+    warnings = []
+    for id, chance in found.splashed.items():
+        ally = scene[id]
+        if ally.side != scene[action.figure].side:
+            continue
+        ways = [each.way or "true" for each in found.landings if set(each.squares).intersection(ally.squares)]
+        cause = f"A {' or '.join(ways)} throw splashes" if found.lob else "It takes in"
+        warnings.append(f"{cause} {ally.name}: {percent(chance)}")
+    return warnings
+
+
+def area_card(scene: Scene, action: Action) -> Card:
+    verb = scene.rules.verbs[action.name]
+    title, about = action_title(scene, action), verb.about(scene, action)
+    if action.at is None:
+        return Card(title, about or "Point at the board to aim.", rolls=not about)
+    found = area_odds(scene, action)
+    if isinstance(found, Reason):
+        return Card(title, about, warnings=(found,), rolls=not about)
+    rows, line = [], "to work"
+    if lob := found.lob:
+        line = f"to hit: needs {lob.need} or more"
+        rows += [
+            Row(lob.defence.label, str(lob.defence.value), (lob.defence.rule,), heading=True),
+            *map(_term, lob.to_hit),
+        ]
+        rows.append(Row("Where it lands", heading=True))
+        for each in found.landings:
+            cited: tuple[str, ...] = ("oil.scatter",) if each.way else (verb.rule.id,)
+            rows.append(Row(f"{titled(each.way or 'true')}, at {square_name(each.at)}", percent(each.chance), cited))
+    rows.append(Row("Who is in it" if found.splashed else "Nobody is in it", heading=True))
+    for id, chance in found.splashed.items():
+        ally, cited = (
+            scene[id].side == scene[action.figure].side,
+            ("oil.splash", "oil.burn") if lob else (verb.rule.id,),
+        )
+        rows.append(Row(scene[id].name + " (ally)" * ally, percent(chance), cited, -1 if ally else 1))
+    return Card(
+        title, about or f"At {square_name(action.at)}", percent(found.hit), (line, ""), tuple(rows), rolls=bool(lob)
+    )
+
+
+def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]:
+    """The chance to hit and the effect, for the list of options."""
+    verb = scene.rules.verbs[action.name]
+    if verb.travels and found.first is None:
+        return "", f"moves {path_feet(scene, scene[action.figure], route_of(scene, action) or ())} ft"
+    if found.effects:
+        name = max(found.effects, key=lambda each: found.effects[each])
+        return percent(found.hit), f"{percent(found.effects[name])} {name}"
+    average = sum(loss * chance for loss, chance in found.damage.items())
+    return percent(found.hit), verb.gist or f"{float(average):.1f} hp on average"

@@ -1,0 +1,67 @@
+"""A figure's numbers under the rules in force, for its card, its editor and paper."""
+
+from outflank.core.board.squares import ARCS
+from outflank.core.engine import hooks
+from outflank.core.engine.attack import Attack, Mode, harm_of, total
+from outflank.core.engine.scene import Scene
+from outflank.core.model.dice import signed
+from outflank.core.model.figure import Figure
+from outflank.core.play.survey import defence, defence_text
+from outflank.core.report.cards import Row
+from outflank.core.rules.base.tables import SAVES
+
+# The terms that go with a figure wherever it stands and whomever it fights.
+_OWN = frozenset(
+    {
+        "base.attack-bonus",
+        "base.abilities",
+        "base.magic-gear",
+        "base.weapon-dice",
+        "wear.notch",
+        "notches.weapon",
+        "off-hand.two-handed",
+    }
+)
+
+
+def defences(scene: Scene, figure: Figure) -> str:
+    """One number, or one for each arc if they differ: AC 4/5/5."""
+    name, _, _ = defence_text(scene, figure).rpartition(" ")
+    numbers = [defence_text(scene, figure, arc).rpartition(" ")[2] for arc in ARCS]
+    return f"{name} {numbers[0] if len(set(numbers)) == 1 else '/'.join(numbers)}"
+
+
+def attack_line(scene: Scene, figure: Figure) -> str:
+    """Its own bonus to hit, and its damage: +2, 1d6+1."""
+    kind = scene.weapon(figure)
+    mode: Mode = "shot" if kind and kind.missile == "strung" else "melee"
+    attacks = [Attack(figure, figure, mode, weapon=figure.weapon, kind=kind, number=n) for n in range(figure.routine)]
+    terms = (rule(scene, attacks[0]) for rule in scene.rules[hooks.TO_HIT])
+    damage = []
+    for harm in (harm_of(scene, attack) for attack in attacks):
+        bonus = total(term for term in harm.bonuses if term.rule in _OWN)
+        damage.append(f"{harm.dice}{signed(bonus) if bonus else ''}" if harm.dice.count else str(bonus))
+    return f"{signed(total(term for term in terms if term and term.rule in _OWN))}, {'/'.join(damage)}"
+
+
+def saves(scene: Scene, figure: Figure) -> str:
+    return "/".join(str(scene.rules.one(hooks.SAVE)(scene, figure, against).need) for against in SAVES)
+
+
+def stat_rows(scene: Scene, figure: Figure) -> list[Row]:
+    guard = defences(scene, figure)
+    rows = [
+        Row("Hit points", f"{figure.hp} of {figure.max_hp}", ("base.down",)),
+        Row(
+            "Front/flank/rear" if "/" in guard else "Defence",
+            guard,
+            tuple(term.rule for term in defence(scene, figure)),
+        ),
+        Row("To hit, damage", attack_line(scene, figure), ("base.attack-bonus", "base.weapon-dice")),
+        Row("Move", f"{scene.speed(figure)} ft", ("base.round",)),
+        Row("Saves", saves(scene, figure), ("base.saves",)),
+    ]
+    if figure.morale is not None:
+        rows.append(Row("Morale", str(figure.morale), ("morale.check",)))
+    facts = (rule(scene, figure) for rule in scene.rules[hooks.FACT])
+    return rows + [Row(fact.text, "", (fact.rule,)) for fact in facts if fact]

@@ -1,0 +1,59 @@
+"""Which part of the map is on screen. Both scale and origin are whole pixels, which keeps lines crisp."""
+
+from math import floor
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
+from PySide6.QtGui import QTransform
+
+from outflank.core.board.map import Map
+from outflank.core.board.squares import Point, Square
+
+SMALLEST, LARGEST, LARGEST_FIT = 2, 160, 76
+RULER = 24  # pixels for the letters and numbers
+_MARGIN = 14
+
+
+class Camera:
+    def __init__(self) -> None:
+        self.scale = 40  # pixels to a square
+        self.origin = QPoint()
+        self.fitted = True  # stays so through resizing, until the referee pans or zooms
+
+    def fit(self, plan: Map, view: QSize) -> None:
+        width, height = view.width() - RULER - _MARGIN, view.height() - RULER - _MARGIN
+        self.scale = max(SMALLEST, min(width // plan.width, height // plan.height, LARGEST_FIT))
+        self.origin = QPoint(
+            RULER + (width - self.scale * plan.width) // 2, RULER + (height - self.scale * plan.height) // 2
+        )
+        self.fitted = True
+
+    def zoom(self, notches: float, about: QPointF) -> None:
+        x, y = self.point(about)
+        wanted = round(self.scale * 1.2**notches)
+        if wanted == self.scale:
+            wanted += 1 if notches > 0 else -1
+        self.scale = max(SMALLEST, min(LARGEST, wanted))
+        self.origin = (about - QPointF(x, y) * self.scale).toPoint()
+        self.fitted = False
+
+    def pan(self, by: QPoint) -> None:
+        self.origin = self.origin + by
+        self.fitted = False
+
+    def point(self, pixel: QPointF) -> Point:
+        return (pixel.x() - self.origin.x()) / self.scale, (pixel.y() - self.origin.y()) / self.scale
+
+    def square(self, pixel: QPointF, size: int = 1) -> Square:
+        """The top-left square of the block of that size whose centre is nearest."""
+        x, y = self.point(pixel)
+        return floor(x - size / 2 + 0.5), floor(y - size / 2 + 0.5)
+
+    def pixel(self, point: Point) -> QPointF:
+        return QPointF(self.origin) + QPointF(*point) * self.scale
+
+    def seen(self, view: QSize) -> QRectF:
+        return QRectF(QPointF(*self.point(QPointF())), QPointF(*self.point(QPointF(view.width(), view.height()))))
+
+    @property
+    def transform(self) -> QTransform:
+        return QTransform(self.scale, 0, 0, self.scale, self.origin.x(), self.origin.y())

@@ -1,0 +1,44 @@
+"""The tooltip for a square of the board."""
+
+from outflank.core.board.squares import Square, square_name
+from outflank.core.engine.scene import Scene
+from outflank.core.model.dice import signed
+from outflank.core.model.figure import Figure
+from outflank.core.play import survey
+from outflank.core.report import words
+from outflank.gui.words import tooltip
+
+
+def figure_tooltip(scene: Scene, figure: Figure) -> str:
+    gear = ", ".join([words.armament(figure), *words.protection(figure)])
+    tags = words.tags(scene, figure)
+    health = f"{figure.hp} of {figure.max_hp} hp"
+    lines = [
+        f"{figure.name}: {words.calling(figure)}, {survey.defence_text(scene, figure)}, {health}",
+        gear,
+        ", ".join(tag.text for tag in tags),
+    ]
+    return tooltip(scene.rules, (tag.rule for tag in tags[:2]), "\n".join(line for line in lines if line))
+
+
+def square_tooltip(scene: Scene, at: Square, arcs_of: Figure | None, reach_of: Figure | None) -> str:
+    notes: list[tuple[str, tuple[str, ...]]] = []
+    if arcs_of and (arc := survey.arc_squares(scene, arcs_of).get(at)):
+        worth = survey.arc_worth(scene, arcs_of)[arc]
+        gain = f", {signed(worth.to_hit)} to hit" * bool(worth.to_hit)
+        text = f"The {arc} of {arcs_of.name}{gain}, against {survey.defence_text(scene, arcs_of, arc)}"
+        notes.append((text, worth.rules or ("grid.arcs",)))
+    if reach_of and at in survey.reach_of(scene, reach_of).too_close:
+        notes.append((f"Too close for the {reach_of.weapon} of {reach_of.name}", ()))
+    floor, battle = scene.floor, scene.battle
+    if level := floor.level(at):
+        notes.append((f"Level {signed(level)}", ("tactics.height",) * ("tactics.height" in scene.rules.in_force)))
+    if floor.rough(1) & floor.bit(at):
+        notes.append(("Rough ground", ("grid.movement",)))
+    if at in floor.cover:
+        notes.append((f"Cover {signed(-floor.cover[at])}", ("base.missiles",)))
+    notes += [("Burning oil", ("oil.burn",)) for fire in battle.fires if at in fire.squares]
+    notes += [(f"{zone.spell.name}: {zone.spell.text}", ()) for zone in battle.zones if at in zone.squares]
+    notes += [(f"A {each.weapon} lies here", ()) for each in battle.dropped if each.at == at]
+    lead = "\n".join([square_name(at), *(text for text, _ in notes)])
+    return tooltip(scene.rules, (rule for _, rules in notes for rule in rules), lead) if notes else ""

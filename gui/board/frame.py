@@ -1,0 +1,229 @@
+"""One frame of the board: which layers it has, and in what order."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QWidget
+
+from outflank.core.board.squares import Square, centre, column_name, footprint
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import offers
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Choice
+from outflank.core.play.survey import chances_from
+from outflank.core.rules.base.grid import lit_squares
+from outflank.gui import theme
+from outflank.gui.board import overlays, previews, tokens
+from outflank.gui.board.callouts import Callouts
+from outflank.gui.board.camera import RULER, Camera
+from outflank.gui.board.ground import SCREEN, paint_ground
+from outflank.gui.board.pointer import Drag, Pointer
+from outflank.gui.board.strokes import patch, pen, stroke, wash
+from outflank.gui.board.things import paint_things
+from outflank.gui.board.tiles import Tiles
+from outflank.gui.controller import Controller
+from outflank.gui.idle import Idle, work_on
+
+OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
+
+
+class Frame:
+    def __init__(self, board: QWidget, controller: Controller, camera: Camera, pointer: Pointer) -> None:
+        self._board, self._controller, self._camera, self._pointer = board, controller, camera, pointer
+        self._ground, self._washes = Tiles(theme.TABLE), Tiles()
+        self.idle = Idle(board)
+        self._surveyed: tuple[Scene, int, int] | None = None
+        self.shown = frozenset(OVERLAYS)
+        self.chances: dict[Square, Fraction] = {}
+        self.callouts = Callouts()
+
+    @property
+    def arcs_of(self) -> Figure | None:
+        controller = self._controller
+        subject = controller.subject
+        figure = controller.scene.get(subject.target) if subject else controller.focus
+        return figure if figure and figure.standing and "arcs" in self.shown else None
+
+    @property
+    def reach_of(self) -> Figure | None:
+        controller = self._controller
+        figure, aimed = controller.focus, controller.subject and controller.subject.target is None
+        return figure if figure and figure.able and "reach" in self.shown and not aimed else None
+
+    @property
+    def moves_of(self) -> Figure | None:
+        controller = self._controller
+        figure, scene, subject = controller.figure, controller.game.scene, controller.subject
+        if (
+            figure is None
+            or "moves" not in self.shown
+            or (subject and (subject.target is None or subject.figure != figure.id))
+        ):
+            return None
+        key = ("may move", figure.id)
+        if key not in scene.memo:
+            scene.memo[key] = any(each.verb.aim == "square" and not each.refusal for each in offers(scene, figure))
+        return figure if scene.memo[key] else None
+
+    def _survey(self) -> None:
+        """Keep `chances` in step with the chosen target."""
+        controller, scene = self._controller, self._controller.game.scene
+        subject, drag, wanted = controller.subject, self._pointer.drag, None
+        pinned = subject and (subject.figure, subject.target) == (controller.selected, controller.target)
+        if subject and pinned and subject.target is not None and "chances" in self.shown:
+            wanted = None if drag and drag.figure.id == subject.target else (scene, subject.figure, subject.target)
+        if wanted != self._surveyed:
+            self._surveyed, self.chances = wanted, {}
+            job = self._surveying(*wanted) if wanted else None
+            self.idle.start(None if job is None or work_on(job) else job)
+
+    def _surveying(self, scene: Scene, attacker: int, target: int) -> Iterator[None]:
+        key = (chances_from, attacker, target)
+        if key not in scene.memo:
+            found = {}
+            for number, (at, chance) in enumerate(chances_from(scene, scene[attacker], scene[target]), 1):
+                if chance is not None:
+                    found[at] = chance
+                if number in (81, 441):  # the nearest squares are worth showing early
+                    self.chances = dict(found)
+                    self._board.update()
+                yield
+            scene.memo[key] = found
+        self.chances = scene.memo[key]
+        self._board.update()
+
+    def paint(self, painter: QPainter) -> None:
+        camera, view, controller = self._camera, self._board.size(), self._controller
+        scene, real, subject = controller.scene, controller.game.scene, controller.subject
+        self.callouts = callouts = Callouts()
+        self._survey()
+        self._paint_floor(painter, real)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setTransform(camera.transform)
+        paint_things(painter, real, callouts)
+        if figure := self.arcs_of:
+            overlays.paint_arcs(painter, scene, figure, camera.scale, corners=bool(self.chances))
+        if figure := self.reach_of:
+            overlays.paint_reach(painter, scene, figure, callouts)
+        drag = self._pointer.drag
+        if "engagement" in self.shown:
+            pairs = overlays.foes_after_moving(real, scene, drag.figure.id) if drag else overlays.foes(real)
+            overlays.paint_engagements(painter, scene, pairs, camera.seen(view), camera.scale)
+        if subject and subject.target is not None:
+            previews.paint_attack(painter, scene, subject, callouts)
+        elif subject and subject.at is not None:
+            previews.paint_aim(painter, scene, subject, callouts)
+        if drag:
+            self._paint_drag(painter, drag)
+        self._paint_rings(painter, scene)
+        painter.resetTransform()
+        self._paint_tokens(painter, scene, real)
+        painter.setTransform(camera.transform)
+        overlays.paint_holds(painter, scene)
+        painter.resetTransform()
+        self._paint_rulers(painter)
+        callouts.paint(painter, camera, view, self._board.font())
+
+    def _paint_floor(self, painter: QPainter, scene: Scene) -> None:
+        """The layers that change only when the game or the selection does."""
+        camera, view, plan = self._camera, self._board.size(), scene.battle.map
+        if plan.dark and lit_squares not in scene.memo:
+            scene.memo[lit_squares] = lit_squares(scene)
+        lit = scene.memo.get(lit_squares)
+
+        def ground(painter: QPainter, area: QRectF) -> None:
+            paint_ground(painter, scene.floor, area, SCREEN, 1 / camera.scale)
+            if lit is not None:
+                box = area.toAlignedRect()
+                squares = plan.squares((box.x(), box.y(), box.width(), box.height()))
+                wash(painter, (at for at in squares if at not in lit), theme.tint("#1c2333", 0.42))
+
+        self._ground.draw(painter, camera, view, (plan, lit), ground)
+        mover, chances = self.moves_of, self.chances
+        size = scene[self._surveyed[1]].size if self._surveyed else 1
+
+        def washes(painter: QPainter, area: QRectF) -> None:
+            if mover and area.intersects(_surround(mover, scene.speed(mover) * 2 // 5 + 1)):
+                overlays.paint_moves(painter, scene, mover, outline_only=bool(chances))
+            overlays.paint_chances(painter, area, chances, size, camera.scale)
+
+        if mover or chances:
+            bounds = _surround(mover, scene.speed(mover) * 2 // 5 + 1) if mover and not chances else None
+            key = (scene, mover and mover.id, self._surveyed, len(chances))
+            self._washes.draw(painter, camera, view, key, washes, bounds)
+
+    def _paint_drag(self, painter: QPainter, drag: Drag) -> None:
+        figure = drag.figure
+        if drag.path:
+            previews.paint_path(painter, figure, drag.path, theme.INK)
+        else:
+            stroke(painter, [QLineF(*figure.centre, *centre(drag.at, figure.size))], pen(theme.MUTED, 0.04, (2, 3)))
+        trouble = theme.INK if drag.fits or drag.onto else theme.RED
+        if not drag.fits:
+            patch(painter, footprint(drag.at, figure.size), theme.tint(trouble, 0.15), pen(trouble, 0.04))
+        lines = [(drag.words[0], trouble), *((text, theme.RED) for text in drag.words[1:])]
+        self.callouts.box(QRectF(*drag.at, figure.size, figure.size).adjusted(0, -0.9, 0, 0.9), lines, trouble)
+
+    def _paint_rings(self, painter: QPainter, scene: Scene) -> None:
+        controller, request = self._controller, self._controller.game.request
+        asked = request.figure if isinstance(request, Choice) else None
+        focus = controller.focus
+        rings = [
+            (focus.id if focus and focus.id != controller.selected else None, pen(theme.MUTED, 0.035)),
+            (controller.selected, pen(theme.INK, 0.055)),
+            (controller.target, pen(theme.RED, 0.055, (2, 2))),
+            (asked, pen(theme.AMBER, 0.11)),
+        ]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.tint("#f3c233", 0.55))
+        for id in controller.ready:
+            radius = scene[id].size / 2 - 0.01
+            painter.drawEllipse(QPointF(*scene[id].centre), radius, radius)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for ringed, ring in rings:
+            if figure := scene.get(ringed):
+                painter.setPen(ring)
+                painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
+
+    def _paint_tokens(self, painter: QPainter, scene: Scene, real: Scene) -> None:
+        scale, ratio, looks = self._camera.scale, self._board.devicePixelRatioF(), tokens.looks(real)
+        left, top = (self._camera.origin - QPoint(1, 1) * tokens.margin(scale)).toTuple()
+        width, height = self._board.width(), self._board.height()
+        drag = self._pointer.drag
+        placed = [(figure, looks[figure.id]) for figure in scene.battle.figures if figure.id in looks]
+        if drag and drag.fits:
+            placed.insert(0, (drag.figure, looks[drag.figure.id]._replace(faded=True, badges=())))
+        for figure, look in sorted(placed, key=lambda entry: entry[0].hp > 0):
+            x, y = left + figure.at[0] * scale, top + figure.at[1] * scale
+            if -4 * scale < x < width and -4 * scale < y < height:
+                turned = look if look.facing == figure.facing else look._replace(facing=figure.facing)
+                painter.drawPixmap(x, y, tokens.sprite(turned, scale, ratio))
+
+    def _paint_rulers(self, painter: QPainter) -> None:
+        """They hug the map, and stay at the edge of the view when the map runs past it."""
+        camera, plan = self._camera, self._controller.battle.map
+        scale, (x, y) = camera.scale, camera.origin.toTuple()
+        width, height = self._board.width(), self._board.height()
+        top, left = max(0, y - RULER), max(0, x - RULER)
+        if y < RULER:
+            painter.fillRect(0, 0, width, RULER - 4, QColor(theme.TABLE))
+        if x < RULER:
+            painter.fillRect(0, 0, RULER - 2, height, QColor(theme.TABLE))
+        font = self._board.font()
+        font.setPointSizeF(font.pointSizeF() * 0.85)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.MUTED))
+        every, centred = ceil(24 / scale), Qt.AlignmentFlag.AlignCenter
+        for column in range(0, plan.width, every):
+            if RULER < (middle := x + column * scale + scale // 2) < width:
+                painter.drawText(middle - 20, top, 40, RULER - 4, centred, column_name(column))
+        for row in range(0, plan.height, every):
+            if RULER < (middle := y + row * scale + scale // 2) < height:
+                painter.drawText(left - 2, middle - 10, RULER, 20, centred, str(row + 1))
+
+
+def _surround(figure: Figure, squares: int) -> QRectF:
+    return QRectF(*figure.at, figure.size, figure.size).adjusted(-squares, -squares, squares, squares)

@@ -1,0 +1,187 @@
+"""What a position is worth, painted under the figures: arcs, reach, engagement, moves and chances."""
+
+from fractions import Fraction
+from math import hypot
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from outflank.core.board.squares import FEET, Square, footprint
+from outflank.core.engine import hooks
+from outflank.core.engine.movement import range_of
+from outflank.core.engine.scene import Scene
+from outflank.core.model.dice import signed
+from outflank.core.model.figure import Figure
+from outflank.core.play import survey
+from outflank.core.report.words import percent
+from outflank.gui import glyphs, theme
+from outflank.gui.board.callouts import Callouts
+from outflank.gui.board.strokes import border, hatching, pen, plate, stroke, wash
+from outflank.gui.lettering import write
+
+READABLE = 22  # pixels to a square, below which words in squares are left out
+_ARC_COLOURS = {"front": "#d3d2cc", "flank": "#ebcb8b", "rear": "#a3cbb2"}
+
+
+def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int, corners: bool) -> None:
+    """With `corners`, the squares are left to the chances and only the modifiers are added."""
+    worth = survey.arc_worth(scene, figure)
+    for (x, y), arc in survey.arc_squares(scene, figure).items():
+        gain = worth[arc]
+        if not corners:
+            plate(painter, (x, y), theme.tint(_ARC_COLOURS[arc], 0.85))
+        if scale < READABLE:
+            continue
+        if corners or scene.standing_in([(x, y)]):
+            if gain.to_hit:
+                write(painter, x + 0.07, y + 0.16, signed(gain.to_hit), 0.2, theme.INK, bold=True, anchor="left")
+            continue
+        lost = f"{signed(-gain.defence_lost)} AC" if gain.defence_lost else ""
+        if gain.to_hit:
+            write(painter, x + 0.5, y + 0.2, arc, 0.18, theme.MUTED)
+            write(painter, x + 0.5, y + 0.5, signed(gain.to_hit), 0.34, theme.INK, bold=True)
+        else:
+            write(painter, x + 0.5, y + 0.5, arc, 0.22, theme.MUTED)
+        write(painter, x + 0.5, y + 0.8, lost, 0.18, theme.INK)
+
+
+def paint_reach(painter: QPainter, scene: Scene, figure: Figure, callouts: Callouts) -> None:
+    reach = survey.reach_of(scene, figure)
+    colour = theme.side_colour(scene.battle.sides.index(figure.side))
+    brackets = []
+    for x, y in reach.strikes:
+        for across, down in ((0.06, 0.06), (0.94, 0.06), (0.06, 0.94), (0.94, 0.94)):
+            corner = QPointF(x + across, y + down)
+            brackets.append(QLineF(corner, corner + QPointF(0.16 if across < 0.5 else -0.16, 0)))
+            brackets.append(QLineF(corner, corner + QPointF(0, 0.16 if down < 0.5 else -0.16)))
+    stroke(painter, brackets, pen(colour, 0.035))
+    lines = [line for x, y in reach.too_close for line in hatching(QRectF(x, y, 1, 1), 0.25)]
+    stroke(painter, lines, pen(theme.tint(theme.RED, 0.3), 0.025))
+    whole = QRectF(0, 0, scene.battle.map.width, scene.battle.map.height)
+    for feet, name in zip(reach.bands, ("short", "medium", "long"), strict=False):
+        painter.save()
+        painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
+        ring = _range_ring(scene, figure, feet // FEET)
+        painter.strokePath(ring, pen(theme.tint(colour, 0.45), 0.03))
+        painter.restore()
+        edges, middle = ring.boundingRect(), figure.centre
+        spots = (
+            (middle[0], edges.top()),
+            (edges.right(), middle[1]),
+            (middle[0], edges.bottom()),
+            (edges.left(), middle[1]),
+        )
+        inner = whole.adjusted(0.5, 0.5, -0.5, -0.5)
+        if spot := next((at for at in spots if inner.contains(*at) and not _crowded(scene, at)), None):
+            callouts.pill(spot, f"{name} {feet} ft", colour)
+
+
+def _crowded(scene: Scene, at: tuple[float, float]) -> bool:
+    return bool(scene.standing_in(footprint((int(at[0] - 1), int(at[1] - 0.5)), 2)))
+
+
+def _range_ring(scene: Scene, figure: Figure, squares: int) -> QPainterPath:
+    ring, (x, y), size = QPainterPath(), figure.at, figure.size
+    ring.setFillRule(Qt.FillRule.WindingFill)
+    for down in range(squares + 1) if scene.alternate_diagonals else (squares,):
+        corner = (x + size - 1, y + size - 1 + down)
+        fits = [
+            n for n in range(squares + 1) if scene.range_to(figure, (corner[0] + n, corner[1]), 1) <= squares * FEET
+        ]
+        ring.addRect(QRectF(x - fits[-1], y - down, size + 2 * fits[-1], size + 2 * down))
+    return ring.simplified()
+
+
+def paint_moves(painter: QPainter, scene: Scene, figure: Figure, outline_only: bool) -> None:
+    reach, floor = range_of(scene, figure), scene.floor
+
+    def covered(mask: int) -> set[Square]:
+        return {square for at in floor.squares(mask) for square in footprint(at, figure.size)}
+
+    squares = covered(reach.ends)
+    if not squares:
+        return
+    if not outline_only:
+        safe = covered(reach.ends & ~reach.threatened)
+        wash(painter, safe, theme.tint(theme.BLUE, 0.09))
+        wash(painter, squares - safe, theme.tint(theme.RED, 0.13))
+        for x, y in squares - safe:
+            glyphs.draw(painter, "sword-cross", x + 0.82, y + 0.18, 0.24, theme.tint(theme.RED, 0.75))
+    passed = {at for other in scene.near(figure, reach.feet // FEET) for at in other.squares}
+    stroke(painter, border(squares | passed | set(figure.squares)), pen(theme.tint(theme.BLUE, 0.55), 0.04))
+
+
+def paint_chances(painter: QPainter, area: QRectF, chances: dict[Square, Fraction], size: int, scale: int) -> None:
+    """For a large attacker, each chance stands at the middle of where it would be."""
+    if not chances:
+        return
+    worst, best = min(chances.values()), max(chances.values())
+    shown, shift = area.adjusted(-size, -size, 0, 0).toAlignedRect(), (size - 1) / 2
+    painter.translate(shift, shift)
+    for y in range(shown.top(), shown.bottom() + 1):
+        for x in range(shown.left(), shown.right() + 1):
+            if (chance := chances.get((x, y))) is None:
+                continue
+            share = float((chance - worst) / (best - worst)) if best > worst else 0.4
+            colour = theme.tint(theme.GREEN, 0.08 + 0.42 * share)
+            if scale < READABLE:
+                painter.fillRect(QRectF(x, y, 1, 1), colour)
+            else:
+                plate(painter, (x, y), colour)
+                write(painter, x + 0.5, y + 0.52, percent(chance), 0.27, theme.INK, bold=chance == best > worst)
+
+
+def foes(scene: Scene) -> dict[int, int]:
+    if foes not in scene.memo:
+        scene.memo[foes] = {figure.id: foe.id for figure in scene.battle.figures if (foe := scene.foe(figure))}
+    found: dict[int, int] = scene.memo[foes]
+    return found
+
+
+def foes_after_moving(before: Scene, after: Scene, mover: int) -> dict[int, int]:
+    """Only those near either end of the move can have changed their foe."""
+    found = dict(foes(before))
+    for figure in (after[mover], *before.near(before[mover], 2), *after.near(after[mover], 2)):
+        found.pop(figure.id, None)
+        if foe := after.foe(after[figure.id]):
+            found[figure.id] = foe.id
+    return found
+
+
+def paint_engagements(painter: QPainter, scene: Scene, pairs: dict[int, int], seen: QRectF, scale: int) -> None:
+    """A band joins each figure to its foe: wide if they are adjacent, a dashed bow if it strikes at reach."""
+    sides, bands = scene.battle.sides, []
+    for id, foe in pairs.items():
+        figure, other = scene[id], scene[foe]
+        start, end = QPointF(*figure.centre), QPointF(*other.centre)
+        if not seen.contains(start) and not seen.contains(end):
+            continue
+        if scene.distance(figure, other) > 1:
+            colour = theme.side_colour(sides.index(figure.side))
+            painter.strokePath(bow(start, end), pen(colour, 0.045, (3, 2.5) if scale >= READABLE else None))
+        elif pairs.get(foe) != id or id < foe:
+            bands.append(QLineF(start, end))
+    band = pen(theme.tint(theme.INK, 0.42), 0.46)
+    band.setCapStyle(Qt.PenCapStyle.FlatCap)
+    stroke(painter, bands, band)
+
+
+def bow(start: QPointF, end: QPointF) -> QPainterPath:
+    dx, dy = end.x() - start.x(), end.y() - start.y()
+    lift = (1.35 if dx >= 0 else -1.35) / hypot(dx, dy)
+    path = QPainterPath(start)
+    path.quadTo((start + end) / 2 + QPointF(dy * lift, -dx * lift), end)
+    return path
+
+
+def paint_holds(painter: QPainter, scene: Scene) -> None:
+    """Over the figures: a link from each grappler to the one that it holds."""
+    for figure in scene.battle.figures:
+        for tie in scene.rules[hooks.TIE] if figure.marks else ():
+            if held := scene.get(tie(scene, figure)):
+                line = QLineF(*figure.centre, *held.centre)
+                edge = line.pointAt(figure.size / (figure.size + held.size))
+                span = (line.unitVector().p2() - line.p1()) * 0.24
+                for colour, width in ((theme.WHITE, 0.26), (theme.VIOLET, 0.2)):
+                    stroke(painter, [QLineF(edge - span, edge + span)], pen(colour, width))
+                glyphs.draw(painter, "link-variant", edge.x(), edge.y(), 0.2, QColor(theme.WHITE))

@@ -1,0 +1,189 @@
+"""What the mouse does on the board: hover, click, drag a figure, aim, pan, turn and zoom."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+from PySide6.QtCore import QLineF, QPointF, Qt
+
+from outflank.core.board.paths import Path
+from outflank.core.board.squares import FACINGS, Square, bearing, square_name
+from outflank.core.engine.movement import arrive, path_feet, range_of
+from outflank.core.engine.verbs import refusal
+from outflank.core.model.battle import Action, titled
+from outflank.core.model.figure import Figure
+from outflank.core.play.outcomes import quiet_step
+from outflank.core.play.setup import misplaced
+from outflank.core.report.cards import move_warnings
+from outflank.gui.board.camera import Camera
+from outflank.gui.controller import Controller
+
+SLACK = 5  # pixels that a press may wander and still be a click
+NOTCH = 120
+
+
+@dataclass
+class Drag:
+    figure: Figure
+    grip: Square  # the square of a large figure that it is held by
+    at: Square
+    facing: int | None = None  # if the wheel has set one
+    path: Path | None = None
+    onto: Figure | None = None  # an enemy under the pointer
+    fits: bool = True
+    words: list[str] = field(default_factory=list)  # the headline, then warnings
+
+
+class Pointer:
+    def __init__(self, controller: Controller, camera: Camera) -> None:
+        self._controller, self._camera = controller, camera
+        self._pressed: QPointF | None = None
+        self._held: Figure | None = None
+        self._panning = False
+        self._wheel = 0
+        self.drag: Drag | None = None
+
+    def figure_at(self, pixel: QPointF) -> Figure | None:
+        """Whoever stands there, or else whoever lies there."""
+        there = self._controller.game.scene.everyone_in(self._camera.square(pixel))
+        return min((each for each in there if each.standing or each.down), key=lambda each: each.down, default=None)
+
+    def door_at(self, pixel: QPointF) -> int | None:
+        point = QPointF(*self._camera.point(pixel))
+        for number, door in enumerate(self._controller.battle.map.doors):
+            line = QLineF(*door.wall)
+            if QLineF(line.p1(), point).length() + QLineF(point, line.p2()).length() < line.length() + 0.035:
+                return number
+        return None
+
+    def press(self, pixel: QPointF, button: Qt.MouseButton) -> None:
+        if self.drag:
+            self.cancel()
+            return
+        grabs = button == Qt.MouseButton.LeftButton and not self._controller.aiming and self.door_at(pixel) is None
+        self._pressed, self._held, self._panning = pixel, self.figure_at(pixel) if grabs else None, False
+
+    def move(self, pixel: QPointF) -> None:
+        controller, pressed = self._controller, self._pressed
+        if pressed is None:
+            if controller.aiming:
+                controller.aim_at(self._camera.square(pixel, controller.verb_of(controller.aiming).block))
+            else:
+                figure = self.figure_at(pixel)
+                controller.hover(figure.id if figure else None)
+        elif self.drag:
+            self._drag_to(pixel)
+        elif self._panning or (pixel - pressed).manhattanLength() > SLACK:
+            if self._held:
+                self._pick_up(self._held, pressed)
+                self._drag_to(pixel)
+            else:
+                self._camera.pan(pixel.toPoint() - pressed.toPoint())
+                self._pressed, self._panning = pixel, True
+
+    def release(self, pixel: QPointF, button: Qt.MouseButton) -> bool:
+        """Returns whether it was a click that nothing here wanted, which opens a menu."""
+        drag, clicked = self.drag, self._pressed is not None and not self._panning
+        self.drag = self._pressed = self._held = None
+        controller = self._controller
+        if drag:
+            self._drop(drag)
+            self.move(pixel)
+        elif clicked and button == Qt.MouseButton.LeftButton:
+            self._click(pixel)
+        elif clicked and button == Qt.MouseButton.RightButton:
+            if not controller.aiming:
+                return True
+            controller.step_back()
+        return False
+
+    def cancel(self) -> None:
+        self.drag = self._pressed = self._held = None
+        self._controller.try_out(None)
+
+    def wheel(self, pixel: QPointF, angle: int) -> None:
+        """Turns the selected figure while it is under the pointer or in hand, and otherwise zooms."""
+        figure = self.figure_at(pixel)
+        if not self.drag and (figure is None or figure.id != self._controller.selected or self._controller.aiming):
+            if angle:
+                self._camera.zoom(angle / NOTCH, pixel)
+            return
+        # A touchpad sends many small turns.
+        self._wheel += angle
+        notches = int(self._wheel / NOTCH)
+        self._wheel -= notches * NOTCH
+        if notches:
+            self.turn(-notches)
+
+    def turn(self, eighths: int) -> None:
+        if drag := self.drag:
+            drag.facing = (self._controller.scene[drag.figure.id].facing + eighths) % 8
+            self._try_out(drag)
+        else:
+            self._controller.turn_by(eighths)
+
+    def _click(self, pixel: QPointF) -> None:
+        controller = self._controller
+        if controller.aiming:
+            self.move(pixel)
+            controller.roll()
+        elif (door := self.door_at(pixel)) is not None:
+            controller.work_door(door)
+        elif figure := self.figure_at(pixel):
+            controller.click(figure)
+        else:
+            controller.step_back()
+
+    def _pick_up(self, figure: Figure, pixel: QPointF) -> None:
+        controller, (x, y) = self._controller, self._camera.square(pixel)
+        self.drag = Drag(figure, (x - figure.at[0], y - figure.at[1]), figure.at)
+        # In set-up, dragging the target keeps the card on the same pair.
+        if figure.id != controller.selected and (controller.battle.fighting or figure.id != controller.target):
+            controller.select(figure.id)
+        self._try_out(self.drag)
+
+    def _drag_to(self, pixel: QPointF) -> None:
+        drag, (x, y) = self.drag, self._camera.square(pixel)
+        assert drag is not None
+        at = (x - drag.grip[0], y - drag.grip[1])
+        if at != drag.at:
+            under = self.figure_at(pixel)
+            hostile = under and under.standing and under.side != drag.figure.side and drag.figure.able
+            drag.at, drag.onto = at, under if hostile else None
+            self._try_out(drag)
+
+    def _try_out(self, drag: Drag) -> None:
+        controller, figure = self._controller, drag.figure
+        scene, fighting = controller.game.scene, controller.battle.fighting
+        there = replace(figure, at=drag.at, facing=figure.facing if drag.facing is None else drag.facing, last_foe=None)
+        problem = misplaced(scene, there)
+        if fighting and drag.at != figure.at and (reason := refusal(scene, Action("move", figure.id, at=drag.at))):
+            problem = reason.text
+        drag.fits = problem is None
+        drag.path = range_of(scene, figure).path(drag.at) if drag.fits and figure.able else None
+        if problem:
+            drag.words = [f"Drop to attack {drag.onto.name}" if drag.onto else titled(problem)]
+            controller.try_out(scene)
+            return
+        step = quiet_step(scene.with_figure(there))
+        if drag.path and fighting:
+            step.change(figure.id, facing=bearing((figure.at, *drag.path)[-2], drag.at))
+            arrive(step, figure.id, controller.target, drag.facing)
+        feet = path_feet(scene, figure, drag.path) if drag.path else scene.range_to(figure, drag.at, figure.size)
+        cost = f"{feet} of {range_of(scene, figure).feet} ft" if drag.path else f"{feet} ft away"
+        drag.words = [f"{square_name(drag.at)}, facing {FACINGS[step[figure.id].facing]}: {cost}"]
+        if drag.path and fighting:
+            drag.words += [reason.text for reason in move_warnings(scene, figure, drag.path)]
+            drag.words += [f"Engaged by {enemy.name}" for enemy in step.scene.engagers(step[figure.id])]
+        controller.try_out(step.scene)
+
+    def _drop(self, drag: Drag) -> None:
+        controller = self._controller
+        controller.trial = None
+        if drag.onto and not drag.fits:
+            controller.select(drag.figure.id, drag.onto.id)
+        elif drag.at != drag.figure.at:
+            controller.move(drag.figure, drag.at, drag.facing)
+        elif drag.facing is not None:
+            controller.face(drag.figure, drag.facing)
+        else:
+            controller.try_out(None)

@@ -1,0 +1,46 @@
+"""What lies on the floor besides figures: fire, spells and dropped weapons."""
+
+from PySide6.QtGui import QPainter
+
+from outflank.core.board.squares import Square
+from outflank.core.engine.scene import Scene
+from outflank.gui import glyphs, theme
+from outflank.gui.board.callouts import Callouts
+from outflank.gui.board.strokes import patch, pen
+from outflank.gui.board.tokens import WEAPON_GLYPHS
+
+# By a spell's effect: its colour, how solid it looks, and what is drawn in each square.
+_ZONES = {
+    "fire": (theme.FLAME, 0.3, "fire"),
+    "fog": ("#7d8b99", 0.4, "weather-fog"),
+    "darkness": (theme.INK, 0.5, ""),
+    "light": ("#c9a40e", 0.14, ""),
+}
+
+
+def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> None:
+    """With no callouts it is for paper, and keeps to black."""
+    battle = scene.battle
+
+    def linger(squares: tuple[Square, ...], effect: str, name: str, rounds: int) -> None:
+        colour, solid, glyph = _ZONES.get(effect, (theme.VIOLET, 0.16, ""))
+        if callouts is None:
+            colour, solid = "#000000", 0.04
+        patch(painter, squares, theme.tint(colour, solid), pen(colour, 0.04))
+        for x, y in squares if glyph else ():
+            glyphs.draw(painter, glyph, x + 0.5, y + 0.5, 0.6, theme.tint(colour, 0.6))
+        if callouts and squares:
+            top = min(y for _, y in squares)
+            row = [x for x, y in squares if y == top]
+            words = f"{name}: {rounds} round{'' if rounds == 1 else 's'} left"
+            callouts.pill(
+                ((min(row) + max(row) + 1) / 2, top), words, theme.EMBER if effect == "fire" else theme.VIOLET
+            )
+
+    for zone in battle.zones:
+        linger(zone.squares, zone.spell.effect, zone.spell.name, zone.rounds_left)
+    for fire in battle.fires:
+        linger(fire.squares, "fire", "Fire", fire.rounds_left)
+    for dropped in battle.dropped:
+        glyph = WEAPON_GLYPHS.get(scene.rules.weapons[dropped.weapon.kind].family, "sword")
+        glyphs.draw(painter, glyph, dropped.at[0] + 0.17, dropped.at[1] + 0.8, 0.34, theme.INK)

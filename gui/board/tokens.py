@@ -1,0 +1,211 @@
+"""How a figure looks. Sides differ in shape as well as colour."""
+
+from functools import cache, lru_cache
+from math import ceil, cos, pi, sin
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
+
+from outflank.core.engine.scene import Scene
+from outflank.core.model.figure import Figure
+from outflank.core.report.words import initials, tags
+from outflank.gui import glyphs, lettering, theme
+from outflank.gui.board.strokes import pen
+
+RADIUS = 0.35
+MARGIN = 0.15  # squares that a token's marks may stray outside it
+
+WEAPON_GLYPHS = {
+    **dict.fromkeys(("spear", "pike", "lance", "javelin"), "spear"),
+    **dict.fromkeys(("bow", "crossbow"), "bow-arrow"),
+    "sword": "sword",
+    "dagger": "knife-military",
+    "axe": "axe",
+    "pole-arm": "axe-battle",
+    "mace": "mace",
+    "club": "baseball-bat",
+    "torch": "torch",
+    "sling": "bullseye-arrow",
+}
+# By the first word of a tag.
+BADGES = {
+    **dict.fromkeys(("burning", "ablaze"), "fire"),
+    **dict.fromkeys(("running", "hurrying", "hasted"), "run-fast"),
+    **dict.fromkeys(("broken", "frightened"), "emoticon-frown"),
+    **dict.fromkeys(("surprised", "off-balance"), "exclamation-thick"),
+    "prone": "arrow-down-bold",
+    "defenseless": "sleep",
+    "blind": "eye-off",
+    "mounted": "chess-knight",
+    "braced": "anchor",
+    "evading": "weather-windy",
+    "charging": "chevron-double-right",
+    "guarding": "shield",
+    "parrying": "sword-cross",
+    "holding": "timer-sand",
+    "aiming": "target",
+    "grappling": "link-variant",
+    "overwhelmed": "account-group",
+    "surrendered": "flag-variant",
+    "slowed": "snail",
+    "fended": "hand-back-right",
+}
+
+
+class Look(NamedTuple):
+    side: int
+    size: int
+    facing: int
+    mark: str
+    glyph: str
+    health: float  # 0 when down
+    badges: tuple[str, ...] = ()  # glyph names, or a digit for a countdown
+    faded: bool = False
+
+
+def _glyph(scene: Scene, figure: Figure) -> str:
+    kind = scene.weapon(figure)
+    if figure.leader:
+        return "crown"
+    if kind:
+        return WEAPON_GLYPHS.get(kind.family, "sword")
+    return "paw" if figure.attacks else "hand-back-right"
+
+
+def _badges(scene: Scene, figure: Figure) -> tuple[str, ...]:
+    if not (figure.conditions or figure.marks or scene.battle.fires):
+        return ()
+    words = [tag.text.split() for tag in tags(scene, figure)]
+    return tuple(each[-1] if each[-1].isdigit() else BADGES[each[0]] for each in words if each[0] in BADGES)[:3]
+
+
+def looks(scene: Scene) -> dict[int, Look]:
+    """For everyone who has not fled."""
+    if looks not in scene.memo:
+        marks, sides = initials(scene.battle.figures), scene.battle.sides
+        scene.memo[looks] = {
+            figure.id: Look(
+                sides.index(figure.side),
+                figure.size,
+                figure.facing,
+                marks[figure.id],
+                _glyph(scene, figure),
+                figure.hp / figure.max_hp,
+                _badges(scene, figure),
+                not figure.able,
+            )
+            for figure in scene.battle.figures
+            if figure.standing or figure.down
+        }
+    found: dict[int, Look] = scene.memo[looks]
+    return found
+
+
+def _polygon(corners: int, radius: float, turn: float) -> QPolygonF:
+    angles = (turn + 2 * pi * corner / corners for corner in range(corners + 1))
+    return QPolygonF([QPointF(radius * sin(angle), -radius * cos(angle)) for angle in angles])
+
+
+@cache
+def _shape(side: int, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if side == 0:
+        path.addEllipse(QPointF(), radius, radius)
+    elif side == 1:
+        half = radius * 0.92
+        path.addRoundedRect(QRectF(-half, -half, 2 * half, 2 * half), radius * 0.42, radius * 0.42)
+    else:
+        corners = (6, 5, 8, 7)[(side - 2) % 4]
+        path.addPolygon(_polygon(corners, radius * 1.1, 0 if corners % 2 else pi / corners))
+    return path
+
+
+def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool = False) -> None:
+    """Centred on the origin, in squares. `small` leaves out what would be too fine to read."""
+    if look.health <= 0:
+        grey = "#555555" if paper else "#8d8269"
+        glyphs.draw(painter, "skull-outline", 0, -0.08, 0.5, grey)
+        lettering.write(painter, 0, 0.29, look.mark, 0.2, grey)
+        return
+    fill, edge, text = theme.side_colour(look.side), theme.WHITE, theme.WHITE
+    if paper:
+        fill, edge, text = (
+            ("#ffffff", "#000000", "#000000") if look.side % 2 == 0 else ("#333333", "#000000", "#ffffff")
+        )
+    radius = RADIUS + (look.size - 1) * 0.45
+    painter.save()
+    painter.setOpacity(0.5 if look.faded and not paper else 1)
+    _paint_nose(painter, look, radius, "#000000" if paper else fill, None if paper else edge)
+    painter.setPen(pen(edge, 0.035))
+    painter.setBrush(QColor(fill))
+    painter.drawPath(_shape(look.side, radius))
+    grow = radius / RADIUS
+    if paper or small:
+        size = min(0.4, 0.54 / lettering.width(look.mark, 1, True))
+        lettering.write(painter, 0, 0, look.mark, size * grow, text, bold=True)
+    else:
+        glyphs.draw(painter, look.glyph, 0, -0.135 * grow, 0.29 * grow, text)
+        lettering.write(
+            painter, 0, 0.14 * grow, look.mark, (0.24 if len(look.mark) < 3 else 0.2) * grow, text, bold=True
+        )
+    painter.restore()
+    if not paper:
+        _paint_health(painter, look)
+        _paint_badges(painter, look)
+
+
+def _paint_nose(painter: QPainter, look: Look, radius: float, fill: str, edge: str | None) -> None:
+    tip = radius * (1.1 if look.facing % 2 and look.side == 1 else 1) + 0.17 + 0.04 * (look.size - 1)
+    half = 0.16 + 0.07 * (look.size - 1)
+    painter.save()
+    painter.rotate(45 * look.facing)
+    painter.setPen(pen(edge, 0.025) if edge else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawPolygon(
+        [QPointF(0, -tip), QPointF(half * 1.4, half * 1.5 - tip), QPointF(-half * 1.4, half * 1.5 - tip)]
+    )
+    painter.restore()
+
+
+def _paint_health(painter: QPainter, look: Look) -> None:
+    # Above the token when it faces south, to keep clear of its nose.
+    top = 0.035 - look.size / 2 if look.facing == 4 else look.size / 2 - 0.125
+    bar = QRectF(-0.28 * look.size, top, 0.56 * look.size, 0.09)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for share, colour in ((1, "#bdb6a3"), (max(look.health, 0.1), theme.health_colour(look.health))):
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 0.045, 0.045)
+
+
+def _paint_badges(painter: QPainter, look: Look) -> None:
+    corner = look.size / 2 - 0.15
+    free = [way for way in (1, 7, 3, 5) if way != look.facing]
+    for badge, way in zip(look.badges, free, strict=False):
+        x, y = corner if way < 4 else -corner, -corner if way in (1, 7) else corner - 0.08
+        painter.setPen(pen(theme.WHITE, 0.025))
+        painter.setBrush(QColor(theme.FLAME if badge == "fire" else theme.INK))
+        painter.drawEllipse(QPointF(x, y), 0.165, 0.165)
+        if badge.isdigit():
+            lettering.write(painter, x, y, badge, 0.24, theme.WHITE, bold=True)
+        else:
+            glyphs.draw(painter, badge, x, y, 0.25, theme.WHITE)
+
+
+@lru_cache(maxsize=600)
+def sprite(look: Look, scale: int, ratio: float) -> QPixmap:
+    """A token with `margin(scale)` pixels to spare on every side."""
+    side = look.size * scale + 2 * margin(scale)
+    pixmap = QPixmap(round(side * ratio), round(side * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(scale, scale)
+        paint_token(painter, look, small=scale * look.size < 34)
+    return pixmap
+
+
+def margin(scale: int) -> int:
+    return ceil(MARGIN * scale)

@@ -1,0 +1,128 @@
+"""The board widget. It keeps no state of the game: every frame is painted from the controller."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from outflank.core.board.squares import shifted
+from outflank.core.model.figure import Figure
+from outflank.gui.board.camera import Camera
+from outflank.gui.board.explain import figure_tooltip, square_tooltip
+from outflank.gui.board.frame import Frame
+from outflank.gui.board.pointer import Pointer
+from outflank.gui.controller import Controller
+
+_ARROWS: dict[int, int] = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 2, Qt.Key.Key_Down: 4, Qt.Key.Key_Left: 6}
+
+
+class Board(QWidget):
+    menu_wanted = Signal(QPoint)
+    opened = Signal(QPoint)  # by a double click
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.camera = Camera()
+        self.pointer = Pointer(controller, self.camera)
+        self.frame = Frame(self, controller, self.camera, self.pointer)
+        self.setAccessibleName("Board")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(320, 240)
+        controller.looked.connect(self._looked)
+        controller.changed.connect(self._changed)
+
+    def _looked(self) -> None:
+        self.setCursor(Qt.CursorShape.CrossCursor if self._controller.aiming else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def _changed(self) -> None:
+        if self.pointer.drag:
+            self.pointer.cancel()
+        if self.camera.fitted:
+            self.fit()
+
+    def fit(self) -> None:
+        self.camera.fit(self._controller.battle.map, self.size())
+        self.update()
+
+    def zoom(self, notches: int) -> None:
+        self.camera.zoom(notches, QPointF(self.rect().center()))
+        self.update()
+
+    def reveal(self, figure: Figure) -> None:
+        pixel = self.camera.pixel(figure.centre).toPoint()
+        if not self.rect().contains(pixel):
+            self.camera.pan(self.rect().center() - pixel)
+            self.update()
+
+    def show_overlay(self, name: str, on: bool) -> None:
+        self.frame.shown = self.frame.shown | {name} if on else self.frame.shown - {name}
+        self.update()
+
+    def step_back(self) -> None:
+        if self.pointer.drag:
+            self.pointer.cancel()
+        else:
+            self._controller.step_back()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.frame.paint(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.camera.fitted:
+            self.fit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pointer.press(event.position(), event.button())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        origin = self.camera.origin
+        self.pointer.move(event.position())
+        if self.camera.origin != origin:
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.pointer.release(event.position(), event.button()):
+            self.menu_wanted.emit(event.position().toPoint())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        plain = event.button() == Qt.MouseButton.LeftButton and self.pointer.door_at(event.position()) is None
+        if plain and not self._controller.battle.fighting:
+            self.opened.emit(event.position().toPoint())
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.pointer.wheel(event.position(), event.angleDelta().y())
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        controller, way = self._controller, _ARROWS.get(event.key())
+        if way is not None and controller.aiming:
+            controller.aim_at(shifted(controller.aiming.at or controller.scene[controller.aiming.figure].at, way))
+        elif way is not None and (figure := controller.figure):
+            controller.move(figure, shifted(figure.at, way))
+        else:
+            super().keyPressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._controller.hover(None)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        QToolTip.showText(event.globalPos(), self.explanation(QPointF(event.pos())), self)
+        return True
+
+    def explanation(self, pixel: QPointF) -> str:
+        scene, figure = self._controller.game.scene, self.pointer.figure_at(pixel)
+        if self._controller.aiming or self.pointer.drag:
+            return ""
+        if figure:
+            # While a card is up, a tooltip would only hide the overlays that it explains.
+            return "" if self._controller.subject else figure_tooltip(scene, figure)
+        return square_tooltip(scene, self.camera.square(pixel), self.frame.arcs_of, self.frame.reach_of)

@@ -1,0 +1,1 @@
+"""Editors for a figure, an encounter and house rules."""

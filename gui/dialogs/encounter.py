@@ -1,0 +1,78 @@
+"""A new encounter, or the title, notes and map of the open one."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+
+from outflank.core.board.map import LARGEST_MAP, Map
+from outflank.core.board.walls import outline
+from outflank.core.errors import BadInput, Illegal
+from outflank.core.files.encounter import UNTITLED
+from outflank.core.files.fields import Fields, text
+from outflank.core.files.map_keys import map_keys, read_map
+from outflank.core.model.battle import Battle
+from outflank.core.play.game import Game, new_seed
+from outflank.core.play.setup import with_map
+from outflank.gui.controller import Controller
+from outflank.gui.dialogs.form import Editor
+from outflank.gui.documents import Documents
+
+
+def _border(plan: Map) -> tuple[tuple[float, float, float, float], ...]:
+    return outline((0, 0, plan.width, plan.height))
+
+
+class EncounterEditor(Editor):
+    def __init__(self, parent: QWidget, controller: Controller, documents: Documents | None = None) -> None:
+        """With `documents`, it starts a new encounter there."""
+        super().__init__(parent, controller, "New encounter" if documents else "Title, notes and map")
+        self._documents = documents
+        battle = self._start()
+        self.name, self.notes = (
+            QLineEdit(battle.title, maxLength=200),
+            QPlainTextEdit(battle.notes, tabChangesFocus=True),
+        )
+        self.name.selectAll()
+        self.across, self.down = (QSpinBox(minimum=1, maximum=LARGEST_MAP, suffix=" squares") for _ in range(2))
+        self.across.setValue(battle.map.width)
+        self.down.setValue(battle.map.height)
+        self.outdoors, self.dark = QCheckBox("Outdoors"), QCheckBox("Dark: only lit squares are seen")
+        self.walled = QCheckBox("Walled all round: nobody can flee")
+        self.outdoors.setChecked(battle.map.outdoors)
+        self.dark.setChecked(battle.map.dark)
+        self.walled.setChecked(set(_border(battle.map)) <= set(battle.map.walls))
+        form = QFormLayout()
+        for label, field in (
+            ("Title", self.name),
+            ("Width", self.across),
+            ("Height", self.down),
+            *(("", box) for box in (self.outdoors, self.dark, self.walled)),
+            ("Notes", self.notes),
+        ):
+            form.addRow(label, field)
+        self.body.addLayout(form)
+        self.resize(460, 380)
+
+    def _start(self) -> Battle:
+        battle = self.controller.battle
+        return Battle(title=UNTITLED, rules=battle.rules, map=Map(20, 15)) if self._documents else battle
+
+    def apply(self) -> None:
+        battle = self._start()
+        old, border = battle.map, set(_border(battle.map))
+        walls = tuple(wall for wall in old.walls if wall not in border) if border <= set(old.walls) else old.walls
+        plan = replace(old, width=self.across.value(), height=self.down.value(), walls=walls)
+        plan = replace(plan, outdoors=self.outdoors.isChecked(), dark=self.dark.isChecked())
+        if self.walled.isChecked():
+            plan = replace(plan, walls=tuple(dict.fromkeys((*walls, *_border(plan)))))
+        try:
+            plan = read_map(Fields(map_keys(plan)))
+        except BadInput as error:
+            raise BadInput(f"what is drawn on the map would not fit that size ({error})") from error
+        title = " ".join(self.name.text().split()) or UNTITLED
+        battle = with_map(replace(battle, title=title, notes=text(self.notes.toPlainText())), plan)
+        if self._documents is None:
+            self.record("The encounter is edited", battle)
+        elif self._documents.may_discard():
+            self._documents.begin(Game.of(battle, new_seed()))
+        else:
+            raise Illegal("the open encounter is kept")

@@ -1,0 +1,173 @@
+"""The house-rules editor: a preset, its packets, settings and tables, and the referee's own modifiers."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QTabWidget,
+    QWidget,
+)
+
+from outflank.core.errors import BadInput
+from outflank.core.files.house_rules import open_rules, open_spells, save_rules
+from outflank.core.files.table_keys import TABLES
+from outflank.core.model.dice import D6
+from outflank.core.model.gear import ArmorKind, WeaponKind
+from outflank.core.model.house import HouseModifier, RuleSet, Spell
+from outflank.core.play.setup import with_rules
+from outflank.core.rules import rulesets
+from outflank.core.rules.registry import PACKETS
+from outflank.gui import shelf, theme
+from outflank.gui.controller import Controller
+from outflank.gui.dialogs.form import Editor
+from outflank.gui.dialogs.packets import PacketPage
+from outflank.gui.dialogs.table import TablePage
+from outflank.gui.documents import ask_to_open, ask_to_save
+from outflank.gui.words import message_box, plain_label
+
+# For each table: a line of advice, and the row that a new one starts as.
+_PAGES = {
+    "weapon": (
+        "The family decides traits and bracing. From 7 ft a weapon fights at reach.",
+        WeaponKind("weapon", D6, "sword"),
+    ),
+    "armor": (
+        "Outside What Price Glory, the numbers for lamellar and bronze plate are our ruling.",
+        ArmorKind("armor", 7, 30, 8, 1, 12, 6, 200),
+    ),
+    "spell": ("The spells are our own. One whose effect is “mark” shows its area and logs its text.", Spell("Spell")),
+    "mishap": ("The mishaps are our own. One is rolled when overcasting fails.", Spell("Mishap")),
+    "modifier": (
+        "A modifier applies when every column that you fill in holds. Ranges of 0 set no limit.",
+        HouseModifier("Modifier", 1),
+    ),
+}
+
+
+class HouseRulesEditor(Editor):
+    shelved = Signal()
+
+    def __init__(self, parent: QWidget, controller: Controller) -> None:
+        super().__init__(parent, controller, "House rules")
+        rules = controller.battle.rules
+        self.name, self.preset = QLineEdit(maxLength=80), QComboBox()
+        for name, preset in rulesets.presets().items():
+            self.preset.addItem(preset.title, name)
+        top = QHBoxLayout()
+        for widget in (plain_label("Start from"), self.preset, plain_label("  Name"), self.name):
+            top.addWidget(widget, int(widget is self.name))
+        self.packets, self.tabs = PacketPage(rules), QTabWidget()
+        self.tabs.addTab(self.packets, "Packets")
+        self.tabs.addTab(self._settings_page(), "Settings")
+        self.tables = {table.key: TablePage(table, *_PAGES[table.key]) for table in TABLES}
+        for page in self.tables.values():
+            self.tabs.addTab(page, page.table.title)
+            page.changed.connect(self._check)
+        self.tables["spell"].buttons.addWidget(self._button("Load another list…", self._load_spells))
+        self.body.addLayout(top)
+        self.body.addWidget(self.tabs, 1)
+        self.keep = self._button("Save under this name", self._shelve)
+        self.share, self.load = self._button("Export…", self._export), self._button("Import…", self._import)
+        self.saved = plain_label(colour=theme.GREEN)
+        for place, part in enumerate((self.keep, self.share, self.load, self.saved)):
+            self.foot.insertWidget(place, part)
+        self.ok.setText("Use these rules")
+        self.resize(980, 660)
+        self._show(rules)
+        self.packets.changed.connect(self._check)
+        self.preset.activated.connect(lambda _: self._show(rulesets.preset(self.preset.currentData())))
+
+    def _button(self, text: str, deed: Callable[[], object]) -> QPushButton:
+        button = QPushButton(text, autoDefault=False)
+        button.clicked.connect(lambda: self.works(deed))
+        return button
+
+    def _settings_page(self) -> QWidget:
+        page = QWidget()
+        form = QFormLayout(page)
+        self.settings: dict[str, QComboBox] = {}
+        for id, setting in rulesets.all_settings().items():
+            self.settings[id] = box = QComboBox(editable=setting.read is not None)
+            box.addItems(setting.choices)
+            box.setFixedWidth(200)
+            box.textActivated.connect(lambda _: self._check())
+            box.editTextChanged.connect(lambda _: self._check())
+            row = QHBoxLayout()
+            row.addWidget(box)
+            row.addWidget(
+                plain_label(", ".join(each.title for each in PACKETS if setting in each.settings), theme.MUTED), 1
+            )
+            form.addRow(setting.label, row)
+        return page
+
+    def _show(self, rules: RuleSet) -> None:
+        self.name.setText(rules.title)
+        self.preset.setCurrentIndex(max(0, self.preset.findData(rules.preset)))
+        self.packets.show_rules(rules)
+        for page in self.tables.values():
+            page.show_rows(getattr(rules, page.table.field))
+        for id, value in rulesets.rulebook(rules).settings.items():
+            self.settings[id].setCurrentText(value)
+        self._check()
+
+    def rules(self) -> RuleSet:
+        tables = {page.table.field: page.rows() for page in self.tables.values()}
+        base = rulesets.preset(self.preset.currentData())
+        title = " ".join(self.name.text().split()) or base.title
+        rules = replace(base, title=title, parts=tuple(self.packets.parts()), **tables)
+        rulesets.check_mix(rules)
+        rulesets.check_tables(rules)
+        for id, box in self.settings.items():
+            try:
+                rules = rulesets.with_setting(rules, id, box.currentText())
+            except BadInput as error:
+                raise BadInput(f"{rulesets.all_settings()[id].label}: {error}") from error
+        return rules
+
+    def _check(self) -> None:
+        sound = self.works(self.rules)
+        self.saved.clear()
+        for button in (self.ok, self.keep, self.share):
+            button.setEnabled(sound)
+
+    def _shelve(self) -> None:
+        rules = self.rules()
+        if any(rules.title.lower() == preset.title.lower() for preset in rulesets.presets().values()):
+            raise BadInput("give these rules a name of their own first")
+        if shelf.rules_path(rules.title).exists():
+            button = QMessageBox.StandardButton
+            box = message_box(
+                self, "Replace the rules?", f"There are already rules saved as “{rules.title}”. Replace them?"
+            )
+            box.setStandardButtons(button.Yes | button.Cancel)
+            if box.exec() != button.Yes:
+                return
+        shelf.shelve_rules(rules)
+        self.saved.setText("Saved, and listed with the presets.")
+        self.shelved.emit()
+
+    def _export(self) -> None:
+        rules = self.rules()
+        if path := ask_to_save(self, "Export the rules", "House rules", rules.title, ".toml"):
+            save_rules(rules, path)
+            self.saved.setText("Exported.")
+
+    def _import(self) -> None:
+        if path := ask_to_open(self, "Import house rules", "House rules (*.toml)"):
+            self._show(open_rules(path))
+
+    def _load_spells(self) -> None:
+        if path := ask_to_open(self, "Load a spell list", "Spell lists (*.txt *.md *.toml)"):
+            self.tables["spell"].show_rows(open_spells(path))
+            self.rules()
+
+    def apply(self) -> None:
+        rules = self.rules()
+        self.record(f"The rules are now {rules.title}", with_rules(self.controller.battle, rules))

@@ -1,0 +1,57 @@
+"""Opening the dialogs. Each is imported when first wanted, and none blocks the board."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog
+
+from outflank.core.board.squares import Square
+
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
+
+class Editors:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._controller = window, window.controller
+        self.dialog: QDialog | None = None
+
+    def _show(self, dialog: QDialog) -> None:
+        self.dialog = dialog
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._controller.loaded.connect(dialog.reject)
+        dialog.show()
+
+    def add_figure(self, at: Square | None = None) -> None:
+        from outflank.gui.dialogs.figure import FigureEditor
+
+        self._show(FigureEditor(self._window, self._controller, None, at))
+
+    def edit_figure(self, id: int | None) -> None:
+        from outflank.gui.dialogs.figure import FigureEditor
+
+        if figure := self._controller.game.scene.get(id):
+            self._controller.select(id)
+            self._show(FigureEditor(self._window, self._controller, figure))
+
+    def new_encounter(self) -> None:
+        from outflank.gui.dialogs.encounter import EncounterEditor
+
+        self._show(EncounterEditor(self._window, self._controller, self._window.documents))
+
+    def edit_encounter(self) -> None:
+        from outflank.gui.dialogs.encounter import EncounterEditor
+
+        self._show(EncounterEditor(self._window, self._controller))
+
+    def house_rules(self) -> None:
+        from outflank.gui.dialogs.house_rules import HouseRulesEditor
+
+        editor = HouseRulesEditor(self._window, self._controller)
+        editor.shelved.connect(self._window.rules_box.refill)
+        self._show(editor)
+
+    def print_summary(self) -> None:
+        from outflank.gui.sheets.preview import PrintDialog
+
+        self._show(PrintDialog(self._window, self._controller.battle))

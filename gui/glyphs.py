@@ -1,0 +1,46 @@
+"""Icons as outlines, so that they are sharp at any zoom and stay vector on paper."""
+
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QRawFont, QTransform
+
+from outflank.gui import theme
+
+_EM = 256
+
+
+@cache
+def _typeface() -> tuple[QRawFont, dict[str, str]]:
+    # Importing qtawesome would load all of its fonts, which doubles the time to start. One is enough.
+    spec = find_spec("qtawesome")
+    assert spec is not None and spec.origin is not None
+    fonts = Path(spec.origin).parent / "fonts"
+    outlines, names = (next(fonts.glob(f"materialdesignicons6-webfont*{ending}")) for ending in (".ttf", ".json"))
+    return QRawFont(str(outlines), _EM), json.loads(names.read_bytes())
+
+
+@cache
+def outline(name: str) -> QPainterPath:
+    """About one unit across, centred on the origin."""
+    font, names = _typeface()
+    path = font.pathForGlyph(font.glyphIndexesForString(chr(int(names[name], 16)))[0])
+    middle = path.boundingRect().center()
+    return QTransform().scale(1 / _EM, 1 / _EM).translate(-middle.x(), -middle.y()).map(path)
+
+
+def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: str | QColor) -> None:
+    painter.fillPath(QTransform(size, 0, 0, size, x, y).map(outline(name)), QColor(colour))
+
+
+@cache
+def icon(name: str, colour: str = theme.INK) -> QIcon:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw(painter, name, 32, 32, 64, colour)
+    return QIcon(pixmap)

@@ -1,0 +1,63 @@
+"""Plain text at any size in the painter's own units, measured the same on screen and on paper."""
+
+from functools import cache
+from typing import Literal
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+_EM = 64
+Anchor = Literal["left", "centre", "right"]
+
+
+@cache
+def _face(bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont()
+    font.setPixelSize(_EM)
+    font.setBold(bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font, QFontMetricsF(font)
+
+
+def width(text: str, size: float, bold: bool = False) -> float:
+    return _face(bold)[1].horizontalAdvance(text) * size / _EM
+
+
+def write(
+    painter: QPainter,
+    x: float,
+    y: float,
+    text: str,
+    size: float,
+    colour: str | QColor,
+    *,
+    bold: bool = False,
+    anchor: Anchor = "centre",
+) -> None:
+    """One line, with its capitals centred on `y`."""
+    font, metrics = _face(bold)
+    back = {"left": 0, "centre": 0.5, "right": 1}[anchor] * metrics.horizontalAdvance(text)
+    painter.save()
+    painter.translate(x, y)
+    painter.scale(size / _EM, size / _EM)
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(QPointF(-back, metrics.capHeight() / 2), text)
+    painter.restore()
+
+
+def wrapped(text: str, size: float, room: float, bold: bool = False) -> list[str]:
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    lines = []
+    for paragraph in text.splitlines():
+        layout = QTextLayout(paragraph, _face(bold)[0])
+        layout.setTextOption(option)
+        units = paragraph.encode("utf-16-le")  # Qt counts in these
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(room * _EM / size)
+            start = 2 * line.textStart()
+            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le", "ignore").rstrip())
+        layout.endLayout()
+    return lines

@@ -1,0 +1,177 @@
+"""The card for the action in view: the number needed, every modifier, the exact odds, and Roll."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import offers, refusal
+from outflank.core.model.battle import Action
+from outflank.core.model.dice import signed
+from outflank.core.play.odds import Odds, odds
+from outflank.core.play.outcomes import Slow
+from outflank.core.report import cards
+from outflank.gui import glyphs, theme
+from outflank.gui.controller import Controller
+from outflank.gui.idle import Idle, work_on
+from outflank.gui.panels.chart import DamageChart
+from outflank.gui.panels.die_field import DieField
+from outflank.gui.panels.rows import Option, Options, Rows
+from outflank.gui.words import caption, plain_label, tooltip
+
+MOST_BONUS = 20
+
+
+def _remembered(scene: Scene, action: Action) -> Slow[Odds | Reason]:
+    key = (odds, action)
+    if key not in scene.memo:
+        scene.memo[key] = yield from odds(scene, action)
+    found: Odds | Reason = scene.memo[key]
+    return found
+
+
+class ActionCard(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: object = None
+        self.idle = Idle(self)
+        self.card = cards.Card("")
+        self.title = plain_label(scale=1.25, bold=True, wrap=True)
+        self.subtitle = plain_label(colour=theme.MUTED, wrap=True)
+        self.headline = plain_label(colour=theme.GREEN, scale=2.5, bold=True)
+        self.needs, self.outcome = plain_label(), plain_label(colour=theme.MUTED, wrap=True)
+        self.warning = plain_label(colour=theme.RED, wrap=True)
+        self.rows, self.chart, self.options = Rows(controller), DamageChart(), Options(controller)
+        self.bonus = plain_label(bold=True)
+        self.less, self.more = self._stepper("minus", -1), self._stepper("plus", 1)
+        self.roll = QPushButton()
+        self.roll.setProperty("main", True)
+        self.roll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.roll.setMinimumHeight(32)
+        self.d20 = DieField("or type a d20")
+        self._lay_out()
+        self.roll.clicked.connect(controller.roll)
+        self.d20.textChanged.connect(self._typed)
+        self.d20.returnPressed.connect(controller.roll)
+        self.options.picked.connect(controller.pin)
+        controller.changed.connect(self.d20.clear)
+
+    def _stepper(self, glyph: str, by: int) -> QToolButton:
+        button, controller = QToolButton(), self._controller
+        button.setIcon(glyphs.icon(glyph, theme.BLUE))
+        button.setAccessibleName(f"Free modifier {glyph} one")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.clicked.connect(lambda: controller.set_bonus(max(-MOST_BONUS, min(MOST_BONUS, controller.bonus + by))))
+        return button
+
+    def _lay_out(self) -> None:
+        self._numbers, self._free, self._buttons = QWidget(), QWidget(), QWidget()
+        numbers = QGridLayout(self._numbers)
+        numbers.setSpacing(0)
+        numbers.setHorizontalSpacing(12)
+        numbers.addWidget(self.headline, 0, 0, 2, 1)
+        numbers.addWidget(self.needs, 0, 1, Qt.AlignmentFlag.AlignBottom)
+        numbers.addWidget(self.outcome, 1, 1, Qt.AlignmentFlag.AlignTop)
+        numbers.setColumnStretch(1, 1)
+        free = QHBoxLayout(self._free)
+        free.addWidget(plain_label("Free modifier to hit", theme.BLUE), 1)
+        for widget in (self.less, self.bonus, self.more):
+            free.addWidget(widget)
+        buttons = QHBoxLayout(self._buttons)
+        buttons.addWidget(self.roll, 3)
+        buttons.addWidget(self.d20, 2)
+        column = QVBoxLayout(self)
+        column.setSpacing(5)
+        # Roll stands above all that changes in height, so it is always in the same place.
+        for part in (
+            self.title,
+            self.subtitle,
+            self._numbers,
+            self._buttons,
+            self.warning,
+            self.rows,
+            self._free,
+            self.chart,
+            self.options,
+        ):
+            column.addWidget(part)
+        for layout in (numbers, free, buttons, column):
+            layout.setContentsMargins(0, 0, 0, 0)
+
+    def _typed(self) -> None:
+        self._controller.d20 = self.d20.number
+
+    def show_action(self, action: Action | None) -> None:
+        scene = self._controller.scene
+        if (scene, action) != self._shown:
+            self._shown = (scene, action)
+            ready = action is None or self._started(scene, action)
+            self.idle.start(self._working(scene, action, ready) if action and action.target is not None else None)
+
+    def _started(self, scene: Scene, action: Action) -> bool:
+        """Show the card at once if its odds are quick, as nearly all are."""
+        if action.target is None:
+            self._show(scene, action, cards.area_card(scene, action))
+            self.options.show_options(())
+        elif not work_on(self._main(scene, action)):
+            self._show(scene, action, self.card._replace(title=cards.action_title(scene, action), headline="…"))
+            return False
+        return True
+
+    def _main(self, scene: Scene, action: Action) -> Iterator[None]:
+        found = yield from _remembered(scene, action)
+        self._show(scene, action, cards.attack_card(scene, action, found))
+
+    def _working(self, scene: Scene, action: Action, ready: bool) -> Iterator[None]:
+        assert action.target is not None
+        if not ready:
+            yield from self._main(scene, action)
+        listed = []
+        for offer in offers(scene, scene[action.figure], scene[action.target]):
+            use = replace(offer.action, modifiers=action.modifiers)
+            found = yield from _remembered(scene, use)
+            reason = found if isinstance(found, Reason) else offer.refusal
+            chance, effect = ("", "") if isinstance(found, Reason) else cards.option_summary(scene, use, found)
+            cited = (offer.verb.rule.id, *([reason.rule] if reason else []))
+            effect = reason.text if reason else effect
+            listed.append(Option(use.name, offer.label, chance, effect, cited, not reason, use.name == action.name))
+            yield
+        self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
+
+    def _show(self, scene: Scene, action: Action, card: cards.Card) -> None:
+        controller, self.card = self._controller, card
+        warnings, aimed = list(card.warnings), action.at is not None or action.target is not None
+        refused = refusal(controller.game.scene, action) if aimed and not controller.trial else None
+        if refused and card.headline:
+            warnings.append(refused)
+        for label, text in (
+            (self.title, card.title),
+            (self.subtitle, card.subtitle),
+            (self.headline, card.headline),
+            (self.needs, card.lines[0]),
+            (self.outcome, card.lines[1]),
+            (self.warning, "\n".join(f"{reason.text}." for reason in warnings)),
+            (self.bonus, signed(controller.bonus)),
+        ):
+            label.setText(text)
+        self.title.setToolTip(tooltip(scene.rules, [controller.verb_of(action).rule.id]))
+        self.warning.setToolTip(tooltip(scene.rules, (reason.rule for reason in warnings)))
+        self.rows.show_rows(card.rows)
+        self.chart.show_damage(card.damage, card.fatal)
+        deed = "Roll" if card.rolls else controller.verb_of(action).label(scene, action)
+        self.roll.setText(caption(deed))
+        self.roll.setEnabled(aimed and not refused and not controller.game.request)
+        for widget, visible in (
+            (self.subtitle, card.subtitle),
+            (self._numbers, card.headline),
+            (self.warning, warnings),
+            (self._buttons, card.headline or card.rolls),
+            (self._free, card.rolls),
+            (self.d20, card.rolls),
+        ):
+            if widget.isHidden() == bool(visible):
+                widget.setVisible(bool(visible))

@@ -1,0 +1,155 @@
+"""The bar across the top of the window, and the line of hints over the board."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
+
+from outflank.core.model.battle import titled
+from outflank.gui import theme
+from outflank.gui.board.frame import OVERLAYS
+from outflank.gui.controller import Controller
+from outflank.gui.panels.flow import GAP
+from outflank.gui.panels.rows import put_text, styled
+from outflank.gui.words import colour_label, plain_label
+
+REFUSAL_SHOWN = 6000  # ms
+
+
+def _tool(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setToolButtonStyle(style)
+    button.setIconSize(QSize(18, 18))
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
+
+
+def turn_words(controller: Controller) -> str:
+    battle, turn = controller.battle, controller.battle.turn
+    if turn is None:
+        return f"Victory: {titled(battle.winner)}" if battle.winner else "A draw"
+    alone = controller.game.scene.get(turn.only[0]) if len(turn.only) == 1 else None
+    note = "stances" if turn.allows == ("stance",) else turn.note
+    return (alone.name if alone else titled(turn.side)) + (f" ({note})" if note else "")
+
+
+class TopBar(QFrame):
+    def __init__(self, controller: Controller, actions: dict[str, QAction], rules: QWidget) -> None:
+        super().__init__()
+        self._controller = controller
+        self.setObjectName("bar")
+        modes = QFrame()
+        modes.setObjectName("modes")
+        switch = QHBoxLayout(modes)
+        switch.setContentsMargins(3, 3, 3, 3)
+        switch.setSpacing(0)
+        for name in ("set-up", "fight"):
+            switch.addWidget(_tool(actions[name], Qt.ToolButtonStyle.ToolButtonTextOnly))
+        self.round, self.whose = plain_label(scale=1.15, bold=True), plain_label(scale=1.15, bold=True)
+        self.whose.setMaximumWidth(260)
+        self.steps: dict[str, QLabel] = {}
+        self._steps_row = QHBoxLayout()
+        self._steps_row.setSpacing(2)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 5, 10, 6)
+        for widget in (modes, rules, _tool(actions["undo"]), _tool(actions["redo"])):
+            row.addWidget(widget)
+        row.addStretch(1)
+        row.addWidget(self.round)
+        row.addSpacing(GAP)
+        row.addLayout(self._steps_row)
+        row.addSpacing(GAP)
+        row.addWidget(self.whose)
+        row.addStretch(1)
+        for name in ("save", "print"):
+            row.addWidget(_tool(actions[name], Qt.ToolButtonStyle.ToolButtonTextBesideIcon))
+        controller.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        controller = self._controller
+        battle, turn = controller.battle, controller.battle.turn
+        paused = f"Round {battle.round}, paused" if battle.round else ""
+        self.round.setText(f"Round {battle.round}" if battle.fighting else paused)
+        self.whose.setText(turn_words(controller) if battle.fighting else "")
+        side = turn.side if turn else battle.winner
+        colour = theme.side_colour(battle.sides.index(side)) if side in battle.sides else theme.INK
+        colour_label(self.whose, colour)
+        steps = controller.game.scene.rules.steps if turn and turn.step else ()
+        for name in steps:
+            if name not in self.steps:
+                self.steps[name] = plain_label(name)
+                self.steps[name].setObjectName("step")
+                self._steps_row.addWidget(self.steps[name])
+        for name, label in self.steps.items():
+            label.setVisible(name in steps)
+            style = f"background: {colour}; color: white" if turn and name == turn.step else ""
+            if style != label.styleSheet():
+                label.setStyleSheet(style)
+
+
+class Hint(QWidget):
+    """One line on what to try next, which gives way for a while to the reason for a refusal."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.text, self.refusal = "", ""
+        self._timer = QTimer(self, singleShot=True, interval=REFUSAL_SHOWN)
+        self._timer.timeout.connect(self._forget)
+        controller.refused.connect(self._refused)
+        controller.changed.connect(self._forget)
+        controller.looked.connect(self._refresh)
+
+    def _refused(self, text: str) -> None:
+        self.refusal = text
+        self._timer.start()
+        self.update()
+
+    def _forget(self) -> None:
+        self.refusal = ""
+        self.update()
+
+    def _refresh(self) -> None:
+        if (text := self._advice()) != self.text:
+            self.text = text
+            self.update()
+
+    def _advice(self) -> str:
+        controller = self._controller
+        battle, turn = controller.battle, controller.battle.turn
+        if controller.game.request:
+            return "Answer the question under the board, or undo."
+        if controller.aiming:
+            return "Click where it should land. Esc or a right-click puts it away."
+        if not battle.fighting:
+            if not battle.figures:
+                return "Double-click a square to add a figure."
+            if controller.selected is None:
+                return battle.hint or "Point at a figure for its odds, or drag it anywhere."
+            return "Click an enemy for the odds from every square. Drag to move; the wheel turns."
+        if turn is None:
+            return "The fight is over. Undo goes back, and Start again puts everyone where they began."
+        deeds = {"move": "drag to move", "stance": "take a stance", "wait": "hold", "magic": "cast"}
+        deeds |= dict.fromkeys(("melee", "missile"), "click an enemy and roll")
+        can = list(dict.fromkeys(deeds[kind] for kind in deeds if kind in turn.allows))
+        return f"{turn_words(controller)}: {', '.join(can[:1] + can[1:][-1:])}. Space ends the turn."
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = styled(self.font(), bold=bool(self.refusal))
+        with QPainter(self) as painter:
+            put_text(painter, self.rect(), self.refusal or self.text, font, theme.RED if self.refusal else theme.INK)
+
+
+class HintBar(QFrame):
+    def __init__(self, controller: Controller, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("hints")
+        self.hint = Hint(controller)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(14, 4, 8, 0)
+        row.setSpacing(1)
+        row.addWidget(self.hint, 1)
+        for name in OVERLAYS:
+            row.addWidget(_tool(actions[name]))
+        row.addSpacing(GAP)
+        row.addWidget(_tool(actions["fit"]))

@@ -1,0 +1,86 @@
+"""The panel to the right of the board: the action in view, or else the figure, or else the encounter."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import titled
+from outflank.core.model.figure import Figure
+from outflank.core.report import words
+from outflank.core.report.cards import Row
+from outflank.core.report.stats import stat_rows
+from outflank.gui import theme
+from outflank.gui.controller import Controller
+from outflank.gui.panels.action_card import ActionCard
+from outflank.gui.panels.rows import Rows
+from outflank.gui.words import plain_label
+
+_HOW = (
+    Row("Point at a figure", "its odds"),
+    Row("Click one, then an enemy", "an attack"),
+    Row("Drag a figure", "move"),
+    Row("Wheel over it, or Q and E", "turn"),
+    Row("Drag the floor, or the wheel", "pan, zoom"),
+    Row("Right-click", "add, edit"),
+)
+
+
+class AboutCard(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.title = plain_label(scale=1.25, bold=True, wrap=True)
+        self.subtitle = plain_label(colour=theme.MUTED, wrap=True)
+        self.notes = plain_label(wrap=True)
+        self.rows = Rows(controller)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.title, self.subtitle, self.notes, self.rows):
+            column.addWidget(widget)
+
+    def show_figure(self, scene: Scene, figure: Figure) -> None:
+        gear = ", ".join([words.calling(figure), words.armament(figure), *words.protection(figure)])
+        tags = [Row(titled(tag.text), "", (tag.rule,)) for tag in words.tags(scene, figure)]
+        self._show(figure.name, gear, figure.notes, [*stat_rows(scene, figure), *tags])
+
+    def show_encounter(self, scene: Scene) -> None:
+        battle = scene.battle
+        self._show(battle.title, battle.rules.title, battle.notes, list(_HOW))
+
+    def _show(self, title: str, subtitle: str, notes: str, rows: list[Row]) -> None:
+        self.title.setText(title)
+        self.subtitle.setText(subtitle)
+        self.notes.setText(notes)
+        self.notes.setVisible(bool(notes))
+        self.rows.show_rows(rows)
+
+
+class Cards(QScrollArea):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.action, self.about = ActionCard(controller), AboutCard(controller)
+        sheet = QWidget()
+        column = QVBoxLayout(sheet)
+        column.setContentsMargins(16, 14, 14, 12)
+        column.addWidget(self.action)
+        column.addWidget(self.about)
+        column.addStretch(1)
+        self.setObjectName("cards")
+        self.setWidget(sheet)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(310)
+        controller.looked.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        controller = self._controller
+        subject, figure = controller.subject, controller.focus
+        self.action.show_action(subject)
+        if subject is None and figure:
+            self.about.show_figure(controller.scene, figure)
+        elif subject is None:
+            self.about.show_encounter(controller.scene)
+        hidden, shown = (self.about, self.action) if subject else (self.action, self.about)
+        hidden.hide()
+        shown.show()

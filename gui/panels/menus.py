@@ -1,0 +1,59 @@
+"""The menu of one figure."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import get_args
+
+from msgspec.structs import replace
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from outflank.core.board.squares import FACINGS
+from outflank.core.model.battle import titled
+from outflank.core.model.figure import CONDITIONS, Figure, Habit
+from outflank.gui.controller import Controller
+from outflank.gui.words import tooltip
+
+
+def _tick(menu: QMenu, text: str, on: bool, chosen: Callable[[], object]) -> QAction:
+    entry = menu.addAction(text, chosen)
+    entry.setCheckable(True)
+    entry.setChecked(on)
+    return entry
+
+
+def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAction], figure: Figure) -> QMenu:
+    """Its entries are made when it opens, since most such menus never do."""
+    menu = QMenu(parent)
+    menu.aboutToShow.connect(partial(_fill, menu, controller, actions, figure))
+    return menu
+
+
+def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figure: Figure) -> None:
+    menu.clear()
+    book = controller.game.scene.rules
+    menu.addActions([actions[name] for name in ("edit", "copy", "delete")])
+    menu.addSeparator()
+    facings = menu.addMenu("Face")
+    for facing, name in enumerate(FACINGS):
+        _tick(facings, name, facing == figure.facing, partial(controller.face, figure, facing))
+
+    conditions = menu.addMenu("Conditions")
+    conditions.setToolTipsVisible(True)
+    for name in CONDITIONS:
+        has = name in figure.conditions
+        if has or name in book.conditions:
+            label = f"{figure.name} is {'no longer ' * has}{name}"
+            changed = replace(figure, conditions=figure.conditions ^ {name})
+            entry = _tick(conditions, titled(name), has, partial(controller.put, label, changed))
+            entry.setToolTip(tooltip(book, [book.conditions[name].id] if name in book.conditions else []))
+
+    asking = [rule for rule in book.in_force.values() if rule.reaction]
+    reactions = menu.addMenu("Reactions")
+    reactions.setEnabled(bool(asking))
+    for rule in asking:
+        habits = reactions.addMenu(f"{rule.title}: {figure.habit(rule.id)}")
+        for habit in get_args(Habit):
+            label = f"{figure.name}, {rule.title.lower()}: {habit}"
+            changed = figure.with_habit(rule.id, habit)
+            _tick(habits, titled(habit), habit == figure.habit(rule.id), partial(controller.put, label, changed))

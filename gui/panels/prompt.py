@@ -1,0 +1,78 @@
+"""The question that play is waiting on. It takes the strip's place, and is never modal."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QVBoxLayout, QWidget
+
+from outflank.core.model.requests import Choice, Roll
+from outflank.core.play.table import span
+from outflank.gui.controller import Controller
+from outflank.gui.panels.die_field import DieField
+from outflank.gui.panels.flow import Flow
+from outflank.gui.panels.strip import push_button
+from outflank.gui.words import caption, plain_label, tooltip
+
+
+class Prompt(QFrame):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.setObjectName("prompt")
+        self.question, self.flow = plain_label(bold=True, wrap=True), Flow()
+        self.field: DieField | None = None
+        self._remember: QCheckBox | None = None
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 8, 12, 8)
+        column.addWidget(self.question)
+        column.addWidget(self.flow)
+        controller.changed.connect(self._refresh)
+
+    def answer(self, value: int | None) -> None:
+        remember = self._remember is not None and self._remember.isChecked()
+        self._controller.attempt(lambda: self._controller.game.answer(value, remember))
+
+    def accept(self) -> None:
+        """What Enter does: the first option, the typed number, or a roll."""
+        self.answer(self.field.number if self.field else 0)
+
+    def decline(self) -> None:
+        if isinstance(request := self._controller.game.request, Choice):
+            self.answer(len(request.options) - 1)
+
+    def _refresh(self) -> None:
+        request = self._controller.game.request
+        self.field = self._remember = None
+        self.setVisible(request is not None)
+        if request is None:
+            self.flow.fill(())
+            return
+        self.setToolTip(tooltip(self._controller.game.scene.rules, [request.rule]))
+        self.flow.fill(self._choice(request) if isinstance(request, Choice) else self._roll(request))
+        if self.field:
+            self.field.setFocus()
+
+    def _choice(self, choice: Choice) -> list[QWidget]:
+        self.question.setText(choice.question)
+        widgets: list[QWidget] = []
+        for number, option in enumerate(choice.options):
+            button = push_button(option, main=number == 0)
+            button.clicked.connect(partial(self.answer, number))
+            widgets.append(button)
+        if choice.reaction:
+            name = self._controller.game.scene[choice.figure].name
+            self._remember = QCheckBox(caption(f"Always answer so for {name}"))
+            self._remember.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            widgets.append(self._remember)
+        return widgets
+
+    def _roll(self, roll: Roll) -> list[QWidget]:
+        soak = f", taking {roll.soak} off each die but leaving it at least 1" if roll.soak else ""
+        need = f"; it needs {roll.need} or more" if roll.need is not None else ""
+        self.question.setText(f"{roll.why}: roll {roll.dice}{soak}{need}.")
+        self.field = DieField("{} to {}".format(*span(roll)))
+        self.field.returnPressed.connect(self.accept)
+        enter, roll_it = push_button("Enter", main=True), push_button("Roll it for me")
+        enter.clicked.connect(self.accept)
+        roll_it.clicked.connect(partial(self.answer, None))
+        return [self.field, enter, roll_it]

@@ -1,0 +1,107 @@
+"""The roster beside the board."""
+
+from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, QSize, Qt, Signal, SignalInstance
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+
+from outflank.core.model.figure import Figure
+from outflank.core.play.survey import defence_text
+from outflank.core.report.words import armament, tags
+from outflank.gui import theme
+from outflank.gui.controller import Controller
+from outflank.gui.models.roster import Index, RosterModel
+from outflank.gui.panels.rows import LEFT, RIGHT, put_text, styled
+
+
+class _Entry(QStyledItemDelegate):
+    def __init__(self, controller: Controller, parent: QListView) -> None:
+        super().__init__(parent)
+        self._controller, self._view = controller, parent
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        line = self._view.fontMetrics().height()
+        return QSize(100, 2 * line + (2 if isinstance(index.data(Qt.ItemDataRole.UserRole), str) else 12))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, font, battle = index.data(Qt.ItemDataRole.UserRole), self._view.font(), self._controller.battle
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if isinstance(row, str):
+            colour = theme.side_colour(battle.sides.index(row))
+            put_text(painter, option.rect.adjusted(14, 10, -6, 0), index.data(), styled(font, 0.95, True), colour)
+        else:
+            self._paint_figure(painter, option.rect, self._controller.game.scene[row], font)
+        painter.restore()
+
+    def _paint_figure(self, painter: QPainter, rect: QRect, figure: Figure, font: QFont) -> None:
+        controller, scene = self._controller, self._controller.game.scene
+        chosen = figure.id == controller.selected
+        painter.setPen(Qt.PenStyle.NoPen)
+        if chosen or figure.id == controller.target:
+            painter.setBrush(QColor(theme.CHOSEN) if chosen else theme.tint(theme.RED, 0.1))
+            painter.drawRoundedRect(rect.adjusted(6, 1, -6, -1), 6, 6)
+        if figure.id in controller.ready:
+            painter.setBrush(QColor("#eab71d"))
+            painter.drawRoundedRect(QRectF(rect.left() + 6, rect.top() + 8, 3.5, rect.height() - 16), 2, 2)
+        inner = rect.adjusted(14, 5, -14, -5)
+        top = inner.adjusted(0, 0, 0, -inner.height() // 2)
+        bottom = top.translated(0, top.height() + 1)
+        bar = QRectF(inner.right() - 45, bottom.center().y() - 2, 46, 5)
+        for share, colour in (
+            (1, theme.RULED),
+            (figure.hp / figure.max_hp, theme.health_colour(figure.hp / figure.max_hp)),
+        ):
+            painter.setBrush(QColor(colour))
+            painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 2.5, 2.5)
+        ink, small = theme.INK if figure.able else theme.FAINT, styled(font, 0.88)
+        health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
+        top.setRight(top.right() - max(health + 8, 52))
+        guard = put_text(painter, top, defence_text(scene, figure), small, theme.MUTED, RIGHT)
+        put_text(painter, top.adjusted(0, 0, -guard - 6, 0), figure.name, styled(font, 1, chosen), ink, LEFT)
+        state = ", ".join(tag.text for tag in tags(scene, figure)) or armament(figure)
+        put_text(painter, bottom.adjusted(0, 0, -52, 0), state, small, theme.MUTED)
+
+
+class Roster(QListView):
+    picked = Signal(int)
+    opened = Signal(int)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._marked: object = None
+        self.figures = RosterModel(controller)
+        self.setObjectName("roster")
+        self.setAccessibleName("Roster")
+        self.setModel(self.figures)
+        self.setItemDelegate(_Entry(controller, self))
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setMinimumWidth(170)
+        self.entered.connect(lambda index: controller.hover(self.id_at(index)))
+        self.viewportEntered.connect(lambda: controller.hover(None))
+        self.clicked.connect(lambda index: self._tell(self.picked, index))
+        self.doubleClicked.connect(lambda index: self._tell(self.opened, index))
+        controller.looked.connect(self._follow)
+
+    def id_at(self, index: QModelIndex) -> int | None:
+        row = index.data(Qt.ItemDataRole.UserRole)
+        return row if isinstance(row, int) else None
+
+    def _tell(self, signal: SignalInstance, index: QModelIndex) -> None:
+        if (id := self.id_at(index)) is not None:
+            signal.emit(id)
+
+    def _follow(self) -> None:
+        selected = self._controller.selected
+        if self._marked != (selected, self._controller.target):
+            self._marked = (selected, self._controller.target)
+            if selected is not None:
+                self.scrollTo(self.figures.index(self.figures.rows.index(selected)))
+            self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._controller.hover(None)

@@ -1,0 +1,60 @@
+"""The choice of rule set: the presets, the referee's saved ones, and the way to the editor."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox
+
+from outflank.core.files.house_rules import open_rules
+from outflank.core.model.house import RuleSet
+from outflank.core.play.setup import with_rules
+from outflank.core.rules import rulesets
+from outflank.gui.controller import Controller
+from outflank.gui.shelf import saved_rules
+
+
+class RulesBox(QComboBox):
+    editor_wanted = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: RuleSet | None = None
+        self.setAccessibleName("Rule set")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("What Price Glory, changed") + 36)
+        self.setMinimumHeight(30)
+        self.activated.connect(self._chosen)
+        controller.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self._shown != self._controller.battle.rules:
+            self.refill()
+
+    def refill(self) -> None:
+        self._shown = rules = self._controller.battle.rules
+        stock = rulesets.preset(rules.preset) if rules.preset in rulesets.presets() else None
+        self.clear()
+        for name, preset in rulesets.presets().items():
+            self.addItem(preset.title, ("preset", name))
+        for path in saved_rules():
+            self.addItem(path.stem, ("file", path))
+        changed = stock is not None and stock.title == rules.title and stock != rules
+        title = f"{rules.title}, changed" if changed else rules.title
+        if self.findText(title) < 0:
+            self.addItem(title, ("current", None))
+        self.insertSeparator(self.count())
+        self.addItem("House rules…", ("editor", None))
+        self.setCurrentIndex(self.findText(title))
+
+    def _chosen(self, index: int) -> None:
+        controller, (kind, which) = self._controller, self.itemData(index)
+        if kind in ("preset", "file"):
+            controller.edit(
+                f"The rules are now {self.itemText(index)}",
+                lambda scene: with_rules(
+                    scene.battle,
+                    rulesets.switched(scene.battle.rules, which) if kind == "preset" else open_rules(which),
+                ),
+            )
+        self.refill()
+        if kind == "editor":
+            self.editor_wanted.emit()

@@ -1,0 +1,109 @@
+"""The strip under the board: what the selected figure can do by itself, and the end of the turn."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
+
+from outflank.core.engine.verbs import Offer, offers
+from outflank.gui import theme
+from outflank.gui.controller import Controller
+from outflank.gui.panels.flow import Flow
+from outflank.gui.panels.menus import figure_menu
+from outflank.gui.words import caption, plain_label, tooltip
+
+LONGEST_LABEL = 28
+
+
+def push_button(text: str, main: bool = False) -> QPushButton:
+    button = QPushButton(caption(text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"))
+    button.setProperty("main", main)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
+
+
+def _with_menu(button: QPushButton, menu: QMenu) -> QPushButton:
+    button.setStyleSheet("padding-right: 20px")
+    button.setMenu(menu)
+    return button
+
+
+class Strip(QFrame):
+    def __init__(self, controller: Controller, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self._controller, self._actions = controller, actions
+        self._shown: object = None
+        self.setObjectName("strip")
+        self.flow, self.go_on = Flow(), push_button("", main=True)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 6, 12, 6)
+        row.addWidget(self.flow, 1)
+        row.addWidget(self.go_on, 0, Qt.AlignmentFlag.AlignTop)
+        self.go_on.clicked.connect(lambda: self._next().trigger())
+        controller.looked.connect(self._refresh)
+
+    def _next(self) -> QAction:
+        battle = self._controller.battle
+        return self._actions["again" if battle.fighting and battle.over else "end-turn" if battle.fighting else "fight"]
+
+    def _refresh(self) -> None:
+        controller = self._controller
+        scene, figure, aiming = controller.game.scene, controller.figure, controller.aiming
+        shown = (scene, controller.selected, aiming and (aiming.name, aiming.style))
+        if shown == self._shown:
+            return
+        self._shown, battle = shown, scene.battle
+        self.setVisible(controller.game.request is None)
+        begin = "Back to the fight" if battle.round else "Start the fight"
+        self.go_on.setText(self._next().iconText() if battle.fighting else begin)
+        self.go_on.setToolTip(self._next().toolTip())
+        if figure is None:
+            add = push_button("Add a figure…")
+            add.clicked.connect(self._actions["add"].trigger)
+            self.flow.fill([add, plain_label("Click a figure to see what it can do.", theme.MUTED)])
+            return
+        name = push_button(figure.name)
+        widgets: list[QWidget] = [_with_menu(name, figure_menu(name, controller, self._actions, figure))]
+        name.setStyleSheet("padding-right: 20px; font-weight: bold")
+        menus: dict[str, list[Offer]] = {}
+        for offer in offers(scene, figure):
+            if offer.verb.menu:
+                menus.setdefault(offer.verb.menu, []).append(offer)
+            elif offer.verb.aim != "square":
+                widgets.append(self._button(offer))
+        widgets += [
+            self._button(each[0]) if len(each) == 1 else self._menu(title, each) for title, each in menus.items()
+        ]
+        self.flow.fill(widgets)
+
+    def _explained(self, offer: Offer) -> str:
+        scene, reason = self._controller.game.scene, offer.refusal
+        lead = f"Not now. {reason.text}." if reason else offer.verb.about(scene, offer.action)
+        return tooltip(scene.rules, [offer.verb.rule.id], lead)
+
+    def _take(self, offer: Offer) -> None:
+        if offer.verb.aim == "block":
+            self._controller.aim(offer.action)
+        else:
+            self._controller.act(offer.action)
+
+    def _button(self, offer: Offer) -> QPushButton:
+        button = push_button(offer.label)
+        button.setEnabled(offer.refusal is None)
+        button.setToolTip(self._explained(offer))
+        button.clicked.connect(partial(self._take, offer))
+        return button
+
+    def _menu(self, title: str, choices: list[Offer]) -> QPushButton:
+        button = push_button(title)
+        menu = QMenu(button)
+        menu.setToolTipsVisible(True)
+        for offer in choices:
+            entry = menu.addAction(caption(offer.label), partial(self._take, offer))
+            entry.setEnabled(offer.refusal is None)
+            entry.setToolTip(self._explained(offer))
+        if all(offer.refusal for offer in choices):
+            button.setEnabled(False)
+            button.setToolTip(self._explained(choices[0]))
+        return _with_menu(button, menu)

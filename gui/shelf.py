@@ -1,0 +1,51 @@
+"""What the program keeps between evenings: saved house rules and the list of recent files."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+from outflank.core.errors import BadInput
+from outflank.core.files.house_rules import save_rules
+from outflank.core.model.house import RuleSet
+
+MOST_RECENT = 8
+
+
+def folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "Outflank"
+
+
+def saved_rules() -> list[Path]:
+    return sorted((folder() / "rules").glob("*.toml"))
+
+
+def file_name(title: str) -> str:
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", title).strip(". ")[:80] or "Untitled"
+
+
+def rules_path(title: str) -> Path:
+    return folder() / "rules" / f"{file_name(title)}.toml"
+
+
+def shelve_rules(rules: RuleSet) -> None:
+    path = rules_path(rules.title)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path.parent}: cannot be made: {error.strerror}") from error
+    save_rules(rules, path)
+
+
+def _settings() -> QSettings:
+    return QSettings(str(folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def recent_files() -> list[Path]:
+    found = _settings().value("recent", [])
+    return [Path(str(name)) for name in (found if isinstance(found, list) else [found]) if name]
+
+
+def note_recent(path: Path) -> None:
+    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    _settings().setValue("recent", [str(each) for each in paths][:MOST_RECENT])

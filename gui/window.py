@@ -1,0 +1,184 @@
+"""The main window: it lays the panels out around the board and wires them to the controller."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QVBoxLayout, QWidget
+
+from outflank.core.play.game import Game
+from outflank.gui import glyphs, theme
+from outflank.gui.actions import build_menus
+from outflank.gui.board.view import Board
+from outflank.gui.controller import Controller
+from outflank.gui.documents import Documents
+from outflank.gui.editors import Editors
+from outflank.gui.panels.bars import HintBar, TopBar
+from outflank.gui.panels.cards import Cards
+from outflank.gui.panels.log import Log
+from outflank.gui.panels.menus import figure_menu
+from outflank.gui.panels.prompt import Prompt
+from outflank.gui.panels.roster import Roster
+from outflank.gui.panels.rules_box import RulesBox
+from outflank.gui.panels.strip import Strip
+from outflank.gui.words import caption, tooltip
+
+
+def _stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:
+    stack = QWidget()
+    column = QVBoxLayout(stack)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for widget in widgets:
+        column.addWidget(widget, int(widget is stretching))
+    return stack
+
+
+def _split(way: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    """The largest part takes up any change of size."""
+    splitter = QSplitter(way, childrenCollapsible=False, handleWidth=1)
+    for number, (widget, size) in enumerate(sizes.items()):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(number, int(size == max(sizes.values())))
+    splitter.setSizes(list(sizes.values()))
+    return splitter
+
+
+class Window(QMainWindow):
+    # What the table of commands works on.
+    controller: Controller
+    documents: Documents
+    editors: Editors
+    board: Board
+    prompt: Prompt
+    commands: dict[str, QAction]
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.controller = controller = Controller(game, self)
+        self.documents, self.editors = Documents(self, controller), Editors(self)
+        self.commands, menus = build_menus(self)
+        self.recent = QMenu("Open &recent", self)
+        self.recent.aboutToShow.connect(partial(self.documents.fill_recent, self.recent))
+        menus["&File"].insertMenu(menus["&File"].actions()[2], self.recent)
+
+        self.board, self.roster, self.cards, self.log = (
+            Board(controller),
+            Roster(controller),
+            Cards(controller),
+            Log(controller),
+        )
+        self.strip, self.prompt = Strip(controller, self.commands), Prompt(controller)
+        self.rules_box = RulesBox(controller)
+        self.top_bar, self.hints = TopBar(controller, self.commands, self.rules_box), HintBar(controller, self.commands)
+        table = _stacked(self.hints, self.board, stretching=self.board)
+        # The strip and the prompt take their room from the log, so that the board never jumps.
+        below = _stacked(self.strip, self.prompt, self.log, stretching=self.log)
+        below.setMinimumHeight(140)
+        middle = _split(Qt.Orientation.Vertical, {table: 640, below: 160})
+        across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self.cards: 324})
+        self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
+        self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
+        self.resize(
+            self.screen().availableSize().boundedTo(self.size().scaled(1440, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
+        )
+
+        self.rules_box.editor_wanted.connect(self.editors.house_rules)
+        self.board.menu_wanted.connect(self._board_menu)
+        self.board.opened.connect(self._open_at)
+        self.roster.picked.connect(self._pick)
+        self.roster.opened.connect(self.editors.edit_figure)
+        self.roster.customContextMenuRequested.connect(self._roster_menu)
+        controller.loaded.connect(self.board.fit)
+        controller.changed.connect(self._after_change)
+        controller.looked.connect(self._enable_figure_commands)
+        controller.load(game)
+
+    def _after_change(self) -> None:
+        game, battle, commands = self.controller.game, self.controller.battle, self.commands
+        for name, possible, moment in (("undo", game.can_undo, game.cursor), ("redo", game.can_redo, game.cursor + 1)):
+            commands[name].setEnabled(possible)
+            what = f"{name.title()}: {game.moments[moment].label}" if possible else name.title()
+            commands[name].setToolTip(tooltip(game.scene.rules, (), what))
+        commands["end-turn"].setEnabled(battle.turn is not None)
+        commands["again"].setEnabled(battle.round > 0)
+        self._show_mode()
+        if self.prompt.field is None:
+            self.board.setFocus()
+
+    def _show_mode(self) -> None:
+        self.commands["fight"].setChecked(self.controller.battle.fighting)
+        self.commands["set-up"].setChecked(not self.controller.battle.fighting)
+
+    def _enable_figure_commands(self) -> None:
+        for name in ("edit", "copy", "delete", "left", "right"):
+            self.commands[name].setEnabled(self.controller.selected is not None)
+
+    def switch_mode(self, fighting: bool) -> None:
+        game = self.controller.game
+        if fighting != game.battle.fighting:
+            self.controller.attempt(game.fight if fighting else game.set_up)
+        self._show_mode()
+
+    def go_ahead(self) -> None:
+        if self.controller.game.request:
+            self.prompt.accept()
+        else:
+            self.controller.roll()
+
+    def select_next(self) -> None:
+        self.controller.select_next()
+        if figure := self.controller.figure:
+            self.board.reveal(figure)
+
+    def _pick(self, id: int) -> None:
+        self.controller.select(id)
+        self.board.reveal(self.controller.game.scene[id])
+
+    def _open_at(self, pixel: QPoint) -> None:
+        if figure := self.board.pointer.figure_at(QPointF(pixel)):
+            self.editors.edit_figure(figure.id)
+        elif self.controller.battle.map.holds(at := self.board.camera.square(QPointF(pixel))):
+            self.editors.add_figure(at)
+
+    def _board_menu(self, pixel: QPoint) -> None:
+        figure = self.board.pointer.figure_at(QPointF(pixel))
+        if figure:
+            self._figure_menu(figure.id, self.board.mapToGlobal(pixel))
+            return
+        menu = QMenu(self)
+        menu.addAction("Add a figure here…", partial(self.editors.add_figure, self.board.camera.square(QPointF(pixel))))
+        menu.addActions([self.commands["encounter"], self.commands["fit"]])
+        self._pop_up(menu, self.board.mapToGlobal(pixel))
+
+    def _roster_menu(self, pixel: QPoint) -> None:
+        if (id := self.roster.id_at(self.roster.indexAt(pixel))) is not None:
+            self._figure_menu(id, self.roster.mapToGlobal(pixel))
+
+    def _figure_menu(self, id: int, at: QPoint) -> None:
+        controller, actor = self.controller, self.controller.figure
+        controller.select(id)
+        menu = figure_menu(self, controller, self.commands, controller.game.scene[id])
+        if actor and actor.id != id and actor.able:
+            # The only way to aim at an ally, which a plain click would select.
+            text = caption(f"Make it the target of {actor.name}")
+            menu.aboutToShow.connect(lambda: menu.addAction(text, partial(controller.select, actor.id, id)))
+        self._pop_up(menu, at)
+
+    def _pop_up(self, menu: QMenu, at: QPoint) -> None:
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(at)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A digit typed anywhere is the start of a real die's number."""
+        field = self.prompt.field or self.cards.action.d20
+        if event.text().isdigit() and field.isVisible():
+            if self.prompt.field is None:
+                self.controller.pin()
+            field.setFocus()
+            field.setText(event.text())
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.documents.may_discard())
