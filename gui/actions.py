@@ -85,7 +85,7 @@ MENUS: dict[str, list[Command | None]] = {
             "&Reach",
             "Ctrl+2",
             "spear",
-            "Squares that the weapon reaches (corners) and those too close (hatched)",
+            "Squares that the weapon reaches (dashed) and those too close (hatched)",
         ),
         _overlay("engagement", "&Engagement", "Ctrl+3", "sword-cross", "Who engages whom"),
         _overlay(

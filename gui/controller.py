@@ -39,6 +39,7 @@ class Controller(QObject):
         self.bonus = 0
         self.d20: int | None = None
         self._verb: str | None = None
+        self._turn: object = None
         self._turning: tuple[int, object] | None = None
         self.ready = {figure.id for figure in rounds.ready(self.game.scene)}
         self.subject: Action | None = None  # what the card and the overlays are about
@@ -179,8 +180,9 @@ class Controller(QObject):
         scene = self.game.scene
         self.trial = self.aiming = self._verb = None
         self.ready = {figure.id for figure in rounds.ready(scene)}
-        if self.ready and self.selected not in self.ready and not self.game.request:
-            self.selected, self.target = next(each.id for each in scene.battle.figures if each.id in self.ready), None
+        turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
+        if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
+            self._select_for_the_turn()
         target = scene.get(self.target)
         if scene.get(self.selected) is None:
             self.selected = None
@@ -189,6 +191,18 @@ class Controller(QObject):
         self.subject = None
         self.changed.emit()
         self._look()
+
+    def _select_for_the_turn(self) -> None:
+        """Someone with a blow or a shot to make, if there is one; the selected figure, if it will do."""
+        scene, turn = self.game.scene, self.battle.turn
+        ready = sorted(
+            (each for each in scene.battle.figures if each.id in self.ready), key=lambda each: each.id != self.selected
+        )
+        striking = ready if turn and {"melee", "missile"}.intersection(turn.allows) else []
+        armed = (each for each in striking if (action := obvious_action(scene, each)) and not refusal(scene, action))
+        chosen = next(armed, ready[0])
+        if chosen.id != self.selected:
+            self.selected, self.target = chosen.id, None
 
     def act(self, action: Action, d20: int | None = None) -> bool:
         def take() -> None:

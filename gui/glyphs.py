@@ -38,9 +38,12 @@ def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: 
 
 @cache
 def icon(name: str, colour: str = theme.INK) -> QIcon:
-    pixmap = QPixmap(64, 64)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw(painter, name, 32, 32, 64, colour)
-    return QIcon(pixmap)
+    made = QIcon()
+    for mode, ink in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, "#c4c3bf")):
+        pixmap = QPixmap(64, 64)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw(painter, name, 32, 32, 64, ink)
+        made.addPixmap(pixmap, mode)
+    return made

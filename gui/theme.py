@@ -57,6 +57,8 @@ QPushButton[main="true"] {{ background: {BLUE}; border-color: {BLUE}; color: {WH
 QPushButton[main="true"]:hover {{ background: #185c95; }}
 QPushButton:disabled {{ background: #f1efe8; border-color: {RULED}; color: {FAINT}; }}
 QPushButton::menu-indicator {{ subcontrol-position: right center; right: 4px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QComboBox {{ combobox-popup: 0; }}
 QToolButton {{ border: none; border-radius: 6px; padding: 4px 6px; }}
 QToolButton:hover {{ background: #eceae1; }}
 #hints QToolButton:hover {{ background: #f1ede2; }}

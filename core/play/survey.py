@@ -31,7 +31,7 @@ class ArcWorth(NamedTuple):
     """What an attacker gains from an arc, beside attacking from the front."""
 
     to_hit: int
-    defence_lost: int
+    defence: str  # in the core's notation, if it differs
     rules: tuple[str, ...]
 
 
@@ -41,7 +41,7 @@ def arc_worth(scene: Scene, figure: Figure) -> dict[Arc, ArcWorth]:
     return {
         arc: ArcWorth(
             total(each.to_hit) - total(front.to_hit),
-            total(front.defence) - total(each.defence),
+            "" if total(each.defence) == total(front.defence) else defence_text(scene, figure, arc),
             tuple(sorted({term.rule for term in {*each.to_hit, *each.defence} ^ {*front.to_hit, *front.defence}})),
         )
         for arc, each in reckonings.items()

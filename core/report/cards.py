@@ -181,11 +181,11 @@ def area_card(scene: Scene, action: Action) -> Card:
             *map(_term, lob.to_hit),
         ]
         rows.append(Row("Where it lands", heading=True))
-        for each in found.landings:
+        for each in sorted(found.landings, key=lambda landing: bool(landing.way)):
             cited: tuple[str, ...] = ("oil.scatter",) if each.way else (verb.rule.id,)
             rows.append(Row(f"{titled(each.way or 'true')}, at {square_name(each.at)}", percent(each.chance), cited))
     rows.append(Row("Who is in it" if found.splashed else "Nobody is in it", heading=True))
-    for id, chance in found.splashed.items():
+    for id, chance in sorted(found.splashed.items(), key=lambda entry: -entry[1]):
         ally, cited = (
             scene[id].side == scene[action.figure].side,
             ("oil.splash", "oil.burn") if lob else (verb.rule.id,),

@@ -1,5 +1,6 @@
 """The rules in words, for tooltips, `outflank rules` and the reference in the docs."""
 
+import re
 from typing import NamedTuple
 
 from outflank.core.engine.packet import Packet, Rule, Rulebook
@@ -29,12 +30,16 @@ def rule_named(book: Rulebook, id: str) -> Rule | None:
     return book.in_force.get(id) or all_rules().get(id)
 
 
-def cribs(book: Rulebook) -> list[str]:
-    """One line for each rule that gives a modifier, with the settings filled in."""
-    lines = [rule.crib for rule in book.in_force.values() if rule.crib]
-    for id, value in book.settings.items():
-        lines = [line.replace(f"{{{id}}}", value) for line in lines]
-    return lines
+def cribs(rules: RuleSet) -> dict[str, list[str]]:
+    """By packet, a line for each rule that gives a modifier, with the settings filled in."""
+    settings = rulebook(rules).settings
+    found = {
+        packet.title: [
+            re.sub(r"{(.*?)}", lambda id: settings.get(id[1], id[0]), rule.crib) for rule in own if rule.crib
+        ]
+        for packet, own in chapters(rules)
+    }
+    return {title: lines for title, lines in found.items() if lines}
 
 
 def reference() -> str:

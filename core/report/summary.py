@@ -23,7 +23,7 @@ class Summary(NamedTuple):
     subtitle: str
     notes: str
     sides: dict[str, list[StatLine]]  # by heading
-    modifiers: list[str]
+    modifiers: dict[str, list[str]]  # by packet
 
 
 COLUMNS = ("Defence", "Hit, damage", "Move", "Saves")
@@ -62,4 +62,5 @@ def summary(scene: Scene) -> Summary:
         lines = [_stat_line(scene, figure) for figure in battle.figures if figure.side == side]
         sides[" · ".join([titled(side), *notes])] = lines
     settings = [f"{all_settings()[id].label}: {value}" for id, value in battle.rules.settings]
-    return Summary(battle.title, " · ".join(subtitle), battle.notes.strip(), sides, [*cribs(book), *settings])
+    modifiers = cribs(battle.rules) | ({"Settings": settings} if settings else {})
+    return Summary(battle.title, " · ".join(subtitle), battle.notes.strip(), sides, modifiers)

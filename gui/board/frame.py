@@ -45,13 +45,20 @@ class Frame:
         controller = self._controller
         subject = controller.subject
         figure = controller.scene.get(subject.target) if subject else controller.focus
-        return figure if figure and figure.standing and "arcs" in self.shown else None
+        return figure if figure and figure.standing and "arcs" in self.shown and not self.chances else None
 
     @property
     def reach_of(self) -> Figure | None:
         controller = self._controller
-        figure, aimed = controller.focus, controller.subject and controller.subject.target is None
-        return figure if figure and figure.able and "reach" in self.shown and not aimed else None
+        figure, subject, scene = controller.focus, controller.subject, controller.scene
+        if figure is None or not figure.able or "reach" not in self.shown or self.chances:
+            return None
+        # It would only be clutter around a throw, or around a short weapon that is already on its target.
+        target = scene.get(subject.target) if subject else None
+        plain = (
+            target and "arcs" in self.shown and scene.melee_range(figure) == (1, 1) and scene.reaches(figure, target)
+        )
+        return None if plain or (subject and not target) else figure
 
     @property
     def moves_of(self) -> Figure | None:
@@ -104,10 +111,12 @@ class Frame:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setTransform(camera.transform)
         paint_things(painter, real, callouts)
-        if figure := self.arcs_of:
-            overlays.paint_arcs(painter, scene, figure, camera.scale, corners=bool(self.chances))
         if figure := self.reach_of:
             overlays.paint_reach(painter, scene, figure, callouts)
+        if figure := self.arcs_of:
+            overlays.paint_arcs(painter, scene, figure, camera.scale)
+        if (figure := self.moves_of) and camera.scale >= overlays.READABLE:
+            overlays.paint_threats(painter, real, figure)
         drag = self._pointer.drag
         if "engagement" in self.shown:
             pairs = overlays.foes_after_moving(real, scene, drag.figure.id) if drag else overlays.foes(real)

@@ -6,7 +6,7 @@ from math import hypot
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from outflank.core.board.squares import FEET, Square, footprint
+from outflank.core.board.squares import FEET, Square, centre, footprint
 from outflank.core.engine import hooks
 from outflank.core.engine.movement import range_of
 from outflank.core.engine.scene import Scene
@@ -16,45 +16,35 @@ from outflank.core.play import survey
 from outflank.core.report.words import percent
 from outflank.gui import glyphs, theme
 from outflank.gui.board.callouts import Callouts
-from outflank.gui.board.strokes import border, hatching, pen, plate, stroke, wash
+from outflank.gui.board.strokes import border, hatching, patch, pen, plate, stroke, wash
 from outflank.gui.lettering import write
 
 READABLE = 22  # pixels to a square, below which words in squares are left out
 _ARC_COLOURS = {"front": "#d3d2cc", "flank": "#ebcb8b", "rear": "#a3cbb2"}
 
 
-def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int, corners: bool) -> None:
-    """With `corners`, the squares are left to the chances and only the modifiers are added."""
+def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> None:
     worth = survey.arc_worth(scene, figure)
     for (x, y), arc in survey.arc_squares(scene, figure).items():
         gain = worth[arc]
-        if not corners:
-            plate(painter, (x, y), theme.tint(_ARC_COLOURS[arc], 0.85))
-        if scale < READABLE:
+        plate(painter, (x, y), theme.tint(_ARC_COLOURS[arc], 0.9))
+        if scale < READABLE or scene.standing_in([(x, y)]):
             continue
-        if corners or scene.standing_in([(x, y)]):
-            if gain.to_hit:
-                write(painter, x + 0.07, y + 0.16, signed(gain.to_hit), 0.2, theme.INK, bold=True, anchor="left")
-            continue
-        lost = f"{signed(-gain.defence_lost)} AC" if gain.defence_lost else ""
         if gain.to_hit:
             write(painter, x + 0.5, y + 0.2, arc, 0.18, theme.MUTED)
             write(painter, x + 0.5, y + 0.5, signed(gain.to_hit), 0.34, theme.INK, bold=True)
         else:
             write(painter, x + 0.5, y + 0.5, arc, 0.22, theme.MUTED)
-        write(painter, x + 0.5, y + 0.8, lost, 0.18, theme.INK)
+        if gain.defence:
+            write(painter, x + 0.5, y + 0.8, gain.defence, 0.18, theme.INK)
 
 
 def paint_reach(painter: QPainter, scene: Scene, figure: Figure, callouts: Callouts) -> None:
     reach = survey.reach_of(scene, figure)
     colour = theme.side_colour(scene.battle.sides.index(figure.side))
-    brackets = []
-    for x, y in reach.strikes:
-        for across, down in ((0.06, 0.06), (0.94, 0.06), (0.06, 0.94), (0.94, 0.94)):
-            corner = QPointF(x + across, y + down)
-            brackets.append(QLineF(corner, corner + QPointF(0.16 if across < 0.5 else -0.16, 0)))
-            brackets.append(QLineF(corner, corner + QPointF(0, 0.16 if down < 0.5 else -0.16)))
-    stroke(painter, brackets, pen(colour, 0.035))
+    if reach.strikes:
+        own = () if reach.too_close else figure.squares
+        patch(painter, [*reach.strikes, *own], theme.tint(colour, 0.07), pen(theme.tint(colour, 0.8), 0.035, (3, 3)))
     lines = [line for x, y in reach.too_close for line in hatching(QRectF(x, y, 1, 1), 0.25)]
     stroke(painter, lines, pen(theme.tint(theme.RED, 0.3), 0.025))
     whole = QRectF(0, 0, scene.battle.map.width, scene.battle.map.height)
@@ -105,10 +95,15 @@ def paint_moves(painter: QPainter, scene: Scene, figure: Figure, outline_only: b
         safe = covered(reach.ends & ~reach.threatened)
         wash(painter, safe, theme.tint(theme.BLUE, 0.09))
         wash(painter, squares - safe, theme.tint(theme.RED, 0.13))
-        for x, y in squares - safe:
-            glyphs.draw(painter, "sword-cross", x + 0.82, y + 0.18, 0.24, theme.tint(theme.RED, 0.75))
     passed = {at for other in scene.near(figure, reach.feet // FEET) for at in other.squares}
     stroke(painter, border(squares | passed | set(figure.squares)), pen(theme.tint(theme.BLUE, 0.55), 0.04))
+
+
+def paint_threats(painter: QPainter, scene: Scene, figure: Figure) -> None:
+    """Crossed swords, which stay readable over the arcs and the chances."""
+    for at in scene.floor.squares(range_of(scene, figure).threatened):
+        x, y = centre(at, figure.size)
+        glyphs.draw(painter, "sword-cross", x + 0.36, y - 0.35, 0.22, theme.RED)
 
 
 def paint_chances(painter: QPainter, area: QRectF, chances: dict[Square, Fraction], size: int, scale: int) -> None:

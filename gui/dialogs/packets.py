@@ -33,7 +33,9 @@ class PacketPage(QSplitter):
             font = group.font(0)
             font.setBold(True)
             group.setFont(0, font)
-            for packet in PACKETS:
+            for packet in (
+                sorted(PACKETS, key=lambda packet: packet.source, reverse=True) if role == "packet" else PACKETS
+            ):
                 if packet.role == role:
                     self._add(group, packet)
             group.setExpanded(True)

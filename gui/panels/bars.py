@@ -13,6 +13,14 @@ from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import colour_label, plain_label
 
 REFUSAL_SHOWN = 6000  # ms
+_DEEDS = {
+    "move": "Drag a ringed figure to move it",
+    "missile": "Pick a ringed figure to shoot or throw",
+    "melee": "Pick a ringed figure and its target, and roll",
+    "stance": "Take any stances before the enemy moves",
+    "magic": "Cast a spell or a bolt",
+    "wait": "Act",
+}
 
 
 def _tool(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly) -> QToolButton:
@@ -30,7 +38,7 @@ def turn_words(controller: Controller) -> str:
         return f"Victory: {titled(battle.winner)}" if battle.winner else "A draw"
     alone = controller.game.scene.get(turn.only[0]) if len(turn.only) == 1 else None
     note = "stances" if turn.allows == ("stance",) else turn.note
-    return (alone.name if alone else titled(turn.side)) + (f" ({note})" if note else "")
+    return (alone.name if alone else titled(turn.side)) + (f" ({note})" if note else " to act")
 
 
 class TopBar(QFrame):
@@ -129,10 +137,9 @@ class Hint(QWidget):
             return "Click an enemy for the odds from every square. Drag to move; the wheel turns."
         if turn is None:
             return "The fight is over. Undo goes back, and Start again puts everyone where they began."
-        deeds = {"move": "drag to move", "stance": "take a stance", "wait": "hold", "magic": "cast"}
-        deeds |= dict.fromkeys(("melee", "missile"), "click an enemy and roll")
-        can = list(dict.fromkeys(deeds[kind] for kind in deeds if kind in turn.allows))
-        return f"{turn_words(controller)}: {', '.join(can[:1] + can[1:][-1:])}. Space ends the turn."
+        deed = next(words for kind, words in _DEEDS.items() if kind in turn.allows)
+        deed += ", then click an enemy and roll" * ("move" in turn.allows and "melee" in turn.allows)
+        return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font = styled(self.font(), bold=bool(self.refusal))

@@ -34,6 +34,7 @@ class AboutCard(QWidget):
         self.rows = Rows(controller)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
+        self.notes.setContentsMargins(0, 2, 0, 10)
         for widget in (self.title, self.subtitle, self.notes, self.rows):
             column.addWidget(widget)
 

@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from outflank.core.board.squares import FACINGS
-from outflank.core.model.battle import titled
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import CONDITIONS, Figure, Habit
 from outflank.gui.controller import Controller
 from outflank.gui.words import tooltip
@@ -57,3 +58,13 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
             label = f"{figure.name}, {rule.title.lower()}: {habit}"
             changed = figure.with_habit(rule.id, habit)
             _tick(habits, titled(habit), habit == figure.habit(rule.id), partial(controller.put, label, changed))
+    reactions.addSeparator()
+    label = f"{titled(figure.side)} all react as {figure.name} does"
+    reactions.addAction("The same for the whole side", partial(controller.edit, label, partial(_shared_habits, figure)))
+
+
+def _shared_habits(figure: Figure, scene: Scene) -> Battle:
+    figures = (
+        replace(each, habits=figure.habits) if each.side == figure.side else each for each in scene.battle.figures
+    )
+    return replace(scene.battle, figures=tuple(figures))

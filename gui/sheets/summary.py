@@ -115,25 +115,24 @@ def _paint_boxes(painter: QPainter, figure: Figure) -> None:
         lettering.write(painter, left, under, f"and {figure.max_hp - shown} more", FINE, GREY, anchor="left")
 
 
-def _modifiers(lines: list[str], width: float) -> list[Block]:
-    """In three columns, read downward."""
-    room, size = width / 3, 6.2
-    entries = [lettering.wrapped(line, size, room - 13) for line in lines]
-    share = ceil(sum(map(len, entries)) / 3)
-    columns: list[list[tuple[bool, str]]] = [[]]
-    for entry in entries:
-        if len(columns[-1]) >= share and len(columns) < 3:
-            columns.append([])
-        columns[-1] += [(number == 0, text) for number, text in enumerate(entry)]
+def _modifiers(packets: dict[str, list[str]], width: float) -> list[Block]:
+    """Each packet's name, then its modifiers run on, breaking between them where it can."""
+    blocks, left = [space(2), *_heading("Modifiers in force", width)], 76
+    for title, entries in packets.items():
+        lines: list[str] = []
+        for entry in entries:
+            if lines and lettering.width(joined := f"{lines[-1]}  •  {entry}", FINE) <= width - left:
+                lines[-1] = joined
+            else:
+                lines.append(entry)
+        first, *rest = text_blocks("\n".join(lines), FINE, width - left + 1, left=left)
+        blocks += [_titled(first, title), *rest, space(1.2)]
+    return blocks[:-1]
 
-    def row(number: int) -> Block:
-        def paint(painter: QPainter) -> None:
-            for place, column in enumerate(columns):
-                if number < len(column):
-                    first, text = column[number]
-                    lettering.write(painter, place * room, 4, "•" * first, size, BLACK, anchor="left")
-                    lettering.write(painter, place * room + 6, 4, text, size, BLACK, anchor="left")
 
-        return Block(7.8, paint, keep_with_next=number < max(map(len, columns)) - 1)
+def _titled(line: Block, title: str) -> Block:
+    def paint(painter: QPainter) -> None:
+        lettering.write(painter, 0, line.height / 2, title, FINE, BLACK, bold=True, anchor="left")
+        line.paint(painter)
 
-    return [space(2), *_heading("Modifiers in force", width), *map(row, range(max(map(len, columns))))]
+    return line._replace(paint=paint)

@@ -163,7 +163,7 @@ class TwoHanded(Style):
 
 @SUNDER.verb
 class Sunder(TwoHanded):
-    name, gist = "sunder", "+1 damage; no next attack"
+    name, gist = "sunder", "+1, but loses the next"
     to_hit, damage = 1, 1
 
     def perform(self, step: Step, action: Action) -> None:
