@@ -1,7 +1,7 @@
 """Icons as outlines, so that they are sharp at any zoom and stay vector on paper."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -36,14 +36,18 @@ def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: 
     painter.fillPath(QTransform(size, 0, 0, size, x, y).map(outline(name)), QColor(colour))
 
 
-@cache
+@lru_cache(maxsize=128)
+def pixmap(name: str, colour: str, side: int, ratio: float = 1) -> QPixmap:
+    made = QPixmap(round(side * ratio), round(side * ratio))
+    made.setDevicePixelRatio(ratio)
+    made.fill(Qt.GlobalColor.transparent)
+    with QPainter(made) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw(painter, name, side / 2, side / 2, side, colour)
+    return made
+
+
 def icon(name: str, colour: str = theme.INK) -> QIcon:
-    made = QIcon()
-    for mode, ink in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, "#c4c3bf")):
-        pixmap = QPixmap(64, 64)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw(painter, name, 32, 32, 64, ink)
-        made.addPixmap(pixmap, mode)
+    made = QIcon(pixmap(name, colour, 64))
+    made.addPixmap(pixmap(name, "#c4c3bf", 64), QIcon.Mode.Disabled)
     return made

@@ -141,11 +141,7 @@ class Range:
 
 
 def range_of(scene: Scene, figure: Figure) -> Range:
-    key = (Range, figure.id)
-    if key not in scene.memo:
-        scene.memo[key] = Range(scene, figure)
-    found: Range = scene.memo[key]
-    return found
+    return scene.remembered(Range, figure)
 
 
 def set_off(step: Step, action: Action, path: Path) -> None:

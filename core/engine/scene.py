@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,6 +17,7 @@ from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
+T = TypeVar("T")
 NO_MELEE = (1, 0)
 _Occupants = dict[Square, tuple[int, ...]]
 
@@ -46,6 +47,14 @@ class Scene:
     def _enter(self, figure: Figure) -> None:
         for at in figure.squares:
             self._occupants[at] = (*self._occupants.get(at, ()), figure.id)
+
+    def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
+        """`work(scene, *about)`, done once for this scene."""
+        key = (work, *about)
+        if key not in self.memo:
+            self.memo[key] = work(self, *about)
+        found: T = self.memo[key]
+        return found
 
     def with_figure(self, figure: Figure) -> Scene:
         figures = list(self.battle.figures)

@@ -55,15 +55,15 @@ def given_the_turn(scene: Scene, id: int, with_attack: bool = True) -> Scene:
     """The scene as if the figure could act right now, so that its odds can be shown at any time."""
     if not scene.battle.fighting:
         return scene
-    key = (given_the_turn, id, with_attack)
-    if key not in scene.memo:
-        figure, lent = scene[id], scene
-        if with_attack and not figure.attacks_left:
-            unspent = replace(figure.spent, attacks=0, action=False)
-            lent = scene.with_figure(replace(figure, spent=unspent, attacks_owed=0))
-        scene.memo[key] = lent.changed(turns=(Turn(figure.side, only=(id,)),), pending=())
-    found: Scene = scene.memo[key]
-    return found
+    return scene.remembered(_lent, id, with_attack)
+
+
+def _lent(scene: Scene, id: int, with_attack: bool) -> Scene:
+    figure = scene[id]
+    if with_attack and not figure.attacks_left:
+        unspent = replace(figure.spent, attacks=0, action=False)
+        scene = scene.with_figure(replace(figure, spent=unspent, attacks_owed=0))
+    return scene.changed(turns=(Turn(figure.side, only=(id,)),), pending=())
 
 
 def stage_for(scene: Scene, action: Action) -> Scene:
@@ -106,3 +106,18 @@ def block_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
         for figure in scene.standing_in(landed.path):
             splashed[figure.id] += chance
     return BlockOdds(scene.rules.verbs[action.name].lob(scene, action), hit, landings, dict(splashed))
+
+
+def first_blow(scene: Scene, action: Action) -> Reckoning | Reason | None:
+    """The numbers behind an action's first blow, found far sooner than its odds. None if a die comes before it."""
+    scene = stage_for(scene, action)
+    if reason := refusal(scene, action):
+        return reason
+    pending: tuple[Action, ...] = (action,)
+    while pending:
+        own = pending[0].figure == action.figure
+        step, pending, _, out_of = next(branches(scene, pending))
+        if out_of > 1 or step.reckoning:
+            return step.reckoning if own else None
+        scene = step.scene
+    return None

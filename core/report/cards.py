@@ -14,7 +14,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Modifier, titled
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds import BlockOdds, Odds, block_odds, stage_for
+from outflank.core.play.odds import BlockOdds, Odds, block_odds, first_blow, stage_for
 from outflank.core.report.words import percent
 
 _FROM = {"front": "from the front", "flank": "from the flank", "rear": "from behind"}
@@ -136,13 +136,15 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     )
 
 
-def area_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
-    """Remembered, since the board and the card both ask."""
-    key = (area_odds, action)
-    if key not in scene.memo:
-        scene.memo[key] = block_odds(scene, action)
-    found: BlockOdds | Reason = scene.memo[key]
-    return found
+def early_card(scene: Scene, action: Action) -> Card:
+    """All but the damage, for while the odds are still being worked out."""
+    first = first_blow(scene, action)
+    if first is None:
+        return Card(action_title(scene, action), headline="…")
+    if isinstance(first, Reason):
+        return attack_card(scene, action, first)
+    card = attack_card(scene, action, Odds(first, Fraction(first.hits, 20), Fraction(0), {0: Fraction(1)}, {}))
+    return card._replace(lines=(card.lines[0], "…"), damage=((0, Fraction(0)),) * (first.attack.exact != 0))
 
 
 def aim_headline(scene: Scene, action: Action, found: BlockOdds) -> str:
@@ -170,7 +172,7 @@ def area_card(scene: Scene, action: Action) -> Card:
     title, about = action_title(scene, action), verb.about(scene, action)
     if action.at is None:
         return Card(title, about or "Point at the board to aim.", rolls=not about)
-    found = area_odds(scene, action)
+    found = scene.remembered(block_odds, action)
     if isinstance(found, Reason):
         return Card(title, about, warnings=(found,), rolls=not about)
     rows, line = [], "to work"

@@ -2,7 +2,7 @@
 
 from math import floor
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
+from PySide6.QtCore import QPoint, QPointF, QSize
 from PySide6.QtGui import QTransform
 
 from outflank.core.board.map import Map
@@ -50,9 +50,6 @@ class Camera:
 
     def pixel(self, point: Point) -> QPointF:
         return QPointF(self.origin) + QPointF(*point) * self.scale
-
-    def seen(self, view: QSize) -> QRectF:
-        return QRectF(QPointF(*self.point(QPointF())), QPointF(*self.point(QPointF(view.width(), view.height()))))
 
     @property
     def transform(self) -> QTransform:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import ceil
 
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from outflank.core.board.squares import Square, centre, column_name, footprint
+from outflank.core.board.squares import Square, centre, footprint
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import offers
 from outflank.core.model.figure import Figure
@@ -16,11 +15,12 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.survey import chances_from
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui import theme
-from outflank.gui.board import overlays, previews, tokens
+from outflank.gui.board import links, overlays, previews, tokens
 from outflank.gui.board.callouts import Callouts
-from outflank.gui.board.camera import RULER, Camera
+from outflank.gui.board.camera import Camera
 from outflank.gui.board.ground import SCREEN, paint_ground
 from outflank.gui.board.pointer import Drag, Pointer
+from outflank.gui.board.rulers import Rulers
 from outflank.gui.board.strokes import patch, pen, stroke, wash
 from outflank.gui.board.things import paint_things
 from outflank.gui.board.tiles import Tiles
@@ -34,6 +34,7 @@ class Frame:
     def __init__(self, board: QWidget, controller: Controller, camera: Camera, pointer: Pointer) -> None:
         self._board, self._controller, self._camera, self._pointer = board, controller, camera, pointer
         self._ground, self._washes = Tiles(theme.TABLE), Tiles()
+        self._rulers = Rulers()
         self.idle = Idle(board)
         self._surveyed: tuple[Scene, int, int] | None = None
         self.shown = frozenset(OVERLAYS)
@@ -70,10 +71,7 @@ class Frame:
             or (subject and (subject.target is None or subject.figure != figure.id))
         ):
             return None
-        key = ("may move", figure.id)
-        if key not in scene.memo:
-            scene.memo[key] = any(each.verb.aim == "square" and not each.refusal for each in offers(scene, figure))
-        return figure if scene.memo[key] else None
+        return figure if scene.remembered(_may_move, figure) else None
 
     def _survey(self) -> None:
         """Keep `chances` in step with the chosen target."""
@@ -115,12 +113,14 @@ class Frame:
             overlays.paint_reach(painter, scene, figure, callouts)
         if figure := self.arcs_of:
             overlays.paint_arcs(painter, scene, figure, camera.scale)
-        if (figure := self.moves_of) and camera.scale >= overlays.READABLE:
-            overlays.paint_threats(painter, real, figure)
         drag = self._pointer.drag
+        painter.resetTransform()
+        if (figure := self.moves_of) and camera.scale >= overlays.READABLE:
+            overlays.paint_threats(painter, real, figure, camera)
         if "engagement" in self.shown:
-            pairs = overlays.foes_after_moving(real, scene, drag.figure.id) if drag else overlays.foes(real)
-            overlays.paint_engagements(painter, scene, pairs, camera.seen(view), camera.scale)
+            found = links.links_after_moving(real, scene, drag.figure.id) if drag else real.remembered(links.links)
+            links.paint_links(painter, found, camera, view)
+        painter.setTransform(camera.transform)
         if subject and subject.target is not None:
             previews.paint_attack(painter, scene, subject, callouts)
         elif subject and subject.at is not None:
@@ -131,17 +131,15 @@ class Frame:
         painter.resetTransform()
         self._paint_tokens(painter, scene, real)
         painter.setTransform(camera.transform)
-        overlays.paint_holds(painter, scene)
+        links.paint_holds(painter, scene)
         painter.resetTransform()
-        self._paint_rulers(painter)
+        self._rulers.paint(painter, camera, real.battle.map, self._board)
         callouts.paint(painter, camera, view, self._board.font())
 
     def _paint_floor(self, painter: QPainter, scene: Scene) -> None:
         """The layers that change only when the game or the selection does."""
         camera, view, plan = self._camera, self._board.size(), scene.battle.map
-        if plan.dark and lit_squares not in scene.memo:
-            scene.memo[lit_squares] = lit_squares(scene)
-        lit = scene.memo.get(lit_squares)
+        lit = scene.remembered(lit_squares) if plan.dark else None
 
         def ground(painter: QPainter, area: QRectF) -> None:
             paint_ground(painter, scene.floor, area, SCREEN, 1 / camera.scale)
@@ -198,40 +196,33 @@ class Frame:
                 painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
 
     def _paint_tokens(self, painter: QPainter, scene: Scene, real: Scene) -> None:
-        scale, ratio, looks = self._camera.scale, self._board.devicePixelRatioF(), tokens.looks(real)
+        scale, ratio, looks = self._camera.scale, self._board.devicePixelRatioF(), real.remembered(tokens.looks)
         left, top = (self._camera.origin - QPoint(1, 1) * tokens.margin(scale)).toTuple()
         width, height = self._board.width(), self._board.height()
-        drag = self._pointer.drag
-        placed = [(figure, looks[figure.id]) for figure in scene.battle.figures if figure.id in looks]
+        drag, placed = self._pointer.drag, real.remembered(_placed)
         if drag and drag.fits:
-            placed.insert(0, (drag.figure, looks[drag.figure.id]._replace(faded=True, badges=())))
-        for figure, look in sorted(placed, key=lambda entry: entry[0].hp > 0):
-            x, y = left + figure.at[0] * scale, top + figure.at[1] * scale
-            if -4 * scale < x < width and -4 * scale < y < height:
-                turned = look if look.facing == figure.facing else look._replace(facing=figure.facing)
-                painter.drawPixmap(x, y, tokens.sprite(turned, scale, ratio))
+            held, look = scene[drag.figure.id], looks[drag.figure.id]
+            ghost = (held.id, *drag.figure.at, look._replace(faded=True, badges=()))
+            placed = [
+                ghost,
+                *(each for each in placed if each[0] != held.id),
+                (held.id, *held.at, look._replace(facing=held.facing)),
+            ]
+        sprite, spare = tokens.sprite, -4 * scale
+        for _, column, row, look in placed:
+            x, y = left + column * scale, top + row * scale
+            if spare < x < width and spare < y < height:
+                painter.drawPixmap(x, y, sprite(look, scale, ratio))
 
-    def _paint_rulers(self, painter: QPainter) -> None:
-        """They hug the map, and stay at the edge of the view when the map runs past it."""
-        camera, plan = self._camera, self._controller.battle.map
-        scale, (x, y) = camera.scale, camera.origin.toTuple()
-        width, height = self._board.width(), self._board.height()
-        top, left = max(0, y - RULER), max(0, x - RULER)
-        if y < RULER:
-            painter.fillRect(0, 0, width, RULER - 4, QColor(theme.TABLE))
-        if x < RULER:
-            painter.fillRect(0, 0, RULER - 2, height, QColor(theme.TABLE))
-        font = self._board.font()
-        font.setPointSizeF(font.pointSizeF() * 0.85)
-        painter.setFont(font)
-        painter.setPen(QColor(theme.MUTED))
-        every, centred = ceil(24 / scale), Qt.AlignmentFlag.AlignCenter
-        for column in range(0, plan.width, every):
-            if RULER < (middle := x + column * scale + scale // 2) < width:
-                painter.drawText(middle - 20, top, 40, RULER - 4, centred, column_name(column))
-        for row in range(0, plan.height, every):
-            if RULER < (middle := y + row * scale + scale // 2) < height:
-                painter.drawText(left - 2, middle - 10, RULER, 20, centred, str(row + 1))
+
+def _placed(scene: Scene) -> list[tuple[int, int, int, tokens.Look]]:
+    """The fallen first, so that the standing cover them."""
+    looks, figures = scene.remembered(tokens.looks), sorted(scene.battle.figures, key=lambda figure: figure.standing)
+    return [(figure.id, *figure.at, looks[figure.id]) for figure in figures if figure.id in looks]
+
+
+def _may_move(scene: Scene, figure: Figure) -> bool:
+    return any(offer.verb.aim == "square" and not offer.refusal for offer in offers(scene, figure))
 
 
 def _surround(figure: Figure, squares: int) -> QRectF:

@@ -1,13 +1,11 @@
-"""What a position is worth, painted under the figures: arcs, reach, engagement, moves and chances."""
+"""What a position is worth, painted under the figures: arcs, reach, moves and chances."""
 
 from fractions import Fraction
-from math import hypot
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 
-from outflank.core.board.squares import FEET, Square, centre, footprint
-from outflank.core.engine import hooks
+from outflank.core.board.squares import FEET, Square, footprint
 from outflank.core.engine.movement import range_of
 from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import signed
@@ -16,6 +14,7 @@ from outflank.core.play import survey
 from outflank.core.report.words import percent
 from outflank.gui import glyphs, theme
 from outflank.gui.board.callouts import Callouts
+from outflank.gui.board.camera import Camera
 from outflank.gui.board.strokes import border, hatching, patch, pen, plate, stroke, wash
 from outflank.gui.lettering import write
 
@@ -24,8 +23,8 @@ _ARC_COLOURS = {"front": "#d3d2cc", "flank": "#ebcb8b", "rear": "#a3cbb2"}
 
 
 def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> None:
-    worth = survey.arc_worth(scene, figure)
-    for (x, y), arc in survey.arc_squares(scene, figure).items():
+    worth = scene.remembered(survey.arc_worth, figure)
+    for (x, y), arc in scene.remembered(survey.arc_squares, figure).items():
         gain = worth[arc]
         plate(painter, (x, y), theme.tint(_ARC_COLOURS[arc], 0.9))
         if scale < READABLE or scene.standing_in([(x, y)]):
@@ -40,7 +39,7 @@ def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> N
 
 
 def paint_reach(painter: QPainter, scene: Scene, figure: Figure, callouts: Callouts) -> None:
-    reach = survey.reach_of(scene, figure)
+    reach = scene.remembered(survey.reach_of, figure)
     colour = theme.side_colour(scene.battle.sides.index(figure.side))
     if reach.strikes:
         own = () if reach.too_close else figure.squares
@@ -51,6 +50,7 @@ def paint_reach(painter: QPainter, scene: Scene, figure: Figure, callouts: Callo
     for feet, name in zip(reach.bands, ("short", "medium", "long"), strict=False):
         painter.save()
         painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         ring = _range_ring(scene, figure, feet // FEET)
         painter.strokePath(ring, pen(theme.tint(colour, 0.45), 0.03))
         painter.restore()
@@ -99,11 +99,13 @@ def paint_moves(painter: QPainter, scene: Scene, figure: Figure, outline_only: b
     stroke(painter, border(squares | passed | set(figure.squares)), pen(theme.tint(theme.BLUE, 0.55), 0.04))
 
 
-def paint_threats(painter: QPainter, scene: Scene, figure: Figure) -> None:
-    """Crossed swords, which stay readable over the arcs and the chances."""
-    for at in scene.floor.squares(range_of(scene, figure).threatened):
-        x, y = centre(at, figure.size)
-        glyphs.draw(painter, "sword-cross", x + 0.36, y - 0.35, 0.22, theme.RED)
+def paint_threats(painter: QPainter, scene: Scene, figure: Figure, camera: Camera) -> None:
+    """Crossed swords, which stay readable over the arcs and the chances. Works in pixels."""
+    scale, (left, top) = camera.scale, camera.origin.toTuple()
+    swords = glyphs.pixmap("sword-cross", theme.RED, round(scale * 0.24), painter.device().devicePixelRatioF())
+    left, top = left + round((figure.size / 2 + 0.24) * scale), top + round((figure.size / 2 - 0.47) * scale)
+    for x, y in scene.floor.squares(range_of(scene, figure).threatened):
+        painter.drawPixmap(left + x * scale, top + y * scale, swords)
 
 
 def paint_chances(painter: QPainter, area: QRectF, chances: dict[Square, Fraction], size: int, scale: int) -> None:
@@ -124,59 +126,3 @@ def paint_chances(painter: QPainter, area: QRectF, chances: dict[Square, Fractio
             else:
                 plate(painter, (x, y), colour)
                 write(painter, x + 0.5, y + 0.52, percent(chance), 0.27, theme.INK, bold=chance == best > worst)
-
-
-def foes(scene: Scene) -> dict[int, int]:
-    if foes not in scene.memo:
-        scene.memo[foes] = {figure.id: foe.id for figure in scene.battle.figures if (foe := scene.foe(figure))}
-    found: dict[int, int] = scene.memo[foes]
-    return found
-
-
-def foes_after_moving(before: Scene, after: Scene, mover: int) -> dict[int, int]:
-    """Only those near either end of the move can have changed their foe."""
-    found = dict(foes(before))
-    for figure in (after[mover], *before.near(before[mover], 2), *after.near(after[mover], 2)):
-        found.pop(figure.id, None)
-        if foe := after.foe(after[figure.id]):
-            found[figure.id] = foe.id
-    return found
-
-
-def paint_engagements(painter: QPainter, scene: Scene, pairs: dict[int, int], seen: QRectF, scale: int) -> None:
-    """A band joins each figure to its foe: wide if they are adjacent, a dashed bow if it strikes at reach."""
-    sides, bands = scene.battle.sides, []
-    for id, foe in pairs.items():
-        figure, other = scene[id], scene[foe]
-        start, end = QPointF(*figure.centre), QPointF(*other.centre)
-        if not seen.contains(start) and not seen.contains(end):
-            continue
-        if scene.distance(figure, other) > 1:
-            colour = theme.side_colour(sides.index(figure.side))
-            painter.strokePath(bow(start, end), pen(colour, 0.045, (3, 2.5) if scale >= READABLE else None))
-        elif pairs.get(foe) != id or id < foe:
-            bands.append(QLineF(start, end))
-    band = pen(theme.tint(theme.INK, 0.42), 0.46)
-    band.setCapStyle(Qt.PenCapStyle.FlatCap)
-    stroke(painter, bands, band)
-
-
-def bow(start: QPointF, end: QPointF) -> QPainterPath:
-    dx, dy = end.x() - start.x(), end.y() - start.y()
-    lift = (1.35 if dx >= 0 else -1.35) / hypot(dx, dy)
-    path = QPainterPath(start)
-    path.quadTo((start + end) / 2 + QPointF(dy * lift, -dx * lift), end)
-    return path
-
-
-def paint_holds(painter: QPainter, scene: Scene) -> None:
-    """Over the figures: a link from each grappler to the one that it holds."""
-    for figure in scene.battle.figures:
-        for tie in scene.rules[hooks.TIE] if figure.marks else ():
-            if held := scene.get(tie(scene, figure)):
-                line = QLineF(*figure.centre, *held.centre)
-                edge = line.pointAt(figure.size / (figure.size + held.size))
-                span = (line.unitVector().p2() - line.p1()) * 0.24
-                for colour, width in ((theme.WHITE, 0.26), (theme.VIOLET, 0.2)):
-                    stroke(painter, [QLineF(edge - span, edge + span)], pen(colour, width))
-                glyphs.draw(painter, "link-variant", edge.x(), edge.y(), 0.2, QColor(theme.WHITE))

@@ -12,12 +12,12 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds import Landing
+from outflank.core.play.odds import Landing, block_odds
 from outflank.core.report import cards
 from outflank.core.report.words import percent
 from outflank.gui import theme
 from outflank.gui.board.callouts import Callouts
-from outflank.gui.board.overlays import bow
+from outflank.gui.board.links import bow
 from outflank.gui.board.strokes import patch, pen, stroke
 
 
@@ -49,7 +49,7 @@ def paint_attack(painter: QPainter, scene: Scene, action: Action, callouts: Call
 def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callouts) -> None:
     assert action.at is not None
     figure, size = scene[action.figure], scene.rules.verbs[action.name].block
-    found = cards.area_odds(scene, action)
+    found = scene.remembered(block_odds, action)
     bounds = QRectF(*action.at, size, size)
     if isinstance(found, Reason):
         patch(painter, footprint(action.at, size), theme.tint(theme.INK, 0.1), pen(theme.MUTED, 0.035, (2, 2.5)))

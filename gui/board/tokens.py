@@ -82,24 +82,21 @@ def _badges(scene: Scene, figure: Figure) -> tuple[str, ...]:
 
 def looks(scene: Scene) -> dict[int, Look]:
     """For everyone who has not fled."""
-    if looks not in scene.memo:
-        marks, sides = initials(scene.battle.figures), scene.battle.sides
-        scene.memo[looks] = {
-            figure.id: Look(
-                sides.index(figure.side),
-                figure.size,
-                figure.facing,
-                marks[figure.id],
-                _glyph(scene, figure),
-                figure.hp / figure.max_hp,
-                _badges(scene, figure),
-                not figure.able,
-            )
-            for figure in scene.battle.figures
-            if figure.standing or figure.down
-        }
-    found: dict[int, Look] = scene.memo[looks]
-    return found
+    marks, sides = initials(scene.battle.figures), scene.battle.sides
+    return {
+        figure.id: Look(
+            sides.index(figure.side),
+            figure.size,
+            figure.facing,
+            marks[figure.id],
+            _glyph(scene, figure),
+            figure.hp / figure.max_hp,
+            _badges(scene, figure),
+            not figure.able,
+        )
+        for figure in scene.battle.figures
+        if figure.standing or figure.down
+    }
 
 
 def _polygon(corners: int, radius: float, turn: float) -> QPolygonF:

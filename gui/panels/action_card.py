@@ -1,6 +1,7 @@
 """The card for the action in view: the number needed, every modifier, the exact odds, and Roll."""
 
 from collections.abc import Iterator
+from time import monotonic
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -23,6 +24,7 @@ from outflank.gui.panels.rows import Option, Options, Rows
 from outflank.gui.words import caption, plain_label, tooltip
 
 MOST_BONUS = 20
+SWEEP = 0.06  # seconds between two cards, under which the pointer is taken to be still moving
 
 
 def _remembered(scene: Scene, action: Action) -> Slow[Odds | Reason]:
@@ -38,6 +40,8 @@ class ActionCard(QWidget):
         super().__init__()
         self._controller = controller
         self._shown: object = None
+        self._pair: object = None
+        self._shown_at = 0.0
         self.idle = Idle(self)
         self.card = cards.Card("")
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
@@ -109,16 +113,22 @@ class ActionCard(QWidget):
         scene = self._controller.scene
         if (scene, action) != self._shown:
             self._shown = (scene, action)
+            # The list stays while only the choice in it changes, and must not outlive its pair of figures.
+            pair = action and (action.figure, action.target, self._controller.trial)
+            if pair != self._pair:
+                self._pair = pair
+                self.options.show_options(())
             ready = action is None or self._started(scene, action)
             self.idle.start(self._working(scene, action, ready) if action and action.target is not None else None)
 
     def _started(self, scene: Scene, action: Action) -> bool:
-        """Show the card at once if its odds are quick, as nearly all are."""
+        """Show the whole card at once, unless its odds are slow or the pointer is only passing over."""
+        last, self._shown_at = self._shown_at, monotonic()
+        passing = self._shown_at - last < SWEEP and (odds, action) not in scene.memo
         if action.target is None:
             self._show(scene, action, cards.area_card(scene, action))
-            self.options.show_options(())
-        elif not work_on(self._main(scene, action)):
-            self._show(scene, action, self.card._replace(title=cards.action_title(scene, action), headline="…"))
+        elif passing or not work_on(self._main(scene, action)):
+            self._show(scene, action, cards.early_card(scene, action))
             return False
         return True
 

@@ -40,7 +40,7 @@ class DamageChart(QWidget):
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.chances:
+        if not any(self.chances.values()):
             return
         small, pitch, line = styled(self.font(), 0.85), self._pitch, self.fontMetrics().height()
         chances = {loss: float(chance) for loss, chance in self.chances.items()}

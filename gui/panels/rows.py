@@ -54,6 +54,7 @@ class _Lines(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
+        self.setFixedHeight(0)
 
     @property
     def pitch(self) -> int:
@@ -88,7 +89,7 @@ class Rows(_Lines):
         self.rows: Sequence[Row] = ()
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        if rows != self.rows or not rows:
+        if list(rows) != list(self.rows):
             self.rows = rows
             self._fit(len(rows))
 
@@ -120,7 +121,7 @@ class Options(_Lines):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_options(self, options: Sequence[Option]) -> None:
-        if options != self.options or not options:
+        if list(options) != list(self.options):
             self.options = options
             self._fit(len(options) + bool(options))
 

@@ -74,7 +74,7 @@ def map_block(scene: Scene, width: float, height: float) -> Block:
         painter.scale(scale, scale)
         paint_ground(painter, scene.floor, QRectF(0, 0, plan.width, plan.height), PAPER, 0.3 / scale)
         paint_things(painter, scene, None)
-        looks = tokens.looks(scene)
+        looks = scene.remembered(tokens.looks)
         for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):
             if figure.id in looks:
                 paint_token_at(painter, looks[figure.id], *figure.centre, 1)

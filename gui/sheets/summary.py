@@ -55,7 +55,7 @@ def _roster(scene: Scene, says: Summary, width: float) -> list[Block]:
     for heading, lines in says.sides.items():
         blocks += _heading(heading, width, (*COLUMNS, "Hit points"))
         for line in lines:
-            blocks += _figure(line, tokens.looks(scene).get(line.figure.id), width)
+            blocks += _figure(line, scene.remembered(tokens.looks).get(line.figure.id), width)
     foot = "Defence is front/flank/rear where they differ. Saves are poison/wands/paralysis/breath/spells."
     return [*blocks, space(1), *text_blocks(foot, FINE, width, GREY)] if blocks else []
 

@@ -188,17 +188,11 @@ def holds_torch(scene: Scene, figure: Figure) -> bool:
 
 def lights(scene: Scene) -> list[tuple[Square, int, int]]:
     """Each light's top-left square, size and radius in squares. A fallen bearer's light burns on."""
-    if lights not in scene.memo:
-        fixed = [(light.at, 1, light.feet // 5) for light in scene.battle.map.lights]
-        fixed += [(at, 1, 0) for zone in scene.battle.zones if zone.spell.effect == "light" for at in zone.squares]
-        bearers = [
-            figure
-            for figure in scene.battle.figures
-            if (figure.lantern or holds_torch(scene, figure)) and figure.status != "fled"
-        ]
-        scene.memo[lights] = fixed + [(each.at, each.size, TORCHLIGHT // 5) for each in bearers]
-    found: list[tuple[Square, int, int]] = scene.memo[lights]
-    return found
+    battle = scene.battle
+    fixed = [(light.at, 1, light.feet // 5) for light in battle.map.lights]
+    fixed += [(at, 1, 0) for zone in battle.zones if zone.spell.effect == "light" for at in zone.squares]
+    bearers = (each for each in battle.figures if (each.lantern or holds_torch(scene, each)) and each.status != "fled")
+    return fixed + [(each.at, each.size, TORCHLIGHT // 5) for each in bearers]
 
 
 def _shines_on(scene: Scene, light: tuple[Square, int, int], at: Square) -> bool:
@@ -208,7 +202,7 @@ def _shines_on(scene: Scene, light: tuple[Square, int, int], at: Square) -> bool
 
 
 def lit_squares(scene: Scene) -> frozenset[Square]:
-    lit = (at for light in lights(scene) for at in around(*light) if _shines_on(scene, light, at))
+    lit = (at for light in scene.remembered(lights) for at in around(*light) if _shines_on(scene, light, at))
     return frozenset(filter(scene.battle.map.holds, lit))
 
 
@@ -220,4 +214,4 @@ def blind_or_in_the_dark(scene: Scene, figure: Figure, at: Square) -> bool:
         return False
     if figure.infravision and FEET * distance(figure.at, figure.size, at, 1) <= INFRAVISION:
         return False
-    return not any(_shines_on(scene, light, at) for light in lights(scene))
+    return not any(_shines_on(scene, light, at) for light in scene.remembered(lights))

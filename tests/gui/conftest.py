@@ -1,0 +1,40 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
+from outflank.core.play.game import Game
+from outflank.gui import shelf, theme
+from outflank.gui.window import Window
+from referee import Referee
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _dressed(qapp):
+    theme.dress(qapp)
+
+
+@pytest.fixture(autouse=True)
+def _own_shelf(tmp_path, monkeypatch):
+    monkeypatch.setattr(shelf, "folder", lambda: tmp_path / "shelf")
+
+
+@pytest.fixture
+def sit(qtbot):
+    """Opens the real window on a battle, or on the bundled encounter, and seats a referee at it."""
+    windows = []
+
+    def at(battle=None, seed=1):
+        windows.append(Window(Game.of(battle, seed) if battle else open_game(FIRST_ENCOUNTER, seed)))
+        window = windows[-1]
+        window.resize(1440, 900)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        return Referee(window, qtbot)
+
+    yield at
+    for window in windows:
+        window.hide()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,97 @@
+"""Opening, saving and starting the program."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from outflank.core.files.opening import open_game
+from referee import CTRL, click, when_asked, will_name
+from support import DATA, battle, man
+
+
+def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, tmp_path):
+    at = sit(battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small")))
+    at.click("Ada")
+    at.type(18)
+    at.type(4)
+    assert at.window.isWindowModified()
+    will_name(tmp_path / "duel")
+    at.key("S", CTRL)
+    assert not at.window.isWindowModified()
+
+    later = sit()
+    later.window.recent.popup(QPoint(50, 50))
+    later.pick_from(later.window.recent, f"duel.outflank  ({tmp_path})")
+    assert later.log == at.log
+    later.press("Take 4 damage")
+    assert later["Bo"].hp == 16
+    later.key("S", CTRL)
+    assert open_game(tmp_path / "duel.outflank").battle == later.battle
+
+
+def test_an_encounter_file_opens_and_is_never_saved_over(sit, tmp_path):
+    source = tmp_path / "skirmish.toml"
+    source.write_bytes((DATA / "skirmish.toml").read_bytes())
+    at = sit()
+    will_name(source)
+    at.key("O", CTRL)
+    assert at.battle.title == "Skirmish in the hall"
+    at.drag("Della", (2, 14))
+    when_asked(lambda dialog: dialog.reject())
+    at.key("S", CTRL)
+    assert source.read_bytes() == (DATA / "skirmish.toml").read_bytes() and at.window.isWindowModified()
+    will_name(tmp_path / "moved.toml")
+    at.window.commands["export"].trigger()
+    assert open_game(tmp_path / "moved.toml").battle == at.battle
+
+
+def test_a_bad_file_gets_one_message_and_leaves_the_encounter_alone(sit, tmp_path):
+    bad = tmp_path / "bad.toml"
+    bad.write_text((DATA / "skirmish.toml").read_text().replace('"halberd"', '"halbred"'))
+    at = sit()
+    at.drag("Hob", (8, 9))
+    before = at.controller.game.moment
+    will_name(bad)
+    at.key("O", CTRL)
+    (box,) = at.window.findChildren(QMessageBox)
+    assert all(part in box.text() for part in ("bad.toml", "Corvin", "line 48", '"halberd"'))
+    assert at.controller.game.moment is before
+
+
+def test_a_save_that_fails_says_so_and_the_game_stays_unsaved(sit, tmp_path):
+    at = sit()
+    at.window.documents.path = tmp_path / "gone" / "battle.outflank"
+    at.drag("Hob", (8, 9))
+    at.key("S", CTRL)
+    assert "cannot be written" in at.window.findChild(QMessageBox).text() and at.window.isWindowModified()
+
+
+def test_closing_asks_about_unsaved_play(sit):
+    at = sit()
+    at.drag("Hob", (8, 9))
+    when_asked(lambda box: click(box.button(QMessageBox.StandardButton.Cancel)))
+    assert not at.window.close()
+    at.key("Z", CTRL)
+    assert at.window.close() and QApplication.activeModalWidget() is None
+
+
+def outflank(*arguments, without=()):
+    environment = {key: value for key, value in os.environ.items() if key not in without}
+    command = [sys.executable, "-m", "outflank.gui.commands", *arguments]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_with_no_display_the_program_names_what_works_without_one():
+    result = outflank(without=("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    assert result.returncode == 2
+    assert all(f"outflank {name}" in result.stderr for name in ("odds", "print", "rules"))
+
+
+def test_a_missing_file_on_the_command_line_is_named(tmp_path):
+    result = outflank(str(tmp_path / "nowhere.toml"))
+    assert result.returncode == 2 and "nowhere.toml: cannot be read" in result.stderr

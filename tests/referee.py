@@ -1,0 +1,223 @@
+"""Someone at the real window, who has only the mouse and the keys."""
+
+from itertools import count
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+
+from outflank.core.board.squares import centre
+from outflank.core.model.dice import seeded_die
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, CTRL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
+
+
+def seed_rolling(*dice):
+    """A seed whose first dice, given as (sides, face), fall so."""
+    return next(
+        seed for seed in count() if all(seeded_die(seed, n, sides) == face for n, (sides, face) in enumerate(dice))
+    )
+
+
+PARTY_FIRST = ((6, 6), (6, 1))
+FOES_FIRST = ((6, 1), (6, 6))
+
+
+def button(within, text):
+    found = [each for each in within.findChildren(QAbstractButton) if each.isVisible() and each.text() == text]
+    assert found, (
+        f"no {text!r} among {[each.text() for each in within.findChildren(QAbstractButton) if each.isVisible()]}"
+    )
+    return found[0]
+
+
+def click(widget, at=None):
+    QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
+
+
+def retype(widget, text):
+    widget.setFocus()
+    QTest.keyClick(widget, Qt.Key.Key_A, CTRL)
+    QTest.keyClick(widget, Qt.Key.Key_Backspace)
+    QTest.keyClicks(widget, text)
+
+
+def when_asked(answer):
+    """Have the next modal dialog answered as soon as it is up."""
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        QTimer.singleShot(5, look) if dialog is None else answer(dialog)
+
+    QTimer.singleShot(0, look)
+
+
+def will_name(path):
+    def name(dialog):
+        assert isinstance(dialog, QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        dialog.accept()
+
+    when_asked(name)
+
+
+class Referee:
+    def __init__(self, window, qtbot):
+        self.window, self.board, self.controller, self._qtbot = window, window.board, window.controller, qtbot
+        self.actions = 0  # clicks, drags, keys and typed numbers
+
+    def __getitem__(self, name):
+        return next(figure for figure in self.battle.figures if figure.name == name)
+
+    @property
+    def battle(self):
+        return self.controller.battle
+
+    @property
+    def log(self):
+        lines = self.window.log.model()
+        return [lines.index(row).data() for row in range(lines.rowCount())]
+
+    @property
+    def card(self):
+        self.rest()
+        return self.window.cards.action
+
+    @property
+    def rows(self):
+        return {row.label: row.value for row in self.card.rows.rows}
+
+    @property
+    def options(self):
+        return {option.label: option for option in self.card.options.options}
+
+    @property
+    def callouts(self):
+        """The words painted on the board."""
+        self.rest()
+        drawn = self.board.frame.callouts
+        return [text for _, text, _ in drawn.pills] + [text for _, lines, _ in drawn.boxes for text, _ in lines]
+
+    @property
+    def refusal(self):
+        return self.window.hints.hint.refusal
+
+    @property
+    def dialog(self):
+        return self.window.editors.dialog
+
+    def rest(self):
+        QApplication.processEvents()
+        self._qtbot.waitUntil(lambda: not (self.board.frame.idle.busy or self.window.cards.action.idle.busy))
+        QApplication.processEvents()
+
+    def pixel(self, where):
+        """Of a figure's name, a square, or a point with a fraction in it."""
+        point = self[where].centre if isinstance(where, str) else centre(where) if isinstance(where[0], int) else where
+        return self.board.camera.pixel(point).toPoint()
+
+    def colour_at(self, point):
+        self.rest()
+        return self.board.grab().toImage().pixelColor(self.pixel(point))
+
+    def _move(self, pixel):
+        QTest.mouseMove(self.window.windowHandle(), self.board.mapTo(self.window, pixel))
+
+    def _mouse(self, deed, pixel, which=LEFT):
+        deed(self.window.windowHandle(), which, PLAIN, self.board.mapTo(self.window, pixel))
+
+    def point(self, where):
+        self._move(self.pixel(where))
+
+    def click(self, where, which=LEFT):
+        self.actions += 1
+        self.point(where)
+        self._mouse(QTest.mouseClick, self.pixel(where), which)
+
+    def double_click(self, where):
+        self.point(where)
+        self._mouse(QTest.mouseDClick, self.pixel(where))
+
+    def hold(self, start, end):
+        self.point(start)
+        self._mouse(QTest.mousePress, self.pixel(start))
+        self._held_at = self.pixel(end)
+        self._move(self._held_at)
+
+    def let_go(self):
+        self.actions += 1
+        self._mouse(QTest.mouseRelease, self._held_at)
+
+    def drag(self, start, end):
+        self.hold(start, end)
+        self.let_go()
+
+    def wheel(self, where, notches):
+        at = QPointF(self.pixel(where))
+        phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
+        event = QWheelEvent(
+            at, self.board.mapToGlobal(at), QPoint(), QPoint(0, 120 * notches), none, PLAIN, phase, False
+        )
+        QApplication.sendEvent(self.board, event)
+
+    def _come_back(self):
+        if not self.window.isActiveWindow():
+            with self._qtbot.waitActive(self.window):
+                self.window.activateWindow()
+
+    def key(self, key, modifier=PLAIN):
+        self.actions += 1
+        self._come_back()
+        QTest.keyClick(self.window.windowHandle(), getattr(Qt.Key, f"Key_{key}"), modifier)
+
+    def type(self, number):
+        before = self.actions
+        for key in (*str(number), "Return"):
+            self.key(key)
+        self.actions = before + 1
+
+    def leave_the_board(self):
+        QTest.mouseMove(self.window.windowHandle(), QPoint(self.window.width() - 3, self.window.height() - 3))
+
+    def press(self, text):
+        self.actions += 1
+        self.leave_the_board()
+        self.rest()
+        click(button(self.window.centralWidget(), text))
+
+    def choose(self, label):
+        """An option on the attack card."""
+        self.leave_the_board()
+        listing = self.card.options
+        click(listing, listing.line(1 + list(self.options).index(label)).center())
+
+    def pick(self, text, *path):
+        """An entry of the menu under a button."""
+        menu = button(self.window.centralWidget(), text).menu()
+        menu.popup(QPoint(50, 50))
+        self.pick_from(menu, *path)
+
+    def pick_from(self, menu, *path):
+        for text in path:
+            entry = next(each for each in menu.actions() if each.text().replace("&", "") == text)
+            click(menu, menu.actionGeometry(entry).center())
+            if entry.menu():
+                menu = entry.menu()
+                self._qtbot.waitUntil(menu.isVisible)
+
+    def skip_to(self, side, kind):
+        for _ in range(20):
+            if self.battle.turn.side == side and kind in self.battle.turn.allows:
+                return
+            self.key("Space")
+        raise AssertionError(f"{side} never had a turn for {kind}")
+
+    def use_rules(self, title):
+        box = self.window.rules_box
+        box.showPopup()
+        view = box.view()
+        view.setCurrentIndex(box.model().index(box.findText(title), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
