@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
 from outflank.core.errors import BadInput
@@ -13,6 +14,8 @@ from outflank.core.play.game import new_seed
 from outflank.gui import shelf, theme
 from outflank.gui.window import Window
 from outflank.gui.words import complain
+
+FRAME = 60  # pixels allowed for the title bar and borders
 
 
 def first_window(path: Path | None) -> Window:
@@ -40,5 +43,10 @@ def run(path: Path | None) -> int:
             complain(window, "Something went wrong", f"The game is as it was before that step.\n\n{error!r}")
 
     sys.excepthook = report
-    window.show()
+    room = window.screen().availableSize()
+    if room.width() < window.width() + FRAME or room.height() < window.height() + FRAME:
+        window.resize(room.boundedTo(window.size()) - QSize(FRAME, FRAME))
+        window.showMaximized()
+    else:
+        window.show()
     return app.exec()

@@ -16,7 +16,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from outflank.core.board.squares import Square, square_name
+from outflank.core.board.squares import Square, square_name, square_named
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.disk import named
 from outflank.core.files.fields import slug
@@ -73,6 +73,8 @@ def outflank(
 
 
 def _square(text: str) -> Square:
+    if at := square_named(text):
+        return at
     found = re.fullmatch(r"\s*(-?[0-9]{1,6})\s*,\s*(-?[0-9]{1,6})\s*", text)
     if not found:
         raise BadInput(f'--oil takes the top-left square of the block as X,Y, not "{text}"')

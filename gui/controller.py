@@ -14,7 +14,8 @@ from outflank.core.model.battle import Action, Battle, Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play import setup
 from outflank.core.play.game import Game
-from outflank.core.play.survey import obvious_action
+from outflank.core.play.survey import best_throw, obvious_action
+from outflank.core.report.cards import action_in_question
 
 FREE_MODIFIER = "referee"
 
@@ -61,7 +62,8 @@ class Controller(QObject):
         """Whoever the card is about."""
         if self.subject:
             return self.scene[self.subject.figure]
-        return self.scene.get(self.hovered) or self.scene.get(self.selected)
+        asked = self.game.request.figure if self.game.request else None
+        return self.scene.get(self.hovered) or self.scene.get(asked) or self.scene.get(self.selected)
 
     def verb_of(self, action: Action) -> Verb:
         return self.scene.rules.verbs[action.name]
@@ -76,7 +78,7 @@ class Controller(QObject):
 
     def select(self, id: int | None, target: int | None = None) -> None:
         if (id, target) != (self.selected, self.target):
-            self._verb, self.bonus = None, 0
+            self._verb, self.bonus, self.d20 = None, 0, None
         self.selected, self.target, self.aiming = id, target, None
         self._look()
 
@@ -117,12 +119,18 @@ class Controller(QObject):
         self.bonus = bonus
         self._look()
 
+    def set_d20(self, number: int | None) -> None:
+        """A typed die belongs to the action on the card, wherever the pointer strays before Enter."""
+        before, self.d20 = self.d20, number
+        if before is None and number is not None:
+            self.pin()
+
     def aim(self, action: Action) -> None:
         self.selected, self.target, self.aiming = action.figure, None, action
         self._look()
 
     def aim_at(self, at: Square) -> None:
-        if self.aiming and self.aiming.at != at:
+        if self.aiming and self.aiming.at != at and self.d20 is None:
             self.aim(replace(self.aiming, at=at))
 
     def try_out(self, scene: Scene | None) -> None:
@@ -131,7 +139,7 @@ class Controller(QObject):
 
     def _look(self) -> None:
         action = self._subject()
-        if action and self.bonus:
+        if action and self.bonus and action.figure == self.selected and not self.game.request:
             action = replace(action, modifiers=(Modifier(FREE_MODIFIER, "Referee's modifier", self.bonus),))
         self.subject = action
         self.looked.emit()
@@ -140,14 +148,17 @@ class Controller(QObject):
         if self.aiming:
             return self.aiming
         scene = self.scene
-        figure, hovered = scene.get(self.selected), None if self.trial else scene.get(self.hovered)
+        if self.game.request:
+            return scene.remembered(action_in_question)
+        steady = self.trial or self.d20 is not None
+        figure, hovered = scene.get(self.selected), None if steady else scene.get(self.hovered)
         if hovered and hovered is not figure and not (figure and self.opposes(hovered)):
             return obvious_action(scene, hovered)
         if figure is None:
             return None
         target = hovered if hovered is not figure and hovered else scene.get(self.target)
         if target is None:
-            action = obvious_action(scene, figure)
+            action = obvious_action(scene, figure, hovered is not None)
             if action is None or action.target is None:
                 # A throw covers much of the board, so it shows only under the pointer or in its own step.
                 turn = self.battle.turn
@@ -161,7 +172,9 @@ class Controller(QObject):
             return replace(plain, name=self._verb)
         if self.trial or figure.id not in self.ready or not refusal(scene, plain):
             return plain
-        return next((offer.action for offer in offers(scene, figure, target) if not offer.refusal), plain)
+        usable = next((offer.action for offer in offers(scene, figure, target) if not offer.refusal), None)
+        throw = None if usable else best_throw(scene, figure, target)
+        return usable or (throw if throw and not refusal(scene, throw) else plain)
 
     # Changing
 
@@ -178,7 +191,7 @@ class Controller(QObject):
 
     def refresh(self) -> None:
         scene = self.game.scene
-        self.trial = self.aiming = self._verb = None
+        self.trial = self.aiming = self._verb = self.d20 = None
         self.ready = {figure.id for figure in rounds.ready(scene)}
         turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
         if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
@@ -199,7 +212,9 @@ class Controller(QObject):
             (each for each in scene.battle.figures if each.id in self.ready), key=lambda each: each.id != self.selected
         )
         striking = ready if turn and {"melee", "missile"}.intersection(turn.allows) else []
-        armed = (each for each in striking if (action := obvious_action(scene, each)) and not refusal(scene, action))
+        armed = (
+            each for each in striking if (action := obvious_action(scene, each, False)) and not refusal(scene, action)
+        )
         chosen = next(armed, ready[0])
         if chosen.id != self.selected:
             self.selected, self.target = chosen.id, None
@@ -207,7 +222,7 @@ class Controller(QObject):
     def act(self, action: Action, d20: int | None = None) -> bool:
         def take() -> None:
             self.game.act(action, d20)
-            self.bonus, self.d20 = 0, None
+            self.bonus = 0
 
         return self.attempt(take)
 

@@ -19,7 +19,7 @@ class Editors:
     def _show(self, dialog: QDialog) -> None:
         self.dialog = dialog
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._controller.loaded.connect(dialog.reject)
+        self._controller.loaded.connect(dialog.accept)  # closes it; applying is its OK button's doing
         dialog.show()
 
     def add_figure(self, at: Square | None = None) -> None:

@@ -57,6 +57,10 @@ QPushButton[main="true"] {{ background: {BLUE}; border-color: {BLUE}; color: {WH
 QPushButton[main="true"]:hover {{ background: #185c95; }}
 QPushButton:disabled {{ background: #f1efe8; border-color: {RULED}; color: {FAINT}; }}
 QPushButton::menu-indicator {{ subcontrol-position: right center; right: 4px; }}
+QScrollBar#slim {{ width: 9px; background: {PAGE}; }}
+QScrollBar#slim::handle {{ background: #d9d6cb; border-radius: 3px; margin: 2px; min-height: 30px; }}
+QScrollBar#slim::add-line, QScrollBar#slim::sub-line {{ height: 0; }}
+QScrollBar#slim::add-page, QScrollBar#slim::sub-page {{ background: none; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QComboBox {{ combobox-popup: 0; }}
 QToolButton {{ border: none; border-radius: 6px; padding: 4px 6px; }}

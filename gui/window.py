@@ -69,19 +69,19 @@ class Window(QMainWindow):
             Log(controller),
         )
         self.strip, self.prompt = Strip(controller, self.commands), Prompt(controller)
+        for panel in (self.roster, self.cards, self.log):
+            panel.verticalScrollBar().setObjectName("slim")
         self.rules_box = RulesBox(controller)
         self.top_bar, self.hints = TopBar(controller, self.commands, self.rules_box), HintBar(controller, self.commands)
         table = _stacked(self.hints, self.board, stretching=self.board)
         # The strip and the prompt take their room from the log, so that the board never jumps.
         below = _stacked(self.strip, self.prompt, self.log, stretching=self.log)
         below.setMinimumHeight(140)
-        middle = _split(Qt.Orientation.Vertical, {table: 640, below: 160})
-        across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self.cards: 324})
+        middle = _split(Qt.Orientation.Vertical, {table: 620, below: 190})
+        across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self.cards: 336})
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
-        self.resize(
-            self.screen().availableSize().boundedTo(self.size().scaled(1440, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
-        )
+        self.resize(1440, 900)
 
         self.rules_box.editor_wanted.connect(self.editors.house_rules)
         self.board.menu_wanted.connect(self._board_menu)
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self.roster.picked.connect(self._pick)
         self.roster.opened.connect(self.editors.edit_figure)
         self.roster.customContextMenuRequested.connect(self._roster_menu)
-        controller.loaded.connect(self.board.fit)
+        controller.loaded.connect(self.board.open_view)
         controller.changed.connect(self._after_change)
         controller.looked.connect(self._enable_figure_commands)
         controller.load(game)
@@ -173,8 +173,6 @@ class Window(QMainWindow):
         """A digit typed anywhere is the start of a real die's number."""
         field = self.prompt.field or self.cards.action.d20
         if event.text().isdigit() and field.isVisible():
-            if self.prompt.field is None:
-                self.controller.pin()
             field.setFocus()
             field.setText(event.text())
         else:

@@ -59,3 +59,10 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 
 def complain(parent: QWidget, title: str, error: object) -> None:
     message_box(parent, title, str(error)).open()
+
+
+def confirmed(parent: QWidget, title: str, question: str) -> bool:
+    box, button = message_box(parent, title, question), QMessageBox.StandardButton
+    box.setStandardButtons(button.Yes | button.Cancel)
+    box.setDefaultButton(button.Cancel)
+    return box.exec() == button.Yes

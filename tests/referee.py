@@ -202,7 +202,7 @@ class Referee:
 
     def pick_from(self, menu, *path):
         for text in path:
-            entry = next(each for each in menu.actions() if each.text().replace("&", "") == text)
+            entry = next(each for each in menu.actions() if each.text().replace("&", "").partition("\t")[0] == text)
             click(menu, menu.actionGeometry(entry).center())
             if entry.menu():
                 menu = entry.menu()

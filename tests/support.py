@@ -109,3 +109,10 @@ class Script:
 
     def end_turn(self, *answers):
         return self._run((Action(rounds.NEXT_TURN),), answers)
+
+
+def turn_of(play, name, kind="melee"):
+    """End turns until that figure may do that kind of thing."""
+    while not (kind in play.battle.turn.allows and play.battle.turn.includes(play[name])):
+        play.end_turn()
+    return play

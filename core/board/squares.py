@@ -1,5 +1,6 @@
 """Squares, facings, distances and arcs. x grows east and y south."""
 
+import re
 from functools import lru_cache
 from math import atan2, degrees, pi
 from typing import Literal
@@ -26,6 +27,13 @@ def column_name(x: int) -> str:
 
 def square_name(at: Square) -> str:
     return f"{column_name(at[0])}{at[1] + 1}"
+
+
+def square_named(name: str) -> Square | None:
+    found = re.fullmatch(r"([A-Z]{1,2})([0-9]{1,3})", name.strip().upper())
+    if not found:
+        return None
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(found[1][::-1])) - 1, int(found[2]) - 1
 
 
 def shifted(at: Square, facing: int) -> Square:

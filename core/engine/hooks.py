@@ -75,6 +75,7 @@ REDUCTION: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()  # off each
 MULTIPLIER: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
 DAMAGE_BONUS: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
 DAMAGE: Slot[Callable[[Step, Blow], None]] = Slot()
+DAMAGE_NOTE: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()  # for the card, if dice do not tell it all
 DAMAGE_STAGE: Hook[Callable[[Step, Blow], None]] = Hook()
 AFTER_BLOW: Hook[Callable[[Step, Blow], None]] = Hook()
 

@@ -26,6 +26,11 @@ class Saving(NamedTuple):
     naturals: bool = False  # a 20 always passes and a 1 never does
 
 
+def save_needed(scene: Scene, figure: Figure, against: str, bonus: int = 0) -> int:
+    need, naturals = scene.rules.one(hooks.SAVE)(scene, figure, against)
+    return max(2, min(20, need - bonus)) if naturals else need - bonus
+
+
 class Step:
     __slots__ = ("effect", "events", "hit", "narrating", "queued", "reckoning", "scene", "source")
 
@@ -55,8 +60,7 @@ class Step:
 
     def save(self, figure: int, against: str, rules: Cited, bonus: int = 0, why: str = "") -> bool:
         saver = self[figure]
-        need, naturals = self.scene.rules.one(hooks.SAVE)(self.scene, saver, against)
-        need = max(2, min(20, need - bonus)) if naturals else need - bonus
+        need = save_needed(self.scene, saver, against, bonus)
         return self.check(figure, rules, f"{why or saver.name} saves against {against}", need)
 
     def choose(self, choice: Choice) -> int:

@@ -32,6 +32,7 @@ class Verb(ABC):
     cost: Cost = "action"
     timing: tuple[Timing, ...] = ("melee",)
     block = 1  # squares across, for one that is aimed at the ground
+    furthest = 1  # squares that it reaches, if the weapon in hand does not decide that
     menu = ""  # a heading, if its choices are too many to list one by one
     gist = ""  # what it does, in a few words
     hostile = False  # an attack of some kind
@@ -59,6 +60,14 @@ class Verb(ABC):
 
     def about(self, scene: Scene, action: Action) -> str:
         """Words on this choice that its rule does not give."""
+        return ""
+
+    def brief(self, scene: Scene, action: Action) -> str:
+        """A word or two that tell this choice from the others in its menu."""
+        return ""
+
+    def save(self, scene: Scene, action: Action) -> str:
+        """What those in its area save against, if they may."""
         return ""
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
@@ -102,17 +111,22 @@ def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing,
         return Reason("base.down", "The fight is over")
     if not turn.includes(figure):
         return Reason("base.round", f"It is not {figure.name}’s turn")
+    usual = timing
     for shift in scene.rules[hooks.TIMING]:
         timing = shift(scene, figure, verb, timing)
-    if not any(kind in turn.allows for kind in timing):
-        if timing == ("wait",):
-            return Reason("base.round", "Only straight after winning initiative")
-        if turn.allows == ("stance",):
-            return Reason("base.round", "Only stances are being declared")
-        if timing == ("stance",) and "move" in turn.allows:
-            return Reason("base.round", "Stances have been declared already")
-        return Reason("base.round", f"Not in the {turn.step} step" if turn.step else "Not in this turn")
-    return None
+    if any(kind in turn.allows for kind in timing):
+        return None
+    if timing != usual:
+        return Reason("base.round", "Put off to a later step")
+    if timing == ("wait",):
+        return Reason("base.round", "Only straight after winning initiative")
+    if turn.allows == ("stance",):
+        return Reason("base.round", "Stances only")
+    if timing == ("stance",) and "move" in turn.allows:
+        return Reason("base.round", "Stances have been declared already")
+    if turn.note and turn.allows == ("move",):
+        return Reason("base.round", "This turn is only for moving")
+    return Reason("base.round", f"Not in the {turn.step} step" if turn.step else "Not in this turn")
 
 
 def _spent(figure: Figure, verb: Verb) -> Reason | None:

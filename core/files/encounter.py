@@ -1,5 +1,6 @@
 """Encounter files: the TOML that referees write by hand."""
 
+import zlib
 from itertools import count
 from typing import Any
 
@@ -28,7 +29,7 @@ def check_format(found: object, newest: int) -> int:
 
 
 def read_encounter(source: str, seed: int = 0) -> Battle:
-    """`seed` rolls any hit points that are left out."""
+    """Hit points that are left out are rolled from `seed` and the title."""
     return read_toml(source, lambda fields: _battle(fields, seed))
 
 
@@ -43,6 +44,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
     fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "figure")
     rules = rule_keys.read_rules(fields)
     plan = fields.need("map", lambda table: read_map(Fields(table, "[map]", "map")))
+    title = " ".join((fields.get("title", text) or "").split()) or UNTITLED
     numbers = count()
     tables = fields.each("figure", lambda table: _figure_fields(table, next(numbers)), MOST_FIGURES)
 
@@ -50,7 +52,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
     names: set[str] = set()
     sides: dict[str, str] = {}
     for id, table in enumerate(tables):
-        figure = read_figure(table, id, rules, seed)
+        figure = read_figure(table, id, rules, seed + zlib.crc32(title.encode()))
         if figure.name.lower() in names:
             raise table.misfit("name", f'there is already a figure named "{figure.name}"')
         names.add(figure.name.lower())
@@ -58,7 +60,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
         figures.append(replace(figure, side=sides.setdefault(figure.side.lower(), figure.side)))
 
     battle = Battle(
-        title=" ".join((fields.get("title", text) or "").split()) or UNTITLED,
+        title=title,
         notes=fields.get("notes", text) or "",
         hint=fields.get("hint", text) or "",
         rules=rules,

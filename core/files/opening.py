@@ -19,7 +19,8 @@ def open_game(path: Path, seed: int = 0) -> Game:
         data = read_bytes(path)
         if data.startswith(b"PK") and not data[2:3].isalnum():
             return read_saved(data)
-        return Game.of(read_encounter(decoded(data), seed), seed)
+        # The same file must have the same hit points on screen, on paper and in the odds.
+        return Game.of(read_encounter(decoded(data)), seed)
 
 
 def save_game(game: Game, path: Path) -> None:

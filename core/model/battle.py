@@ -4,12 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from outflank.core.board.map import Map
+from outflank.core.board.map import Area, Map
 from outflank.core.board.squares import Square
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet, Spell
+
+SPARE = 6  # squares
 
 # The kinds of deed that a turn can allow.
 Timing = Literal["wait", "missile", "stance", "move", "melee", "magic"]
@@ -113,6 +115,16 @@ class Battle(Struct, frozen=True, kw_only=True):
     @property
     def turn(self) -> Turn | None:
         return self.turns[0] if self.fighting and self.turns else None
+
+    @property
+    def theatre(self) -> Area:
+        """The part of the map that holds every figure, with some room to spare."""
+        columns, rows = ([at[axis] for figure in self.figures for at in figure.squares] for axis in (0, 1))
+        if not columns:
+            return 0, 0, self.map.width, self.map.height
+        left, top = max(0, min(columns) - SPARE), max(0, min(rows) - SPARE)
+        right, bottom = min(self.map.width, max(columns) + SPARE + 1), min(self.map.height, max(rows) + SPARE + 1)
+        return left, top, right - left, bottom - top
 
     @property
     def sides(self) -> tuple[str, ...]:

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import ARCS, FEET, Arc, Square, around, centre, distance
+from outflank.core.board.squares import ARCS, FEET, Arc, Square, around, centre, distance, footprint
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, attack_for, reckon, refuse_attack, terms, total
+from outflank.core.engine.attack import Attack, Reckoning, attack_for, reckon, refuse_attack, terms, total
 from outflank.core.engine.movement import arrive
+from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb, legal_uses, refusal
+from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds import given_the_turn
+from outflank.core.play.odds import first_blow, given_the_turn
 from outflank.core.play.outcomes import quiet_step
+
+MOST_TRIED = 12  # of the nearest enemies, in looking for one to shoot at
 
 
 def defence(scene: Scene, figure: Figure, arc: Arc = "front") -> tuple[Modifier, ...]:
@@ -85,51 +88,76 @@ def reach_of(scene: Scene, figure: Figure) -> Reach:
     )
 
 
-def chances_from(scene: Scene, attacker: Figure, target: Figure) -> Iterator[tuple[Square, Fraction | None]]:
-    """The chance to hit from each square in range, nearest first; None where it could not attack.
+class Vantage(NamedTuple):
+    at: Square
+    chance: Fraction | None  # None where it could not attack
+    met: bool  # whether the target would turn to meet it there
 
-    The attacker is taken to have just walked there, so a target that would turn to meet it has turned.
-    """
+
+def chances_from(scene: Scene, action: Action) -> Iterator[Vantage]:
+    """The action's chance to hit from each square in range, nearest first, as if the attacker had just walked there."""
+    assert action.target is not None
+    attacker, target, verb = scene[action.figure], scene[action.target], scene.rules.verbs[action.name]
+    plain = action.name == "attack" or verb.travels
     kind = scene.weapon(attacker)
-    furthest = max(scene.melee_range(attacker)[1], kind.ranges[2] // FEET if kind and kind.missile else 0)
+    missile = kind.ranges[2] // FEET if plain and kind and kind.missile else 0
+    furthest = max(scene.melee_range(attacker)[1], missile, verb.furthest)
     places = [at for at in around(target.at, target.size, furthest, attacker.size) if scene.battle.map.holds(at)]
     places.sort(key=lambda at: distance(at, attacker.size, target.at, target.size))
-    action = Action("attack", attacker.id, target.id)
     for at in places:
-        chance, there = None, scene
+        first: Reckoning | Reason | None = None
+        there = scene
         if scene.room_for(attacker, at):
             if at != attacker.at:
                 step = quiet_step(scene.with_figure(replace(attacker, at=at)))
                 arrive(step, attacker.id, target.id)
                 there = step.scene
-            attack = attack_for(there, action)
-            chance = None if refuse_attack(there, attack) else Fraction(reckon(there, attack).hits, 20)
-        yield at, chance
+            if plain:
+                attack = attack_for(there, action)
+                first = refuse_attack(there, attack) or reckon(there, attack)
+            else:
+                first = first_blow(there, action)
+        chance = Fraction(first.hits, 20) if isinstance(first, Reckoning) else None
+        yield Vantage(at, chance, there[target.id].facing != target.facing)
 
 
-def _best_block(scene: Scene, figure: Figure, verb: Verb) -> Action | None:
-    def worth(action: Action) -> int:
-        assert action.at is not None
-        under = scene.standing_in(around(action.at, 2, 0))
-        return sum(1 if other.side != figure.side else -2 for other in under)
-
-    ranked = sorted((action for action in verb.uses(scene, figure) if worth(action) > 0), key=worth, reverse=True)
-    return next((action for action in ranked if not refusal(scene, action)), None)
-
-
-def obvious_action(scene: Scene, figure: Figure) -> Action | None:
-    """What a figure would most plainly do from where it stands: for a preview, not for a bot."""
+def best_throw(scene: Scene, figure: Figure, target: Figure | None = None) -> Action | None:
+    """The block for a flask that takes in most enemies and fewest friends, and the target if there is one."""
     scene = given_the_turn(scene, figure.id)
-    figure = scene[figure.id]
+
+    def worth(at: Square, block: int) -> int:
+        return sum(1 if other.side != figure.side else -2 for other in scene.standing_in(footprint(at, block)))
+
+    for verb in scene.rules.verbs.values():
+        if verb.aim == "block" and "missile" in verb.timing and verb.suits(scene, figure):
+            enemies = (
+                [target] if target else [each for each in scene.near(figure, verb.furthest) if each.side != figure.side]
+            )
+            blocks = {at: worth(at, verb.block) for each in enemies for at in around(each.at, each.size, 0, verb.block)}
+            for at in sorted(blocks, key=lambda at: -blocks[at]):
+                if (target or blocks[at] > 0) and not refusal(scene, throw := Action(verb.name, figure.id, at=at)):
+                    return throw
+    return None
+
+
+def obvious_action(scene: Scene, figure: Figure, spendthrift: bool = True) -> Action | None:
+    """What a figure would most plainly do from where it stands: for a preview, not for a bot.
+
+    Unless `spendthrift`, that is never to throw away the weapon in its hand.
+    """
+    scene = given_the_turn(scene, figure.id)
+    figure, kind = scene[figure.id], scene.weapon(figure)
     if foe := scene.foe(figure):
         return Action("attack", figure.id, foe.id)
-    attack = scene.rules.verbs["attack"]
-    nearest = sorted(attack.uses(scene, figure), key=lambda use: scene.distance(figure, scene[use.target or 0]))
-    shot = next((action for action in nearest[:12] if not refusal(scene, action)), None)
-    if shot and attack_for(scene, shot).melee:
-        return shot
-    for verb in scene.rules.verbs.values():
-        thrown = verb.aim == "block" and "missile" in verb.timing and next(legal_uses(scene, figure, verb), None)
-        if thrown and (throw := _best_block(scene, figure, verb)):
-            return throw
-    return shot
+    shoots = (
+        kind and figure.weapon and kind.missile and (spendthrift or kind.missile == "strung" or figure.weapon.count > 1)
+    )
+    nearby = (
+        scene.enemies(figure) if shoots else [each for each in scene.near(figure, 2) if scene.reaches(figure, each)]
+    )
+    nearest = sorted(
+        (each for each in nearby if each.side != figure.side), key=lambda each: scene.distance(figure, each)
+    )
+    attacks = (Action("attack", figure.id, each.id) for each in nearest[:MOST_TRIED])
+    shot = next((action for action in attacks if not refusal(scene, action)), None)
+    return shot if shot and attack_for(scene, shot).melee else best_throw(scene, figure) or shot

@@ -6,16 +6,18 @@ from typing import NamedTuple
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import square_name
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Grade, Reckoning, harm_of, total
+from outflank.core.engine.attack import Attack, Grade, Reckoning, harm_of, total
+from outflank.core.engine.blow import BLOW
 from outflank.core.engine.movement import path_feet
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import save_needed
 from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Modifier, titled
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds import BlockOdds, Odds, block_odds, first_blow, stage_for
-from outflank.core.report.words import percent
+from outflank.core.report.words import armament, percent
 
 _FROM = {"front": "from the front", "flank": "from the flank", "rear": "from behind"}
 
@@ -67,24 +69,34 @@ def _attack_rows(scene: Scene, first: Reckoning) -> list[Row]:
         rows += [Row(base.label, str(base.value), (base.rule,)), *(_term(term, -1) for term in others)]
     rows.append(Row("Added to the d20", signed(total(first.to_hit)), ("base.attack-bonus",), heading=True))
     rows += map(_term, first.to_hit)
-    if first.attack.exact is not None:
-        return rows
-    harm = harm_of(scene, first.attack)
+    if odd := first.on_odd:
+        cited = ("off-hand.two-weapons",)
+        rows.append(Row(f"On odd rolls, with the {odd.attack.arms}", signed(total(odd.to_hit)), cited))
+    if glances := first.ladder.grades.count(Grade.GLANCE):
+        rows.append(Row("Chance of a Glance", percent(Fraction(glances, 20)), ("ultrablue.grades",)))
+    return (
+        rows
+        + _damage_rows(scene, first.attack, "Damage")
+        + (_damage_rows(scene, odd.attack, "Damage on odd rolls") if odd else [])
+    )
+
+
+def _damage_rows(scene: Scene, attack: Attack, heading: str) -> list[Row]:
+    notes = [
+        Row(note.text, "", (note.rule,)) for rule in scene.rules[hooks.DAMAGE_NOTE] if (note := rule(scene, attack))
+    ]
+    if attack.exact is not None:
+        return [Row(heading, str(attack.exact or ""), heading=True), *notes] if notes or attack.exact else []
+    harm = harm_of(scene, attack)
     dice = f"{harm.dice}{f' × {harm.times}' if harm.multiplier else ''}{f' {signed(harm.bonus)}' if harm.bonus else ''}"
-    rows.append(Row("Damage", dice, ("base.weapon-dice",), heading=True))
+    first_of_many = attack.weapon is None and attack.attacker.routine > 1
+    rows = [Row(heading + f", {attack.arms}" * first_of_many, dice, ("base.weapon-dice",), heading=True)]
     if harm.multiplier:
         rows.append(Row(harm.multiplier.label, f"× {harm.times}", (harm.multiplier.rule,), 1))
     rows += map(_term, harm.bonuses)
-    rows += [
-        Row(term.label, f"{signed(-term.value)} a die", (term.rule,), -1 if term.value > 0 else 1)
-        for term in harm.reductions
-    ]
-    if first.on_odd:
-        odd = first.on_odd
-        rows.append(
-            Row(f"Odd rolls strike with the {odd.attack.arms}", signed(total(odd.to_hit)), ("off-hand.two-weapons",))
-        )
-    return rows
+    for term in harm.reductions:
+        rows.append(Row(term.label, f"{signed(-term.value)} a die", (term.rule,), -1 if term.value > 0 else 1))
+    return rows + notes
 
 
 def action_title(scene: Scene, action: Action) -> str:
@@ -108,32 +120,25 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     if first is None and path:
         return Card(title, "", moved, (f"to {square_name(path[-1])}", ""), warnings=tuple(warnings))
     damage = tuple(found.damage.items()) if set(found.damage) != {0} else ()
-    outcome = ", ".join([f"{percent(found.kill)} to drop it"] * bool(damage) + effects)
+    outcome = ", ".join([f"{percent(found.kill)} to kill"] * bool(damage) + effects)
     if first is None:
         return Card(title, "", percent(found.hit), ("to win", outcome), damage=damage, fatal=target.hp)
     attack = first.attack
     warnings += [reason for warn in scene.rules[hooks.WARN] if (reason := warn(scene, attack))]
     routine = attack.weapon is None and not attack.called and figure.routine > 1 and action.name != "one-attack"
-    how = [titled("/".join(map(str, figure.attacks)) if routine else attack.arms), _FROM[attack.arc]]
+    how = [f"{figure.routine} attacks ({armament(figure)})" if routine else titled(attack.arms), _FROM[attack.arc]]
     if attack.melee and attack.squares > 1:
         how.append("second rank" if over_an_ally(scene, attack.attacker, target) else "at reach")
     how += [f"after {moved}"] * bool(path)
-    needs = "no roll needed" if first.no_roll else f"needs {first.ladder.need} or more"
-    rows = _attack_rows(scene, first)
-    if glances := first.ladder.grades.count(Grade.GLANCE):
-        rows.append(Row("Chance of a Glance", percent(Fraction(glances, 20)), ("ultrablue.grades",)))
-    lines = (f"to hit: {needs}", outcome)
-    return Card(
-        title,
-        ", ".join(how),
-        percent(found.hit),
-        lines,
-        tuple(rows),
-        tuple(warnings),
-        damage,
-        target.hp,
-        not first.no_roll,
-    )
+    needs = "no roll needed" if first.no_roll else f"needs {first.ladder.need}+ on the d20"
+    turn, rows = scene.battle.turn, _attack_rows(scene, first)
+    if found.hit != Fraction(first.hits, 20):
+        rows.insert(0, Row("If it gets to roll", percent(Fraction(first.hits, 20)), heading=True))
+    later = bool(path) and turn is not None and "melee" not in turn.allows
+    about = "The blow falls in the Melee step." if later else scene.rules.verbs[action.name].about(scene, action)
+    subtitle, lines = f"{', '.join(how)}. {about}" if about else ", ".join(how), (f"to hit: {needs}", outcome)
+    rolls = not first.no_roll and not later
+    return Card(title, subtitle, percent(found.hit), lines, tuple(rows), tuple(warnings), damage, target.hp, rolls)
 
 
 def early_card(scene: Scene, action: Action) -> Card:
@@ -175,9 +180,9 @@ def area_card(scene: Scene, action: Action) -> Card:
     found = scene.remembered(block_odds, action)
     if isinstance(found, Reason):
         return Card(title, about, warnings=(found,), rolls=not about)
-    rows, line = [], "to work"
+    rows, line = [], "to be cast"
     if lob := found.lob:
-        line = f"to hit: needs {lob.need} or more"
+        line = f"to hit: needs {lob.need}+ on the d20"
         rows += [
             Row(lob.defence.label, str(lob.defence.value), (lob.defence.rule,), heading=True),
             *map(_term, lob.to_hit),
@@ -192,7 +197,11 @@ def area_card(scene: Scene, action: Action) -> Card:
             scene[id].side == scene[action.figure].side,
             ("oil.splash", "oil.burn") if lob else (verb.rule.id,),
         )
-        rows.append(Row(scene[id].name + " (ally)" * ally, percent(chance), cited, -1 if ally else 1))
+        name = scene[id].name + " (ally)" * ally
+        if against := verb.save(scene, action):
+            need = save_needed(scene, scene[id], against)
+            name, chance = f"{name}, unless it saves on {need}", chance * Fraction(max(0, min(20, need - 1)), 20)
+        rows.append(Row(name, percent(chance), cited, -1 if ally else 1))
     return Card(
         title, about or f"At {square_name(action.at)}", percent(found.hit), (line, ""), tuple(rows), rolls=bool(lob)
     )
@@ -208,3 +217,15 @@ def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]
         return percent(found.hit), f"{percent(found.effects[name])} {name}"
     average = sum(loss * chance for loss, chance in found.damage.items())
     return percent(found.hit), verb.gist or f"{float(average):.1f} hp on average"
+
+
+def action_in_question(scene: Scene) -> Action | None:
+    """The blow that a prompt is about, if it is about one."""
+    step = scene.battle.pending[0]
+    if step.target is None or step.path or step.at:
+        return None
+    action = Action(
+        step.style if step.style in scene.rules.verbs else "attack", step.figure, step.target, modifiers=step.modifiers
+    )
+    striking = step.name == BLOW or (isinstance(first := first_blow(scene, action), Reckoning) and first.attack.melee)
+    return action if striking and not refusal(stage_for(scene, action), action) else None

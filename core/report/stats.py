@@ -4,6 +4,7 @@ from outflank.core.board.squares import ARCS
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Mode, harm_of, total
 from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import save_needed
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.play.survey import defence, defence_text
@@ -45,7 +46,7 @@ def attack_line(scene: Scene, figure: Figure) -> str:
 
 
 def saves(scene: Scene, figure: Figure) -> str:
-    return "/".join(str(scene.rules.one(hooks.SAVE)(scene, figure, against).need) for against in SAVES)
+    return "/".join(str(save_needed(scene, figure, against)) for against in SAVES)
 
 
 def stat_rows(scene: Scene, figure: Figure) -> list[Row]:

@@ -75,7 +75,7 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
     found = conditions(scene, figure)
     if not figure.standing:
         return [reason for reason in found if reason.text == "fled"]
-    found += [tag for rule in scene.rules[hooks.TAG] if (tag := rule(scene, figure))]
+    found += [tag for rule in reversed(scene.rules[hooks.TAG]) if (tag := rule(scene, figure))]
     foe, kind = scene.foe(figure), scene.weapon(figure)
     if foe and scene.distance(figure, foe) > 1:
         found.append(Reason("grid.foe", f"reaches {foe.name}"))
@@ -87,8 +87,10 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
         found.append(Reason("oil.throw", counted(figure.oil, "flask")))
     if kind and kind.missile == "strung":
         found.append(Reason("base.missiles", counted(figure.ammo, "shot")))
-    if figure.weapon and figure.weapon.notches:
-        found.append(Reason("", f"weapon −{figure.weapon.notches}"))
+    notching = next((id for id in ("notches.weapon", "wear.notch") if id in scene.rules.in_force), None)
+    for held in (figure.weapon, figure.off_hand):
+        if notching and held and held.notches:
+            found.append(Reason(notching, f"{spoken(held.kind)} −{held.notches}"))
     return found
 
 

@@ -5,7 +5,7 @@ from math import floor
 from PySide6.QtCore import QPoint, QPointF, QSize
 from PySide6.QtGui import QTransform
 
-from outflank.core.board.map import Map
+from outflank.core.board.map import Area
 from outflank.core.board.squares import Point, Square
 
 SMALLEST, LARGEST, LARGEST_FIT = 2, 160, 76
@@ -17,15 +17,15 @@ class Camera:
     def __init__(self) -> None:
         self.scale = 40  # pixels to a square
         self.origin = QPoint()
-        self.fitted = True  # stays so through resizing, until the referee pans or zooms
+        self.fitted: Area | None = None  # kept in view through resizing, until the referee pans or zooms
 
-    def fit(self, plan: Map, view: QSize) -> None:
+    def fit(self, area: Area, view: QSize) -> None:
+        left, top, across, down = area
         width, height = view.width() - RULER - _MARGIN, view.height() - RULER - _MARGIN
-        self.scale = max(SMALLEST, min(width // plan.width, height // plan.height, LARGEST_FIT))
-        self.origin = QPoint(
-            RULER + (width - self.scale * plan.width) // 2, RULER + (height - self.scale * plan.height) // 2
-        )
-        self.fitted = True
+        self.scale = max(SMALLEST, min(width // across, height // down, LARGEST_FIT))
+        spare = QPoint(width - self.scale * across, height - self.scale * down) / 2
+        self.origin = QPoint(RULER, RULER) + spare - QPoint(left, top) * self.scale
+        self.fitted = area
 
     def zoom(self, notches: float, about: QPointF) -> None:
         x, y = self.point(about)
@@ -34,11 +34,11 @@ class Camera:
             wanted += 1 if notches > 0 else -1
         self.scale = max(SMALLEST, min(LARGEST, wanted))
         self.origin = (about - QPointF(x, y) * self.scale).toPoint()
-        self.fitted = False
+        self.fitted = None
 
     def pan(self, by: QPoint) -> None:
         self.origin = self.origin + by
-        self.fitted = False
+        self.fitted = None
 
     def point(self, pixel: QPointF) -> Point:
         return (pixel.x() - self.origin.x()) / self.scale, (pixel.y() - self.origin.y()) / self.scale

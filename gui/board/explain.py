@@ -18,7 +18,7 @@ def figure_tooltip(scene: Scene, figure: Figure) -> str:
         gear,
         ", ".join(tag.text for tag in tags),
     ]
-    return tooltip(scene.rules, (tag.rule for tag in tags[:2]), "\n".join(line for line in lines if line))
+    return tooltip(scene.rules, (tag.rule for tag in tags[:4]), "\n".join(line for line in lines if line))
 
 
 def square_tooltip(scene: Scene, at: Square, arcs_of: Figure | None, reach_of: Figure | None) -> str:

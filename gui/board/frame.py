@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from outflank.core.board.squares import Square, centre, footprint
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import offers
+from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
 from outflank.core.play.survey import chances_from
@@ -36,7 +37,8 @@ class Frame:
         self._ground, self._washes = Tiles(theme.TABLE), Tiles()
         self._rulers = Rulers()
         self.idle = Idle(board)
-        self._surveyed: tuple[Scene, int, int] | None = None
+        self._surveyed: tuple[Scene, Action] | None = None
+        self._met = False
         self.shown = frozenset(OVERLAYS)
         self.chances: dict[Square, Fraction] = {}
         self.callouts = Callouts()
@@ -79,25 +81,26 @@ class Frame:
         subject, drag, wanted = controller.subject, self._pointer.drag, None
         pinned = subject and (subject.figure, subject.target) == (controller.selected, controller.target)
         if subject and pinned and subject.target is not None and "chances" in self.shown:
-            wanted = None if drag and drag.figure.id == subject.target else (scene, subject.figure, subject.target)
+            stirred = controller.game.request or (drag and drag.figure.id == subject.target)
+            wanted = None if stirred else (scene, subject)
         if wanted != self._surveyed:
-            self._surveyed, self.chances = wanted, {}
+            self._surveyed, self.chances, self._met = wanted, {}, False
             job = self._surveying(*wanted) if wanted else None
             self.idle.start(None if job is None or work_on(job) else job)
 
-    def _surveying(self, scene: Scene, attacker: int, target: int) -> Iterator[None]:
-        key = (chances_from, attacker, target)
+    def _surveying(self, scene: Scene, action: Action) -> Iterator[None]:
+        key = (chances_from, action)
         if key not in scene.memo:
-            found = {}
-            for number, (at, chance) in enumerate(chances_from(scene, scene[attacker], scene[target]), 1):
-                if chance is not None:
-                    found[at] = chance
+            found, met = {}, False
+            for number, vantage in enumerate(chances_from(scene, action), 1):
+                if vantage.chance is not None:
+                    found[vantage.at], met = vantage.chance, met or vantage.met
                 if number in (81, 441):  # the nearest squares are worth showing early
                     self.chances = dict(found)
                     self._board.update()
                 yield
-            scene.memo[key] = found
-        self.chances = scene.memo[key]
+            scene.memo[key] = found, met
+        self.chances, self._met = scene.memo[key]
         self._board.update()
 
     def paint(self, painter: QPainter) -> None:
@@ -123,10 +126,17 @@ class Frame:
         painter.setTransform(camera.transform)
         if subject and subject.target is not None:
             previews.paint_attack(painter, scene, subject, callouts)
+            if self._met:
+                target = scene[subject.target]
+                beside = QRectF(*target.at, target.size, target.size).adjusted(-1, -1, 1, 1)
+                callouts.box(
+                    beside, [(f"{target.name} has no foe, and will turn to meet the attack", theme.MUTED)], theme.MUTED
+                )
         elif subject and subject.at is not None:
             previews.paint_aim(painter, scene, subject, callouts)
         if drag:
             self._paint_drag(painter, drag)
+        previews.paint_landed(painter, real)
         self._paint_rings(painter, scene)
         painter.resetTransform()
         self._paint_tokens(painter, scene, real)
@@ -150,7 +160,7 @@ class Frame:
 
         self._ground.draw(painter, camera, view, (plan, lit), ground)
         mover, chances = self.moves_of, self.chances
-        size = scene[self._surveyed[1]].size if self._surveyed else 1
+        size = scene[self._surveyed[1].figure].size if self._surveyed else 1
 
         def washes(painter: QPainter, area: QRectF) -> None:
             if mover and area.intersects(_surround(mover, scene.speed(mover) * 2 // 5 + 1)):
@@ -172,7 +182,8 @@ class Frame:
         if not drag.fits:
             patch(painter, footprint(drag.at, figure.size), theme.tint(trouble, 0.15), pen(trouble, 0.04))
         lines = [(drag.words[0], trouble), *((text, theme.RED) for text in drag.words[1:])]
-        self.callouts.box(QRectF(*drag.at, figure.size, figure.size).adjusted(0, -0.9, 0, 0.9), lines, trouble)
+        ends = QRectF(*drag.at, figure.size, figure.size).united(QRectF(*figure.at, figure.size, figure.size))
+        self.callouts.box(ends.adjusted(0, -0.9, 0, 0.9), lines, trouble)
 
     def _paint_rings(self, painter: QPainter, scene: Scene) -> None:
         controller, request = self._controller, self._controller.game.request

@@ -1,6 +1,7 @@
 """What the mouse does on the board: hover, click, drag a figure, aim, pan, turn and zoom."""
 
 from dataclasses import dataclass, field
+from time import monotonic
 
 from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -19,6 +20,7 @@ from outflank.gui.controller import Controller
 
 SLACK = 5  # pixels that a press may wander and still be a click
 NOTCH = 120
+REST = 0.35  # seconds on one square that show the pointer meant it
 
 
 @dataclass
@@ -40,6 +42,8 @@ class Pointer:
         self._held: Figure | None = None
         self._panning = False
         self._wheel = 0
+        self._aimed_since = 0.0
+        self._rested_on: Square | None = None
         self.drag: Drag | None = None
 
     def figure_at(self, pixel: QPointF) -> Figure | None:
@@ -66,7 +70,7 @@ class Pointer:
         controller, pressed = self._controller, self._pressed
         if pressed is None:
             if controller.aiming:
-                controller.aim_at(self._camera.square(pixel, controller.verb_of(controller.aiming).block))
+                self._aim(controller.aiming, pixel)
             else:
                 figure = self.figure_at(pixel)
                 controller.hover(figure.id if figure else None)
@@ -79,6 +83,26 @@ class Pointer:
             else:
                 self._camera.pan(pixel.toPoint() - pressed.toPoint())
                 self._pressed, self._panning = pixel, True
+
+    def _aim(self, action: Action, pixel: QPointF) -> None:
+        at = self._camera.square(pixel, self._controller.verb_of(action).block)
+        if at != action.at:
+            self._note_rest(action)
+            self._controller.aim_at(at)
+
+    def _note_rest(self, action: Action) -> None:
+        if action.at is None or monotonic() - self._aimed_since > REST:
+            self._rested_on = action.at
+        self._aimed_since = monotonic()
+
+    def leave(self) -> None:
+        """On the way to the card, the aim goes back to where the pointer last lingered."""
+        controller = self._controller
+        if controller.aiming:
+            self._note_rest(controller.aiming)
+            if self._rested_on:
+                controller.aim_at(self._rested_on)
+        controller.hover(None)
 
     def release(self, pixel: QPointF, button: Qt.MouseButton) -> bool:
         """Returns whether it was a click that nothing here wanted, which opens a menu."""

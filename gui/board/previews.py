@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import Square, centre, footprint
+from outflank.core.engine.movement import WALK
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
@@ -76,3 +77,10 @@ def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callout
     stroke(painter, [QLineF(*figure.centre, *centre(action.at, size))], pen(colour, 0.04, (1, 2.5)))
     warnings = [(text, theme.RED) for text in cards.friendly_fire(scene, action, found)]
     callouts.box(bounds, [(cards.aim_headline(scene, action, found), theme.INK), *warnings], colour)
+
+
+def paint_landed(painter: QPainter, scene: Scene) -> None:
+    """The squares of a flask or a spell that has come down, while its dice are awaited."""
+    for step in scene.battle.pending[:1]:
+        if step.at and step.path and step.name != WALK:
+            patch(painter, step.path, theme.tint(theme.FLAME, 0.4), pen(theme.FLAME, 0.05))

@@ -4,6 +4,7 @@ from PySide6.QtGui import QPainter
 
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
+from outflank.core.report.words import counted
 from outflank.gui import glyphs, theme
 from outflank.gui.board.callouts import Callouts
 from outflank.gui.board.strokes import patch, pen
@@ -30,17 +31,17 @@ def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> 
         for x, y in squares if glyph else ():
             glyphs.draw(painter, glyph, x + 0.5, y + 0.5, 0.6, theme.tint(colour, 0.6))
         if callouts and squares:
-            top = min(y for _, y in squares)
-            row = [x for x, y in squares if y == top]
-            words = f"{name}: {rounds} round{'' if rounds == 1 else 's'} left"
+            # On a corner of the grid, where it hides least of any figure.
+            x, y = (round(sum(at[axis] for at in squares) / len(squares) + 0.5) for axis in (0, 1))
+            words = counted(rounds, "round")
             callouts.pill(
-                ((min(row) + max(row) + 1) / 2, top), words, theme.EMBER if effect == "fire" else theme.VIOLET
+                (x, y), f"{name}: {words}" if name else words, theme.EMBER if effect == "fire" else theme.VIOLET
             )
 
     for zone in battle.zones:
         linger(zone.squares, zone.spell.effect, zone.spell.name, zone.rounds_left)
     for fire in battle.fires:
-        linger(fire.squares, "fire", "Fire", fire.rounds_left)
+        linger(fire.squares, "fire", "", fire.rounds_left)
     for dropped in battle.dropped:
         glyph = WEAPON_GLYPHS.get(scene.rules.weapons[dropped.weapon.kind].family, "sword")
         glyphs.draw(painter, glyph, dropped.at[0] + 0.17, dropped.at[1] + 0.8, 0.34, theme.INK)

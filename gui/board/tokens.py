@@ -153,7 +153,7 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
 
 
 def _paint_nose(painter: QPainter, look: Look, radius: float, fill: str, edge: str | None) -> None:
-    tip = radius * (1.1 if look.facing % 2 and look.side == 1 else 1) + 0.17 + 0.04 * (look.size - 1)
+    tip = radius * (1.3 if look.facing % 2 else 1) + 0.18 + 0.04 * (look.size - 1)
     half = 0.16 + 0.07 * (look.size - 1)
     painter.save()
     painter.rotate(45 * look.facing)
@@ -182,11 +182,11 @@ def _paint_badges(painter: QPainter, look: Look) -> None:
         x, y = corner if way < 4 else -corner, -corner if way in (1, 7) else corner - 0.08
         painter.setPen(pen(theme.WHITE, 0.025))
         painter.setBrush(QColor(theme.FLAME if badge == "fire" else theme.INK))
-        painter.drawEllipse(QPointF(x, y), 0.165, 0.165)
+        painter.drawEllipse(QPointF(x, y), 0.18, 0.18)
         if badge.isdigit():
             lettering.write(painter, x, y, badge, 0.24, theme.WHITE, bold=True)
         else:
-            glyphs.draw(painter, badge, x, y, 0.25, theme.WHITE)
+            glyphs.draw(painter, badge, x, y, 0.28, theme.WHITE)
 
 
 @lru_cache(maxsize=600)
@@ -200,7 +200,7 @@ def sprite(look: Look, scale: int, ratio: float) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / 2, side / 2)
         painter.scale(scale, scale)
-        paint_token(painter, look, small=scale * look.size < 34)
+        paint_token(painter, look, small=scale * look.size < 30)
     return pixmap
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from outflank.core.board.map import Area
 from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
 from outflank.gui.board.camera import Camera
@@ -12,6 +13,7 @@ from outflank.gui.board.frame import Frame
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.controller import Controller
 
+ROOMY_MAP = 36  # squares
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 2, Qt.Key.Key_Down: 4, Qt.Key.Key_Left: 6}
 
 
@@ -23,6 +25,7 @@ class Board(QWidget):
         super().__init__()
         self._controller = controller
         self.camera = Camera()
+        self._size = self._whole_map
         self.pointer = Pointer(controller, self.camera)
         self.frame = Frame(self, controller, self.camera, self.pointer)
         self.setAccessibleName("Board")
@@ -41,11 +44,22 @@ class Board(QWidget):
     def _changed(self) -> None:
         if self.pointer.drag:
             self.pointer.cancel()
-        if self.camera.fitted:
-            self.fit()
+        if self.camera.fitted and self._size != self._whole_map:
+            self.open_view()
+
+    @property
+    def _whole_map(self) -> Area:
+        plan = self._controller.battle.map
+        return 0, 0, plan.width, plan.height
+
+    def open_view(self) -> None:
+        """The whole map, or just the fighting if the whole would make specks of the figures."""
+        self._size = self._whole_map
+        self.camera.fit(self._controller.battle.theatre if max(self._size) > ROOMY_MAP else self._size, self.size())
+        self.update()
 
     def fit(self) -> None:
-        self.camera.fit(self._controller.battle.map, self.size())
+        self.camera.fit(self._whole_map, self.size())
         self.update()
 
     def zoom(self, notches: int) -> None:
@@ -74,7 +88,7 @@ class Board(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.camera.fitted:
-            self.fit()
+            self.camera.fit(self.camera.fitted, self.size())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pointer.press(event.position(), event.button())
@@ -110,7 +124,7 @@ class Board(QWidget):
             super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._controller.hover(None)
+        self.pointer.leave()
 
     def event(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
@@ -123,6 +137,7 @@ class Board(QWidget):
         if self._controller.aiming or self.pointer.drag:
             return ""
         if figure:
-            # While a card is up, a tooltip would only hide the overlays that it explains.
-            return "" if self._controller.subject else figure_tooltip(scene, figure)
+            # With a card up and no badge to explain, a tooltip would only hide the overlays.
+            quiet = self._controller.subject and not (figure.conditions or figure.marks)
+            return "" if quiet else figure_tooltip(scene, figure)
         return square_tooltip(scene, self.camera.square(pixel), self.frame.arcs_of, self.frame.reach_of)

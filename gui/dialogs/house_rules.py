@@ -1,15 +1,15 @@
 """The house-rules editor: a preset, its packets, settings and tables, and the referee's own modifiers."""
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
-    QMessageBox,
     QPushButton,
     QTabWidget,
     QWidget,
@@ -30,12 +30,13 @@ from outflank.gui.dialogs.form import Editor
 from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
 from outflank.gui.documents import ask_to_open, ask_to_save
-from outflank.gui.words import message_box, plain_label
+from outflank.gui.words import confirmed, plain_label, tooltip
 
 # For each table: a line of advice, and the row that a new one starts as.
 _PAGES = {
     "weapon": (
-        "The family decides traits and bracing. From 7 ft a weapon fights at reach.",
+        "Dice count only if “Weapons deal their own dice” is on, under Settings. The family decides traits and "
+        "bracing. From 7 ft a weapon fights at reach.",
         WeaponKind("weapon", D6, "sword"),
     ),
     "armor": (
@@ -49,6 +50,13 @@ _PAGES = {
         HouseModifier("Modifier", 1),
     ),
 }
+
+
+def _explaining(setting: str) -> list[str]:
+    """The rules that a setting bears on: the one of its name, or else those of its packet that mention one."""
+    rules = [rule for packet in PACKETS if any(each.id == setting for each in packet.settings) for rule in packet.rules]
+    named = [rule.id for rule in rules if rule.id == setting]
+    return named or [rule.id for rule in rules if "setting" in rule.text + rule.ruling]
 
 
 class HouseRulesEditor(Editor):
@@ -79,10 +87,11 @@ class HouseRulesEditor(Editor):
         for place, part in enumerate((self.keep, self.share, self.load, self.saved)):
             self.foot.insertWidget(place, part)
         self.ok.setText("Use these rules")
-        self.resize(980, 660)
+        self.resize(QSize(1160, 680).boundedTo(parent.size()))
         self._show(rules)
+        self._kept = [rules]  # rule sets that closing would not lose
         self.packets.changed.connect(self._check)
-        self.preset.activated.connect(lambda _: self._show(rulesets.preset(self.preset.currentData())))
+        self.preset.activated.connect(lambda _: self.works(self._start_from_preset))
 
     def _button(self, text: str, deed: Callable[[], object]) -> QPushButton:
         button = QPushButton(text, autoDefault=False)
@@ -97,6 +106,7 @@ class HouseRulesEditor(Editor):
             self.settings[id] = box = QComboBox(editable=setting.read is not None)
             box.addItems(setting.choices)
             box.setFixedWidth(200)
+            box.setToolTip(tooltip(rulesets.rulebook(self.controller.battle.rules), _explaining(id)))
             box.textActivated.connect(lambda _: self._check())
             box.editTextChanged.connect(lambda _: self._check())
             row = QHBoxLayout()
@@ -117,12 +127,29 @@ class HouseRulesEditor(Editor):
             self.settings[id].setCurrentText(value)
         self._check()
 
+    def _start_from_preset(self) -> None:
+        """Its packets and settings; the tables and a name of one's own are kept."""
+        preset, name = rulesets.preset(self.preset.currentData()), self.name.text()
+        stock_name = any(name == each.title for each in rulesets.presets().values())
+        self._show(replace(preset, title=preset.title if stock_name else name, **self._tables()))
+
+    def _tables(self) -> dict[str, Any]:
+        return {page.table.field: page.rows() for page in self.tables.values()}
+
+    def reject(self) -> None:
+        unchanged = self.works(self.rules) and self.rules() in self._kept
+        if unchanged or confirmed(self, "Unsaved changes", "Throw away the changes to these rules?"):
+            super().reject()
+
     def rules(self) -> RuleSet:
-        tables = {page.table.field: page.rows() for page in self.tables.values()}
         base = rulesets.preset(self.preset.currentData())
         title = " ".join(self.name.text().split()) or base.title
-        rules = replace(base, title=title, parts=tuple(self.packets.parts()), **tables)
-        rulesets.check_mix(rules)
+        rules = replace(base, title=title, parts=tuple(self.packets.parts()), **self._tables())
+        try:
+            rulesets.check_mix(rules)
+        except BadInput as error:
+            titles = {f'"{packet.id}"': packet.title for packet in PACKETS}
+            raise BadInput(" ".join(titles.get(word, word) for word in str(error).split())) from error
         rulesets.check_tables(rules)
         for id, box in self.settings.items():
             try:
@@ -141,15 +168,11 @@ class HouseRulesEditor(Editor):
         rules = self.rules()
         if any(rules.title.lower() == preset.title.lower() for preset in rulesets.presets().values()):
             raise BadInput("give these rules a name of their own first")
-        if shelf.rules_path(rules.title).exists():
-            button = QMessageBox.StandardButton
-            box = message_box(
-                self, "Replace the rules?", f"There are already rules saved as “{rules.title}”. Replace them?"
-            )
-            box.setStandardButtons(button.Yes | button.Cancel)
-            if box.exec() != button.Yes:
-                return
+        question = f"There are already rules saved as “{rules.title}”. Replace them?"
+        if shelf.rules_path(rules.title).exists() and not confirmed(self, "Replace the rules?", question):
+            return
         shelf.shelve_rules(rules)
+        self._kept.append(rules)
         self.saved.setText("Saved, and listed with the presets.")
         self.shelved.emit()
 
@@ -157,6 +180,7 @@ class HouseRulesEditor(Editor):
         rules = self.rules()
         if path := ask_to_save(self, "Export the rules", "House rules", rules.title, ".toml"):
             save_rules(rules, path)
+            self._kept.append(rules)
             self.saved.setText("Exported.")
 
     def _import(self) -> None:

@@ -43,6 +43,7 @@ class PacketPage(QSplitter):
         self.addWidget(self.words)
         self.setSizes([330, 560])
         self.tree.currentItemChanged.connect(lambda item, _: self.words.setHtml(item.data(0, _WORDS) or ""))
+        self.tree.itemClicked.connect(lambda item, _: self.tree.setCurrentItem(item))
         self.tree.itemChanged.connect(self._ticked)
 
     def _add(self, group: QTreeWidgetItem, packet: Packet) -> None:

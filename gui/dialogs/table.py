@@ -55,10 +55,11 @@ class TablePage(QWidget):
         super().__init__()
         self.table, self._first_row = table, first_row
         self.grid = QTableWidget(0, len(table.columns))
-        self.grid.setHorizontalHeaderLabels([column.heading for column in table.columns])
+        self.grid.setHorizontalHeaderLabels(["\n".join(column.heading.split(" ", 1)) for column in table.columns])
         self.grid.horizontalHeader().setStretchLastSection(True)
         self.grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
         self.grid.setWordWrap(False)
+        self.grid.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         for place, column in enumerate(table.columns):
             if column.choices:
                 self.grid.setItemDelegateForColumn(place, _Choices(self, column.choices))
@@ -85,7 +86,7 @@ class TablePage(QWidget):
         self.grid.resizeColumnsToContents()
         for place, column in enumerate(self.table.columns[:-1]):
             self.grid.setColumnWidth(
-                place, max(self.grid.columnWidth(place), 150 if not place else 96 * bool(column.choices))
+                place, max(self.grid.columnWidth(place), 130 if not place else 80 * bool(column.choices))
             )
 
     def _append(self, cells: list[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from time import monotonic
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from outflank.core.engine.packet import Reason
@@ -36,6 +36,8 @@ def _remembered(scene: Scene, action: Action) -> Slow[Odds | Reason]:
 
 
 class ActionCard(QWidget):
+    settled = Signal()  # all its odds are in
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
@@ -62,7 +64,8 @@ class ActionCard(QWidget):
         self.d20.textChanged.connect(self._typed)
         self.d20.returnPressed.connect(controller.roll)
         self.options.picked.connect(controller.pin)
-        controller.changed.connect(self.d20.clear)
+        controller.looked.connect(self._follow_the_die)
+        controller.refused.connect(self.d20.selectAll)
 
     def _stepper(self, glyph: str, by: int) -> QToolButton:
         button, controller = QToolButton(), self._controller
@@ -88,36 +91,45 @@ class ActionCard(QWidget):
         buttons = QHBoxLayout(self._buttons)
         buttons.addWidget(self.roll, 3)
         buttons.addWidget(self.d20, 2)
-        column = QVBoxLayout(self)
-        column.setSpacing(5)
-        # Roll stands above all that changes in height, so it is always in the same place.
+        self._details = QWidget()
+        details, column = QVBoxLayout(self._details), QVBoxLayout(self)
+        # The buttons stand above all that changes in height, so that they stay under the pointer.
         for part in (
             self.title,
             self.subtitle,
             self._numbers,
             self._buttons,
+            self._free,
             self.warning,
             self.rows,
-            self._free,
             self.chart,
-            self.options,
         ):
-            column.addWidget(part)
-        for layout in (numbers, free, buttons, column):
+            details.addWidget(part)
+        details.addStretch(1)
+        details.setSpacing(5)
+        column.addWidget(self._details)
+        column.addWidget(self.options)
+        for layout in (numbers, free, buttons, details, column):
             layout.setContentsMargins(0, 0, 0, 0)
 
     def _typed(self) -> None:
-        self._controller.d20 = self.d20.number
+        self._controller.set_d20(self.d20.number)
+
+    def _follow_the_die(self) -> None:
+        if self._controller.d20 is None and self.d20.number is not None:
+            self.d20.clear()
 
     def show_action(self, action: Action | None) -> None:
         scene = self._controller.scene
         if (scene, action) != self._shown:
             self._shown = (scene, action)
             # The list stays while only the choice in it changes, and must not outlive its pair of figures.
-            pair = action and (action.figure, action.target, self._controller.trial)
+            pair = action and (action.figure, action.target, scene)
             if pair != self._pair:
                 self._pair = pair
                 self.options.show_options(())
+            # Nor may it slide from under the pointer when a shorter card takes this one's place.
+            self._details.setMinimumHeight(self._details.height() if self.options.options else 0)
             ready = action is None or self._started(scene, action)
             self.idle.start(self._working(scene, action, ready) if action and action.target is not None else None)
 
@@ -150,12 +162,18 @@ class ActionCard(QWidget):
             effect = reason.text if reason else effect
             listed.append(Option(use.name, offer.label, chance, effect, cited, not reason, use.name == action.name))
             yield
-        self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
+        if not self._controller.game.request:
+            self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
+        self.settled.emit()
 
     def _show(self, scene: Scene, action: Action, card: cards.Card) -> None:
         controller, self.card = self._controller, card
         warnings, aimed = list(card.warnings), action.at is not None or action.target is not None
-        refused = refusal(controller.game.scene, action) if aimed and not controller.trial else None
+        refused = (
+            refusal(controller.game.scene, action)
+            if aimed and not (controller.trial or controller.game.request)
+            else None
+        )
         if refused and card.headline:
             warnings.append(refused)
         for label, text in (
@@ -179,8 +197,8 @@ class ActionCard(QWidget):
             (self.subtitle, card.subtitle),
             (self._numbers, card.headline),
             (self.warning, warnings),
-            (self._buttons, card.headline or card.rolls),
-            (self._free, card.rolls),
+            (self._buttons, (card.headline or card.rolls) and not controller.game.request),
+            (self._free, card.rolls and not controller.game.request),
             (self.d20, card.rolls),
         ):
             if widget.isHidden() == bool(visible):

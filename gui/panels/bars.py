@@ -10,14 +10,14 @@ from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.controller import Controller
 from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
-from outflank.gui.words import colour_label, plain_label
+from outflank.gui.words import colour_label, plain_label, tooltip
 
 REFUSAL_SHOWN = 6000  # ms
 _DEEDS = {
-    "move": "Drag a ringed figure to move it",
-    "missile": "Pick a ringed figure to shoot or throw",
-    "melee": "Pick a ringed figure and its target, and roll",
-    "stance": "Take any stances before the enemy moves",
+    "move": "Drag a ringed figure",
+    "missile": "Ringed figures may shoot or throw",
+    "melee": "Pick a ringed figure and a target",
+    "stance": "Take stances before the enemy moves",
     "magic": "Cast a spell or a bolt",
     "wait": "Act",
 }
@@ -120,6 +120,7 @@ class Hint(QWidget):
     def _refresh(self) -> None:
         if (text := self._advice()) != self.text:
             self.text = text
+            self.setToolTip(tooltip(self._controller.scene.rules, (), text))
             self.update()
 
     def _advice(self) -> str:
@@ -134,11 +135,11 @@ class Hint(QWidget):
                 return "Double-click a square to add a figure."
             if controller.selected is None:
                 return battle.hint or "Point at a figure for its odds, or drag it anywhere."
-            return "Click an enemy for the odds from every square. Drag to move; the wheel turns."
+            return "Click an enemy for the odds from every square."
         if turn is None:
-            return "The fight is over. Undo goes back, and Start again puts everyone where they began."
+            return "The fight is over. Rest and repairs are done in Set up."
         deed = next(words for kind, words in _DEEDS.items() if kind in turn.allows)
-        deed += ", then click an enemy and roll" * ("move" in turn.allows and "melee" in turn.allows)
+        deed += ", or click its target" * ("move" in turn.allows and "melee" in turn.allows)
         return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."
 
     def paintEvent(self, event: QPaintEvent) -> None:

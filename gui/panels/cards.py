@@ -1,4 +1,4 @@
-"""The panel to the right of the board: the action in view, or else the figure, or else the encounter."""
+"""The panel to the right of the board: the action in view and whoever takes it, or else the encounter."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
@@ -19,7 +19,7 @@ _HOW = (
     Row("Point at a figure", "its odds"),
     Row("Click one, then an enemy", "an attack"),
     Row("Drag a figure", "move"),
-    Row("Wheel over it, or Q and E", "turn"),
+    Row("Click it, then wheel, Q or E", "turn"),
     Row("Drag the floor, or the wheel", "pan, zoom"),
     Row("Right-click", "add, edit"),
 )
@@ -62,7 +62,8 @@ class Cards(QScrollArea):
         self.action, self.about = ActionCard(controller), AboutCard(controller)
         sheet = QWidget()
         column = QVBoxLayout(sheet)
-        column.setContentsMargins(16, 14, 14, 12)
+        column.setContentsMargins(16, 14, 6, 12)
+        column.setSpacing(16)
         column.addWidget(self.action)
         column.addWidget(self.about)
         column.addStretch(1)
@@ -71,17 +72,30 @@ class Cards(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Always there, so that the card does not change width as it grows and shrinks.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setMinimumWidth(310)
         controller.looked.connect(self._refresh)
+        self.action.settled.connect(self._show_about)
 
     def _refresh(self) -> None:
         controller = self._controller
-        subject, figure = controller.subject, controller.focus
+        subject = controller.subject
         self.action.show_action(subject)
-        if subject is None and figure:
+        self.action.setVisible(subject is not None)
+        if subject is None or not self.action.idle.busy:
+            self._show_about()
+        else:
+            self.about.hide()
+
+    def _show_about(self) -> None:
+        """Under an action's card it waits until the odds are in, to keep a hover quick."""
+        controller, figure = self._controller, self._controller.focus
+        if controller.subject and controller.subject.target is None:
+            self.about.hide()
+            return
+        if figure:
             self.about.show_figure(controller.scene, figure)
-        elif subject is None:
+        else:
             self.about.show_encounter(controller.scene)
-        hidden, shown = (self.about, self.action) if subject else (self.action, self.about)
-        hidden.hide()
-        shown.show()
+        self.about.show()

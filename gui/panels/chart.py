@@ -49,7 +49,7 @@ class DamageChart(QWidget):
         with QPainter(self) as painter:
             head = self.rect().adjusted(0, 0, 0, line - self.height())
             put_text(painter, head, "Hit points lost", small, theme.MUTED)
-            average = sum(loss * chance for loss, chance in chances.items())
+            average = float(sum(loss * chance for loss, chance in self.chances.items()))
             put_text(painter, head, f"{average:.1f} on average", small, theme.MUTED, RIGHT)
             gap = min(2, pitch / 5)
             for loss, chance in chances.items():

@@ -8,7 +8,7 @@ from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.models.log import LogModel
 from outflank.gui.models.roster import Index
-from outflank.gui.panels.rows import put_text, styled
+from outflank.gui.panels.rows import KEEP_THE_END, put_text, styled
 
 
 class _Line(QStyledItemDelegate):
@@ -25,7 +25,7 @@ class _Line(QStyledItemDelegate):
             styled(option.font, 0.85),
             theme.MUTED,
         )
-        put_text(painter, option.rect.adjusted(50, 0, -8, 0), index.data(), option.font, colour)
+        put_text(painter, option.rect.adjusted(50, 0, -8, 0), index.data(), option.font, colour, KEEP_THE_END)
         painter.restore()
 
 

@@ -27,6 +27,11 @@ class Prompt(QFrame):
         column.addWidget(self.question)
         column.addWidget(self.flow)
         controller.changed.connect(self._refresh)
+        controller.refused.connect(self._try_again)
+
+    def _try_again(self) -> None:
+        if self.field:
+            self.field.selectAll()
 
     def answer(self, value: int | None) -> None:
         remember = self._remember is not None and self._remember.isChecked()

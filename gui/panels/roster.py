@@ -57,9 +57,23 @@ class _Entry(QStyledItemDelegate):
         health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
         top.setRight(top.right() - max(health + 8, 52))
         guard = put_text(painter, top, defence_text(scene, figure), small, theme.MUTED, RIGHT)
-        put_text(painter, top.adjusted(0, 0, -guard - 6, 0), figure.name, styled(font, 1, chosen), ink, LEFT)
+        put_text(
+            painter,
+            top.adjusted(0, 0, -guard - 6, 0),
+            self._place(figure) + figure.name,
+            styled(font, 1, chosen),
+            ink,
+            LEFT,
+        )
         state = ", ".join(tag.text for tag in tags(scene, figure)) or armament(figure)
         put_text(painter, bottom.adjusted(0, 0, -52, 0), state, small, theme.MUTED)
+
+    def _place(self, figure: Figure) -> str:
+        """Its place among the turns to come, when figures go one by one."""
+        turns = self._controller.battle.turns if self._controller.battle.fighting else ()
+        return next(
+            (f"{n}. " for n, turn in enumerate(turns, 1) if not turn.step and turn.only and turn.includes(figure)), ""
+        )
 
 
 class Roster(QListView):

@@ -14,6 +14,7 @@ from outflank.gui.words import tooltip
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+KEEP_THE_END = LEFT | Qt.AlignmentFlag.AlignAbsolute  # to the left, and cut short in the middle
 _TONES = {1: theme.GREEN, 0: theme.INK, -1: theme.RED}
 
 
@@ -33,7 +34,14 @@ def put_text(
     metrics = painter.fontMetrics()
     width = metrics.horizontalAdvance(text)
     if width > rect.width():
-        text, width = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width()), rect.width()
+        text, width = (
+            metrics.elidedText(
+                text,
+                Qt.TextElideMode.ElideMiddle if align == KEEP_THE_END else Qt.TextElideMode.ElideRight,
+                rect.width(),
+            ),
+            rect.width(),
+        )
     painter.drawText(rect, align | Qt.TextFlag.TextSingleLine, text)
     return width
 

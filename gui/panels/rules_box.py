@@ -1,5 +1,7 @@
 """The choice of rule set: the presets, the referee's saved ones, and the way to the editor."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox
 
@@ -8,7 +10,7 @@ from outflank.core.model.house import RuleSet
 from outflank.core.play.setup import with_rules
 from outflank.core.rules import rulesets
 from outflank.gui.controller import Controller
-from outflank.gui.shelf import saved_rules
+from outflank.gui.shelf import rules_path, saved_rules
 
 
 class RulesBox(QComboBox):
@@ -39,7 +41,9 @@ class RulesBox(QComboBox):
             self.addItem(path.stem, ("file", path))
         changed = stock is not None and stock.title == rules.title and stock != rules
         title = f"{rules.title}, changed" if changed else rules.title
-        if self.findText(title) < 0:
+        if shelved := [path for path in saved_rules() if path == rules_path(title)]:
+            self.setItemText(self.findText(shelved[0].stem), title)
+        elif self.findText(title) < 0:
             self.addItem(title, ("current", None))
         self.insertSeparator(self.count())
         self.addItem("House rules…", ("editor", None))
@@ -48,13 +52,15 @@ class RulesBox(QComboBox):
     def _chosen(self, index: int) -> None:
         controller, (kind, which) = self._controller, self.itemData(index)
         if kind in ("preset", "file"):
-            controller.edit(
-                f"The rules are now {self.itemText(index)}",
-                lambda scene: with_rules(
-                    scene.battle,
-                    rulesets.switched(scene.battle.rules, which) if kind == "preset" else open_rules(which),
-                ),
-            )
+            label = f"The rules are now {self.itemText(index)}"
+            controller.edit(label, lambda scene: with_rules(scene.battle, self._rules(kind, which)))
         self.refill()
         if kind == "editor":
             self.editor_wanted.emit()
+
+    def _rules(self, kind: str, which: Any) -> RuleSet:
+        """Another preset keeps the referee's own tables and settings. Picking the same one again drops them."""
+        now = self._controller.battle.rules
+        if kind == "file":
+            return open_rules(which)
+        return rulesets.preset(which) if which == now.preset else rulesets.switched(now, which)

@@ -23,8 +23,8 @@ def push_button(text: str, main: bool = False) -> QPushButton:
     return button
 
 
-def _with_menu(button: QPushButton, menu: QMenu) -> QPushButton:
-    button.setStyleSheet("padding-right: 20px")
+def _with_menu(button: QPushButton, menu: QMenu, style: str = "") -> QPushButton:
+    button.setStyleSheet(f"QPushButton {{ padding-right: 20px; {style} }}")
     button.setMenu(menu)
     return button
 
@@ -56,7 +56,10 @@ class Strip(QFrame):
         self._shown, battle = shown, scene.battle
         self.setVisible(controller.game.request is None)
         begin = "Back to the fight" if battle.round else "Start the fight"
-        self.go_on.setText(self._next().iconText() if battle.fighting else begin)
+        unstruck = len(controller.ready) if battle.turn and battle.turn.allows == ("melee",) else 0
+        self.go_on.setText(
+            self._next().iconText() + f" ({unstruck} to strike)" * bool(unstruck) if battle.fighting else begin
+        )
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:
             add = push_button("Add a figure…")
@@ -64,23 +67,24 @@ class Strip(QFrame):
             self.flow.fill([add, plain_label("Click a figure to see what it can do.", theme.MUTED)])
             return
         name = push_button(figure.name)
-        widgets: list[QWidget] = [_with_menu(name, figure_menu(name, controller, self._actions, figure))]
-        name.setStyleSheet("padding-right: 20px; font-weight: bold")
+        widgets: list[QWidget] = [
+            _with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")
+        ]
         menus: dict[str, list[Offer]] = {}
-        for offer in offers(scene, figure):
-            if offer.verb.menu:
-                menus.setdefault(offer.verb.menu, []).append(offer)
-            elif offer.verb.aim != "square":
-                widgets.append(self._button(offer))
+        listed = [offer for offer in offers(scene, figure) if offer.verb.aim != "square"]
+        for offer in sorted(listed, key=lambda offer: not offer.verb.hostile):
+            if offer.refusal is None:
+                menus.setdefault(offer.verb.menu or offer.label, []).append(offer)
         widgets += [
             self._button(each[0]) if len(each) == 1 else self._menu(title, each) for title, each in menus.items()
         ]
+        if refused := {offer.verb.menu or offer.label: offer for offer in listed if offer.refusal}:
+            widgets.append(self._not_now(refused))
         self.flow.fill(widgets)
 
     def _explained(self, offer: Offer) -> str:
-        scene, reason = self._controller.game.scene, offer.refusal
-        lead = f"Not now. {reason.text}." if reason else offer.verb.about(scene, offer.action)
-        return tooltip(scene.rules, [offer.verb.rule.id], lead)
+        scene = self._controller.game.scene
+        return tooltip(scene.rules, [offer.verb.rule.id], offer.verb.about(scene, offer.action))
 
     def _take(self, offer: Offer) -> None:
         if offer.verb.aim == "block":
@@ -90,20 +94,23 @@ class Strip(QFrame):
 
     def _button(self, offer: Offer) -> QPushButton:
         button = push_button(offer.label)
-        button.setEnabled(offer.refusal is None)
         button.setToolTip(self._explained(offer))
         button.clicked.connect(partial(self._take, offer))
         return button
 
     def _menu(self, title: str, choices: list[Offer]) -> QPushButton:
-        button = push_button(title)
-        menu = QMenu(button)
-        menu.setToolTipsVisible(True)
+        scene, button = self._controller.game.scene, push_button(title)
+        menu = QMenu(button, toolTipsVisible=True)
         for offer in choices:
-            entry = menu.addAction(caption(offer.label), partial(self._take, offer))
-            entry.setEnabled(offer.refusal is None)
-            entry.setToolTip(self._explained(offer))
-        if all(offer.refusal for offer in choices):
-            button.setEnabled(False)
-            button.setToolTip(self._explained(choices[0]))
+            text = caption(f"{offer.label}\t{offer.verb.brief(scene, offer.action)}".rstrip())
+            menu.addAction(text, partial(self._take, offer)).setToolTip(self._explained(offer))
         return _with_menu(button, menu)
+
+    def _not_now(self, refused: dict[str, Offer]) -> QPushButton:
+        button = push_button("Not now")
+        menu = QMenu(button, toolTipsVisible=True)
+        for label, offer in refused.items():
+            entry = menu.addAction(caption(f"{label}\t{offer.refusal.text if offer.refusal else ''}"))
+            entry.setEnabled(False)
+            entry.setToolTip(self._explained(offer))
+        return _with_menu(button, menu, f"color: {theme.MUTED}")

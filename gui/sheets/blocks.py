@@ -17,6 +17,7 @@ class Block(NamedTuple):
     height: float
     paint: Callable[[QPainter], None]  # with the origin at its top left
     keep_with_next: bool = False
+    heading: tuple["Block", ...] = ()  # repeated above it if it opens a page
 
 
 def space(height: float) -> Block:
@@ -47,8 +48,8 @@ def paginate(blocks: list[Block], height: float) -> list[list[Block]]:
         last = next((n for n in range(number, len(blocks)) if not blocks[n].keep_with_next), number)
         together = sum(each.height for each in blocks[number : last + 1])
         if pages[-1] and used + (together if together <= height else block.height) > height + 0.01:
-            pages.append([])
-            used = 0
+            pages.append(list(block.heading))
+            used = sum(each.height for each in block.heading)
         pages[-1].append(block)
         used += block.height
     return pages

@@ -19,7 +19,7 @@ from outflank.gui.sheets.blocks import BLACK, GREY, Block
 
 KEY_WIDTH = 112
 RULER = 11
-LARGEST_SQUARE = 28
+LEGIBLE, LARGEST_SQUARE = 9, 28  # points to a square
 _KEY_LINE = 14
 Swatch = Callable[[QPainter], None]  # fills one square
 
@@ -59,32 +59,38 @@ def _key(scene: Scene) -> list[tuple[str, Swatch]]:
 
 
 def map_block(scene: Scene, width: float, height: float) -> Block:
-    plan, key = scene.battle.map, _key(scene)
-    scale = min((width - KEY_WIDTH - RULER - 12) / plan.width, (height - RULER - 8) / plan.height, LARGEST_SQUARE)
-    notes = ("A figure faces its point.", "One square is 5 ft.")
+    plan, key, notes = scene.battle.map, _key(scene), ["A figure faces its point.", "One square is 5 ft."]
+    room = width - KEY_WIDTH - RULER - 12, height - RULER - 8
+    left, top, across, down = 0, 0, plan.width, plan.height
+    if min(room[0] / across, room[1] / down) < LEGIBLE and scene.battle.theatre != (left, top, across, down):
+        left, top, across, down = scene.battle.theatre
+        notes.append(f"Part of a {plan.width} by {plan.height} map.")
+    scale, area = min(room[0] / across, room[1] / down, LARGEST_SQUARE), QRectF(left, top, across, down)
 
     def paint(painter: QPainter) -> None:
-        every = ceil(11 / scale)
-        for x in range(0, plan.width, every):
-            lettering.write(painter, RULER + (x + 0.5) * scale, RULER / 2 - 1, column_name(x), 6, GREY)
-        for y in range(0, plan.height, every):
-            lettering.write(painter, RULER - 3, RULER + (y + 0.5) * scale, str(y + 1), 6, GREY, anchor="right")
+        every = ceil(9 / scale)
+        for x in range(0, across, every):
+            lettering.write(painter, RULER + (x + 0.5) * scale, RULER / 2 - 1, column_name(left + x), 6, GREY)
+        for y in range(0, down, every):
+            lettering.write(painter, RULER - 3, RULER + (y + 0.5) * scale, str(top + y + 1), 6, GREY, anchor="right")
         painter.save()
         painter.translate(RULER, RULER)
         painter.scale(scale, scale)
-        paint_ground(painter, scene.floor, QRectF(0, 0, plan.width, plan.height), PAPER, 0.3 / scale)
+        painter.translate(-left, -top)
+        painter.setClipRect(area.adjusted(-0.14, -0.14, 0.14, 0.14))
+        paint_ground(painter, scene.floor, area, PAPER, 0.3 / scale)
         paint_things(painter, scene, None)
         looks = scene.remembered(tokens.looks)
         for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):
             if figure.id in looks:
                 paint_token_at(painter, looks[figure.id], *figure.centre, 1)
         painter.restore()
-        _paint_key(painter, key, notes, RULER + plan.width * scale + 16)
+        _paint_key(painter, key, notes, RULER + across * scale + 16)
 
-    return Block(RULER + 8 + max(plan.height * scale, _KEY_LINE * (len(key) + len(notes))), paint)
+    return Block(RULER + 8 + max(down * scale, _KEY_LINE * (len(key) + len(notes))), paint)
 
 
-def _paint_key(painter: QPainter, key: list[tuple[str, Swatch]], notes: tuple[str, ...], left: float) -> None:
+def _paint_key(painter: QPainter, key: list[tuple[str, Swatch]], notes: list[str], left: float) -> None:
     y = RULER + _KEY_LINE / 2
     for name, swatch in key:
         painter.save()

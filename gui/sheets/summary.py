@@ -53,9 +53,11 @@ def _heading(text: str, width: float, columns: tuple[str, ...] = ()) -> list[Blo
 def _roster(scene: Scene, says: Summary, width: float) -> list[Block]:
     blocks = []
     for heading, lines in says.sides.items():
-        blocks += _heading(heading, width, (*COLUMNS, "Hit points"))
+        head = _heading(heading, width, (*COLUMNS, "Hit points"))
+        blocks += head
         for line in lines:
-            blocks += _figure(line, scene.remembered(tokens.looks).get(line.figure.id), width)
+            parts = _figure(line, scene.remembered(tokens.looks).get(line.figure.id), width)
+            blocks += [part._replace(heading=tuple(head)) for part in parts]
     foot = "Defence is front/flank/rear where they differ. Saves are poison/wands/paralysis/breath/spells."
     return [*blocks, space(1), *text_blocks(foot, FINE, width, GREY)] if blocks else []
 

@@ -24,7 +24,7 @@ def test_a_flank_is_one_hover_away(sit):
     at.point("Della")
     # Chain is 13, and the shield covers only the front. +1 flank and +2 for two more attackers: a 10 hits.
     assert (at.card.title.text(), at.card.headline.text()) == ("Della attacks Chief", "55%")
-    assert at.card.needs.text() == "to hit: needs 10 or more"
+    assert at.card.needs.text() == "to hit: needs 10+ on the d20"
     assert at.rows["Flank attack"] == "+1"
     assert at.rows["Outnumbered (Aldric, Corvin)"] == "+2"
     assert "Shield" not in at.rows
@@ -179,10 +179,10 @@ def test_switching_rule_set_keeps_the_roster_and_changes_the_odds(sit):
     assert (at.card.headline.text(), at.window.rules_box.currentText()) == ("55%", "What Price Glory")
 
 
-def test_a_click_opens_a_door(sit):
+def test_a_click_shuts_a_door(sit):
     at = sit()
     at.click((3.0, 10.5))
-    assert at.battle.map.doors[1].open
+    assert not at.battle.map.doors[1].open
 
 
 def test_darkness_is_painted_beyond_the_torch(sit):
@@ -202,3 +202,58 @@ def test_names_stay_text(sit):
         tip = view.model().index(view is at.window.roster).data(Qt.ItemDataRole.ToolTipRole)
         assert "&lt;b&gt;Zoë&lt;/b&gt; &amp;" in tip
     assert at.window.strip.flow.widgets[0].text() == name.replace("&", "&&")
+
+
+def test_a_typed_die_and_a_free_modifier_stay_with_their_figure(sit):
+    at = sit()
+    at.click("Della")
+    at.card.more.click()
+    at.point("Corvin")
+    assert at.card.headline.text() == "50%"
+    at.point("Della")
+    at.key("2")
+    at.point("Corvin")
+    at.key("Return")
+    assert at.log[0].startswith("Della misses") and "+ 1 referee" in at.log[0]
+
+
+def test_the_chances_are_those_of_the_chosen_option(sit):
+    at = sit(battle(man("Ada", (5, 5), weapon="dagger"), monster("Orc", (6, 5))))
+    at.drag("Ada", "Orc")
+    at.choose("Kick")
+    at.rest()
+    assert len(at.board.frame.chances) == 8 and at.board.frame.chances[7, 5] == Fraction(15, 20)
+
+
+def test_the_aim_goes_back_to_where_it_lingered_when_the_pointer_leaves_for_the_card(sit, qtbot):
+    at = sit()
+    at.click("Berta")
+    at.press("Throw oil")
+    at.point((12.0, 8.0))
+    qtbot.wait(400)
+    at.point((16.9, 8.0))
+    at.leave_the_board()
+    assert at.card.subtitle.text() == "At L8" and at.card.roll.isEnabled()
+
+
+def test_a_spells_card_allows_for_the_save(sit):
+    at = sit(battle(man("Ada", (2, 5), cls="elf"), monster("Orc", (9, 5)), rules="ultrablue"))
+    at.click("Ada")
+    at.pick("Cast a spell", "Heavy Lids")
+    at.point("Orc")
+    assert at.rows["Orc, unless it saves on 16"] == "75%"
+
+
+def test_the_card_gives_the_damage_of_each_grade_and_the_figures_own_numbers(sit):
+    at = sit(battle(man("Ada", (5, 5), weapon_plus=1), monster("Orc", (6, 5)), rules="ultrablue"))
+    at.click("Ada")
+    assert "Glance 2, Hit 4, Crit 7" in at.rows
+    about = at.window.cards.about
+    assert about.isVisible() and ("Move", "40 ft") in [row[:2] for row in about.rows.rows]
+
+
+def test_a_large_map_opens_on_its_figures_and_fits_on_request(sit):
+    at = sit(battle(man("Ada", (50, 50)), monster("Orc", (55, 50)), map={"width": 100, "height": 100}))
+    assert at.board.camera.scale > 30 and at.board.rect().contains(at.pixel("Orc"))
+    at.key("F")
+    assert all(at.board.rect().contains(at.pixel(corner)) for corner in ((0, 0), (99, 99)))

@@ -11,7 +11,7 @@ from support import battle, man, monster
 
 def fill(editor, **values):
     for key, value in values.items():
-        widget = editor.fields[key.rstrip("_")].widget
+        widget = editor.form.fields[key.rstrip("_")].widget
         widget.setCurrentText(value) if hasattr(widget, "setCurrentText") else retype(widget, value)
 
 
@@ -119,7 +119,7 @@ def test_packets_and_single_options_are_ticked(sit):
 def test_a_mix_that_cannot_work_says_why(sit):
     _, editor = house_rules(sit)
     tick(editor, "notches")
-    assert "needs the ultrablue core" in editor.problem.text() and not editor.ok.isEnabled()
+    assert "Notches needs the ultrablue core" in editor.problem.text() and not editor.ok.isEnabled()
     tick(editor, "notches")
     assert not editor.problem.text() and editor.ok.isEnabled()
 
@@ -153,7 +153,7 @@ def test_an_own_modifier_is_added_saved_under_a_name_and_exported(sit, tmp_path)
     click(editor.keep)
     will_name(tmp_path / "share.toml")
     click(editor.share)
-    editor.reject()
+    click(button(editor, "Cancel"))
     at.use_rules("Tuesday night")
     assert (at.card.headline.text(), at.rows["Backstab"]) == ("80%", "+3")
     assert open_rules(tmp_path / "share.toml") == at.battle.rules
@@ -185,3 +185,21 @@ def test_a_new_encounter_asks_before_dropping_the_old(sit):
     when_asked(lambda box: click(box.button(QMessageBox.StandardButton.Discard)))
     click(at.dialog.ok)
     assert (at.battle.title, at.battle.figures, at.controller.game.can_undo) == ("The ford", (), False)
+
+
+def test_the_editor_keeps_tables_on_a_new_preset_and_asks_before_dropping_them(sit):
+    _, editor = house_rules(sit)
+    enter(editor, "weapon", 8, dice="2d4")
+    QTest.keyClick(editor.preset, Qt.Key.Key_Down)
+    assert (editor.rules().title, str(editor.rules().weapons[8].dice)) == ("Evade", "2d4")
+    when_asked(lambda box: click(box.button(QMessageBox.StandardButton.Cancel)))
+    click(button(editor, "Cancel"))
+    assert editor.isVisible()
+
+
+def test_picking_the_same_preset_again_drops_the_changes(sit):
+    at = sit(battle(man("Ada", (5, 5)), settings={"grid.arcs": "3-4-1"}))
+    at.use_rules("Evade")
+    assert dict(at.battle.rules.settings)["grid.arcs"] == "3-4-1"
+    at.use_rules("Evade")
+    assert "grid.arcs" not in dict(at.battle.rules.settings)

@@ -112,7 +112,7 @@ def test_oil_is_three_actions_burns_where_it_was_drawn_and_goes_out(sit):
     assert at["Bo"].hp < 20 and at["Orc"].hp == 50
     at.leave_the_board()
     for left in ("3 rounds", "2 rounds", "1 round"):
-        assert f"Fire: {left} left" in at.callouts
+        assert left in at.callouts
         round = at.battle.round
         while at.battle.round == round:
             at.key("Space")
@@ -134,13 +134,19 @@ def charge_on_a_braced_halberd(sit):
     at.press("Brace")
     at.click("Ada")
     at.choose("Charge")
-    at.press("Roll")
+    assert "Ada is braced, and can fend it off" in at.card.warning.text() and not at.card.d20.isVisible()
+    at.press("Charge")
     return at
 
 
 def test_a_fend_is_asked_without_a_dialog_and_meets_the_charge(sit):
     at = charge_on_a_braced_halberd(sit)
     assert "Orc charges Ada" in at.window.prompt.question.text() and QApplication.activeModalWidget() is None
+    assert (at.card.title.text(), at.card.headline.text(), at.rows["Damage"]) == (
+        "Ada attacks Orc",
+        "60%",
+        "1d6 × 2 +1",
+    )
     at.press("Fend")
     assert (at["Orc"].hp, at["Orc"].at) == (20 - (4 * 2 + 1), (7, 5))
 
@@ -179,7 +185,7 @@ def test_a_habit_is_set_from_the_figures_menu(sit):
 
 def test_a_holder_is_offered_a_riposte(sit):
     at = fighting(sit, man("Ada", (5, 5)), monster("Orc", (6, 5)))
-    at.press("Hold")
+    at.press("Hold initiative")
     at.skip_to("foes", "melee")
     at.type(2)
     at.press("Riposte")
@@ -204,7 +210,7 @@ def test_a_spell_is_picked_aimed_and_left_on_the_board(sit):
     at.point((10, 5))
     assert "River Mist" in at.callouts
     at.click((10, 5))
-    assert "River Mist: 5 rounds left" in at.callouts and at["Ada"].slots_used == 1
+    assert "River Mist: 5 rounds" in at.callouts and at["Ada"].slots_used == 1
 
 
 def test_set_up_interrupts_a_fight_and_the_fight_goes_on(sit):
@@ -228,10 +234,11 @@ def test_whatever_a_figure_may_do_has_a_button_or_a_line_on_the_card(sit):
     ada = man("Ada", (5, 5), cls="elf", weapon="spear", shield="small", spare=["bow"], oil=1, items=["potion"])
     at = fighting(sit, ada, man("Bo", (5, 6)), monster("Orc", (6, 5)), add=["magic"])
     at.click("Ada")
-    scene, buttons = at.controller.scene, [each for each in at.window.strip.flow.widgets[1:]]
-    entries = [entry.text() for each in buttons if each.menu() for entry in each.menu().actions()]
+    scene, buttons = at.controller.scene, at.window.strip.flow.widgets[1:]
+    entries = [entry.text().partition("\t")[0] for each in buttons if each.menu() for entry in each.menu().actions()]
     shown = {"Move", *(each.text() for each in buttons), *entries, *at.options}
-    assert {offer.label for target in (None, at["Orc"]) for offer in offers(scene, at["Ada"], target)} <= shown
+    for offer in (*offers(scene, at["Ada"]), *offers(scene, at["Ada"], at["Orc"])):
+        assert (offer.verb.menu if offer.refusal and offer.verb.menu else offer.label) in shown
 
 
 def test_a_log_line_explains_its_rules(sit):
@@ -272,3 +279,18 @@ def test_a_random_referee_raises_no_error_and_can_undo_it_all(sit, rules):
     while at.controller.game.can_undo:
         at.key("Z", CTRL)
     assert at.battle == start
+
+
+def test_enter_never_throws_away_a_weapon_unasked(sit):
+    at = fighting(sit, man("Ada", (5, 5), weapon="spear"), monster("Orc", (9, 5)))
+    at.key("Return")
+    assert at["Ada"].weapon is not None
+    at.click("Orc")
+    assert "empty-handed" in at.card.warning.text()
+
+
+def test_in_the_missile_step_a_click_on_an_enemy_aims_the_flask(sit):
+    at = fighting(sit, man("Ada", (2, 5), oil=1), monster("Orc", (7, 5)), dice=(*PARTY_FIRST, (20, 20)))
+    at.click("Orc")
+    at.press("Roll")
+    assert at["Orc"].hp < 20 and at["Ada"].oil == 0

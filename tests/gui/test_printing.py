@@ -61,7 +61,9 @@ def test_only_the_modifiers_in_force_are_printed(tmp_path):
 
 def test_a_long_roster_runs_on_with_nothing_cut(tmp_path):
     figures = [man(f"<b>Zoë</b> & {n}", (n % 20, n // 20), notes="Long story. " * 30 + f"End{n}.") for n in range(40)]
-    assert write_pdf(battle(*figures), out := tmp_path / "out.pdf", "letter") == len(PdfReader(out).pages) > 1
+    out = tmp_path / "out.pdf"
+    assert write_pdf(battle(*figures), out, "letter") == len(PdfReader(out).pages) > 1
+    assert "Hit points" in " ".join(PdfReader(out).pages[1].extract_text().split())
     text = words(out)
     assert all(f"<b>Zoë</b> & {n}" in text and f"End{n}." in text for n in range(40))
 

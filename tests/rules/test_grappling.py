@@ -9,7 +9,7 @@ from outflank.core.model.requests import Roll
 from outflank.core.play.game import Game
 from outflank.core.play.setup import with_rules
 from outflank.core.rules.rulesets import mixed
-from support import Script, battle, man, monster, odds
+from support import Script, battle, man, monster, odds, turn_of
 
 rule = pytest.mark.rule
 ORDERS = ("order.steps", "order.sides", "order.personal")
@@ -23,12 +23,6 @@ def pair(ada=None, bo=None, *others, order="order.sides", rules="classic", add=(
     ada, bo = {"weapon": "none", **(ada or {})}, {"facing": "W", **(bo or {})}
     figures = man("Ada", (5, 5), **ada), man("Bo", (6, 5), side="foes", **bo), *others
     return battle(*figures, rules=rules, add=["grappling", order, *add], drop=["surprise"], **keys)
-
-
-def turn_of(play, name, kind="melee"):
-    while not (kind in play.battle.turn.allows and play.battle.turn.includes(play[name])):
-        play.end_turn()
-    return play
 
 
 def grapple(start, *dice):

@@ -5,7 +5,7 @@ import pytest
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
 from outflank.core.play.game import Game
-from support import Script, battle, man, monster
+from support import Script, battle, man, monster, turn_of
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")
@@ -18,12 +18,6 @@ def field(ada=None, orc=None, *others, at=(6, 5), order="order.sides", rules="cl
     options = ["options.hold", f"options.{only}"] if only else ["options"]
     figures = man("Ada", (5, 5), **ada or {}), monster("Orc", at, **orc or {}), *others
     return battle(*figures, rules=rules, add=[*options, order, *add], drop=["surprise"], **keys)
-
-
-def turn_of(play, name, kind):
-    while not (kind in play.battle.turn.allows and play.battle.turn.includes(play[name])):
-        play.end_turn()
-    return play
 
 
 def held(*args, kind="melee", **keys):

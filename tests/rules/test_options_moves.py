@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from support import Script, battle, man, monster, odds, turn_of
 
 rule = pytest.mark.rule
 AT_ONCE = ("order.sides", "order.personal")
@@ -14,12 +14,6 @@ ORDERS = ("order.steps", *AT_ONCE)
 def field(orc_at, ada=None, orc=None, *others, **keys):
     """Ada and the orc each need 10 to hit. She moves 40 ft."""
     return battle(man("Ada", (2, 5), **ada or {}), monster("Orc", orc_at, **orc or {}), *others, **keys)
-
-
-def turn_of(play, name, kind):
-    while not (kind in play.battle.turn.allows and play.battle.turn.includes(play[name])):
-        play.end_turn()
-    return play
 
 
 def moving(start):

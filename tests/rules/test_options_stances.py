@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from support import Script, battle, man, monster, odds, turn_of
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")
@@ -14,12 +14,6 @@ EVADING = {"conditions": ["evading"]}
 
 def field(orc_at, ada=None, orc=None, *others, **keys):
     return battle(man("Ada", (5, 5), **ada or {}), monster("Orc", orc_at, **orc or {}), *others, **keys)
-
-
-def turn_of(play, name, kind):
-    while not (kind in play.battle.turn.allows and play.battle.turn.includes(play[name])):
-        play.end_turn()
-    return play
 
 
 def stance(start, verb, target=None, dice=(6, 1)):

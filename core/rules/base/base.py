@@ -203,6 +203,12 @@ def cover(scene: Scene, attack: Attack) -> Modifier | None:
     return MISSILES.modifier(-min(scene.floor.cover.get(at, 0) for at in attack.target.squares), "Cover")
 
 
+@MISSILES.on(hooks.WARN)
+def last_one(scene: Scene, attack: Attack) -> Reason | None:
+    last = attack.mode == "thrown" and attack.weapon and attack.weapon.count == 1
+    return MISSILES.says(f"This leaves {attack.attacker.name} empty-handed") if last else None
+
+
 @MISSILES.on(hooks.AFTER_BLOW)
 def use_up_missile(step: Step, blow: Blow) -> None:
     attack = blow.attack

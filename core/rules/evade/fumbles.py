@@ -86,7 +86,7 @@ def stumble(step: Step, blow: Blow) -> None:
     if blow.natural != 1 or not (attack.mode == "thrown" or (attack.melee and attack.weapon is None)):
         return
     dexterity = 10 if figure.monster else figure.score("dex")
-    why = f"Balance of {figure.name}: {dexterity} or less keeps it"
+    why = f"{figure.name} stays on balance with {dexterity} or less"
     rolled = step.roll(Roll(D20, why, OFF_BALANCE.id, figure.id, bands=(1, dexterity + 1)))
     if rolled > dexterity:
         step.condition(figure.id, "off-balance")

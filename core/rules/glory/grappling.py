@@ -105,6 +105,9 @@ class Grapple(Style):
     name = "grapple"
     exact, armed = 0, False
 
+    def about(self, scene: Scene, action: Action) -> str:
+        return "Unless it is already held, the defender strikes first at +2, and a hit foils the grab."
+
     def shape(self, scene: Scene, attack: Attack) -> Attack:
         attack, target = super().shape(scene, attack), attack.target
         if scene.rules.settings[ENTRY.id] == "armored":

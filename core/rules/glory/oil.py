@@ -39,7 +39,7 @@ THROW = PACKET.rule(
     "within 30 ft, or AC 5 further out.",
     "The target is a 2×2 block with a square in sight, measured to its nearest square. Attack bonus, DEX "
     "and blindness are the only modifiers. A 20 always hits and a 1 never does.",
-    crib="Oil, 10–50 ft: hit AC 9 to 20 ft, AC 7 to 30 ft, then AC 5",
+    crib="Oil, 10–50 ft: hit AC 9 within 20 ft, AC 7 within 30 ft, else AC 5",
 )
 SCATTER = PACKET.rule(
     "oil.scatter",
@@ -82,7 +82,7 @@ def _blind(scene: Scene, thrower: Figure, at: Square) -> bool:
 class ThrowOil(Verb):
     name = "oil"
     aim = "block"
-    block = BLOCK
+    block, furthest = BLOCK, FURTHEST // 5
     timing = ("missile",)
     hostile = True
 

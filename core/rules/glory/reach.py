@@ -142,7 +142,7 @@ def keep_off(step: Step, blow: Blow) -> None:
     attack = blow.attack
     wielder, enemy = attack.attacker, attack.target
     at_reach = attack.melee and attack.squares == 2 and blow.landed and step[enemy.id].standing
-    if at_reach and step.scene.battle.fighting and _outreaches(step.scene, wielder, enemy):
+    if at_reach and _outreaches(step.scene, wielder, enemy):
         step.mark(enemy.id, "fended", wielder.id)
         text = f"{enemy.name} is fended off, and cannot close with {wielder.name} this round."
         step.log("reaction", text, FEND.id, wielder.id, enemy.id)
@@ -172,8 +172,6 @@ def fended_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 @FEND.on(hooks.INTERRUPT)
 def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None:
-    if not scene.battle.fighting:
-        return None
     for wielder in scene.near(mover, 2):
         if (
             wielder.side != mover.side
@@ -195,7 +193,8 @@ def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None
 def warn_of_fend(scene: Scene, figure: Figure, path: Path) -> Reason | None:
     for square in path:
         if fend := chance_to_fend(scene, figure, square):
-            return FEND.says(f"{scene[fend.figure].name} can fend it off")
+            wielder = scene[fend.figure]
+            return FEND.says(f"{wielder.name}{' is braced, and' * ('braced' in wielder.conditions)} can fend it off")
         figure = replace(figure, at=square)
         scene = scene.with_figure(figure)
     return None

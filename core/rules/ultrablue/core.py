@@ -1,12 +1,13 @@
 """The ultrablue core: one roll, four grades, and no dice for damage."""
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Grade, shield_counts
+from outflank.core.engine.attack import Attack, Grade, harm_of, shield_counts
 from outflank.core.engine.blow import Blow
-from outflank.core.engine.packet import Packet
+from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Modifier
+from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base import base
 from outflank.core.rules.glory.classic import armor_name
@@ -48,14 +49,26 @@ def grade(natural: int, total: int, defence: int) -> Grade:
     return Grade.HIT if total >= defence else Grade.GLANCE
 
 
+def _fixed(dice: Dice) -> dict[Grade, tuple[int, int, str]]:
+    """For each grade: what the dice count as, the least that it deals, and the log's words."""
+    return {
+        Grade.GLANCE: (dice.count, 0, " at its lowest"),
+        Grade.HIT: (dice.count * (dice.sides + 1) // 2, 1, " on average"),
+        Grade.CRIT: (dice.count * dice.sides, 1, " at its highest for a Crit"),
+    }
+
+
 def deal_by_grade(step: Step, blow: Blow) -> None:
-    count, sides = blow.harm.dice.count, blow.harm.dice.sides
-    if blow.grade is Grade.GLANCE:
-        blow.deal(step, DAMAGE.id, count, least=0, note=" at its lowest")
-    elif blow.grade is Grade.HIT:
-        blow.deal(step, DAMAGE.id, count * (sides + 1) // 2, least=1, note=" on average")
-    else:
-        blow.deal(step, DAMAGE.id, count * sides, least=1, note=" at its highest")
+    blow.deal(step, DAMAGE.id, *_fixed(blow.harm.dice)[blow.grade])
+
+
+@DAMAGE.on(hooks.DAMAGE_NOTE)
+def damage_by_grade(scene: Scene, attack: Attack) -> Reason | None:
+    if attack.exact is not None:
+        return None
+    harm = harm_of(scene, attack)
+    dealt = {grade: max(least, dice * harm.times + harm.bonus) for grade, (dice, least, _) in _fixed(harm.dice).items()}
+    return DAMAGE.says(", ".join(f"{grade.name.title()} {amount}" for grade, amount in dealt.items()))
 
 
 def glance_spares(blow: Blow) -> None:

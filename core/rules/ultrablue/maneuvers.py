@@ -107,9 +107,11 @@ class Maneuver(Style):
 def tussle(step: Step, action: Action) -> None:
     assert action.target is not None
     attacker, target = step[action.figure], step[action.target]
-    mine = step.roll(Roll(D20, f"{attacker.name} strains", ATTEMPT.id, attacker.id))
+    mine = step.roll(Roll(D20, f"{attacker.name} contests the {action.style}", ATTEMPT.id, attacker.id))
     level = mine + _might(attacker) - _might(target)
-    theirs = step.roll(Roll(D20, f"{target.name} resists", ATTEMPT.id, target.id, bands=(1, level, level + 1)))
+    theirs = step.roll(
+        Roll(D20, f"{target.name} resists the {action.style}", ATTEMPT.id, target.id, bands=(1, level, level + 1))
+    )
     rolls = f"{_effort(attacker, mine)}, {_effort(target, theirs)}"
     result = "a tie" if theirs == level else "it works" if theirs < level else "it is reversed"
     step.log("save", f"The {action.style} is contested: {rolls}; {result}.", ATTEMPT.id, attacker.id, target.id)

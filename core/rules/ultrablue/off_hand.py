@@ -89,7 +89,7 @@ def set_alight(step: Step, blow: Blow) -> None:
     attacker, target = blow.attack.attacker, step[blow.attack.target.id]
     catches = target.standing and "fire" not in target.immune
     if wounding_crit(blow) and blow.attack.melee and catches and holds_torch(step.scene, attacker):
-        rolled = step.roll(Roll(D6, f"Does {target.name} catch fire?", TORCH.id, attacker.id, bands=(1, 6)))
+        rolled = step.roll(Roll(D6, f"{target.name} catches fire on 1 to 5", TORCH.id, attacker.id, bands=(1, 6)))
         if rolled < 6:
             step.condition(target.id, "ablaze")
             step.mark(target.id, "flames", count=TURNS_ABLAZE, rounds=None)

@@ -102,13 +102,18 @@ class Hold(Verb):
     cost = "free"
     timing = ("wait",)
 
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Hold initiative"
+
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return scene.battle.fighting
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         turn = scene.battle.turn
         offered = turn is not None and "wait" in turn.allows and figure.habit(HOLD.id) == "ask"
-        return offered and threatened_soon(scene, figure)
+        # Once its side has begun to act, the moment to speak up has been let go.
+        begun = any(each.spent != FRESH for each in scene.battle.figures if turn and turn.includes(each))
+        return offered and not begun and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not scene.battle.fighting:
@@ -214,12 +219,13 @@ def has_stopped(step: Step, figure: Figure) -> None:
 def chance_to_riposte(step: Step, blow: Blow) -> None:
     attack = blow.attack
     if attack.melee and blow.missed and _held_against(attack.target, attack.attacker):
-        step.then(Action("riposte", attack.target.id, attack.attacker.id))
+        bonus = (Modifier(RIPOSTE.id, "Riposte", 2),)
+        step.then(Action("riposte", attack.target.id, attack.attacker.id, modifiers=bonus))
 
 
 @RIPOSTE.task("riposte")
 def riposte(step: Step, action: Action) -> None:
-    strike = replace(action, name=STRIKE, style="riposte", modifiers=(Modifier(RIPOSTE.id, "Riposte", 2),))
+    strike = replace(action, name=STRIKE, style="riposte")
     attack = attack_for(step.scene, strike)
     holder, enemy = attack.attacker, attack.target
     if holder.attacks_left and attack.melee and not refuse_attack(step.scene, attack):

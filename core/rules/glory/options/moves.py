@@ -89,9 +89,13 @@ class Engage(Verb):
         assert action.target is not None
         figure, target = scene[action.figure], scene[action.target]
 
-        def length(path: Path) -> tuple[int, int]:
+        hazards = 0
+        for hazard in scene.rules[hooks.HAZARDS]:
+            hazards |= hazard(scene, figure)
+
+        def length(path: Path) -> tuple[bool, int, int]:
             dx, dy = path[-1][0] - figure.at[0], path[-1][1] - figure.at[1]
-            return path_feet(scene, figure, path), dx * dx + dy * dy
+            return bool(hazards & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
 
         return min(self.paths(scene, figure, target), key=length, default=None)
 

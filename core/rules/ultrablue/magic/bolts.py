@@ -25,6 +25,7 @@ _DICE = {Grade.GLANCE: D6, Grade.HIT: Dice(2, 4)}
 class Bolt(Style):
     name, gist = "bolt", "1 slot"
     timing = ("magic",)
+    furthest = RANGE // 5
     slots = 1
 
     def shape(self, scene: Scene, attack: Attack) -> Attack:
@@ -98,3 +99,10 @@ def torch_blow(step: Step, blow: Blow) -> None:
 @ELEMENT.on(hooks.ELEMENT)
 def elemental_damage(figure: Figure, amount: int, element: str) -> Modifier | None:
     return resistance(ELEMENT.id, figure, amount, element)
+
+
+@BOLT.on(hooks.DAMAGE_NOTE)
+def bolt_note(scene: Scene, attack: Attack) -> Reason | None:
+    glances = scene.rules.one(hooks.GRADE)(2, 0, 1) is Grade.GLANCE
+    grades = "Glance 1d6, Hit 2d4, Crit 10" if glances else "2d4, or 10 on a natural 20"
+    return BOLT.says(grades) if attack.mode == "spell" else None

@@ -65,6 +65,13 @@ class Cast(Verb):
         spell = scene.rules.spells[action.style]
         return f"{spell.text} ({spell_summary(spell)})".strip()
 
+    def brief(self, scene: Scene, action: Action) -> str:
+        spell = scene.rules.spells[action.style]
+        return f"{'words only' if spell.effect == 'mark' else spell.effect}, {spell.shape}"
+
+    def save(self, scene: Scene, action: Action) -> str:
+        return "spells" if scene.rules.spells[action.style].save else ""
+
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return is_wizard(figure)
 

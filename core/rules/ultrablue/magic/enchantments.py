@@ -47,6 +47,12 @@ def enchant(step: Step, caster: int, id: int, spell: Spell, rule: str) -> None:
     step.log("condition", f"{figure.name} {enchantment.begins}.", rule, caster, id)
 
 
+@SPELLS.on(hooks.TAG)
+def rounds_left(scene: Scene, figure: Figure) -> Reason | None:
+    spells = [f"{mark.name} for {mark.count}" for mark in figure.marks if mark.name in _BY_MARK]
+    return SPELLS.says(", ".join(spells)) if spells else None
+
+
 @SPELLS.on(hooks.SPEED)
 def pace(scene: Scene, figure: Figure, feet: int) -> int:
     feet *= 2 if "hasted" in figure.conditions else 1
