@@ -61,6 +61,7 @@ QScrollBar#slim {{ width: 9px; background: {PAGE}; }}
 QScrollBar#slim::handle {{ background: #d9d6cb; border-radius: 3px; margin: 2px; min-height: 30px; }}
 QScrollBar#slim::add-line, QScrollBar#slim::sub-line {{ height: 0; }}
 QScrollBar#slim::add-page, QScrollBar#slim::sub-page {{ background: none; }}
+QScrollBar#slim::handle:disabled {{ background: {PAGE}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QComboBox {{ combobox-popup: 0; }}
 QToolButton {{ border: none; border-radius: 6px; padding: 4px 6px; }}

@@ -166,7 +166,15 @@ def _narrate(step: Step, struck: Blow) -> None:
         working = roll_working(struck.natural, reckoning.to_hit, total(reckoning.defence))
         cited = [term.rule for term in (*reckoning.to_hit, *reckoning.defence)]
     kind = struck.grade.name.lower()
-    step.log(kind, f"{opening}: {working}.", tuple(cited), attack.attacker.id, attack.target.id, amount=struck.natural)
+    step.log(
+        kind,
+        f"{opening}: {working}.",
+        tuple(cited),
+        attack.attacker.id,
+        attack.target.id,
+        amount=struck.natural,
+        hits_in_20=(step.reckoning or reckoning).hits,
+    )
 
 
 def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int) -> str:

@@ -161,29 +161,30 @@ def walk(step: Step, action: Action) -> None:
     """
     figure, path, fallback, feet = step[action.figure], action.path, action.at, 0
     assert fallback is not None
-    risky = hazards(step.scene, figure)
+    risky, trail = hazards(step.scene, figure), [figure.at]
     while path and figure.able and not _newly_engaged(step.scene, figure, action.others):
         scene, square = step.scene, path[0]
         if scene.floor.bit(square) & barred(scene, figure):
             break
         for interrupt in scene.rules[hooks.INTERRUPT]:
             if cut_in := interrupt(scene, figure, square):
-                _log_stretch(step, figure, feet)
+                _log_stretch(step, figure, feet, trail)
                 step.then(cut_in, replace(action, path=path, at=fallback))
                 return
         feet += path_feet(scene, figure, (square,))
         spent = spent_after(scene, figure, (square,)) if scene.battle.fighting else figure.spent
         figure = step.change(figure.id, at=square, facing=bearing(figure.at, square), spent=spent)
+        trail.append(square)
         if hurts := risky & scene.floor.bit(square):
-            _log_stretch(step, figure, feet)
+            _log_stretch(step, figure, feet, trail)
         for react in scene.rules[hooks.ENTERS]:
             react(step, figure)
         figure, path = step[figure.id], path[1:]
         if hurts:
-            feet, risky = 0, hazards(step.scene, figure)
+            feet, risky, trail = 0, hazards(step.scene, figure), [square]
         if step.scene.room_for(figure, square):
             fallback = square
-    _log_stretch(step, figure, feet)
+    _log_stretch(step, figure, feet, trail)
     if figure.standing and figure.at != fallback:
         figure = step.change(figure.id, at=fallback)
         text = f"{figure.name} has no room to stop there, and falls back to {square_name(fallback)}."
@@ -194,10 +195,10 @@ def walk(step: Step, action: Action) -> None:
             step.spend(figure.id, move=True)
 
 
-def _log_stretch(step: Step, figure: Figure, feet: int) -> None:
+def _log_stretch(step: Step, figure: Figure, feet: int, trail: list[Square]) -> None:
     if feet:
         text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}."
-        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet)
+        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet, path=tuple(trail))
 
 
 def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:

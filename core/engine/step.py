@@ -90,12 +90,14 @@ class Step:
         target: int | None = None,
         at: Square | None = None,
         amount: int = 0,
+        path: tuple[Square, ...] = (),
+        hits_in_20: int = 0,
     ) -> None:
         if self.narrating:
             cited = (rules,) if isinstance(rules, str) else tuple(dict.fromkeys(rules))
             typed, self.source.typed = self.source.typed, False
             round = self.scene.battle.round
-            self.events.append(Event(kind, text, cited, round, figure, target, at, amount, typed))
+            self.events.append(Event(kind, text, cited, round, figure, target, at, amount, typed, path, hits_in_20))
 
     def condition(self, id: int, name: str, on: bool = True) -> None:
         conditions = self[id].conditions

@@ -11,7 +11,7 @@ from outflank.core.board.squares import FACINGS, Square
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields, one_of, real, row, slug, text, whole
 from outflank.core.model.dice import HitDice, read_dice, read_hit_dice
-from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, WOUNDS, Figure, Habit
+from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, TACTICS, WOUNDS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Armor, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
 from outflank.core.play.setup import rolled_hit_points
@@ -31,6 +31,7 @@ KEYS = (
     *("weapon_quality", "weapon_crit", "weapon_unstrung", "armor_quality", "armor_plus_lost", "shield_quality"),
     *("items", "coins", "baggage", "days_untended", "repair_price", "group", "spells", "slots_used"),
     *("immune", "resistant", "vulnerable", "conditions", "reactions", "notes"),
+    *("bot", "tactics", "guards"),
 )
 
 
@@ -178,6 +179,9 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
         vulnerable=_words(fields, "vulnerable", "kind of damage", (*ELEMENTS, *WOUNDS)),
         conditions=frozenset(_words(fields, "conditions", "condition", CONDITIONS)),
         habits=fields.get("reactions", _habits) or (),
+        bot=fields.flag("bot"),
+        tactics=fields.word("tactics", "tactics", TACTICS) or "skilled",
+        guards=fields.get("guards", lambda value: name(value) if isinstance(value, str) else square(value)),
         notes=fields.get("notes", text) or "",
     )
     hp, most = fields.maybe("hp", 0, MOST_HP), fields.maybe("max_hp", 1, MOST_HP)
@@ -260,6 +264,9 @@ def figure_keys(figure: Figure) -> dict[str, Any]:
         **{key: (list(getattr(figure, key)), []) for key in ("spells", "immune", "resistant", "vulnerable")},
         "conditions": ([each for each in CONDITIONS if each in figure.conditions], []),
         "reactions": (dict(figure.habits), {}),
+        "bot": (figure.bot, False),
+        "tactics": (figure.tactics, "skilled"),
+        "guards": (list(figure.guards) if isinstance(figure.guards, tuple) else figure.guards, None),
         "notes": (figure.notes, ""),
     }
     return {key: given for key, (given, usual) in given_and_usual.items() if given != usual}

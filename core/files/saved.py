@@ -34,6 +34,7 @@ class _Change(Struct, omit_defaults=True):
     roster: list[int] | None = None  # the ids in order, if they changed
     events: tuple[Event, ...] = ()
     pause: Pause | None = None
+    by_bot: bool = False
 
 
 class _Header(Struct):
@@ -59,6 +60,7 @@ def _change(before: Battle | None, moment: Moment) -> _Change:
         None if before and roster == list(known) else roster,
         moment.events,
         moment.pause,
+        moment.by_bot,
     )
 
 
@@ -118,7 +120,7 @@ def _moments(changes: list[_Change]) -> list[Moment]:
             _check(battle, change)
         except (msgspec.MsgspecError, ValueError, KeyError, TypeError, RecursionError, BadInput) as error:
             raise BadInput(f"{MEMBER} is damaged at moment {number}: {error}") from error
-        moments.append(Moment(battle, change.label, change.events, change.drawn, change.pause))
+        moments.append(Moment(battle, change.label, change.events, change.drawn, change.pause, change.by_bot))
     return moments
 
 

@@ -90,6 +90,29 @@ class Event(Struct, frozen=True, omit_defaults=True):
     at: Square | None = None
     amount: int = 0
     typed: bool = False
+    path: tuple[Square, ...] = ()  # of a move, from the square that it left
+    hits_in_20: int = 0  # of a roll to hit, how many faces of the die would have hit
+
+
+class Goal(Struct, frozen=True, omit_defaults=True):
+    """A way for a side to win or lose, beside being the last with able figures."""
+
+    side: str
+    kind: Literal["rout", "hold", "reach", "protect", "kill"]
+    rounds: int = 0  # hold, and protect if given: it wins as this round ends
+    figure: str = ""  # a name: whom to protect or kill, or who must get there
+    area: Area | None = None  # reach: where to get to; hold: where to stand, if that matters
+    count: int = 1  # reach: how many must get there
+
+
+class Memory(Struct, frozen=True, omit_defaults=True):
+    """What a side's bots remember."""
+
+    side: str
+    leads: tuple[Square, ...] = ()  # where enemies were last seen
+    searched: tuple[Square, ...] = ()
+    hit_points: int = 0  # of all that it could see, when that last changed
+    quiet_since: int = 0  # the round in which it did
 
 
 class Battle(Struct, frozen=True, kw_only=True):
@@ -99,6 +122,7 @@ class Battle(Struct, frozen=True, kw_only=True):
     rules: RuleSet
     map: Map
     figures: tuple[Figure, ...] = ()
+    goals: tuple[Goal, ...] = ()
     fires: tuple[Fire, ...] = ()
     zones: tuple[Zone, ...] = ()
     dropped: tuple[Dropped, ...] = ()
@@ -109,6 +133,7 @@ class Battle(Struct, frozen=True, kw_only=True):
     turns: tuple[Turn, ...] = ()  # what is left of the round, the current turn first
     pending: tuple[Action, ...] = ()
     noted: tuple[str, ...] = ()  # what has happened once and must not again, such as a morale trigger
+    memories: tuple[Memory, ...] = ()
     over: bool = False
     winner: str | None = None
 

@@ -18,6 +18,7 @@ CONDITIONS = (
 )
 ELEMENTS = ("fire", "cold", "electricity", "force")
 WOUNDS = ("slash", "pierce", "bludgeon")
+TACTICS = ("skilled", "plain", "berserk", "cautious", "skirmisher", "guard", "mindless", "random")
 QUIVER = 20
 
 Score = Annotated[int, Meta(ge=3, le=18)]
@@ -105,6 +106,9 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     spent: Spent = FRESH
     attacks_owed: int = 0  # lost in advance, and paid when its turn to strike comes
     habits: tuple[tuple[str, Habit], ...] = ()  # a standing answer to a reaction, by rule id
+    bot: bool = False  # whether the window plays it
+    tactics: str = "skilled"  # how any bot plays it
+    guards: Square | str | None = None  # a place, or a figure's name
     notes: str = ""
 
     @property

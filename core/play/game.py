@@ -1,7 +1,7 @@
 """The game in play: a row of moments and a cursor."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
 from outflank.core.errors import Illegal
-from outflank.core.model.battle import Action, Battle, Event
+from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.model.dice import D20
 from outflank.core.model.requests import Choice, Request, Roll
 from outflank.core.play.table import Answer, Table, Waiting, check_answer
@@ -35,6 +35,7 @@ class Moment(Struct, frozen=True):
     # Dice come from the seed in a fixed row, so undoing and trying again finds the same ones.
     drawn: int = 0
     pause: Pause | None = None
+    by_bot: bool = False
 
 
 def new_seed() -> int:
@@ -125,6 +126,14 @@ class Game:
             moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
         self._record(self._resume(replace(moment, label=label), answer))
+
+    def as_bot(self, deed: Callable[[], None], why: Event | None, memories: tuple[Memory, ...]) -> None:
+        """Make one moment by `deed`, and keep in it the bot's reason and what it remembers."""
+        deed()
+        made = self.moment
+        events = (why, *made.events) if why else made.events
+        battle = replace(made.battle, memories=memories)
+        self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
 
     def edit(self, label: str, battle: Battle) -> None:
         """The referee's own change, which is a moment like any other."""

@@ -114,7 +114,7 @@ def _shape(side: int, radius: float) -> QPainterPath:
         path.addRoundedRect(QRectF(-half, -half, 2 * half, 2 * half), radius * 0.42, radius * 0.42)
     else:
         corners = (6, 5, 8, 7)[(side - 2) % 4]
-        path.addPolygon(_polygon(corners, radius * 1.1, 0 if corners % 2 else pi / corners))
+        path.addPolygon(_polygon(corners, radius * 1.04, 0 if corners % 2 else pi / corners))
     return path
 
 
@@ -153,7 +153,7 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
 
 
 def _paint_nose(painter: QPainter, look: Look, radius: float, fill: str, edge: str | None) -> None:
-    tip = radius * (1.3 if look.facing % 2 else 1) + 0.18 + 0.04 * (look.size - 1)
+    tip = radius * (1.3 if look.facing % 2 else 1) + 0.18 + 0.06 * (look.size - 1)
     half = 0.16 + 0.07 * (look.size - 1)
     painter.save()
     painter.rotate(45 * look.facing)

@@ -141,7 +141,14 @@ class ThrowOil(Verb):
         text = f"{why} at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
         working = roll_working(natural, lob.to_hit, lob.defence.value)
         cited = (THROW.id, *(term.rule for term in lob.to_hit))
-        step.log("hit" if step.hit else "miss", f"{text}: {working}.", cited, thrower.id, amount=natural)
+        step.log(
+            "hit" if step.hit else "miss",
+            f"{text}: {working}.",
+            cited,
+            thrower.id,
+            amount=natural,
+            hits_in_20=21 - lob.need,
+        )
         splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
 

@@ -7,7 +7,7 @@ from outflank.core.board.squares import distance, straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import FREE_STRIKE
-from outflank.core.engine.movement import feet_left, path_feet, range_of, set_off, squares_beside
+from outflank.core.engine.movement import feet_left, hazards, path_feet, range_of, set_off, squares_beside
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -89,13 +89,11 @@ class Engage(Verb):
         assert action.target is not None
         figure, target = scene[action.figure], scene[action.target]
 
-        hazards = 0
-        for hazard in scene.rules[hooks.HAZARDS]:
-            hazards |= hazard(scene, figure)
+        risky = hazards(scene, figure)
 
         def length(path: Path) -> tuple[bool, int, int]:
             dx, dy = path[-1][0] - figure.at[0], path[-1][1] - figure.at[1]
-            return bool(hazards & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
+            return bool(risky & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
 
         return min(self.paths(scene, figure, target), key=length, default=None)
 
