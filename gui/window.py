@@ -21,6 +21,7 @@ from outflank.gui.panels.prompt import Prompt
 from outflank.gui.panels.roster import Roster
 from outflank.gui.panels.rules_box import RulesBox
 from outflank.gui.panels.strip import Strip
+from outflank.gui.solo import Solo
 from outflank.gui.words import caption, tooltip
 
 
@@ -51,6 +52,7 @@ class Window(QMainWindow):
     editors: Editors
     board: Board
     prompt: Prompt
+    solo: Solo
     commands: dict[str, QAction]
 
     def __init__(self, game: Game) -> None:
@@ -73,9 +75,10 @@ class Window(QMainWindow):
             panel.verticalScrollBar().setObjectName("slim")
         self.rules_box = RulesBox(controller)
         self.top_bar, self.hints = TopBar(controller, self.commands, self.rules_box), HintBar(controller, self.commands)
+        self.solo = Solo(self)
         table = _stacked(self.hints, self.board, stretching=self.board)
         # The strip and the prompt take their room from the log, so that the board never jumps.
-        below = _stacked(self.strip, self.prompt, self.log, stretching=self.log)
+        below = _stacked(self.solo.bar, self.strip, self.prompt, self.log, stretching=self.log)
         below.setMinimumHeight(140)
         middle = _split(Qt.Orientation.Vertical, {table: 620, below: 190})
         across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self.cards: 336})
