@@ -1,4 +1,4 @@
-"""What the program keeps between evenings: saved house rules and the list of recent files."""
+"""What the program keeps between evenings: saved house rules, recent files and the speed of animation."""
 
 import re
 from pathlib import Path
@@ -49,3 +49,11 @@ def recent_files() -> list[Path]:
 def note_recent(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *recent_files()])
     _settings().setValue("recent", [str(each) for each in paths][:MOST_RECENT])
+
+
+def animation_speed() -> str:
+    return str(_settings().value("animation", ""))
+
+
+def note_animation_speed(name: str) -> None:
+    _settings().setValue("animation", name)

@@ -4,6 +4,7 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -15,12 +16,14 @@ from outflank.core.files.encounter import check_format
 from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.play.game import Game, Moment, Pause
+from outflank.core.play.lines import Line, shared
 from outflank.core.play.setup import unlisted_gear
 from outflank.core.rules.rulesets import check_mix, check_tables, rulebook
 
 FORMAT = 1
 MEMBER = "battle.json"
 LARGEST_UNPACKED = 256 * 1024 * 1024
+MOST_MOMENTS = 10_000_000  # over all lines, counting a shared moment in each
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Battle) if field.name != "figures"}
 _encode = msgspec.json.Encoder(order="deterministic").encode
@@ -37,14 +40,23 @@ class _Change(Struct, omit_defaults=True):
     by_bot: bool = False
 
 
+class _Branch(Struct):
+    number: int
+    parent: int  # the number of a line that comes before it in the file
+    shared: int  # how many of the parent's moments it begins with
+    moments: list[_Change]
+
+
 class _Header(Struct):
     format: int
 
 
-class _Saved(_Header):
+class _Saved(_Header, omit_defaults=True):
     seed: int
     cursor: int
     moments: list[_Change]
+    line: int = 1
+    branches: list[_Branch] = []
 
 
 def _change(before: Battle | None, moment: Moment) -> _Change:
@@ -64,12 +76,23 @@ def _change(before: Battle | None, moment: Moment) -> _Change:
     )
 
 
+def _changes(moments: Sequence[Moment], start: int = 0) -> list[_Change]:
+    return [_change(moments[n - 1].battle if n else None, moments[n]) for n in range(start, len(moments))]
+
+
+def _branches(game: Game) -> list[_Branch]:
+    written, branches = {game.line: tuple(game.moments)}, []
+    for line in game.others:
+        common, parent = max((shared(line.moments, moments), number) for number, moments in written.items())
+        branches.append(_Branch(line.number, parent, common, _changes(line.moments, common)))
+        written[line.number] = tuple(line.moments)
+    return branches
+
+
 def saved_bytes(game: Game) -> bytes:
-    earlier = [None, *(moment.battle for moment in game.moments)]
-    changes = [_change(before, moment) for before, moment in zip(earlier, game.moments, strict=False)]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        data = _encode(_Saved(FORMAT, game.seed, game.cursor, changes))
+        data = _encode(_Saved(FORMAT, game.seed, game.cursor, _changes(game.moments), game.line, _branches(game)))
         archive.writestr(zipfile.ZipInfo(MEMBER), data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
@@ -102,13 +125,28 @@ def read_saved(data: bytes) -> Game:
         raise BadInput(f"{MEMBER} is damaged: {error}") from error
     if not 0 <= saved.cursor < len(saved.moments):
         raise BadInput(f"{MEMBER} is damaged: its cursor is outside its history")
-    return Game(_moments(saved.moments), saved.seed, saved.cursor)
+    current, *others = _lines(saved)
+    return Game(current.moments, saved.seed, saved.cursor, current.number, others)
 
 
-def _moments(changes: list[_Change]) -> list[Moment]:
-    moments: list[Moment] = []
-    figures: dict[int, Figure] = {}
-    for number, change in enumerate(changes):
+def _lines(saved: _Saved) -> list[Line]:
+    if sum(abs(branch.shared) for branch in saved.branches) > MOST_MOMENTS:
+        raise BadInput(f"{MEMBER} is past the limit of {MOST_MOMENTS:,} moments in all its lines")
+    lines = {saved.line: _moments([], saved.moments)}
+    for branch in saved.branches:
+        parent = lines.get(branch.parent, [])
+        if branch.number in lines or not 0 < branch.shared <= len(parent):
+            raise BadInput(f"{MEMBER} is damaged: line {branch.number} is there twice, or branches from nowhere")
+        lines[branch.number] = _moments(parent[: branch.shared], branch.moments, f" of line {branch.number}")
+    if not all(0 < number <= MOST_MOMENTS for number in lines):
+        raise BadInput(f"{MEMBER} is damaged: a line’s number is out of range")
+    return [Line(*entry) for entry in lines.items()]
+
+
+def _moments(past: list[Moment], changes: list[_Change], where: str = "") -> list[Moment]:
+    moments = list(past)
+    figures = {figure.id: figure for figure in past[-1].battle.figures} if past else {}
+    for number, change in enumerate(changes, len(past)):
         try:
             new = {name: msgspec.json.decode(raw, type=_TYPES[name]) for name, raw in change.battle.items()}
             figures.update((figure.id, figure) for figure in change.figures)
@@ -119,7 +157,7 @@ def _moments(changes: list[_Change]) -> list[Moment]:
             battle = replace(moments[-1].battle, **new) if moments else Battle(**new)
             _check(battle, change)
         except (msgspec.MsgspecError, ValueError, KeyError, TypeError, RecursionError, BadInput) as error:
-            raise BadInput(f"{MEMBER} is damaged at moment {number}: {error}") from error
+            raise BadInput(f"{MEMBER} is damaged at moment {number}{where}: {error}") from error
         moments.append(Moment(battle, change.label, change.events, change.drawn, change.pause, change.by_bot))
     return moments
 

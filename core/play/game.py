@@ -1,4 +1,4 @@
-"""The game in play: a row of moments and a cursor."""
+"""The game in play: a row of moments, a cursor, and the lines of play that were left for this one."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -15,6 +15,7 @@ from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.model.dice import D20
 from outflank.core.model.requests import Choice, Request, Roll
+from outflank.core.play.lines import Line
 from outflank.core.play.table import Answer, Table, Waiting, check_answer
 from outflank.core.rules.rulesets import scene_of
 
@@ -43,11 +44,16 @@ def new_seed() -> int:
 
 
 class Game:
-    def __init__(self, moments: Sequence[Moment], seed: int, cursor: int = 0) -> None:
-        self.moments = list(moments)
+    def __init__(
+        self, moments: Sequence[Moment], seed: int, cursor: int = 0, line: int = 1, others: Sequence[Line] = ()
+    ) -> None:
+        self.moments = list(moments)  # of the current line
+        self.line = line
+        self.others = list(others)
         self.seed = seed
         self.cursor = cursor
         self._scene: Scene | None = None
+        self._visiting = self.can_redo  # in the past, and not by undoing
 
     @classmethod
     def of(cls, battle: Battle, seed: int) -> "Game":
@@ -88,6 +94,33 @@ class Game:
 
     def redo(self) -> None:
         self.cursor += self.can_redo
+
+    def go_to(self, index: int) -> None:
+        """Visit a moment of the current line. Whatever is done there, the line is kept."""
+        self.cursor = max(0, min(index, len(self.moments) - 1))
+        self._visiting = self.can_redo
+
+    @property
+    def lines(self) -> list[Line]:
+        """The current line among the others, oldest first."""
+        return sorted([Line(self.line, self.moments), *self.others], key=lambda line: line.number)
+
+    def switch_line(self, number: int) -> None:
+        """Go to the end of a line."""
+        if number != self.line:
+            wanted = self._take_line(number)
+            self.others.append(Line(self.line, self.moments))
+            self.line, self.moments = number, list(wanted.moments)
+        self.go_to(len(self.moments))
+
+    def forget_line(self, number: int) -> None:
+        self._take_line(number)
+
+    def _take_line(self, number: int) -> Line:
+        for index, line in enumerate(self.others):
+            if line.number == number:
+                return self.others.pop(index)
+        raise Illegal(f"There is no other line {number}")
 
     def act(self, action: Action, d20: int | None = None) -> None:
         """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for."""
@@ -134,6 +167,7 @@ class Game:
         events = (why, *made.events) if why else made.events
         battle = replace(made.battle, memories=memories)
         self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
+        self._merge_twin()
 
     def edit(self, label: str, battle: Battle) -> None:
         """The referee's own change, which is a moment like any other."""
@@ -181,8 +215,22 @@ class Game:
         self._record(self._run(Moment(replace(battle, pending=(Action(task),)), label, events, self.moment.drawn)))
 
     def _record(self, moment: Moment) -> None:
+        left = self.moments[self.cursor + 1 :]
+        # One action undone, with any questions that it asked, is a slip and not worth a line.
+        if left and (self._visiting or not all(each.pause for each in left[:-1])):
+            self.others.append(Line(self.line, tuple(self.moments)))
+            self.line = 1 + max(line.number for line in self.others)
         self.moments[self.cursor + 1 :] = [moment]
-        self.cursor += 1
+        self.go_to(self.cursor + 1)
+        self._merge_twin()
+
+    def _merge_twin(self) -> None:
+        """The same deeds meet the same dice, so a line that is played over again is still one line."""
+        for line in self.others:
+            if len(line.moments) == len(self.moments) and list(line.moments) == self.moments:
+                self._take_line(line.number)
+                self.line, self.moments = min(self.line, line.number), list(line.moments)
+                return
 
     def _resume(self, moment: Moment, answer: Answer) -> Moment:
         assert moment.pause is not None

@@ -17,6 +17,7 @@ def _dressed(qapp):
 @pytest.fixture(autouse=True)
 def _own_shelf(tmp_path, monkeypatch):
     monkeypatch.setattr(shelf, "folder", lambda: tmp_path / "shelf")
+    shelf.note_animation_speed("Off")
 
 
 @pytest.fixture
