@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.paths import Flood, Path, step_cost
 from outflank.core.board.squares import FEET, Square, around, bearing, distance, off_ahead, shifted, square_name
-from outflank.core.engine import hooks
+from outflank.core.engine import goals, hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
@@ -189,7 +189,7 @@ def walk(step: Step, action: Action) -> None:
         figure = step.change(figure.id, at=fallback)
         text = f"{figure.name} has no room to stop there, and falls back to {square_name(fallback)}."
         step.log("move", text, "grid.movement", figure.id, at=fallback)
-    if figure.able:
+    if figure.able and not goals.get_away(step, figure.id):
         arrive(step, figure.id, action.target, action.facing)
         if step.scene.engagers(step[figure.id]) or not feet_left(step.scene, step[figure.id]):
             step.spend(figure.id, move=True)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from outflank.core.engine import hooks
+from outflank.core.engine import goals, hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import has_work
-from outflank.core.model.battle import Action, titled
+from outflank.core.model.battle import Action
 from outflank.core.model.figure import FRESH, Figure
 
 LAST_ROUND = 100
@@ -67,10 +67,10 @@ def end_round(step: Step, action: Action) -> None:
 
 
 def new_round(step: Step, action: Action) -> None:
-    if _decided(step):
+    if _decided(step, round_over=True):
         return
     if step.scene.battle.round >= LAST_ROUND:
-        _finish(step, None, f"After {LAST_ROUND} rounds the fight is a draw.")
+        _finish(step, goals.Verdict(None, f"After {LAST_ROUND} rounds the fight is a draw."))
         return
     _clean_slates(step)
     step.set(round=step.scene.battle.round + 1)
@@ -91,19 +91,15 @@ def _clean_slates(step: Step) -> None:
             step.scene = step.scene.with_figure(replace(figure, marks=marks, spent=FRESH))
 
 
-def _decided(step: Step) -> bool:
-    sides = able_sides(step.scene)
-    if len(sides) > 1:
-        return False
-    if sides:
-        _finish(step, sides[0], f"The fight is over. Victory: {titled(sides[0])}.")
-    else:
-        _finish(step, None, "Nobody is left able to fight.")
-    return True
+def _decided(step: Step, round_over: bool = False) -> bool:
+    verdict = goals.verdict(step.scene.battle, round_over)
+    if verdict:
+        _finish(step, verdict)
+    return verdict is not None
 
 
-def _finish(step: Step, winner: str | None, text: str) -> None:
-    step.set(over=True, winner=winner, turns=())
-    step.log("result", text, "base.down")
+def _finish(step: Step, verdict: goals.Verdict) -> None:
+    step.set(over=True, winner=verdict.winner, turns=())
+    step.log("result", str(verdict), goals.RULE)
     for react in step.scene.rules[hooks.FIGHT_ENDS]:
         react(step)

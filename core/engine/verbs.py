@@ -197,8 +197,14 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
     return found
 
 
+def usable(scene: Scene, figure: Figure, verb: Verb) -> bool:
+    """Whether the figure could use it now, given something to aim at."""
+    in_turn = not _out_of_turn(scene, figure, verb, verb.timing)
+    return in_turn and verb.suits(scene, figure) and not _unable(scene, figure, verb)
+
+
 def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
-    if _out_of_turn(scene, figure, verb, verb.timing) or not verb.suits(scene, figure) or _unable(scene, figure, verb):
+    if not usable(scene, figure, verb):
         return
     for action in verb.uses(scene, figure):
         if not _out_of_turn(scene, figure, verb, verb.when(scene, action)) and not verb.refuse(scene, action):

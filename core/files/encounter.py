@@ -10,10 +10,12 @@ from outflank.core.errors import BadInput
 from outflank.core.files import rule_keys
 from outflank.core.files.fields import Fields, read_toml, text, whole
 from outflank.core.files.figure_keys import figure_keys, read_figure
+from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, spelt_as
 from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.toml_text import toml_text
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
+from outflank.core.play.references import guard_fault
 from outflank.core.play.setup import MOST_FIGURES, misplaced
 from outflank.core.rules.rulesets import scene_of
 
@@ -39,9 +41,29 @@ def _figure_fields(table: Any, number: int) -> Fields:
     return Fields(table, place, "figure", number)
 
 
+def _with_ward(battle: Battle, figure: Figure, table: Fields) -> Figure:
+    if isinstance(figure.guards, str):
+        with table.at("guards"):
+            figure = replace(figure, guards=spelt_as(figure.guards, "figure", [each.name for each in battle.figures]))
+    if fault := guard_fault(battle, figure):
+        raise table.misfit("guards", fault)
+    return figure
+
+
+def _with_goals(battle: Battle, fields: Fields) -> Battle:
+    numbers = count()
+
+    def goal_fields(table: Any) -> Fields:
+        number = next(numbers)
+        return Fields(table, f"goal {number + 1}", "goal", number)
+
+    tables = fields.each("goal", goal_fields, MOST_GOALS)
+    return replace(battle, goals=tuple(read_goal(table, battle) for table in tables))
+
+
 def _battle(fields: Fields, seed: int) -> Battle:
     fields.get("format", lambda value: check_format(value, FORMAT))
-    fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "figure")
+    fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "goal", "figure")
     rules = rule_keys.read_rules(fields)
     plan = fields.need("map", lambda table: read_map(Fields(table, "[map]", "map")))
     title = " ".join((fields.get("title", text) or "").split()) or UNTITLED
@@ -71,7 +93,8 @@ def _battle(fields: Fields, seed: int) -> Battle:
     for figure, table in reversed(list(zip(figures, tables, strict=True))):
         if problem := misplaced(scene, figure):
             raise table.misfit("at", problem)
-    return battle
+    figures = [_with_ward(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
+    return _with_goals(replace(battle, figures=tuple(figures)), fields)
 
 
 def encounter_text(battle: Battle) -> str:
@@ -84,6 +107,7 @@ def encounter_text(battle: Battle) -> str:
             **words,
             **rule_keys.rule_keys(battle.rules),
             "map": map_keys(battle.map),
+            "goal": [goal_keys(goal) for goal in battle.goals],
             "figure": [figure_keys(figure) for figure in battle.figures],
         }
     )

@@ -13,6 +13,14 @@ MOST_WALLS = 20_000
 MOST_AREAS = 5_000
 
 
+def read_area(value: object, width: int, height: int) -> Area:
+    """Cut off at the edge of a map of that size."""
+    left, top, across, down = row(value, 4, "[x, y, width, height]")
+    left, top = whole(left, 0, width - 1), whole(top, 0, height - 1)
+    across, down = whole(across, 1, LARGEST_MAP), whole(down, 1, LARGEST_MAP)
+    return left, top, min(across, width - left), min(down, height - top)
+
+
 def read_map(fields: Fields) -> Map:
     fields.only(*Map.__struct_fields__)
     width = fields.need("width", lambda value: whole(value, 1, LARGEST_MAP))
@@ -26,10 +34,7 @@ def read_map(fields: Fields) -> Map:
         return x1, y1, x2, y2
 
     def area(value: object) -> Area:
-        left, top, across, down = row(value, 4, "[x, y, width, height]")
-        left, top = whole(left, 0, width - 1), whole(top, 0, height - 1)
-        across, down = whole(across, 1, LARGEST_MAP), whole(down, 1, LARGEST_MAP)
-        return left, top, min(across, width - left), min(down, height - top)
+        return read_area(value, width, height)
 
     def table(value: object, *keys: str) -> Fields:
         entry = Fields(value)

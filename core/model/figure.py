@@ -14,7 +14,7 @@ ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 # The conditions that a referee can set. Packets add others of their own during a fight.
 CONDITIONS = (
     *("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging"),
-    *("surprised", "broken", "surrendered", "fled"),
+    *("surprised", "broken", "surrendered", "fled", "escaped"),
 )
 ELEMENTS = ("fire", "cold", "electricity", "force")
 WOUNDS = ("slash", "pierce", "bludgeon")
@@ -24,7 +24,8 @@ QUIVER = 20
 Score = Annotated[int, Meta(ge=3, le=18)]
 Habit = Literal["ask", "always", "never"]
 
-_OUT = frozenset({"defenseless", "surrendered", "fled"})
+_AWAY = frozenset({"fled", "escaped"})
+_OUT = _AWAY | {"defenseless", "surrendered"}
 _ABILITY_MODIFIER = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 
 
@@ -122,7 +123,12 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     @property
     def standing(self) -> bool:
         """Whether it takes up its squares."""
-        return self.hp > 0 and "fled" not in self.conditions
+        return self.hp > 0 and _AWAY.isdisjoint(self.conditions)
+
+    @property
+    def escaped(self) -> bool:
+        """Off the board by its side's design, and so no loss to it."""
+        return "escaped" in self.conditions
 
     @property
     def able(self) -> bool:
@@ -132,7 +138,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     def status(self) -> str:
         if self.down:
             return "down"
-        return next((name for name in ("fled", "surrendered", "defenseless") if name in self.conditions), "able")
+        ways_out = ("escaped", "fled", "surrendered", "defenseless")
+        return next((name for name in ways_out if name in self.conditions), "able")
 
     @property
     def centre(self) -> Point:

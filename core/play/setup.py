@@ -15,6 +15,7 @@ from outflank.core.model.dice import seeded_die
 from outflank.core.model.figure import CONDITIONS, FRESH, Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.outcomes import quiet_step
+from outflank.core.play.references import following, mended
 from outflank.core.rules.base.chores import door_blocked, swing_door
 from outflank.core.rules.base.tables import hit_point_dice
 from outflank.core.rules.rulesets import rulebook, scene_of
@@ -58,7 +59,7 @@ def put(scene: Scene, figure: Figure) -> Battle:
         return replace(battle, figures=(*battle.figures, figure))
     if (was.at, was.facing) != (figure.at, figure.facing):
         figure = replace(figure, last_foe=None)
-    return scene.with_figure(figure).battle
+    return following(scene.with_figure(figure).battle, was, figure)
 
 
 def without(battle: Battle, id: int) -> Battle:
@@ -75,7 +76,7 @@ def without(battle: Battle, id: int) -> Battle:
         if figure.id != id
     )
     fires = tuple(replace(fire, splashed=tuple(each for each in fire.splashed if each != id)) for fire in battle.fires)
-    return replace(battle, figures=figures, fires=fires)
+    return mended(replace(battle, figures=figures, fires=fires))
 
 
 def next_id(battle: Battle) -> int:
@@ -125,7 +126,7 @@ def with_map(battle: Battle, plan: Map) -> Battle:
     for figure in battle.figures:
         if problem := misplaced(scene, figure):
             raise BadInput(problem)
-    return scene.battle
+    return mended(scene.battle)
 
 
 def unlisted_gear(figure: Figure, rules: RuleSet) -> str | None:

@@ -8,6 +8,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.report import stats, words
+from outflank.core.report.goals import goal_lines
 from outflank.core.report.rules import cribs
 from outflank.core.rules.rulesets import all_settings
 
@@ -22,6 +23,7 @@ class Summary(NamedTuple):
     title: str
     subtitle: str
     notes: str
+    goals: list[str]
     sides: dict[str, list[StatLine]]  # by heading
     modifiers: dict[str, list[str]]  # by packet
 
@@ -63,4 +65,4 @@ def summary(scene: Scene) -> Summary:
         sides[" · ".join([titled(side), *notes])] = lines
     settings = [f"{all_settings()[id].label}: {value}" for id, value in battle.rules.settings]
     modifiers = cribs(battle.rules) | ({"Settings": settings} if settings else {})
-    return Summary(battle.title, " · ".join(subtitle), battle.notes.strip(), sides, modifiers)
+    return Summary(battle.title, " · ".join(subtitle), battle.notes.strip(), goal_lines(battle), sides, modifiers)

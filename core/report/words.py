@@ -74,7 +74,7 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
         return [Reason("base.down", "down")]
     found = conditions(scene, figure)
     if not figure.standing:
-        return [reason for reason in found if reason.text == "fled"]
+        return [reason for reason in found if reason.text == figure.status]
     found += [tag for rule in reversed(scene.rules[hooks.TAG]) if (tag := rule(scene, figure))]
     foe, kind = scene.foe(figure), scene.weapon(figure)
     if foe and scene.distance(figure, foe) > 1:

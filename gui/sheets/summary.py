@@ -26,7 +26,7 @@ _LEFTS = (0, *accumulate(_WIDTHS))
 def summary_blocks(scene: Scene, width: float, height: float) -> list[Block]:
     says = summary(scene)
     head = [*text_blocks(says.title, 17, width, bold=True), *text_blocks(says.subtitle, 8, width, GREY), space(3)]
-    head += [*text_blocks(says.notes, 8, width), space(4)]
+    head += [*text_blocks(says.notes, 8, width), *text_blocks("\n".join(says.goals), 8, width, bold=True), space(4)]
     rest = [*_roster(scene, says, width), *_modifiers(says.modifiers, width)]
     # The map takes whatever the first page has left, unless that would make it too small to use.
     left = height - sum(block.height for block in (*head, *rest))

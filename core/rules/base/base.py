@@ -100,6 +100,10 @@ PACKET.rule(
     "Down",
     "A figure with no hit points left is down, and counted as killed. No damage is less than 0. The last "
     "side with able figures wins, and a fight that lasts 100 rounds is drawn.",
+    "An encounter may set goals. The first side to meet one of its own wins, and a side whose protected figure "
+    "is down has lost. A figure that ends a move in the area that it must reach has escaped: it leaves the board, "
+    "and is not counted as a loss.",
+    conditions=("escaped",),
 )
 
 ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)

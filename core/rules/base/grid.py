@@ -191,7 +191,8 @@ def lights(scene: Scene) -> list[tuple[Square, int, int]]:
     battle = scene.battle
     fixed = [(light.at, 1, light.feet // 5) for light in battle.map.lights]
     fixed += [(at, 1, 0) for zone in battle.zones if zone.spell.effect == "light" for at in zone.squares]
-    bearers = (each for each in battle.figures if (each.lantern or holds_torch(scene, each)) and each.status != "fled")
+    present = (each for each in battle.figures if each.standing or each.down)
+    bearers = (each for each in present if each.lantern or holds_torch(scene, each))
     return fixed + [(each.at, each.size, TORCHLIGHT // 5) for each in bearers]
 
 

@@ -56,15 +56,19 @@ LEADER = PACKET.rule(
 )
 
 
+def _lost(figure: Figure) -> bool:
+    return not (figure.able or figure.escaped)
+
+
 def _half_lost(group: list[Figure]) -> bool:
     hurt = len(group) <= 2 and 2 * sum(each.hp for each in group) <= sum(each.max_hp for each in group)
-    return hurt or 2 * sum(not each.able for each in group) >= len(group)
+    return hurt or 2 * sum(map(_lost, group)) >= len(group)
 
 
 _TRIGGERS: dict[str, Callable[[list[Figure]], bool]] = {
     FIRST_DEATH.id: lambda group: any(each.down for each in group),
     HALF.id: _half_lost,
-    LEADER.id: lambda group: any(each.leader and not each.able for each in group),
+    LEADER.id: lambda group: any(each.leader and _lost(each) for each in group),
 }
 
 

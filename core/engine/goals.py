@@ -1,0 +1,95 @@
+"""Victory conditions: who gets away, who has won, and why."""
+
+from typing import NamedTuple
+
+from outflank.core.board.map import Area
+from outflank.core.board.squares import square_name
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Battle, Goal, titled
+from outflank.core.model.figure import Figure
+
+RULE = "base.down"
+PLAIN_END = "The fight is over."
+
+
+class Verdict(NamedTuple):
+    winner: str | None
+    why: str
+
+    def __str__(self) -> str:
+        return self.why if self.winner is None else f"{self.why} Victory: {titled(self.winner)}."
+
+
+def area_name(area: Area) -> str:
+    left, top, across, down = area
+    first, last = square_name((left, top)), square_name((left + across - 1, top + down - 1))
+    return first if first == last else f"{first}–{last}"
+
+
+def inside(figure: Figure, area: Area) -> bool:
+    """Any part of a large figure will do."""
+    left, top, across, down = area
+    return left - figure.size < figure.at[0] < left + across and top - figure.size < figure.at[1] < top + down
+
+
+def _steady(figure: Figure) -> bool:
+    return figure.able and "broken" not in figure.conditions
+
+
+def runners(battle: Battle, goal: Goal) -> list[Figure]:
+    """Those who count toward a `reach` goal, whatever has become of them."""
+    return [each for each in battle.figures if each.side == goal.side and goal.figure in ("", each.name)]
+
+
+def get_away(step: Step, id: int) -> bool:
+    """Take a figure off the board if its move has ended where its side is making for."""
+    battle, figure = step.scene.battle, step[id]
+    if not (battle.fighting and _steady(figure)):
+        return False
+    for goal in battle.goals:
+        if goal.kind == "reach" and goal.area and inside(figure, goal.area) and figure in runners(battle, goal):
+            step.change(id, conditions=figure.conditions - {"running", "charging"} | {"escaped"}, last_foe=None)
+            step.log("escape", f"{figure.name} gets away.", RULE, id, at=figure.at)
+            return True
+    return False
+
+
+def _is_down(battle: Battle, name: str) -> bool:
+    return any(each.down for each in battle.figures if each.name == name)
+
+
+def _achieved(battle: Battle, goal: Goal, round_over: bool) -> str | None:
+    """What was done, if the goal is met."""
+    own = [each for each in battle.figures if each.side == goal.side and _steady(each)]
+    due = round_over and 0 < goal.rounds <= battle.round
+    if goal.kind == "rout" and own and not any(each.side != goal.side and _steady(each) for each in battle.figures):
+        return "the enemy is routed"
+    if goal.kind == "kill" and _is_down(battle, goal.figure):
+        return f"{goal.figure} is slain"
+    if goal.kind == "protect" and due:
+        return f"{goal.figure} has lived through round {battle.round}"
+    if goal.kind == "hold" and due and any(goal.area is None or inside(each, goal.area) for each in own):
+        return f"{area_name(goal.area) if goal.area else 'the field'} is held to the end of round {battle.round}"
+    if goal.kind == "reach":
+        away = [each for each in runners(battle, goal) if each.escaped]
+        if len(away) >= goal.count:
+            return f"{away[0].name} has got away" if len(away) == 1 else f"{len(away)} have got away"
+    return None
+
+
+def verdict(battle: Battle, round_over: bool = False) -> Verdict | None:
+    """None while the fight goes on. Of goals that are met together, the first listed wins."""
+    failed = {goal.side: goal for goal in battle.goals if goal.kind == "protect" and _is_down(battle, goal.figure)}
+    for goal in battle.goals:
+        if goal.side not in failed and (deed := _achieved(battle, goal, round_over)):
+            return Verdict(goal.side, f"Goal met: {deed}.")
+    left = {figure.side for figure in battle.figures if figure.able} - failed.keys()
+    if len(left) > 1:
+        return None
+    winner = next(iter(left), None)
+    if failed:
+        lost = " ".join(f"Goal failed for {titled(side)}: {goal.figure} is down." for side, goal in failed.items())
+        return Verdict(winner, lost if winner else f"{lost} Nobody wins.")
+    if winner is None:
+        return Verdict(None, "Nobody is left able to fight.")
+    return Verdict(winner, "No other side is left able to fight." if battle.goals else PLAIN_END)
