@@ -17,11 +17,13 @@ from rich.console import Console
 from rich.table import Table
 
 from outflank.core.board.squares import Square, square_name, square_named
-from outflank.core.errors import BadInput, unknown
+from outflank.core.errors import BadInput, Illegal, unknown
 from outflank.core.files.disk import named
 from outflank.core.files.fields import slug
-from outflank.core.files.opening import open_game
+from outflank.core.files.opening import SAVED, open_game, save_game
 from outflank.core.model.dice import signed
+from outflank.core.play.bots.player import play_out
+from outflank.core.play.game import new_seed
 from outflank.core.report import answers
 from outflank.core.report.rules import OUR_RULING, chapters, reference
 from outflank.core.report.words import percent
@@ -131,6 +133,39 @@ def _show_odds(heading: str, answer: dict[str, Any]) -> None:
     for label, chance in chances:
         table.add_row(label, percent(Fraction(chance)), chance)
     console.print(table)
+
+
+@app.command()
+def play(
+    file: File,
+    seed: Annotated[int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same fight.")] = None,
+    out: Annotated[Path | None, typer.Option("-o", "--out", metavar="SAVE", help="Keep it as a saved battle.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bots fight it to the end."""
+    with _plain_errors():
+        game = open_game(file, new_seed())
+        game.seed = game.seed if seed is None else seed
+        if out and out.exists() and out.samefile(file) and out.suffix.lower() != SAVED:
+            raise BadInput(f"{out}: that is the encounter being played; name another file for the save")
+        told = len(game.log)
+        try:
+            play_out(game)
+        except Illegal as error:
+            raise BadInput(f"{file}: {str(error).lower()}") from error
+        if out:
+            save_game(game, out)
+    battle = game.battle
+    figures = [{"name": each.name, "side": each.side, "hp": each.hp, "status": each.status} for each in battle.figures]
+    if as_json:
+        typer.echo(json.dumps({"winner": battle.winner, "rounds": battle.round, "seed": game.seed, "figures": figures}))
+        return
+    console, table = _console(), Table("Figure", "Side", "Hit points", "Status", box=None)
+    for event in game.log[told:]:
+        console.print(event.text, style={"reason": "dim", "round": "bold", "result": "bold"}.get(event.kind))
+    for each in battle.figures:
+        table.add_row(each.name, each.side, f"{each.hp} of {each.max_hp}", each.status)
+    console.print("", table, f"Seed {game.seed}.", sep="\n")
 
 
 @app.command(name="print")

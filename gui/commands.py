@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-COMMANDS = ("odds", "print", "rules")
+COMMANDS = ("odds", "play", "print", "rules")
 
 
 def main() -> None:

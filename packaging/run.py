@@ -62,7 +62,7 @@ def main(arguments: list[str]) -> int:
         os.chdir(ROOT)
         program = ["-m", "pytest"] if command == "test" else ["tests/benchmark.py"]
         return become([str(PYTHON), *program, *rest])
-    if command not in ("odds", "rules") and not command.startswith("-") and "--help" not in rest:
+    if command not in ("odds", "play", "rules") and not command.startswith("-") and "--help" not in rest:
         if command == "print":
             prepare_offscreen(with_xvfb=False)
         else:

@@ -220,7 +220,7 @@ def exact_odds():
     )
 
     def by_engine():
-        for cached in (attack.ladder, outcomes._falls, dice.totals, squares._off_ahead):
+        for cached in (attack.ladder, outcomes.falls_of, dice.totals, squares._off_ahead):
             cached.cache_clear()
         return outcomes.finish(odds(scene_of(duel), Action("attack", 0, 1))).damage
 

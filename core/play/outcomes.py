@@ -33,7 +33,7 @@ def finish(work: Slow[T], patience: int | None = None) -> T:
 
 
 @lru_cache(maxsize=1024)
-def _falls(dice: Dice, soak: int, bands: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+def falls_of(dice: Dice, soak: int, bands: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
     """One total for each band, with the number of ways that the whole band can fall."""
     falls: list[tuple[int, int]] = []
     for total, ways in totals(dice, soak):
@@ -56,7 +56,7 @@ class _EveryFall:
 
     def roll(self, roll: Roll) -> int:
         dice = roll.dice
-        falls = _falls(dice, roll.soak, roll.bands)
+        falls = falls_of(dice, roll.soak, roll.bands)
         if self._asked == len(self._wheels):
             self._wheels.append([0, len(falls)])
         total, ways = falls[self._wheels[self._asked][0]]

@@ -1,0 +1,50 @@
+"""Answering a question that the rules put to a bot's figure, by looking down each answer."""
+
+from collections.abc import Sequence
+
+from outflank.core.engine.attack import attack_for, refuse_attack
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Choice
+from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.temper import Temper
+from outflank.core.play.bots.worth import Scales
+
+A_BLOW_KEPT = 0.85  # an attack kept for later may never be made
+
+
+def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
+    foe, turns = scene.foe(figure), scene.battle.turns
+    if (
+        foe is None
+        or not figure.attacks_left
+        or not any("melee" in turn.allows and turn.includes(figure) for turn in turns)
+    ):
+        return 0
+    attack = attack_for(scene, Action("attack", figure.id, foe.id))
+    return 0 if refuse_attack(scene, attack) else scales.blow(scene, attack) * figure.attacks_left / figure.routine
+
+
+def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Temper | None) -> tuple[int, str]:
+    """`answers` are those that the step has had so far. With no temper it minds only wounds given and its life."""
+    pending, figure = view.battle.pending, view[choice.figure]
+    scene = view.changed(pending=())
+    scales, last = Scales(scene, figure.side, temper.kinship if temper else 1), len(choice.options) - 1
+    if temper and not temper.wits:
+        return last, "takes no notice"
+
+    def value(ending: Scene) -> float:
+        now = ending[figure.id]
+        if temper:
+            return scales.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(scales, ending, now)
+        return -sum(each.hp for each in ending.battle.figures if each.side != figure.side) - 99 * now.down
+
+    values = [
+        sum(chance * value(ending) for chance, ending in foresee(scene, pending, (*answers, option)))
+        for option in range(last + 1)
+    ]
+    best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))
+    return best, f"chooses “{choice.options[best]}”" + (
+        " as the better bargain" if max(values) > min(values) + 1e-6 else ""
+    )

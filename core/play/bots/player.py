@@ -1,0 +1,107 @@
+"""A bot at the table: it makes one moment of the game at a time, for the figures handed to it."""
+
+from collections.abc import Callable
+from functools import partial
+from zlib import crc32
+
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import has_work, refusal
+from outflank.core.model.battle import Event, Memory
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Choice
+from outflank.core.play.bots.choices import best_answer
+from outflank.core.play.bots.errand import Plan
+from outflank.core.play.bots.plain import plain_plans
+from outflank.core.play.bots.skilled import Thinker
+from outflank.core.play.bots.temper import TEMPERS, Temper, temper_of
+from outflank.core.play.bots.view import foes_in_view, recall, seen_by
+from outflank.core.play.game import Game, Moment
+
+Hand = Callable[[Figure], bool]
+MOST_ACTIONS = 8  # for one figure in one turn, in case some house rule lets it go round in circles
+
+
+def plans_for(view: Scene, figure: Figure, memory: Memory, temper: Temper | None) -> list[Plan]:
+    """Best first. No temper is the plain bot."""
+    if temper is None or not temper.wits:
+        return plain_plans(view, figure, memory, wits=temper is None)
+    return Thinker(view, figure, memory, temper).plans()
+
+
+def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
+    view = scene.remembered(seen_by, figure.side)
+    plans = plans_for(view, view[figure.id], recall(view, figure.side), TEMPERS["skilled"])
+    return list({plan.why: plan for plan in reversed(plans) if not refusal(scene, plan.action)}.values())[::-1][:most]
+
+
+class Player:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._secret = crc32(f"tempers {game.seed}".encode())
+        self._turn: object = None
+        self._last: Moment | None = None
+        self._tries: dict[int, int] = {}
+
+    def _temper(self, figure: Figure) -> Temper | None:
+        return None if figure.tactics == "plain" else temper_of(figure, self._secret)
+
+    def step(self, plays: Hand) -> bool:
+        """Make the next moment. False if that is up to a person, or the fight is not on."""
+        game = self.game
+        scene, request, turn = game.scene, game.request, game.battle.turn
+        if request:
+            return self._answer(plays)
+        if turn is None:
+            return False
+        now = (scene.battle.round, turn.side, turn.step, turn.allows, turn.only)
+        if now != self._turn or game.moment is not self._last:
+            self._turn, self._tries = now, {}
+        view = scene.remembered(seen_by, turn.side)
+        memory, foes = recall(view, turn.side), foes_in_view(view, turn.side)
+        own = [each for each in view.battle.figures if turn.includes(each) and each.able]
+        waiting = [each for each in own if plays(each) and self._tries.get(each.id, 0) < MOST_ACTIONS]
+        # The front rank goes first, to make room for the rest.
+        waiting.sort(
+            key=lambda each: (each.id not in self._tries, min((view.distance(each, foe) for foe in foes), default=0))
+        )
+        for figure in waiting:
+            self._tries[figure.id] = self._tries.get(figure.id, 0) + 1
+            plans = plans_for(view, figure, memory, self._temper(figure)) if has_work(view, figure) else []
+            # What it cannot see may be in the way.
+            if plan := next((plan for plan in plans if not refusal(scene, plan.action)), None):
+                return self._make(partial(game.act, plan.action), figure, plan.why, memory)
+            self._tries[figure.id] = MOST_ACTIONS
+        if not any(map(plays, own)) or any(not plays(each) and has_work(scene, each) for each in own):
+            return False
+        return self._make(game.end_turn, None, "", memory)
+
+    def _answer(self, plays: Hand) -> bool:
+        game, pause = self.game, self.game.moment.pause
+        assert pause is not None
+        figure = game.scene.get(pause.request.figure)
+        if figure is None or not plays(figure):
+            return False
+        if not isinstance(pause.request, Choice):
+            return self._make(partial(game.answer, None), None, "", None)
+        view, answers = seen_by(game.scene, figure.side), [answer.value for answer in pause.answers]
+        option, why = best_answer(view, pause.request, answers, self._temper(figure))
+        return self._make(partial(game.answer, option), figure, why, None)
+
+    def _make(self, deed: Callable[[], None], figure: Figure | None, why: str, memory: Memory | None) -> bool:
+        battle = self.game.battle
+        memories = {each.side: each for each in (*battle.memories, *([memory] if memory else []))}
+        reason = Event("reason", f"{figure.name} {why}.", round=battle.round, figure=figure.id) if figure else None
+        self.game.as_bot(deed, reason, tuple(memories.values()))
+        self._last = self.game.moment
+        return True
+
+
+def play_out(game: Game) -> None:
+    """Bots on every side, from wherever the game is to the end of the fight."""
+    player = Player(game)
+    if not game.battle.fighting:
+        while player.step(lambda _: True):
+            pass  # a question left open in set-up
+        game.fight()
+    while player.step(lambda _: True):
+        pass

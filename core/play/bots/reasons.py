@@ -1,0 +1,59 @@
+"""A bot's reasons in one line, to follow the figure's name."""
+
+from fractions import Fraction
+
+from outflank.core.board.squares import square_name
+from outflank.core.engine.attack import Reckoning, reckon
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+from outflank.core.play.bots.errand import Errand
+from outflank.core.play.bots.standing import Standing
+from outflank.core.play.odds import first_blow
+
+
+def _percent(chance: float | Fraction) -> str:
+    return f"{float(chance):.0%}"
+
+
+def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) -> str:
+    figure, verb = view[action.figure], view.rules.verbs[action.name]
+    label = verb.label(view, action)
+    if action.target is not None and verb.aim == "figure":
+        target, first = view[action.target], first_blow(view, action)
+        kill = sum(chance for chance, scene in endings if scene[target.id].down)
+        odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
+        odds += [f"about {_percent(round(kill * 20) / 20)} to kill"] * (kill >= 0.1)
+        deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(label, f"tries {label.lower()} on")
+        return (
+            f"{deed} {'the wounded ' * (target.hp * 2 <= target.max_hp)}{target.name}"
+            + f": {', '.join(odds)}" * bool(odds)
+        )
+    if action.at is None:
+        return f"is best served by this: {label[:1].lower()}{label[1:]}"
+    caught = [0.0, 0.0]
+    for chance, scene in endings:
+        for was, now in zip(view.battle.figures, scene.battle.figures, strict=True):
+            caught[was.side == figure.side] += chance * (
+                (was.hp, was.conditions, was.at) != (now.hp, now.conditions, now.at)
+            )
+    return f"aims at {square_name(action.at)} ({label}): {caught[0]:.1f} enemies and {caught[1]:.1f} friends on average"
+
+
+def for_a_move(scene: Scene, figure: Figure, there: Standing, here: Standing, errand: Errand | None, hurt: bool) -> str:
+    """`hurt` says that staying would have cost hit points."""
+    attack, where = there.attack, square_name(figure.at)
+    if attack and (here.attack is None or there.offence > here.offence):
+        name, odds = attack.target.name, f"{_percent(reckon(scene, attack).hits / 20)} to hit"
+        if not attack.melee:
+            return f"goes to {where} for a shot at {name}: {odds}"
+        if attack.arc != "front":
+            return f"takes the {attack.arc} of {name}: {odds}"
+        if attack.squares > 1:
+            return f"comes within reach of {name}, and no nearer: {odds}"
+        return f"{'gangs up on' if len(scene.attackers(attack.target)) > 1 else 'closes with'} {name}: {odds}"
+    if hurt:
+        return f"steps out of the fire, to {where}"
+    if there.danger < 0.7 * here.danger or errand is None:
+        return f"goes to {where}, where fewer can get at it"
+    return f"makes for {where} {errand.words}"

@@ -1,0 +1,71 @@
+"""What a side can see and remember. Bots plan on this, never on the whole battle."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import Square, centre
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Memory
+from outflank.core.model.figure import Figure
+
+SEARCH_SPACING = 4  # squares between the spots that a search looks at
+MOST_LEADS = 6
+
+
+def _sees(scene: Scene, watcher: Figure, other: Figure) -> bool:
+    if scene.distance(watcher, other) <= 1 and scene.adjacent(watcher, other):
+        return True
+    return scene.in_sight(watcher, other) and not scene.blind_to(watcher, other.squares)
+
+
+def seen_by(scene: Scene, side: str) -> Scene:
+    """The scene without the enemies that nobody on the side can see or touch."""
+    battle = scene.battle
+    watchers = [figure for figure in battle.figures if figure.side == side and figure.able]
+    named = {id for step in battle.pending for id in (step.figure, step.target, *step.others)}
+    known = tuple(
+        figure
+        for figure in battle.figures
+        if figure.side == side or figure.id in named or any(_sees(scene, each, figure) for each in watchers)
+    )
+    return scene if len(known) == len(battle.figures) else scene.changed(figures=known)
+
+
+def foes_in_view(view: Scene, side: str) -> list[Figure]:
+    return [figure for figure in view.battle.figures if figure.side != side and figure.able]
+
+
+def search_spots(view: Scene) -> list[Square]:
+    """An open square for each patch of the map that has one."""
+    plan, spots = view.battle.map, []
+    middle = (SEARCH_SPACING - 1) / 2
+    for top in range(0, plan.height, SEARCH_SPACING):
+        for left in range(0, plan.width, SEARCH_SPACING):
+            patch = filter(view.floor.open, plan.squares((left, top, SEARCH_SPACING, SEARCH_SPACING)))
+            spots += sorted(patch, key=lambda at: abs(at[0] - left - middle) + abs(at[1] - top - middle))[:1]
+    return spots
+
+
+def recall(view: Scene, side: str) -> Memory:
+    """The side's memory, brought up to date with what it sees now."""
+    battle = view.battle
+    memory = next((each for each in battle.memories if each.side == side), Memory(side, quiet_since=battle.round))
+    hit_points = sum(figure.hp for figure in battle.figures if figure.side == side)
+    foes = foes_in_view(view, side)
+    blood = hit_points + sum(figure.hp - figure.max_hp for figure in battle.figures if figure.side != side)
+    if blood < memory.hit_points or not memory.hit_points:
+        memory = replace(memory, hit_points=blood, quiet_since=battle.round)
+    if foes:
+        return replace(memory, leads=tuple(foe.at for foe in foes[:MOST_LEADS]), searched=())
+    watchers = [figure for figure in battle.figures if figure.side == side and figure.able]
+
+    def looked_at(at: Square, within: int) -> bool:
+        near = (each for each in watchers if view.range_to(each, at, 1) <= within)
+        return any(
+            view.floor.clear(each.centre, centre(at))
+            and (view.range_to(each, at, 1) <= 5 or not view.blind_to(each, [at]))
+            for each in near
+        )
+
+    known = set(memory.searched)
+    searched = (*memory.searched, *(at for at in search_spots(view) if at not in known and looked_at(at, 30)))
+    return replace(memory, leads=tuple(at for at in memory.leads if not looked_at(at, 5)), searched=searched)

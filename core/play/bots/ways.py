@@ -1,0 +1,71 @@
+"""Finding the way across the whole map, round walls and through doors."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from outflank.core.board.floor import Floor, floor_of, slide
+from outflank.core.board.squares import Square, around, shifted
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import legal_uses
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+
+NO_WAY = 10_000
+
+
+class Field:
+    """How many steps each square is from the nearest goal, with no regard to figures."""
+
+    def __init__(self, floor: Floor, size: int, goals: int) -> None:
+        self.floor = floor
+        self.rings = [goals & floor.room(size)]
+        seen, ways = self.rings[0], floor.ways(size)
+        while self.rings[-1]:
+            ring = 0
+            for way, offset in zip(ways, floor.offsets, strict=True):
+                ring |= slide(self.rings[-1] & way, offset)
+            self.rings.append(ring & ~seen)
+            seen |= ring
+
+    def steps(self, at: Square) -> int:
+        bit = self.floor.bit(at)
+        return next((number for number, ring in enumerate(self.rings) if ring & bit), NO_WAY)
+
+    def layers(self, among: int) -> list[list[Square]]:
+        """Those squares by their distance, nearest first."""
+        return [self.floor.squares(ring & among) for ring in self.rings if ring & among]
+
+
+@lru_cache(maxsize=16)
+def _with_doors_open(floor: Floor) -> Floor:
+    plan = floor.map
+    return floor_of(replace(plan, doors=tuple(replace(door, open=True) for door in plan.doors)))
+
+
+_field = lru_cache(maxsize=64)(Field)
+
+
+def field_to(scene: Scene, figure: Figure, goals: Iterable[Square], doors: bool = True) -> Field:
+    """A large figure that cannot stand on a goal makes for the squares beside it."""
+    floor, squares = _with_doors_open(scene.floor) if doors else scene.floor, list(goals)
+    mask = floor.overlapping(floor.mask(squares), figure.size) & floor.room(figure.size)
+    field = _field(floor, figure.size, mask)
+    if field.steps(figure.at) == NO_WAY and figure.size > 1:
+        return _field(floor, figure.size, floor.mask(near for at in squares for near in around(at, 1, 1, figure.size)))
+    return field
+
+
+def door_in_the_way(scene: Scene, figure: Figure, field: Field) -> Action | None:
+    """The door to open, if every step nearer to the goal is through one."""
+    here = field.steps(figure.at)
+    nearer = [
+        way
+        for way in range(8)
+        if field.floor.can_step(figure.at, figure.size, way) and field.steps(shifted(figure.at, way)) < here
+    ]
+    if not nearer or any(scene.floor.can_step(figure.at, figure.size, way) for way in nearer):
+        return None
+    doors = legal_uses(scene, figure, scene.rules.verbs["door"])
+    return next((use for use in doors if not scene.battle.map.doors[use.number].open), None)

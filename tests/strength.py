@@ -1,0 +1,75 @@
+"""Measures the skilled bot against the plain one: `python3 packaging/run.py strength [FIGHTS] [MATCH...]`."""
+
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from math import sqrt
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+from msgspec.structs import replace
+
+from outflank.core.engine.rounds import LAST_ROUND
+from outflank.core.files.encounter import read_encounter
+from outflank.core.play.bots.player import play_out
+from outflank.core.play.game import Game
+from support import DATA
+
+# Each is the same from either end.
+PILLARS = "rock = [[7, 5, 2, 2], [11, 5, 2, 2], [7, 10, 2, 2], [11, 10, 2, 2], [9, 8, 2, 1]]"
+ROOMS = """walls = [[7, 0, 7, 8], [7, 9, 7, 17], [13, 0, 13, 8], [13, 9, 13, 17]]
+doors = [{ wall = [7, 8, 7, 9] }, { wall = [13, 8, 13, 9] }]"""
+HILL = "heights = [{ area = [8, 4, 4, 9], level = 1 }]\nrough = [[6, 6, 2, 5], [12, 6, 2, 5]]"
+MATCHES = {
+    "open": ("glory", ""),
+    "pillars": ("glory", PILLARS),
+    "rooms": ("glory", ROOMS),
+    "hill": ("glory", HILL),
+    "evade": ("evade", ""),
+    "ultrablue": ("ultrablue", ""),
+    "classic": ("classic", ""),
+    "ultrablue-rooms": ("ultrablue", ROOMS),
+}
+
+
+def match(name, red, blue):
+    preset, ground = MATCHES[name]
+    text = (DATA / "mirror.toml").read_text(encoding="utf-8")
+    battle = read_encounter(
+        text.replace('"glory"', f'"{preset}"').replace("outdoors = true", f"outdoors = true\n{ground}")
+    )
+    tactics = {"red": red, "blue": blue}
+    return replace(battle, figures=tuple(replace(each, tactics=tactics[each.side]) for each in battle.figures))
+
+
+def fight(name, red, blue, seed):
+    game = Game.of(match(name, red, blue), seed)
+    play_out(game)
+    return game.battle.winner, game.battle.round
+
+
+def share(wins, decided):
+    part = wins / max(1, decided)
+    return f"{part:.0%} ± {196 * sqrt(part * (1 - part) / max(1, decided)):.0f}"
+
+
+def main():
+    fights, names = int(sys.argv[1]) if sys.argv[1:] else 200, sys.argv[2:] or MATCHES
+    first = 1_000_000  # seeds under this are for tuning
+    print("| match | skilled as red | skilled as blue | at the round limit | seconds a fight |\n|---|---|---|---|---|")
+    with ProcessPoolExecutor() as pool:
+        for name in names:
+            cells, stalled, start = [], 0, time.perf_counter()
+            for end, (red, blue) in enumerate((("skilled", "plain"), ("plain", "skilled"))):
+                seeds = range(first + end * fights, first + (end + 1) * fights)
+                results = list(pool.map(fight, [name] * fights, [red] * fights, [blue] * fights, seeds, chunksize=5))
+                winners = [winner for winner, _ in results if winner]
+                cells.append(share(winners.count(("red", "blue")[end]), len(winners)))
+                stalled += sum(rounds >= LAST_ROUND for _, rounds in results)
+            seconds = (time.perf_counter() - start) / (2 * fights)
+            print(f"| {name} | {' | '.join(cells)} | {stalled} of {2 * fights} | {seconds:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
