@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 INK = "#23272e"
 MUTED = "#666d79"
 FAINT = "#969aa2"
+UNPLAYED = "#aeb0b3"
 PAGE = "#fbfaf6"
 RULED = "#e2dfd5"
 CHOSEN = "#e1eaf2"
@@ -47,6 +48,8 @@ QMenuBar, #bar {{ background: {PAGE}; }}
 #bar {{ border-bottom: 1px solid {RULED}; }}
 #strip {{ background: {PAGE}; border-top: 1px solid {RULED}; border-bottom: 1px solid {RULED}; }}
 #prompt {{ background: #fdf1d3; border-top: 2px solid {AMBER}; border-bottom: 1px solid {RULED}; }}
+#timeline {{ background: {PAGE}; border-top: 1px solid {RULED}; }}
+#timeline QToolButton::menu-indicator {{ image: none; }}
 #hints {{ background: {TABLE}; }}
 QSplitter::handle {{ background: {RULED}; }}
 #roster, #log, #cards {{ border: none; background: {PAGE}; }}

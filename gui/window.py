@@ -21,6 +21,8 @@ from outflank.gui.panels.prompt import Prompt
 from outflank.gui.panels.roster import Roster
 from outflank.gui.panels.rules_box import RulesBox
 from outflank.gui.panels.strip import Strip
+from outflank.gui.panels.timeline import Timeline
+from outflank.gui.replay import Replay
 from outflank.gui.solo import Solo
 from outflank.gui.words import caption, tooltip
 
@@ -52,6 +54,7 @@ class Window(QMainWindow):
     editors: Editors
     board: Board
     prompt: Prompt
+    replay: Replay
     solo: Solo
     commands: dict[str, QAction]
 
@@ -75,12 +78,14 @@ class Window(QMainWindow):
             panel.verticalScrollBar().setObjectName("slim")
         self.rules_box = RulesBox(controller)
         self.top_bar, self.hints = TopBar(controller, self.commands, self.rules_box), HintBar(controller, self.commands)
+        self.replay = Replay(controller, self.board)
+        self.timeline = Timeline(controller, self.replay, self.board.animation)
         self.solo = Solo(self)
         table = _stacked(self.hints, self.board, stretching=self.board)
         # The strip and the prompt take their room from the log, so that the board never jumps.
-        below = _stacked(self.solo.bar, self.strip, self.prompt, self.log, stretching=self.log)
-        below.setMinimumHeight(140)
-        middle = _split(Qt.Orientation.Vertical, {table: 620, below: 190})
+        below = _stacked(self.solo.bar, self.strip, self.prompt, self.log, self.timeline, stretching=self.log)
+        below.setMinimumHeight(200)
+        middle = _split(Qt.Orientation.Vertical, {table: 570, below: 240})
         across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self.cards: 336})
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
@@ -89,6 +94,7 @@ class Window(QMainWindow):
         self.rules_box.editor_wanted.connect(self.editors.house_rules)
         self.board.menu_wanted.connect(self._board_menu)
         self.board.opened.connect(self._open_at)
+        self.log.moment_wanted.connect(self.replay.go_to)
         self.roster.picked.connect(self._pick)
         self.roster.opened.connect(self.editors.edit_figure)
         self.roster.customContextMenuRequested.connect(self._roster_menu)

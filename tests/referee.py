@@ -78,8 +78,9 @@ class Referee:
 
     @property
     def log(self):
+        """Up to the moment shown."""
         lines = self.window.log.model()
-        return [lines.index(row).data() for row in range(lines.rowCount())]
+        return [lines.index(row).data() for row in range(lines.past)]
 
     @property
     def card(self):

@@ -1,6 +1,6 @@
 """One frame of the board: which layers it has, and in what order."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
@@ -17,8 +17,10 @@ from outflank.core.play.survey import chances_from
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui import theme
 from outflank.gui.board import links, overlays, previews, tokens
+from outflank.gui.board.animation import Animation
 from outflank.gui.board.callouts import Callouts
 from outflank.gui.board.camera import Camera
+from outflank.gui.board.effects import paint_effects
 from outflank.gui.board.ground import SCREEN, paint_ground
 from outflank.gui.board.pointer import Drag, Pointer
 from outflank.gui.board.rulers import Rulers
@@ -29,11 +31,16 @@ from outflank.gui.controller import Controller
 from outflank.gui.idle import Idle, work_on
 
 OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
+_Placed = tuple[int, float, float, tokens.Look]  # an id, a column and a row
 
 
 class Frame:
-    def __init__(self, board: QWidget, controller: Controller, camera: Camera, pointer: Pointer) -> None:
+    def __init__(
+        self, board: QWidget, controller: Controller, camera: Camera, pointer: Pointer, animation: Animation
+    ) -> None:
         self._board, self._controller, self._camera, self._pointer = board, controller, camera, pointer
+        self._animation = animation
+        self.watchers: frozenset[int] = frozenset()
         self._ground, self._washes = Tiles(theme.TABLE), Tiles()
         self._rulers = Rulers()
         self.idle = Idle(board)
@@ -107,8 +114,12 @@ class Frame:
         camera, view, controller = self._camera, self._board.size(), self._controller
         scene, real, subject = controller.scene, controller.game.scene, controller.subject
         self.callouts = callouts = Callouts()
+        self._paint_ground(painter, real)
+        if self._animation.busy or (self.watchers and not self._pointer.drag):
+            self._paint_action(painter, real)
+            return
         self._survey()
-        self._paint_floor(painter, real)
+        self._paint_washes(painter, real)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setTransform(camera.transform)
         paint_things(painter, real, callouts)
@@ -146,8 +157,36 @@ class Frame:
         self._rulers.paint(painter, camera, real.battle.map, self._board)
         callouts.paint(painter, camera, view, self._board.font())
 
-    def _paint_floor(self, painter: QPainter, scene: Scene) -> None:
-        """The layers that change only when the game or the selection does."""
+    def _paint_action(self, painter: QPainter, scene: Scene) -> None:
+        """The figures and what they are doing, with no advice over them."""
+        camera, script, time = self._camera, self._animation.script, self._animation.time
+        moving = script.motions if script else {}
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setTransform(camera.transform)
+        if script and time < script.lands:
+            paint_things(painter, script.before, self.callouts)
+        else:
+            paint_things(painter, scene, self.callouts)
+            previews.paint_landed(painter, scene)
+        if not self.watchers:
+            self._paint_rings(painter, scene, moving)
+        painter.resetTransform()
+        placed: list[_Placed] = [each for each in scene.remembered(_placed) if each[0] not in moving]
+        for id in moving:
+            assert script is not None
+            (column, row), look = script.pose(id, time)
+            placed.append((id, column, row, look))
+        self._paint_sprites(painter, sorted(placed, key=lambda each: each[3].health > 0))
+        painter.setTransform(camera.transform)
+        links.paint_holds(painter, scene)
+        painter.resetTransform()
+        self._rulers.paint(painter, camera, scene.battle.map, self._board)
+        self.callouts.paint(painter, camera, self._board.size(), self._board.font())
+        if script:
+            painter.setTransform(camera.transform)
+            paint_effects(painter, script, time, camera.scale)
+
+    def _paint_ground(self, painter: QPainter, scene: Scene) -> None:
         camera, view, plan = self._camera, self._board.size(), scene.battle.map
         lit = scene.remembered(lit_squares) if plan.dark else None
 
@@ -159,6 +198,10 @@ class Frame:
                 wash(painter, (at for at in squares if at not in lit), theme.tint("#1c2333", 0.42))
 
         self._ground.draw(painter, camera, view, (plan, lit), ground)
+
+    def _paint_washes(self, painter: QPainter, scene: Scene) -> None:
+        """The layers that change only when the game or the selection does."""
+        camera, view = self._camera, self._board.size()
         mover, chances = self.moves_of, self.chances
         size = scene[self._surveyed[1].figure].size if self._surveyed else 1
 
@@ -185,7 +228,7 @@ class Frame:
         ends = QRectF(*drag.at, figure.size, figure.size).united(QRectF(*figure.at, figure.size, figure.size))
         self.callouts.box(ends.adjusted(0, -0.9, 0, 0.9), lines, trouble)
 
-    def _paint_rings(self, painter: QPainter, scene: Scene) -> None:
+    def _paint_rings(self, painter: QPainter, scene: Scene, moving: Collection[int] = ()) -> None:
         controller, request = self._controller, self._controller.game.request
         asked = request.figure if isinstance(request, Choice) else None
         focus = controller.focus
@@ -197,19 +240,17 @@ class Frame:
         ]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.tint("#f3c233", 0.55))
-        for id in controller.ready:
+        for id in controller.ready.difference(moving):
             radius = scene[id].size / 2 - 0.01
             painter.drawEllipse(QPointF(*scene[id].centre), radius, radius)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for ringed, ring in rings:
-            if figure := scene.get(ringed):
+            if ringed not in moving and (figure := scene.get(ringed)):
                 painter.setPen(ring)
                 painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
 
     def _paint_tokens(self, painter: QPainter, scene: Scene, real: Scene) -> None:
-        scale, ratio, looks = self._camera.scale, self._board.devicePixelRatioF(), real.remembered(tokens.looks)
-        left, top = (self._camera.origin - QPoint(1, 1) * tokens.margin(scale)).toTuple()
-        width, height = self._board.width(), self._board.height()
+        looks = real.remembered(tokens.looks)
         drag, placed = self._pointer.drag, real.remembered(_placed)
         if drag and drag.fits:
             held, look = scene[drag.figure.id], looks[drag.figure.id]
@@ -219,11 +260,17 @@ class Frame:
                 *(each for each in placed if each[0] != held.id),
                 (held.id, *held.at, look._replace(facing=held.facing)),
             ]
+        self._paint_sprites(painter, placed)
+
+    def _paint_sprites(self, painter: QPainter, placed: Sequence[_Placed]) -> None:
+        scale, ratio = self._camera.scale, self._board.devicePixelRatioF()
+        left, top = (self._camera.origin - QPoint(1, 1) * tokens.margin(scale)).toTuple()
+        width, height = self._board.width(), self._board.height()
         sprite, spare = tokens.sprite, -4 * scale
         for _, column, row, look in placed:
             x, y = left + column * scale, top + row * scale
             if spare < x < width and spare < y < height:
-                painter.drawPixmap(x, y, sprite(look, scale, ratio))
+                painter.drawPixmap(int(x), int(y), sprite(look, scale, ratio))
 
 
 def _placed(scene: Scene) -> list[tuple[int, int, int, tokens.Look]]:

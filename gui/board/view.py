@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from outflank.core.board.map import Area
 from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
+from outflank.gui.board.animation import Animation
 from outflank.gui.board.camera import Camera
 from outflank.gui.board.explain import figure_tooltip, square_tooltip
 from outflank.gui.board.frame import Frame
@@ -20,6 +21,7 @@ _ARROWS: dict[int, int] = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 2, Qt.Key.Key_Dow
 class Board(QWidget):
     menu_wanted = Signal(QPoint)
     opened = Signal(QPoint)  # by a double click
+    pressed = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -27,7 +29,8 @@ class Board(QWidget):
         self.camera = Camera()
         self._size = self._whole_map
         self.pointer = Pointer(controller, self.camera)
-        self.frame = Frame(self, controller, self.camera, self.pointer)
+        self.animation = Animation(self, controller)
+        self.frame = Frame(self, controller, self.camera, self.pointer, self.animation)
         self.setAccessibleName("Board")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -76,7 +79,13 @@ class Board(QWidget):
         self.frame.shown = self.frame.shown | {name} if on else self.frame.shown - {name}
         self.update()
 
+    def watch(self, who: object, on: bool) -> None:
+        """While anyone has the board play by itself, it shows no overlays, which would only flicker."""
+        self.frame.watchers = self.frame.watchers | {id(who)} if on else self.frame.watchers - {id(who)}
+        self.update()
+
     def step_back(self) -> None:
+        self.animation.skip()
         if self.pointer.drag:
             self.pointer.cancel()
         else:
@@ -91,6 +100,8 @@ class Board(QWidget):
             self.camera.fit(self.camera.fitted, self.size())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.animation.skip()
+        self.pressed.emit()
         self.pointer.press(event.position(), event.button())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -100,7 +111,9 @@ class Board(QWidget):
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.pointer.release(event.position(), event.button()):
+        with self.animation.carrying(self.pointer.drag.figure.id if self.pointer.drag else None):
+            unwanted = self.pointer.release(event.position(), event.button())
+        if unwanted:
             self.menu_wanted.emit(event.position().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -1,6 +1,6 @@
-"""The log under the board."""
+"""The log under the board. A click on a line shows the board at that moment."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -17,19 +17,24 @@ class _Line(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         round, colour = index.data(Qt.ItemDataRole.UserRole), index.data(Qt.ItemDataRole.ForegroundRole).name()
+        font = index.data(Qt.ItemDataRole.FontRole) or option.font
+        if (ground := index.data(Qt.ItemDataRole.BackgroundRole)) is not None:
+            painter.fillRect(option.rect, ground)
         painter.save()
         put_text(
             painter,
             option.rect.adjusted(14, 0, 0, 0),
             f"R{round}" * bool(round),
             styled(option.font, 0.85),
-            theme.MUTED,
+            colour if colour == theme.UNPLAYED else theme.MUTED,
         )
-        put_text(painter, option.rect.adjusted(50, 0, -8, 0), index.data(), option.font, colour, KEEP_THE_END)
+        put_text(painter, option.rect.adjusted(50, 0, -8, 0), index.data(), font, colour, KEEP_THE_END)
         painter.restore()
 
 
 class Log(QListView):
+    moment_wanted = Signal(int)
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.lines = LogModel(controller)
@@ -42,11 +47,28 @@ class Log(QListView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(50)
-        self.lines.rowsInserted.connect(self.scrollToBottom)
-        self.verticalScrollBar().rangeChanged.connect(self._stay_at_the_end)
+        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.setAutoScroll(False)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._clicked: int | None = None  # the row, while its click is being answered
+        self.clicked.connect(self._visit)
+        controller.changed.connect(self._follow)
+        self.verticalScrollBar().rangeChanged.connect(self._follow)
 
-    def _stay_at_the_end(self, first: int, last: int) -> None:
-        self.verticalScrollBar().setValue(last)
+    def _visit(self, index: Index) -> None:
+        self._clicked = index.row()
+        self.moment_wanted.emit(self.lines.moment_of(index.row()))
+        self._clicked = None
+
+    def _follow(self) -> None:
+        """Keep the present in view, with a line of what is to come. A clicked line stays under the pointer."""
+        if self._clicked is not None:
+            return
+        if self.lines.past == len(self.lines.events):
+            self.scrollToBottom()
+        else:
+            self.scrollTo(self.lines.index(self.lines.past))
+            self.scrollTo(self.lines.index(max(0, self.lines.past - 1)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -55,5 +77,9 @@ class Log(QListView):
                 room = self.viewport().rect().adjusted(14, 0, 0, 0)
                 room.setHeight(self.fontMetrics().height() + 6)
                 put_text(
-                    painter, room, "Every roll is logged here. Point at a line for its rules.", self.font(), theme.FAINT
+                    painter,
+                    room,
+                    "Every roll is logged here. Point at a line for its rules, or click it to go back.",
+                    self.font(),
+                    theme.FAINT,
                 )

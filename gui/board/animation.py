@@ -1,0 +1,99 @@
+"""When the board animates. The game is already at the new moment: this only shows how it got there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QObject, QTimer, QVariantAnimation, Signal
+from PySide6.QtWidgets import QWidget
+
+from outflank.gui import shelf
+from outflank.gui.board.script import Script
+from outflank.gui.controller import Controller
+
+SPEEDS = {"Off": 0.0, "Fast": 0.45, "Normal": 1.0, "Slow": 2.0}  # how much longer everything takes
+LONGEST = 2.5  # seconds at normal speed; a longer script is hurried
+MOST_MOMENTS = 8  # a change of more at once is a jump
+
+
+class Animation(QObject):
+    finished = Signal()  # it ended or was skipped, and no other has begun
+
+    def __init__(self, board: QWidget, controller: Controller) -> None:
+        super().__init__(board)
+        self._board, self._controller = board, controller
+        self.speed = kept if (kept := shelf.animation_speed()) in SPEEDS else "Normal"
+        self.script: Script | None = None
+        self.clock = QVariantAnimation(self)
+        self.clock.setStartValue(0.0)
+        self.clock.setEndValue(1.0)
+        self.clock.valueChanged.connect(self._repaint)
+        self.clock.finished.connect(self.skip)
+        # Listeners change the game, which they must not do in the middle of another change or a click.
+        self._ending = QTimer(self, singleShot=True, interval=0)
+        self._ending.timeout.connect(self.finished)
+        self._carried: int | None = None
+        self._note_moment()
+        controller.changed.connect(self._changed)
+
+    @property
+    def busy(self) -> bool:
+        return self.script is not None
+
+    @property
+    def time(self) -> float:
+        """In the script's own seconds."""
+        return self.script.length * self.clock.currentTime() / self.clock.duration() if self.script else 0
+
+    def set_speed(self, name: str) -> None:
+        self.speed = name
+        shelf.note_animation_speed(name)
+        self.skip()
+
+    def skip(self) -> None:
+        if self.script:
+            self.script = None
+            self.clock.stop()
+            self._ending.start()
+            self._repaint()
+
+    @contextmanager
+    def carrying(self, id: int | None) -> Iterator[None]:
+        """For a change in which the mouse has already moved that figure."""
+        self._carried = id
+        try:
+            yield
+        finally:
+            self._carried = None
+
+    def _repaint(self) -> None:
+        self._board.update()
+
+    def _note_moment(self) -> None:
+        game = self._controller.game
+        self._index, self._moment, self._scene = game.cursor, game.moment, game.scene
+
+    def _changed(self) -> None:
+        game, index, moment, before = self._controller.game, self._index, self._moment, self._scene
+        if game.moment is moment:
+            return
+        self._note_moment()
+        self.skip()
+        if SPEEDS[self.speed] and 0 < game.cursor - index <= MOST_MOMENTS and game.moments[index] is moment:
+            events = [event for each in game.moments[index + 1 : game.cursor + 1] for event in each.events]
+            script = Script(before, game.scene, events, self._carried)
+            if script.length:
+                self._start(script)
+
+    def _start(self, script: Script) -> None:
+        self._ending.stop()
+        self.clock.setDuration(max(1, round(1000 * min(script.length, LONGEST) * SPEEDS[self.speed])))
+        self.script = script
+        self.clock.start()
+        if window := self._board.window().windowHandle():
+            window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A click anywhere in the window skips to the end, and then does what it always does."""
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self.skip()
+        return False

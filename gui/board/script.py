@@ -1,0 +1,189 @@
+"""What an animation shows and when, worked out from events. Times are seconds at normal speed."""
+
+from collections.abc import Sequence
+from math import dist
+from typing import Literal, NamedTuple
+
+from outflank.core.board.splash import BLOCK
+from outflank.core.board.squares import Point, Square, bearing, centre, distance
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Event
+from outflank.gui import theme
+from outflank.gui.board.tokens import Look, looks
+
+STRIDE, LONGEST_WALK, SLIDE = 0.07, 0.5, 0.18
+LUNGE, FLIGHT, BURST, WORD = 0.22, 0.26, 0.36, 0.5
+_MISSES = ("miss", "fumble")
+_BLOWS = (*_MISSES, "glance", "hit", "crit")
+
+
+class Motion(NamedTuple):
+    start: float
+    length: float
+    route: tuple[Point, ...]  # of the token's top-left corner
+    look: Look
+    walking: bool = False
+
+
+class Effect(NamedTuple):
+    kind: Literal["arrow", "lob", "spark", "burst", "word"]
+    start: float
+    length: float
+    at: Point
+    colour: str
+    source: Point = (0, 0)
+    text: str = ""
+    squares: tuple[Square, ...] = ()
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+class Script:
+    def __init__(self, before: Scene, after: Scene, events: Sequence[Event], carried: int | None = None) -> None:
+        """`carried` is a figure that the mouse has already taken to where it ends."""
+        self.before, self._after, self._carried = before, after, carried
+        self.motions: dict[int, list[Motion]] = {}
+        self.effects: list[Effect] = []
+        self.lands = 0.0  # until then, the fires and spells on the floor are the old ones
+        self._now = 0.0
+        self._looks = before.remembered(looks)
+        self._cast = {id for id in self._looks if after.get(id)}
+        for number, event in enumerate(events):
+            self._add(event, events[number + 1 :])
+        ends = [each.start + each.length for motions in self.motions.values() for each in motions]
+        self.length = max([0.0, *ends, *(each.start + each.length for each in self.effects)])
+
+    def pose(self, id: int, time: float) -> tuple[Point, Look]:
+        motion = next(each for each in reversed(self.motions[id]) if each.start <= time)
+        route, look = motion.route, motion.look
+        if time >= motion.start + motion.length:
+            return route[-1], look
+        share = (time - motion.start) / motion.length
+        leg, part = divmod(share * share * (3 - 2 * share) * (len(route) - 1), 1)
+        start, end = route[int(leg)], route[min(int(leg) + 1, len(route) - 1)]
+        return between(start, end, part), look._replace(facing=bearing(start, end)) if motion.walking else look
+
+    def _latest(self, id: int) -> Motion:
+        if id not in self.motions:
+            figure = (self._after if id == self._carried else self.before)[id]
+            self.motions[id] = [Motion(0, 0, (figure.at,), self._looks[id]._replace(facing=figure.facing))]
+        return self.motions[id][-1]
+
+    def _place(self, id: int) -> Point:
+        return self._latest(id).route[-1]
+
+    def _centre(self, id: int) -> Point:
+        (x, y), half = self._place(id), self._looks[id].size / 2
+        return x + half, y + half
+
+    def _move(self, id: int, length: float, route: Sequence[Point], look: Look | None = None) -> None:
+        look = look or self._latest(id).look
+        self.motions[id].append(Motion(self._now, length, tuple(route), look))
+
+    def _say(self, id: int, text: str, colour: str) -> None:
+        at = self._centre(id)
+        # Words on one figure take turns, so that each can be read.
+        said = [each.start + 0.6 * WORD for each in self.effects if each.kind == "word" and each.at == at]
+        self.effects.append(Effect("word", max([self._now, *said]), WORD, at, colour, text=text))
+
+    def _add(self, event: Event, later: Sequence[Event]) -> None:
+        figure, target = (id if id in self._cast else None for id in (event.figure, event.target))
+        if event.kind == "move" and len(event.path) > 1 and figure is not None:
+            self._walk(figure, event.path)
+        elif event.kind == "move":
+            self._slide(event, later)
+        elif event.kind in _BLOWS and figure is not None and target is not None:
+            self._blow(figure, target, event.kind)
+        elif event.kind in _BLOWS and figure is not None and event.target is None:
+            self._throw(figure, event.kind)
+        elif event.kind == "scatter" and figure is not None and not self.lands:
+            self._throw(figure, "hit")
+        elif event.kind == "spell" and figure is not None and event.at:
+            zones = self._after.battle.zones[len(self.before.battle.zones) :]
+            self._land(figure, centre(event.at), zones[-1].squares if zones else (), theme.VIOLET)
+        elif event.kind in ("damage", "down") and target is not None:
+            self._wound(target, event)
+        elif event.kind == "heal" and target is not None:
+            self._say(target, "healed", theme.GREEN)
+
+    def _walk(self, id: int, path: tuple[Square, ...]) -> None:
+        if id != self._carried:
+            length = min(LONGEST_WALK, STRIDE * (len(path) + 1))
+            look = self._latest(id).look._replace(facing=bearing(*path[-2:]))
+            self.motions[id].append(Motion(self._now, length, path, look, walking=True))
+            self._now += length
+
+    def _slide(self, event: Event, later: Sequence[Event]) -> None:
+        """Pushes and swaps tell no path, so whoever is out of place, and has no move to come, goes straight there."""
+        to_come = {_mover(each) for each in later if each.kind == "move" and each.at}
+        ends = {id: self._after[id].at for id in self._cast - to_come}
+        if event.at and (mover := _mover(event)) is not None and mover in self._cast & to_come:
+            ends[mover] = event.at
+        ends = {
+            id: end
+            for id, end in ends.items()
+            if id != self._carried and end != (self._place(id) if id in self.motions else self.before[id].at)
+        }
+        for id, end in ends.items():
+            self._move(id, SLIDE, (self._place(id), end))
+        self._now += SLIDE * bool(ends)
+
+    def _blow(self, id: int, target: int, grade: str) -> None:
+        start, end, (x, y) = self._centre(id), self._centre(target), self._place(id)
+        gap, missed = dist(start, end) or 1, grade in _MISSES
+        across, down = (end[0] - start[0]) / gap, (end[1] - start[1]) / gap
+        look = self._latest(id).look._replace(facing=bearing(start, end))
+        striker, struck = self.before[id], self.before[target]
+        squares = distance(_square((x, y)), striker.size, _square(self._place(target)), struck.size)
+        if squares <= max(1, self.before.melee_range(striker)[1]):
+            self._move(id, LUNGE, ((x, y), (x + 0.4 * across, y + 0.4 * down), (x, y)), look)
+            self._now += LUNGE / 2
+        else:
+            wide = (end[0] + 0.6 * across - 0.5 * down, end[1] + 0.6 * down + 0.5 * across)
+            self._move(id, 0, ((x, y),), look)
+            self.effects.append(Effect("arrow", self._now, FLIGHT, wide if missed else end, theme.INK, start))
+            self._now += FLIGHT
+        if missed:
+            x, y = self._place(target)
+            self._move(target, LUNGE, ((x, y), (x + 0.16 * down, y - 0.16 * across), (x, y)))
+            self._say(id if grade == "fumble" else target, grade, theme.MUTED)
+        else:
+            edge = struck.size * 0.35
+            self.effects.append(
+                Effect("spark", self._now, LUNGE, (end[0] - edge * across, end[1] - edge * down), theme.FLAME)
+            )
+            if grade != "hit":
+                self._say(target, grade, theme.EMBER)
+        self._now += LUNGE / 2
+
+    def _throw(self, id: int, grade: str) -> None:
+        battle = self._after.battle
+        waiting = [(step.at, step.path) for step in battle.pending[:1] if step.name == "splash" and step.at]
+        burning = [(fire.at, fire.squares) for fire in battle.fires[len(self.before.battle.fires) :]]
+        for at, squares in (waiting or burning)[-1:]:
+            self._land(id, centre(at, BLOCK), squares, theme.FLAME)
+        if grade in _MISSES:
+            self._say(id, grade, theme.MUTED)
+
+    def _land(self, id: int, at: Point, squares: tuple[Square, ...], colour: str) -> None:
+        self.effects.append(Effect("lob", self._now, 1.3 * FLIGHT, at, colour, self._centre(id)))
+        self.lands = self._now = self._now + 1.3 * FLIGHT
+        self.effects.append(Effect("burst", self._now, BURST, at, colour, squares=squares))
+        self._now += BURST / 2
+
+    def _wound(self, id: int, event: Event) -> None:
+        (x, y), look = self._place(id), self._latest(id).look
+        health = 0 if event.kind == "down" else max(0.01, look.health - event.amount / self.before[id].max_hp)
+        if event.amount:
+            self._move(id, LUNGE, ((x, y), (x - 0.07, y), (x + 0.07, y), (x, y)), look._replace(health=health))
+        self._say(id, f"−{event.amount}" if event.amount else "no harm", theme.RED if event.amount else theme.MUTED)
+
+
+def _mover(event: Event) -> int | None:
+    return event.figure if event.target is None else event.target
+
+
+def _square(corner: Point) -> Square:
+    return round(corner[0]), round(corner[1])

@@ -1,0 +1,148 @@
+"""The timeline's track: rounds along it, a knob to drag, and a twig where another line of play parts from this one."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from outflank.core.play.lines import described, round_starts, shared
+from outflank.gui import lettering, theme
+from outflank.gui.board.pointer import NOTCH
+from outflank.gui.board.strokes import pen
+from outflank.gui.controller import Controller
+from outflank.gui.panels.rows import put_text, styled
+from outflank.gui.words import tooltip
+
+HEIGHT, RAIL, END, KNOB = 44, 21, 10, 6.5  # pixels
+SET_UP_ROOM = 54  # so that its name fits, however few moments it took
+TAG = 14
+
+
+class Track(QWidget):
+    moment_wanted = Signal(int)
+    line_wanted = Signal(int)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._held, self._wheel = False, 0
+        self.rounds: list[tuple[int, int]] = []
+        self.setAccessibleName("Timeline")
+        self.setFixedHeight(HEIGHT)
+        self.setMinimumWidth(3 * SET_UP_ROOM)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        controller.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.rounds = round_starts(self._controller.game.moments)
+        self.update()
+
+    def x_of(self, index: int) -> float:
+        last, room = len(self._controller.game.moments) - 1, self.width() - 2 * END
+        if index >= last:
+            return END + room * bool(last)
+        first = self.rounds[1][0] if len(self.rounds) > 1 else last
+        knee = max(SET_UP_ROOM, room * first / last)
+        return END + (
+            knee * index / first if index <= first else knee + (room - knee) * (index - first) / (last - first)
+        )
+
+    def index_at(self, x: float) -> int:
+        return min(range(len(self._controller.game.moments)), key=lambda index: abs(self.x_of(index) - x))
+
+    def twigs(self) -> dict[int, tuple[float, QRectF]]:
+        """By line: where it parts, and its tag. One that finds no room is still in the menu of lines."""
+        game, found, free = self._controller.game, {}, 0.0
+        for fork, number in sorted((shared(game.moments, line.moments) - 1, line.number) for line in game.others):
+            x, width = self.x_of(fork), TAG + 6 * (len(str(number)) - 1)
+            left = max(min(x + 12, self.width() - width - 1), free)
+            if left + width < self.width():
+                found[number], free = (x, QRectF(left, 1, width, TAG)), left + width + 2
+        return found
+
+    def _line_at(self, pixel: QPointF) -> int | None:
+        return next((number for number, (_, tag) in self.twigs().items() if tag.contains(pixel)), None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        game = self._controller.game
+        now = self.x_of(game.cursor)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_twigs(painter)
+            for end, colour in ((self.width() - END, theme.RULED), (now, theme.BLUE)):
+                painter.setPen(pen(colour, 4))
+                painter.drawLine(QPointF(END, RAIL), QPointF(end, RAIL))
+            self._paint_rounds(painter)
+            painter.setPen(pen(theme.BLUE if len(game.moments) > 1 else theme.FAINT, 2))
+            painter.setBrush(QColor(theme.BLUE if self._held else theme.WHITE))
+            painter.drawEllipse(QPointF(now, RAIL), KNOB, KNOB)
+
+    def _paint_twigs(self, painter: QPainter) -> None:
+        twigs = self.twigs()
+        for x, tag in twigs.values():
+            twig, y = QPainterPath(QPointF(x, RAIL)), tag.center().y()
+            twig.cubicTo(x + 6, RAIL, x + 2, y, x + 12, y)
+            twig.lineTo(tag.center())
+            painter.strokePath(twig, pen(theme.VIOLET, 1.5))
+        for number, (_, tag) in twigs.items():
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.VIOLET))
+            painter.drawRoundedRect(tag, TAG / 2, TAG / 2)
+            lettering.write(painter, tag.center().x(), tag.center().y(), str(number), 10, theme.WHITE, bold=True)
+
+    def _paint_rounds(self, painter: QPainter) -> None:
+        font, cursor, free = styled(self.font(), 0.82), self._controller.game.cursor, 0
+        painter.setFont(font)
+        measure = painter.fontMetrics().horizontalAdvance
+        starts = [round(self.x_of(index)) for index, _ in self.rounds]
+        for (index, number), (x, next_x) in zip(self.rounds, pairwise([*starts, self.width() + 99]), strict=True):
+            painter.fillRect(QRect(x - 1, RAIL - 5, 2, 10), QColor(theme.INK if index <= cursor else theme.FAINT))
+            text = f"Round {number}" if number else "Set-up"
+            left = min(x - 1, self.width() - measure(text))
+            if number and (left < free or measure(text) + 8 > next_x - x):
+                text = str(number)
+                left = min(x - measure(text) // 2, self.width() - measure(text))
+            if left >= free:
+                room = QRect(left, RAIL + 7, measure(text) + 2, HEIGHT - RAIL - 8)
+                free = left + put_text(painter, room, text, font, theme.MUTED) + 6
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if (number := self._line_at(event.position())) is not None:
+            self.line_wanted.emit(number)
+        else:
+            self._held = True
+            self.mouseMoveEvent(event)
+            self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held:
+            self.moment_wanted.emit(self.index_at(event.position().x()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._held = False
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._wheel += event.angleDelta().y()
+        if notches := int(self._wheel / NOTCH):
+            self._wheel -= notches * NOTCH
+            game = self._controller.game
+            self.moment_wanted.emit(max(0, min(game.cursor - notches, len(game.moments) - 1)))
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        QToolTip.showText(event.globalPos(), self.explanation(QPointF(event.pos())), self)
+        return True
+
+    def explanation(self, pixel: QPointF) -> str:
+        game, number = self._controller.game, self._line_at(pixel)
+        if line := next((each for each in game.others if each.number == number), None):
+            return tooltip(game.scene.rules, (), f"{described(line, game.lines)}\nClick to go there.")
+        moment = game.moments[self.index_at(pixel.x())]
+        when = f"Round {moment.battle.round}" if moment.battle.round else "Set-up"
+        return tooltip(game.scene.rules, (), f"{when} · {moment.label}" if moment.label else when)
