@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 INK = "#23272e"
 MUTED = "#666d79"
 FAINT = "#969aa2"
-UNPLAYED = "#aeb0b3"
+UNPLAYED = "#a3a6ab"
 PAGE = "#fbfaf6"
 RULED = "#e2dfd5"
 CHOSEN = "#e1eaf2"

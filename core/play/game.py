@@ -15,7 +15,7 @@ from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.model.dice import D20
 from outflank.core.model.requests import Choice, Request, Roll
-from outflank.core.play.lines import Line
+from outflank.core.play.lines import Line, shared
 from outflank.core.play.table import Answer, Table, Waiting, check_answer
 from outflank.core.rules.rulesets import scene_of
 
@@ -108,18 +108,20 @@ class Game:
     def switch_line(self, number: int) -> None:
         """Go to the end of a line."""
         if number != self.line:
-            wanted = self._take_line(number)
-            self.others.append(Line(self.line, self.moments))
+            wanted = self._other(number)
+            self._keep_line()
+            self.forget_line(number)
             self.line, self.moments = number, list(wanted.moments)
         self.go_to(len(self.moments))
 
     def forget_line(self, number: int) -> None:
-        self._take_line(number)
+        gone = self._other(number)
+        self.others = [line for line in self.others if line is not gone]
 
-    def _take_line(self, number: int) -> Line:
-        for index, line in enumerate(self.others):
+    def _other(self, number: int) -> Line:
+        for line in self.others:
             if line.number == number:
-                return self.others.pop(index)
+                return line
         raise Illegal(f"There is no other line {number}")
 
     def act(self, action: Action, d20: int | None = None) -> None:
@@ -167,7 +169,7 @@ class Game:
         events = (why, *made.events) if why else made.events
         battle = replace(made.battle, memories=memories)
         self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
-        self._merge_twin()
+        self._rejoin()
 
     def edit(self, label: str, battle: Battle) -> None:
         """The referee's own change, which is a moment like any other."""
@@ -218,19 +220,27 @@ class Game:
         left = self.moments[self.cursor + 1 :]
         # One action undone, with any questions that it asked, is a slip and not worth a line.
         if left and (self._visiting or not all(each.pause for each in left[:-1])):
-            self.others.append(Line(self.line, tuple(self.moments)))
+            self._keep_line()
             self.line = 1 + max(line.number for line in self.others)
         self.moments[self.cursor + 1 :] = [moment]
         self.go_to(self.cursor + 1)
-        self._merge_twin()
+        self._rejoin()
 
-    def _merge_twin(self) -> None:
-        """The same deeds meet the same dice, so a line that is played over again is still one line."""
+    def _keep_line(self) -> None:
+        """Put the current line with the others, unless one of them holds the whole of it."""
+        if all(shared(self.moments, line.moments) < len(self.moments) for line in self.others):
+            self.others.append(Line(self.line, tuple(self.moments)))
+
+    def _rejoin(self) -> None:
+        """The same deed meets the same dice, so a line that is played over again is shared, not doubled."""
+        now = self.cursor
         for line in self.others:
-            if len(line.moments) == len(self.moments) and list(line.moments) == self.moments:
-                self._take_line(line.number)
-                self.line, self.moments = min(self.line, line.number), list(line.moments)
-                return
+            if shared(self.moments, line.moments) >= now < len(line.moments) and line.moments[now] == self.moment:
+                self.moments[now] = line.moments[now]
+                if len(line.moments) == len(self.moments):
+                    self.forget_line(line.number)
+                    self.line = min(self.line, line.number)
+                    return
 
     def _resume(self, moment: Moment, answer: Answer) -> Moment:
         assert moment.pause is not None

@@ -46,7 +46,7 @@ class Script:
         self.before, self._after, self._carried = before, after, carried
         self.motions: dict[int, list[Motion]] = {}
         self.effects: list[Effect] = []
-        self.lands = 0.0  # until then, the fires and spells on the floor are the old ones
+        self.lands = 0.0  # until then, the floor has its old fires, spells and weapons
         self._now = 0.0
         self._looks = before.remembered(looks)
         self._cast = {id for id in self._looks if after.get(id)}
@@ -145,6 +145,7 @@ class Script:
             self._move(id, 0, ((x, y),), look)
             self.effects.append(Effect("arrow", self._now, FLIGHT, wide if missed else end, theme.INK, start))
             self._now += FLIGHT
+            self.lands = self.lands or self._now
         if missed:
             x, y = self._place(target)
             self._move(target, LUNGE, ((x, y), (x + 0.16 * down, y - 0.16 * across), (x, y)))

@@ -50,24 +50,26 @@ class Log(QListView):
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setAutoScroll(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self._clicked: int | None = None  # the row, while its click is being answered
+        self._visiting = False
         self.clicked.connect(self._visit)
         controller.changed.connect(self._follow)
-        self.verticalScrollBar().rangeChanged.connect(self._follow)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
 
     def _visit(self, index: Index) -> None:
-        self._clicked = index.row()
+        self._visiting = True
         self.moment_wanted.emit(self.lines.moment_of(index.row()))
-        self._clicked = None
+        self._visiting = False
 
     def _follow(self) -> None:
-        """Keep the present in view, with a line of what is to come. A clicked line stays under the pointer."""
-        if self._clicked is not None:
-            return
+        """Show the present above one line of what is to come, unless that would pull a clicked line away."""
+        if not self._visiting:
+            self.scrollTo(self.lines.index(self.lines.past), QListView.ScrollHint.PositionAtBottom)
+            self._keep_in_view()
+
+    def _keep_in_view(self) -> None:
         if self.lines.past == len(self.lines.events):
             self.scrollToBottom()
         else:
-            self.scrollTo(self.lines.index(self.lines.past))
             self.scrollTo(self.lines.index(max(0, self.lines.past - 1)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
