@@ -32,6 +32,14 @@ def _overlay(name: str, text: str, key: str, glyph: str, tip: str) -> Command:
 MENUS: dict[str, list[Command | None]] = {
     "&File": [
         Command("new", "&New…", "Ctrl+N", lambda w: w.editors.new_encounter()),
+        Command(
+            "scenarios",
+            "S&cenarios…",
+            "Ctrl+G",
+            lambda w: w.editors.gallery(),
+            "view-grid-outline",
+            "Pick a fight and a side",
+        ),
         Command("open", "&Open…", "Ctrl+O", lambda w: w.documents.open()),
         None,
         Command("save", "&Save", "Ctrl+S", lambda w: w.documents.save(), "content-save-outline"),
@@ -45,10 +53,8 @@ MENUS: dict[str, list[Command | None]] = {
         Command("quit", "&Quit", "Ctrl+Q", lambda w: w.close()),
     ],
     "&Edit": [
-        Command("undo", "&Undo", "Ctrl+Z", lambda w: w.controller.attempt(w.controller.game.undo), "undo"),
-        Command(
-            "redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", lambda w: w.controller.attempt(w.controller.game.redo), "redo"
-        ),
+        Command("undo", "&Undo", "Ctrl+Z", lambda w: w.solo.undo(), "undo"),
+        Command("redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", lambda w: w.solo.redo(), "redo"),
         None,
         Command("add", "&Add a figure…", "A", lambda w: w.editors.add_figure()),
         Command("edit", "&Edit the figure…", "F2", lambda w: w.editors.edit_figure(w.controller.selected)),
@@ -77,6 +83,21 @@ MENUS: dict[str, list[Command | None]] = {
             lambda w: w.controller.attempt(w.controller.game.start_again),
             tip="Put everything back as it was before the fight",
         ),
+    ],
+    "&Bots": [
+        Command("suggest", "&Suggest", "S", lambda w: w.solo.bar.suggest(), tip="The bot's best three for this figure"),
+        None,
+        Command("bot-step", "Play one s&tep", ".", lambda w: w.solo.step()),
+        Command("bot-side", "Play this si&de", "P", lambda w: w.solo.play_side(), tip="A bot plays this side's turn"),
+        Command("bot-round", "Play the &round", "Shift+P", lambda w: w.solo.play_round()),
+        Command(
+            "bot-end",
+            "Play to the &end",
+            "Ctrl+Shift+P",
+            lambda w: w.solo.play_to_the_end(),
+            tip="Bots fight it to the end",
+        ),
+        Command("bot-stop", "Sto&p the bots", "X", lambda w: w.solo.stop()),
     ],
     "&View": [
         _overlay("arcs", "&Arcs", "Ctrl+1", "compass-outline", "Front, flank and rear squares, with their modifiers"),

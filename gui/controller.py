@@ -6,9 +6,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from outflank.core.board.squares import FACINGS, Square, square_name
-from outflank.core.engine import rounds
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb, offers, refusal
+from outflank.core.engine.verbs import Verb, has_work, offers, refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, Modifier, titled
 from outflank.core.model.figure import Figure
@@ -18,6 +17,11 @@ from outflank.core.play.survey import best_throw, obvious_action
 from outflank.core.report.cards import action_in_question
 
 FREE_MODIFIER = "referee"
+
+
+def _awaited(scene: Scene, figure: Figure) -> bool:
+    turn = scene.battle.turn
+    return turn is not None and not figure.bot and turn.includes(figure) and has_work(scene, figure)
 
 
 class Controller(QObject):
@@ -42,7 +46,7 @@ class Controller(QObject):
         self._verb: str | None = None
         self._turn: object = None
         self._turning: tuple[int, object] | None = None
-        self.ready = {figure.id for figure in rounds.ready(self.game.scene)}
+        self.ready: set[int] = set()  # the figures of people that have something to do in this turn
         self.subject: Action | None = None  # what the card and the overlays are about
 
     @property
@@ -192,7 +196,7 @@ class Controller(QObject):
     def refresh(self) -> None:
         scene = self.game.scene
         self.trial = self.aiming = self._verb = self.d20 = None
-        self.ready = {figure.id for figure in rounds.ready(scene)}
+        self.ready = {figure.id for figure in scene.battle.figures if _awaited(scene, figure)}
         turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
         if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
             self._select_for_the_turn()
@@ -274,6 +278,19 @@ class Controller(QObject):
     def delete(self) -> None:
         if figure := self.figure:
             self.edit(f"{figure.name} is removed", lambda scene: setup.without(scene.battle, figure.id))
+
+    def hand_over(self, ids: set[int], bot: bool, tactics: str | None = None) -> None:
+        figures = tuple(
+            replace(each, bot=bot, tactics=tactics or each.tactics) if each.id in ids else each
+            for each in self.battle.figures
+        )
+        names = [each.name for each in figures if each.id in ids]
+        who = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+        self.attempt(
+            lambda: self.game.edit(
+                f"{'A bot' if bot else 'A person'} plays {who}", replace(self.battle, figures=figures)
+            )
+        )
 
     def work_door(self, number: int) -> None:
         if not self.battle.fighting:

@@ -12,8 +12,9 @@ PAUSE = 25  # ms before the first slice, so that a sweeping pointer starts nothi
 class Idle(QObject):
     """Runs one job. Starting another drops it."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, pause: int = PAUSE) -> None:
         super().__init__(parent)
+        self._pause = pause
         self._job: Iterator[object] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._next_slice)
@@ -24,13 +25,18 @@ class Idle(QObject):
 
     def start(self, job: Iterator[object] | None) -> None:
         self._job = job
-        self._timer.start(PAUSE)
+        self._timer.start(self._pause)
 
     def _next_slice(self) -> None:
-        job, self._job = self._job, None
-        if job is not None and not work_on(job) and self._job is None:
-            self._job = job
-            self._timer.start(0)
+        job, finished = self._job, True
+        try:
+            finished = job is None or work_on(job)
+        finally:
+            # The job may have started another in its place.
+            if self._job is job:
+                self._job = None if finished else job
+                if not finished:
+                    self._timer.start(0)
 
 
 def work_on(job: Iterator[object]) -> bool:

@@ -1,7 +1,7 @@
 """The bar across the top of the window, and the line of hints over the board."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
 
 from outflank.core.model.battle import titled
@@ -12,6 +12,7 @@ from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import colour_label, plain_label, tooltip
 
+ROOMY = 1420  # pixels
 REFUSAL_SHOWN = 6000  # ms
 _DEEDS = {
     "move": "Drag a ringed figure",
@@ -69,11 +70,27 @@ class TopBar(QFrame):
         row.addSpacing(GAP)
         row.addWidget(self.whose)
         row.addStretch(1)
-        for name in ("save", "print"):
-            row.addWidget(_tool(actions[name], Qt.ToolButtonStyle.ToolButtonTextBesideIcon))
+        self.bots = QHBoxLayout()  # filled by solo play
+        row.addLayout(self.bots)
+        self._tools = [_tool(actions[name]) for name in ("scenarios", "save", "print")]
+        for tool in self._tools:
+            row.addWidget(tool)
+        row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        self.setMinimumWidth(900)
         controller.changed.connect(self._refresh)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tools()
+
+    def _fit_tools(self) -> None:
+        """In a narrow window, the tools give up their words to the round and its steps."""
+        style = Qt.ToolButtonStyle
+        roomy = self.width() >= ROOMY or not self._controller.battle.fighting
+        for tool in self._tools:
+            tool.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
+
     def _refresh(self) -> None:
+        self._fit_tools()
         controller = self._controller
         battle, turn = controller.battle, controller.battle.turn
         paused = f"Round {battle.round}, paused" if battle.round else ""
@@ -138,6 +155,8 @@ class Hint(QWidget):
             return "Click an enemy for the odds from every square."
         if turn is None:
             return "The fight is over. Rest and repairs are done in Set up."
+        if not controller.ready:
+            return "It is the bots' turn." + " Press Play to let them go on from here." * controller.game.can_redo
         deed = next(words for kind, words in _DEEDS.items() if kind in turn.allows)
         deed += ", or click its target" * ("move" in turn.allows and "melee" in turn.allows)
         return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."

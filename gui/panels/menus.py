@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from outflank.core.board.squares import FACINGS
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, titled
-from outflank.core.model.figure import CONDITIONS, Figure, Habit
+from outflank.core.model.figure import CONDITIONS, TACTICS, Figure, Habit
 from outflank.gui.controller import Controller
-from outflank.gui.words import tooltip
+from outflank.gui.words import caption, tooltip
+
+_TEMPER_WORDS = {"skirmisher": "A skirmisher", "guard": "On guard", "random": "Of a secret temperament"}
 
 
 def _tick(menu: QMenu, text: str, on: bool, chosen: Callable[[], object]) -> QAction:
@@ -21,6 +23,18 @@ def _tick(menu: QMenu, text: str, on: bool, chosen: Callable[[], object]) -> QAc
     entry.setCheckable(True)
     entry.setChecked(on)
     return entry
+
+
+def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> None:
+    """A submenu that hands figures to a bot, or takes them back."""
+    hands, ids = menu.addMenu(caption(title)), {figure.id for figure in figures}
+    _tick(hands, "You", not any(each.bot for each in figures), partial(controller.hand_over, ids, False))
+    bots = all(each.bot for each in figures)
+    _tick(hands, "A bot", bots, partial(controller.hand_over, ids, True))
+    hands.addSection("A bot that is")
+    for name in TACTICS:
+        ticked = bots and all(each.tactics == name for each in figures)
+        _tick(hands, _TEMPER_WORDS.get(name, titled(name)), ticked, partial(controller.hand_over, ids, True, name))
 
 
 def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAction], figure: Figure) -> QMenu:
@@ -48,6 +62,15 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
             changed = replace(figure, conditions=figure.conditions ^ {name})
             entry = _tick(conditions, titled(name), has, partial(controller.put, label, changed))
             entry.setToolTip(tooltip(book, [book.conditions[name].id] if name in book.conditions else []))
+
+    figures = controller.battle.figures
+    add_hands(menu, "Who plays it", controller, [figure])
+    if figure.group:
+        group = [each for each in figures if (each.side, each.group) == (figure.side, figure.group)]
+        add_hands(menu, f"Who plays {figure.group}", controller, group)
+    add_hands(
+        menu, f"Who plays {titled(figure.side)}", controller, [each for each in figures if each.side == figure.side]
+    )
 
     asking = [rule for rule in book.in_force.values() if rule.reaction]
     reactions = menu.addMenu("Reactions")

@@ -39,6 +39,10 @@ class Strip(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 12, 6)
         row.addWidget(self.flow, 1)
+        self.suggest = push_button("Suggest")
+        self.suggest.setToolTip(actions["suggest"].toolTip())
+        self.suggest.clicked.connect(actions["suggest"].trigger)
+        row.addWidget(self.suggest, 0, Qt.AlignmentFlag.AlignTop)
         row.addWidget(self.go_on, 0, Qt.AlignmentFlag.AlignTop)
         self.go_on.clicked.connect(lambda: self._next().trigger())
         controller.looked.connect(self._refresh)
@@ -60,6 +64,8 @@ class Strip(QFrame):
         self.go_on.setText(
             self._next().iconText() + f" ({unstruck} to strike)" * bool(unstruck) if battle.fighting else begin
         )
+        self.suggest.setVisible(controller.selected in controller.ready)
+        self.go_on.setEnabled(battle.turn is None or bool(controller.ready))
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:
             add = push_button("Add a figure…")

@@ -16,6 +16,7 @@ from outflank.core.play.bots.skilled import Thinker
 from outflank.core.play.bots.temper import TEMPERS, Temper, temper_of
 from outflank.core.play.bots.view import foes_in_view, recall, seen_by
 from outflank.core.play.game import Game, Moment
+from outflank.core.play.outcomes import Slow, finish
 
 Hand = Callable[[Figure], bool]
 MOST_ACTIONS = 8  # for one figure in one turn, in case some house rule lets it go round in circles
@@ -47,6 +48,10 @@ class Player:
 
     def step(self, plays: Hand) -> bool:
         """Make the next moment. False if that is up to a person, or the fight is not on."""
+        return finish(self.thinking(plays))
+
+    def thinking(self, plays: Hand) -> Slow[bool]:
+        """As `step`, pausing after each figure that finds nothing to do."""
         game = self.game
         scene, request, turn = game.scene, game.request, game.battle.turn
         if request:
@@ -71,6 +76,7 @@ class Player:
             if plan := next((plan for plan in plans if not refusal(scene, plan.action)), None):
                 return self._make(partial(game.act, plan.action), figure, plan.why, memory)
             self._tries[figure.id] = MOST_ACTIONS
+            yield
         if not any(map(plays, own)) or any(not plays(each) and has_work(scene, each) for each in own):
             return False
         return self._make(game.end_turn, None, "", memory)
