@@ -44,6 +44,11 @@ class Editors:
 
         self._show(EncounterEditor(self._window, self._controller))
 
+    def gallery(self) -> None:
+        from outflank.gui.dialogs.gallery import Gallery
+
+        self._show(Gallery(self._window, self._controller, self._window.documents))
+
     def house_rules(self) -> None:
         from outflank.gui.dialogs.house_rules import HouseRulesEditor
 

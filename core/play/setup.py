@@ -1,7 +1,7 @@
 """The referee's changes to a battle. Each returns a new battle, or raises BadInput and changes nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -77,6 +77,11 @@ def without(battle: Battle, id: int) -> Battle:
     )
     fires = tuple(replace(fire, splashed=tuple(each for each in fire.splashed if each != id)) for fire in battle.fires)
     return mended(replace(battle, figures=figures, fires=fires))
+
+
+def with_bots(battle: Battle, sides: Collection[str]) -> Battle:
+    """Bots play those sides, and people the rest."""
+    return replace(battle, figures=tuple(replace(figure, bot=figure.side in sides) for figure in battle.figures))
 
 
 def next_id(battle: Battle) -> int:

@@ -27,6 +27,11 @@ def aim_of(battle: Battle, side: str) -> str:
     return ", and ".join([ways, *(_task(battle, goal) for goal in musts)])
 
 
+def aims(battle: Battle) -> list[str]:
+    """A sentence for each side."""
+    return [f"{titled(side)}: {aim_of(battle, side)}." for side in battle.sides]
+
+
 def goal_lines(battle: Battle) -> list[str]:
-    """A sentence for each side, or none if the battle has no goals."""
-    return [f"{titled(side)}: {aim_of(battle, side)}." for side in battle.sides] if battle.goals else []
+    """Nothing for a battle with no goals, where it goes without saying."""
+    return aims(battle) if battle.goals else []

@@ -13,6 +13,7 @@ from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.play import setup
+from outflank.core.play.references import guard_fault
 from outflank.core.report.stats import stat_rows
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui import theme
@@ -84,6 +85,8 @@ class FigureEditor(Editor):
         side = next((side for side in battle.sides if side.lower() == figure.side.lower()), figure.side)
         at = setup.nearest_room(scene, figure, figure.at) if setup.misplaced(scene, figure) else figure.at
         figure = replace(figure, side=side, at=at)
+        if fault := guard_fault(battle, replace(figure, name=base.name)):
+            raise BadInput(fault)
         return figure, setup.put(scene, figure)
 
     def _changed(self) -> None:

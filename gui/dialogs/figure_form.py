@@ -6,10 +6,10 @@ from typing import Any, get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QTabWidget, QWidget
 
-from outflank.core.board.squares import FACINGS
+from outflank.core.board.squares import FACINGS, square_name, square_named
 from outflank.core.files.figure_keys import MOST_HP
 from outflank.core.model.battle import Battle
-from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, WOUNDS
+from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, TACTICS, WOUNDS
 from outflank.core.model.gear import KIT, SHIELDS, Quality
 from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 from outflank.gui.dialogs import fields
@@ -139,6 +139,19 @@ class FigureForm(QTabWidget):
             ("infravision", "Infravision", False),
         )
         self._row(*(cell(key, "", fields.flag, text, usual=usual) for key, text, usual in flags))
+        ward = keys.get("guards")
+        ward = square_name((ward[0], ward[1])) if isinstance(ward, list) else ward
+        self._row(
+            cell("tactics", "Tactics", fields.choice, TACTICS, usual="skilled"),
+            ("guards", "Guards", fields.line(ward, self._changed, "a name, or C4", self._ward)),
+            cell("bot", "", fields.flag, "A bot plays it", usual=False),
+        )
+
+    def _ward(self, text: str) -> str | list[int]:
+        """A figure's name comes first, since one may well be called K9."""
+        named = next((each.name for each in self._battle.figures if each.name.lower() == text.lower()), None)
+        square = square_named(text)
+        return named or (list(square) if square else text)
 
     def _gear(self) -> None:
         cell, count, rules, keys = self._cell, self._count, self._battle.rules, self._keys

@@ -1,4 +1,4 @@
-"""The panel to the right of the board: the action in view and whoever takes it, or else the encounter."""
+"""The panel to the right of the board: the result, the action in view and whoever takes it, or the encounter."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
@@ -8,10 +8,13 @@ from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.report import words
 from outflank.core.report.cards import Row
+from outflank.core.report.goals import goal_lines
 from outflank.core.report.stats import stat_rows
 from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.panels.action_card import ActionCard
+from outflank.gui.panels.goals import Goals
+from outflank.gui.panels.result_card import ResultCard
 from outflank.gui.panels.rows import Rows
 from outflank.gui.words import plain_label
 
@@ -60,12 +63,13 @@ class Cards(QScrollArea):
         super().__init__()
         self._controller = controller
         self.action, self.about = ActionCard(controller), AboutCard(controller)
+        self.result, self.goals = ResultCard(controller), Goals()
         sheet = QWidget()
         column = QVBoxLayout(sheet)
         column.setContentsMargins(16, 14, 6, 12)
         column.setSpacing(16)
-        column.addWidget(self.action)
-        column.addWidget(self.about)
+        for card in (self.result, self.goals, self.action, self.about):
+            column.addWidget(card)
         column.addStretch(1)
         self.setObjectName("cards")
         self.setWidget(sheet)
@@ -83,7 +87,9 @@ class Cards(QScrollArea):
 
     def _refresh(self) -> None:
         controller = self._controller
-        subject = controller.subject
+        over = self.result.says is not None
+        subject = None if over else controller.subject
+        self.goals.show_lines([] if over else goal_lines(controller.battle))
         self.action.show_action(subject)
         self.action.setVisible(subject is not None)
         if subject is None or not self.action.idle.busy:
@@ -94,7 +100,11 @@ class Cards(QScrollArea):
     def _show_about(self) -> None:
         """Under an action's card it waits until the odds are in, to keep a hover quick."""
         controller, figure = self._controller, self._controller.focus
-        if controller.subject and controller.subject.target is None:
+        unwanted = controller.subject is not None and controller.subject.target is None
+        if self.result.says:
+            figure = controller.scene.get(controller.hovered)
+            unwanted = figure is None
+        if unwanted:
             self.about.hide()
             return
         if figure:

@@ -15,6 +15,7 @@ from outflank.gui import glyphs, lettering
 from outflank.gui.board import tokens
 from outflank.gui.board.ground import PAPER, paint_ground
 from outflank.gui.board.things import paint_things
+from outflank.gui.goal_marks import paint_goal_area, paint_goals
 from outflank.gui.sheets.blocks import BLACK, GREY, Block
 
 KEY_WIDTH = 112
@@ -52,6 +53,7 @@ def _key(scene: Scene) -> list[tuple[str, Swatch]]:
         ("Higher or lower", plan.heights, ground(Map(1, 1, heights=(Height(one, 1),)))),
         ("Cover", plan.cover, ground(Map(1, 1, cover=(Cover(one, 2),)))),
         ("Way out", plan.exits, ground(Map(1, 1, exits=(one,)))),
+        ("Goal", any(goal.area for goal in battle.goals), lambda painter: paint_goal_area(painter, [(0, 0)], BLACK)),
         ("Light", plan.lights, ground(Map(1, 1, lights=(Light((0, 0)),)))),
         ("Fire", battle.fires, lambda painter: glyphs.draw(painter, "fire", 0.5, 0.5, 0.8, GREY)),
     )
@@ -79,6 +81,7 @@ def map_block(scene: Scene, width: float, height: float) -> Block:
         painter.translate(-left, -top)
         painter.setClipRect(area.adjusted(-0.14, -0.14, 0.14, 0.14))
         paint_ground(painter, scene.floor, area, PAPER, 0.3 / scale)
+        paint_goals(painter, scene, paper=True)
         paint_things(painter, scene, None)
         looks = scene.remembered(tokens.looks)
         for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):

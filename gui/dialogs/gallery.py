@@ -1,0 +1,188 @@
+"""The gallery: pick a scenario or a random encounter, then a side."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from outflank.core.files.random_encounter import LARGEST_SEED, random_encounter
+from outflank.core.files.scenarios import scenarios
+from outflank.core.model.battle import Battle, titled
+from outflank.core.play.game import Game, new_seed
+from outflank.core.play.setup import with_bots
+from outflank.core.report.goals import aims
+from outflank.core.rules.rulesets import presets
+from outflank.gui import glyphs, theme
+from outflank.gui.controller import Controller
+from outflank.gui.dialogs.thumbnail import thumbnail
+from outflank.gui.dialogs.tile import Tile, strengths
+from outflank.gui.documents import Documents
+from outflank.gui.panels.goals import Goals
+from outflank.gui.words import caption, plain_label
+
+COLUMNS = 4
+PREVIEW = QSize(400, 236)
+RANDOM = "Random encounter"
+
+
+def _scrolling(inside: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(inside)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.verticalScrollBar().setObjectName("slim")
+    return area
+
+
+def _button(text: str, tip: str) -> QPushButton:
+    # Enter in the seed's field must not start a fight.
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(tip)
+    return button
+
+
+class Gallery(QDialog):
+    def __init__(self, parent: QWidget, controller: Controller, documents: Documents) -> None:
+        super().__init__(parent)
+        self._controller, self._documents = controller, documents
+        self.setWindowTitle("Scenarios")
+        self._dice = self._dice_row()
+        self.tiles = [Tile(battle.title, battle) for battle in scenarios()]
+        self._random = Tile(RANDOM, self._rolled())
+        self.tiles.append(self._random)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(16, 16, 16, 16)
+        row.setSpacing(10)
+        row.addWidget(self._shelf())
+        row.addLayout(self._briefing(), 1)
+        first = next((tile for tile in self.tiles if tile.battle.title == controller.battle.title), self.tiles[0])
+        first.setChecked(True)
+        first.setFocus()
+        self.resize(self.minimumSizeHint().width(), min(680, self.screen().availableGeometry().height() - 60))
+
+    def _dice_row(self) -> QWidget:
+        self.seed, self.rules = QSpinBox(maximum=LARGEST_SEED), QComboBox()
+        self.seed.setAccessibleName("Seed")
+        self.seed.setValue(new_seed() % (LARGEST_SEED + 1))
+        self.rules.setAccessibleName("Rules")
+        for name, rules in presets().items():
+            self.rules.addItem(rules.title, name)
+        self.rules.setCurrentIndex(max(0, self.rules.findData(self._controller.battle.rules.preset)))
+        another = _button("Another", "A new seed")
+        another.setIcon(glyphs.icon("dice-multiple"))
+        another.clicked.connect(lambda: self.seed.setValue(new_seed() % (LARGEST_SEED + 1)))
+        for changed in (self.seed.valueChanged, self.rules.currentIndexChanged):
+            changed.connect(self._roll)
+        holder = QWidget()
+        row = QHBoxLayout(holder)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (plain_label("Seed"), self.seed, another, self.rules):
+            row.addWidget(widget, int(widget is self.rules))
+        return holder
+
+    def _shelf(self) -> QWidget:
+        sheet = QWidget()
+        grid = QGridLayout(sheet)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(10)
+        grid.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        for place, tile in enumerate(self.tiles):
+            grid.addWidget(tile, *divmod(place, COLUMNS))
+            tile.toggled.connect(self._brief)
+        area = _scrolling(sheet)
+        area.setFixedWidth(sheet.sizeHint().width() + 10)
+        holder = QWidget()
+        column = QVBoxLayout(holder)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(plain_label("Pick a fight", scale=1.5, bold=True))
+        column.addWidget(plain_label("Then take a side, and the bot takes the rest.", theme.MUTED))
+        column.addSpacing(6)
+        column.addWidget(area, 1)
+        return holder
+
+    def _briefing(self) -> QVBoxLayout:
+        self.title, self.subtitle = plain_label(scale=1.5, bold=True, wrap=True), plain_label(colour=theme.MUTED)
+        self.picture, self.notes, self.goals = QLabel(), plain_label(wrap=True), Goals()
+        self.picture.setFixedSize(PREVIEW)
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._sides: list[QPushButton] = []
+        self._side_row, others = QHBoxLayout(), QHBoxLayout()
+        for text, tip, deed in (
+            ("Watch", "Bots play every side", partial(self._begin, (), True)),
+            ("Referee", "Open it in set-up, with no bots", partial(self._begin, None, False)),
+            ("Close", "", self.reject),
+        ):
+            button = _button(text, tip)
+            button.clicked.connect(lambda _=False, deed=deed: deed())
+            others.addWidget(button)
+        column = QVBoxLayout()
+        for widget in (self.title, self.subtitle, self.picture, self._dice):
+            column.addWidget(widget)
+        column.addWidget(_scrolling(self.notes), 1)
+        column.addWidget(self.goals)
+        column.addSpacing(6)
+        column.addLayout(self._side_row)
+        column.addLayout(others)
+        return column
+
+    @property
+    def battle(self) -> Battle:
+        return next(tile.battle for tile in self.tiles if tile.isChecked())
+
+    def _rolled(self) -> Battle:
+        return random_encounter(self.seed.value(), self.rules.currentData())
+
+    def _roll(self) -> None:
+        self._random.show_battle(self._rolled())
+        self._brief()
+
+    def _brief(self, chosen: bool = True) -> None:
+        if not chosen:
+            return
+        battle = self.battle
+        self.title.setText(battle.title)
+        self.subtitle.setText(f"{battle.rules.title} · {strengths(battle)}")
+        self.picture.setPixmap(thumbnail(battle, PREVIEW, self.devicePixelRatioF()))
+        self.notes.setText(battle.notes)
+        self.goals.show_lines(aims(battle))
+        self._dice.setVisible(self._random.isChecked())
+        for number in range(len(self._sides), len(battle.sides)):
+            self._add_side(number)
+        for number, button in enumerate(self._sides):
+            button.setVisible(number < len(battle.sides))
+        for button, side in zip(self._sides, battle.sides, strict=False):
+            button.setText(caption(f"Play as {titled(side)}"))
+
+    def _add_side(self, number: int) -> None:
+        button, colour = _button("", "Bots play the other side"), theme.side_colour(number)
+        button.setStyleSheet(
+            f"QPushButton {{ background: {colour}; border: 2px solid {colour}; color: {theme.WHITE};"
+            f" font-weight: bold; padding: 8px; }}"
+            f"QPushButton:hover, QPushButton:focus {{ border-color: {theme.INK}; }}"
+        )
+        button.clicked.connect(lambda: self._begin((self.battle.sides[number],), True))
+        self._sides.append(button)
+        self._side_row.addWidget(button, 1)
+
+    def _begin(self, played: tuple[str, ...] | None, fighting: bool) -> None:
+        """`played` is the sides that people take; None gives them all."""
+        battle = self.battle
+        bots = [side for side in battle.sides if played is not None and side not in played]
+        if self._documents.may_discard():
+            game = Game.of(with_bots(battle, bots), new_seed())
+            if fighting:
+                game.fight()
+            self._documents.begin(game)

@@ -1,0 +1,46 @@
+"""A small picture of a battle, drawn from its own map and figures."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from outflank.core.board.squares import Square
+from outflank.core.model.battle import Battle
+from outflank.core.rules.base.grid import lit_squares
+from outflank.core.rules.rulesets import scene_of
+from outflank.gui import theme
+from outflank.gui.board import tokens
+from outflank.gui.board.ground import SCREEN, paint_ground
+from outflank.gui.board.strokes import wash
+from outflank.gui.goal_marks import paint_goals
+
+LEGIBLE = 14  # pixels to a square, below which a token's letters are only a smudge
+
+
+def thumbnail(battle: Battle, size: QSize, ratio: float) -> QPixmap:
+    scene, plan = scene_of(battle), battle.map
+    scale = min((size.width() - 4) / plan.width, (size.height() - 4) / plan.height)
+    pixmap = QPixmap(size * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate((size.width() - scale * plan.width) / 2, (size.height() - scale * plan.height) / 2)
+        painter.scale(scale, scale)
+        paint_ground(painter, scene.floor, QRectF(0, 0, plan.width, plan.height), SCREEN, 0.6 / scale)
+        # Hatching and tufts are lost at this size, so rock and scrub get a flat colour as well.
+        wash(painter, scene.floor.rock, theme.tint("#5c5340", 0.45))
+        wash(painter, scene.floor.cover, theme.tint(theme.GREEN, 0.16))
+        if plan.dark:
+            whole: set[Square] = set(plan.squares((0, 0, plan.width, plan.height)))
+            wash(painter, whole - lit_squares(scene), QColor(20, 24, 40, 110))
+        paint_goals(painter, scene)
+        looks = tokens.looks(scene)
+        for figure in battle.figures:
+            if look := looks.get(figure.id):
+                grow = 1 if scale >= LEGIBLE else 1.35
+                painter.save()
+                painter.translate(*figure.centre)
+                painter.scale(grow, grow)
+                tokens.paint_token(painter, look if scale >= LEGIBLE else look._replace(mark=" "), small=True)
+                painter.restore()
+    return pixmap

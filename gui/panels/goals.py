@@ -1,0 +1,32 @@
+"""Each side's victory conditions, in its own colour."""
+
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from outflank.gui import theme
+from outflank.gui.words import plain_label
+
+
+class Goals(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self._labels: list[QLabel] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self.hide()
+
+    def show_lines(self, lines: list[str]) -> None:
+        """One for each side, in the battle's order."""
+        if lines == self.lines:
+            return
+        self.lines = lines
+        for number in range(len(self._labels), len(lines)):
+            label = plain_label(wrap=True)
+            label.setStyleSheet(f"QLabel {{ border-left: 3px solid {theme.side_colour(number)}; padding-left: 4px; }}")
+            self._labels.append(label)
+            self._column.addWidget(label)
+        for number, label in enumerate(self._labels):
+            label.setText(lines[number] if number < len(lines) else "")
+            label.setVisible(number < len(lines))
+        self.setVisible(bool(lines))
