@@ -95,6 +95,7 @@ class Window(QMainWindow):
         self.board.menu_wanted.connect(self._board_menu)
         self.board.opened.connect(self._open_at)
         self.log.moment_wanted.connect(self.replay.go_to)
+        self.solo.stirred.connect(self._watch_bots)
         self.roster.picked.connect(self._pick)
         self.roster.opened.connect(self.editors.edit_figure)
         self.roster.customContextMenuRequested.connect(self._roster_menu)
@@ -114,6 +115,9 @@ class Window(QMainWindow):
         self._show_mode()
         if self.prompt.field is None:
             self.board.setFocus()
+
+    def _watch_bots(self) -> None:
+        self.board.watch(self.solo, self.solo.playing and not self.controller.game.request)
 
     def _show_mode(self) -> None:
         self.commands["fight"].setChecked(self.controller.battle.fighting)

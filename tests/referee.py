@@ -5,7 +5,7 @@ from itertools import count
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu
 
 from outflank.core.board.squares import centre
 from outflank.core.model.dice import seeded_die
@@ -200,6 +200,10 @@ class Referee:
         menu = button(self.window.centralWidget(), text).menu()
         menu.popup(QPoint(50, 50))
         self.pick_from(menu, *path)
+        QApplication.processEvents()
+        if isinstance(QApplication.activeWindow(), QMenu):  # off screen, a closed menu keeps the keys
+            self.window.activateWindow()
+            self._qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
 
     def pick_from(self, menu, *path):
         for text in path:

@@ -11,6 +11,7 @@ from outflank.gui.board.script import Script
 from outflank.gui.controller import Controller
 
 SPEEDS = {"Off": 0.0, "Fast": 0.45, "Normal": 1.0, "Slow": 2.0}  # how much longer everything takes
+USUAL_SPEED = "Normal"
 LONGEST = 2.5  # seconds at normal speed; a longer script is hurried
 MOST_MOMENTS = 8  # a change of more at once is a jump
 
@@ -21,7 +22,7 @@ class Animation(QObject):
     def __init__(self, board: QWidget, controller: Controller) -> None:
         super().__init__(board)
         self._board, self._controller = board, controller
-        self.speed = kept if (kept := shelf.animation_speed()) in SPEEDS else "Normal"
+        self.speed = kept if (kept := shelf.animation_speed()) in SPEEDS else USUAL_SPEED
         self.script: Script | None = None
         self.clock = QVariantAnimation(self)
         self.clock.setStartValue(0.0)

@@ -28,6 +28,7 @@ from outflank.gui.board.strokes import patch, pen, stroke, wash
 from outflank.gui.board.things import paint_things
 from outflank.gui.board.tiles import Tiles
 from outflank.gui.controller import Controller
+from outflank.gui.goal_marks import paint_goals
 from outflank.gui.idle import Idle, work_on
 
 OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
@@ -196,8 +197,10 @@ class Frame:
                 box = area.toAlignedRect()
                 squares = plan.squares((box.x(), box.y(), box.width(), box.height()))
                 wash(painter, (at for at in squares if at not in lit), theme.tint("#1c2333", 0.42))
+            paint_goals(painter, scene)
 
-        self._ground.draw(painter, camera, view, (plan, lit), ground)
+        goals = scene.battle.goals and (scene.battle.goals, scene.battle.sides)
+        self._ground.draw(painter, camera, view, (plan, lit, goals), ground)
 
     def _paint_washes(self, painter: QPainter, scene: Scene) -> None:
         """The layers that change only when the game or the selection does."""

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.play.game import Game
 from outflank.gui import shelf, theme
+from outflank.gui.board import animation
 from outflank.gui.window import Window
 from referee import Referee
 
@@ -17,7 +18,7 @@ def _dressed(qapp):
 @pytest.fixture(autouse=True)
 def _own_shelf(tmp_path, monkeypatch):
     monkeypatch.setattr(shelf, "folder", lambda: tmp_path / "shelf")
-    shelf.note_animation_speed("Off")
+    monkeypatch.setattr(animation, "USUAL_SPEED", "Off")
 
 
 @pytest.fixture
