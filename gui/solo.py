@@ -32,7 +32,7 @@ class Solo(QObject):
         self._order: _Order | None = None
         self._stopped_at: Moment | None = None
         self.idle = Idle(self, pause=0)
-        self.bar = Suggestions(self._controller)
+        self.bar: Suggestions = Suggestions(self._controller)
         self.button = BotButton(self._controller, self, window.commands)
         window.top_bar.bots.addWidget(self.button)
         self._controller.changed.connect(self._changed)

@@ -24,6 +24,11 @@ class Errand(NamedTuple):
     pull: float = 1  # its weight, beside closing with the enemy
     slack: int = 0  # steps from it that are as good as being there
 
+    @property
+    def urgent(self) -> bool:
+        """Whether it matters more than fighting."""
+        return self.pull > 1
+
 
 def quiet_rounds(view: Scene, memory: Memory) -> int:
     return view.battle.round - memory.quiet_since

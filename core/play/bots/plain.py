@@ -31,7 +31,7 @@ def _first_legal(view: Scene, figure: Figure, *names: str) -> Action | None:
 def _walk(view: Scene, figure: Figure, foes: list[Figure], errand: Errand) -> Plan | None:
     within = range_of(view, figure)
     nearest, furthest = view.melee_range(figure)
-    for foe in foes[:3] if errand.pull <= 1 else ():
+    for foe in foes[:3] if not errand.urgent else ():
         places = (there for apart in range(nearest, furthest + 1) for there in squares_beside(view, figure, foe, apart))
         paths = [path for there in places if view.reaches(there, foe) and (path := within.path(there.at))]
         if paths:
@@ -52,7 +52,7 @@ def plain_plans(view: Scene, figure: Figure, memory: Memory, wits: bool = True) 
     foe = view.foe(figure)
     foes = sorted(foes_in_view(view, figure.side), key=lambda each: (view.distance(figure, each), each is not foe))
     errand, plans = errand_of(view, figure, memory, doors=wits), []
-    leaving = errand is not None and errand.pull > 1 and errand.field.steps(figure.at) > 0
+    leaving = errand is not None and errand.urgent and errand.field.steps(figure.at) > 0
     ready = given_the_turn(view, figure.id)
     in_action = _attack(ready, ready[figure.id], foes) is not None
     may_walk = not figure.spent.feet and _first_legal(view, figure, "move")

@@ -12,7 +12,8 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.bots.choices import best_answer
 from outflank.core.play.bots.errand import Plan
 from outflank.core.play.bots.plain import plain_plans
-from outflank.core.play.bots.skilled import Thinker
+from outflank.core.play.bots.situation import Situation
+from outflank.core.play.bots.skilled import skilled_plans
 from outflank.core.play.bots.temper import TEMPERS, Temper, temper_of
 from outflank.core.play.bots.view import foes_in_view, recall, seen_by
 from outflank.core.play.game import Game, Moment
@@ -26,7 +27,7 @@ def plans_for(view: Scene, figure: Figure, memory: Memory, temper: Temper | None
     """Best first. No temper is the plain bot."""
     if temper is None or not temper.wits:
         return plain_plans(view, figure, memory, wits=temper is None)
-    return Thinker(view, figure, memory, temper).plans()
+    return skilled_plans(Situation(view, figure, memory, temper))
 
 
 def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:

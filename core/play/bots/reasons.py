@@ -24,13 +24,15 @@ def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) 
         kill = sum(chance for chance, scene in endings if scene[target.id].down)
         odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
         odds += [f"about {_percent(round(kill * 20) / 20)} to kill"] * (kill >= 0.1)
-        deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(label, f"tries {label.lower()} on")
+        deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
+            label, f"picks {label.lower()} against"
+        )
         return (
             f"{deed} {'the wounded ' * (target.hp * 2 <= target.max_hp)}{target.name}"
             + f": {', '.join(odds)}" * bool(odds)
         )
     if action.at is None:
-        return f"is best served by this: {label[:1].lower()}{label[1:]}"
+        return f"has no better use for the action than to {label[:1].lower()}{label[1:]}"
     caught = [0.0, 0.0]
     for chance, scene in endings:
         for was, now in zip(view.battle.figures, scene.battle.figures, strict=True):
@@ -38,6 +40,12 @@ def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) 
                 (was.hp, was.conditions, was.at) != (now.hp, now.conditions, now.at)
             )
     return f"aims at {square_name(action.at)} ({label}): {caught[0]:.1f} enemies and {caught[1]:.1f} friends on average"
+
+
+def for_a_stance(view: Scene, action: Action, foes: list[Figure]) -> str:
+    label = view.rules.verbs[action.name].label(view, action)
+    near = f", with {foes[0].name} {5 * view.distance(view[action.figure], foes[0])} ft away" if foes else ""
+    return f"would rather {label[:1].lower()}{label[1:]} than move{near}"
 
 
 def for_a_move(scene: Scene, figure: Figure, there: Standing, here: Standing, errand: Errand | None, hurt: bool) -> str:
@@ -50,7 +58,7 @@ def for_a_move(scene: Scene, figure: Figure, there: Standing, here: Standing, er
         if attack.arc != "front":
             return f"takes the {attack.arc} of {name}: {odds}"
         if attack.squares > 1:
-            return f"comes within reach of {name}, and no nearer: {odds}"
+            return f"stops at reach of {name}: {odds}"
         return f"{'gangs up on' if len(scene.attackers(attack.target)) > 1 else 'closes with'} {name}: {odds}"
     if hurt:
         return f"steps out of the fire, to {where}"

@@ -16,18 +16,23 @@ from outflank.core.play.bots.worth import Scales, potency
 
 MOST_WEIGHED = 4  # of the nearest enemies
 SPELL_RANGE, SPELL_WORTH = 10, 1.2
-WILL_COME = 0.55  # the chance that a free enemy within a move's reach comes on
+WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
 
 
 class Standing(NamedTuple):
     offence: float
     danger: float
     attack: Attack | None  # the best that it could make from there
+    awaited: bool  # whether an enemy is free to come to it
 
 
 def shoots(scene: Scene, figure: Figure) -> bool:
     kind, weapon = scene.weapon(figure), figure.weapon
     return bool(kind and weapon and kind.missile and (figure.ammo if kind.missile == "strung" else weapon.count > 1))
+
+
+def sleepers_near(scene: Scene, figure: Figure) -> list[Figure]:
+    return [each for each in scene.near(figure, 2) if each.side != figure.side and each.status == "defenseless"]
 
 
 class Ground:
@@ -86,7 +91,7 @@ class Ground:
                 if shoots(scene, foe):
                     danger += scene.in_sight(foe, figure) * self.nominal(scene, foe, figure) / (1 + rivals)
                 else:
-                    comers.append((foe, WILL_COME / (1 + rivals / 2)))
+                    comers.append((foe, WILL_COME / (1 + 0.8 * rivals)))
         if comers:
             # Only so many can get at it, which is what makes a doorway or a line worth holding.
             room = min(1.0, self._open_sides(scene, figure) / 2 / len(comers))
@@ -95,8 +100,8 @@ class Ground:
                 foe = comers[0][0]
                 charger = replace(foe, conditions=foe.conditions | {"charging"})
                 coming = min(0.7, sum(share for _, share in comers))
-                offence += coming * (self.nominal(scene, figure, foe) + self.nominal(scene, figure, charger)) / 2
-        return Standing(offence, danger, best)
+                offence += coming * (self.nominal(scene, figure, foe) + 2 * self.nominal(scene, figure, charger)) / 3
+        return Standing(offence, danger, best, bool(comers))
 
     def cover_for(self, scene: Scene, ward: Figure) -> float:
         """How much less an ally stands to lose in this scene than before."""
@@ -117,8 +122,7 @@ class Ground:
 
     def _offence(self, scene: Scene, figure: Figure, near: list[Figure]) -> tuple[float, Attack | None]:
         offence, best = 0.0, None
-        sleepers = [each for each in scene.near(figure, 2) if each.side != figure.side and each.status == "defenseless"]
-        for foe in (*near[:MOST_WEIGHED], *sleepers):
+        for foe in (*near[:MOST_WEIGHED], *sleepers_near(scene, figure)):
             if not (self._shoots or scene.reaches(figure, foe)):
                 continue
             attack = attack_for(scene, Action("attack", figure.id, foe.id))
