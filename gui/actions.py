@@ -76,6 +76,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("next", "&Next figure", "Tab", lambda w: w.select_next()),
         Command("end-turn", "&End turn", "Space", lambda w: w.controller.attempt(w.controller.game.end_turn)),
         None,
+        Command("replay", "Re&play from here, or pause", "R", lambda w: w.replay.toggle()),
         Command(
             "again",
             "Start &again",

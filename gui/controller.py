@@ -286,11 +286,7 @@ class Controller(QObject):
         )
         names = [each.name for each in figures if each.id in ids]
         who = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
-        self.attempt(
-            lambda: self.game.edit(
-                f"{'A bot' if bot else 'A person'} plays {who}", replace(self.battle, figures=figures)
-            )
-        )
+        self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {who}", figures))
 
     def work_door(self, number: int) -> None:
         if not self.battle.fighting:

@@ -35,6 +35,7 @@ class Solo(QObject):
         self.bar: Suggestions = Suggestions(self._controller)
         self.button = BotButton(self._controller, self, window.commands)
         window.top_bar.bots.addWidget(self.button)
+        self.stirred.connect(lambda: window.hints.hint.follow_bots(self.playing))
         self._controller.changed.connect(self._changed)
         self._animation.finished.connect(self._go_on)
 

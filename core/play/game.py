@@ -14,6 +14,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.model.dice import D20
+from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll
 from outflank.core.play.lines import Line, shared
 from outflank.core.play.table import Answer, Table, Waiting, check_answer
@@ -170,6 +171,14 @@ class Game:
         battle = replace(made.battle, memories=memories)
         self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
         self._rejoin()
+
+    def hand_over(self, label: str, figures: tuple[Figure, ...]) -> None:
+        """Change who plays whom. No rule minds that, so it can be done while a question is open."""
+        if figures != self.battle.figures:
+            note = (Event("edit", f"{label}.", round=self.battle.round),) if self.battle.round else ()
+            self._record(
+                Moment(replace(self.battle, figures=figures), label, note, self.moment.drawn, self.moment.pause)
+            )
 
     def edit(self, label: str, battle: Battle) -> None:
         """The referee's own change, which is a moment like any other."""

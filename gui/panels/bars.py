@@ -119,11 +119,16 @@ class Hint(QWidget):
         super().__init__()
         self._controller = controller
         self.text, self.refusal = "", ""
+        self.bots_playing = False
         self._timer = QTimer(self, singleShot=True, interval=REFUSAL_SHOWN)
         self._timer.timeout.connect(self._forget)
         controller.refused.connect(self._refused)
         controller.changed.connect(self._forget)
         controller.looked.connect(self._refresh)
+
+    def follow_bots(self, playing: bool) -> None:
+        self.bots_playing = playing
+        self._refresh()
 
     def _refused(self, text: str) -> None:
         self.refusal = text
@@ -143,6 +148,8 @@ class Hint(QWidget):
     def _advice(self) -> str:
         controller = self._controller
         battle, turn = controller.battle, controller.battle.turn
+        if self.bots_playing:
+            return "The bots are playing. X stops them."
         if controller.game.request:
             return "Answer the question under the board, or undo."
         if controller.aiming:
@@ -156,7 +163,7 @@ class Hint(QWidget):
         if turn is None:
             return "The fight is over. Rest and repairs are done in Set up."
         if not controller.ready:
-            return "It is the bots' turn." + " Press Play to let them go on from here." * controller.game.can_redo
+            return "The bots are next. Play lets them go on from here."
         deed = next(words for kind, words in _DEEDS.items() if kind in turn.allows)
         deed += ", or click its target" * ("move" in turn.allows and "melee" in turn.allows)
         return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."

@@ -29,6 +29,9 @@ class BotButton(QToolButton):
         self.setStyleSheet("QToolButton { padding-right: 18px } QToolButton::menu-button { border: none; width: 18px }")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         menu = QMenu(self)
+        menu.addActions([actions[f"bot-{name}"] for name in ("step", "side", "round", "end", "stop")])
+        menu.addSeparator()
+        self._hands: list[QMenu] = []
         menu.aboutToShow.connect(partial(self._fill, menu))
         self.setMenu(menu)
         self.clicked.connect(lambda: self._order().trigger())
@@ -46,11 +49,11 @@ class BotButton(QToolButton):
         self._actions["bot-stop"].setEnabled(self._solo.playing)
 
     def _fill(self, menu: QMenu) -> None:
-        menu.clear()
-        menu.addActions([self._actions[f"bot-{name}"] for name in ("step", "side", "round", "end", "stop")])
-        menu.addSeparator()
-        figures = self._controller.battle.figures
-        for side in self._controller.battle.sides:
-            add_hands(
-                menu, f"Who plays {titled(side)}", self._controller, [each for each in figures if each.side == side]
-            )
+        for old in self._hands:
+            menu.removeAction(old.menuAction())
+            old.deleteLater()
+        battle = self._controller.battle
+        sides = {side: [each for each in battle.figures if each.side == side] for side in battle.sides}
+        self._hands = [
+            add_hands(menu, f"Who plays {titled(side)}", self._controller, own) for side, own in sides.items()
+        ]

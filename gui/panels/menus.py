@@ -25,7 +25,7 @@ def _tick(menu: QMenu, text: str, on: bool, chosen: Callable[[], object]) -> QAc
     return entry
 
 
-def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> None:
+def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> QMenu:
     """A submenu that hands figures to a bot, or takes them back."""
     hands, ids = menu.addMenu(caption(title)), {figure.id for figure in figures}
     _tick(hands, "You", not any(each.bot for each in figures), partial(controller.hand_over, ids, False))
@@ -35,6 +35,7 @@ def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Fig
     for name in TACTICS:
         ticked = bots and all(each.tactics == name for each in figures)
         _tick(hands, _TEMPER_WORDS.get(name, titled(name)), ticked, partial(controller.hand_over, ids, True, name))
+    return hands
 
 
 def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAction], figure: Figure) -> QMenu:
@@ -45,7 +46,8 @@ def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAct
 
 
 def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figure: Figure) -> None:
-    menu.clear()
+    if not menu.isEmpty():  # clearing it instead would take the window's own actions with it
+        return
     book = controller.game.scene.rules
     menu.addActions([actions[name] for name in ("edit", "copy", "delete")])
     menu.addSeparator()

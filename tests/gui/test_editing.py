@@ -203,3 +203,14 @@ def test_picking_the_same_preset_again_drops_the_changes(sit):
     assert dict(at.battle.rules.settings)["grid.arcs"] == "3-4-1"
     at.use_rules("Evade")
     assert "grid.arcs" not in dict(at.battle.rules.settings)
+
+
+def test_a_figures_menu_can_be_opened_again_and_again(sit):
+    at = sit()
+    at.click("Hob")
+    for _ in range(3):
+        menu = button(at.window.centralWidget(), "Hob").menu()
+        menu.popup(at.window.pos())
+        menu.close()
+    at.pick("Hob", "Copy the figure")
+    assert at["Hob 2"].side == "party"

@@ -124,8 +124,8 @@ def test_it_steps_out_of_fire():
     [
         ({}, {"hp": 1, "ac": 2}, {"rules": "glory"}, "Kick"),  # +2, and 1 damage is enough
         (
-            {"weapon": "dagger", "level": 10, "str": 18, "dex": 18, "con": 18},
-            {"ac": -8, "attacks": ["1"], "conditions": ["prone"]},
+            {"weapon": "none", "str": 15, "dex": 15, "con": 15},
+            {"ac": 0, "hp": 6, "conditions": ["blind"]},
             {"rules": "glory", "settings": {"grappling.entry": "unarmored"}},
             "Grapple",
         ),

@@ -21,9 +21,10 @@ def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) 
     label = verb.label(view, action)
     if action.target is not None and verb.aim == "figure":
         target, first = view[action.target], first_blow(view, action)
-        kill = sum(chance for chance, scene in endings if scene[target.id].down)
+        # The guess is good enough to choose by, but a number that is shown must be the card's.
+        likely = sum(chance for chance, scene in endings if scene[target.id].down) >= 0.3
         odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
-        odds += [f"about {_percent(round(kill * 20) / 20)} to kill"] * (kill >= 0.1)
+        odds += ["and it may well kill"] * likely
         deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
             label, f"picks {label.lower()} against"
         )

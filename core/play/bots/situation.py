@@ -17,7 +17,7 @@ GOT_AWAY = 9
 
 class Situation:
     def __init__(self, view: Scene, figure: Figure, memory: Memory, temper: Temper) -> None:
-        # Bloodless rounds wear caution away, so that two careful sides still meet.
+        # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
         quiet = 0 if time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
         self.temper = temper._replace(caution=temper.caution / (1 + quiet), haste=temper.haste + 0.05 * quiet)
         self.view, self.figure = view, figure

@@ -49,11 +49,10 @@ def recall(view: Scene, side: str) -> Memory:
     """The side's memory, brought up to date with what it sees now."""
     battle = view.battle
     memory = next((each for each in battle.memories if each.side == side), Memory(side, quiet_since=battle.round))
-    hit_points = sum(figure.hp for figure in battle.figures if figure.side == side)
     foes = foes_in_view(view, side)
-    blood = hit_points + sum(figure.hp - figure.max_hp for figure in battle.figures if figure.side != side)
-    if blood < memory.hit_points or not memory.hit_points:
-        memory = replace(memory, hit_points=blood, quiet_since=battle.round)
+    dealt = sum(figure.max_hp - figure.hp for figure in battle.figures if figure.side != side)
+    if dealt > memory.hit_points:
+        memory = replace(memory, hit_points=dealt, quiet_since=battle.round)
     if foes:
         return replace(memory, leads=tuple(foe.at for foe in foes[:MOST_LEADS]), searched=())
     watchers = [figure for figure in battle.figures if figure.side == side and figure.able]
