@@ -26,7 +26,7 @@ def _tables() -> Keys:
 
 
 def _muster(band: Keys, draws: Draws) -> list[Keys]:
-    """The first kind of follower is the commonest, and goes in front."""
+    """The first kind of follower is the commonest, and goes in front. Each other kind checks morale by itself."""
     kinds, left = band["followers"], band["worth"]
     hired: Counter[int] = Counter()
     while affordable := [number for number in (0, *range(len(kinds))) if kinds[number]["cost"] <= left]:
@@ -34,7 +34,9 @@ def _muster(band: Keys, draws: Draws) -> list[Keys]:
         hired[number] += 1
         left -= kinds[number]["cost"]
     followers = [
-        {key: value for key, value in kind.items() if key != "cost"} | {"name": f"{kind['name']} {each + 1}"}
+        {key: value for key, value in kind.items() if key != "cost"}
+        | {"name": f"{kind['name']} {each + 1}"}
+        | ({"group": f"{kind['name']}s"} if number else {})
         for number, kind in enumerate(kinds)
         for each in range(hired[number])
     ]

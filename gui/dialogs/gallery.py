@@ -32,7 +32,7 @@ from outflank.gui.documents import Documents
 from outflank.gui.panels.goals import Goals
 from outflank.gui.words import caption, plain_label
 
-COLUMNS = 4
+MOST_COLUMNS = 4
 PREVIEW = QSize(400, 236)
 RANDOM = "Random encounter"
 
@@ -99,8 +99,10 @@ class Gallery(QDialog):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(10)
         grid.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        room = self.screen().availableGeometry().width() - PREVIEW.width() - 60
+        columns = max(1, min(MOST_COLUMNS, room // (self._random.width() + grid.spacing())))
         for place, tile in enumerate(self.tiles):
-            grid.addWidget(tile, *divmod(place, COLUMNS))
+            grid.addWidget(tile, *divmod(place, columns))
             tile.toggled.connect(self._brief)
         area = _scrolling(sheet)
         area.setFixedWidth(sheet.sizeHint().width() + 10)

@@ -27,9 +27,10 @@ def thumbnail(battle: Battle, size: QSize, ratio: float) -> QPixmap:
         painter.translate((size.width() - scale * plan.width) / 2, (size.height() - scale * plan.height) / 2)
         painter.scale(scale, scale)
         paint_ground(painter, scene.floor, QRectF(0, 0, plan.width, plan.height), SCREEN, 0.6 / scale)
-        # Hatching and tufts are lost at this size, so rock and scrub get a flat colour as well.
+        # Hatching and tufts are lost at this size, so rock, scrub and low ground get a flat colour as well.
         wash(painter, scene.floor.rock, theme.tint("#5c5340", 0.45))
         wash(painter, scene.floor.cover, theme.tint(theme.GREEN, 0.16))
+        wash(painter, (at for at, level in scene.floor.levels.items() if level < 0), theme.tint(theme.BLUE, 0.18))
         if plan.dark:
             whole: set[Square] = set(plan.squares((0, 0, plan.width, plan.height)))
             wash(painter, whole - lit_squares(scene), QColor(20, 24, 40, 110))

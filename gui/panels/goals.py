@@ -23,7 +23,8 @@ class Goals(QWidget):
         self.lines = lines
         for number in range(len(self._labels), len(lines)):
             label = plain_label(wrap=True)
-            label.setStyleSheet(f"QLabel {{ border-left: 3px solid {theme.side_colour(number)}; padding-left: 4px; }}")
+            colour = theme.side_colour(number)
+            label.setStyleSheet(f"QLabel {{ border: 0 solid {colour}; border-left-width: 3px; padding: 2px; }}")
             self._labels.append(label)
             self._column.addWidget(label)
         for number, label in enumerate(self._labels):
