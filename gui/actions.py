@@ -74,7 +74,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("no", "Say n&o", "N", lambda w: w.prompt.decline()),
         Command("back", "&Let go of the aim or the selection", "Esc", lambda w: w.board.step_back()),
         Command("next", "&Next figure", "Tab", lambda w: w.select_next()),
-        Command("end-turn", "&End turn", "Space", lambda w: w.controller.attempt(w.controller.game.end_turn)),
+        Command("end-turn", "&End turn", "Space", lambda w: w.solo.end_turn()),
         None,
         Command("replay", "Re&play from here, or pause", "R", lambda w: w.replay.toggle()),
         Command(

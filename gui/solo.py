@@ -71,6 +71,15 @@ class Solo(QObject):
         self.idle.start(None)
         self.stirred.emit()
 
+    def end_turn(self) -> None:
+        """While the bots are playing, the key only hurries them: it must not cost them their turn."""
+        if self.playing:
+            self._animation.skip()
+        elif _bots_turn(self._controller.game) and not self._controller.game.request:
+            self.play_side()
+        else:
+            self._controller.attempt(self._controller.game.end_turn)
+
     def _begun(self) -> bool:
         game = self._controller.game
         return game.battle.fighting or game.request is not None or self._controller.attempt(game.fight)

@@ -4,7 +4,9 @@
     python3 packaging/run.py test [ARGS]     run the tests; ARGS go to pytest
     python3 packaging/run.py check           run ruff, mypy and import-linter
     python3 packaging/run.py bench           run the benchmark
-    python3 packaging/run.py ARGS            run `outflank ARGS`: odds, print, rules, or a file to open
+    python3 packaging/run.py strength        measure the skilled bot against the plain one
+    python3 packaging/run.py screenshots     remake the pictures in docs/
+    python3 packaging/run.py ARGS            run `outflank ARGS`: odds, play, print, rules, or a file to open
 
 Keep the syntax to what Python 3.6 can parse, so that an old Python reaches the version message.
 """
@@ -48,20 +50,26 @@ CHECKS = (
     ("lint-imports",),
 )
 
+TOOLS = {
+    "test": ["-m", "pytest"],
+    "bench": ["tests/benchmark.py"],
+    "strength": ["tests/strength.py"],
+    "screenshots": ["packaging/screenshots.py"],
+}
+
 
 def main(arguments: list[str]) -> int:
     command, rest = (arguments[0] if arguments else ""), arguments[1:]
     if command == "check":
         prepare_environment(dev=True)
         return check()
-    if command in ("test", "bench"):
+    if command in TOOLS:
         prepare_offscreen(with_xvfb=command == "test")
         prepare_environment(dev=True)
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])
         os.chdir(ROOT)
-        program = ["-m", "pytest"] if command == "test" else ["tests/benchmark.py"]
-        return become([str(PYTHON), *program, *rest])
+        return become([str(PYTHON), *TOOLS[command], *rest])
     if command not in ("odds", "play", "rules") and not command.startswith("-") and "--help" not in rest:
         if command == "print":
             prepare_offscreen(with_xvfb=False)

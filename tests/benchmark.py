@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from outflank.core.engine import attack
 from outflank.core.model import dice
 from outflank.core.model.battle import Action
 from outflank.core.play import outcomes
+from outflank.core.play.bots.player import Player
 from outflank.core.play.game import Game
 from outflank.core.play.odds import odds
 from outflank.core.rules.rulesets import scene_of
@@ -230,14 +232,41 @@ def exact_odds():
     report("one attack's exact odds, uncached", ours, theirs, "ms", "icepool", 2)
 
 
+def bots():
+    """The slowest turn of a side of twenty, in whole fights under each preset."""
+    arms = ({"shield": "large"}, {"weapon": "spear"}, {"weapon": "halberd"}, {"weapon": "bow"}, {"oil": 1})
+    figures = [
+        man(f"{side} {n}", (x + n // 10 * back, 5 + n % 10), facing, side, hp=7, armor="leather", **arms[n % 5])
+        for side, x, back, facing in (("red", 9, -1, "E"), ("blue", 20, 1, "W"))
+        for n in range(20)
+    ]
+    for preset in ("glory", "evade", "ultrablue", "classic"):
+        slowest = {}
+        for tactics in ("plain", "skilled"):
+            armies = battle(*({**each, "tactics": tactics} for each in figures), rules=preset, map={"width": 30})
+            game, spent = Game.of(armies, 1), Counter()
+            game.fight()
+            player = Player(game)
+            while turn := game.battle.turn:
+                # Under personal initiative a side's turn is all of its figures' turns in the round.
+                key = game.battle.round, turn.side, turn.step
+                spent[key] += timed(lambda player=player: player.step(lambda _: True)) / 1000
+            slowest[tactics] = max(spent.values())
+        figures_of = f"{slowest['skilled']:8.2f} s  {slowest['plain']:8.2f} s  {'the plain bot':<20}"
+        verdict = "ok" if slowest["skilled"] <= 1 else "MISSED"
+        print(f"{f'slowest turn of 20 bots, {preset}':<44}{figures_of}(limit 1 s) {verdict}")
+
+
 def main():
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, {os.environ['QT_QPA_PLATFORM']}")
-    wanted = sys.argv[1:] or ("launch", "frames", "odds")
+    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots")
     if "launch" in wanted:
         launch()
     if "odds" in wanted:
         exact_odds()
+    if "bots" in wanted:
+        bots()
     if "frames" in wanted:
         app = QApplication([])
         theme.dress(app)

@@ -1,7 +1,6 @@
 """Measures the skilled bot against the plain one: `python3 packaging/run.py strength [FIGHTS] [MATCH...]`."""
 
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from math import sqrt
 from pathlib import Path
@@ -55,20 +54,19 @@ def share(wins, decided):
 
 
 def main():
-    fights, names = int(sys.argv[1]) if sys.argv[1:] else 200, sys.argv[2:] or MATCHES
+    fights, names = int(sys.argv[1]) if sys.argv[1:] else 100, sys.argv[2:] or MATCHES
     first = 1_000_000  # seeds under this are for tuning
-    print("| match | skilled as red | skilled as blue | at the round limit | seconds a fight |\n|---|---|---|---|---|")
+    print("| match | skilled as red | skilled as blue | at the round limit |\n|---|---|---|---|")
     with ProcessPoolExecutor() as pool:
         for name in names:
-            cells, stalled, start = [], 0, time.perf_counter()
+            cells, stalled = [], 0
             for end, (red, blue) in enumerate((("skilled", "plain"), ("plain", "skilled"))):
                 seeds = range(first + end * fights, first + (end + 1) * fights)
                 results = list(pool.map(fight, [name] * fights, [red] * fights, [blue] * fights, seeds, chunksize=5))
                 winners = [winner for winner, _ in results if winner]
                 cells.append(share(winners.count(("red", "blue")[end]), len(winners)))
                 stalled += sum(rounds >= LAST_ROUND for _, rounds in results)
-            seconds = (time.perf_counter() - start) / (2 * fights)
-            print(f"| {name} | {' | '.join(cells)} | {stalled} of {2 * fights} | {seconds:.2f} |", flush=True)
+            print(f"| {name} | {' | '.join(cells)} | {stalled} of {2 * fights} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import colour_label, plain_label, tooltip
 
-ROOMY = 1420  # pixels
+ROOMY = 1540  # pixels
 REFUSAL_SHOWN = 6000  # ms
 _DEEDS = {
     "move": "Drag a ringed figure",

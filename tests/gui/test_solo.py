@@ -128,3 +128,11 @@ def test_suggest_shows_three_moves_and_a_click_makes_one(sit):
     assert [each.text().partition(": ")[2] for each in buttons] == ["55% to hit", "60% to hit", "65% to hit"]
     click(buttons[1])
     assert any("(feint" in line for line in at.log) and not at.window.solo.bar.isVisible()
+
+
+def test_an_eager_space_bar_does_not_skip_the_bots_turn(sit, qtbot):
+    at = duel(sit, bot=True, tactics="plain")
+    at.key("Space")
+    at.key("Space")
+    settle(at, qtbot)
+    assert at["Orc"].at[0] == 3

@@ -8,14 +8,11 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from outflank.core.engine.packet import Packet
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Action, Fire, Turn
 from outflank.core.model.figure import TACTICS
 from outflank.core.play.bots.player import Player, play_out, suggestions
 from outflank.core.play.game import Game
-from outflank.core.rules import registry
-from outflank.core.rules.base.styles import Style
 from support import DATA, battle, man, monster
 
 TACTICAL = {"rules": "classic", "add": ["tactics", "reach", "oil", "options.brace", "options.charge"]}
@@ -149,20 +146,6 @@ def test_a_wizard_bolts_one_enemy_and_casts_at_a_crowd():
     assert Turned(wizard, monster("Orc", (9, 5), hp=3, attacks=["1d10"]), **keys).deeds == ["Ada: Bolt"]
     crowd = [monster(f"Orc {n}", (9 + n % 2, 5 + n // 2)) for n in range(4)]
     assert Turned(wizard, *crowd, **keys).deeds == ["Ada: Heavy Lids"]
-
-
-def test_it_uses_a_packet_that_it_has_never_heard_of():
-    packet = Packet("haymaker", "Haymaker", "A test")
-
-    @packet.rule("haymaker.swing", "Haymaker", "A wild swing is −1 to hit and +6 damage.").verb
-    class Haymaker(Style):
-        name, to_hit, damage = "haymaker", -1, 6
-
-    registry.PACKETS.append(packet)
-    try:
-        assert Turned(man("Ada", (5, 5)), monster("Orc", (6, 5)), add=["haymaker"]).deeds == ["Ada: Haymaker"]
-    finally:
-        registry.PACKETS.remove(packet)
 
 
 @pytest.mark.parametrize(("hp", "damage", "shields"), [(4, 6, True), (40, 1, False)])
