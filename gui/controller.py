@@ -28,6 +28,7 @@ class Controller(QObject):
     changed = Signal()  # the game is at another moment
     looked = Signal()  # the selection, the hover or the aim changed; also follows every `changed`
     loaded = Signal()  # it is another game altogether
+    taken_back = Signal()  # a person has claimed some figures
     refused = Signal(str)
 
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
@@ -104,6 +105,7 @@ class Controller(QObject):
 
     def select_next(self) -> None:
         ids = [each.id for each in self.battle.figures if each.id in self.ready or (not self.ready and each.standing)]
+        self.hovered = None
         if ids:
             self.select(ids[(ids.index(self.selected) + 1) % len(ids)] if self.selected in ids else ids[0])
 
@@ -284,6 +286,8 @@ class Controller(QObject):
             replace(each, bot=bot, tactics=tactics or each.tactics) if each.id in ids else each
             for each in self.battle.figures
         )
+        if not bot:
+            self.taken_back.emit()
         names = [each.name for each in figures if each.id in ids]
         who = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
         self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {who}", figures))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
 from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, open_game, save_game
-from outflank.core.play.game import Game, new_seed
+from outflank.core.play.game import Game, Moment, new_seed
 from outflank.gui import shelf
 from outflank.gui.controller import Controller
 from outflank.gui.words import caption, complain, message_box
@@ -33,17 +33,25 @@ def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) 
     return chosen
 
 
+def _ends(game: Game) -> list[Moment]:
+    return [line.moments[-1] for line in game.lines]
+
+
 class Documents(QObject):
     def __init__(self, window: QWidget, controller: Controller) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
         self.path: Path | None = None  # of the saved battle; an encounter file is never written over
-        self._kept = controller.game.moment
+        self._kept = _ends(controller.game)
         controller.changed.connect(self._retitle)
 
     @property
     def unsaved(self) -> bool:
-        return self._controller.game.moment is not self._kept
+        """Looking at the past changes nothing, and neither does one step that has been undone again."""
+        game = self._controller.game
+        undone = game.moments[-1] if game.cursor == len(game.moments) - 2 else None
+        kept = {id(moment) for moment in self._kept}
+        return any(id(end) not in kept and not (end is undone and id(game.moment) in kept) for end in _ends(game))
 
     def _retitle(self) -> None:
         name = self._controller.battle.title + (f" ({self.path.name})" if self.path else "")
@@ -60,7 +68,7 @@ class Documents(QObject):
         return self.save() if answer == button.Save else answer == button.Discard
 
     def begin(self, game: Game, path: Path | None = None) -> None:
-        self.path, self._kept = path, game.moment
+        self.path, self._kept = path, _ends(game)
         self._controller.load(game)
 
     def open(self, path: Path | None = None) -> None:
@@ -91,7 +99,7 @@ class Documents(QObject):
         game = self._controller.game
         if not self._write(path, partial(save_game, game)):
             return False
-        self.path, self._kept = path, game.moment
+        self.path, self._kept = path, _ends(game)
         self._retitle()
         return True
 

@@ -31,12 +31,14 @@ class Solo(QObject):
         self._player = Player(self._controller.game)
         self._order: _Order | None = None
         self._stopped_at: Moment | None = None
+        self._hurried = False  # to skip every animation until a person is next
         self.idle = Idle(self, pause=0)
         self.bar: Suggestions = Suggestions(self._controller)
         self.button = BotButton(self._controller, self, window.commands)
         window.top_bar.bots.addWidget(self.button)
         self.stirred.connect(lambda: window.hints.hint.follow_bots(self.playing))
         self._controller.changed.connect(self._changed)
+        self._controller.taken_back.connect(self._drop_order)
         self._animation.finished.connect(self._go_on)
 
     @property
@@ -53,10 +55,12 @@ class Solo(QObject):
         self._give(None, lambda _: False)
 
     def play_side(self) -> None:
-        """Until it is another side's turn."""
+        """Until it is another side's turn, or another step."""
         if self._begun() and (turn := self._controller.battle.turn):
-            round = self._controller.battle.round
-            self._give(turn.side, lambda now: now.round == round and (not now.turn or now.turn.side == turn.side))
+            same = self._controller.battle.round, turn.side, turn.step
+            self._give(
+                turn.side, lambda now: now.turn is not None and (now.round, now.turn.side, now.turn.step) == same
+            )
 
     def play_round(self) -> None:
         if self._begun():
@@ -74,11 +78,17 @@ class Solo(QObject):
     def end_turn(self) -> None:
         """While the bots are playing, the key only hurries them: it must not cost them their turn."""
         if self.playing:
+            self._hurried = True
             self._animation.skip()
         elif _bots_turn(self._controller.game) and not self._controller.game.request:
             self.play_side()
         else:
             self._controller.attempt(self._controller.game.end_turn)
+
+    def _drop_order(self) -> None:
+        self._order = None
+        self._go_on()
+        self.stirred.emit()
 
     def _begun(self) -> bool:
         game = self._controller.game
@@ -100,6 +110,9 @@ class Solo(QObject):
         # An order outlives a person's answer to a question, but not an undo or a new game.
         if self._order and (game.can_redo or not game.can_undo or not self._order.lasts(game.battle)):
             self._order = None
+        self._hurried = self._hurried and self.playing
+        if self._hurried:
+            self._animation.skip()
         self._go_on()
         self.stirred.emit()
 
@@ -137,7 +150,7 @@ class Solo(QObject):
     def redo(self) -> None:
         def on() -> None:
             game.redo()
-            while game.can_redo and game.moments[game.cursor + 1].by_bot:
+            while game.can_redo and (game.moments[game.cursor + 1].by_bot or _bots_turn(game)):
                 game.redo()
 
         game = self._controller.game

@@ -180,6 +180,8 @@ class Window(QMainWindow):
 
     def _pop_up(self, menu: QMenu, at: QPoint) -> None:
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        # The pointer goes to the menu without ever seeming to leave the figure.
+        self.controller.hover(None)
         menu.popup(at)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

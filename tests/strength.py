@@ -28,7 +28,8 @@ MATCHES = {
     "evade": ("evade", ""),
     "ultrablue": ("ultrablue", ""),
     "classic": ("classic", ""),
-    "ultrablue-rooms": ("ultrablue", ROOMS),
+    "evade-pillars": ("evade", PILLARS),
+    "ultrablue-hill": ("ultrablue", HILL),
 }
 
 
@@ -67,6 +68,14 @@ def main():
                 cells.append(share(winners.count(("red", "blue")[end]), len(winners)))
                 stalled += sum(rounds >= LAST_ROUND for _, rounds in results)
             print(f"| {name} | {' | '.join(cells)} | {stalled} of {2 * fights} |", flush=True)
+        seeds = range(first, first + fights)
+        cautious = list(
+            pool.map(fight, ["open"] * fights, ["cautious"] * fights, ["cautious"] * fights, seeds, chunksize=5)
+        )
+    stalled = sum(rounds >= LAST_ROUND for _, rounds in cautious)
+    print(
+        f"Cautious against cautious: {stalled} of {fights} at the limit; the longest took {max(n for _, n in cautious)} rounds."
+    )
 
 
 if __name__ == "__main__":

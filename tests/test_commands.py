@@ -165,3 +165,20 @@ def test_the_program_needs_no_display_and_writes_to_a_pipe_that_lacks_a_minus_si
     result = subprocess.run(command, env=environment | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, cwd=DATA)
     assert (result.returncode, result.stderr) == (0, b"")
     assert b" -1 " in result.stdout
+
+
+def test_oil_can_be_aimed_by_a_squares_name():
+    by_name, by_numbers = (
+        CliRunner().invoke(app, ["odds", str(DATA / "skirmish.toml"), "Della", "--oil", at, "--json"]).stdout
+        for at in ("g12", "6,11")
+    )
+    assert by_name == by_numbers and json.loads(by_name)["legal"]
+
+
+def test_play_refuses_a_fight_with_one_side_and_never_writes_over_its_encounter(tmp_path):
+    file = tmp_path / "alone.toml"
+    file.write_text(text := encounter(man("Ada", (5, 5))), encoding="utf-8")
+    for more, cause in (([], "two sides"), (["-o", str(file)], "name another file")):
+        result = CliRunner().invoke(app, ["play", str(file), *more])
+        assert result.exit_code == 2 and cause in result.stderr
+    assert file.read_text(encoding="utf-8") == text

@@ -111,8 +111,8 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     side: str
     leads: tuple[Square, ...] = ()  # where enemies were last seen
     searched: tuple[Square, ...] = ()
-    hit_points: int = 0  # of all that it could see, when that last changed
-    quiet_since: int = 0  # the round in which it did
+    wounds: int = 0  # the most that it has seen on its enemies
+    quiet_since: int = 0  # the round in which that last grew
 
 
 class Battle(Struct, frozen=True, kw_only=True):

@@ -40,6 +40,10 @@ class Moment(Struct, frozen=True):
     by_bot: bool = False
 
 
+def _who_is_left(battle: Battle) -> list[tuple[int, str]]:
+    return [(figure.id, figure.side) for figure in battle.figures if figure.able]
+
+
 def new_seed() -> int:
     return secrets.randbits(48)
 
@@ -186,7 +190,7 @@ class Game:
         if battle == self.battle:
             return
         note = (Event("edit", f"Referee: {label}.", round=battle.round),) if self.battle.round else ()
-        if battle.over and set(rounds.able_sides(scene_of(battle))) == set(rounds.able_sides(self.scene)):
+        if battle.over and _who_is_left(battle) == _who_is_left(self.battle):
             self._record(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
         else:
             self._begin(label, replace(battle, over=False, winner=None), rounds.SETTLE, note)

@@ -97,4 +97,4 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
 def side_notes(scene: Scene, side: str) -> list[str]:
     rolled = dict(scene.battle.initiative).get(side)
     notes = [note.text for rule in scene.rules[hooks.SIDE_NOTE] if (note := rule(scene, side))]
-    return notes if rolled is None else [f"initiative {rolled}", *notes]
+    return notes if rolled is None else [f"init. {rolled}", *notes]

@@ -12,7 +12,7 @@ from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import colour_label, plain_label, tooltip
 
-ROOMY = 1540  # pixels
+ROOM_FOR_STEPS, ROOMY = 1360, 1540  # pixels
 REFUSAL_SHOWN = 6000  # ms
 _DEEDS = {
     "move": "Drag a ringed figure",
@@ -83,14 +83,19 @@ class TopBar(QFrame):
         self._fit_tools()
 
     def _fit_tools(self) -> None:
-        """In a narrow window, the tools give up their words to the round and its steps."""
+        """In a narrow window, the tools give up their words, and then only the current step is named."""
         style = Qt.ToolButtonStyle
         roomy = self.width() >= ROOMY or not self._controller.battle.fighting
+        turn = self._controller.battle.turn
+        steps = self._controller.game.scene.rules.steps if turn and turn.step else ()
+        for name, label in self.steps.items():
+            label.setVisible(
+                name in steps and (self.width() >= ROOM_FOR_STEPS or (turn is not None and name == turn.step))
+            )
         for tool in self._tools:
             tool.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
 
     def _refresh(self) -> None:
-        self._fit_tools()
         controller = self._controller
         battle, turn = controller.battle, controller.battle.turn
         paused = f"Round {battle.round}, paused" if battle.round else ""
@@ -106,10 +111,10 @@ class TopBar(QFrame):
                 self.steps[name].setObjectName("step")
                 self._steps_row.addWidget(self.steps[name])
         for name, label in self.steps.items():
-            label.setVisible(name in steps)
             style = f"background: {colour}; color: white" if turn and name == turn.step else ""
             if style != label.styleSheet():
                 label.setStyleSheet(style)
+        self._fit_tools()
 
 
 class Hint(QWidget):

@@ -45,6 +45,7 @@ class BotButton(QToolButton):
         turn, order = self._controller.battle.turn, self._order()
         side = turn.side[:LONGEST_SIDE] if turn and order is self._actions["bot-side"] else ""
         self.setText("Stop the bots" if self._solo.playing else caption(f"Play {side or 'it out'}"))
+        self.setEnabled(not (self._controller.battle.over and self._controller.battle.fighting))
         self.setToolTip(order.toolTip())
         self._actions["bot-stop"].setEnabled(self._solo.playing)
 

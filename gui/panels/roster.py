@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 from outflank.core.model.figure import Figure
 from outflank.core.play.survey import defence_text
 from outflank.core.report.words import armament, tags
-from outflank.gui import theme
+from outflank.gui import glyphs, theme
 from outflank.gui.controller import Controller
 from outflank.gui.models.roster import Index, RosterModel
 from outflank.gui.panels.rows import LEFT, RIGHT, put_text, styled
@@ -57,6 +57,9 @@ class _Entry(QStyledItemDelegate):
         health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
         top.setRight(top.right() - max(health + 8, 52))
         guard = put_text(painter, top, defence_text(scene, figure), small, theme.MUTED, RIGHT)
+        if figure.bot:
+            guard += 19
+            glyphs.draw(painter, "robot-outline", top.right() - guard + 7, top.center().y(), 14, theme.FAINT)
         put_text(
             painter,
             top.adjusted(0, 0, -guard - 6, 0),

@@ -95,3 +95,12 @@ def test_with_no_display_the_program_names_what_works_without_one():
 def test_a_missing_file_on_the_command_line_is_named(tmp_path):
     result = outflank(str(tmp_path / "nowhere.toml"))
     assert result.returncode == 2 and "nowhere.toml: cannot be read" in result.stderr
+
+
+def test_a_fight_that_is_rewound_to_its_start_is_still_unsaved(sit):
+    at = sit()
+    at.drag("Hob", (8, 9))
+    at.drag("Berta", (7, 9))
+    at.key("Z", CTRL)
+    at.key("Z", CTRL)
+    assert at.window.isWindowModified()

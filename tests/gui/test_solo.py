@@ -136,3 +136,22 @@ def test_an_eager_space_bar_does_not_skip_the_bots_turn(sit, qtbot):
     at.key("Space")
     settle(at, qtbot)
     assert at["Orc"].at[0] == 3
+
+
+def test_taking_a_side_back_ends_an_order_to_play_it_out(sit, qtbot):
+    at = duel(sit)
+    at.key("P", CTRL | Qt.KeyboardModifier.ShiftModifier)
+    qtbot.waitUntil(lambda: at.controller.game.cursor > 4)
+    order(at, "Who plays Party", "You")
+    settle(at, qtbot)
+    assert not at.battle.over
+
+
+def test_playing_a_side_stops_at_the_next_step(sit, qtbot):
+    at = sit(
+        battle(man("Ada", (2, 5), weapon="bow"), monster("Orc", (9, 5), hp=99, move=0)), seed_rolling(*PARTY_FIRST)
+    )
+    at.press("Fight")
+    at.key("P")
+    settle(at, qtbot)
+    assert at["Ada"].ammo == 19 and at["Ada"].at == (2, 5) and at.battle.turn.step == "Movement"

@@ -271,3 +271,12 @@ def test_a_potion_heals_is_counted_and_costs_the_round(order):
 def test_an_item_can_hurt_an_adjacent_enemy():
     play = Script(pair({"items": [{"name": "acid", "hurts": "1d8"}]})).act("Ada", "use-item", "Orc", (8,))
     assert (play["Orc"].hp, play["Ada"].items) == (12, ())
+
+
+@pytest.mark.rule("options.swap")
+def test_putting_a_weapon_away_frees_the_hands_for_a_grapple():
+    play = Script(battle(man("Ada", (5, 5)), monster("Orc", (6, 5))))
+    assert play.refusal("Ada", "grapple", "Orc")
+    play.act("Ada", "put-away")
+    assert play.refusal("Ada", "grapple", "Orc") is None and str(play["Ada"].spare[0]) == "sword"
+    assert play.events[0].rules == ("options.swap",)

@@ -45,6 +45,9 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         for option in range(last + 1)
     ]
     best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))
-    return best, f"chooses “{choice.options[best]}”" + (
-        " as the better bargain" if max(values) > min(values) + 1e-6 else ""
+    if temper is None or len(values) < 2:
+        return best, f"chooses “{choice.options[best]}”"
+    margin = values[best] - sorted(values)[-2]
+    return best, f"chooses “{choice.options[best]}”, " + (
+        f"worth about {margin:.1f} hp more to its side" if margin >= 0.05 else "with little in it"
     )

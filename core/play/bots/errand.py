@@ -38,6 +38,11 @@ def time_is_on_its_side(view: Scene, side: str) -> bool:
     return any(goal.side == side and goal.rounds for goal in view.battle.goals)
 
 
+def is_protected(view: Scene, figure: Figure) -> bool:
+    goals = (goal for goal in view.battle.goals if goal.kind in ("protect", "kill"))
+    return any(goal.figure.lower() == figure.name.lower() for goal in goals)
+
+
 def _post(view: Scene, figure: Figure) -> list[Square]:
     if isinstance(figure.guards, str):
         ward = next((each for each in view.battle.figures if each.name.lower() == figure.guards.lower()), None)
@@ -53,18 +58,22 @@ def errand_of(view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors
         field = field_to(view, figure, squares, doors)
         return Errand(field, words, pull, slack) if field.steps(figure.at) < NO_WAY else None
 
-    for goal in view.battle.goals:
+    guarding = None
+    if leash and (patient or quiet_rounds(view, memory) < PATIENCE) and (post := _post(view, figure)):
+        guarding = toward(post, "to keep its post", pull=12, slack=leash if figure.guards else 1)
+    # A post that the referee has named comes before the side's goals.
+    for goal in () if guarding and figure.guards else view.battle.goals:
         if goal.side != figure.side:
             continue
         named = goal.figure.lower() == figure.name.lower()
         if goal.kind == "reach" and goal.area and (named or not goal.figure):
-            return toward(plan.squares(goal.area), "to get away", pull=9)
+            return toward(plan.squares(goal.area), "to reach its goal", pull=9)
         if goal.kind == "hold" and goal.area:
             return toward(plan.squares(goal.area), "to hold its ground", pull=6)
         if goal.kind == "protect" and named and not figure.guards:
             return None
-    if leash and (patient or quiet_rounds(view, memory) < PATIENCE) and (post := _post(view, figure)):
-        return toward(post, "to keep its post", pull=12, slack=leash if figure.guards else 1)
+    if guarding:
+        return guarding
     foes = foes_in_view(view, figure.side)
     wanted = {goal.figure.lower() for goal in view.battle.goals if goal.side == figure.side and goal.kind == "kill"}
     for hunted in ([foe for foe in foes if foe.name.lower() in wanted], foes):

@@ -78,7 +78,9 @@ def _why(now: Situation, scene: Scene) -> str:
     there = scene[now.figure.id]
     if not there.able:
         return "makes a dash for it"
-    return reasons.for_a_move(scene, there, now.ground.at(scene, there), now.here, now.errand, now.burning)
+    return reasons.for_a_move(
+        scene, there, now.figure.at, now.ground.at(scene, there), now.here, now.errand, now.burning
+    )
 
 
 def _squares(now: Situation, view: Scene) -> list[Square]:

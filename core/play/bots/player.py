@@ -1,12 +1,13 @@
 """A bot at the table: it makes one moment of the game at a time, for the figures handed to it."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from zlib import crc32
 
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import has_work, refusal
-from outflank.core.model.battle import Event, Memory
+from outflank.core.model.battle import Action, Event, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
 from outflank.core.play.bots.choices import best_answer
@@ -33,7 +34,22 @@ def plans_for(view: Scene, figure: Figure, memory: Memory, temper: Temper | None
 def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
     view = scene.remembered(seen_by, figure.side)
     plans = plans_for(view, view[figure.id], recall(view, figure.side), TEMPERS["skilled"])
-    return list({plan.why: plan for plan in reversed(plans) if not refusal(scene, plan.action)}.values())[::-1][:most]
+    ideas: dict[object, Plan] = {}
+    for plan in plans:
+        action = plan.action
+        if not refusal(scene, action):
+            # Three squares that serve one end are one idea.
+            ideas.setdefault((action.name, action.target, action.style, re.sub(r"[A-Z]+[0-9]+", "", plan.why)), plan)
+    return list(ideas.values())[:most]
+
+
+def _as_it_turns_out(scene: Scene, view: Scene, plan: Plan) -> Plan | None:
+    """Something unseen may be in the way. A move then goes as far as it can."""
+    if not refusal(scene, plan.action):
+        return plan
+    path = view.rules.verbs[plan.action.name].route(view, plan.action) or ()
+    shorter = (Action("move", plan.action.figure, at=at) for at in reversed(path))
+    return next((plan._replace(action=move) for move in shorter if not refusal(scene, move)), None)
 
 
 class Player:
@@ -73,8 +89,7 @@ class Player:
         for figure in waiting:
             self._tries[figure.id] = self._tries.get(figure.id, 0) + 1
             plans = plans_for(view, figure, memory, self._temper(figure)) if has_work(view, figure) else []
-            # What it cannot see may be in the way.
-            if plan := next((plan for plan in plans if not refusal(scene, plan.action)), None):
+            if plan := next((tried for plan in plans if (tried := _as_it_turns_out(scene, view, plan))), None):
                 return self._make(partial(game.act, plan.action), figure, plan.why, memory)
             self._tries[figure.id] = MOST_ACTIONS
             yield

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from outflank.core.board.squares import square_name
+from outflank.core.board.squares import Square, square_name
 from outflank.core.engine.attack import Reckoning, reckon
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
@@ -46,10 +46,14 @@ def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) 
 def for_a_stance(view: Scene, action: Action, foes: list[Figure]) -> str:
     label = view.rules.verbs[action.name].label(view, action)
     near = f", with {foes[0].name} {5 * view.distance(view[action.figure], foes[0])} ft away" if foes else ""
+    if "prone" in view[action.figure].conditions:
+        return "cannot fight lying down"
     return f"would rather {label[:1].lower()}{label[1:]} than move{near}"
 
 
-def for_a_move(scene: Scene, figure: Figure, there: Standing, here: Standing, errand: Errand | None, hurt: bool) -> str:
+def for_a_move(
+    scene: Scene, figure: Figure, start: Square, there: Standing, here: Standing, errand: Errand | None, hurt: bool
+) -> str:
     """`hurt` says that staying would have cost hit points."""
     attack, where = there.attack, square_name(figure.at)
     if attack and (here.attack is None or there.offence > here.offence):
@@ -63,6 +67,10 @@ def for_a_move(scene: Scene, figure: Figure, there: Standing, here: Standing, er
         return f"{'gangs up on' if len(scene.attackers(attack.target)) > 1 else 'closes with'} {name}: {odds}"
     if hurt:
         return f"steps out of the fire, to {where}"
-    if there.danger < 0.7 * here.danger or errand is None:
-        return f"goes to {where}, where fewer can get at it"
-    return f"makes for {where} {errand.words}"
+    nearer = errand is not None and errand.field.steps(figure.at) < errand.field.steps(start)
+    then = f", with {_percent(reckon(scene, attack).hits / 20)} to hit {attack.target.name}" if attack else ""
+    if errand and nearer:
+        return f"makes for {where} {errand.words}{then}"
+    return (
+        f"goes to {where}, " + ("where it is safer" if there.danger < here.danger else "to meet whoever comes") + then
+    )

@@ -4,7 +4,7 @@ from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.errand import errand_of, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.errand import errand_of, is_protected, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.standing import Ground, Standing
 from outflank.core.play.bots.temper import Temper
 from outflank.core.play.bots.worth import Scales
@@ -20,6 +20,8 @@ class Situation:
         # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
         quiet = 0 if time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
         self.temper = temper._replace(caution=temper.caution / (1 + quiet), haste=temper.haste + 0.05 * quiet)
+        if temper.caution and not quiet and is_protected(view, figure):
+            self.temper = self.temper._replace(caution=4 * temper.caution)  # its life is the game
         self.view, self.figure = view, figure
         self.scales = Scales(view, figure.side, temper.kinship)
         self.ground = Ground(self.scales, figure, self.temper)

@@ -35,7 +35,7 @@ def skilled_plans(now: Situation) -> list[Plan]:
 def _errands(now: Situation, verbs: list[Verb]) -> Iterator[Plan]:
     """What to do with an action that has no better use: open the way, or hurry along it."""
     view, figure, errand = now.view, now.figure, now.errand
-    if errand is None or (now.here.attack and not errand.urgent):
+    if errand is None or (now.here.attack and (now.here.attack.melee or not errand.urgent)):
         return
     if door := door_in_the_way(view, figure, errand.field):
         yield Plan(door, f"opens the door {errand.words}")

@@ -16,6 +16,7 @@ from outflank.core.play.bots.worth import Scales, potency
 
 MOST_WEIGHED = 4  # of the nearest enemies
 SPELL_RANGE, SPELL_WORTH = 10, 1.2
+SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
 WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
 
 
@@ -86,7 +87,8 @@ class Ground:
                 attack = attack_for(scene, Action("attack", foe.id, figure.id))
                 if not refuse_attack(scene, attack):
                     mine = (theirs := scene.foe(foe)) is not None and theirs.id == figure.id
-                    danger += self._scales.blow(scene, attack) * (1 if mine or not busy else 0.35)
+                    aimed = 1 if mine or not busy else 0.35
+                    danger += self._scales.blow(scene, attack) * aimed * (SHIFTED if rivals else 1)
             elif scene.distance(foe, figure) <= far and not busy:
                 if shoots(scene, foe):
                     danger += scene.in_sight(foe, figure) * self.nominal(scene, foe, figure) / (1 + rivals)
@@ -101,6 +103,8 @@ class Ground:
                 charger = replace(foe, conditions=foe.conditions | {"charging"})
                 coming = min(0.7, sum(share for _, share in comers))
                 offence += coming * (self.nominal(scene, figure, foe) + 2 * self.nominal(scene, figure, charger)) / 3
+        # The badly hurt have little left to lose, and are no use to their side in hiding.
+        danger *= 0.3 + 0.7 * figure.hp / figure.max_hp
         return Standing(offence, danger, best, bool(comers))
 
     def cover_for(self, scene: Scene, ward: Figure) -> float:

@@ -51,8 +51,8 @@ def recall(view: Scene, side: str) -> Memory:
     memory = next((each for each in battle.memories if each.side == side), Memory(side, quiet_since=battle.round))
     foes = foes_in_view(view, side)
     dealt = sum(figure.max_hp - figure.hp for figure in battle.figures if figure.side != side)
-    if dealt > memory.hit_points:
-        memory = replace(memory, hit_points=dealt, quiet_since=battle.round)
+    if dealt > memory.wounds:
+        memory = replace(memory, wounds=dealt, quiet_since=battle.round)
     if foes:
         return replace(memory, leads=tuple(foe.at for foe in foes[:MOST_LEADS]), searched=())
     watchers = [figure for figure in battle.figures if figure.side == side and figure.able]

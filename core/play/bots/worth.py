@@ -7,10 +7,13 @@ weighed by what it does to the odds.
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Mode, harm_of, reckon
+from outflank.core.engine.attack import Attack, Grade, Mode, harm_of, reckon
 from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import forbidden
+from outflank.core.model.battle import Action
 from outflank.core.model.dice import totals
 from outflank.core.model.figure import Figure
+from outflank.core.play.outcomes import quiet_step
 
 ROUNDS_AHEAD = 4
 FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
@@ -30,7 +33,15 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
     mode: Mode = "shot" if kind and kind.missile == "strung" else "melee"
     apart = 2 if mode == "shot" else scene.melee_range(figure)[0]
     attack = Attack(figure, replace(_STAND_IN, at=figure.at), mode, "front", apart, figure.weapon, kind)
-    if as_things_stand and any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK]):
+    wrestling = any(tie(scene, figure) is not None for tie in scene.rules[hooks.TIE])
+    if (
+        as_things_stand
+        and not wrestling
+        and (
+            forbidden(scene, figure, scene.rules.verbs["attack"])
+            or any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK])
+        )
+    ):
         return 0
     blows = (replace(attack, number=number) for number in range(figure.routine))
     damage = sum(amount * chance for blow in blows for amount, chance in _damage(scene, blow))
@@ -39,6 +50,16 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
 
 def exposure(scene: Scene, figure: Figure) -> float:
     return reckon(scene, Attack(replace(_STAND_IN, at=figure.at), figure)).hits / 20
+
+
+def _shaken_off(before: Scene, was: Figure, after: Scene, now: Figure) -> Figure:
+    """As it will be once it has used its move on any remedy that has just come up, such as standing."""
+    for verb in after.rules.verbs.values():
+        if verb.cost == "move" and verb.aim == "nothing" and verb.suits(after, now) and not verb.suits(before, was):
+            step = quiet_step(after)
+            verb.perform(step, Action(verb.name, now.id))
+            return step[now.id]
+    return now
 
 
 def _gear(figure: Figure) -> object:
@@ -71,11 +92,10 @@ class Scales:
 
     def blow(self, scene: Scene, attack: Attack) -> float:
         """The worth that an attacker's whole routine is likely to take from its target: a quick guess."""
-        hp = attack.target.hp
-        share = sum(self._share(hp, amount) * chance for amount, chance in _damage(scene, attack))
-        return min(1.0, attack.attacker.routine * reckon(scene, attack).hits / 20 * share) * self.worth(
-            attack.target.id
-        )
+        hp, damage, reckoning = attack.target.hp, _damage(scene, attack), reckon(scene, attack)
+        share = reckoning.hits * sum(self._share(hp, amount) * chance for amount, chance in damage)
+        share += reckoning.ladder.grades.count(Grade.GLANCE) * self._share(hp, min(damage[0][0], hp - 1))
+        return min(1.0, attack.attacker.routine * share / 20) * self.worth(attack.target.id)
 
     def swing(self, after: Scene, watched: int | None = None) -> float:
         """How much better off the side is. `watched` is weighed again even if only its neighbours changed."""
@@ -104,8 +124,12 @@ class Scales:
         if regeared or watched or was.conditions != now.conditions:
             # A condition passes; what happens to gear lasts, though an enemy may be counted on to mend matters.
             lasts = (0.7 if was.side == self.side else 0.3) if regeared else 1 / ROUNDS_AHEAD
-            before = self.scene.remembered(potency, was, True)
-            power = (potency(after, now, True) - before) / max(1.0, before, self.scene.remembered(potency, was))
+            # What ailed it already must not hide what has just been done to it.
+            old = was.conditions & now.conditions
+            mended = now if regeared else _shaken_off(self.scene, was, after, now)
+            before = self.scene.remembered(potency, replace(was, conditions=was.conditions - old), True)
+            power = potency(after, replace(mended, conditions=mended.conditions - old), True) - before
+            power /= max(1.0, before, self.scene.remembered(potency, was))
             safety = self.scene.remembered(exposure, was) / exposure(after, now) - 1
             left *= 1 + lasts * (power + 0.7 * max(-1, min(0.5, safety)))
         return left * (1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD)
