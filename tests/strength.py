@@ -73,9 +73,8 @@ def main():
             pool.map(fight, ["open"] * fights, ["cautious"] * fights, ["cautious"] * fights, seeds, chunksize=5)
         )
     stalled = sum(rounds >= LAST_ROUND for _, rounds in cautious)
-    print(
-        f"Cautious against cautious: {stalled} of {fights} at the limit; the longest took {max(n for _, n in cautious)} rounds."
-    )
+    longest = max(rounds for _, rounds in cautious)
+    print(f"Cautious against cautious: {stalled} of {fights} at the limit; the longest took {longest} rounds.")
 
 
 if __name__ == "__main__":

@@ -241,14 +241,14 @@ def test_suggest_gives_three_different_legal_moves_with_their_odds():
 
 def test_every_bot_action_has_a_reason_and_skilled_beats_plain():
     start, won = open_game(DATA / "mirror.toml").battle, 0
-    for seed, clever in enumerate(["red", "blue"] * 6):
+    for seed, clever in enumerate(["red", "blue"] * 12):
         figures = tuple(replace(each, tactics="skilled" if each.side == clever else "plain") for each in start.figures)
         game = Game.of(replace(start, figures=figures), seed)
         play_out(game)
         won += game.battle.winner == clever
         acts = [moment for moment in game.moments[2:] if moment.label != "End turn"]
         assert all(moment.events[0].kind == "reason" and "\n" not in moment.events[0].text for moment in acts)
-    assert won >= 8  # the real measure is tests/strength.py
+    assert won >= 16  # the real measure is tests/strength.py
 
 
 def test_play_gives_the_same_fight_in_every_process_and_saves_it(tmp_path):
