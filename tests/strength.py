@@ -68,6 +68,8 @@ def main():
                 cells.append(share(winners.count(("red", "blue")[end]), len(winners)))
                 stalled += sum(rounds >= LAST_ROUND for _, rounds in results)
             print(f"| {name} | {' | '.join(cells)} | {stalled} of {2 * fights} |", flush=True)
+        if sys.argv[2:]:
+            return
         seeds = range(first, first + fights)
         cautious = list(
             pool.map(fight, ["open"] * fights, ["cautious"] * fights, ["cautious"] * fights, seeds, chunksize=5)
