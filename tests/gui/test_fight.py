@@ -270,12 +270,14 @@ def test_a_random_referee_raises_no_error_and_can_undo_it_all(sit, rules):
         lambda: at.drag(at.controller.figure.at if at.controller.figure else anywhere(), anywhere()),
         lambda: at.key(chance.choice(["Return", "Return", "Space", "Tab", "E", "Escape", "Up", "N", "F5", "F6", "F6"])),
         lambda: at.key("Z", CTRL) if chance.random() < 0.3 else at.type(chance.randint(1, 20)),
+        lambda: at.key(chance.choice(["Period", "P", "X", "S", "R"])),
         any_button,
     ]
     for _ in range(250):
         chance.choice(deeds)()
         QApplication.processEvents()
-    assert at.controller.game.cursor > 10
+    assert sum(len(line.moments) for line in at.controller.game.lines) > 10
+    at.key("X")
     while at.controller.game.can_undo:
         at.key("Z", CTRL)
     assert at.battle == start
