@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from outflank.core.board.squares import FACINGS, Square, square_name
+from outflank.core.engine.rounds import awaited
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb, has_work, offers, refusal
+from outflank.core.engine.verbs import Verb, offers, refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, Modifier, titled
 from outflank.core.model.figure import Figure
@@ -17,11 +18,6 @@ from outflank.core.play.survey import best_throw, obvious_action
 from outflank.core.report.cards import action_in_question
 
 FREE_MODIFIER = "referee"
-
-
-def _awaited(scene: Scene, figure: Figure) -> bool:
-    turn = scene.battle.turn
-    return turn is not None and not figure.bot and turn.includes(figure) and has_work(scene, figure)
 
 
 class Controller(QObject):
@@ -198,7 +194,7 @@ class Controller(QObject):
     def refresh(self) -> None:
         scene = self.game.scene
         self.trial = self.aiming = self._verb = self.d20 = None
-        self.ready = {figure.id for figure in scene.battle.figures if _awaited(scene, figure)}
+        self.ready = {figure.id for figure in scene.battle.figures if not figure.bot and awaited(scene, figure)}
         turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
         if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
             self._select_for_the_turn()

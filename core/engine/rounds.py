@@ -21,10 +21,14 @@ NEW_ROUND = "new-round"
 CARRY_ON = "carry-on"
 
 
-def ready(scene: Scene) -> list[Figure]:
-    """The figures of the current turn that still have something to do."""
+def awaited(scene: Scene, figure: Figure) -> bool:
+    """Whether it is the figure's turn, and it still has something to do."""
     turn = scene.battle.turn
-    return [each for each in scene.battle.figures if turn and turn.includes(each) and has_work(scene, each)]
+    return turn is not None and turn.includes(figure) and has_work(scene, figure)
+
+
+def ready(scene: Scene) -> list[Figure]:
+    return [figure for figure in scene.battle.figures if awaited(scene, figure)]
 
 
 def able_sides(scene: Scene) -> list[str]:
@@ -38,13 +42,13 @@ def settle(step: Step, action: Action) -> None:
 
 
 def carry_on(step: Step, action: Action) -> None:
-    scene, turn = step.scene, step.scene.battle.turn
+    scene = step.scene
     if not scene.battle.fighting:
         if scene.battle.round == 0:
             _clean_slates(step)
     elif not scene.battle.over and not _decided(step):
         figures = scene.battle.figures
-        if turn is None or not any(turn.includes(each) and has_work(scene, each) for each in figures):
+        if not any(awaited(scene, each) for each in figures):
             step.then(Action(NEXT_TURN))
 
 

@@ -79,6 +79,11 @@ class TopBar(QFrame):
         self.setMinimumWidth(900)
         controller.changed.connect(self._refresh)
 
+    @property
+    def _steps_now(self) -> tuple[str, ...]:
+        turn = self._controller.battle.turn
+        return self._controller.game.scene.rules.steps if turn and turn.step else ()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_tools()
 
@@ -87,7 +92,7 @@ class TopBar(QFrame):
         style = Qt.ToolButtonStyle
         roomy = self.width() >= ROOMY or not self._controller.battle.fighting
         turn = self._controller.battle.turn
-        steps = self._controller.game.scene.rules.steps if turn and turn.step else ()
+        steps = self._steps_now
         for name, label in self.steps.items():
             label.setVisible(
                 name in steps and (self.width() >= ROOM_FOR_STEPS or (turn is not None and name == turn.step))
@@ -104,8 +109,7 @@ class TopBar(QFrame):
         side = turn.side if turn else battle.winner
         colour = theme.side_colour(battle.sides.index(side)) if side in battle.sides else theme.INK
         colour_label(self.whose, colour)
-        steps = controller.game.scene.rules.steps if turn and turn.step else ()
-        for name in steps:
+        for name in self._steps_now:
             if name not in self.steps:
                 self.steps[name] = plain_label(name)
                 self.steps[name].setObjectName("step")

@@ -83,7 +83,7 @@ def errand_of(view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors
             return errand
     if patient:
         return None
-    spots, searched = search_spots(view), set(memory.searched)
+    spots, searched = view.remembered(search_spots), set(memory.searched)
     unseen = [at for at in spots if at not in searched]
     # Once everywhere has been seen it goes round again, a far spot every few rounds.
     again = spots[(view.battle.round // 6 * 7919) % len(spots) :] if spots else []

@@ -78,9 +78,11 @@ class Player:
         now = (scene.battle.round, turn.side, turn.step, turn.allows, turn.only)
         if now != self._turn or game.moment is not self._last:
             self._turn, self._tries = now, {}
+        own = [each for each in scene.battle.figures if turn.includes(each) and each.able]
+        if not any(map(plays, own)):
+            return False
         view = scene.remembered(seen_by, turn.side)
         memory, foes = recall(view, turn.side), foes_in_view(view, turn.side)
-        own = [each for each in view.battle.figures if turn.includes(each) and each.able]
         waiting = [each for each in own if plays(each) and self._tries.get(each.id, 0) < MOST_ACTIONS]
         # The front rank goes first, to make room for the rest.
         waiting.sort(
@@ -93,7 +95,7 @@ class Player:
                 return self._make(partial(game.act, plan.action), figure, plan.why, memory)
             self._tries[figure.id] = MOST_ACTIONS
             yield
-        if not any(map(plays, own)) or any(not plays(each) and has_work(scene, each) for each in own):
+        if any(not plays(each) and has_work(scene, each) for each in own):
             return False
         return self._make(game.end_turn, None, "", memory)
 

@@ -12,7 +12,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.temper import Temper
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import field_to
-from outflank.core.play.bots.worth import Scales, potency
+from outflank.core.play.bots.worth import Scales, casts, potency
 
 MOST_WEIGHED = 4  # of the nearest enemies
 SPELL_RANGE, SPELL_WORTH = 10, 1.2
@@ -44,7 +44,7 @@ class Ground:
         scene = scales.scene
         self.foes = sorted(foes_in_view(scene, figure.side), key=lambda foe: scene.distance(figure, foe))
         self._shoots = shoots(scene, figure)
-        self._casts = any(verb.suits(scene, figure) for verb in scene.rules.verbs.values() if "magic" in verb.timing)
+        self._casts = casts(scene, figure)
         self._allies = [
             each for each in scene.battle.figures if each.side == figure.side and each.able and each is not figure
         ]

@@ -66,5 +66,8 @@ def recall(view: Scene, side: str) -> Memory:
         )
 
     known = set(memory.searched)
-    searched = (*memory.searched, *(at for at in search_spots(view) if at not in known and looked_at(at, 30)))
+    searched = (
+        *memory.searched,
+        *(at for at in view.remembered(search_spots) if at not in known and looked_at(at, 30)),
+    )
     return replace(memory, leads=tuple(at for at in memory.leads if not looked_at(at, 5)), searched=searched)

@@ -48,6 +48,10 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
     return reckon(scene, attack).hits / 20 * damage
 
 
+def casts(scene: Scene, figure: Figure) -> bool:
+    return any(verb.suits(scene, figure) for verb in scene.rules.verbs.values() if "magic" in verb.timing)
+
+
 def exposure(scene: Scene, figure: Figure) -> float:
     return reckon(scene, Attack(replace(_STAND_IN, at=figure.at), figure)).hits / 20
 
@@ -77,9 +81,7 @@ class Scales:
     def worth(self, id: int) -> float:
         if id not in self._worth:
             figure = self.scene[id]
-            spells = any(
-                verb.suits(self.scene, figure) for verb in self.scene.rules.verbs.values() if "magic" in verb.timing
-            )
+            spells = casts(self.scene, figure)
             power = max(1.0, self.scene.remembered(potency, figure)) + 1.5 * spells + 0.2 * figure.oil
             prize = 4 if figure.name.lower() in self._prizes else 1.15 if figure.leader else 1
             standing_idle = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
