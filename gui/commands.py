@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-COMMANDS = ("odds", "play", "print", "rules")
+COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies")
 
 
 def main() -> None:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from outflank.core.play.game import Game
 from outflank.gui import glyphs, theme
@@ -13,6 +13,11 @@ from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
 from outflank.gui.documents import Documents
 from outflank.gui.editors import Editors
+from outflank.gui.help.desk import HelpDesk
+from outflank.gui.imports.desk import ImportsDesk
+from outflank.gui.lab.desk import LabDesk
+from outflank.gui.mapping.desk import MappingDesk
+from outflank.gui.muster.desk import MusterDesk
 from outflank.gui.panels.bars import HintBar, TopBar
 from outflank.gui.panels.cards import Cards
 from outflank.gui.panels.log import Log
@@ -22,18 +27,23 @@ from outflank.gui.panels.roster import Roster
 from outflank.gui.panels.rules_box import RulesBox
 from outflank.gui.panels.strip import Strip
 from outflank.gui.panels.timeline import Timeline
+from outflank.gui.players.desk import PlayersDesk
+from outflank.gui.referee.desk import RefereeDesk
 from outflank.gui.replay import Replay
 from outflank.gui.solo import Solo
 from outflank.gui.words import caption, tooltip
 
 
-def _stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:
+def _stacked(*widgets: QWidget | QVBoxLayout, stretching: QWidget) -> QWidget:
     stack = QWidget()
     column = QVBoxLayout(stack)
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(0)
     for widget in widgets:
-        column.addWidget(widget, int(widget is stretching))
+        if isinstance(widget, QVBoxLayout):
+            column.addLayout(widget)
+        else:
+            column.addWidget(widget, int(widget is stretching))
     return stack
 
 
@@ -48,6 +58,10 @@ def _split(way: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
 
 
 class Window(QMainWindow):
+    # A context menu is about to open, and may be added to: the menu, then the square or the figure's id.
+    square_menu = Signal(QMenu, object)
+    figure_menu = Signal(QMenu, int)
+
     # What the table of commands works on.
     controller: Controller
     documents: Documents
@@ -57,15 +71,23 @@ class Window(QMainWindow):
     replay: Replay
     solo: Solo
     commands: dict[str, QAction]
+    menus: dict[str, QMenu]
+    lab: LabDesk
+    maps: MappingDesk
+    imports: ImportsDesk
+    muster: MusterDesk
+    referee: RefereeDesk
+    players: PlayersDesk
+    help: HelpDesk
 
     def __init__(self, game: Game) -> None:
         super().__init__()
         self.controller = controller = Controller(game, self)
         self.documents, self.editors = Documents(self, controller), Editors(self)
-        self.commands, menus = build_menus(self)
+        self.commands, self.menus = build_menus(self)
         self.recent = QMenu("Open &recent", self)
         self.recent.aboutToShow.connect(partial(self.documents.fill_recent, self.recent))
-        menus["&File"].insertMenu(menus["&File"].actions()[2], self.recent)
+        self.menus["&File"].insertMenu(self.menus["&File"].actions()[2], self.recent)
 
         self.board, self.roster, self.cards, self.log = (
             Board(controller),
@@ -81,18 +103,24 @@ class Window(QMainWindow):
         self.replay = Replay(controller, self.board)
         self.timeline = Timeline(controller, self.replay, self.board.animation)
         self.solo = Solo(self)
-        table = _stacked(self.hints, self.board, stretching=self.board)
+        self._over_board, self._under_board = QVBoxLayout(), QVBoxLayout()
+        self._side = QStackedWidget()
+        self._side.addWidget(self.cards)
+        table = _stacked(self.hints, self._over_board, self.board, stretching=self.board)
         # The strip and the prompt take their room from the log, so that the board never jumps.
-        below = _stacked(self.solo.bar, self.strip, self.prompt, self.log, self.timeline, stretching=self.log)
+        below = _stacked(
+            self._under_board, self.solo.bar, self.strip, self.prompt, self.log, self.timeline, stretching=self.log
+        )
         below.setMinimumHeight(200)
         middle = _split(Qt.Orientation.Vertical, {table: 570, below: 240})
-        across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self.cards: 336})
+        across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self._side: 336})
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
         self.resize(1440, 900)
 
         self.rules_box.editor_wanted.connect(self.editors.house_rules)
         self.board.menu_wanted.connect(self._board_menu)
+        self.board.retooled.connect(self._follow_tool)
         self.board.opened.connect(self._open_at)
         self.log.moment_wanted.connect(self.replay.go_to)
         self.solo.stirred.connect(self._watch_bots)
@@ -102,7 +130,26 @@ class Window(QMainWindow):
         controller.loaded.connect(self.board.open_view)
         controller.changed.connect(self._after_change)
         controller.looked.connect(self._enable_figure_commands)
+        self.lab = LabDesk(self)
+        self.maps = MappingDesk(self)
+        self.imports = ImportsDesk(self)
+        self.muster = MusterDesk(self)
+        self.referee = RefereeDesk(self)
+        self.players = PlayersDesk(self)
+        self.help = HelpDesk(self)
         controller.load(game)
+
+    def put_over_board(self, bar: QWidget) -> None:
+        self._over_board.addWidget(bar)
+
+    def put_under_board(self, bar: QWidget) -> None:
+        self._under_board.addWidget(bar)
+
+    def put_beside_board(self, panel: QWidget | None) -> None:
+        """Show a panel in the place of the cards. None brings them back."""
+        if panel and self._side.indexOf(panel) < 0:
+            self._side.addWidget(panel)
+        self._side.setCurrentWidget(panel or self.cards)
 
     def _after_change(self) -> None:
         game, battle, commands = self.controller.game, self.controller.battle, self.commands
@@ -115,6 +162,9 @@ class Window(QMainWindow):
         self._show_mode()
         if self.prompt.field is None:
             self.board.setFocus()
+
+    def _follow_tool(self) -> None:
+        self.hints.hint.follow_tool(next((tool.hint for tool in reversed(self.board.tools) if tool.hint), ""))
 
     def _watch_bots(self) -> None:
         self.board.watch(self.solo, self.solo.playing and not self.controller.game.request)
@@ -162,6 +212,7 @@ class Window(QMainWindow):
         menu = QMenu(self)
         menu.addAction("Add a figure here…", partial(self.editors.add_figure, self.board.camera.square(QPointF(pixel))))
         menu.addActions([self.commands["encounter"], self.commands["fit"]])
+        self.square_menu.emit(menu, self.board.camera.square(QPointF(pixel)))
         self._pop_up(menu, self.board.mapToGlobal(pixel))
 
     def _roster_menu(self, pixel: QPoint) -> None:
@@ -176,6 +227,8 @@ class Window(QMainWindow):
             # The only way to aim at an ally, which a plain click would select.
             text = caption(f"Make it the target of {actor.name}")
             menu.aboutToShow.connect(lambda: menu.addAction(text, partial(controller.select, actor.id, id)))
+        # The menu fills itself as it opens.
+        menu.aboutToShow.connect(lambda: self.figure_menu.emit(menu, id))
         self._pop_up(menu, at)
 
     def _pop_up(self, menu: QMenu, at: QPoint) -> None:

@@ -13,9 +13,11 @@ Area = tuple[int, int, int, int]  # x, y, width, height
 Side = Annotated[int, Meta(ge=1, le=LARGEST_MAP)]
 
 
-class Door(Struct, frozen=True):
+class Door(Struct, frozen=True, omit_defaults=True):
     wall: Wall
     open: bool = False
+    locked: bool = False
+    secret: bool = False  # it passes for a wall until it is found
 
 
 class Height(Struct, frozen=True):
@@ -33,6 +35,19 @@ class Light(Struct, frozen=True):
     feet: int = 30
 
 
+class Label(Struct, frozen=True, omit_defaults=True):
+    at: Square
+    text: str
+    secret: bool = False  # for the referee's eyes alone
+
+
+class Backdrop(Struct, frozen=True):
+    """An image under the grid."""
+
+    picture: str  # the name of one of the battle's pictures
+    place: tuple[float, float, float, float]  # left, top, width and height, in squares
+
+
 class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     width: Side
     height: Side
@@ -46,6 +61,8 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     heights: tuple[Height, ...] = ()
     cover: tuple[Cover, ...] = ()
     lights: tuple[Light, ...] = ()
+    labels: tuple[Label, ...] = ()
+    backdrop: Backdrop | None = None
 
     def holds(self, at: Square, size: int = 1) -> bool:
         return 0 <= at[0] <= self.width - size and 0 <= at[1] <= self.height - size

@@ -115,6 +115,13 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     quiet_since: int = 0  # the round in which that last grew
 
 
+class Picture(Struct, frozen=True):
+    """A map's image or a portrait."""
+
+    name: str  # a digest of the data, so that the same picture is kept once
+    data: bytes  # PNG, JPEG or WebP
+
+
 class Battle(Struct, frozen=True, kw_only=True):
     title: str
     notes: str = ""
@@ -126,6 +133,7 @@ class Battle(Struct, frozen=True, kw_only=True):
     fires: tuple[Fire, ...] = ()
     zones: tuple[Zone, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    pictures: tuple[Picture, ...] = ()
 
     fighting: bool = False  # False in set-up, which can also interrupt a fight
     round: int = 0

@@ -110,6 +110,9 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     bot: bool = False  # whether the window plays it
     tactics: str = "skilled"  # how any bot plays it
     guards: Square | str | None = None  # a place, or a figure's name
+    real_dice: bool = False  # whether its rolls are typed in
+    hidden: bool = False  # from the players, until the referee shows it or it acts
+    portrait: str = ""  # the name of one of the battle's pictures
     notes: str = ""
 
     @property

@@ -1,5 +1,7 @@
 """The board widget. It keeps no state of the game: every frame is painted from the controller."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -12,6 +14,7 @@ from outflank.gui.board.camera import Camera
 from outflank.gui.board.explain import figure_tooltip, square_tooltip
 from outflank.gui.board.frame import Frame
 from outflank.gui.board.pointer import Pointer
+from outflank.gui.board.tool import Tool
 from outflank.gui.controller import Controller
 
 ROOMY_MAP = 36  # squares
@@ -22,11 +25,13 @@ class Board(QWidget):
     menu_wanted = Signal(QPoint)
     opened = Signal(QPoint)  # by a double click
     pressed = Signal()
+    retooled = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
         self.camera = Camera()
+        self.tools: list[Tool] = []  # the last is asked first
         self._size = self._whole_map
         self.pointer = Pointer(controller, self.camera)
         self.animation = Animation(self, controller)
@@ -84,8 +89,26 @@ class Board(QWidget):
         self.frame.watchers = self.frame.watchers | {id(who)} if on else self.frame.watchers - {id(who)}
         self.update()
 
+    def take_up(self, tool: Tool) -> None:
+        """Also call it when a tool in hand has changed its hint."""
+        self.tools = [*(each for each in self.tools if each is not tool), tool]
+        self.watch(tool, tool.plain_board)
+        self.retooled.emit()
+
+    def put_down(self, tool: Tool) -> None:
+        self.tools = [each for each in self.tools if each is not tool]
+        self.watch(tool, False)
+        self.retooled.emit()
+
+    def _used(self, offer: Callable[[Tool], bool]) -> bool:
+        if used := any(map(offer, reversed(self.tools))):
+            self.update()
+        return used
+
     def step_back(self) -> None:
         self.animation.skip()
+        if self._used(lambda tool: tool.step_back()):
+            return
         if self.pointer.drag:
             self.pointer.cancel()
         else:
@@ -94,6 +117,12 @@ class Board(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.frame.paint(painter)
+            for tool in self.tools:
+                painter.save()
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setTransform(self.camera.transform)
+                tool.paint(painter)
+                painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.camera.fitted:
@@ -102,21 +131,28 @@ class Board(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.animation.skip()
         self.pressed.emit()
-        self.pointer.press(event.position(), event.button())
+        if not self._used(lambda tool: tool.press(event)):
+            self.pointer.press(event.position(), event.button())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._used(lambda tool: tool.move(event)):
+            return
         origin = self.camera.origin
         self.pointer.move(event.position())
         if self.camera.origin != origin:
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._used(lambda tool: tool.release(event)):
+            return
         with self.animation.carrying(self.pointer.drag.figure.id if self.pointer.drag else None):
             unwanted = self.pointer.release(event.position(), event.button())
         if unwanted:
             self.menu_wanted.emit(event.position().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._used(lambda tool: tool.double_click(event)):
+            return
         plain = event.button() == Qt.MouseButton.LeftButton and self.pointer.door_at(event.position()) is None
         if plain and not self._controller.battle.fighting:
             self.opened.emit(event.position().toPoint())
@@ -124,10 +160,14 @@ class Board(QWidget):
             self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._used(lambda tool: tool.wheel(event)):
+            return
         self.pointer.wheel(event.position(), event.angleDelta().y())
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._used(lambda tool: tool.key(event)):
+            return
         controller, way = self._controller, _ARROWS.get(event.key())
         if way is not None and controller.aiming:
             controller.aim_at(shifted(controller.aiming.at or controller.scene[controller.aiming.figure].at, way))

@@ -129,6 +129,7 @@ class Hint(QWidget):
         self._controller = controller
         self.text, self.refusal = "", ""
         self.bots_playing = False
+        self._tool_hint = ""
         self._timer = QTimer(self, singleShot=True, interval=REFUSAL_SHOWN)
         self._timer.timeout.connect(self._forget)
         controller.refused.connect(self._refused)
@@ -137,6 +138,10 @@ class Hint(QWidget):
 
     def follow_bots(self, playing: bool) -> None:
         self.bots_playing = playing
+        self._refresh()
+
+    def follow_tool(self, hint: str) -> None:
+        self._tool_hint = hint
         self._refresh()
 
     def _refused(self, text: str) -> None:
@@ -157,6 +162,8 @@ class Hint(QWidget):
     def _advice(self) -> str:
         controller = self._controller
         battle, turn = controller.battle, controller.battle.turn
+        if self._tool_hint:
+            return self._tool_hint
         if self.bots_playing:
             return "The bots are playing. X stops them."
         if controller.game.request:

@@ -1,0 +1,1 @@
+"""Reading stat blocks and tables of creatures."""

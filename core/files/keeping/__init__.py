@@ -1,0 +1,1 @@
+"""Autosaves, generations and locks."""

@@ -1,0 +1,48 @@
+"""The one table of the window's commands: their menus, words, keys and icons."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from outflank.gui import glyphs
+from outflank.gui.actions import bots, edit, figures, file, help, imports, lab, maps, play, referee, view
+from outflank.gui.actions.command import Menu
+
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
+MENUS: dict[str, Menu] = {
+    "&File": file.MENU,
+    "&Edit": edit.MENU,
+    "&Map": maps.MENU,
+    "Fi&gures": [*figures.MENU, None, *imports.MENU],
+    "&Play": play.MENU,
+    "&Referee": referee.MENU,
+    "&Bots": bots.MENU,
+    "&Lab": lab.MENU,
+    "&View": view.MENU,
+    "&Help": help.MENU,
+}
+
+
+def build_menus(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
+    actions, menus = {}, {}
+    for title, commands in MENUS.items():
+        menus[title] = menu = window.menuBar().addMenu(title)
+        for command in commands:
+            if command is None:
+                menu.addSeparator()
+                continue
+            actions[command.name] = action = menu.addAction(command.text, partial(command.run, window))
+            action.setShortcuts(QKeySequence.listFromString(command.keys))
+            action.setCheckable(command.ticked is not None)
+            action.setChecked(bool(command.ticked))
+            action.setIconText(action.iconText().rstrip("…"))
+            key = command.keys.partition(";")[0]
+            action.setToolTip((command.tip or action.iconText()) + f" ({key})" * bool(key))
+            if command.glyph:
+                action.setIcon(glyphs.icon(command.glyph))
+                action.setIconVisibleInMenu(False)
+    return actions, menus

@@ -1,0 +1,5 @@
+"""The Figures menu."""
+
+from outflank.gui.actions.command import Menu
+
+MENU: Menu = []

@@ -1,0 +1,5 @@
+"""The Lab menu."""
+
+from outflank.gui.actions.command import Menu
+
+MENU: Menu = []

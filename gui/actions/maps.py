@@ -1,0 +1,5 @@
+"""The Map menu."""
+
+from outflank.gui.actions.command import Menu
+
+MENU: Menu = []

@@ -1,0 +1,35 @@
+"""A tool in the referee's hand: it is offered the mouse and keys before the pointer, and paints over the board."""
+
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+
+
+class Tool:
+    """Each handler returns whether it used the event. What no tool uses goes to the pointer."""
+
+    hint = ""  # if set, it takes the place of the line of advice over the board
+    plain_board = False  # whether the board is painted without its overlays meanwhile
+
+    def press(self, event: QMouseEvent) -> bool:
+        return False
+
+    def move(self, event: QMouseEvent) -> bool:
+        return False
+
+    def release(self, event: QMouseEvent) -> bool:
+        return False
+
+    def double_click(self, event: QMouseEvent) -> bool:
+        return self.press(event)
+
+    def wheel(self, event: QWheelEvent) -> bool:
+        return False
+
+    def key(self, event: QKeyEvent) -> bool:
+        return False
+
+    def step_back(self) -> bool:
+        """Esc."""
+        return False
+
+    def paint(self, painter: QPainter) -> None:
+        """In squares, over everything else."""

@@ -1,0 +1,80 @@
+"""`outflank odds`."""
+
+import json
+import re
+from fractions import Fraction
+from typing import Annotated, Any
+
+import typer
+from rich.table import Table
+
+from outflank.core.board.squares import Square, square_name, square_named
+from outflank.core.errors import BadInput
+from outflank.core.files.disk import named
+from outflank.core.files.fields import slug
+from outflank.core.files.opening import open_game
+from outflank.core.model.dice import signed
+from outflank.core.report import answers
+from outflank.core.report.words import percent
+from outflank.gui.cli.common import AsJson, File, app, plain_errors, terminal
+
+
+def _square(text: str) -> Square:
+    if at := square_named(text):
+        return at
+    found = re.fullmatch(r"\s*(-?[0-9]{1,6})\s*,\s*(-?[0-9]{1,6})\s*", text)
+    if not found:
+        raise BadInput(f'--oil takes the top-left square of the block as X,Y, not "{text}"')
+    return int(found[1]), int(found[2])
+
+
+@app.command()
+def odds(
+    file: File,
+    attacker: Annotated[str, typer.Argument(help="The name of whoever acts.")],
+    target: Annotated[str | None, typer.Argument(help="The name of the target; none with --oil.")] = None,
+    action: Annotated[str, typer.Option(help="attack, charge, feint, trip, bolt, wrestle and so on.")] = "attack",
+    oil: Annotated[str | None, typer.Option(metavar="X,Y", help="Throw a flask at this 2×2 block.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The exact odds of one action, from the position as it stands."""
+    with plain_errors():
+        if (oil is None) == (target is None):
+            raise BadInput("name a TARGET or give --oil X,Y, but not both")
+        if oil is not None and slug(action) not in ("attack", "oil"):
+            raise BadInput("--oil is an action of its own, so leave out --action")
+        at, battle = None if oil is None else _square(oil), open_game(file).battle
+        with named(file):
+            if at is None:
+                answer = answers.attack_answer(battle, attacker, target or "", slug(action))
+            else:
+                answer = answers.oil_answer(battle, attacker, at)
+    if as_json:
+        typer.echo(json.dumps(answer))
+    else:
+        _show_odds(
+            f"{attacker}: {action} on {target}" if at is None else f"{attacker}: oil at {square_name(at)}", answer
+        )
+
+
+def _show_odds(heading: str, answer: dict[str, Any]) -> None:
+    console = terminal()
+    console.print(heading + (f", from the {answer['arc']}" if "arc" in answer else ""), style="bold")
+    if not answer["legal"]:
+        console.print(f"Not possible. {answer['reason']}.")
+        return
+    table = Table(box=None, show_header=False)
+    table.add_column(overflow="fold")
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    if answer["defence"] is not None:
+        table.add_row("Number to reach", str(answer["defence"]))
+    for term in answer["modifiers"]:
+        table.add_row(term["label"], signed(term["value"]), term["rule"])
+    chances = [(f"To {key}", answer[key]) for key in ("hit", "kill") if key in answer]
+    chances += [(f"Loses {loss} hp", chance) for loss, chance in answer.get("damage", {}).items()]
+    chances += [(f"Lands at {square_name(each['at'])}", each["chance"]) for each in answer.get("landings", ())]
+    chances += [(f"Splashes {name}", chance) for name, chance in answer.get("splashed", {}).items()]
+    for label, chance in chances:
+        table.add_row(label, percent(Fraction(chance)), chance)
+    console.print(table)

@@ -1,0 +1,1 @@
+"""`outflank simulate`."""

@@ -1,0 +1,1 @@
+"""The bestiary, formations and the party."""

@@ -1,0 +1,1 @@
+"""The referee’s last word, group turns and the ruler."""
