@@ -1,8 +1,10 @@
 """The print dialog: a preview, and a button each for the printer and for a PDF."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QLocale
 from PySide6.QtPrintSupport import QPrinter, QPrinterInfo, QPrintPreviewWidget
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
 
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
@@ -10,11 +12,14 @@ from outflank.gui.documents import ask_to_save
 from outflank.gui.sheets.paper import print_summary, set_paper, write_pdf
 from outflank.gui.words import complain
 
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
 
 class PrintDialog(QDialog):
-    def __init__(self, parent: QWidget, battle: Battle) -> None:
+    def __init__(self, parent: "Window", _: Battle | None = None) -> None:
         super().__init__(parent)
-        self._battle = battle
+        self._battle = battle = parent.controller.battle
         self.setWindowTitle("Print the summary")
         self.paper, self.printers = QComboBox(), QComboBox()
         self.paper.addItem("A4", "a4")
