@@ -1,0 +1,26 @@
+"""Writing CSV that a spreadsheet opens as it stands: in the right letters, and with no cell run as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+# A reader that splits on semicolons or tabs, or breaks rows inside quotes, starts a new cell after each of them.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA_AHEAD = r"""(?=(?:[^\S\t\r\n]|['"])*[-=+@\uff1d\uff0b\uff0d\uff20])"""
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe before whatever could start a formula."""
+    return re.sub(_CELL_START + _FORMULA_AHEAD, "'", text)
+
+
+def unguarded(cell: str) -> str:
+    return re.sub(f"{_CELL_START}'{_FORMULA_AHEAD}", "", cell)
+
+
+def csv_bytes(rows: Iterable[Iterable[str | float | None]]) -> bytes:
+    """Numbers stay numbers, negative ones too. The byte-order mark tells Excel that this is UTF-8."""
+    out = io.StringIO()
+    csv.writer(out).writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return out.getvalue().encode("utf-8-sig", "replace")
