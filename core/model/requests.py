@@ -4,7 +4,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from outflank.core.model.dice import Dice
+from outflank.core.model.dice import Dice, seeded_die
 
 
 class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
@@ -17,6 +17,13 @@ class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
     # The lowest total of each band that the rule tells apart, so that exact odds try one total a band.
     # Empty means that every total matters.
     bands: tuple[int, ...] = ()
+
+    def thrown(self, seed: int, first: int) -> int:
+        """Its total, on the seed's dice from number `first` on."""
+        total, sides, soak = self.dice.plus, self.dice.sides, self.soak
+        for number in range(first, first + self.dice.count):
+            total += max(1, seeded_die(seed, number, sides) - soak)
+        return total
 
 
 class Choice(Struct, frozen=True, tag="choice", omit_defaults=True):

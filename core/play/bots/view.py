@@ -45,10 +45,10 @@ def search_spots(view: Scene) -> list[Square]:
     return spots
 
 
-def recall(view: Scene, side: str) -> Memory:
+def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
     """The side's memory, brought up to date with what it sees now."""
     battle = view.battle
-    memory = next((each for each in battle.memories if each.side == side), Memory(side, quiet_since=battle.round))
+    memory = next((each for each in memories if each.side == side), Memory(side, quiet_since=battle.round))
     foes = foes_in_view(view, side)
     dealt = sum(figure.max_hp - figure.hp for figure in battle.figures if figure.side != side)
     if dealt > memory.wounds:
