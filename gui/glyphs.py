@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QRawFo
 from outflank.gui import theme
 
 _EM = 256
+_MADE_FROM: dict[int, tuple[str, str]] = {}  # by an icon's key, its name and colour
 
 
 @cache
@@ -48,6 +49,18 @@ def pixmap(name: str, colour: str, side: int, ratio: float = 1) -> QPixmap:
 
 
 def icon(name: str, colour: str = theme.INK) -> QIcon:
+    return _icon(name, theme.now(colour), theme.DISABLED)
+
+
+def renewed(old: QIcon) -> QIcon | None:
+    """The same icon in the present theme, if it is one of these."""
+    made_from = _MADE_FROM.get(old.cacheKey())
+    return icon(*made_from) if made_from else None
+
+
+@cache
+def _icon(name: str, colour: str, disabled: str) -> QIcon:
     made = QIcon(pixmap(name, colour, 64))
-    made.addPixmap(pixmap(name, "#c4c3bf", 64), QIcon.Mode.Disabled)
+    made.addPixmap(pixmap(name, disabled, 64), QIcon.Mode.Disabled)
+    _MADE_FROM[made.cacheKey()] = name, colour
     return made

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from outflank.core.play.game import Game
-from outflank.gui import glyphs, theme
+from outflank.gui import glyphs, layout, lighting, theme
 from outflank.gui.actions import build_menus
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
@@ -61,6 +61,7 @@ class Window(QMainWindow):
     # A context menu is about to open, and may be added to: the menu, then the square or the figure's id.
     square_menu = Signal(QMenu, object)
     figure_menu = Signal(QMenu, int)
+    closed = Signal()
 
     # What the table of commands works on.
     controller: Controller
@@ -82,6 +83,7 @@ class Window(QMainWindow):
 
     def __init__(self, game: Game) -> None:
         super().__init__()
+        lighting.switch(layout.wants_dark())
         self.controller = controller = Controller(game, self)
         self.documents, self.editors = Documents(self, controller), Editors(self)
         self.commands, self.menus = build_menus(self)
@@ -114,9 +116,12 @@ class Window(QMainWindow):
         below.setMinimumHeight(200)
         middle = _split(Qt.Orientation.Vertical, {table: 570, below: 240})
         across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self._side: 336})
+        self.splitters = {"across": across, "down": middle}
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
         self.resize(1440, 900)
+        self.placed = layout.restore(self)  # as it was left last time
+        self.commands["dark"].setChecked(theme.dark)
 
         self.rules_box.editor_wanted.connect(self.editors.house_rules)
         self.board.menu_wanted.connect(self._board_menu)
@@ -183,6 +188,10 @@ class Window(QMainWindow):
             self.controller.attempt(game.fight if fighting else game.set_up)
         self._show_mode()
 
+    def switch_theme(self) -> None:
+        lighting.switch(self.commands["dark"].isChecked())
+        layout.note("theme", "dark" if theme.dark else "light")
+
     def go_ahead(self) -> None:
         if self.controller.game.request:
             self.prompt.accept()
@@ -248,3 +257,6 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.documents.may_discard())
+        if event.isAccepted():
+            layout.remember(self)
+            self.closed.emit()

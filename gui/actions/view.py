@@ -25,4 +25,6 @@ MENU: Menu = [
     Command("zoom-in", "Zoom &in", "+; =", lambda w: w.board.zoom(1)),
     Command("zoom-out", "Zoom &out", "-", lambda w: w.board.zoom(-1)),
     Command("fit", "&Fit the map", "F", lambda w: w.board.fit(), "fit-to-screen-outline"),
+    None,
+    Command("dark", "&Dark theme", "Ctrl+T", lambda w: w.switch_theme(), ticked=False),
 ]

@@ -51,7 +51,7 @@ class Callouts:
 
 def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
     painter.setPen(pen(colour, 1))
-    painter.setBrush(theme.tint(theme.WHITE, 0.95))
+    painter.setBrush(theme.tint(theme.CARD, 0.95))
     painter.drawRoundedRect(rect, radius, radius)
 
 

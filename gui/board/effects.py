@@ -48,7 +48,7 @@ def _rays(effect: Effect, count: int, near: float, far: float) -> list[QLineF]:
 
 def _spark(painter: QPainter, effect: Effect, share: float) -> None:
     rays = _rays(effect, 8, 0.08 + 0.3 * share, 0.25 + 0.22 * share)
-    stroke(painter, rays, pen(theme.WHITE, 0.11))
+    stroke(painter, rays, pen(theme.CARD, 0.11))
     stroke(painter, rays, pen(effect.colour, 0.06))
 
 
@@ -66,7 +66,7 @@ def _word(painter: QPainter, effect: Effect, share: float, size: float) -> None:
     x, y = effect.at[0], effect.at[1] - 0.45 - 1.3 * size * share
     width, height = lettering.width(effect.text, size, bold=True) + 0.8 * size, 1.3 * size
     painter.setOpacity(min(1, 4 * (1 - share)))
-    painter.setPen(pen(theme.WHITE, 0.08 * size))
+    painter.setPen(pen(theme.CARD, 0.08 * size))
     painter.setBrush(QColor(effect.colour))
     painter.drawRoundedRect(QRectF(x - width / 2, y - height / 2, width, height), height / 2, height / 2)
-    lettering.write(painter, x, y, effect.text, size, theme.WHITE, bold=True)
+    lettering.write(painter, x, y, effect.text, size, theme.CARD, bold=True)

@@ -42,7 +42,7 @@ class Frame:
         self._board, self._controller, self._camera, self._pointer = board, controller, camera, pointer
         self._animation = animation
         self.watchers: frozenset[int] = frozenset()
-        self._ground, self._washes = Tiles(theme.TABLE), Tiles()
+        self._ground, self._washes = Tiles(opaque=True), Tiles()
         self._rulers = Rulers()
         self.idle = Idle(board)
         self._surveyed: tuple[Scene, Action] | None = None
@@ -196,7 +196,7 @@ class Frame:
             if lit is not None:
                 box = area.toAlignedRect()
                 squares = plan.squares((box.x(), box.y(), box.width(), box.height()))
-                wash(painter, (at for at in squares if at not in lit), theme.tint("#1c2333", 0.42))
+                wash(painter, (at for at in squares if at not in lit), theme.tint(theme.NIGHT, 0.42))
             paint_goals(painter, scene)
 
         goals = scene.battle.goals and (scene.battle.goals, scene.battle.sides)
@@ -242,7 +242,7 @@ class Frame:
             (asked, pen(theme.AMBER, 0.11)),
         ]
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.tint("#f3c233", 0.55))
+        painter.setBrush(theme.tint(theme.READY, 0.55))
         for id in controller.ready.difference(moving):
             radius = scene[id].size / 2 - 0.01
             painter.drawEllipse(QPointF(*scene[id].centre), radius, radius)

@@ -21,7 +21,7 @@ class Link(NamedTuple):
     y: float
     dx: float
     dy: float
-    reach_colour: str  # empty between adjacent figures
+    reaching: int | None  # the number of its side; None between adjacent figures
 
 
 def _link(scene: Scene, figure: Figure) -> Link | None:
@@ -29,8 +29,8 @@ def _link(scene: Scene, figure: Figure) -> Link | None:
     if foe is None:
         return None
     (x, y), (to_x, to_y) = figure.centre, foe.centre
-    colour = theme.side_colour(scene.battle.sides.index(figure.side)) if scene.distance(figure, foe) > 1 else ""
-    return Link(foe.id, x, y, to_x - x, to_y - y, colour)
+    side = scene.battle.sides.index(figure.side) if scene.distance(figure, foe) > 1 else None
+    return Link(foe.id, x, y, to_x - x, to_y - y, side)
 
 
 def links(scene: Scene) -> dict[int, Link]:
@@ -48,12 +48,12 @@ def links_after_moving(before: Scene, after: Scene, mover: int) -> dict[int, Lin
 
 
 @lru_cache(maxsize=256)
-def _sprite(dx: float, dy: float, reach_colour: str, scale: int, ratio: float) -> tuple[QPixmap, int, int]:
+def _sprite(dx: float, dy: float, reach_colour: str, ink: str, scale: int, ratio: float) -> tuple[QPixmap, int, int]:
     """With its offset from the attacker's centre. Dashed curves are far too slow to stroke in every frame."""
     if reach_colour:
         path, line = bow(QPointF(), QPointF(dx, dy)), pen(reach_colour, 0.045, (3, 2.5))
     else:
-        path, line = QPainterPath(), pen(theme.tint(theme.INK, 0.42), 0.46)
+        path, line = QPainterPath(), pen(theme.tint(ink, 0.42), 0.46)
         path.lineTo(dx, dy)
         line.setCapStyle(Qt.PenCapStyle.FlatCap)
     edge = line.widthF() / 2 + 1 / scale
@@ -74,11 +74,12 @@ def paint_links(painter: QPainter, found: dict[int, Link], camera: Camera, view:
     """Works in pixels."""
     scale, ratio, (left, top) = camera.scale, painter.device().devicePixelRatioF(), camera.origin.toTuple()
     spare, width, height = 5 * scale, view.width(), view.height()
-    for id, (foe, x, y, dx, dy, colour) in found.items():
+    for id, (foe, x, y, dx, dy, reaching) in found.items():
+        colour = "" if reaching is None else theme.side_colour(reaching)
         across, down = left + int(x * scale), top + int(y * scale)
         drawn_already = not colour and foe < id and foe in found and found[foe].foe == id
         if not drawn_already and -spare < across < width + spare and -spare < down < height + spare:
-            pixmap, right, below = _sprite(dx, dy, colour, scale, ratio)
+            pixmap, right, below = _sprite(dx, dy, colour, theme.INK, scale, ratio)
             painter.drawPixmap(across + right, down + below, pixmap)
 
 
@@ -98,6 +99,6 @@ def paint_holds(painter: QPainter, scene: Scene) -> None:
                 line = QLineF(*figure.centre, *held.centre)
                 edge = line.pointAt(figure.size / (figure.size + held.size))
                 span = (line.unitVector().p2() - line.p1()) * 0.24
-                for colour, width in ((theme.WHITE, 0.26), (theme.VIOLET, 0.2)):
+                for colour, width in ((theme.CARD, 0.26), (theme.VIOLET, 0.2)):
                     stroke(painter, [QLineF(edge - span, edge + span)], pen(colour, width))
-                glyphs.draw(painter, "link-variant", edge.x(), edge.y(), 0.2, QColor(theme.WHITE))
+                glyphs.draw(painter, "link-variant", edge.x(), edge.y(), 0.2, QColor(theme.CARD))

@@ -19,21 +19,21 @@ from outflank.gui.board.strokes import border, hatching, patch, pen, plate, stro
 from outflank.gui.lettering import write
 
 READABLE = 22  # pixels to a square, below which words in squares are left out
-_ARC_COLOURS = {"front": "#d3d2cc", "flank": "#ebcb8b", "rear": "#a3cbb2"}
 
 
 def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> None:
     worth = scene.remembered(survey.arc_worth, figure)
+    colours = {"front": theme.FRONT, "flank": theme.FLANK, "rear": theme.REAR}
     for (x, y), arc in scene.remembered(survey.arc_squares, figure).items():
         gain = worth[arc]
-        plate(painter, (x, y), theme.tint(_ARC_COLOURS[arc], 0.9))
+        plate(painter, (x, y), theme.tint(colours[arc], 0.9))
         if scale < READABLE or scene.standing_in([(x, y)]):
             continue
         if gain.to_hit:
-            write(painter, x + 0.5, y + 0.2, arc, 0.18, theme.MUTED)
+            write(painter, x + 0.5, y + 0.2, arc, 0.18, theme.tint(theme.INK, 0.8))
             write(painter, x + 0.5, y + 0.5, signed(gain.to_hit), 0.34, theme.INK, bold=True)
         else:
-            write(painter, x + 0.5, y + 0.5, arc, 0.22, theme.MUTED)
+            write(painter, x + 0.5, y + 0.5, arc, 0.22, theme.tint(theme.INK, 0.8))
         if gain.defence:
             write(painter, x + 0.5, y + 0.8, gain.defence, 0.18, theme.INK)
 

@@ -22,7 +22,7 @@ class Rulers:
 
     def paint(self, painter: QPainter, camera: Camera, plan: Map, board: QWidget) -> None:
         scale, (x, y), (width, height) = camera.scale, camera.origin.toTuple(), board.size().toTuple()
-        key = (scale, x, y, width, height, plan.width, plan.height, board.devicePixelRatioF())
+        key = (scale, x, y, width, height, plan.width, plan.height, board.devicePixelRatioF(), theme.dark)
         if key != self._key:
             self._key, every = key, ceil(_SPACING / scale)
             columns = ((x + n * scale + scale // 2, n) for n in range(0, plan.width, every))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
+from outflank.gui import theme
 from outflank.gui.board.camera import Camera
 
 SIDE = 256
@@ -12,8 +13,8 @@ MOST_KEPT = 160
 
 
 class Tiles:
-    def __init__(self, ground: str | None = None) -> None:
-        self._ground = QColor(ground) if ground else QColor(Qt.GlobalColor.transparent)
+    def __init__(self, opaque: bool = False) -> None:
+        self._opaque = opaque
         self._key: object = None
         self._tiles: dict[tuple[int, int], QPixmap] = {}
 
@@ -26,10 +27,10 @@ class Tiles:
         paint: Callable[[QPainter, QRectF], None],
         bounds: QRectF | None = None,
     ) -> None:
-        """`paint` works in squares, and is called again only when `key` or the zoom changes."""
+        """`paint` works in squares, and is called again only when `key`, the zoom or the theme changes."""
         ratio = painter.device().devicePixelRatioF()
-        if (key, camera.scale, ratio) != self._key or len(self._tiles) > MOST_KEPT:
-            self._key, self._tiles = (key, camera.scale, ratio), {}
+        if (key, camera.scale, ratio, theme.dark) != self._key or len(self._tiles) > MOST_KEPT:
+            self._key, self._tiles = (key, camera.scale, ratio, theme.dark), {}
         left, top, across = camera.origin.x(), camera.origin.y(), SIDE / camera.scale
         for row in range(-top // SIDE, (view.height() - top) // SIDE + 1):
             for column in range(-left // SIDE, (view.width() - left) // SIDE + 1):
@@ -43,7 +44,7 @@ class Tiles:
     def _painted(self, area: QRectF, scale: int, ratio: float, paint: Callable[[QPainter, QRectF], None]) -> QPixmap:
         tile = QPixmap(round(SIDE * ratio), round(SIDE * ratio))
         tile.setDevicePixelRatio(ratio)
-        tile.fill(self._ground)
+        tile.fill(QColor(theme.TABLE if self._opaque else Qt.GlobalColor.transparent))
         with QPainter(tile) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(scale, scale)

@@ -77,7 +77,7 @@ class LogModel(QAbstractListModel):
             cited = sorted(event.rules, key=lambda id: id.startswith("base."))[:MOST_RULES]
             return tooltip(self._controller.game.scene.rules, cited, event.text)
         if role == Qt.ItemDataRole.ForegroundRole:
-            return QColor(_COLOURS.get(event.kind, theme.INK) if index.row() < self.past else theme.UNPLAYED)
+            return QColor(theme.now(_COLOURS.get(event.kind, theme.INK)) if index.row() < self.past else theme.UNPLAYED)
         if role == Qt.ItemDataRole.BackgroundRole and index.row() in self._present:
             return QColor(theme.CHOSEN)
         if role == Qt.ItemDataRole.FontRole and event.kind == "reason":

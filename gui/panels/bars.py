@@ -115,7 +115,7 @@ class TopBar(QFrame):
                 self.steps[name].setObjectName("step")
                 self._steps_row.addWidget(self.steps[name])
         for name, label in self.steps.items():
-            style = f"background: {colour}; color: white" if turn and name == turn.step else ""
+            style = f"background: {colour}; color: {theme.CARD}" if turn and name == turn.step else ""
             if style != label.styleSheet():
                 label.setStyleSheet(style)
         self._fit_tools()

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from outflank.core.report.words import percent
 from outflank.gui import theme
+from outflank.gui.panels.explained import Explained
 from outflank.gui.panels.rows import RIGHT, put_text, styled
 
 
-class DamageChart(QWidget):
+class DamageChart(Explained):
     def __init__(self) -> None:
         super().__init__()
         self.chances: dict[int, Fraction] = {}
@@ -31,13 +31,10 @@ class DamageChart(QWidget):
     def _pitch(self) -> float:
         return self.width() / max(max(self.chances, default=0) + 1, 5)
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return super().event(event)
-        loss = int(event.pos().x() / self._pitch)
+    def explanation(self, pixel: QPointF) -> str:
+        loss = int(pixel.x() / self._pitch)
         chance = self.chances.get(loss)
-        QToolTip.showText(event.globalPos(), f"Loses {loss} hp: {percent(chance)} ({chance})" if chance else "", self)
-        return True
+        return f"Loses {loss} hp: {percent(chance)} ({chance})" if chance else ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not any(self.chances.values()):
@@ -54,7 +51,7 @@ class DamageChart(QWidget):
             gap = min(2, pitch / 5)
             for loss, chance in chances.items():
                 height = max(1.5, (floor - line - 3) * chance / tallest)
-                colour = "#c2bdb1" if loss == 0 else theme.RED if loss == self._fatal else theme.BLUE
+                colour = theme.SPENT if loss == 0 else theme.RED if loss == self._fatal else theme.BLUE
                 painter.fillRect(QRectF(loss * pitch + gap, floor - height, pitch - 2 * gap, height), QColor(colour))
             for loss in range(0, max(chances) + 1, every):
                 room = QRectF((loss + 0.5) * pitch - 15, floor, 30, line)

@@ -11,7 +11,6 @@ from outflank.gui.controller import Controller
 from outflank.gui.words import colour_label, plain_label
 
 MOST_NAMED = 6
-_TONES = {1: theme.GREEN, 0: theme.INK, -1: theme.RED}
 
 
 def _fates(account: SideAccount) -> str:
@@ -26,7 +25,7 @@ class _SideBox(QFrame):
         super().__init__()
         self.setObjectName("side")
         self.setStyleSheet(
-            f"#side {{ background: {theme.WHITE}; border: 1px solid {theme.RULED}; border-left: 4px solid {colour}; }}"
+            f"#side {{ background: {theme.CARD}; border: 1px solid {theme.RULED}; border-left: 4px solid {colour}; }}"
         )
         head = QHBoxLayout()
         head.addWidget(plain_label(titled(account.side), colour, 1.1, bold=True, wrap=True), 1)
@@ -38,7 +37,7 @@ class _SideBox(QFrame):
         if account.fates:
             column.addWidget(plain_label(_fates(account), theme.MUTED, wrap=True))
         column.addSpacing(6)
-        column.addWidget(plain_label(account.luck.verdict, _TONES[account.luck.tone], bold=True))
+        column.addWidget(plain_label(account.luck.verdict, theme.tone_colour(account.luck.tone), bold=True))
         if account.luck.rolls:
             column.addWidget(plain_label(account.luck.account, theme.MUTED, wrap=True))
 

@@ -41,7 +41,7 @@ class _Entry(QStyledItemDelegate):
             painter.setBrush(QColor(theme.CHOSEN) if chosen else theme.tint(theme.RED, 0.1))
             painter.drawRoundedRect(rect.adjusted(6, 1, -6, -1), 6, 6)
         if figure.id in controller.ready:
-            painter.setBrush(QColor("#eab71d"))
+            painter.setBrush(QColor(theme.READY))
             painter.drawRoundedRect(QRectF(rect.left() + 6, rect.top() + 8, 3.5, rect.height() - 16), 2, 2)
         inner = rect.adjusted(14, 5, -14, -5)
         top = inner.adjusted(0, 0, 0, -inner.height() // 2)

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent
 
 from outflank.core.report.cards import Row
 from outflank.gui import theme
 from outflank.gui.controller import Controller
+from outflank.gui.panels.explained import Explained
 from outflank.gui.words import tooltip
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 KEEP_THE_END = LEFT | Qt.AlignmentFlag.AlignAbsolute  # to the left, and cut short in the middle
-_TONES = {1: theme.GREEN, 0: theme.INK, -1: theme.RED}
 
 
 def styled(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
@@ -56,7 +55,7 @@ class Option(NamedTuple):
     chosen: bool
 
 
-class _Lines(QWidget):
+class _Lines(Explained):
     padding = 7
 
     def __init__(self, controller: Controller) -> None:
@@ -75,18 +74,17 @@ class _Lines(QWidget):
         self.setFixedHeight(lines * self.pitch)
         self.update()
 
-    def explanation(self, number: int) -> str:
+    def about(self, number: int) -> str:
         raise NotImplementedError
 
-    def number_at(self, point: QPoint) -> int:
-        return max(0, min(point.y(), self.height() - 1)) // self.pitch
+    def number_at(self, pixel: QPointF) -> int:
+        return max(0, min(int(pixel.y()), self.height() - 1)) // self.pitch
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return super().event(event)
-        number = self.number_at(event.pos())
-        QToolTip.showText(event.globalPos(), self.explanation(number), self, self.line(number))
-        return True
+    def explanation(self, pixel: QPointF) -> str:
+        return self.about(self.number_at(pixel))
+
+    def explained_area(self, pixel: QPointF) -> QRect:
+        return self.line(self.number_at(pixel))
 
 
 class Rows(_Lines):
@@ -101,7 +99,7 @@ class Rows(_Lines):
             self.rows = rows
             self._fit(len(rows))
 
-    def explanation(self, number: int) -> str:
+    def about(self, number: int) -> str:
         row = self.rows[number]
         return tooltip(self._controller.scene.rules, row.rules, f"{row.label} {row.value}")
 
@@ -114,7 +112,12 @@ class Rows(_Lines):
                 if not inner:
                     painter.fillRect(0, rect.top(), rect.width(), 1, QColor(theme.RULED))
                 taken = put_text(
-                    painter, rect, row.value, bold if row.tone or row.heading else font, _TONES[row.tone], RIGHT
+                    painter,
+                    rect,
+                    row.value,
+                    bold if row.tone or row.heading else font,
+                    theme.tone_colour(row.tone),
+                    RIGHT,
                 )
                 room = rect.adjusted(12 * inner, 0, -taken - 8, 0)
                 put_text(painter, room, row.label, bold if row.heading else font, theme.INK if grouped else theme.MUTED)
@@ -133,12 +136,12 @@ class Options(_Lines):
             self.options = options
             self._fit(len(options) + bool(options))
 
-    def explanation(self, number: int) -> str:
+    def about(self, number: int) -> str:
         option = self.options[number - 1]
         return tooltip(self._controller.scene.rules, option.rules, f"{option.label}: {option.effect}") if number else ""
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.rect().contains(event.position().toPoint()) and (number := self.number_at(event.position().toPoint())):
+        if self.rect().contains(event.position().toPoint()) and (number := self.number_at(event.position())):
             self.picked.emit(self.options[number - 1].name)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -30,7 +30,7 @@ def test_a_flank_is_one_hover_away(sit):
     assert "Shield" not in at.rows
     # A plain hit drops it on a 6. A critical is 1d6 + 1d6 − 1 absorbed, which reaches 6 in 21 ways of 36.
     assert at.card.chart.chances[6] == Fraction(10, 20) / 6 + Fraction(1, 20) * Fraction(21, 36)
-    assert "tactics.flank" in at.card.rows.explanation(list(at.rows).index("Flank attack"))
+    assert "tactics.flank" in at.card.rows.about(list(at.rows).index("Flank attack"))
 
 
 def test_the_second_rank_is_one_hover_away(sit):
