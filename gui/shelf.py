@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
-from outflank.core.errors import BadInput
+from outflank.core.files.disk import make_folder
 from outflank.core.files.house_rules import save_rules
 from outflank.core.model.house import RuleSet
 
@@ -30,10 +30,7 @@ def rules_path(title: str) -> Path:
 
 def shelve_rules(rules: RuleSet) -> None:
     path = rules_path(rules.title)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"{path.parent}: cannot be made: {error.strerror}") from error
+    make_folder(path.parent)
     save_rules(rules, path)
 
 

@@ -1,15 +1,30 @@
 """Reading and writing whole files, with errors that a referee can act on."""
 
 import codecs
+import errno
+import glob
 import os
 import re
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from outflank.core.errors import BadInput
 
 LARGEST_FILE = 64 * 1024 * 1024
+STALE_DRAFT = 3600  # seconds, after which a draft can only be what a killed program left
+
+_CAUSES: dict[int | None, str] = {
+    errno.ENOSPC: "the disk is full",
+    errno.EDQUOT: "your share of the disk is full",
+    errno.EROFS: "the disk is read-only",
+    errno.EACCES: "the folder is read-only, or another program has the file open",
+    errno.EPERM: "the folder is read-only, or the file is locked",
+    errno.ENOENT: "the folder is not there",
+}
 
 
 @contextmanager
@@ -52,18 +67,74 @@ def decoded(data: bytes) -> str:
     raise BadInput("is not a text file")
 
 
+def unwritable(path: Path, error: OSError) -> BadInput:
+    cause = _CAUSES.get(error.errno) or (error.strerror or str(error)).lower()
+    return BadInput(f"{path}: cannot be written: {cause}")
+
+
+def flush(file: BinaryIO) -> None:
+    """Return only when a power cut can no longer lose what was written."""
+    file.flush()
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There a plain fsync stops at the drive's own cache. Network disks refuse the full one.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+    os.fsync(file.fileno())
+
+
+def _flush_folder(folder: Path) -> None:
+    # Windows and some network disks cannot do it.
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    # On Windows a virus scanner or an indexer often holds a file open for a moment.
+    for wait in (0.02, 0.1, 0.4) if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(wait)
+    draft.replace(target)
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     """All or nothing: the old file stays until the new one is wholly on disk."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    stem = f".{target.name[:40]}."
+    draft = target.parent / f"{stem}{os.urandom(4).hex()}.part"
     try:
+        if target.exists() and not target.is_file():
+            raise BadInput(f"{path}: cannot be written: it is a folder or a device")
+        if target.exists() and not target.stat().st_mode & 0o222:
+            raise BadInput(f"{path}: cannot be written: the file is read-only")
         try:
-            with draft.open("wb") as file:
+            with draft.open("xb") as file:
                 file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
+                flush(file)
+            with suppress(OSError):
+                draft.chmod(target.stat().st_mode)
+            _replace(draft, target)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
     except OSError as error:
-        raise BadInput(f"{path}: cannot be written: {(error.strerror or str(error)).lower()}") from error
+        raise unwritable(path, error) from error
+    _flush_folder(target.parent)
+    with suppress(OSError):
+        for stray in target.parent.glob(f"{glob.escape(stem)}{'[0-9a-f]' * 8}.part"):
+            if time.time() - stray.stat().st_mtime > STALE_DRAFT:
+                stray.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(folder, error) from error

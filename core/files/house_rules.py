@@ -5,10 +5,11 @@ from pathlib import Path
 
 from outflank.core.errors import BadInput
 from outflank.core.files import rule_keys
-from outflank.core.files.disk import decoded, named, read_bytes, write_bytes
+from outflank.core.files.disk import decoded, named, read_bytes
 from outflank.core.files.encounter import check_format
 from outflank.core.files.fields import LONGEST_TEXT, Fields, read_toml
 from outflank.core.files.figure_keys import LONGEST_NAME
+from outflank.core.files.keeping.store import Kept
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.files.toml_text import toml_text
 from outflank.core.model.house import RuleSet, Spell
@@ -24,13 +25,16 @@ def _rules(fields: Fields) -> RuleSet:
     return rule_keys.read_rules(fields)
 
 
+def kept_rules(path: Path) -> Kept[RuleSet]:
+    return Kept(path, lambda data: read_toml(decoded(data), _rules))
+
+
 def open_rules(path: Path) -> RuleSet:
-    with named(path):
-        return read_toml(decoded(read_bytes(path)), _rules)
+    return kept_rules(path).open()
 
 
 def save_rules(rules: RuleSet, path: Path) -> None:
-    write_bytes(path, toml_text({"format": FORMAT, **rule_keys.rule_keys(rules)}).encode())
+    kept_rules(path).save(toml_text({"format": FORMAT, **rule_keys.rule_keys(rules)}).encode(), anyway=True)
 
 
 def open_spells(path: Path) -> tuple[Spell, ...]:

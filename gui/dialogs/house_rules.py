@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.errors import BadInput
-from outflank.core.files.house_rules import open_rules, open_spells, save_rules
+from outflank.core.files.house_rules import kept_rules, open_spells, save_rules
 from outflank.core.files.table_keys import TABLES
 from outflank.core.model.dice import D6
 from outflank.core.model.gear import ArmorKind, WeaponKind
@@ -30,6 +30,7 @@ from outflank.gui.dialogs.form import Editor
 from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
 from outflank.gui.documents import ask_to_open, ask_to_save
+from outflank.gui.keeping.offers import open_kept
 from outflank.gui.words import confirmed, plain_label, tooltip
 
 # For each table: a line of advice, and the row that a new one starts as.
@@ -184,8 +185,9 @@ class HouseRulesEditor(Editor):
             self.saved.setText("Exported.")
 
     def _import(self) -> None:
-        if path := ask_to_open(self, "Import house rules", "House rules (*.toml)"):
-            self._show(open_rules(path))
+        path = ask_to_open(self, "Import house rules", "House rules (*.toml)")
+        if path and (rules := open_kept(self, kept_rules(path))):
+            self._show(rules)
 
     def _load_spells(self) -> None:
         if path := ask_to_open(self, "Load a spell list", "Spell lists (*.txt *.md *.toml)"):

@@ -91,7 +91,7 @@ def test_a_save_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkey
     path = tmp_path / "fight.outflank"
     path.write_bytes(b"old")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(BadInput, match="outflank: cannot be written: no space left"):
+    with pytest.raises(BadInput, match="outflank: cannot be written: the disk is full"):
         save_game(played(), path)
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 

@@ -1,1 +1,1 @@
-"""Autosaves, generations and locks."""
+"""Keeping files safe: earlier copies, and the autosave."""

@@ -1,0 +1,1 @@
+"""Seeing that nothing is lost: earlier copies, the autosave and unexpected errors."""
