@@ -67,6 +67,9 @@ class Documents(QObject):
         answer = box.exec()
         return self.save() if answer == button.Save else answer == button.Discard
 
+    def may_close(self) -> bool:
+        return self.may_discard()
+
     def begin(self, game: Game, path: Path | None = None) -> None:
         self.path, self._kept = path, _ends(game)
         self._controller.load(game)
