@@ -59,4 +59,4 @@ class Editors:
     def print_summary(self) -> None:
         from outflank.gui.sheets.preview import PrintDialog
 
-        self._show(PrintDialog(self._window, self._controller.battle))
+        self._show(PrintDialog(self._window))

@@ -127,9 +127,7 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
         return
     fill, edge, text = theme.side_colour(look.side), theme.WHITE, theme.WHITE
     if paper:
-        fill, edge, text = (
-            ("#ffffff", "#000000", "#000000") if look.side % 2 == 0 else ("#333333", "#000000", "#ffffff")
-        )
+        fill, edge, text = ("#ffffff", "#d0d0d0")[look.side % 2], "#000000", "#000000"
     radius = RADIUS + (look.size - 1) * 0.45
     painter.save()
     painter.setOpacity(0.5 if look.faded and not paper else 1)
