@@ -1,5 +1,8 @@
 """Plain text at any size in the painter's own units, measured the same on screen and on paper."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Literal
 
@@ -8,15 +11,32 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, Q
 
 _EM = 64
 Anchor = Literal["left", "centre", "right"]
+_family = ContextVar("family", default="")
+
+
+@contextmanager
+def set_in(family: str) -> Iterator[None]:
+    """For a while, letter in another family than the window's."""
+    before = _family.set(family)
+    try:
+        yield
+    finally:
+        _family.reset(before)
 
 
 @cache
-def _face(bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont()
-    font.setPixelSize(_EM)
+def font_of(family: str, pixels: int, bold: bool = False, italic: bool = False) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(family) if family else QFont()
+    font.setPixelSize(pixels)
     font.setBold(bold)
+    font.setItalic(italic)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # in a PDF, a search for "fire" would miss its ligature
     return font, QFontMetricsF(font)
+
+
+def _face(bold: bool) -> tuple[QFont, QFontMetricsF]:
+    return font_of(_family.get(), _EM, bold)
 
 
 def width(text: str, size: float, bold: bool = False) -> float:

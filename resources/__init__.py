@@ -1,4 +1,4 @@
-"""Presets, tables and scenarios, as TOML."""
+"""Presets, tables and scenarios, as TOML, and the fonts for paper."""
 
 from pathlib import Path
 
