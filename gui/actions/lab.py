@@ -1,5 +1,7 @@
 """The Lab menu."""
 
-from outflank.gui.actions.command import Menu
+from outflank.gui.actions.command import Command, Menu
 
-MENU: Menu = []
+MENU: Menu = [
+    Command("lab", "&Lab", "Ctrl+L", lambda w: w.lab.toggle(), "flask-outline", "How deadly is this encounter?", False),
+]

@@ -12,3 +12,9 @@ class LabDesk(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
+
+    def toggle(self) -> None:
+        pass
+
+    def verdict(self) -> None:
+        return None
