@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu
@@ -12,6 +12,7 @@ from outflank.core.model.dice import seeded_die
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, CTRL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 def seed_rolling(*dice):
@@ -64,10 +65,65 @@ def will_name(path):
     when_asked(name)
 
 
+class Tally(QObject):
+    """Counts the input events that reach any window, as actions.
+
+    A click, a drag, a turn of the wheel or a key is one. So is a number or a word typed into a field, with its Enter.
+    """
+
+    def __init__(self, parent):
+        super().__init__(parent)
+        self.actions = 0
+        self._down = set()  # an event is seen again by each widget that it passes through
+        self._typing = False
+        self._wheel = None
+        QApplication.instance().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        kind = event.type()
+        if kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
+            self._press("mouse")
+        elif kind == QEvent.Type.MouseButtonRelease:
+            self._down.discard("mouse")
+        elif kind == QEvent.Type.Wheel and "mouse" not in self._down:
+            self.actions += event is not self._wheel
+            self._wheel, self._typing = event, False
+        elif kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+            self._key(event)
+        elif kind == QEvent.Type.KeyRelease:
+            self._down.discard(event.key())
+        return False
+
+    def _press(self, what, goes_on=False, typing=False):
+        if what not in self._down:
+            self._down.add(what)
+            self.actions += not goes_on
+            self._typing = typing
+
+    def _key(self, event):
+        key, text = event.key(), event.text()
+        if key not in (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta):
+            field = QApplication.focusWidget()
+            in_field = field is not None and field.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+            letter = text.isdigit() or (in_field and text != "" and text.isprintable())
+            ends = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            self._press(key, self._typing and in_field and (letter or ends), letter)
+
+
 class Referee:
     def __init__(self, window, qtbot):
         self.window, self.board, self.controller, self._qtbot = window, window.board, window.controller, qtbot
-        self.actions = 0  # clicks, drags, keys and typed numbers
+        self._tally = None
+
+    @property
+    def actions(self):
+        """Since it was set to 0, which starts the count."""
+        return self._tally.actions
+
+    @actions.setter
+    def actions(self, number):
+        self._tally = self._tally or Tally(self.window)
+        self._tally.actions = number
 
     def __getitem__(self, name):
         return next(figure for figure in self.battle.figures if figure.name == name)
@@ -134,7 +190,6 @@ class Referee:
         self._move(self.pixel(where))
 
     def click(self, where, which=LEFT):
-        self.actions += 1
         self.point(where)
         self._mouse(QTest.mouseClick, self.pixel(where), which)
 
@@ -149,7 +204,6 @@ class Referee:
         self._move(self._held_at)
 
     def let_go(self):
-        self.actions += 1
         self._mouse(QTest.mouseRelease, self._held_at)
 
     def drag(self, start, end):
@@ -170,21 +224,17 @@ class Referee:
                 self.window.activateWindow()
 
     def key(self, key, modifier=PLAIN):
-        self.actions += 1
         self._come_back()
         QTest.keyClick(self.window.windowHandle(), getattr(Qt.Key, f"Key_{key}"), modifier)
 
     def type(self, number):
-        before = self.actions
         for key in (*str(number), "Return"):
             self.key(key)
-        self.actions = before + 1
 
     def leave_the_board(self):
         QTest.mouseMove(self.window.windowHandle(), QPoint(self.window.width() - 3, self.window.height() - 3))
 
     def press(self, text):
-        self.actions += 1
         self.leave_the_board()
         self.rest()
         click(button(self.window.centralWidget(), text))
@@ -197,8 +247,9 @@ class Referee:
 
     def pick(self, text, *path):
         """An entry of the menu under a button."""
-        menu = button(self.window.centralWidget(), text).menu()
-        menu.popup(QPoint(50, 50))
+        opener = button(self.window.centralWidget(), text)
+        menu = opener.menu()
+        click(opener)
         self.pick_from(menu, *path)
         QApplication.processEvents()
         if isinstance(QApplication.activeWindow(), QMenu):  # off screen, a closed menu keeps the keys
