@@ -183,32 +183,32 @@ class Referee:
     def _move(self, pixel):
         QTest.mouseMove(self.window.windowHandle(), self.board.mapTo(self.window, pixel))
 
-    def _mouse(self, deed, pixel, which=LEFT):
-        deed(self.window.windowHandle(), which, PLAIN, self.board.mapTo(self.window, pixel))
+    def _mouse(self, deed, pixel, which=LEFT, modifier=PLAIN):
+        deed(self.window.windowHandle(), which, modifier, self.board.mapTo(self.window, pixel))
 
     def point(self, where):
         self._move(self.pixel(where))
 
-    def click(self, where, which=LEFT):
+    def click(self, where, which=LEFT, modifier=PLAIN):
         self.point(where)
-        self._mouse(QTest.mouseClick, self.pixel(where), which)
+        self._mouse(QTest.mouseClick, self.pixel(where), which, modifier)
 
     def double_click(self, where):
         self.point(where)
         self._mouse(QTest.mouseDClick, self.pixel(where))
 
-    def hold(self, start, end):
+    def hold(self, start, end, modifier=PLAIN):
         self.point(start)
-        self._mouse(QTest.mousePress, self.pixel(start))
+        self._mouse(QTest.mousePress, self.pixel(start), LEFT, modifier)
         self._held_at = self.pixel(end)
         self._move(self._held_at)
 
-    def let_go(self):
-        self._mouse(QTest.mouseRelease, self._held_at)
+    def let_go(self, modifier=PLAIN):
+        self._mouse(QTest.mouseRelease, self._held_at, LEFT, modifier)
 
-    def drag(self, start, end):
-        self.hold(start, end)
-        self.let_go()
+    def drag(self, start, end, modifier=PLAIN):
+        self.hold(start, end, modifier)
+        self.let_go(modifier)
 
     def wheel(self, where, notches):
         at = QPointF(self.pixel(where))
@@ -230,6 +230,9 @@ class Referee:
     def type(self, number):
         for key in (*str(number), "Return"):
             self.key(key)
+
+    def write(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
 
     def leave_the_board(self):
         QTest.mouseMove(self.window.windowHandle(), QPoint(self.window.width() - 3, self.window.height() - 3))

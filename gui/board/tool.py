@@ -27,6 +27,14 @@ class Tool:
     def key(self, event: QKeyEvent) -> bool:
         return False
 
+    def turn(self, eighths: int) -> bool:
+        """Q and E."""
+        return False
+
+    def go_ahead(self) -> bool:
+        """Enter."""
+        return False
+
     def step_back(self) -> bool:
         """Esc."""
         return False

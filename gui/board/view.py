@@ -105,6 +105,13 @@ class Board(QWidget):
             self.update()
         return used
 
+    def turn(self, eighths: int) -> None:
+        if not self._used(lambda tool: tool.turn(eighths)):
+            self.pointer.turn(eighths)
+
+    def go_ahead(self) -> bool:
+        return self._used(lambda tool: tool.go_ahead())
+
     def step_back(self) -> None:
         self.animation.skip()
         if self._used(lambda tool: tool.step_back()):
