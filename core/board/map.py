@@ -1,15 +1,24 @@
 """A map as the referee describes it."""
 
-from typing import Annotated
+from math import hypot
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from outflank.core.board.squares import Square
+from outflank.core.errors import BadInput
 
 LARGEST_MAP = 300
+MOST_WALLS = 20_000
+MOST_AREAS = 5_000  # of each kind, and as many doors, lights and labels
+LONGEST_WALLS = 200_000  # squares, of walls and edges of rock together
+MOST_COVERED = 1_000_000  # squares, of all areas together
+LONGEST_LABEL, LONGEST_NOTE = 60, 2_000  # letters
+BRIGHTEST = 120  # feet
 
 Wall = tuple[float, float, float, float]  # x1, y1, x2, y2, in grid corners
 Area = tuple[int, int, int, int]  # x, y, width, height
+Way = Literal["N", "E", "S", "W"]
 Side = Annotated[int, Meta(ge=1, le=LARGEST_MAP)]
 
 
@@ -30,6 +39,13 @@ class Cover(Struct, frozen=True):
     penalty: int
 
 
+class Stairs(Struct, frozen=True):
+    """Only drawn: heights and exits are what the rules see."""
+
+    area: Area
+    down: Way
+
+
 class Light(Struct, frozen=True):
     at: Square
     feet: int = 30
@@ -39,6 +55,7 @@ class Label(Struct, frozen=True, omit_defaults=True):
     at: Square
     text: str
     secret: bool = False  # for the referee's eyes alone
+    note: str = ""  # the room's key, which the referee sees by pointing at it
 
 
 class Backdrop(Struct, frozen=True):
@@ -60,6 +77,7 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     exits: tuple[Area, ...] = ()
     heights: tuple[Height, ...] = ()
     cover: tuple[Cover, ...] = ()
+    stairs: tuple[Stairs, ...] = ()
     lights: tuple[Light, ...] = ()
     labels: tuple[Label, ...] = ()
     backdrop: Backdrop | None = None
@@ -74,3 +92,20 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
             for y in range(max(top, 0), min(top + height, self.height))
             for x in range(max(left, 0), min(left + width, self.width))
         ]
+
+
+def within_limits(plan: Map) -> Map:
+    """The map itself, unless it holds so much that compiling it would seem to hang."""
+    for name in ("walls", "doors", "rock", "rough", "exits", "heights", "cover", "stairs", "lights", "labels"):
+        count, most = len(getattr(plan, name)), MOST_WALLS if name == "walls" else MOST_AREAS
+        if count > most:
+            raise BadInput(f'the map has {count:,} entries under "{name}", past the limit of {most:,}')
+    lines = (*plan.walls, *(door.wall for door in plan.doors))
+    length = sum(hypot(x2 - x1, y2 - y1) for x1, y1, x2, y2 in lines) + sum(2 * (w + h) for _, _, w, h in plan.rock)
+    if length > LONGEST_WALLS:
+        raise BadInput(f"the map’s walls are past the limit of {LONGEST_WALLS:,} squares in length")
+    marked: tuple[Height | Cover | Stairs, ...] = (*plan.heights, *plan.cover, *plan.stairs)
+    areas = (*plan.rock, *plan.rough, *plan.exits, *(each.area for each in marked))
+    if sum(across * down for _, _, across, down in areas) > MOST_COVERED:
+        raise BadInput(f"the map’s areas are past the limit of {MOST_COVERED:,} squares in all")
+    return plan

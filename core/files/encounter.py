@@ -6,15 +6,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files import rule_keys
 from outflank.core.files.fields import Fields, read_toml, text, whole
 from outflank.core.files.figure_keys import figure_keys, read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, spelt_as
 from outflank.core.files.map_keys import map_keys, read_map
+from outflank.core.files.picture_keys import picture_text, read_pictures, shown
 from outflank.core.files.toml_text import toml_text
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import Battle, Picture
 from outflank.core.model.figure import Figure
+from outflank.core.play.pictures import with_pictures
 from outflank.core.play.references import guard_fault
 from outflank.core.play.setup import MOST_FIGURES, misplaced
 from outflank.core.rules.rulesets import scene_of
@@ -41,6 +44,14 @@ def _figure_fields(table: Any, number: int) -> Fields:
     return Fields(table, place, "figure", number)
 
 
+def _map(fields: Fields, pictures: dict[str, Picture]) -> Map:
+    plan = read_map(fields)
+    if plan.backdrop is None:
+        return plan
+    with fields.at("backdrop"):
+        return replace(plan, backdrop=replace(plan.backdrop, picture=shown(plan.backdrop.picture, pictures)))
+
+
 def _with_ward(battle: Battle, figure: Figure, table: Fields) -> Figure:
     if isinstance(figure.guards, str):
         with table.at("guards"):
@@ -63,9 +74,10 @@ def _with_goals(battle: Battle, fields: Fields) -> Battle:
 
 def _battle(fields: Fields, seed: int) -> Battle:
     fields.get("format", lambda value: check_format(value, FORMAT))
-    fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "goal", "figure")
+    fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "goal", "figure", "pictures")
     rules = rule_keys.read_rules(fields)
-    plan = fields.need("map", lambda table: read_map(Fields(table, "[map]", "map")))
+    pictures = fields.get("pictures", read_pictures) or {}
+    plan = fields.need("map", lambda table: _map(Fields(table, "[map]", "map"), pictures))
     title = " ".join((fields.get("title", text) or "").split()) or UNTITLED
     numbers = count()
     tables = fields.each("figure", lambda table: _figure_fields(table, next(numbers)), MOST_FIGURES)
@@ -78,6 +90,9 @@ def _battle(fields: Fields, seed: int) -> Battle:
         if figure.name.lower() in names:
             raise table.misfit("name", f'there is already a figure named "{figure.name}"')
         names.add(figure.name.lower())
+        if figure.portrait:
+            with table.at("portrait"):
+                figure = replace(figure, portrait=shown(figure.portrait, pictures))
         # "Orcs" and "orcs" are one side, under its first spelling.
         figures.append(replace(figure, side=sides.setdefault(figure.side.lower(), figure.side)))
 
@@ -94,13 +109,13 @@ def _battle(fields: Fields, seed: int) -> Battle:
         if problem := misplaced(scene, figure):
             raise table.misfit("at", problem)
     figures = [_with_ward(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
-    return _with_goals(replace(battle, figures=tuple(figures)), fields)
+    return _with_goals(with_pictures(replace(battle, figures=tuple(figures)), *pictures.values()), fields)
 
 
 def encounter_text(battle: Battle) -> str:
     """The position as it stands, without its history, fires or dropped weapons."""
     words = {key: value for key, value in (("notes", battle.notes), ("hint", battle.hint)) if value}
-    return toml_text(
+    keys = toml_text(
         {
             "format": FORMAT,
             "title": battle.title,
@@ -111,3 +126,4 @@ def encounter_text(battle: Battle) -> str:
             "figure": [figure_keys(figure) for figure in battle.figures],
         }
     )
+    return keys + picture_text(with_pictures(battle).pictures)

@@ -1,16 +1,46 @@
 """A map as the keys of an encounter file, both ways."""
 
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
-from outflank.core.board.map import LARGEST_MAP, Area, Cover, Door, Height, Light, Map, Wall
+from outflank.core.board.map import (
+    BRIGHTEST,
+    LARGEST_MAP,
+    LONGEST_LABEL,
+    LONGEST_NOTE,
+    MOST_AREAS,
+    MOST_WALLS,
+    Area,
+    Backdrop,
+    Cover,
+    Door,
+    Height,
+    Label,
+    Light,
+    Map,
+    Stairs,
+    Wall,
+    Way,
+    within_limits,
+)
+from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, real, row, whole
+from outflank.core.files.fields import Fields, one_of, real, row, text, whole
 from outflank.core.files.figure_keys import square
 
-MOST_WALLS = 20_000
-MOST_AREAS = 5_000
+
+def _short(value: object, most: int) -> str:
+    words = " ".join(text(value).split())
+    if len(words) > most:
+        raise BadInput(f"the text is past the limit of {most} letters")
+    return words
+
+
+def _place(value: object) -> tuple[float, float, float, float]:
+    left, top, across, down = row(value, 4, "[x, y, width, height]")
+    most = 10 * LARGEST_MAP  # a map can be a small part of its image
+    return real(left, -most, most), real(top, -most, most), real(across, 0.001, most), real(down, 0.001, most)
 
 
 def read_area(value: object, width: int, height: int) -> Area:
@@ -42,8 +72,11 @@ def read_map(fields: Fields) -> Map:
         return entry
 
     def door(value: object) -> Door:
-        entry = table(value, "wall", "open")
-        return Door(entry.need("wall", wall), entry.flag("open"))
+        entry = table(value, "wall", "open", "locked", "secret")
+        made = Door(entry.need("wall", wall), entry.flag("open"), entry.flag("locked"), entry.flag("secret"))
+        if made.open and (made.locked or made.secret):
+            raise BadInput("an open door can be neither locked nor secret")
+        return made
 
     def raised(value: object) -> Height:
         entry = table(value, "area", "level")
@@ -53,12 +86,30 @@ def read_map(fields: Fields) -> Map:
         entry = table(value, "area", "penalty")
         return Cover(entry.need("area", area), entry.whole("penalty", 1, 4, 2))
 
+    def stairs(value: object) -> Stairs:
+        entry = table(value, "area", "down")
+        down: Any = entry.need("down", lambda way: one_of(way, "way", get_args(Way)))
+        return Stairs(entry.need("area", area), down)
+
+    def spot(value: object) -> Square:
+        x, y = square(value)
+        return whole(x, 0, width - 1), whole(y, 0, height - 1)
+
     def light(value: object) -> Light:
         entry = table(value, "at", "feet")
-        x, y = entry.need("at", square)
-        return Light((whole(x, 0, width - 1), whole(y, 0, height - 1)), entry.whole("feet", 0, 120, 30))
+        return Light(entry.need("at", spot), entry.whole("feet", 0, BRIGHTEST, 30))
 
-    return Map(
+    def label(value: object) -> Label:
+        entry = table(value, "at", "text", "secret", "note")
+        words = entry.need("text", lambda words: _short(words, LONGEST_LABEL))
+        note = entry.get("note", lambda words: _short(words, LONGEST_NOTE)) or ""
+        return Label(entry.need("at", spot), words, entry.flag("secret"), note)
+
+    def backdrop(value: object) -> Backdrop:
+        entry = table(value, "picture", "place")
+        return Backdrop(entry.need("picture", text), entry.get("place", _place) or (0, 0, width, height))
+
+    plan = Map(
         width,
         height,
         outdoors=fields.flag("outdoors"),
@@ -70,8 +121,12 @@ def read_map(fields: Fields) -> Map:
         exits=fields.each("exits", area, MOST_AREAS),
         heights=fields.each("heights", raised, MOST_AREAS),
         cover=fields.each("cover", cover, MOST_AREAS),
+        stairs=fields.each("stairs", stairs, MOST_AREAS),
         lights=fields.each("lights", light, MOST_AREAS),
+        labels=fields.each("labels", label, MOST_AREAS),
+        backdrop=fields.get("backdrop", backdrop),
     )
+    return within_limits(plan)
 
 
 def map_keys(plan: Map) -> dict[str, Any]:

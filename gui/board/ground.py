@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door
 from outflank.core.board.squares import Square
+from outflank.core.model.battle import Picture
 from outflank.core.model.dice import signed
 from outflank.gui import glyphs, theme
 from outflank.gui.board.strokes import border, hatching, pen, runs, stroke, wash
@@ -26,7 +27,16 @@ SCREEN = Inks(theme.FLOOR, theme.GRID, theme.ROCK, theme.INK, "#8d8269")
 PAPER = Inks(theme.WHITE, "#bbbbbb", theme.WHITE, "#000000", "#555555")
 
 
-def paint_ground(painter: QPainter, floor: Floor, area: QRectF, inks: Inks, dot: float) -> None:
+def paint_ground(
+    painter: QPainter,
+    floor: Floor,
+    area: QRectF,
+    inks: Inks,
+    dot: float,
+    *,
+    secrets: bool = False,
+    pictures: tuple[Picture, ...] = (),
+) -> None:
     """`dot` is the finest line worth drawing, in squares."""
     plan = floor.map
     whole = QRectF(0, 0, plan.width, plan.height)

@@ -1,1 +1,1 @@
-"""Reading the maps of other programs."""
+"""Maps from other programs."""

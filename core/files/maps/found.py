@@ -1,0 +1,45 @@
+"""What the readers of maps share: their result, and checked JSON."""
+
+from typing import Annotated, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from outflank.core.board.map import LARGEST_MAP, Map
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import Picture
+
+T = TypeVar("T")
+Number = Annotated[float, Meta(ge=-100_000, le=100_000)]
+Whole = Annotated[int, Meta(ge=-100_000, le=100_000)]
+
+
+class FoundMap(NamedTuple):
+    kind: str  # the format's name
+    map: Map
+    picture: Picture | None = None  # what the map's backdrop names
+    warnings: tuple[str, ...] = ()
+    title: str = ""
+    notes: str = ""
+
+
+class Spot(Struct, gc=False):
+    x: Number
+    y: Number
+
+
+def parsed(text: str, shape: type[T], kind: str) -> T:
+    try:
+        return msgspec.json.decode(text, type=shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"this {kind} map cannot be read: {str(error).replace('`', '').replace('$.', '')}") from error
+
+
+def check_size(width: int, height: int) -> None:
+    if max(width, height) > LARGEST_MAP:
+        raise BadInput(f"the map would be {width} by {height} squares of 5 ft, past the limit of {LARGEST_MAP} a side")
+
+
+def one_line(text: str, most: int) -> str:
+    words = " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 2 * most]).split())
+    return words if len(words) <= most else words[: most - 1] + "…"
