@@ -207,5 +207,5 @@ def test_any_slip_of_the_keyboard_is_refused_or_makes_a_battle_that_survives_exp
 
 
 def test_the_docs_name_every_key():
-    page = (DATA.parent.parent / "docs" / "files.md").read_text(encoding="utf-8")
+    page = "".join(each.read_text(encoding="utf-8") for each in (DATA.parent.parent / "docs").glob("*.md"))
     assert [key for key in KEYS if f"`{key}`" not in page and key != "grid.arcs"] == []
