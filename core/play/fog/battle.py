@@ -1,0 +1,99 @@
+"""A battle built afresh from what a side knows. Only what is named here gets through, so a new field is a secret."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from outflank.core.board.map import Map
+from outflank.core.board.squares import Square
+from outflank.core.model.battle import Battle, Dropped, Fire, Turn, Zone
+from outflank.core.model.dice import D6
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import Armor, Shield, Weapon
+
+UNSEEN_SIDE = "the unseen"
+
+
+def _plain(weapon: Weapon | None) -> Weapon | None:
+    return weapon and Weapon(weapon.kind)
+
+
+def _outward(figure: Figure, seen: Collection[int]) -> Figure:
+    """What anyone can tell by looking."""
+    return Figure(
+        id=figure.id,
+        name=figure.name,
+        side=figure.side,
+        at=figure.at,
+        facing=figure.facing,
+        size=figure.size,
+        hp=int(not figure.down),
+        max_hp=1,
+        attacks=(D6,) * bool(figure.attacks),
+        humanoid=figure.humanoid,
+        weapon=_plain(figure.weapon),
+        off_hand=_plain(figure.off_hand),
+        armor=Armor(figure.armor.kind),
+        shield=figure.shield and Shield(figure.shield.kind),
+        lantern=figure.lantern,
+        conditions=figure.conditions,
+        marks=tuple(replace(mark, count=0, until=None) for mark in figure.marks if mark.who in seen),
+        last_foe=figure.last_foe if figure.last_foe in seen else None,
+        portrait=figure.portrait,
+    )
+
+
+def _whole(figure: Figure, seen: Collection[int]) -> Figure:
+    return replace(
+        figure,
+        marks=tuple(mark for mark in figure.marks if mark.who is None or mark.who in seen),
+        last_foe=figure.last_foe if figure.last_foe in seen else None,
+        tactics="skilled",
+        guards=None,
+        notes="",
+    )
+
+
+def _turns(battle: Battle, figures: tuple[Figure, ...]) -> Iterator[Turn]:
+    ids = {figure.id for figure in figures}
+    for turn in battle.turns:
+        if any(turn.includes(figure) for figure in figures):
+            only, skips = (tuple(id for id in group if id in ids) for group in (turn.only, turn.skips))
+            yield replace(turn, only=only, skips=skips)
+
+
+def known_battle(
+    battle: Battle, side: str, plan: Map, seen: Collection[int], view: Collection[Square], numbers: bool
+) -> Battle:
+    """The side comes first, so its colour tells nothing of other sides. `numbers` keeps those of enemies in sight."""
+    present = sorted((figure for figure in battle.figures if figure.id in seen), key=lambda each: each.side != side)
+    figures = tuple((_whole if numbers or each.side == side else _outward)(each, seen) for each in present)
+    sides = {side, *(figure.side for figure in figures)}
+    open_handed = {figure.id for figure in figures if numbers or figure.side == side}
+    pictures = {plan.backdrop and plan.backdrop.picture, *(figure.portrait for figure in figures)}
+
+    def shown(squares: tuple[Square, ...]) -> tuple[Square, ...]:
+        return tuple(at for at in squares if at in view)
+
+    return Battle(
+        title=battle.title,
+        rules=battle.rules,
+        map=plan,
+        figures=figures,
+        goals=tuple(goal for goal in battle.goals if goal.side == side),
+        fires=tuple(Fire(part[0], part, fire.rounds_left) for fire in battle.fires if (part := shown(fire.squares))),
+        zones=tuple(Zone(zone.spell, part, zone.rounds_left) for zone in battle.zones if (part := shown(zone.squares))),
+        dropped=tuple(Dropped(each.at, Weapon(each.weapon.kind)) for each in battle.dropped if each.at in view),
+        pictures=tuple(picture for picture in battle.pictures if picture.name in pictures),
+        fighting=battle.fighting,
+        round=battle.round,
+        initiative=tuple(each for each in battle.initiative if each[0] in sides),
+        turns=tuple(_turns(battle, figures)),
+        pending=tuple(
+            step
+            for step in battle.pending
+            if step.figure in open_handed and all(id is None or id in seen for id in (step.target, *step.others))
+        ),
+        over=battle.over,
+        winner=battle.winner if battle.winner is None or battle.winner in sides else UNSEEN_SIDE,
+    )

@@ -1,0 +1,153 @@
+"""What one side knows at each moment of a game. It is worked out from the history, so undo takes knowledge back too."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.map import Map, Wall
+from outflank.core.board.squares import Square
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Battle, Event
+from outflank.core.play.fog import sight
+from outflank.core.play.fog.battle import known_battle
+from outflank.core.play.fog.ground import doors_seen, known_map
+from outflank.core.play.fog.log import Telling
+from outflank.core.play.game import Game, Moment
+from outflank.core.play.lines import shared
+from outflank.core.rules.rulesets import scene_of
+
+_FORGOTTEN = "fog.forgotten"  # in a battle's `noted`, once for each time
+
+
+class View(NamedTuple):
+    """All that the players may be shown of one moment."""
+
+    side: str
+    scene: Scene
+    in_view: frozenset[Square]
+    explored: frozenset[Square]  # those in view too
+    dim: frozenset[Square]  # in view but unlit: by infravision or by touch
+    numbers: bool = False  # whether enemies' numbers are true, and not blanks
+
+    @property
+    def battle(self) -> Battle:
+        return self.scene.battle
+
+    def measured(self, side: str) -> bool:
+        """Whether that side's numbers may be shown."""
+        return self.numbers or side == self.side
+
+
+class _Known(NamedTuple):
+    view: int = 0
+    explored: int = 0
+    dim: int = 0
+    doors: Mapping[Wall, bool] = {}
+    seen: frozenset[int] = frozenset()
+
+
+def party_of(battle: Battle) -> str:
+    """The side called party, or else that of the first figure with a class, or else the first."""
+    shown = [figure for figure in battle.figures if not figure.hidden]
+    first = min(shown, key=lambda figure: (figure.side.casefold() != "party", figure.monster), default=None)
+    return first.side if first else "party"
+
+
+def forgetting(battle: Battle) -> Battle:
+    """The same battle, in which the party remembers only what it now sees."""
+    return replace(battle, noted=(*battle.noted, _FORGOTTEN))
+
+
+def _starts_afresh(before: Battle, after: Battle) -> bool:
+    """Ground seen while the map was still being drawn does not count, nor what was seen before starting again."""
+    if after.round < before.round or after.noted.count(_FORGOTTEN) > before.noted.count(_FORGOTTEN):
+        return True
+    old, new = before.map, after.map
+    return old is not new and (
+        (old.width, old.height) != (new.width, new.height) or (not after.round and _build(old) != _build(new))
+    )
+
+
+def _build(plan: Map) -> object:
+    return plan.walls, plan.rock, plan.dark, [door.wall for door in plan.doors]
+
+
+class Party:
+    """With `numbers`, enemies in sight keep theirs."""
+
+    def __init__(self, game: Game, side: str | None = None, numbers: bool = False) -> None:
+        self.game, self.numbers = game, numbers
+        self.side = party_of(game.battle) if side is None else side
+        self._moments: list[Moment] = []
+        self._known: list[_Known] = []
+        self._events: dict[int, tuple[Event, ...]] = {}
+        self._view: tuple[Moment, _Known, View] | None = None
+
+    def view(self, index: int | None = None) -> View:
+        """Of a moment of the current line; by default, the one shown."""
+        index = self.game.cursor if index is None else index
+        known, moment, last = self._at(index), self.game.moments[index], self._view
+        if last and last[0] is moment and last[1] is known:
+            return last[2]
+        floor = scene_of(moment.battle).floor
+        if last and (last[0].battle.map, last[1].explored, last[1].doors) == (floor.map, known.explored, known.doors):
+            plan, explored = last[2].battle.map, last[2].explored
+        else:
+            plan, explored = known_map(floor, known.explored, known.doors), frozenset(floor.squares(known.explored))
+        in_view, dim = frozenset(floor.squares(known.view)), frozenset(floor.squares(known.dim))
+        battle = known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers)
+        self._view = moment, known, View(self.side, scene_of(battle), in_view, explored, dim, self.numbers)
+        return self._view[2]
+
+    def events(self, index: int) -> tuple[Event, ...]:
+        """That moment's lines of the log."""
+        after, moment = self._at(index), self.game.moments[index]
+        if moment.events and index not in self._events:
+            earlier = max(0, index - 1)
+            before, battles = self._known[earlier], (self._moments[earlier].battle, moment.battle)
+            plan = moment.battle.map
+
+            def shows(at: Square) -> bool:
+                return plan.holds(at) and bool(after.view >> (at[1] * plan.width + at[0]) & 1)
+
+            telling = Telling(battles, self.side, (before.seen, after.seen), shows, self.numbers)
+            self._events[index] = telling.of(moment.events)
+        return self._events.get(index, ())
+
+    def latest(self, count: int) -> list[Event]:
+        """The last few lines of the log, up to the moment shown."""
+        lines: list[Event] = []
+        for index in range(self.game.cursor, -1, -1):
+            lines[:0] = self.events(index)
+            if len(lines) >= count:
+                break
+        return lines[-count:]
+
+    def _at(self, index: int) -> _Known:
+        moments = self.game.moments
+        if index >= len(self._moments) or self._moments[index] is not moments[index]:
+            same = shared(self._moments, moments)
+            for stale in range(same, len(self._moments)):
+                self._events.pop(stale, None)
+            del self._moments[same:], self._known[same:]
+            for moment in moments[same : index + 1]:
+                self._known.append(self._after(moment))
+                self._moments.append(moment)
+        return self._known[index]
+
+    def _after(self, moment: Moment) -> _Known:
+        afresh = not self._moments or _starts_afresh(self._moments[-1].battle, moment.battle)
+        before = _Known() if afresh else self._known[-1]
+        scene = sight.without_the_hidden(scene_of(moment.battle))
+        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side))
+        for event in moment.events:
+            walker = scene.get(event.figure) if event.path else None
+            if walker and walker.side == self.side:
+                for at in event.path[1:-1]:
+                    passing = replace(walker, at=at)
+                    glimpsed |= sight.in_view(scene.with_figure(passing), [passing])
+        dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
+        doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
+        after = _Known(view, before.explored | glimpsed, dim, doors, seen)
+        return before if after == before else after
