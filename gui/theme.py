@@ -134,6 +134,7 @@ QComboBox {{ combobox-popup: 0; }}
 QToolButton {{ border: none; border-radius: 6px; padding: 4px 6px; }}
 QToolButton:hover {{ background: {HOVER}; }}
 QToolButton:checked {{ background: {CHOSEN}; }}
+#palette QToolButton:checked {{ border: 1px solid {BLUE}; }}
 #hints QToolButton:hover {{ background: {SUNK}; }}
 #hints QToolButton:checked {{ background: {BUTTON}; }}
 #modes {{ background: {HOVER}; border-radius: 8px; }}

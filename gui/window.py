@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from outflank.core.play.game import Game
 from outflank.gui import glyphs, layout, lighting, theme
@@ -18,7 +18,7 @@ from outflank.gui.imports.desk import ImportsDesk
 from outflank.gui.lab.desk import LabDesk
 from outflank.gui.mapping.desk import MappingDesk
 from outflank.gui.muster.desk import MusterDesk
-from outflank.gui.panels.bars import HintBar, TopBar
+from outflank.gui.panels.bars import HintBar, RosterBar, TopBar
 from outflank.gui.panels.cards import Cards
 from outflank.gui.panels.log import Log
 from outflank.gui.panels.menus import figure_menu
@@ -106,7 +106,7 @@ class Window(QMainWindow):
         self.timeline = Timeline(controller, self.replay, self.board.animation)
         self.solo = Solo(self)
         self._over_board, self._under_board = QVBoxLayout(), QVBoxLayout()
-        self._side = QStackedWidget()
+        self._side, self._lent = QStackedWidget(), 0
         self._side.addWidget(self.cards)
         table = _stacked(self.hints, self._over_board, self.board, stretching=self.board)
         # The strip and the prompt take their room from the log, so that the board never jumps.
@@ -115,7 +115,8 @@ class Window(QMainWindow):
         )
         below.setMinimumHeight(200)
         middle = _split(Qt.Orientation.Vertical, {table: 570, below: 240})
-        across = _split(Qt.Orientation.Horizontal, {self.roster: 236, middle: 880, self._side: 336})
+        left = _stacked(self.roster, RosterBar(self.commands), stretching=self.roster)
+        across = _split(Qt.Orientation.Horizontal, {left: 236, middle: 880, self._side: 336})
         self.splitters = {"across": across, "down": middle}
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
@@ -150,11 +151,23 @@ class Window(QMainWindow):
     def put_under_board(self, bar: QWidget) -> None:
         self._under_board.addWidget(bar)
 
-    def put_beside_board(self, panel: QWidget | None) -> None:
-        """Show a panel in the place of the cards. None brings them back."""
+    def put_beside_board(self, panel: QWidget | None, width: int = 0) -> None:
+        """Show a panel in the place of the cards, at least so wide. None brings them back."""
         if panel and self._side.indexOf(panel) < 0:
             self._side.addWidget(panel)
         self._side.setCurrentWidget(panel or self.cards)
+        # A stack is as wide as its widest page needs, unless the others are ignored.
+        for page in filter(None, map(self._side.widget, range(self._side.count()))):
+            policy = QSizePolicy.Policy.Preferred if page is (panel or self.cards) else QSizePolicy.Policy.Ignored
+            page.setSizePolicy(policy, policy)
+        self._lend(width)
+
+    def _lend(self, width: int) -> None:
+        """Widen the side panel at the board's cost, having first taken back what was lent before."""
+        across = self.splitters["across"]
+        roster, middle, side = across.sizes()
+        lent, self._lent = self._lent, max(0, width - (side - self._lent))
+        across.setSizes([roster, middle + lent - self._lent, side - lent + self._lent])
 
     def _after_change(self) -> None:
         game, battle, commands = self.controller.game, self.controller.battle, self.commands
@@ -256,7 +269,8 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.documents.may_discard())
+        event.setAccepted(self.documents.may_close())
         if event.isAccepted():
+            self._lend(0)
             layout.remember(self)
             self.closed.emit()

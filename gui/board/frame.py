@@ -192,7 +192,9 @@ class Frame:
         lit = scene.remembered(lit_squares) if plan.dark else None
 
         def ground(painter: QPainter, area: QRectF) -> None:
-            paint_ground(painter, scene.floor, area, SCREEN, 1 / camera.scale)
+            paint_ground(
+                painter, scene.floor, area, SCREEN, 1 / camera.scale, secrets=True, pictures=scene.battle.pictures
+            )
             if lit is not None:
                 box = area.toAlignedRect()
                 squares = plan.squares((box.x(), box.y(), box.width(), box.height()))

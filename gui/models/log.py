@@ -25,6 +25,7 @@ _COLOURS = {
     "result": theme.GREEN,
     "edit": theme.MUTED,
     "reason": theme.MUTED,
+    "note": theme.VIOLET,
 }
 
 
@@ -80,7 +81,7 @@ class LogModel(QAbstractListModel):
             return QColor(theme.now(_COLOURS.get(event.kind, theme.INK)) if index.row() < self.past else theme.UNPLAYED)
         if role == Qt.ItemDataRole.BackgroundRole and index.row() in self._present:
             return QColor(theme.CHOSEN)
-        if role == Qt.ItemDataRole.FontRole and event.kind == "reason":
+        if role == Qt.ItemDataRole.FontRole and event.kind in ("reason", "note"):
             font = QFont()
             font.setItalic(True)
             return font

@@ -14,6 +14,7 @@ from outflank.gui.words import colour_label, plain_label, tooltip
 
 ROOM_FOR_STEPS, ROOMY = 1360, 1540  # pixels
 REFUSAL_SHOWN = 6000  # ms
+WORDED = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _DEEDS = {
     "move": "Drag a ringed figure",
     "missile": "Ringed figures may shoot or throw",
@@ -61,7 +62,8 @@ class TopBar(QFrame):
         self._steps_row.setSpacing(2)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 5, 10, 6)
-        for widget in (modes, rules, _tool(actions["undo"]), _tool(actions["redo"])):
+        lab = _tool(actions["lab"], WORDED)
+        for widget in (modes, lab, rules, _tool(actions["undo"]), _tool(actions["redo"])):
             row.addWidget(widget)
         row.addStretch(1)
         row.addWidget(self.round)
@@ -199,7 +201,25 @@ class HintBar(QFrame):
         row.setContentsMargins(14, 4, 8, 0)
         row.setSpacing(1)
         row.addWidget(self.hint, 1)
+        if "draw" in actions:
+            row.addWidget(_tool(actions["draw"], WORDED))
+            row.addSpacing(GAP)
         for name in OVERLAYS:
             row.addWidget(_tool(actions[name]))
         row.addSpacing(GAP)
-        row.addWidget(_tool(actions["fit"]))
+        for name in filter(actions.__contains__, ("ruler", "fit")):
+            row.addWidget(_tool(actions[name]))
+
+
+class RosterBar(QFrame):
+    """The ways to more figures."""
+
+    def __init__(self, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("timeline")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 5, 6, 5)
+        row.setSpacing(2)
+        for name in filter(actions.__contains__, ("bestiary", "party")):
+            row.addWidget(_tool(actions[name], WORDED))
+        row.addStretch(1)

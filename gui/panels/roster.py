@@ -1,8 +1,10 @@
 """The roster beside the board."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from outflank.core.model.figure import Figure
 from outflank.core.play.survey import defence_text
@@ -14,7 +16,7 @@ from outflank.gui.panels.rows import LEFT, RIGHT, put_text, styled
 
 
 class _Entry(QStyledItemDelegate):
-    def __init__(self, controller: Controller, parent: QListView) -> None:
+    def __init__(self, controller: Controller, parent: "Roster") -> None:
         super().__init__(parent)
         self._controller, self._view = controller, parent
 
@@ -35,7 +37,7 @@ class _Entry(QStyledItemDelegate):
 
     def _paint_figure(self, painter: QPainter, rect: QRect, figure: Figure, font: QFont) -> None:
         controller, scene = self._controller, self._controller.game.scene
-        chosen = figure.id == controller.selected
+        chosen = figure.id == controller.selected or figure.id in self._view.several
         painter.setPen(Qt.PenStyle.NoPen)
         if chosen or figure.id == controller.target:
             painter.setBrush(QColor(theme.CHOSEN) if chosen else theme.tint(theme.RED, 0.1))
@@ -81,12 +83,14 @@ class _Entry(QStyledItemDelegate):
 
 class Roster(QListView):
     picked = Signal(int)
+    toggled = Signal(int)  # picked with Shift or Ctrl held
     opened = Signal(int)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
         self._marked: object = None
+        self.several: Collection[int] = ()  # painted as chosen, beside the selected figure
         self.figures = RosterModel(controller)
         self.setObjectName("roster")
         self.setAccessibleName("Roster")
@@ -100,13 +104,19 @@ class Roster(QListView):
         self.setMinimumWidth(170)
         self.entered.connect(lambda index: controller.hover(self.id_at(index)))
         self.viewportEntered.connect(lambda: controller.hover(None))
-        self.clicked.connect(lambda index: self._tell(self.picked, index))
+        self.clicked.connect(self._clicked)
         self.doubleClicked.connect(lambda index: self._tell(self.opened, index))
         controller.looked.connect(self._follow)
 
     def id_at(self, index: QModelIndex) -> int | None:
         row = index.data(Qt.ItemDataRole.UserRole)
         return row if isinstance(row, int) else None
+
+    def _clicked(self, index: QModelIndex) -> None:
+        held = QApplication.keyboardModifiers() & (
+            Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        )
+        self._tell(self.toggled if held else self.picked, index)
 
     def _tell(self, signal: SignalInstance, index: QModelIndex) -> None:
         if (id := self.id_at(index)) is not None:

@@ -1,15 +1,14 @@
 """The choice of rule set: the presets, the referee's saved ones, and the way to the editor."""
 
-from typing import Any
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox
 
-from outflank.core.files.house_rules import open_rules
+from outflank.core.files.house_rules import kept_rules
 from outflank.core.model.house import RuleSet
 from outflank.core.play.setup import with_rules
 from outflank.core.rules import rulesets
 from outflank.gui.controller import Controller
+from outflank.gui.keeping.offers import open_kept
 from outflank.gui.shelf import rules_path, saved_rules
 
 
@@ -51,16 +50,16 @@ class RulesBox(QComboBox):
 
     def _chosen(self, index: int) -> None:
         controller, (kind, which) = self._controller, self.itemData(index)
-        if kind in ("preset", "file"):
-            label = f"The rules are now {self.itemText(index)}"
-            controller.edit(label, lambda scene: with_rules(scene.battle, self._rules(kind, which)))
+        label = f"The rules are now {self.itemText(index)}"
+        if kind == "preset":
+            controller.edit(label, lambda scene: with_rules(scene.battle, self._preset(which)))
+        elif kind == "file" and (rules := open_kept(self, kept_rules(which))):
+            controller.edit(label, lambda scene: with_rules(scene.battle, rules))
         self.refill()
         if kind == "editor":
             self.editor_wanted.emit()
 
-    def _rules(self, kind: str, which: Any) -> RuleSet:
+    def _preset(self, which: str) -> RuleSet:
         """Another preset keeps the referee's own tables and settings. Picking the same one again drops them."""
         now = self._controller.battle.rules
-        if kind == "file":
-            return open_rules(which)
         return rulesets.preset(which) if which == now.preset else rulesets.switched(now, which)
