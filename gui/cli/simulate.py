@@ -1,1 +1,121 @@
-"""`outflank simulate`."""
+"""`outflank simulate` and `outflank studies`. The lab is imported on use, so that other commands start no slower."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from msgspec.structs import replace
+from rich.console import Console
+from rich.table import Table
+
+from outflank.core.errors import BadInput
+from outflank.core.files.disk import named
+from outflank.core.files.opening import open_game
+from outflank.core.model.battle import Battle
+from outflank.core.play.game import new_seed
+from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial, Variant, party_of, start_of
+from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
+from outflank.core.report.findings import Findings, reading
+from outflank.core.report.lab_odds import odds_findings
+from outflank.gui.cli.common import AsJson, File, app, plain_errors, terminal
+
+if TYPE_CHECKING:
+    from outflank.core.play.lab.workers import Workers
+
+Fights = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many fights.")]
+Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes; one a core if left out.")]
+
+
+@contextmanager
+def _hired(jobs: int | None) -> Iterator["Workers"]:
+    from outflank.core.play.lab.workers import Workers
+
+    with closing(Workers(jobs)) as workers:
+        yield workers
+
+
+def _run(workers: "Workers", trial: Trial, what: str) -> None:
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(what, total=trial.fights)
+        workers.run(trial, lambda: bar.update(task, completed=trial.done))
+    if trial.fault:
+        typer.echo(f"outflank: {trial.fault}", err=True)
+        raise typer.Exit(1)
+
+
+def _ordered(battle: Battle, order: str) -> Battle:
+    side, equals, name = order.rpartition("=")
+    if not equals:
+        raise BadInput(f'--tactics takes SIDE=NAME, such as "{party_of(battle)}=cautious", and not "{order[:60]}"')
+    return with_tactics(battle, members(battle, side.strip()), name.strip().lower())
+
+
+def _show(findings: Findings) -> None:
+    console = terminal()
+    console.print(findings.sentence, style="bold")
+    console.print(findings.basis)
+    for chart in findings.charts:
+        if chart.form != "columns":
+            table = Table("", "", box=None, show_header=False)
+            for bar in chart.bars:
+                table.add_row(bar.label, reading(bar.estimate, chart.unit))
+            console.print(f"\n{chart.title}", style="bold")
+            console.print(table)
+
+
+@app.command()
+def simulate(
+    file: File,
+    fights: Fights = USUAL_FIGHTS,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="The same seed gives the same fights.")
+    ] = None,
+    jobs: Jobs = None,
+    rules: Annotated[str | None, typer.Option(metavar="PRESET", help="Fight it under this rule set.")] = None,
+    tactics: Annotated[
+        list[str] | None, typer.Option(metavar="SIDE=NAME", help="How a side fights; give it once for each side.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bots fight it many times, and the results are counted."""
+    with plain_errors():
+        game = open_game(file)
+        with named(file):
+            start = game.moments[start_of(game, settled=rules is not None)]
+            battle = start.battle if rules is None else under_preset(start.battle, rules.lower())
+            for order in tactics or ():
+                battle = _ordered(battle, order)
+            variant = Variant(AS_IT_STANDS, replace(start, battle=battle))
+            trial = Trial([variant], party_of(battle), fights, new_seed() if seed is None else seed)
+    with _hired(jobs) as workers:
+        _run(workers, trial, "Fighting")
+    tally = trial.tally
+    if as_json:
+        wins = {side: tally.winners[side] for side in battle.sides}
+        counts = {"fights": tally.fights, "wins": wins, "draws": tally.winners[None], "attacks": tally.attacks.total}
+        typer.echo(json.dumps({**counts, "seconds": round(trial.seconds, 6), "seed": trial.seed}))
+        return
+    _show(odds_findings(trial))
+    terminal().print(f"\nIn brackets and after ±: 95% intervals. Seed {trial.seed}, {trial.seconds:.1f} s.")
+
+
+@app.command()
+def studies(fights: Fights = 2 * USUAL_FIGHTS, jobs: Jobs = None) -> None:
+    """Run the three worked studies, and print their results as Markdown."""
+    from outflank.core.files.studies import worked_studies
+    from outflank.core.report.lab_studies import study_markdown
+
+    with _hired(jobs) as workers:
+        for study in worked_studies():
+            trials = {
+                name: Trial(each, party_of(each[0].start.battle), fights, USUAL_SEED) for name, each in study.parts
+            }
+            for trial in trials.values():
+                _run(workers, trial, study.title)
+            typer.echo(study_markdown(study.title, trials))

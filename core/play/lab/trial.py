@@ -1,0 +1,84 @@
+"""One question for the lab: some variants of an encounter, each fought on the same row of seeds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import Battle
+from outflank.core.play.formation import PARTY
+from outflank.core.play.game import Game, Moment
+from outflank.core.play.lab.outcome import Outcome
+from outflank.core.play.lab.tally import Contrast, Tally
+
+USUAL_FIGHTS, USUAL_SEED = 1000, 1
+
+
+class Variant(NamedTuple):
+    name: str
+    start: Moment
+
+
+def party_of(battle: Battle) -> str:
+    """The side whose deaths are counted, unless another is asked for."""
+    return next((side for side in battle.sides if side.lower() == PARTY), next(iter(battle.sides), PARTY))
+
+
+def set_up_of(game: Game) -> int:
+    """The index of the last moment before the first round."""
+    past = range(game.cursor, -1, -1)
+    return next((index for index in past if not (game.moments[index].battle.round or game.moments[index].pause)), 0)
+
+
+def start_of(game: Game, settled: bool = False) -> int:
+    """Where the lab takes a game up: where it stands, or at its set-up if the fight is over.
+
+    With `settled`, that is before any open question, which might make no sense in a variant.
+    """
+    index = set_up_of(game) if game.battle.over else game.cursor
+    while settled and index and game.moments[index].pause:
+        index -= 1
+    return index
+
+
+def check_start(battle: Battle) -> None:
+    able = {figure.side for figure in battle.figures if figure.able}
+    if battle.over:
+        raise BadInput("this fight is over")
+    if len(able) < 2 and not battle.fighting:
+        empty = next((f'the side "{side}" has none' for side in battle.sides if side not in able), None)
+        lack = empty or (f'only "{battle.sides[0]}" has any' if able else "there are no figures")
+        raise BadInput(f"a fight needs able figures on two sides, and {lack}")
+
+
+class Trial:
+    """Fights are counted in the order of their numbers, so a trial that is cut short is not partial to quick ones."""
+
+    def __init__(
+        self, variants: Sequence[Variant], party: str, fights: int = USUAL_FIGHTS, seed: int = USUAL_SEED
+    ) -> None:
+        for variant in variants:
+            check_start(variant.start.battle)
+        self.variants, self.party, self.seed = variants, party, seed
+        self.fights = fights  # of each variant; it can be raised, and the trial run on
+        self.tallies = [Tally() for _ in variants]
+        self.contrasts = [Contrast() for _ in variants]  # against the first
+        self.seconds = 0.0
+        self.fault = ""  # why it could not go on
+
+    @property
+    def battle(self) -> Battle:
+        return self.variants[0].start.battle
+
+    @property
+    def tally(self) -> Tally:
+        return self.tallies[0]
+
+    @property
+    def done(self) -> int:
+        return self.tally.fights
+
+    def add(self, outcomes: Sequence[Outcome]) -> None:
+        """The next fight of every variant."""
+        for outcome, tally, contrast in zip(outcomes, self.tallies, self.contrasts, strict=True):
+            tally.add(outcome)
+            contrast.add(outcomes[0], outcome)

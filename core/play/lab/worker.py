@@ -1,0 +1,71 @@
+"""What runs inside a worker process. Nothing here may import Qt."""
+
+import os
+import pickle
+import signal
+import traceback
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from threading import Thread
+from time import perf_counter
+from typing import NamedTuple
+
+from outflank.core.play.game import Moment
+from outflank.core.play.lab.outcome import Outcome, outcome_of, seed_of
+
+
+class Brief(NamedTuple):
+    starts: list[Moment]
+    party: str
+    seed: int
+
+
+class Batch(NamedTuple):
+    """Bouts are numbered through every variant's first fight, then every variant's second, and so on."""
+
+    bouts: range
+    brief: bytes | None  # pickled; None for the same as before
+
+
+class Report(NamedTuple):
+    outcomes: list[Outcome | str]  # it ends at the first fight that went wrong, with the error
+    seconds: float
+
+
+def _listen(pipe: Connection, batches: SimpleQueue[Batch]) -> None:
+    """The pipe closes however the app ends, even if it is killed. The worker then goes at once, in mid-fight."""
+    try:
+        while True:
+            batches.put(pipe.recv())
+    finally:
+        os._exit(0)
+
+
+def _fought(brief: Brief, bouts: range) -> Report:
+    began = perf_counter()
+    outcomes: list[Outcome | str] = []
+    for bout in bouts:
+        number, variant = divmod(bout, len(brief.starts))
+        seed = seed_of(brief.seed, number)
+        try:
+            outcomes.append(outcome_of(brief.starts[variant], brief.party, seed))
+        except Exception as error:
+            where = traceback.extract_tb(error.__traceback__)[-1].name
+            outcomes.append(f"fight {number + 1} (seed {seed}) went wrong in {where}: {error!r}")
+            break
+    return Report(outcomes, perf_counter() - began)
+
+
+def serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to answer
+    batches: SimpleQueue[Batch] = SimpleQueue()
+    Thread(target=_listen, args=(pipe, batches), daemon=True).start()
+    try:
+        pipe.send(None)  # ready
+        while True:
+            batch = batches.get()
+            if batch.brief:
+                brief = pickle.loads(batch.brief)
+            pipe.send(_fought(brief, batch.bouts))
+    except OSError:
+        return  # nobody is left to tell

@@ -1,0 +1,207 @@
+"""The pool of worker processes. It has no thread of its own: whoever holds it calls `work` now and then."""
+
+import os
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable
+from multiprocessing import get_context
+from multiprocessing.connection import wait
+from time import perf_counter
+from types import ModuleType
+
+from msgspec.structs import replace
+
+from outflank.core.play.game import Moment
+from outflank.core.play.lab.outcome import Outcome
+from outflank.core.play.lab.trial import Trial
+from outflank.core.play.lab.worker import Batch, Brief, Report, serve
+
+MOST_WORKERS = 60  # Windows cannot wait on more
+BATCH = 0.1  # seconds of fighting
+MOST_AHEAD = 5000  # bouts handed out past the oldest that is still awaited
+GRACE = 3  # seconds that a worker may go on with a fight that nobody wants
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _stripped(start: Moment) -> Moment:
+    return replace(start, battle=replace(start.battle, pictures=()), events=())
+
+
+class _Job:
+    """A trial while it is being worked on."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.width = trial, len(trial.variants)
+        self.brief = pickle.dumps(Brief([_stripped(each.start) for each in trial.variants], trial.party, trial.seed))
+        self.dealt = self.counted = trial.done * self.width
+        self.pace = BATCH  # seconds a bout
+        self.clock: float | None = None
+        self.dropped: float | None = None  # when
+        self._early: dict[int, Outcome | str] = {}
+        self._row: list[Outcome] = []
+
+    @property
+    def left(self) -> int:
+        return min(self.trial.fights * self.width, self.counted + MOST_AHEAD) - self.dealt
+
+    def deal(self, workers: int) -> range:
+        self.clock = self.clock or perf_counter()
+        first = self.dealt
+        self.dealt += max(1, min(int(BATCH / self.pace), self.left // (2 * workers)))
+        return range(first, self.dealt)
+
+    def take(self, bouts: range, report: Report) -> None:
+        now, trial = perf_counter(), self.trial
+        trial.seconds, self.clock = trial.seconds + now - (self.clock or now), now
+        self.pace = (self.pace + report.seconds / len(bouts)) / 2
+        self._early.update(zip(bouts, report.outcomes, strict=False))
+        while self.counted in self._early:
+            outcome = self._early.pop(self.counted)
+            if isinstance(outcome, str):
+                trial.fault = outcome
+                return
+            self.counted += 1
+            self._row.append(outcome)
+            if len(self._row) == self.width:
+                trial.add(self._row)
+                self._row = []
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=serve, args=(theirs,), name="outflank-lab", daemon=True)
+        # A spawned process first imports its parent's main module, and so whatever that imports, such as Qt.
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            self.process.start()
+        finally:
+            sys.modules["__main__"] = main
+            theirs.close()
+        self.ready = False
+        self.briefed: _Job | None = None
+        self.batches: deque[tuple[_Job, range]] = deque()
+
+    def send(self, job: _Job, bouts: range) -> None:
+        self.batches.append((job, bouts))
+        self.pipe.send(Batch(bouts, None if job is self.briefed else job.brief))
+        self.briefed = job
+
+    def hear(self) -> None:
+        while self.pipe.poll():
+            report, self.ready = self.pipe.recv(), True
+            if report:
+                job, bouts = self.batches.popleft()
+                if not job.dropped:
+                    job.take(bouts, report)
+
+    @property
+    def astray(self) -> bool:
+        return bool(self.batches) and all(
+            job.dropped and perf_counter() - job.dropped > GRACE for job, _ in self.batches
+        )
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Workers:
+    """They start when first needed and then stay, since the engine gets quicker as its caches fill."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = min(count or cores(), MOST_WORKERS)
+        self._workers: list[_Worker] = []
+        self._jobs: list[_Job] = []
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs) or any(worker.batches for worker in self._workers)
+
+    @property
+    def pids(self) -> list[int | None]:
+        return [worker.process.pid for worker in self._workers]
+
+    def has(self, trial: Trial) -> bool:
+        return any(job.trial is trial for job in self._jobs)
+
+    def start(self, trial: Trial, urgent: bool = True) -> None:
+        """Begin a trial, or go on with one."""
+        if trial.done < trial.fights and not self.has(trial):
+            trial.fault = ""
+            self._jobs.insert(0 if urgent else len(self._jobs), _Job(trial))
+            self._hire()
+
+    def stop(self, trial: Trial) -> None:
+        self._drop(lambda job: job.trial is trial)
+
+    def run(self, trial: Trial, watch: Callable[[], object] = lambda: None) -> None:
+        """Wait for a trial to end."""
+        self.start(trial)
+        while self.has(trial):
+            self.work(BATCH)
+            watch()
+
+    def work(self, patience: float = 0) -> None:
+        """Take in what has been fought, waiting up to `patience` seconds for it, and hand out more."""
+        heard = wait([worker.pipe for worker in self._workers], patience)
+        for worker in list(self._workers):
+            try:
+                if worker.pipe in heard:
+                    worker.hear()
+                self._feed(worker)
+            except (EOFError, OSError):
+                self._lose(worker)
+            else:
+                if worker.astray:
+                    self._dismiss(worker)
+        self._drop(lambda job: bool(job.trial.fault) or job.trial.done >= job.trial.fights)
+        self._hire()
+
+    def close(self) -> None:
+        self._drop(lambda _: True)
+        while self._workers:
+            self._workers.pop().end()
+
+    def _hire(self) -> None:
+        wanted = min(self.count, sum(job.trial.fights * job.width - job.counted for job in self._jobs))
+        try:
+            while len(self._workers) < wanted:
+                self._workers.append(_Worker())
+        except OSError as error:
+            if not self._workers:
+                self._fail(self._jobs, f"no worker could be started: {error}")
+            self.count = max(1, len(self._workers))
+
+    def _feed(self, worker: _Worker) -> None:
+        while worker.ready and (job := next((each for each in self._jobs if each.left > 0), None)):
+            # One short batch waits behind another, so that a worker is never idle. A long fight might wait for ages.
+            if worker.batches and (len(worker.batches) > 1 or worker.batches[0][0].pace >= BATCH):
+                return
+            worker.send(job, job.deal(len(self._workers)))
+
+    def _dismiss(self, worker: _Worker) -> None:
+        self._workers.remove(worker)
+        worker.end()
+
+    def _lose(self, worker: _Worker) -> None:
+        self._dismiss(worker)
+        # One that never got going would only be followed by another like it.
+        lost = [job for job, _ in worker.batches if not job.dropped] if worker.ready else self._jobs
+        self._fail(lost, f"a worker stopped unexpectedly (exit code {worker.process.exitcode})")
+
+    def _fail(self, jobs: list[_Job], why: str) -> None:
+        for job in jobs:
+            job.trial.fault = why
+        self._drop(lambda job: bool(job.trial.fault))
+
+    def _drop(self, unwanted: Callable[[_Job], bool]) -> None:
+        for job in filter(unwanted, self._jobs):
+            job.dropped = perf_counter()
+        self._jobs = [job for job in self._jobs if not job.dropped]
