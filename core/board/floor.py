@@ -2,16 +2,34 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import product
 
-from outflank.core.board.map import Map
-from outflank.core.board.squares import STEPS, Point, Square, centre, footprint, shifted
+from outflank.core.board.map import Map, Wall
+from outflank.core.board.squares import STEPS, Square, around, between, centre, distance, footprint, shifted
 from outflank.core.board.walls import Walls, cells_touched, meets, outline
 
-_DIRECTION = {step: facing for facing, step in enumerate(STEPS)}
+KEPT = 20_000  # answers to each kind of question
+SMALL = 2500  # squares, under which adding bits one at a time is quickest
+DIRECTION = {step: facing for facing, step in enumerate(STEPS)}
 
 
 def slide(mask: int, offset: int) -> int:
     return mask << offset if offset >= 0 else mask >> -offset
+
+
+@lru_cache(maxsize=4096)
+def _cut_by(wall: Wall) -> tuple[tuple[Square, ...], tuple[tuple[Square, int], ...]]:
+    """The squares whose centre a wall crosses, and the steps that it stops."""
+    solid, cuts = [], set()
+    # A step that meets a wall does so in one of its two squares, so these are enough.
+    for at in cells_touched(wall):
+        here = centre(at)
+        if meets(wall, here, here):
+            solid.append(at)
+        for facing, (dx, dy) in enumerate(STEPS):
+            if meets(wall, here, (here[0] + dx, here[1] + dy)):
+                cuts |= {(at, facing), (shifted(at, facing), (facing + 4) % 8)}
+    return tuple(solid), tuple(cuts)
 
 
 class Floor:
@@ -24,33 +42,35 @@ class Floor:
         self.rock = frozenset(at for area in plan.rock for at in plan.squares(area))
         self.levels = {at: height.level for height in plan.heights for at in plan.squares(height.area)}
         self.cover = {at: cover.penalty for cover in plan.cover for at in plan.squares(cover.area)}
-        self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
         self._cut: set[tuple[Square, int]] = set()
         self._solid = set(self.rock)
         self._find_cuts()
         self._by_size: dict[int, tuple[int, tuple[int, ...]]] = {}
-        self.clear = lru_cache(maxsize=20_000)(self._clear)
+        self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
+        self.joined = lru_cache(maxsize=KEPT)(self._joined)
+        self.gaps_between = lru_cache(maxsize=KEPT)(self._gaps_between)
+        self.beside = lru_cache(maxsize=KEPT // 10)(self._beside)
+        # A bit is as long as the map is large.
+        self.bit = lru_cache(maxsize=100_000_000 // (plan.width * plan.height + 2000))(self._bit)
+        self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
 
     def _find_cuts(self) -> None:
         for wall in self.walls.all:
-            # A step that meets a wall does so in one of its two squares, so these are enough.
-            for at in cells_touched(wall):
-                here = centre(at)
-                if meets(wall, here, here):
-                    self._solid.add(at)
-                for facing, (dx, dy) in enumerate(STEPS):
-                    if meets(wall, here, (here[0] + dx, here[1] + dy)):
-                        self._cut.add((at, facing))
-                        self._cut.add((shifted(at, facing), (facing + 4) % 8))
+            # Most walls are one of a few shapes in different places.
+            x, y = (int(wall[0]), int(wall[1])) if all(number == int(number) for number in wall) else (0, 0)
+            solid, cuts = _cut_by((wall[0] - x, wall[1] - y, wall[2] - x, wall[3] - y))
+            self._solid.update((across + x, down + y) for across, down in solid)
+            self._cut.update([((across + x, down + y), facing) for (across, down), facing in cuts])
 
-    def _clear(self, start: Point, end: Point) -> bool:
-        return self.walls.clear(start, end)
-
-    def bit(self, at: Square) -> int:
+    def _bit(self, at: Square) -> int:
         return 1 << (at[1] * self.width + at[0]) if self.map.holds(at) else 0
 
     def mask(self, squares: Iterable[Square]) -> int:
-        width, height = self.width, self.map.height
+        width, height, mask = self.width, self.map.height, 0
+        if width * height <= SMALL:
+            for bit in map(self.bit, squares):
+                mask |= bit
+            return mask
         bits = bytearray(width * height // 8 + 1)
         for x, y in squares:
             if 0 <= x < width and 0 <= y < height:
@@ -59,6 +79,7 @@ class Floor:
         return int.from_bytes(bits, "little")
 
     def squares(self, mask: int) -> list[Square]:
+        """Row by row."""
         found = []
         digits = bin(mask)[:1:-1]
         index = digits.find("1")
@@ -67,18 +88,46 @@ class Floor:
             index = digits.find("1", index + 1)
         return found
 
+    def spread(self, front: int, size: int) -> tuple[int, int]:
+        """Where one step leads from any of these squares: straight, and on a diagonal."""
+        (n, ne, e, se, s, sw, w, nw), row = self._compiled(size)[1], self.width
+        return (
+            (front & n) >> row | (front & e) << 1 | (front & s) << row | (front & w) >> 1,
+            (front & ne) >> row - 1 | (front & se) << row + 1 | (front & sw) << row - 1 | (front & nw) >> row + 1,
+        )
+
+    def _beside(self, at: Square, size: int, apart: int, other_size: int) -> tuple[Square, ...]:
+        """Where another footprint fits that is exactly so many squares from this one."""
+        return tuple(
+            there
+            for there in around(at, size, apart, other_size)
+            if distance(there, other_size, at, size) == apart and self.fits(there, other_size)
+        )
+
+    def _gaps_between(self, a: Square, a_size: int, b: Square, b_size: int) -> tuple[Square, ...]:
+        """The squares that a blow can cross to a footprint two squares off."""
+        return tuple(
+            gap
+            for mine, theirs in product(footprint(a, a_size), footprint(b, b_size))
+            if distance(mine, 1, theirs, 1) == 2 and self.clear(centre(mine), centre(theirs))
+            for gap in between(mine, theirs)
+            if self.joined(mine, gap) and self.joined(gap, theirs)
+        )
+
     def open(self, at: Square) -> bool:
         """Whether a square can be stood in: on the map, not rock, and with no wall through its centre."""
         return self.map.holds(at) and at not in self._solid
 
-    def joined(self, a: Square, b: Square) -> bool:
+    def _joined(self, a: Square, b: Square) -> bool:
         """Whether two open squares are the same, or touch with no wall between."""
-        facing = _DIRECTION.get((b[0] - a[0], b[1] - a[1]))
+        facing = DIRECTION.get((b[0] - a[0], b[1] - a[1]))
         touching = a == b or (facing is not None and (a, facing) not in self._cut)
         return touching and self.open(a) and self.open(b)
 
     def overlapping(self, mask: int, size: int) -> int:
         """The top-left squares from which a footprint would cover part of `mask`."""
+        if size == 1:
+            return mask
         covered = 0
         for dx, dy in footprint((0, 0), size):
             covered |= mask >> (dx + dy * self.width)

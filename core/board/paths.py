@@ -1,8 +1,6 @@
 """Cheapest paths from one square, found for all squares at once by flooding bit sets."""
 
-from collections.abc import Iterator
-
-from outflank.core.board.floor import Floor, slide
+from outflank.core.board.floor import Floor
 from outflank.core.board.squares import STEPS, Square
 
 Path = tuple[Square, ...]
@@ -36,28 +34,28 @@ class Flood:
         self._ways, self._rough = floor.ways(size), floor.rough(size)
         self._stops = stops & ~floor.bit(start)
         # The squares first reached at each cost, kept apart by whether the next diagonal is dear.
-        self._rings = [[0, 0] for _ in range(budget + 1)]
-        self._rings[0][alternate and odd] = floor.bit(start)
-        seen = [barred & ~floor.bit(start)] * 2
+        self._rings = rings = [[0, 0]]
+        rings[0][alternate and odd] = floor.bit(start)
+        unseen, onward, rough = [~barred | floor.bit(start)] * 2, ~self._stops, self._rough
         self.reached = 0
-        for cost, ring in enumerate(self._rings):
-            for parity in (0, 1):
-                ring[parity] &= ~seen[parity]
-                seen[parity] |= ring[parity]
-                self.reached |= ring[parity]
-                if front := ring[parity] & ~self._stops:
-                    self._spread(front, cost, parity)
+        for cost, ring in enumerate(rings):
+            for parity in (0, 1) if alternate else (0,):
+                ring[parity] = front = ring[parity] & unseen[parity]
+                unseen[parity] ^= front
+                self.reached |= front
+                if cost < budget and (front := front & onward):
+                    straight, diagonal = floor.spread(front, size)
+                    if not alternate and not rough:
+                        rings.append([straight | diagonal, 0])
+                    else:
+                        self._enter(straight, cost, 1, parity, budget)
+                        self._enter(diagonal, cost, 1 + parity, parity ^ alternate, budget)
 
-    def _spread(self, front: int, cost: int, parity: int) -> None:
-        offsets = self._floor.offsets
-        for diagonal in (False, True):
-            entered = 0
-            for facing in range(diagonal, 8, 2):
-                entered |= slide(front & self._ways[facing], offsets[facing])
-            for rough, squares in ((False, entered & ~self._rough), (True, entered & self._rough)):
-                total = cost + step_cost(diagonal, bool(parity), rough)
-                if squares and total < len(self._rings):
-                    self._rings[total][parity ^ (diagonal and self._alternate)] |= squares
+    def _enter(self, entered: int, cost: int, price: int, parity: int, budget: int) -> None:
+        for total, squares in ((cost + price, entered & ~self._rough), (cost + 2 * price, entered & self._rough)):
+            if squares and total <= budget:
+                self._rings += [[0, 0] for _ in range(total + 1 - len(self._rings))]
+                self._rings[total][parity] |= squares
 
     def _arrival(self, at: Square) -> tuple[int, int] | None:
         bit = self._floor.bit(at)
@@ -83,26 +81,19 @@ class Flood:
         arrival = self._arrival(goal)
         if arrival is None:
             return None
-        sx, sy = self._start
+        (sx, sy), bit, rings, ways = self._start, self._floor.bit, self._rings, self._ways
         dx, dy = goal[0] - sx, goal[1] - sy
-
-        def stray(back: tuple[Square, int, int]) -> tuple[int, int]:
-            x, y = back[0][0] - sx, back[0][1] - sy
-            return abs(x * dy - y * dx), x * x + y * y
-
         at, (cost, parity) = goal, arrival
         squares = []
         while cost:
             squares.append(at)
-            at, cost, parity = min(self._steps_back(at, cost, parity), key=stray)
+            rough, backs = 2 if self._rough & bit(at) else 1, []
+            for facing, (across, down) in enumerate(STEPS):
+                was = parity ^ (facing & self._alternate)
+                spent = cost - rough * (1 + (facing & was))
+                before = at[0] - across, at[1] - down
+                if spent >= 0 and (its := bit(before) & rings[spent][was]) & ways[facing] and not its & self._stops:
+                    x, y = before[0] - sx, before[1] - sy
+                    backs.append((abs(x * dy - y * dx), x * x + y * y, facing, before, spent, was))
+            _, _, _, at, cost, parity = min(backs)
         return tuple(reversed(squares))
-
-    def _steps_back(self, at: Square, cost: int, parity: int) -> Iterator[tuple[Square, int, int]]:
-        rough = bool(self._rough & self._floor.bit(at))
-        for facing, (dx, dy) in enumerate(STEPS):
-            diagonal = facing % 2 == 1
-            before, was = (at[0] - dx, at[1] - dy), parity ^ (diagonal and self._alternate)
-            spent = cost - step_cost(diagonal, bool(was), rough)
-            bit = self._floor.bit(before)
-            if spent >= 0 and bit & self._rings[spent][was] & self._ways[facing] and not bit & self._stops:
-                yield before, spent, was

@@ -60,7 +60,12 @@ def gaps(a: Square, a_size: int, b: Square, b_size: int) -> tuple[int, int]:
 
 
 def distance(a: Square, a_size: int, b: Square, b_size: int) -> int:
-    return max(gaps(a, a_size, b, b_size))
+    # The larger of the gaps, spelt out because nothing is asked more often.
+    (ax, ay), (bx, by) = a, b
+    across = ax - bx - b_size if ax > bx else bx - ax - a_size
+    down = ay - by - b_size if ay > by else by - ay - a_size
+    most = across if across > down else down
+    return most + 1 if most >= 0 else 0
 
 
 def between(a: Square, b: Square) -> set[Square]:
@@ -69,12 +74,18 @@ def between(a: Square, b: Square) -> set[Square]:
     return {(x // 2, y // 2), ((x + 1) // 2, (y + 1) // 2)}
 
 
-def around(at: Square, size: int, reach: int, other_size: int = 1) -> list[Square]:
+def around(at: Square, size: int, reach: int, other_size: int = 1) -> tuple[Square, ...]:
     """Every top-left square from which a footprint of `other_size` is within `reach`, overlaps included."""
     before = reach + other_size - 1
-    return [
+    return tuple(
         (x, y) for y in range(at[1] - before, at[1] + size + reach) for x in range(at[0] - before, at[0] + size + reach)
-    ]
+    )
+
+
+@lru_cache(maxsize=8192)
+def close_by(at: Square, size: int, reach: int) -> tuple[Square, ...]:
+    """As `around`, kept, for a short reach."""
+    return around(at, size, reach)
 
 
 def bearing(start: Point, end: Point) -> int:
@@ -107,6 +118,7 @@ def arc(start: Point, facing: int, end: Point, rear_from: float) -> Arc:
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
 
 
+@lru_cache(maxsize=4096)
 def straight_run(start: Square, end: Square) -> tuple[Square, ...]:
     """The squares that stay closest to the line between two squares, without the first."""
     dx, dy = end[0] - start[0], end[1] - start[1]

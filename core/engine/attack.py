@@ -101,7 +101,7 @@ def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
     if attack.squares > furthest:
         arms = f"the {spoken(attack.kind.name)}" if attack.kind else attacker.name
         return Reason("grid.distance", f"{attack.squares * 5} ft away, and {arms} reaches {furthest * 5} ft")
-    if attack.squares == 2 and any(scene.gaps_between(attacker, target)):
+    if attack.squares == 2 and scene.floor.gaps_between(attacker.at, attacker.size, target.at, target.size):
         return Reason("reach.second-rank", "Another enemy is in the way")
     return Reason("grid.walls", "A wall is in the way")
 

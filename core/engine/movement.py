@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 
 from msgspec.structs import replace
 
+from outflank.core.board.floor import DIRECTION, Floor
 from outflank.core.board.paths import Flood, Path, step_cost
-from outflank.core.board.squares import FEET, Square, around, bearing, distance, off_ahead, shifted, square_name
+from outflank.core.board.squares import FEET, Square, bearing, centre, footprint, off_ahead, shifted, square_name
 from outflank.core.engine import goals, hooks
-from outflank.core.engine.scene import Scene
+from outflank.core.engine.scene import NOT_AHEAD, Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import FRESH, Figure, Spent
@@ -17,27 +19,32 @@ from outflank.core.model.figure import FRESH, Figure, Spent
 WALK = "walk"
 
 
+def _spent(scene: Scene, figure: Figure) -> Spent:
+    return figure.spent if scene.battle.fighting else FRESH
+
+
 def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
-    spent = figure.spent if scene.battle.fighting else FRESH
+    spent = _spent(scene, figure)
     feet, diagonals, at = spent.feet, spent.diagonals, figure.at
-    rough = scene.floor.rough(figure.size)
+    rough, alternate = scene.floor.rough(figure.size), scene.alternate_diagonals
     for square in path:
         diagonal = square[0] != at[0] and square[1] != at[1]
-        odd = scene.alternate_diagonals and diagonals % 2 == 1
-        feet += FEET * step_cost(diagonal, odd, bool(rough & scene.floor.bit(square)))
+        feet += FEET * step_cost(
+            diagonal, alternate and diagonals % 2 == 1, bool(rough and rough & scene.floor.bit(square))
+        )
         diagonals, at = diagonals + diagonal, square
-    return replace(spent, feet=feet, diagonals=diagonals)
+    return Spent(feet, diagonals, spent.move, spent.attacks, spent.action)
 
 
 def path_feet(scene: Scene, figure: Figure, path: Path) -> int:
-    return spent_after(scene, figure, path).feet - spent_after(scene, figure, ()).feet
+    return spent_after(scene, figure, path).feet - _spent(scene, figure).feet
 
 
 def feet_left(scene: Scene, figure: Figure) -> int:
     feet = scene.speed(figure)
     for limit in scene.rules[hooks.MOVE_LIMIT]:
         feet = limit(scene, figure, feet)
-    return max(0, feet - spent_after(scene, figure, ()).feet)
+    return max(0, feet - _spent(scene, figure).feet)
 
 
 def barred(scene: Scene, figure: Figure) -> int:
@@ -56,11 +63,48 @@ def hazards(scene: Scene, figure: Figure) -> int:
 
 def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -> list[Figure]:
     """The mover, as it would stand in each place exactly `apart` squares from the other."""
-    return [
-        replace(mover, at=at)
-        for at in around(other.at, other.size, apart, mover.size)
-        if distance(at, mover.size, other.at, other.size) == apart and scene.floor.fits(at, mover.size)
-    ]
+    return [replace(mover, at=at) for at in scene.floor.beside(other.at, other.size, apart, mover.size)]
+
+
+@lru_cache(maxsize=4096)
+def _touching(floor: Floor, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, int], ...]:
+    """Each place next to a footprint with no wall between, as its angle off the facing and its bit."""
+    return tuple(
+        (off_ahead(centre(at, size), facing, centre(there, other_size)), floor.bit(there))
+        for there in floor.beside(at, size, 1, other_size)
+        if any(floor.joined(*pair) for pair in product(footprint(at, size), footprint(there, other_size)))
+    )
+
+
+def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
+    """The squares where the figure would be this enemy's foe, and next to it."""
+    nearest, furthest = scene.melee_range(enemy)
+    if not nearest == 1 <= furthest or "broken" in enemy.conditions:
+        return 0
+    widest = 360.0
+    if enemy.last_foe != figure.id:
+        rival = scene.foe(enemy)
+        if rival and rival.id == figure.id:
+            rival = scene.foe_among(enemy, [each for each in scene.near(enemy, furthest) if each.id != figure.id])
+        if not figure.able or (rival and rival.id == enemy.last_foe):
+            return 0
+        widest, *tie = scene.rank(enemy, rival) if rival else NOT_AHEAD
+        widest += 1e-7 if [1, scene.place(figure)] < tie else 0
+    mask = 0
+    for angle, bit in _touching(scene.floor, enemy.at, enemy.size, enemy.facing, figure.size):
+        if angle < widest:
+            mask |= bit
+    return mask
+
+
+def can_stir(scene: Scene, figure: Figure) -> bool:
+    """Whether it can go anywhere at all. A free square beside it saves working out its whole range."""
+    if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:
+        shut = barred(scene, figure)
+        for at in scene.floor.beside(figure.at, 1, 1, 1):
+            if scene.floor.joined(figure.at, at) and scene.room_for(figure, at) and not shut & scene.floor.bit(at):
+                return True
+    return bool(range_of(scene, figure).ends)
 
 
 class Range:
@@ -68,29 +112,23 @@ class Range:
 
     def __init__(self, scene: Scene, figure: Figure) -> None:
         self._scene, self._figure = scene, figure
-        floor, size = scene.floor, figure.size
+        floor, size, already = scene.floor, figure.size, scene.engagers(figure)
         self.feet = feet_left(scene, figure)
-        others = scene.near(figure, self.feet // FEET + 2)
-        self._enemies = [other for other in others if other.side != figure.side and other.able]
-        blockers = floor.mask(at for enemy in self._enemies for at in enemy.squares)
+        self._enemies: list[Figure] = []
+        self._paths: dict[Square, Path | None] = {}
+        taken = blockers = self.stops = 0
+        for other in scene.near(figure, self.feet // FEET + 2):
+            body = floor.bit(other.at) if other.size == 1 else floor.mask(other.squares)
+            taken |= body
+            if other.side != figure.side and other.able:
+                self._enemies.append(other)
+                blockers |= body
+                if other not in already:
+                    self.stops |= engaged_at(scene, other, figure)
         self.barred = floor.overlapping(blockers, size) | barred(scene, figure)
-        self.stops = floor.mask(self._engaging_squares())
         self._flood = self._flooded(self.barred)
-        taken = floor.overlapping(floor.mask(at for other in others for at in other.squares), size)
-        self.ends = self._flood.reached & ~taken & ~floor.bit(figure.at)
-
-    def _engaging_squares(self) -> list[Square]:
-        scene, figure = self._scene, self._figure
-        already = scene.engagers(figure)
-        found = []
-        for enemy in self._enemies:
-            nearest, furthest = scene.melee_range(enemy)
-            if nearest == 1 <= furthest and enemy not in already:
-                rivals = [other for other in scene.near(enemy, furthest) if other.id != figure.id]
-                for there in squares_beside(scene, figure, enemy):
-                    if scene.foe_among(enemy, [*rivals, there]) is there:
-                        found.append(there.at)
-        return found
+        self._careful: Flood | None = None
+        self.ends = self._flood.reached & ~floor.overlapping(taken, size) & ~floor.bit(figure.at)
 
     def _flooded(self, barred: int) -> Flood:
         scene, figure = self._scene, self._figure
@@ -102,13 +140,8 @@ class Range:
             barred=barred,
             stops=self.stops,
             alternate=scene.alternate_diagonals,
-            odd=spent_after(scene, figure, ()).diagonals % 2 == 1,
+            odd=_spent(scene, figure).diagonals % 2 == 1,
         )
-
-    @cached_property
-    def _careful(self) -> Flood:
-        risky = hazards(self._scene, self._figure)
-        return self._flooded(self.barred | risky) if risky & self._flood.reached else self._flood
 
     @cached_property
     def threatened(self) -> int:
@@ -126,7 +159,12 @@ class Range:
 
     def path(self, at: Square) -> Path | None:
         """The cheapest way there that avoids fire and the like, or failing that, the cheapest."""
-        return (self._careful.path(at) or self._flood.path(at)) if self.holds(at) else None
+        if at not in self._paths:
+            if self._careful is None:
+                risky = hazards(self._scene, self._figure)
+                self._careful = self._flooded(self.barred | risky) if risky & self._flood.reached else self._flood
+            self._paths[at] = (self._careful.path(at) or self._flood.path(at)) if self.holds(at) else None
+        return self._paths[at]
 
     def allows(self, path: Path) -> bool:
         """Whether this very path can be walked."""
@@ -134,14 +172,24 @@ class Range:
         bit, ways, at = scene.floor.bit, scene.floor.ways(figure.size), figure.at
         for square in path:
             stopped = at != figure.at and bit(at) & self.stops
-            if stopped or bit(square) & self.barred or not bit(at) & ways[bearing(at, square)]:
+            if (
+                stopped
+                or bit(square) & self.barred
+                or not bit(at) & ways[DIRECTION[square[0] - at[0], square[1] - at[1]]]
+            ):
                 return False
             at = square
         return self.holds(at) and path_feet(scene, figure, path) <= self.feet
 
 
 def range_of(scene: Scene, figure: Figure) -> Range:
-    return scene.remembered(Range, figure)
+    if scene.get(figure.id) is not figure:
+        return Range(scene, figure)
+    key = Range, figure.id, _spent(scene, figure), figure.marks, scene.battle.fighting
+    if key not in scene.as_placed:
+        scene.as_placed[key] = Range(scene, figure)
+    found: Range = scene.as_placed[key]
+    return found
 
 
 def set_off(step: Step, action: Action, path: Path) -> None:
@@ -171,8 +219,9 @@ def walk(step: Step, action: Action) -> None:
                 _log_stretch(step, figure, feet, trail)
                 step.then(cut_in, replace(action, path=path, at=fallback))
                 return
-        feet += path_feet(scene, figure, (square,))
-        spent = spent_after(scene, figure, (square,)) if scene.battle.fighting else figure.spent
+        spent = spent_after(scene, figure, (square,))
+        feet += spent.feet - _spent(scene, figure).feet
+        spent = spent if scene.battle.fighting else figure.spent
         figure = step.change(figure.id, at=square, facing=bearing(figure.at, square), spent=spent)
         trail.append(square)
         if hurts := risky & scene.floor.bit(square):
@@ -202,7 +251,8 @@ def _log_stretch(step: Step, figure: Figure, feet: int, trail: list[Square]) -> 
 
 
 def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:
-    return any(enemy.id not in already for enemy in scene.engagers(figure))
+    engagers = scene.engagers(figure)
+    return bool(engagers) and any(enemy.id not in already for enemy in engagers)
 
 
 def arrive(step: Step, id: int, target: int | None = None, facing: int | None = None) -> None:
@@ -222,11 +272,9 @@ def arrive(step: Step, id: int, target: int | None = None, facing: int | None = 
 
 def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | None:
     engagers = scene.engagers(figure)
-    met = [
-        other
-        for other in scene.near(figure, 2)
-        if other.side != figure.side and (other in engagers or scene.reaches(figure, other))
-    ]
+    met = [other for other in scene.near(figure, 2, True) if other in engagers or scene.reaches(figure, other)]
+    if len(met) < 2:
+        return met[0] if met else None
 
     def rank(other: Figure) -> tuple[bool, bool, bool, float]:
         angle = off_ahead(figure.centre, figure.facing, other.centre)

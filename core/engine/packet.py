@@ -11,6 +11,7 @@ from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.house import RuleSet
 
 if TYPE_CHECKING:
+    from outflank.core.engine.build import Build
     from outflank.core.engine.step import Step
     from outflank.core.engine.verbs import Verb
 
@@ -126,6 +127,7 @@ class Rulebook:
         self.steps = tuple(name for rule in self.in_force.values() for name in rule.steps)
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
+        self.builds: dict[object, Build] = {}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]
         self._hooks: dict[Hook[Any], tuple[Any, ...]] = {}
         for hook, function in (entry for rule in self.in_force.values() for entry in rule.hooks):

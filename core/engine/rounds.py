@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
 from outflank.core.engine import goals, hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -32,7 +30,7 @@ def ready(scene: Scene) -> list[Figure]:
 
 
 def able_sides(scene: Scene) -> list[str]:
-    return list(dict.fromkeys(figure.side for figure in scene.battle.figures if figure.able))
+    return list(scene.able)
 
 
 def settle(step: Step, action: Action) -> None:
@@ -47,9 +45,11 @@ def carry_on(step: Step, action: Action) -> None:
         if scene.battle.round == 0:
             _clean_slates(step)
     elif not scene.battle.over and not _decided(step):
-        figures = scene.battle.figures
-        if not any(awaited(scene, each) for each in figures):
-            step.then(Action(NEXT_TURN))
+        turn = scene.battle.turn
+        for id in (turn.only or scene.able.get(turn.side, ())) if turn else ():
+            if (figure := scene.get(id)) and has_work(scene, figure):
+                return
+        step.then(Action(NEXT_TURN))
 
 
 def next_turn(step: Step, action: Action) -> None:
@@ -74,7 +74,7 @@ def new_round(step: Step, action: Action) -> None:
     if _decided(step, round_over=True):
         return
     if step.scene.battle.round >= LAST_ROUND:
-        _finish(step, goals.Verdict(None, f"After {LAST_ROUND} rounds the fight is a draw."))
+        finish(step, goals.Verdict(None, f"After {LAST_ROUND} rounds the fight is a draw."))
         return
     _clean_slates(step)
     step.set(round=step.scene.battle.round + 1)
@@ -90,19 +90,21 @@ def new_round(step: Step, action: Action) -> None:
 def _clean_slates(step: Step) -> None:
     round = step.scene.battle.round
     for figure in step.scene.battle.figures:
-        marks = tuple(mark for mark in figure.marks if mark.until is None or mark.until > round)
+        marks = figure.marks and tuple(mark for mark in figure.marks if mark.until is None or mark.until > round)
         if marks != figure.marks or figure.spent != FRESH:
-            step.scene = step.scene.with_figure(replace(figure, marks=marks, spent=FRESH))
+            step.change(figure.id, marks=marks, spent=FRESH)
 
 
 def _decided(step: Step, round_over: bool = False) -> bool:
+    if len(step.scene.able) > 1 and not step.scene.battle.goals:
+        return False
     verdict = goals.verdict(step.scene.battle, round_over)
     if verdict:
-        _finish(step, verdict)
+        finish(step, verdict)
     return verdict is not None
 
 
-def _finish(step: Step, verdict: goals.Verdict) -> None:
+def finish(step: Step, verdict: goals.Verdict) -> None:
     step.set(over=True, winner=verdict.winner, turns=())
     step.log("result", str(verdict), goals.RULE)
     for react in step.scene.rules[hooks.FIGHT_ENDS]:

@@ -2,51 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import product
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from outflank.core.board import squares
 from outflank.core.board.floor import Floor, floor_of
-from outflank.core.board.squares import FEET, FLANK_FROM, Arc, Square
+from outflank.core.board.squares import FEET, FLANK_FROM, Arc, Square, distance
 from outflank.core.engine import hooks
+from outflank.core.engine.build import Build, build_of
 from outflank.core.engine.packet import Rulebook
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
 T = TypeVar("T")
-NO_MELEE = (1, 0)
+FEW = 24  # figures that are quicker to look through than the squares around one
+NOT_AHEAD = (FLANK_FROM, 0, 0)
 _Occupants = dict[Square, tuple[int, ...]]
+_RECAST = frozenset({"figures", "map", "rules"})
 
 
 class Scene:
-    """Never changes, so it can remember its answers; a change makes a new scene."""
+    """Never changes, so it can remember its answers; a change makes a new scene.
 
-    __slots__ = ("_foes", "_occupants", "_places", "battle", "floor", "memo", "rules")
+    A new scene keeps the answers that the change cannot have touched. `as_cast` holds those that last until a build
+    changes or someone falls, `as_placed` those that also end when anyone moves or turns, and `memo` all others.
+    """
 
-    def __init__(self, battle: Battle, rules: Rulebook, like: Scene | None = None) -> None:
-        """`like` is a scene with the same map and roster, and everyone in the same squares."""
-        self.battle = battle
-        self.rules = rules
+    __slots__ = (
+        *("_builds", "_foes", "_occupants", "_places"),
+        *("as_cast", "as_placed", "battle", "figures", "floor", "memo", "rules"),
+    )
+
+    def __init__(self, battle: Battle, rules: Rulebook, floor: Floor | None = None) -> None:
+        self.battle, self.figures, self.rules = battle, battle.figures, rules
+        self.floor = floor or floor_of(battle.map)
         self.memo: dict[Any, Any] = {}
-        self._foes: dict[int, Figure | None] = {}
-        if like:
-            self.floor: Floor = like.floor
-            self._places: dict[int, int] = like._places
-            self._occupants: _Occupants = like._occupants
-        else:
-            self.floor = floor_of(battle.map)
-            self._places = {figure.id: place for place, figure in enumerate(battle.figures)}
-            self._occupants = {}
-            for figure in battle.figures:
-                self._enter(figure)
+        self.as_placed: dict[Any, Any] = {}
+        self.as_cast: dict[Any, Any] = {}
+        self._builds: dict[int, Build] = {}  # these three by place in the roster
+        self._foes: dict[int, int | None] = {}
+        self._occupants: _Occupants = {}
+        self._places = {figure.id: place for place, figure in enumerate(battle.figures)}
+        for place, figure in enumerate(battle.figures):
+            self._enter(figure, place)
 
-    def _enter(self, figure: Figure) -> None:
+    def _enter(self, figure: Figure, place: int) -> None:
+        occupants = self._occupants
         for at in figure.squares:
-            self._occupants[at] = (*self._occupants.get(at, ()), figure.id)
+            occupants[at] = (*occupants[at], place) if at in occupants else (place,)
+
+    def _followed_by(self, battle: Battle) -> Scene:
+        scene = Scene.__new__(Scene)
+        scene.battle, scene.figures, scene.memo = battle, battle.figures, {}
+        scene.rules, scene.floor, scene._places = self.rules, self.floor, self._places
+        scene._builds, scene._foes, scene._occupants = self._builds, self._foes, self._occupants
+        scene.as_cast, scene.as_placed = self.as_cast, self.as_placed
+        return scene
 
     def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
         """`work(scene, *about)`, done once for this scene."""
@@ -56,70 +70,126 @@ class Scene:
         found: T = self.memo[key]
         return found
 
-    def with_figure(self, figure: Figure) -> Scene:
-        figures = list(self.battle.figures)
+    def with_figure(self, figure: Figure, same_build: bool = False) -> Scene:
+        figures = list(self.figures)
         place = self._places[figure.id]
         was, figures[place] = figures[place], figure
-        scene = Scene(replace(self.battle, figures=tuple(figures)), self.rules, self)
+        scene = self._followed_by(replace(self.battle, figures=tuple(figures)))
+        if not same_build:
+            scene._builds = self._builds.copy()
+            scene._builds.pop(place, None)
+        if not same_build or (was.hp > 0) is not (figure.hp > 0):
+            scene.as_cast = {}
+        elif was.at == figure.at and was.facing == figure.facing and was.last_foe == figure.last_foe:
+            return scene
+        scene.as_placed, scene._foes = {}, {}
         if was.at != figure.at or was.size != figure.size:
-            scene._occupants = occupants = dict(self._occupants)
+            scene._occupants = occupants = self._occupants.copy()
             for at in was.squares:
-                if others := tuple(id for id in occupants.pop(at) if id != figure.id):
-                    occupants[at] = others
-            scene._enter(figure)
+                if len(there := occupants.pop(at)) > 1:
+                    occupants[at] = tuple(other for other in there if other != place)
+            scene._enter(figure, place)
         return scene
 
     def changed(self, **fields: Any) -> Scene:
-        moved = "figures" in fields or "map" in fields
-        return Scene(replace(self.battle, **fields), self.rules, None if moved else self)
+        battle = replace(self.battle, **fields)
+        if not _RECAST.isdisjoint(fields):
+            return Scene(battle, self.rules, None if "map" in fields else self.floor)
+        scene = self._followed_by(battle)
+        if "fires" in fields or "zones" in fields:
+            scene.as_placed = {}
+        return scene
+
+    def only(self, figures: tuple[Figure, ...]) -> Scene:
+        """With just these of its figures."""
+        scene = Scene(replace(self.battle, figures=figures), self.rules, self.floor)
+        scene._builds = {place: self.build(figure) for place, figure in enumerate(figures)}
+        return scene
+
+    def build(self, figure: Figure) -> Build:
+        place = self._places.get(figure.id)
+        if place is None or self.figures[place] is not figure:
+            return build_of(self, figure)
+        build = self._builds.get(place)
+        if build is None:
+            build = self._builds[place] = build_of(self, figure)
+        return build
+
+    def having(self, condition: str) -> list[Figure]:
+        """In roster order, the fallen too."""
+        index: dict[str, list[int]] | None = self.as_cast.get(Scene.having)
+        if index is None:
+            index = self.as_cast[Scene.having] = {}
+            for place, figure in enumerate(self.figures):
+                for name in figure.conditions:
+                    index.setdefault(name, []).append(place)
+        return [self.figures[place] for place in index[condition]] if condition in index else []
+
+    @property
+    def able(self) -> dict[str, list[int]]:
+        """The ids of the able, for each side that has any."""
+        sides: dict[str, list[int]] | None = self.as_cast.get("able")
+        if sides is None:
+            sides = self.as_cast["able"] = {}
+            for figure in self.figures:
+                if figure.able:
+                    sides.setdefault(figure.side, []).append(figure.id)
+        return sides
 
     def __getitem__(self, id: int) -> Figure:
-        return self.battle.figures[self._places[id]]
+        return self.figures[self._places[id]]
 
     def get(self, id: int | None) -> Figure | None:
         place = None if id is None else self._places.get(id)
-        return None if place is None else self.battle.figures[place]
+        return None if place is None else self.figures[place]
+
+    def place(self, figure: Figure) -> int:
+        """In the roster."""
+        return self._places[figure.id]
 
     def everyone_in(self, at: Square) -> list[Figure]:
         """The fallen too."""
-        return [self[id] for id in self._occupants.get(at, ())]
+        return [self.figures[place] for place in self._occupants.get(at, ())]
+
+    def _within(self, area: Iterable[Square]) -> list[Figure]:
+        occupants, figures = self._occupants, self.figures
+        return [figures[place] for place in sorted({n for at in occupants.keys() & area for n in occupants[at]})]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
         """In roster order."""
-        occupants, figures = self._occupants, self.battle.figures
-        places = sorted({self._places[id] for at in area if at in occupants for id in occupants[at]})
-        return [figures[place] for place in places if figures[place].standing]
+        return [figure for figure in self._within(area) if figure.standing]
 
-    def near(self, figure: Figure, reach: int) -> list[Figure]:
-        """Everyone else standing within `reach` squares, walls or no walls."""
-        if len(self._places) < (2 * reach + 1) ** 2:
-            x, y = figure.at
-            far = reach + figure.size
-            return [
-                other
-                for other in self.battle.figures
-                if -reach - other.size < other.at[0] - x < far
-                and -reach - other.size < other.at[1] - y < far
-                and other.id != figure.id
-                and other.standing
-            ]
-        found = self.standing_in(squares.around(figure.at, figure.size, reach))
-        return [other for other in found if other.id != figure.id]
+    def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
+        """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
+        figures: Sequence[Figure] = self.figures
+        if len(figures) > FEW and reach < 4:
+            figures = self._within(squares.close_by(figure.at, figure.size, reach))
+        (x, y), far, own = figure.at, reach + figure.size, figure.side if hostile else None
+        found = []
+        for other in figures:
+            if other.side != own:
+                across, down = other.at
+                if across - x < far and x - across < reach + other.size and -reach - other.size < down - y < far:
+                    if other.id != figure.id and other.standing:
+                        found.append(other)
+        return found
 
     def enemies(self, figure: Figure) -> list[Figure]:
-        return [other for other in self.battle.figures if other.side != figure.side and other.standing]
+        return [other for other in self.figures if other.side != figure.side and other.standing]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
-        if not self.floor.fits(at, figure.size):
-            return False
-        return all(other.id == figure.id for other in self.standing_in(squares.footprint(at, figure.size)))
+        for square in squares.footprint(at, figure.size):
+            for place in self._occupants.get(square, ()):
+                if self.figures[place].id != figure.id and self.figures[place].standing:
+                    return False
+        return self.floor.fits(at, figure.size)
 
     @property
     def alternate_diagonals(self) -> bool:
         return self.rules.settings["grid.diagonals"] == "5-10-5"
 
     def distance(self, a: Figure, b: Figure) -> int:
-        return squares.distance(a.at, a.size, b.at, b.size)
+        return distance(a.at, a.size, b.at, b.size)
 
     def range_to(self, figure: Figure, at: Square, size: int) -> int:
         """Feet, as a missile flies."""
@@ -134,30 +204,26 @@ class Scene:
         return self.floor.clear(a.centre, b.centre)
 
     def blind_to(self, figure: Figure, area: Iterable[Square]) -> bool:
-        return all(any(unseen(self, figure, at) for unseen in self.rules[hooks.UNSEEN]) for at in area)
+        for at in area:
+            for unseen in self.rules[hooks.UNSEEN]:
+                if unseen(self, figure, at):
+                    break
+            else:
+                return False
+        return True
 
     def defenseless(self, figure: Figure) -> bool:
-        return any(helpless(figure) for helpless in self.rules[hooks.AS_IF_DEFENSELESS])
+        return bool(figure.conditions) and any(helpless(figure) for helpless in self.rules[hooks.AS_IF_DEFENSELESS])
 
     def weapon(self, figure: Figure) -> WeaponKind | None:
         return self.rules.weapons[figure.weapon.kind] if figure.weapon else None
 
     def speed(self, figure: Figure) -> int:
-        feet = self.rules.one(hooks.SPEED_ON_FOOT)(self, figure) if figure.move is None else figure.move
-        for adjust in self.rules[hooks.SPEED]:
-            feet = adjust(self, figure, feet)
-        return feet
+        return self.build(figure).speed
 
     def melee_range(self, figure: Figure) -> tuple[int, int]:
         """The nearest and the furthest square that it strikes."""
-        kind, span = self.weapon(figure), (1, 1)
-        if kind is None:
-            return span
-        if kind.missile == "strung":
-            return NO_MELEE
-        for adjust in self.rules[hooks.MELEE_RANGE]:
-            span = adjust(self, figure, kind, span)
-        return span
+        return self.build(figure).span
 
     def adjacent(self, a: Figure, b: Figure) -> bool:
         if a.size == 1 == b.size:
@@ -166,54 +232,62 @@ class Scene:
 
     def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
         """Whether `b` is within the melee range of `a`, with nothing in the way."""
-        nearest, furthest = span or self.melee_range(a)
-        apart = self.distance(a, b)
+        nearest, furthest = span or self.build(a).span
+        apart = distance(a.at, a.size, b.at, b.size)
         if not nearest <= apart <= furthest:
             return False
-        return self.adjacent(a, b) if apart == 1 else self._open_between(a, b)
+        return self.adjacent(a, b) if apart == 1 else self.open_between(a, a.at, b, b.at)
 
-    def gaps_between(self, a: Figure, b: Figure) -> Iterator[Square]:
-        """The squares that a blow can cross to a figure two squares off, as far as walls go."""
-        floor = self.floor
-        for mine, theirs in product(a.squares, b.squares):
-            if squares.distance(mine, 1, theirs, 1) == 2 and floor.clear(squares.centre(mine), squares.centre(theirs)):
-                for gap in squares.between(mine, theirs):
-                    if floor.joined(mine, gap) and floor.joined(gap, theirs):
-                        yield gap
-
-    def _open_between(self, a: Figure, b: Figure) -> bool:
-        return any(
-            not any(other.able and other.side != a.side and other.id != b.id for other in self.everyone_in(gap))
-            for gap in self.gaps_between(a, b)
-        )
+    def open_between(self, a: Figure, a_at: Square, b: Figure, b_at: Square) -> bool:
+        """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
+        for gap in self.floor.gaps_between(a_at, a.size, b_at, b.size):
+            for place in self._occupants.get(gap, ()):
+                other = self.figures[place]
+                if other.side != a.side and other.id != b.id and other.able:
+                    break
+            else:
+                return True
+        return False
 
     def foe(self, figure: Figure) -> Figure | None:
-        if figure.id not in self._foes:
-            self._foes[figure.id] = self.foe_among(figure, self.near(figure, self.melee_range(figure)[1]))
-        return self._foes[figure.id]
+        place = self._places[figure.id]
+        if place not in self._foes:
+            figure = self.figures[place]
+            foe = self.foe_among(figure, self.near(figure, self.build(figure).span[1], True))
+            self._foes[place] = foe and self._places[foe.id]
+        found = self._foes[place]
+        return None if found is None else self.figures[found]
 
-    def foe_among(self, figure: Figure, others: Iterable[Figure]) -> Figure | None:
-        if not figure.able or "broken" in figure.conditions:
+    def foe_among(self, figure: Figure, others: Sequence[Figure]) -> Figure | None:
+        if not others or not figure.able or "broken" in figure.conditions:
             return None
-        best, best_rank = None, (FLANK_FROM, 0, 0)
+        span = self.build(figure).span
         for other in others:
-            if other.side == figure.side:
-                continue
-            if other.id == figure.last_foe and self.reaches(figure, other):
+            if other.id == figure.last_foe and other.side != figure.side and self.reaches(figure, other, span):
                 return other
-            angle = squares.off_ahead(figure.centre, figure.facing, other.centre)
-            rank = (angle, self.distance(figure, other), self._places[other.id])
-            if other.able and rank < best_rank and self.reaches(figure, other):
-                best, best_rank = other, rank
+        best, best_rank = None, NOT_AHEAD
+        for other in others:
+            if other.side != figure.side and other.able:
+                rank = self.rank(figure, other)
+                if rank < best_rank and self.reaches(figure, other, span):
+                    best, best_rank = other, rank
         return best
+
+    def rank(self, figure: Figure, other: Figure) -> tuple[float, int, int]:
+        """Among those that might be its foe, the lowest is."""
+        angle = squares.off_ahead(figure.centre, figure.facing, other.centre)
+        return angle, distance(figure.at, figure.size, other.at, other.size), self._places[other.id]
 
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
         """The enemies within `reach` whose foe it is."""
-        return [
-            other
-            for other in self.near(figure, reach)
-            if other.side != figure.side and (foe := self.foe(other)) and foe.id == figure.id
-        ]
+        key = figure.id, figure.at, reach
+        places = self.as_placed.get(key)
+        if places is None:
+            places = self.as_placed[key] = []
+            for other in self.near(figure, reach, True):
+                if (foe := self.foe(other)) and foe.id == figure.id:
+                    places.append(self._places[other.id])
+        return [self.figures[place] for place in places] if places else []
 
     def engagers(self, figure: Figure) -> list[Figure]:
         return self.attackers(figure, 1)

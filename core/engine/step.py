@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, bearing
 from outflank.core.engine import hooks
+from outflank.core.engine.build import PASSING
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Event
 from outflank.core.model.dice import D20
@@ -78,7 +79,7 @@ class Step:
 
     def change(self, id: int, **fields: Any) -> Figure:
         figure = replace(self.scene[id], **fields)
-        self.scene = self.scene.with_figure(figure)
+        self.scene = self.scene.with_figure(figure, PASSING.issuperset(fields))
         return figure
 
     def log(
@@ -106,9 +107,8 @@ class Step:
 
     def clear(self, condition: str) -> None:
         """Take a condition from everyone."""
-        for figure in self.scene.battle.figures:
-            if condition in figure.conditions:
-                self.condition(figure.id, condition, False)
+        for figure in self.scene.having(condition):
+            self.condition(figure.id, condition, False)
 
     def mark(self, id: int, name: str, who: int | None = None, count: int = 0, rounds: int | None = 0) -> None:
         """Keep a note for the rest of this round and `rounds` more; for good if `rounds` is None."""

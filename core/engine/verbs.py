@@ -11,7 +11,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Action, Modifier, Timing, titled
+from outflank.core.model.battle import Action, Modifier, Timing, Turn, titled
 from outflank.core.model.figure import FRESH, Figure
 
 Aim = Literal["nothing", "figure", "square", "block"]
@@ -54,6 +54,10 @@ class Verb(ABC):
             return (Action(self.name, figure.id, enemy.id) for enemy in scene.enemies(figure))
         return (Action(self.name, figure.id),)
 
+    def has_use(self, scene: Scene, figure: Figure) -> bool:
+        """Whether any of its uses is legal, once the figure is known to be able."""
+        return next(_sifted(scene, figure, self), None) is not None
+
     def choices(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         """What to offer before anything is aimed at."""
         return self.uses(scene, figure) if self.aim == "nothing" else (Action(self.name, figure.id),)
@@ -84,6 +88,10 @@ class Verb(ABC):
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         return None
 
+    def impossible(self, scene: Scene, action: Action) -> Reason | None:
+        """The part of `refuse` that the referee cannot waive, since `perform` depends on it."""
+        return self.refuse(scene, action)
+
     def route(self, scene: Scene, action: Action) -> Path | None:
         """The way that a verb which travels would take."""
         return None
@@ -111,11 +119,16 @@ def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing,
         return Reason("base.down", "The fight is over")
     if not turn.includes(figure):
         return Reason("base.round", f"It is not {figure.name}’s turn")
+    return _mistimed(scene, figure, verb, timing, turn)
+
+
+def _mistimed(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...], turn: Turn) -> Reason | None:
     usual = timing
     for shift in scene.rules[hooks.TIMING]:
         timing = shift(scene, figure, verb, timing)
-    if any(kind in turn.allows for kind in timing):
-        return None
+    for kind in timing:
+        if kind in turn.allows:
+            return None
     if timing != usual:
         return Reason("base.round", "Put off to a later step")
     if timing == ("wait",):
@@ -127,6 +140,24 @@ def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing,
     if turn.note and turn.allows == ("move",):
         return Reason("base.round", "This turn is only for moving")
     return Reason("base.round", f"Not in the {turn.step} step" if turn.step else "Not in this turn")
+
+
+def in_time(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]) -> bool:
+    """Whether the turn allows a use of the verb that has this timing. It must be the figure's turn."""
+    turn, memo = scene.battle.turn, scene.build(figure).memo
+    key = turn and turn.allows, verb, timing
+    if key not in memo:
+        memo[key] = not turn or not _mistimed(scene, figure, verb, timing, turn)
+    found: bool = memo[key]
+    return found
+
+
+def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
+    """The verb, aimed at each enemy that a weapon in either hand might reach."""
+    return [
+        Action(verb.name, figure.id, enemy.id)
+        for enemy in scene.near(figure, max(2, scene.melee_range(figure)[1]), True)
+    ]
 
 
 def _spent(figure: Figure, verb: Verb) -> Reason | None:
@@ -175,6 +206,8 @@ def refusal(scene: Scene, action: Action) -> Reason | None:
         return Reason("base.round", "It needs another figure as its target")
     if verb.aim in ("square", "block") and action.at is None:
         return Reason("base.round", "It needs a square to aim at")
+    if verb in open_verbs(scene, figure) and in_time(scene, figure, verb, verb.when(scene, action)):
+        return verb.unable(scene, figure) or verb.refuse(scene, action)
     return (
         _out_of_turn(scene, figure, verb, verb.when(scene, action))
         or _unable(scene, figure, verb)
@@ -197,23 +230,52 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
     return found
 
 
+def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
+    """Those that the turn, its conditions and what it has spent leave open to it."""
+    turn = scene.battle.turn
+    if not figure.able or (scene.battle.fighting and not (turn and turn.includes(figure))):
+        return ()
+    spent, memo = figure.spent, scene.build(figure).memo
+    key = turn and turn.allows, spent == FRESH, spent.move, spent.attacks, spent.action, figure.attacks_owed
+    if key not in memo:
+        memo[key] = tuple(
+            verb
+            for verb in scene.rules.verbs.values()
+            if not (turn and (_out_of_turn(scene, figure, verb, verb.timing) or _spent(figure, verb)))
+            and not forbidden(scene, figure, verb)
+        )
+    found: tuple[Verb, ...] = memo[key]
+    return found
+
+
+def usable_verbs(scene: Scene, figure: Figure) -> list[Verb]:
+    """Those that the figure could use now, given something to aim at."""
+    return [verb for verb in open_verbs(scene, figure) if verb.suits(scene, figure) and not verb.unable(scene, figure)]
+
+
 def usable(scene: Scene, figure: Figure, verb: Verb) -> bool:
-    """Whether the figure could use it now, given something to aim at."""
-    in_turn = not _out_of_turn(scene, figure, verb, verb.timing)
-    return in_turn and verb.suits(scene, figure) and not _unable(scene, figure, verb)
+    return verb in open_verbs(scene, figure) and verb.suits(scene, figure) and not verb.unable(scene, figure)
 
 
-def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
-    if not usable(scene, figure, verb):
-        return
+def aimed_well(scene: Scene, figure: Figure, verb: Verb, action: Action) -> bool:
+    """The rest of what makes an action legal, for a verb that is usable."""
+    timing = verb.when(scene, action)
+    return (timing is verb.timing or in_time(scene, figure, verb, timing)) and not verb.refuse(scene, action)
+
+
+def _sifted(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
     for action in verb.uses(scene, figure):
-        if not _out_of_turn(scene, figure, verb, verb.when(scene, action)) and not verb.refuse(scene, action):
+        if aimed_well(scene, figure, verb, action):
             yield action
 
 
+def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
+    return _sifted(scene, figure, verb) if usable(scene, figure, verb) else iter(())
+
+
 def has_work(scene: Scene, figure: Figure) -> bool:
-    return any(
-        next(legal_uses(scene, figure, verb), None)
-        for verb in scene.rules.verbs.values()
-        if verb.holds_turn(scene, figure)
-    )
+    for verb in open_verbs(scene, figure):
+        if verb.suits(scene, figure) and verb.holds_turn(scene, figure):
+            if not verb.unable(scene, figure) and verb.has_use(scene, figure):
+                return True
+    return False

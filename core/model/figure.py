@@ -126,7 +126,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     @property
     def standing(self) -> bool:
         """Whether it takes up its squares."""
-        return self.hp > 0 and _AWAY.isdisjoint(self.conditions)
+        return self.hp > 0 and (not self.conditions or _AWAY.isdisjoint(self.conditions))
 
     @property
     def escaped(self) -> bool:
@@ -135,7 +135,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def able(self) -> bool:
-        return self.hp > 0 and _OUT.isdisjoint(self.conditions)
+        return self.hp > 0 and (not self.conditions or _OUT.isdisjoint(self.conditions))
 
     @property
     def status(self) -> str:
@@ -151,7 +151,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def squares(self) -> tuple[Square, ...]:
-        return footprint(self.at, self.size)
+        return (self.at,) if self.size == 1 else footprint(self.at, self.size)
 
     @property
     def routine(self) -> int:
@@ -183,7 +183,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         return mark.count if mark else 0
 
     def habit(self, rule: str) -> Habit:
-        return dict(self.habits).get(rule, "ask")
+        return dict(self.habits).get(rule, "ask") if self.habits else "ask"
 
     def with_habit(self, rule: str, habit: Habit) -> "Figure":
         habits = dict(self.habits) | {rule: habit}

@@ -17,6 +17,8 @@ class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
     # The lowest total of each band that the rule tells apart, so that exact odds try one total a band.
     # Empty means that every total matters.
     bands: tuple[int, ...] = ()
+    side: str = ""  # whose it is, if no one figure's
+    most: int | None = None  # the highest total that passes, if low is good
 
     def thrown(self, seed: int, first: int) -> int:
         """Its total, on the seed's dice from number `first` on."""

@@ -32,9 +32,9 @@ def test_it_is_the_fight_played_at_the_table(rules, seed):
 
 
 def test_it_starts_from_any_moment_even_an_open_question():
-    moments = at_the_table(open_game(DATA / "skirmish.toml").moment, 3).moments
+    games = (at_the_table(open_game(DATA / "skirmish.toml").moment, seed) for seed in range(20))
+    moments = next(game.moments for game in games if any(moment.pause for moment in game.moments))
     asked = [moment for moment in moments if moment.pause]
-    assert asked
     for moment in (*asked[:3], moments[40], moments[-1]):
         assert fight(moment, 9).battle == at_the_table(moment, 9).battle
 

@@ -75,12 +75,16 @@ class Player:
         return True
 
 
-def play_out(game: Game) -> None:
+def playing_out(game: Game) -> Slow[None]:
     """Bots on every side, from wherever the game is to the end of the fight."""
     player = Player(game)
     if not game.battle.fighting:
         while player.step(lambda _: True):
             pass  # a question left open in set-up
         game.fight()
-    while player.step(lambda _: True):
-        pass
+    while (yield from player.thinking(lambda _: True)):
+        yield
+
+
+def play_out(game: Game) -> None:
+    finish(playing_out(game))

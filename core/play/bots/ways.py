@@ -41,7 +41,11 @@ class Field:
 @lru_cache(maxsize=16)
 def _with_doors_open(floor: Floor) -> Floor:
     plan = floor.map
-    return floor_of(replace(plan, doors=tuple(replace(door, open=True) for door in plan.doors)))
+    return floor_of(
+        replace(
+            plan, doors=tuple(replace(door, open=door.open or not (door.locked or door.secret)) for door in plan.doors)
+        )
+    )
 
 
 _field = lru_cache(maxsize=64)(Field)
@@ -68,4 +72,4 @@ def door_in_the_way(scene: Scene, figure: Figure, field: Field) -> Action | None
     if not nearer or any(scene.floor.can_step(figure.at, figure.size, way) for way in nearer):
         return None
     doors = legal_uses(scene, figure, scene.rules.verbs["door"])
-    return next((use for use in doors if not scene.battle.map.doors[use.number].open), None)
+    return next((use for use in doors if not ((door := scene.battle.map.doors[use.number]).open or door.locked)), None)

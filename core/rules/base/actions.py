@@ -1,5 +1,7 @@
 """Speed, the plain attack and standing up (`base.round`)."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
@@ -8,7 +10,7 @@ from outflank.core.engine.blow import STRIKE
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb
+from outflank.core.engine.verbs import Verb, in_time, within_reach
 from outflank.core.model.battle import Action, Timing, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.base import ROUND, WEAPON_DICE
@@ -41,6 +43,8 @@ def prone_cannot_strike(scene: Scene, attack: Attack) -> Reason | None:
 @ROUND.on(hooks.TURN_BEGINS)
 def pay_lost_attacks(step: Step, turn: Turn) -> None:
     for figure in step.scene.battle.figures if "melee" in turn.allows else ():
+        if not figure.attacks_owed:
+            continue
         due = 0 if figure.spent.action else min(figure.attacks_owed, figure.routine - figure.spent.attacks)
         if due > 0 and figure.able and turn.includes(figure):
             step.change(figure.id, attacks_owed=figure.attacks_owed - due)
@@ -65,6 +69,12 @@ class PlainAttack(Verb):
     cost = "attack"
     timing = ("missile", "melee")
     hostile = True
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        kind = scene.weapon(figure)
+        if kind and kind.missile and in_time(scene, figure, self, ("missile",)):
+            return super().uses(scene, figure)
+        return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else ()
 
     def label(self, scene: Scene, action: Action) -> str:
         return {"melee": "Attack", "thrown": "Throw", "shot": "Shoot"}[attack_for(scene, action).mode]

@@ -75,7 +75,9 @@ ROUND = PACKET.rule(
     "Riders move 60 ft, or their stated move if that is more. The prone cannot attack or walk, and getting up "
     "takes the move. A change of weapon, picking one up, using an item or working a door takes the action. A "
     "move may be made in parts, but acting ends one that has begun. When a rule costs an attack, a monster "
-    "loses one of its routine. An unused attack can still pay for a reaction after the figure's turn.",
+    "loses one of its routine. An unused attack can still pay for a reaction after the figure's turn. A "
+    "locked door opens only by force: 1 in 6 a try, plus any STR bonus, or 2 more for each size above a man's; that "
+    "breaks the lock. A secret door is a wall until the referee reveals it, as a search takes longer than a fight.",
     conditions=("mounted",),
 )
 RETREAT = PACKET.rule(

@@ -49,7 +49,7 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
     tied = sides
     while tied:
         for side in tied:
-            rolls[side].append(step.roll(Roll(D6, f"Initiative for {titled(side)}", rule)))
+            rolls[side].append(step.roll(Roll(D6, f"Initiative for {titled(side)}", rule, side=side)))
         rivals = [side for side in tied if side != favoured]
         tied = [a for a in rivals if any(a != b and rolls[a] == rolls[b] for b in rivals)]
     order = sorted(sides, key=lambda side: (rolls[side][0], side == favoured, rolls[side]), reverse=True)

@@ -12,10 +12,13 @@ from outflank.core.rules.base.actions import move_begun
 
 def threatened_soon(scene: Scene, figure: Figure) -> bool:
     """Whether an enemy is near enough to strike it this round, walls aside."""
-    return any(
-        enemy.able and scene.distance(enemy, figure) <= scene.speed(enemy) // 5 + scene.melee_range(enemy)[1]
-        for enemy in scene.enemies(figure)
-    )
+    for side, ids in scene.able.items():
+        for id in ids if side != figure.side else ():
+            enemy = scene[id]
+            build = scene.build(enemy)
+            if scene.distance(enemy, figure) <= build.speed // 5 + build.span[1]:
+                return True
+    return False
 
 
 class Stance(Verb):
@@ -49,6 +52,6 @@ class Stance(Verb):
 
     def _lapse(self, step: Step, turn: Turn) -> None:
         if "stance" in turn.allows:
-            for figure in step.scene.battle.figures:
-                if self.condition in figure.conditions and turn.includes(figure) and not figure.spent.move:
+            for figure in step.scene.having(self.condition):
+                if turn.includes(figure) and not figure.spent.move:
                     step.condition(figure.id, self.condition, False)

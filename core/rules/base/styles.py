@@ -1,5 +1,7 @@
 """A melee attack made in some special way. It is the figure's whole action."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
@@ -8,7 +10,7 @@ from outflank.core.engine.blow import FREE_STRIKE, Blow
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb
+from outflank.core.engine.verbs import Verb, within_reach
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.figure import Figure
 
@@ -76,9 +78,12 @@ class Style(Verb):
     def strikes(self, scene: Scene, figure: Figure) -> int:
         return 1
 
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        return within_reach(scene, figure, self) if "melee" in self.timing else super().uses(scene, figure)
+
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         # With a weapon, whoever can do this can make a plain attack too.
-        return not self.armed and bool(scene.near(figure, 1))
+        return not self.armed and bool(scene.near(figure, 1, True))
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         attack = attack_for(scene, replace(action, style=self.name))

@@ -87,7 +87,7 @@ def stumble(step: Step, blow: Blow) -> None:
         return
     dexterity = 10 if figure.monster else figure.score("dex")
     why = f"{figure.name} stays on balance with {dexterity} or less"
-    rolled = step.roll(Roll(D20, why, OFF_BALANCE.id, figure.id, bands=(1, dexterity + 1)))
+    rolled = step.roll(Roll(D20, why, OFF_BALANCE.id, figure.id, bands=(1, dexterity + 1), most=dexterity))
     if rolled > dexterity:
         step.condition(figure.id, "off-balance")
         step.mark(figure.id, "stumbled", rounds=1)

@@ -36,7 +36,7 @@ def roll_surprise(step: Step) -> None:
     if scene.battle.round != 1 or already_set or scene.rules.settings[DICE.id] == "off":
         return
     for side in able_sides(scene):
-        rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id))
+        rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id, need=USUALLY_ON + 1, side=side))
         members = [figure for figure in scene.battle.figures if figure.side == side and figure.able]
         caught = [
             figure

@@ -299,7 +299,9 @@ def let_go(step: Step, action: Action) -> None:
 @CONTEST.on(hooks.AFTER_ACTION)
 def loosen(step: Step, actor: int) -> None:
     """End the holds that can no longer be kept."""
-    wrestlers = [each for each in step.scene.battle.figures if "grappling" in each.conditions or each.mark("grapples")]
+    wrestlers = [
+        each for each in step.scene.figures if "grappling" in each.conditions or (each.marks and each.mark("grapples"))
+    ]
     for figure in wrestlers:
         hold = figure.mark("grapples")
         held = step.scene.get(hold.who) if hold else None
@@ -320,8 +322,8 @@ def loosen_after_bout(step: Step, action: Action) -> None:
 
 @CONTEST.on(hooks.ROUND_ENDS)
 def wrestle_anyway(step: Step) -> None:
-    for figure in step.scene.battle.figures:
-        if "grappling" in figure.conditions and not figure.mark("wrestled") and held_by(step.scene, figure):
+    for figure in step.scene.having("grappling"):
+        if not figure.mark("wrestled") and held_by(step.scene, figure):
             step.then(Action("late-contest", figure.id))
 
 

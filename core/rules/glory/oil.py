@@ -26,7 +26,7 @@ NEAREST, FURTHEST = 10, 50
 SCATTER_SQUARES = 2
 ROUNDS_ALIGHT = 3
 # By face of the d6: the word for it, and eighths of a turn clockwise from the line of the throw.
-_SCATTER = (("short", 4), ("short", 4), ("left", -2), ("right", 2), ("long", 0), ("long", 0))
+SCATTER_WAYS = (("short", 4), ("short", 4), ("left", -2), ("right", 2), ("long", 0), ("long", 0))
 # Where a missed flask lands, and the word for the way that it went.
 _ASTRAY: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]] = hooks.Slot()
 
@@ -100,17 +100,22 @@ class ThrowOil(Verb):
             return THROW.says(f"{figure.name} has no oil")
         return grid.engaged_refusal(scene, figure, "throw")
 
+    def impossible(self, scene: Scene, action: Action) -> Reason | None:
+        assert action.at is not None
+        if not scene.battle.map.holds(action.at, BLOCK):
+            return THROW.says("The block is not all on the map")
+        seen = _aimed(scene, scene[action.figure], action.at)
+        return None if seen else Reason("grid.walls", "That block is out of sight")
+
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         assert action.at is not None
         thrower = scene[action.figure]
         feet = scene.range_to(thrower, action.at, BLOCK)
-        if not scene.battle.map.holds(action.at, BLOCK):
-            return THROW.says("The block is not all on the map")
-        if not NEAREST <= feet <= FURTHEST:
+        if not NEAREST <= feet <= FURTHEST and scene.battle.map.holds(action.at, BLOCK):
             too = "Too close" if feet < NEAREST else "Too far"
             return THROW.says(f"{too}: {feet} ft, and oil is thrown {NEAREST} to {FURTHEST} ft")
-        if _aimed(scene, thrower, action.at) is None:
-            return Reason("grid.walls", "That block is out of sight")
+        if reason := self.impossible(scene, action):
+            return reason
         if tactics.BLIND.id not in scene.rules.in_force and _blind(scene, thrower, action.at):
             return base.HELPLESS.says(f"{thrower.name} cannot see to throw")
         return None
@@ -156,7 +161,7 @@ class ThrowOil(Verb):
 @SCATTER.on(_ASTRAY)
 def scatter(step: Step, thrower: int, aimed: Splash, heading: int) -> tuple[Splash, str]:
     face = step.roll(Roll(D6, "Scatter", SCATTER.id, thrower, bands=(1, 3, 4, 5)))
-    way, turn = _SCATTER[face - 1]
+    way, turn = SCATTER_WAYS[face - 1]
     landed, stop = aimed.slid(step.scene.floor, heading + turn, SCATTER_SQUARES), ""
     if distance(landed.at, 1, aimed.at, 1) < SCATTER_SQUARES:
         on_map = step.scene.battle.map.holds(shifted(landed.at, heading + turn), BLOCK)
@@ -198,6 +203,8 @@ def _in_fire(fire: Fire, figure: Figure) -> bool:
 
 @BURN.on(hooks.HAZARDS)
 def flames(scene: Scene, figure: Figure) -> int:
+    if not scene.battle.fires:
+        return 0
     burning = (at for fire in scene.battle.fires if _would_burn(fire, figure) for at in fire.squares)
     return scene.floor.overlapping(scene.floor.mask(burning), figure.size)
 

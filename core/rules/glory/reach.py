@@ -7,9 +7,10 @@ from outflank.core.board.squares import Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE, Blow
+from outflank.core.engine.build import NO_MELEE
 from outflank.core.engine.movement import squares_beside
 from outflank.core.engine.packet import Packet, Reason
-from outflank.core.engine.scene import NO_MELEE, Scene
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.errors import unknown
 from outflank.core.model.battle import Action, Modifier
@@ -99,7 +100,8 @@ def braced_spear(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int
 
 
 def _no_room(scene: Scene, kind: WeaponKind) -> Reason | None:
-    if scene.battle.map.outdoors or kind.name not in scene.rules.settings[BARRED.id].split(", "):
+    barred = scene.rules.settings[BARRED.id]
+    if kind.name not in barred or scene.battle.map.outdoors or kind.name not in barred.split(", "):
         return None
     return INDOORS.says(f"There is no room for a {spoken(kind.name)} indoors")
 
@@ -172,9 +174,9 @@ def fended_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 @FEND.on(hooks.INTERRUPT)
 def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None:
-    for wielder in scene.near(mover, 2):
+    for wielder in scene.near(mover, 2, True):
         if (
-            wielder.side != mover.side
+            scene.melee_range(wielder)[1] > 1
             and wielder.attacks_left
             and _outreaches(scene, wielder, mover)
             and scene.distance(wielder, mover) == 2
@@ -191,12 +193,14 @@ def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None
 
 @FEND.on(hooks.MOVE_WARNING)
 def warn_of_fend(scene: Scene, figure: Figure, path: Path) -> Reason | None:
+    if all(scene.melee_range(enemy)[1] < 2 for enemy in scene.near(figure, len(path) + 1, True)):
+        return None
     for square in path:
         if fend := chance_to_fend(scene, figure, square):
             wielder = scene[fend.figure]
             return FEND.says(f"{wielder.name}{' is braced, and' * ('braced' in wielder.conditions)} can fend it off")
         figure = replace(figure, at=square)
-        scene = scene.with_figure(figure)
+        scene = scene.with_figure(figure, same_build=True)
     return None
 
 

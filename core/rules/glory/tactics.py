@@ -1,5 +1,6 @@
 """What Price Glory, packet 13: what a position is worth."""
 
+from outflank.core.board.floor import slide
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
@@ -115,6 +116,8 @@ def blind(scene: Scene, attack: Attack) -> Modifier | None:
 
 @HEIGHT.on(hooks.TO_HIT)
 def height(scene: Scene, attack: Attack) -> Modifier | None:
+    if not scene.floor.levels:
+        return None
     attacker, target = attack.attacker, attack.target
     above = scene.floor.level(attacker.at, attacker.size) - scene.floor.level(target.at, target.size)
     if not above:
@@ -134,7 +137,7 @@ def outnumbered(scene: Scene, attack: Attack) -> Modifier | None:
     if not attack.melee:
         return None
     others = [other.name for other in scene.attackers(attack.target) if other.id != attack.attacker.id]
-    return OUTNUMBERED.modifier(min(3, len(others)), f"Outnumbered ({', '.join(others)})")
+    return OUTNUMBERED.modifier(min(3, len(others)), f"Outnumbered ({', '.join(others)})") if others else None
 
 
 @OUTNUMBERED.on(hooks.TAG)
@@ -144,14 +147,38 @@ def outnumbered_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 
 def _mobbed(scene: Scene, figure: Figure) -> bool:
-    if figure.size > 1 or not figure.standing or len(scene.near(figure, 1)) < MOB:
+    if figure.size > 1 or not figure.standing or len(scene.near(figure, 1, True)) < MOB:
         return False
     return sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
 
 
+def _hemmed_in(scene: Scene) -> int:
+    """Taken squares with enough taken squares around them for a mob, counted for the whole map at once."""
+    taken, at_least = scene.floor.mask([each.at for each in scene.figures if each.hp > 0]), [0] * MOB
+    for offset in scene.floor.offsets:
+        beside = slide(taken, offset) & taken
+        a, b, c, d, e = at_least
+        at_least = [a | beside, b | a & beside, c | b & beside, d | c & beside, e | d & beside]
+    return at_least[-1]
+
+
+def _watched(scene: Scene) -> list[Figure]:
+    """Those who are beset, and those with so many around them that they may be."""
+    if _watched not in scene.as_placed:
+        scene.as_placed[_watched] = scene.floor.squares(_hemmed_in(scene))
+    crowded = scene.as_placed[_watched]
+    return [
+        figure
+        for figure in scene.figures
+        if (figure.conditions and "overwhelmed" in figure.conditions)
+        or (figure.marks and figure.mark("mobbed"))
+        or (crowded and figure.at in crowded)
+    ]
+
+
 @OVERWHELMED.on(hooks.AFTER_ACTION)
 def watch_the_mob(step: Step, actor: int) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in _watched(step.scene):
         beset = "overwhelmed" in figure.conditions or figure.mark("mobbed") is not None
         if _mobbed(step.scene, figure) == beset:
             continue
@@ -161,7 +188,9 @@ def watch_the_mob(step: Step, actor: int) -> None:
             if figure.standing:
                 step.log("condition", f"{figure.name} is no longer mobbed.", OVERWHELMED.id, figure.id)
         elif step.scene.battle.fighting:
-            rounds = step.roll(Roll(Dice(1, 3), f"Rounds until {figure.name} is overwhelmed", OVERWHELMED.id))
+            rounds = step.roll(
+                Roll(Dice(1, 3), f"Rounds until {figure.name} is overwhelmed", OVERWHELMED.id, figure.id)
+            )
             step.mark(figure.id, "mobbed", count=rounds, rounds=None)
             when = "as this round ends" if rounds == 1 else f"in {rounds} rounds"
             step.log("condition", f"{figure.name} is mobbed, and will be overwhelmed {when}.", OVERWHELMED.id)
@@ -170,7 +199,7 @@ def watch_the_mob(step: Step, actor: int) -> None:
 @OVERWHELMED.on(hooks.ROUND_ENDS)
 def count_down(step: Step) -> None:
     for figure in step.scene.battle.figures:
-        left = figure.tally("mobbed")
+        left = figure.tally("mobbed") if figure.marks else 0
         if left > 1:
             step.mark(figure.id, "mobbed", count=left - 1, rounds=None)
         elif left:

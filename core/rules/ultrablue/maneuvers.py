@@ -110,7 +110,14 @@ def tussle(step: Step, action: Action) -> None:
     mine = step.roll(Roll(D20, f"{attacker.name} contests the {action.style}", ATTEMPT.id, attacker.id))
     level = mine + _might(attacker) - _might(target)
     theirs = step.roll(
-        Roll(D20, f"{target.name} resists the {action.style}", ATTEMPT.id, target.id, bands=(1, level, level + 1))
+        Roll(
+            D20,
+            f"{target.name} resists the {action.style}",
+            ATTEMPT.id,
+            target.id,
+            level + 1,
+            bands=(1, level, level + 1),
+        )
     )
     rolls = f"{_effort(attacker, mine)}, {_effort(target, theirs)}"
     result = "a tie" if theirs == level else "it works" if theirs < level else "it is reversed"

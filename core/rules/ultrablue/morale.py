@@ -80,28 +80,43 @@ def score_of(group: list[Figure]) -> int | None:
     return Counter(each.morale for each in scored).most_common(1)[0][0]
 
 
-def _groups(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
+def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
     groups: dict[tuple[str, str], list[Figure]] = {}
     for figure in scene.battle.figures:
         groups.setdefault((figure.side, figure.group), []).append(figure)
     return groups
 
 
+def triggers(scene: Scene, side: str, name: str) -> dict[str, bool]:
+    """By rule id, whether each trigger in force has already been used on a group."""
+    in_force, noted = scene.rules.in_force, scene.battle.noted
+    return {id: f"{id} {side}/{name}" in noted for id in _TRIGGERS if id in in_force}
+
+
 @CHECK.on(hooks.SIDE_NOTE)
 def side_note(scene: Scene, side: str) -> Reason | None:
-    scores = [str(score) for key, group in _groups(scene).items() if key[0] == side and (score := score_of(group))]
+    scores = [str(score) for key, group in groups_of(scene).items() if key[0] == side and (score := score_of(group))]
     return CHECK.says(f"morale {'/'.join(scores)}") if scores else None
 
 
 @CHECK.on(hooks.AFTER_ACTION)
 def check_groups(step: Step, actor: int) -> None:
-    if not step.scene.battle.fighting or len(able_sides(step.scene)) < 2:
+    scene = step.scene
+    # The answer can change only with someone's state, or with the wounds of one or two who are on their own.
+    watched = scene.as_cast.get((check_groups, scene.battle.noted))
+    if not scene.battle.fighting or len(scene.able) < 2 or watched == []:
         return
-    for (side, name), group in _groups(step.scene).items():
+    if watched is None:
+        groups = groups_of(scene).items()
+        watched = [(key, [each.id for each in group]) for key, group in groups if score_of(group) is not None]
+    for (side, name), ids in watched:
+        group = [scene[id] for id in ids]
         steady = [each for each in group if each.morale and each.standing and not each.conditions & _GONE]
         score = score_of(group) if any(each.able for each in steady) else None
         if score is not None and score < NEVER_CHECKS:
             _check(step, f"{side}/{name}", titled(name or side), group, score, steady)
+    if step.scene is scene:
+        scene.as_cast[check_groups, scene.battle.noted] = [entry for entry in watched if len(entry[1]) <= 2]
 
 
 def _check(step: Step, key: str, name: str, group: list[Figure], score: int, steady: list[Figure]) -> None:
@@ -117,7 +132,8 @@ def _check(step: Step, key: str, name: str, group: list[Figure], score: int, ste
         if not fired:
             return
         step.set(noted=(*scene.battle.noted, *(f"{rule.id} {key}" for rule in fired)))
-        rolled = step.roll(Roll(Dice(2, 6), f"Morale of {name}", CHECK.id))
+        roller = max(steady, key=lambda each: each.leader)
+        rolled = step.roll(Roll(Dice(2, 6), f"Morale of {name}", CHECK.id, roller.id, most=score))
         why, result = ", ".join(rule.title.lower() for rule in fired), "breaks" if rolled > score else "holds"
         cited = (CHECK.id, *(rule.id for rule in fired))
         step.log("morale", f"Morale of {name} {result} ({why}): {rolled} against {score}.", cited, amount=rolled)
@@ -137,8 +153,8 @@ def _due_to_run(scene: Scene, figure: Figure) -> bool:
 def take_to_heels(step: Step, actor: int) -> None:
     """After every action, and not only as a turn begins, since a group can break in its own turn."""
     scene, anyone = step.scene, False
-    for figure in scene.battle.figures if scene.battle.fighting else ():
-        if "broken" not in figure.conditions or not figure.able:
+    for figure in scene.having("broken") if scene.battle.fighting else ():
+        if not figure.able:
             continue
         if figure.conditions & {"grappling", "overwhelmed"}:
             flight.surrender(step, figure)

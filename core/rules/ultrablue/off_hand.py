@@ -89,7 +89,7 @@ def set_alight(step: Step, blow: Blow) -> None:
     attacker, target = blow.attack.attacker, step[blow.attack.target.id]
     catches = target.standing and "fire" not in target.immune
     if wounding_crit(blow) and blow.attack.melee and catches and holds_torch(step.scene, attacker):
-        rolled = step.roll(Roll(D6, f"{target.name} catches fire on 1 to 5", TORCH.id, attacker.id, bands=(1, 6)))
+        rolled = step.roll(Roll(D6, f"{target.name} catches fire", TORCH.id, attacker.id, bands=(1, 6), most=5))
         if rolled < 6:
             step.condition(target.id, "ablaze")
             step.mark(target.id, "flames", count=TURNS_ABLAZE, rounds=None)
@@ -108,7 +108,7 @@ def burn(step: Step, turn: Turn) -> None:
         # A double move gives a figure two such turns, but it burns only once.
         if "ablaze" in figure.conditions and figure.standing and turn.includes(figure) and not figure.mark("burnt"):
             step.mark(figure.id, "burnt")
-            rolled = step.roll(Roll(D6, f"{figure.name} burns", TORCH.id))
+            rolled = step.roll(Roll(D6, f"{figure.name} burns", TORCH.id, figure.id))
             step.hurt(figure.id, rolled, (TORCH.id,), " from the flames (1d6)", element="fire")
             step.mark(figure.id, "flames", count=figure.tally("flames") - 1, rounds=None)
             if figure.tally("flames") <= 1 or step[figure.id].down:

@@ -112,8 +112,8 @@ class Hold(Verb):
         turn = scene.battle.turn
         offered = turn is not None and "wait" in turn.allows and figure.habit(HOLD.id) == "ask"
         # Once its side has begun to act, the moment to speak up has been let go.
-        begun = any(each.spent != FRESH for each in scene.battle.figures if turn and turn.includes(each))
-        return offered and not begun and threatened_soon(scene, figure)
+        begun = (each.spent != FRESH for each in scene.battle.figures if turn and turn.includes(each))
+        return offered and not any(begun) and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not scene.battle.fighting:
@@ -171,7 +171,7 @@ def _cut_off(scene: Scene, holder: Figure, mover: Figure) -> Path | None:
 def chance_to_intercept(scene: Scene, mover: Figure, square: Square) -> Action | None:
     if not mover.spent.feet:
         return None
-    for holder in scene.battle.figures:
+    for holder in scene.having("holding"):
         fresh = _held_against(holder, mover) and not mover.mark("passed", holder.id)
         if fresh and scene.room_for(mover, mover.at) and (path := _cut_off(scene, holder, mover)) is not None:
             return Action("intercept", holder.id, mover.id, path=path)

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import distance, straight_run
+from outflank.core.board.squares import Square, distance, straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import FREE_STRIKE
-from outflank.core.engine.movement import feet_left, hazards, path_feet, range_of, set_off, squares_beside
+from outflank.core.engine.movement import feet_left, hazards, path_feet, range_of, set_off
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -59,14 +59,14 @@ DOUBLE_MOVE = PACKET.rule(
 )
 
 
-def _places_to_strike(scene: Scene, figure: Figure, target: Figure) -> list[Figure]:
-    nearest, furthest = scene.melee_range(figure)
+def _places_to_strike(scene: Scene, figure: Figure, target: Figure) -> list[Square]:
+    nearest, furthest = span = scene.melee_range(figure)
     within = range_of(scene, figure)
     return [
-        there
+        at
         for apart in range(nearest, furthest + 1)
-        for there in squares_beside(scene, figure, target, apart)
-        if within.holds(there.at) and scene.reaches(there, target)
+        for at in scene.floor.beside(target.at, target.size, apart, figure.size)
+        if within.holds(at) and scene.reaches(replace(figure, at=at), target, span)
     ]
 
 
@@ -83,17 +83,18 @@ class Engage(Verb):
 
     def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
         within = range_of(scene, figure)
-        return [path for there in _places_to_strike(scene, figure, target) if (path := within.path(there.at))]
+        return [path for at in _places_to_strike(scene, figure, target) if (path := within.path(at))]
 
     def route(self, scene: Scene, action: Action) -> Path | None:
-        assert action.target is not None
-        figure, target = scene[action.figure], scene[action.target]
+        return scene.remembered(self._shortest, action.figure, action.target)
 
+    def _shortest(self, scene: Scene, mover: int, enemy: int) -> Path | None:
+        figure, target = scene[mover], scene[enemy]
         risky = hazards(scene, figure)
 
         def length(path: Path) -> tuple[bool, int, int]:
             dx, dy = path[-1][0] - figure.at[0], path[-1][1] - figure.at[1]
-            return bool(risky & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
+            return bool(risky and risky & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
 
         return min(self.paths(scene, figure, target), key=length, default=None)
 
@@ -122,8 +123,9 @@ class Charge(Engage):
     hostile = True
 
     def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
-        runs = (straight_run(figure.at, there.at) for there in _places_to_strike(scene, figure, target))
-        return [run for run in runs if len(run) >= SHORTEST_CHARGE and range_of(scene, figure).allows(run)]
+        runs = (straight_run(figure.at, at) for at in _places_to_strike(scene, figure, target))
+        allows = range_of(scene, figure).allows
+        return [run for run in runs if len(run) >= SHORTEST_CHARGE and allows(run)]
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if scene.battle.fighting and not figure.attacks_left:
@@ -239,7 +241,7 @@ def twice_as_far(scene: Scene, figure: Figure, feet: int) -> int:
 def second_moves(step: Step, turn: Turn) -> None:
     movers = []
     for figure in step.scene.battle.figures if "melee" in turn.allows else ():
-        if figure.mark("second move") and figure.able and turn.includes(figure):
+        if figure.marks and figure.mark("second move") and figure.able and turn.includes(figure):
             step.unmark(figure.id, "second move")
             if step.scene.engagers(figure):
                 step.log("move", f"{figure.name} is engaged, and loses its second move.", DOUBLE_MOVE.id, figure.id)

@@ -162,8 +162,8 @@ class Guard(Defensive):
 @GUARD.on(hooks.DEFENCE)
 def guarded(scene: Scene, attack: Attack) -> Modifier | None:
     ward = attack.target
-    for guard in scene.near(ward, 1):
-        guarding = "guarding" in guard.conditions and guard.mark("guards", ward.id) and guard.shield_in_use
+    for guard in scene.having("guarding"):
+        guarding = guard.mark("guards", ward.id) and guard.shield_in_use
         if guarding and _unhindered(scene, guard) and scene.adjacent(guard, ward) and not shield_counts(scene, attack):
             return GUARD.modifier(1, f"Guarded ({guard.name})")
     return None
@@ -223,8 +223,8 @@ def loose_later(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, 
 
 @HOLD_MISSILE.on(hooks.AFTER_ACTION)
 def spoil_aim(step: Step, actor: int) -> None:
-    for figure in step.scene.battle.figures:
-        if "aiming" in figure.conditions and (not figure.attacks_left or step.scene.engagers(figure)):
+    for figure in step.scene.having("aiming"):
+        if not figure.attacks_left or step.scene.engagers(figure):
             step.condition(figure.id, "aiming", False)
             if figure.attacks_left and figure.able:
                 step.spend(figure.id, attacks=1)

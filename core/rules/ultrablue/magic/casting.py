@@ -93,17 +93,20 @@ class Cast(Verb):
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         assert action.at is not None
+        spell, feet = scene.rules.spells.get(action.style), scene.range_to(scene[action.figure], action.at, 1)
+        if spell and spell.shape not in ("line", "cone") and feet > spell.range:
+            too_far = f"{feet} ft away, and it reaches {spell.range} ft"
+            return SPELLS.says(too_far if spell.range else "Aim it at the caster")
+        return self.impossible(scene, action)
+
+    def impossible(self, scene: Scene, action: Action) -> Reason | None:
+        assert action.at is not None
         caster, spell = scene[action.figure], scene.rules.spells.get(action.style)
         if spell is None or (caster.spells and spell.name not in caster.spells):
             return SPELLS.says(f"{caster.name} does not know that spell")
-        if spell.shape not in ("line", "cone"):
-            feet = scene.range_to(caster, action.at, 1)
-            if feet > spell.range:
-                return SPELLS.says(
-                    f"{feet} ft away, and it reaches {spell.range} ft" if spell.range else "Aim it at the caster"
-                )
-            if not scene.floor.open(action.at) or not scene.floor.clear(caster.centre, centre(action.at)):
-                return Reason("grid.walls", "That square is out of sight")
+        seen = scene.floor.open(action.at) and scene.floor.clear(caster.centre, centre(action.at))
+        if spell.shape not in ("line", "cone") and not seen:
+            return Reason("grid.walls", "That square is out of sight")
         if spell.shape == "figure":
             return _unfit_target(scene, caster, spell, action.at)
         return None if area_of(scene, caster, spell, action.at) else SPELLS.says("It has nowhere to go that way")

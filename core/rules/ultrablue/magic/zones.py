@@ -33,7 +33,7 @@ def linger(step: Step, spell: Spell, squares: tuple[Square, ...], rule: str) -> 
 
 def scorch(step: Step, id: int, spell: Spell, rule: str) -> None:
     dice = spell.dice or D6
-    amount = max(0, step.roll(Roll(dice, spell.name, rule)))
+    amount = max(0, step.roll(Roll(dice, f"{spell.name} on {step[id].name}", rule, id)))
     element = spell.element or ("fire" if spell.effect == "fire" else "")
     step.hurt(id, amount, (rule,), f" from {spell.name} ({dice})", element=element)
 

@@ -1,0 +1,65 @@
+"""What stays the same about figures from one step to the next, so that it need not be asked of the rules again."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.model.figure import FRESH, Figure
+
+if TYPE_CHECKING:
+    from outflank.core.engine.scene import Scene
+
+NO_MELEE = (1, 0)
+MOST_BUILDS = 2000
+# The fields that change all through a fight and are no part of a build.
+PASSING = frozenset({"at", "facing", "hp", "spent", "marks", "last_foe", "attacks_owed"})
+
+
+def melee_range(scene: Scene, figure: Figure) -> tuple[int, int]:
+    kind, span = scene.weapon(figure), (1, 1)
+    if kind is None:
+        return span
+    if kind.missile == "strung":
+        return NO_MELEE
+    for adjust in scene.rules[hooks.MELEE_RANGE]:
+        span = adjust(scene, figure, kind, span)
+    return span
+
+
+def speed(scene: Scene, figure: Figure) -> int:
+    feet = scene.rules.one(hooks.SPEED_ON_FOOT)(scene, figure) if figure.move is None else figure.move
+    for adjust in scene.rules[hooks.SPEED]:
+        feet = adjust(scene, figure, feet)
+    return feet
+
+
+class Build:
+    """A figure's numbers, gear and conditions, without its name, place and wounds. Like figures share one."""
+
+    __slots__ = ("figure", "memo", "span", "speed")
+
+    def __init__(self, scene: Scene, figure: Figure) -> None:
+        self.figure = figure
+        self.span = melee_range(scene, figure)
+        self.speed = speed(scene, figure)
+        # It outlives the fight, so whatever is kept here must follow from the build and the key alone.
+        self.memo: dict[Any, Any] = {}
+
+
+def build_of(scene: Scene, figure: Figure) -> Build:
+    # fmt: off
+    bare = replace(
+        figure, id=0, name="", side="", at=(0, 0), facing=0, hp=1, max_hp=1, spent=FRESH, marks=(), last_foe=None,
+        attacks_owed=0, ammo=min(1, figure.ammo), group="", notes="", portrait="",
+    )
+    # fmt: on
+    known, key = scene.rules.builds, (bare, scene.battle.map.outdoors)
+    build = known.get(key)
+    if build is None:
+        if len(known) >= MOST_BUILDS:
+            known.clear()
+        build = known[key] = Build(scene, bare)
+    return build
