@@ -254,7 +254,7 @@ class Scene:
         if place not in self._foes:
             figure = self.figures[place]
             foe = self.foe_among(figure, self.near(figure, self.build(figure).span[1], True))
-            self._foes[place] = foe and self._places[foe.id]
+            self._foes[place] = self._places[foe.id] if foe else None
         found = self._foes[place]
         return None if found is None else self.figures[found]
 

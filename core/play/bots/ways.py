@@ -40,12 +40,8 @@ class Field:
 
 @lru_cache(maxsize=16)
 def _with_doors_open(floor: Floor) -> Floor:
-    plan = floor.map
-    return floor_of(
-        replace(
-            plan, doors=tuple(replace(door, open=door.open or not (door.locked or door.secret)) for door in plan.doors)
-        )
-    )
+    doors = tuple(door if door.locked or door.secret else replace(door, open=True) for door in floor.map.doors)
+    return floor_of(replace(floor.map, doors=doors))
 
 
 _field = lru_cache(maxsize=64)(Field)
