@@ -28,7 +28,7 @@ def caption(text: str) -> str:
 
 
 def colour_label(label: QLabel, colour: str) -> None:
-    palette = label.palette()
+    palette, colour = label.palette(), theme.now(colour)
     if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
         palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
         label.setPalette(palette)

@@ -36,21 +36,24 @@ def named(path: Path) -> Iterator[None]:
         raise BadInput(re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", f"{path}: {error}")) from error
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            data = b"" if size > largest else file.read((size or largest) + 1)
     except OSError as error:
         raise BadInput(f"cannot be read: {(error.strerror or str(error)).lower()}") from error
-    if len(data) > LARGEST_FILE:
-        raise BadInput(f"is past the limit of {LARGEST_FILE >> 20} MB for a file")
-    if not data.removeprefix(codecs.BOM_UTF8).strip():
+    if max(size, len(data)) > largest:
+        raise BadInput(f"is past the limit of {largest >> 20} MB for a file")
+    if re.fullmatch(rb"(\xef\xbb\xbf)?\s*", data):
         raise BadInput("the file is empty")
     return data
 
 
 def decoded(data: bytes) -> str:
     """Text as editors save it: UTF-8 or UTF-16, or else the Windows code page."""
+    if len(data) > LARGEST_FILE:
+        raise BadInput(f"is past the limit of {LARGEST_FILE >> 20} MB for a file")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in data[:2]:

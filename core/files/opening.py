@@ -1,9 +1,13 @@
-"""Opening either kind of file, whatever it is called, and writing each."""
+"""Opening any file that holds a game, whatever it is called, and writing each kind."""
 
 from pathlib import Path
 
-from outflank.core.files.disk import decoded, named, read_bytes, write_bytes
+from outflank.core.errors import BadInput
+from outflank.core.files.disk import decoded, write_bytes
 from outflank.core.files.encounter import encounter_text, read_encounter
+from outflank.core.files.keeping.changes import LARGEST_SAVED
+from outflank.core.files.keeping.journal import MAGIC, read_journal
+from outflank.core.files.keeping.store import Kept
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import Game
@@ -13,18 +17,28 @@ SAVED = ".outflank"
 FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
 
 
-def open_game(path: Path, seed: int = 0) -> Game:
+def kept_game(path: Path, seed: int = 0) -> Kept[Game]:
     """`seed` gives the dice for an encounter file; a saved battle has its own."""
-    with named(path):
-        data = read_bytes(path)
+
+    def read(data: bytes) -> Game:
         if data.startswith(b"PK") and not data[2:3].isalnum():
             return read_saved(data)
+        if data.startswith(MAGIC):
+            return read_journal(data).game
+        if path.suffix.lower() == SAVED and (b"PK".startswith(data) or not any(data[:4])):
+            raise BadInput("the saved battle is damaged or cut short")
         # The same file must have the same hit points on screen, on paper and in the odds.
         return Game.of(read_encounter(decoded(data)), seed)
 
+    return Kept(path, read, largest=LARGEST_SAVED)
+
+
+def open_game(path: Path, seed: int = 0) -> Game:
+    return kept_game(path, seed).open()
+
 
 def save_game(game: Game, path: Path) -> None:
-    write_bytes(path, saved_bytes(game))
+    kept_game(path).save(saved_bytes(game), anyway=True)
 
 
 def export_encounter(battle: Battle, path: Path) -> None:

@@ -20,8 +20,8 @@ class ChangedElsewhere(BadInput):
     """The file is not as it was when it was last opened or saved here."""
 
 
-def _digest(data: bytes | None) -> bytes | None:
-    return None if data is None else blake2b(data).digest()
+def digest(data: bytes | None) -> str:
+    return "" if data is None else blake2b(data, digest_size=16).hexdigest()
 
 
 class Kept(Generic[T]):
@@ -30,22 +30,24 @@ class Kept(Generic[T]):
     Keep the same object from opening to saving: it remembers what it saw, and so notices another window's save.
     """
 
-    def __init__(self, path: Path, read: Callable[[bytes], T], own_folder: bool = False) -> None:
-        self.path, self._read = path, read
+    def __init__(
+        self, path: Path, read: Callable[[bytes], T], own_folder: bool = False, largest: int = LARGEST_FILE
+    ) -> None:
+        self.path, self._read, self._largest = path, read, largest
         self._own_folder = own_folder  # the program's, which is made when first needed
-        self._seen: bytes | None = None
+        self.seen = ""  # the digest of what the file held then
         self._sound = False  # whether what was seen could be read
 
     def open(self) -> T:
         with named(self.path):
-            self._seen, self._sound = None, False
+            self.seen, self._sound = "", False
             try:
-                data = read_bytes(self.path)
+                data = read_bytes(self.path, self._largest)
             except BadInput:
                 with suppress(BadInput):
-                    self._seen = _digest(self._on_disk())
+                    self.seen = digest(self._on_disk())
                 raise
-            self._seen = _digest(data)
+            self.seen = digest(data)
             value = self._read(data)
         self._sound = True
         return value
@@ -54,21 +56,21 @@ class Kept(Generic[T]):
         """The newest generation that can be read. No file is touched."""
         for _, path in self._numbered(""):
             with suppress(BadInput):
-                return path, self._read(read_bytes(path))
+                return path, self._read(read_bytes(path, self._largest))
         return None
 
     @property
     def changed_elsewhere(self) -> bool:
-        return _digest(self._on_disk()) not in (None, self._seen)
+        return digest(self._on_disk()) not in ("", self.seen)
 
     def save(self, data: bytes, anyway: bool = False) -> None:
         """What the file held becomes a generation, or is set aside for good if it is damaged."""
-        if len(data) > LARGEST_FILE:
-            raise BadInput(f"{self.path}: cannot be written: it would be past the limit of {LARGEST_FILE >> 20} MB")
+        if len(data) > self._largest:
+            raise BadInput(f"{self.path}: cannot be written: it would be past the limit of {self._largest >> 20} MB")
         if self._own_folder:
             make_folder(self.path.parent)
         old = self._on_disk()
-        known = _digest(old) == self._seen
+        known = digest(old) == self.seen
         if old is not None and old != data:
             if not (known or anyway):
                 raise ChangedElsewhere(f"{self.path}: another window or program has changed it since it was opened")
@@ -79,7 +81,7 @@ class Kept(Generic[T]):
             elif old:
                 self._put_by(old, "" if self._readable(old) else "damaged-")
         write_bytes(self.path, data)
-        self._seen, self._sound = _digest(data), True
+        self.seen, self._sound = digest(data), True
         for _, path in self._numbered("")[GENERATIONS:]:
             with suppress(OSError):
                 path.unlink()
@@ -95,8 +97,8 @@ class Kept(Generic[T]):
         try:
             if not self.path.is_file():
                 return None
-            if self.path.stat().st_size > LARGEST_FILE:
-                raise BadInput(f"{self.path}: it is past the limit of {LARGEST_FILE >> 20} MB, and so is left alone")
+            if self.path.stat().st_size > self._largest:
+                raise BadInput(f"{self.path}: it is past the limit of {self._largest >> 20} MB, and so is left alone")
             return self.path.read_bytes()
         except OSError as error:
             raise unwritable(self.path, error) from error

@@ -1,0 +1,188 @@
+"""Holding a saved battle to what an encounter file may say, by passing it through the very same readers.
+
+Play can leave things that no encounter starts with, such as a hundred notches or one figure on another. Those must
+open, so they are only held to what the engine can work on.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from outflank.core.board.map import LARGEST_MAP, Map
+from outflank.core.board.squares import Square
+from outflank.core.errors import BadInput
+from outflank.core.files.fields import LONGEST_TEXT, Fields, text
+from outflank.core.files.figure_keys import figure_keys, read_figure
+from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
+from outflank.core.files.map_keys import MOST_AREAS, MOST_WALLS, map_keys, read_map
+from outflank.core.files.rule_keys import read_rules, rule_keys
+from outflank.core.files.table_keys import MOST_ROWS
+from outflank.core.model.battle import Battle
+from outflank.core.model.figure import CLASSES, FRESH, TACTICS, Figure
+from outflank.core.model.gear import Weapon
+from outflank.core.model.house import RuleSet
+from outflank.core.model.requests import Choice
+from outflank.core.play.game import Moment
+from outflank.core.play.references import guard_fault
+from outflank.core.play.setup import MOST_FIGURES, misplaced, unlisted_gear
+from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook, scene_of
+
+LARGEST_NUMBER = 10**7
+LONGEST_LINE = 10 * LONGEST_TEXT  # a line of the log may quote a text and name a crowd
+_OWN_CHECKS = {"rules", "map", "figures", "pictures"}
+_PLAIN_FIELDS = [name for name in Battle.__struct_fields__ if name not in _OWN_CHECKS]
+
+
+def _bounded(value: Any) -> None:
+    for part in astuple(value) if isinstance(value, Struct) else value:
+        if not part:
+            continue
+        if isinstance(part, int | float):
+            if abs(part) > LARGEST_NUMBER:
+                raise BadInput(f"a number is past the limit of {LARGEST_NUMBER:,}")
+        elif isinstance(part, str):
+            if len(part) > LONGEST_LINE:
+                raise BadInput(f"a text is past the limit of {LONGEST_LINE:,} letters")
+        else:
+            _bounded(part)
+
+
+def _squares(squares: Iterable[Square | None]) -> None:
+    """Not the map's own size, which may have shrunk since."""
+    if not all(0 <= at[0] < LARGEST_MAP and 0 <= at[1] < LARGEST_MAP for at in squares if at):
+        raise BadInput("a square is off the map")
+
+
+def _unworn(weapon: Weapon | None) -> Weapon | None:
+    return weapon and Weapon(weapon.kind, 0, quality=weapon.quality, crit=weapon.crit)
+
+
+def _as_mustered(figure: Figure) -> Figure:
+    """Without whatever play changes, so that it is read once and not at every step."""
+    return replace(
+        figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), marks=(), last_foe=None, spent=FRESH, attacks_owed=0,
+        ammo=0, oil=0, slots_used=0, weapon=_unworn(figure.weapon), off_hand=_unworn(figure.off_hand),
+        spare=tuple({_unworn(each): 0 for each in figure.spare})[:9], armor=replace(figure.armor, notches=0, wear=0),
+    )  # fmt: skip
+
+
+class Checker:
+    """For one file. It remembers what it has passed."""
+
+    def __init__(self) -> None:
+        self._passed: set[object] = set()
+
+    def _first_sight(self, *thing: object) -> bool:
+        fresh = thing not in self._passed
+        self._passed.add(thing)
+        return fresh
+
+    def map(self, plan: Map, news: Map | None = None) -> None:
+        """`news` holds all that has not been checked before."""
+        for name, part in zip(Map.__struct_fields__, astuple(plan), strict=True):
+            if isinstance(part, tuple) and len(part) > (most := MOST_WALLS if name == "walls" else MOST_AREAS):
+                raise BadInput(f'the map’s "{name}" is past the limit of {most:,} entries')
+        news = news or plan
+        _bounded(news)
+        read_map(Fields(map_keys(replace(news, backdrop=None)), "the map"))
+
+    def moment(
+        self, before: Battle | None, moment: Moment, changed: Sequence[Figure], by_id: Mapping[int, Figure]
+    ) -> None:
+        battle = moment.battle
+        news = {
+            name: getattr(battle, name)
+            for name in _PLAIN_FIELDS
+            if before is None or getattr(battle, name) is not getattr(before, name)
+        }
+        _bounded((moment.label, moment.drawn, moment.events, moment.pause, *news.values()))
+        _squares(at for event in moment.events for at in event.path)
+        if len(battle.figures) > MOST_FIGURES:
+            raise BadInput(f"it is past the limit of {MOST_FIGURES:,} figures")
+        new_rules = before is None or battle.rules is not before.rules
+        if new_rules and self._first_sight(battle.rules):
+            _rules(battle.rules)
+        new_size = before is None or (battle.map.width, battle.map.height) != (before.map.width, before.map.height)
+        for figure in battle.figures if new_rules or new_size else changed:
+            self._figure(battle, figure)
+        if new_rules or "dropped" in news:
+            weapons = rulebook(battle.rules).weapons
+            if any(each.weapon.kind not in weapons for each in battle.dropped):
+                raise BadInput("a dropped weapon is one that the tables lack")
+        _news(battle, news)
+        _question(moment, by_id)
+        if before is None and not (battle.round or battle.fighting):
+            _opening(battle)
+
+    def _figure(self, battle: Battle, figure: Figure) -> None:
+        if not battle.map.holds(figure.at, figure.size):
+            raise BadInput(f"{figure.name[:80]} is off the map")
+        if not 0 <= figure.id <= LARGEST_NUMBER:
+            raise BadInput(f"{figure.name[:80]} has an id that is out of range")
+        armor, hands = figure.armor, (figure.weapon, figure.off_hand, *figure.spare)
+        counts = (figure.ammo, figure.oil, figure.slots_used, figure.attacks_owed, armor.notches, armor.wear)
+        if min(*counts, *(min(each.count, each.notches) for each in hands if each), figure.max_hp - figure.hp) < 0:
+            raise BadInput(f"{figure.name[:80]} has a count below 0, or more hp than its max_hp")
+        _bounded((counts, hands, figure.marks, figure.spent, figure.conditions, figure.last_foe))
+        mustered = _as_mustered(figure)
+        if self._first_sight(mustered, battle.rules, len(figure.spare) > 9 and figure.spare):
+            _bounded(mustered)
+            if name := unlisted_gear(figure, battle.rules):
+                raise BadInput(f'{figure.name[:80]} has "{name[:80]}", which the tables lack')
+            read_figure(Fields(figure_keys(mustered), figure.name[:80]), figure.id, battle.rules, 0)
+            # The reader forgives other spellings, which the engine would not know.
+            classes = {figure.character_class, figure.save_as[0] if figure.save_as else None}
+            if not classes <= {None, *CLASSES} or figure.tactics not in TACTICS:
+                raise BadInput(f"{figure.name} has an unknown class or unknown tactics")
+
+
+def _rules(rules: RuleSet) -> None:
+    _bounded(rules)
+    preset(rules.preset)
+    for rows in (rules.weapons, rules.armors, rules.spells, rules.modifiers):
+        if len(rows) > MOST_ROWS:
+            raise BadInput(f"a table is past the limit of {MOST_ROWS:,} rows")
+    check_mix(rules)
+    check_tables(rules)
+    read_rules(Fields(rule_keys(rules), "the rules"))
+
+
+def _news(battle: Battle, news: dict[str, Any]) -> None:
+    for name in news.keys() & {"title", "notes", "hint"}:
+        text(news[name])
+    if battle.round < 0:
+        raise BadInput("the round is below 0")
+    for patch in (*news.get("fires", ()), *news.get("zones", ())):
+        _squares(patch.squares)
+    _squares(each.at for each in (*news.get("fires", ()), *news.get("dropped", ())))
+    _squares(at for memory in news.get("memories", ()) for at in (*memory.leads, *memory.searched))
+    if len(battle.goals) > MOST_GOALS:
+        raise BadInput(f"it is past the limit of {MOST_GOALS} goals")
+    for goal in news.get("goals", ()):
+        read_goal(Fields(goal_keys(goal), "a goal"), battle)
+
+
+def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
+    pending, pause = moment.battle.pending, moment.pause
+    if bool(pending) != bool(pause):
+        raise BadInput("a step is half done, or a question has no step")
+    if pause:
+        named = {id for action in pending for id in (action.figure, action.target)}
+        if not all(id in by_id for id in {*named, pause.request.figure} - {None, -1}):
+            raise BadInput("a question is about a figure that is not there")
+        if isinstance(pause.request, Choice) and not pause.request.options:
+            raise BadInput("a question has no answers")
+        _squares(at for action in pending for at in action.path)
+
+
+def _opening(battle: Battle) -> None:
+    """The first moment is an encounter like any other."""
+    scene, names = scene_of(battle), set()
+    for figure in battle.figures:
+        if problem := misplaced(scene, figure) or guard_fault(battle, figure):
+            raise BadInput(problem)
+        if figure.name.lower() in names:
+            raise BadInput(f'there are two figures named "{figure.name}"')
+        names.add(figure.name.lower())
