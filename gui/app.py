@@ -1,29 +1,46 @@
 """Starting the window."""
 
+import faulthandler
 import sys
-import traceback
+from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, open_game
+from outflank.core.files.opening import FIRST_ENCOUNTER, kept_game, open_game
 from outflank.core.play.game import new_seed
 from outflank.gui import shelf, theme
+from outflank.gui.keeping.autosave import Autosave, Recovery
+from outflank.gui.keeping.mishaps import Mishaps
 from outflank.gui.window import Window
-from outflank.gui.words import complain
 
 FRAME = 60  # pixels allowed for the title bar and borders
 
 
 def first_window(path: Path | None) -> Window:
-    window = Window(open_game(path or FIRST_ENCOUNTER, new_seed()))
-    if path:
-        window.documents.begin(window.controller.game, path if path.suffix.lower() == SAVED else None)
-        shelf.note_recent(path)
+    """Raises BadInput for a file that cannot be opened, unless the window can do better than a terminal."""
+    kept = kept_game(path or FIRST_ENCOUNTER, new_seed())
+    try:
+        window = Window(game := kept.open())
+    except BadInput:
+        # The stand-alone app is started by a click, and nobody would see its terminal.
+        if not (kept.earlier() or getattr(sys, "frozen", False)):
+            raise
+        window = Window(open_game(FIRST_ENCOUNTER, new_seed()))
+        QTimer.singleShot(0, window, lambda: window.documents.open(path))
+    else:
+        if path:
+            window.documents.begin(game, kept)
     return window
+
+
+def _log_hard_crashes() -> None:
+    """One inside Qt itself leaves Python no chance to speak."""
+    with suppress(OSError):
+        (shelf.folder() / "logs").mkdir(parents=True, exist_ok=True)
+        faulthandler.enable((shelf.folder() / "logs" / "crashes.txt").open("a"))
 
 
 def run(path: Path | None) -> int:
@@ -36,15 +53,13 @@ def run(path: Path | None) -> int:
         print(f"outflank: {error}", file=sys.stderr)
         return 2
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        # A moment is recorded only once its step has finished, so the game is as it was before.
-        traceback.print_exception(kind, error, trace)
-        if QApplication.activeModalWidget() is None:
-            complain(window, "Something went wrong", f"The game is as it was before that step.\n\n{error!r}")
-
-    sys.excepthook = report
+    _log_hard_crashes()
+    window.closed.connect(window.documents.let_go)
+    Mishaps(window).catch_all()
+    recovery = Recovery(window, Autosave(window))
+    QTimer.singleShot(0, window, recovery.offer_next)
     room = window.screen().availableSize()
-    if room.width() < window.width() + FRAME or room.height() < window.height() + FRAME:
+    if not window.placed and (room.width() < window.width() + FRAME or room.height() < window.height() + FRAME):
         window.resize(room.boundedTo(window.size()) - QSize(FRAME, FRAME))
         window.showMaximized()
     else:

@@ -1,17 +1,22 @@
 """New, open, save and export. Nothing unsaved is dropped without asking, and a bad file changes nothing."""
 
-from collections.abc import Callable
+import os
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, open_game, save_game
+from outflank.core.files.keeping.journal import Origin
+from outflank.core.files.keeping.locks import Lock
+from outflank.core.files.keeping.store import BACKUPS, Kept, digest
+from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, kept_game
+from outflank.core.files.saved import saved_bytes
 from outflank.core.play.game import Game, Moment, new_seed
 from outflank.gui import shelf
 from outflank.gui.controller import Controller
+from outflank.gui.keeping.offers import open_kept, save_kept
 from outflank.gui.words import caption, complain, message_box
 
 
@@ -37,13 +42,26 @@ def _ends(game: Game) -> list[Moment]:
     return [line.moments[-1] for line in game.lines]
 
 
+def _place(path: Path) -> str:
+    """The same for every way of spelling a file's path."""
+    return digest(os.fsencode(os.path.realpath(path).casefold()))
+
+
 class Documents(QObject):
+    stirred = Signal()  # the game or its file has changed; it comes before any panel is redrawn
+
     def __init__(self, window: QWidget, controller: Controller) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
-        self.path: Path | None = None  # of the saved battle; an encounter file is never written over
+        self._file: Kept[Game] | None = None  # the saved battle; an encounter file is never written over
+        self._lock: Lock | None = None
+        self.origin = Origin()
         self._kept = _ends(controller.game)
         controller.changed.connect(self._retitle)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
 
     @property
     def unsaved(self) -> bool:
@@ -57,6 +75,7 @@ class Documents(QObject):
         name = self._controller.battle.title + (f" ({self.path.name})" if self.path else "")
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– Outflank")
         self._window.setWindowModified(self.unsaved)
+        self.stirred.emit()
 
     def may_discard(self) -> bool:
         if not self.unsaved:
@@ -67,58 +86,104 @@ class Documents(QObject):
         answer = box.exec()
         return self.save() if answer == button.Save else answer == button.Discard
 
-    def may_close(self) -> bool:
-        return self.may_discard()
+    def let_go(self) -> None:
+        """Leave the file to any other window."""
+        if self._lock:
+            self._lock.release()
+        self._file, self._lock, self.origin = None, None, Origin()
 
-    def begin(self, game: Game, path: Path | None = None) -> None:
-        self.path, self._kept = path, _ends(game)
+    def _locked(self, path: Path) -> Lock | None:
+        """None if another window has the file."""
+        lock = Lock(shelf.folder() / "locks" / _place(path))
+        if self._lock and self._lock.path == lock.path:
+            return self._lock
+        return lock if lock.take() else None
+
+    def _hold(self, file: Kept[Game], lock: Lock) -> None:
+        if lock is not self._lock:
+            self.let_go()
+        self._file, self._lock, self.origin = file, lock, Origin(lock.path.name, file.seen)
+
+    def _attach(self, file: Kept[Game] | None) -> None:
+        if file is None or file.path.suffix.lower() != SAVED or file.path.parent.name == BACKUPS:
+            self.let_go()
+        elif lock := self._locked(file.path):
+            self._hold(file, lock)
+        else:
+            self.let_go()
+            text = (
+                f"{file.path} is open in another window.\n\nThis is a copy of it, and saving will ask for a new name."
+            )
+            complain(self._window, "Open twice", text)
+
+    def begin(self, game: Game, file: Kept[Game] | None = None) -> None:
+        self._attach(file)
+        self._kept = _ends(game)
+        self._controller.load(game)
+        if file and file.path != FIRST_ENCOUNTER:
+            shelf.note_recent(file.path)
+
+    def resume(self, game: Game, origin: Origin) -> None:
+        """A recovered game goes back to its saved battle, if that is among the recent files."""
+        file = next((kept_game(path) for path in shelf.recent_files() if _place(path) == origin.place), None)
+        if file:
+            file.seen = origin.content
+        self._attach(file)
+        self._kept = []
         self._controller.load(game)
 
     def open(self, path: Path | None = None) -> None:
         path = path or ask_to_open(self._window, "Open", f"Battles and encounters (*{SAVED} *.toml)")
         if path is None:
             return
-        try:
-            game = open_game(path, new_seed())
-            if self.unsaved:
-                if not self.may_discard():
-                    return
-                game = open_game(path, new_seed())  # it may be the very file that was just saved
-        except BadInput as error:
-            complain(self._window, "Cannot open the file", error)
+        file = kept_game(path, new_seed())
+        game = open_kept(self._window, file)
+        if game is None or not self.may_discard():
             return
-        self.begin(game, path if path.suffix.lower() == SAVED else None)
-        if path != FIRST_ENCOUNTER:
-            shelf.note_recent(path)
+        if file.sound and file.changed_elsewhere:  # it may be the very file that was just saved
+            self.open(path)
+        else:
+            self.begin(game, file if file.sound else None)
 
     def save(self) -> bool:
-        return self._save_to(self.path) if self.path else self.save_as()
+        return self._save_to(self._file) if self._file else self.save_as()
 
     def save_as(self) -> bool:
         path = ask_to_save(self._window, "Save the battle", "Saved battle", self._controller.battle.title, SAVED)
-        return path is not None and self._save_to(path)
+        return path is not None and self._save_to(kept_game(path))
 
-    def _save_to(self, path: Path) -> bool:
+    def _save_to(self, file: Kept[Game]) -> bool:
         game = self._controller.game
-        if not self._write(path, partial(save_game, game)):
+        try:
+            data = saved_bytes(game)
+        except BadInput as error:
+            advice = "Forget some lines of play, or export the position and go on from that."
+            complain(self._window, "Cannot save", f"The battle is too long to save: {error}.\n\n{advice}")
             return False
-        self.path, self._kept = path, _ends(game)
+        lock = self._locked(file.path)
+        if lock is None:
+            complain(self._window, "Cannot save", f"{file.path} is open in another window. Choose another name.")
+            return False
+        # For a name that was just chosen, the dialog has already asked about replacing it.
+        if not save_kept(self._window, file, data, anyway=file is not self._file):
+            if lock is not self._lock:
+                lock.release()
+            return False
+        self._hold(file, lock)
+        self._kept = _ends(game)
+        shelf.note_recent(file.path)
         self._retitle()
         return True
 
     def export(self) -> None:
         battle = self._controller.battle
         if path := ask_to_save(self._window, "Export the position", "Encounter", battle.title, ".toml"):
-            self._write(path, partial(export_encounter, battle))
-
-    def _write(self, path: Path, write: Callable[[Path], None]) -> bool:
-        try:
-            write(path)
-        except BadInput as error:
-            complain(self._window, "Cannot save", error)
-            return False
-        shelf.note_recent(path)
-        return True
+            try:
+                export_encounter(battle, path)
+            except BadInput as error:
+                complain(self._window, "Cannot save", error)
+            else:
+                shelf.note_recent(path)
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -37,6 +37,8 @@ def sit(qtbot):
 
     yield at
     for window in windows:
+        window.closed.emit()
+        window.documents.let_go()
         window.hide()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

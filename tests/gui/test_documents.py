@@ -64,7 +64,10 @@ def test_a_bad_file_gets_one_message_and_leaves_the_encounter_alone(sit, tmp_pat
 
 def test_a_save_that_fails_says_so_and_the_game_stays_unsaved(sit, tmp_path):
     at = sit()
-    at.window.documents.path = tmp_path / "gone" / "battle.outflank"
+    (tmp_path / "stick").mkdir()
+    will_name(tmp_path / "stick" / "battle")
+    at.key("S", CTRL)
+    (tmp_path / "stick").rename(tmp_path / "pulled out")
     at.drag("Hob", (8, 9))
     at.key("S", CTRL)
     assert "cannot be written" in at.window.findChild(QMessageBox).text() and at.window.isWindowModified()

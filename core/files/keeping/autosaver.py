@@ -97,7 +97,9 @@ class Autosaver:
         if afresh := not self._size or self._records >= journal.MOST_RECORDS - changes.MOST_PICTURES - 1:
             self._moments = self._records = self._size = self._values = 0
             self._album = {}
-        data = journal.beginning() * afresh + journal.step(self._nodes, range(self._moments, moments), state, self._album)
+        data = journal.beginning() * afresh + journal.step(
+            self._nodes, range(self._moments, moments), state, self._album
+        )
         self._values += data.count(b",")
         changes.check_size(self._size + len(data), self._values)
         if afresh:

@@ -10,13 +10,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from outflank.core.board.map import LARGEST_MAP, Map
+from outflank.core.board.map import LARGEST_MAP, Map, within_limits
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import LONGEST_TEXT, Fields, text
 from outflank.core.files.figure_keys import figure_keys, read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
-from outflank.core.files.map_keys import MOST_AREAS, MOST_WALLS, map_keys, read_map
+from outflank.core.files.images import image_size
+from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.model.battle import Battle
@@ -81,12 +82,9 @@ class Checker:
 
     def map(self, plan: Map, news: Map | None = None) -> None:
         """`news` holds all that has not been checked before."""
-        for name, part in zip(Map.__struct_fields__, astuple(plan), strict=True):
-            if isinstance(part, tuple) and len(part) > (most := MOST_WALLS if name == "walls" else MOST_AREAS):
-                raise BadInput(f'the map’s "{name}" is past the limit of {most:,} entries')
-        news = news or plan
-        _bounded(news)
-        read_map(Fields(map_keys(replace(news, backdrop=None)), "the map"))
+        read_map(Fields(map_keys(news or plan), "the map"))
+        if news:
+            within_limits(plan)
 
     def moment(
         self, before: Battle | None, moment: Moment, changed: Sequence[Figure], by_id: Mapping[int, Figure]
@@ -111,6 +109,10 @@ class Checker:
             weapons = rulebook(battle.rules).weapons
             if any(each.weapon.kind not in weapons for each in battle.dropped):
                 raise BadInput("a dropped weapon is one that the tables lack")
+        if battle.pictures is not (before.pictures if before else ()):
+            for picture in battle.pictures:
+                text(picture.name)
+                image_size(picture.data)
         _news(battle, news)
         _question(moment, by_id)
         if before is None and not (battle.round or battle.fighting):
@@ -180,6 +182,9 @@ def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
 def _opening(battle: Battle) -> None:
     """The first moment is an encounter like any other."""
     scene, names = scene_of(battle), set()
+    shown = {battle.map.backdrop.picture if battle.map.backdrop else "", *(each.portrait for each in battle.figures)}
+    if shown - {"", *(picture.name for picture in battle.pictures)}:
+        raise BadInput("a picture is missing")
     for figure in battle.figures:
         if problem := misplaced(scene, figure) or guard_fault(battle, figure):
             raise BadInput(problem)

@@ -36,11 +36,11 @@ class Kept(Generic[T]):
         self.path, self._read, self._largest = path, read, largest
         self._own_folder = own_folder  # the program's, which is made when first needed
         self.seen = ""  # the digest of what the file held then
-        self._sound = False  # whether what was seen could be read
+        self.sound = False  # whether what was seen could be read
 
     def open(self) -> T:
         with named(self.path):
-            self.seen, self._sound = "", False
+            self.seen, self.sound = "", False
             try:
                 data = read_bytes(self.path, self._largest)
             except BadInput:
@@ -49,7 +49,7 @@ class Kept(Generic[T]):
                 raise
             self.seen = digest(data)
             value = self._read(data)
-        self._sound = True
+        self.sound = True
         return value
 
     def earlier(self) -> tuple[Path, T] | None:
@@ -74,14 +74,14 @@ class Kept(Generic[T]):
         if old is not None and old != data:
             if not (known or anyway):
                 raise ChangedElsewhere(f"{self.path}: another window or program has changed it since it was opened")
-            if known and self._sound:
+            if known and self.sound:
                 # With room for only one more copy, the new save matters more than the old one.
                 with suppress(BadInput):
                     self._put_by(old, "")
             elif old:
                 self._put_by(old, "" if self._readable(old) else "damaged-")
         write_bytes(self.path, data)
-        self.seen, self._sound = digest(data), True
+        self.seen, self.sound = digest(data), True
         for _, path in self._numbered("")[GENERATIONS:]:
             with suppress(OSError):
                 path.unlink()
