@@ -54,7 +54,6 @@ def run(path: Path | None) -> int:
         return 2
 
     _log_hard_crashes()
-    window.closed.connect(window.documents.let_go)
     Mishaps(window).catch_all()
     recovery = Recovery(window, Autosave(window))
     QTimer.singleShot(0, window, recovery.offer_next)

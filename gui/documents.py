@@ -86,6 +86,11 @@ class Documents(QObject):
         answer = box.exec()
         return self.save() if answer == button.Save else answer == button.Discard
 
+    def may_close(self) -> bool:
+        if closing := self.may_discard():
+            self.let_go()
+        return closing
+
     def let_go(self) -> None:
         """Leave the file to any other window."""
         if self._lock:

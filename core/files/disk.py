@@ -70,9 +70,12 @@ def decoded(data: bytes) -> str:
     raise BadInput("is not a text file")
 
 
-def unwritable(path: Path, error: OSError) -> BadInput:
-    cause = _CAUSES.get(error.errno) or (error.strerror or str(error)).lower()
-    return BadInput(f"{path}: cannot be written: {cause}")
+class Unwritable(BadInput):
+    def __init__(self, path: Path, cause: OSError | str) -> None:
+        if isinstance(cause, OSError):
+            cause = _CAUSES.get(cause.errno) or (cause.strerror or str(cause)).lower()
+        super().__init__(f"{path}: cannot be written: {cause}")
+        self.cause = cause
 
 
 def flush(file: BinaryIO) -> None:
@@ -114,9 +117,9 @@ def write_bytes(path: Path, data: bytes) -> None:
     draft = target.parent / f"{stem}{os.urandom(4).hex()}.part"
     try:
         if target.exists() and not target.is_file():
-            raise BadInput(f"{path}: cannot be written: it is a folder or a device")
+            raise Unwritable(path, "it is a folder or a device")
         if target.exists() and not target.stat().st_mode & 0o222:
-            raise BadInput(f"{path}: cannot be written: the file is read-only")
+            raise Unwritable(path, "the file is read-only")
         try:
             with draft.open("xb") as file:
                 file.write(data)
@@ -128,7 +131,7 @@ def write_bytes(path: Path, data: bytes) -> None:
             with suppress(OSError):
                 draft.unlink()
     except OSError as error:
-        raise unwritable(path, error) from error
+        raise Unwritable(path, error) from error
     _flush_folder(target.parent)
     with suppress(OSError):
         for stray in target.parent.glob(f"{glob.escape(stem)}{'[0-9a-f]' * 8}.part"):
@@ -140,4 +143,4 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise unwritable(folder, error) from error
+        raise Unwritable(folder, error) from error

@@ -23,6 +23,7 @@ def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, t
     at.key("S", CTRL)
     assert not at.window.isWindowModified()
 
+    at.window.documents.let_go()
     later = sit()
     later.window.recent.popup(QPoint(50, 50))
     later.pick_from(later.window.recent, f"duel.outflank  ({tmp_path})")

@@ -121,4 +121,4 @@ class Autosaver:
                 file.write(data)
                 disk.flush(file)
         except OSError as error:
-            raise disk.unwritable(self.path, error) from error
+            raise disk.Unwritable(self.path, error) from error

@@ -1,7 +1,7 @@
 """A moment as its changes from the one before, both ways. Saved battles and autosaves are made of these."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar, get_origin
 
@@ -66,9 +66,7 @@ def encoded(document: Struct) -> bytes:
         return json.dumps(msgspec.to_builtins(document), ensure_ascii=False).encode(errors="replace")
 
 
-@cache
-def _decoder(kind: Any) -> Any:
-    return msgspec.json.Decoder(kind)
+_decoder: Callable[[Any], Any] = cache(msgspec.json.Decoder)
 
 
 def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:

@@ -29,8 +29,9 @@ def _about(game: Game) -> str:
     moment, battle = game.moment, game.battle
     steps = [each.label for each in game.moments[max(0, game.cursor - LAST_STEPS) : game.cursor + 1] if each.label]
     lines = [
-        f"Seed {game.seed}, {moment.drawn} dice drawn, moment {game.cursor} of {len(game.moments)}, round {battle.round}",
-        f"Turn: {battle.turn}\nPending: {battle.pending}\nQuestion: {game.request}\n\nThe last steps:",
+        f"Seed {game.seed}, {moment.drawn} dice drawn, moment {game.cursor} of {len(game.moments)}",
+        f"Round {battle.round}, turn: {battle.turn}\nPending: {battle.pending}",
+        f"Question: {game.request}\n\nThe last steps:",
         *steps,
     ]
     # Whatever went wrong may go wrong again here.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import LARGEST_FILE, make_folder, named, read_bytes, unwritable, write_bytes
+from outflank.core.files.disk import LARGEST_FILE, Unwritable, make_folder, named, read_bytes, write_bytes
 
 T = TypeVar("T")
 GENERATIONS = 5
@@ -66,7 +66,7 @@ class Kept(Generic[T]):
     def save(self, data: bytes, anyway: bool = False) -> None:
         """What the file held becomes a generation, or is set aside for good if it is damaged."""
         if len(data) > self._largest:
-            raise BadInput(f"{self.path}: cannot be written: it would be past the limit of {self._largest >> 20} MB")
+            raise Unwritable(self.path, f"it would be past the limit of {self._largest >> 20} MB")
         if self._own_folder:
             make_folder(self.path.parent)
         old = self._on_disk()
@@ -101,7 +101,7 @@ class Kept(Generic[T]):
                 raise BadInput(f"{self.path}: it is past the limit of {self._largest >> 20} MB, and so is left alone")
             return self.path.read_bytes()
         except OSError as error:
-            raise unwritable(self.path, error) from error
+            raise Unwritable(self.path, error) from error
 
     def _numbered(self, kind: str) -> list[tuple[int, Path]]:
         """Newest first."""
@@ -119,9 +119,14 @@ class Kept(Generic[T]):
             with suppress(OSError):
                 if newest.read_bytes() == data:  # put by for a save that then failed
                     return
-        make_folder(folder)
         copy = folder / f"{self.path.stem}.{kind}{number + 1}{self.path.suffix}"
-        write_bytes(copy, data)
+        try:
+            make_folder(folder)
+            write_bytes(copy, data)
+        except Unwritable as error:
+            with suppress(OSError):
+                folder.rmdir()
+            raise Unwritable(self.path, error.cause) from error
         with suppress(OSError):
             written = self.path.stat().st_mtime
             os.utime(copy, (written, written))
