@@ -31,7 +31,7 @@ KEYS = (
     *("weapon_quality", "weapon_crit", "weapon_unstrung", "armor_quality", "armor_plus_lost", "shield_quality"),
     *("items", "coins", "baggage", "days_untended", "repair_price", "group", "spells", "slots_used"),
     *("immune", "resistant", "vulnerable", "conditions", "reactions", "notes"),
-    *("bot", "tactics", "guards", "real_dice", "hidden"),
+    *("bot", "tactics", "guards", "real_dice", "hidden", "portrait"),
 )
 
 
@@ -181,6 +181,7 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
         habits=fields.get("reactions", _habits) or (),
         real_dice=fields.flag("real_dice"),
         hidden=fields.flag("hidden"),
+        portrait=fields.get("portrait", text) or "",
         bot=fields.flag("bot"),
         tactics=fields.word("tactics", "tactics", TACTICS) or "skilled",
         guards=fields.get("guards", lambda value: name(value) if isinstance(value, str) else square(value)),
@@ -269,6 +270,7 @@ def figure_keys(figure: Figure) -> dict[str, Any]:
         "bot": (figure.bot, False),
         "real_dice": (figure.real_dice, False),
         "hidden": (figure.hidden, False),
+        "portrait": (figure.portrait, ""),
         "tactics": (figure.tactics, "skilled"),
         "guards": (list(figure.guards) if isinstance(figure.guards, tuple) else figure.guards, None),
         "notes": (figure.notes, ""),
@@ -287,5 +289,4 @@ def edited(figure: Figure, keys: dict[str, Any], rules: RuleSet, seed: int) -> F
         last_foe=figure.last_foe,
         spent=figure.spent,
         attacks_owed=figure.attacks_owed,
-        portrait=figure.portrait,
     )

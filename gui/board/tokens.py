@@ -5,9 +5,10 @@ from math import ceil, cos, pi, sin
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
 
 from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Picture
 from outflank.core.model.figure import Figure
 from outflank.core.report.words import initials, tags
 from outflank.gui import glyphs, lettering, theme
@@ -28,6 +29,7 @@ WEAPON_GLYPHS = {
     "torch": "torch",
     "sling": "bullseye-arrow",
 }
+HIDDEN = "incognito"
 # By the first word of a tag.
 BADGES = {
     **dict.fromkeys(("burning", "ablaze"), "fire"),
@@ -62,6 +64,8 @@ class Look(NamedTuple):
     health: float  # 0 when down
     badges: tuple[str, ...] = ()  # glyph names, or a digit for a countdown
     faded: bool = False
+    bar: bool = True  # whether its health is shown
+    portrait: Picture | None = None
 
 
 def _glyph(scene: Scene, figure: Figure) -> str:
@@ -74,15 +78,18 @@ def _glyph(scene: Scene, figure: Figure) -> str:
 
 
 def _badges(scene: Scene, figure: Figure) -> tuple[str, ...]:
+    hidden = (HIDDEN,) * figure.hidden
     if not (figure.conditions or figure.marks or scene.battle.fires):
-        return ()
+        return hidden
     words = [tag.text.split() for tag in tags(scene, figure)]
-    return tuple(each[-1] if each[-1].isdigit() else BADGES[each[0]] for each in words if each[0] in BADGES)[:3]
+    shown = (each[-1] if each[-1].isdigit() else BADGES[each[0]] for each in words if each[0] in BADGES)
+    return (*hidden, *shown)[:3]
 
 
 def looks(scene: Scene) -> dict[int, Look]:
     """For everyone who has not fled."""
     marks, sides = initials(scene.battle.figures), scene.battle.sides
+    pictures = {picture.name: picture for picture in scene.battle.pictures}
     return {
         figure.id: Look(
             sides.index(figure.side),
@@ -93,6 +100,7 @@ def looks(scene: Scene) -> dict[int, Look]:
             figure.hp / figure.max_hp,
             _badges(scene, figure),
             not figure.able,
+            portrait=pictures.get(figure.portrait),
         )
         for figure in scene.battle.figures
         if figure.standing or figure.down
@@ -121,11 +129,11 @@ def _shape(side: int, radius: float) -> QPainterPath:
 def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool = False) -> None:
     """Centred on the origin, in squares. `small` leaves out what would be too fine to read."""
     if look.health <= 0:
-        grey = "#555555" if paper else "#8d8269"
+        grey = "#555555" if paper else theme.DETAIL
         glyphs.draw(painter, "skull-outline", 0, -0.08, 0.5, grey)
         lettering.write(painter, 0, 0.29, look.mark, 0.2, grey)
         return
-    fill, edge, text = theme.side_colour(look.side), theme.WHITE, theme.WHITE
+    fill, edge, text = theme.side_colour(look.side), theme.CARD, theme.CARD
     if paper:
         fill, edge, text = ("#ffffff", "#d0d0d0")[look.side % 2], "#000000", "#000000"
     radius = RADIUS + (look.size - 1) * 0.45
@@ -139,6 +147,8 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
     if paper or small:
         size = min(0.4, 0.54 / lettering.width(look.mark, 1, True))
         lettering.write(painter, 0, 0, look.mark, size * grow, text, bold=True)
+    elif look.portrait:
+        _paint_face(painter, look, radius, fill)
     else:
         glyphs.draw(painter, look.glyph, 0, -0.135 * grow, 0.29 * grow, text)
         lettering.write(
@@ -146,8 +156,41 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
         )
     painter.restore()
     if not paper:
-        _paint_health(painter, look)
+        if look.bar:
+            _paint_health(painter, look)
         _paint_badges(painter, look)
+
+
+def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -> None:
+    """Fill a shape with it. A tall picture is cropped nearer its top, where the face usually is."""
+    from outflank.gui.pictures import image_of
+
+    box, image = outline.boundingRect(), image_of(picture)
+    if image.isNull():
+        return
+    pixels = max(1, ceil(painter.deviceTransform().mapRect(box).width()))
+    side = min(image.width(), image.height())
+    square = image.copy((image.width() - side) // 2, (image.height() - side) // 4, side, side)
+    # Reduced beforehand, since a brush skips pixels where it should blend them.
+    brush = QBrush(square.scaledToWidth(min(pixels, 1024), Qt.TransformationMode.SmoothTransformation))
+    scale = max(box.width(), box.height()) / brush.textureImage().width()
+    brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.fillPath(outline, brush)
+    painter.restore()
+
+
+def _paint_face(painter: QPainter, look: Look, radius: float, fill: str) -> None:
+    """Inside a rim of the side's colour, with the mark on a plate."""
+    assert look.portrait is not None
+    paint_portrait(painter, look.portrait, _shape(look.side, radius - 0.06))
+    size = 0.17 + 0.07 * (look.size - 1)
+    wide, y = lettering.width(look.mark, size, True) + 0.1, radius - size * 0.6
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(QRectF(-wide / 2, y - size / 2, wide, size), 0.06, 0.06)
+    lettering.write(painter, 0, y, look.mark, size, theme.CARD, bold=True)
 
 
 def _paint_nose(painter: QPainter, look: Look, radius: float, fill: str, edge: str | None) -> None:
@@ -168,7 +211,7 @@ def _paint_health(painter: QPainter, look: Look) -> None:
     top = 0.035 - look.size / 2 if look.facing == 4 else look.size / 2 - 0.125
     bar = QRectF(-0.28 * look.size, top, 0.56 * look.size, 0.09)
     painter.setPen(Qt.PenStyle.NoPen)
-    for share, colour in ((1, "#bdb6a3"), (max(look.health, 0.1), theme.health_colour(look.health))):
+    for share, colour in ((1, theme.SPENT), (max(look.health, 0.1), theme.health_colour(look.health))):
         painter.setBrush(QColor(colour))
         painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 0.045, 0.045)
 
@@ -178,13 +221,13 @@ def _paint_badges(painter: QPainter, look: Look) -> None:
     free = [way for way in (1, 7, 3, 5) if way != look.facing]
     for badge, way in zip(look.badges, free, strict=False):
         x, y = corner if way < 4 else -corner, -corner if way in (1, 7) else corner - 0.08
-        painter.setPen(pen(theme.WHITE, 0.025))
+        painter.setPen(pen(theme.CARD, 0.025))
         painter.setBrush(QColor(theme.FLAME if badge == "fire" else theme.INK))
         painter.drawEllipse(QPointF(x, y), 0.18, 0.18)
         if badge.isdigit():
-            lettering.write(painter, x, y, badge, 0.24, theme.WHITE, bold=True)
+            lettering.write(painter, x, y, badge, 0.24, theme.CARD, bold=True)
         else:
-            glyphs.draw(painter, badge, x, y, 0.28, theme.WHITE)
+            glyphs.draw(painter, badge, x, y, 0.28, theme.CARD)
 
 
 @lru_cache(maxsize=600)

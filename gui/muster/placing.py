@@ -97,19 +97,21 @@ class Placing(Tool):
             self._at = at
             self._form_up()
 
-    def turn(self, eighths: int) -> None:
+    def turn(self, eighths: int) -> bool:
         self._facing = (self._way + eighths) % 8
         self._form_up()
+        return True
 
     def _widen(self, by: int) -> None:
         self._abreast = max(1, min(len(self._recruits), self._abreast + by))
         self._form_up()
 
-    def drop(self) -> None:
+    def go_ahead(self) -> bool:
         self._form_up()
         if self.figures and self._controller.edit(f"Placed {self._what}", lambda _: self._result()):
             self._board.put_down(self)
             self._placed([figure.id for figure in self.figures])
+        return True
 
     def press(self, event: QMouseEvent) -> bool:
         """The middle button still pans."""
@@ -124,7 +126,7 @@ class Placing(Tool):
         pressed, self._pressed = self._pressed, False
         if pressed and event.button() == Qt.MouseButton.LeftButton:
             self._at = self._board.camera.square(event.position())
-            self.drop()
+            self.go_ahead()
         elif pressed:
             self.step_back()
         return pressed
