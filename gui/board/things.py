@@ -7,15 +7,16 @@ from outflank.core.engine.scene import Scene
 from outflank.core.report.words import counted
 from outflank.gui import glyphs, theme
 from outflank.gui.board.callouts import Callouts
+from outflank.gui.board.ground import PAPER
 from outflank.gui.board.strokes import patch, pen
 from outflank.gui.board.tokens import WEAPON_GLYPHS
 
 # By a spell's effect: its colour, how solid it looks, and what is drawn in each square.
 _ZONES = {
     "fire": (theme.FLAME, 0.3, "fire"),
-    "fog": ("#7d8b99", 0.4, "weather-fog"),
-    "darkness": (theme.INK, 0.5, ""),
-    "light": ("#c9a40e", 0.14, ""),
+    "fog": (theme.FAINT, 0.4, "weather-fog"),
+    "darkness": (theme.NIGHT, 0.5, ""),
+    "light": (theme.READY, 0.14, ""),
 }
 
 
@@ -25,8 +26,7 @@ def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> 
 
     def linger(squares: tuple[Square, ...], effect: str, name: str, rounds: int) -> None:
         colour, solid, glyph = _ZONES.get(effect, (theme.VIOLET, 0.16, ""))
-        if callouts is None:
-            colour, solid = "#000000", 0.04
+        colour, solid = (PAPER.wall, 0.04) if callouts is None else (theme.now(colour), solid)
         patch(painter, squares, theme.tint(colour, solid), pen(colour, 0.04))
         for x, y in squares if glyph else ():
             glyphs.draw(painter, glyph, x + 0.5, y + 0.5, 0.6, theme.tint(colour, 0.6))
@@ -44,4 +44,11 @@ def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> 
         linger(fire.squares, "fire", "", fire.rounds_left)
     for dropped in battle.dropped:
         glyph = WEAPON_GLYPHS.get(scene.rules.weapons[dropped.weapon.kind].family, "sword")
-        glyphs.draw(painter, glyph, dropped.at[0] + 0.17, dropped.at[1] + 0.8, 0.34, theme.INK)
+        glyphs.draw(
+            painter,
+            glyph,
+            dropped.at[0] + 0.17,
+            dropped.at[1] + 0.8,
+            0.34,
+            PAPER.wall if callouts is None else theme.INK,
+        )

@@ -1,6 +1,7 @@
 """The JSON of donjon's random dungeons."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
@@ -139,9 +140,9 @@ def read_donjon(text: str) -> FoundMap:
             dungeon.way_out(cell)
     for egress in file.egress:
         dx, dy = _COMPASS.get(egress.dir, (0, 0))
-        doorway = [cell for step in (0, 1) if (cell := (egress.col + step * dx, egress.row + step * dy)) in cells]
-        if doorway:
-            dungeon.way_out(doorway[-1])
+        outward = ((egress.col + step * dx, egress.row + step * dy) for step in range(LARGEST_MAP))
+        if passage := list(takewhile(cells.__contains__, outward)):
+            dungeon.way_out(passage[-1])
     _add_key(dungeon, file)
     warnings = dungeon.warnings
     if traps := sum(bool(cell & bits.trapped) for cell in cells.values()):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from outflank.core.board.map import Door
 from outflank.core.board.squares import centre, shifted, square_name
 from outflank.core.board.walls import meets
 from outflank.core.engine.packet import Reason
@@ -11,6 +12,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action
+from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import ROUND
@@ -151,8 +153,13 @@ def door_blocked(scene: Scene, number: int) -> Figure | None:
 def swing_door(step: Step, number: int) -> None:
     plan = step.scene.battle.map
     doors = list(plan.doors)
-    doors[number] = replace(doors[number], open=not doors[number].open)
+    doors[number] = Door(doors[number].wall, not doors[number].open)  # once opened, it is neither locked nor secret
     step.set(map=replace(plan, doors=tuple(doors)))
+
+
+def chance_to_force(figure: Figure) -> int:
+    """In 6. A lock is a pip harder than a stuck door, and bulk does for a monster what STR does for a character."""
+    return min(5, 1 + max(0, figure.bonus("str")) + 2 * (figure.size - 1))
 
 
 @ROUND.verb
@@ -160,23 +167,36 @@ class WorkDoor(Chore):
     name = "door"
 
     def label(self, scene: Scene, action: Action) -> str:
-        return "Shut the door" if scene.battle.map.doors[action.number].open else "Open the door"
+        door = scene.battle.map.doors[action.number]
+        if door.locked:
+            return f"Force the door ({chance_to_force(scene[action.figure])} in 6)"
+        return "Shut the door" if door.open else "Open the door"
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         arms = [(centre(at), centre(shifted(at, facing))) for at in figure.squares for facing in (0, 2, 4, 6)]
         for number, door in enumerate(scene.battle.map.doors):
-            if any(meets(door.wall, *arm) for arm in arms):
+            if not door.secret and any(meets(door.wall, *arm) for arm in arms):
                 yield Action(self.name, figure.id, number=number)
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        doors = scene.battle.map.doors
+        if 0 <= action.number < len(doors) and doors[action.number].secret:
+            return ROUND.says("Nobody has found that door; a right-click on it reveals it")
         if reason := super().refuse(scene, action):
             return reason
         blocker = door_blocked(scene, action.number)
         return ROUND.says(f"{blocker.name} is in the doorway") if blocker else None
 
     def perform(self, step: Step, action: Action) -> None:
-        figure = step[action.figure]
-        deed = "shuts" if step.scene.battle.map.doors[action.number].open else "opens"
+        figure, door = step[action.figure], step.scene.battle.map.doors[action.number]
+        deed, how, gives = "shuts" if door.open else "opens", "", True
         self.pay(step, figure.id)
-        swing_door(step, action.number)
-        step.log("door", f"{figure.name} {deed} the door at {square_name(figure.at)}.", ROUND.id, figure.id)
+        if door.locked:
+            chance = chance_to_force(figure)
+            why = f"{figure.name} forces the door on {chance} or less"
+            rolled = step.roll(Roll(D6, why, ROUND.id, figure.id, bands=(1, chance + 1)))
+            gives = rolled <= chance
+            deed, how = "forces" if gives else "fails to force", f": {rolled} on 1d6, needed {chance} or less"
+        if gives:
+            swing_door(step, action.number)
+        step.log("door", f"{figure.name} {deed} the door at {square_name(figure.at)}{how}.", ROUND.id, figure.id)
