@@ -1,1 +1,95 @@
 """`outflank import`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from outflank.core.errors import BadInput
+from outflank.gui.cli.common import app, plain_errors, terminal
+
+if TYPE_CHECKING:
+    from outflank.core.files.importing import Haul
+
+GUESSES_SHOWN = 20
+
+
+def _show(answer: dict[str, Any]) -> None:
+    from rich.table import Table
+
+    console = terminal()
+    console.print(answer["file"], style="bold", soft_wrap=True)
+    if plan := answer.get("map"):
+        parts = (f", {len(plan[key])} {key}" for key in ("walls", "doors", "lights") if plan.get(key))
+        console.print(f"A map of {plan['width']} by {plan['height']} squares{''.join(parts)}.")
+    if creatures := answer.get("creatures"):
+        table = Table("Name", "No.", "AC", "HD", "hp", "Attacks", "Move", "Morale", box=None, pad_edge=False)
+        for each in creatures:
+            hd = f"{each['class']} {each.get('level', 1)}" if "class" in each else each["hd"]
+            hp, attacks = (
+                ", ".join(map(str, each["hit_points"])),
+                each.get("weapon") or "/".join(each.get("attacks", ())),
+            )
+            ac = each.get("armor") if each["ac"] is None else each["ac"]
+            cells = (each["name"], each["count"], ac, hd, hp, attacks, each.get("move"), each["morale"])
+            table.add_row(*("-" if cell in (None, "") else str(cell) for cell in cells))
+        console.print(table)
+    guesses = [warning for warning in answer["warnings"] if ": guessed " in warning]
+    unshown = set(guesses[GUESSES_SHOWN:])
+    for warning in answer["warnings"]:
+        if warning not in unshown:
+            console.print(f"  ! {warning}", soft_wrap=True)
+    if unshown:
+        console.print(f"  ! and {len(guesses) - GUESSES_SHOWN} more guesses, which --json lists")
+
+
+def _write(hauls: list["Haul"], out: Path) -> None:
+    from outflank.core.files.disk import named
+    from outflank.core.files.importing import encounter_of
+    from outflank.core.files.opening import SAVED, export_encounter, save_game
+    from outflank.core.play.game import Game
+
+    if out.exists() and any(out.samefile(haul.path) for haul in hauls):
+        raise BadInput(f"{out}: that is one of the files being read; name another to write")
+    with named(out):
+        battle = encounter_of(hauls, out.stem)
+    if out.suffix.lower() == SAVED:
+        save_game(Game.of(battle, 0), out)
+    else:
+        export_encounter(battle, out)
+
+
+@app.command(name="import")
+def import_files(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Stat blocks, CSV, TSV, XLSX or maps.", readable=False)
+    ],
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", metavar="OUT", help="Write it all as one .toml or .outflank file.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each file.")] = False,
+) -> None:
+    """Read stat blocks, tables and maps."""
+    from outflank.core.files.importing import haul_of
+
+    hauls = []
+    for file in files:
+        try:
+            hauls.append(haul_of(file))
+        except BadInput as error:
+            typer.echo(f"outflank: {error}", err=True)
+            if as_json:
+                typer.echo(json.dumps({"file": str(file), "warnings": [], "error": str(error)}))
+            continue
+        if as_json:
+            typer.echo(json.dumps(hauls[-1].answer()))
+        else:
+            _show(hauls[-1].answer())
+    if len(hauls) < len(files):
+        raise typer.Exit(2)
+    if out:
+        with plain_errors():
+            _write(hauls, out)
+        if not as_json:
+            typer.echo(f"Wrote {out}.")

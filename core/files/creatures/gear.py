@@ -1,0 +1,100 @@
+"""The columns of a party's table that a stat block has not: gear, and any other key of a figure."""
+
+import json
+import re
+from typing import Any
+
+from outflank.core.errors import BadInput
+from outflank.core.files.creatures.creature import Found
+from outflank.core.files.fields import slug
+from outflank.core.model.house import RuleSet
+
+WORDS = ("name", "side", "group", "notes")
+LISTS = ("kit", "damaged_kit", "spare", "spells", "immune", "resistant", "vulnerable", "conditions", "items")
+_FLAGS = (
+    *("leader", "humanoid", "infravision", "armor_damaged", "two_handed", "lantern", "weapon_unstrung"),
+    *("bot", "real_dice", "hidden"),
+)
+_YES, _NO = ("yes", "y", "true", "x", "1", "✓", "✔"), ("no", "n", "false", "0", "none", "nil")
+_USUAL_NAMES = {
+    **dict.fromkeys(("longsword", "broadsword", "normalsword"), "sword"),
+    **dict.fromkeys(("greatsword", "2hsword", "2handedsword"), "two-handed-sword"),
+    **dict.fromkeys(("unarmored", "unarmoured", "noarmor", "noarmour", "robe", "robes", "no", ""), "none"),
+    **{"shortbow": "bow", "handaxe": "axe", "warhammer": "hammer", "quarterstaff": "staff", "knife": "dagger"},
+}
+
+
+def _listed(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[,;/&]| and |\+ ?(?=[^\W\d])", text) if part.strip()]
+
+
+def _kind_and_plus(text: str, known: list[str]) -> tuple[str, int]:
+    """By the table's name for it, if there is one: "Plate Mail +1" is plate."""
+    if slug(text) in known:
+        return slug(text), 0
+    plus = re.search(r"\+[0-9]\b|(?<= )-[0-9]\b", text)
+    name = text.replace(plus[0], "").strip() if plus else text
+    letters = re.sub(r"[\W_]", "", name.lower())
+    by_letters = _USUAL_NAMES | {kind.replace("-", ""): kind for kind in known}
+    kind = by_letters.get(letters) or by_letters.get(re.sub("(?:mail|armou?r)$", "", letters), name)
+    return kind, int(plus[0]) if plus else 0
+
+
+def _shield(text: str) -> dict[str, Any]:
+    kind, plus = _kind_and_plus(text.lower(), [])
+    if text.lower() in _NO:
+        return {}
+    size = "small" if re.search("small|buckler", kind) else "large"
+    return {"shield": size} | ({"shield_plus": plus} if plus else {})
+
+
+def _armor(text: str, rules: RuleSet) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    known = [kind.name for kind in rules.armors]
+    for part in [text] if slug(text) in known else _listed(text):
+        if re.search("shield|buckler", part, re.IGNORECASE):
+            keys |= _shield(part)
+        elif re.fullmatch("helm(?:et)?", part, re.IGNORECASE):
+            keys["kit"] = ["helmet"]
+        else:
+            keys["armor"], plus = _kind_and_plus(part, known)
+            keys |= {"armor_plus": plus} if plus else {}
+    return keys
+
+
+def _weapons(text: str, rules: RuleSet) -> Found:
+    """The first is in hand, and the rest are spare."""
+    known = [kind.name for kind in rules.weapons]
+    carried = [_kind_and_plus(part, known) for part in ([text] if slug(text) in known else _listed(text))]
+    listed = [f"{kind} {plus:+d}" if plus else kind for kind, plus in carried if kind in known]
+    strange = [kind for kind, _ in carried if kind not in (*known, "none")]
+    keys = dict(zip(("weapon", "spare"), (each for each in (*listed[:1], listed[1:]) if each), strict=False))
+    return Found(keys, doubt=f'these rules have no "{strange[0][:40]}"' if strange else "", more=bool(strange))
+
+
+def _value(key: str, text: str) -> object:
+    if key in WORDS:
+        return text
+    if text.startswith(("[", "{")):
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise BadInput("its brackets do not hold a list") from error
+    if key in LISTS:
+        return [part.strip() for part in text.split(",") if part.strip()]
+    if key in _FLAGS:
+        if text.lower() not in (*_YES, *_NO):
+            raise BadInput("expected yes or no")
+        return text.lower() in _YES
+    if re.fullmatch(r"[-+−]?[0-9]{1,9}(?:[.,][0-9]{1,2})?|[-+]?[0-9]{1,9}\.[0-9]{4,20}", text):
+        number = float(text.replace(",", ".").replace("−", "-"))
+        return int(number) if number.is_integer() else number
+    return text
+
+
+def figure_key(key: str, text: str, rules: RuleSet) -> Found:
+    if key == "weapon":
+        return _weapons(text, rules)
+    if key == "armor":
+        return Found(_armor(text, rules))
+    return Found(_shield(text) if key == "shield" else {key: _value(key, text)})

@@ -1,0 +1,110 @@
+"""What the books call each field of a stat block, and finding those labels in running text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_NUMBER_OF = r"(?:no\.?|number|num\.?|#) ?(?:of )?"
+_SPELLINGS = {
+    # These have no figure key. They are known so that they end the field before them.
+    "appearing": rf"{_NUMBER_OF}(?:app(?:earing)?|enc(?:ountered)?)|na",
+    "challenge": r"(?:challenge level|cl|hde|level) ?/ ?x\.?p(?:\.? value)?|challenge level|cl",
+    "hoard": r"hoard(?: class)?|hc",
+    "other": r"special(?: (?:attacks?|defen[cs]es?|abilities|qualities))?|sa|sd|sp|align(?:ment)?|al|x\.?p(?: value)?"
+    r"|treasure(?: type)?|tt|magic resistance|mr|size|sz|frequency|(?:% )?in lair|intelligence|equipment|spells",
+    "ascending": r"aac|ascending (?:ac|armou?r class)",
+    "ac": r"armou?r class|a\.c|d?ac",
+    "hd": r"hit ?di[cs]?e|h\.d|hd",
+    "hp": r"hit ?points?|h\.p|hps?|htk",
+    "thac0": r"thac[0oø]",
+    "bonus": r"attack bonus|to[- ]hit(?: bonus)?|bhb|bab|ab",
+    "attacks": rf"{_NUMBER_OF}(?:attacks?|att?s?|atks?)|attacks?(?:\(s\))?|atks?|atts?|at",
+    "damage": r"damage(?: ?/ ?attacks?| per attack)?|dmg|dam|dm|d",
+    "move": r"move(?:ment)?(?: rate)?|mv|mov|speed",
+    "save": r"sav(?:ing throws?|es? as|es?)|sav|svs?|st",
+    "morale": r"morale|ml|mor",
+    "level": r"level|lvl",
+    "class": r"class",
+    "str": r"str(?:ength)?",
+    "dex": r"dex(?:terity)?|dx",
+    "con": r"con(?:stitution)?",
+    "int": r"int",
+    "wis": r"wis(?:dom)?",
+    "cha": r"cha(?:risma)?",
+}
+NOTED = ("appearing", "challenge", "hoard", "other")
+_ANY = "|".join(f"(?P<{field}>{spellings})" for field, spellings in _SPELLINGS.items())
+_LABEL = re.compile(rf"(?<![\w#/'’-])(?:{_ANY})(?![^\W\d]|['’]s)\.?(?P<colon> ?[:=|])? ?", re.IGNORECASE)
+_WHOLE_LABEL = re.compile(rf"(?:{_ANY})[.:]?", re.IGNORECASE)
+_NUMBER_FIRST = re.compile(
+    r"(?:(?<=[;,:] )|(?<=\())[0-9½][0-9+/-]{0,5} ?(?:(?P<hd>hd)|(?P<hp>hps?))(?=(?P<listed>[;,] )|[.)]|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+# Words that prose uses too. They are labels only before a colon, or a value of the right shape.
+_EVERYDAY = re.compile(r"[a-z]{4,}.*|at|d|st|ab|con|hit .*|to.*|in .*", re.IGNORECASE)
+_NUMBER = r"[-−–—+]? ?[0-9½¼]"
+_SHAPES = {
+    "attacks": rf"{_NUMBER}|[^\n;.]{{1,30}}\([0-9]|none|nil",
+    "damage": rf"{_NUMBER}|d[0-9]|(?:by |as )?weapon|nil|none|special|poison",
+    "move": r"\(?[0-9]|fly|swim",
+    "save": rf"{_NUMBER}|[a-z]{{1,2}}[ :]{{0,2}}[0-9]|n[mh]\b|normal|fighter|cleric|thief|magic|dwarf|elf|halfling",
+    "class": r"fighter|cleric|thief|magic|dwarf|elf|halfling",
+    "other": r"[0-9]|[a-z]\b|law|neutral|chao",
+}
+# A D that is the death save, a dexterity score or a die.
+_NOT_DAMAGE = re.compile(r"d:? ?[0-9]+[ ,/]+[wc]|d[0-9]+(?![-–d0-9])", re.IGNORECASE)
+
+
+class Label(NamedTuple):
+    field: str
+    start: int
+    end: int  # where its value starts
+
+
+def _field(found: re.Match[str]) -> str:
+    return next(field for field, spelt in found.groupdict().items() if spelt)
+
+
+def field_named(heading: str) -> str | None:
+    found = _WHOLE_LABEL.fullmatch(heading)
+    return _field(found) if found else None
+
+
+def _is_label(text: str, found: re.Match[str]) -> bool:
+    field = _field(found)
+    word, before = found[field], text[max(0, found.start() - 2) : found.start()].rstrip(" ")
+    leads = not before or before[-1] in "\n;,|([:.•·–—-"
+    if field == "damage" and _NOT_DAMAGE.match(text, found.start()):
+        return False
+    if (found["colon"] or "").endswith("|"):
+        return leads
+    if found["colon"]:
+        return leads or not word.islower() or not _EVERYDAY.fullmatch(word)
+    value = text[found.end() : found.end() + 40]
+    shaped = re.match(_SHAPES.get(field, _NUMBER), value.lstrip(), re.IGNORECASE) is not None
+    if field == "attacks" and word.lower() == "at":
+        return shaped and word.isupper()
+    if not _EVERYDAY.fullmatch(word) or word.lower().startswith("thac"):
+        return leads or shaped or (field == "attacks" and not word.islower())
+    alone = before[-1:] in ("", "\n") and value.startswith("\n")
+    listed = before.endswith((";", ",", "|")) and not word.islower()
+    return alone or listed or (shaped and (leads or not word.islower() or word == "d"))
+
+
+def _is_a_unit(text: str, found: re.Match[str]) -> bool:
+    """As in "HD 1 hp" or "Hydra, 5 HD", even when the next line starts with a number."""
+    after_a_number = text[max(0, found.start() - 2) : found.start()].strip(" ").isdigit()
+    value = text[found.end() : found.end() + 3]
+    return _field(found) in ("hp", "hd") and after_a_number and not re.match(_NUMBER, value)
+
+
+def labels_in(text: str) -> Iterator[Label]:
+    """Not in order."""
+    for found in _LABEL.finditer(text):
+        if not _is_a_unit(text, found) and _is_label(text, found):
+            yield Label(_field(found), found.start(), found.end())
+    for found in _NUMBER_FIRST.finditer(text):
+        # Only in a list of other fields: otherwise it is part of a name.
+        if re.search(r"[0-9].{0,20}[;,] $", text[max(0, found.start() - 24) : found.start()]) or found["listed"]:
+            yield Label(_field(found), found.start(), found.start())

@@ -1,0 +1,69 @@
+"""Finding the creatures in a text or a file, whichever form they take."""
+
+import re
+
+from outflank.core.errors import BadInput
+from outflank.core.files.creatures.blocks import entries_in
+from outflank.core.files.creatures.creature import MOST_CREATURES
+from outflank.core.files.creatures.grids import is_workbook, sheets_of
+from outflank.core.files.creatures.tables import Table, read_table, table_in
+from outflank.core.files.disk import decoded
+
+LONGEST_SOURCE = 500_000  # letters
+_COLUMNS = "a header row with Name and one of AC, HD, hp, Class or Level"
+_OTHER_KINDS = {
+    b"%PDF": "a PDF; copy the stat blocks out of it and paste them",
+    b"{\\rtf": "rich text; copy the stat blocks out of it and paste them",
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file; save it as XLSX or CSV, without a password",
+    b"PK\3\4": "an office file of another kind; save a table as XLSX or CSV, or paste the text",
+}
+
+
+def is_encounter(text: str) -> bool:
+    return bool(re.search(r"^[ \t]*(?:\[map\]|\[\[figure\]\]|format *= *[0-9])", text, re.MULTILINE | re.IGNORECASE))
+
+
+def creatures_in_text(text: str) -> Table:
+    if len(text) > LONGEST_SOURCE:
+        raise BadInput(f"the text is past the limit of {LONGEST_SOURCE:,} letters")
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+        raise BadInput("this is JSON, but not a Universal VTT, Watabou or donjon map")
+    if is_encounter(text):
+        raise BadInput("this is the text of an encounter; save it as a .toml file and open that")
+    found = table_in(text) or Table(entries_in(text), [])
+    if not found.entries:
+        raise BadInput(f'no creature was found; a stat block needs labels such as "AC 6, HD 1", and a table {_COLUMNS}')
+    return _within_limit(found)
+
+
+def _within_limit(found: Table) -> Table:
+    if len(found.entries) > MOST_CREATURES:
+        raise BadInput(f"{len(found.entries):,} creatures is past the limit of {MOST_CREATURES:,}")
+    return found
+
+
+def _in_workbook(data: bytes) -> Table:
+    found, first_error = Table([], []), None
+    for name, rows in sheets_of(data).items():
+        try:
+            table = read_table(rows)
+        except BadInput as error:
+            table = Table([], [str(error)])
+            first_error = first_error or BadInput(f'sheet "{name}": {error}')
+        if table is None:
+            table = Table([], ["it is passed over, as it has no header row"] * bool(rows))
+        found.entries.extend(table.entries)
+        found.warnings.extend(f'sheet "{name}": {warning}' for warning in table.warnings)
+        _within_limit(found)
+    if not found.entries:
+        raise first_error or BadInput(f"no sheet has {_COLUMNS}")
+    return found
+
+
+def creatures_in_file(data: bytes) -> Table:
+    if is_workbook(data):
+        return _in_workbook(data)
+    for mark, kind in _OTHER_KINDS.items():
+        if data.startswith(mark):
+            raise BadInput(f"this is {kind}")
+    return creatures_in_text(decoded(data))

@@ -1,0 +1,120 @@
+"""Telling what a file holds from its content, and making one encounter of several files."""
+
+from collections.abc import Sequence
+from math import isqrt
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.map import LARGEST_MAP, Map
+from outflank.core.board.squares import Square
+from outflank.core.errors import BadInput
+from outflank.core.files.creatures.creature import Creature
+from outflank.core.files.creatures.grids import is_package
+from outflank.core.files.creatures.reading import read_creature, troop_of, worded
+from outflank.core.files.creatures.sources import creatures_in_file, is_encounter
+from outflank.core.files.creatures.tables import Table
+from outflank.core.files.disk import named, read_bytes
+from outflank.core.files.figure_keys import figure_keys
+from outflank.core.files.map_keys import map_keys
+from outflank.core.files.maps.found import FoundMap
+from outflank.core.files.maps.reading import read_map_file
+from outflank.core.files.opening import open_game
+from outflank.core.files.troops import band_of
+from outflank.core.model.battle import Battle
+from outflank.core.play.formation import PARTY, with_copies
+from outflank.core.play.remapping import moved_to
+from outflank.core.play.setup import MOST_FIGURES
+from outflank.core.rules.rulesets import preset
+
+_USUAL_RULES = "glory"
+
+
+class OwnFile(NamedTuple):
+    """A saved battle or an encounter, which is opened rather than imported."""
+
+    path: Path
+
+
+def _is_our_own(data: bytes) -> bool:
+    if data.startswith(b"PK\3\4"):
+        return not is_package(data)
+    # Without its zero bytes and mark, UTF-16 is near enough to ASCII for this.
+    return is_encounter(data[:200_000].replace(b"\0", b"").decode("ascii", "ignore"))
+
+
+def read_import(path: Path) -> OwnFile | FoundMap | Table:
+    with named(path):
+        data = read_bytes(path)
+        return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data))
+
+
+class Haul(NamedTuple):
+    """All that one file holds, read without a referee to ask."""
+
+    path: Path
+    warnings: Sequence[str] = ()
+    creatures: Sequence[Creature] = ()
+    found_map: FoundMap | None = None
+    battle: Battle | None = None
+
+    def answer(self) -> dict[str, Any]:
+        """For `outflank import --json`."""
+        creatures, holder = self.creatures, self.battle or self.found_map
+        if self.battle:
+            creatures = [Creature(keys=figure_keys(figure)) for figure in self.battle.figures]
+        return {
+            "file": str(self.path),
+            "warnings": list(self.warnings),
+            **({"creatures": [_creature_answer(each) for each in creatures]} if creatures else {}),
+            **({"map": map_keys(holder.map)} if holder else {}),
+        }
+
+
+def _creature_answer(creature: Creature) -> dict[str, Any]:
+    listed = creature.hit_points or ([creature.keys["hp"]] * creature.count if "hp" in creature.keys else [])
+    always = {"name": None, "count": creature.count, "ac": None, "hd": None, "morale": None}
+    return always | {"hit_points": list(listed)} | creature.keys
+
+
+def haul_of(path: Path) -> Haul:
+    found = read_import(path)
+    if isinstance(found, OwnFile):
+        return Haul(path, battle=open_game(path).battle)
+    if isinstance(found, FoundMap):
+        return Haul(path, found.warnings, found_map=found)
+    creatures = [read_creature(entry, preset(_USUAL_RULES)) for entry in found.entries]
+    remarks = [f"{creature.name}: {worded(remark)}" for creature in creatures for remark in creature.remarks]
+    return Haul(path, [*found.warnings, *remarks], creatures)
+
+
+def encounter_of(hauls: Sequence[Haul], title: str) -> Battle:
+    """An encounter among the files is added to, and a map takes the place of its own."""
+    battles = [haul.battle for haul in hauls if haul.battle]
+    maps = [haul.found_map for haul in hauls if haul.found_map]
+    if len(battles) > 1 or len(maps) > 1:
+        raise BadInput(f"only one {'map' if len(maps) > 1 else 'encounter'} can go into it")
+    creatures = [creature for haul in hauls for creature in haul.creatures if creature.complete]
+    if not (battles or maps or creatures):
+        raise BadInput("there is nothing to write, as no creature has hit dice or a class")
+    side = min(LARGEST_MAP, 3 * isqrt(sum(each.count * each.keys.get("size", 1) ** 2 for each in creatures)))
+    field = Map(width=max(20, side), height=max(15, side))
+    battle = battles[0] if battles else Battle(title=title, rules=preset(_USUAL_RULES), map=field)
+    for found in maps:
+        battle = moved_to(battle, found.map, *filter(None, [found.picture]))
+        if not battles:
+            battle = replace(battle, title=found.title or title, notes=found.notes)
+    return with_creatures(battle, creatures)
+
+
+def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | None = None, seed: int = 0) -> Battle:
+    """Unless a square is given, the party forms up in the west and everyone else in the east."""
+    if (count := len(battle.figures) + sum(each.count for each in creatures)) > MOST_FIGURES:
+        raise BadInput(f"{count:,} figures is past the limit of {MOST_FIGURES:,} for a battle")
+    bands = [band_of(troop_of(creature), battle.rules) for creature in creatures]
+    for band in sorted(bands, key=lambda band: band.figure.side.lower() != PARTY):
+        west = band.figure.side.lower() == PARTY
+        near = battle.map.width * (1 if west else 3) // 4, battle.map.height // 2
+        battle = with_copies(battle, band, at or near, seed)
+    return battle
