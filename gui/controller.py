@@ -1,23 +1,34 @@
 """The one object between the window and the game: it holds what is selected, and makes every change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from outflank.core.board.squares import FACINGS, Square, square_name
+from outflank.core.engine.packet import Reason
 from outflank.core.engine.rounds import awaited
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, offers, refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, Modifier, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play import setup
+from outflank.core.play import pace, procedure, setup
+from outflank.core.play.fog.party import Party
 from outflank.core.play.game import Game
+from outflank.core.play.leave import beyond_leave
+from outflank.core.play.odds import given_the_turn
 from outflank.core.play.survey import best_throw, obvious_action
 from outflank.core.report.cards import action_in_question
 
 FREE_MODIFIER = "referee"
+T = TypeVar("T")
+
+
+def after(row: Sequence[T], now: T | None, by: int) -> T:
+    """The next in a ring, or the one before."""
+    return row[(row.index(now) + by) % len(row)] if now in row else row[min(0, by)]
 
 
 class Controller(QObject):
@@ -26,10 +37,13 @@ class Controller(QObject):
     loaded = Signal()  # it is another game altogether
     taken_back = Signal()  # a person has claimed some figures
     refused = Signal(str)
+    denied = Signal(object, object)  # an action that the referee could still allow, and its typed d20
 
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.game = game
+        self.fog: Party | None = None  # in solo play, the side whose eyes the window has
+        self.divert: Callable[[Action], bool] | None = None  # while a turn is planned, it may take an action as a wish
         self._forget()
 
     def _forget(self) -> None:
@@ -47,8 +61,25 @@ class Controller(QObject):
         self.subject: Action | None = None  # what the card and the overlays are about
 
     @property
+    def known(self) -> Scene:
+        """What the window may show. Changes are always made to `game.scene`."""
+        return self.fog.view().scene if self.fog else self.game.scene
+
+    def measured(self, id: int | None) -> bool:
+        """Whether that figure's numbers may be shown."""
+        return not self.fog or (figure := self.known.get(id)) is None or self.fog.view().measured(figure.side)
+
+    def _selectable(self, id: int | None) -> bool:
+        figure = self.known.get(id)
+        return figure is not None and (self.fog is None or figure.side == self.fog.side)
+
+    def may_allow(self, action: Action) -> bool:
+        """Whether there is a referee, whose leave would be enough for it."""
+        return not (self.fog or self.game.request or beyond_leave(self.game.scene, action))
+
+    @property
     def scene(self) -> Scene:
-        return self.trial or self.game.scene
+        return self.trial or self.known
 
     @property
     def battle(self) -> Battle:
@@ -69,8 +100,13 @@ class Controller(QObject):
     def verb_of(self, action: Action) -> Verb:
         return self.scene.rules.verbs[action.name]
 
+    def refusal(self, action: Action) -> Reason | None:
+        """None if it can be taken now, or after only idle turns."""
+        scene = given_the_turn(self.known, action.figure, False) if self.divert else self.known
+        return None if pace.turn_for(scene, action) else refusal(scene, action)
+
     def load(self, game: Game) -> None:
-        self.game = game
+        self.game, self.fog = game, None
         self._forget()
         self.refresh()
         self.loaded.emit()
@@ -78,6 +114,7 @@ class Controller(QObject):
     # Looking
 
     def select(self, id: int | None, target: int | None = None) -> None:
+        id = id if self._selectable(id) else None
         if (id, target) != (self.selected, self.target):
             self._verb, self.bonus, self.d20 = None, 0, None
         self.selected, self.target, self.aiming = id, target, None
@@ -99,11 +136,32 @@ class Controller(QObject):
         keep = self.aiming is not None or self.target is not None
         self.select(self.selected if keep else None, self.target if self.aiming else None)
 
-    def select_next(self) -> None:
-        ids = [each.id for each in self.battle.figures if each.id in self.ready or (not self.ready and each.standing)]
+    def select_next(self, by: int = 1, anyone: bool = False) -> None:
+        own = [each for each in self.known.battle.figures if self._selectable(each.id)]
+        ids = [each.id for each in own if anyone or each.id in self.ready]
         self.hovered = None
-        if ids:
-            self.select(ids[(ids.index(self.selected) + 1) % len(ids)] if self.selected in ids else ids[0])
+        if ids := ids or [each.id for each in own if each.standing]:
+            self.select(after(ids, self.selected, by))
+
+    def target_next(self, by: int) -> None:
+        """From the nearest enemy outward. Whatever is being aimed goes to that enemy's square."""
+        scene, aiming = self.known, self.aiming
+        if (figure := self.figure) and (enemies := scene.enemies(figure)):
+            enemies.sort(key=lambda each: scene.range_to(figure, each.at, each.size))
+            self.hovered = None
+            if aiming:
+                self.aim_at(after([each.at for each in enemies], aiming.at, by))
+            else:
+                self.select(figure.id, after([each.id for each in enemies], self.target, by))
+
+    def option_next(self, by: int) -> None:
+        """Another of the card's options that can be taken."""
+        self.hovered = None
+        self._look()
+        if (action := self.subject) and action.target is not None:
+            listed = offers(self.scene, self.scene[action.figure], self.scene[action.target])
+            if names := [offer.action.name for offer in listed if not self.refusal(offer.action)]:
+                self.pin(after(names, action.name, by))
 
     def hover(self, id: int | None) -> None:
         if id != self.hovered:
@@ -194,13 +252,17 @@ class Controller(QObject):
     def refresh(self) -> None:
         scene = self.game.scene
         self.trial = self.aiming = self._verb = self.d20 = None
-        self.ready = {figure.id for figure in scene.battle.figures if not figure.bot and awaited(scene, figure)}
+        known = self.known
+        people = (each for each in scene.battle.figures if not each.bot and self._selectable(each.id))
+        self.ready = {each.id for each in people if awaited(scene, each)}
         turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
         if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
             self._select_for_the_turn()
-        target = scene.get(self.target)
-        if scene.get(self.selected) is None:
+        target = known.get(self.target)
+        if not self._selectable(self.selected):
             self.selected = None
+        if known.get(self.hovered) is None:
+            self.hovered = None
         if self.selected is None or target is None or not target.standing:
             self.target = None
         self.subject = None
@@ -222,11 +284,41 @@ class Controller(QObject):
             self.selected, self.target = chosen.id, None
 
     def act(self, action: Action, d20: int | None = None) -> bool:
+        """One that belongs to a later step ends the idle turns before it, up to any that a bot has a use for."""
+        if self.divert and d20 is None and self.divert(action):
+            return True
+        game = self.game
+        turn = None if game.request else pace.turn_for(game.scene, action)
+        if turn and (sooner := pace.bots_first(game.scene, turn, game.seed)):
+            if sooner is not game.scene:
+                steps = procedure.ordered(len(sooner.battle.turns), ())
+                self.attempt(lambda: game.carry_out("End turn", steps, game.battle.memories))
+            self.try_out(None)
+            self.refused.emit(f"{titled(sooner.battle.turns[0].side)} have something to do first. Then try again.")
+            return False
+        done = self._spend(lambda: game.act(action, d20, turn))
+        if turn is None and self.may_allow(action):
+            self.denied.emit(action, d20)
+        return done
+
+    def allow(self, action: Action, d20: int | None = None) -> bool:
+        return self._spend(lambda: self.game.allow(action, d20))
+
+    def _spend(self, deed: Callable[[], None]) -> bool:
+        """The free modifier is good for one action."""
+
         def take() -> None:
-            self.game.act(action, d20)
+            deed()
             self.bonus = 0
 
         return self.attempt(take)
+
+    def take(self, action: Action) -> None:
+        """One that is aimed at the ground waits for its square."""
+        if self.verb_of(action).aim == "block" and action.at is None:
+            self.aim(action)
+        else:
+            self.act(action)
 
     def roll(self) -> None:
         """Take the action that the card shows."""
@@ -239,11 +331,12 @@ class Controller(QObject):
     def put(self, label: str, figure: Figure) -> bool:
         return self.edit(label, lambda scene: setup.put(scene, figure))
 
-    def move(self, figure: Figure, at: Square, facing: int | None = None) -> None:
+    def move(self, figure: Figure, at: Square, facing: int | None = None, freely: bool = False) -> None:
         """By the rules in a fight, and freely in set-up."""
-        if self.battle.fighting:
+        if self.battle.fighting and not freely:
             self.act(Action("move", figure.id, self.target, at, facing))
         else:
+            figure = self.game.scene[figure.id]
             moved = replace(figure, at=at, facing=figure.facing if facing is None else facing)
             self.put(f"{figure.name} is put at {square_name(at)}", moved)
 
@@ -257,7 +350,7 @@ class Controller(QObject):
             if self.battle.fighting:
                 self.game.act(Action("face", figure.id, facing=facing % 8))
             else:
-                turned = setup.put(self.game.scene, replace(figure, facing=facing % 8))
+                turned = setup.put(self.game.scene, replace(self.game.scene[figure.id], facing=facing % 8))
                 self.game.edit(f"{figure.name} faces {FACINGS[facing % 8]}", turned)
             self._turning = None if self.game.moment is before else (figure.id, self.game.moment)
 
@@ -284,9 +377,21 @@ class Controller(QObject):
         )
         if not bot:
             self.taken_back.emit()
-        names = [each.name for each in figures if each.id in ids]
-        who = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
-        self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {who}", figures))
+        self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {self._named(ids)}", figures))
+
+    def use_real_dice(self, ids: set[int], on: bool) -> None:
+        self._flag(f"{'Real dice' if on else 'The program’s dice'} for {self._named(ids)}", ids, real_dice=on)
+
+    def hide(self, ids: set[int], on: bool) -> None:
+        self._flag(f"Referee: {'hides' if on else 'shows'} {self._named(ids)}", ids, hidden=on)
+
+    def _flag(self, label: str, ids: set[int], **flags: bool) -> None:
+        figures = tuple(replace(each, **flags) if each.id in ids else each for each in self.battle.figures)
+        self.attempt(lambda: self.game.hand_over(label, figures))
+
+    def _named(self, ids: set[int]) -> str:
+        first, *more = (each.name for each in self.battle.figures if each.id in ids)
+        return f"{first} and {len(more)} more" if more else first
 
     def work_door(self, number: int) -> None:
         if not self.battle.fighting:

@@ -9,6 +9,7 @@ from outflank.core.engine.verbs import has_work
 from outflank.core.model.battle import Battle
 from outflank.core.play.bots.player import Player
 from outflank.core.play.game import Game, Moment
+from outflank.core.play.procedure import under_orders
 from outflank.gui.idle import Idle
 from outflank.gui.panels.bot_button import BotButton
 from outflank.gui.panels.suggestions import Suggestions
@@ -75,7 +76,7 @@ class Solo(QObject):
         self.idle.start(None)
         self.stirred.emit()
 
-    def end_turn(self) -> None:
+    def end_turn(self, and_idle: bool = True) -> None:
         """While the bots are playing, the key only hurries them: it must not cost them their turn."""
         if self.playing:
             self._hurried = True
@@ -83,7 +84,7 @@ class Solo(QObject):
         elif _bots_turn(self._controller.game) and not self._controller.game.request:
             self.play_side()
         else:
-            self._controller.attempt(self._controller.game.end_turn)
+            self._controller.attempt(lambda: self._controller.game.end_turn(and_idle))
 
     def _drop_order(self) -> None:
         self._order = None
@@ -135,13 +136,18 @@ class Solo(QObject):
             self._order = None
             self.stirred.emit()
 
-    # Undo and redo, which take the bots' moments in one stride
+    # Undo and redo, which take the bots' moments, or a group's turn with its questions, in one stride
 
     def undo(self) -> None:
         def back() -> None:
+            whole = not under_orders(game.battle)
             game.undo()
             # A run of moments that bots were told to make counts as one; a moment that a person made ends it.
-            while game.can_undo and (_bots_turn(game) or (game.moment.by_bot and game.moments[game.cursor + 1].by_bot)):
+            while game.can_undo and (
+                _bots_turn(game)
+                or (game.moment.by_bot and game.moments[game.cursor + 1].by_bot)
+                or (whole and under_orders(game.battle))
+            ):
                 game.undo()
 
         game = self._controller.game
@@ -150,7 +156,9 @@ class Solo(QObject):
     def redo(self) -> None:
         def on() -> None:
             game.redo()
-            while game.can_redo and (game.moments[game.cursor + 1].by_bot or _bots_turn(game)):
+            while game.can_redo and (
+                game.moments[game.cursor + 1].by_bot or _bots_turn(game) or under_orders(game.battle)
+            ):
                 game.redo()
 
         game = self._controller.game

@@ -271,7 +271,7 @@ class Referee:
         for _ in range(20):
             if self.battle.turn.side == side and kind in self.battle.turn.allows:
                 return
-            self.key("Space")
+            self.key("Space", SHIFT)
         raise AssertionError(f"{side} never had a turn for {kind}")
 
     def use_rules(self, title):

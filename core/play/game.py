@@ -1,24 +1,30 @@
-"""The game in play: a row of moments, a cursor, and the lines of play that were left for this one."""
+"""The game in play: everything that a person or a bot can do to it, each of which makes one moment."""
 
 import secrets
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from outflank.core.engine import rounds
-from outflank.core.engine.run import run_step
+from outflank.core.engine.run import Pending
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
-from outflank.core.errors import Illegal
+from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.model.dice import D20
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll
-from outflank.core.play.lines import Line, shared
-from outflank.core.play.table import Answer, Table, Waiting, check_answer
+from outflank.core.play import procedure
+from outflank.core.play.history import History
+from outflank.core.play.leave import LEAVE, beyond_leave
+from outflank.core.play.lines import Line
+from outflank.core.play.table import Answer, Given, Table, Waiting, check_answer
 from outflank.core.rules.rulesets import scene_of
+
+LONGEST_NOTE = 2000
 
 
 class Pause(Struct, frozen=True, omit_defaults=True):
@@ -27,7 +33,7 @@ class Pause(Struct, frozen=True, omit_defaults=True):
     request: Request
     answers: tuple[Answer, ...] = ()
     told: int = 0  # how many of the step's events are in the log already
-    by_hand: int | None = None  # the figure whose dice are being typed
+    by_hand: int | None = None  # a figure whose dice are typed for this action alone
 
 
 class Moment(Struct, frozen=True):
@@ -40,6 +46,16 @@ class Moment(Struct, frozen=True):
     by_bot: bool = False
 
 
+class _Deed(NamedTuple):
+    """How a moment came about, from the last time that nothing was pending, so that it can be played over."""
+
+    start: Battle
+    by_hand: int | None = None
+    given: tuple[Given, ...] = ()
+    kept: tuple[Given, ...] = ()  # from the time before, and not asked for again yet
+    lines: int = 0  # of the log
+
+
 def _who_is_left(battle: Battle) -> list[tuple[int, str]]:
     return [(figure.id, figure.side) for figure in battle.figures if figure.able]
 
@@ -48,25 +64,28 @@ def new_seed() -> int:
     return secrets.randbits(48)
 
 
-class Game:
+def standing_events(moments: Sequence[Moment]) -> list[Event]:
+    """The log without what a changed roll undid: the `amount` of an edit is how many lines before it are void."""
+    events: list[Event] = []
+    for event in (event for moment in moments for event in moment.events):
+        if event.kind == "edit" and event.amount > 0:
+            events[-event.amount :] = [each for each in events[-event.amount :] if each.kind in ("edit", "note")]
+        events.append(event)
+    return events
+
+
+class Game(History):
     def __init__(
         self, moments: Sequence[Moment], seed: int, cursor: int = 0, line: int = 1, others: Sequence[Line] = ()
     ) -> None:
-        self.moments = list(moments)  # of the current line
-        self.line = line
-        self.others = list(others)
+        super().__init__(moments, cursor, line, others)
         self.seed = seed
-        self.cursor = cursor
         self._scene: Scene | None = None
-        self._visiting = self.can_redo  # in the past, and not by undoing
+        self._deeds: dict[tuple[int, int], _Deed | None] = {}
 
     @classmethod
     def of(cls, battle: Battle, seed: int) -> "Game":
         return cls([Moment(battle)], seed)
-
-    @property
-    def moment(self) -> Moment:
-        return self.moments[self.cursor]
 
     @property
     def battle(self) -> Battle:
@@ -84,116 +103,79 @@ class Game:
 
     @property
     def log(self) -> list[Event]:
-        return [event for moment in self.moments[: self.cursor + 1] for event in moment.events]
+        return standing_events(self.moments[: self.cursor + 1])
 
-    @property
-    def can_undo(self) -> bool:
-        return self.cursor > 0
+    # Playing
 
-    @property
-    def can_redo(self) -> bool:
-        return self.cursor < len(self.moments) - 1
+    def act(self, action: Action, d20: int | None = None, turn: Scene | None = None) -> None:
+        """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for.
 
-    def undo(self) -> None:
-        self.cursor -= self.can_undo
-
-    def redo(self) -> None:
-        self.cursor += self.can_redo
-
-    def go_to(self, index: int) -> None:
-        """Visit a moment of the current line. Whatever is done there, the line is kept."""
-        self.cursor = max(0, min(index, len(self.moments) - 1))
-        self._visiting = self.can_redo
-
-    @property
-    def lines(self) -> list[Line]:
-        """The current line among the others, oldest first."""
-        return sorted([Line(self.line, self.moments), *self.others], key=lambda line: line.number)
-
-    def switch_line(self, number: int) -> None:
-        """Go to the end of a line."""
-        if number != self.line:
-            wanted = self._other(number)
-            self._keep_line()
-            self.forget_line(number)
-            self.line, self.moments = number, list(wanted.moments)
-        self.go_to(len(self.moments))
-
-    def forget_line(self, number: int) -> None:
-        gone = self._other(number)
-        self.others = [line for line in self.others if line is not gone]
-
-    def _other(self, number: int) -> Line:
-        for line in self.others:
-            if line.number == number:
-                return line
-        raise Illegal(f"There is no other line {number}")
-
-    def act(self, action: Action, d20: int | None = None) -> None:
-        """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for."""
+        With `turn`, one of `pace.turns_ahead`, the turns before that one are ended first.
+        """
         self._must_be_free()
-        if reason := refusal(self.scene, action):
+        turn = turn or self.scene
+        if reason := refusal(turn, action):
             raise Illegal(reason.text)
+        now = action, Action(rounds.SETTLE, action.figure)
+        self._take(action, now if turn is self.scene else procedure.ordered(len(turn.battle.turns), [action]), d20)
+
+    def _take(self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = ()) -> None:
         if d20 is not None:
             check_answer(Roll(D20, "", ""), d20)
-        label = f"{self.scene[action.figure].name}: {self.scene.rules.verbs[action.name].label(self.scene, action)}"
-        begun = replace(self.battle, pending=(action, Action(rounds.SETTLE, action.figure)))
-        moment = self._run(Moment(begun, label, drawn=self.moment.drawn), None if d20 is None else action.figure)
+        deed = _Deed(replace(self.battle, pending=pending), None if d20 is None else action.figure)
+        moment, deed = self._run(Moment(deed.start, self._label(action), events, self.moment.drawn), deed)
         asked = moment.pause.request if moment.pause else None
-        if d20 is not None and isinstance(asked, Roll) and asked.dice == D20:
-            moment = self._resume(moment, Answer(d20, typed=True))
-        self._record(moment)
+        if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, action.figure):
+            moment, deed = self._run(moment, deed, Answer(d20, typed=True))
+        self._make(moment, deed)
+
+    def _label(self, action: Action) -> str:
+        return f"{self.scene[action.figure].name}: {self.scene.rules.verbs[action.name].label(self.scene, action)}"
 
     def answer(self, value: int | None, remember: bool = False) -> None:
         """Answer the request with an option's index or a typed total. None rolls the dice, or declines.
 
         With `remember`, the answer to a reaction becomes the figure's habit.
         """
-        moment, request = replace(self.moment, events=()), self.request
+        moment, request, deed = replace(self.moment, events=()), self.request, self._deed
         if request is None:
             raise Illegal("Nothing is waiting for an answer")
         if value is not None:
             check_answer(request, value)
             answer = Answer(value, typed=isinstance(request, Roll))
         elif isinstance(request, Roll):
-            table = Table(self.scene, self.seed, moment.drawn, (), None)
-            answer = Answer(table.throw(request))
-            moment = replace(moment, drawn=table.drawn)
+            answer = Answer(request.thrown(self.seed, moment.drawn))
+            moment = replace(moment, drawn=moment.drawn + request.dice.count)
         else:
             answer = Answer(len(request.options) - 1)
         if remember and isinstance(request, Choice) and request.reaction:
             habit = self.scene[request.figure].with_habit(request.rule, "never" if answer.value else "always")
             moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
-        self._record(self._resume(replace(moment, label=label), answer))
+        moment, done = self._run(replace(moment, label=label), deed or _Deed(moment.battle), answer)
+        self._make(moment, deed and done)
+
+    def end_turn(self, and_idle: bool = False) -> None:
+        """With `and_idle`, also the idle turns of people that follow it in this round."""
+        self._must_be_free()
+        if self.battle.turn is None:
+            raise Illegal("No turn is under way")
+        self._begin("End turn", self.battle, Action(rounds.NEXT_TURN), *[Action(procedure.PASS_IDLE)] * and_idle)
+
+    def carry_out(self, label: str, orders: Pending, memories: tuple[Memory, ...]) -> None:
+        """Steps made by `procedure.ordered`, such as a group's whole turn."""
+        self._must_be_free()
+        self._begin(label, replace(self.battle, memories=memories), *orders)
 
     def as_bot(self, deed: Callable[[], None], why: Event | None, memories: tuple[Memory, ...]) -> None:
         """Make one moment by `deed`, and keep in it the bot's reason and what it remembers."""
         deed()
-        made = self.moment
+        made, record = self.moment, self._deeds.pop(self._place, None)
         events = (why, *made.events) if why else made.events
         battle = replace(made.battle, memories=memories)
         self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
         self._rejoin()
-
-    def hand_over(self, label: str, figures: tuple[Figure, ...]) -> None:
-        """Change who plays whom. No rule minds that, so it can be done while a question is open."""
-        if figures != self.battle.figures:
-            note = (Event("edit", f"{label}.", round=self.battle.round),) if self.battle.round else ()
-            self._record(
-                Moment(replace(self.battle, figures=figures), label, note, self.moment.drawn, self.moment.pause)
-            )
-
-    def edit(self, label: str, battle: Battle) -> None:
-        """The referee's own change, which is a moment like any other."""
-        self._must_be_free()
-        if battle == self.battle:
-            return
-        note = (Event("edit", f"Referee: {label}.", round=battle.round),) if self.battle.round else ()
-        if battle.over and _who_is_left(battle) == _who_is_left(self.battle):
-            self._record(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
-        else:
-            self._begin(label, replace(battle, over=False, winner=None), rounds.SETTLE, note)
+        self._deeds[self._place] = record and record._replace(lines=record.lines + bool(why))
 
     def fight(self) -> None:
         """Start the fight, or go back to one that set-up interrupted."""
@@ -201,12 +183,12 @@ class Game:
         if len(rounds.able_sides(self.scene)) < 2:
             raise Illegal("A fight needs able figures on two sides")
         battle = replace(self.battle, fighting=True, over=False, winner=None)
-        self._begin("Fight", battle, rounds.SETTLE if battle.round else rounds.NEW_ROUND)
+        self._begin("Fight", battle, Action(rounds.SETTLE if battle.round else rounds.NEW_ROUND))
 
     def set_up(self) -> None:
         self._must_be_free()
         if self.battle.fighting:
-            self._record(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
+            self._make(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
 
     def start_again(self) -> None:
         """Back to the set-up from before the first round. The dice go on, so the next fight differs."""
@@ -214,67 +196,139 @@ class Game:
         if not before or not (self.battle.round or self.battle.fighting):
             raise Illegal("No fight has begun")
         note = Event("edit", "Everything is put back as it was before the fight.")
-        self._record(Moment(before[-1], "Start again", (note,), self.moment.drawn))
+        self._make(Moment(before[-1], "Start again", (note,), self.moment.drawn))
 
-    def end_turn(self) -> None:
+    # The referee's last word
+
+    def edit(self, label: str, battle: Battle) -> None:
+        """The referee's own change, which is a moment like any other."""
+        self._must_be_free()
+        if battle == self.battle:
+            return
+        note = self._ruling(label, battle.round) if self.battle.round else ()
+        if battle.over and _who_is_left(battle) == _who_is_left(self.battle):
+            self._make(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
+        else:
+            self._begin(label, replace(battle, over=False, winner=None), Action(rounds.SETTLE), events=note)
+
+    def hand_over(self, label: str, figures: tuple[Figure, ...]) -> None:
+        """Change who plays, rolls for or sees whom. No rule minds that, so it can be done while a question is open."""
+        if figures != self.battle.figures:
+            note = (Event("edit", f"{label}.", round=self.battle.round),) if self.battle.round else ()
+            self._aside(label, replace(self.battle, figures=figures), note)
+
+    def note(self, text: str) -> None:
+        text = " ".join(text.split())
+        if not 0 < len(text) <= LONGEST_NOTE:
+            raise BadInput(f"a note holds from 1 to {LONGEST_NOTE:,} characters")
+        self._aside("Note", self.battle, (Event("note", text, round=self.battle.round),))
+
+    def allow(self, action: Action, d20: int | None = None) -> None:
+        """Take an action that the rules refuse."""
+        self._must_be_free()
+        if (reason := refusal(self.scene, action)) is None:
+            self.act(action, d20)
+            return
+        if bar := beyond_leave(self.scene, action):
+            raise Illegal(bar.text)
+        label = self.scene.rules.verbs[action.name].label(self.scene, action)
+        note = self._ruling(f"allows {self.scene[action.figure].name} “{label}” ({reason.text})", self.battle.round)
+        pending = replace(action, name=LEAVE + action.name), Action(rounds.SETTLE, action.figure)
+        self._take(action, pending, d20, note)
+
+    def declare(self, winner: str | None) -> None:
+        """End the fight as it stands. None is a draw."""
         self._must_be_free()
         if self.battle.turn is None:
-            raise Illegal("No turn is under way")
-        self._begin("End turn", self.battle, rounds.NEXT_TURN)
+            raise Illegal("No fight is under way")
+        self._begin("End the fight", self.battle, Action(procedure.VERDICT, style=winner or ""))
+
+    @property
+    def rolls(self) -> list[tuple[Roll, int]]:
+        """Those that led to this moment, with their totals. A saved battle does not keep them."""
+        given = self._deed.given if self._deed else ()
+        return [(request, answer.value) for request, answer in given if answer and isinstance(request, Roll)]
+
+    def change_roll(self, number: int, total: int | None = None) -> None:
+        """Play the last deed over with one of `rolls` set, or else rolled again. The other answers stand."""
+        deed = self._deed
+        if deed is None or not 0 <= number < len(self.rolls):
+            raise Illegal("There is no roll to change")
+        roll, was = self.rolls[number]
+        if total is not None:
+            check_answer(roll, total)
+        kept = [*deed.given, *deed.kept]
+        place = [n for n, each in enumerate(kept) if isinstance(each.request, Roll)][number]
+        kept[place] = Given(roll, None if total is None else Answer(total))
+        change = "is rolled again" if total is None else f"is made {total}"
+        label = f"“{roll.why}” was {was} on {roll.dice}, and {change}"
+        start = replace(deed.start, figures=_in_present_hands(deed.start, self.scene), memories=self.battle.memories)
+        note = self._ruling(label, start.round, deed.lines)
+        moment = Moment(start, "Reroll" if total is None else "Set a roll", note, self.moment.drawn)
+        self._make(*self._run(moment, _Deed(start, deed.by_hand, kept=tuple(kept))))
+
+    @staticmethod
+    def _ruling(text: str, round: int, voids: int = 0) -> tuple[Event, ...]:
+        return (Event("edit", f"Referee: {text}.", round=round, amount=voids),)
+
+    # Making moments
 
     def _must_be_free(self) -> None:
         if self.request:
             raise Illegal("Answer the question first, or undo")
 
-    def _begin(self, label: str, battle: Battle, task: str, events: tuple[Event, ...] = ()) -> None:
-        self._record(self._run(Moment(replace(battle, pending=(Action(task),)), label, events, self.moment.drawn)))
+    @property
+    def _place(self) -> tuple[int, int]:
+        return self.cursor, id(self.moment)
 
-    def _record(self, moment: Moment) -> None:
-        left = self.moments[self.cursor + 1 :]
-        # One action undone, with any questions that it asked, is a slip and not worth a line.
-        if left and (self._visiting or not all(each.pause for each in left[:-1])):
-            self._keep_line()
-            self.line = 1 + max(line.number for line in self.others)
-        self.moments[self.cursor + 1 :] = [moment]
-        self.go_to(self.cursor + 1)
-        self._rejoin()
+    @property
+    def _deed(self) -> _Deed | None:
+        return self._deeds.get(self._place)
 
-    def _keep_line(self) -> None:
-        """Put the current line with the others, unless one of them holds the whole of it."""
-        if all(shared(self.moments, line.moments) < len(self.moments) for line in self.others):
-            self.others.append(Line(self.line, tuple(self.moments)))
+    def _make(self, moment: Moment, deed: _Deed | None = None) -> None:
+        self._record(moment)
+        self._deeds[self._place] = deed
 
-    def _rejoin(self) -> None:
-        """The same deed meets the same dice, so a line that is played over again is shared, not doubled."""
-        now = self.cursor
-        for line in self.others:
-            if shared(self.moments, line.moments) >= now < len(line.moments) and line.moments[now] == self.moment:
-                self.moments[now] = line.moments[now]
-                if len(line.moments) == len(self.moments):
-                    self.forget_line(line.number)
-                    self.line = min(self.line, line.number)
-                    return
+    def _aside(self, label: str, battle: Battle, events: tuple[Event, ...]) -> None:
+        moment, deed = self.moment, self._deed
+        counted = deed and deed._replace(lines=deed.lines + len(events))
+        self._make(Moment(battle, label, events, moment.drawn, moment.pause), counted)
 
-    def _resume(self, moment: Moment, answer: Answer) -> Moment:
-        assert moment.pause is not None
-        pause = moment.pause
-        return self._run(moment, pause.by_hand, (*pause.answers, answer), pause.told)
+    def _begin(self, label: str, battle: Battle, *pending: Action, events: tuple[Event, ...] = ()) -> None:
+        start = replace(battle, pending=pending)
+        self._make(*self._run(Moment(start, label, events, self.moment.drawn), _Deed(start)))
 
-    def _run(
-        self, moment: Moment, by_hand: int | None = None, answers: tuple[Answer, ...] = (), told: int = 0
-    ) -> Moment:
-        """Resolve pending steps until none is left or one has to wait."""
+    def _run(self, moment: Moment, deed: _Deed, answer: Answer | None = None) -> tuple[Moment, _Deed]:
+        """Resolve pending steps until none is left or one has to wait. A paused moment needs its answer."""
         pending, drawn, events = moment.battle.pending, moment.drawn, list(moment.events)
+        given, kept, by_hand, told = list(deed.given), list(deed.kept), deed.by_hand, 0
+        answers: tuple[Answer, ...] = ()
+        if (pause := moment.pause) and answer:
+            answers, by_hand, told = (*pause.answers, answer), pause.by_hand, pause.told
+            del given[len(given) - len(pause.answers) :]  # the step asks for them again
         scene, pause = scene_of(replace(moment.battle, pending=())), None
         while pending and not pause:
-            if pending[0].name == rounds.SETTLE:
+            if (pending[0].name, pending[0].figure) == (rounds.SETTLE, by_hand):
                 by_hand = None
-            table = Table(scene, self.seed, drawn, answers, by_hand)
+            scene, shown = procedure.unmasked(scene, pending[0])
+            table = Table(scene, self.seed, drawn, answers, by_hand, kept)
             step = Step(scene, table)
             try:
-                pending, scene = run_step(step, pending), step.scene
+                pending, scene = procedure.proceed(step, pending), step.scene
             except Waiting as waiting:
                 pause = Pause(waiting.request, tuple(table.answers), len(step.events), by_hand)
-            events += step.events[told:]
+            events += shown + step.events[told:]
+            given += table.given
             drawn, answers, told = table.drawn, (), 0
-        return Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)
+        lines = deed.lines + len(events) - len(moment.events)
+        made = Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)
+        return made, deed._replace(given=tuple(given), kept=tuple(kept), lines=lines)
+
+
+def _in_present_hands(battle: Battle, now: Scene) -> tuple[Figure, ...]:
+    """Its figures, played and rolled for as they are now."""
+    return tuple(
+        replace(was, bot=each.bot, tactics=each.tactics, real_dice=each.real_dice, habits=each.habits)
+        for was in battle.figures
+        for each in [now[was.id]]
+    )

@@ -9,7 +9,6 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import FACINGS, Square, bearing, square_name
 from outflank.core.engine.movement import arrive, path_feet, range_of
-from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.outcomes import quiet_step
@@ -28,6 +27,7 @@ class Drag:
     figure: Figure
     grip: Square  # the square of a large figure that it is held by
     at: Square
+    freely: bool = False  # by the referee's hand, and not by the rules
     facing: int | None = None  # if the wheel has set one
     path: Path | None = None
     onto: Figure | None = None  # an enemy under the pointer
@@ -40,26 +40,35 @@ class Pointer:
         self._controller, self._camera = controller, camera
         self._pressed: QPointF | None = None
         self._held: Figure | None = None
-        self._panning = False
+        self._panning = self._freely = False
         self._wheel = 0
         self._aimed_since = 0.0
         self._rested_on: Square | None = None
         self.drag: Drag | None = None
+        self.ghosts: dict[Square, int] = {}  # where figures are planned to stand, by which they can be picked up too
 
     def figure_at(self, pixel: QPointF) -> Figure | None:
         """Whoever stands there, or else whoever lies there."""
-        there = self._controller.game.scene.everyone_in(self._camera.square(pixel))
+        scene, at = self._controller.known, self._camera.square(pixel)
+        if ghost := scene.get(self.ghosts.get(at)):
+            return ghost
+        there = scene.everyone_in(at)
         return min((each for each in there if each.standing or each.down), key=lambda each: each.down, default=None)
 
     def door_at(self, pixel: QPointF) -> int | None:
         point = QPointF(*self._camera.point(pixel))
+        known = {door.wall for door in self._controller.known.battle.map.doors}
         for number, door in enumerate(self._controller.battle.map.doors):
             line = QLineF(*door.wall)
-            if QLineF(line.p1(), point).length() + QLineF(point, line.p2()).length() < line.length() + 0.035:
+            if (
+                door.wall in known
+                and QLineF(line.p1(), point).length() + QLineF(point, line.p2()).length() < line.length() + 0.035
+            ):
                 return number
         return None
 
-    def press(self, pixel: QPointF, button: Qt.MouseButton) -> None:
+    def press(self, pixel: QPointF, button: Qt.MouseButton, freely: bool = False) -> None:
+        self._freely = freely
         if self.drag:
             self.cancel()
             return
@@ -75,11 +84,11 @@ class Pointer:
                 figure = self.figure_at(pixel)
                 controller.hover(figure.id if figure else None)
         elif self.drag:
-            self._drag_to(pixel)
+            self.drag_to(self._camera.square(pixel))
         elif self._panning or (pixel - pressed).manhattanLength() > SLACK:
             if self._held:
-                self._pick_up(self._held, pressed)
-                self._drag_to(pixel)
+                self.pick_up(self._held, self._camera.square(pressed), self._freely)
+                self.drag_to(self._camera.square(pixel))
             else:
                 self._camera.pan(pixel.toPoint() - pressed.toPoint())
                 self._pressed, self._panning = pixel, True
@@ -107,10 +116,10 @@ class Pointer:
     def release(self, pixel: QPointF, button: Qt.MouseButton) -> bool:
         """Returns whether it was a click that nothing here wanted, which opens a menu."""
         drag, clicked = self.drag, self._pressed is not None and not self._panning
-        self.drag = self._pressed = self._held = None
+        self._pressed = self._held = None
         controller = self._controller
         if drag:
-            self._drop(drag)
+            self.drop()
             self.move(pixel)
         elif clicked and button == Qt.MouseButton.LeftButton:
             self._click(pixel)
@@ -157,33 +166,33 @@ class Pointer:
         else:
             controller.step_back()
 
-    def _pick_up(self, figure: Figure, pixel: QPointF) -> None:
-        controller, (x, y) = self._controller, self._camera.square(pixel)
-        self.drag = Drag(figure, (x - figure.at[0], y - figure.at[1]), figure.at)
+    def pick_up(self, figure: Figure, by: Square, freely: bool) -> None:
+        controller, (x, y) = self._controller, by if by in figure.squares else figure.at
+        self.drag = Drag(figure, (x - figure.at[0], y - figure.at[1]), figure.at, freely)
         # In set-up, dragging the target keeps the card on the same pair.
         if figure.id != controller.selected and (controller.battle.fighting or figure.id != controller.target):
             controller.select(figure.id)
         self._try_out(self.drag)
 
-    def _drag_to(self, pixel: QPointF) -> None:
-        drag, (x, y) = self.drag, self._camera.square(pixel)
+    def drag_to(self, square: Square) -> None:
+        drag, (x, y) = self.drag, square
         assert drag is not None
         at = (x - drag.grip[0], y - drag.grip[1])
         if at != drag.at:
-            under = self.figure_at(pixel)
-            hostile = under and under.standing and under.side != drag.figure.side and drag.figure.able
+            under = next(iter(self._controller.known.standing_in([square])), None)
+            hostile = under and under.side != drag.figure.side and drag.figure.able and not drag.freely
             drag.at, drag.onto = at, under if hostile else None
             self._try_out(drag)
 
     def _try_out(self, drag: Drag) -> None:
         controller, figure = self._controller, drag.figure
-        scene, fighting = controller.game.scene, controller.battle.fighting
+        scene, fighting = controller.known, controller.battle.fighting and not drag.freely
         there = replace(figure, at=drag.at, facing=figure.facing if drag.facing is None else drag.facing, last_foe=None)
         problem = misplaced(scene, there)
-        if fighting and drag.at != figure.at and (reason := refusal(scene, Action("move", figure.id, at=drag.at))):
+        if fighting and drag.at != figure.at and (reason := controller.refusal(Action("move", figure.id, at=drag.at))):
             problem = reason.text
         drag.fits = problem is None
-        drag.path = range_of(scene, figure).path(drag.at) if drag.fits and figure.able else None
+        drag.path = range_of(scene, figure).path(drag.at) if drag.fits and figure.able and not drag.freely else None
         if problem:
             drag.words = [f"Drop to attack {drag.onto.name}" if drag.onto else titled(problem)]
             controller.try_out(scene)
@@ -200,13 +209,14 @@ class Pointer:
             drag.words += [f"Engaged by {enemy.name}" for enemy in step.scene.engagers(step[figure.id])]
         controller.try_out(step.scene)
 
-    def _drop(self, drag: Drag) -> None:
-        controller = self._controller
-        controller.trial = None
+    def drop(self) -> None:
+        controller, drag = self._controller, self.drag
+        assert drag is not None
+        self.drag = controller.trial = None
         if drag.onto and not drag.fits:
             controller.select(drag.figure.id, drag.onto.id)
-        elif drag.at != drag.figure.at:
-            controller.move(drag.figure, drag.at, drag.facing)
+        elif drag.at != drag.figure.at or drag.freely:
+            controller.move(drag.figure, drag.at, drag.facing, drag.freely)
         elif drag.facing is not None:
             controller.face(drag.figure, drag.facing)
         else:

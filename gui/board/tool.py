@@ -1,6 +1,10 @@
 """A tool in the referee's hand: it is offered the mouse and keys before the pointer, and paints over the board."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+
+_KEYS = ("Up", "PageUp", "Right", "PageDown", "Down", "End", "Left", "Home")  # as on the number pad
+WAYS: dict[int, int] = {Qt.Key[f"Key_{name}"]: facing for facing, name in enumerate(_KEYS)}
 
 
 class Tool:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from outflank.core.board.map import Area
 from outflank.core.board.squares import shifted
@@ -14,14 +13,14 @@ from outflank.gui.board.camera import Camera
 from outflank.gui.board.explain import figure_tooltip, square_tooltip
 from outflank.gui.board.frame import Frame
 from outflank.gui.board.pointer import Pointer
-from outflank.gui.board.tool import Tool
+from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.controller import Controller
+from outflank.gui.panels.explained import Explained
 
 ROOMY_MAP = 36  # squares
-_ARROWS: dict[int, int] = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 2, Qt.Key.Key_Down: 4, Qt.Key.Key_Left: 6}
 
 
-class Board(QWidget):
+class Board(Explained):
     menu_wanted = Signal(QPoint)
     opened = Signal(QPoint)  # by a double click
     pressed = Signal()
@@ -139,7 +138,8 @@ class Board(QWidget):
         self.animation.skip()
         self.pressed.emit()
         if not self._used(lambda tool: tool.press(event)):
-            self.pointer.press(event.position(), event.button())
+            freely = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) and not self._controller.fog
+            self.pointer.press(event.position(), event.button(), freely)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._used(lambda tool: tool.move(event)):
@@ -175,7 +175,7 @@ class Board(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._used(lambda tool: tool.key(event)):
             return
-        controller, way = self._controller, _ARROWS.get(event.key())
+        controller, way = self._controller, WAYS.get(event.key())
         if way is not None and controller.aiming:
             controller.aim_at(shifted(controller.aiming.at or controller.scene[controller.aiming.figure].at, way))
         elif way is not None and (figure := controller.figure):
@@ -186,14 +186,8 @@ class Board(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer.leave()
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return super().event(event)
-        QToolTip.showText(event.globalPos(), self.explanation(QPointF(event.pos())), self)
-        return True
-
     def explanation(self, pixel: QPointF) -> str:
-        scene, figure = self._controller.game.scene, self.pointer.figure_at(pixel)
+        scene, figure = self._controller.known, self.pointer.figure_at(pixel)
         if self._controller.aiming or self.pointer.drag:
             return ""
         if figure:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton
 
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import offers, refusal
+from outflank.core.engine.verbs import Offer, offers
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import signed
 from outflank.core.play.odds import Odds, odds
@@ -21,6 +21,7 @@ from outflank.gui.idle import Idle, work_on
 from outflank.gui.panels.chart import DamageChart
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.rows import Option, Options, Rows
+from outflank.gui.panels.strip import push_button
 from outflank.gui.words import caption, plain_label, tooltip
 
 MOST_BONUS = 20
@@ -59,6 +60,9 @@ class ActionCard(QWidget):
         self.roll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.roll.setMinimumHeight(32)
         self.d20 = DieField("or type a d20")
+        self.allow = push_button("Allow it anyway")
+        self.allow.setToolTip("The referee’s word, which the log records (Y)")
+        self.allow.clicked.connect(self._allow)
         self._lay_out()
         self.roll.clicked.connect(controller.roll)
         self.d20.textChanged.connect(self._typed)
@@ -101,6 +105,7 @@ class ActionCard(QWidget):
             self._buttons,
             self._free,
             self.warning,
+            self.allow,
             self.rows,
             self.chart,
         ):
@@ -156,7 +161,7 @@ class ActionCard(QWidget):
         for offer in offers(scene, scene[action.figure], scene[action.target]):
             use = replace(offer.action, modifiers=action.modifiers)
             found = yield from _remembered(scene, use)
-            reason = found if isinstance(found, Reason) else offer.refusal
+            reason = found if isinstance(found, Reason) else offer.refusal and self._refusal(offer)
             chance, effect = ("", "") if isinstance(found, Reason) else cards.option_summary(scene, use, found)
             cited = (offer.verb.rule.id, *([reason.rule] if reason else []))
             effect = reason.text if reason else effect
@@ -166,14 +171,19 @@ class ActionCard(QWidget):
             self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
         self.settled.emit()
 
+    def _refusal(self, offer: Offer) -> Reason | None:
+        return offer.refusal if self._controller.trial else self._controller.refusal(offer.action)
+
+    def _allow(self) -> None:
+        if action := self._controller.subject:
+            self._controller.allow(action, self._controller.d20)
+
     def _show(self, scene: Scene, action: Action, card: cards.Card) -> None:
         controller, self.card = self._controller, card
         warnings, aimed = list(card.warnings), action.at is not None or action.target is not None
-        refused = (
-            refusal(controller.game.scene, action)
-            if aimed and not (controller.trial or controller.game.request)
-            else None
-        )
+        refused = controller.refusal(action) if aimed and not (controller.trial or controller.game.request) else None
+        chosen = (action.figure, action.target) == (controller.selected, controller.target)
+        waivable = refused and chosen and controller.may_allow(action)
         if refused and card.headline:
             warnings.append(refused)
         for label, text in (
@@ -197,6 +207,7 @@ class ActionCard(QWidget):
             (self.subtitle, card.subtitle),
             (self._numbers, card.headline),
             (self.warning, warnings),
+            (self.allow, waivable),
             (self._buttons, (card.headline or card.rolls) and not controller.game.request),
             (self._free, card.rolls and not controller.game.request),
             (self.d20, card.rolls),

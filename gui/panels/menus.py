@@ -47,24 +47,13 @@ def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Fig
     return hands
 
 
-def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAction], figure: Figure) -> QMenu:
-    """Its entries are made when it opens, since most such menus never do."""
-    menu = QMenu(parent)
-    menu.aboutToShow.connect(partial(_fill, menu, controller, actions, figure))
-    return menu
+def add_real_dice(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> QAction:
+    on = all(each.real_dice for each in figures)
+    return _tick(menu, caption(title), on, partial(controller.use_real_dice, {each.id for each in figures}, not on))
 
 
-def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figure: Figure) -> None:
-    if not menu.isEmpty():  # clearing it instead would take the window's own actions with it
-        return
+def add_conditions(conditions: QMenu, controller: Controller, figure: Figure) -> None:
     book = controller.game.scene.rules
-    menu.addActions([actions[name] for name in ("edit", "copy", "delete")])
-    menu.addSeparator()
-    facings = menu.addMenu("Face")
-    for facing, name in enumerate(FACINGS):
-        _tick(facings, name, facing == figure.facing, partial(controller.face, figure, facing))
-
-    conditions = menu.addMenu("Conditions")
     conditions.setToolTipsVisible(True)
     for name in CONDITIONS:
         has = name in figure.conditions
@@ -74,14 +63,40 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
             entry = _tick(conditions, titled(name), has, partial(controller.put, label, changed))
             entry.setToolTip(tooltip(book, [book.conditions[name].id] if name in book.conditions else []))
 
+
+def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAction], figure: Figure) -> QMenu:
+    """Its entries are made when it opens, since most such menus never do."""
+    menu = QMenu(parent)
+    menu.aboutToShow.connect(partial(_fill, menu, controller, actions, figure))
+    return menu
+
+
+def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figure: Figure) -> None:
+    controller.select(figure.id)  # the window's commands go to the target, if there is one
+    if not menu.isEmpty():  # clearing it instead would take the window's own actions with it
+        return
+    book, figure = controller.game.scene.rules, controller.game.scene[figure.id]
+    menu.addActions([actions[name] for name in ("edit", "copy", "delete")])
+    menu.addSeparator()
+    facings = menu.addMenu("Face")
+    for facing, name in enumerate(FACINGS):
+        _tick(facings, name, facing == figure.facing, partial(controller.face, figure, facing))
+
+    if not controller.fog:
+        menu.addActions([actions[name] for name in ("put", "hit-points")])
+        add_conditions(menu.addMenu("Conditions"), controller, figure)
+        _tick(menu, "Hidden from the players", figure.hidden, partial(controller.hide, {figure.id}, not figure.hidden))
+    menu.addSeparator()
+
     figures = controller.battle.figures
+    side = [each for each in figures if each.side == figure.side]
+    add_real_dice(menu, "Real dice", controller, [figure])
+    add_real_dice(menu, f"Real dice for {titled(figure.side)}", controller, side)
     add_hands(menu, "Who plays it", controller, [figure])
     if figure.group:
         group = [each for each in figures if (each.side, each.group) == (figure.side, figure.group)]
         add_hands(menu, f"Who plays {figure.group}", controller, group)
-    add_hands(
-        menu, f"Who plays {titled(figure.side)}", controller, [each for each in figures if each.side == figure.side]
-    )
+    add_hands(menu, f"Who plays {titled(figure.side)}", controller, side)
 
     asking = [rule for rule in book.in_force.values() if rule.reaction]
     reactions = menu.addMenu("Reactions")

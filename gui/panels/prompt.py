@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QFrame, QVBoxLayout, QWidget
 
 from outflank.core.model.requests import Choice, Roll
@@ -12,6 +13,12 @@ from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.flow import Flow
 from outflank.gui.panels.strip import push_button
 from outflank.gui.words import caption, plain_label, tooltip
+
+
+def needed(roll: Roll) -> str:
+    if roll.need is not None:
+        return f"; it needs {roll.need} or more"
+    return "" if roll.most is None else f"; it needs {roll.most} or less"
 
 
 class Prompt(QFrame):
@@ -41,6 +48,11 @@ class Prompt(QFrame):
         """What Enter does: the first option, the typed number, or a roll."""
         self.answer(self.field.number if self.field else 0)
 
+    def answer_always(self, yes: bool) -> None:
+        if self._remember:
+            self._remember.setChecked(True)
+            self.accept() if yes else self.decline()
+
     def decline(self) -> None:
         if isinstance(request := self._controller.game.request, Choice):
             self.answer(len(request.options) - 1)
@@ -62,6 +74,10 @@ class Prompt(QFrame):
         widgets: list[QWidget] = []
         for number, option in enumerate(choice.options):
             button = push_button(option, main=number == 0)
+            if number < 9:
+                QShortcut(QKeySequence(str(number + 1)), button, partial(self.answer, number))
+                also = " or Enter" * (number == 0) + " or N" * (number == len(choice.options) - 1)
+                button.setToolTip(f"Press {number + 1}{also}")
             button.clicked.connect(partial(self.answer, number))
             widgets.append(button)
         if choice.reaction:
@@ -73,11 +89,11 @@ class Prompt(QFrame):
 
     def _roll(self, roll: Roll) -> list[QWidget]:
         soak = f", taking {roll.soak} off each die but leaving it at least 1" if roll.soak else ""
-        need = f"; it needs {roll.need} or more" if roll.need is not None else ""
-        self.question.setText(f"{roll.why}: roll {roll.dice}{soak}{need}.")
+        self.question.setText(f"{roll.why}: roll {roll.dice}{soak}{needed(roll)}.")
         self.field = DieField("{} to {}".format(*span(roll)))
         self.field.returnPressed.connect(self.accept)
         enter, roll_it = push_button("Enter", main=True), push_button("Roll it for me")
         enter.clicked.connect(self.accept)
+        roll_it.setToolTip("Or press Enter with nothing typed")
         roll_it.clicked.connect(partial(self.answer, None))
         return [self.field, enter, roll_it]

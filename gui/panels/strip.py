@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
 
-from outflank.core.engine.verbs import Offer, offers
+from outflank.core.engine.verbs import Offer
+from outflank.core.play.pace import offers_ahead
 from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.panels.flow import Flow
@@ -39,11 +40,12 @@ class Strip(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 12, 6)
         row.addWidget(self.flow, 1)
-        self.suggest = push_button("Suggest")
-        self.suggest.setToolTip(actions["suggest"].toolTip())
-        self.suggest.clicked.connect(actions["suggest"].trigger)
-        row.addWidget(self.suggest, 0, Qt.AlignmentFlag.AlignTop)
-        row.addWidget(self.go_on, 0, Qt.AlignmentFlag.AlignTop)
+        self.suggest, self.group = push_button("Suggest"), push_button("Group turn")
+        for button, action in ((self.suggest, actions["suggest"]), (self.group, actions["group"])):
+            button.setToolTip(action.toolTip())
+            button.clicked.connect(action.trigger)
+        for button in (self.suggest, self.group, self.go_on):
+            row.addWidget(button, 0, Qt.AlignmentFlag.AlignTop)
         self.go_on.clicked.connect(lambda: self._next().trigger())
         controller.looked.connect(self._refresh)
 
@@ -54,7 +56,7 @@ class Strip(QFrame):
     def _refresh(self) -> None:
         controller = self._controller
         scene, figure, aiming = controller.game.scene, controller.figure, controller.aiming
-        shown = (scene, controller.selected, aiming and (aiming.name, aiming.style))
+        shown = (scene, controller.selected, aiming and (aiming.name, aiming.style), bool(controller.divert))
         if shown == self._shown:
             return
         self._shown, battle = shown, scene.battle
@@ -64,7 +66,9 @@ class Strip(QFrame):
         self.go_on.setText(
             self._next().iconText() + f" ({unstruck} to strike)" * bool(unstruck) if battle.fighting else begin
         )
-        self.suggest.setVisible(controller.selected in controller.ready)
+        self.suggest.setVisible(controller.selected in controller.ready and not controller.divert)
+        self.group.setVisible(bool(controller.ready) and not controller.divert)
+        self.go_on.setVisible(not controller.divert)
         self.go_on.setEnabled(battle.turn is None or bool(controller.ready))
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:
@@ -77,7 +81,7 @@ class Strip(QFrame):
             _with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")
         ]
         menus: dict[str, list[Offer]] = {}
-        listed = [offer for offer in offers(scene, figure) if offer.verb.aim != "square"]
+        listed = [offer for offer in offers_ahead(scene, figure.id) if offer.verb.aim != "square"]
         for offer in sorted(listed, key=lambda offer: not offer.verb.hostile):
             if offer.refusal is None:
                 menus.setdefault(offer.verb.menu or offer.label, []).append(offer)
@@ -92,16 +96,10 @@ class Strip(QFrame):
         scene = self._controller.game.scene
         return tooltip(scene.rules, [offer.verb.rule.id], offer.verb.about(scene, offer.action))
 
-    def _take(self, offer: Offer) -> None:
-        if offer.verb.aim == "block":
-            self._controller.aim(offer.action)
-        else:
-            self._controller.act(offer.action)
-
     def _button(self, offer: Offer) -> QPushButton:
         button = push_button(offer.label)
         button.setToolTip(self._explained(offer))
-        button.clicked.connect(partial(self._take, offer))
+        button.clicked.connect(partial(self._controller.take, offer.action))
         return button
 
     def _menu(self, title: str, choices: list[Offer]) -> QPushButton:
@@ -109,7 +107,7 @@ class Strip(QFrame):
         menu = QMenu(button, toolTipsVisible=True)
         for offer in choices:
             text = caption(f"{offer.label}\t{offer.verb.brief(scene, offer.action)}".rstrip())
-            menu.addAction(text, partial(self._take, offer)).setToolTip(self._explained(offer))
+            menu.addAction(text, partial(self._controller.take, offer.action)).setToolTip(self._explained(offer))
         return _with_menu(button, menu)
 
     def _not_now(self, refused: dict[str, Offer]) -> QPushButton:
@@ -117,6 +115,6 @@ class Strip(QFrame):
         menu = QMenu(button, toolTipsVisible=True)
         for label, offer in refused.items():
             entry = menu.addAction(caption(f"{label}\t{offer.refusal.text if offer.refusal else ''}"))
-            entry.setEnabled(False)
+            entry.triggered.connect(partial(self._controller.take, offer.action))  # which offers to allow it
             entry.setToolTip(self._explained(offer))
         return _with_menu(button, menu, f"color: {theme.MUTED}")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from outflank.core.engine.verbs import offers
 from outflank.core.model.requests import Roll
+from outflank.core.play.pace import offers_ahead
 from referee import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, button, seed_rolling
 from support import battle, man, monster
 
@@ -237,7 +238,7 @@ def test_whatever_a_figure_may_do_has_a_button_or_a_line_on_the_card(sit):
     scene, buttons = at.controller.scene, at.window.strip.flow.widgets[1:]
     entries = [entry.text().partition("\t")[0] for each in buttons if each.menu() for entry in each.menu().actions()]
     shown = {"Move", *(each.text() for each in buttons), *entries, *at.options}
-    for offer in (*offers(scene, at["Ada"]), *offers(scene, at["Ada"], at["Orc"])):
+    for offer in (*offers_ahead(scene, at["Ada"].id), *offers(scene, at["Ada"], at["Orc"])):
         assert (offer.verb.menu if offer.refusal and offer.verb.menu else offer.label) in shown
 
 

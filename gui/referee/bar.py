@@ -1,0 +1,59 @@
+"""A row under the board with a few words and a few controls. It is never modal."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QWidget
+
+from outflank.gui.panels.strip import push_button
+from outflank.gui.words import plain_label
+
+
+def button(text: str, deed: Callable[[], object], tip: str = "", main: bool = False) -> QPushButton:
+    made = push_button(text, main)
+    made.setToolTip(tip)
+    made.clicked.connect(lambda: deed())
+    return made
+
+
+class Field(QLineEdit):
+    def __init__(self, name: str, hint: str, longest: int) -> None:
+        super().__init__(placeholderText=hint, maxLength=longest)
+        self.setObjectName("die")
+        self.setAccessibleName(name)
+
+    def event(self, event: QEvent) -> bool:
+        # Enter is the window's shortcut for Roll.
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class Bar(QFrame):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setObjectName("prompt")
+        self.setAccessibleName(name)
+        self.words = plain_label(bold=True, wrap=True)
+        self.widgets: list[QWidget] = []
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(12, 6, 12, 5)
+        self._row.addWidget(self.words)
+        self.hide()
+
+    def fill(self, words: str, widgets: Sequence[QWidget], wide: QWidget | None = None) -> None:
+        """`wide` takes the spare room, which otherwise goes to the words."""
+        for old in self.widgets:
+            old.hide()
+            old.deleteLater()
+        self.widgets = list(widgets)
+        self.words.setText(words)
+        self.words.setWordWrap(wide is None)
+        self._row.setStretch(0, int(wide is None))
+        for widget in widgets:
+            self._row.addWidget(widget, int(widget is wide))
+            widget.show()
+        self.show()

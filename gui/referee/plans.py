@@ -1,0 +1,65 @@
+"""Drawing a group's proposed turn: where each would go, and whom it would strike."""
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from outflank.core.board.squares import Point, centre, footprint
+from outflank.core.play.group import Order, Proposal
+from outflank.gui import theme
+from outflank.gui.board import tokens
+from outflank.gui.board.callouts import Callouts
+from outflank.gui.board.strokes import patch, pen, stroke
+from outflank.gui.board.view import Board
+
+_HEAD = 0.24  # squares
+
+
+def paint_proposal(painter: QPainter, board: Board, proposal: Proposal, selected: int | None) -> None:
+    before, after, callouts = proposal.before, proposal.after, Callouts()
+    colour, looks = theme.side_colour(before.battle.sides.index(proposal.side)), after.remembered(tokens.looks)
+    moves = [order for order in proposal.orders if order.path]
+    for order in moves:
+        size, chosen = before[order.action.figure].size, order.action.figure == selected
+        painter.setPen(pen(theme.INK if chosen else theme.tint(colour, 0.6), 0.06 if chosen else 0.045, (0.1, 2.2)))
+        painter.drawPolyline(QPolygonF([QPointF(*centre(at, size)) for at in (order.start, *order.path)]))
+    for id in {order.action.figure for order in moves} & looks.keys():
+        painter.save()
+        painter.translate(*after[id].centre)
+        tokens.paint_token(painter, looks[id]._replace(faded=True, badges=()))
+        painter.restore()
+    for order in proposal.orders:
+        _paint_deed(painter, proposal, order, theme.INK if order.action.figure == selected else colour, callouts)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(theme.INK, 0.055))
+    for figure in filter(None, (before.get(selected), after.get(selected))):
+        painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
+    painter.resetTransform()
+    callouts.paint(painter, board.camera, board.size(), board.font())
+
+
+def _paint_deed(painter: QPainter, proposal: Proposal, order: Order, colour: str, callouts: Callouts) -> None:
+    action, scene = order.action, proposal.before
+    verb, size, target = scene.rules.verbs[action.name], scene[action.figure].size, scene.get(action.target)
+    x, y = start = centre(order.path[-1] if order.path else order.start, size)
+    if target and verb.aim == "figure":
+        _paint_arrow(painter, start, target.centre, size / 2 - 0.22, target.size / 2 - 0.2, colour)
+    elif action.at and verb.aim == "block":
+        patch(painter, footprint(action.at, verb.block), theme.tint(theme.FLAME, 0.3), pen(theme.FLAME, 0.04))
+        _paint_arrow(painter, start, centre(action.at, verb.block), size / 2 - 0.22, 0, colour)
+    if action.name not in ("move", "attack"):
+        callouts.pill((x, y - size / 2), verb.label(scene, action), colour)
+
+
+def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short: float, colour: str) -> None:
+    whole = QLineF(*start, *end)
+    if whole.length() <= skip + short:
+        return
+    along = (whole.p2() - whole.p1()) / whole.length()
+    tip, across = whole.p2() - along * short, QPointF(-along.y(), along.x()) * _HEAD * 0.6
+    base = tip - along * _HEAD
+    shaft = QLineF(whole.p1() + along * skip, base)
+    stroke(painter, [shaft], pen(theme.CARD, 0.11))
+    painter.setPen(pen(theme.CARD, 0.03))
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(QPolygonF([tip, base + across, base - across]))
+    stroke(painter, [shaft], pen(colour, 0.06))
