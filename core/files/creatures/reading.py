@@ -151,7 +151,7 @@ class _Reading:
                 self.remark("hd", "its level is taken for its hit dice")
             elif not self.said("hd") and not self.said("class") and (found := self.class_in_passing()):
                 keys["class"], keys["level"] = found
-                self.remark("class", f"taken for a {found[0]} of level {found[1]}, as it has no hit dice")
+                self.remark("class", f"taken as {found[0]} {found[1]}, since it has no hit dice")
         # A stated AC is the whole defence, and would switch off every rule about armor and shields.
         worn = keys.get("armor") in [kind.name for kind in self.rules.armors]
         if worn and "class" in keys and "ac" in keys and not (self.entry.exact or "ac" in self.entry.typed):
@@ -167,7 +167,7 @@ class _Reading:
             and "/" in self.said("hp")
             and listed[0] <= listed[1]
         ):
-            listed, self.keys["max_hp"] = listed[:1], listed[1]
+            listed, self.keys["max_hp"] = listed[:1], listed[-1]
         if not all(hp <= MOST_HP and (hp or "max_hp" in self.keys) for hp in listed):
             self.remark("hp", f"expected 1 to {MOST_HP}, so they are rolled", doubt=True)
             self.note("hp")
