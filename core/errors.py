@@ -12,6 +12,11 @@ class Illegal(Exception):
     """A well-formed action that the rules forbid just now."""
 
 
+def within(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise BadInput(f"it is past the limit of {most:,} {what}")
+
+
 def unknown(what: str, word: str, known: Iterable[str]) -> BadInput:
     """The error for a word that is not in a list, naming the nearest one that is."""
     by_lower = {name.lower(): name for name in known}

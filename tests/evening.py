@@ -14,11 +14,12 @@ from random import Random
 
 from msgspec.structs import replace
 
+import support
 from outflank.core.engine.verbs import refusal
 from outflank.core.files.images import checked_picture
-from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Action
 from outflank.core.play.bots.player import Player
+from outflank.core.play.game import Game
 from outflank.core.play.pictures import with_pictures
 
 STEPS = 60
@@ -42,7 +43,13 @@ def with_portrait(battle, picture, number=0):
 
 
 def opening(seed):
-    return open_game(Path(__file__).parent / "data" / "skirmish.toml", seed)
+    ranks = (("party", 5, "E"), ("foes", 6, "W"))
+    figures = [
+        support.man(f"{side} {n}", (x, 4 + n), facing, side, hp=8, shield="small", oil=1)
+        for side, x, facing in ranks
+        for n in range(4)
+    ]
+    return Game.of(support.battle(*figures), seed)
 
 
 def play(game, step):
@@ -111,9 +118,8 @@ def main(seed, save, stall):
 
     os.fsync, app.first_window, documents.ask_to_save = fsync, first_window, lambda *_: save
     app.shelf.folder = lambda: save.parent / "shelf"
-    app.Mishaps.catch_all = lambda _: setattr(
-        sys, "excepthook", lambda *error: (sys.__excepthook__(*error), os._exit(1))
-    )
+    app.Mishaps.catch_all = lambda _: None
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
     app.run(None)
 
 

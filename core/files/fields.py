@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from outflank.core.errors import BadInput, unknown
+from outflank.core.files.toml_limits import check_toml_size
 
 T = TypeVar("T")
 LONGEST_TEXT = 20_000
@@ -39,9 +40,12 @@ class Misfit(BadInput):
 
 
 def _parsed(text: str) -> dict[str, Any]:
+    check_toml_size(text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
+        if "\xa0" not in text:
+            raise
         # Text pasted from a web page has no-break spaces where TOML wants plain ones.
         return tomllib.loads(text.replace("\xa0", " "))
 
@@ -65,8 +69,6 @@ def read_toml(text: str, build: Callable[["Fields"], T]) -> T:
         return build(Fields(_parsed(text)))
     except tomllib.TOMLDecodeError as error:
         raise _not_toml(text, error) from error
-    except RecursionError as error:
-        raise BadInput("its lists or tables are nested too deeply") from error
     except ValueError as error:
         raise BadInput("a number in it is far too long") from error
     except Misfit as error:

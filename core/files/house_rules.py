@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, within
 from outflank.core.files import rule_keys
 from outflank.core.files.disk import decoded, named, read_bytes
 from outflank.core.files.encounter import check_format
@@ -11,6 +11,7 @@ from outflank.core.files.fields import LONGEST_TEXT, Fields, read_toml
 from outflank.core.files.figure_keys import LONGEST_NAME
 from outflank.core.files.keeping.store import Kept
 from outflank.core.files.table_keys import MOST_ROWS
+from outflank.core.files.toml_limits import LONGEST_TOML
 from outflank.core.files.toml_text import toml_text
 from outflank.core.model.house import RuleSet, Spell
 
@@ -41,10 +42,13 @@ def open_spells(path: Path) -> tuple[Spell, ...]:
     """The spells of a house-rules file, or plain text with one to a line: "Name: what it does"."""
     with named(path):
         source = decoded(read_bytes(path))
+        within(len(source), LONGEST_TOML, "letters")
         if re.search(r"^[ \t]*(\[\[ *spell *\]\]|(format|rules|replace|spell) *=)", source, re.MULTILINE | re.I):
             return read_toml(source, _rules).spells
         spells: dict[str, Spell] = {}
         for number, line in enumerate(source.split("\n"), 1):
+            if not line:
+                continue
             bare = re.sub(r"^\s*(\d+[.)]?\s|[-*•]\s)", "", line).replace("**", "").strip()
             if not bare or bare.startswith("#"):
                 continue
@@ -56,6 +60,7 @@ def open_spells(path: Path) -> tuple[Spell, ...]:
                 raise BadInput(f"line {number}: the text is past the limit of {LONGEST_TEXT} letters")
             if spells.setdefault(spell.name.lower(), spell) is not spell:
                 raise BadInput(f'line {number}: the spell "{spell.name}" is listed twice')
-        if not 0 < len(spells) <= MOST_ROWS:
-            raise BadInput(f"it lists {len(spells)} spells, and a list holds 1 to {MOST_ROWS}")
+            within(len(spells), MOST_ROWS, "spells")
+        if not spells:
+            raise BadInput("it lists no spells")
         return tuple(spells.values())

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import decoded, write_bytes
+from outflank.core.files.disk import decoded, named, write_bytes
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.keeping.changes import LARGEST_SAVED
 from outflank.core.files.keeping.journal import MAGIC, read_journal
 from outflank.core.files.keeping.store import Kept
 from outflank.core.files.saved import read_saved, saved_bytes
+from outflank.core.files.toml_limits import check_toml_size
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import Game
 from outflank.resources import FOLDER
@@ -42,4 +43,7 @@ def save_game(game: Game, path: Path) -> None:
 
 
 def export_encounter(battle: Battle, path: Path) -> None:
-    write_bytes(path, encounter_text(battle).encode())
+    text = encounter_text(battle)
+    with named(path):
+        check_toml_size(text)  # or it could not be opened again
+    write_bytes(path, text.encode(errors="replace"))

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
 from outflank.core.files.keeping import changes
-from outflank.core.files.keeping.changes import Album, Change, Rebuilder, Unread, within
+from outflank.core.files.keeping.changes import Album, Change, Rebuilder, Unread
 from outflank.core.model.battle import Picture
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lines import Line, shared

@@ -3,11 +3,10 @@
 import errno
 import os
 import threading
+from random import Random
 
 import evening
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from outflank.core.errors import BadInput
 from outflank.core.files.keeping import changes, journal
@@ -43,7 +42,8 @@ def history(tmp_path_factory):
     """The file, and the game at each of its lengths."""
     night, states = Evening(tmp_path_factory.mktemp("history")), {}
     for _ in range(45):
-        states[len(night.play().data)] = evening.whole(night.game)
+        night.play()
+        states[len(night.data)] = evening.whole(night.game)
     moments = [moment for line in night.game.lines for moment in line.moments]
     assert night.game.others and any(each.pause for each in moments) and any(each.battle.pictures for each in moments)
     return night.data, states
@@ -61,11 +61,12 @@ def test_a_file_cut_short_gives_its_last_whole_step(history):
                 read_journal(data[:length])
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=60)
-@given(share=st.floats(0, 1, exclude_max=True), flip=st.integers(1, 255))
-def test_a_damaged_byte_costs_only_the_steps_from_there_on(history, share, flip):
-    data, states = history
-    place = int(share * len(data))
+@pytest.mark.parametrize("seed", range(40))
+def test_a_damaged_byte_costs_only_the_steps_from_there_on(history, seed):
+    (data, states), random = history, Random(seed)
+    # Half of them fall on a record's kind, length or checksum.
+    place = random.randrange(len(data)) if seed % 2 else random.choice(list(states)[:-1]) + random.randrange(9)
+    flip = random.randint(1, 255)
     damaged = data[:place] + bytes([data[place] ^ flip]) + data[place + 1 :]
     if whole := [end for end in states if end <= place]:
         found = read_journal(damaged)

@@ -92,7 +92,7 @@ def test_a_spell_list_comes_back_from_the_house_rules_that_hold_it(written, tmp_
     [
         ("Glue: Sticks.\nNo colon here", "line 2: expected a spell"),
         ("Glue: Sticks.\nglue: Again.", "line 2: .* listed twice"),
-        ("# only a heading", "it lists 0 spells"),
+        ("# only a heading", "it lists no spells"),
         ("Glue: " + "x" * 20_001, "line 1: .* past the limit"),
     ],
     ids=lambda value: value[:20],

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, within
 from outflank.core.files import disk
 from outflank.core.files.keeping import changes, journal
 from outflank.core.files.keeping.journal import Node, Origin, State
@@ -93,7 +93,7 @@ class Autosaver:
         self._told(cause)
 
     def _write(self, state: State, moments: int) -> None:
-        changes.within(moments, changes.MOST_MOMENTS, "moments")
+        within(moments, changes.MOST_MOMENTS, "moments")
         if afresh := not self._size or self._records >= journal.MOST_RECORDS - changes.MOST_PICTURES - 1:
             self._moments = self._records = self._size = self._values = 0
             self._album = {}

@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import fields, replace
 
 from outflank.core.board.map import Map
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, within
 from outflank.core.files.keeping.checks import Checker
 from outflank.core.model.battle import Battle, Event, Picture
 from outflank.core.model.figure import Figure
@@ -77,11 +77,6 @@ def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:
     except RecursionError as error:
         raise BadInput("its lists or tables are nested too deeply") from error
     return value
-
-
-def within(count: int, most: int, what: str) -> None:
-    if count > most:
-        raise BadInput(f"it is past the limit of {most:,} {what}")
 
 
 def check_size(size: int, commas: int) -> None:

@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 
 from outflank.core.board.map import LARGEST_MAP, Map, within_limits
 from outflank.core.board.squares import Square
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, within
 from outflank.core.files.fields import LONGEST_TEXT, Fields, text
 from outflank.core.files.figure_keys import figure_keys, read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
@@ -97,8 +97,7 @@ class Checker:
         }
         _bounded((moment.label, moment.drawn, moment.events, moment.pause, *news.values()))
         _squares(at for event in moment.events for at in event.path)
-        if len(battle.figures) > MOST_FIGURES:
-            raise BadInput(f"it is past the limit of {MOST_FIGURES:,} figures")
+        within(len(battle.figures), MOST_FIGURES, "figures")
         new_rules = before is None or battle.rules is not before.rules
         if new_rules and self._first_sight(battle.rules):
             _rules(battle.rules)
@@ -144,8 +143,7 @@ def _rules(rules: RuleSet) -> None:
     _bounded(rules)
     preset(rules.preset)
     for rows in (rules.weapons, rules.armors, rules.spells, rules.modifiers):
-        if len(rows) > MOST_ROWS:
-            raise BadInput(f"a table is past the limit of {MOST_ROWS:,} rows")
+        within(len(rows), MOST_ROWS, "rows in a table")
     check_mix(rules)
     check_tables(rules)
     read_rules(Fields(rule_keys(rules), "the rules"))
@@ -160,8 +158,7 @@ def _news(battle: Battle, news: dict[str, Any]) -> None:
         _squares(patch.squares)
     _squares(each.at for each in (*news.get("fires", ()), *news.get("dropped", ())))
     _squares(at for memory in news.get("memories", ()) for at in (*memory.leads, *memory.searched))
-    if len(battle.goals) > MOST_GOALS:
-        raise BadInput(f"it is past the limit of {MOST_GOALS} goals")
+    within(len(battle.goals), MOST_GOALS, "goals")
     for goal in news.get("goals", ()):
         read_goal(Fields(goal_keys(goal), "a goal"), battle)
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
 from outflank.core.files.keeping import changes
-from outflank.core.files.keeping.changes import Album, Change, Rebuilder, Unread, within
+from outflank.core.files.keeping.changes import Album, Change, Rebuilder, Unread
 from outflank.core.files.saved import MOST_IN_LINES
 from outflank.core.model.battle import Picture
 from outflank.core.play.game import Game, Moment
@@ -25,7 +25,7 @@ from outflank.core.play.lines import Line
 FORMAT = 1
 MAGIC = b"Outflank autosave\n"
 MOST_RECORDS = 50_000
-_FRAME = struct.Struct("<cII")  # kind, length, CRC-32 of the rest
+_FRAME = struct.Struct("<cII")  # kind, length, CRC-32 of the data (begun from the kind)
 _HEAD, _PICTURE, _STEP = b"H", b"P", b"S"
 
 Node = tuple[int, Moment]  # the number of the moment before, or -1
@@ -68,7 +68,7 @@ class Recovered(NamedTuple):
 
 
 def _record(kind: bytes, data: bytes) -> bytes:
-    return _FRAME.pack(kind, len(data), zlib.crc32(data)) + data
+    return _FRAME.pack(kind, len(data), zlib.crc32(data, kind[0])) + data
 
 
 def beginning() -> bytes:
@@ -92,9 +92,10 @@ def _records(data: bytes) -> Iterator[tuple[bytes, bytes]]:
     while len(data) - at >= _FRAME.size:
         kind, length, checksum = _FRAME.unpack_from(data, at)
         start, at = at + _FRAME.size, at + _FRAME.size + length
+        # A record that runs past the end was torn, unless others follow and so its length is what is wrong.
         if at > len(data) and data.find(b'{"state":', start + 1) < 0:
             return
-        if not length or at > len(data) or zlib.crc32(record := data[start:at]) != checksum:
+        if not length or at > len(data) or zlib.crc32(record := data[start:at], kind[0]) != checksum:
             raise BadInput("a record fails its checksum")
         yield kind, record
 
