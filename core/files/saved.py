@@ -10,7 +10,7 @@ from msgspec import Struct
 from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
 from outflank.core.files.keeping import changes
-from outflank.core.files.keeping.changes import Album, Change, Rebuilder, Unread
+from outflank.core.files.keeping.changes import Album, Change, Outline, Rebuilder
 from outflank.core.model.battle import Picture
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lines import Line, shared
@@ -29,11 +29,6 @@ class _Branch(Struct):
 
 class _Header(Struct):
     format: int
-
-
-class _Outline(Struct):
-    moments: list[Unread] = []
-    branches: list["_Outline"] = []
 
 
 class _Saved(_Header, omit_defaults=True):
@@ -118,8 +113,7 @@ def read_saved(data: bytes) -> Game:
     history = members[MEMBER]
     check_format(_decoded(history, _Header).format, FORMAT)
     changes.check_size(len(history), history.count(b","))
-    outline = _decoded(history, _Outline)
-    within(sum(len(line.moments) + 1 for line in (outline, *outline.branches)) - 1, changes.MOST_MOMENTS, "moments")
+    _decoded(history, Outline).counted()
     saved = _decoded(history, _Saved)
     _check_limits(saved)
     if not 0 <= saved.cursor < len(saved.moments):

@@ -1,9 +1,9 @@
 """Limits that are checked before a TOML file is parsed, as the parser could spend minutes on one that is past them."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, islice
 
-from outflank.core.errors import within
+from outflank.core.errors import BadInput, within
 
 LONGEST_TOML = 4_000_000  # letters, apart from embedded pictures
 MOST_LINES = 1_000_000
@@ -17,6 +17,7 @@ _WORDS = re.compile(
     r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
     re.DOTALL,
 )
+_TABLE = re.compile(r"\]\s*+\[|\.[^.=,\n\]]*+(?=[.=])")
 _DOTTED_KEY = re.compile(rf"(?:\.[^.=,\n\]]*+){{{DEEPEST}}}")
 
 
@@ -26,7 +27,10 @@ def check_toml_size(text: str) -> None:
         text = _PICTURE.sub("", text)
         within(len(text), LONGEST_TOML, "letters, apart from pictures between '''")
     bones = _WORDS.sub("x", text)
-    within(sum(map(bones.count, ",=")) + len(re.findall(r"\]\s*+\[", bones)), MOST_VALUES, "values")
-    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", bones)[: 4 * MOST_VALUES])
-    deepest = DEEPEST + 1 if _DOTTED_KEY.search(bones) else max(depths, default=0)
-    within(deepest, DEEPEST, "levels of nesting")
+    # Each table counts too, whether a header makes it or a dot in a key.
+    tables = sum(1 for _ in islice(_TABLE.finditer(bones), MOST_VALUES + 1))
+    within(bones.count(",") + bones.count("=") + tables, MOST_VALUES, "values")
+    brackets = islice(re.finditer(r"[][{}]", bones), 4 * MOST_VALUES)
+    depths = accumulate(1 if found[0] in "[{" else -1 for found in brackets)
+    if _DOTTED_KEY.search(bones) or any(depth > DEEPEST for depth in depths):
+        raise BadInput(f"its lists or tables are nested too deeply, past the limit of {DEEPEST} levels")

@@ -64,7 +64,7 @@ def test_a_battle_saved_in_the_middle_of_a_grapple_opens():
 
 
 def test_opening_a_save_runs_no_rules(monkeypatch):
-    monkeypatch.delattr("outflank.core.play.game.run_step")
+    monkeypatch.delattr("outflank.core.play.procedure.run_step")
     assert read_saved(SAVE).request.why == "Damage by Änn <b>"
 
 

@@ -15,10 +15,12 @@ from outflank.core.files.keeping.checks import Checker
 from outflank.core.model.battle import Battle, Event, Picture
 from outflank.core.model.figure import Figure
 from outflank.core.play.game import Moment, Pause
+from outflank.core.play.setup import MOST_FIGURES
 
 T = TypeVar("T")
 LARGEST_SAVED = 256 * 1024 * 1024
 LARGEST_HISTORY = 128 * 1024 * 1024  # unpacked
+LARGEST_FIELD = 16 * 1024 * 1024
 MOST_VALUES = 10_000_000
 MOST_MOMENTS = 100_000
 MOST_PICTURES = 2_000
@@ -54,8 +56,23 @@ class Change(Struct, omit_defaults=True):
     by_bot: bool = False
 
 
-class Unread(Struct, gc=False):
-    """Stands for a change that is only being counted."""
+class _Unread(Struct, gc=False):
+    pass
+
+
+class Outline(Struct, gc=False):
+    """A saved battle, a line or a change, read only far enough to count what it holds."""
+
+    moments: tuple["Outline", ...] = ()
+    branches: tuple["Outline", ...] = ()
+    figures: tuple[_Unread, ...] = ()
+
+    def counted(self, so_far: int = 0) -> int:
+        """Of moments, with each line as one more."""
+        lines = (self, *self.branches)
+        within(count := so_far + len(self.branches) + sum(len(each.moments) for each in lines), MOST_MOMENTS, "moments")
+        within(max((len(each.figures) for line in lines for each in line.moments), default=0), MOST_FIGURES, "figures")
+        return count
 
 
 def encoded(document: Struct) -> bytes:
@@ -145,6 +162,8 @@ class Rebuilder:
     def moment(self, before: Battle | None, change: Change) -> Moment:
         if unheard := set(change.battle).difference(_FIELDS) | set(change.map).difference(_MAP_LISTS):
             raise BadInput(f'it has the unknown key "{min(unheard)[:40]}"')
+        for raw in (*change.battle.values(), *(splice.between for splice in change.map.values())):
+            within(len(raw) >> 20, LARGEST_FIELD >> 20, "MB for a map or a rule set")
         new: dict[str, Any] = {name: decoded(raw, _FIELDS[name]) for name, raw in change.battle.items()}
         if "map" in new:
             self._checker.map(new["map"])

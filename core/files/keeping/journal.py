@@ -16,7 +16,7 @@ from msgspec import Struct
 from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
 from outflank.core.files.keeping import changes
-from outflank.core.files.keeping.changes import Album, Change, Rebuilder, Unread
+from outflank.core.files.keeping.changes import Album, Change, Outline, Rebuilder
 from outflank.core.files.saved import MOST_IN_LINES
 from outflank.core.model.battle import Picture
 from outflank.core.play.game import Game, Moment
@@ -55,10 +55,6 @@ class _Step(Struct):
     parents: list[int]
     moments: list[Change]
     pictures: list[str]  # the names of those whose data came just before
-
-
-class _Outline(Struct):
-    moments: list[Unread] = []
 
 
 class Recovered(NamedTuple):
@@ -140,8 +136,7 @@ class _Tree:
         steps, count = [], 0
         try:
             for record in records:
-                count += len(changes.decoded(record, _Outline).moments)
-                within(count, changes.MOST_MOMENTS, "moments")
+                count = changes.decoded(record, Outline).counted(count)
                 steps.append(changes.decoded(record, _Step))
         finally:
             # What comes before a bad record is still good.
