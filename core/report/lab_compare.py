@@ -16,6 +16,7 @@ from outflank.core.report.findings import (
     Line,
     Unit,
     basis_of,
+    change,
     exactly,
     fights_of,
     listed,
@@ -24,6 +25,8 @@ from outflank.core.report.findings import (
 )
 
 NOISE, EARLY = "Within the noise", "Too early to say."
+OFTEN = 0.5  # times a fight
+SHARP = 0.05  # the widest interval, either way, on which to advise dropping a packet
 
 
 class _Measure(NamedTuple):
@@ -68,7 +71,7 @@ def _compared(trial: Trial) -> str:
     clear = [number for number in others if trial.contrasts[number].clear(trial.contrasts[number].wins)]
     base = share(trial.tally.wins(trial.party).value)
     if not clear:
-        return f"{base} of fights go to {party} as it stands, and every difference from that is within the noise."
+        return f"{base} of fights go to {party} as it stands, and no variant moves that beyond the noise."
     clear.sort(key=lambda number: -trial.contrasts[number].wins.value)
     ends = [
         f"{share(trial.tallies[number].wins(trial.party).value)} for “{trial.variants[number].name}”"
@@ -126,6 +129,11 @@ class _Worth(NamedTuple):
     def idle(self) -> bool:
         return self.without is not None and moves(self.without) == NOISE
 
+    @property
+    def wasteful(self) -> bool:
+        """It takes time, and enough fights have been run that any great effect would have shown."""
+        return self.without is not None and self.idle and self.fires >= OFTEN and self.without.wins.margin <= SHARP
+
 
 def _worths(trial: Trial) -> list[_Worth]:
     battle, numbers = trial.battle, {variant.name: number for number, variant in enumerate(trial.variants)}
@@ -154,22 +162,24 @@ def _mattering(trial: Trial, worths: list[_Worth]) -> str:
         points = -100 * shifts[most].value
         way = f"{'adds' if points > 0 else 'costs'} {abs(points):.0f} points"
         lead = f"{most} matters most: it {way} {'to' if points > 0 else 'of'} the wins for {titled(trial.party)}."
-    idle = sorted((each for each in worths if each.idle and each.fires >= 0.5), key=lambda each: -each.fires)
+    idle = sorted((each for each in worths if each.wasteful), key=lambda each: -each.fires)
     names = listed([each.packet.title for each in idle[:3]])
-    return lead + f" Time goes on {names} with no effect that shows in {fights_of(trial.done)}." * bool(idle)
+    return lead + f" You could drop {names}: often used, to no effect that shows." * bool(idle)
 
 
 def matters_findings(trial: Trial) -> Findings:
     """Of a trial whose variants each leave one packet out."""
     worths = _worths(trial)
-    table = [Line(("Packet", "Fires\na fight", "Dice\na round", "Verdict"))]
+    table = [Line(("Packet", "Fires\na fight", "Dice\na round", "Wins", "Verdict"))]
     for each in worths:
         often = share(trial.tally.fired_in[each.packet.id] / trial.done)
         note = f"{each.packet.title} fires in {often} of fights, and rolls {each.dice:.2f} dice a round itself."
         if each.net_dice is not None:
             more = "more" if each.net_dice >= 0 else "fewer"
             note += f" With all that follows from it, a round has {abs(each.net_dice):.2f} {more} dice."
-        table.append(Line((each.packet.title, f"{each.fires:.1f}", f"{each.dice:.1f}", each.verdict), note, each.idle))
+        wins = change(-100 * each.without.wins.value) if each.without else ""
+        cells = (each.packet.title, f"{each.fires:.1f}", f"{each.dice:.1f}", wins, each.verdict)
+        table.append(Line(cells, note, each.idle))
     pairs = [(each.packet.title, each.without) for each in worths if each.without]
     charts = [
         Chart(
@@ -180,7 +190,7 @@ def matters_findings(trial: Trial) -> Findings:
         )
         for what, unit, of in _measures(trial)
     ]
-    counts = {
+    counts: dict[str, list[float | None]] = {
         "Fires a fight": [each.fires for each in worths],
         "Its own dice a round": [each.dice for each in worths],
         "Dice a round with it, less without": [each.net_dice for each in worths],

@@ -1,20 +1,60 @@
-"""What the window's commands call for the lab."""
+"""What the window's commands call for the lab. Nothing of it is imported or built until it is first used."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 if TYPE_CHECKING:
+    from outflank.core.report.lab_odds import Verdict
+    from outflank.gui.lab.bench import Bench
+    from outflank.gui.lab.chances import ChanceLine
+    from outflank.gui.lab.panel import LabPanel
     from outflank.gui.window import Window
+
+WIDTH = 480  # pixels
 
 
 class LabDesk(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
+        self.panel: LabPanel | None = None
+        window.timeline.chances.setDefaultAction(window.commands["forecast"])
+
+    @cached_property
+    def bench(self) -> "Bench":
+        from outflank.gui.lab.bench import Bench
+
+        bench = Bench(self)
+        self._window.closed.connect(bench.workers.close)
+        return bench
+
+    @cached_property
+    def chances(self) -> "ChanceLine":
+        from outflank.gui.lab.chances import ChanceLine
+
+        line = ChanceLine(self._window, self.bench)
+        self._window.timeline.put_over_track(line)
+        return line
 
     def toggle(self) -> None:
-        pass
+        if self.panel and self.panel.isVisible():
+            self._window.put_beside_board(None)
+        else:
+            self.open("Odds")
 
-    def verdict(self) -> None:
-        return None
+    def open(self, page: str) -> None:
+        if self.panel is None:
+            from outflank.gui.lab.panel import LabPanel
+
+            self.panel = LabPanel(self._window, self.bench)
+        self._window.put_beside_board(self.panel, WIDTH)
+        self.panel.turn_to(page)
+
+    def show_chances(self) -> None:
+        self.chances.follow()
+
+    def verdict(self) -> "Verdict | None":
+        """What the lab has found, if that was of the battle as it now stands."""
+        return self.panel and self.panel.odds.verdict(self._window.controller.battle)

@@ -4,13 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QWidget
 
-from outflank.core.play.lines import described
 from outflank.gui import glyphs, theme
 from outflank.gui.board.animation import SPEEDS, Animation
 from outflank.gui.controller import Controller
-from outflank.gui.panels.track import Track
+from outflank.gui.panels.track import Track, line_words
 from outflank.gui.replay import Replay
 from outflank.gui.words import caption
 
@@ -42,11 +41,14 @@ class Timeline(QFrame):
         self.play, self.latest = _tool("Replay", "play"), _tool("Go to the latest moment", "skip-next")
         self.lines = _tool("Lines of play", "source-branch", "Line 00", theme.VIOLET)
         self.speed = _tool("Speed of animation", "speedometer", "Normal")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 0, 8, 0)
-        row.setSpacing(2)
-        for widget in (self.play, self.track, self.latest, self.lines, self.speed):
-            row.addWidget(widget, int(widget is self.track))
+        self.chances = _tool("Chance of winning", "chart-line")
+        self._grid = grid = QGridLayout(self)
+        grid.setContentsMargins(8, 0, 8, 0)
+        grid.setHorizontalSpacing(2)
+        grid.setVerticalSpacing(0)
+        grid.setColumnStretch(1, 1)
+        for column, widget in enumerate((self.play, self.track, self.latest, self.chances, self.lines, self.speed)):
+            grid.addWidget(widget, 1, column)
 
         speeds = QActionGroup(self)
         for name in SPEEDS:
@@ -61,6 +63,10 @@ class Timeline(QFrame):
         self.track.line_wanted.connect(replay.switch_line)
         replay.toggled.connect(self._show_playing)
         controller.changed.connect(self._refresh)
+
+    def put_over_track(self, chart: QWidget) -> None:
+        """It starts where the track does, and runs on over the buttons."""
+        self._grid.addWidget(chart, 0, 1, 1, -1)
 
     def _refresh(self) -> None:
         game = self._controller.game
@@ -82,9 +88,10 @@ class Timeline(QFrame):
         for child in menu.findChildren(QMenu):
             child.deleteLater()
         menu.clear()
-        forget, lines = QMenu("Forget for good", menu), game.lines
-        for line in lines:
-            text = menu.fontMetrics().elidedText(described(line, lines), Qt.TextElideMode.ElideRight, LONGEST_ENTRY)
+        forget = QMenu("Forget for good", menu)
+        for line in game.lines:
+            words = line_words(self._controller, line)
+            text = menu.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, LONGEST_ENTRY)
             entry = menu.addAction(caption(text), partial(self._replay.switch_line, line.number))
             entry.setCheckable(True)
             entry.setChecked(line.number == game.line)

@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 
-from outflank.core.play.lines import described, round_starts, shared
+from outflank.core.play.lines import Line, described, round_starts, shared
 from outflank.gui import lettering, theme
 from outflank.gui.board.pointer import NOTCH
 from outflank.gui.board.strokes import pen
 from outflank.gui.controller import Controller
+from outflank.gui.panels.explained import Explained
 from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import tooltip
 
@@ -19,7 +19,12 @@ SET_UP_ROOM = 54  # so that its name fits, however few moments it took
 TAG = 14
 
 
-class Track(QWidget):
+def line_words(controller: Controller, line: Line) -> str:
+    """In the fog, a deed's label might name a monster that the party has not seen."""
+    return f"Line {line.number}" if controller.fog else described(line, controller.game.lines)
+
+
+class Track(Explained):
     moment_wanted = Signal(int)
     line_wanted = Signal(int)
 
@@ -76,7 +81,7 @@ class Track(QWidget):
                 painter.drawLine(QPointF(END, RAIL), QPointF(end, RAIL))
             self._paint_rounds(painter)
             painter.setPen(pen(theme.BLUE if len(game.moments) > 1 else theme.FAINT, 2))
-            painter.setBrush(QColor(theme.BLUE if self._held else theme.WHITE))
+            painter.setBrush(QColor(theme.BLUE if self._held else theme.CARD))
             painter.drawEllipse(QPointF(now, RAIL), KNOB, KNOB)
 
     def _paint_twigs(self, painter: QPainter) -> None:
@@ -90,7 +95,7 @@ class Track(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.VIOLET))
             painter.drawRoundedRect(tag, TAG / 2, TAG / 2)
-            lettering.write(painter, tag.center().x(), tag.center().y(), str(number), 10, theme.WHITE, bold=True)
+            lettering.write(painter, tag.center().x(), tag.center().y(), str(number), 10, theme.CARD, bold=True)
 
     def _paint_rounds(self, painter: QPainter) -> None:
         font, cursor, free = styled(self.font(), 0.82), self._controller.game.cursor, 0
@@ -133,16 +138,11 @@ class Track(QWidget):
             game = self._controller.game
             self.moment_wanted.emit(max(0, min(game.cursor - notches, len(game.moments) - 1)))
 
-    def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return super().event(event)
-        QToolTip.showText(event.globalPos(), self.explanation(QPointF(event.pos())), self)
-        return True
-
     def explanation(self, pixel: QPointF) -> str:
         game, number = self._controller.game, self._line_at(pixel)
         if line := next((each for each in game.others if each.number == number), None):
-            return tooltip(game.scene.rules, (), f"{described(line, game.lines)}\nClick to go there.")
+            return tooltip(game.scene.rules, (), f"{line_words(self._controller, line)}\nClick to go there.")
         moment = game.moments[self.index_at(pixel.x())]
         when = f"Round {moment.battle.round}" if moment.battle.round else "Set-up"
-        return tooltip(game.scene.rules, (), f"{when} · {moment.label}" if moment.label else when)
+        told = moment.label and not self._controller.fog
+        return tooltip(game.scene.rules, (), f"{when} · {moment.label}" if told else when)

@@ -11,7 +11,7 @@ from outflank.core.engine.packet import Packet
 from outflank.core.errors import BadInput, unknown
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import TACTICS, Figure
-from outflank.core.model.gear import SHIELDS, Armor, Shield, Weapon, WeaponKind, spoken
+from outflank.core.model.gear import Armor, Shield, Weapon, WeaponKind, spoken
 from outflank.core.model.house import RuleSet
 from outflank.core.play.formation import facing_the_enemy, in_ranks
 from outflank.core.play.game import Moment
@@ -118,7 +118,7 @@ def with_shield(battle: Battle, who: Ids, shield: Shield | None) -> Battle:
 def armors(battle: Battle, who: Ids) -> Changes:
     for kind in battle.rules.armors:
         yield titled(str(Armor(kind.name))), partial(with_armor, who=who, kind=kind.name)
-    for shield in (None, *(Shield(kind) for kind in SHIELDS)):
+    for shield in (None, Shield("small"), Shield("large")):
         yield titled(str(shield or "no shield")), partial(with_shield, who=who, shield=shield)
 
 

@@ -132,11 +132,13 @@ class Workers:
         return any(job.trial is trial for job in self._jobs)
 
     def start(self, trial: Trial, urgent: bool = True) -> None:
-        """Begin a trial, or go on with one."""
+        """Begin a trial, or go on with one. An urgent one goes before all others."""
         if trial.done < trial.fights and not self.has(trial):
             trial.fault = ""
-            self._jobs.insert(0 if urgent else len(self._jobs), _Job(trial))
+            self._jobs.append(_Job(trial))
             self._hire()
+        if urgent:
+            self._jobs.sort(key=lambda job: job.trial is not trial)
 
     def stop(self, trial: Trial) -> None:
         self._drop(lambda job: job.trial is trial)

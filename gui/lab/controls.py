@@ -1,0 +1,57 @@
+"""The lab's few kinds of control."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QPushButton, QWidget
+
+from outflank.gui import theme
+from outflank.gui.words import plain_label
+
+
+def button(text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setToolTip(tip)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+class Picker(QComboBox):
+    """A choice among any Python values, which keeps its place when they are offered afresh."""
+
+    def __init__(self, name: str, picked: Callable[[], object], options: Mapping[str, object] | None = None) -> None:
+        super().__init__(maxVisibleItems=24)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setMaximumWidth(210)
+        self.setMinimumWidth(70)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._options: Mapping[str, object] = {}
+        self.offer(options or {})
+        self.activated.connect(lambda _: picked())
+
+    def offer(self, options: Mapping[str, object]) -> None:
+        """The first is taken unless the one in hand is still there."""
+        if list(options) != list(self._options):
+            was = self.currentText()
+            self.clear()
+            self.addItems(list(options))
+            self.setCurrentText(was)
+        self._options = options
+
+    @property
+    def value(self) -> Any:
+        return self._options.get(self.currentText())
+
+
+def row(*parts: QWidget | str | None) -> QWidget:
+    """Words between the controls are given as text, and None is a gap that stretches."""
+    made = QFrame()
+    layout = QHBoxLayout(made)
+    layout.setContentsMargins(14, 4, 10, 4)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(plain_label(part, theme.MUTED) if isinstance(part, str) else part)
+    return made
