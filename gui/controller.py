@@ -44,6 +44,7 @@ class Controller(QObject):
         self.game = game
         self.fog: Party | None = None  # in solo play, the side whose eyes the window has
         self.divert: Callable[[Action], bool] | None = None  # while a turn is planned, it may take an action as a wish
+        self.planned: dict[int, Action] = {}  # meanwhile, what the card shows for a figure
         self._forget()
 
     def _forget(self) -> None:
@@ -213,10 +214,12 @@ class Controller(QObject):
         steady = self.trial or self.d20 is not None
         figure, hovered = scene.get(self.selected), None if steady else scene.get(self.hovered)
         if hovered and hovered is not figure and not (figure and self.opposes(hovered)):
-            return obvious_action(scene, hovered)
+            return self.planned.get(hovered.id) if self.divert else obvious_action(scene, hovered)
         if figure is None:
             return None
         target = hovered if hovered is not figure and hovered else scene.get(self.target)
+        if target is None and self.divert and not self.trial:
+            return self.planned.get(figure.id)
         if target is None:
             action = obvious_action(scene, figure, hovered is not None)
             if action is None or action.target is None:

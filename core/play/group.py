@@ -132,6 +132,11 @@ def proposing(scene: Scene, seed: int, old: Proposal | None = None) -> Slow[Prop
     return first
 
 
+def with_tactics(scene: Scene, side: str, tactics: str) -> Scene:
+    figures = tuple(replace(each, tactics=tactics) if each.side == side else each for each in scene.battle.figures)
+    return scene.changed(figures=figures)
+
+
 def amending(proposal: Proposal, wish: Action, seed: int) -> Slow[Proposal]:
     """With one figure doing as the referee wishes. The rest keep their orders, unless it gets in their way."""
     try:

@@ -201,7 +201,7 @@ class ActionCard(QWidget):
         self.rows.show_rows(card.rows)
         self.chart.show_damage(card.damage, card.fatal)
         deed = "Roll" if card.rolls else controller.verb_of(action).label(scene, action)
-        self.roll.setText(caption(deed))
+        self.roll.setText("Plan this" if controller.divert else caption(deed))
         self.roll.setEnabled(aimed and not refused and not controller.game.request)
         for widget, visible in (
             (self.subtitle, card.subtitle),

@@ -13,7 +13,6 @@ class DieField(QLineEdit):
         self.setObjectName("die")
         self.setPlaceholderText(hint)
         self.setAccessibleName(hint)
-        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setValidator(QRegularExpressionValidator(QRegularExpression("-?[0-9]{0,4}"), self))
 
     @property

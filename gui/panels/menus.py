@@ -15,7 +15,7 @@ from outflank.core.model.figure import CONDITIONS, TACTICS, Figure, Habit
 from outflank.gui.controller import Controller
 from outflank.gui.words import caption, tooltip
 
-_TACTICS_WORDS = {
+TACTICS_WORDS = {
     "skilled": "plays the rules in force",
     "plain": "goes for the nearest",
     "berserk": "never minds a wound",
@@ -43,7 +43,7 @@ def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Fig
     hands.addSection("A bot that is")
     for name in TACTICS:
         ticked = bots and all(each.tactics == name for each in figures)
-        _tick(hands, f"{titled(name)}\t{_TACTICS_WORDS[name]}", ticked, partial(controller.hand_over, ids, True, name))
+        _tick(hands, f"{titled(name)}\t{TACTICS_WORDS[name]}", ticked, partial(controller.hand_over, ids, True, name))
     return hands
 
 

@@ -91,6 +91,7 @@ class Prompt(QFrame):
         soak = f", taking {roll.soak} off each die but leaving it at least 1" if roll.soak else ""
         self.question.setText(f"{roll.why}: roll {roll.dice}{soak}{needed(roll)}.")
         self.field = DieField("{} to {}".format(*span(roll)))
+        self.field.setAccessibleName(self.question.text())
         self.field.returnPressed.connect(self.accept)
         enter, roll_it = push_button("Enter", main=True), push_button("Roll it for me")
         enter.clicked.connect(self.accept)

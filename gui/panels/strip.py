@@ -24,7 +24,7 @@ def push_button(text: str, main: bool = False) -> QPushButton:
     return button
 
 
-def _with_menu(button: QPushButton, menu: QMenu, style: str = "") -> QPushButton:
+def with_menu(button: QPushButton, menu: QMenu, style: str = "") -> QPushButton:
     button.setStyleSheet(f"QPushButton {{ padding-right: 20px; {style} }}")
     button.setMenu(menu)
     return button
@@ -78,7 +78,7 @@ class Strip(QFrame):
             return
         name = push_button(figure.name)
         widgets: list[QWidget] = [
-            _with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")
+            with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")
         ]
         menus: dict[str, list[Offer]] = {}
         listed = [offer for offer in offers_ahead(scene, figure.id) if offer.verb.aim != "square"]
@@ -108,7 +108,7 @@ class Strip(QFrame):
         for offer in choices:
             text = caption(f"{offer.label}\t{offer.verb.brief(scene, offer.action)}".rstrip())
             menu.addAction(text, partial(self._controller.take, offer.action)).setToolTip(self._explained(offer))
-        return _with_menu(button, menu)
+        return with_menu(button, menu)
 
     def _not_now(self, refused: dict[str, Offer]) -> QPushButton:
         button = push_button("Not now")
@@ -117,4 +117,4 @@ class Strip(QFrame):
             entry = menu.addAction(caption(f"{label}\t{offer.refusal.text if offer.refusal else ''}"))
             entry.triggered.connect(partial(self._controller.take, offer.action))  # which offers to allow it
             entry.setToolTip(self._explained(offer))
-        return _with_menu(button, menu, f"color: {theme.MUTED}")
+        return with_menu(button, menu, f"color: {theme.MUTED}")

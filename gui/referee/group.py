@@ -1,27 +1,36 @@
 """A group's turn: the bot's proposal is drawn on the board, and whatever the referee does then changes it."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
 
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, titled
+from outflank.core.model.figure import TACTICS
 from outflank.core.play.game import Moment
-from outflank.core.play.group import STAY, Proposal, amending, proposing
+from outflank.core.play.group import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.outcomes import finish
 from outflank.gui.board.tool import Tool
+from outflank.gui.controller import after
 from outflank.gui.idle import Idle
+from outflank.gui.panels.menus import TACTICS_WORDS
+from outflank.gui.panels.strip import push_button, with_menu
 from outflank.gui.referee.bar import Bar, button
 from outflank.gui.referee.plans import paint_proposal
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
 
+_OWN = "their own"
+_WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
+
 
 class GroupTurn(Tool):
-    hint = "Drag a figure to another square, or click it and then another target. Enter resolves it all."
+    hint = "Drag anyone, or click it and then a target. Enter resolves."
 
     def __init__(self, window: "Window") -> None:
         self._controller, self._board = window.controller, window.board
@@ -30,10 +39,16 @@ class GroupTurn(Tool):
         self._job: Iterator[None] = iter(())
         self._wished: Action | None = None
         self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
+        self._tactics: dict[str, str] = {}  # by side, for its proposals alone
         self.idle, self.bar = Idle(self._board, pause=0), Bar("Group turn")
         self._stay = button("Leave it be", self._leave_be, "The selected figure does nothing (Backspace)")
         go = button("Resolve", self.resolve, "Enter", main=True)
-        self.bar.fill("", [self._stay, button("Cancel", self.cancel, "Esc"), go])
+        self._how = push_button("Tactics")
+        self._how.setToolTip("Propose it again with other tactics (G)")
+        menu = QMenu(self._how)
+        for name in _WAYS:
+            menu.addAction(f"{titled(name)}\t{TACTICS_WORDS.get(name, '')}", partial(self._use_tactics, name))
+        self.bar.fill("", [with_menu(self._how, menu), self._stay, button("Cancel", self.cancel, "Esc"), go])
         self.bar.hide()
         window.put_under_board(self.bar)
         self._controller.changed.connect(self._changed)
@@ -52,17 +67,27 @@ class GroupTurn(Tool):
         )
 
     def begin(self) -> None:
-        if whose := self._whose:
+        if self.open and self._whose:
+            self._use_tactics(after(_WAYS, self._tactics.get(self._whose[1], _OWN), 1))
+        elif whose := self._whose:
             self._wanted.add(whose)
             self._propose()
             self._controller.select(self._controller.selected)
         else:
             self._controller.refused.emit("A group’s turn needs a fight under way, and figures of yours to act.")
 
+    def _use_tactics(self, name: str) -> None:
+        if whose := self._whose:
+            self._tactics[whose[1]], self._at, self.proposal = name, None, None
+            self._propose()
+
     def _propose(self) -> None:
         if self._at is not self._controller.game.moment:
             self._job = self._proposing(self.proposal if self.open else None)
+            self._controller.planned, self._board.pointer.ghosts = {}, {}
             self.idle.start(self._job)
+        elif self.proposal:
+            self._adopt(self.proposal)
         self._controller.divert, self._controller.target = self._amend, None
         self.plain_board = True
         self._board.take_up(self)
@@ -71,9 +96,22 @@ class GroupTurn(Tool):
 
     def _proposing(self, old: Proposal | None) -> Iterator[None]:
         game, moment = self._controller.game, self._controller.game.moment
-        self.proposal = yield from proposing(game.scene, game.seed, old)
+        side = game.battle.turns[0].side
+        tactics = self._tactics.get(side, _OWN)
+        self._how.setText("Tactics" if tactics == _OWN else titled(tactics))
+        scene = game.scene if tactics == _OWN else with_tactics(game.scene, side, tactics)
+        proposal = yield from proposing(scene, game.seed, old)
         self._at = moment
-        self._show()
+        self._adopt(proposal)
+        self._controller.try_out(self._controller.trial)
+
+    def _adopt(self, proposal: Proposal) -> None:
+        self.proposal = proposal
+        moved = {order.action.figure for order in proposal.orders if order.path}
+        self._board.pointer.ghosts = {at: id for id in moved for at in proposal.after[id].squares}
+        deeds = (order.action for order in proposal.orders if order.action.figure not in moved)
+        aimed = (each for each in deeds if self._controller.verb_of(each).aim in ("figure", "block"))
+        self._controller.planned = {each.figure: each for each in aimed}
 
     @property
     def _current(self) -> Proposal | None:
@@ -129,7 +167,7 @@ class GroupTurn(Tool):
         if wish.figure not in proposal.figures:
             return False
         try:
-            self.proposal = finish(amending(proposal, wish, controller.game.seed))
+            self._adopt(finish(amending(proposal, wish, controller.game.seed)))
         except Illegal as error:
             controller.refused.emit(f"{error}.")
         if wish is not self._wished:
@@ -144,10 +182,8 @@ class GroupTurn(Tool):
         proposal, figure = self._current, self._controller.figure
         if proposal is None:
             self.bar.words.setText("The bot is thinking…")
-            self._board.pointer.ghosts = {}
             return
         moved = {order.action.figure for order in proposal.orders if order.path}
-        self._board.pointer.ghosts = {at: id for id in moved for at in proposal.after[id].squares}
         acting = {order.action.figure for order in proposal.orders if not order.path}
         counts = [f"{len(ids)} to {deed}" for ids, deed in ((moved, "move"), (acting, "act")) if ids]
         words = f"{titled(proposal.side)}: {', '.join(counts) or 'nothing to do'}."

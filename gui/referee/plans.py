@@ -8,7 +8,7 @@ from outflank.core.play.group import Order, Proposal
 from outflank.gui import theme
 from outflank.gui.board import tokens
 from outflank.gui.board.callouts import Callouts
-from outflank.gui.board.strokes import patch, pen, stroke
+from outflank.gui.board.strokes import patch, pen, stroke, wash
 from outflank.gui.board.view import Board
 
 _HEAD = 0.24  # squares
@@ -18,14 +18,16 @@ def paint_proposal(painter: QPainter, board: Board, proposal: Proposal, selected
     before, after, callouts = proposal.before, proposal.after, Callouts()
     colour, looks = theme.side_colour(before.battle.sides.index(proposal.side)), after.remembered(tokens.looks)
     moves = [order for order in proposal.orders if order.path]
+    movers = {order.action.figure for order in moves} & looks.keys()
+    wash(painter, (at for id in movers for at in before[id].squares), theme.tint(theme.FLOOR, 0.72))
     for order in moves:
         size, chosen = before[order.action.figure].size, order.action.figure == selected
-        painter.setPen(pen(theme.INK if chosen else theme.tint(colour, 0.6), 0.06 if chosen else 0.045, (0.1, 2.2)))
+        painter.setPen(pen(theme.INK if chosen else theme.tint(colour, 0.7), 0.07 if chosen else 0.05, (1.5, 2)))
         painter.drawPolyline(QPolygonF([QPointF(*centre(at, size)) for at in (order.start, *order.path)]))
-    for id in {order.action.figure for order in moves} & looks.keys():
+    for id in movers:
         painter.save()
         painter.translate(*after[id].centre)
-        tokens.paint_token(painter, looks[id]._replace(faded=True, badges=()))
+        tokens.paint_token(painter, looks[id])
         painter.restore()
     for order in proposal.orders:
         _paint_deed(painter, proposal, order, theme.INK if order.action.figure == selected else colour, callouts)
@@ -46,8 +48,8 @@ def _paint_deed(painter: QPainter, proposal: Proposal, order: Order, colour: str
     elif action.at and verb.aim == "block":
         patch(painter, footprint(action.at, verb.block), theme.tint(theme.FLAME, 0.3), pen(theme.FLAME, 0.04))
         _paint_arrow(painter, start, centre(action.at, verb.block), size / 2 - 0.22, 0, colour)
-    if action.name not in ("move", "attack"):
-        callouts.pill((x, y - size / 2), verb.label(scene, action), colour)
+    if action.name not in ("move", "attack") and verb.aim != "block":
+        callouts.pill((x, y + size / 2), verb.label(scene, action), colour)
 
 
 def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short: float, colour: str) -> None:
