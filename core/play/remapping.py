@@ -30,8 +30,6 @@ def _resettled(plan: Map, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
 
 
 def redrawn(battle: Battle, plan: Map, *pictures: Picture) -> Battle:
-    if plan == battle.map:
-        return battle
     battle = replace(
         battle,
         map=within_limits(plan),

@@ -5,6 +5,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.play import survey
+from outflank.core.play.doorways import doors_beside
+from outflank.core.play.shapes import covers
 from outflank.core.report import words
 from outflank.gui.words import tooltip
 
@@ -37,6 +39,14 @@ def square_tooltip(scene: Scene, at: Square, arcs_of: Figure | None, reach_of: F
         notes.append(("Rough ground", ("grid.movement",)))
     if at in floor.cover:
         notes.append((f"Cover {signed(-floor.cover[at])}", ("base.missiles",)))
+    plan = battle.map
+    notes += [("Exit", ())] * any(covers(area, at) for area in plan.exits)
+    notes += [(f"A light, {light.feet} ft", ("grid.sight",)) for light in plan.lights if light.at == at]
+    notes += [(f"{label.text}: {label.note}", ()) for label in plan.labels if label.at == at and label.note]
+    for door, side in doors_beside(plan, (at,)):
+        if door.locked or door.secret:
+            kind = " and ".join(["locked"] * door.locked + ["secret"] * door.secret)
+            notes.append((f"The door to the {side} is {kind}; a right-click changes that", ()))
     notes += [("Burning oil", ("oil.burn",)) for fire in battle.fires if at in fire.squares]
     notes += [(f"{zone.spell.name}: {zone.spell.text}", ()) for zone in battle.zones if at in zone.squares]
     notes += [(f"A {each.weapon} lies here", ()) for each in battle.dropped if each.at == at]

@@ -53,7 +53,7 @@ def paint_ground(
         painter.fillRect(QRectF(*shown), QColor(inks.floor))
         picture = picture_named(pictures, plan.backdrop and plan.backdrop.picture)
         if picture and plan.backdrop:
-            _paint_backdrop(painter, plan.backdrop, picture, QRectF(*shown), dot)
+            paint_image(painter, plan.backdrop, picture, QRectF(*shown), dot)
         if dot < RULED:
             _paint_grid(painter, shown, theme.tint(inks.detail, 0.4) if picture else QColor(inks.grid), dot)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -79,7 +79,7 @@ def _near(walls: Iterable[Wall], area: QRectF) -> list[Wall]:
     ]
 
 
-def _paint_backdrop(painter: QPainter, backdrop: Backdrop, picture: Picture, shown: QRectF, dot: float) -> None:
+def paint_image(painter: QPainter, backdrop: Backdrop, picture: Picture, shown: QRectF, dot: float) -> None:
     from outflank.gui.pictures import image_of
 
     place = QRectF(*backdrop.place)

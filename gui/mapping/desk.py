@@ -1,35 +1,152 @@
 """What the window's commands call for drawing and importing maps."""
 
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QPushButton
 
+from outflank.core.board.map import Door, Map
+from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import named, read_bytes
+from outflank.core.play import doorways
+from outflank.core.play.reframing import doubled
+from outflank.core.play.remapping import moved_to, redrawn
+from outflank.gui.documents import ask_to_open
 from outflank.gui.words import complain
 
 if TYPE_CHECKING:
+    from outflank.gui.mapping.notice import Notice
+    from outflank.gui.mapping.palette import Palette
     from outflank.gui.window import Window
+
+# For each kind of door, what the referee can do to it, and the kind that it then is.
+_DOOR_DEEDS = {
+    "shut": (("Open", "open"), ("Lock", "locked"), ("Hide", "secret")),
+    "open": (("Shut", "shut"), ("Shut and lock", "locked")),
+    "locked": (("Unlock", "shut"),),
+}
 
 
 class MappingDesk(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._controller = window, window.controller
+        self.drawing = self._fighting = False
+        window.square_menu.connect(self._square_menu)
+        window.figure_menu.connect(lambda menu, id: self._door_menu(menu, self._controller.game.scene[id].squares))
+        self._controller.changed.connect(self._follow)
 
-    def import_map(self, path: Path) -> bool:
+    @cached_property
+    def palette(self) -> "Palette":
+        from outflank.gui.mapping.palette import Palette
+
+        return Palette(self._window)
+
+    @cached_property
+    def notice(self) -> "Notice":
+        from outflank.gui.mapping.notice import Notice
+
+        notice = Notice(self._window.board, self._controller)
+        self._window.put_over_board(notice)
+        return notice
+
+    def _follow(self) -> None:
+        battle = self._controller.battle
+        for name in ("line-up", "no-image"):
+            self._window.commands[name].setEnabled(battle.map.backdrop is not None)
+        if battle.fighting and not self._fighting:
+            self.stop_drawing()
+        self._fighting = battle.fighting
+
+    def toggle_drawing(self) -> None:
+        if self.drawing:
+            self.stop_drawing()
+            return
+        self.drawing = True
+        self._controller.select(None)
+        self._controller.hover(None)
+        self._window.commands["draw"].setChecked(True)
+        self._window.put_beside_board(self.palette)
+        self.palette.take_up()
+        self._window.board.setFocus()
+
+    def stop_drawing(self) -> None:
+        if not self.drawing:
+            return
+        self.drawing = False
+        self._window.commands["draw"].setChecked(False)
+        self.palette.label_card.keep()
+        self._window.board.put_down(self.palette.hand)
+        if not self.palette.isHidden():
+            self._window.put_beside_board(None)
+
+    def import_map(self, path: Path | None = None) -> bool:
         """In place of the open encounter's map, as one step to undo."""
-        from outflank.core.files.maps.reading import read_map_file
-        from outflank.core.play.remapping import moved_to
+        from outflank.core.files.maps import image, universal
+        from outflank.gui.mapping.importing import MAP_FILES, decoded_map, with_found
 
+        if (path := path or ask_to_open(self._window, "Import a map", MAP_FILES)) is None:
+            return False
         try:
-            with named(path):
-                found = read_map_file(read_bytes(path))
-                if found is None:
-                    raise BadInput("this is not a map")
+            found = decoded_map(path)
         except BadInput as error:
             complain(self._window, "Cannot import the map", error)
             return False
-        pictures = [found.picture] if found.picture else []
-        return self._window.controller.edit("A map is imported", lambda s: moved_to(s.battle, found.map, *pictures))
+        if not self._controller.edit(f"The map {path.name} is imported", lambda scene: with_found(scene.battle, found)):
+            return False
+        self._window.board.fit()
+        words = " ".join((f"{found.kind} map, {found.map.width} × {found.map.height} squares.", *found.warnings))
+        if found.kind == image.KIND:
+            self.line_up()
+        elif found.kind == universal.KIND:
+            ten = QPushButton("They are 10 ft")
+            ten.clicked.connect(self.double)
+            self.notice.say(words, ten)
+        else:
+            self.notice.say(words)
+        return True
+
+    def line_up(self) -> None:
+        from outflank.gui.mapping.lining_up import LiningUp
+
+        LiningUp(self._window)
+
+    def double(self) -> None:
+        if self._controller.edit("The map’s squares are taken as 10 ft", lambda scene: doubled(scene.battle)):
+            self._window.board.fit()
+
+    def remove_image(self) -> None:
+        self._controller.edit(
+            "The map’s image is removed", lambda scene: redrawn(scene.battle, replace(scene.battle.map, backdrop=None))
+        )
+
+    def clear(self) -> None:
+        old = self._controller.battle.map
+        blank = Map(old.width, old.height, old.outdoors, old.dark)
+        self._controller.edit("The map is cleared", lambda scene: moved_to(scene.battle, blank))
+
+    def _square_menu(self, menu: QMenu, at: Square) -> None:
+        menu.addAction(self._window.commands["draw"])
+        self._door_menu(menu, (at,))
+
+    def _door_menu(self, menu: QMenu, squares: tuple[Square, ...]) -> None:
+        """The referee's own doing, which costs no figure anything."""
+        doors = doorways.doors_beside(self._controller.battle.map, squares)
+        if doors:
+            menu.addSeparator()
+        for door, side in doors:
+            which = f"the {side} door" if len(doors) > 1 else "the door"
+            deeds = [
+                (deed, doorways.door_of(door.wall, kind)) for deed, kind in _DOOR_DEEDS.get(doorways.kind_of(door), ())
+            ]
+            for deed, new in deeds or [("Reveal", replace(door, secret=False))]:
+                menu.addAction(f"{deed} {which}", partial(self._set_door, new))
+
+    def _set_door(self, door: Door) -> None:
+        self._controller.edit(
+            f"A door is now {doorways.kind_of(door)}",
+            lambda scene: redrawn(scene.battle, doorways.with_door(scene.battle.map, door)),
+        )

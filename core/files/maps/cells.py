@@ -6,7 +6,8 @@ from math import floor
 from outflank.core.board.map import LONGEST_LABEL, LONGEST_NOTE, Area, Door, Label, Map, Stairs, Way
 from outflank.core.board.squares import Point, Square
 from outflank.core.errors import BadInput
-from outflank.core.files.maps.found import check_size, one_line
+from outflank.core.files.maps.found import one_line
+from outflank.core.play.reframing import check_size
 from outflank.core.play.shapes import around_all, grown, packed, squares_in
 
 ACROSS = 2  # squares to the side of a cell

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from outflank.core.board.map import LARGEST_MAP, Map
+from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Picture
 
@@ -33,11 +33,6 @@ def parsed(text: str, shape: type[T], kind: str) -> T:
         return msgspec.json.decode(text, type=shape, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(f"this {kind} map cannot be read: {str(error).replace('`', '').replace('$.', '')}") from error
-
-
-def check_size(width: int, height: int) -> None:
-    if max(width, height) > LARGEST_MAP:
-        raise BadInput(f"the map would be {width} by {height} squares of 5 ft, past the limit of {LARGEST_MAP} a side")
 
 
 def one_line(text: str, most: int) -> str:

@@ -11,8 +11,9 @@ from outflank.core.board.map import BRIGHTEST, MOST_AREAS, Backdrop, Door, Light
 from outflank.core.board.squares import FEET
 from outflank.core.errors import BadInput
 from outflank.core.files.images import checked_picture
-from outflank.core.files.maps.found import FoundMap, Number, Spot, check_size, parsed
+from outflank.core.files.maps.found import FoundMap, Number, Spot, parsed
 from outflank.core.model.battle import Picture
+from outflank.core.play.reframing import check_size
 from outflank.core.play.shapes import within
 
 KIND = "Universal VTT"

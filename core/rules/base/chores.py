@@ -194,7 +194,7 @@ class WorkDoor(Chore):
         if door.locked:
             chance = chance_to_force(figure)
             why = f"{figure.name} forces the door on {chance} or less"
-            rolled = step.roll(Roll(D6, why, ROUND.id, figure.id, bands=(1, chance + 1)))
+            rolled = step.roll(Roll(D6, why, ROUND.id, figure.id, bands=(1, chance + 1), most=chance))
             gives = rolled <= chance
             deed, how = "forces" if gives else "fails to force", f": {rolled} on 1d6, needed {chance} or less"
         if gives:

@@ -1,0 +1,108 @@
+"""Lining the grid up with a map's image: two clicks, on corners of the squares drawn there."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QImage, QMouseEvent, QPainter
+from PySide6.QtWidgets import QComboBox, QSpinBox
+
+from outflank.core.board.squares import FEET, Point
+from outflank.core.files.maps.grid import clicked, lined_up, sharpened
+from outflank.core.model.battle import Battle
+from outflank.core.play.pictures import picture_named
+from outflank.gui import theme
+from outflank.gui.board.ground import paint_image
+from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.board.tool import Tool
+from outflank.gui.pictures import image_of
+from outflank.gui.words import plain_label
+
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
+STUDIED = 2048  # pixels of the image's longer side that are searched for its lines
+BANDS = 8
+_FIRST = "Click a corner of one of the image’s squares. The wheel zooms in."
+_SECOND = "Now click the opposite corner."
+
+
+def _strips(image: QImage, across: bool) -> list[bytes]:
+    size = (image.width(), BANDS) if across else (BANDS, image.height())
+    bands = image.scaled(*size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
+    grey = bands.convertToFormat(QImage.Format.Format_Grayscale8)
+    data, stride = bytes(grey.constBits()), grey.bytesPerLine()
+    return [data[band * stride :][: size[0]] if across else data[band::stride] for band in range(BANDS)]
+
+
+class LiningUp(Tool):
+    plain_board = True
+
+    def __init__(self, window: "Window") -> None:
+        self._window, self.hint = window, _FIRST
+        self._first: Point | None = None
+        self._pointer: Point | None = None
+        self._held = self._found = False
+        self.span = QSpinBox(minimum=1, maximum=100, accessibleName="Squares between the clicks")
+        self.feet = QComboBox(accessibleName="The size of the image’s squares")
+        for feet in (FEET, 2 * FEET):
+            self.feet.addItem(f"{feet} ft", feet)
+        window.maps.notice.say(
+            "The two clicks are", self.span, plain_label("squares apart, and each square is"), self.feet, tool=self
+        )
+
+    def press(self, event: QMouseEvent) -> bool:
+        self._held = event.button() == Qt.MouseButton.LeftButton
+        return self._held
+
+    def move(self, event: QMouseEvent) -> bool:
+        self._pointer = self._window.board.camera.point(event.position())
+        return self._held or not event.buttons()
+
+    def release(self, event: QMouseEvent) -> bool:
+        if not self._held:
+            return False
+        window, first, self._held = self._window, self._first, False
+        point = window.board.camera.point(event.position())
+        self._first, self.hint = (None, _FIRST) if first else (point, _SECOND)
+        window.board.take_up(self)
+        if first and window.controller.edit(
+            "The grid is lined up", lambda scene: self._fit(scene.battle, first, point)
+        ):
+            window.board.fit()
+            plan = window.controller.battle.map
+            how = "follows the image’s own lines" if self._found else "is as you clicked; corners far apart are surest"
+            window.maps.notice.say(f"The map is {plan.width} × {plan.height} squares. The grid {how}.")
+        return True
+
+    def _fit(self, battle: Battle, a: Point, b: Point) -> Battle:
+        backdrop = battle.map.backdrop
+        if backdrop is None or (picture := picture_named(battle.pictures, backdrop.picture)) is None:
+            return battle
+        guess, image = clicked(backdrop, a, b, self.span.value()), image_of(picture, STUDIED)
+        sharp = (
+            None if image.isNull() else sharpened(guess, _strips(image, True), _strips(image, False), self.span.value())
+        )
+        self._found = sharp is not None
+        return lined_up(battle, sharp or guess, self.feet.currentData())
+
+    def step_back(self) -> bool:
+        if self._first:
+            self._first, self.hint = None, _FIRST
+            self._window.board.take_up(self)
+        else:
+            self._window.maps.notice.dismiss()
+        return True
+
+    def paint(self, painter: QPainter) -> None:
+        board, battle = self._window.board, self._window.controller.battle
+        backdrop, dot = battle.map.backdrop, 1 / board.camera.scale
+        if backdrop and (picture := picture_named(battle.pictures, backdrop.picture)):
+            # The bare image, since the grid that is still wrong would be taken for its own.
+            paint_image(painter, backdrop, picture, QRectF(*backdrop.place), dot)
+        for x, y in filter(None, (self._first, self._pointer)):
+            cross = [QLineF(x - 24 * dot, y, x + 24 * dot, y), QLineF(x, y - 24 * dot, x, y + 24 * dot)]
+            stroke(painter, cross, pen(theme.tint(theme.WHITE, 0.7), 3 * dot))
+            stroke(painter, cross, pen(theme.RED, dot))
+        if self._first and self._pointer:
+            (x1, y1), (x2, y2) = self._first, self._pointer
+            painter.fillRect(QRectF(x1, y1, x2 - x1, y2 - y1).normalized(), theme.tint(theme.RED, 0.2))
