@@ -14,6 +14,7 @@ MOST_AREAS = 5_000  # of each kind, and as many doors, lights and labels
 LONGEST_WALLS = 200_000  # squares, of walls and edges of rock together
 MOST_COVERED = 1_000_000  # squares, of all areas together
 LONGEST_LABEL, LONGEST_NOTE = 60, 2_000  # letters
+FURTHEST_IMAGE = 10_000  # squares
 BRIGHTEST = 120  # feet
 
 Wall = tuple[float, float, float, float]  # x1, y1, x2, y2, in grid corners
@@ -108,4 +109,6 @@ def within_limits(plan: Map) -> Map:
     areas = (*plan.rock, *plan.rough, *plan.exits, *(each.area for each in marked))
     if sum(across * down for _, _, across, down in areas) > MOST_COVERED:
         raise BadInput(f"the map’s areas are past the limit of {MOST_COVERED:,} squares in all")
+    if plan.backdrop and max(map(abs, plan.backdrop.place)) > FURTHEST_IMAGE:
+        raise BadInput(f"the map’s image would be past the limit of {FURTHEST_IMAGE:,} squares across")
     return plan

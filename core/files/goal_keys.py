@@ -15,7 +15,7 @@ from outflank.core.play.setup import MOST_FIGURES
 
 MOST_GOALS = 20
 # For each kind, the keys that it needs and those that it may have.
-_KEYS = {
+KEYS = {
     "rout": ((), ()),
     "hold": (("rounds",), ("area",)),
     "reach": (("area",), ("figure", "count")),
@@ -36,10 +36,10 @@ def spelt_as(value: object, what: str, known: list[str]) -> str:
 
 def read_goal(fields: Fields, battle: Battle) -> Goal:
     fields.only("side", "kind", *_DETAILS)
-    kind: Any = fields.word("kind", "kind of goal", _KEYS)
+    kind: Any = fields.word("kind", "kind of goal", KEYS)
     if kind is None:
-        raise fields.misfit("", f'the key "kind" is missing; it is one of {", ".join(_KEYS)}')
-    needed, optional = _KEYS[kind]
+        raise fields.misfit("", f'the key "kind" is missing; it is one of {", ".join(KEYS)}')
+    needed, optional = KEYS[kind]
     for key in _DETAILS:
         if key in needed and key not in fields:
             raise fields.misfit("", f'a "{kind}" goal needs the key "{key}"')

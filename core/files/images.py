@@ -1,5 +1,6 @@
 """PNG, JPEG and WebP files, checked from their headers alone, so that nothing too large is ever decoded."""
 
+import base64
 import hashlib
 import re
 import struct
@@ -10,6 +11,7 @@ from outflank.core.model.battle import Picture
 LARGEST_IMAGE = 40 << 20  # bytes
 MOST_PIXELS = 100_000_000
 LONGEST_SIDE = 20_000  # pixels
+_TOO_LARGE = f"the image is past the limit of {LARGEST_IMAGE >> 20} MB"
 _MOST_SEGMENTS = 5_000  # of a JPEG, before its size
 _JPEG_MARKER = re.compile(rb"\xff{1,64}([^\xff])")
 _JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
@@ -58,7 +60,7 @@ def image_size(data: bytes) -> tuple[int, int]:
     if kind is None:
         raise BadInput("this is not a PNG, JPEG or WebP image")
     if len(data) > LARGEST_IMAGE:
-        raise BadInput(f"the image is past the limit of {LARGEST_IMAGE >> 20} MB")
+        raise BadInput(_TOO_LARGE)
     try:
         width, height = {"PNG": _png_size, "JPEG": _jpeg_size, "WebP": _webp_size}[kind](data)
     except struct.error:
@@ -76,3 +78,12 @@ def image_size(data: bytes) -> tuple[int, int]:
 def checked_picture(data: bytes) -> Picture:
     image_size(data)
     return Picture(hashlib.sha256(data).hexdigest()[:16], data)
+
+
+def picture_from_text(text: str) -> Picture:
+    if len(text) - text.count("\n") > LARGEST_IMAGE * 4 / 3 + 4:
+        raise BadInput(_TOO_LARGE)
+    try:
+        return checked_picture(base64.b64decode(text.encode().translate(None, b" \t\r\n"), validate=True))
+    except ValueError as error:
+        raise BadInput("expected the image itself, as base64 text; a path is never followed") from error

@@ -6,6 +6,7 @@ import msgspec
 
 from outflank.core.board.map import (
     BRIGHTEST,
+    FURTHEST_IMAGE,
     LARGEST_MAP,
     LONGEST_LABEL,
     LONGEST_NOTE,
@@ -39,8 +40,8 @@ def _short(value: object, most: int) -> str:
 
 def _place(value: object) -> tuple[float, float, float, float]:
     left, top, across, down = row(value, 4, "[x, y, width, height]")
-    most = 10 * LARGEST_MAP  # a map can be a small part of its image
-    return real(left, -most, most), real(top, -most, most), real(across, 0.001, most), real(down, 0.001, most)
+    most = FURTHEST_IMAGE  # a map can be a small part of its image
+    return real(left, -most, most), real(top, -most, most), real(across, 0, most), real(down, 0, most)
 
 
 def read_area(value: object, width: int, height: int) -> Area:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 
 from outflank.core.errors import BadInput
-from outflank.core.files.images import checked_picture
+from outflank.core.files.images import picture_from_text
 from outflank.core.model.battle import Picture
 
 MOST_PICTURES = 1_001  # a portrait for every figure, and the map
@@ -20,9 +20,7 @@ def read_pictures(table: object) -> dict[str, Picture]:
     pictures = {}
     for name, text in table.items():
         try:
-            pictures[name] = checked_picture(base64.b64decode("".join(text.split()), validate=True))
-        except ValueError as error:
-            raise BadInput(f'"{name[:40]}" must be the image itself as base64 text, not a path') from error
+            pictures[name] = picture_from_text(text)
         except BadInput as error:
             raise BadInput(f'"{name[:40]}": {error}') from error
     return pictures

@@ -22,4 +22,6 @@ MENU: Menu = [
     ),
     Command("no-image", "&Remove the image", "", lambda w: w.maps.remove_image()),
     Command("clear-map", "&Clear the map", "", lambda w: w.maps.clear(), tip="Start again with a bare floor"),
+    None,
+    Command("goals", "&Victory conditions…", "", lambda w: w.maps.edit_goals()),
 ]

@@ -51,7 +51,7 @@ def paint_ground(
         squares = squares_in(shown)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillRect(QRectF(*shown), QColor(inks.floor))
-        picture = picture_named(pictures, plan.backdrop and plan.backdrop.picture)
+        picture = picture_named(pictures, plan.backdrop.picture) if plan.backdrop else None
         if picture and plan.backdrop:
             paint_image(painter, plan.backdrop, picture, QRectF(*shown), dot)
         if dot < RULED:

@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit,
 
 from outflank.core.board.map import LARGEST_MAP, Map
 from outflank.core.board.walls import outline
-from outflank.core.errors import BadInput, Illegal
+from outflank.core.errors import Illegal
 from outflank.core.files.encounter import UNTITLED
-from outflank.core.files.fields import Fields, text
-from outflank.core.files.map_keys import map_keys, read_map
+from outflank.core.files.fields import text
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import Game, new_seed
+from outflank.core.play.reframing import reframed
+from outflank.core.play.remapping import redrawn
 from outflank.core.play.setup import with_map
 from outflank.gui.controller import Controller
 from outflank.gui.dialogs.form import Editor
@@ -60,16 +61,14 @@ class EncounterEditor(Editor):
         battle = self._start()
         old, border = battle.map, set(_border(battle.map))
         walls = tuple(wall for wall in old.walls if wall not in border) if border <= set(old.walls) else old.walls
-        plan = replace(old, width=self.across.value(), height=self.down.value(), walls=walls)
-        plan = replace(plan, outdoors=self.outdoors.isChecked(), dark=self.dark.isChecked())
+        inner = replace(old, walls=walls, outdoors=self.outdoors.isChecked(), dark=self.dark.isChecked())
+        # The figures wait meanwhile, so that one left outside is reported and not moved.
+        empty = Battle(title=UNTITLED, rules=battle.rules, map=inner)
+        plan = reframed(empty, (0, 0, self.across.value(), self.down.value())).map
         if self.walled.isChecked():
-            plan = replace(plan, walls=tuple(dict.fromkeys((*walls, *_border(plan)))))
-        try:
-            plan = read_map(Fields(map_keys(plan)))
-        except BadInput as error:
-            raise BadInput(f"what is drawn on the map would not fit that size ({error})") from error
+            plan = replace(plan, walls=tuple(dict.fromkeys((*plan.walls, *_border(plan)))))
         title = " ".join(self.name.text().split()) or UNTITLED
-        battle = with_map(replace(battle, title=title, notes=text(self.notes.toPlainText())), plan)
+        battle = redrawn(with_map(replace(battle, title=title, notes=text(self.notes.toPlainText())), plan), plan)
         if self._documents is None:
             self.record("The encounter is edited", battle)
         elif self._documents.may_discard():

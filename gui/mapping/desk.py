@@ -128,6 +128,12 @@ class MappingDesk(QObject):
         blank = Map(old.width, old.height, old.outdoors, old.dark)
         self._controller.edit("The map is cleared", lambda scene: moved_to(scene.battle, blank))
 
+    def edit_goals(self) -> None:
+        from outflank.gui.mapping.goals import GoalsEditor
+
+        self._window.editors.dialog = editor = GoalsEditor(self._window)
+        editor.show()
+
     def _square_menu(self, menu: QMenu, at: Square) -> None:
         menu.addAction(self._window.commands["draw"])
         self._door_menu(menu, (at,))

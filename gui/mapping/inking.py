@@ -92,14 +92,14 @@ def _seed(column: int, row: int, across: int) -> tuple[float, float, float]:
 def _tuft(column: int, row: int, across: int) -> list[Wall]:
     """Parallel strokes that fill the ground nearer to this seed than to any other."""
     x, y, angle = _seed(column, row, across)
-    limits = []
+    limits: list[_Limit] = []
     for dx, dy in STEPS:
         other_x, other_y, _ = _seed(column + dx, row + dy, across)
         a, b = other_x - x, other_y - y
         limits.append((a, b, a * (x + other_x) / 2 + b * (y + other_y) / 2))
-    dx, dy, gap = cos(angle), sin(angle), 0.3 / across
-    middles = ((x - dy * gap * (n + 0.5), y + dx * gap * (n + 0.5)) for n in range(-2, 2))
-    return [line for mx, my in middles if (line := _clipped((mx - dx, my - dy, mx + dx, my + dy), limits))]
+    run, rise, gap = cos(angle), sin(angle), 0.3 / across
+    middles = ((x - rise * gap * (n + 0.5), y + run * gap * (n + 0.5)) for n in range(-2, 2))
+    return [line for mx, my in middles if (line := _clipped((mx - run, my - rise, mx + run, my + rise), limits))]
 
 
 @cache

@@ -14,11 +14,14 @@ from outflank.gui.controller import Controller
 
 class LabelCard(QFrame):
     def __init__(self, board: Board, controller: Controller) -> None:
-        super().__init__(board, frameShape=QFrame.Shape.StyledPanel, autoFillBackground=True)
+        super().__init__(board, frameShape=QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
         self._board, self._controller = board, controller
         self._at: Square = (0, 0)
-        self.text = QLineEdit(placeholderText="Label", maxLength=LONGEST_LABEL, accessibleName="Label")
-        self.note = QLineEdit(placeholderText="Note, for you alone", maxLength=LONGEST_NOTE, accessibleName="Note")
+        self.text = QLineEdit(placeholderText="Label", maxLength=LONGEST_LABEL)
+        self.note = QLineEdit(placeholderText="Note, for you alone", maxLength=LONGEST_NOTE)
+        self.text.setAccessibleName("Label")
+        self.note.setAccessibleName("Note")
         self.secret = QCheckBox("Hidden from the players")
         done = QPushButton("OK")
         done.setProperty("main", True)

@@ -42,8 +42,10 @@ class LiningUp(Tool):
         self._first: Point | None = None
         self._pointer: Point | None = None
         self._held = self._found = False
-        self.span = QSpinBox(minimum=1, maximum=100, accessibleName="Squares between the clicks")
-        self.feet = QComboBox(accessibleName="The size of the image’s squares")
+        self.span = QSpinBox(minimum=1, maximum=100)
+        self.span.setAccessibleName("Squares between the clicks")
+        self.feet = QComboBox()
+        self.feet.setAccessibleName("The size of the image’s squares")
         for feet in (FEET, 2 * FEET):
             self.feet.addItem(f"{feet} ft", feet)
         window.maps.notice.say(

@@ -42,6 +42,14 @@ def _unfocused(button: QAbstractButton) -> QAbstractButton:
     return button
 
 
+def _enlist(group: QButtonGroup, button: QAbstractButton, ticked: bool) -> None:
+    """As the next of some buttons of one width, of which one is always down."""
+    button.setCheckable(True)
+    button.setChecked(ticked)
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    group.addButton(_unfocused(button), len(group.buttons()))
+
+
 class Palette(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
@@ -88,13 +96,13 @@ class Palette(QWidget):
         grid = QGridLayout()
         grid.setSpacing(2)
         for number, pen in enumerate(PENS):
-            button = QToolButton(checkable=True, checked=number == 0, iconSize=QSize(24, 24))
+            button = QToolButton()
+            button.setIconSize(QSize(24, 24))
             button.setText(pen.name)
             button.setIcon(glyphs.icon(pen.glyph))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setToolTip(pen.hint + "".join(f" ({key})" for key in KEYS[number : number + 1]))
-            self._tools.addButton(_unfocused(button), number)
+            _enlist(self._tools, button, number == 0)
             grid.addWidget(button, *divmod(number, COLUMNS))
         self._tools.idClicked.connect(self.take_up)
         return grid
@@ -105,10 +113,9 @@ class Palette(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(4)
         for number, (text, _) in enumerate(pen.choices):
-            button = QPushButton(text, checkable=True, checked=number == pen.usual)
+            button = QPushButton(text)
             button.setAccessibleName(f"{pen.name}: {text}")
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            group.addButton(_unfocused(button), number)
+            _enlist(group, button, number == pen.usual)
             row.addWidget(button)
         group.idClicked.connect(self.take_up)
         self._options.addWidget(page)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.map import Area, Light, Map, Stairs, Wall, Way
 from outflank.core.board.squares import FEET, Point, Square
+from outflank.core.engine.goals import area_name
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import signed
 from outflank.core.play import doorways, drawing, shapes
@@ -203,6 +204,12 @@ def resize(battle: Battle, stroke: Stroke, _: None) -> Sketch:
     )
 
 
+def goal_area(battle: Battle, stroke: Stroke, _: None) -> Sketch:
+    area = shapes.overlap(stroke.area, _whole(battle.map))
+    return Sketch(areas=(area,), words=area_name(area)) if area else Sketch()
+
+
+GOAL_PEN = Pen("Goal", "flag-variant", "Drag out the squares of the goal. Esc goes back.", goal_area)
 PENS = (
     Pen("Room", "floor-plan", "Drag out a room. Click a wall for a door.", room),
     Pen(

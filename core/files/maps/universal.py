@@ -1,6 +1,5 @@
 """Universal VTT, as Dungeondraft, Dungeon Alchemist and Arkenforge write it."""
 
-import base64
 from itertools import pairwise
 from math import ceil, floor
 from typing import Annotated
@@ -10,9 +9,8 @@ from msgspec import Meta, Struct
 from outflank.core.board.map import BRIGHTEST, MOST_AREAS, Backdrop, Door, Light, Map, Wall
 from outflank.core.board.squares import FEET
 from outflank.core.errors import BadInput
-from outflank.core.files.images import checked_picture
+from outflank.core.files.images import picture_from_text
 from outflank.core.files.maps.found import FoundMap, Number, Spot, parsed
-from outflank.core.model.battle import Picture
 from outflank.core.play.reframing import check_size
 from outflank.core.play.shapes import within
 
@@ -42,13 +40,6 @@ class _File(Struct):
     portals: Annotated[list[_Portal], Meta(max_length=MOST_AREAS)] | None = None
     lights: Annotated[list[_Lamp], Meta(max_length=MOST_AREAS)] | None = None
     image: str | None = None
-
-
-def _picture(text: str) -> Picture:
-    try:
-        return checked_picture(base64.b64decode(text.rpartition(",")[2]))  # some write it as a data: address
-    except ValueError as error:
-        raise BadInput("the image is not valid base64") from error
 
 
 def read_universal(text: str) -> FoundMap:
@@ -84,7 +75,8 @@ def read_universal(text: str) -> FoundMap:
         warnings.append(f"The file does not tell open doors from windows, so all are open doors ({gaps} here).")
     picture = None
     try:
-        picture = _picture(file.image) if file.image else None
+        if file.image:
+            picture = picture_from_text(file.image.rpartition(",")[2])  # some write it as a data: address
     except BadInput as error:
         warnings.append(f"Its image is left out: {error}.")
     backdrop = Backdrop(picture.name, (0, 0, size.x, size.y)) if picture else None
