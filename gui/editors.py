@@ -1,11 +1,14 @@
 """Opening the dialogs. Each is imported when first wanted, and none blocks the board."""
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from outflank.core.board.squares import Square
+from outflank.core.model.figure import Figure
+from outflank.core.play.belongings import Belongings
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
@@ -23,16 +26,34 @@ class Editors:
         dialog.show()
 
     def add_figure(self, at: Square | None = None) -> None:
-        from outflank.gui.dialogs.figure import FigureEditor
-
-        self._show(FigureEditor(self._window, self._controller, None, at))
+        self.edit_figures([], at)
 
     def edit_figure(self, id: int | None) -> None:
-        from outflank.gui.dialogs.figure import FigureEditor
-
         if figure := self._controller.game.scene.get(id):
             self._controller.select(id)
-            self._show(FigureEditor(self._window, self._controller, figure))
+            self.edit_figures([figure])
+
+    def edit_figures(self, figures: Sequence[Figure], at: Square | None = None) -> None:
+        from outflank.gui.dialogs.figure import FigureEditor
+
+        self._show(FigureEditor(self._window, self._controller, figures, at))
+
+    def edit_away(
+        self,
+        title: str,
+        figure: Figure,
+        rolled: bool,
+        belongings: Belongings,
+        save: Callable[[Figure, bool, Belongings], None],
+    ) -> None:
+        from outflank.gui.dialogs.figure import AwayEditor
+
+        self._show(AwayEditor(self._window, self._controller, title, figure, rolled, belongings, save))
+
+    def rest_and_repair(self) -> None:
+        from outflank.gui.muster.bill import Bill
+
+        self._show(Bill(self._window, self._controller, self._window.muster.camp))
 
     def new_encounter(self) -> None:
         from outflank.gui.dialogs.encounter import EncounterEditor

@@ -1,47 +1,72 @@
 """The bestiary: the monsters that ship with the program, and the referee's own."""
 
-from collections.abc import Mapping, Sequence
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
-from outflank.core.files.encounter import check_format
-from outflank.core.files.fields import Fields, read_toml
-from outflank.core.files.figure_keys import KEYS, name
-from outflank.core.files.toml_text import toml_text
+from outflank.core.files.fields import Fields
+from outflank.core.files.muster_roll import Keys, Roll, read_roll, roll_bytes, roll_keys
+from outflank.core.model.figure import Figure
+from outflank.core.play.belongings import Belongings, stock_rules, unplaced
+from outflank.resources import FOLDER
 
 FORMAT = 1
-MOST_CREATURES = 2000
-Creature = Mapping[str, Any]  # the keys of a figure
-_OF_ONE_FIGHT = ("at", "facing", "conditions", "guards")
+MOST_CREATURES = 1000
 
 
-def _creature(table: Any, number: int) -> Creature:
-    """Gear is checked only when the creature is placed, against the rules then in force."""
-    fields = Fields(table, f"creature {number + 1}", "creature", number)
-    fields.only(*KEYS)
-    keys = {key: fields.need(key, lambda value: value) for key in KEYS if key in fields and key not in _OF_ONE_FIGHT}
-    return keys | {"name": fields.need("name", name)}
+class Creature(Struct, frozen=True):
+    figure: Figure
+    rolled: bool = True  # whether each one has its hit points rolled
+
+    @classmethod
+    def like(cls, figure: Figure, rolled: bool) -> "Creature":
+        hp = 1 if rolled else figure.max_hp
+        return cls(replace(unplaced(figure), hp=hp, max_hp=hp), rolled)
+
+    @property
+    def name(self) -> str:
+        return self.figure.name
 
 
-def read_bestiary(source: str) -> tuple[Creature, ...]:
-    def creatures(fields: Fields) -> tuple[Creature, ...]:
-        fields.need("format", lambda value: check_format(value, FORMAT))
-        fields.only("format", "creature")
-        numbers = count()
-        return fields.each("creature", lambda table: _creature(table, next(numbers)), MOST_CREATURES)
+class Bestiary(Struct, frozen=True):
+    creatures: tuple[Creature, ...] = ()
+    belongings: Belongings = Belongings()
 
-    return read_toml(source, creatures)
+    def with_creatures(self, new: Sequence[Creature], belongings: Belongings, without: str = "") -> "Bestiary":
+        """Each takes the place of any with its name."""
+        kept = (each for each in self.creatures if each.name != without)
+        by_name = {each.name.lower(): each for each in (*kept, *new)}
+        if len(by_name) > MOST_CREATURES:
+            raise BadInput(f"the bestiary holds at most {MOST_CREATURES} creatures of your own")
+        creatures = tuple(by_name[key] for key in sorted(by_name))
+        needed = (belongings | self.belongings).needed_by([each.figure for each in creatures], stock_rules())
+        return Bestiary(creatures, needed)
 
 
-def bestiary_text(creatures: Sequence[Creature]) -> str:
-    return toml_text({"format": FORMAT, "creature": [dict(each) for each in creatures]})
+def _creature(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Creature:
+    return Creature.like(figure_of(keys), rolled="hp" not in keys and "max_hp" not in keys)
 
 
-def with_creatures(own: Sequence[Creature], new: Sequence[Creature]) -> tuple[Creature, ...]:
-    """Each takes the place of any with its name."""
-    checked = (_creature(dict(keys), number) for number, keys in enumerate(new))
-    by_name = {each["name"].lower(): each for each in (*own, *checked)}
-    if len(by_name) > MOST_CREATURES:
-        raise BadInput(f"the bestiary holds at most {MOST_CREATURES} creatures of your own")
-    return tuple(by_name[key] for key in sorted(by_name))
+def read_bestiary(data: bytes) -> Bestiary:
+    def bestiary(fields: Fields) -> Bestiary:
+        roll = Roll(fields, FORMAT, "creature")
+        creatures = roll.each("creature", MOST_CREATURES, _creature)
+        return Bestiary().with_creatures(creatures, roll.belongings)
+
+    return read_roll(data, bestiary)
+
+
+def bestiary_bytes(bestiary: Bestiary) -> bytes:
+    def keys(creature: Creature) -> Keys:
+        found = roll_keys(creature.figure)
+        return {key: value for key, value in found.items() if key != "hp" or not creature.rolled}
+
+    return roll_bytes({"format": FORMAT, "creature": list(map(keys, bestiary.creatures))}, bestiary.belongings)
+
+
+@cache
+def classics() -> tuple[Creature, ...]:
+    return read_bestiary((FOLDER / "bestiary.toml").read_bytes()).creatures

@@ -18,8 +18,13 @@ class Troop(NamedTuple):
     hit_points: Sequence[int] = ()  # any that are not listed here or in the keys are rolled
 
 
+def nowhere(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """With the keys that every figure needs."""
+    return {"side": PARTY if "class" in keys else MONSTERS, **keys, "at": [0, 0]}
+
+
 def band_of(troop: Troop, rules: RuleSet) -> Band:
-    keys = {"side": PARTY if "class" in troop.keys else MONSTERS, **troop.keys, "at": [0, 0]}
+    keys = nowhere(troop.keys)
     figure = read_figure(Fields(keys, str(keys.get("name", ""))[:40]), 0, rules, 0)
     count = whole(troop.number, 1, MOST_FIGURES)
     listed = [whole(hp, 1, MOST_HP) for hp in troop.hit_points]

@@ -133,10 +133,21 @@ def in_ranks(scene: Scene, figures: Sequence[Figure], at: Square, facing: int, a
     return [replace(figure, at=next(spots[figure.size])[1], facing=facing % 8, last_foe=None) for figure in figures]
 
 
+def side_for(battle: Battle, monster: bool) -> str:
+    """Where a newcomer belongs: a character with the party, and a monster with whoever is already against it."""
+    sides = [side for side in battle.sides if (side.lower() != PARTY) == monster]
+    return sides[-1] if sides else MONSTERS if monster else PARTY
+
+
 def joined(battle: Battle, figures: Sequence[Figure]) -> Battle:
-    """Before a fight, a party that comes second still heads the roster, and so has the first side's colour."""
+    """Each figure takes the place of any with its id, or else is added.
+
+    Before a fight, a party that comes second still heads the roster, and so has the first side's colour.
+    """
+    new = {figure.id: figure for figure in figures}
+    old = tuple(new.pop(each.id, each) for each in battle.figures)
     first = not battle.round and PARTY not in battle.sides and figures[0].side == PARTY
-    return replace(battle, figures=(*figures, *battle.figures) if first else (*battle.figures, *figures))
+    return replace(battle, figures=(*new.values(), *old) if first else (*old, *new.values()))
 
 
 def with_copies(battle: Battle, band: Band, near: Square, seed: int, facing: int | None = None) -> Battle:

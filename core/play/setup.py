@@ -62,20 +62,23 @@ def put(scene: Scene, figure: Figure) -> Battle:
     return following(scene.with_figure(figure).battle, was, figure)
 
 
-def without(battle: Battle, id: int) -> Battle:
-    """Also forgets the figure everywhere, so that its id can be used again."""
+def without(battle: Battle, *ids: int) -> Battle:
+    """Also forgets the figures everywhere, so that their ids can be used again."""
+    gone = frozenset(ids)
     figures = tuple(
         replace(
             figure,
-            last_foe=None if figure.last_foe == id else figure.last_foe,
-            marks=tuple(mark for mark in figure.marks if mark.who != id),
+            last_foe=None if figure.last_foe in gone else figure.last_foe,
+            marks=tuple(mark for mark in figure.marks if mark.who not in gone),
         )
-        if figure.last_foe == id or figure.marks
+        if figure.last_foe in gone or figure.marks
         else figure
         for figure in battle.figures
-        if figure.id != id
+        if figure.id not in gone
     )
-    fires = tuple(replace(fire, splashed=tuple(each for each in fire.splashed if each != id)) for fire in battle.fires)
+    fires = tuple(
+        replace(fire, splashed=tuple(each for each in fire.splashed if each not in gone)) for fire in battle.fires
+    )
     return mended(replace(battle, figures=figures, fires=fires))
 
 

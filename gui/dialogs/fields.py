@@ -1,6 +1,6 @@
 """Form fields that each stand for one key of an encounter file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -83,6 +83,19 @@ def ticks(value: Iterable[str], changed: Changed, known: Iterable[str]) -> Field
         box.widget.setObjectName(name)
         grid.addWidget(box.widget, *divmod(place, 4))
     return Field(holder, lambda: [name for name, box in boxes.items() if box.value()])
+
+
+def show_ticks(holder: QWidget, boxes: Sequence[QCheckBox], idle: Collection[str]) -> bool:
+    """Close the ticks up around those that are put away. Returns whether any is left."""
+    grid, shown = holder.layout(), [box for box in boxes if box.objectName() not in idle]
+    assert isinstance(grid, QGridLayout)
+    if shown != [box for box in boxes if not box.isHidden()] or not shown:
+        for box in boxes:
+            grid.removeWidget(box)
+            box.setVisible(box in shown)
+        for place, box in enumerate(shown):
+            grid.addWidget(box, *divmod(place, 4))
+    return bool(shown)
 
 
 def tick_list(value: Iterable[str], changed: Changed, known: Iterable[str]) -> Field:

@@ -1,26 +1,29 @@
-"""The figure editor. It works on the keys of an encounter file, so it checks just what a file's reader does."""
+"""The figure editors. They work on the keys of an encounter file, so they check just what a file's reader does."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
+from outflank.core.board.map import Map
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Misfit
-from outflank.core.files.figure_keys import edited, figure_keys
+from outflank.core.files.figure_keys import figure_keys
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
+from outflank.core.model.house import Spell
 from outflank.core.play import setup
+from outflank.core.play.belongings import Belongings, welcomed
+from outflank.core.play.game import new_seed
+from outflank.core.play.pictures import with_pictures
 from outflank.core.play.references import guard_fault
-from outflank.core.report.stats import stat_rows
 from outflank.core.rules.rulesets import scene_of
-from outflank.gui import theme
 from outflank.gui.controller import Controller
-from outflank.gui.dialogs.figure_form import FigureForm
-from outflank.gui.dialogs.form import Editor
-from outflank.gui.words import plain_label
+from outflank.gui.dialogs.figure_sheet import SheetEditor
+
+_OF_THE_BOARD = ("side", "facing", "conditions", "guards", "hidden")
 
 
 def _recruit(controller: Controller, at: Square | None) -> Figure:
@@ -40,48 +43,24 @@ def _recruit(controller: Controller, at: Square | None) -> Figure:
     )
 
 
-class FigureEditor(Editor):
+def _keys_of(figure: Figure, rolled: bool) -> dict[str, Any]:
+    return {key: value for key, value in figure_keys(figure).items() if not (rolled and key == "hp")}
+
+
+class FigureEditor(SheetEditor):
+    """For a figure on the board, for several together, or with none for a new one."""
+
     def __init__(
-        self, parent: QWidget, controller: Controller, figure: Figure | None, at: Square | None = None
+        self, parent: QWidget, controller: Controller, figures: Sequence[Figure], at: Square | None = None
     ) -> None:
-        super().__init__(parent, controller, "Edit a figure" if figure else "Add a figure")
-        self._new = figure is None
-        self._figure = figure or _recruit(controller, at)
-        self._keys = figure_keys(self._figure)
-        if self._new:
-            del self._keys["hp"]
-        self.form, self.numbers = FigureForm(controller.battle, self._keys), plain_label(colour=theme.MUTED, wrap=True)
-        self._first = self.form.values()
-        self.body.addWidget(self.form)
-        self.body.addWidget(self.numbers)
-        self.form.changed.connect(self._changed)
-        self._changed()
-        if isinstance(name := self.form.fields["name"].widget, QLineEdit):
-            name.selectAll()
-            name.setFocus()
+        self._new, self._figures = not figures, figures or [_recruit(controller, at)]
+        title = f"Edit {len(figures)} figures" if len(figures) > 1 else "Edit a figure" if figures else "Add a figure"
+        each_keys = [_keys_of(figure, self._new) for figure in self._figures]
+        super().__init__(parent, controller, title, controller.battle, each_keys, fresh=self._new)
 
-    def _keys_over(self, base: Figure) -> dict[str, Any]:
-        """Only what was changed here is applied, since play may have gone on while this was open."""
-        values = self.form.values()
-        changes = {key: value for key, value in values.items() if value != self._first[key]}
-        keys = (self._keys if self._new else figure_keys(base) | {"max_hp": base.max_hp}) | changes
-        # Before a fight, a new number for an unhurt figure is its full strength and not a wound.
-        unhurt = base.hp == base.max_hp and not self.controller.battle.round
-        if "hp" in changes and "max_hp" not in changes and (unhurt or (values["hp"] or 0) > base.max_hp):
-            keys["max_hp"] = None
-        keys |= {"humanoid": values["humanoid"]} | ({} if values["class"] else {"hd": values["hd"]})
-        return {key: value for key, value in keys.items() if value is not None}
-
-    def _result(self) -> tuple[Figure, Battle]:
-        scene = self.controller.game.scene
-        battle = scene.battle
-        base = replace(self._figure, id=setup.next_id(battle)) if self._new else scene.get(self._figure.id)
-        if base is None:
-            raise BadInput(f"{self._figure.name} is no longer on the roster")
-        try:
-            figure = edited(base, self._keys_over(base), battle.rules, self.controller.game.seed)
-        except Misfit as error:
-            raise BadInput(f"{self.form.labels.get(error.key, 'The figure')}: {error.cause}") from error
+    def _put(self, battle: Battle, base: Figure) -> tuple[Figure, Battle]:
+        scene, seed = scene_of(battle), self.controller.game.seed
+        figure = self.edited(base, battle, seed, None if self._new else figure_keys(base))
         side = next((side for side in battle.sides if side.lower() == figure.side.lower()), figure.side)
         at = setup.nearest_room(scene, figure, figure.at) if setup.misplaced(scene, figure) else figure.at
         figure = replace(figure, side=side, at=at)
@@ -89,15 +68,55 @@ class FigureEditor(Editor):
             raise BadInput(fault)
         return figure, setup.put(scene, figure)
 
-    def _changed(self) -> None:
-        self.ok.setEnabled(self.works(self._show_numbers))
+    def _result(self, figures: Sequence[Figure]) -> tuple[Figure, Battle]:
+        """The first figure, and the battle."""
+        battle, now = self.controller.battle, self.controller.game.scene
+        for was in reversed(figures):
+            base = replace(was, id=setup.next_id(battle)) if self._new else now.get(was.id)
+            if base is None:
+                raise BadInput(f"{was.name} is no longer on the roster")
+            figure, battle = self._put(battle, base)
+        return figure, with_pictures(battle, *self.pictures)
 
-    def _show_numbers(self) -> None:
-        figure, battle = self._result()
-        rows = stat_rows(scene_of(battle), figure)
-        self.numbers.setText("  ·  ".join(f"{row.label} {row.value}".strip() for row in rows))
+    def preview(self) -> tuple[Figure, Battle]:
+        return self._result(self._figures[:1])
 
     def apply(self) -> None:
-        figure, battle = self._result()
-        self.record(f"{figure.name} is {'added' if self._new else 'edited'}", battle)
-        self.controller.select(figure.id)
+        figure, battle = self._result(self._figures)
+        if len(self._figures) > 1:
+            self.record(f"{len(self._figures)} figures are edited", battle)
+        else:
+            self.record(f"{figure.name} is {'added' if self._new else 'edited'}", battle)
+            self.controller.select(figure.id)
+
+
+class AwayEditor(SheetEditor):
+    """For a creature of the bestiary, or a member of the party who is not on the board."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        controller: Controller,
+        title: str,
+        figure: Figure,
+        rolled: bool,
+        belongings: Belongings,
+        save: Callable[[Figure, bool, Belongings], None],
+    ) -> None:
+        """`save` is given the figure, whether its hit points were left to be rolled, and what it needs."""
+        rules = controller.battle.rules
+        listed = {spell.name for spell in rules.spells}
+        rules = replace(rules, spells=(*rules.spells, *(Spell(name) for name in figure.spells if name not in listed)))
+        blank = Battle(title="", rules=rules, map=Map(3, 3))
+        self._battle, self._figure, self._save = welcomed(blank, [figure], belongings)[0], figure, save
+        self._seed = new_seed()
+        keys = [_keys_of(figure, rolled)]
+        super().__init__(parent, controller, title, self._battle, keys, fresh=rolled, left_out=_OF_THE_BOARD)
+
+    def preview(self) -> tuple[Figure, Battle]:
+        figure = self.edited(self._figure, self._battle, self._seed)
+        return figure, with_pictures(replace(self._battle, figures=(figure,)), *self.pictures)
+
+    def apply(self) -> None:
+        figure, battle = self.preview()
+        self._save(figure, self.rolled, Belongings.of(battle))

@@ -1,19 +1,20 @@
 """The pages of the figure editor: a field for each key of an encounter file."""
 
 import re
+from collections.abc import Collection, Sequence
 from typing import Any, get_args
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from outflank.core.board.squares import FACINGS, square_name, square_named
 from outflank.core.files.figure_keys import MOST_HP
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, TACTICS, WOUNDS
 from outflank.core.model.gear import KIT, SHIELDS, Quality
+from outflank.core.report.figure_uses import unsuited, unused
 from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 from outflank.gui.dialogs import fields
-from outflank.gui.words import plain_label
+from outflank.gui.dialogs.pages import Pages
 
 
 def _listed(text: str) -> list[str]:
@@ -43,46 +44,24 @@ def _stone(text: str) -> float | str:
     return float(text) if re.fullmatch(r"[0-9]{1,3}(\.[0-9]*)?", text) else text
 
 
-class FigureForm(QTabWidget):
-    changed = Signal()
-
-    def __init__(self, battle: Battle, keys: dict[str, Any]) -> None:
+class FigureForm(Pages):
+    def __init__(self, battle: Battle, each_keys: Sequence[dict[str, Any]], left_out: Collection[str] = ()) -> None:
+        """It shows the first figure's values, and marks those in which the others differ."""
         super().__init__()
-        self._battle, self._keys = battle, keys
-        self.fields: dict[str, fields.Field] = {}
-        self.labels: dict[str, str] = {}
+        self._battle, self._keys, self._left_out = battle, each_keys[0], left_out
+        self._unused, self._everything = unused(battle.rules), False
         for page in (self._who, self._gear, self._baggage, self._state):
             page()
         self._helmet_with_armor()
-        self._grey_out()
+        self.begin(each_keys)
 
-    def values(self) -> dict[str, Any]:
-        return {key: field.value() for key, field in self.fields.items()}
+    def show_everything(self, on: bool) -> None:
+        self._everything = on
+        self.arrange()
 
-    def _changed(self) -> None:
-        self._grey_out()
-        self.changed.emit()
-
-    def _grey_out(self) -> None:
-        monster = self.fields["class"].value() is None
-        for key in ("level", *ABILITIES):
-            self.fields[key].widget.setEnabled(not monster)
-        self.fields["hd"].widget.setEnabled(monster)
-
-    def _page(self, title: str) -> None:
-        page = QWidget()
-        self._form = QFormLayout(page)
-        self.addTab(page, title)
-
-    def _row(self, *cells: tuple[str, str, fields.Field]) -> None:
-        row = QHBoxLayout()
-        for place, (key, label, field) in enumerate(cells):
-            self.fields[key], self.labels[key] = field, label or key
-            field.widget.setAccessibleName(label or key)
-            if place and label:
-                row.addWidget(plain_label(label))
-            row.addWidget(field.widget, 1)
-        self._form.addRow(cells[0][1], row)
+    def idle(self) -> set[str]:
+        rules = set() if self._everything else self._unused
+        return {*rules, *self._left_out, *unsuited(self.fields["class"].value())}
 
     def _cell(
         self, key: str, label: str, make: Any, *details: Any, usual: Any = None, **more: Any
@@ -144,8 +123,9 @@ class FigureForm(QTabWidget):
         self._row(
             cell("tactics", "Tactics", fields.choice, TACTICS, usual="skilled"),
             ("guards", "Guards", fields.line(ward, self._changed, "a name, or C4", self._ward)),
-            cell("bot", "", fields.flag, "A bot plays it", usual=False),
         )
+        switches = (("bot", "A bot plays it"), ("real_dice", "Real dice"), ("hidden", "Hidden from the players"))
+        self._row(*(cell(key, "", fields.flag, text, usual=False) for key, text in switches))
 
     def _ward(self, text: str) -> str | list[int]:
         """A figure's name comes first, since one may well be called K9."""
@@ -169,6 +149,7 @@ class FigureForm(QTabWidget):
         self._row(
             count("weapon_count", "Carried", 1, 99, 1),
             count("weapon_notches", "notches", 0, 99),
+            cell("weapon_unstrung", "", fields.flag, "String snapped", usual=False),
             cell("weapon_crit", "on a Crit", fields.choice, MANEUVERS, "nothing"),
         )
         held = _weapon_text(keys["off_hand"]) if "off_hand" in keys else "none"
@@ -191,6 +172,7 @@ class FigureForm(QTabWidget):
         self._row(
             count("armor_notches", "Armor notches", 0, 99),
             count("armor_wear", "reduction lost", 0, 99),
+            count("armor_plus_lost", "pluses lost", 0, 9),
             cell("armor_damaged", "", fields.flag, "Damaged", usual=False),
         )
         self._row(cell("kit", "Kit", fields.ticks, KIT, usual=()))
@@ -203,7 +185,7 @@ class FigureForm(QTabWidget):
 
     def _baggage(self) -> None:
         cell, count = self._cell, self._count
-        self._page("Load and magic")
+        self._page("Other things")
         items = "\n".join(map(_item_text, self._keys.get("items", ())))
         self._row(
             (
@@ -224,8 +206,8 @@ class FigureForm(QTabWidget):
         self._row(
             cell("evade_base", "Evade base", fields.line, "by class"),
             count("evade_skill", "skill", -20, 20),
-            count("slots_used", "Slots used", 0, 99),
         )
+        self._row(count("slots_used", "Slots used", 0, 99))
         spells = [spell.name for spell in self._battle.rules.spells]
         self._row(cell("spells", "Spells known\n(none ticked: all)", fields.tick_list, spells, usual=()))
 

@@ -1,27 +1,85 @@
 """What the window's commands call for the bestiary, formations and the party."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.troops import Troop, band_of
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.formation import recruits
-from outflank.gui import shelf
-from outflank.gui.muster.placing import Placing
+from outflank.core.play import outing, setup
+from outflank.core.play.belongings import Belongings, unplaced, welcomed
+from outflank.core.play.formation import Band, recruits, side_for
+from outflank.core.play.game import Game, new_seed
+from outflank.gui.muster.placing import Placing, listed
+from outflank.gui.muster.selection import Selection
+from outflank.gui.words import caption
 
 if TYPE_CHECKING:
+    from outflank.core.files.bestiary import Bestiary, Creature
+    from outflank.gui.muster.camp import Camp
+    from outflank.gui.muster.panel import MusterPanel
+    from outflank.gui.muster.selection_bar import SelectionBar
+    from outflank.gui.muster.shelved import Shelved
     from outflank.gui.window import Window
+
+Placed = Callable[[list[int]], object]
+
+
+def _kind(figure: Figure) -> str:
+    return re.sub(r"\s+[0-9]+$", "", figure.name)
 
 
 class MusterDesk(QObject):
+    bestiary_changed = Signal()
+    party_changed = Signal()
+
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
+        self.selection: Selection = Selection(
+            window.board, self._controller, self._show_selection, self._selection_menu
+        )
         self._controller.loaded.connect(self._stop_placing)
+        self._controller.loaded.connect(self._find_party)
+        self._controller.looked.connect(self._enable_commands)
+        window.board.retooled.connect(self._enable_commands)
+        window.roster.toggled.connect(self.selection.toggle)
+        window.figure_menu.connect(self._add_to_figure_menu)
+        window.square_menu.connect(lambda menu, _: menu.addActions(self._commands("bestiary", "place-party")))
+
+    def _commands(self, *names: str) -> list[QAction]:
+        return [self._window.commands[name] for name in names]
+
+    def works(self, deed: Callable[[], object]) -> bool:
+        try:
+            deed()
+        except (BadInput, Illegal) as error:
+            self._controller.refused.emit(f"{titled(str(error))}.")
+            return False
+        return True
+
+    @cached_property
+    def panel(self) -> "MusterPanel":
+        from outflank.gui.muster.panel import MusterPanel
+
+        return MusterPanel(self._window)
+
+    def open_bestiary(self) -> None:
+        self._stop_placing()
+        self.panel.open_at(self.panel.bestiary)
+
+    def open_party(self) -> None:
+        self.panel.open_at(self.panel.party)
+
+    # Placing
 
     @property
     def placing(self) -> Placing | None:
@@ -31,37 +89,184 @@ class MusterDesk(QObject):
         if tool := self.placing:
             self._window.board.put_down(tool)
 
-    def _works(self, deed: Callable[[], object]) -> bool:
-        try:
-            deed()
-        except BadInput as error:
-            self._controller.refused.emit(f"{titled(str(error))}.")
-            return False
-        return True
+    def _take_up(
+        self,
+        what: str,
+        enlist: Callable[[Battle], tuple[Battle, list[Figure]]],
+        placed: Placed | None,
+        abreast: int = 0,
+    ) -> bool:
+        def set_down(ids: list[int]) -> None:
+            if "panel" in vars(self):
+                self.panel.put_away()
+            if not self._controller.battle.fighting:
+                self.selection.select(ids)
+            if placed:
+                placed(ids)
 
-    def place(self, *troops: Troop, placed: Callable[[list[int]], object] = lambda ids: None) -> bool:
-        """The troops follow the pointer, and a click sets them down as one step. Says why if they cannot."""
-
-        def enlist(battle: Battle) -> tuple[Battle, list[Figure]]:
-            bands = [band_of(troop, battle.rules) for troop in troops]
-            return battle, recruits(battle, bands, self._controller.game.seed)
-
-        what = ", ".join(
-            f"{troop.number} × " * (troop.number > 1) + str(troop.keys.get("name")) for troop in troops[:3]
-        )
-        what += " and more" * (len(troops) > 3)
         self._stop_placing()
-        self._window.board.setFocus()
-        return bool(troops) and self._works(lambda: Placing(self._window.board, self._controller, what, enlist, placed))
+        self.selection.clear()
+        board = self._window.board
+        if taken := self.works(lambda: Placing(board, self._controller, what, enlist, set_down, abreast)):
+            board.setFocus()
+        return taken
+
+    def place_bands(self, bands: Sequence[Band], belongings: Belongings, placed: Placed | None = None) -> bool:
+        def enlist(battle: Battle) -> tuple[Battle, list[Figure]]:
+            return welcomed(battle, recruits(battle, bands, self._controller.game.seed), belongings)
+
+        return bool(bands) and self._take_up(listed(bands), enlist, placed)
+
+    def place(self, *troops: Troop, placed: Placed | None = None) -> bool:
+        """The troops follow the pointer, and a click sets them down as one step. Says why if they cannot."""
+        battle, bands = self._controller.battle, list[Band]()
+        sided = (
+            each._replace(keys={"side": side_for(battle, "class" not in each.keys), **each.keys}) for each in troops
+        )
+        read = self.works(lambda: bands.extend(band_of(troop, battle.rules) for troop in sided))
+        return read and self.place_bands(bands, Belongings.of(battle), placed)
+
+    # The bestiary
+
+    @cached_property
+    def own(self) -> "Shelved[Bestiary]":
+        from outflank.core.files.bestiary import Bestiary, bestiary_bytes, read_bestiary
+        from outflank.gui.muster.shelved import Shelved
+
+        return Shelved(self._window, "bestiary.toml", read_bestiary, bestiary_bytes, Bestiary())
+
+    def change_bestiary(self, new: Sequence["Creature"], belongings: Belongings, without: str = "") -> None:
+        if not self.own.store(self.own.look_again().with_creatures(new, belongings, without)):
+            raise BadInput("the bestiary is as it was")
+        self.bestiary_changed.emit()
 
     def keep(self, *creatures: Mapping[str, Any]) -> bool:
         """Add to the referee's bestiary, each in the place of any with its name. Says why if it cannot."""
-        from outflank.core.files import bestiary, disk
+        from outflank.core.files.bestiary import Creature
 
-        def write() -> None:
-            path = shelf.folder() / "bestiary.toml"
-            own = bestiary.read_bestiary(disk.decoded(disk.read_bytes(path))) if path.exists() else ()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            disk.write_bytes(path, bestiary.bestiary_text(bestiary.with_creatures(own, creatures)).encode())
+        battle = self._controller.battle
+        bands = (band_of(Troop(keys), battle.rules) for keys in creatures)
+        new = (Creature.like(band.figure, rolled=not band.hit_points) for band in bands)
+        return self.works(lambda: self.change_bestiary(list(new), Belongings.of(battle)))
 
-        return self._works(write)
+    def _keep_figure(self, figure: Figure) -> None:
+        from outflank.core.files.bestiary import Creature
+
+        creature = Creature.like(replace(figure, name=_kind(figure)), rolled=figure.monster)
+        if self.works(lambda: self.change_bestiary([creature], Belongings.of(self._controller.battle))):
+            self.open_bestiary()
+            self.panel.bestiary.search.setText(creature.name)
+
+    # The party
+
+    @cached_property
+    def camp(self) -> "Camp":
+        from outflank.gui.muster.camp import Camp
+
+        camp = Camp(self._window, self._controller)
+        camp.changed.connect(self.party_changed)
+        self._window.closed.connect(camp.write_up)
+        return camp
+
+    def _find_party(self) -> None:
+        game = self._controller.game
+        if outing.hosts(game.moments[-1].battle, game.seed):
+            self.camp.latest()
+
+    def place_party(self) -> None:
+        camp, seed = self.camp, self._controller.game.seed
+        if not camp.latest().members:
+            self.open_party()
+            return
+        self._take_up(
+            "the party",
+            lambda battle: outing.marching(camp.party, battle, seed),
+            lambda _: self.works(lambda: camp.joins(camp.party)),
+            camp.party.abreast,
+        )
+
+    def unplanned_fight(self) -> None:
+        """The party on open ground, with the bestiary ready for whatever it has met."""
+
+        def begin() -> None:
+            party, seed, documents = self.camp.latest(), new_seed(), self._window.documents
+            battle = outing.open_ground(party, self._controller.battle.rules, seed)
+            if documents.may_discard():
+                documents.begin(Game.of(battle, seed))
+                self.open_bestiary()
+                self.camp.joins(party)
+
+        if not self.works(begin):
+            self.open_party()
+
+    def enlist(self, figures: Sequence[Figure], afresh: bool = False) -> None:
+        if self.works(lambda: self.camp.enlist(figures, afresh)):
+            self.open_party()
+
+    # The selection
+
+    @cached_property
+    def bar(self) -> "SelectionBar":
+        from outflank.gui.muster.selection_bar import SelectionBar
+
+        return SelectionBar(self._window, self.selection)
+
+    def _show_selection(self) -> None:
+        roster, ids = self._window.roster, self.selection.ids
+        if ids != frozenset(roster.several):
+            roster.several = ids
+            roster.viewport().update()
+            self.bar.show_count(len(ids))
+
+    def _enable_commands(self) -> None:
+        chosen = bool(self.selection.ids) or self._controller.selected is not None
+        for command in self._commands("edit", "copy", "delete"):
+            command.setEnabled(chosen)
+        for command in self._commands("left", "right"):
+            command.setEnabled(chosen or self.placing is not None)
+
+    def edit(self) -> None:
+        if self.selection.ids:
+            self._window.editors.edit_figures(self.selection.figures)
+        else:
+            self._window.editors.edit_figure(self._controller.selected)
+
+    def copy(self) -> None:
+        if not self.selection.ids:
+            self._controller.copy()
+            return
+        twins = (replace(unplaced(each), side=each.side, leader=False) for each in self.selection.figures)
+        self.place_bands([Band(each, 1, [each.max_hp]) for each in twins], Belongings())
+
+    def delete(self) -> None:
+        if ids := self.selection.ids:
+            self._controller.edit(f"{len(ids)} figures are removed", lambda scene: setup.without(scene.battle, *ids))
+        else:
+            self._controller.delete()
+
+    def _selection_menu(self, at: QPoint) -> None:
+        from outflank.gui.muster.selection_bar import fill_align, fill_face
+        from outflank.gui.panels.menus import add_hands
+
+        menu, figures = QMenu(self._window), self.selection.figures
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(f"Edit these {len(figures)} together…", self.edit)
+        menu.addAction("Copy them", self.copy)
+        menu.addAction("Delete them", self.delete)
+        menu.addSeparator()
+        fill_align(menu.addMenu("Align"), self.selection)
+        fill_face(menu.addMenu("Face"), self.selection)
+        add_hands(menu, "Who plays them", self._controller, figures)
+        menu.addSeparator()
+        menu.addAction("Add them to the saved party", partial(self.enlist, figures))
+        menu.popup(at)
+
+    def _add_to_figure_menu(self, menu: QMenu, id: int) -> None:
+        figure, select = self._controller.game.scene[id], self.selection.select_where
+        menu.addSeparator()
+        if (kind := _kind(figure)) != figure.name:
+            text = caption(f"Select every {kind}")
+            menu.addAction(text, partial(select, lambda each: _kind(each) == kind and each.side == figure.side))
+        menu.addAction("Select its whole side", partial(select, lambda each: each.side == figure.side))
+        menu.addAction("Add it to your bestiary", partial(self._keep_figure, figure))
+        menu.addAction("Add it to the saved party", partial(self.enlist, [figure]))

@@ -14,11 +14,10 @@ from outflank.core.rules.rulesets import scene_of
 from outflank.gui import theme
 from outflank.gui.board import tokens
 from outflank.gui.board.strokes import patch, pen
-from outflank.gui.board.tool import Tool
+from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
 
-ARROWS: dict[int, int] = {Qt.Key.Key_Up: 0, Qt.Key.Key_Right: 2, Qt.Key.Key_Down: 4, Qt.Key.Key_Left: 6}
 _FRONTS: dict[int, int] = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
 NOTCH = 120
 
@@ -34,6 +33,11 @@ class Notches:
         notches = int(self._angle / NOTCH)
         self._angle -= notches * NOTCH
         return notches
+
+
+def listed(bands: Sequence[formation.Band]) -> str:
+    names = [f"{band.number} × " * (band.number > 1) + band.figure.name for band in bands]
+    return ", ".join(names[:3]) + f" and {sum(band.number for band in bands[3:])} more" * (len(bands) > 3)
 
 
 def paint_ghosts(painter: QPainter, battle: Battle, figures: Sequence[Figure]) -> None:
@@ -142,8 +146,8 @@ class Placing(Tool):
         return True
 
     def key(self, event: QKeyEvent) -> bool:
-        if event.key() in ARROWS:
-            self._go_to(shifted(self._at, ARROWS[event.key()]))
+        if event.key() in WAYS:
+            self._go_to(shifted(self._at, WAYS[event.key()]))
         elif event.key() in _FRONTS:
             self._widen(_FRONTS[event.key()])
         else:

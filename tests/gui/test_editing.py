@@ -19,7 +19,7 @@ def test_a_double_click_adds_a_monster_there(sit):
     at = sit()
     at.double_click((8, 5))
     fill(at.dialog, name="Wolf", side="Beasts", class_="monster", hd="2+2", ac="7", attacks="1d4/1d6", weapon="none")
-    assert "AC 7" in at.dialog.numbers.text() and "+2, 1d4/1d6" in at.dialog.numbers.text()
+    assert {"AC 7", "+2, 1d4/1d6", "2d8+2"} <= {row.value for row in at.dialog.sheet.rows.rows}
     click(at.dialog.ok)
     wolf = at["Wolf"]
     assert (wolf.at, wolf.side, wolf.routine) == ((8, 5), "Beasts", 2)

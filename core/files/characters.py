@@ -1,0 +1,36 @@
+"""Quick characters: a class and a level give abilities, gear and a name."""
+
+import tomllib
+from collections.abc import Collection
+from functools import cache
+from typing import Any
+
+from outflank.core.model.dice import seeded_die
+from outflank.core.model.figure import ABILITIES
+from outflank.resources import FOLDER
+
+WELL_EQUIPPED = 3  # the level from which a character has its better gear
+LEVELS_A_PLUS, BEST_PLUS = 5, 3
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads((FOLDER / "characters.toml").read_text(encoding="utf-8"))
+
+
+def quick_character(character_class: str, level: int, seed: int, taken: Collection[str] = ()) -> dict[str, Any]:
+    """The keys of a figure, with its hit points left to be rolled. Its name is none of `taken`, while any is left."""
+    table, names = _tables()[character_class], _tables()["names"]
+    scores = {
+        ability: sum(seeded_die(seed, 3 * number + die, 6) for die in range(3))
+        for number, ability in enumerate(ABILITIES)
+    }
+    prime, best = table["prime"], max(scores, key=scores.__getitem__)
+    scores[prime], scores[best] = scores[best], scores[prime]
+    gear = table["gear"] | (table.get("later", {}) if level >= WELL_EQUIPPED else {})
+    if plus := min(level // LEVELS_A_PLUS, BEST_PLUS):
+        gear |= {"weapon_plus": plus}
+    used = {name.lower() for name in taken}
+    free = [name for name in names if name.lower() not in used] or names
+    name = free[seeded_die(seed, 3 * len(ABILITIES), len(free)) - 1]
+    return {"name": name, "class": character_class, "level": level, **scores, **gear}

@@ -1,0 +1,55 @@
+"""The saved party, as TOML."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from outflank.core.files.fields import Fields
+from outflank.core.files.figure_keys import figure_keys
+from outflank.core.files.muster_roll import Keys, Roll, read_roll, roll_bytes, roll_keys
+from outflank.core.model.figure import Figure
+from outflank.core.model.gear import Armor
+from outflank.core.play.party import MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
+
+FORMAT = 1
+_USUAL = ("spare", "shield", "shield_plus", "shield_quality", "armor", "armor_plus", "kit", "oil", "ammo")
+
+
+def _member(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Member:
+    figure = figure_of({key: value for key, value in keys.items() if key != "usual"})
+    if "usual" not in keys:
+        return Member.of(figure)
+    Fields(keys["usual"]).only(*_USUAL)
+    return Member(Member.of(figure).figure, Outfit.of(figure_of({"name": figure.name, "hd": "1", **keys["usual"]})))
+
+
+def read_party(data: bytes) -> Party:
+    def party(fields: Fields) -> Party:
+        roll = Roll(fields, FORMAT, "abreast", "playing", "member")
+        members = roll.each("member", MOST_MEMBERS, _member)
+        empty = Party(
+            abreast=fields.whole("abreast", 1, WIDEST_MARCH, 2), playing=fields.maybe("playing", -(1 << 63), 1 << 63)
+        )
+        return empty.with_members(members, roll.belongings)
+
+    return read_roll(data, party)
+
+
+def _member_keys(member: Member) -> Keys:
+    keys, usual = roll_keys(member.figure), member.usual
+    if usual == Outfit.of(member.figure):
+        return keys
+    armor = Armor(usual.armor, usual.armor_plus)
+    whole = replace(member.figure, spare=usual.weapons, shield=usual.shield, armor=armor, kit=usual.kit)
+    whole_keys = figure_keys(replace(whole, oil=usual.oil, ammo=usual.ammo))
+    return keys | {"usual": {key: whole_keys[key] for key in _USUAL if key in whole_keys}}
+
+
+def party_bytes(party: Party) -> bytes:
+    table = {
+        "format": FORMAT,
+        "abreast": party.abreast,
+        **({} if party.playing is None else {"playing": party.playing}),
+        "member": list(map(_member_keys, party.members)),
+    }
+    return roll_bytes(table, party.belongings)

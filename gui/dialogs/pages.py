@@ -1,0 +1,99 @@
+"""Tabs of labelled fields that know what was changed, and that close up around the fields that are put away."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLabel, QTabWidget, QWidget
+
+from outflank.core.model.battle import titled
+from outflank.gui.dialogs.fields import Field, show_ticks
+from outflank.gui.words import plain_label
+
+
+class _Row(NamedTuple):
+    form: QFormLayout
+    heading: QLabel  # takes the label of the first field that is shown
+    cells: list[tuple[str, QLabel]]
+
+
+class Pages(QTabWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: dict[str, Field] = {}
+        self.labels: dict[str, str] = {}
+        self._rows: list[_Row] = []
+        self._ticks: dict[str, list[QCheckBox]] = {}
+        self._first: dict[str, Any] = {}
+        self._mixed: set[str] = set()
+        self._touched: dict[str, set[str]] = {}  # for a field of ticks, with the words that were touched
+
+    def idle(self) -> set[str]:
+        """The keys, and the words among ticks, to put away. Their values are kept."""
+        raise NotImplementedError
+
+    def _page(self, title: str) -> None:
+        page = QWidget()
+        self._form = QFormLayout(page)
+        self.addTab(page, title)
+
+    def _row(self, *cells: tuple[str, str, Field]) -> None:
+        layout, row = QHBoxLayout(), _Row(self._form, plain_label(), [])
+        for key, text, field in cells:
+            self.fields[key], self.labels[key] = field, text or key
+            if text:
+                field.widget.setAccessibleName(text)
+            if boxes := field.widget.findChildren(QCheckBox):
+                self._ticks[key] = boxes
+            row.cells.append((key, plain_label(text)))
+            layout.addWidget(row.cells[-1][1])
+            layout.addWidget(field.widget, 1)
+        self._form.addRow(row.heading, layout)
+        self._rows.append(row)
+
+    def begin(self, each_keys: Sequence[dict[str, Any]]) -> None:
+        self._first = {key: field.value() for key, field in self.fields.items()}
+        self._mixed = {key for key in self.fields if any(each.get(key) != each_keys[0].get(key) for each in each_keys)}
+        for key in self._mixed:
+            self._slant(self.fields[key].widget, True)
+        self.arrange()
+
+    @staticmethod
+    def _slant(widget: QWidget, on: bool) -> None:
+        font = widget.font()
+        font.setItalic(on)
+        widget.setFont(font)
+
+    def _changed(self) -> None:
+        for key, first in self._first.items():
+            if (value := self.fields[key].value()) != first:
+                self._touched.setdefault(key, set()).update(set(value) ^ set(first) if key in self._ticks else ())
+                self._slant(self.fields[key].widget, False)
+        self.arrange()
+        self.changed.emit()
+
+    def changes(self, keys: dict[str, Any]) -> dict[str, Any]:
+        """What the fields make of those keys. One that was changed and changed back counts only if it was mixed."""
+        found = {}
+        for key, words in self._touched.items():
+            value = self.fields[key].value()
+            if key in self._ticks:
+                found[key] = [*(each for each in keys.get(key, ()) if each not in words), *words.intersection(value)]
+            elif value != self._first[key] or key in self._mixed:
+                found[key] = value
+        return found
+
+    def arrange(self) -> None:
+        idle = self.idle()
+        for key, boxes in self._ticks.items():
+            if not show_ticks(self.fields[key].widget, boxes, idle):
+                idle.add(key)
+        for form, heading, cells in self._rows:
+            shown = [(key, label) for key, label in cells if key not in idle]
+            form.setRowVisible(heading, bool(shown))
+            heading.setText(titled(shown[0][1].text()) if shown else "")
+            for key, label in cells:
+                self.fields[key].widget.setVisible(key not in idle)
+                label.setVisible(bool(label.text()) and (key, label) in shown[1:])

@@ -1,0 +1,96 @@
+"""The bestiary and the party, beside the board in the place of the cards."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+
+from outflank.gui import glyphs
+from outflank.gui.muster.bestiary_page import BestiaryPage
+from outflank.gui.muster.parts import called
+from outflank.gui.muster.party_page import PartyPage
+
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
+Page = BestiaryPage | PartyPage
+_OWN_KEYS = (
+    Qt.Key.Key_Return,
+    Qt.Key.Key_Enter,
+    Qt.Key.Key_Escape,
+    Qt.Key.Key_Tab,
+    Qt.Key.Key_Space,
+    Qt.Key.Key_Delete,
+)
+
+
+class MusterPanel(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._fighting = window, window.controller.battle.fighting
+        self.bestiary, self.party = BestiaryPage(window), PartyPage(window)
+        self._pages, self._tabs = QStackedLayout(), QButtonGroup(self)
+        switch = QFrame()
+        switch.setObjectName("modes")
+        tabs = QHBoxLayout(switch)
+        tabs.setContentsMargins(3, 3, 3, 3)
+        tabs.setSpacing(0)
+        for number, (title, page) in enumerate((("Bestiary", self.bestiary), ("Party", self.party))):
+            tab = QToolButton()
+            tab.setText(title)
+            tab.setCheckable(True)
+            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tab.clicked.connect(lambda _=False, page=page: self.open_at(page))
+            tabs.addWidget(tab)
+            self._tabs.addButton(tab, number)
+            self._pages.addWidget(page)
+        close = called("Close", QToolButton())
+        close.setIcon(glyphs.icon("close"))
+        close.setToolTip("Close (Esc)")
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(self.put_away)
+        head = QHBoxLayout()
+        head.addWidget(switch)
+        head.addStretch(1)
+        head.addWidget(close)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 8, 12, 10)
+        column.addLayout(head)
+        column.addLayout(self._pages, 1)
+        self.setMinimumWidth(310)
+        window.controller.changed.connect(self._give_way)
+
+    @property
+    def _page(self) -> Page:
+        return self.party if self._pages.currentWidget() is self.party else self.bestiary
+
+    def open_at(self, page: Page) -> None:
+        self._pages.setCurrentWidget(page)
+        self._tabs.button(self._pages.currentIndex()).setChecked(True)
+        self._window.put_beside_board(self)
+        page.begin()
+
+    def put_away(self) -> None:
+        if self.isVisible():
+            self._window.put_beside_board(None)
+            self._window.board.setFocus()
+
+    def _give_way(self) -> None:
+        """A fight needs its cards."""
+        was, self._fighting = self._fighting, self._window.controller.battle.fighting
+        if self._fighting and not was:
+            self.put_away()
+
+    def event(self, event: QEvent) -> bool:
+        # While the keys are here, these are not the board's shortcuts.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in _OWN_KEYS:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.put_away()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._page.place.click()

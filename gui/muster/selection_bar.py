@@ -1,0 +1,106 @@
+"""What can be done with several selected figures: a bar that floats on the board, and the same as a menu."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from typing import TYPE_CHECKING, get_args
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+
+from outflank.core.board.squares import FACINGS
+from outflank.core.engine.scene import Scene
+from outflank.core.model.figure import Figure
+from outflank.core.play import together
+from outflank.gui import glyphs, theme
+from outflank.gui.muster.selection import Selection
+from outflank.gui.words import plain_label
+
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
+_FRONTS: dict[str, Callable[[int], int]] = {
+    "In one rank": lambda count: count,
+    "In two ranks": lambda count: ceil(count / 2),
+    "In a block": lambda count: ceil(count**0.5),
+    "Two abreast": lambda count: 2,
+    "In single file": lambda count: 1,
+}
+
+
+def _formed(front: Callable[[int], int], scene: Scene, figures: list[Figure]) -> list[Figure]:
+    return together.formed_up(scene, figures, front(len(figures)))
+
+
+def _faced(facing: int, scene: Scene, figures: list[Figure]) -> list[Figure]:
+    return together.faced(figures, facing)
+
+
+def fill_align(menu: QMenu, selection: Selection) -> QMenu:
+    for text, front in _FRONTS.items():
+        menu.addAction(text, partial(selection.arrange, "form up", partial(_formed, front)))
+    menu.addSeparator()
+    for edge in get_args(together.Edge):
+        menu.addAction(f"To the {edge}", partial(selection.arrange, "line up", partial(together.aligned, edge=edge)))
+    return menu
+
+
+def fill_face(menu: QMenu, selection: Selection) -> QMenu:
+    menu.addAction("The nearest enemy", partial(selection.arrange, "face the enemy", together.facing_enemies))
+    menu.addAction("Outward", partial(selection.arrange, "face outward", lambda _, them: together.facing_outward(them)))
+    menu.addSeparator()
+    for facing, name in enumerate(FACINGS):
+        menu.addAction(name, partial(selection.arrange, f"face {name}", partial(_faced, facing)))
+    return menu
+
+
+class SelectionBar(QWidget):
+    def __init__(self, window: "Window", selection: Selection) -> None:
+        super().__init__(window.board)
+        self._board, commands = window.board, window.commands
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.count = plain_label(bold=True)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(12, 6, 7, 6)
+        self._row.setSpacing(4)
+        self._row.addWidget(self.count)
+        self._row.addSpacing(6)
+        self._button("Align").setMenu(fill_align(QMenu(self), selection))
+        self._button("Face").setMenu(fill_face(QMenu(self), selection))
+        for name, glyph in (("left", "rotate-left"), ("right", "rotate-right")):
+            self._button("", commands[name]).setIcon(glyphs.icon(glyph))
+        self._button("Edit…", commands["edit"])
+        self._button("Delete", commands["delete"])
+        self._board.installEventFilter(self)
+
+    def _button(self, text: str, command: QAction | None = None) -> QPushButton:
+        button = QPushButton(text)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if command:
+            button.setToolTip(command.toolTip())
+            button.setAccessibleName(text or command.iconText())
+            button.clicked.connect(command.trigger)
+        self._row.addWidget(button)
+        return button
+
+    def show_count(self, count: int) -> None:
+        self.count.setText(f"{count} selected")
+        self.adjustSize()
+        self._settle()
+        self.setVisible(count > 0)
+
+    def _settle(self) -> None:
+        self.move((self._board.width() - self.width()) // 2, self._board.height() - self.height() - 4)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._settle()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.EDGE))
+            painter.setBrush(QColor(theme.PAGE))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)

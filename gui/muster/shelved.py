@@ -1,0 +1,46 @@
+"""A file on the program's shelf that is read when first wanted, and again if another window has changed it."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from outflank.core.errors import BadInput
+from outflank.core.files.keeping.store import Kept
+from outflank.gui import shelf
+from outflank.gui.keeping.offers import open_kept, save_kept
+
+T = TypeVar("T")
+
+
+class Shelved(Generic[T]):
+    def __init__(
+        self, parent: QWidget, name: str, read: Callable[[bytes], T], write: Callable[[T], bytes], empty: T
+    ) -> None:
+        self._parent, self._write, self._empty = parent, write, empty
+        self._kept = Kept(shelf.folder() / name, read, own_folder=True)
+        self.value = self._on_disk = empty
+        self.look_again()
+
+    def look_again(self) -> T:
+        """A file that cannot be read is explained once. It is set aside, not lost, by the next save."""
+        try:
+            stale = self._kept.changed_elsewhere
+        except BadInput:
+            stale = True
+        if stale:
+            self.value = self._on_disk = open_kept(self._parent, self._kept) or self._empty
+        return self.value
+
+    def write(self, value: T) -> bool:
+        """Put it on disk, and leave `value` as it is."""
+        if value != self._on_disk:
+            if not save_kept(self._parent, self._kept, self._write(value)):
+                return False
+            self._on_disk = value
+        return True
+
+    def store(self, value: T) -> bool:
+        if written := self.write(value):
+            self.value = value
+        return written
