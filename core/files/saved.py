@@ -70,7 +70,7 @@ def saved_bytes(game: Game) -> bytes:
     saved = _Saved(FORMAT, game.seed, game.cursor, moments, game.line, branches, [each.name for each in album])
     _check_limits(saved)
     history = changes.encoded(saved)
-    changes.check_size(len(history), history.count(b","))
+    changes.check_size(len(history), changes.values_in(history))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(zipfile.ZipInfo(MEMBER), history, zipfile.ZIP_DEFLATED)
@@ -112,7 +112,7 @@ def read_saved(data: bytes) -> Game:
     members = _unpacked(data)
     history = members[MEMBER]
     check_format(_decoded(history, _Header).format, FORMAT)
-    changes.check_size(len(history), history.count(b","))
+    changes.check_size(len(history), changes.values_in(history))
     _decoded(history, Outline).counted()
     saved = _decoded(history, _Saved)
     _check_limits(saved)

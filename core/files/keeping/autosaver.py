@@ -100,7 +100,7 @@ class Autosaver:
         data = journal.beginning() * afresh + journal.step(
             self._nodes, range(self._moments, moments), state, self._album
         )
-        self._values += data.count(b",")
+        self._values += changes.values_in(data)
         changes.check_size(self._size + len(data), self._values)
         if afresh:
             disk.make_folder(self.path.parent)

@@ -96,9 +96,13 @@ def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:
     return value
 
 
-def check_size(size: int, commas: int) -> None:
+def values_in(history: bytes) -> int:
+    return history.count(b",") + history.count(b"{")
+
+
+def check_size(size: int, values: int) -> None:
     within(-(-size >> 20), LARGEST_HISTORY >> 20, "MB unpacked")
-    within(commas, MOST_VALUES, "values")
+    within(values, MOST_VALUES, "values")
 
 
 def check_carried(changes: Sequence[Change]) -> None:

@@ -111,7 +111,7 @@ def read_journal(data: bytes) -> Recovered:
     check_format(changes.decoded(records[0][1], _Head).format, FORMAT)
     within(len(records), MOST_RECORDS, "records")
     steps = [record for kind, record in records if kind == _STEP]
-    changes.check_size(sum(map(len, steps)), sum(each.count(b",") for each in steps))
+    changes.check_size(sum(map(len, steps)), sum(map(changes.values_in, steps)))
     blobs = [record for kind, record in records if kind == _PICTURE]
     within(len(blobs), changes.MOST_PICTURES, "pictures")
 

@@ -1,0 +1,19 @@
+"""Whatever is done to a file, the reader gives our own error or a game that can be played."""
+
+import fuzz
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+
+@pytest.mark.parametrize("reader", fuzz.READERS)
+def test_a_spoilt_file_is_refused_or_can_be_played_and_saved(reader, tmp_path):
+    accepted = set()
+
+    @settings(derandomize=True, deadline=None, database=None, max_examples=60)
+    @given(st.randoms(use_true_random=True))
+    def tried(random):
+        accepted.add(fuzz.trial(reader, random, tmp_path / "spoilt"))
+
+    tried()
+    assert accepted == {True, False}

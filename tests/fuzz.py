@@ -1,0 +1,235 @@
+"""Spoils sound files at random. Each must be refused with our own error, or give a game that can be played and saved.
+
+As a program it goes on for longer than the tests do: fuzz.py SECONDS [READER...]
+"""
+
+import io
+import json
+import sys
+import tempfile
+import time
+import tomllib
+import traceback
+import zipfile
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import evening
+
+from outflank.core.errors import BadInput, Illegal
+from outflank.core.files.encounter import encounter_text
+from outflank.core.files.house_rules import open_rules
+from outflank.core.files.images import checked_picture
+from outflank.core.files.keeping import journal
+from outflank.core.files.keeping.autosaver import Autosaver
+from outflank.core.files.opening import open_game
+from outflank.core.files.saved import read_saved, saved_bytes
+from outflank.core.files.toml_text import toml_text
+from outflank.core.play.bots.player import Player
+from outflank.core.play.game import Game
+from outflank.core.play.setup import with_rules
+from outflank.resources import FOLDER
+from support import DATA
+
+NUMBERS = (-(2**63), -1000, -2, -1, 0, 1, 2, 3, 7, 20, 99, 100, 299, 300, 301, 9999, 10**7, 2**62, 0.5, -0.5, 1e300)
+WORDS = (
+    "",
+    " ",
+    "x",
+    "none",
+    "N",
+    "sword",
+    "party",
+    "1d6",
+    "41d6",
+    "<b>&",
+    "\x00",
+    "\u202e",
+    "é" * 81,
+    "../a",
+    "prone",
+)
+OTHERS = (None, True, False, [], [1], [[]], [0, 0], [0, 0, 0, 0], {}, {"x": 1})
+SCRAPS = (
+    *"\"'[]{}=,.#\n\r\t\\-+_ \xa0\0\ufeff",
+    "'''",
+    '"""',
+    "nan",
+    "inf",
+    "1979-05-27",
+    "0x",
+    "9" * 30,
+    "[[figure]]",
+)
+SCENARIOS = ("the-toll-bridge", "oil-in-the-crypt", "the-kings-letter", "pull-him-down", "eyes-in-the-dark")
+
+
+@cache
+def games():
+    """With prompts, lines, pictures, edits of the map, goals, fires and spells among them."""
+    found = [evening.opening(3), open_game(DATA / "menagerie.toml"), open_game(DATA / "format-1" / "encounter.toml")]
+    found += [open_game(FOLDER / "scenarios" / f"{name}.toml") for name in SCENARIOS]
+    for game in found:
+        for step in range(14):
+            evening.play(game, step)
+    return [*found, open_game(DATA / "format-1" / "paused.outflank")]
+
+
+@cache
+def texts():
+    pictured = evening.with_portrait(evening.opening(1).battle, checked_picture(evening.png(1)))
+    paths = (
+        DATA / "format-1" / "encounter.toml",
+        DATA / "menagerie.toml",
+        FOLDER / "scenarios" / "the-kings-letter.toml",
+    )
+    return [encounter_text(pictured), *(path.read_text(encoding="utf-8") for path in paths)]
+
+
+def places(value, random):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        # The stock tables would otherwise take most of the blows.
+        if key not in ("weapons", "spells", "mishaps", "armors", "parts") or random.random() < 0.1:
+            yield from places(value[key], random)
+
+
+def spoilt_document(document, random):
+    found = list(places(document, random))
+    for _ in range(random.randint(1, 2)):
+        (holder, key), (other, other_key), luck = random.choice(found), random.choice(found), random.random()
+        with suppress(LookupError):
+            old, like = holder[key], other[other_key]
+            if luck < 0.1:
+                del holder[key]
+            elif luck < 0.15 and isinstance(holder, list):
+                holder.append(old)
+            elif luck < 0.25 and isinstance(holder, dict) and isinstance(other_key, str):
+                holder[other_key] = json.loads(json.dumps(like))
+            elif luck < 0.35:
+                holder[key] = json.loads(json.dumps(random.choice((like, *OTHERS))))
+            elif isinstance(old, str):
+                holder[key] = random.choice((*WORDS, old.upper(), old * 2, str(like)[:20]))
+            else:
+                holder[key] = not old if isinstance(old, bool) else random.choice(NUMBERS)
+    return document
+
+
+def spoilt_bytes(data, random):
+    at = random.randrange(len(data))
+    return (
+        data[:at] + random.choice(SCRAPS).encode() * random.randint(0, 2) + data[at + random.choice((0, 1, 9, 10**6)) :]
+    )
+
+
+def spoilt_toml(text, random):
+    if random.random() < 0.7:
+        with suppress(Exception):  # TOML cannot say all that JSON can
+            return toml_text(spoilt_document(tomllib.loads(text), random)).encode()
+    return spoilt_bytes(text.encode(random.choice(("utf-8", "utf-8", "utf-16"))), random)
+
+
+def encounter(random, path):
+    path.write_bytes(spoilt_toml(random.choice(texts()), random))
+    return open_game(path)
+
+
+def rules(random, path):
+    path.write_bytes(spoilt_toml((DATA / "format-1" / "house-rules.toml").read_text(encoding="utf-8"), random))
+    return Game.of(with_rules(evening.opening(1).battle, open_rules(path)), 1)
+
+
+def save(random, path):
+    data = saved_bytes(random.choice(games()))
+    if random.random() < 0.1:
+        path.write_bytes(spoilt_bytes(data, random))
+        return open_game(path)
+    with zipfile.ZipFile(io.BytesIO(data)) as sound, zipfile.ZipFile(path, "w") as spoilt:
+        spoilt.writestr("battle.json", json.dumps(spoilt_document(json.loads(sound.read("battle.json")), random)))
+        for name in sound.namelist()[1:]:
+            spoilt.writestr(
+                name, sound.read(name) if random.random() < 0.95 else spoilt_bytes(sound.read(name), random)
+            )
+    return open_game(path)
+
+
+def autosave(random, path):
+    game, saver = random.choice(games()), Autosaver(path, print)
+    for each in (Game(game.moments[:2], game.seed), game):
+        saver.note(each, journal.Origin())
+        saver.wait()
+    records = list(journal._records(path.read_bytes()))
+    number = random.randrange(len(records))
+    kind, data = records[number]
+    if kind == b"P" or random.random() < 0.1:
+        records[number] = kind, spoilt_bytes(data, random)
+    else:
+        records[number] = kind, json.dumps(spoilt_document(json.loads(data), random)).encode()
+    path.write_bytes(journal.MAGIC + b"".join(journal._record(*each) for each in records))
+    return open_game(path)
+
+
+READERS = {each.__name__: each for each in (encounter, rules, save, autosave)}
+
+
+def trial(reader, random, path, show=lambda _: None):
+    """Whether the file was accepted."""
+    try:
+        game = READERS[reader](random, path)
+    except BadInput as error:
+        assert "\n" not in str(error) and len(str(error)) < 1000
+        return False
+    assert read_saved(saved_bytes(game)).moment == game.moment
+    game.go_to(random.choice((game.cursor, random.randrange(len(game.moments)))))
+    show(game)
+    encounter_text(game.battle)
+    with suppress(Illegal):
+        if not (game.battle.fighting or game.request):
+            game.fight()
+        for _ in range(3):
+            Player(game).step(lambda _: True)
+    show(game)
+    return True
+
+
+def main(seconds, readers):
+    from PySide6.QtWidgets import QApplication
+
+    from outflank.gui import shelf
+    from outflank.gui.window import Window
+
+    def show(game):
+        window.controller.load(game)
+        window.grab()
+        app.processEvents()
+        if errors:
+            raise errors.pop()
+
+    with tempfile.TemporaryDirectory() as folder:
+        app, errors, seen = QApplication(["fuzz", "-platform", "offscreen"]), [], set()
+        shelf.folder, sys.excepthook = lambda: Path(folder), lambda _, error, __: errors.append(error)
+        window = Window(evening.opening(1))
+        window.solo.idle.start = lambda _: None
+        for reader in readers:
+            until, accepted, first = time.process_time() + seconds, 0, Random().randrange(10**9)
+            for seed in count(first):
+                errors.clear()
+                if (began := time.process_time()) > until:
+                    break
+                try:
+                    accepted += trial(reader, Random(seed), Path(folder) / "spoilt", show if seed % 3 == 0 else id)
+                except Exception as error:
+                    if (place := traceback.extract_tb(error.__traceback__)[-1][:2]) not in seen:
+                        seen.add(place)
+                        print(f"{reader} {seed}:", *traceback.format_exception(error, limit=-3), flush=True)
+                if time.process_time() - began > 5:
+                    print(f"{reader} {seed}: slow", flush=True)
+            print(f"{reader}: {seed - first} files, {accepted} accepted", flush=True)
+        print(f"{len(seen)} kinds of failure")
+
+
+if __name__ == "__main__":
+    main(float(sys.argv[1]), sys.argv[2:] or READERS)
