@@ -23,7 +23,7 @@ SCREEN = Inks(
     theme.FLOOR, theme.GRID, theme.ROCK, theme.INK, theme.DETAIL, theme.CARD, theme.VIOLET, theme.AMBER, theme.BLUE
 )
 PAPER = Inks("#ffffff", "#bbbbbb", "#ffffff", "#000000", "#555555", "#ffffff", "#000000", "#777777", "#222222")
-# The largest `dot` at which fine hatching, any pen work at all, and the grid can still be made out.
+# The largest `dot` at which fine hatching, any pen work at all, and the grid or a label can still be made out.
 FINE, INKED, RULED = 1 / 24, 1 / 11, 1 / 5
 _ALL_ROUND = 0xFF
 
@@ -63,7 +63,7 @@ def paint_ground(
         for door in plan.doors:
             if (secrets or not door.secret) and _near((door.wall,), near):
                 symbols.paint_door(painter, door, inks, dot)
-    for label in plan.labels:
+    for label in plan.labels if dot < RULED else ():
         if secrets or not label.secret:
             symbols.paint_label(painter, label, near, inks, dot)
     painter.restore()

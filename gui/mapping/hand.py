@@ -82,10 +82,14 @@ class Hand(Tool):
     def paint(self, painter: QPainter) -> None:
         if self._stroke and (self._pressed is not None or self._board.underMouse()):
             colour = theme.RED if self.pen.name == "Erase" else theme.BLUE
-            paint_sketch(painter, self._sketch(), self._stroke.end, colour, 1 / self._board.camera.scale)
+            sketch, dot = self._sketch(), 1 / self._board.camera.scale
+            _paint_shapes(painter, sketch, colour, dot)
+            if sketch.words:
+                seen = painter.transform().inverted()[0].mapRect(QRectF(self._board.rect()))
+                _paint_words(painter, sketch.words, self._stroke.end, seen, colour, dot)
 
 
-def paint_sketch(painter: QPainter, sketch: Sketch, pointer: Point, colour: str, dot: float) -> None:
+def _paint_shapes(painter: QPainter, sketch: Sketch, colour: str, dot: float) -> None:
     shape = QPainterPath()
     for area in sketch.areas:
         part = QPainterPath()
@@ -100,14 +104,15 @@ def paint_sketch(painter: QPainter, sketch: Sketch, pointer: Point, colour: str,
             painter.drawPoint(QPointF(*line[:2]))
         else:
             painter.drawLine(QLineF(*line))
-    if sketch.words:
-        size = 13 * dot
-        across = lettering.width(sketch.words, size, bold=True) + size
-        seen = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
-        left = max(seen.left(), min(pointer[0] + size, seen.right() - across))
-        top = max(seen.top(), min(pointer[1] + 1.2 * size, seen.bottom() - 1.7 * size))
-        plate = QRectF(left, top, across, 1.7 * size)
-        painter.setPen(pen(colour, dot))
-        painter.setBrush(theme.tint(theme.CARD, 1))
-        painter.drawRoundedRect(plate, 0.4 * size, 0.4 * size)
-        lettering.write(painter, plate.center().x(), plate.center().y(), sketch.words, size, colour, bold=True)
+
+
+def _paint_words(painter: QPainter, words: str, pointer: Point, seen: QRectF, colour: str, dot: float) -> None:
+    size = 13 * dot
+    across = lettering.width(words, size, bold=True) + size
+    left = max(seen.left(), min(pointer[0] + size, seen.right() - across))
+    top = max(seen.top(), min(pointer[1] + 1.2 * size, seen.bottom() - 1.7 * size))
+    plate = QRectF(left, top, across, 1.7 * size)
+    painter.setPen(pen(colour, dot))
+    painter.setBrush(theme.tint(theme.CARD, 1))
+    painter.drawRoundedRect(plate, 0.4 * size, 0.4 * size)
+    lettering.write(painter, plate.center().x(), plate.center().y(), words, size, colour, bold=True)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPoint, QRectF, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QPainter
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
@@ -12,6 +12,7 @@ from outflank.core.model.battle import Battle
 from outflank.core.play.pictures import picture_named
 from outflank.gui import theme
 from outflank.gui.board.ground import paint_image
+from outflank.gui.board.pointer import SLACK
 from outflank.gui.board.strokes import pen, stroke
 from outflank.gui.board.tool import Tool
 from outflank.gui.pictures import image_of
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 STUDIED = 2048  # pixels of the image's longer side that are searched for its lines
 BANDS = 8
-_FIRST = "Click a corner of one of the image’s squares. The wheel zooms in."
+CLOSE = 10  # squares that are in view at first, so that a corner can be hit
+_FIRST = "Click a corner. Drag to pan; the wheel zooms."
 _SECOND = "Now click the opposite corner."
 
 
@@ -41,29 +43,42 @@ class LiningUp(Tool):
         self._window, self.hint = window, _FIRST
         self._first: Point | None = None
         self._pointer: Point | None = None
-        self._held = self._found = False
-        self.span = QSpinBox(minimum=1, maximum=100)
+        self._held: QPoint | None = None
+        self._panning = self._found = False
+        self.span = QSpinBox(minimum=1, maximum=100, prefix="a block ", suffix=" wide")
+        self.span.setSpecialValueText("one square")
         self.span.setAccessibleName("Squares between the clicks")
         self.feet = QComboBox()
         self.feet.setAccessibleName("The size of the image’s squares")
         for feet in (FEET, 2 * FEET):
             self.feet.addItem(f"{feet} ft", feet)
         window.maps.notice.say(
-            "The two clicks are", self.span, plain_label("squares apart, and each square is"), self.feet, tool=self
+            "Click opposite corners of", self.span, plain_label("on the image. A square is"), self.feet, tool=self
+        )
+        plan = window.controller.battle.map
+        window.board.camera.fit(
+            ((plan.width - CLOSE) // 2, (plan.height - CLOSE) // 2, CLOSE, CLOSE), window.board.size()
         )
 
     def press(self, event: QMouseEvent) -> bool:
-        self._held = event.button() == Qt.MouseButton.LeftButton
-        return self._held
+        if left := event.button() == Qt.MouseButton.LeftButton:
+            self._held, self._panning = event.position().toPoint(), False
+        return left
 
     def move(self, event: QMouseEvent) -> bool:
-        self._pointer = self._window.board.camera.point(event.position())
-        return self._held or not event.buttons()
+        camera, pixel = self._window.board.camera, event.position().toPoint()
+        if self._held is not None and (self._panning or (pixel - self._held).manhattanLength() > SLACK):
+            camera.pan(pixel - self._held)
+            self._held, self._panning = pixel, True
+        self._pointer = camera.point(event.position())
+        return self._held is not None or not event.buttons()
 
     def release(self, event: QMouseEvent) -> bool:
-        if not self._held:
+        if self._held is None:
             return False
-        window, first, self._held = self._window, self._first, False
+        window, first, self._held = self._window, self._first, None
+        if self._panning:
+            return True
         point = window.board.camera.point(event.position())
         self._first, self.hint = (None, _FIRST) if first else (point, _SECOND)
         window.board.take_up(self)

@@ -31,7 +31,7 @@ from outflank.gui.words import plain_label
 if TYPE_CHECKING:
     from outflank.gui.window import Window
 
-COLUMNS = 5
+COLUMNS = 4
 KEYS = "1234567890"  # for the first tools
 _COMMANDS = {"import-map": "Import…", "line-up": "Line up the grid", "ten-feet": "10 ft squares", "clear-map": "Clear"}
 

@@ -81,23 +81,20 @@ def _site(battle: Battle, area: Area, margin: int) -> tuple[Battle, Map, Square]
     return battle, plan, (-whole[0], -whole[1])
 
 
-def _door_sketch(plan: Map, line: Wall | None, kind: str) -> Sketch:
-    if line is None:
+def _door_sketch(plan: Map, line: Wall | None, kind: str = "shut") -> Sketch:
+    """With the plain kind in hand, clicks on one door go through all the kinds."""
+    if line is None or not shapes.within(line, _whole(plan)):
         return Sketch()
-    kinds = list(doorways.KINDS)
-    if any(door == doorways.door_of(line, kind) for door in plan.doors):
-        kind = kinds[(kinds.index(kind) + 1) % len(kinds)]
-    elif not shapes.within(line, _whole(plan)):
-        return Sketch()
+    was = next((doorways.kind_of(door) for door in plan.doors if door.wall == line), None)
+    if was and kind in ("shut", was):
+        kind = doorways.KINDS[(doorways.KINDS.index(was) + 1) % len(doorways.KINDS)] if kind == "shut" else "shut"
     change = _on_map(doorways.with_door, doorways.door_of(line, kind))
     return Sketch(f"A door is drawn, {kind}", change, lines=(line,), words=f"{kind.title()} door")
 
 
 def _quick_door(plan: Map, point: Point) -> Sketch:
-    """A click on a wall, with a tool that is not for doors. More clicks go through the kinds of door."""
-    line = doorways.doorway(plan, point, anywhere=False)
-    there = next((door for door in plan.doors if door.wall == line), None)
-    return _door_sketch(plan, line, doorways.kind_of(there) if there else "shut")
+    """A click on a wall, with a tool that is not for doors."""
+    return _door_sketch(plan, doorways.doorway(plan, point, anywhere=False))
 
 
 def room(battle: Battle, stroke: Stroke, _: None) -> Sketch:
