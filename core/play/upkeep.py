@@ -138,10 +138,9 @@ def _supplies(figure: Figure, usual: Outfit) -> Iterator[Job]:
 
 
 def jobs(member: Member) -> list[Job]:
-    """None for the fallen, whom no rest will raise."""
     figure, usual = member.figure, member.usual
     if figure.down:
-        return []
+        return [Job("Bring back, with 1 hp", "", None, 0, _set(hp=1))]
     return [*_rest(figure), *_weapons(figure, usual), *_armor(figure, usual), *_supplies(figure, usual)]
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -43,7 +44,8 @@ def line(value: object, changed: Changed, hint: str = "", read: Callable[[str], 
 
 def paragraphs(value: str, changed: Changed, hint: str = "", read: Callable[[str], Any] = str) -> Field:
     edit = QPlainTextEdit(value, placeholderText=hint, tabChangesFocus=True)
-    edit.setMaximumHeight(84)
+    edit.setFixedHeight(84)
+    edit.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     edit.textChanged.connect(changed)
     return Field(edit, lambda: read(edit.toPlainText()) or None)
 

@@ -44,7 +44,8 @@ def _recruit(controller: Controller, at: Square | None) -> Figure:
 
 
 def _keys_of(figure: Figure, rolled: bool) -> dict[str, Any]:
-    return {key: value for key, value in figure_keys(figure).items() if not (rolled and key == "hp")}
+    keys = figure_keys(figure) | {"max_hp": figure.max_hp}
+    return {key: value for key, value in keys.items() if not (rolled and key in ("hp", "max_hp"))}
 
 
 class FigureEditor(SheetEditor):
@@ -60,7 +61,7 @@ class FigureEditor(SheetEditor):
 
     def _put(self, battle: Battle, base: Figure) -> tuple[Figure, Battle]:
         scene, seed = scene_of(battle), self.controller.game.seed
-        figure = self.edited(base, battle, seed, None if self._new else figure_keys(base))
+        figure = self.edited(base, battle, seed, None if self._new else _keys_of(base, False))
         side = next((side for side in battle.sides if side.lower() == figure.side.lower()), figure.side)
         at = setup.nearest_room(scene, figure, figure.at) if setup.misplaced(scene, figure) else figure.at
         figure = replace(figure, side=side, at=at)

@@ -93,7 +93,7 @@ class FigureForm(Pages):
         )
         self._row(
             cell("hp", "Hit points", fields.number, 0, MOST_HP, "roll them"),
-            cell("max_hp", "out of", fields.number, 1, MOST_HP, "the same", usual=keys.get("hp")),
+            cell("max_hp", "out of", fields.number, 1, MOST_HP, "the same"),
             count("size", "Size", 1, 3, 1),
         )
         self._row(*(count(ability, ability.upper(), 3, 18, 10) for ability in ABILITIES))
@@ -173,7 +173,7 @@ class FigureForm(Pages):
             count("armor_notches", "Armor notches", 0, 99),
             count("armor_wear", "reduction lost", 0, 99),
             count("armor_plus_lost", "pluses lost", 0, 9),
-            cell("armor_damaged", "", fields.flag, "Damaged", usual=False),
+            cell("armor_damaged", "", fields.flag, "Armor damaged", usual=False),
         )
         self._row(cell("kit", "Kit", fields.ticks, KIT, usual=()))
         self._row(cell("damaged_kit", "Damaged kit", fields.ticks, KIT, usual=()))

@@ -95,8 +95,6 @@ class SheetEditor(Editor):
     def edited(self, base: Figure, battle: Battle, seed: int, keys: Keys | None = None) -> Figure:
         """Only what was changed here is applied to `keys`, since play may have gone on while this was open."""
         keys = keys or self._keys
-        if "hp" in keys:
-            keys = keys | {"max_hp": base.max_hp}
         changes = self.form.changes(keys)
         keys = keys | changes | ({} if self._portrait is None else {"portrait": self._portrait})
         # Before a fight, a new number for an unhurt figure is its full strength and not a wound.

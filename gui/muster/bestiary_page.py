@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -47,7 +47,7 @@ def _cells(entry: Entry) -> list[str]:
     if isinstance(entry, Calling):
         return [entry.name, f"level {entry.level}", ""]
     figure = entry.figure
-    return [entry.name, calling(figure), "" if figure.ac is None else f"AC {figure.ac}"]
+    return [entry.name, calling(figure), "" if figure.ac is None else f"  AC {figure.ac}"]
 
 
 class BestiaryPage(QWidget):
@@ -135,6 +135,7 @@ class BestiaryPage(QWidget):
         self.listing.clear()
         for entry in last.matches:
             item = QTreeWidgetItem(self.listing, _cells(entry))
+            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
             if isinstance(entry, Creature) and entry.name.lower() in names:
                 item.setIcon(0, glyphs.icon("star", theme.AMBER))
         self.number.setMinimum(0 if last.number.count else 1)

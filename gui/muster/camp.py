@@ -78,6 +78,13 @@ class Camp(QObject):
     def joins(self, party: Party) -> None:
         self.store(replace(party, playing=self._game.seed))
 
+    def forget_encounter(self) -> None:
+        """Back to how the party came into this encounter, which then counts no longer."""
+        game = self._game
+        history = [moment.battle for moment in game.moments]
+        arrival = next((battle for battle in history if outing.hosts(battle, game.seed)), game.battle)
+        self.store(replace(outing.carried_on(self._file.look_again(), [arrival], game.seed), playing=None))
+
     def enlist(self, figures: Sequence[Figure], afresh: bool = False) -> None:
         """Add figures from the board, each in the place of any member with its name."""
         game, party = self._game, self.latest()

@@ -217,6 +217,7 @@ class MusterDesk(QObject):
             roster.several = ids
             roster.viewport().update()
             self.bar.show_count(len(ids))
+            self.party_changed.emit()
 
     def _enable_commands(self) -> None:
         chosen = bool(self.selection.ids) or self._controller.selected is not None

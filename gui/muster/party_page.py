@@ -101,6 +101,8 @@ class PartyPage(QWidget):
         self.abreast = called("Abreast", QSpinBox(minimum=1, maximum=WIDEST_MARCH, suffix=" abreast"))
         self.abreast.setKeyboardTracking(False)
         self.save = push_button("Save the party on the board", self._save_from_board)
+        self.forget = push_button("Do not count this encounter", self._forget)
+        self.forget.setToolTip("The saved party goes back to how it came in, and the figures here are left alone")
         self.add, self._more = push_button("Add", None), QMenu(self)
         self.add.setMenu(self._more)
         self.up = push_button("Nearer the front", partial(self._shift, -1), "arrow-up")
@@ -115,6 +117,7 @@ class PartyPage(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.summary)
         column.addWidget(self.save)
+        column.addWidget(self.forget)
         column.addWidget(self.listing, 1)
         column.addLayout(side_by_side(self.add, self.edit, self.remove, None, self.up, self.down))
         column.addSpacing(6)
@@ -149,8 +152,10 @@ class PartyPage(QWidget):
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
         here = any(map(camp.on_board, party.members))
         self.summary.setText(_HERE if here else _AWAY if party.members else _EMPTY)
+        where = "selected" if self._desk.selection.ids else "on the board"
+        self.forget.setVisible(here)
         self.save.setVisible(not here and bool(self._on_board))
-        self.save.setText(f"Save the {len(self._on_board)} on the board as the party")
+        self.save.setText(f"Save the {len(self._on_board)} {where} as the party")
         self.abreast.setValue(party.abreast)
         for button in (self.abreast, self.rest, self.unplanned, self.place):
             button.setEnabled(bool(party.members))
@@ -193,6 +198,9 @@ class PartyPage(QWidget):
         question = "Replace the saved party with the figures on the board?"
         if not self.party.members or confirmed(self, "The party", question):
             self._desk.enlist(self._on_board, afresh=True)
+
+    def _forget(self) -> None:
+        self._desk.works(self._desk.camp.forget_encounter)
 
     def _fill_more(self) -> None:
         self._more.clear()

@@ -13,13 +13,13 @@ from outflank.core.play import formation
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui import theme
 from outflank.gui.board import tokens
+from outflank.gui.board.pointer import NOTCH
 from outflank.gui.board.strokes import patch, pen
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
 
 _FRONTS: dict[int, int] = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
-NOTCH = 120
 
 
 class Notches:
@@ -40,7 +40,7 @@ def listed(bands: Sequence[formation.Band]) -> str:
     return ", ".join(names[:3]) + f" and {sum(band.number for band in bands[3:])} more" * (len(bands) > 3)
 
 
-def paint_ghosts(painter: QPainter, battle: Battle, figures: Sequence[Figure]) -> None:
+def paint_ghosts(painter: QPainter, board: Board, battle: Battle, figures: Sequence[Figure]) -> None:
     """Figures where they would stand, in a battle that holds them."""
     looks = tokens.looks(scene_of(battle))
     patch(painter, [at for each in figures for at in each.squares], theme.tint(theme.BLUE, 0.14), pen(theme.BLUE, 0.03))
@@ -48,7 +48,7 @@ def paint_ghosts(painter: QPainter, battle: Battle, figures: Sequence[Figure]) -
         if figure.id in looks:
             painter.save()
             painter.translate(*figure.centre)
-            tokens.paint_token(painter, looks[figure.id])
+            tokens.paint_token(painter, looks[figure.id], small=board.camera.scale * figure.size < 30)
             painter.restore()
 
 
@@ -87,8 +87,7 @@ class Placing(Tool):
                 self._base, self._recruits = self._enlist(self._controller.battle)
                 self._before = self._controller.battle
             self.figures = formation.in_ranks(scene_of(self._base), self._recruits, self._at, self._way, self._abreast)
-            ranks = " [ and ] change the ranks." * (len(self.figures) > 1)
-            self.hint = f"Click to place {self._what}. The wheel turns.{ranks} Esc cancels."
+            self.hint = "Click to place. The wheel turns" + ", [ and ] set the ranks" * (len(self.figures) > 1) + "."
         except BadInput as error:
             self.figures, self.hint = [], f"{titled(str(error))}. Esc cancels."
         self._board.take_up(self)
@@ -160,6 +159,6 @@ class Placing(Tool):
 
     def paint(self, painter: QPainter) -> None:
         if self.figures:
-            paint_ghosts(painter, self._result(), self.figures)
+            paint_ghosts(painter, self._board, self._result(), self.figures)
         else:
             patch(painter, [self._at], theme.tint(theme.RED, 0.15), pen(theme.RED, 0.04))

@@ -83,9 +83,7 @@ class Selection(Tool):
 
     def _hold(self, ids: frozenset[int]) -> None:
         self.ids, self._carry, self._turned = ids, None, None
-        self.hint = "Drag one to move them all. Q, E or the wheel turns them. Shift-click adds or drops one." * bool(
-            ids
-        )
+        self.hint = "Drag one to move all. The wheel turns them." * bool(ids)
         self._board.retooled.emit()
         self._changed()
 
@@ -236,7 +234,7 @@ class Selection(Tool):
             for figure in self.figures:
                 for at in figure.squares:
                     plate(painter, at, theme.tint(theme.FLOOR, 0.65), inset=0)
-            paint_ghosts(painter, joined(self._controller.battle, carry.figures), carry.figures)
+            paint_ghosts(painter, self._board, joined(self._controller.battle, carry.figures), carry.figures)
         elif carry and carry.to != carry.held.at:
             patch(painter, [carry.to], theme.tint(theme.RED, 0.15), pen(theme.RED, 0.04))
         if (box := self._box) is not None:

@@ -1,19 +1,19 @@
-"""What can be done with several selected figures: a bar that floats on the board, and the same as a menu."""
+"""What can be done with several selected figures: a bar under the board, and the same as a menu."""
 
 from collections.abc import Callable
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING, get_args
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton
 
 from outflank.core.board.squares import FACINGS
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
 from outflank.core.play import together
-from outflank.gui import glyphs, theme
+from outflank.gui import glyphs
 from outflank.gui.muster.selection import Selection
 from outflank.gui.words import plain_label
 
@@ -55,15 +55,15 @@ def fill_face(menu: QMenu, selection: Selection) -> QMenu:
     return menu
 
 
-class SelectionBar(QWidget):
+class SelectionBar(QFrame):
     def __init__(self, window: "Window", selection: Selection) -> None:
-        super().__init__(window.board)
-        self._board, commands = window.board, window.commands
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        super().__init__()
+        commands = window.commands
+        self.setObjectName("strip")
         self.count = plain_label(bold=True)
         self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(12, 6, 7, 6)
-        self._row.setSpacing(4)
+        self._row.setContentsMargins(12, 6, 12, 6)
+        self._row.setSpacing(6)
         self._row.addWidget(self.count)
         self._row.addSpacing(6)
         self._button("Align").setMenu(fill_align(QMenu(self), selection))
@@ -71,8 +71,10 @@ class SelectionBar(QWidget):
         for name, glyph in (("left", "rotate-left"), ("right", "rotate-right")):
             self._button("", commands[name]).setIcon(glyphs.icon(glyph))
         self._button("Edit…", commands["edit"])
+        self._button("Copy", commands["copy"])
         self._button("Delete", commands["delete"])
-        self._board.installEventFilter(self)
+        self._row.addStretch(1)
+        window.put_under_board(self)
 
     def _button(self, text: str, command: QAction | None = None) -> QPushButton:
         button = QPushButton(text)
@@ -86,21 +88,4 @@ class SelectionBar(QWidget):
 
     def show_count(self, count: int) -> None:
         self.count.setText(f"{count} selected")
-        self.adjustSize()
-        self._settle()
         self.setVisible(count > 0)
-
-    def _settle(self) -> None:
-        self.move((self._board.width() - self.width()) // 2, self._board.height() - self.height() - 4)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._settle()
-        return False
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.EDGE))
-            painter.setBrush(QColor(theme.PAGE))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
