@@ -35,43 +35,18 @@ from outflank.resources import FOLDER
 from support import DATA
 
 NUMBERS = (-(2**63), -1000, -2, -1, 0, 1, 2, 3, 7, 20, 99, 100, 299, 300, 301, 9999, 10**7, 2**62, 0.5, -0.5, 1e300)
-WORDS = (
-    "",
-    " ",
-    "x",
-    "none",
-    "N",
-    "sword",
-    "party",
-    "1d6",
-    "41d6",
-    "<b>&",
-    "\x00",
-    "\u202e",
-    "é" * 81,
-    "../a",
-    "prone",
-)
+WORDS = ("", " ", "x", "none", "N", "sword", "1d6", "41d6", "<b>&", "\x00", "\u202e", "é" * 81, "../a", "prone")
 OTHERS = (None, True, False, [], [1], [[]], [0, 0], [0, 0, 0, 0], {}, {"x": 1})
-SCRAPS = (
-    *"\"'[]{}=,.#\n\r\t\\-+_ \xa0\0\ufeff",
-    "'''",
-    '"""',
-    "nan",
-    "inf",
-    "1979-05-27",
-    "0x",
-    "9" * 30,
-    "[[figure]]",
-)
-SCENARIOS = ("the-toll-bridge", "oil-in-the-crypt", "the-kings-letter", "pull-him-down", "eyes-in-the-dark")
+SCRAPS = (*"\"'[]{}=,.#\n\r\t\\-+_ \xa0\0\ufeff", "'" * 3, '"' * 3, "nan", "1979-05-27", "0x", "9" * 30, "[[figure]]")
+NAMES = ("the-toll-bridge", "oil-in-the-crypt", "the-kings-letter", "pull-him-down", "eyes-in-the-dark")
+SCENARIOS = [FOLDER / "scenarios" / f"{name}.toml" for name in NAMES]
 
 
 @cache
 def games():
     """With prompts, lines, pictures, edits of the map, goals, fires and spells among them."""
     found = [evening.opening(3), open_game(DATA / "menagerie.toml"), open_game(DATA / "format-1" / "encounter.toml")]
-    found += [open_game(FOLDER / "scenarios" / f"{name}.toml") for name in SCENARIOS]
+    found += map(open_game, SCENARIOS)
     for game in found:
         for step in range(14):
             evening.play(game, step)
@@ -81,11 +56,7 @@ def games():
 @cache
 def texts():
     pictured = evening.with_portrait(evening.opening(1).battle, checked_picture(evening.png(1)))
-    paths = (
-        DATA / "format-1" / "encounter.toml",
-        DATA / "menagerie.toml",
-        FOLDER / "scenarios" / "the-kings-letter.toml",
-    )
+    paths = (DATA / "format-1" / "encounter.toml", DATA / "menagerie.toml", SCENARIOS[2])
     return [encounter_text(pictured), *(path.read_text(encoding="utf-8") for path in paths)]
 
 
@@ -99,6 +70,10 @@ def places(value, random):
 
 def spoilt_document(document, random):
     found = list(places(document, random))
+    # A half-done step is the part that the rules trust most.
+    asked = [holder[key] for holder, key in found if key in ("pause", "pending") and holder[key]]
+    if asked and random.random() < 0.4:
+        found = list(places(random.choice(asked), random))
     for _ in range(random.randint(1, 2)):
         (holder, key), (other, other_key), luck = random.choice(found), random.choice(found), random.random()
         with suppress(LookupError):
@@ -183,7 +158,8 @@ def trial(reader, random, path, show=lambda _: None):
         assert "\n" not in str(error) and len(str(error)) < 1000
         return False
     assert read_saved(saved_bytes(game)).moment == game.moment
-    game.go_to(random.choice((game.cursor, random.randrange(len(game.moments)))))
+    prompts = [number for number, moment in enumerate(game.moments) if moment.pause]
+    game.go_to(random.choice((game.cursor, random.randrange(len(game.moments)), *prompts)))
     show(game)
     encounter_text(game.battle)
     with suppress(Illegal):

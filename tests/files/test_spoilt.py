@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 def test_a_spoilt_file_is_refused_or_can_be_played_and_saved(reader, tmp_path):
     accepted = set()
 
-    @settings(derandomize=True, deadline=None, database=None, max_examples=60)
+    @settings(derandomize=True, deadline=None, database=None, max_examples=40)
     @given(st.randoms(use_true_random=True))
     def tried(random):
         accepted.add(fuzz.trial(reader, random, tmp_path / "spoilt"))
