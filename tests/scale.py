@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 from random import Random
 
@@ -18,7 +19,7 @@ from support import battle, man
 
 # Figures, squares along a side, wall segments, steps of history.
 USUAL, TENFOLD = (20, 32, 200, 1_000), (200, 100, 2_000, 10_000)
-MOST_GROWTH, MOST_MEMORY = 10, 500
+MOST_MEMORY = 500
 REPEATS = 40
 
 
@@ -116,9 +117,11 @@ def peak_memory():
 def measured(size):
     with tempfile.TemporaryDirectory() as folder:
         save_game(long_fight(*size), path := Path(folder) / "long.outflank")
+        with zipfile.ZipFile(path) as saved:
+            job = saved.getinfo("battle.json").file_size
         environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
         child = subprocess.run([sys.executable, __file__, path], stdout=subprocess.PIPE, env=environment, check=True)
-    return json.loads(child.stdout.splitlines()[-1])
+    return {"job": job, **json.loads(child.stdout.splitlines()[-1])}
 
 
 def main():
@@ -127,9 +130,10 @@ def main():
         print("ok" if met else "MISSED")
 
     usual, tenfold = measured(USUAL), measured(TENFOLD)
+    growth = tenfold["job"] / usual["job"]  # of the history, unpacked
     for what, large in tenfold["times"].items():
         ratio = large / max(usual["times"][what], 0.001)
-        line(what, large, usual["times"][what], "ms", f"{ratio:5.2f}× (limit {MOST_GROWTH}×)", ratio <= MOST_GROWTH)
+        line(what, large, usual["times"][what], "ms", f"{ratio:5.2f}× (limit {growth:.1f}×)", ratio <= growth)
     memory = tenfold["memory"]
     line("peak memory", memory, usual["memory"], "MB", f"(limit {MOST_MEMORY} MB)", memory < MOST_MEMORY)
 

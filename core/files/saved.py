@@ -63,6 +63,7 @@ def _check_limits(saved: _Saved) -> None:
     changes.check_carried(made)
 
 
+@changes.in_bulk()
 def saved_bytes(game: Game) -> bytes:
     """Refuses to make a file that would be past a limit, and so could not be opened."""
     album: Album = {}
@@ -108,6 +109,7 @@ def _decoded(history: bytes, kind: type[changes.T]) -> changes.T:
         raise BadInput(f"{MEMBER} is damaged: {error}") from error
 
 
+@changes.in_bulk()
 def read_saved(data: bytes) -> Game:
     members = _unpacked(data)
     history = members[MEMBER]

@@ -1,8 +1,12 @@
 """A moment as its changes from the one before, both ways. Saved battles and autosaves are made of these."""
 
+import gc
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from itertools import compress
+from operator import is_not
 from typing import Any, TypeVar, get_origin
 
 import msgspec
@@ -96,6 +100,18 @@ def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:
     return value
 
 
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """While a history is built, the collector would go through all of it again and again, and find nothing."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def values_in(history: bytes) -> int:
     return history.count(b",") + history.count(b"{")
 
@@ -145,7 +161,7 @@ def change_of(before: Battle | None, moment: Moment, album: Album) -> Change:
 
     was = before.figures if before else ()
     if before and len(was) == len(now.figures):
-        pairs = [(old, new) for old, new in zip(was, now.figures, strict=True) if old is not new]
+        pairs = list(compress(zip(was, now.figures, strict=True), map(is_not, was, now.figures)))
         if all(old.id == new.id for old, new in pairs):
             change.figures = [new for old, new in pairs if old != new]
             return change
@@ -186,7 +202,7 @@ class Rebuilder:
             raise BadInput(f'the key "{min(missing)}" is missing')
         self._last = battle = replace(before, **new) if before else Battle(**new)
         moment = Moment(battle, change.label, change.events, change.drawn, change.pause, change.by_bot)
-        self._checker.moment(before, moment, change.figures, self._by_id)
+        self._checker.moment(before, moment, new, change.figures, self._by_id)
         return moment
 
     def _figures(self, change: Change) -> tuple[Figure, ...]:

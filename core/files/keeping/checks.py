@@ -4,9 +4,11 @@ Play can leave things that no encounter starts with, such as a hundred notches o
 open, so they are only held to what the engine can work on.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
@@ -31,23 +33,28 @@ from outflank.core.play.setup import MOST_FIGURES, misplaced, unlisted_gear
 from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook, scene_of
 
 LARGEST_NUMBER = 10**7
+MOST_SPARE = 99
 LONGEST_LINE = 10 * LONGEST_TEXT  # a line of the log may quote a text and name a crowd
+_LONG_NUMBER = re.compile(rb"[0-9](?:[0-9]{7}|e)")
 _OWN_CHECKS = {"rules", "map", "figures", "pictures"}
-_PLAIN_FIELDS = [name for name in Battle.__struct_fields__ if name not in _OWN_CHECKS]
 
 
-def _bounded(value: Any) -> None:
+def _bounded(*values: object) -> None:
+    written = msgspec.json.encode(values)
+    if len(written) > LONGEST_LINE or _LONG_NUMBER.search(written):
+        _each_bounded(values)
+
+
+def _each_bounded(value: Any) -> None:
     for part in astuple(value) if isinstance(value, Struct) else value:
-        if not part:
-            continue
         if isinstance(part, int | float):
             if abs(part) > LARGEST_NUMBER:
                 raise BadInput(f"a number is past the limit of {LARGEST_NUMBER:,}")
         elif isinstance(part, str):
             if len(part) > LONGEST_LINE:
                 raise BadInput(f"a text is past the limit of {LONGEST_LINE:,} letters")
-        else:
-            _bounded(part)
+        elif part:
+            _each_bounded(part)
 
 
 def _squares(squares: Iterable[Square | None]) -> None:
@@ -56,17 +63,20 @@ def _squares(squares: Iterable[Square | None]) -> None:
         raise BadInput("a square is off the map")
 
 
+def _unmoved(figure: Figure) -> Figure:
+    """Without what changes at almost every step."""
+    return replace(figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), marks=(), last_foe=None, spent=FRESH)
+
+
 def _unworn(weapon: Weapon | None) -> Weapon | None:
-    return weapon and Weapon(weapon.kind, 0, quality=weapon.quality, crit=weapon.crit)
+    return weapon and replace(weapon, notches=0, count=1)
 
 
 def _as_mustered(figure: Figure) -> Figure:
-    """Without whatever play changes, so that it is read once and not at every step."""
-    return replace(
-        figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), marks=(), last_foe=None, spent=FRESH, attacks_owed=0,
-        ammo=0, oil=0, slots_used=0, weapon=_unworn(figure.weapon), off_hand=_unworn(figure.off_hand),
-        spare=tuple({_unworn(each): 0 for each in figure.spare})[:9], armor=replace(figure.armor, notches=0, wear=0),
-    )  # fmt: skip
+    """Without the counts that play can take past an encounter's limits."""
+    spare = tuple(dict.fromkeys(map(_unworn, figure.spare)))[:MOST_SPARE]
+    hands = {"weapon": _unworn(figure.weapon), "off_hand": _unworn(figure.off_hand), "spare": spare}
+    return replace(figure, ammo=0, oil=0, slots_used=0, armor=replace(figure.armor, notches=0, wear=0), **hands)
 
 
 class Checker:
@@ -74,6 +84,7 @@ class Checker:
 
     def __init__(self) -> None:
         self._passed: set[object] = set()
+        self._latest: dict[int, tuple[Figure, RuleSet]] = {}
 
     def _first_sight(self, *thing: object) -> bool:
         fresh = thing not in self._passed
@@ -87,15 +98,17 @@ class Checker:
             within_limits(plan)
 
     def moment(
-        self, before: Battle | None, moment: Moment, changed: Sequence[Figure], by_id: Mapping[int, Figure]
+        self,
+        before: Battle | None,
+        moment: Moment,
+        fields: Iterable[str],
+        changed: Sequence[Figure],
+        by_id: Mapping[int, Figure],
     ) -> None:
+        """`fields` and `changed` are the fields and the figures that are new in it."""
         battle = moment.battle
-        news = {
-            name: getattr(battle, name)
-            for name in _PLAIN_FIELDS
-            if before is None or getattr(battle, name) is not getattr(before, name)
-        }
-        _bounded((moment.label, moment.drawn, moment.events, moment.pause, *news.values()))
+        news = {name: getattr(battle, name) for name in fields if name not in _OWN_CHECKS}
+        _bounded(moment.label, moment.drawn, moment.events, moment.pause, *news.values())
         _squares(at for event in moment.events for at in event.path)
         within(len(battle.figures), MOST_FIGURES, "figures")
         new_rules = before is None or battle.rules is not before.rules
@@ -122,16 +135,24 @@ class Checker:
             raise BadInput(f"{figure.name[:80]} is off the map")
         if not 0 <= figure.id <= LARGEST_NUMBER:
             raise BadInput(f"{figure.name[:80]} has an id that is out of range")
+        if figure.hp > figure.max_hp:
+            raise BadInput(f"{figure.name[:80]} has more hp than its max_hp")
+        _bounded(figure.marks, figure.spent, figure.conditions, figure.last_foe)
+        unmoved = _unmoved(figure), battle.rules
+        if self._latest.get(figure.id) != unmoved:
+            self._gear(battle, unmoved[0])
+            self._latest[figure.id] = unmoved
+
+    def _gear(self, battle: Battle, figure: Figure) -> None:
+        _bounded(figure)
         armor, hands = figure.armor, (figure.weapon, figure.off_hand, *figure.spare)
         counts = (figure.ammo, figure.oil, figure.slots_used, figure.attacks_owed, armor.notches, armor.wear)
-        if min(*counts, *(min(each.count, each.notches) for each in hands if each), figure.max_hp - figure.hp) < 0:
-            raise BadInput(f"{figure.name[:80]} has a count below 0, or more hp than its max_hp")
-        _bounded((counts, hands, figure.marks, figure.spent, figure.conditions, figure.last_foe))
+        if min(*counts, *(min(each.count, each.notches) for each in hands if each)) < 0:
+            raise BadInput(f"{figure.name[:80]} has a count below 0")
         mustered = _as_mustered(figure)
-        if self._first_sight(mustered, battle.rules, len(figure.spare) > 9 and figure.spare):
-            _bounded(mustered)
-            if name := unlisted_gear(figure, battle.rules):
-                raise BadInput(f'{figure.name[:80]} has "{name[:80]}", which the tables lack')
+        if name := unlisted_gear(figure, battle.rules):
+            raise BadInput(f'{figure.name[:80]} has "{name[:80]}", which the tables lack')
+        if self._first_sight(mustered, battle.rules):
             read_figure(Fields(figure_keys(mustered), figure.name[:80]), figure.id, battle.rules, 0)
             # The reader forgives other spellings, which the engine would not know.
             classes = {figure.character_class, figure.save_as[0] if figure.save_as else None}

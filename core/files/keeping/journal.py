@@ -77,7 +77,8 @@ def step(nodes: Sequence[Node], fresh: range, state: State, album: Album) -> byt
     for number in fresh:
         parent, moment = nodes[number]
         made.append(changes.change_of(nodes[parent][1].battle if parent >= 0 else None, moment, album))
-        time.sleep(0)  # lets the window's thread in, when there is a whole history to write
+        if number % 20 == 19:
+            time.sleep(0)  # lets the window's thread in, when there is a whole history to write
     pictures = list(islice(album, known, None))
     document = _Step(state, [nodes[number][0] for number in fresh], made, [each.name for each in pictures])
     return b"".join([*(_record(_PICTURE, each.data) for each in pictures), _record(_STEP, changes.encoded(document))])
@@ -96,6 +97,7 @@ def _records(data: bytes) -> Iterator[tuple[bytes, bytes]]:
         yield kind, record
 
 
+@changes.in_bulk()
 def read_journal(data: bytes) -> Recovered:
     """The game at its last step that is whole."""
     if not data.startswith(MAGIC):
