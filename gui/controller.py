@@ -15,6 +15,7 @@ from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play import pace, procedure, setup
+from outflank.core.play.bots.player import Player
 from outflank.core.play.fog.party import Party
 from outflank.core.play.game import Game
 from outflank.core.play.leave import beyond_leave
@@ -293,16 +294,20 @@ class Controller(QObject):
         game = self.game
         turn = None if game.request else pace.turn_for(game.scene, action)
         if turn and (sooner := pace.bots_first(game.scene, turn, game.seed)):
-            if sooner is not game.scene:
-                steps = procedure.ordered(len(sooner.battle.turns), ())
-                self.attempt(lambda: game.carry_out("End turn", steps, game.battle.memories))
-            self.try_out(None)
-            self.refused.emit(f"{titled(sooner.battle.turns[0].side)} have something to do first. Then try again.")
+            self.attempt(lambda: self._let_bots_play(sooner))
+            self.refused.emit(f"{titled(sooner.battle.turns[0].side)} acted first. Look, and try again.")
             return False
         done = self._spend(lambda: game.act(action, d20, turn))
         if turn is None and self.may_allow(action):
             self.denied.emit(action, d20)
         return done
+
+    def _let_bots_play(self, turn: Scene) -> None:
+        game, player = self.game, Player(self.game)
+        if turn is not game.scene:
+            game.carry_out("End turn", procedure.ordered(len(turn.battle.turns), ()), game.battle.memories)
+        while pace.idle(game.scene) and player.step(lambda each: each.bot):
+            pass
 
     def allow(self, action: Action, d20: int | None = None) -> bool:
         return self._spend(lambda: self.game.allow(action, d20))

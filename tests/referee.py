@@ -171,6 +171,9 @@ class Referee:
         self._qtbot.waitUntil(lambda: not (self.board.frame.idle.busy or self.window.cards.action.idle.busy))
         QApplication.processEvents()
 
+    def until(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
     def pixel(self, where):
         """Of a figure's name, a square, or a point with a fraction in it."""
         point = self[where].centre if isinstance(where, str) else centre(where) if isinstance(where[0], int) else where

@@ -1,5 +1,6 @@
 """A group's turn in one go: a bot proposes it without a die rolled, and the referee changes what it likes."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ STAY = "stay"  # the name of a wish that a figure do nothing
 
 class Order(NamedTuple):
     action: Action
+    deed: str  # "charge"
     words: str  # to follow the figure's name
     turn: int  # how many are left in the round as its turn begins
     start: Square
@@ -49,6 +51,12 @@ class Proposal(NamedTuple):
         blocks = (ordered(turn, (order.action for order in self.orders if order.turn == turn)) for turn in turns)
         return *(step for block in blocks for step in block), *ordered(len(self.after.battle.turns) - 1, ())
 
+    @property
+    def tally(self) -> Counter[str]:
+        """How many figures are to do each kind of thing."""
+        deeds = dict.fromkeys((order.deed, order.action.figure) for order in self.orders)
+        return Counter(deed for deed, _ in deeds)
+
     def of(self, id: int) -> list[Order]:
         return [order for order in self.orders if order.action.figure == id]
 
@@ -59,10 +67,12 @@ class _Draft:
         self.orders: list[Order] = []
         self.figures: set[int] = set()
 
-    def add(self, action: Action, words: str) -> None:
+    def add(self, action: Action, words: str = "") -> None:
         scene = self.scene
-        path = scene.rules.verbs[action.name].route(scene, action) or ()
-        self.orders.append(Order(action, words, len(scene.battle.turns), scene[action.figure].at, path))
+        verb, figure = scene.rules.verbs[action.name], scene[action.figure]
+        deed, path = verb.menu or verb.label(scene, action), verb.route(scene, action) or ()
+        words = words or _words(scene, action, deed.lower())
+        self.orders.append(Order(action, deed.lower(), words, len(scene.battle.turns), figure.at, path))
         self.scene = rehearsed(scene, action)
 
     def keep(self, orders: Sequence[Order]) -> set[int]:
@@ -85,7 +95,7 @@ class _Draft:
 
     def grant(self, wish: Action, earlier: Sequence[Order]) -> None:
         for action in _way_to(self.scene, wish, [order.action for order in earlier if order.path][:1]):
-            self.add(action, _words(self.scene, action))
+            self.add(action)
 
 
 def _drafting(
@@ -183,10 +193,9 @@ def _approach(scene: Scene, figure: Figure, target: Figure) -> list[Action]:
     return [Action("move", figure.id, target.id, best)] if best else []
 
 
-def _words(scene: Scene, action: Action) -> str:
+def _words(scene: Scene, action: Action, deed: str) -> str:
     if action.name == "move" and action.at:
         return f"goes to {square_name(action.at)}"
-    label = scene.rules.verbs[action.name].label(scene, action).lower()
     target = scene.get(action.target)
     aim = f" ({target.name})" if target else f" ({square_name(action.at)})" if action.at else ""
-    return f"is to {label}{aim}"
+    return f"is to {deed}{aim}"

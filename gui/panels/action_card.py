@@ -126,8 +126,9 @@ class ActionCard(QWidget):
 
     def show_action(self, action: Action | None) -> None:
         scene = self._controller.scene
-        if (scene, action) != self._shown:
-            self._shown = (scene, action)
+        shown = scene, action, self._controller.target, bool(self._controller.divert)
+        if shown != self._shown:
+            self._shown = shown
             # The list stays while only the choice in it changes, and must not outlive its pair of figures.
             pair = action and (action.figure, action.target, scene)
             if pair != self._pair:

@@ -8,13 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
+from outflank.core.board.squares import shifted
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import TACTICS
 from outflank.core.play.game import Moment
 from outflank.core.play.group import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.outcomes import finish
-from outflank.gui.board.tool import Tool
+from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.controller import after
 from outflank.gui.idle import Idle
 from outflank.gui.panels.menus import TACTICS_WORDS
@@ -25,12 +26,13 @@ from outflank.gui.referee.plans import paint_proposal
 if TYPE_CHECKING:
     from outflank.gui.window import Window
 
+MOST_COUNTS = 4
 _OWN = "their own"
 _WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
 
 
 class GroupTurn(Tool):
-    hint = "Drag anyone, or click it and then a target. Enter resolves."
+    hint = "Drag anyone, or click it, then a target."
 
     def __init__(self, window: "Window") -> None:
         self._controller, self._board = window.controller, window.board
@@ -183,9 +185,7 @@ class GroupTurn(Tool):
         if proposal is None:
             self.bar.words.setText("The bot is thinking…")
             return
-        moved = {order.action.figure for order in proposal.orders if order.path}
-        acting = {order.action.figure for order in proposal.orders if not order.path}
-        counts = [f"{len(ids)} to {deed}" for ids, deed in ((moved, "move"), (acting, "act")) if ids]
+        counts = [f"{count} to {deed}" for deed, count in proposal.tally.most_common(MOST_COUNTS)]
         words = f"{titled(proposal.side)}: {', '.join(counts) or 'nothing to do'}."
         if figure and figure.id in proposal.figures and proposal.orders:
             words += f" {figure.name} {'; '.join(order.words for order in proposal.of(figure.id)) or 'does nothing'}."
@@ -205,9 +205,15 @@ class GroupTurn(Tool):
         return not busy
 
     def key(self, event: QKeyEvent) -> bool:
+        id, way = self._controller.selected, WAYS.get(event.key())
         if event.key() == Qt.Key.Key_Backspace:
             self._leave_be()
-        return event.key() == Qt.Key.Key_Backspace
+            return True
+        if way is None or id is None or self._controller.aiming:
+            return False
+        proposal = self._finished()
+        at = shifted(proposal.after[id].at, way)
+        return self._amend(Action(STAY, id) if at == proposal.before[id].at else Action("move", id, at=at))
 
     def step_back(self) -> bool:
         busy = self._controller.aiming or self._board.pointer.drag
@@ -217,4 +223,4 @@ class GroupTurn(Tool):
 
     def paint(self, painter: QPainter) -> None:
         if (proposal := self._current) and not self._board.animation.busy:
-            paint_proposal(painter, self._board, proposal, self._controller.selected)
+            paint_proposal(painter, proposal, self._controller.selected)

@@ -37,14 +37,14 @@ def pop_up(window: "Window", menu: QMenu, figure: Figure) -> None:
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     corner = window.board.camera.pixel((figure.at[0] + figure.size, figure.at[1]))
     menu.popup(window.board.mapToGlobal(corner.toPoint()))
-    if entries := menu.actions():
+    if (entries := menu.actions()) and not entries[0].menu():
         menu.setActiveAction(entries[0])
 
 
 class Carry(Tool):
     """A drag with no button held."""
 
-    hint = "The arrows or the pointer move it, and Q and E turn it. Enter or a click sets it down. Esc cancels."
+    hint = "Arrows move it, Q and E turn it, Enter or a click sets it down."
 
     def __init__(self, board: Board, controller: Controller) -> None:
         self._board, self._pointer = board, board.pointer
@@ -138,6 +138,7 @@ class Hands:
             aimed, heading = target is not None and offer.verb.aim == "figure", offer.verb.menu
             reason = controller.refusal(offer.action) if aimed else offer.refusal
             if offer.verb.aim == "square":
+                menu.addActions([] if reason else [self._window.commands["walk"]])
                 continue
             if heading and heading not in headed:
                 headed[heading] = (refused if reason else menu).addMenu(heading)

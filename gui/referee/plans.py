@@ -7,15 +7,13 @@ from outflank.core.board.squares import Point, centre, footprint
 from outflank.core.play.group import Order, Proposal
 from outflank.gui import theme
 from outflank.gui.board import tokens
-from outflank.gui.board.callouts import Callouts
 from outflank.gui.board.strokes import patch, pen, stroke, wash
-from outflank.gui.board.view import Board
 
-_HEAD = 0.24  # squares
+_HEAD = 0.32  # squares
 
 
-def paint_proposal(painter: QPainter, board: Board, proposal: Proposal, selected: int | None) -> None:
-    before, after, callouts = proposal.before, proposal.after, Callouts()
+def paint_proposal(painter: QPainter, proposal: Proposal, selected: int | None) -> None:
+    before, after = proposal.before, proposal.after
     colour, looks = theme.side_colour(before.battle.sides.index(proposal.side)), after.remembered(tokens.looks)
     moves = [order for order in proposal.orders if order.path]
     movers = {order.action.figure for order in moves} & looks.keys()
@@ -30,26 +28,26 @@ def paint_proposal(painter: QPainter, board: Board, proposal: Proposal, selected
         tokens.paint_token(painter, looks[id])
         painter.restore()
     for order in proposal.orders:
-        _paint_deed(painter, proposal, order, theme.INK if order.action.figure == selected else colour, callouts)
+        _paint_deed(painter, proposal, order, theme.INK if order.action.figure == selected else colour)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(pen(theme.INK, 0.055))
     for figure in filter(None, (before.get(selected), after.get(selected))):
         painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
-    painter.resetTransform()
-    callouts.paint(painter, board.camera, board.size(), board.font())
 
 
-def _paint_deed(painter: QPainter, proposal: Proposal, order: Order, colour: str, callouts: Callouts) -> None:
+def _paint_deed(painter: QPainter, proposal: Proposal, order: Order, colour: str) -> None:
     action, scene = order.action, proposal.before
     verb, size, target = scene.rules.verbs[action.name], scene[action.figure].size, scene.get(action.target)
-    x, y = start = centre(order.path[-1] if order.path else order.start, size)
+    start = centre(order.path[-1] if order.path else order.start, size)
     if target and verb.aim == "figure":
-        _paint_arrow(painter, start, target.centre, size / 2 - 0.22, target.size / 2 - 0.2, colour)
+        _paint_arrow(painter, start, target.centre, size / 2 - 0.25, target.size / 2 - 0.28, colour)
     elif action.at and verb.aim == "block":
         patch(painter, footprint(action.at, verb.block), theme.tint(theme.FLAME, 0.3), pen(theme.FLAME, 0.04))
         _paint_arrow(painter, start, centre(action.at, verb.block), size / 2 - 0.22, 0, colour)
-    if action.name not in ("move", "attack") and verb.aim != "block":
-        callouts.pill((x, y + size / 2), verb.label(scene, action), colour)
+    elif not order.path:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(pen(colour, 0.06, (1, 2)))
+        painter.drawEllipse(QPointF(*start), size / 2, size / 2)
 
 
 def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short: float, colour: str) -> None:
@@ -60,8 +58,8 @@ def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short
     tip, across = whole.p2() - along * short, QPointF(-along.y(), along.x()) * _HEAD * 0.6
     base = tip - along * _HEAD
     shaft = QLineF(whole.p1() + along * skip, base)
-    stroke(painter, [shaft], pen(theme.CARD, 0.11))
+    stroke(painter, [shaft], pen(theme.CARD, 0.15))
     painter.setPen(pen(theme.CARD, 0.03))
     painter.setBrush(QColor(colour))
     painter.drawPolygon(QPolygonF([tip, base + across, base - across]))
-    stroke(painter, [shaft], pen(colour, 0.06))
+    stroke(painter, [shaft], pen(colour, 0.09))

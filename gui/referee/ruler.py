@@ -29,7 +29,7 @@ def _words(found: Measure) -> list[str]:
 
 
 class Ruler(Tool):
-    hint = "Click where to measure from, then point. The arrows move the end, and Enter starts there. Esc stops."
+    hint = "Click a square, then point at another. Esc stops."
     plain_board = True
 
     def __init__(self, window: "Window") -> None:

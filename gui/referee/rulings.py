@@ -138,7 +138,7 @@ class Rulings(Tool):
         which.setAccessibleName("Which roll")
         which.setMinimumWidth(120)
         which.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        which.addItems([f"{roll.why}: {total} on {roll.dice}" for roll, total in rolls])
+        which.addItems([f"{total}: {roll.why}" for roll, total in rolls])
         field.setFixedWidth(76)
         field.setToolTip("Type the total that it should be, and press Enter. Up and Down pick another roll.")
         field.stepped.connect(lambda by: which.setCurrentIndex((which.currentIndex() + by) % len(rolls)))

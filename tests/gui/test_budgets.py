@@ -1,6 +1,13 @@
 """How many actions each common task takes, counted from the input events themselves."""
 
-from referee import CTRL
+import random
+
+import pytest
+
+from outflank.core.model.battle import Action
+from outflank.core.model.requests import Roll
+from outflank.core.play.table import span
+from referee import CTRL, FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
 from support import battle, man, monster
 
 
@@ -21,3 +28,114 @@ def test_the_count_is_of_clicks_drags_keys_and_typed_numbers(sit):
         at.actions = 0
         deed()
         assert at.actions == actions
+
+
+def goblins(number, column):
+    keys = {"hp": 5, "ac": 6, "hd": "1-1", "tactics": "plain"}
+    return [monster(f"Goblin {n + 1}", (column + n // 8, 3 + n % 8), **keys) for n in range(number)]
+
+
+def blows(at, side):
+    kinds = ("miss", "glance", "hit", "crit")
+    scene = at.controller.game.scene
+    return {
+        event.figure for event in at.controller.game.log if event.kind in kinds and scene[event.figure].side == side
+    }
+
+
+def test_a_dozen_goblins_move_and_strike_in_three_actions_and_each_step_is_one_undo(sit):
+    party = [man(f"Guard {n}", (6, 3 + n), hp=60, bot=True, move=0, tactics="mindless") for n in range(8)]
+    at = sit(battle(*party, *goblins(12, 9)), seed_rolling(*FOES_FIRST))
+    at.press("Fight")
+    at.actions = 0
+    at.key("G")
+    at.key("Return")
+    at.until(lambda: at.battle.turn.step == "Melee" and at.controller.ready)
+    assert all(at[f"Goblin {n}"].at[0] < 9 for n in range(1, 13)) and not blows(at, "foes")
+    before = at.controller.game.moment
+    at.key("Return")
+    assert len(blows(at, "foes")) >= 8 and at.actions == 3
+    at.key("Z", CTRL)
+    assert at.controller.game.moment is before
+
+
+@pytest.mark.parametrize(("rules", "first"), [("glory", 6), ("glory", 1), ("ultrablue", 6), ("ultrablue", 1)])
+def test_a_round_of_eight_on_real_dice_against_thirteen_is_at_most_forty_actions(sit, rules, first):
+    """Each of the eight moves and strikes. The referee runs the goblins too, and no bot plays by itself."""
+    names = ("Aldric", "Berta", "Corvin", "Della", "Edda", "Finn", "Gerd", "Hob")
+    party = [man(name, (5, 3 + n), armor="chain", real_dice=True) for n, name in enumerate(names)]
+    # Unless they are slow, goblins that win the initiative leave the party no ground to cover.
+    foes = [each | {"move": 30 if first == 6 else 5} for each in goblins(13, 9)]
+    at = sit(battle(*party, *foes, rules=rules, drop=["morale"] * (rules == "ultrablue")), seed_rolling((6, 3)))
+    game, chance, moved = at.controller.game, random.Random(1), set()
+    at.actions = 0
+    at.press("Fight")
+    at.type(first)
+    while not (game.request and game.request.why.startswith("Initiative")):
+        figure, subject = at.controller.figure, at.controller.subject
+        unmoved = [name for name in names if name not in moved]
+        if isinstance(game.request, Roll):
+            at.type(chance.randint(*span(game.request)))
+        elif game.request:
+            at.key("N")
+        elif at.battle.turn.side == "foes":
+            at.key("Return" if at.controller.divert else "G")
+        elif unmoved and not at.controller.refusal(Action("move", at[unmoved[0]].id, at=beside(at, unmoved[0]))):
+            at.drag(unmoved[0], beside(at, unmoved[0]))
+            at.leave_the_board()
+            moved.add(unmoved[0])
+        elif figure and subject and not at.controller.refusal(subject):
+            at.type(19)  # a hit, and so a damage roll too
+        else:
+            at.key("Space")
+        assert at.actions <= 40
+    assert len(moved) == len(blows(at, "party")) == 8 and (blows(at, "foes") or at["Goblin 1"].at != (9, 3))
+    assert all(event.typed for event in game.log if event.kind == "hit" and game.scene[event.figure].side == "party")
+    print(f"{rules}, initiative {first}: {at.actions} actions")  # pytest -rP shows it
+
+
+def beside(at, name):
+    """The square in its own row from which it can strike."""
+    y = at[name].at[1]
+    return min(each.at[0] for each in at.battle.figures if each.side == "foes" and each.at[1] == y) - 1, y
+
+
+@pytest.mark.parametrize("dice", [PARTY_FIRST, FOES_FIRST])
+def test_a_round_of_melee_under_what_price_glory_needs_at_most_two_presses_of_end_turn(sit, dice):
+    foe = monster("Orc", (6, 5), hp=60, bot=True, tactics="plain")
+    at = sit(battle(man("Ada", (5, 5), hp=60), foe), seed_rolling(*dice))
+    at.press("Fight")
+    at.actions = 0
+    while at.until(lambda: not at.window.solo.playing) or at.battle.round == 1:
+        at.key("Return" if at.battle.turn.step == "Melee" else "Space")
+    assert blows(at, "party") and at.actions == 2 + 1
+
+
+def test_a_drag_needs_no_end_turn_before_it_unless_a_bot_takes_a_stance(sit):
+    at = sit(battle(man("Ada", (5, 5)), monster("Orc", (9, 5), bot=True, tactics="plain")), seed_rolling(*PARTY_FIRST))
+    at.press("Fight")
+    assert at.battle.turn.step == "Missiles"
+    at.actions = 0
+    at.drag("Ada", (7, 5))
+    assert (at["Ada"].at, at.battle.turn.step, at.actions) == ((7, 5), "Movement", 1)
+    at.key("Z", CTRL)
+    assert (at["Ada"].at, at.battle.turn.step) == ((5, 5), "Missiles")
+
+    pike = man("Bo", (9, 5), "W", "foes", weapon="halberd", bot=True, tactics="guard")
+    at = sit(battle(man("Ada", (5, 5)), pike), seed_rolling(*PARTY_FIRST))
+    at.press("Fight")
+    at.drag("Ada", (6, 5))
+    assert at["Ada"].at == (5, 5) and "first" in at.refusal
+    assert at["Bo"].conditions and at.battle.turn.side == "party"
+
+
+def test_a_stance_can_be_taken_before_its_step_and_shift_space_stops_at_every_step(sit):
+    figures = man("Ada", (5, 5), weapon="halberd"), monster("Orc", (10, 5))
+    at = sit(battle(*figures), seed_rolling(*FOES_FIRST))
+    at.press("Fight")
+    at.key("Space", SHIFT)
+    assert (at.battle.turn.side, at.battle.turn.allows) == ("party", ("stance",))
+    at.key("Z", CTRL)
+    at.key("Tab", CTRL)
+    at.press("Brace")
+    assert "braced" in at["Ada"].conditions and at.battle.turn.side == "foes"

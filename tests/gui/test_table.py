@@ -1,0 +1,253 @@
+"""Real dice, the referee's last word, a group's turn, the ruler and the keyboard, in the window."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from referee import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, SHIFT, seed_rolling
+from support import battle, man, monster
+
+ADA, BO, ORC = man("Ada", (5, 5)), man("Bo", (1, 1)), monster("Orc", (6, 5))
+
+
+def fighting(sit, *figures, dice=PARTY_FIRST, rules="classic", **keys):
+    at = sit(battle(*figures, rules=rules, **keys), seed_rolling(*dice))
+    at.key("F6")
+    return at
+
+
+def from_the_menu(at, *path):
+    menu = at.window.menus["&Referee"]
+    menu.popup(QPoint(50, 50))
+    at.pick_from(menu, *path)
+
+
+def from_the_list(at, key, text):
+    """Open a menu with a key, and walk down it."""
+    at.key(key)
+    menu = QApplication.activePopupWidget()
+    for _ in menu.actions():
+        if menu.activeAction().text().startswith(text):
+            QTest.keyClick(menu, Qt.Key.Key_Return)
+            return
+        QTest.keyClick(menu, Qt.Key.Key_Down)
+    raise AssertionError(f"no {text!r} among {[each.text() for each in menu.actions()]}")
+
+
+def test_real_dice_are_chosen_by_side_or_by_figure_and_the_prompt_says_what_is_needed(sit):
+    at = sit(battle(ADA, BO, ORC, rules="classic"), seed_rolling((6, 1)))
+    from_the_menu(at, "Real dice for Party")
+    at.click("Bo", RIGHT)
+    at.pick_from(QApplication.activePopupWidget(), "Real dice")
+    assert [each.real_dice for each in at.battle.figures] == [True, False, False]
+    at.key("F6")
+    assert at.window.prompt.question.text() == "Initiative for Party: roll 1d6."
+    at.type(7)
+    assert "1 to 6" in at.refusal
+    at.type(5)
+    assert at.log[-1].endswith("Party 5, Foes 1. (real dice)")
+    at.click("Ada")
+    at.press("Roll")
+    assert at.window.prompt.question.text() == "Ada attacks Orc: roll 1d20; it needs 10 or more."
+
+
+def test_a_figure_is_put_anywhere_hurt_tripped_and_hidden_and_each_is_logged_and_undone(sit):
+    at = fighting(sit, ADA, ORC)
+    start = at.battle
+    at.drag("Orc", (18, 18), CTRL)
+    at.point("Orc")
+    at.key("H")
+    at.write("-7")
+    at.key("Return")
+    from_the_list(at, "C", "Prone")
+    at.click("Orc", RIGHT)
+    at.pick_from(QApplication.activePopupWidget(), "Hidden from the players")
+    orc = at["Orc"]
+    assert (orc.at, orc.hp, orc.conditions, orc.hidden, at.battle.fighting) == ((18, 18), 13, {"prone"}, True, True)
+    assert at.log[1:] == [
+        "Referee: Orc is put at S19.",
+        "Referee: Orc goes from 20 to 13 hit points.",
+        "Referee: Orc is prone.",
+        "Referee: hides Orc.",
+    ]
+    assert {event.kind for event in at.controller.game.log[1:]} == {"edit"}
+    for _ in range(4):
+        at.key("Z", CTRL)
+    assert at.battle == start
+
+
+def test_putting_a_figure_anywhere_needs_only_the_mouse(sit):
+    at = fighting(sit, ADA, ORC)
+    at.click("Orc", RIGHT)
+    at.pick_from(QApplication.activePopupWidget(), "Put it anywhere")
+    at.click((12, 2))
+    assert at["Orc"].at == (12, 2) and not at.board.pointer.drag
+
+
+def test_bad_hit_points_are_refused_and_the_bar_stays(sit):
+    at = fighting(sit, ADA, ORC)
+    at.key("H")
+    at.write("lots")
+    at.key("Return")
+    assert "not hit points" in at.refusal and at.window.referee.rulings.bar.isVisible()
+    at.key("Escape")
+    assert not at.window.referee.rulings.bar.isVisible() and at.board.hasFocus()
+
+
+def test_a_refused_move_or_attack_is_allowed_with_one_more_action(sit):
+    at = fighting(sit, ADA, BO, monster("Orc", (15, 5)), dice=(*PARTY_FIRST, (20, 15), (6, 2)))
+    at.drag("Bo", (1, 18))
+    assert at["Bo"].at == (1, 1)
+    at.key("Y")
+    assert at["Bo"].at == (1, 18) and "Too far" in at.log[-2]
+    at.click("Ada")
+    at.click("Orc")
+    at.press("Allow it anyway")
+    assert at["Orc"].hp == 18
+
+
+def test_a_result_is_forced_set_or_rolled_again(sit):
+    at = fighting(sit, ADA, BO, ORC, dice=(*PARTY_FIRST, (20, 3), (6, 4), (20, 2)))
+    at.key("Return")
+    at.key("U")
+    at.press("Succeeds")
+    assert at["Orc"].hp == 16
+    at.key("U")
+    at.key("Down")
+    at.type(6)
+    assert at["Orc"].hp == 14
+    at.key("R", SHIFT)
+    assert at["Orc"].hp == 20 and "was 10 on 1d20, and is rolled again" in at.log[-2]
+    at.key("Z", CTRL)
+    assert at["Orc"].hp == 14
+
+
+def test_a_note_is_logged_as_typed_even_during_a_question(sit):
+    at = fighting(sit, ADA, ORC)
+    at.type(15)
+    at.key("J")
+    at.write("<b>Orc</b> & co. sing 2 songs")
+    at.key("Return")
+    note = at.controller.game.log[-1]
+    assert (note.kind, note.text) == ("note", "<b>Orc</b> & co. sing 2 songs")
+    at.type(3)
+    assert at["Orc"].hp == 17
+
+
+def test_the_fight_is_ended_by_the_referees_word(sit):
+    at = fighting(sit, ADA, ORC)
+    from_the_menu(at, "End the fight…")
+    at.press("Foes win")
+    assert (at.battle.over, at.battle.winner) == (True, "foes")
+
+
+def test_a_groups_turn_is_drawn_changed_resolved_and_undone_as_one(sit):
+    band = [monster(f"Goblin {n}", (9, 4 + n), tactics="plain") for n in range(3)]
+    at = fighting(sit, man("Ada", (5, 5), weapon="halberd"), man("Bo", (5, 9)), *band, dice=FOES_FIRST, add=["reach"])
+    before, desk = at.controller.game.moment, at.window.referee.group
+    bare = at.colour_at((11.3, 2.5))
+    at.press("Group turn")
+    at.until(lambda: "3 to move" in desk.bar.words.text())
+    at.drag(desk.proposal.after[2].at, (11, 3))
+    at.key("Up")
+    at.click("Goblin 2")
+    at.click("Bo")
+    assert at.controller.game.moment is before and at.colour_at((11.3, 2.5)) != bare
+    at.press("Resolve")
+    while at.controller.game.request:  # the halberd may fend
+        at.key("N")
+    struck = {event.figure: event.target for event in at.controller.game.log if event.kind in ("hit", "miss", "crit")}
+    assert at["Goblin 0"].at == (11, 2) and struck == {3: 0, 4: 1} and at.controller.game.cursor > 2
+    at.key("Z", CTRL)
+    assert at.controller.game.moment is before and desk.proposal.after[2].at == (11, 2) and desk.bar.isVisible()
+    at.key("Escape")
+    at.drag("Goblin 1", (9, 9))
+    assert at["Goblin 1"].at == (9, 9) and not desk.bar.isVisible()
+
+
+def test_a_group_is_proposed_again_with_other_tactics_and_one_is_left_be(sit):
+    at = fighting(
+        sit, ADA, monster("Orc", (15, 5), tactics="guard"), monster("Elk", (15, 6), tactics="guard"), dice=FOES_FIRST
+    )
+    at.key("G")
+    at.until(lambda: at.window.referee.group.proposal)
+    assert at.window.referee.group.proposal.after[2].at[0] > 10
+    at.pick("Tactics", "Berserk")
+    at.key("Backspace")
+    at.key("Return")
+    assert at["Orc"].at == (15, 5) and at["Elk"].at[0] < 10 and at["Elk"].tactics == "guard"
+
+
+def test_the_ruler_measures_with_the_mouse_or_the_keys_and_moves_nobody(sit):
+    at = fighting(sit, man("Ada", (5, 5), weapon="bow"), monster("Orc", (15, 5)), map={"walls": [[0, 7, 20, 7]]})
+    before, ruler = at.battle, at.window.referee.ruler
+    at.key("M")
+    at.drag("Ada", "Orc")
+    assert ruler.words == ["Ada to Orc: 50 ft", "Short range for the bow"]
+    at.key("Down")
+    at.key("PageDown")
+    assert ruler.words == ["Ada to Q8: 55 ft", "Out of sight", "No way on foot within 600 ft"]
+    at.key("Escape")
+    assert at.battle is before and not at.window.commands["ruler"].isChecked()
+
+
+def test_no_two_commands_share_a_key(sit):
+    keys = [
+        key.toString(QKeySequence.SequenceFormat.PortableText)
+        for each in sit().window.commands.values()
+        for key in each.shortcuts()
+    ]
+    assert [key for key in keys if key and keys.count(key) > 1] == []
+
+
+def test_a_whole_fight_is_played_from_the_keyboard(sit):
+    party = (
+        man("Ada", (4, 5), hp=60, shield="small"),
+        man("Bo", (3, 8), hp=60, oil=1),
+        man("Cy", (2, 2), hp=60, spare=["bow"]),
+    )
+    foes = monster("Orc", (9, 6), hp=25, move=0), monster("Elk", (9, 9), hp=25, tactics="plain")
+    at = sit(battle(*party, *foes), seed_rolling((6, 1)))
+    game = at.controller.game
+    at.key("Tab")
+    at.key("D", SHIFT)
+    at.key("F6")
+    at.type(6)
+
+    assert at.controller.figure.name == "Bo"  # who has something to throw
+    at.key("O")
+    at.key("T")
+    at.key("Left")
+    aim = at.controller.aiming.at
+    at.key("Return")
+    at.type(19)
+    at.type(7)
+    assert at.battle.fires[0].at == aim and {each.hp for each in at.battle.figures} == {60, 25, 18}
+
+    while at.controller.figure.name != "Ada":
+        at.key("Tab", CTRL)
+    for key in ("W", "PageUp", "PageUp", "E", "Return"):
+        at.key(key)
+    assert (at["Ada"].at, at["Ada"].facing) == ((6, 3), 2)
+    at.key("Tab", SHIFT)
+    from_the_list(at, "L", "Draw bow")
+    assert at["Cy"].weapon.kind == "bow"
+
+    for _ in range(200):
+        subject = at.controller.subject
+        if at.battle.over:
+            break
+        if game.request:
+            at.type(game.request.dice.sides * game.request.dice.count) if at.window.prompt.field else at.key("2")
+        elif at.battle.turn.side == "foes" or "move" in at.battle.turn.allows:
+            at.key("Return" if at.controller.divert else "G")
+        elif at.controller.divert:
+            at.key("Escape")
+        elif subject and not at.controller.refusal(subject):
+            at.key("T")
+            at.key("V")
+            at.key("Return") if not at.controller.refusal(at.controller.subject) else at.key("Space")
+        else:
+            at.key("Space")
+    assert at.battle.winner == "party" and any("(feint" in line for line in at.log)
