@@ -12,7 +12,7 @@ from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.creature import Creature
 from outflank.core.files.creatures.grids import is_package
-from outflank.core.files.creatures.reading import read_creature, troop_of, worded
+from outflank.core.files.creatures.reading import enlisted, read_creature, troop_of, worded
 from outflank.core.files.creatures.sources import creatures_in_file, is_encounter
 from outflank.core.files.creatures.tables import Table
 from outflank.core.files.disk import named, read_bytes
@@ -112,7 +112,7 @@ def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | N
     """Unless a square is given, the party forms up in the west and everyone else in the east."""
     if (count := len(battle.figures) + sum(each.count for each in creatures)) > MOST_FIGURES:
         raise BadInput(f"{count:,} figures is past the limit of {MOST_FIGURES:,} for a battle")
-    bands = [band_of(troop_of(creature), battle.rules) for creature in creatures]
+    bands = [band_of(troop_of(enlisted(creature, battle)), battle.rules) for creature in creatures]
     for band in sorted(bands, key=lambda band: band.figure.side.lower() != PARTY):
         west = band.figure.side.lower() == PARTY
         near = battle.map.width * (1 if west else 3) // 4, battle.map.height // 2

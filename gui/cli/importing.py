@@ -39,7 +39,7 @@ def _show(answer: dict[str, Any]) -> None:
     unshown = set(guesses[GUESSES_SHOWN:])
     for warning in answer["warnings"]:
         if warning not in unshown:
-            console.print(f"  ! {warning}", soft_wrap=True)
+            console.print(f"  ! {' '.join(warning.split())}", soft_wrap=True)
     if unshown:
         console.print(f"  ! and {len(guesses) - GUESSES_SHOWN} more guesses, which --json lists")
 

@@ -109,7 +109,7 @@ class ImportsDesk(QObject):
         from outflank.gui.imports.preview import Preview
 
         if self.preview is None:
-            self.preview, self._at = Preview(self._window, self._controller.battle.rules, self._keep), at
+            self.preview, self._at = Preview(self._window, self._controller.battle, self._keep), at
             self.preview.paste_wanted.connect(self.paste)
             self.preview.finished.connect(self._finish)
         self.preview.add(found)
@@ -120,7 +120,8 @@ class ImportsDesk(QObject):
     def _keep(self, creatures: Sequence["Creature"]) -> bool:
         from outflank.core.files.creatures.reading import troop_of
 
-        return self._window.muster.keep(*(troop_of(creature).keys for creature in creatures))
+        kinds = (troop_of(creature).keys for creature in creatures)
+        return self._window.muster.keep(*({key: keys[key] for key in keys if key != "side"} for keys in kinds))
 
     def _finish(self, accepted: int) -> None:
         from outflank.core.files.importing import with_creatures

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from outflank.core.files.creatures.creature import BOOKS, Creature
 from outflank.core.files.creatures.reading import title_of
 from outflank.core.files.creatures.tables import Table
-from outflank.core.model.house import RuleSet
+from outflank.core.model.battle import Battle
 from outflank.gui import glyphs, theme
 from outflank.gui.imports.rows import MOST_TICKED, Rows, mark_of
 from outflank.gui.words import plain_label
@@ -54,11 +54,11 @@ def _button(text: str, deed: Callable[[], object], tip: str = "") -> QPushButton
 class Preview(QDialog):
     paste_wanted = Signal()
 
-    def __init__(self, parent: QWidget, rules: RuleSet, keep: Callable[[Sequence[Creature]], bool]) -> None:
+    def __init__(self, parent: QWidget, battle: Battle, keep: Callable[[Sequence[Creature]], bool]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Check what was read")
         self._keep, self._warnings = keep, list[str]()
-        self.rows = Rows(rules, self)
+        self.rows = Rows(battle, self)
         self.summary, self.warnings = plain_label(bold=True), plain_label(colour=theme.MUTED, wrap=True)
         self.find_box = _named(QLineEdit(placeholderText="Find by name"), "Find by name")
         self.find_box.setMaximumWidth(200)
@@ -99,7 +99,7 @@ class Preview(QDialog):
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(40)
         header.setMinimumSectionSize(52)
-        header.setMaximumSectionSize(260)
+        header.setMaximumSectionSize(200)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setStretchLastSection(True)
@@ -146,7 +146,8 @@ class Preview(QDialog):
         self.table.setFocus()
         self._filter()
         rows = self.table.verticalHeader().defaultSectionSize() * min(max(count, 3), 10)
-        self.resize(max(self.width(), 960), 340 + rows)
+        across = sum(min(self.table.sizeHintForColumn(n) + 16, 200) for n in range(self.rows.columnCount()))
+        self.resize(min(max(across + 100, 960), self.screen().availableSize().width() - 40), 340 + rows)
 
     @property
     def _row(self) -> int:

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.creature import NAMELESS, Book, Creature, Entry, Remark
-from outflank.core.files.creatures.reading import read_creature, title_of
-from outflank.core.model.house import RuleSet
+from outflank.core.files.creatures.reading import enlisted, read_creature, title_of
+from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import rulebook
 from outflank.gui import glyphs, theme
 from outflank.gui.words import tooltip
@@ -42,9 +42,9 @@ def mark_of(remark: Remark) -> tuple[str, str]:
 class Rows(QAbstractTableModel):
     revised = Signal()
 
-    def __init__(self, rules: RuleSet, parent: QObject) -> None:
+    def __init__(self, battle: Battle, parent: QObject) -> None:
         super().__init__(parent)
-        self._rules = rules
+        self._battle = battle
         self.entries: list[Entry] = []
         self.creatures: list[Creature] = []
         self.columns: list[str] = []
@@ -54,11 +54,14 @@ class Rows(QAbstractTableModel):
     def chosen(self) -> list[Creature]:
         return [self.creatures[row] for row in sorted(self._ticked)]
 
+    def _read(self, entry: Entry) -> Creature:
+        return enlisted(read_creature(entry, self._battle.rules), self._battle)
+
     def add(self, entries: Sequence[Entry]) -> None:
         self.beginResetModel()
         first = len(self.entries)
         self.entries += entries
-        self.creatures += [read_creature(entry, self._rules) for entry in entries]
+        self.creatures += [self._read(entry) for entry in entries]
         self.columns = columns_for(self.creatures)
         if len(entries) <= MOST_TICKED or entries[0].exact:
             self._ticked.update(row for row in range(first, len(self.entries)) if self.creatures[row].complete)
@@ -68,7 +71,7 @@ class Rows(QAbstractTableModel):
     def _revise(self, entries: dict[int, Entry]) -> None:
         for row, entry in entries.items():
             was = self.creatures[row]
-            self.entries[row], self.creatures[row] = entry, read_creature(entry, self._rules)
+            self.entries[row], self.creatures[row] = entry, self._read(entry)
             if was.complete != self.creatures[row].complete:
                 self._ticked.discard(row) if was.complete else self._ticked.add(row)
         self._changed()
@@ -119,7 +122,7 @@ class Rows(QAbstractTableModel):
         remarks = sorted((each for each in creature.remarks if each.field == field), key=lambda each: not each.doubt)
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
             words = "\n".join(remark.text for remark in remarks) or _HOW.get(field, "")
-            return tooltip(rulebook(self._rules), (), words) if role == Role.ToolTipRole else words
+            return tooltip(rulebook(self._battle.rules), (), words) if role == Role.ToolTipRole else words
         if remarks and role == Role.DecorationRole:
             return glyphs.icon(*mark_of(remarks[0]))
         return theme.tint(mark_of(remarks[0])[1], 0.16) if remarks and role == Role.BackgroundRole else None

@@ -1,6 +1,7 @@
 """A creature's routine of attacks, from its Attacks field, its Damage field, or both."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from outflank.core.errors import BadInput
@@ -26,6 +27,7 @@ class _Blow(NamedTuple):
     dice: Dice | None
 
 
+@lru_cache(maxsize=256)
 def _of_range(low: int, high: int) -> Dice:
     """2-8 is 2d4, and 2-7 is 1d6+1."""
     ways = [

@@ -3,15 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 
-from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import book_of
 from outflank.core.files.creatures.creature import Entry
 from outflank.core.files.creatures.headings import heading_in
 from outflank.core.files.creatures.labels import NOTED, Label, labels_in
 
-MOST_LABELS = 30_000
 _LONGEST_GAP = 400
 _STATS = {"ac", "ascending", "hd", "hp", "attacks", "damage", "move", "save", "morale", "thac0"}
 _SEPARATORS = " \n;,|•·"
@@ -22,11 +20,13 @@ Run = list[Label]
 def _tidy(text: str) -> str:
     """Without the marks of Markdown, web pages and typesetting, and with single spaces."""
     text = re.sub("[\ufb00-\ufb06\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = re.sub(r"<br ?/?>|</p>", "\n", "\n".join(unicodedata.normalize("NFC", text).splitlines()))
-    text = re.sub(r"</?(?:b|i|p|em|strong)>|\\?\*|(?<![^\W_])_|_(?![^\W_])|[`\xad\u200b-\u200f\u2060\ufeff]", "", text)
+    text = re.sub(r"<br ?/?>|</p>|(?<=\n)\n+", "\n", "\n".join(unicodedata.normalize("NFC", text).splitlines()))
+    text = re.sub(
+        r"</?(?:b|i|p|em|strong)>|\\?\*|(?<![^\W_])_|_(?![^\W_])|[`\xad\u200b\u200e\u200f\u2060\ufeff]", "", text
+    )
     # Basic Fantasy's modules give each creature a line of boxes to tick off.
     text = re.sub("[☐□❑]", "", re.sub(r"[☐□❑][ \t]*\n(?=[ \t]*[0-9]+[ \t]*[☐□❑])", ",", text))
-    text = re.sub(r"(?:[^\S\n]|[\x00-\x08\x0e-\x1f\x7f])+", " ", text)
+    text = re.sub(r"[^\S\n]+", " ", text)
     lines = (re.sub(r"^(?:> ?)*(?:[-+•] (?![0-9]))?", "", line.strip()) for line in text.split("\n"))
     return "\n".join("" if re.fullmatch(r"[-=|: ]{3,}", line) else line for line in lines)
 
@@ -111,9 +111,7 @@ def _end_of_value(text: str, start: int, limit: int) -> int:
 
 def _blocks(text: str) -> list[tuple[Run, int]]:
     """Each block's labels, and where its bracket closes."""
-    labels = sorted(islice(labels_in(text), MOST_LABELS + 1), key=lambda label: label.start)
-    if len(labels) > MOST_LABELS:
-        raise BadInput(f"the text is past the limit of {MOST_LABELS:,} labelled fields")
+    labels = labels_in(text)
     runs = [(run, close) for close, shared in _by_bracket(text, labels) for run in _runs(text, shared) if run]
     blocks: list[tuple[Run, int]] = []
     for run, close in runs:

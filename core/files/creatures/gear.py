@@ -95,6 +95,8 @@ def _value(key: str, text: str) -> object:
 def figure_key(key: str, text: str, rules: RuleSet) -> Found:
     if key == "weapon":
         return _weapons(text, rules)
+    if key == "size" and text[0].isalpha():  # no book's "Large" says how many squares
+        return Found({}, more=True)
     if key == "armor":
         return Found(_armor(text, rules))
     return Found(_shield(text) if key == "shield" else {key: _value(key, text)})

@@ -6,14 +6,17 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
 from itertools import islice
 
 from outflank.core.errors import BadInput
 from outflank.core.files.spreadsheet import unguarded
 
-MOST_CELLS = 500_000
+MOST_CELLS = 200_000
 LARGEST_WORKBOOK = 16 << 20  # bytes, unpacked
 SEPARATORS = ",;\t|"
+_END = "\uffff"
 
 Grid = list[list[str]]
 
@@ -22,18 +25,24 @@ def rows_of(text: str, separator: str) -> Iterator[list[str]]:
     if separator == "|":
         yield from (re.sub(r"[*`]", "", line).strip().strip("|").split("|") for line in text.split("\n"))
         return
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        yield from ([unguarded(cell) for cell in row] for row in reader)
-    except csv.Error as error:
-        raise BadInput(f"line {reader.line_num}: a cell is too long; is a closing quote missing?") from error
+    # A last line of our own is swallowed if a quote is left open.
+    reader, line = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True), 1
+    with suppress(csv.Error):
+        for row in reader:
+            if row == [_END]:
+                return
+            if row and row[-1].endswith(_END):
+                break
+            yield [unguarded(cell) for cell in row]
+            line = reader.line_num + 1
+    raise BadInput(f"line {line}: a quote is opened and never closed, or a cell is far too long")
 
 
 def opening_rows(text: str, separator: str, count: int) -> Grid:
-    try:
-        return list(islice(rows_of(text[:100_000], separator), count))
-    except BadInput:
-        return []
+    rows: Grid = []
+    with suppress(BadInput):
+        rows.extend(islice(rows_of(text[:100_000], separator), count))
+    return rows
 
 
 def is_package(data: bytes) -> bool:
@@ -45,6 +54,23 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\3\4") and b"xl/workbook." in data
 
 
+def _cells_in(xml: bytes) -> int:
+    """Of the rectangle that holds every value, or at least enough to be past the limit."""
+    x = y = width = height = 0
+    for tag in re.finditer(rb"<(?:\w{1,20}:)?(c|row)(?![\w:])([^<>]*+)>", xml):
+        place = re.search(rb"""\sr\s?=\s?["']([A-Za-z]{0,9})([0-9]{1,18})""", tag[2])
+        y = int(place[2]) if place else y + (tag[1] == b"row")
+        if tag[1] == b"row":
+            x = 0
+            continue
+        x = reduce(lambda total, letter: 26 * total + letter - 64, place[1].upper(), 0) if place else x + 1
+        if not tag[2].endswith(b"/"):  # otherwise it only carries a format
+            width, height = max(width, x), max(height, y)
+            if width * height > MOST_CELLS:
+                break
+    return width * height
+
+
 def _check_size(data: bytes) -> None:
     """A sheet is unpacked into a full rectangle, so one far cell in a tiny file could take all the memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as workbook:
@@ -52,15 +78,11 @@ def _check_size(data: bytes) -> None:
         if sum(part.file_size for part in parts) > LARGEST_WORKBOOK:
             raise BadInput(f"the workbook is past the limit of {LARGEST_WORKBOOK >> 20} MB, unpacked")
         cells = 0
-        for part in parts:
-            xml = workbook.read(part)
-            # Rows that only carry a format close at once, and are not unpacked.
-            places = re.findall(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,18})["'][^<>]{0,400}(?<!/)>""", xml)
-            letters = max((column.upper() for column, _ in places), key=lambda each: (len(each), each), default=b"")
-            width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-            cells += max(width, 1) * max((int(row) for _, row in places), default=0)
-    if cells > MOST_CELLS:
-        raise BadInput(f"the workbook is past the limit of {MOST_CELLS:,} cells")
+        for xml in map(workbook.read, parts):
+            promised = re.findall(rb"""uniqueCount\s?=\s?["']([0-9]{1,20})""", xml)  # room is set aside for these
+            cells += _cells_in(xml)
+            if max([cells, *map(int, promised)]) > MOST_CELLS:
+                raise BadInput(f"the workbook is past the limit of {MOST_CELLS:,} cells")
 
 
 def _as_text(cell: object) -> str:

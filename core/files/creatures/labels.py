@@ -1,9 +1,12 @@
 """What the books call each field of a stat block, and finding those labels in running text."""
 
 import re
-from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from outflank.core.errors import BadInput
+
+MOST_LABELS = 30_000
 _NUMBER_OF = r"(?:no\.?|number|num\.?|#) ?(?:of )?"
 _SPELLINGS = {
     # These have no figure key. They are known so that they end the field before them.
@@ -99,12 +102,21 @@ def _is_a_unit(text: str, found: re.Match[str]) -> bool:
     return _field(found) in ("hp", "hd") and after_a_number and not re.match(_NUMBER, value)
 
 
-def labels_in(text: str) -> Iterator[Label]:
-    """Not in order."""
-    for found in _LABEL.finditer(text):
-        if not _is_a_unit(text, found) and _is_label(text, found):
-            yield Label(_field(found), found.start(), found.end())
-    for found in _NUMBER_FIRST.finditer(text):
+def _matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    found = list(islice(pattern.finditer(text), MOST_LABELS + 1))
+    if len(found) > MOST_LABELS:
+        raise BadInput(f"the text is past the limit of {MOST_LABELS:,} labelled fields")
+    return found
+
+
+def labels_in(text: str) -> list[Label]:
+    labels = [
+        Label(_field(found), found.start(), found.end())
+        for found in _matches(_LABEL, text)
+        if not _is_a_unit(text, found) and _is_label(text, found)
+    ]
+    for found in _matches(_NUMBER_FIRST, text):
         # Only in a list of other fields: otherwise it is part of a name.
         if re.search(r"[0-9].{0,20}[;,] $", text[max(0, found.start() - 24) : found.start()]) or found["listed"]:
-            yield Label(_field(found), found.start(), found.start())
+            labels.append(Label(_field(found), found.start(), found.start()))
+    return sorted(labels, key=lambda label: label.start)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures import values
 from outflank.core.files.creatures.attacks import routine
@@ -15,8 +17,10 @@ from outflank.core.files.creatures.values import LONGEST_VALUE, plain
 from outflank.core.files.fields import LONGEST_TEXT, Fields, Misfit, whole
 from outflank.core.files.figure_keys import LONGEST_NAME, MOST_HP, read_figure
 from outflank.core.files.troops import Troop
+from outflank.core.model.battle import Battle
 from outflank.core.model.figure import ABILITIES
 from outflank.core.model.house import RuleSet
+from outflank.core.play.formation import MONSTERS, PARTY
 from outflank.core.play.setup import MOST_FIGURES
 
 _TITLES = {"ac": "AC", "ascending": "AAC", "hd": "HD", "hp": "hp", "thac0": "THAC0", "bonus": "Attack bonus"}
@@ -160,14 +164,10 @@ class _Reading:
     def settle_hit_points(self) -> tuple[int, tuple[int, ...]]:
         listed: tuple[int, ...] = self.keys.pop("hp", ())
         count = self.keys.pop("count", None)
-        if (
-            "class" in self.keys
-            and not count
-            and len(listed) == 2
-            and "/" in self.said("hp")
-            and listed[0] <= listed[1]
-        ):
-            listed, self.keys["max_hp"] = listed[:1], listed[-1]
+        wounded = "class" in self.keys and not count and "/" in self.said("hp")  # 12/18
+        if wounded and len(listed) == 2 and listed[0] <= listed[-1]:
+            self.keys["max_hp"] = listed[-1]
+            listed = listed[:1]
         if not all(hp <= MOST_HP and (hp or "max_hp" in self.keys) for hp in listed):
             self.remark("hp", f"expected 1 to {MOST_HP}, so they are rolled", doubt=True)
             self.note("hp")
@@ -218,6 +218,13 @@ def read_creature(entry: Entry, rules: RuleSet) -> Creature:
         reading.remarks.append(Remark("notes", f"they are cut to {LONGEST_TEXT:,} letters", doubt=True))
     keys = reading.keys | ({"notes": notes[:LONGEST_TEXT]} if notes else {})
     return Creature(keys=keys, count=count, hit_points=hit_points, remarks=tuple(reading.remarks))
+
+
+def enlisted(creature: Creature, battle: Battle) -> Creature:
+    """A monster of no stated side joins the party's enemies, if they are all of one side."""
+    foes = [side for side in battle.sides if side.lower() != PARTY]
+    joins = creature.side == MONSTERS and len(foes) == 1 < len(battle.sides)
+    return replace(creature, keys={"side": foes[0]} | creature.keys) if joins else creature
 
 
 def troop_of(creature: Creature) -> Troop:

@@ -30,6 +30,7 @@ def creatures_in_text(text: str) -> Table:
         raise BadInput("this is JSON, but not a Universal VTT, Watabou or donjon map")
     if is_encounter(text):
         raise BadInput("this is the text of an encounter; save it as a .toml file and open that")
+    text = re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
     found = table_in(text) or Table(entries_in(text), [])
     if not found.entries:
         raise BadInput(f'no creature was found; a stat block needs labels such as "AC 6, HD 1", and a table {_COLUMNS}')

@@ -1,6 +1,7 @@
 """Monsters or a party from a table, whose columns are known by their usual names."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from typing import NamedTuple
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import book_of_table
 from outflank.core.files.creatures.creature import MOST_CREATURES, OWN, Entry, Remark
+from outflank.core.files.creatures.gear import WORDS
 from outflank.core.files.creatures.grids import SEPARATORS, Grid, opening_rows, rows_of
-from outflank.core.files.creatures.labels import NOTED, field_named
+from outflank.core.files.creatures.labels import field_named
 from outflank.core.files.figure_keys import KEYS
 
 HEADER_WITHIN = 50  # rows that are not empty
@@ -33,7 +35,8 @@ _OTHER_NAMES = {
     "weapon": r"weapons|main weapon|arms",
     "notes": r"note|comments?|description|remarks",
 }
-_BLANK = re.compile(r"[-–—:\s]*|n/?a|null|\?", re.IGNORECASE)
+_LABELLED_ONLY = ("ascending", "bonus", "damage", "save")  # fields that are no figure's keys
+_BLANK = re.compile(r"[-–—:`\s]*|n/?a|null|\?", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -45,11 +48,9 @@ def _field(heading: str) -> str | None:
     words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_\ufeff]", " ", heading[:80]).lower().split()).rstrip(".:*")
     for spelling in (re.sub("[()]", "", words), re.sub(r" ?\(.*\)", "", words), words.replace("-", " ")):
         other = next((field for field, names in _OTHER_NAMES.items() if re.fullmatch(names, spelling)), None)
-        field = other or field_named(spelling) or spelling.replace(" ", "_")
-        if other or (field_named(spelling) and field not in NOTED) or (field in KEYS and field not in NOT_CARRIED):
-            return field
-        if spelling == "spells":
-            return spelling
+        for field in (other, field_named(spelling), spelling.replace(" ", "_")):
+            if field and (field in (other, *_LABELLED_ONLY) or (field in KEYS and field not in NOT_CARRIED)):
+                return field
     return None
 
 
@@ -64,6 +65,20 @@ def _header_in(rows: Grid) -> int | None:
         if (named or {"ac", "hd"} <= fields) and 2 * numbers < len(fields):
             return number
     return None
+
+
+def _number(field: str, cell: str) -> str:
+    """Without the number format that a spreadsheet gave it: 7.0, 7E+00, 1,200 or 2-."""
+    tidy = unicodedata.normalize("NFKC", cell) if re.search("[\uff10-\uff19]", cell) else cell
+    if re.fullmatch(r"-?[0-9]{1,9}(?:\.0{1,2}|(?:\.[0-9]+)?[eE][-+]?0?[0-9])", tidy):
+        return f"{float(tidy):.10g}"
+    if re.fullmatch(r"[1-9][0-9]{0,2}[,. \xa0\u202f][0-9]{3}", tidy) and field == "coins":
+        return re.sub("[^0-9]", "", tidy)
+    return re.sub(r"^([0-9]+)-$", r"-\1", tidy)
+
+
+def _noted(heading: str, cell: str) -> str:
+    return f"{heading.upper() if len(heading) <= 3 else heading.capitalize()}: {cell}" if heading else cell
 
 
 def _is_a_count(cells: Sequence[str]) -> bool:
@@ -107,7 +122,9 @@ def read_table(rows: Grid) -> Table | None:
     for number, row in enumerate(rows[top + 1 :], top + 2):
         cells = [cell.strip() for cell in row[:MOST_COLUMNS]]
         filled = [cell for cell in cells if not _BLANK.fullmatch(cell)]
-        if len(filled) == 1:
+        if filled and re.fullmatch(r"(?:grand |sub)?totals?:?|sum", filled[0], re.IGNORECASE):
+            warnings.append(f"row {number} is passed over, as it is a total")
+        elif len(filled) == 1:
             warnings.append(f'row {number} is passed over, as it holds only "{filled[0][:40]}"')
         elif filled and cells != headings:
             body[number] = cells
@@ -118,14 +135,18 @@ def read_table(rows: Grid) -> Table | None:
     columns = _columns(headings, body.values(), warnings)
     exact = set(EXACT.values()) <= {heading.lower() for heading in headings}
     stats = [
-        {field: cells[n] for field, n in columns.items() if cells[n:] and (exact or not _BLANK.fullmatch(cells[n]))}
+        {
+            field: cells[n] if field in WORDS else _number(field, cells[n])
+            for field, n in columns.items()
+            if cells[n:] and (exact or not _BLANK.fullmatch(cells[n]))
+        }
         for cells in body.values()
     ]
     book = OWN if exact else book_of_table(stats)
     entries = []
     for (number, cells), fields in zip(body.items(), stats, strict=True):
         pairs = [
-            (n, f"{heading}: {cell}" if heading else cell)
+            (n, _noted(heading, cell))
             for n, (heading, cell) in enumerate(zip_longest(headings, cells, fillvalue=""))
             if not _BLANK.fullmatch(cell)
         ]

@@ -47,7 +47,7 @@ def _first(keys: dict[str, object], rest: str, guess: str = "") -> Found:
 def _number(text: str) -> tuple[int, str]:
     found = re.match(r"([-+]?) ?([0-9]{1,5})(?![0-9]|[.d][0-9])", text)
     if not found:
-        raise BadInput("it has no whole number")
+        raise BadInput("it has no whole number, so it is left out")
     return int(found[1] + found[2]), text[found.end() :]
 
 
@@ -119,7 +119,7 @@ def hit_dice(text: str, book: Book) -> Found:
 
 
 def hit_points(text: str, book: Book) -> Found:
-    one = r"[0-9]{1,5}(?![0-9]|d[0-9]|-[0-9]|\.[0-9])(?: ?\(?x ?[0-9]{1,3}\)?)?"
+    one = r"[0-9]{1,5}(?![0-9]|d[0-9]|-[0-9]|\.[0-9])(?: ?\(?x ?[0-9]{1,2}(?![0-9])\)?)?"
     found = re.match(rf"{one}(?:(?: ?[,/&] ?(?:and )?| and | ){one})*", text)
     if not found:
         raise BadInput("it lists no hit points, so they are rolled")
