@@ -2,6 +2,7 @@
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from math import sqrt
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from msgspec.structs import replace
 
 from outflank.core.engine.rounds import LAST_ROUND
 from outflank.core.files.encounter import read_encounter
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
+from outflank.core.play.fights import fight as fight_from
+from outflank.core.play.game import Moment
 from support import DATA
 
 # Each is the same from either end.
@@ -33,6 +34,7 @@ MATCHES = {
 }
 
 
+@cache
 def match(name, red, blue):
     preset, ground = MATCHES[name]
     text = (DATA / "mirror.toml").read_text(encoding="utf-8")
@@ -44,9 +46,8 @@ def match(name, red, blue):
 
 
 def fight(name, red, blue, seed):
-    game = Game.of(match(name, red, blue), seed)
-    play_out(game)
-    return game.battle.winner, game.battle.round
+    end = fight_from(Moment(match(name, red, blue)), seed).battle
+    return end.winner, end.round
 
 
 def share(wins, decided):

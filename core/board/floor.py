@@ -144,6 +144,11 @@ class Floor:
         """For each facing, the top-left squares from which a footprint can step that way."""
         return self._compiled(size)[1]
 
+    def narrows(self, size: int) -> int:
+        """Where there is a way on with a wall on both hands."""
+        n, ne, e, se, s, sw, w, nw = self.ways(size)
+        return n & ~(nw | ne) | e & ~(ne | se) | s & ~(se | sw) | w & ~(sw | nw)
+
     def fits(self, at: Square, size: int) -> bool:
         return bool(self.room(size) & self.bit(at))
 

@@ -125,7 +125,7 @@ def ladder(grade: Callable[[int, int, int], Grade], bonus: int, defence: int) ->
 
 
 def total(modifiers: Iterable[Modifier]) -> int:
-    return sum(modifier.value for modifier in modifiers)
+    return sum([modifier.value for modifier in modifiers])
 
 
 def terms(
@@ -158,6 +158,11 @@ class Reckoning(Struct, frozen=True):
     def hits(self) -> int:
         """How many faces of the d20 hit."""
         return 20 if self.no_roll else self.ladder.hits
+
+    @property
+    def margin(self) -> int:
+        """What is added to the d20, less the defence."""
+        return total(self.to_hit) - total(self.defence)
 
 
 def reckon(scene: Scene, attack: Attack) -> Reckoning:

@@ -120,6 +120,7 @@ class Rulebook:
         replaced = {id for rule in offered for id in rule.replaces}
         self.in_force = {rule.id: rule for rule in offered if rule.id not in replaced}
         self.settings = {setting.id: setting.default for setting in settings} | dict(ruleset.settings)
+        self.rear_from = 157.5 if self.settings["grid.arcs"] == "3-4-1" else 112.5  # degrees
         self.weapons = {kind.name: kind for kind in ruleset.weapons}
         self.armors = {kind.name: kind for kind in ruleset.armors}
         self.spells = {spell.name: spell for spell in ruleset.spells}

@@ -197,8 +197,7 @@ class Scene:
         return FEET * (max(across, down) + (min(across, down) // 2 if self.alternate_diagonals else 0))
 
     def arc(self, figure: Figure, toward: squares.Point) -> Arc:
-        rear_from = 157.5 if self.rules.settings["grid.arcs"] == "3-4-1" else 112.5
-        return squares.arc(figure.centre, figure.facing, toward, rear_from)
+        return squares.arc(figure.centre, figure.facing, toward, self.rules.rear_from)
 
     def in_sight(self, a: Figure, b: Figure) -> bool:
         return self.floor.clear(a.centre, b.centre)

@@ -37,6 +37,7 @@ class Verb(ABC):
     gist = ""  # what it does, in a few words
     hostile = False  # an attack of some kind
     travels = False  # takes the figure somewhere
+    lone = False  # what it does to a figure depends on just the two of them, and on the roll needed
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
@@ -95,6 +96,10 @@ class Verb(ABC):
     def route(self, scene: Scene, action: Action) -> Path | None:
         """The way that a verb which travels would take."""
         return None
+
+    def struck(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
+        """Everyone who gets a blow from a `lone` verb aimed at this target."""
+        return (target.id,)
 
     def lob(self, scene: Scene, action: Action) -> Lob | None:
         return None
@@ -246,11 +251,6 @@ def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
         )
     found: tuple[Verb, ...] = memo[key]
     return found
-
-
-def usable_verbs(scene: Scene, figure: Figure) -> list[Verb]:
-    """Those that the figure could use now, given something to aim at."""
-    return [verb for verb in open_verbs(scene, figure) if verb.suits(scene, figure) and not verb.unable(scene, figure)]
 
 
 def usable(scene: Scene, figure: Figure, verb: Verb) -> bool:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from outflank.core.engine.attack import attack_for, refuse_attack
+from outflank.core.engine.attack import attack_for
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
+from outflank.core.play.bots.blows import Guess
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temper import Temper
 from outflank.core.play.bots.worth import Scales
@@ -23,7 +24,8 @@ def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
     ):
         return 0
     attack = attack_for(scene, Action("attack", figure.id, foe.id))
-    return 0 if refuse_attack(scene, attack) else scales.blow(scene, attack) * figure.attacks_left / figure.routine
+    blow = Guess(scene, attack)
+    return blow.legal * blow[foe.hp] * scales.worth(scales.scene[foe.id]) * figure.attacks_left / figure.routine
 
 
 def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Temper | None) -> tuple[int, str]:
@@ -41,7 +43,7 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         return -sum(each.hp for each in ending.battle.figures if each.side != figure.side) - 99 * now.down
 
     values = [
-        sum(chance * value(ending) for chance, ending in foresee(scene, pending, (*answers, option)))
+        sum(chance * value(ending) for chance, ending, _ in foresee(scene, pending, (*answers, option)))
         for option in range(last + 1)
     ]
     best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))

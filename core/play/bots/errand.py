@@ -1,5 +1,6 @@
 """Where a figure is trying to get to, given its side's goals and what the side knows."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from outflank.core.board.squares import Square
@@ -14,8 +15,15 @@ PATIENCE = 6  # bloodless rounds after which even a guard goes looking
 
 class Plan(NamedTuple):
     action: Action
-    why: str
+    reason: str | Callable[[], str]  # put off if it is costly, as few plans are taken and the lab reads none
     value: float = 0
+
+    @property
+    def why(self) -> str:
+        return self.reason if isinstance(self.reason, str) else self.reason()
+
+    def plus(self, value: float) -> "Plan":
+        return Plan(self.action, self.reason, self.value + value)
 
 
 class Errand(NamedTuple):

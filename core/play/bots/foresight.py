@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from outflank.core.engine import rounds
 from outflank.core.engine.run import Pending, run_step
@@ -13,7 +14,13 @@ from outflank.core.play.outcomes import falls_of
 
 UNLIKELY = 0.06  # a line of play less likely than this is followed one way only
 _GOLDEN = 0.618034
-_Line = tuple[float, Scene, Pending, tuple[int, ...]]
+_Line = tuple[float, Scene, Pending, tuple[int, ...], bool]
+
+
+class Ending(NamedTuple):
+    chance: float
+    scene: Scene
+    hit: bool  # whether any roll on the way hit
 
 
 @lru_cache(maxsize=1024)
@@ -39,7 +46,7 @@ class _Guess:
     typed = False
 
     def __init__(self, line: _Line, later: list[_Line], wary_of: str | None, turn: int) -> None:
-        self.chance, self._scene, self._pending, script = line
+        self.chance, self._scene, self._pending, script, self._hit = line
         self._answers, self._asked = list(script), 0
         self._later, self._wary_of, self._turn = later, wary_of, turn
 
@@ -57,7 +64,9 @@ class _Guess:
                 )
             else:
                 for total, share in falls[1:]:
-                    self._later.append((self.chance * share, self._scene, self._pending, (*self._answers, total)))
+                    self._later.append(
+                        (self.chance * share, self._scene, self._pending, (*self._answers, total), self._hit)
+                    )
                 self.chance *= falls[0][1]
                 self._answers.append(falls[0][0])
         return self._next()
@@ -69,21 +78,19 @@ class _Guess:
         return self._next()
 
 
-def foresee(
-    scene: Scene, pending: Pending, answers: Sequence[int] = (), wary: str | None = None
-) -> list[tuple[float, Scene]]:
+def foresee(scene: Scene, pending: Pending, answers: Sequence[int] = (), wary: str | None = None) -> list[Ending]:
     """Likely endings with their chances. Reactions are declined, except by the enemies of the `wary` side."""
     endings = []
-    lines: list[_Line] = [(1.0, scene, pending, tuple(answers))]
+    lines: list[_Line] = [(1.0, scene, pending, tuple(answers), False)]
     turn = 0
     while lines:
-        chance, now, steps, _ = line = lines.pop()
+        chance, now, steps, _, hit = line = lines.pop()
         if not steps or steps[0].name == rounds.SETTLE:
-            endings.append((chance, now))
+            endings.append(Ending(chance, now, hit))
             continue
         turn += 1
         guess = _Guess(line, lines, wary, turn)
         step = Step(now, guess, narrating=False)
         rest = run_step(step, steps)
-        lines.append((guess.chance, step.scene, rest, ()))
+        lines.append((guess.chance, step.scene, rest, (), hit or bool(step.hit)))
     return endings

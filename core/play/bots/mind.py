@@ -1,6 +1,6 @@
 """What the bots of one game decide, whoever then carries it out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
@@ -27,7 +27,7 @@ class Decision(NamedTuple):
     memories: tuple[Memory, ...]
 
 
-def plans_for(view: Scene, figure: Figure, memory: Memory, temper: Temper | None) -> list[Plan]:
+def plans_for(view: Scene, figure: Figure, memory: Memory, temper: Temper | None) -> Iterable[Plan]:
     """Best first. No temper is the plain bot."""
     if temper is None or not temper.wits:
         return plain_plans(view, figure, memory, wits=temper is None)

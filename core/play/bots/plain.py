@@ -8,17 +8,16 @@ from outflank.core.engine.verbs import legal_uses, refusal
 from outflank.core.model.battle import Action, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.errand import Errand, Plan, errand_of
-from outflank.core.play.bots.standing import shoots
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import door_in_the_way
-from outflank.core.play.bots.worth import potency
+from outflank.core.play.bots.worth import mettle, potency
 from outflank.core.play.odds import given_the_turn
 
 
 def _attack(view: Scene, figure: Figure, foes: list[Figure]) -> Action | None:
     for foe in foes:
         action = Action("attack", figure.id, foe.id)
-        if (view.reaches(figure, foe) or shoots(view, figure)) and not refusal(view, action):
+        if (view.reaches(figure, foe) or mettle(view, view.build(figure)).shoots) and not refusal(view, action):
             return action
     return None
 
@@ -37,7 +36,7 @@ def _walk(view: Scene, figure: Figure, foes: list[Figure], errand: Errand) -> Pl
         if paths:
             at = min(paths, key=lambda path: path_feet(view, figure, path))[-1]
             return Plan(Action("move", figure.id, foe.id, at), f"goes for {foe.name}, the nearest")
-    for layer in errand.field.layers(within.ends)[:1]:
+    for layer in map(view.floor.squares, errand.field.layers(within.ends)[:1]):
         if errand.field.steps(layer[0]) < errand.field.steps(figure.at):
             x, y = foes[0].at if foes else figure.at
             at = min(layer, key=lambda at: (at[0] - x) ** 2 + (at[1] - y) ** 2)

@@ -2,27 +2,34 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from outflank.core.board.squares import Square, square_name
-from outflank.core.engine.attack import Reckoning, reckon
+from outflank.core.engine.attack import Reckoning, attack_for, reckon
+from outflank.core.engine.goals import get_away
+from outflank.core.engine.movement import arrive
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.errand import Errand
+from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.situation import Situation
 from outflank.core.play.bots.standing import Standing
+from outflank.core.play.bots.trials import build_after
 from outflank.core.play.odds import first_blow
+from outflank.core.play.outcomes import quiet_step
 
 
 def _percent(chance: float | Fraction) -> str:
     return f"{float(chance):.0%}"
 
 
-def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) -> str:
-    figure, verb = view[action.figure], view.rules.verbs[action.name]
+def for_a_deed(view: Scene, action: Action) -> str:
+    figure, verb, endings = view[action.figure], view.rules.verbs[action.name], foresee(view, (action,))
     label = verb.label(view, action)
     if action.target is not None and verb.aim == "figure":
         target, first = view[action.target], first_blow(view, action)
         # The guess is good enough to choose by, but a number that is shown must be the card's.
-        likely = sum(chance for chance, scene in endings if scene[target.id].down) >= 0.3
+        likely = sum(chance for chance, scene, _ in endings if scene[target.id].down) >= 0.3
         odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
         odds += ["and it may well kill"] * likely
         deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
@@ -35,7 +42,7 @@ def for_a_deed(view: Scene, action: Action, endings: list[tuple[float, Scene]]) 
     if action.at is None:
         return f"has no better use for the action than to {label[:1].lower()}{label[1:]}"
     caught = [0.0, 0.0]
-    for chance, scene in endings:
+    for chance, scene, _ in endings:
         for was, now in zip(view.battle.figures, scene.battle.figures, strict=True):
             caught[was.side == figure.side] += chance * (
                 (was.hp, was.conditions, was.at) != (now.hp, now.conditions, now.at)
@@ -51,12 +58,22 @@ def for_a_stance(view: Scene, action: Action, foes: list[Figure]) -> str:
     return f"would rather {label[:1].lower()}{label[1:]} than move{near}"
 
 
-def for_a_move(
-    scene: Scene, figure: Figure, start: Square, there: Standing, here: Standing, errand: Errand | None, hurt: bool
-) -> str:
-    """`hurt` says that staying would have cost hit points."""
-    attack, where = there.attack, square_name(figure.at)
-    if attack and (here.attack is None or there.offence > here.offence):
+def for_a_move(now: Situation, action: Action, at: Square, there: Standing) -> str:
+    verb, figure = now.view.rules.verbs[action.name], replace(now.figure, at=at, facing=there.facing)
+    step = quiet_step(now.view.with_figure(figure))
+    if verb.hostile:
+        step.change(figure.id, conditions=build_after(now.view, now.build, verb, True).figure.conditions)
+    arrive(step, figure.id, action.target, action.facing)
+    if get_away(step, figure.id):
+        return "makes a dash for it"
+    manner = f"{verb.label(now.view, action).lower()}s, and " if verb.hostile else ""
+    return manner + _for_going(now, step.scene, step[figure.id], there)
+
+
+def _for_going(now: Situation, scene: Scene, figure: Figure, there: Standing) -> str:
+    attack = attack_for(scene, Action("attack", figure.id, there.target.id)) if there.target else None
+    where, here, errand = square_name(figure.at), now.here, now.errand
+    if attack and (here.target is None or there.offence > here.offence):
         name, odds = attack.target.name, f"{_percent(reckon(scene, attack).hits / 20)} to hit"
         if not attack.melee:
             return f"goes to {where} for a shot at {name}: {odds}"
@@ -65,9 +82,9 @@ def for_a_move(
         if attack.squares > 1:
             return f"stops at reach of {name}: {odds}"
         return f"{'gangs up on' if len(scene.attackers(attack.target)) > 1 else 'closes with'} {name}: {odds}"
-    if hurt:
+    if now.burning:
         return f"steps out of the fire, to {where}"
-    nearer = errand is not None and errand.field.steps(figure.at) < errand.field.steps(start)
+    nearer = errand is not None and errand.field.steps(figure.at) < errand.field.steps(now.figure.at)
     then = f", with {_percent(reckon(scene, attack).hits / 20)} to hit {attack.target.name}" if attack else ""
     if errand and nearer:
         return f"makes for {where} {errand.words}{then}"

@@ -1,12 +1,16 @@
 """One figure's position at one moment, as the skilled bot scores it."""
 
+from functools import cached_property
+
+from outflank.core.board.squares import Square
 from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.errand import errand_of, is_protected, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.errand import Errand, errand_of, is_protected, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.standing import Ground, Standing
 from outflank.core.play.bots.temper import Temper
+from outflank.core.play.bots.view import nearest_foes
 from outflank.core.play.bots.worth import Scales
 
 WORTH_THE_TROUBLE = 0.04
@@ -16,37 +20,69 @@ GOT_AWAY = 9
 
 
 class Situation:
-    def __init__(self, view: Scene, figure: Figure, memory: Memory, temper: Temper) -> None:
-        # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
-        quiet = 0 if time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
-        self.temper = temper._replace(caution=temper.caution / (1 + quiet), haste=temper.haste + 0.05 * quiet)
-        if temper.caution and not quiet and is_protected(view, figure):
-            self.temper = self.temper._replace(caution=4 * temper.caution)  # its life is the game
-        self.view, self.figure = view, figure
-        self.scales = Scales(view, figure.side, temper.kinship)
-        self.ground = Ground(self.scales, figure, self.temper)
-        self.errand = errand_of(view, figure, memory, temper.leash)
-        self.risky = hazards(view, figure)
-        self.burning = bool(self.risky & view.floor.bit(figure.at))
-        self.here = self.ground.at(view, figure)
-        self._staying = self._score(figure, self.here)
+    """All but the first few things are worked out when asked for, as a turn for blows alone needs none of them."""
 
-    def _score(self, figure: Figure, standing: Standing) -> float:
-        score = standing.offence * (1 if figure.attacks_left else NEXT_ROUND) - self.temper.caution * standing.danger
-        if self.risky & self.view.floor.bit(figure.at):
-            score -= IN_FIRE * self.scales.worth(figure.id)
+    def __init__(self, view: Scene, figure: Figure, memory: Memory, temper: Temper) -> None:
+        goals = view.battle.goals
+        # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
+        quiet = 0 if goals and time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
+        if quiet:
+            temper = temper._replace(caution=temper.caution / (1 + quiet), haste=temper.haste + 0.05 * quiet)
+        elif goals and is_protected(view, figure):
+            temper = temper._replace(caution=4 * temper.caution)  # its life is the game
+        self.view, self.figure, self.temper, self._memory = view, figure, temper, memory
+        self.build, self.scales = view.build(figure), Scales(view, figure.side, temper.kinship)
+
+    @cached_property
+    def foes(self) -> list[Figure]:
+        return nearest_foes(self.view, self.figure)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground(self.scales, self.figure, self.temper, self.foes)
+
+    @cached_property
+    def errand(self) -> Errand | None:
+        return errand_of(self.view, self.figure, self._memory, self.temper.leash)
+
+    @cached_property
+    def risky(self) -> int:
+        return hazards(self.view, self.figure)
+
+    @property
+    def burning(self) -> bool:
+        return bool(self.risky & self.view.floor.bit(self.figure.at))
+
+    @cached_property
+    def here(self) -> Standing:
+        return self.ground.at(self.figure.at, self.build, self.figure.facing)
+
+    @cached_property
+    def _staying(self) -> float:
+        return self._score(self.figure.at, self.here, self.figure.attacks_left)
+
+    def _score(self, at: Square, standing: Standing, attacks: int) -> float:
+        score = standing.offence * (1 if attacks else NEXT_ROUND) - self.temper.caution * standing.danger
+        if self.risky and self.risky & self.view.floor.bit(at):
+            score -= IN_FIRE * self.ground.worth
         if errand := self.errand:
             # Someone who can already strike has no call to go nearer, and little if the enemy can come to it.
-            pull = errand.pull
-            if not errand.urgent:
-                pull *= 0.1 if standing.attack else 0.4 if self.here.awaited else 1
-            steps = max(0, errand.field.steps(figure.at) - errand.slack)
-            score -= max(self.temper.haste, 0.05 * errand.urgent) * pull * steps
+            pull, haste = errand.pull, self.temper.haste
+            if errand.urgent:
+                haste = max(haste, 0.05)
+            else:
+                pull *= 0.1 if standing.target else 0.4 if self.here.awaited else 1
+            score -= haste * pull * max(0, errand.field.steps(at) - errand.slack)
         return score
 
-    def gain(self, scene: Scene, standing: Standing | None = None) -> float:
-        """How much better its position is in that scene than now."""
+    def gain(self, at: Square, standing: Standing) -> float:
+        """How much better that position is than the one that it has."""
+        return self._score(at, standing, self.figure.attacks_left) - self._staying
+
+    def gain_in(self, scene: Scene) -> float:
+        """The same, wherever it has ended up in that scene."""
         figure = scene[self.figure.id]
         if not figure.able:
             return 0 if figure.standing or figure.down else GOT_AWAY
-        return self._score(figure, standing or self.ground.at(scene, figure)) - self._staying
+        standing = self.ground.at(figure.at, scene.build(figure))
+        return self._score(figure.at, standing, figure.attacks_left) - self._staying

@@ -2,19 +2,20 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from outflank.core.board.squares import FEET, bearing, shifted
-from outflank.core.engine.attack import Attack, attack_for, refuse_attack
+from outflank.core.board.squares import FEET, Arc, Square, arc, bearing, centre, distance, footprint, gaps
+from outflank.core.engine.build import Build
+from outflank.core.engine.movement import engaged_at
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
+from outflank.core.play.bots.blows import guess, nominal, terrain_between, terrain_matters
+from outflank.core.play.bots.sketch import LEVEL
 from outflank.core.play.bots.temper import Temper
-from outflank.core.play.bots.view import foes_in_view
+from outflank.core.play.bots.trials import with_condition
 from outflank.core.play.bots.ways import field_to
-from outflank.core.play.bots.worth import Scales, casts, potency
+from outflank.core.play.bots.worth import Scales, mettle
+from outflank.core.rules.base.grid import turns_to_meet
 
-MOST_WEIGHED = 4  # of the nearest enemies
+MOST_WEIGHED, MOST_SHOT_AT = 12, 4  # of the nearest enemies
 SPELL_RANGE, SPELL_WORTH = 10, 1.2
 SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
 WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
@@ -23,122 +24,186 @@ WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, 
 class Standing(NamedTuple):
     offence: float
     danger: float
-    attack: Attack | None  # the best that it could make from there
+    target: Figure | None  # of the best attack that it could make from there
+    melee: bool  # whether that is a blow
     awaited: bool  # whether an enemy is free to come to it
+    facing: int
 
 
-def shoots(scene: Scene, figure: Figure) -> bool:
-    kind, weapon = scene.weapon(figure), figure.weapon
-    return bool(kind and weapon and kind.missile and (figure.ammo if kind.missile == "strung" else weapon.count > 1))
+def sleepers_near(scene: Scene, figure: Figure, reach: int = 2) -> list[Figure]:
+    return [
+        each
+        for each in scene.having("defenseless")
+        if each.side != figure.side and each.status == "defenseless" and scene.distance(figure, each) <= reach
+    ]
 
 
-def sleepers_near(scene: Scene, figure: Figure) -> list[Figure]:
-    return [each for each in scene.near(figure, 2) if each.side != figure.side and each.status == "defenseless"]
+class Foe:
+    """An enemy, as one figure finds it, leaving that figure out of account."""
+
+    __slots__ = ("build", "busy", "company", "engaged", "far", "figure", "rivals", "shoots", "turns", "worth")
+
+    def __init__(self, scales: Scales, foe: Figure, figure: Figure, allies: list[Figure]) -> None:
+        scene = scales.scene
+        self.figure, self.build, self.worth = foe, scene.build(foe), scales.worth(foe)
+        its = mettle(scene, self.build)
+        self.shoots, self.far = its.shoots, its.far if foe.able else -1
+        self.rivals = self.company = 0
+        self.engaged = met = False
+        for ally in allies:
+            apart = distance(ally.at, ally.size, foe.at, foe.size)
+            self.rivals += apart <= its.far
+            if apart <= 2 and scene.foe(ally) is foe:
+                self.company += 1
+                self.engaged |= apart == 1
+                met |= apart == 1 and scene.arc(foe, ally.centre) == "front"
+        rival = scene.foe(foe)
+        self.busy = self.engaged or (rival is not None and rival.side == figure.side and rival.id != figure.id)
+        # Whether it will turn to meet whoever comes up.
+        self.turns = not (self.busy or met) and foe.last_foe != figure.id and turns_to_meet(scene, foe)
 
 
 class Ground:
     """One figure's view of the enemies about it, worked out once and then asked of many squares."""
 
-    def __init__(self, scales: Scales, figure: Figure, temper: Temper) -> None:
-        self._scales, self._temper = scales, temper
-        scene = scales.scene
-        self.foes = sorted(foes_in_view(scene, figure.side), key=lambda foe: scene.distance(figure, foe))
-        self._shoots = shoots(scene, figure)
-        self._casts = casts(scene, figure)
-        self._allies = [
-            each for each in scene.battle.figures if each.side == figure.side and each.able and each is not figure
-        ]
-        self._field = field_to(scene, figure, (at for foe in self.foes for at in foe.squares), doors=False)
-        self._threats: dict[int, tuple[int, int, bool]] = {}
-        self._blows: dict[object, float] = {}
+    def __init__(self, scales: Scales, figure: Figure, temper: Temper, foes: list[Figure]) -> None:
+        """`foes` are those in view, nearest first."""
+        self._scene = scene = scales.scene
+        self._figure, self._temper, self._foes, self.worth = figure, temper, foes, scales.worth(figure)
+        allies = [scene[id] for id in scene.able[figure.side] if id != figure.id]
+        sleepers = sleepers_near(scene, figure, scene.speed(figure) // FEET + 2)
+        self.near = [Foe(scales, foe, figure, allies) for foe in (*foes[:MOST_WEIGHED], *sleepers)]
+        self._uneven = terrain_matters(scene)
+        self._threats: dict[Build, list[tuple[int, int, int, int, float, float, Foe]]] = {}
+        self._engaging: dict[Foe, int] = {}
+        self._free: int | None = None
 
-    def _threat(self, foe: Figure) -> tuple[int, int, bool]:
-        """How far it can come and strike, how many allies it has to choose from, and whether it is busy."""
-        if foe.id not in self._threats:
-            scene = self._scales.scene
-            kind = scene.weapon(foe)
-            far = (
-                kind.ranges[2] // FEET
-                if kind and shoots(scene, foe)
-                else scene.speed(foe) // FEET + scene.melee_range(foe)[1]
-            )
-            rivals = sum(scene.distance(ally, foe) <= far for ally in self._allies)
-            busy = any(each in self._allies for each in (scene.foe(foe), *scene.engagers(foe)))
-            self._threats[foe.id] = far, rivals, busy
-        return self._threats[foe.id]
+    def _threats_to(self, build: Build) -> list[tuple[int, int, int, int, float, float, Foe]]:
+        """Each enemy's place and size; how far it threatens, the chance that it comes, and the harm if it does."""
+        found, scene, hp = [], self._scene, self._figure.hp
+        for foe in self.near:
+            far = -1 if foe.busy else foe.far
+            share = 1 / (1 + foe.rivals) if foe.shoots else WILL_COME / (1 + 0.8 * foe.rivals)
+            harm = share * nominal(scene, foe.build, build)[hp] if far >= 0 else 0
+            found.append((*foe.figure.at, foe.figure.size, far, share, harm, foe))
+        self._threats[build] = found
+        return found
 
-    def nominal(self, scene: Scene, attacker: Figure, target: Figure) -> float:
-        """A blow from the front, once the two have closed. It hardly depends on the square, so it is kept."""
-        key = attacker.id, attacker.conditions, attacker.weapon, target.id, target.conditions
-        if key not in self._blows:
-            kind = scene.weapon(attacker)
-            facing = replace(attacker, facing=bearing(attacker.centre, target.centre))
-            self._blows[key] = self._scales.blow(scene, Attack(facing, target, weapon=attacker.weapon, kind=kind))
-        return self._blows[key]
-
-    def at(self, scene: Scene, figure: Figure) -> Standing:
-        near = sorted(self.foes[: 4 * MOST_WEIGHED], key=lambda foe: scene.distance(figure, foe))[: 2 * MOST_WEIGHED]
-        near = [foe for each in near if (foe := scene[each.id]).able]
-        offence, best = self._offence(scene, figure, near)
-        danger, comers = 0.0, []
-        for foe in near:
-            far, rivals, busy = self._threat(foe)
-            if scene.reaches(foe, figure):
-                attack = attack_for(scene, Action("attack", foe.id, figure.id))
-                if not refuse_attack(scene, attack):
-                    mine = (theirs := scene.foe(foe)) is not None and theirs.id == figure.id
-                    aimed = 1 if mine or not busy else 0.35
-                    danger += self._scales.blow(scene, attack) * aimed * (SHIFTED if rivals else 1)
-            elif scene.distance(foe, figure) <= far and not busy:
-                if shoots(scene, foe):
-                    danger += scene.in_sight(foe, figure) * self.nominal(scene, foe, figure) / (1 + rivals)
-                else:
-                    comers.append((foe, WILL_COME / (1 + 0.8 * rivals)))
-        if comers:
-            # Only so many can get at it, which is what makes a doorway or a line worth holding.
-            room = min(1.0, self._open_sides(scene, figure) / 2 / len(comers))
-            danger += room * sum(share * self.nominal(scene, foe, figure) for foe, share in comers)
-            if best is None and scene.melee_range(figure)[1] and not self._disarmed(scene, figure):
-                foe = comers[0][0]
-                charger = replace(foe, conditions=foe.conditions | {"charging"})
-                coming = min(0.7, sum(share for _, share in comers))
-                offence += coming * (self.nominal(scene, figure, foe) + 2 * self.nominal(scene, figure, charger)) / 3
-        # The badly hurt have little left to lose, and are no use to their side in hiding.
-        danger *= 0.3 + 0.7 * figure.hp / figure.max_hp
-        return Standing(offence, danger, best, bool(comers))
-
-    def cover_for(self, scene: Scene, ward: Figure) -> float:
-        """How much less an ally stands to lose in this scene than before."""
-        before = self._scales.scene
-        blows = [Action("attack", foe.id, ward.id) for foe in before.attackers(ward)]
-        return sum(
-            self._scales.blow(before, attack_for(before, each)) - self._scales.blow(scene, attack_for(scene, each))
-            for each in blows
-        )
-
-    def _disarmed(self, scene: Scene, figure: Figure) -> bool:
-        return not scene.remembered(potency, figure, True)
-
-    def _open_sides(self, scene: Scene, figure: Figure) -> int:
-        here = self._field.steps(figure.at)
-        beside = (shifted(figure.at, way) for way in range(8) if scene.floor.can_step(figure.at, figure.size, way))
-        return sum(self._field.steps(at) <= here and scene.room_for(figure, at) for at in beside) * figure.size
-
-    def _offence(self, scene: Scene, figure: Figure, near: list[Figure]) -> tuple[float, Attack | None]:
-        offence, best = 0.0, None
-        for foe in (*near[:MOST_WEIGHED], *sleepers_near(scene, figure)):
-            if not (self._shoots or scene.reaches(figure, foe)):
+    def at(self, at: Square, build: Build, facing: int | None = None) -> Standing:
+        """With a `facing` it is there already. Without, it has just come, and turns to its best target."""
+        scene, figure = self._scene, self._figure
+        (x, y), size, clear = at, figure.size, scene.floor.clear
+        close: list[tuple[int, Foe, float, float]] = []
+        apart_from: list[tuple[int, int, Foe]] = []
+        shots = harms = shares = 0.0
+        comers, first, first_apart = 0, None, 0
+        for fx, fy, foe_size, far, share, harm, foe in self._threats.get(build) or self._threats_to(build):
+            across = x - fx - foe_size if x > fx else fx - x - size
+            down = y - fy - foe_size if y > fy else fy - y - size
+            apart = 1 + (across if across > down else down)
+            apart_from.append((apart, len(apart_from), foe))
+            if apart <= 2 and apart <= foe.build.span[1] and self._reached(foe, at, apart):
+                close.append((apart, foe, share, harm))
+            elif apart > far:
                 continue
-            attack = attack_for(scene, Action("attack", figure.id, foe.id))
-            if not refuse_attack(scene, attack):
+            elif foe.shoots:
+                shots += harm * clear(foe.figure.centre, centre(at, size))
+            else:
+                comers, harms, shares = comers + 1, harms + harm, shares + share
+                if first is None or apart < first_apart:
+                    first, first_apart = foe, apart
+        apart_from.sort()
+        arriving = facing is None
+        mine = [foe for apart, foe, _, _ in close if self._takes_it_on(foe, at, apart, arriving)] if close else close
+        engaged = bool(mine) and any(apart == 1 and foe in mine for apart, foe, _, _ in close)
+        offence, target, melee = self._offence(at, build, apart_from, engaged, arriving)
+        if facing is None:
+            toward = target if target and melee else apart_from[0][2].figure if apart_from else None
+            facing = bearing(centre(at, size), toward.centre) if toward else bearing(figure.at, at)
+        danger = shots
+        for apart, foe, _, _ in close:
+            enemy, on_it = foe.figure, foe in mine
+            terrain = terrain_between(scene, enemy, enemy.at, figure, at) if self._uneven else LEVEL
+            side = arc(centre(at, size), facing, enemy.centre, scene.rules.rear_from)
+            held = apart > 1 and (foe.engaged or (foe.figure is target and melee and apart == 1))
+            blow = guess(scene, foe.build, build, apart, side, min(3, len(mine) - on_it), held, terrain)
+            if blow.legal:
+                danger += blow[figure.hp] * (1 if on_it or not foe.busy else 0.35) * (SHIFTED if foe.rivals else 1)
+        if first:
+            # Only so many can get at it, which is what makes a doorway or a line worth holding.
+            danger += harms * min(1.0, self._open_sides(at) / 2 / comers)
+            if target is None and build.span[1] and not (engaged and build.span[0] > 1) and mettle(scene, build).ready:
+                charger, hp = with_condition(scene, first.build, "charging"), first.figure.hp
+                share = nominal(scene, build, first.build)[hp] + 2 * nominal(scene, build, charger)[hp]
+                offence += min(0.7, shares) * first.worth * share / 3
+        # The badly hurt have little left to lose, and are no use to their side in hiding.
+        danger *= self.worth * (0.3 + 0.7 * figure.hp / figure.max_hp)
+        return Standing(offence, danger, target, melee, comers > 0, facing)
+
+    def _touches(self, foe: Figure, at: Square) -> bool:
+        joined, size = self._scene.floor.joined, self._figure.size
+        if size == 1 == foe.size:
+            return joined(at, foe.at)
+        return any(joined(mine, theirs) for mine in footprint(at, size) for theirs in foe.squares)
+
+    def _reached(self, foe: Foe, at: Square, apart: int) -> bool:
+        enemy = foe.figure
+        if apart < foe.build.span[0] or foe.far < 0:
+            return False
+        return self._touches(enemy, at) if apart == 1 else self._scene.open_between(enemy, enemy.at, self._figure, at)
+
+    def _takes_it_on(self, foe: Foe, at: Square, apart: int, arriving: bool) -> bool:
+        """Whether the figure would be the foe of an enemy that reaches it."""
+        scene, figure = self._scene, self._figure
+        if not arriving:
+            return scene.foe(foe.figure) is figure
+        if apart > 1:
+            ahead = not foe.busy and scene.arc(foe.figure, centre(at, figure.size)) == "front"
+            return ahead or foe.figure.last_foe == figure.id
+        if foe not in self._engaging:
+            self._engaging[foe] = -1 if foe.turns else engaged_at(scene, foe.figure, figure)
+        return bool(self._engaging[foe] & scene.floor.bit(at))
+
+    def _open_sides(self, at: Square) -> int:
+        """Free squares beside it that are no further from the enemy."""
+        scene, figure = self._scene, self._figure
+        if self._free is None:
+            others = [
+                square for each in scene.figures if each is not figure and each.standing for square in each.squares
+            ]
+            self._free = ~scene.floor.overlapping(scene.floor.mask(others), figure.size)
+            self._field = field_to(scene, figure, [square for foe in self._foes for square in foe.squares], doors=False)
+        return (self._field.approaches(at) & self._free).bit_count() * figure.size
+
+    def _offence(
+        self, at: Square, build: Build, apart_from: list[tuple[int, int, Foe]], engaged: bool, arriving: bool
+    ) -> tuple[float, Figure | None, bool]:
+        scene, figure, its = self._scene, self._figure, mettle(self._scene, build)
+        (nearest, furthest), middle = build.span, centre(at, figure.size)
+        offence, best, melee = 0.0, None, False
+        for apart, _, foe in apart_from[:MOST_SHOT_AT] if its.shoots else apart_from:
+            enemy = foe.figure
+            if apart > furthest and not its.shoots:
+                break
+            if nearest <= apart <= furthest:
+                if not (self._touches(enemy, at) if apart == 1 else scene.open_between(figure, at, enemy, enemy.at)):
+                    continue
+            elif not (its.shoots and scene.floor.clear(middle, enemy.centre)):
+                continue
+            elif scene.alternate_diagonals:
+                apart += min(gaps(at, figure.size, enemy.at, enemy.size)) // 2
+            side: Arc = "front" if arriving and apart == 1 and foe.turns else scene.arc(enemy, middle)
+            terrain = terrain_between(scene, figure, at, enemy, enemy.at) if self._uneven else LEVEL
+            company = min(3, foe.company) if apart <= furthest else 0
+            blow = guess(scene, build, foe.build, apart, side, company, engaged and apart > 1, terrain)
+            if blow.legal:
                 # Everyone else on the same enemy gains by the company.
-                company = sum(each.id != figure.id for each in scene.attackers(foe)) if attack.melee else 0
-                value = self._scales.blow(scene, attack) * (
-                    1 + 0.12 * company if attack.melee else self._temper.missiles
-                )
+                value = blow[enemy.hp] * foe.worth * (1 + 0.12 * foe.company if blow.melee else self._temper.missiles)
                 if value > offence:
-                    offence, best = value, attack
-        if self._casts and not scene.engagers(figure):
-            in_range = any(scene.distance(figure, foe) <= SPELL_RANGE and scene.in_sight(figure, foe) for foe in near)
-            offence = max(offence, SPELL_WORTH * self._temper.missiles * in_range)
-        return offence, best
+                    offence, best, melee = value, enemy, blow.melee
+        if its.casts and not engaged:
+            seen = (
+                apart <= SPELL_RANGE and scene.floor.clear(middle, foe.figure.centre) for apart, _, foe in apart_from
+            )
+            offence = max(offence, SPELL_WORTH * self._temper.missiles * any(seen))
+        return offence, best, melee

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import Square, centre
+from outflank.core.board.squares import Square, centre, distance
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
@@ -27,11 +27,16 @@ def seen_by(scene: Scene, side: str) -> Scene:
         for figure in battle.figures
         if figure.side == side or figure.id in named or any(_sees(scene, each, figure) for each in watchers)
     )
-    return scene if len(known) == len(battle.figures) else scene.changed(figures=known)
+    return scene if len(known) == len(battle.figures) else scene.only(known)
 
 
 def foes_in_view(view: Scene, side: str) -> list[Figure]:
     return [figure for figure in view.battle.figures if figure.side != side and figure.able]
+
+
+def nearest_foes(view: Scene, figure: Figure) -> list[Figure]:
+    at, size = figure.at, figure.size
+    return sorted(foes_in_view(view, figure.side), key=lambda foe: distance(at, size, foe.at, foe.size))
 
 
 def search_spots(view: Scene) -> list[Square]:

@@ -1,11 +1,12 @@
 """Finding the way across the whole map, round walls and through doors."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from outflank.core.board.floor import Floor, floor_of, slide
+from outflank.core.board.floor import Floor, floor_of
 from outflank.core.board.squares import Square, around, shifted
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import legal_uses
@@ -19,23 +20,36 @@ class Field:
     """How many steps each square is from the nearest goal, with no regard to figures."""
 
     def __init__(self, floor: Floor, size: int, goals: int) -> None:
-        self.floor = floor
-        self.rings = [goals & floor.room(size)]
-        seen, ways = self.rings[0], floor.ways(size)
-        while self.rings[-1]:
-            ring = 0
-            for way, offset in zip(ways, floor.offsets, strict=True):
-                ring |= slide(self.rings[-1] & way, offset)
-            self.rings.append(ring & ~seen)
-            seen |= ring
+        self.floor, self._size = floor, size
+        ring = goals & floor.room(size)
+        self._within = [ring]  # the squares within each number of steps
+        while ring:
+            straight, diagonal = floor.spread(ring, size)
+            ring = (straight | diagonal) & ~self._within[-1]
+            self._within.append(self._within[-1] | ring)
+        self._steps: dict[Square, int] = {}
 
     def steps(self, at: Square) -> int:
-        bit = self.floor.bit(at)
-        return next((number for number, ring in enumerate(self.rings) if ring & bit), NO_WAY)
+        if at not in self._steps:
+            found = bisect(self._within, 0, key=self.floor.bit(at).__and__)
+            self._steps[at] = found if found < len(self._within) else NO_WAY
+        return self._steps[at]
 
-    def layers(self, among: int) -> list[list[Square]]:
+    def approaches(self, at: Square) -> int:
+        """The squares one step off that are no further from the goal."""
+        straight, diagonal = self.floor.spread(self.floor.bit(at), self._size)
+        steps = self.steps(at)
+        return (straight | diagonal) & (-1 if steps == NO_WAY else self._within[steps])
+
+    def layers(self, among: int) -> list[int]:
         """Those squares by their distance, nearest first."""
-        return [self.floor.squares(ring & among) for ring in self.rings if ring & among]
+        found = []
+        for within in self._within:
+            if layer := within & among:
+                found.append(layer)
+                if not (among := among ^ layer):
+                    break
+        return found
 
 
 @lru_cache(maxsize=16)
@@ -49,7 +63,7 @@ _field = lru_cache(maxsize=64)(Field)
 
 def field_to(scene: Scene, figure: Figure, goals: Iterable[Square], doors: bool = True) -> Field:
     """A large figure that cannot stand on a goal makes for the squares beside it."""
-    floor, squares = _with_doors_open(scene.floor) if doors else scene.floor, list(goals)
+    floor, squares = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, list(goals)
     mask = floor.overlapping(floor.mask(squares), figure.size) & floor.room(figure.size)
     field = _field(floor, figure.size, mask)
     if field.steps(figure.at) == NO_WAY and figure.size > 1:

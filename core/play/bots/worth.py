@@ -1,30 +1,42 @@
-"""What figures and blows are worth to a side, in hit points of damage that they would go on to deal.
+"""What figures are worth to a side, in hit points of damage that they would go on to deal.
 
 Everything is asked of the rules in force, so a condition or a piece of gear that a new packet brings is
 weighed by what it does to the odds.
 """
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Grade, Mode, harm_of, reckon
+from outflank.core.engine.attack import Attack, Mode, harm_of, reckon
+from outflank.core.engine.build import Build
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import forbidden
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import totals
 from outflank.core.model.figure import Figure
+from outflank.core.play.bots.sketch import ACTOR, STAND_IN, alone
 from outflank.core.play.outcomes import quiet_step
 
 ROUNDS_AHEAD = 4
 FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
 FLASK, SLOT, ITEM = 0.9, 0.7, 0.5  # the worth of keeping one for later
-_STAND_IN = Figure(id=-1, name="", side="", at=(0, 0), hp=99, max_hp=99, ac=5, thac0=18)
 
 
-def _damage(scene: Scene, attack: Attack) -> list[tuple[int, float]]:
+def damage_of(scene: Scene, attack: Attack) -> list[tuple[int, float]]:
     harm = harm_of(scene, attack)
     out_of = harm.dice.sides**harm.dice.count
     return [(max(1, total * harm.times + harm.bonus), ways / out_of) for total, ways in totals(harm.dice, harm.soak)]
+
+
+def share_lost(hp: int, lost: int) -> float:
+    """Of a figure's worth. A negative loss is healing."""
+    return 1 if lost >= hp else (1 - FOR_THE_KILL) * lost / (hp if lost >= 0 else hp - lost)
+
+
+def has_hold(scene: Scene, figure: Figure) -> bool:
+    return bool(figure.marks) and any(tie(scene, figure) is not None for tie in scene.rules[hooks.TIE])
 
 
 def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> float:
@@ -32,28 +44,49 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
     kind = scene.weapon(figure)
     mode: Mode = "shot" if kind and kind.missile == "strung" else "melee"
     apart = 2 if mode == "shot" else scene.melee_range(figure)[0]
-    attack = Attack(figure, replace(_STAND_IN, at=figure.at), mode, "front", apart, figure.weapon, kind)
-    wrestling = any(tie(scene, figure) is not None for tie in scene.rules[hooks.TIE])
-    if (
-        as_things_stand
-        and not wrestling
-        and (
-            forbidden(scene, figure, scene.rules.verbs["attack"])
-            or any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK])
-        )
-    ):
-        return 0
+    attack = Attack(figure, replace(STAND_IN, at=figure.at), mode, "front", apart, figure.weapon, kind)
+    if as_things_stand and not has_hold(scene, figure):
+        if forbidden(scene, figure, scene.rules.verbs["attack"]):
+            return 0
+        if any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK]):
+            return 0
     blows = (replace(attack, number=number) for number in range(figure.routine))
-    damage = sum(amount * chance for blow in blows for amount, chance in _damage(scene, blow))
+    damage = sum(amount * chance for blow in blows for amount, chance in damage_of(scene, blow))
     return reckon(scene, attack).hits / 20 * damage
 
 
-def casts(scene: Scene, figure: Figure) -> bool:
-    return any(verb.suits(scene, figure) for verb in scene.rules.verbs.values() if "magic" in verb.timing)
+def _exposure(scene: Scene, figure: Figure) -> float:
+    return reckon(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / 20
 
 
-def exposure(scene: Scene, figure: Figure) -> float:
-    return reckon(scene, Attack(replace(_STAND_IN, at=figure.at), figure)).hits / 20
+class Mettle(NamedTuple):
+    """What a build is good for."""
+
+    potency: float
+    ready: float  # the same, or 0 if it cannot attack just now
+    exposure: float
+    casts: bool
+    shoots: bool  # and has more to shoot
+    far: int  # squares that it can come and strike, or shoot
+    worth: float
+
+
+def mettle(like: Scene, build: Build) -> Mettle:
+    found: Mettle | None = build.memo.get(Mettle)
+    if found is None:
+        scene = alone(like, build)
+        figure = scene[ACTOR]
+        kind, weapon, power = scene.weapon(figure), figure.weapon, potency(scene, figure)
+        casts = any(verb.suits(scene, figure) for verb in scene.rules.verbs.values() if "magic" in verb.timing)
+        shoots = bool(
+            kind and weapon and kind.missile and (figure.ammo if kind.missile == "strung" else weapon.count > 1)
+        )
+        far = kind.ranges[2] // 5 if kind and shoots else build.speed // 5 + build.span[1]
+        standing_idle = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
+        worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * standing_idle
+        ready = potency(scene, figure, True)
+        found = build.memo[Mettle] = Mettle(power, ready, _exposure(scene, figure), casts, shoots, far, worth)
+    return found
 
 
 def _shaken_off(before: Scene, was: Figure, after: Scene, now: Figure) -> Figure:
@@ -70,68 +103,65 @@ def _gear(figure: Figure) -> object:
     return figure.weapon, figure.off_hand, figure.shield, figure.armor, figure.kit, figure.damaged_kit
 
 
+def _changed_by(before: Scene, was: Figure, after: Scene, now: Figure, own: bool, holding: bool) -> float:
+    """The share of its worth that it keeps through a change of gear, conditions or neighbours."""
+    regeared = _gear(was) != _gear(now)
+    # A condition passes; what happens to gear lasts, though an enemy may be counted on to mend matters.
+    lasts = (0.7 if own else 0.3) if regeared else 1 / ROUNDS_AHEAD
+    # What ailed it already must not hide what has just been done to it.
+    old = was.conditions & now.conditions
+    mended = now if regeared else _shaken_off(before, was, after, now)
+    usual = mettle(before, before.build(was)).potency
+    then = potency(before, replace(was, conditions=was.conditions - old) if old else was, True)
+    power = potency(after, replace(mended, conditions=mended.conditions - old) if old else mended, not holding) - then
+    safety = _exposure(before, was) / _exposure(after, now) - 1
+    return 1 + lasts * (power / max(1.0, then, usual) + 0.7 * max(-1, min(0.5, safety)))
+
+
+def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: bool = False) -> float:
+    """Of its worth, wounds aside. If `watched`, it is weighed again even when only its neighbours have changed."""
+    now = after[was.id]
+    if not now.able:
+        escaped = now.status not in ("down", "defenseless") and own
+        return 1 if escaped or not was.able else 0.35 if now.standing else 0
+    kept = 1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD
+    if watched:
+        return kept * _changed_by(before, was, after, now, own, False)
+    old, new = before.build(was), after.build(now)
+    if old is new or (was.conditions == now.conditions and _gear(was) == _gear(now)):
+        return kept
+    holding = has_hold(after, now)
+    key = share_kept, new, own, holding
+    if key not in old.memo:
+        one, other = alone(before, old), alone(before, new)
+        old.memo[key] = _changed_by(one, one[ACTOR], other, other[ACTOR], own, holding)
+    changed: float = old.memo[key]
+    return kept * changed
+
+
+def used_up(was: Figure, now: Figure) -> float:
+    return FLASK * (was.oil - now.oil) + SLOT * (now.slots_used - was.slots_used) + ITEM * (now.items != was.items)
+
+
 class Scales:
     """Weighs changes to one scene for one side."""
 
     def __init__(self, scene: Scene, side: str, kinship: float = 1) -> None:
-        self.scene, self.side, self._kinship = scene, side, kinship
-        self._prizes = {goal.figure.lower() for goal in scene.battle.goals if goal.figure}
-        self._worth: dict[int, float] = {}
+        self.scene, self.side, self.kinship = scene, side, kinship
+        goals = scene.battle.goals
+        self._prizes = {goal.figure.lower() for goal in goals if goal.figure} if goals else ()
 
-    def worth(self, id: int) -> float:
-        if id not in self._worth:
-            figure = self.scene[id]
-            spells = casts(self.scene, figure)
-            power = max(1.0, self.scene.remembered(potency, figure)) + 1.5 * spells + 0.2 * figure.oil
-            prize = 4 if figure.name.lower() in self._prizes else 1.15 if figure.leader else 1
-            standing_idle = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
-            self._worth[id] = ROUNDS_AHEAD * power * prize * standing_idle
-        return self._worth[id]
-
-    @staticmethod
-    def _share(hp: int, lost: int) -> float:
-        return 1 if lost >= hp else (1 - FOR_THE_KILL) * lost / max(hp, hp - lost)
-
-    def blow(self, scene: Scene, attack: Attack) -> float:
-        """The worth that an attacker's whole routine is likely to take from its target: a quick guess."""
-        hp, damage, reckoning = attack.target.hp, _damage(scene, attack), reckon(scene, attack)
-        share = reckoning.hits * sum(self._share(hp, amount) * chance for amount, chance in damage)
-        share += reckoning.ladder.grades.count(Grade.GLANCE) * self._share(hp, min(damage[0][0], hp - 1))
-        return min(1.0, attack.attacker.routine * share / 20) * self.worth(attack.target.id)
+    def worth(self, figure: Figure) -> float:
+        prize = 4 if self._prizes and figure.name.lower() in self._prizes else 1.15 if figure.leader else 1
+        return mettle(self.scene, self.scene.build(figure)).worth * prize
 
     def swing(self, after: Scene, watched: int | None = None) -> float:
-        """How much better off the side is. `watched` is weighed again even if only its neighbours changed."""
-        total = 0.0
-        for was, now in zip(self.scene.battle.figures, after.battle.figures, strict=True):
+        """How much better off the side is."""
+        total, scene = 0.0, self.scene
+        for was, now in zip(scene.figures, after.figures, strict=True):
             if (now is not was or now.id == watched) and was.standing:
-                change = self.worth(was.id) * (self._left(was, now, after, now.id == watched) - 1)
-                if was.side == self.side:
-                    used = (
-                        FLASK * (was.oil - now.oil)
-                        + SLOT * (now.slots_used - was.slots_used)
-                        + ITEM * (now.items != was.items)
-                    )
-                    total += change * self._kinship - used
-                else:
-                    total -= change
+                own = was.side == self.side
+                left = share_kept(scene, was, after, own, now.id == watched) * (1 - share_lost(was.hp, was.hp - now.hp))
+                change = self.worth(was) * (left - 1) if left != 1 else 0
+                total += change * self.kinship - used_up(was, now) if own else -change
         return total
-
-    def _left(self, was: Figure, now: Figure, after: Scene, watched: bool) -> float:
-        """The share of its worth that it keeps."""
-        left = 1 - self._share(was.hp, was.hp - now.hp)
-        if not now.able:
-            escaped = now.status not in ("down", "defenseless") and was.side == self.side
-            return left * (1 if escaped or not was.able else 0.35 if now.standing else 0)
-        regeared = _gear(was) != _gear(now)
-        if regeared or watched or was.conditions != now.conditions:
-            # A condition passes; what happens to gear lasts, though an enemy may be counted on to mend matters.
-            lasts = (0.7 if was.side == self.side else 0.3) if regeared else 1 / ROUNDS_AHEAD
-            # What ailed it already must not hide what has just been done to it.
-            old = was.conditions & now.conditions
-            mended = now if regeared else _shaken_off(self.scene, was, after, now)
-            before = self.scene.remembered(potency, replace(was, conditions=was.conditions - old), True)
-            power = potency(after, replace(mended, conditions=mended.conditions - old), True) - before
-            power /= max(1.0, before, self.scene.remembered(potency, was))
-            safety = self.scene.remembered(exposure, was) / exposure(after, now) - 1
-            left *= 1 + lasts * (power + 0.7 * max(-1, min(0.5, safety)))
-        return left * (1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD)

@@ -68,7 +68,7 @@ class PlainAttack(Verb):
     aim = "figure"
     cost = "attack"
     timing = ("missile", "melee")
-    hostile = True
+    hostile = lone = True
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         kind = scene.weapon(figure)

@@ -150,13 +150,17 @@ class Face(Verb):
         step.log("move", f"{figure.name} turns to face {FACINGS[figure.facing]}.", TURNING.id, figure.id)
 
 
+def turns_to_meet(scene: Scene, figure: Figure) -> bool:
+    """Whether it would, if it had no foe."""
+    alert = figure.able and figure.conditions.isdisjoint(("prone", "surprised"))
+    return alert and scene.battle.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
+
+
 @TURNING.on(hooks.ARRIVES)
 def meet_engager(step: Step, engager: Figure) -> None:
     scene = step.scene
-    if not scene.battle.fighting or scene.rules.settings[AUTO_FACE.id] == "off":
-        return
     met = scene.foe(engager)
-    if met is None or not met.able or scene.foe(met) or met.conditions & {"prone", "surprised"}:
+    if met is None or scene.foe(met) or not turns_to_meet(scene, met):
         return
     engagers = scene.engagers(met)
     if engager in engagers and all(scene.arc(met, enemy.centre) != "front" for enemy in engagers):

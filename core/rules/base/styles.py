@@ -36,7 +36,7 @@ def off_hand_blow(scene: Scene, attack: Attack) -> Attack:
 
 class Style(Verb):
     aim = "figure"
-    hostile = True
+    hostile = lone = True
     to_hit = 0
     damage = 0
     exact: int | None = None  # the damage, if it is fixed

@@ -1,8 +1,10 @@
 """Special blows in melee."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
-from outflank.core.board.squares import off_ahead
+from outflank.core.board.squares import FLANK_FROM, bearing, off_ahead
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import BLOW, Blow
 from outflank.core.engine.packet import Reason
@@ -177,20 +179,23 @@ class Sweep(TwoHanded):
     name, gist = "sweep", "up to three enemies"
     to_hit = -3
 
+    def _ahead(self, scene: Scene, figure: Figure, target: Figure) -> list[int]:
+        """Once it faces the target: that one, and then the most nearly ahead."""
+        middle, facing = figure.centre, bearing(figure.centre, target.centre)
+        others = [enemy for enemy in scene.near(figure, 2, True) if enemy.able and enemy.id != target.id]
+        angles = {enemy.id: off_ahead(middle, facing, enemy.centre) for enemy in others}
+        return [target.id, *sorted((id for id in angles if angles[id] < FLANK_FROM), key=angles.__getitem__)]
+
+    def struck(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
+        return [id for id in self._ahead(scene, figure, target) if scene.reaches(figure, scene[id])][:SWEPT]
+
     def perform(self, step: Step, action: Action) -> None:
         assert action.target is not None
         step.spend(action.figure, action=True)
         step.face(action.figure, action.target)
-        scene, figure = step.scene, step[action.figure]
-        ahead = sorted(
-            (enemy for enemy in scene.near(figure, 2) if enemy.side != figure.side or enemy.id == action.target),
-            key=lambda enemy: (enemy.id != action.target, off_ahead(figure.centre, figure.facing, enemy.centre)),
-        )
-        blows = [
-            replace(action, name="sweep-on", style=self.name, target=enemy.id)
-            for enemy in ahead
-            if scene.arc(figure, enemy.centre) == "front" and (enemy.able or enemy.id == action.target)
-        ]
+        scene = step.scene
+        ahead = self._ahead(scene, step[action.figure], step[action.target])
+        blows = [replace(action, name="sweep-on", style=self.name, target=id) for id in ahead]
         step.then(*[blow for blow in blows if not refuse_attack(scene, attack_for(scene, blow))][:SWEPT])
 
 

@@ -1,0 +1,66 @@
+"""A quick guess at a plain attack, for weighing many squares. The rules are asked once for each kind of case."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import Arc, Square, footprint
+from outflank.core.engine.attack import Attack, Grade, attack_for, reckon, refuse_attack
+from outflank.core.engine.build import Build
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+from outflank.core.play.bots.sketch import ACTOR, LEVEL, TARGET, Terrain, facing_off
+from outflank.core.play.bots.worth import damage_of, share_lost
+
+A_FAIR_SHOT = 6  # squares
+
+
+class Guess(dict[int, float]):
+    """By the target's hit points, the share of its worth that the attacker's whole routine is likely to take."""
+
+    def __init__(self, scene: Scene, attack: Attack) -> None:
+        reckoning = reckon(scene, attack)
+        self.legal, self.melee, self.margin = not refuse_attack(scene, attack), attack.melee, reckoning.margin
+        self.hits, self._glances = reckoning.hits, reckoning.ladder.grades.count(Grade.GLANCE)
+        self._damage, self._routine = damage_of(scene, attack), attack.attacker.routine
+
+    def __missing__(self, hp: int) -> float:
+        share = self.hits * sum(share_lost(hp, amount) * chance for amount, chance in self._damage)
+        share += self._glances * share_lost(hp, min(self._damage[0][0], hp - 1))
+        self[hp] = min(1.0, self._routine * share / 20)
+        return self[hp]
+
+
+def guess(
+    like: Scene,
+    attacker: Build,
+    target: Build,
+    apart: int,
+    arc: Arc = "front",
+    company: int = 0,
+    engaged: bool = False,
+    terrain: Terrain = LEVEL,
+) -> Guess:
+    key = target, apart, arc, company, engaged, terrain
+    found: Guess | None = attacker.memo.get(key)
+    if found is None:
+        scene = facing_off(like, attacker, target, apart, arc, company, engaged, terrain)
+        found = attacker.memo[key] = Guess(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
+    return found
+
+
+def nominal(like: Scene, attacker: Build, target: Build) -> Guess:
+    """From the front, once the two have closed or found their range."""
+    nearest, furthest = attacker.span
+    return guess(like, attacker, target, nearest if furthest else A_FAIR_SHOT)
+
+
+def terrain_matters(scene: Scene) -> bool:
+    return bool(scene.floor.levels or scene.floor.cover or scene.battle.map.dark or scene.battle.zones)
+
+
+def terrain_between(scene: Scene, attacker: Figure, at: Square, target: Figure, target_at: Square) -> Terrain:
+    floor, under = scene.floor, footprint(target_at, target.size)
+    rise = floor.level(at, attacker.size) - floor.level(target_at, target.size)
+    murky = scene.battle.map.dark or scene.battle.zones
+    blind = bool(murky) and scene.blind_to(replace(attacker, at=at), under)
+    return Terrain(max(-1, min(1, rise)), min(floor.cover.get(square, 0) for square in under), blind)

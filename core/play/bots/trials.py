@@ -1,0 +1,119 @@
+"""Deeds tried out in a sketch. How one can end is found once, and then weighed against any hit points."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import shifted
+from outflank.core.engine.build import Build
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Verb, refusal
+from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.figure import Figure, Spent
+from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.sketch import ACTOR, TARGET, alone, facing_off
+from outflank.core.play.bots.worth import share_kept, share_lost, used_up
+from outflank.core.play.outcomes import quiet_step
+
+
+class _Fate(NamedTuple):
+    lost: int  # hit points
+    fatal: bool  # whether they may be its last
+    kept: float  # the share of its worth, wounds aside
+
+
+class Toll(dict[int, float]):
+    """By a figure's hit points, the share of its worth that it is likely to lose."""
+
+    def __init__(self) -> None:
+        self.fates: dict[_Fate, float] = {}
+
+    def __missing__(self, hp: int) -> float:
+        self[hp] = sum(
+            chance * (1 - kept * (1 - share_lost(hp, lost if fatal else min(lost, hp - 1))))
+            for (lost, fatal, kept), chance in self.fates.items()
+        )
+        return self[hp]
+
+    def kills(self, hp: int) -> float:
+        return sum(chance for fate, chance in self.fates.items() if fate.fatal and fate.lost >= hp)
+
+
+class Trial:
+    __slots__ = ("dealt", "taken", "used")
+
+    def __init__(self, scene: Scene, action: Action, wary: bool = False) -> None:
+        self.taken, self.dealt, self.used = Toll(), Toll(), 0.0
+        for chance, after, hit in foresee(scene, (action,), wary="us" if wary else None):
+            for was, toll in zip(scene.figures, (self.taken, self.dealt), strict=False):
+                kept = share_kept(scene, was, after, was.id == ACTOR)
+                fate = _Fate(was.hp - after[was.id].hp, hit or was.id == ACTOR, kept)
+                toll.fates[fate] = toll.fates.get(fate, 0) + chance
+            self.used += chance * used_up(scene[ACTOR], after[ACTOR])
+
+
+class Duel(dict[Verb, Trial | None]):
+    """By verb, one figure's blow at another; None if it cannot be made."""
+
+    def __init__(self, scene: Scene, edge: int) -> None:
+        self._scene, self._edge = scene, (Modifier("", "", edge),)
+
+    def __missing__(self, verb: Verb) -> Trial | None:
+        action = Action(verb.name, ACTOR, TARGET, modifiers=self._edge)
+        self[verb] = None if refusal(self._scene, action) else Trial(self._scene, action)
+        return self[verb]
+
+
+def duel(like: Scene, actor: Figure, target: Figure, apart: int, edge: int) -> Duel:
+    """`edge` is what the real position adds to the roll."""
+    build, other = like.build(actor), like.build(target)
+    key = Duel, other, apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
+    found: Duel | None = build.memo.get(key)
+    if found is None:
+        scene = facing_off(like, build, other, apart)
+        one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
+        scene = scene.with_figure(one, True).with_figure(replace(scene[TARGET], attacks_owed=target.attacks_owed), True)
+        found = build.memo[key] = Duel(scene, edge)
+    return found
+
+
+def by_itself(like: Scene, figure: Figure, action: Action) -> Trial | None:
+    """For a deed aimed at nothing. None if it needs something that is not in a sketch, such as a door."""
+    build = like.build(figure)
+    wounds = (figure.hp, figure.max_hp) if figure.items else ()
+    key = by_itself, action.name, action.number, wounds
+    if key not in build.memo:
+        scene, action = alone(like, build, *wounds), replace(action, figure=ACTOR)
+        build.memo[key] = None if refusal(scene, action) else Trial(scene, action)
+    found: Trial | None = build.memo[key]
+    return found
+
+
+def parting(like: Scene, mover: Build, enemy: Build) -> Toll:
+    """What it costs to step away from an enemy that engages it."""
+    key = parting, enemy
+    if key not in mover.memo:
+        scene = facing_off(like, mover, enemy, 1)
+        action = Action("move", ACTOR, at=shifted(scene[ACTOR].at, 2))
+        mover.memo[key] = Toll() if refusal(scene, action) else Trial(scene, action, wary=True).taken
+    found: Toll = mover.memo[key]
+    return found
+
+
+def build_after(like: Scene, build: Build, verb: Verb, aimed: bool) -> Build:
+    """With the conditions that a stance or a charge gives it."""
+    key = build_after, verb
+    if key not in build.memo:
+        step = quiet_step(facing_off(like, build, build, 4))
+        verb.perform(step, Action(verb.name, ACTOR, TARGET if aimed else None))
+        build.memo[key] = step.scene.build(step[ACTOR])
+    found: Build = build.memo[key]
+    return found
+
+
+def with_condition(like: Scene, build: Build, condition: str) -> Build:
+    key = with_condition, condition
+    if key not in build.memo:
+        build.memo[key] = like.build(replace(build.figure, conditions=build.figure.conditions | {condition}))
+    found: Build = build.memo[key]
+    return found
