@@ -13,7 +13,12 @@ def main() -> None:
         sys.exit(_window(Path(arguments[0]) if arguments else None))
     from outflank.gui.cli import app
 
-    app(prog_name="outflank")
+    try:
+        app(prog_name="outflank")
+    except Exception as error:
+        from outflank.gui.keeping.last_words import last_words
+
+        sys.exit(last_words(error))
 
 
 def _window(path: Path | None) -> int:

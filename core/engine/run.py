@@ -27,9 +27,21 @@ def task_for(scene: Scene, name: str) -> Task | None:
     return verb.perform if verb else _TASKS.get(name) or scene.rules.tasks.get(name)
 
 
+def reveal(step: Step, action: Action) -> None:
+    """A hidden figure is shown as it begins to attack, shoot or cast."""
+    figure = step.scene.get(action.figure)
+    if figure and figure.hidden:
+        verb = step.scene.rules.verbs.get(action.name)
+        if action.name == blow.BLOW or (verb and (verb.hostile or "magic" in verb.timing)):
+            step.change(figure.id, hidden=False)
+            step.log("condition", f"{figure.name} is revealed.", (), figure.id)
+
+
 def run_step(step: Step, pending: Pending) -> Pending:
     """Resolve the first action, and return what is pending after it."""
     # A saved battle may be waiting on a rule that is no longer in force.
     if task := task_for(step.scene, pending[0].name):
+        if pending[0].figure >= 0:
+            reveal(step, pending[0])
         task(step, pending[0])
     return (*step.queued, *pending[1:]) if step.queued else pending[1:]

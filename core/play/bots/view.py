@@ -11,27 +11,30 @@ SEARCH_SPACING = 4  # squares between the spots that a search looks at
 MOST_LEADS = 6
 
 
-def _sees(scene: Scene, watcher: Figure, other: Figure) -> bool:
-    if scene.distance(watcher, other) <= 1 and scene.adjacent(watcher, other):
-        return True
-    return scene.in_sight(watcher, other) and not scene.blind_to(watcher, other.squares)
+def _seen(scene: Scene, watchers: list[Figure], other: Figure) -> bool:
+    if not other.hidden:
+        middle, clear = other.centre, scene.floor.clear
+        for watcher in watchers:
+            if clear(watcher.centre, middle) and not scene.blind_to(watcher, other.squares):
+                return True
+    beside = (each for each in scene.near(other, 1) if each.side == watchers[0].side and each.able)
+    return bool(watchers) and any(scene.adjacent(each, other) for each in beside)
 
 
 def seen_by(scene: Scene, side: str) -> Scene:
     """The scene without the enemies that nobody on the side can see or touch."""
-    battle = scene.battle
-    watchers = [figure for figure in battle.figures if figure.side == side and figure.able]
-    named = {id for step in battle.pending for id in (step.figure, step.target, *step.others)}
-    known = tuple(
-        figure
-        for figure in battle.figures
-        if figure.side == side or figure.id in named or any(_sees(scene, each, figure) for each in watchers)
-    )
-    return scene if len(known) == len(battle.figures) else scene.only(known)
+    unseen = scene.as_placed.get((seen_by, side))
+    if unseen is None:
+        watchers = [scene[id] for id in scene.able.get(side, ())]
+        others = [figure for figure in scene.figures if figure.side != side]
+        unseen = scene.as_placed[seen_by, side] = {each.id for each in others if not _seen(scene, watchers, each)}
+    if unseen and scene.battle.pending:
+        unseen = unseen - {id for step in scene.battle.pending for id in (step.figure, step.target, *step.others)}
+    return scene.only(tuple([figure for figure in scene.figures if figure.id not in unseen])) if unseen else scene
 
 
 def foes_in_view(view: Scene, side: str) -> list[Figure]:
-    return [figure for figure in view.battle.figures if figure.side != side and figure.able]
+    return [figure for figure in view.figures if figure.side != side and figure.able]
 
 
 def nearest_foes(view: Scene, figure: Figure) -> list[Figure]:
