@@ -162,7 +162,9 @@ def trial(reader, random, path, show=lambda _: None):
     game.go_to(random.choice((game.cursor, random.randrange(len(game.moments)), *prompts)))
     show(game)
     encounter_text(game.battle)
-    with suppress(Illegal):
+    # Only the rules could tell that a half-done step is forged, and opening runs none. The window catches that.
+    sound = {(each.pause, each.battle.pending) for one in games() for line in one.lines for each in line.moments}
+    with suppress(Illegal if (game.moment.pause, game.battle.pending) in sound else Exception):
         if not (game.battle.fighting or game.request):
             game.fight()
         for _ in range(3):

@@ -190,7 +190,8 @@ def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
         raise BadInput("a step is half done, or a question has no step")
     if pause:
         named = {id for action in pending for id in (action.figure, action.target)}
-        if not all(id in by_id for id in {*named, pause.request.figure} - {None, -1}):
+        nobodys = any(action.figure == -1 and action.target is not None for action in pending)
+        if nobodys or not all(id in by_id for id in {*named, pause.request.figure} - {None, -1}):
             raise BadInput("a question is about a figure that is not there")
         if isinstance(pause.request, Choice) and not pause.request.options:
             raise BadInput("a question has no answers")
