@@ -16,8 +16,8 @@ from outflank.core.play.game import Moment
 from outflank.core.play.group import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.outcomes import finish
 from outflank.gui.board.tool import WAYS, Tool
-from outflank.gui.controller import after
 from outflank.gui.idle import Idle
+from outflank.gui.looking import after
 from outflank.gui.panels.menus import TACTICS_WORDS
 from outflank.gui.panels.strip import push_button, with_menu
 from outflank.gui.referee.bar import Bar, button

@@ -64,12 +64,17 @@ class Rulings(Tool):
     def real_dice(self, whole_side: bool) -> None:
         if figure := self._controller.figure or whom(self._controller):
             own = [each for each in self._controller.battle.figures if each.side == figure.side]
-            own = own if whole_side else [figure]
+            own = own if whole_side else self._several(figure)
             self._controller.use_real_dice({each.id for each in own}, not all(each.real_dice for each in own))
 
     def hide(self) -> None:
         if figure := whom(self._controller):
-            self._controller.hide({figure.id}, not figure.hidden)
+            self._controller.hide({each.id for each in self._several(figure)}, not figure.hidden)
+
+    def _several(self, figure: Figure) -> list[Figure]:
+        """All that are selected, if it is among them."""
+        selection = self._window.muster.selection
+        return selection.figures if figure.id in selection.ids else [figure]
 
     def conditions(self) -> None:
         if figure := whom(self._controller):

@@ -251,3 +251,16 @@ def test_a_whole_fight_is_played_from_the_keyboard(sit):
         else:
             at.key("Space")
     assert at.battle.winner == "party" and any("(feint" in line for line in at.log)
+
+
+def test_reinforcements_join_the_fight_in_one_logged_step(sit):
+    at = fighting(sit, ADA, ORC)
+    from_the_menu(at, "Reinforcements…")
+    at.window.activateWindow()
+    at.until(lambda: QApplication.activeWindow() is at.window)
+    at.write("3 goblins")
+    at.key("Return")
+    at.click((15, 12))
+    assert len(at.battle.figures) == 5 and at.battle.fighting and at.controller.game.log[-1].kind == "edit"
+    at.key("Z", CTRL)
+    assert len(at.battle.figures) == 2
