@@ -310,14 +310,13 @@ class Game(History):
         while pending and not pause:
             if (pending[0].name, pending[0].figure) == (rounds.SETTLE, by_hand):
                 by_hand = None
-            scene, shown = procedure.unmasked(scene, pending[0])
             table = Table(scene, self.seed, drawn, answers, by_hand, kept)
             step = Step(scene, table)
             try:
                 pending, scene = procedure.proceed(step, pending), step.scene
             except Waiting as waiting:
                 pause = Pause(waiting.request, tuple(table.answers), len(step.events), by_hand)
-            events += shown + step.events[told:]
+            events += step.events[told:]
             given += table.given
             drawn, answers, told = table.drawn, (), 0
         lines = deed.lines + len(events) - len(moment.events)

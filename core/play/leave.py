@@ -7,6 +7,7 @@ from outflank.core.engine.attack import attack_for, refuse_attack
 from outflank.core.engine.blow import BLOW, FREE_STRIKE, STRIKE, strike
 from outflank.core.engine.movement import arrive, displace
 from outflank.core.engine.packet import Reason
+from outflank.core.engine.run import reveal
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
@@ -43,6 +44,7 @@ def with_leave(step: Step, action: Action) -> None:
     if action.name in (STRIKE, FREE_STRIKE):
         _strike(step, action)
         return
+    reveal(step, action)
     verb, figure = step.scene.rules.verbs.get(action.name), step[action.figure]
     if verb is None:
         return

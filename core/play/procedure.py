@@ -9,12 +9,10 @@ from itertools import dropwhile
 from msgspec.structs import replace
 
 from outflank.core.engine import goals, rounds
-from outflank.core.engine.blow import BLOW
 from outflank.core.engine.run import Pending, run_step
-from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
-from outflank.core.model.battle import Action, Battle, Event
+from outflank.core.model.battle import Action, Battle
 from outflank.core.play.leave import LEAVE, with_leave
 from outflank.core.play.pace import idle
 from outflank.core.play.survey import obvious_action
@@ -76,15 +74,3 @@ def _obey(step: Step, action: Action) -> None:
             return
         action = instead
     step.then(action, Action(rounds.SETTLE, figure.id))
-
-
-def unmasked(scene: Scene, action: Action) -> tuple[Scene, list[Event]]:
-    """A hidden figure is shown as it begins to attack, shoot or cast."""
-    figure = scene.get(action.figure)
-    if figure is None or not figure.hidden:
-        return scene, []
-    verb = scene.rules.verbs.get(action.name.removeprefix(LEAVE))
-    if action.name != BLOW and not (verb and (verb.hostile or "magic" in verb.timing)):
-        return scene, []
-    shown = Event("condition", f"{figure.name} is revealed.", round=scene.battle.round, figure=figure.id)
-    return scene.with_figure(replace(figure, hidden=False)), [shown]
