@@ -146,8 +146,8 @@ class ImportsDesk(QObject):
         """A side at a time, or a kind at a time."""
         from outflank.core.files.creatures.reading import troop_of
 
-        side = creatures[0].side.lower()
-        now = [n == 0 or (not in_turn and each.side.lower() == side) for n, each in enumerate(creatures)]
+        side = creatures[0].keys["side"].lower()
+        now = [n == 0 or (not in_turn and each.keys["side"].lower() == side) for n, each in enumerate(creatures)]
         later = [each for each, first in zip(creatures, now, strict=True) if not first]
         troops = [troop_of(each) for each, first in zip(creatures, now, strict=True) if first]
         return self._window.muster.place(*troops, placed=lambda _: later and self._place(later, in_turn))

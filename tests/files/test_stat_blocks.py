@@ -62,7 +62,8 @@ Hit Dice: 3 + 1 Attacks: 3
 Armor Class: 5 Damage: 1-4/1-4/2-8
 Treasure Type: C Morale: 9
 It waits under the duckweed.""",
-    "Original or Advanced": "Fen Lurker (AC 5; MV 9”; HD 3+1; #AT 3; D 1-4/1-4/2-8; ML 9). It waits under the duckweed.",
+    "Original or Advanced": "Fen Lurker (AC 5; MV 9”; HD 3+1; #AT 3; D 1-4/1-4/2-8; ML 9). "
+    "It waits under the duckweed.",
 }
 
 
@@ -106,7 +107,7 @@ def test_blocks_of_all_the_books_are_read_from_one_paste_and_each_keeps_its_own_
     [
         "Reed Imps (3): AC 7; HD 1-1; hp 5, 4, 2; #AT 1; D 1-6; MV 60' (20'); Save NM; ML 7",
         "3 Reed Imps (AC 7, HD 1–1, hp 5, 4, 2, #AT 1, D 1d6, MV (20’), Save: Normal Man, ML 7)",
-        "Reed Imps x3 AC 7 HD 1-1 hp 5 4 2 Att 1 Dmg 1d6 MV 60′ (20′) SV NH ML 7",
+        "Reed Imps x3 AC 7 HD 1-1 hp 5 4 2 Att 1 Dmg 1d6 MV 60\u2032 (20\u2032) SV NH ML 7",
         "Three Reed Imps | AC: 7 | HD: 1-1 | HP: 5/4/2 | Atk: 1 | Dam: d6 | Move: 20 ft/round | SV: F0 | Morale: 7",
         "**Reed Imps** (3) [**ac** 7, **hd** 1-1, **hp** 5, 4 and 2, #at 1, dm 1-6, mv 60' (20'), sv nm, ml 7]",
         "Reed\xa0Imps (3): AC\xa07; HD 1-1; hp 5,\n4, 2; #AT 1; D\n1-6; Save NM; ML 7; MV 60'\n(20')",
@@ -231,6 +232,16 @@ def test_creatures_are_found_in_a_rooms_description():
 def test_a_name_is_told_from_the_wrapped_description_under_it():
     text = "Bog Hound\nLean grey dogs that hunt mostly\nat night.\nAC 7 [12], HD 2 (9hp), ML 8\n"
     assert [each.name for each in read(text + text.replace("Bog Hound", "Hound, 4 HD"))] == ["Bog Hound", "Hound, 4 HD"]
+
+
+def test_a_name_may_hold_what_looks_like_a_label_or_a_count():
+    names = ["Al the Red", "Mr. Bones", "Captain Mor", "Speed Demon", "Knight with 2 Heads", "rat with mange"]
+    creatures = read("\n".join(f"{name}: AC 4; HD 3" for name in names))
+    assert [(each.keys, each.count) for each in creatures] == [({"name": n, "ac": 4, "hd": "3"}, 1) for n in names]
+
+
+def test_numbers_in_a_bracket_after_the_name_belong_to_the_block():
+    assert one("Orcs, 5 (HD 1): AC 6, ML 8").keys == {"name": "Orcs", "hd": "1", "ac": 6, "morale": 8}
 
 
 def test_a_count_comes_from_the_hit_points_or_is_checked_against_them():

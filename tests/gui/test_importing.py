@@ -13,6 +13,9 @@ from outflank.gui import shelf
 from referee import CTRL, LEFT, PLAIN, RIGHT, button, click, will_name
 from support import battle, encounter, man, monster
 
+# Newer Qt wants a QPointF for a drag, which older Qt refuses.
+pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
+
 IMPS = "Reed Imps (3): AC 7; HD 1-1; hp 5, 4, 2; #AT 1; D 1-6; MV 60' (20'); ML 7"
 GHOUL = "<i>Ghoul</i> <img>: AC 14, HD 2*, #At 2, Dam 1d4, Mv 30', Sv F2, Ml 9"
 
@@ -121,8 +124,8 @@ def test_the_boards_menu_pastes_at_the_square_and_monsters_join_the_partys_enemi
 def test_a_creature_is_kept_in_the_bestiary(referee):
     preview = paste(referee, IMPS)
     click(preview.keep)
-    (kept,) = read_bestiary((shelf.folder() / "bestiary.toml").read_text(encoding="utf-8"))
-    assert (kept["name"], kept["ac"], "hp" in kept, preview.kept.text()) == ("Reed Imp", 7, False, "Kept 1 creature.")
+    (kept,) = read_bestiary((shelf.folder() / "bestiary.toml").read_bytes()).creatures
+    assert (kept.name, kept.figure.ac, kept.rolled, preview.kept.text()) == ("Reed Imp", 7, True, "Kept 1 creature.")
 
 
 def test_corrections_outlive_a_refusal(referee, qtbot):

@@ -12,7 +12,7 @@ from outflank.core.files.creatures.labels import NOTED, Label, labels_in
 
 _LONGEST_GAP = 400
 _STATS = {"ac", "ascending", "hd", "hp", "attacks", "damage", "move", "save", "morale", "thac0"}
-_SEPARATORS = " \n;,|•·"
+_SEPARATORS = " \n;,|•·—"
 
 Run = list[Label]
 
@@ -56,7 +56,8 @@ def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[int, Run]]:
         elif text[at] in ")]" and opened:
             inside = opened.pop()
             whole = _is_block(inside) and (len(inside) > 2 or _fields(inside) in ({"ac", "hd"}, {"ac", "hp"}))
-            closes |= dict.fromkeys(inside, at if whole else None)
+            if not (text[at + 1 : at + 2] == ":" and at + 3 in starts):  # "Orc (HD 1): AC 6" is all one block
+                closes |= dict.fromkeys(inside, at if whole else None)
     kept = (label for label in labels if closes.get(label, 0) is not None)
     for close, run in groupby(kept, lambda label: closes.get(label) or len(text)):
         yield close, list(run)
@@ -143,7 +144,7 @@ def entries_in(text: str) -> list[Entry]:
     for n, ((run, _), heading, end) in enumerate(zip(blocks, headings, ends, strict=True)):
         stats, noted, spellings = dict(heading.stats), [], {}
         for label, stop in zip(run, [*(each.start for each in run[1:]), end], strict=True):
-            value = " ".join(text[label.end : stop].strip(_SEPARATORS).split())
+            value = " ".join(text[label.end : stop].strip(_SEPARATORS).removesuffix("):").split())
             spellings[label.field] = spelt = text[label.start : label.end].strip(" :=|")
             if label.field in NOTED:
                 noted.append(f"{spelt}: {value}")

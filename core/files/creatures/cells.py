@@ -30,8 +30,6 @@ def cell_text(creature: Creature, field: str) -> str:
     keys = creature.keys
     if field == "count":
         return str(creature.count)
-    if field == "side":
-        return creature.side
     if field == "hp" and creature.hit_points:
         return ", ".join(map(str, creature.hit_points))
     key = "save_as" if field == "save" else field

@@ -4,8 +4,6 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from outflank.core.play.formation import MONSTERS, PARTY
-
 MOST_CREATURES = 2000
 NAMELESS = "Monster"
 
@@ -66,10 +64,6 @@ class Creature(Struct, frozen=True, kw_only=True):
     @property
     def name(self) -> str:
         return str(self.keys.get("name", NAMELESS))
-
-    @property
-    def side(self) -> str:
-        return str(self.keys.get("side", PARTY if "class" in self.keys else MONSTERS))
 
     @property
     def complete(self) -> bool:

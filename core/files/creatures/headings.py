@@ -18,7 +18,7 @@ _EDGES = " \t:;,|([.–—=-"
 _LONGEST = 60
 _MOST_WORDS = 7
 # What a sentence has and a name has not.
-_PROSE = re.compile(r"\b(?:are|is|here|there|by|contains?|holds?|has|have|will|with|lairs?|lurks?|lives?)\b")
+_PROSE = re.compile(r"\b(?:are|is|here|there|by|contains?|holds?|has|have|will|lairs?|lurks?|lives?)\b")
 _PLURALS = (
     (r"(?<=wol)ves|(?<=el)ves|(?<=dwar)ves|(?<=thie)ves", "f"),
     (r"(?<=zombie)s|(?<=[ip]xie)s|(?<=ownie)s|(?<=kyrie)s|(?<=elpie)s|(?<=erie)s|(?<=enie)s", ""),
@@ -42,7 +42,7 @@ def _name_and_count(title: str) -> dict[str, str]:
     for pattern in (
         rf"(?P<name>.*?) ?[(\[] ?[x×]? ?(?P<count>{_HOW_MANY}) ?[x×]?[)\]](?P<rest>.*)",
         rf"(?P<count>{_HOW_MANY})(?: ?[x×])? (?!headed|eyed?\b|hd\b)(?P<name>.+)(?P<rest>)",
-        r"(?P<name>.+?),? [x×] ?(?P<count>[0-9]+)(?P<rest>)",
+        r"(?P<name>.+?)(?:,? [x×] ?|, )(?P<count>[0-9]+)(?P<rest>)",
     ):
         if found := re.fullmatch(pattern, title, re.IGNORECASE):
             count = str(_NUMBER_WORDS.get(found["count"].lower(), found["count"]))
@@ -64,7 +64,9 @@ def _from_the_same_line(earlier: str, lead: str) -> Heading:
         return Heading({"name": titled[1]}, earlier, (titled[2],))
     before = tuple(each for each in [" ".join(sentences)] if any(map(str.isalpha, each)))
     stats = _name_and_count(last[-200:])
-    counted = re.search(rf".*\b({_HOW_MANY}|an?|the) ((?:[^\W\d][\w'’-]*,? ?){{1,4}})$", last[-200:], re.IGNORECASE)
+    counted = re.search(
+        rf".*(?<!with )\b({_HOW_MANY}|an?|the) ((?:[^\W\d][\w'’-]*,? ?){{1,4}})$", last[-200:], re.IGNORECASE
+    )
     inner_count = counted and "count" not in stats and counted[1].lower() not in ("a", "an", "the")
     if _is_title(stats["name"]) and not (inner_count and counted and counted[2].islower()):
         return Heading(stats, earlier, before)

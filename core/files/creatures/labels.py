@@ -102,6 +102,15 @@ def _is_a_unit(text: str, found: re.Match[str]) -> bool:
     return _field(found) in ("hp", "hd") and after_a_number and not re.match(_NUMBER, value)
 
 
+def _is_in_a_name(text: str, found: re.Match[str]) -> bool:
+    """As in "Al the Red: AC 4" or "Level 3 Fighter (AC 2, hp 15)"."""
+    field = _field(found)
+    word, rest = found[field], text[found.end(field) : found.end() + 50]
+    if not word.istitle() or word == "Special" or (field != "level" and re.match(r":? ?[A-Z]?[0-9]", rest)):
+        return False
+    return bool(re.match(r"(?:[^\n;,|:]*?[:(\[]) ?(?:AC|HD|MV|AL)\b", rest))
+
+
 def _matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
     found = list(islice(pattern.finditer(text), MOST_LABELS + 1))
     if len(found) > MOST_LABELS:
@@ -113,7 +122,7 @@ def labels_in(text: str) -> list[Label]:
     labels = [
         Label(_field(found), found.start(), found.end())
         for found in _matches(_LABEL, text)
-        if not _is_a_unit(text, found) and _is_label(text, found)
+        if _is_label(text, found) and not (_is_a_unit(text, found) or _is_in_a_name(text, found))
     ]
     for found in _matches(_NUMBER_FIRST, text):
         # Only in a list of other fields: otherwise it is part of a name.

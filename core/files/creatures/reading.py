@@ -20,7 +20,7 @@ from outflank.core.files.troops import Troop
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import ABILITIES
 from outflank.core.model.house import RuleSet
-from outflank.core.play.formation import MONSTERS, PARTY
+from outflank.core.play.formation import side_for
 from outflank.core.play.setup import MOST_FIGURES
 
 _TITLES = {"ac": "AC", "ascending": "AAC", "hd": "HD", "hp": "hp", "thac0": "THAC0", "bonus": "Attack bonus"}
@@ -141,7 +141,7 @@ class _Reading:
     def class_in_passing(self) -> tuple[str, int] | None:
         """A module gives a character's class and level no label: "Brother Ulm (C3)", or "AC 4; C3; hp 14"."""
         asides = (part for text in self.stats.values() for part in re.split("[;,(]", text[:LONGEST_VALUE])[1:])
-        for part in (*asides, self.said("save")[:LONGEST_VALUE]):
+        for part in (*asides, self.said("name")[:LONGEST_VALUE], self.said("save")[:LONGEST_VALUE]):
             found = values.class_and_level(plain(part))
             if found and found[1] is not None:
                 return found[0], found[1]
@@ -221,10 +221,8 @@ def read_creature(entry: Entry, rules: RuleSet) -> Creature:
 
 
 def enlisted(creature: Creature, battle: Battle) -> Creature:
-    """A monster of no stated side joins the party's enemies, if they are all of one side."""
-    foes = [side for side in battle.sides if side.lower() != PARTY]
-    joins = creature.side == MONSTERS and len(foes) == 1 < len(battle.sides)
-    return replace(creature, keys={"side": foes[0]} | creature.keys) if joins else creature
+    """With the side that it would join, unless it states one."""
+    return replace(creature, keys={"side": side_for(battle, "class" not in creature.keys)} | creature.keys)
 
 
 def troop_of(creature: Creature) -> Troop:
