@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.toml_limits import check_toml_size
@@ -57,6 +58,8 @@ def _not_toml(text: str, error: tomllib.TOMLDecodeError) -> BadInput:
         first = text.split("\n")[int(found[1]) - 1][int(found[2]) - 1 :][:1]
         if first in ("“", "”", "‘", "’", "„"):
             cause = 'use straight quotes, such as "this"'
+        elif first == "`":
+            cause = "take out the lines of ``` around it"
         elif cause == "invalid value" and first.isalpha():
             cause = "text needs quotes, and true and false are in lower case"
         elif cause == "cannot overwrite a value":
@@ -99,6 +102,8 @@ def whole(value: object, low: int, high: int) -> int:
 
 
 def real(value: object, low: float, high: float) -> float:
+    if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}(\.[0-9]{1,9})?\s*", value):
+        value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
         raise BadInput(f"expected a number from {low} to {high}, not {_shown(value)}")
     return value
@@ -109,7 +114,7 @@ def text(value: object) -> str:
         raise BadInput(f"expected text in quotes, not {_shown(value)}")
     if len(str(value)) > LONGEST_TEXT:
         raise BadInput(f"the text is past the limit of {LONGEST_TEXT} letters")
-    return str(value)
+    return normalize("NFC", str(value))  # macOS often writes é as e and an accent
 
 
 def one_of(value: object, what: str, known: Collection[str]) -> str:

@@ -9,10 +9,13 @@ import evening
 import pytest
 
 from outflank.core.errors import BadInput
+from outflank.core.files.images import image_size
 from outflank.core.files.keeping import changes, journal
 from outflank.core.files.keeping.autosaver import Autosaver
 from outflank.core.files.keeping.journal import Origin, read_journal
 from outflank.core.files.keeping.locks import Lock
+from outflank.core.files.opening import open_game
+from support import DATA
 
 
 class Evening:
@@ -144,3 +147,15 @@ def test_a_lock_is_held_by_one_at_a_time_and_leaves_no_file(tmp_path):
     assert (other.take(), one.take()) == (True, False)
     other.release()
     assert not list((tmp_path / "locks").iterdir())
+
+
+@pytest.mark.parametrize("name", ["cut-off.autosave", "pictured.outflank"])
+def test_files_of_format_1_open_with_their_lines_pictures_and_edits_of_the_map(name):
+    game = open_game(DATA / "format-1" / name)
+    assert (game.seed, game.line, [len(line.moments) for line in game.lines]) == (77, 2, [4, 5])
+    assert game.battle.map.walls == ((0, 2, 3, 2), (3, 2, 3, 4))
+    (picture,) = game.battle.pictures
+    assert picture.name == game.battle.figures[0].portrait and image_size(picture.data) == (8, 8)
+    assert game.request.options == ("Use the shield", "Take 4 damage")
+    game.answer(1)
+    assert game.battle.figures[1].hp == 16

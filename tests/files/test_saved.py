@@ -5,16 +5,22 @@ import json
 import os
 import zipfile
 
+import evening
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from outflank.core.board.map import Backdrop, Door
 from outflank.core.errors import BadInput
+from outflank.core.files.images import checked_picture
 from outflank.core.files.opening import open_game, save_game
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
+from outflank.core.model.gear import Armor, Weapon
 from outflank.core.play import setup
 from outflank.core.play.game import Game
+from outflank.core.play.pictures import with_pictures
 from outflank.core.rules import rulesets
 from support import battle, man, monster
 
@@ -35,8 +41,8 @@ def played():
 SAVE = saved_bytes(played())
 
 
-def contents():
-    with zipfile.ZipFile(io.BytesIO(SAVE)) as archive:
+def contents(data=SAVE):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return json.loads(archive.read("battle.json"))
 
 
@@ -108,22 +114,81 @@ def test_a_save_with_a_damaged_byte_is_refused_or_unharmed(place, byte):
     assert saved_bytes(game) == SAVE
 
 
-def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        if key not in ("weapons", "spells", "mishaps", "armors", "parts"):
-            yield from places_in(value[key])
+def test_a_picture_is_stored_once_however_often_it_comes_and_goes():
+    game, picture = evening.opening(1), checked_picture(evening.png(1, 300))
+    bare = game.battle
+    backed = with_pictures(replace(bare, map=replace(bare.map, backdrop=Backdrop(picture.name, (0, 0, 9, 9)))), picture)
+    for each in (backed, bare, evening.with_portrait(backed, picture)):
+        game.edit("Pictures", each)
+    game.go_to(0)
+    game.edit("Another line", evening.with_portrait(bare, checked_picture(evening.png(1, 300))))
+    data = saved_bytes(game)
+    assert data.count(picture.data) == 1 and len(data) < 1.1 * len(picture.data)
+    assert evening.whole(read_saved(data)) == evening.whole(game)
 
 
-@quick
-@given(data=st.data(), value=st.sampled_from([None, True, -1, 0, 99, 2**70, 1.5, "", "x", [], [1], {}, {"x": 1}]))
-def test_a_save_with_any_value_changed_is_refused_or_can_be_shown_and_saved_again(data, value):
+def test_an_edit_of_the_map_stores_only_the_edit():
+    walls = [[x, y, x + 1, y] for x in range(3) for y in range(20)]
+    game = Game.of(battle(man("Ann", (9, 9)), map={"walls": walls}), 1)
+    old = game.battle.map.walls
+    for change in ({"walls": old[:7] + old[8:]}, {"doors": (Door((5, 5, 5, 6)),)}, {"walls": old[:7] * 2}):
+        game.edit("Map", replace(game.battle, map=replace(game.battle.map, **change)))
+    first, second = contents(saved_bytes(game))["moments"][1:3]
+    assert (first["map"], second["map"]) == ({"walls": [7, 52, []]}, {"doors": [0, 0, [{"wall": [5, 5, 5, 6]}]]})
+    assert read_saved(saved_bytes(game)).moments == game.moments
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        ("figures 0 morale", 13, 'key "morale": expected a whole number from 2 to 12'),
+        ("figures 0 name", "x" * 81, "1 to 80 letters"),
+        ("figures 0 name", "RAT", "two figures named"),
+        ("figures 0 hp", 21, "more hp than its max_hp"),
+        ("figures 0 ammo", -1, "below 0"),
+        ("figures 0 tactics", "Plain", "unknown tactics"),
+        ("figures 0 weapon", {"kind": "sword", "plus": 10}, "from -9 to 9"),
+        ("figures 0 at", [9, 9], "on top of Rat"),
+        ("figures 0 portrait", "../face.png", "a picture is missing"),
+        ("figures 0 guards", "Nobody", 'no figure named "Nobody"'),
+        ("battle map rock", [[5, 5, 1, 1]], "in rock"),
+        ("battle map walls", [[0, 0, 1e9, 0]], 'key "walls"'),
+        ("battle map labels", [{"at": [1, 1], "text": "x" * 61}], "limit of 60 letters"),
+        ("battle map lights", [{"at": [1, 1], "feet": 9999}], "from 0 to 120"),
+        ("battle rules weapons 0 length", 99, "from 0 to 30"),
+        ("battle rules preset", "mine", "unknown preset"),
+        ("battle goals", [{"side": "party", "kind": "kill", "figure": "Nobody"}], 'unknown figure "Nobody"'),
+        ("battle fires", [{"at": [1, 1], "squares": [[-1, 0]], "rounds_left": 1}], "off the map"),
+        ("battle round", 2**40, "limit of 10,000,000"),
+        ("pictures", [0], "a picture is missing"),
+    ],
+)
+def test_a_save_is_held_to_what_an_encounter_may_say(place, value, message):
     document = contents()
-    places = list(places_in(document))
-    holder, key = places[data.draw(st.integers(0, len(places) - 1))]
-    holder[key] = value
-    try:
-        game = read_saved(zipped(document))
-    except BadInput:
-        return
-    assert game.scene.battle == read_saved(saved_bytes(game)).battle
+    *way, last = (int(key) if key.isdigit() else key for key in place.split())
+    holder = document["moments"][0]
+    for key in way:
+        holder = holder[key]
+    holder[last] = value
+    with pytest.raises(BadInput, match=f"at moment 0: .*{message}"):
+        read_saved(zipped(document))
+
+
+def test_a_picture_with_too_many_pixels_is_refused_from_its_header():
+    huge = evening.png(1)[:16] + (30_000).to_bytes(4) * 2 + evening.png(1)[24:]
+    pictured = evening.with_portrait(evening.opening(1).battle, replace(checked_picture(evening.png(1)), data=huge))
+    with pytest.raises(BadInput, match="30,000 by 30,000 pixels, past the limit"):
+        read_saved(saved_bytes(Game.of(pictured, 1)))
+
+
+def test_what_only_play_can_leave_opens_all_the_same():
+    game = evening.opening(1)
+    first, second, *rest = game.battle.figures
+    worn = replace(first, at=second.at, ammo=1200, weapon=Weapon("sword", notches=120), armor=Armor("chain", wear=150))
+    game.hand_over("Much later", (replace(worn, spare=(Weapon("dagger"),) * 120), second, *rest))
+    assert read_saved(saved_bytes(game)).moments == game.moments
+
+
+def test_a_title_with_bytes_that_are_no_letters_is_saved():
+    game = Game.of(replace(battle(), title="caf\udce9"), 1)
+    assert read_saved(saved_bytes(game)).battle.title == "caf?"
