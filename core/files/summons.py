@@ -53,7 +53,7 @@ class Call(NamedTuple):
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
+    return re.findall(r"[^\W_]+", text.casefold()) or text.split()
 
 
 def _forms(word: str) -> set[str]:

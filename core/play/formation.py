@@ -17,6 +17,7 @@ from outflank.core.play.setup import MOST_FIGURES, nearest_room, next_id, rolled
 from outflank.core.rules.rulesets import scene_of
 
 PARTY, MONSTERS = "party", "monsters"
+LONGEST_STEM = 70  # letters of a name that leave room for a number
 DETOUR = 2  # squares of walking, past the straight line, that still leave a figure with its fellows
 
 
@@ -31,11 +32,12 @@ class Band(NamedTuple):
 def _names(taken: set[str], name: str, count: int) -> list[str]:
     """A lone figure keeps a free name. Others are numbered on from the last of their kind."""
     stem = re.sub(r"\s+[0-9]+$", "", name) if name.lower() in taken else name
-    numbered = (re.fullmatch(rf"{re.escape(stem.lower())}(?: ([0-9]{{1,6}}))?", each) for each in taken)
+    stem = stem[:LONGEST_STEM].strip()
+    numbered = (re.fullmatch(rf"{re.escape(stem.lower())}(?: ([0-9]{{1,8}}))?", each) for each in taken)
     last = max((int(found[1] or 1) for found in numbered if found), default=0)
-    if count == 1 and not last:
+    if count == 1 and not last and name.lower() not in taken:
         return [name]
-    return [f"{stem[:72].strip()} {last + number}" for number in range(1, count + 1)]
+    return [f"{stem} {last + number}" for number in range(1, count + 1)]
 
 
 def recruits(battle: Battle, bands: Sequence[Band], seed: int) -> list[Figure]:

@@ -108,9 +108,8 @@ def carried_on(party: Party, history: Sequence[Battle], seed: int) -> Party:
     for member in party.members:
         if figure := _last_seen(member.figure.name, battles, seed):
             unlisted = tuple(name for name in member.figure.spells if name not in listed)
-            clash = any(
-                each is not member and each.figure.name.lower() == figure.name.lower() for each in party.members
-            )
+            others = (each.figure.name for each in (*party.members, *members) if each is not member)
+            clash = figure.name.lower() in map(str.lower, others)
             figure = replace(figure, spells=figure.spells + unlisted, name=member.figure.name if clash else figure.name)
             member = member.become(_gathered(member, figure, last, floor))
         members.append(member)

@@ -144,11 +144,11 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
     painter.setBrush(QColor(fill))
     painter.drawPath(_shape(look.side, radius))
     grow = radius / RADIUS
-    if paper or small:
+    if look.portrait and not paper:
+        _paint_face(painter, look, radius, fill, small)
+    elif paper or small:
         size = min(0.4, 0.54 / lettering.width(look.mark, 1, True))
         lettering.write(painter, 0, 0, look.mark, size * grow, text, bold=True)
-    elif look.portrait:
-        _paint_face(painter, look, radius, fill)
     else:
         glyphs.draw(painter, look.glyph, 0, -0.135 * grow, 0.29 * grow, text)
         lettering.write(
@@ -181,11 +181,11 @@ def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -
     painter.restore()
 
 
-def _paint_face(painter: QPainter, look: Look, radius: float, fill: str) -> None:
+def _paint_face(painter: QPainter, look: Look, radius: float, fill: str, small: bool) -> None:
     """Inside a rim of the side's colour, with the mark on a plate."""
     assert look.portrait is not None
     paint_portrait(painter, look.portrait, _shape(look.side, radius - 0.06))
-    size = 0.17 + 0.07 * (look.size - 1)
+    size = (0.25 if small else 0.17) + 0.07 * (look.size - 1)
     wide, y = lettering.width(look.mark, size, True) + 0.1, radius - size * 0.6
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill))

@@ -89,7 +89,8 @@ class Camp(QObject):
         """Add figures from the board, each in the place of any member with its name."""
         game, party = self._game, self.latest()
         old = {each.figure.name.lower(): each for each in party.members}
-        new = {each.name.lower(): Member.of(each) for each in figures}
+        here = {name: member for name, member in old.items() if self.on_board(member)}
+        new = {each.name.lower(): here.get(each.name.lower()) or Member.of(each) for each in figures}
         party = party.with_members((new if afresh else old | new).values(), Belongings.of(game.battle))
         game.edit("The party is saved", outing.hosting(game.battle, game.seed, figures))
         self._controller.refresh()

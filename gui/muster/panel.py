@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from outflank.gui import glyphs
 from outflank.gui.muster.bestiary_page import BestiaryPage
@@ -30,7 +30,7 @@ class MusterPanel(QWidget):
         super().__init__()
         self._window, self._fighting = window, window.controller.battle.fighting
         self.bestiary, self.party = BestiaryPage(window), PartyPage(window)
-        self._pages, self._tabs = QStackedLayout(), QButtonGroup(self)
+        self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         switch = QFrame()
         switch.setObjectName("modes")
         tabs = QHBoxLayout(switch)
@@ -57,7 +57,7 @@ class MusterPanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 10)
         column.addLayout(head)
-        column.addLayout(self._pages, 1)
+        column.addWidget(self._pages, 1)
         self.setMinimumWidth(310)
         window.controller.changed.connect(self._give_way)
 
