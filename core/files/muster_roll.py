@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from outflank.core.errors import BadInput
 from outflank.core.files.disk import decoded
 from outflank.core.files.encounter import check_format
 from outflank.core.files.fields import Fields, read_toml
 from outflank.core.files.figure_keys import figure_keys, name, read_figure
 from outflank.core.files.picture_keys import picture_text, read_pictures, shown
 from outflank.core.files.rule_keys import read_rules, rule_keys
+from outflank.core.files.toml_limits import check_toml_size
 from outflank.core.files.toml_text import toml_text
 from outflank.core.files.troops import nowhere
 from outflank.core.model.figure import Figure
@@ -22,8 +22,6 @@ from outflank.core.play.belongings import Belongings, stock_rules
 
 T = TypeVar("T")
 Keys = dict[str, Any]
-LARGEST_ROLL = 16 << 20  # bytes, pictures included
-LARGEST_TEXT = 512 << 10  # bytes, before the pictures
 MOST_SPELLS = 1000
 
 
@@ -63,17 +61,8 @@ class Roll:
             return replace(figure, portrait=figure.portrait and shown(figure.portrait, self._pictures))
 
 
-def _within_limits(data: bytes) -> bytes:
-    if len(data) > LARGEST_ROLL:
-        raise BadInput(f"it is past the limit of {LARGEST_ROLL >> 20} MB")
-    words, _, pictures = data.partition(b"\n[pictures]")
-    if len(words) + sum(map(len, pictures.split(b"'''", 4002)[::2])) > LARGEST_TEXT:
-        raise BadInput(f"it is past the limit of {LARGEST_TEXT >> 10} KB of text, pictures apart")
-    return data
-
-
 def read_roll(data: bytes, build: Callable[[Fields], T]) -> T:
-    return read_toml(decoded(_within_limits(data)), build)
+    return read_toml(decoded(data), build)
 
 
 def roll_keys(figure: Figure) -> Keys:
@@ -83,4 +72,6 @@ def roll_keys(figure: Figure) -> Keys:
 def roll_bytes(keys: Keys, belongings: Belongings) -> bytes:
     rules = rule_keys(belongings.added_to(stock_rules()))
     gear = {key: rules[key] for key in ("weapon", "armor") if key in rules}
-    return _within_limits((toml_text(keys | gear) + picture_text(belongings.pictures)).encode())
+    text = toml_text(keys | gear) + picture_text(belongings.pictures)
+    check_toml_size(text)  # what could not be read back is not written
+    return text.encode()

@@ -169,7 +169,7 @@ def test_what_no_creature_needs_is_dropped():
         (b'"Wat"', b'"aldith"', '"aldith" is listed twice'),
         (b"oil = 2", b"hp = 2", r'member 1 \(Aldith\).*unknown key "hp"'),
         (b'portrait = "226e', b'portrait = "/etc/226e', "never read from a path"),
-        (b"abreast = 3", b"#" * 600_000, "limit of 512 KB"),
+        (b"abreast = 3", b"abreast = [" + b"1," * 200_000 + b"]", "past the limit"),
         (b"[[weapon]]", b'[[member]]\nname = "x"\n' * 60 + b"[[weapon]]", "limit of 60"),
     ],
     ids=range(7),
