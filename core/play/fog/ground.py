@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from math import ceil, floor, hypot
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.map import Area, Cover, Door, Height, Map, Wall
+from outflank.core.board.map import Area, Cover, Door, Height, Label, Map, Stairs, Wall
 from outflank.core.board.squares import Point, Square, centre
 from outflank.core.board.walls import outline
 
@@ -96,6 +96,11 @@ def _rows(squares: Iterable[Square]) -> tuple[Area, ...]:
     return tuple((*run[0], len(run), 1) for run in runs)
 
 
+def _spanned(rows: tuple[Area, ...]) -> Area:
+    left, right = min(row[0] for row in rows), max(row[0] + row[2] for row in rows)
+    return left, rows[0][1], right - left, rows[-1][1] + 1 - rows[0][1]
+
+
 def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
     plan, squares = ground.map, frozenset(ground.squares(explored))
     unknown = [door.wall for door in plan.doors if door.wall not in doors]
@@ -121,7 +126,8 @@ def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
         exits=known(plan.exits),
         heights=tuple(Height(*each) for each in graded(ground.levels)),
         cover=tuple(Cover(*each) for each in graded(ground.cover)),
+        stairs=tuple(Stairs(_spanned(rows), each.down) for each in plan.stairs if (rows := known([each.area]))),
         lights=tuple(light for light in plan.lights if light.at in squares),
-        labels=tuple(label for label in plan.labels if label.at in squares and not label.secret),
+        labels=tuple(Label(label.at, label.text) for label in plan.labels if label.at in squares and not label.secret),
         backdrop=plan.backdrop,
     )

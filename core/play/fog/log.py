@@ -12,6 +12,7 @@ from outflank.core.model.battle import Battle, Event, titled
 from outflank.core.model.figure import Figure
 
 HURT = "hurt"  # the kind of a wound whose size is not told
+_UNSEEN = "something unseen"
 _BLOWS = {"miss": "misses", "fumble": "misses", "glance": "glances", "hit": "hits", "crit": "hits"}
 # Any other kind, such as a note, an edit or a bot's reason, is the referee's alone.
 _DEEDS = frozenset(
@@ -26,6 +27,18 @@ def _finder(names: frozenset[str]) -> re.Pattern[str]:
     """The longest first, so that Orc 2 is not taken for Orc."""
     either = "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))) or "(?!)"
     return re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+
+
+def result_words(battle: Battle, side: str) -> str:
+    if battle.winner is None:
+        return "The fight is a draw."
+    return f"{'Victory' if battle.winner == side else 'Defeat'} for {titled(side)}."
+
+
+def scrubbed(text: str, battle: Battle, seen: Collection[int]) -> str:
+    known = {figure.name for figure in battle.figures if figure.id in seen}
+    names = _finder(frozenset(figure.name for figure in battle.figures))
+    return titled(names.sub(lambda name: name[0] if name[0] in known else _UNSEEN, text))
 
 
 class Telling:
@@ -66,7 +79,7 @@ class Telling:
         if event.kind == "round":
             return self._as(event, f"Round {event.round}.")
         if event.kind == "result":
-            return self._as(event, self._result())
+            return self._as(event, result_words(self._battle, self._side))
         if event.kind not in _DEEDS and event.kind not in (*_BLOWS, "damage", "down"):
             return None
         names = set(self._names.findall(event.text))
@@ -87,12 +100,6 @@ class Telling:
         if named and all(map(self._seen, named)):
             return self._deed(event)
         return None
-
-    def _result(self) -> str:
-        winner = self._battle.winner
-        if winner is None:
-            return "The fight is a draw."
-        return f"Victory: {titled(winner)}." if winner == self._side else f"Defeat: {titled(self._side)}."
 
     def _of_nobody(self, event: Event) -> Event | None:
         """A fire in sight, or the side's own morale or surprise."""
@@ -122,7 +129,7 @@ class Telling:
             return self._as(event, f"{striker.name} throws, and {_BLOWS[kind]}.", kind)
         if striker is None and struck is None:
             return None
-        who, whom = (each.name if each else "something unseen" for each in (striker, struck))
+        who, whom = (each.name if each else _UNSEEN for each in (striker, struck))
         rolled = f", rolling {event.amount}" if own and event.amount else ""
         return self._as(event, f"{who} {_BLOWS[kind]} {whom}{rolled}.", kind, event.amount * own)
 

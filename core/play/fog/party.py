@@ -1,18 +1,19 @@
 """What one side knows at each moment of a game. It is worked out from the history, so undo takes knowledge back too."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.map import Map, Wall
+from outflank.core.board.map import Light, Map, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
 from outflank.core.play.fog import sight
 from outflank.core.play.fog.battle import known_battle
 from outflank.core.play.fog.ground import doors_seen, known_map
-from outflank.core.play.fog.log import Telling
+from outflank.core.play.fog.log import Telling, scrubbed
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lines import shared
 from outflank.core.rules.rulesets import scene_of
@@ -73,6 +74,16 @@ def _build(plan: Map) -> object:
     return plan.walls, plan.rock, plan.dark, [door.wall for door in plan.doors]
 
 
+def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
+    """A figure that stands in the glow of an unseen light gets one of its own, so that nobody is taken for blind."""
+    plan = scene.battle.map
+    if not plan.dark:
+        return scene
+    squares = (at for figure in scene.battle.figures for at in figure.squares if at in in_view and at not in dim)
+    glows = tuple(Light(at, 0) for at in squares if not scene.remembered(sight.lit) & scene.floor.bit(at))
+    return scene.changed(map=replace(plan, lights=plan.lights + glows)) if glows else scene
+
+
 class Party:
     """With `numbers`, enemies in sight keep theirs."""
 
@@ -82,6 +93,7 @@ class Party:
         self._moments: list[Moment] = []
         self._known: list[_Known] = []
         self._events: dict[int, tuple[Event, ...]] = {}
+        self._plan = game.battle.map
         self._view: tuple[Moment, _Known, View] | None = None
 
     def view(self, index: int | None = None) -> View:
@@ -91,38 +103,59 @@ class Party:
         if last and last[0] is moment and last[1] is known:
             return last[2]
         floor = scene_of(moment.battle).floor
-        if last and (last[0].battle.map, last[1].explored, last[1].doors) == (floor.map, known.explored, known.doors):
-            plan, explored = last[2].battle.map, last[2].explored
+        if last and (last[0].battle.map, *last[1][:-1]) == (floor.map, *known[:-1]):
+            plan, (in_view, explored, dim) = self._plan, last[2][2:5]
         else:
-            plan, explored = known_map(floor, known.explored, known.doors), frozenset(floor.squares(known.explored))
-        in_view, dim = frozenset(floor.squares(known.view)), frozenset(floor.squares(known.dim))
-        battle = known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers)
-        self._view = moment, known, View(self.side, scene_of(battle), in_view, explored, dim, self.numbers)
+            plan = self._plan = known_map(floor, known.explored, known.doors)
+            in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
+        scene = scene_of(known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers))
+        self._view = moment, known, View(self.side, _lit_up(scene, in_view, dim), in_view, explored, dim, self.numbers)
         return self._view[2]
 
     def events(self, index: int) -> tuple[Event, ...]:
         """That moment's lines of the log."""
-        after, moment = self._at(index), self.game.moments[index]
-        if moment.events and index not in self._events:
-            earlier = max(0, index - 1)
-            before, battles = self._known[earlier], (self._moments[earlier].battle, moment.battle)
-            plan = moment.battle.map
+        self._at(index)
+        if index not in self._events:
+            self._events[index] = self._told(index, self._moments[index].events)
+        return self._events[index]
 
-            def shows(at: Square) -> bool:
-                return plan.holds(at) and bool(after.view >> (at[1] * plan.width + at[0]) & 1)
+    def _told(self, index: int, events: Sequence[Event]) -> tuple[Event, ...]:
+        if not events:
+            return ()
+        after, earlier = self._at(index), max(0, index - 1)
+        battles = self._moments[earlier].battle, self._moments[index].battle
+        plan = battles[1].map
 
-            telling = Telling(battles, self.side, (before.seen, after.seen), shows, self.numbers)
-            self._events[index] = telling.of(moment.events)
-        return self._events.get(index, ())
+        def shows(at: Square) -> bool:
+            return plan.holds(at) and bool(after.view >> (at[1] * plan.width + at[0]) & 1)
+
+        return Telling(battles, self.side, (self._known[earlier].seen, after.seen), shows, self.numbers).of(events)
+
+    def seen(self, index: int) -> frozenset[int]:
+        """The ids of the figures in sight at a moment."""
+        return self._at(index).seen
+
+    def scrubbed(self, text: str) -> str:
+        """A question or a refusal, without the name of anyone unseen."""
+        return scrubbed(text, self.game.battle, self.seen(self.game.cursor))
+
+    def backward(self) -> Iterator[tuple[int, tuple[Event, ...]]]:
+        """Each moment's index and lines, from the one shown to the first, less those that a changed roll undid."""
+        void = 0
+        for index in range(self.game.cursor, -1, -1):
+            events, standing = self.game.moments[index].events, []
+            for event in reversed(events):
+                if event.kind in ("edit", "note"):
+                    void = max(0, void - 1) + event.amount * (event.kind == "edit")
+                elif void:
+                    void -= 1
+                else:
+                    standing.append(event)
+            yield index, self.events(index) if len(standing) == len(events) else self._told(index, standing[::-1])
 
     def latest(self, count: int) -> list[Event]:
         """The last few lines of the log, up to the moment shown."""
-        lines: list[Event] = []
-        for index in range(self.game.cursor, -1, -1):
-            lines[:0] = self.events(index)
-            if len(lines) >= count:
-                break
-        return lines[-count:]
+        return list(islice((event for _, events in self.backward() for event in reversed(events)), count))[::-1]
 
     def _at(self, index: int) -> _Known:
         moments = self.game.moments
