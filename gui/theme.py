@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 WHITE = "#ffffff"  # in both themes
-FOG = "#0e1014"  # ground that the party has never seen
 
 dark = False
 # Each light colour's dark twin. No two colours are the same, so one that a widget was given can be traced and renewed.
@@ -40,6 +39,7 @@ GRID = _pair("#dbd2bc", "#43474f")
 ROCK = _pair("#d3c9b1", "#202227")
 DETAIL = _pair("#8d8269", "#8f8b80")
 SPENT = _pair("#bdb6a3", "#5b5f66")  # the empty part of a bar
+FOG = _pair("#8d8a84", "#0b0c0f")  # over ground that the party cannot see
 NIGHT = _pair("#1c2333", "#030408")
 
 BLUE = _pair("#1f6fb2", "#68b4fc")
@@ -54,7 +54,7 @@ VIOLET = _pair("#6f4fa3", "#b99af0")
 
 FRONT = _pair("#d5d4cf", "#4b4f56")
 FLANK = _pair("#ebcb8b", "#68521d")
-REAR = _pair("#8bbfb3", "#12665f")
+REAR = _pair("#80b9b4", "#0f6875")
 
 _SIDES = (
     *(BLUE, RED, _pair("#194c39", "#a4e0b4"), _pair("#53277b", "#aa74c3")),
@@ -106,7 +106,12 @@ def tint(colour: str, opacity: float) -> QColor:
 
 
 def _style() -> str:
-    return f"""
+    # Fusion outlines an empty box in a shade darker than the page, which a dark page swallows.
+    boxes = f"""
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked, QRadioButton::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {FAINT}; background: {CARD}; }}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}"""
+    return f"""{boxes * dark}
 QToolTip {{ background: {BUTTON}; color: {INK}; border: 1px solid {FAINT}; padding: 6px; }}
 QMenuBar, #bar {{ background: {PAGE}; }}
 #bar {{ border-bottom: 1px solid {RULED}; }}

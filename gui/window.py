@@ -131,7 +131,7 @@ class Window(QMainWindow):
         self.log.moment_wanted.connect(self.replay.go_to)
         self.solo.stirred.connect(self._watch_bots)
         self.roster.picked.connect(self._pick)
-        self.roster.opened.connect(self.editors.edit_figure)
+        self.roster.opened.connect(self._open)
         self.roster.customContextMenuRequested.connect(self._roster_menu)
         controller.loaded.connect(self.board.open_view)
         controller.changed.connect(self._after_change)
@@ -173,13 +173,27 @@ class Window(QMainWindow):
         game, battle, commands = self.controller.game, self.controller.battle, self.commands
         for name, possible, moment in (("undo", game.can_undo, game.cursor), ("redo", game.can_redo, game.cursor + 1)):
             commands[name].setEnabled(possible)
-            what = f"{name.title()}: {game.moments[moment].label}" if possible else name.title()
+            what = (
+                f"{name.title()}: {game.moments[moment].label}"
+                if possible and not self.controller.fog
+                else name.title()
+            )
             commands[name].setToolTip(tooltip(game.scene.rules, (), what))
         commands["end-turn"].setEnabled(battle.turn is not None)
         commands["again"].setEnabled(battle.round > 0)
         self._show_mode()
-        if self.prompt.field is None:
+        self._follow_bots()
+        if self.prompt.field is None and not self.referee.typing:
             self.board.setFocus()
+
+    def _follow_bots(self) -> None:
+        """Bring a bot's deed into view, or a replay's."""
+        game, fog = self.controller.game, self.controller.fog
+        if (game.moment.by_bot or self.replay.playing) and not self.board.pointer.drag:
+            events = fog.events(game.cursor) if fog else game.moment.events
+            first = next((event for event in events if event.figure is not None and event.kind != "reason"), None)
+            cast = filter(None, map(self.controller.known.get, (first.figure, first.target) if first else ()))
+            self.board.camera.follow([figure.centre for figure in cast], self.board.size())
 
     def _follow_tool(self) -> None:
         self.hints.hint.follow_tool(next((tool.hint for tool in reversed(self.board.tools) if tool.hint), ""))
@@ -205,6 +219,19 @@ class Window(QMainWindow):
         lighting.switch(self.commands["dark"].isChecked())
         layout.note("theme", "dark" if theme.dark else "light")
 
+    def show_keys(self) -> None:
+        from outflank.gui.actions.sheet import KeySheet
+
+        sheet = self.findChild(KeySheet) or KeySheet(self)
+        sheet.show()
+        sheet.activateWindow()
+
+    def in_the_clear(self) -> bool:
+        """Whether the referee's own tools may be used. If not, it says why."""
+        if self.controller.fog:
+            self.controller.refused.emit("That would show what the fog hides. F10 lifts it.")
+        return self.controller.fog is None
+
     def go_ahead(self) -> None:
         if self.controller.game.request:
             self.prompt.accept()
@@ -220,7 +247,13 @@ class Window(QMainWindow):
         self.controller.select(id)
         self.board.reveal(self.controller.game.scene[id])
 
+    def _open(self, id: int) -> None:
+        if self.in_the_clear():
+            self.editors.edit_figure(id)
+
     def _open_at(self, pixel: QPoint) -> None:
+        if not self.in_the_clear():
+            return
         if figure := self.board.pointer.figure_at(QPointF(pixel)):
             self.editors.edit_figure(figure.id)
         elif self.controller.battle.map.holds(at := self.board.camera.square(QPointF(pixel))):
@@ -232,6 +265,10 @@ class Window(QMainWindow):
             self._figure_menu(figure.id, self.board.mapToGlobal(pixel))
             return
         menu = QMenu(self)
+        if self.controller.fog:
+            menu.addActions([self.commands[name] for name in ("fit", "fog", "fog-numbers")])
+            self._pop_up(menu, self.board.mapToGlobal(pixel))
+            return
         menu.addAction("Add a figure here…", partial(self.editors.add_figure, self.board.camera.square(QPointF(pixel))))
         menu.addActions([self.commands["encounter"], self.commands["fit"]])
         self.square_menu.emit(menu, self.board.camera.square(QPointF(pixel)))
@@ -243,6 +280,8 @@ class Window(QMainWindow):
 
     def _figure_menu(self, id: int, at: QPoint) -> None:
         controller, actor = self.controller, self.controller.figure
+        if controller.fog and controller.game.scene[id].side != controller.fog.side:
+            return
         controller.select(id)
         menu = figure_menu(self, controller, self.commands, controller.game.scene[id])
         if actor and actor.id != id and actor.able:
@@ -250,7 +289,8 @@ class Window(QMainWindow):
             text = caption(f"Make it the target of {actor.name}")
             menu.aboutToShow.connect(lambda: menu.addAction(text, partial(controller.select, actor.id, id)))
         # The menu fills itself as it opens.
-        menu.aboutToShow.connect(lambda: self.figure_menu.emit(menu, id))
+        if not controller.fog:
+            menu.aboutToShow.connect(lambda: self.figure_menu.emit(menu, id))
         self._pop_up(menu, at)
 
     def _pop_up(self, menu: QMenu, at: QPoint) -> None:

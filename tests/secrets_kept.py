@@ -1,6 +1,7 @@
 """Two battles that look the same to the party, and differ in everything that it cannot know."""
 
 from msgspec.structs import replace
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QWidget
 
 from outflank.core.board.map import Door, Label, Light
 from support import battle, man, monster
@@ -20,7 +21,8 @@ def bare(dark=False):
     """A room of 8 by 8 squares in solid rock, with a shut door to the south."""
     walls = [[0, 0, 8, 0], [0, 0, 0, 8], [0, 8, 3, 8], [4, 8, 8, 8]]
     plan = {"width": 20, "height": 14, "dark": dark, "walls": walls, "rock": [[8, 0, 12, 14]]}
-    return battle(*_figures(), map={**plan, "doors": [{"wall": [3, 8, 4, 8]}]}, rules="classic")
+    made = battle(*_figures(), map=plan, rules="classic")
+    return replace(made, map=replace(made.map, doors=(Door((3, 8, 4, 8)),), labels=(Label((5, 1), "Hall"),)))
 
 
 def riddled(dark=False):
@@ -37,8 +39,24 @@ def riddled(dark=False):
     plan = replace(
         made.map,
         doors=(Door((8, 4, 8, 5), secret=True), Door((3, 8, 4, 8), locked=True), Door((12, 4, 12, 5), open=True)),
-        labels=(Label((5, 5), "Trapdoor", secret=True), Label((16, 4), "Hoard")),
+        labels=(
+            Label((5, 5), "Trapdoor", secret=True),
+            Label((16, 4), "Hoard"),
+            Label((5, 1), "Hall", note="The Hoard is east."),
+        ),
         lights=(Light((17, 5)),),
     )
     made = _with(_with(made, "Lurker", hidden=True), "Orc", notes="Its blade is poisoned.", tactics="berserk")
     return replace(_with(made, "Berta", notes="A traitor."), map=plan, notes="The Wyrm sleeps.", hint="Wake the Wyrm.")
+
+
+def words_in(window):
+    """Whatever its visible widgets say, to the eye, in a tooltip or to a screen reader."""
+    said = []
+    for widget in (window, *window.findChildren(QWidget)):
+        if widget.isVisible():
+            said += [widget.toolTip(), widget.accessibleName(), widget.accessibleDescription()]
+            said += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
+            if isinstance(widget, QAbstractItemView):
+                said += [str(widget.model().index(row, 0).data()) for row in range(widget.model().rowCount())]
+    return "\n".join(filter(None, said))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from outflank.gui import glyphs
 from outflank.gui.actions import bots, edit, figures, file, help, imports, lab, maps, play, referee, view
-from outflank.gui.actions.command import Menu
+from outflank.gui.actions.command import Command, Menu
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
@@ -26,6 +26,21 @@ MENUS: dict[str, Menu] = {
     "&Help": help.MENU,
 }
 
+# In solo play's fog these menus are shut, as they would show or change what is hidden, but for a few commands.
+_REFEREES_OWN = ("&Edit", "&Map", "Fi&gures", "&Referee", "&Lab")
+_FAIR = ("undo", "redo", "left", "right", "ruler", "real-dice", "side-dice")
+
+
+def _run(window: "Window", menu: str, command: Command) -> None:
+    fog = window.controller.fog
+    peeks = (menu in _REFEREES_OWN and command.name not in _FAIR) or (
+        command.name in ("suggest", "group") and not (fog and fog.numbers)
+    )
+    if not peeks or window.in_the_clear():
+        command.run(window)
+    elif (action := window.commands[command.name]).isCheckable():
+        action.toggle()
+
 
 def build_menus(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]:
     actions, menus = {}, {}
@@ -35,7 +50,7 @@ def build_menus(window: "Window") -> tuple[dict[str, QAction], dict[str, QMenu]]
             if command is None:
                 menu.addSeparator()
                 continue
-            actions[command.name] = action = menu.addAction(command.text, partial(command.run, window))
+            actions[command.name] = action = menu.addAction(command.text, partial(_run, window, title, command))
             action.setShortcuts(QKeySequence.listFromString(command.keys))
             action.setCheckable(command.ticked is not None)
             action.setChecked(bool(command.ticked))

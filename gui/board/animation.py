@@ -1,11 +1,13 @@
 """When the board animates. The game is already at the new moment: this only shows how it got there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QObject, QTimer, QVariantAnimation, Signal
 from PySide6.QtWidgets import QWidget
 
+from outflank.core.play.fog.party import Party
+from outflank.core.play.game import Game
 from outflank.gui import shelf
 from outflank.gui.board.script import Script
 from outflank.gui.controller import Controller
@@ -19,8 +21,10 @@ MOST_MOMENTS = 8  # a change of more at once is a jump
 class Animation(QObject):
     finished = Signal()  # it ended or was skipped, and no other has begun
 
-    def __init__(self, board: QWidget, controller: Controller) -> None:
+    def __init__(self, board: QWidget, controller: Controller, fog: Callable[[], Party | None] | None = None) -> None:
+        """`fog` gives the party through whose eyes it is all seen, if that is not the controller's."""
         super().__init__(board)
+        self._fog = fog or (lambda: controller.fog)
         self._board, self._controller = board, controller
         self.speed = kept if (kept := shelf.animation_speed()) in SPEEDS else USUAL_SPEED
         self.script: Script | None = None
@@ -69,19 +73,28 @@ class Animation(QObject):
     def _repaint(self) -> None:
         self._board.update()
 
+    @property
+    def _game(self) -> Game:
+        return party.game if (party := self._fog()) else self._controller.game
+
     def _note_moment(self) -> None:
-        game = self._controller.game
-        self._index, self._moment, self._scene = game.cursor, game.moment, game.scene
+        game, self._party = self._game, self._fog()
+        self._index, self._moment = game.cursor, game.moment
+        self._scene = self._party.view().scene if self._party else game.scene
 
     def _changed(self) -> None:
-        game, index, moment, before = self._controller.game, self._index, self._moment, self._scene
-        if game.moment is moment:
+        game, index, moment, before = self._game, self._index, self._moment, self._scene
+        party = self._party
+        if game.moment is moment and self._fog() is party:
             return
         self._note_moment()
         self.skip()
+        if self._party is not party:
+            return
         if SPEEDS[self.speed] and 0 < game.cursor - index <= MOST_MOMENTS and game.moments[index] is moment:
-            events = [event for each in game.moments[index + 1 : game.cursor + 1] for event in each.events]
-            script = Script(before, game.scene, events, self._carried)
+            steps = range(index + 1, game.cursor + 1)
+            events = [event for each in steps for event in (party.events(each) if party else game.moments[each].events)]
+            script = Script(before, self._scene, events, self._carried)
             if script.length:
                 self._start(script)
 

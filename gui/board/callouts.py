@@ -1,22 +1,28 @@
 """Words on the board. They are gathered while it is painted and drawn last, at a size that zoom leaves alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from math import inf
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from outflank.core.board.squares import Point
+from outflank.core.engine.scene import Scene
 from outflank.gui import theme
 from outflank.gui.board.camera import Camera
 from outflank.gui.board.strokes import pen
 
 Line = tuple[str, str]  # words and their colour
+_RIM = 0.12  # squares between a token and the edge of its square
+_NUDGES = sorted(((x / 2, y / 4) for x in range(-2, 3) for y in range(-5, 6)), key=lambda by: by[0] ** 2 + by[1] ** 2)
 
 
 class Callouts:
     def __init__(self) -> None:
         self.pills: list[tuple[Point, str, str]] = []
         self.boxes: list[tuple[QRectF, Sequence[Line], str]] = []
+        self.places: list[QRectF] = []  # in pixels, where each has been painted
 
     def pill(self, at: Point, text: str, colour: str) -> None:
         self.pills.append((at, text, colour))
@@ -25,7 +31,10 @@ class Callouts:
         """Several lines, the first in bold, kept clear of an area of squares."""
         self.boxes.append((beside, lines, colour))
 
-    def paint(self, painter: QPainter, camera: Camera, view: QSize, font: QFont) -> None:
+    def paint(self, painter: QPainter, camera: Camera, view: QSize, font: QFont, scene: Scene | None = None) -> None:
+        """They keep off one another, and off the figures of the scene if one is given."""
+        self.places = []
+        cost = partial(self._covered, camera, scene)
         bold, small = QFont(font), QFont(font)
         bold.setBold(True)
         small.setPointSizeF(font.pointSizeF() * 0.85)
@@ -33,20 +42,41 @@ class Callouts:
         metrics = QFontMetricsF(small)
         for at, text, colour in self.pills:
             rect = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 3)
-            rect.moveCenter(camera.pixel(at))
+            rect = self._settle(_nudged(rect, camera.pixel(at), camera.scale), cost)
             _card(painter, rect, colour, rect.height() / 2)
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
         metrics = QFontMetricsF(bold)
         for beside, lines, colour in self.boxes:
             widths = (QFontMetricsF(font if n else bold).horizontalAdvance(line[0]) for n, line in enumerate(lines))
             rect = QRectF(0, 0, max(widths) + 20, len(lines) * (metrics.height() + 2) + 10)
-            _place(rect, camera.transform.mapRect(beside), view)
+            rect = self._settle(_around(rect, camera.transform.mapRect(beside), view, camera.scale), cost)
             _card(painter, rect, colour, 7)
             for number, (text, ink) in enumerate(lines):
                 painter.setFont(font if number else bold)
                 painter.setPen(QColor(ink))
                 top = rect.top() + 6 + number * (metrics.height() + 2)
                 painter.drawText(QRectF(rect.left() + 10, top, rect.width(), metrics.height()), 0, text)
+
+    def _covered(self, camera: Camera, scene: Scene | None, rect: QRectF) -> float:
+        """How many pixels of tokens and of other words it would hide."""
+        box = camera.transform.inverted()[0].mapRect(rect).toAlignedRect()
+        figures = (
+            scene.standing_in(scene.battle.map.squares((box.x(), box.y(), box.width(), box.height()))) if scene else []
+        )
+        bodies = (QRectF(*each.at, each.size, each.size).adjusted(_RIM, _RIM, -_RIM, -_RIM) for each in figures)
+        hidden = (rect.intersected(each) for each in (*map(camera.transform.mapRect, bodies), *self.places))
+        return sum(each.width() * each.height() for each in hidden)
+
+    def _settle(self, choices: Iterable[QRectF], cost: Callable[[QRectF], float]) -> QRectF:
+        """The first place that hides nothing, or else the one that hides least."""
+        best, least = QRectF(), inf
+        for rect in choices:
+            if (covered := cost(rect)) < least:
+                best, least = rect, covered
+            if not covered:
+                break
+        self.places.append(best)
+        return best
 
 
 def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
@@ -55,16 +85,19 @@ def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
     painter.drawRoundedRect(rect, radius, radius)
 
 
-def _place(rect: QRectF, beside: QRectF, view: QSize) -> None:
-    """Below if there is room, or else above, or else to one side."""
-    rect.moveCenter(beside.center())
-    if beside.bottom() + rect.height() + 12 <= view.height():
-        rect.moveTop(beside.bottom() + 8)
-    elif beside.top() - rect.height() - 12 >= 0:
-        rect.moveBottom(beside.top() - 8)
-    elif beside.left() > view.width() - beside.right():
-        rect.moveRight(beside.left() - 8)
-    else:
-        rect.moveLeft(beside.right() + 8)
-    rect.moveLeft(max(4, min(rect.left(), view.width() - rect.width() - 4)))
-    rect.moveTop(max(4, min(rect.top(), view.height() - rect.height() - 4)))
+def _nudged(rect: QRectF, at: QPointF, scale: int) -> Iterator[QRectF]:
+    """On the spot, and then further and further from it."""
+    return (rect.translated(at + QPointF(*by) * scale - rect.center()) for by in _NUDGES)
+
+
+def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> Iterator[QRectF]:
+    """Below, above, right and left, and then a little further off. Those that the view pushes back come last."""
+    across, down = (beside.width() + rect.width()) / 2 + 8, (beside.height() + rect.height()) / 2 + 8
+    places = []
+    for gap in (0, scale, 2 * scale):
+        for by in ((0, down + gap), (0, -down - gap), (across + gap, 0), (-across - gap, 0)):
+            place = rect.translated(beside.center() + QPointF(*by) - rect.center())
+            place.moveLeft(max(4, min(place.left(), view.width() - rect.width() - 4)))
+            place.moveTop(max(4, min(place.top(), view.height() - rect.height() - 4)))
+            places.append(place)
+    return iter(sorted(places, key=beside.intersects))

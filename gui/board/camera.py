@@ -1,9 +1,10 @@
 """Which part of the map is on screen. Both scale and origin are whole pixels, which keeps lines crisp."""
 
+from collections.abc import Sequence
 from math import floor
 
-from PySide6.QtCore import QPoint, QPointF, QSize
-from PySide6.QtGui import QTransform
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
+from PySide6.QtGui import QPolygonF, QTransform
 
 from outflank.core.board.map import Area
 from outflank.core.board.squares import Point, Square
@@ -39,6 +40,15 @@ class Camera:
     def pan(self, by: QPoint) -> None:
         self.origin = self.origin + by
         self.fitted = None
+
+    def follow(self, points: Sequence[Point], view: QSize) -> None:
+        """Keep still if all are in view. Otherwise centre them, or only the last if they are too far apart."""
+        room = QRectF(RULER, RULER, view.width() - RULER, view.height() - RULER)
+        pixels, half = QPolygonF([self.pixel(point) for point in points]), self.scale / 2
+        box = pixels.boundingRect().adjusted(-half, -half, half, half)
+        if points and not room.contains(box):
+            fits = box.width() < room.width() and box.height() < room.height()
+            self.pan((room.center() - (box.center() if fits else self.pixel(points[-1]))).toPoint())
 
     def point(self, pixel: QPointF) -> Point:
         return (pixel.x() - self.origin.x()) / self.scale, (pixel.y() - self.origin.y()) / self.scale

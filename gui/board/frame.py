@@ -2,21 +2,22 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.board.squares import Square, centre, footprint
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import offers
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
+from outflank.core.play.pace import offers_ahead
 from outflank.core.play.survey import chances_from
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui import theme
-from outflank.gui.board import links, overlays, previews, tokens
+from outflank.gui.board import crowd, links, overlays, previews, tokens, veil
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.callouts import Callouts
 from outflank.gui.board.camera import Camera
@@ -32,7 +33,6 @@ from outflank.gui.goal_marks import paint_goals
 from outflank.gui.idle import Idle, work_on
 
 OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
-_Placed = tuple[int, float, float, tokens.Look]  # an id, a column and a row
 
 
 class Frame:
@@ -56,7 +56,8 @@ class Frame:
         controller = self._controller
         subject = controller.subject
         figure = controller.scene.get(subject.target) if subject else controller.focus
-        return figure if figure and figure.standing and "arcs" in self.shown and not self.chances else None
+        shown = figure and figure.standing and controller.measured(figure.id) and "arcs" in self.shown
+        return figure if shown and not self.chances else None
 
     @property
     def reach_of(self) -> Figure | None:
@@ -74,7 +75,8 @@ class Frame:
     @property
     def moves_of(self) -> Figure | None:
         controller = self._controller
-        figure, scene, subject = controller.figure, controller.game.scene, controller.subject
+        scene, subject = controller.known, controller.subject
+        figure = scene.get(controller.selected)
         if (
             figure is None
             or "moves" not in self.shown
@@ -85,10 +87,16 @@ class Frame:
 
     def _survey(self) -> None:
         """Keep `chances` in step with the chosen target."""
-        controller, scene = self._controller, self._controller.game.scene
+        controller, scene = self._controller, self._controller.known
         subject, drag, wanted = controller.subject, self._pointer.drag, None
         pinned = subject and (subject.figure, subject.target) == (controller.selected, controller.target)
-        if subject and pinned and subject.target is not None and "chances" in self.shown:
+        if (
+            subject
+            and pinned
+            and subject.target is not None
+            and "chances" in self.shown
+            and controller.measured(subject.target)
+        ):
             stirred = controller.game.request or (drag and drag.figure.id == subject.target)
             wanted = None if stirred else (scene, subject)
         if wanted != self._surveyed:
@@ -113,7 +121,7 @@ class Frame:
 
     def paint(self, painter: QPainter) -> None:
         camera, view, controller = self._camera, self._board.size(), self._controller
-        scene, real, subject = controller.scene, controller.game.scene, controller.subject
+        scene, real, subject = controller.scene, controller.known, controller.subject
         self.callouts = callouts = Callouts()
         self._paint_ground(painter, real)
         if self._animation.busy or (self.watchers and not self._pointer.drag):
@@ -136,7 +144,7 @@ class Frame:
             found = links.links_after_moving(real, scene, drag.figure.id) if drag else real.remembered(links.links)
             links.paint_links(painter, found, camera, view)
         painter.setTransform(camera.transform)
-        if subject and subject.target is not None:
+        if subject and subject.target is not None and controller.measured(subject.figure):
             previews.paint_attack(painter, scene, subject, callouts)
             if self._met:
                 target = scene[subject.target]
@@ -144,7 +152,7 @@ class Frame:
                 callouts.box(
                     beside, [(f"{target.name} has no foe, and will turn to meet the attack", theme.MUTED)], theme.MUTED
                 )
-        elif subject and subject.at is not None:
+        elif subject and subject.at is not None and controller.measured(subject.figure):
             previews.paint_aim(painter, scene, subject, callouts)
         if drag:
             self._paint_drag(painter, drag)
@@ -155,8 +163,7 @@ class Frame:
         painter.setTransform(camera.transform)
         links.paint_holds(painter, scene)
         painter.resetTransform()
-        self._rulers.paint(painter, camera, real.battle.map, self._board)
-        callouts.paint(painter, camera, view, self._board.font())
+        self._paint_words(painter, scene)
 
     def _paint_action(self, painter: QPainter, scene: Scene) -> None:
         """The figures and what they are doing, with no advice over them."""
@@ -172,23 +179,22 @@ class Frame:
         if not self.watchers:
             self._paint_rings(painter, scene, moving)
         painter.resetTransform()
-        placed: list[_Placed] = [each for each in scene.remembered(_placed) if each[0] not in moving]
-        for id in moving:
-            assert script is not None
-            (column, row), look = script.pose(id, time)
-            placed.append((id, column, row, look))
-        self._paint_sprites(painter, sorted(placed, key=lambda each: each[3].health > 0))
+        self._paint_crowd(painter, crowd.in_motion(scene, script, time))
         painter.setTransform(camera.transform)
         links.paint_holds(painter, scene)
         painter.resetTransform()
-        self._rulers.paint(painter, camera, scene.battle.map, self._board)
-        self.callouts.paint(painter, camera, self._board.size(), self._board.font())
+        self._paint_words(painter, scene)
         if script:
             painter.setTransform(camera.transform)
             paint_effects(painter, script, time, camera.scale)
 
     def _paint_ground(self, painter: QPainter, scene: Scene) -> None:
         camera, view, plan = self._camera, self._board.size(), scene.battle.map
+        if self._controller.fog:
+            known = self._controller.fog.view()
+            paint = partial(veil.paint_known_ground, known, 1 / camera.scale)
+            self._ground.draw(painter, camera, view, veil.ground_key(known), paint)
+            return
         lit = scene.remembered(lit_squares) if plan.dark else None
 
         def ground(painter: QPainter, area: QRectF) -> None:
@@ -198,7 +204,11 @@ class Frame:
             if lit is not None:
                 box = area.toAlignedRect()
                 squares = plan.squares((box.x(), box.y(), box.width(), box.height()))
-                wash(painter, (at for at in squares if at not in lit), theme.tint(theme.NIGHT, 0.42))
+                wash(
+                    painter,
+                    (at for at in squares if at not in lit),
+                    theme.tint(theme.NIGHT, 0.55 if theme.dark else 0.42),
+                )
             paint_goals(painter, scene)
 
         goals = scene.battle.goals and (scene.battle.goals, scene.battle.sides)
@@ -207,12 +217,12 @@ class Frame:
     def _paint_washes(self, painter: QPainter, scene: Scene) -> None:
         """The layers that change only when the game or the selection does."""
         camera, view = self._camera, self._board.size()
-        mover, chances = self.moves_of, self.chances
+        mover, chances, fog = self.moves_of, self.chances, self._controller.fog
         size = scene[self._surveyed[1].figure].size if self._surveyed else 1
 
         def washes(painter: QPainter, area: QRectF) -> None:
             if mover and area.intersects(_surround(mover, scene.speed(mover) * 2 // 5 + 1)):
-                overlays.paint_moves(painter, scene, mover, outline_only=bool(chances))
+                overlays.paint_moves(painter, scene, mover, bool(chances), fog.view().explored if fog else None)
             overlays.paint_chances(painter, area, chances, size, camera.scale)
 
         if mover or chances:
@@ -256,7 +266,7 @@ class Frame:
 
     def _paint_tokens(self, painter: QPainter, scene: Scene, real: Scene) -> None:
         looks = real.remembered(tokens.looks)
-        drag, placed = self._pointer.drag, real.remembered(_placed)
+        drag, placed = self._pointer.drag, real.remembered(crowd.at_rest)
         if drag and drag.fits:
             held, look = scene[drag.figure.id], looks[drag.figure.id]
             ghost = (held.id, *drag.figure.at, look._replace(faded=True, badges=()))
@@ -265,27 +275,19 @@ class Frame:
                 *(each for each in placed if each[0] != held.id),
                 (held.id, *held.at, look._replace(facing=held.facing)),
             ]
-        self._paint_sprites(painter, placed)
+        self._paint_crowd(painter, placed)
 
-    def _paint_sprites(self, painter: QPainter, placed: Sequence[_Placed]) -> None:
-        scale, ratio = self._camera.scale, self._board.devicePixelRatioF()
-        left, top = (self._camera.origin - QPoint(1, 1) * tokens.margin(scale)).toTuple()
-        width, height = self._board.width(), self._board.height()
-        sprite, spare = tokens.sprite, -4 * scale
-        for _, column, row, look in placed:
-            x, y = left + column * scale, top + row * scale
-            if spare < x < width and spare < y < height:
-                painter.drawPixmap(int(x), int(y), sprite(look, scale, ratio))
+    def _paint_crowd(self, painter: QPainter, placed: Sequence[crowd.Placed]) -> None:
+        fog = self._controller.fog
+        crowd.paint_crowd(painter, placed, self._camera.transform, self._board.size(), fog.view() if fog else None)
 
-
-def _placed(scene: Scene) -> list[tuple[int, int, int, tokens.Look]]:
-    """The fallen first, so that the standing cover them."""
-    looks, figures = scene.remembered(tokens.looks), sorted(scene.battle.figures, key=lambda figure: figure.standing)
-    return [(figure.id, *figure.at, looks[figure.id]) for figure in figures if figure.id in looks]
+    def _paint_words(self, painter: QPainter, scene: Scene) -> None:
+        self._rulers.paint(painter, self._camera, scene.battle.map, self._board)
+        self.callouts.paint(painter, self._camera, self._board.size(), self._board.font(), scene)
 
 
 def _may_move(scene: Scene, figure: Figure) -> bool:
-    return any(offer.verb.aim == "square" and not offer.refusal for offer in offers(scene, figure))
+    return any(offer.verb.aim == "square" and not offer.refusal for offer in offers_ahead(scene, figure.id))
 
 
 def _surround(figure: Figure, squares: int) -> QRectF:

@@ -82,11 +82,14 @@ def _range_ring(scene: Scene, figure: Figure, squares: int) -> QPainterPath:
     return ring.simplified()
 
 
-def paint_moves(painter: QPainter, scene: Scene, figure: Figure, outline_only: bool) -> None:
+def paint_moves(
+    painter: QPainter, scene: Scene, figure: Figure, outline_only: bool, explored: frozenset[Square] | None
+) -> None:
     reach, floor = range_of(scene, figure), scene.floor
 
     def covered(mask: int) -> set[Square]:
-        return {square for at in floor.squares(mask) for square in footprint(at, figure.size)}
+        squares = {square for at in floor.squares(mask) for square in footprint(at, figure.size)}
+        return squares if explored is None else squares & explored
 
     squares = covered(reach.ends)
     if not squares:

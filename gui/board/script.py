@@ -8,6 +8,7 @@ from outflank.core.board.splash import BLOCK
 from outflank.core.board.squares import Point, Square, bearing, centre, distance
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Event
+from outflank.core.play.fog.log import HURT
 from outflank.gui import theme
 from outflank.gui.board.tokens import Look, looks
 
@@ -105,6 +106,8 @@ class Script:
             self._land(figure, centre(event.at), zones[-1].squares if zones else (), theme.VIOLET)
         elif event.kind in ("damage", "down") and target is not None:
             self._wound(target, event)
+        elif event.kind == HURT and target is not None:
+            self._say(target, "hurt", theme.RED)
         elif event.kind == "heal" and target is not None:
             self._say(target, "healed", theme.GREEN)
 
@@ -177,9 +180,11 @@ class Script:
     def _wound(self, id: int, event: Event) -> None:
         (x, y), look = self._place(id), self._latest(id).look
         health = 0 if event.kind == "down" else max(0.01, look.health - event.amount / self.before[id].max_hp)
-        if event.amount:
+        if event.amount or event.kind == "down":
             self._move(id, LUNGE, ((x, y), (x - 0.07, y), (x + 0.07, y), (x, y)), look._replace(health=health))
-        self._say(id, f"−{event.amount}" if event.amount else "no harm", theme.RED if event.amount else theme.MUTED)
+            self._say(id, f"−{event.amount}" if event.amount else "down", theme.RED)
+        else:
+            self._say(id, "no harm", theme.MUTED)
 
 
 def _mover(event: Event) -> int | None:

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 
 from outflank.core.model.battle import titled
 from outflank.core.report.words import side_notes
-from outflank.gui.board.explain import figure_tooltip
 from outflank.gui.controller import Controller
+from outflank.gui.players.words import known_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -22,7 +22,7 @@ class RosterModel(QAbstractListModel):
         self._reconcile()
 
     def _reconcile(self) -> None:
-        battle = self._controller.battle
+        battle = self._controller.known.battle
         rows: list[str | int] = []
         for side in battle.sides:
             rows += [side, *(figure.id for figure in battle.figures if figure.side == side)]
@@ -39,9 +39,12 @@ class RosterModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if not index.isValid():
             return None
-        row, scene = self.rows[index.row()], self._controller.game.scene
+        row, scene = self.rows[index.row()], self._controller.known
         if role == Qt.ItemDataRole.DisplayRole:
-            return " · ".join([titled(row), *side_notes(scene, row)]) if isinstance(row, str) else scene[row].name
+            if isinstance(row, int):
+                return scene[row].name
+            fog = self._controller.fog
+            return " · ".join([titled(row), *(side_notes(scene, row) if not fog or fog.view().measured(row) else ())])
         if role == Qt.ItemDataRole.ToolTipRole and isinstance(row, int):
-            return figure_tooltip(scene, scene[row])
+            return known_tooltip(self._controller, scene[row])
         return row if role == Qt.ItemDataRole.UserRole else None

@@ -5,6 +5,8 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
 
 from outflank.core.model.battle import titled
+from outflank.core.play.pace import idle
+from outflank.core.report.sighting import turn_name
 from outflank.gui import theme
 from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.controller import Controller
@@ -35,12 +37,14 @@ def _tool(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolBu
 
 
 def turn_words(controller: Controller) -> str:
-    battle, turn = controller.battle, controller.battle.turn
+    battle = controller.known.battle
+    turn = battle.turn
+    if turn is None and not battle.over:
+        return "" if controller.battle.turn else "Initiative"  # in the fog, the turn may be of someone unseen
     if turn is None:
         return f"Victory: {titled(battle.winner)}" if battle.winner else "A draw"
-    alone = controller.game.scene.get(turn.only[0]) if len(turn.only) == 1 else None
     note = "stances" if turn.allows == ("stance",) else turn.note
-    return (alone.name if alone else titled(turn.side)) + (f" ({note})" if note else " to act")
+    return turn_name(battle, turn) + (f" ({note})" if note else " to act")
 
 
 class TopBar(QFrame):
@@ -74,7 +78,7 @@ class TopBar(QFrame):
         row.addStretch(1)
         self.bots = QHBoxLayout()  # filled by solo play
         row.addLayout(self.bots)
-        self._tools = [_tool(actions[name]) for name in ("scenarios", "save", "print")]
+        self._tools = [_tool(actions[name]) for name in ("scenarios", "players", "save", "print")]
         for tool in self._tools:
             row.addWidget(tool)
         row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
@@ -83,7 +87,7 @@ class TopBar(QFrame):
 
     @property
     def _steps_now(self) -> tuple[str, ...]:
-        turn = self._controller.battle.turn
+        turn = self._controller.known.battle.turn
         return self._controller.game.scene.rules.steps if turn and turn.step else ()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -93,7 +97,7 @@ class TopBar(QFrame):
         """In a narrow window, the tools give up their words, and then only the current step is named."""
         style = Qt.ToolButtonStyle
         roomy = self.width() >= ROOMY or not self._controller.battle.fighting
-        turn = self._controller.battle.turn
+        turn = self._controller.known.battle.turn
         steps = self._steps_now
         for name, label in self.steps.items():
             label.setVisible(
@@ -104,9 +108,9 @@ class TopBar(QFrame):
 
     def _refresh(self) -> None:
         controller = self._controller
-        battle, turn = controller.battle, controller.battle.turn
+        battle, turn = controller.known.battle, controller.known.battle.turn
         paused = f"Round {battle.round}, paused" if battle.round else ""
-        self.round.setText(f"Round {battle.round}" if battle.fighting else paused)
+        self.round.setText(f"Round {battle.round}" if battle.fighting and battle.round else paused)
         self.whose.setText(turn_words(controller) if battle.fighting else "")
         side = turn.side if turn else battle.winner
         colour = theme.side_colour(battle.sides.index(side)) if side in battle.sides else theme.INK
@@ -147,7 +151,7 @@ class Hint(QWidget):
         self._refresh()
 
     def _refused(self, text: str) -> None:
-        self.refusal = text
+        self.refusal = fog.scrubbed(text) if (fog := self._controller.fog) else text
         self._timer.start()
         self.update()
 
@@ -163,7 +167,7 @@ class Hint(QWidget):
 
     def _advice(self) -> str:
         controller = self._controller
-        battle, turn = controller.battle, controller.battle.turn
+        battle, turn = controller.known.battle, controller.known.battle.turn
         if self._tool_hint:
             return self._tool_hint
         if self.bots_playing:
@@ -174,14 +178,16 @@ class Hint(QWidget):
             return "Click where it should land. Esc or a right-click puts it away."
         if not battle.fighting:
             if not battle.figures:
-                return "Double-click a square to add a figure."
+                return "B opens the bestiary, Ctrl+B brings the party, and a double-click adds a figure."
             if controller.selected is None:
                 return battle.hint or "Point at a figure for its odds, or drag it anywhere."
             return "Click an enemy for the odds from every square."
-        if turn is None:
+        if battle.over:
             return "The fight is over. Rest and repairs are done in Set up."
-        if not controller.ready:
+        if turn is None or not controller.ready:
             return "The bots are next. Play lets them go on from here."
+        if controller.known.remembered(idle):
+            return "Hold or take a stance, or just drag a figure. Space goes on."
         deed = next(words for kind, words in _DEEDS.items() if kind in turn.allows)
         deed += ", or click its target" * ("move" in turn.allows and "melee" in turn.allows)
         return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."
@@ -201,13 +207,13 @@ class HintBar(QFrame):
         row.setContentsMargins(14, 4, 8, 0)
         row.setSpacing(1)
         row.addWidget(self.hint, 1)
-        if "draw" in actions:
-            row.addWidget(_tool(actions["draw"], WORDED))
-            row.addSpacing(GAP)
+        actions["draw"].setIconText("Draw")
+        row.addWidget(_tool(actions["draw"], WORDED))
+        row.addSpacing(GAP)
         for name in OVERLAYS:
             row.addWidget(_tool(actions[name]))
         row.addSpacing(GAP)
-        for name in filter(actions.__contains__, ("ruler", "fit")):
+        for name in ("ruler", "fit"):
             row.addWidget(_tool(actions[name]))
 
 
@@ -220,6 +226,6 @@ class RosterBar(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 5, 6, 5)
         row.setSpacing(2)
-        for name in filter(actions.__contains__, ("bestiary", "party")):
+        for name in ("bestiary", "party"):
             row.addWidget(_tool(actions[name], WORDED))
         row.addStretch(1)

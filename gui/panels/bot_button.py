@@ -42,7 +42,7 @@ class BotButton(QToolButton):
         return self._actions["bot-stop" if self._solo.playing else "bot-side" if fighting else "bot-end"]
 
     def _refresh(self) -> None:
-        turn, order = self._controller.battle.turn, self._order()
+        turn, order = self._controller.known.battle.turn, self._order()
         side = turn.side[:LONGEST_SIDE] if turn and order is self._actions["bot-side"] else ""
         self.setText("Stop the bots" if self._solo.playing else caption(f"Play {side or 'it out'}"))
         self.setEnabled(not (self._controller.battle.over and self._controller.battle.fighting))
@@ -53,8 +53,9 @@ class BotButton(QToolButton):
         for old in self._hands:
             menu.removeAction(old.menuAction())
             old.deleteLater()
-        battle = self._controller.battle
-        sides = {side: [each for each in battle.figures if each.side == side] for side in battle.sides}
+        battle, fog = self._controller.battle, self._controller.fog
+        named = [fog.side] if fog else battle.sides
+        sides = {side: [each for each in battle.figures if each.side == side] for side in named}
         self._hands = [
             add_hands(menu, f"Who plays {titled(side)}", self._controller, own) for side, own in sides.items()
         ]

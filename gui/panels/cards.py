@@ -1,18 +1,22 @@
 """The panel to the right of the board: the result, the action in view and whoever takes it, or the encounter."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
+from outflank.core.play.pictures import picture_named
 from outflank.core.report import words
 from outflank.core.report.cards import Row
 from outflank.core.report.goals import goal_lines
+from outflank.core.report.sighting import outward_gear, outward_state
 from outflank.core.report.stats import stat_rows
 from outflank.gui import theme
 from outflank.gui.controller import Controller
+from outflank.gui.muster.portrait import Portrait
 from outflank.gui.panels.action_card import ActionCard
+from outflank.gui.panels.blind_card import BlindCard
 from outflank.gui.panels.goals import Goals
 from outflank.gui.panels.result_card import ResultCard
 from outflank.gui.panels.rows import Rows
@@ -38,13 +42,22 @@ class AboutCard(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         self.notes.setContentsMargins(0, 2, 0, 10)
-        for widget in (self.title, self.subtitle, self.notes, self.rows):
+        self.portrait, head = Portrait(side=56), QGridLayout()
+        head.addWidget(self.title, 0, 0)
+        head.addWidget(self.subtitle, 1, 0)
+        head.addWidget(self.portrait, 0, 1, 2, 1)
+        column.addLayout(head)
+        for widget in (self.notes, self.rows):
             column.addWidget(widget)
 
     def show_figure(self, scene: Scene, figure: Figure) -> None:
         gear = ", ".join([words.calling(figure), words.armament(figure), *words.protection(figure)])
         tags = [Row(titled(tag.text), "", (tag.rule,)) for tag in words.tags(scene, figure)]
         self._show(figure.name, gear, figure.notes, [*stat_rows(scene, figure), *tags])
+
+    def show_stranger(self, figure: Figure) -> None:
+        """One whose numbers the fog hides."""
+        self._show(figure.name, outward_gear(figure), titled(outward_state(figure)), [])
 
     def show_encounter(self, scene: Scene) -> None:
         battle = scene.battle
@@ -63,12 +76,13 @@ class Cards(QScrollArea):
         super().__init__()
         self._controller = controller
         self.action, self.about = ActionCard(controller), AboutCard(controller)
+        self.blind = BlindCard(controller)
         self.result, self.goals = ResultCard(controller), Goals()
         sheet = QWidget()
         column = QVBoxLayout(sheet)
         column.setContentsMargins(16, 14, 6, 12)
         column.setSpacing(16)
-        for card in (self.result, self.goals, self.action, self.about):
+        for card in (self.result, self.goals, self.action, self.blind, self.about):
             column.addWidget(card)
         column.addStretch(1)
         self.setObjectName("cards")
@@ -89,7 +103,13 @@ class Cards(QScrollArea):
         controller = self._controller
         over = self.result.says is not None
         subject = None if over else controller.subject
-        self.goals.show_lines([] if over else goal_lines(controller.battle))
+        goals = goal_lines(controller.known.battle)
+        self.goals.show_lines([] if over else goals[:1] if controller.fog else goals)
+        if subject and not controller.measured(subject.figure):
+            subject = None
+        blind = subject is not None and not controller.measured(subject.target)
+        self.blind.show_action(subject if blind else None)
+        subject = None if blind else subject
         self.action.show_action(subject)
         self.action.setVisible(subject is not None)
         if subject is None or not self.action.idle.busy:
@@ -100,14 +120,17 @@ class Cards(QScrollArea):
     def _show_about(self) -> None:
         """Under an action's card it waits until the odds are in, to keep a hover quick."""
         controller, figure = self._controller, self._controller.focus
-        unwanted = controller.subject is not None and controller.subject.target is None
+        unwanted = not self.action.isHidden() and controller.subject is not None and controller.subject.target is None
         if self.result.says:
             figure = controller.scene.get(controller.hovered)
             unwanted = figure is None
         if unwanted:
             self.about.hide()
             return
-        if figure:
+        self.about.portrait.show_picture(picture_named(controller.battle.pictures, figure.portrait if figure else ""))
+        if figure and not controller.measured(figure.id):
+            self.about.show_stranger(figure)
+        elif figure:
             self.about.show_figure(controller.scene, figure)
         else:
             self.about.show_encounter(controller.scene)

@@ -1,87 +1,101 @@
-"""The log under the board. A click on a line shows the board at that moment."""
+"""The log under the board. A click on a line shows the board at that moment.
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+It is a table of one column because a list lays out every row at each change. Only rows near the view are measured.
+"""
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.models.log import LogModel
 from outflank.gui.models.roster import Index
-from outflank.gui.panels.rows import KEEP_THE_END, put_text, styled
+from outflank.gui.panels.rows import put_text, styled
+
+_INDENT, _EDGE, _PAD = 50, 8, 3  # pixels
+_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
 class _Line(QStyledItemDelegate):
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, option.fontMetrics.height() + 6)
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        round, colour = index.data(Qt.ItemDataRole.UserRole), index.data(Qt.ItemDataRole.ForegroundRole).name()
-        font = index.data(Qt.ItemDataRole.FontRole) or option.font
+        round, colour = index.data(Qt.ItemDataRole.UserRole), index.data(Qt.ItemDataRole.ForegroundRole)
         if (ground := index.data(Qt.ItemDataRole.BackgroundRole)) is not None:
             painter.fillRect(option.rect, ground)
         painter.save()
-        put_text(
-            painter,
-            option.rect.adjusted(14, 0, 0, 0),
-            f"R{round}" * bool(round),
-            styled(option.font, 0.85),
-            colour if colour == theme.UNPLAYED else theme.MUTED,
-        )
-        put_text(painter, option.rect.adjusted(50, 0, -8, 0), index.data(), font, colour, KEEP_THE_END)
+        margin = QRect(14, option.rect.top() + _PAD, _INDENT, option.fontMetrics.height())
+        faint = theme.UNPLAYED if colour.name() == theme.UNPLAYED else theme.MUTED
+        put_text(painter, margin, f"R{round}" * bool(round), styled(option.font, 0.85), faint)
+        painter.setFont(index.data(Qt.ItemDataRole.FontRole))
+        painter.setPen(colour)
+        painter.drawText(option.rect.adjusted(_INDENT, _PAD, -_EDGE, 0), _WRAPPED, index.data())
         painter.restore()
 
 
-class Log(QListView):
+class Log(QTableView):
     moment_wanted = Signal(int)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.lines = LogModel(controller)
+        self._visiting = False
         self.setObjectName("log")
         self.setAccessibleName("Log")
         self.setModel(self.lines)
         self.setItemDelegate(_Line(self))
-        self.setUniformItemSizes(True)
-        self.setViewportMargins(0, 5, 0, 3)
+        self.setShowGrid(False)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2 * _PAD)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumHeight(50)
-        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.setMinimumHeight(44)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setAutoScroll(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self._visiting = False
         self.clicked.connect(self._visit)
         controller.changed.connect(self._follow)
-        self.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
+        self.verticalScrollBar().actionTriggered.connect(self._scrolled)
 
     def _visit(self, index: Index) -> None:
         self._visiting = True
         self.moment_wanted.emit(self.lines.moment_of(index.row()))
         self._visiting = False
 
+    def _measure(self, near: int) -> None:
+        """Give their true heights to a viewful of rows on either side of one."""
+        spread = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+        room = QRect(0, 0, max(1, self.viewport().width() - _INDENT - _EDGE), 0)
+        for row in range(max(0, near - spread), min(near + spread, len(self.lines.events))):
+            index = self.lines.index(row)
+            height = (
+                QFontMetrics(index.data(Qt.ItemDataRole.FontRole)).boundingRect(room, _WRAPPED, index.data()).height()
+            )
+            self.setRowHeight(row, height + 2 * _PAD)
+
+    def _scrolled(self) -> None:
+        bar = self.verticalScrollBar()
+        self._measure(max(0, self.rowAt(bar.sliderPosition() - bar.value())))
+
     def _follow(self) -> None:
         """Show the present above one line of what is to come, unless that would pull a clicked line away."""
-        if not self._visiting:
-            self.scrollTo(self.lines.index(self.lines.past), QListView.ScrollHint.PositionAtBottom)
-            self._keep_in_view()
+        if self.lines.events and not self._visiting:
+            last = min(self.lines.past, len(self.lines.events) - 1)
+            self._measure(last)
+            self.updateGeometries()
+            self.scrollTo(self.lines.index(last), QTableView.ScrollHint.PositionAtBottom)
 
-    def _keep_in_view(self) -> None:
-        if self.lines.past == len(self.lines.events):
-            self.scrollToBottom()
-        else:
-            self.scrollTo(self.lines.index(max(0, self.lines.past - 1)))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.lines.events:
             with QPainter(self.viewport()) as painter:
-                room = self.viewport().rect().adjusted(14, 0, 0, 0)
-                room.setHeight(self.fontMetrics().height() + 6)
-                put_text(
-                    painter,
-                    room,
-                    "Every roll is logged here. Point at a line for its rules, or click it to go back.",
-                    self.font(),
-                    theme.FAINT,
-                )
+                room = QRect(14, 5, self.viewport().width() - 14, self.verticalHeader().defaultSectionSize())
+                advice = "Every roll is logged here. Point at a line for its rules, or click it to go back."
+                put_text(painter, room, advice, self.font(), theme.FAINT)

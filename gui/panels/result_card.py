@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from outflank.core.model.battle import titled
+from outflank.core.play.fog.log import result_words
 from outflank.core.report.aftermath import Aftermath, SideAccount, aftermath
 from outflank.core.report.words import counted
 from outflank.gui import theme
@@ -72,8 +73,11 @@ class ResultCard(QWidget):
             controller.attempt(controller.game.fight)
 
     def _refresh(self) -> None:
-        battle = self._controller.battle
+        battle, fog = self._controller.known.battle, self._controller.fog
         says = aftermath(self._controller.game) if battle.fighting else None
+        if says and fog:
+            headline = result_words(battle, fog.side).rstrip(".")
+            says = says._replace(headline=headline, why="Lift the fog to see the whole account.", sides=[])
         if says and says != self.says:
             colours = {side: theme.side_colour(number) for number, side in enumerate(battle.sides)}
             self.headline.setText(says.headline)

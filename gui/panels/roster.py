@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QSty
 
 from outflank.core.model.figure import Figure
 from outflank.core.play.survey import defence_text
+from outflank.core.report.sighting import outward_gear, outward_state
 from outflank.core.report.words import armament, tags
 from outflank.gui import glyphs, theme
 from outflank.gui.controller import Controller
@@ -25,18 +26,18 @@ class _Entry(QStyledItemDelegate):
         return QSize(100, 2 * line + (2 if isinstance(index.data(Qt.ItemDataRole.UserRole), str) else 12))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, font, battle = index.data(Qt.ItemDataRole.UserRole), self._view.font(), self._controller.battle
+        row, font, battle = index.data(Qt.ItemDataRole.UserRole), self._view.font(), self._controller.known.battle
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if isinstance(row, str):
             colour = theme.side_colour(battle.sides.index(row))
             put_text(painter, option.rect.adjusted(14, 10, -6, 0), index.data(), styled(font, 0.95, True), colour)
         else:
-            self._paint_figure(painter, option.rect, self._controller.game.scene[row], font)
+            self._paint_figure(painter, option.rect, self._controller.known[row], font)
         painter.restore()
 
     def _paint_figure(self, painter: QPainter, rect: QRect, figure: Figure, font: QFont) -> None:
-        controller, scene = self._controller, self._controller.game.scene
+        controller, scene = self._controller, self._controller.known
         chosen = figure.id == controller.selected or figure.id in self._view.several
         painter.setPen(Qt.PenStyle.NoPen)
         if chosen or figure.id == controller.target:
@@ -48,6 +49,11 @@ class _Entry(QStyledItemDelegate):
         inner = rect.adjusted(14, 5, -14, -5)
         top = inner.adjusted(0, 0, 0, -inner.height() // 2)
         bottom = top.translated(0, top.height() + 1)
+        ink, small = theme.INK if figure.able else theme.FAINT, styled(font, 0.88)
+        if not controller.measured(figure.id):
+            put_text(painter, top, self._place(figure) + figure.name, font, ink)
+            put_text(painter, bottom, outward_state(figure) or outward_gear(figure), small, theme.MUTED)
+            return
         bar = QRectF(inner.right() - 45, bottom.center().y() - 2, 46, 5)
         for share, colour in (
             (1, theme.RULED),
@@ -55,13 +61,14 @@ class _Entry(QStyledItemDelegate):
         ):
             painter.setBrush(QColor(colour))
             painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 2.5, 2.5)
-        ink, small = theme.INK if figure.able else theme.FAINT, styled(font, 0.88)
         health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
         top.setRight(top.right() - max(health + 8, 52))
         guard = put_text(painter, top, defence_text(scene, figure), small, theme.MUTED, RIGHT)
-        if figure.bot:
-            guard += 19
-            glyphs.draw(painter, "robot-outline", top.right() - guard + 7, top.center().y(), 14, theme.FAINT)
+        state = bottom.adjusted(0, 0, -52, 0)
+        marks = {"robot-outline": figure.bot, "dice-d20-outline": figure.real_dice, "incognito": figure.hidden}
+        for glyph in filter(marks.__getitem__, marks):
+            glyphs.draw(painter, glyph, state.right() - 7, state.center().y(), 14, theme.MUTED)
+            state.setRight(state.right() - 17)
         put_text(
             painter,
             top.adjusted(0, 0, -guard - 6, 0),
@@ -70,12 +77,12 @@ class _Entry(QStyledItemDelegate):
             ink,
             LEFT,
         )
-        state = ", ".join(tag.text for tag in tags(scene, figure)) or armament(figure)
-        put_text(painter, bottom.adjusted(0, 0, -52, 0), state, small, theme.MUTED)
+        words = ", ".join(tag.text for tag in tags(scene, figure)) or armament(figure)
+        put_text(painter, state, words, small, theme.MUTED)
 
     def _place(self, figure: Figure) -> str:
         """Its place among the turns to come, when figures go one by one."""
-        turns = self._controller.battle.turns if self._controller.battle.fighting else ()
+        turns = self._controller.known.battle.turns if self._controller.battle.fighting else ()
         return next(
             (f"{n}. " for n, turn in enumerate(turns, 1) if not turn.step and turn.only and turn.includes(figure)), ""
         )
@@ -126,7 +133,7 @@ class Roster(QListView):
         selected = self._controller.selected
         if self._marked != (selected, self._controller.target):
             self._marked = (selected, self._controller.target)
-            if selected is not None:
+            if selected in self.figures.rows:
                 self.scrollTo(self.figures.index(self.figures.rows.index(selected)))
             self.viewport().update()
 

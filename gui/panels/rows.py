@@ -14,7 +14,6 @@ from outflank.gui.words import tooltip
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-KEEP_THE_END = LEFT | Qt.AlignmentFlag.AlignAbsolute  # to the left, and cut short in the middle
 
 
 def styled(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
@@ -33,14 +32,7 @@ def put_text(
     metrics = painter.fontMetrics()
     width = metrics.horizontalAdvance(text)
     if width > rect.width():
-        text, width = (
-            metrics.elidedText(
-                text,
-                Qt.TextElideMode.ElideMiddle if align == KEEP_THE_END else Qt.TextElideMode.ElideRight,
-                rect.width(),
-            ),
-            rect.width(),
-        )
+        text, width = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width()), rect.width()
     painter.drawText(rect, align | Qt.TextFlag.TextSingleLine, text)
     return width
 

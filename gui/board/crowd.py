@@ -1,0 +1,45 @@
+"""Where every token is, at rest or in mid-animation, and the painting of them all."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter, QTransform
+
+from outflank.core.engine.scene import Scene
+from outflank.core.play.fog.party import View
+from outflank.gui.board import tokens
+from outflank.gui.board.script import Script
+
+Placed = tuple[int, float, float, tokens.Look]  # an id, a column and a row
+
+
+def at_rest(scene: Scene) -> list[Placed]:
+    """The fallen first, so that the standing cover them."""
+    looks, figures = scene.remembered(tokens.looks), sorted(scene.battle.figures, key=lambda figure: figure.standing)
+    return [(figure.id, *figure.at, looks[figure.id]) for figure in figures if figure.id in looks]
+
+
+def in_motion(scene: Scene, script: Script | None, time: float) -> list[Placed]:
+    if script is None:
+        return scene.remembered(at_rest)
+    placed = [each for each in scene.remembered(at_rest) if each[0] not in script.motions]
+    for id in script.motions:
+        (column, row), look = script.pose(id, time)
+        placed.append((id, column, row, look))
+    return sorted(placed, key=lambda each: each[3].health > 0)
+
+
+def paint_crowd(
+    painter: QPainter, placed: Sequence[Placed], squares: QTransform, size: QSize, fog: View | None
+) -> None:
+    """Works in pixels. In a fog, only the side whose view it is, which comes first, may have health bars."""
+    pitch, ratio = squares.m11(), painter.device().devicePixelRatioF()
+    scale, blank = round(pitch), fog is not None and not fog.numbers
+    left, top = squares.dx() - tokens.margin(scale), squares.dy() - tokens.margin(scale)
+    sprite, spare, width, height = tokens.sprite, -4 * scale, size.width(), size.height()
+    for _, column, row, look in placed:
+        x, y = left + column * pitch, top + row * pitch
+        if spare < x < width and spare < y < height:
+            painter.drawPixmap(
+                int(x), int(y), sprite(look._replace(bar=False) if blank and look.side else look, scale, ratio)
+            )

@@ -1,0 +1,36 @@
+"""The ground as the party knows it: clear where it looks, faded where it has been, and fog over the rest."""
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from outflank.core.play.fog.party import View
+from outflank.gui import theme
+from outflank.gui.board.ground import SCREEN, paint_ground
+from outflank.gui.board.strokes import pen, stroke, wash
+from outflank.gui.goal_marks import paint_goals
+from outflank.gui.mapping.symbols import THICK, Inks, paint_door
+
+
+def ground_key(view: View) -> object:
+    """Changes whenever the painting would."""
+    return view.battle.map, view.in_view, view.explored, view.dim, view.battle.goals
+
+
+def paint_known_ground(view: View, dot: float, painter: QPainter, area: QRectF) -> None:
+    """Works in squares, and covers the whole area."""
+    plan, box = view.battle.map, area.adjusted(-1, -1, 1, 1).toAlignedRect()
+    squares = [(x, y) for y in range(box.top(), box.bottom() + 1) for x in range(box.left(), box.right() + 1)]
+    if not view.explored.isdisjoint(squares):
+        paint_ground(painter, view.scene.floor, area, SCREEN, dot, pictures=view.battle.pictures)
+        paint_goals(painter, view.scene)
+        wash(painter, view.dim.intersection(squares), theme.tint(theme.NIGHT, 0.2))
+        wash(painter, view.explored.intersection(squares) - view.in_view, theme.tint(theme.FOG, 0.55))
+    wash(painter, (at for at in squares if at not in view.explored), QColor(theme.FOG))
+    # The fog has taken the far half of every wall.
+    stroke(
+        painter,
+        [QLineF(*wall) for wall in plan.walls],
+        pen(theme.INK, max(THICK * (0.55 if plan.backdrop else 1), 1.5 * dot)),
+    )
+    for door in plan.doors:
+        paint_door(painter, door, Inks(*map(theme.now, SCREEN)), dot)

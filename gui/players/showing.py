@@ -1,0 +1,85 @@
+"""Keeps the players' screen in step with the game. Nothing reaches it except through `Party`."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+
+from outflank.core.play.fog.party import Party, party_of
+from outflank.gui import layout
+from outflank.gui.board.animation import Animation
+from outflank.gui.players import framing, inches
+from outflank.gui.players.screen import PlayersScreen
+from outflank.gui.players.sidebar import MOST_LINES
+
+if TYPE_CHECKING:
+    from outflank.gui.window import Window
+
+
+class Showing(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self.party = Party(self._controller.game)
+        self.screen = PlayersScreen(self.party.view())
+        self.screen.setWindowIcon(window.windowIcon())
+        self.screen.moved.connect(self.apply_choices)
+        window.destroyed.connect(self.screen.deleteLater)
+        self._controller.changed.connect(self._follow)
+        self._controller.looked.connect(self._follow_drag)
+        # Made after those are connected, so that it finds the party of the game that is in play.
+        self._animation = Animation(self.screen.stage, self._controller, lambda: self.party)
+        self.screen.stage.animation = self._animation
+        self.apply_choices()
+        self._follow()
+
+    def open(self) -> bool:
+        """Where it was left, or else filling another display. Returns whether it was opened before."""
+        if known := layout.put_back(self.screen, "players/window"):
+            # With the TV unplugged, it must not fill the referee's own display.
+            self.screen.send_to(self.screen.screen(), self.screen.isFullScreen() and not self._shares_display)
+        else:
+            others = [each for each in QGuiApplication.screens() if each is not self._window.screen()]
+            self.screen.send_to(others[0] if others else self._window.screen(), bool(others))
+        return known
+
+    @property
+    def _shares_display(self) -> bool:
+        return self.screen.screen() is self._window.screen()
+
+    def put_away(self) -> None:
+        layout.note("players/window", self.screen.saveGeometry())
+        self.screen.hide()
+        self.screen.deleteLater()
+        self.deleteLater()
+
+    def apply_choices(self) -> None:
+        true_size = layout.word("players/true-size") == "on"
+        self.screen.stage.inch = inches.inch_of(self.screen.screen()) if true_size else None
+        self.screen.sidebar.setVisible(layout.word("players/sidebar") != "off")
+        self.screen.stage.update()
+
+    def see_as(self, side: str) -> None:
+        self.party = Party(self._controller.game, side)
+        self._follow()
+        self.centre_on_party()
+
+    def centre_on_party(self) -> None:
+        self.screen.stage.centre_on(framing.party_area(self.party.view()).center())
+
+    def _follow(self) -> None:
+        if getattr(self._window.lab, "visiting", False):  # a made-up fight is no business of the players
+            return
+        game = self._controller.game
+        if self.party.game is not game:
+            self.see_as(party_of(game.battle))
+        self._animation.speed = self._window.board.animation.speed
+        self.screen.show_view(self.party.view(), self.party.latest(MOST_LINES))
+
+    def _follow_drag(self) -> None:
+        drag, stage = self._window.board.pointer.drag, self.screen.stage
+        if stage.step != (
+            step := (drag.figure.id, drag.at) if drag and not getattr(self._window.lab, "visiting", False) else None
+        ):
+            stage.step = step
+            stage.update()
