@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from outflank.core.engine.verbs import offers
 from outflank.core.model.requests import Roll
 from outflank.core.play.pace import offers_ahead
-from referee import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, button, seed_rolling
+from referee import CTRL, FOES_FIRST, PARTY_FIRST, PLAIN, RIGHT, SHIFT, button, seed_rolling
 from support import battle, man, monster
 
 
@@ -272,6 +272,8 @@ def test_a_random_referee_raises_no_error_and_can_undo_it_all(sit, rules):
         lambda: at.key(chance.choice(["Return", "Return", "Space", "Tab", "E", "Escape", "Up", "N", "F5", "F6", "F6"])),
         lambda: at.key("Z", CTRL) if chance.random() < 0.3 else at.type(chance.randint(1, 20)),
         lambda: at.key(chance.choice(["Period", "P", "X", "S", "R"])),
+        lambda: at.key(chance.choice("GGMWTVYUOID"), chance.choice([PLAIN, PLAIN, SHIFT])),
+        lambda: at.key(chance.choice(["Return", "Escape", "Backspace"])),
         any_button,
     ]
     for _ in range(250):
