@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QToolButton,
     QVBoxLayout,
@@ -37,7 +38,7 @@ from outflank.gui.words import plain_label
 if TYPE_CHECKING:
     from outflank.gui.window import Window
 
-_KINDS = {"rout": "rout the enemy", "kill": "kill", "protect": "protect", "hold": "hold out", "reach": "get away"}
+_KINDS = {"rout": "rout the enemy", "kill": "kill", "protect": "protect", "hold": "hold out", "reach": "escape with"}
 
 
 def _area_named(text: str) -> Area:
@@ -56,6 +57,7 @@ class Row(QWidget):
         super().__init__()
         self._battle = battle
         self.side, self.kind, self.figure = QComboBox(), QComboBox(), QComboBox(maxVisibleItems=20)
+        self.figure.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         for side in battle.sides:
             self.side.addItem(titled(side), side)
         for kind, words in _KINDS.items():
@@ -140,20 +142,22 @@ class GoalsEditor(Editor):
         self._board = window.board
         self.rows: list[Row] = []
         self._hand = Hand(window.board, window.controller, GOAL_PEN, self._come_back)
-        self._list = QVBoxLayout()
+        sheet, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        self._list = QVBoxLayout(sheet)
+        self._list.setAlignment(Qt.AlignmentFlag.AlignTop)
+        scroller.setWidget(sheet)
         self.add = QPushButton("Add a goal", autoDefault=False)
         self.add.clicked.connect(lambda: self._add(Goal(self.controller.battle.sides[0], "rout")))
         self.summary = plain_label(bold=True, wrap=True)
         about = "The last side with able figures always wins. Any one of a side’s goals wins too."
         self.body.addWidget(plain_label(about, theme.MUTED, wrap=True))
-        self.body.addLayout(self._list)
-        self.body.addStretch(1)
+        self.body.addWidget(scroller, 1)
         self.body.addWidget(self.summary)
         self.foot.insertWidget(0, self.add)
         for goal in self.controller.battle.goals:
             self._add(goal)
         self._refresh()
-        self.resize(720, 300)
+        self.resize(760, 360)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.controller.loaded.connect(self.accept)  # closes it, and applies nothing
         self.finished.connect(lambda _: self._board.put_down(self._hand))
@@ -196,7 +200,7 @@ class GoalsEditor(Editor):
                 goals.append(row.goal(battle))
             except BadInput as error:
                 raise BadInput(f"goal {number}: {error.cause if isinstance(error, Misfit) else error}") from error
-        return replace(battle, goals=tuple(goals))
+        return replace(battle, goals=tuple(dict.fromkeys(goals)))
 
     def _refresh(self) -> None:
         sides = self.controller.battle.sides

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 STUDIED = 2048  # pixels of the image's longer side that are searched for its lines
 BANDS = 8
-CLOSE = 10  # squares that are in view at first, so that a corner can be hit
-_FIRST = "Click a corner. Drag to pan; the wheel zooms."
+CLOSE = 6  # squares that are in view at first, so that a corner can be hit
+_FIRST = "Drag to pan. The wheel zooms."
 _SECOND = "Now click the opposite corner."
 
 
