@@ -38,6 +38,7 @@ class MappingDesk(QObject):
         window.square_menu.connect(self._square_menu)
         window.figure_menu.connect(lambda menu, id: self._door_menu(menu, self._controller.game.scene[id].squares))
         self._controller.changed.connect(self._follow)
+        self._controller.loaded.connect(self.stop_drawing)
 
     @cached_property
     def palette(self) -> "Palette":

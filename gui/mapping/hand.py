@@ -63,7 +63,11 @@ class Hand(Tool):
         sketch = self._sketch()
         self._pressed = self._stroke = None
         if change := sketch.change:
+            old = self._controller.battle.map
             self._controller.edit(sketch.label, lambda scene: change(scene.battle))
+            new = self._controller.battle.map
+            if (old.width, old.height) != (new.width, new.height):
+                self._board.fit()
         self.finished(sketch)
         return True
 

@@ -25,6 +25,7 @@ from support import DATA, battle, encounter
 
 FILES = {path.name: path.read_bytes() for path in sorted((DATA / "maps").iterdir())}
 DRAWN = DATA / "format-1" / "drawn-map.toml"
+FEATURE = {"detail": None, "marks": [{"col": 1, "row": 1}] * 2_501}
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 
@@ -123,6 +124,8 @@ def test_other_files_are_no_map(data):
         (changed("one-page.json", rects=[{"x": 0, "y": 0, "w": 99_999, "h": 99_999}]), "limit of 300 a side"),
         (changed("one-page.json", rects=[{"x": 0, "y": 0, "w": 99, "h": 99}] * 99), "limit of 1,000,000 squares"),
         (changed("donjon.json", cells=[[0, "x"]]), r"cells\[0\]\[1\]"),
+        (changed("donjon.json", corridor_features=dict.fromkeys("ab", FEATURE)), "limit of 5,000"),
+        (changed("donjon.json", history="x" * (8 << 20)), "limit of 8 MB"),
         (png_header(20_001, 1), "20,000 a side"),
         (png_header(10, 10)[:20], "PNG image is damaged"),
     ],

@@ -30,6 +30,7 @@ INDOORS = {"outdoors": False, "height": 15}
 
 def drawing(sit, *figures, **keys):
     at = sit(battle(*figures, map=INDOORS | keys))
+    at.actions = 0
     at.key("M", CTRL)
     at.rest()
     return at

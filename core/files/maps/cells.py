@@ -57,7 +57,7 @@ class Dungeon:
     def way_out(self, cell: Square) -> None:
         self._exits.append(self.area(cell))
 
-    def key(self, point: Point, mark: str, note: str) -> None:
+    def key(self, point: Point, mark: str, note: str | None) -> None:
         """A room's number or letter, for the referee alone."""
         if self._blank.holds(at := self.square(point)) and (text := one_line(mark, LONGEST_LABEL)):
             self._labels.append(Label(at, text, secret=True, note=one_line(note, LONGEST_NOTE)))

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 
 from outflank.core.board.map import LARGEST_MAP, MOST_AREAS
 from outflank.core.board.squares import Square
+from outflank.core.errors import BadInput
 from outflank.core.files.maps.cells import WAYS, Dungeon
 from outflank.core.files.maps.found import FoundMap, Whole, one_line, parsed
 from outflank.core.play.shapes import squares_in
@@ -57,13 +58,13 @@ class _Room(Struct):
 
 
 class _Feature(Struct):
-    detail: str = ""
+    detail: str | None = None
     marks: Annotated[list[_Place], _FEW] = []
 
 
 class _Settings(Struct):
     bleed: Whole = 0
-    name: str = ""
+    name: str | None = None
 
 
 class _File(Struct):
@@ -111,6 +112,8 @@ def _add_doors(dungeon: Dungeon, cells: dict[Square, int], file: _File) -> None:
 
 
 def _add_key(dungeon: Dungeon, file: _File) -> None:
+    if sum(len(feature.marks) for feature in file.corridor_features.values()) > MOST_AREAS:
+        raise BadInput(f"the marks in its corridors are past the limit of {MOST_AREAS:,}")
     for room in filter(None, file.rooms):
         contents = room.contents.get("detail", room.contents) if isinstance(room.contents, dict) else None
         middle = (room.west + room.east + 1) / 2, (room.north + room.south + 1) / 2

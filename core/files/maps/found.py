@@ -1,5 +1,6 @@
 """What the readers of maps share: their result, and checked JSON."""
 
+import re
 from typing import Annotated, NamedTuple, TypeVar
 
 import msgspec
@@ -35,6 +36,6 @@ def parsed(text: str, shape: type[T], kind: str) -> T:
         raise BadInput(f"this {kind} map cannot be read: {str(error).replace('`', '').replace('$.', '')}") from error
 
 
-def one_line(text: str, most: int) -> str:
-    words = " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 2 * most]).split())
+def one_line(text: str | None, most: int) -> str:
+    words = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", (text or "")[: 2 * most]).split())
     return words if len(words) <= most else words[: most - 1] + "…"

@@ -17,6 +17,7 @@ from outflank.core.files.maps.watabou import read_watabou
 LARGEST_PLAN = 8 << 20  # bytes of JSON, apart from an image
 # A key that gives each format away.
 _READERS = {"resolution": read_universal, "line_of_sight": read_universal, "rects": read_watabou, "cells": read_donjon}
+_Keys = msgspec.defstruct("_Keys", [(key, msgspec.Raw, msgspec.Raw()) for key in (*_READERS, "image")])
 
 
 def read_map_file(data: bytes) -> FoundMap | None:
@@ -27,15 +28,15 @@ def read_map_file(data: bytes) -> FoundMap | None:
         return None
     text = decoded(data)
     try:
-        keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        keys = msgspec.structs.asdict(msgspec.json.decode(text, type=_Keys))
     except (msgspec.MsgspecError, RecursionError) as error:
         if not any(f'"{key}"' in text for key in (*_READERS, "cell_bit")):
             return None
         raise BadInput(f"the map is damaged or cut short ({error})") from error
-    read = next((read for key, read in _READERS.items() if key in keys), None)
+    read = next((read for key, read in _READERS.items() if keys[key]), None)
     if read is None:
         return None
-    if sum(len(value) for key, value in keys.items() if key != "image") > LARGEST_PLAN:
+    if len(text) - len(keys["image"]) > LARGEST_PLAN:
         raise BadInput(f"the map is past the limit of {LARGEST_PLAN >> 20} MB, apart from its image")
     found = read(text)
     within_limits(found.map)

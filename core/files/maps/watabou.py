@@ -37,7 +37,7 @@ class _Door(_Cell):
 
 class _Note(Struct):
     pos: Spot
-    text: str = ""
+    text: str | None = None
     ref: str | int = "?"
 
 
@@ -47,8 +47,8 @@ class _File(Struct):
     notes: Annotated[list[_Note], _FEW] = []
     columns: Annotated[list[Spot], _FEW] = []
     water: Annotated[list[_Cell], _FEW] = []
-    title: str = ""
-    story: str = ""
+    title: str | None = None
+    story: str | None = None
 
 
 def _round_room(area: Area) -> list[Square]:
