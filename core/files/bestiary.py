@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields
-from outflank.core.files.muster_roll import Keys, Roll, read_roll, roll_bytes, roll_keys
+from outflank.core.files.muster_roll import Keys, MusterRoll, read_roll, roll_bytes, roll_keys
 from outflank.core.model.figure import Figure
 from outflank.core.play.belongings import Belongings, stock_rules, unplaced
 from outflank.resources import FOLDER
@@ -52,7 +52,7 @@ def _creature(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Creature:
 
 def read_bestiary(data: bytes) -> Bestiary:
     def bestiary(fields: Fields) -> Bestiary:
-        roll = Roll(fields, FORMAT, "creature")
+        roll = MusterRoll(fields, FORMAT, "creature")
         creatures = roll.each("creature", MOST_CREATURES, _creature)
         return Bestiary().with_creatures(creatures, roll.belongings)
 

@@ -25,7 +25,7 @@ Keys = dict[str, Any]
 MOST_SPELLS = 1000
 
 
-class Roll:
+class MusterRoll:
     """Reads the figures of one file."""
 
     def __init__(self, fields: Fields, format: int, *keys: str) -> None:

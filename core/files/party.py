@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from outflank.core.files.fields import Fields
 from outflank.core.files.figure_keys import figure_keys
-from outflank.core.files.muster_roll import Keys, Roll, read_roll, roll_bytes, roll_keys
+from outflank.core.files.muster_roll import Keys, MusterRoll, read_roll, roll_bytes, roll_keys
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor
 from outflank.core.play.party import MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
@@ -25,7 +25,7 @@ def _member(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Member:
 
 def read_party(data: bytes) -> Party:
     def party(fields: Fields) -> Party:
-        roll = Roll(fields, FORMAT, "abreast", "playing", "member")
+        roll = MusterRoll(fields, FORMAT, "abreast", "playing", "member")
         members = roll.each("member", MOST_MEMBERS, _member)
         empty = Party(
             abreast=fields.whole("abreast", 1, WIDEST_MARCH, 2), playing=fields.maybe("playing", -(1 << 63), 1 << 63)

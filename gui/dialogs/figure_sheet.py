@@ -30,7 +30,7 @@ Keys = dict[str, Any]
 _TOGETHER = (
     "Only what you change is changed, for all of them. Fields in italics differ among them, and show the first one’s."
 )
-_KEPT_BY_A_ROLL = ("side", "at", "facing", "notes", "real_dice", "bot")
+_KEPT_BY_A_ROLL = ("side", "at", "facing", "notes", "real_dice", "bot", "portrait")
 
 
 class SheetEditor(Editor):
@@ -101,6 +101,8 @@ class SheetEditor(Editor):
         unhurt = base.hp == base.max_hp and not battle.round
         if "hp" in changes and "max_hp" not in changes and (unhurt or (changes["hp"] or 0) > base.max_hp):
             keys["max_hp"] = None
+        elif "hp" not in changes and (most := changes.get("max_hp")) and "hp" in keys:
+            keys["hp"] = most if unhurt else min(base.hp, most)
         if "class" in changes:
             keys = {"hd": self.form.fields["hd"].value(), **keys, "humanoid": self.form.fields["humanoid"].value()}
         try:

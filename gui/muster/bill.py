@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from outflank.core.play import upkeep
@@ -44,7 +44,7 @@ class Bill(Editor):
 
     def _fill(self) -> None:
         ticks = {key: item.checkState(0) for key, item in self._items.items()}
-        self._items = {}
+        self._items, row = {}, QSize(0, self.fontMetrics().height() + 7)
         self.lines.blockSignals(True)
         self.lines.clear()
         for member in self._camp.party.members:
@@ -52,6 +52,7 @@ class Bill(Editor):
                 continue
             head = QTreeWidgetItem(self.lines, [member.figure.name])
             head.setFont(0, styled(self.font(), bold=True))
+            head.setSizeHint(0, row)
             head.setFlags(head.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             for job in jobs:
                 price = "your price" if job.gp is None else str(job.gp or "")
@@ -59,6 +60,7 @@ class Bill(Editor):
                 self._items[key] = item = QTreeWidgetItem(head, [job.words, price, str(job.days or "")])
                 item.setCheckState(0, ticks.get(key, CLEAR if job.gp is None else TICKED))
                 item.setToolTip(1, tooltip(self.controller.scene.rules, [job.rule], _OURS * (not job.rule)))
+                item.setSizeHint(0, row)
                 for column in (1, 2):
                     item.setTextAlignment(column, RIGHT)
         self.lines.blockSignals(False)

@@ -34,7 +34,7 @@ from outflank.gui.models.roster import Index
 from outflank.gui.muster.parts import called, push_button, side_by_side
 from outflank.gui.muster.portrait import paint_framed
 from outflank.gui.panels.rows import RIGHT, put_text, styled
-from outflank.gui.words import caption, confirmed, plain_label
+from outflank.gui.words import caption, confirmed, plain_label, tooltip
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
@@ -149,6 +149,7 @@ class PartyPage(QWidget):
         for number, member in enumerate(party.members):
             item = QListWidgetItem(member.figure.name, self.listing)
             item.setData(_NUMBER, number)
+            item.setToolTip(tooltip(self._controller.scene.rules, (), _state(member)[0]))
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
         here = any(map(camp.on_board, party.members))
         self.summary.setText(_HERE if here else _AWAY if party.members else _EMPTY)

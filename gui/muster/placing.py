@@ -40,10 +40,15 @@ def listed(bands: Sequence[formation.Band]) -> str:
     return ", ".join(names[:3]) + f" and {sum(band.number for band in bands[3:])} more" * (len(bands) > 3)
 
 
+def paint_ground_of(painter: QPainter, figures: Sequence[Figure]) -> None:
+    squares = [at for each in figures for at in each.squares]
+    patch(painter, squares, theme.tint(theme.BLUE, 0.14), pen(theme.BLUE, 0.05))
+
+
 def paint_ghosts(painter: QPainter, board: Board, battle: Battle, figures: Sequence[Figure]) -> None:
     """Figures where they would stand, in a battle that holds them."""
     looks = tokens.looks(scene_of(battle))
-    patch(painter, [at for each in figures for at in each.squares], theme.tint(theme.BLUE, 0.14), pen(theme.BLUE, 0.03))
+    paint_ground_of(painter, figures)
     for figure in figures:
         if figure.id in looks:
             painter.save()

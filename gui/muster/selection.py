@@ -20,7 +20,7 @@ from outflank.gui.board.strokes import patch, pen, plate
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
-from outflank.gui.muster.placing import Notches, paint_ghosts
+from outflank.gui.muster.placing import Notches, paint_ghosts, paint_ground_of
 
 LEFT, RIGHT, SHIFT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
 
@@ -226,10 +226,8 @@ class Selection(Tool):
 
     def paint(self, painter: QPainter) -> None:
         carry = self._carry
-        painter.setPen(pen(theme.INK, 0.055))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for figure in self.figures if self.ids else ():
-            painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
+        if self.ids:
+            paint_ground_of(painter, self.figures)
         if carry and carry.figures:
             for figure in self.figures:
                 for at in figure.squares:

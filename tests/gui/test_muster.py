@@ -251,6 +251,17 @@ def test_editing_several_changes_only_what_was_touched(sit):
     assert at.battle == start
 
 
+def test_a_new_maximum_for_several_leaves_the_wounded_wounded(sit):
+    at = sit(
+        battle(monster("Orc 1", (1, 1), hp=9), monster("Orc 2", (2, 1), hp=3), monster("Orc 3", (3, 1), hp=2, max_hp=8))
+    )
+    at.key("A", CTRL)
+    at.key("F2")
+    retype(at.dialog.form.fields["max_hp"].widget, "6")
+    click(at.dialog.ok)
+    assert orcs(at, "hp") == [6, 6, 2] and orcs(at, "max_hp") == [6, 6, 6]
+
+
 def test_the_editor_shows_what_the_rules_use_and_keeps_the_rest(sit):
     keys = {"evade_skill": 3, "oil": 2, "kit": ["greaves"], "immune": ["cold"], "wis": 17}
     at = sit(battle(man("Ada", (5, 5), **keys), rules="classic", add=["encumbrance"]))
