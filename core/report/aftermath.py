@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from outflank.core.engine.goals import PLAIN_END
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.game import Game, Moment
+from outflank.core.play.game import Game, Moment, standing_events
 from outflank.core.report.luck import Luck, luck_of
 
 _FATES = ("down", "fled", "surrendered", "defenseless", "broken", "escaped")
@@ -32,41 +34,69 @@ class Aftermath(NamedTuple):
     sides: list[SideAccount]
 
 
-def _fate(figure: Figure) -> str:
+class Fight(NamedTuple):
+    """From the last time that the first round began, up to the moment shown, without what a changed roll undid."""
+
+    start: Battle
+    moments: Sequence[Moment]
+
+    @property
+    def end(self) -> Battle:
+        return self.moments[-1].battle
+
+    @property
+    def fighters(self) -> list[Figure]:
+        """As they ended, without those who were dead or gone before it began."""
+        absent = {figure.id for figure in self.start.figures if not figure.standing}
+        return [each for each in self.end.figures if each.standing or each.id not in absent]
+
+
+def fight_of(game: Game) -> Fight:
+    past = game.moments[: game.cursor + 1]
+    begun = max((number for number, moment in enumerate(past) if not moment.battle.round), default=0)
+    start, moments = past[begun].battle, past[begun + 1 :] or past[begun:]
+    standing = set(map(id, standing_events(moments)))
+    for number, moment in enumerate(moments):
+        if len(events := tuple(each for each in moment.events if id(each) in standing)) < len(moment.events):
+            moments[number] = replace(moment, battle=moments[number - 1].battle if number else start, events=events)
+    return Fight(start, moments)
+
+
+def fate_of(figure: Figure) -> str:
     return "broken" if figure.able and "broken" in figure.conditions else figure.status
 
 
-def _luck(fight: Sequence[Moment], side: str) -> Luck:
-    faces, hits = [], 0
-    for moment in fight:
-        # A blow that needs no roll has no die in its `amount`.
-        for event in (each for each in moment.events if each.hits_in_20 and each.amount):
-            if any(figure.id == event.figure and figure.side == side for figure in moment.battle.figures):
-                faces.append(event.hits_in_20)
-                hits += event.kind in ("hit", "crit")
-    return luck_of(faces, hits)
+def _luck(fight: Fight, members: list[Figure]) -> Luck:
+    ids = {figure.id for figure in members}
+    events = (event for moment in fight.moments for event in moment.events)
+    # A blow that needs no roll has no die in its `amount`.
+    rolls = [event for event in events if event.hits_in_20 and event.amount and event.figure in ids]
+    return luck_of([event.hits_in_20 for event in rolls], sum(event.kind in ("hit", "crit") for event in rolls))
 
 
-def _account(start: Battle, fight: Sequence[Moment], side: str) -> SideAccount:
-    absent = {figure.id for figure in start.figures if not figure.standing}
-    members = [
-        each for each in fight[-1].battle.figures if each.side == side and (each.standing or each.id not in absent)
-    ]
-    fates = {fate: names for fate in _FATES if (names := [each.name for each in members if _fate(each) == fate])}
-    lost = sum(len(names) for fate, names in fates.items() if fate != "escaped")
-    return SideAccount(side, len(members), lost, fates, _luck(fight, side))
+def accounts(fight: Fight) -> list[SideAccount]:
+    sides: dict[str, list[Figure]] = {side: [] for side in fight.end.sides}
+    for figure in fight.fighters:
+        sides[figure.side].append(figure)
+    found = []
+    for side, members in sides.items():
+        fates = {fate: names for fate in _FATES if (names := [each.name for each in members if fate_of(each) == fate])}
+        lost = sum(len(names) for fate, names in fates.items() if fate != "escaped")
+        found.append(SideAccount(side, len(members), lost, fates, _luck(fight, members)))
+    return found
+
+
+def result_of(fight: Fight) -> tuple[str, str]:
+    """The headline of a fight that is over, and why it ended."""
+    told = [event.text for moment in fight.moments for event in moment.events if event.kind == "result"]
+    headline = "A draw" if fight.end.winner is None else f"Victory: {titled(fight.end.winner)}"
+    why = told[-1].removesuffix(f" {headline}.") if told else ""
+    return headline, "No other side is left able to fight." if why == PLAIN_END else why
 
 
 def aftermath(game: Game) -> Aftermath | None:
-    """None until the fight is over. It counts from the last time that the first round began."""
-    battle, past = game.battle, game.moments[: game.cursor + 1]
-    if not battle.over:
+    """None until the fight is over."""
+    if not game.battle.over:
         return None
-    begun = max((number for number, moment in enumerate(past) if not moment.battle.round), default=0)
-    fight = past[begun + 1 :] or past
-    told = [event.text for moment in fight for event in moment.events if event.kind == "result"]
-    headline = "A draw" if battle.winner is None else f"Victory: {titled(battle.winner)}"
-    why = told[-1].removesuffix(f" {headline}.") if told else ""
-    sides = [_account(past[begun].battle, fight, side) for side in battle.sides]
-    why = "No other side is left able to fight." if why == PLAIN_END else why
-    return Aftermath(battle.winner, headline, why, battle.round, sides)
+    fight = fight_of(game)
+    return Aftermath(game.battle.winner, *result_of(fight), game.battle.round, accounts(fight))

@@ -1,6 +1,8 @@
 """How kind the dice were: the hits made, against those that the same rolls would make on average."""
 
+from collections import Counter
 from collections.abc import Sequence
+from math import ceil, exp, floor, lgamma, log, sqrt
 from typing import NamedTuple
 
 from outflank.core.report.words import counted
@@ -8,6 +10,8 @@ from outflank.core.report.words import counted
 # The largest chance of doing so well or so badly that earns each word.
 _DEGREES = ((1 / 40, "Very {}"), (1 / 10, "{}"), (1 / 4, "A little {}"))
 _RAREST = 1000
+# Hits stray this many times the root of the rolls under once in 10^13. Leaving that out keeps the sum linear in them.
+_FAR = 4
 
 
 class Luck(NamedTuple):
@@ -43,12 +47,27 @@ class Luck(NamedTuple):
         return f"{tally} Dice this {'good' if self.tone > 0 else 'bad'} turn up in {often}."
 
 
+def _hits(rolls: int, faces: int) -> tuple[int, list[float]]:
+    """The fewest hits worth counting in so many like rolls, and the chance of each number from there up."""
+    if faces >= 20:
+        return rolls, [1.0]
+    chance = faces / 20
+    reach = _FAR * sqrt(rolls)
+    fewest, most = max(0, floor(rolls * chance - reach)), min(rolls, ceil(rolls * chance + reach))
+    ways = (lgamma(rolls + 1) - lgamma(hits + 1) - lgamma(rolls - hits + 1) for hits in range(fewest, most + 1))
+    return fewest, [exp(way + n * log(chance) + (rolls - n) * log(1 - chance)) for n, way in enumerate(ways, fewest)]
+
+
 def luck_of(faces: Sequence[int], hits: int) -> Luck:
     """`faces` has, for each roll, how many faces of the d20 would have hit."""
-    spread = [1.0]  # the chance of each number of hits
-    for each in faces:
-        spread = [
-            (same * (20 - each) + fewer * each) / 20 for same, fewer in zip([*spread, 0], [0, *spread], strict=True)
-        ]
-    expected = sum(faces) / 20
-    return Luck(len(faces), hits, expected, sum(spread[hits:] if hits > expected else spread[: hits + 1]))
+    fewest, spread = 0, [1.0]  # the chance of each number of hits, from the fewest up
+    for each, rolls in Counter(filter(None, faces)).items():
+        least, chances = _hits(rolls, each)
+        summed = [0.0] * (len(spread) + len(chances) - 1)
+        for more, chance in enumerate(chances):
+            for place, before in enumerate(spread, more):
+                summed[place] += before * chance
+        fewest, spread = fewest + least, summed
+    expected, place = sum(faces) / 20, hits - fewest
+    tail = spread[max(0, place) :] if hits > expected else spread[: max(0, place + 1)]
+    return Luck(len(faces), hits, expected, sum(tail))
