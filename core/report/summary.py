@@ -1,68 +1,148 @@
 """What the encounter summary says."""
 
+from math import ceil
 from typing import NamedTuple
 
 from outflank.core.board.squares import FACINGS, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import titled
-from outflank.core.model.figure import Figure
-from outflank.core.report import stats, words
-from outflank.core.report.goals import goal_lines
+from outflank.core.model.battle import Battle, titled
+from outflank.core.model.figure import ABILITIES, Figure
+from outflank.core.report import gear, stats, words
+from outflank.core.report.findings import share
+from outflank.core.report.goals import aim_of
+from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.prose import Passage, listed, paragraphs_of, typeset
 from outflank.core.report.rules import cribs
 from outflank.core.rules.rulesets import all_settings
+from outflank.core.rules.ultrablue import morale
+
+COLUMNS = ("Kind", "Place", "Defence", "Hit, damage", "Move", "Saves")
+LEGEND = "Defence is front/flank/rear where they differ. Saves are poison/wands/paralysis/breath/spells."
+MOST_AT_RISK = 5
+_TOLD_WITH_GEAR = frozenset({"armor.damage", "notches.armor", "wear.armor", "wear.string"})
 
 
 class StatLine(NamedTuple):
     figure: Figure
     cells: tuple[str, ...]  # under COLUMNS
-    details: str
+    details: Passage
+    supplies: list[tuple[str, int]]
+
+
+class Nerve(NamedTuple):
+    """A group's morale."""
+
+    score: Passage
+    triggers: dict[str, bool]  # whether each has been used
+
+
+class Side(NamedTuple):
+    name: str
+    lines: list[StatLine]
+    morale: list[Nerve]
 
 
 class Summary(NamedTuple):
     title: str
     subtitle: str
-    notes: str
-    goals: list[str]
-    sides: dict[str, list[StatLine]]  # by heading
+    notes: list[str]
+    goals: list[Passage]
+    odds: list[Passage]
+    rooms: list[Passage]  # the key to the map's labels
+    sides: list[Side]
     modifiers: dict[str, list[str]]  # by packet
 
 
-COLUMNS = ("Defence", "Hit, damage", "Move", "Saves")
+def setting_of(battle: Battle) -> list[str]:
+    return [battle.rules.title, "outdoors" if battle.map.outdoors else "indoors", *["dark"] * battle.map.dark]
 
 
-def _stat_line(scene: Scene, figure: Figure) -> StatLine:
-    kind = scene.weapon(figure)
-    ranges = f" ({'/'.join(map(str, kind.ranges))} ft)" if kind and kind.missile else ""
-    carried = [
-        *([words.armament(figure) + ranges] if figure.weapon or not figure.attacks else []),
-        *words.protection(figure),
-        *(f"spare {weapon}" for weapon in figure.spare),
-        *([words.counted(figure.ammo, "shot")] if kind and kind.missile == "strung" else []),
-        *([words.counted(figure.oil, "flask") + " of oil"] if figure.oil else []),
-        *(f"{item.count} {item.name}" for item in figure.items),
-    ]
-    state = [f"morale {figure.morale}"] * bool(figure.morale) + ["leader"] * figure.leader + sorted(figure.conditions)
-    where = f"{words.calling(figure)}, at {square_name(figure.at)} facing {FACINGS[figure.facing]}"
-    details = "; ".join(part for part in (where, ", ".join(carried), ", ".join(state), figure.notes.strip()) if part)
+def place_of(figure: Figure) -> str:
+    return f"{square_name(figure.at)} {FACINGS[figure.facing]}"
+
+
+def _details(scene: Scene, figure: Figure, usual_morale: int | None) -> Passage:
+    state = ["leader"] * figure.leader + ["hidden"] * figure.hidden + ["down"] * figure.down + sorted(figure.conditions)
+    band = [f"with {figure.group}"] * bool(figure.group)
+    scores = [f"{name.upper()} {figure.score(name)}" for name in ABILITIES if figure.bonus(name)]
+    nerve = [f"morale {figure.morale}"] * (figure.morale not in (None, usual_morale))
+    traits = (("immune to", figure.immune), ("resists", figure.resistant), ("vulnerable to", figure.vulnerable))
+    facts = (rule(scene, figure) for rule in (*scene.rules[hooks.TAG], *scene.rules[hooks.FACT]))
+    sentences = (
+        ", ".join(gear.carried(scene, figure)),
+        ", ".join(scores + nerve + band + ["infravision"] * figure.infravision),
+        *(f"{how} {', '.join(what)}" for how, what in (*traits, ("spells:", figure.spells)) if what),
+        *(fact.text for fact in facts if fact and fact.rule not in _TOLD_WITH_GEAR),
+    )
+    text = " ".join(f"{titled(sentence)}." for sentence in sentences if sentence)
+    return Passage(f"{titled(', '.join(state))}." * bool(state), text, figure.notes.strip())
+
+
+def _stat_line(scene: Scene, figure: Figure, usual_morale: int | None) -> StatLine:
     cells = (
+        words.calling(figure),
+        place_of(figure),
         stats.defences(scene, figure),
-        stats.attack_line(scene, figure),
+        stats.attack_line(scene, figure).replace("/", " / "),  # where a long routine may break
         f"{scene.speed(figure)} ft",
         stats.saves(scene, figure),
     )
-    return StatLine(figure, cells, details)
+    return StatLine(figure, cells, _details(scene, figure, usual_morale), gear.supplies(scene, figure))
 
 
-def summary(scene: Scene) -> Summary:
-    battle, book = scene.battle, scene.rules
-    where = ["outdoors" if battle.map.outdoors else "indoors", *["dark"] * battle.map.dark]
-    subtitle = [battle.rules.title, *where, *[f"round {battle.round}"] * bool(battle.round)]
-    sides = {}
-    for side in battle.sides:
-        notes = (note.text for rule in book[hooks.SIDE_NOTE] if (note := rule(scene, side)))
-        lines = [_stat_line(scene, figure) for figure in battle.figures if figure.side == side]
-        sides[" · ".join([titled(side), *notes])] = lines
+def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) -> Nerve:
+    moved, unmoved = ([each.name for each in group if bool(each.morale) is has] for has in (True, False))
+    only = listed(moved) if len(moved) <= len(unmoved) else f"all but {listed(unmoved)}"
+    whose = ": ".join(filter(None, (name, only * bool(unmoved))))
+    lead = f"Morale {score}" + f" ({whose})" * bool(whose)
+    if not morale.NEVER_FIGHTS < score < morale.NEVER_CHECKS:
+        return Nerve(Passage(f"{lead}:", "never checks." if score >= morale.NEVER_CHECKS else "runs at once."), {})
+    leaders, alone = " or ".join(each.name for each in group if each.leader), len(group) == 1
+    half = f"{ceil(len(group) / 2)} of {len(group)} lost" + ", or half their hit points" * (len(group) == 2)
+    wording = {
+        morale.FIRST_DEATH.id: "" if alone else "first death",
+        morale.HALF.id: "half its hit points lost" if alone else half,
+        morale.LEADER.id: "" if alone or not leaders else f"{leaders} lost",
+    }
+    triggers = {wording[id]: used for id, used in morale.triggers(scene, side, name).items() if wording[id]}
+    return Nerve(Passage(f"{lead}:", f"breaks on {score + 1}+ with 2d6. Check at"), triggers)
+
+
+def _odds(battle: Battle, verdict: Verdict) -> list[Passage]:
+    party = sorted(
+        (each for each in battle.figures if each.side == verdict.party), key=lambda each: -verdict.dies.get(each.id, 0)
+    )
+    risks = [
+        f"{each.name}\u00a0{share(chance)}" for each in party[:MOST_AT_RISK] if (chance := verdict.dies.get(each.id))
+    ]
+    length = f"A fight lasts {verdict.rounds:.1f} rounds on average."
+    return [
+        Passage(text=f"{verdict.sentence} {length}"),
+        *[Passage("Likeliest to die:", f"{', '.join(risks)}.")] * bool(risks),
+        Passage(aside=verdict.basis),
+    ]
+
+
+def summary(scene: Scene, verdict: Verdict | None = None) -> Summary:
+    battle = scene.battle
+    sides = {side: Side(titled(side), [], []) for side in battle.sides}
+    scores: dict[tuple[str, str], int] = {}
+    for (side, name), group in morale.groups_of(scene).items() if morale.CHECK.id in scene.rules.in_force else ():
+        if score := morale.score_of(group):
+            scores[side, name] = score
+            sides[side].morale.append(_nerve(scene, side, name, group, score))
+    for figure in battle.figures:
+        sides[figure.side].lines.append(_stat_line(scene, figure, scores.get((figure.side, figure.group))))
     settings = [f"{all_settings()[id].label}: {value}" for id, value in battle.rules.settings]
-    modifiers = cribs(battle.rules) | ({"Settings": settings} if settings else {})
-    return Summary(battle.title, " · ".join(subtitle), battle.notes.strip(), goal_lines(battle), sides, modifiers)
+    modifiers = cribs(battle.rules) | {"Settings": settings}
+    return Summary(
+        battle.title,
+        " · ".join(setting_of(battle) + [f"round {battle.round}"] * bool(battle.round)),
+        paragraphs_of(battle.notes),
+        [Passage(f"{titled(side)}:", f"{aim_of(battle, side)}.") for side in battle.sides if battle.goals],
+        _odds(battle, verdict) if verdict else [],
+        [Passage(f"{each.text} ({square_name(each.at)}).", each.note) for each in battle.map.labels if each.note],
+        list(sides.values()),
+        {title: list(map(typeset, lines)) for title, lines in modifiers.items() if lines},
+    )

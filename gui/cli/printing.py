@@ -10,32 +10,50 @@ from outflank.core.errors import BadInput, unknown
 from outflank.core.files.opening import open_game
 from outflank.gui.cli.common import AsJson, File, app, plain_errors
 
-SHEETS = ("summary",)
+SHEETS = ("summary", "report", "map", "counters", "rules")
 PAPERS = ("a4", "letter")
 
 
 @app.command(name="print")
 def print_sheet(
     file: File,
-    out: Annotated[Path, typer.Option("-o", "--out", metavar="OUT.pdf", help="The PDF to write.")],
+    out: Annotated[
+        Path, typer.Option("-o", "--out", metavar="OUT.pdf", help="The PDF to write; or OUT.md, for the report.")
+    ],
     sheet: Annotated[str, typer.Option(help=f"Which sheet: {', '.join(SHEETS)}.")] = "summary",
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
+    players: Annotated[bool, typer.Option("--players", help="The players' version of the report.")] = False,
+    pictures: Annotated[bool, typer.Option("--pictures", help="Print the map's image and the portraits.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a sheet as a PDF."""
+    """Write a sheet as a PDF, or the report as Markdown."""
     from outflank.gui.display import paper_problem
 
     with plain_errors():
         for what, word, known in (("sheet", sheet, SHEETS), ("paper", paper, PAPERS)):
             if word.lower() not in known:
                 raise unknown(what, word, known)
-        battle = open_game(file).battle
+        as_markdown = out.suffix.lower() == ".md"
+        for asked, what in ((as_markdown, "can be written as Markdown"), (players, "has a players' version")):
+            if asked and sheet.lower() != "report":
+                raise BadInput(f"only the report {what}; add --sheet report")
+        game = open_game(file)
         if out.exists() and out.samefile(file):
-            raise BadInput(f"{out}: that is the file being printed; name another for the PDF")
+            raise BadInput(f"{out}: that is the file being printed; name another to write")
         if problem := paper_problem():
             raise BadInput(problem)
+        from outflank.core.report.fight_report import report
+        from outflank.gui.sheets.order import Order, laid_out, needs_its_picture
         from outflank.gui.sheets.paper import without_a_window, write_pdf
+        from outflank.gui.sheets.web import write_markdown
 
         without_a_window()
-        pages = write_pdf(battle, out, paper.lower())
-    typer.echo(json.dumps({"file": str(out), "pages": pages}) if as_json else f"Wrote {out}.")
+        pictures = pictures or needs_its_picture(game.battle)
+        made: dict[str, object] = {"file": str(out)}
+        if as_markdown:
+            made["images"] = [str(image) for image in write_markdown(report(game, players), out, pictures)]
+        else:
+            printout = laid_out(game, Order(sheet.lower(), paper.lower(), pictures=pictures, players=players))
+            write_pdf(printout, out)
+            made["pages"] = len(printout.pages)
+    typer.echo(json.dumps(made) if as_json else f"Wrote {out}.")

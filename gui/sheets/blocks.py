@@ -1,55 +1,147 @@
-"""A sheet is a list of blocks, each of which stays whole on one page. Everything is measured in points."""
+"""A sheet is made of blocks, each of which stays whole on one page. Everything is measured in points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
-from outflank.gui import lettering
 from outflank.gui.board.strokes import pen, stroke
 
-BLACK, GREY = "#000000", "#444444"
-LEADING = 1.3
+BLACK, GREY, PALE, WHITE = "#000000", "#4d4d4d", "#a6a6a6", "#ffffff"
+GUTTER, SECTIONS_APART = 16, 10
+_SLACK = 0.01
+_STUB = 90  # columns shorter than this are not worth beginning at the foot of a page
+
+Paint = Callable[[QPainter], None]
+
+
+def _nothing(_: QPainter) -> None:
+    pass
 
 
 class Block(NamedTuple):
     height: float
-    paint: Callable[[QPainter], None]  # with the origin at its top left
+    paint: Paint = _nothing  # with the origin at its top left; a mere space is dropped at the top of a page
     keep_with_next: bool = False
     heading: tuple["Block", ...] = ()  # repeated above it if it opens a page
 
 
-def space(height: float) -> Block:
-    return Block(height, lambda _: None)
+class Section(NamedTuple):
+    blocks: Sequence[Block]
+    columns: int = 1
+    head: Sequence[Block] = ()  # across all the columns, and never left at the foot of a page
 
 
-def text_blocks(
-    text: str, size: float, room: float, colour: str = BLACK, bold: bool = False, left: float = 0
-) -> list[Block]:
-    def line(words: str) -> Block:
-        middle = size * LEADING / 2
-        return Block(
-            2 * middle,
-            lambda painter: lettering.write(painter, left, middle, words, size, colour, bold=bold, anchor="left"),
-        )
-
-    return [line(words) for words in lettering.wrapped(text, size, room, bold)]
+def column_width(width: float, columns: int) -> float:
+    return (width - GUTTER * (columns - 1)) / columns
 
 
-def rule(painter: QPainter, y: float, width: float, weight: float, colour: str = BLACK) -> None:
-    stroke(painter, [QLineF(0, y, width, y)], pen(colour, weight))
+def height_of(blocks: Iterable[Block]) -> float:
+    return sum(block.height for block in blocks)
 
 
-def paginate(blocks: list[Block], height: float) -> list[list[Block]]:
+def kept(blocks: Iterable[Block]) -> list[Block]:
+    return [block._replace(keep_with_next=True) for block in blocks]
+
+
+def whole_if_short(blocks: list[Block], short: float = 280) -> list[Block]:
+    return [*kept(blocks[:-1]), *blocks[-1:]] if height_of(blocks) <= short else blocks
+
+
+def rule(width: float, weight: float, colour: str = BLACK, above: float = 0, below: float = 0) -> Block:
+    return Block(above + below, lambda painter: stroke(painter, [QLineF(0, above, width, above)], pen(colour, weight)))
+
+
+def _together(placed: list[tuple[float, float, Block]], height: float) -> Block:
+    def paint(painter: QPainter) -> None:
+        for x, y, block in placed:
+            painter.save()
+            painter.translate(x, y)
+            block.paint(painter)
+            painter.restore()
+
+    return Block(height, paint, any(block.keep_with_next for _, y, block in placed if y + block.height > height - 1))
+
+
+def _placed(columns: Iterable[tuple[float, Sequence[Block]]]) -> list[tuple[float, float, Block]]:
+    placed = []
+    for left, blocks in columns:
+        top = 0.0
+        for block in blocks:
+            placed.append((left, top, block))
+            top += block.height
+    return placed
+
+
+def joined(*columns: tuple[float, Sequence[Block]]) -> Block:
+    """Columns side by side, each with its left edge, as one block."""
+    return _together(_placed(columns), max(height_of(blocks) for _, blocks in columns))
+
+
+def beside(*columns: tuple[float, Sequence[Block]]) -> list[Block]:
+    """Columns side by side, which a page may cut wherever it cuts no block of theirs."""
+    slices: list[Block] = []
+    members: list[tuple[float, float, Block]] = []
+    top = bottom = 0.0
+    for x, y, block in sorted(_placed(columns), key=lambda each: each[1]):
+        if members and y > bottom - _SLACK:
+            slices.append(_together(members, bottom - top))
+            members, top = [], y
+        members.append((x, y - top, block))
+        bottom = max(bottom, y + block.height)
+    return [*slices, _together(members, bottom - top)] if members else []
+
+
+def _take(blocks: Sequence[Block], start: int, room: float, must: bool) -> tuple[list[Block], int]:
+    """As many as fit from `start`, and where the rest begin. With `must` it takes some, however badly they break."""
+    while start < len(blocks) and blocks[start].paint is _nothing:
+        start += 1
+    if start == len(blocks):
+        return [], start
+    used, end, last_break = height_of(blocks[start].heading), start, start
+    while end < len(blocks) and used + blocks[end].height <= room + _SLACK:
+        used += blocks[end].height
+        end += 1
+        if end == len(blocks) or not blocks[end - 1].keep_with_next:
+            last_break = end
+    if last_break == start and must:
+        last_break = max(end, start + 1)
+    return ([*blocks[start].heading, *blocks[start:last_break]] if last_break > start else []), last_break
+
+
+def _fill(section: Section, start: int, room: float, must: bool) -> tuple[list[list[Block]], int]:
+    columns = []
+    for _ in range(section.columns):
+        column, start = _take(section.blocks, start, room, must)
+        columns.append(column)
+    return columns, start
+
+
+def _part(section: Section, start: int, width: float, room: float, must: bool) -> tuple[Block, int]:
+    """As much of a section as one page has room for. Its last columns are levelled."""
+    columns, end = _fill(section, start, room, must)
+    low, high = 0.0, max(map(height_of, columns))
+    while section.columns > 1 and end == len(section.blocks) and high - low > 1:
+        middle = (low + high) / 2
+        shorter, reached = _fill(section, start, middle, False)
+        columns, low, high = (shorter, low, middle) if reached == end else (columns, middle, high)
+    step = column_width(width, section.columns) + GUTTER
+    return joined(*((number * step, column) for number, column in enumerate(columns))), end
+
+
+def paginate(sections: Iterable[Section], width: float, height: float) -> list[Block]:
+    """A block for each page."""
     pages: list[list[Block]] = [[]]
-    used = 0.0
-    for number, block in enumerate(blocks):
-        last = next((n for n in range(number, len(blocks)) if not blocks[n].keep_with_next), number)
-        together = sum(each.height for each in blocks[number : last + 1])
-        if pages[-1] and used + (together if together <= height else block.height) > height + 0.01:
-            pages.append(list(block.heading))
-            used = sum(each.height for each in block.heading)
-        pages[-1].append(block)
-        used += block.height
-    return pages
+    for section in sections:
+        start, head = 0, list(section.head)
+        while start < len(section.blocks):
+            above = [*pages[-1], Block(SECTIONS_APART), *head] if pages[-1] else head
+            part, end = _part(section, start, width, height - height_of(above), not pages[-1])
+            if pages[-1] and section.columns > 1 and end < len(section.blocks) and part.height < _STUB:
+                end = start
+            elif part.height:
+                pages[-1], head = [*above, part], []
+            if (start := end) < len(section.blocks):
+                pages.append([])
+    return [joined((0, page)) for page in pages]

@@ -1,5 +1,6 @@
-"""Putting a sheet on pages, for a printer or a PDF."""
+"""Sending finished pages to a printer or a PDF."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
@@ -7,14 +8,10 @@ from PySide6.QtGui import QGuiApplication, QPagedPaintDevice, QPageLayout, QPage
 
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import write_bytes
-from outflank.core.model.battle import Battle
-from outflank.core.rules.rulesets import scene_of
-from outflank.gui import lettering
-from outflank.gui.sheets.blocks import GREY, paginate
-from outflank.gui.sheets.summary import summary_blocks
+from outflank.gui.sheets.page import Printout, inked
 
-PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
-MARGIN = 34  # points
+# Qt labels a glyph with the lowest letter that uses it, and that is what a reader of the PDF copies and searches.
+_LOOKALIKES = {"\t": " ", "\u02bb": "‘", "\u02bc": "’", "\u00b5": "\u03bc"}
 
 
 def without_a_window() -> None:
@@ -23,44 +20,40 @@ def without_a_window() -> None:
         QGuiApplication(["outflank", "-platform", "offscreen"])
 
 
-def set_paper(device: QPagedPaintDevice, paper: str) -> None:
-    layout = QPageLayout(QPageSize(PAPERS[paper]), QPageLayout.Orientation.Portrait, QMarginsF())
+def send(printout: Printout, device: QPagedPaintDevice) -> None:
+    way = QPageLayout.Orientation.Landscape if printout.paper.landscape else QPageLayout.Orientation.Portrait
+    layout = QPageLayout(QPageSize(printout.paper.size), way, QMarginsF())
     layout.setMode(QPageLayout.Mode.FullPageMode)
     device.setPageLayout(layout)
-
-
-def print_summary(battle: Battle, device: QPagedPaintDevice) -> int:
-    """Returns the number of pages."""
-    page = device.pageLayout().fullRectPoints()
-    width, height = page.width() - 2 * MARGIN, page.height() - 2 * MARGIN
-    pages = paginate(summary_blocks(scene_of(battle), width, height), height)
     painter = QPainter()
     if not painter.begin(device):
         raise BadInput("the printer did not take the job")
     with painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(device.logicalDpiX() / 72, device.logicalDpiY() / 72)
-        painter.translate(MARGIN, MARGIN)
-        for number, blocks in enumerate(pages, 1):
-            if number > 1:
-                device.newPage()
-            if len(pages) > 1:
-                lettering.write(painter, width, height + 9, f"{number} of {len(pages)}", 6.5, GREY, anchor="right")
-            painter.save()
-            for block in blocks:
-                block.paint(painter)
-                painter.translate(0, block.height)
-            painter.restore()
-    return len(pages)
+        for number, page in enumerate(printout.pages):
+            if number and not device.newPage():
+                raise BadInput(f"the printer did not take page {number + 1}")
+            with inked(painter):
+                page(painter)
 
 
-def write_pdf(battle: Battle, path: Path, paper: str) -> int:
+def _as_typed(pdf: bytes) -> bytes:
+    """The PDF with its glyphs' labels mended, which leaves every offset in it as it was."""
+
+    def mended(table: re.Match[bytes]) -> bytes:
+        labels = table[0]
+        for wrong, right in _LOOKALIKES.items():
+            labels = re.sub(rb"(?m)^(<\w{4}> <\w{4}> .*?)<%04X>" % ord(wrong), rb"\1<%04X>" % ord(right), labels)
+        return labels
+
+    return re.sub(rb"beginbfrange\n[<>\[\]0-9A-F \n]*endbfrange", mended, pdf)
+
+
+def write_pdf(printout: Printout, path: Path) -> None:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(battle.title)
+    writer.setTitle(printout.title)
     writer.setCreator("Outflank")
-    set_paper(writer, paper)
-    pages = print_summary(battle, writer)
-    write_bytes(path, bytes(buffer.data().data()))
-    return pages
+    send(printout, writer)
+    write_bytes(path, _as_typed(bytes(buffer.data().data())))

@@ -1,107 +1,159 @@
-"""The map on paper, with its figures and a key."""
+"""A map on paper, with its rulers and a key."""
 
-from collections.abc import Callable
 from math import ceil
+from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from msgspec.structs import replace
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.map import Cover, Door, Height, Light, Map
-from outflank.core.board.squares import column_name
+from outflank.core.board.map import Area, Cover, Door, Height, Light, Map, Stairs
+from outflank.core.board.squares import Square, column_name
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
-from outflank.gui import glyphs, lettering
+from outflank.core.report.prose import Passage
+from outflank.gui import glyphs
 from outflank.gui.board import tokens
 from outflank.gui.board.ground import PAPER, paint_ground
+from outflank.gui.board.strokes import pen, runs, stroke
 from outflank.gui.board.things import paint_things
 from outflank.gui.goal_marks import paint_goal_area, paint_goals
-from outflank.gui.sheets.blocks import BLACK, GREY, Block
+from outflank.gui.mapping.symbols import Inks
+from outflank.gui.sheets.blocks import BLACK, GREY, PALE, WHITE, Block, Paint
+from outflank.gui.sheets.type import LABEL, RUN_ON, Marked, put, run_on
 
-KEY_WIDTH = 112
 RULER = 11
-LEGIBLE, LARGEST_SQUARE = 9, 28  # points to a square
-_KEY_LINE = 14
-Swatch = Callable[[QPainter], None]  # fills one square
+# For a small map, where the figures must stand out.
+FAINT = PAPER._replace(grid="#dadada", wall="#666666", detail="#b0b0b0", high="#b0b0b0", low="#8c8c8c")
+_SWATCH = 10
+WALL = 0.13  # squares that a wall or a door stands out from its line
 
 
-def paint_token_at(painter: QPainter, look: tokens.Look, x: float, y: float, scale: float) -> None:
+def paint_token_at(painter: QPainter, look: tokens.Look, x: float, y: float, scale: float = 1) -> None:
     painter.save()
     painter.translate(x, y)
     painter.scale(scale, scale)
-    tokens.paint_token(painter, look, paper=True)
+    if look.health:
+        tokens.paint_token(painter, look, paper=True)
+    else:  # the board's skull is lost at this size
+        cross = [QLineF(-0.24, -0.24, 0.24, 0.24), QLineF(-0.24, 0.24, 0.24, -0.24)]
+        stroke(painter, cross, pen(WHITE, 0.3))
+        stroke(painter, cross, pen(BLACK, 0.11))
     painter.restore()
 
 
-def _key(scene: Scene) -> list[tuple[str, Swatch]]:
-    battle, plan, one = scene.battle, scene.battle.map, (0, 0, 1, 1)
-
-    def token(look: tokens.Look) -> Swatch:
-        return lambda painter: paint_token_at(painter, look, 0.5, 0.5, 1)
-
-    def ground(sample: Map) -> Swatch:
-        return lambda painter: paint_ground(painter, Floor(sample), QRectF(*one), PAPER, 0.03)
-
-    entries = [(titled(side), token(tokens.Look(number, 1, 2, " ", "", 1))) for number, side in enumerate(battle.sides)]
-    shown = (
-        ("Fallen", any(each.down for each in battle.figures), token(tokens.Look(0, 1, 0, "", "", 0))),
-        ("Wall", plan.walls, ground(Map(1, 1, walls=((0.5, 0, 0.5, 1),)))),
-        ("Shut door", any(not door.open for door in plan.doors), ground(Map(1, 1, doors=(Door((0.5, 0, 0.5, 1)),)))),
-        ("Open door", any(door.open for door in plan.doors), ground(Map(1, 1, doors=(Door((0.5, 0, 0.5, 1), True),)))),
-        ("Rock", plan.rock, ground(Map(1, 1, rock=(one,)))),
-        ("Rough ground", plan.rough, ground(Map(1, 1, rough=(one,)))),
-        ("Higher or lower", plan.heights, ground(Map(1, 1, heights=(Height(one, 1),)))),
-        ("Cover", plan.cover, ground(Map(1, 1, cover=(Cover(one, 2),)))),
-        ("Way out", plan.exits, ground(Map(1, 1, exits=(one,)))),
-        ("Goal", any(goal.area for goal in battle.goals), lambda painter: paint_goal_area(painter, [(0, 0)], BLACK)),
-        ("Light", plan.lights, ground(Map(1, 1, lights=(Light((0, 0)),)))),
-        ("Fire", battle.fires, lambda painter: glyphs.draw(painter, "fire", 0.5, 0.5, 0.8, GREY)),
-    )
-    return entries[:8] + [(name, swatch) for name, present, swatch in shown if present]
+def paint_rulers(painter: QPainter, area: Area, scale: float, clear: float = 0) -> None:
+    """Above and to the left of the origin, and `clear` points further out."""
+    left, top, across, down = area
+    every = ceil(9 / scale)
+    for x in range(0, across, every):
+        put(painter, (x + 0.5) * scale, -6 - clear, column_name(left + x), LABEL, align=0.5)
+    for y in range(0, down, every):
+        put(painter, -3.5 - clear, (y + 0.5) * scale, str(top + y + 1), LABEL, align=1)
 
 
-def map_block(scene: Scene, width: float, height: float) -> Block:
-    plan, key, notes = scene.battle.map, _key(scene), ["A figure faces its point.", "One square is 5 ft."]
-    room = width - KEY_WIDTH - RULER - 12, height - RULER - 8
-    left, top, across, down = 0, 0, plan.width, plan.height
-    if min(room[0] / across, room[1] / down) < LEGIBLE and scene.battle.theatre != (left, top, across, down):
-        left, top, across, down = scene.battle.theatre
-        notes.append(f"Part of a {plan.width} by {plan.height} map.")
-    scale, area = min(room[0] / across, room[1] / down, LARGEST_SQUARE), QRectF(left, top, across, down)
+class Plan(NamedTuple):
+    scene: Scene
+    area: Area
+    over: Paint | None = None  # paints on the ground, in squares
+    secrets: bool = False
+    pictures: bool = False
+    explored: frozenset[Square] | None = None  # with it, the rest is left blank
+    inks: Inks = PAPER
+
+    def paint(self, painter: QPainter, shown: QRectF, scale: float) -> None:
+        """In squares."""
+        scene = self.scene
+        painter.save()
+        if self.explored is not None:
+            known = QPainterPath()
+            known.setFillRule(Qt.FillRule.WindingFill)
+            for run in runs(self.explored):
+                known.addRect(run.adjusted(-WALL, -WALL, WALL, WALL))
+            painter.setClipPath(known, Qt.ClipOperation.IntersectClip)
+        pictures = scene.battle.pictures if self.pictures else ()
+        paint_ground(painter, scene.floor, shown, self.inks, 0.3 / scale, secrets=self.secrets, pictures=pictures)
+        paint_goals(painter, scene, paper=True)
+        painter.restore()
+        paint_things(painter, scene, None)
+        if self.over:
+            self.over(painter)
+
+    def block(self, scale: float, rulers: bool = True) -> Block:
+        edge, area = RULER * rulers, QRectF(*self.area)
+
+        def paint(painter: QPainter) -> None:
+            painter.translate(edge, edge)
+            if rulers:
+                paint_rulers(painter, self.area, scale)
+            painter.scale(scale, scale)
+            painter.translate(-area.topLeft())
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(pen(PALE, 0.3 / scale))
+            painter.drawRect(area)
+            painter.setClipRect(area.adjusted(-WALL, -WALL, WALL, WALL))
+            self.paint(painter, area, scale)
+
+        return Block(edge + area.height() * scale + 2, paint)
+
+
+def _token(look: tokens.Look) -> Paint:
+    return lambda painter: paint_token_at(painter, look, 0.5, 0.5)
+
+
+def _ground(sample: Map) -> Paint:
+    """Its middle square."""
+    square = QRectF(sample.width // 2, sample.height // 2, 1, 1)
 
     def paint(painter: QPainter) -> None:
-        every = ceil(9 / scale)
-        for x in range(0, across, every):
-            lettering.write(painter, RULER + (x + 0.5) * scale, RULER / 2 - 1, column_name(left + x), 6, GREY)
-        for y in range(0, down, every):
-            lettering.write(painter, RULER - 3, RULER + (y + 0.5) * scale, str(top + y + 1), 6, GREY, anchor="right")
-        painter.save()
-        painter.translate(RULER, RULER)
-        painter.scale(scale, scale)
-        painter.translate(-left, -top)
-        painter.setClipRect(area.adjusted(-0.14, -0.14, 0.14, 0.14))
-        paint_ground(painter, scene.floor, area, PAPER, 0.3 / scale)
-        paint_goals(painter, scene, paper=True)
-        paint_things(painter, scene, None)
-        looks = scene.remembered(tokens.looks)
-        for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):
-            if figure.id in looks:
-                paint_token_at(painter, looks[figure.id], *figure.centre, 1)
-        painter.restore()
-        _paint_key(painter, key, notes, RULER + across * scale + 16)
+        painter.translate(-square.topLeft())
+        painter.setClipRect(square.adjusted(-0.05, -0.05, 0.05, 0.05))
+        paint_ground(painter, Floor(sample), square, PAPER, 0.03, secrets=True)
 
-    return Block(RULER + 8 + max(down * scale, _KEY_LINE * (len(key) + len(notes))), paint)
+    return paint
 
 
-def _paint_key(painter: QPainter, key: list[tuple[str, Swatch]], notes: list[str], left: float) -> None:
-    y = RULER + _KEY_LINE / 2
-    for name, swatch in key:
-        painter.save()
-        painter.translate(left, y - 5.5)
-        painter.scale(11, 11)
+def figure_symbols(sides: tuple[str, ...], fallen: bool) -> list[tuple[str, Paint]]:
+    symbols = [(titled(side), _token(tokens.Look(number, 1, 2, " ", "", 1))) for number, side in enumerate(sides)]
+    return symbols + [("Fallen", _token(tokens.Look(0, 1, 0, "", "", 0)))] * fallen
+
+
+def _door_name(door: Door) -> str:
+    return "Open door" if door.open else "Secret door" if door.secret else "Locked door" if door.locked else "Door"
+
+
+def ground_symbols(scene: Scene, secrets: bool) -> list[tuple[str, Paint]]:
+    """Those that the map uses, each filling one square."""
+    battle, plan, one, across = scene.battle, scene.battle.map, (0, 0, 1, 1), (0.5, 0, 0.5, 1)
+    doors = {
+        _door_name(door): replace(door, wall=across) for door in plan.doors if secrets or door.open or not door.secret
+    }
+    shown = (
+        *((name, True, _ground(Map(1, 1, doors=(door,)))) for name, door in sorted(doors.items())),
+        ("Pillar", any(area[2:] == (1, 1) for area in plan.rock), _ground(Map(3, 3, rock=((1, 1, 1, 1),)))),
+        ("Rock", any(area[2:] != (1, 1) for area in plan.rock), _ground(Map(3, 3, rock=((0, 0, 2, 3),)))),
+        ("Stairs", plan.stairs, _ground(Map(1, 1, stairs=(Stairs(one, "E"),)))),
+        ("Rough ground", plan.rough, _ground(Map(1, 1, rough=(one,)))),
+        ("Higher or lower", plan.heights, _ground(Map(1, 1, heights=(Height(one, 1),)))),
+        ("Cover", plan.cover, _ground(Map(1, 1, cover=(Cover(one, 2),)))),
+        ("Way out", plan.exits, _ground(Map(1, 1, exits=(one,)))),
+        ("Goal", any(goal.area for goal in battle.goals), lambda painter: paint_goal_area(painter, [(0, 0)], BLACK)),
+        ("Light", plan.lights, _ground(Map(1, 1, lights=(Light((0, 0)),)))),
+        ("Fire", battle.fires, lambda painter: glyphs.draw(painter, "fire", 0.5, 0.5, 0.8, GREY)),
+    )
+    return [(name, swatch) for name, present, swatch in shown if present]
+
+
+def swatch_block(swatch: Paint, side: float = _SWATCH, height: float = RUN_ON.leading) -> Block:
+    def paint(painter: QPainter) -> None:
+        painter.translate(0, (height - side) / 2)
+        painter.scale(side, side)
         swatch(painter)
-        painter.restore()
-        lettering.write(painter, left + 17, y, lettering.wrapped(name, 7, KEY_WIDTH - 22)[0], 7, BLACK, anchor="left")
-        y += _KEY_LINE
-    for number, note in enumerate(notes):
-        lettering.write(painter, left, y + 10 * number, note, 7, GREY, anchor="left")
+
+    return Block(height, paint)
+
+
+def key(symbols: list[tuple[str, Paint]], notes: list[str], room: float) -> list[Block]:
+    marked = [Marked(name, swatch_block(each), _SWATCH + 3.5) for name, each in symbols]
+    return run_on([*marked, *(Marked(Passage(aside=note)) for note in notes)], room)

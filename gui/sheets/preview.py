@@ -1,87 +1,215 @@
-"""The print dialog: a preview, and a button each for the printer and for a PDF."""
+"""The print dialog: every sheet, a preview that follows the game, and the ways out: printer, PDF and Markdown."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale
-from PySide6.QtPrintSupport import QPrinter, QPrinterInfo, QPrintPreviewWidget
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtCore import QLocale, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QPageRanges
+from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from outflank.core.errors import BadInput
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import titled
+from outflank.core.report.fight_report import report
+from outflank.gui import glyphs, layout, theme
 from outflank.gui.documents import ask_to_save
-from outflank.gui.sheets.paper import print_summary, set_paper, write_pdf
-from outflank.gui.words import complain
+from outflank.gui.sheets.choices import Choices
+from outflank.gui.sheets.order import Order, laid_out
+from outflank.gui.sheets.page import Printout
+from outflank.gui.sheets.paper import send, write_pdf
+from outflank.gui.sheets.proof import STEP, Proof
+from outflank.gui.sheets.web import write_markdown
+from outflank.gui.words import plain_label
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
 
+_SETTLE = 400  # ms without a change to the game, before the preview catches up
+_CUT_UP = ("map", "counters")  # so nothing may be printed on their backs
+
+
+def _usual_paper() -> str:
+    american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    return layout.word("paper") or ("letter" if american else "a4")
+
 
 class PrintDialog(QDialog):
-    def __init__(self, parent: "Window", _: Battle | None = None) -> None:
-        super().__init__(parent)
-        self._battle = battle = parent.controller.battle
-        self.setWindowTitle("Print the summary")
-        self.paper, self.printers = QComboBox(), QComboBox()
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self.setWindowTitle("Print")
+        self.choices, self.preview = Choices(self._controller.game.scene), Proof()
+        self.problem, self.folio = plain_label(colour=theme.RED, wrap=True), plain_label(colour=theme.MUTED)
+        side = QWidget()
+        side.setFixedWidth(20 * self.fontMetrics().height() - 50)
+        column = QVBoxLayout(side)
+        column.setContentsMargins(0, 0, 6, 0)
+        column.addWidget(self.choices)
+        column.addStretch(1)
+        column.addLayout(self._fields())
+        column.addWidget(self.problem)
+        column.addLayout(self._buttons())
+        viewer = QVBoxLayout()
+        viewer.addWidget(self.preview, 1)
+        viewer.addLayout(self._zooms())
+        row = QHBoxLayout(self)
+        row.addWidget(side)
+        row.addLayout(viewer, 1)
+        main = self.to_printer if self.to_printer.isEnabled() else self.to_pdf
+        main.setProperty("main", True)
+        main.setDefault(True)  # which holds only once it is in the dialog
+        self.resize(min(1060, window.width() - 40), max(520, window.height() - 60))
+
+        self._stale = QTimer(self, singleShot=True, interval=_SETTLE)
+        self._stale.timeout.connect(self._refresh)
+        self._controller.changed.connect(self._game_changed)
+        self.choices.changed.connect(self._refresh)
+        self.choices.changed.connect(self.pages.clear)
+        self.paper.currentIndexChanged.connect(self._change_paper)
+        self.preview.scrolled.connect(self._count_pages)
+        self._refresh()
+
+    def _fields(self) -> QFormLayout:
+        self.paper, self.printers, self.pages, self.copies = QComboBox(), QComboBox(), QLineEdit(), QSpinBox()
         self.paper.addItem("A4", "a4")
         self.paper.addItem("Letter", "letter")
-        self.paper.setCurrentIndex(int(QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)))
+        self.paper.setCurrentIndex(max(0, self.paper.findData(_usual_paper())))
+        self.pages.setPlaceholderText("All, or such as 1-3, 7")
+        self.pages.textChanged.connect(self.problem.clear)
+        self.copies.setRange(1, 99)
         names = QPrinterInfo.availablePrinterNames()
-        self.printers.addItems(names or ["No printer found"])
+        self.printers.addItems(names or ["None found"])
         self.printers.setCurrentText(QPrinterInfo.defaultPrinterName())
-        self.to_pdf, self.to_printer = QPushButton("Save as PDF…"), QPushButton("Print")
         self.printers.setEnabled(bool(names))
-        self.to_printer.setEnabled(bool(names))
-        main = self.to_printer if names else self.to_pdf
-        main.setProperty("main", True)
-        main.setDefault(True)
+        self.copies.setEnabled(bool(names))
+        form = QFormLayout()
+        for name, field in (
+            ("Paper", self.paper),
+            ("Pages", self.pages),
+            ("Printer", self.printers),
+            ("Copies", self.copies),
+        ):
+            field.setAccessibleName(name)
+            form.addRow(name, field)
+        return form
 
-        self._proof = QPrinter(QPrinter.PrinterMode.HighResolution)
-        self._proof.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
-        self._set_paper(self._proof)
-        self.preview = QPrintPreviewWidget(self._proof)
-        self.preview.paintRequested.connect(lambda printer: print_summary(battle, printer))
-        self.preview.fitToWidth()
+    def _buttons(self) -> QVBoxLayout:
+        self.to_markdown, self.to_pdf = QPushButton("Save as Markdown…"), QPushButton("Save as PDF…")
+        self.to_printer, close = QPushButton("Print"), QPushButton("Close")
+        self.to_markdown.setToolTip("With its maps and chart as images, for a blog or a wiki")
+        self.to_printer.setEnabled(self.printers.isEnabled())
+        self.to_markdown.clicked.connect(lambda: self._attempt(self._save_markdown))
+        self.to_pdf.clicked.connect(lambda: self._attempt(self._save_pdf))
+        self.to_printer.clicked.connect(lambda: self._attempt(self._print))
+        close.clicked.connect(self.reject)
+        column, last = QVBoxLayout(), QHBoxLayout()
+        last.addWidget(close)
+        last.addWidget(self.to_printer)
+        column.addWidget(self.to_markdown)
+        column.addWidget(self.to_pdf)
+        column.addLayout(last)
+        return column
+
+    def _zooms(self) -> QHBoxLayout:
         row = QHBoxLayout()
-        row.addWidget(self.paper)
-        row.addWidget(self.printers)
-        row.addStretch(1)
-        row.addWidget(self.to_pdf)
-        row.addWidget(self.to_printer)
-        column = QVBoxLayout(self)
-        column.addWidget(self.preview, 1)
-        column.addLayout(row)
-        self.resize(820, max(480, parent.height() - 40))
-        self.paper.currentIndexChanged.connect(self._change_paper)
-        self.to_pdf.clicked.connect(self._save)
-        self.to_printer.clicked.connect(self._print)
+        row.addWidget(self.folio, 1)
+        for icon, name, deed in (
+            ("magnify-minus-outline", "Zoom out", lambda: self.preview.zoom(1 / STEP)),
+            ("magnify-plus-outline", "Zoom in", lambda: self.preview.zoom(STEP)),
+            ("fit-to-page-outline", "Whole page or page width", self.preview.whole_page),
+        ):
+            button = QToolButton()
+            button.setIcon(glyphs.icon(icon))
+            button.setToolTip(name)
+            button.setAccessibleName(name)
+            button.clicked.connect(deed)
+            row.addWidget(button)
+        return row
 
-    def _set_paper(self, printer: QPrinter) -> None:
-        printer.setFullPage(True)
-        set_paper(printer, self.paper.currentData())
+    @property
+    def order(self) -> Order:
+        return self.choices.order(self.paper.currentData(), self._window.lab.verdict())
+
+    def _game_changed(self) -> None:
+        self._stale.start()
 
     def _change_paper(self) -> None:
-        self._set_paper(self._proof)
-        self.preview.updatePreview()
+        layout.note("paper", self.paper.currentData())
+        self._refresh()
 
-    def _save(self) -> None:
-        if path := ask_to_save(self, "Save as PDF", "PDF", self._battle.title, ".pdf"):
-            try:
-                write_pdf(self._battle, path, self.paper.currentData())
-            except BadInput as error:
-                complain(self, "Cannot save", error)
-            else:
+    def _refresh(self) -> None:
+        self._stale.stop()
+        self.problem.clear()
+        self.choices.offer(self._controller.game.scene)
+        self.to_markdown.setVisible(self.choices.sheet == "report")
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            self.preview.show_pages(laid_out(self._controller.game, self.order))
+        finally:
+            QGuiApplication.restoreOverrideCursor()
+
+    def _count_pages(self) -> None:
+        if printout := self.preview.printout:
+            self.folio.setText(f"Page {self.preview.page_in_view} of {len(printout.pages)}")
+
+    def _wanted(self) -> Printout:
+        """The pages asked for, of the game as it now stands."""
+        if self._stale.isActive():
+            self._refresh()
+        printout = self.preview.printout
+        assert printout is not None
+        if not (typed := self.pages.text().strip().replace("–", "-")):
+            return printout
+        ranges, last = QPageRanges.fromString(typed), len(printout.pages)
+        if ranges.isEmpty():
+            raise BadInput("write the pages like 1-3, 7")
+        if ranges.lastPage() > last:
+            raise BadInput(f"there is no page {ranges.lastPage()}: the last is {last}")
+        return printout._replace(
+            pages=[page for number, page in enumerate(printout.pages, 1) if ranges.contains(number)]
+        )
+
+    def _attempt(self, job: Callable[[], bool]) -> None:
+        try:
+            if job():
                 self.accept()
+        except BadInput as error:
+            self.problem.setText(f"{titled(str(error))}.")
+
+    def _name(self) -> str:
+        sheet = "players’ report" if self.choices.sheet == "report" and self.order.players else self.choices.sheet
+        return f"{self._controller.battle.title[:60]} ({sheet})"
+
+    def _save_pdf(self) -> bool:
+        printout = self._wanted()
+        if path := ask_to_save(self, "Save as PDF", "PDF", self._name(), ".pdf"):
+            write_pdf(printout, path)
+        return path is not None
+
+    def _save_markdown(self) -> bool:
+        if path := ask_to_save(self, "Save as Markdown", "Markdown", self._name(), ".md"):
+            write_markdown(report(self._controller.game, self.order.players), path, self.order.pictures)
+        return path is not None
 
     def chosen_printer(self) -> QPrinter:
         return QPrinter(QPrinterInfo.printerInfo(self.printers.currentText()), QPrinter.PrinterMode.HighResolution)
 
-    def _print(self) -> None:
-        printer = self.chosen_printer()
-        printer.setDocName(self._battle.title)
-        self._set_paper(printer)
-        try:
-            print_summary(self._battle, printer)
-        except BadInput as error:
-            complain(self, "Cannot print", error)
-        else:
-            self.accept()
+    def _print(self) -> bool:
+        printout, printer = self._wanted(), self.chosen_printer()
+        printer.setDocName(printout.title)
+        printer.setFullPage(True)
+        if self.choices.sheet in _CUT_UP:
+            printer.setDuplex(QPrinter.DuplexMode.DuplexNone)
+        send(printout._replace(pages=printout.pages * self.copies.value()), printer)
+        return True

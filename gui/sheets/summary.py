@@ -1,140 +1,110 @@
-"""The encounter summary laid out in black and white: title, map, stat lines and the modifiers in force."""
+"""The summary laid out: the map and its notes, the stat lines, and the modifiers in force."""
 
-from itertools import accumulate
-from math import ceil
+from math import inf
 
-from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from outflank.core.engine.scene import Scene
-from outflank.core.model.figure import Figure
-from outflank.core.report.summary import COLUMNS, StatLine, Summary, summary
-from outflank.gui import lettering
+from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.prose import Passage
+from outflank.core.report.summary import Summary, summary
 from outflank.gui.board import tokens
-from outflank.gui.board.strokes import pen, stroke
-from outflank.gui.sheets.blocks import BLACK, GREY, Block, rule, space, text_blocks
-from outflank.gui.sheets.plan import map_block, paint_token_at
+from outflank.gui.sheets.blocks import (
+    GUTTER,
+    SECTIONS_APART,
+    Block,
+    Section,
+    beside,
+    column_width,
+    height_of,
+    joined,
+    kept,
+    paginate,
+)
+from outflank.gui.sheets.page import Paper, Printout, printout, shortest
+from outflank.gui.sheets.plan import RULER, Plan, figure_symbols, ground_symbols, key, paint_token_at
+from outflank.gui.sheets.roster import roster
+from outflank.gui.sheets.type import BODY, FINE, SMALL, Marked, hanging, heading, masthead, paragraphs, text
 
-SMALLEST_MAP, ROOMY_MAP = 150, 340
-TEXT, FINE = 7.6, 6.5
-BOX, BOXES_A_ROW, MOST_BOXES = 6.2, 20, 200
-_LINE = 10
-_WIDTHS = (18, 92, 68, 84, 30, 78)  # the token, the name, and COLUMNS; the boxes have the rest
-_LEFTS = (0, *accumulate(_WIDTHS))
-
-
-def summary_blocks(scene: Scene, width: float, height: float) -> list[Block]:
-    says = summary(scene)
-    head = [*text_blocks(says.title, 17, width, bold=True), *text_blocks(says.subtitle, 8, width, GREY), space(3)]
-    head += [*text_blocks(says.notes, 8, width), *text_blocks("\n".join(says.goals), 8, width, bold=True), space(4)]
-    rest = [*_roster(scene, says, width), *_modifiers(says.modifiers, width)]
-    # The map takes whatever the first page has left, unless that would make it too small to use.
-    left = height - sum(block.height for block in (*head, *rest))
-    return [*head, map_block(scene, width, left if left >= SMALLEST_MAP else ROOMY_MAP), *rest]
-
-
-def _heading(text: str, width: float, columns: tuple[str, ...] = ()) -> list[Block]:
-    *above, last = lettering.wrapped(text, 8.5, _LEFTS[2] - 4 if columns else width, True)
-    if above:  # too long to share its line with the columns
-        return [
-            *(each._replace(keep_with_next=True) for each in text_blocks(text, 8.5, width, bold=True)),
-            *_heading(" ", width, columns),
-        ]
-
-    def paint(painter: QPainter) -> None:
-        lettering.write(painter, 0, 8.5, last, 8.5, BLACK, bold=True, anchor="left")
-        for left, name in zip(_LEFTS[2:], columns, strict=False):
-            lettering.write(painter, left, 9, name, FINE, GREY, anchor="left")
-        rule(painter, 14.5, width, 0.8)
-
-    return [Block(16, paint, keep_with_next=True)]
+ASIDE = 150  # the least width of the column beside the map
+SMALLEST_SQUARE, FAIR_SQUARE, LARGEST_SQUARE = 8, 15, 28
+ROOMY_MAP = 380
 
 
-def _roster(scene: Scene, says: Summary, width: float) -> list[Block]:
-    blocks = []
-    for heading, lines in says.sides.items():
-        head = _heading(heading, width, (*COLUMNS, "Hit points"))
-        blocks += head
-        for line in lines:
-            parts = _figure(line, scene.remembered(tokens.looks).get(line.figure.id), width)
-            blocks += [part._replace(heading=tuple(head)) for part in parts]
-    foot = "Defence is front/flank/rear where they differ. Saves are poison/wands/paralysis/breath/spells."
-    return [*blocks, space(1), *text_blocks(foot, FINE, width, GREY)] if blocks else []
+def summary_sheet(
+    scene: Scene, paper: Paper, odds: Verdict | None = None, modifiers: bool = True, pictures: bool = False
+) -> Printout:
+    says, (width, height) = summary(scene, odds), paper.room
+    head = [Section(masthead(says.title, says.subtitle, width))]
+    rooms = Section(paragraphs(says.rooms, SMALL, column_width(width, 2), 2), 2, heading("Key to the map", width))
+    body = [*roster(scene, says, width), rooms]
+    _, roomy = _opening(scene, says, pictures, width, ROOMY_MAP)
+
+    def sheet(opening: list[Section], run_on: bool) -> list[Section]:
+        return [*head, *opening, *body, *[_modifiers(says.modifiers, width, run_on)] * modifiers]
+
+    # The modifiers run on, and then the map shrinks, if that saves a page and leaves the map fit to use.
+    ways = [sheet(roomy, False), sheet(roomy, True)]
+    spare = height - paginate(sheet([], True), width, inf)[0].height - SECTIONS_APART - 1
+    scale, tight = _opening(scene, says, pictures, width, spare)
+    ways += [sheet(tight, True)] * (scale >= SMALLEST_SQUARE)
+    return shortest(printout(says.title, "Summary", paper, way) for way in ways)
 
 
-def _figure(line: StatLine, look: tokens.Look | None, width: float) -> list[Block]:
-    figure = line.figure
-    cells = [
-        lettering.wrapped(text, TEXT, room - 4, bold=not place)
-        for place, (text, room) in enumerate(zip((figure.name, *line.cells), _WIDTHS[1:], strict=True))
-    ]
-    details = text_blocks(line.details, FINE, _LEFTS[-1] - _LEFTS[1] - 4, GREY, left=_LEFTS[1])
-    lines = _LINE * max(map(len, cells))
-    boxes = ceil(min(figure.max_hp, MOST_BOXES) / BOXES_A_ROW) * (BOX + 1.5) + 3 + _LINE * (figure.max_hp > MOST_BOXES)
-
-    def paint(painter: QPainter) -> None:
-        if look:
-            paint_token_at(painter, look._replace(size=1, facing=0, health=1), 7, 10.5, 15)
-        for place, rows in enumerate(cells):
-            for number, text in enumerate(rows):
-                lettering.write(
-                    painter, _LEFTS[place + 1], 6 + _LINE * number, text, TEXT, BLACK, bold=not place, anchor="left"
-                )
-        _paint_boxes(painter, figure)
-
-    # The boxes hang down beside the details, so those lines stay on the same page.
-    beside = max(2, ceil((boxes - lines) / details[0].height))
-    below = max(1.5, boxes - lines - 1 - sum(block.height for block in details))
-    kept = [
-        block._replace(keep_with_next=number < beside or number == len(details) - 1)
-        for number, block in enumerate(details)
-    ]
-    return [
-        Block(lines + 1, paint, True),
-        *kept,
-        Block(below, lambda painter: rule(painter, below, width, 0.25, "#999999")),
-    ]
+def _briefing(says: Summary, room: float) -> list[Block]:
+    blocks = paragraphs(says.notes, BODY, room, 4)
+    for title, passages in (("To win", says.goals), ("The odds", says.odds)):
+        if passages:
+            blocks += [Block(6 * bool(blocks)), *heading(title, room, BODY.strong)]
+            blocks += paragraphs(passages, SMALL, room, 1.5)
+    return blocks
 
 
-def _paint_boxes(painter: QPainter, figure: Figure) -> None:
-    """In fives, with those already lost struck through."""
-    left, shown = _LEFTS[-1] + 17, min(figure.max_hp, MOST_BOXES)
-    lettering.write(painter, left - 3, 6, str(figure.hp), TEXT, BLACK, bold=True, anchor="right")
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for number in range(shown):
-        row, place = divmod(number, BOXES_A_ROW)
-        box = QRectF(left + place * BOX + place // 5 * 2.5, 3 + row * (BOX + 1.5), BOX, BOX)
-        painter.setPen(pen(BLACK, 0.4))
-        painter.drawRect(box)
-        if number >= figure.hp:
-            stroke(
-                painter,
-                [QLineF(box.topLeft(), box.bottomRight()), QLineF(box.bottomLeft(), box.topRight())],
-                pen(BLACK, 0.4),
-            )
-    if figure.max_hp > shown:
-        under = 8 + shown / BOXES_A_ROW * (BOX + 1.5)
-        lettering.write(painter, left, under, f"and {figure.max_hp - shown} more", FINE, GREY, anchor="left")
+def _opening(scene: Scene, says: Summary, pictures: bool, width: float, height: float) -> tuple[float, list[Section]]:
+    """The map's scale, and the map with its briefing and key: beside it if there is room, or else around it."""
+    battle = scene.battle
+    whole = area = (0, 0, battle.map.width, battle.map.height)
+    notes = ["A figure faces its point. One square is 5 ft."]
+
+    def fit(across: float, down: float) -> float:
+        return min((across - RULER) / area[2], (down - RULER - 2) / area[3], LARGEST_SQUARE)
+
+    def paint_figures(painter: QPainter) -> None:
+        looks = scene.remembered(tokens.looks)
+        for figure in sorted(battle.figures, key=lambda figure: figure.standing):
+            if figure.id in looks:
+                paint_token_at(painter, looks[figure.id], *figure.centre)
+
+    if fit(width, height) < SMALLEST_SQUARE and (area := battle.theatre) != whole:
+        notes.append(f"Part of a {whole[2]} by {whole[3]} map.")
+    symbols = figure_symbols(battle.sides, any(each.down for each in battle.figures)) + ground_symbols(scene, True)
+    plan = Plan(scene, area, paint_figures, True, pictures)
+
+    briefing, legend = _briefing(says, column_width(width, 2)), key(symbols, notes, width)
+    above = paginate([Section(briefing, 2)], width, inf)[0].height + SECTIONS_APART if briefing else 0
+    wide = fit(width, height - height_of(legend) - (above if above < height / 3 else 0))
+    narrow = max(1, fit(width - ASIDE - GUTTER, height))
+    left = RULER + area[2] * narrow + GUTTER
+    drawn, aside = [plan.block(narrow)], _briefing(says, width - left)
+    beside_it, under_it = key(symbols, notes, width - left), key(symbols, notes, max(left - GUTTER, ASIDE))
+    if (gap := height_of(drawn) + 1 - height_of([*aside, *beside_it])) < 6 and left > ASIDE:
+        drawn += under_it
+    else:
+        aside += [Block(max(6, gap)), *beside_it]  # the key stands on the map's bottom line
+    if max(map(height_of, (drawn, aside))) <= height + 1 and narrow >= min(wide, FAIR_SQUARE):
+        return narrow, [Section(beside((0, drawn), (left, aside)))]
+    wide = max(wide, 1)
+    centred = joined(((width - RULER - area[2] * wide) / 2, [plan.block(wide)]))
+    return wide, [Section(briefing, 2), Section([*kept([centred]), *legend])]
 
 
-def _modifiers(packets: dict[str, list[str]], width: float) -> list[Block]:
-    """Each packet's name, then its modifiers run on, breaking between them where it can."""
-    blocks, left = [space(2), *_heading("Modifiers in force", width)], 76
+def _modifiers(packets: dict[str, list[str]], width: float, run_on: bool) -> Section:
+    room, blocks = column_width(width, 3), []
     for title, entries in packets.items():
-        lines: list[str] = []
-        for entry in entries:
-            if lines and lettering.width(joined := f"{lines[-1]}  •  {entry}", FINE) <= width - left:
-                lines[-1] = joined
-            else:
-                lines.append(entry)
-        first, *rest = text_blocks("\n".join(lines), FINE, width - left + 1, left=left)
-        blocks += [_titled(first, title), *rest, space(1.2)]
-    return blocks[:-1]
-
-
-def _titled(line: Block, title: str) -> Block:
-    def paint(painter: QPainter) -> None:
-        lettering.write(painter, 0, line.height / 2, title, FINE, BLACK, bold=True, anchor="left")
-        line.paint(painter)
-
-    return line._replace(paint=paint)
+        if run_on:
+            blocks += [Block(2), *text(Passage(f"{title}.", "\u00a0• ".join(entries)), FINE, room)]
+        else:
+            bullet = joined((0, text("•", FINE, room)))
+            blocks += [Block(3), *kept(text(title, FINE.strong, room))]
+            blocks += [line for entry in entries for line in hanging(Marked(entry, bullet, 5), FINE, room)]
+    return Section(blocks, 3, heading("Modifiers in force", width))

@@ -1,0 +1,34 @@
+"""Passages and tables, before they are set in type or written as Markdown."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Passage(NamedTuple):
+    lead: str = ""  # in bold
+    text: str = ""
+    aside: str = ""  # in italics
+
+
+class Table(NamedTuple):
+    title: str
+    columns: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]  # a row of one cell heads those under it
+    numbers: tuple[int, ...] = ()  # the columns that are set to the right
+    total: tuple[str, ...] = ()
+    note: Passage | None = None
+
+
+def typeset(text: str) -> str:
+    """Curled apostrophes, and no line break between a number and its word. For our own text, never the referee's."""
+    tied = re.sub(r"(?<=\d) (?=ft\b|hp\b|gp\b)|(?<=\bAC) (?=\d)| (?=[+−×]\d)", "\u00a0", text)
+    return tied.replace("'", "’")
+
+
+def paragraphs_of(notes: str) -> list[str]:
+    return [part.strip() for part in re.split(r"\n\s*\n", notes) if part.strip()]
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)

@@ -1,0 +1,194 @@
+"""A fight retold: each round in a few sentences, the turning points, and the hit points left as it went."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from outflank.core.board.squares import Square
+from outflank.core.model.battle import titled
+from outflank.core.model.figure import Figure
+from outflank.core.report.aftermath import fate_of
+from outflank.core.report.chronicle import Change, Chronicle, Round
+from outflank.core.report.prose import Passage, listed
+from outflank.core.report.witness import Sight, Witness
+from outflank.core.rules.glory import oil
+
+FEWEST_TURNINGS, MOST_TURNINGS = 3, 6
+TRIFLE = 0.1  # a deed that costs a side less of its strength turns nothing
+_OIL = {rule.id for rule in oil.PACKET.rules}
+# By what becomes of a figure: what it does, what several do, and what another does to it.
+_VERBS = {
+    "down": ("falls", "fall", "fells"),
+    "fled": ("flees the field", "flee the field", ""),
+    "escaped": ("gets away", "get away", ""),
+    "surrendered": ("surrenders", "surrender", ""),
+    "defenseless": ("lies helpless", "lie helpless", "overcomes"),
+    "broken": ("breaks and runs", "break and run", ""),
+    "able": ("is back in the fight", "are back in the fight", ""),
+    "joins": ("joins the fight", "join the fight", ""),
+    "hurt": ("is wounded", "are wounded", "wounds"),
+}
+
+
+class Trail(NamedTuple):
+    squares: tuple[Square, ...]
+    size: int  # of whoever left it
+
+
+class Episode(NamedTuple):
+    """A round, with its map."""
+
+    title: str
+    sight: Sight
+    trails: list[Trail]
+    passages: list[Passage]
+
+
+class Turning(NamedTuple):
+    time: float  # in rounds since the fight began
+    left: int  # its place on the chart: on the line of the side that it cost most, or on the party's
+    passage: Passage
+
+
+class Story(NamedTuple):
+    rounds: list[Episode]
+    turnings: list[Turning]
+    hit_points: dict[str, list[tuple[float, int]]]  # by side: from each time on, those still in the fight
+
+
+def _in_the_fight(figure: Figure | None) -> int:
+    """One that gets away by design is no loss to its side."""
+    return figure.hp if figure and fate_of(figure) in ("able", "escaped") else 0
+
+
+def _what(change: Change) -> str:
+    before, after = change.before, change.after
+    if after is None or before is None:
+        return "joins" if after else ""
+    if fate_of(before) != fate_of(after):
+        return fate_of(after)
+    return "hurt" if after.hp < before.hp else ""
+
+
+def _how(change: Change) -> str:
+    cause, blow = change.cause, change.blow
+    if cause and _OIL.intersection(cause.rules):
+        return "burning oil"
+    return "a natural 20" if cause and blow and blow.figure == cause.figure and blow.amount == 20 else ""
+
+
+def _witnessed(changes: list[Change], sight: Sight) -> list[Change]:
+    """What was done to anyone comes before what followed from it."""
+    seen = [change for change in changes if change.after and change.after.id in sight.seen and _what(change)]
+    return sorted(seen, key=lambda change: not _VERBS[_what(change)][2])
+
+
+def _sentences(changes: Iterable[Change], told: Chronicle, sight: Sight) -> str:
+    """Figures to whom the same thing happened share a sentence."""
+    alike: dict[tuple[str, int | None, str], list[str]] = {}
+    for change in changes:
+        assert change.after is not None
+        what, by, how = _what(change), None, ""
+        if change.cause and _VERBS[what][2]:
+            by, how = change.cause.figure, _how(change)
+        by = by if by in sight.seen and by != change.after.id else None
+        alike.setdefault((what, by, how), []).append(change.after.name)
+    sentences = []
+    for (what, by, how), names in alike.items():
+        alone, several, done = _VERBS[what]
+        if by is None:
+            means = f" {'to' if what == 'down' else 'by'} {how}" * bool(how)
+            sentences.append(f"{listed(names)} {several if len(names) > 1 else alone}{means}.")
+        else:
+            sentences.append(f"{told.firsts[by].name} {done} {listed(names)}" + f" with {how}" * bool(how) + ".")
+    return " ".join(sentences)
+
+
+def _wounded(changes: list[Change], round: Round, witness: Witness) -> str:
+    lost: Counter[int] = Counter()
+    for before, after, *_ in changes:
+        if before and after:
+            lost[after.id] += max(0, before.hp - after.hp)
+    hurt = [figure for figure in round.end.figures if lost[figure.id] and not figure.down]
+    names = [figure.name + f"\u00a0({lost[figure.id]})" * witness.measures(figure.side) for figure in hurt]
+    return f"Wounded: {', '.join(names)}." * bool(names)
+
+
+def _episode(round: Round, told: Chronicle, witness: Witness, before: Sight, sight: Sight) -> Episode:
+    def shows(id: int | None, path: tuple[Square, ...]) -> bool:
+        watched = before.scene.get(id) and sight.scene.get(id)
+        return sight.explored is None or bool(watched and sight.explored.issuperset(path))
+
+    moves = [(event.figure, event.path) for event in round.events if event.path and shows(event.figure, event.path)]
+    trails = [Trail(path, told.firsts[id].size) for id, path in moves if id in told.firsts]
+    changes = [change for deed in round.changes for change in _witnessed(deed, sight)]
+    deeds = _sentences((change for change in changes if _what(change) != "hurt"), told, sight)
+    passages = [Passage(text=words) for words in (deeds, _wounded(changes, round, witness)) if words]
+    if witness.side is None:
+        passages += [Passage(aside=event.text) for event in round.events if event.kind == "note"]
+    quiet = Passage(aside="Nobody is hurt." if witness.side is None else "Nobody is seen to be hurt.")
+    return Episode(f"Round {round.number}", sight, trails, passages or [quiet])
+
+
+def _swings(changes: list[Change]) -> Counter[str]:
+    swings: Counter[str] = Counter()
+    for change in changes:
+        for figure, sign in ((change.before, -1), (change.after, 1)):
+            if figure:
+                swings[figure.side] += sign * _in_the_fight(figure)
+    return Counter({side: swing for side, swing in swings.items() if swing})
+
+
+def _weight(changes: list[Change], told: Chronicle, whole: Counter[str]) -> tuple[float, str]:
+    """The largest part of its strength that a deed cost any side, and that side.
+
+    A figure that is lost counts for all the hit points that it began with, and a leader for half the side besides.
+    """
+    parts: defaultdict[str, float] = defaultdict(float)
+    for change in changes:
+        figure = change.after or change.before
+        assert figure is not None
+        swing = abs(_in_the_fight(change.after) - _in_the_fight(change.before))
+        worth = max(swing, told.firsts[figure.id].hp) if _is_loss(change) else swing
+        parts[figure.side] += worth / max(1, whole[figure.side]) + 0.5 * (figure.leader and _is_loss(change))
+    return max((part, side) for side, part in parts.items())
+
+
+def _is_loss(change: Change) -> bool:
+    return bool(change.after and _in_the_fight(change.before) and not _in_the_fight(change.after))
+
+
+def _chosen(weighed: list[tuple[float, bool, Turning]]) -> list[Turning]:
+    """The first loss and the weightiest deeds, in the order that they happened."""
+    first = next((turning for _, loss, turning in weighed if loss), None)
+    ranked = sorted(weighed, key=lambda each: (each[2] is not first, -each[0]))[:MOST_TURNINGS]
+    kept = [turning for place, (weight, _, turning) in enumerate(ranked) if weight >= TRIFLE or place < FEWEST_TURNINGS]
+    return sorted(kept, key=lambda turning: turning.time)
+
+
+def story(told: Chronicle, start: tuple[Figure, ...], witness: Witness) -> Story:
+    left, whole = Counter[str](), Counter[str]()
+    for figure in start:
+        left[figure.side] += _in_the_fight(figure)
+    for figure in told.firsts.values():
+        whole[figure.side] += _in_the_fight(figure)
+    lines = {side: [(0.0, left[side])] for side in whole}
+    episodes, weighed = [], []
+    for round, (before, sight) in zip(told.rounds, pairwise(witness.sights), strict=True):
+        episodes.append(_episode(round, told, witness, before, sight))
+        deeds = [(changes, swings) for changes in round.changes if (swings := _swings(changes))]
+        for place, (changes, swings) in enumerate(deeds, 1):
+            time = round.number - 1 + place / (len(deeds) + 1)
+            left.update(swings)
+            for side in swings:
+                lines.setdefault(side, [(0.0, 0)]).append((time, left[side]))
+            if seen := _witnessed(changes, sight):
+                weight, side = _weight(seen, told, whole)
+                state = (
+                    f"{titled(side)}: {left[side]}\u00a0of\u00a0{whole[side]}\u00a0hp\u00a0left."
+                    * witness.measures(side)
+                )
+                passage = Passage(f"Round {round.number}.", _sentences(seen, told, sight), state)
+                weighed.append((weight, any(map(_is_loss, seen)), Turning(time, left[witness.side or side], passage)))
+    return Story(episodes, _chosen(weighed), {side: line for side, line in lines.items() if witness.measures(side)})

@@ -1,0 +1,51 @@
+"""Whose eyes a report is written through: the referee's, which see all, or the party's."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from outflank.core.board.squares import Square
+from outflank.core.engine.scene import Scene
+from outflank.core.play.fog.party import Party, party_of
+from outflank.core.play.game import Game, Moment
+from outflank.core.report.aftermath import Fight
+from outflank.core.report.chronicle import Chronicle
+from outflank.core.rules.rulesets import scene_of
+
+# Sight is dear, so in a longer fight the party looks about only this often, and as each round ends. It can only
+# learn less that way.
+MOST_GLANCES = 400
+
+
+class Sight(NamedTuple):
+    """Of the start of a fight, or of a round as it ends."""
+
+    scene: Scene
+    seen: Collection[int]  # the figures in sight at any time in the round
+    explored: frozenset[Square] | None = None  # None for the whole map
+
+
+class Witness(NamedTuple):
+    side: str | None  # None for the referee
+    sights: list[Sight]
+
+    def measures(self, side: str) -> bool:
+        """Whether it may be told a side's numbers."""
+        return self.side in (None, side)
+
+
+def the_referee(fight: Fight, told: Chronicle) -> Witness:
+    battles = [fight.start, *(round.end for round in told.rounds)]
+    return Witness(None, [Sight(scene_of(battle), told.firsts) for battle in battles])
+
+
+def the_party(fight: Fight, told: Chronicle) -> Witness:
+    every = len(fight.moments) // MOST_GLANCES + 1
+    glances, spans = [Moment(fight.start)], [range(1)]
+    for round in told.rounds:
+        glances += [*round.moments[::every], Moment(round.end)]
+        spans.append(range(spans[-1][-1], len(glances)))
+    party, sights = Party(Game(glances, 0), party_of(fight.end)), []
+    for span in spans:
+        view = party.view(span[-1])
+        sights.append(Sight(view.scene, {id for index in span for id in party.seen(index)}, view.explored))
+    return Witness(party.side, sights)

@@ -1,0 +1,51 @@
+"""Which sheet is wanted, and how."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.model.battle import Battle
+from outflank.core.play.game import Game
+from outflank.core.report.fight_report import report
+from outflank.core.report.lab_odds import Verdict
+from outflank.core.rules.rulesets import scene_of
+from outflank.gui.sheets.counters import counters_sheet
+from outflank.gui.sheets.page import PAPERS, Printout
+from outflank.gui.sheets.plan import Plan
+from outflank.gui.sheets.report import report_sheet
+from outflank.gui.sheets.rules import rules_sheet
+from outflank.gui.sheets.summary import summary_sheet
+from outflank.gui.sheets.tiles import map_sheet
+
+
+class Order(NamedTuple):
+    sheet: str = "summary"
+    paper: str = "a4"
+    odds: Verdict | None = None  # summary
+    pictures: bool = False
+    modifiers: bool = True  # summary
+    players: bool = False  # report
+    theatre: bool = False  # map: only the part around the figures
+    oil: bool = True  # counters
+    rulings: bool = True  # rules
+
+
+def needs_its_picture(battle: Battle) -> bool:
+    """Whether the map would be a bare grid without its image."""
+    return battle.map.backdrop is not None and not (battle.map.walls or battle.map.rock)
+
+
+def laid_out(game: Game, order: Order) -> Printout:
+    paper, battle = PAPERS[order.paper], game.battle
+    match order.sheet:
+        case "summary":
+            return summary_sheet(game.scene, paper, order.odds, order.modifiers, order.pictures)
+        case "report":
+            return report_sheet(report(game, order.players), paper, order.pictures)
+        case "map":
+            bare = scene_of(replace(battle, figures=(), fires=(), zones=(), dropped=()))
+            area = battle.theatre if order.theatre else (0, 0, battle.map.width, battle.map.height)
+            return map_sheet(Plan(bare, area, pictures=order.pictures), paper)
+        case "counters":
+            return counters_sheet(game.scene, paper, order.oil, order.pictures)
+    return rules_sheet(battle.rules, paper, order.rulings)

@@ -1,0 +1,165 @@
+"""The sheets' type. Its fonts come with the program, so that pages break the same on every machine."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+from outflank.core.report.prose import Passage
+from outflank.gui import lettering
+from outflank.gui.sheets.blocks import BLACK, GREY, Block, beside, joined, kept, rule
+from outflank.resources import FOLDER
+
+SERIF, SANS = "Source Serif Pro", "Source Sans Pro"
+_FINER = 10  # Qt sizes fonts in whole pixels, so type is set this much larger and scaled down
+_CAPITAL = 0.66  # of the size, in both families
+
+
+class Style(NamedTuple):
+    family: str
+    size: float
+    leading: float
+    colour: str = BLACK
+    bold: bool = False
+    italic: bool = False
+
+    @property
+    def strong(self) -> "Style":
+        return self._replace(bold=True, italic=False, colour=BLACK)
+
+    @property
+    def aside(self) -> "Style":
+        return self._replace(bold=False, italic=True, colour=GREY)
+
+
+TITLE = Style(SERIF, 23, 26, bold=True)
+HEADLINE = Style(SERIF, 15, 19, bold=True)
+HEADING = Style(SERIF, 11, 14, bold=True)
+BODY = Style(SERIF, 9, 12)
+SMALL = Style(SERIF, 8, 10.2)
+CELL = Style(SANS, 8.3, 10.4)
+FINE = Style(SANS, 7.3, 8.8)
+LABEL = Style(SANS, 6.8, 8.6, GREY)
+RUN_ON = FINE._replace(leading=12.5)
+
+
+class Marked(NamedTuple):
+    words: str | Passage
+    mark: Block = Block(0)
+    indent: float = 0
+
+
+@cache
+def load_fonts() -> None:
+    for file in sorted((FOLDER / "fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFontFromData(file.read_bytes())
+
+
+def _font(style: Style) -> tuple[QFont, QFontMetricsF]:
+    load_fonts()
+    return lettering.font_of(style.family, round(style.size * _FINER), style.bold, style.italic)
+
+
+def width_of(words: str, style: Style) -> float:
+    return _font(style)[1].horizontalAdvance(words) / _FINER
+
+
+def shortened(words: str, style: Style, room: float) -> str:
+    """Only for what is given in full elsewhere on the sheet."""
+    return _font(style)[1].elidedText(words, Qt.TextElideMode.ElideRight, room * _FINER)
+
+
+def put(painter: QPainter, x: float, y: float, words: str, style: Style, align: float = 0) -> None:
+    """One line, with its capitals centred on `y`. `align` is 0 for left, 0.5 for centre and 1 for right."""
+    painter.save()
+    painter.translate(x - align * width_of(words, style), y + style.size * _CAPITAL / 2)
+    painter.scale(1 / _FINER, 1 / _FINER)
+    painter.setFont(_font(style)[0])
+    painter.setPen(QColor(style.colour))
+    painter.drawText(QPointF(), words)
+    painter.restore()
+
+
+def _looks(passage: Passage, style: Style) -> list[tuple[str, Style]]:
+    return [(part, look) for part, look in zip(passage, (style.strong, style, style.aside), strict=True) if part]
+
+
+def _layout(passage: Passage, style: Style) -> QTextLayout:
+    words, ranges = "", []
+    for part, look in _looks(passage, style):
+        # U+2028 is the only line break that Qt heeds, and it counts in UTF-16.
+        part = " " * bool(words) + "\u2028".join(part.replace("\t", " ").splitlines())
+        span = QTextLayout.FormatRange()
+        span.start, span.length = (len(each.encode("utf-16-le", "replace")) // 2 for each in (words, part))
+        span.format.setFontWeight(QFont.Weight.Bold if look.bold else QFont.Weight.Normal)
+        span.format.setFontItalic(look.italic)
+        span.format.setForeground(QColor(look.colour))
+        ranges.append(span)
+        words += part
+    layout, option = QTextLayout(words, _font(style)[0]), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.setFormats(ranges)
+    layout.setCacheEnabled(True)
+    return layout
+
+
+def text(words: str | Passage, style: Style, room: float, align: float = 0) -> list[Block]:
+    """A block a line. Neither the first nor the last is left alone on a page."""
+    passage = Passage(text=words) if isinstance(words, str) else words
+    if not any(passage):
+        return []
+    layout = _layout(passage, style)
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(room * _FINER)
+    layout.endLayout()
+
+    def block(number: int) -> Block:
+        def paint(painter: QPainter) -> None:
+            line = layout.lineAt(number)
+            painter.save()
+            painter.translate(0, (style.leading + style.size * _CAPITAL) / 2)
+            painter.scale(1 / _FINER, 1 / _FINER)
+            left = align * (room * _FINER - line.naturalTextWidth()) - line.naturalTextRect().left()
+            line.draw(painter, QPointF(left, -line.ascent()))
+            painter.restore()
+
+        return Block(style.leading, paint, number < last and number in (0, last - 1))
+
+    last = layout.lineCount() - 1
+    return [block(number) for number in range(last + 1)]
+
+
+def paragraphs(passages: Iterable[str | Passage], style: Style, room: float, apart: float = 0) -> list[Block]:
+    return [block for passage in passages for block in (Block(apart), *text(passage, style, room))][1:]
+
+
+def hanging(entry: Marked, style: Style, room: float) -> list[Block]:
+    return beside((0, [entry.mark]), (entry.indent, text(entry.words, style, room - entry.indent)))
+
+
+def run_on(entries: list[Marked], room: float) -> list[Block]:
+    """One after another, in as many rows as they need."""
+    rows: list[list[tuple[float, list[Block]]]] = []
+    x = room
+    for entry in entries:
+        parts = Passage(text=entry.words) if isinstance(entry.words, str) else entry.words
+        wide = entry.indent + sum(width_of(f"{part} ", look) for part, look in _looks(parts, RUN_ON))
+        if x + wide > room:
+            rows.append([])
+            x = 0
+        rows[-1].append((x, hanging(entry, RUN_ON, room - x)))
+        x += wide + 6
+    return [joined(*row) for row in rows]
+
+
+def heading(words: str, room: float, style: Style = HEADING) -> list[Block]:
+    return kept([*text(words, style, room), rule(room, 0.6, above=0.5, below=3)])
+
+
+def masthead(title: str, subtitle: str, room: float) -> list[Block]:
+    lines = [*text(title, TITLE, room), *text(subtitle, BODY.aside, room)]
+    return [*lines, rule(room, 1.5, above=3, below=1), rule(room, 0.4, above=1.2)]
