@@ -40,6 +40,7 @@ ROCK = _pair("#d3c9b1", "#202227")
 DETAIL = _pair("#8d8269", "#8f8b80")
 SPENT = _pair("#bdb6a3", "#5b5f66")  # the empty part of a bar
 FOG = _pair("#8d8a84", "#0b0c0f")  # over ground that the party cannot see
+GLOOM = _pair("#8f7fc4", "#0e0440")  # over what it makes out without light
 NIGHT = _pair("#1c2333", "#030408")
 
 BLUE = _pair("#1f6fb2", "#68b4fc")

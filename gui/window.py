@@ -33,6 +33,8 @@ from outflank.gui.replay import Replay
 from outflank.gui.solo import Solo
 from outflank.gui.words import caption, tooltip
 
+SMALL_DISPLAY = 780  # pixels high, under which the panels begin smaller
+
 
 def _stacked(*widgets: QWidget | QVBoxLayout, stretching: QWidget) -> QWidget:
     stack = QWidget()
@@ -113,10 +115,13 @@ class Window(QMainWindow):
         below = _stacked(
             self._under_board, self.solo.bar, self.strip, self.prompt, self.log, self.timeline, stretching=self.log
         )
-        below.setMinimumHeight(200)
-        middle = _split(Qt.Orientation.Vertical, {table: 570, below: 240})
+        below.setMinimumHeight(190)
+        small = self.screen().availableSize().height() < SMALL_DISPLAY
+        middle = _split(Qt.Orientation.Vertical, {table: 570, below: 190 if small else 240})
         left = _stacked(self.roster, RosterBar(self.commands), stretching=self.roster)
-        across = _split(Qt.Orientation.Horizontal, {left: 236, middle: 880, self._side: 336})
+        across = _split(
+            Qt.Orientation.Horizontal, {left: 204 if small else 236, middle: 880, self._side: 320 if small else 336}
+        )
         self.splitters = {"across": across, "down": middle}
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))

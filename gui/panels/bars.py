@@ -14,9 +14,9 @@ from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import colour_label, plain_label, tooltip
 
-ROOM_FOR_STEPS, ROOMY = 1360, 1540  # pixels
+ROOM_FOR_WORDS, ROOM_FOR_STEPS, ROOMY = 1200, 1420, 1800  # pixels
 REFUSAL_SHOWN = 6000  # ms
-WORDED = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+WORDED, BARE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
 _DEEDS = {
     "move": "Drag a ringed figure",
     "missile": "Ringed figures may shoot or throw",
@@ -27,7 +27,7 @@ _DEEDS = {
 }
 
 
-def _tool(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly) -> QToolButton:
+def _tool(action: QAction, style: Qt.ToolButtonStyle = BARE) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
     button.setToolButtonStyle(style)
@@ -95,8 +95,7 @@ class TopBar(QFrame):
 
     def _fit_tools(self) -> None:
         """In a narrow window, the tools give up their words, and then only the current step is named."""
-        style = Qt.ToolButtonStyle
-        roomy = self.width() >= ROOMY or not self._controller.battle.fighting
+        roomy = self.width() >= ROOMY or (self.width() >= ROOM_FOR_WORDS and not self._controller.battle.round)
         turn = self._controller.known.battle.turn
         steps = self._steps_now
         for name, label in self.steps.items():
@@ -104,7 +103,7 @@ class TopBar(QFrame):
                 name in steps and (self.width() >= ROOM_FOR_STEPS or (turn is not None and name == turn.step))
             )
         for tool in self._tools:
-            tool.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
+            tool.setToolButtonStyle(WORDED if roomy else BARE)
 
     def _refresh(self) -> None:
         controller = self._controller
@@ -208,7 +207,10 @@ class HintBar(QFrame):
         row.setSpacing(1)
         row.addWidget(self.hint, 1)
         actions["draw"].setIconText("Draw")
-        row.addWidget(_tool(actions["draw"], WORDED))
+        draw = _tool(actions["draw"], WORDED)
+        # In a fight, the advice needs the room more.
+        controller.changed.connect(lambda: draw.setToolButtonStyle(BARE if controller.battle.fighting else WORDED))
+        row.addWidget(draw)
         row.addSpacing(GAP)
         for name in OVERLAYS:
             row.addWidget(_tool(actions[name]))

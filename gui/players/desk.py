@@ -65,7 +65,9 @@ class PlayersDesk(QObject):
 
         if not (showing := self.showing):
             (showing := self._open_screen()).open()
-        self.controls = self.controls or Controls(self._window, self._controller, showing)
+        if self.controls is None:
+            self.controls = Controls(self._window, self._controller, showing)
+            self.controls.finished.connect(self._window.activateWindow)  # or the keys may go to the TV
         self.controls.show()
         self.controls.raise_()
 

@@ -23,6 +23,7 @@ class Showing(QObject):
         self.party = Party(self._controller.game)
         self.screen = PlayersScreen(self.party.view())
         self.screen.setWindowIcon(window.windowIcon())
+        self.screen.addAction(window.commands["players"])
         self.screen.moved.connect(self.apply_choices)
         window.destroyed.connect(self.screen.deleteLater)
         self._controller.changed.connect(self._follow)
