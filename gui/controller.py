@@ -43,7 +43,7 @@ class Controller(Looking):
             change()
         except (BadInput, Illegal) as error:
             self.try_out(None)
-            self.refused.emit(f"{titled(str(error))}.")
+            self.refused.emit(f"{titled(self.scrubbed(str(error)))}.")
             return False
         self.refresh()
         return True

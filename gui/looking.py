@@ -62,6 +62,9 @@ class Looking(QObject):
         """Whether that figure's numbers may be shown."""
         return not self.fog or (figure := self.known.get(id)) is None or self.fog.view().measured(figure.side)
 
+    def scrubbed(self, text: str) -> str:
+        return self.fog.scrubbed(text) if self.fog else text
+
     def _selectable(self, id: int | None) -> bool:
         figure = self.known.get(id)
         return figure is not None and (self.fog is None or figure.side == self.fog.side)
@@ -151,7 +154,7 @@ class Looking(QObject):
 
     def pin(self, verb: str | None = None) -> None:
         """Keep the card on its action, or on another against the same target, when the pointer moves off."""
-        if action := self.subject:
+        if (action := self.subject) and self._selectable(action.figure):
             self.selected, self.target, self._verb = action.figure, action.target, verb or action.name
             self.aiming = action if action.target is None else None
             self._look()

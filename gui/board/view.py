@@ -10,12 +10,13 @@ from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.camera import Camera
-from outflank.gui.board.explain import figure_tooltip, square_tooltip
+from outflank.gui.board.explain import square_tooltip
 from outflank.gui.board.frame import Frame
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.controller import Controller
 from outflank.gui.panels.explained import Explained
+from outflank.gui.players.words import known_tooltip
 
 ROOMY_MAP = 36  # squares
 
@@ -62,7 +63,9 @@ class Board(Explained):
     def open_view(self) -> None:
         """The whole map, or just the fighting if the whole would make specks of the figures."""
         self._size = self._whole_map
-        self.camera.fit(self._controller.battle.theatre if max(self._size) > ROOMY_MAP else self._size, self.size())
+        self.camera.fit(
+            self._controller.known.battle.theatre if max(self._size) > ROOMY_MAP else self._size, self.size()
+        )
         self.update()
 
     def fit(self) -> None:
@@ -193,5 +196,5 @@ class Board(Explained):
         if figure:
             # With a card up and no badge to explain, a tooltip would only hide the overlays.
             quiet = self._controller.subject and not (figure.conditions or figure.marks)
-            return "" if quiet else figure_tooltip(scene, figure)
+            return "" if quiet else known_tooltip(self._controller, figure)
         return square_tooltip(scene, self.camera.square(pixel), self.frame.arcs_of, self.frame.reach_of)

@@ -15,7 +15,7 @@ from outflank.gui.panels.strip import push_button
 from outflank.gui.words import caption, plain_label, tooltip
 
 
-def needed(roll: Roll) -> str:
+def _needed(roll: Roll) -> str:
     if roll.need is not None:
         return f"; it needs {roll.need} or more"
     return "" if roll.most is None else f"; it needs {roll.most} or less"
@@ -42,7 +42,8 @@ class Prompt(QFrame):
 
     def answer(self, value: int | None) -> None:
         remember = self._remember is not None and self._remember.isChecked()
-        self._controller.attempt(lambda: self._controller.game.answer(value, remember))
+        if not self.isHidden():
+            self._controller.attempt(lambda: self._controller.game.answer(value, remember))
 
     def accept(self) -> None:
         """What Enter does: the first option, the typed number, or a roll."""
@@ -58,7 +59,10 @@ class Prompt(QFrame):
             self.answer(len(request.options) - 1)
 
     def _refresh(self) -> None:
-        request = self._controller.game.request
+        game, fog = self._controller.game, self._controller.fog
+        request, asked = game.request, game.scene.get(game.request.figure if game.request else None)
+        if fog and asked and asked.bot and asked.side != fog.side:
+            request = None  # the enemy's own business
         self.field = self._remember = None
         self.setVisible(request is not None)
         if request is None:
@@ -70,10 +74,10 @@ class Prompt(QFrame):
             self.field.setFocus()
 
     def _choice(self, choice: Choice) -> list[QWidget]:
-        self.question.setText(choice.question)
+        self.question.setText(self._controller.scrubbed(choice.question))
         widgets: list[QWidget] = []
         for number, option in enumerate(choice.options):
-            button = push_button(option, main=number == 0)
+            button = push_button(self._controller.scrubbed(option), main=number == 0)
             if number < 9:
                 QShortcut(QKeySequence(str(number + 1)), button, partial(self.answer, number))
                 also = " or Enter" * (number == 0) + " or N" * (number == len(choice.options) - 1)
@@ -89,7 +93,9 @@ class Prompt(QFrame):
 
     def _roll(self, roll: Roll) -> list[QWidget]:
         soak = f", taking {roll.soak} off each die but leaving it at least 1" if roll.soak else ""
-        self.question.setText(f"{roll.why}: roll {roll.dice}{soak}{needed(roll)}.")
+        fog = self._controller.fog
+        need = "" if fog and not fog.numbers else _needed(roll)
+        self.question.setText(f"{self._controller.scrubbed(roll.why)}: roll {roll.dice}{soak}{need}.")
         self.field = DieField("{} to {}".format(*span(roll)))
         self.field.setAccessibleName(self.question.text())
         self.field.returnPressed.connect(self.accept)

@@ -96,4 +96,4 @@ class Ruler(Tool):
             beside = QRectF(*found.end.at, found.end.size, found.end.size)
             callouts.box(beside, [(first, colour), *((text, theme.INK) for text in more)], colour)
             painter.resetTransform()
-            callouts.paint(painter, board.camera, board.size(), board.font())
+            callouts.paint(painter, board.camera, board.size(), board.font(), self._controller.known)
