@@ -27,6 +27,8 @@ class PacketPage(QSplitter):
         self._book = rulesets.rulebook(rules)
         self.tree, self.words = QTreeWidget(), QTextBrowser()
         self.tree.setHeaderHidden(True)
+        self.tree.setAccessibleName("Packets and their rules")
+        self.words.setAccessibleName("What the rule says")
         self.items: dict[str, QTreeWidgetItem] = {}
         for role, title in _GROUPS.items():
             group = QTreeWidgetItem(self.tree, [title])

@@ -55,6 +55,7 @@ class TablePage(QWidget):
         super().__init__()
         self.table, self._first_row = table, first_row
         self.grid = QTableWidget(0, len(table.columns))
+        self.grid.setAccessibleName("Table")
         self.grid.setHorizontalHeaderLabels(["\n".join(column.heading.split(" ", 1)) for column in table.columns])
         self.grid.horizontalHeader().setStretchLastSection(True)
         self.grid.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
