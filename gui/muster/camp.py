@@ -98,6 +98,8 @@ class Camp(QObject):
 
     def rest(self, after: Party, bill: str) -> None:
         game = self._game
+        if game.visiting and after.playing == game.seed:
+            raise Illegal("this is the past: go to the end of the timeline first")
         there = [each for each in after.members if self.on_board(each)]
         if there:
             if game.battle.fighting and not game.battle.over:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.troops import Troop, band_of
@@ -50,6 +50,7 @@ class MusterDesk(QObject):
         self._controller.loaded.connect(self._stop_placing)
         self._controller.loaded.connect(self._find_party)
         self._controller.looked.connect(self._enable_commands)
+        self._controller.looked.connect(self._give_way_to_fog)
         window.board.retooled.connect(self._enable_commands)
         window.roster.toggled.connect(self.selection.toggle)
         window.figure_menu.connect(self._add_to_figure_menu)
@@ -79,6 +80,23 @@ class MusterDesk(QObject):
     def open_party(self) -> None:
         self.panel.open_at(self.panel.party)
 
+    def _put_panel_away(self) -> None:
+        if "panel" in vars(self):
+            self.panel.put_away()
+
+    @property
+    def typing(self) -> bool:
+        """Whether a field of the panel has the keys, which a bot's move must not take away."""
+        field = QApplication.focusWidget()
+        return isinstance(field, QLineEdit) and "panel" in vars(self) and self.panel.isAncestorOf(field)
+
+    def _give_way_to_fog(self) -> None:
+        """All of this is the referee's, and would show or change what the fog hides."""
+        if self._controller.fog:
+            self._stop_placing()
+            self._put_panel_away()
+            self.selection.clear()
+
     # Placing
 
     @property
@@ -97,8 +115,7 @@ class MusterDesk(QObject):
         abreast: int = 0,
     ) -> bool:
         def set_down(ids: list[int]) -> None:
-            if "panel" in vars(self):
-                self.panel.put_away()
+            self._put_panel_away()
             if not self._controller.battle.fighting:
                 self.selection.select(ids)
             if placed:

@@ -86,9 +86,9 @@ class Placing(Tool):
         side = self._recruits[0].side
         return formation.facing_the_enemy(self._base, side, self._at) if self._facing is None else self._facing
 
-    def _form_up(self) -> None:
+    def _form_up(self, afresh: bool = False) -> None:
         try:
-            if self._before is not self._controller.battle:
+            if afresh or self._before is not self._controller.battle:
                 self._base, self._recruits = self._enlist(self._controller.battle)
                 self._before = self._controller.battle
             self.figures = formation.in_ranks(scene_of(self._base), self._recruits, self._at, self._way, self._abreast)
@@ -115,7 +115,7 @@ class Placing(Tool):
         self._form_up()
 
     def go_ahead(self) -> bool:
-        self._form_up()
+        self._form_up(afresh=True)
         if self.figures and self._controller.edit(f"Placed {self._what}", lambda _: self._result()):
             self._board.put_down(self)
             self._placed([figure.id for figure in self.figures])

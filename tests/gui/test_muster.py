@@ -202,6 +202,14 @@ def test_everyone_is_selected_and_let_go(sit, deed):
     assert selected(at) == []
 
 
+def test_nobody_is_selected_together_in_the_fog(sit):
+    at = boxed(sit)
+    at.key("F10")
+    assert at.controller.fog and selected(at) == []
+    at.drag((1, 3), (11, 7), SHIFT)
+    assert selected(at) == []
+
+
 def test_the_bar_aligns_faces_and_deletes(sit):
     at = boxed(sit)
     at.pick("Face", "S")
