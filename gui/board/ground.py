@@ -124,7 +124,7 @@ def _paint_features(painter: QPainter, floor: Floor, shown: Area, inks: Inks, do
     if dot > INKED:
         wash(painter, (*rough, *cover), theme.tint(inks.detail, 0.25))
     else:
-        symbols.paint_rubble(painter, rough, inks, dot)
+        symbols.paint_rubble(painter, floor, rough, inks, dot)
         for x, y in cover:
             glyphs.draw(painter, "shield-half-full", x + 0.2, y + 0.2, 0.3, inks.detail)
             write(painter, x + 0.36, y + 0.2, signed(-floor.cover[x, y]), 0.22, inks.detail, anchor="left")
@@ -180,4 +180,4 @@ def _paint_stone(
     thick = max(0.55 * THICK if over_image else THICK, 1.5 * dot)
     stroke(painter, inking.wavering(walls, near) if inked else plain, nib(inks.wall, thick))
     for at in pillars:
-        symbols.paint_pillar(painter, at, inks, dot)
+        (symbols.paint_boulder if plan.outdoors else symbols.paint_pillar)(painter, at, inks, dot)

@@ -26,7 +26,9 @@ def thumbnail(battle: Battle, size: QSize, ratio: float) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate((size.width() - scale * plan.width) / 2, (size.height() - scale * plan.height) / 2)
         painter.scale(scale, scale)
-        paint_ground(painter, scene.floor, QRectF(0, 0, plan.width, plan.height), SCREEN, 0.6 / scale)
+        paint_ground(
+            painter, scene.floor, QRectF(0, 0, plan.width, plan.height), SCREEN, 0.6 / scale, pictures=battle.pictures
+        )
         # Hatching and tufts are lost at this size, so rock, scrub and low ground get a flat colour as well.
         wash(painter, scene.floor.rock, theme.tint("#5c5340", 0.45))
         wash(painter, scene.floor.cover, theme.tint(theme.GREEN, 0.16))

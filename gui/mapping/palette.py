@@ -135,6 +135,8 @@ class Palette(QWidget):
     def take_up(self) -> None:
         """Whichever tool and choice are ticked."""
         self.label_card.keep()
+        if (notice := self._window.maps.notice).tool:
+            notice.dismiss()
         number = self._tools.checkedId()
         pen = PENS[number]
         self._options.setCurrentIndex(number)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
+from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door, Label, Stairs
 from outflank.core.board.squares import Square
 from outflank.gui import glyphs, lettering, theme
@@ -90,23 +91,40 @@ def paint_pillar(painter: QPainter, at: Square, inks: Inks, dot: float) -> None:
     painter.drawEllipse(QPointF(at[0] + 0.5, at[1] + 0.5), 0.33, 0.33)
 
 
+def paint_boulder(painter: QPainter, at: Square, inks: Inks, dot: float) -> None:
+    chance = Random(at[0] * 1000 + at[1])
+    painter.setPen(pen(inks.wall, max(0.7 * THICK, dot)))
+    painter.setBrush(QColor(inks.rock))
+    stone = _stone(chance, at[0] + 0.5, at[1] + 0.5, 0.48, 9)
+    painter.drawPolygon(stone)
+    cracks = [QLineF(corner, (2 * corner + stone.boundingRect().center()) / 3) for corner in stone.toList()[:4]]
+    stroke(painter, cracks, pen(inks.wall, max(0.025, dot)))
+
+
+def _stone(chance: Random, x: float, y: float, size: float, sides: int) -> QPolygonF:
+    corners = (
+        ((side + chance.uniform(0, 0.7)) * tau / sides, size * chance.uniform(0.8, 1.1)) for side in range(sides)
+    )
+    return QPolygonF([QPointF(x + far * cos(angle), y + far * sin(angle)) for angle, far in corners])
+
+
 @cache
-def _stones(number: int) -> QPainterPath:
+def _stones(number: int, numbered: bool) -> QPainterPath:
     chance, path = Random(number), QPainterPath()
-    places = chance.sample([(x, y) for x in (0.2, 0.5, 0.8) for y in (0.2, 0.5, 0.8)], 6)
+    # A height or a cover is written in the top left of its square.
+    places = chance.sample([(x, y) for y in (0.2, 0.5, 0.8) for x in (0.2, 0.5, 0.8)][2 * numbered :], 6)
     for (x, y), size in zip(places, (0.13, 0.1, 0.075, 0.05, 0.03, 0.02), strict=True):
-        x, y = x + chance.uniform(-0.06, 0.06), y + chance.uniform(-0.06, 0.06)
-        corners = (((side + chance.uniform(0, 0.7)) * tau / 6, size * chance.uniform(0.75, 1.1)) for side in range(6))
-        path.addPolygon(QPolygonF([QPointF(x + far * cos(angle), y + far * sin(angle)) for angle, far in corners]))
+        path.addPolygon(_stone(chance, x + chance.uniform(-0.06, 0.06), y + chance.uniform(-0.06, 0.06), size, 6))
         path.closeSubpath()
     return path
 
 
-def paint_rubble(painter: QPainter, squares: list[Square], inks: Inks, dot: float) -> None:
+def paint_rubble(painter: QPainter, floor: Floor, squares: list[Square], inks: Inks, dot: float) -> None:
     painter.setPen(pen(inks.detail, max(0.022, dot)))
     painter.setBrush(theme.tint(inks.detail, 0.2))
     for x, y in squares:
-        painter.drawPath(_stones((3 * x + 5 * y + x * y) % 11).translated(x, y))
+        numbered = (x, y) in floor.cover or (x, y) in floor.levels
+        painter.drawPath(_stones((3 * x + 5 * y + x * y) % 11, numbered).translated(x, y))
 
 
 def paint_label(painter: QPainter, label: Label, near: QRectF, inks: Inks, dot: float) -> None:
