@@ -95,9 +95,10 @@ def paint_boulder(painter: QPainter, at: Square, inks: Inks, dot: float) -> None
     chance = Random(at[0] * 1000 + at[1])
     painter.setPen(pen(inks.wall, max(0.7 * THICK, dot)))
     painter.setBrush(QColor(inks.rock))
-    stone = _stone(chance, at[0] + 0.5, at[1] + 0.5, 0.48, 9)
+    middle = QPointF(at[0] + 0.5, at[1] + 0.5)
+    stone = _stone(chance, middle.x(), middle.y(), 0.48, 9)
     painter.drawPolygon(stone)
-    cracks = [QLineF(corner, (2 * corner + stone.boundingRect().center()) / 3) for corner in stone.toList()[:4]]
+    cracks = [QLineF(corner, QLineF(corner, middle).pointAt(0.35)) for corner in stone.toList()[:4]]
     stroke(painter, cracks, pen(inks.wall, max(0.025, dot)))
 
 
