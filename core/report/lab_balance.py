@@ -2,7 +2,7 @@
 
 from outflank.core.model.battle import titled
 from outflank.core.play.lab.balance import Balance
-from outflank.core.report.findings import Bar, Chart, Findings, Line, basis_of, fights_of, reading, share
+from outflank.core.report.findings import Bar, Chart, Findings, Line, basis_of, fights_of, listed, reading, share
 
 NEAR = 0.1  # of a half, for a fight to be called even
 
@@ -17,8 +17,8 @@ def _sentence(search: Balance) -> str:
         return share(search.measure(count).value)
 
     if not search.settled:
-        known = [f"{some(few)} is not too many" if few is not None else "", f"{some(many)} is too many" if many else ""]
-        return f"So far: {', and '.join(filter(None, known)) or 'too early to say'}."
+        bounds = ((few, "is not too many"), (many, "is too many"))
+        return f"So far, {listed([f'{some(count)} {words}' for count, words in bounds if count is not None])}."
     if search.limit is None:
         assert answer is not None
         even = abs(search.measure(answer).value - 0.5) <= NEAR

@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from msgspec.structs import replace
 from rich.console import Console
 from rich.table import Table
 
@@ -16,7 +15,7 @@ from outflank.core.files.disk import named
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import new_seed
-from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial, Variant, party_of, start_of
+from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial, party_of, start_of, variant_of
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
 from outflank.core.report.findings import Findings, reading
 from outflank.core.report.lab_odds import odds_findings
@@ -91,7 +90,7 @@ def simulate(
             battle = start.battle if rules is None else under_preset(start.battle, rules.lower())
             for order in tactics or ():
                 battle = _ordered(battle, order)
-            variant = Variant(AS_IT_STANDS, replace(start, battle=battle))
+            variant = variant_of(AS_IT_STANDS, start, battle)
             trial = Trial([variant], party_of(battle), fights, new_seed() if seed is None else seed)
     with _hired(jobs) as workers:
         _run(workers, trial, "Fighting")

@@ -57,4 +57,9 @@ class LabDesk(QObject):
 
     def verdict(self) -> "Verdict | None":
         """What the lab has found, if that was of the battle as it now stands."""
-        return self.panel and self.panel.odds.verdict(self._window.controller.battle)
+        return self.panel.odds.verdict(self._window.controller.battle) if self.panel else None
+
+    @property
+    def visiting(self) -> bool:
+        """Whether the timeline holds one of the lab's fights, and not the referee's game."""
+        return self.panel is not None and self.panel.guest.visit is not None

@@ -44,7 +44,7 @@ class Page(QWidget):
         self._panel = panel
         self.run: Run | None = None
         self.asked: Question | None = None
-        self._choices: object = None
+        self._gist: object = None
         self.sheet = Sheet()
         self.scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setObjectName("cards")
@@ -79,13 +79,14 @@ class Page(QWidget):
 
     def answers(self, question: Question) -> bool:
         """Whether what it shows is of that question."""
-        asked = self.asked
-        same = asked is not None and (asked.battle, asked.start.pause) == (question.battle, question.start.pause)
-        return same and asked is not None and asked[1:] == question[1:] and self._choices == self.choices()
+        return self._gist == self._gist_of(question)
+
+    def _gist_of(self, question: Question) -> object:
+        return question.battle, question.start.pause, question.party, question.fights, self.choices()
 
     def ask(self, question: Question) -> None:
         self.forget()
-        self.asked, self._choices = question, self.choices()
+        self.asked, self._gist = question, self._gist_of(question)
         try:
             self.run = Run(self._panel.bench, *self.inquiry(question))
         except BadInput as error:
@@ -97,12 +98,12 @@ class Page(QWidget):
     def forget(self) -> None:
         if self.run:
             self.run.stop()
-        self.run = self.asked = None
+        self.run = self.asked = self._gist = None
         self.sheet.say("")
 
     @property
     def findings(self) -> Findings | None:
-        return self.run and self.run.findings
+        return self.run.findings if self.run else None
 
     def draw(self) -> None:
         if self.asked and (findings := self.findings):

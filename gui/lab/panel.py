@@ -4,7 +4,7 @@ from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -60,7 +60,8 @@ class LabPanel(QWidget):
         self.fights = Picker("How many fights", self.ask, {fights_of(count): count for count in FIGHTS})
         self.fights.setCurrentText(fights_of(USUAL_FIGHTS))
         self.status = plain_label("", theme.MUTED, scale=0.92, wrap=True)
-        self.progress = QProgressBar(textVisible=False, maximumHeight=6)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedHeight(6)
         self.progress.setAccessibleName("Fights finished")
         self.go = button("Run", self._go)
         self.go.setMinimumWidth(84)
@@ -90,7 +91,9 @@ class LabPanel(QWidget):
         layout.setContentsMargins(3, 3, 3, 3)
         layout.setSpacing(0)
         for number, page in enumerate(self.pages):
-            tab = QToolButton(text=page.name, checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+            tab = QToolButton()
+            tab.setText(page.name)
+            tab.setCheckable(True)
             tab.setSizePolicy(self.sizePolicy())
             self.tabs.addButton(tab, number)
             layout.addWidget(tab)

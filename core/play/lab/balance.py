@@ -12,7 +12,7 @@ from outflank.core.model.figure import FRESH, Figure
 from outflank.core.play.formation import Band, with_copies
 from outflank.core.play.game import Moment
 from outflank.core.play.lab.estimates import Estimate, Z, chance
-from outflank.core.play.lab.trial import USUAL_SEED, Trial, Variant, check_start
+from outflank.core.play.lab.trial import USUAL_SEED, Trial, check_start, variant_of
 from outflank.core.play.setup import without
 
 MOST = 60  # of the monster, unless there are more already
@@ -124,7 +124,7 @@ class Balance:
         except BadInput:
             self.most = count - 1  # no room
             return
-        self.trials[count] = trial = Trial([Variant(str(count), replace(self.start, battle=battle))], self.party, 0)
+        self.trials[count] = trial = Trial([variant_of(str(count), self.start, battle)], self.party, 0)
         while not trial.done or (trial.done < self.fights and self.measure(count, SURE).holds(self.target)):
             trial.fights = min(self.fights, max(FIRST_LOOK, 2 * trial.done))
             yield trial

@@ -54,6 +54,8 @@ def _health(start: Battle, end: Battle, party: str, own: bool) -> float:
 def outcome_of(start: Moment, party: str, seed: int) -> Outcome:
     fought, before = fight(start, seed), start.battle
     end = fought.battle
+    if not end.over:
+        raise RuntimeError(f"the bots stopped in round {end.round} with the fight undecided")
     standing = {each.id for each in before.figures if each.standing}
     figures = [each for each in end.figures if each.id in standing]
     own = [each.down for each in figures if each.side == party]

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from outflank.core.engine.rounds import SETTLE
 from outflank.core.errors import BadInput
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import Action, Battle
 from outflank.core.play.formation import PARTY
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lab.outcome import Outcome
@@ -16,6 +19,12 @@ USUAL_FIGHTS, USUAL_SEED = 1000, 1
 class Variant(NamedTuple):
     name: str
     start: Moment
+
+
+def variant_of(name: str, start: Moment, battle: Battle) -> Variant:
+    """In mid-fight a change is settled as a referee's would be: it may have ended the turn, or the fight."""
+    pending = battle.pending or ((Action(SETTLE),) if battle.fighting and battle != start.battle else ())
+    return Variant(name, replace(start, battle=replace(battle, pending=pending)))
 
 
 def party_of(battle: Battle) -> str:

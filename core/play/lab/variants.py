@@ -16,7 +16,7 @@ from outflank.core.model.house import RuleSet
 from outflank.core.play.formation import facing_the_enemy, in_ranks
 from outflank.core.play.game import Moment
 from outflank.core.play.lab.outcome import HOUSE
-from outflank.core.play.lab.trial import Variant
+from outflank.core.play.lab.trial import Variant, variant_of
 from outflank.core.play.setup import with_rules
 from outflank.core.rules.registry import PACKETS
 from outflank.core.rules.rulesets import mixed, packets_in, presets, scene_of, switched
@@ -32,9 +32,9 @@ def varied(start: Moment, changes: Iterable[tuple[str, Change]]) -> list[Variant
     found = [Variant(AS_IT_STANDS, start)]
     for name, change in changes:
         with suppress(BadInput):
-            battle = change(start.battle)
-            if all(battle != each.start.battle for each in found):
-                found.append(Variant(name, replace(start, battle=battle)))
+            variant = variant_of(name, start, change(start.battle))
+            if all(variant.start != each.start for each in found):
+                found.append(variant)
     return found
 
 
