@@ -23,6 +23,7 @@ class Chart(NamedTuple):
     bars: Sequence[Bar]
     form: Literal["bars", "differences", "columns", "curve", "numbers"] = "bars"  # numbers are only for export
     mark: float | None = None  # a level to rule a line at
+    aside: str = ""  # to follow the title on screen
 
 
 class Line(NamedTuple):

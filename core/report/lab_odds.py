@@ -8,7 +8,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.lab.estimates import FEW, chance
 from outflank.core.play.lab.tally import Tally
 from outflank.core.play.lab.trial import Trial
-from outflank.core.report.findings import Bar, Chart, Findings, basis_of, exactly, fights_of, reading, share
+from outflank.core.report.findings import Bar, Chart, Findings, basis_of, exactly, fights_of, share
 from outflank.core.report.rules import rule_named
 from outflank.core.rules.rulesets import rulebook
 
@@ -46,9 +46,10 @@ def _judgement(tally: Tally, party: str) -> str:
 
 def sentence_of(trial: Trial) -> str:
     tally = trial.tally
+    death, wipe = share(tally.death.value), share(tally.wipe.value)
     return (
         f"{_judgement(tally, trial.party)}: {share(tally.wins(trial.party).value)} of fights go to "
-        f"{titled(trial.party)}, {share(tally.death.value)} cost it a life, and {share(tally.wipe.value)} are a wipe."
+        f"{titled(trial.party)}, with a death on that side in {death} and a wipe in {wipe}."
     )
 
 
@@ -104,7 +105,7 @@ def odds_findings(trial: Trial) -> Findings:
             Chart("Who wins", "chance", winners + draws),
             Chart(f"Deaths in {party}", "chance", losses),
             Chart("Who survives", "chance", [_survival(tally, each) for each in _fighters(trial)]),
-            Chart(f"Rounds fought: {reading(tally.rounds.mean, 'number')} on average", "chance", lengths, "columns"),
+            Chart("Rounds fought", "chance", lengths, "columns", aside=f"{tally.rounds.mean.value:.1f} on average"),
             Chart("Damage dealt in a fight, by source", "number", _damage(trial)),
             Chart("Mean of a fight", "number", [Bar(name, sums.mean) for name, sums in means.items()], "numbers"),
         ],

@@ -83,9 +83,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         else:
             self.setXRange(0, 1 if chart.unit == "chance" else highs.max(), padding=0.01)
             self._bars.setOpts(x=None, x0=0, y=places, width=values, height=0.62, brushes=colours, pen=pg.mkPen(None))
-        self._whiskers.setVisible(bool((highs > lows).any()))
         whisker = pg.mkPen(theme.MUTED if apart else theme.INK, width=1.2)
         self._whiskers.setData(x=values, y=places, left=values - lows, right=highs - values, beam=0.3, pen=whisker)
+        self._whiskers.setVisible(bool((highs > lows).any()))
         names = (metrics.elidedText(bar.label, Qt.TextElideMode.ElideRight, WIDEST_NAME) for bar in chart.bars)
         self.getAxis("left").setTicks([list(enumerate(names))])
         self.getAxis("right").setTicks(

@@ -14,7 +14,7 @@ WORTH_A_NUMBER = 0.2  # of the hottest square
 
 
 class Heat(Tool):
-    hint = "Where figures fall. The numbers are deaths in 100 fights."
+    hint = "Deaths in 100 fights, by square."
     plain_board = True
 
     def __init__(self) -> None:

@@ -22,7 +22,7 @@ PICTURE_WIDTH, SHARPNESS = 640, 2
 def _cut(chart: Chart) -> Chart:
     if chart.form != "bars" or len(chart.bars) <= MOST_BARS:
         return chart
-    return chart._replace(title=f"{chart.title} ({MOST_BARS} of {len(chart.bars)})", bars=chart.bars[:MOST_BARS])
+    return chart._replace(aside=f"the first {MOST_BARS} of {len(chart.bars)}", bars=chart.bars[:MOST_BARS])
 
 
 class Sheet(QWidget):
@@ -55,7 +55,7 @@ class Sheet(QWidget):
             (self.fontMetrics().horizontalAdvance(bar.label) for each in charts for bar in each.bars), default=0
         )
         for chart, (title, plot) in zip(charts, self.plots, strict=True):
-            title.setText(chart.title)
+            title.setText(": ".join(filter(None, (chart.title, chart.aside))))
             plot.draw(chart, sides, names)
 
     def _build(self, charts: Sequence[Chart]) -> None:
