@@ -105,7 +105,7 @@ def simulate(
 
 
 @app.command()
-def studies(fights: Fights = 2 * USUAL_FIGHTS, jobs: Jobs = None) -> None:
+def studies(fights: Fights = USUAL_FIGHTS, jobs: Jobs = None) -> None:
     """Run the three worked studies, and print their results as Markdown."""
     from outflank.core.files.studies import worked_studies
     from outflank.core.report.lab_studies import study_markdown

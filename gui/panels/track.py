@@ -1,10 +1,12 @@
 """The timeline's track: rounds along it, a knob to drag, and a twig where another line of play parts from this one."""
 
+from bisect import bisect
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 
+from outflank.core.play.game import Moment
 from outflank.core.play.lines import Line, described, round_starts, shared
 from outflank.gui import lettering, theme
 from outflank.gui.board.pointer import NOTCH
@@ -33,6 +35,7 @@ class Track(Explained):
         self._controller = controller
         self._held, self._wheel = False, 0
         self.rounds: list[tuple[int, int]] = []
+        self._end: Moment | None = None
         self.setAccessibleName("Timeline")
         self.setFixedHeight(HEIGHT)
         self.setMinimumWidth(3 * SET_UP_ROOM)
@@ -41,7 +44,9 @@ class Track(Explained):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.rounds = round_starts(self._controller.game.moments)
+        moments = self._controller.game.moments
+        if moments[-1] is not self._end:  # going back and forth along a line leaves its rounds as they are
+            self._end, self.rounds = moments[-1], round_starts(moments)
         self.update()
 
     def x_of(self, index: int) -> float:
@@ -55,7 +60,8 @@ class Track(Explained):
         )
 
     def index_at(self, x: float) -> int:
-        return min(range(len(self._controller.game.moments)), key=lambda index: abs(self.x_of(index) - x))
+        after = bisect(range(len(self._controller.game.moments) - 1), x, key=self.x_of)
+        return min((max(0, after - 1), after), key=lambda index: abs(self.x_of(index) - x))
 
     def twigs(self) -> dict[int, tuple[float, QRectF]]:
         """By line: where it parts, and its tag. One that finds no room is still in the menu of lines."""
