@@ -33,7 +33,9 @@ def initials(figures: tuple[Figure, ...]) -> dict[int, str]:
         words = [word for word in words if word] or ["?"]
         first, last = words[0][0].upper(), words[-1]
         if len(words) > 1:
-            wishes = [first + (last[-3:] if last.isdigit() else last[0].upper())]
+            # Ogre 2 beside Orc 2 is Og2: another number would name the wrong ogre.
+            ending = last[-3:] if last.isdigit() else last[0].upper()
+            wishes = [first + letter + ending for letter in ("", *words[0][1:] * (len(ending) < 3))]
         else:
             wishes = [first + letter for letter in last[1:]] or [first]
         spare = (f"{first}{number}" for number in range(2, len(figures) + 3))

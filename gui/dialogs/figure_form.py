@@ -98,7 +98,8 @@ class FigureForm(Pages):
         )
         self._row(*(count(ability, ability.upper(), 3, 18, 10) for ability in ABILITIES))
         self._row(
-            cell("ac", "Stated AC", fields.line, "from armor"), cell("thac0", "THAC0", fields.line, "from level or HD")
+            cell("ac", "Descending AC", fields.line, "from armor"),
+            cell("thac0", "THAC0", fields.line, "from level or HD"),
         )
         routine = fields.line(
             ", ".join(keys.get("attacks", ())), self._changed, "when it holds no weapon: 1d3, 1d3, 1d6", _listed

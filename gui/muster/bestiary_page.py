@@ -1,5 +1,6 @@
 """The bestiary: type what is wanted, see its numbers, and place it."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from outflank.core.engine import hooks
 from outflank.core.errors import BadInput
 from outflank.core.files import figure_keys, summons
 from outflank.core.files.bestiary import Creature, classics
@@ -43,11 +45,11 @@ _BLANK = Figure(
 )
 
 
-def _cells(entry: Entry) -> list[str]:
+def _cells(entry: Entry, notation: Callable[[int], str]) -> list[str]:
     if isinstance(entry, Calling):
         return [entry.name, f"level {entry.level}", ""]
     figure = entry.figure
-    return [entry.name, calling(figure), "" if figure.ac is None else f"  AC {figure.ac}"]
+    return [entry.name, calling(figure), "" if figure.ac is None else f"  {notation(19 - figure.ac)}"]
 
 
 class BestiaryPage(QWidget):
@@ -132,9 +134,10 @@ class BestiaryPage(QWidget):
         except BadInput as error:
             self._calls, self._fault = [], str(error)
         last = self._calls[-1] if self._calls else Call(Dice(0, 1, 1), [], "")
+        notation = self._controller.game.scene.rules.one(hooks.NOTATION)
         self.listing.clear()
         for entry in last.matches:
-            item = QTreeWidgetItem(self.listing, _cells(entry))
+            item = QTreeWidgetItem(self.listing, _cells(entry, notation))
             item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
             if isinstance(entry, Creature) and entry.name.lower() in names:
                 item.setIcon(0, glyphs.icon("star", theme.AMBER))

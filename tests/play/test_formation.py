@@ -12,6 +12,7 @@ from outflank.core.play import together
 from outflank.core.play.formation import in_ranks, joined, recruits, side_for, wheeled, with_copies
 from outflank.core.play.game import Game
 from outflank.core.play.setup import misplaced
+from outflank.core.report.words import initials
 from outflank.core.rules.rulesets import scene_of
 from support import battle, man, monster
 
@@ -61,6 +62,12 @@ def test_hit_points_are_the_listed_ones_and_then_rolled():
 def test_numbers_go_on_from_those_already_there(there, count, names):
     start = battle(*(monster(name, (x, 0)) for x, name in enumerate(there)))
     assert [each.name for each in recruits(start, [band(start, GOBLIN, count)], 1)] == names
+
+
+def test_two_kinds_with_one_initial_keep_their_own_numbers_on_their_tokens():
+    start = battle(monster("Orc 1", (0, 0)), monster("Orc 2", (1, 0)))
+    figures = with_copies(start, band(start, OGRE, 3), (9, 9), 1).figures
+    assert list(initials(figures).values()) == ["O1", "O2", "Og1", "Og2", "O3"]
 
 
 def test_the_longest_name_can_be_numbered_twice_over_and_saved():
