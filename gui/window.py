@@ -188,7 +188,7 @@ class Window(QMainWindow):
         commands["again"].setEnabled(battle.round > 0)
         self._show_mode()
         self._follow_bots()
-        if self.prompt.field is None and not self.referee.typing:
+        if self.prompt.field is None and not (self.referee.typing or self.muster.typing):
             self.board.setFocus()
 
     def _follow_bots(self) -> None:

@@ -221,6 +221,8 @@ def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]
 
 def action_in_question(scene: Scene) -> Action | None:
     """The blow that a prompt is about, if it is about one."""
+    if not scene.battle.pending:  # the fog hides it
+        return None
     step = scene.battle.pending[0]
     if step.target is None or step.path or step.at:
         return None

@@ -282,7 +282,8 @@ class Frame:
         crowd.paint_crowd(painter, placed, self._camera.transform, self._board.size(), fog.view() if fog else None)
 
     def _paint_words(self, painter: QPainter, scene: Scene) -> None:
-        self._rulers.paint(painter, self._camera, scene.battle.map, self._board)
+        ink = theme.INK if self._controller.fog else theme.MUTED
+        self._rulers.paint(painter, self._camera, scene.battle.map, self._board, ink)
         self.callouts.paint(painter, self._camera, self._board.size(), self._board.font(), scene)
 
 

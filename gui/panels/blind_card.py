@@ -43,6 +43,8 @@ class BlindCard(QWidget):
                 button.setToolTip(tooltip(scene.rules, [offer.verb.rule.id]))
                 button.clicked.connect(partial(self._take, offer.action))
         self.flow.fill(buttons)
+        self.flow.setVisible(bool(buttons))
+        self.warning.setVisible(reason is not None)
 
     def _take(self, action: Action) -> None:
         self._controller.act(action)

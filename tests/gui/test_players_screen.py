@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 from secrets_kept import SECRET_WORDS, bare, riddled, words_in
 
-from outflank.core.model.battle import Event
+from outflank.core.model.battle import Action, Event
 from outflank.core.play.game import Game
 from outflank.gui import theme
 from referee import CTRL, PARTY_FIRST, RIGHT, seed_rolling
@@ -204,3 +204,13 @@ def test_the_odds_can_be_had_against_enemies_in_sight(sit):
     at.click("Orc")
     assert at.card.headline.text() == "50%"  # THAC0 19 against AC 8 needs 11
     assert not [word for word in SECRET_WORDS if word in words_in(at.window) + str(tooltips(at))]
+
+
+def test_a_question_about_an_unseen_attacker_does_not_name_it(sit):
+    knight = man("A", (2, 2), shield="large", real_dice=True)
+    lurker = monster("Lurker", (9, 2), weapon="bow", infravision=True, thac0=2, real_dice=True)
+    at = sit(battle(knight, lurker, map={"dark": True}, rules="classic"))
+    at.controller.act(Action("attack", at["Lurker"].id, at["A"].id))
+    at.key("F10")
+    at.point("A")
+    assert at.controller.game.request and "Lurker" not in words_in(at.window)

@@ -1,12 +1,13 @@
 """A battle built afresh from what a side knows. Only what is named here gets through, so a new field is a secret."""
 
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from outflank.core.board.map import Map
 from outflank.core.board.squares import Square
-from outflank.core.model.battle import Battle, Dropped, Fire, Turn, Zone
+from outflank.core.model.battle import Action, Battle, Dropped, Fire, Turn, Zone
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon
@@ -75,6 +76,9 @@ def known_battle(
     def shown(squares: tuple[Square, ...]) -> tuple[Square, ...]:
         return tuple(at for at in squares if at in view)
 
+    def overt(step: Action) -> bool:
+        return step.figure in open_handed and all(id is None or id in seen for id in (step.target, *step.others))
+
     return Battle(
         title=battle.title,
         rules=battle.rules,
@@ -89,11 +93,7 @@ def known_battle(
         round=battle.round,
         initiative=tuple(each for each in battle.initiative if each[0] in sides),
         turns=tuple(_turns(battle, figures)),
-        pending=tuple(
-            step
-            for step in battle.pending
-            if step.figure in open_handed and all(id is None or id in seen for id in (step.target, *step.others))
-        ),
+        pending=tuple(takewhile(overt, battle.pending)),
         over=battle.over,
         winner=battle.winner if battle.winner is None or battle.winner in sides else UNSEEN_SIDE,
     )
