@@ -29,14 +29,16 @@ MENUS: dict[str, Menu] = {
 # In solo play's fog these menus are shut, as they would show or change what is hidden, but for a few commands.
 _REFEREES_OWN = ("&Edit", "&Map", "Fi&gures", "&Referee", "&Lab")
 _FAIR = ("undo", "redo", "left", "right", "ruler", "real-dice", "side-dice")
+_NEED_NUMBERS = ("suggest", "group")
+
+
+def _peeks(menu: str, name: str, numbers: bool) -> bool:
+    return (menu in _REFEREES_OWN and name not in _FAIR) or name == "print" or (name in _NEED_NUMBERS and not numbers)
 
 
 def _run(window: "Window", menu: str, command: Command) -> None:
     fog = window.controller.fog
-    peeks = (menu in _REFEREES_OWN and command.name not in _FAIR) or (
-        command.name in ("suggest", "group") and not (fog and fog.numbers)
-    )
-    if not peeks or window.in_the_clear():
+    if not (fog and _peeks(menu, command.name, fog.numbers)) or window.in_the_clear():
         command.run(window)
     elif (action := window.commands[command.name]).isCheckable():
         action.toggle()

@@ -40,15 +40,18 @@ class PlayersDesk(QObject):
     def toggle_screen(self) -> None:
         if self.showing:
             self.close_screen()
-        elif not self._open_screen().open():
+        elif (showing := self._open_screen()) and not showing.open():
             self.set_up_screen()
 
-    def _open_screen(self) -> "Showing":
+    def _open_screen(self) -> "Showing | None":
         from outflank.gui.players.showing import Showing
 
-        self.showing = Showing(self._window)
-        self.showing.screen.closed.connect(self.close_screen)
-        self._window.commands["players"].setChecked(True)
+        if self._window.lab.visiting:
+            self._controller.refused.emit("Go back from the lab’s fight to your own first.")
+        else:
+            self.showing = Showing(self._window)
+            self.showing.screen.closed.connect(self.close_screen)
+        self._window.commands["players"].setChecked(self.showing is not None)
         return self.showing
 
     def close_screen(self) -> None:
@@ -63,10 +66,12 @@ class PlayersDesk(QObject):
     def set_up_screen(self) -> None:
         from outflank.gui.players.controls import Controls
 
-        if not (showing := self.showing):
-            (showing := self._open_screen()).open()
+        if not self.showing and (showing := self._open_screen()):
+            showing.open()
+        if not self.showing:
+            return
         if self.controls is None:
-            self.controls = Controls(self._window, self._controller, showing)
+            self.controls = Controls(self._window, self._controller, self.showing)
             self.controls.finished.connect(self._window.activateWindow)  # or the keys may go to the TV
         self.controls.show()
         self.controls.raise_()

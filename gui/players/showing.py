@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from outflank.core.model.battle import Battle
 from outflank.core.play.fog.party import Party, party_of
 from outflank.gui import layout
 from outflank.gui.board.animation import Animation
@@ -16,11 +17,17 @@ if TYPE_CHECKING:
     from outflank.gui.window import Window
 
 
+def _players(battle: Battle) -> str:
+    """Monsters that wait on a map for the party are not taken for it."""
+    side = party_of(battle)
+    return side if any(each.side == side and not each.monster for each in battle.figures) else "party"
+
+
 class Showing(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
-        self.party = Party(self._controller.game)
+        self.party = Party(self._controller.game, _players(self._controller.battle))
         self.screen = PlayersScreen(self.party.view())
         self.screen.setWindowIcon(window.windowIcon())
         self.screen.addAction(window.commands["players"])
@@ -69,18 +76,17 @@ class Showing(QObject):
         self.screen.stage.centre_on(framing.party_area(self.party.view()).center())
 
     def _follow(self) -> None:
-        if getattr(self._window.lab, "visiting", False):  # a made-up fight is no business of the players
+        if self._window.lab.visiting:  # a made-up fight is no business of the players
             return
         game = self._controller.game
-        if self.party.game is not game:
-            self.see_as(party_of(game.battle))
+        absent = self.party.side not in game.battle.sides and _players(game.battle) != self.party.side
+        if self.party.game is not game or absent:
+            self.see_as(_players(game.battle))
         self._animation.speed = self._window.board.animation.speed
         self.screen.show_view(self.party.view(), self.party.latest(MOST_LINES))
 
     def _follow_drag(self) -> None:
         drag, stage = self._window.board.pointer.drag, self.screen.stage
-        if stage.step != (
-            step := (drag.figure.id, drag.at) if drag and not getattr(self._window.lab, "visiting", False) else None
-        ):
+        if stage.step != (step := (drag.figure.id, drag.at) if drag and not self._window.lab.visiting else None):
             stage.step = step
             stage.update()

@@ -115,6 +115,14 @@ def test_it_fills_a_display_follows_a_new_battle_and_closes_with_the_window(sit)
     assert not [each for each in QApplication.topLevelWidgets() if each.windowTitle() == "Players’ screen"]
 
 
+def test_monsters_alone_on_a_map_are_not_taken_for_the_players(sit):
+    at = sit(battle(monster("Orc", (9, 9))))
+    screen = show(at)
+    assert not screen.stage.view.explored and "Orc" not in words_in(screen)
+    at.controller.edit("They come", lambda _: battle(monster("Orc", (9, 9)), man("Ann", (1, 1), side="guards")))
+    assert "Guards\nAnn 20/20" in words_in(screen)
+
+
 def test_an_animation_shows_only_what_the_party_sees(sit):
     at = sit(riddled(), SEED)
     screen = show(at)
@@ -210,7 +218,10 @@ def test_a_question_about_an_unseen_attacker_does_not_name_it(sit):
     knight = man("A", (2, 2), shield="large", real_dice=True)
     lurker = monster("Lurker", (9, 2), weapon="bow", infravision=True, thac0=2, real_dice=True)
     at = sit(battle(knight, lurker, map={"dark": True}, rules="classic"))
-    at.controller.act(Action("attack", at["Lurker"].id, at["A"].id))
     at.key("F10")
-    at.point("A")
+    at.controller.hand_over({at["Lurker"].id}, False)
+    assert at.controller.attempt(lambda: at.controller.game.act(Action("attack", at["Lurker"].id, at["A"].id))), (
+        at.refusal
+    )
+    at.controller.hover(at["A"].id)
     assert at.controller.game.request and "Lurker" not in words_in(at.window)
