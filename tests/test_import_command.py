@@ -61,6 +61,12 @@ def test_the_files_make_one_encounter(run, tmp_path, out):
     assert battle.map.width == json.loads(run("cave.json", "--json").stdout)["map"]["width"]
 
 
+def test_a_band_too_large_for_its_room_spills_into_the_next(run, tmp_path):
+    (tmp_path / "cells.toml").write_text("format = 1\n[map]\nwidth = 4\nheight = 1\nwalls = [[2, 0, 2, 1]]")
+    assert run("cells.toml", "imps.txt", "-o", "full.toml").exit_code == 0
+    assert {each.at[0] for each in open_game(tmp_path / "full.toml").battle.figures} == {1, 2, 3}
+
+
 def test_an_encounter_among_the_files_is_added_to(run, tmp_path):
     was = open_game(FIRST_ENCOUNTER).battle
     assert run(FIRST_ENCOUNTER, "imps.txt", "-o", "more.toml").exit_code == 0

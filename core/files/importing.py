@@ -23,10 +23,10 @@ from outflank.core.files.maps.reading import read_map_file
 from outflank.core.files.opening import open_game
 from outflank.core.files.troops import band_of
 from outflank.core.model.battle import Battle
-from outflank.core.play.formation import PARTY, with_copies
+from outflank.core.play.formation import PARTY, recruits, with_copies
 from outflank.core.play.remapping import moved_to
-from outflank.core.play.setup import MOST_FIGURES
-from outflank.core.rules.rulesets import preset
+from outflank.core.play.setup import MOST_FIGURES, nearest_room, put
+from outflank.core.rules.rulesets import preset, scene_of
 
 _USUAL_RULES = "glory"
 
@@ -116,5 +116,10 @@ def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | N
     for band in sorted(bands, key=lambda band: band.figure.side.lower() != PARTY):
         west = band.figure.side.lower() == PARTY
         near = battle.map.width * (1 if west else 3) // 4, battle.map.height // 2
-        battle = with_copies(battle, band, at or near, seed)
+        try:
+            battle = with_copies(battle, band, at or near, seed)
+        except BadInput:  # the room is too small for them all, so they spill into the next
+            for figure in recruits(battle, [band], seed):
+                scene = scene_of(battle)
+                battle = put(scene, replace(figure, at=nearest_room(scene, figure, at or near)))
     return battle

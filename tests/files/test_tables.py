@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outflank.core.errors import BadInput
+from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.reading import read_creature, troop_of
 from outflank.core.files.creatures.roster import roster_csv
 from outflank.core.files.creatures.sources import creatures_in_file
@@ -108,6 +109,13 @@ def test_every_form_of_a_table_gives_the_same_monsters(form):
     assert creatures_in_file(FORMS[form]).warnings == []
 
 
+def test_another_alphabets_code_page_is_worked_out_and_named():
+    names = ["Большая крыса", "Пещерный медведь", "Огненный жук"]
+    table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names)], ";", "cp1251"))
+    assert [entry.stats["name"] for entry in table.entries] == names
+    assert "cp1251" in table.warnings[0]
+
+
 def test_a_party_comes_with_its_gear_and_wounds():
     aldric, pip = read(
         b"Character;Class;Lvl;HP;AC;Armour;Weapons;STR;Player\n"
@@ -118,6 +126,7 @@ def test_a_party_comes_with_its_gear_and_wounds():
         **{"name": "Aldric", "class": "fighter", "level": 3, "hp": 12, "max_hp": 18, "str": 16, "armor": "chain"},
         **{"shield": "large", "weapon": "sword +1", "spare": ["bow"], "notes": "AC: 4\nPlayer: Sam"},
     }
+    assert cell_text(aldric, "weapon") == "sword +1, bow"
     assert pip.keys["class"] == "magic-user"
     assert {remark.field for remark in pip.remarks if remark.doubt} == {"weapon", "str"}
     assert pip.keys["notes"] == "Weapon: Lute; STR: 19\nPlayer: Jo"
@@ -228,6 +237,7 @@ def placeable_or_refused(data):
     except BadInput:
         return
     for creature in creatures:
+        assert all(isinstance(cell_text(creature, field), str) for field in columns_for(creatures))
         assert not creature.complete or band_of(troop_of(creature), RULES).number == creature.count
 
 

@@ -37,6 +37,8 @@ def cell_text(creature: Creature, field: str) -> str:
         return ""
     if field == "class":
         return f"{keys['class']} {keys.get('level', 1)}"
+    if field == "weapon":
+        return ", ".join([keys["weapon"], *(each for each in keys.get("spare", ()) if isinstance(each, str))])
     if field == "attacks":
         return "/".join(keys["attacks"])
     return _with_plus(keys, key) if field in ("armor", "shield") else str(keys[key])

@@ -164,7 +164,7 @@ class _Reading:
     def settle_hit_points(self) -> tuple[int, tuple[int, ...]]:
         listed: tuple[int, ...] = self.keys.pop("hp", ())
         count = self.keys.pop("count", None)
-        wounded = "class" in self.keys and not count and "/" in self.said("hp")  # 12/18
+        wounded = "class" in self.keys and count in (None, 1) and "/" in self.said("hp")  # 12/18
         if wounded and len(listed) == 2 and listed[0] <= listed[-1]:
             self.keys["max_hp"] = listed[-1]
             listed = listed[:1]

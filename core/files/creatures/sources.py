@@ -33,7 +33,9 @@ def creatures_in_text(text: str) -> Table:
     text = re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
     found = table_in(text) or Table(entries_in(text), [])
     if not found.entries:
-        raise BadInput(f'no creature was found; a stat block needs labels such as "AC 6, HD 1", and a table {_COLUMNS}')
+        raise BadInput(
+            f'no creature was found; a stat block needs labels such as "AC 6, HD 1", and a table needs {_COLUMNS}'
+        )
     return _within_limit(found)
 
 
@@ -61,10 +63,27 @@ def _in_workbook(data: bytes) -> Table:
     return found
 
 
+def _text_of(data: bytes) -> tuple[str, list[str]]:
+    """Western text never has three accented letters in a row, so such a file is in another alphabet's code page."""
+    utf16 = b"\0" in data[:200]
+    if (
+        len(data) <= LONGEST_SOURCE
+        and not utf16
+        and re.search("[\udc80-\udcff]{3}", data.decode(errors="surrogateescape"))
+    ):
+        from charset_normalizer import from_bytes
+
+        if best := from_bytes(data).best():
+            return str(best), [f"its encoding is taken to be {best.encoding}; if names are garbled, save it as UTF-8"]
+    return decoded(data), []
+
+
 def creatures_in_file(data: bytes) -> Table:
     if is_workbook(data):
         return _in_workbook(data)
     for mark, kind in _OTHER_KINDS.items():
         if data.startswith(mark):
             raise BadInput(f"this is {kind}")
-    return creatures_in_text(decoded(data))
+    text, warnings = _text_of(data)
+    found = creatures_in_text(text)
+    return Table(found.entries, warnings + found.warnings)
