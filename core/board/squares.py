@@ -90,7 +90,12 @@ def close_by(at: Square, size: int, reach: int) -> tuple[Square, ...]:
 
 def bearing(start: Point, end: Point) -> int:
     """The facing nearest to the line from `start` to `end`."""
-    return round(atan2(end[0] - start[0], start[1] - end[1]) / (pi / 4)) % 8
+    return facing_toward(end[0] - start[0], end[1] - start[1])
+
+
+@lru_cache(maxsize=8192)
+def facing_toward(dx: float, dy: float) -> int:
+    return round(atan2(dx, -dy if dy else 0) / (pi / 4)) % 8
 
 
 @lru_cache(maxsize=8192)
@@ -113,9 +118,14 @@ def off_line(start: Square, toward: Square, at: Square) -> float:
     return round(degrees(atan2(abs(ax * by - ay * bx), ax * bx + ay * by)), 6)
 
 
-def arc(start: Point, facing: int, end: Point, rear_from: float) -> Arc:
-    angle = off_ahead(start, facing, end)
+@lru_cache(maxsize=8192)
+def arc_toward(facing: int, dx: float, dy: float, rear_from: float) -> Arc:
+    angle = _off_ahead(facing, dx, dy)
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
+
+
+def arc(start: Point, facing: int, end: Point, rear_from: float) -> Arc:
+    return arc_toward(facing, end[0] - start[0], end[1] - start[1], rear_from)
 
 
 @lru_cache(maxsize=4096)

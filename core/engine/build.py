@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from outflank.core.engine.scene import Scene
 
 NO_MELEE = (1, 0)
-MOST_BUILDS = 2000
+MOST_KEPT = 40_000  # answers, over all builds
 # The fields that change all through a fight and are no part of a build.
 PASSING = frozenset({"at", "facing", "hp", "spent", "marks", "last_foe", "attacks_owed"})
 
@@ -49,6 +49,9 @@ class Build:
         self.memo: dict[Any, Any] = {}
 
 
+_BUILDS: dict[object, Build] = {}
+
+
 def build_of(scene: Scene, figure: Figure) -> Build:
     # fmt: off
     bare = replace(
@@ -56,10 +59,10 @@ def build_of(scene: Scene, figure: Figure) -> Build:
         attacks_owed=0, ammo=min(1, figure.ammo), group="", notes="", portrait="",
     )
     # fmt: on
-    known, key = scene.rules.builds, (bare, scene.battle.map.outdoors)
-    build = known.get(key)
+    key = scene.rules, bare, scene.battle.map.outdoors
+    build = _BUILDS.get(key)
     if build is None:
-        if len(known) >= MOST_BUILDS:
-            known.clear()
-        build = known[key] = Build(scene, bare)
+        if len(_BUILDS) % 32 == 0 and sum(5 + len(each.memo) for each in _BUILDS.values()) > MOST_KEPT:
+            _BUILDS.clear()
+        build = _BUILDS[key] = Build(scene, bare)
     return build

@@ -89,7 +89,7 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
         if not figure.able or (rival and rival.id == enemy.last_foe):
             return 0
         widest, *tie = scene.rank(enemy, rival) if rival else NOT_AHEAD
-        widest += 1e-7 if [1, scene.place(figure)] < tie else 0
+        widest += 1e-7 if [1, scene.places[figure.id]] < tie else 0
     mask = 0
     for angle, bit in _touching(scene.floor, enemy.at, enemy.size, enemy.facing, figure.size):
         if angle < widest:

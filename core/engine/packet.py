@@ -11,7 +11,6 @@ from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.house import RuleSet
 
 if TYPE_CHECKING:
-    from outflank.core.engine.build import Build
     from outflank.core.engine.step import Step
     from outflank.core.engine.verbs import Verb
 
@@ -112,7 +111,7 @@ class Packet:
         return self.settings[-1]
 
 
-class Rulebook:
+class Rulebook(dict[Hook[Any], tuple[Any, ...]]):
     """The rules in force, sorted by hook."""
 
     def __init__(self, ruleset: RuleSet, rules: Iterable[Rule], settings: Iterable[Setting]) -> None:
@@ -121,6 +120,7 @@ class Rulebook:
         self.in_force = {rule.id: rule for rule in offered if rule.id not in replaced}
         self.settings = {setting.id: setting.default for setting in settings} | dict(ruleset.settings)
         self.rear_from = 157.5 if self.settings["grid.arcs"] == "3-4-1" else 112.5  # degrees
+        self.alternate_diagonals = self.settings["grid.diagonals"] == "5-10-5"
         self.weapons = {kind.name: kind for kind in ruleset.weapons}
         self.armors = {kind.name: kind for kind in ruleset.armors}
         self.spells = {spell.name: spell for spell in ruleset.spells}
@@ -128,16 +128,21 @@ class Rulebook:
         self.steps = tuple(name for rule in self.in_force.values() for name in rule.steps)
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
-        self.builds: dict[object, Build] = {}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]
-        self._hooks: dict[Hook[Any], tuple[Any, ...]] = {}
         for hook, function in (entry for rule in self.in_force.values() for entry in rule.hooks):
             if function not in lifted and function not in self[hook]:
-                self._hooks[hook] = (*self[hook], function)
+                self[hook] = (*self[hook], function)
 
-    def __getitem__(self, hook: Hook[F]) -> tuple[F, ...]:
-        return self._hooks.get(hook, ())
+    # It is a dict so that looking up a hook costs no call, but it is itself and no other.
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
+    def __missing__(self, hook: Hook[Any]) -> tuple[Any, ...]:
+        self[hook] = ()
+        return ()
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, hook: Hook[F]) -> tuple[F, ...]: ...
 
     def one(self, slot: Slot[F]) -> F:
-        provider: F = self._hooks[slot][-1]
-        return provider
+        return self[slot][-1]

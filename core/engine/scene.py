@@ -32,7 +32,7 @@ class Scene:
     """
 
     __slots__ = (
-        *("_builds", "_foes", "_occupants", "_places"),
+        *("_builds", "_foes", "_occupants", "places"),
         *("as_cast", "as_placed", "battle", "figures", "floor", "memo", "rules"),
     )
 
@@ -45,7 +45,7 @@ class Scene:
         self._builds: dict[int, Build] = {}  # these three by place in the roster
         self._foes: dict[int, int | None] = {}
         self._occupants: _Occupants = {}
-        self._places = {figure.id: place for place, figure in enumerate(battle.figures)}
+        self.places = {figure.id: place for place, figure in enumerate(battle.figures)}
         for place, figure in enumerate(battle.figures):
             self._enter(figure, place)
 
@@ -57,7 +57,7 @@ class Scene:
     def _followed_by(self, battle: Battle) -> Scene:
         scene = Scene.__new__(Scene)
         scene.battle, scene.figures, scene.memo = battle, battle.figures, {}
-        scene.rules, scene.floor, scene._places = self.rules, self.floor, self._places
+        scene.rules, scene.floor, scene.places = self.rules, self.floor, self.places
         scene._builds, scene._foes, scene._occupants = self._builds, self._foes, self._occupants
         scene.as_cast, scene.as_placed = self.as_cast, self.as_placed
         return scene
@@ -72,7 +72,7 @@ class Scene:
 
     def with_figure(self, figure: Figure, same_build: bool = False) -> Scene:
         figures = list(self.figures)
-        place = self._places[figure.id]
+        place = self.places[figure.id]
         was, figures[place] = figures[place], figure
         scene = self._followed_by(replace(self.battle, figures=tuple(figures)))
         if not same_build:
@@ -107,7 +107,7 @@ class Scene:
         return scene
 
     def build(self, figure: Figure) -> Build:
-        place = self._places.get(figure.id)
+        place = self.places.get(figure.id)
         if place is None or self.figures[place] is not figure:
             return build_of(self, figure)
         build = self._builds.get(place)
@@ -137,15 +137,11 @@ class Scene:
         return sides
 
     def __getitem__(self, id: int) -> Figure:
-        return self.figures[self._places[id]]
+        return self.figures[self.places[id]]
 
     def get(self, id: int | None) -> Figure | None:
-        place = None if id is None else self._places.get(id)
+        place = None if id is None else self.places.get(id)
         return None if place is None else self.figures[place]
-
-    def place(self, figure: Figure) -> int:
-        """In the roster."""
-        return self._places[figure.id]
 
     def everyone_in(self, at: Square) -> list[Figure]:
         """The fallen too."""
@@ -186,7 +182,7 @@ class Scene:
 
     @property
     def alternate_diagonals(self) -> bool:
-        return self.rules.settings["grid.diagonals"] == "5-10-5"
+        return self.rules.alternate_diagonals
 
     def distance(self, a: Figure, b: Figure) -> int:
         return distance(a.at, a.size, b.at, b.size)
@@ -197,7 +193,8 @@ class Scene:
         return FEET * (max(across, down) + (min(across, down) // 2 if self.alternate_diagonals else 0))
 
     def arc(self, figure: Figure, toward: squares.Point) -> Arc:
-        return squares.arc(figure.centre, figure.facing, toward, self.rules.rear_from)
+        (x, y), half = figure.at, figure.size / 2
+        return squares.arc_toward(figure.facing, toward[0] - x - half, toward[1] - y - half, self.rules.rear_from)
 
     def in_sight(self, a: Figure, b: Figure) -> bool:
         return self.floor.clear(a.centre, b.centre)
@@ -249,11 +246,11 @@ class Scene:
         return False
 
     def foe(self, figure: Figure) -> Figure | None:
-        place = self._places[figure.id]
+        place = self.places[figure.id]
         if place not in self._foes:
             figure = self.figures[place]
             foe = self.foe_among(figure, self.near(figure, self.build(figure).span[1], True))
-            self._foes[place] = self._places[foe.id] if foe else None
+            self._foes[place] = self.places[foe.id] if foe else None
         found = self._foes[place]
         return None if found is None else self.figures[found]
 
@@ -275,7 +272,7 @@ class Scene:
     def rank(self, figure: Figure, other: Figure) -> tuple[float, int, int]:
         """Among those that might be its foe, the lowest is."""
         angle = squares.off_ahead(figure.centre, figure.facing, other.centre)
-        return angle, distance(figure.at, figure.size, other.at, other.size), self._places[other.id]
+        return angle, distance(figure.at, figure.size, other.at, other.size), self.places[other.id]
 
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
         """The enemies within `reach` whose foe it is."""
@@ -285,7 +282,7 @@ class Scene:
             places = self.as_placed[key] = []
             for other in self.near(figure, reach, True):
                 if (foe := self.foe(other)) and foe.id == figure.id:
-                    places.append(self._places[other.id])
+                    places.append(self.places[other.id])
         return [self.figures[place] for place in places] if places else []
 
     def engagers(self, figure: Figure) -> list[Figure]:

@@ -46,7 +46,8 @@ class Step:
         self.hit: bool | None = None  # set by a step that rolls to hit
 
     def __getitem__(self, id: int) -> Figure:
-        return self.scene[id]
+        scene = self.scene
+        return scene.figures[scene.places[id]]
 
     def roll(self, roll: Roll) -> int:
         return self.source.roll(roll) if roll.dice.count else roll.dice.plus
@@ -78,8 +79,9 @@ class Step:
         self.scene = self.scene.changed(**fields)
 
     def change(self, id: int, **fields: Any) -> Figure:
-        figure = replace(self.scene[id], **fields)
-        self.scene = self.scene.with_figure(figure, PASSING.issuperset(fields))
+        scene = self.scene
+        figure = replace(scene.figures[scene.places[id]], **fields)
+        self.scene = scene.with_figure(figure, PASSING.issuperset(fields))
         return figure
 
     def log(

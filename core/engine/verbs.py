@@ -97,9 +97,9 @@ class Verb(ABC):
         """The way that a verb which travels would take."""
         return None
 
-    def struck(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
-        """Everyone who gets a blow from a `lone` verb aimed at this target."""
-        return (target.id,)
+    def also_strikes(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
+        """Who else gets a blow of their own from a `lone` verb aimed at this target."""
+        return ()
 
     def lob(self, scene: Scene, action: Action) -> Lob | None:
         return None

@@ -17,14 +17,16 @@ A_FAIR_SHOT = 6  # squares
 class Guess(dict[int, float]):
     """By the target's hit points, the share of its worth that the attacker's whole routine is likely to take."""
 
+    __slots__ = ("_damage", "_glances", "_hits", "_routine", "legal", "margin", "melee")
+
     def __init__(self, scene: Scene, attack: Attack) -> None:
         reckoning = reckon(scene, attack)
         self.legal, self.melee, self.margin = not refuse_attack(scene, attack), attack.melee, reckoning.margin
-        self.hits, self._glances = reckoning.hits, reckoning.ladder.grades.count(Grade.GLANCE)
+        self._hits, self._glances = reckoning.hits, reckoning.ladder.grades.count(Grade.GLANCE)
         self._damage, self._routine = damage_of(scene, attack), attack.attacker.routine
 
     def __missing__(self, hp: int) -> float:
-        share = self.hits * sum(share_lost(hp, amount) * chance for amount, chance in self._damage)
+        share = self._hits * sum(share_lost(hp, amount) * chance for amount, chance in self._damage)
         share += self._glances * share_lost(hp, min(self._damage[0][0], hp - 1))
         self[hp] = min(1.0, self._routine * share / 20)
         return self[hp]

@@ -43,7 +43,7 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         return -sum(each.hp for each in ending.battle.figures if each.side != figure.side) - 99 * now.down
 
     values = [
-        sum(chance * value(ending) for chance, ending, _ in foresee(scene, pending, (*answers, option)))
+        sum(chance * value(ending) for chance, ending, _ in foresee(scene, pending, (*answers, option), rough=True))
         for option in range(last + 1)
     ]
     best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))

@@ -51,7 +51,7 @@ def deeds(now: Situation, verbs: list[Verb]) -> list[Plan]:
 def _foreseen(now: Situation, verb: Verb, action: Action) -> Plan:
     """On the real board."""
     view = now.view
-    endings = foresee(view, (action,))
+    endings = foresee(view, (action,), rough=verb.aim != "figure")
     value = sum(chance * now.scales.swing(scene) for chance, scene, _ in endings)
     if verb.hostile and "melee" not in verb.when(view, action):
         value *= now.temper.missiles
@@ -92,38 +92,39 @@ def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
     return close + sorted((foe for foe in seen if foe not in close), key=promise)[: MOST_TARGETS - 1]
 
 
-def _duel_with(now: Situation, target: Figure) -> tuple[Duel, bool]:
+def _duel_with(now: Situation, target: Figure, verbs: list[Verb]) -> tuple[Duel, bool]:
     """And whether a plain attack would be in melee."""
     view, figure = now.view, now.figure
     attack = attack_for(view, Action("attack", figure.id, target.id))
     apart = min(attack.squares, SHOT)
     edge = reckon(view, attack).margin - guess(view, now.build, view.build(target), apart).margin
-    return duel(view, figure, target, apart, edge), attack.melee
+    return duel(view, figure, target, apart, edge, verbs), attack.melee
 
 
 def _blows(now: Situation, verbs: list[Verb]) -> Iterator[Plan]:
     view, figure, scales = now.view, now.figure, now.scales
     targets = _targets(now, verbs)
-    duels = {target.id: (*_duel_with(now, target), scales.worth(target), target.hp) for target in targets}
-    own = scales.worth(figure) * scales.kinship
+    if not targets:
+        return
+    lone, own = [verb for verb in verbs if verb.lone], scales.worth(figure) * scales.kinship
+    duels = {target.id: (*_duel_with(now, target, lone), scales.worth(target), target.hp) for target in targets}
     for target in targets:
         # A sketch has no room for those who already have hold of it.
         held = target.conditions and any(has_hold(view, each) for each in view.near(target, 1, True))
-        tried, melee, _, _ = duels[target.id]
+        tried, melee, worth, hp = duels[target.id]
         for verb in verbs:
-            if verb.lone and not held:
-                if not (trial := tried[verb]):
-                    continue
-                value = -own * trial.taken[figure.hp] - trial.used
-                for id in verb.struck(view, figure, target):
-                    if id in duels and (trial := duels[id][0][verb]):
-                        value += duels[id][2] * trial.dealt[duels[id][3]]
-                if "melee" not in verb.timing or not (melee or "missile" not in verb.timing):
+            if held or not verb.lone:
+                if aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
+                    yield _foreseen(now, verb, action)
+            elif trial := tried[verb]:
+                value = worth * trial.dealt[hp] - own * trial.taken[figure.hp] - trial.used
+                for id in verb.also_strikes(view, figure, target) if len(duels) > 1 else ():
+                    if id in duels and (further := duels[id][0][verb]):
+                        value += duels[id][2] * further.dealt[duels[id][3]]
+                if "melee" not in verb.timing or (not melee and "missile" in verb.timing):
                     value *= now.temper.missiles
                 action = Action(verb.name, figure.id, target.id)
                 yield Plan(action, partial(reasons.for_a_deed, view, action), value)
-            elif aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
-                yield _foreseen(now, verb, action)
 
 
 def _blow_forgone(now: Situation) -> float:

@@ -24,12 +24,20 @@ class Ending(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _typical(dice: Dice, soak: int, bands: tuple[int, ...]) -> tuple[tuple[int, float], ...]:
-    """A total for each band that the rule tells apart, or else a low, a middling and a high one."""
+def _typical(dice: Dice, soak: int, bands: tuple[int, ...], rough: bool) -> tuple[tuple[int, float], ...]:
+    """A total for each band that the rule tells apart, or else a low, a middling and a high one.
+
+    If `rough`, a lone face such as a natural 20 counts with the band beside it, and there is no middling total.
+    """
     out_of = dice.sides**dice.count
     if bands:
-        return tuple((total, ways / out_of) for total, ways in falls_of(dice, soak, bands))
-    parts = 5 if dice.sides >= 20 else 3
+        falls = [[total, ways] for total, ways in falls_of(dice, soak, bands)]
+        for end, beside in ((0, 1), (-1, -2)) if rough else ():
+            if len(falls) > 2 and falls[end][1] < UNLIKELY * out_of:
+                falls[beside][1] += falls[end][1]
+                del falls[end]
+        return tuple((total, ways / out_of) for total, ways in falls)
+    parts = 5 if dice.sides >= 20 else 2 if rough else 3
     found: dict[int, float] = {}
     for part in range(parts):
         passed = 0
@@ -45,10 +53,10 @@ class _Guess:
 
     typed = False
 
-    def __init__(self, line: _Line, later: list[_Line], wary_of: str | None, turn: int) -> None:
+    def __init__(self, line: _Line, later: list[_Line], wary_of: str | None, turn: int, rough: bool) -> None:
         self.chance, self._scene, self._pending, script, self._hit = line
         self._answers, self._asked = list(script), 0
-        self._later, self._wary_of, self._turn = later, wary_of, turn
+        self._later, self._wary_of, self._turn, self._rough = later, wary_of, turn, rough
 
     def _next(self) -> int:
         self._asked += 1
@@ -56,7 +64,7 @@ class _Guess:
 
     def roll(self, roll: Roll) -> int:
         if self._asked == len(self._answers):
-            falls = _typical(roll.dice, roll.soak, roll.bands)
+            falls = _typical(roll.dice, roll.soak, roll.bands, self._rough)
             if self.chance < UNLIKELY:
                 left = ((self._turn + self._asked) * _GOLDEN) % 1
                 self._answers.append(
@@ -78,7 +86,9 @@ class _Guess:
         return self._next()
 
 
-def foresee(scene: Scene, pending: Pending, answers: Sequence[int] = (), wary: str | None = None) -> list[Ending]:
+def foresee(
+    scene: Scene, pending: Pending, answers: Sequence[int] = (), wary: str | None = None, rough: bool = False
+) -> list[Ending]:
     """Likely endings with their chances. Reactions are declined, except by the enemies of the `wary` side."""
     endings = []
     lines: list[_Line] = [(1.0, scene, pending, tuple(answers), False)]
@@ -89,7 +99,7 @@ def foresee(scene: Scene, pending: Pending, answers: Sequence[int] = (), wary: s
             endings.append(Ending(chance, now, hit))
             continue
         turn += 1
-        guess = _Guess(line, lines, wary, turn)
+        guess = _Guess(line, lines, wary, turn, rough)
         step = Step(now, guess, narrating=False)
         rest = run_step(step, steps)
         lines.append((guess.chance, step.scene, rest, (), hit or bool(step.hit)))

@@ -112,7 +112,7 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, v
         # The blow at the end of a charge is left for later, as it is already counted in where the charge ends.
         turn = view.battle.turn
         stage = view.changed(turns=(replace(turn, allows=("move",)),)) if turn else view
-        endings = foresee(stage, (action,), wary=figure.side)
+        endings = foresee(stage, (action,), wary=figure.side, rough=True)
         value = sum(chance * (now.scales.swing(scene) + now.gain_in(scene)) for chance, scene, _ in endings)
     return Plan(action, partial(reasons.for_a_move, now, action, at, there), value)
 

@@ -1,6 +1,7 @@
 """One figure's position at one moment, as the skilled bot scores it."""
 
-from functools import cached_property
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from outflank.core.board.squares import Square
 from outflank.core.engine.movement import hazards
@@ -19,6 +20,20 @@ IN_FIRE = 0.25  # the share of its worth that it reckons to lose by staying in a
 GOT_AWAY = 9
 
 
+T = TypeVar("T")
+
+
+class _lazy(Generic[T]):
+    """As `cached_property`, without the lock that makes it slow before Python 3.12."""
+
+    def __init__(self, work: Callable[["Situation"], T]) -> None:
+        self._work = work
+
+    def __get__(self, now: "Situation", _: object) -> T:
+        found = now.__dict__[self._work.__name__] = self._work(now)
+        return found
+
+
 class Situation:
     """All but the first few things are worked out when asked for, as a turn for blows alone needs none of them."""
 
@@ -33,19 +48,19 @@ class Situation:
         self.view, self.figure, self.temper, self._memory = view, figure, temper, memory
         self.build, self.scales = view.build(figure), Scales(view, figure.side, temper.kinship)
 
-    @cached_property
+    @_lazy
     def foes(self) -> list[Figure]:
         return nearest_foes(self.view, self.figure)
 
-    @cached_property
+    @_lazy
     def ground(self) -> Ground:
         return Ground(self.scales, self.figure, self.temper, self.foes)
 
-    @cached_property
+    @_lazy
     def errand(self) -> Errand | None:
         return errand_of(self.view, self.figure, self._memory, self.temper.leash)
 
-    @cached_property
+    @_lazy
     def risky(self) -> int:
         return hazards(self.view, self.figure)
 
@@ -53,11 +68,11 @@ class Situation:
     def burning(self) -> bool:
         return bool(self.risky & self.view.floor.bit(self.figure.at))
 
-    @cached_property
+    @_lazy
     def here(self) -> Standing:
         return self.ground.at(self.figure.at, self.build, self.figure.facing)
 
-    @cached_property
+    @_lazy
     def _staying(self) -> float:
         return self._score(self.figure.at, self.here, self.figure.attacks_left)
 

@@ -1,8 +1,21 @@
 """What it is worth to stand somewhere: the blows that a figure could give there, and those that it would take."""
 
-from typing import NamedTuple
+from operator import itemgetter
 
-from outflank.core.board.squares import FEET, Arc, Square, arc, bearing, centre, distance, footprint, gaps
+from msgspec import Struct
+
+from outflank.core.board.squares import (
+    FEET,
+    Arc,
+    Square,
+    arc_toward,
+    bearing,
+    centre,
+    distance,
+    facing_toward,
+    footprint,
+    gaps,
+)
 from outflank.core.engine.build import Build
 from outflank.core.engine.movement import engaged_at
 from outflank.core.engine.scene import Scene
@@ -12,7 +25,7 @@ from outflank.core.play.bots.sketch import LEVEL
 from outflank.core.play.bots.temper import Temper
 from outflank.core.play.bots.trials import with_condition
 from outflank.core.play.bots.ways import field_to
-from outflank.core.play.bots.worth import Scales, mettle
+from outflank.core.play.bots.worth import Mettle, Scales, mettle
 from outflank.core.rules.base.grid import turns_to_meet
 
 MOST_WEIGHED, MOST_SHOT_AT = 12, 4  # of the nearest enemies
@@ -21,7 +34,7 @@ SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
 WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
 
 
-class Standing(NamedTuple):
+class Standing(Struct):
     offence: float
     danger: float
     target: Figure | None  # of the best attack that it could make from there
@@ -41,12 +54,12 @@ def sleepers_near(scene: Scene, figure: Figure, reach: int = 2) -> list[Figure]:
 class Foe:
     """An enemy, as one figure finds it, leaving that figure out of account."""
 
-    __slots__ = ("build", "busy", "company", "engaged", "far", "figure", "rivals", "shoots", "turns", "worth")
+    __slots__ = ("build", "busy", "company", "engaged", "far", "figure", "middle", "rivals", "shoots", "turns", "worth")
 
     def __init__(self, scales: Scales, foe: Figure, figure: Figure, allies: list[Figure]) -> None:
         scene = scales.scene
         self.figure, self.build, self.worth = foe, scene.build(foe), scales.worth(foe)
-        its = mettle(scene, self.build)
+        self.middle, its = foe.centre, mettle(scene, self.build)
         self.shoots, self.far = its.shoots, its.far if foe.able else -1
         self.rivals = self.company = 0
         self.engaged = met = False
@@ -63,6 +76,12 @@ class Foe:
         self.turns = not (self.busy or met) and foe.last_foe != figure.id and turns_to_meet(scene, foe)
 
 
+# The columns and rows from which the figure would overlap an enemy; how far that threatens, the chance that it comes
+# on, and the harm if it does.
+_Threat = tuple[int, int, int, int, int, float, float, Foe]
+_NO_BLOW: tuple[float, Figure | None, bool] = 0.0, None, False
+
+
 class Ground:
     """One figure's view of the enemies about it, worked out once and then asked of many squares."""
 
@@ -74,71 +93,83 @@ class Ground:
         sleepers = sleepers_near(scene, figure, scene.speed(figure) // FEET + 2)
         self.near = [Foe(scales, foe, figure, allies) for foe in (*foes[:MOST_WEIGHED], *sleepers)]
         self._uneven = terrain_matters(scene)
-        self._threats: dict[Build, list[tuple[int, int, int, int, float, float, Foe]]] = {}
+        # The badly hurt have little left to lose, and are no use to their side in hiding.
+        self._at_stake = self.worth * (0.3 + 0.7 * figure.hp / figure.max_hp)
+        self._threats: dict[Build, list[_Threat]] = {}
+        self._welcomes: dict[tuple[Build, Foe], float] = {}
         self._engaging: dict[Foe, int] = {}
         self._free: int | None = None
 
-    def _threats_to(self, build: Build) -> list[tuple[int, int, int, int, float, float, Foe]]:
-        """Each enemy's place and size; how far it threatens, the chance that it comes, and the harm if it does."""
+    def _threats_to(self, build: Build) -> list[_Threat]:
         found, scene, hp = [], self._scene, self._figure.hp
         for foe in self.near:
             far = -1 if foe.busy else foe.far
             share = 1 / (1 + foe.rivals) if foe.shoots else WILL_COME / (1 + 0.8 * foe.rivals)
             harm = share * nominal(scene, foe.build, build)[hp] if far >= 0 else 0
-            found.append((*foe.figure.at, foe.figure.size, far, share, harm, foe))
+            (x, y), size, own = foe.figure.at, foe.figure.size, self._figure.size
+            found.append((x - own + 1, x + size - 1, y - own + 1, y + size - 1, far, share, harm, foe))
         self._threats[build] = found
         return found
 
     def at(self, at: Square, build: Build, facing: int | None = None) -> Standing:
         """With a `facing` it is there already. Without, it has just come, and turns to its best target."""
-        scene, figure = self._scene, self._figure
-        (x, y), size, clear = at, figure.size, scene.floor.clear
-        close: list[tuple[int, Foe, float, float]] = []
-        apart_from: list[tuple[int, int, Foe]] = []
-        shots = harms = shares = 0.0
-        comers, first, first_apart = 0, None, 0
-        for fx, fy, foe_size, far, share, harm, foe in self._threats.get(build) or self._threats_to(build):
-            across = x - fx - foe_size if x > fx else fx - x - size
-            down = y - fy - foe_size if y > fy else fy - y - size
-            apart = 1 + (across if across > down else down)
-            apart_from.append((apart, len(apart_from), foe))
-            if apart <= 2 and apart <= foe.build.span[1] and self._reached(foe, at, apart):
-                close.append((apart, foe, share, harm))
-            elif apart > far:
-                continue
-            elif foe.shoots:
-                shots += harm * clear(foe.figure.centre, centre(at, size))
-            else:
+        scene, figure, its = self._scene, self._figure, build.memo.get(Mettle) or mettle(self._scene, build)
+        (x, y), arriving = at, facing is None
+        middle = x + figure.size / 2, y + figure.size / 2
+        sought = 999 if its.shoots or its.casts else build.span[1]
+        targets: list[tuple[int, Foe]] = []
+        close: list[tuple[int, Foe]] = []
+        danger = harms = shares = 0.0
+        comers, first, first_apart, nearest, nearest_apart = 0, None, 999, None, 999
+        for west, east, north, south, far, share, harm, foe in self._threats.get(build) or self._threats_to(build):
+            across, down = x - east if x > east else west - x, y - south if y > south else north - y
+            apart = across if across > down else down
+            if apart < nearest_apart:
+                nearest, nearest_apart = foe, apart
+            if apart <= sought:
+                targets.append((apart, foe))
+            if apart <= 2 and self._reached(foe, at, apart):
+                close.append((apart, foe))
+            elif apart <= far:
+                if foe.shoots:
+                    danger += harm * scene.floor.clear(foe.middle, middle)
+                    continue
                 comers, harms, shares = comers + 1, harms + harm, shares + share
-                if first is None or apart < first_apart:
+                if apart < first_apart:
                     first, first_apart = foe, apart
-        apart_from.sort()
-        arriving = facing is None
-        mine = [foe for apart, foe, _, _ in close if self._takes_it_on(foe, at, apart, arriving)] if close else close
-        engaged = bool(mine) and any(apart == 1 and foe in mine for apart, foe, _, _ in close)
-        offence, target, melee = self._offence(at, build, apart_from, engaged, arriving)
+        mine, engaged = [], False
+        for apart, foe in close:
+            if self._takes_it_on(foe, at, apart, arriving):
+                mine.append(foe)
+                engaged |= apart == 1
+        offence, target, melee = self._offence(at, build, its, targets, engaged, arriving) if targets else _NO_BLOW
         if facing is None:
-            toward = target if target and melee else apart_from[0][2].figure if apart_from else None
-            facing = bearing(centre(at, size), toward.centre) if toward else bearing(figure.at, at)
-        danger = shots
-        for apart, foe, _, _ in close:
-            enemy, on_it = foe.figure, foe in mine
-            terrain = terrain_between(scene, enemy, enemy.at, figure, at) if self._uneven else LEVEL
-            side = arc(centre(at, size), facing, enemy.centre, scene.rules.rear_from)
-            held = apart > 1 and (foe.engaged or (foe.figure is target and melee and apart == 1))
-            blow = guess(scene, foe.build, build, apart, side, min(3, len(mine) - on_it), held, terrain)
+            toward = target.centre if target and melee else nearest.middle if nearest else None
+            facing = facing_toward(toward[0] - middle[0], toward[1] - middle[1]) if toward else bearing(figure.at, at)
+        for apart, foe in close:
+            on_it = foe in mine
+            terrain = terrain_between(scene, foe.figure, foe.figure.at, figure, at) if self._uneven else LEVEL
+            side = arc_toward(facing, foe.middle[0] - middle[0], foe.middle[1] - middle[1], scene.rules.rear_from)
+            company = len(mine) - on_it
+            blow = guess(scene, foe.build, build, apart, side, min(3, company), apart > 1 and foe.engaged, terrain)
             if blow.legal:
                 danger += blow[figure.hp] * (1 if on_it or not foe.busy else 0.35) * (SHIFTED if foe.rivals else 1)
         if first:
             # Only so many can get at it, which is what makes a doorway or a line worth holding.
-            danger += harms * min(1.0, self._open_sides(at) / 2 / comers)
-            if target is None and build.span[1] and not (engaged and build.span[0] > 1) and mettle(scene, build).ready:
-                charger, hp = with_condition(scene, first.build, "charging"), first.figure.hp
-                share = nominal(scene, build, first.build)[hp] + 2 * nominal(scene, build, charger)[hp]
-                offence += min(0.7, shares) * first.worth * share / 3
-        # The badly hurt have little left to lose, and are no use to their side in hiding.
-        danger *= self.worth * (0.3 + 0.7 * figure.hp / figure.max_hp)
-        return Standing(offence, danger, target, melee, comers > 0, facing)
+            sides = self._open_sides(at) / 2
+            danger += harms * sides / comers if sides < comers else harms
+            if target is None and its.ready and build.span[1] and not (engaged and build.span[0] > 1):
+                offence += (shares if shares < 0.7 else 0.7) * self._welcome(build, first)
+        return Standing(offence, danger * self._at_stake, target, melee, comers > 0, facing)
+
+    def _welcome(self, build: Build, foe: Foe) -> float:
+        """The worth of its blow at an enemy that comes to it, most likely at a charge."""
+        if (build, foe) not in self._welcomes:
+            scene, hp = self._scene, foe.figure.hp
+            charger = with_condition(scene, foe.build, "charging")
+            share = (nominal(scene, build, foe.build)[hp] + 2 * nominal(scene, build, charger)[hp]) / 3
+            self._welcomes[build, foe] = share * foe.worth
+        return self._welcomes[build, foe]
 
     def _touches(self, foe: Figure, at: Square) -> bool:
         joined, size = self._scene.floor.joined, self._figure.size
@@ -148,7 +179,7 @@ class Ground:
 
     def _reached(self, foe: Foe, at: Square, apart: int) -> bool:
         enemy = foe.figure
-        if apart < foe.build.span[0] or foe.far < 0:
+        if not foe.build.span[0] <= apart <= foe.build.span[1] or foe.far < 0:
             return False
         return self._touches(enemy, at) if apart == 1 else self._scene.open_between(enemy, enemy.at, self._figure, at)
 
@@ -176,25 +207,25 @@ class Ground:
         return (self._field.approaches(at) & self._free).bit_count() * figure.size
 
     def _offence(
-        self, at: Square, build: Build, apart_from: list[tuple[int, int, Foe]], engaged: bool, arriving: bool
+        self, at: Square, build: Build, its: Mettle, targets: list[tuple[int, Foe]], engaged: bool, arriving: bool
     ) -> tuple[float, Figure | None, bool]:
-        scene, figure, its = self._scene, self._figure, mettle(self._scene, build)
-        (nearest, furthest), middle = build.span, centre(at, figure.size)
-        offence, best, melee = 0.0, None, False
-        for apart, _, foe in apart_from[:MOST_SHOT_AT] if its.shoots else apart_from:
-            enemy = foe.figure
-            if apart > furthest and not its.shoots:
-                break
+        scene, figure = self._scene, self._figure
+        (nearest, furthest), (x, y) = build.span, centre(at, figure.size)
+        offence, best, melee = _NO_BLOW
+        for apart, foe in sorted(targets, key=itemgetter(0))[:MOST_SHOT_AT] if its.shoots else targets:
+            enemy, company = foe.figure, 0
             if nearest <= apart <= furthest:
                 if not (self._touches(enemy, at) if apart == 1 else scene.open_between(figure, at, enemy, enemy.at)):
                     continue
-            elif not (its.shoots and scene.floor.clear(middle, enemy.centre)):
+                company = min(3, foe.company)
+            elif not (its.shoots and scene.floor.clear((x, y), foe.middle)):
                 continue
-            elif scene.alternate_diagonals:
+            elif scene.rules.alternate_diagonals:
                 apart += min(gaps(at, figure.size, enemy.at, enemy.size)) // 2
-            side: Arc = "front" if arriving and apart == 1 and foe.turns else scene.arc(enemy, middle)
+            side: Arc = "front"
+            if not (arriving and apart == 1 and foe.turns):
+                side = arc_toward(enemy.facing, x - foe.middle[0], y - foe.middle[1], scene.rules.rear_from)
             terrain = terrain_between(scene, figure, at, enemy, enemy.at) if self._uneven else LEVEL
-            company = min(3, foe.company) if apart <= furthest else 0
             blow = guess(scene, build, foe.build, apart, side, company, engaged and apart > 1, terrain)
             if blow.legal:
                 # Everyone else on the same enemy gains by the company.
@@ -202,8 +233,6 @@ class Ground:
                 if value > offence:
                     offence, best, melee = value, enemy, blow.melee
         if its.casts and not engaged:
-            seen = (
-                apart <= SPELL_RANGE and scene.floor.clear(middle, foe.figure.centre) for apart, _, foe in apart_from
-            )
+            seen = (apart <= SPELL_RANGE and scene.floor.clear((x, y), foe.middle) for apart, foe in targets)
             offence = max(offence, SPELL_WORTH * self._temper.missiles * any(seen))
         return offence, best, melee

@@ -25,6 +25,8 @@ class _Fate(NamedTuple):
 class Toll(dict[int, float]):
     """By a figure's hit points, the share of its worth that it is likely to lose."""
 
+    __slots__ = ("fates",)
+
     def __init__(self) -> None:
         self.fates: dict[_Fate, float] = {}
 
@@ -34,9 +36,6 @@ class Toll(dict[int, float]):
             for (lost, fatal, kept), chance in self.fates.items()
         )
         return self[hp]
-
-    def kills(self, hp: int) -> float:
-        return sum(chance for fate, chance in self.fates.items() if fate.fatal and fate.lost >= hp)
 
 
 class Trial:
@@ -52,28 +51,21 @@ class Trial:
             self.used += chance * used_up(scene[ACTOR], after[ACTOR])
 
 
-class Duel(dict[Verb, Trial | None]):
-    """By verb, one figure's blow at another; None if it cannot be made."""
-
-    def __init__(self, scene: Scene, edge: int) -> None:
-        self._scene, self._edge = scene, (Modifier("", "", edge),)
-
-    def __missing__(self, verb: Verb) -> Trial | None:
-        action = Action(verb.name, ACTOR, TARGET, modifiers=self._edge)
-        self[verb] = None if refusal(self._scene, action) else Trial(self._scene, action)
-        return self[verb]
+Duel = dict[Verb, Trial | None]  # one figure's blow at another, by verb; None if it cannot be made
 
 
-def duel(like: Scene, actor: Figure, target: Figure, apart: int, edge: int) -> Duel:
+def duel(like: Scene, actor: Figure, target: Figure, apart: int, edge: int, verbs: list[Verb]) -> Duel:
     """`edge` is what the real position adds to the roll."""
     build, other = like.build(actor), like.build(target)
-    key = Duel, other, apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
-    found: Duel | None = build.memo.get(key)
-    if found is None:
+    key = duel, other, apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
+    found: Duel = build.memo.setdefault(key, {})
+    if untried := [verb for verb in verbs if verb not in found]:
         scene = facing_off(like, build, other, apart)
         one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
         scene = scene.with_figure(one, True).with_figure(replace(scene[TARGET], attacks_owed=target.attacks_owed), True)
-        found = build.memo[key] = Duel(scene, edge)
+        for verb in untried:
+            action = Action(verb.name, ACTOR, TARGET, modifiers=(Modifier("", "", edge),))
+            found[verb] = None if refusal(scene, action) else Trial(scene, action)
     return found
 
 

@@ -56,13 +56,13 @@ def search_spots(view: Scene) -> list[Square]:
 def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
     """The side's memory, brought up to date with what it sees now."""
     battle = view.battle
-    memory = next((each for each in memories if each.side == side), Memory(side, quiet_since=battle.round))
-    foes = foes_in_view(view, side)
-    dealt = sum(figure.max_hp - figure.hp for figure in battle.figures if figure.side != side)
+    memory = next((each for each in memories if each.side == side), None) or Memory(side, quiet_since=battle.round)
+    others = [figure for figure in view.figures if figure.side != side]
+    dealt = sum([figure.max_hp - figure.hp for figure in others])
     if dealt > memory.wounds:
         memory = replace(memory, wounds=dealt, quiet_since=battle.round)
-    if foes:
-        return replace(memory, leads=tuple(foe.at for foe in foes[:MOST_LEADS]), searched=())
+    if leads := [figure.at for figure in others if figure.able]:
+        return replace(memory, leads=tuple(leads[:MOST_LEADS]), searched=())
     watchers = [figure for figure in battle.figures if figure.side == side and figure.able]
 
     def looked_at(at: Square, within: int) -> bool:

@@ -27,6 +27,7 @@ class Field:
             straight, diagonal = floor.spread(ring, size)
             ring = (straight | diagonal) & ~self._within[-1]
             self._within.append(self._within[-1] | ring)
+        self._approaches: dict[Square, int] = {}
         self._steps: dict[Square, int] = {}
 
     def steps(self, at: Square) -> int:
@@ -37,9 +38,11 @@ class Field:
 
     def approaches(self, at: Square) -> int:
         """The squares one step off that are no further from the goal."""
-        straight, diagonal = self.floor.spread(self.floor.bit(at), self._size)
-        steps = self.steps(at)
-        return (straight | diagonal) & (-1 if steps == NO_WAY else self._within[steps])
+        if at not in self._approaches:
+            straight, diagonal = self.floor.spread(self.floor.bit(at), self._size)
+            steps = self.steps(at)
+            self._approaches[at] = (straight | diagonal) & (-1 if steps == NO_WAY else self._within[steps])
+        return self._approaches[at]
 
     def layers(self, among: int) -> list[int]:
         """Those squares by their distance, nearest first."""
@@ -58,7 +61,7 @@ def _with_doors_open(floor: Floor) -> Floor:
     return floor_of(replace(floor.map, doors=doors))
 
 
-_field = lru_cache(maxsize=64)(Field)
+_field = lru_cache(maxsize=256)(Field)
 
 
 def field_to(scene: Scene, figure: Figure, goals: Iterable[Square], doors: bool = True) -> Field:

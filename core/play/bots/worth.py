@@ -4,6 +4,7 @@ Everything is asked of the rules in force, so a condition or a piece of gear tha
 weighed by what it does to the odds.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from outflank.core.engine.build import Build
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import forbidden
 from outflank.core.model.battle import Action
-from outflank.core.model.dice import totals
+from outflank.core.model.dice import Dice, totals
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, STAND_IN, alone
 from outflank.core.play.outcomes import quiet_step
@@ -24,10 +25,15 @@ FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its las
 FLASK, SLOT, ITEM = 0.9, 0.7, 0.5  # the worth of keeping one for later
 
 
-def damage_of(scene: Scene, attack: Attack) -> list[tuple[int, float]]:
+@lru_cache(maxsize=1024)
+def _damage(dice: Dice, soak: int, times: int, bonus: int) -> tuple[tuple[int, float], ...]:
+    out_of = dice.sides**dice.count
+    return tuple((max(1, total * times + bonus), ways / out_of) for total, ways in totals(dice, soak))
+
+
+def damage_of(scene: Scene, attack: Attack) -> tuple[tuple[int, float], ...]:
     harm = harm_of(scene, attack)
-    out_of = harm.dice.sides**harm.dice.count
-    return [(max(1, total * harm.times + harm.bonus), ways / out_of) for total, ways in totals(harm.dice, harm.soak)]
+    return _damage(harm.dice, harm.soak, harm.times, harm.bonus)
 
 
 def share_lost(hp: int, lost: int) -> float:

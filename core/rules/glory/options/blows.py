@@ -186,8 +186,8 @@ class Sweep(TwoHanded):
         angles = {enemy.id: off_ahead(middle, facing, enemy.centre) for enemy in others}
         return [target.id, *sorted((id for id in angles if angles[id] < FLANK_FROM), key=angles.__getitem__)]
 
-    def struck(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
-        return [id for id in self._ahead(scene, figure, target) if scene.reaches(figure, scene[id])][:SWEPT]
+    def also_strikes(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
+        return [id for id in self._ahead(scene, figure, target) if scene.reaches(figure, scene[id])][1:SWEPT]
 
     def perform(self, step: Step, action: Action) -> None:
         assert action.target is not None
