@@ -107,13 +107,10 @@ class Scene:
         return scene
 
     def build(self, figure: Figure) -> Build:
-        place = self.places.get(figure.id)
-        if place is None or self.figures[place] is not figure:
+        place = self.places.get(figure.id, -1)
+        if place < 0 or self.figures[place] is not figure:
             return build_of(self, figure)
-        build = self._builds.get(place)
-        if build is None:
-            build = self._builds[place] = build_of(self, figure)
-        return build
+        return self._builds.get(place) or self._builds.setdefault(place, build_of(self, figure))
 
     def having(self, condition: str) -> list[Figure]:
         """In roster order, the fallen too."""
@@ -157,21 +154,28 @@ class Scene:
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
-        figures: Sequence[Figure] = self.figures
-        if len(figures) > FEW and reach < 4:
-            figures = self._within(squares.close_by(figure.at, figure.size, reach))
-        (x, y), far, own = figure.at, reach + figure.size, figure.side if hostile else None
-        found = []
-        for other in figures:
-            if other.side != own:
-                across, down = other.at
-                if across - x < far and x - across < reach + other.size and -reach - other.size < down - y < far:
-                    if other.id != figure.id and other.standing:
-                        found.append(other)
+        figures, own = self.figures, figure.side if hostile else None
+        places = self._standing(own)
+        if len(places) > FEW and reach < 4:
+            there = self._within(squares.close_by(figure.at, figure.size, reach))
+            return [other for other in there if other.side != own and other.id != figure.id and other.standing]
+        (x, y), far, found = figure.at, reach + figure.size, []
+        for place in places:
+            across, down = (other := figures[place]).at
+            if (gap := -reach - other.size) < across - x < far and gap < down - y < far and other.id != figure.id:
+                found.append(other)
         return found
 
+    def _standing(self, but: str | None) -> list[int]:
+        """The places of all who stand, but for those of one side."""
+        key = Scene._standing, but
+        if key not in self.as_cast:
+            self.as_cast[key] = [n for n, each in enumerate(self.figures) if each.side != but and each.standing]
+        places: list[int] = self.as_cast[key]
+        return places
+
     def enemies(self, figure: Figure) -> list[Figure]:
-        return [other for other in self.figures if other.side != figure.side and other.standing]
+        return [self.figures[place] for place in self._standing(figure.side)]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
         for square in squares.footprint(at, figure.size):

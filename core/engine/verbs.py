@@ -238,7 +238,7 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
 def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
     """Those that the turn, its conditions and what it has spent leave open to it."""
     turn = scene.battle.turn
-    if not figure.able or (scene.battle.fighting and not (turn and turn.includes(figure))):
+    if not figure.able or not (turn.includes(figure) if turn else not scene.battle.fighting):
         return ()
     spent, memo = figure.spent, scene.build(figure).memo
     key = turn and turn.allows, spent == FRESH, spent.move, spent.attacks, spent.action, figure.attacks_owed
@@ -274,6 +274,11 @@ def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
 
 
 def has_work(scene: Scene, figure: Figure) -> bool:
+    return scene.remembered(_has_work, figure.id)
+
+
+def _has_work(scene: Scene, id: int) -> bool:
+    figure = scene[id]
     for verb in open_verbs(scene, figure):
         if verb.suits(scene, figure) and verb.holds_turn(scene, figure):
             if not verb.unable(scene, figure) and verb.has_use(scene, figure):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from heapq import heapify, heappop, heappush
+from math import dist
 
 from msgspec.structs import replace
 
@@ -129,18 +130,17 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
                 for at in floor.beside(foe.at, foe.size, apart, figure.size):
                     if ends & bit(at) and len(squares) < MOST_SQUARES:
                         squares[at] = None
-    x, y = foes[0].at if foes else figure.at
 
-    def from_the_foe(at: Square) -> int:
-        return (at[0] - x) ** 2 + (at[1] - y) ** 2
+    def from_the_foe(layer: int) -> list[Square]:
+        return sorted(floor.squares(layer), key=partial(dist, (foes[0] if foes else figure).at))
 
     more: list[Square] = []
     layers = now.errand.field.layers(ends) if now.errand else []
     for number, layer in enumerate(layers[:5]):
-        more += sorted(floor.squares(layer), key=from_the_foe)[: 1 if number else 3]
+        more += from_the_foe(layer)[: 1 if number else 3]
     if now.burning or now.here.danger:
         more += [at for at in floor.beside(figure.at, 1, 1, 1) if ends & bit(at)]
-        more += sorted(floor.squares(layers[-1] if layers else ends), key=from_the_foe)[-1:]
+        more += from_the_foe(layers[-1] if layers else ends)[-1:]
         if narrow := floor.narrows(figure.size) & ends:
             more += sorted(floor.squares(narrow), key=lambda at: view.range_to(figure, at, 1))[:4]
     return list(squares | dict.fromkeys(more))

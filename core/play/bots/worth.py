@@ -131,7 +131,7 @@ def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: boo
         escaped = now.status not in ("down", "defenseless") and own
         return 1 if escaped or not was.able else 0.35 if now.standing else 0
     kept = 1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD
-    if watched:
+    if watched and [each.id for each in before.attackers(was)] != [each.id for each in after.attackers(now)]:
         return kept * _changed_by(before, was, after, now, own, False)
     old, new = before.build(was), after.build(now)
     if old is new or (was.conditions == now.conditions and _gear(was) == _gear(now)):

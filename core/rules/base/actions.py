@@ -62,6 +62,10 @@ def attacks_to_make(scene: Scene, figure: Figure) -> range:
     return range(figure.routine - figure.attacks_left if scene.battle.fighting else 0, figure.routine)
 
 
+def _timing(attack: Attack) -> tuple[Timing, ...]:
+    return ("melee",) if attack.melee else ("missile",)
+
+
 @ROUND.verb
 class PlainAttack(Verb):
     name = "attack"
@@ -76,11 +80,18 @@ class PlainAttack(Verb):
             return super().uses(scene, figure)
         return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else ()
 
+    def has_use(self, scene: Scene, figure: Figure) -> bool:
+        for action in self.uses(scene, figure):
+            attack = attack_for(scene, action)
+            if in_time(scene, figure, self, _timing(attack)) and not refuse_attack(scene, attack):
+                return True
+        return False
+
     def label(self, scene: Scene, action: Action) -> str:
         return {"melee": "Attack", "thrown": "Throw", "shot": "Shoot"}[attack_for(scene, action).mode]
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
-        return ("melee",) if attack_for(scene, action).melee else ("missile",)
+        return _timing(attack_for(scene, action))
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         return refuse_attack(scene, attack_for(scene, action))

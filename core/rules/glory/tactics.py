@@ -164,16 +164,15 @@ def _hemmed_in(scene: Scene) -> int:
 
 def _watched(scene: Scene) -> list[Figure]:
     """Those who are beset, and those with so many around them that they may be."""
-    if _watched not in scene.as_placed:
-        scene.as_placed[_watched] = scene.floor.squares(_hemmed_in(scene))
-    crowded = scene.as_placed[_watched]
-    return [
-        figure
-        for figure in scene.figures
-        if (figure.conditions and "overwhelmed" in figure.conditions)
-        or (figure.marks and figure.mark("mobbed"))
-        or (crowded and figure.at in crowded)
-    ]
+    ids = scene.as_placed.get(_watched)
+    if ids is None:
+        crowded = scene.floor.squares(_hemmed_in(scene)) if max(map(len, scene.able.values()), default=0) >= MOB else ()
+        ids = scene.as_placed[_watched] = [
+            figure.id
+            for figure in scene.figures
+            if figure.at in crowded or "overwhelmed" in figure.conditions or (figure.marks and figure.mark("mobbed"))
+        ]
+    return [scene[id] for id in ids] if ids else []
 
 
 @OVERWHELMED.on(hooks.AFTER_ACTION)
