@@ -111,7 +111,9 @@ def _style() -> str:
     boxes = f"""
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked, QRadioButton::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {FAINT}; background: {CARD}; }}
-QRadioButton::indicator:unchecked {{ border-radius: 7px; }}"""
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+QRadioButton::indicator:checked {{
+    width: 8px; height: 8px; border: 3px solid {BLUE}; border-radius: 7px; background: {CARD}; }}"""
     return f"""{boxes * dark}
 QToolTip {{ background: {BUTTON}; color: {INK}; border: 1px solid {FAINT}; padding: 6px; }}
 QMenuBar, #bar {{ background: {PAGE}; }}
@@ -164,7 +166,7 @@ def dress(app: QApplication) -> None:
 def recolour(app: QApplication, to_dark: bool) -> None:
     """Widgets that hold colours of their own are renewed by `lighting.switch`."""
     _bind(to_dark)
-    role, palette = QPalette.ColorRole, QPalette(QColor(HOVER if dark else SUNK), QColor(PAGE))
+    role, palette = QPalette.ColorRole, QPalette(QColor(SUNK), QColor(PAGE))
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), INK),
         ((role.Base, role.HighlightedText), CARD),

@@ -18,10 +18,10 @@ from outflank.gui.imports.desk import ImportsDesk
 from outflank.gui.lab.desk import LabDesk
 from outflank.gui.mapping.desk import MappingDesk
 from outflank.gui.muster.desk import MusterDesk
+from outflank.gui.panels import pop_ups
 from outflank.gui.panels.bars import HintBar, RosterBar, TopBar
 from outflank.gui.panels.cards import Cards
 from outflank.gui.panels.log import Log
-from outflank.gui.panels.menus import figure_menu
 from outflank.gui.panels.prompt import Prompt
 from outflank.gui.panels.roster import Roster
 from outflank.gui.panels.rules_box import RulesBox
@@ -31,7 +31,7 @@ from outflank.gui.players.desk import PlayersDesk
 from outflank.gui.referee.desk import RefereeDesk
 from outflank.gui.replay import Replay
 from outflank.gui.solo import Solo
-from outflank.gui.words import caption, tooltip
+from outflank.gui.words import tooltip
 
 SMALL_DISPLAY = 780  # pixels high, under which the panels begin smaller
 
@@ -70,6 +70,7 @@ class Window(QMainWindow):
     documents: Documents
     editors: Editors
     board: Board
+    roster: Roster
     prompt: Prompt
     replay: Replay
     solo: Solo
@@ -130,14 +131,14 @@ class Window(QMainWindow):
         self.commands["dark"].setChecked(theme.dark)
 
         self.rules_box.editor_wanted.connect(self.editors.house_rules)
-        self.board.menu_wanted.connect(self._board_menu)
+        self.board.menu_wanted.connect(partial(pop_ups.on_board, self))
         self.board.retooled.connect(self._follow_tool)
         self.board.opened.connect(self._open_at)
         self.log.moment_wanted.connect(self.replay.go_to)
         self.solo.stirred.connect(self._watch_bots)
         self.roster.picked.connect(self._pick)
         self.roster.opened.connect(self._open)
-        self.roster.customContextMenuRequested.connect(self._roster_menu)
+        self.roster.customContextMenuRequested.connect(partial(pop_ups.on_roster, self))
         controller.loaded.connect(self.board.open_view)
         controller.changed.connect(self._after_change)
         controller.looked.connect(self._enable_figure_commands)
@@ -249,8 +250,12 @@ class Window(QMainWindow):
             self.board.reveal(figure)
 
     def _pick(self, id: int) -> None:
-        self.controller.select(id)
-        self.board.reveal(self.controller.game.scene[id])
+        controller, figure = self.controller, self.controller.game.scene[id]
+        if controller.fog and figure.side != controller.fog.side:
+            controller.click(figure)  # it can only be a target
+        else:
+            controller.select(id)
+        self.board.reveal(figure)
 
     def _open(self, id: int) -> None:
         if self.in_the_clear():
@@ -263,46 +268,6 @@ class Window(QMainWindow):
             self.editors.edit_figure(figure.id)
         elif self.controller.battle.map.holds(at := self.board.camera.square(QPointF(pixel))):
             self.editors.add_figure(at)
-
-    def _board_menu(self, pixel: QPoint) -> None:
-        figure = self.board.pointer.figure_at(QPointF(pixel))
-        if figure:
-            self._figure_menu(figure.id, self.board.mapToGlobal(pixel))
-            return
-        menu = QMenu(self)
-        if self.controller.fog:
-            menu.addActions([self.commands[name] for name in ("fit", "fog", "fog-numbers")])
-            self._pop_up(menu, self.board.mapToGlobal(pixel))
-            return
-        menu.addAction("Add a figure here…", partial(self.editors.add_figure, self.board.camera.square(QPointF(pixel))))
-        menu.addActions([self.commands["encounter"], self.commands["fit"]])
-        self.square_menu.emit(menu, self.board.camera.square(QPointF(pixel)))
-        self._pop_up(menu, self.board.mapToGlobal(pixel))
-
-    def _roster_menu(self, pixel: QPoint) -> None:
-        if (id := self.roster.id_at(self.roster.indexAt(pixel))) is not None:
-            self._figure_menu(id, self.roster.mapToGlobal(pixel))
-
-    def _figure_menu(self, id: int, at: QPoint) -> None:
-        controller, actor = self.controller, self.controller.figure
-        if controller.fog and controller.game.scene[id].side != controller.fog.side:
-            return
-        controller.select(id)
-        menu = figure_menu(self, controller, self.commands, controller.game.scene[id])
-        if actor and actor.id != id and actor.able:
-            # The only way to aim at an ally, which a plain click would select.
-            text = caption(f"Make it the target of {actor.name}")
-            menu.aboutToShow.connect(lambda: menu.addAction(text, partial(controller.select, actor.id, id)))
-        # The menu fills itself as it opens.
-        if not controller.fog:
-            menu.aboutToShow.connect(lambda: self.figure_menu.emit(menu, id))
-        self._pop_up(menu, at)
-
-    def _pop_up(self, menu: QMenu, at: QPoint) -> None:
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        # The pointer goes to the menu without ever seeming to leave the figure.
-        self.controller.hover(None)
-        menu.popup(at)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A digit typed anywhere is the start of a real die's number."""

@@ -171,7 +171,7 @@ class Gallery(QDialog):
     def _add_side(self, number: int) -> None:
         button, colour = _button("", "Bots play the other side"), theme.side_colour(number)
         button.setStyleSheet(
-            f"QPushButton {{ background: {colour}; border: 2px solid {colour}; color: {theme.WHITE};"
+            f"QPushButton {{ background: {colour}; border: 2px solid {colour}; color: {theme.CARD};"
             f" font-weight: bold; padding: 8px; }}"
             f"QPushButton:hover, QPushButton:focus {{ border-color: {theme.INK}; }}"
         )

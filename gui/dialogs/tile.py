@@ -44,7 +44,7 @@ class Tile(QAbstractButton):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             lit = chosen or self.underMouse() or self.hasFocus()
             painter.setPen(pen(theme.BLUE if lit else theme.RULED, 2 if chosen else 1))
-            painter.setBrush(QColor(theme.CHOSEN if chosen else theme.WHITE))
+            painter.setBrush(QColor(theme.CHOSEN if chosen else theme.CARD))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
             painter.drawPixmap(EDGE, EDGE, self._picture)
             words = QRect(EDGE + 2, EDGE + PICTURE.height() + 5, PICTURE.width() - 4, line)

@@ -1,15 +1,16 @@
 """The bar across the top of the window, and the line of hints over the board."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QFontInfo, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
 
 from outflank.core.model.battle import titled
 from outflank.core.play.pace import idle
 from outflank.core.report.sighting import turn_name
-from outflank.gui import theme
+from outflank.gui import lettering, theme
 from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.controller import Controller
+from outflank.gui.panels.explained import Explained
 from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
 from outflank.gui.words import colour_label, plain_label, tooltip
@@ -126,7 +127,7 @@ class TopBar(QFrame):
         self._fit_tools()
 
 
-class Hint(QWidget):
+class Hint(Explained):
     """One line on what to try next, which gives way for a while to the reason for a refusal."""
 
     def __init__(self, controller: Controller) -> None:
@@ -161,8 +162,10 @@ class Hint(QWidget):
     def _refresh(self) -> None:
         if (text := self._advice()) != self.text:
             self.text = text
-            self.setToolTip(tooltip(self._controller.scene.rules, (), text))
             self.update()
+
+    def explanation(self, pixel: QPointF) -> str:
+        return tooltip(self._controller.scene.rules, (), self.refusal or self.text)
 
     def _advice(self) -> str:
         controller = self._controller
@@ -192,9 +195,20 @@ class Hint(QWidget):
         return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        font = styled(self.font(), bold=bool(self.refusal))
+        text, colour = (self.refusal, theme.RED) if self.refusal else (self.text, theme.INK)
+        font, room = styled(self.font(), bold=bool(self.refusal)), self.rect()
         with QPainter(self) as painter:
-            put_text(painter, self.rect(), self.refusal or self.text, font, theme.RED if self.refusal else theme.INK)
+            if QFontMetrics(font).horizontalAdvance(text) > room.width():
+                # In a narrow window, two smaller lines.
+                font = styled(font, 0.85, font.bold())
+                first = "".join(
+                    lettering.wrapped(text, QFontInfo(font).pixelSize(), room.width() - 12, font.bold())[:1]
+                )
+                if rest := text.removeprefix(first).strip():
+                    room.setHeight(room.height() // 2)
+                    put_text(painter, room.translated(0, room.height()), rest, font, colour)
+                    text = first
+            put_text(painter, room, text, font, colour)
 
 
 class HintBar(QFrame):
