@@ -168,11 +168,13 @@ def test_words_on_the_board_keep_off_the_tokens(sit):
 
 
 def test_the_camera_follows_a_bot(sit, qtbot):
-    far = monster("Orc", (90, 90), bot=True), man("B", (85, 90))
-    at = sit(battle(man("A", (2, 2)), *far, map={"width": 100, "height": 100}), seed_rolling(*FOES_FIRST))
+    far = monster("Orc", (90, 90)), man("B", (85, 90))
+    at = sit(
+        battle(man("A", (2, 2)), *far, map={"width": 100, "height": 100}, rules="classic"), seed_rolling(*FOES_FIRST)
+    )
     at.board.camera.fit((0, 0, 12, 12), at.board.size())
     at.controller.hand_over({at["Orc"].id}, True)
-    at.window.solo.play_round()
+    at.key("F6")
     qtbot.waitUntil(lambda: any(line.startswith("Orc moves") for line in at.log), timeout=60_000)
     assert at.board.rect().contains(at.pixel("Orc"))
 
