@@ -97,12 +97,12 @@ class Fidget:
     def deed(self):
         if not self._clear_the_way():
             others = [each for each in self.windows() if each is not self.window]
-            if others and self.random.random() < 0.7:
+            if others and self.random.random() < 0.5:
                 other = self.random.choice(others)
-                self._note("close", other) and other.close() if self.random.random() < 0.07 else self._control(other)
+                self._note("close", other) and other.close() if self.random.random() < 0.12 else self._control(other)
             else:
                 deeds = (self._command, self._control, self._click, self._drag, self._key, self._undo, self._linger)
-                self.random.choices(deeds, (4, 7, 4, 4, 3, 1, 2))[0](self.window)
+                self.random.choices(deeds, (8, 7, 4, 4, 3, 1, 2))[0](self.window)
         QApplication.processEvents()
 
     def windows(self):

@@ -46,6 +46,7 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
     monkeypatch.setattr(animation, "USUAL_SPEED", "Fast" if seed % 2 else "Off")
     threads, windows = set(threading.enumerate()), set(QApplication.topLevelWidgets())
     window = sit(open_game(DATA / "menagerie.toml").battle if seed % 3 == 1 else None, seed).window
+    window.resize(1280, 720)
     autosave, user = Autosave(window), Fidget(window, seed, tmp_path / "files")
     monkeypatch.setattr(documents, "QFileDialog", user.file_dialog())
     monkeypatch.setattr(sys, "excepthook", failed)
@@ -58,11 +59,10 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
                 if autosave.saver:
                     autosave.saver.wait()
                     assert evening.whole(open_game(autosave.saver.path)) == evening.whole(game)
-            if failures or user.commands_used >= set(window.commands) - {"quit"}:
+            if len(failures) > 2 or user.commands_used >= set(window.commands) - {"quit"}:
                 break
         while not window.close():
             pass
-    assert not failures, failures[0]
 
     def running():
         timers = [each.parent() for each in window.findChildren(QTimer) if each.isActive()]
@@ -72,5 +72,6 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
         if running():
             qtbot.wait(100)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert running() == [] and not failures
+    assert not failures, "\n".join(map(str, failures[:3]))
+    assert running() == []
     assert [each for each in set(user.windows()) - windows if each.parent() is None] == []
