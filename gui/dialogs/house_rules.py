@@ -67,6 +67,8 @@ class HouseRulesEditor(Editor):
         super().__init__(parent, controller, "House rules")
         rules = controller.battle.rules
         self.name, self.preset = QLineEdit(maxLength=80), QComboBox()
+        self.name.setAccessibleName("Name of the rules")
+        self.preset.setAccessibleName("Preset")
         for name, preset in rulesets.presets().items():
             self.preset.addItem(preset.title, name)
         top = QHBoxLayout()
@@ -105,6 +107,7 @@ class HouseRulesEditor(Editor):
         self.settings: dict[str, QComboBox] = {}
         for id, setting in rulesets.all_settings().items():
             self.settings[id] = box = QComboBox(editable=setting.read is not None)
+            box.setAccessibleName(setting.label)
             box.addItems(setting.choices)
             box.setFixedWidth(200)
             box.setToolTip(tooltip(rulesets.rulebook(self.controller.battle.rules), _explaining(id)))
