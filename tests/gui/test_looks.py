@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QRectF, Qt, QTimer
+from PySide6.QtGui import QAction, QColor, QHelpEvent, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from outflank.core.model.battle import Event
 from outflank.core.play.game import Game, Moment
@@ -20,6 +20,7 @@ from outflank.gui import lighting, theme
 from outflank.gui.actions import MENUS
 from outflank.gui.actions.sheet import KeySheet
 from outflank.gui.models.log import LogModel
+from outflank.gui.panels.explained import Explained
 from referee import CTRL, FOES_FIRST, seed_rolling
 from support import battle, man, monster
 
@@ -195,3 +196,24 @@ def test_a_long_line_of_the_log_is_shown_whole_and_a_long_log_is_not_read_throug
     at.key("Z", CTRL)
     QApplication.processEvents()
     assert asked["r"] < 2000
+
+
+def test_a_painted_widget_has_tooltips_and_outlives_an_error_in_a_handler(qtbot):
+    class Faulty(Explained):
+        def explanation(self, pixel):
+            return f"At {pixel.x():g}"
+
+        def keyPressEvent(self, event):
+            return ()[event.key()]
+
+    qtbot.addWidget(widget := Faulty())
+    widget.show()
+    QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, QPoint(7, 3), QPoint(7, 3)))
+    assert QToolTip.text() == "At 7"
+    QToolTip.hideText()
+    loop = QEventLoop()
+    QApplication.postEvent(widget, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_A, CTRL))
+    QTimer.singleShot(0, loop.quit)
+    with qtbot.captureExceptions() as caught:
+        loop.exec()
+    assert [kind for kind, _, _ in caught] == [IndexError]
