@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.map import Light, Map, Wall
+from outflank.core.board.map import LARGEST_MAP, Light, Map, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
@@ -85,10 +85,10 @@ def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) ->
 
 
 class Party:
-    """With `numbers`, enemies in sight keep theirs."""
+    """With `numbers`, enemies in sight keep theirs. It sees no more than `reach` squares."""
 
-    def __init__(self, game: Game, side: str | None = None, numbers: bool = False) -> None:
-        self.game, self.numbers = game, numbers
+    def __init__(self, game: Game, side: str | None = None, numbers: bool = False, reach: int = LARGEST_MAP) -> None:
+        self.game, self.numbers, self._reach = game, numbers, reach
         self.side = party_of(game.battle) if side is None else side
         self._moments: list[Moment] = []
         self._known: list[_Known] = []
@@ -173,13 +173,13 @@ class Party:
         afresh = not self._moments or _starts_afresh(self._moments[-1].battle, moment.battle)
         before = _Known() if afresh else self._known[-1]
         scene = sight.without_the_hidden(scene_of(moment.battle))
-        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side))
+        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side), self._reach)
         for event in moment.events:
             walker = scene.get(event.figure) if event.path else None
             if walker and walker.side == self.side:
                 for at in event.path[1:-1]:
                     passing = replace(walker, at=at)
-                    glimpsed |= sight.in_view(scene.with_figure(passing), [passing])
+                    glimpsed |= sight.in_view(scene.with_figure(passing), [passing], self._reach)
         dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
         doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
         after = _Known(view, before.explored | glimpsed, dim, doors, seen)
