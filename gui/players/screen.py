@@ -36,15 +36,14 @@ class PlayersScreen(QWidget):
         self.sidebar.show_view(view, log)
 
     def send_to(self, display: QScreen, full: bool) -> None:
-        if display is not self.screen():
-            self.showNormal()  # a full-screen window cannot be moved
+        if not display.geometry().contains(self.geometry().center()):
+            self.setWindowState(Qt.WindowState.WindowNoState)  # a full-screen window cannot be moved
             self.setScreen(display)
             self.resize(self.size().boundedTo(display.availableSize()))
             self.move(display.availableGeometry().center() - self.rect().center())
-        if full:
-            self.showFullScreen()
-        else:
-            self.showNormal()
+        # showFullScreen would take the keys from the referee's window.
+        self.setWindowState(Qt.WindowState.WindowFullScreen if full else Qt.WindowState.WindowNoState)
+        self.show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.sidebar.suit(self.size())

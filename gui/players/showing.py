@@ -43,20 +43,19 @@ class Showing(QObject):
 
     def open(self) -> bool:
         """Where it was left, or else filling another display. Returns whether it was opened before."""
-        if known := layout.put_back(self.screen, "players/window"):
-            # With the TV unplugged, it must not fill the referee's own display.
-            self.screen.send_to(self.screen.screen(), self.screen.isFullScreen() and not self._shares_display)
-        else:
-            others = [each for each in QGuiApplication.screens() if each is not self._window.screen()]
-            self.screen.send_to(others[0] if others else self._window.screen(), bool(others))
+        others = [each for each in QGuiApplication.screens() if each is not self._window.screen()]
+        filled = layout.word("players/filling")
+        known = layout.put_back(self.screen, "players/window")
+        if others and (filled or not known):
+            self.screen.send_to(next((each for each in others if each.name() == filled), others[0]), True)
+        else:  # with the TV unplugged, it must not fill the referee's own display
+            self.screen.send_to(self.screen.screen(), False)
         return known
-
-    @property
-    def _shares_display(self) -> bool:
-        return self.screen.screen() is self._window.screen()
 
     def put_away(self) -> None:
         layout.note("players/window", self.screen.saveGeometry())
+        display = self.screen.screen().name() or "a display"
+        layout.note("players/filling", display if self.screen.isFullScreen() else "")
         self.screen.hide()
         self.screen.deleteLater()
         self.deleteLater()
