@@ -66,6 +66,11 @@ def fate_of(figure: Figure) -> str:
     return "broken" if figure.able and "broken" in figure.conditions else figure.status
 
 
+def is_lost(figure: Figure) -> bool:
+    """One that gets away by design is no loss to its side."""
+    return fate_of(figure) not in ("able", "escaped")
+
+
 def _luck(fight: Fight, members: list[Figure]) -> Luck:
     ids = {figure.id for figure in members}
     events = (event for moment in fight.moments for event in moment.events)
@@ -81,8 +86,7 @@ def accounts(fight: Fight) -> list[SideAccount]:
     found = []
     for side, members in sides.items():
         fates = {fate: names for fate in _FATES if (names := [each.name for each in members if fate_of(each) == fate])}
-        lost = sum(len(names) for fate, names in fates.items() if fate != "escaped")
-        found.append(SideAccount(side, len(members), lost, fates, _luck(fight, members)))
+        found.append(SideAccount(side, len(members), sum(map(is_lost, members)), fates, _luck(fight, members)))
     return found
 
 

@@ -33,7 +33,7 @@ class Chronicle(NamedTuple):
     rounds: list[Round]
     firsts: dict[int, Figure]  # each figure as it joined the fight
     dealt: Counter[int]  # damage to enemies, by whoever did it
-    felled: Counter[int]
+    slayers: dict[int, int]  # by whom each was felled, if by an enemy
 
 
 def _changed(before: Battle, after: Battle) -> Iterator[tuple[Figure | None, Figure | None]]:
@@ -57,7 +57,7 @@ def _as_it_ended(battle: Battle, number: int, events: list[Event], later: list[C
 
 
 def chronicle(fight: Fight) -> Chronicle:
-    told = Chronicle([], {figure.id: figure for figure in fight.start.figures}, Counter(), Counter())
+    told = Chronicle([], {figure.id: figure for figure in fight.start.figures}, Counter(), {})
     if not fight.end.round:
         return told
     causes: dict[int | None, Event] = {}
@@ -104,4 +104,5 @@ def _credit(told: Chronicle) -> None:
     for event in (event for round in told.rounds for event in round.events if event.kind in _WOUNDS):
         if event.figure is not None and sides.get(event.figure) != sides.get(event.target):
             told.dealt[event.figure] += event.amount
-            told.felled[event.figure] += event.kind == "down"
+            if event.kind == "down" and event.target is not None:
+                told.slayers[event.target] = event.figure

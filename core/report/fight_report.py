@@ -1,27 +1,24 @@
 """What the report of a fight says, to the referee or to the players."""
 
-from collections import Counter
-from collections.abc import Callable
+from itertools import starmap
 from typing import NamedTuple
 
 from outflank.core.board.map import Area
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game import Game
-from outflank.core.report import experience, gear
-from outflank.core.report.aftermath import Fight, accounts, fate_of, fight_of, result_of
-from outflank.core.report.chronicle import Chronicle, chronicle
+from outflank.core.report import experience
+from outflank.core.report.aftermath import Fight, accounts, fight_of, is_lost, result_of
+from outflank.core.report.chronicle import chronicle
 from outflank.core.report.prose import Passage, Table, listed, paragraphs_of
-from outflank.core.report.rules import OUR_RULING
+from outflank.core.report.reckoning import reckoning
 from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
 from outflank.core.report.witness import Witness, the_party, the_referee
 from outflank.core.report.words import counted, initials
-from outflank.core.rules.rulesets import scene_of
 
 CHART = "Hit points still in the fight"
 _SPARE = 2  # squares around the fighting, on a round's map
-_FATES = {"able": "", "down": "slain", "defenseless": "helpless", "escaped": "got away"}
 
 
 class Report(NamedTuple):
@@ -37,10 +34,6 @@ class Report(NamedTuple):
     sides: tuple[str, ...]
     marks: dict[int, str]  # on the tokens, by id
     tables: list[Table]
-
-
-def _lost(figure: Figure) -> bool:
-    return fate_of(figure) not in ("able", "escaped")
 
 
 def _result(fight: Fight, witness: Witness, sides: dict[str, list[Figure]]) -> tuple[str, list[Passage]]:
@@ -59,72 +52,20 @@ def _result(fight: Fight, witness: Witness, sides: dict[str, list[Figure]]) -> t
         else:
             own = sides[account.side]
             seen = "" if account.side == witness.side else " seen"
-            passages.append(Passage(f"{titled(account.side)}:", f"lost {sum(map(_lost, own))} of {len(own)}{seen}."))
+            passages.append(Passage(f"{titled(account.side)}:", f"lost {sum(map(is_lost, own))} of {len(own)}{seen}."))
     return headline, passages
 
 
-def _losses(sides: dict[str, list[Figure]], marks: dict[int, str], told: Chronicle, witness: Witness) -> Table:
-    """Damage dealt is the referee's to know, since it gives away the hit points of the slain."""
-    columns: dict[str, Callable[[Figure], object]] = {
-        "HP before": lambda each: told.firsts[each.id].hp,
-        "After": lambda each: each.hp,
-    }
-    columns |= {"Dealt": lambda each: told.dealt[each.id] or ""} if witness.side is None else {}
-    columns["Felled"] = lambda each: told.felled[each.id] or ""
-    rows: list[tuple[str, ...]] = []
-    for side, members in sides.items():
-        rows.append((titled(side),))
-        for figure in members:
-            numbers = (str(of(figure)) * witness.measures(side) for of in columns.values())
-            rows.append((marks[figure.id], figure.name, *numbers, _FATES.get(fate_of(figure), fate_of(figure))))
-    return Table("Losses", ("Mark", "Name", *columns, "Fate"), rows, tuple(range(2, 2 + len(columns))))
-
-
-def _spent(figures: list[Figure], told: Chronicle, end: Battle) -> Table:
-    rows, lying = [], {str(each.weapon) for each in end.dropped}
-    for figure in figures:
-        before = told.firsts[figure.id]
-        used, broken = ", ".join(gear.used_up(before, figure)), ", ".join(gear.broken(before, figure, lying))
-        rows += [(figure.name, used, broken)] * bool(used or broken)
-    note = None if rows else Passage(aside="Nothing was used up or broken.")
-    return Table("Used up or broken", ("Name", "Used up", "Broken or lost"), rows, note=note)
-
-
-def _experience(side: str, fight: Fight, told: Chronicle, witness: Witness, named: bool) -> list[Table]:
-    """Foes that lay helpless all along count only for the winner."""
-    own = [each for each in fight.fighters if each.side == side]
-    foes = [
-        each
-        for each in fight.fighters
-        if each.side != side and _lost(each) and (each.down or told.firsts[each.id].able or fight.end.winner == side)
-    ]
-    kinds = [(kind, dice, count, experience.award(dice)) for kind, dice, count in experience.tally(foes)]
-    points, of = sum(count * award for _, _, count, award in kinds), f": {titled(side)}" * named
-    if not points:
-        return [Table(f"Experience{of}", (), [], note=Passage(aside="No foe was overcome."))]
-    earned = [
-        (figure.name, "half" if retainer else "full", f"{share:,}")
-        for figure, retainer, share in experience.shares(points, own)
-    ]
-    if witness.side is not None:
-        return [Table(f"Experience{of}", ("Name", "Share", "XP"), earned, (2,), ("In all", "", f"{points:,}"))]
-    rows = [(kind, str(dice), str(count), f"{award:,}", f"{count * award:,}") for kind, dice, count, award in kinds]
-    total, nobody = ("In all", "", "", "", f"{points:,}"), Passage(aside="Nobody is left to share it.")
-    return [
-        Table(f"Experience{of}", ("Overcome", "HD", "Number", "Each", "XP"), rows, (1, 2, 3, 4), total),
-        Table(f"Shares{of}", ("Name", "Share", "XP"), earned, (2,), note=None if earned else nobody),
-    ]
-
-
 def _cast(battle: Battle) -> list[Passage]:
-    kinds: dict[str, Counter[str]] = {}
+    sides: dict[str, dict[str, list[str]]] = {}
     for figure in (each for each in battle.figures if each.standing):
-        kinds.setdefault(figure.side, Counter())[experience.kind_of(figure)] += 1
+        sides.setdefault(figure.side, {}).setdefault(experience.kind_of(figure), []).append(figure.name)
+
+    def named(kind: str, names: list[str]) -> str:
+        return f"{kind}\u00a0×{len(names)}" if len(names) > 1 else names[0]
+
     return [
-        Passage(
-            f"{titled(side)}:", listed([kind + f"\u00a0×{count}" * (count > 1) for kind, count in own.items()]) + "."
-        )
-        for side, own in kinds.items()
+        Passage(f"{titled(side)}:", f"{listed([*starmap(named, kinds.items())])}.") for side, kinds in sides.items()
     ]
 
 
@@ -158,15 +99,6 @@ def report(game: Game, players: bool = False) -> Report:
 
     tale = story(told, fight.start.figures, witness)
     tale.rounds.insert(0, Episode("At the start", witness.sights[0], [], _cast(witness.sights[0].scene.battle)))
-    tables = []
-    if end.round:
-        own = [figure for members in sides.values() for figure in members if witness.measures(figure.side)]
-        earners = [side for side in sides if witness.measures(side) and not all(each.monster for each in sides[side])]
-        tables = [_losses(sides, marks, told, witness), _spent(own, told, end), gear.repair_bill(scene_of(end), own)]
-        tables += [table for side in earners for table in _experience(side, fight, told, witness, len(earners) > 1)]
-        if earners:
-            ruling = f"{tables[-1].note.aside if tables[-1].note else ''} {OUR_RULING} {experience.RULING}"
-            tables[-1] = tables[-1]._replace(note=Passage(aside=ruling.strip()))
     whose = "The players’ report" if players else "The referee’s report"
     subtitle = " · ".join([whose, *setting_of(end), *[counted(end.round, "round")] * bool(end.round)])
     every_side = tuple(dict.fromkeys([*sides, *(figure.side for figure in cast.values())]))
@@ -183,5 +115,5 @@ def report(game: Game, players: bool = False) -> Report:
         _area(tale.rounds),
         every_side,
         marks,
-        tables,
+        reckoning(fight, told, witness, sides, marks) if end.round else [],
     )

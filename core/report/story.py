@@ -8,13 +8,14 @@ from typing import NamedTuple
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
-from outflank.core.report.aftermath import fate_of
+from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
 from outflank.core.report.prose import Passage, listed
 from outflank.core.report.witness import Sight, Witness
 from outflank.core.rules.glory import oil
 
 FEWEST_TURNINGS, MOST_TURNINGS = 3, 6
+MOST_NAMED = 16  # of a round's wounded; more are only counted
 TRIFLE = 0.1  # a deed that costs a side less of its strength turns nothing
 _OIL = {rule.id for rule in oil.PACKET.rules}
 # By what becomes of a figure: what it does, what several do, and what another does to it.
@@ -58,8 +59,7 @@ class Story(NamedTuple):
 
 
 def _in_the_fight(figure: Figure | None) -> int:
-    """One that gets away by design is no loss to its side."""
-    return figure.hp if figure and fate_of(figure) in ("able", "escaped") else 0
+    return figure.hp if figure and not is_lost(figure) else 0
 
 
 def _what(change: Change) -> str:
@@ -112,6 +112,8 @@ def _wounded(changes: list[Change], round: Round, witness: Witness) -> str:
             lost[after.id] += max(0, before.hp - after.hp)
     hurt = [figure for figure in round.end.figures if lost[figure.id] and not figure.down]
     names = [figure.name + f"\u00a0({lost[figure.id]})" * witness.measures(figure.side) for figure in hurt]
+    if len(hurt) > MOST_NAMED:
+        names = [f"{count} of {titled(side)}" for side, count in Counter(figure.side for figure in hurt).items()]
     return f"Wounded: {', '.join(names)}." * bool(names)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.play.fog.party import Party, party_of
@@ -14,6 +15,8 @@ from outflank.core.rules.rulesets import scene_of
 # Sight is dear, so in a longer fight the party looks about only this often, and as each round ends. It can only
 # learn less that way.
 MOST_GLANCES = 400
+# And where squares trodden × walls × rows is past this, it is taken to see only so many squares.
+MOST_SHADING, SHORT_SIGHT = 30_000_000, 8
 
 
 class Sight(NamedTuple):
@@ -38,13 +41,21 @@ def the_referee(fight: Fight, told: Chronicle) -> Witness:
     return Witness(None, [Sight(scene_of(battle), told.firsts) for battle in battles])
 
 
+def _reach(fight: Fight, told: Chronicle, side: str) -> int:
+    own = {id: figure.at for id, figure in told.firsts.items() if figure.side == side}
+    trodden = {at for round in told.rounds for event in round.events if event.figure in own for at in event.path}
+    shading = len(trodden.union(own.values())) * len(scene_of(fight.end).floor.walls.all) * fight.end.map.height
+    return SHORT_SIGHT if shading > MOST_SHADING else LARGEST_MAP
+
+
 def the_party(fight: Fight, told: Chronicle) -> Witness:
     every = len(fight.moments) // MOST_GLANCES + 1
     glances, spans = [Moment(fight.start)], [range(1)]
     for round in told.rounds:
         glances += [*round.moments[::every], Moment(round.end)]
         spans.append(range(spans[-1][-1], len(glances)))
-    party, sights = Party(Game(glances, 0), party_of(fight.end)), []
+    side = party_of(fight.end)
+    party, sights = Party(Game(glances, 0), side, reach=_reach(fight, told, side)), []
     for span in spans:
         view = party.view(span[-1])
         sights.append(Sight(view.scene, {id for index in span for id in party.seen(index)}, view.explored))

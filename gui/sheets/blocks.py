@@ -144,4 +144,4 @@ def paginate(sections: Iterable[Section], width: float, height: float) -> list[B
                 pages[-1], head = [*above, part], []
             if (start := end) < len(section.blocks):
                 pages.append([])
-    return [joined((0, page)) for page in pages]
+    return [joined((0, page)) for page in pages if page or len(pages) == 1]

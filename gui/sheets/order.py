@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import Game
 from outflank.core.report.fight_report import report
 from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.tiling import for_the_table
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.sheets.counters import counters_sheet
 from outflank.gui.sheets.page import PAPERS, Printout
@@ -43,9 +42,8 @@ def laid_out(game: Game, order: Order) -> Printout:
         case "report":
             return report_sheet(report(game, order.players), paper, order.pictures)
         case "map":
-            bare = scene_of(replace(battle, figures=(), fires=(), zones=(), dropped=()))
             area = battle.theatre if order.theatre else (0, 0, battle.map.width, battle.map.height)
-            return map_sheet(Plan(bare, area, pictures=order.pictures), paper)
+            return map_sheet(Plan(scene_of(for_the_table(battle)), area, pictures=order.pictures), paper)
         case "counters":
             return counters_sheet(game.scene, paper, order.oil, order.pictures)
     return rules_sheet(battle.rules, paper, order.rulings)

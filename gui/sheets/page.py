@@ -52,7 +52,10 @@ def inked(painter: QPainter) -> Iterator[None]:
 def paint_page(painter: QPainter, body: Block, paper: Paper, foot: str, folio: str) -> None:
     width, height = paper.room
     painter.translate(MARGIN, MARGIN)
+    painter.save()
+    painter.scale(*[height / max(height, body.height)] * 2)  # a block too tall for any page is reduced, never cut
     body.paint(painter)
+    painter.restore()
     put(painter, 0, height + FOOT + 7, shortened(foot, LABEL, width - 60), LABEL)
     put(painter, width, height + FOOT + 7, folio, LABEL, align=1)
 

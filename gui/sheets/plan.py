@@ -46,7 +46,7 @@ def paint_token_at(painter: QPainter, look: tokens.Look, x: float, y: float, sca
 def paint_rulers(painter: QPainter, area: Area, scale: float, clear: float = 0) -> None:
     """Above and to the left of the origin, and `clear` points further out."""
     left, top, across, down = area
-    every = ceil(9 / scale)
+    every = ceil((9 if left + across <= 26 else 12) / scale)
     for x in range(0, across, every):
         put(painter, (x + 0.5) * scale, -6 - clear, column_name(left + x), LABEL, align=0.5)
     for y in range(0, down, every):

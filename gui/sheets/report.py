@@ -75,10 +75,8 @@ def round_plan(report: Report, episode: Episode, pictures: bool) -> Plan:
             _paint_trail(painter, [QPointF(*centre(at, trail.size)) for at in trail.squares])
         for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):
             if figure.standing or figure.down:
-                look = tokens.Look(
-                    sides.get(figure.side, 0), figure.size, figure.facing, report.marks[figure.id], "", figure.hp
-                )
-                paint_token_at(painter, look, *figure.centre)
+                look = tokens.Look(sides.get(figure.side, 0), figure.size, figure.facing, "", "", figure.hp)
+                paint_token_at(painter, look._replace(mark=report.marks[figure.id]), *figure.centre)
 
     return Plan(scene, report.area, paint_figures, report.secrets, pictures, episode.sight.explored, FAINT)
 
@@ -99,19 +97,14 @@ def _rounds(report: Report, width: float, pictures: bool, shrink: float) -> Sect
     abreast = max(min(abreast, 2), ceil(len(report.story.rounds) / rows))
     room = column_width(width, abreast)
     scale = shrink * min(room / across, _TALLEST / down, _LARGEST)
+
+    def titled_map(episode: Episode) -> list[Block]:
+        return [*text(episode.title, BODY.strong, room), round_plan(report, episode, pictures).block(scale, False)]
+
     episodes, blocks = report.story.rounds, []
     for first in range(0, len(episodes), abreast):
         row = [(number * (room + GUTTER), each) for number, each in enumerate(episodes[first : first + abreast])]
-        maps = (
-            (
-                left,
-                [*text(each.title, BODY.strong, room), round_plan(report, each, pictures).block(scale, rulers=False)],
-            )
-            for left, each in row
-        )
-        blocks += [
-            *kept([joined(*maps), Block(1)]),
-            *whole_if_short(beside(*((left, paragraphs(each.passages, SMALL, room)) for left, each in row)), 100),
-            Block(7),
-        ]
+        maps = joined(*((left, titled_map(each)) for left, each in row))
+        captions = beside(*((left, paragraphs(each.passages, SMALL, room)) for left, each in row))
+        blocks += [*kept([maps, Block(1)]), *whole_if_short(captions, 100), Block(7)]
     return Section(blocks[:-1], head=[*heading("Round by round", width), *report_key(report, width), Block(3)])

@@ -68,8 +68,7 @@ def _paint_box(painter: QPainter, box: QRectF, struck: bool = False, round: bool
     else:
         painter.drawRect(box)
     if struck:
-        cross = [QLineF(box.topLeft(), box.bottomRight()), QLineF(box.bottomLeft(), box.topRight())]
-        stroke(painter, cross, pen(BLACK, 0.4))
+        stroke(painter, [QLineF(box.bottomLeft(), box.topRight())], pen(BLACK, 0.6))
 
 
 def _box(number: int, top: float) -> QRectF:

@@ -38,7 +38,9 @@ def summary_sheet(
     head = [Section(masthead(says.title, says.subtitle, width))]
     rooms = Section(paragraphs(says.rooms, SMALL, column_width(width, 2), 2), 2, heading("Key to the map", width))
     body = [*roster(scene, says, width), rooms]
-    _, roomy = _opening(scene, says, pictures, width, ROOMY_MAP)
+    scale, roomy = _opening(scene, says, pictures, width, ROOMY_MAP)
+    if scale < SMALLEST_SQUARE:
+        _, roomy = _opening(scene, says, pictures, width, height - height_of(head[0].blocks) - SECTIONS_APART - 1)
 
     def sheet(opening: list[Section], run_on: bool) -> list[Section]:
         return [*head, *opening, *body, *[_modifiers(says.modifiers, width, run_on)] * modifiers]

@@ -14,7 +14,7 @@ def _columns(table: Table, room: float) -> list[tuple[float, float]]:
     """The left edge and the width of each. Narrow ones get all that they need, and the wide ones share the rest."""
     rows = [row for row in (*table.rows, table.total) if len(row) > 1]
     needs = [
-        max(width_of(name, LABEL), *(width_of(row[place], CELL.strong) for row in rows)) + 0.5
+        max([width_of(name, LABEL), *(width_of(row[place], CELL.strong) for row in rows)]) + 0.5
         for place, name in enumerate(table.columns)
     ]
     gaps = len(needs) - 1

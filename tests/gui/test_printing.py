@@ -10,6 +10,7 @@ from itertools import cycle, pairwise
 from urllib.parse import unquote
 
 import pytest
+from evening import png
 from msgspec.structs import replace
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint, Qt
@@ -18,7 +19,9 @@ from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtTest import QTest
 from typer.testing import CliRunner
 
+from outflank.core.board.map import Backdrop
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game, save_game
+from outflank.core.model.battle import Picture
 from outflank.core.play.bots.player import play_out
 from outflank.core.play.game import Game
 from outflank.core.report.lab_odds import Verdict
@@ -206,6 +209,22 @@ def test_the_map_shows_no_secrets(printed):
     plan = {"width": 6, "height": 6, "labels": labels, "doors": [{"wall": [2, 2, 2, 3], "secret": True}]}
     text = words(printed(battle(monster("Lurker", (4, 4)), map=plan), "map")).split()
     assert "Hall" in text and not {"Pit", "S", "Lu"}.intersection(text)
+    locked, plain = (battle(map={"doors": [{"wall": [2, 2, 2, 3], "locked": each}]}) for each in (True, False))
+    assert drawing(printed(locked, "map")) == drawing(printed(plain, "map"))
+
+
+@pytest.mark.parametrize("sheet", ["summary", "report", "map", "counters"])
+def test_pictures_are_printed_only_when_asked_for(printed, sheet):
+    picture = Picture("face", png(1))
+    start = battle(man("Ada", (1, 1)), rules="classic", map={"width": 5, "height": 5})
+    plan, figure = (
+        replace(start.map, backdrop=Backdrop("face", (0, 0, 5, 5))),
+        replace(start.figures[0], portrait="face"),
+    )
+    pictured = replace(start, map=plan, figures=(figure,), pictures=(picture,))
+    for wanted in (False, True):
+        (page,) = printed(pictured, sheet, pictures=wanted)
+        assert (b"/Subtype /Image" in page.pdf.stream.getvalue()) == wanted
 
 
 def test_there_is_a_counter_of_true_size_for_each_figure(printed):

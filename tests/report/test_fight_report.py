@@ -12,7 +12,7 @@ from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.gear import Armor, Weapon
 from outflank.core.play.bots.player import play_out
 from outflank.core.play.game import Game
-from outflank.core.report import gear
+from outflank.core.report import gear, witness
 from outflank.core.report.experience import award, shares
 from outflank.core.report.fight_report import report
 from outflank.core.report.luck import luck_of
@@ -66,7 +66,7 @@ def test_each_round_is_told_with_its_map(two_rounds):
     says = report(two_rounds)
     start, first, second = says.story.rounds
     assert (says.headline, says.rounds) == ("Victory: Party", 2)
-    assert said(start.passages) == "Party: Ann, Bo and Porter. Foes: Orc and Ogre."
+    assert said(start.passages) == "Party: Ann, Bo and Porter. Foes: Orc 1 and Ogre."
     assert said(first.passages) == "Bo fells Orc 1 with a natural 20. Ogre fells Bo. Wounded: Ogre (5)."
     assert said(second.passages) == "Ann fells Ogre."
     hit_points = [[figure.hp for figure in each.sight.scene.battle.figures] for each in says.story.rounds]
@@ -117,6 +117,12 @@ def test_hirelings_on_their_own_share_alike_and_beasts_get_nothing():
         ("A", False, 12),
         ("B", False, 12),
     ]
+
+
+def test_a_foe_that_a_third_side_fells_is_worth_nothing():
+    game = begun(man("Ann", (3, 5)), monster("Orc", (4, 5), hp=3), monster("Bear", (5, 5), hp=3, hd="4", side="wild"))
+    strike(game, 2, 1, 15, 3)
+    assert table(report(game), "Experience").rows == []
 
 
 def test_a_changed_roll_leaves_no_trace():
@@ -198,6 +204,13 @@ def test_the_players_version_keeps_the_referees_secrets():
 
 def test_the_players_version_is_the_same_whatever_the_secrets_are():
     assert written(report(ambush(), True)) == written(report(ambush(ogre_hp=90, company=0), True))
+
+
+def test_in_a_great_battle_the_party_sees_less_and_never_more(monkeypatch):
+    game = begun(man("Ann", (0, 5)), monster("Near", (8, 5)), monster("Far", (9, 9)), map={"walls": [[0, 0, 1, 0]]})
+    assert "Far" in written(report(game, True))
+    monkeypatch.setattr(witness, "MOST_SHADING", 0)
+    assert "Near" in (text := written(report(game, True))) and "Far" not in text
 
 
 def test_before_a_fight_there_is_only_the_opening_map():

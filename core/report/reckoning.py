@@ -1,0 +1,87 @@
+"""The report's tables: losses, what was used up or broken, the repair bill and experience."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from outflank.core.model.battle import Battle, titled
+from outflank.core.model.figure import Figure
+from outflank.core.report import experience, gear
+from outflank.core.report.aftermath import Fight, fate_of, is_lost
+from outflank.core.report.chronicle import Chronicle
+from outflank.core.report.prose import Passage, Table
+from outflank.core.report.rules import OUR_RULING
+from outflank.core.report.witness import Witness
+from outflank.core.rules.rulesets import scene_of
+
+_FATES = {"able": "", "down": "slain", "defenseless": "helpless", "escaped": "got away"}
+
+
+def _losses(sides: dict[str, list[Figure]], marks: dict[int, str], told: Chronicle, witness: Witness) -> Table:
+    """Damage dealt is the referee's to know, since it gives away the hit points of the slain."""
+    columns: dict[str, Callable[[Figure], object]] = {
+        "HP before": lambda each: told.firsts[each.id].hp,
+        "After": lambda each: each.hp,
+    }
+    columns |= {"Dealt": lambda each: told.dealt[each.id] or ""} if witness.side is None else {}
+    felled = Counter(told.slayers.values())
+    columns["Felled"] = lambda each: felled[each.id] or ""
+    rows: list[tuple[str, ...]] = []
+    for side, members in sides.items():
+        rows.append((titled(side),))
+        for figure in members:
+            numbers = (str(of(figure)) * witness.measures(side) for of in columns.values())
+            rows.append((marks[figure.id], figure.name, *numbers, _FATES.get(fate_of(figure), fate_of(figure))))
+    return Table("Losses", ("Mark", "Name", *columns, "Fate"), rows, tuple(range(2, 2 + len(columns))))
+
+
+def _spent(figures: list[Figure], told: Chronicle, end: Battle) -> Table:
+    rows, lying = [], {str(each.weapon) for each in end.dropped}
+    for figure in figures:
+        before = told.firsts[figure.id]
+        used, broken = ", ".join(gear.used_up(before, figure)), ", ".join(gear.broken(before, figure, lying))
+        rows += [(figure.name, used, broken)] * bool(used or broken)
+    note = None if rows else Passage(aside="Nothing was used up or broken.")
+    return Table("Used up or broken", ("Name", "Used up", "Broken or lost"), rows, note=note)
+
+
+def _overcome(foe: Figure, side: str, fight: Fight, told: Chronicle) -> bool:
+    """Not one that a third side felled; and one that lay helpless all along counts only for the winner."""
+    if foe.down and (slayer := told.firsts.get(told.slayers.get(foe.id, -1))):
+        return slayer.side == side
+    return is_lost(foe) and (foe.down or told.firsts[foe.id].able or fight.end.winner == side)
+
+
+def _experience(side: str, fight: Fight, told: Chronicle, witness: Witness, named: bool) -> list[Table]:
+    own = [each for each in fight.fighters if each.side == side]
+    foes = [each for each in fight.fighters if each.side != side and _overcome(each, side, fight, told)]
+    kinds = [(kind, dice, count, experience.award(dice)) for kind, dice, count in experience.tally(foes)]
+    points, of = sum(count * award for _, _, count, award in kinds), f": {titled(side)}" * named
+    if not points:
+        return [Table(f"Experience{of}", (), [], note=Passage(aside="No foe was overcome."))]
+    earned = [
+        (figure.name, "half" if retainer else "full", f"{share:,}")
+        for figure, retainer, share in experience.shares(points, own)
+    ]
+    if witness.side is not None:
+        return [Table(f"Experience{of}", ("Name", "Share", "XP"), earned, (2,), ("In all", "", f"{points:,}"))]
+    rows = [(kind, str(dice), str(count), f"{award:,}", f"{count * award:,}") for kind, dice, count, award in kinds]
+    total, nobody = ("In all", "", "", "", f"{points:,}"), Passage(aside="Nobody is left to share it.")
+    return [
+        Table(f"Experience{of}", ("Overcome", "HD", "Number", "Each", "XP"), rows, (1, 2, 3, 4), total),
+        Table(f"Shares{of}", ("Name", "Share", "XP"), earned, (2,), note=None if earned else nobody),
+    ]
+
+
+def reckoning(
+    fight: Fight, told: Chronicle, witness: Witness, sides: dict[str, list[Figure]], marks: dict[int, str]
+) -> list[Table]:
+    """`sides` holds the figures that the witness knows of."""
+    own = [figure for side, members in sides.items() if witness.measures(side) for figure in members]
+    earners = list(dict.fromkeys(figure.side for figure in own if not figure.monster))
+    earnings = [table for side in earners for table in _experience(side, fight, told, witness, len(earners) > 1)]
+    if earnings:
+        last = earnings.pop()
+        notes = [last.note.aside] if last.note else []
+        earnings.append(last._replace(note=Passage(aside=" ".join([*notes, OUR_RULING, experience.RULING]))))
+    bill = gear.repair_bill(scene_of(fight.end), own)
+    return [_losses(sides, marks, told, witness), _spent(own, told, fight.end), bill, *earnings]
