@@ -1,5 +1,6 @@
 """What the encounter summary says."""
 
+import re
 from math import ceil
 from typing import NamedTuple
 
@@ -109,6 +110,13 @@ def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) 
     return Nerve(Passage(f"{lead}:", f"breaks on {score + 1}+ with 2d6. Check at"), triggers)
 
 
+def _rooms(battle: Battle) -> list[Passage]:
+    """In order of name, with room 2 before room 10."""
+    keyed = (label for label in battle.map.labels if label.note)
+    ordered = sorted(keyed, key=lambda label: re.sub(r"\d+", lambda number: number[0].zfill(6), label.text))
+    return [Passage(f"{label.text} ({square_name(label.at)}).", label.note) for label in ordered]
+
+
 def _odds(battle: Battle, verdict: Verdict) -> list[Passage]:
     party = sorted(
         (each for each in battle.figures if each.side == verdict.party), key=lambda each: -verdict.dies.get(each.id, 0)
@@ -142,7 +150,7 @@ def summary(scene: Scene, verdict: Verdict | None = None) -> Summary:
         paragraphs_of(battle.notes),
         [Passage(f"{titled(side)}:", f"{aim_of(battle, side)}.") for side in battle.sides if battle.goals],
         _odds(battle, verdict) if verdict else [],
-        [Passage(f"{each.text} ({square_name(each.at)}).", each.note) for each in battle.map.labels if each.note],
+        _rooms(battle),
         list(sides.values()),
         {title: list(map(typeset, lines)) for title, lines in modifiers.items() if lines},
     )

@@ -137,11 +137,17 @@ def test_the_summary_has_a_key_stat_lines_morale_and_modifiers(printed):
 def test_the_summary_gives_the_state_of_gear_and_the_referees_secrets(printed):
     plan = {
         "doors": [{"wall": [3, 3, 3, 4], "secret": True}],
-        "labels": [{"at": [8, 8], "text": "Vault", "secret": True, "note": "Trapped."}],
+        "labels": [{"at": [8, 8], "text": "Vault", "secret": True, "note": "Trapped."}]
+        + [{"at": [n, 0], "text": str(n), "note": "Bare."} for n in (10, 2)],
     }
     ada = man("Ada", (5, 5), weapon_notches=2, armor="chain", armor_notches=1, hidden=True)
     text = words(printed(battle(ada, rules="ultrablue", map=plan)))
-    for part in ("Hidden. Sword (2 notches), chain (1 notch).", "Secret door", "Vault (I9). Trapped.", "Glance"):
+    for part in (
+        "Hidden. Sword (2 notches), chain (1 notch).",
+        "Secret door",
+        "2 (C1). Bare. 10 (K1). Bare. Vault (I9). Trapped.",
+        "Glance",
+    ):
         assert part in text
     assert "Flank +1" not in text
 
