@@ -16,15 +16,22 @@ class Bench(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.workers = workers = Workers()
+        self.workers = Workers()
+        self._closed = False
         self._timer = QTimer(self, interval=TICK)
         self._timer.timeout.connect(self._work)
-        self.destroyed.connect(lambda: workers.close())
 
     def start(self, trial: Trial, urgent: bool = True) -> None:
+        if self._closed:
+            return
         self.workers.start(trial, urgent)
         if not self._timer.isActive():
             self._timer.start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._timer.stop()
+        self.workers.close()
 
     def _work(self) -> None:
         self.workers.work()

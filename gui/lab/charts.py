@@ -5,9 +5,8 @@ from html import escape
 
 import pyqtgraph as pg
 from numpy import array
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QWheelEvent
 
 from outflank.core.report.findings import Bar, Chart, reading
 from outflank.gui import theme
@@ -30,6 +29,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._lying = chart.form in ("bars", "differences")
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.scene().sigMouseMoved.connect(self._point_at)
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._bars, self._whiskers = pg.BarGraphItem(x=[0], height=[0], width=0), pg.ErrorBarItem()
@@ -116,16 +116,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         words = f"{bar.label}: {reading(bar.estimate, self.chart.unit, self.chart.form == 'differences')}"
         return f"{words}. {bar.note}." if bar.note else words
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return bool(super().viewportEvent(event))
-        at, bars = self.getViewBox().mapSceneToView(self.mapToScene(event.pos())), self.chart.bars
+    def _point_at(self, pixel: QPointF) -> None:
+        at, bars = self.getViewBox().mapSceneToView(pixel), self.chart.bars
         if self._lying:
             bar = bars[max(0, min(round(at.y()), len(bars) - 1))]
         else:
             bar = min(bars, key=lambda each: abs(int(each.label) - at.x()))
-        QToolTip.showText(event.globalPos(), f"<p>{escape(self._words(bar))}</p>", self)
-        return True
+        self.getPlotItem().setToolTip(f"<nobr>{escape(self._words(bar))}</nobr>")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the page

@@ -27,16 +27,20 @@ class Picker(QComboBox):
         self.setMinimumWidth(70)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._options: Mapping[str, object] = {}
+        self._picked, self._chosen = picked, ""
         self.offer(options or {})
-        self.activated.connect(lambda _: picked())
+        self.textActivated.connect(self._pick)
+
+    def _pick(self, text: str) -> None:
+        self._chosen = text
+        self._picked()
 
     def offer(self, options: Mapping[str, object]) -> None:
-        """The first is taken unless the one in hand is still there."""
+        """The first is taken unless the one that the referee chose is among them."""
         if list(options) != list(self._options):
-            was = self.currentText()
             self.clear()
             self.addItems(list(options))
-            self.setCurrentText(was)
+            self.setCurrentText(self._chosen)
         self._options = options
 
     @property

@@ -27,7 +27,7 @@ class LabDesk(QObject):
         from outflank.gui.lab.bench import Bench
 
         bench = Bench(self)
-        self._window.closed.connect(bench.workers.close)
+        self._window.closed.connect(bench.close)
         return bench
 
     @cached_property

@@ -133,11 +133,7 @@ class LabPanel(QWidget):
         number = [page.name for page in self.pages].index(name)
         self.tabs.button(number).setChecked(True)
         self._stack.setCurrentIndex(number)
-        if self._window.controller.fog and self.page.run is None:
-            self.page.sheet.say("The lab would give away what the party has not seen.", "Press Run to look anyway.")
-            self.refresh()
-        else:
-            self.ask()
+        self.ask()
 
     def ask(self) -> None:
         """Answer the page's question, going on from any fights that have been run on it."""
@@ -169,13 +165,14 @@ class LabPanel(QWidget):
         for page in self.pages:
             page.forget()
         if self.isVisible():
-            self.turn_to(self.page.name)
+            self.ask()
 
     def _make_way(self) -> None:
-        """A referee who takes aim in a fight needs the card that the lab is covering."""
+        """Taking aim in a fight needs the card that the lab covers. In solo play's fog, the lab would tell all."""
         controller = self._window.controller
         before, self._aim = self._aim, controller.aiming or controller.target
-        if self._aim not in (None, before) and self.isVisible() and controller.battle.fighting:
+        aimed = self._aim not in (None, before) and controller.battle.fighting
+        if self.isVisible() and (aimed or controller.fog):
             self._window.put_beside_board(None)
 
     def _state(self, page: Page | None) -> tuple[object, int, bool]:
@@ -250,11 +247,12 @@ class LabPanel(QWidget):
         self._window.commands["lab"].setChecked(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():  # which is the window being minimized
+        if self.isHidden():  # itself, and not along with a window that is minimized or is being destroyed
             self._window.commands["lab"].setChecked(False)
             self._stop()
             self._show_heat(False)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
-            self.page.draw()
+        if event.type() == QEvent.Type.PaletteChange:
+            self._drawn = self._state(None)
+            self.refresh()

@@ -5,7 +5,7 @@ import csv
 import pytest
 from duels import brawl, hero, pit, rat
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
@@ -216,3 +216,23 @@ def test_the_chance_line_runs_from_the_odds_to_the_result(sit, qtbot):
     click(referee.window.timeline.chances)
     qtbot.waitUntil(lambda: not referee.window.lab.bench.workers.busy, timeout=PATIENCE)
     assert not line.isVisible()
+
+
+def test_a_hidden_window_goes_on_fighting_and_a_closed_one_does_not(lab, qtbot):
+    referee, panel = lab()
+    workers = referee.window.lab.bench.workers
+    choose(panel.fights, "1,000,000 fights")
+    referee.window.hide()
+    assert panel.odds.run.running
+    referee.window.closed.emit()
+    panel.ask()
+    assert workers.pids == [] and not workers.busy
+
+
+def test_the_fog_closes_the_lab_and_hides_what_was_done_from_the_timeline(lab):
+    referee, panel = lab()
+    referee.drag("Rat 1", (8, 8))
+    track = referee.window.timeline.track
+    assert "Rat 1" in track.explanation(QPointF(track.x_of(1), 25))
+    referee.key("F10")
+    assert not panel.isVisible() and "Rat 1" not in track.explanation(QPointF(track.x_of(1), 25))
