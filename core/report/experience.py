@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from outflank.core.model.dice import HitDice
 from outflank.core.model.figure import Figure
+from outflank.core.report.prose import kind_of
 
 RULING = (
     "Experience follows the classic table by hit dice, for each foe slain, taken or put to flight. A character "
@@ -32,15 +33,9 @@ def hit_dice(figure: Figure) -> HitDice:
     return HitDice(0 if figure.character_class == "normal-man" else figure.level)
 
 
-def kind_of(figure: Figure) -> str:
-    """Orc, for Orc 3."""
-    stem, _, number = figure.name.rpartition(" ")
-    return stem if stem and number.isdigit() else figure.name
-
-
 def tally(foes: Sequence[Figure]) -> list[tuple[str, HitDice, int]]:
     """Each kind of foe, with its hit dice and how many there were."""
-    return [(*kind, count) for kind, count in Counter((kind_of(foe), hit_dice(foe)) for foe in foes).items()]
+    return [(*kind, count) for kind, count in Counter((kind_of(foe.name), hit_dice(foe)) for foe in foes).items()]
 
 
 def shares(points: int, side: Sequence[Figure]) -> list[tuple[Figure, bool, int]]:

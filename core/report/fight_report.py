@@ -1,16 +1,14 @@
 """What the report of a fight says, to the referee or to the players."""
 
-from itertools import starmap
 from typing import NamedTuple
 
 from outflank.core.board.map import Area
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game import Game
-from outflank.core.report import experience
 from outflank.core.report.aftermath import Fight, accounts, fight_of, is_lost, result_of
 from outflank.core.report.chronicle import chronicle
-from outflank.core.report.prose import Passage, Table, listed, paragraphs_of
+from outflank.core.report.prose import Passage, Table, mustered, paragraphs_of
 from outflank.core.report.reckoning import reckoning
 from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
@@ -57,16 +55,10 @@ def _result(fight: Fight, witness: Witness, sides: dict[str, list[Figure]]) -> t
 
 
 def _cast(battle: Battle) -> list[Passage]:
-    sides: dict[str, dict[str, list[str]]] = {}
+    sides: dict[str, list[str]] = {}
     for figure in (each for each in battle.figures if each.standing):
-        sides.setdefault(figure.side, {}).setdefault(experience.kind_of(figure), []).append(figure.name)
-
-    def named(kind: str, names: list[str]) -> str:
-        return f"{kind}\u00a0×{len(names)}" if len(names) > 1 else names[0]
-
-    return [
-        Passage(f"{titled(side)}:", f"{listed([*starmap(named, kinds.items())])}.") for side, kinds in sides.items()
-    ]
+        sides.setdefault(figure.side, []).append(figure.name)
+    return [Passage(f"{titled(side)}:", f"{mustered(names, 2)}.") for side, names in sides.items()]
 
 
 def _area(episodes: list[Episode]) -> Area:

@@ -1,7 +1,7 @@
 """Passages and tables, before they are set in type or written as Markdown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -32,3 +32,18 @@ def paragraphs_of(notes: str) -> list[str]:
 
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def kind_of(name: str) -> str:
+    """Orc, for Orc 3."""
+    stem, _, number = name.rpartition(" ")
+    return stem if stem and number.isdigit() else name
+
+
+def mustered(names: Iterable[str], many: int) -> str:
+    """Listed, with `many` or more of a kind only counted: Chief and Orc ×6."""
+    kinds: dict[str, list[str]] = {}
+    for name in names:
+        kinds.setdefault(kind_of(name), []).append(name)
+    parts = ([f"{kind}\u00a0×{len(own)}"] if len(own) >= many else own for kind, own in kinds.items())
+    return listed([name for part in parts for name in part])

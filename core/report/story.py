@@ -10,7 +10,7 @@ from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
-from outflank.core.report.prose import Passage, listed
+from outflank.core.report.prose import Passage, mustered
 from outflank.core.report.witness import Sight, Witness
 from outflank.core.rules.glory import oil
 
@@ -96,12 +96,12 @@ def _sentences(changes: Iterable[Change], told: Chronicle, sight: Sight) -> str:
         alike.setdefault((what, by, how), []).append(change.after.name)
     sentences = []
     for (what, by, how), names in alike.items():
-        alone, several, done = _VERBS[what]
+        (alone, several, done), whom = _VERBS[what], mustered(names, 5)
         if by is None:
             means = f" {'to' if what == 'down' else 'by'} {how}" * bool(how)
-            sentences.append(f"{listed(names)} {several if len(names) > 1 else alone}{means}.")
+            sentences.append(f"{whom} {several if len(names) > 1 else alone}{means}.")
         else:
-            sentences.append(f"{told.firsts[by].name} {done} {listed(names)}" + f" with {how}" * bool(how) + ".")
+            sentences.append(f"{told.firsts[by].name} {done} {whom}" + f" with {how}" * bool(how) + ".")
     return " ".join(sentences)
 
 

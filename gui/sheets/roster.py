@@ -28,7 +28,7 @@ def roster(scene: Scene, says: Summary, width: float) -> list[Section]:
         body = [block for line in side.lines for block in _stat_line(line, looks.get(line.figure.id), width)]
         if side.morale:
             body[-1:] = [*kept(body[-1:]), *(row for nerve in side.morale for row in _morale(nerve, width))]
-        blocks += [Block(5), *head, *(block._replace(heading=tuple(head)) for block in body)]
+        blocks += [Block(3.5), *head, *(block._replace(heading=tuple(head)) for block in body)]
     return [Section([*blocks[1:-1], *kept(blocks[-1:]), *text(LEGEND, LABEL.aside, width, align=1)])] if blocks else []
 
 
@@ -39,7 +39,9 @@ def _heading(side: Side, width: float) -> list[Block]:
 
     columns, short = Block(HEADING.leading, paint), width_of(side.name, HEADING) < _LEFTS[2] - 4
     name = text(side.name, HEADING, width)
-    return kept([*([joined((0, name), (0, [columns]))] if short else [*name, columns]), rule(width, 0.6, above=0.5)])
+    return kept(
+        [*([joined((0, name), (0, [columns]))] if short else [*name, columns]), rule(width, 0.6, above=0.5, below=1.5)]
+    )
 
 
 def _stat_line(line: StatLine, look: tokens.Look | None, width: float) -> list[Block]:
@@ -57,7 +59,7 @@ def _stat_line(line: StatLine, look: tokens.Look | None, width: float) -> list[B
     tallies += [block for name, count in line.supplies for block in _supply(name, count, width - _LEFTS[-1])]
     numbers = joined(*cells)._replace(keep_with_next=bool(details))
     *rows, last = beside((0, [Block(18, paint_token)]), (_LEFTS[1], [numbers, *details]), (_LEFTS[-1], tallies))
-    return [Block(1.5, keep_with_next=True), *rows, *kept([last]), rule(width, 0.25, PALE, above=1.2)]
+    return [*rows, *kept([last]), rule(width, 0.25, PALE, above=1.2, below=1.5)]
 
 
 def _paint_box(painter: QPainter, box: QRectF, struck: bool = False, round: bool = False) -> None:
