@@ -18,12 +18,14 @@ os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp()
 sys.path.insert(0, str(Path(__file__).parent))
 
 import icepool
+import lab_speed
+import scale
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsSimpleTextItem, QGraphicsView
 
 from outflank.core.board import squares
-from outflank.core.engine import attack
+from outflank.core.engine import attack, build
 from outflank.core.model import dice
 from outflank.core.model.battle import Action
 from outflank.core.play import outcomes
@@ -222,8 +224,9 @@ def exact_odds():
     )
 
     def by_engine():
-        for cached in (attack.ladder, outcomes.falls_of, dice.totals, squares._off_ahead):
+        for cached in (attack.ladder, outcomes.falls_of, dice.totals, squares._off_ahead, squares.arc_toward):
             cached.cache_clear()
+        build._BUILDS.clear()
         return outcomes.finish(odds(scene_of(duel), Action("attack", 0, 1))).damage
 
     assert by_engine() == by_icepool()
@@ -260,13 +263,19 @@ def bots():
 def main():
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, {os.environ['QT_QPA_PLATFORM']}")
-    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots")
+    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots", "lab", "worker", "scale")
     if "launch" in wanted:
         launch()
     if "odds" in wanted:
         exact_odds()
     if "bots" in wanted:
         bots()
+    if "lab" in wanted:
+        lab_speed.speed()
+    if "worker" in wanted:
+        lab_speed.memory()
+    if "scale" in wanted:
+        scale.main()
     if "frames" in wanted:
         app = QApplication([])
         theme.dress(app)

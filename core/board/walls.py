@@ -8,6 +8,8 @@ from outflank.core.board.map import Area, Wall
 from outflank.core.board.squares import Point, Square
 
 _HAIR = 1e-9
+_Boxed = tuple[float, float, float, float, Wall]
+_FEW = 120  # walls that are quicker to look through than the buckets along a line
 _BUCKET = 4  # squares to the side of one bucket of walls
 
 
@@ -56,21 +58,30 @@ def cells_touched(line: Wall, side: int = 1) -> Iterator[Square]:
             yield column, row
 
 
+def _box(line: Wall) -> tuple[float, float, float, float]:
+    """Its west, east, north and south bounds, with a hair to spare."""
+    x1, y1, x2, y2 = line
+    (west, east), (north, south) = (x1, x2) if x1 < x2 else (x2, x1), (y1, y2) if y1 < y2 else (y2, y1)
+    return west - _HAIR, east + _HAIR, north - _HAIR, south + _HAIR
+
+
 class Walls:
     """Walls sorted into buckets, so that a line is tried only against those near it."""
 
     def __init__(self, walls: Iterable[Wall]) -> None:
         self.all = tuple(walls)
-        self._buckets: dict[Square, list[Wall]] = defaultdict(list)
+        self._buckets: dict[Square, list[_Boxed]] = defaultdict(list)
         for wall in self.all:
             for cell in cells_touched(wall, _BUCKET):
-                self._buckets[cell].append(wall)
+                self._buckets[cell].append((*_box(wall), wall))
+        self._few = [(*_box(wall), wall) for wall in self.all] if len(self.all) <= _FEW else None
 
     def clear(self, start: Point, end: Point) -> bool:
-        if not self.all:
-            return True
-        for cell in cells_touched((*start, *end), _BUCKET):
-            for wall in self._buckets.get(cell, ()):
-                if meets(wall, start, end):
-                    return False
+        near: Iterable[_Boxed] | None = self._few
+        if near is None:
+            near = (each for cell in cells_touched((*start, *end), _BUCKET) for each in self._buckets.get(cell, ()))
+        west, east, north, south = _box((*start, *end))
+        for left, right, top, bottom, wall in near:
+            if top <= south and north <= bottom and left <= east and west <= right and meets(wall, start, end):
+                return False
         return True

@@ -161,7 +161,7 @@ class Battle(Struct, frozen=True, kw_only=True):
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(figure.side for figure in self.figures))
+        return tuple({figure.side: None for figure in self.figures})
 
 
 def titled(text: str) -> str:

@@ -20,6 +20,12 @@ class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
     side: str = ""  # whose it is, if no one figure's
     most: int | None = None  # the highest total that passes, if low is good
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """Its lowest and highest totals."""
+        dice = self.dice
+        return dice.count + dice.plus, dice.count * max(1, dice.sides - self.soak) + dice.plus
+
     def thrown(self, seed: int, first: int) -> int:
         """Its total, on the seed's dice from number `first` on."""
         total, sides, soak = self.dice.plus, self.dice.sides, self.soak
@@ -39,6 +45,11 @@ class Choice(Struct, frozen=True, tag="choice", omit_defaults=True):
 
 
 Request = Roll | Choice
+
+
+def fits(request: Request, value: int) -> bool:
+    lowest, highest = request.span if isinstance(request, Roll) else (0, len(request.options) - 1)
+    return lowest <= value <= highest
 
 
 class Source(Protocol):

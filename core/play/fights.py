@@ -10,7 +10,7 @@ from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.step import Step
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event
-from outflank.core.model.requests import Choice, Roll
+from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.bots.mind import Mind
 from outflank.core.play.game import Moment
 from outflank.core.play.outcomes import finish
@@ -40,8 +40,14 @@ class _Bout:
         self._answers: list[int] = []  # of the step under way
         self._given = [answer.value for answer in start.pause.answers] if start.pause else []
 
+    def _was_given(self, request: Request) -> bool:
+        # As at the table, a saved answer that no longer fits is dropped, with those after it.
+        if not fits(request, self._given[0]):
+            self._given = []
+        return bool(self._given)
+
     def roll(self, roll: Roll) -> int:
-        if self._given:
+        if self._given and self._was_given(roll):
             total = self._given.pop(0)
         else:
             total = roll.thrown(self._seed, self._drawn)
@@ -52,7 +58,7 @@ class _Bout:
 
     def choose(self, choice: Choice) -> int:
         habit = self.scene[choice.figure].habit(choice.rule) if choice.reaction else "ask"
-        if self._given:
+        if self._given and self._was_given(choice):
             option = self._given.pop(0)
         elif habit == "ask":
             option, _ = self.mind.answer(self.scene.changed(pending=self._pending), choice, self._answers)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.figure import Figure
-from outflank.core.model.requests import Choice, Request, Roll
+from outflank.core.model.requests import Choice, Request, Roll, fits
 
 
 class Answer(Struct, frozen=True, array_like=True):
@@ -28,14 +28,9 @@ class Waiting(Exception):
         self.request = request
 
 
-def span(roll: Roll) -> tuple[int, int]:
-    dice = roll.dice
-    return dice.count + dice.plus, dice.count * max(1, dice.sides - roll.soak) + dice.plus
-
-
 def forced(roll: Roll, passes: bool) -> int | None:
     """The total that only just passes, or only just fails, if the roll can do that."""
-    lowest, highest = span(roll)
+    lowest, highest = roll.span
     if roll.need is not None:
         total = max(lowest, roll.need) if passes else min(highest, roll.need - 1)
     elif roll.most is not None:
@@ -45,17 +40,12 @@ def forced(roll: Roll, passes: bool) -> int | None:
     return total if lowest <= total <= highest else None
 
 
-def _fits(request: Request, value: int) -> bool:
-    lowest, highest = span(request) if isinstance(request, Roll) else (0, len(request.options) - 1)
-    return lowest <= value <= highest
-
-
 def check_answer(request: Request, value: int) -> None:
-    if _fits(request, value):
+    if fits(request, value):
         return
     if isinstance(request, Choice):
         raise BadInput(f"there is no option {value}")
-    lowest, highest = span(request)
+    lowest, highest = request.span
     less = f" less {request.soak} a die" if request.soak else ""
     raise BadInput(f"{request.dice}{less} cannot come to {value}: it runs from {lowest} to {highest}")
 
@@ -90,7 +80,7 @@ class Table:
     def _answered(self, request: Request) -> bool:
         asked = len(self.given)
         # A battle saved at a prompt may hold answers to questions that a corrected rule no longer asks.
-        if asked < len(self.answers) and not _fits(request, self.answers[asked].value):
+        if asked < len(self.answers) and not fits(request, self.answers[asked].value):
             del self.answers[asked:]
         if asked == len(self.answers):
             same = next((n for n, old in enumerate(self._kept) if _question(old.request) == _question(request)), None)

@@ -1,6 +1,7 @@
 """Answering a question that the rules put to a bot's figure, by looking down each answer."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.scene import Scene
@@ -30,7 +31,9 @@ def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
 
 def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Temper | None) -> tuple[int, str]:
     """`answers` are those that the step has had so far. With no temper it minds only wounds given and its life."""
-    pending, figure = view.battle.pending, view[choice.figure]
+    (first, *rest), figure = view.battle.pending, view[choice.figure]
+    # Others may be waiting to act, such as a whole group that is running away.
+    pending = first, *takewhile(lambda step: step.figure in (figure.id, first.figure, first.target), rest)
     scene = view.changed(pending=())
     scales, last = Scales(scene, figure.side, temper.kinship if temper else 1), len(choice.options) - 1
     if temper and not temper.wits:

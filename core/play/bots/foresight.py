@@ -9,7 +9,7 @@ from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.dice import Dice, totals
-from outflank.core.model.requests import Choice, Roll
+from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.outcomes import falls_of
 
 UNLIKELY = 0.06  # a line of play less likely than this is followed one way only
@@ -62,8 +62,13 @@ class _Guess:
         self._asked += 1
         return self._answers[self._asked - 1]
 
+    def _unanswered(self, request: Request) -> bool:
+        if self._asked < len(self._answers) and not fits(request, self._answers[self._asked]):
+            del self._answers[self._asked :]  # from a battle saved under a rule that has since been corrected
+        return self._asked == len(self._answers)
+
     def roll(self, roll: Roll) -> int:
-        if self._asked == len(self._answers):
+        if self._unanswered(roll):
             falls = _typical(roll.dice, roll.soak, roll.bands, self._rough)
             if self.chance < UNLIKELY:
                 left = ((self._turn + self._asked) * _GOLDEN) % 1
@@ -80,7 +85,7 @@ class _Guess:
         return self._next()
 
     def choose(self, choice: Choice) -> int:
-        if self._asked == len(self._answers):
+        if self._unanswered(choice):
             hostile = choice.reaction and self._wary_of not in (None, self._scene[choice.figure].side)
             self._answers.append(0 if hostile else len(choice.options) - 1)
         return self._next()

@@ -1,5 +1,7 @@
 """What it is worth to stand somewhere: the blows that a figure could give there, and those that it would take."""
 
+from functools import partial
+from math import dist
 from operator import itemgetter
 
 from msgspec import Struct
@@ -11,7 +13,6 @@ from outflank.core.board.squares import (
     arc_toward,
     bearing,
     centre,
-    distance,
     facing_toward,
     footprint,
     gaps,
@@ -28,7 +29,7 @@ from outflank.core.play.bots.ways import field_to
 from outflank.core.play.bots.worth import Mettle, Scales, mettle
 from outflank.core.rules.base.grid import turns_to_meet
 
-MOST_WEIGHED, MOST_SHOT_AT = 12, 4  # of the nearest enemies
+MOST_WEIGHED, MOST_SHOT_AT = 10, 4  # of the nearest on either side
 SPELL_RANGE, SPELL_WORTH = 10, 1.2
 SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
 WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
@@ -56,20 +57,21 @@ class Foe:
 
     __slots__ = ("build", "busy", "company", "engaged", "far", "figure", "middle", "rivals", "shoots", "turns", "worth")
 
-    def __init__(self, scales: Scales, foe: Figure, figure: Figure, allies: list[Figure]) -> None:
+    def __init__(self, scales: Scales, foe: Figure, figure: Figure, allies: list[Square]) -> None:
         scene = scales.scene
         self.figure, self.build, self.worth = foe, scene.build(foe), scales.worth(foe)
         self.middle, its = foe.centre, mettle(scene, self.build)
         self.shoots, self.far = its.shoots, its.far if foe.able else -1
-        self.rivals = self.company = 0
-        self.engaged = met = False
-        for ally in allies:
-            apart = distance(ally.at, ally.size, foe.at, foe.size)
-            self.rivals += apart <= its.far
-            if apart <= 2 and scene.foe(ally) is foe:
+        (x, y), far, self.rivals = foe.at, its.far, 0
+        for across, down in allies:
+            if -far <= across - x < far + foe.size and -far <= down - y < far + foe.size:
+                self.rivals += 1
+        self.company, self.engaged, met = 0, False, False
+        for ally in scene.attackers(foe):
+            if ally.side == figure.side and ally.id != figure.id:
                 self.company += 1
-                self.engaged |= apart == 1
-                met |= apart == 1 and scene.arc(foe, ally.centre) == "front"
+                if scene.distance(ally, foe) == 1:
+                    self.engaged, met = True, met or scene.arc(foe, ally.centre) == "front"
         rival = scene.foe(foe)
         self.busy = self.engaged or (rival is not None and rival.side == figure.side and rival.id != figure.id)
         # Whether it will turn to meet whoever comes up.
@@ -89,7 +91,9 @@ class Ground:
         """`foes` are those in view, nearest first."""
         self._scene = scene = scales.scene
         self._figure, self._temper, self._foes, self.worth = figure, temper, foes, scales.worth(figure)
-        allies = [scene[id] for id in scene.able[figure.side] if id != figure.id]
+        allies = [scene[id].at for id in scene.able[figure.side] if id != figure.id]
+        if len(allies) > MOST_WEIGHED:
+            allies = sorted(allies, key=partial(dist, figure.at))[:MOST_WEIGHED]
         sleepers = sleepers_near(scene, figure, scene.speed(figure) // FEET + 2)
         self.near = [Foe(scales, foe, figure, allies) for foe in (*foes[:MOST_WEIGHED], *sleepers)]
         self._uneven = terrain_matters(scene)

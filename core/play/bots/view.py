@@ -11,23 +11,30 @@ SEARCH_SPACING = 4  # squares between the spots that a search looks at
 MOST_LEADS = 6
 
 
-def _seen(scene: Scene, watchers: list[Figure], other: Figure) -> bool:
-    if not other.hidden:
-        middle, clear = other.centre, scene.floor.clear
-        for watcher in watchers:
-            if clear(watcher.centre, middle) and not scene.blind_to(watcher, other.squares):
-                return True
-    beside = (each for each in scene.near(other, 1) if each.side == watchers[0].side and each.able)
-    return bool(watchers) and any(scene.adjacent(each, other) for each in beside)
+def _unseen(scene: Scene, side: str) -> set[int]:
+    watchers = [(scene[id].centre, scene[id]) for id in scene.able.get(side, ())]
+    unseen, clear = set(), scene.floor.clear
+    for other in scene.figures:
+        if other.side == side or other.hp <= 0:
+            continue
+        middle = other.centre
+        for number, (eye, watcher) in enumerate(() if other.hidden else watchers):
+            if clear(eye, middle) and not scene.blind_to(watcher, other.squares):
+                if number:  # whoever sees one is likely to see the next
+                    watchers.insert(0, watchers.pop(number))
+                break
+        else:
+            beside = (each for each in scene.near(other, 1) if each.side == side and each.able)
+            if not any(scene.adjacent(each, other) for each in beside):
+                unseen.add(other.id)
+    return unseen
 
 
 def seen_by(scene: Scene, side: str) -> Scene:
-    """The scene without the enemies that nobody on the side can see or touch."""
+    """The scene without the living enemies that nobody on the side can see or touch."""
     unseen = scene.as_placed.get((seen_by, side))
     if unseen is None:
-        watchers = [scene[id] for id in scene.able.get(side, ())]
-        others = [figure for figure in scene.figures if figure.side != side]
-        unseen = scene.as_placed[seen_by, side] = {each.id for each in others if not _seen(scene, watchers, each)}
+        unseen = scene.as_placed[seen_by, side] = _unseen(scene, side)
     if unseen and scene.battle.pending:
         unseen = unseen - {id for step in scene.battle.pending for id in (step.figure, step.target, *step.others)}
     return scene.only(tuple([figure for figure in scene.figures if figure.id not in unseen])) if unseen else scene

@@ -1,6 +1,7 @@
 """What Price Glory, packet 13: what a position is worth."""
 
 from outflank.core.board.floor import slide
+from outflank.core.board.squares import Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
@@ -152,21 +153,29 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
     return sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
 
 
-def _hemmed_in(scene: Scene) -> int:
-    """Taken squares with enough taken squares around them for a mob, counted for the whole map at once."""
-    taken, at_least = scene.floor.mask([each.at for each in scene.figures if each.hp > 0]), [0] * MOB
+def _hemmed_in(scene: Scene, side: str) -> list[Square]:
+    """The squares with enough of the side's enemies around them for a mob, counted for the whole map at once."""
+    enemies = [id for other, ids in scene.able.items() if other != side for id in ids]
+    if len(enemies) < MOB:
+        return []
+    taken, one, two, three, four, five = scene.floor.mask([scene[id].at for id in enemies]), 0, 0, 0, 0, 0
     for offset in scene.floor.offsets:
-        beside = slide(taken, offset) & taken
-        a, b, c, d, e = at_least
-        at_least = [a | beside, b | a & beside, c | b & beside, d | c & beside, e | d & beside]
-    return at_least[-1]
+        more = slide(taken, offset)
+        one, two, three, four, five = (
+            one | more,
+            two | one & more,
+            three | two & more,
+            four | three & more,
+            five | four & more,
+        )
+    return scene.floor.squares(five) if five else []
 
 
 def _watched(scene: Scene) -> list[Figure]:
-    """Those who are beset, and those with so many around them that they may be."""
+    """Those who are beset, and those with so many enemies around them that they may be."""
     ids = scene.as_placed.get(_watched)
     if ids is None:
-        crowded = scene.floor.squares(_hemmed_in(scene)) if max(map(len, scene.able.values()), default=0) >= MOB else ()
+        crowded = [at for side in scene.battle.sides for at in _hemmed_in(scene, side)]
         ids = scene.as_placed[_watched] = [
             figure.id
             for figure in scene.figures
