@@ -263,7 +263,7 @@ def bots():
 def main():
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, {os.environ['QT_QPA_PLATFORM']}")
-    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots", "lab", "worker", "scale")
+    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots", "lab", "worker", "scale", "paper")
     if "launch" in wanted:
         launch()
     if "odds" in wanted:
@@ -276,6 +276,8 @@ def main():
         lab_speed.memory()
     if "scale" in wanted:
         scale.main()
+    if "paper" in wanted:
+        subprocess.run([sys.executable, Path(__file__).with_name("paper_benchmark.py")], check=True)
     if "frames" in wanted:
         app = QApplication([])
         theme.dress(app)

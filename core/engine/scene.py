@@ -144,21 +144,23 @@ class Scene:
         """The fallen too."""
         return [self.figures[place] for place in self._occupants.get(at, ())]
 
-    def _within(self, area: Iterable[Square]) -> list[Figure]:
-        occupants, figures = self._occupants, self.figures
-        return [figures[place] for place in sorted({n for at in occupants.keys() & area for n in occupants[at]})]
-
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
         """In roster order."""
-        return [figure for figure in self._within(area) if figure.standing]
+        occupants, figures = self._occupants, self.figures
+        places = sorted({place for at in occupants.keys() & area for place in occupants[at]})
+        return [figures[place] for place in places if figures[place].standing]
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
         figures, own = self.figures, figure.side if hostile else None
         places = self._standing(own)
         if len(places) > FEW and reach < 4:
-            there = self._within(squares.close_by(figure.at, figure.size, reach))
-            return [other for other in there if other.side != own and other.id != figure.id and other.standing]
+            occupants, places = self._occupants, []
+            for at in occupants.keys() & squares.close_by(figure.at, figure.size, reach):
+                for place in occupants[at]:
+                    if figures[place].side != own and place not in places and figures[place].standing:
+                        places.append(place)
+            places.sort()
         (x, y), far, found = figure.at, reach + figure.size, []
         for place in places:
             across, down = (other := figures[place]).at

@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QFrame, QVBoxLayout, QWidget
 
 from outflank.core.model.requests import Choice, Roll
-from outflank.core.play.table import span
 from outflank.gui.controller import Controller
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.flow import Flow
@@ -96,7 +95,7 @@ class Prompt(QFrame):
         fog = self._controller.fog
         need = "" if fog and not fog.numbers else _needed(roll)
         self.question.setText(f"{self._controller.scrubbed(roll.why)}: roll {roll.dice}{soak}{need}.")
-        self.field = DieField("{} to {}".format(*span(roll)))
+        self.field = DieField("{} to {}".format(*roll.span))
         self.field.setAccessibleName(self.question.text())
         self.field.returnPressed.connect(self.accept)
         enter, roll_it = push_button("Enter", main=True), push_button("Roll it for me")

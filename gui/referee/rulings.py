@@ -11,7 +11,7 @@ from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game import LONGEST_NOTE
 from outflank.core.play.rulings import deciding_roll, with_hit_points
-from outflank.core.play.table import forced, span
+from outflank.core.play.table import forced
 from outflank.gui.board.tool import Tool
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.menus import add_conditions
@@ -154,7 +154,7 @@ class Rulings(Tool):
 
         def follow() -> None:
             roll = rolls[which.currentIndex()][0]
-            field.setPlaceholderText("{} to {}".format(*span(roll)))
+            field.setPlaceholderText("{} to {}".format(*roll.span))
             succeeds.setEnabled(forced(roll, True) is not None)
             fails.setEnabled(forced(roll, False) is not None)
 

@@ -6,7 +6,6 @@ import pytest
 
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
-from outflank.core.play.table import span
 from referee import CTRL, FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
 from support import battle, man, monster
 
@@ -75,7 +74,7 @@ def test_a_round_of_eight_on_real_dice_against_thirteen_is_at_most_forty_actions
         figure, subject = at.controller.figure, at.controller.subject
         unmoved = [name for name in names if name not in moved]
         if isinstance(game.request, Roll):
-            at.type(chance.randint(*span(game.request)))
+            at.type(chance.randint(*game.request.span))
         elif game.request:
             at.key("N")
         elif at.battle.turn.side == "foes":

@@ -21,7 +21,6 @@ from outflank.core.model.requests import Roll
 from outflank.core.play.game import Game
 from outflank.core.play.odds import block_odds, odds
 from outflank.core.play.outcomes import finish
-from outflank.core.play.table import span
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
 from support import DATA, battle, man, monster
@@ -120,7 +119,7 @@ class Player:
             self.twin = read_saved(saved_bytes(self.twin))
             assert self.twin.moment == game.moment
             if isinstance(request, Roll):
-                self.both(Game.answer, random.choice([None, random.randint(*span(request))]))
+                self.both(Game.answer, random.choice([None, random.randint(*request.span)]))
             else:
                 self.both(Game.answer, random.randrange(len(request.options)))
         check_aftermath(before, game.scene, game.log[told:])

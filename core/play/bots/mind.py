@@ -107,7 +107,7 @@ class Mind:
         now = (scene.battle.round, turn.side, turn.step, turn.allows, turn.only)
         if now != self._turn:
             self._turn, self._tries = now, {}
-            self._order = _front_rank_first(view, own, turn.side)
+            self._order = _front_rank_first(view, own, turn.side) if "move" in turn.allows else {}
         for figure in sorted(own, key=lambda each: self._order.get(each.id, 0)):
             tries = self._tries.get(figure.id, 0)
             if tries >= MOST_ACTIONS or not plays(figure):

@@ -76,7 +76,7 @@ class PlainAttack(Verb):
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         kind = scene.weapon(figure)
-        if kind and kind.missile and in_time(scene, figure, self, ("missile",)):
+        if kind and kind.missile and in_time(scene, figure, self, ("missile",)) and not scene.engagers(figure):
             return super().uses(scene, figure)
         return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else ()
 

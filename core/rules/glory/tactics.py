@@ -155,10 +155,10 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
 
 def _hemmed_in(scene: Scene, side: str) -> list[Square]:
     """The squares with enough of the side's enemies around them for a mob, counted for the whole map at once."""
-    enemies = [id for other, ids in scene.able.items() if other != side for id in ids]
+    enemies = [each.at for each in scene.figures if each.side != side and each.hp > 0]
     if len(enemies) < MOB:
         return []
-    taken, one, two, three, four, five = scene.floor.mask([scene[id].at for id in enemies]), 0, 0, 0, 0, 0
+    taken, one, two, three, four, five = scene.floor.mask(enemies), 0, 0, 0, 0, 0
     for offset in scene.floor.offsets:
         more = slide(taken, offset)
         one, two, three, four, five = (
