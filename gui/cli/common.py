@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from outflank.core.api.fighting import LARGEST_SEED
 from outflank.core.errors import BadInput
 
 _PLAINER = {"−": "-", "–": "-", "×": "x", "’": "'"}
@@ -19,6 +20,9 @@ _PLAINER = {"−": "-", "–": "-", "×": "x", "’": "'"}
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 File = Annotated[Path, typer.Argument(help="An encounter (.toml) or a saved battle (.outflank).", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Seed = Annotated[
+    int | None, typer.Option(min=0, max=LARGEST_SEED, metavar="N", help="The same seed gives the same result.")
+]
 
 
 def terminal() -> Console:

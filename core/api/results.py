@@ -1,0 +1,56 @@
+"""What the public API answers with. Keyword-only, so that a field can be added without breaking a script."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    name: str
+    side: str
+    hp: int
+    status: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Modifier:
+    rule: str
+    label: str
+    value: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Odds:
+    arc: str
+    modifiers: tuple[Modifier, ...]
+    defence: int | None
+    hit: Fraction
+    kill: Fraction
+    damage: dict[int, Fraction]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OilOdds:
+    modifiers: tuple[Modifier, ...]
+    defence: int | None
+    hit: Fraction
+    landings: dict[tuple[int, int], Fraction]
+    splashed: dict[str, Fraction]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fight:
+    winner: str | None
+    rounds: int
+    seed: int
+    figures: tuple[Figure, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation:
+    fights: int
+    wins: dict[str, int]
+    draws: int
+    attacks: int
+    seconds: float
+    seed: int
