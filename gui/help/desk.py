@@ -1,10 +1,12 @@
 """What the window's commands call for help."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 if TYPE_CHECKING:
+    from outflank.gui.help.viewer import Viewer
     from outflank.gui.window import Window
 
 
@@ -12,3 +14,25 @@ class HelpDesk(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window = window
+
+    @cached_property
+    def viewer(self) -> "Viewer":
+        from outflank.gui.help.viewer import Viewer
+
+        return Viewer(self._window)
+
+    def open(self, link: str) -> None:
+        """`link` is as the docs write it, such as "rules.md#oil"."""
+        self.viewer.bring_up()
+        self.viewer.go_to(link)
+
+    def search(self) -> None:
+        self.viewer.bring_up()
+        self.viewer.begin_search()
+
+    def about(self) -> None:
+        from outflank.gui.help.about import About
+
+        about = self._window.findChild(About) or About(self._window, lambda: self.open("credits.md"))
+        about.show()
+        about.activateWindow()
