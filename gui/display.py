@@ -66,7 +66,7 @@ LINUX = sys.platform == "linux"
 PATIENCE = 5.0  # seconds for a display or a plug-in to answer
 NO_DISPLAY = "there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)."
 WITHOUT_A_WINDOW = (
-    "These commands work without a display: `outflank odds`, `outflank play`, `outflank print` and `outflank rules`."
+    "Every command works without a display: `outflank odds`, `outflank print`, `outflank rules` and so on."
 )
 
 

@@ -44,14 +44,11 @@ def test_links_lead_to_files(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_every_package_and_resource_goes_into_the_wheel():
+def test_every_package_resource_and_page_goes_into_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
-    packages = (
-        init.parent.relative_to(ROOT)
-        for top in ("core", "gui", "resources")
-        for init in (ROOT / top).rglob("__init__.py")
-    )
-    assert sorted(listed["packages"]) == sorted(".".join(("outflank", *each.parts)) for each in packages)
-    folder = ROOT / "resources"
-    shipped = {path for pattern in listed["package-data"]["outflank.resources"] for path in folder.glob(pattern)}
-    assert shipped == set(folder.rglob("*.toml"))
+    inits = (init for top in ("core", "gui", "resources") for init in (ROOT / top).rglob("__init__.py"))
+    packages = [".".join(("outflank", *init.parent.relative_to(ROOT).parts)) for init in inits]
+    assert sorted(listed["packages"]) == sorted([*packages, "outflank.docs"])
+    for top in ("resources", "docs"):
+        shipped = {path for pattern in listed["package-data"][f"outflank.{top}"] for path in (ROOT / top).glob(pattern)}
+        assert shipped == {path for path in (ROOT / top).rglob("[!.]*.*") if path.suffix not in (".py", ".pyc")}
