@@ -48,6 +48,8 @@ class Fidget:
         self.lately = deque(maxlen=8)
         self.commands_used = set()
         self._deck = []
+        # Habits differ by seed. Seed 0 is the one that always runs, and so hurries through the menus.
+        self._habits = [self.random.choice((1, 3, 9)) for _ in range(7)] if seed else (9, 7, 4, 4, 3, 1, 1)
         folder.mkdir()
         for name in FILES:
             shutil.copy(DATA / name, folder)
@@ -99,10 +101,14 @@ class Fidget:
             others = [each for each in self.windows() if each is not self.window]
             if others and self.random.random() < 0.5:
                 other = self.random.choice(others)
-                self._note("close", other) and other.close() if self.random.random() < 0.12 else self._control(other)
+                if self.random.random() < 0.02 + self._habits[0] / 90:
+                    self._note("close", other)
+                    other.close()
+                else:
+                    self._control(other)
             else:
                 deeds = (self._command, self._control, self._click, self._drag, self._key, self._undo, self._linger)
-                self.random.choices(deeds, (8, 7, 4, 4, 3, 1, 2))[0](self.window)
+                self.random.choices(deeds, self._habits)[0](self.window)
         QApplication.processEvents()
 
     def windows(self):
@@ -110,12 +116,11 @@ class Fidget:
         kinds = (Qt.WindowType.ToolTip, Qt.WindowType.Popup)
         return sorted((each for each in shown if each.windowType() not in kinds), key=QWidget.windowTitle)
 
-    def _note(self, deed, thing=None):
+    def _note(self, deed, thing=""):
         if isinstance(thing, QWidget):
-            thing = type(thing).__name__, thing.accessibleName() or getattr(thing, "text", str)
-            thing = f"{thing[0]} {thing[1]() if callable(thing[1]) else thing[1]}"
-        self.lately.append(f"{deed} {thing or ''}"[:80])
-        return True
+            words = thing.text() if isinstance(thing, QAbstractButton) else thing.accessibleName()
+            thing = f"{type(thing).__name__} {words}"
+        self.lately.append(f"{deed} {thing}"[:80])
 
     def _command(self, window):
         """Dealt from a deck, so that every one has its turn."""

@@ -45,20 +45,26 @@ class Autosave(QObject):
         self._window = window
         self.saver: Autosaver | None = None
         self._locks: list[Lock] = []
+        self._closed = False
         self._game = window.controller.game
         self.notice = Notice(window, "Autosave")
         self._retry = QTimer(self, singleShot=True, interval=RETRY)
         self._retry.timeout.connect(self._note)
         self._told.connect(self._show_trouble)
         window.documents.stirred.connect(self._note)
-        window.closed.connect(self.end)
+        window.closed.connect(self._close)
+
+    def _close(self) -> None:
+        """A bot may yet make a step before the program ends, and that must not begin another autosave."""
+        self._closed = True
+        self.end()
 
     def _note(self) -> None:
         game, documents = self._window.controller.game, self._window.documents
         if game is not self._game:
             self.end()
             self._game = game
-        if self.saver is None and documents.unsaved:
+        if self.saver is None and documents.unsaved and not self._closed:
             self._begin()
         if self.saver:
             self.saver.note(game, documents.origin)
@@ -115,7 +121,10 @@ class Recovery:
             path = self._waiting.pop()
             if (lock := _lock_of(path)).take():
                 self._lock = lock
-                self._offer(path) if path.exists() else self._let_go()
+                if path.exists():
+                    self._offer(path)
+                else:
+                    self._let_go()
 
     def _offer(self, path: Path) -> None:
         when = when_written(path)

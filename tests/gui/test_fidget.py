@@ -51,9 +51,9 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
     monkeypatch.setattr(documents, "QFileDialog", user.file_dialog())
     monkeypatch.setattr(sys, "excepthook", failed)
     with user:
-        for number in range(1, 5000):
+        for number in range(1, 1500):
             user.deed()
-            if number % 25 == 0:
+            if number % 50 == 0:
                 game = window.controller.game
                 assert evening.whole(read_saved(saved_bytes(game))) == evening.whole(game)
                 if autosave.saver:

@@ -83,6 +83,13 @@ def test_a_fight_that_was_cut_off_comes_back_at_its_prompt_and_saves_to_its_own_
     assert at.window.close() and not list((shelf.folder() / "autosave").iterdir())
 
 
+def test_a_step_made_as_the_window_closes_leaves_no_autosave(start):
+    at = start(duel())
+    assert at.window.close()
+    at.controller.attempt(at.controller.game.fight)
+    assert at.autosave.saver is None and not autosaves()
+
+
 def test_a_running_windows_autosave_is_not_offered_and_a_game_only_looked_at_has_none(start):
     first = start(duel())
     first.click("Ada")

@@ -15,11 +15,11 @@ from msgspec.structs import astuple, replace
 from outflank.core.board.map import LARGEST_MAP, Map, within_limits
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput, within
-from outflank.core.files.fields import LONGEST_TEXT, Fields, text
+from outflank.core.files.fields import LONGEST_TEXT, Fields, text, whole
 from outflank.core.files.figure_keys import figure_keys, read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
 from outflank.core.files.images import image_size
-from outflank.core.files.map_keys import map_keys, read_map
+from outflank.core.files.map_keys import map_keys, read_area, read_map
 from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.model.battle import Battle
@@ -181,7 +181,9 @@ def _news(battle: Battle, news: dict[str, Any]) -> None:
     _squares(at for memory in news.get("memories", ()) for at in (*memory.leads, *memory.searched))
     within(len(battle.goals), MOST_GOALS, "goals")
     for goal in news.get("goals", ()):
-        read_goal(Fields(goal_keys(goal), "a goal"), battle)
+        whole(goal.count, 1, MOST_FIGURES)
+        if goal.area:
+            read_area(goal.area, LARGEST_MAP, LARGEST_MAP)
 
 
 def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
@@ -210,3 +212,5 @@ def _opening(battle: Battle) -> None:
         if figure.name.lower() in names:
             raise BadInput(f'there are two figures named "{figure.name}"')
         names.add(figure.name.lower())
+    for goal in battle.goals:
+        read_goal(Fields(goal_keys(goal), "a goal"), battle)

@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+TRIES = 5
+
 if sys.platform == "win32":
     import msvcrt
 
@@ -26,7 +28,7 @@ class Lock:
 
     def take(self) -> bool:
         """False only if another holds it. Where no lock can be made, work goes on without one."""
-        while self._file is None:
+        for _ in range(0 if self._file else TRIES):
             try:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 file = self.path.open("ab", buffering=0)
