@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from outflank.core.play.game import Game
-from outflank.gui import glyphs, layout, lighting, theme
+from outflank.gui import layout, lighting, theme
 from outflank.gui.actions import build_menus
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
@@ -125,7 +125,6 @@ class Window(QMainWindow):
         )
         self.splitters = {"across": across, "down": middle}
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
-        self.setWindowIcon(glyphs.icon("sword-cross", theme.BLUE))
         self.resize(1440, 900)
         self.placed = layout.restore(self)  # as it was left last time
         self.commands["dark"].setChecked(theme.dark)

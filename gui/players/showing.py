@@ -29,7 +29,6 @@ class Showing(QObject):
         self._window, self._controller = window, window.controller
         self.party = Party(self._controller.game, _players(self._controller.battle))
         self.screen = PlayersScreen(self.party.view())
-        self.screen.setWindowIcon(window.windowIcon())
         self.screen.addAction(window.commands["players"])
         self.screen.moved.connect(self.apply_choices)
         window.destroyed.connect(self.screen.deleteLater)
