@@ -1,6 +1,7 @@
 """The points where packets plug in.
 
 Every function on a Hook is called, in registry order. A Slot has one provider: the last in the registry.
+SPEED, SPEED_ON_FOOT, MELEE_RANGE, TIMING and FORBID are asked once for each `Build`, and may read nothing else.
 """
 
 from __future__ import annotations

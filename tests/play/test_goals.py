@@ -171,7 +171,7 @@ def test_a_smaller_map_cuts_areas_down_and_drops_those_beyond_it():
 
 def test_the_summary_gives_each_side_its_goals_in_one_sentence():
     start = field(goal("protect", figure="Bo"), goal("rout"), goal("hold", rounds=6))
-    assert summary(scene_of(start)).goals == [
+    assert [f"{each.lead} {each.text}" for each in summary(scene_of(start)).goals] == [
         "Party: rout the enemy, or hold out to the end of round 6, and keep Bo alive.",
         "Foes: be the last able to fight.",
     ]
