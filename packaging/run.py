@@ -3,10 +3,12 @@
     python3 packaging/run.py                 start the app
     python3 packaging/run.py test [ARGS]     run the tests; ARGS go to pytest
     python3 packaging/run.py check           run ruff, mypy and import-linter
+    python3 packaging/run.py wheel           build the wheel, and try it away from the checkout
+    python3 packaging/run.py bundle          build the stand-alone app, and try it
     python3 packaging/run.py bench           run the benchmark
     python3 packaging/run.py strength        measure the skilled bot against the plain one
     python3 packaging/run.py screenshots     remake the pictures in docs/
-    python3 packaging/run.py ARGS            run `outflank ARGS`: odds, play, print, rules, or a file to open
+    python3 packaging/run.py ARGS            run `outflank ARGS`: a command, or a file to open
 
 Keep the syntax to what Python 3.6 can parse, so that an old Python reaches the version message.
 """
@@ -46,9 +48,11 @@ CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
     ("mypy",),
-    ("mypy", "--strict", "packaging/run.py"),
+    ("mypy", "--strict", "packaging/run.py", "packaging/release.py"),
     ("lint-imports",),
 )
+
+WITHOUT_QT = ("import", "odds", "play", "rules", "simulate", "studies")
 
 TOOLS = {
     "test": ["-m", "pytest"],
@@ -63,6 +67,12 @@ def main(arguments: list[str]) -> int:
     if command == "check":
         prepare_environment(dev=True)
         return check()
+    if command in ("wheel", "bundle"):
+        prepare_offscreen(with_xvfb=False)
+        if command == "bundle":
+            prepare_bundling()
+        require_venv()
+        return become([sys.executable, str(ROOT / "packaging" / "release.py"), command])
     if command in TOOLS:
         prepare_offscreen(with_xvfb=command == "test")
         prepare_environment(dev=True)
@@ -70,7 +80,7 @@ def main(arguments: list[str]) -> int:
         os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])
         os.chdir(ROOT)
         return become([str(PYTHON), *TOOLS[command], *rest])
-    if command not in ("odds", "play", "rules") and not command.startswith("-") and "--help" not in rest:
+    if command not in WITHOUT_QT and not command.startswith("-") and "--help" not in rest:
         if command == "print":
             prepare_offscreen(with_xvfb=False)
         else:
@@ -122,6 +132,22 @@ def prepare_window() -> None:
     # If this fails, the app prints the line to run, or says that there is no display in any case.
     if lacking:
         apt_install([need.apt for need in lacking])
+
+
+def prepare_bundling() -> None:
+    """PyInstaller needs objdump and Python as a library, and can bundle only the X libraries that it finds."""
+    if sys.platform != "linux":
+        return
+    display, minor = load_display(), sys.version_info.minor
+    lacking = display.missing(display.X11)
+    if not shutil.which("objdump"):
+        lacking.append(display.Need("objdump", "binutils", "binutils", "binutils"))
+    if sys.base_prefix == "/usr":
+        lacking += display.missing(
+            [display.Need(f"libpython3.{minor}.so.1.0", f"libpython3.{minor}", "python3-libs", "python")]
+        )
+    if lacking and not apt_install([need.apt for need in lacking]):
+        sys.exit(f"The app cannot be built: {display.advice(lacking)}")
 
 
 def load_display() -> ModuleType:
@@ -188,10 +214,14 @@ def install(*, dev: bool) -> None:
         sys.exit("pip could not install Outflank's packages; its reason is above. Run the same command to try again.")
 
 
-def create_environment() -> None:
+def require_venv() -> None:
     if not has_venv() and not apt_install([VENV_PACKAGE]):
         display = load_display()
         sys.exit(f"Outflank cannot be set up: {display.advice([display.Need(*VENV_MODULE)])}")
+
+
+def create_environment() -> None:
+    require_venv()
     say(f"Creating {VENV}")
     if step([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit(f"Could not create {VENV}; the reason is above.")

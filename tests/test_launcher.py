@@ -121,6 +121,8 @@ def test_an_environment_that_cannot_be_trusted_is_made_afresh(checkout, tmp_path
     [
         (["odds"], None),
         (["rules"], None),
+        (["simulate"], None),
+        (["import"], None),
         (["print", "--help"], None),
         (["print"], "libpaper"),
         ([], "libpaper libwindow"),
@@ -185,5 +187,5 @@ def test_every_dependency_is_pinned():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     pins = [line for line in (ROOT / "packaging/constraints.txt").read_text().splitlines() if line[:1] not in "#"]
     assert [pin for pin in pins if not re.fullmatch(r"[\w.-]+==[\w.]+(;.+)?", pin)] == []
-    wanted = project["dependencies"] + project["optional-dependencies"]["dev"]
+    wanted = project["dependencies"] + [each for extra in project["optional-dependencies"].values() for each in extra]
     assert set(map(name, wanted)) - set(map(name, pins)) == set()

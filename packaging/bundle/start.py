@@ -1,0 +1,5 @@
+"""The stand-alone app's first script."""
+
+from outflank.gui.commands import main
+
+main()

@@ -1,0 +1,86 @@
+"""The parts of the stand-alone app that can be tried without building it."""
+
+import configparser
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QImageReader
+
+from outflank.gui.desktop import ICON
+from support import DATA
+
+BUNDLE = Path(__file__).parent.parent / "packaging" / "bundle"
+
+
+@pytest.mark.parametrize(
+    ("form", "sides"), [("ico", [16, 24, 32, 48, 64, 128, 256]), ("icns", [32, 64, 128, 256, 512, 1024])]
+)
+def test_qt_reads_every_size_of_the_icon(qapp, tmp_path, form, sides):
+    reader = QImageReader(str(runpy.run_path(BUNDLE / "icons.py")[form](ICON, tmp_path)))
+    images = [reader.read() for number in range(reader.imageCount()) if reader.jumpToImage(number)]
+    assert sorted(image.width() for image in images) == sides
+    assert all(image.pixelColor(image.rect().center()).alpha() == 255 for image in images)
+
+
+def test_the_licences_are_those_of_what_is_bundled(tmp_path):
+    import msgspec
+    import PySide6
+
+    runpy.run_path(BUNDLE / "notices.py")["gather"]([msgspec.__file__, PySide6.__file__, None], tmp_path / "out")
+    texts = {
+        folder.name.partition("-")[0].lower(): " ".join(text.read_text("utf-8") for text in folder.iterdir())
+        for folder in (tmp_path / "out").glob("*/")
+    }
+    assert set(texts) == {"msgspec", "pyside6_essentials", "python"}
+    assert "Redistribution" in texts["msgspec"] and "LESSER GENERAL PUBLIC" in texts["pyside6_essentials"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the desktop entry is Linux's")
+def test_registering_points_the_desktop_at_the_folder_and_can_be_undone(tmp_path):
+    app, data = tmp_path / "my $5 games" / "outflank", tmp_path / "data"
+    shutil.copytree(BUNDLE / "desktop", app / "desktop")
+    shutil.copy(ICON, app / "desktop/outflank.svg")
+    script = shutil.copy(BUNDLE / "register.sh", app)
+    environment = os.environ | {"XDG_DATA_HOME": str(data)}
+    subprocess.run([script], env=environment, check=True, capture_output=True, timeout=120)
+    entry = configparser.RawConfigParser()
+    entry.read(data / "applications/outflank.desktop")
+    assert entry["Desktop Entry"]["Exec"] == rf'"{tmp_path}/my \\$5 games/outflank/outflank" %f'
+    kind = entry["Desktop Entry"]["MimeType"].rstrip(";")
+    assert f'type="{kind}"' in (data / "mime/packages/outflank.xml").read_text()
+    subprocess.run([script, "--remove"], env=environment, check=True, capture_output=True, timeout=120)
+    assert list(data.rglob("outflank.*")) == []
+
+
+OPEN_FROM_FINDER = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+from outflank.gui import app, shelf
+from pathlib import Path
+
+shelf.folder = lambda: Path(sys.argv[2])
+
+def play():
+    running = QApplication.instance()
+    running.exit(0)
+    running.sendEvent(running, QFileOpenEvent(sys.argv[1]))
+    (window,) = (each for each in running.topLevelWidgets() if isinstance(each, app.Window))
+    print(window.documents.path.name, window.windowIcon().cacheKey() == running.windowIcon().cacheKey())
+
+first_window = app.first_window
+app.first_window = lambda path: QTimer.singleShot(0, play) or first_window(path)
+app.run(None)
+"""
+
+
+def test_a_file_that_the_desktop_sends_is_opened(tmp_path):
+    battle = shutil.copy(DATA / "format-1/paused.outflank", tmp_path)
+    command = [sys.executable, "-c", OPEN_FROM_FINDER, battle, tmp_path]
+    assert subprocess.check_output(command, text=True, timeout=120) == "paused.outflank True\n"
