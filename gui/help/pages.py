@@ -77,10 +77,8 @@ def _read(name: str) -> Page:
 def pages() -> dict[str, Page]:
     """The guide, then the others in the order of the list at its end."""
     found = {path.name: _read(path.name) for path in sorted(DOCS.glob("*.md"))}
-    last_named = {link.partition("#")[0]: place for place, link in enumerate([GUIDE, *found[GUIDE].links])}
-    return {
-        name: found[name] for name in sorted(found, key=lambda name: last_named.get(name, len(found[GUIDE].links) + 1))
-    }
+    last_named = list(dict.fromkeys(reversed(found[GUIDE].links)))[::-1]
+    return {name: found[name] for name in (GUIDE, *last_named, *found) if name in found}
 
 
 def _glimpse(lines: list[str], words: list[str]) -> str:

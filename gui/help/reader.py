@@ -65,7 +65,7 @@ class Reader(QTextBrowser):
             self.scrollToAnchor(anchor)
         self.mark(words)
         top = self.verticalScrollBar().value()
-        tops = (self.cursorRect(mark.cursor).top() for mark in self.extraSelections())  # type: ignore[attr-defined]
+        tops = (self.cursorRect(mark.cursor).top() for mark in self.extraSelections())
         first = min((each for each in tops if each >= 0), default=0)
         if first > self.viewport().height() - 3 * MARGIN:
             self.verticalScrollBar().setValue(top + first - self.viewport().height() // 3)
@@ -77,8 +77,8 @@ class Reader(QTextBrowser):
             cursor = self.document().find(word)
             while not cursor.isNull() and len(marks) < MOST_MARKS:
                 mark = QTextEdit.ExtraSelection()
-                mark.cursor = cursor  # type: ignore[attr-defined]
-                mark.format.setBackground(theme.tint(theme.READY, 0.45))  # type: ignore[attr-defined]
+                mark.cursor = cursor
+                mark.format.setBackground(theme.tint(theme.READY, 0.45))
                 marks.append(mark)
                 cursor = self.document().find(word, cursor)
         self.setExtraSelections(marks)
