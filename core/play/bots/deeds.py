@@ -77,6 +77,8 @@ def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
         kind and kind.missile and any(in_time(view, figure, verb, ("missile",)) for verb in verbs)
     )
     if not ranged:
+        if not any(in_time(view, figure, verb, ("melee",)) for verb in verbs):
+            return []
         return [
             each
             for each in view.near(figure, max(1, now.build.span[1]), True)

@@ -49,7 +49,7 @@ def walks(now: Situation, view: Scene) -> Iterator[Plan]:
     """Best first. `view` may lend the figure a turn to move, to weigh a stance against it."""
     figure, move = view[now.figure.id], view.rules.verbs["move"]
     # It never creeps: once it has moved, it goes on only with a whole move's worth in hand.
-    if not usable(view, figure, move) or (figure.spent.feet and feet_left(view, figure) < now.build.speed):
+    if (figure.spent.feet and feet_left(view, figure) < now.build.speed) or not usable(view, figure, move):
         return
     toll = _toll(now)
     if toll and toll > _most_to_gain(now):
