@@ -7,10 +7,6 @@ COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies")
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):
-        from multiprocessing import freeze_support
-
-        freeze_support()  # the stand-alone app starts itself again as each of the lab's workers
     arguments = sys.argv[1:]
     # The window starts sooner without the command-line library.
     if len(arguments) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in arguments):

@@ -1,15 +1,26 @@
 """How the program shows itself to the desktop, and takes files from it."""
 
+import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from outflank.resources import FOLDER
 
 ICON = FOLDER / "icon.svg"
+
+
+def open_outside(url: QUrl) -> None:
+    """Hands a file to another program, which must not load the stand-alone app's libraries in place of its own."""
+    ours = os.environ.get("LD_LIBRARY_PATH") if getattr(sys, "frozen", False) else None
+    if ours:
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    QDesktopServices.openUrl(url)
+    if ours:
+        os.environ["LD_LIBRARY_PATH"] = ours
 
 
 class Application(QApplication):

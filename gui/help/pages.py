@@ -14,7 +14,7 @@ from outflank.resources import FOLDER
 # Beside the resources, in a checkout and when installed.
 DOCS = FOLDER.resolve().parent / "docs"
 GUIDE = "guide.md"
-GLIMPSE = 90  # characters shown of a section that a search finds
+LEAD_IN = 20  # characters shown before a word that a search finds
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
@@ -84,8 +84,8 @@ def pages() -> dict[str, Page]:
 def _glimpse(lines: list[str], words: list[str]) -> str:
     line = max(lines, key=lambda line: sum(word in line.lower() for word in words), default="")
     first = min((line.lower().find(word) for word in words if word in line.lower()), default=0)
-    start = line.rfind(" ", 0, max(0, first - GLIMPSE // 4)) + 1
-    return "…" * bool(start) + line[start : start + GLIMPSE] + "…" * (len(line) > start + GLIMPSE)
+    start = line.rfind(" ", 0, max(0, first - LEAD_IN)) + 1
+    return "…" * bool(start) + line[start:]
 
 
 def _scored(words: list[str]) -> Iterator[tuple[float, Hit]]:
@@ -95,7 +95,7 @@ def _scored(words: list[str]) -> Iterator[tuple[float, Hit]]:
             title, body = section.title.lower(), "\n".join(section.lines).lower()
             if all(word in title or word in body for word in words):
                 in_title = sum(word in title for word in words) / len(words)
-                score = 10 * in_title + 2 * (phrase in body) + min(body.count(phrase), 8) / 2
+                score = 10 * in_title + 2 * (phrase in body) + min(8, *map(body.count, words)) / 2
                 yield score, Hit(page, section, _glimpse(section.lines, words))
 
 

@@ -1,6 +1,6 @@
 """The help window: contents or search results on the left, and a page on the right."""
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.gui import glyphs, theme
+from outflank.gui.help.hits import GLIMPSE, HitPainter
 from outflank.gui.help.pages import GUIDE, pages, search
 from outflank.gui.help.reader import Reader
 from outflank.gui.panels.rows import styled
@@ -37,6 +38,7 @@ def _tree(name: str) -> QTreeWidget:
 def _entry(parent: QTreeWidget | QTreeWidgetItem, text: str, link: str) -> QTreeWidgetItem:
     item = QTreeWidgetItem(parent, [text])
     item.setData(0, LINK, link)
+    item.setToolTip(0, text)
     return item
 
 
@@ -47,8 +49,7 @@ class Viewer(QDialog):
         self._at = -1
         self.reader, self.contents, self.hits = Reader(), _tree("Contents"), _tree("Search results")
         self.hits.setRootIsDecorated(False)
-        self.hits.setWordWrap(True)
-        self.hits.setAlternatingRowColors(True)
+        self.hits.setItemDelegate(HitPainter(self.hits))
         self.query = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.query.setAccessibleName("Search the help")
         self.count = plain_label("", theme.MUTED, wrap=True)
@@ -84,6 +85,8 @@ class Viewer(QDialog):
             for section in page.sections:
                 if section.level == 2:
                     self._entries[section.link] = _entry(chapter, section.title, section.link)
+        for entry in self._entries.values():
+            entry.setSizeHint(0, QSize(0, self.fontMetrics().height() + 8))
 
     def _lay_out(self) -> None:
         side, top = QWidget(), QHBoxLayout()
@@ -171,7 +174,7 @@ class Viewer(QDialog):
         self.hits.blockSignals(False)
         for page, section, glimpse in found[:MOST_HITS]:
             place = page.title if section.level == 1 else f"{page.title}: {section.title}"
-            _entry(self.hits, f"{place}\n{glimpse}", section.link)
+            _entry(self.hits, place, section.link).setData(0, GLIMPSE, glimpse)
         best = f"; these are the best {MOST_HITS}" * (len(found) > MOST_HITS)
         self.count.setText(f"Sections found: {len(found)}{best}" if found else "No section has all of those words.")
         self.count.setVisible(bool(words))

@@ -32,7 +32,7 @@ for folder in (FOLDER, FOLDER.parent / "docs"):
     data += [(path, Path("outflank", path.parent.relative_to(FOLDER.parent))) for path in files]
 
 analysis = Analysis(
-    [str(HERE / "start.py")],
+    [str(HERE / "workers.py"), str(HERE / "start.py")],
     datas=[(str(source), str(place)) for source, place in data] + copy_metadata("outflank"),
     hiddenimports=["outflank.gui.lab.charts"],
     excludes=["qtawesome", "qtpy", "tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "PySide6.QtNetwork"],
@@ -46,10 +46,13 @@ notices.gather([source for _, source, _ in analysis.pure + analysis.binaries + a
 drawing = FOLDER / "icon.svg"
 icon = str(icons.icns(drawing, WORK) if MAC else icons.ico(drawing, WORK)) if MAC or WINDOWS else None
 modules = PYZ(analysis.pure)
+# PyInstaller's own hooks would all run first, and those for Qt load it.
+LAST = ["workers", "pyi_rth_pyside6", "pyi_rth_pyqtgraph_multiprocess", "start"]
+scripts = sorted(analysis.scripts, key=lambda script: LAST.index(script[0]) if script[0] in LAST else -1)
 
 
 def program(name, console):
-    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    return EXE(modules, scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
 
 
 # A Windows program has either a console or none, so the commands get a second one.

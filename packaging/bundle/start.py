@@ -1,4 +1,4 @@
-"""The stand-alone app's first script."""
+"""The stand-alone app's main script."""
 
 from outflank.gui.commands import main
 
