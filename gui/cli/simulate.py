@@ -1,35 +1,36 @@
-"""`outflank simulate` and `outflank studies`. The lab is imported on use, so that other commands start no slower."""
+"""`outflank simulate` and `outflank studies`."""
 
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 from rich.table import Table
 
+from outflank.core.api.fighting import MOST_FIGHTS, counted, trial_of
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import named
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
-from outflank.core.play.game import new_seed
-from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial, party_of, start_of, variant_of
-from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
+from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial, party_of
 from outflank.core.report.findings import Findings, reading
 from outflank.core.report.lab_odds import odds_findings
-from outflank.gui.cli.common import AsJson, File, app, plain_errors, terminal
+from outflank.gui.cli.common import AsJson, File, Seed, app, plain_errors, terminal
 
 if TYPE_CHECKING:
     from outflank.core.play.lab.workers import Workers
 
-Fights = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many fights.")]
+Fights = Annotated[int, typer.Option(min=1, max=MOST_FIGHTS, metavar="N", help="How many fights.")]
 Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes; one a core if left out.")]
 
 
 @contextmanager
 def _hired(jobs: int | None) -> Iterator["Workers"]:
+    # Imported here, so that the other commands start no slower.
     from outflank.core.play.lab.workers import Workers
 
     with closing(Workers(jobs)) as workers:
@@ -48,11 +49,11 @@ def _run(workers: "Workers", trial: Trial, what: str) -> None:
         raise typer.Exit(1)
 
 
-def _ordered(battle: Battle, order: str) -> Battle:
-    side, equals, name = order.rpartition("=")
+def _order(text: str, battle: Battle) -> tuple[str, str]:
+    side, equals, name = text.rpartition("=")
     if not equals:
-        raise BadInput(f'--tactics takes SIDE=NAME, such as "{party_of(battle)}=cautious", and not "{order[:60]}"')
-    return with_tactics(battle, members(battle, side.strip()), name.strip().lower())
+        raise BadInput(f'--tactics takes SIDE=NAME, such as "{party_of(battle)}=cautious", and not "{text[:60]}"')
+    return side, name
 
 
 def _show(findings: Findings) -> None:
@@ -72,9 +73,7 @@ def _show(findings: Findings) -> None:
 def simulate(
     file: File,
     fights: Fights = USUAL_FIGHTS,
-    seed: Annotated[
-        int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="The same seed gives the same fights.")
-    ] = None,
+    seed: Seed = None,
     jobs: Jobs = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET", help="Fight it under this rule set.")] = None,
     tactics: Annotated[
@@ -86,19 +85,11 @@ def simulate(
     with plain_errors():
         game = open_game(file)
         with named(file):
-            start = game.moments[start_of(game, settled=rules is not None)]
-            battle = start.battle if rules is None else under_preset(start.battle, rules.lower())
-            for order in tactics or ():
-                battle = _ordered(battle, order)
-            variant = variant_of(AS_IT_STANDS, start, battle)
-            trial = Trial([variant], party_of(battle), fights, new_seed() if seed is None else seed)
+            trial = trial_of(game, fights, seed, rules, [_order(each, game.battle) for each in tactics or ()])
     with _hired(jobs) as workers:
         _run(workers, trial, "Fighting")
-    tally = trial.tally
     if as_json:
-        wins = {side: tally.winners[side] for side in battle.sides}
-        counts = {"fights": tally.fights, "wins": wins, "draws": tally.winners[None], "attacks": tally.attacks.total}
-        typer.echo(json.dumps({**counts, "seconds": round(trial.seconds, 6), "seed": trial.seed}))
+        typer.echo(json.dumps(asdict(counted(trial))))
         return
     _show(odds_findings(trial))
     terminal().print(f"\nIn brackets and after ±: 95% intervals. Seed {trial.seed}, {trial.seconds:.1f} s.")

@@ -1,10 +1,13 @@
 """Variants on paired seeds, what each packet is worth, and the search for a balance."""
 
+from pathlib import Path
+
 import pytest
 from duels import brawl, hero, pit, rat
 from msgspec.structs import replace
 
 from outflank.core.files.opening import open_game
+from outflank.core.files.studies import worked_studies
 from outflank.core.model.house import HouseModifier
 from outflank.core.play.bots.player import play_out
 from outflank.core.play.game import Game, Moment
@@ -151,3 +154,12 @@ def test_a_long_fight_has_only_so_many_points_on_its_chance_line():
     points = turning_points(game.moments)
     assert MOST_POINTS // 2 < len(points) <= MOST_POINTS + 2 and points[0] == 0
     assert game.moments[points[-1]].battle.round > 90
+
+
+def test_the_docs_hold_every_row_of_every_study():
+    page = (Path(__file__).parents[2] / "docs/studies.md").read_text("utf-8")
+    for study in worked_studies():
+        assert f"## {study.title}" in page
+        for heading, rows in study.parts:
+            assert all(f"| {name} |" in page for name in (heading, *(each.name for each in rows)))
+            assert len({each.start for each in rows}) == len(rows)

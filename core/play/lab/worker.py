@@ -1,5 +1,6 @@
 """What runs inside a worker process. Nothing here may import Qt."""
 
+import gc
 import os
 import pickle
 import signal
@@ -58,6 +59,9 @@ def _fought(brief: Brief, bouts: range) -> Report:
 
 def serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to answer
+    # The engine makes many short-lived records, so the collector's usual pace costs about 5%.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 50)
     batches: SimpleQueue[Batch] = SimpleQueue()
     Thread(target=_listen, args=(pipe, batches), daemon=True).start()
     try:
