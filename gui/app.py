@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QApplication
 
 from outflank.core.errors import BadInput
 from outflank.core.files.opening import FIRST_ENCOUNTER, kept_game, open_game
 from outflank.core.play.game import new_seed
 from outflank.gui import shelf, theme
+from outflank.gui.desktop import Application
 from outflank.gui.keeping.autosave import Autosave, Recovery
 from outflank.gui.keeping.mishaps import Mishaps
 from outflank.gui.window import Window
@@ -44,8 +44,7 @@ def _log_hard_crashes() -> None:
 
 
 def run(path: Path | None) -> int:
-    app = QApplication(["outflank"])
-    app.setApplicationName("Outflank")
+    app = Application()
     theme.dress(app)
     try:
         window = first_window(path)
@@ -55,6 +54,7 @@ def run(path: Path | None) -> int:
 
     _log_hard_crashes()
     Mishaps(window).catch_all()
+    app.file_wanted.connect(window.documents.open)
     recovery = Recovery(window, Autosave(window))
     QTimer.singleShot(0, window, recovery.offer_next)
     room = window.screen().availableSize()
