@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
 
 from outflank.core.errors import BadInput
 from outflank.gui import shelf
+from outflank.gui.desktop import open_outside
 from outflank.gui.keeping.notice import Notice
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Mishaps(QObject):
         text = f"Something went wrong in Outflank ({what}). The game is at its last good step. "
         if log:
             url = QUrl.fromLocalFile(str(log))
-            deeds = {"Go on": self.notice.hide, "Open the log": lambda: QDesktopServices.openUrl(url)}
+            deeds = {"Go on": self.notice.hide, "Open the log": lambda: open_outside(url)}
             self.notice.say(f"{text}To report it, send {log}", dict(deeds))
         else:
             self.notice.say(f"{text}No log could be written.", {"Go on": self.notice.hide})
