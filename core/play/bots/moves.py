@@ -16,7 +16,7 @@ from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, usable
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
-from outflank.core.play.bots.blows import Guess
+from outflank.core.play.bots.blows import Guess, nominal
 from outflank.core.play.bots.errand import Plan
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
@@ -114,8 +114,19 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, v
         turn = view.battle.turn
         stage = view.changed(turns=(replace(turn, allows=("move",)),)) if turn else view
         endings = foresee(stage, (action,), wary=figure.side, rough=True)
-        value = sum(chance * (now.scales.swing(scene) + now.gain_in(scene)) for chance, scene, _ in endings)
+        value = sum(
+            chance * (now.scales.swing(scene) + now.gain_in(scene) + _drawn(now, scene)) for chance, scene, _ in endings
+        )
     return Plan(action, partial(reasons.for_a_move, now, action, at, there), value)
+
+
+def _drawn(now: Situation, after: Scene) -> float:
+    """The worth of the blows that enemies have spent on its way, and would otherwise have struck in their own turn."""
+    view, share = now.view, 0.0
+    for foe in now.ground.near:
+        if after[foe.figure.id].attacks_left < foe.figure.attacks_left and (foe.busy or view.foe(foe.figure)):
+            share += nominal(view, foe.build, now.build)[now.figure.hp]
+    return share * now.ground.worth * now.temper.kinship
 
 
 def _squares(now: Situation, view: Scene) -> list[Square]:

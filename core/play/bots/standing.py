@@ -134,7 +134,7 @@ class Ground:
                 targets.append((apart, foe))
             if apart <= 2 and self._reached(foe, at, apart):
                 close.append((apart, foe))
-            elif apart <= far:
+            elif foe.build.span[0] <= apart <= far:  # inside a long weapon is as safe as beyond it
                 if foe.shoots:
                     danger += harm * scene.floor.clear(foe.middle, middle)
                     continue
@@ -162,7 +162,8 @@ class Ground:
             # Only so many can get at it, which is what makes a doorway or a line worth holding.
             sides = self._open_sides(at) / 2
             danger += harms * sides / comers if sides < comers else harms
-            if target is None and its.ready and build.span[1] and not (engaged and build.span[0] > 1):
+            answers = first.build.span[0] <= build.span[1] and not (engaged and build.span[0] > 1)
+            if target is None and its.ready and answers:
                 offence += (shares if shares < 0.7 else 0.7) * self._welcome(build, first)
         return Standing(offence, danger * self._at_stake, target, melee, comers > 0, facing)
 
