@@ -1,8 +1,13 @@
 """A field for a number read off real dice."""
 
-from PySide6.QtCore import QEvent, QRegularExpression, Qt, Signal
+from PySide6.QtCore import QRegularExpression, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit
+
+from outflank.gui.panels.own_keys import keep_keys
+
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_OWN = (*ENTER, Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Minus)
 
 
 class DieField(QLineEdit):
@@ -14,6 +19,8 @@ class DieField(QLineEdit):
         self.setPlaceholderText(hint)
         self.setAccessibleName(hint)
         self.setValidator(QRegularExpressionValidator(QRegularExpression("-?[0-9]{0,4}"), self))
+        # So that undo and the rest still reach the window.
+        keep_keys(self, lambda key: key.key() in _OWN or key.text().isdigit(), only=True)
 
     @property
     def number(self) -> int | None:
@@ -24,11 +31,3 @@ class DieField(QLineEdit):
             self.stepped.emit(1 if event.key() == Qt.Key.Key_Down else -1)
         else:
             super().keyPressEvent(event)
-
-    def event(self, event: QEvent) -> bool:
-        # Only a number's own keys stay here, so that undo and the rest still reach the window.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            own = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Minus)
-            event.setAccepted(event.key() in own or event.text().isdigit())
-            return event.isAccepted()
-        return super().event(event)

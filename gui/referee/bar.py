@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
+from outflank.gui.panels.die_field import ENTER
+from outflank.gui.panels.own_keys import keep_keys
 from outflank.gui.panels.strip import push_button
 from outflank.gui.words import plain_label
 
@@ -22,14 +22,7 @@ class Field(QLineEdit):
         super().__init__(placeholderText=hint, maxLength=longest)
         self.setObjectName("die")
         self.setAccessibleName(name)
-
-    def event(self, event: QEvent) -> bool:
-        # Enter is the window's shortcut for Roll.
-        overriding = event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            event.accept()
-            return True
-        return super().event(event)
+        keep_keys(self, lambda key: key.key() in ENTER)
 
 
 class Bar(QFrame):
