@@ -156,6 +156,11 @@ class Window(QMainWindow):
     def put_under_board(self, bar: QWidget) -> None:
         self._under_board.addWidget(bar)
 
+    def show_below_board(self, shown: bool) -> None:
+        """The strip, the log and the timeline."""
+        if below := self.splitters["down"].widget(1):
+            below.setVisible(shown)
+
     def put_beside_board(self, panel: QWidget | None, width: int = 0) -> None:
         """Show a panel in the place of the cards, at least so wide. None brings them back."""
         if panel and self._side.indexOf(panel) < 0:
