@@ -1,27 +1,51 @@
 """Remakes the pictures in docs/: `python3 packaging/run.py screenshots`."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
 
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.play.bots.player import Player
+from outflank.core.play.game import Game
 from outflank.gui import shelf, theme
+from outflank.gui.desktop import Application
 from outflank.gui.window import Window
 
 DOCS = Path(__file__).parent.parent / "docs"
+WINDOW = 1440, 860
 
 
-def keep(widget: QWidget, name: str) -> None:
-    QTest.qWait(600)
+def wait(milliseconds: int) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def keep(widget: QWidget | None, name: str, size: tuple[int, int] = WINDOW) -> None:
+    assert widget is not None
+    widget.resize(*size)
+    wait(1500)
     widget.grab().save(str(DOCS / f"{name}.png"))
+    print(f"docs/{name}.png")
 
 
-def main() -> None:
-    app = QApplication([])
-    theme.dress(app)
+@contextmanager
+def shown(game: Game) -> Iterator[Window]:
+    window = Window(game)
+    window.resize(*WINDOW)
+    window.show()
+    try:
+        yield window
+    finally:
+        window.closed.emit()
+        window.hide()
+
+
+def first_melee() -> Game:
     game = open_game(FIRST_ENCOUNTER, seed=3)
     game.fight()
     player = Player(game)
@@ -33,14 +57,28 @@ def main() -> None:
             game.answer(None)
         else:
             game.end_turn()
-    window = Window(game)
-    window.resize(1440, 860)
-    window.show()
-    window.controller.select(next(figure.id for figure in game.battle.figures if figure.name == "Della"))
-    keep(window, "window")
-    window.editors.gallery()
-    assert window.editors.dialog is not None
-    keep(window.editors.dialog, "gallery")
+    return game
+
+
+def main() -> None:
+    theme.dress(Application())
+    with shown(game := first_melee()) as window:
+        window.controller.select(next(figure.id for figure in game.battle.figures if figure.name == "Della"))
+        keep(window, "window")
+        window.editors.gallery()
+        keep(window.editors.dialog, "gallery", (1280, 800))
+    with shown(open_game(FIRST_ENCOUNTER)) as window:
+        window.commands["print"].trigger()
+        assert window.editors.dialog is not None
+        keep(window.editors.dialog, "printing", (1060, 820))
+        window.editors.dialog.close()
+        window.commands["lab"].trigger()
+        assert window.lab.panel is not None
+        window.lab.panel.fights.setCurrentText("300 fights")
+        window.lab.panel.ask()
+        while window.lab.panel.go.text() == "Cancel":
+            wait(500)
+        keep(window, "lab")
 
 
 if __name__ == "__main__":

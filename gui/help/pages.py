@@ -64,7 +64,7 @@ def _read(name: str) -> Page:
         elif token.type == "tr_open":
             sections[-1].lines.append("")
         elif before.type in ("td_open", "th_open"):
-            sections[-1].lines[-1] += " · " * bool(sections[-1].lines[-1]) + _plain(token)
+            sections[-1].lines[-1] += " · " * bool(sections[-1].lines[-1] and token.content) + _plain(token)
         elif token.type in ("inline", "fence"):
             sections[-1].lines.append(_plain(token))
     parts = [part for token in tokens for part in token.children or ()]

@@ -173,7 +173,7 @@ class Viewer(QDialog):
         self.hits.clear()
         self.hits.blockSignals(False)
         for page, section, glimpse in found[:MOST_HITS]:
-            place = page.title if section.level == 1 else f"{page.title}: {section.title}"
+            place = page.title if section.level == 1 else f"{section.title} – {page.title}"
             _entry(self.hits, place, section.link).setData(0, GLIMPSE, glimpse)
         best = f"; these are the best {MOST_HITS}" * (len(found) > MOST_HITS)
         self.count.setText(f"Sections found: {len(found)}{best}" if found else "No section has all of those words.")
