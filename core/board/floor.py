@@ -1,11 +1,12 @@
 """A map compiled for quick questions. Sets of squares are integers, one bit a square."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import product
 
+from outflank.core.board.fields import Field
 from outflank.core.board.map import Map, Wall
-from outflank.core.board.squares import STEPS, Square, around, between, centre, distance, footprint, shifted
+from outflank.core.board.squares import STEPS, Square, around, between, centre, distance, footprint, off_ahead, shifted
 from outflank.core.board.walls import Walls, cells_touched, meets, outline
 
 KEPT = 20_000  # answers to each kind of question
@@ -50,6 +51,8 @@ class Floor:
         self.joined = lru_cache(maxsize=KEPT)(self._joined)
         self.gaps_between = lru_cache(maxsize=KEPT)(self._gaps_between)
         self.beside = lru_cache(maxsize=KEPT // 10)(self._beside)
+        self.touching = lru_cache(maxsize=KEPT // 10)(self._touching)
+        self.field = lru_cache(maxsize=max(16, 100_000 // (plan.width * plan.height + 100)))(partial(Field, self))
         # A bit is as long as the map is large.
         self.bit = lru_cache(maxsize=100_000_000 // (plan.width * plan.height + 2000))(self._bit)
         self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
@@ -102,6 +105,14 @@ class Floor:
             there
             for there in around(at, size, apart, other_size)
             if distance(there, other_size, at, size) == apart and self.fits(there, other_size)
+        )
+
+    def _touching(self, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, int], ...]:
+        """Each place next to a footprint with no wall between, as its angle off the facing and its bit."""
+        return tuple(
+            (off_ahead(centre(at, size), facing, centre(there, other_size)), self.bit(there))
+            for there in self.beside(at, size, 1, other_size)
+            if any(self.joined(*pair) for pair in product(footprint(at, size), footprint(there, other_size)))
         )
 
     def _gaps_between(self, a: Square, a_size: int, b: Square, b_size: int) -> tuple[Square, ...]:

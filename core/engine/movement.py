@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from outflank.core.board.floor import DIRECTION, Floor
+from outflank.core.board.floor import DIRECTION
 from outflank.core.board.paths import Flood, Path, step_cost
-from outflank.core.board.squares import FEET, Square, bearing, centre, footprint, off_ahead, shifted, square_name
+from outflank.core.board.squares import FEET, Square, bearing, off_ahead, shifted, square_name
 from outflank.core.engine import goals, hooks
 from outflank.core.engine.scene import NOT_AHEAD, Scene
 from outflank.core.engine.step import Step
@@ -66,16 +65,6 @@ def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -
     return [replace(mover, at=at) for at in scene.floor.beside(other.at, other.size, apart, mover.size)]
 
 
-@lru_cache(maxsize=4096)
-def _touching(floor: Floor, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, int], ...]:
-    """Each place next to a footprint with no wall between, as its angle off the facing and its bit."""
-    return tuple(
-        (off_ahead(centre(at, size), facing, centre(there, other_size)), floor.bit(there))
-        for there in floor.beside(at, size, 1, other_size)
-        if any(floor.joined(*pair) for pair in product(footprint(at, size), footprint(there, other_size)))
-    )
-
-
 def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
     """The squares where the figure would be this enemy's foe, and next to it."""
     nearest, furthest = scene.melee_range(enemy)
@@ -89,9 +78,10 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
         if not figure.able or (rival and rival.id == enemy.last_foe):
             return 0
         widest, *tie = scene.rank(enemy, rival) if rival else NOT_AHEAD
+        # It wins a tie of angles if it is the nearer, or the earlier on the roster.
         widest += 1e-7 if [1, scene.places[figure.id]] < tie else 0
     mask = 0
-    for angle, bit in _touching(scene.floor, enemy.at, enemy.size, enemy.facing, figure.size):
+    for angle, bit in scene.floor.touching(enemy.at, enemy.size, enemy.facing, figure.size):
         if angle < widest:
             mask |= bit
     return mask
@@ -99,7 +89,7 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
 
 def can_stir(scene: Scene, figure: Figure) -> bool:
     """Whether it can go anywhere at all. A free square beside it saves working out its whole range."""
-    if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:
+    if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:  # the most that one step can cost
         shut = barred(scene, figure)
         for at in scene.floor.beside(figure.at, 1, 1, 1):
             if scene.floor.joined(figure.at, at) and scene.room_for(figure, at) and not shut & scene.floor.bit(at):

@@ -98,6 +98,17 @@ def test_it_does_not_charge_braced_pikes():
     assert charges() and not charges(weapon="pike", conditions=["braced"])
 
 
+def test_it_gets_inside_a_pole_arm_instead_of_backing_away():
+    halberdier = man("Bo", (7, 5), "W", "foes", weapon="halberd", conditions=["braced"])
+    turn = Turned(man("Ada", (5, 5), hp=12), halberdier)
+    assert turn.deeds[0] == "Ada: Move" and "safer" not in turn.reasons[0]
+
+
+def test_it_does_not_see_a_hidden_enemy():
+    assert Turned(man("Ada", (2, 5), weapon="bow"), monster("Orc", (12, 5))).deeds[0] == "Ada: Shoot"
+    assert "Ada: Shoot" not in Turned(man("Ada", (2, 5), weapon="bow"), monster("Orc", (12, 5), hidden=True)).deeds
+
+
 def test_an_archer_keeps_clear():
     turn = Turned(man("Ada", (9, 9), weapon="bow", hp=6), monster("Orc", (12, 9), move=20))
     assert turn.game.scene.distance(turn["Ada"], turn["Orc"]) > 5 and "Ada: Shoot" in turn.deeds

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from outflank.core.board.fields import NO_WAY, Field
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.view import foes_in_view, search_spots
-from outflank.core.play.bots.ways import NO_WAY, Field, field_to
+from outflank.core.play.bots.ways import field_to
 
 PATIENCE = 6  # bloodless rounds after which even a guard goes looking
 

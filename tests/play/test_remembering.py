@@ -1,0 +1,77 @@
+"""Whatever the engine and the bots keep for speed changes no result."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from outflank.core.engine import build
+from outflank.core.engine.movement import can_stir, engaged_at, range_of, squares_beside
+from outflank.core.engine.rounds import awaited
+from outflank.core.files.opening import open_game
+from outflank.core.play import fights
+from outflank.core.play.bots import mind
+from outflank.core.rules.rulesets import scene_of, switched
+from support import DATA, battle, man, monster
+
+
+def skirmish(rules):
+    start = open_game(DATA / "skirmish.toml").moment
+    return replace(start, battle=replace(start.battle, rules=switched(start.battle.rules, rules)))
+
+
+def answers(scene):
+    return [
+        (
+            scene.foe(each),
+            scene.attackers(each),
+            scene.melee_range(each),
+            scene.speed(each),
+            range_of(scene, each).ends,
+            awaited(scene, each),
+        )
+        for each in scene.figures
+        if each.standing
+    ]
+
+
+@pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue"])
+def test_a_scene_that_has_come_through_a_fight_answers_as_a_new_one_does(rules, monkeypatch):
+    resolve, checked = fights._Bout.resolve, []
+
+    def checking(bout, *pending):
+        resolve(bout, *pending)
+        assert answers(bout.scene) == answers(scene_of(bout.scene.battle))
+        checked.append(pending)
+
+    monkeypatch.setattr(fights._Bout, "resolve", checking)
+    fights.fight(skirmish(rules), 5)
+    assert len(checked) > 20
+
+
+@pytest.mark.parametrize("rules", ["glory", "ultrablue"])
+def test_a_fight_is_the_same_whatever_was_fought_before(rules):
+    start = skirmish(rules)
+    in_a_row = [fights.fight(start, seed) for seed in range(8)]
+    for seed in (7, 4):
+        build._BUILDS.clear()
+        mind._OPENINGS.clear()
+        assert fights.fight(start, seed) == in_a_row[seed]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_short_cuts_of_movement_agree_with_trying_every_square(seed):
+    chance = random.Random(seed)
+    places = chance.sample([(x, y) for x in range(4, 9) for y in range(4, 9)], 7)
+    facings = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+    men = [man(f"Man {n}", at, chance.choice(facings)) for n, at in enumerate(places[:4])]
+    orcs = [monster(f"Orc {n}", at, chance.choice(facings)) for n, at in enumerate(places[4:])]
+    start = battle(*men, *orcs, map={"walls": [[6, 5, 6, 7]]})
+    figures = tuple(replace(each, last_foe=chance.choice([None, *range(7)])) for each in start.figures)
+    scene = scene_of(replace(start, figures=figures))
+    mover = scene[0]
+    assert can_stir(scene, mover) == bool(range_of(scene, mover).ends)
+    for enemy in scene.enemies(mover):
+        for there in squares_beside(scene, mover, enemy):
+            engaged = scene.with_figure(there).foe(enemy) == there
+            assert bool(engaged_at(scene, enemy, mover) & scene.floor.bit(there.at)) == engaged
