@@ -8,6 +8,7 @@ from typing import NamedTuple
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Creature
 from outflank.core.files.characters import quick_character
+from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.troops import Troop, band_of
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice, read_dice, seeded_die
@@ -19,10 +20,7 @@ from outflank.core.play.formation import Band
 LONGEST_CALL = 200  # letters
 MOST_CALLED = 200  # of one kind
 HIGHEST_LEVEL = 36
-_NUMBERS = {
-    **{word: n for n, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)},  # noqa: SIM905
-    **{"a dozen": 12, "dozen": 12, "twenty": 20, "a": 1, "an": 1},
-}
+_NUMBERS = NUMBER_WORDS | {"a dozen": 12, "dozen": 12, "a": 1, "an": 1}
 _COUNT = re.compile(rf"([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+|{'|'.join(_NUMBERS)})(?:\s*[x×](?=\s)|×)?(?:\s+|$)")
 _COUNT_AFTER = re.compile(r"\s(?:[x×]\s*([0-9]+)|\(([0-9]+)\))$")
 _LEVEL = re.compile(

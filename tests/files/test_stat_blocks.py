@@ -107,6 +107,8 @@ def test_blocks_of_all_the_books_are_read_from_one_paste_and_each_keeps_its_own_
     [
         "Reed Imps (3): AC 7; HD 1-1; hp 5, 4, 2; #AT 1; D 1-6; MV 60' (20'); Save NM; ML 7",
         "3 Reed Imps (AC 7, HD 1–1, hp 5, 4, 2, #AT 1, D 1d6, MV (20’), Save: Normal Man, ML 7)",
+        "Reed Imps (3) [MV 60' (20'), AC 7, HD 1-1, hp 5, 4, 2, #AT 1, DG 1d6, SV F0, ML 7]",
+        "Reed Imps (3): AC 7; MV 60' (20'); HD 1-1; hp 5, 4, 2; #AT 1; D/A 1-6; Save NM; Mrl 7",
         "Reed Imps x3 AC 7 HD 1-1 hp 5 4 2 Att 1 Dmg 1d6 MV 60\u2032 (20\u2032) SV NH ML 7",
         "Three Reed Imps | AC: 7 | HD: 1-1 | HP: 5/4/2 | Atk: 1 | Dam: d6 | Move: 20 ft/round | SV: F0 | Morale: 7",
         "**Reed Imps** (3) [**ac** 7, **hd** 1-1, **hp** 5, 4 and 2, #at 1, dm 1-6, mv 60' (20'), sv nm, ml 7]",
@@ -152,6 +154,9 @@ def test_labels_and_separators_may_be_spelt_any_usual_way(text):
         ("MV", '9"', "move", 30, "guess"),
         ("MV", "12 (fly 24)", "move", 40, "guess"),
         ("MV", "Fly 180' (60')", "move", 60, None),
+        ("MV", "30' (10') Fly: 180' (60')", "move", 10, "guess"),
+        ("MV", "30' (10') / 180' (60') flying", "move", 10, "guess"),
+        ("MV", "180' (60') flying", "move", 60, None),
         ("ML", "7 (12 in its lair)", "morale", 7, "guess"),
         ("ML", "14", "morale", None, "doubt"),
         ("THACO", "17 [+2]", "thac0", 17, None),
@@ -184,6 +189,10 @@ def test_one_field(label, written, key, value, mark):
         ("3", "1d4 (x2), 1d8", "1d4 1d4 1d8", None),
         ("2 hooves, 1 horn", "2d6 horn, 1d4 hoof", "1d4 1d4 2d6", None),
         ("1", "nil", "0", None),
+        ("1 sting + fumes (see below)", "2d4 sting, special fumes (see below)", "2d4", None),
+        ("1 vine + sap drain", "1d6 vine, 1d4/round sap drain", "1d6", None),
+        ("2 to 5 vines", "1d6 vine", "1d6 1d6", "guess"),
+        ("2 bites", "1d4 adder bite, 1d8 wolf bite", "1d4 1d4", "doubt"),
         ("[2 × claw (1d4 + 1), 1 × bite (2d10)] or breath", "", "1d4+1 1d4+1 2d10", "guess"),
         ("1 butt or 1 trample", "1d6 butt, 2d4 trample", "1d6", "guess"),
         ("1", "by weapon +1", "1d6+1", "guess"),
@@ -229,6 +238,21 @@ def test_creatures_are_found_in_a_rooms_description():
     assert "The door (AC 4) has 20 hit points." in hounds.keys["notes"]
 
 
+@pytest.mark.parametrize("lead", ["They dice. Their leader, Grak", "By the fire sits an old orc named Grak"])
+def test_a_name_is_told_from_the_words_that_introduce_it(lead):
+    grak = one(f"{lead} (AC 4; HD 3; hp 17) sleeps.")
+    assert (grak.name, marks(grak)["name"]) == ("Grak", "guess")
+    assert lead in grak.keys["notes"]
+
+
+def test_figures_named_in_a_sentence_get_a_capital():
+    assert troop_of(one("Here are four wolves (AC 7, HD 2+2)")).keys["name"] == "Wolf"
+
+
+def test_swords_and_wizardrys_own_movement_is_no_guess():
+    assert marks(one(STYLES["Swords & Wizardry"])) == {"save": "guess"}
+
+
 def test_a_name_is_told_from_the_wrapped_description_under_it():
     text = "Bog Hound\nLean grey dogs that hunt mostly\nat night.\nAC 7 [12], HD 2 (9hp), ML 8\n"
     assert [each.name for each in read(text + text.replace("Bog Hound", "Hound, 4 HD"))] == ["Bog Hound", "Hound, 4 HD"]
@@ -252,11 +276,17 @@ def test_a_count_comes_from_the_hit_points_or_is_checked_against_them():
 
 
 @pytest.mark.parametrize(
-    "text", ["Ulm (C3): AC 4; hp 14", "Ulm: AC 4; C3; hp 14", "Ulm, 3rd level cleric: AC 4, hp 14"]
+    "text",
+    [
+        "Ulm, Male Human Priest (Clr3): HP 14; AC 4[15]",
+        "Ulm (C3): AC 4; hp 14",
+        "Ulm: AC 4; C3; hp 14",
+        "Ulm, 3rd level cleric: AC 4, hp 14",
+    ],
 )
 def test_a_character_without_hit_dice_gets_its_class(text):
     ulm = one(text)
-    assert (ulm.keys["class"], ulm.keys["level"], marks(ulm)) == ("cleric", 3, {"class": "guess"})
+    assert (ulm.name, ulm.keys["class"], ulm.keys["level"], marks(ulm)) == ("Ulm", "cleric", 3, {"class": "guess"})
 
 
 def test_the_referee_can_name_the_book_and_type_over_a_field():

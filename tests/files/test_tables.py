@@ -116,6 +116,44 @@ def test_another_alphabets_code_page_is_worked_out_and_named():
     assert "cp1251" in table.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names", "named"),
+    [
+        ("cp1250", "Łucja Żółć/Władysław", "Central European"),
+        ("cp1250", "Jiří Čech/Přemysl", "Central European"),
+        ("cp1250", "Győző/Ödön", "Central European"),
+        ("mac_roman", "Éowyn/René Müller", "Mac Roman"),
+        ("mac_roman", "Jürgen Groß/Björn", "Mac Roman"),
+        ("cp850", "Jürgen Groß/René", "DOS Western"),
+        ("cp1254", "Ayşe Yıldız/Çağrı", "Turkish"),  # noqa: RUF001
+        ("cp1252", "Bjørn/Astrid", "Windows Western"),  # in Central Europe, Bjřrn
+        ("cp1252", "Jürgen Groß/René", None),
+        ("cp1252", "Giant’s hound/“Old” Tom – cook/Half ½", None),
+    ],
+)
+def test_a_latin_code_page_is_worked_out_and_named_unless_it_is_plainly_the_usual_one(encoding, names, named):
+    table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names.split("/"))], ";", encoding))
+    assert [entry.stats["name"] for entry in table.entries] == names.split("/")
+    assert [named in warning for warning in table.warnings] == [True] * bool(named)
+
+
+@pytest.mark.parametrize(
+    ("written_class", "taken", "mark"),
+    [
+        ("Human Fighter", "fighter", None),
+        ("Half-elf Thief", "thief", None),
+        ("Ranger", "fighter", False),
+        ("Illusionist", "magic-user", False),
+        ("Gunslinger", None, True),
+    ],
+)
+def test_a_wounded_character_of_any_class_is_one_figure(written_class, taken, mark):
+    (hero,) = read(f"Name,Race/Class,Level,HP\nAldric,{written_class},3,12/18".encode())
+    assert (hero.count, hero.keys.get("class"), hero.keys["hp"], hero.keys["max_hp"]) == (1, taken, 12, 18)
+    assert next((remark.doubt for remark in hero.remarks if remark.field == "class"), None) == mark
+    assert written_class in hero.keys["notes"]
+
+
 def test_a_party_comes_with_its_gear_and_wounds():
     aldric, pip = read(
         b"Character;Class;Lvl;HP;AC;Armour;Weapons;STR;Player\n"

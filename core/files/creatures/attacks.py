@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from outflank.core.errors import BadInput
+from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.creatures.creature import Found
 from outflank.core.files.figure_keys import MOST_ATTACKS
 from outflank.core.model.dice import D6, Dice, read_dice
@@ -15,8 +16,8 @@ _DICE = re.compile(
 )
 _POINTS = re.compile(r"([0-9]{1,3})(?![0-9%]| ?(?:level|x))")
 _WEAPON = re.compile(r"weapon(?: type)?(?: ?([-+]) ?([0-9])(?![0-9d]))?")
+_EACH_ROUND = re.compile(r"[0-9d+-]+ ?(?:/|per )(?:round|r|turn)\b")  # what a hit goes on to do, and no attack
 _HARMLESS = re.compile(r"(?:none|nil|no|0|-+|n/a)$")
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 _BOWS = {"cross ?bow": "crossbow", "long ?bow": "long-bow", r"(?:short|\b)bow": "bow", r"\bsling": "sling"}
 _NO_HARM = Dice(0, 1)
 
@@ -69,13 +70,15 @@ def _split(text: str, separators: str) -> list[str]:
 
 def _words(text: str) -> frozenset[str]:
     """Cut short, so that "hooves" meets "hoof"."""
-    return frozenset(word[:3] for word in re.findall("[a-z]{3,}", text))
+    return frozenset(word[:3] for word in re.findall("[a-z]{3,}", re.sub(r"\bsee \w+|special", "", text)))
 
 
 def _attack(text: str) -> _Blow:
     text = re.sub(r"^(?:[a-z]+: |att |and )", "", text)
-    found = re.match(rf"([0-9]{{1,3}})(?![0-9]|d[0-9]|-[0-9]+(?! ?[a-z]))(?:-[0-9]+)?|({'|'.join(_COUNTS)}) ", text)
-    times = _COUNTS.get(found[2]) or int(found[1]) if found else 1
+    found = re.match(
+        rf"([0-9]{{1,3}})(?![0-9]|d[0-9]|-[0-9]+(?! ?[a-z]))(?:-[0-9]+)?|({'|'.join(NUMBER_WORDS)}) ", text
+    )
+    times = NUMBER_WORDS.get(found[2]) or int(found[1]) if found else 1
     rest = text[found.end() :] if found else text
     if after := re.search(r"\bx ?([0-9]{1,2})\b(?!-)", rest):
         times, rest = int(after[1]), rest.replace(after[0], "")
@@ -103,11 +106,17 @@ def _attacks(text: str, with_damage: bool) -> list[_Blow]:
 def _damages(text: str) -> list[_Blow]:
     blows = []
     for part in _split(text, r"[,;&]|/(?! ?(?:round|r|turn|touch|hit|attack)\b)| and "):
+        if blows and _EACH_ROUND.match(part):
+            continue
         choices = _split(part, r"\bor ") or [part]
         times = re.match(r"([0-9]{1,2}) ?x ?(?=[0-9d])", part) or re.search(r"x ?([0-9]{1,2})\)?$", choices[0])
         read = (_damage(choice.replace(times[0], "") if times else choice) for choice in choices)
         blows.append(_Blow(int(times[1]) if times else 1, _words(part), next(filter(None, read), None)))
     return blows
+
+
+def _dealing(attacks: list[_Blow], damages: list[_Blow]) -> list[_Blow]:
+    return [attack._replace(dice=damage.dice) for attack, damage in zip(attacks, damages, strict=True)]
 
 
 def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], str]:
@@ -117,11 +126,16 @@ def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], st
         return damages, "it has damage but no attacks; it is given one"
     best = [max(damages, key=lambda damage: len(damage.words & attack.words)) for attack in attacks]
     if all(attack.words & damage.words for attack, damage in zip(attacks, best, strict=True)):
-        return [attack._replace(dice=damage.dice) for attack, damage in zip(attacks, best, strict=True)], ""
+        rivals = any(
+            other.dice != damage.dice and other.words & attack.words == damage.words & attack.words
+            for attack, damage in zip(attacks, best, strict=True)
+            for other in harmful
+        )
+        return _dealing(attacks, best), "more than one damage fits an attack; the first is taken" * rivals
     if total in (sum(blow.times for blow in damages), sum(blow.times for blow in harmful)):
         return damages, ""
     if len(attacks) == len(damages):
-        return [attack._replace(dice=damage.dice) for attack, damage in zip(attacks, damages, strict=True)], ""
+        return _dealing(attacks, damages), ""
     if len(harmful) == 1:
         return [attacks[0]._replace(dice=harmful[0].dice)], ""
     doubt = f"{total} attack{'s' * (total != 1)} but {len(harmful)} kinds of damage; they are taken in order"
@@ -146,6 +160,8 @@ def routine(attacks: str, damage: str) -> Found:
     said = f"{attacks} {damage}"
     dice = [blow.dice for blow in blows if blow.dice for _ in range(blow.times)]
     guess = "the first choice is taken" if re.search(r"\bor (?!(?:by |as )?weapon)", said) else ""
+    if re.match(r"[0-9]+(?: to [0-9]|-[0-9]+ ?[a-z])", attacks) and (damage or "(" in attacks):
+        guess = "the least number of attacks is taken"
     if not dice and (weapon := _WEAPON.search(said) or _bows(said)):
         plus = int(weapon[1] + weapon[2]) if isinstance(weapon, re.Match) and weapon[1] else 0
         dice = [Dice(1, D6.sides, plus)] * (blows[0].times if blows else 1)

@@ -3,22 +3,20 @@
 import re
 from typing import NamedTuple
 
+from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.creatures.creature import Remark
 
-_NUMBER_WORDS = {
-    word: number
-    for number, word in enumerate(
-        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
-        "seventeen eighteen nineteen twenty".split(),
-        1,
-    )
-}
-_HOW_MANY = rf"(?:[0-9]+(?:[-–d][0-9]+(?:\+[0-9]+)?)?|d[0-9]+|{'|'.join(_NUMBER_WORDS)})"
+_HOW_MANY = rf"(?:[0-9]+(?:[-–d][0-9]+(?:\+[0-9]+)?)?|d[0-9]+|{'|'.join(NUMBER_WORDS)})"
 _EDGES = " \t:;,|([.–—=-"
 _LONGEST = 60
 _MOST_WORDS = 7
 # What a sentence has and a name has not.
 _PROSE = re.compile(r"\b(?:are|is|here|there|by|contains?|holds?|has|have|will|lairs?|lurks?|lives?)\b")
+# "Their leader, Grak" or "an ogre named Grak"
+_INTRODUCED = re.compile(
+    r"(?:(?:Their|Its|His|Her) [a-z ]{1,30}(?:,| is)|.{1,200} (?:named|called)) ([A-Z][\w'’ -]{1,40})"
+)
+_FROM_A_SENTENCE = (Remark("name", "taken from a sentence"),)
 _PLURALS = (
     (r"(?<=wol)ves|(?<=el)ves|(?<=dwar)ves|(?<=thie)ves", "f"),
     (r"(?<=zombie)s|(?<=[ip]xie)s|(?<=ownie)s|(?<=kyrie)s|(?<=elpie)s|(?<=erie)s|(?<=enie)s", ""),
@@ -45,7 +43,7 @@ def _name_and_count(title: str) -> dict[str, str]:
         r"(?P<name>.+?)(?:,? [x×] ?|, )(?P<count>[0-9]+)(?P<rest>)",
     ):
         if found := re.fullmatch(pattern, title, re.IGNORECASE):
-            count = str(_NUMBER_WORDS.get(found["count"].lower(), found["count"]))
+            count = str(NUMBER_WORDS.get(found["count"].lower(), found["count"]))
             return {"name": (found["name"] + found["rest"]).strip(_EDGES), "count": count}
     return {"name": title}
 
@@ -63,6 +61,8 @@ def _from_the_same_line(earlier: str, lead: str) -> Heading:
     if titled and _is_title(titled[1]) and not re.search(rf"\b{_HOW_MANY}\b", lead, re.IGNORECASE):
         return Heading({"name": titled[1]}, earlier, (titled[2],))
     before = tuple(each for each in [" ".join(sentences)] if any(map(str.isalpha, each)))
+    if introduced := _INTRODUCED.fullmatch(last):
+        return Heading({"name": introduced[1]}, earlier, (lead,), _FROM_A_SENTENCE)
     stats = _name_and_count(last[-200:])
     counted = re.search(
         rf".*(?<!with )\b({_HOW_MANY}|an?|the) ((?:[^\W\d][\w'’-]*,? ?){{1,4}})$", last[-200:], re.IGNORECASE
@@ -74,7 +74,7 @@ def _from_the_same_line(earlier: str, lead: str) -> Heading:
         stats = _name_and_count(f"{counted[1]} {counted[2]}" if inner_count else counted[2])
     else:
         stats["name"] = " ".join(stats["name"].split()[-2:])
-    return Heading(stats, earlier, (lead,), (Remark("name", "the name is taken from a sentence"),))
+    return Heading(stats, earlier, (lead,), _FROM_A_SENTENCE)
 
 
 def heading_in(before: str) -> Heading:

@@ -17,7 +17,7 @@ from outflank.core.files.creatures.values import LONGEST_VALUE, plain
 from outflank.core.files.fields import LONGEST_TEXT, Fields, Misfit, whole
 from outflank.core.files.figure_keys import LONGEST_NAME, MOST_HP, read_figure
 from outflank.core.files.troops import Troop
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import ABILITIES
 from outflank.core.model.house import RuleSet
 from outflank.core.play.formation import side_for
@@ -32,6 +32,12 @@ _WITHOUT = {
     "ac": "not given, so it is unarmored",
     "attacks": "not given, so it fights unarmed",
     "move": "not given, so it moves as a man does",
+}
+_NEAREST_CLASSES = {
+    **dict.fromkeys(("paladin", "ranger", "barbarian", "knight", "cavalier"), "fighter"),
+    **dict.fromkeys(("druid", "monk"), "cleric"),
+    **dict.fromkeys(("assassin", "acrobat", "bard"), "thief"),
+    **dict.fromkeys(("illusionist", "necromancer", "sorcerer", "witch"), "magic-user"),
 }
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
@@ -54,12 +60,16 @@ def _count(text: str, book: Book) -> Found:
 
 
 def _class(text: str, book: Book) -> Found:
-    found = values.class_and_level(text)
+    bare = re.sub(r"\b(?:human|(?:fe)?male|half-(?:elf|orc)|gnome) (?=[a-z])", "", text)
+    nearest = re.sub("[a-z]+", lambda word: _NEAREST_CLASSES.get(word[0], word[0]), bare)
+    found = values.class_and_level(nearest)
     if found is None:
         raise BadInput("these rules have no such class")
     name, level, rest = found
+    guess = f"these rules have no such class, and the nearest is {name}" * (nearest != bare)
     doubt = "only the first class is taken" if rest.strip() else ""
-    return Found({"class": name} | ({} if level is None else {"level": level}), doubt=doubt, more=bool(doubt))
+    keys = {"class": name} | ({} if level is None else {"level": level})
+    return Found(keys, guess, doubt, more=bool(doubt) or nearest != text)
 
 
 _READERS: dict[str, Callable[[str, Book], Found]] = {
@@ -147,6 +157,13 @@ class _Reading:
                 return found[0], found[1]
         return None
 
+    def shorten_name(self) -> None:
+        """What follows a character's name, as in "Odo, Male Human Priest (Clr5)", is a note."""
+        name, *rest = re.split(r" ?[,(] ?", self.said("name")[:LONGEST_VALUE])
+        if name and "name" not in self.entry.typed and any(values.class_and_level(plain(each)) for each in rest):
+            self.note("name")
+            self.stats["name"] = name
+
     def settle_class(self) -> None:
         keys = self.keys
         if "class" not in keys and "hd" not in keys and "hd" not in self.entry.typed:
@@ -156,6 +173,7 @@ class _Reading:
             elif not self.said("hd") and not self.said("class") and (found := self.class_in_passing()):
                 keys["class"], keys["level"] = found
                 self.remark("class", f"taken as {found[0]} {found[1]}, since it has no hit dice")
+                self.shorten_name()
         # A stated AC is the whole defence, and would switch off every rule about armor and shields.
         worn = keys.get("armor") in [kind.name for kind in self.rules.armors]
         if worn and "class" in keys and "ac" in keys and not (self.entry.exact or "ac" in self.entry.typed):
@@ -164,7 +182,9 @@ class _Reading:
     def settle_hit_points(self) -> tuple[int, tuple[int, ...]]:
         listed: tuple[int, ...] = self.keys.pop("hp", ())
         count = self.keys.pop("count", None)
-        wounded = "class" in self.keys and count in (None, 1) and "/" in self.said("hp")  # 12/18
+        wounded = (
+            ("class" in self.keys or self.said("class")) and count in (None, 1) and "/" in self.said("hp")
+        )  # 12/18
         if wounded and len(listed) == 2 and listed[0] <= listed[-1]:
             self.keys["max_hp"] = listed[-1]
             listed = listed[:1]
@@ -228,4 +248,6 @@ def enlisted(creature: Creature, battle: Battle) -> Creature:
 def troop_of(creature: Creature) -> Troop:
     """Each of "4 Marsh Orcs" is a Marsh Orc."""
     name = singular(creature.name) if creature.count > 1 else creature.name
-    return Troop(creature.keys | {"name": name}, creature.count, creature.hit_points)
+    return Troop(
+        creature.keys | {"name": titled(name) if name.islower() else name}, creature.count, creature.hit_points
+    )

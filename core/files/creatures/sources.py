@@ -4,12 +4,13 @@ import re
 
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.blocks import entries_in
+from outflank.core.files.creatures.code_pages import text_of
 from outflank.core.files.creatures.creature import MOST_CREATURES
 from outflank.core.files.creatures.grids import is_workbook, sheets_of
 from outflank.core.files.creatures.tables import Table, read_table, table_in
-from outflank.core.files.disk import decoded
 
 LONGEST_SOURCE = 500_000  # letters
+_TOO_LONG = f"the text is past the limit of {LONGEST_SOURCE:,} letters"
 _COLUMNS = "a header row with Name and one of AC, HD, hp, Class or Level"
 _OTHER_KINDS = {
     b"%PDF": "a PDF; copy the stat blocks out of it and paste them",
@@ -25,7 +26,7 @@ def is_encounter(text: str) -> bool:
 
 def creatures_in_text(text: str) -> Table:
     if len(text) > LONGEST_SOURCE:
-        raise BadInput(f"the text is past the limit of {LONGEST_SOURCE:,} letters")
+        raise BadInput(_TOO_LONG)
     if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         raise BadInput("this is JSON, but not a Universal VTT, Watabou or donjon map")
     if is_encounter(text):
@@ -63,27 +64,14 @@ def _in_workbook(data: bytes) -> Table:
     return found
 
 
-def _text_of(data: bytes) -> tuple[str, list[str]]:
-    """Western text never has three accented letters in a row, so such a file is in another alphabet's code page."""
-    utf16 = b"\0" in data[:200]
-    if (
-        len(data) <= LONGEST_SOURCE
-        and not utf16
-        and re.search("[\udc80-\udcff]{3}", data.decode(errors="surrogateescape"))
-    ):
-        from charset_normalizer import from_bytes
-
-        if best := from_bytes(data).best():
-            return str(best), [f"its encoding is taken to be {best.encoding}; if names are garbled, save it as UTF-8"]
-    return decoded(data), []
-
-
 def creatures_in_file(data: bytes) -> Table:
     if is_workbook(data):
         return _in_workbook(data)
     for mark, kind in _OTHER_KINDS.items():
         if data.startswith(mark):
             raise BadInput(f"this is {kind}")
-    text, warnings = _text_of(data)
+    if len(data) > 4 * LONGEST_SOURCE:  # no encoding takes more for a letter
+        raise BadInput(_TOO_LONG)
+    text, warnings = text_of(data)
     found = creatures_in_text(text)
     return Table(found.entries, warnings + found.warnings)

@@ -3,7 +3,7 @@
 import re
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.creature import ASCENDING, BASIC_FANTASY, OWN, Book, Found
+from outflank.core.files.creatures.creature import ASCENDING, BASIC_FANTASY, OWN, WIZARDRY, Book, Found
 from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.tables import SAVES, save_number
@@ -146,6 +146,14 @@ def _third(feet: int) -> int:
 
 
 def movement(text: str, book: Book) -> Found:
+    """The first rate, which for a bat or a dragon is not the one that it fights at."""
+    found = _first_rate(text, book)
+    if re.search(r"[0-9].*\bfl(?:y|ying|ight)\b.*[0-9]|[0-9].*[/,].*[0-9].*\bfl(?:y|ying)\b", text):
+        return found._replace(guess="; ".join(filter(None, (found.guess, "this is on foot, and it also flies"))))
+    return found
+
+
+def _first_rate(text: str, book: Book) -> Found:
     if re.match(r"(?:none|nil|immobile)\b", text):
         return Found({"move": 0})
     way = re.match(r"(?:(?:fl|sw|bur|cl|walk)[a-z]*:? ?|/+)?", text)
@@ -163,7 +171,7 @@ def movement(text: str, book: Book) -> Found:
     unmarked_inches = not found["unit"] and book != OWN and (book.pace == "inches" or in_inches(rate))
     if (found["unit"] == '"' or unmarked_inches) and number <= 48:
         feet = _third(10 * number)
-        return Found({"move": feet}, f"taken as inches, which is {feet} ft a round", more=more)
+        return Found({"move": feet}, f"taken as inches, which is {feet} ft a round" * (book != WIZARDRY), more=more)
     if book.pace == "round":
         return Found({"move": number}, more=more)
     if number % 30 and number < 90:
