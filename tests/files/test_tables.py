@@ -109,8 +109,8 @@ def test_every_form_of_a_table_gives_the_same_monsters(form):
     assert creatures_in_file(FORMS[form]).warnings == []
 
 
-def test_another_alphabets_code_page_is_worked_out_and_named():
-    names = ["Большая крыса", "Пещерный медведь", "Огненный жук"]
+@pytest.mark.parametrize("names", [["Большая крыса", "Пещерный медведь", "Огненный жук"], ["Орк"]])
+def test_another_alphabets_code_page_is_worked_out_and_named(names):
     table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names)], ";", "cp1251"))
     assert [entry.stats["name"] for entry in table.entries] == names
     assert "cp1251" in table.warnings[0]

@@ -104,7 +104,7 @@ def _attacks(text: str, with_damage: bool) -> list[_Blow]:
 
 
 def _damages(text: str) -> list[_Blow]:
-    blows = []
+    blows: list[_Blow] = []
     for part in _split(text, r"[,;&]|/(?! ?(?:round|r|turn|touch|hit|attack)\b)| and "):
         if blows and _EACH_ROUND.match(part):
             continue

@@ -12,6 +12,7 @@ _LATIN = {
     "cp850": "DOS Western",
     "cp1254": "Windows Turkish",
 }
+_OTHERS = ["cp1251", "koi8_r", "cp866", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"]
 _ALPHABETS = (
     *("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "àáâãçéêíóôõú", "àèéìòù", "åäöæøé", "áðéíóúýþæö"),
     *("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "ăâîşţ", "čćđšž", "çğıöşü"),
@@ -48,11 +49,12 @@ def text_of(data: bytes) -> tuple[str, list[str]]:
     scores = {page: _strangeness(reading) for page, reading in readings.items()}
     page = min(scores, key=scores.__getitem__)
     advice = "if names are garbled, save it as UTF-8"
-    # A word with no plain letter in it is most likely in another alphabet.
-    if scores[page] and any(re.fullmatch(rb"[^A-Za-z]*[\x80-\xff]{3}[^A-Za-z]*", word) for word in words):
+    # Three strange letters in a row are most likely another alphabet's.
+    if scores[page] and re.search(rb"[\x80-\xff]{3}", data):
         from charset_normalizer import from_bytes
 
-        if best := from_bytes(data).best():
+        if found := list(from_bytes(data, cp_isolation=_OTHERS)):
+            best = min(found, key=lambda each: (each.chaos, -each.coherence, _OTHERS.index(each.encoding)))
             return str(best), [f"its encoding is taken to be {best.encoding}; {advice}"]
     rivals = [each for each in _LATIN if scores[each] == scores[page] and readings[each] != readings[page]]
     only_punctuation = not any(re.search(rf"(?![\x00-\x7f]){_LETTER}|[a-z]’(?!s\b)[a-z]", w) for w in readings[page])

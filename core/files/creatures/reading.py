@@ -49,6 +49,11 @@ def title_of(field: str) -> str:
     return _TITLES.get(field) or (field.upper() if field in ABILITIES else field.replace("_", " ").capitalize())
 
 
+def headed(remark: Remark) -> str:
+    """What was written is quoted straight after its field's title."""
+    return title_of(remark.field) + (" " if remark.text.startswith('"') else ": ") + remark.text
+
+
 def worded(remark: Remark) -> str:
     return f"{'check' if remark.doubt else 'guessed'} {title_of(remark.field)} – {remark.text}"
 
