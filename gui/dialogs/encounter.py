@@ -32,7 +32,6 @@ class EncounterEditor(Editor):
             QLineEdit(battle.title, maxLength=200),
             QPlainTextEdit(battle.notes, tabChangesFocus=True),
         )
-        self.name.selectAll()
         self.across, self.down = (QSpinBox(minimum=1, maximum=LARGEST_MAP, suffix=" squares") for _ in range(2))
         self.across.setValue(battle.map.width)
         self.down.setValue(battle.map.height)
@@ -52,6 +51,8 @@ class EncounterEditor(Editor):
             form.addRow(label, field)
         self.body.addLayout(form)
         self.resize(460, 380)
+        self.name.selectAll()
+        self.name.setFocus()
 
     def _start(self) -> Battle:
         battle = self.controller.battle

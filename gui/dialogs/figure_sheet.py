@@ -17,10 +17,10 @@ from outflank.core.play.game import new_seed
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui import theme
 from outflank.gui.controller import Controller
+from outflank.gui.controls import push_button, side_by_side
 from outflank.gui.dialogs.figure_form import FigureForm
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.documents import ask_to_open
-from outflank.gui.muster.parts import push_button, side_by_side
 from outflank.gui.muster.portrait import STORED_SIDE
 from outflank.gui.muster.sheet import Sheet
 from outflank.gui.pictures import IMAGE_FILES, picture_from
@@ -55,8 +55,9 @@ class SheetEditor(Editor):
         self.form, self.sheet = self._form_for(each_keys), Sheet(controller, with_notes=False)
         self.sheet.setFixedWidth(270)
         self.choose, self.clear = push_button("Portrait…", self._choose), push_button("Remove it", self._clear)
-        self.roll = push_button("Roll up a character", self._roll_up)
-        self.roll.setToolTip("New abilities and gear, for this class and level")
+        self.roll = push_button(
+            "Roll up a character", self._roll_up, tip="New abilities and gear, for this class and level"
+        )
         self.everything = QCheckBox("Show what these rules do not use")
         beside = QVBoxLayout()
         beside.addWidget(self.sheet, 1)
@@ -69,8 +70,6 @@ class SheetEditor(Editor):
             self.body.addWidget(plain_label(_TOGETHER, theme.MUTED))
         self.body.addLayout(self._across)
         self.foot.insertWidget(0, self.everything)
-        for button in (self.choose, self.clear, self.roll):
-            button.setAutoDefault(False)
         self.everything.toggled.connect(lambda on: self.form.show_everything(on))
         self._use_form()
         if isinstance(name := self.form.fields["name"].widget, QLineEdit) and not several:

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLabel, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLabel, QSizePolicy, QTabWidget, QWidget
 
 from outflank.core.model.battle import titled
 from outflank.gui.dialogs.fields import Field, show_ticks
+from outflank.gui.panels.rows import RIGHT
 from outflank.gui.words import plain_label
+
+NARROWEST = 96  # pixels, for a field
 
 
 class _Row(NamedTuple):
@@ -47,6 +50,10 @@ class Pages(QTabWidget):
                 field.widget.setAccessibleName(text)
             if boxes := field.widget.findChildren(QCheckBox):
                 self._ticks[key] = boxes
+            elif text:
+                # Fields share their row equally, whatever they hold, and so stand in columns.
+                field.widget.setSizePolicy(QSizePolicy.Policy.Ignored, field.widget.sizePolicy().verticalPolicy())
+                field.widget.setMinimumWidth(field.widget.minimumSizeHint().width() if len(cells) > 3 else NARROWEST)
             row.cells.append((key, plain_label(text)))
             layout.addWidget(row.cells[-1][1])
             layout.addWidget(field.widget, 1)
@@ -62,9 +69,8 @@ class Pages(QTabWidget):
 
     @staticmethod
     def _slant(widget: QWidget, on: bool) -> None:
-        font = widget.font()
-        font.setItalic(on)
-        widget.setFont(font)
+        # A font that is set does not reach the text of a box that can be typed in.
+        widget.setStyleSheet(f"{type(widget).__name__}, QCheckBox, QLineEdit {{ font-style: italic; }}" * on)
 
     def _changed(self) -> None:
         for key, first in self._first.items():
@@ -90,6 +96,7 @@ class Pages(QTabWidget):
         for key, boxes in self._ticks.items():
             if not show_ticks(self.fields[key].widget, boxes, idle):
                 idle.add(key)
+        columns: dict[tuple[QFormLayout, int, int], list[QLabel]] = {}
         for form, heading, cells in self._rows:
             shown = [(key, label) for key, label in cells if key not in idle]
             form.setRowVisible(heading, bool(shown))
@@ -97,3 +104,10 @@ class Pages(QTabWidget):
             for key, label in cells:
                 self.fields[key].widget.setVisible(key not in idle)
                 label.setVisible(bool(label.text()) and (key, label) in shown[1:])
+            for place, (_, label) in enumerate(shown[1:]):
+                columns.setdefault((form, len(shown), place), []).append(label)
+        for labels in columns.values():
+            widest = max(label.fontMetrics().horizontalAdvance(label.text()) for label in labels)
+            for label in labels:
+                label.setAlignment(RIGHT)
+                label.setFixedWidth(widest + 10)

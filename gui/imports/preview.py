@@ -1,7 +1,6 @@
 """The preview of what was read: every guess and doubt is marked, and any cell can be typed over."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -17,38 +16,25 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
-    QPushButton,
     QTableView,
     QVBoxLayout,
     QWidget,
 )
 
 from outflank.core.files.creatures.creature import BOOKS, Creature
-from outflank.core.files.creatures.reading import title_of
+from outflank.core.files.creatures.reading import headed
 from outflank.core.files.creatures.tables import Table
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import Battle, titled
 from outflank.gui import glyphs, theme
+from outflank.gui.controls import called, push_button
 from outflank.gui.imports.rows import MOST_TICKED, Rows, mark_of
 from outflank.gui.words import plain_label
 
-W = TypeVar("W", bound=QWidget)
 _WARNINGS_SHOWN = 3
 
 
 def _some(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
-
-
-def _named(widget: W, name: str, tip: str = "") -> W:
-    widget.setAccessibleName(name)
-    widget.setToolTip(tip)
-    return widget
-
-
-def _button(text: str, deed: Callable[[], object], tip: str = "") -> QPushButton:
-    button = _named(QPushButton(text, autoDefault=False), "", tip)
-    button.clicked.connect(lambda: deed())
-    return button
 
 
 class Preview(QDialog):
@@ -60,23 +46,23 @@ class Preview(QDialog):
         self._keep, self._warnings = keep, list[str]()
         self.rows = Rows(battle, self)
         self.summary, self.warnings = plain_label(bold=True), plain_label(colour=theme.MUTED, wrap=True)
-        self.find_box = _named(QLineEdit(placeholderText="Find by name"), "Find by name")
+        self.find_box = called("Find by name", QLineEdit(placeholderText="Find by name"))
         self.find_box.setMaximumWidth(200)
         self.table = self._table()
-        self.book = _named(QComboBox(), "Read as", "The book decides how AC and movement are read")
+        self.book = called("Read as", QComboBox(), "The book decides how AC and movement are read")
         self.book.addItems([book.title for book in BOOKS])
-        self.remarks = _named(QListWidget(), "Guesses and doubts")
+        self.remarks = called("Guesses and doubts", QListWidget())
         self.remarks.setWordWrap(True)
         self.remarks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.notes = _named(QPlainTextEdit(tabChangesFocus=True), "Notes")
-        self.source = _named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "As written")
+        self.notes = called("Notes", QPlainTextEdit(tabChangesFocus=True))
+        self.source = called("As written", QPlainTextEdit(readOnly=True, tabChangesFocus=True))
         self.in_turn = QCheckBox("One kind at a time")
         self.in_turn.setToolTip("A click for each kind, in place of one for all")
         self.kept = plain_label(colour=theme.MUTED)
-        self.keep = _button("Keep in my bestiary", self._keep_chosen, "The ticked ones, each in place of its namesake")
-        self.place = _button("Place", self.accept)
-        self.place.setProperty("main", True)
-        self.place.setDefault(True)
+        self.keep = push_button(
+            "Keep in my bestiary", self._keep_chosen, tip="The ticked ones, each in place of its namesake"
+        )
+        self.place = push_button("Place", self.accept, main=True)
         self._lay_out()
 
         self.rows.revised.connect(self._refresh)
@@ -88,7 +74,7 @@ class Preview(QDialog):
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste_wanted.emit)
 
     def _table(self) -> QTableView:
-        table, trigger = _named(QTableView(wordWrap=False), "Creatures"), QAbstractItemView.EditTrigger
+        table, trigger = called("Creatures", QTableView(wordWrap=False)), QAbstractItemView.EditTrigger
         table.setModel(self.rows)
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         table.setEditTriggers(table.editTriggers() | trigger.SelectedClicked)
@@ -109,8 +95,8 @@ class Preview(QDialog):
         head, detail, foot = QHBoxLayout(), QGridLayout(), QHBoxLayout()
         head.addWidget(self.summary, 1)
         head.addWidget(self.find_box)
-        head.addWidget(_button("Tick all", lambda: self.rows.tick(self._shown_rows(), True)))
-        head.addWidget(_button("Tick none", lambda: self.rows.tick(self._shown_rows(), False)))
+        head.addWidget(push_button("Tick all", lambda: self.rows.tick(self._shown_rows(), True)))
+        head.addWidget(push_button("Tick none", lambda: self.rows.tick(self._shown_rows(), False)))
         head.addSpacing(12)
         head.addWidget(plain_label("Read as"))
         head.addWidget(self.book)
@@ -121,7 +107,7 @@ class Preview(QDialog):
             detail.setColumnStretch(column, 3 if column else 4)
         foot.addWidget(self.keep)
         foot.addWidget(self.kept, 1)
-        for widget in (self.in_turn, _button("Cancel", self.reject), self.place):
+        for widget in (self.in_turn, push_button("Cancel", self.reject), self.place):
             foot.addWidget(widget)
         body = QVBoxLayout(self)
         body.addLayout(head)
@@ -134,7 +120,7 @@ class Preview(QDialog):
         first = len(self.rows.entries)
         self._warnings += found.warnings
         more = len(self._warnings) - _WARNINGS_SHOWN
-        lines = [f"{each[:1].upper()}{each[1:]}." for each in self._warnings[:_WARNINGS_SHOWN]]
+        lines = [f"{titled(each)}." for each in self._warnings[:_WARNINGS_SHOWN]]
         self.warnings.setText(" ".join(lines) + f" And {more} more such." * (more > 0))
         self.warnings.setVisible(bool(lines))
         self.rows.add(found.entries)
@@ -182,7 +168,7 @@ class Preview(QDialog):
                 self.notes.setPlainText(notes)
         self.remarks.clear()
         for remark in sorted(creature.remarks, key=lambda remark: not remark.doubt):
-            item = QListWidgetItem(glyphs.icon(*mark_of(remark)), f"{title_of(remark.field)} {remark.text}.")
+            item = QListWidgetItem(glyphs.icon(*mark_of(remark)), f"{headed(remark)}.")
             item.setData(Qt.ItemDataRole.UserRole, remark.field)
             self.remarks.addItem(item)
         if not creature.remarks:

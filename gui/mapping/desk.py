@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.map import Door, Map
 from outflank.core.board.squares import Square
@@ -14,6 +14,7 @@ from outflank.core.errors import BadInput
 from outflank.core.play import doorways
 from outflank.core.play.reframing import doubled
 from outflank.core.play.remapping import moved_to, redrawn
+from outflank.gui.controls import push_button
 from outflank.gui.documents import ask_to_open
 from outflank.gui.words import complain
 
@@ -67,10 +68,11 @@ class MappingDesk(QObject):
             self.stop_drawing()
             return
         self.drawing = True
-        self._controller.select(None)
+        self._window.muster.selection.select(())
         self._controller.hover(None)
         self._window.commands["draw"].setChecked(True)
         self._window.put_beside_board(self.palette)
+        self._window.show_below_board(self._controller.battle.fighting)  # before a fight it has nothing to say
         self.palette.take_up()
         self._window.board.setFocus()
 
@@ -81,6 +83,7 @@ class MappingDesk(QObject):
         self._window.commands["draw"].setChecked(False)
         self.palette.label_card.keep()
         self._window.board.put_down(self.palette.hand)
+        self._window.show_below_board(True)
         if not self.palette.isHidden():
             self._window.put_beside_board(None)
 
@@ -103,9 +106,7 @@ class MappingDesk(QObject):
         if found.kind == image.KIND:
             self.line_up()
         elif found.kind == universal.KIND:
-            ten = QPushButton("They are 10 ft")
-            ten.clicked.connect(self.double)
-            self.notice.say(words, ten)
+            self.notice.say(words, push_button("They are 10 ft", self.double))
         else:
             self.notice.say(words)
         return True

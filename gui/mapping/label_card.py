@@ -1,8 +1,8 @@
 """A small card on the board, for typing a label where it will stand."""
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QLineEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QLineEdit
 
 from outflank.core.board.map import LONGEST_LABEL, LONGEST_NOTE, Label
 from outflank.core.board.squares import Square, square_name
@@ -10,6 +10,8 @@ from outflank.core.play.drawing import with_label
 from outflank.core.play.remapping import redrawn
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
+from outflank.gui.controls import called, push_button
+from outflank.gui.panels.own_keys import keep_keys
 
 
 class LabelCard(QFrame):
@@ -18,21 +20,17 @@ class LabelCard(QFrame):
         self.setAutoFillBackground(True)
         self._board, self._controller = board, controller
         self._at: Square = (0, 0)
-        self.text = QLineEdit(placeholderText="Label", maxLength=LONGEST_LABEL)
-        self.note = QLineEdit(placeholderText="Note, for you alone", maxLength=LONGEST_NOTE)
-        self.text.setAccessibleName("Label")
-        self.note.setAccessibleName("Note")
+        self.text = called("Label", QLineEdit(placeholderText="Label", maxLength=LONGEST_LABEL))
+        self.note = called("Note", QLineEdit(placeholderText="Note, for you alone", maxLength=LONGEST_NOTE))
         self.secret = QCheckBox("Hidden from the players")
-        done = QPushButton("OK")
-        done.setProperty("main", True)
-        done.clicked.connect(self.keep)
         grid = QGridLayout(self)
         grid.addWidget(self.text, 0, 0, 1, 2)
         grid.addWidget(self.note, 1, 0, 1, 2)
         grid.addWidget(self.secret, 2, 0)
-        grid.addWidget(done, 2, 1)
+        grid.addWidget(push_button("OK", self.keep, main=True), 2, 1)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
+        keep_keys(self, lambda key: True)
         board.pressed.connect(self.keep)
         controller.changed.connect(self.hide)
 
@@ -62,12 +60,6 @@ class LabelCard(QFrame):
             f"The label at {square_name(self._at)} is written",
             lambda scene: redrawn(scene.battle, with_label(scene.battle.map, label)),
         )
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride:  # Enter, Esc, Tab and Space are the card's while it is up
-            event.accept()
-            return True
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -1,12 +1,11 @@
 """A bar over the board with a word about the map. It goes at the next change, and takes its tool with it."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
-from outflank.gui import glyphs
 from outflank.gui.board.tool import Tool
 from outflank.gui.board.view import Board
 from outflank.gui.controller import Controller
+from outflank.gui.controls import close_button
 from outflank.gui.words import plain_label
 
 
@@ -19,17 +18,11 @@ class Notice(QFrame):
         self.setObjectName("strip")
         self.setAccessibleName("About the map")
         self.text = plain_label()
-        shut = QToolButton()
-        shut.setText("Close")
-        shut.setToolTip("Close")
-        shut.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        shut.setIcon(glyphs.icon("close"))
-        shut.clicked.connect(self.dismiss)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(14, 5, 8, 5)
         self._row.addWidget(self.text)
         self._row.addStretch(0)
-        self._row.addWidget(shut)
+        self._row.addWidget(close_button(self.dismiss))
         self.hide()
         controller.changed.connect(self.dismiss)
 

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from outflank.core.board.squares import FEET
 from outflank.gui import glyphs, theme
+from outflank.gui.controls import push_button, unfocused
 from outflank.gui.mapping import pens
 from outflank.gui.mapping.hand import Hand
 from outflank.gui.mapping.label_card import LabelCard
@@ -36,18 +37,12 @@ KEYS = "1234567890"  # for the first tools
 _COMMANDS = {"import-map": "Import…", "line-up": "Line up the grid", "ten-feet": "10 ft squares", "clear-map": "Clear"}
 
 
-def _unfocused(button: QAbstractButton) -> QAbstractButton:
-    """The board keeps the keys."""
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return button
-
-
 def _enlist(group: QButtonGroup, button: QAbstractButton, ticked: bool) -> None:
     """As the next of some buttons of one width, of which one is always down."""
     button.setCheckable(True)
     button.setChecked(ticked)
     button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    group.addButton(_unfocused(button), len(group.buttons()))
+    group.addButton(unfocused(button), len(group.buttons()))
 
 
 class Palette(QWidget):
@@ -81,15 +76,16 @@ class Palette(QWidget):
         column.addLayout(self._map_grid())
         column.addStretch(1)
         window.controller.changed.connect(self._refresh)
+        window.controller.loaded.connect(lambda: self._tools.button(0).setChecked(True))
         self._refresh()
 
     def _heading(self) -> QHBoxLayout:
-        row, done = QHBoxLayout(), _unfocused(QPushButton("Done"))
-        done.setProperty("main", True)
-        done.setToolTip("Put the pen down (Esc)")
-        done.clicked.connect(self._window.maps.stop_drawing)
+        row, done = (
+            QHBoxLayout(),
+            push_button("Done", self._window.maps.stop_drawing, main=True, tip="Put the pen down (Esc)"),
+        )
         row.addWidget(plain_label("Draw the map", scale=1.25, bold=True), 1)
-        row.addWidget(done)
+        row.addWidget(unfocused(done))
         return row
 
     def _tool_grid(self) -> QGridLayout:
@@ -129,7 +125,7 @@ class Palette(QWidget):
             button.setToolTip(self._window.commands[name].toolTip())
             button.clicked.connect(self._window.commands[name].trigger)
         for number, each in enumerate((*self._switches.values(), *self._buttons.values())):
-            grid.addWidget(_unfocused(each), *divmod(number, 2))
+            grid.addWidget(unfocused(each), *divmod(number, 2))
         return grid
 
     def take_up(self) -> None:

@@ -32,7 +32,7 @@ from outflank.core.play.setup import next_id
 from outflank.core.report.words import calling
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui import glyphs, theme
-from outflank.gui.muster.parts import called, push_button, side_by_side
+from outflank.gui.controls import called, push_button, side_by_side
 from outflank.gui.muster.placing import listed
 from outflank.gui.muster.sheet import Sheet
 from outflank.gui.words import colour_label, confirmed, plain_label
@@ -81,8 +81,7 @@ class BestiaryPage(QWidget):
         scroll.setWidget(self.sheet)
         self.number = called("How many", QSpinBox(maximum=summons.MOST_CALLED, suffix=" ×"))
         self.level = called("Level", QSpinBox(minimum=1, maximum=summons.HIGHEST_LEVEL, prefix="level "))
-        self.side = called("Side", QComboBox(editable=True))
-        self.side.setToolTip("The side that they join")
+        self.side = called("Side", QComboBox(editable=True), "The side that they join")
         self.side.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.side.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.place = push_button("Place", self._place, main=True)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeWidget, QTreeWidgetIt
 from outflank.core.play import upkeep
 from outflank.core.play.party import Member
 from outflank.gui.controller import Controller
+from outflank.gui.controls import called
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.muster.camp import Camp
-from outflank.gui.muster.parts import called
 from outflank.gui.panels.rows import RIGHT, styled
 from outflank.gui.words import plain_label, tooltip
 

@@ -6,18 +6,18 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QMenu, QSpinBox
 
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.troops import Troop, band_of
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play import outing, setup
-from outflank.core.play.belongings import Belongings, unplaced, welcomed
+from outflank.core.play import outing
+from outflank.core.play.belongings import Belongings, welcomed
 from outflank.core.play.formation import Band, recruits, side_for
 from outflank.core.play.game import Game, new_seed
+from outflank.gui.muster.chosen import Chosen
 from outflank.gui.muster.placing import Placing, listed
 from outflank.gui.muster.selection import Selection
 from outflank.gui.words import caption
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from outflank.core.files.bestiary import Bestiary, Creature
     from outflank.gui.muster.camp import Camp
     from outflank.gui.muster.panel import MusterPanel
-    from outflank.gui.muster.selection_bar import SelectionBar
     from outflank.gui.muster.shelved import Shelved
     from outflank.gui.window import Window
 
@@ -44,20 +43,15 @@ class MusterDesk(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
-        self.selection: Selection = Selection(
-            window.board, self._controller, self._show_selection, self._selection_menu
-        )
+        self.chosen: Chosen = Chosen(window, self)
+        self.selection: Selection = self.chosen.selection
         self._controller.loaded.connect(self._stop_placing)
         self._controller.loaded.connect(self._find_party)
-        self._controller.looked.connect(self._enable_commands)
         self._controller.looked.connect(self._give_way_to_fog)
-        window.board.retooled.connect(self._enable_commands)
-        window.roster.toggled.connect(self.selection.toggle)
         window.figure_menu.connect(self._add_to_figure_menu)
-        window.square_menu.connect(lambda menu, _: menu.addActions(self._commands("bestiary", "place-party")))
-
-    def _commands(self, *names: str) -> list[QAction]:
-        return [self._window.commands[name] for name in names]
+        window.square_menu.connect(
+            lambda menu, _: menu.addActions([window.commands[name] for name in ("bestiary", "place-party")])
+        )
 
     def works(self, deed: Callable[[], object]) -> bool:
         try:
@@ -88,7 +82,11 @@ class MusterDesk(QObject):
     def typing(self) -> bool:
         """Whether a field of the panel has the keys, which a bot's move must not take away."""
         field = QApplication.focusWidget()
-        return isinstance(field, QLineEdit) and "panel" in vars(self) and self.panel.isAncestorOf(field)
+        return (
+            isinstance(field, QLineEdit | QSpinBox | QComboBox)
+            and "panel" in vars(self)
+            and self.panel.isAncestorOf(field)
+        )
 
     def _give_way_to_fog(self) -> None:
         """All of this is the referee's, and would show or change what the fog hides."""
@@ -122,6 +120,7 @@ class MusterDesk(QObject):
                 placed(ids)
 
         self._stop_placing()
+        self._window.maps.stop_drawing()
         self.selection.clear()
         board = self._window.board
         if taken := self.works(lambda: Placing(board, self._controller, what, enlist, set_down, abreast)):
@@ -219,65 +218,6 @@ class MusterDesk(QObject):
     def enlist(self, figures: Sequence[Figure], afresh: bool = False) -> None:
         if self.works(lambda: self.camp.enlist(figures, afresh)):
             self.open_party()
-
-    # The selection
-
-    @cached_property
-    def bar(self) -> "SelectionBar":
-        from outflank.gui.muster.selection_bar import SelectionBar
-
-        return SelectionBar(self._window, self.selection)
-
-    def _show_selection(self) -> None:
-        roster, ids = self._window.roster, self.selection.ids
-        if ids != frozenset(roster.several):
-            roster.several = ids
-            roster.viewport().update()
-            self.bar.show_count(len(ids))
-            self.party_changed.emit()
-
-    def _enable_commands(self) -> None:
-        chosen = bool(self.selection.ids) or self._controller.selected is not None
-        for command in self._commands("edit", "copy", "delete"):
-            command.setEnabled(chosen)
-        for command in self._commands("left", "right"):
-            command.setEnabled(chosen or self.placing is not None)
-
-    def edit(self) -> None:
-        if self.selection.ids:
-            self._window.editors.edit_figures(self.selection.figures)
-        else:
-            self._window.editors.edit_figure(self._controller.selected)
-
-    def copy(self) -> None:
-        if not self.selection.ids:
-            self._controller.copy()
-            return
-        twins = (replace(unplaced(each), side=each.side, leader=False) for each in self.selection.figures)
-        self.place_bands([Band(each, 1, [each.max_hp]) for each in twins], Belongings())
-
-    def delete(self) -> None:
-        if ids := self.selection.ids:
-            self._controller.edit(f"{len(ids)} figures are removed", lambda scene: setup.without(scene.battle, *ids))
-        else:
-            self._controller.delete()
-
-    def _selection_menu(self, at: QPoint) -> None:
-        from outflank.gui.muster.selection_bar import fill_align, fill_face
-        from outflank.gui.panels.menus import add_hands
-
-        menu, figures = QMenu(self._window), self.selection.figures
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(f"Edit these {len(figures)} together…", self.edit)
-        menu.addAction("Copy them", self.copy)
-        menu.addAction("Delete them", self.delete)
-        menu.addSeparator()
-        fill_align(menu.addMenu("Align"), self.selection)
-        fill_face(menu.addMenu("Face"), self.selection)
-        add_hands(menu, "Who plays them", self._controller, figures)
-        menu.addSeparator()
-        menu.addAction("Add them to the saved party", partial(self.enlist, figures))
-        menu.popup(at)
 
     def _add_to_figure_menu(self, menu: QMenu, id: int) -> None:
         figure, select = self._controller.game.scene[id], self.selection.select_where

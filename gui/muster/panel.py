@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
-from outflank.gui import glyphs
+from outflank.gui.controls import close_button, unfocused
 from outflank.gui.muster.bestiary_page import BestiaryPage
-from outflank.gui.muster.parts import called
 from outflank.gui.muster.party_page import PartyPage
+from outflank.gui.panels.own_keys import keep_keys
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
@@ -37,28 +37,23 @@ class MusterPanel(QWidget):
         tabs.setContentsMargins(3, 3, 3, 3)
         tabs.setSpacing(0)
         for number, (title, page) in enumerate((("Bestiary", self.bestiary), ("Party", self.party))):
-            tab = QToolButton()
+            tab = unfocused(QToolButton())
             tab.setText(title)
             tab.setCheckable(True)
-            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tab.clicked.connect(lambda _=False, page=page: self.open_at(page))
             tabs.addWidget(tab)
             self._tabs.addButton(tab, number)
             self._pages.addWidget(page)
-        close = called("Close", QToolButton())
-        close.setIcon(glyphs.icon("close"))
-        close.setToolTip("Close (Esc)")
-        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        close.clicked.connect(self.put_away)
         head = QHBoxLayout()
         head.addWidget(switch)
         head.addStretch(1)
-        head.addWidget(close)
+        head.addWidget(close_button(self.put_away, "Close (Esc)"))
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 10)
         column.addLayout(head)
         column.addWidget(self._pages, 1)
         self.setMinimumWidth(310)
+        keep_keys(self, lambda key: key.key() in _OWN_KEYS)
         window.controller.changed.connect(self._give_way)
 
     @property
@@ -81,13 +76,6 @@ class MusterPanel(QWidget):
         was, self._fighting = self._fighting, self._window.controller.battle.fighting
         if self._fighting and not was:
             self.put_away()
-
-    def event(self, event: QEvent) -> bool:
-        # While the keys are here, these are not the board's shortcuts.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in _OWN_KEYS:
-            event.accept()
-            return True
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -30,8 +30,8 @@ from outflank.core.play.party import WIDEST_MARCH, Member, Party
 from outflank.core.play.pictures import picture_named
 from outflank.core.report import words
 from outflank.gui import theme
+from outflank.gui.controls import called, push_button, side_by_side
 from outflank.gui.models.roster import Index
-from outflank.gui.muster.parts import called, push_button, side_by_side
 from outflank.gui.muster.portrait import paint_framed
 from outflank.gui.panels.rows import RIGHT, put_text, styled
 from outflank.gui.words import caption, confirmed, plain_label, tooltip
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 _NUMBER = Qt.ItemDataRole.UserRole
 _EMPTY = "No party is saved yet. Save the one on the board, or add its members one by one."
 _HERE = "It is in this encounter, and takes what happens here on to the next."
+_FORGET = "The saved party goes back to how it came in, and the figures here are left alone"
 _AWAY = "Drag the members into their marching order."
 
 
@@ -101,8 +102,7 @@ class PartyPage(QWidget):
         self.abreast = called("Abreast", QSpinBox(minimum=1, maximum=WIDEST_MARCH, suffix=" abreast"))
         self.abreast.setKeyboardTracking(False)
         self.save = push_button("Save the party on the board", self._save_from_board)
-        self.forget = push_button("Do not count this encounter", self._forget)
-        self.forget.setToolTip("The saved party goes back to how it came in, and the figures here are left alone")
+        self.forget = push_button("Do not count this encounter", self._forget, tip=_FORGET)
         self.add, self._more = push_button("Add", None), QMenu(self)
         self.add.setMenu(self._more)
         self.up = push_button("Nearer the front", partial(self._shift, -1), "arrow-up")

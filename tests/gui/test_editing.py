@@ -214,3 +214,17 @@ def test_a_figures_menu_can_be_opened_again_and_again(sit):
         menu.close()
     at.pick("Hob", "Copy the figure")
     assert at["Hob 2"].side == "party"
+
+
+def test_a_new_encounters_title_can_be_typed_at_once(sit):
+    at = sit()
+    at.key("N", CTRL)
+    assert (at.dialog.focusWidget(), at.dialog.name.selectedText()) == (at.dialog.name, "Untitled encounter")
+
+
+def test_the_editors_fields_stand_in_columns(sit):
+    at = sit()
+    at.double_click("Aldric")
+    at.rest()
+    lefts = [at.dialog.form.fields[key].widget.x() for key in ("side", "level", "thac0", "save_as", "group")]
+    assert max(lefts) - min(lefts) <= 1

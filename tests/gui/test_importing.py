@@ -188,3 +188,11 @@ def test_a_file_that_cannot_be_read_is_named_and_changes_nothing(referee, tmp_pa
     assert drop(referee, tmp_path / "book.pdf") is None
     assert "book.pdf: this is a PDF" in referee.window.findChild(QMessageBox).text()
     assert referee.battle is was
+
+
+def test_each_remark_reads_as_a_sentence(referee):
+    remarks = paste(referee, "Here are four orcs (AC 6, HD 1, D 1-6, MV 90')").remarks
+    assert [remarks.item(row).text() for row in range(remarks.count())] == [
+        "Name: taken from a sentence.",
+        """Move "90'": taken as feet a turn, which is 30 ft a round.""",
+    ]

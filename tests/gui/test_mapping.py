@@ -16,7 +16,9 @@ from outflank.core.files.fields import Fields
 from outflank.core.files.images import image_size
 from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.saved import read_saved, saved_bytes
+from outflank.core.files.troops import Troop
 from outflank.core.model.battle import Goal
+from outflank.core.play.game import Game
 from outflank.core.play.setup import misplaced
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.board.ground import PAPER, SCREEN, paint_ground
@@ -269,3 +271,34 @@ def test_victory_conditions_are_edited_and_their_area_is_marked_on_the_board(sit
     assert editor.isVisible() and editor.summary.text() == "Party: get anyone to C3–E4.\nFoes: kill Ada."
     click(editor.ok)
     assert at.battle.goals == (Goal("party", "reach", area=(2, 2, 3, 2)), Goal("foes", "kill", figure="Ada"))
+
+
+def test_the_board_has_the_logs_room_while_the_map_is_drawn_before_a_fight(sit):
+    at = sit(battle(man("Ada", (0, 0)), monster("Orc", (5, 5))))
+    usual = at.window.board.height()
+    at.key("M", CTRL)
+    at.until(lambda: at.window.board.height() > usual + 150)
+    at.window.commands["fight"].trigger()
+    at.until(lambda: at.window.board.height() == usual)
+    at.key("M", CTRL)
+    assert at.window.maps.drawing and at.window.log.isVisible()
+
+
+def test_drawing_lets_figures_go_and_placing_figures_puts_the_pen_down(sit):
+    at = sit(battle(man("Ada", (0, 0)), man("Bo", (0, 1))))
+    at.key("A", CTRL)
+    at.key("M", CTRL)
+    assert not at.window.muster.selection.ids
+    at.window.muster.place(Troop({"name": "Orc", "hd": "1"}))
+    at.rest()
+    at.click((5, 5))
+    at.drag("Orc", (8, 8))
+    assert (at["Orc"].at, at.battle.map.walls, at.window.maps.drawing) == ((8, 8), (), False)
+
+
+def test_another_encounter_begins_with_the_room_tool(sit):
+    at = drawing(sit)
+    at.press("Erase")
+    at.window.documents.begin(Game.of(battle(map=INDOORS), 1))
+    at.key("M", CTRL)
+    assert at.window.maps.palette.hand.pen.name == "Room"

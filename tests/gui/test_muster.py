@@ -188,9 +188,9 @@ def test_shift_click_adds_and_drops_and_a_plain_click_picks_one(sit):
     QTest.mouseClick(roster.viewport(), Qt.MouseButton.LeftButton, SHIFT, roster.visualRect(row).center())
     assert selected(at) == ["Ada", "Orc 1", "Orc 3"]
     at.click("Orc 1", modifier=SHIFT)
-    assert selected(at) == ["Ada", "Orc 3"] and at.window.muster.bar.count.text() == "2 selected"
+    assert selected(at) == ["Ada", "Orc 3"] and at.window.muster.chosen.bar.count.text() == "2 selected"
     at.click("Orc 3")
-    assert selected(at) == [] and at.controller.figure.name == "Orc 3" and not at.window.muster.bar.isVisible()
+    assert selected(at) == [] and at.controller.figure.name == "Orc 3" and not at.window.muster.chosen.bar.isVisible()
 
 
 @pytest.mark.parametrize("deed", [lambda at: at.key("Escape"), lambda at: at.click((5, 12)), lambda at: at.key("F6")])
@@ -322,3 +322,20 @@ def test_a_portrait_shows_on_the_token_and_goes_into_files(sit, tmp_path):
     click(button(at.dialog, "Remove it"))
     click(at.dialog.ok)
     assert at.battle.pictures == ()
+
+
+@pytest.mark.parametrize("field", ["search", "number", "side"])
+def test_a_move_on_the_board_leaves_the_keys_with_the_bestiary(sit, field):
+    at = sit(rank())
+    at.key("B")
+    widget = getattr(at.window.muster.panel.bestiary, field)
+    widget.setFocus()
+    at.controller.refresh()  # as after each of a bot's moves
+    assert QApplication.focusWidget() is widget
+
+
+def test_a_side_that_differs_among_those_edited_is_in_italics(sit):
+    at = sit(rank())
+    at.key("A", CTRL)
+    at.key("F2")
+    assert at.dialog.form.fields["side"].widget.lineEdit().font().italic()

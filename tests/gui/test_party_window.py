@@ -6,7 +6,7 @@ import os
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from outflank.core.files.party import read_party
 from outflank.core.files.saved import read_saved, saved_bytes
@@ -195,3 +195,12 @@ def test_a_full_disk_is_explained_and_the_evening_goes_on(at, monkeypatch):
     at.key("B", CTRL)
     at.click((5, 5))
     assert at["Ada"].hp == on_disk()["Ada"].hp == 5
+
+
+def test_no_button_is_cut_short_in_the_narrowest_panel(at):
+    panel = at.window.muster.panel
+    panel.setFixedWidth(panel.minimumWidth())
+    at.rest()
+    worded = [each for each in panel.party.findChildren(QPushButton) if each.isVisible() and each.text()]
+    assert len(worded) == 7
+    assert [each.text() for each in worded if each.width() < each.sizeHint().width()] == []

@@ -1,0 +1,59 @@
+"""Small controls that panels and dialogs are built from."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QWidget
+
+from outflank.gui import glyphs
+
+W = TypeVar("W", bound=QWidget)
+
+
+def called(name: str, widget: W, tip: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+    return widget
+
+
+def unfocused(widget: W) -> W:
+    """A click on it leaves the keys where they are."""
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return widget
+
+
+def push_button(
+    text: str, pressed: Callable[[], object] | None, glyph: str = "", main: bool = False, tip: str = ""
+) -> QPushButton:
+    """With a glyph, the text is only its name. In a dialog, Enter presses only the main one."""
+    button = QPushButton(glyphs.icon(glyph), "") if glyph else QPushButton(text)
+    if glyph:
+        called(text, button).setFixedWidth(2 * button.iconSize().width())
+    button.setToolTip(tip or text * bool(glyph))
+    button.setProperty("main", main)
+    button.setAutoDefault(False)
+    button.setDefault(main)
+    if pressed:
+        button.clicked.connect(lambda: pressed())
+    return button
+
+
+def close_button(pressed: Callable[[], object], tip: str = "Close") -> QToolButton:
+    button = unfocused(called("Close", QToolButton(), tip))
+    button.setText("Close")
+    button.setIcon(glyphs.icon("close"))
+    button.clicked.connect(lambda: pressed())
+    return button
+
+
+def side_by_side(*widgets: QWidget | None, stretching: QWidget | None = None) -> QHBoxLayout:
+    """None is a gap that takes up the slack."""
+    row = QHBoxLayout()
+    row.setSpacing(5)
+    for widget in widgets:
+        if widget is None:
+            row.addStretch(1)
+        else:
+            row.addWidget(widget, int(widget is stretching))
+    return row
