@@ -40,7 +40,7 @@ FLAGS = {
     "import": "files -o --out --json",
     "odds": "file attacker target --action --oil --json",
     "play": "file --seed -o --out --json",
-    "print": "file -o --out --sheet --paper --players --pictures --json",
+    "print": "file -o --out --sheet --paper --players --pictures --secret-rooms --json",
     "rules": "name --json --markdown",
     "simulate": "file --fights --seed --jobs --rules --tactics --json",
     "studies": "--fights --jobs",
