@@ -2,15 +2,12 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from outflank.core.engine import rounds
 from outflank.core.engine.run import Pending
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, Event, Memory
@@ -18,42 +15,16 @@ from outflank.core.model.dice import D20
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll
 from outflank.core.play import procedure
+from outflank.core.play.deed import Deed, Moment, Pause, fits_in_a_pause, run, so_far, without_lost_walks
 from outflank.core.play.history import History
 from outflank.core.play.leave import LEAVE, beyond_leave
 from outflank.core.play.lines import Line
-from outflank.core.play.table import Answer, Given, Table, Waiting, check_answer
+from outflank.core.play.table import Answer, Given, check_answer
 from outflank.core.rules.rulesets import scene_of
 
+__all__ = ["LONGEST_NOTE", "Game", "Moment", "Pause", "new_seed", "standing_events"]
+
 LONGEST_NOTE = 2000
-
-
-class Pause(Struct, frozen=True, omit_defaults=True):
-    """A step that is waiting for an answer."""
-
-    request: Request
-    answers: tuple[Answer, ...] = ()
-    told: int = 0  # how many of the step's events are in the log already
-    by_hand: int | None = None  # a figure whose dice are typed for this action alone
-
-
-class Moment(Struct, frozen=True):
-    battle: Battle
-    label: str = ""
-    events: tuple[Event, ...] = ()
-    # Dice come from the seed in a fixed row, so undoing and trying again finds the same ones.
-    drawn: int = 0
-    pause: Pause | None = None
-    by_bot: bool = False
-
-
-class _Deed(NamedTuple):
-    """How a moment came about, from the last time that nothing was pending, so that it can be played over."""
-
-    start: Battle
-    by_hand: int | None = None
-    given: tuple[Given, ...] = ()
-    kept: tuple[Given, ...] = ()  # from the time before, and not asked for again yet
-    lines: int = 0  # of the log
 
 
 def _who_is_left(battle: Battle) -> list[tuple[int, str]]:
@@ -81,7 +52,7 @@ class Game(History):
         super().__init__(moments, cursor, line, others)
         self.seed = seed
         self._scene: Scene | None = None
-        self._deeds: dict[tuple[int, int], _Deed | None] = {}
+        self._deeds: dict[tuple[int, int], Deed | None] = {}
 
     @classmethod
     def of(cls, battle: Battle, seed: int) -> "Game":
@@ -122,11 +93,11 @@ class Game(History):
     def _take(self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = ()) -> None:
         if d20 is not None:
             check_answer(Roll(D20, "", ""), d20)
-        deed = _Deed(replace(self.battle, pending=pending), None if d20 is None else action.figure)
-        moment, deed = self._run(Moment(deed.start, self._label(action), events, self.moment.drawn), deed)
+        deed = Deed(replace(self.battle, pending=pending), None if d20 is None else action.figure)
+        moment, deed = run(self.seed, Moment(deed.start, self._label(action), events, self.moment.drawn), deed)
         asked = moment.pause.request if moment.pause else None
         if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, action.figure):
-            moment, deed = self._run(moment, deed, Answer(d20, typed=True))
+            moment, deed = run(self.seed, moment, deed, Answer(d20, typed=True))
         self._make(moment, deed)
 
     def _label(self, action: Action) -> str:
@@ -152,7 +123,7 @@ class Game(History):
             habit = self.scene[request.figure].with_habit(request.rule, "never" if answer.value else "always")
             moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
-        moment, done = self._run(replace(moment, label=label), deed or _Deed(moment.battle), answer)
+        moment, done = run(self.seed, replace(moment, label=label), deed or Deed(moment.battle), answer)
         self._make(moment, deed and done)
 
     def end_turn(self, and_idle: bool = False) -> None:
@@ -202,14 +173,42 @@ class Game(History):
 
     def edit(self, label: str, battle: Battle) -> None:
         """The referee's own change, which is a moment like any other."""
-        self._must_be_free()
+        if self.request and not fits_in_a_pause(self.battle, battle):
+            self._must_be_free()
         if battle == self.battle:
             return
         note = self._ruling(label, battle.round) if self.battle.round else ()
-        if battle.over and _who_is_left(battle) == _who_is_left(self.battle):
+        if self.request:
+            self._edit_in_a_pause(label, without_lost_walks(self.battle, battle), note)
+        elif battle.over and _who_is_left(battle) == _who_is_left(self.battle):
             self._make(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
         else:
             self._begin(label, replace(battle, over=False, winner=None), Action(rounds.SETTLE), events=note)
+
+    def _edit_in_a_pause(self, label: str, battle: Battle, note: tuple[Event, ...]) -> None:
+        """The waiting step is run again with the answers that it has had. If its lines change, the old are void."""
+        assert self.moment.pause is not None
+        (told, given), later = so_far(self.seed, self.moment), self._deed.kept if self._deed else ()
+        start = Deed(battle, self.moment.pause.by_hand, kept=(*given, *later))
+        moment, deed = run(self.seed, Moment(battle, label, (), self.moment.drawn), start)
+        events, lines = moment.events, self._lines_since(told)
+        if events[: len(told)] == told:
+            events = *note, *events[len(told) :]
+            deed = deed._replace(lines=lines + len(events))
+        else:
+            events = *self._ruling(label, told[0].round, lines), *events
+        self._make(replace(moment, events=events), deed)
+
+    def _lines_since(self, told: tuple[Event, ...]) -> int:
+        """From the first of those to the end of the log, with any notes among them."""
+        left, lines = list(told), 0
+        for event in reversed(self.log if told else ()):
+            if not left:
+                break
+            lines += 1
+            if event.text == left[-1].text:
+                left.pop()
+        return lines
 
     def hand_over(self, label: str, figures: tuple[Figure, ...]) -> None:
         """Change who plays, rolls for or sees whom. No rule minds that, so it can be done while a question is open."""
@@ -265,7 +264,7 @@ class Game(History):
         start = replace(deed.start, figures=_in_present_hands(deed.start, self.scene), memories=self.battle.memories)
         note = self._ruling(label, start.round, deed.lines)
         moment = Moment(start, "Reroll" if total is None else "Set a roll", note, self.moment.drawn)
-        self._make(*self._run(moment, _Deed(start, deed.by_hand, kept=tuple(kept))))
+        self._make(*run(self.seed, moment, Deed(start, deed.by_hand, kept=tuple(kept))))
 
     @staticmethod
     def _ruling(text: str, round: int, voids: int = 0) -> tuple[Event, ...]:
@@ -282,10 +281,10 @@ class Game(History):
         return self.cursor, id(self.moment)
 
     @property
-    def _deed(self) -> _Deed | None:
+    def _deed(self) -> Deed | None:
         return self._deeds.get(self._place)
 
-    def _make(self, moment: Moment, deed: _Deed | None = None) -> None:
+    def _make(self, moment: Moment, deed: Deed | None = None) -> None:
         self._record(moment)
         self._deeds[self._place] = deed
 
@@ -296,32 +295,7 @@ class Game(History):
 
     def _begin(self, label: str, battle: Battle, *pending: Action, events: tuple[Event, ...] = ()) -> None:
         start = replace(battle, pending=pending)
-        self._make(*self._run(Moment(start, label, events, self.moment.drawn), _Deed(start)))
-
-    def _run(self, moment: Moment, deed: _Deed, answer: Answer | None = None) -> tuple[Moment, _Deed]:
-        """Resolve pending steps until none is left or one has to wait. A paused moment needs its answer."""
-        pending, drawn, events = moment.battle.pending, moment.drawn, list(moment.events)
-        given, kept, by_hand, told = list(deed.given), list(deed.kept), deed.by_hand, 0
-        answers: tuple[Answer, ...] = ()
-        if (pause := moment.pause) and answer:
-            answers, by_hand, told = (*pause.answers, answer), pause.by_hand, pause.told
-            del given[len(given) - len(pause.answers) :]  # the step asks for them again
-        scene, pause = scene_of(replace(moment.battle, pending=())), None
-        while pending and not pause:
-            if (pending[0].name, pending[0].figure) == (rounds.SETTLE, by_hand):
-                by_hand = None
-            table = Table(scene, self.seed, drawn, answers, by_hand, kept)
-            step = Step(scene, table)
-            try:
-                pending, scene = procedure.proceed(step, pending), step.scene
-            except Waiting as waiting:
-                pause = Pause(waiting.request, tuple(table.answers), len(step.events), by_hand)
-            events += step.events[told:]
-            given += table.given
-            drawn, answers, told = table.drawn, (), 0
-        lines = deed.lines + len(events) - len(moment.events)
-        made = Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)
-        return made, deed._replace(given=tuple(given), kept=tuple(kept), lines=lines)
+        self._make(*run(self.seed, Moment(start, label, events, self.moment.drawn), Deed(start)))
 
 
 def _in_present_hands(battle: Battle, now: Scene) -> tuple[Figure, ...]:

@@ -1,17 +1,14 @@
 """A row of moments, a cursor, and the lines of play that were left for this one."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from outflank.core.errors import Illegal
+from outflank.core.play.deed import Moment
 from outflank.core.play.lines import Line, shared
-
-if TYPE_CHECKING:
-    from outflank.core.play.game import Moment
 
 
 class History:
-    def __init__(self, moments: Sequence["Moment"], cursor: int, line: int, others: Sequence[Line]) -> None:
+    def __init__(self, moments: Sequence[Moment], cursor: int, line: int, others: Sequence[Line]) -> None:
         self.moments = list(moments)  # of the current line
         self.line = line
         self.others = list(others)
@@ -19,7 +16,7 @@ class History:
         self.visiting = self.can_redo  # in the past, and not by undoing
 
     @property
-    def moment(self) -> "Moment":
+    def moment(self) -> Moment:
         return self.moments[self.cursor]
 
     @property
@@ -65,7 +62,7 @@ class History:
                 return line
         raise Illegal(f"There is no other line {number}")
 
-    def _record(self, moment: "Moment") -> None:
+    def _record(self, moment: Moment) -> None:
         left = self.moments[self.cursor + 1 :]
         # One action undone, with any questions that it asked, is a slip and not worth a line.
         if left and (self.visiting or not all(each.pause for each in left[:-1])):

@@ -1,20 +1,18 @@
 """Lines of play. Those that have a past in common hold the very same moments for it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from outflank.core.model.battle import titled
-
-if TYPE_CHECKING:
-    from outflank.core.play.game import Moment
+from outflank.core.play.deed import Moment
 
 
 class Line(NamedTuple):
     number: int
-    moments: Sequence["Moment"]
+    moments: Sequence[Moment]
 
 
-def shared(one: Sequence["Moment"], other: Sequence["Moment"]) -> int:
+def shared(one: Sequence[Moment], other: Sequence[Moment]) -> int:
     """How many moments two lines have in common before they part."""
     low, high = 0, min(len(one), len(other))
     while low < high:
@@ -23,13 +21,13 @@ def shared(one: Sequence["Moment"], other: Sequence["Moment"]) -> int:
     return low
 
 
-def round_starts(moments: Sequence["Moment"]) -> list[tuple[int, int]]:
+def round_starts(moments: Sequence[Moment]) -> list[tuple[int, int]]:
     """The index at which each round begins, with its number. Set-up is round 0."""
     rounds = [moment.battle.round for moment in moments]
     return [(index, round) for index, round in enumerate(rounds) if not index or round != rounds[index - 1]]
 
 
-def _stage(moment: "Moment") -> str:
+def _stage(moment: Moment) -> str:
     return f"round {moment.battle.round}" if moment.battle.round else "set-up"
 
 

@@ -199,9 +199,9 @@ def test_a_habit_answers_a_reaction_without_a_prompt(habit, hp):
     assert (game.request, game.scene[ANN].hp) == (None, hp)
 
 
-def test_nothing_else_can_be_done_while_a_question_waits():
+def test_play_cannot_go_on_nor_gear_change_while_a_question_waits():
     game = shield_question()
-    edit = changed(game, ANN, hp=1)
+    edit = changed(game, ANN, shield=None)
     for deed in (game.fight, game.set_up, game.end_turn, lambda: game.act(ANN_STRIKES), lambda: game.edit("", edit)):
         with pytest.raises(Illegal, match="Answer the question first"):
             deed()

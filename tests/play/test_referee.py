@@ -1,6 +1,7 @@
 """Real dice, the referee's last word, idle turns and a group's turn, with no window."""
 
 import random
+from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
@@ -10,8 +11,9 @@ from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import D20, Dice
+from outflank.core.model.figure import CONDITIONS
 from outflank.core.model.requests import Roll
-from outflank.core.play import group, pace
+from outflank.core.play import group, pace, setup
 from outflank.core.play.bots.player import Player, play_out
 from outflank.core.play.game import Game
 from outflank.core.play.outcomes import finish
@@ -23,6 +25,7 @@ from referee import FOES_FIRST, PARTY_FIRST, seed_rolling
 from support import battle, man, monster
 
 ADA, ORC = man("Ada", (5, 5)), monster("Orc", (6, 5))
+
 REAL = {"real_dice": True}
 
 
@@ -219,6 +222,76 @@ def test_hit_points_are_hurt_healed_or_set(text, hp, most):
 def test_what_is_not_hit_points_is_refused(text):
     with pytest.raises(BadInput, match="not hit points"):
         with_hit_points(scene_of(battle(ADA)), 0, text)
+
+
+def ruled(game, id, **fields):
+    game.edit("A ruling", setup.put(game.scene, replace(game.scene[id], **fields)))
+
+
+def at_the_damage_roll():
+    """Ada needs 10 against AC 9, and has rolled 15."""
+    game = begun(ADA, ORC | {"ac": 9}, monster("Rat", (9, 9)), add=["tactics"])
+    game.act(Action("attack", 0, 1), d20=15)
+    assert game.request.why == "Damage by Ada"
+    return game
+
+
+def test_hit_points_are_set_while_a_question_waits_and_the_dice_so_far_stand():
+    game = at_the_damage_roll()
+    game.edit(*with_hit_points(game.scene, 1, "-3"))
+    game = read_saved(saved_bytes(game))
+    ruled(game, 2, at=(8, 8))
+    assert typed(game, 4) == ["Damage by Ada"]
+    assert (game.scene[1].hp, game.scene[2].at) == (20 - 3 - 4, (8, 8))
+    assert [event.kind for event in game.log] == ["round", "hit", "edit", "edit", "damage"]
+
+
+def test_a_ruling_that_changes_the_waiting_blow_voids_its_line():
+    game = at_the_damage_roll()
+    game.note("Wait, it had slipped.")
+    ruled(game, 1, conditions=frozenset({"prone"}))
+    assert [event.kind for event in game.log] == ["round", "note", "edit", "hit"]
+    assert "15 + 3" in texts(game)[-1] and game.request.why == "Damage by Ada"
+    game.undo()
+    assert [event.kind for event in game.log] == ["round", "hit", "note"]
+
+
+def test_a_question_lapses_when_the_referee_fells_its_target():
+    game = at_the_damage_roll()
+    ruled(game, 1, hp=0)
+    assert game.request is None and [event.kind for event in game.log] == ["round", "edit"]
+
+
+def test_a_changed_roll_keeps_a_ruling_made_in_the_middle_of_it():
+    game = at_the_damage_roll()
+    ruled(game, 1, hp=10)
+    game.answer(4)
+    game.change_roll(0, 2)
+    assert game.scene[1].hp == 10 and [event.kind for event in game.log] == ["round", "edit", "edit", "miss"]
+
+
+@pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue"])
+def test_any_ruling_at_any_question_leaves_a_sound_game(rules):
+    for seed in range(3):
+        game, chance = Game.of(melee(rules, **REAL), seed), random.Random(seed)
+        game.fight()
+        for _ in range(120):
+            figure, request = chance.choice(game.battle.figures), game.request
+            if game.battle.over:
+                break
+            if request is None:
+                proposal = finish(group.proposing(game.scene, seed))
+                game.carry_out("Go", proposal.pending, proposal.memories)
+                assert not any(setup.misplaced(game.scene, each) for each in game.battle.figures if not game.request)
+            elif chance.random() < 0.6:
+                game.answer(chance.randint(*request.span) if isinstance(request, Roll) else 0)
+            else:
+                condition = chance.choice([name for name in CONDITIONS if name in game.scene.rules.conditions])
+                changes = {"hp": chance.choice([0, 3, 6]), "at": (chance.randint(3, 8), chance.randint(3, 7))}
+                changes["conditions"] = figure.conditions ^ {condition}
+                with suppress(BadInput):  # no room
+                    ruled(game, figure.id, **dict([chance.choice(list(changes.items()))]))
+        assert read_saved(saved_bytes(game)).log == game.log
 
 
 def test_the_referee_can_call_the_fight():
