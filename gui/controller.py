@@ -193,8 +193,11 @@ class Controller(Looking):
         self.attempt(lambda: self.game.hand_over(label, figures))
 
     def _named(self, ids: set[int]) -> str:
-        first, *more = (each.name for each in self.battle.figures if each.id in ids)
-        return f"{first} and {len(more)} more" if more else first
+        figures = self.battle.figures
+        first, *more = (each for each in figures if each.id in ids)
+        if more and ids == {each.id for each in figures if each.side == first.side}:
+            return titled(first.side)
+        return f"{first.name} and {len(more)} more" if more else first.name
 
     def work_door(self, number: int) -> None:
         if not self.battle.fighting:

@@ -12,6 +12,7 @@ class Tool:
 
     hint = ""  # if set, it takes the place of the line of advice over the board
     plain_board = False  # whether the board is painted without its overlays meanwhile
+    tooltips = True  # whether the board shows them meanwhile
 
     def press(self, event: QMouseEvent) -> bool:
         return False

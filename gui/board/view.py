@@ -191,7 +191,7 @@ class Board(Explained):
 
     def explanation(self, pixel: QPointF) -> str:
         scene, figure = self._controller.known, self.pointer.figure_at(pixel)
-        if self._controller.aiming or self.pointer.drag:
+        if self._controller.aiming or self.pointer.drag or not all(tool.tooltips for tool in self.tools):
             return ""
         if figure:
             # With a card up and no badge to explain, a tooltip would only hide the overlays.

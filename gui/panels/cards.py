@@ -22,6 +22,13 @@ from outflank.gui.panels.result_card import ResultCard
 from outflank.gui.panels.rows import Rows
 from outflank.gui.words import plain_label
 
+_TO_PREPARE = (
+    Row("Draw the map", "Ctrl+M"),
+    Row("Or import one", "drop its file here"),
+    Row("Paste stat blocks", "Ctrl+V"),
+    Row("Pick from the bestiary", "B"),
+    Row("Bring the saved party", "Ctrl+B"),
+)
 _HOW = (
     Row("Point at a figure", "its odds"),
     Row("Click one, then an enemy", "an attack"),
@@ -61,7 +68,7 @@ class AboutCard(QWidget):
 
     def show_encounter(self, scene: Scene) -> None:
         battle = scene.battle
-        self._show(battle.title, battle.rules.title, battle.notes, list(_HOW))
+        self._show(battle.title, battle.rules.title, battle.notes, list(_HOW if battle.figures else _TO_PREPARE))
 
     def _show(self, title: str, subtitle: str, notes: str, rows: list[Row]) -> None:
         self.title.setText(title)

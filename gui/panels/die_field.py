@@ -1,6 +1,6 @@
 """A field for a number read off real dice."""
 
-from PySide6.QtCore import QRegularExpression, Qt, Signal
+from PySide6.QtCore import QRegularExpression, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit
 
@@ -21,6 +21,9 @@ class DieField(QLineEdit):
         self.setValidator(QRegularExpressionValidator(QRegularExpression("-?[0-9]{0,4}"), self))
         # So that undo and the rest still reach the window.
         keep_keys(self, lambda key: key.key() in _OWN or key.text().isdigit(), only=True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self.placeholderText()) + 36, super().sizeHint().height())
 
     @property
     def number(self) -> int | None:

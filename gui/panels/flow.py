@@ -13,7 +13,7 @@ class Flow(QWidget):
         super().__init__()
         self.widgets: list[QWidget] = []
 
-    def fill(self, widgets: Iterable[QWidget]) -> None:
+    def fill(self, widgets: Iterable[QWidget], wraps: bool = True) -> None:
         for old in self.widgets:
             old.hide()
             old.deleteLater()
@@ -21,6 +21,7 @@ class Flow(QWidget):
         for widget in self.widgets:
             widget.setParent(self)
             widget.show()
+        self.setMinimumWidth(0 if wraps else sum(each.sizeHint().width() + GAP for each in self.widgets) - GAP)
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QFrame, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QVBoxLayout, QWidget
 
 from outflank.core.model.requests import Choice, Roll
+from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.flow import Flow
@@ -26,23 +27,33 @@ class Prompt(QFrame):
         self._controller = controller
         self.setObjectName("prompt")
         self.question, self.flow = plain_label(bold=True, wrap=True), Flow()
+        self.problem = plain_label(colour=theme.RED, wrap=True)
         self.field: DieField | None = None
         self._remember: QCheckBox | None = None
-        column = QVBoxLayout(self)
-        column.setContentsMargins(12, 8, 12, 8)
-        column.addWidget(self.question)
-        column.addWidget(self.flow)
+        self._answering = False
+        # A roll is asked for in one row, which leaves the log a line more. Options go underneath.
+        self._row, words = QBoxLayout(QBoxLayout.Direction.TopToBottom, self), QVBoxLayout()
+        self._row.setContentsMargins(12, 7, 12, 6)
+        self._row.addLayout(words, 1)
+        self._row.addWidget(self.flow)
+        words.setSpacing(0)
+        words.addWidget(self.question)
+        words.addWidget(self.problem)
         controller.changed.connect(self._refresh)
         controller.refused.connect(self._try_again)
 
-    def _try_again(self) -> None:
-        if self.field:
+    def _try_again(self, problem: str) -> None:
+        if self.field and self._answering:
             self.field.selectAll()
+            self.problem.setText(problem)
+            self.problem.show()
 
     def answer(self, value: int | None) -> None:
         remember = self._remember is not None and self._remember.isChecked()
         if not self.isHidden():
+            self._answering = True
             self._controller.attempt(lambda: self._controller.game.answer(value, remember))
+            self._answering = False
 
     def accept(self) -> None:
         """What Enter does: the first option, the typed number, or a roll."""
@@ -64,11 +75,14 @@ class Prompt(QFrame):
             request = None  # the enemy's own business
         self.field = self._remember = None
         self.setVisible(request is not None)
+        self.problem.hide()
         if request is None:
             self.flow.fill(())
             return
         self.setToolTip(tooltip(self._controller.game.scene.rules, [request.rule]))
-        self.flow.fill(self._choice(request) if isinstance(request, Choice) else self._roll(request))
+        widgets = self._choice(request) if isinstance(request, Choice) else self._roll(request)
+        self._row.setDirection(QBoxLayout.Direction.LeftToRight if self.field else QBoxLayout.Direction.TopToBottom)
+        self.flow.fill(widgets, wraps=not self.field)
         if self.field:
             self.field.setFocus()
 
@@ -94,7 +108,9 @@ class Prompt(QFrame):
         soak = f", taking {roll.soak} off each die but leaving it at least 1" if roll.soak else ""
         fog = self._controller.fog
         need = "" if fog and not fog.numbers else _needed(roll)
-        self.question.setText(f"{self._controller.scrubbed(roll.why)}: roll {roll.dice}{soak}{need}.")
+        roller = None if roll.side else self._controller.game.scene.get(roll.figure)
+        who = f"{roller.name} rolls" if roller and roller.name not in roll.why else "roll"
+        self.question.setText(self._controller.scrubbed(f"{roll.why}: {who} {roll.dice}{soak}{need}."))
         self.field = DieField("{} to {}".format(*roll.span))
         self.field.setAccessibleName(self.question.text())
         self.field.returnPressed.connect(self.accept)

@@ -75,6 +75,8 @@ class GroupTurn(Tool):
             self._wanted.add(whose)
             self._propose()
             self._controller.select(self._controller.selected)
+        elif self._controller.game.request:
+            self._controller.refused.emit("Answer the question first, or undo.")
         else:
             self._controller.refused.emit("A group’s turn needs a fight under way, and figures of yours to act.")
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import shifted
@@ -37,8 +37,8 @@ def pop_up(window: "Window", menu: QMenu, figure: Figure) -> None:
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     corner = window.board.camera.pixel((figure.at[0] + figure.size, figure.at[1]))
     menu.popup(window.board.mapToGlobal(corner.toPoint()))
-    if (entries := menu.actions()) and not entries[0].menu():
-        menu.setActiveAction(entries[0])
+    if (first := next(filter(QAction.isEnabled, menu.actions()), None)) and not first.menu():
+        menu.setActiveAction(first)
 
 
 class Carry(Tool):

@@ -31,6 +31,7 @@ def _words(found: Measure) -> list[str]:
 class Ruler(Tool):
     hint = "Click a square, then point at another. Esc stops."
     plain_board = True
+    tooltips = False  # they would cover the reading
 
     def __init__(self, window: "Window") -> None:
         self._board, self._controller, self._switch = window.board, window.controller, window.commands["ruler"]

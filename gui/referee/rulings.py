@@ -17,6 +17,7 @@ from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.menus import add_conditions
 from outflank.gui.referee.bar import Bar, Field, button
 from outflank.gui.referee.hands import pop_up, whom
+from outflank.gui.words import caption
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
@@ -79,6 +80,7 @@ class Rulings(Tool):
     def conditions(self) -> None:
         if figure := whom(self._controller):
             menu = QMenu(self._window)
+            menu.addAction(caption(f"{figure.name} is")).setEnabled(False)
             add_conditions(menu, self._controller, figure)
             pop_up(self._window, menu, figure)
 

@@ -1,6 +1,6 @@
 """Real dice, the referee's last word, a group's turn, the ruler and the keyboard, in the window."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -264,3 +264,50 @@ def test_reinforcements_join_the_fight_in_one_logged_step(sit):
     assert len(at.battle.figures) == 5 and at.battle.fighting and at.controller.game.log[-1].kind == "edit"
     at.key("Z", CTRL)
     assert len(at.battle.figures) == 2
+
+
+def test_the_referee_has_the_last_word_while_a_die_is_asked_for(sit):
+    at = fighting(sit, ADA, BO, ORC, add=["tactics"])
+    at.click("Orc")
+    at.type(19)
+    at.point("Orc")
+    at.key("H")
+    at.write("-3")
+    at.key("Return")
+    from_the_list(at, "C", "Prone")
+    at.drag("Bo", (2, 8), CTRL)
+    at.type(4)
+    assert (at["Orc"].hp, at["Orc"].conditions, at["Bo"].at) == (20 - 3 - 4, {"prone"}, (2, 8))
+
+
+def test_the_prompt_is_one_row_that_names_the_roller_and_refuses_beside_the_field(sit):
+    at = fighting(sit, ADA | {"oil": 1}, monster("Orc", (9, 5)), add=["oil"])
+    at.key("D", SHIFT)
+    at.key("O")
+    at.type(20)
+    prompt = at.window.prompt
+    assert prompt.question.text() == "Oil damage: Ada rolls 2d6."
+    at.rest()
+    assert prompt.height() < 2 * prompt.field.height()
+    at.key("G")
+    assert at.refusal.startswith("Answer the question") and prompt.problem.isHidden()
+    at.type(13)
+    assert prompt.problem.isVisible() and "from 2 to 12" in prompt.problem.text()
+
+
+def test_the_log_names_a_whole_side_and_the_list_of_conditions_its_figure(sit):
+    at = fighting(sit, ADA, BO, ORC)
+    at.key("D", SHIFT)
+    assert at.log[-1] == "Real dice for Party."
+    at.point("Orc")
+    at.key("C")
+    menu = QApplication.activePopupWidget()
+    assert (menu.actions()[0].text(), menu.activeAction()) == ("Orc is", menu.actions()[1])
+    menu.close()
+
+
+def test_no_tooltip_covers_the_rulers_reading(sit):
+    at = fighting(sit, ADA, ORC | {"conditions": ["blind"]})
+    assert at.board.explanation(QPointF(at.pixel("Orc")))
+    at.key("M")
+    assert not at.board.explanation(QPointF(at.pixel("Orc")))
