@@ -1,6 +1,7 @@
 """A battle's pictures as images, each decoded once."""
 
 from functools import lru_cache
+from typing import Literal
 
 from PySide6.QtCore import QBuffer, QByteArray, QIODevice, Qt
 from PySide6.QtGui import QImage, QImageReader, QImageWriter
@@ -59,9 +60,13 @@ def picture_from(data: bytes, side: int | None = None) -> Picture:
         raise BadInput(f"the {image_kind(data)} image is damaged or cut short")
     if side is None or max(image.width(), image.height()) <= side:
         return picture
+    return checked_picture(encoded(_within(image, side), "png" if image.hasAlphaChannel() else "jpeg"))
+
+
+def encoded(image: QImage, kind: Literal["png", "jpeg"]) -> bytes:
     packed = QBuffer()
     packed.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QImageWriter(packed, QByteArray(b"png" if image.hasAlphaChannel() else b"jpeg"))
-    writer.setQuality(-1 if image.hasAlphaChannel() else 90)
-    writer.write(_within(image, side))
-    return checked_picture(bytes(packed.data().data()))
+    writer = QImageWriter(packed, QByteArray(kind.encode()))
+    writer.setQuality(90 if kind == "jpeg" else -1)
+    writer.write(image)
+    return bytes(packed.data().data())

@@ -1,13 +1,16 @@
 """The map for the table: what is on it, and how it is cut into pages at one inch a square."""
 
+from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.floor import Floor
-from outflank.core.board.map import Area
+from outflank.core.board.floor import Floor, floor_of
+from outflank.core.board.map import Area, Door, Map
+from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
+from outflank.core.play.fog.ground import doors_seen, known_map
 from outflank.core.play.fog.party import party_of
 
 
@@ -30,9 +33,50 @@ def for_the_table(battle: Battle) -> Battle:
     return replace(battle, map=plan, goals=goals, fires=(), zones=(), dropped=())
 
 
-def tiled(floor: Floor, area: Area, across: int, down: int) -> Tiling:
-    """A page that would show nothing but rock is left out."""
+def _walked_to(plan: Map, starts: list[Square], opens: Callable[[Door], bool]) -> int:
+    floor = floor_of(replace(plan, doors=tuple(replace(door, open=opens(door)) for door in plan.doors)))
+    reached = front = floor.mask(starts)
+    while front:
+        straight, diagonal = floor.spread(front, 1)
+        front = (straight | diagonal) & ~reached
+        reached |= front
+    return reached
+
+
+def _in_plain_sight(door: Door) -> bool:
+    return door.open or not door.secret
+
+
+def without_secret_rooms(battle: Battle) -> tuple[Battle, frozenset[Square]] | None:
+    """With only the ground that needs no secret door, and that ground. None if secret doors lead nowhere new."""
+    plan, side = battle.map, party_of(battle)
+    if all(map(_in_plain_sight, plan.doors)):
+        return None
+    shown = [figure for figure in battle.figures if not figure.hidden]
+    starts = [figure.at for figure in shown if figure.side == side] or _ways_in(plan)
+    floor, known = floor_of(plan), _walked_to(plan, starts, _in_plain_sight)
+    secret = _walked_to(plan, starts, lambda _: True) & ~known
+    if not secret:
+        return None
+    # Such as the far side of a chasm, or a gallery.
+    known |= _walked_to(plan, [each.at for each in shown if not floor.bit(each.at) & secret], _in_plain_sight)
+    doors = doors_seen(floor, known, {})
+    return replace(battle, map=known_map(floor, known, doors)), frozenset(floor.squares(known))
+
+
+def _ways_in(plan: Map) -> list[Square]:
+    """Where a party that is not on the map yet would come from: its first exit, or else its first open square."""
+    floor = floor_of(plan)
+    return floor.squares(floor.exits or floor.room(1))[:1]
+
+
+def tiled(floor: Floor, area: Area, across: int, down: int, drawn: frozenset[Square] | None = None) -> Tiling:
+    """A page that would show nothing but rock, or nothing of what is `drawn`, is left out."""
+
+    def shows(at: Square) -> bool:
+        return at not in floor.rock and (drawn is None or at in drawn)
+
     tiling = Tiling(area, across, down, {})
     places = [(column, row) for row in range(ceil(area[3] / down)) for column in range(ceil(area[2] / across))]
-    wanted = [at for at in places if not floor.rock.issuperset(floor.map.squares(tiling.area_of(*at)))]
+    wanted = [at for at in places if any(map(shows, floor.map.squares(tiling.area_of(*at))))]
     return tiling._replace(pages={at: number for number, at in enumerate(wanted or places[:1], 1)})

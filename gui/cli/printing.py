@@ -24,6 +24,9 @@ def print_sheet(
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
     players: Annotated[bool, typer.Option("--players", help="The players' version of the report.")] = False,
     pictures: Annotated[bool, typer.Option("--pictures", help="Print the map's image and the portraits.")] = False,
+    secret_rooms: Annotated[
+        bool, typer.Option("--secret-rooms", help="Draw the rooms behind secret doors on the map.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a sheet as a PDF, or the report as Markdown."""
@@ -53,7 +56,8 @@ def print_sheet(
         if as_markdown:
             made["images"] = [str(image) for image in write_markdown(report(game, players), out, pictures)]
         else:
-            printout = laid_out(game, Order(sheet.lower(), paper.lower(), pictures=pictures, players=players))
+            order = Order(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
+            printout = laid_out(game, order)
             write_pdf(printout, out)
             made["pages"] = len(printout.pages)
     typer.echo(json.dumps(made) if as_json else f"Wrote {out}.")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QVBoxLayout
 from outflank.core.engine.scene import Scene
 from outflank.core.report.counters import throws_oil
 from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.tiling import without_secret_rooms
 from outflank.gui import theme
 from outflank.gui.sheets.order import Order, needs_its_picture
 from outflank.gui.words import plain_label
@@ -48,6 +49,11 @@ _SWITCHES = {
         "Only around the figures",
         "With six squares to spare",
         lambda sheet, scene: sheet == "map" and _has_outskirts(scene),
+    ),
+    "secret_rooms": _Switch(
+        "Rooms behind secret doors",
+        "The players will see them on the table",
+        lambda sheet, scene: sheet == "map" and without_secret_rooms(scene.battle) is not None,
     ),
     "oil": _Switch(
         "Oil template", "With its scatter diagram", lambda sheet, scene: sheet == "counters" and throws_oil(scene)

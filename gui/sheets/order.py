@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import Game
+from outflank.core.play.shapes import around_all, overlap
 from outflank.core.report.fight_report import report
 from outflank.core.report.lab_odds import Verdict
-from outflank.core.report.tiling import for_the_table
+from outflank.core.report.tiling import for_the_table, without_secret_rooms
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.sheets.counters import counters_sheet
 from outflank.gui.sheets.page import PAPERS, Printout
@@ -25,6 +26,7 @@ class Order(NamedTuple):
     modifiers: bool = True  # summary
     players: bool = False  # report
     theatre: bool = False  # map: only the part around the figures
+    secret_rooms: bool = False  # map
     oil: bool = True  # counters
     rulings: bool = True  # rules
 
@@ -32,6 +34,15 @@ class Order(NamedTuple):
 def needs_its_picture(battle: Battle) -> bool:
     """Whether the map would be a bare grid without its image."""
     return battle.map.backdrop is not None and not (battle.map.walls or battle.map.rock)
+
+
+def _for_miniatures(battle: Battle, order: Order) -> Plan:
+    area = battle.theatre if order.theatre else (0, 0, battle.map.width, battle.map.height)
+    battle, drawn = for_the_table(battle), None
+    if not order.secret_rooms and (rest := without_secret_rooms(battle)):
+        battle, drawn = rest
+        area = overlap(area, around_all((*at, 1, 1) for at in drawn)) or area  # blank paper would hint at more
+    return Plan(scene_of(battle), area, pictures=order.pictures, explored=drawn)
 
 
 def laid_out(game: Game, order: Order) -> Printout:
@@ -42,8 +53,7 @@ def laid_out(game: Game, order: Order) -> Printout:
         case "report":
             return report_sheet(report(game, order.players), paper, order.pictures)
         case "map":
-            area = battle.theatre if order.theatre else (0, 0, battle.map.width, battle.map.height)
-            return map_sheet(Plan(scene_of(for_the_table(battle)), area, pictures=order.pictures), paper)
+            return map_sheet(_for_miniatures(battle, order), paper)
         case "counters":
             return counters_sheet(game.scene, paper, order.oil, order.pictures)
     return rules_sheet(battle.rules, paper, order.rulings)

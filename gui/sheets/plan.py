@@ -5,29 +5,31 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QPainter
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Area, Cover, Door, Height, Light, Map, Stairs
 from outflank.core.board.squares import Square, column_name
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
+from outflank.core.play.pictures import picture_named
 from outflank.core.report.prose import Passage
 from outflank.gui import glyphs
 from outflank.gui.board import tokens
 from outflank.gui.board.ground import PAPER, paint_ground
-from outflank.gui.board.strokes import pen, runs, stroke
+from outflank.gui.board.strokes import pen, stroke
 from outflank.gui.board.things import paint_things
 from outflank.gui.goal_marks import paint_goal_area, paint_goals
 from outflank.gui.mapping.symbols import Inks
 from outflank.gui.sheets.blocks import BLACK, GREY, PALE, WHITE, Block, Paint
+from outflank.gui.sheets.mask import WALL, blanked, known_ground
 from outflank.gui.sheets.type import LABEL, RUN_ON, Marked, put, run_on
 
 RULER = 11
 # For a small map, where the figures must stand out.
 FAINT = PAPER._replace(grid="#dadada", wall="#666666", detail="#b0b0b0", high="#b0b0b0", low="#8c8c8c")
 _SWATCH = 10
-WALL = 0.13  # squares that a wall or a door stands out from its line
+_DOT = 0.3  # points: the finest line
 
 
 def paint_token_at(painter: QPainter, look: tokens.Look, x: float, y: float, scale: float = 1) -> None:
@@ -66,14 +68,13 @@ class Plan(NamedTuple):
         """In squares."""
         scene = self.scene
         painter.save()
+        plan, pictures = scene.battle.map, scene.battle.pictures if self.pictures else ()
         if self.explored is not None:
-            known = QPainterPath()
-            known.setFillRule(Qt.FillRule.WindingFill)
-            for run in runs(self.explored):
-                known.addRect(run.adjusted(-WALL, -WALL, WALL, WALL))
-            painter.setClipPath(known, Qt.ClipOperation.IntersectClip)
-        pictures = scene.battle.pictures if self.pictures else ()
-        paint_ground(painter, scene.floor, shown, self.inks, 0.3 / scale, secrets=self.secrets, pictures=pictures)
+            painter.setClipPath(known_ground(plan, self.explored), Qt.ClipOperation.IntersectClip)
+            if plan.backdrop and (picture := picture_named(pictures, plan.backdrop.picture)):
+                side = ceil(max(plan.backdrop.place[2:]) * scale / _DOT)
+                pictures = (blanked(picture, plan.backdrop, self.explored, side),)
+        paint_ground(painter, scene.floor, shown, self.inks, _DOT / scale, secrets=self.secrets, pictures=pictures)
         paint_goals(painter, scene, paper=True)
         painter.restore()
         paint_things(painter, scene, None)
@@ -90,7 +91,7 @@ class Plan(NamedTuple):
             painter.scale(scale, scale)
             painter.translate(-area.topLeft())
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(pen(PALE, 0.3 / scale))
+            painter.setPen(pen(PALE, _DOT / scale))
             painter.drawRect(area)
             painter.setClipRect(area.adjusted(-WALL, -WALL, WALL, WALL))
             self.paint(painter, area, scale)

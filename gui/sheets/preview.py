@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QPageRanges
+from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtGui import QPageRanges
 from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtWidgets import (
     QComboBox,
@@ -153,11 +153,8 @@ class PrintDialog(QDialog):
         self.problem.clear()
         self.choices.offer(self._controller.game.scene)
         self.to_markdown.setVisible(self.choices.sheet == "report")
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
+        with self.preview.busy(f"Laying out the {self.choices.sheet}…"):
             self.preview.show_pages(laid_out(self._controller.game, self.order))
-        finally:
-            QGuiApplication.restoreOverrideCursor()
 
     def _count_pages(self) -> None:
         if printout := self.preview.printout:
@@ -194,12 +191,14 @@ class PrintDialog(QDialog):
     def _save_pdf(self) -> bool:
         printout = self._wanted()
         if path := ask_to_save(self, "Save as PDF", "PDF", self._name(), ".pdf"):
-            write_pdf(printout, path)
+            with self.preview.busy("Writing the PDF…"):
+                write_pdf(printout, path)
         return path is not None
 
     def _save_markdown(self) -> bool:
         if path := ask_to_save(self, "Save as Markdown", "Markdown", self._name(), ".md"):
-            write_markdown(report(self._controller.game, self.order.players), path, self.order.pictures)
+            with self.preview.busy("Writing the report and its images…"):
+                write_markdown(report(self._controller.game, self.order.players), path, self.order.pictures)
         return path is not None
 
     def chosen_printer(self) -> QPrinter:
@@ -211,5 +210,6 @@ class PrintDialog(QDialog):
         printer.setFullPage(True)
         if self.choices.sheet in _CUT_UP:
             printer.setDuplex(QPrinter.DuplexMode.DuplexNone)
-        send(printout._replace(pages=printout.pages * self.copies.value()), printer)
+        with self.preview.busy("Sending it to the printer…"):
+            send(printout._replace(pages=printout.pages * self.copies.value()), printer)
         return True

@@ -1,7 +1,10 @@
 """The preview. It paints only the pages in view, so a map of two hundred opens as fast as a sheet of one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from outflank.gui import theme
@@ -22,6 +25,7 @@ class Proof(QAbstractScrollArea):
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.printout: Printout | None = None
+        self.doing = ""  # while the window has to wait for it
         self._zoom = 1.0
         self._drawn: dict[int, QPixmap] = {}
 
@@ -30,6 +34,19 @@ class Proof(QAbstractScrollArea):
             self.verticalScrollBar().setValue(0)
         self.printout = printout
         self._lay_out()
+
+    @contextmanager
+    def busy(self, doing: str) -> Iterator[None]:
+        """Say so at once, as nothing more is painted until it is done."""
+        self.doing = doing
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            self.window().repaint()
+            yield
+        finally:
+            QGuiApplication.restoreOverrideCursor()
+            self.doing = ""
+            self.viewport().update()
 
     def zoom(self, factor: float) -> None:
         self._zoom = max(_FURTHEST, min(_CLOSEST, self._zoom * factor))
@@ -95,6 +112,12 @@ class Proof(QAbstractScrollArea):
             for number, pixmap in self._drawn.items():
                 painter.drawPixmap(self._page(number).topLeft(), pixmap)
                 painter.drawRect(self._page(number).adjusted(-1, -1, 0, 0))
+            if self.doing:
+                painter.resetTransform()
+                band = QRect(0, 0, self.viewport().width(), 2 * self.fontMetrics().height())
+                painter.fillRect(band, QColor(theme.ASKING))
+                painter.setPen(QColor(theme.INK))
+                painter.drawText(band, Qt.AlignmentFlag.AlignCenter, self.doing)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out(keep_place=True)

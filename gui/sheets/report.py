@@ -82,11 +82,12 @@ def round_plan(report: Report, episode: Episode, pictures: bool) -> Plan:
 
 
 def report_key(report: Report, room: float) -> list[Block]:
-    last = report.story.rounds[-1].sight.scene
+    scenes = (episode.sight.scene for episode in report.story.rounds)
+    ground = {name: swatch for scene in scenes for name, swatch in ground_symbols(scene, report.secrets)}
     trail: Paint = partial(_paint_trail, points=[QPointF(0.1, 0.5), QPointF(1, 0.5)])
     symbols = figure_symbols(report.sides, bool(report.rounds)) + [("A move", trail)] * bool(report.rounds)
     notes = ["Each map is of the round’s end."] * bool(report.rounds)
-    return key(symbols + ground_symbols(last, report.secrets), notes, room)
+    return key([*symbols, *ground.items()], notes, room)
 
 
 def _rounds(report: Report, width: float, pictures: bool, shrink: float) -> Section:

@@ -1,4 +1,4 @@
-"""The map at one inch a square, over as many pages as it takes. It lies on the table, so it keeps no secrets."""
+"""The map at one inch a square, over as many pages as it takes. It lies on the table, so it shows no secrets."""
 
 from functools import partial
 
@@ -9,8 +9,9 @@ from outflank.core.board.squares import square_name
 from outflank.core.report.tiling import Tiling, tiled
 from outflank.gui.board.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, GREY, WHITE, Block, Paint, height_of, joined
+from outflank.gui.sheets.mask import WALL
 from outflank.gui.sheets.page import Paper, Printout, paint_page
-from outflank.gui.sheets.plan import RULER, WALL, Plan, ground_symbols, key, paint_rulers
+from outflank.gui.sheets.plan import RULER, Plan, ground_symbols, key, paint_rulers
 from outflank.gui.sheets.type import BODY, CELL, HEADLINE, LABEL, masthead, put, shortened, text
 
 INCH, CENTIMETRE = 72, 72 / 2.54
@@ -26,7 +27,7 @@ _JOINING = (
 
 def _tiling(plan: Plan, paper: Paper) -> Tiling:
     width, height = (side - 2 * _EDGE - _LABELS - OVERLAP * INCH for side in paper.points)
-    return tiled(plan.scene.floor, plan.area, int(width // INCH), int((height - _FOOT) // INCH))
+    return tiled(plan.scene.floor, plan.area, int(width // INCH), int((height - _FOOT) // INCH), plan.explored)
 
 
 def map_sheet(plan: Plan, paper: Paper) -> Printout:

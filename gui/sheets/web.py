@@ -3,13 +3,13 @@
 from math import ceil
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import write_bytes
 from outflank.core.report.fight_report import Report
 from outflank.core.report.markdown import markdown
+from outflank.gui.pictures import encoded
 from outflank.gui.sheets.blocks import WHITE, Block, joined
 from outflank.gui.sheets.chart import chart
 from outflank.gui.sheets.page import inked
@@ -28,10 +28,7 @@ def _png(block: Block, width: float) -> bytes:
         painter.scale(_PIXELS, _PIXELS)
         painter.translate(_EDGE, _EDGE)
         block.paint(painter)
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
+    return encoded(image, "png")
 
 
 def write_markdown(report: Report, path: Path, pictures: bool = False) -> list[Path]:

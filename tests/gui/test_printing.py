@@ -21,16 +21,18 @@ from typer.testing import CliRunner
 
 from outflank.core.board.map import Backdrop
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game, save_game
-from outflank.core.model.battle import Picture
+from outflank.core.model.battle import Action, Picture
 from outflank.core.play.bots.player import play_out
 from outflank.core.play.game import Game
 from outflank.core.report.lab_odds import Verdict
 from outflank.gui import theme
 from outflank.gui.cli import app
+from outflank.gui.pictures import encoded
+from outflank.gui.sheets import preview
 from outflank.gui.sheets.order import Order, laid_out
 from outflank.gui.sheets.paper import write_pdf
 from outflank.gui.sheets.preview import PrintDialog
-from referee import click, retype, will_name
+from referee import PARTY_FIRST, click, retype, seed_rolling, will_name
 from support import DATA, battle, man, monster
 
 SHEETS = ("summary", "report", "map", "counters", "rules")
@@ -219,6 +221,54 @@ def test_the_map_shows_no_secrets(printed):
     assert drawing(printed(locked, "map")) == drawing(printed(plain, "map"))
 
 
+def with_a_vault(width=12, **door):
+    """A hall of six squares by six, and east of it a vault."""
+    plan = {"width": width, "height": 6, "walls": [[6, 0, 6, 2], [6, 3, 6, 6]], "rough": [[8, 3, 2, 2]]}
+    plan |= {"doors": [{"wall": [6, 2, 6, 3], **door}], "labels": [{"at": [8, 1], "text": "Vault"}]}
+    return battle(man("Ada", (1, 1)), monster("Mummy", (9, 1)), rules="classic", map=plan)
+
+
+def test_the_map_leaves_out_rooms_behind_secret_doors_unless_they_are_wanted_or_found(printed):
+    small, large = (with_a_vault(width, secret=True) for width in (12, 30))
+    assert "Vault" not in words(printed(small, "map"))
+    assert len(printed(large, "map")) == 1 and "A1 to F6" in words(printed(large, "map"))
+    assert "Vault" in words(printed(small, "map", secret_rooms=True))
+    for door in ({}, {"locked": True}):
+        assert "Vault" in words(printed(with_a_vault(**door), "map"))
+
+
+def test_the_dialog_and_the_command_can_draw_the_secret_rooms(sit, tmp_path):
+    at, saved, out = sit(with_a_vault(secret=True)), tmp_path / "vault.outflank", tmp_path / "map.pdf"
+    dialog = open_dialog(at, "map")
+    choose(dialog.choices.switches["secret_rooms"])
+    assert dialog.order.secret_rooms
+    save_game(at.controller.game, saved)
+    for more in ([], ["--secret-rooms"]):
+        CliRunner().invoke(app, ["print", str(saved), "--sheet", "map", "-o", str(out), *more])
+        assert ("Vault" in words(out)) == bool(more)
+
+
+@pytest.mark.parametrize("sheet", ["report", "map"])
+def test_the_image_inside_a_pdf_for_the_players_is_blank_where_they_have_not_been(printed, sheet):
+    start, black = with_a_vault(secret=True), QImage(240, 120, QImage.Format.Format_RGB32)
+    black.fill(Qt.GlobalColor.black)
+    plan = replace(start.map, backdrop=Backdrop("plan", (0, 0, 12, 6)))
+    pictured = replace(start, map=plan, pictures=(Picture("plan", encoded(black, "png")),))
+    (page,) = printed(pictured, sheet, pictures=True, players=True)
+    (held,) = (QImage.fromData(each.get_object().get_data()) for each in page["/Resources"]["/XObject"].values())
+    hall, vault = (held.pixelColor(int(held.width() * share), held.height() // 2) for share in (0.25, 0.55))
+    assert hall.lightness() < 10 and vault.lightness() > 245
+
+
+def test_the_reports_key_has_a_fire_that_was_out_by_the_end(printed):
+    game = Game.of(battle(man("Ada", (1, 1), oil=1), monster("Orc", (5, 1), hp=60)), seed_rolling(*PARTY_FIRST))
+    game.fight()
+    game.act(Action("oil", 0, at=(5, 1)))
+    while game.battle.round < 6:
+        game.end_turn()
+    assert not game.battle.fires and "Fire" in words(printed(game, "report")).split()
+
+
 @pytest.mark.parametrize("sheet", ["summary", "report", "map", "counters"])
 def test_pictures_are_printed_only_when_asked_for(printed, sheet):
     picture = Picture("face", png(1))
@@ -302,6 +352,17 @@ def test_the_dialog_previews_each_sheet_and_saves_the_pages_asked_for(sit, tmp_p
     click(dialog.to_pdf)
     assert re.findall(r"Page (\d)", words(tmp_path / "sheet.pdf")) == ["2", "3"]
     assert 612 in PdfReader(tmp_path / "sheet.pdf").pages[0].mediabox
+
+
+def test_the_preview_says_that_it_is_busy_before_it_lays_a_sheet_out(sit, monkeypatch):
+    dialog, seen = open_dialog(sit()), []
+
+    def band():
+        return dialog.preview.viewport().grab().toImage().pixelColor(2, 2).name()
+
+    monkeypatch.setattr(preview, "laid_out", lambda *order: seen.append(band()) or laid_out(*order))
+    choose(dialog.choices.sheets["report"])
+    assert seen == [theme.ASKING] != [band()]
 
 
 def test_the_preview_follows_the_game_and_the_paper_is_remembered(sit, qtbot):

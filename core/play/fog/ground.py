@@ -14,6 +14,7 @@ from outflank.core.board.floor import Floor
 from outflank.core.board.map import Area, Cover, Door, Height, Label, Map, Stairs, Wall
 from outflank.core.board.squares import Point, Square, centre
 from outflank.core.board.walls import outline
+from outflank.core.play.shapes import around_all
 
 _PLACES = 4  # decimals to which two walls must agree to be one
 _ASIDE = (0.3, 0.9, -0.3, -0.9)  # squares from a wall at which to look for whoever could see it
@@ -28,6 +29,12 @@ def _pieces(wall: Wall) -> Iterator[Wall]:
         cuts.update((line - start) / (end - start) for line in lines)
     points = [(round(x1 + (x2 - x1) * cut, _PLACES), round(y1 + (y2 - y1) * cut, _PLACES)) for cut in sorted(cuts)]
     return ((*start, *end) for start, end in pairwise(points) if start != end)
+
+
+def squares_crossed(walls: Iterable[Wall]) -> set[Square]:
+    """By those that do not run along the grid."""
+    middles = (((x1 + x2) / 2, (y1 + y2) / 2) for wall in walls for x1, y1, x2, y2 in _pieces(wall))
+    return {(floor(x), floor(y)) for x, y in middles if x != int(x) and y != int(y)}
 
 
 def _heading(wall: Wall) -> Point:
@@ -96,11 +103,6 @@ def _rows(squares: Iterable[Square]) -> tuple[Area, ...]:
     return tuple((*run[0], len(run), 1) for run in runs)
 
 
-def _spanned(rows: tuple[Area, ...]) -> Area:
-    left, right = min(row[0] for row in rows), max(row[0] + row[2] for row in rows)
-    return left, rows[0][1], right - left, rows[-1][1] + 1 - rows[0][1]
-
-
 def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
     plan, squares = ground.map, frozenset(ground.squares(explored))
     unknown = [door.wall for door in plan.doors if door.wall not in doors]
@@ -126,7 +128,7 @@ def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
         exits=known(plan.exits),
         heights=tuple(Height(*each) for each in graded(ground.levels)),
         cover=tuple(Cover(*each) for each in graded(ground.cover)),
-        stairs=tuple(Stairs(_spanned(rows), each.down) for each in plan.stairs if (rows := known([each.area]))),
+        stairs=tuple(Stairs(around_all(rows), each.down) for each in plan.stairs if (rows := known([each.area]))),
         lights=tuple(light for light in plan.lights if light.at in squares),
         labels=tuple(Label(label.at, label.text) for label in plan.labels if label.at in squares and not label.secret),
         backdrop=plan.backdrop,
