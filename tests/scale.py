@@ -91,7 +91,7 @@ def measure(path):
     shown(window.show)
     found = {"opening, to a painted board": timed(lambda: shown(lambda: window.documents.open(path)))}
     game, saver = window.controller.game, Autosaver(path.with_suffix(".autosave"), print)
-    found["saving"] = timed(window.documents.save, 3)
+    found["saving"] = timed(window.documents.save, 5)
     found["undo, to a painted board"] = timed(lambda: shown(window.commands["undo"].trigger), REPEATS)
     game.go_to(len(game.moments))
     found["first autosave, on its thread"] = timed(autosaved)
@@ -99,7 +99,7 @@ def measure(path):
     found["autosave of a step, in all"] = after_a_step(autosaved, time.process_time)
     for sheet in ("summary", "report"):
         found[f"opening and printing the {sheet}"] = timed(lambda sheet=sheet: printed(sheet))
-    found["recovery"] = timed(lambda: open_game(saver.path))
+    found["recovery"] = timed(lambda: open_game(saver.path), 3)
     return {"times": found, "memory": peak_memory()}
 
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import compress
+from itertools import compress, count
 from operator import is_not
 from typing import Any, TypeVar, get_origin
 
@@ -74,9 +74,9 @@ class Outline(Struct, gc=False):
     def counted(self, so_far: int = 0) -> int:
         """Of moments, with each line as one more."""
         lines = (self, *self.branches)
-        within(count := so_far + len(self.branches) + sum(len(each.moments) for each in lines), MOST_MOMENTS, "moments")
+        within(total := so_far + len(self.branches) + sum(len(each.moments) for each in lines), MOST_MOMENTS, "moments")
         within(max((len(each.figures) for line in lines for each in line.moments), default=0), MOST_FIGURES, "figures")
-        return count
+        return total
 
 
 def encoded(document: Struct) -> bytes:
@@ -102,7 +102,7 @@ def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """While a history is built, the collector would go through all of it again and again, and find nothing."""
+    """While a history is read or written, the collector would only go through all of it again and again."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -161,7 +161,7 @@ def change_of(before: Battle | None, moment: Moment, album: Album) -> Change:
 
     was = before.figures if before else ()
     if before and len(was) == len(now.figures):
-        pairs = list(compress(zip(was, now.figures, strict=True), map(is_not, was, now.figures)))
+        pairs = [(was[n], now.figures[n]) for n in compress(count(), map(is_not, was, now.figures))]
         if all(old.id == new.id for old, new in pairs):
             change.figures = [new for old, new in pairs if old != new]
             return change

@@ -177,7 +177,7 @@ def _news(battle: Battle, news: dict[str, Any]) -> None:
         raise BadInput("the round is below 0")
     for patch in (*news.get("fires", ()), *news.get("zones", ())):
         _squares(patch.squares)
-    _squares(each.at for each in (*news.get("fires", ()), *news.get("dropped", ())))
+    _squares(each.at for each in news.get("dropped", ()))
     _squares(at for memory in news.get("memories", ()) for at in (*memory.leads, *memory.searched))
     within(len(battle.goals), MOST_GOALS, "goals")
     for goal in news.get("goals", ()):

@@ -71,6 +71,7 @@ def beginning() -> bytes:
     return MAGIC + _record(_HEAD, changes.encoded(_Head(FORMAT)))
 
 
+@changes.in_bulk()
 def step(nodes: Sequence[Node], fresh: range, state: State, album: Album) -> bytes:
     """The records that bring the file up to date."""
     known, made = len(album), []
