@@ -9,10 +9,11 @@ from outflank.core.errors import BadInput
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.creature import ASCENDING, HOLMES
 from outflank.core.files.creatures.headings import singular
-from outflank.core.files.creatures.reading import read_creature, troop_of
+from outflank.core.files.creatures.reading import enlisted, read_creature, troop_of
 from outflank.core.files.creatures.sources import creatures_in_text
 from outflank.core.files.troops import band_of
 from outflank.core.rules.rulesets import preset
+from support import battle, man
 
 RULES = preset("glory")
 
@@ -195,6 +196,7 @@ def test_one_field(label, written, key, value, mark):
         ("2 bites", "1d4 adder bite, 1d8 wolf bite", "1d4 1d4", "doubt"),
         ("[2 × claw (1d4 + 1), 1 × bite (2d10)] or breath", "", "1d4+1 1d4+1 2d10", "guess"),
         ("1 butt or 1 trample", "1d6 butt, 2d4 trample", "1d6", "guess"),
+        ("2 claws and 1 bite, or spikes", "1-4 per claw, 1-8 bite", "1d4 1d4 1d8", "guess"),
         ("1", "by weapon +1", "1d6+1", "guess"),
         ("1 touch", "energy drain", "0", "doubt"),
         ("2", "1-4/1-6/1-8", "1d4 1d6", "doubt"),
@@ -287,6 +289,22 @@ def test_a_count_comes_from_the_hit_points_or_is_checked_against_them():
 def test_a_character_without_hit_dice_gets_its_class(text):
     ulm = one(text)
     assert (ulm.name, ulm.keys["class"], ulm.keys["level"], marks(ulm)) == ("Ulm", "cleric", 3, {"class": "guess"})
+
+
+def test_a_modules_character_is_named_before_its_scores_and_is_against_the_party():
+    priest = one("Evil Cleric (4th level): S10 I12 W16 C11 D12 Ch9, AC 5, hp 15, #AT 1, D 1-6, ML 8")
+    assert (priest.name, priest.count, priest.keys["class"], priest.keys["level"]) == (
+        "Evil Cleric (4th level)",
+        1,
+        "cleric",
+        4,
+    )
+    assert "S10 I12 W16 C11 D12 Ch9" in priest.keys["notes"]
+    assert enlisted(priest, battle(man("Ada", (0, 0)))).keys["side"] == "monsters"
+
+
+def test_any_number_of_scores_may_come_before_a_block():
+    assert one("S10 I12 W16 C11 D12 Ch9, " * 2000 + "AC 5, HD 1").keys["ac"] == 5
 
 
 def test_the_referee_can_name_the_book_and_type_over_a_field():

@@ -94,6 +94,8 @@ def _attacks(text: str, with_damage: bool) -> list[_Blow]:
     # "1 tusk/bite" is one attack, and "2 claws/bite" is three.
     slash = "/(?= ?[0-9])" if text.startswith("1 ") else "/"
     for part in _split(text, rf"[,;&]|{slash}| and |\+ (?=[0-9] [a-z])"):
+        if blows and part.startswith("or "):
+            break
         choices = _split(part, r"\bor ") or [part]
         read = [_attack(choice) for choice in choices]
         melee = (blow for blow, choice in zip(read, choices, strict=True) if blow.dice and not _bows(choice))

@@ -60,6 +60,7 @@ class Creature(Struct, frozen=True, kw_only=True):
     count: int = 1
     hit_points: tuple[int, ...] = ()  # one each, for as many as are listed
     remarks: tuple[Remark, ...] = ()
+    of_a_module: bool = False  # a character that the party meets, and not one of its own
 
     @property
     def name(self) -> str:

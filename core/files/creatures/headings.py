@@ -16,6 +16,7 @@ _PROSE = re.compile(r"\b(?:are|is|here|there|by|contains?|holds?|has|have|will|l
 _INTRODUCED = re.compile(
     r"(?:(?:Their|Its|His|Her) [a-z ]{1,30}(?:,| is)|.{1,200} (?:named|called)) ([A-Z][\w'’ -]{1,40})"
 )
+_SCORES = re.compile(r"(?:\b[SIWDC][A-Za-z]? ?[0-9]{1,2}\b,? ?){6}$")  # "S10 I16 W9 D12 C11 Ch9"
 _FROM_A_SENTENCE = (Remark("name", "taken from a sentence"),)
 _PLURALS = (
     (r"(?<=wol)ves|(?<=el)ves|(?<=dwar)ves|(?<=thie)ves", "f"),
@@ -78,6 +79,14 @@ def _from_the_same_line(earlier: str, lead: str) -> Heading:
 
 
 def heading_in(before: str) -> Heading:
+    bare = before.rstrip(_EDGES)
+    if not (scores := _SCORES.search(bare[-100:])):
+        return _heading(before)
+    heading = _heading(bare.removesuffix(scores[0]))
+    return heading._replace(notes=(*heading.notes, scores[0]))
+
+
+def _heading(before: str) -> Heading:
     *lines, lead = before.split("\n")
     lead = lead.strip(_EDGES)
     if re.search(r"[^\W\d]{2}", lead) and not re.fullmatch(r"stat(?:s|istics| block)", lead, re.IGNORECASE):

@@ -100,6 +100,7 @@ class _Reading:
         self.stats = {field: text for field, text in (kept | entry.typed).items() if text}
         self.keys: dict[str, Any] = {}
         self.notes: dict[str, str] = {}
+        self.of_a_module = False
         self.remarks = [remark for remark in entry.remarks if remark.field not in entry.typed]
 
     def said(self, field: str) -> str:
@@ -156,7 +157,10 @@ class _Reading:
     def class_in_passing(self) -> tuple[str, int] | None:
         """A module gives a character's class and level no label: "Brother Ulm (C3)", or "AC 4; C3; hp 14"."""
         asides = (part for text in self.stats.values() for part in re.split("[;,(]", text[:LONGEST_VALUE])[1:])
-        for part in (*asides, self.said("name")[:LONGEST_VALUE], self.said("save")[:LONGEST_VALUE]):
+        name = re.sub(
+            r"^.*?(\S+) \((\w+ level)\)$", r"\2 \1", self.said("name")[:LONGEST_VALUE]
+        )  # "Evil Cleric (4th level)"
+        for part in (*asides, name, self.said("save")[:LONGEST_VALUE]):
             found = values.class_and_level(plain(part))
             if found and found[1] is not None:
                 return found[0], found[1]
@@ -179,6 +183,7 @@ class _Reading:
                 keys["class"], keys["level"] = found
                 self.remark("class", f"taken as {found[0]} {found[1]}, since it has no hit dice")
                 self.shorten_name()
+                self.of_a_module = True
         # A stated AC is the whole defence, and would switch off every rule about armor and shields.
         worn = keys.get("armor") in [kind.name for kind in self.rules.armors]
         if worn and "class" in keys and "ac" in keys and not (self.entry.exact or "ac" in self.entry.typed):
@@ -242,12 +247,15 @@ def read_creature(entry: Entry, rules: RuleSet) -> Creature:
     if len(notes) > LONGEST_TEXT:
         reading.remarks.append(Remark("notes", f"they are cut to {LONGEST_TEXT:,} letters", doubt=True))
     keys = reading.keys | ({"notes": notes[:LONGEST_TEXT]} if notes else {})
-    return Creature(keys=keys, count=count, hit_points=hit_points, remarks=tuple(reading.remarks))
+    return Creature(
+        keys=keys, count=count, hit_points=hit_points, remarks=tuple(reading.remarks), of_a_module=reading.of_a_module
+    )
 
 
 def enlisted(creature: Creature, battle: Battle) -> Creature:
     """With the side that it would join, unless it states one."""
-    return replace(creature, keys={"side": side_for(battle, "class" not in creature.keys)} | creature.keys)
+    foe = creature.of_a_module or "class" not in creature.keys
+    return replace(creature, keys={"side": side_for(battle, foe)} | creature.keys)
 
 
 def troop_of(creature: Creature) -> Troop:
