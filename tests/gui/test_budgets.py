@@ -9,6 +9,8 @@ from outflank.core.model.requests import Roll
 from referee import CTRL, FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
 from support import battle, man, monster
 
+EIGHT = ("Aldric", "Berta", "Corvin", "Della", "Edda", "Finn", "Gerd", "Hob")
+
 
 def test_the_count_is_of_clicks_drags_keys_and_typed_numbers(sit):
     at = sit(battle(man("Ada", (5, 5)), monster("Orc", (6, 5))))
@@ -58,45 +60,65 @@ def test_a_dozen_goblins_move_and_strike_in_three_actions_and_each_step_is_one_u
     assert at.controller.game.moment is before
 
 
-@pytest.mark.parametrize(("rules", "first"), [("glory", 6), ("glory", 1), ("ultrablue", 6), ("ultrablue", 1)])
-def test_a_round_of_eight_on_real_dice_against_thirteen_is_at_most_forty_actions(sit, rules, first):
-    """Each of the eight moves and strikes. The referee runs the goblins too, and no bot plays by itself."""
-    names = ("Aldric", "Berta", "Corvin", "Della", "Edda", "Finn", "Gerd", "Hob")
-    party = [man(name, (5, 3 + n), armor="chain", real_dice=True) for n, name in enumerate(names)]
-    # Unless they are slow, goblins that win the initiative leave the party no ground to cover.
-    foes = [each | {"move": 30 if first == 6 else 5} for each in goblins(13, 9)]
-    at = sit(battle(*party, *foes, rules=rules, drop=["morale"] * (rules == "ultrablue")), seed_rolling((6, 3)))
-    game, chance, moved = at.controller.game, random.Random(1), set()
-    at.actions = 0
+def eight_against_thirteen(sit, rules, seed, move=5):
+    """Unless they are slow, goblins that go first leave the party no ground to cover."""
+    party = [man(name, (5, 3 + n), armor="chain", real_dice=True) for n, name in enumerate(EIGHT)]
+    foes = [each | {"move": move, "hp": 30} for each in goblins(13, 9)]
+    drop = {"ultrablue": ["morale"], "evade": ["surprise"]}.get(rules, [])
+    at = sit(battle(*party, *foes, rules=rules, drop=drop), seed)
     at.press("Fight")
-    at.type(first)
-    while not (game.request and game.request.why.startswith("Initiative")):
+    at.actions = 0
+    return at
+
+
+def play_a_round(at, chance):
+    """Each of the eight moves and hits. The referee runs the goblins too, and no bot plays by itself."""
+    game, moved = at.controller.game, set()
+    while not (game.battle.round and game.request and game.request.why.startswith("Initiative")):
         figure, subject = at.controller.figure, at.controller.subject
-        unmoved = [name for name in names if name not in moved]
+        movers = (name for name in EIGHT if name not in moved and at[name].id in at.controller.ready)
         if isinstance(game.request, Roll):
             at.type(chance.randint(*game.request.span))
         elif game.request:
             at.key("N")
         elif at.battle.turn.side == "foes":
             at.key("Return" if at.controller.divert else "G")
-        elif unmoved and not at.controller.refusal(Action("move", at[unmoved[0]].id, at=beside(at, unmoved[0]))):
-            at.drag(unmoved[0], beside(at, unmoved[0]))
+        elif (name := next(movers, None)) and (square := beside(at, name)):
+            at.drag(name, square)
             at.leave_the_board()
-            moved.add(unmoved[0])
+            moved.add(name)
         elif figure and subject and not at.controller.refusal(subject):
             at.type(19)  # a hit, and so a damage roll too
         else:
             at.key("Space")
-        assert at.actions <= 40
+        assert at.actions <= 60
     assert len(moved) == len(blows(at, "party")) == 8 and (blows(at, "foes") or at["Goblin 1"].at != (9, 3))
     assert all(event.typed for event in game.log if event.kind == "hit" and game.scene[event.figure].side == "party")
-    print(f"{rules}, initiative {first}: {at.actions} actions")  # pytest -rP shows it
+    print(f"{at.battle.rules.title}: {at.actions} actions")  # pytest -rP shows it
 
 
 def beside(at, name):
-    """The square in its own row from which it can strike."""
-    y = at[name].at[1]
-    return min(each.at[0] for each in at.battle.figures if each.side == "foes" and each.at[1] == y) - 1, y
+    """A square that it can move to now and strike from, as near its own row as may be."""
+    figure, foes = at[name], [each.at for each in at.battle.figures if each.side == "foes"]
+    squares = sorted(
+        {(x - 1, y + dy) for x, y in foes for dy in (-1, 0, 1)}, key=lambda to: (abs(to[1] - figure.at[1]), to)
+    )
+    return next((to for to in squares if not at.controller.refusal(Action("move", figure.id, at=to))), None)
+
+
+@pytest.mark.parametrize(("rules", "first"), [("glory", 6), ("glory", 1), ("ultrablue", 6), ("ultrablue", 1)])
+def test_a_round_of_eight_on_real_dice_against_thirteen_is_at_most_forty_actions(sit, rules, first):
+    at = eight_against_thirteen(sit, rules, seed_rolling((6, 3)), 30 if first == 6 else 5)
+    at.type(first)
+    play_a_round(at, random.Random(1))
+    assert at.actions <= 40
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_so_is_that_round_under_evade_where_each_of_the_eight_types_an_initiative(sit, seed):
+    at = eight_against_thirteen(sit, "evade", seed)
+    play_a_round(at, random.Random(seed))
+    assert at.actions <= 40
 
 
 @pytest.mark.parametrize("dice", [PARTY_FIRST, FOES_FIRST])
