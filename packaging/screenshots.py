@@ -1,5 +1,6 @@
 """Remakes the pictures in docs/: `python3 packaging/run.py screenshots`."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,6 @@ from outflank.gui.desktop import Application
 from outflank.gui.window import Window
 
 DOCS = Path(__file__).parent.parent / "docs"
-WINDOW = 1440, 860
 
 
 def wait(milliseconds: int) -> None:
@@ -25,9 +25,8 @@ def wait(milliseconds: int) -> None:
     loop.exec()
 
 
-def keep(widget: QWidget | None, name: str, size: tuple[int, int] = WINDOW) -> None:
+def keep(widget: QWidget | None, name: str) -> None:
     assert widget is not None
-    widget.resize(*size)
     wait(1500)
     widget.grab().save(str(DOCS / f"{name}.png"))
     print(f"docs/{name}.png")
@@ -36,7 +35,7 @@ def keep(widget: QWidget | None, name: str, size: tuple[int, int] = WINDOW) -> N
 @contextmanager
 def shown(game: Game) -> Iterator[Window]:
     window = Window(game)
-    window.resize(*WINDOW)
+    window.resize(1440, 860)
     window.show()
     try:
         yield window
@@ -61,16 +60,18 @@ def first_melee() -> Game:
 
 
 def main() -> None:
+    # Dialogs fit themselves to the screen, and Qt's own virtual one is small.
+    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('screen.json'))}"
     theme.dress(Application())
     with shown(game := first_melee()) as window:
         window.controller.select(next(figure.id for figure in game.battle.figures if figure.name == "Della"))
         keep(window, "window")
         window.editors.gallery()
-        keep(window.editors.dialog, "gallery", (1280, 800))
+        keep(window.editors.dialog, "gallery")
     with shown(open_game(FIRST_ENCOUNTER)) as window:
         window.commands["print"].trigger()
         assert window.editors.dialog is not None
-        keep(window.editors.dialog, "printing", (1060, 820))
+        keep(window.editors.dialog, "printing")
         window.editors.dialog.close()
         window.commands["lab"].trigger()
         assert window.lab.panel is not None
