@@ -162,6 +162,7 @@ def test_a_party_comes_with_its_gear_and_wounds():
     )
     assert aldric.keys == {
         **{"name": "Aldric", "class": "fighter", "level": 3, "hp": 12, "max_hp": 18, "str": 16, "armor": "chain"},
+        "kit": ["helmet"],
         **{"shield": "large", "weapon": "sword +1", "spare": ["bow"], "notes": "AC: 4\nPlayer: Sam"},
     }
     assert cell_text(aldric, "weapon") == "sword +1, bow"

@@ -184,10 +184,16 @@ class _Reading:
                 self.remark("class", f"taken as {found[0]} {found[1]}, since it has no hit dice")
                 self.shorten_name()
                 self.of_a_module = True
+
+    def settle_armor(self) -> None:
+        keys = self.keys
         # A stated AC is the whole defence, and would switch off every rule about armor and shields.
         worn = keys.get("armor") in [kind.name for kind in self.rules.armors]
         if worn and "class" in keys and "ac" in keys and not (self.entry.exact or "ac" in self.entry.typed):
             self.drop("ac", "it is worked out from the armor instead", doubt=False)
+        # Armor comes with a hood, a coif or a helmet, as it does in the editor.
+        if worn and keys["armor"] != "none" and not self.entry.exact:
+            keys.setdefault("kit", ["helmet"])
 
     def settle_hit_points(self) -> tuple[int, tuple[int, ...]]:
         listed: tuple[int, ...] = self.keys.pop("hp", ())
@@ -239,6 +245,7 @@ def read_creature(entry: Entry, rules: RuleSet) -> Creature:
     reading = _Reading(entry, rules)
     reading.read_fields()
     reading.settle_class()
+    reading.settle_armor()
     count, hit_points = reading.settle_hit_points()
     reading.drop_misfits()
     reading.remark_on_gaps()
