@@ -90,7 +90,7 @@ def _attacks(text: str, with_damage: bool) -> list[_Blow]:
     """The first routine that it offers."""
     if grouped := re.match(r"\[(.*?)\] or ", text):
         text = grouped[1]
-    blows = []
+    blows: list[_Blow] = []
     # "1 tusk/bite" is one attack, and "2 claws/bite" is three.
     slash = "/(?= ?[0-9])" if text.startswith("1 ") else "/"
     for part in _split(text, rf"[,;&]|{slash}| and |\+ (?=[0-9] [a-z])"):
