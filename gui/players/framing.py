@@ -7,14 +7,14 @@ from PySide6.QtGui import QTransform
 
 from outflank.core.board.squares import Square
 from outflank.core.play.fog.party import View
+from outflank.core.play.shapes import around_all
 
 LEGIBLE, LARGEST = 30, 120  # pixels to a square
 _STRIDE = 4  # squares by which a view that follows the party moves, so that it keeps still between times
 
 
 def _bounds(squares: Collection[Square]) -> QRectF:
-    columns, rows = zip(*squares, strict=True)
-    return QRectF(QPointF(min(columns), min(rows)), QPointF(max(columns) + 1, max(rows) + 1))
+    return QRectF(*around_all((*at, 1, 1) for at in squares))
 
 
 def party_area(view: View) -> QRectF:

@@ -231,3 +231,9 @@ def test_a_whole_fight_names_nobody_unseen_and_gives_no_enemy_number(name):
                 told += 1
         before = set(names(view))
     assert told > 5
+
+
+def test_a_slanting_wall_is_known_to_its_end_from_either_side():
+    plan = {"width": 10, "height": 8, "walls": [[6, 1, 9, 3.5]]}
+    for at in ((6, 6), (9, 0)):
+        assert view_of(battle(man("Ada", at), map=plan)).battle.map.walls == ((6, 1, 9, 3.5),)

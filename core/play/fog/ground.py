@@ -7,14 +7,14 @@ behind it, leave no seam.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import ceil, floor, hypot
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Area, Cover, Door, Height, Label, Map, Stairs, Wall
 from outflank.core.board.squares import Point, Square, centre
 from outflank.core.board.walls import outline
-from outflank.core.play.shapes import around_all
+from outflank.core.play.shapes import around_all, packed
 
 _PLACES = 4  # decimals to which two walls must agree to be one
 _ASIDE = (0.3, 0.9, -0.3, -0.9)  # squares from a wall at which to look for whoever could see it
@@ -45,14 +45,14 @@ def _heading(wall: Wall) -> Point:
 @lru_cache(maxsize=50_000)
 def _faces(wall: Wall) -> tuple[tuple[Wall, Square, Point | None], ...]:
     """Each piece, with a square beside it and, unless it is that square's own edge, a point just short of it."""
-    found = {}
+    found: dict[tuple[Wall, Square, Point | None], None] = {}
     for piece in _pieces(wall):
         (dx, dy), x, y = _heading(piece), (piece[0] + piece[2]) / 2, (piece[1] + piece[3]) / 2
         on_the_grid = (not dx and x == int(x)) or (not dy and y == int(y))
         for aside in _ASIDE:
             near = None if on_the_grid else (x - dy * aside / 50, y + dx * aside / 50)
-            found[piece, (floor(x - dy * aside), floor(y + dx * aside))] = near
-    return tuple((*key, near) for key, near in found.items())
+            found[piece, (floor(x - dy * aside), floor(y + dx * aside)), near] = None
+    return tuple(found)
 
 
 def _seen_pieces(ground: Floor, wall: Wall, squares: frozenset[Square]) -> Iterator[Wall]:
@@ -97,24 +97,18 @@ def doors_seen(ground: Floor, view: int, before: Mapping[Wall, bool]) -> Mapping
     return before if now.items() <= before.items() else {**before, **now}
 
 
-def _rows(squares: Iterable[Square]) -> tuple[Area, ...]:
-    ordered = enumerate(sorted(set(squares), key=lambda at: (at[1], at[0])))
-    runs = ([at for _, at in run] for _, run in groupby(ordered, lambda each: (each[1][1], each[1][0] - each[0])))
-    return tuple((*run[0], len(run), 1) for run in runs)
-
-
 def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
     plan, squares = ground.map, frozenset(ground.squares(explored))
     unknown = [door.wall for door in plan.doors if door.wall not in doors]
     walls = [*plan.walls, *unknown, *(wall for area in plan.rock for wall in outline(area))]
 
     def known(areas: Iterable[Area]) -> tuple[Area, ...]:
-        return _rows(at for area in areas for at in plan.squares(area) if at in squares)
+        return packed(at for area in areas for at in plan.squares(area) if at in squares)
 
     def graded(values: Mapping[Square, int]) -> list[tuple[Area, int]]:
         kept = {at: value for at, value in values.items() if value and at in squares}
         return [
-            (row, value) for value in sorted({*kept.values()}) for row in _rows(at for at in kept if kept[at] == value)
+            (row, value) for value in sorted({*kept.values()}) for row in packed(at for at in kept if kept[at] == value)
         ]
 
     return Map(
