@@ -14,9 +14,12 @@ Placed = tuple[int, float, float, tokens.Look]  # an id, a column and a row
 
 
 def at_rest(scene: Scene) -> list[Placed]:
-    """The fallen first, so that the standing cover them."""
-    looks, figures = scene.remembered(tokens.looks), sorted(scene.battle.figures, key=lambda figure: figure.standing)
-    return [(figure.id, *figure.at, looks[figure.id]) for figure in figures if figure.id in looks]
+    """The fallen first, so that the standing cover them. Of several that lie in one place, only one shows."""
+    looks = scene.remembered(tokens.looks)
+    shown = [figure for figure in scene.battle.figures if figure.id in looks]
+    fallen = {figure.centre: figure for figure in reversed(shown) if figure.down}
+    figures = (*fallen.values(), *(figure for figure in shown if not figure.down))
+    return [(figure.id, *figure.at, looks[figure.id]) for figure in figures]
 
 
 def in_motion(scene: Scene, script: Script | None, time: float) -> list[Placed]:

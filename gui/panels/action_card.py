@@ -17,11 +17,12 @@ from outflank.core.play.outcomes import Slow
 from outflank.core.report import cards
 from outflank.gui import glyphs, theme
 from outflank.gui.controller import Controller
+from outflank.gui.controls import called, unfocused
 from outflank.gui.idle import Idle, work_on
+from outflank.gui.panels.buttons import button
 from outflank.gui.panels.chart import DamageChart
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.rows import Option, Options, Rows
-from outflank.gui.panels.strip import push_button
 from outflank.gui.words import caption, plain_label, tooltip
 
 MOST_BONUS = 20
@@ -60,9 +61,7 @@ class ActionCard(QWidget):
         self.roll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.roll.setMinimumHeight(32)
         self.d20 = DieField("or type a d20")
-        self.allow = push_button("Allow it anyway")
-        self.allow.setToolTip("The referee’s word, which the log records (Y)")
-        self.allow.clicked.connect(self._allow)
+        self.allow = button("Allow it anyway", self._allow, "The referee’s word, which the log records (Y)")
         self._lay_out()
         self.roll.clicked.connect(controller.roll)
         self.d20.textChanged.connect(self._typed)
@@ -72,12 +71,10 @@ class ActionCard(QWidget):
         controller.refused.connect(self.d20.selectAll)
 
     def _stepper(self, glyph: str, by: int) -> QToolButton:
-        button, controller = QToolButton(), self._controller
-        button.setIcon(glyphs.icon(glyph, theme.BLUE))
-        button.setAccessibleName(f"Free modifier {glyph} one")
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.clicked.connect(lambda: controller.set_bonus(max(-MOST_BONUS, min(MOST_BONUS, controller.bonus + by))))
-        return button
+        nudge, controller = unfocused(called(f"Free modifier {glyph} one", QToolButton())), self._controller
+        nudge.setIcon(glyphs.icon(glyph, theme.BLUE))
+        nudge.clicked.connect(lambda: controller.set_bonus(max(-MOST_BONUS, min(MOST_BONUS, controller.bonus + by))))
+        return nudge
 
     def _lay_out(self) -> None:
         self._numbers, self._free, self._buttons = QWidget(), QWidget(), QWidget()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QFontInfo, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
 
+from outflank.core.engine.rounds import NEW_ROUND
 from outflank.core.model.battle import titled
 from outflank.core.play.pace import idle
 from outflank.core.report.sighting import turn_name
@@ -110,7 +111,9 @@ class TopBar(QFrame):
         controller = self._controller
         battle, turn = controller.known.battle, controller.known.battle.turn
         paused = f"Round {battle.round}, paused" if battle.round else ""
-        self.round.setText(f"Round {battle.round}" if battle.fighting and battle.round else paused)
+        # Initiative is asked for before its round is counted.
+        round = battle.round + any(step.name == NEW_ROUND for step in controller.battle.pending[:1])
+        self.round.setText(f"Round {round}" if battle.fighting and round else paused)
         self.whose.setText(turn_words(controller) if battle.fighting else "")
         side = turn.side if turn else battle.winner
         colour = theme.side_colour(battle.sides.index(side)) if side in battle.sides else theme.INK

@@ -8,8 +8,8 @@ from outflank.core.engine.verbs import offers
 from outflank.core.model.battle import Action
 from outflank.gui import theme
 from outflank.gui.controller import Controller
+from outflank.gui.panels.buttons import button
 from outflank.gui.panels.flow import Flow
-from outflank.gui.panels.strip import push_button
 from outflank.gui.words import plain_label, tooltip
 
 
@@ -39,9 +39,8 @@ class BlindCard(QWidget):
         buttons: list[QWidget] = []
         for offer in () if controller.game.request else offers(scene, figure, target):
             if controller.refusal(offer.action) is None:
-                buttons.append(button := push_button(offer.label, main=offer.action.name == action.name))
-                button.setToolTip(tooltip(scene.rules, [offer.verb.rule.id]))
-                button.clicked.connect(partial(self._take, offer.action))
+                take, about = partial(self._take, offer.action), tooltip(scene.rules, [offer.verb.rule.id])
+                buttons.append(button(offer.label, take, about, offer.action.name == action.name))
         self.flow.fill(buttons)
         self.flow.setVisible(bool(buttons))
         self.warning.setVisible(reason is not None)

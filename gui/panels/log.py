@@ -52,7 +52,7 @@ class Log(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumHeight(44)
+        self.setMinimumHeight(1)  # it gives way to any bars over it
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setAutoScroll(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)

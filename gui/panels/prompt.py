@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QVBoxLayout, QWidge
 from outflank.core.model.requests import Choice, Roll
 from outflank.gui import theme
 from outflank.gui.controller import Controller
+from outflank.gui.panels.buttons import button
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.flow import Flow
-from outflank.gui.panels.strip import push_button
 from outflank.gui.words import caption, plain_label, tooltip
 
 
@@ -90,13 +90,12 @@ class Prompt(QFrame):
         self.question.setText(self._controller.scrubbed(choice.question))
         widgets: list[QWidget] = []
         for number, option in enumerate(choice.options):
-            button = push_button(self._controller.scrubbed(option), main=number == 0)
+            answer = partial(self.answer, number)
+            widgets.append(made := button(self._controller.scrubbed(option), answer, main=number == 0))
             if number < 9:
-                QShortcut(QKeySequence(str(number + 1)), button, partial(self.answer, number))
+                QShortcut(QKeySequence(str(number + 1)), made, answer)
                 also = " or Enter" * (number == 0) + " or N" * (number == len(choice.options) - 1)
-                button.setToolTip(f"Press {number + 1}{also}")
-            button.clicked.connect(partial(self.answer, number))
-            widgets.append(button)
+                made.setToolTip(f"Press {number + 1}{also}")
         if choice.reaction:
             name = self._controller.game.scene[choice.figure].name
             self._remember = QCheckBox(caption(f"Always answer so for {name}"))
@@ -114,8 +113,5 @@ class Prompt(QFrame):
         self.field = DieField("{} to {}".format(*roll.span))
         self.field.setAccessibleName(self.question.text())
         self.field.returnPressed.connect(self.accept)
-        enter, roll_it = push_button("Enter", main=True), push_button("Roll it for me")
-        enter.clicked.connect(self.accept)
-        roll_it.setToolTip("Or press Enter with nothing typed")
-        roll_it.clicked.connect(partial(self.answer, None))
-        return [self.field, enter, roll_it]
+        roll_it = button("Roll it for me", partial(self.answer, None), "Or press Enter with nothing typed")
+        return [self.field, button("Enter", self.accept, main=True), roll_it]

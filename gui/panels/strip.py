@@ -10,24 +10,10 @@ from outflank.core.engine.verbs import Offer
 from outflank.core.play.pace import offers_ahead
 from outflank.gui import theme
 from outflank.gui.controller import Controller
+from outflank.gui.panels.buttons import button, with_menu
 from outflank.gui.panels.flow import Flow
 from outflank.gui.panels.menus import figure_menu
 from outflank.gui.words import caption, plain_label, tooltip
-
-LONGEST_LABEL = 28
-
-
-def push_button(text: str, main: bool = False) -> QPushButton:
-    button = QPushButton(caption(text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"))
-    button.setProperty("main", main)
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return button
-
-
-def with_menu(button: QPushButton, menu: QMenu, style: str = "") -> QPushButton:
-    button.setStyleSheet(f"QPushButton {{ padding-right: 20px; {style} }}")
-    button.setMenu(menu)
-    return button
 
 
 class Strip(QFrame):
@@ -36,17 +22,14 @@ class Strip(QFrame):
         self._controller, self._actions = controller, actions
         self._shown: object = None
         self.setObjectName("strip")
-        self.flow, self.go_on = Flow(), push_button("", main=True)
+        self.flow, self.go_on = Flow(), button("", lambda: self._next().trigger(), main=True)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 12, 6)
         row.addWidget(self.flow, 1)
-        self.suggest, self.group = push_button("Suggest"), push_button("Group turn")
-        for button, action in ((self.suggest, actions["suggest"]), (self.group, actions["group"])):
-            button.setToolTip(action.toolTip())
-            button.clicked.connect(action.trigger)
-        for button in (self.suggest, self.group, self.go_on):
-            row.addWidget(button, 0, Qt.AlignmentFlag.AlignTop)
-        self.go_on.clicked.connect(lambda: self._next().trigger())
+        self.suggest = button("Suggest", actions["suggest"].trigger, actions["suggest"].toolTip())
+        self.group = button("Group turn", actions["group"].trigger, actions["group"].toolTip())
+        for each in (self.suggest, self.group, self.go_on):
+            row.addWidget(each, 0, Qt.AlignmentFlag.AlignTop)
         controller.looked.connect(self._refresh)
 
     def _next(self) -> QAction:
@@ -72,11 +55,10 @@ class Strip(QFrame):
         self.go_on.setEnabled(battle.turn is None or bool(controller.ready))
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:
-            add = push_button("Add a figure…")
-            add.clicked.connect(self._actions["add"].trigger)
+            add = button("Add a figure…", self._actions["add"].trigger)
             self.flow.fill([add, plain_label("Click a figure to see what it can do.", theme.MUTED)])
             return
-        name = push_button(figure.name)
+        name = button(figure.name)
         widgets: list[QWidget] = [
             with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")
         ]
@@ -97,24 +79,21 @@ class Strip(QFrame):
         return tooltip(scene.rules, [offer.verb.rule.id], offer.verb.about(scene, offer.action))
 
     def _button(self, offer: Offer) -> QPushButton:
-        button = push_button(offer.label)
-        button.setToolTip(self._explained(offer))
-        button.clicked.connect(partial(self._controller.take, offer.action))
-        return button
+        return button(offer.label, partial(self._controller.take, offer.action), self._explained(offer))
 
     def _menu(self, title: str, choices: list[Offer]) -> QPushButton:
-        scene, button = self._controller.game.scene, push_button(title)
-        menu = QMenu(button, toolTipsVisible=True)
+        scene, opener = self._controller.game.scene, button(title)
+        menu = QMenu(opener, toolTipsVisible=True)
         for offer in choices:
             text = caption(f"{offer.label}\t{offer.verb.brief(scene, offer.action)}".rstrip())
             menu.addAction(text, partial(self._controller.take, offer.action)).setToolTip(self._explained(offer))
-        return with_menu(button, menu)
+        return with_menu(opener, menu)
 
     def _not_now(self, refused: dict[str, Offer]) -> QPushButton:
-        button = push_button("Not now")
-        menu = QMenu(button, toolTipsVisible=True)
+        opener = button("Not now")
+        menu = QMenu(opener, toolTipsVisible=True)
         for label, offer in refused.items():
             entry = menu.addAction(caption(f"{label}\t{offer.refusal.text if offer.refusal else ''}"))
             entry.triggered.connect(partial(self._controller.take, offer.action))  # which offers to allow it
             entry.setToolTip(self._explained(offer))
-        return with_menu(button, menu, f"color: {theme.MUTED}")
+        return with_menu(opener, menu, f"color: {theme.MUTED}")

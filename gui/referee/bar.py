@@ -1,20 +1,12 @@
 """A row under the board with a few words and a few controls. It is never modal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from outflank.gui.panels.die_field import ENTER
 from outflank.gui.panels.own_keys import keep_keys
-from outflank.gui.panels.strip import push_button
 from outflank.gui.words import plain_label
-
-
-def button(text: str, deed: Callable[[], object], tip: str = "", main: bool = False) -> QPushButton:
-    made = push_button(text, main)
-    made.setToolTip(tip)
-    made.clicked.connect(lambda: deed())
-    return made
 
 
 class Field(QLineEdit):
@@ -30,6 +22,7 @@ class Bar(QFrame):
         super().__init__()
         self.setObjectName("prompt")
         self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.words = plain_label(bold=True, wrap=True)
         self.widgets: list[QWidget] = []
         self._row = QHBoxLayout(self)

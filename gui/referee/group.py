@@ -18,9 +18,9 @@ from outflank.core.play.outcomes import finish
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.idle import Idle
 from outflank.gui.looking import after
+from outflank.gui.panels.buttons import button, with_menu
 from outflank.gui.panels.menus import TACTICS_WORDS
-from outflank.gui.panels.strip import push_button, with_menu
-from outflank.gui.referee.bar import Bar, button
+from outflank.gui.referee.bar import Bar
 from outflank.gui.referee.plans import paint_proposal
 
 if TYPE_CHECKING:
@@ -45,8 +45,7 @@ class GroupTurn(Tool):
         self.idle, self.bar = Idle(self._board, pause=0), Bar("Group turn")
         self._stay = button("Leave it be", self._leave_be, "The selected figure does nothing (Backspace)")
         go = button("Resolve", self.resolve, "Enter", main=True)
-        self._how = push_button("Tactics")
-        self._how.setToolTip("Propose it again with other tactics (G)")
+        self._how = button("Tactics", tip="Propose it again with other tactics (G)")
         menu = QMenu(self._how)
         for name in _WAYS:
             menu.addAction(f"{titled(name)}\t{TACTICS_WORDS.get(name, '')}", partial(self._use_tactics, name))

@@ -22,13 +22,16 @@ if TYPE_CHECKING:
     from outflank.gui.window import Window
 
 
-def whom(controller: Controller) -> Figure | None:
-    """For a ruling: the figure under the pointer, or else the target, or else the selected one."""
-    ids = (controller.hovered, controller.target, controller.selected)
-    figure = next(filter(None, map(controller.game.scene.get, ids)), None)
+def _picked(controller: Controller, figure: Figure | None) -> Figure | None:
     if figure is None:
         controller.refused.emit("Pick a figure first.")
     return figure
+
+
+def whom(controller: Controller) -> Figure | None:
+    """For a ruling: the figure under the pointer, or else the target, or else the selected one."""
+    ids = (controller.hovered, controller.target, controller.selected)
+    return _picked(controller, next(filter(None, map(controller.game.scene.get, ids)), None))
 
 
 def pop_up(window: "Window", menu: QMenu, figure: Figure) -> None:
@@ -102,10 +105,7 @@ class Hands:
         self._reveal(self._controller.target)
 
     def _selected(self) -> Figure | None:
-        figure = self._controller.known.get(self._controller.selected)
-        if figure is None:
-            self._controller.refused.emit("Pick a figure first.")
-        return figure
+        return _picked(self._controller, self._controller.known.get(self._controller.selected))
 
     def carry(self, freely: bool) -> None:
         if figure := whom(self._controller) if freely else self._selected():

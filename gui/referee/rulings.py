@@ -13,9 +13,10 @@ from outflank.core.play.game import LONGEST_NOTE
 from outflank.core.play.rulings import deciding_roll, with_hit_points
 from outflank.core.play.table import forced
 from outflank.gui.board.tool import Tool
+from outflank.gui.panels.buttons import button
 from outflank.gui.panels.die_field import DieField
 from outflank.gui.panels.menus import add_conditions
-from outflank.gui.referee.bar import Bar, Field, button
+from outflank.gui.referee.bar import Bar, Field
 from outflank.gui.referee.hands import pop_up, whom
 from outflank.gui.words import caption
 

@@ -3,10 +3,12 @@
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QPointF, Qt
 from PySide6.QtGui import QColor
 
 from outflank.gui import theme
+from outflank.gui.board.crowd import at_rest
 from support import battle, man, monster
 
 
@@ -257,3 +259,10 @@ def test_a_large_map_opens_on_its_figures_and_fits_on_request(sit):
     assert at.board.camera.scale > 30 and at.board.rect().contains(at.pixel("Orc"))
     at.key("F")
     assert all(at.board.rect().contains(at.pixel(corner)) for corner in ((0, 0), (99, 99)))
+
+
+def test_two_that_lie_on_one_square_are_not_drawn_over_each_other(sit):
+    at = sit(battle(man("Ada", (5, 5)), monster("Orc", (6, 5)), monster("Rat", (7, 5))))
+    for name in ("Orc", "Rat"):
+        at.controller.put("Felled", replace(at[name], hp=0, at=(6, 5)))
+    assert [id for id, *_ in at_rest(at.controller.scene)] == [at["Orc"].id, at["Ada"].id]

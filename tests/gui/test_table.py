@@ -311,3 +311,21 @@ def test_no_tooltip_covers_the_rulers_reading(sit):
     assert at.board.explanation(QPointF(at.pixel("Orc")))
     at.key("M")
     assert not at.board.explanation(QPointF(at.pixel("Orc")))
+
+
+def test_two_bars_take_their_room_from_the_log_on_a_small_display(sit):
+    at = fighting(sit, ADA, ORC)
+    at.window.splitters["down"].setSizes([1000, 1])
+    at.key("G")
+    at.key("J")
+    at.rest()
+    for bar in (at.window.referee.group.bar, at.window.referee.rulings.bar):
+        assert all(each.height() >= each.minimumSizeHint().height() for each in bar.widgets)
+
+
+def test_initiative_is_asked_for_under_the_number_of_its_own_round(sit):
+    at = fighting(sit, ADA, ORC)
+    at.key("D")
+    at.key("Space")
+    at.key("Space")
+    assert at.window.prompt.question.text().startswith("Initiative") and at.window.top_bar.round.text() == "Round 2"
