@@ -52,11 +52,13 @@ class Mishaps(QObject):
         if not known:
             traceback.print_exception(error)
             self._logs[_place(error)] = self._logged(error)
-        # An error in here must not come back here for ever.
+        # Redrawing may raise the same error again, and that must not go on for ever.
+        repeated = known and self.notice.isVisible()
         with suppress(Exception):
             self._window.solo.stop()
-            self._go_back()
-        if not (known and self.notice.isVisible()):
+            if self._went_back() or not repeated:
+                self._window.controller.refresh()
+        if not repeated:
             self._tell(error, self._logs[_place(error)])
 
     def _logged(self, error: BaseException) -> Path | None:
@@ -67,16 +69,16 @@ class Mishaps(QObject):
         except BadInput:
             return None
 
-    def _go_back(self) -> None:
+    def _went_back(self) -> bool:
         """A step that fails is never recorded. This is for one that was, and leads to a state that cannot be shown."""
         controller = self._window.controller
         game, line, cursor, moment = self._good
         if controller.game is not game or game.moment is moment:
-            return
+            return False
         if not (cursor < len(game.moments) and game.moments[cursor] is moment):
             game.switch_line(line)
         game.go_to(cursor)
-        controller.refresh()
+        return True
 
     def _tell(self, error: BaseException, log: Path | None) -> None:
         what = "".join(traceback.format_exception_only(error)).strip().partition("\n")[0][:160]

@@ -232,6 +232,24 @@ def test_a_step_whose_result_cannot_be_shown_is_taken_back(start, qtbot, monkeyp
     assert reported(at, qtbot) and not at.battle.fighting and not at.window.commands["fight"].isChecked()
 
 
+def test_a_panel_that_always_fails_is_reported_without_looping(start, qtbot):
+    at, calls = start(duel()), []
+    at.mishaps.catch_all()
+    at.controller.changed.connect(lambda: calls.append(1) or broken())
+    at.controller.refresh()
+    assert reported(at, qtbot)
+    qtbot.wait(50)
+    assert len(calls) == 2
+
+
+def test_the_controls_match_the_game_again_after_an_error(start, qtbot, monkeypatch):
+    at = start(duel())
+    at.mishaps.catch_all()
+    monkeypatch.setattr(at.controller.game, "fight", broken)
+    at.window.commands["fight"].trigger()
+    assert reported(at, qtbot) and not at.window.commands["fight"].isChecked()
+
+
 def test_a_bot_that_fails_stops_the_bots(start, qtbot, monkeypatch):
     at = start(duel())
     at.mishaps.catch_all()
