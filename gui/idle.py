@@ -1,12 +1,24 @@
 """Long sums done a slice at a time, so that the pointer never waits for them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
 
 SLICE = 0.003  # seconds
 PAUSE = 25  # ms before the first slice, so that a sweeping pointer starts nothing that it will not see
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """For a long sum that cannot be sliced."""
+    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QGuiApplication.restoreOverrideCursor()
 
 
 class Idle(QObject):

@@ -57,7 +57,7 @@ class Proposal(NamedTuple):
         deeds = dict.fromkeys((order.deed, order.action.figure) for order in self.orders)
         return Counter(deed for deed, _ in deeds)
 
-    def of(self, id: int) -> list[Order]:
+    def of(self, id: int | None) -> list[Order]:
         return [order for order in self.orders if order.action.figure == id]
 
 

@@ -10,6 +10,7 @@ from outflank.core.board.squares import Square, centre
 from outflank.core.model.battle import Battle
 from outflank.core.play.fog.party import Party, forgetting, party_of
 from outflank.gui import layout
+from outflank.gui.idle import waiting
 
 if TYPE_CHECKING:
     from outflank.gui.players.controls import Controls
@@ -49,7 +50,8 @@ class PlayersDesk(QObject):
         if self._window.lab.visiting:
             self._controller.refused.emit("Go back from the lab’s fight to your own first.")
         else:
-            self.showing = Showing(self._window)
+            with waiting():
+                self.showing = Showing(self._window)
             self.showing.screen.closed.connect(self.close_screen)
         self._window.commands["players"].setChecked(self.showing is not None)
         return self.showing
@@ -117,8 +119,9 @@ class PlayersDesk(QObject):
     def _draw_fog(self, side: str | None) -> None:
         numbers = self._window.commands["fog-numbers"].isChecked()
         self._controller.fog = None if side is None else Party(self._controller.game, side, numbers)
-        self._controller.select(None)
-        self._controller.refresh()
+        with waiting():
+            self._controller.select(None)
+            self._controller.refresh()
 
     def _tick_fog(self) -> None:
         self._window.commands["fog"].setChecked(self._controller.fog is not None)

@@ -106,7 +106,11 @@ class GroupTurn(Tool):
         proposal = yield from proposing(scene, game.seed, old)
         self._at = moment
         self._adopt(proposal)
-        self._controller.try_out(self._controller.trial)
+        controller = self._controller
+        in_hand = controller.trial or controller.target is not None or controller.aiming
+        if proposal.orders and not (old or in_hand or proposal.of(controller.selected)):
+            controller.select(proposal.orders[0].action.figure)  # whose reason is worth reading
+        controller.try_out(controller.trial)
 
     def _adopt(self, proposal: Proposal) -> None:
         self.proposal = proposal

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from outflank.gui import theme
+from outflank.gui.idle import waiting
 from outflank.gui.sheets.blocks import WHITE
 from outflank.gui.sheets.page import Printout, inked
 
@@ -39,12 +40,11 @@ class Proof(QAbstractScrollArea):
     def busy(self, doing: str) -> Iterator[None]:
         """Say so at once, as nothing more is painted until it is done."""
         self.doing = doing
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            self.window().repaint()
-            yield
+            with waiting():
+                self.window().repaint()
+                yield
         finally:
-            QGuiApplication.restoreOverrideCursor()
             self.doing = ""
             self.viewport().update()
 

@@ -329,3 +329,11 @@ def test_initiative_is_asked_for_under_the_number_of_its_own_round(sit):
     at.key("Space")
     at.key("Space")
     assert at.window.prompt.question.text().startswith("Initiative") and at.window.top_bar.round.text() == "Round 2"
+
+
+def test_a_proposal_opens_on_a_figure_that_has_something_to_do(sit):
+    at = fighting(sit, ADA, monster("Statue", (15, 9), move=0), monster("Orc", (9, 5)), dice=FOES_FIRST)
+    at.click("Statue")
+    at.key("G")
+    at.until(lambda: at.window.referee.group.proposal)
+    assert at.controller.figure.name == "Orc"

@@ -256,6 +256,15 @@ def test_a_ruling_that_changes_the_waiting_blow_voids_its_line():
     assert [event.kind for event in game.log] == ["round", "hit", "note"]
 
 
+def test_reinforcements_can_come_while_a_question_waits_but_nobody_can_be_removed():
+    game = at_the_damage_roll()
+    game.edit("Another", setup.put(game.scene, setup.copy_of(game.scene, game.scene[2])))
+    assert len(game.battle.figures) == 4 and game.request.why == "Damage by Ada"
+    for id in (1, 3):
+        with pytest.raises(Illegal, match="Answer the question first"):
+            game.edit("Gone", setup.without(game.battle, id))
+
+
 def test_a_question_lapses_when_the_referee_fells_its_target():
     game = at_the_damage_roll()
     ruled(game, 1, hp=0)
