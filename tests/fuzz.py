@@ -21,7 +21,7 @@ import evening
 
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.encounter import encounter_text
-from outflank.core.files.house_rules import open_rules
+from outflank.core.files.house_rules import kept_rules
 from outflank.core.files.images import checked_picture
 from outflank.core.files.keeping import journal
 from outflank.core.files.keeping.autosaver import Autosaver
@@ -114,7 +114,7 @@ def encounter(random, path):
 
 def rules(random, path):
     path.write_bytes(spoilt_toml((DATA / "format-1" / "house-rules.toml").read_text(encoding="utf-8"), random))
-    return Game.of(with_rules(evening.opening(1).battle, open_rules(path)), 1)
+    return Game.of(with_rules(evening.opening(1).battle, kept_rules(path).open()), 1)
 
 
 def save(random, path):

@@ -30,10 +30,6 @@ def kept_rules(path: Path) -> Kept[RuleSet]:
     return Kept(path, lambda data: read_toml(decoded(data), _rules))
 
 
-def open_rules(path: Path) -> RuleSet:
-    return kept_rules(path).open()
-
-
 def save_rules(rules: RuleSet, path: Path) -> None:
     kept_rules(path).save(toml_text({"format": FORMAT, **rule_keys.rule_keys(rules)}).encode(), anyway=True)
 

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from outflank.core.model.battle import Battle, Picture
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import ArmorKind, Weapon, WeaponKind
+from outflank.core.model.gear import ArmorKind, WeaponKind
 from outflank.core.model.house import RuleSet
 from outflank.core.play.formation import MONSTERS, PARTY
+from outflank.core.play.setup import carried_weapons
 from outflank.core.rules.rulesets import presets
 
 Named = TypeVar("Named", WeaponKind, ArmorKind, Picture)
@@ -23,10 +24,6 @@ _OF_ONE_BATTLE = (
 def stock_rules() -> RuleSet:
     """Every preset has the same tables."""
     return next(iter(presets().values()))
-
-
-def carried_weapons(figure: Figure) -> list[Weapon]:
-    return [weapon for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon]
 
 
 def _picked(names: set[str], offered: Iterable[Named], had: Iterable[Named] = ()) -> tuple[Named, ...]:

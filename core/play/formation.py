@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from outflank.core.board.paths import Flood
 from outflank.core.board.squares import STEPS, Square, bearing, distance, footprint, square_name
 from outflank.core.engine.scene import Scene
+from outflank.core.english import kind_of
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
@@ -31,7 +32,7 @@ class Band(NamedTuple):
 
 def _names(taken: set[str], name: str, count: int) -> list[str]:
     """A lone figure keeps a free name. Others are numbered on from the last of their kind."""
-    stem = re.sub(r"\s+[0-9]+$", "", name) if name.lower() in taken else name
+    stem = kind_of(name) if name.lower() in taken else name
     stem = stem[:LONGEST_STEM].strip()
     numbered = (re.fullmatch(rf"{re.escape(stem.lower())}(?: ([0-9]{{1,8}}))?", each) for each in taken)
     last = max((int(found[1] or 1) for found in numbered if found), default=0)

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from outflank.core.errors import BadInput
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import KIT, Shield, Weapon
-from outflank.core.play.belongings import Belongings, carried_weapons, stock_rules, unplaced
+from outflank.core.play.belongings import Belongings, stock_rules, unplaced
 from outflank.core.play.formation import PARTY
+from outflank.core.play.setup import carried_weapons
 
 MOST_MEMBERS = 60
 WIDEST_MARCH = 12

@@ -13,6 +13,7 @@ from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import seeded_die
 from outflank.core.model.figure import CONDITIONS, FRESH, Figure
+from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet
 from outflank.core.play.outcomes import quiet_step
 from outflank.core.play.references import following, mended
@@ -137,8 +138,12 @@ def with_map(battle: Battle, plan: Map) -> Battle:
     return mended(scene.battle)
 
 
+def carried_weapons(figure: Figure) -> list[Weapon]:
+    return [weapon for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon]
+
+
 def unlisted_gear(figure: Figure, rules: RuleSet) -> str | None:
-    carried = [weapon.kind for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon]
+    carried = [weapon.kind for weapon in carried_weapons(figure)]
     book = rulebook(rules)
     missing = next((kind for kind in carried if kind not in book.weapons), None)
     return missing or (None if figure.armor.kind in book.armors else figure.armor.kind)

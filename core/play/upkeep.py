@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.english import counted
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import KIT, Weapon, spoken
-from outflank.core.play.belongings import carried_weapons
 from outflank.core.play.party import Member, Outfit, Party, with_weapon
+from outflank.core.play.setup import carried_weapons
 from outflank.core.rules.evade import battering
 from outflank.resources import FOLDER
 
@@ -42,15 +43,11 @@ def _set_armor(**fields: Any) -> Callable[[Figure], Figure]:
     return lambda figure: replace(figure, armor=replace(figure.armor, **fields))
 
 
-def _several(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
-
-
 def _rest(figure: Figure) -> Iterator[Job]:
     if wounds := figure.max_hp - figure.hp:
         yield Job(f"Heal {wounds} hp", "", 0, ceil(wounds / HP_A_DAY), _set(hp=figure.max_hp))
     if figure.slots_used:
-        slots = _several(figure.slots_used, "slot")
+        slots = counted(figure.slots_used, "slot")
         yield Job(f"Regain {slots}", f"{slots} spent", 0, 1, _set(slots_used=0), "magic.slots")
     if figure.days_untended:
         yield Job("Tend the gear", "", 0, 1, _set(days_untended=0), "wear.upkeep")
@@ -67,7 +64,7 @@ def _whetted(figure: Figure) -> Figure:
 def _weapons(figure: Figure, usual: Outfit) -> Iterator[Job]:
     held = carried_weapons(figure)
     if notches := sum(weapon.notches for weapon in held):
-        words = _several(notches, "notch", "notches")
+        words = counted(notches, "notch", "notches")
         yield Job(f"Grind out {words}", words, notches * _prices()["weapon_notch"], 1, _whetted)
     elif any(weapon.unstrung for weapon in held):
         yield Job("Fit a new string", "string snapped", 0, 0, _whetted)
@@ -93,7 +90,7 @@ def _armor(figure: Figure, usual: Outfit) -> Iterator[Job]:
             "Repair the armor", "armor damaged", battering.GP_A_POINT, battering.DAYS_A_POINT, _set_armor(damaged=False)
         )
     if armor.notches:
-        words = _several(armor.notches, "armor notch", "armor notches")
+        words = counted(armor.notches, "armor notch", "armor notches")
         yield Job(
             f"Beat out {words}", words, armor.notches * prices["armor_notch"], armor.notches, _set_armor(notches=0)
         )
@@ -131,10 +128,10 @@ def _armor(figure: Figure, usual: Outfit) -> Iterator[Job]:
 
 def _supplies(figure: Figure, usual: Outfit) -> Iterator[Job]:
     if (flasks := usual.oil - figure.oil) > 0:
-        words = _several(flasks, "flask")
+        words = counted(flasks, "flask")
         yield Job(f"{words} of oil", f"{words} used", flasks * _prices()["flask"], 0, _set(oil=usual.oil))
     if (shots := usual.ammo - figure.ammo) > 0:
-        yield Job(_several(shots, "shot"), "", ceil(shots / _prices()["shots_a_gp"]), 0, _set(ammo=usual.ammo))
+        yield Job(counted(shots, "shot"), "", ceil(shots / _prices()["shots_a_gp"]), 0, _set(ammo=usual.ammo))
 
 
 def jobs(member: Member) -> list[Job]:
@@ -149,7 +146,7 @@ def total(chosen: Iterable[Job]) -> str:
     listed = list(chosen)
     gp, days = sum(job.gp or 0 for job in listed), max((job.days for job in listed), default=0)
     more = ", and more at your price" * any(job.gp is None for job in listed)
-    return f"{gp} gp" + f" and {_several(days, 'day')}" * bool(days) + more
+    return f"{gp} gp" + f" and {counted(days, 'day')}" * bool(days) + more
 
 
 def rested(party: Party, chosen: Sequence[Sequence[Job]], write_off: bool = False) -> Party:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from outflank.core.english import kind_of
 from outflank.core.model.dice import HitDice
 from outflank.core.model.figure import Figure
-from outflank.core.report.prose import kind_of
 
 RULING = (
     "Experience follows the classic table by hit dice, for each foe slain, taken or put to flight. A character "

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from outflank.core.board.map import Area
+from outflank.core.english import counted
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game import Game
@@ -13,7 +14,7 @@ from outflank.core.report.reckoning import reckoning
 from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
 from outflank.core.report.witness import Witness, the_party, the_referee
-from outflank.core.report.words import counted, initials
+from outflank.core.report.words import initials
 
 CHART = "Hit points still in the fight"
 _SPARE = 2  # squares around the fighting, on a round's map

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from outflank.core.english import listed
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.lab.estimates import Estimate
 
@@ -60,10 +61,6 @@ def reading(estimate: Estimate, unit: Unit, difference: bool = False) -> str:
 
 def exactly(value: float) -> Estimate:
     return Estimate(value, value, value)
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def tactics_of(battle: Battle) -> str:

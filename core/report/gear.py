@@ -4,20 +4,17 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from outflank.core.engine.scene import Scene
+from outflank.core.english import counted
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon, spoken
+from outflank.core.play.setup import carried_weapons
 from outflank.core.report.prose import Passage, Table
-from outflank.core.report.words import counted
 from outflank.core.rules.evade.battering import bill
 from outflank.core.rules.evade.gear import REPAIR
 
 
-def _notches(count: int) -> str:
-    return f"{count} notch{'' if count == 1 else 'es'}"
-
-
 def _harm(piece: Weapon | Armor) -> list[str]:
-    notched = [_notches(piece.notches)] * bool(piece.notches)
+    notched = [counted(piece.notches, "notch", "notches")] * bool(piece.notches)
     if isinstance(piece, Weapon):
         return notched + ["string snapped"] * piece.unstrung
     worn = [f"{counted(piece.wear, 'point')} battered off"] * bool(piece.wear)
@@ -53,13 +50,9 @@ def carried(scene: Scene, figure: Figure) -> list[str]:
 
 def supplies(scene: Scene, figure: Figure) -> list[tuple[str, int]]:
     """What it can run out of."""
-    shoots = any(scene.rules.weapons[weapon.kind].missile == "strung" for weapon in _weapons(figure))
+    shoots = any(scene.rules.weapons[weapon.kind].missile == "strung" for weapon in carried_weapons(figure))
     found = [("shots", figure.ammo * shoots), ("oil", figure.oil), *((each.name, each.count) for each in figure.items)]
     return [(name, count) for name, count in found if count]
-
-
-def _weapons(figure: Figure) -> list[Weapon]:
-    return [weapon for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon]
 
 
 def _counts(things: Iterable[tuple[str, int]]) -> Counter[str]:
@@ -86,7 +79,7 @@ def used_up(before: Figure, after: Figure) -> list[str]:
 def _harmed(figure: Figure) -> list[str]:
     armor = _harm(figure.armor)
     return [
-        *(_with_state(str(weapon), harm) for weapon in _weapons(figure) if (harm := _harm(weapon))),
+        *(_with_state(str(weapon), harm) for weapon in carried_weapons(figure) if (harm := _harm(weapon))),
         *[_with_state(str(figure.armor) if figure.armor.worn else "armor", armor)] * bool(armor),
         *(f"{spoken(piece)} (damaged)" for piece in figure.damaged_kit),
     ]
@@ -94,7 +87,7 @@ def _harmed(figure: Figure) -> list[str]:
 
 def broken(before: Figure, after: Figure, lying: Collection[str] = ()) -> list[str]:
     """What it no longer has, and what it has in a worse state. `lying` names the weapons on the ground."""
-    gone = _fewer(*([(str(weapon), weapon.count) for weapon in _weapons(figure)] for figure in (before, after)))
+    gone = _fewer(*([(str(weapon), weapon.count) for weapon in carried_weapons(figure)] for figure in (before, after)))
     found = [f"{name} ({'on the ground' if name.partition(' ×')[0] in lying else 'ruined or lost'})" for name in gone]
     found += [f"{spoken(piece)} (destroyed)" for piece in before.kit if piece not in after.kit]
     if before.shield and not after.shield:

@@ -1,8 +1,9 @@
 """The answer to how many of a monster a fight should have."""
 
+from outflank.core.english import listed
 from outflank.core.model.battle import titled
 from outflank.core.play.lab.balance import Balance
-from outflank.core.report.findings import Bar, Chart, Findings, Line, basis_of, fights_of, listed, reading, share
+from outflank.core.report.findings import Bar, Chart, Findings, Line, basis_of, fights_of, reading, share
 
 NEAR = 0.1  # of a half, for a fight to be called even
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from outflank.core.engine.packet import Packet
+from outflank.core.english import listed
 from outflank.core.model.battle import titled
 from outflank.core.play.lab.estimates import FEW, Estimate
 from outflank.core.play.lab.tally import Contrast, Tally
@@ -19,7 +20,6 @@ from outflank.core.report.findings import (
     change,
     exactly,
     fights_of,
-    listed,
     reading,
     share,
 )

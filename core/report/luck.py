@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import ceil, exp, floor, lgamma, log, sqrt
 from typing import NamedTuple
 
-from outflank.core.report.words import counted
+from outflank.core.english import counted
 
 # The largest chance of doing so well or so badly that earns each word.
 _DEGREES = ((1 / 40, "Very {}"), (1 / 10, "{}"), (1 / 4, "A little {}"))

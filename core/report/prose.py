@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from outflank.core.english import kind_of, listed
+
 
 class Passage(NamedTuple):
     lead: str = ""  # in bold
@@ -28,16 +30,6 @@ def typeset(text: str) -> str:
 
 def paragraphs_of(notes: str) -> list[str]:
     return [part.strip() for part in re.split(r"\n\s*\n", notes) if part.strip()]
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
-
-
-def kind_of(name: str) -> str:
-    """Orc, for Orc 3."""
-    stem, _, number = name.rpartition(" ")
-    return stem if stem and number.isdigit() else name
 
 
 def mustered(names: Iterable[str], many: int) -> str:

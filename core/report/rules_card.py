@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from outflank.core.engine.packet import Packet, Rule
+from outflank.core.english import listed
 from outflank.core.model.house import RuleSet
-from outflank.core.report.prose import Passage, listed, typeset
+from outflank.core.report.prose import Passage, typeset
 from outflank.core.report.rules import OUR_RULING, chapters
 from outflank.core.rules.rulesets import all_rules, rulebook
 from outflank.core.rules.sources import ALL_OURS, OURS

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from outflank.core.board.squares import FACINGS, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
+from outflank.core.english import listed
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import ABILITIES, Figure
 from outflank.core.report import gear, stats, words
 from outflank.core.report.findings import share
 from outflank.core.report.goals import aim_of
 from outflank.core.report.lab_odds import Verdict
-from outflank.core.report.prose import Passage, listed, paragraphs_of, typeset
+from outflank.core.report.prose import Passage, paragraphs_of, typeset
 from outflank.core.report.rules import cribs
 from outflank.core.rules.rulesets import all_settings
 from outflank.core.rules.ultrablue import morale

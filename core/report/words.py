@@ -5,6 +5,7 @@ from fractions import Fraction
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
+from outflank.core.english import counted
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
@@ -18,10 +19,6 @@ def percent(chance: Fraction) -> str:
         return ">99%"
     places = 1 if chance < Fraction(1, 10) or (chance * 200).denominator == 1 else 0
     return f"{float(chance) * 100:.{places}f}".removesuffix(".0") + "%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def initials(figures: tuple[Figure, ...]) -> dict[int, str]:

@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter
 
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
-from outflank.core.report.words import counted
+from outflank.core.english import counted
 from outflank.gui import glyphs, theme
 from outflank.gui.board.callouts import Callouts
 from outflank.gui.board.ground import PAPER

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from outflank.core.english import counted
 from outflank.core.files.creatures.creature import BOOKS, Creature
 from outflank.core.files.creatures.reading import headed
 from outflank.core.files.creatures.tables import Table
@@ -31,10 +32,6 @@ from outflank.gui.imports.rows import MOST_TICKED, Rows, mark_of
 from outflank.gui.words import plain_label
 
 _WARNINGS_SHOWN = 3
-
-
-def _some(count: int, noun: str, plural: str = "") -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 class Preview(QDialog):
@@ -150,10 +147,10 @@ class Preview(QDialog):
         creatures, chosen = self.rows.creatures, self.rows.chosen
         doubts = [remark.doubt for creature in creatures for remark in creature.remarks]
         counts = ((sum(doubts), "doubt", ""), (len(doubts) - sum(doubts), "guess", "guesses"))
-        marks = " and ".join(_some(*each) for each in counts if each[0])
-        self.summary.setText(_some(len(creatures), "creature") + (f", with {marks}" if marks else ", read cleanly"))
+        marks = " and ".join(counted(*each) for each in counts if each[0])
+        self.summary.setText(counted(len(creatures), "creature") + (f", with {marks}" if marks else ", read cleanly"))
         figures = sum(creature.count for creature in chosen)
-        self.place.setText(f"Place {_some(figures, 'figure')}" if chosen else "Place")
+        self.place.setText(f"Place {counted(figures, 'figure')}" if chosen else "Place")
         self.place.setEnabled(bool(chosen))
         self.keep.setEnabled(bool(chosen))
         self.kept.setText("" if chosen else "Tick those you want. Each needs hit dice or a class.")
@@ -183,4 +180,4 @@ class Preview(QDialog):
     def _keep_chosen(self) -> None:
         chosen = self.rows.chosen
         kept = self._keep(chosen)
-        self.kept.setText(f"Kept {_some(len(chosen), 'creature')}." if kept else "Not kept: the board says why.")
+        self.kept.setText(f"Kept {counted(len(chosen), 'creature')}." if kept else "Not kept: the board says why.")

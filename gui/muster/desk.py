@@ -1,6 +1,5 @@
 """What the window's commands call for the bestiary, formations and the party."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QMenu, QSpinBox
 
+from outflank.core.english import kind_of
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.troops import Troop, band_of
 from outflank.core.model.battle import Battle, titled
@@ -30,10 +30,6 @@ if TYPE_CHECKING:
     from outflank.gui.window import Window
 
 Placed = Callable[[list[int]], object]
-
-
-def _kind(figure: Figure) -> str:
-    return re.sub(r"\s+[0-9]+$", "", figure.name)
 
 
 class MusterDesk(QObject):
@@ -168,7 +164,7 @@ class MusterDesk(QObject):
     def _keep_figure(self, figure: Figure) -> None:
         from outflank.core.files.bestiary import Creature
 
-        creature = Creature.like(replace(figure, name=_kind(figure)), rolled=figure.monster)
+        creature = Creature.like(replace(figure, name=kind_of(figure.name)), rolled=figure.monster)
         if self.works(lambda: self.change_bestiary([creature], Belongings.of(self._controller.battle))):
             self.open_bestiary()
             self.panel.bestiary.search.setText(creature.name)
@@ -222,9 +218,9 @@ class MusterDesk(QObject):
     def _add_to_figure_menu(self, menu: QMenu, id: int) -> None:
         figure, select = self._controller.game.scene[id], self.selection.select_where
         menu.addSeparator()
-        if (kind := _kind(figure)) != figure.name:
+        if (kind := kind_of(figure.name)) != figure.name:
             text = caption(f"Select every {kind}")
-            menu.addAction(text, partial(select, lambda each: _kind(each) == kind and each.side == figure.side))
+            menu.addAction(text, partial(select, lambda each: kind_of(each.name) == kind and each.side == figure.side))
         menu.addAction("Select its whole side", partial(select, lambda each: each.side == figure.side))
         menu.addAction("Add it to your bestiary", partial(self._keep_figure, figure))
         menu.addAction("Add it to the saved party", partial(self.enlist, [figure]))

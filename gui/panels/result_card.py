@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from outflank.core.english import counted
 from outflank.core.model.battle import titled
 from outflank.core.play.fog.log import result_words
 from outflank.core.report.aftermath import Aftermath, SideAccount, aftermath
-from outflank.core.report.words import counted
 from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.words import colour_label, plain_label

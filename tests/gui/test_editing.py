@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from outflank.core.files.house_rules import open_rules
+from outflank.core.files.house_rules import kept_rules
 from referee import CTRL, RIGHT, button, click, retype, when_asked, will_name
 from support import battle, man, monster
 
@@ -156,7 +156,7 @@ def test_an_own_modifier_is_added_saved_under_a_name_and_exported(sit, tmp_path)
     click(button(editor, "Cancel"))
     at.use_rules("Tuesday night")
     assert (at.card.headline.text(), at.rows["Backstab"]) == ("80%", "+3")
-    assert open_rules(tmp_path / "share.toml") == at.battle.rules
+    assert kept_rules(tmp_path / "share.toml").open() == at.battle.rules
 
 
 def test_rules_and_spell_lists_are_imported(sit, tmp_path):

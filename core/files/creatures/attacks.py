@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from outflank.core.english import counted
 from outflank.core.errors import BadInput
 from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.creatures.creature import Found
@@ -140,7 +141,7 @@ def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], st
         return _dealing(attacks, damages), ""
     if len(harmful) == 1:
         return [attacks[0]._replace(dice=harmful[0].dice)], ""
-    doubt = f"{total} attack{'s' * (total != 1)} but {len(harmful)} kinds of damage; they are taken in order"
+    doubt = f"{counted(total, 'attack')} but {len(harmful)} kinds of damage; they are taken in order"
     return harmful[:total], doubt * bool(harmful)
 
 

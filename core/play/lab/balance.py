@@ -1,11 +1,11 @@
 """How many of one monster make a fight even, or keep the risk of a death under a limit."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.english import kind_of
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import FRESH, Figure
@@ -28,7 +28,7 @@ class Kind(NamedTuple):
 
 
 def _kind_of(figure: Figure) -> Kind:
-    return Kind(figure.side, re.sub(r"\s+[0-9]+$", "", figure.name))
+    return Kind(figure.side, kind_of(figure.name))
 
 
 def kinds(battle: Battle, party: str) -> dict[Kind, list[Figure]]:

@@ -1,0 +1,17 @@
+"""Counts, lists and names, as a sentence has them."""
+
+import re
+from collections.abc import Sequence
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def kind_of(name: str) -> str:
+    """Orc, for Orc 3."""
+    return re.sub(r"\s+[0-9]+$", "", name)
