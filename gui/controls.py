@@ -1,10 +1,10 @@
 """Small controls that panels and dialogs are built from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from outflank.gui import glyphs
 
@@ -39,11 +39,37 @@ def push_button(
     return button
 
 
-def close_button(pressed: Callable[[], object], tip: str = "Close") -> QToolButton:
-    button = unfocused(called("Close", QToolButton(), tip))
-    button.setText("Close")
-    button.setIcon(glyphs.icon("close"))
+def tool_button(name: str, glyph: str, pressed: Callable[[], object], tip: str = "") -> QToolButton:
+    button = called(name, QToolButton(), tip or name)
+    button.setIcon(glyphs.icon(glyph))
     button.clicked.connect(lambda: pressed())
+    return button
+
+
+def close_button(pressed: Callable[[], object], tip: str = "Close") -> QToolButton:
+    button = unfocused(tool_button("Close", "close", pressed, tip))
+    button.setText("Close")
+    return button
+
+
+def switch(buttons: Iterable[QToolButton]) -> QFrame:
+    """Buttons joined in one strip, of which one is down."""
+    frame = QFrame()
+    frame.setObjectName("modes")
+    row = QHBoxLayout(frame)
+    row.setContentsMargins(3, 3, 3, 3)
+    row.setSpacing(0)
+    for button in buttons:
+        row.addWidget(button)
+    return frame
+
+
+def tab(text: str, group: QButtonGroup) -> QToolButton:
+    """Its id is its place in the group."""
+    button = QToolButton()
+    button.setText(text)
+    button.setCheckable(True)
+    group.addButton(button, len(group.buttons()))
     return button
 
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QRawFont, QTransform
 
 from outflank.gui import theme
@@ -37,11 +37,16 @@ def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: 
     painter.fillPath(QTransform(size, 0, 0, size, x, y).map(outline(name)), QColor(colour))
 
 
-@lru_cache(maxsize=128)
-def pixmap(name: str, colour: str, side: int, ratio: float = 1) -> QPixmap:
-    made = QPixmap(round(side * ratio), round(side * ratio))
+def clear_pixmap(size: QSizeF, ratio: float) -> QPixmap:
+    made = QPixmap((size * ratio).toSize())
     made.setDevicePixelRatio(ratio)
     made.fill(Qt.GlobalColor.transparent)
+    return made
+
+
+@lru_cache(maxsize=128)
+def pixmap(name: str, colour: str, side: int, ratio: float = 1) -> QPixmap:
+    made = clear_pixmap(QSizeF(side, side), ratio)
     with QPainter(made) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw(painter, name, side / 2, side / 2, side, colour)

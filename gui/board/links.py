@@ -59,9 +59,7 @@ def _sprite(dx: float, dy: float, reach_colour: str, ink: str, scale: int, ratio
     edge = line.widthF() / 2 + 1 / scale
     bounds = path.boundingRect().adjusted(-edge, -edge, edge, edge)
     corner = (bounds.topLeft() * scale).toPoint()
-    pixmap = QPixmap((bounds.size() * scale * ratio).toSize())
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = glyphs.clear_pixmap(bounds.size() * scale, ratio)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(-corner)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from math import ceil, cos, pi, sin
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
 
 from outflank.core.engine.scene import Scene
@@ -234,9 +234,7 @@ def _paint_badges(painter: QPainter, look: Look) -> None:
 def sprite(look: Look, scale: int, ratio: float) -> QPixmap:
     """A token with `margin(scale)` pixels to spare on every side."""
     side = look.size * scale + 2 * margin(scale)
-    pixmap = QPixmap(round(side * ratio), round(side * ratio))
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = glyphs.clear_pixmap(QSizeF(side, side), ratio)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / 2, side / 2)

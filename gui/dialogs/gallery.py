@@ -26,6 +26,7 @@ from outflank.core.report.goals import aims
 from outflank.core.rules.rulesets import presets
 from outflank.gui import glyphs, theme
 from outflank.gui.controller import Controller
+from outflank.gui.controls import push_button
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.dialogs.tile import Tile, strengths
 from outflank.gui.documents import Documents
@@ -45,13 +46,6 @@ def _scrolling(inside: QWidget) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.verticalScrollBar().setObjectName("slim")
     return area
-
-
-def _button(text: str, tip: str) -> QPushButton:
-    # Enter in the seed's field must not start a fight.
-    button = QPushButton(text, autoDefault=False)
-    button.setToolTip(tip)
-    return button
 
 
 class Gallery(QDialog):
@@ -81,9 +75,8 @@ class Gallery(QDialog):
         for name, rules in presets().items():
             self.rules.addItem(rules.title, name)
         self.rules.setCurrentIndex(max(0, self.rules.findData(self._controller.battle.rules.preset)))
-        another = _button("Another", "A new seed")
+        another = push_button("Another", lambda: self.seed.setValue(new_seed() % (LARGEST_SEED + 1)), tip="A new seed")
         another.setIcon(glyphs.icon("dice-multiple"))
-        another.clicked.connect(lambda: self.seed.setValue(new_seed() % (LARGEST_SEED + 1)))
         for changed in (self.seed.valueChanged, self.rules.currentIndexChanged):
             changed.connect(self._roll)
         holder = QWidget()
@@ -127,9 +120,7 @@ class Gallery(QDialog):
             ("Referee", "Open it in set-up, with no bots", partial(self._begin, None, False)),
             ("Close", "", self.reject),
         ):
-            button = _button(text, tip)
-            button.clicked.connect(lambda _=False, deed=deed: deed())
-            others.addWidget(button)
+            others.addWidget(push_button(text, deed, tip=tip))
         column = QVBoxLayout()
         for widget in (self.title, self.subtitle, self.picture, self._dice):
             column.addWidget(widget)
@@ -169,7 +160,7 @@ class Gallery(QDialog):
             button.setText(caption(f"Play as {titled(side)}"))
 
     def _add_side(self, number: int) -> None:
-        button, colour = _button("", "Bots play the other side"), theme.side_colour(number)
+        button, colour = push_button("", None, tip="Bots play the other side"), theme.side_colour(number)
         button.setStyleSheet(
             f"QPushButton {{ background: {colour}; border: 2px solid {colour}; color: {theme.CARD};"
             f" font-weight: bold; padding: 8px; }}"

@@ -26,6 +26,7 @@ from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
 from outflank.gui import shelf, theme
 from outflank.gui.controller import Controller
+from outflank.gui.controls import push_button
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
@@ -97,9 +98,7 @@ class HouseRulesEditor(Editor):
         self.preset.activated.connect(lambda _: self.works(self._start_from_preset))
 
     def _button(self, text: str, deed: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text, autoDefault=False)
-        button.clicked.connect(lambda: self.works(deed))
-        return button
+        return push_button(text, lambda: self.works(deed))
 
     def _settings_page(self) -> QWidget:
         page = QWidget()

@@ -1,6 +1,6 @@
 """A small picture of a battle, drawn from its own map and figures."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from outflank.core.board.squares import Square
@@ -11,6 +11,7 @@ from outflank.gui import theme
 from outflank.gui.board import tokens
 from outflank.gui.board.ground import SCREEN, paint_ground
 from outflank.gui.board.strokes import wash
+from outflank.gui.glyphs import clear_pixmap
 from outflank.gui.goal_marks import paint_goals
 
 LEGIBLE = 14  # pixels to a square, below which a token's letters are only a smudge
@@ -19,9 +20,7 @@ LEGIBLE = 14  # pixels to a square, below which a token's letters are only a smu
 def thumbnail(battle: Battle, size: QSize, ratio: float) -> QPixmap:
     scene, plan = scene_of(battle), battle.map
     scale = min((size.width() - 4) / plan.width, (size.height() - 4) / plan.height)
-    pixmap = QPixmap(size * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = clear_pixmap(size.toSizeF(), ratio)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate((size.width() - scale * plan.width) / 2, (size.height() - scale * plan.height) / 2)

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from outflank.gui import glyphs, theme
+from outflank.gui import theme
+from outflank.gui.controls import tool_button
 from outflank.gui.help.hits import GLIMPSE, HitPainter
 from outflank.gui.help.pages import GUIDE, pages, search
 from outflank.gui.help.reader import Reader
@@ -70,12 +71,8 @@ class Viewer(QDialog):
         QShortcut(QKeySequence.StandardKey.Find, self, self.begin_search)
 
     def _stepper(self, name: str, glyph: str, key: QKeySequence.StandardKey, way: int) -> QToolButton:
-        button = QToolButton()
-        button.setIcon(glyphs.icon(glyph))
-        button.setAccessibleName(name)
-        button.setToolTip(name)
+        button = tool_button(name, glyph, lambda: self._step(way))
         button.setShortcut(key)
-        button.clicked.connect(lambda: self._step(way))
         return button
 
     def _fill_contents(self) -> None:

@@ -3,17 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QWidget
 
 from outflank.gui import theme
 from outflank.gui.words import plain_label
-
-
-def button(text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:
-    made = QPushButton(text)
-    made.setToolTip(tip)
-    made.clicked.connect(lambda: clicked())
-    return made
 
 
 class Picker(QComboBox):

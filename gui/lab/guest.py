@@ -10,8 +10,8 @@ from outflank.core.play.bots.player import playing_out
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lab.visit import Visit
 from outflank.gui import theme
+from outflank.gui.controls import push_button
 from outflank.gui.idle import Idle
-from outflank.gui.lab.controls import button
 from outflank.gui.words import plain_label
 
 if TYPE_CHECKING:
@@ -27,9 +27,10 @@ class GuestBar(QFrame):
         self.setObjectName("prompt")
         self.label = plain_label("", theme.INK, bold=True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.keep = button("Keep it", self._keep, "Stay here. Your game is kept as another line of play.")
-        self.back = button("Back to my game", self.leave, "Go back to where you were, and forget this fight.")
-        self.back.setProperty("main", True)
+        self.keep = push_button("Keep it", self._keep, tip="Stay here. Your game is kept as another line of play.")
+        self.back = push_button(
+            "Back to my game", self.leave, main=True, tip="Go back to where you were, and forget this fight."
+        )
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 4, 8, 4)
         row.addWidget(self.label, 1)

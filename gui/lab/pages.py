@@ -15,7 +15,8 @@ from outflank.core.play.lab.variants import AS_IT_STANDS, members, varied
 from outflank.core.report.lab_balance import balance_findings
 from outflank.core.report.lab_compare import compare_findings, matters_findings
 from outflank.core.report.lab_odds import Verdict, odds_findings, verdict_of
-from outflank.gui.lab.controls import Picker, button, row
+from outflank.gui.controls import push_button
+from outflank.gui.lab.controls import Picker, row
 from outflank.gui.lab.heat import Heat
 from outflank.gui.lab.page import Inquiry, Page, Question
 from outflank.gui.words import caption
@@ -41,7 +42,9 @@ class OddsPage(Page):
         self.heat = Heat()
         self.falls = Picker("The heat map on the board", panel.refresh)
         self.examples = {
-            which: button(titled(which), partial(self._watch, which), f"Open the {which} fight in the timeline")
+            which: push_button(
+                titled(which), partial(self._watch, which), tip=f"Open the {which} fight in the timeline"
+            )
             for which in ("typical", "best", "worst")
         }
         self.lay_out(None, row("Watch", *self.examples.values(), None, self.falls))
@@ -82,8 +85,10 @@ class ComparePage(Page):
         self.kept: list[Variant] = []
         self.kind = Picker("What to vary", panel.ask, dict.fromkeys((RULE_SETS, PACKETS_OFF, *_OF_FIGURES, KEPT)))
         self.who = Picker("Whose", panel.ask)
-        self.keep = button("Keep this one", self._keep, "Then change anything on the board, and compare the two")
-        self.drop = button("Clear", self._drop, "Forget the set-ups that are kept")
+        self.keep = push_button(
+            "Keep this one", self._keep, tip="Then change anything on the board, and compare the two"
+        )
+        self.drop = push_button("Clear", self._drop, tip="Forget the set-ups that are kept")
         self.use = QPushButton("Put one on the board  ")
         self.use.setMenu(QMenu(self.use))
         self.use.menu().aboutToShow.connect(self._list_variants)
@@ -159,7 +164,7 @@ class BalancePage(Page):
         self.kind = Picker("Which monster", panel.ask)
         risks = {f"at most {points}% risk of a death": points / 100 for points in _RISKS}
         self.aim = Picker("What to aim for", panel.ask, {"an even fight": None, **risks})
-        self.use = button("", self._use, "One step, which can be undone")
+        self.use = push_button("", self._use, tip="One step, which can be undone")
         self.lay_out(row("How many", self.kind, "for", self.aim, None), row(self.use, None))
 
     def offer(self, question: Question) -> None:

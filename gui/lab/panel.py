@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QStackedWidget,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -26,9 +25,10 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.play.lab.trial import USUAL_FIGHTS, party_of, set_up_of, start_of
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui import theme
+from outflank.gui.controls import push_button, switch, tab
 from outflank.gui.documents import ask_to_save
 from outflank.gui.lab.bench import Bench
-from outflank.gui.lab.controls import Picker, button, row
+from outflank.gui.lab.controls import Picker, row
 from outflank.gui.lab.guest import GuestBar
 from outflank.gui.lab.page import Page, Question
 from outflank.gui.lab.pages import BalancePage, ComparePage, MattersPage, OddsPage
@@ -63,7 +63,7 @@ class LabPanel(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedHeight(6)
         self.progress.setAccessibleName("Fights finished")
-        self.go = button("Run", self._go)
+        self.go = push_button("Run", self._go)
         self.go.setMinimumWidth(84)
         self.export = QPushButton("Export  ")
         self.export.setMenu(QMenu(self.export))
@@ -85,20 +85,12 @@ class LabPanel(QWidget):
         window.controller.loaded.connect(self._loaded)
 
     def _tabs(self) -> QFrame:
-        frame, self.tabs = QFrame(), QButtonGroup(self)
-        frame.setObjectName("modes")
-        layout = QHBoxLayout(frame)
-        layout.setContentsMargins(3, 3, 3, 3)
-        layout.setSpacing(0)
-        for number, page in enumerate(self.pages):
-            tab = QToolButton()
-            tab.setText(page.name)
-            tab.setCheckable(True)
-            tab.setSizePolicy(self.sizePolicy())
-            self.tabs.addButton(tab, number)
-            layout.addWidget(tab)
+        self.tabs = QButtonGroup(self)
+        tabs = [tab(page.name, self.tabs) for page in self.pages]
+        for each in tabs:
+            each.setSizePolicy(self.sizePolicy())
         self.tabs.idClicked.connect(lambda number: self.turn_to(self.pages[number].name))
-        return frame
+        return switch(tabs)
 
     def _foot(self) -> QFrame:
         foot, state = QFrame(), QVBoxLayout()

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from outflank.gui.controls import close_button, unfocused
+from outflank.gui.controls import close_button, switch, tab, unfocused
 from outflank.gui.muster.bestiary_page import BestiaryPage
 from outflank.gui.muster.party_page import PartyPage
 from outflank.gui.panels.own_keys import keep_keys
@@ -31,21 +31,12 @@ class MusterPanel(QWidget):
         self._window, self._fighting = window, window.controller.battle.fighting
         self.bestiary, self.party = BestiaryPage(window), PartyPage(window)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
-        switch = QFrame()
-        switch.setObjectName("modes")
-        tabs = QHBoxLayout(switch)
-        tabs.setContentsMargins(3, 3, 3, 3)
-        tabs.setSpacing(0)
-        for number, (title, page) in enumerate((("Bestiary", self.bestiary), ("Party", self.party))):
-            tab = unfocused(QToolButton())
-            tab.setText(title)
-            tab.setCheckable(True)
-            tab.clicked.connect(lambda _=False, page=page: self.open_at(page))
-            tabs.addWidget(tab)
-            self._tabs.addButton(tab, number)
+        pages = (self.bestiary, self.party)
+        for page in pages:
             self._pages.addWidget(page)
+        self._tabs.idClicked.connect(lambda number: self.open_at(pages[number]))
         head = QHBoxLayout()
-        head.addWidget(switch)
+        head.addWidget(switch(unfocused(tab(title, self._tabs)) for title in ("Bestiary", "Party")))
         head.addStretch(1)
         head.addWidget(close_button(self.put_away, "Close (Esc)"))
         column = QVBoxLayout(self)

@@ -11,6 +11,7 @@ from outflank.core.report.sighting import turn_name
 from outflank.gui import lettering, theme
 from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.controller import Controller
+from outflank.gui.controls import switch
 from outflank.gui.panels.explained import Explained
 from outflank.gui.panels.flow import GAP
 from outflank.gui.panels.rows import put_text, styled
@@ -54,13 +55,7 @@ class TopBar(QFrame):
         super().__init__()
         self._controller = controller
         self.setObjectName("bar")
-        modes = QFrame()
-        modes.setObjectName("modes")
-        switch = QHBoxLayout(modes)
-        switch.setContentsMargins(3, 3, 3, 3)
-        switch.setSpacing(0)
-        for name in ("set-up", "fight"):
-            switch.addWidget(_tool(actions[name], Qt.ToolButtonStyle.ToolButtonTextOnly))
+        modes = switch(_tool(actions[name], Qt.ToolButtonStyle.ToolButtonTextOnly) for name in ("set-up", "fight"))
         self.round, self.whose = plain_label(scale=1.15, bold=True), plain_label(scale=1.15, bold=True)
         self.whose.setMaximumWidth(260)
         self.steps: dict[str, QLabel] = {}

@@ -13,13 +13,12 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
-    QPushButton,
-    QToolButton,
     QWidget,
 )
 
 from outflank.core.model.battle import titled
-from outflank.gui import glyphs, layout, theme
+from outflank.gui import layout, theme
+from outflank.gui.controls import push_button, tool_button
 from outflank.gui.players import inches
 from outflank.gui.words import plain_label
 
@@ -64,16 +63,10 @@ class Controls(QDialog):
     def _lay_out(self) -> None:
         moves = QHBoxLayout()
         for way, by in _WAYS.items():
-            button = QToolButton()
+            button = tool_button(f"Look one square {way}", f"arrow-{way}", partial(self._screen.stage.slide, *by))
             button.setAutoRepeat(True)
-            button.setToolTip(f"Look one square {way}")
-            button.setIcon(glyphs.icon(f"arrow-{way}"))
-            button.setAccessibleName(button.toolTip())
-            button.clicked.connect(partial(self._screen.stage.slide, *by))
             moves.addWidget(button)
-        home = QPushButton("To the party", autoDefault=False)
-        home.clicked.connect(self._showing.centre_on_party)
-        moves.addWidget(home)
+        moves.addWidget(push_button("To the party", self._showing.centre_on_party))
         inch = QFormLayout(self._inch_rows)
         inch.setContentsMargins(22, 0, 0, 0)
         inch.addRow(plain_label(_ADVICE, theme.MUTED, wrap=True))

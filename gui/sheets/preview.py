@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSpinBox,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -22,7 +21,8 @@ from PySide6.QtWidgets import (
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import titled
 from outflank.core.report.fight_report import report
-from outflank.gui import glyphs, layout, theme
+from outflank.gui import layout, theme
+from outflank.gui.controls import tool_button
 from outflank.gui.documents import ask_to_save
 from outflank.gui.sheets.choices import Choices
 from outflank.gui.sheets.order import Order, laid_out
@@ -129,12 +129,7 @@ class PrintDialog(QDialog):
             ("magnify-plus-outline", "Zoom in", lambda: self.preview.zoom(STEP)),
             ("fit-to-page-outline", "Whole page or page width", self.preview.whole_page),
         ):
-            button = QToolButton()
-            button.setIcon(glyphs.icon(icon))
-            button.setToolTip(name)
-            button.setAccessibleName(name)
-            button.clicked.connect(deed)
-            row.addWidget(button)
+            row.addWidget(tool_button(name, icon, deed))
         return row
 
     @property
