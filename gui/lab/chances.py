@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from outflank.core.model.battle import titled
 from outflank.core.play.lab.estimates import Estimate
-from outflank.core.play.lab.forecast import Forecast
+from outflank.core.play.lab.forecast import STAGES, Forecast
 from outflank.core.play.lab.trial import Trial
 from outflank.core.report.findings import reading, share, tactics_of
 from outflank.gui import theme
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 HEIGHT, EDGE = 58, 6  # pixels
 REST = 300  # ms after a change, so that quick steps start no fights
+HEAD_START = 60  # fights that a question in the lab gets before the line takes a turn
 
 
 class ChanceLine(Explained):
@@ -64,13 +65,17 @@ class ChanceLine(Explained):
         self._worked()
 
     def _worked(self) -> None:
-        if self._trial and self._bench.workers.has(self._trial):
-            return
+        if not (self._trial and self._bench.workers.has(self._trial)):
+            if self._trial:
+                self._read()
+            self._trial = self._forecast.next_trial() if self._wanted else None
         if self._trial:
-            self._read()
-        self._trial = self._forecast.next_trial() if self._wanted else None
-        if self._trial:
-            self._bench.start(self._trial, urgent=False)
+            self._bench.start(self._trial, urgent=self._goes_first(self._trial))
+
+    def _goes_first(self, trial: Trial) -> bool:
+        """A rough line does not wait for the end of a long run in the lab."""
+        others = (each for each in self._bench.workers.trials if each is not trial)
+        return trial.done < STAGES[0] and all(each.done >= HEAD_START for each in others)
 
     def _read(self) -> None:
         self.points = self._forecast.points(self._controller.game.moments)

@@ -218,6 +218,15 @@ def test_the_chance_line_runs_from_the_odds_to_the_result(sit, qtbot):
     assert not line.isVisible()
 
 
+def test_the_chance_line_does_not_wait_for_a_long_run(lab, qtbot):
+    referee, panel = lab()
+    choose(panel.fights, "1,000,000 fights")
+    click(referee.window.timeline.chances)
+    qtbot.waitUntil(lambda: 0 in referee.window.lab.chances.points, timeout=PATIENCE)
+    done = panel.odds.run.trial.done
+    qtbot.waitUntil(lambda: panel.odds.run.trial.done > done, timeout=PATIENCE)
+
+
 def test_a_hidden_window_goes_on_fighting_and_a_closed_one_does_not(lab, qtbot):
     referee, panel = lab()
     workers = referee.window.lab.bench.workers

@@ -128,6 +128,10 @@ class Workers:
     def pids(self) -> list[int | None]:
         return [worker.process.pid for worker in self._workers]
 
+    @property
+    def trials(self) -> list[Trial]:
+        return [job.trial for job in self._jobs]
+
     def has(self, trial: Trial) -> bool:
         return any(job.trial is trial for job in self._jobs)
 
