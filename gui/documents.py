@@ -73,9 +73,14 @@ class Documents(QObject):
 
     def _retitle(self) -> None:
         name = self._controller.battle.title + (f" ({self.path.name})" if self.path else "")
-        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– Outflank")
+        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Outflank")
         self._window.setWindowModified(self.unsaved)
         self.stirred.emit()
+
+    def count_as_kept(self) -> None:
+        """Nothing that has been done so far is worth a question."""
+        self._kept = _ends(self._controller.game)
+        self._retitle()
 
     def may_discard(self) -> bool:
         if not self.unsaved:
@@ -175,9 +180,8 @@ class Documents(QObject):
                 lock.release()
             return False
         self._hold(file, lock)
-        self._kept = _ends(game)
         shelf.note_recent(file.path)
-        self._retitle()
+        self.count_as_kept()
         return True
 
     def export(self) -> None:

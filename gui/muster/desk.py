@@ -212,7 +212,12 @@ class MusterDesk(QObject):
             self.open_party()
 
     def enlist(self, figures: Sequence[Figure], afresh: bool = False) -> None:
+        documents = self._window.documents
+        # The step ties the party to this game. Only a saved battle can be opened again with that tie.
+        untouched = documents.path is None and not documents.unsaved
         if self.works(lambda: self.camp.enlist(figures, afresh)):
+            if untouched:
+                documents.count_as_kept()
             self.open_party()
 
     def _add_to_figure_menu(self, menu: QMenu, id: int) -> None:

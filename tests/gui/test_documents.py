@@ -108,3 +108,16 @@ def test_a_fight_that_is_rewound_to_its_start_is_still_unsaved(sit):
     at.key("Z", CTRL)
     at.key("Z", CTRL)
     assert at.window.isWindowModified()
+
+
+@pytest.mark.parametrize(("before", "unsaved"), [("nothing", False), ("an edit", True), ("a save", True)])
+def test_saving_the_party_leaves_an_untouched_encounter_with_nothing_to_save(sit, tmp_path, before, unsaved):
+    at = sit(battle(man("Ada", (5, 5)), man("Bo", (9, 5), "W", "foes")))
+    if before == "an edit":
+        at.drag("Ada", (3, 3))
+    elif before == "a save":
+        will_name(tmp_path / "duel")
+        at.key("S", CTRL)
+    at.window.muster.enlist(at.battle.figures[:1])
+    assert [each.figure.name for each in at.window.muster.camp.party.members] == ["Ada"]
+    assert at.window.isWindowModified() == unsaved
