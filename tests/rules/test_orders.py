@@ -93,7 +93,7 @@ def test_the_loser_can_brace_before_the_winner_moves():
 @rule("order.personal")
 def test_each_figure_rolls_with_its_dex_modifier_anew_each_round():
     play = under("order.personal", AL | {"dex": 18}, ORC).fight(2, 4)
-    assert play.log == "Round 1. Initiative: Al 5 (2+3), Orc 4."
+    assert play.log == "Round 1. Initiative: Al on 5 (2+3), Orc on 4."
     assert names(play.end_turn().end_turn(1, 6)) == ["Orc", "Al"]
 
 

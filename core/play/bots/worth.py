@@ -70,7 +70,6 @@ class Mettle(NamedTuple):
 
     potency: float
     ready: float  # the same, or 0 if it cannot attack just now
-    exposure: float
     casts: bool
     shoots: bool  # and has more to shoot
     far: int  # squares that it can come and strike, or shoot
@@ -91,7 +90,7 @@ def mettle(like: Scene, build: Build) -> Mettle:
         standing_idle = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
         worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * standing_idle
         ready = potency(scene, figure, True)
-        found = build.memo[Mettle] = Mettle(power, ready, _exposure(scene, figure), casts, shoots, far, worth)
+        found = build.memo[Mettle] = Mettle(power, ready, casts, shoots, far, worth)
     return found
 
 

@@ -92,6 +92,6 @@ def figure_by_figure(step: Step) -> tuple[Turn, ...]:
             cited += [term.rule for term in terms]
     rolled.sort(key=lambda entry: (-entry[0], -(10 if entry[1].monster else entry[1].score("dex"))))
     step.set(initiative=())
-    results = ", ".join(f"{figure.name} {score}{notes[figure.id]}" for score, figure in rolled)
+    results = ", ".join(f"{figure.name} on {score}{notes[figure.id]}" for score, figure in rolled)
     step.log("round", f"Round {scene.battle.round}. Initiative: {results}.", tuple(cited))
     return tuple(Turn(figure.side, only=(figure.id,)) for _, figure in rolled)
