@@ -117,7 +117,9 @@ class ChanceLine(Explained):
             put_text(painter, room, words, styled(self.font(), 0.92), theme.MUTED)
         for side in [side for side in sides if side in known][:3]:
             colour = theme.side_colour(sides.index(side))
-            taken = put_text(painter, room, share(known[side].value), font, colour, RIGHT)
+            chance = known[side]
+            words = reading(chance, "chance") if chance.low < chance.high else share(chance.value)
+            taken = put_text(painter, room, words, font, colour, RIGHT)
             put_text(painter, room.adjusted(0, 0, -taken - 6, 0), titled(side), font, colour)
             room.translate(0, room.height())
 
