@@ -146,15 +146,15 @@ def ground_symbols(scene: Scene, secrets: bool) -> list[tuple[str, Paint]]:
     return [(name, swatch) for name, present, swatch in shown if present]
 
 
-def swatch_block(swatch: Paint, side: float = _SWATCH, height: float = RUN_ON.leading) -> Block:
+def _swatch_block(swatch: Paint) -> Block:
     def paint(painter: QPainter) -> None:
-        painter.translate(0, (height - side) / 2)
-        painter.scale(side, side)
+        painter.translate(0, (RUN_ON.leading - _SWATCH) / 2)
+        painter.scale(_SWATCH, _SWATCH)
         swatch(painter)
 
-    return Block(height, paint)
+    return Block(RUN_ON.leading, paint)
 
 
 def key(symbols: list[tuple[str, Paint]], notes: list[str], room: float) -> list[Block]:
-    marked = [Marked(name, swatch_block(each), _SWATCH + 3.5) for name, each in symbols]
+    marked = [Marked(name, _swatch_block(each), _SWATCH + 3.5) for name, each in symbols]
     return run_on([*marked, *(Marked(Passage(aside=note)) for note in notes)], room)

@@ -1,8 +1,11 @@
 import pytest
+from msgspec.structs import replace
+from paper import ODD
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
+from outflank.core.play.bots.player import play_out
 from outflank.core.play.game import Game
 from outflank.gui import shelf, theme
 from outflank.gui.board import animation
@@ -42,3 +45,12 @@ def sit(qtbot):
         window.hide()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture(scope="module")
+def fought():
+    game = open_game(FIRST_ENCOUNTER, 1)
+    figures = game.battle.figures
+    game = Game.of(replace(game.battle, title=ODD, figures=(replace(figures[0], name=ODD), *figures[1:])), 1)
+    play_out(game)
+    return game

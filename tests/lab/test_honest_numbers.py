@@ -7,10 +7,11 @@ from math import sqrt
 import icepool
 import pytest
 from duels import brawl, hero, pit, rat
+from games import played
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
-from outflank.core.play.bots.player import Player, play_out
+from outflank.core.play.bots.player import Player
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lab.estimates import Sums, chance
 from outflank.core.play.lab.outcome import outcome_of, seed_of
@@ -133,12 +134,6 @@ def test_a_trial_that_is_run_on_is_the_same_as_one_run_whole(fought, workers):
 
 def friend():
     return hero(hp=4) | {"name": "Friend", "at": [5, 6]}
-
-
-def played(start, seed):
-    game = Game([start], seed)
-    play_out(game)
-    return game
 
 
 def test_the_tallies_are_those_of_the_same_fights_played_at_the_table(fought):

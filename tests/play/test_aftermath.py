@@ -1,13 +1,12 @@
 """What the end screen says."""
 
 import pytest
+from games import begun
 
 from outflank.core.model.battle import Action
-from outflank.core.play.game import Game
 from outflank.core.report.aftermath import aftermath
 from outflank.core.report.luck import luck_of
-from referee import PARTY_FIRST, seed_rolling
-from support import battle, man, monster
+from support import man, monster
 
 
 @pytest.mark.parametrize(
@@ -31,12 +30,6 @@ def test_luck_is_told_in_plain_words():
         "0 hits in 4 rolls, against 2.0 expected. Dice this bad turn up in about 1 fight in 16."
     )
     assert luck_of([1] * 300, 300).account.endswith("Dice this good turn up in under 1 fight in 1,000.")
-
-
-def begun(*figures, **keys):
-    game = Game.of(battle(*figures, rules="classic", **keys), seed_rolling(*PARTY_FIRST))
-    game.fight()
-    return game
 
 
 def strike(game, attacker, target, d20, damage=None):

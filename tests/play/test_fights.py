@@ -1,11 +1,11 @@
 """A fight without a history is the fight that the table would have played."""
 
 import pytest
+from games import played
 from msgspec.structs import replace
 
 from outflank.core.errors import Illegal
 from outflank.core.files.opening import open_game
-from outflank.core.play.bots.player import play_out
 from outflank.core.play.fights import fight
 from outflank.core.play.game import Game
 from outflank.core.rules.rulesets import switched
@@ -16,27 +16,21 @@ def told(events):
     return [replace(event, text="") for event in events if event.kind != "reason"]
 
 
-def at_the_table(moment, seed):
-    game = Game([moment], seed)
-    play_out(game)
-    return game
-
-
 @pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue", "classic"])
 @pytest.mark.parametrize("seed", [1, 2])
 def test_it_is_the_fight_played_at_the_table(rules, seed):
     start = open_game(DATA / "skirmish.toml").moment
     start = replace(start, battle=replace(start.battle, rules=switched(start.battle.rules, rules)))
-    game, fought = at_the_table(start, seed), fight(start, seed)
+    game, fought = played(start, seed), fight(start, seed)
     assert fought.battle == game.battle and told(fought.events) == told(game.log)
 
 
 def test_it_starts_from_any_moment_even_an_open_question():
-    games = (at_the_table(open_game(DATA / "skirmish.toml").moment, seed) for seed in range(20))
+    games = (played(open_game(DATA / "skirmish.toml").moment, seed) for seed in range(20))
     moments = next(game.moments for game in games if any(moment.pause for moment in game.moments))
     asked = [moment for moment in moments if moment.pause]
     for moment in (*asked[:3], moments[40], moments[-1]):
-        assert fight(moment, 9).battle == at_the_table(moment, 9).battle
+        assert fight(moment, 9).battle == played(moment, 9).battle
 
 
 def test_it_counts_dice_and_attack_rolls():

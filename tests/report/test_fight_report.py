@@ -3,6 +3,7 @@
 from math import comb
 
 import pytest
+from games import begun
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
@@ -11,7 +12,6 @@ from outflank.core.model.battle import Action
 from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.gear import Armor, Weapon
 from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
 from outflank.core.report import gear, witness
 from outflank.core.report.experience import award, shares
 from outflank.core.report.fight_report import report
@@ -19,14 +19,7 @@ from outflank.core.report.luck import luck_of
 from outflank.core.report.markdown import markdown, plain
 from outflank.core.report.prose import mustered
 from outflank.core.rules.rulesets import scene_of
-from referee import PARTY_FIRST, seed_rolling
 from support import DATA, battle, man, monster
-
-
-def begun(*figures, **keys):
-    game = Game.of(battle(*figures, rules="classic", **keys), seed_rolling(*PARTY_FIRST))
-    game.fight()
-    return game
 
 
 def strike(game, attacker, target, d20, damage):
