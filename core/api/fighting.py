@@ -8,8 +8,9 @@ from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.opening import SAVED, save_game
 from outflank.core.model.battle import Battle
 from outflank.core.play.bots.player import play_out
+from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Game, new_seed
-from outflank.core.play.lab.trial import Trial, party_of, start_of, variant_of
+from outflank.core.play.lab.trial import Trial, start_of, variant_of
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
 
 MOST_FIGHTS, LARGEST_SEED = 10**9, 2**63 - 1

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from outflank.core.files.encounter import read_encounter
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.gear import Armor
+from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Moment
-from outflank.core.play.lab.trial import Variant, party_of
+from outflank.core.play.lab.trial import Variant
 from outflank.core.play.lab.variants import altered, members, under_preset, with_armor, with_weapon
 from outflank.core.play.setup import with_rules, without
 from outflank.core.rules.rulesets import mixed, preset, rulebook

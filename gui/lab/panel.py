@@ -22,7 +22,8 @@ from outflank.core.errors import BadInput
 from outflank.core.files.disk import write_bytes
 from outflank.core.files.spreadsheet import csv_bytes
 from outflank.core.model.battle import Battle, titled
-from outflank.core.play.lab.trial import USUAL_FIGHTS, party_of, set_up_of, start_of
+from outflank.core.play.fog.party import party_of
+from outflank.core.play.lab.trial import USUAL_FIGHTS, set_up_of, start_of
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui import theme
 from outflank.gui.controls import push_button, switch, tab

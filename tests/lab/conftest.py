@@ -2,8 +2,9 @@ from contextlib import closing
 
 import pytest
 
+from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Moment
-from outflank.core.play.lab.trial import Trial, Variant, party_of
+from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers
 
 

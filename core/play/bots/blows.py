@@ -1,5 +1,7 @@
 """A quick guess at a plain attack, for weighing many squares. The rules are asked once for each kind of case."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from outflank.core.board.squares import Arc, Square, footprint
@@ -9,7 +11,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, LEVEL, TARGET, Terrain, facing_off
-from outflank.core.play.bots.worth import damage_of, share_lost
+from outflank.core.play.bots.worth import Damage, damage_of, share_lost
 
 A_FAIR_SHOT = 6  # squares
 
@@ -19,17 +21,27 @@ class Guess(dict[int, float]):
 
     __slots__ = ("_damage", "_glances", "_hits", "_routine", "legal", "margin", "melee")
 
-    def __init__(self, scene: Scene, attack: Attack) -> None:
-        reckoning = reckon(scene, attack)
-        self.legal, self.melee, self.margin = not refuse_attack(scene, attack), attack.melee, reckoning.margin
-        self._hits, self._glances = reckoning.hits, reckoning.ladder.grades.count(Grade.GLANCE)
-        self._damage, self._routine = damage_of(scene, attack), attack.attacker.routine
+    def __init__(
+        self, legal: bool, melee: bool, margin: int, hits: int, glances: int, damage: Damage, routine: int
+    ) -> None:
+        self.legal, self.melee, self.margin = legal, melee, margin
+        self._hits, self._glances, self._damage, self._routine = hits, glances, damage, routine
 
     def __missing__(self, hp: int) -> float:
         share = self._hits * sum(share_lost(hp, amount) * chance for amount, chance in self._damage)
         share += self._glances * share_lost(hp, min(self._damage[0][0], hp - 1))
         self[hp] = min(1.0, self._routine * share / 20)
         return self[hp]
+
+
+_guess = lru_cache(maxsize=4096)(Guess)  # a great many cases come to the same
+
+
+def guess_at(scene: Scene, attack: Attack) -> Guess:
+    """On any board."""
+    found, legal = reckon(scene, attack), not refuse_attack(scene, attack)
+    glances, damage = found.ladder.grades.count(Grade.GLANCE), damage_of(scene, attack)
+    return _guess(legal, attack.melee, found.margin, found.hits, glances, damage, attack.attacker.routine)
 
 
 def guess(
@@ -46,7 +58,7 @@ def guess(
     found: Guess | None = attacker.memo.get(key)
     if found is None:
         scene = facing_off(like, attacker, target, apart, arc, company, engaged, terrain)
-        found = attacker.memo[key] = Guess(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
+        found = attacker.memo[key] = guess_at(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
     return found
 
 

@@ -8,7 +8,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.bots.blows import Guess
+from outflank.core.play.bots.blows import guess_at
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temper import Temper
 from outflank.core.play.bots.worth import Scales
@@ -25,7 +25,7 @@ def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
     ):
         return 0
     attack = attack_for(scene, Action("attack", figure.id, foe.id))
-    blow = Guess(scene, attack)
+    blow = guess_at(scene, attack)
     return blow.legal * blow[foe.hp] * scales.worth(scales.scene[foe.id]) * figure.attacks_left / figure.routine
 
 

@@ -16,7 +16,7 @@ from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, usable
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
-from outflank.core.play.bots.blows import Guess, nominal
+from outflank.core.play.bots.blows import guess_at, nominal
 from outflank.core.play.bots.errand import Plan
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
@@ -41,7 +41,7 @@ def _cover_for(now: Situation, action: Action, ward: Figure) -> float:
     before, after, saved = now.view, foresee(now.view, (action,))[0].scene, 0.0
     for foe in before.attackers(ward):
         blow = Action("attack", foe.id, ward.id)
-        saved += Guess(before, attack_for(before, blow))[ward.hp] - Guess(after, attack_for(after, blow))[ward.hp]
+        saved += guess_at(before, attack_for(before, blow))[ward.hp] - guess_at(after, attack_for(after, blow))[ward.hp]
     return saved * now.scales.worth(ward)
 
 

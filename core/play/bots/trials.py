@@ -1,5 +1,7 @@
 """Deeds tried out in a sketch. How one can end is found once, and then weighed against any hit points."""
 
+from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -27,28 +29,31 @@ class Toll(dict[int, float]):
 
     __slots__ = ("fates",)
 
-    def __init__(self) -> None:
-        self.fates: dict[_Fate, float] = {}
+    def __init__(self, fates: tuple[tuple[_Fate, float], ...] = ()) -> None:
+        self.fates = fates
 
     def __missing__(self, hp: int) -> float:
         self[hp] = sum(
             chance * (1 - kept * (1 - share_lost(hp, lost if fatal else min(lost, hp - 1))))
-            for (lost, fatal, kept), chance in self.fates.items()
+            for (lost, fatal, kept), chance in self.fates
         )
         return self[hp]
+
+
+_toll = lru_cache(maxsize=4096)(Toll)  # a great many trials come to the same
 
 
 class Trial:
     __slots__ = ("dealt", "taken", "used")
 
     def __init__(self, scene: Scene, action: Action, wary: bool = False) -> None:
-        self.taken, self.dealt, self.used = Toll(), Toll(), 0.0
+        taken, dealt, self.used = defaultdict[_Fate, float](float), defaultdict[_Fate, float](float), 0.0
         for chance, after, hit in foresee(scene, (action,), wary="us" if wary else None):
-            for was, toll in zip(scene.figures, (self.taken, self.dealt), strict=False):
+            for was, fates in zip(scene.figures, (taken, dealt), strict=False):
                 kept = share_kept(scene, was, after, was.id == ACTOR)
-                fate = _Fate(was.hp - after[was.id].hp, hit or was.id == ACTOR, kept)
-                toll.fates[fate] = toll.fates.get(fate, 0) + chance
+                fates[_Fate(was.hp - after[was.id].hp, hit or was.id == ACTOR, kept)] += chance
             self.used += chance * used_up(scene[ACTOR], after[ACTOR])
+        self.taken, self.dealt = _toll(tuple(taken.items())), _toll(tuple(dealt.items()))
 
 
 Duel = dict[Verb, Trial | None]  # one figure's blow at another, by verb; None if it cannot be made

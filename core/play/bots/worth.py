@@ -23,15 +23,16 @@ from outflank.core.play.outcomes import quiet_step
 ROUNDS_AHEAD = 4
 FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
 FLASK, SLOT, ITEM = 0.9, 0.7, 0.5  # the worth of keeping one for later
+Damage = tuple[tuple[int, float], ...]  # each amount, with its chance
 
 
 @lru_cache(maxsize=1024)
-def _damage(dice: Dice, soak: int, times: int, bonus: int) -> tuple[tuple[int, float], ...]:
+def _damage(dice: Dice, soak: int, times: int, bonus: int) -> Damage:
     out_of = dice.sides**dice.count
     return tuple((max(1, total * times + bonus), ways / out_of) for total, ways in totals(dice, soak))
 
 
-def damage_of(scene: Scene, attack: Attack) -> tuple[tuple[int, float], ...]:
+def damage_of(scene: Scene, attack: Attack) -> Damage:
     harm = harm_of(scene, attack)
     return _damage(harm.dice, harm.soak, harm.times, harm.bonus)
 

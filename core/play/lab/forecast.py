@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Moment
 from outflank.core.play.lab.estimates import Estimate
-from outflank.core.play.lab.trial import Trial, Variant, party_of
+from outflank.core.play.lab.trial import Trial, Variant
 
 MOST_POINTS = 40
 STAGES = (20, 60, 200)  # fights; every point gets a rough answer before any gets a better one

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from outflank.core.engine.rounds import SETTLE
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Action, Battle
-from outflank.core.play.formation import PARTY
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.tally import Contrast, Tally
@@ -25,11 +24,6 @@ def variant_of(name: str, start: Moment, battle: Battle) -> Variant:
     """In mid-fight a change is settled as a referee's would be: it may have ended the turn, or the fight."""
     pending = battle.pending or ((Action(SETTLE),) if battle.fighting and battle != start.battle else ())
     return Variant(name, replace(start, battle=replace(battle, pending=pending)))
-
-
-def party_of(battle: Battle) -> str:
-    """The side whose deaths are counted, unless another is asked for."""
-    return next((side for side in battle.sides if side.lower() == PARTY), next(iter(battle.sides), PARTY))
 
 
 def set_up_of(game: Game) -> int:
