@@ -78,7 +78,7 @@ class Dropped(Struct, frozen=True):
     weapon: Weapon
 
 
-class Event(Struct, frozen=True, omit_defaults=True):
+class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     """One line of the log."""
 
     kind: str
@@ -122,7 +122,7 @@ class Picture(Struct, frozen=True):
     data: bytes  # PNG, JPEG or WebP
 
 
-class Battle(Struct, frozen=True, kw_only=True):
+class Battle(Struct, frozen=True, kw_only=True, gc=False):
     title: str
     notes: str = ""
     hint: str = ""  # one line on what to try, shown over the board

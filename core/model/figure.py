@@ -51,7 +51,7 @@ class Spent(Struct, frozen=True, omit_defaults=True):
 FRESH = Spent()
 
 
-class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, gc=False):
     id: int
     name: str
     side: str

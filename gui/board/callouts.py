@@ -1,7 +1,7 @@
 """Words on the board. They are gathered while it is painted and drawn last, at a size that zoom leaves alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from math import inf
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -16,6 +16,8 @@ from outflank.gui.board.strokes import pen
 Line = tuple[str, str]  # words and their colour
 _RIM = 0.12  # squares between a token and the edge of its square
 _NUDGES = sorted(((x / 2, y / 4) for x in range(-2, 3) for y in range(-5, 6)), key=lambda by: by[0] ** 2 + by[1] ** 2)
+_FURTHEST = max(_NUDGES)
+_SPECK = 14  # pixels a square
 
 
 class Callouts:
@@ -34,7 +36,6 @@ class Callouts:
     def paint(self, painter: QPainter, camera: Camera, view: QSize, font: QFont, scene: Scene | None = None) -> None:
         """They keep off one another, and off the figures of the scene if one is given."""
         self.places = []
-        cost = partial(self._covered, camera, scene)
         bold, small = QFont(font), QFont(font)
         bold.setBold(True)
         small.setPointSizeF(font.pointSizeF() * 0.85)
@@ -42,14 +43,18 @@ class Callouts:
         metrics = QFontMetricsF(small)
         for at, text, colour in self.pills:
             rect = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 3)
-            rect = self._settle(_nudged(rect, camera.pixel(at), camera.scale), cost)
+            rect.moveCenter(camera.pixel(at))
+            across, down = camera.scale * _FURTHEST[0], camera.scale * _FURTHEST[1]
+            span = rect.adjusted(-across, -down, across, down)
+            rect = self._settle(_nudged(rect, camera.scale), span, camera, scene)
             _card(painter, rect, colour, rect.height() / 2)
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
         metrics = QFontMetricsF(bold)
         for beside, lines, colour in self.boxes:
             widths = (QFontMetricsF(font if n else bold).horizontalAdvance(line[0]) for n, line in enumerate(lines))
             rect = QRectF(0, 0, max(widths) + 20, len(lines) * (metrics.height() + 2) + 10)
-            rect = self._settle(_around(rect, camera.transform.mapRect(beside), view, camera.scale), cost)
+            choices = _around(rect, camera.transform.mapRect(beside), view, camera.scale)
+            rect = self._settle(choices, reduce(QRectF.united, choices), camera, scene)
             _card(painter, rect, colour, 7)
             for number, (text, ink) in enumerate(lines):
                 painter.setFont(font if number else bold)
@@ -57,26 +62,28 @@ class Callouts:
                 top = rect.top() + 6 + number * (metrics.height() + 2)
                 painter.drawText(QRectF(rect.left() + 10, top, rect.width(), metrics.height()), 0, text)
 
-    def _covered(self, camera: Camera, scene: Scene | None, rect: QRectF) -> float:
-        """How many pixels of tokens and of other words it would hide."""
-        box = camera.transform.inverted()[0].mapRect(rect).toAlignedRect()
-        figures = (
-            scene.standing_in(scene.battle.map.squares((box.x(), box.y(), box.width(), box.height()))) if scene else []
-        )
-        bodies = (QRectF(*each.at, each.size, each.size).adjusted(_RIM, _RIM, -_RIM, -_RIM) for each in figures)
-        hidden = (rect.intersected(each) for each in (*map(camera.transform.mapRect, bodies), *self.places))
-        return sum(each.width() * each.height() for each in hidden)
-
-    def _settle(self, choices: Iterable[QRectF], cost: Callable[[QRectF], float]) -> QRectF:
-        """The first place that hides nothing, or else the one that hides least."""
+    def _settle(self, choices: Iterable[QRectF], span: QRectF, camera: Camera, scene: Scene | None) -> QRectF:
+        """The first place that hides no token and no other words, or else the one that hides least."""
+        in_the_way = [*_tokens_in(span, camera, scene), *filter(span.intersects, self.places)]
         best, least = QRectF(), inf
         for rect in choices:
-            if (covered := cost(rect)) < least:
+            hidden = map(rect.intersected, filter(rect.intersects, in_the_way))
+            if (covered := sum([each.width() * each.height() for each in hidden])) < least:
                 best, least = rect, covered
             if not covered:
                 break
         self.places.append(best)
         return best
+
+
+def _tokens_in(pixels: QRectF, camera: Camera, scene: Scene | None) -> list[QRectF]:
+    if scene is None:
+        return []
+    transform = camera.transform
+    box = transform.inverted()[0].mapRect(pixels).toAlignedRect()
+    figures = scene.standing_in(scene.battle.map.squares((box.x(), box.y(), box.width(), box.height())))
+    bodies = (QRectF(*each.at, each.size, each.size).adjusted(_RIM, _RIM, -_RIM, -_RIM) for each in figures)
+    return list(map(transform.mapRect, bodies))
 
 
 def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
@@ -85,12 +92,12 @@ def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
     painter.drawRoundedRect(rect, radius, radius)
 
 
-def _nudged(rect: QRectF, at: QPointF, scale: int) -> Iterator[QRectF]:
-    """On the spot, and then further and further from it."""
-    return (rect.translated(at + QPointF(*by) * scale - rect.center()) for by in _NUDGES)
+def _nudged(rect: QRectF, scale: int) -> Iterator[QRectF]:
+    """On the spot, and then further and further from it. Among specks there is little to gain, and it soon stops."""
+    return (rect.translated(x * scale, y * scale) for x, y in (_NUDGES if scale >= _SPECK else _NUDGES[:9]))
 
 
-def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> Iterator[QRectF]:
+def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> list[QRectF]:
     """Below, above, right and left, and then a little further off. Those that the view pushes back come last."""
     across, down = (beside.width() + rect.width()) / 2 + 8, (beside.height() + rect.height()) / 2 + 8
     places = []
@@ -100,4 +107,4 @@ def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> Iterator[Q
             place.moveLeft(max(4, min(place.left(), view.width() - rect.width() - 4)))
             place.moveTop(max(4, min(place.top(), view.height() - rect.height() - 4)))
             places.append(place)
-    return iter(sorted(places, key=beside.intersects))
+    return sorted(places, key=beside.intersects)
