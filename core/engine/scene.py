@@ -18,7 +18,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
 T = TypeVar("T")
-FEW = 24  # figures that are quicker to look through than the squares around one
+FEW = 32  # figures that are quicker to look through than the squares around one
 NOT_AHEAD = (FLANK_FROM, 0, 0)
 _Occupants = dict[Square, tuple[int, ...]]
 _RECAST = frozenset({"figures", "map", "rules"})
@@ -153,14 +153,16 @@ class Scene:
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
         figures, own = self.figures, figure.side if hostile else None
-        places = self._standing(own)
-        if len(places) > FEW and reach < 4:
-            occupants, places = self._occupants, []
+        if len(figures) > FEW and reach < 4:
+            occupants = self._occupants
+            places: list[int] = []
             for at in occupants.keys() & squares.close_by(figure.at, figure.size, reach):
                 for place in occupants[at]:
                     if figures[place].side != own and place not in places and figures[place].standing:
                         places.append(place)
             places.sort()
+        else:
+            places = self._standing(own)
         (x, y), far, found = figure.at, reach + figure.size, []
         for place in places:
             across, down = (other := figures[place]).at

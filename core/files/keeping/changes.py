@@ -5,6 +5,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import compress, count
+from operator import is_not
 from typing import Any, TypeVar, get_origin
 
 import msgspec
@@ -30,7 +32,6 @@ MOST_CARRIED = 30_000_000  # entries of the map's lists that pass unchanged from
 
 _FIELDS = {field.name: field.type for field in fields(Battle) if field.name not in ("figures", "pictures")}
 _MAP_LISTS = {field.name: field.type for field in fields(Map) if get_origin(field.type) is tuple}
-_RUN = 32
 _encode = msgspec.json.Encoder(order="deterministic").encode
 
 Album = dict[Picture, int]  # every picture so far, with its number
@@ -144,15 +145,6 @@ def _splices(before: Map, now: Map) -> dict[str, _Splice]:
     return splices
 
 
-def _differing(was: tuple[Figure, ...], now: tuple[Figure, ...]) -> list[tuple[Figure, Figure]]:
-    """A step changes few figures of many, and two runs of the very same ones compare in no time."""
-    pairs = []
-    for start in range(0, len(now), _RUN) if was is not now else ():
-        if (old := was[start : start + _RUN]) != (new := now[start : start + _RUN]):
-            pairs += [(one, other) for one, other in zip(old, new, strict=True) if one is not other and one != other]
-    return pairs
-
-
 def change_of(before: Battle | None, moment: Moment, album: Album) -> Change:
     """New pictures are added to the album."""
     now = moment.battle
@@ -169,9 +161,9 @@ def change_of(before: Battle | None, moment: Moment, album: Album) -> Change:
 
     was = before.figures if before else ()
     if before and len(was) == len(now.figures):
-        pairs = _differing(was, now.figures)
+        pairs = [(was[n], now.figures[n]) for n in compress(count(), map(is_not, was, now.figures))]
         if all(old.id == new.id for old, new in pairs):
-            change.figures = [new for _, new in pairs]
+            change.figures = [new for old, new in pairs if old != new]
             return change
     known = {figure.id: figure for figure in was}
     change.figures = [figure for figure in now.figures if known.get(figure.id) != figure]
