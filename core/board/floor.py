@@ -112,7 +112,7 @@ class Floor:
         return tuple(
             (off_ahead(centre(at, size), facing, centre(there, other_size)), self.bit(there))
             for there in self.beside(at, size, 1, other_size)
-            if any(self.joined(*pair) for pair in product(footprint(at, size), footprint(there, other_size)))
+            if self.adjacent(at, size, there, other_size)
         )
 
     def _gaps_between(self, a: Square, a_size: int, b: Square, b_size: int) -> tuple[Square, ...]:
@@ -134,6 +134,12 @@ class Floor:
         facing = DIRECTION.get((b[0] - a[0], b[1] - a[1]))
         touching = a == b or (facing is not None and (a, facing) not in self._cut)
         return touching and self.open(a) and self.open(b)
+
+    def adjacent(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
+        """Whether two footprints touch somewhere with no wall between."""
+        if a_size == 1 == b_size:
+            return self.joined(a, b)
+        return any(self.joined(*pair) for pair in product(footprint(a, a_size), footprint(b, b_size)))
 
     def overlapping(self, mask: int, size: int) -> int:
         """The top-left squares from which a footprint would cover part of `mask`."""

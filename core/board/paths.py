@@ -48,14 +48,15 @@ class Flood:
                     if not alternate and not rough:
                         rings.append([straight | diagonal, 0])
                     else:
-                        self._enter(straight, cost, 1, parity, budget)
-                        self._enter(diagonal, cost, 1 + parity, parity ^ alternate, budget)
+                        self._enter(straight, cost, False, parity, budget)
+                        self._enter(diagonal, cost, True, parity, budget)
 
-    def _enter(self, entered: int, cost: int, price: int, parity: int, budget: int) -> None:
-        for total, squares in ((cost + price, entered & ~self._rough), (cost + 2 * price, entered & self._rough)):
+    def _enter(self, entered: int, cost: int, diagonal: bool, parity: int, budget: int) -> None:
+        for rough, squares in ((False, entered & ~self._rough), (True, entered & self._rough)):
+            total = cost + step_cost(diagonal, bool(parity), rough)
             if squares and total <= budget:
                 self._rings += [[0, 0] for _ in range(total + 1 - len(self._rings))]
-                self._rings[total][parity] |= squares
+                self._rings[total][parity ^ (diagonal and self._alternate)] |= squares
 
     def _arrival(self, at: Square) -> tuple[int, int] | None:
         bit = self._floor.bit(at)
@@ -87,10 +88,11 @@ class Flood:
         squares = []
         while cost:
             squares.append(at)
-            rough, backs = 2 if self._rough & bit(at) else 1, []
+            rough, backs = bool(self._rough & bit(at)), []
             for facing, (across, down) in enumerate(STEPS):
-                was = parity ^ (facing & self._alternate)
-                spent = cost - rough * (1 + (facing & was))
+                diagonal = facing % 2 == 1
+                was = parity ^ (diagonal and self._alternate)
+                spent = cost - step_cost(diagonal, was == 1, rough)
                 before = at[0] - across, at[1] - down
                 if spent >= 0 and (its := bit(before) & rings[spent][was]) & ways[facing] and not its & self._stops:
                     x, y = before[0] - sx, before[1] - sy

@@ -124,10 +124,6 @@ def arc_toward(facing: int, dx: float, dy: float, rear_from: float) -> Arc:
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
 
 
-def arc(start: Point, facing: int, end: Point, rear_from: float) -> Arc:
-    return arc_toward(facing, end[0] - start[0], end[1] - start[1], rear_from)
-
-
 @lru_cache(maxsize=4096)
 def straight_run(start: Square, end: Square) -> tuple[Square, ...]:
     """The squares that stay closest to the line between two squares, without the first."""

@@ -230,9 +230,7 @@ class Scene:
         return self.build(figure).span
 
     def adjacent(self, a: Figure, b: Figure) -> bool:
-        if a.size == 1 == b.size:
-            return self.floor.joined(a.at, b.at)
-        return any(self.floor.joined(mine, theirs) for mine in a.squares for theirs in b.squares)
+        return self.floor.adjacent(a.at, a.size, b.at, b.size)
 
     def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
         """Whether `b` is within the melee range of `a`, with nothing in the way."""

@@ -5,6 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from outflank.core.model.dice import Dice, seeded_die
+from outflank.core.model.figure import Figure
 
 
 class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
@@ -42,6 +43,11 @@ class Choice(Struct, frozen=True, tag="choice", omit_defaults=True):
     question: str
     options: tuple[str, ...]
     reaction: bool = False  # a yes or no that a figure can have a habit for
+
+    def by_habit(self, figure: Figure) -> int | None:
+        """The figure's standing answer, or None if it is to be asked."""
+        habit = figure.habit(self.rule) if self.reaction else "ask"
+        return None if habit == "ask" else 0 if habit == "always" else len(self.options) - 1
 
 
 Request = Roll | Choice

@@ -57,13 +57,12 @@ class _Bout:
         return total
 
     def choose(self, choice: Choice) -> int:
-        habit = self.scene[choice.figure].habit(choice.rule) if choice.reaction else "ask"
         if self._given and self._was_given(choice):
             option = self._given.pop(0)
-        elif habit == "ask":
-            option, _ = self.mind.answer(self.scene.changed(pending=self._pending), choice, self._answers)
+        elif (standing := choice.by_habit(self.scene[choice.figure])) is not None:
+            option = standing
         else:
-            option = 0 if habit == "always" else len(choice.options) - 1
+            option, _ = self.mind.answer(self.scene.changed(pending=self._pending), choice, self._answers)
         self._answers.append(option)
         return option
 

@@ -106,8 +106,8 @@ class Table:
 
     def choose(self, choice: Choice) -> int:
         if not self._answered(choice):
-            habit = self._scene[choice.figure].habit(choice.rule) if choice.reaction else "ask"
-            if habit == "ask":
+            option = choice.by_habit(self._scene[choice.figure])
+            if option is None:
                 raise Waiting(choice)
-            self.answers.append(Answer(0 if habit == "always" else len(choice.options) - 1))
+            self.answers.append(Answer(option))
         return self._next(choice)

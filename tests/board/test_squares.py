@@ -3,7 +3,11 @@ from itertools import product
 
 import pytest
 
-from outflank.core.board.squares import STEPS, arc, bearing, between, centre, distance, footprint, square_name
+from outflank.core.board.squares import STEPS, arc_toward, bearing, between, centre, distance, footprint, square_name
+
+
+def arc(start, facing, end, rear_from):
+    return arc_toward(facing, end[0] - start[0], end[1] - start[1], rear_from)
 
 
 @pytest.mark.rule("grid.distance")

@@ -96,8 +96,7 @@ class Mind:
         """None if the turn is up to a person. It pauses after each figure that finds nothing to do."""
         turn = scene.battle.turn
         assert turn is not None
-        own = [scene[id] for id in scene.able.get(turn.side, ())] if not turn.only else scene.figures
-        own = [each for each in own if turn.includes(each) and each.able] if turn.only or turn.skips else own
+        own = [each for each in scene.figures if turn.includes(each) and each.able]
         if not any(map(plays, own)):
             return None
         view = scene.remembered(seen_by, turn.side)

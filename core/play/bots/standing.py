@@ -14,7 +14,6 @@ from outflank.core.board.squares import (
     bearing,
     centre,
     facing_toward,
-    footprint,
     gaps,
 )
 from outflank.core.engine.build import Build
@@ -177,10 +176,7 @@ class Ground:
         return self._welcomes[build, foe]
 
     def _touches(self, foe: Figure, at: Square) -> bool:
-        joined, size = self._scene.floor.joined, self._figure.size
-        if size == 1 == foe.size:
-            return joined(at, foe.at)
-        return any(joined(mine, theirs) for mine in footprint(at, size) for theirs in foe.squares)
+        return self._scene.floor.adjacent(at, self._figure.size, foe.at, foe.size)
 
     def _reached(self, foe: Foe, at: Square, apart: int) -> bool:
         enemy = foe.figure
