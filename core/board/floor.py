@@ -1,8 +1,10 @@
 """A map compiled for quick questions. Sets of squares are integers, one bit a square."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache, partial
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
+from typing import Any
 
 from outflank.core.board.fields import Field
 from outflank.core.board.map import Map, Wall
@@ -33,10 +35,28 @@ def _cut_by(wall: Wall) -> tuple[tuple[Square, ...], tuple[tuple[Square, int], .
     return tuple(solid), tuple(cuts)
 
 
+def _code(at: Square, size: int) -> int:
+    """A footprint on or near the map as one number of 24 bits, which is quicker to look up than a tuple."""
+    return ((at[0] & 2047) << 11 | at[1] & 2047) << 2 | size
+
+
+def _make_room(kept: dict[Any, Any], most: int) -> None:
+    if len(kept) >= most:
+        kept.clear()
+
+
+@dataclass(eq=False, slots=True)
+class Passage:
+    """Where a footprint of one size can be, and can step."""
+
+    room: int
+    ways: tuple[int, ...]
+
+
 class Floor:
     def __init__(self, plan: Map) -> None:
         self.map = plan
-        self.width = plan.width
+        self.width, self.height = plan.width, plan.height
         self.offsets = tuple(dx + dy * plan.width for dx, dy in STEPS)
         shut = [door.wall for door in plan.doors if not door.open]
         self.walls = Walls([*plan.walls, *shut, *(wall for area in plan.rock for wall in outline(area))])
@@ -46,15 +66,16 @@ class Floor:
         self._cut: set[tuple[Square, int]] = set()
         self._solid = set(self.rock)
         self._find_cuts()
-        self._by_size: dict[int, tuple[int, tuple[int, ...]]] = {}
+        self._by_size: list[Passage | None] = [None] * 4
         self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
-        self.joined = lru_cache(maxsize=KEPT)(self._joined)
-        self.gaps_between = lru_cache(maxsize=KEPT)(self._gaps_between)
-        self.beside = lru_cache(maxsize=KEPT // 10)(self._beside)
-        self.touching = lru_cache(maxsize=KEPT // 10)(self._touching)
-        self.field = lru_cache(maxsize=max(16, 100_000 // (plan.width * plan.height + 100)))(partial(Field, self))
-        # A bit is as long as the map is large.
-        self.bit = lru_cache(maxsize=100_000_000 // (plan.width * plan.height + 2000))(self._bit)
+        self._bits = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
+        self._onward = [-1] * (plan.width * plan.height)
+        self._seen: dict[int, bool] = {}
+        self._gaps: dict[int, tuple[Square, ...]] = {}
+        self._besides: dict[int, tuple[Square, ...]] = {}
+        self._touches: dict[int, tuple[tuple[float, int], ...]] = {}
+        self._fields: dict[tuple[int, int], Field] = {}
+        self._exits: int | None = None
         self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
 
     def _find_cuts(self) -> None:
@@ -65,14 +86,26 @@ class Floor:
             self._solid.update((across + x, down + y) for across, down in solid)
             self._cut.update([((across + x, down + y), facing) for (across, down), facing in cuts])
 
-    def _bit(self, at: Square) -> int:
-        return 1 << (at[1] * self.width + at[0]) if self.map.holds(at) else 0
+    def _index(self, at: Square) -> int:
+        """Row by row, or −1 if it is off the map."""
+        x, y = at
+        return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else -1
+
+    def bit(self, at: Square) -> int:
+        index = self._index(at)
+        if index < 0:
+            return 0
+        if not self._bits:  # a bit is as long as the map is large, so those of a large one are not kept
+            return 1 << index
+        if not self._bits[index]:
+            self._bits[index] = 1 << index
+        return self._bits[index]
 
     def mask(self, squares: Iterable[Square]) -> int:
-        width, height, mask = self.width, self.map.height, 0
+        width, height, mask = self.width, self.height, 0
         if width * height <= SMALL:
-            for bit in map(self.bit, squares):
-                mask |= bit
+            for at in squares:
+                mask |= self.bit(at)
             return mask
         bits = bytearray(width * height // 8 + 1)
         for x, y in squares:
@@ -93,47 +126,91 @@ class Floor:
 
     def spread(self, front: int, size: int) -> tuple[int, int]:
         """Where one step leads from any of these squares: straight, and on a diagonal."""
-        (n, ne, e, se, s, sw, w, nw), row = self._compiled(size)[1], self.width
+        (n, ne, e, se, s, sw, w, nw), row = self._compiled(size).ways, self.width
         return (
             (front & n) >> row | (front & e) << 1 | (front & s) << row | (front & w) >> 1,
             (front & ne) >> row - 1 | (front & se) << row + 1 | (front & sw) << row - 1 | (front & nw) >> row + 1,
         )
 
-    def _beside(self, at: Square, size: int, apart: int, other_size: int) -> tuple[Square, ...]:
+    def field(self, size: int, goals: int) -> Field:
+        found = self._fields.get((size, goals))
+        if found is None:
+            _make_room(self._fields, max(16, 200_000 // (self.width * self.height + 100)))
+            found = self._fields[size, goals] = Field(self, size, goals)
+        return found
+
+    def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
+        """From the centre of one footprint to that of another."""
+        key = _code(a, a_size) << 24 | _code(b, b_size)
+        found = self._seen.get(key)
+        if found is None:
+            _make_room(self._seen, 2 * KEPT)
+            found = self._seen[key] = self.walls.clear(centre(a, a_size), centre(b, b_size))
+        return found
+
+    def beside(self, at: Square, size: int, apart: int, other_size: int) -> tuple[Square, ...]:
         """Where another footprint fits that is exactly so many squares from this one."""
-        return tuple(
-            there
-            for there in around(at, size, apart, other_size)
-            if distance(there, other_size, at, size) == apart and self.fits(there, other_size)
-        )
+        key = (apart << 2 | other_size) << 24 | _code(at, size)
+        found = self._besides.get(key)
+        if found is None:
+            _make_room(self._besides, KEPT // 10)
+            found = self._besides[key] = tuple(
+                there
+                for there in around(at, size, apart, other_size)
+                if distance(there, other_size, at, size) == apart and self.fits(there, other_size)
+            )
+        return found
 
-    def _touching(self, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, int], ...]:
+    def touching(self, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, int], ...]:
         """Each place next to a footprint with no wall between, as its angle off the facing and its bit."""
-        return tuple(
-            (off_ahead(centre(at, size), facing, centre(there, other_size)), self.bit(there))
-            for there in self.beside(at, size, 1, other_size)
-            if self.adjacent(at, size, there, other_size)
-        )
+        key = (facing << 2 | other_size) << 24 | _code(at, size)
+        found = self._touches.get(key)
+        if found is None:
+            _make_room(self._touches, KEPT // 10)
+            found = self._touches[key] = tuple(
+                (off_ahead(centre(at, size), facing, centre(there, other_size)), self.bit(there))
+                for there in self.beside(at, size, 1, other_size)
+                if self.adjacent(at, size, there, other_size)
+            )
+        return found
 
-    def _gaps_between(self, a: Square, a_size: int, b: Square, b_size: int) -> tuple[Square, ...]:
+    def gaps_between(self, a: Square, a_size: int, b: Square, b_size: int) -> tuple[Square, ...]:
         """The squares that a blow can cross to a footprint two squares off."""
-        return tuple(
-            gap
-            for mine, theirs in product(footprint(a, a_size), footprint(b, b_size))
-            if distance(mine, 1, theirs, 1) == 2 and self.clear(centre(mine), centre(theirs))
-            for gap in between(mine, theirs)
-            if self.joined(mine, gap) and self.joined(gap, theirs)
-        )
+        key = _code(a, a_size) << 24 | _code(b, b_size)
+        found = self._gaps.get(key)
+        if found is None:
+            _make_room(self._gaps, KEPT)
+            found = self._gaps[key] = tuple(
+                gap
+                for mine, theirs in product(footprint(a, a_size), footprint(b, b_size))
+                if distance(mine, 1, theirs, 1) == 2 and self.in_sight(mine, 1, theirs, 1)
+                for gap in between(mine, theirs)
+                if self.joined(mine, gap) and self.joined(gap, theirs)
+            )
+        return found
 
     def open(self, at: Square) -> bool:
         """Whether a square can be stood in: on the map, not rock, and with no wall through its centre."""
-        return self.map.holds(at) and at not in self._solid
+        return self._index(at) >= 0 and at not in self._solid
 
-    def _joined(self, a: Square, b: Square) -> bool:
+    def joined(self, a: Square, b: Square) -> bool:
         """Whether two open squares are the same, or touch with no wall between."""
-        facing = DIRECTION.get((b[0] - a[0], b[1] - a[1]))
-        touching = a == b or (facing is not None and (a, facing) not in self._cut)
-        return touching and self.open(a) and self.open(b)
+        index, across, down = self._index(a), b[0] - a[0], b[1] - a[1]
+        if index < 0 or not (-1 <= across <= 1 and -1 <= down <= 1):
+            return False
+        if self._onward[index] < 0:
+            self._onward[index] = self._joined_to(a)
+        return self._onward[index] >> 3 * down + across + 4 & 1 == 1
+
+    def _joined_to(self, at: Square) -> int:
+        """A bit for each of the nine squares around and under it, row by row."""
+        if not self.open(at):
+            return 0
+        found = 1 << 4
+        for facing, (across, down) in enumerate(STEPS):
+            if (at, facing) not in self._cut and self.open(shifted(at, facing)):
+                found |= 1 << 3 * down + across + 4
+        return found
 
     def adjacent(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
         """Whether two footprints touch somewhere with no wall between."""
@@ -155,11 +232,11 @@ class Floor:
 
     def room(self, size: int) -> int:
         """The top-left squares where a footprint fits."""
-        return self._compiled(size)[0]
+        return self._compiled(size).room
 
     def ways(self, size: int) -> tuple[int, ...]:
         """For each facing, the top-left squares from which a footprint can step that way."""
-        return self._compiled(size)[1]
+        return self._compiled(size).ways
 
     def narrows(self, size: int) -> int:
         """Where there is a way on with a wall on both hands."""
@@ -167,11 +244,16 @@ class Floor:
         return n & ~(nw | ne) | e & ~(ne | se) | s & ~(se | sw) | w & ~(sw | nw)
 
     def fits(self, at: Square, size: int) -> bool:
-        return bool(self.room(size) & self.bit(at))
+        return self.joined(at, at) if size == 1 else bool(self.room(size) & self.bit(at))
 
-    @cached_property
+    @property
     def exits(self) -> int:
         """Marked exits, and squares on the map's edge with no wall on their outer side."""
+        if self._exits is None:
+            self._exits = self._find_exits()
+        return self._exits
+
+    def _find_exits(self) -> int:
         plan = self.map
         edges = [((x, y), way) for x in range(plan.width) for y, way in ((0, 0), (plan.height - 1, 4))]
         edges += [((x, y), way) for y in range(plan.height) for x, way in ((0, 6), (plan.width - 1, 2))]
@@ -184,12 +266,13 @@ class Floor:
     def level(self, at: Square, size: int = 1) -> int:
         return max(self.levels.get(square, 0) for square in footprint(at, size)) if self.levels else 0
 
-    def _compiled(self, size: int) -> tuple[int, tuple[int, ...]]:
-        if size not in self._by_size:
-            self._by_size[size] = self._compile_small() if size == 1 else self._compile_large(size)
-        return self._by_size[size]
+    def _compiled(self, size: int) -> Passage:
+        found = self._by_size[size]
+        if found is None:
+            found = self._by_size[size] = self._compile_small() if size == 1 else self._compile_large(size)
+        return found
 
-    def _compile_small(self) -> tuple[int, tuple[int, ...]]:
+    def _compile_small(self) -> Passage:
         width, height = self.width, self.map.height
         room = ((1 << width * height) - 1) & ~self.mask(self._solid)
         edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
@@ -197,10 +280,10 @@ class Floor:
         for facing, (dx, _) in enumerate(STEPS):
             cut = self.mask(at for at, way in self._cut if way == facing)
             ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, 0))
-        return room, tuple(ways)
+        return Passage(room, tuple(ways))
 
-    def _compile_large(self, size: int) -> tuple[int, tuple[int, ...]]:
-        room, small_ways = self._compiled(1)
+    def _compile_large(self, size: int) -> Passage:
+        room, small_ways = self.room(1), self.ways(1)
         body = footprint((0, 0), size)
         ways = [-1] * 8
         for part in body:
@@ -209,7 +292,7 @@ class Floor:
                 ways[facing] &= way
                 if shifted(part, facing) in body:
                     room &= way
-        return room, tuple(way & room & slide(room, -offset) for way, offset in zip(ways, self.offsets, strict=True))
+        return Passage(room, tuple(ways[n] & room & slide(room, -self.offsets[n]) for n in range(8)))
 
 
 @lru_cache(maxsize=16)

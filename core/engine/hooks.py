@@ -24,10 +24,13 @@ if TYPE_CHECKING:
     from outflank.core.model.gear import WeaponKind
 
 F = TypeVar("F")
+EVERY_HOOK: list[object] = []
 
 
 class Hook(Generic[F]):
-    pass
+    def __init__(self) -> None:
+        self.number = len(EVERY_HOOK)
+        EVERY_HOOK.append(self)
 
 
 class Slot(Hook[F]):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from msgspec.structs import replace
 
 from outflank.core.board.floor import DIRECTION
@@ -118,6 +116,7 @@ class Range:
         self.barred = floor.overlapping(blockers, size) | barred(scene, figure)
         self._flood = self._flooded(self.barred)
         self._careful: Flood | None = None
+        self._threatened: int | None = None
         self.ends = self._flood.reached & ~floor.overlapping(taken, size) & ~floor.bit(figure.at)
 
     def _flooded(self, barred: int) -> Flood:
@@ -133,9 +132,14 @@ class Range:
             odd=_spent(scene, figure).diagonals % 2 == 1,
         )
 
-    @cached_property
+    @property
     def threatened(self) -> int:
         """The squares among `ends` that an enemy could strike in melee."""
+        if self._threatened is None:
+            self._threatened = self._within_their_reach()
+        return self._threatened
+
+    def _within_their_reach(self) -> int:
         scene, found = self._scene, []
         for enemy in self._enemies:
             nearest, furthest = scene.melee_range(enemy)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from outflank.core.engine.hooks import Hook, Slot
+from outflank.core.engine.hooks import EVERY_HOOK, Hook, Slot
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.house import RuleSet
 
@@ -111,7 +111,7 @@ class Packet:
         return self.settings[-1]
 
 
-class Rulebook(dict[Hook[Any], tuple[Any, ...]]):
+class Rulebook:
     """The rules in force, sorted by hook."""
 
     def __init__(self, ruleset: RuleSet, rules: Iterable[Rule], settings: Iterable[Setting]) -> None:
@@ -129,20 +129,13 @@ class Rulebook(dict[Hook[Any], tuple[Any, ...]]):
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]
+        self._on: list[tuple[Any, ...]] = [()] * len(EVERY_HOOK)
         for hook, function in (entry for rule in self.in_force.values() for entry in rule.hooks):
-            if function not in lifted and function not in self[hook]:
-                self[hook] = (*self[hook], function)
+            if function not in lifted and function not in self._on[hook.number]:
+                self._on[hook.number] += (function,)
 
-    # It is a dict so that looking up a hook costs no call, but it is itself and no other.
-    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
-
-    def __missing__(self, hook: Hook[Any]) -> tuple[Any, ...]:
-        self[hook] = ()
-        return ()
-
-    if TYPE_CHECKING:
-
-        def __getitem__(self, hook: Hook[F]) -> tuple[F, ...]: ...
+    def __getitem__(self, hook: Hook[F]) -> tuple[F, ...]:
+        return self._on[hook.number]
 
     def one(self, slot: Slot[F]) -> F:
         return self[slot][-1]

@@ -36,17 +36,17 @@ class Scene:
         *("as_cast", "as_placed", "battle", "figures", "floor", "memo", "rules"),
     )
 
-    def __init__(self, battle: Battle, rules: Rulebook, floor: Floor | None = None) -> None:
+    def __init__(self, battle: Battle, rules: Rulebook, floor: Floor | None = None, after: Scene | None = None) -> None:
         self.battle, self.figures, self.rules = battle, battle.figures, rules
         self.floor = floor or floor_of(battle.map)
         self.memo: dict[Any, Any] = {}
-        self.as_placed: dict[Any, Any] = {}
-        self.as_cast: dict[Any, Any] = {}
-        self._builds: dict[int, Build] = {}  # these three by place in the roster
-        self._foes: dict[int, int | None] = {}
-        self._occupants: _Occupants = {}
-        self.places = {figure.id: place for place, figure in enumerate(battle.figures)}
-        for place, figure in enumerate(battle.figures):
+        self.as_placed: dict[Any, Any] = after.as_placed if after else {}
+        self.as_cast: dict[Any, Any] = after.as_cast if after else {}
+        self._builds: dict[int, Build] = after._builds if after else {}  # these three by place in the roster
+        self._foes: dict[int, int | None] = after._foes if after else {}
+        self._occupants: _Occupants = after._occupants if after else {}
+        self.places: dict[int, int] = after.places if after else {figure.id: place for place, figure in enumerate(battle.figures)}
+        for place, figure in enumerate(() if after else battle.figures):
             self._enter(figure, place)
 
     def _enter(self, figure: Figure, place: int) -> None:
@@ -55,12 +55,7 @@ class Scene:
             occupants[at] = (*occupants[at], place) if at in occupants else (place,)
 
     def _followed_by(self, battle: Battle) -> Scene:
-        scene = Scene.__new__(Scene)
-        scene.battle, scene.figures, scene.memo = battle, battle.figures, {}
-        scene.rules, scene.floor, scene.places = self.rules, self.floor, self.places
-        scene._builds, scene._foes, scene._occupants = self._builds, self._foes, self._occupants
-        scene.as_cast, scene.as_placed = self.as_cast, self.as_placed
-        return scene
+        return Scene(battle, self.rules, self.floor, self)
 
     def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
         """`work(scene, *about)`, done once for this scene."""

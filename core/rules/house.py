@@ -43,8 +43,8 @@ def house_rule(house: HouseModifier, number: int) -> Rule:
         holds = (
             house.arc in ("", attack.arc)
             and house.attack in ("", "melee" if attack.melee else "missile")
-            and house.attacker in ("", *conditions)
-            and house.target in ("", *target.conditions)
+            and (not house.attacker or house.attacker in conditions)
+            and (not house.target or house.target in target.conditions)
             and house.weapon in ("", attack.family, attack.weapon and attack.weapon.kind)
             and house.from_feet <= feet <= (house.to_feet or feet)
         )

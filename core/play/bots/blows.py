@@ -11,27 +11,25 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, LEVEL, TARGET, Terrain, facing_off
-from outflank.core.play.bots.worth import Damage, damage_of, share_lost
+from outflank.core.play.bots.worth import Damage, Shares, added, damage_of, share_lost
 
 A_FAIR_SHOT = 6  # squares
 
 
-class Guess(dict[int, float]):
-    """By the target's hit points, the share of its worth that the attacker's whole routine is likely to take."""
-
-    __slots__ = ("_damage", "_glances", "_hits", "_routine", "legal", "margin", "melee")
+class Guess(Shares):
+    """What the attacker's whole routine is likely to take."""
 
     def __init__(
         self, legal: bool, melee: bool, margin: int, hits: int, glances: int, damage: Damage, routine: int
     ) -> None:
+        super().__init__()
         self.legal, self.melee, self.margin = legal, melee, margin
         self._hits, self._glances, self._damage, self._routine = hits, glances, damage, routine
 
-    def __missing__(self, hp: int) -> float:
-        share = self._hits * sum(share_lost(hp, amount) * chance for amount, chance in self._damage)
+    def share(self, hp: int) -> float:
+        share = self._hits * added([share_lost(hp, amount) * chance for amount, chance in self._damage])
         share += self._glances * share_lost(hp, min(self._damage[0][0], hp - 1))
-        self[hp] = min(1.0, self._routine * share / 20)
-        return self[hp]
+        return min(1.0, self._routine * share / 20)
 
 
 _guess = lru_cache(maxsize=4096)(Guess)  # a great many cases come to the same

@@ -11,7 +11,7 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.bots.blows import guess_at
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temper import Temper
-from outflank.core.play.bots.worth import Scales
+from outflank.core.play.bots.worth import Scales, added
 
 A_BLOW_KEPT = 0.85  # an attack kept for later may never be made
 
@@ -46,7 +46,7 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         return -sum(each.hp for each in ending.battle.figures if each.side != figure.side) - 99 * now.down
 
     values = [
-        sum(chance * value(ending) for chance, ending, _ in foresee(scene, pending, (*answers, option), rough=True))
+        added([chance * value(ending) for chance, ending, _ in foresee(scene, pending, (*answers, option), rough=True)])
         for option in range(last + 1)
     ]
     best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))

@@ -19,7 +19,7 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.standing import sleepers_near
 from outflank.core.play.bots.trials import Duel, by_itself, duel
-from outflank.core.play.bots.worth import has_hold
+from outflank.core.play.bots.worth import added, has_hold
 
 MOST_TARGETS, MOST_BLOCKS, MOST_SPELL_AIMS = 3, 3, 2
 NEAREST_TRIED = 12
@@ -52,7 +52,7 @@ def _foreseen(now: Situation, verb: Verb, action: Action) -> Plan:
     """On the real board."""
     view = now.view
     endings = foresee(view, (action,), rough=verb.aim != "figure")
-    value = sum(chance * now.scales.swing(scene) for chance, scene, _ in endings)
+    value = added([chance * now.scales.swing(scene) for chance, scene, _ in endings])
     if verb.hostile and "melee" not in verb.when(view, action):
         value *= now.temper.missiles
     return Plan(action, partial(reasons.for_a_deed, view, action), value)

@@ -22,6 +22,7 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.standing import Standing
 from outflank.core.play.bots.trials import build_after, parting
+from outflank.core.play.bots.worth import added
 
 MOST_FOES, MOST_SQUARES, MOST_LOOKED_INTO = 4, 28, 4
 
@@ -86,7 +87,7 @@ def _toll(now: Situation) -> float:
     engagers = view.engagers(figure)
     if not engagers:
         return 0
-    share = sum(parting(view, now.build, view.build(enemy))[figure.hp] for enemy in engagers)
+    share = added([parting(view, now.build, view.build(enemy))[figure.hp] for enemy in engagers])
     return min(1, share) * now.scales.worth(figure) * now.temper.kinship
 
 
@@ -114,9 +115,9 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, v
         turn = view.battle.turn
         stage = view.changed(turns=(replace(turn, allows=("move",)),)) if turn else view
         endings = foresee(stage, (action,), wary=figure.side, rough=True)
-        value = sum(
+        value = added([
             chance * (now.scales.swing(scene) + now.gain_in(scene) + _drawn(now, scene)) for chance, scene, _ in endings
-        )
+        ])
     return Plan(action, partial(reasons.for_a_move, now, action, at, there), value)
 
 

@@ -15,6 +15,7 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.situation import Situation
 from outflank.core.play.bots.standing import Standing
 from outflank.core.play.bots.trials import build_after
+from outflank.core.play.bots.worth import added
 from outflank.core.play.odds import first_blow
 from outflank.core.play.outcomes import quiet_step
 
@@ -29,7 +30,7 @@ def for_a_deed(view: Scene, action: Action) -> str:
     if action.target is not None and verb.aim == "figure":
         target, first = view[action.target], first_blow(view, action)
         # The guess is good enough to choose by, but a number that is shown must be the card's.
-        likely = sum(chance for chance, scene, _ in endings if scene[target.id].down) >= 0.3
+        likely = added([chance for chance, scene, _ in endings if scene[target.id].down]) >= 0.3
         odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
         odds += ["and it may well kill"] * likely
         deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(

@@ -1,8 +1,5 @@
 """One figure's position at one moment, as the skilled bot scores it."""
 
-from collections.abc import Callable
-from typing import Generic, TypeVar
-
 from outflank.core.board.squares import Square
 from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
@@ -20,19 +17,6 @@ IN_FIRE = 0.25  # the share of its worth that it reckons to lose by staying in a
 GOT_AWAY = 9
 
 
-T = TypeVar("T")
-
-
-class _lazy(Generic[T]):
-    """As `cached_property`, without the lock that makes it slow before Python 3.12."""
-
-    def __init__(self, work: Callable[["Situation"], T]) -> None:
-        self._work = work
-
-    def __get__(self, now: "Situation", _: object) -> T:
-        found = now.__dict__[self._work.__name__] = self._work(now)
-        return found
-
 
 class Situation:
     """All but the first few things are worked out when asked for, as a turn for blows alone needs none of them."""
@@ -47,34 +31,53 @@ class Situation:
             temper = temper._replace(caution=4 * temper.caution)  # its life is the game
         self.view, self.figure, self.temper, self._memory = view, figure, temper, memory
         self.build, self.scales = view.build(figure), Scales(view, figure.side, temper.kinship)
+        self._foes: list[Figure] | None = None
+        self._ground: Ground | None = None
+        self._errand: Errand | None = None
+        self._errand_known = False
+        self._risky = -1
+        self._here: Standing | None = None
+        self._score_here: float | None = None
 
-    @_lazy
+    @property
     def foes(self) -> list[Figure]:
-        return nearest_foes(self.view, self.figure)
+        if self._foes is None:
+            self._foes = nearest_foes(self.view, self.figure)
+        return self._foes
 
-    @_lazy
+    @property
     def ground(self) -> Ground:
-        return Ground(self.scales, self.figure, self.temper, self.foes)
+        if self._ground is None:
+            self._ground = Ground(self.scales, self.figure, self.temper, self.foes)
+        return self._ground
 
-    @_lazy
+    @property
     def errand(self) -> Errand | None:
-        return errand_of(self.view, self.figure, self._memory, self.temper.leash)
+        if not self._errand_known:
+            self._errand, self._errand_known = errand_of(self.view, self.figure, self._memory, self.temper.leash), True
+        return self._errand
 
-    @_lazy
+    @property
     def risky(self) -> int:
-        return hazards(self.view, self.figure)
+        if self._risky < 0:
+            self._risky = hazards(self.view, self.figure)
+        return self._risky
 
     @property
     def burning(self) -> bool:
         return bool(self.risky & self.view.floor.bit(self.figure.at))
 
-    @_lazy
+    @property
     def here(self) -> Standing:
-        return self.ground.at(self.figure.at, self.build, self.figure.facing)
+        if self._here is None:
+            self._here = self.ground.at(self.figure.at, self.build, self.figure.facing)
+        return self._here
 
-    @_lazy
+    @property
     def _staying(self) -> float:
-        return self._score(self.figure.at, self.here, self.figure.attacks_left)
+        if self._score_here is None:
+            self._score_here = self._score(self.figure.at, self.here, self.figure.attacks_left)
+        return self._score_here
 
     def _score(self, at: Square, standing: Standing, attacks: int) -> float:
         score = standing.offence * (1 if attacks else NEXT_ROUND) - self.temper.caution * standing.danger

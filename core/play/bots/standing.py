@@ -1,10 +1,9 @@
 """What it is worth to stand somewhere: the blows that a figure could give there, and those that it would take."""
 
+from dataclasses import dataclass
 from functools import partial
 from math import dist
 from operator import itemgetter
-
-from msgspec import Struct
 
 from outflank.core.board.squares import (
     FEET,
@@ -34,7 +33,8 @@ SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
 WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
 
 
-class Standing(Struct):
+@dataclass(eq=False, slots=True)
+class Standing:
     offence: float
     danger: float
     target: Figure | None  # of the best attack that it could make from there

@@ -14,7 +14,7 @@ from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.figure import Figure, Spent
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.sketch import ACTOR, TARGET, alone, facing_off
-from outflank.core.play.bots.worth import share_kept, share_lost, used_up
+from outflank.core.play.bots.worth import Shares, added, share_kept, share_lost, used_up
 from outflank.core.play.outcomes import quiet_step
 
 
@@ -24,20 +24,16 @@ class _Fate(NamedTuple):
     kept: float  # the share of its worth, wounds aside
 
 
-class Toll(dict[int, float]):
-    """By a figure's hit points, the share of its worth that it is likely to lose."""
-
-    __slots__ = ("fates",)
-
+class Toll(Shares):
     def __init__(self, fates: tuple[tuple[_Fate, float], ...] = ()) -> None:
+        super().__init__()
         self.fates = fates
 
-    def __missing__(self, hp: int) -> float:
-        self[hp] = sum(
+    def share(self, hp: int) -> float:
+        return added([
             chance * (1 - kept * (1 - share_lost(hp, lost if fatal else min(lost, hp - 1))))
             for (lost, fatal, kept), chance in self.fates
-        )
-        return self[hp]
+        ])
 
 
 _toll = lru_cache(maxsize=4096)(Toll)  # a great many trials come to the same

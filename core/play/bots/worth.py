@@ -37,9 +37,33 @@ def damage_of(scene: Scene, attack: Attack) -> Damage:
     return _damage(harm.dice, harm.soak, harm.times, harm.bonus)
 
 
+def added(amounts: list[float]) -> float:
+    """As `sum`, which rounds in another way from Python 3.12 on, so that a seed would no longer give the same fight."""
+    total = 0.0
+    for amount in amounts:
+        total += amount
+    return total
+
+
 def share_lost(hp: int, lost: int) -> float:
     """Of a figure's worth. A negative loss is healing."""
     return 1 if lost >= hp else (1 - FOR_THE_KILL) * lost / (hp if lost >= 0 else hp - lost)
+
+
+class Shares:
+    """By a figure's hit points, the share of its worth that it is likely to lose. Each is worked out once."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, float] = {}
+
+    def __getitem__(self, hp: int) -> float:
+        found = self._known.get(hp)
+        if found is None:
+            found = self._known[hp] = self.share(hp)
+        return found
+
+    def share(self, hp: int) -> float:
+        raise NotImplementedError
 
 
 def has_hold(scene: Scene, figure: Figure) -> bool:
@@ -58,7 +82,7 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
         if any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK]):
             return 0
     blows = (replace(attack, number=number) for number in range(figure.routine))
-    damage = sum(amount * chance for blow in blows for amount, chance in damage_of(scene, blow))
+    damage = added([amount * chance for blow in blows for amount, chance in damage_of(scene, blow)])
     return reckon(scene, attack).hits / 20 * damage
 
 

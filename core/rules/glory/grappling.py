@@ -164,7 +164,7 @@ def ward_off(step: Step, blow: Blow) -> None:
 @ATTEMPT.task("grab")
 def grab(step: Step, action: Action) -> None:
     if not step[action.figure].mark("warded off"):
-        step.then(replace(action, name=FREE_STRIKE, style=Grapple.name))
+        step.then(replace(action, name=FREE_STRIKE, style="grapple"))
 
 
 @CONTEST.verb

@@ -29,7 +29,7 @@ def _weapon_list(text: str, rules: RuleSet) -> str:
     known = [kind.name for kind in rules.weapons]
     names = ["-".join(name.lower().split()) for name in text.split(",") if name.strip()]
     for name in names:
-        if name not in (*known, "none"):
+        if name != "none" and name not in known:
             raise unknown("weapon", name, known)
     return ", ".join(name for name in names if name != "none") or "none"
 

@@ -133,7 +133,7 @@ class Hold(Verb):
 @HOLD.on(hooks.TURN_BEGINS)
 def hold_by_habit(step: Step, turn: Turn) -> None:
     for figure in step.scene.battle.figures if "wait" in turn.allows else ():
-        hold = Action(Hold.name, figure.id)
+        hold = Action("hold", figure.id)
         if figure.habits and figure.habit(HOLD.id) == "always" and not refusal(step.scene, hold):
             step.then(hold)
 

@@ -60,7 +60,7 @@ def bolt_damage(step: Step, blow: Blow) -> None:
     caster, dice = blow.attack.attacker, _DICE.get(blow.grade)
     blow.amount = step.roll(Roll(dice, f"Bolt by {caster.name}", BOLT.id, caster.id)) if dice else CRIT_DAMAGE
     blow.working, blow.rules = f"{blow.amount} on {dice}" if dice else "a bolt's full force", (BOLT.id,)
-    if blow.attack.style != Bolt.name:
+    if blow.attack.style != "bolt":
         resist_blow(ELEMENT.id, blow, blow.attack.style.removesuffix("-bolt"))
     if blow.grade is Grade.GLANCE:
         blow.spare(BOLT.id)

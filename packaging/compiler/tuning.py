@@ -1,0 +1,36 @@
+"""Points the C that mypyc has written at the short cuts in `shortcuts.h`."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+SHORTCUTS = Path(__file__).with_name("shortcuts.h")
+
+_LAST_INCLUDE = re.compile(r'#include "__native_internal\w*\.h"\n')
+_FIELD = re.compile(r"(cpy_r_r\d+)( = CPyStatics\[\d+\]; /\* '\w+' \*/\n *\w+ = )CPyObject_GetAttr\((\w+), \1\)")
+_GLOBAL = re.compile(r"(cpy_r_r\d+)( = CPyStatic_\w+___globals;\n.*\n *\w+ = )CPyDict_GetItem\(\1, (\w+)\)")
+_ARGUMENTS = re.compile(
+    r'(parser = \{"O+:.*\n(?: *PyObject \*\w+;\n)+ *if \(!)(CPyArg_ParseStack\w+\(args, nargs, kwnames, &parser, (.*)\))\) \{'
+)
+_IMPORTING = re.compile(r"^char CPyDef_\w+___top_level__\(void\) \{\n.*?^\}\n", re.MULTILINE | re.DOTALL)
+
+
+def _by_position(found: re.Match[str]) -> str:
+    names = found[3].replace("&", "").split(", ")
+    taken = ", ".join(f"{name} = args[{number}]" for number, name in enumerate(names))
+    return f"{found[1]}(kwnames == NULL && nargs == {len(names)} ? ({taken}, 1) : {found[2]})) {{"
+
+
+def tuned(text: str) -> str:
+    head, importing = _LAST_INCLUDE.search(text), _IMPORTING.search(text)
+    if head is None or importing is None:
+        return text
+    sites = count()
+    body = text[head.end() : importing.start()] + text[importing.end() :]
+    body = _FIELD.sub(lambda at: f"{at[1]}{at[2]}read_field({at[3]}, {at[1]}, &sites[{next(sites)}])", body)
+    body = _GLOBAL.sub(lambda at: f"{at[1]}{at[2]}read_global({at[1]}, {at[3]}, &sites[{next(sites)}])", body)
+    body = _ARGUMENTS.sub(_by_position, body)
+    shortcuts = f'#include "{SHORTCUTS.name}"\nstatic Site sites[{next(sites) + 1}];\n'
+    # A quarter of the C runs only once, and is not worth the time that optimising it takes.
+    once = f'#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n{importing[0]}'
+    return text[: head.end()] + shortcuts + body + once
