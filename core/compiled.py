@@ -15,7 +15,7 @@ from types import ModuleType
 CORE = Path(__file__).parent
 PREFIX = "_engine_"
 _FOLDERS = ("board", "model", "engine", "rules", "play/bots")
-_FILES = ("play/fights.py", "play/outcomes.py", "play/lab/outcome.py")
+_FILES = ("play/fights.py", "play/openings.py", "play/outcomes.py", "play/lab/outcome.py")
 _LEFT_OUT = ("__init__", "house", "player", "registry", "rulesets")  # no fight spends time in them
 
 

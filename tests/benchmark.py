@@ -224,7 +224,7 @@ def exact_odds():
     )
 
     def by_engine():
-        for cached in (attack.ladder, outcomes.falls_of, dice.totals, squares._off_ahead, squares.arc_toward):
+        for cached in (attack.ladder, outcomes.falls_of, dice.totals, squares._off_ahead):
             cached.cache_clear()
         build._BUILDS.clear()
         return outcomes.finish(odds(scene_of(duel), Action("attack", 0, 1))).damage

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from typing import TYPE_CHECKING
 
 from outflank.core.board.squares import Square
@@ -18,35 +17,43 @@ class Field:
 
     def __init__(self, floor: Floor, size: int, goals: int) -> None:
         self.floor, self._size = floor, size
-        ring = goals & floor.room(size)
-        self._within = [ring]  # the squares within each number of steps
-        while ring:
-            straight, diagonal = floor.spread(ring, size)
-            ring = (straight | diagonal) & ~self._within[-1]
-            self._within.append(self._within[-1] | ring)
-        self._approaches: dict[Square, int] = {}
-        self._steps: dict[Square, int] = {}
+        self._ring = goals & floor.room(size)  # the furthest so far; it grows only as far as it is asked about
+        self._within = [self._ring]  # the squares within each number of steps
+
+    def _grow(self) -> None:
+        straight, diagonal = self.floor.spread(self._ring, self._size)
+        within = self._within[-1] | straight | diagonal
+        self._ring = within ^ self._within[-1]
+        self._within.append(within)
 
     def steps(self, at: Square) -> int:
-        if at not in self._steps:
-            found = bisect(self._within, 0, key=self.floor.bit(at).__and__)
-            self._steps[at] = found if found < len(self._within) else NO_WAY
-        return self._steps[at]
+        bit, within = self.floor.bit(at), self._within
+        while not within[-1] & bit:
+            if not self._ring:
+                return NO_WAY
+            self._grow()
+        low, high = 0, len(within) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if within[middle] & bit:
+                high = middle
+            else:
+                low = middle + 1
+        return low
 
     def approaches(self, at: Square) -> int:
         """The squares one step off that are no further from the goal."""
-        if at not in self._approaches:
-            straight, diagonal = self.floor.spread(self.floor.bit(at), self._size)
-            steps = self.steps(at)
-            self._approaches[at] = (straight | diagonal) & (-1 if steps == NO_WAY else self._within[steps])
-        return self._approaches[at]
+        onward, steps = self.floor.onward(at, self._size), self.steps(at)
+        return onward if steps == NO_WAY else onward & self._within[steps]
 
     def layers(self, among: int) -> list[int]:
         """Those squares by their distance, nearest first."""
-        found = []
-        for within in self._within:
-            if layer := within & among:
+        found, steps = [], 0
+        while among and (steps < len(self._within) or self._ring):
+            if steps == len(self._within):
+                self._grow()
+            if layer := self._within[steps] & among:
                 found.append(layer)
-                if not (among := among ^ layer):
-                    break
+                among = among ^ layer
+            steps += 1
         return found

@@ -1,7 +1,6 @@
 """A map compiled for quick questions. Sets of squares are integers, one bit a square."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -45,12 +44,13 @@ def _make_room(kept: dict[Any, Any], most: int) -> None:
         kept.clear()
 
 
-@dataclass(eq=False, slots=True)
 class Passage:
-    """Where a footprint of one size can be, and can step."""
+    """Where a footprint of one size can be, and where it can step from, each way."""
 
-    room: int
-    ways: tuple[int, ...]
+    def __init__(self, room: int, ways: tuple[int, ...]) -> None:
+        self.room, self.ways = room, ways
+        self.n, self.ne, self.e, self.se, self.s, self.sw, self.w, self.nw = n, ne, e, se, s, sw, w, nw = ways
+        self.narrows = n & ~(nw | ne) | e & ~(ne | se) | s & ~(se | sw) | w & ~(sw | nw)
 
 
 class Floor:
@@ -69,7 +69,8 @@ class Floor:
         self._by_size: list[Passage | None] = [None] * 4
         self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
         self._bits = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
-        self._onward = [-1] * (plan.width * plan.height)
+        self._onwards: dict[int, int] = {}
+        self._joins = [-1] * (plan.width * plan.height)
         self._seen: dict[int, bool] = {}
         self._gaps: dict[int, tuple[Square, ...]] = {}
         self._besides: dict[int, tuple[Square, ...]] = {}
@@ -101,6 +102,12 @@ class Floor:
             self._bits[index] = 1 << index
         return self._bits[index]
 
+    def has(self, mask: int, at: Square) -> bool:
+        return mask != 0 and mask & self.bit(at) != 0
+
+    def body(self, at: Square, size: int) -> int:
+        return self.bit(at) if size == 1 else self.mask(footprint(at, size))
+
     def mask(self, squares: Iterable[Square]) -> int:
         width, height, mask = self.width, self.height, 0
         if width * height <= SMALL:
@@ -116,21 +123,31 @@ class Floor:
 
     def squares(self, mask: int) -> list[Square]:
         """Row by row."""
-        found = []
-        digits = bin(mask)[:1:-1]
-        index = digits.find("1")
-        while index >= 0:
-            found.append((index % self.width, index // self.width))
-            index = digits.find("1", index + 1)
+        found, width, index = [], self.width, 0
+        for byte in mask.to_bytes(mask.bit_length() + 7 >> 3, "little"):
+            while byte:
+                lowest = index + (byte & -byte).bit_length() - 1
+                found.append((lowest % width, lowest // width))
+                byte &= byte - 1
+            index += 8
         return found
 
     def spread(self, front: int, size: int) -> tuple[int, int]:
         """Where one step leads from any of these squares: straight, and on a diagonal."""
-        (n, ne, e, se, s, sw, w, nw), row = self._compiled(size).ways, self.width
-        return (
-            (front & n) >> row | (front & e) << 1 | (front & s) << row | (front & w) >> 1,
-            (front & ne) >> row - 1 | (front & se) << row + 1 | (front & sw) << row - 1 | (front & nw) >> row + 1,
-        )
+        way, row = self._compiled(size), self.width
+        straight = (front & way.n) >> row | (front & way.e) << 1 | (front & way.s) << row | (front & way.w) >> 1
+        up = (front & way.ne) >> row - 1 | (front & way.nw) >> row + 1
+        return straight, up | (front & way.se) << row + 1 | (front & way.sw) << row - 1
+
+    def onward(self, at: Square, size: int) -> int:
+        """Where one step leads from this square."""
+        key = _code(at, size)
+        found = self._onwards.get(key)
+        if found is None:
+            _make_room(self._onwards, KEPT // 10)
+            straight, diagonal = self.spread(self.bit(at), size)
+            found = self._onwards[key] = straight | diagonal
+        return found
 
     def field(self, size: int, goals: int) -> Field:
         found = self._fields.get((size, goals))
@@ -198,9 +215,9 @@ class Floor:
         index, across, down = self._index(a), b[0] - a[0], b[1] - a[1]
         if index < 0 or not (-1 <= across <= 1 and -1 <= down <= 1):
             return False
-        if self._onward[index] < 0:
-            self._onward[index] = self._joined_to(a)
-        return self._onward[index] >> 3 * down + across + 4 & 1 == 1
+        if self._joins[index] < 0:
+            self._joins[index] = self._joined_to(a)
+        return self._joins[index] >> 3 * down + across + 4 & 1 == 1
 
     def _joined_to(self, at: Square) -> int:
         """A bit for each of the nine squares around and under it, row by row."""
@@ -216,7 +233,7 @@ class Floor:
         """Whether two footprints touch somewhere with no wall between."""
         if a_size == 1 == b_size:
             return self.joined(a, b)
-        return any(self.joined(*pair) for pair in product(footprint(a, a_size), footprint(b, b_size)))
+        return any(self.joined(mine, theirs) for mine in footprint(a, a_size) for theirs in footprint(b, b_size))
 
     def overlapping(self, mask: int, size: int) -> int:
         """The top-left squares from which a footprint would cover part of `mask`."""
@@ -240,11 +257,10 @@ class Floor:
 
     def narrows(self, size: int) -> int:
         """Where there is a way on with a wall on both hands."""
-        n, ne, e, se, s, sw, w, nw = self.ways(size)
-        return n & ~(nw | ne) | e & ~(ne | se) | s & ~(se | sw) | w & ~(sw | nw)
+        return self._compiled(size).narrows
 
     def fits(self, at: Square, size: int) -> bool:
-        return self.joined(at, at) if size == 1 else bool(self.room(size) & self.bit(at))
+        return self.joined(at, at) if size == 1 else self.has(self.room(size), at)
 
     @property
     def exits(self) -> int:
@@ -261,7 +277,7 @@ class Floor:
         return self.mask([*marked, *(at for at, way in edges if (at, way) not in self._cut)]) & self.room(1)
 
     def can_step(self, at: Square, size: int, facing: int) -> bool:
-        return bool(self.ways(size)[facing % 8] & self.bit(at))
+        return self.has(self.ways(size)[facing % 8], at)
 
     def level(self, at: Square, size: int = 1) -> int:
         return max(self.levels.get(square, 0) for square in footprint(at, size)) if self.levels else 0

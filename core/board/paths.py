@@ -18,6 +18,8 @@ class Flood:
     diagonal counts twice, starting with the first if `odd`.
     """
 
+    __slots__ = ("_alternate", "_floor", "_rings", "_rough", "_start", "_stops", "_ways", "reached")
+
     def __init__(
         self,
         floor: Floor,
@@ -32,70 +34,81 @@ class Flood:
     ) -> None:
         self._floor, self._start, self._alternate = floor, start, alternate
         self._ways, self._rough = floor.ways(size), floor.rough(size)
-        self._stops = stops & ~floor.bit(start)
-        # The squares first reached at each cost, kept apart by whether the next diagonal is dear.
-        self._rings = rings = [[0, 0]]
-        rings[0][alternate and odd] = floor.bit(start)
-        unseen, onward, rough = [~barred | floor.bit(start)] * 2, ~self._stops, self._rough
-        self.reached = 0
-        for cost, ring in enumerate(rings):
-            for parity in (0, 1) if alternate else (0,):
-                ring[parity] = front = ring[parity] & unseen[parity]
-                unseen[parity] ^= front
-                self.reached |= front
-                if cost < budget and (front := front & onward):
+        first = floor.bit(start)
+        self._stops = stops ^ (stops & first)
+        # The squares first reached at each cost, two entries to a cost: where the next diagonal is cheap, and dear.
+        rings = [0, first] if alternate and odd else [first, 0]
+        self._rings = rings
+        seen, reached, place = [barred ^ (barred & first)] * 2, 0, 0
+        while place < len(rings):
+            if front := rings[place]:
+                cost, parity = place >> 1, place & 1
+                rings[place] = front = front ^ (front & seen[parity])
+                seen[parity] = seen[parity] | front
+                reached = reached | front
+                if cost < budget and (front := front ^ (front & self._stops) if self._stops else front):
                     straight, diagonal = floor.spread(front, size)
-                    if not alternate and not rough:
-                        rings.append([straight | diagonal, 0])
+                    if not alternate and not self._rough:
+                        rings.append(straight | diagonal)
+                        rings.append(0)
                     else:
                         self._enter(straight, cost, False, parity, budget)
                         self._enter(diagonal, cost, True, parity, budget)
+            place += 1
+        self.reached = reached
 
     def _enter(self, entered: int, cost: int, diagonal: bool, parity: int, budget: int) -> None:
-        for rough, squares in ((False, entered & ~self._rough), (True, entered & self._rough)):
-            total = cost + step_cost(diagonal, bool(parity), rough)
+        for rough in (False, True):
+            squares = entered & self._rough if rough else entered ^ (entered & self._rough)
+            total = cost + step_cost(diagonal, parity == 1, rough)
             if squares and total <= budget:
-                self._rings += [[0, 0] for _ in range(total + 1 - len(self._rings))]
-                self._rings[total][parity ^ (diagonal and self._alternate)] |= squares
+                self._rings += [0] * (2 * total + 2 - len(self._rings))
+                place = 2 * total + (1 - parity if diagonal and self._alternate else parity)
+                self._rings[place] = self._rings[place] | squares
 
-    def _arrival(self, at: Square) -> tuple[int, int] | None:
+    def _arrival(self, at: Square) -> int:
+        """Its place in the rings, or −1."""
         bit = self._floor.bit(at)
         if self.reached & bit:
-            for cost, ring in enumerate(self._rings):
-                for parity in (0, 1):
-                    if ring[parity] & bit:
-                        return cost, parity
-        return None
+            for place, ring in enumerate(self._rings):
+                if ring & bit:
+                    return place
+        return -1
 
     def cost(self, at: Square) -> int | None:
         arrival = self._arrival(at)
-        return arrival[0] if arrival else None
+        return None if arrival < 0 else arrival >> 1
 
     def nearest(self, goals: int) -> Square | None:
-        for even, odd in self._rings:
-            if found := (even | odd) & goals:
+        for place in range(0, len(self._rings), 2):
+            if found := (self._rings[place] | self._rings[place + 1]) & goals:
                 return self._floor.squares(found)[0]
         return None
 
     def path(self, goal: Square) -> Path | None:
         """The squares stepped on, in order; of equally cheap paths, the one nearest the straight line."""
-        arrival = self._arrival(goal)
-        if arrival is None:
+        place = self._arrival(goal)
+        if place < 0:
             return None
-        (sx, sy), bit, rings, ways = self._start, self._floor.bit, self._rings, self._ways
-        dx, dy = goal[0] - sx, goal[1] - sy
-        at, (cost, parity) = goal, arrival
-        squares = []
-        while cost:
+        floor, at, squares = self._floor, goal, []
+        sx, sy = self._start
+        while place > 1:
             squares.append(at)
-            rough, backs = bool(self._rough & bit(at)), []
-            for facing, (across, down) in enumerate(STEPS):
-                diagonal = facing % 2 == 1
-                was = parity ^ (diagonal and self._alternate)
-                spent = cost - step_cost(diagonal, was == 1, rough)
-                before = at[0] - across, at[1] - down
-                if spent >= 0 and (its := bit(before) & rings[spent][was]) & ways[facing] and not its & self._stops:
+            rough, cost, parity = floor.has(self._rough, at), place >> 1, place & 1
+            best, best_astray = at, -1
+            for facing in range(8):
+                diagonal, step = facing & 1 == 1, STEPS[facing]
+                was = 1 - parity if diagonal and self._alternate else parity
+                earlier = 2 * (cost - step_cost(diagonal, was == 1, rough)) + was
+                before = at[0] - step[0], at[1] - step[1]
+                if earlier < 0 or not floor.has(self._rings[earlier], before):
+                    continue
+                if floor.has(self._ways[facing], before) and not floor.has(self._stops, before):
                     x, y = before[0] - sx, before[1] - sy
-                    backs.append((abs(x * dy - y * dx), x * x + y * y, facing, before, spent, was))
-            _, _, _, at, cost, parity = min(backs)
-        return tuple(reversed(squares))
+                    # Off the line first, and then far from the start.
+                    astray = abs(x * (goal[1] - sy) - y * (goal[0] - sx)) << 20 | x * x + y * y
+                    if best_astray < 0 or astray < best_astray:
+                        best, best_astray, place = before, astray, earlier
+            at = best
+        squares.reverse()
+        return tuple(squares)

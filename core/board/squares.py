@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from math import atan2, degrees, pi
+from math import atan2, degrees, sqrt
 from typing import Literal
 
 Square = tuple[int, int]
@@ -12,9 +12,10 @@ Arc = Literal["front", "flank", "rear"]
 FEET = 5
 ARCS: tuple[Arc, ...] = ("front", "flank", "rear")
 # A facing is an index into these two, clockwise from north.
-FACINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+FACINGS: tuple[str, ...] = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 STEPS: tuple[Square, ...] = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 FLANK_FROM = 67.5
+_HALF_EIGHTH = sqrt(2) - 1  # the tangent of 22.5°
 
 
 def column_name(x: int) -> str:
@@ -48,20 +49,20 @@ def footprint(at: Square, size: int) -> tuple[Square, ...]:
 
 
 def centre(at: Square, size: int = 1) -> Point:
-    return at[0] + size / 2, at[1] + size / 2
+    return at[0] + size * 0.5, at[1] + size * 0.5
 
 
 def gaps(a: Square, a_size: int, b: Square, b_size: int) -> tuple[int, int]:
     """Columns and rows between the nearest squares of two footprints."""
-    return (
-        max(a[0] - b[0] - b_size + 1, b[0] - a[0] - a_size + 1, 0),
-        max(a[1] - b[1] - b_size + 1, b[1] - a[1] - a_size + 1, 0),
-    )
+    across = a[0] - b[0] - b_size if a[0] > b[0] else b[0] - a[0] - a_size
+    down = a[1] - b[1] - b_size if a[1] > b[1] else b[1] - a[1] - a_size
+    return max(across + 1, 0), max(down + 1, 0)
 
 
 def distance(a: Square, a_size: int, b: Square, b_size: int) -> int:
     # The larger of the gaps, spelt out because nothing is asked more often.
-    (ax, ay), (bx, by) = a, b
+    ax, ay = a
+    bx, by = b
     across = ax - bx - b_size if ax > bx else bx - ax - a_size
     down = ay - by - b_size if ay > by else by - ay - a_size
     most = across if across > down else down
@@ -93,9 +94,12 @@ def bearing(start: Point, end: Point) -> int:
     return facing_toward(end[0] - start[0], end[1] - start[1])
 
 
-@lru_cache(maxsize=8192)
 def facing_toward(dx: float, dy: float) -> int:
-    return round(atan2(dx, -dy if dy else 0) / (pi / 4)) % 8
+    if abs(dx) <= _HALF_EIGHTH * abs(dy):
+        return 4 if dy > 0 else 0
+    if abs(dy) <= _HALF_EIGHTH * abs(dx):
+        return 2 if dx > 0 else 6
+    return (3 if dy > 0 else 1) if dx > 0 else (5 if dy > 0 else 7)
 
 
 @lru_cache(maxsize=8192)
@@ -118,9 +122,10 @@ def off_line(start: Square, toward: Square, at: Square) -> float:
     return round(degrees(atan2(abs(ax * by - ay * bx), ax * bx + ay * by)), 6)
 
 
-@lru_cache(maxsize=8192)
 def arc_toward(facing: int, dx: float, dy: float, rear_from: float) -> Arc:
-    angle = _off_ahead(facing, dx, dy)
+    """Every arc begins halfway between two facings, so the nearest facing decides."""
+    eighths = (facing_toward(dx, dy) - facing) % 8 if dx or dy else 0
+    angle = 45.0 * min(eighths, 8 - eighths)
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -77,7 +77,7 @@ def attack_for(scene: Scene, action: Action) -> Attack:
     attack = Attack(
         attacker, target, mode, arc, apart, attacker.weapon, kind, action.number, action.style, action.modifiers
     )
-    for shape in scene.rules[hooks.SHAPE] if action.style else ():
+    for shape in scene.rules.in_style(hooks.SHAPE, action.style):
         attack = shape(scene, attack)
     return attack
 
@@ -124,14 +124,14 @@ def ladder(grade: Callable[[int, int, int], Grade], bonus: int, defence: int) ->
     return Ladder(grades, bands, 21 - hits, hits)
 
 
-def total(modifiers: Iterable[Modifier]) -> int:
-    return sum([modifier.value for modifier in modifiers])
+def total(modifiers: tuple[Modifier, ...]) -> int:
+    return sum(modifier.value for modifier in modifiers)
 
 
 def terms(
     scene: Scene, attack: Attack, hook: hooks.Hook[Callable[[Scene, Attack], Modifier | None]]
 ) -> tuple[Modifier, ...]:
-    return tuple([found for rule in scene.rules[hook] if (found := rule(scene, attack))])
+    return tuple([found for rule in scene.rules.in_style(hook, attack.style) if (found := rule(scene, attack))])
 
 
 def shield_usable(scene: Scene, attack: Attack) -> bool:
@@ -176,6 +176,18 @@ def reckon(scene: Scene, attack: Attack) -> Reckoning:
     return even
 
 
+def margin_of(scene: Scene, attack: Attack) -> int:
+    """As that of its reckoning, with less work."""
+    margin = total(attack.extra)
+    for rule in scene.rules.in_style(hooks.TO_HIT, attack.style):
+        if term := rule(scene, attack):
+            margin += term.value
+    for rule in scene.rules.in_style(hooks.DEFENCE, attack.style):
+        if term := rule(scene, attack):
+            margin -= term.value
+    return margin
+
+
 def _reckon(scene: Scene, attack: Attack) -> Reckoning:
     defence = terms(scene, attack, hooks.DEFENCE)
     to_hit = terms(scene, attack, hooks.TO_HIT) + attack.extra
@@ -204,6 +216,9 @@ def harm_of(scene: Scene, attack: Attack) -> Harm:
     bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)
     if dice.plus:
         bonuses = (Modifier("base.weapon-dice", f"Dice of {dice}", dice.plus), *bonuses)
-    multiplier = max(terms(scene, attack, hooks.MULTIPLIER), key=lambda term: term.value, default=None)
+    multiplier = None
+    for term in terms(scene, attack, hooks.MULTIPLIER):
+        if multiplier is None or term.value > multiplier.value:
+            multiplier = term
     reductions = terms(scene, attack, hooks.REDUCTION)
     return Harm(dice.bare, multiplier, bonuses, total(bonuses), reductions, max(0, total(reductions)))

@@ -26,11 +26,14 @@ FREE_STRIKE = "free-strike"
 BLOW = "blow"
 
 _FROM = {"front": "", "flank": " from the flank", "rear": " from behind"}
+_KINDS = {grade: grade.name.lower() for grade in Grade}
 _VERBS = {Grade.MISS: "misses", Grade.GLANCE: "glances", Grade.HIT: "hits", Grade.CRIT: "hits"}
 
 
 class Blow:
     """An attack as it passes down the damage stages, each of which may change it."""
+
+    __slots__ = ("amount", "attack", "critical", "grade", "harm", "natural", "reckoning", "rules", "stopped", "working")
 
     def __init__(self, reckoning: Reckoning, harm: Harm, natural: int, grade: Grade) -> None:
         self.reckoning = reckoning
@@ -58,11 +61,12 @@ class Blow:
         harm = self.harm
         amount = rolled * harm.times + harm.bonus
         self.amount = max(least, amount)
-        if step.narrating:
+        if step.worded:
             times = f" × {harm.times} {_plain(harm.multiplier.label)}" if harm.multiplier else ""
             floor = f", at least {least}" if amount < least else ""
             note += f" less {harm.soak} a die" if harm.soak else ""
             self.working = f"{rolled} on {harm.dice}{note}{times}{summed(harm.bonuses)}{floor}"
+        if step.narrating:
             terms = (harm.multiplier, *harm.bonuses) if harm.multiplier else harm.bonuses
             self.rules = (rule, *(term.rule for term in (*terms, *harm.reductions)))
 
@@ -108,7 +112,8 @@ def strike(step: Step, action: Action) -> None:
 def blow(step: Step, action: Action) -> None:
     scene = step.scene
     # Exact odds run this step once for each outcome, from the same scene.
-    if action not in scene.memo:
+    found: tuple[Reckoning, Harm, Roll] | None = scene.memo.get(action)
+    if found is None:
         if action.target is None or not scene[action.target].standing:
             return
         attack = attack_for(scene, action)
@@ -116,21 +121,22 @@ def blow(step: Step, action: Action) -> None:
         why = f"{attack.attacker.name} attacks {attack.target.name}"
         need, bands = reckoning.ladder.need, reckoning.ladder.bands
         roll = Roll(D20, why, "base.attack-bonus", action.figure, need, bands=bands)
-        scene.memo[action] = reckoning, harm_of(scene, attack), roll
-    reckoning, harm, roll = scene.memo[action]
+        found = scene.memo[action] = reckoning, harm_of(scene, attack), roll
+    reckoning, harm, roll = found
 
     natural = 0 if reckoning.no_roll else step.roll(roll)
     grade = reckoning.ladder.grades[natural - 1] if natural else Grade.HIT
     step.reckoning = reckoning
     if natural % 2 and reckoning.on_odd:
-        reckoning, harm = reckoning.on_odd, harm_of(scene, reckoning.on_odd.attack)
+        reckoning = reckoning.on_odd
+        harm = harm_of(scene, reckoning.attack)
     struck = Blow(reckoning, harm, natural, grade)
     step.hit = grade >= Grade.HIT
     if step.narrating:
         _narrate(step, struck)
     if grade is not Grade.MISS:
         _wound(step, struck)
-    for follow in scene.rules[hooks.AFTER_BLOW]:
+    for follow in scene.rules.in_style(hooks.AFTER_BLOW, struck.attack.style):
         follow(step, struck)
 
 
@@ -157,24 +163,30 @@ def _wound(step: Step, struck: Blow) -> None:
 
 def _narrate(step: Step, struck: Blow) -> None:
     reckoning, attack = struck.reckoning, struck.attack
-    where = _FROM[attack.arc] + (" at reach" if attack.melee and attack.squares > 1 else "")
-    arms = f"thrown {attack.arms}" if attack.mode == "thrown" else attack.arms
-    opening = f"{attack.attacker.name} {_VERBS[struck.grade]} {attack.target.name}{where} ({arms})"
     if reckoning.no_roll:
-        working, cited = reckoning.no_roll.text.lower(), [reckoning.no_roll.rule]
+        cited = [reckoning.no_roll.rule]
     else:
-        working = roll_working(struck.natural, reckoning.to_hit, total(reckoning.defence))
-        cited = [term.rule for term in (*reckoning.to_hit, *reckoning.defence)]
-    kind = struck.grade.name.lower()
+        cited = [term.rule for term in reckoning.to_hit + reckoning.defence]
     step.log(
-        kind,
-        f"{opening}: {working}.",
+        _KINDS[struck.grade],
+        _told(struck) if step.worded else "",
         tuple(cited),
         attack.attacker.id,
         attack.target.id,
         amount=struck.natural,
         hits_in_20=(step.reckoning or reckoning).hits,
     )
+
+
+def _told(struck: Blow) -> str:
+    reckoning, attack = struck.reckoning, struck.attack
+    where = _FROM[attack.arc] + (" at reach" if attack.melee and attack.squares > 1 else "")
+    arms = f"thrown {attack.arms}" if attack.mode == "thrown" else attack.arms
+    if reckoning.no_roll:
+        working = reckoning.no_roll.text.lower()
+    else:
+        working = roll_working(struck.natural, reckoning.to_hit, total(reckoning.defence))
+    return f"{attack.attacker.name} {_VERBS[struck.grade]} {attack.target.name}{where} ({arms}): {working}."
 
 
 def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int) -> str:

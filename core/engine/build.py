@@ -11,6 +11,7 @@ from outflank.core.model.figure import FRESH, Figure
 
 if TYPE_CHECKING:
     from outflank.core.engine.scene import Scene
+    from outflank.core.engine.verbs import Verb
 
 NO_MELEE = (1, 0)
 MOST_KEPT = 40_000  # answers, over all builds
@@ -39,14 +40,16 @@ def speed(scene: Scene, figure: Figure) -> int:
 class Build:
     """A figure's numbers, gear and conditions, without its name, place and wounds. Like figures share one."""
 
-    __slots__ = ("figure", "memo", "span", "speed")
-
     def __init__(self, scene: Scene, figure: Figure) -> None:
         self.figure = figure
         self.span = melee_range(scene, figure)
         self.speed = speed(scene, figure)
         # It outlives the fight, so whatever is kept here must follow from the build and the key alone.
         self.memo: dict[Any, Any] = {}
+        self.open: dict[int, tuple[Verb, ...]] = {}
+        self.toggled: dict[str, Build] = {}  # by a condition that it gains or loses
+        self.mettle: Any = None  # the bots' opinion of it
+        self.kept = 5  # answers that are held elsewhere for as long as it lasts
 
 
 _BUILDS: dict[object, Build] = {}
@@ -62,7 +65,16 @@ def build_of(scene: Scene, figure: Figure) -> Build:
     key = scene.rules, bare, scene.battle.map.outdoors
     build = _BUILDS.get(key)
     if build is None:
-        if len(_BUILDS) % 32 == 0 and sum(5 + len(each.memo) for each in _BUILDS.values()) > MOST_KEPT:
+        if len(_BUILDS) % 32 == 0 and sum(each.kept + len(each.memo) for each in _BUILDS.values()) > MOST_KEPT:
             _BUILDS.clear()
         build = _BUILDS[key] = Build(scene, bare)
     return build
+
+
+def toggled(scene: Scene, build: Build, condition: str) -> Build:
+    """With a condition that it lacks, or without one that it has."""
+    found = build.toggled.get(condition)
+    if found is None:
+        conditions = build.figure.conditions ^ {condition}
+        found = build.toggled[condition] = build_of(scene, replace(build.figure, conditions=conditions))
+    return found

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from outflank.core.board.floor import DIRECTION
 from outflank.core.board.paths import Flood, Path, step_cost
-from outflank.core.board.squares import FEET, Square, bearing, off_ahead, shifted, square_name
+from outflank.core.board.squares import FEET, FLANK_FROM, Square, bearing, centre, shifted, square_name
 from outflank.core.engine import goals, hooks
-from outflank.core.engine.scene import NOT_AHEAD, Scene
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import FRESH, Figure, Spent
@@ -26,9 +25,7 @@ def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
     rough, alternate = scene.floor.rough(figure.size), scene.alternate_diagonals
     for square in path:
         diagonal = square[0] != at[0] and square[1] != at[1]
-        feet += FEET * step_cost(
-            diagonal, alternate and diagonals % 2 == 1, bool(rough and rough & scene.floor.bit(square))
-        )
+        feet += FEET * step_cost(diagonal, alternate and diagonals % 2 == 1, scene.floor.has(rough, square))
         diagonals, at = diagonals + diagonal, square
     return Spent(feet, diagonals, spent.move, spent.attacks, spent.action)
 
@@ -70,14 +67,17 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
         return 0
     widest = 360.0
     if enemy.last_foe != figure.id:
-        rival = scene.foe(enemy)
-        if rival and rival.id == figure.id:
-            rival = scene.foe_among(enemy, [each for each in scene.near(enemy, furthest) if each.id != figure.id])
+        place, own = scene.place_of(enemy.id), scene.place_of(figure.id)
+        other = scene.foe_of(place)
+        if other == own:
+            other = scene.foe_but_for(place, figure.id)
+        rival = scene.figures[other] if other >= 0 else None
         if not figure.able or (rival and rival.id == enemy.last_foe):
             return 0
-        widest, *tie = scene.rank(enemy, rival) if rival else NOT_AHEAD
-        # It wins a tie of angles if it is the nearer, or the earlier on the roster.
-        widest += 1e-7 if [1, scene.places[figure.id]] < tie else 0
+        widest = FLANK_FROM
+        if rival:
+            # It wins a tie of angles if it is the nearer, or the earlier on the roster.
+            widest = scene.off_ahead(enemy, rival) + (1e-7 if scene.distance(enemy, rival) > 1 or own < other else 0.0)
     mask = 0
     for angle, bit in scene.floor.touching(enemy.at, enemy.size, enemy.facing, figure.size):
         if angle < widest:
@@ -90,7 +90,7 @@ def can_stir(scene: Scene, figure: Figure) -> bool:
     if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:  # the most that one step can cost
         shut = barred(scene, figure)
         for at in scene.floor.beside(figure.at, 1, 1, 1):
-            if scene.floor.joined(figure.at, at) and scene.room_for(figure, at) and not shut & scene.floor.bit(at):
+            if scene.floor.joined(figure.at, at) and scene.room_for(figure, at) and not scene.floor.has(shut, at):
                 return True
     return bool(range_of(scene, figure).ends)
 
@@ -98,92 +98,91 @@ def can_stir(scene: Scene, figure: Figure) -> bool:
 class Range:
     """Everywhere that a figure can go with what is left of its move."""
 
+    __slots__ = (
+        *("_alternate", "_at", "_careful", "_flood", "_floor", "_odd", "_paths", "_risky", "_size"),
+        *("barred", "ends", "feet", "stops"),
+    )
+
     def __init__(self, scene: Scene, figure: Figure) -> None:
-        self._scene, self._figure = scene, figure
-        floor, size, already = scene.floor, figure.size, scene.engagers(figure)
-        self.feet = feet_left(scene, figure)
-        self._enemies: list[Figure] = []
+        floor, size, own = scene.floor, figure.size, scene.place_of(figure.id)
+        self._floor, self._at, self._size = floor, figure.at, size
+        self._alternate, self._odd = scene.alternate_diagonals, _spent(scene, figure).diagonals % 2 == 1
+        self.feet, self._risky = feet_left(scene, figure), hazards(scene, figure)
         self._paths: dict[Square, Path | None] = {}
-        taken = blockers = self.stops = 0
-        for other in scene.near(figure, self.feet // FEET + 2):
-            body = floor.bit(other.at) if other.size == 1 else floor.mask(other.squares)
+        taken, blockers, stops = 0, 0, 0
+        for piece in scene.layout.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
+            body, other = floor.body((piece.x, piece.y), piece.size), scene.figures[piece.place]
             taken |= body
-            if other.side != figure.side and other.able:
-                self._enemies.append(other)
+            if piece.able and piece.side != figure.side:
                 blockers |= body
-                if other not in already:
-                    self.stops |= engaged_at(scene, other, figure)
-        self.barred = floor.overlapping(blockers, size) | barred(scene, figure)
-        self._flood = self._flooded(self.barred)
+                if scene.distance(figure, other) > 1 or scene.foe_of(piece.place) != own:
+                    stops |= engaged_at(scene, other, figure)
+        self.stops, self.barred = stops, floor.overlapping(blockers, size) | barred(scene, figure)
         self._careful: Flood | None = None
-        self._threatened: int | None = None
-        self.ends = self._flood.reached & ~floor.overlapping(taken, size) & ~floor.bit(figure.at)
+        self._flood = self._flooded(self.barred)
+        reached = self._flood.reached
+        self.ends = reached ^ (reached & (floor.overlapping(taken, size) | floor.bit(figure.at)))
 
     def _flooded(self, barred: int) -> Flood:
-        scene, figure = self._scene, self._figure
+        budget, alternate = self.feet // FEET, self._alternate
         return Flood(
-            scene.floor,
-            figure.at,
-            figure.size,
-            self.feet // FEET,
+            self._floor,
+            self._at,
+            self._size,
+            budget,
             barred=barred,
             stops=self.stops,
-            alternate=scene.alternate_diagonals,
-            odd=_spent(scene, figure).diagonals % 2 == 1,
+            alternate=alternate,
+            odd=self._odd,
         )
 
-    @property
-    def threatened(self) -> int:
-        """The squares among `ends` that an enemy could strike in melee."""
-        if self._threatened is None:
-            self._threatened = self._within_their_reach()
-        return self._threatened
-
-    def _within_their_reach(self) -> int:
-        scene, found = self._scene, []
-        for enemy in self._enemies:
-            nearest, furthest = scene.melee_range(enemy)
-            for apart in range(nearest, furthest + 1):
-                places = squares_beside(scene, self._figure, enemy, apart)
-                found += [there.at for there in places if scene.reaches(enemy, there)]
-        return scene.floor.mask(found) & self.ends
-
     def holds(self, at: Square) -> bool:
-        return bool(self.ends & self._scene.floor.bit(at))
+        return self._floor.has(self.ends, at)
 
     def path(self, at: Square) -> Path | None:
         """The cheapest way there that avoids fire and the like, or failing that, the cheapest."""
-        if at not in self._paths:
+        if not self.holds(at):
+            return None
+        found = self._paths.get(at)
+        if found is None:
             if self._careful is None:
-                risky = hazards(self._scene, self._figure)
-                self._careful = self._flooded(self.barred | risky) if risky & self._flood.reached else self._flood
-            self._paths[at] = (self._careful.path(at) or self._flood.path(at)) if self.holds(at) else None
-        return self._paths[at]
+                risky = self._risky & self._flood.reached
+                self._careful = self._flooded(self.barred | self._risky) if risky else self._flood
+            found = self._paths[at] = self._careful.path(at) or self._flood.path(at)
+        return found
 
     def allows(self, path: Path) -> bool:
         """Whether this very path can be walked."""
-        scene, figure = self._scene, self._figure
-        bit, ways, at = scene.floor.bit, scene.floor.ways(figure.size), figure.at
+        floor, at, odd, feet = self._floor, self._at, self._alternate and self._odd, 0
+        rough, onward = floor.rough(self._size), True
         for square in path:
-            stopped = at != figure.at and bit(at) & self.stops
-            if (
-                stopped
-                or bit(square) & self.barred
-                or not bit(at) & ways[DIRECTION[square[0] - at[0], square[1] - at[1]]]
-            ):
+            facing = bearing(centre(at), centre(square))
+            if not onward or floor.has(self.barred, square) or not floor.can_step(at, self._size, facing):
                 return False
-            at = square
-        return self.holds(at) and path_feet(scene, figure, path) <= self.feet
+            diagonal = facing % 2 == 1
+            feet += FEET * step_cost(diagonal, odd, floor.has(rough, square))
+            at, odd, onward = square, odd != (diagonal and self._alternate), not floor.has(self.stops, square)
+        return self.holds(at) and feet <= self.feet
 
 
 def range_of(scene: Scene, figure: Figure) -> Range:
     if scene.get(figure.id) is not figure:
         return Range(scene, figure)
-    key = Range, figure.id, _spent(scene, figure), figure.marks, scene.battle.fighting
-    if key not in scene.as_placed:
-        scene.as_placed[key] = Range(scene, figure)
-    found: Range = scene.as_placed[key]
+    key = figure.id, _spent(scene, figure), figure.marks, scene.battle.fighting
+    found: Range | None = scene.as_placed.get(key)
+    if found is None:
+        found = scene.as_placed[key] = Range(scene, figure)
     return found
+
+
+def threatened(scene: Scene, figure: Figure) -> int:
+    """The squares where it can end a move and an enemy could strike it in melee."""
+    within, found = range_of(scene, figure), []
+    for enemy in scene.near(figure, within.feet // FEET + 2, True):
+        nearest, furthest = scene.melee_range(enemy)
+        for apart in range(nearest, furthest + 1) if enemy.able else ():
+            found += [there.at for there in squares_beside(scene, figure, enemy, apart) if scene.reaches(enemy, there)]
+    return scene.floor.mask(found) & within.ends
 
 
 def set_off(step: Step, action: Action, path: Path) -> None:
@@ -206,7 +205,7 @@ def walk(step: Step, action: Action) -> None:
     risky, trail = hazards(step.scene, figure), [figure.at]
     while path and figure.able and not _newly_engaged(step.scene, figure, action.others):
         scene, square = step.scene, path[0]
-        if scene.floor.bit(square) & barred(scene, figure):
+        if scene.floor.has(barred(scene, figure), square):
             break
         for interrupt in scene.rules[hooks.INTERRUPT]:
             if cut_in := interrupt(scene, figure, square):
@@ -216,9 +215,9 @@ def walk(step: Step, action: Action) -> None:
         spent = spent_after(scene, figure, (square,))
         feet += spent.feet - _spent(scene, figure).feet
         spent = spent if scene.battle.fighting else figure.spent
-        figure = step.change(figure.id, at=square, facing=bearing(figure.at, square), spent=spent)
+        figure = step.put(replace(figure, at=square, facing=bearing(centre(figure.at), centre(square)), spent=spent))
         trail.append(square)
-        if hurts := risky & scene.floor.bit(square):
+        if hurts := scene.floor.has(risky, square):
             _log_stretch(step, figure, feet, trail)
         for react in scene.rules[hooks.ENTERS]:
             react(step, figure)
@@ -240,41 +239,40 @@ def walk(step: Step, action: Action) -> None:
 
 def _log_stretch(step: Step, figure: Figure, feet: int, trail: list[Square]) -> None:
     if feet:
-        text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}."
+        text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}." if step.worded else ""
         step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet, path=tuple(trail))
 
 
 def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:
-    engagers = scene.engagers(figure)
-    return bool(engagers) and any(enemy.id not in already for enemy in engagers)
+    return any(enemy.id not in already for enemy in scene.engagers(figure))
 
 
 def arrive(step: Step, id: int, target: int | None = None, facing: int | None = None) -> None:
     """Take up a facing and a foe at the end of a move."""
     scene, figure = step.scene, step[id]
     if facing is not None:
-        figure = step.change(id, facing=facing, last_foe=None)
-        foe = step.scene.foe(figure)
-        step.change(id, last_foe=foe.id if foe else None)
+        figure = step.put(replace(figure, facing=facing, last_foe=None))
+        if foe := step.scene.foe(figure):
+            step.put(replace(figure, last_foe=foe.id))
     elif enemy := _enemy_met(scene, figure, target):
         step.face(id, enemy.id)
-    else:
-        step.change(id, last_foe=None)
+    elif figure.last_foe is not None:
+        step.put(replace(figure, last_foe=None))
     for react in scene.rules[hooks.ARRIVES]:
         react(step, step[id])
 
 
 def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | None:
-    engagers = scene.engagers(figure)
-    met = [other for other in scene.near(figure, 2, True) if other in engagers or scene.reaches(figure, other)]
-    if len(met) < 2:
-        return met[0] if met else None
-
-    def rank(other: Figure) -> tuple[bool, bool, bool, float]:
-        angle = off_ahead(figure.centre, figure.facing, other.centre)
-        return other.id != target, not other.able, other not in engagers, angle
-
-    return min(met, key=rank, default=None)
+    engagers = [enemy.id for enemy in scene.engagers(figure)]
+    best, best_rank = None, 0.0
+    for other in scene.near(figure, 2, True):
+        if other.id in engagers or scene.reaches(figure, other):
+            # The one aimed at, then the able, then those who engage it, then the most nearly ahead.
+            faults = 4 * (other.id != target) + 2 * (not other.able) + (other.id not in engagers)
+            rank = 360 * faults + scene.off_ahead(figure, other)
+            if best is None or rank < best_rank:
+                best, best_rank = other, rank
+    return best
 
 
 def displace(step: Step, id: int, at: Square) -> None:

@@ -52,14 +52,16 @@ class Rule:
     conditions: tuple[str, ...] = ()  # those that it explains
     steps: tuple[str, ...] = ()  # of the round, for a turn order that has them
     reaction: bool = False  # asks a yes or no, for which a figure can have a habit
-    hooks: list[tuple[Hook[Any], Any]] = field(default_factory=list)
+    hooks: list[tuple[Hook[Any], Any, str]] = field(default_factory=list)
     lifted: list[Any] = field(default_factory=list)
     verbs: list[Verb] = field(default_factory=list)
     tasks: dict[str, Task] = field(default_factory=dict)
 
-    def on(self, hook: Hook[F], instead_of: F | None = None) -> Callable[[F], F]:
+    def on(self, hook: Hook[F], instead_of: F | None = None, style: str = "") -> Callable[[F], F]:
+        """With a `style`, it is called only for attacks in that style."""
+
         def register(function: F) -> F:
-            self.hooks.append((hook, function))
+            self.hooks.append((hook, function, style))
             return function
 
         if instead_of:
@@ -111,6 +113,14 @@ class Packet:
         return self.settings[-1]
 
 
+def _by_hook(plugged: list[tuple[Hook[Any], Any, str]], style: str) -> list[tuple[Any, ...]]:
+    found: list[tuple[Any, ...]] = [()] * len(EVERY_HOOK)
+    for hook, function, only in plugged:
+        if only in ("", style) and function not in found[hook.number]:
+            found[hook.number] += (function,)
+    return found
+
+
 class Rulebook:
     """The rules in force, sorted by hook."""
 
@@ -129,13 +139,15 @@ class Rulebook:
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]
-        self._on: list[tuple[Any, ...]] = [()] * len(EVERY_HOOK)
-        for hook, function in (entry for rule in self.in_force.values() for entry in rule.hooks):
-            if function not in lifted and function not in self._on[hook.number]:
-                self._on[hook.number] += (function,)
+        plugged = [entry for rule in self.in_force.values() for entry in rule.hooks if entry[1] not in lifted]
+        self._on = _by_hook(plugged, "")
+        self._styled = {style: _by_hook(plugged, style) for style in {style for _, _, style in plugged} if style}
 
     def __getitem__(self, hook: Hook[F]) -> tuple[F, ...]:
         return self._on[hook.number]
+
+    def in_style(self, hook: Hook[F], style: str) -> tuple[F, ...]:
+        return (self._styled.get(style, self._on) if style else self._on)[hook.number]
 
     def one(self, slot: Slot[F]) -> F:
         return self[slot][-1]

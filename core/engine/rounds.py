@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from outflank.core.engine import goals, hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -17,16 +19,17 @@ BEGIN_TURN = "begin-turn"
 END_ROUND = "end-round"
 NEW_ROUND = "new-round"
 CARRY_ON = "carry-on"
+_SETTLE, _NEXT_TURN, _BEGIN_TURN, _CARRY_ON = Action(SETTLE), Action(NEXT_TURN), Action(BEGIN_TURN), Action(CARRY_ON)
 
 
 def awaited(scene: Scene, figure: Figure) -> bool:
     """Whether it is the figure's turn, and it still has something to do."""
-    turn = scene.battle.turn
+    turn = scene.turn
     return turn is not None and turn.includes(figure) and has_work(scene, figure)
 
 
 def ready(scene: Scene) -> list[Figure]:
-    return [figure for figure in scene.battle.figures if awaited(scene, figure)]
+    return [figure for figure in scene.figures if awaited(scene, figure)]
 
 
 def able_sides(scene: Scene) -> list[str]:
@@ -36,7 +39,7 @@ def able_sides(scene: Scene) -> list[str]:
 def settle(step: Step, action: Action) -> None:
     for react in step.scene.rules[hooks.AFTER_ACTION]:
         react(step, action.figure)
-    step.then(Action(CARRY_ON))
+    step.then(_CARRY_ON)
 
 
 def carry_on(step: Step, action: Action) -> None:
@@ -45,23 +48,28 @@ def carry_on(step: Step, action: Action) -> None:
         if scene.battle.round == 0:
             _clean_slates(step)
     elif not scene.battle.over and not _decided(step):
-        turn = scene.battle.turn
-        for id in (turn.only or scene.able.get(turn.side, ())) if turn else ():
-            if (figure := scene.get(id)) and has_work(scene, figure):
-                return
-        step.then(Action(NEXT_TURN))
+        if turn := scene.turn:
+            for piece in scene.layout.pieces:
+                if (
+                    piece.able
+                    and (turn.only or piece.side == turn.side)
+                    and has_work(scene, scene.figures[piece.place])
+                ):
+                    return
+        step.then(_NEXT_TURN)
 
 
 def next_turn(step: Step, action: Action) -> None:
-    step.set(turns=step.scene.battle.turns[1:])
-    step.then(Action(BEGIN_TURN if step.scene.battle.turns else END_ROUND))
+    battle = step.scene.battle
+    step.scene = step.scene.with_battle(replace(battle, turns=battle.turns[1:]))
+    step.then(_BEGIN_TURN if len(battle.turns) > 1 else Action(END_ROUND))
 
 
 def begin_turn(step: Step, action: Action) -> None:
-    if turn := step.scene.battle.turn:
+    if turn := step.scene.turn:
         for react in step.scene.rules[hooks.TURN_BEGINS]:
             react(step, turn)
-    step.then(Action(SETTLE))
+    step.then(_SETTLE)
 
 
 def end_round(step: Step, action: Action) -> None:
@@ -84,15 +92,20 @@ def new_round(step: Step, action: Action) -> None:
     step.set(turns=turns)
     for react in step.scene.rules[hooks.AFTER_INITIATIVE]:
         react(step)
-    step.then(Action(BEGIN_TURN))
+    step.then(_BEGIN_TURN)
 
 
 def _clean_slates(step: Step) -> None:
-    round = step.scene.battle.round
-    for figure in step.scene.battle.figures:
-        marks = figure.marks and tuple(mark for mark in figure.marks if mark.until is None or mark.until > round)
-        if marks != figure.marks or figure.spent != FRESH:
-            step.change(figure.id, marks=marks, spent=FRESH)
+    battle = step.scene.battle
+    figures = tuple(_afresh(figure, battle.round) for figure in battle.figures)
+    step.scene = step.scene.with_battle(replace(battle, figures=figures))
+
+
+def _afresh(figure: Figure, round: int) -> Figure:
+    marks = tuple(mark for mark in figure.marks if mark.until is None or mark.until > round)
+    return (
+        figure if figure.spent.fresh and len(marks) == len(figure.marks) else replace(figure, marks=marks, spent=FRESH)
+    )
 
 
 def _decided(step: Step, round_over: bool = False) -> bool:

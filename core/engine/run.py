@@ -37,11 +37,15 @@ def reveal(step: Step, action: Action) -> None:
             step.log("condition", f"{figure.name} is revealed.", (), figure.id)
 
 
+def resolve(step: Step, action: Action) -> None:
+    # A saved battle may be waiting on a rule that is no longer in force.
+    if task := task_for(step.scene, action.name):
+        if action.figure >= 0:
+            reveal(step, action)
+        task(step, action)
+
+
 def run_step(step: Step, pending: Pending) -> Pending:
     """Resolve the first action, and return what is pending after it."""
-    # A saved battle may be waiting on a rule that is no longer in force.
-    if task := task_for(step.scene, pending[0].name):
-        if pending[0].figure >= 0:
-            reveal(step, pending[0])
-        task(step, pending[0])
-    return (*step.queued, *pending[1:]) if step.queued else pending[1:]
+    resolve(step, pending[0])
+    return tuple(step.queued) + pending[1:] if step.queued else pending[1:]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -12,15 +12,13 @@ from outflank.core.board.floor import Floor, floor_of
 from outflank.core.board.squares import FEET, FLANK_FROM, Arc, Square, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.build import Build, build_of
+from outflank.core.engine.layout import NOBODY, UNKNOWN, Cast, Layout, Piece
 from outflank.core.engine.packet import Rulebook
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import Battle, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
 T = TypeVar("T")
-FEW = 32  # figures that are quicker to look through than the squares around one
-NOT_AHEAD = (FLANK_FROM, 0, 0)
-_Occupants = dict[Square, tuple[int, ...]]
 _RECAST = frozenset({"figures", "map", "rules"})
 
 
@@ -31,157 +29,150 @@ class Scene:
     changes or someone falls, `as_placed` those that also end when anyone moves or turns, and `memo` all others.
     """
 
-    __slots__ = (
-        *("_builds", "_foes", "_occupants", "places"),
-        *("as_cast", "as_placed", "battle", "figures", "floor", "memo", "rules"),
-    )
+    __slots__ = ("_memo", "battle", "cast", "figures", "floor", "layout", "places", "rules", "turn", "work")
 
-    def __init__(self, battle: Battle, rules: Rulebook, floor: Floor | None = None, after: Scene | None = None) -> None:
-        self.battle, self.figures, self.rules = battle, battle.figures, rules
-        self.floor = floor or floor_of(battle.map)
-        self.memo: dict[Any, Any] = {}
-        self.as_placed: dict[Any, Any] = after.as_placed if after else {}
-        self.as_cast: dict[Any, Any] = after.as_cast if after else {}
-        self._builds: dict[int, Build] = after._builds if after else {}  # these three by place in the roster
-        self._foes: dict[int, int | None] = after._foes if after else {}
-        self._occupants: _Occupants = after._occupants if after else {}
-        self.places: dict[int, int] = after.places if after else {figure.id: place for place, figure in enumerate(battle.figures)}
-        for place, figure in enumerate(() if after else battle.figures):
-            self._enter(figure, place)
+    def __init__(
+        self, battle: Battle, rules: Rulebook, floor: Floor, places: dict[int, int], cast: Cast, layout: Layout
+    ) -> None:
+        self.battle, self.figures, self.rules, self.floor = battle, battle.figures, rules, floor
+        self.places, self.cast, self.layout = places, cast, layout
+        self.turn: Turn | None = battle.turn
+        self.work = 0  # two bits for each place in the roster: whether it is known, and whether it has work to do
+        self._memo: dict[Any, Any] | None = None
 
-    def _enter(self, figure: Figure, place: int) -> None:
-        occupants = self._occupants
-        for at in figure.squares:
-            occupants[at] = (*occupants[at], place) if at in occupants else (place,)
+    @property
+    def memo(self) -> dict[Any, Any]:
+        if self._memo is None:
+            self._memo = {}
+        return self._memo
 
-    def _followed_by(self, battle: Battle) -> Scene:
-        return Scene(battle, self.rules, self.floor, self)
+    @property
+    def as_placed(self) -> dict[Any, Any]:
+        if self.layout.kept is None:
+            self.layout.kept = {}
+        return self.layout.kept
+
+    @property
+    def as_cast(self) -> dict[Any, Any]:
+        return self.cast.kept
 
     def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
-        """`work(scene, *about)`, done once for this scene."""
-        key = (work, *about)
-        if key not in self.memo:
-            self.memo[key] = work(self, *about)
-        found: T = self.memo[key]
+        """`work(scene, *about)`, done once for this scene. It must not hold on to the scene."""
+        key, memo = (work, about), self.memo
+        if key not in memo:
+            memo[key] = work(self, *about)
+        found: T = memo[key]
         return found
 
-    def with_figure(self, figure: Figure, same_build: bool = False) -> Scene:
-        figures = list(self.figures)
-        place = self.places[figure.id]
+    def with_battle(self, battle: Battle) -> Scene:
+        """For a change that leaves everyone's build, square, facing and foe alone, and fells nobody."""
+        return Scene(battle, self.rules, self.floor, self.places, self.cast, self.layout)
+
+    def with_figure(self, figure: Figure, same_build: bool = False, build: Build | None = None) -> Scene:
+        """`build` is its new one, if that is known."""
+        place, cast, layout = self.place_of(figure.id), self.cast, self.layout
+        figures, piece = list(self.figures), layout.pieces[place]
         was, figures[place] = figures[place], figure
-        scene = self._followed_by(replace(self.battle, figures=tuple(figures)))
         if not same_build:
-            scene._builds = self._builds.copy()
-            scene._builds.pop(place, None)
-        if not same_build or (was.hp > 0) is not (figure.hp > 0):
-            scene.as_cast = {}
-        elif was.at == figure.at and was.facing == figure.facing and was.last_foe == figure.last_foe:
-            return scene
-        scene.as_placed, scene._foes = {}, {}
-        if was.at != figure.at or was.size != figure.size:
-            scene._occupants = occupants = self._occupants.copy()
-            for at in was.squares:
-                if len(there := occupants.pop(at)) > 1:
-                    occupants[at] = tuple(other for other in there if other != place)
-            scene._enter(figure, place)
-        return scene
+            cast = Cast(cast.builds.copy())
+            cast.builds[place] = build
+        elif (was.hp > 0) != (figure.hp > 0):
+            cast = Cast(cast.builds)
+        if cast is not self.cast or figure.at[0] != piece.x or figure.at[1] != piece.y:
+            layout = layout.with_piece(Piece(figure, place))
+        elif was.facing != figure.facing or was.last_foe != figure.last_foe:
+            layout = layout.again()
+        return Scene(replace(self.battle, figures=tuple(figures)), self.rules, self.floor, self.places, cast, layout)
 
     def changed(self, **fields: Any) -> Scene:
         battle = replace(self.battle, **fields)
         if not _RECAST.isdisjoint(fields):
-            return Scene(battle, self.rules, None if "map" in fields else self.floor)
-        scene = self._followed_by(battle)
-        if "fires" in fields or "zones" in fields:
-            scene.as_placed = {}
-        return scene
+            return staged(battle, self.rules, None if "map" in fields else self.floor)
+        layout = self.layout.again() if "fires" in fields or "zones" in fields else self.layout
+        return Scene(battle, self.rules, self.floor, self.places, self.cast, layout)
+
+    def bare(self) -> Scene:
+        """The same, without the answers that would take up room if it were kept."""
+        return Scene(self.battle, self.rules, self.floor, self.places, self.cast, self.layout.again())
 
     def only(self, figures: tuple[Figure, ...]) -> Scene:
         """With just these of its figures."""
-        scene = Scene(replace(self.battle, figures=figures), self.rules, self.floor)
-        scene._builds = {place: self.build(figure) for place, figure in enumerate(figures)}
+        scene = staged(replace(self.battle, figures=figures), self.rules, self.floor)
+        scene.cast.builds = [self.build(figure) for figure in figures]
         return scene
 
+    def place_of(self, id: int) -> int:
+        """In the roster, or −1."""
+        pieces = self.layout.pieces
+        return id if 0 <= id < len(pieces) and pieces[id].id == id else self.places.get(id, NOBODY)
+
     def build(self, figure: Figure) -> Build:
-        place = self.places.get(figure.id, -1)
-        if place < 0 or self.figures[place] is not figure:
-            return build_of(self, figure)
-        return self._builds.get(place) or self._builds.setdefault(place, build_of(self, figure))
+        place = self.place_of(figure.id)
+        return self.build_at(place) if place >= 0 and self.figures[place] is figure else build_of(self, figure)
+
+    def build_at(self, place: int) -> Build:
+        build = self.cast.builds[place]
+        if build is None:
+            build = self.cast.builds[place] = build_of(self, self.figures[place])
+        return build
 
     def having(self, condition: str) -> list[Figure]:
         """In roster order, the fallen too."""
-        index: dict[str, list[int]] | None = self.as_cast.get(Scene.having)
+        index = self.cast.having
         if index is None:
-            index = self.as_cast[Scene.having] = {}
+            index = self.cast.having = {}
             for place, figure in enumerate(self.figures):
-                for name in figure.conditions:
-                    index.setdefault(name, []).append(place)
-        return [self.figures[place] for place in index[condition]] if condition in index else []
+                if figure.conditions:
+                    for name in figure.conditions:
+                        index.setdefault(name, []).append(place)
+        places = index.get(condition) if index else None
+        return [] if places is None else [self.figures[place] for place in places]
 
     @property
     def able(self) -> dict[str, list[int]]:
         """The ids of the able, for each side that has any."""
-        sides: dict[str, list[int]] | None = self.as_cast.get("able")
+        sides = self.cast.able
         if sides is None:
-            sides = self.as_cast["able"] = {}
-            for figure in self.figures:
-                if figure.able:
-                    sides.setdefault(figure.side, []).append(figure.id)
+            sides = self.cast.able = {}
+            for piece in self.layout.pieces:
+                if piece.able:
+                    sides.setdefault(piece.side, []).append(piece.id)
         return sides
 
     def __getitem__(self, id: int) -> Figure:
-        return self.figures[self.places[id]]
+        place = self.place_of(id)
+        if place < 0:
+            raise KeyError(id)
+        return self.figures[place]
 
     def get(self, id: int | None) -> Figure | None:
-        place = None if id is None else self.places.get(id)
-        return None if place is None else self.figures[place]
+        place = NOBODY if id is None else self.place_of(id)
+        return None if place < 0 else self.figures[place]
 
     def everyone_in(self, at: Square) -> list[Figure]:
         """The fallen too."""
-        return [self.figures[place] for place in self._occupants.get(at, ())]
+        return [
+            self.figures[piece.place]
+            for piece in self.layout.about(at, 1, 0)
+            if 0 <= at[0] - piece.x < piece.size and 0 <= at[1] - piece.y < piece.size
+        ]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
         """In roster order."""
-        occupants, figures = self._occupants, self.figures
-        places = sorted({place for at in occupants.keys() & area for place in occupants[at]})
-        return [figures[place] for place in places if figures[place].standing]
+        places = [piece.place for at in area for piece in self.layout.within(at, 1, 0)]
+        return [self.figures[place] for place in (sorted(set(places)) if len(places) > 1 else places)]
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
-        figures, own = self.figures, figure.side if hostile else None
-        if len(figures) > FEW and reach < 4:
-            occupants = self._occupants
-            places: list[int] = []
-            for at in occupants.keys() & squares.close_by(figure.at, figure.size, reach):
-                for place in occupants[at]:
-                    if figures[place].side != own and place not in places and figures[place].standing:
-                        places.append(place)
-            places.sort()
-        else:
-            places = self._standing(own)
-        (x, y), far, found = figure.at, reach + figure.size, []
-        for place in places:
-            across, down = (other := figures[place]).at
-            if (gap := -reach - other.size) < across - x < far and gap < down - y < far and other.id != figure.id:
-                found.append(other)
-        return found
-
-    def _standing(self, but: str | None) -> list[int]:
-        """The places of all who stand, but for those of one side."""
-        key = Scene._standing, but
-        if key not in self.as_cast:
-            self.as_cast[key] = [n for n, each in enumerate(self.figures) if each.side != but and each.standing]
-        places: list[int] = self.as_cast[key]
-        return places
+        pieces = self.layout.within(figure.at, figure.size, reach, figure.side if hostile else None, figure.id)
+        return [self.figures[piece.place] for piece in pieces]
 
     def enemies(self, figure: Figure) -> list[Figure]:
-        return [self.figures[place] for place in self._standing(figure.side)]
+        side = figure.side
+        return [self.figures[piece.place] for piece in self.layout.pieces if piece.standing and piece.side != side]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
-        for square in squares.footprint(at, figure.size):
-            for place in self._occupants.get(square, ()):
-                if self.figures[place].id != figure.id and self.figures[place].standing:
-                    return False
-        return self.floor.fits(at, figure.size)
+        return self.floor.fits(at, figure.size) and not self.layout.within(at, figure.size, 0, None, figure.id)
 
     @property
     def alternate_diagonals(self) -> bool:
@@ -196,13 +187,13 @@ class Scene:
         return FEET * (max(across, down) + (min(across, down) // 2 if self.alternate_diagonals else 0))
 
     def arc(self, figure: Figure, toward: squares.Point) -> Arc:
-        (x, y), half = figure.at, figure.size / 2
-        return squares.arc_toward(figure.facing, toward[0] - x - half, toward[1] - y - half, self.rules.rear_from)
+        x, y = figure.centre
+        return squares.arc_toward(figure.facing, toward[0] - x, toward[1] - y, self.rules.rear_from)
 
     def in_sight(self, a: Figure, b: Figure) -> bool:
-        return self.floor.clear(a.centre, b.centre)
+        return self.floor.in_sight(a.at, a.size, b.at, b.size)
 
-    def blind_to(self, figure: Figure, area: Iterable[Square]) -> bool:
+    def blind_to(self, figure: Figure, area: tuple[Square, ...]) -> bool:
         for at in area:
             for unseen in self.rules[hooks.UNSEEN]:
                 if unseen(self, figure, at):
@@ -229,7 +220,7 @@ class Scene:
 
     def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
         """Whether `b` is within the melee range of `a`, with nothing in the way."""
-        nearest, furthest = span or self.build(a).span
+        nearest, furthest = self.build(a).span if span is None else span
         apart = distance(a.at, a.size, b.at, b.size)
         if not nearest <= apart <= furthest:
             return False
@@ -238,53 +229,68 @@ class Scene:
     def open_between(self, a: Figure, a_at: Square, b: Figure, b_at: Square) -> bool:
         """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
         for gap in self.floor.gaps_between(a_at, a.size, b_at, b.size):
-            for place in self._occupants.get(gap, ()):
-                other = self.figures[place]
-                if other.side != a.side and other.id != b.id and other.able:
+            for other in self.layout.within(gap, 1, 0, a.side, b.id):
+                if other.able:
                     break
             else:
                 return True
         return False
 
     def foe(self, figure: Figure) -> Figure | None:
-        place = self.places[figure.id]
-        if place not in self._foes:
-            figure = self.figures[place]
-            foe = self.foe_among(figure, self.near(figure, self.build(figure).span[1], True))
-            self._foes[place] = self.places[foe.id] if foe else None
-        found = self._foes[place]
-        return None if found is None else self.figures[found]
+        place = self.place_of(figure.id)
+        place = self.foe_of(place) if place >= 0 else NOBODY
+        return None if place < 0 else self.figures[place]
 
-    def foe_among(self, figure: Figure, others: Sequence[Figure]) -> Figure | None:
-        if not others or not figure.able or "broken" in figure.conditions:
-            return None
-        span = self.build(figure).span
+    def foe_of(self, place: int) -> int:
+        """By place in the roster."""
+        foes = self.layout.foes
+        if foes[place] == UNKNOWN:
+            foes[place] = self.foe_but_for(place, NOBODY)
+        return foes[place]
+
+    def foe_but_for(self, place: int, absent: int) -> int:
+        """The place of the foe that it would have if the figure with that id were not there."""
+        own = self.layout.pieces[place]
+        if not own.able:
+            return NOBODY
+        figure, span = self.figures[place], self.build_at(place).span
+        others = self.layout.within((own.x, own.y), own.size, span[1], own.side, absent)
+        if not others or "broken" in figure.conditions:
+            return NOBODY
+        last = figure.last_foe
+        if last is not None:
+            for other in others:
+                if other.id == last and self.reaches(figure, self.figures[other.place], span):
+                    return other.place
+        best, best_angle, best_apart = NOBODY, FLANK_FROM, 0
         for other in others:
-            if other.id == figure.last_foe and other.side != figure.side and self.reaches(figure, other, span):
-                return other
-        best, best_rank = None, NOT_AHEAD
-        for other in others:
-            if other.side != figure.side and other.able:
-                rank = self.rank(figure, other)
-                if rank < best_rank and self.reaches(figure, other, span):
-                    best, best_rank = other, rank
+            enemy = self.figures[other.place]
+            if other.able and self.arc(figure, enemy.centre) == "front" and self.reaches(figure, enemy, span):
+                # The most nearly ahead, and then the nearer. With only one to choose from, neither matters.
+                angle, apart = self.off_ahead(figure, enemy) if len(others) > 1 else 0.0, self.distance(figure, enemy)
+                if angle < best_angle or (angle == best_angle and apart < best_apart):
+                    best, best_angle, best_apart = other.place, angle, apart
         return best
 
-    def rank(self, figure: Figure, other: Figure) -> tuple[float, int, int]:
-        """Among those that might be its foe, the lowest is."""
-        angle = squares.off_ahead(figure.centre, figure.facing, other.centre)
-        return angle, distance(figure.at, figure.size, other.at, other.size), self.places[other.id]
+    def off_ahead(self, figure: Figure, other: Figure) -> float:
+        return squares.off_ahead(figure.centre, figure.facing, other.centre)
 
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
         """The enemies within `reach` whose foe it is."""
-        key = figure.id, figure.at, reach
-        places = self.as_placed.get(key)
-        if places is None:
-            places = self.as_placed[key] = []
-            for other in self.near(figure, reach, True):
-                if (foe := self.foe(other)) and foe.id == figure.id:
-                    places.append(self.places[other.id])
-        return [self.figures[place] for place in places] if places else []
+        found: list[Figure] = []
+        for other in self.layout.within(figure.at, figure.size, reach, figure.side):
+            foe = self.foe_of(other.place)
+            if foe >= 0 and self.layout.pieces[foe].id == figure.id:
+                found.append(self.figures[other.place])
+        return found
 
     def engagers(self, figure: Figure) -> list[Figure]:
         return self.attackers(figure, 1)
+
+
+def staged(battle: Battle, rules: Rulebook, floor: Floor | None = None) -> Scene:
+    """A scene that follows from no other."""
+    pieces = [Piece(figure, place) for place, figure in enumerate(battle.figures)]
+    builds: list[Build | None] = [None] * len(pieces)
+    places = {piece.id: piece.place for piece in pieces}
+    return Scene(battle, rules, floor or floor_of(battle.map), places, Cast(builds), Layout(pieces))

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, bearing
 from outflank.core.engine import hooks
-from outflank.core.engine.build import PASSING
+from outflank.core.engine.build import PASSING, toggled
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Event
 from outflank.core.model.dice import D20
-from outflank.core.model.figure import Figure, Mark
+from outflank.core.model.figure import Figure, Mark, Spent
 from outflank.core.model.requests import Choice, Roll, Source
 
 if TYPE_CHECKING:
@@ -33,12 +33,13 @@ def save_needed(scene: Scene, figure: Figure, against: str, bonus: int = 0) -> i
 
 
 class Step:
-    __slots__ = ("effect", "events", "hit", "narrating", "queued", "reckoning", "scene", "source")
+    __slots__ = ("effect", "events", "hit", "narrating", "queued", "reckoning", "scene", "source", "worded")
 
-    def __init__(self, scene: Scene, source: Source, narrating: bool = True) -> None:
+    def __init__(self, scene: Scene, source: Source, narrating: bool = True, worded: bool = True) -> None:
         self.scene = scene
         self.source = source
-        self.narrating = narrating  # exact odds have no reader, so costly wording is skipped
+        self.narrating = narrating  # exact odds keep no log
+        self.worded = narrating and worded  # the lab keeps one and reads no line of it, so costly wording is skipped
         self.events: list[Event] = []
         self.queued: list[Action] = []
         self.reckoning: Reckoning | None = None
@@ -46,8 +47,7 @@ class Step:
         self.hit: bool | None = None  # set by a step that rolls to hit
 
     def __getitem__(self, id: int) -> Figure:
-        scene = self.scene
-        return scene.figures[scene.places[id]]
+        return self.scene[id]
 
     def roll(self, roll: Roll) -> int:
         return self.source.roll(roll) if roll.dice.count else roll.dice.plus
@@ -73,15 +73,20 @@ class Step:
 
     def then(self, *actions: Action) -> None:
         """Resolve these next, in the order queued, before anything that was already pending."""
-        self.queued += actions
+        for action in actions:
+            self.queued.append(action)
 
     def set(self, **fields: Any) -> None:
         self.scene = self.scene.changed(**fields)
 
     def change(self, id: int, **fields: Any) -> Figure:
-        scene = self.scene
-        figure = replace(scene.figures[scene.places[id]], **fields)
-        self.scene = scene.with_figure(figure, PASSING.issuperset(fields))
+        figure = replace(self.scene[id], **fields)
+        self.scene = self.scene.with_figure(figure, PASSING.issuperset(fields))
+        return figure
+
+    def put(self, figure: Figure) -> Figure:
+        """A quicker `change`, for a figure whose build is as it was."""
+        self.scene = self.scene.with_figure(figure, True)
         return figure
 
     def log(
@@ -97,15 +102,16 @@ class Step:
         hits_in_20: int = 0,
     ) -> None:
         if self.narrating:
-            cited = (rules,) if isinstance(rules, str) else tuple(dict.fromkeys(rules))
+            cited = (rules,) if isinstance(rules, str) else tuple(dict.fromkeys(rules)) if len(rules) > 1 else rules
             typed, self.source.typed = self.source.typed, False
             round = self.scene.battle.round
             self.events.append(Event(kind, text, cited, round, figure, target, at, amount, typed, path, hits_in_20))
 
     def condition(self, id: int, name: str, on: bool = True) -> None:
-        conditions = self[id].conditions
-        if (name in conditions) != on:
-            self.change(id, conditions=conditions ^ {name})
+        scene, figure = self.scene, self[id]
+        if (name in figure.conditions) != on:
+            build = toggled(scene, scene.build(figure), name)
+            self.scene = scene.with_figure(replace(figure, conditions=build.figure.conditions), False, build)
 
     def clear(self, condition: str) -> None:
         """Take a condition from everyone."""
@@ -115,33 +121,35 @@ class Step:
     def mark(self, id: int, name: str, who: int | None = None, count: int = 0, rounds: int | None = 0) -> None:
         """Keep a note for the rest of this round and `rounds` more; for good if `rounds` is None."""
         until = None if rounds is None else self.scene.battle.round + rounds
-        others = (mark for mark in self[id].marks if (mark.name, mark.who) != (name, who))
-        self.change(id, marks=(*others, Mark(name, who, count, until)))
+        marks = [mark for mark in self[id].marks if mark.name != name or mark.who != who]
+        marks.append(Mark(name, who, count, until))
+        self.put(replace(self[id], marks=tuple(marks)))
 
     def unmark(self, id: int, name: str) -> None:
         if self[id].mark(name):
-            self.change(id, marks=tuple(mark for mark in self[id].marks if mark.name != name))
+            self.put(replace(self[id], marks=tuple(mark for mark in self[id].marks if mark.name != name)))
 
     def spend(self, id: int, *, attacks: int = 0, action: bool = False, move: bool = False) -> None:
         """Nothing is spent in set-up. Acting ends a move that has begun."""
         if self.scene.battle.fighting:
             spent = self[id].spent
             over = spent.move or move or (spent.feet > 0 and (action or attacks > 0))
-            spent = replace(spent, move=over, attacks=spent.attacks + attacks, action=spent.action or action)
-            self.change(id, spent=spent)
+            if attacks or over != spent.move or (action and not spent.action):
+                spent = Spent(spent.feet, spent.diagonals, over, spent.attacks + attacks, spent.action or action)
+                self.put(replace(self[id], spent=spent))
 
     def turn_to(self, id: int, target: int) -> None:
         facing = bearing(self[id].centre, self[target].centre)
         if facing != self[id].facing:
             for react in self.scene.rules[hooks.TURNS]:
                 react(self, self[id], self[target])
-            self.change(id, facing=facing)
+            self.put(replace(self[id], facing=facing))
 
     def face(self, id: int, target: int) -> None:
         """Turn to a figure, and take it as a foe."""
         self.turn_to(id, target)
         if self[id].last_foe != target:
-            self.change(id, last_foe=target)
+            self.put(replace(self[id], last_foe=target))
 
     def hurt(
         self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, element: str = ""
@@ -151,10 +159,10 @@ class Step:
             if term := resist(self[id], amount, element):
                 amount, rules, how = amount + term.value, (*rules, term.rule), f"{how}, being {term.label},"
         lost = max(0, min(amount, self[id].hp))
-        victim = self.change(id, hp=self[id].hp - lost) if lost else self[id]
+        victim = self.put(replace(self[id], hp=self[id].hp - lost)) if lost else self[id]
         if self.narrating:
             state = "is down" if victim.down else f"has {victim.hp} hp left"
-            text = f"{victim.name} takes {amount} damage{how} and {state}."
+            text = f"{victim.name} takes {amount} damage{how} and {state}." if self.worded else ""
             kind, cited = ("down", (*rules, "base.down")) if victim.down else ("damage", rules)
             self.log(kind, text, cited, by, id, victim.at, lost)
         return lost

@@ -11,11 +11,12 @@ from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Action, Modifier, Timing, Turn, titled
-from outflank.core.model.figure import FRESH, Figure
+from outflank.core.model.battle import ANY_TIME, Action, Modifier, Timing, Turn, titled
+from outflank.core.model.figure import Figure
 
 Aim = Literal["nothing", "figure", "square", "block"]
 Cost = Literal["free", "move", "attack", "action", "round"]
+_TIMINGS = {kind: 1 << number for number, kind in enumerate(("wait", *ANY_TIME))}
 
 
 class Lob(NamedTuple):
@@ -52,12 +53,12 @@ class Verb(ABC):
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         """The ways of using it that are worth trying; `refuse` sifts them."""
         if self.aim == "figure":
-            return (Action(self.name, figure.id, enemy.id) for enemy in scene.enemies(figure))
+            return [Action(self.name, figure.id, enemy.id) for enemy in scene.enemies(figure)]
         return (Action(self.name, figure.id),)
 
     def has_use(self, scene: Scene, figure: Figure) -> bool:
         """Whether any of its uses is legal, once the figure is known to be able."""
-        return next(_sifted(scene, figure, self), None) is not None
+        return any(aimed_well(scene, figure, self, action) for action in self.uses(scene, figure))
 
     def choices(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         """What to offer before anything is aimed at."""
@@ -149,12 +150,12 @@ def _mistimed(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ..
 
 def in_time(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]) -> bool:
     """Whether the turn allows a use of the verb that has this timing. It must be the figure's turn."""
-    turn, memo = scene.battle.turn, scene.build(figure).memo
-    key = turn and turn.allows, verb, timing
-    if key not in memo:
-        memo[key] = not turn or not _mistimed(scene, figure, verb, timing, turn)
-    found: bool = memo[key]
-    return found
+    turn = scene.turn
+    if turn is None:
+        return True
+    for shift in scene.rules[hooks.TIMING]:
+        timing = shift(scene, figure, verb, timing)
+    return any(kind in turn.allows for kind in timing)
 
 
 def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
@@ -167,7 +168,7 @@ def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
 
 def _spent(figure: Figure, verb: Verb) -> Reason | None:
     cost, spent = verb.cost, figure.spent
-    if cost == "round" and spent != FRESH:
+    if cost == "round" and not spent.fresh:
         return Reason("base.round", "It takes the whole round")
     if figure.attacks_owed and not figure.attacks_left and verb.hostile:
         return Reason("base.round", f"{figure.name} has lost its next attack")
@@ -237,19 +238,23 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
 
 def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
     """Those that the turn, its conditions and what it has spent leave open to it."""
-    turn = scene.battle.turn
+    turn = scene.turn
     if not figure.able or not (turn.includes(figure) if turn else not scene.battle.fighting):
         return ()
-    spent, memo = figure.spent, scene.build(figure).memo
-    key = turn and turn.allows, spent == FRESH, spent.move, spent.attacks, spent.action, figure.attacks_owed
-    if key not in memo:
-        memo[key] = tuple(
+    spent, known = figure.spent, scene.build(figure).open
+    # All that the answer depends on, as one number.
+    key = figure.attacks_owed << 20 | spent.attacks << 9 | spent.move << 8 | spent.action << 7 | spent.fresh << 6
+    if turn:
+        for kind in turn.allows:
+            key |= _TIMINGS[kind]
+    found = known.get(key)
+    if found is None:
+        found = known[key] = tuple(
             verb
             for verb in scene.rules.verbs.values()
             if not (turn and (_out_of_turn(scene, figure, verb, verb.timing) or _spent(figure, verb)))
             and not forbidden(scene, figure, verb)
         )
-    found: tuple[Verb, ...] = memo[key]
     return found
 
 
@@ -274,11 +279,15 @@ def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
 
 
 def has_work(scene: Scene, figure: Figure) -> bool:
-    return scene.remembered(_has_work, figure.id)
+    place = scene.place_of(figure.id)
+    known = scene.work >> 2 * place & 3
+    if not known:
+        known = 3 if _has_work(scene, scene.figures[place]) else 1
+        scene.work |= known << 2 * place
+    return known == 3
 
 
-def _has_work(scene: Scene, id: int) -> bool:
-    figure = scene[id]
+def _has_work(scene: Scene, figure: Figure) -> bool:
     for verb in open_verbs(scene, figure):
         if verb.suits(scene, figure) and verb.holds_turn(scene, figure):
             if not verb.unable(scene, figure) and verb.has_use(scene, figure):

@@ -24,9 +24,8 @@ QUIVER = 20
 Score = Annotated[int, Meta(ge=3, le=18)]
 Habit = Literal["ask", "always", "never"]
 
-_AWAY = frozenset({"fled", "escaped"})
-_OUT = _AWAY | {"defenseless", "surrendered"}
-_ABILITY_MODIFIER = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
+_ABILITY = {name: number for number, name in enumerate(ABILITIES)}
+_ABILITY_MODIFIER: tuple[int, ...] = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
@@ -46,6 +45,10 @@ class Spent(Struct, frozen=True, omit_defaults=True):
     move: bool = False
     attacks: int = 0
     action: bool = False
+
+    @property
+    def fresh(self) -> bool:
+        return not (self.feet or self.diagonals or self.move or self.attacks or self.action)
 
 
 FRESH = Spent()
@@ -126,7 +129,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     @property
     def standing(self) -> bool:
         """Whether it takes up its squares."""
-        return self.hp > 0 and (not self.conditions or _AWAY.isdisjoint(self.conditions))
+        conditions = self.conditions
+        return self.hp > 0 and not (conditions and ("fled" in conditions or "escaped" in conditions))
 
     @property
     def escaped(self) -> bool:
@@ -135,7 +139,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def able(self) -> bool:
-        return self.hp > 0 and (not self.conditions or _OUT.isdisjoint(self.conditions))
+        conditions = self.conditions
+        return self.standing and not (conditions and ("defenseless" in conditions or "surrendered" in conditions))
 
     @property
     def status(self) -> str:
@@ -146,7 +151,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def centre(self) -> Point:
-        half = self.size / 2
+        half = self.size * 0.5
         return self.at[0] + half, self.at[1] + half
 
     @property
@@ -167,7 +172,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         return self.shield if self.ac is None else None
 
     def score(self, ability: str) -> int:
-        return self.scores[ABILITIES.index(ability)]
+        return self.scores[_ABILITY[ability]]
 
     def bonus(self, ability: str) -> int:
         return 0 if self.character_class is None else _ABILITY_MODIFIER[self.score(ability)]

@@ -1,26 +1,24 @@
 """A fight between bots with no history kept. It is the very fight that they would play at the table on that seed."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from outflank.core.engine import rounds
-from outflank.core.engine.run import Pending, run_step
+from outflank.core.engine.run import resolve
 from outflank.core.engine.step import Step
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.bots.mind import Mind
 from outflank.core.play.game import Moment
-from outflank.core.play.outcomes import finish
-from outflank.core.rules.rulesets import scene_of
+from outflank.core.play.openings import OPENING, Stretch, first_scene, keep, known, position
 
 
 class Fought(NamedTuple):
     battle: Battle
     events: list[Event]
-    dice: Counter[str]  # how many were rolled, by rule id
+    dice: dict[str, int]  # how many were rolled, by rule id
     attacks: int  # rolls to hit
 
 
@@ -30,13 +28,13 @@ class _Bout:
     typed = False
 
     def __init__(self, start: Moment, seed: int) -> None:
-        self.scene = scene_of(replace(start.battle, pending=()))
-        self.mind = Mind(seed)
+        self.scene = first_scene(start.battle)
+        self.mind, self.memories = Mind(seed), start.battle.memories
         self.events: list[Event] = []
-        self.dice: Counter[str] = Counter()
+        self.dice: dict[str, int] = {}
         self.attacks = 0
         self._seed, self._drawn = seed, start.drawn
-        self._pending: Pending = ()
+        self._pending: list[Action] = []  # the next last
         self._answers: list[int] = []  # of the step under way
         self._given = [answer.value for answer in start.pause.answers] if start.pause else []
 
@@ -52,7 +50,7 @@ class _Bout:
         else:
             total = roll.thrown(self._seed, self._drawn)
             self._drawn += roll.dice.count
-            self.dice[roll.rule] += roll.dice.count
+            self.dice[roll.rule] = self.dice.get(roll.rule, 0) + roll.dice.count
         self._answers.append(total)
         return total
 
@@ -62,35 +60,69 @@ class _Bout:
         elif (standing := choice.by_habit(self.scene[choice.figure])) is not None:
             option = standing
         else:
-            option, _ = self.mind.answer(self.scene.changed(pending=self._pending), choice, self._answers)
+            option, _ = self.mind.answer(self.scene.changed(pending=tuple(self._pending[::-1])), choice, self._answers)
         self._answers.append(option)
         return option
 
-    def resolve(self, *pending: Action) -> None:
+    def resolve(self, *actions: Action) -> None:
+        self._pending = pending = list(actions[::-1])
+        step = Step(self.scene, self, worded=False)
         while pending:
-            step, self._pending, self._answers = Step(self.scene, self), pending, []
-            pending = run_step(step, pending)
-            self.scene = step.scene
-            if step.events:
-                self.events += step.events
-                self.attacks += sum(event.hits_in_20 > 0 and event.amount > 0 for event in step.events)
+            resolve(step, pending[-1])
+            pending.pop()
+            while step.queued:
+                pending.append(step.queued.pop())
+            self.scene, step.reckoning = step.scene, None
+            if self._answers:
+                self._answers = []
+        for event in step.events:
+            self.events.append(event)
+            self.attacks += event.hits_in_20 > 0 and event.amount > 0
+
+    def play(self) -> None:
+        while self.scene.turn:
+            if self.scene.battle.round > OPENING or self._given:
+                self._carry_out(self._decide())
+            else:
+                self._play_a_stretch()
+
+    def _decide(self) -> Action | None:
+        plan, self.memories = self.mind.decide(self.scene, self.memories)
+        return plan.action if plan else None
+
+    def _carry_out(self, action: Action | None) -> None:
+        if action:
+            self.resolve(action, Action(rounds.SETTLE, action.figure))
+        else:
+            self.resolve(Action(rounds.NEXT_TURN))
+
+    def _play_a_stretch(self) -> None:
+        """Up to and including the next deed that calls for dice."""
+        key, first, drawn = position(self.scene, self.memories, self.mind), len(self.events), self._drawn
+        if stretch := known(key):
+            initiative = self.scene.battle.initiative
+            self.scene = stretch.scene.with_battle(replace(stretch.scene.battle, initiative=initiative))
+            self.memories, self.mind.rota = stretch.memories, stretch.rota.copy()
+            self.events += stretch.events
+            self._carry_out(stretch.action)
+            return
+        while True:
+            action, scene, last = self._decide(), self.scene, len(self.events)
+            assert self.mind.rota is not None
+            rota = self.mind.rota  # only the next decision changes it
+            self._carry_out(action)
+            if self._drawn > drawn or not self.scene.turn:
+                keep(key, Stretch(scene.bare(), self.memories, rota.copy(), self.events[first:last], action))
+                return
 
 
 def fight(start: Moment, seed: int) -> Fought:
-    bout, memories = _Bout(start, seed), start.battle.memories
+    bout = _Bout(start, seed)
     bout.resolve(*start.battle.pending)
     if not start.battle.fighting:
         if len(rounds.able_sides(bout.scene)) < 2:
             raise Illegal("A fight needs able figures on two sides")
         bout.scene = bout.scene.changed(fighting=True, over=False, winner=None)
         bout.resolve(Action(rounds.SETTLE if start.battle.round else rounds.NEW_ROUND))
-    while bout.scene.battle.turn:
-        decision = finish(bout.mind.deciding(bout.scene, memories, lambda _: True))
-        if decision is None:
-            break
-        plan, memories = decision
-        if plan:
-            bout.resolve(plan.action, Action(rounds.SETTLE, plan.action.figure))
-        else:
-            bout.resolve(Action(rounds.NEXT_TURN))
-    return Fought(replace(bout.scene.battle, memories=memories), bout.events, bout.dice, bout.attacks)
+    bout.play()
+    return Fought(replace(bout.scene.battle, memories=bout.memories), bout.events, bout.dice, bout.attacks)

@@ -60,7 +60,7 @@ def bots_first(scene: Scene, turn: Scene, seed: int) -> Scene | None:
     """The first of the turns on the way to `turn` in which a bot would do something."""
     for each in takewhile(lambda each: each is not turn, turns_ahead(scene)):
         decision = finish(Mind(seed).deciding(each, scene.battle.memories, lambda figure: figure.bot))
-        if decision and decision.plan:
+        if decision and decision[0]:
             return each
     return None
 

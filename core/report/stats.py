@@ -2,7 +2,7 @@
 
 from outflank.core.board.squares import ARCS
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Mode, harm_of, total
+from outflank.core.engine.attack import Attack, Mode, harm_of
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import save_needed
 from outflank.core.model.dice import signed
@@ -40,9 +40,9 @@ def attack_line(scene: Scene, figure: Figure) -> str:
     terms = (rule(scene, attacks[0]) for rule in scene.rules[hooks.TO_HIT])
     damage = []
     for harm in (harm_of(scene, attack) for attack in attacks):
-        bonus = total(term for term in harm.bonuses if term.rule in _OWN)
+        bonus = sum(term.value for term in harm.bonuses if term.rule in _OWN)
         damage.append(f"{harm.dice}{signed(bonus) if bonus else ''}" if harm.dice.count else str(bonus))
-    return f"{signed(total(term for term in terms if term and term.rule in _OWN))}, {'/'.join(damage)}"
+    return f"{signed(sum(term.value for term in terms if term and term.rule in _OWN))}, {'/'.join(damage)}"
 
 
 def saves(scene: Scene, figure: Figure) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from outflank.core.board.squares import FEET, Square, footprint
-from outflank.core.engine.movement import range_of
+from outflank.core.engine.movement import range_of, threatened
 from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
@@ -95,7 +95,7 @@ def paint_moves(
     if not squares:
         return
     if not outline_only:
-        safe = covered(reach.ends & ~reach.threatened)
+        safe = covered(reach.ends & ~scene.remembered(threatened, figure))
         wash(painter, safe, theme.tint(theme.BLUE, 0.09))
         wash(painter, squares - safe, theme.tint(theme.RED, 0.13))
     passed = {at for other in scene.near(figure, reach.feet // FEET) for at in other.squares}
@@ -107,7 +107,7 @@ def paint_threats(painter: QPainter, scene: Scene, figure: Figure, camera: Camer
     scale, (left, top) = camera.scale, camera.origin.toTuple()
     swords = glyphs.pixmap("sword-cross", theme.RED, round(scale * 0.24), painter.device().devicePixelRatioF())
     left, top = left + round((figure.size / 2 + 0.24) * scale), top + round((figure.size / 2 - 0.47) * scale)
-    for x, y in scene.floor.squares(range_of(scene, figure).threatened):
+    for x, y in scene.floor.squares(scene.remembered(threatened, figure)):
         painter.drawPixmap(left + x * scale, top + y * scale, swords)
 
 

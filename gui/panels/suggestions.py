@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
 
-from outflank.core.play.bots.errand import Plan
+from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.player import suggestions
 from outflank.gui.controller import Controller
 from outflank.gui.words import caption, plain_label

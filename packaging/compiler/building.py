@@ -36,11 +36,14 @@ def write_c(folder: Path) -> Any:
                 arguments = [*MYPY_FLAGS, *map(str, lowered.values())]
                 library, *_ = mypycify(arguments, multi_file=True, group_name=group, target_dir="c")
         except SystemExit as error:
-            raise SyntaxError("\n".join(line for line in remarks.getvalue().splitlines() if "warning" not in line)) from error
-        shutil.copy(SHORTCUTS, "c")
+            raise SyntaxError(
+                "\n".join(line for line in remarks.getvalue().splitlines() if "warning" not in line)
+            ) from error
         library.include_dirs.append("c/outflank/core")
         for file in map(Path, library.sources):
             file.write_text(tuned(file.read_text(encoding="utf-8")), encoding="utf-8")
+        copied = [shutil.copy(file, "c") for file in SHORTCUTS.parent.glob("*.[ch]")]
+        library.sources += [file for file in copied if file.endswith(".c")]
     return library
 
 

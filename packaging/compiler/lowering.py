@@ -19,6 +19,8 @@ REGISTERING = ("on", "verb", "task")  # decorators that hand back what they are 
 PLAIN_CLASS = "dataclass(eq=False, slots=True)"
 # A verb's attributes whose types mypyc would otherwise infer anew, and then find changed.
 INHERITED = {"timing": ": tuple[Any, ...]", "exact": ": int | None"}
+# A class with slots promises to be in no cycle of references, so the collector need not watch it.
+ACYCLIC = ast.parse("mypyc_attr(acyclic=True)", mode="eval").body
 MYPY_FLAGS = ["--explicit-package-bases", "--config-file="]
 
 Span = tuple[int, int, int | None, int | None]
@@ -80,7 +82,9 @@ class _DirectCalls(ast.NodeTransformer):
 def _plainly(statement: ast.stmt) -> Iterator[ast.stmt]:
     """A constant is made `Final`, and a rule's decorator becomes a call after the definition."""
     if isinstance(statement, ast.ClassDef):
+        slotted = "__slots__" in ast.unparse(statement)
         statement.body = [each for line in statement.body for each in _one_by_one(line)]
+        statement.decorator_list += [ACYCLIC] * slotted
     match statement:
         case ast.Assign([ast.Name(name) as target], value) if name.isupper() and len(name) > 1:
             yield ast.AnnAssign(target, ast.Name("Final"), value, 1)
@@ -120,13 +124,15 @@ def _with_init(plain: ast.ClassDef) -> ast.ClassDef:
     names = [ast.unparse(each.target) for each in fields]
     body = "; ".join(f"self.{name} = {name}" for name in names)
     init = ast.parse(f"def __init__(self, {', '.join(map(ast.unparse, fields))}) -> None: {body}").body
-    plain.body, plain.decorator_list = [*(each for each in plain.body if each not in fields), *init], []
+    plain.body, plain.decorator_list = [*(each for each in plain.body if each not in fields), *init], [ACYCLIC]
     return plain
 
 
 def _one_by_one(statement: ast.stmt) -> Iterator[ast.stmt]:
     """Each name in its own assignment."""
-    if not isinstance(statement, ast.Assign) or (len(statement.targets) > 1 and not isinstance(statement.value, ast.Constant)):
+    if not isinstance(statement, ast.Assign) or (
+        len(statement.targets) > 1 and not isinstance(statement.value, ast.Constant)
+    ):
         yield statement
         return
     for target in statement.targets:
@@ -157,7 +163,12 @@ def lower(files: dict[str, Path], records: list[str]) -> dict[str, Path]:
         if module in records:
             body = list(_methods_alone(module, body))
             module, file = module + METHODS, file.with_stem(file.stem + METHODS)
-        imports = [("typing", "Any"), ("typing", "Final"), *sorted(each for each in calls.imports if each[0] != module)]
+        imports = [
+            ("mypy_extensions", "mypyc_attr"),
+            ("typing", "Any"),
+            ("typing", "Final"),
+            *sorted(each for each in calls.imports if each[0] != module),
+        ]
         first = 1 + any(isinstance(each, ast.ImportFrom) and each.module == "__future__" for each in body)
         body[first:first] = [ast.ImportFrom(home, [ast.alias(name)], 0) for home, name in imports]
         tree = ast.Module([plain for line in body for each in _one_by_one(line) for plain in _plainly(each)], [])

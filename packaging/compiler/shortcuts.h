@@ -1,12 +1,11 @@
 /* Quick ways through the commonest calls in mypyc's C. Each falls back on the usual call, and gives the same answer. */
 
+#include "CPy.h"
 #include <structmember.h>
 
 #if defined(__GNUC__)
-#define RARELY static __attribute__((noinline, unused))
 #define ALWAYS static inline __attribute__((always_inline))
 #else
-#define RARELY static
 #define ALWAYS static inline
 #endif
 
@@ -17,26 +16,8 @@ typedef struct {
     PyObject *owner, *value;
 } Site;
 
-RARELY PyObject *find_field(PyObject *object, PyObject *name, Site *site) {
-    PyTypeObject *type = Py_TYPE(object);
-    if (site->owner == object && site->value)
-        return Py_NewRef(site->value);
-    PyObject *value = PyObject_GetAttr(object, name);
-    if (value == NULL || site->owner || site->record)
-        return value;
-    PyObject *member = _PyType_Lookup(type, name);
-    if (PyModule_CheckExact(object)) {
-        site->owner = Py_NewRef(object);
-        site->value = Py_NewRef(value);
-    } else if (member && Py_IS_TYPE(member, &PyMemberDescr_Type) && type->tp_getattro == PyObject_GenericGetAttr
-               && ((PyMemberDescrObject *)member)->d_member->type == T_OBJECT_EX) {
-        site->record = (PyTypeObject *)Py_NewRef(type);
-        site->offset = ((PyMemberDescrObject *)member)->d_member->offset;
-    } else {
-        site->owner = Py_NewRef(type); /* there is no short cut here */
-    }
-    return value;
-}
+PyObject *find_field(PyObject *object, PyObject *name, Site *site);
+int quick_in_sequence(PyObject *sequence, PyObject *item);
 
 /* A record's field lies at a fixed offset. */
 ALWAYS PyObject *read_field(PyObject *object, PyObject *name, Site *site) {
@@ -70,7 +51,9 @@ ALWAYS int quick_truth(PyObject *object) {
         return 0;
     if (PyTuple_CheckExact(object))
         return Py_SIZE(object) > 0;
-    return PyFrozenSet_CheckExact(object) ? PySet_GET_SIZE(object) > 0 : PyObject_IsTrue(object);
+    if (PyFrozenSet_CheckExact(object))
+        return PySet_GET_SIZE(object) > 0;
+    return object == Py_True ? 1 : PyObject_IsTrue(object);
 }
 
 ALWAYS int quick_in_set(PyObject *set, PyObject *word) {
@@ -78,12 +61,68 @@ ALWAYS int quick_in_set(PyObject *set, PyObject *word) {
 }
 
 ALWAYS char quick_same_text(PyObject *a, PyObject *b) {
-    return a == b || (PyUnicode_GET_LENGTH(a) == PyUnicode_GET_LENGTH(b) && CPyStr_Equal(a, b));
+    if (a == b || PyUnicode_GET_LENGTH(a) != PyUnicode_GET_LENGTH(b))
+        return a == b;
+    return !(((PyASCIIObject *)a)->state.interned && ((PyASCIIObject *)b)->state.interned) && CPyStr_Equal(a, b);
 }
 
+ALWAYS PyObject *quick_compare(PyObject *a, PyObject *b, int how) {
+    int plain = a == Py_None || b == Py_None ? PyLong_CheckExact(a) || PyLong_CheckExact(b) || a == b
+                                             : a == b && (PyLong_CheckExact(a) || PyTuple_CheckExact(a));
+    if (plain && (how == Py_EQ || how == Py_NE))
+        return Py_NewRef((a == b) == (how == Py_EQ) ? Py_True : Py_False);
+    return PyObject_RichCompare(a, b, how);
+}
+
+#define HOLDS(sequence, index) likely(CPyTagged_CheckShort(index) && (index) >> 1 < (size_t)Py_SIZE(sequence))
+
+ALWAYS PyObject *list_item(PyObject *list, CPyTagged index) {
+    return HOLDS(list, index) ? Py_NewRef(PyList_GET_ITEM(list, index >> 1)) : CPyList_GetItem(list, index);
+}
+
+ALWAYS PyObject *lent_list_item(PyObject *list, CPyTagged index) {
+    return HOLDS(list, index) ? PyList_GET_ITEM(list, index >> 1) : CPyList_GetItemBorrow(list, index);
+}
+
+ALWAYS PyObject *tuple_item(PyObject *tuple, CPyTagged index) {
+    return HOLDS(tuple, index) ? Py_NewRef(PyTuple_GET_ITEM(tuple, index >> 1)) : CPySequenceTuple_GetItem(tuple, index);
+}
+
+ALWAYS int quick_append(PyObject *list, PyObject *item) {
+    Py_ssize_t size = Py_SIZE(list);
+    if (unlikely(size >= ((PyListObject *)list)->allocated))
+        return PyList_Append(list, item);
+    ((PyListObject *)list)->ob_item[size] = Py_NewRef(item);
+    Py_SET_SIZE(list, size + 1);
+    return 0;
+}
+
+ALWAYS double number_as_float(PyObject *number) {
+    return likely(PyFloat_CheckExact(number)) ? PyFloat_AS_DOUBLE(number) : PyFloat_AsDouble(number);
+}
+
+ALWAYS double int_as_float(CPyTagged number) {
+    return likely(CPyTagged_CheckShort(number)) ? CPyTagged_ShortAsSsize_t(number) : CPyFloat_FromTagged(number);
+}
+
+#include "spares.h"
+
+#ifndef SHORTCUTS_THEMSELVES
 #undef PyObject_Vectorcall
 #define PyObject_Vectorcall quick_call
 #define PyObject_IsTrue quick_truth
+#define PyObject_RichCompare quick_compare
 #define PySet_Contains quick_in_set
+#define PySequence_Contains quick_in_sequence
 #define CPyStr_Equal quick_same_text
 #define CPyStr_EqualLiteral(text, literal, length) quick_same_text(text, literal)
+#define CPyStr_IsTrue(text) (PyUnicode_GET_LENGTH(text) > 0)
+#define CPyList_GetItem list_item
+#define CPyList_GetItemShort list_item
+#define CPyList_GetItemBorrow lent_list_item
+#define CPyList_GetItemShortBorrow lent_list_item
+#define CPySequenceTuple_GetItem tuple_item
+#define PyList_Append quick_append
+#define PyFloat_AsDouble number_as_float
+#define CPyFloat_FromTagged int_as_float
+#endif

@@ -42,28 +42,50 @@ def guess_at(scene: Scene, attack: Attack) -> Guess:
     return _guess(legal, attack.melee, found.margin, found.hits, glances, damage, attack.attacker.routine)
 
 
-def guess(
-    like: Scene,
-    attacker: Build,
-    target: Build,
-    apart: int,
-    arc: Arc = "front",
-    company: int = 0,
-    engaged: bool = False,
-    terrain: Terrain = LEVEL,
-) -> Guess:
-    key = target, apart, arc, company, engaged, terrain
-    found: Guess | None = attacker.memo.get(key)
+class Matchup:
+    """One build's plain attack on another."""
+
+    def __init__(self, attacker: Build, target: Build) -> None:
+        self._attacker, self._target = attacker, target
+        self._guesses: dict[int, Guess] = {}
+        self._nominal: Guess | None = None
+
+    def guess(
+        self,
+        like: Scene,
+        apart: int,
+        arc: Arc = "front",
+        company: int = 0,
+        engaged: bool = False,
+        terrain: Terrain | None = None,
+    ) -> Guess:
+        key = 24 * apart + (0 if arc == "front" else 8 if arc == "flank" else 16) + 2 * company + engaged
+        if terrain is not None:
+            key += 6 * terrain.cover + 2 * (terrain.rise % 3) + terrain.blind << 16
+        found = self._guesses.get(key)
+        if found is None:
+            scene = facing_off(like, self._attacker, self._target, apart, arc, company, engaged, terrain or LEVEL)
+            found = self._guesses[key] = guess_at(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
+            self._attacker.kept += 1
+        return found
+
+    def nominal(self, like: Scene) -> Guess:
+        """From the front, once the two have closed or found their range."""
+        if self._nominal is None:
+            nearest, furthest = self._attacker.span
+            self._nominal = self.guess(like, nearest if furthest else A_FAIR_SHOT)
+        return self._nominal
+
+
+def matchup(attacker: Build, target: Build) -> Matchup:
+    found: Matchup | None = attacker.memo.get(target)
     if found is None:
-        scene = facing_off(like, attacker, target, apart, arc, company, engaged, terrain)
-        found = attacker.memo[key] = guess_at(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
+        found = attacker.memo[target] = Matchup(attacker, target)
     return found
 
 
 def nominal(like: Scene, attacker: Build, target: Build) -> Guess:
-    """From the front, once the two have closed or found their range."""
-    nearest, furthest = attacker.span
-    return guess(like, attacker, target, nearest if furthest else A_FAIR_SHOT)
+    return matchup(attacker, target).nominal(like)
 
 
 def terrain_matters(scene: Scene) -> bool:

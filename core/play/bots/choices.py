@@ -46,7 +46,7 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         return -sum(each.hp for each in ending.battle.figures if each.side != figure.side) - 99 * now.down
 
     values = [
-        added([chance * value(ending) for chance, ending, _ in foresee(scene, pending, (*answers, option), rough=True)])
+        added([line.chance * value(line.scene) for line in foresee(scene, pending, (*answers, option), rough=True)])
         for option in range(last + 1)
     ]
     best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))

@@ -1,25 +1,24 @@
 """What the skilled bot might do with its action. It names no packet's verb: it tries each, and weighs the result."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 from msgspec.structs import replace
 
 from outflank.core.board.squares import FEET, Square, around, footprint
-from outflank.core.engine.attack import attack_for, reckon, refuse_attack
+from outflank.core.engine.attack import attack_for, margin_of, reckon, refuse_attack
 from outflank.core.engine.movement import feet_left
 from outflank.core.engine.verbs import Verb, aimed_well, in_time, refusal
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
-from outflank.core.play.bots.blows import guess, nominal
-from outflank.core.play.bots.errand import Plan
+from outflank.core.play.bots.blows import matchup, nominal
 from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.standing import sleepers_near
 from outflank.core.play.bots.trials import Duel, by_itself, duel
-from outflank.core.play.bots.worth import added, has_hold
+from outflank.core.play.bots.worth import has_hold
 
 MOST_TARGETS, MOST_BLOCKS, MOST_SPELL_AIMS = 3, 3, 2
 NEAREST_TRIED = 12
@@ -34,39 +33,44 @@ def deeds(now: Situation, verbs: list[Verb]) -> list[Plan]:
         if verb.aim == "figure":
             at_figures.append(verb)
         elif "wait" in verb.timing:
-            found += _waiting(now, verb)
+            _waiting(now, verb, found)
         elif verb.aim == "nothing":
-            found += _chores(now, verb)
+            _chores(now, verb, found)
         else:
-            found += [_foreseen(now, verb, action) for action in _aimed_at_the_ground(now, verb)]
+            for action in _aimed_at_the_ground(now, verb):
+                _offer(found, action, _foreseen(now, verb, action))
     if at_figures:
-        found += _blows(now, at_figures)
-    found = [plan for plan in found if plan.value > WORTH_THE_TROUBLE]
-    if found and (forgone := _blow_forgone(now)):
-        verb_of = now.view.rules.verbs
-        return [plan.plus(-forgone * (verb_of[plan.action.name].cost != "move")) for plan in found]
+        _blows(now, at_figures, found)
+    if found:
+        forgone, reason = _blow_forgone(now), partial(reasons.for_a_deed, now.view)
+        for plan in found:
+            plan.reason = plan.reason or reason
+            if forgone and now.view.rules.verbs[plan.action.name].cost != "move":
+                plan.value -= forgone
     return found
 
 
-def _foreseen(now: Situation, verb: Verb, action: Action) -> Plan:
+def _offer(found: list[Plan], action: Action, value: float, reason: str = "") -> None:
+    if value > WORTH_THE_TROUBLE:
+        found.append(Plan(action, reason, value))
+
+
+def _foreseen(now: Situation, verb: Verb, action: Action) -> float:
     """On the real board."""
-    view = now.view
-    endings = foresee(view, (action,), rough=verb.aim != "figure")
-    value = added([chance * now.scales.swing(scene) for chance, scene, _ in endings])
-    if verb.hostile and "melee" not in verb.when(view, action):
-        value *= now.temper.missiles
-    return Plan(action, partial(reasons.for_a_deed, view, action), value)
+    value = 0.0
+    for ending in foresee(now.view, (action,), rough=verb.aim != "figure"):
+        value += ending.chance * now.scales.swing(ending.scene)
+    return value * now.temper.missiles if verb.hostile and "melee" not in verb.when(now.view, action) else value
 
 
-def _chores(now: Situation, verb: Verb) -> Iterator[Plan]:
+def _chores(now: Situation, verb: Verb, found: list[Plan]) -> None:
     view, figure = now.view, now.figure
     for action in verb.uses(view, figure):
         if action.target is None and (trial := by_itself(view, figure, action)):
             if (change := -trial.taken[figure.hp]) > 0:
-                value = change * now.scales.worth(figure) * now.temper.kinship - trial.used
-                yield Plan(action, partial(reasons.for_a_deed, view, action), value)
+                _offer(found, action, change * now.scales.worth(figure) * now.temper.kinship - trial.used)
         elif aimed_well(view, figure, verb, action):
-            yield _foreseen(now, verb, action)
+            _offer(found, action, _foreseen(now, verb, action))
 
 
 def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
@@ -85,57 +89,74 @@ def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
             if each.able or each.status == "defenseless"
         ]
     seen = [foe for foe in now.foes[:NEAREST_TRIED] if view.in_sight(figure, foe)] + sleepers_near(view, figure)
-    close = [foe for foe in seen if view.distance(figure, foe) <= 2]
+    far = [foe for foe in seen if view.distance(figure, foe) > 2]
+    promises = [_promise(now, foe) for foe in far]
+    found = [foe for foe in seen if view.distance(figure, foe) <= 2]
+    for _ in range(min(len(far), MOST_TARGETS - 1)):
+        best = promises.index(max(promises))
+        found.append(far[best])
+        promises[best] = -1.0
+    return found
 
-    def promise(foe: Figure) -> float:
-        shot = guess(view, now.build, view.build(foe), view.distance(figure, foe), view.arc(foe, figure.centre))
-        return -shot[foe.hp] * now.scales.worth(foe)
 
-    return close + sorted((foe for foe in seen if foe not in close), key=promise)[: MOST_TARGETS - 1]
+def _promise(now: Situation, foe: Figure) -> float:
+    view, figure = now.view, now.figure
+    shot = matchup(now.build, view.build(foe)).guess(view, view.distance(figure, foe), view.arc(foe, figure.centre))
+    return shot[foe.hp] * now.scales.worth(foe)
 
 
-def _duel_with(now: Situation, target: Figure, verbs: list[Verb]) -> tuple[Duel, bool]:
-    """And whether a plain attack would be in melee."""
+@dataclass(eq=False, slots=True)
+class _Mark:
+    """Someone that it might attack."""
+
+    figure: Figure
+    worth: float
+    melee: bool  # whether a plain attack would be
+    tried: Duel
+
+
+def _mark(now: Situation, target: Figure, verbs: list[Verb]) -> _Mark:
     view, figure = now.view, now.figure
     attack = attack_for(view, Action("attack", figure.id, target.id))
     apart = min(attack.squares, SHOT)
-    edge = reckon(view, attack).margin - guess(view, now.build, view.build(target), apart).margin
-    return duel(view, figure, target, apart, edge, verbs), attack.melee
+    edge = margin_of(view, attack) - matchup(now.build, view.build(target)).guess(view, apart).margin
+    return _Mark(target, now.scales.worth(target), attack.melee, duel(view, figure, target, apart, edge, verbs))
 
 
-def _blows(now: Situation, verbs: list[Verb]) -> Iterator[Plan]:
+def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
     view, figure, scales = now.view, now.figure, now.scales
     targets = _targets(now, verbs)
     if not targets:
         return
     lone, own = [verb for verb in verbs if verb.lone], scales.worth(figure) * scales.kinship
-    duels = {target.id: (*_duel_with(now, target, lone), scales.worth(target), target.hp) for target in targets}
-    for target in targets:
+    marks = [_mark(now, target, lone) for target in targets]
+    for mark in marks:
+        target = mark.figure
         # A sketch has no room for those who already have hold of it.
-        held = target.conditions and any(has_hold(view, each) for each in view.near(target, 1, True))
-        tried, melee, worth, hp = duels[target.id]
+        held = bool(target.conditions) and any(has_hold(view, each) for each in view.near(target, 1, True))
         for verb in verbs:
             if held or not verb.lone:
                 if aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
-                    yield _foreseen(now, verb, action)
-            elif trial := tried[verb]:
-                value = worth * trial.dealt[hp] - own * trial.taken[figure.hp] - trial.used
-                for id in verb.also_strikes(view, figure, target) if len(duels) > 1 else ():
-                    if id in duels and (further := duels[id][0][verb]):
-                        value += duels[id][2] * further.dealt[duels[id][3]]
-                if "melee" not in verb.timing or (not melee and "missile" in verb.timing):
+                    _offer(found, action, _foreseen(now, verb, action))
+            elif trial := mark.tried[verb]:
+                value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
+                for id in verb.also_strikes(view, figure, target) if len(marks) > 1 else ():
+                    for other in marks:
+                        if other.figure.id == id and (further := other.tried[verb]):
+                            value += other.worth * further.dealt[other.figure.hp]
+                if "melee" not in verb.timing or (not mark.melee and "missile" in verb.timing):
                     value *= now.temper.missiles
-                action = Action(verb.name, figure.id, target.id)
-                yield Plan(action, partial(reasons.for_a_deed, view, action), value)
+                if value > WORTH_THE_TROUBLE:
+                    _offer(found, Action(verb.name, figure.id, target.id), value)
 
 
 def _blow_forgone(now: Situation) -> float:
     """The worth of the blow that it could strike later this round, if it kept its action."""
-    view, figure, turn, furthest = now.view, now.figure, now.view.battle.turn, now.build.span[1]
+    view, figure, turn, furthest = now.view, now.figure, now.view.turn, now.build.span[1]
     if turn is None or "melee" in turn.allows or "magic" in turn.allows or not furthest or not now.foes:
         return 0
     if now.here.target:
-        return now.here.offence * now.here.melee
+        return now.here.offence if now.here.melee else 0.0
     foe = now.foes[0]
     near = view.distance(figure, foe) <= feet_left(view, figure) // FEET + furthest
     return nominal(view, now.build, view.build(foe))[foe.hp] * now.scales.worth(foe) if near else 0
@@ -147,8 +168,10 @@ def _aimed_at_the_ground(now: Situation, verb: Verb) -> list[Action]:
     friends = [each for each in (figure, *view.near(figure, 1)) if each.side == figure.side and each.hp < each.max_hp]
     found: list[Action] = []
     for choice in verb.choices(view, figure):
-        aimed = (action for at in crowded if aimed_well(view, figure, verb, action := replace(choice, at=at)))
-        found += islice(aimed, MOST_BLOCKS if verb.block > 1 else MOST_SPELL_AIMS)
+        enough = len(found) + (MOST_BLOCKS if verb.block > 1 else MOST_SPELL_AIMS)
+        for at in crowded:
+            if len(found) < enough and aimed_well(view, figure, verb, action := replace(choice, at=at)):
+                found.append(action)
         # A spell may be a kindly one.
         for friend in sorted(friends, key=lambda each: each.hp)[: verb.block == 1]:
             if aimed_well(view, figure, verb, kindly := replace(choice, at=friend.at)):
@@ -170,7 +193,7 @@ def _crowded(now: Situation, verb: Verb) -> list[Square]:
     return sorted(dict.fromkeys(at for foe in foes for at in around(foe.at, foe.size, 0, block)), key=crowd)
 
 
-def _waiting(now: Situation, verb: Verb) -> Iterator[Plan]:
+def _waiting(now: Situation, verb: Verb, found: list[Plan]) -> None:
     """Letting the enemy strike first pays when it will probably miss, and neither is about to fall."""
     view, figure = now.view, now.figure
     action, engagers = Action(verb.name, figure.id), view.engagers(figure)
@@ -182,4 +205,4 @@ def _waiting(now: Situation, verb: Verb) -> Iterator[Plan]:
     fells = here.offence / now.scales.worth(here.target)
     answer = misses * 2 / reckon(view, attack_for(view, Action("attack", figure.id, here.target.id))).hits
     value = here.offence * (answer - 0.6 * falls) - 0.5 * fells * here.danger
-    yield Plan(action, f"waits for {engagers[0].name} to miss", value)
+    _offer(found, action, value, f"waits for {engagers[0].name} to miss")

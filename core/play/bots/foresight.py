@@ -1,8 +1,7 @@
 """What an action is likely to bring: the real rules run over a few typical falls of the dice."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from outflank.core.engine import rounds
 from outflank.core.engine.run import Pending, run_step
@@ -14,12 +13,16 @@ from outflank.core.play.outcomes import falls_of
 
 UNLIKELY = 0.06  # a line of play less likely than this is followed one way only
 _GOLDEN = 0.618034
-_Line = tuple[float, Scene, Pending, tuple[int, ...], bool]
 
 
-class Ending(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Line:
+    """One way that things may go. It has ended when nothing is pending."""
+
     chance: float
     scene: Scene
+    pending: Pending
+    answers: list[int]  # for the first pending step
     hit: bool  # whether any roll on the way hit
 
 
@@ -48,64 +51,61 @@ def _typical(dice: Dice, soak: int, bands: tuple[int, ...], rough: bool) -> tupl
     return tuple(found.items())
 
 
-class _Guess:
+class _Seer:
     """Follows one line of play through one step, and leaves the other falls of each die for later."""
 
-    typed = False
+    __slots__ = ("_asked", "_later", "_line", "_rough", "_turn", "_wary_of", "typed")
 
-    def __init__(self, line: _Line, later: list[_Line], wary_of: str | None, turn: int, rough: bool) -> None:
-        self.chance, self._scene, self._pending, script, self._hit = line
-        self._answers, self._asked = list(script), 0
-        self._later, self._wary_of, self._turn, self._rough = later, wary_of, turn, rough
+    def __init__(self, first: Line, wary_of: str | None, rough: bool) -> None:
+        self._line, self._later, self._wary_of, self._rough = first, [first], wary_of, rough
+        self._turn, self._asked, self.typed = 0, 0, False
+
+    def endings(self) -> list[Line]:
+        found = []
+        while self._later:
+            self._line = line = self._later.pop()
+            while line.pending and line.pending[0].name != rounds.SETTLE:
+                self._turn, self._asked = self._turn + 1, 0
+                step = Step(line.scene, self, narrating=False)
+                line.pending = run_step(step, line.pending)
+                line.scene, line.answers, line.hit = step.scene, [], line.hit or step.hit is True
+            found.append(line)
+        return found
 
     def _next(self) -> int:
         self._asked += 1
-        return self._answers[self._asked - 1]
+        return self._line.answers[self._asked - 1]
 
     def _unanswered(self, request: Request) -> bool:
-        if self._asked < len(self._answers) and not fits(request, self._answers[self._asked]):
-            del self._answers[self._asked :]  # from a battle saved under a rule that has since been corrected
-        return self._asked == len(self._answers)
+        answers = self._line.answers
+        if self._asked < len(answers) and not fits(request, answers[self._asked]):
+            del answers[self._asked :]  # from a battle saved under a rule that has since been corrected
+        return self._asked == len(answers)
 
     def roll(self, roll: Roll) -> int:
         if self._unanswered(roll):
-            falls = _typical(roll.dice, roll.soak, roll.bands, self._rough)
-            if self.chance < UNLIKELY:
+            line, falls = self._line, _typical(roll.dice, roll.soak, roll.bands, self._rough)
+            if line.chance < UNLIKELY:
                 left = ((self._turn + self._asked) * _GOLDEN) % 1
-                self._answers.append(
-                    next((total for total, share in falls if (left := left - share) < 0), falls[-1][0])
-                )
+                line.answers.append(next((total for total, share in falls if (left := left - share) < 0), falls[-1][0]))
             else:
                 for total, share in falls[1:]:
                     self._later.append(
-                        (self.chance * share, self._scene, self._pending, (*self._answers, total), self._hit)
+                        Line(line.chance * share, line.scene, line.pending, [*line.answers, total], line.hit)
                     )
-                self.chance *= falls[0][1]
-                self._answers.append(falls[0][0])
+                line.chance *= falls[0][1]
+                line.answers.append(falls[0][0])
         return self._next()
 
     def choose(self, choice: Choice) -> int:
         if self._unanswered(choice):
-            hostile = choice.reaction and self._wary_of not in (None, self._scene[choice.figure].side)
-            self._answers.append(0 if hostile else len(choice.options) - 1)
+            hostile = choice.reaction and self._wary_of not in (None, self._line.scene[choice.figure].side)
+            self._line.answers.append(0 if hostile else len(choice.options) - 1)
         return self._next()
 
 
 def foresee(
-    scene: Scene, pending: Pending, answers: Sequence[int] = (), wary: str | None = None, rough: bool = False
-) -> list[Ending]:
+    scene: Scene, pending: Pending, answers: tuple[int, ...] = (), wary: str | None = None, rough: bool = False
+) -> list[Line]:
     """Likely endings with their chances. Reactions are declined, except by the enemies of the `wary` side."""
-    endings = []
-    lines: list[_Line] = [(1.0, scene, pending, tuple(answers), False)]
-    turn = 0
-    while lines:
-        chance, now, steps, _, hit = line = lines.pop()
-        if not steps or steps[0].name == rounds.SETTLE:
-            endings.append(Ending(chance, now, hit))
-            continue
-        turn += 1
-        guess = _Guess(line, lines, wary, turn, rough)
-        step = Step(now, guess, narrating=False)
-        rest = run_step(step, steps)
-        lines.append((guess.chance, step.scene, rest, (), hit or bool(step.hit)))
-    return endings
+    return _Seer(Line(1.0, scene, pending, list(answers), False), wary, rough).endings()

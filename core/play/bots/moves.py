@@ -1,24 +1,24 @@
 """What the skilled bot might do with its move: go somewhere, charge, or take a stance."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
-from heapq import heapify, heappop, heappush
-from math import dist
+from math import inf
 
 from msgspec.structs import replace
 
+from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import FEET, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.movement import feet_left, range_of
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, usable
+from outflank.core.engine.verbs import Verb, aimed_well, open_verbs, usable
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
 from outflank.core.play.bots.blows import guess_at, nominal
-from outflank.core.play.bots.errand import Plan
 from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.plans import Plan, Plans
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.standing import Standing
 from outflank.core.play.bots.trials import build_after, parting
@@ -27,14 +27,18 @@ from outflank.core.play.bots.worth import added
 MOST_FOES, MOST_SQUARES, MOST_LOOKED_INTO = 4, 28, 4
 
 
-def stances(now: Situation, verb: Verb) -> Iterator[Plan]:
-    view, figure = now.view, now.figure
-    for action in legal_uses(view, figure, verb):
-        build, ward = build_after(view, now.build, verb, action.target is not None), view.get(action.target)
-        value = now.gain(figure.at, now.ground.at(figure.at, build, figure.facing))
-        if ward and view.attackers(ward):
-            value += _cover_for(now, action, ward)
-        yield Plan(action, partial(reasons.for_a_stance, view, action, now.foes), value)
+def stances(now: Situation, verb: Verb) -> list[Plan]:
+    """Those that are worth taking, with a verb that is open to the figure and suits it."""
+    view, figure, found = now.view, now.figure, []
+    for action in () if verb.unable(view, figure) else verb.uses(view, figure):
+        if aimed_well(view, figure, verb, action):
+            build, ward = build_after(view, now.build, verb, action.target is not None), view.get(action.target)
+            value = now.gain(figure.at, now.ground.at(figure.at, build, figure.facing))
+            if ward and view.attackers(ward):
+                value += _cover_for(now, action, ward)
+            if value > WORTH_THE_TROUBLE:
+                found.append(Plan(action, partial(reasons.for_a_stance, view, now.foes), value))
+    return found
 
 
 def _cover_for(now: Situation, action: Action, ward: Figure) -> float:
@@ -46,39 +50,77 @@ def _cover_for(now: Situation, action: Action, ward: Figure) -> float:
     return saved * now.scales.worth(ward)
 
 
-def walks(now: Situation, view: Scene) -> Iterator[Plan]:
-    """Best first. `view` may lend the figure a turn to move, to weigh a stance against it."""
-    figure, move = view[now.figure.id], view.rules.verbs["move"]
+@dataclass(eq=False, slots=True)
+class _Hope:
+    """The most that a move can be worth, until it has been looked into and has a plan."""
+
+    value: float
+    at: Square
+    there: Standing
+    action: Action | None = None
+    plan: Plan | None = None
+
+
+class Walks(Plans):
+    """`view` may lend the figure a turn to move, to weigh a stance against it."""
+
+    __slots__ = ("_hopes", "_now", "_view")
+
+    def __init__(self, now: Situation, view: Scene) -> None:
+        self._now, self._view, self._hopes = now, view, _hopes(now, view)
+
+    def next(self) -> Plan | None:
+        """Only the best hope is ever looked into."""
+        while True:
+            best = None
+            for hope in self._hopes:
+                if hope.value > (best.value if best else WORTH_THE_TROUBLE):
+                    best = hope
+            if best is None:
+                return None
+            if best.plan:
+                best.value = 0.0
+                return best.plan
+            assert best.action is not None
+            best.plan = _looked_into(self._now, self._view, best.action, best.there, best.value)
+            best.value = best.plan.value if best.plan else 0.0
+
+
+def _hopes(now: Situation, view: Scene) -> list[_Hope]:
+    figure, build = view[now.figure.id], now.build
     # It never creeps: once it has moved, it goes on only with a whole move's worth in hand.
-    if (figure.spent.feet and feet_left(view, figure) < now.build.speed) or not usable(view, figure, move):
-        return
+    if (figure.spent.feet and feet_left(view, figure) < build.speed) or not usable(
+        view, figure, view.rules.verbs["move"]
+    ):
+        return []
     toll = _toll(now)
     if toll and toll > _most_to_gain(now):
-        return
-    ground, gain, build = now.ground, now.gain, now.build
-    guesses = [(gain(at, there := ground.at(at, build)) - toll, at, there) for at in _squares(now, view)]
-    guesses.sort(key=lambda guess: -guess[0])
-    # A hope is the most that a move can be worth. Only the best hope is ever looked into.
-    hopes: list[tuple[float, int, Action | Plan, Standing]] = []
-    charged = set()
-    for value, at, there in guesses[:MOST_LOOKED_INTO]:
-        if value > 0:
-            target = there.target.id if there.target and there.melee else None
-            facing = there.facing if now.foes and target is None else None
-            hopes.append((-value, len(hopes), Action("move", figure.id, target, at, facing), there))
-            if target is not None and target not in charged:
-                charged.add(target)
-                for verb in open_verbs(view, figure):
-                    if verb.travels and verb.hostile and usable(view, figure, verb):
-                        there = ground.at(at, build_after(view, build, verb, True))
-                        hopes.append((-gain(at, there), len(hopes), Action(verb.name, figure.id, target), there))
-    heapify(hopes)
-    while hopes and -hopes[0][0] > WORTH_THE_TROUBLE:
-        value, order, hope, there = heappop(hopes)
-        if isinstance(hope, Plan):
-            yield hope
-        elif plan := _looked_into(now, view, hope, there, -value):
-            heappush(hopes, (-plan.value, order, plan, there))
+        return []
+    hopes, charged = [], []
+    for hope in _best_squares(now, view, toll):
+        there = hope.there
+        target = there.target.id if there.target and there.melee else None
+        hope.action = Action("move", figure.id, target, hope.at, there.facing if now.foes and target is None else None)
+        hopes.append(hope)
+        if target is not None and target not in charged:
+            charged.append(target)
+            for verb in open_verbs(view, figure):
+                if verb.travels and verb.hostile and usable(view, figure, verb):
+                    there = now.ground.at(hope.at, build_after(view, build, verb, True))
+                    hopes.append(_Hope(now.gain(hope.at, there), hope.at, there, Action(verb.name, figure.id, target)))
+    return hopes
+
+
+def _best_squares(now: Situation, view: Scene, toll: float) -> list[_Hope]:
+    best: list[_Hope] = []
+    for at in _squares(now, view):
+        there = now.ground.at(at, now.build)
+        value, place = now.gain(at, there) - toll, len(best)
+        while place and value > best[place - 1].value:
+            place -= 1
+        if value > 0 and place < MOST_LOOKED_INTO:
+            best.insert(place, _Hope(value, at, there))
+    return best[:MOST_LOOKED_INTO]
 
 
 def _toll(now: Situation) -> float:
@@ -88,14 +130,14 @@ def _toll(now: Situation) -> float:
     if not engagers:
         return 0
     share = added([parting(view, now.build, view.build(enemy))[figure.hp] for enemy in engagers])
-    return min(1, share) * now.scales.worth(figure) * now.temper.kinship
+    return min(1.0, share) * now.scales.worth(figure) * now.temper.kinship
 
 
 def _most_to_gain(now: Situation) -> float:
     """One who is in the thick of it, with nowhere that it must be, can do no better than safety and a better blow."""
     here = now.here
     if not here.melee or now.burning or (now.errand and now.errand.urgent):
-        return float("inf")
+        return inf
     return now.temper.caution * here.danger + here.offence / 2
 
 
@@ -112,13 +154,13 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, v
     # What it is warned of before it has even stirred is in the toll.
     if any(warn(view, figure, path) and not warn(view, figure, ()) for warn in view.rules[hooks.MOVE_WARNING]):
         # The blow at the end of a charge is left for later, as it is already counted in where the charge ends.
-        turn = view.battle.turn
-        stage = view.changed(turns=(replace(turn, allows=("move",)),)) if turn else view
+        turn = view.turn
+        stage = view.with_battle(replace(view.battle, turns=(replace(turn, allows=("move",)),))) if turn else view
         endings = foresee(stage, (action,), wary=figure.side, rough=True)
-        value = added([
-            chance * (now.scales.swing(scene) + now.gain_in(scene) + _drawn(now, scene)) for chance, scene, _ in endings
-        ])
-    return Plan(action, partial(reasons.for_a_move, now, action, at, there), value)
+        value = 0.0
+        for line in endings:
+            value += line.chance * (now.scales.swing(line.scene) + now.gain_in(line.scene) + _drawn(now, line.scene))
+    return Plan(action, partial(reasons.for_a_move, now, at, there), value)
 
 
 def _drawn(now: Situation, after: Scene) -> float:
@@ -133,26 +175,48 @@ def _drawn(now: Situation, after: Scene) -> float:
 def _squares(now: Situation, view: Scene) -> list[Square]:
     """A short list: places to strike from, the furthest along its way, a step aside, a doorway, and well back."""
     figure, foes, floor = view[now.figure.id], now.foes, view.floor
-    within, (nearest, furthest), bit = range_of(view, figure), now.build.span, floor.bit
-    ends = within.ends & ~now.risky or within.ends
-    squares: dict[Square, None] = {}
+    within = range_of(view, figure)
+    nearest, furthest = now.build.span
+    left = ends = within.ends ^ (within.ends & now.risky) or within.ends
+    found: list[Square] = []
     for foe in foes[:MOST_FOES]:
         if view.distance(figure, foe) <= within.feet // FEET + furthest:
             for apart in range(nearest, furthest + 1):
                 for at in floor.beside(foe.at, foe.size, apart, figure.size):
-                    if ends & bit(at) and len(squares) < MOST_SQUARES:
-                        squares[at] = None
-
-    def from_the_foe(layer: int) -> list[Square]:
-        return sorted(floor.squares(layer), key=partial(dist, (foes[0] if foes else figure).at))
-
+                    if len(found) < MOST_SQUARES and floor.has(left, at):
+                        found.append(at)
+                        left = left ^ floor.bit(at)
     more: list[Square] = []
-    layers = now.errand.field.layers(ends) if now.errand else []
+    enemy, layers = (foes[0] if foes else figure).at, now.errand.field.layers(ends) if now.errand else []
     for number, layer in enumerate(layers[:5]):
-        more += from_the_foe(layer)[: 1 if number else 3]
+        more += _by_rank(_from(enemy, floor.squares(layer)), 1 if number else 3)
     if now.burning or now.here.danger:
-        more += [at for at in floor.beside(figure.at, 1, 1, 1) if ends & bit(at)]
-        more += from_the_foe(layers[-1] if layers else ends)[-1:]
+        more += floor.beside(figure.at, 1, 1, 1)
+        more += [_ranked(max(_from(enemy, floor.squares(layers[-1] if layers else ends))))] if ends else []
         if narrow := floor.narrows(figure.size) & ends:
-            more += sorted(floor.squares(narrow), key=lambda at: view.range_to(figure, at, 1))[:4]
-    return list(squares | dict.fromkeys(more))
+            more += _by_rank([_rank(view.range_to(figure, at, 1), at) for at in floor.squares(narrow)], 4)
+    for at in more:
+        if floor.has(left, at):
+            found.append(at)
+            left = left ^ floor.bit(at)
+    return found
+
+
+def _rank(measure: int, at: Square) -> int:
+    """One number that sorts by a measure and then row by row, which is far quicker than sorting with a key."""
+    return (measure * LARGEST_MAP + at[1]) * LARGEST_MAP + at[0]
+
+
+def _ranked(rank: int) -> Square:
+    return rank % LARGEST_MAP, rank // LARGEST_MAP % LARGEST_MAP
+
+
+def _by_rank(ranks: list[int], most: int) -> list[Square]:
+    ranks.sort()
+    return [_ranked(ranks[place]) for place in range(min(most, len(ranks)))]
+
+
+def _from(start: Square, squares: list[Square]) -> list[int]:
+    return [
+        _rank((at[0] - start[0]) * (at[0] - start[0]) + (at[1] - start[1]) * (at[1] - start[1]), at) for at in squares
+    ]

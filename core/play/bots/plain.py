@@ -4,10 +4,11 @@ from outflank.core.board.squares import square_name
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.movement import path_feet, range_of, squares_beside
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import legal_uses, refusal
+from outflank.core.engine.verbs import legal_uses, refusal, usable
 from outflank.core.model.battle import Action, Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.errand import Errand, Plan, errand_of
+from outflank.core.play.bots.errand import Errand, errand_of
+from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import door_in_the_way
 from outflank.core.play.bots.worth import mettle, potency
@@ -54,7 +55,7 @@ def plain_plans(view: Scene, figure: Figure, memory: Memory, wits: bool = True) 
     leaving = errand is not None and errand.urgent and errand.field.steps(figure.at) > 0
     ready = given_the_turn(view, figure.id)
     in_action = _attack(ready, ready[figure.id], foes) is not None
-    may_walk = not figure.spent.feet and _first_legal(view, figure, "move")
+    may_walk = not figure.spent.feet and usable(view, figure, view.rules.verbs["move"])
     if errand and may_walk and (leaving or not in_action) and (walk := _walk(view, figure, foes, errand)):
         plans.append(walk)
     if attack := _attack(view, figure, foes):

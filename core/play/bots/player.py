@@ -9,8 +9,8 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Event, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.bots.errand import Plan
 from outflank.core.play.bots.mind import Hand, Mind, plans_for
+from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.temper import TEMPERS
 from outflank.core.play.bots.view import recall, seen_by
 from outflank.core.play.game import Game, Moment
@@ -18,10 +18,10 @@ from outflank.core.play.outcomes import Slow, finish
 
 
 def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
-    view = scene.remembered(seen_by, figure.side)
+    view = seen_by(scene, figure.side)
     plans = plans_for(view, view[figure.id], recall(view, figure.side, view.battle.memories), TEMPERS["skilled"])
     ideas: dict[object, Plan] = {}
-    for plan in plans:
+    for plan in plans.rest():
         action = plan.action
         if not refusal(scene, action):
             # Three squares that serve one end are one idea.

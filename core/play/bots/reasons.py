@@ -30,7 +30,7 @@ def for_a_deed(view: Scene, action: Action) -> str:
     if action.target is not None and verb.aim == "figure":
         target, first = view[action.target], first_blow(view, action)
         # The guess is good enough to choose by, but a number that is shown must be the card's.
-        likely = added([chance for chance, scene, _ in endings if scene[target.id].down]) >= 0.3
+        likely = added([line.chance for line in endings if line.scene[target.id].down]) >= 0.3
         odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
         odds += ["and it may well kill"] * likely
         deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
@@ -43,15 +43,15 @@ def for_a_deed(view: Scene, action: Action) -> str:
     if action.at is None:
         return f"has no better use for the action than to {label[:1].lower()}{label[1:]}"
     caught = [0.0, 0.0]
-    for chance, scene, _ in endings:
-        for was, now in zip(view.battle.figures, scene.battle.figures, strict=True):
-            caught[was.side == figure.side] += chance * (
+    for line in endings:
+        for was, now in zip(view.battle.figures, line.scene.figures, strict=True):
+            caught[was.side == figure.side] += line.chance * (
                 (was.hp, was.conditions, was.at) != (now.hp, now.conditions, now.at)
             )
     return f"aims at {square_name(action.at)} ({label}): {caught[0]:.1f} enemies and {caught[1]:.1f} friends on average"
 
 
-def for_a_stance(view: Scene, action: Action, foes: list[Figure]) -> str:
+def for_a_stance(view: Scene, foes: list[Figure], action: Action) -> str:
     label = view.rules.verbs[action.name].label(view, action)
     near = f", with {foes[0].name} {5 * view.distance(view[action.figure], foes[0])} ft away" if foes else ""
     if "prone" in view[action.figure].conditions:
@@ -59,7 +59,7 @@ def for_a_stance(view: Scene, action: Action, foes: list[Figure]) -> str:
     return f"would rather {label[:1].lower()}{label[1:]} than move{near}"
 
 
-def for_a_move(now: Situation, action: Action, at: Square, there: Standing) -> str:
+def for_a_move(now: Situation, at: Square, there: Standing, action: Action) -> str:
     verb, figure = now.view.rules.verbs[action.name], replace(now.figure, at=at, facing=there.facing)
     step = quiet_step(now.view.with_figure(figure))
     if verb.hostile:

@@ -17,9 +17,13 @@ IN_FIRE = 0.25  # the share of its worth that it reckons to lose by staying in a
 GOT_AWAY = 9
 
 
-
 class Situation:
     """All but the first few things are worked out when asked for, as a turn for blows alone needs none of them."""
+
+    __slots__ = (
+        *("_errand", "_errand_known", "_foes", "_ground", "_here", "_memory", "_risky", "_score_here"),
+        *("build", "figure", "scales", "temper", "view"),
+    )
 
     def __init__(self, view: Scene, figure: Figure, memory: Memory, temper: Temper) -> None:
         goals = view.battle.goals
@@ -65,7 +69,7 @@ class Situation:
 
     @property
     def burning(self) -> bool:
-        return bool(self.risky & self.view.floor.bit(self.figure.at))
+        return self.view.floor.has(self.risky, self.figure.at)
 
     @property
     def here(self) -> Standing:
@@ -80,8 +84,8 @@ class Situation:
         return self._score_here
 
     def _score(self, at: Square, standing: Standing, attacks: int) -> float:
-        score = standing.offence * (1 if attacks else NEXT_ROUND) - self.temper.caution * standing.danger
-        if self.risky and self.risky & self.view.floor.bit(at):
+        score = standing.offence * (1.0 if attacks else NEXT_ROUND) - self.temper.caution * standing.danger
+        if self.view.floor.has(self.risky, at):
             score -= IN_FIRE * self.ground.worth
         if errand := self.errand:
             # Someone who can already strike has no call to go nearer, and little if the enemy can come to it.
@@ -89,7 +93,7 @@ class Situation:
             if errand.urgent:
                 haste = max(haste, 0.05)
             else:
-                pull *= 0.1 if standing.target else 0.4 if self.here.awaited else 1
+                pull *= 0.1 if standing.target else 0.4 if self.here.awaited else 1.0
             score -= haste * pull * max(0, errand.field.steps(at) - errand.slack)
         return score
 

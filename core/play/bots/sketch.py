@@ -13,7 +13,7 @@ from outflank.core.board.floor import Floor
 from outflank.core.board.map import LARGEST_MAP, Cover, Height, Map
 from outflank.core.board.squares import Arc
 from outflank.core.engine.build import Build
-from outflank.core.engine.scene import Scene
+from outflank.core.engine.scene import Scene, staged
 from outflank.core.model.battle import Battle, Turn
 from outflank.core.model.figure import Figure
 
@@ -44,7 +44,7 @@ def _staged(like: Scene, figures: tuple[Figure, ...], floor: Floor) -> Scene:
     battle = Battle(
         title="", rules=like.battle.rules, map=floor.map, figures=figures, fighting=True, round=1, turns=(Turn("us"),)
     )
-    return Scene(battle, like.rules, floor)
+    return staged(battle, like.rules, floor)
 
 
 def alone(like: Scene, build: Build, hp: int = AMPLE, max_hp: int = AMPLE) -> Scene:

@@ -1,73 +1,78 @@
 """The skilled bot: every legal deed, move and stance is weighed by what it gains over doing nothing."""
 
-from collections.abc import Iterator
-from heapq import merge
-
 from outflank.core.board.squares import FEET
 from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, refusal
 from outflank.core.play.bots.deeds import deeds
-from outflank.core.play.bots.errand import Plan
-from outflank.core.play.bots.moves import stances, walks
+from outflank.core.play.bots.moves import Walks, stances
+from outflank.core.play.bots.plans import Merged, Plan, Plans, Ranked
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.ways import door_in_the_way
 from outflank.core.play.odds import given_the_turn
 
-
-def _worst_last(plan: Plan) -> float:
-    return -plan.value
+LAST_RESORT = 2 * WORTH_THE_TROUBLE
 
 
-def skilled_plans(now: Situation) -> Iterator[Plan]:
-    """Best first, and worked out only as far as they are taken."""
-    view, figure = now.view, now.figure
-    acts, postures, travels = [], [], []
-    for verb in open_verbs(view, figure):
-        if verb.travels:
-            travels.append(verb)
-        elif verb.suits(view, figure):
-            if verb.cost == "move" and not verb.hostile:
-                postures.append(verb)
-            elif not verb.unable(view, figure):
-                acts.append(verb)
-    plans: Iterator[Plan] = iter(sorted(deeds(now, acts), key=_worst_last))
-    if travels or postures:
-        plans = merge(plans, _moves(now, postures), key=_worst_last)
-    idle = True
-    for plan in plans:
-        if plan.value > WORTH_THE_TROUBLE and not refusal(view, plan.action):
-            idle = False
-            yield plan
-    if idle:
-        yield from _errands(now, travels)
+class Skilled(Plans):
+    __slots__ = ("_idle", "_now", "_plans", "_travels")
+
+    def __init__(self, now: Situation) -> None:
+        view, figure = now.view, now.figure
+        acts, postures, travels = [], [], []
+        for verb in open_verbs(view, figure):
+            if verb.travels:
+                travels.append(verb)
+            elif verb.suits(view, figure):
+                if verb.cost == "move" and not verb.hostile:
+                    postures.append(verb)
+                elif not verb.unable(view, figure):
+                    acts.append(verb)
+        self._now, self._travels, self._idle = now, travels, True
+        self._plans: Plans = Ranked(deeds(now, acts))
+        if travels or postures:
+            self._plans = Merged(self._plans, _Moves(now, postures))
+
+    def next(self) -> Plan | None:
+        while plan := self._plans.next():
+            if plan.value > WORTH_THE_TROUBLE and not refusal(self._now.view, plan.action):
+                self._idle = False
+                return plan
+        if self._idle:
+            self._idle, self._plans = False, Ranked(_errands(self._now, self._travels))
+            return self.next()
+        return None
 
 
-def _moves(now: Situation, postures: list[Verb]) -> Iterator[Plan]:
-    view, figure = now.view, now.figure
-    moves = walks(now, view)
-    stands = [plan for verb in postures for plan in stances(now, verb) if plan.value > WORTH_THE_TROUBLE]
-    if stands:
-        turn = view.battle.turn
-        if turn and "move" not in turn.allows:
+class _Moves(Plans):
+    __slots__ = ("_now", "_plans")
+
+    def __init__(self, now: Situation, postures: list[Verb]) -> None:
+        view = now.view
+        stands = [plan for verb in postures for plan in stances(now, verb)]
+        if stands and view.turn and "move" not in view.turn.allows:
             # A stance has to be declared before the figure's turn to move, in place of that move.
-            instead = next(walks(now, given_the_turn(view, figure.id, False)), None)
+            instead = Walks(now, given_the_turn(view, now.figure.id, False)).next()
             stands = [plan for plan in stands if instead is None or plan.value > instead.value]
-        moves = merge(moves, sorted(stands, key=_worst_last), key=_worst_last)
-    for plan in moves:
+        self._now, self._plans = now, Merged(Walks(now, view), Ranked(stands))
+
+    def next(self) -> Plan | None:
+        plan = self._plans.next()
         # A move keeps the blow that it has in hand, so a deed goes first only if it beats the two together.
-        yield plan.plus(now.here.offence) if figure.attacks_left else plan
+        if plan and self._now.figure.attacks_left:
+            plan.value += self._now.here.offence
+        return plan
 
 
-def _errands(now: Situation, travels: list[Verb]) -> Iterator[Plan]:
+def _errands(now: Situation, travels: list[Verb]) -> list[Plan]:
     """What to do with an action that has no better use: open the way, or hurry along it."""
     view, figure = now.view, now.figure
     hurries = [verb for verb in travels if verb.aim == "nothing"] if figure.spent.feet else []
     if not (hurries or view.battle.map.doors) or (errand := now.errand) is None:
-        return
+        return []
     door = door_in_the_way(view, figure, errand.field) if view.battle.map.doors else None
     far = errand.field.steps(figure.at) > errand.slack + (0 if errand.urgent else now.build.speed // FEET + 3)
     if not (door or (far and hurries)) or (now.here.target and (now.here.melee or not errand.urgent)):
-        return
-    if door:
-        yield Plan(door, f"opens the door {errand.words}")
-    for verb in hurries if far else ():
-        yield from (Plan(use, f"hurries {errand.words}") for use in legal_uses(view, figure, verb))
+        return []
+    found = [Plan(door, f"opens the door {errand.words}", LAST_RESORT)] if door else []
+    for verb in hurries if far else []:
+        found += [Plan(use, f"hurries {errand.words}", LAST_RESORT) for use in legal_uses(view, figure, verb)]
+    return found

@@ -3,32 +3,24 @@
 from dataclasses import dataclass
 from functools import partial
 from math import dist
-from operator import itemgetter
 
-from outflank.core.board.squares import (
-    FEET,
-    Arc,
-    Square,
-    arc_toward,
-    bearing,
-    centre,
-    facing_toward,
-    gaps,
-)
+from outflank.core.board.fields import Field
+from outflank.core.board.squares import FEET, Arc, Square, arc_toward, bearing, centre, distance, gaps
 from outflank.core.engine.build import Build
+from outflank.core.engine.layout import Piece
 from outflank.core.engine.movement import engaged_at
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.blows import guess, nominal, terrain_between, terrain_matters
-from outflank.core.play.bots.sketch import LEVEL
+from outflank.core.play.bots.blows import matchup, nominal, terrain_between, terrain_matters
 from outflank.core.play.bots.temper import Temper
 from outflank.core.play.bots.trials import with_condition
-from outflank.core.play.bots.ways import field_to
+from outflank.core.play.bots.ways import field_to_foes
 from outflank.core.play.bots.worth import Mettle, Scales, mettle
 from outflank.core.rules.base.grid import turns_to_meet
 
 MOST_WEIGHED, MOST_SHOT_AT = 10, 4  # of the nearest on either side
 SPELL_RANGE, SPELL_WORTH = 10, 1.2
+ARRIVING = -1  # in place of a facing
 SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
 WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
 
@@ -54,135 +46,148 @@ def sleepers_near(scene: Scene, figure: Figure, reach: int = 2) -> list[Figure]:
 class Foe:
     """An enemy, as one figure finds it, leaving that figure out of account."""
 
-    __slots__ = ("build", "busy", "company", "engaged", "far", "figure", "middle", "rivals", "shoots", "turns", "worth")
+    __slots__ = (
+        *("at", "build", "busy", "company", "engaged", "engaging", "facing", "far", "figure", "hp", "middle"),
+        *("rivals", "shoots", "size", "turns", "worth"),
+    )
 
-    def __init__(self, scales: Scales, foe: Figure, figure: Figure, allies: list[Square]) -> None:
-        scene = scales.scene
+    def __init__(self, scales: Scales, foe: Figure, figure: Figure, allies: list[Piece]) -> None:
+        scene, side, id = scales.scene, figure.side, figure.id
         self.figure, self.build, self.worth = foe, scene.build(foe), scales.worth(foe)
-        self.middle, its = foe.centre, mettle(scene, self.build)
+        self.at, self.size, self.middle, self.facing, self.hp = foe.at, foe.size, foe.centre, foe.facing, foe.hp
+        its = mettle(scene, self.build)
         self.shoots, self.far = its.shoots, its.far if foe.able else -1
-        (x, y), far, self.rivals = foe.at, its.far, 0
-        for across, down in allies:
-            if -far <= across - x < far + foe.size and -far <= down - y < far + foe.size:
-                self.rivals += 1
+        self.rivals = sum(distance(self.at, self.size, (ally.x, ally.y), 1) <= its.far for ally in allies)
         self.company, self.engaged, met = 0, False, False
         for ally in scene.attackers(foe):
-            if ally.side == figure.side and ally.id != figure.id:
+            if ally.side == side and ally.id != id:
                 self.company += 1
                 if scene.distance(ally, foe) == 1:
                     self.engaged, met = True, met or scene.arc(foe, ally.centre) == "front"
         rival = scene.foe(foe)
-        self.busy = self.engaged or (rival is not None and rival.side == figure.side and rival.id != figure.id)
+        self.busy = self.engaged or (rival is not None and rival.side == side and rival.id != id)
         # Whether it will turn to meet whoever comes up.
-        self.turns = not (self.busy or met) and foe.last_foe != figure.id and turns_to_meet(scene, foe)
+        self.turns = not (self.busy or met) and foe.last_foe != id and turns_to_meet(scene, foe)
+        self.engaging: int | None = None  # the squares where it would engage the figure
 
 
-# The columns and rows from which the figure would overlap an enemy; how far that threatens, the chance that it comes
-# on, and the harm if it does.
-_Threat = tuple[int, int, int, int, int, float, float, Foe]
-_NO_BLOW: tuple[float, Figure | None, bool] = 0.0, None, False
+class _Threat:
+    """What an enemy and one build can do to each other. The last three fields are of the square being weighed."""
+
+    __slots__ = ("apart", "close", "far", "foe", "given", "harm", "mine", "share", "taken", "welcome")
+
+    def __init__(self, scene: Scene, foe: Foe, build: Build, hp: int) -> None:
+        self.foe, self.given, self.taken = foe, matchup(build, foe.build), matchup(foe.build, build)
+        self.far = -1 if foe.busy else foe.far
+        self.share = 1.0 / (1 + foe.rivals) if foe.shoots else WILL_COME / (1 + 0.8 * foe.rivals)  # that it comes on
+        self.harm = self.share * self.taken.nominal(scene)[hp] if self.far >= 0 else 0.0
+        self.welcome = -1.0
+        self.apart, self.close, self.mine = 0, False, False
 
 
 class Ground:
     """One figure's view of the enemies about it, worked out once and then asked of many squares."""
 
+    __slots__ = (
+        *("_at_stake", "_field", "_figure", "_free", "_hp", "_scene", "_size", "_temper", "_threats", "_uneven"),
+        *("near", "worth"),
+    )
+
     def __init__(self, scales: Scales, figure: Figure, temper: Temper, foes: list[Figure]) -> None:
         """`foes` are those in view, nearest first."""
         self._scene = scene = scales.scene
-        self._figure, self._temper, self._foes, self.worth = figure, temper, foes, scales.worth(figure)
-        allies = [scene[id].at for id in scene.able[figure.side] if id != figure.id]
+        self._figure, self._temper, self.worth = figure, temper, scales.worth(figure)
+        self._size, self._hp, side = figure.size, figure.hp, figure.side
+        allies = [each for each in scene.layout.pieces if each.able and each.side == side and each.id != figure.id]
         if len(allies) > MOST_WEIGHED:
-            allies = sorted(allies, key=partial(dist, figure.at))[:MOST_WEIGHED]
+            allies = sorted(allies, key=partial(_as_the_crow_flies, figure.at))[:MOST_WEIGHED]
         sleepers = sleepers_near(scene, figure, scene.speed(figure) // FEET + 2)
-        self.near = [Foe(scales, foe, figure, allies) for foe in (*foes[:MOST_WEIGHED], *sleepers)]
+        self.near = [Foe(scales, foe, figure, allies) for foe in foes[:MOST_WEIGHED] + sleepers]
         self._uneven = terrain_matters(scene)
         # The badly hurt have little left to lose, and are no use to their side in hiding.
         self._at_stake = self.worth * (0.3 + 0.7 * figure.hp / figure.max_hp)
         self._threats: dict[Build, list[_Threat]] = {}
-        self._welcomes: dict[tuple[Build, Foe], float] = {}
-        self._engaging: dict[Foe, int] = {}
-        self._free: int | None = None
+        self._field: Field | None = None
+        self._free = 0
 
     def _threats_to(self, build: Build) -> list[_Threat]:
-        found, scene, hp = [], self._scene, self._figure.hp
-        for foe in self.near:
-            far = -1 if foe.busy else foe.far
-            share = 1 / (1 + foe.rivals) if foe.shoots else WILL_COME / (1 + 0.8 * foe.rivals)
-            harm = share * nominal(scene, foe.build, build)[hp] if far >= 0 else 0
-            (x, y), size, own = foe.figure.at, foe.figure.size, self._figure.size
-            found.append((x - own + 1, x + size - 1, y - own + 1, y + size - 1, far, share, harm, foe))
-        self._threats[build] = found
+        found = self._threats.get(build)
+        if found is None:
+            found = self._threats[build] = [_Threat(self._scene, foe, build, self._hp) for foe in self.near]
         return found
 
-    def at(self, at: Square, build: Build, facing: int | None = None) -> Standing:
+    def at(self, at: Square, build: Build, facing: int = ARRIVING) -> Standing:
         """With a `facing` it is there already. Without, it has just come, and turns to its best target."""
-        scene, figure, its = self._scene, self._figure, build.memo.get(Mettle) or mettle(self._scene, build)
-        (x, y), arriving = at, facing is None
-        middle = x + figure.size / 2, y + figure.size / 2
-        sought = 999 if its.shoots or its.casts else build.span[1]
-        targets: list[tuple[int, Foe]] = []
-        close: list[tuple[int, Foe]] = []
-        danger = harms = shares = 0.0
-        comers, first, first_apart, nearest, nearest_apart = 0, None, 999, None, 999
-        for west, east, north, south, far, share, harm, foe in self._threats.get(build) or self._threats_to(build):
-            across, down = x - east if x > east else west - x, y - south if y > south else north - y
-            apart = across if across > down else down
-            if apart < nearest_apart:
-                nearest, nearest_apart = foe, apart
-            if apart <= sought:
-                targets.append((apart, foe))
-            if apart <= 2 and self._reached(foe, at, apart):
-                close.append((apart, foe))
-            elif foe.build.span[0] <= apart <= far:  # inside a long weapon is as safe as beyond it
-                if foe.shoots:
-                    danger += harm * scene.floor.clear(foe.middle, middle)
-                    continue
-                comers, harms, shares = comers + 1, harms + harm, shares + share
-                if apart < first_apart:
-                    first, first_apart = foe, apart
-        mine, engaged = [], False
-        for apart, foe in close:
-            if self._takes_it_on(foe, at, apart, arriving):
-                mine.append(foe)
-                engaged |= apart == 1
-        offence, target, melee = self._offence(at, build, its, targets, engaged, arriving) if targets else _NO_BLOW
-        if facing is None:
-            toward = target.centre if target and melee else nearest.middle if nearest else None
-            facing = facing_toward(toward[0] - middle[0], toward[1] - middle[1]) if toward else bearing(figure.at, at)
-        for apart, foe in close:
-            on_it = foe in mine
-            terrain = terrain_between(scene, foe.figure, foe.figure.at, figure, at) if self._uneven else LEVEL
-            side = arc_toward(facing, foe.middle[0] - middle[0], foe.middle[1] - middle[1], scene.rules.rear_from)
-            company = len(mine) - on_it
-            blow = guess(scene, foe.build, build, apart, side, min(3, company), apart > 1 and foe.engaged, terrain)
-            if blow.legal:
-                danger += blow[figure.hp] * (1 if on_it or not foe.busy else 0.35) * (SHIFTED if foe.rivals else 1)
+        scene, size, threats = self._scene, self._size, self._threats_to(build)
+        its, arriving = mettle(scene, build), facing == ARRIVING
+        danger, harms, shares, comers, mine, engaged, beset = 0.0, 0.0, 0.0, 0, 0, False, False
+        first: _Threat | None = None
+        nearest: _Threat | None = None
+        for threat in threats:
+            foe = threat.foe
+            threat.apart = apart = distance(at, size, foe.at, foe.size)
+            if nearest is None or apart < nearest.apart:
+                nearest = threat
+            threat.close = apart <= 2 and self._reached(foe, at, apart)
+            if threat.close:
+                threat.mine, beset = self._takes_it_on(foe, at, apart, arriving), True
+                if threat.mine:
+                    mine, engaged = mine + 1, engaged or apart == 1
+            elif foe.build.span[0] <= apart <= threat.far:  # inside a long weapon is as safe as beyond it
+                if not foe.shoots:
+                    comers, harms, shares = comers + 1, harms + threat.harm, shares + threat.share
+                    if first is None or apart < first.apart:
+                        first = threat
+                elif scene.floor.in_sight(foe.at, foe.size, at, size):
+                    danger += threat.harm
+        standing = Standing(0.0, 0.0, None, False, comers > 0, facing)
+        if nearest and (its.shoots or its.casts or nearest.apart <= build.span[1]):
+            self._strike(standing, at, build, its, threats, engaged, arriving)
+        if arriving:
+            toward = standing.target if standing.melee else nearest.foe.figure if nearest else None
+            start, end = (centre(at, size), toward.centre) if toward else (centre(self._figure.at), centre(at))
+            standing.facing = bearing(start, end)
+        if beset:
+            for threat in threats:
+                if threat.close:
+                    danger += self._blow_of(threat, at, standing.facing, mine)
         if first:
             # Only so many can get at it, which is what makes a doorway or a line worth holding.
-            sides = self._open_sides(at) / 2
+            sides = self._open_sides(at) * 0.5
             danger += harms * sides / comers if sides < comers else harms
-            answers = first.build.span[0] <= build.span[1] and not (engaged and build.span[0] > 1)
-            if target is None and its.ready and answers:
-                offence += (shares if shares < 0.7 else 0.7) * self._welcome(build, first)
-        return Standing(offence, danger * self._at_stake, target, melee, comers > 0, facing)
+            answers = first.foe.build.span[0] <= build.span[1] and not (engaged and build.span[0] > 1)
+            if standing.target is None and its.ready and answers:
+                standing.offence += min(shares, 0.7) * self._welcome(build, first)
+        standing.danger = danger * self._at_stake
+        return standing
 
-    def _welcome(self, build: Build, foe: Foe) -> float:
+    def _blow_of(self, threat: _Threat, at: Square, facing: int, mine: int) -> float:
+        """From an enemy that reaches it. `mine` is how many have it for their foe."""
+        scene, foe, middle = self._scene, threat.foe, centre(at, self._size)
+        terrain = terrain_between(scene, foe.figure, foe.at, self._figure, at) if self._uneven else None
+        side = arc_toward(facing, foe.middle[0] - middle[0], foe.middle[1] - middle[1], scene.rules.rear_from)
+        company, hindered = min(3, mine - threat.mine), threat.apart > 1 and foe.engaged
+        blow = threat.taken.guess(scene, threat.apart, side, company, hindered, terrain)
+        if not blow.legal:
+            return 0.0
+        return blow[self._hp] * (1.0 if threat.mine or not foe.busy else 0.35) * (SHIFTED if foe.rivals else 1.0)
+
+    def _welcome(self, build: Build, threat: _Threat) -> float:
         """The worth of its blow at an enemy that comes to it, most likely at a charge."""
-        if (build, foe) not in self._welcomes:
-            scene, hp = self._scene, foe.figure.hp
+        if threat.welcome < 0:
+            scene, foe = self._scene, threat.foe
             charger = with_condition(scene, foe.build, "charging")
-            share = (nominal(scene, build, foe.build)[hp] + 2 * nominal(scene, build, charger)[hp]) / 3
-            self._welcomes[build, foe] = share * foe.worth
-        return self._welcomes[build, foe]
+            share = (threat.given.nominal(scene)[foe.hp] + 2 * nominal(scene, build, charger)[foe.hp]) / 3
+            threat.welcome = share * foe.worth
+        return threat.welcome
 
-    def _touches(self, foe: Figure, at: Square) -> bool:
-        return self._scene.floor.adjacent(at, self._figure.size, foe.at, foe.size)
+    def _touches(self, foe: Foe, at: Square) -> bool:
+        return self._scene.floor.adjacent(at, self._size, foe.at, foe.size)
 
     def _reached(self, foe: Foe, at: Square, apart: int) -> bool:
-        enemy = foe.figure
         if not foe.build.span[0] <= apart <= foe.build.span[1] or foe.far < 0:
             return False
-        return self._touches(enemy, at) if apart == 1 else self._scene.open_between(enemy, enemy.at, self._figure, at)
+        return self._touches(foe, at) if apart == 1 else self._scene.open_between(foe.figure, foe.at, self._figure, at)
 
     def _takes_it_on(self, foe: Foe, at: Square, apart: int, arriving: bool) -> bool:
         """Whether the figure would be the foe of an enemy that reaches it."""
@@ -190,50 +195,77 @@ class Ground:
         if not arriving:
             return scene.foe(foe.figure) is figure
         if apart > 1:
-            ahead = not foe.busy and scene.arc(foe.figure, centre(at, figure.size)) == "front"
+            ahead = not foe.busy and scene.arc(foe.figure, centre(at, self._size)) == "front"
             return ahead or foe.figure.last_foe == figure.id
-        if foe not in self._engaging:
-            self._engaging[foe] = -1 if foe.turns else engaged_at(scene, foe.figure, figure)
-        return bool(self._engaging[foe] & scene.floor.bit(at))
+        if foe.turns:
+            return True
+        if foe.engaging is None:
+            foe.engaging = engaged_at(scene, foe.figure, figure)
+        return scene.floor.has(foe.engaging, at)
 
     def _open_sides(self, at: Square) -> int:
         """Free squares beside it that are no further from the enemy."""
-        scene, figure = self._scene, self._figure
-        if self._free is None:
-            others = [
-                square for each in scene.figures if each is not figure and each.standing for square in each.squares
-            ]
-            self._free = ~scene.floor.overlapping(scene.floor.mask(others), figure.size)
-            self._field = field_to(scene, figure, [square for foe in self._foes for square in foe.squares], doors=False)
-        return (self._field.approaches(at) & self._free).bit_count() * figure.size
+        scene, floor = self._scene, self._scene.floor
+        if self._field is None:
+            taken, id = 0, self._figure.id
+            for piece in scene.layout.pieces:
+                if piece.standing and piece.id != id:
+                    taken |= floor.body((piece.x, piece.y), piece.size)
+            room = floor.room(self._size)
+            self._free = room ^ (room & floor.overlapping(taken, self._size))
+            self._field = field_to_foes(scene, self._figure, False)
+        return (self._field.approaches(at) & self._free).bit_count() * self._size
 
-    def _offence(
-        self, at: Square, build: Build, its: Mettle, targets: list[tuple[int, Foe]], engaged: bool, arriving: bool
-    ) -> tuple[float, Figure | None, bool]:
-        scene, figure = self._scene, self._figure
-        (nearest, furthest), (x, y) = build.span, centre(at, figure.size)
-        offence, best, melee = _NO_BLOW
-        for apart, foe in sorted(targets, key=itemgetter(0))[:MOST_SHOT_AT] if its.shoots else targets:
-            enemy, company = foe.figure, 0
+    def _strike(
+        self,
+        best: Standing,
+        at: Square,
+        build: Build,
+        its: Mettle,
+        threats: list[_Threat],
+        engaged: bool,
+        arriving: bool,
+    ) -> None:
+        """Fills in the best attack that it could make."""
+        scene, figure, size = self._scene, self._figure, self._size
+        nearest, furthest = build.span
+        x, y = centre(at, size)
+        for threat in _nearest(threats) if its.shoots else threats:
+            foe, apart, company = threat.foe, threat.apart, 0
             if nearest <= apart <= furthest:
-                if not (self._touches(enemy, at) if apart == 1 else scene.open_between(figure, at, enemy, enemy.at)):
+                if not (self._touches(foe, at) if apart == 1 else scene.open_between(figure, at, foe.figure, foe.at)):
                     continue
                 company = min(3, foe.company)
-            elif not (its.shoots and scene.floor.clear((x, y), foe.middle)):
+            elif not (its.shoots and scene.floor.in_sight(at, size, foe.at, foe.size)):
                 continue
             elif scene.rules.alternate_diagonals:
-                apart += min(gaps(at, figure.size, enemy.at, enemy.size)) // 2
+                apart += min(gaps(at, size, foe.at, foe.size)) // 2
             side: Arc = "front"
             if not (arriving and apart == 1 and foe.turns):
-                side = arc_toward(enemy.facing, x - foe.middle[0], y - foe.middle[1], scene.rules.rear_from)
-            terrain = terrain_between(scene, figure, at, enemy, enemy.at) if self._uneven else LEVEL
-            blow = guess(scene, build, foe.build, apart, side, company, engaged and apart > 1, terrain)
+                side = arc_toward(foe.facing, x - foe.middle[0], y - foe.middle[1], scene.rules.rear_from)
+            terrain = terrain_between(scene, figure, at, foe.figure, foe.at) if self._uneven else None
+            blow = threat.given.guess(scene, apart, side, company, engaged and apart > 1, terrain)
             if blow.legal:
                 # Everyone else on the same enemy gains by the company.
-                value = blow[enemy.hp] * foe.worth * (1 + 0.12 * foe.company if blow.melee else self._temper.missiles)
-                if value > offence:
-                    offence, best, melee = value, enemy, blow.melee
+                value = blow[foe.hp] * foe.worth * (1 + 0.12 * foe.company if blow.melee else self._temper.missiles)
+                if value > best.offence:
+                    best.offence, best.target, best.melee = value, foe.figure, blow.melee
         if its.casts and not engaged:
-            seen = (apart <= SPELL_RANGE and scene.floor.clear((x, y), foe.middle) for apart, foe in targets)
-            offence = max(offence, SPELL_WORTH * self._temper.missiles * any(seen))
-        return offence, best, melee
+            for threat in threats:
+                if threat.apart <= SPELL_RANGE and scene.floor.in_sight(at, size, threat.foe.at, threat.foe.size):
+                    best.offence = max(best.offence, SPELL_WORTH * self._temper.missiles)
+
+
+def _as_the_crow_flies(at: Square, piece: Piece) -> float:
+    return dist(at, (piece.x, piece.y))
+
+
+def _nearest(threats: list[_Threat]) -> list[_Threat]:
+    """The few that are worth a shot. They are nearly in order already."""
+    found = threats.copy()
+    for end in range(1, len(found)):
+        threat, place = found[end], end
+        while place and found[place - 1].apart > threat.apart:
+            found[place], place = found[place - 1], place - 1
+        found[place] = threat
+    return found[:MOST_SHOT_AT]

@@ -33,5 +33,5 @@ _SECRET = ("skilled", "berserk", "cautious", "skirmisher", "guard")
 def temper_of(figure: Figure, secret: int) -> Temper:
     """A secret temperament is the same all through one game, and never named."""
     if figure.tactics != "random":
-        return TEMPERS.get(figure.tactics, TEMPERS["skilled"])
+        return TEMPERS.get(figure.tactics) or TEMPERS["skilled"]
     return TEMPERS[_SECRET[crc32(f"{secret} {figure.id}".encode()) % len(_SECRET)]]

@@ -1,7 +1,10 @@
 """What a side can see and remember. Bots plan on this, never on the whole battle."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
+from outflank.core.board.floor import Floor
 from outflank.core.board.squares import Square, centre, distance
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
@@ -11,51 +14,66 @@ SEARCH_SPACING = 4  # squares between the spots that a search looks at
 MOST_LEADS = 6
 
 
-def _unseen(scene: Scene, side: str) -> set[int]:
-    watchers = [(scene[id].centre, scene[id]) for id in scene.able.get(side, ())]
-    unseen, clear = set(), scene.floor.clear
-    for other in scene.figures:
-        if other.side == side or other.hp <= 0:
+def _unseen(scene: Scene, side: str) -> list[int]:
+    floor, figures = scene.floor, scene.figures
+    watchers = [piece for piece in scene.layout.pieces if piece.able and piece.side == side]
+    unseen = []
+    for piece in scene.layout.pieces:
+        other = figures[piece.place]
+        if piece.side == side or other.hp <= 0:
             continue
-        middle = other.centre
-        for number, (eye, watcher) in enumerate(() if other.hidden else watchers):
-            if clear(eye, middle) and not scene.blind_to(watcher, other.squares):
-                if number:  # whoever sees one is likely to see the next
-                    watchers.insert(0, watchers.pop(number))
-                break
+        for number in range(0 if other.hidden else len(watchers)):
+            eye = watchers[number]
+            if floor.in_sight((eye.x, eye.y), eye.size, (piece.x, piece.y), piece.size):
+                if not scene.blind_to(figures[eye.place], other.squares):
+                    watchers[0], watchers[number] = eye, watchers[0]  # whoever sees one is likely to see the next
+                    break
         else:
-            beside = (each for each in scene.near(other, 1) if each.side == side and each.able)
-            if not any(scene.adjacent(each, other) for each in beside):
-                unseen.add(other.id)
+            if not any(
+                each.side == side and each.able and scene.adjacent(each, other) for each in scene.near(other, 1)
+            ):
+                unseen.append(piece.id)
     return unseen
 
 
 def seen_by(scene: Scene, side: str) -> Scene:
     """The scene without the living enemies that nobody on the side can see or touch."""
-    unseen = scene.as_placed.get((seen_by, side))
+    unseen: list[int] | None = scene.as_placed.get(side)
     if unseen is None:
-        unseen = scene.as_placed[seen_by, side] = _unseen(scene, side)
+        unseen = scene.as_placed[side] = _unseen(scene, side)
     if unseen and scene.battle.pending:
-        unseen = unseen - {id for step in scene.battle.pending for id in (step.figure, step.target, *step.others)}
-    return scene.only(tuple([figure for figure in scene.figures if figure.id not in unseen])) if unseen else scene
+        involved = {id for step in scene.battle.pending for id in (step.figure, step.target, *step.others)}
+        unseen = [id for id in unseen if id not in involved]
+    return scene.remembered(_without, frozenset(unseen)) if unseen else scene
+
+
+def _without(scene: Scene, ids: frozenset[int]) -> Scene:
+    return scene.only(tuple([figure for figure in scene.figures if figure.id not in ids]))
 
 
 def foes_in_view(view: Scene, side: str) -> list[Figure]:
-    return [figure for figure in view.figures if figure.side != side and figure.able]
+    return [view.figures[piece.place] for piece in view.layout.pieces if piece.able and piece.side != side]
 
 
 def nearest_foes(view: Scene, figure: Figure) -> list[Figure]:
-    at, size = figure.at, figure.size
-    return sorted(foes_in_view(view, figure.side), key=lambda foe: distance(at, size, foe.at, foe.size))
+    at, size, side, count = figure.at, figure.size, figure.side, len(view.figures)
+    ranks = [
+        distance(at, size, (piece.x, piece.y), piece.size) * count + piece.place
+        for piece in view.layout.pieces
+        if piece.able and piece.side != side
+    ]
+    ranks.sort()
+    return [view.figures[rank % count] for rank in ranks]
 
 
-def search_spots(view: Scene) -> list[Square]:
+@lru_cache(maxsize=4)
+def search_spots(floor: Floor) -> list[Square]:
     """An open square for each patch of the map that has one."""
-    plan, spots = view.battle.map, []
+    plan, spots = floor.map, []
     middle = (SEARCH_SPACING - 1) / 2
     for top in range(0, plan.height, SEARCH_SPACING):
         for left in range(0, plan.width, SEARCH_SPACING):
-            patch = filter(view.floor.open, plan.squares((left, top, SEARCH_SPACING, SEARCH_SPACING)))
+            patch = filter(floor.open, plan.squares((left, top, SEARCH_SPACING, SEARCH_SPACING)))
             spots += sorted(patch, key=lambda at: abs(at[0] - left - middle) + abs(at[1] - top - middle))[:1]
     return spots
 
@@ -64,25 +82,35 @@ def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
     """The side's memory, brought up to date with what it sees now."""
     battle = view.battle
     memory = next((each for each in memories if each.side == side), None) or Memory(side, quiet_since=battle.round)
-    others = [figure for figure in view.figures if figure.side != side]
-    dealt = sum([figure.max_hp - figure.hp for figure in others])
+    dealt = 0
+    leads: list[Square] = []
+    for figure in view.figures:
+        if figure.side != side:
+            dealt += figure.max_hp - figure.hp
+            if len(leads) < MOST_LEADS and figure.able:
+                leads.append(figure.at)
     if dealt > memory.wounds:
         memory = replace(memory, wounds=dealt, quiet_since=battle.round)
-    if leads := [figure.at for figure in others if figure.able]:
-        return replace(memory, leads=tuple(leads[:MOST_LEADS]), searched=())
-    watchers = [figure for figure in battle.figures if figure.side == side and figure.able]
+    if not leads:
+        return _after_looking(view, memory)
+    seen = tuple(leads)
+    return memory if seen == memory.leads and not memory.searched else replace(memory, leads=seen, searched=())
+
+
+def _after_looking(view: Scene, memory: Memory) -> Memory:
+    watchers = [figure for figure in view.figures if figure.side == memory.side and figure.able]
 
     def looked_at(at: Square, within: int) -> bool:
         near = (each for each in watchers if view.range_to(each, at, 1) <= within)
         return any(
             view.floor.clear(each.centre, centre(at))
-            and (view.range_to(each, at, 1) <= 5 or not view.blind_to(each, [at]))
+            and (view.range_to(each, at, 1) <= 5 or not view.blind_to(each, (at,)))
             for each in near
         )
 
     known = set(memory.searched)
     searched = (
         *memory.searched,
-        *(at for at in view.remembered(search_spots) if at not in known and looked_at(at, 30)),
+        *(at for at in search_spots(view.floor) if at not in known and looked_at(at, 30)),
     )
     return replace(memory, leads=tuple(at for at in memory.leads if not looked_at(at, 5)), searched=searched)

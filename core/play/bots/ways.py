@@ -1,6 +1,5 @@
 """Finding the way across the whole map, round walls and through doors."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -20,13 +19,24 @@ def _with_doors_open(floor: Floor) -> Floor:
     return floor_of(replace(floor.map, doors=doors))
 
 
-def field_to(scene: Scene, figure: Figure, goals: Iterable[Square], doors: bool = True) -> Field:
+def field_to(scene: Scene, figure: Figure, squares: list[Square], doors: bool = True) -> Field:
+    return _field_to(scene, figure, scene.floor.mask(squares), doors)
+
+
+def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> Field:
+    goals, side = 0, figure.side
+    for piece in scene.layout.pieces:
+        if piece.able and piece.side != side:
+            goals |= scene.floor.body((piece.x, piece.y), piece.size)
+    return _field_to(scene, figure, goals, doors)
+
+
+def _field_to(scene: Scene, figure: Figure, goals: int, doors: bool) -> Field:
     """A large figure that cannot stand on a goal makes for the squares beside it."""
-    floor, squares = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, list(goals)
-    mask = floor.overlapping(floor.mask(squares), figure.size) & floor.room(figure.size)
-    field = floor.field(figure.size, mask)
-    if field.steps(figure.at) == NO_WAY and figure.size > 1:
-        return floor.field(figure.size, floor.mask(near for at in squares for near in around(at, 1, 1, figure.size)))
+    floor, size = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, figure.size
+    field = floor.field(size, floor.overlapping(goals, size))
+    if size > 1 and field.steps(figure.at) == NO_WAY:
+        return floor.field(size, floor.mask([near for at in floor.squares(goals) for near in around(at, 1, 1, size)]))
     return field
 
 

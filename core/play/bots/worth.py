@@ -4,8 +4,8 @@ Everything is asked of the rules in force, so a condition or a piece of gear tha
 weighed by what it does to the odds.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -90,7 +90,8 @@ def _exposure(scene: Scene, figure: Figure) -> float:
     return reckon(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / 20
 
 
-class Mettle(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Mettle:
     """What a build is good for."""
 
     potency: float
@@ -102,7 +103,7 @@ class Mettle(NamedTuple):
 
 
 def mettle(like: Scene, build: Build) -> Mettle:
-    found: Mettle | None = build.memo.get(Mettle)
+    found: Mettle | None = build.mettle
     if found is None:
         scene = alone(like, build)
         figure = scene[ACTOR]
@@ -115,7 +116,7 @@ def mettle(like: Scene, build: Build) -> Mettle:
         standing_idle = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
         worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * standing_idle
         ready = potency(scene, figure, True)
-        found = build.memo[Mettle] = Mettle(power, ready, casts, shoots, far, worth)
+        found = build.mettle = Mettle(power, ready, casts, shoots, far, worth)
     return found
 
 
@@ -170,25 +171,31 @@ def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: boo
 
 
 def used_up(was: Figure, now: Figure) -> float:
-    return FLASK * (was.oil - now.oil) + SLOT * (now.slots_used - was.slots_used) + ITEM * (now.items != was.items)
+    return (
+        FLASK * (was.oil - now.oil)
+        + SLOT * (now.slots_used - was.slots_used)
+        + ITEM * (now.items is not was.items and now.items != was.items)
+    )
 
 
 class Scales:
     """Weighs changes to one scene for one side."""
 
+    __slots__ = ("_prizes", "kinship", "scene", "side")
+
     def __init__(self, scene: Scene, side: str, kinship: float = 1) -> None:
         self.scene, self.side, self.kinship = scene, side, kinship
         goals = scene.battle.goals
-        self._prizes = {goal.figure.lower() for goal in goals if goal.figure} if goals else ()
+        self._prizes = {goal.figure.lower() for goal in goals if goal.figure} if goals else None
 
     def worth(self, figure: Figure) -> float:
-        prize = 4 if self._prizes and figure.name.lower() in self._prizes else 1.15 if figure.leader else 1
+        prize = 4 if self._prizes is not None and figure.name.lower() in self._prizes else 1.15 if figure.leader else 1
         return mettle(self.scene, self.scene.build(figure)).worth * prize
 
     def swing(self, after: Scene, watched: int | None = None) -> float:
         """How much better off the side is."""
         total, scene = 0.0, self.scene
-        for was, now in zip(scene.figures, after.figures, strict=True):
+        for was, now in zip(scene.figures, after.figures):  # noqa: B905
             if (now is not was or now.id == watched) and was.standing:
                 own = was.side == self.side
                 left = share_kept(scene, was, after, own, now.id == watched) * (1 - share_lost(was.hp, was.hp - now.hp))

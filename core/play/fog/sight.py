@@ -38,7 +38,7 @@ def in_view(scene: Scene, eyes: Iterable[Figure], reach: int = LARGEST_MAP) -> i
             warm = in_line(floor, figure.centre, INFRAVISION / FEET + figure.size / 2) if figure.infravision else 0
             mask &= scene.remembered(lit) | warm
         if battle.zones or figure.conditions:
-            mask = floor.mask(at for at in floor.squares(mask) if not scene.blind_to(figure, [at]))
+            mask = floor.mask(at for at in floor.squares(mask) if not scene.blind_to(figure, (at,)))
         seen |= mask
         if battle.map.dark or battle.zones or figure.conditions or figure.size > 1:
             near = around(figure.at, figure.size, 1)

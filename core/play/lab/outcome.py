@@ -1,6 +1,5 @@
 """The little that the lab keeps of one fight."""
 
-from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -46,6 +45,11 @@ def _packet_of(rule: str) -> str:
     return next(found, rule.partition(".")[0])
 
 
+@cache
+def _packets_of(rules: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(set(map(_packet_of, rules))))
+
+
 def _health(start: Battle, end: Battle, party: str, own: bool) -> float:
     had = {each.id: each.hp for each in start.figures if each.standing and (each.side == party) == own}
     return sum(each.hp for each in end.figures if each.id in had) / (sum(had.values()) or 1)
@@ -62,20 +66,17 @@ def outcome_of(start: Moment, party: str, seed: int) -> Outcome:
     lead = _health(before, end, party, True) - _health(before, end, party, False)
     rank = Rank(0 if end.winner is None else 1 if end.winner == party else -1, own.count(False), round(20 * lead))
 
-    damage: Counter[int | str] = Counter()
-    cited: Counter[tuple[str, ...]] = Counter()
+    damage: dict[int | str, int] = {}
+    fired: dict[str, int] = {}
     for event in fought.events:
-        cited[event.rules] += 1
-        if event.kind in ("damage", "down") and event.amount:
-            damage[event.rules[0] if event.figure is None else event.figure] += event.amount
-    fired: Counter[str] = Counter()
-    for rules, count in cited.items():
-        for packet in set(map(_packet_of, rules)):
-            fired[packet] += count
-    dice: Counter[str] = Counter()
+        for packet in _packets_of(event.rules):
+            fired[packet] = fired.get(packet, 0) + 1
+        if event.amount and event.kind in ("damage", "down"):
+            source = event.rules[0] if event.figure is None else event.figure
+            damage[source] = damage.get(source, 0) + event.amount
+    dice: dict[str, int] = {}
     for rule, count in fought.dice.items():
-        dice[_packet_of(rule)] += count
-
+        dice[_packet_of(rule)] = dice.get(_packet_of(rule), 0) + count
     return Outcome(
         winner=end.winner,
         rounds=end.round,
@@ -84,7 +85,7 @@ def outcome_of(start: Moment, party: str, seed: int) -> Outcome:
         fates=[(each.id, each.status) for each in figures if not each.able],
         deaths=sum(own),
         falls=[(each.side, at) for each in figures if each.down for at in each.squares],
-        damage=dict(damage),
-        fired=dict(fired),
-        dice=dict(dice),
+        damage=damage,
+        fired=fired,
+        dice=dice,
     )

@@ -42,7 +42,7 @@ def prone_cannot_strike(scene: Scene, attack: Attack) -> Reason | None:
 
 @ROUND.on(hooks.TURN_BEGINS)
 def pay_lost_attacks(step: Step, turn: Turn) -> None:
-    for figure in step.scene.battle.figures if "melee" in turn.allows else ():
+    for figure in step.scene.figures if "melee" in turn.allows else ():
         if not figure.attacks_owed:
             continue
         due = 0 if figure.spent.action else min(figure.attacks_owed, figure.routine - figure.spent.attacks)

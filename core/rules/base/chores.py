@@ -26,7 +26,7 @@ class Chore(Verb):
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         # A spare dagger should not stop the Melee step for someone who is nowhere near the fight.
-        turn = scene.battle.turn
+        turn = scene.turn
         return turn is None or "move" in turn.allows or bool(scene.engagers(figure))
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
@@ -143,7 +143,7 @@ class UseItem(Chore):
 def door_blocked(scene: Scene, number: int) -> Figure | None:
     """A figure that stands across an open door, so that it cannot be shut."""
     door = scene.battle.map.doors[number]
-    for figure in scene.battle.figures if door.open else ():
+    for figure in scene.figures if door.open else ():
         centres = [centre(at) for at in figure.squares]
         if figure.standing and any(meets(door.wall, a, b) for a in centres for b in centres):
             return figure

@@ -82,7 +82,7 @@ def figure_by_figure(step: Step) -> tuple[Turn, ...]:
     scene = step.scene
     rolled: list[tuple[int, Figure]] = []
     notes, cited = {}, [PERSONAL.id]
-    for figure in scene.battle.figures:
+    for figure in scene.figures:
         if figure.standing:
             die = step.roll(Roll(D6, f"Initiative for {figure.name}", PERSONAL.id, figure.id))
             terms = [term for rule in scene.rules[hooks.INITIATIVE] if (term := rule(step, figure))]

@@ -58,6 +58,6 @@ def runner_has_no_shield(scene: Scene, attack: Attack) -> bool:
 
 @RETREAT.on(hooks.TURN_BEGINS)
 def stop_running(step: Step, turn: Turn) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         if "running" in figure.conditions and "move" in turn.allows and turn.includes(figure):
             step.condition(figure.id, "running", False)

@@ -32,7 +32,7 @@ class Stance(Verb):
         rule.on(hooks.TURN_BEGINS)(self._lapse)
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
-        turn = scene.battle.turn
+        turn = scene.turn
         return turn is not None and "stance" in turn.allows and threatened_soon(scene, figure)
 
     def deed_of(self, step: Step, action: Action) -> str:

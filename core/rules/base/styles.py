@@ -44,22 +44,19 @@ class Style(Verb):
 
     def __init__(self, rule: Rule) -> None:
         super().__init__(rule)
-        rule.on(hooks.SHAPE)(self._shaped)
-        rule.on(hooks.TO_HIT)(self._to_hit)
-        rule.on(hooks.DAMAGE_BONUS)(self._damage)
-        rule.on(hooks.AFTER_BLOW)(self._after)
-
-    def _shaped(self, scene: Scene, attack: Attack) -> Attack:
-        return self.shape(scene, attack) if attack.style == self.name else attack
+        rule.on(hooks.SHAPE, style=self.name)(self.shape)
+        rule.on(hooks.TO_HIT, style=self.name)(self._to_hit)
+        rule.on(hooks.DAMAGE_BONUS, style=self.name)(self._damage)
+        rule.on(hooks.AFTER_BLOW, style=self.name)(self._after)
 
     def _to_hit(self, scene: Scene, attack: Attack) -> Modifier | None:
-        return self.rule.modifier(self.to_hit) if attack.style == self.name else None
+        return self.rule.modifier(self.to_hit)
 
     def _damage(self, scene: Scene, attack: Attack) -> Modifier | None:
-        return self.rule.modifier(self.damage) if attack.style == self.name else None
+        return self.rule.modifier(self.damage)
 
     def _after(self, step: Step, blow: Blow) -> None:
-        if blow.attack.style == self.name and step[blow.attack.target.id].standing:
+        if step[blow.attack.target.id].standing:
             self.follow(step, blow)
 
     def shape(self, scene: Scene, attack: Attack) -> Attack:

@@ -85,7 +85,7 @@ def bill_fact(scene: Scene, figure: Figure) -> Reason | None:
 
 @REPAIR.on(hooks.FIGHT_ENDS)
 def present_the_bill(step: Step) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         if owed := bill(figure):
             step.log("bill", f"Repairs for {figure.name}: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp)
 

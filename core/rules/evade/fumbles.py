@@ -119,7 +119,7 @@ def late(step: Step, figure: Figure) -> Modifier | None:
 
 @OFF_BALANCE.on(hooks.ROUND_ENDS)
 def steady(step: Step) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         mark = figure.mark("stumbled")
         if mark is None or mark.until == step.scene.battle.round:
             step.condition(figure.id, "off-balance", False)

@@ -32,12 +32,12 @@ ROLL = PACKET.rule(
 @ROLL.on(hooks.ROUND_BEGINS)
 def roll_surprise(step: Step) -> None:
     scene = step.scene
-    already_set = any("surprised" in figure.conditions for figure in scene.battle.figures)
+    already_set = any("surprised" in figure.conditions for figure in scene.figures)
     if scene.battle.round != 1 or already_set or scene.rules.settings[DICE.id] == "off":
         return
     for side in able_sides(scene):
         rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id, need=USUALLY_ON + 1, side=side))
-        members = [figure for figure in scene.battle.figures if figure.side == side and figure.able]
+        members = [figure for figure in scene.figures if figure.side == side and figure.able]
         caught = [
             figure
             for figure in members

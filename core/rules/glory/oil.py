@@ -233,7 +233,7 @@ def step_into_fire(step: Step, figure: Figure) -> None:
 def burn_on(step: Step) -> None:
     fires = step.scene.battle.fires
     for fire in fires:
-        for figure in step.scene.battle.figures:
+        for figure in step.scene.figures:
             alight = figure.id in fire.splashed or _in_fire(fire, figure)
             if alight and figure.standing and figure.id not in fire.scorched:
                 step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil", element="fire")

@@ -206,7 +206,7 @@ def watch_the_mob(step: Step, actor: int) -> None:
 
 @OVERWHELMED.on(hooks.ROUND_ENDS)
 def count_down(step: Step) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         left = figure.tally("mobbed") if figure.marks else 0
         if left > 1:
             step.mark(figure.id, "mobbed", count=left - 1, rounds=None)

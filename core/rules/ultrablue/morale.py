@@ -82,7 +82,7 @@ def score_of(group: list[Figure]) -> int | None:
 
 def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
     groups: dict[tuple[str, str], list[Figure]] = {}
-    for figure in scene.battle.figures:
+    for figure in scene.figures:
         groups.setdefault((figure.side, figure.group), []).append(figure)
     return groups
 
@@ -144,7 +144,7 @@ def _check(step: Step, key: str, name: str, group: list[Figure], score: int, ste
 
 
 def _due_to_run(scene: Scene, figure: Figure) -> bool:
-    turn = scene.battle.turn
+    turn = scene.turn
     surprised = "surprised" in figure.conditions and "surprised" in scene.rules.conditions
     return bool(turn and "move" in turn.allows and turn.includes(figure)) and not (surprised or figure.mark("ran"))
 

@@ -73,7 +73,7 @@ def other_hand(scene: Scene, attack: Attack) -> Attack | None:
 
 @TWO_WEAPONS.on(hooks.AFTER_ACTION)
 def change_hands(step: Step, actor: int) -> None:
-    for figure in step.scene.battle.figures if step.scene.battle.fighting else ():
+    for figure in step.scene.figures if step.scene.battle.fighting else ():
         if figure.off_hand and not figure.weapon and figure.able and not holds_torch(step.scene, figure):
             step.change(figure.id, weapon=figure.off_hand, off_hand=None)
             step.log("gear", f"{figure.name} fights on with the {figure.off_hand}.", TWO_WEAPONS.id, figure.id)
@@ -104,7 +104,7 @@ def _put_out(step: Step, id: int) -> None:
 
 @TORCH.on(hooks.TURN_BEGINS)
 def burn(step: Step, turn: Turn) -> None:
-    for figure in step.scene.battle.figures if "move" in turn.allows else ():
+    for figure in step.scene.figures if "move" in turn.allows else ():
         # A double move gives a figure two such turns, but it burns only once.
         if "ablaze" in figure.conditions and figure.standing and turn.includes(figure) and not figure.mark("burnt"):
             step.mark(figure.id, "burnt")

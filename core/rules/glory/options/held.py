@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import FEET, Square, around, square_name
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import attack_for, refuse_attack, shield_usable, total
+from outflank.core.engine.attack import attack_for, refuse_attack, shield_usable
 from outflank.core.engine.blow import STRIKE, Blow
 from outflank.core.engine.movement import arrive, range_of, set_off, squares_beside
 from outflank.core.engine.packet import Reason, Rule
@@ -109,10 +109,10 @@ class Hold(Verb):
         return scene.battle.fighting
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
-        turn = scene.battle.turn
+        turn = scene.turn
         offered = turn is not None and "wait" in turn.allows and figure.habit(HOLD.id) == "ask"
         # Once its side has begun to act, the moment to speak up has been let go.
-        begun = (each.spent != FRESH for each in scene.battle.figures if turn and turn.includes(each))
+        begun = (each.spent != FRESH for each in scene.figures if turn and turn.includes(each))
         return offered and not any(begun) and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
@@ -132,7 +132,7 @@ class Hold(Verb):
 
 @HOLD.on(hooks.TURN_BEGINS)
 def hold_by_habit(step: Step, turn: Turn) -> None:
-    for figure in step.scene.battle.figures if "wait" in turn.allows else ():
+    for figure in step.scene.figures if "wait" in turn.allows else ():
         hold = Action("hold", figure.id)
         if figure.habits and figure.habit(HOLD.id) == "always" and not refusal(step.scene, hold):
             step.then(hold)
@@ -252,7 +252,7 @@ def _shield_ready(step: Step, blow: Blow) -> bool:
 
 def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:
     attacker, defender = blow.attack.attacker, blow.attack.target
-    rolled = blow.natural + total(term for term in blow.reckoning.to_hit if term.rule != ATTACK_BONUS.id)
+    rolled = blow.natural + sum(term.value for term in blow.reckoning.to_hit if term.rule != ATTACK_BONUS.id)
     need = max(1, rolled + harder + 1)
     deed = rule.title.lower()
     question = f"{attacker.name} hits {defender.name}. Give up an attack to {deed}? It needs {need} or more."

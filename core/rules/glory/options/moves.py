@@ -218,7 +218,7 @@ class DoubleMove(Verb):
 
     def perform(self, step: Step, action: Action) -> None:
         figure = step[action.figure]
-        turn = step.scene.battle.turn
+        turn = step.scene.turn
         at_once = turn is not None and "melee" in turn.allows
         step.change(figure.id, spent=replace(figure.spent, action=True, move=figure.spent.move and not at_once))
         step.condition(figure.id, "hurrying")
@@ -240,7 +240,7 @@ def twice_as_far(scene: Scene, figure: Figure, feet: int) -> int:
 @DOUBLE_MOVE.on(hooks.TURN_BEGINS)
 def second_moves(step: Step, turn: Turn) -> None:
     movers = []
-    for figure in step.scene.battle.figures if "melee" in turn.allows else ():
+    for figure in step.scene.figures if "melee" in turn.allows else ():
         if figure.marks and figure.mark("second move") and figure.able and turn.includes(figure):
             step.unmark(figure.id, "second move")
             if step.scene.engagers(figure):

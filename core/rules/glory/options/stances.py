@@ -75,7 +75,7 @@ class Defensive(Stance):
     """A stance that helps against missiles too."""
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
-        turn = scene.battle.turn
+        turn = scene.turn
         if turn is None or "stance" not in turn.allows:
             return False
         return super().holds_turn(scene, figure) or any(
@@ -192,7 +192,7 @@ class HoldMissile(Verb):
         return "Hold the shot"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        kind, turn = scene.weapon(figure), scene.battle.turn
+        kind, turn = scene.weapon(figure), scene.turn
         return bool(kind and kind.missile and turn and turn.step)
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:

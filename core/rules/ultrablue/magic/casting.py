@@ -167,7 +167,7 @@ def mishap(step: Step, action: Action) -> None:
 def _nearest(scene: Scene, caster: Figure, ally: bool) -> Figure | None:
     others = (
         other
-        for other in scene.battle.figures
+        for other in scene.figures
         if other.standing and other.id != caster.id and (other.side == caster.side) == ally
     )
     seen = (other for other in others if scene.in_sight(caster, other))

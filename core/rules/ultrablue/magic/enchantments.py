@@ -75,7 +75,7 @@ def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
 
 @SPELLS.on(hooks.ROUND_ENDS)
 def wear_off(step: Step) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         for mark in figure.marks:
             if mark.name not in _BY_MARK:
                 continue
@@ -90,7 +90,7 @@ def wear_off(step: Step) -> None:
 
 
 def release_everyone(step: Step) -> None:
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         for mark in figure.marks:
             if mark.name in _BY_MARK:
                 _release(step, figure.id, mark.name)

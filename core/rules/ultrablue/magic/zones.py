@@ -86,7 +86,7 @@ def hidden(scene: Scene, figure: Figure, at: Square) -> bool:
 def fade(step: Step) -> None:
     if not step.scene.battle.zones:
         return
-    for figure in step.scene.battle.figures:
+    for figure in step.scene.figures:
         step_into_flames(step, figure)
     zones = step.scene.battle.zones
     step.set(zones=tuple(replace(zone, rounds_left=zone.rounds_left - 1, touched=()) for zone in zones))

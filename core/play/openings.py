@@ -1,0 +1,56 @@
+"""The first rounds of one encounter come up again and again in the lab, so what happens between rolls is kept."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action, Battle, Event, Memory
+from outflank.core.play.bots.mind import Mind, Rota
+from outflank.core.rules.rulesets import scene_of
+
+OPENING = 3  # rounds
+MOST_FIGURES = 40_000  # in all the positions that are kept
+
+
+@dataclass(eq=False, slots=True)
+class Stretch:
+    """Where the bots get to from some position without a die being rolled, and what they then choose."""
+
+    scene: Scene
+    memories: tuple[Memory, ...]
+    rota: Rota
+    events: list[Event]
+    action: Action | None
+
+
+_KNOWN: OrderedDict[object, Stretch] = OrderedDict()
+
+
+@lru_cache(maxsize=16)
+def first_scene(battle: Battle) -> Scene:
+    return scene_of(replace(battle, pending=()))
+
+
+def position(scene: Scene, memories: tuple[Memory, ...], mind: Mind) -> object:
+    """All that play depends on but the dice. The numbers rolled for initiative are only for show."""
+    rota, turn = mind.rota, scene.turn
+    begun = rota is not None and turn is not None and rota.is_of(scene.battle.round, turn)
+    progress = (tuple(rota.order.items()), tuple(rota.tries.items())) if rota and begun else None
+    secret = mind.secret if any(figure.tactics == "random" for figure in scene.figures) else None
+    return replace(scene.battle, initiative=()), memories, progress, secret
+
+
+def known(key: object) -> Stretch | None:
+    found = _KNOWN.get(key)
+    if found:
+        _KNOWN.move_to_end(key)
+    return found
+
+
+def keep(key: object, stretch: Stretch) -> None:
+    _KNOWN[key] = stretch
+    while len(_KNOWN) * len(stretch.scene.figures) > MOST_FIGURES:
+        _KNOWN.popitem(last=False)

@@ -1,0 +1,42 @@
+/* The parts of shortcuts.h that are too long to repeat wherever they are used. */
+
+#define SHORTCUTS_THEMSELVES
+#include "shortcuts.h"
+
+PyObject *find_field(PyObject *object, PyObject *name, Site *site) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (site->owner == object && site->value)
+        return Py_NewRef(site->value);
+    PyObject *value = PyObject_GetAttr(object, name);
+    if (value == NULL || site->owner || site->record)
+        return value;
+    PyObject *member = _PyType_Lookup(type, name);
+    if (PyModule_CheckExact(object)) {
+        site->owner = Py_NewRef(object);
+        site->value = Py_NewRef(value);
+    } else if (member && Py_IS_TYPE(member, &PyMemberDescr_Type) && type->tp_getattro == PyObject_GenericGetAttr
+               && ((PyMemberDescrObject *)member)->d_member->type == T_OBJECT_EX) {
+        site->record = (PyTypeObject *)Py_NewRef(type);
+        site->offset = ((PyMemberDescrObject *)member)->d_member->offset;
+    } else {
+        site->owner = Py_NewRef(type); /* there is no short cut here */
+    }
+    return value;
+}
+
+int quick_in_sequence(PyObject *sequence, PyObject *item) {
+    int is_text = PyUnicode_CheckExact(item), only_itself = Py_TYPE(item)->tp_richcompare == PyBaseObject_Type.tp_richcompare;
+    if (!(PyTuple_CheckExact(sequence) || PyList_CheckExact(sequence)) || !(is_text || only_itself || !Py_SIZE(sequence)))
+        return PySequence_Contains(sequence, item);
+    PyObject **items = PySequence_Fast_ITEMS(sequence);
+    for (Py_ssize_t n = 0; n < Py_SIZE(sequence); n++) {
+        PyObject *other = items[n];
+        if (other == item)
+            return 1;
+        if (Py_TYPE(other)->tp_richcompare != Py_TYPE(item)->tp_richcompare)
+            return PySequence_Contains(sequence, item);
+        if (is_text && quick_same_text(item, other))
+            return 1;
+    }
+    return 0;
+}
