@@ -34,6 +34,17 @@ def _cut_by(wall: Wall) -> tuple[tuple[Square, ...], tuple[tuple[Square, int], .
     return tuple(solid), tuple(cuts)
 
 
+def indices(mask: int) -> list[int]:
+    """Of the bits that are set, lowest first."""
+    found, index = [], -1
+    for byte in mask.to_bytes(mask.bit_length() + 7 >> 3, "little"):
+        while byte:
+            found.append(index + (byte & -byte).bit_length())
+            byte &= byte - 1
+        index += 8
+    return found
+
+
 def _code(at: Square, size: int) -> int:
     """A footprint on or near the map as one number of 24 bits, which is quicker to look up than a tuple."""
     return ((at[0] & 2047) << 11 | at[1] & 2047) << 2 | size
@@ -71,6 +82,8 @@ class Floor:
         self._bits = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
         self._onwards: dict[int, int] = {}
         self._joins = [-1] * (plan.width * plan.height)
+        # On a small map, the squares that have been looked at from each one, and those among them that were seen.
+        self._looked, self._sighted = self._bits.copy(), self._bits.copy()
         self._seen: dict[int, bool] = {}
         self._gaps: dict[int, tuple[Square, ...]] = {}
         self._besides: dict[int, tuple[Square, ...]] = {}
@@ -98,9 +111,10 @@ class Floor:
             return 0
         if not self._bits:  # a bit is as long as the map is large, so those of a large one are not kept
             return 1 << index
-        if not self._bits[index]:
-            self._bits[index] = 1 << index
-        return self._bits[index]
+        bit = self._bits[index]
+        if not bit:
+            bit = self._bits[index] = 1 << index
+        return bit
 
     def has(self, mask: int, at: Square) -> bool:
         return mask != 0 and mask & self.bit(at) != 0
@@ -123,13 +137,26 @@ class Floor:
 
     def squares(self, mask: int) -> list[Square]:
         """Row by row."""
-        found, width, index = [], self.width, 0
-        for byte in mask.to_bytes(mask.bit_length() + 7 >> 3, "little"):
-            while byte:
-                lowest = index + (byte & -byte).bit_length() - 1
-                found.append((lowest % width, lowest // width))
-                byte &= byte - 1
-            index += 8
+        return [(index % self.width, index // self.width) for index in indices(mask)]
+
+    def by_distance(self, mask: int, start: Square, most: int) -> list[Square]:
+        """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
+        width, ranks = self.width, []
+        for index in indices(mask):
+            across, down = abs(index % width - start[0]), abs(index // width - start[1])
+            ranks.append((across * across + down * down) * width * self.height + index)
+        return self.ranked(ranks, most)
+
+    def ranked(self, ranks: list[int], most: int) -> list[Square]:
+        """Each rank is a measure times the map's area, plus a square's index. That is quicker than a sort by key."""
+        area, found, last = self.width * self.height, [], -1
+        for _ in range(min(abs(most), len(ranks))):
+            best = -1
+            for rank in ranks:
+                if rank > last and (best < 0 or (rank < best) == (most > 0)):
+                    best = rank
+            found.append((best % self.width, best % area // self.width))
+            last = best
         return found
 
     def spread(self, front: int, size: int) -> tuple[int, int]:
@@ -158,6 +185,14 @@ class Floor:
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
         """From the centre of one footprint to that of another."""
+        start, end = self._index(a), self._index(b)
+        if self._bits and a_size == 1 == b_size and start >= 0 and end >= 0:
+            bit = self.bit(b)
+            if not self._looked[start] & bit:
+                self._looked[start] = self._looked[start] | bit
+                if self.walls.clear(centre(a), centre(b)):
+                    self._sighted[start] = self._sighted[start] | bit
+            return self._sighted[start] & bit != 0
         key = _code(a, a_size) << 24 | _code(b, b_size)
         found = self._seen.get(key)
         if found is None:
@@ -208,24 +243,26 @@ class Floor:
 
     def open(self, at: Square) -> bool:
         """Whether a square can be stood in: on the map, not rock, and with no wall through its centre."""
-        return self._index(at) >= 0 and at not in self._solid
+        return self.joined(at, at)
 
     def joined(self, a: Square, b: Square) -> bool:
         """Whether two open squares are the same, or touch with no wall between."""
         index, across, down = self._index(a), b[0] - a[0], b[1] - a[1]
         if index < 0 or not (-1 <= across <= 1 and -1 <= down <= 1):
             return False
-        if self._joins[index] < 0:
-            self._joins[index] = self._joined_to(a)
-        return self._joins[index] >> 3 * down + across + 4 & 1 == 1
+        joins = self._joins[index]
+        if joins < 0:
+            joins = self._joins[index] = self._joined_to(a)
+        return joins >> 3 * down + across + 4 & 1 == 1
 
     def _joined_to(self, at: Square) -> int:
         """A bit for each of the nine squares around and under it, row by row."""
-        if not self.open(at):
+        if at in self._solid:
             return 0
         found = 1 << 4
         for facing, (across, down) in enumerate(STEPS):
-            if (at, facing) not in self._cut and self.open(shifted(at, facing)):
+            there = shifted(at, facing)
+            if self._index(there) >= 0 and there not in self._solid and (at, facing) not in self._cut:
                 found |= 1 << 3 * down + across + 4
         return found
 

@@ -129,10 +129,15 @@ def arc_toward(facing: int, dx: float, dy: float, rear_from: float) -> Arc:
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
 
 
-@lru_cache(maxsize=4096)
+def _rounded(number: int, by: int) -> int:
+    """As `round(number / by)`. That is symmetric about zero, so a mirrored run takes mirrored squares."""
+    whole, twice = abs(number) // by, 2 * (abs(number) % by)
+    whole += twice > by or (twice == by and whole % 2 == 1)
+    return whole if number > 0 else -whole
+
+
 def straight_run(start: Square, end: Square) -> tuple[Square, ...]:
     """The squares that stay closest to the line between two squares, without the first."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     steps = max(abs(dx), abs(dy))
-    # round() is symmetric about zero, so a mirrored run takes mirrored squares.
-    return tuple((start[0] + round(dx * i / steps), start[1] + round(dy * i / steps)) for i in range(1, steps + 1))
+    return tuple((start[0] + _rounded(dx * i, steps), start[1] + _rounded(dy * i, steps)) for i in range(1, steps + 1))

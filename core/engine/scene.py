@@ -220,11 +220,13 @@ class Scene:
 
     def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
         """Whether `b` is within the melee range of `a`, with nothing in the way."""
-        nearest, furthest = self.build(a).span if span is None else span
-        apart = distance(a.at, a.size, b.at, b.size)
-        if not nearest <= apart <= furthest:
+        return self.reaches_from(a, a.at, b, self.build(a).span if span is None else span)
+
+    def reaches_from(self, a: Figure, at: Square, b: Figure, span: tuple[int, int]) -> bool:
+        apart = distance(at, a.size, b.at, b.size)
+        if not span[0] <= apart <= span[1]:
             return False
-        return self.adjacent(a, b) if apart == 1 else self.open_between(a, a.at, b, b.at)
+        return self.floor.adjacent(at, a.size, b.at, b.size) if apart == 1 else self.open_between(a, at, b, b.at)
 
     def open_between(self, a: Figure, a_at: Square, b: Figure, b_at: Square) -> bool:
         """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
@@ -260,12 +262,13 @@ class Scene:
         last = figure.last_foe
         if last is not None:
             for other in others:
-                if other.id == last and self.reaches(figure, self.figures[other.place], span):
+                if other.id == last and self.reaches_from(figure, figure.at, self.figures[other.place], span):
                     return other.place
         best, best_angle, best_apart = NOBODY, FLANK_FROM, 0
         for other in others:
             enemy = self.figures[other.place]
-            if other.able and self.arc(figure, enemy.centre) == "front" and self.reaches(figure, enemy, span):
+            ahead = other.able and self.arc(figure, enemy.centre) == "front"
+            if ahead and self.reaches_from(figure, figure.at, enemy, span):
                 # The most nearly ahead, and then the nearer. With only one to choose from, neither matters.
                 angle, apart = self.off_ahead(figure, enemy) if len(others) > 1 else 0.0, self.distance(figure, enemy)
                 if angle < best_angle or (angle == best_angle and apart < best_apart):

@@ -32,6 +32,14 @@ def save_needed(scene: Scene, figure: Figure, against: str, bonus: int = 0) -> i
     return max(2, min(20, need - bonus)) if naturals else need - bonus
 
 
+def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
+    found: list[str] = []
+    for rule in rules:
+        if rule not in found:
+            found.append(rule)
+    return tuple(found)
+
+
 class Step:
     __slots__ = ("effect", "events", "hit", "narrating", "queued", "reckoning", "scene", "source", "worded")
 
@@ -102,7 +110,7 @@ class Step:
         hits_in_20: int = 0,
     ) -> None:
         if self.narrating:
-            cited = (rules,) if isinstance(rules, str) else tuple(dict.fromkeys(rules)) if len(rules) > 1 else rules
+            cited = (rules,) if isinstance(rules, str) else _once_each(rules)
             typed, self.source.typed = self.source.typed, False
             round = self.scene.battle.round
             self.events.append(Event(kind, text, cited, round, figure, target, at, amount, typed, path, hits_in_20))

@@ -161,7 +161,11 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return tuple({figure.side: None for figure in self.figures})
+        found: list[str] = []
+        for figure in self.figures:
+            if figure.side not in found:
+                found.append(figure.side)
+        return tuple(found)
 
 
 def titled(text: str) -> str:

@@ -53,9 +53,16 @@ def _uses_of_methods(files: dict[str, Path], records: list[str]) -> dict[str, di
 class _DirectCalls(ast.NodeTransformer):
     """`figure.able` becomes `Figure_able(figure)`."""
 
-    def __init__(self, uses: dict[Span, Method]) -> None:
-        self._uses = uses
+    def __init__(self, uses: dict[Span, Method], functions: dict[str, list[str]]) -> None:
+        self._uses, self._functions = uses, functions
         self.imports: set[tuple[str, str]] = set()
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        """A function beside a record is compiled with that record's methods."""
+        moved = [each for each in node.names if each.name in self._functions.get(node.module or "", [])]
+        self.imports.update((f"{node.module}{METHODS}", each.name) for each in moved)
+        node.names = [each for each in node.names if each not in moved]
+        return node if node.names else None
 
     def _function(self, node: ast.Attribute, is_property: bool) -> ast.Name | None:
         method = self._uses.get((node.lineno, node.col_offset, node.end_lineno, node.end_col_offset))
@@ -156,10 +163,13 @@ def _methods_alone(module: str, body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 def lower(files: dict[str, Path], records: list[str]) -> dict[str, Path]:
     """Rewrites copies of the source in place. Returns the modules to compile."""
-    lowered = {}
+    lowered, trees = {}, {module: ast.parse(file.read_bytes()) for module, file in files.items()}
+    functions = {
+        module: [each.name for each in trees[module].body if isinstance(each, ast.FunctionDef)] for module in records
+    }
     for module, uses in _uses_of_methods(files, records).items():
-        calls, file = _DirectCalls(uses), files[module]
-        body = calls.visit(ast.parse(file.read_bytes())).body
+        calls, file = _DirectCalls(uses, functions), files[module]
+        body = calls.visit(trees[module]).body
         if module in records:
             body = list(_methods_alone(module, body))
             module, file = module + METHODS, file.with_stem(file.stem + METHODS)

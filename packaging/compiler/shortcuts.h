@@ -53,7 +53,23 @@ ALWAYS int quick_truth(PyObject *object) {
         return Py_SIZE(object) > 0;
     if (PyFrozenSet_CheckExact(object))
         return PySet_GET_SIZE(object) > 0;
-    return object == Py_True ? 1 : PyObject_IsTrue(object);
+    PyTypeObject *type = Py_TYPE(object);
+    int plain = type->tp_as_number && !type->tp_as_number->nb_bool && type->tp_as_mapping && !type->tp_as_mapping->mp_length
+                && type->tp_as_sequence && !type->tp_as_sequence->sq_length;
+    return object == Py_True || plain ? 1 : PyObject_IsTrue(object);
+}
+
+ALWAYS int quick_not(PyObject *object) {
+    int truth = quick_truth(object);
+    return truth < 0 ? truth : !truth;
+}
+
+/* mypyc's own takes the long way with a negative number. */
+ALWAYS CPyTagged quick_product(CPyTagged a, CPyTagged b) {
+    const size_t half = (size_t)1 << (4 * sizeof(size_t) - 2);
+    if (likely(CPyTagged_CheckShort(a | b) && a + half < 2 * half && b + half < 2 * half))
+        return a * CPyTagged_ShortAsSsize_t(b);
+    return CPyTagged_Multiply(a, b);
 }
 
 ALWAYS int quick_in_set(PyObject *set, PyObject *word) {
@@ -111,6 +127,8 @@ ALWAYS double int_as_float(CPyTagged number) {
 #undef PyObject_Vectorcall
 #define PyObject_Vectorcall quick_call
 #define PyObject_IsTrue quick_truth
+#define PyObject_Not quick_not
+#define CPyTagged_Multiply quick_product
 #define PyObject_RichCompare quick_compare
 #define PySet_Contains quick_in_set
 #define PySequence_Contains quick_in_sequence

@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from outflank.core.board.map import LARGEST_MAP
+from outflank.core.board.floor import indices
 from outflank.core.board.squares import FEET, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for
@@ -189,34 +189,15 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
     more: list[Square] = []
     enemy, layers = (foes[0] if foes else figure).at, now.errand.field.layers(ends) if now.errand else []
     for number, layer in enumerate(layers[:5]):
-        more += _by_rank(_from(enemy, floor.squares(layer)), 1 if number else 3)
+        more += floor.by_distance(layer, enemy, 1 if number else 3)
     if now.burning or now.here.danger:
         more += floor.beside(figure.at, 1, 1, 1)
-        more += [_ranked(max(_from(enemy, floor.squares(layers[-1] if layers else ends))))] if ends else []
+        more += floor.by_distance(layers[-1] if layers else ends, enemy, -1)
         if narrow := floor.narrows(figure.size) & ends:
-            more += _by_rank([_rank(view.range_to(figure, at, 1), at) for at in floor.squares(narrow)], 4)
+            width, area = floor.width, floor.width * floor.height
+            more += floor.ranked([view.range_to(figure, (n % width, n // width), 1) * area + n for n in indices(narrow)], 4)
     for at in more:
         if floor.has(left, at):
             found.append(at)
             left = left ^ floor.bit(at)
     return found
-
-
-def _rank(measure: int, at: Square) -> int:
-    """One number that sorts by a measure and then row by row, which is far quicker than sorting with a key."""
-    return (measure * LARGEST_MAP + at[1]) * LARGEST_MAP + at[0]
-
-
-def _ranked(rank: int) -> Square:
-    return rank % LARGEST_MAP, rank // LARGEST_MAP % LARGEST_MAP
-
-
-def _by_rank(ranks: list[int], most: int) -> list[Square]:
-    ranks.sort()
-    return [_ranked(ranks[place]) for place in range(min(most, len(ranks)))]
-
-
-def _from(start: Square, squares: list[Square]) -> list[int]:
-    return [
-        _rank((at[0] - start[0]) * (at[0] - start[0]) + (at[1] - start[1]) * (at[1] - start[1]), at) for at in squares
-    ]

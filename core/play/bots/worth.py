@@ -55,12 +55,15 @@ class Shares:
 
     def __init__(self) -> None:
         self._known: dict[int, float] = {}
+        self._hp, self._share = -1, 0.0  # the last that was asked, as it is usually asked again
 
     def __getitem__(self, hp: int) -> float:
-        found = self._known.get(hp)
-        if found is None:
-            found = self._known[hp] = self.share(hp)
-        return found
+        if hp != self._hp:
+            found = self._known.get(hp)
+            if found is None:
+                found = self._known[hp] = self.share(hp)
+            self._hp, self._share = hp, found
+        return self._share
 
     def share(self, hp: int) -> float:
         raise NotImplementedError

@@ -54,8 +54,8 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
         tied = [a for a in rivals if any(a != b and rolls[a] == rolls[b] for b in rivals)]
     order = sorted(sides, key=lambda side: (rolls[side][0], side == favoured, rolls[side]), reverse=True)
     step.set(initiative=tuple((side, rolls[side][0]) for side in order))
-    results = ", ".join(f"{titled(side)} {' then '.join(map(str, rolls[side]))}" for side in order)
-    step.log("round", f"Round {step.scene.battle.round}. Initiative: {results}.", rule)
+    results = [f"{titled(side)} {' then '.join(map(str, rolls[side]))}" for side in order if step.worded]
+    step.log("round", f"Round {step.scene.battle.round}. Initiative: {', '.join(results)}.", rule)
     return order
 
 

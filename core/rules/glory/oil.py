@@ -68,10 +68,13 @@ BURN = PACKET.rule(
 
 def _aimed(scene: Scene, thrower: Figure, at: Square) -> Splash | None:
     x, y = thrower.centre
-    seen = [each for each in footprint(at, BLOCK) if scene.floor.open(each) and scene.floor.clear((x, y), centre(each))]
-    if not seen:
-        return None
-    return Splash(at, min(seen, key=lambda each: (each[0] + 0.5 - x) ** 2 + (each[1] + 0.5 - y) ** 2))
+    nearest, least = None, 0.0
+    for each in footprint(at, BLOCK):
+        dx, dy = each[0] + 0.5 - x, each[1] + 0.5 - y
+        if scene.floor.open(each) and scene.floor.in_sight(thrower.at, thrower.size, each, 1):
+            if nearest is None or dx * dx + dy * dy < least:
+                nearest, least = each, dx * dx + dy * dy
+    return None if nearest is None else Splash(at, nearest)
 
 
 def _blind(scene: Scene, thrower: Figure, at: Square) -> bool:

@@ -155,10 +155,12 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
 
 def _hemmed_in(scene: Scene, side: str) -> list[Square]:
     """The squares with enough of the side's enemies around them for a mob, counted for the whole map at once."""
-    enemies = [each.at for each in scene.figures if each.side != side and each.hp > 0]
+    taken, one, two, three, four, five = 0, 0, 0, 0, 0, 0
+    enemies = [each for each in scene.layout.pieces if each.able and each.side != side]
     if len(enemies) < MOB:
         return []
-    taken, one, two, three, four, five = scene.floor.mask(enemies), 0, 0, 0, 0, 0
+    for enemy in enemies:
+        taken |= scene.floor.bit((enemy.x, enemy.y))
     for offset in scene.floor.offsets:
         more = slide(taken, offset)
         one, two, three, four, five = (
@@ -179,7 +181,7 @@ def _watched(scene: Scene) -> list[Figure]:
         ids = scene.as_placed[_watched] = [
             figure.id
             for figure in scene.figures
-            if figure.at in crowded or "overwhelmed" in figure.conditions or (figure.marks and figure.mark("mobbed"))
+            if (crowded and figure.at in crowded) or "overwhelmed" in figure.conditions or figure.mark("mobbed")
         ]
     return [scene[id] for id in ids] if ids else []
 

@@ -62,7 +62,7 @@ def _lost(figure: Figure) -> bool:
 
 def _half_lost(group: list[Figure]) -> bool:
     hurt = len(group) <= 2 and 2 * sum(each.hp for each in group) <= sum(each.max_hp for each in group)
-    return hurt or 2 * sum(map(_lost, group)) >= len(group)
+    return hurt or 2 * sum(_lost(each) for each in group) >= len(group)
 
 
 _TRIGGERS: dict[str, Callable[[list[Figure]], bool]] = {
@@ -82,8 +82,11 @@ def score_of(group: list[Figure]) -> int | None:
 
 def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
     groups: dict[tuple[str, str], list[Figure]] = {}
+    members: list[Figure] = []
     for figure in scene.figures:
-        groups.setdefault((figure.side, figure.group), []).append(figure)
+        if not members or members[0].side != figure.side or members[0].group != figure.group:
+            members = groups.setdefault((figure.side, figure.group), [])
+        members.append(figure)
     return groups
 
 
@@ -99,6 +102,17 @@ def side_note(scene: Scene, side: str) -> Reason | None:
     return CHECK.says(f"morale {'/'.join(scores)}") if scores else None
 
 
+def _groups_that_check(scene: Scene) -> list[tuple[tuple[str, str], list[int]]]:
+    return [(key, [each.id for each in group]) for key, group in groups_of(scene).items() if _may_waver(group)]
+
+
+def _may_waver(group: list[Figure]) -> bool:
+    """Whether it is small enough to mind wounds, has lost anyone, or has someone who would never fight."""
+    if all(each.morale is None for each in group):
+        return False
+    return len(group) <= 2 or any(_lost(each) or (each.morale or 0) <= NEVER_FIGHTS for each in group)
+
+
 @CHECK.on(hooks.AFTER_ACTION)
 def check_groups(step: Step, actor: int) -> None:
     scene = step.scene
@@ -107,11 +121,10 @@ def check_groups(step: Step, actor: int) -> None:
     if not scene.battle.fighting or len(scene.able) < 2 or watched == []:
         return
     if watched is None:
-        groups = groups_of(scene).items()
-        watched = [(key, [each.id for each in group]) for key, group in groups if score_of(group) is not None]
+        watched = _groups_that_check(scene)
     for (side, name), ids in watched:
         group = [scene[id] for id in ids]
-        steady = [each for each in group if each.morale and each.standing and not each.conditions & _GONE]
+        steady = [each for each in group if each.morale and each.standing and _GONE.isdisjoint(each.conditions)]
         score = score_of(group) if any(each.able for each in steady) else None
         if score is not None and score < NEVER_CHECKS:
             _check(step, f"{side}/{name}", titled(name or side), group, score, steady)

@@ -66,7 +66,7 @@ def _places_to_strike(scene: Scene, figure: Figure, target: Figure) -> list[Squa
         at
         for apart in range(nearest, furthest + 1)
         for at in scene.floor.beside(target.at, target.size, apart, figure.size)
-        if within.holds(at) and scene.reaches(replace(figure, at=at), target, span)
+        if within.holds(at) and scene.reaches_from(figure, at, target, span)
     ]
 
 
@@ -90,13 +90,13 @@ class Engage(Verb):
 
     def _shortest(self, scene: Scene, mover: int, enemy: int) -> Path | None:
         figure, target = scene[mover], scene[enemy]
-        risky = hazards(scene, figure)
-
-        def length(path: Path) -> tuple[bool, int, int]:
+        risky, best, least = hazards(scene, figure), None, (False, 0, 0)
+        for path in self.paths(scene, figure, target):
             dx, dy = path[-1][0] - figure.at[0], path[-1][1] - figure.at[1]
-            return bool(risky and risky & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
-
-        return min(self.paths(scene, figure, target), key=length, default=None)
+            length = bool(risky and risky & scene.floor.mask(path)), path_feet(scene, figure, path), dx * dx + dy * dy
+            if best is None or length < least:
+                best, least = path, length
+        return best
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         assert action.target is not None
@@ -124,8 +124,8 @@ class Charge(Engage):
 
     def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
         runs = (straight_run(figure.at, at) for at in _places_to_strike(scene, figure, target))
-        allows = range_of(scene, figure).allows
-        return [run for run in runs if len(run) >= SHORTEST_CHARGE and allows(run)]
+        within = range_of(scene, figure)
+        return [run for run in runs if len(run) >= SHORTEST_CHARGE and within.allows(run)]
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if scene.battle.fighting and not figure.attacks_left:
