@@ -16,12 +16,12 @@ CORE = Path(__file__).parent
 PREFIX = "_engine_"
 _FOLDERS = ("board", "model", "engine", "rules", "play/bots")
 _FILES = ("play/fights.py", "play/openings.py", "play/outcomes.py", "play/lab/outcome.py")
-_LEFT_OUT = ("__init__", "house", "player", "registry", "rulesets")  # no fight spends time in them
+_LEFT_OUT = ("__init__", "player", "registry", "rulesets")  # no fight spends time in them
 
 
 def sources() -> list[Path]:
     found = [file for folder in _FOLDERS for file in (CORE / folder).rglob("*.py") if file.stem not in _LEFT_OUT]
-    return sorted([*found, *(CORE / name for name in _FILES)], key=Path.as_posix)
+    return sorted([*found, *(file for name in _FILES for file in CORE.glob(name))], key=Path.as_posix)
 
 
 def library_name() -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
-SOURCES = ("core", "gui", "resources", "docs", "pyproject.toml", "README.md", "LICENSE")
+SOURCES = ("core", "gui", "resources", "docs", "packaging/compiler", "pyproject.toml", "setup.py", "README.md", "LICENSE")
 WINDOWS = sys.platform == "win32"
 PATIENCE = 300  # seconds for one command
 
@@ -30,6 +30,20 @@ assert not app.windowIcon().pixmap(32).isNull() and not window.grab().isNull()
 assert "Random encounter" in window.help.viewer.reader.toPlainText()
 import outflank.gui.lab.charts
 """
+TRY_ENGINE = """
+from outflank.core import compiled
+
+assert compiled.switch_on() or not any(compiled.CORE.glob("_engine_*"))
+import outflank.core.play.lab.worker
+"""
+
+
+TRY_ENGINE = """
+from outflank.core import compiled
+
+assert compiled.switch_on() or not any(compiled.CORE.glob("_engine_*"))
+import outflank.core.play.lab.worker
+"""
 
 
 def run(*command: str | Path, cwd: Path) -> None:
@@ -42,7 +56,10 @@ def install(scratch: Path, extras: str = "") -> tuple[Path, Path]:
     # From a copy, as setuptools would put in whatever an earlier build had left behind.
     (source := scratch / "source").mkdir()
     for name in SOURCES:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("_engine_*"))
+        else:
+            shutil.copy(ROOT / name, source / name)
     run(sys.executable, "-m", "venv", "venv", cwd=scratch)
     programs = scratch / "venv" / ("Scripts" if WINDOWS else "bin")
     pip: list[str | Path] = [programs / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -76,6 +93,8 @@ def try_out(program: Path, home: Path, scratch: Path) -> None:
     files = (path for top in ("docs", "resources") for path in (ROOT / top).rglob("[!.]*.*"))
     data = [path.relative_to(ROOT) for path in files if path.suffix not in (".py", ".pyc")]
     expect("it has every resource and page of help", all((package / path).is_file() for path in data))
+    if any((ROOT / "core").glob("_engine_*")):
+        expect("it has the compiled engine, as the checkout has", any(home.rglob("outflank/core/_engine_*")))
     expect("it knows its version", trial_run(program, "--version", scratch=scratch).startswith("outflank "))
     expect("it gives odds", answer("odds", scenario, "Della", "Chief")["legal"])
     expect("it plays and saves", answer("play", scenario, "--seed", "1", "-o", "fight.outflank")["rounds"])
@@ -93,6 +112,8 @@ def make_wheel(scratch: Path) -> Path:
     try_out(programs / "outflank", programs.parent, scratch)
     trial_run(programs / "python", "-c", TRY_WINDOW, scratch=scratch)
     print("ok: it opens the window and the help")
+    trial_run(programs / "python", "-c", TRY_ENGINE, scratch=scratch)
+    print("ok: the compiled engine loads, if it was built")
     DIST.mkdir(exist_ok=True)
     return Path(shutil.copy(wheel, DIST))
 

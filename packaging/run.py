@@ -20,6 +20,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -29,6 +30,8 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 ROOT = Path(__file__).resolve().parent.parent
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+ENGINE = ROOT / "core" / "compiled.py"
+COMPILING = os.environ.get("OUTFLANK_COMPILE") != "no"
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 SUFFIX = ".exe" if os.name == "nt" else ""
@@ -48,7 +51,7 @@ CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
     ("mypy",),
-    ("mypy", "--strict", "packaging/run.py", "packaging/release.py"),
+    ("mypy", "--strict", "packaging/run.py", "packaging/release.py", "packaging/compiler"),
     ("lint-imports",),
 )
 
@@ -151,8 +154,13 @@ def prepare_bundling() -> None:
 
 
 def load_display() -> ModuleType:
-    """The app's own list of what Qt needs, read before the app is installed."""
-    spec = importlib.util.spec_from_file_location("display", ROOT / "gui" / "display.py")
+    """The app's own list of what Qt needs."""
+    return load(ROOT / "gui" / "display.py")
+
+
+def load(file: Path) -> ModuleType:
+    """One of the app's modules, before the app is installed."""
+    spec = importlib.util.spec_from_file_location(file.stem, file)
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -193,6 +201,8 @@ def read_stamp() -> list[bytes]:
 
 def stamp_for(*, dev: bool) -> list[bytes]:
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes())
+    if COMPILING:
+        digest.update(load(ENGINE).library_name().encode())
     return [bytes(ROOT), digest.hexdigest().encode(), b"dev" if dev else b"app"]
 
 
@@ -202,7 +212,9 @@ def install(*, dev: bool) -> None:
     moved = read_stamp()[:1] not in ([], stamp[:1])
     if moved or UNFINISHED.exists() or not works([str(PYTHON), "-m", "pip", "--version"]):
         create_environment()
-    say("Installing Python packages. This takes a minute or so, the first time only.")
+    if COMPILING:
+        prepare_compiler()
+    say(f"Installing Python packages{' and compiling the engine' * COMPILING}. This takes a few minutes, only once.")
     UNFINISHED.touch()
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     status = step([*pip, "--constraint", str(CONSTRAINTS), "--editable", ".[dev]" if dev else "."])
@@ -212,6 +224,16 @@ def install(*, dev: bool) -> None:
         UNFINISHED.unlink()
     if status:
         sys.exit("pip could not install Outflank's packages; its reason is above. Run the same command to try again.")
+    if COMPILING and not load(ENGINE).library():
+        say("The engine could not be compiled, so the lab will be slower. See docs/installing.md.")
+
+
+def prepare_compiler() -> None:
+    """Outflank works without one, so nothing stops if it cannot be had."""
+    if not (shutil.which("gcc") or shutil.which("cc")):
+        apt_install(["gcc", "libc6-dev"])
+    if sys.base_prefix == "/usr" and not Path(sysconfig.get_path("include"), "Python.h").exists():
+        apt_install([f"python3.{sys.version_info.minor}-dev"])
 
 
 def require_venv() -> None:

@@ -18,7 +18,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins a
 class Checkout:
     def __init__(self, root):
         self.root = root
-        for name in ("packaging/run.py", "packaging/constraints.txt", "gui/display.py", "pyproject.toml"):
+        copied = ("packaging/run.py", "packaging/constraints.txt", "gui/display.py", "pyproject.toml")
+        for name in (*copied, "core/compiled.py", "core/engine/scene.py"):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, root / name)
         (root / "system").mkdir()
@@ -26,6 +27,7 @@ class Checkout:
         self.program(".venv/bin/python", 'case "$*" in *"pip install"*) echo chatter;; esac')
         self.program(".venv/bin/outflank", 'pwd; exit "${STATUS:-0}"')
         self.program("system/apt-get", "echo chatter")
+        self.program("system/gcc")
         self.program("system/sudo", 'shift; exec "$@"')
 
     def program(self, name, body=""):
@@ -75,7 +77,7 @@ def test_a_second_run_does_no_set_up(checkout):
     assert checkout.log == "outflank rules\n"
 
 
-@pytest.mark.parametrize("name", ["pyproject.toml", "packaging/constraints.txt"])
+@pytest.mark.parametrize("name", ["pyproject.toml", "packaging/constraints.txt", "core/engine/scene.py"])
 def test_changed_requirements_are_installed(checkout, name):
     checkout.run("rules")
     (checkout.root / name).write_text("# changed")

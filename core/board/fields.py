@@ -27,15 +27,17 @@ class Field:
         self._within.append(within)
 
     def steps(self, at: Square) -> int:
-        bit, within = self.floor.bit(at), self._within
-        while not within[-1] & bit:
+        index, within = self.floor.index(at), self._within
+        if index < 0:
+            return NO_WAY
+        while not within[len(within) - 1] >> index & 1:
             if not self._ring:
                 return NO_WAY
             self._grow()
         low, high = 0, len(within) - 1
         while low < high:
-            middle = (low + high) // 2
-            if within[middle] & bit:
+            middle = low + high >> 1
+            if within[middle] >> index & 1:
                 high = middle
             else:
                 low = middle + 1

@@ -100,13 +100,13 @@ class Floor:
             self._solid.update((across + x, down + y) for across, down in solid)
             self._cut.update([((across + x, down + y), facing) for (across, down), facing in cuts])
 
-    def _index(self, at: Square) -> int:
+    def index(self, at: Square) -> int:
         """Row by row, or −1 if it is off the map."""
         x, y = at
         return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else -1
 
     def bit(self, at: Square) -> int:
-        index = self._index(at)
+        index = self.index(at)
         if index < 0:
             return 0
         if not self._bits:  # a bit is as long as the map is large, so those of a large one are not kept
@@ -117,7 +117,8 @@ class Floor:
         return bit
 
     def has(self, mask: int, at: Square) -> bool:
-        return mask != 0 and mask & self.bit(at) != 0
+        index = self.index(at)
+        return mask != 0 and index >= 0 and mask >> index & 1 == 1
 
     def body(self, at: Square, size: int) -> int:
         return self.bit(at) if size == 1 else self.mask(footprint(at, size))
@@ -185,14 +186,14 @@ class Floor:
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
         """From the centre of one footprint to that of another."""
-        start, end = self._index(a), self._index(b)
+        start, end = self.index(a), self.index(b)
         if self._bits and a_size == 1 == b_size and start >= 0 and end >= 0:
-            bit = self.bit(b)
-            if not self._looked[start] & bit:
+            if not self._looked[start] >> end & 1:
+                bit = self.bit(b)
                 self._looked[start] = self._looked[start] | bit
                 if self.walls.clear(centre(a), centre(b)):
                     self._sighted[start] = self._sighted[start] | bit
-            return self._sighted[start] & bit != 0
+            return self._sighted[start] >> end & 1 == 1
         key = _code(a, a_size) << 24 | _code(b, b_size)
         found = self._seen.get(key)
         if found is None:
@@ -247,7 +248,7 @@ class Floor:
 
     def joined(self, a: Square, b: Square) -> bool:
         """Whether two open squares are the same, or touch with no wall between."""
-        index, across, down = self._index(a), b[0] - a[0], b[1] - a[1]
+        index, across, down = self.index(a), b[0] - a[0], b[1] - a[1]
         if index < 0 or not (-1 <= across <= 1 and -1 <= down <= 1):
             return False
         joins = self._joins[index]
@@ -262,7 +263,7 @@ class Floor:
         found = 1 << 4
         for facing, (across, down) in enumerate(STEPS):
             there = shifted(at, facing)
-            if self._index(there) >= 0 and there not in self._solid and (at, facing) not in self._cut:
+            if self.index(there) >= 0 and there not in self._solid and (at, facing) not in self._cut:
                 found |= 1 << 3 * down + across + 4
         return found
 

@@ -68,10 +68,9 @@ class Flood:
 
     def _arrival(self, at: Square) -> int:
         """Its place in the rings, or −1."""
-        bit = self._floor.bit(at)
-        if self.reached & bit:
+        if self._floor.has(self.reached, at):
             for place, ring in enumerate(self._rings):
-                if ring & bit:
+                if self._floor.has(ring, at):
                     return place
         return -1
 

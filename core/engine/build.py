@@ -71,6 +71,14 @@ def build_of(scene: Scene, figure: Figure) -> Build:
     return build
 
 
+def changed(scene: Scene, build: Build, fields: dict[str, Any]) -> Build:
+    key = tuple([field for field in fields.items() if field[0] not in PASSING])
+    found: Build | None = build.memo.get(key)
+    if found is None:
+        found = build.memo[key] = build_of(scene, replace(build.figure, **fields))
+    return found
+
+
 def toggled(scene: Scene, build: Build, condition: str) -> Build:
     """With a condition that it lacks, or without one that it has."""
     found = build.toggled.get(condition)

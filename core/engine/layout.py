@@ -16,11 +16,12 @@ UNKNOWN, NOBODY = -2, -1
 class Piece:
     """The little of a figure that questions of position need. `place` is its place in the roster."""
 
-    __slots__ = ("able", "id", "place", "side", "size", "standing", "x", "y")
+    __slots__ = ("able", "east", "id", "place", "side", "size", "south", "standing", "x", "y")
 
     def __init__(self, figure: Figure, place: int) -> None:
         self.id, self.place, self.side, self.size = figure.id, place, figure.side, figure.size
         self.x, self.y = figure.at
+        self.east, self.south = self.x + self.size - 1, self.y + self.size - 1
         self.standing, self.able = figure.standing, figure.able
 
 

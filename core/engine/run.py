@@ -23,8 +23,10 @@ _TASKS: dict[str, Task] = {
 
 
 def task_for(scene: Scene, name: str) -> Task | None:
-    verb = scene.rules.verbs.get(name)
-    return verb.perform if verb else _TASKS.get(name) or scene.rules.tasks.get(name)
+    task = _TASKS.get(name)
+    if task is None and (verb := scene.rules.verbs.get(name)):
+        return verb.perform
+    return task or scene.rules.tasks.get(name)
 
 
 def reveal(step: Step, action: Action) -> None:
@@ -37,15 +39,12 @@ def reveal(step: Step, action: Action) -> None:
             step.log("condition", f"{figure.name} is revealed.", (), figure.id)
 
 
-def resolve(step: Step, action: Action) -> None:
+def run_step(step: Step, pending: Pending) -> Pending:
+    """Resolve the first action, and return what is pending after it."""
+    action = pending[0]
     # A saved battle may be waiting on a rule that is no longer in force.
     if task := task_for(step.scene, action.name):
         if action.figure >= 0:
             reveal(step, action)
         task(step, action)
-
-
-def run_step(step: Step, pending: Pending) -> Pending:
-    """Resolve the first action, and return what is pending after it."""
-    resolve(step, pending[0])
-    return tuple(step.queued) + pending[1:] if step.queued else pending[1:]
+    return tuple(step.queued) + pending[1:] if len(pending) > 1 else tuple(step.queued)

@@ -29,7 +29,7 @@ class Scene:
     changes or someone falls, `as_placed` those that also end when anyone moves or turns, and `memo` all others.
     """
 
-    __slots__ = ("_memo", "battle", "cast", "figures", "floor", "layout", "places", "rules", "turn", "work")
+    __slots__ = ("_memo", "allowed", "battle", "cast", "figures", "floor", "layout", "places", "rules", "turn", "work")
 
     def __init__(
         self, battle: Battle, rules: Rulebook, floor: Floor, places: dict[int, int], cast: Cast, layout: Layout
@@ -37,6 +37,7 @@ class Scene:
         self.battle, self.figures, self.rules, self.floor = battle, battle.figures, rules, floor
         self.places, self.cast, self.layout = places, cast, layout
         self.turn: Turn | None = battle.turn
+        self.allowed = 0  # what the turn allows, as bits, once that has been asked
         self.work = 0  # two bits for each place in the roster: whether it is known, and whether it has work to do
         self._memo: dict[Any, Any] | None = None
 

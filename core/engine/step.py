@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, bearing
 from outflank.core.engine import hooks
-from outflank.core.engine.build import PASSING, toggled
+from outflank.core.engine.build import PASSING, changed, toggled
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Event
 from outflank.core.model.dice import D20
@@ -88,8 +88,11 @@ class Step:
         self.scene = self.scene.changed(**fields)
 
     def change(self, id: int, **fields: Any) -> Figure:
-        figure = replace(self.scene[id], **fields)
-        self.scene = self.scene.with_figure(figure, PASSING.issuperset(fields))
+        scene, was = self.scene, self.scene[id]
+        figure = replace(was, **fields)
+        if PASSING.issuperset(fields):
+            return self.put(figure)
+        self.scene = scene.with_figure(figure, False, changed(scene, scene.build(was), fields))
         return figure
 
     def put(self, figure: Figure) -> Figure:

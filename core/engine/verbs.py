@@ -243,13 +243,14 @@ def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
         return ()
     spent, known = figure.spent, scene.build(figure).open
     # All that the answer depends on, as one number.
-    key = figure.attacks_owed << 20 | spent.attacks << 9 | spent.move << 8 | spent.action << 7 | spent.fresh << 6
-    if turn:
+    key = 64 if spent.fresh else spent.attacks << 9 | spent.move << 8 | spent.action << 7
+    key |= figure.attacks_owed << 20
+    if turn and not scene.allowed:
         for kind in turn.allows:
-            key |= _TIMINGS[kind]
-    found = known.get(key)
+            scene.allowed |= _TIMINGS[kind]
+    found = known.get(key | scene.allowed)
     if found is None:
-        found = known[key] = tuple(
+        found = known[key | scene.allowed] = tuple(
             verb
             for verb in scene.rules.verbs.values()
             if not (turn and (_out_of_turn(scene, figure, verb, verb.timing) or _spent(figure, verb)))

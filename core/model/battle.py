@@ -18,7 +18,7 @@ Timing = Literal["wait", "missile", "stance", "move", "melee", "magic"]
 ANY_TIME: tuple[Timing, ...] = ("missile", "stance", "move", "melee", "magic")
 
 
-class Modifier(Struct, frozen=True):
+class Modifier(Struct, frozen=True, gc=False):
     """An amount with its rule, so that a total and its explanation cannot disagree."""
 
     rule: str
@@ -29,7 +29,7 @@ class Modifier(Struct, frozen=True):
         return f"{self.label} {signed(self.value)}"
 
 
-class Action(Struct, frozen=True, omit_defaults=True):
+class Action(Struct, frozen=True, omit_defaults=True, gc=False):
     """Something that a figure is told to do, or a piece of it that is still to be resolved."""
 
     name: str
@@ -44,7 +44,7 @@ class Action(Struct, frozen=True, omit_defaults=True):
     modifiers: tuple[Modifier, ...] = ()
 
 
-class Turn(Struct, frozen=True, omit_defaults=True):
+class Turn(Struct, frozen=True, omit_defaults=True, gc=False):
     side: str
     allows: tuple[Timing, ...] = ANY_TIME
     step: str = ""

@@ -24,7 +24,7 @@ def _tidy(text: str) -> str:
     return re.sub("[−–—]", "-", closed)
 
 
-class Dice(Struct, frozen=True, array_like=True):
+class Dice(Struct, frozen=True, array_like=True, gc=False):
     count: Annotated[int, Meta(ge=0, le=MOST_DICE)]
     sides: Annotated[int, Meta(ge=1, le=MOST_SIDES)]
     plus: int = 0

@@ -28,7 +28,7 @@ _ABILITY = {name: number for number, name in enumerate(ABILITIES)}
 _ABILITY_MODIFIER: tuple[int, ...] = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 
 
-class Mark(Struct, frozen=True, omit_defaults=True):
+class Mark(Struct, frozen=True, omit_defaults=True, gc=False):
     """A note that a rule keeps on a figure."""
 
     name: str
@@ -37,7 +37,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     until: int | None = None  # the round at whose end it is wiped
 
 
-class Spent(Struct, frozen=True, omit_defaults=True):
+class Spent(Struct, frozen=True, omit_defaults=True, gc=False):
     """How much of this round's move and action is gone."""
 
     feet: int = 0
@@ -140,7 +140,9 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     @property
     def able(self) -> bool:
         conditions = self.conditions
-        return self.standing and not (conditions and ("defenseless" in conditions or "surrendered" in conditions))
+        if not conditions:
+            return self.hp > 0
+        return self.standing and "defenseless" not in conditions and "surrendered" not in conditions
 
     @property
     def status(self) -> str:

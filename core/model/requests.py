@@ -8,7 +8,7 @@ from outflank.core.model.dice import Dice, seeded_die
 from outflank.core.model.figure import Figure
 
 
-class Roll(Struct, frozen=True, tag="roll", omit_defaults=True):
+class Roll(Struct, frozen=True, tag="roll", omit_defaults=True, gc=False):
     dice: Dice
     why: str
     rule: str

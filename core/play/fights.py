@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from outflank.core.engine import rounds
-from outflank.core.engine.run import resolve
+from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.step import Step
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event
@@ -34,7 +34,7 @@ class _Bout:
         self.dice: dict[str, int] = {}
         self.attacks = 0
         self._seed, self._drawn = seed, start.drawn
-        self._pending: list[Action] = []  # the next last
+        self._pending: Pending = ()
         self._answers: list[int] = []  # of the step under way
         self._given = [answer.value for answer in start.pause.answers] if start.pause else []
 
@@ -60,18 +60,15 @@ class _Bout:
         elif (standing := choice.by_habit(self.scene[choice.figure])) is not None:
             option = standing
         else:
-            option, _ = self.mind.answer(self.scene.changed(pending=tuple(self._pending[::-1])), choice, self._answers)
+            option, _ = self.mind.answer(self.scene.changed(pending=self._pending), choice, self._answers)
         self._answers.append(option)
         return option
 
     def resolve(self, *actions: Action) -> None:
-        self._pending = pending = list(actions[::-1])
-        step = Step(self.scene, self, worded=False)
-        while pending:
-            resolve(step, pending[-1])
-            pending.pop()
-            while step.queued:
-                pending.append(step.queued.pop())
+        step, self._pending = Step(self.scene, self, worded=False), actions
+        while self._pending:
+            self._pending = run_step(step, self._pending)
+            step.queued = []
             self.scene, step.reckoning = step.scene, None
             if self._answers:
                 self._answers = []

@@ -11,7 +11,7 @@ from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.play.bots.mind import Mind, Rota
 from outflank.core.rules.rulesets import scene_of
 
-OPENING = 3  # rounds
+OPENING = 2  # rounds
 MOST_FIGURES = 40_000  # in all the positions that are kept
 
 

@@ -14,6 +14,7 @@ sys.path.insert(0, str(HERE))
 import icons
 import notices
 
+from outflank.core import compiled
 from outflank.resources import FOLDER
 
 WINDOWS, MAC = sys.platform == "win32", sys.platform == "darwin"
@@ -34,7 +35,7 @@ for folder in (FOLDER, FOLDER.parent / "docs"):
 analysis = Analysis(
     [str(HERE / "workers.py"), str(HERE / "start.py")],
     datas=[(str(source), str(place)) for source, place in data] + copy_metadata("outflank"),
-    hiddenimports=["outflank.gui.lab.charts"],
+    hiddenimports=["outflank.gui.lab.charts", *([f"outflank.core.{compiled.library_name()}"] if compiled.library() else [])],
     excludes=["qtawesome", "qtpy", "tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "PySide6.QtNetwork"],
 )
 if not (WINDOWS or MAC):

@@ -4,6 +4,7 @@ mypyc cannot compile a msgspec record, and it calls a decorated function or read
 """
 
 import ast
+import sys
 from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
@@ -21,7 +22,9 @@ PLAIN_CLASS = "dataclass(eq=False, slots=True)"
 INHERITED = {"timing": ": tuple[Any, ...]", "exact": ": int | None"}
 # A class with slots promises to be in no cycle of references, so the collector need not watch it.
 ACYCLIC = ast.parse("mypyc_attr(acyclic=True)", mode="eval").body
-MYPY_FLAGS = ["--explicit-package-bases", "--config-file="]
+REUSED = ast.parse("mypyc_attr(acyclic=True, free_list_len=1)", mode="eval").body
+PREAMBLE = "from typing import TYPE_CHECKING, Any, Final\nif TYPE_CHECKING: from mypy_extensions import mypyc_attr"
+MYPY_FLAGS = ["--explicit-package-bases", "--config-file=", "--follow-imports=silent"]
 
 Span = tuple[int, int, int | None, int | None]
 # The module that holds a record's method, its name there, and whether it is a property.
@@ -35,7 +38,8 @@ def _uses_of_methods(files: dict[str, Path], records: list[str]) -> dict[str, di
     options.incremental = False
     result = checker.build(sources, options)
     if result.errors:
-        raise SyntaxError("\n".join(result.errors))
+        print("\n".join(result.errors))
+        sys.exit(1)  # as mypyc does
     found: dict[str, dict[Span, Method]] = {module: {} for module in files}
     for module in files:
         for use in get_subexpressions(result.files[module]):
@@ -51,10 +55,10 @@ def _uses_of_methods(files: dict[str, Path], records: list[str]) -> dict[str, di
 
 
 class _DirectCalls(ast.NodeTransformer):
-    """`figure.able` becomes `Figure_able(figure)`."""
+    """`figure.able` becomes `Figure_able(figure)`, and a named tuple is made without its `__new__`."""
 
-    def __init__(self, uses: dict[Span, Method], functions: dict[str, list[str]]) -> None:
-        self._uses, self._functions = uses, functions
+    def __init__(self, uses: dict[Span, Method], functions: dict[str, list[str]], tuples: dict[str, int]) -> None:
+        self._uses, self._functions, self._tuples = uses, functions, tuples
         self.imports: set[tuple[str, str]] = set()
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
@@ -80,6 +84,8 @@ class _DirectCalls(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.func, ast.Attribute) and (function := self._function(node.func, False)):
             return ast.Call(function, [node.func.value, *node.args], node.keywords)
+        if isinstance(node.func, ast.Name) and self._tuples.get(node.func.id) == len(node.args):
+            return ast.Call(ast.parse("tuple.__new__", mode="eval").body, [node.func, ast.Tuple(node.args)], [])
         return node
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
@@ -89,9 +95,10 @@ class _DirectCalls(ast.NodeTransformer):
 def _plainly(statement: ast.stmt) -> Iterator[ast.stmt]:
     """A constant is made `Final`, and a rule's decorator becomes a call after the definition."""
     if isinstance(statement, ast.ClassDef):
-        slotted = "__slots__" in ast.unparse(statement)
+        lines = (ast.unparse(line) for line in statement.body)
+        slots = next((line != "__slots__ = ()" for line in lines if line.startswith("__slots__")), None)
         statement.body = [each for line in statement.body for each in _one_by_one(line)]
-        statement.decorator_list += [ACYCLIC] * slotted
+        statement.decorator_list += [REUSED if slots and not statement.bases else ACYCLIC] * (slots is not None)
     match statement:
         case ast.Assign([ast.Name(name) as target], value) if name.isupper() and len(name) > 1:
             yield ast.AnnAssign(target, ast.Name("Final"), value, 1)
@@ -116,8 +123,12 @@ def _registers(decorator: ast.expr) -> bool:
     return isinstance(named, ast.Attribute) and named.attr in REGISTERING
 
 
+def _inherits(kind: ast.ClassDef, name: str) -> bool:
+    return any(ast.unparse(base) == name for base in kind.bases)
+
+
 def _functions_of(record: ast.ClassDef) -> Iterator[ast.stmt]:
-    if any(isinstance(base, ast.Name) and base.id == "Struct" for base in record.bases):
+    if _inherits(record, "Struct"):
         for method in deepcopy(record.body):
             if isinstance(method, ast.FunctionDef) and not method.name.startswith("__"):
                 method.name, method.decorator_list = f"{record.name}_{method.name}", []
@@ -131,7 +142,7 @@ def _with_init(plain: ast.ClassDef) -> ast.ClassDef:
     names = [ast.unparse(each.target) for each in fields]
     body = "; ".join(f"self.{name} = {name}" for name in names)
     init = ast.parse(f"def __init__(self, {', '.join(map(ast.unparse, fields))}) -> None: {body}").body
-    plain.body, plain.decorator_list = [*(each for each in plain.body if each not in fields), *init], [ACYCLIC]
+    plain.body, plain.decorator_list = [*(each for each in plain.body if each not in fields), *init], [REUSED]
     return plain
 
 
@@ -167,20 +178,21 @@ def lower(files: dict[str, Path], records: list[str]) -> dict[str, Path]:
     functions = {
         module: [each.name for each in trees[module].body if isinstance(each, ast.FunctionDef)] for module in records
     }
+    tuples = {
+        each.name: sum(isinstance(line, ast.AnnAssign) for line in each.body)
+        for tree in trees.values()
+        for each in tree.body
+        if isinstance(each, ast.ClassDef) and _inherits(each, "NamedTuple")
+    }
     for module, uses in _uses_of_methods(files, records).items():
-        calls, file = _DirectCalls(uses, functions), files[module]
+        calls, file = _DirectCalls(uses, functions, tuples), files[module]
         body = calls.visit(trees[module]).body
         if module in records:
             body = list(_methods_alone(module, body))
             module, file = module + METHODS, file.with_stem(file.stem + METHODS)
-        imports = [
-            ("mypy_extensions", "mypyc_attr"),
-            ("typing", "Any"),
-            ("typing", "Final"),
-            *sorted(each for each in calls.imports if each[0] != module),
-        ]
+        imports = [f"from {home} import {name}" for home, name in sorted(calls.imports) if home != module]
         first = 1 + any(isinstance(each, ast.ImportFrom) and each.module == "__future__" for each in body)
-        body[first:first] = [ast.ImportFrom(home, [ast.alias(name)], 0) for home, name in imports]
+        body[first:first] = ast.parse("\n".join([PREAMBLE, *imports])).body
         tree = ast.Module([plain for line in body for each in _one_by_one(line) for plain in _plainly(each)], [])
         file.write_text(ast.unparse(ast.fix_missing_locations(tree)), encoding="utf-8")
         lowered[module] = file

@@ -85,6 +85,15 @@ ALWAYS CPyTagged unboxed(PyObject *object, int lent) {
     return digits ? long_unboxed(object, lent) : 0;
 }
 
+/* A right shift, of which only the lowest bit is wanted. */
+ALWAYS CPyTagged one_bit(CPyTagged mask, CPyTagged place) {
+    PyLongObject *number = (PyLongObject *)CPyTagged_LongAsObject(mask);
+    if (CPyTagged_CheckShort(mask) || CPyTagged_CheckLong(place) || (Py_ssize_t)place < 0 || CPY_LONG_SIZE_SIGNED(number) < 0)
+        return CPyTagged_Rshift(mask, place);
+    size_t whole = (place >> 1) / PyLong_SHIFT, part = (place >> 1) % PyLong_SHIFT;
+    return whole < (size_t)CPY_LONG_SIZE_SIGNED(number) ? (CPY_LONG_DIGIT(number, whole) >> part & 1) << 1 : 0;
+}
+
 #define BOTH_SHORT(a, b) likely(CPyTagged_CheckShort((a) | (b)))
 
 #ifndef SHORTCUTS_THEMSELVES
@@ -112,6 +121,9 @@ ALWAYS CPyTagged unboxed(PyObject *object, int lent) {
 #define CPyTagged_Xor(a, b) (BOTH_SHORT(a, b) ? (a) ^ (b) : long_bitwise(a, b, '^'))
 #define CPyTagged_Lshift(a, by) (BOTH_SHORT(a, by) ? (CPyTagged_Lshift)(a, by) : long_shifted(a, by, 1))
 #define CPyTagged_Rshift(a, by) (BOTH_SHORT(a, by) ? (CPyTagged_Rshift)(a, by) : long_shifted(a, by, 0))
+#define lowest_after_shift one_bit
 #endif
 
+#else
+#define lowest_after_shift CPyTagged_Rshift
 #endif

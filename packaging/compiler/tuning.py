@@ -10,8 +10,11 @@ _LAST_INCLUDE = re.compile(r'#include "__native_internal\w*\.h"\n')
 _FIELD = re.compile(r"(cpy_r_r\d+)( = CPyStatics\[\d+\]; /\* '\w+' \*/\n *\w+ = )CPyObject_GetAttr\((\w+), \1\)")
 _GLOBAL = re.compile(r"(cpy_r_r\d+)( = CPyStatic_\w+___globals;\n.*\n *\w+ = )CPyDict_GetItem\(\1, (\w+)\)")
 _ARGUMENTS = re.compile(
-    r'(parser = \{"O+:.*\n(?: *PyObject \*\w+;\n)+ *if \(!)(CPyArg_ParseStack\w+\(args, nargs, kwnames, &parser, (.*)\))\) \{'
+    r'(parser = \{"O+:.*\n(?: *PyObject \*\w+;\n)+ *if \(!)'
+    r"(CPyArg_ParseStack\w+\(args, nargs, kwnames, &parser, (.*)\))\) \{"
 )
+# `mask >> place & 1`, where nothing else reads the shifted mask.
+_ONE_BIT = re.compile(r"(cpy_r_r\d+) = CPyTagged_Rshift(\(.*\n(?:(?!.*CPyTagged_And).*\n){0,7}? *\w+ = CPyTagged_And\(\1, 2\);)")
 _IMPORTING = re.compile(r"^char CPyDef_\w+___top_level__\(void\) \{\n.*?^\}\n", re.MULTILINE | re.DOTALL)
 
 
@@ -30,6 +33,7 @@ def tuned(text: str) -> str:
     body = _FIELD.sub(lambda at: f"{at[1]}{at[2]}read_field({at[3]}, {at[1]}, &sites[{next(sites)}])", body)
     body = _GLOBAL.sub(lambda at: f"{at[1]}{at[2]}read_global({at[1]}, {at[3]}, &sites[{next(sites)}])", body)
     body = _ARGUMENTS.sub(_by_position, body)
+    body = _ONE_BIT.sub(r"\1 = lowest_after_shift\2", body)
     shortcuts = f'#include "{SHORTCUTS.name}"\nstatic Site sites[{next(sites) + 1}];\n'
     # A quarter of the C runs only once, and is not worth the time that optimising it takes.
     once = f'#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n{importing[0]}'

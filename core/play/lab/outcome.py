@@ -1,6 +1,5 @@
 """The little that the lab keeps of one fight."""
 
-from functools import cache
 from typing import NamedTuple
 
 from outflank.core.board.squares import Square
@@ -39,15 +38,11 @@ def seed_of(seed: int, number: int) -> int:
     return seeded_die(seed, number, 2**48)
 
 
-@cache
+_PACKET_OF = {rule.id: packet.id for packet in PACKETS for rule in packet.rules}
+
+
 def _packet_of(rule: str) -> str:
-    found = (packet.id for packet in PACKETS if any(each.id == rule for each in packet.rules))
-    return next(found, rule.partition(".")[0])
-
-
-@cache
-def _packets_of(rules: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(sorted(set(map(_packet_of, rules))))
+    return _PACKET_OF.get(rule) or rule.partition(".")[0]
 
 
 def _health(start: Battle, end: Battle, party: str, own: bool) -> float:
@@ -69,8 +64,11 @@ def outcome_of(start: Moment, party: str, seed: int) -> Outcome:
     damage: dict[int | str, int] = {}
     fired: dict[str, int] = {}
     for event in fought.events:
-        for packet in _packets_of(event.rules):
-            fired[packet] = fired.get(packet, 0) + 1
+        cited: list[str] = []
+        for rule in event.rules:
+            if (packet := _packet_of(rule)) not in cited:
+                cited.append(packet)
+                fired[packet] = fired.get(packet, 0) + 1
         if event.amount and event.kind in ("damage", "down"):
             source = event.rules[0] if event.figure is None else event.figure
             damage[source] = damage.get(source, 0) + event.amount

@@ -59,9 +59,9 @@ def _fought(brief: Brief, bouts: range) -> Report:
 
 def serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to answer
-    # The engine makes many short-lived records, so the collector's usual pace costs about 5%.
+    # A fight leaves no cycles, so the collector need only come round for caches that have been given up.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 50)
+    gc.set_threshold(200_000, 2, 2)
     batches: SimpleQueue[Batch] = SimpleQueue()
     Thread(target=_listen, args=(pipe, batches), daemon=True).start()
     try:

@@ -13,9 +13,10 @@ from types import ModuleType
 from msgspec.structs import replace
 
 from outflank.core.play.game import Moment
+from outflank.core.play.lab.entry import work
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.trial import Trial
-from outflank.core.play.lab.worker import Batch, Brief, Report, serve
+from outflank.core.play.lab.worker import Batch, Brief, Report
 
 MOST_WORKERS = 60  # Windows cannot wait on more
 BATCH = 0.1  # seconds of fighting
@@ -75,7 +76,7 @@ class _Worker:
     def __init__(self) -> None:
         context = get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(theirs,), name="outflank-lab", daemon=True)
+        self.process = context.Process(target=work, args=(theirs,), name="outflank-lab", daemon=True)
         # A spawned process first imports its parent's main module, and so whatever that imports, such as Qt.
         main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:

@@ -206,10 +206,12 @@ def _in_fire(fire: Fire, figure: Figure) -> bool:
 
 @BURN.on(hooks.HAZARDS)
 def flames(scene: Scene, figure: Figure) -> int:
-    if not scene.battle.fires:
-        return 0
-    burning = (at for fire in scene.battle.fires if _would_burn(fire, figure) for at in fire.squares)
-    return scene.floor.overlapping(scene.floor.mask(burning), figure.size)
+    burning = 0
+    for fire in scene.battle.fires:
+        if _would_burn(fire, figure):
+            for at in fire.squares:
+                burning |= scene.floor.bit(at)
+    return scene.floor.overlapping(burning, figure.size)
 
 
 @BURN.on(hooks.MOVE_WARNING)
@@ -217,7 +219,7 @@ def warn_of_fire(scene: Scene, figure: Figure, path: Path) -> Reason | None:
     heat = sum(
         _heat(fire)
         for fire in scene.battle.fires
-        if _would_burn(fire, figure) and any(_in_fire(fire, replace(figure, at=at)) for at in path)
+        if _would_burn(fire, figure) and any(under in fire.squares for at in path for under in footprint(at, figure.size))
     )
     return BURN.says(f"Through fire: {heat} damage") if heat else None
 
