@@ -15,8 +15,9 @@ from types import ModuleType
 CORE = Path(__file__).parent
 PREFIX = "_engine_"
 _FOLDERS = ("board", "model", "engine", "rules", "play/bots")
-_FILES = ("play/fights.py", "play/openings.py", "play/outcomes.py", "play/lab/outcome.py")
-_LEFT_OUT = ("__init__", "player", "registry", "rulesets")  # no fight spends time in them
+_FILES = ("play/fights.py", "play/openings.py", "play/lab/outcome.py")
+# No fight spends time in these, and `dice` counts past the 62 bits of a compiled integer.
+_LEFT_OUT = ("__init__", "dice", "player", "registry", "rulesets")
 
 
 def sources() -> list[Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from outflank.core.board.squares import Square
+from outflank.core.board.squares import Mask, Square
 
 if TYPE_CHECKING:
     from outflank.core.board.floor import Floor
@@ -15,7 +15,7 @@ NO_WAY = 10_000
 class Field:
     """How many steps each square is from the nearest goal, with no regard to figures."""
 
-    def __init__(self, floor: Floor, size: int, goals: int) -> None:
+    def __init__(self, floor: Floor, size: int, goals: Mask) -> None:
         self.floor, self._size = floor, size
         self._ring = goals & floor.room(size)  # the furthest so far; it grows only as far as it is asked about
         self._within = [self._ring]  # the squares within each number of steps
@@ -43,12 +43,12 @@ class Field:
                 low = middle + 1
         return low
 
-    def approaches(self, at: Square) -> int:
+    def approaches(self, at: Square) -> Mask:
         """The squares one step off that are no further from the goal."""
         onward, steps = self.floor.onward(at, self._size), self.steps(at)
         return onward if steps == NO_WAY else onward & self._within[steps]
 
-    def layers(self, among: int) -> list[int]:
+    def layers(self, among: Mask) -> list[Mask]:
         """Those squares by their distance, nearest first."""
         found, steps = [], 0
         while among and (steps < len(self._within) or self._ring):

@@ -1,13 +1,25 @@
-"""A map compiled for quick questions. Sets of squares are integers, one bit a square."""
+"""A map compiled for quick questions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 from outflank.core.board.fields import Field
 from outflank.core.board.map import Map, Wall
-from outflank.core.board.squares import STEPS, Square, around, between, centre, distance, footprint, off_ahead, shifted
+from outflank.core.board.squares import (
+    NOWHERE,
+    STEPS,
+    Mask,
+    Square,
+    around,
+    between,
+    centre,
+    distance,
+    footprint,
+    off_ahead,
+    shifted,
+)
 from outflank.core.board.walls import Walls, cells_touched, meets, outline
 
 KEPT = 20_000  # answers to each kind of question
@@ -15,7 +27,11 @@ SMALL = 2500  # squares, under which adding bits one at a time is quickest
 DIRECTION = {step: facing for facing, step in enumerate(STEPS)}
 
 
-def slide(mask: int, offset: int) -> int:
+_FIRST: Mask = 1
+_from_bytes: Callable[[bytearray, Literal["little"]], Mask] = int.from_bytes
+
+
+def slide(mask: Mask, offset: int) -> Mask:
     return mask << offset if offset >= 0 else mask >> -offset
 
 
@@ -34,7 +50,7 @@ def _cut_by(wall: Wall) -> tuple[tuple[Square, ...], tuple[tuple[Square, int], .
     return tuple(solid), tuple(cuts)
 
 
-def indices(mask: int) -> list[int]:
+def indices(mask: Mask) -> list[int]:
     """Of the bits that are set, lowest first."""
     found, index = [], -1
     for byte in mask.to_bytes(mask.bit_length() + 7 >> 3, "little"):
@@ -58,7 +74,7 @@ def _make_room(kept: dict[Any, Any], most: int) -> None:
 class Passage:
     """Where a footprint of one size can be, and where it can step from, each way."""
 
-    def __init__(self, room: int, ways: tuple[int, ...]) -> None:
+    def __init__(self, room: Mask, ways: tuple[Mask, ...]) -> None:
         self.room, self.ways = room, ways
         self.n, self.ne, self.e, self.se, self.s, self.sw, self.w, self.nw = n, ne, e, se, s, sw, w, nw = ways
         self.narrows = n & ~(nw | ne) | e & ~(ne | se) | s & ~(se | sw) | w & ~(sw | nw)
@@ -79,17 +95,17 @@ class Floor:
         self._find_cuts()
         self._by_size: list[Passage | None] = [None] * 4
         self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
-        self._bits = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
-        self._onwards: dict[int, int] = {}
+        self._bits: list[Mask] = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
+        self._onwards: dict[int, Mask] = {}
         self._joins = [-1] * (plan.width * plan.height)
         # On a small map, the squares that have been looked at from each one, and those among them that were seen.
         self._looked, self._sighted = self._bits.copy(), self._bits.copy()
         self._seen: dict[int, bool] = {}
         self._gaps: dict[int, tuple[Square, ...]] = {}
         self._besides: dict[int, tuple[Square, ...]] = {}
-        self._touches: dict[int, tuple[tuple[float, int], ...]] = {}
-        self._fields: dict[tuple[int, int], Field] = {}
-        self._exits: int | None = None
+        self._touches: dict[int, tuple[tuple[float, Mask], ...]] = {}
+        self._fields: dict[tuple[int, Mask], Field] = {}
+        self._exits: Mask | None = None
         self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
 
     def _find_cuts(self) -> None:
@@ -105,26 +121,26 @@ class Floor:
         x, y = at
         return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else -1
 
-    def bit(self, at: Square) -> int:
+    def bit(self, at: Square) -> Mask:
         index = self.index(at)
         if index < 0:
             return 0
         if not self._bits:  # a bit is as long as the map is large, so those of a large one are not kept
-            return 1 << index
+            return _FIRST << index
         bit = self._bits[index]
         if not bit:
-            bit = self._bits[index] = 1 << index
+            bit = self._bits[index] = _FIRST << index
         return bit
 
-    def has(self, mask: int, at: Square) -> bool:
+    def has(self, mask: Mask, at: Square) -> bool:
         index = self.index(at)
-        return mask != 0 and index >= 0 and mask >> index & 1 == 1
+        return index >= 0 and bool(mask >> index & 1)
 
-    def body(self, at: Square, size: int) -> int:
+    def body(self, at: Square, size: int) -> Mask:
         return self.bit(at) if size == 1 else self.mask(footprint(at, size))
 
-    def mask(self, squares: Iterable[Square]) -> int:
-        width, height, mask = self.width, self.height, 0
+    def mask(self, squares: Iterable[Square]) -> Mask:
+        width, height, mask = self.width, self.height, NOWHERE
         if width * height <= SMALL:
             for at in squares:
                 mask |= self.bit(at)
@@ -134,13 +150,13 @@ class Floor:
             if 0 <= x < width and 0 <= y < height:
                 index = y * width + x
                 bits[index >> 3] |= 1 << (index & 7)
-        return int.from_bytes(bits, "little")
+        return _from_bytes(bits, "little")
 
-    def squares(self, mask: int) -> list[Square]:
+    def squares(self, mask: Mask) -> list[Square]:
         """Row by row."""
         return [(index % self.width, index // self.width) for index in indices(mask)]
 
-    def by_distance(self, mask: int, start: Square, most: int) -> list[Square]:
+    def by_distance(self, mask: Mask, start: Square, most: int) -> list[Square]:
         """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
         width, ranks = self.width, []
         for index in indices(mask):
@@ -160,14 +176,14 @@ class Floor:
             last = best
         return found
 
-    def spread(self, front: int, size: int) -> tuple[int, int]:
+    def spread(self, front: Mask, size: int) -> tuple[Mask, Mask]:
         """Where one step leads from any of these squares: straight, and on a diagonal."""
         way, row = self._compiled(size), self.width
         straight = (front & way.n) >> row | (front & way.e) << 1 | (front & way.s) << row | (front & way.w) >> 1
         up = (front & way.ne) >> row - 1 | (front & way.nw) >> row + 1
         return straight, up | (front & way.se) << row + 1 | (front & way.sw) << row - 1
 
-    def onward(self, at: Square, size: int) -> int:
+    def onward(self, at: Square, size: int) -> Mask:
         """Where one step leads from this square."""
         key = _code(at, size)
         found = self._onwards.get(key)
@@ -177,7 +193,7 @@ class Floor:
             found = self._onwards[key] = straight | diagonal
         return found
 
-    def field(self, size: int, goals: int) -> Field:
+    def field(self, size: int, goals: Mask) -> Field:
         found = self._fields.get((size, goals))
         if found is None:
             _make_room(self._fields, max(16, 200_000 // (self.width * self.height + 100)))
@@ -193,7 +209,7 @@ class Floor:
                 self._looked[start] = self._looked[start] | bit
                 if self.walls.clear(centre(a), centre(b)):
                     self._sighted[start] = self._sighted[start] | bit
-            return self._sighted[start] >> end & 1 == 1
+            return bool(self._sighted[start] >> end & 1)
         key = _code(a, a_size) << 24 | _code(b, b_size)
         found = self._seen.get(key)
         if found is None:
@@ -214,7 +230,7 @@ class Floor:
             )
         return found
 
-    def touching(self, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, int], ...]:
+    def touching(self, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, Mask], ...]:
         """Each place next to a footprint with no wall between, as its angle off the facing and its bit."""
         key = (facing << 2 | other_size) << 24 | _code(at, size)
         found = self._touches.get(key)
@@ -273,27 +289,27 @@ class Floor:
             return self.joined(a, b)
         return any(self.joined(mine, theirs) for mine in footprint(a, a_size) for theirs in footprint(b, b_size))
 
-    def overlapping(self, mask: int, size: int) -> int:
+    def overlapping(self, mask: Mask, size: int) -> Mask:
         """The top-left squares from which a footprint would cover part of `mask`."""
         if size == 1:
             return mask
-        covered = 0
+        covered = NOWHERE
         for dx, dy in footprint((0, 0), size):
             covered |= mask >> (dx + dy * self.width)
         return covered
 
-    def rough(self, size: int) -> int:
+    def rough(self, size: int) -> Mask:
         return self.overlapping(self._rough, size)
 
-    def room(self, size: int) -> int:
+    def room(self, size: int) -> Mask:
         """The top-left squares where a footprint fits."""
         return self._compiled(size).room
 
-    def ways(self, size: int) -> tuple[int, ...]:
+    def ways(self, size: int) -> tuple[Mask, ...]:
         """For each facing, the top-left squares from which a footprint can step that way."""
         return self._compiled(size).ways
 
-    def narrows(self, size: int) -> int:
+    def narrows(self, size: int) -> Mask:
         """Where there is a way on with a wall on both hands."""
         return self._compiled(size).narrows
 
@@ -301,13 +317,13 @@ class Floor:
         return self.joined(at, at) if size == 1 else self.has(self.room(size), at)
 
     @property
-    def exits(self) -> int:
+    def exits(self) -> Mask:
         """Marked exits, and squares on the map's edge with no wall on their outer side."""
         if self._exits is None:
             self._exits = self._find_exits()
         return self._exits
 
-    def _find_exits(self) -> int:
+    def _find_exits(self) -> Mask:
         plan = self.map
         edges = [((x, y), way) for x in range(plan.width) for y, way in ((0, 0), (plan.height - 1, 4))]
         edges += [((x, y), way) for y in range(plan.height) for x, way in ((0, 6), (plan.width - 1, 2))]
@@ -328,18 +344,18 @@ class Floor:
 
     def _compile_small(self) -> Passage:
         width, height = self.width, self.map.height
-        room = ((1 << width * height) - 1) & ~self.mask(self._solid)
+        room = ((_FIRST << width * height) - 1) & ~self.mask(self._solid)
         edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
         ways = []
         for facing, (dx, _) in enumerate(STEPS):
             cut = self.mask(at for at, way in self._cut if way == facing)
-            ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, 0))
+            ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, NOWHERE))
         return Passage(room, tuple(ways))
 
     def _compile_large(self, size: int) -> Passage:
         room, small_ways = self.room(1), self.ways(1)
         body = footprint((0, 0), size)
-        ways = [-1] * 8
+        ways = [room] * 8
         for part in body:
             for facing in range(8):
                 way = small_ways[facing] >> (part[0] + part[1] * self.width)

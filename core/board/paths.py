@@ -1,7 +1,7 @@
 """Cheapest paths from one square, found for all squares at once by flooding bit sets."""
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.squares import STEPS, Square
+from outflank.core.board.squares import NOWHERE, STEPS, Mask, Square
 
 Path = tuple[Square, ...]
 
@@ -27,8 +27,8 @@ class Flood:
         size: int,
         budget: int,
         *,
-        barred: int = 0,
-        stops: int = 0,
+        barred: Mask = 0,
+        stops: Mask = 0,
         alternate: bool = False,
         odd: bool = False,
     ) -> None:
@@ -37,9 +37,9 @@ class Flood:
         first = floor.bit(start)
         self._stops = stops ^ (stops & first)
         # The squares first reached at each cost, two entries to a cost: where the next diagonal is cheap, and dear.
-        rings = [0, first] if alternate and odd else [first, 0]
+        rings = [NOWHERE, first] if alternate and odd else [first, NOWHERE]
         self._rings = rings
-        seen, reached, place = [barred ^ (barred & first)] * 2, 0, 0
+        seen, reached, place = [barred ^ (barred & first)] * 2, NOWHERE, 0
         while place < len(rings):
             if front := rings[place]:
                 cost, parity = place >> 1, place & 1
@@ -57,12 +57,12 @@ class Flood:
             place += 1
         self.reached = reached
 
-    def _enter(self, entered: int, cost: int, diagonal: bool, parity: int, budget: int) -> None:
+    def _enter(self, entered: Mask, cost: int, diagonal: bool, parity: int, budget: int) -> None:
         for rough in (False, True):
             squares = entered & self._rough if rough else entered ^ (entered & self._rough)
             total = cost + step_cost(diagonal, parity == 1, rough)
             if squares and total <= budget:
-                self._rings += [0] * (2 * total + 2 - len(self._rings))
+                self._rings += [NOWHERE] * (2 * total + 2 - len(self._rings))
                 place = 2 * total + (1 - parity if diagonal and self._alternate else parity)
                 self._rings[place] = self._rings[place] | squares
 
@@ -78,7 +78,7 @@ class Flood:
         arrival = self._arrival(at)
         return None if arrival < 0 else arrival >> 1
 
-    def nearest(self, goals: int) -> Square | None:
+    def nearest(self, goals: Mask) -> Square | None:
         for place in range(0, len(self._rings), 2):
             if found := (self._rings[place] | self._rings[place + 1]) & goals:
                 return self._floor.squares(found)[0]

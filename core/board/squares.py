@@ -7,9 +7,12 @@ from typing import Literal
 
 Square = tuple[int, int]
 Point = tuple[float, float]
+# A set of squares, one bit each. When the engine is compiled, no other integer can pass 62 bits.
+Mask = int
 Arc = Literal["front", "flank", "rear"]
 
 FEET = 5
+NOWHERE: Mask = 0
 ARCS: tuple[Arc, ...] = ("front", "flank", "rear")
 # A facing is an index into these two, clockwise from north.
 FACINGS: tuple[str, ...] = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")

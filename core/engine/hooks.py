@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
     from outflank.core.board.paths import Path
-    from outflank.core.board.squares import Square
+    from outflank.core.board.squares import Mask, Square
     from outflank.core.engine.attack import Attack, Grade
     from outflank.core.engine.blow import Blow
     from outflank.core.engine.packet import Reason
@@ -85,8 +85,8 @@ AFTER_BLOW: Hook[Callable[[Step, Blow], None]] = Hook()
 
 # A move. Masks are sets of the mover's top-left squares.
 MOVE_LIMIT: Hook[Callable[[Scene, Figure, int], int]] = Hook()
-BARRED: Hook[Callable[[Scene, Figure], int]] = Hook()
-HAZARDS: Hook[Callable[[Scene, Figure], int]] = Hook()
+BARRED: Hook[Callable[[Scene, Figure], Mask]] = Hook()
+HAZARDS: Hook[Callable[[Scene, Figure], Mask]] = Hook()
 MOVE_WARNING: Hook[Callable[[Scene, Figure, Path], Reason | None]] = Hook()
 SETS_OFF: Hook[Callable[[Step, Figure, Path], None]] = Hook()
 INTERRUPT: Hook[Callable[[Scene, Figure, Square], Action | None]] = Hook()

@@ -80,17 +80,15 @@ class Layout:
         there = occupants.keys() & close_by(at, size, reach)
         if not there:
             return []
-        return [
-            self.pieces[place] for place in sorted({piece.place for square in there for piece in occupants[square]})
-        ]
+        places = {piece.place for square in there for piece in occupants[square]}
+        return [self.pieces[place] for place in sorted(places)]
 
     def within(self, at: Square, size: int, reach: int, but_side: str | None = None, but_id: int = -1) -> list[Piece]:
-        """Those who stand within `reach` of a footprint, walls or no walls. A `reach` of 0 finds those who overlap it."""
-        x, y = at
-        far, found = reach + size, []
+        """Those who stand within `reach` of a footprint, walls or no walls. At 0, those who overlap it."""
+        west, north, east, south = at[0] - reach, at[1] - reach, at[0] + size + reach, at[1] + size + reach
+        found = []
         for piece in self.about(at, size, reach):
-            near = -reach - piece.size
-            if near < piece.x - x < far and near < piece.y - y < far and piece.standing:
+            if piece.east >= west and piece.x < east and piece.south >= north and piece.y < south and piece.standing:
                 if piece.id != but_id and (but_side is None or piece.side != but_side):
                     found.append(piece)
         return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Flood, Path, step_cost
-from outflank.core.board.squares import FEET, FLANK_FROM, Square, bearing, centre, shifted, square_name
+from outflank.core.board.squares import FEET, FLANK_FROM, NOWHERE, Mask, Square, bearing, centre, shifted, square_name
 from outflank.core.engine import goals, hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -41,15 +41,15 @@ def feet_left(scene: Scene, figure: Figure) -> int:
     return max(0, feet - _spent(scene, figure).feet)
 
 
-def barred(scene: Scene, figure: Figure) -> int:
-    mask = 0
+def barred(scene: Scene, figure: Figure) -> Mask:
+    mask = NOWHERE
     for bar in scene.rules[hooks.BARRED]:
         mask |= bar(scene, figure)
     return mask
 
 
-def hazards(scene: Scene, figure: Figure) -> int:
-    mask = 0
+def hazards(scene: Scene, figure: Figure) -> Mask:
+    mask = NOWHERE
     for hazard in scene.rules[hooks.HAZARDS]:
         mask |= hazard(scene, figure)
     return mask
@@ -60,7 +60,7 @@ def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -
     return [replace(mover, at=at) for at in scene.floor.beside(other.at, other.size, apart, mover.size)]
 
 
-def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
+def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> Mask:
     """The squares where the figure would be this enemy's foe, and next to it."""
     nearest, furthest = scene.melee_range(enemy)
     if not nearest == 1 <= furthest or "broken" in enemy.conditions:
@@ -78,7 +78,7 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> int:
         if rival:
             # It wins a tie of angles if it is the nearer, or the earlier on the roster.
             widest = scene.off_ahead(enemy, rival) + (1e-7 if scene.distance(enemy, rival) > 1 or own < other else 0.0)
-    mask = 0
+    mask = NOWHERE
     for angle, bit in scene.floor.touching(enemy.at, enemy.size, enemy.facing, figure.size):
         if angle < widest:
             mask |= bit
@@ -109,7 +109,7 @@ class Range:
         self._alternate, self._odd = scene.alternate_diagonals, _spent(scene, figure).diagonals % 2 == 1
         self.feet, self._risky = feet_left(scene, figure), hazards(scene, figure)
         self._paths: dict[Square, Path | None] = {}
-        taken, blockers, stops = 0, 0, 0
+        taken, blockers, stops = NOWHERE, NOWHERE, NOWHERE
         for piece in scene.layout.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
             body, other = floor.body((piece.x, piece.y), piece.size), scene.figures[piece.place]
             taken |= body
@@ -123,7 +123,7 @@ class Range:
         reached = self._flood.reached
         self.ends = reached ^ (reached & (floor.overlapping(taken, size) | floor.bit(figure.at)))
 
-    def _flooded(self, barred: int) -> Flood:
+    def _flooded(self, barred: Mask) -> Flood:
         budget, alternate = self.feet // FEET, self._alternate
         return Flood(
             self._floor,
@@ -175,7 +175,7 @@ def range_of(scene: Scene, figure: Figure) -> Range:
     return found
 
 
-def threatened(scene: Scene, figure: Figure) -> int:
+def threatened(scene: Scene, figure: Figure) -> Mask:
     """The squares where it can end a move and an enemy could strike it in melee."""
     within, found = range_of(scene, figure), []
     for enemy in scene.near(figure, within.feet // FEET + 2, True):

@@ -38,7 +38,7 @@ class Scene:
         self.places, self.cast, self.layout = places, cast, layout
         self.turn: Turn | None = battle.turn
         self.allowed = 0  # what the turn allows, as bits, once that has been asked
-        self.work = 0  # two bits for each place in the roster: whether it is known, and whether it has work to do
+        self.work: dict[int, bool] | None = None  # by id, whether it has anything to do
         self._memo: dict[Any, Any] | None = None
 
     @property

@@ -280,16 +280,20 @@ def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
 
 
 def has_work(scene: Scene, figure: Figure) -> bool:
-    place = scene.place_of(figure.id)
-    known = scene.work >> 2 * place & 3
-    if not known:
-        known = 3 if _has_work(scene, scene.figures[place]) else 1
-        scene.work |= known << 2 * place
-    return known == 3
+    figure = scene[figure.id]
+    verbs = open_verbs(scene, figure)
+    if not verbs:
+        return False
+    if scene.work is None:
+        scene.work = {}
+    found = scene.work.get(figure.id)
+    if found is None:
+        found = scene.work[figure.id] = _has_work(scene, figure, verbs)
+    return found
 
 
-def _has_work(scene: Scene, figure: Figure) -> bool:
-    for verb in open_verbs(scene, figure):
+def _has_work(scene: Scene, figure: Figure, verbs: tuple[Verb, ...]) -> bool:
+    for verb in verbs:
         if verb.suits(scene, figure) and verb.holds_turn(scene, figure):
             if not verb.unable(scene, figure) and verb.has_use(scene, figure):
                 return True

@@ -70,6 +70,11 @@ def totals(dice: Dice, soak: int = 0) -> tuple[tuple[int, int], ...]:
     return tuple(enumerate(ways, dice.count + dice.plus))
 
 
+def chances(dice: Dice, soak: int) -> list[tuple[int, float]]:
+    out_of: int = dice.sides**dice.count
+    return [(total, ways / out_of) for total, ways in totals(dice, soak)]
+
+
 def seeded_die(seed: int, number: int, sides: int) -> int:
     """Die `number` of a seed's endless row of dice (SplitMix64), the same on every machine."""
     mixed = (seed + (number + 1) * 0x9E3779B97F4A7C15) & _MASK

@@ -16,6 +16,7 @@ from outflank.core.model.battle import Action, Battle
 from outflank.core.model.dice import Dice, totals
 from outflank.core.model.requests import Choice, Roll
 
+UNLIKELY = 0.06  # a bot follows a line of play less likely than this one way only
 T = TypeVar("T")
 # Long sums yield after each fall of the dice, so that a window can spread them over several frames.
 Slow = Generator[None, None, T]
@@ -42,6 +43,31 @@ def falls_of(dice: Dice, soak: int, bands: tuple[int, ...]) -> tuple[tuple[int, 
         else:
             falls.append((total, ways))
     return tuple(falls)
+
+
+@lru_cache(maxsize=1024)
+def typical_falls(dice: Dice, soak: int, bands: tuple[int, ...], rough: bool) -> tuple[tuple[int, float], ...]:
+    """A total for each band that the rule tells apart, or else a low, a middling and a high one.
+
+    If `rough`, a lone face such as a natural 20 counts with the band beside it, and there is no middling total.
+    """
+    out_of = dice.sides**dice.count
+    if bands:
+        falls = [[total, ways] for total, ways in falls_of(dice, soak, bands)]
+        for end, beside in ((0, 1), (-1, -2)) if rough else ():
+            if len(falls) > 2 and falls[end][1] < UNLIKELY * out_of:
+                falls[beside][1] += falls[end][1]
+                del falls[end]
+        return tuple((total, ways / out_of) for total, ways in falls)
+    parts = 5 if dice.sides >= 20 else 2 if rough else 3
+    found: dict[int, float] = {}
+    for part in range(parts):
+        passed = 0
+        total = next(
+            total for total, ways in totals(dice, soak) if (passed := passed + ways) > out_of * (part + 0.5) / parts
+        )
+        found[total] = found.get(total, 0) + 1 / parts
+    return tuple(found.items())
 
 
 class _EveryFall:

@@ -30,6 +30,7 @@ def write_c() -> Extension:
     for package in ("core", "resources"):
         shutil.copytree(ROOT / package, Path("outflank", package), ignore=shutil.ignore_patterns("_engine_*"))
     Path("outflank/core/__init__.py").write_text("")  # or mypy would follow it into the whole app
+    shutil.copy(SHORTCUTS.with_name("masks.pyi"), ".")
     paths = ["outflank" / file.relative_to(ROOT) for file in COMPILED["sources"]()]
     files = {".".join(path.with_suffix("").parts): path for path in paths}
     remarks = io.StringIO()

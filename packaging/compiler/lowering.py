@@ -24,6 +24,7 @@ INHERITED = {"timing": ": tuple[Any, ...]", "exact": ": int | None"}
 ACYCLIC = ast.parse("mypyc_attr(acyclic=True)", mode="eval").body
 REUSED = ast.parse("mypyc_attr(acyclic=True, free_list_len=1)", mode="eval").body
 PREAMBLE = "from typing import TYPE_CHECKING, Any, Final\nif TYPE_CHECKING: from mypy_extensions import mypyc_attr"
+MASK = "if TYPE_CHECKING: from masks import Mask as Mask\nglobals()['Mask'] = int"
 MYPY_FLAGS = ["--explicit-package-bases", "--config-file=", "--follow-imports=silent"]
 
 Span = tuple[int, int, int | None, int | None]
@@ -46,7 +47,7 @@ def _uses_of_methods(files: dict[str, Path], records: list[str]) -> dict[str, di
             owner = get_proper_type(result.types.get(use.expr)) if isinstance(use, MemberExpr) else None
             if isinstance(use, MemberExpr) and isinstance(owner, Instance) and owner.type.has_base("msgspec.Struct"):
                 member = owner.type.names.get(use.name)
-                if member and isinstance(member.node, FuncDef | Decorator):
+                if member and isinstance(member.node, FuncDef | Decorator) and owner.type.module_name in files:
                     home = owner.type.module_name + METHODS * (owner.type.module_name in records)
                     name = f"{owner.type.name}_{use.name}"
                     span = use.line, use.column, use.end_line, use.end_column
@@ -88,6 +89,10 @@ class _DirectCalls(ast.NodeTransformer):
             return ast.Call(ast.parse("tuple.__new__", mode="eval").body, [node.func, ast.Tuple(node.args)], [])
         return node
 
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        """A seed may be longer than a machine word."""
+        return ast.arg(node.arg, ast.Name("Any")) if node.arg == "seed" else node
+
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         return node  # Python 3.11 gives no true places inside an f-string
 
@@ -100,6 +105,8 @@ def _plainly(statement: ast.stmt) -> Iterator[ast.stmt]:
         statement.body = [each for line in statement.body for each in _one_by_one(line)]
         statement.decorator_list += [REUSED if slots and not statement.bases else ACYCLIC] * (slots is not None)
     match statement:
+        case ast.Assign([ast.Name("Mask")]):
+            yield from ast.parse(MASK).body
         case ast.Assign([ast.Name(name) as target], value) if name.isupper() and len(name) > 1:
             yield ast.AnnAssign(target, ast.Name("Final"), value, 1)
         case ast.AnnAssign(ast.Name(name) as target, annotation, value) if name.isupper():

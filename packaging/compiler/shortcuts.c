@@ -40,3 +40,19 @@ int quick_in_sequence(PyObject *sequence, PyObject *item) {
     }
     return 0;
 }
+
+CPyTagged word_of_long(PyObject *object) {
+    CPyTagged word = CPyTagged_BorrowFromObject(object);
+    if (CPyTagged_CheckShort(word))
+        return word;
+    PyErr_SetString(PyExc_OverflowError, "a number is too large for the compiled engine");
+    return CPY_INT_TAG;
+}
+
+PyObject *any_one_bit(PyObject *mask, PyObject *place) {
+    PyObject *one = PyLong_FromLong(1), *shifted = PyNumber_Rshift(mask, place);
+    PyObject *bit = shifted ? PyNumber_And(shifted, one) : NULL;
+    Py_XDECREF(shifted);
+    Py_DECREF(one);
+    return bit;
+}

@@ -51,6 +51,8 @@ ALWAYS int quick_truth(PyObject *object) {
         return 0;
     if (PyTuple_CheckExact(object))
         return Py_SIZE(object) > 0;
+    if (PyLong_CheckExact(object))
+        return CPY_LONG_SIZE_SIGNED((PyLongObject *)object) != 0;
     if (PyFrozenSet_CheckExact(object))
         return PySet_GET_SIZE(object) > 0;
     PyTypeObject *type = Py_TYPE(object);
@@ -62,14 +64,6 @@ ALWAYS int quick_truth(PyObject *object) {
 ALWAYS int quick_not(PyObject *object) {
     int truth = quick_truth(object);
     return truth < 0 ? truth : !truth;
-}
-
-/* mypyc's own takes the long way with a negative number. */
-ALWAYS CPyTagged quick_product(CPyTagged a, CPyTagged b) {
-    const size_t half = (size_t)1 << (4 * sizeof(size_t) - 2);
-    if (likely(CPyTagged_CheckShort(a | b) && a + half < 2 * half && b + half < 2 * half))
-        return a * CPyTagged_ShortAsSsize_t(b);
-    return CPyTagged_Multiply(a, b);
 }
 
 ALWAYS int quick_in_set(PyObject *set, PyObject *word) {
@@ -90,7 +84,7 @@ ALWAYS PyObject *quick_compare(PyObject *a, PyObject *b, int how) {
     return PyObject_RichCompare(a, b, how);
 }
 
-#define HOLDS(sequence, index) likely(CPyTagged_CheckShort(index) && (index) >> 1 < (size_t)Py_SIZE(sequence))
+#define HOLDS(sequence, index) likely((index) >> 1 < (size_t)Py_SIZE(sequence))
 
 ALWAYS PyObject *list_item(PyObject *list, CPyTagged index) {
     return HOLDS(list, index) ? Py_NewRef(PyList_GET_ITEM(list, index >> 1)) : CPyList_GetItem(list, index);
@@ -117,18 +111,14 @@ ALWAYS double number_as_float(PyObject *number) {
     return likely(PyFloat_CheckExact(number)) ? PyFloat_AS_DOUBLE(number) : PyFloat_AsDouble(number);
 }
 
-ALWAYS double int_as_float(CPyTagged number) {
-    return likely(CPyTagged_CheckShort(number)) ? CPyTagged_ShortAsSsize_t(number) : CPyFloat_FromTagged(number);
-}
-
 #include "spares.h"
+#include "words.h"
 
 #ifndef SHORTCUTS_THEMSELVES
 #undef PyObject_Vectorcall
 #define PyObject_Vectorcall quick_call
 #define PyObject_IsTrue quick_truth
 #define PyObject_Not quick_not
-#define CPyTagged_Multiply quick_product
 #define PyObject_RichCompare quick_compare
 #define PySet_Contains quick_in_set
 #define PySequence_Contains quick_in_sequence
@@ -142,5 +132,4 @@ ALWAYS double int_as_float(CPyTagged number) {
 #define CPySequenceTuple_GetItem tuple_item
 #define PyList_Append quick_append
 #define PyFloat_AsDouble number_as_float
-#define CPyFloat_FromTagged int_as_float
 #endif

@@ -5,10 +5,10 @@
 
 #ifdef SPARES
 
-#define SHARED_INTS 257 /* Python keeps one object for each of these */
 #define LONGEST_LIST 64
 
 Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_lists, spare_floats;
+PyObject *shared_ints[SHARED_INTS];
 
 /* Gives up the last reference to an object. */
 void release(PyObject *object) {
@@ -46,106 +46,86 @@ PyObject *tuple_of_list(PyObject *list) {
     return tuple;
 }
 
-static PyObject *positive(const digit *digits, Py_ssize_t count) {
+/* From its digits, lowest first. */
+static PyObject *number_of(const digit *digits, Py_ssize_t count) {
+    while (count && !digits[count - 1])
+        count--;
+    if (count == 0 || (count == 1 && digits[0] < SHARED_INTS))
+        return boxed(count ? (CPyTagged)digits[0] << 1 : 0);
     Shelf *shelf = &spare_ints[count];
     PyLongObject *number = shelf->count ? (PyLongObject *)shelf->objects[--shelf->count] : _PyLong_New(count);
     if (number == NULL)
         CPyError_OutOfMemory();
-    for (Py_ssize_t n = 0; n < count; n++)
-        CPY_LONG_DIGIT(number, n) = digits[n];
+    memcpy(&CPY_LONG_DIGIT(number, 0), digits, count * sizeof(digit));
     return (PyObject *)number;
 }
 
-PyObject *int_object(Py_ssize_t value) {
-    static PyObject *shared[SHARED_INTS];
-    if (value >= 0 && value < SHARED_INTS) {
-        if (unlikely(shared[value] == NULL))
-            shared[value] = PyLong_FromSsize_t(value);
-        return Py_NewRef(shared[value]);
-    }
-    if (value < 0 || value >> 2 * PyLong_SHIFT)
-        return CPyTagged_StealAsObject((CPyTagged)value << 1);
+PyObject *int_object(CPyTagged word) {
+    Py_ssize_t value = CPyTagged_ShortAsSsize_t(word);
+    if (value < 0 || value >> 2 * PyLong_SHIFT || CPyTagged_CheckLong(word))
+        return CPyTagged_StealAsObject(word);
+    if (value < SHARED_INTS)
+        return Py_NewRef(shared_ints[value] = CPyTagged_StealAsObject(word));
     digit digits[2] = {value & PyLong_MASK, value >> PyLong_SHIFT};
-    return positive(digits, digits[1] ? 2 : 1);
+    return number_of(digits, 2);
 }
 
-CPyTagged long_unboxed(PyObject *object, int lent) {
-    if (CPY_LONG_SIZE_SIGNED((PyLongObject *)object) > 3)
-        return (CPyTagged)(lent ? object : Py_NewRef(object)) | CPY_INT_TAG;
-    return lent ? CPyTagged_BorrowFromObject(object) : CPyTagged_FromObject(object);
+#define DIGITS(number) (&CPY_LONG_DIGIT((PyLongObject *)(number), 0))
+
+/* Or −1, if it is negative, too long, or no integer at all. */
+ALWAYS Py_ssize_t count_of(PyObject *number) {
+    Py_ssize_t count = PyLong_CheckExact(number) ? CPY_LONG_SIZE_SIGNED((PyLongObject *)number) : -1;
+    return count <= MOST_DIGITS ? count : -1;
 }
 
-/* A number's digits, lowest first, and how many: −1 if it is negative or too long. A short one needs `room` for them. */
-ALWAYS Py_ssize_t digits_of(CPyTagged number, digit *room, const digit **digits) {
-    if (CPyTagged_CheckLong(number)) {
-        PyLongObject *object = (PyLongObject *)CPyTagged_LongAsObject(number);
-        Py_ssize_t count = CPY_LONG_SIZE_SIGNED(object);
-        *digits = &CPY_LONG_DIGIT(object, 0);
-        return count > 0 && count <= MOST_DIGITS ? count : -1;
-    }
-    Py_ssize_t value = CPyTagged_ShortAsSsize_t(number);
-    room[0] = value & PyLong_MASK, room[1] = value >> PyLong_SHIFT & PyLong_MASK, room[2] = value >> 2 * PyLong_SHIFT;
-    *digits = room;
-    return value < 0 ? -1 : 3;
-}
-
-ALWAYS CPyTagged number_of(const digit *digits, Py_ssize_t count) {
-    while (count && !digits[count - 1])
-        count--;
-    if (count > 3 || (count == 3 && digits[2] >> 2))
-        return (CPyTagged)positive(digits, count) | CPY_INT_TAG;
-    CPyTagged value = 0;
-    while (count--)
-        value = value << PyLong_SHIFT | digits[count];
-    return value << 1;
-}
-
-CPyTagged long_bitwise(CPyTagged a, CPyTagged b, char how) {
-    digit a_room[3], b_room[3], made[MOST_DIGITS];
-    const digit *x, *y;
-    if (!a || !b) {
-        CPyTagged kept = how == '&' ? 0 : a | b;
-        hold_int(kept);
-        return kept;
-    }
-    Py_ssize_t a_count = digits_of(a, a_room, &x), b_count = digits_of(b, b_room, &y), n;
+PyObject *mask_bitwise(PyObject *a, PyObject *b, char how) {
+    Py_ssize_t a_count = count_of(a), b_count = count_of(b), n;
     if (a_count < 0 || b_count < 0)
-        return CPyTagged_BitwiseLongOp_(a, b, how);
+        return how == '&' ? PyNumber_And(a, b) : how == '|' ? PyNumber_Or(a, b) : PyNumber_Xor(a, b);
+    if (!a_count || !b_count)
+        return Py_NewRef((how == '&') == !a_count ? a : b);
+    digit made[MOST_DIGITS];
+    const digit *x = DIGITS(a_count < b_count ? a : b), *y = DIGITS(a_count < b_count ? b : a);
     Py_ssize_t fewer = Py_MIN(a_count, b_count), more = Py_MAX(a_count, b_count);
     if (how == '&') {
-        while (fewer && !(x[fewer - 1] & y[fewer - 1]))
-            fewer--;
         for (n = 0; n < fewer; n++)
             made[n] = x[n] & y[n];
         return number_of(made, fewer);
     }
-    for (n = 0; n < fewer; n++)
-        made[n] = how == '|' ? x[n] | y[n] : x[n] ^ y[n];
-    for (; n < more; n++)
-        made[n] = a_count > b_count ? x[n] : y[n];
+    memcpy(made, y, more * sizeof(digit));
+    if (how == '|')
+        for (n = 0; n < fewer; n++)
+            made[n] |= x[n];
+    else
+        for (n = 0; n < fewer; n++)
+            made[n] ^= x[n];
     return number_of(made, more);
 }
 
-CPyTagged long_shifted(CPyTagged a, CPyTagged by, int left) {
-    digit room[3], made[MOST_DIGITS];
-    const digit *x;
-    Py_ssize_t count = digits_of(a, room, &x), bits = CPyTagged_ShortAsSsize_t(by), n;
-    Py_ssize_t whole = bits / PyLong_SHIFT, part = bits % PyLong_SHIFT;
-    if (count < 0 || CPyTagged_CheckLong(by) || bits < 0 || (left && count + whole >= MOST_DIGITS))
-        return left ? CPyTagged_Lshift(a, by) : CPyTagged_Rshift(a, by);
+/* Or −1, if it is not a small number. */
+ALWAYS Py_ssize_t bits_of(PyObject *number) {
+    Py_ssize_t count = count_of(number);
+    return count == 1 ? (Py_ssize_t)DIGITS(number)[0] : count ? -1 : 0;
+}
+
+PyObject *mask_shifted(PyObject *mask, PyObject *by, int left) {
+    Py_ssize_t count = count_of(mask), bits = bits_of(by), whole = bits / PyLong_SHIFT, part = bits % PyLong_SHIFT, n;
+    if (count <= 0 || bits < 0 || (left ? count + whole >= MOST_DIGITS : count <= whole))
+        return left ? PyNumber_Lshift(mask, by) : PyNumber_Rshift(mask, by);
+    digit made[MOST_DIGITS];
+    const digit *x = DIGITS(mask);
     if (!left) {
-        for (n = whole; n < count; n++)
-            made[n - whole] = (x[n] >> part | (n + 1 < count ? x[n + 1] << (PyLong_SHIFT - part) : 0)) & PyLong_MASK;
-        return number_of(made, Py_MAX(0, count - whole));
+        for (n = whole; n < count - 1; n++)
+            made[n - whole] = (x[n] >> part | x[n + 1] << (PyLong_SHIFT - part)) & PyLong_MASK;
+        made[n - whole] = x[n] >> part;
+        return number_of(made, count - whole);
     }
-    digit carried = 0;
     for (n = 0; n < whole; n++)
         made[n] = 0;
-    for (n = 0; n < count; n++) {
-        made[whole + n] = (x[n] << part | carried) & PyLong_MASK;
-        carried = x[n] >> (PyLong_SHIFT - part);
-    }
-    made[whole + count] = carried;
+    made[whole] = x[0] << part & PyLong_MASK;
+    for (n = 1; n < count; n++)
+        made[whole + n] = (x[n] << part | x[n - 1] >> (PyLong_SHIFT - part)) & PyLong_MASK;
+    made[whole + count] = x[count - 1] >> (PyLong_SHIFT - part);
     return number_of(made, whole + count + 1);
 }
 

@@ -8,6 +8,7 @@
 #define MOST_ITEMS 16  /* of a spare tuple */
 #define MOST_DIGITS 96 /* of a spare integer: a set of squares on a map of 2,880 */
 #define MOST_SPARES 63
+#define SHARED_INTS 2048 /* one object is kept for each of these */
 
 /* It owns one reference to each. */
 typedef struct {
@@ -16,13 +17,13 @@ typedef struct {
 } Shelf;
 
 extern Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_lists, spare_floats;
+extern PyObject *shared_ints[SHARED_INTS];
 
 void release(PyObject *object);
-PyObject *int_object(Py_ssize_t value);
+PyObject *int_object(CPyTagged word);
 PyObject *tuple_of_list(PyObject *list);
-CPyTagged long_bitwise(CPyTagged a, CPyTagged b, char how);
-CPyTagged long_shifted(CPyTagged a, CPyTagged by, int left);
-CPyTagged long_unboxed(PyObject *object, int lent);
+PyObject *mask_bitwise(PyObject *a, PyObject *b, char how);
+PyObject *mask_shifted(PyObject *mask, PyObject *by, int left);
 
 ALWAYS void let_go(PyObject *object) {
     if (Py_REFCNT(object) == 1)
@@ -38,16 +39,6 @@ ALWAYS void let_go(PyObject *object) {
 ALWAYS void let_go_of_any(PyObject *object) {
     if (object)
         let_go(object);
-}
-
-ALWAYS void let_go_of_int(CPyTagged number) {
-    if (unlikely(CPyTagged_CheckLong(number)))
-        let_go(CPyTagged_LongAsObject(number));
-}
-
-ALWAYS void hold_int(CPyTagged number) {
-    if (unlikely(CPyTagged_CheckLong(number)))
-        Py_INCREF(CPyTagged_LongAsObject(number));
 }
 
 ALWAYS PyObject *new_tuple(Py_ssize_t size) {
@@ -74,27 +65,9 @@ ALWAYS PyObject *new_float(double value) {
     return number;
 }
 
-ALWAYS PyObject *boxed(CPyTagged number) {
-    return CPyTagged_CheckLong(number) ? CPyTagged_LongAsObject(number) : int_object(CPyTagged_ShortAsSsize_t(number));
+ALWAYS PyObject *boxed(CPyTagged word) {
+    return likely(word < 2 * SHARED_INTS && shared_ints[word >> 1]) ? Py_NewRef(shared_ints[word >> 1]) : int_object(word);
 }
-
-ALWAYS CPyTagged unboxed(PyObject *object, int lent) {
-    Py_ssize_t digits = CPY_LONG_SIZE_SIGNED((PyLongObject *)object);
-    if (likely(digits == 1))
-        return (CPyTagged)CPY_LONG_DIGIT((PyLongObject *)object, 0) << 1;
-    return digits ? long_unboxed(object, lent) : 0;
-}
-
-/* A right shift, of which only the lowest bit is wanted. */
-ALWAYS CPyTagged one_bit(CPyTagged mask, CPyTagged place) {
-    PyLongObject *number = (PyLongObject *)CPyTagged_LongAsObject(mask);
-    if (CPyTagged_CheckShort(mask) || CPyTagged_CheckLong(place) || (Py_ssize_t)place < 0 || CPY_LONG_SIZE_SIGNED(number) < 0)
-        return CPyTagged_Rshift(mask, place);
-    size_t whole = (place >> 1) / PyLong_SHIFT, part = (place >> 1) % PyLong_SHIFT;
-    return whole < (size_t)CPY_LONG_SIZE_SIGNED(number) ? (CPY_LONG_DIGIT(number, whole) >> part & 1) << 1 : 0;
-}
-
-#define BOTH_SHORT(a, b) likely(CPyTagged_CheckShort((a) | (b)))
 
 #ifndef SHORTCUTS_THEMSELVES
 #undef CPy_DECREF
@@ -107,23 +80,19 @@ ALWAYS CPyTagged one_bit(CPyTagged mask, CPyTagged place) {
 #define CPy_DECREF_NO_IMM CPy_DECREF
 #define CPy_XDECREF_NO_IMM CPy_XDECREF
 #define Py_CLEAR(place) do { PyObject *held = (PyObject *)(place); (place) = NULL; let_go_of_any(held); } while (0)
-#define CPyTagged_DECREF let_go_of_int
-#define CPyTagged_INCREF hold_int
 #define PyTuple_New new_tuple
 #define PyList_New new_list
 #define PyList_AsTuple tuple_of_list
 #define PyFloat_FromDouble new_float
 #define CPyTagged_StealAsObject boxed
-#define CPyTagged_FromObject(object) unboxed(object, 0)
-#define CPyTagged_BorrowFromObject(object) unboxed(object, 1)
-#define CPyTagged_And(a, b) (BOTH_SHORT(a, b) ? (a) & (b) : long_bitwise(a, b, '&'))
-#define CPyTagged_Or(a, b) (BOTH_SHORT(a, b) ? (a) | (b) : long_bitwise(a, b, '|'))
-#define CPyTagged_Xor(a, b) (BOTH_SHORT(a, b) ? (a) ^ (b) : long_bitwise(a, b, '^'))
-#define CPyTagged_Lshift(a, by) (BOTH_SHORT(a, by) ? (CPyTagged_Lshift)(a, by) : long_shifted(a, by, 1))
-#define CPyTagged_Rshift(a, by) (BOTH_SHORT(a, by) ? (CPyTagged_Rshift)(a, by) : long_shifted(a, by, 0))
-#define lowest_after_shift one_bit
+#define PyNumber_And(a, b) mask_bitwise(a, b, '&')
+#define PyNumber_Or(a, b) mask_bitwise(a, b, '|')
+#define PyNumber_Xor(a, b) mask_bitwise(a, b, '^')
+#define PyNumber_InPlaceOr(a, b) (PyLong_CheckExact(a) ? mask_bitwise(a, b, '|') : (PyNumber_InPlaceOr)(a, b))
+#define PyNumber_Lshift(mask, by) mask_shifted(mask, by, 1)
+#define PyNumber_Rshift(mask, by) mask_shifted(mask, by, 0)
 #endif
 
 #else
-#define lowest_after_shift CPyTagged_Rshift
+#define boxed CPyTagged_StealAsObject
 #endif

@@ -13,8 +13,13 @@ _ARGUMENTS = re.compile(
     r'(parser = \{"O+:.*\n(?: *PyObject \*\w+;\n)+ *if \(!)'
     r"(CPyArg_ParseStack\w+\(args, nargs, kwnames, &parser, (.*)\))\) \{"
 )
-# `mask >> place & 1`, where nothing else reads the shifted mask.
-_ONE_BIT = re.compile(r"(cpy_r_r\d+) = CPyTagged_Rshift(\(.*\n(?:(?!.*CPyTagged_And).*\n){0,7}? *\w+ = CPyTagged_And\(\1, 2\);)")
+# `mask >> place & 1`.
+_ONE_BIT = re.compile(
+    r"(cpy_r_r\d+) = PyNumber_Rshift(\(.*\n(?:(?!.*PyNumber_).*\n){0,8}? *(\w+) = CPyStatics\[\d+\]; /\* 1 \*/\n"
+    r" *\w+ = )PyNumber_And\(\1, \3\);"
+)
+# Whether an integer is a long one. A bitmap says instead which arguments were given.
+_IS_LONG = re.compile(r"^( *cpy_r_r\d+ = )(?!\w*bitmap)-?\w+ & 1;$", re.MULTILINE)
 _IMPORTING = re.compile(r"^char CPyDef_\w+___top_level__\(void\) \{\n.*?^\}\n", re.MULTILINE | re.DOTALL)
 
 
@@ -33,7 +38,8 @@ def tuned(text: str) -> str:
     body = _FIELD.sub(lambda at: f"{at[1]}{at[2]}read_field({at[3]}, {at[1]}, &sites[{next(sites)}])", body)
     body = _GLOBAL.sub(lambda at: f"{at[1]}{at[2]}read_global({at[1]}, {at[3]}, &sites[{next(sites)}])", body)
     body = _ARGUMENTS.sub(_by_position, body)
-    body = _ONE_BIT.sub(r"\1 = lowest_after_shift\2", body)
+    body = _ONE_BIT.sub(r"\1 = one_bit\2Py_NewRef(\1);", body)
+    body = _IS_LONG.sub(r"\g<1>0;", body)
     shortcuts = f'#include "{SHORTCUTS.name}"\nstatic Site sites[{next(sites) + 1}];\n'
     # A quarter of the C runs only once, and is not worth the time that optimising it takes.
     once = f'#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n{importing[0]}'

@@ -43,7 +43,7 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         now = ending[figure.id]
         if temper:
             return scales.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(scales, ending, now)
-        return -sum(each.hp for each in ending.battle.figures if each.side != figure.side) - 99 * now.down
+        return -99.0 * now.down - sum(each.hp for each in ending.figures if each.side != figure.side)
 
     values = [
         added([line.chance * value(line.scene) for line in foresee(scene, pending, (*answers, option), rough=True)])

@@ -1,17 +1,14 @@
 """What an action is likely to bring: the real rules run over a few typical falls of the dice."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from outflank.core.engine import rounds
 from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.dice import Dice, totals
 from outflank.core.model.requests import Choice, Request, Roll, fits
-from outflank.core.play.outcomes import falls_of
+from outflank.core.play.outcomes import UNLIKELY, typical_falls
 
-UNLIKELY = 0.06  # a line of play less likely than this is followed one way only
 _GOLDEN = 0.618034
 
 
@@ -24,31 +21,6 @@ class Line:
     pending: Pending
     answers: list[int]  # for the first pending step
     hit: bool  # whether any roll on the way hit
-
-
-@lru_cache(maxsize=1024)
-def _typical(dice: Dice, soak: int, bands: tuple[int, ...], rough: bool) -> tuple[tuple[int, float], ...]:
-    """A total for each band that the rule tells apart, or else a low, a middling and a high one.
-
-    If `rough`, a lone face such as a natural 20 counts with the band beside it, and there is no middling total.
-    """
-    out_of = dice.sides**dice.count
-    if bands:
-        falls = [[total, ways] for total, ways in falls_of(dice, soak, bands)]
-        for end, beside in ((0, 1), (-1, -2)) if rough else ():
-            if len(falls) > 2 and falls[end][1] < UNLIKELY * out_of:
-                falls[beside][1] += falls[end][1]
-                del falls[end]
-        return tuple((total, ways / out_of) for total, ways in falls)
-    parts = 5 if dice.sides >= 20 else 2 if rough else 3
-    found: dict[int, float] = {}
-    for part in range(parts):
-        passed = 0
-        total = next(
-            total for total, ways in totals(dice, soak) if (passed := passed + ways) > out_of * (part + 0.5) / parts
-        )
-        found[total] = found.get(total, 0) + 1 / parts
-    return tuple(found.items())
 
 
 class _Seer:
@@ -84,7 +56,7 @@ class _Seer:
 
     def roll(self, roll: Roll) -> int:
         if self._unanswered(roll):
-            line, falls = self._line, _typical(roll.dice, roll.soak, roll.bands, self._rough)
+            line, falls = self._line, typical_falls(roll.dice, roll.soak, roll.bands, self._rough)
             if line.chance < UNLIKELY:
                 left = ((self._turn + self._asked) * _GOLDEN) % 1
                 line.answers.append(next((total for total, share in falls if (left := left - share) < 0), falls[-1][0]))

@@ -1,6 +1,6 @@
 """One figure's position at one moment, as the skilled bot scores it."""
 
-from outflank.core.board.squares import Square
+from outflank.core.board.squares import Mask, Square
 from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
@@ -39,7 +39,7 @@ class Situation:
         self._ground: Ground | None = None
         self._errand: Errand | None = None
         self._errand_known = False
-        self._risky = -1
+        self._risky: Mask | None = None
         self._here: Standing | None = None
         self._score_here: float | None = None
 
@@ -62,8 +62,8 @@ class Situation:
         return self._errand
 
     @property
-    def risky(self) -> int:
-        if self._risky < 0:
+    def risky(self) -> Mask:
+        if self._risky is None:
             self._risky = hazards(self.view, self.figure)
         return self._risky
 

@@ -5,7 +5,7 @@ from functools import partial
 from math import dist
 
 from outflank.core.board.fields import Field
-from outflank.core.board.squares import FEET, Arc, Square, arc_toward, bearing, centre, distance, gaps
+from outflank.core.board.squares import FEET, NOWHERE, Arc, Mask, Square, arc_toward, bearing, centre, distance, gaps
 from outflank.core.engine.build import Build
 from outflank.core.engine.layout import Piece
 from outflank.core.engine.movement import engaged_at
@@ -68,7 +68,7 @@ class Foe:
         self.busy = self.engaged or (rival is not None and rival.side == side and rival.id != id)
         # Whether it will turn to meet whoever comes up.
         self.turns = not (self.busy or met) and foe.last_foe != id and turns_to_meet(scene, foe)
-        self.engaging: int | None = None  # the squares where it would engage the figure
+        self.engaging: Mask | None = None  # the squares where it would engage the figure
 
 
 class _Threat:
@@ -108,7 +108,7 @@ class Ground:
         self._at_stake = self.worth * (0.3 + 0.7 * figure.hp / figure.max_hp)
         self._threats: dict[Build, list[_Threat]] = {}
         self._field: Field | None = None
-        self._free = 0
+        self._free = NOWHERE
 
     def _threats_to(self, build: Build) -> list[_Threat]:
         found = self._threats.get(build)
@@ -207,7 +207,7 @@ class Ground:
         """Free squares beside it that are no further from the enemy."""
         scene, floor = self._scene, self._scene.floor
         if self._field is None:
-            taken, id = 0, self._figure.id
+            taken, id = NOWHERE, self._figure.id
             for piece in scene.layout.pieces:
                 if piece.standing and piece.id != id:
                     taken |= floor.body((piece.x, piece.y), piece.size)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.fields import NO_WAY, Field
 from outflank.core.board.floor import Floor, floor_of
-from outflank.core.board.squares import Square, around, shifted
+from outflank.core.board.squares import NOWHERE, Mask, Square, around, shifted
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import legal_uses
 from outflank.core.model.battle import Action
@@ -24,14 +24,14 @@ def field_to(scene: Scene, figure: Figure, squares: list[Square], doors: bool = 
 
 
 def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> Field:
-    goals, side = 0, figure.side
+    goals, side = NOWHERE, figure.side
     for piece in scene.layout.pieces:
         if piece.able and piece.side != side:
             goals |= scene.floor.body((piece.x, piece.y), piece.size)
     return _field_to(scene, figure, goals, doors)
 
 
-def _field_to(scene: Scene, figure: Figure, goals: int, doors: bool) -> Field:
+def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> Field:
     """A large figure that cannot stand on a goal makes for the squares beside it."""
     floor, size = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, figure.size
     field = floor.field(size, floor.overlapping(goals, size))

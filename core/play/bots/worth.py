@@ -15,7 +15,7 @@ from outflank.core.engine.build import Build
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import forbidden
 from outflank.core.model.battle import Action
-from outflank.core.model.dice import Dice, totals
+from outflank.core.model.dice import Dice, chances
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, STAND_IN, alone
 from outflank.core.play.outcomes import quiet_step
@@ -28,8 +28,7 @@ Damage = tuple[tuple[int, float], ...]  # each amount, with its chance
 
 @lru_cache(maxsize=1024)
 def _damage(dice: Dice, soak: int, times: int, bonus: int) -> Damage:
-    out_of = dice.sides**dice.count
-    return tuple((max(1, total * times + bonus), ways / out_of) for total, ways in totals(dice, soak))
+    return tuple((max(1, total * times + bonus), chance) for total, chance in chances(dice, soak))
 
 
 def damage_of(scene: Scene, attack: Attack) -> Damage:

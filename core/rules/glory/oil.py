@@ -6,7 +6,18 @@ from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
 from outflank.core.board.splash import BLOCK, Splash
-from outflank.core.board.squares import Square, around, bearing, centre, distance, footprint, shifted, square_name
+from outflank.core.board.squares import (
+    NOWHERE,
+    Mask,
+    Square,
+    around,
+    bearing,
+    centre,
+    distance,
+    footprint,
+    shifted,
+    square_name,
+)
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import total
 from outflank.core.engine.blow import roll_working
@@ -205,8 +216,8 @@ def _in_fire(fire: Fire, figure: Figure) -> bool:
 
 
 @BURN.on(hooks.HAZARDS)
-def flames(scene: Scene, figure: Figure) -> int:
-    burning = 0
+def flames(scene: Scene, figure: Figure) -> Mask:
+    burning = NOWHERE
     for fire in scene.battle.fires:
         if _would_burn(fire, figure):
             for at in fire.squares:

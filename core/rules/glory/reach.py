@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import Square
+from outflank.core.board.squares import Mask, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE, Blow
@@ -156,7 +156,7 @@ def _fenders(scene: Scene, figure: Figure) -> list[Figure]:
 
 
 @FEND.on(hooks.BARRED)
-def held_off(scene: Scene, figure: Figure) -> int:
+def held_off(scene: Scene, figure: Figure) -> Mask:
     if not figure.marks:
         return 0
     return scene.floor.mask(

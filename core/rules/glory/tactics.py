@@ -1,7 +1,7 @@
 """What Price Glory, packet 13: what a position is worth."""
 
 from outflank.core.board.floor import slide
-from outflank.core.board.squares import Square
+from outflank.core.board.squares import NOWHERE, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
@@ -155,7 +155,7 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
 
 def _hemmed_in(scene: Scene, side: str) -> list[Square]:
     """The squares with enough of the side's enemies around them for a mob, counted for the whole map at once."""
-    taken, one, two, three, four, five = 0, 0, 0, 0, 0, 0
+    taken = one = two = three = four = five = NOWHERE
     enemies = [each for each in scene.layout.pieces if each.able and each.side != side]
     if len(enemies) < MOB:
         return []

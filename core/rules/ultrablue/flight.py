@@ -3,7 +3,7 @@
 from math import dist
 
 from outflank.core.board.paths import Flood, Path
-from outflank.core.board.squares import FEET, around
+from outflank.core.board.squares import FEET, Mask, around
 from outflank.core.engine.movement import feet_left, range_of, set_off
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -19,7 +19,7 @@ def surrender(step: Step, figure: Figure) -> None:
     step.log("morale", f"{figure.name} cannot get away, and surrenders.", RULE, figure.id)
 
 
-def _exits(scene: Scene, figure: Figure) -> int:
+def _exits(scene: Scene, figure: Figure) -> Mask:
     return scene.floor.overlapping(scene.floor.exits, figure.size)
 
 

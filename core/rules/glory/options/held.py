@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import FEET, Square, around, square_name
+from outflank.core.board.squares import FEET, Mask, Square, around, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for, refuse_attack, shield_usable
 from outflank.core.engine.blow import STRIKE, Blow
@@ -206,7 +206,7 @@ def cut_off(step: Step, action: Action) -> None:
 
 
 @INTERCEPT.on(hooks.BARRED)
-def goes_no_further(scene: Scene, figure: Figure) -> int:
+def goes_no_further(scene: Scene, figure: Figure) -> Mask:
     return scene.floor.mask(around(figure.at, 1, 1)) if figure.mark("cut off") else 0
 
 

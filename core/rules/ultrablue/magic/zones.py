@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import Square, footprint, square_name, straight_run
+from outflank.core.board.squares import Mask, Square, footprint, square_name, straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -58,7 +58,7 @@ def step_into_flames(step: Step, figure: Figure) -> None:
 
 
 @SPELLS.on(hooks.HAZARDS)
-def flames(scene: Scene, figure: Figure) -> int:
+def flames(scene: Scene, figure: Figure) -> Mask:
     burning = scene.floor.mask(
         at for zone in _zones(scene, "fire") if figure.id not in zone.touched for at in zone.squares
     )
