@@ -77,6 +77,7 @@ class Passage:
     def __init__(self, room: Mask, ways: tuple[Mask, ...]) -> None:
         self.room, self.ways = room, ways
         self.n, self.ne, self.e, self.se, self.s, self.sw, self.w, self.nw = n, ne, e, se, s, sw, w, nw = ways
+        self.onward: list[Mask] = []  # from each square of a small map, once it has been asked
         self.narrows = n & ~(nw | ne) | e & ~(ne | se) | s & ~(se | sw) | w & ~(sw | nw)
 
 
@@ -96,7 +97,6 @@ class Floor:
         self._by_size: list[Passage | None] = [None] * 4
         self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
         self._bits: list[Mask] = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
-        self._onwards: dict[int, Mask] = {}
         self._joins = [-1] * (plan.width * plan.height)
         # On a small map, the squares that have been looked at from each one, and those among them that were seen.
         self._looked, self._sighted = self._bits.copy(), self._bits.copy()
@@ -158,10 +158,12 @@ class Floor:
 
     def by_distance(self, mask: Mask, start: Square, most: int) -> list[Square]:
         """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
-        width, ranks = self.width, []
-        for index in indices(mask):
-            across, down = abs(index % width - start[0]), abs(index // width - start[1])
-            ranks.append((across * across + down * down) * width * self.height + index)
+        width, ranks, row, y = self.width, indices(mask), 0, 0
+        for place, index in enumerate(ranks):
+            while index >= row + width:
+                row, y = row + width, y + 1
+            across, down = index - row - start[0], y - start[1]
+            ranks[place] = (across * across + down * down) * width * self.height + index
         return self.ranked(ranks, most)
 
     def ranked(self, ranks: list[int], most: int) -> list[Square]:
@@ -185,12 +187,13 @@ class Floor:
 
     def onward(self, at: Square, size: int) -> Mask:
         """Where one step leads from this square."""
-        key = _code(at, size)
-        found = self._onwards.get(key)
-        if found is None:
-            _make_room(self._onwards, KEPT // 10)
+        index, known = self.index(at), self._compiled(size).onward
+        found = known[index] if 0 <= index < len(known) else NOWHERE
+        if not found:
             straight, diagonal = self.spread(self.bit(at), size)
-            found = self._onwards[key] = straight | diagonal
+            found = straight | diagonal
+            if 0 <= index < len(known):
+                known[index] = found
         return found
 
     def field(self, size: int, goals: Mask) -> Field:
@@ -340,6 +343,7 @@ class Floor:
         found = self._by_size[size]
         if found is None:
             found = self._by_size[size] = self._compile_small() if size == 1 else self._compile_large(size)
+            found.onward = [NOWHERE] * len(self._bits)
         return found
 
     def _compile_small(self) -> Passage:

@@ -39,13 +39,13 @@ class Flood:
         # The squares first reached at each cost, two entries to a cost: where the next diagonal is cheap, and dear.
         rings = [NOWHERE, first] if alternate and odd else [first, NOWHERE]
         self._rings = rings
-        seen, reached, place = [barred ^ (barred & first)] * 2, NOWHERE, 0
+        barred = barred ^ (barred & first)
+        seen, place = [barred, barred], 0
         while place < len(rings):
             if front := rings[place]:
                 cost, parity = place >> 1, place & 1
                 rings[place] = front = front ^ (front & seen[parity])
                 seen[parity] = seen[parity] | front
-                reached = reached | front
                 if cost < budget and (front := front ^ (front & self._stops) if self._stops else front):
                     straight, diagonal = floor.spread(front, size)
                     if not alternate and not self._rough:
@@ -55,7 +55,7 @@ class Flood:
                         self._enter(straight, cost, False, parity, budget)
                         self._enter(diagonal, cost, True, parity, budget)
             place += 1
-        self.reached = reached
+        self.reached = (seen[0] | seen[1]) ^ barred
 
     def _enter(self, entered: Mask, cost: int, diagonal: bool, parity: int, budget: int) -> None:
         for rough in (False, True):

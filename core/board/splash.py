@@ -1,6 +1,6 @@
 """A 2×2 splash: which of its squares get wet, and how it slides."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.squares import Square, footprint, shifted
@@ -8,7 +8,8 @@ from outflank.core.board.squares import Square, footprint, shifted
 BLOCK = 2
 
 
-class Splash(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Splash:
     at: Square  # the block's top-left square
     breaks: Square  # where in the block the flask breaks
 

@@ -48,7 +48,7 @@ def shifted(at: Square, facing: int) -> Square:
 def footprint(at: Square, size: int) -> tuple[Square, ...]:
     if size == 1:
         return (at,)
-    return tuple((at[0] + dx, at[1] + dy) for dy in range(size) for dx in range(size))
+    return tuple([(at[0] + dx, at[1] + dy) for dy in range(size) for dx in range(size)])
 
 
 def centre(at: Square, size: int = 1) -> Point:

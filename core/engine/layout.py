@@ -24,6 +24,11 @@ class Piece:
         self.east, self.south = self.x + self.size - 1, self.y + self.size - 1
         self.standing, self.able = figure.standing, figure.able
 
+    def within(self, at: Square, size: int, reach: int) -> bool:
+        """Of a footprint, walls or no walls. At 0, whether they overlap."""
+        x, y = at
+        return self.east >= x - reach and self.x < x + size + reach and self.south >= y - reach and self.y < y + size + reach
+
 
 class Cast:
     """It holds until a build changes or someone falls."""
@@ -84,12 +89,11 @@ class Layout:
         return [self.pieces[place] for place in sorted(places)]
 
     def within(self, at: Square, size: int, reach: int, but_side: str | None = None, but_id: int = -1) -> list[Piece]:
-        """Those who stand within `reach` of a footprint, walls or no walls. At 0, those who overlap it."""
-        west, north, east, south = at[0] - reach, at[1] - reach, at[0] + size + reach, at[1] + size + reach
+        """Those who stand so near a footprint."""
         found = []
         for piece in self.about(at, size, reach):
-            if piece.east >= west and piece.x < east and piece.south >= north and piece.y < south and piece.standing:
-                if piece.id != but_id and (but_side is None or piece.side != but_side):
+            if piece.within(at, size, reach) and piece.standing and piece.id != but_id:
+                if but_side is None or piece.side != but_side:
                     found.append(piece)
         return found
 

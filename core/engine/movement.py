@@ -264,14 +264,15 @@ def arrive(step: Step, id: int, target: int | None = None, facing: int | None = 
 
 def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | None:
     engagers = [enemy.id for enemy in scene.engagers(figure)]
-    best, best_rank = None, 0.0
+    best, fewest = None, 0
     for other in scene.near(figure, 2, True):
         if other.id in engagers or scene.reaches(figure, other):
             # The one aimed at, then the able, then those who engage it, then the most nearly ahead.
             faults = 4 * (other.id != target) + 2 * (not other.able) + (other.id not in engagers)
-            rank = 360 * faults + scene.off_ahead(figure, other)
-            if best is None or rank < best_rank:
-                best, best_rank = other, rank
+            if best is None or faults < fewest or (
+                faults == fewest and scene.off_ahead(figure, other) < scene.off_ahead(figure, best)
+            ):
+                best, fewest = other, faults
     return best
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from outflank.core.board import squares
 from outflank.core.board.floor import Floor, floor_of
-from outflank.core.board.squares import FEET, FLANK_FROM, Arc, Square, distance
+from outflank.core.board.squares import FEET, Arc, Square, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.build import Build, build_of
 from outflank.core.engine.layout import NOBODY, UNKNOWN, Cast, Layout, Piece
@@ -155,7 +155,7 @@ class Scene:
         return [
             self.figures[piece.place]
             for piece in self.layout.about(at, 1, 0)
-            if 0 <= at[0] - piece.x < piece.size and 0 <= at[1] - piece.y < piece.size
+            if piece.within(at, 1, 0)
         ]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
@@ -173,7 +173,9 @@ class Scene:
         return [self.figures[piece.place] for piece in self.layout.pieces if piece.standing and piece.side != side]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
-        return self.floor.fits(at, figure.size) and not self.layout.within(at, figure.size, 0, None, figure.id)
+        size, id = figure.size, figure.id
+        taken = any(each.within(at, size, 0) and each.standing and each.id != id for each in self.layout.about(at, size, 0))
+        return not taken and self.floor.fits(at, size)
 
     @property
     def alternate_diagonals(self) -> bool:
@@ -232,8 +234,8 @@ class Scene:
     def open_between(self, a: Figure, a_at: Square, b: Figure, b_at: Square) -> bool:
         """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
         for gap in self.floor.gaps_between(a_at, a.size, b_at, b.size):
-            for other in self.layout.within(gap, 1, 0, a.side, b.id):
-                if other.able:
+            for other in self.layout.about(gap, 1, 0):
+                if other.within(gap, 1, 0) and other.able and other.side != a.side and other.id != b.id:
                     break
             else:
                 return True
@@ -265,16 +267,17 @@ class Scene:
             for other in others:
                 if other.id == last and self.reaches_from(figure, figure.at, self.figures[other.place], span):
                     return other.place
-        best, best_angle, best_apart = NOBODY, FLANK_FROM, 0
+        best = NOBODY
         for other in others:
             enemy = self.figures[other.place]
             ahead = other.able and self.arc(figure, enemy.centre) == "front"
             if ahead and self.reaches_from(figure, figure.at, enemy, span):
-                # The most nearly ahead, and then the nearer. With only one to choose from, neither matters.
-                angle, apart = self.off_ahead(figure, enemy) if len(others) > 1 else 0.0, self.distance(figure, enemy)
-                if angle < best_angle or (angle == best_angle and apart < best_apart):
-                    best, best_angle, best_apart = other.place, angle, apart
+                if best == NOBODY or self._rank(figure, enemy) < self._rank(figure, self.figures[best]):
+                    best = other.place
         return best
+
+    def _rank(self, figure: Figure, other: Figure) -> tuple[float, int]:
+        return self.off_ahead(figure, other), self.distance(figure, other)
 
     def off_ahead(self, figure: Figure, other: Figure) -> float:
         return squares.off_ahead(figure.centre, figure.facing, other.centre)
@@ -282,10 +285,12 @@ class Scene:
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
         """The enemies within `reach` whose foe it is."""
         found: list[Figure] = []
-        for other in self.layout.within(figure.at, figure.size, reach, figure.side):
-            foe = self.foe_of(other.place)
-            if foe >= 0 and self.layout.pieces[foe].id == figure.id:
-                found.append(self.figures[other.place])
+        at, size, side = figure.at, figure.size, figure.side
+        for other in self.layout.about(at, size, reach):
+            if other.within(at, size, reach) and other.side != side:
+                foe = self.foe_of(other.place)
+                if foe >= 0 and self.layout.pieces[foe].id == figure.id:
+                    found.append(self.figures[other.place])
         return found
 
     def engagers(self, figure: Figure) -> list[Figure]:

@@ -21,7 +21,7 @@ COMPILED = runpy.run_path(str(ROOT / "core" / "compiled.py"))
 LIBRARY = f"outflank.core.{COMPILED['library_name']()}"
 RECORDS = ("outflank.core.model.", "outflank.core.board.map")  # read from files, so msgspec must see their real types
 # Without the last, some processors would round a product and a sum differently from Python, and so play another fight.
-FLAGS = {"unix": ["-O2", "-g0", "-w", "-fno-plt", "-ffp-contract=off"], "msvc": ["/fp:precise"]}
+FLAGS = {"unix": ["-O3", "-g0", "-w", "-fno-plt", "-ffp-contract=off"], "msvc": ["/fp:precise"]}
 ACROSS_FILES = ["-flto=auto"]
 
 

@@ -5,6 +5,14 @@
 
 #if defined(__GNUC__)
 #define ALWAYS static inline __attribute__((always_inline))
+#define SELDOM(function) __attribute__((cold)) __typeof__(function) function
+/* Most of mypyc's C handles errors. This moves it out of the way, so that the rest fits in the processor's cache. */
+SELDOM(CPy_AddTraceback);
+SELDOM(CPy_AttributeError);
+SELDOM(CPy_TypeError);
+SELDOM(CPy_TypeErrorTraceback);
+SELDOM(CPyError_OutOfMemory);
+SELDOM(PyErr_SetString);
 #else
 #define ALWAYS static inline
 #endif
@@ -14,6 +22,7 @@ typedef struct {
     PyTypeObject *record;
     Py_ssize_t offset;
     PyObject *owner, *value;
+    struct Change *change;
 } Site;
 
 PyObject *find_field(PyObject *object, PyObject *name, Site *site);
@@ -98,6 +107,14 @@ ALWAYS PyObject *tuple_item(PyObject *tuple, CPyTagged index) {
     return HOLDS(tuple, index) ? Py_NewRef(PyTuple_GET_ITEM(tuple, index >> 1)) : CPySequenceTuple_GetItem(tuple, index);
 }
 
+/* mypyc asks this of every verb that it takes from a list, and Python looks through a tuple of bases to answer. */
+ALWAYS int quick_is_a(PyObject *object, PyTypeObject *kind) {
+    for (PyTypeObject *type = Py_TYPE(object); type; type = type->tp_base)
+        if (type == kind)
+            return 1;
+    return PyObject_TypeCheck(object, kind);
+}
+
 ALWAYS int quick_append(PyObject *list, PyObject *item) {
     Py_ssize_t size = Py_SIZE(list);
     if (unlikely(size >= ((PyListObject *)list)->allocated))
@@ -130,6 +147,8 @@ ALWAYS double number_as_float(PyObject *number) {
 #define CPyList_GetItemBorrow lent_list_item
 #define CPyList_GetItemShortBorrow lent_list_item
 #define CPySequenceTuple_GetItem tuple_item
+#undef PyObject_TypeCheck
+#define PyObject_TypeCheck(object, kind) quick_is_a((PyObject *)(object), kind)
 #define PyList_Append quick_append
 #define PyFloat_AsDouble number_as_float
 #endif

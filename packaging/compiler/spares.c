@@ -32,6 +32,8 @@ void release(PyObject *object) {
         shelf = &spare_tuples[Py_SIZE(object)];
     } else if (type == &PyFloat_Type) {
         shelf = &spare_floats;
+    } else if (!PyType_IS_GC(type) && keep_record(object)) {
+        return;
     }
     if (shelf && shelf->count < MOST_SPARES)
         shelf->objects[shelf->count++] = object;
@@ -39,11 +41,20 @@ void release(PyObject *object) {
         Py_DECREF(object);
 }
 
-PyObject *tuple_of_list(PyObject *list) {
+PyObject *tuple_from(PyObject *list) {
     PyObject *tuple = new_tuple(Py_SIZE(list));
     for (Py_ssize_t n = 0; tuple && n < Py_SIZE(tuple); n++)
         PyTuple_SET_ITEM(tuple, n, Py_NewRef(PyList_GET_ITEM(list, n)));
     return tuple;
+}
+
+PyObject *list_from(PyObject *items) {
+    if (!PyTuple_CheckExact(items) && !PyList_CheckExact(items))
+        return PySequence_List(items);
+    PyObject *list = new_list(Py_SIZE(items)), **each = PySequence_Fast_ITEMS(items);
+    for (Py_ssize_t n = 0; list && n < Py_SIZE(list); n++)
+        PyList_SET_ITEM(list, n, Py_NewRef(each[n]));
+    return list;
 }
 
 /* From its digits, lowest first. */

@@ -19,9 +19,12 @@ typedef struct {
 extern Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_lists, spare_floats;
 extern PyObject *shared_ints[SHARED_INTS];
 
+PyObject *quick_replace(PyObject *replace, PyObject *const *args, size_t count, PyObject *names, Site *site);
+int keep_record(PyObject *record);
 void release(PyObject *object);
 PyObject *int_object(CPyTagged word);
-PyObject *tuple_of_list(PyObject *list);
+PyObject *tuple_from(PyObject *list);
+PyObject *list_from(PyObject *items);
 PyObject *mask_bitwise(PyObject *a, PyObject *b, char how);
 PyObject *mask_shifted(PyObject *mask, PyObject *by, int left);
 
@@ -82,7 +85,9 @@ ALWAYS PyObject *boxed(CPyTagged word) {
 #define Py_CLEAR(place) do { PyObject *held = (PyObject *)(place); (place) = NULL; let_go_of_any(held); } while (0)
 #define PyTuple_New new_tuple
 #define PyList_New new_list
-#define PyList_AsTuple tuple_of_list
+#define PyList_AsTuple tuple_from
+#define PySequence_List list_from
+#define CPyList_Copy list_from
 #define PyFloat_FromDouble new_float
 #define CPyTagged_StealAsObject boxed
 #define PyNumber_And(a, b) mask_bitwise(a, b, '&')
@@ -95,4 +100,5 @@ ALWAYS PyObject *boxed(CPyTagged word) {
 
 #else
 #define boxed CPyTagged_StealAsObject
+#define quick_replace(replace, args, count, names, site) PyObject_Vectorcall(replace, args, count, names)
 #endif

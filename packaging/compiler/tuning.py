@@ -13,6 +13,9 @@ _ARGUMENTS = re.compile(
     r'(parser = \{"O+:.*\n(?: *PyObject \*\w+;\n)+ *if \(!)'
     r"(CPyArg_ParseStack\w+\(args, nargs, kwnames, &parser, (.*)\))\) \{"
 )
+_REPLACE = re.compile(
+    r"(/\* 'replace' \*/\n *(\w+) = CPyDict_GetItem\(.*\n(?:(?!}).*\n)*?.* = )PyObject_Vectorcall\(\2, (\w+, 1, \w+)\);"
+)
 # `mask >> place & 1`.
 _ONE_BIT = re.compile(
     r"(cpy_r_r\d+) = PyNumber_Rshift(\(.*\n(?:(?!.*PyNumber_).*\n){0,8}? *(\w+) = CPyStatics\[\d+\]; /\* 1 \*/\n"
@@ -35,6 +38,7 @@ def tuned(text: str) -> str:
         return text
     sites = count()
     body = text[head.end() : importing.start()] + text[importing.end() :]
+    body = _REPLACE.sub(lambda at: f"{at[1]}quick_replace({at[2]}, {at[3]}, &sites[{next(sites)}]);", body)
     body = _FIELD.sub(lambda at: f"{at[1]}{at[2]}read_field({at[3]}, {at[1]}, &sites[{next(sites)}])", body)
     body = _GLOBAL.sub(lambda at: f"{at[1]}{at[2]}read_global({at[1]}, {at[3]}, &sites[{next(sites)}])", body)
     body = _ARGUMENTS.sub(_by_position, body)

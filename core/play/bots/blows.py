@@ -49,6 +49,8 @@ class Matchup:
         self._attacker, self._target = attacker, target
         self._guesses: dict[int, Guess] = {}
         self._nominal: Guess | None = None
+        self._last: Guess | None = None  # neighbouring squares mostly ask the same
+        self._last_key = -1
 
     def guess(
         self,
@@ -62,11 +64,12 @@ class Matchup:
         key = 24 * apart + (0 if arc == "front" else 8 if arc == "flank" else 16) + 2 * company + engaged
         if terrain is not None:
             key += 6 * terrain.cover + 2 * (terrain.rise % 3) + terrain.blind << 16
-        found = self._guesses.get(key)
+        found = self._last if key == self._last_key else self._guesses.get(key)
         if found is None:
             scene = facing_off(like, self._attacker, self._target, apart, arc, company, engaged, terrain or LEVEL)
             found = self._guesses[key] = guess_at(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
             self._attacker.kept += 1
+        self._last_key, self._last = key, found
         return found
 
     def nominal(self, like: Scene) -> Guess:

@@ -140,10 +140,11 @@ def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
                     _offer(found, action, _foreseen(now, verb, action))
             elif trial := mark.tried[verb]:
                 value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
-                for id in verb.also_strikes(view, figure, target) if len(marks) > 1 else ():
-                    for other in marks:
-                        if other.figure.id == id and (further := other.tried[verb]):
-                            value += other.worth * further.dealt[other.figure.hp]
+                if len(marks) > 1:
+                    for id in verb.also_strikes(view, figure, target):
+                        for other in marks:
+                            if other.figure.id == id and (further := other.tried[verb]):
+                                value += other.worth * further.dealt[other.figure.hp]
                 if "melee" not in verb.timing or (not mark.melee and "missile" in verb.timing):
                     value *= now.temper.missiles
                 if value > WORTH_THE_TROUBLE:

@@ -22,6 +22,7 @@ from outflank.core.play.outcomes import quiet_step
 
 ROUNDS_AHEAD = 4
 FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
+FEW_HIT_POINTS, _UNKNOWN = 16, 9.0
 FLASK, SLOT, ITEM = 0.9, 0.7, 0.5  # the worth of keeping one for later
 Damage = tuple[tuple[int, float], ...]  # each amount, with its chance
 
@@ -53,16 +54,18 @@ class Shares:
     """By a figure's hit points, the share of its worth that it is likely to lose. Each is worked out once."""
 
     def __init__(self) -> None:
-        self._known: dict[int, float] = {}
-        self._hp, self._share = -1, 0.0  # the last that was asked, as it is usually asked again
+        self._usual = [_UNKNOWN] * FEW_HIT_POINTS  # quicker to reach than a dict
+        self._others: dict[int, float] = {}
 
     def __getitem__(self, hp: int) -> float:
-        if hp != self._hp:
-            found = self._known.get(hp)
-            if found is None:
-                found = self._known[hp] = self.share(hp)
-            self._hp, self._share = hp, found
-        return self._share
+        if not 0 <= hp < FEW_HIT_POINTS:
+            if hp not in self._others:
+                self._others[hp] = self.share(hp)
+            return self._others[hp]
+        found = self._usual[hp]
+        if found == _UNKNOWN:
+            found = self._usual[hp] = self.share(hp)
+        return found
 
     def share(self, hp: int) -> float:
         raise NotImplementedError

@@ -61,7 +61,7 @@ def serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to answer
     # A fight leaves no cycles, so the collector need only come round for caches that have been given up.
     gc.freeze()
-    gc.set_threshold(200_000, 2, 2)
+    gc.set_threshold(700_000, 0, 0)
     batches: SimpleQueue[Batch] = SimpleQueue()
     Thread(target=_listen, args=(pipe, batches), daemon=True).start()
     try:

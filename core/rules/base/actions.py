@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from outflank.core.board.squares import FEET
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE
@@ -77,7 +78,8 @@ class PlainAttack(Verb):
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         kind = scene.weapon(figure)
         if kind and kind.missile and in_time(scene, figure, self, ("missile",)) and not scene.engagers(figure):
-            return super().uses(scene, figure)
+            reach = max(2, kind.ranges[2] // FEET)
+            return [Action(self.name, figure.id, enemy.id) for enemy in scene.near(figure, reach, True)]
         return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else ()
 
     def has_use(self, scene: Scene, figure: Figure) -> bool:

@@ -204,7 +204,7 @@ def range_band(scene: Scene, attack: Attack) -> Modifier | None:
 
 @MISSILES.on(hooks.TO_HIT)
 def cover(scene: Scene, attack: Attack) -> Modifier | None:
-    if attack.melee:
+    if attack.melee or not scene.floor.cover:
         return None
     return MISSILES.modifier(-min(scene.floor.cover.get(at, 0) for at in attack.target.squares), "Cover")
 

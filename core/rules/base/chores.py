@@ -91,9 +91,11 @@ class Retrieve(Chore):
         return f"Pick up {scene.battle.dropped[action.number].weapon}"
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
-        for number, dropped in enumerate(scene.battle.dropped):
-            if any(scene.floor.joined(at, dropped.at) for at in figure.squares):
-                yield Action(self.name, figure.id, number=number)
+        return [
+            Action(self.name, figure.id, number=number)
+            for number, dropped in enumerate(scene.battle.dropped)
+            if scene.floor.adjacent(figure.at, figure.size, dropped.at, 1)
+        ]
 
     def perform(self, step: Step, action: Action) -> None:
         figure, dropped = step[action.figure], list(step.scene.battle.dropped)
@@ -117,12 +119,14 @@ class UseItem(Chore):
         return f"Use {item.name}" + ("" if action.target is None else f" on {scene[action.target].name}")
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        found = []
         for number, item in enumerate(figure.items):
             if item.heals or not item.hurts:
-                yield Action(self.name, figure.id, number=number)
+                found.append(Action(self.name, figure.id, number=number))
             for other in scene.near(figure, 1):
                 if (item.heals if other.side == figure.side else item.hurts) and scene.adjacent(figure, other):
-                    yield Action(self.name, figure.id, other.id, number=number)
+                    found.append(Action(self.name, figure.id, other.id, number=number))
+        return found
 
     def perform(self, step: Step, action: Action) -> None:
         figure, rule = step[action.figure], self.rule.id
@@ -173,10 +177,14 @@ class WorkDoor(Chore):
         return "Shut the door" if door.open else "Open the door"
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        if not scene.battle.map.doors:
+            return ()
         arms = [(centre(at), centre(shifted(at, facing))) for at in figure.squares for facing in (0, 2, 4, 6)]
-        for number, door in enumerate(scene.battle.map.doors):
-            if not door.secret and any(meets(door.wall, *arm) for arm in arms):
-                yield Action(self.name, figure.id, number=number)
+        return [
+            Action(self.name, figure.id, number=number)
+            for number, door in enumerate(scene.battle.map.doors)
+            if not door.secret and any(meets(door.wall, start, end) for start, end in arms)
+        ]
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         doors = scene.battle.map.doors

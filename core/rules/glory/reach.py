@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
-from outflank.core.board.squares import Mask, Square
+from outflank.core.board.squares import NOWHERE, Mask, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE, Blow
 from outflank.core.engine.build import NO_MELEE
-from outflank.core.engine.movement import squares_beside
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -157,14 +156,11 @@ def _fenders(scene: Scene, figure: Figure) -> list[Figure]:
 
 @FEND.on(hooks.BARRED)
 def held_off(scene: Scene, figure: Figure) -> Mask:
-    if not figure.marks:
-        return 0
-    return scene.floor.mask(
-        there.at
-        for wielder in _fenders(scene, figure)
-        for there in squares_beside(scene, figure, wielder)
-        if scene.adjacent(there, wielder)
-    )
+    mask = NOWHERE
+    for wielder in _fenders(scene, figure) if figure.marks else []:
+        for _, bit in scene.floor.touching(wielder.at, wielder.size, wielder.facing, figure.size):
+            mask |= bit
+    return mask
 
 
 @FEND.on(hooks.TAG)
@@ -180,7 +176,7 @@ def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None
             and wielder.attacks_left
             and _outreaches(scene, wielder, mover)
             and scene.distance(wielder, mover) == 2
-            and scene.adjacent(replace(mover, at=square), wielder)
+            and scene.floor.adjacent(square, mover.size, wielder.at, wielder.size)
             and scene.arc(wielder, mover.centre) == "front"
             and not mover.mark("met", wielder.id)
         ):

@@ -155,10 +155,13 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
 
 def _hemmed_in(scene: Scene, side: str) -> list[Square]:
     """The squares with enough of the side's enemies around them for a mob, counted for the whole map at once."""
-    taken = one = two = three = four = five = NOWHERE
     enemies = [each for each in scene.layout.pieces if each.able and each.side != side]
     if len(enemies) < MOB:
         return []
+    if len(enemies) < 2 * MOB:  # so few are quicker to count around each figure
+        squares = [(each.x, each.y) for each in scene.layout.pieces if each.side == side]
+        return [at for at in squares if sum(enemy.within(at, 1, 1) for enemy in enemies) >= MOB]
+    taken = one = two = three = four = five = NOWHERE
     for enemy in enemies:
         taken |= scene.floor.bit((enemy.x, enemy.y))
     for offset in scene.floor.offsets:
