@@ -11,7 +11,17 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
-SOURCES = ("core", "gui", "resources", "docs", "packaging/compiler", "pyproject.toml", "setup.py", "README.md", "LICENSE")
+SOURCES = (
+    "core",
+    "gui",
+    "resources",
+    "docs",
+    "packaging/compiler",
+    "pyproject.toml",
+    "setup.py",
+    "README.md",
+    "LICENSE",
+)
 WINDOWS = sys.platform == "win32"
 PATIENCE = 300  # seconds for one command
 

@@ -51,7 +51,7 @@ CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
     ("mypy",),
-    ("mypy", "--strict", "packaging/run.py", "packaging/release.py", "packaging/compiler"),
+    ("mypy", "--strict", "packaging/run.py", "packaging/release.py", "setup.py"),
     ("lint-imports",),
 )
 

@@ -27,7 +27,12 @@ class Piece:
     def within(self, at: Square, size: int, reach: int) -> bool:
         """Of a footprint, walls or no walls. At 0, whether they overlap."""
         x, y = at
-        return self.east >= x - reach and self.x < x + size + reach and self.south >= y - reach and self.y < y + size + reach
+        return (
+            self.east >= x - reach
+            and self.x < x + size + reach
+            and self.south >= y - reach
+            and self.y < y + size + reach
+        )
 
 
 class Cast:

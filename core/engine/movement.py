@@ -269,8 +269,10 @@ def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | Non
         if other.id in engagers or scene.reaches(figure, other):
             # The one aimed at, then the able, then those who engage it, then the most nearly ahead.
             faults = 4 * (other.id != target) + 2 * (not other.able) + (other.id not in engagers)
-            if best is None or faults < fewest or (
-                faults == fewest and scene.off_ahead(figure, other) < scene.off_ahead(figure, best)
+            if (
+                best is None
+                or faults < fewest
+                or (faults == fewest and scene.off_ahead(figure, other) < scene.off_ahead(figure, best))
             ):
                 best, fewest = other, faults
     return best

@@ -152,11 +152,7 @@ class Scene:
 
     def everyone_in(self, at: Square) -> list[Figure]:
         """The fallen too."""
-        return [
-            self.figures[piece.place]
-            for piece in self.layout.about(at, 1, 0)
-            if piece.within(at, 1, 0)
-        ]
+        return [self.figures[piece.place] for piece in self.layout.about(at, 1, 0) if piece.within(at, 1, 0)]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
         """In roster order."""
@@ -174,7 +170,9 @@ class Scene:
 
     def room_for(self, figure: Figure, at: Square) -> bool:
         size, id = figure.size, figure.id
-        taken = any(each.within(at, size, 0) and each.standing and each.id != id for each in self.layout.about(at, size, 0))
+        taken = any(
+            each.within(at, size, 0) and each.standing and each.id != id for each in self.layout.about(at, size, 0)
+        )
         return not taken and self.floor.fits(at, size)
 
     @property

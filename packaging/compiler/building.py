@@ -38,13 +38,14 @@ def write_c() -> Extension:
         with contextlib.redirect_stdout(remarks):
             lowered = lower(files, [module for module in files if module.startswith(RECORDS)])
             arguments, group = [*MYPY_FLAGS, *map(str, lowered.values())], LIBRARY.removesuffix("__mypyc")
-            library: Extension = mypycify(arguments, multi_file=True, group_name=group, target_dir="c")[0]
+            library = mypycify(arguments, multi_file=True, group_name=group, target_dir="c")[0]
+            assert isinstance(library, Extension)
     except SystemExit as error:
         raise CompileError("\n".join(each for each in remarks.getvalue().splitlines() if "error" in each)) from error
     for file in map(Path, library.sources):
         file.write_text(tuned(file.read_text(encoding="utf-8")), encoding="utf-8")
     copied = [str(shutil.copy(file, "c")) for file in SHORTCUTS.parent.glob("*.[ch]")]
-    library.sources += [file for file in copied if file.endswith(".c")]
+    library.sources = [*map(str, library.sources), *(file for file in copied if file.endswith(".c"))]
     library.include_dirs.append("c/outflank/core")
     return library
 
@@ -76,7 +77,7 @@ class BuildEngine(build_ext):
             objects,
             str(target),
             libraries=self.get_libraries(ext),
-            export_symbols=None if unix else self.get_export_symbols(ext),
+            export_symbols=None if unix else [f"PyInit_{ext.name.rpartition('.')[2]}"],
             extra_postargs=flags if unix else [],
             build_temp=".",
         )

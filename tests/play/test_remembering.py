@@ -9,8 +9,7 @@ from outflank.core.engine import build
 from outflank.core.engine.movement import can_stir, engaged_at, range_of, squares_beside
 from outflank.core.engine.rounds import awaited
 from outflank.core.files.opening import open_game
-from outflank.core.play import fights
-from outflank.core.play.bots import mind
+from outflank.core.play import fights, openings
 from outflank.core.rules.rulesets import scene_of, switched
 from support import DATA, battle, man, monster
 
@@ -55,7 +54,8 @@ def test_a_fight_is_the_same_whatever_was_fought_before(rules):
     in_a_row = [fights.fight(start, seed) for seed in range(8)]
     for seed in (7, 4):
         build._BUILDS.clear()
-        mind._OPENINGS.clear()
+        openings._KNOWN.clear()
+        openings.first_scene.cache_clear()
         assert fights.fight(start, seed) == in_a_row[seed]
 
 

@@ -195,7 +195,9 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
         more += floor.by_distance(layers[-1] if layers else ends, enemy, -1)
         if narrow := floor.narrows(figure.size) & ends:
             width, area = floor.width, floor.width * floor.height
-            more += floor.ranked([view.range_to(figure, (n % width, n // width), 1) * area + n for n in indices(narrow)], 4)
+            more += floor.ranked(
+                [view.range_to(figure, (n % width, n // width), 1) * area + n for n in indices(narrow)], 4
+            )
     for at in more:
         if floor.has(left, at):
             found.append(at)

@@ -230,7 +230,8 @@ def warn_of_fire(scene: Scene, figure: Figure, path: Path) -> Reason | None:
     heat = sum(
         _heat(fire)
         for fire in scene.battle.fires
-        if _would_burn(fire, figure) and any(under in fire.squares for at in path for under in footprint(at, figure.size))
+        if _would_burn(fire, figure)
+        and any(under in fire.squares for at in path for under in footprint(at, figure.size))
     )
     return BURN.says(f"Through fire: {heat} damage") if heat else None
 
