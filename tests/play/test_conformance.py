@@ -3,18 +3,17 @@
 import os
 import subprocess
 import sys
-from functools import cache
 from hashlib import sha256
 from random import Random
 
 import pytest
+from assorted import CORES, EXTRAS, ORDERS, menagerie, rule_set, sampled_mix
 from msgspec.structs import replace
 
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.rounds import ready
 from outflank.core.engine.verbs import legal_uses, offers
 from outflank.core.files.encounter import encounter_text, read_encounter
-from outflank.core.files.opening import open_game
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
@@ -22,33 +21,10 @@ from outflank.core.play.game import Game
 from outflank.core.play.odds import block_odds, odds
 from outflank.core.play.outcomes import finish
 from outflank.core.rules import rulesets
-from outflank.core.rules.registry import PACKETS
 from support import DATA, battle, man, monster
 
 FIGHTS = int(os.environ.get("OUTFLANK_FIGHTS", "1"))
-CORES = [packet.id for packet in PACKETS if packet.role == "core"]
-ORDERS = [packet.id for packet in PACKETS if packet.role == "order"]
-EXTRAS = [packet for packet in PACKETS if packet.role == "packet"]
 KNOWN_RULES = {*rulesets.all_rules(), "house.1"}
-
-
-@cache
-def menagerie():
-    return open_game(DATA / "menagerie.toml").battle
-
-
-def rule_set(*parts):
-    return rulesets.mixed(rulesets.preset("classic"), parts, drop=() if "morale" in parts else ("morale",))
-
-
-def sampled_mix(random):
-    core = random.choice(CORES)
-    extras = [packet.id for packet in EXTRAS if packet.needs in ("", core) and random.random() < 0.7]
-    rules = rule_set(core, random.choice(ORDERS), *extras)
-    rules = rulesets.mixed(rules, drop=[part for part in rules.parts if "options." in part and random.random() < 0.1])
-    for id, setting in rulesets.all_settings().items():
-        rules = rulesets.with_setting(rules, id, random.choice(setting.choices))
-    return rules
 
 
 class Player:

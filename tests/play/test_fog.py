@@ -214,7 +214,7 @@ def test_a_whole_fight_names_nobody_unseen_and_gives_no_enemy_number(name):
             assert figure.side == party.side or any(
                 scene.adjacent(each, figure)
                 or any(
-                    scene.floor.clear(each.centre, centre(at)) and not scene.blind_to(each, [at])
+                    scene.floor.clear(each.centre, centre(at)) and not scene.blind_to(each, (at,))
                     for at in figure.squares
                 )
                 or (figure.size > 1 and scene.in_sight(each, figure))
