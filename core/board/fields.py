@@ -19,6 +19,7 @@ class Field:
         self.floor, self._size = floor, size
         self._ring = goals & floor.room(size)  # the furthest so far; it grows only as far as it is asked about
         self._within = [self._ring]  # the squares within each number of steps
+        self._last = 0  # the last answer, which the next is seldom far from
 
     def _grow(self) -> None:
         straight, diagonal = self.floor.spread(self._ring, self._size)
@@ -27,21 +28,19 @@ class Field:
         self._within.append(within)
 
     def steps(self, at: Square) -> int:
-        index, within = self.floor.index(at), self._within
+        index, within, steps = self.floor.index(at), self._within, self._last
         if index < 0:
             return NO_WAY
-        while not within[len(within) - 1] >> index & 1:
-            if not self._ring:
-                return NO_WAY
-            self._grow()
-        low, high = 0, len(within) - 1
-        while low < high:
-            middle = low + high >> 1
-            if within[middle] >> index & 1:
-                high = middle
-            else:
-                low = middle + 1
-        return low
+        while not within[steps] >> index & 1:
+            steps += 1
+            if steps == len(within):
+                if not self._ring:
+                    return NO_WAY
+                self._grow()
+        while steps and within[steps - 1] >> index & 1:
+            steps -= 1
+        self._last = steps
+        return steps
 
     def approaches(self, at: Square) -> Mask:
         """The squares one step off that are no further from the goal."""

@@ -133,6 +133,8 @@ class Floor:
         return bit
 
     def has(self, mask: Mask, at: Square) -> bool:
+        if not mask:
+            return False
         index = self.index(at)
         return index >= 0 and bool(mask >> index & 1)
 

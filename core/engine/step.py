@@ -65,7 +65,8 @@ class Step:
         rule = rules if isinstance(rules, str) else rules[0]
         rolled = self.roll(Roll(D20, why, rule, figure, need, bands=(1, need)))
         passed = rolled >= need
-        self.log("save", f"{why}: {rolled}, needed {need}, {'passed' if passed else 'failed'}.", rules, figure)
+        text = f"{why}: {rolled}, needed {need}, {'passed' if passed else 'failed'}." if self.worded else ""
+        self.log("save", text, rules, figure)
         return passed
 
     def save(self, figure: int, against: str, rules: Cited, bonus: int = 0, why: str = "") -> bool:

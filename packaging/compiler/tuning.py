@@ -21,6 +21,11 @@ _ONE_BIT = re.compile(
     r"(cpy_r_r\d+) = PyNumber_Rshift(\(.*\n(?:(?!.*PyNumber_).*\n){0,8}? *(\w+) = CPyStatics\[\d+\]; /\* 1 \*/\n"
     r" *\w+ = )PyNumber_And\(\1, \3\);"
 )
+# Whether a constant or an attribute has been set. The same source, run as plain Python, shows where one has not.
+_IS_SET = re.compile(
+    r"if \(likely\(.*\)\) (?=goto \w+;\n *PyErr_SetString\(PyExc_NameError, \"value for final name)"
+    r"|if \(unlikely\([^&|\n]*\)\) \{\n *CPy_AttributeError\(.*\n *goto \w+;\n *\}"
+)
 # Whether an integer is a long one. A bitmap says instead which arguments were given.
 _IS_LONG = re.compile(r"^( *cpy_r_r\d+ = )(?!\w*bitmap)-?\w+ & 1;$", re.MULTILINE)
 _IMPORTING = re.compile(r"^char CPyDef_\w+___top_level__\(void\) \{\n.*?^\}\n", re.MULTILINE | re.DOTALL)
@@ -44,6 +49,7 @@ def tuned(text: str) -> str:
     body = _ARGUMENTS.sub(_by_position, body)
     body = _ONE_BIT.sub(r"\1 = one_bit\2Py_NewRef(\1);", body)
     body = _IS_LONG.sub(r"\g<1>0;", body)
+    body = _IS_SET.sub("", body)
     shortcuts = f'#include "{SHORTCUTS.name}"\nstatic Site sites[{next(sites) + 1}];\n'
     # A quarter of the C runs only once, and is not worth the time that optimising it takes.
     once = f'#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n{importing[0]}'

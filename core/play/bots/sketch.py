@@ -40,17 +40,21 @@ def _ground(outdoors: bool, rise: int, cover: int, size: int, wide: bool) -> Flo
     return Floor(Map(LARGEST_MAP if wide else 20, 2 * _ROW + 1, outdoors, heights=heights, cover=covers))
 
 
-def _staged(like: Scene, figures: tuple[Figure, ...], floor: Floor) -> Scene:
+def _staged(like: Scene, figures: tuple[Figure, ...], floor: Floor, *builds: Build | None) -> Scene:
+    """`builds` are those of the first figures, where they are known."""
     battle = Battle(
         title="", rules=like.battle.rules, map=floor.map, figures=figures, fighting=True, round=1, turns=(Turn("us"),)
     )
-    return staged(battle, like.rules, floor)
+    scene = staged(battle, like.rules, floor)
+    for place, build in enumerate(builds):
+        scene.cast.builds[place] = build
+    return scene
 
 
 def alone(like: Scene, build: Build, hp: int = AMPLE, max_hp: int = AMPLE) -> Scene:
     """`like` gives the rules, and whether it is outdoors."""
     figure = replace(build.figure, id=ACTOR, side="us", at=(_COLUMN, _ROW), hp=hp, max_hp=max_hp)
-    return _staged(like, (figure,), _ground(like.battle.map.outdoors, 0, 0, 1, False))
+    return _staged(like, (figure,), _ground(like.battle.map.outdoors, 0, 0, 1, False), build)
 
 
 def facing_off(
@@ -77,4 +81,4 @@ def facing_off(
     if engaged:
         figures.append(replace(STAND_IN, id=len(figures), side="them", at=(x + one.size, y - 1), last_foe=ACTOR))
     floor = _ground(like.battle.map.outdoors, terrain.rise, terrain.cover, other.size, apart > 6)
-    return _staged(like, tuple(figures), floor)
+    return _staged(like, tuple(figures), floor, None if terrain.blind else actor, target)

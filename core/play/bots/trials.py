@@ -68,8 +68,10 @@ def duel(like: Scene, actor: Figure, target: Figure, apart: int, edge: int, verb
         found = build.memo[key] = {}
     if untried := [verb for verb in verbs if verb not in found]:
         scene = facing_off(like, build, other, apart)
-        one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
-        scene = scene.with_figure(one, True).with_figure(replace(scene[TARGET], attacks_owed=target.attacks_owed), True)
+        if actor.spent.attacks or actor.attacks_owed or target.attacks_owed:
+            one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
+            two = replace(scene[TARGET], attacks_owed=target.attacks_owed)
+            scene = scene.with_figure(one, True).with_figure(two, True)
         for verb in untried:
             action = Action(verb.name, ACTOR, TARGET, modifiers=(Modifier("", "", edge),))
             found[verb] = None if refusal(scene, action) else Trial(scene, action)

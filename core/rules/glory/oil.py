@@ -157,17 +157,11 @@ class ThrowOil(Verb):
         why = f"{thrower.name} throws oil"
         natural = step.roll(Roll(D20, why, THROW.id, thrower.id, lob.need, bands=(1, lob.need)))
         step.hit = natural >= lob.need
-        text = f"{why} at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
-        working = roll_working(natural, lob.to_hit, lob.defence.value)
-        cited = (THROW.id, *(term.rule for term in lob.to_hit))
-        step.log(
-            "hit" if step.hit else "miss",
-            f"{text}: {working}.",
-            cited,
-            thrower.id,
-            amount=natural,
-            hits_in_20=21 - lob.need,
-        )
+        if step.narrating:
+            text = f"{why} at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
+            text += f": {roll_working(natural, lob.to_hit, lob.defence.value)}."
+            cited, kind = (THROW.id, *(term.rule for term in lob.to_hit)), "hit" if step.hit else "miss"
+            step.log(kind, text, cited, thrower.id, amount=natural, hits_in_20=21 - lob.need)
         splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
 
@@ -177,6 +171,8 @@ def scatter(step: Step, thrower: int, aimed: Splash, heading: int) -> tuple[Spla
     face = step.roll(Roll(D6, "Scatter", SCATTER.id, thrower, bands=(1, 3, 4, 5)))
     way, turn = SCATTER_WAYS[face - 1]
     landed, stop = aimed.slid(step.scene.floor, heading + turn, SCATTER_SQUARES), ""
+    if not step.narrating:
+        return landed, way
     if distance(landed.at, 1, aimed.at, 1) < SCATTER_SQUARES:
         on_map = step.scene.battle.map.holds(shifted(landed.at, heading + turn), BLOCK)
         stop = ", stops at a wall" if on_map else ", stops at the map’s edge"
@@ -196,7 +192,8 @@ def splash(step: Step, action: Action) -> None:
     fire = Fire(action.at, action.path, ROUNDS_ALIGHT, splashed=victims, scorched=victims)
     step.set(fires=(*step.scene.battle.fires, fire))
     if not victims:
-        step.log("fire", f"The oil burns on {_block_name(action.at)}, and splashes nobody.", SPLASH.id, at=action.at)
+        text = f"The oil burns on {_block_name(action.at)}, and splashes nobody." if step.worded else ""
+        step.log("fire", text, SPLASH.id, at=action.at)
         return
     amount = step.roll(Roll(Dice(2, 6), "Oil damage", SPLASH.id, action.figure))
     for victim in victims:
