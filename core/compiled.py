@@ -4,6 +4,7 @@ The library's name holds a digest of its source, so one that is out of date is n
 of Outflank's, since the build reads it too.
 """
 
+import os
 import sys
 from collections.abc import Sequence
 from hashlib import sha256
@@ -63,10 +64,14 @@ class _Finder:
         """It has run already."""
 
 
+def wanted() -> bool:
+    return os.environ.get("OUTFLANK_COMPILE") != "no"
+
+
 def switch_on() -> bool:
     """Call it before any of the engine is imported. If it cannot, the same source runs as plain Python."""
     file = library()
-    if file is None:
+    if file is None or not wanted():
         return False
     try:
         held = import_module(f"outflank.core.{file.name.partition('.')[0]}")

@@ -30,8 +30,6 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 ROOT = Path(__file__).resolve().parent.parent
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
-ENGINE = ROOT / "core" / "compiled.py"
-COMPILING = os.environ.get("OUTFLANK_COMPILE") != "no"
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 SUFFIX = ".exe" if os.name == "nt" else ""
@@ -158,6 +156,11 @@ def load_display() -> ModuleType:
     return load(ROOT / "gui" / "display.py")
 
 
+def load_engine() -> ModuleType:
+    """The app's own word on whether the engine is to be compiled, and from what."""
+    return load(ROOT / "core" / "compiled.py")
+
+
 def load(file: Path) -> ModuleType:
     """One of the app's modules, before the app is installed."""
     spec = importlib.util.spec_from_file_location(file.stem, file)
@@ -201,8 +204,9 @@ def read_stamp() -> list[bytes]:
 
 def stamp_for(*, dev: bool) -> list[bytes]:
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes())
-    if COMPILING:
-        digest.update(load(ENGINE).library_name().encode())
+    if (engine := load_engine()).wanted():
+        for file in (*engine.sources(), *sorted(ROOT.glob("packaging/compiler/*.*"))):
+            digest.update(file.read_bytes())
     return [bytes(ROOT), digest.hexdigest().encode(), b"dev" if dev else b"app"]
 
 
@@ -212,9 +216,10 @@ def install(*, dev: bool) -> None:
     moved = read_stamp()[:1] not in ([], stamp[:1])
     if moved or UNFINISHED.exists() or not works([str(PYTHON), "-m", "pip", "--version"]):
         create_environment()
-    if COMPILING:
+    compiling = load_engine().wanted()
+    if compiling:
         prepare_compiler()
-    say(f"Installing Python packages{' and compiling the engine' * COMPILING}. This takes a few minutes, only once.")
+    say(f"Installing Python packages{' and compiling the engine' * compiling}. This takes a few minutes, only once.")
     UNFINISHED.touch()
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     status = step([*pip, "--constraint", str(CONSTRAINTS), "--editable", ".[dev]" if dev else "."])
@@ -224,7 +229,7 @@ def install(*, dev: bool) -> None:
         UNFINISHED.unlink()
     if status:
         sys.exit("pip could not install Outflank's packages; its reason is above. Run the same command to try again.")
-    if COMPILING and not load(ENGINE).library():
+    if compiling and not load_engine().library():
         say("The engine could not be compiled, so the lab will be slower. See docs/installing.md.")
 
 

@@ -1,31 +1,26 @@
 """The lab's part of the benchmark: attack rolls a second, a second worker, a large battle, and memory."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
+from statistics import median
 
 from msgspec.structs import replace
 
 from outflank.core.files.encounter import encounter_text
 from outflank.core.files.opening import open_game
+from outflank.core.play.lab.trial import Trial, Variant
+from outflank.core.play.lab.workers import Workers
 from support import DATA
 
 SKIRMISH = DATA / "skirmish.toml"
 FIGHTS, WANTED = 1000, 4400
-# A worker's whole life, which prints its peak memory in kB after each number of fights.
-WORKER = """
-import sys
-from pathlib import Path
-from outflank.core.files.opening import open_game
-from outflank.core.play.fights import fight
-start = open_game(Path(sys.argv[1])).moment
-for seed in range(10_000):
-    fight(start, seed)
-    if seed + 1 in (1000, 10_000):
-        print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
-"""
+RUNS = 9  # the machine's speed drifts, so each figure is a median
 
 
 def forty_against_sixty():
@@ -41,12 +36,10 @@ def forty_against_sixty():
     return replace(small, figures=figures, map=replace(small.map, height=65, rock=rock, walls=walls))
 
 
-def rolls_a_second(file, fights, jobs, *more):
+def rolls_a_second(file, fights, jobs, **environment):
     command = [sys.executable, "-m", "outflank.gui.commands", "simulate", file, "--json", "--seed", "1"]
-    done = subprocess.run(
-        [*command, "--fights", str(fights), "--jobs", str(jobs), *more], capture_output=True, check=True
-    )
-    found = json.loads(done.stdout)
+    command += ["--fights", str(fights), "--jobs", str(jobs)]
+    found = json.loads(subprocess.check_output(command, env=os.environ | environment))
     return found["attacks"] / found["seconds"], found["fights"] / found["seconds"]
 
 
@@ -55,22 +48,17 @@ def line(what, ours, baseline, against, aim, met):
 
 
 def speed():
-    one, fights = rolls_a_second(SKIRMISH, FIGHTS, 1)
-    plain, _ = rolls_a_second(SKIRMISH, FIGHTS, 1, "--tactics", "party=plain", "--tactics", "orcs=plain")
-    what = f"attack rolls a second ({fights:.0f} fights)"
-    line(what, f"{one:8.0f}", f"{plain:8.0f}", "the plain bot", f"at least {WANTED}", one >= WANTED)
-    two, _ = rolls_a_second(SKIRMISH, 2 * FIGHTS, 2)
-    line(
-        "the same on two workers",
-        f"{two:8.0f}",
-        f"{one:8.0f}",
-        "one",
-        f"{two / one:.2f}×, at least 1.6×",
-        two >= 1.6 * one,
-    )
     with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder) / "war.toml").write_text(encounter_text(forty_against_sixty()), encoding="utf-8")
-        large, _ = rolls_a_second(file, FIGHTS // 20, 1)
+        (war := Path(folder) / "war.toml").write_text(encounter_text(forty_against_sixty()), encoding="utf-8")
+        jobs = (SKIRMISH, FIGHTS, 1), (SKIRMISH, 2 * FIGHTS, 2), (war, FIGHTS // 10, 1)
+        ones, twos, larges = zip(*([rolls_a_second(*job) for job in jobs] for _ in range(RUNS)), strict=True)
+    one, two, large = (median(rolls for rolls, _ in runs) for runs in (ones, twos, larges))
+    plain, _ = rolls_a_second(SKIRMISH, FIGHTS, 1, OUTFLANK_COMPILE="no")
+    what = f"attack rolls a second ({median(fights for _, fights in ones):.0f} fights)"
+    aim = f"{min(ones)[0]:.0f} to {max(ones)[0]:.0f}; at least {WANTED}"
+    line(what, f"{one:8.0f}", f"{plain:8.0f}", "not compiled", aim, one >= WANTED)
+    aim = f"{two / one:.2f}×, at least 1.6×"
+    line("the same on two workers", f"{two:8.0f}", f"{one:8.0f}", "one", aim, two >= 1.6 * one)
     aim = f"{one / large:.2f}× the cost, at most 3×"
     line("the same for forty against sixty", f"{large:8.0f}", f"{one:8.0f}", "four against six", aim, one <= 3 * large)
 
@@ -78,8 +66,14 @@ def speed():
 def memory():
     if not Path("/proc/self/status").exists():
         return
-    done = subprocess.run([sys.executable, "-c", WORKER, SKIRMISH], capture_output=True, check=True)
-    early, late = (int(word) / 1024 for word in done.stdout.split())
+    trial, peaks = Trial([Variant("", open_game(SKIRMISH).moment)], "party"), []
+    with closing(Workers(1)) as workers:
+        for fights in (1000, 10_000):
+            trial.fights = fights
+            workers.run(trial)
+            status = Path(f"/proc/{workers.pids[0]}/status").read_text()
+            peaks.append(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024)
+    early, late = peaks
     flat = late < 150 and late < 1.25 * early
     line(
         "a worker after 10,000 fights", f"{late:8.0f} MB", f"{early:8.0f} MB", "after 1,000", "flat, under 150 MB", flat

@@ -45,7 +45,8 @@ class Checkout:
     def run(self, *arguments, cwd=None, **environment):
         log = self.root / "log"
         log.write_text("")
-        environment = {**os.environ, "PATH": str(self.root / "system"), "LOG": str(log), **environment}
+        usual = {"PATH": str(self.root / "system"), "LOG": str(log), "OUTFLANK_COMPILE": ""}
+        environment = os.environ | usual | environment
         environment.pop("QT_QPA_PLATFORM", None)
         command = [sys.executable, self.root / "packaging/run.py", *arguments]
         result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
@@ -83,6 +84,21 @@ def test_changed_requirements_are_installed(checkout, name):
     (checkout.root / name).write_text("# changed")
     checkout.run("rules")
     assert "pip install" in checkout.log
+
+
+def test_with_no_compiler_to_be_had_it_says_so_and_goes_on(checkout):
+    (checkout.root / "system/gcc").unlink()
+    checkout.program("system/apt-get", "exit 100")
+    result = checkout.run("rules")
+    assert "install -y --no-install-recommends gcc" in checkout.log and checkout.log.endswith("outflank rules\n")
+    assert "the lab will be slower" in result.stderr
+
+
+def test_told_not_to_compile_it_does_not_install_again_when_the_engine_changes(checkout):
+    assert "slower" not in checkout.run("rules", OUTFLANK_COMPILE="no").stderr
+    (checkout.root / "core/engine/scene.py").write_text("# changed")
+    checkout.run("rules", OUTFLANK_COMPILE="no")
+    assert checkout.log == "outflank rules\n"
 
 
 def test_the_test_tools_are_installed_only_for_tests_and_serve_the_app_too(checkout):

@@ -9,7 +9,7 @@ from outflank.core.engine.build import Build
 from outflank.core.model.figure import Figure
 
 # Figures that are quicker to look through than the squares around one. Machine code gets through far more.
-FEW = 32 if __file__.endswith(".py") else 500
+FEW = 500 if __file__.endswith((".so", ".pyd")) else 32
 UNKNOWN, NOBODY = -2, -1
 
 

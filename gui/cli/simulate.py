@@ -32,8 +32,13 @@ Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker proce
 @contextmanager
 def _hired(jobs: int | None) -> Iterator["Workers"]:
     # Imported here, so that the other commands start no slower.
+    from outflank.core import compiled
     from outflank.core.play.lab.workers import Workers
 
+    if sys.stderr.isatty() and compiled.wanted() and not compiled.library():
+        typer.echo(
+            "The engine is not compiled, so this will be several times slower. See “Installing” in the help.", err=True
+        )
     with closing(Workers(jobs)) as workers:
         yield workers
 

@@ -9,7 +9,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lowering import MYPY_FLAGS, lower
+from lowering import lower
+from methods import MYPY_FLAGS
 from mypyc.build import mypycify
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
@@ -22,7 +23,7 @@ LIBRARY = f"outflank.core.{COMPILED['library_name']()}"
 RECORDS = ("outflank.core.model.", "outflank.core.board.map")  # read from files, so msgspec must see their real types
 # Without the last, some processors would round a product and a sum differently from Python, and so play another fight.
 FLAGS = {"unix": ["-O3", "-g0", "-w", "-fno-plt", "-ffp-contract=off"], "msvc": ["/fp:precise"]}
-ACROSS_FILES = ["-flto=auto"]
+ACROSS_FILES = ["-flto=auto"]  # used if the compiler and the linker can
 
 
 def write_c() -> Extension:

@@ -21,11 +21,7 @@ from support import battle, man, monster
 
 ROOT = Path(__file__).parents[2]
 ODDITIES = 12 * int(os.environ.get("OUTFLANK_FIGHTS", "1"))
-CAN_BE_BUILT = (
-    os.environ.get("OUTFLANK_COMPILE") != "no"
-    and shutil.which("gcc")
-    and Path(sysconfig.get_path("include"), "Python.h").exists()
-)
+CAN_BE_BUILT = compiled.wanted() and shutil.which("gcc") and Path(sysconfig.get_path("include"), "Python.h").exists()
 SWITCH_ON = "from outflank.core import compiled; assert compiled.switch_on()\n"
 FIGHT = """
 import pickle, sys
@@ -34,7 +30,9 @@ assert type(fight).__name__ == "builtin_function_or_method"
 pickle.dump([tuple(fight(start, seed)) for start, seed in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
 """
 
-built = pytest.mark.skipif(not compiled.library(), reason="the engine is not compiled, or has changed since")
+built = pytest.mark.skipif(
+    not (compiled.wanted() and compiled.library()), reason="the engine is not compiled as it now is"
+)
 
 
 def compiled_fights(bouts):
@@ -111,6 +109,12 @@ def test_a_change_to_the_source_puts_it_out_of_use(core):
     assert compiled.library()
     (core / "engine/scene.py").write_text("REACH = 2")
     assert compiled.library() is None and not compiled.switch_on()
+
+
+@built
+def test_it_can_be_switched_off(monkeypatch):
+    monkeypatch.setenv("OUTFLANK_COMPILE", "no")
+    assert not compiled.switch_on()
 
 
 def test_a_library_that_will_not_load_is_passed_over(core):
