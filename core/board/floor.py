@@ -161,7 +161,8 @@ class Floor:
     def by_distance(self, mask: Mask, start: Square, most: int) -> list[Square]:
         """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
         width, ranks, row, y = self.width, indices(mask), 0, 0
-        for place, index in enumerate(ranks):
+        for place in range(len(ranks)):
+            index = ranks[place]
             while index >= row + width:
                 row, y = row + width, y + 1
             across, down = index - row - start[0], y - start[1]

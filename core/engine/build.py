@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -53,6 +54,17 @@ class Build:
 
 
 _BUILDS: dict[object, Build] = {}
+ALSO_FORGOTTEN: list[Callable[[], None]] = []  # each empties a cache that would keep old builds in use
+
+
+def forget() -> None:
+    """A build that is still in use goes on working, but must not hold on to the others."""
+    for build in _BUILDS.values():
+        build.memo.clear()
+        build.toggled.clear()
+    _BUILDS.clear()
+    for clear in ALSO_FORGOTTEN:
+        clear()
 
 
 def build_of(scene: Scene, figure: Figure) -> Build:
@@ -66,7 +78,7 @@ def build_of(scene: Scene, figure: Figure) -> Build:
     build = _BUILDS.get(key)
     if build is None:
         if len(_BUILDS) % 32 == 0 and sum(each.kept + len(each.memo) for each in _BUILDS.values()) > MOST_KEPT:
-            _BUILDS.clear()
+            forget()
         build = _BUILDS[key] = Build(scene, bare)
     return build
 

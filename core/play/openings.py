@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from outflank.core.engine.build import ALSO_FORGOTTEN
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.play.bots.mind import Mind, Rota
@@ -32,6 +33,9 @@ _KNOWN: OrderedDict[object, Stretch] = OrderedDict()
 @lru_cache(maxsize=16)
 def first_scene(battle: Battle) -> Scene:
     return scene_of(replace(battle, pending=()))
+
+
+ALSO_FORGOTTEN.extend((_KNOWN.clear, first_scene.cache_clear))
 
 
 def position(scene: Scene, memories: tuple[Memory, ...], mind: Mind) -> object:

@@ -30,9 +30,7 @@ assert type(fight).__name__ == "builtin_function_or_method"
 pickle.dump([tuple(fight(start, seed)) for start, seed in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
 """
 
-built = pytest.mark.skipif(
-    not (compiled.wanted() and compiled.library()), reason="the engine is not compiled as it now is"
-)
+built = pytest.mark.skipif(not (compiled.wanted() and compiled.library()), reason="no compiled engine is in use")
 
 
 def compiled_fights(bouts):

@@ -53,10 +53,27 @@ def test_a_fight_is_the_same_whatever_was_fought_before(rules):
     start = skirmish(rules)
     in_a_row = [fights.fight(start, seed) for seed in range(8)]
     for seed in (7, 4):
-        build._BUILDS.clear()
-        openings._KNOWN.clear()
-        openings.first_scene.cache_clear()
+        build.forget()
+        assert not openings._KNOWN
         assert fights.fight(start, seed) == in_a_row[seed]
+
+
+def test_a_fight_is_the_same_if_all_is_forgotten_again_and_again_in_the_middle_of_it(monkeypatch):
+    start = skirmish("glory")
+    usual = [fights.fight(start, seed) for seed in range(3)]
+    build.forget()
+    monkeypatch.setattr(build, "MOST_KEPT", 0)
+    assert [fights.fight(start, seed) for seed in range(3)] == usual
+
+
+def test_an_opening_is_kept_apart_for_each_secret_temper():
+    start = skirmish("glory")
+    figures = tuple(replace(each, tactics="random") for each in start.battle.figures)
+    start = replace(start, battle=replace(start.battle, figures=figures))
+    in_a_row = [fights.fight(start, seed) for seed in range(6)]
+    for seed, fought in enumerate(in_a_row):
+        build.forget()
+        assert fights.fight(start, seed) == fought
 
 
 @pytest.mark.parametrize("seed", range(40))

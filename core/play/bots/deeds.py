@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import FEET, Square, around, footprint
+from outflank.core.board.squares import FEET, Square, around
 from outflank.core.engine.attack import attack_for, margin_of, reckon, refuse_attack
 from outflank.core.engine.movement import feet_left
 from outflank.core.engine.verbs import Verb, aimed_well, in_time, refusal
@@ -17,7 +17,7 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.standing import sleepers_near
-from outflank.core.play.bots.trials import Duel, by_itself, duel
+from outflank.core.play.bots.trials import Duel, by_itself
 from outflank.core.play.bots.worth import has_hold
 
 MOST_TARGETS, MOST_BLOCKS, MOST_SPELL_AIMS = 3, 3, 2
@@ -112,15 +112,15 @@ class _Mark:
     figure: Figure
     worth: float
     melee: bool  # whether a plain attack would be
-    tried: Duel
+    duel: Duel
 
 
-def _mark(now: Situation, target: Figure, verbs: list[Verb]) -> _Mark:
+def _mark(now: Situation, target: Figure) -> _Mark:
     view, figure = now.view, now.figure
     attack = attack_for(view, Action("attack", figure.id, target.id))
     apart = min(attack.squares, SHOT)
     edge = margin_of(view, attack) - matchup(now.build, view.build(target)).guess(view, apart).margin
-    return _Mark(target, now.scales.worth(target), attack.melee, duel(view, figure, target, apart, edge, verbs))
+    return _Mark(target, now.scales.worth(target), attack.melee, Duel(view, figure, target, apart, edge))
 
 
 def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
@@ -128,8 +128,8 @@ def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
     targets = _targets(now, verbs)
     if not targets:
         return
-    lone, own = [verb for verb in verbs if verb.lone], scales.worth(figure) * scales.kinship
-    marks = [_mark(now, target, lone) for target in targets]
+    own = scales.worth(figure) * scales.kinship
+    marks = [_mark(now, target) for target in targets]
     for mark in marks:
         target = mark.figure
         # A sketch has no room for those who already have hold of it.
@@ -138,12 +138,12 @@ def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
             if held or not verb.lone:
                 if aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
                     _offer(found, action, _foreseen(now, verb, action))
-            elif trial := mark.tried[verb]:
+            elif trial := mark.duel.trial(verb):
                 value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
                 if len(marks) > 1:
                     for id in verb.also_strikes(view, figure, target):
                         for other in marks:
-                            if other.figure.id == id and (further := other.tried[verb]):
+                            if other.figure.id == id and (further := other.duel.trial(verb)):
                                 value += other.worth * further.dealt[other.figure.hp]
                 if "melee" not in verb.timing or (not mark.melee and "missile" in verb.timing):
                     value *= now.temper.missiles
@@ -182,16 +182,16 @@ def _aimed_at_the_ground(now: Situation, verb: Verb) -> list[Action]:
 
 def _crowded(now: Situation, verb: Verb) -> list[Square]:
     """Places to aim at the ground, with the most enemies and the fewest friends first."""
-    view, block = now.view, verb.block
-
-    def crowd(at: Square) -> int:
-        under = view.standing_in(footprint(at, block) if block > 1 else around(at, 1, 1))
-        return sum(-1 if each.side != now.figure.side else 2 for each in under)
-
-    foes = now.foes[:NEAREST_TRIED]
+    view, block, foes = now.view, verb.block, now.foes[:NEAREST_TRIED]
     if block > 1:
         foes = [foe for foe in foes if view.distance(now.figure, foe) <= verb.furthest + 1]
-    return sorted(dict.fromkeys(at for foe in foes for at in around(foe.at, foe.size, 0, block)), key=crowd)
+    places = dict.fromkeys(at for foe in foes for at in around(foe.at, foe.size, 0, block))
+    return sorted(places, key=partial(_crowd, now, block))
+
+
+def _crowd(now: Situation, block: int, at: Square) -> int:
+    under = now.view.layout.within(at, block, 0 if block > 1 else 1)
+    return sum(-1 if each.side != now.figure.side else 2 for each in under)
 
 
 def _waiting(now: Situation, verb: Verb, found: list[Plan]) -> None:

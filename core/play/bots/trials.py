@@ -56,26 +56,37 @@ class Trial:
         self.taken, self.dealt = _toll(tuple(taken.items())), _toll(tuple(dealt.items()))
 
 
-Duel = dict[Verb, Trial | None]  # one figure's blow at another, by verb; None if it cannot be made
+class Duel:
+    """One figure's blow at another, by verb. `edge` is what the real position adds to the roll."""
 
+    __slots__ = ("_actor", "_apart", "_edge", "_like", "_sketch", "_target", "_tried")
 
-def duel(like: Scene, actor: Figure, target: Figure, apart: int, edge: int, verbs: list[Verb]) -> Duel:
-    """`edge` is what the real position adds to the roll."""
-    build, other = like.build(actor), like.build(target)
-    key = other, apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
-    found: Duel | None = build.memo.get(key)
-    if found is None:
-        found = build.memo[key] = {}
-    if untried := [verb for verb in verbs if verb not in found]:
-        scene = facing_off(like, build, other, apart)
-        if actor.spent.attacks or actor.attacks_owed or target.attacks_owed:
-            one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
-            two = replace(scene[TARGET], attacks_owed=target.attacks_owed)
-            scene = scene.with_figure(one, True).with_figure(two, True)
-        for verb in untried:
-            action = Action(verb.name, ACTOR, TARGET, modifiers=(Modifier("", "", edge),))
-            found[verb] = None if refusal(scene, action) else Trial(scene, action)
-    return found
+    def __init__(self, like: Scene, actor: Figure, target: Figure, apart: int, edge: int) -> None:
+        self._like, self._actor, self._target, self._apart, self._edge = like, actor, target, apart, edge
+        self._sketch: Scene | None = None
+        memo = like.build(actor).memo
+        key = like.build(target), apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
+        tried: dict[Verb, Trial | bool] | None = memo.get(key)
+        if tried is None:
+            tried = memo[key] = {}
+        self._tried = tried
+
+    def trial(self, verb: Verb) -> Trial | None:
+        """None if it cannot be made."""
+        found = self._tried.get(verb)
+        if found is None:
+            self._sketch = scene = self._sketch or self._staged()
+            action = Action(verb.name, ACTOR, TARGET, modifiers=(Modifier("", "", self._edge),))
+            found = self._tried[verb] = not refusal(scene, action) and Trial(scene, action)
+        return found if isinstance(found, Trial) else None
+
+    def _staged(self) -> Scene:
+        like, actor, target = self._like, self._actor, self._target
+        scene = facing_off(like, like.build(actor), like.build(target), self._apart)
+        if not (actor.spent.attacks or actor.attacks_owed or target.attacks_owed):
+            return scene
+        one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
+        return scene.with_figure(one, True).with_figure(replace(scene[TARGET], attacks_owed=target.attacks_owed), True)
 
 
 def by_itself(like: Scene, figure: Figure, action: Action) -> Trial | None:

@@ -59,9 +59,9 @@ def _fought(brief: Brief, bouts: range) -> Report:
 
 def serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to answer
-    # A fight leaves no cycles, so the collector need only come round for caches that have been given up.
+    # A fight leaves few cycles, so the collector need not come round at its usual pace.
     gc.freeze()
-    gc.set_threshold(700_000, 0, 0)
+    gc.set_threshold(50_000, 10, 10)
     batches: SimpleQueue[Batch] = SimpleQueue()
     Thread(target=_listen, args=(pipe, batches), daemon=True).start()
     try:
