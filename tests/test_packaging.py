@@ -31,12 +31,14 @@ def test_the_licences_are_those_of_what_is_bundled(tmp_path):
     import msgspec
     import PySide6
 
-    runpy.run_path(BUNDLE / "notices.py")["gather"]([msgspec.__file__, PySide6.__file__, None], tmp_path / "out")
+    runpy.run_path(BUNDLE / "notices.py")["gather"](
+        [msgspec.__file__, PySide6.__file__, "_engine_1.so", None], tmp_path / "out"
+    )
     texts = {
         folder.name.partition("-")[0].lower(): " ".join(text.read_text("utf-8") for text in folder.iterdir())
         for folder in (tmp_path / "out").glob("*/")
     }
-    assert set(texts) == {"msgspec", "pyside6_essentials", "python"}
+    assert set(texts) == {"msgspec", "mypy", "pyside6_essentials", "python"}
     assert "Redistribution" in texts["msgspec"] and "LESSER GENERAL PUBLIC" in texts["pyside6_essentials"]
 
 

@@ -12,7 +12,7 @@ from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.bots.mind import Mind
 from outflank.core.play.game import Moment
-from outflank.core.play.openings import OPENING, Stretch, first_scene, keep, known, position
+from outflank.core.play.openings import Stretch, first_scene, is_opening, keep, known, position
 
 
 class Fought(NamedTuple):
@@ -78,7 +78,7 @@ class _Bout:
 
     def play(self) -> None:
         while self.scene.turn:
-            if self.scene.battle.round > OPENING or self._given:
+            if self._given or not is_opening(self.scene):
                 self._carry_out(self._decide())
             else:
                 self._play_a_stretch()

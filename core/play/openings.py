@@ -38,6 +38,12 @@ def first_scene(battle: Battle) -> Scene:
 ALSO_FORGOTTEN.extend((_KNOWN.clear, first_scene.cache_clear))
 
 
+def is_opening(scene: Scene) -> bool:
+    """Once the moves of the last of these rounds are made, a position hardly ever comes up again."""
+    battle = scene.battle
+    return battle.round < OPENING or (battle.round == OPENING and any("move" in turn.allows for turn in battle.turns))
+
+
 def position(scene: Scene, memories: tuple[Memory, ...], mind: Mind) -> object:
     """All that play depends on but the dice. The numbers rolled for initiative are only for show."""
     rota, turn = mind.rota, scene.turn

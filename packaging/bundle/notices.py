@@ -23,16 +23,17 @@ that Qt includes, such as ICU, are at https://doc.qt.io/qt-6/licenses-used-in-qt
 
 The Material Design Icons font, by Pictogrammers, is under the Apache License 2.0 (Apache-2.0.txt).
 
-The compiled engine includes the run-time library of mypyc, whose licence is with mypy's.
+The compiled engine, where there is one, includes the run-time library of mypyc, whose licence is mypy's.
 
 """
 
 
 def _python_packages(sources: set[Path]) -> Iterator[tuple[str, list[Path]]]:
+    # PyInstaller's own part is the program's first few kilobytes, and mypy's is in the compiled engine.
+    inside = ["pyinstaller"] + ["mypy"] * any(source.name.startswith("_engine_") for source in sources)
     for package in distributions():
         files = [Path(str(file.locate())).resolve() for file in package.files or ()]
-        # PyInstaller's own part is the program's first few kilobytes, and mypy's is inside the compiled engine.
-        if package.name.lower() in ("pyinstaller", "mypy") or sources.intersection(files):
+        if package.name.lower() in inside or sources.intersection(files):
             named = (file for file in package.files or () if ".dist-info" in file.parts[0])
             texts = [Path(str(file.locate())) for file in named if LICENCE.search("/".join(file.parts[1:]))]
             if package.name.lower().replace("-", "_") in QT:

@@ -12,7 +12,6 @@ PLAIN_CLASS = "dataclass(eq=False, slots=True)"
 INHERITED = {"timing": ": tuple[Any, ...]", "exact": ": int | None"}
 # A class with slots promises to be in no cycle of references, so the collector need not watch it.
 ACYCLIC = ast.parse("mypyc_attr(acyclic=True)", mode="eval").body
-REUSED = ast.parse("mypyc_attr(acyclic=True, free_list_len=1)", mode="eval").body
 PREAMBLE = "from typing import TYPE_CHECKING, Any, Final\nif TYPE_CHECKING: from mypy_extensions import mypyc_attr"
 MASK = "if TYPE_CHECKING: from masks import Mask as Mask\nglobals()['Mask'] = int"
 
@@ -20,10 +19,9 @@ MASK = "if TYPE_CHECKING: from masks import Mask as Mask\nglobals()['Mask'] = in
 def _plainly(statement: ast.stmt) -> Iterator[ast.stmt]:
     """A constant is made `Final`, and a rule's decorator becomes a call, as mypyc is slow with both otherwise."""
     if isinstance(statement, ast.ClassDef):
-        lines = (ast.unparse(line) for line in statement.body)
-        slots = next((line != "__slots__ = ()" for line in lines if line.startswith("__slots__")), None)
+        slotted = any(ast.unparse(line).startswith("__slots__") for line in statement.body)
         statement.body = [each for line in statement.body for each in _one_by_one(line)]
-        statement.decorator_list += [REUSED if slots and not statement.bases else ACYCLIC] * (slots is not None)
+        statement.decorator_list += [ACYCLIC] * slotted
     match statement:
         case ast.Assign([ast.Name("Mask")]):
             yield from ast.parse(MASK).body
@@ -56,7 +54,7 @@ def _with_init(plain: ast.ClassDef) -> ast.ClassDef:
     names = [ast.unparse(each.target) for each in fields]
     body = "; ".join(f"self.{name} = {name}" for name in names)
     init = ast.parse(f"def __init__(self, {', '.join(map(ast.unparse, fields))}) -> None: {body}").body
-    plain.body, plain.decorator_list = [*(each for each in plain.body if each not in fields), *init], [REUSED]
+    plain.body, plain.decorator_list = [*(each for each in plain.body if each not in fields), *init], [ACYCLIC]
     return plain
 
 

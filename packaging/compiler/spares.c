@@ -7,7 +7,7 @@
 
 #define LONGEST_LIST 64
 
-Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_lists, spare_floats;
+Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_objects[MOST_WORDS + 1], spare_lists, spare_floats;
 PyObject *shared_ints[SHARED_INTS];
 
 /* Gives up the last reference to an object. */

@@ -7,6 +7,7 @@
 
 #define MOST_ITEMS 16  /* of a spare tuple */
 #define MOST_DIGITS 96 /* of a spare integer: a set of squares on a map of 2,880 */
+#define MOST_WORDS 40  /* of a spare instance of a class with slots */
 #define MOST_SPARES 63
 #define SHARED_INTS 2048 /* one object is kept for each of these */
 
@@ -16,7 +17,7 @@ typedef struct {
     PyObject *objects[MOST_SPARES];
 } Shelf;
 
-extern Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_lists, spare_floats;
+extern Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_objects[MOST_WORDS + 1], spare_lists, spare_floats;
 extern PyObject *shared_ints[SHARED_INTS];
 
 PyObject *quick_replace(PyObject *replace, PyObject *const *args, size_t count, PyObject *names, Site *site);
@@ -68,6 +69,31 @@ ALWAYS PyObject *new_float(double value) {
     return number;
 }
 
+ALWAYS Shelf *shelf_for(PyTypeObject *type) {
+    size_t words = type->tp_basicsize / sizeof(void *);
+    return PyType_IS_GC(type) || words > MOST_WORDS ? NULL : &spare_objects[words];
+}
+
+ALWAYS PyObject *new_instance(PyTypeObject *type) {
+    Shelf *shelf = shelf_for(type);
+    if (shelf == NULL || !shelf->count)
+        return type->tp_alloc(type, 0);
+    PyObject *object = shelf->objects[--shelf->count];
+    memset(object + 1, 0, type->tp_basicsize - sizeof(PyObject));
+    Py_SET_TYPE(object, (PyTypeObject *)Py_NewRef(type));
+    object->ob_refcnt = 1;
+    return object;
+}
+
+/* Such a spare is bare memory. */
+ALWAYS void free_instance(PyObject *object) {
+    Shelf *shelf = shelf_for(Py_TYPE(object));
+    if (shelf && shelf->count < MOST_SPARES)
+        shelf->objects[shelf->count++] = object;
+    else
+        Py_TYPE(object)->tp_free(object);
+}
+
 ALWAYS PyObject *boxed(CPyTagged word) {
     return likely(word < 2 * SHARED_INTS && shared_ints[word >> 1]) ? Py_NewRef(shared_ints[word >> 1]) : int_object(word);
 }
@@ -100,5 +126,7 @@ ALWAYS PyObject *boxed(CPyTagged word) {
 
 #else
 #define boxed CPyTagged_StealAsObject
+#define new_instance(type) (type)->tp_alloc(type, 0)
+#define free_instance(object) Py_TYPE(object)->tp_free(object)
 #define quick_replace(replace, args, count, names, site) PyObject_Vectorcall(replace, args, count, names)
 #endif

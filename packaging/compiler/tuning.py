@@ -50,6 +50,8 @@ def tuned(text: str) -> str:
     body = _ONE_BIT.sub(r"\1 = one_bit\2Py_NewRef(\1);", body)
     body = _IS_LONG.sub(r"\g<1>0;", body)
     body = _IS_SET.sub("", body)
+    body = body.replace("type->tp_alloc(type, 0)", "new_instance(type)")
+    body = body.replace("Py_TYPE(self)->tp_free((PyObject *)self)", "free_instance((PyObject *)self)")
     shortcuts = f'#include "{SHORTCUTS.name}"\nstatic Site sites[{next(sites) + 1}];\n'
     # A quarter of the C runs only once, and is not worth the time that optimising it takes.
     once = f'#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n{importing[0]}'

@@ -145,15 +145,24 @@ class ThrowOil(Verb):
         band = Modifier(THROW.id, f"{feet} ft: AC {ac}", 19 - ac)
         return Lob(band, to_hit, max(2, min(20, band.value - total(to_hit))))
 
-    def perform(self, step: Step, action: Action) -> None:
+    def _let_fly(self, step: Step, action: Action) -> tuple[Scene, Splash, Lob, int]:
         assert action.at is not None
-        scene, thrower = step.scene, step[action.figure]
-        splash, lob = _aimed(scene, thrower, action.at), self.lob(scene, action)
+        thrower = step[action.figure]
+        splash, lob = _aimed(step.scene, thrower, action.at), self.lob(step.scene, action)
         assert splash is not None
         heading = bearing(thrower.centre, centre(action.at, BLOCK))
         step.change(thrower.id, oil=thrower.oil - 1, facing=heading)
         step.spend(thrower.id, action=True)
+        return step.scene, splash, lob, heading
 
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.at is not None
+        scene, thrower = step.scene, step[action.figure]
+        # Odds and bots run this step once for each fall of the dice, from the same scene.
+        thrown: tuple[Scene, Splash, Lob, int] | None = scene.memo.get(action)
+        if thrown is None:
+            thrown = scene.memo[action] = self._let_fly(step, action)
+        step.scene, splash, lob, heading = thrown
         why = f"{thrower.name} throws oil"
         natural = step.roll(Roll(D20, why, THROW.id, thrower.id, lob.need, bands=(1, lob.need)))
         step.hit = natural >= lob.need
