@@ -12,6 +12,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
+from outflank.core.api.fighting import counted
 from outflank.core.files.encounter import encounter_text
 from outflank.core.files.opening import open_game
 from outflank.core.play.lab.trial import Trial, Variant
@@ -44,7 +45,7 @@ def rolls_a_second(file, fights, jobs, **environment):
 
 
 def line(what, ours, baseline, against, aim, met):
-    print(f"{what:<44}{ours:<11}{baseline:<11}{against:<20}({aim}) {'ok' if met else 'MISSED'}", flush=True)
+    print(f"{what:<44}{ours:<11}{baseline:<12}{against:<20}({aim}) {'ok' if met else 'MISSED'}", flush=True)
 
 
 def speed():
@@ -67,13 +68,18 @@ def memory():
     if not Path("/proc/self/status").exists():
         return
     trial, peaks = Trial([Variant("", open_game(SKIRMISH).moment)], "party"), []
+    first = 0
     with closing(Workers(1)) as workers:
         for fights in (1000, 10_000):
             trial.fights = fights
             workers.run(trial)
+            first = first or counted(trial).attacks / trial.seconds
             status = Path(f"/proc/{workers.pids[0]}/status").read_text()
             peaks.append(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024)
     early, late = peaks
+    rolls = counted(trial).attacks / trial.seconds
+    what = "attack rolls a second over 10,000 fights"
+    line(what, f"{rolls:8.0f}", f"{first:8.0f}", "the first 1,000", f"at least {WANTED}", rolls >= WANTED)
     flat = late < 150 and late < 1.25 * early
     line(
         "a worker after 10,000 fights", f"{late:8.0f} MB", f"{early:8.0f} MB", "after 1,000", "flat, under 150 MB", flat
