@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from outflank.core.board.squares import Square, close_by, footprint
@@ -80,14 +81,18 @@ class Layout:
 
     def about(self, at: Square, size: int, reach: int) -> list[Piece]:
         """In roster order: all who are within `reach` of a footprint, and maybe others."""
-        if len(self.pieces) <= FEW or reach > 3:
-            return self.pieces
+        return self.pieces if len(self.pieces) <= FEW or reach > 3 else self.on(close_by(at, size, reach))
+
+    def on(self, area: Iterable[Square]) -> list[Piece]:
+        """In roster order: all who cover any of these squares, and no others."""
+        if self._occupants is None and isinstance(area, tuple) and len(area) * len(self.pieces) <= 4 * FEW:
+            return [piece for piece in self.pieces if any(piece.within(at, 1, 0) for at in area)]
         if self._occupants is None:
             self._occupants = {}
             for piece in self.pieces:
                 _enter(self._occupants, piece)
         occupants = self._occupants
-        there = occupants.keys() & close_by(at, size, reach)
+        there = occupants.keys() & area
         if not there:
             return []
         places = {piece.place for square in there for piece in occupants[square]}

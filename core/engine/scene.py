@@ -152,12 +152,11 @@ class Scene:
 
     def everyone_in(self, at: Square) -> list[Figure]:
         """The fallen too."""
-        return [self.figures[piece.place] for piece in self.layout.about(at, 1, 0) if piece.within(at, 1, 0)]
+        return [self.figures[piece.place] for piece in self.layout.on((at,))]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
         """In roster order."""
-        places = [piece.place for at in area for piece in self.layout.within(at, 1, 0)]
-        return [self.figures[place] for place in (sorted(set(places)) if len(places) > 1 else places)]
+        return [self.figures[piece.place] for piece in self.layout.on(area) if piece.standing]
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""

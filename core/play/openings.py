@@ -13,7 +13,7 @@ from outflank.core.play.bots.mind import Mind, Rota
 from outflank.core.rules.rulesets import scene_of
 
 OPENING = 2  # rounds
-MOST_FIGURES = 40_000  # in all the positions that are kept
+MOST_FIGURES = 25_000  # in all the positions that are kept
 
 
 @dataclass(eq=False, slots=True)

@@ -22,7 +22,6 @@ from outflank.core.play.outcomes import quiet_step
 
 ROUNDS_AHEAD = 4
 FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
-FEW_HIT_POINTS, _UNKNOWN = 16, 9.0
 FLASK, SLOT, ITEM = 0.9, 0.7, 0.5  # the worth of keeping one for later
 Damage = tuple[tuple[int, float], ...]  # each amount, with its chance
 
@@ -54,17 +53,17 @@ class Shares:
     """By a figure's hit points, the share of its worth that it is likely to lose. Each is worked out once."""
 
     def __init__(self) -> None:
-        self._usual = [_UNKNOWN] * FEW_HIT_POINTS  # quicker to reach than a dict
-        self._others: dict[int, float] = {}
+        self._known: dict[int, float] = {}
+        # The last two answers, which are far quicker to reach.
+        self._hp, self._share, self._hp_before, self._share_before = -1, 0.0, -1, 0.0
 
     def __getitem__(self, hp: int) -> float:
-        if not 0 <= hp < FEW_HIT_POINTS:
-            if hp not in self._others:
-                self._others[hp] = self.share(hp)
-            return self._others[hp]
-        found = self._usual[hp]
-        if found == _UNKNOWN:
-            found = self._usual[hp] = self.share(hp)
+        if hp == self._hp:
+            return self._share
+        found = self._share_before if hp == self._hp_before else self._known.get(hp)
+        if found is None:
+            found = self._known[hp] = self.share(hp)
+        self._hp_before, self._share_before, self._hp, self._share = self._hp, self._share, hp, found
         return found
 
     def share(self, hp: int) -> float:
