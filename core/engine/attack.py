@@ -29,7 +29,7 @@ class Grade(IntEnum):
     CRIT = 3
 
 
-class Attack(Struct, frozen=True):
+class Attack(Struct, frozen=True, gc=False):
     attacker: Figure
     target: Figure
     mode: Mode = "melee"
@@ -146,7 +146,7 @@ def shield_counts(scene: Scene, attack: Attack) -> bool:
     return shield_usable(scene, attack) and not any(spent(attack.target) for spent in scene.rules[hooks.SHIELD_SPENT])
 
 
-class Reckoning(Struct, frozen=True):
+class Reckoning(Struct, frozen=True, gc=False):
     attack: Attack
     defence: tuple[Modifier, ...]
     to_hit: tuple[Modifier, ...]
@@ -196,7 +196,7 @@ def _reckon(scene: Scene, attack: Attack) -> Reckoning:
     return Reckoning(attack, defence, to_hit, grading, no_roll)
 
 
-class Harm(Struct, frozen=True):
+class Harm(Struct, frozen=True, gc=False):
     """What a hit deals: the dice less the reductions, times the multiplier, plus the bonuses."""
 
     dice: Dice

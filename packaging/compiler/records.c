@@ -1,12 +1,13 @@
-/* msgspec's `replace`, for records that are nothing but a row of fields. A fight copies a figure some 800 times, and
- * msgspec looks up each of its fields every time. Any record that is laid out otherwise goes the usual way. */
+/* Making and copying msgspec's records, where they are nothing but a row of fields. A fight copies a figure some 800
+ * times, and msgspec looks up each of its fields every time. Any record that is laid out otherwise goes the usual way. */
 
 #define SHORTCUTS_THEMSELVES
 #include "shortcuts.h"
 
 #ifdef SPARES
 
-#define MOST_KINDS 16
+#define MOST_KINDS 24
+#define MOST_SLOTS 128
 #define MOST_CHANGES 15
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
 
 struct Change {
     Kind *kind;
+    PyObject *defaults; /* for a call that makes a record: one that holds the fields which the call leaves out */
+    Py_ssize_t count;
     unsigned char slots[MOST_CHANGES];
 };
 
@@ -44,7 +47,7 @@ static Kind *kind_of(PyTypeObject *type) {
     PyObject *hash_name = PyUnicode_InternFromString("__msgspec_cached_hash__");
     Py_ssize_t count = fields && PyTuple_Check(fields) ? Py_SIZE(fields) : -1, hash_slot = hash_name ? slot_of(type, hash_name) : -1;
     Py_ssize_t slots = count + (hash_slot >= 0);
-    int plain = count > 0 && slots < 256 && type->tp_basicsize == (Py_ssize_t)(sizeof(PyObject) + slots * sizeof(PyObject *));
+    int plain = count > 0 && slots <= MOST_SLOTS && type->tp_basicsize == (Py_ssize_t)(sizeof(PyObject) + slots * sizeof(PyObject *));
     for (Py_ssize_t n = 0; plain && n < count; n++)
         plain = slot_of(type, PyTuple_GET_ITEM(fields, n)) >= 0;
     Py_XDECREF(fields);
@@ -56,51 +59,77 @@ static Kind *kind_of(PyTypeObject *type) {
     return &kinds[kind_count++];
 }
 
-static struct Change *change_of(PyTypeObject *type, PyObject *names) {
+/* Which slots a call fills: so many fields in order, and then those named. Its kind is NULL if there is no short cut. */
+static struct Change *change_of(PyTypeObject *type, Py_ssize_t in_order, PyObject *names) {
     struct Change *change = PyMem_Calloc(1, sizeof(struct Change));
     if (change == NULL)
         CPyError_OutOfMemory();
-    Kind *kind = Py_SIZE(names) <= MOST_CHANGES ? kind_of(type) : NULL;
-    for (Py_ssize_t n = 0; kind && n < Py_SIZE(names); n++) {
-        Py_ssize_t slot = slot_of(type, PyTuple_GET_ITEM(names, n));
+    change->count = in_order + (names ? Py_SIZE(names) : 0);
+    Kind *kind = change->count <= MOST_CHANGES ? kind_of(type) : NULL;
+    PyObject *fields = kind ? PyObject_GetAttrString((PyObject *)type, "__struct_fields__") : NULL;
+    for (Py_ssize_t n = 0; kind && n < change->count; n++) {
+        Py_ssize_t slot = slot_of(type, n < in_order ? PyTuple_GET_ITEM(fields, n) : PyTuple_GET_ITEM(names, n - in_order));
         change->slots[n] = (unsigned char)slot;
         kind = slot < 0 ? NULL : kind;
     }
+    Py_XDECREF(fields);
     change->kind = kind;
     return change;
 }
 
-PyObject *quick_replace(PyObject *replace, PyObject *const *args, size_t count, PyObject *names, Site *site) {
-    PyObject *old = args[0];
-    if (unlikely(site->change == NULL) && names)
-        site->change = change_of(Py_TYPE(old), names);
-    Kind *kind = site->change ? site->change->kind : NULL;
-    if (kind == NULL || kind->type != Py_TYPE(old))
-        return PyObject_Vectorcall(replace, args, count, names);
+/* A spare still holds its old fields, and most of them are those that are wanted again. */
+static PyObject *copied(PyObject *old, struct Change *change, PyObject *const *values) {
+    Kind *kind = change->kind;
     PyObject *new = kind->spares.count ? kind->spares.objects[--kind->spares.count] : kind->type->tp_alloc(kind->type, 0);
     if (new == NULL)
         return NULL;
-    for (Py_ssize_t n = 0; n < kind->slots; n++)
-        SLOTS(new)[n] = Py_XNewRef(SLOTS(old)[n]);
+    PyObject *wanted[MOST_SLOTS];
+    Py_ssize_t slots = kind->slots;
+    memcpy(wanted, SLOTS(old), slots * sizeof(PyObject *));
     if (kind->hash_slot >= 0)
-        Py_CLEAR(SLOTS(new)[kind->hash_slot]);
-    for (Py_ssize_t n = 0; n < Py_SIZE(names); n++)
-        Py_XSETREF(SLOTS(new)[site->change->slots[n]], Py_NewRef(args[1 + n]));
+        wanted[kind->hash_slot] = NULL;
+    for (Py_ssize_t n = 0; n < change->count; n++)
+        wanted[change->slots[n]] = values[n];
+    for (Py_ssize_t n = 0; n < slots; n++) {
+        PyObject *stale = SLOTS(new)[n];
+        if (stale != wanted[n]) {
+            SLOTS(new)[n] = Py_XNewRef(wanted[n]);
+            let_go_of_any(stale);
+        }
+    }
     return new;
 }
 
-/* Whether it has taken the last reference to it. A spare's fields are stale, and nothing ever reads them. */
+PyObject *quick_replace(PyObject *replace, PyObject *const *args, size_t count, PyObject *names, Site *site) {
+    if (unlikely(site->change == NULL))
+        site->change = change_of(Py_TYPE(args[0]), 0, names);
+    if (site->change->kind == NULL || site->change->kind->type != Py_TYPE(args[0]))
+        return PyObject_Vectorcall(replace, args, count, names);
+    return copied(args[0], site->change, args + 1);
+}
+
+/* The first call from each place goes the usual way, and so shows what the defaults are. No record has one that changes. */
+PyObject *quick_make(PyObject *callable, PyObject *const *args, size_t count, PyObject *names, Site *site) {
+    if (callable == site->owner)
+        return copied(site->change->defaults, site->change, args);
+    PyObject *made = PyObject_Vectorcall(callable, args, count, names);
+    if (site->change == NULL && made && (PyObject *)Py_TYPE(made) == callable) {
+        site->change = change_of(Py_TYPE(made), PyVectorcall_NARGS(count), names);
+        if (site->change->kind) {
+            site->change->defaults = Py_NewRef(made);
+            site->owner = callable;
+        }
+    }
+    return made;
+}
+
+/* Whether it has taken the last reference to it. */
 int keep_record(PyObject *record) {
+    if (kind_count == 0 || Py_TYPE(Py_TYPE(record)) != Py_TYPE(kinds[0].type))
+        return 0;
     for (Kind *kind = kinds; kind < kinds + kind_count; kind++) {
-        if (kind->type == Py_TYPE(record)) {
-            for (Py_ssize_t n = 0; n < kind->slots; n++)
-                let_go_of_any(SLOTS(record)[n]);
-            if (kind->spares.count < MOST_SPARES) {
-                kind->spares.objects[kind->spares.count++] = record;
-            } else {
-                kind->type->tp_free(record);
-                Py_DECREF(kind->type);
-            }
+        if (kind->type == Py_TYPE(record) && kind->spares.count < MOST_SPARES) {
+            kind->spares.objects[kind->spares.count++] = record;
             return 1;
         }
     }

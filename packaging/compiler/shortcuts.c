@@ -56,3 +56,15 @@ PyObject *any_one_bit(PyObject *mask, PyObject *place) {
     Py_DECREF(one);
     return bit;
 }
+
+/* `seeded_die` of model/dice.py. Its sums wrap at 64 bits, which a machine word does by itself. */
+PyObject *quick_seeded_die(PyObject *function, PyObject *const *args, size_t count, PyObject *names, Site *site) {
+    if (!PyLong_CheckExact(args[0]) || (size_t)CPY_LONG_SIZE_SIGNED((PyLongObject *)args[2]) != 1)
+        return PyObject_Vectorcall(function, args, count, names);
+    uint64_t seed = PyLong_AsUnsignedLongLongMask(args[0]), number = PyLong_AsUnsignedLongLongMask(args[1]);
+    uint64_t mixed = seed + (number + 1) * 0x9E3779B97F4A7C15, sides = word_of(args[2]) >> 1;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+    mixed ^= mixed >> 31;
+    return boxed((1 + (((mixed >> 32) * sides + ((mixed & 0xFFFFFFFF) * sides >> 32)) >> 32)) << 1);
+}

@@ -27,6 +27,10 @@ typedef struct {
 
 PyObject *find_field(PyObject *object, PyObject *name, Site *site);
 int quick_in_sequence(PyObject *sequence, PyObject *item);
+PyObject *quick_seeded_die(PyObject *function, PyObject *const *args, size_t count, PyObject *names, Site *site);
+
+#include "spares.h"
+#include "words.h"
 
 /* A record's field lies at a fixed offset. */
 ALWAYS PyObject *read_field(PyObject *object, PyObject *name, Site *site) {
@@ -45,14 +49,14 @@ ALWAYS PyObject *read_global(PyObject *globals, PyObject *name, Site *site) {
     return Py_XNewRef(site->value);
 }
 
-ALWAYS PyObject *quick_call(PyObject *callable, PyObject *const *args, size_t count, PyObject *names) {
+ALWAYS PyObject *quick_call(PyObject *callable, PyObject *const *args, size_t count, PyObject *names, Site *site) {
     PyTypeObject *type = Py_TYPE(callable);
     if (type == &PyCFunction_Type && PyCFunction_GET_FLAGS(callable) == (METH_FASTCALL | METH_KEYWORDS)) {
         PyCFunctionObject *function = (PyCFunctionObject *)callable;
         PyObject *(*run)(PyObject *, PyObject *const *, Py_ssize_t, PyObject *) = (void *)function->m_ml->ml_meth;
         return run(function->m_self, args, PyVectorcall_NARGS(count), names);
     }
-    return PyObject_Vectorcall(callable, args, count, names);
+    return quick_make(callable, args, count, names, site);
 }
 
 ALWAYS int quick_truth(PyObject *object) {
@@ -76,7 +80,9 @@ ALWAYS int quick_not(PyObject *object) {
 }
 
 ALWAYS int quick_in_set(PyObject *set, PyObject *word) {
-    return PySet_GET_SIZE(set) == 0 && PyUnicode_CheckExact(word) ? 0 : PySet_Contains(set, word);
+    if (!PyUnicode_CheckExact(word))
+        return PySet_Contains(set, word);
+    return PySet_GET_SIZE(set) ? in_small_set(set, word) : 0;
 }
 
 ALWAYS char quick_same_text(PyObject *a, PyObject *b) {
@@ -128,12 +134,7 @@ ALWAYS double number_as_float(PyObject *number) {
     return likely(PyFloat_CheckExact(number)) ? PyFloat_AS_DOUBLE(number) : PyFloat_AsDouble(number);
 }
 
-#include "spares.h"
-#include "words.h"
-
 #ifndef SHORTCUTS_THEMSELVES
-#undef PyObject_Vectorcall
-#define PyObject_Vectorcall quick_call
 #define PyObject_IsTrue quick_truth
 #define PyObject_Not quick_not
 #define PyObject_RichCompare quick_compare

@@ -1,4 +1,4 @@
-/* The shelves of spares.h, and sums on sets of squares that take their results from them. */
+/* The shelves of spares.h. */
 
 #define SHORTCUTS_THEMSELVES
 #include "shortcuts.h"
@@ -55,89 +55,6 @@ PyObject *list_from(PyObject *items) {
     for (Py_ssize_t n = 0; list && n < Py_SIZE(list); n++)
         PyList_SET_ITEM(list, n, Py_NewRef(each[n]));
     return list;
-}
-
-/* From its digits, lowest first. */
-static PyObject *number_of(const digit *digits, Py_ssize_t count) {
-    while (count && !digits[count - 1])
-        count--;
-    if (count == 0 || (count == 1 && digits[0] < SHARED_INTS))
-        return boxed(count ? (CPyTagged)digits[0] << 1 : 0);
-    Shelf *shelf = &spare_ints[count];
-    PyLongObject *number = shelf->count ? (PyLongObject *)shelf->objects[--shelf->count] : _PyLong_New(count);
-    if (number == NULL)
-        CPyError_OutOfMemory();
-    memcpy(&CPY_LONG_DIGIT(number, 0), digits, count * sizeof(digit));
-    return (PyObject *)number;
-}
-
-PyObject *int_object(CPyTagged word) {
-    Py_ssize_t value = CPyTagged_ShortAsSsize_t(word);
-    if (value < 0 || value >> 2 * PyLong_SHIFT || CPyTagged_CheckLong(word))
-        return CPyTagged_StealAsObject(word);
-    if (value < SHARED_INTS)
-        return Py_NewRef(shared_ints[value] = CPyTagged_StealAsObject(word));
-    digit digits[2] = {value & PyLong_MASK, value >> PyLong_SHIFT};
-    return number_of(digits, 2);
-}
-
-#define DIGITS(number) (&CPY_LONG_DIGIT((PyLongObject *)(number), 0))
-
-/* Or −1, if it is negative, too long, or no integer at all. */
-ALWAYS Py_ssize_t count_of(PyObject *number) {
-    Py_ssize_t count = PyLong_CheckExact(number) ? CPY_LONG_SIZE_SIGNED((PyLongObject *)number) : -1;
-    return count <= MOST_DIGITS ? count : -1;
-}
-
-PyObject *mask_bitwise(PyObject *a, PyObject *b, char how) {
-    Py_ssize_t a_count = count_of(a), b_count = count_of(b), n;
-    if (a_count < 0 || b_count < 0)
-        return how == '&' ? PyNumber_And(a, b) : how == '|' ? PyNumber_Or(a, b) : PyNumber_Xor(a, b);
-    if (!a_count || !b_count)
-        return Py_NewRef((how == '&') == !a_count ? a : b);
-    digit made[MOST_DIGITS];
-    const digit *x = DIGITS(a_count < b_count ? a : b), *y = DIGITS(a_count < b_count ? b : a);
-    Py_ssize_t fewer = Py_MIN(a_count, b_count), more = Py_MAX(a_count, b_count);
-    if (how == '&') {
-        for (n = 0; n < fewer; n++)
-            made[n] = x[n] & y[n];
-        return number_of(made, fewer);
-    }
-    memcpy(made, y, more * sizeof(digit));
-    if (how == '|')
-        for (n = 0; n < fewer; n++)
-            made[n] |= x[n];
-    else
-        for (n = 0; n < fewer; n++)
-            made[n] ^= x[n];
-    return number_of(made, more);
-}
-
-/* Or −1, if it is not a small number. */
-ALWAYS Py_ssize_t bits_of(PyObject *number) {
-    Py_ssize_t count = count_of(number);
-    return count == 1 ? (Py_ssize_t)DIGITS(number)[0] : count ? -1 : 0;
-}
-
-PyObject *mask_shifted(PyObject *mask, PyObject *by, int left) {
-    Py_ssize_t count = count_of(mask), bits = bits_of(by), whole = bits / PyLong_SHIFT, part = bits % PyLong_SHIFT, n;
-    if (count <= 0 || bits < 0 || (left ? count + whole >= MOST_DIGITS : count <= whole))
-        return left ? PyNumber_Lshift(mask, by) : PyNumber_Rshift(mask, by);
-    digit made[MOST_DIGITS];
-    const digit *x = DIGITS(mask);
-    if (!left) {
-        for (n = whole; n < count - 1; n++)
-            made[n - whole] = (x[n] >> part | x[n + 1] << (PyLong_SHIFT - part)) & PyLong_MASK;
-        made[n - whole] = x[n] >> part;
-        return number_of(made, count - whole);
-    }
-    for (n = 0; n < whole; n++)
-        made[n] = 0;
-    made[whole] = x[0] << part & PyLong_MASK;
-    for (n = 1; n < count; n++)
-        made[whole + n] = (x[n] << part | x[n - 1] >> (PyLong_SHIFT - part)) & PyLong_MASK;
-    made[whole + count] = x[count - 1] >> (PyLong_SHIFT - part);
-    return number_of(made, whole + count + 1);
 }
 
 #endif

@@ -21,13 +21,18 @@ extern Shelf spare_tuples[MOST_ITEMS + 1], spare_ints[MOST_DIGITS + 1], spare_ob
 extern PyObject *shared_ints[SHARED_INTS];
 
 PyObject *quick_replace(PyObject *replace, PyObject *const *args, size_t count, PyObject *names, Site *site);
+PyObject *quick_make(PyObject *callable, PyObject *const *args, size_t count, PyObject *names, Site *site);
 int keep_record(PyObject *record);
 void release(PyObject *object);
 PyObject *int_object(CPyTagged word);
 PyObject *tuple_from(PyObject *list);
 PyObject *list_from(PyObject *items);
-PyObject *mask_bitwise(PyObject *a, PyObject *b, char how);
-PyObject *mask_shifted(PyObject *mask, PyObject *by, int left);
+PyObject *quick_get(PyObject *dict, PyObject *key, PyObject *otherwise);
+int in_small_set(PyObject *set, PyObject *word);
+typedef PyObject *Sum(PyObject *a, PyObject *b);
+typedef PyObject *Method(PyObject *name, PyObject *const *args, size_t count, PyObject *names);
+Sum mask_and, mask_or, mask_xor, mask_left, mask_right;
+Method mask_bit_count, mask_bit_length, mask_to_bytes;
 
 ALWAYS void let_go(PyObject *object) {
     if (Py_REFCNT(object) == 1)
@@ -116,12 +121,14 @@ ALWAYS PyObject *boxed(CPyTagged word) {
 #define CPyList_Copy list_from
 #define PyFloat_FromDouble new_float
 #define CPyTagged_StealAsObject boxed
-#define PyNumber_And(a, b) mask_bitwise(a, b, '&')
-#define PyNumber_Or(a, b) mask_bitwise(a, b, '|')
-#define PyNumber_Xor(a, b) mask_bitwise(a, b, '^')
-#define PyNumber_InPlaceOr(a, b) (PyLong_CheckExact(a) ? mask_bitwise(a, b, '|') : (PyNumber_InPlaceOr)(a, b))
-#define PyNumber_Lshift(mask, by) mask_shifted(mask, by, 1)
-#define PyNumber_Rshift(mask, by) mask_shifted(mask, by, 0)
+#define CPyDict_Get quick_get
+#define CPyDict_GetWithNone(dict, key) quick_get(dict, key, Py_None)
+#define PyNumber_And mask_and
+#define PyNumber_Or mask_or
+#define PyNumber_Xor mask_xor
+#define PyNumber_InPlaceOr(a, b) (PyLong_CheckExact(a) ? mask_or(a, b) : (PyNumber_InPlaceOr)(a, b))
+#define PyNumber_Lshift mask_left
+#define PyNumber_Rshift mask_right
 #endif
 
 #else
@@ -129,4 +136,9 @@ ALWAYS PyObject *boxed(CPyTagged word) {
 #define new_instance(type) (type)->tp_alloc(type, 0)
 #define free_instance(object) Py_TYPE(object)->tp_free(object)
 #define quick_replace(replace, args, count, names, site) PyObject_Vectorcall(replace, args, count, names)
+#define quick_make quick_replace
+#define in_small_set (PySet_Contains)
+#define mask_bit_count PyObject_VectorcallMethod
+#define mask_bit_length PyObject_VectorcallMethod
+#define mask_to_bytes PyObject_VectorcallMethod
 #endif

@@ -13,9 +13,14 @@ _ARGUMENTS = re.compile(
     r'(parser = \{"O+:.*\n(?: *PyObject \*\w+;\n)+ *if \(!)'
     r"(CPyArg_ParseStack\w+\(args, nargs, kwnames, &parser, (.*)\))\) \{"
 )
-_REPLACE = re.compile(
-    r"(/\* 'replace' \*/\n *(\w+) = CPyDict_GetItem\(.*\n(?:(?!}).*\n)*?.* = )PyObject_Vectorcall\(\2, (\w+, 1, \w+)\);"
+_CALL = re.compile(r" = PyObject_Vectorcall\((.*)\);")
+_NAMED_CALL = re.compile(
+    r"(/\* '(replace|seeded_die)' \*/\n *(\w+) = CPyDict_GetItem\(.*\n(?:(?!}).*\n)*?.* = )"
+    r"PyObject_Vectorcall\((\3, .*)\);"
 )
+_MASK_METHOD = re.compile(r"(/\* '(bit_count|bit_length|to_bytes)' \*/\n(?:.*\n){2,3}?.* = )PyObject_VectorcallMethod")
+# Python's guard against deep nesting keeps its list in the collector's header, which a class with slots does not have.
+_UNWATCHED = re.compile(r"(\{\n) *CPy_TRASHCAN_BEGIN.*\n((?:.*\n){2}) *CPy_TRASHCAN_END.*\n")
 # `mask >> place & 1`.
 _ONE_BIT = re.compile(
     r"(cpy_r_r\d+) = PyNumber_Rshift(\(.*\n(?:(?!.*PyNumber_).*\n){0,8}? *(\w+) = CPyStatics\[\d+\]; /\* 1 \*/\n"
@@ -43,7 +48,10 @@ def tuned(text: str) -> str:
         return text
     sites = count()
     body = text[head.end() : importing.start()] + text[importing.end() :]
-    body = _REPLACE.sub(lambda at: f"{at[1]}quick_replace({at[2]}, {at[3]}, &sites[{next(sites)}]);", body)
+    body = _NAMED_CALL.sub(lambda at: f"{at[1]}quick_{at[2]}({at[4]}, &sites[{next(sites)}]);", body)
+    body = _CALL.sub(lambda at: f" = quick_call({at[1]}, &sites[{next(sites)}]);", body)
+    body = _MASK_METHOD.sub(r"\1mask_\2", body)
+    body = _UNWATCHED.sub(r"\1\2", body)
     body = _FIELD.sub(lambda at: f"{at[1]}{at[2]}read_field({at[3]}, {at[1]}, &sites[{next(sites)}])", body)
     body = _GLOBAL.sub(lambda at: f"{at[1]}{at[2]}read_global({at[1]}, {at[3]}, &sites[{next(sites)}])", body)
     body = _ARGUMENTS.sub(_by_position, body)
