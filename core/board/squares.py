@@ -143,4 +143,5 @@ def straight_run(start: Square, end: Square) -> tuple[Square, ...]:
     """The squares that stay closest to the line between two squares, without the first."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     steps = max(abs(dx), abs(dy))
-    return tuple((start[0] + _rounded(dx * i, steps), start[1] + _rounded(dy * i, steps)) for i in range(1, steps + 1))
+    run = [(start[0] + _rounded(dx * i, steps), start[1] + _rounded(dy * i, steps)) for i in range(1, steps + 1)]
+    return tuple(run)

@@ -216,9 +216,10 @@ def harm_of(scene: Scene, attack: Attack) -> Harm:
     bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)
     if dice.plus:
         bonuses = (Modifier("base.weapon-dice", f"Dice of {dice}", dice.plus), *bonuses)
+        dice = Dice(dice.count, dice.sides)
     multiplier = None
     for term in terms(scene, attack, hooks.MULTIPLIER):
         if multiplier is None or term.value > multiplier.value:
             multiplier = term
     reductions = terms(scene, attack, hooks.REDUCTION)
-    return Harm(dice.bare, multiplier, bonuses, total(bonuses), reductions, max(0, total(reductions)))
+    return Harm(dice, multiplier, bonuses, total(bonuses), reductions, max(0, total(reductions)))

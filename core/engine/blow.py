@@ -67,8 +67,10 @@ class Blow:
             note += f" less {harm.soak} a die" if harm.soak else ""
             self.working = f"{rolled} on {harm.dice}{note}{times}{summed(harm.bonuses)}{floor}"
         if step.narrating:
-            terms = (harm.multiplier, *harm.bonuses) if harm.multiplier else harm.bonuses
-            self.rules = (rule, *(term.rule for term in (*terms, *harm.reductions)))
+            cited = [rule, harm.multiplier.rule] if harm.multiplier else [rule]
+            for term in harm.bonuses + harm.reductions:
+                cited.append(term.rule)
+            self.rules = tuple(cited)
 
     def adjust(self, rule: str, by: int, why: str) -> None:
         if by:
@@ -158,7 +160,9 @@ def _wound(step: Step, struck: Blow) -> None:
     if attack.exact is None or struck.amount or struck.rules:
         verb = rules.verbs.get(attack.style)
         cited = struck.rules or ((verb.rule.id,) if verb else ())
-        step.hurt(attack.target.id, struck.amount, cited, f" ({struck.working})", attack.attacker.id)
+        step.hurt(
+            attack.target.id, struck.amount, cited, f" ({struck.working})" if step.worded else "", attack.attacker.id
+        )
 
 
 def _narrate(step: Step, struck: Blow) -> None:

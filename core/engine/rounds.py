@@ -61,7 +61,7 @@ def carry_on(step: Step, action: Action) -> None:
 
 def next_turn(step: Step, action: Action) -> None:
     battle = step.scene.battle
-    step.scene = step.scene.with_battle(replace(battle, turns=battle.turns[1:]))
+    step.scene = step.scene.with_turns(battle.turns[1:])
     step.then(_BEGIN_TURN if len(battle.turns) > 1 else Action(END_ROUND))
 
 
@@ -85,11 +85,11 @@ def new_round(step: Step, action: Action) -> None:
         finish(step, goals.Verdict(None, f"After {LAST_ROUND} rounds the fight is a draw."))
         return
     _clean_slates(step)
-    step.set(round=step.scene.battle.round + 1)
+    step.scene = step.scene.with_battle(replace(step.scene.battle, round=step.scene.battle.round + 1))
     for react in step.scene.rules[hooks.ROUND_BEGINS]:
         react(step)
     turns = step.scene.rules.one(hooks.TURN_ORDER)(step)
-    step.set(turns=turns)
+    step.scene = step.scene.with_turns(turns)
     for react in step.scene.rules[hooks.AFTER_INITIATIVE]:
         react(step)
     step.then(_BEGIN_TURN)

@@ -14,7 +14,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.build import Build, build_of
 from outflank.core.engine.layout import NOBODY, UNKNOWN, Cast, Layout, Piece
 from outflank.core.engine.packet import Rulebook
-from outflank.core.model.battle import Battle, Turn
+from outflank.core.model.battle import Action, Battle, Fire, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
@@ -84,6 +84,16 @@ class Scene:
         elif was.facing != figure.facing or was.last_foe != figure.last_foe:
             layout = layout.again()
         return Scene(replace(self.battle, figures=tuple(figures)), self.rules, self.floor, self.places, cast, layout)
+
+    def with_turns(self, turns: tuple[Turn, ...]) -> Scene:
+        return self.with_battle(replace(self.battle, turns=turns))
+
+    def with_pending(self, pending: tuple[Action, ...]) -> Scene:
+        return self.with_battle(replace(self.battle, pending=pending))
+
+    def with_fires(self, fires: tuple[Fire, ...]) -> Scene:
+        battle = replace(self.battle, fires=fires)
+        return Scene(battle, self.rules, self.floor, self.places, self.cast, self.layout.again())
 
     def changed(self, **fields: Any) -> Scene:
         battle = replace(self.battle, **fields)

@@ -34,10 +34,6 @@ class Dice(Struct, frozen=True, array_like=True, gc=False):
             return str(self.plus)
         return f"{self.count}d{self.sides}" + (f"{self.plus:+d}" if self.plus else "")
 
-    @property
-    def bare(self) -> "Dice":
-        return Dice(self.count, self.sides) if self.plus else self
-
 
 D6 = Dice(1, 6)
 D20 = Dice(1, 20)

@@ -60,7 +60,7 @@ class _Bout:
         elif (standing := choice.by_habit(self.scene[choice.figure])) is not None:
             option = standing
         else:
-            option, _ = self.mind.answer(self.scene.changed(pending=self._pending), choice, self._answers)
+            option = self.mind.answer(self.scene.with_pending(self._pending), choice, self._answers).option
         self._answers.append(option)
         return option
 

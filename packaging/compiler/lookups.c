@@ -52,6 +52,15 @@ PyObject *quick_get(PyObject *dict, PyObject *key, PyObject *otherwise) {
     return CPyDict_Get(dict, key, otherwise);
 }
 
+/* `dict[key]`. A key that is missing goes the usual way, to its error or its default. */
+PyObject *quick_item(PyObject *dict, PyObject *key) {
+    PyObject *value = quick_get(dict, key, Py_NotImplemented);
+    if (value != Py_NotImplemented)
+        return value;
+    Py_DECREF(value);
+    return CPyDict_GetItem(dict, key);
+}
+
 int in_small_set(PyObject *set, PyObject *word) {
     Py_hash_t hash = ((PyASCIIObject *)word)->hash;
     setentry *table = ((PySetObject *)set)->table;

@@ -25,6 +25,7 @@ struct Change {
 
 static Kind kinds[MOST_KINDS];
 static int kind_count;
+static Kind *last_met[256]; /* by a few bits of the type's address */
 
 #define SLOTS(record) ((PyObject **)((PyObject *)(record) + 1))
 
@@ -125,15 +126,20 @@ PyObject *quick_make(PyObject *callable, PyObject *const *args, size_t count, Py
 
 /* Whether it has taken the last reference to it. */
 int keep_record(PyObject *record) {
-    if (kind_count == 0 || Py_TYPE(Py_TYPE(record)) != Py_TYPE(kinds[0].type))
+    PyTypeObject *type = Py_TYPE(record);
+    if (kind_count == 0 || Py_TYPE(type) != Py_TYPE(kinds[0].type))
         return 0;
-    for (Kind *kind = kinds; kind < kinds + kind_count; kind++) {
-        if (kind->type == Py_TYPE(record) && kind->spares.count < MOST_SPARES) {
-            kind->spares.objects[kind->spares.count++] = record;
-            return 1;
-        }
+    Kind **met = &last_met[(size_t)type >> 6 & 255], *kind = *met;
+    if (kind == NULL || kind->type != type) {
+        for (kind = kinds; kind < kinds + kind_count && kind->type != type; kind++) {}
+        if (kind == kinds + kind_count)
+            return 0;
+        *met = kind;
     }
-    return 0;
+    if (kind->spares.count == MOST_SPARES)
+        return 0;
+    kind->spares.objects[kind->spares.count++] = record;
+    return 1;
 }
 
 #endif

@@ -28,6 +28,7 @@ PyObject *int_object(CPyTagged word);
 PyObject *tuple_from(PyObject *list);
 PyObject *list_from(PyObject *items);
 PyObject *quick_get(PyObject *dict, PyObject *key, PyObject *otherwise);
+PyObject *quick_item(PyObject *dict, PyObject *key);
 int in_small_set(PyObject *set, PyObject *word);
 typedef PyObject *Sum(PyObject *a, PyObject *b);
 typedef PyObject *Method(PyObject *name, PyObject *const *args, size_t count, PyObject *names);
@@ -122,6 +123,7 @@ ALWAYS PyObject *boxed(CPyTagged word) {
 #define PyFloat_FromDouble new_float
 #define CPyTagged_StealAsObject boxed
 #define CPyDict_Get quick_get
+#define CPyDict_GetItem quick_item
 #define CPyDict_GetWithNone(dict, key) quick_get(dict, key, Py_None)
 #define PyNumber_And mask_and
 #define PyNumber_Or mask_or

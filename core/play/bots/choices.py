@@ -1,7 +1,8 @@
 """Answering a question that the rules put to a bot's figure, by looking down each answer."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from dataclasses import dataclass
+from math import inf
 
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.scene import Scene
@@ -11,9 +12,10 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.bots.blows import guess_at
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temper import Temper
-from outflank.core.play.bots.worth import Scales, added
+from outflank.core.play.bots.worth import Scales
 
 A_BLOW_KEPT = 0.85  # an attack kept for later may never be made
+A_HAIR = 5e-7
 
 
 def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
@@ -29,30 +31,46 @@ def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
     return blow.legal * blow[foe.hp] * scales.worth(scales.scene[foe.id]) * figure.attacks_left / figure.routine
 
 
-def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Temper | None) -> tuple[int, str]:
+def _value(scales: Scales, figure: Figure, temper: Temper | None, ending: Scene) -> float:
+    now = ending[figure.id]
+    if temper:
+        return scales.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(scales, ending, now)
+    return -99.0 * now.down - sum(each.hp for each in ending.figures if each.side != figure.side)
+
+
+@dataclass(eq=False, slots=True)
+class Answer:
+    choice: Choice
+    option: int
+    heeded: bool = True
+    margin: float | None = None  # over the next best, for a bot that weighs such things
+
+    @property
+    def why(self) -> str:
+        if not self.heeded:
+            return "takes no notice"
+        chosen, margin = f"chooses “{self.choice.options[self.option]}”", self.margin
+        if margin is None:
+            return chosen
+        return chosen + (f", worth about {margin:.1f} hp more to its side" if margin >= 0.05 else ", with little in it")
+
+
+def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Temper | None) -> Answer:
     """`answers` are those that the step has had so far. With no temper it minds only wounds given and its life."""
-    (first, *rest), figure = view.battle.pending, view[choice.figure]
-    # Others may be waiting to act, such as a whole group that is running away.
-    pending = first, *takewhile(lambda step: step.figure in (figure.id, first.figure, first.target), rest)
-    scene = view.changed(pending=())
-    scales, last = Scales(scene, figure.side, temper.kinship if temper else 1), len(choice.options) - 1
     if temper and not temper.wits:
-        return last, "takes no notice"
-
-    def value(ending: Scene) -> float:
-        now = ending[figure.id]
-        if temper:
-            return scales.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(scales, ending, now)
-        return -99.0 * now.down - sum(each.hp for each in ending.figures if each.side != figure.side)
-
-    values = [
-        added([line.chance * value(line.scene) for line in foresee(scene, pending, (*answers, option), rough=True)])
-        for option in range(last + 1)
-    ]
-    best = max(range(last + 1), key=lambda option: (round(values[option], 6), option))
-    if temper is None or len(values) < 2:
-        return best, f"chooses “{choice.options[best]}”"
-    margin = values[best] - sorted(values)[-2]
-    return best, f"chooses “{choice.options[best]}”, " + (
-        f"worth about {margin:.1f} hp more to its side" if margin >= 0.05 else "with little in it"
-    )
+        return Answer(choice, len(choice.options) - 1, heeded=False)
+    pending, figure, count = view.battle.pending, view[choice.figure], 1
+    # Others may be waiting to act, such as a whole group that is running away.
+    while count < len(pending) and pending[count].figure in (figure.id, pending[0].figure, pending[0].target):
+        count += 1
+    scene = view.with_pending(())
+    scales = Scales(scene, figure.side, temper.kinship if temper else 1)
+    chosen, best, next_best = 0, -inf, -inf
+    for option in range(len(choice.options)):
+        value = 0.0
+        for line in foresee(scene, pending[:count], (*answers, option), rough=True):
+            value += line.chance * _value(scales, figure, temper, line.scene)
+        if value > best - A_HAIR:  # of equals, the last
+            chosen, best, value = option, value, best
+        next_best = max(next_best, value)
+    return Answer(choice, chosen, margin=best - next_best if temper and len(choice.options) > 1 else None)

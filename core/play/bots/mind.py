@@ -11,7 +11,7 @@ from outflank.core.engine.verbs import has_work, refusal
 from outflank.core.model.battle import Action, Memory, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.bots.choices import best_answer
+from outflank.core.play.bots.choices import Answer, best_answer
 from outflank.core.play.bots.plain import plain_plans
 from outflank.core.play.bots.plans import Plan, Plans, Ranked
 from outflank.core.play.bots.situation import Situation
@@ -154,7 +154,7 @@ class Mind:
         tries[figure.id] = tries.get(figure.id, 0) + 1 if found else MOST_ACTIONS
         return found
 
-    def answer(self, scene: Scene, choice: Choice, answers: Sequence[int]) -> tuple[int, str]:
+    def answer(self, scene: Scene, choice: Choice, answers: Sequence[int]) -> Answer:
         """`scene` is from the start of the step, with that step pending; `answers` are those that it has had."""
         figure = scene[choice.figure]
         return best_answer(seen_by(scene, figure.side), choice, answers, self._temper(figure))

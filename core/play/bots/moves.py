@@ -30,7 +30,9 @@ MOST_FOES, MOST_SQUARES, MOST_LOOKED_INTO = 4, 28, 4
 def stances(now: Situation, verb: Verb) -> list[Plan]:
     """Those that are worth taking, with a verb that is open to the figure and suits it."""
     view, figure, found = now.view, now.figure, []
-    for action in () if verb.unable(view, figure) else verb.uses(view, figure):
+    if verb.unable(view, figure):
+        return []
+    for action in verb.uses(view, figure):
         if aimed_well(view, figure, verb, action):
             build, ward = build_after(view, now.build, verb, action.target is not None), view.get(action.target)
             value = now.gain(figure.at, now.ground.at(figure.at, build, figure.facing))
@@ -155,7 +157,7 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, v
     if any(warn(view, figure, path) and not warn(view, figure, ()) for warn in view.rules[hooks.MOVE_WARNING]):
         # The blow at the end of a charge is left for later, as it is already counted in where the charge ends.
         turn = view.turn
-        stage = view.with_battle(replace(view.battle, turns=(replace(turn, allows=("move",)),))) if turn else view
+        stage = view.with_turns((replace(turn, allows=("move",)),)) if turn else view
         endings = foresee(stage, (action,), wary=figure.side, rough=True)
         value = 0.0
         for line in endings:

@@ -64,8 +64,8 @@ class Player:
             return False
         if not isinstance(pause.request, Choice):
             return self._make(partial(game.answer, None), None, "", memories)
-        option, why = self.mind.answer(game.scene, pause.request, [answer.value for answer in pause.answers])
-        return self._make(partial(game.answer, option), figure, why, memories)
+        chosen = self.mind.answer(game.scene, pause.request, [answer.value for answer in pause.answers])
+        return self._make(partial(game.answer, chosen.option), figure, chosen.why, memories)
 
     def _make(self, deed: Callable[[], None], figure: Figure | None, why: str, memories: tuple[Memory, ...]) -> bool:
         round = self.game.battle.round

@@ -14,7 +14,7 @@ from outflank.core.board.map import LARGEST_MAP, Cover, Height, Map
 from outflank.core.board.squares import Arc
 from outflank.core.engine.build import Build
 from outflank.core.engine.scene import Scene, staged
-from outflank.core.model.battle import Battle, Turn
+from outflank.core.model.battle import ANY_TIME, Battle, Turn
 from outflank.core.model.figure import Figure
 
 ACTOR, TARGET = 0, 1  # their ids
@@ -42,8 +42,10 @@ def _ground(outdoors: bool, rise: int, cover: int, size: int, wide: bool) -> Flo
 
 def _staged(like: Scene, figures: tuple[Figure, ...], floor: Floor, *builds: Build | None) -> Scene:
     """`builds` are those of the first figures, where they are known."""
+    steps = like.rules.steps
+    turns = (Turn("us", ANY_TIME, steps[0] if steps else ""),)
     battle = Battle(
-        title="", rules=like.battle.rules, map=floor.map, figures=figures, fighting=True, round=1, turns=(Turn("us"),)
+        title="", rules=like.battle.rules, map=floor.map, figures=figures, fighting=True, round=1, turns=turns
     )
     scene = staged(battle, like.rules, floor)
     for place, build in enumerate(builds):

@@ -193,8 +193,10 @@ class Scales:
         self._prizes = {goal.figure.lower() for goal in goals if goal.figure} if goals else None
 
     def worth(self, figure: Figure) -> float:
-        prize = 4 if self._prizes is not None and figure.name.lower() in self._prizes else 1.15 if figure.leader else 1
-        return mettle(self.scene, self.scene.build(figure)).worth * prize
+        worth = mettle(self.scene, self.scene.build(figure)).worth
+        if self._prizes is not None and figure.name.lower() in self._prizes:
+            return 4 * worth
+        return 1.15 * worth if figure.leader else worth
 
     def swing(self, after: Scene, watched: int | None = None) -> float:
         """How much better off the side is."""

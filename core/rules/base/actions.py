@@ -1,7 +1,5 @@
 """Speed, the plain attack and standing up (`base.round`)."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from outflank.core.board.squares import FEET
@@ -58,9 +56,9 @@ def owed_tag(scene: Scene, figure: Figure) -> Reason | None:
     return ROUND.says("loses an attack") if figure.attacks_owed else None
 
 
-def attacks_to_make(scene: Scene, figure: Figure) -> range:
-    """The places in its routine of the attacks that it still has."""
-    return range(figure.routine - figure.attacks_left if scene.battle.fighting else 0, figure.routine)
+def next_attack(scene: Scene, figure: Figure) -> int:
+    """The place in its routine of the first attack that it still has."""
+    return figure.routine - figure.attacks_left if scene.battle.fighting else 0
 
 
 def _timing(attack: Attack) -> tuple[Timing, ...]:
@@ -75,12 +73,12 @@ class PlainAttack(Verb):
     timing = ("missile", "melee")
     hostile = lone = True
 
-    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+    def uses(self, scene: Scene, figure: Figure) -> list[Action]:
         kind = scene.weapon(figure)
         if kind and kind.missile and in_time(scene, figure, self, ("missile",)) and not scene.engagers(figure):
             reach = max(2, kind.ranges[2] // FEET)
             return [Action(self.name, figure.id, enemy.id) for enemy in scene.near(figure, reach, True)]
-        return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else ()
+        return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else []
 
     def has_use(self, scene: Scene, figure: Figure) -> bool:
         for action in self.uses(scene, figure):
@@ -99,8 +97,9 @@ class PlainAttack(Verb):
         return refuse_attack(scene, attack_for(scene, action))
 
     def perform(self, step: Step, action: Action) -> None:
-        numbers = attacks_to_make(step.scene, step[action.figure])
-        step.then(*(replace(action, name=STRIKE, number=number) for number in numbers))
+        figure = step[action.figure]
+        for number in range(next_attack(step.scene, figure), figure.routine):
+            step.then(replace(action, name=STRIKE, number=number))
 
 
 @WEAPON_DICE.verb
@@ -113,11 +112,10 @@ class OneAttack(PlainAttack):
         return "One attack only"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        return len(attacks_to_make(scene, figure)) > 1
+        return figure.routine - next_attack(scene, figure) > 1
 
     def perform(self, step: Step, action: Action) -> None:
-        number = attacks_to_make(step.scene, step[action.figure])[0]
-        step.then(replace(action, name=STRIKE, number=number))
+        step.then(replace(action, name=STRIKE, number=next_attack(step.scene, step[action.figure])))
 
 
 def move_begun(scene: Scene, figure: Figure, rule: str) -> Reason | None:

@@ -49,7 +49,7 @@ class Swap(Chore):
         return f"Draw {scene[action.figure].spare[action.number]}"
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
-        return (Action(self.name, figure.id, number=number) for number in range(len(figure.spare)))
+        return [Action(self.name, figure.id, number=number) for number in range(len(figure.spare))]
 
     def perform(self, step: Step, action: Action) -> None:
         figure = step[action.figure]

@@ -152,7 +152,7 @@ class Face(Verb):
 
 def turns_to_meet(scene: Scene, figure: Figure) -> bool:
     """Whether it would, if it had no foe."""
-    alert = figure.able and figure.conditions.isdisjoint(("prone", "surprised"))
+    alert = figure.able and "prone" not in figure.conditions and "surprised" not in figure.conditions
     return alert and scene.battle.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
 
 

@@ -1,5 +1,9 @@
 """Turn orders."""
 
+from functools import lru_cache
+
+from msgspec.structs import replace
+
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Packet
 from outflank.core.engine.rounds import able_sides
@@ -43,8 +47,9 @@ PERSONAL = BY_FIGURES.rule(
 
 def _roll_for_sides(step: Step, rule: str) -> list[str]:
     sides = able_sides(step.scene)
-    party = next((side for side in sides if side.lower() == "party"), step.scene.battle.sides[0])
-    favoured = party if step.scene.rules.settings[TIES.id] == "party" else None
+    favoured = None
+    if step.scene.rules.settings[TIES.id] == "party":
+        favoured = next((side for side in sides if side.lower() == "party"), step.scene.battle.sides[0])
     rolls: dict[str, list[int]] = {side: [] for side in sides}
     tied = sides
     while tied:
@@ -53,7 +58,8 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
         rivals = [side for side in tied if side != favoured]
         tied = [a for a in rivals if any(a != b and rolls[a] == rolls[b] for b in rivals)]
     order = sorted(sides, key=lambda side: (rolls[side][0], side == favoured, rolls[side]), reverse=True)
-    step.set(initiative=tuple((side, rolls[side][0]) for side in order))
+    initiative = tuple([(side, rolls[side][0]) for side in order])
+    step.scene = step.scene.with_battle(replace(step.scene.battle, initiative=initiative))
     results = [f"{titled(side)} {' then '.join(map(str, rolls[side]))}" for side in order if step.worded]
     step.log("round", f"Round {step.scene.battle.round}. Initiative: {', '.join(results)}.", rule)
     return order
@@ -66,7 +72,12 @@ def side_by_side(step: Step) -> tuple[Turn, ...]:
 
 @STEPS.on(hooks.TURN_ORDER)
 def step_by_step(step: Step) -> tuple[Turn, ...]:
-    winner, *losers = order = _roll_for_sides(step, STEPS.id)
+    return _steps_for(tuple(_roll_for_sides(step, STEPS.id)))
+
+
+@lru_cache(maxsize=64)
+def _steps_for(order: tuple[str, ...]) -> tuple[Turn, ...]:
+    winner, losers = order[0], order[1:]
     return (
         *(Turn(side, ("missile",), "Missiles") for side in order),
         *(Turn(side, ("stance",), "Movement") for side in losers),

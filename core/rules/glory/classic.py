@@ -30,9 +30,12 @@ DAMAGE = PACKET.rule(
 ATTACK.on(hooks.TO_HIT)(strength_or_dexterity)
 
 
+_ARMOR_NAMES = {"none": "No armor"}
+
+
 def armor_name(attack: Attack) -> str:
-    armor = attack.target.armor
-    return titled(spoken(armor.kind)) if armor.worn else "No armor"
+    kind = attack.target.armor.kind
+    return _ARMOR_NAMES.get(kind) or _ARMOR_NAMES.setdefault(kind, titled(spoken(kind)))
 
 
 @ATTACK.on(hooks.NOTATION)

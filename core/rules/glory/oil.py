@@ -199,7 +199,7 @@ def splash(step: Step, action: Action) -> None:
     assert action.at is not None
     victims = tuple(figure.id for figure in step.scene.standing_in(action.path))
     fire = Fire(action.at, action.path, ROUNDS_ALIGHT, splashed=victims, scorched=victims)
-    step.set(fires=(*step.scene.battle.fires, fire))
+    step.scene = step.scene.with_fires((*step.scene.battle.fires, fire))
     if not victims:
         text = f"The oil burns on {_block_name(action.at)}, and splashes nobody." if step.worded else ""
         step.log("fire", text, SPLASH.id, at=action.at)
@@ -217,8 +217,12 @@ def _would_burn(fire: Fire, figure: Figure) -> bool:
     return figure.id not in fire.splashed and figure.id not in fire.scorched
 
 
+def _touches(fire: Fire, at: Square, size: int) -> bool:
+    return any(distance(at, size, burning, 1) == 0 for burning in fire.squares)
+
+
 def _in_fire(fire: Fire, figure: Figure) -> bool:
-    return any(at in fire.squares for at in figure.squares)
+    return _touches(fire, figure.at, figure.size)
 
 
 @BURN.on(hooks.HAZARDS)
@@ -236,8 +240,7 @@ def warn_of_fire(scene: Scene, figure: Figure, path: Path) -> Reason | None:
     heat = sum(
         _heat(fire)
         for fire in scene.battle.fires
-        if _would_burn(fire, figure)
-        and any(under in fire.squares for at in path for under in footprint(at, figure.size))
+        if _would_burn(fire, figure) and any(_touches(fire, at, figure.size) for at in path)
     )
     return BURN.says(f"Through fire: {heat} damage") if heat else None
 
@@ -248,7 +251,7 @@ def step_into_fire(step: Step, figure: Figure) -> None:
         if _would_burn(fire, figure) and _in_fire(fire, figure) and step[figure.id].standing:
             fires = list(step.scene.battle.fires)
             fires[number] = replace(fire, scorched=(*fire.scorched, figure.id))
-            step.set(fires=tuple(fires))
+            step.scene = step.scene.with_fires(tuple(fires))
             step.hurt(figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}", element="fire")
 
 
@@ -263,8 +266,8 @@ def burn_on(step: Step) -> None:
         if fire.rounds_left == 1:
             step.log("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)
     if fires:
-        left = (fire for fire in fires if fire.rounds_left > 1)
-        step.set(fires=tuple(replace(fire, rounds_left=fire.rounds_left - 1, scorched=()) for fire in left))
+        left = [replace(fire, rounds_left=fire.rounds_left - 1, scorched=()) for fire in fires if fire.rounds_left > 1]
+        step.scene = step.scene.with_fires(tuple(left))
 
 
 @BURN.on(hooks.TAG)

@@ -153,17 +153,25 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
     return sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
 
 
+def _crowded(scene: Scene) -> list[Square]:
+    """The squares where a figure may have enough enemies around it for a mob."""
+    pieces = scene.layout.pieces
+    if len(pieces) > 3 * MOB:
+        return [at for side in scene.battle.sides for at in _hemmed_in(scene, side)]
+    # So few are quicker to count around each figure.
+    return [
+        (own.x, own.y)
+        for own in pieces
+        if sum(each.within((own.x, own.y), 1, 1) and each.able and each.side != own.side for each in pieces) >= MOB
+    ]
+
+
 def _hemmed_in(scene: Scene, side: str) -> list[Square]:
-    """The squares with enough of the side's enemies around them for a mob, counted for the whole map at once."""
-    enemies = [each for each in scene.layout.pieces if each.able and each.side != side]
-    if len(enemies) < MOB:
-        return []
-    if len(enemies) < 2 * MOB:  # so few are quicker to count around each figure
-        squares = [(each.x, each.y) for each in scene.layout.pieces if each.side == side]
-        return [at for at in squares if sum(enemy.within(at, 1, 1) for enemy in enemies) >= MOB]
+    """The same for one side, counted for the whole map at once."""
     taken = one = two = three = four = five = NOWHERE
-    for enemy in enemies:
-        taken |= scene.floor.bit((enemy.x, enemy.y))
+    for enemy in scene.layout.pieces:
+        if enemy.able and enemy.side != side:
+            taken |= scene.floor.bit((enemy.x, enemy.y))
     for offset in scene.floor.offsets:
         more = slide(taken, offset)
         one, two, three, four, five = (
@@ -178,15 +186,15 @@ def _hemmed_in(scene: Scene, side: str) -> list[Square]:
 
 def _watched(scene: Scene) -> list[Figure]:
     """Those who are beset, and those with so many enemies around them that they may be."""
-    ids = scene.as_placed.get(_watched)
+    ids: list[int] | None = scene.as_placed.get(OVERWHELMED)
     if ids is None:
-        crowded = [at for side in scene.battle.sides for at in _hemmed_in(scene, side)]
-        ids = scene.as_placed[_watched] = [
+        crowded = _crowded(scene)
+        ids = scene.as_placed[OVERWHELMED] = [
             figure.id
             for figure in scene.figures
             if (crowded and figure.at in crowded) or "overwhelmed" in figure.conditions or figure.mark("mobbed")
         ]
-    return [scene[id] for id in ids] if ids else []
+    return [scene[id] for id in ids]
 
 
 @OVERWHELMED.on(hooks.AFTER_ACTION)

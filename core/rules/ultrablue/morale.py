@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
-from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.packet import Packet, Reason, Rule
 from outflank.core.engine.rounds import SETTLE, able_sides
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -65,11 +65,19 @@ def _half_lost(group: list[Figure]) -> bool:
     return hurt or 2 * sum(_lost(each) for each in group) >= len(group)
 
 
-_TRIGGERS: dict[str, Callable[[list[Figure]], bool]] = {
-    FIRST_DEATH.id: lambda group: any(each.down for each in group),
-    HALF.id: _half_lost,
-    LEADER.id: lambda group: any(each.leader and _lost(each) for each in group),
-}
+def _anyone_dead(group: list[Figure]) -> bool:
+    return any(each.down for each in group)
+
+
+def _leader_lost(group: list[Figure]) -> bool:
+    return any(each.leader and _lost(each) for each in group)
+
+
+_TRIGGERS: list[tuple[Rule, Callable[[list[Figure]], bool]]] = [
+    (FIRST_DEATH, _anyone_dead),
+    (HALF, _half_lost),
+    (LEADER, _leader_lost),
+]
 
 
 def score_of(group: list[Figure]) -> int | None:
@@ -80,20 +88,26 @@ def score_of(group: list[Figure]) -> int | None:
     return Counter(each.morale for each in scored).most_common(1)[0][0]
 
 
-def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
-    groups: dict[tuple[str, str], list[Figure]] = {}
-    members: list[Figure] = []
+def _groups(scene: Scene) -> list[list[Figure]]:
+    groups: list[list[Figure]] = []
     for figure in scene.figures:
-        if not members or members[0].side != figure.side or members[0].group != figure.group:
-            members = groups.setdefault((figure.side, figure.group), [])
-        members.append(figure)
+        for members in reversed(groups):
+            if members[0].side == figure.side and members[0].group == figure.group:
+                members.append(figure)
+                break
+        else:
+            groups.append([figure])
     return groups
+
+
+def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
+    return {(members[0].side, members[0].group): members for members in _groups(scene)}
 
 
 def triggers(scene: Scene, side: str, name: str) -> dict[str, bool]:
     """By rule id, whether each trigger in force has already been used on a group."""
     in_force, noted = scene.rules.in_force, scene.battle.noted
-    return {id: f"{id} {side}/{name}" in noted for id in _TRIGGERS if id in in_force}
+    return {rule.id: f"{rule.id} {side}/{name}" in noted for rule, _ in _TRIGGERS if rule.id in in_force}
 
 
 @CHECK.on(hooks.SIDE_NOTE)
@@ -102,48 +116,38 @@ def side_note(scene: Scene, side: str) -> Reason | None:
     return CHECK.says(f"morale {'/'.join(scores)}") if scores else None
 
 
-def _groups_that_check(scene: Scene) -> list[tuple[tuple[str, str], list[int]]]:
-    return [(key, [each.id for each in group]) for key, group in groups_of(scene).items() if _may_waver(group)]
-
-
-def _may_waver(group: list[Figure]) -> bool:
-    """Whether it is small enough to mind wounds, has lost anyone, or has someone who would never fight."""
-    if all(each.morale is None for each in group):
-        return False
-    return len(group) <= 2 or any(_lost(each) or (each.morale or 0) <= NEVER_FIGHTS for each in group)
-
-
 @CHECK.on(hooks.AFTER_ACTION)
 def check_groups(step: Step, actor: int) -> None:
     scene = step.scene
     # The answer can change only with someone's state, or with the wounds of one or two who are on their own.
-    watched = scene.as_cast.get((check_groups, scene.battle.noted))
-    if not scene.battle.fighting or len(scene.able) < 2 or watched == []:
+    if scene.as_cast.get(CHECK) is scene.battle.noted or not scene.battle.fighting or len(scene.able) < 2:
         return
-    if watched is None:
-        watched = _groups_that_check(scene)
-    for (side, name), ids in watched:
-        group = [scene[id] for id in ids]
-        steady = [each for each in group if each.morale and each.standing and _GONE.isdisjoint(each.conditions)]
-        score = score_of(group) if any(each.able for each in steady) else None
-        if score is not None and score < NEVER_CHECKS:
-            _check(step, f"{side}/{name}", titled(name or side), group, score, steady)
-    if step.scene is scene:
-        scene.as_cast[check_groups, scene.battle.noted] = [entry for entry in watched if len(entry[1]) <= 2]
+    settled = True
+    for group in _groups(scene):
+        if any(each.morale is not None for each in group):
+            settled = settled and len(group) > 2
+            _check(step, group)
+    if settled and step.scene is scene:
+        scene.as_cast[CHECK] = scene.battle.noted
 
 
-def _check(step: Step, key: str, name: str, group: list[Figure], score: int, steady: list[Figure]) -> None:
-    scene = step.scene
+def _check(step: Step, group: list[Figure]) -> None:
+    scene, side, name = step.scene, group[0].side, group[0].group
+    fired = [
+        rule
+        for rule, holds in _TRIGGERS
+        if holds(group) and rule.id in scene.rules.in_force and f"{rule.id} {side}/{name}" not in scene.battle.noted
+    ]
+    if not fired and all(each.morale is None or each.morale > NEVER_FIGHTS for each in group):
+        return
+    steady = [each for each in group if each.morale and each.standing and _GONE.isdisjoint(each.conditions)]
+    score = score_of(group) if any(each.able for each in steady) else None
+    if score is None or score >= NEVER_CHECKS or not (fired or score <= NEVER_FIGHTS):
+        return
+    key, name = f"{side}/{name}", titled(name or side)
     if score <= NEVER_FIGHTS:
         step.log("morale", f"Morale of {name} breaks at once: a score of {score} never fights.", CHECK.id)
     else:
-        fired = [
-            scene.rules.in_force[id]
-            for id, holds in _TRIGGERS.items()
-            if id in scene.rules.in_force and f"{id} {key}" not in scene.battle.noted and holds(group)
-        ]
-        if not fired:
-            return
         step.set(noted=(*scene.battle.noted, *(f"{rule.id} {key}" for rule in fired)))
         roller = max(steady, key=lambda each: each.leader)
         rolled = step.roll(Roll(Dice(2, 6), f"Morale of {name}", CHECK.id, roller.id, most=score))
@@ -166,7 +170,7 @@ def _due_to_run(scene: Scene, figure: Figure) -> bool:
 def take_to_heels(step: Step, actor: int) -> None:
     """After every action, and not only as a turn begins, since a group can break in its own turn."""
     scene, anyone = step.scene, False
-    for figure in scene.having("broken") if scene.battle.fighting else ():
+    for figure in scene.having("broken") if scene.battle.fighting else []:
         if not figure.able:
             continue
         if figure.conditions & {"grappling", "overwhelmed"}:

@@ -13,8 +13,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, forbidden, refusal
 from outflank.core.model.battle import Action, Modifier, Turn
-from outflank.core.model.figure import FRESH, Figure
-from outflank.core.rules.base.actions import attacks_to_make
+from outflank.core.model.figure import Figure
+from outflank.core.rules.base.actions import next_attack
 from outflank.core.rules.base.base import ATTACK_BONUS
 from outflank.core.rules.base.stances import Stance, threatened_soon
 from outflank.core.rules.glory.options.packet import PACKET
@@ -75,7 +75,7 @@ def offer_to_wait(step: Step) -> None:
     for number, turn in enumerate(turns):
         if (number == 0 or turn.only) and any(later.side != turn.side for later in turns[number:]):
             turns[number] = replace(turn, allows=("wait", *turn.allows))
-    step.set(turns=tuple(turns))
+    step.scene = step.scene.with_turns(tuple(turns))
 
 
 def _put_off(turns: tuple[Turn, ...], figure: Figure) -> tuple[Turn, ...]:
@@ -112,13 +112,13 @@ class Hold(Verb):
         turn = scene.turn
         offered = turn is not None and "wait" in turn.allows and figure.habit(HOLD.id) == "ask"
         # Once its side has begun to act, the moment to speak up has been let go.
-        begun = (each.spent != FRESH for each in scene.figures if turn and turn.includes(each))
-        return offered and not any(begun) and threatened_soon(scene, figure)
+        begun = turn is not None and any(turn.includes(each) and not each.spent.fresh for each in scene.figures)
+        return offered and not begun and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not scene.battle.fighting:
             return HOLD.says("Only in a fight")
-        return None if figure.spent == FRESH else HOLD.says("Only with the whole round still to spend")
+        return None if figure.spent.fresh else HOLD.says("Only with the whole round still to spend")
 
     def perform(self, step: Step, action: Action) -> None:
         figure, turns = step[action.figure], step.scene.battle.turns
@@ -232,7 +232,7 @@ def riposte(step: Step, action: Action) -> None:
         question = f"{enemy.name} has missed {holder.name}. Use the held attack now, at +2?"
         if step.react(holder.id, RIPOSTE.id, question, "Riposte", "Wait"):
             step.log("reaction", f"{holder.name} ripostes.", RIPOSTE.id, holder.id, enemy.id)
-            step.then(replace(strike, number=attacks_to_make(step.scene, holder)[0]))
+            step.then(replace(strike, number=next_attack(step.scene, holder)))
 
 
 def _can_meet(step: Step, blow: Blow) -> bool:

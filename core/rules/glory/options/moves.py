@@ -11,7 +11,7 @@ from outflank.core.engine.movement import feet_left, hazards, path_feet, range_o
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb, refusal
+from outflank.core.engine.verbs import Verb, refusal, usable
 from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
@@ -123,7 +123,7 @@ class Charge(Engage):
     hostile = True
 
     def paths(self, scene: Scene, figure: Figure, target: Figure) -> list[Path]:
-        runs = (straight_run(figure.at, at) for at in _places_to_strike(scene, figure, target))
+        runs = [straight_run(figure.at, at) for at in _places_to_strike(scene, figure, target)]
         within = range_of(scene, figure)
         return [run for run in runs if len(run) >= SHORTEST_CHARGE and within.allows(run)]
 
@@ -154,7 +154,7 @@ def charge_home(step: Step, action: Action) -> None:
     if distance(action.at, 1, figure.at, 1) >= SHORTEST_CHARGE and step.scene.reaches(figure, step[action.target]):
         step.mark(action.target, "charged by", figure.id)
         step.spend(figure.id, move=True)
-        if not refusal(step.scene, attack):
+        if usable(step.scene, step[figure.id], step.scene.rules.verbs["attack"]) and not refusal(step.scene, attack):
             step.then(attack)
 
 
@@ -177,11 +177,13 @@ def charging(scene: Scene, attack: Attack) -> Modifier | None:
 CHARGE.on(hooks.ROUND_ENDS)(reach.end_charges)
 
 
+_PARTING = (Modifier(DISENGAGE.id, "Target disengages", 1),)
+
+
 def _parting_blows(scene: Scene, figure: Figure) -> list[Action]:
-    bonus = (Modifier(DISENGAGE.id, "Target disengages", 1),)
-    blows = (
-        Action(FREE_STRIKE, enemy.id, figure.id, style="free", modifiers=bonus) for enemy in scene.engagers(figure)
-    )
+    blows = [
+        Action(FREE_STRIKE, enemy.id, figure.id, style="free", modifiers=_PARTING) for enemy in scene.engagers(figure)
+    ]
     return [blow for blow in blows if not refuse_attack(scene, attack_for(scene, blow))]
 
 
