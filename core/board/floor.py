@@ -218,6 +218,8 @@ class Floor:
         """From the centre of one footprint to that of another."""
         start, end = self.index(a), self.index(b)
         if self._bits and a_size == 1 == b_size and start >= 0 and end >= 0:
+            if end > start:  # sight goes both ways, so one answer serves for two
+                return self.in_sight(b, 1, a, 1)
             if not self._looked[start] >> end & 1:
                 bit = self.bit(b)
                 self._looked[start] = self._looked[start] | bit

@@ -8,7 +8,6 @@ from outflank.core.board.map import Area, Wall
 from outflank.core.board.squares import Point, Square
 
 _HAIR = 1e-9
-_Boxed = tuple[float, float, float, float, Wall]
 _FEW = 120  # walls that are quicker to look through than the buckets along a line
 _BUCKET = 4  # squares to the side of one bucket of walls
 
@@ -26,7 +25,8 @@ def outline(area: Area) -> tuple[Wall, ...]:
 
 def meets(wall: Wall, start: Point, end: Point) -> bool:
     x1, y1, x2, y2 = wall
-    (ax, ay), (bx, by) = start, end
+    ax, ay = start
+    bx, by = end
     wx, wy = x2 - x1, y2 - y1
     if (wx * (ay - y1) - wy * (ax - x1)) * (wx * (by - y1) - wy * (bx - x1)) > _HAIR:
         return False
@@ -58,11 +58,15 @@ def cells_touched(line: Wall, side: int = 1) -> Iterator[Square]:
             yield column, row
 
 
-def _box(line: Wall) -> tuple[float, float, float, float]:
-    """Its west, east, north and south bounds, with a hair to spare."""
-    x1, y1, x2, y2 = line
-    (west, east), (north, south) = (x1, x2) if x1 < x2 else (x2, x1), (y1, y2) if y1 < y2 else (y2, y1)
-    return west - _HAIR, east + _HAIR, north - _HAIR, south + _HAIR
+class _Boxed:
+    """A line and its bounds, with a hair to spare."""
+
+    __slots__ = ("east", "line", "north", "south", "west")
+
+    def __init__(self, line: Wall) -> None:
+        x1, y1, x2, y2 = self.line = line
+        self.west, self.east = min(x1, x2) - _HAIR, max(x1, x2) + _HAIR
+        self.north, self.south = min(y1, y2) - _HAIR, max(y1, y2) + _HAIR
 
 
 class Walls:
@@ -70,18 +74,26 @@ class Walls:
 
     def __init__(self, walls: Iterable[Wall]) -> None:
         self.all = tuple(walls)
+        self._boxed = [_Boxed(wall) for wall in self.all]
         self._buckets: dict[Square, list[_Boxed]] = defaultdict(list)
-        for wall in self.all:
-            for cell in cells_touched(wall, _BUCKET):
-                self._buckets[cell].append((*_box(wall), wall))
-        self._few = [(*_box(wall), wall) for wall in self.all] if len(self.all) <= _FEW else None
+        for boxed in self._boxed if len(self._boxed) > _FEW else []:
+            for cell in cells_touched(boxed.line, _BUCKET):
+                self._buckets[cell].append(boxed)
 
     def clear(self, start: Point, end: Point) -> bool:
-        near: Iterable[_Boxed] | None = self._few
-        if near is None:
-            near = (each for cell in cells_touched((*start, *end), _BUCKET) for each in self._buckets.get(cell, ()))
-        west, east, north, south = _box((*start, *end))
-        for left, right, top, bottom, wall in near:
-            if top <= south and north <= bottom and left <= east and west <= right and meets(wall, start, end):
+        sight = _Boxed((start[0], start[1], end[0], end[1]))
+        if len(self._boxed) <= _FEW:
+            return _misses(sight, self._boxed, start, end)
+        for cell in cells_touched(sight.line, _BUCKET):
+            if (near := self._buckets.get(cell)) and not _misses(sight, near, start, end):
                 return False
         return True
+
+
+def _misses(sight: _Boxed, walls: list[_Boxed], start: Point, end: Point) -> bool:
+    west, east, north, south = sight.west, sight.east, sight.north, sight.south
+    for wall in walls:
+        if wall.north <= south and north <= wall.south and wall.west <= east and west <= wall.east:
+            if meets(wall.line, start, end):
+                return False
+    return True

@@ -28,12 +28,9 @@ class Piece:
     def within(self, at: Square, size: int, reach: int) -> bool:
         """Of a footprint, walls or no walls. At 0, whether they overlap."""
         x, y = at
-        return (
-            self.east >= x - reach
-            and self.x < x + size + reach
-            and self.south >= y - reach
-            and self.y < y + size + reach
-        )
+        # None of the four is negative. One test is quicker than four that the processor cannot guess.
+        before, after = reach, size + reach - 1
+        return (self.east - x + before) | (x + after - self.x) | (self.south - y + before) | (y + after - self.y) >= 0
 
 
 class Cast:

@@ -2,7 +2,6 @@
 
 from outflank.core.engine import blow, movement, rounds
 from outflank.core.engine.packet import Task
-from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 
@@ -22,13 +21,6 @@ _TASKS: dict[str, Task] = {
 }
 
 
-def task_for(scene: Scene, name: str) -> Task | None:
-    task = _TASKS.get(name)
-    if task is None and (verb := scene.rules.verbs.get(name)):
-        return verb.perform
-    return task or scene.rules.tasks.get(name)
-
-
 def reveal(step: Step, action: Action) -> None:
     """A hidden figure is shown as it begins to attack, shoot or cast."""
     figure = step.scene.get(action.figure)
@@ -42,9 +34,14 @@ def reveal(step: Step, action: Action) -> None:
 def run_step(step: Step, pending: Pending) -> Pending:
     """Resolve the first action, and return what is pending after it."""
     action = pending[0]
-    # A saved battle may be waiting on a rule that is no longer in force.
-    if task := task_for(step.scene, action.name):
-        if action.figure >= 0:
-            reveal(step, action)
+    if action.figure >= 0:
+        reveal(step, action)
+    if task := _TASKS.get(action.name):
+        task(step, action)
+    elif verb := step.scene.rules.verbs.get(action.name):
+        verb.perform(step, action)
+    elif task := step.scene.rules.tasks.get(
+        action.name
+    ):  # a saved battle may wait on a rule that is no longer in force
         task(step, action)
     return tuple(step.queued) + pending[1:] if len(pending) > 1 else tuple(step.queued)

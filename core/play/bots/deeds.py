@@ -65,7 +65,7 @@ def _foreseen(now: Situation, verb: Verb, action: Action) -> float:
 
 def _chores(now: Situation, verb: Verb, found: list[Plan]) -> None:
     view, figure = now.view, now.figure
-    for action in verb.uses(view, figure):
+    for action in list(verb.uses(view, figure)):
         if action.target is None and (trial := by_itself(view, figure, action)):
             if (change := -trial.taken[figure.hp]) > 0:
                 _offer(found, action, change * now.scales.worth(figure) * now.temper.kinship - trial.used)

@@ -1,8 +1,6 @@
 """What it is worth to stand somewhere: the blows that a figure could give there, and those that it would take."""
 
 from dataclasses import dataclass
-from functools import partial
-from math import dist
 
 from outflank.core.board.fields import Field
 from outflank.core.board.squares import FEET, NOWHERE, Arc, Mask, Square, arc_toward, bearing, centre, distance, gaps
@@ -100,7 +98,7 @@ class Ground:
         self._size, self._hp, side = figure.size, figure.hp, figure.side
         allies = [each for each in scene.layout.pieces if each.able and each.side == side and each.id != figure.id]
         if len(allies) > MOST_WEIGHED:
-            allies = sorted(allies, key=partial(_as_the_crow_flies, figure.at))[:MOST_WEIGHED]
+            allies = _closest(allies, figure.at)
         sleepers = sleepers_near(scene, figure, scene.speed(figure) // FEET + 2)
         self.near = [Foe(scales, foe, figure, allies) for foe in foes[:MOST_WEIGHED] + sleepers]
         self._uneven = terrain_matters(scene)
@@ -256,8 +254,22 @@ class Ground:
                     best.offence = max(best.offence, SPELL_WORTH * self._temper.missiles)
 
 
-def _as_the_crow_flies(at: Square, piece: Piece) -> float:
-    return dist(at, (piece.x, piece.y))
+def _closest(pieces: list[Piece], at: Square) -> list[Piece]:
+    """The few that are weighed, as the crow flies."""
+    found: list[Piece] = []
+    ranges: list[int] = []
+    for piece in pieces:
+        across, down, place = piece.x - at[0], piece.y - at[1], len(found)
+        squared = across * across + down * down
+        while place and squared < ranges[place - 1]:
+            place -= 1
+        if place < MOST_WEIGHED:
+            found.insert(place, piece)
+            ranges.insert(place, squared)
+            if len(found) > MOST_WEIGHED:
+                found.pop()
+                ranges.pop()
+    return found
 
 
 def _nearest(threats: list[_Threat]) -> list[_Threat]:

@@ -10,8 +10,8 @@ class Temper(NamedTuple):
     name: str
     caution: float = 0.55  # the weight of blows that it may take, beside blows that it may give
     haste: float = 0.07  # the worth of each square nearer to where it is going
-    kinship: float = 1  # the weight of harm to its own side
-    missiles: float = 1  # the weight of shots, beside blows
+    kinship: float = 1.0  # the weight of harm to its own side
+    missiles: float = 1.0  # the weight of shots, beside blows
     leash: int = 0  # how far it strays from what it guards; 0 if it guards nothing
     wits: bool = True  # whether it uses anything but its plain attack
 

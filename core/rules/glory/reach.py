@@ -150,7 +150,7 @@ def keep_off(step: Step, blow: Blow) -> None:
 
 
 def _fenders(scene: Scene, figure: Figure) -> list[Figure]:
-    found = (scene.get(mark.who) for mark in figure.marks if mark.name == "fended")
+    found = [scene.get(mark.who) for mark in figure.marks if mark.name == "fended"]
     return [wielder for wielder in found if wielder and wielder.able]
 
 

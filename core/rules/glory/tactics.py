@@ -1,7 +1,7 @@
 """What Price Glory, packet 13: what a position is worth."""
 
 from outflank.core.board.floor import slide
-from outflank.core.board.squares import NOWHERE, Square
+from outflank.core.board.squares import NOWHERE, Mask
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
@@ -153,21 +153,26 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
     return sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
 
 
-def _crowded(scene: Scene) -> list[Square]:
-    """The squares where a figure may have enough enemies around it for a mob."""
-    pieces = scene.layout.pieces
-    if len(pieces) > 3 * MOB:
-        return [at for side in scene.battle.sides for at in _hemmed_in(scene, side)]
-    # So few are quicker to count around each figure.
-    return [
-        (own.x, own.y)
-        for own in pieces
-        if sum(each.within((own.x, own.y), 1, 1) and each.able and each.side != own.side for each in pieces) >= MOB
-    ]
+def _crowded(scene: Scene) -> list[int]:
+    """The ids of those who may have enough enemies around them for a mob."""
+    pieces, found = scene.layout.pieces, []
+    if len(pieces) <= 3 * MOB:  # so few are quicker to count around each figure
+        for own in pieces:
+            at = own.x, own.y
+            if sum(each.side != own.side and each.able and each.within(at, 1, 1) for each in pieces) >= MOB:
+                found.append(own.id)
+        return found
+    hemmed: dict[str, Mask] = {}
+    for own in pieces:
+        if (squares := hemmed.get(own.side)) is None:
+            squares = hemmed[own.side] = _hemmed_in(scene, own.side)
+        if scene.floor.has(squares, (own.x, own.y)):
+            found.append(own.id)
+    return found
 
 
-def _hemmed_in(scene: Scene, side: str) -> list[Square]:
-    """The same for one side, counted for the whole map at once."""
+def _hemmed_in(scene: Scene, side: str) -> Mask:
+    """The squares with enough of the side's enemies around them, counted for the whole map at once."""
     taken = one = two = three = four = five = NOWHERE
     for enemy in scene.layout.pieces:
         if enemy.able and enemy.side != side:
@@ -181,7 +186,7 @@ def _hemmed_in(scene: Scene, side: str) -> list[Square]:
             four | three & more,
             five | four & more,
         )
-    return scene.floor.squares(five) if five else []
+    return five
 
 
 def _watched(scene: Scene) -> list[Figure]:
@@ -192,7 +197,7 @@ def _watched(scene: Scene) -> list[Figure]:
         ids = scene.as_placed[OVERWHELMED] = [
             figure.id
             for figure in scene.figures
-            if (crowded and figure.at in crowded) or "overwhelmed" in figure.conditions or figure.mark("mobbed")
+            if (crowded and figure.id in crowded) or "overwhelmed" in figure.conditions or figure.mark("mobbed")
         ]
     return [scene[id] for id in ids]
 
