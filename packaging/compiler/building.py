@@ -67,6 +67,10 @@ class BuildEngine(build_ext):
                 every = [*library.extra_compile_args, *flags]
                 return str(self.compiler.compile([source], "o", None, library.include_dirs, extra_postargs=every)[0])
 
+            try:
+                compile_one("c/lookups.c")
+            except CompileError:  # it reads Python's private headers, which may change in any release
+                flags = [*flags, "-DNO_SPARES"]
             # setuptools would use one core. The largest files go first.
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 objects = list(pool.map(compile_one, sorted(library.sources, key=os.path.getsize, reverse=True)))

@@ -7,6 +7,7 @@
 #ifdef SPARES
 
 #define Py_BUILD_CORE
+#undef _PyGC_FINALIZED /* Python 3.12 has a function of that name inside, and a macro outside */
 #include <internal/pycore_dict.h>
 
 /* Or −1, if it is not to be had at once. */

@@ -2,7 +2,7 @@
  * them through Python takes longer than the work that they are made for. This leans on how those objects are laid out,
  * so it is used only with the versions of Python on which it has been tried. */
 
-#if PY_VERSION_HEX < 0x030E0000 && !defined(Py_GIL_DISABLED) && PyLong_SHIFT == 30 && SIZEOF_VOID_P == 8
+#if PY_VERSION_HEX < 0x030E0000 && !defined(Py_GIL_DISABLED) && PyLong_SHIFT == 30 && SIZEOF_VOID_P == 8 && !defined(NO_SPARES)
 #define SPARES 1
 
 #define MOST_ITEMS 16  /* of a spare tuple */
