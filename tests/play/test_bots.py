@@ -167,6 +167,8 @@ def test_it_gives_its_shield_for_its_life_but_not_for_a_scratch(hp, damage, shie
     game.answer(damage)
     assert Player(game).step(party)
     assert game.battle.figures[0].hp == (hp if shields else hp - damage)
+    answer = "Use the shield" if shields else "Take 1 damage"
+    assert any(f"chooses “{answer}”, " in event.text for event in game.moment.events)
 
 
 @pytest.mark.parametrize("tactics", ["plain", "skilled"])

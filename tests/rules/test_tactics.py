@@ -183,6 +183,13 @@ def test_the_overwhelmed_cannot_move_but_may_attack_and_a_kill_frees_them():
 
 
 @rule("tactics.overwhelmed")
+@pytest.mark.parametrize(("attackers", "tag"), [(4, []), (5, ["overwhelmed in 2"])])
+def test_a_mob_is_found_in_a_large_battle_too(attackers, tag):
+    others = [*mates(attackers - 1), *(monster(f"Goblin {n}", (n, 15)) for n in range(14))]
+    assert noted(Script(field(others=others)).fight(6, 1, *[2] * len(tag))) == tag
+
+
+@rule("tactics.overwhelmed")
 def test_the_count_is_dropped_when_fewer_than_five_remain():
     play = mobbed(1).act("Mate 0", "move", at=(8, 5))
     assert noted(next_round(play)) == []
