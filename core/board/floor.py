@@ -160,22 +160,14 @@ class Floor:
 
     def by_distance(self, mask: Mask, start: Square, most: int) -> list[Square]:
         """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
-        width, first, row, y, best = self.width, -1, 0, 0, -1
-        ranks: list[int] = []
-        for byte in mask.to_bytes(mask.bit_length() + 7 >> 3, "little"):
-            while byte:
-                index = first + (byte & -byte).bit_length()
-                byte &= byte - 1
-                while index >= row + width:
-                    row, y = row + width, y + 1
-                across, down = index - row - start[0], y - start[1]
-                rank = (across * across + down * down) * width * self.height + index
-                if most > 1:
-                    ranks.append(rank)
-                elif best < 0 or (rank < best) == (most > 0):
-                    best = rank
-            first += 8
-        return self.ranked(ranks if best < 0 else [best], most)
+        width, ranks, row, y = self.width, indices(mask), 0, 0
+        for place in range(len(ranks)):
+            index = ranks[place]
+            while index >= row + width:
+                row, y = row + width, y + 1
+            across, down = index - row - start[0], y - start[1]
+            ranks[place] = (across * across + down * down) * width * self.height + index
+        return self.ranked(ranks, most)
 
     def ranked(self, ranks: list[int], most: int) -> list[Square]:
         """Each rank is a measure times the map's area, plus a square's index. That is quicker than a sort by key."""

@@ -160,9 +160,7 @@ def _wound(step: Step, struck: Blow) -> None:
     if attack.exact is None or struck.amount or struck.rules:
         verb = rules.verbs.get(attack.style)
         cited = struck.rules or ((verb.rule.id,) if verb else ())
-        step.hurt(
-            attack.target.id, struck.amount, cited, f" ({struck.working})" if step.worded else "", attack.attacker.id
-        )
+        step.hurt(attack.target.id, struck.amount, cited, f" ({struck.working})", attack.attacker.id)
 
 
 def _narrate(step: Step, struck: Blow) -> None:

@@ -29,8 +29,8 @@ class Piece:
         """Of a footprint, walls or no walls. At 0, whether they overlap."""
         x, y = at
         # None of the four is negative. One test is quicker than four that the processor cannot guess.
-        before, after = reach, size + reach - 1
-        return (self.east - x + before) | (x + after - self.x) | (self.south - y + before) | (y + after - self.y) >= 0
+        past = size + reach - 1
+        return (self.east - x + reach) | (x + past - self.x) | (self.south - y + reach) | (y + past - self.y) >= 0
 
 
 class Cast:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
 
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.scene import Scene
@@ -12,10 +11,10 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.bots.blows import guess_at
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temper import Temper
-from outflank.core.play.bots.worth import Scales
+from outflank.core.play.bots.worth import Scales, added
 
 A_BLOW_KEPT = 0.85  # an attack kept for later may never be made
-A_HAIR = 5e-7
+A_HAIR = 5e-7  # answers as close as this are equal, and the last of them is given
 
 
 def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
@@ -65,12 +64,10 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Tem
         count += 1
     scene = view.with_pending(())
     scales = Scales(scene, figure.side, temper.kinship if temper else 1)
-    chosen, best, next_best = 0, -inf, -inf
+    values = []
     for option in range(len(choice.options)):
-        value = 0.0
-        for line in foresee(scene, pending[:count], (*answers, option), rough=True):
-            value += line.chance * _value(scales, figure, temper, line.scene)
-        if value > best - A_HAIR:  # of equals, the last
-            chosen, best, value = option, value, best
-        next_best = max(next_best, value)
-    return Answer(choice, chosen, margin=best - next_best if temper and len(choice.options) > 1 else None)
+        lines = foresee(scene, pending[:count], (*answers, option), rough=True)
+        values.append(added([line.chance * _value(scales, figure, temper, line.scene) for line in lines]))
+    best = max(values)
+    chosen = max(option for option, value in enumerate(values) if value > best - A_HAIR)
+    return Answer(choice, chosen, margin=best - sorted(values)[-2] if temper and len(values) > 1 else None)

@@ -256,20 +256,10 @@ class Ground:
 
 def _closest(pieces: list[Piece], at: Square) -> list[Piece]:
     """The few that are weighed, as the crow flies."""
-    found: list[Piece] = []
-    ranges: list[int] = []
-    for piece in pieces:
-        across, down, place = piece.x - at[0], piece.y - at[1], len(found)
-        squared = across * across + down * down
-        while place and squared < ranges[place - 1]:
-            place -= 1
-        if place < MOST_WEIGHED:
-            found.insert(place, piece)
-            ranges.insert(place, squared)
-            if len(found) > MOST_WEIGHED:
-                found.pop()
-                ranges.pop()
-    return found
+    (x, y), count = at, len(pieces)
+    ranks = [((each.x - x) * (each.x - x) + (each.y - y) * (each.y - y)) * count + n for n, each in enumerate(pieces)]
+    ranks.sort()
+    return [pieces[rank % count] for rank in ranks[:MOST_WEIGHED]]
 
 
 def _nearest(threats: list[_Threat]) -> list[_Threat]:

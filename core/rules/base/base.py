@@ -219,9 +219,7 @@ def last_one(scene: Scene, attack: Attack) -> Reason | None:
 def use_up_missile(step: Step, blow: Blow) -> None:
     attack = blow.attack
     attacker = step[attack.attacker.id]
-    if attack.mode == "shot" and attacker.ammo > 1:  # only the last arrow changes its build
-        step.put(replace(attacker, ammo=attacker.ammo - 1))
-    elif attack.mode == "shot":
+    if attack.mode == "shot":
         step.change(attacker.id, ammo=attacker.ammo - 1)
     elif attack.mode == "thrown" and (weapon := attacker.weapon):
         step.change(attacker.id, weapon=replace(weapon, count=weapon.count - 1) if weapon.count > 1 else None)

@@ -1,5 +1,7 @@
 """The classic core: roll to hit, then roll damage."""
 
+from functools import lru_cache
+
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Grade, shield_counts
 from outflank.core.engine.blow import Blow
@@ -30,12 +32,14 @@ DAMAGE = PACKET.rule(
 ATTACK.on(hooks.TO_HIT)(strength_or_dexterity)
 
 
-_ARMOR_NAMES = {"none": "No armor"}
+@lru_cache(maxsize=64)
+def _label(kind: str) -> str:
+    return titled(spoken(kind))
 
 
 def armor_name(attack: Attack) -> str:
-    kind = attack.target.armor.kind
-    return _ARMOR_NAMES.get(kind) or _ARMOR_NAMES.setdefault(kind, titled(spoken(kind)))
+    armor = attack.target.armor
+    return _label(armor.kind) if armor.worn else "No armor"
 
 
 @ATTACK.on(hooks.NOTATION)

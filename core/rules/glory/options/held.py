@@ -110,10 +110,11 @@ class Hold(Verb):
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         turn = scene.turn
-        offered = turn is not None and "wait" in turn.allows and figure.habit(HOLD.id) == "ask"
+        if turn is None or "wait" not in turn.allows or figure.habit(HOLD.id) != "ask":
+            return False
         # Once its side has begun to act, the moment to speak up has been let go.
-        begun = turn is not None and any(turn.includes(each) and not each.spent.fresh for each in scene.figures)
-        return offered and not begun and threatened_soon(scene, figure)
+        begun = any(turn.includes(each) and not each.spent.fresh for each in scene.figures)
+        return not begun and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not scene.battle.fighting:

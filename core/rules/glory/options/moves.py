@@ -11,7 +11,7 @@ from outflank.core.engine.movement import feet_left, hazards, path_feet, range_o
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb, refusal, usable
+from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
@@ -154,7 +154,7 @@ def charge_home(step: Step, action: Action) -> None:
     if distance(action.at, 1, figure.at, 1) >= SHORTEST_CHARGE and step.scene.reaches(figure, step[action.target]):
         step.mark(action.target, "charged by", figure.id)
         step.spend(figure.id, move=True)
-        if usable(step.scene, step[figure.id], step.scene.rules.verbs["attack"]) and not refusal(step.scene, attack):
+        if not refusal(step.scene, attack):
             step.then(attack)
 
 
