@@ -41,9 +41,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.invertY(self._lying)
         self.showAxis("right", self._lying)
         self.showAxis("bottom", not self._lying)
-        measure = self.fontMetrics().horizontalAdvance
-        self.getAxis("left").setWidth(measure("100%") + 8)
-        self.getAxis("right").setWidth(measure("100% (99–100)" if chart.form == "bars" else "+10.0 ± 10.0") + 8)
+        self.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("100%") + 8)
         for name in ("left", "right", "bottom"):
             axis = self.getAxis(name)
             axis.setStyle(tickLength=0, tickAlpha=0, tickTextOffset=6, textFillLimits=[(0, 2)], tickFont=self.font())
@@ -88,9 +86,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._whiskers.setVisible(bool((highs > lows).any()))
         names = (metrics.elidedText(bar.label, Qt.TextElideMode.ElideRight, WIDEST_NAME) for bar in chart.bars)
         self.getAxis("left").setTicks([list(enumerate(names))])
-        self.getAxis("right").setTicks(
-            [list(enumerate(reading(bar.estimate, chart.unit, apart) for bar in chart.bars))]
-        )
+        figures = [reading(bar.estimate, chart.unit, apart) for bar in chart.bars]
+        # pyqtgraph leaves out a label that does not fit. The usual longest keeps the charts of a page in line.
+        usual = "+10.0 ± 10.0" if apart else ">99% (100–100)"
+        self.getAxis("right").setWidth(max(map(metrics.horizontalAdvance, [usual, *figures])) + 8)
+        self.getAxis("right").setTicks([list(enumerate(figures))])
 
     def _draw_upright(self, chart: Chart, colours: list[QColor]) -> None:
         values, lows, highs = array([bar.estimate for bar in chart.bars]).T
