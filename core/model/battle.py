@@ -126,6 +126,7 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     title: str
     notes: str = ""
     hint: str = ""  # one line on what to try, shown over the board
+    players: str = ""  # the side whose eyes the players have, if the referee has said
     rules: RuleSet
     map: Map
     figures: tuple[Figure, ...] = ()
