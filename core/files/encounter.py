@@ -10,7 +10,7 @@ from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files import rule_keys
 from outflank.core.files.fields import Fields, read_toml, text, whole
-from outflank.core.files.figure_keys import figure_keys, read_figure
+from outflank.core.files.figure_keys import figure_keys, name, read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, spelt_as
 from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.picture_keys import picture_text, read_pictures, shown
@@ -39,8 +39,8 @@ def read_encounter(source: str, seed: int = 0) -> Battle:
 
 
 def _figure_fields(table: Any, number: int) -> Fields:
-    name = table.get("name") if isinstance(table, dict) else None
-    place = f"figure {number + 1}" + (f" ({name[:40]})" if isinstance(name, str) else "")
+    called = table.get("name") if isinstance(table, dict) else None
+    place = f"figure {number + 1}" + (f" ({called[:40]})" if isinstance(called, str) else "")
     return Fields(table, place, "figure", number)
 
 
@@ -74,7 +74,7 @@ def _with_goals(battle: Battle, fields: Fields) -> Battle:
 
 def _battle(fields: Fields, seed: int) -> Battle:
     fields.get("format", lambda value: check_format(value, FORMAT))
-    fields.only("format", "title", "notes", "hint", *rule_keys.KEYS, "map", "goal", "figure", "pictures")
+    fields.only("format", "title", "notes", "hint", "players", *rule_keys.KEYS, "map", "goal", "figure", "pictures")
     rules = rule_keys.read_rules(fields)
     pictures = fields.get("pictures", read_pictures) or {}
     plan = fields.need("map", lambda table: _map(Fields(table, "[map]", "map"), pictures))
@@ -96,10 +96,12 @@ def _battle(fields: Fields, seed: int) -> Battle:
         # "Orcs" and "orcs" are one side, under its first spelling.
         figures.append(replace(figure, side=sides.setdefault(figure.side.lower(), figure.side)))
 
+    players = fields.get("players", name) or ""
     battle = Battle(
         title=title,
         notes=fields.get("notes", text) or "",
         hint=fields.get("hint", text) or "",
+        players=sides.get(players.lower(), players),
         rules=rules,
         map=plan,
         figures=tuple(figures),
@@ -114,7 +116,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
 
 def encounter_text(battle: Battle) -> str:
     """The position as it stands, without its history, fires or dropped weapons."""
-    words = {key: value for key, value in (("notes", battle.notes), ("hint", battle.hint)) if value}
+    words = {key: value for key in ("notes", "hint", "players") if (value := getattr(battle, key))}
     keys = toml_text(
         {
             "format": FORMAT,
