@@ -13,6 +13,7 @@ from outflank.core.engine.verbs import Verb, offers, refusal
 from outflank.core.model.battle import Action, Battle, Modifier
 from outflank.core.model.figure import Figure
 from outflank.core.play import pace
+from outflank.core.play.fog.memory import watched
 from outflank.core.play.fog.party import Party
 from outflank.core.play.game import Game
 from outflank.core.play.odds import given_the_turn
@@ -35,6 +36,7 @@ class Looking(QObject):
         super().__init__(parent)
         self.game = game
         self.fog: Party | None = None  # in solo play, the side whose eyes the window has
+        self.on_show = False  # whether the players' screen is open, and has a side's eyes
         self.divert: Callable[[Action], bool] | None = None  # while a turn is planned, it may take an action as a wish
         self.planned: dict[int, Action] = {}  # meanwhile, what the card shows for a figure
         self._forget()
@@ -64,6 +66,10 @@ class Looking(QObject):
 
     def scrubbed(self, text: str) -> str:
         return self.fog.scrubbed(text) if self.fog else text
+
+    def as_watched(self, battle: Battle) -> Battle:
+        """A changed battle, marked with whether the players see the change."""
+        return battle if battle == self.battle else watched(battle, self.on_show or self.fog is not None)
 
     def _selectable(self, id: int | None) -> bool:
         figure = self.known.get(id)

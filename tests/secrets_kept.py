@@ -1,12 +1,13 @@
 """Two battles that look the same to the party, and differ in everything that it cannot know."""
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QLabel, QWidget
 
 from outflank.core.board.map import Door, Label, Light
 from support import battle, man, monster
 
 SECRET_WORDS = ("Lurker", "Wyrm", "Dragons", "dragons", "poisoned", "Trapdoor", "Hoard", "traitor")
+TWO_ROOMS = {"width": 10, "height": 5, "walls": [[5, 0, 5, 2], [5, 3, 5, 5]], "doors": [{"wall": [5, 2, 5, 3]}]}
 
 
 def _with(made, name, **fields):
@@ -60,3 +61,16 @@ def words_in(window):
             if isinstance(widget, QAbstractItemView):
                 said += [str(widget.model().index(row, 0).data()) for row in range(widget.model().rowCount())]
     return "\n".join(filter(None, said))
+
+
+def show(at):
+    """Opens the players' screen, and returns it."""
+    at.key("F9")
+    screen = at.window.players.showing.screen
+    screen.resize(760, 520)
+    if controls := at.window.players.controls:
+        controls.close()
+    QApplication.processEvents()
+    at.window.activateWindow()
+    at.rest()
+    return screen

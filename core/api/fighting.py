@@ -5,13 +5,14 @@ from pathlib import Path
 
 from outflank.core.api.results import Fight, Figure, Simulation
 from outflank.core.errors import BadInput, Illegal
-from outflank.core.files.opening import SAVED, save_game
+from outflank.core.files.opening import save_game
+from outflank.core.files.writing import BATTLE, check_replaceable
 from outflank.core.model.battle import Battle
 from outflank.core.play.bots.player import play_out
-from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Game, new_seed
 from outflank.core.play.lab.trial import Trial, start_of, variant_of
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
+from outflank.core.play.sides import odds_side
 
 MOST_FIGHTS, LARGEST_SEED = 10**9, 2**63 - 1
 
@@ -22,8 +23,8 @@ def figures_of(battle: Battle) -> tuple[Figure, ...]:
 
 def fight_out(game: Game, file: Path, seed: int | None, save: Path | None) -> Fight:
     """Plays `game`, which came from `file`, to its end."""
-    if save and save.exists() and file.exists() and save.samefile(file) and save.suffix.lower() != SAVED:
-        raise BadInput(f"{save}: that is the encounter being played; name another file for the save")
+    if save:
+        check_replaceable(save, BATTLE)
     game.seed = game.seed if seed is None else seed
     try:
         play_out(game)
@@ -40,7 +41,7 @@ def trial_of(game: Game, fights: int, seed: int | None, rules: str | None, tacti
     for side, name in tactics:
         battle = with_tactics(battle, members(battle, side.strip()), name.strip().lower())
     variant = variant_of(AS_IT_STANDS, start, battle)
-    return Trial([variant], party_of(battle), fights, new_seed() if seed is None else seed)
+    return Trial([variant], odds_side(battle), fights, new_seed() if seed is None else seed)
 
 
 def counted(trial: Trial) -> Simulation:

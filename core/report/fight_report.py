@@ -6,6 +6,7 @@ from outflank.core.board.map import Area
 from outflank.core.english import counted
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.play.fog.log import scrubbed
 from outflank.core.play.game import Game
 from outflank.core.report.aftermath import Fight, accounts, fight_of, is_lost, result_of
 from outflank.core.report.chronicle import chronicle
@@ -17,6 +18,7 @@ from outflank.core.report.witness import Witness, the_party, the_referee
 from outflank.core.report.words import initials
 
 CHART = "Hit points still in the fight"
+PLAYERS_TITLE = "The players’ report"  # the encounter's own is the referee's
 _SPARE = 2  # squares around the fighting, on a round's map
 
 
@@ -43,6 +45,10 @@ def _result(fight: Fight, witness: Witness, sides: dict[str, list[Figure]]) -> t
     if witness.side is not None and end.over and end.winner != witness.side:
         # Another side's goal is the referee's to tell, and so is a side that was never seen.
         headline, why = headline if end.winner in (None, *sides) else f"Defeat: {titled(witness.side)}", ""
+    elif witness.side is not None:
+        # Another side also loses when a figure that it had to protect falls.
+        guarded = any(goal.kind == "protect" and goal.side != witness.side for goal in end.goals)
+        why = "" if end.over and guarded else scrubbed(why, end, {each.id for own in sides.values() for each in own})
     passages = [Passage(text=why)] * bool(why)
     for account in (each for each in accounts(fight) if each.side in sides):
         if witness.side is None:
@@ -92,12 +98,12 @@ def report(game: Game, players: bool = False) -> Report:
 
     tale = story(told, fight.start.figures, witness)
     tale.rounds.insert(0, Episode("At the start", witness.sights[0], [], _cast(witness.sights[0].scene.battle)))
-    whose = "The players’ report" if players else "The referee’s report"
+    title, whose = (PLAYERS_TITLE, titled(witness.side)) if witness.side else (end.title, "The referee’s report")
     subtitle = " · ".join([whose, *setting_of(end), *[counted(end.round, "round")] * bool(end.round)])
     every_side = tuple(dict.fromkeys([*sides, *(figure.side for figure in cast.values())]))
     headline, result = _result(fight, witness, sides)
     return Report(
-        end.title,
+        title,
         subtitle,
         not players,
         [] if players else paragraphs_of(end.notes),

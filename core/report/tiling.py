@@ -11,7 +11,7 @@ from outflank.core.board.map import Area, Door, Map
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
 from outflank.core.play.fog.ground import doors_seen, known_map
-from outflank.core.play.fog.party import party_of
+from outflank.core.play.sides import players_side
 
 
 class Tiling(NamedTuple):
@@ -27,10 +27,15 @@ class Tiling(NamedTuple):
 
 
 def for_the_table(battle: Battle) -> Battle:
-    """The ground alone, without what would tell the players which doors are locked or what their foes are after."""
+    """Without what would tell the players which doors are locked, who is hiding or what their foes are after.
+
+    While the players' side is not known, nobody is on it.
+    """
+    side = players_side(battle)
+    figures = tuple(figure for figure in battle.figures if side and (figure.side == side or not figure.hidden))
     plan = replace(battle.map, doors=tuple(replace(door, locked=False) for door in battle.map.doors))
-    goals = tuple(goal for goal in battle.goals if goal.side == party_of(battle))
-    return replace(battle, map=plan, goals=goals, fires=(), zones=(), dropped=())
+    goals = tuple(goal for goal in battle.goals if goal.side == side)
+    return replace(battle, map=plan, figures=figures, goals=goals, fires=(), zones=(), dropped=())
 
 
 def _walked_to(plan: Map, starts: list[Square], opens: Callable[[Door], bool]) -> int:
@@ -49,10 +54,10 @@ def _in_plain_sight(door: Door) -> bool:
 
 def without_secret_rooms(battle: Battle) -> tuple[Battle, frozenset[Square]] | None:
     """With only the ground that needs no secret door, and that ground. None if secret doors lead nowhere new."""
-    plan, side = battle.map, party_of(battle)
+    plan, side = battle.map, players_side(battle)
     if all(map(_in_plain_sight, plan.doors)):
         return None
-    shown = [figure for figure in battle.figures if not figure.hidden]
+    shown = for_the_table(battle).figures
     starts = [figure.at for figure in shown if figure.side == side] or _ways_in(plan)
     floor, known = floor_of(plan), _walked_to(plan, starts, _in_plain_sight)
     secret = _walked_to(plan, starts, lambda _: True) & ~known

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
-from outflank.core.play.fog.party import Party, party_of
+from outflank.core.errors import BadInput
+from outflank.core.play.fog.party import Party
 from outflank.core.play.game import Game, Moment
+from outflank.core.play.sides import players_side
 from outflank.core.report.aftermath import Fight
 from outflank.core.report.chronicle import Chronicle
 from outflank.core.rules.rulesets import scene_of
@@ -49,12 +51,13 @@ def _reach(fight: Fight, told: Chronicle, side: str) -> int:
 
 
 def the_party(fight: Fight, told: Chronicle) -> Witness:
+    if not (side := players_side(fight.end)):
+        raise BadInput("the players’ report needs to know which side the players are")
     every = len(fight.moments) // MOST_GLANCES + 1
     glances, spans = [Moment(fight.start)], [range(1)]
     for round in told.rounds:
         glances += [*round.moments[::every], Moment(round.end)]
         spans.append(range(spans[-1][-1], len(glances)))
-    side = party_of(fight.end)
     party, sights = Party(Game(glances, 0), side, reach=_reach(fight, told, side)), []
     for span in spans:
         view = party.view(span[-1])

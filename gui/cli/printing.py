@@ -5,13 +5,30 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
+from outflank.core.english import listed
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.opening import open_game
+from outflank.core.model.battle import Battle
+from outflank.core.play.sides import name_players, players_side
 from outflank.gui.cli.common import AsJson, File, app, plain_errors
 
 SHEETS = ("summary", "report", "map", "counters", "rules")
 PAPERS = ("a4", "letter")
+
+
+def _side_named(battle: Battle, name: str) -> str:
+    if found := name and players_side(replace(battle, players=name)):
+        return found
+    raise unknown("side", name, battle.sides)
+
+
+def _no_side(battle: Battle) -> str:
+    if not battle.sides:
+        return "there is nobody on the map, so there is no players' report"
+    cause = f'nobody is on the side "{battle.players}"' if battle.players else "the players' side is not known"
+    return f"{cause}; name it with --side, or with players in the encounter file. The sides are {listed(battle.sides)}"
 
 
 @app.command(name="print")
@@ -23,6 +40,9 @@ def print_sheet(
     sheet: Annotated[str, typer.Option(help=f"Which sheet: {', '.join(SHEETS)}.")] = "summary",
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
     players: Annotated[bool, typer.Option("--players", help="The players' version of the report.")] = False,
+    side: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose eyes a players' sheet has. The report is then theirs.")
+    ] = None,
     pictures: Annotated[bool, typer.Option("--pictures", help="Print the map's image and the portraits.")] = False,
     secret_rooms: Annotated[
         bool, typer.Option("--secret-rooms", help="Draw the rooms behind secret doors on the map.")
@@ -40,7 +60,13 @@ def print_sheet(
         for asked, what in ((as_markdown, "can be written as Markdown"), (players, "has a players' version")):
             if asked and sheet.lower() != "report":
                 raise BadInput(f"only the report {what}; add --sheet report")
-        game = open_game(file)
+        if side is not None and sheet.lower() == "summary":
+            raise BadInput("the summary is the referee's, and has no side; add --sheet report or --sheet map")
+        game, players = open_game(file), players or side is not None
+        if side is not None:
+            name_players(game, _side_named(game.battle, side))
+        if players and sheet.lower() == "report" and not players_side(game.battle):
+            raise BadInput(_no_side(game.battle))
         if out.exists() and out.samefile(file):
             raise BadInput(f"{out}: that is the file being printed; name another to write")
         if problem := paper_problem():

@@ -16,8 +16,8 @@ from outflank.core.errors import BadInput
 from outflank.core.files.disk import named
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
-from outflank.core.play.fog.party import party_of
 from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial
+from outflank.core.play.sides import odds_side
 from outflank.core.report.findings import Findings, reading
 from outflank.core.report.lab_odds import odds_findings
 from outflank.gui.cli.common import AsJson, File, Seed, app, plain_errors, terminal
@@ -58,7 +58,7 @@ def _run(workers: "Workers", trial: Trial, what: str) -> None:
 def _order(text: str, battle: Battle) -> tuple[str, str]:
     side, equals, name = text.rpartition("=")
     if not equals:
-        raise BadInput(f'--tactics takes SIDE=NAME, such as "{party_of(battle)}=cautious", and not "{text[:60]}"')
+        raise BadInput(f'--tactics takes SIDE=NAME, such as "{odds_side(battle)}=cautious", and not "{text[:60]}"')
     return side, name
 
 
@@ -110,7 +110,7 @@ def studies(fights: Fights = USUAL_FIGHTS, jobs: Jobs = None) -> None:
     with _hired(jobs) as workers:
         for study in worked_studies():
             trials = {
-                name: Trial(each, party_of(each[0].start.battle), fights, USUAL_SEED) for name, each in study.parts
+                name: Trial(each, odds_side(each[0].start.battle), fights, USUAL_SEED) for name, each in study.parts
             }
             for trial in trials.values():
                 _run(workers, trial, study.title)

@@ -22,6 +22,7 @@ from outflank.core.files.scenarios import scenarios
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game import Game, new_seed
 from outflank.core.play.setup import with_bots
+from outflank.core.play.sides import name_players
 from outflank.core.report.goals import aims
 from outflank.core.rules.rulesets import presets
 from outflank.gui import glyphs, theme
@@ -176,6 +177,8 @@ class Gallery(QDialog):
         bots = [side for side in battle.sides if played is not None and side not in played]
         if self._documents.may_discard():
             game = Game.of(with_bots(battle, bots), new_seed())
+            if played:
+                name_players(game, played[0])
             if fighting:
                 game.fight()
             self._documents.begin(game)

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import write_bytes
 from outflank.core.files.spreadsheet import csv_bytes
+from outflank.core.files.writing import CSV, PNG, write_file
 from outflank.core.model.battle import Battle, titled
-from outflank.core.play.fog.party import party_of
 from outflank.core.play.lab.trial import USUAL_FIGHTS, set_up_of, start_of
+from outflank.core.play.sides import odds_side
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui import theme
 from outflank.gui.controls import push_button, switch, tab
@@ -116,7 +116,7 @@ class LabPanel(QWidget):
         self.since.setVisible(game.battle.round > 0 and not game.battle.over)
         start = set_up_of(game) if self.since.value else start_of(game, self.page.settled)
         battle = game.moments[start].battle
-        sides = sorted(battle.sides, key=lambda side: side != party_of(battle))
+        sides = sorted(battle.sides, key=lambda side: side != odds_side(battle))
         self.party.offer({titled(side): side for side in sides})
         question = Question(game.moments[: start + 1], self.party.value, self.fights.value)
         self.page.offer(question)
@@ -230,9 +230,10 @@ class LabPanel(QWidget):
         title, sides = asked.battle.title, asked.battle.sides
         if path := ask_to_save(self, "Export from the lab", kind, f"{title} - {page.name.lower()}", suffix):
             try:
-                write_bytes(
-                    path, csv_bytes(spreadsheet(findings)) if suffix == ".csv" else picture(title, findings, sides)
-                )
+                if suffix == CSV.suffix:
+                    write_file(path, csv_bytes(spreadsheet(findings)), CSV)
+                else:
+                    write_file(path, picture(title, findings, sides), PNG)
             except BadInput as error:
                 complain(self, "Cannot export", error)
 

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -16,15 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from outflank.core.model.battle import titled
 from outflank.gui import layout, theme
 from outflank.gui.controls import push_button, tool_button
 from outflank.gui.players import inches
+from outflank.gui.side_box import SideBox
 from outflank.gui.words import plain_label
 
 if TYPE_CHECKING:
-    from outflank.gui.controller import Controller
     from outflank.gui.players.showing import Showing
+    from outflank.gui.window import Window
 
 _WAYS = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 _ADVICE = (
@@ -34,11 +33,11 @@ _ADVICE = (
 
 
 class Controls(QDialog):
-    def __init__(self, parent: QWidget, controller: "Controller", showing: "Showing") -> None:
-        super().__init__(parent)
-        self._controller, self._showing, self._screen = controller, showing, showing.screen
+    def __init__(self, window: "Window", showing: "Showing") -> None:
+        super().__init__(window)
+        self._showing, self._screen = showing, showing.screen
         self.setWindowTitle("Set up the players’ screen")
-        self.side, self.display, self.full = QComboBox(), QComboBox(), QCheckBox("Full screen")
+        self.side, self.display, self.full = SideBox(window), QComboBox(), QCheckBox("Full screen")
         self.sidebar, self.true_size = (
             QCheckBox("Turn order and log"),
             QCheckBox("One inch to a square, for miniatures"),
@@ -47,7 +46,6 @@ class Controls(QDialog):
         self.diagonal.setKeyboardTracking(False)
         self._inch_rows = QWidget()
         self._lay_out()
-        self.side.activated.connect(lambda: showing.see_as(self.side.currentData()))
         self.display.activated.connect(self._send)
         self.full.clicked.connect(self._send)
         self.sidebar.clicked.connect(lambda: self._switch("sidebar", self.sidebar))
@@ -55,7 +53,6 @@ class Controls(QDialog):
         self.diagonal.valueChanged.connect(self._calibrate)
         self.ruler.toggled.connect(self._check)
         self._screen.moved.connect(self.refresh)
-        controller.loaded.connect(self.refresh)
         if isinstance(app := QGuiApplication.instance(), QGuiApplication):
             app.screenAdded.connect(self.refresh)
             app.screenRemoved.connect(self.refresh)
@@ -81,20 +78,12 @@ class Controls(QDialog):
         form.addRow("&Display", self.display)
         for row in (self.full, self.sidebar, self.true_size, self._inch_rows, buttons):
             form.addRow(row)
-        for field, name in (
-            (self.side, "The players’ side"),
-            (self.display, "Display"),
-            (self.diagonal, "Picture size"),
-        ):
-            field.setAccessibleName(name)
+        self.display.setAccessibleName("Display")
+        self.diagonal.setAccessibleName("Picture size")
         self.setMinimumWidth(440)
 
     def refresh(self) -> None:
         display = self._screen.screen()
-        self.side.clear()
-        for side in dict.fromkeys([*self._controller.battle.sides, self._showing.party.side]):
-            self.side.addItem(titled(side), side)
-        self.side.setCurrentIndex(self.side.findData(self._showing.party.side, flags=Qt.MatchFlag.MatchCaseSensitive))
         self.display.clear()
         for number, each in enumerate(QGuiApplication.screens(), 1):
             size, own = each.size() * each.devicePixelRatio(), " (this one)" * (each is self.screen())

@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import Square, centre
 from outflank.core.model.battle import Battle
-from outflank.core.play.fog.party import Party, forgetting, party_of
+from outflank.core.play.fog.memory import forgetting
+from outflank.core.play.fog.party import Party
+from outflank.core.play.sides import players_side
 from outflank.gui import layout
 from outflank.gui.idle import waiting
+from outflank.gui.players.question import SideQuestion
 
 if TYPE_CHECKING:
     from outflank.gui.players.controls import Controls
@@ -30,6 +33,7 @@ class PlayersDesk(QObject):
         self._window, self._controller = window, window.controller
         self.showing: Showing | None = None
         self.controls: Controls | None = None
+        self.question = SideQuestion(window)
         window.commands["fog-numbers"].setChecked(layout.word("fog-numbers") == "on")
         window.square_menu.connect(self._add_to_menu)
         window.closed.connect(self.close_screen)
@@ -53,6 +57,7 @@ class PlayersDesk(QObject):
             with waiting():
                 self.showing = Showing(self._window)
             self.showing.screen.closed.connect(self.close_screen)
+            self.question.follow()
         self._window.commands["players"].setChecked(self.showing is not None)
         return self.showing
 
@@ -63,6 +68,7 @@ class PlayersDesk(QObject):
         if self.showing:
             self.showing.put_away()
         self.showing = self.controls = None
+        self.question.follow()
         self._window.commands["players"].setChecked(False)
 
     def set_up_screen(self) -> None:
@@ -73,7 +79,7 @@ class PlayersDesk(QObject):
         if not self.showing:
             return
         if self.controls is None:
-            self.controls = Controls(self._window, self._controller, self.showing)
+            self.controls = Controls(self._window, self.showing)
             self.controls.finished.connect(self._window.activateWindow)  # or the keys may go to the TV
         self.controls.show()
         self.controls.raise_()
@@ -93,11 +99,18 @@ class PlayersDesk(QObject):
     def toggle_fog(self) -> None:
         """It takes the side that a person plays, and leaves every other to the bots."""
         controller, battle = self._controller, self._controller.battle
-        layout.note("fog", "off" if controller.fog else "on")
         if controller.fog:
+            layout.note("fog", "off")
             self._draw_fog(None)
             return
-        side = _solo_side(battle) or party_of(battle)
+        if not (side := _solo_side(battle) or players_side(battle)):
+            self._tick_fog()
+            if battle.figures:
+                self.question.ask_now(self.toggle_fog)
+            else:
+                controller.refused.emit("There is no side to play yet. Add some figures first.")
+            return
+        layout.note("fog", "on")
         for name in ("lab", "draw"):  # they show everything
             if (command := self._window.commands[name]).isChecked():
                 command.trigger()

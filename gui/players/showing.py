@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
-from outflank.core.model.battle import Battle
-from outflank.core.play.fog.party import Party, party_of
+from outflank.core.play.fog.party import Party
+from outflank.core.play.sides import players_side
 from outflank.gui import layout
 from outflank.gui.board.animation import Animation
 from outflank.gui.players import framing, inches
@@ -17,17 +17,11 @@ if TYPE_CHECKING:
     from outflank.gui.window import Window
 
 
-def _players(battle: Battle) -> str:
-    """Monsters that wait on a map for the party are not taken for it."""
-    side = party_of(battle)
-    return side if any(each.side == side and not each.monster for each in battle.figures) else "party"
-
-
 class Showing(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
-        self.party = Party(self._controller.game, _players(self._controller.battle))
+        self.party = Party(self._controller.game)
         self.screen = PlayersScreen(self.party.view())
         self.screen.addAction(window.commands["players"])
         self.screen.moved.connect(self.apply_choices)
@@ -55,6 +49,8 @@ class Showing(QObject):
         layout.note("players/window", self.screen.saveGeometry())
         display = self.screen.screen().name() or "a display"
         layout.note("players/filling", display if self.screen.isFullScreen() else "")
+        self._controller.changed.disconnect(self._follow)
+        self._controller.on_show = False
         self.screen.hide()
         self.screen.deleteLater()
         self.deleteLater()
@@ -65,21 +61,18 @@ class Showing(QObject):
         self.screen.sidebar.setVisible(layout.word("players/sidebar") != "off")
         self.screen.stage.update()
 
-    def see_as(self, side: str) -> None:
-        self.party = Party(self._controller.game, side)
-        self._follow()
-        self.centre_on_party()
-
     def centre_on_party(self) -> None:
         self.screen.stage.centre_on(framing.party_area(self.party.view()).center())
 
     def _follow(self) -> None:
         if self._window.lab.visiting:  # a made-up fight is no business of the players
+            self._animation.speed = "Off"
             return
         game = self._controller.game
-        absent = self.party.side not in game.battle.sides and _players(game.battle) != self.party.side
-        if self.party.game is not game or absent:
-            self.see_as(_players(game.battle))
+        if self.party.game is not game or self.party.side != players_side(game.battle):
+            self.party = Party(game)
+            self.centre_on_party()
+        self._controller.on_show = bool(self.party.side)
         self._animation.speed = self._window.board.animation.speed
         self.screen.show_view(self.party.view(), self.party.latest(MOST_LINES))
 

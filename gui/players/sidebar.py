@@ -34,6 +34,8 @@ def _heading(text: str) -> list[Entry]:
 
 
 def _entries(view: View) -> list[Entry]:
+    if not view.side:
+        return [Entry("Waiting for the party", theme.MUTED, size=1.15, bold=True)]
     battle, order = view.battle, turn_order(view.battle)
     entries = [Entry(f"Round {battle.round}", theme.INK, size=1.6, bold=True)] if battle.round else []
     for number, (side, name, steps) in enumerate(order[:MOST_TURNS]):

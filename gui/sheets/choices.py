@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QVBoxLayout
 from outflank.core.engine.scene import Scene
 from outflank.core.report.counters import throws_oil
 from outflank.core.report.lab_odds import Verdict
-from outflank.core.report.tiling import without_secret_rooms
+from outflank.core.report.tiling import for_the_table, without_secret_rooms
 from outflank.gui import theme
 from outflank.gui.sheets.order import Order, needs_its_picture
 from outflank.gui.words import plain_label
@@ -36,7 +36,7 @@ def _has_pictures(sheet: str, scene: Scene) -> bool:
 
 
 def _has_outskirts(scene: Scene) -> bool:
-    return scene.battle.theatre != (0, 0, scene.battle.map.width, scene.battle.map.height)
+    return for_the_table(scene.battle).theatre != (0, 0, scene.battle.map.width, scene.battle.map.height)
 
 
 # By the field of an Order that each sets.

@@ -29,6 +29,7 @@ _INSET = 4
 
 
 def counters_sheet(scene: Scene, paper: Paper, oil: bool = True, pictures: bool = False) -> Printout:
+    """Hidden figures have pages of their own, which the referee can keep back."""
     battle, (width, _) = scene.battle, paper.room
     marks, sides = initials(battle.figures), {side: number for number, side in enumerate(battle.sides)}
     across = width // INCH
@@ -47,15 +48,19 @@ def counters_sheet(scene: Scene, paper: Paper, oil: bool = True, pictures: bool 
 
     edges = [(f"{titled(arc)} edge", _edge_swatch(arc)) for arc in _EDGES]
     notes = ["A counter faces its point.", "In the corner: its square and facing."]
-    sections = [
-        Section(masthead(battle.title, "Counters · one inch to the square · print at 100%", width)),
-        Section(
-            [block(strip) for strip in strips(battle.figures, across)],
-            head=[*key(figure_symbols(battle.sides, False) + edges, notes, width), Block(6)],
-        ),
-        *([oil_template(width)] if oil and throws_oil(scene) else []),
-    ]
-    return printout(battle.title, "Counters", paper, sections)
+
+    def part(title: str, figures: list[Figure]) -> list[Section]:
+        own = {figure.side for figure in figures}
+        symbols = [each for side, each in zip(sides, figure_symbols(battle.sides, False), strict=True) if side in own]
+        return [
+            Section(masthead(title, "One inch to the square · print at 100%", width)),
+            Section(list(map(block, strips(figures, across))), head=[*key(symbols + edges, notes, width), Block(6)]),
+        ]
+
+    shown = part("Counters", [figure for figure in battle.figures if not figure.hidden])
+    shown += [oil_template(width)] if oil and throws_oil(scene) else []
+    hidden = [figure for figure in battle.figures if figure.hidden]
+    return printout("Counters", paper, shown, *([part("Hidden figures: for the referee", hidden)] if hidden else []))
 
 
 def _edge_swatch(arc: Arc) -> Paint:

@@ -37,8 +37,8 @@ def needs_its_picture(battle: Battle) -> bool:
 
 
 def _for_miniatures(battle: Battle, order: Order) -> Plan:
-    area = battle.theatre if order.theatre else (0, 0, battle.map.width, battle.map.height)
     battle, drawn = for_the_table(battle), None
+    area = battle.theatre if order.theatre else (0, 0, battle.map.width, battle.map.height)
     if not order.secret_rooms and (rest := without_secret_rooms(battle)):
         battle, drawn = rest
         area = overlap(area, around_all((*at, 1, 1) for at in drawn)) or area  # blank paper would hint at more

@@ -60,8 +60,9 @@ def paint_page(painter: QPainter, body: Block, paper: Paper, foot: str, folio: s
     put(painter, width, height + FOOT + 7, folio, LABEL, align=1)
 
 
-def printout(title: str, sheet: str, paper: Paper, sections: Iterable[Section]) -> Printout:
-    bodies, foot = paginate(sections, *paper.room), f"{title} · {sheet}"
+def printout(foot: str, paper: Paper, *parts: Iterable[Section]) -> Printout:
+    """Pages that have `foot` at the foot, and as their title. Each part begins a page."""
+    bodies = [body for sections in parts for body in paginate(sections, *paper.room)]
     pages: list[Paint] = [
         partial(paint_page, body=body, paper=paper, foot=foot, folio=f"{number} of {len(bodies)}" * (len(bodies) > 1))
         for number, body in enumerate(bodies, 1)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
 from PySide6.QtGui import QGuiApplication, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import write_bytes
+from outflank.core.files.writing import PDF, write_file
 from outflank.gui.sheets.page import Printout, inked
 
 # Qt labels a glyph with the lowest letter that uses it, and that is what a reader of the PDF copies and searches.
@@ -56,4 +56,4 @@ def write_pdf(printout: Printout, path: Path) -> None:
     writer.setTitle(printout.title)
     writer.setCreator("Outflank")
     send(printout, writer)
-    write_bytes(path, _as_typed(bytes(buffer.data().data())))
+    write_file(path, _as_typed(bytes(buffer.data().data())), PDF)

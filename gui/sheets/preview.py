@@ -30,12 +30,14 @@ from outflank.gui.sheets.page import Printout
 from outflank.gui.sheets.paper import send, write_pdf
 from outflank.gui.sheets.proof import STEP, Proof
 from outflank.gui.sheets.web import write_markdown
+from outflank.gui.side_box import SideBox
 from outflank.gui.words import plain_label
 
 if TYPE_CHECKING:
     from outflank.gui.window import Window
 
 _SETTLE = 400  # ms without a change to the game, before the preview catches up
+_REFEREES = ("summary", "report")
 _CUT_UP = ("map", "counters")  # so nothing may be printed on their backs
 
 
@@ -56,6 +58,7 @@ class PrintDialog(QDialog):
         column = QVBoxLayout(side)
         column.setContentsMargins(0, 0, 6, 0)
         column.addWidget(self.choices)
+        column.addWidget(self._side_row())
         column.addStretch(1)
         column.addLayout(self._fields())
         column.addWidget(self.problem)
@@ -79,6 +82,14 @@ class PrintDialog(QDialog):
         self.paper.currentIndexChanged.connect(self._change_paper)
         self.preview.scrolled.connect(self._count_pages)
         self._refresh()
+
+    def _side_row(self) -> QWidget:
+        self.side, self._eyes = SideBox(self._window), QWidget()
+        self.side.activated.connect(self._refresh)
+        form = QFormLayout(self._eyes)
+        form.setContentsMargins(0, 4, 0, 0)
+        form.addRow("The players are", self.side)
+        return self._eyes
 
     def _fields(self) -> QFormLayout:
         self.paper, self.printers, self.pages, self.copies = QComboBox(), QComboBox(), QLineEdit(), QSpinBox()
@@ -136,6 +147,10 @@ class PrintDialog(QDialog):
     def order(self) -> Order:
         return self.choices.order(self.paper.currentData(), self._window.lab.verdict())
 
+    @property
+    def _players_report(self) -> bool:
+        return self.choices.sheet == "report" and self.order.players
+
     def _game_changed(self) -> None:
         self._stale.start()
 
@@ -148,19 +163,23 @@ class PrintDialog(QDialog):
         self.problem.clear()
         self.choices.offer(self._controller.game.scene)
         self.to_markdown.setVisible(self.choices.sheet == "report")
+        self._eyes.setVisible(self.choices.sheet == "map" or self._players_report)
         with self.preview.busy(f"Laying out the {self.choices.sheet}…"):
-            self.preview.show_pages(laid_out(self._controller.game, self.order))
+            try:
+                self.preview.show_pages(laid_out(self._controller.game, self.order))
+            except BadInput as error:
+                self.preview.show_pages(None)
+                self.problem.setText(f"{titled(str(error))}.")
 
     def _count_pages(self) -> None:
-        if printout := self.preview.printout:
-            self.folio.setText(f"Page {self.preview.page_in_view} of {len(printout.pages)}")
+        printout = self.preview.printout
+        self.folio.setText(f"Page {self.preview.page_in_view} of {len(printout.pages)}" if printout else "")
 
     def _wanted(self) -> Printout:
         """The pages asked for, of the game as it now stands."""
         if self._stale.isActive():
             self._refresh()
-        printout = self.preview.printout
-        assert printout is not None
+        printout = self.preview.printout or laid_out(self._controller.game, self.order)  # which says why there is none
         if not (typed := self.pages.text().strip().replace("–", "-")):
             return printout
         ranges, last = QPageRanges.fromString(typed), len(printout.pages)
@@ -180,8 +199,11 @@ class PrintDialog(QDialog):
             self.problem.setText(f"{titled(str(error))}.")
 
     def _name(self) -> str:
-        sheet = "players’ report" if self.choices.sheet == "report" and self.order.players else self.choices.sheet
-        return f"{self._controller.battle.title[:60]} ({sheet})"
+        """The name offered for a file. Only the referee's own sheets are named after the encounter."""
+        sheet = self.choices.sheet
+        if self._players_report:
+            return "Players’ report"
+        return f"{self._controller.battle.title[:60]} ({sheet})" if sheet in _REFEREES else titled(sheet)
 
     def _save_pdf(self) -> bool:
         printout = self._wanted()
@@ -191,9 +213,10 @@ class PrintDialog(QDialog):
         return path is not None
 
     def _save_markdown(self) -> bool:
+        says = report(self._controller.game, self.order.players)
         if path := ask_to_save(self, "Save as Markdown", "Markdown", self._name(), ".md"):
             with self.preview.busy("Writing the report and its images…"):
-                write_markdown(report(self._controller.game, self.order.players), path, self.order.pictures)
+                write_markdown(says, path, self.order.pictures)
         return path is not None
 
     def chosen_printer(self) -> QPrinter:

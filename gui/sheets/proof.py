@@ -30,8 +30,8 @@ class Proof(QAbstractScrollArea):
         self._zoom = 1.0
         self._drawn: dict[int, QPixmap] = {}
 
-    def show_pages(self, printout: Printout) -> None:
-        if self.printout is None or printout.title != self.printout.title:
+    def show_pages(self, printout: Printout | None) -> None:
+        if self.printout is None or printout is None or printout.title != self.printout.title:
             self.verticalScrollBar().setValue(0)
         self.printout = printout
         self._lay_out()

@@ -51,10 +51,10 @@ def report_sheet(report: Report, paper: Paper, pictures: bool = False) -> Printo
         Section(beside((0, result), (half + GUTTER, drawn))),
     ]
     reckoning = Section([block for table in report.tables for block in (Block(10), *table_blocks(table, half))], 2)
-    name = "Referee’s report" if report.secrets else "Players’ report"
+    foot = f"{report.title} · Referee’s report" if report.secrets else report.title
     # The maps shrink a little if that saves a page.
     ways = ([*opening, _rounds(report, width, pictures, shrink), reckoning] for shrink in (1, 0.93, 0.86))
-    return shortest(printout(report.title, name, paper, way) for way in ways)
+    return shortest(printout(foot, paper, way) for way in ways)
 
 
 def _number(number: int) -> Block:

@@ -25,7 +25,7 @@ def _set(says: RulesCard, paper: Paper, size: float) -> Printout:
         blocks += paragraphs(chapter.rules, style, room, _APART)
     blocks += [Block(6), *heading("Sources", room), *paragraphs(says.credits, style, room, _APART)]
     return printout(
-        says.title, "Rules", paper, [Section(masthead(says.title, says.subtitle, width)), Section(blocks, 3)]
+        f"{says.title} · Rules", paper, [Section(masthead(says.title, says.subtitle, width)), Section(blocks, 3)]
     )
 
 

@@ -50,7 +50,7 @@ def summary_sheet(
     spare = height - paginate(sheet([], True), width, inf)[0].height - SECTIONS_APART - 1
     scale, tight = _opening(scene, says, pictures, width, spare)
     ways += [sheet(tight, True)] * (scale >= SMALLEST_SQUARE)
-    return shortest(printout(says.title, "Summary", paper, way) for way in ways)
+    return shortest(printout(f"{says.title} · Summary", paper, way) for way in ways)
 
 
 def _briefing(says: Summary, room: float) -> list[Block]:

@@ -12,13 +12,14 @@ from outflank.gui.sheets.blocks import BLACK, GREY, WHITE, Block, Paint, height_
 from outflank.gui.sheets.mask import WALL
 from outflank.gui.sheets.page import Paper, Printout, paint_page
 from outflank.gui.sheets.plan import RULER, Plan, ground_symbols, key, paint_rulers
-from outflank.gui.sheets.type import BODY, CELL, HEADLINE, LABEL, masthead, put, shortened, text
+from outflank.gui.sheets.type import BODY, CELL, HEADLINE, LABEL, masthead, put, text
 
 INCH, CENTIMETRE = 72, 72 / 2.54
 OVERLAP = 0.25  # squares repeated from the next page, on the right and below
 _EDGE = 18  # what a printer may be unable to reach
 _LABELS, _FOOT = 20, 36
 _GRID = "#8c8c8c"  # dark enough to count squares by across a table
+_TITLE = "Map"  # the encounter's own is the referee's
 _JOINING = (
     "Print at 100%, not “fit to page”, and check a page’s ruler. Trim each page along the marks at its top and left. "
     "Starting from page 1, lay it over the strip at the edge of the page before, and tape them."
@@ -35,10 +36,9 @@ def map_sheet(plan: Plan, paper: Paper) -> Printout:
     ways = [(way, _tiling(plan, way)) for way in (paper, paper._replace(landscape=True))]
     paper, tiling = min(ways, key=lambda way: len(way[1].pages))
     pages: list[Paint] = [partial(_paint_tile, plan=plan, paper=paper, tiling=tiling, at=at) for at in tiling.pages]
-    title = f"{plan.scene.battle.title} · Map"
     if len(pages) > 1:
-        pages.append(partial(paint_page, body=_guide(plan, paper, tiling), paper=paper, foot=title, folio=""))
-    return Printout(title, paper, pages)
+        pages.append(partial(paint_page, body=_guide(plan, paper, tiling), paper=paper, foot=_TITLE, folio=""))
+    return Printout(_TITLE, paper, pages)
 
 
 def _paint_tile(painter: QPainter, plan: Plan, paper: Paper, tiling: Tiling, at: tuple[int, int]) -> None:
@@ -64,8 +64,7 @@ def _paint_tile(painter: QPainter, plan: Plan, paper: Paper, tiling: Tiling, at:
     _paint_check_ruler(painter)
     span = f"{square_name((left, top))} to {square_name((left + across - 1, top + down - 1))}"
     put(painter, full_width, 0, f"Page {tiling.pages[at]} of {len(tiling.pages)}", CELL.strong, align=1)
-    name = shortened(plan.scene.battle.title, LABEL, full_width - 4 * INCH - 110)
-    put(painter, full_width, 10, f"{name} · {span}", LABEL, align=1)
+    put(painter, full_width, 10, f"{_TITLE} · {span}", LABEL, align=1)
 
 
 def _paint_marks(painter: QPainter, width: float, height: float, east: int | None, south: int | None) -> None:
@@ -99,7 +98,7 @@ def _guide(plan: Plan, paper: Paper, tiling: Tiling) -> Block:
     (width, height), (_, _, across, down) = paper.room, tiling.area
     size = f"One inch to the 5 ft square · {across} by {down} inches · {len(tiling.pages)} pages"
     above = [
-        *masthead(plan.scene.battle.title, size, width),
+        *masthead(_TITLE, size, width),
         Block(8),
         *text(_JOINING, BODY, min(width, 520)),
         Block(8),

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import write_bytes
+from outflank.core.files.writing import MARKDOWN, check_replaceable, write_file
 from outflank.core.report.fight_report import Report
 from outflank.core.report.markdown import markdown
 from outflank.gui.pictures import encoded
@@ -33,6 +34,7 @@ def _png(block: Block, width: float) -> bytes:
 
 def write_markdown(report: Report, path: Path, pictures: bool = False) -> list[Path]:
     """Returns the images. The text is written last, so that it never names one that is missing."""
+    check_replaceable(path, MARKDOWN)
     folder = path.with_name(f"{path.stem}-images")
     try:
         folder.mkdir(exist_ok=True)
@@ -49,5 +51,5 @@ def write_markdown(report: Report, path: Path, pictures: bool = False) -> list[P
     if report.rounds:
         write_bytes(drawn, _png(chart(report, _WIDTH, 160), _WIDTH))
     first, *rest = (f"{folder.name}/{image.name}" for image in (drawn, *maps))
-    write_bytes(path, markdown(report, first, rest).encode())
+    write_file(path, markdown(report, first, rest).encode(), MARKDOWN)
     return [drawn] * bool(report.rounds) + maps

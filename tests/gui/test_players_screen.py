@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
-from secrets_kept import SECRET_WORDS, bare, riddled, words_in
+from secrets_kept import SECRET_WORDS, TWO_ROOMS, bare, riddled, show, words_in
 
 from outflank.core.model.battle import Action, Event
 from outflank.core.play.game import Game
@@ -14,19 +14,6 @@ from referee import CTRL, PARTY_FIRST, RIGHT, seed_rolling
 from support import battle, man, monster
 
 SEED = seed_rolling(*PARTY_FIRST)
-TWO_ROOMS = {"width": 10, "height": 5, "walls": [[5, 0, 5, 2], [5, 3, 5, 5]], "doors": [{"wall": [5, 2, 5, 3]}]}
-
-
-def show(at):
-    at.key("F9")
-    screen = at.window.players.showing.screen
-    screen.resize(760, 520)
-    if controls := at.window.players.controls:
-        controls.close()
-    QApplication.processEvents()
-    at.window.activateWindow()
-    at.rest()
-    return screen
 
 
 def shown(screen):
@@ -107,20 +94,13 @@ def test_it_fills_a_display_follows_a_new_battle_and_closes_with_the_window(sit)
     screen = show(at)
     at.window.players.controls.full.click()
     assert screen.isFullScreen()
-    at.controller.load(Game.of(battle(monster("Orc", (9, 9)), man("Zoë <b>", (1, 1), side="guards")), 1))
+    next_one = battle(monster("Orc", (9, 9)), man("Zoë <b>", (1, 1), side="guards"))
+    at.controller.load(Game.of(replace(next_one, players="guards"), 1))
     assert "Guards\nZoë <b> 20/20" in words_in(screen)
     at.window.closed.emit()
     assert at.window.players.showing is None and not at.window.commands["players"].isChecked()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [each for each in QApplication.topLevelWidgets() if each.windowTitle() == "Players’ screen"]
-
-
-def test_monsters_alone_on_a_map_are_not_taken_for_the_players(sit):
-    at = sit(battle(monster("Orc", (9, 9))))
-    screen = show(at)
-    assert not screen.stage.view.explored and "Orc" not in words_in(screen)
-    at.controller.edit("They come", lambda _: battle(monster("Orc", (9, 9)), man("Ann", (1, 1), side="guards")))
-    assert "Guards\nAnn 20/20" in words_in(screen)
 
 
 def test_an_animation_shows_only_what_the_party_sees(sit):

@@ -50,8 +50,8 @@ def test_every_sheet_is_text_and_vectors_in_greys_with_names_as_typed(printed, f
     colours = re.findall(rb"(\S+) (\S+) (\S+) (?:scn|SCN|rg|RG)\b", drawing(pages))
     assert colours and all(len(set(colour)) == 1 for colour in colours)
     assert not any(page.images for page in pages)
-    # In the foot, the title and the figure's name.
-    assert words(pages[:1]).count(ODD) >= {"rules": 0, "map": 1}.get(sheet, 3)
+    # In the foot, the title and the figure's name. The players' sheets have no title.
+    assert words(pages[:1]).count(ODD) >= {"rules": 0, "map": 0, "counters": 1}.get(sheet, 3)
 
 
 def test_the_dark_theme_does_not_reach_the_paper(printed, fought, qapp):

@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Moment
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers
+from outflank.core.play.sides import odds_side
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +20,7 @@ def fought(workers):
 
     def run(what, fights, seed=1, pool=workers):
         variants = what if isinstance(what, list) else [Variant("", Moment(what))]
-        trial = Trial(variants, party_of(variants[0].start.battle), fights, seed)
+        trial = Trial(variants, odds_side(variants[0].start.battle), fights, seed)
         pool.run(trial)
         assert (trial.fault, trial.done) == ("", fights)
         return trial

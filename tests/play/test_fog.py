@@ -13,9 +13,12 @@ from outflank.core.board.squares import centre
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Event, Zone
 from outflank.core.play.bots.player import play_out
-from outflank.core.play.fog.party import Party, forgetting, party_of
+from outflank.core.play.fog.memory import forgetting, watched
+from outflank.core.play.fog.party import Party
 from outflank.core.play.fog.shadows import in_line
 from outflank.core.play.game import Game, Moment
+from outflank.core.play.reframing import doubled, reframed
+from outflank.core.play.sides import name_players, odds_side, players_side
 from referee import PARTY_FIRST, seed_rolling
 from support import battle, man, monster
 
@@ -24,6 +27,10 @@ TWO_ROOMS = {"width": 10, "height": 5, "walls": [[5, 0, 5, 2], [5, 3, 5, 5]], "d
 
 def view_of(made, **how):
     return Party(Game.of(made, 1), **how).view()
+
+
+def in_front_of_the_players(made):
+    return Game.of(watched(made, True), 1)
 
 
 def names(view):
@@ -77,7 +84,7 @@ def test_a_secret_door_in_a_slanting_wall_leaves_no_seam():
 
 
 def test_a_secret_door_seen_open_stays_a_door():
-    game = Game.of(riddled(), 1)
+    game = in_front_of_the_players(riddled())
     party = Party(game)
     swing(game, True)
     swing(game, False)
@@ -87,7 +94,7 @@ def test_a_secret_door_seen_open_stays_a_door():
 
 
 def test_ground_is_remembered_and_undo_forgets_it():
-    game = Game.of(battle(man("A", (1, 2)), monster("Orc", (8, 2)), map=TWO_ROOMS), 1)
+    game = in_front_of_the_players(battle(man("A", (1, 2)), monster("Orc", (8, 2)), map=TWO_ROOMS))
     party = Party(game)
     assert (8, 2) not in party.view().explored and names(party.view()) == ["A"]
     swing(game, True)
@@ -102,7 +109,9 @@ def test_ground_is_remembered_and_undo_forgets_it():
 
 
 def test_a_door_out_of_sight_is_as_it_was_last_seen():
-    game = Game.of(battle(man("A", (4, 2)), map={**TWO_ROOMS, "walls": [*TWO_ROOMS["walls"], [2, 0, 2, 5]]}), 1)
+    game = in_front_of_the_players(
+        battle(man("A", (4, 2)), map={**TWO_ROOMS, "walls": [*TWO_ROOMS["walls"], [2, 0, 2, 5]]})
+    )
     put(game, "A", at=(0, 0))
     swing(game, True)
     assert Party(game).view().battle.map.doors == (Door((5, 2, 5, 3), open=False),)
@@ -122,7 +131,7 @@ def test_what_is_passed_on_the_way_is_explored():
 
 
 def test_drawing_the_map_reveals_nothing_and_the_referee_can_wipe_the_memory():
-    walled = battle(man("A", (1, 2)), map=TWO_ROOMS)
+    walled = watched(battle(man("A", (1, 2)), map=TWO_ROOMS), True)
     game = Game.of(replace(walled, map=Map(10, 5)), 1)
     game.edit("A wall is drawn", walled)
     party = Party(game)
@@ -153,9 +162,67 @@ def test_a_spell_of_fog_hides_what_is_past_it():
     assert names(view_of(replace(made, zones=(cloud,)))) == ["A"]
 
 
-def test_the_party_is_found_by_name_or_by_class():
-    assert party_of(battle(man("A", (0, 0), side="guards"), man("B", (1, 0), side="Party"))) == "Party"
-    assert party_of(battle(monster("Orc", (0, 0)), man("B", (1, 0), side="guards"))) == "guards"
+WEST, EAST = ({(x, y) for x in columns for y in range(5)} for columns in (range(5), range(5, 10)))
+
+
+def test_what_the_party_sees_while_the_referee_prepares_alone_is_not_remembered():
+    game = Game.of(battle(man("A", (8, 2)), monster("Orc", (0, 0)), map=TWO_ROOMS), seed_rolling(*PARTY_FIRST))
+    put(game, "A", at=(1, 2))
+    assert Party(game).view().explored == WEST
+    game.fight()
+    assert Party(game).view().explored == WEST
+
+
+def test_what_the_players_watched_outlasts_changes_that_they_did_not():
+    plan = {**TWO_ROOMS, "width": 15, "walls": [*TWO_ROOMS["walls"], [10, 0, 10, 5]]}
+    game = in_front_of_the_players(battle(man("A", (8, 2)), map=plan))
+    game.edit("The screen is shut", watched(game.battle, False))
+    put(game, "A", at=(12, 2))
+    put(game, "A", at=(1, 2))
+    assert Party(game).view().explored == WEST | EAST
+
+
+def test_a_villain_first_put_on_the_partys_side_leaves_it_no_memory():
+    game = in_front_of_the_players(battle(man("A", (1, 2)), man("Ulm", (8, 2)), map=TWO_ROOMS))
+    put(game, "Ulm", side="cultists")
+    assert Party(game).view().explored == WEST
+
+
+def test_explored_ground_moves_with_the_maps_edges_and_not_onto_another_map():
+    game = in_front_of_the_players(battle(man("A", (8, 2)), map=TWO_ROOMS))
+    put(game, "A", at=(1, 2))
+    game.edit("A column is cut off", reframed(game.battle, (1, 0, 9, 5)))
+    view = Party(game).view()
+    assert len(view.explored) == 45 and len(view.in_view) == 20 and view.battle.map.doors == (Door((4, 2, 4, 3)),)
+    game.edit("Squares of 10 ft", doubled(game.battle))
+    assert Party(game).view().explored == {(x, y) for x in range(8) for y in range(10)}
+
+
+def test_the_players_side_is_named_or_called_party_and_never_guessed():
+    guards, party = man("A", (0, 0), side="guards"), man("B", (1, 0), side="Party")
+    both, no_party = battle(guards, party), battle(monster("Orc", (2, 0)), guards)
+    assert players_side(both) == "Party"
+    assert players_side(replace(both, players="Guards")) == "guards"
+    assert players_side(replace(both, players="heroes")) == ""
+    assert players_side(no_party) == ""
+    assert (names(view_of(no_party)), view_of(no_party).explored) == ([], set())
+    assert heard(no_party, Event("round", "Round 1.", round=1), Event("result", "Victory: Guards.")) == []
+
+
+def test_the_odds_are_the_players_or_else_those_of_the_first_figure_with_a_class():
+    made = battle(monster("Orc", (0, 0)), man("B", (1, 0), side="guards"))
+    assert (odds_side(made), odds_side(replace(made, players="foes"))) == ("guards", "foes")
+
+
+def test_naming_the_players_holds_for_the_past_and_for_every_line():
+    game = Game.of(battle(man("A", (0, 0), side="guards"), monster("Orc", (2, 0))), 1)
+    put(game, "A", facing=4)
+    game.go_to(0)
+    put(game, "A", facing=5)
+    name_players(game, "guards")
+    first, second = (line.moments for line in game.lines)
+    assert [each.battle.players for each in (*first, *second)] == ["guards"] * 4
+    assert first[0] is second[0] and (game.cursor, game.battle.figures[0].facing) == (1, 5)
 
 
 def test_the_log_is_told_again_without_numbers_or_the_unseen():

@@ -13,6 +13,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon
 
 UNSEEN_SIDE = "the unseen"
+TITLE = "The encounter"  # its real title is the referee's
 
 
 def _plain(weapon: Weapon | None) -> Weapon | None:
@@ -80,7 +81,7 @@ def known_battle(
         return step.figure in open_handed and all(id is None or id in seen for id in (step.target, *step.others))
 
     return Battle(
-        title=battle.title,
+        title=TITLE,
         rules=battle.rules,
         map=plan,
         figures=figures,

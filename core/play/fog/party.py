@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.map import LARGEST_MAP, Light, Map, Wall
+from outflank.core.board.map import LARGEST_MAP, Light, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
@@ -14,11 +14,11 @@ from outflank.core.play.fog import sight
 from outflank.core.play.fog.battle import known_battle
 from outflank.core.play.fog.ground import doors_seen, known_map
 from outflank.core.play.fog.log import Telling, scrubbed
+from outflank.core.play.fog.memory import Explored, carried_over, is_watched
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.lines import shared
+from outflank.core.play.sides import players_side
 from outflank.core.rules.rulesets import scene_of
-
-_FORGOTTEN = "fog.forgotten"  # in a battle's `noted`, once for each time
 
 
 class View(NamedTuple):
@@ -48,32 +48,6 @@ class _Known(NamedTuple):
     seen: frozenset[int] = frozenset()
 
 
-def party_of(battle: Battle) -> str:
-    """The side called party, or else that of the first figure with a class, or else the first."""
-    shown = [figure for figure in battle.figures if not figure.hidden]
-    first = min(shown, key=lambda figure: (figure.side.casefold() != "party", figure.monster), default=None)
-    return first.side if first else "party"
-
-
-def forgetting(battle: Battle) -> Battle:
-    """The same battle, in which the party remembers only what it now sees."""
-    return replace(battle, noted=(*battle.noted, _FORGOTTEN))
-
-
-def _starts_afresh(before: Battle, after: Battle) -> bool:
-    """Ground seen while the map was still being drawn does not count, nor what was seen before starting again."""
-    if after.round < before.round or after.noted.count(_FORGOTTEN) > before.noted.count(_FORGOTTEN):
-        return True
-    old, new = before.map, after.map
-    return old is not new and (
-        (old.width, old.height) != (new.width, new.height) or (not after.round and _build(old) != _build(new))
-    )
-
-
-def _build(plan: Map) -> object:
-    return plan.walls, plan.rock, plan.dark, [door.wall for door in plan.doors]
-
-
 def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
     """A figure that stands in the glow of an unseen light gets one of its own, so that nobody is taken for blind."""
     plan = scene.battle.map
@@ -85,13 +59,17 @@ def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) ->
 
 
 class Party:
-    """With `numbers`, enemies in sight keep theirs. It sees no more than `reach` squares."""
+    """With `numbers`, enemies in sight keep theirs. It sees no more than `reach` squares.
+
+    The side is the players' unless it is given. While that is nobody, nothing is seen or heard.
+    """
 
     def __init__(self, game: Game, side: str | None = None, numbers: bool = False, reach: int = LARGEST_MAP) -> None:
         self.game, self.numbers, self._reach = game, numbers, reach
-        self.side = party_of(game.battle) if side is None else side
+        self.side = players_side(game.battle) if side is None else side
         self._moments: list[Moment] = []
         self._known: list[_Known] = []
+        self._kept: list[Explored] = []  # at each moment, what was explored while the players watched
         self._events: dict[int, tuple[Event, ...]] = {}
         self._plan = game.battle.map
         self._view: tuple[Moment, _Known, View] | None = None
@@ -120,7 +98,7 @@ class Party:
         return self._events[index]
 
     def _told(self, index: int, events: Sequence[Event]) -> tuple[Event, ...]:
-        if not events:
+        if not (events and self.side):
             return ()
         after, earlier = self._at(index), max(0, index - 1)
         battles = self._moments[earlier].battle, self._moments[index].battle
@@ -163,15 +141,23 @@ class Party:
             same = shared(self._moments, moments)
             for stale in range(same, len(self._moments)):
                 self._events.pop(stale, None)
-            del self._moments[same:], self._known[same:]
+            del self._moments[same:], self._known[same:], self._kept[same:]
             for moment in moments[same : index + 1]:
-                self._known.append(self._after(moment))
+                before = self._remembered(moment.battle)
+                self._known.append(known := self._after(moment, before))
+                self._kept.append(Explored(known.explored, known.doors) if is_watched(moment.battle) else before)
                 self._moments.append(moment)
         return self._known[index]
 
-    def _after(self, moment: Moment) -> _Known:
-        afresh = not self._moments or _starts_afresh(self._moments[-1].battle, moment.battle)
-        before = _Known() if afresh else self._known[-1]
+    def _remembered(self, battle: Battle) -> Explored:
+        """What the side brings to the next moment. If the players watch that, they saw the last one too."""
+        if not self._moments:
+            return Explored()
+        last = self._known[-1]
+        explored = Explored(last.explored, last.doors) if is_watched(battle) else self._kept[-1]
+        return carried_over(explored, self._moments[-1].battle, battle, self.side)
+
+    def _after(self, moment: Moment, before: Explored) -> _Known:
         scene = sight.without_the_hidden(scene_of(moment.battle))
         view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side), self._reach)
         for event in moment.events:
@@ -182,5 +168,5 @@ class Party:
                     glimpsed |= sight.in_view(scene.with_figure(passing), [passing], self._reach)
         dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
         doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
-        after = _Known(view, before.explored | glimpsed, dim, doors, seen)
-        return before if after == before else after
+        after = _Known(view, before.ground | glimpsed, dim, doors, seen)
+        return self._known[-1] if self._known[-1:] == [after] else after
