@@ -9,7 +9,10 @@ from outflank.core.rules import rulesets
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 # Geometry and bookkeeping that the board and the engine do themselves, so there is no function to take out.
-BUILT_IN = {"grid.distance", "grid.arcs", "grid.size", "grid.walls", "grid.foe", "base.down", "reach.second-rank"}
+BUILT_IN = {
+    *("grid.distance", "grid.arcs", "grid.size", "grid.walls", "grid.foe"),
+    *("base.down", "base.harmless", "reach.second-rank"),
+}
 _noticed = {}
 
 

@@ -44,6 +44,7 @@ class Attack(Struct, frozen=True, gc=False):
     span: tuple[int, int] | None = None  # its melee range, if not that of the weapon in hand
     exact: int | None = None  # damage that is neither rolled nor modified
     called: str = ""  # what to call it, if not by its weapon
+    damage_type: str = ""  # if it is not that of its weapon
 
     @property
     def melee(self) -> bool:
@@ -52,6 +53,15 @@ class Attack(Struct, frozen=True, gc=False):
     @property
     def family(self) -> str:
         return self.kind.family if self.kind else ""
+
+    @property
+    def damage_types(self) -> tuple[str, ...]:
+        """What an immunity could be to. A monster's own claws and teeth are of no type."""
+        if self.damage_type:
+            return (self.damage_type,)
+        if self.kind is None:
+            return () if self.attacker.attacks else ("bludgeon",)
+        return (self.kind.wound, "fire") if self.kind.family == "torch" else (self.kind.wound,)
 
     @property
     def arms(self) -> str:
@@ -205,6 +215,7 @@ class Harm(Struct, frozen=True, gc=False):
     bonus: int
     reductions: tuple[Modifier, ...]
     soak: int
+    harmless: bool = False  # its stated damage is 0, which nothing raises
 
     @property
     def times(self) -> int:
@@ -213,6 +224,8 @@ class Harm(Struct, frozen=True, gc=False):
 
 def harm_of(scene: Scene, attack: Attack) -> Harm:
     dice = scene.rules.one(hooks.WEAPON_DICE)(scene, attack)
+    if not (dice.count or dice.plus):
+        return Harm(dice, None, (), 0, (), 0, harmless=True)
     bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)
     if dice.plus:
         bonuses = (Modifier("base.weapon-dice", f"Dice of {dice}", dice.plus), *bonuses)

@@ -33,7 +33,10 @@ _VERBS = {Grade.MISS: "misses", Grade.GLANCE: "glances", Grade.HIT: "hits", Grad
 class Blow:
     """An attack as it passes down the damage stages, each of which may change it."""
 
-    __slots__ = ("amount", "attack", "critical", "grade", "harm", "natural", "reckoning", "rules", "stopped", "working")
+    __slots__ = (
+        *("amount", "attack", "critical", "grade", "harm", "natural", "negated", "reckoning", "rules", "stopped"),
+        "working",
+    )
 
     def __init__(self, reckoning: Reckoning, harm: Harm, natural: int, grade: Grade) -> None:
         self.reckoning = reckoning
@@ -45,11 +48,17 @@ class Blow:
         self.critical: int | None = None  # the bonus damage in the amount, if it is a critical hit
         self.working = ""  # how the amount came about, for the log
         self.rules: tuple[str, ...] = ()
-        self.stopped = False
+        self.stopped = False  # blocked or parried, and so no hit at all
+        self.negated = False  # still a hit, but it wounds nobody
 
     @property
     def landed(self) -> bool:
         return self.grade >= Grade.HIT and not self.stopped
+
+    @property
+    def wounds(self) -> bool:
+        """Whether what needs a wound, such as a critical's effects, can follow from it."""
+        return self.landed and not self.negated
 
     @property
     def missed(self) -> bool:
@@ -64,8 +73,10 @@ class Blow:
         if step.worded:
             times = f" × {harm.times} {_plain(harm.multiplier.label)}" if harm.multiplier else ""
             floor = f", at least {least}" if amount < least else ""
-            note += f" less {harm.soak} a die" if harm.soak else ""
-            self.working = f"{rolled} on {harm.dice}{note}{times}{summed(harm.bonuses)}{floor}"
+            dice = f"{rolled} on {harm.dice}{note}"
+            if harm.soak:
+                dice = f"{harm.dice}{note} less {harm.soak}{' a die' * (harm.dice.count > 1)} for armor leaves {rolled}"
+            self.working = f"{dice}{times}{summed(harm.bonuses)}{floor}"
         if step.narrating:
             cited = [rule, harm.multiplier.rule] if harm.multiplier else [rule]
             for term in harm.bonuses + harm.reductions:
@@ -77,10 +88,6 @@ class Blow:
             self.amount += by
             self.working += f" {'+' if by > 0 else '−'} {abs(by)} {why}"
             self.rules += (rule,)
-
-    def spare(self, rule: str) -> None:
-        """Hold the damage to what leaves the target 1 hp."""
-        self.adjust(rule, min(0, self.attack.target.hp - 1 - self.amount), "as it cannot kill")
 
     def damage_roll(self, rule: str) -> Roll:
         attacker = self.attack.attacker
@@ -149,13 +156,22 @@ def _wound(step: Step, struck: Blow) -> None:
         answer(step, struck)
         if struck.stopped:
             return
+    if attack.exact is None and struck.harm.harmless:
+        struck.negated = True
+        step.hurt(attack.target.id, 0, ("base.harmless",), " (a harmless attack)", attack.attacker.id)
+        return
     if attack.exact is None:
         rules.one(hooks.DAMAGE)(step, struck)
     elif struck.landed:
         struck.amount, struck.working = attack.exact, attack.arms
     for stage in rules[hooks.DAMAGE_STAGE]:
         stage(step, struck)
-        if struck.stopped:
+    for damage_type in attack.damage_types:
+        if term := step.scene.resistance(attack.target, struck.amount, damage_type):
+            struck.adjust(term.rule, term.value, term.label)
+    for stage in rules[hooks.BEFORE_WOUND]:
+        stage(step, struck)
+        if struck.negated:
             return
     if attack.exact is None or struck.amount or struck.rules:
         verb = rules.verbs.get(attack.style)

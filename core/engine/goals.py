@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from outflank.core.board.map import Area
 from outflank.core.board.squares import square_name
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Battle, Goal, titled
 from outflank.core.model.figure import Figure
@@ -58,11 +59,20 @@ def _is_down(battle: Battle, name: str) -> bool:
     return any(each.down for each in battle.figures if each.name == name)
 
 
-def _achieved(battle: Battle, goal: Goal, round_over: bool) -> str | None:
+def _resists(scene: Scene, figure: Figure) -> bool:
+    return (figure.able or scene.comes_round(figure)) and "broken" not in figure.conditions
+
+
+def _achieved(scene: Scene, goal: Goal, round_over: bool) -> str | None:
     """What was done, if the goal is met."""
+    battle = scene.battle
     own = [each for each in battle.figures if each.side == goal.side and _steady(each)]
     due = round_over and 0 < goal.rounds <= battle.round
-    if goal.kind == "rout" and own and not any(each.side != goal.side and _steady(each) for each in battle.figures):
+    if (
+        goal.kind == "rout"
+        and own
+        and not any(each.side != goal.side and _resists(scene, each) for each in battle.figures)
+    ):
         return "the enemy is routed"
     if goal.kind == "kill" and _is_down(battle, goal.figure):
         return f"{goal.figure} is slain"
@@ -77,13 +87,14 @@ def _achieved(battle: Battle, goal: Goal, round_over: bool) -> str | None:
     return None
 
 
-def verdict(battle: Battle, round_over: bool = False) -> Verdict | None:
+def verdict(scene: Scene, round_over: bool = False) -> Verdict | None:
     """None while the fight goes on. Of goals that are met together, the first listed wins."""
+    battle = scene.battle
     failed = {goal.side: goal for goal in battle.goals if goal.kind == "protect" and _is_down(battle, goal.figure)}
     for goal in battle.goals:
-        if goal.side not in failed and (deed := _achieved(battle, goal, round_over)):
+        if goal.side not in failed and (deed := _achieved(scene, goal, round_over)):
             return Verdict(goal.side, f"Goal met: {deed}.")
-    left = {figure.side for figure in battle.figures if figure.able} - failed.keys()
+    left = set(scene.sides_in_fight) - failed.keys()
     if len(left) > 1:
         return None
     winner = next(iter(left), None)

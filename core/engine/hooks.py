@@ -45,10 +45,11 @@ SPEED: Hook[Callable[[Scene, Figure, int], int]] = Hook()
 # The nearest and the furthest square that a weapon strikes.
 MELEE_RANGE: Hook[Callable[[Scene, Figure, WeaponKind, tuple[int, int]], tuple[int, int]]] = Hook()
 AS_IF_DEFENSELESS: Hook[Callable[[Figure], bool]] = Hook()
+COMES_ROUND: Hook[Callable[[Figure], bool]] = Hook()  # whether it is helpless only for some rounds
 UNSEEN: Hook[Callable[[Scene, Figure, Square], bool]] = Hook()  # for want of light or sight, not for walls
 SURPRISED_ON: Hook[Callable[[Figure], int]] = Hook()
-# What a figure takes from so much of an element.
-ELEMENT: Hook[Callable[[Figure, int, str], Modifier | None]] = Hook()
+# What to add to so much damage of a type, for a figure that minds it more or less than others.
+RESISTANCE: Hook[Callable[[Figure, int, str], Modifier | None]] = Hook()
 # A word or two for the roster and the token.
 TAG: Hook[Callable[[Scene, Figure], Reason | None]] = Hook()
 # A derived number for the figure's card.
@@ -81,11 +82,13 @@ DAMAGE_BONUS: Hook[Callable[[Scene, Attack], Modifier | None]] = Hook()
 DAMAGE: Slot[Callable[[Step, Blow], None]] = Slot()
 DAMAGE_NOTE: Hook[Callable[[Scene, Attack], Reason | None]] = Hook()  # for the card, if dice do not tell it all
 DAMAGE_STAGE: Hook[Callable[[Step, Blow], None]] = Hook()
+BEFORE_WOUND: Hook[Callable[[Step, Blow], None]] = Hook()  # once the amount is final
 AFTER_BLOW: Hook[Callable[[Step, Blow], None]] = Hook()
 
 # A move. Masks are sets of the mover's top-left squares.
 MOVE_LIMIT: Hook[Callable[[Scene, Figure, int], int]] = Hook()
 BARRED: Hook[Callable[[Scene, Figure], Mask]] = Hook()
+NO_STOPPING: Hook[Callable[[Scene, Figure], tuple[Mask, Reason] | None]] = Hook()  # it may still pass through
 HAZARDS: Hook[Callable[[Scene, Figure], Mask]] = Hook()
 MOVE_WARNING: Hook[Callable[[Scene, Figure, Path], Reason | None]] = Hook()
 SETS_OFF: Hook[Callable[[Step, Figure, Path], None]] = Hook()

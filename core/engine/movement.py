@@ -48,6 +48,15 @@ def barred(scene: Scene, figure: Figure) -> Mask:
     return mask
 
 
+def no_stopping(scene: Scene, figure: Figure) -> Mask:
+    """The squares where a rule lets it pass, but not end its move."""
+    mask = NOWHERE
+    for rule in scene.rules[hooks.NO_STOPPING]:
+        if found := rule(scene, figure):
+            mask |= found[0]
+    return mask
+
+
 def hazards(scene: Scene, figure: Figure) -> Mask:
     mask = NOWHERE
     for hazard in scene.rules[hooks.HAZARDS]:
@@ -88,7 +97,7 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> Mask:
 def can_stir(scene: Scene, figure: Figure) -> bool:
     """Whether it can go anywhere at all. A free square beside it saves working out its whole range."""
     if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:  # the most that one step can cost
-        shut = barred(scene, figure)
+        shut = barred(scene, figure) | no_stopping(scene, figure)
         for at in scene.floor.beside(figure.at, 1, 1, 1):
             if scene.floor.joined(figure.at, at) and scene.room_for(figure, at) and not scene.floor.has(shut, at):
                 return True
@@ -121,7 +130,8 @@ class Range:
         self._careful: Flood | None = None
         self._flood = self._flooded(self.barred)
         reached = self._flood.reached
-        self.ends = reached ^ (reached & (floor.overlapping(taken, size) | floor.bit(figure.at)))
+        no_end = floor.overlapping(taken, size) | floor.bit(figure.at) | no_stopping(scene, figure)
+        self.ends = reached ^ (reached & no_end)
 
     def _flooded(self, barred: Mask) -> Flood:
         budget, alternate = self.feet // FEET, self._alternate

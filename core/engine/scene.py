@@ -14,7 +14,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.build import Build, build_of
 from outflank.core.engine.layout import NOBODY, UNKNOWN, Cast, Layout, Piece
 from outflank.core.engine.packet import Rulebook
-from outflank.core.model.battle import Action, Battle, Fire, Turn
+from outflank.core.model.battle import Action, Battle, Fire, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
@@ -150,6 +150,19 @@ class Scene:
                     sides.setdefault(piece.side, []).append(piece.id)
         return sides
 
+    def comes_round(self, figure: Figure) -> bool:
+        """Whether it is helpless now, but will fight again within some rounds."""
+        return figure.status == "defenseless" and any(wakes(figure) for wakes in self.rules[hooks.COMES_ROUND])
+
+    @property
+    def sides_in_fight(self) -> list[str]:
+        """Those with a figure that is able, or will come round."""
+        sides = list(self.able)
+        for figure in self.having("defenseless"):
+            if figure.side not in sides and self.comes_round(figure):
+                sides.append(figure.side)
+        return sides
+
     def __getitem__(self, id: int) -> Figure:
         place = self.place_of(id)
         if place < 0:
@@ -214,6 +227,13 @@ class Scene:
 
     def defenseless(self, figure: Figure) -> bool:
         return bool(figure.conditions) and any(helpless(figure) for helpless in self.rules[hooks.AS_IF_DEFENSELESS])
+
+    def resistance(self, figure: Figure, amount: int, damage_type: str) -> Modifier | None:
+        """What to add to so much damage, if the figure is immune, resistant or vulnerable to its type."""
+        for resist in self.rules[hooks.RESISTANCE] if damage_type else ():
+            if term := resist(figure, amount, damage_type):
+                return term
+        return None
 
     def weapon(self, figure: Figure) -> WeaponKind | None:
         return self.rules.weapons[figure.weapon.kind] if figure.weapon else None

@@ -164,12 +164,11 @@ class Step:
             self.put(replace(self[id], last_foe=target))
 
     def hurt(
-        self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, element: str = ""
+        self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, damage_type: str = ""
     ) -> int:
         """Take hit points away, and return how many were lost."""
-        for resist in self.scene.rules[hooks.ELEMENT] if element else ():
-            if term := resist(self[id], amount, element):
-                amount, rules, how = amount + term.value, (*rules, term.rule), f"{how}, being {term.label},"
+        if term := self.scene.resistance(self[id], amount, damage_type):
+            amount, rules, how = amount + term.value, (*rules, term.rule), f"{how}, being {term.label},"
         lost = max(0, min(amount, self[id].hp))
         victim = self.put(replace(self[id], hp=self[id].hp - lost)) if lost else self[id]
         if self.narrating:

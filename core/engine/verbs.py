@@ -122,7 +122,9 @@ def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing,
         return None
     turn = battle.turn
     if turn is None:
-        return Reason("base.down", "The fight is over")
+        return (
+            Reason("base.down", "The fight is over") if battle.over else Reason("base.round", "Initiative comes first")
+        )
     if not turn.includes(figure):
         return Reason("base.round", f"It is not {figure.name}’s turn")
     return _mistimed(scene, figure, verb, timing, turn)

@@ -51,6 +51,7 @@ class Turn(Struct, frozen=True, omit_defaults=True, gc=False):
     only: tuple[int, ...] = ()  # empty gives the turn to the whole side
     skips: tuple[int, ...] = ()
     note: str = ""  # what sets it apart from the side's usual turn
+    kept: bool = False  # a person has acted in it, so it lasts until a person ends it
 
     def includes(self, figure: Figure) -> bool:
         return (figure.id in self.only if self.only else figure.side == self.side) and figure.id not in self.skips
@@ -127,6 +128,7 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     notes: str = ""
     hint: str = ""  # one line on what to try, shown over the board
     players: str = ""  # the side whose eyes the players have, if the referee has said
+    under_way: bool = False  # it began as a position from the middle of a fight, so nobody is surprised anew
     rules: RuleSet
     map: Map
     figures: tuple[Figure, ...] = ()

@@ -1,5 +1,6 @@
 """Rows of the weapon and armor tables, and the pieces that a figure carries."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +11,11 @@ Quality = Literal["poor", "ordinary", "good", "superb"]
 
 KIT = ("helmet", "great-helm", "greaves", "bracers")
 SHIELDS = ("small", "large")
+_GOOD_ONCE = re.compile(
+    r"\b(potion|philt(er|re)|elixir|draught|antidote|salve|scroll|ration|food|wine|flask|vial|holy water|oil|dust"
+    r"|powder|herb|wolfsbane|garlic|bandage|candle|torch|spike|caltrop)(e?s)?\b(?! (case|lamp|lantern|holder))",
+    re.IGNORECASE,
+)
 
 
 def spoken(name: str) -> str:
@@ -90,3 +96,8 @@ class Item(Struct, frozen=True, omit_defaults=True):
     count: int = 1
     heals: Dice | None = None
     hurts: Dice | None = None
+
+    @property
+    def consumable(self) -> bool:
+        """Whether using one uses it up, as with a potion but not a lantern or a rope."""
+        return bool(self.heals or self.hurts or _GOOD_ONCE.search(self.name))

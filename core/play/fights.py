@@ -117,7 +117,7 @@ def fight(start: Moment, seed: int) -> Fought:
     bout = _Bout(start, seed)
     bout.resolve(*start.battle.pending)
     if not start.battle.fighting:
-        if len(rounds.able_sides(bout.scene)) < 2:
+        if len(bout.scene.sides_in_fight) < 2:
             raise Illegal("A fight needs able figures on two sides")
         bout.scene = bout.scene.changed(fighting=True, over=False, winner=None)
         bout.resolve(Action(rounds.SETTLE if start.battle.round else rounds.NEW_ROUND))

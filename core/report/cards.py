@@ -88,6 +88,8 @@ def _damage_rows(scene: Scene, attack: Attack, heading: str) -> list[Row]:
     if attack.exact is not None:
         return [Row(heading, str(attack.exact or ""), heading=True), *notes] if notes or attack.exact else []
     harm = harm_of(scene, attack)
+    if harm.harmless:
+        return [Row(heading, "none", ("base.harmless",), heading=True)]
     dice = f"{harm.dice}{f' × {harm.times}' if harm.multiplier else ''}{f' {signed(harm.bonus)}' if harm.bonus else ''}"
     first_of_many = attack.weapon is None and attack.attacker.routine > 1
     rows = [Row(heading + f", {attack.arms}" * first_of_many, dice, ("base.weapon-dice",), heading=True)]

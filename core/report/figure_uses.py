@@ -1,7 +1,7 @@
 """Which of a figure's keys the rules in force read, so that an editor can leave the others out."""
 
 from outflank.core.engine.packet import Rulebook
-from outflank.core.model.figure import CONDITIONS, ELEMENTS, WOUNDS
+from outflank.core.model.figure import CONDITIONS
 from outflank.core.model.house import RuleSet
 from outflank.core.rules.rulesets import rulebook
 from outflank.core.rules.ultrablue.magic.packet import WIZARDS
@@ -34,9 +34,6 @@ READ_BY: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("evade_base", "evade_skill"), ("evade.score",)),
     "spells": ("magic.spells",),
     "slots_used": ("magic.slots",),
-    **dict.fromkeys(ELEMENTS, ("magic.element",)),
-    "fire": ("magic.element", "off-hand.torch"),
-    **dict.fromkeys(WOUNDS, ("traits.types",)),
 }
 _OF_CHARACTERS = frozenset({"level", "str", "dex", "con", "int", "wis", "cha", "coins", "baggage", "load"})
 _OF_WIZARDS = frozenset({"spells", "slots_used"})

@@ -32,6 +32,6 @@ PACKETS: list[Packet] = [
     off_hand.PACKET,
     maneuvers.PACKET,
     magic.PACKET,
-    cloven_shield.PACKET,  # after all that change damage, since the bearer sees the final amount
+    cloven_shield.PACKET,
     morale.PACKET,
 ]

@@ -361,3 +361,91 @@ def test_an_edit_after_the_fight_does_not_end_it_again():
     game = Game.of(fight(AL, ORC | {"hp": 2}).act("Al", "attack", "Orc", [15, 6]).battle, 1)
     game.edit("New title", replace(game.battle, title="Won"))
     assert [event.kind for event in game.log] == ["edit"]
+
+
+@rule("base.retreat")
+def test_a_withdrawal_cannot_end_beside_the_enemy_that_it_leaves():
+    play = fight(AL, ORC)
+    assert [can_go(play, at) for at in ((7, 5), (6, 4), (5, 4), (4, 5), (8, 5))] == [False, False, False, True, True]
+    assert play.refusal("Al", "move", at=(7, 5)).text == "A retreat must end further from Orc"
+
+
+@rule("base.retreat")
+def test_a_withdrawal_in_parts_cannot_come_back_and_must_leave_every_engager():
+    assert not can_go(fight(AL, ORC).act("Al", "move", at=(5, 3)), (6, 4))
+    play = fight(AL, ORC, monster("Wolf", (5, 4), "S"))
+    assert [can_go(play, at) for at in ((4, 5), (4, 6))] == [False, True]
+
+
+@rule("base.retreat")
+@pytest.mark.parametrize(("friends", "facing"), [([], 2), ([man("Bo", (5, 6), "NE")], 6)])
+def test_an_engager_with_nobody_else_beside_it_keeps_facing_the_mover(friends, facing):
+    assert fight(AL, ORC, *friends).act("Al", "move", at=(8, 5))["Orc"].facing == facing
+
+
+@rule("base.retreat")
+def test_one_with_nowhere_to_withdraw_to_has_no_move_to_wait_for():
+    play = fight(AL, ORC, map={"walls": [[5, 4, 5, 7], [5, 4, 7, 4], [5, 7, 7, 7], [7, 4, 7, 7]]})
+    assert not play.scene.rules.verbs["move"].has_use(play.scene, play["Al"])
+
+
+@rule("base.harmless")
+@pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue", "classic"])
+@pytest.mark.parametrize("state", [[], ["mounted", "charging"]])
+def test_an_attack_of_0_deals_nothing_whatever_is_rolled_or_added(rules, state):
+    found = odds(battle(AL, ORC | {"attacks": ["0"], "conditions": state}, rules=rules), "Orc", "Al")
+    assert found["hit"] > 0 and found["damage"] == {0: 1}
+
+
+@rule("base.harmless")
+def test_a_harmless_natural_20_rolls_no_critical_and_harms_no_armor_but_the_next_attack_deals_its_own():
+    play = Script(battle(AL | {"armor": "chain"}, ORC | {"attacks": ["0", "2"]})).act("Orc", "attack", "Al", [20, 19])
+    assert (play["Al"].hp, play["Al"].armor.damaged) == (18, False)
+
+
+@rule("base.immunity")
+@pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue", "classic"])
+def test_an_immunity_to_a_weapon_holds_under_every_rule_set(rules):
+    def losses(weapon):
+        start = battle(AL | {"weapon": weapon, "str": 18}, ORC | {"immune": ["slash"]}, rules=rules)
+        return set(odds(start, "Al", "Orc")["damage"])
+
+    assert losses("sword") == {0} and losses("mace") > {0}
+
+
+@rule("base.immunity")
+@pytest.mark.parametrize(("trait", "lost"), [("immune", 0), ("resistant", 4), ("vulnerable", 18)])
+def test_a_resistance_takes_the_whole_blow_with_its_critical(trait, lost):
+    assert Script(battle(AL, ORC | {trait: ["slash"]})).act("Al", "attack", "Orc", [20, 5, 4])["Orc"].hp == 20 - lost
+
+
+@rule("base.immunity")
+@pytest.mark.parametrize("verb", ["attack", "kick", "slam", "grapple"])
+def test_fists_kicks_slams_and_grapples_bludgeon(verb):
+    start = battle(AL | {"weapon": "none", "shield": "small"}, ORC | {"immune": ["bludgeon"]})
+    assert odds(start, "Al", "Orc", verb)["damage"] == {0: 1}
+
+
+@rule("base.immunity")
+def test_claws_have_no_type_and_oil_is_fire_without_the_magic_packet():
+    proof = {"immune": ["slash", "pierce", "bludgeon"]}
+    assert Script(battle(AL | proof, ORC)).act("Orc", "attack", "Al", [15, 4])["Al"].hp == 16
+    play = Script(battle(AL | {"oil": 1}, ORC | {"at": [9, 5], "resistant": ["fire"]}))
+    assert play.act("Al", "oil", at=(9, 5), answers=[15, 7])["Orc"].hp == 17
+
+
+@rule("base.round")
+@pytest.mark.parametrize(
+    ("item", "left"),
+    [
+        ("lantern", 2),
+        ("50 ft rope", 2),
+        ("oil lamp", 2),
+        ("scroll case", 2),
+        ("Potion of speed", 1),
+        ("iron spikes", 1),
+    ],
+)
+def test_using_an_item_uses_it_up_only_if_it_is_good_once(item, left):
+    play = Script(classic(AL | {"items": [{"name": item, "count": 2}]}, FAR)).act("Al", "use-item")
+    assert [each.count for each in play["Al"].items] == [left]

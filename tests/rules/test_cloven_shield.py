@@ -40,9 +40,9 @@ def test_it_is_not_offered_on_the_flank_to_the_defenseless_or_with_a_stated_ac(b
     assert struck(15, 6, bo=bo, drop=["armor"]).hp == 14
 
 
-def test_it_stops_the_blows_other_effects():
+def test_it_stops_what_needs_a_wound_but_not_a_push():
     assert not struck(20, 6, 6, USE, 16, bo={"armor": "chain"}).armor.damaged
-    assert struck(15, USE, 16, verb="slam", al={"shield": "small"}).at == (6, 5)
+    assert struck(15, USE, 16, verb="slam", al={"shield": "small"}).at == (7, 5)
 
 
 def test_it_costs_no_action():
@@ -56,3 +56,14 @@ def test_a_glance_counts_as_a_miss_and_is_not_worth_a_shield():
 
 def test_odds_take_it_to_be_declined():
     assert odds(duel(), "Al", "Bo")["damage"][0] == Fraction(1, 2)
+
+
+def test_a_hit_that_is_taken_on_the_shield_still_fends():
+    play = Script(duel({"weapon": "pike", "at": [4, 5]}, add=["order.sides"])).fight(6, 1)
+    play.act("Al", "attack", "Bo", (15, 6, USE, 16)).end_turn()
+    assert play["Bo"].hp == 20 and play.refusal("Bo", "move", at=(5, 5)).text.startswith("No open path")
+
+
+def test_a_hit_that_is_taken_on_the_shield_still_foils_a_grab():
+    play = Script(duel(bo={"weapon": "none"})).act("Bo", "grapple", "Al", (15, 6, USE, 16))
+    assert "foils the grab" in play.log and not play["Al"].conditions

@@ -194,3 +194,9 @@ def test_wis_adds_to_every_save():
 @rule("evade.wisdom")
 def test_a_20_always_saves_and_a_1_never_does():
     assert (saves(20, bonus=-15), saves(1, bonus=15)) == (True, False)
+
+
+@rule("evade.reduction")
+def test_the_damage_line_adds_up():
+    play = Script(duel({"str": 13}, {"armor": "chain", "kit": ["helmet"]})).act("Ada", "attack", "Bo", (15, 3))
+    assert "Bo takes 4 damage (1d8 less 2 for armor leaves 3 + 1 STR)" in play.log

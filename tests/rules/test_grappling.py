@@ -293,3 +293,19 @@ def test_a_lone_winner_picks_whom_to_hurt_and_breaks_free_of_all():
 def test_one_that_lets_go_leaves_the_rest_holding():
     play = pile_of(2).act("Ada", "wrestle", "Bo", (12, 2, 2, 3, "Break off", "Stay"))
     assert grappling(play) == ["Bo", "Mate 1"]
+
+
+@rule("grappling.contest")
+def test_newcomers_wait_for_the_next_rounds_contest_so_a_wrestler_deals_1d6_a_round():
+    play = Script(pair(None, None, *mates(3))).fight(6, 1).act("Ada", "grapple", "Bo", (*TAKEN, 2, 9, 6))
+    for n in (1, 2, 3):
+        play.act(f"Mate {n}", "grapple", "Bo", (15,) if n < 3 else (15, 6, 1))
+    assert play.battle.round == 2 and [each.hp for each in play.battle.figures] == [14, 20, 20, 20, 20]
+    assert play.log.count("Bo wrestles") == 1 and len(grappling(play)) == 5
+
+
+@rule("grappling.contest")
+def test_a_newcomer_to_a_grapple_that_has_not_had_its_contest_starts_it():
+    play = Script(pair(None, None, *mates(2))).fight(6, 1).act("Ada", "grapple", "Bo", (*TAKEN, *TIED)).end_turn(6, 1)
+    play.act("Mate 1", "grapple", "Bo", (15, 2, 2, 3))
+    assert play.log.count("Bo wrestles") == 2 and play.refusal("Ada", "wrestle", "Bo")

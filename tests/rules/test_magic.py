@@ -416,3 +416,19 @@ def test_oil_and_torches_are_fire():
     play = table(man("Bo", (8, 6), "N", weapon="torch"), ada={"oil": 1}, orc={"resistant": ["fire"]}, add=["oil"])
     assert play.act("Ada", "oil", answers=(15, 9), at=(8, 4))["Orc"].hp == 16
     assert play.act("Bo", "attack", "Orc", (15,))["Orc"].hp == 15
+
+
+@rule("base.down")
+@pytest.mark.parametrize("goal", [[], [{"side": "party", "kind": "rout"}]])
+def test_an_enemy_that_is_held_for_some_rounds_keeps_its_side_in_the_fight(goal):
+    play = cast(table(goal=goal).fight(6, 1), "Statue", ORC, FAIL)
+    assert (play["Orc"].status, play.battle.over) == ("defenseless", False)
+    for _ in range(preset("ultrablue").spells[list(play.scene.rules.spells).index("Statue")].rounds):
+        play.end_turn(6, 1)
+    assert (play["Orc"].status, play.battle.over) == ("able", False)
+
+
+@rule("base.down")
+def test_an_enemy_that_is_bound_for_good_does_not():
+    play = table(monster("Captive", (15, 15), conditions=["defenseless"]), orc={"at": (6, 5), "hp": 1}).fight(6, 1)
+    assert play.act("Ada", "attack", "Orc", [15]).battle.winner == "party"

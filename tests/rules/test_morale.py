@@ -58,10 +58,10 @@ def test_three_do_not_check_for_wounds():
 
 
 @rule("morale.leader")
-def test_a_leader_put_to_sleep_calls_a_check_on_the_leaders_score():
-    figures = *orcs(3), monster("Chief", (5, 2), leader=True, morale=5), man("Cy", (2, 2), cls="elf")
+def test_a_leader_put_to_sleep_calls_a_check_and_lends_its_score_no_longer():
+    figures = *orcs(3), monster("Chief", (5, 2), leader=True, morale=11), man("Cy", (2, 2), cls="elf")
     play = start(*figures, add=["magic"]).fight(6, 1)
-    assert len(broken(play.act("Cy", "cast", answers=(1, 6), at=(5, 2), style="Statue"))) == 4
+    assert len(broken(play.act("Cy", "cast", answers=(1, 8), at=(5, 2), style="Statue"))) == 3
 
 
 @rule("morale.leader")
@@ -72,9 +72,36 @@ def test_triggers_that_come_together_make_one_roll():
 
 
 @rule("morale.check")
-def test_without_a_leader_the_commonest_score_counts():
-    first, *rest = orcs(3)
-    assert len(broken(start(first | {"morale": 11}, *rest).fight(6, 1).act("Ada", "attack", "Orc 1", (*KILL, 8)))) == 2
+@pytest.mark.parametrize(("dice", "runners"), [(7, []), (8, ["Orc 2", "Orc 3"]), (12, ["Orc 2", "Orc 3", "Ogre"])])
+def test_one_roll_breaks_each_member_whose_score_it_is_over(dice, runners):
+    others = monster("Ogre", (15, 15), morale=10), monster("Skeleton", (15, 16), morale=12)
+    assert broken(start(*orcs(3), *others).fight(6, 1).act("Ada", "attack", "Orc 1", (*KILL, dice))) == runners
+
+
+@rule("morale.check")
+def test_a_few_with_a_low_score_check_among_many_who_never_do():
+    skeletons = [monster(f"Skeleton {n}", (15, n), morale=12) for n in range(1, 5)]
+    play = start(*orcs(2), *skeletons).fight(6, 1).act("Ada", "attack", "Orc 1", (*KILL, 8))
+    assert broken(play) == ["Orc 2"] and "Morale of Foes breaks in part (first death): 8 against 7." in play.log
+
+
+@rule("morale.check")
+def test_a_leader_lends_its_score_only_while_it_is_able():
+    first, chief, *rest = orcs(6)
+    play = start(first, chief | {"leader": True, "morale": 12}, *rest).fight(6, 1).act("Ada", "attack", "Orc 1", KILL)
+    assert len(broken(next_round(play).act("Ada", "attack", "Orc 2", (*KILL, 8)))) == 4
+
+
+@rule("morale.check")
+def test_a_leader_lowers_nobodys_score():
+    play = start(*orcs(3), monster("Chief", (15, 15), leader=True, morale=5)).fight(6, 1)
+    assert broken(play.act("Ada", "attack", "Orc 1", (*KILL, 7))) == ["Chief"]
+
+
+@rule("morale.check")
+@pytest.mark.parametrize(("leader", "runners"), [(False, ["Coward"]), (True, [])])
+def test_a_score_of_2_runs_alone_unless_it_is_led(leader, runners):
+    assert broken(start(*orcs(2, leader=leader), monster("Coward", (14, 9), morale=2)).fight(6, 1)) == runners
 
 
 @rule("morale.check")
@@ -96,8 +123,7 @@ def test_other_groups_and_figures_with_no_score_stand():
 @rule("morale.check")
 def test_nobody_checks_in_set_up_or_once_the_fight_is_won():
     assert broken(start(*orcs(2)).act("Ada", "attack", "Orc 1", KILL)) == []
-    play = Script(battle(man("Ada", (9, 9), cls="elf"), *orcs(1, facing="E"), rules="ultrablue")).fight(6, 1)
-    assert play.act("Ada", "cast", answers=(1,), at=(10, 9), style="Statue").battle.winner == "party"
+    assert start(*orcs(1)).fight(6, 1).act("Ada", "attack", "Orc 1", KILL).battle.winner == "party"
 
 
 @rule("morale.check")

@@ -5,6 +5,8 @@ import pytest
 
 from outflank.core.board.squares import square_name
 from outflank.core.play.odds import block_odds
+from outflank.core.play.setup import with_rules
+from outflank.core.rules.rulesets import mixed
 from support import Script, battle, man, monster
 
 rule = pytest.mark.rule
@@ -215,3 +217,10 @@ def test_two_flasks_burn_apart():
 def test_a_burn_can_end_the_fight():
     play = Script(battle(man("Al", (5, 5), oil=1), monster("Orc", BLOCK, hp=4), rules="classic", add=["oil"]))
     assert next_round(throw(play.fight(6, 1), 15, 2).end_turn()).end_turn().battle.winner == "party"
+
+
+@rule("oil.burn")
+def test_fires_go_out_when_the_packet_is_dropped():
+    burning = throw(yard(), 15).battle
+    assert burning.fires and with_rules(burning, mixed(burning.rules, drop=["morale"])).fires
+    assert not with_rules(burning, mixed(burning.rules, drop=["oil"])).fires

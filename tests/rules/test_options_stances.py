@@ -4,6 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from outflank.core.engine.verbs import refusal
+from outflank.core.play.odds import given_the_turn
 from support import Script, battle, man, monster, odds, turn_of
 
 rule = pytest.mark.rule
@@ -206,3 +208,29 @@ def test_a_shot_cannot_be_held_without_arrows_or_without_steps(ada, order):
 @pytest.mark.parametrize(("x", "step"), [(45, "Missiles"), (70, "Movement")])
 def test_the_missiles_step_waits_only_for_an_archer_that_could_get_a_shot(x, step):
     assert Script(field((x, 5), {"weapon": "bow"}, map={"width": 80})).fight(6, 1).battle.turn.step == step
+
+
+def evaded_last_round(**ada):
+    play = turn_of(Script(field((11, 5), ada, {"move": 0})).fight(6, 1), "Ada", "stance")
+    return play.act("Ada", "evade", answers=(6, 1))
+
+
+@rule("options.evade")
+@pytest.mark.parametrize(
+    ("gear", "verb", "aim"),
+    [({"weapon": "bow"}, "attack", {"target": "Orc"}), ({"weapon": "bow", "oil": 1}, "oil", {"at": (13, 5)})],
+)
+def test_evading_is_dropped_to_shoot_or_throw_in_a_later_round(gear, verb, aim):
+    play = evaded_last_round(**gear)
+    assert play.battle.turn.step == "Missiles" and "evading" in play["Ada"].conditions
+    assert "evading" not in play.act("Ada", verb, answers=[2 if verb == "attack" else 19], **aim)["Ada"].conditions
+
+
+@rule("options.evade")
+@pytest.mark.parametrize("order", ORDERS)
+def test_evading_cannot_be_dropped_in_the_round_that_it_was_taken(order):
+    start = field((9, 5), {"weapon": "bow", "oil": 1}, add=[order])
+    play = stance(start, "evade")
+    lent = given_the_turn(play.scene, play["Ada"].id)
+    for action in (play.action("Ada", "attack", "Orc"), play.action("Ada", "oil", at=(9, 5))):
+        assert refusal(lent, action).rule == "options.evade"

@@ -222,3 +222,13 @@ def test_a_lance_draws_a_warning_indoors(plan, warned):
     play = Script(field("lance", (7, 5), map=plan))
     attack = attack_for(play.scene, play.action("Al", "attack", "Orc"))
     assert any(warn(play.scene, attack) for warn in play.scene.rules[hooks.WARN]) == warned
+
+
+@rule("reach.fend")
+@pytest.mark.parametrize(("dice", "refused"), [([15, 1], "reach.fend"), ([2], None)])
+def test_a_fended_halberdier_cannot_strike_the_pikeman_that_round(dice, refused):
+    play = Script(field("pike", (7, 5), man("Bo", (5, 6)), orc={"weapon": "halberd"})).fight(6, 1)
+    play.act("Al", "attack", "Orc", dice).end_turn()
+    assert getattr(play.refusal("Orc", "attack", "Al"), "rule", None) == refused
+    assert play.refusal("Orc", "attack", "Bo") is None
+    assert play.end_turn(1, 6).refusal("Orc", "attack", "Al") is None

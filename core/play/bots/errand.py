@@ -7,7 +7,7 @@ from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.view import foes_in_view, search_spots
+from outflank.core.play.bots.view import foes_in_view, search_spots, sleepers_in_view
 from outflank.core.play.bots.ways import field_to, field_to_foes
 
 PATIENCE = 6  # bloodless rounds after which even a guard goes looking
@@ -87,6 +87,8 @@ def errand_of(view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors
         if errand := walker.toward(hunted, closing, pull):
             return errand
     errand = walker.along(field_to_foes(view, figure, doors), closing, pull)
+    if errand is None and (sleeping := [at for foe in sleepers_in_view(view, figure.side) for at in foe.squares]):
+        errand = walker.toward(sleeping, "to reach the enemy before it wakes", pull)
     return errand or (None if patient else _search(walker, memory))
 
 

@@ -106,7 +106,10 @@ class Mind:
 
     def deciding(self, scene: Scene, memories: tuple[Memory, ...], plays: Hand) -> Slow[Decision | None]:
         """None if the turn is up to a person. It pauses after each figure that finds nothing to do."""
-        if not any(map(plays, _in_turn(scene))):
+        turn = scene.turn
+        assert turn is not None
+        plays_all = all(plays(each) for each in scene.figures if turn.includes(each))
+        if not (plays_all or any(map(plays, _in_turn(scene)))):
             return None
         council = self._council(scene, memories)
         for figure in council.figures:
@@ -115,7 +118,7 @@ class Mind:
                     return plan, council.memories
                 yield
         waiting = any(not plays(each) and has_work(scene, each) for each in council.figures)
-        return None if waiting else (None, council.memories)
+        return None if waiting or (turn.kept and not plays_all) else (None, council.memories)
 
     def decide(self, scene: Scene, memories: tuple[Memory, ...]) -> Decision:
         """The same at one go, when bots play everyone."""

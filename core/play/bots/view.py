@@ -51,8 +51,15 @@ def _without(scene: Scene, ids: frozenset[int]) -> Scene:
     return scene.only(tuple([figure for figure in scene.figures if figure.id not in ids]))
 
 
+def sleepers_in_view(view: Scene, side: str) -> list[Figure]:
+    """The helpless enemies that will come round, and so keep the fight going."""
+    return [each for each in view.having("defenseless") if each.side != side and view.comes_round(each)]
+
+
 def foes_in_view(view: Scene, side: str) -> list[Figure]:
-    return [view.figures[piece.place] for piece in view.layout.pieces if piece.able and piece.side != side]
+    """The able enemies, or failing those, the ones that will come round."""
+    able = [view.figures[piece.place] for piece in view.layout.pieces if piece.able and piece.side != side]
+    return able or sleepers_in_view(view, side)
 
 
 def nearest_foes(view: Scene, figure: Figure) -> list[Figure]:

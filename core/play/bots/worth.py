@@ -33,7 +33,13 @@ def _damage(dice: Dice, soak: int, times: int, bonus: int) -> Damage:
 
 def damage_of(scene: Scene, attack: Attack) -> Damage:
     harm = harm_of(scene, attack)
-    return _damage(harm.dice, harm.soak, harm.times, harm.bonus)
+    damage = ((0, 1.0),) if harm.harmless else _damage(harm.dice, harm.soak, harm.times, harm.bonus)
+    for damage_type in attack.damage_types:
+        terms = [scene.resistance(attack.target, amount, damage_type) for amount, _ in damage]
+        damage = tuple(
+            (hp + term.value if term else hp, chance) for (hp, chance), term in zip(damage, terms, strict=True)
+        )
+    return damage
 
 
 def added(amounts: list[float]) -> float:

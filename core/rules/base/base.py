@@ -73,7 +73,8 @@ ROUND = PACKET.rule(
     "Each round a figure has one move and one action. It moves 40 ft without armor, 30 ft in leather and "
     "20 ft in anything heavier.",
     "Riders move 60 ft, or their stated move if that is more. The prone cannot attack or walk, and getting up "
-    "takes the move. A change of weapon, picking one up, using an item or working a door takes the action. A "
+    "takes the move. A change of weapon, picking one up, using an item or working a door takes the action. An "
+    "item is used up if it heals or hurts, or is a potion, a scroll, food or the like; any other is kept. A "
     "move may be made in parts, but acting ends one that has begun. When a rule costs an attack, a monster "
     "loses one of its routine. An unused attack can still pay for a reaction after the figure's turn. A "
     "locked door opens only by force: 1 in 6 a try, plus any STR bonus, or 2 more for each size above a man's; that "
@@ -85,7 +86,8 @@ RETREAT = PACKET.rule(
     "Retreat",
     "An engaged figure can back off at half speed. It can also run at full speed and take no action, but "
     "until its next turn attacks on it are at +2 and ignore its shield.",
-    "Any move past half speed is a run.",
+    "Any move past half speed is a run. Either must end further from every engager than it began, unless the figure "
+    "is broken and making for its exit. An engager with no other enemy beside it turns to keep facing the mover.",
     conditions=("running",),
     crib="Running from melee: +2 to be hit, no shield",
 )
@@ -102,10 +104,24 @@ PACKET.rule(
     "Down",
     "A figure with no hit points left is down, and counted as killed. No damage is less than 0. The last "
     "side with able figures wins, and a fight that lasts 100 rounds is drawn.",
+    "A figure that is helpless for a counted number of rounds keeps its side in the fight. "
     "An encounter may set goals. The first side to meet one of its own wins, and a side whose protected figure "
     "is down has lost. A figure that ends a move in the area that it must reach has escaped: it leaves the board, "
     "and is not counted as a loss.",
     conditions=("escaped",),
+)
+PACKET.rule(
+    "base.harmless",
+    "Harmless attacks",
+    "An attack whose stated damage is 0 deals none. No minimum, bonus or critical hit raises it.",
+)
+IMMUNITY = PACKET.rule(
+    "base.immunity",
+    "Immunities",
+    "A figure can be immune to a type of damage, resist it (half, rounded down) or be vulnerable to it (double). "
+    "The types are slash, pierce, bludgeon, fire, cold, electricity and force.",
+    "Fists, kicks, slams and grapples bludgeon. Oil is fire, and a torch is both fire and a bludgeon. A monster's own "
+    "attacks have no type. The whole blow is halved or doubled, its critical damage included.",
 )
 
 ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)
@@ -225,6 +241,22 @@ def use_up_missile(step: Step, blow: Blow) -> None:
         step.change(attacker.id, weapon=replace(weapon, count=weapon.count - 1) if weapon.count > 1 else None)
         step.set(dropped=(*step.scene.battle.dropped, Dropped(attack.target.at, replace(weapon, count=1))))
         step.spend(attacker.id, action=True)  # or an empty hand would give a monster the rest of its routine
+
+
+@IMMUNITY.on(hooks.RESISTANCE)
+def resistance(figure: Figure, amount: int, damage_type: str) -> Modifier | None:
+    if damage_type in figure.immune:
+        return Modifier(IMMUNITY.id, f"immune to {damage_type}", -amount)
+    if damage_type in figure.resistant:
+        return Modifier(IMMUNITY.id, f"resistant to {damage_type}", amount // 2 - amount)
+    return Modifier(IMMUNITY.id, f"vulnerable to {damage_type}", amount) if damage_type in figure.vulnerable else None
+
+
+@IMMUNITY.on(hooks.DAMAGE_NOTE)
+def resistance_note(scene: Scene, attack: Attack) -> Reason | None:
+    terms = (resistance(attack.target, 0, damage_type) for damage_type in attack.damage_types)
+    labels = [term.label for term in terms if term and (attack.exact != 0 or attack.mode == "spell")]
+    return IMMUNITY.says(f"{attack.target.name} is {' and '.join(labels)}") if labels else None
 
 
 @HELPLESS.on(hooks.AS_IF_DEFENSELESS)

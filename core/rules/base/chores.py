@@ -132,7 +132,8 @@ class UseItem(Chore):
         figure, rule = step[action.figure], self.rule.id
         item, target = figure.items[action.number], figure if action.target is None else step[action.target]
         items = list(figure.items)
-        items[action.number : action.number + 1] = [replace(item, count=item.count - 1)] * (item.count > 1)
+        if item.consumable:
+            items[action.number : action.number + 1] = [replace(item, count=item.count - 1)] * (item.count > 1)
         self.pay(step, figure.id)
         step.change(figure.id, items=tuple(items))
         on = "" if target is figure else f" on {target.name}"

@@ -3,12 +3,10 @@
 from msgspec.structs import replace
 
 from outflank.core.board.squares import bearing, square_name
-from outflank.core.engine.attack import Attack, Grade
-from outflank.core.engine.blow import Blow
+from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import push
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Dropped, Modifier
-from outflank.core.model.figure import Figure
+from outflank.core.model.battle import Dropped
 from outflank.core.model.gear import Weapon
 
 
@@ -55,19 +53,3 @@ def rework_weapon(step: Step, attack: Attack, weapon: Weapon | None) -> None:
         step.change(attack.attacker.id, off_hand=weapon)
     else:
         step.change(attack.attacker.id, weapon=weapon)
-
-
-def resistance(rule: str, figure: Figure, amount: int, kind: str) -> Modifier | None:
-    """What to add to so much damage of a kind."""
-    if kind in figure.immune:
-        return Modifier(rule, f"immune to {kind}", -amount)
-    if kind in figure.resistant:
-        return Modifier(rule, f"resistant to {kind}", amount // 2 - amount)
-    return Modifier(rule, f"vulnerable to {kind}", amount) if kind in figure.vulnerable else None
-
-
-def resist_blow(rule: str, blow: Blow, kind: str) -> None:
-    if term := resistance(rule, blow.attack.target, blow.amount, kind):
-        blow.adjust(rule, term.value, term.label)
-        if blow.grade is Grade.GLANCE:
-            blow.spare(rule)

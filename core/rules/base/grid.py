@@ -122,6 +122,9 @@ class Move(Verb):
             return MOVEMENT.says(f"{figure.name} is already there")
         if not scene.room_for(figure, action.at):
             return MOVEMENT.says("There is no room there")
+        for rule in scene.rules[hooks.NO_STOPPING]:
+            if (found := rule(scene, figure)) and scene.floor.has(found[0], action.at):
+                return found[1]
         if scene.range_to(replace(figure, size=1), action.at, 1) > reach.feet:
             return MOVEMENT.says(f"Too far: {reach.feet} ft left")
         return MOVEMENT.says(f"No open path within {reach.feet} ft")
@@ -150,10 +153,13 @@ class Face(Verb):
         step.log("move", f"{figure.name} turns to face {FACINGS[figure.facing]}.", TURNING.id, figure.id)
 
 
+def is_alert(figure: Figure) -> bool:
+    return figure.able and "prone" not in figure.conditions and "surprised" not in figure.conditions
+
+
 def turns_to_meet(scene: Scene, figure: Figure) -> bool:
     """Whether it would, if it had no foe."""
-    alert = figure.able and "prone" not in figure.conditions and "surprised" not in figure.conditions
-    return alert and scene.battle.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
+    return is_alert(figure) and scene.battle.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
 
 
 @TURNING.on(hooks.ARRIVES)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
+from outflank.core.board.squares import NOWHERE, Mask
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import spent_after
@@ -12,10 +13,38 @@ from outflank.core.engine.step import Step
 from outflank.core.model.battle import Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.base import RETREAT
+from outflank.core.rules.base.grid import is_alert
 
 
 def _leaving_melee(scene: Scene, figure: Figure) -> bool:
     return bool(figure.mark("withdrawing") or scene.engagers(figure))
+
+
+def _left_behind(scene: Scene, figure: Figure) -> list[Figure]:
+    """The enemies that engaged it when its move began this round."""
+    found = [scene.get(mark.who) for mark in figure.marks if mark.name == "withdrawing"]
+    return [enemy for enemy in found if enemy and enemy.able]
+
+
+@RETREAT.on(hooks.NO_STOPPING)
+def must_draw_away(scene: Scene, figure: Figure) -> tuple[Mask, Reason] | None:
+    enemies = scene.engagers(figure) + _left_behind(scene, figure)
+    if not enemies or "broken" in figure.conditions:
+        return None
+    mask = NOWHERE
+    for enemy in enemies:
+        mask |= scene.floor.mask(scene.floor.beside(enemy.at, enemy.size, 1, figure.size))
+    return mask, RETREAT.says(f"A retreat must end further from {' and '.join(each.name for each in enemies)}")
+
+
+@RETREAT.on(hooks.ARRIVES)
+def keep_facing(step: Step, mover: Figure) -> None:
+    for enemy in _left_behind(step.scene, mover) if step.scene.battle.fighting else []:
+        others = (each for each in step.scene.near(enemy, 1, True) if each.able and each.id != mover.id)
+        if is_alert(enemy) and not any(step.scene.adjacent(enemy, each) for each in others):
+            step.turn_to(enemy.id, mover.id)
+            if step[enemy.id].facing != enemy.facing:
+                step.log("move", f"{enemy.name} turns to keep facing {mover.name}.", RETREAT.id, enemy.id, mover.id)
 
 
 def _runs(scene: Scene, figure: Figure, path: Path) -> bool:
@@ -35,10 +64,13 @@ def warn_of_running(scene: Scene, figure: Figure, path: Path) -> Reason | None:
 
 @RETREAT.on(hooks.SETS_OFF)
 def leave_melee(step: Step, figure: Figure, path: Path) -> None:
-    if not _leaving_melee(step.scene, figure) or "running" in figure.conditions:
+    if not _leaving_melee(step.scene, figure):
         return
     runs = _runs(step.scene, figure, path)
-    step.mark(figure.id, "withdrawing")
+    for enemy in step.scene.engagers(figure):
+        step.mark(figure.id, "withdrawing", enemy.id)
+    if "running" in figure.conditions:
+        return
     if runs:
         step.condition(figure.id, "running")
         step.spend(figure.id, action=True)

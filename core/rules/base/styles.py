@@ -63,7 +63,8 @@ class Style(Verb):
         called = self.name.replace("-", " ")
         if self.armed:
             return replace(attack, mode="melee", exact=self.exact, called=f"{called}, {attack.arms}")
-        return replace(attack, mode="melee", exact=self.exact, called=called, weapon=None, kind=None, span=ADJACENT)
+        bodily = replace(attack, weapon=None, kind=None, span=ADJACENT, damage_type="bludgeon")
+        return replace(bodily, mode="melee", exact=self.exact, called=called)
 
     def follow(self, step: Step, blow: Blow) -> None:
         """What comes of the blow, hit or miss, if its target still stands."""

@@ -22,7 +22,7 @@ GP_A_POINT, DAYS_A_POINT = 25, 3
 @ARMOR.on(hooks.AFTER_BLOW)
 def batter(step: Step, blow: Blow) -> None:
     target = step[blow.attack.target.id]
-    wounded = blow.landed and blow.amount and target.standing
+    wounded = blow.wounds and blow.amount and target.standing
     if blow.natural == 20 and blow.attack.melee and wounded and target.ac is None:
         step.then(Action("batter", target.id))
 
@@ -86,7 +86,7 @@ def bill_fact(scene: Scene, figure: Figure) -> Reason | None:
 @REPAIR.on(hooks.FIGHT_ENDS)
 def present_the_bill(step: Step) -> None:
     for figure in step.scene.figures:
-        if owed := bill(figure):
+        if not figure.down and (owed := bill(figure)):
             step.log("bill", f"Repairs for {figure.name}: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp)
 
 

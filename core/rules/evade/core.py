@@ -186,7 +186,7 @@ def bare_head(scene: Scene, attack: Attack) -> Modifier | None:
 @BARE_HEAD.on(hooks.AFTER_BLOW)
 def count_hits(step: Step, blow: Blow) -> None:
     target = blow.attack.target
-    if blow.landed and blow.amount and _bare_headed(target):
+    if blow.wounds and blow.amount and _bare_headed(target):
         step.mark(target.id, "hits", count=target.tally("hits") + 1)
 
 
@@ -212,12 +212,13 @@ def _kind(figure: Figure) -> str:
 @CLEAVE.on(hooks.AFTER_BLOW)
 def cleave(step: Step, blow: Blow) -> None:
     attacker, victim = blow.attack.attacker, blow.attack.target
-    if blow.grade is not Grade.CRIT or not blow.landed or not blow.attack.melee:
+    if blow.grade is not Grade.CRIT or not blow.wounds or not blow.attack.melee:
         return
     excess = blow.amount - victim.hp
     for other in step.scene.near(attacker, 1):
         alike = other.side == victim.side and _kind(other) == _kind(victim) and other.status != "surrendered"
-        if excess > 0 and alike and step.scene.adjacent(attacker, other):
+        proof = any(damage_type in other.immune for damage_type in blow.attack.damage_types)
+        if excess > 0 and alike and not proof and step.scene.adjacent(attacker, other):
             excess -= step.hurt(other.id, excess, (CLEAVE.id,), " from the same blow", attacker.id)
 
 

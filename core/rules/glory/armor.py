@@ -108,7 +108,7 @@ def damage_tag(scene: Scene, figure: Figure) -> Reason | None:
 def call_for_save(step: Step, blow: Blow) -> None:
     target = blow.attack.target
     at_risk = target.ac is None and target.armor.worn and not target.armor.damaged
-    if blow.critical is not None and blow.landed and at_risk:
+    if blow.critical is not None and blow.wounds and at_risk:
         step.then(Action("armor-save", target.id))
 
 

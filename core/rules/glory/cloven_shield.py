@@ -18,13 +18,14 @@ NEGATE = PACKET.rule(
     "Having seen the damage, a figure may let its shield take the whole blow. The shield must then roll 16 "
     "or more on a d20, adding its plus, or else a magic one drops a plus and a plain one breaks.",
     "It works against melee and missiles from the front, whenever the shield can be used. It costs nothing, "
-    "and stops whatever else the blow would have done.",
+    "and stops whatever needs a wound, such as a critical's harm to armor. It is still a hit, and so still fends, "
+    "pushes or foils a grab.",
     crib="A shield may take a blow from the front: 16+ or it breaks",
     reaction=True,
 )
 
 
-@NEGATE.on(hooks.DAMAGE_STAGE)
+@NEGATE.on(hooks.BEFORE_WOUND)
 def take_it_on_the_shield(step: Step, blow: Blow) -> None:
     attack = blow.attack
     bearer, shield = attack.target, attack.target.shield_in_use
@@ -40,7 +41,7 @@ def take_it_on_the_shield(step: Step, blow: Blow) -> None:
     )
     if not step.react(bearer.id, NEGATE.id, question, "Use the shield", f"Take {blow.amount} damage"):
         return
-    blow.stopped = True
+    blow.negated = True
     step.log("reaction", f"{bearer.name} takes all {blow.amount} damage on the shield.", NEGATE.id, bearer.id)
     if not step.check(bearer.id, NEGATE.id, f"{bearer.name}’s shield save", need):
         step.change(bearer.id, shield=replace(shield, plus=shield.plus - 1) if shield.plus > 0 else None)

@@ -43,7 +43,8 @@ CONTEST = PACKET.rule(
     "Both roll 2d6, and armor is no help. Add 1 for each of STR, DEX and CON at 15 or more; 1 at level or HD 3, "
     "2 at 6 or 3 at 10; 1 for a dagger, and its plus; and 1 for being a monster.",
     "They roll when a hold is taken, then once a round when the first attacker acts (or as the round ends), and "
-    "it uses everyone's action. Pluses on HD do not count. Grapplers stay put, with no shield and no weapon but "
+    "it uses everyone's action. Nobody is in two contests in a round, so a newcomer to a grapple that has had its "
+    "contest waits for the next. Pluses on HD do not count. Grapplers stay put, with no shield and no weapon but "
     "a dagger, and make no other attack. Others attack them normally. A hold ends when either is out of the fight "
     "or they are forced apart.",
     crib="Wrestle: 2d6 each; the higher deals 1d6, up to +2",
@@ -69,7 +70,7 @@ PILE_ON = PACKET.rule(
     "Pile on",
     "As many as four man-sized figures can grapple one. They all roll, adding 1, 2 or 3 when there are two, three "
     "or four of them, and their best total is used.",
-    "Each newcomer starts a new bout, and only the one with the best total deals damage or counts as a winner. "
+    "Only the one with the best total deals damage or counts as a winner. "
     "If the one wins, it chooses whom to hurt, and breaking off frees it from them all. A larger target has room "
     "for four more for each size, and a large grappler takes a place for each of its squares.",
     crib="Pile on: up to four, each at +1 for every other; best counts",
@@ -150,7 +151,8 @@ class Grapple(Style):
             step.condition(target.id, "grappling")
             step.effect = "takes hold"
             step.log("condition", f"{attacker.name} has hold of {target.name}.", ATTEMPT.id, attacker.id, target.id)
-            step.then(Action("contest", attacker.id, target.id))
+            if not (step[attacker.id].mark("wrestled") or step[target.id].mark("wrestled")):
+                step.then(Action("contest", attacker.id, target.id))
 
 
 @ATTEMPT.on(hooks.AFTER_BLOW)
@@ -214,8 +216,8 @@ def _pile_bonus(scene: Scene, figure: Figure, pile: int) -> int:
 def contest(step: Step, action: Action) -> None:
     assert action.target is not None
     pile = tuple(each.id for each in _pile(step.scene, action))
-    step.mark(action.target, "wrestled")
     for id in (*pile, action.target):
+        step.mark(id, "wrestled")
         step.spend(id, action=True)
     step.then(Action("pile-rolls", action.figure, action.target, others=pile), Action("loosen", action.target))
 
@@ -266,12 +268,14 @@ def wrench(step: Step, action: Action) -> None:
         rolled = step.roll(Roll(D6, f"Damage by {figure.name}", DAMAGE.id, figure.id))
         amount, how = rolled + bonus, f" in the grip of {figure.name} ({rolled} on 1d6{f' + {bonus}' * bool(bonus)})"
     victim = step[victims[picked]]
-    subdued = step.scene.rules.settings[SUBDUE.id] == "on" and amount >= victim.hp
-    if lost := victim.hp - 1 if subdued else amount:
-        step.hurt(victim.id, lost, (DAMAGE.id,), how, figure.id)
-    if subdued:
-        step.condition(victim.id, "defenseless")
-        step.log("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
+    resisted = step.scene.resistance(victim, amount, "bludgeon")
+    if step.scene.rules.settings[SUBDUE.id] == "off" or amount + (resisted.value if resisted else 0) < victim.hp:
+        step.hurt(victim.id, amount, (DAMAGE.id,), how, figure.id, "bludgeon")
+        return
+    if victim.hp > 1:
+        step.hurt(victim.id, victim.hp - 1, (DAMAGE.id,), how, figure.id)
+    step.condition(victim.id, "defenseless")
+    step.log("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
 
 
 @ESCAPE.task("let-go")

@@ -73,7 +73,8 @@ BURN = PACKET.rule(
     "Burning oil",
     "The oil goes on burning, for 2 damage in its second round and 1 in its third.",
     "Those it splashed take that at the end of each of those rounds, wherever they are. Others take 2, or 1 "
-    "in the third round, for entering the fire or ending a round in it. No flask hurts anyone twice in a round.",
+    "in the third round, for entering the fire or ending a round in it. No flask hurts anyone twice in a round. "
+    "Fires go out if this packet is dropped.",
 )
 
 
@@ -252,7 +253,9 @@ def step_into_fire(step: Step, figure: Figure) -> None:
             fires = list(step.scene.battle.fires)
             fires[number] = replace(fire, scorched=(*fire.scorched, figure.id))
             step.scene = step.scene.with_fires(tuple(fires))
-            step.hurt(figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}", element="fire")
+            step.hurt(
+                figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}", damage_type="fire"
+            )
 
 
 @BURN.on(hooks.ROUND_ENDS)
@@ -262,12 +265,17 @@ def burn_on(step: Step) -> None:
         for figure in step.scene.figures:
             alight = figure.id in fire.splashed or _in_fire(fire, figure)
             if alight and figure.standing and figure.id not in fire.scorched:
-                step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil", element="fire")
+                step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil", damage_type="fire")
         if fire.rounds_left == 1:
             step.log("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)
     if fires:
         left = [replace(fire, rounds_left=fire.rounds_left - 1, scorched=()) for fire in fires if fire.rounds_left > 1]
         step.scene = step.scene.with_fires(tuple(left))
+
+
+@BURN.on(hooks.DROPPED)
+def put_out_fires(step: Step) -> None:
+    step.scene = step.scene.with_fires(())
 
 
 @BURN.on(hooks.TAG)

@@ -63,6 +63,7 @@ FEND = PACKET.rule(
     "Fend",
     "An enemy with a shorter weapon that is hit at reach cannot close with the wielder that round. If the "
     "blow misses, it is free to.",
+    "The fended cannot strike the wielder in melee that round, even with a long weapon of its own. "
     "Claws, and weapons with no listed length, are the shortest. When such an enemy is about to step in "
     "from the front arc, the wielder may use its attack there and then. A hit halts the enemy, which may "
     "still go elsewhere; halted on top of an ally, it falls back to the last square where it had room.",
@@ -161,6 +162,12 @@ def held_off(scene: Scene, figure: Figure) -> Mask:
         for _, bit in scene.floor.touching(wielder.at, wielder.size, wielder.facing, figure.size):
             mask |= bit
     return mask
+
+
+@FEND.on(hooks.FORBID_ATTACK)
+def cannot_strike_back(scene: Scene, attack: Attack) -> Reason | None:
+    fended = attack.melee and attack.attacker.mark("fended", attack.target.id) and attack.target.able
+    return FEND.says(f"Fended off by {attack.target.name} this round") if fended else None
 
 
 @FEND.on(hooks.TAG)

@@ -58,6 +58,7 @@ def _fixed(dice: Dice) -> dict[Grade, tuple[int, int, str]]:
     }
 
 
+@DAMAGE.on(hooks.DAMAGE)
 def deal_by_grade(step: Step, blow: Blow) -> None:
     blow.deal(step, DAMAGE.id, *_fixed(blow.harm.dice)[blow.grade])
 
@@ -67,24 +68,21 @@ def damage_by_grade(scene: Scene, attack: Attack) -> Reason | None:
     if attack.exact is not None:
         return None
     harm = harm_of(scene, attack)
+    if harm.harmless:
+        return None
     dealt = {grade: max(least, dice * harm.times + harm.bonus) for grade, (dice, least, _) in _fixed(harm.dice).items()}
     return DAMAGE.says(", ".join(f"{grade.name.title()} {amount}" for grade, amount in dealt.items()))
 
 
-def glance_spares(blow: Blow) -> None:
+@DAMAGE.on(hooks.BEFORE_WOUND)
+def glance_spares(step: Step, blow: Blow) -> None:
     if blow.grade is Grade.GLANCE:
-        blow.spare(DAMAGE.id)
-
-
-@DAMAGE.on(hooks.DAMAGE)
-def fixed_damage(step: Step, blow: Blow) -> None:
-    deal_by_grade(step, blow)
-    glance_spares(blow)
+        blow.adjust(DAMAGE.id, min(0, blow.attack.target.hp - 1 - blow.amount), "as it cannot kill")
 
 
 def wounding_crit(blow: Blow) -> bool:
     """A Crit with a weapon's own damage, as against one that trips, kicks or grapples."""
-    return blow.grade is Grade.CRIT and blow.landed and blow.attack.exact is None
+    return blow.grade is Grade.CRIT and blow.wounds and blow.attack.exact is None
 
 
 @ARMOR.on(hooks.NOTATION)

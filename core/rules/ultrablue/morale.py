@@ -1,15 +1,15 @@
 """Morale: when a group checks, and what the broken do."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
-from outflank.core.engine.rounds import SETTLE, able_sides
+from outflank.core.engine.rounds import SETTLE
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
+from outflank.core.english import listed
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
@@ -26,13 +26,13 @@ CHECK = PACKET.rule(
     "morale.check",
     "Morale",
     "A morale check is 2d6 against the morale score.",
-    "As in B/X, a higher roll breaks the group; a score of 2 runs at once and 12 never does. Figures without a "
-    "score are unmoved. A side is one group unless the roster splits it, and goes by its leader's score or else "
-    "the commonest. Each trigger works once, and triggers that come together share a roll. The broken run by "
-    "themselves for the nearest open edge or marked exit, and have fled when they reach it. One that has no way "
-    "out, or is grappled or overwhelmed, surrenders; a shut door is no way out. A group with nobody able puts "
-    "its check off until somebody is.",
-    crib="Morale: 2d6 over the score breaks the group",
+    "As in B/X, the group makes one roll, and each member whose score it is over breaks. A score of 2 runs at once; "
+    "12, or no score, never breaks. A leader that is still able lends its score to those with a lower one. A side is "
+    "one group unless the roster splits it. Each trigger works once, and triggers that come together share a roll. "
+    "The broken run by themselves for the nearest open edge or marked exit, and have fled when they reach it. One "
+    "that has no way out, or is grappled or overwhelmed, surrenders; a shut door is no way out. A group with nobody "
+    "able puts its check off until somebody is.",
+    crib="Morale: 2d6 for the group; those whose score it is over break",
     conditions=("broken", "fled", "surrendered"),
 )
 FIRST_DEATH = PACKET.rule(
@@ -80,12 +80,21 @@ _TRIGGERS: list[tuple[Rule, Callable[[list[Figure]], bool]]] = [
 ]
 
 
-def score_of(group: list[Figure]) -> int | None:
-    scored = [each for each in group if each.morale is not None]
-    leader = next((each for each in scored if each.leader), None)
-    if leader or not scored:
-        return leader.morale if leader else None
-    return Counter(each.morale for each in scored).most_common(1)[0][0]
+def _steady(group: list[Figure]) -> list[Figure]:
+    return [each for each in group if each.standing and _GONE.isdisjoint(each.conditions)]
+
+
+def leader_of(group: list[Figure]) -> Figure | None:
+    """The able leader with the best score to lend."""
+    leaders = [each for each in _steady(group) if each.leader and each.able and each.morale]
+    return max(leaders, key=lambda each: each.morale or 0, default=None)
+
+
+def scores_of(group: list[Figure]) -> dict[int, int]:
+    """By id, the score that each member would check against now. Those with none, and those gone, are left out."""
+    leader = leader_of(group)
+    lent = (leader.morale or 0) if leader else 0
+    return {each.id: max(each.morale, lent) for each in _steady(group) if each.morale}
 
 
 def _groups(scene: Scene) -> list[list[Figure]]:
@@ -112,15 +121,15 @@ def triggers(scene: Scene, side: str, name: str) -> dict[str, bool]:
 
 @CHECK.on(hooks.SIDE_NOTE)
 def side_note(scene: Scene, side: str) -> Reason | None:
-    scores = [str(score) for key, group in groups_of(scene).items() if key[0] == side and (score := score_of(group))]
-    return CHECK.says(f"morale {'/'.join(scores)}") if scores else None
+    scores = {score for group in _groups(scene) if group[0].side == side for score in scores_of(group).values()}
+    return CHECK.says(f"morale {'/'.join(map(str, sorted(scores)))}") if scores else None
 
 
 @CHECK.on(hooks.AFTER_ACTION)
 def check_groups(step: Step, actor: int) -> None:
     scene = step.scene
     # The answer can change only with someone's state, or with the wounds of one or two who are on their own.
-    if scene.as_cast.get(CHECK) is scene.battle.noted or not scene.battle.fighting or len(scene.able) < 2:
+    if scene.as_cast.get(CHECK) is scene.battle.noted or not scene.battle.fighting or len(scene.sides_in_fight) < 2:
         return
     settled = True
     for group in _groups(scene):
@@ -140,24 +149,33 @@ def _check(step: Step, group: list[Figure]) -> None:
     ]
     if not fired and all(each.morale is None or each.morale > NEVER_FIGHTS for each in group):
         return
-    steady = [each for each in group if each.morale and each.standing and _GONE.isdisjoint(each.conditions)]
-    score = score_of(group) if any(each.able for each in steady) else None
-    if score is None or score >= NEVER_CHECKS or not (fired or score <= NEVER_FIGHTS):
+    scores = scores_of(group)
+    if not any(scene[id].able for id in scores):
         return
-    key, name = f"{side}/{name}", titled(name or side)
-    if score <= NEVER_FIGHTS:
-        step.log("morale", f"Morale of {name} breaks at once: a score of {score} never fights.", CHECK.id)
-    else:
-        step.set(noted=(*scene.battle.noted, *(f"{rule.id} {key}" for rule in fired)))
-        roller = max(steady, key=lambda each: each.leader)
-        rolled = step.roll(Roll(Dice(2, 6), f"Morale of {name}", CHECK.id, roller.id, most=score))
-        why, result = ", ".join(rule.title.lower() for rule in fired), "breaks" if rolled > score else "holds"
-        cited = (CHECK.id, *(rule.id for rule in fired))
-        step.log("morale", f"Morale of {name} {result} ({why}): {rolled} against {score}.", cited, amount=rolled)
-        if rolled <= score:
-            return
-    for figure in steady:
-        step.condition(figure.id, "broken")
+    if fired:
+        step.set(noted=(*scene.battle.noted, *(f"{rule.id} {side}/{name}" for rule in fired)))
+    name = titled(name or side)
+    if cowards := [id for id, score in scores.items() if score <= NEVER_FIGHTS]:
+        how = "at once" if len(cowards) == len(scores) else "in part"
+        step.log("morale", f"Morale of {name} breaks {how}: a score of {NEVER_FIGHTS} never fights.", CHECK.id)
+        _break(step, cowards)
+    tested = {id: score for id, score in scores.items() if NEVER_FIGHTS < score < NEVER_CHECKS}
+    if not (fired and tested):
+        return
+    roller = max((scene[id] for id in tested), key=lambda each: each.leader)
+    rolled = step.roll(Roll(Dice(2, 6), f"Morale of {name}", CHECK.id, roller.id, most=min(tested.values())))
+    failed = [id for id, score in tested.items() if rolled > score]
+    result = "holds" if not failed else "breaks" if len(failed + cowards) == len(scores) else "breaks in part"
+    why = ", ".join(rule.title.lower() for rule in fired)
+    against = listed([str(score) for score in sorted(set(tested.values()))])
+    cited = (CHECK.id, *(rule.id for rule in fired))
+    step.log("morale", f"Morale of {name} {result} ({why}): {rolled} against {against}.", cited, amount=rolled)
+    _break(step, failed)
+
+
+def _break(step: Step, ids: list[int]) -> None:
+    for id in ids:
+        step.condition(id, "broken")
 
 
 def _due_to_run(scene: Scene, figure: Figure) -> bool:
@@ -176,7 +194,7 @@ def take_to_heels(step: Step, actor: int) -> None:
         if figure.conditions & {"grappling", "overwhelmed"}:
             flight.surrender(step, figure)
             anyone = True
-        elif _due_to_run(scene, figure) and len(able_sides(scene)) > 1:
+        elif _due_to_run(scene, figure) and len(scene.sides_in_fight) > 1:
             step.mark(figure.id, "ran")
             step.then(Action("flee", figure.id))
             anyone = True

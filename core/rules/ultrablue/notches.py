@@ -63,7 +63,7 @@ def dented(scene: Scene, attack: Attack) -> Modifier | None:
 @ARMOR.on(hooks.AFTER_BLOW)
 def notch_armor(step: Step, blow: Blow) -> None:
     target = step[blow.attack.target.id]
-    if blow.grade is Grade.CRIT and blow.landed and target.armor.notches < _to_lose(step.scene, target):
+    if blow.grade is Grade.CRIT and blow.wounds and target.armor.notches < _to_lose(step.scene, target):
         step.change(target.id, armor=replace(target.armor, notches=target.armor.notches + 1))
         covering = "hide" if target.monster and not (target.humanoid or target.armor.worn) else "armor"
         text = f"{target.name}’s {covering} takes a notch: −{target.armor.notches + 1} AC."

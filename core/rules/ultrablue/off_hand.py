@@ -109,7 +109,7 @@ def burn(step: Step, turn: Turn) -> None:
         if "ablaze" in figure.conditions and figure.standing and turn.includes(figure) and not figure.mark("burnt"):
             step.mark(figure.id, "burnt")
             rolled = step.roll(Roll(D6, f"{figure.name} burns", TORCH.id, figure.id))
-            step.hurt(figure.id, rolled, (TORCH.id,), " from the flames (1d6)", element="fire")
+            step.hurt(figure.id, rolled, (TORCH.id,), " from the flames (1d6)", damage_type="fire")
             step.mark(figure.id, "flames", count=figure.tally("flames") - 1, rounds=None)
             if figure.tally("flames") <= 1 or step[figure.id].down:
                 _put_out(step, figure.id)

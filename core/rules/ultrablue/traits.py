@@ -13,10 +13,9 @@ from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 from outflank.core.rules.base.actions import move_begun
-from outflank.core.rules.base.effects import resist_blow
 from outflank.core.rules.base.stances import Stance
 from outflank.core.rules.sources import ULTRABLUE
-from outflank.core.rules.ultrablue.core import deal_by_grade, glance_spares, wounding_crit
+from outflank.core.rules.ultrablue.core import wounding_crit
 from outflank.core.rules.ultrablue.maneuvers import carry_out, pointless
 
 MIDDLE_AC = 15
@@ -67,16 +66,6 @@ SPEAR = PACKET.rule(
     "also in force, it governs all but the plain spear.",
     crib="Spear: strikes at 1 or 2 squares",
 )
-
-
-@TYPES.on(hooks.DAMAGE)
-def by_type(step: Step, blow: Blow) -> None:
-    """The core's damage, but resisted before a Glance is held to what spares its victim."""
-    deal_by_grade(step, blow)
-    kind = blow.attack.kind
-    if kind and kind.wound:
-        resist_blow(TYPES.id, blow, kind.wound)
-    glance_spares(blow)
 
 
 @TYPES.on(hooks.AFTER_BLOW)

@@ -25,7 +25,7 @@ EVADE = PACKET.rule(
     "behind it and to either side.",
     "Those three squares are checked at every attack, and a wall or any figure in one spoils it, the attacker "
     "too. A figure that has attacked this round cannot start evading, and one that is defenseless or grappling "
-    "gains nothing from it.",
+    "gains nothing from it. In a later round it may shoot or throw, which ends the stance.",
     crib="Evading: +3 AC with room behind and beside; no attacks",
     conditions=("evading",),
 )
@@ -116,14 +116,33 @@ def dodging(scene: Scene, attack: Attack) -> Modifier | None:
     return EVADE.modifier(3) if dodges else None
 
 
+def _may_drop_it(scene: Scene, figure: Figure) -> bool:
+    """Only a round with steps has a time to shoot before last round's stance lapses."""
+    return bool(scene.rules.steps) and scene.turn is not None and not figure.spent.move
+
+
 @EVADE.on(hooks.FORBID)
 def no_hostile_acts(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    return EVADE.says(f"{figure.name} is evading") if verb.hostile and "evading" in figure.conditions else None
+    if not verb.hostile or "evading" not in figure.conditions:
+        return None
+    return None if "missile" in verb.timing and _may_drop_it(scene, figure) else EVADE.says(f"{figure.name} is evading")
 
 
 @EVADE.on(hooks.FORBID_ATTACK)
 def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
-    return EVADE.says(f"{attack.attacker.name} is evading") if "evading" in attack.attacker.conditions else None
+    figure = attack.attacker
+    if "evading" not in figure.conditions or (attack.mode in ("shot", "thrown") and _may_drop_it(scene, figure)):
+        return None
+    return EVADE.says(f"{figure.name} is evading")
+
+
+@EVADE.on(hooks.AFTER_ACTION)
+def drop_it_to_shoot(step: Step, actor: int) -> None:
+    figure, turn = step.scene.get(actor), step.scene.turn
+    if figure and "evading" in figure.conditions and turn and "missile" in turn.allows and not figure.spent.move:
+        if figure.spent.attacks or figure.spent.action:
+            step.condition(actor, "evading", False)
+            step.log("stance", f"{figure.name} is no longer evading.", EVADE.id, actor)
 
 
 @GUARD.verb

@@ -8,11 +8,10 @@ from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.battle import Action
 from outflank.core.model.dice import D6, Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
-from outflank.core.rules.base.effects import resist_blow, resistance
 from outflank.core.rules.base.styles import Style
 from outflank.core.rules.ultrablue.magic.packet import BOLT, ELEMENT, is_wizard, slots_left
 
@@ -29,7 +28,8 @@ class Bolt(Style):
     slots = 1
 
     def shape(self, scene: Scene, attack: Attack) -> Attack:
-        return replace(attack, mode="spell", weapon=None, kind=None, exact=0, called=self.name.replace("-", " "))
+        bolt = replace(attack, mode="spell", weapon=None, kind=None, exact=0)
+        return replace(bolt, called=self.name.replace("-", " "), damage_type=self.name.removesuffix("-bolt"))
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return is_wizard(figure)
@@ -60,10 +60,6 @@ def bolt_damage(step: Step, blow: Blow) -> None:
     caster, dice = blow.attack.attacker, _DICE.get(blow.grade)
     blow.amount = step.roll(Roll(dice, f"Bolt by {caster.name}", BOLT.id, caster.id)) if dice else CRIT_DAMAGE
     blow.working, blow.rules = f"{blow.amount} on {dice}" if dice else "a bolt's full force", (BOLT.id,)
-    if blow.attack.style != "bolt":
-        resist_blow(ELEMENT.id, blow, blow.attack.style.removesuffix("-bolt"))
-    if blow.grade is Grade.GLANCE:
-        blow.spare(BOLT.id)
 
 
 class ElementalBolt(Bolt):
@@ -88,17 +84,6 @@ class ElectricityBolt(ElementalBolt):
 @ELEMENT.verb
 class ForceBolt(ElementalBolt):
     name = "force-bolt"
-
-
-@ELEMENT.on(hooks.DAMAGE_STAGE)
-def torch_blow(step: Step, blow: Blow) -> None:
-    if blow.attack.family == "torch":
-        resist_blow(ELEMENT.id, blow, "fire")
-
-
-@ELEMENT.on(hooks.ELEMENT)
-def elemental_damage(figure: Figure, amount: int, element: str) -> Modifier | None:
-    return resistance(ELEMENT.id, figure, amount, element)
 
 
 @BOLT.on(hooks.DAMAGE_NOTE)

@@ -47,6 +47,11 @@ def enchant(step: Step, caster: int, id: int, spell: Spell, rule: str) -> None:
     step.log("condition", f"{figure.name} {enchantment.begins}.", rule, caster, id)
 
 
+@SPELLS.on(hooks.COMES_ROUND)
+def only_enchanted(figure: Figure) -> bool:
+    return _by_spell(figure, "defenseless")
+
+
 @SPELLS.on(hooks.TAG)
 def rounds_left(scene: Scene, figure: Figure) -> Reason | None:
     spells = [f"{mark.name} for {mark.count}" for mark in figure.marks if mark.name in _BY_MARK]

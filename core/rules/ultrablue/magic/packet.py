@@ -47,8 +47,7 @@ ELEMENT = PACKET.rule(
     "magic.element",
     "Elements",
     "A second slot turns a bolt into fire, cold, electricity or force.",
-    "A figure may be immune to an element, resist it (half damage, rounded down) or be vulnerable to it (double). "
-    "Oil and torches are fire.",
+    "The element matters only against a figure that is immune, resistant or vulnerable to it.",
 )
 
 
