@@ -92,7 +92,7 @@ class Controller(Looking):
             self.attempt(lambda: self._let_bots_play(sooner))
             self.refused.emit(f"{titled(sooner.battle.turns[0].side)} acted first. Look, and try again.")
             return False
-        done = self._spend(lambda: game.act(action, d20, turn))
+        done = self._spend(lambda: game.act(action, d20, turn, keep=True))
         if turn is None and self.may_allow(action):
             self.denied.emit(action, d20)
         return done
@@ -105,7 +105,7 @@ class Controller(Looking):
             pass
 
     def allow(self, action: Action, d20: int | None = None) -> bool:
-        return self._spend(lambda: self.game.allow(action, d20))
+        return self._spend(lambda: self.game.allow(action, d20, keep=True))
 
     def _spend(self, deed: Callable[[], None]) -> bool:
         """The free modifier is good for one action."""
@@ -129,7 +129,7 @@ class Controller(Looking):
             self.act(self.subject, self.d20)
 
     def edit(self, label: str, change: Callable[[Scene], Battle]) -> bool:
-        return self.attempt(lambda: self.game.edit(label, change(self.game.scene)))
+        return self.attempt(lambda: self.game.edit(label, self.as_watched(change(self.game.scene))))
 
     def put(self, label: str, figure: Figure) -> bool:
         return self.edit(label, lambda scene: setup.put(scene, figure))
@@ -151,7 +151,7 @@ class Controller(Looking):
                 self.game.undo()
             before = self.game.moment
             if self.battle.fighting:
-                self.game.act(Action("face", figure.id, facing=facing % 8))
+                self.game.act(Action("face", figure.id, facing=facing % 8), keep=True)
             else:
                 turned = setup.put(self.game.scene, replace(self.game.scene[figure.id], facing=facing % 8))
                 self.game.edit(f"{figure.name} faces {FACINGS[facing % 8]}", turned)

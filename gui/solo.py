@@ -84,7 +84,21 @@ class Solo(QObject):
         elif _bots_turn(self._controller.game) and not self._controller.game.request:
             self.play_side()
         else:
-            self._controller.attempt(lambda: self._controller.game.end_turn(and_idle))
+            self._controller.attempt(lambda: self._end_shared_turn(and_idle))
+
+    def _end_shared_turn(self, and_idle: bool) -> None:
+        """End a person's turn, once any bots that share it have played."""
+        game = self._controller.game
+        began = game.battle.round, game.battle.turns
+
+        def same_turn() -> bool:
+            return (game.battle.round, game.battle.turns) == began
+
+        asked = game.request
+        while same_turn() and not game.request and self._player.step(lambda each: each.bot):
+            pass
+        if asked or (same_turn() and not game.request):
+            game.end_turn(and_idle)
 
     def _drop_order(self) -> None:
         self._order = None
@@ -172,4 +186,5 @@ def _bots_turn(game: Game) -> bool:
         return asked is not None and asked.bot
     turn = game.battle.turn
     own = [each for each in game.battle.figures if turn and turn.includes(each)]
-    return any(each.bot for each in own) and not any(has_work(game.scene, each) for each in own if not each.bot)
+    kept = turn is not None and turn.kept
+    return any(each.bot for each in own) and not any(kept or has_work(game.scene, each) for each in own if not each.bot)

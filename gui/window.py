@@ -274,9 +274,10 @@ class Window(QMainWindow):
             self.editors.add_figure(at)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A digit typed anywhere is the start of a real die's number."""
-        field = self.prompt.field or self.cards.action.d20
-        if event.text().isdigit() and field.isVisible():
+        """A digit typed anywhere begins a number, for the open question or else for the card's die."""
+        field = self.prompt.entry or self.cards.action.d20
+        if event.text().isdecimal() and (self.prompt.entry or field.isVisible()):
+            field.show()
             field.setFocus()
             field.setText(event.text())
         else:

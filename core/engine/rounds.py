@@ -32,10 +32,6 @@ def ready(scene: Scene) -> list[Figure]:
     return [figure for figure in scene.figures if awaited(scene, figure)]
 
 
-def able_sides(scene: Scene) -> list[str]:
-    return list(scene.able)
-
-
 def settle(step: Step, action: Action) -> None:
     for react in step.scene.rules[hooks.AFTER_ACTION]:
         react(step, action.figure)
@@ -49,6 +45,8 @@ def carry_on(step: Step, action: Action) -> None:
             _clean_slates(step)
     elif not scene.battle.over and not _decided(step):
         if turn := scene.turn:
+            if turn.kept:
+                return
             for piece in scene.layout.pieces:
                 if (
                     piece.able
@@ -111,7 +109,7 @@ def _afresh(figure: Figure, round: int) -> Figure:
 def _decided(step: Step, round_over: bool = False) -> bool:
     if len(step.scene.able) > 1 and not step.scene.battle.goals:
         return False
-    verdict = goals.verdict(step.scene.battle, round_over)
+    verdict = goals.verdict(step.scene, round_over)
     if verdict:
         finish(step, verdict)
     return verdict is not None

@@ -56,7 +56,7 @@ def run(seed: int, moment: Moment, deed: Deed, answer: Answer | None = None) -> 
         del given[len(given) - len(pause.answers) :]  # the step asks for them again
     scene, pause = scene_of(replace(moment.battle, pending=())), None
     while pending and not pause:
-        if (pending[0].name, pending[0].figure) == (rounds.SETTLE, by_hand):
+        if pending[0].name == rounds.SETTLE and pending[0].figure >= 0:  # a figure's action is over
             by_hand = None
         table = Table(scene, seed, drawn, answers, by_hand, kept)
         step = Step(scene, table)
@@ -102,3 +102,12 @@ def without_lost_walks(before: Battle, after: Battle) -> Battle:
         return walker.at != was[walk.figure].at or not now.room_for(walker, walk.at or walker.at)
 
     return replace(after, pending=tuple(each for each in after.pending if not (each.name == WALK and lost(each))))
+
+
+def with_walks_ended(battle: Battle) -> Battle:
+    """Put each figure that is part of the way through a walk where it last had room to stop."""
+    stops = {each.figure: each.at for each in battle.pending if each.name == WALK and each.at}
+    figures = (
+        replace(each, at=stops[each.id]) if each.id in stops and each.standing else each for each in battle.figures
+    )
+    return replace(battle, figures=tuple(figures))

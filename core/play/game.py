@@ -15,16 +15,27 @@ from outflank.core.model.dice import D20
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll
 from outflank.core.play import procedure
-from outflank.core.play.deed import Deed, Moment, Pause, fits_in_a_pause, run, so_far, without_lost_walks
+from outflank.core.play.deed import (
+    Deed,
+    Moment,
+    Pause,
+    fits_in_a_pause,
+    run,
+    so_far,
+    with_walks_ended,
+    without_lost_walks,
+)
 from outflank.core.play.history import History
 from outflank.core.play.leave import LEAVE, beyond_leave
 from outflank.core.play.lines import Line
+from outflank.core.play.sides import players_side
 from outflank.core.play.table import Answer, Given, check_answer
 from outflank.core.rules.rulesets import scene_of
 
 __all__ = ["LONGEST_NOTE", "Game", "Moment", "Pause", "new_seed", "standing_events"]
 
 LONGEST_NOTE = 2000
+_KEEP = Action(procedure.KEEP)
 
 
 def _who_is_left(battle: Battle) -> list[tuple[int, str]]:
@@ -73,22 +84,30 @@ class Game(History):
         return self.moment.pause.request if self.moment.pause else None
 
     @property
+    def fight_on(self) -> bool:
+        """Whether a fight has begun and not ended, even if a question or set-up interrupts it."""
+        return (self.battle.fighting or self.battle.round > 0) and not self.battle.over
+
+    @property
     def log(self) -> list[Event]:
         return standing_events(self.moments[: self.cursor + 1])
 
     # Playing
 
-    def act(self, action: Action, d20: int | None = None, turn: Scene | None = None) -> None:
+    def act(self, action: Action, d20: int | None = None, turn: Scene | None = None, keep: bool = False) -> None:
         """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for.
 
-        With `turn`, one of `pace.turns_ahead`, the turns before that one are ended first.
+        With `turn`, one of `pace.turns_ahead`, the turns before that one are ended first. With `keep`, as for a
+        person at the window, the turn lasts until it is ended, even if nobody has anything left to do in it.
         """
         self._must_be_free()
         turn = turn or self.scene
         if reason := refusal(turn, action):
             raise Illegal(reason.text)
-        now = action, Action(rounds.SETTLE, action.figure)
-        self._take(action, now if turn is self.scene else procedure.ordered(len(turn.battle.turns), [action]), d20)
+        now = *[_KEEP] * keep, action, Action(rounds.SETTLE, action.figure)
+        self._take(
+            action, now if turn is self.scene else procedure.ordered(len(turn.battle.turns), [action], keep), d20
+        )
 
     def _take(self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = ()) -> None:
         if d20 is not None:
@@ -108,9 +127,14 @@ class Game(History):
 
         With `remember`, the answer to a reaction becomes the figure's habit.
         """
-        moment, request, deed = replace(self.moment, events=()), self.request, self._deed
-        if request is None:
+        self._make(*self._answered(self.moment, self._deed, value, remember))
+
+    def _answered(
+        self, moment: Moment, deed: Deed | None, value: int | None, remember: bool
+    ) -> tuple[Moment, Deed | None]:
+        if moment.pause is None:
             raise Illegal("Nothing is waiting for an answer")
+        moment, request = replace(moment, events=()), moment.pause.request
         if value is not None:
             check_answer(request, value)
             answer = Answer(value, typed=isinstance(request, Roll))
@@ -124,14 +148,47 @@ class Game(History):
             moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
         moment, done = run(self.seed, replace(moment, label=label), deed or Deed(moment.battle), answer)
+        return moment, deed and done
+
+    def _agreed(self, remember: bool) -> tuple[Moment, Deed | None] | None:
+        """The moment after a yes to the open reaction, if its figure's d20 is then the next die to be rolled."""
+        pause = self.moment.pause
+        if not (pause and isinstance(choice := pause.request, Choice) and choice.reaction):
+            return None
+        by_hand = replace(self.moment, pause=replace(pause, by_hand=choice.figure))
+        moment, deed = self._answered(by_hand, self._deed, 0, remember)
+        asked = moment.pause.request if moment.pause and moment.drawn == by_hand.drawn else None
+        return (
+            (moment, deed) if isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, choice.figure) else None
+        )
+
+    @property
+    def leads_to_a_d20(self) -> bool:
+        """Whether the open question is a reaction, such as a fend, that begins with its figure's d20."""
+        return self._agreed(False) is not None
+
+    def agree(self, d20: int, remember: bool = False) -> None:
+        """Say yes to such a reaction and give its d20, in one moment. The figure's other dice are asked for."""
+        if (agreed := self._agreed(remember)) is None:
+            raise Illegal("That question takes no d20")
+        check_answer(Roll(D20, "", ""), d20)
+        (moment, deed), before = agreed, self.moment.pause
+        if before and moment.pause and before.by_hand is not None:  # the action that it interrupts keeps its real dice
+            moment = replace(moment, pause=replace(moment.pause, by_hand=before.by_hand))
+        moment, done = run(self.seed, moment, deed or Deed(moment.battle), Answer(d20, typed=True))
         self._make(moment, deed and done)
 
     def end_turn(self, and_idle: bool = False) -> None:
-        """With `and_idle`, also the idle turns of people that follow it in this round."""
+        """With `and_idle`, a turn that no person has used takes with it the idle turns of people that follow it.
+
+        Ending another side's turn never passes over one of the players'.
+        """
         self._must_be_free()
-        if self.battle.turn is None:
+        if (turn := self.battle.turn) is None:
             raise Illegal("No turn is under way")
-        self._begin("End turn", self.battle, Action(rounds.NEXT_TURN), *[Action(procedure.PASS_IDLE)] * and_idle)
+        players = players_side(self.battle)
+        passing = [Action(procedure.PASS_IDLE, style=players * (players != turn.side))] * (and_idle and not turn.kept)
+        self._begin("End turn", self.battle, Action(rounds.NEXT_TURN), *passing)
 
     def carry_out(self, label: str, orders: Pending, memories: tuple[Memory, ...]) -> None:
         """Steps made by `procedure.ordered`, such as a group's whole turn."""
@@ -151,7 +208,7 @@ class Game(History):
     def fight(self) -> None:
         """Start the fight, or go back to one that set-up interrupted."""
         self._must_be_free()
-        if len(rounds.able_sides(self.scene)) < 2:
+        if len(self.scene.sides_in_fight) < 2:
             raise Illegal("A fight needs able figures on two sides")
         battle = replace(self.battle, fighting=True, over=False, winner=None)
         self._begin("Fight", battle, Action(rounds.SETTLE if battle.round else rounds.NEW_ROUND))
@@ -183,7 +240,13 @@ class Game(History):
         elif battle.over and _who_is_left(battle) == _who_is_left(self.battle):
             self._make(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
         else:
-            self._begin(label, replace(battle, over=False, winner=None), Action(rounds.SETTLE), events=note)
+            pending = *self._keeping(battle), Action(rounds.SETTLE)
+            self._begin(label, replace(battle, over=False, winner=None), *pending, events=note)
+
+    def _keeping(self, after: Battle) -> Pending:
+        """The step that keeps a person's turn going, if a ruling would leave nothing to do in it."""
+        persons = any(not each.bot for each in rounds.ready(self.scene))
+        return (_KEEP,) if persons and after.turn and not rounds.ready(scene_of(after)) else ()
 
     def _edit_in_a_pause(self, label: str, battle: Battle, note: tuple[Event, ...]) -> None:
         """The waiting step is run again with the answers that it has had. If its lines change, the old are void."""
@@ -222,25 +285,29 @@ class Game(History):
             raise BadInput(f"a note holds from 1 to {LONGEST_NOTE:,} characters")
         self._aside("Note", self.battle, (Event("note", text, round=self.battle.round),))
 
-    def allow(self, action: Action, d20: int | None = None) -> None:
+    def allow(self, action: Action, d20: int | None = None, keep: bool = False) -> None:
         """Take an action that the rules refuse."""
         self._must_be_free()
         if (reason := refusal(self.scene, action)) is None:
-            self.act(action, d20)
+            self.act(action, d20, keep=keep)
             return
         if bar := beyond_leave(self.scene, action):
             raise Illegal(bar.text)
         label = self.scene.rules.verbs[action.name].label(self.scene, action)
         note = self._ruling(f"allows {self.scene[action.figure].name} “{label}” ({reason.text})", self.battle.round)
-        pending = replace(action, name=LEAVE + action.name), Action(rounds.SETTLE, action.figure)
+        pending = *[_KEEP] * keep, replace(action, name=LEAVE + action.name), Action(rounds.SETTLE, action.figure)
         self._take(action, pending, d20, note)
 
     def declare(self, winner: str | None) -> None:
-        """End the fight as it stands. None is a draw."""
-        self._must_be_free()
-        if self.battle.turn is None:
+        """End the fight as it stands. None is a draw. An open question is dropped, with what it held up."""
+        if not self.fight_on:
             raise Illegal("No fight is under way")
-        self._begin("End the fight", self.battle, Action(procedure.VERDICT, style=winner or ""))
+        battle = replace(with_walks_ended(self.battle), fighting=True, round=max(1, self.battle.round))
+        note: tuple[Event, ...] = ()
+        if self.request:
+            told, _ = so_far(self.seed, self.moment)
+            note = self._ruling("drops the open question", battle.round, self._lines_since(told))
+        self._begin("End the fight", battle, Action(procedure.VERDICT, style=winner or ""), events=note)
 
     @property
     def rolls(self) -> list[tuple[Roll, int]]:

@@ -19,13 +19,15 @@ from outflank.core.play.survey import obvious_action
 
 ORDER = "order:"  # before the name of an action that is checked again when its time comes
 UNTIL = "until"  # ends turns until `number` are left in the round
-PASS_IDLE = "pass-idle"
+PASS_IDLE = "pass-idle"  # `style` is a side whose turns it stops at
+KEEP = ORDER + "keep"  # the turn is to last until it is ended; like any order, it lapses with its turn
 VERDICT = "verdict"  # `style` is the winner
 
 
-def ordered(turns_left: int, actions: Iterable[Action]) -> Pending:
-    """Actions for the turn that begins with so many left in the round."""
-    return Action(UNTIL, number=turns_left), *(replace(each, name=ORDER + each.name) for each in actions)
+def ordered(turns_left: int, actions: Iterable[Action], keep: bool = False) -> Pending:
+    """Actions for the turn that begins with so many left in the round. With `keep`, they do not end it."""
+    orders = (replace(each, name=ORDER + each.name) for each in actions)
+    return Action(UNTIL, number=turns_left), *[Action(KEEP)] * keep, *orders
 
 
 def under_orders(battle: Battle) -> bool:
@@ -47,9 +49,12 @@ def proceed(step: Step, pending: Pending) -> Pending:
     if first.name == UNTIL:
         return (Action(rounds.NEXT_TURN), *pending) if len(scene.battle.turns) > first.number else rest
     if first.name == PASS_IDLE:
-        passed = idle(scene) and not any(each.bot for each in rounds.ready(scene))
+        passed = idle(scene) and not any(each.bot or each.side == first.style for each in rounds.ready(scene))
         return (Action(rounds.NEXT_TURN), *pending) if passed else rest
-    if first.name == VERDICT:
+    if first.name == KEEP:
+        if turn := scene.turn:
+            step.scene = scene.with_turns((replace(turn, kept=True), *scene.battle.turns[1:]))
+    elif first.name == VERDICT:
         words = "The referee ends the fight." if first.style else "The referee calls the fight a draw."
         rounds.finish(step, goals.Verdict(first.style or None, words))
     elif _is_order(first):

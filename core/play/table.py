@@ -44,7 +44,7 @@ def check_answer(request: Request, value: int) -> None:
     if fits(request, value):
         return
     if isinstance(request, Choice):
-        raise BadInput(f"there is no option {value}")
+        raise BadInput(f"there is no option of that number: this question has {len(request.options)}")
     lowest, highest = request.span
     less = f" less {request.soak} a die" if request.soak else ""
     raise BadInput(f"{request.dice}{less} cannot come to {value}: it runs from {lowest} to {highest}")

@@ -1,6 +1,7 @@
 """What the lab has found, as plain data that the window, the terminal and a spreadsheet all show."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil, floor
 from typing import Literal, NamedTuple
 
 from outflank.core.english import listed
@@ -8,6 +9,7 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.play.lab.estimates import Estimate
 
 Unit = Literal["chance", "points", "number"]  # points are a difference between chances
+ROUGH = 0.1  # either way; a chance that is known no better is shown as a range
 
 
 class Bar(NamedTuple):
@@ -40,9 +42,25 @@ class Findings(NamedTuple):
     table: Sequence[Line] = ()  # its first line is the heading
 
 
-def share(chance: float) -> str:
-    """In whole points, as a sample is good for no more. Never 0% or 100% unless it is so."""
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+def share(chance: Estimate) -> str:
+    """A chance in whole points, no surer than its sample allows.
+
+    If every fight went one way it is a bound, and if it is rough, a range. Only a certainty is 0% or 100%.
+    """
+    if not chance.margin:
+        return f"{chance.value:.0%}"
+    if chance.value == 0:
+        return f"<{ceil(round(100 * chance.high, 6))}%"
+    if chance.value == 1:
+        return f">{floor(round(100 * chance.low, 6))}%"
+    if chance.margin > ROUGH:
+        return f"{_interval(chance)}%"
+    return "<1%" if chance.value < 0.01 else ">99%" if chance.value > 0.99 else f"{chance.value:.0%}"
+
+
+def _interval(chance: Estimate) -> str:
+    low, high = round(100 * chance.low), round(100 * chance.high)
+    return f"{min(low, 99)}–{max(high, 1)}"
 
 
 def change(value: float, places: int = 0) -> str:
@@ -52,11 +70,12 @@ def change(value: float, places: int = 0) -> str:
 def reading(estimate: Estimate, unit: Unit, difference: bool = False) -> str:
     """The value, with its interval if it has one."""
     if unit == "chance":
-        return f"{share(estimate.value)} ({estimate.low * 100:.0f}–{estimate.high * 100:.0f})"
+        single = 0 < estimate.value < 1 and 0 < estimate.margin <= ROUGH
+        return share(estimate) + f" ({_interval(estimate)})" * single
     if unit == "points":
-        return f"{change(estimate.value * 100)} ± {estimate.margin * 100:.0f}"
+        return f"{change(estimate.value * 100)} ± {max(1, estimate.margin * 100):.0f}"
     value = change(estimate.value, 1) if difference else f"{estimate.value:.1f}"
-    return f"{value} ± {estimate.margin:.1f}" if estimate.margin else value
+    return f"{value} ± {max(0.1, estimate.margin):.1f}" if estimate.margin else value
 
 
 def exactly(value: float) -> Estimate:

@@ -15,7 +15,7 @@ def _sentence(search: Balance) -> str:
         return f"{count} × {search.kind.name}"
 
     def at(count: int) -> str:
-        return share(search.measure(count).value)
+        return share(search.measure(count))
 
     if not search.settled:
         bounds = ((few, "is not too many"), (many, "is too many"))
@@ -32,9 +32,9 @@ def _sentence(search: Balance) -> str:
     risk = f"the risk of a death in {party}"
     if few is None:
         assert many is not None
-        return f"No number holds {risk} to {share(search.limit)}: it is {at(many)} even with {some(many)}."
+        return f"No number holds {risk} to {search.limit:.0%}: it is {at(many)} even with {some(many)}."
     beyond = "and the search goes no higher" if many is None else f"against {at(many)} with {many}"
-    return f"{some(few)} is the most that holds {risk} to {share(search.limit)}: it is {at(few)}, {beyond}."
+    return f"{some(few)} is the most that holds {risk} to {search.limit:.0%}: it is {at(few)}, {beyond}."
 
 
 def balance_findings(search: Balance) -> Findings:
@@ -42,12 +42,12 @@ def balance_findings(search: Balance) -> Findings:
     table, wins, deaths = [Line((name, "Wins", "A death", "Fights"))], [], []
     for count in search.tried:
         tally = search.trials[count].tally
-        won, fights = tally.wins(search.party), fights_of(tally.fights)
+        (won, death), fights = search.wins_and_death(count), fights_of(tally.fights)
         label = f"{count} (now)" if count == search.present else str(count)
-        cells = (label, reading(won, "chance"), reading(tally.death, "chance"), f"{tally.fights:,}")
+        cells = (label, reading(won, "chance"), reading(death, "chance"), f"{tally.fights:,}")
         table.append(Line(cells, faint=search.settled and count != search.answer))
         wins.append(Bar(str(count), won, search.party, fights))
-        deaths.append(Bar(str(count), tally.death, search.party, fights))
+        deaths.append(Bar(str(count), death, search.party, fights))
     charts = [
         Chart(f"Wins for {party}, by the number of {name}", "chance", wins, "curve", 0.5 if not search.limit else None),
         Chart(f"A death in {party}, by the number of {name}", "chance", deaths, "curve", search.limit),

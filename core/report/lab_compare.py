@@ -6,7 +6,7 @@ from typing import NamedTuple
 from outflank.core.engine.packet import Packet
 from outflank.core.english import listed
 from outflank.core.model.battle import titled
-from outflank.core.play.lab.estimates import FEW, Estimate
+from outflank.core.play.lab.estimates import FEW, Estimate, chance
 from outflank.core.play.lab.tally import Contrast, Tally
 from outflank.core.play.lab.trial import Trial
 from outflank.core.play.lab.variants import name_without, packets_of
@@ -69,12 +69,12 @@ def _compared(trial: Trial) -> str:
         return EARLY
     party, others = titled(trial.party), range(1, len(trial.variants))
     clear = [number for number in others if trial.contrasts[number].clear(trial.contrasts[number].wins)]
-    base = share(trial.tally.wins(trial.party).value)
+    base = share(trial.tally.wins(trial.party))
     if not clear:
         return f"{base} of fights go to {party} as it stands, and no variant moves that beyond the noise."
     clear.sort(key=lambda number: -trial.contrasts[number].wins.value)
     ends = [
-        f"{share(trial.tallies[number].wins(trial.party).value)} for “{trial.variants[number].name}”"
+        f"{share(trial.tallies[number].wins(trial.party))} for “{trial.variants[number].name}”"
         for number in dict.fromkeys((clear[0], clear[-1]))
     ]
     return f"{base} of fights go to {party} as it stands, against {listed(ends)}."
@@ -86,7 +86,7 @@ def compare_findings(trial: Trial) -> Findings:
     for number, (name, tally, contrast) in enumerate(zip(names, trial.tallies, trial.contrasts, strict=True)):
         wins, rounds, verdict = tally.wins(party), tally.rounds.mean, moves(contrast) if number else ""
         note = f"{name}: wins {reading(wins, 'chance')}, a death {reading(tally.death, 'chance')}"
-        cells = (name, share(wins.value), share(tally.death.value), f"{rounds.value:.1f}", verdict)
+        cells = (name, share(wins), share(tally.death), f"{rounds.value:.1f}", verdict)
         table.append(Line(cells, f"{note}, {reading(rounds, 'number')} rounds.", verdict == NOISE))
 
     def plain(title: str, unit: Unit, of: Callable[[Tally], Estimate]) -> Chart:
@@ -172,7 +172,7 @@ def matters_findings(trial: Trial) -> Findings:
     worths = _worths(trial)
     table = [Line(("Packet", "Fires\na fight", "Dice\na round", "Wins", "Verdict"))]
     for each in worths:
-        often = share(trial.tally.fired_in[each.packet.id] / trial.done)
+        often = share(chance(trial.tally.fired_in[each.packet.id], trial.done))
         note = f"{each.packet.title} fires in {often} of fights, and rolls {each.dice:.2f} dice a round itself."
         if each.net_dice is not None:
             more = "more" if each.net_dice >= 0 else "fewer"

@@ -46,9 +46,9 @@ def _judgement(tally: Tally, party: str) -> str:
 
 def sentence_of(trial: Trial) -> str:
     tally = trial.tally
-    death, wipe = share(tally.death.value), share(tally.wipe.value)
+    death, wipe = share(tally.death), share(tally.wipe)
     return (
-        f"{_judgement(tally, trial.party)}: {share(tally.wins(trial.party).value)} of fights go to "
+        f"{_judgement(tally, trial.party)}: {share(tally.wins(trial.party))} of fights go to "
         f"{titled(trial.party)}, with a death on that side in {death} and a wipe in {wipe}."
     )
 
@@ -74,7 +74,8 @@ def verdict_of(trial: Trial) -> Verdict:
 
 
 def _survival(tally: Tally, figure: Figure) -> Bar:
-    ends = (f"{fate} in {share(count / tally.fights)}" for fate in _ALIVE if (count := tally.fates[figure.id, fate]))
+    counts = ((fate, tally.fates[figure.id, fate]) for fate in _ALIVE)
+    ends = (f"{fate} in {share(chance(count, tally.fights))}" for fate, count in counts if count)
     return Bar(figure.name, tally.survival(figure.id), figure.side, titled(", ".join(ends)))
 
 

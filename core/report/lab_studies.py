@@ -23,7 +23,7 @@ def _rows(heading: str, trial: Trial) -> Iterator[tuple[str, ...]]:
             variant.name,
             reading(tally.wins(trial.party), "chance"),
             _changed(contrast, contrast.wins, "points") * other,
-            share(tally.death.value),
+            share(tally.death),
             f"{tally.rounds.mean.value:.1f}",
             _changed(contrast, contrast.rounds, "number") * other,
             f"{tally.attacks.mean.value:.0f}",

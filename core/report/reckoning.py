@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.play.sides import players_side
 from outflank.core.report import experience, gear
 from outflank.core.report.aftermath import Fight, fate_of, is_lost
 from outflank.core.report.chronicle import Chronicle
@@ -51,24 +52,24 @@ def _overcome(foe: Figure, side: str, fight: Fight, told: Chronicle) -> bool:
     return is_lost(foe) and (foe.down or told.firsts[foe.id].able or fight.end.winner == side)
 
 
-def _experience(side: str, fight: Fight, told: Chronicle, witness: Witness, named: bool) -> list[Table]:
+def _experience(side: str, fight: Fight, told: Chronicle, witness: Witness) -> list[Table]:
     own = [each for each in fight.fighters if each.side == side]
     foes = [each for each in fight.fighters if each.side != side and _overcome(each, side, fight, told)]
     kinds = [(kind, dice, count, experience.award(dice)) for kind, dice, count in experience.tally(foes)]
-    points, of = sum(count * award for _, _, count, award in kinds), f": {titled(side)}" * named
+    points = sum(count * award for _, _, count, award in kinds)
     if not points:
-        return [Table(f"Experience{of}", (), [], note=Passage(aside="No foe was overcome."))]
+        return [Table("Experience", (), [], note=Passage(aside="No foe was overcome."))]
     earned = [
         (figure.name, "half" if retainer else "full", f"{share:,}")
         for figure, retainer, share in experience.shares(points, own)
     ]
     if witness.side is not None:
-        return [Table(f"Experience{of}", ("Name", "Share", "XP"), earned, (2,), ("In all", "", f"{points:,}"))]
+        return [Table("Experience", ("Name", "Share", "XP"), earned, (2,), ("In all", "", f"{points:,}"))]
     rows = [(kind, str(dice), str(count), f"{award:,}", f"{count * award:,}") for kind, dice, count, award in kinds]
     total, nobody = ("In all", "", "", "", f"{points:,}"), Passage(aside="Nobody is left to share it.")
     return [
-        Table(f"Experience{of}", ("Overcome", "HD", "Number", "Each", "XP"), rows, (1, 2, 3, 4), total),
-        Table(f"Shares{of}", ("Name", "Share", "XP"), earned, (2,), note=None if earned else nobody),
+        Table("Experience", ("Overcome", "HD", "Number", "Each", "XP"), rows, (1, 2, 3, 4), total),
+        Table("Shares", ("Name", "Share", "XP"), earned, (2,), note=None if earned else nobody),
     ]
 
 
@@ -77,11 +78,12 @@ def reckoning(
 ) -> list[Table]:
     """`sides` holds the figures that the witness knows of."""
     own = [figure for side, members in sides.items() if witness.measures(side) for figure in members]
-    earners = list(dict.fromkeys(figure.side for figure in own if not figure.monster))
-    earnings = [table for side in earners for table in _experience(side, fight, told, witness, len(earners) > 1)]
-    if earnings:
-        last = earnings.pop()
+    players = witness.side or players_side(fight.end)
+    if players:
+        *earnings, last = _experience(players, fight, told, witness)
         notes = [last.note.aside] if last.note else []
         earnings.append(last._replace(note=Passage(aside=" ".join([*notes, OUR_RULING, experience.RULING]))))
-    bill = gear.repair_bill(scene_of(fight.end), own)
+    else:
+        earnings = [Table("Experience", (), [], note=Passage(aside="It goes to the players’ side, and none is named."))]
+    bill = gear.repair_bill(scene_of(fight.end), sides.get(players, []) if players else own)
     return [_losses(sides, marks, told, witness), _spent(own, told, fight.end), bill, *earnings]

@@ -2,6 +2,7 @@
 
 import re
 from math import ceil
+from statistics import mode
 from typing import NamedTuple
 
 from outflank.core.board.squares import FACINGS, square_name
@@ -10,6 +11,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.english import listed
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import ABILITIES, Figure
+from outflank.core.play.lab.estimates import chance
 from outflank.core.report import gear, stats, words
 from outflank.core.report.findings import share
 from outflank.core.report.goals import aim_of
@@ -93,13 +95,24 @@ def _stat_line(scene: Scene, figure: Figure, usual_morale: int | None) -> StatLi
     return StatLine(figure, cells, _details(scene, figure, usual_morale), gear.supplies(scene, figure))
 
 
+def _usual_morale(group: list[Figure]) -> int | None:
+    """The commonest score among those who can break. Any other is on its figure's own line."""
+    scores = [each.morale for each in sorted(group, key=lambda each: each.leader) if each.morale]
+    return mode([score for score in scores if score < morale.NEVER_CHECKS] or scores) if scores else None
+
+
 def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) -> Nerve:
     moved, unmoved = ([each.name for each in group if bool(each.morale) is has] for has in (True, False))
     only = listed(moved) if len(moved) <= len(unmoved) else f"all but {listed(unmoved)}"
     whose = ": ".join(filter(None, (name, only * bool(unmoved))))
     lead = f"Morale {score}" + f" ({whose})" * bool(whose)
-    if not morale.NEVER_FIGHTS < score < morale.NEVER_CHECKS:
+    leader = morale.leader_of(group)
+    lent = leader.morale if leader and leader.morale and leader.morale > score else None
+    if score >= morale.NEVER_CHECKS or (score <= morale.NEVER_FIGHTS and not lent):
         return Nerve(Passage(f"{lead}:", "never checks." if score >= morale.NEVER_CHECKS else "runs at once."), {})
+    breaks = f"breaks on {score + 1}+ with 2d6" if score > morale.NEVER_FIGHTS else "runs at once"
+    if leader and lent:
+        breaks += f" ({f'{lent + 1}+' if lent < morale.NEVER_CHECKS else 'never'} while {leader.name} leads)"
     leaders, alone = " or ".join(each.name for each in group if each.leader), len(group) == 1
     half = f"{ceil(len(group) / 2)} of {len(group)} lost" + ", or half their hit points" * (len(group) == 2)
     wording = {
@@ -108,7 +121,7 @@ def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) 
         morale.LEADER.id: "" if alone or not leaders else f"{leaders} lost",
     }
     triggers = {wording[id]: used for id, used in morale.triggers(scene, side, name).items() if wording[id]}
-    return Nerve(Passage(f"{lead}:", f"breaks on {score + 1}+ with 2d6. Check at"), triggers)
+    return Nerve(Passage(f"{lead}:", f"{breaks}. Check at"), triggers)
 
 
 def _rooms(battle: Battle) -> list[Passage]:
@@ -122,9 +135,8 @@ def _odds(battle: Battle, verdict: Verdict) -> list[Passage]:
     party = sorted(
         (each for each in battle.figures if each.side == verdict.party), key=lambda each: -verdict.dies.get(each.id, 0)
     )
-    risks = [
-        f"{each.name}\u00a0{share(chance)}" for each in party[:MOST_AT_RISK] if (chance := verdict.dies.get(each.id))
-    ]
+    deaths = ((each.name, round(verdict.dies.get(each.id, 0) * verdict.fights)) for each in party[:MOST_AT_RISK])
+    risks = [f"{name}\u00a0{share(chance(count, verdict.fights))}" for name, count in deaths if count]
     length = f"A fight lasts {verdict.rounds:.1f} rounds on average."
     return [
         Passage(text=f"{verdict.sentence} {length}"),
@@ -138,7 +150,7 @@ def summary(scene: Scene, verdict: Verdict | None = None) -> Summary:
     sides = {side: Side(titled(side), [], []) for side in battle.sides}
     scores: dict[tuple[str, str], int] = {}
     for (side, name), group in morale.groups_of(scene).items() if morale.CHECK.id in scene.rules.in_force else ():
-        if score := morale.score_of(group):
+        if score := _usual_morale(group):
             scores[side, name] = score
             sides[side].morale.append(_nerve(scene, side, name, group, score))
     for figure in battle.figures:

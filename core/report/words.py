@@ -94,6 +94,14 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
 
 
 def side_notes(scene: Scene, side: str) -> list[str]:
-    rolled = dict(scene.battle.initiative).get(side)
+    rolls = dict(scene.battle.initiative)
     notes = [note.text for rule in scene.rules[hooks.SIDE_NOTE] if (note := rule(scene, side))]
-    return notes if rolled is None else [f"init. {rolled}", *notes]
+    if side not in rolls:
+        return notes
+    tied = list(rolls.values()).count(rolls[side]) > 1
+    return [f"goes {_ordinal(list(rolls).index(side) + 1)}" if tied else f"init. {rolls[side]}", *notes]
+
+
+def _ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"

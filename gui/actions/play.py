@@ -34,7 +34,7 @@ MENU: Menu = [
         "&End turn",
         "Space",
         lambda w: w.solo.end_turn(),
-        tip="End the turn, and any after it that offer only a stance or holding",
+        tip="End the turn. If it was not used, also any after it that offer only a stance or holding",
     ),
     Command("end-one", "End &just this turn", "Shift+Space", lambda w: w.solo.end_turn(and_idle=False)),
     None,

@@ -9,7 +9,7 @@ from outflank.core.model.battle import titled
 from outflank.core.play.lab.estimates import Estimate
 from outflank.core.play.lab.forecast import STAGES, Forecast
 from outflank.core.play.lab.trial import Trial
-from outflank.core.report.findings import reading, share, tactics_of
+from outflank.core.report.findings import reading, tactics_of
 from outflank.gui import theme
 from outflank.gui.board.strokes import pen
 from outflank.gui.lab.bench import Bench
@@ -98,7 +98,14 @@ class ChanceLine(Explained):
             painter.setPen(pen(theme.FAINT, 1))
             painter.drawLine(self._point(game.cursor, 0), self._point(game.cursor, 1))
             for number, side in reversed(list(enumerate(game.battle.sides))):
-                line = [self._point(at, known[side].value) for at, known in self.points.items() if side in known]
+                chances = [(at, known[side]) for at, known in self.points.items() if side in known]
+                lows = [self._point(at, chance.low) for at, chance in chances]
+                highs = [self._point(at, chance.high) for at, chance in chances]
+                painter.setPen(pen(theme.tint(theme.side_colour(number), 0.16), 1))
+                painter.setBrush(theme.tint(theme.side_colour(number), 0.16))
+                painter.drawPolygon(lows + highs[::-1])
+                # Through the middle of the band, which only a certainty brings to the edge.
+                line = [(low + high) / 2 for low, high in zip(lows, highs, strict=True)]
                 # Dashes tell the sides apart without their colours.
                 painter.setPen(pen(theme.side_colour(number), 2, (2 * number, 2) if number else None))
                 painter.drawPolyline(line)
@@ -117,9 +124,7 @@ class ChanceLine(Explained):
             put_text(painter, room, words, styled(self.font(), 0.92), theme.MUTED)
         for side in [side for side in sides if side in known][:3]:
             colour = theme.side_colour(sides.index(side))
-            chance = known[side]
-            words = reading(chance, "chance") if chance.low < chance.high else share(chance.value)
-            taken = put_text(painter, room, words, font, colour, RIGHT)
+            taken = put_text(painter, room, reading(known[side], "chance"), font, colour, RIGHT)
             put_text(painter, room.adjusted(0, 0, -taken - 6, 0), titled(side), font, colour)
             room.translate(0, room.height())
 

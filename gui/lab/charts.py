@@ -88,7 +88,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getAxis("left").setTicks([list(enumerate(names))])
         figures = [reading(bar.estimate, chart.unit, apart) for bar in chart.bars]
         # pyqtgraph leaves out a label that does not fit. The usual longest keeps the charts of a page in line.
-        usual = "+10.0 ± 10.0" if apart else ">99% (100–100)"
+        usual = "+10.0 ± 10.0" if apart else ">99% (99–100)"
         self.getAxis("right").setWidth(max(map(metrics.horizontalAdvance, [usual, *figures])) + 8)
         self.getAxis("right").setTicks([list(enumerate(figures))])
 

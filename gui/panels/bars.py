@@ -1,12 +1,16 @@
 """The bar across the top of the window, and the line of hints over the board."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QFontInfo, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
 
 from outflank.core.engine.rounds import NEW_ROUND
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import titled
-from outflank.core.play.pace import idle
+from outflank.core.play.pace import spent, verbs_ahead
 from outflank.core.report.sighting import turn_name
 from outflank.gui import lettering, theme
 from outflank.gui.board.frame import OVERLAYS
@@ -20,14 +24,15 @@ from outflank.gui.words import colour_label, plain_label, tooltip
 ROOM_FOR_WORDS, ROOM_FOR_STEPS, ROOMY = 1200, 1420, 1800  # pixels
 REFUSAL_SHOWN = 6000  # ms
 WORDED, BARE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
-_DEEDS = {
-    "move": "Drag a ringed figure",
-    "missile": "Ringed figures may shoot or throw",
-    "melee": "Pick a ringed figure and a target",
-    "stance": "Take stances before the enemy moves",
-    "magic": "Cast a spell or a bolt",
-    "wait": "Act",
+_DEEDS: dict[str, Callable[[Verb], bool]] = {
+    "drag a ringed figure": lambda verb: verb.aim == "square",
+    "pick a target": lambda verb: verb.aim == "figure" and verb.hostile and not verb.travels,
+    "throw": lambda verb: verb.aim == "block" and "missile" in verb.timing,
+    "cast": lambda verb: verb.timing == ("magic",),
+    "take a stance": lambda verb: verb.timing == ("stance",),
+    "hold": lambda verb: verb.timing == ("wait",),
 }
+MOST_DEEDS = 3
 
 
 def _tool(action: QAction, style: Qt.ToolButtonStyle = BARE) -> QToolButton:
@@ -46,8 +51,19 @@ def turn_words(controller: Controller) -> str:
         return "" if controller.battle.turn else "Initiative"  # in the fog, the turn may be of someone unseen
     if turn is None:
         return f"Victory: {titled(battle.winner)}" if battle.winner else "A draw"
+    if spent(controller.game.scene):
+        return f"{turn_name(battle, turn)}: done"
     note = "stances" if turn.allows == ("stance",) else turn.note
     return turn_name(battle, turn) + (f" ({note})" if note else " to act")
+
+
+def _turn_advice(scene: Scene) -> str:
+    """What to try in a person's turn, of the things that the rules allow just now."""
+    verbs = verbs_ahead(scene)
+    *others, last = [words for words, fits in _DEEDS.items() if any(map(fits, verbs))][:MOST_DEEDS] or [
+        "use the buttons under the board"
+    ]
+    return f"{titled(' or '.join(filter(None, (', '.join(others), last))))}. Space ends the turn."
 
 
 class TopBar(QFrame):
@@ -184,13 +200,11 @@ class Hint(Explained):
             return "Click an enemy for the odds from every square."
         if battle.over:
             return "The fight is over. Rest and repairs are done in Set up."
+        if spent(controller.game.scene):
+            return "Nothing is left to do in this turn. Space ends it."
         if turn is None or not controller.ready:
             return "The bots are next. Play lets them go on from here."
-        if controller.known.remembered(idle):
-            return "Hold or take a stance, or just drag a figure. Space goes on."
-        deed = next(words for kind, words in _DEEDS.items() if kind in turn.allows)
-        deed += ", or click its target" * ("move" in turn.allows and "melee" in turn.allows)
-        return f"{deed}{', or hold' * ('wait' in turn.allows)}. Space ends the turn."
+        return controller.known.remembered(_turn_advice)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text, colour = (self.refusal, theme.RED) if self.refusal else (self.text, theme.INK)

@@ -18,9 +18,9 @@ class DieField(QLineEdit):
         self.setObjectName("die")
         self.setPlaceholderText(hint)
         self.setAccessibleName(hint)
-        self.setValidator(QRegularExpressionValidator(QRegularExpression("-?[0-9]{0,4}"), self))
+        self.setValidator(QRegularExpressionValidator(QRegularExpression(r"-?\p{Nd}{0,4}"), self))
         # So that undo and the rest still reach the window.
-        keep_keys(self, lambda key: key.key() in _OWN or key.text().isdigit(), only=True)
+        keep_keys(self, lambda key: key.key() in _OWN or key.text().isdecimal(), only=True)
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance(self.placeholderText()) + 36, super().sizeHint().height())

@@ -1,9 +1,9 @@
 """The question that play is waiting on. It takes the strip's place, and is never modal."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QVBoxLayout, QWidget
 
 from outflank.core.model.requests import Choice, Roll
@@ -28,7 +28,8 @@ class Prompt(QFrame):
         self.setObjectName("prompt")
         self.question, self.flow = plain_label(bold=True, wrap=True), Flow()
         self.problem = plain_label(colour=theme.RED, wrap=True)
-        self.field: DieField | None = None
+        self.field: DieField | None = None  # of a roll
+        self.entry: DieField | None = None  # where digits go, at a roll or a choice
         self._remember: QCheckBox | None = None
         self._answering = False
         # A roll is asked for in one row, which leaves the log a line more. Options go underneath.
@@ -43,21 +44,36 @@ class Prompt(QFrame):
         controller.refused.connect(self._try_again)
 
     def _try_again(self, problem: str) -> None:
-        if self.field and self._answering:
-            self.field.selectAll()
+        if self.entry and self._answering:
+            self.entry.selectAll()
             self.problem.setText(problem)
             self.problem.show()
 
     def answer(self, value: int | None) -> None:
+        self._give(partial(self._controller.game.answer, value))
+
+    def _give(self, answer: Callable[[bool], None]) -> None:
         remember = self._remember is not None and self._remember.isChecked()
         if not self.isHidden():
             self._answering = True
-            self._controller.attempt(lambda: self._controller.game.answer(value, remember))
+            self._controller.attempt(lambda: answer(remember))
             self._answering = False
 
     def accept(self) -> None:
-        """What Enter does: the first option, the typed number, or a roll."""
-        self.answer(self.field.number if self.field else 0)
+        """Answer with the number typed. With none, roll the dice or take the first option."""
+        game, number = self._controller.game, self.entry.number if self.entry else None
+        if self.field:
+            self.answer(number)
+        elif number is None:
+            self.answer(0)
+        elif game.leads_to_a_d20:
+            self._give(partial(game.agree, number))
+        else:
+            self.answer(number - 1)
+
+    def _pick(self, option: int) -> None:
+        """A click on yes keeps the die that has been typed for it."""
+        self.accept() if option == 0 and self._controller.game.leads_to_a_d20 else self.answer(option)
 
     def answer_always(self, yes: bool) -> None:
         if self._remember:
@@ -73,7 +89,7 @@ class Prompt(QFrame):
         request, asked = game.request, game.scene.get(game.request.figure if game.request else None)
         if fog and asked and asked.bot and asked.side != fog.side:
             request = None  # the enemy's own business
-        self.field = self._remember = None
+        self.field = self.entry = self._remember = None
         self.setVisible(request is not None)
         self.problem.hide()
         if request is None:
@@ -85,23 +101,24 @@ class Prompt(QFrame):
         self.flow.fill(widgets, wraps=not self.field)
         if self.field:
             self.field.setFocus()
+        elif self.entry:
+            self.entry.setVisible(game.leads_to_a_d20)  # or else when a digit is typed
 
     def _choice(self, choice: Choice) -> list[QWidget]:
         self.question.setText(self._controller.scrubbed(choice.question))
         widgets: list[QWidget] = []
+        last = len(choice.options) - 1
         for number, option in enumerate(choice.options):
-            answer = partial(self.answer, number)
-            widgets.append(made := button(self._controller.scrubbed(option), answer, main=number == 0))
-            if number < 9:
-                QShortcut(QKeySequence(str(number + 1)), made, answer)
-                also = " or Enter" * (number == 0) + " or N" * (number == len(choice.options) - 1)
-                made.setToolTip(f"Press {number + 1}{also}")
+            tip = "Press Enter" if number == 0 else "Press N" if number == last else f"Type {number + 1}, then Enter"
+            widgets.append(button(self._controller.scrubbed(option), partial(self._pick, number), tip, number == 0))
         if choice.reaction:
             name = self._controller.game.scene[choice.figure].name
             self._remember = QCheckBox(caption(f"Always answer so for {name}"))
             self._remember.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             widgets.append(self._remember)
-        return widgets
+        self.entry = DieField("or type the d20" if self._controller.game.leads_to_a_d20 else f"1 to {last + 1}")
+        self.entry.returnPressed.connect(self.accept)
+        return [*widgets, self.entry]
 
     def _roll(self, roll: Roll) -> list[QWidget]:
         soak = f", taking {roll.soak} off each die but leaving it at least 1" if roll.soak else ""
@@ -110,7 +127,7 @@ class Prompt(QFrame):
         roller = None if roll.side else self._controller.game.scene.get(roll.figure)
         who = f"{roller.name} rolls" if roller and roller.name not in roll.why else "roll"
         self.question.setText(self._controller.scrubbed(f"{roll.why}: {who} {roll.dice}{soak}{need}."))
-        self.field = DieField("{} to {}".format(*roll.span))
+        self.field = self.entry = DieField("{} to {}".format(*roll.span))
         self.field.setAccessibleName(self.question.text())
         self.field.returnPressed.connect(self.accept)
         roll_it = button("Roll it for me", partial(self.answer, None), "Or press Enter with nothing typed")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from outflank.core.engine.verbs import Offer
-from outflank.core.play.pace import offers_ahead
+from outflank.core.play.pace import offers_ahead, spent
 from outflank.gui import theme
 from outflank.gui.controller import Controller
 from outflank.gui.panels.buttons import button, with_menu
@@ -52,7 +52,7 @@ class Strip(QFrame):
         self.suggest.setVisible(controller.selected in controller.ready and not controller.divert)
         self.group.setVisible(bool(controller.ready) and not controller.divert)
         self.go_on.setVisible(not controller.divert)
-        self.go_on.setEnabled(battle.turn is None or bool(controller.ready))
+        self.go_on.setEnabled(battle.turn is None or bool(controller.ready) or spent(scene))
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:
             add = button("Add a figure…", self._actions["add"].trigger)

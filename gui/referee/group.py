@@ -9,12 +9,14 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import shifted
+from outflank.core.engine.rounds import ready
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import TACTICS
 from outflank.core.play.game import Moment
 from outflank.core.play.group import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.outcomes import finish
+from outflank.core.play.pace import turn_to_play
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.idle import Idle
 from outflank.gui.looking import after
@@ -62,10 +64,11 @@ class GroupTurn(Tool):
 
     @property
     def _whose(self) -> tuple[int, str] | None:
-        controller, turn = self._controller, self._controller.battle.turn
-        return (
-            (controller.battle.round, turn.side) if turn and controller.ready and not controller.game.request else None
-        )
+        """The round and the side to propose for. A spent turn is ended along with the group's."""
+        controller = self._controller
+        scene = turn_to_play(controller.game.scene)
+        people = controller.ready or (scene is not controller.game.scene and any(not each.bot for each in ready(scene)))
+        return (scene.battle.round, scene.turn.side) if scene.turn and people and not controller.game.request else None
 
     def begin(self) -> None:
         if self.open and self._whose:
@@ -99,10 +102,11 @@ class GroupTurn(Tool):
 
     def _proposing(self, old: Proposal | None) -> Iterator[None]:
         game, moment = self._controller.game, self._controller.game.moment
-        side = game.battle.turns[0].side
+        scene = turn_to_play(game.scene)
+        side = scene.battle.turns[0].side
         tactics = self._tactics.get(side, _OWN)
         self._how.setText("Tactics" if tactics == _OWN else titled(tactics))
-        scene = game.scene if tactics == _OWN else with_tactics(game.scene, side, tactics)
+        scene = scene if tactics == _OWN else with_tactics(scene, side, tactics)
         proposal = yield from proposing(scene, game.seed, old)
         self._at = moment
         self._adopt(proposal)

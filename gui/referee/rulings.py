@@ -118,7 +118,7 @@ class Rulings(Tool):
 
     def declare(self) -> None:
         controller = self._controller
-        if controller.battle.turn is None:
+        if not controller.game.fight_on:
             controller.refused.emit("No fight is under way.")
             return
         verdicts = {f"{titled(side)} win": side for side in controller.battle.sides} | {"A draw": None}

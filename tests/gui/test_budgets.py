@@ -4,8 +4,10 @@ import random
 
 import pytest
 
+from outflank.core.engine.rounds import ready
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
+from outflank.core.play.pace import turn_to_play
 from referee import CTRL, FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
 from support import battle, man, monster
 
@@ -76,12 +78,13 @@ def play_a_round(at, chance):
     game, moved = at.controller.game, set()
     while not (game.battle.round and game.request and game.request.why.startswith("Initiative")):
         figure, subject = at.controller.figure, at.controller.subject
-        movers = (name for name in EIGHT if name not in moved and at[name].id in at.controller.ready)
+        coming = turn_to_play(game.scene)  # a spent turn needs no Space, if someone else just goes
+        movers = (each.name for each in ready(coming) if each.name in EIGHT and each.name not in moved)
         if isinstance(game.request, Roll):
             at.type(chance.randint(*game.request.span))
         elif game.request:
             at.key("N")
-        elif at.battle.turn.side == "foes":
+        elif coming.turn.side == "foes" and ready(coming):
             at.key("Return" if at.controller.divert else "G")
         elif (name := next(movers, None)) and (square := beside(at, name)):
             at.drag(name, square)
@@ -122,14 +125,14 @@ def test_so_is_that_round_under_evade_where_each_of_the_eight_types_an_initiativ
 
 
 @pytest.mark.parametrize("dice", [PARTY_FIRST, FOES_FIRST])
-def test_a_round_of_melee_under_what_price_glory_needs_at_most_two_presses_of_end_turn(sit, dice):
+def test_a_round_of_melee_under_what_price_glory_needs_three_presses_of_end_turn(sit, dice):
     foe = monster("Orc", (6, 5), hp=60, bot=True, tactics="plain")
     at = sit(battle(man("Ada", (5, 5), hp=60), foe), seed_rolling(*dice))
     at.press("Fight")
     at.actions = 0
     while at.until(lambda: not at.window.solo.playing) or at.battle.round == 1:
-        at.key("Return" if at.battle.turn.step == "Melee" else "Space")
-    assert blows(at, "party") and at.actions == 2 + 1
+        at.key("Return" if at.battle.turn.step == "Melee" and at.controller.ready else "Space")
+    assert blows(at, "party") and at.actions == 3 + 1
 
 
 def test_a_drag_needs_no_end_turn_before_it_unless_a_bot_takes_a_stance(sit):
@@ -159,4 +162,5 @@ def test_a_stance_can_be_taken_before_its_step_and_shift_space_stops_at_every_st
     at.key("Z", CTRL)
     at.key("Tab", CTRL)
     at.press("Brace")
+    at.key("Space")
     assert "braced" in at["Ada"].conditions and at.battle.turn.side == "foes"

@@ -9,8 +9,8 @@ from outflank.gui.lab.charts import Plot
 @pytest.mark.parametrize(
     ("unit", "form", "estimate", "figure"),
     [
-        ("chance", "bars", Estimate(0.999, 0.996, 1), ">99% (100–100)"),
-        ("chance", "bars", Estimate(1, 0.996, 1), "100% (100–100)"),
+        ("chance", "bars", Estimate(0.999, 0.996, 1), ">99% (99–100)"),
+        ("chance", "bars", Estimate(1, 0.996, 1), ">99%"),
         ("number", "differences", Estimate(-120.5, -230.5, -10.5), "−120.5 ± 110.0"),
     ],
 )

@@ -34,7 +34,10 @@ def test_the_highest_side_goes_first_and_initiative_is_rolled_anew_each_round():
 @rule("order.sides")
 def test_only_the_tied_sides_roll_again():
     play = under("order.sides", AL, ORC, WOLF).fight(3, 3, 4, 2, 2, 1, 6)
-    assert play.log == "Round 1. Initiative: Wolves 4, Foes 3 then 2 then 6, Party 3 then 2 then 1."
+    assert (
+        play.log
+        == "Round 1. Initiative: Wolves 4, Foes 3 then 2 then 6, Party 3 then 2 then 1. A tie was rolled again."
+    )
 
 
 @rule("order.sides")

@@ -47,3 +47,10 @@ def test_the_surprised_have_no_odds():
 def test_the_surprised_get_no_free_attack():
     play = Script(meeting("order.sides", "options.disengage")).fight(6, 1, 6, 1)
     assert play.act("Ada", "move", at=(3, 5))["Ada"].hp == 20
+
+
+def test_surprise_that_was_set_beforehand_is_logged():
+    assert Script(meeting(orc=["surprised"])).fight(1, 6).log.splitlines()[:2] == [
+        "Surprise for Party: set beforehand, and nobody is surprised.",
+        "Surprise for Foes: set beforehand, and all are surprised.",
+    ]

@@ -74,6 +74,12 @@ class Balance:
         tally = self.trials[count].tally
         return chance(tally.winners[self.party] if self.limit is None else tally.deadly, tally.fights, z)
 
+    def wins_and_death(self, count: int) -> tuple[Estimate, Estimate]:
+        """The chances to show. A run that may stop as soon as it looks clear needs the wider interval."""
+        tally = self.trials[count].tally
+        z = Z if tally.fights >= self.fights else SURE
+        return chance(tally.winners[self.party], tally.fights, z), chance(tally.deadly, tally.fights, z)
+
     @property
     def tried(self) -> list[int]:
         return sorted(count for count, trial in self.trials.items() if trial.done)

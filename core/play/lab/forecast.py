@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from outflank.core.play.fog.party import party_of
 from outflank.core.play.game import Moment
-from outflank.core.play.lab.estimates import Estimate
+from outflank.core.play.lab.balance import SURE
+from outflank.core.play.lab.estimates import Estimate, Z, chance
 from outflank.core.play.lab.trial import Trial, Variant
+from outflank.core.play.sides import odds_side
 
 MOST_POINTS = 40
 STAGES = (20, 60, 200)  # fights; every point gets a rough answer before any gets a better one
@@ -39,7 +40,7 @@ class Forecast:
         before, self._trials = self._trials, {}
         for moment in (moments[index] for index in turning_points(moments, latest)):
             known = before.get(id(moment))
-            self._trials[id(moment)] = known or Trial([Variant("", moment)], party_of(moment.battle), 0)
+            self._trials[id(moment)] = known or Trial([Variant("", moment)], odds_side(moment.battle), 0)
 
     def next_trial(self) -> Trial | None:
         """The least known point, and of those the latest, made ready for its next stage."""
@@ -64,5 +65,7 @@ class Forecast:
             if battle.over:
                 found[index] = {side: Estimate(*[float(side == battle.winner)] * 3) for side in battle.sides}
             elif trial and trial.done >= STAGES[0]:
-                found[index] = {side: trial.tally.wins(side) for side in battle.sides}
+                # Of so many points, some would miss a 95% interval, and after a few fights by a long way.
+                z = Z if trial.done >= STAGES[-1] else SURE
+                found[index] = {side: chance(trial.tally.winners[side], trial.done, z) for side in battle.sides}
         return found

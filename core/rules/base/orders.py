@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Packet
-from outflank.core.engine.rounds import able_sides
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Turn, titled
 from outflank.core.model.dice import D6, signed
@@ -46,7 +45,7 @@ PERSONAL = BY_FIGURES.rule(
 
 
 def _roll_for_sides(step: Step, rule: str) -> list[str]:
-    sides = able_sides(step.scene)
+    sides = list(step.scene.sides_in_fight)
     favoured = None
     if step.scene.rules.settings[TIES.id] == "party":
         favoured = next((side for side in sides if side.lower() == "party"), step.scene.battle.sides[0])
@@ -54,15 +53,28 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
     tied = sides
     while tied:
         for side in tied:
-            rolls[side].append(step.roll(Roll(D6, f"Initiative for {titled(side)}", rule, side=side)))
+            again = f", again after a tie on {rolls[side][-1]}" if rolls[side] else ""
+            rolls[side].append(step.roll(Roll(D6, f"Initiative for {titled(side)}{again}", rule, side=side)))
         rivals = [side for side in tied if side != favoured]
         tied = [a for a in rivals if any(a != b and rolls[a] == rolls[b] for b in rivals)]
     order = sorted(sides, key=lambda side: (rolls[side][0], side == favoured, rolls[side]), reverse=True)
-    initiative = tuple([(side, rolls[side][0]) for side in order])
+    throw = -1 if len(sides) == 2 else 0  # among more, a tie-break says nothing of those who were not in it
+    initiative = tuple([(side, rolls[side][throw]) for side in order])
     step.scene = step.scene.with_battle(replace(step.scene.battle, initiative=initiative))
-    results = [f"{titled(side)} {' then '.join(map(str, rolls[side]))}" for side in order if step.worded]
-    step.log("round", f"Round {step.scene.battle.round}. Initiative: {', '.join(results)}.", rule)
+    step.log("round", _told(step.scene.battle.round, order, rolls, favoured) if step.worded else "", rule)
     return order
+
+
+def _told(round: int, order: list[str], rolls: dict[str, list[int]], favoured: str | None) -> str:
+    results = ", ".join(f"{titled(side)} {' then '.join(map(str, rolls[side]))}" for side in order)
+    text = f"Round {round}. Initiative: {results}."
+    if (
+        favoured
+        and favoured in rolls
+        and any(rolls[side][0] == rolls[favoured][0] for side in order if side != favoured)
+    ):
+        text += f" A tie goes to {titled(favoured)}."
+    return text + " A tie was rolled again." * any(len(each) > 1 for each in rolls.values())
 
 
 @SIDES.on(hooks.TURN_ORDER)

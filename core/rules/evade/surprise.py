@@ -3,7 +3,6 @@
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason
-from outflank.core.engine.rounds import able_sides
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
@@ -32,21 +31,23 @@ ROLL = PACKET.rule(
 @ROLL.on(hooks.ROUND_BEGINS)
 def roll_surprise(step: Step) -> None:
     scene = step.scene
-    already_set = any("surprised" in figure.conditions for figure in scene.figures)
-    if scene.battle.round != 1 or already_set or scene.rules.settings[DICE.id] == "off":
+    if scene.battle.round != 1 or (scene.battle.under_way and not scene.having("surprised")):
         return
-    for side in able_sides(scene):
-        rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id, need=USUALLY_ON + 1, side=side))
+    already_set = bool(scene.having("surprised")) or scene.rules.settings[DICE.id] == "off"
+    for side in scene.sides_in_fight:
         members = [figure for figure in scene.figures if figure.side == side and figure.able]
-        caught = [
-            figure
-            for figure in members
-            if rolled <= USUALLY_ON or any(rolled <= limit(figure) for limit in scene.rules[hooks.SURPRISED_ON])
-        ]
+        if already_set:
+            how, caught = "set beforehand", [figure for figure in members if "surprised" in figure.conditions]
+        else:
+            rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id, need=USUALLY_ON + 1, side=side))
+            how, caught = f"{rolled} on 1d6", [figure for figure in members if _surprised_on(scene, figure, rolled)]
         for figure in caught:
             step.condition(figure.id, "surprised")
-        who = _named(caught, members)
-        step.log("condition", f"Surprise for {titled(side)}: {rolled} on 1d6, and {who} surprised.", ROLL.id)
+        step.log("condition", f"Surprise for {titled(side)}: {how}, and {_named(caught, members)} surprised.", ROLL.id)
+
+
+def _surprised_on(scene: Scene, figure: Figure, rolled: int) -> bool:
+    return rolled <= USUALLY_ON or any(rolled <= limit(figure) for limit in scene.rules[hooks.SURPRISED_ON])
 
 
 def _named(caught: list[Figure], members: list[Figure]) -> str:
