@@ -1,7 +1,9 @@
 """The bestiary: the monsters that ship with the program, and the referee's own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import count, product
+from string import ascii_uppercase
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +13,7 @@ from outflank.core.files.fields import Fields
 from outflank.core.files.muster_roll import Keys, MusterRoll, read_roll, roll_bytes, roll_keys
 from outflank.core.model.figure import Figure
 from outflank.core.play.belongings import Belongings, stock_rules, unplaced
+from outflank.core.play.formation import LONGEST_STEM
 from outflank.resources import FOLDER
 
 FORMAT = 1
@@ -30,10 +33,29 @@ class Creature(Struct, frozen=True):
     def name(self) -> str:
         return self.figure.name
 
+    def called(self, name: str) -> "Creature":
+        return replace(self, figure=replace(self.figure, name=name))
+
+
+def _names_like(name: str) -> Iterator[str]:
+    """Goblin, Goblin B, Goblin C and so on. Numbers would be taken for those of figures on the board."""
+    yield name
+    for length in count(1):
+        for letters in product(ascii_uppercase[1:], repeat=length):
+            yield f"{name[:LONGEST_STEM].strip()} {''.join(letters)}"
+
 
 class Bestiary(Struct, frozen=True):
     creatures: tuple[Creature, ...] = ()
     belongings: Belongings = Belongings()
+
+    def named_apart(self, new: Sequence[Creature]) -> list[Creature]:
+        """Each under a name that no different creature has, whether a classic, one of these or one of the new."""
+        taken, named = {each.name.lower(): each for each in (*classics(), *self.creatures)}, []
+        for creature in new:
+            tried = map(creature.called, _names_like(creature.name))
+            named.append(next(each for each in tried if taken.setdefault(each.name.lower(), each) == each))
+        return named
 
     def with_creatures(self, new: Sequence[Creature], belongings: Belongings, without: str = "") -> "Bestiary":
         """Each takes the place of any with its name."""

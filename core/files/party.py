@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from outflank.core.files.fields import Fields
+from outflank.core.files.fields import Fields, text
 from outflank.core.files.figure_keys import figure_keys
 from outflank.core.files.muster_roll import Keys, MusterRoll, read_roll, roll_bytes, roll_keys
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor
-from outflank.core.play.party import MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
+from outflank.core.play.party import MOST_ACCEPTED, MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
 
 FORMAT = 1
 _USUAL = ("spare", "shield", "shield_plus", "shield_quality", "armor", "armor_plus", "kit", "oil", "ammo")
@@ -25,10 +25,13 @@ def _member(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Member:
 
 def read_party(data: bytes) -> Party:
     def party(fields: Fields) -> Party:
-        roll = MusterRoll(fields, FORMAT, "abreast", "playing", "member")
+        roll = MusterRoll(fields, FORMAT, "abreast", "playing", "accepted", "change", "member")
         members = roll.each("member", MOST_MEMBERS, _member)
         empty = Party(
-            abreast=fields.whole("abreast", 1, WIDEST_MARCH, 2), playing=fields.maybe("playing", -(1 << 63), 1 << 63)
+            abreast=fields.whole("abreast", 1, WIDEST_MARCH, 2),
+            playing=fields.maybe("playing", -(1 << 63), 1 << 63),
+            accepted=fields.each("accepted", text, MOST_ACCEPTED),
+            change=fields.get("change", text) or "",
         )
         return empty.with_members(members, roll.belongings)
 
@@ -50,6 +53,10 @@ def party_bytes(party: Party) -> bytes:
         "format": FORMAT,
         "abreast": party.abreast,
         **({} if party.playing is None else {"playing": party.playing}),
+        **({"accepted": list(party.accepted)} if party.accepted else {}),
+        **({"change": party.change} if party.change else {}),
         "member": list(map(_member_keys, party.members)),
     }
-    return roll_bytes(table, party.belongings)
+    data = roll_bytes(table, party.belongings)
+    read_party(data)  # what could not be read back is not written
+    return data

@@ -15,6 +15,7 @@ from outflank.core.play.setup import carried_weapons
 
 MOST_MEMBERS = 60
 WIDEST_MARCH = 12
+MOST_ACCEPTED = 200
 
 
 class Outfit(Struct, frozen=True):
@@ -83,8 +84,10 @@ class Member(Struct, frozen=True):
 class Party(Struct, frozen=True):
     members: tuple[Member, ...] = ()  # in marching order
     abreast: int = 2
-    playing: int | None = None  # the seed of the game that it last joined
+    playing: int | None = None  # the seed of the game whose result it last took
     belongings: Belongings = Belongings()
+    accepted: tuple[str, ...] = ()  # the moments whose results it has taken, so that none is counted twice
+    change: str = ""  # what was last done to it, in words
 
     def with_members(self, members: Iterable[Member], belongings: Belongings | None = None) -> "Party":
         listed = tuple(members)

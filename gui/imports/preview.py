@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from outflank.core.english import counted
 from outflank.core.files.creatures.creature import BOOKS, Creature
-from outflank.core.files.creatures.reading import headed
+from outflank.core.files.creatures.reading import headed, troop_of
 from outflank.core.files.creatures.tables import Table
 from outflank.core.model.battle import Battle, titled
 from outflank.gui import glyphs, theme
@@ -37,7 +37,7 @@ _WARNINGS_SHOWN = 3
 class Preview(QDialog):
     paste_wanted = Signal()
 
-    def __init__(self, parent: QWidget, battle: Battle, keep: Callable[[Sequence[Creature]], bool]) -> None:
+    def __init__(self, parent: QWidget, battle: Battle, keep: Callable[[Sequence[Creature]], list[str]]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Check what was read")
         self._keep, self._warnings = keep, list[str]()
@@ -55,9 +55,9 @@ class Preview(QDialog):
         self.source = called("As written", QPlainTextEdit(readOnly=True, tabChangesFocus=True))
         self.in_turn = QCheckBox("One kind at a time")
         self.in_turn.setToolTip("A click for each kind, in place of one for all")
-        self.kept = plain_label(colour=theme.MUTED)
+        self.kept = plain_label(colour=theme.MUTED, wrap=True)
         self.keep = push_button(
-            "Keep in my bestiary", self._keep_chosen, tip="The ticked ones, each in place of its namesake"
+            "Keep in my bestiary", self._keep_chosen, tip="The ticked ones. Nothing that is there is replaced"
         )
         self.place = push_button("Place", self.accept, main=True)
         self._lay_out()
@@ -180,4 +180,8 @@ class Preview(QDialog):
     def _keep_chosen(self) -> None:
         chosen = self.rows.chosen
         kept = self._keep(chosen)
-        self.kept.setText(f"Kept {counted(len(chosen), 'creature')}." if kept else "Not kept: the board says why.")
+        pairs = zip(chosen, kept, strict=False)
+        new = [name for creature, name in pairs if name != troop_of(creature).keys["name"]]
+        names = f" Renamed, so as to replace nothing: {', '.join(new[:5])}{'…' if new[5:] else '.'}"
+        text = f"Kept {counted(len(kept), 'creature')}.{names * bool(new)}"
+        self.kept.setText(text if kept else "Not kept: the board says why.")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class GuestBar(QFrame):
     def __init__(self, window: "Window") -> None:
         super().__init__()
-        self._controller, self._replay = window.controller, window.replay
+        self._controller, self._replay, self._documents = window.controller, window.replay, window.documents
         self.visit: Visit | None = None
         self._idle = Idle(self, pause=0)
         self.setObjectName("prompt")
@@ -59,6 +59,7 @@ class GuestBar(QFrame):
         if self.visit:
             self.visit.leave()
         self.visit = Visit(self._controller.game, fought.moments, len(past) - 1)
+        self._documents.watched = fought.moments[-1]
         self.label.setText(words)
         self.keep.setEnabled(True)
         self._controller.refresh()
@@ -75,10 +76,10 @@ class GuestBar(QFrame):
         self._controller.refresh()
 
     def _end(self) -> None:
-        self.visit = None
+        self.visit = self._documents.watched = None
         self._idle.start(None)
         self.hide()
 
     def _changed(self) -> None:
         if self.visit and not self.visit.is_on(self._controller.game):
-            self._end()
+            self._keep()

@@ -123,13 +123,10 @@ class BestiaryPage(QWidget):
         return any(each is entry for each in self._desk.own.value.creatures)
 
     def _read(self) -> None:
-        """The referee's own come first, and hide the classics of their names."""
-        own = self._desk.own.value.creatures
-        names = {each.name.lower() for each in own}
+        """The referee's own come first, and so are the first choice where a classic has the same name."""
         self._fault = ""
         try:
-            creatures = [*own, *(each for each in classics() if each.name.lower() not in names)]
-            self._calls = summons.read_calls(self.search.text(), creatures)
+            self._calls = summons.read_calls(self.search.text(), [*self._desk.own.value.creatures, *classics()])
         except BadInput as error:
             self._calls, self._fault = [], str(error)
         last = self._calls[-1] if self._calls else Call(Dice(0, 1, 1), [], "")
@@ -138,7 +135,7 @@ class BestiaryPage(QWidget):
         for entry in last.matches:
             item = QTreeWidgetItem(self.listing, _cells(entry, notation))
             item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
-            if isinstance(entry, Creature) and entry.name.lower() in names:
+            if self._is_own(entry):
                 item.setIcon(0, glyphs.icon("star", theme.AMBER))
         self.number.setMinimum(0 if last.number.count else 1)
         self.number.setSpecialValueText(f"{last.number} ×" * bool(last.number.count))

@@ -77,6 +77,7 @@ class Bill(Editor):
         self.ok.setEnabled(bool(self._items))
 
     def apply(self) -> None:
-        party = self._camp.latest()
+        party = self._camp.party
         chosen = [self._ticked(member) for member in party.members]
-        self._camp.rest(upkeep.rested(party, chosen, self.write_off.isChecked()), upkeep.total(chain(*chosen)))
+        change = f"rest and repair, for {upkeep.total(chain(*chosen))}"
+        self._camp.store(upkeep.rested(party, chosen, self.write_off.isChecked()), change, party)

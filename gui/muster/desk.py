@@ -1,6 +1,6 @@
 """What the window's commands call for the bestiary, formations and the party."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from outflank.core.play.belongings import Belongings, welcomed
 from outflank.core.play.formation import Band, recruits, side_for
 from outflank.core.play.game import Game, new_seed
 from outflank.gui.muster.chosen import Chosen
+from outflank.gui.muster.offer import PartyOffer
 from outflank.gui.muster.placing import Placing, listed
 from outflank.gui.muster.selection import Selection
 from outflank.gui.words import caption
@@ -41,8 +42,8 @@ class MusterDesk(QObject):
         self._window, self._controller = window, window.controller
         self.chosen: Chosen = Chosen(window, self)
         self.selection: Selection = self.chosen.selection
+        self.offer: PartyOffer = PartyOffer(window, self)
         self._controller.loaded.connect(self._stop_placing)
-        self._controller.loaded.connect(self._find_party)
         self._controller.looked.connect(self._give_way_to_fog)
         window.figure_menu.connect(self._add_to_figure_menu)
         window.square_menu.connect(
@@ -145,29 +146,39 @@ class MusterDesk(QObject):
         from outflank.core.files.bestiary import Bestiary, bestiary_bytes, read_bestiary
         from outflank.gui.muster.shelved import Shelved
 
-        return Shelved(self._window, "bestiary.toml", read_bestiary, bestiary_bytes, Bestiary())
+        own = Shelved(self._window, "bestiary.toml", read_bestiary, bestiary_bytes, Bestiary())
+        own.look_again()
+        return own
 
     def change_bestiary(self, new: Sequence["Creature"], belongings: Belongings, without: str = "") -> None:
         if not self.own.store(self.own.look_again().with_creatures(new, belongings, without)):
             raise BadInput("the bestiary is as it was")
         self.bestiary_changed.emit()
 
-    def keep(self, *creatures: Mapping[str, Any]) -> bool:
-        """Add to the referee's bestiary, each in the place of any with its name. Says why if it cannot."""
+    def _add_creatures(self, creatures: Iterable["Creature"]) -> list[str]:
+        names: list[str] = []
+
+        def add() -> None:
+            new = self.own.look_again().named_apart(list(creatures))
+            self.change_bestiary(new, Belongings.of(self._controller.battle))
+            names.extend(each.name for each in new)
+
+        self.works(add)
+        return names
+
+    def keep(self, *creatures: Mapping[str, Any]) -> list[str]:
+        """Add to the referee's bestiary, and return the names that they have there. Says why if it cannot."""
         from outflank.core.files.bestiary import Creature
 
-        battle = self._controller.battle
-        bands = (band_of(Troop(keys), battle.rules) for keys in creatures)
-        new = (Creature.like(band.figure, rolled=not band.hit_points) for band in bands)
-        return self.works(lambda: self.change_bestiary(list(new), Belongings.of(battle)))
+        bands = (band_of(Troop(keys), self._controller.battle.rules) for keys in creatures)
+        return self._add_creatures(Creature.like(band.figure, rolled=not band.hit_points) for band in bands)
 
     def _keep_figure(self, figure: Figure) -> None:
         from outflank.core.files.bestiary import Creature
 
-        creature = Creature.like(replace(figure, name=kind_of(figure.name)), rolled=figure.monster)
-        if self.works(lambda: self.change_bestiary([creature], Belongings.of(self._controller.battle))):
+        if names := self._add_creatures([Creature.like(replace(figure, name=kind_of(figure.name)), figure.monster)]):
             self.open_bestiary()
-            self.panel.bestiary.search.setText(creature.name)
+            self.panel.bestiary.search.setText(names[0])
 
     # The party
 
@@ -177,43 +188,33 @@ class MusterDesk(QObject):
 
         camp = Camp(self._window, self._controller)
         camp.changed.connect(self.party_changed)
-        self._window.closed.connect(camp.write_up)
         return camp
 
-    def _find_party(self) -> None:
-        game = self._controller.game
-        if outing.hosts(game.moments[-1].battle, game.seed):
-            self.camp.latest()
-
     def place_party(self) -> None:
-        camp, seed = self.camp, self._controller.game.seed
-        if not camp.latest().members:
+        camp = self.camp
+        if camp.latest().members:
+            self._take_up(
+                "the party", lambda _: camp.outing(self._controller.game).marching(), None, camp.party.abreast
+            )
+        else:
             self.open_party()
-            return
-        self._take_up(
-            "the party",
-            lambda battle: outing.marching(camp.party, battle, seed),
-            lambda _: self.works(lambda: camp.joins(camp.party)),
-            camp.party.abreast,
-        )
 
     def unplanned_fight(self) -> None:
         """The party on open ground, with the bestiary ready for whatever it has met."""
 
         def begin() -> None:
-            party, seed, documents = self.camp.latest(), new_seed(), self._window.documents
-            battle = outing.open_ground(party, self._controller.battle.rules, seed)
-            if documents.may_discard():
-                documents.begin(Game.of(battle, seed))
+            camp, documents, rules = self.camp, self._window.documents, self._controller.battle.rules
+            outing.open_ground(camp.latest(), rules)  # refuses before anything is asked
+            if documents.may_discard():  # which may accept a result
+                documents.begin(Game.of(outing.open_ground(camp.party, rules), new_seed()))
                 self.open_bestiary()
-                self.camp.joins(party)
 
         if not self.works(begin):
             self.open_party()
 
     def enlist(self, figures: Sequence[Figure], afresh: bool = False) -> None:
         documents = self._window.documents
-        # The step ties the party to this game. Only a saved battle can be opened again with that tie.
+        # The step only notes who the members are, which is not worth a question where there is no saved battle.
         untouched = documents.path is None and not documents.unsaved
         if self.works(lambda: self.camp.enlist(figures, afresh)):
             if untouched:

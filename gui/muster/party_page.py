@@ -24,8 +24,9 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.play import upkeep
 from outflank.core.play.belongings import Belongings
-from outflank.core.play.formation import side_for
 from outflank.core.play.game import new_seed
+from outflank.core.play.merging import merged
+from outflank.core.play.outing import party_side
 from outflank.core.play.party import WIDEST_MARCH, Member, Party
 from outflank.core.play.pictures import picture_named
 from outflank.core.report import words
@@ -41,8 +42,6 @@ if TYPE_CHECKING:
 
 _NUMBER = Qt.ItemDataRole.UserRole
 _EMPTY = "No party is saved yet. Save the one on the board, or add its members one by one."
-_HERE = "It is in this encounter, and takes what happens here on to the next."
-_FORGET = "The saved party goes back to how it came in, and the figures here are left alone"
 _AWAY = "Drag the members into their marching order."
 
 
@@ -102,7 +101,9 @@ class PartyPage(QWidget):
         self.abreast = called("Abreast", QSpinBox(minimum=1, maximum=WIDEST_MARCH, suffix=" abreast"))
         self.abreast.setKeyboardTracking(False)
         self.save = push_button("Save the party on the board", self._save_from_board)
-        self.forget = push_button("Do not count this encounter", self._forget, tip=_FORGET)
+        self.accept = push_button("Take what has happened here…", self._desk.offer.ask)
+        self.last_change = plain_label(colour=theme.MUTED, wrap=True)
+        self.take_back = push_button("Take it back", lambda: self._desk.works(self._desk.camp.take_back))
         self.add, self._more = push_button("Add", None), QMenu(self)
         self.add.setMenu(self._more)
         self.up = push_button("Nearer the front", partial(self._shift, -1), "arrow-up")
@@ -117,9 +118,10 @@ class PartyPage(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.summary)
         column.addWidget(self.save)
-        column.addWidget(self.forget)
+        column.addWidget(self.accept)
         column.addWidget(self.listing, 1)
         column.addLayout(side_by_side(self.add, self.edit, self.remove, None, self.up, self.down))
+        column.addLayout(side_by_side(self.last_change, self.take_back, stretching=self.last_change))
         column.addSpacing(6)
         column.addLayout(side_by_side(self.abreast, self.rest, stretching=self.rest))
         column.addLayout(side_by_side(self.unplanned, self.place, stretching=self.place))
@@ -129,7 +131,8 @@ class PartyPage(QWidget):
         self.listing.itemDoubleClicked.connect(self._edit)
         # The list must finish its own move before it is filled again.
         self.listing.model().rowsMoved.connect(lambda: QTimer.singleShot(0, self, self._dragged))
-        self._desk.party_changed.connect(lambda: self._refresh() if self.isVisible() else None)
+        for signal in (self._desk.party_changed, self._controller.changed):
+            signal.connect(lambda: self._refresh() if self.isVisible() else None)
 
     def begin(self) -> None:
         self._desk.camp.latest()
@@ -139,7 +142,7 @@ class PartyPage(QWidget):
     @property
     def _on_board(self) -> list[Figure]:
         battle = self._controller.battle
-        side = side_for(battle, monster=False)
+        side = party_side(battle)
         return self._desk.selection.figures or [each for each in battle.figures if each.side == side]
 
     def _refresh(self) -> None:
@@ -151,10 +154,13 @@ class PartyPage(QWidget):
             item.setData(_NUMBER, number)
             item.setToolTip(tooltip(self._controller.scene.rules, (), _state(member)[0]))
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
-        here = any(map(camp.on_board, party.members))
-        self.summary.setText(_HERE if here else _AWAY if party.members else _EMPTY)
+        here = any(map(camp.outing(self._controller.game).on_board, party.members))
+        self.summary.setText(_AWAY if party.members else _EMPTY)
+        self.last_change.setText(f"Last change: {party.change}.")
+        for widget in (self.last_change, self.take_back):
+            widget.setVisible(bool(party.change))
         where = "selected" if self._desk.selection.ids else "on the board"
-        self.forget.setVisible(here)
+        self.accept.setVisible(self._desk.offer.possible)
         self.save.setVisible(not here and bool(self._on_board))
         self.save.setText(f"Save the {len(self._on_board)} {where} as the party")
         self.abreast.setValue(party.abreast)
@@ -169,21 +175,22 @@ class PartyPage(QWidget):
         self.up.setEnabled(row > 0)
         self.down.setEnabled(0 <= row < self.listing.count() - 1)
 
-    def _change(self, change: Callable[[Party], Party]) -> None:
+    def _change(self, words: str, change: Callable[[Party], Party]) -> None:
         camp = self._desk.camp
-        if not self._desk.works(lambda: camp.store(change(camp.latest()))):
+        if not self._desk.works(lambda: camp.store(change(camp.latest()), words)):
             self._refresh()
 
     def _set_abreast(self, number: int) -> None:
         if number != self.party.abreast:
-            self._change(lambda party: replace(party, abreast=number))
+            self._change(f"marching {number} abreast", lambda party: replace(party, abreast=number))
 
     def _reorder(self, names: list[str]) -> None:
         place = {name: number for number, name in enumerate(names)}
         self._change(
+            "the marching order",
             lambda party: party.with_members(
                 sorted(party.members, key=lambda each: place.get(each.figure.name, len(place)))
-            )
+            ),
         )
 
     def _dragged(self) -> None:
@@ -199,9 +206,6 @@ class PartyPage(QWidget):
         question = "Replace the saved party with the figures on the board?"
         if not self.party.members or confirmed(self, "The party", question):
             self._desk.enlist(self._on_board, afresh=True)
-
-    def _forget(self) -> None:
-        self._desk.works(self._desk.camp.forget_encounter)
 
     def _fill_more(self) -> None:
         self._more.clear()
@@ -223,22 +227,29 @@ class PartyPage(QWidget):
         self._open_editor(bands[0].figure, "")
 
     def _edit(self) -> None:
-        member = self.party.members[self.listing.currentRow()]
-        if there := self._desk.camp.on_board(member):
-            self._window.editors.edit_figure(there.id)
-        else:
-            self._open_editor(member.figure, member.figure.name)
+        figure = self.party.members[self.listing.currentRow()].figure
+        self._open_editor(figure, figure.name)
 
     def _open_editor(self, figure: Figure, replaces: str) -> None:
         def save(edited: Figure, rolled: bool, belongings: Belongings) -> None:
             party = self._desk.camp.latest()
-            members = [each.become(edited) if each.figure.name == replaces else each for each in party.members]
+            # The member may have taken a result while its editor was open.
+            members = [
+                each.become(merged(figure, Member.of(edited).figure, each.figure))
+                if each.figure.name == replaces
+                else each
+                for each in party.members
+            ]
             new = [Member.of(edited)] * all(each.figure.name != replaces for each in party.members)
-            self._desk.camp.store(party.with_members(members + new, belongings))
+            change = f"{'adding' if new else 'editing'} {edited.name}"
+            self._desk.camp.store(party.with_members(members + new, belongings), change if party.members else "")
 
         self._window.editors.edit_away("The party", figure, not replaces, self.party.belongings, save)
 
     def _remove(self) -> None:
         name = self.party.members[self.listing.currentRow()].figure.name
         if confirmed(self, "The party", f"Remove {name} from the saved party?"):
-            self._change(lambda party: party.with_members(each for each in party.members if each.figure.name != name))
+            self._change(
+                f"removing {name}",
+                lambda party: party.with_members(each for each in party.members if each.figure.name != name),
+            )

@@ -19,8 +19,7 @@ class Shelved(Generic[T]):
     ) -> None:
         self._parent, self._write, self._empty = parent, write, empty
         self._kept = Kept(shelf.folder() / name, read, own_folder=True)
-        self.value = self._on_disk = empty
-        self.look_again()
+        self.value = empty
 
     def look_again(self) -> T:
         """A file that cannot be read is explained once. It is set aside, not lost, by the next save."""
@@ -29,18 +28,15 @@ class Shelved(Generic[T]):
         except BadInput:
             stale = True
         if stale:
-            self.value = self._on_disk = open_kept(self._parent, self._kept) or self._empty
+            self.value = open_kept(self._parent, self._kept) or self._empty
         return self.value
 
-    def write(self, value: T) -> bool:
-        """Put it on disk, and leave `value` as it is."""
-        if value != self._on_disk:
-            if not save_kept(self._parent, self._kept, self._write(value)):
-                return False
-            self._on_disk = value
-        return True
+    def earlier(self) -> T | None:
+        """What the file held before it was last saved."""
+        found = self._kept.earlier()
+        return found[1] if found else None
 
     def store(self, value: T) -> bool:
-        if written := self.write(value):
+        if written := value == self.value or save_kept(self._parent, self._kept, self._write(value)):
             self.value = value
         return written

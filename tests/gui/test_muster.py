@@ -163,13 +163,37 @@ def test_a_creature_of_the_referees_own_is_there_next_time(sit):
     assert sit().window.muster.own.value.creatures == ()
 
 
-def test_a_figure_on_the_board_goes_into_the_bestiary_and_hides_the_classic(sit):
+def test_a_figure_on_the_board_goes_into_the_bestiary_beside_the_classic(sit):
     at = sit(rank())
     at.click("Orc 2", RIGHT)
     at.pick_from(QApplication.activePopupWidget(), "Add it to your bestiary")
     at.key("Return")
     at.click((5, 12))
-    assert (at["Orc 4"].ac, at["Orc 4"].weapon) == (9, None)
+    call(at, "orc")
+    at.click((9, 12))
+    assert (at["Orc B"].ac, at["Orc 4"].ac) == (9, 6)
+
+
+def test_keeping_a_creature_replaces_none_and_doubles_none(sit):
+    desk = sit().window.muster
+    weak, strong = {"name": "Lurker", "hd": "1"}, {"name": "Lurker", "hd": "5"}
+    assert desk.keep(weak, strong, {"name": "Goblin", "hd": "9"}) == ["Lurker", "Lurker B", "Goblin B"]
+    assert desk.keep(strong, weak | {"hd": "2"}) == ["Lurker B", "Lurker C"]
+    kept = {each.name: str(each.figure.hd) for each in sit().window.muster.own.value.creatures}
+    assert kept == {"Goblin B": "9", "Lurker": "1", "Lurker B": "5", "Lurker C": "2"}
+
+
+def test_an_edited_classic_comes_first_and_the_classic_is_still_listed(sit):
+    at = sit(rank())
+    at.key("B")
+    at.write("ogre")
+    at.press("Edit…")
+    retype(at.dialog.form.fields["ac"].widget, "2")
+    click(at.dialog.ok)
+    assert len(at.window.muster.panel.bestiary.listing.findItems("Ogre", Qt.MatchFlag.MatchExactly)) == 2
+    at.press("Place")
+    at.click((5, 12))
+    assert at["Ogre"].ac == 2
 
 
 def test_two_windows_both_add_to_the_bestiary(sit):

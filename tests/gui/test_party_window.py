@@ -32,6 +32,28 @@ def leave_for(at, start, seed):
     at.window.documents.begin(Game.of(start, seed))
 
 
+def offer(at):
+    at.rest()
+    notice = at.window.muster.offer.notice
+    return notice.words.text() if notice.isVisible() else ""
+
+
+def win(at, **harms):
+    """Fight to the end, leaving each of those named with so many hit points."""
+    at.press("Fight")
+    for name, hp in (harms | {"Orc": 0}).items():
+        harm(at, name, hp=hp)
+    assert at.battle.over
+
+
+def prepare(at, seed):
+    """A saved battle with the party placed in it."""
+    leave_for(at, battle(monster("Orc", (15, 5))), seed)
+    at.key("B", CTRL)
+    at.click((5, 5))
+    return saved_bytes(at.controller.game)
+
+
 def page(at):
     at.window.commands["party"].trigger()
     return at.window.muster.panel.party
@@ -72,6 +94,8 @@ def test_harm_goes_on_to_the_next_encounter_in_marching_order(at):
     order = page(at)
     click(order.down)
     harm(at, "Ada", hp=5, shield=None, oil=1)
+    at.press("Take what has happened here…")
+    at.press("Accept the result")
     leave_for(at, battle(monster("Wolf", (15, 5)), rules="evade"), 2)
     assert on_disk()["Ada"].hp == 5
     at.key("B", CTRL)
@@ -80,69 +104,151 @@ def test_harm_goes_on_to_the_next_encounter_in_marching_order(at):
     assert (at["Ada"].hp, at["Ada"].max_hp, at["Ada"].shield, at["Ada"].oil) == (5, 20, None, 1)
 
 
-def test_it_is_written_when_the_fight_ends_and_undo_takes_that_back(at):
-    at.key("F6")
-    harm(at, "Ada", hp=5)
-    harm(at, "Orc", hp=0)
-    assert at.battle.over and on_disk()["Ada"].hp == 5
-    at.key("Z", CTRL)
-    at.key("Z", CTRL)
+def test_it_is_written_only_when_the_result_is_accepted(at):
+    win(at, Ada=5, Bo=0)
+    assert on_disk()["Ada"].hp == 20 and offer(at).endswith("Ada 20 → 5 hp, Bo falls.")
+    at.press("Accept the result")
+    assert (on_disk()["Ada"].hp, offer(at)) == (5, "")
+    for _ in range(3):
+        at.key("Z", CTRL)
     answer("Discard")
-    at.window.close()
+    assert at.window.close() and on_disk()["Ada"].hp == 5
+
+
+def test_a_trial_that_is_discarded_changes_nobody(at):
+    harm(at, "Orc", hp=99, max_hp=99, thac0=2)
+    at.window.solo.play_to_the_end()
+    at.until(lambda: at.battle.over)
+    assert at["Ada"].hp < 20
+    answer("Discard")
+    assert at.window.close() and on_disk()["Ada"].hp == 20
+
+
+def test_a_fight_from_the_lab_changes_nobody_and_leaves_nothing_to_save(at):
+    harm(at, "Orc", hp=99, max_hp=99, thac0=2)
+    at.window.documents.count_as_kept()
+    at.press("Lab")
+    guest, game = at.window.lab.panel.guest, at.controller.game
+    guest.open("The worst fight", game.moments, 3)
+    at.until(lambda: guest.visit)
+    at.window.replay.go_to(len(game.moments) - 1)
+    assert at.battle.over and at["Ada"].hp < 20
+    assert not (offer(at) or at.window.isWindowModified()) and at.window.documents.may_discard()
+    at.press("Keep it")
+    assert offer(at) and at.window.isWindowModified() and on_disk()["Ada"].hp == 20
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_leaving_a_finished_fight_asks_about_its_result(at, saved):
+    def accept(box):
+        if not saved:
+            answer("Discard")
+        click(button(box, "Accept the result"))
+
+    win(at, Ada=5)
+    if saved:
+        at.window.documents.count_as_kept()
+    when_asked(accept)
+    assert at.window.close() and on_disk()["Ada"].hp == 5
+
+
+def test_a_result_that_is_not_counted_can_still_be_taken_from_the_page(at):
+    win(at, Ada=5)
+    at.press("Do not count it")
+    at.window.documents.count_as_kept()
+    assert not offer(at) and at.window.documents.may_discard() and on_disk()["Ada"].hp == 20
+    click(page(at).accept)
+    at.press("Accept the result")
+    assert on_disk()["Ada"].hp == 5
+
+
+def test_the_last_change_is_taken_back_after_a_restart(at, sit):
+    win(at, Ada=0)
+    at.press("Accept the result")
+    party = page(later := sit(battle()))
+    assert party.last_change.text() == f"Last change: the result of “{at.battle.title}”."
+    later.press("Take it back")
     assert on_disk()["Ada"].hp == 20
+    later.press("Take it back")
+    assert on_disk()["Ada"].hp == 0
 
 
-def test_looking_at_the_past_heals_nobody(at):
-    harm(at, "Ada", hp=5)
-    at.window.replay.go_to(0)
-    leave_for(at, battle(), 2)
-    assert on_disk()["Ada"].hp == 5
+def test_encounters_that_were_prepared_ahead_take_the_party_as_it_now_is(at):
+    first, second = prepare(at, 2), prepare(at, 3)
+    at.window.documents.begin(read_saved(first))
+    assert not offer(at)
+    win(at, Ada=12, Cy=0)
+    at.press("Accept the result")
+    at.window.documents.begin(read_saved(second))
+    assert offer(at).endswith("Ada, Cy.")
+    at.press("Bring in the party as it now is")
+    assert {each.name: each.hp for each in at.battle.figures if each.side == "party"} == {"Ada": 12, "Bo": 20}
+    assert not offer(at)
+    win(at, Ada=7)
+    at.press("Accept the result")
+    assert [each.hp for each in on_disk().values()] == [7, 20, 0]
 
 
-def test_a_saved_battle_takes_the_party_up_again_until_it_has_moved_on(at, sit):
+@pytest.mark.parametrize(("choice", "left"), [("Add this fight", [12, 11, 20]), ("Replace", [17, 20, 20])])
+def test_two_windows_both_hand_over_their_results(at, sit, choice, left):
+    prepare(other := sit(battle()), 2)
+    win(other, Ada=17)
+    win(at, Ada=15, Bo=11)
+    at.press("Accept the result")
+    other.press("Accept the result")  # which it offered before the party changed
+    assert on_disk()["Ada"].hp == 15 and "has changed since" in offer(other)
+    other.press(choice)
+    assert [each.hp for each in on_disk().values()] == left
+
+
+def test_a_finished_battle_is_not_counted_twice(at):
+    win(at, Ada=5)
     saved = saved_bytes(at.controller.game)
-    at = sit(seed=5)
-    at.window.documents.begin(read_saved(saved))
-    harm(at, "Ada", hp=5)
-    saved = saved_bytes(at.controller.game)
-    leave_for(at, battle(), 2)
-    assert on_disk()["Ada"].hp == 5
+    at.press("Accept the result")
     click(page(at).rest)
     click(at.dialog.ok)
     at.window.documents.begin(read_saved(saved))
-    leave_for(at, battle(), 3)
-    assert on_disk()["Ada"].hp == 20
+    assert not at.window.muster.offer.possible and on_disk()["Ada"].hp == 20
 
 
-def test_an_encounter_can_be_left_uncounted(at):
-    harm(at, "Ada", hp=0)
-    at.press("Do not count this encounter")
-    leave_for(at, battle(), 2)
-    assert on_disk()["Ada"].hp == 20
+def test_a_fight_that_is_fought_again_offers_first_to_replace_its_result(at):
+    win(at, Ada=5)
+    at.press("Accept the result")
+    at.press("Fight it again")
+    harm(at, "Orc", hp=0)
+    assert offer(at).splitlines()[1] == "Replace: Ada 5 → 20 hp."
+
+
+def test_looking_at_the_past_heals_nobody(at):
+    win(at, Ada=5)
+    at.window.replay.go_to(0)
+    click(page(at).accept)
+    at.press("Accept the result")
+    assert on_disk()["Ada"].hp == 5
+
+
+def test_an_enemy_does_not_take_the_place_of_a_member_with_its_name(at):
+    leave_for(at, battle(monster("Ada", (9, 9))), 2)
+    at.window.muster.enlist(at.battle.figures)
+    assert "already has a member" in at.refusal and not on_disk()["Ada"].monster
 
 
 def test_the_bill_is_shown_and_only_what_is_ticked_is_done(at):
-    harm(at, "Ada", hp=15, shield=None, oil=0)
-    at.press("Rest and repair…")
+    harm(at, "Ada", shield=None, oil=0)
+    win(at, Ada=15)
+    at.press("Accept the result")
+    click(page(at).rest)
     bill = at.dialog
     assert bill.total.text() == "The bill: 14 gp and 3 days"
     (shield,) = bill.lines.findItems("New shield", Qt.MatchFlag.MatchRecursive)
     shield.setCheckState(0, Qt.CheckState.Unchecked)
     assert bill.total.text() == "The bill: 4 gp and 3 days"
     click(bill.ok)
+    at.press("Bring in the party as it now is")
     for ada in (at["Ada"], on_disk()["Ada"]):
         assert (ada.hp, ada.shield, ada.oil) == (20, None, 2)
-    at.rest()
-    at.key("Z", CTRL)
-    assert at.window.muster.camp.party.members[0].figure.hp == 15
-
-
-def test_there_is_no_rest_in_a_fight(at):
-    at.key("F6")
-    harm(at, "Ada", hp=15)
-    click(page(at).rest)
-    click(at.dialog.ok)
-    assert "no rest in a fight" in at.dialog.problem.text() and at["Ada"].hp == 15
+    at.press("Take it back")
+    assert on_disk()["Ada"].hp == 15
 
 
 def test_members_are_added_edited_and_removed_away_from_any_board(at):
@@ -180,27 +286,27 @@ def test_a_damaged_party_file_gives_way_to_its_earlier_copy(at, sit):
     click(page(later).down)
 
 
-def test_a_full_disk_is_explained_and_the_evening_goes_on(at, monkeypatch):
+def test_a_full_disk_is_explained_and_the_result_still_waits(at, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    harm(at, "Ada", hp=5)
+    win(at, Ada=5)
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        leave_for(at, battle(), 2)
+        at.press("Accept the result")
     box = QApplication.activeModalWidget()
     assert "party.toml" in box.text() and on_disk()["Ada"].hp == 20
     box.close()
-    at.rest()
-    at.key("B", CTRL)
-    at.click((5, 5))
-    assert at["Ada"].hp == on_disk()["Ada"].hp == 5
+    at.press("Accept the result")
+    assert on_disk()["Ada"].hp == 5
 
 
 def test_no_button_is_cut_short_in_the_narrowest_panel(at):
     panel = at.window.muster.panel
+    click(panel.party.down)
+    harm(at, "Ada", hp=5)
     panel.setFixedWidth(panel.minimumWidth())
     at.rest()
     worded = [each for each in panel.party.findChildren(QPushButton) if each.isVisible() and each.text()]
-    assert len(worded) == 7
+    assert len(worded) == 8
     assert [each.text() for each in worded if each.width() < each.sizeHint().width()] == []

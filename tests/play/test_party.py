@@ -5,13 +5,16 @@ from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
 from outflank.core.files.party import party_bytes, read_party
-from outflank.core.model.battle import Dropped
+from outflank.core.model.battle import Dropped, Goal
 from outflank.core.model.figure import Mark
-from outflank.core.model.gear import Armor, Shield, Weapon
+from outflank.core.model.gear import Armor, Item, Shield, Weapon
 from outflank.core.play import outing, setup
-from outflank.core.play.formation import joined
+from outflank.core.play.formation import in_ranks, joined
+from outflank.core.play.merging import merged
+from outflank.core.play.outing import Outing
 from outflank.core.play.party import Member, Party
 from outflank.core.play.upkeep import jobs, rested, total
+from outflank.core.rules.rulesets import scene_of
 from support import battle, man, monster
 
 SEED = 7
@@ -19,18 +22,23 @@ ADA = man("Ada", (0, 0), armor="plate", kit=["great-helm"], shield="large", oil=
 
 
 def party_of(*keys):
-    return Party(tuple(map(Member.of, battle(*keys).figures)), playing=SEED)
+    return Party(tuple(map(Member.of, battle(*keys).figures)))
 
 
 def after(party, **changes):
     """The battles of an outing in which the first member is changed so."""
-    start = outing.open_ground(party, battle().rules, SEED)
+    start = outing.open_ground(party, battle().rules)
     return [start, joined(start, [replace(start.figures[0], **changes)])]
 
 
 def home(party, history):
     """By way of the file, as it would be next week."""
-    return read_party(party_bytes(outing.carried_on(party, history, SEED)))
+    return read_party(party_bytes(Outing(party, history, SEED).result()))
+
+
+def placed(party, start):
+    ready, figures = Outing(party, [start], SEED).marching()
+    return joined(ready, in_ranks(scene_of(ready), figures, (3, 3), 2))
 
 
 def bill(member):
@@ -39,7 +47,7 @@ def bill(member):
 
 def test_it_marches_in_order_and_leaves_the_fallen():
     party = party_of(*(man(name, (x, 0), hp=0 if name == "B" else 5) for x, name in enumerate("ABCD")))
-    figures = outing.open_ground(party, battle().rules, SEED).figures
+    figures = outing.open_ground(party, battle().rules).figures
     assert [(each.name, each.at) for each in figures] == [("A", (8, 7)), ("C", (8, 8)), ("D", (7, 7))]
 
 
@@ -48,7 +56,7 @@ def test_harm_is_carried_on_and_what_only_a_fight_gives_is_not():
     harm = {"hp": 13, "shield": None, "oil": 1, "slots_used": 2, "armor": Armor("plate", notches=2, wear=2)}
     harm["weapon"] = Weapon("javelin", notches=3, count=3)
     party = home(party, after(party, conditions=frozenset({"prone"}), marks=(Mark("burning"),), **harm))
-    (ada,) = outing.open_ground(party, battle(rules="ultrablue").rules, 8).figures
+    (ada,) = outing.open_ground(party, battle(rules="ultrablue").rules).figures
     assert {key: getattr(ada, key) for key in harm} == harm and not (ada.conditions or ada.marks)
     assert bill(party.members[0]) == {
         "Heal 7 hp": (0, 4),
@@ -120,14 +128,107 @@ def test_a_member_is_followed_through_a_new_name_and_off_the_board():
 
 def test_a_namesake_of_the_fallen_does_not_raise_them():
     party = party_of(ADA, man("Bo", (1, 0), hp=0, max_hp=6))
-    start, figures = outing.marching(party, battle(man("Bo", (9, 9))), SEED)
-    assert home(party, [joined(start, figures)]).members[1].figure.down
+    start = battle(man("Bo", (9, 9), side="foes"))
+    assert home(party, [start, placed(party, start)]).members[1].figure.down
 
 
-def test_another_game_with_the_same_battle_changes_nobody():
+@pytest.mark.parametrize(
+    "other", [monster("Ada", (9, 9)), man("ada", (9, 9), side="foes"), monster("Ada", (9, 9), side="party")]
+)
+def test_placing_the_party_numbers_a_namesake_who_is_no_member(other):
+    party, start = party_of(ADA, man("Ada 2", (1, 0))), battle(other)
+    (was,) = start.figures
+    start = replace(start, goals=(Goal(was.side, "protect", figure=was.name),))
+    end = placed(party, start)
+    assert len(end.figures) == 3 and scene_of(end)[was.id] == replace(was, name=f"{was.name} 3")
+    assert end.goals[0].figure == f"{was.name} 3"
+    assert home(party, [start, end]).members == party.members
+
+
+def test_a_member_who_is_written_in_an_encounter_file_is_not_doubled():
+    party = party_of(ADA | {"hp": 3, "max_hp": 20})
+    assert [each.hp for each in placed(party, battle(ADA)).figures] == [3]
+
+
+@pytest.mark.parametrize(("players", "side"), [("", "party"), ("heroes", "heroes")])
+def test_the_party_joins_the_players_side(players, side):
+    start = replace(battle(man("Priest", (9, 9), side="cult"), man("Guide", (8, 8), side="heroes")), players=players)
+    end = placed(party_of(ADA), start)
+    assert (end.players, next(each.side for each in end.figures if each.name == "Ada")) == (side, side)
+
+
+def test_bringing_in_updates_adds_and_removes_members_and_nobody_else():
+    old = party_of(*(man(name, (x, 0)) for x, name in enumerate("ABCD")))
+    start = battle(monster("E", (9, 9)))
+    history = [start, placed(old, start)]
+    assert Outing(old, history, SEED).out_of_date() == []
+    new = party_of(
+        man("A", (0, 0), hp=4, max_hp=20), man("B", (1, 0), hp=0, max_hp=20), man("C", (2, 0)), man("E", (3, 0))
+    )
+    assert Outing(new, history, SEED).out_of_date() == ["A", "B", "E", "D"]
+    history.append(Outing(new, history, SEED).brought_in())
+    figures = history[-1].figures
+    assert {each.name: each.side for each in figures} == {"A": "party", "C": "party", "E": "party", "E 2": "foes"}
+    assert (figures[0].hp, figures[0].at) == (4, history[1].figures[0].at) and len({each.at for each in figures}) == 4
+    assert Outing(new, history, SEED).out_of_date() == [] and home(new, history).members == new.members
+    assert Outing(new, history, SEED).result(replacing=True).members == new.members
+    raised = rested(new, [[], jobs(new.members[1]), [], []])
+    assert Outing(raised, history, SEED).out_of_date() == ["B"]
+
+
+def test_an_enemy_that_is_given_a_removed_members_id_and_name_is_no_member():
     party = party_of(ADA)
-    assert outing.carried_on(party, after(party, hp=1), SEED + 1) == party
-    assert outing.carried_on(replace(party, playing=8), after(party, hp=1), 8).members == party.members
+    history = after(party)
+    history.append(setup.without(history[-1], 0))
+    history.append(joined(history[-1], battle(monster("Ada", (1, 1), hp=1)).figures))
+    assert home(party, history).members == party.members
+
+
+def test_a_result_is_added_to_a_party_that_has_changed_meanwhile():
+    party = party_of(ADA)
+    history = after(party, hp=15, oil=2, shield=None)
+    newer = party_of(ADA | {"hp": 17, "max_hp": 24, "level": 2, "oil": 1})
+    (ada,) = home(newer, history).members
+    assert (ada.figure.hp, ada.figure.max_hp, ada.figure.level, ada.figure.oil, ada.figure.shield) == (
+        12,
+        24,
+        2,
+        0,
+        None,
+    )
+    assert Outing(newer, history, SEED).result(replacing=True).members[0].figure.hp == 15
+
+
+@pytest.mark.parametrize(("here", "there", "left"), [(5, 5, 1), (0, 18, 0), (18, 0, 0), (18, 15, 13)])
+def test_two_fights_wounds_add_up_but_kill_only_one_who_fell(here, there, left):
+    (ada,) = battle(ADA).figures
+    assert merged(ada, replace(ada, hp=here), replace(ada, hp=there)).hp == left
+
+
+def test_gear_that_changed_in_two_fights_is_neither_doubled_nor_lost():
+    sword, bow, axe = Weapon("sword"), Weapon("bow"), Weapon("axe")
+    ada = replace(battle(ADA).figures[0], weapon=sword, spare=(bow,), items=(Item("potion", 3),))
+    here = replace(ada, weapon=bow, spare=(replace(sword, notches=1),), items=(Item("potion", 2), Item("key")))
+    there = replace(ada, weapon=replace(sword, notches=2), spare=(bow, axe), items=(Item("potion", 2),))
+    both = merged(ada, here, there)
+    assert (both.weapon, both.spare) == (Weapon("sword", notches=3), (bow, axe))
+    assert both.items == (Item("potion", 1), Item("key"))
+
+
+def test_a_result_is_taken_once_and_what_follows_it_is_taken_too():
+    party = party_of(ADA)
+    history = after(party, hp=15)
+    party = home(party, history)
+    party = rested(party, [jobs(party.members[0])])
+    assert home(party, history).members[0].figure.hp == 20
+    history.append(joined(history[-1], [replace(history[-1].figures[0], hp=12)]))
+    assert home(party, history).members[0].figure.hp == 17
+
+
+def test_a_battle_of_format_1_hands_over_its_result():
+    party = party_of(ADA | {"side": "heroes"})
+    start = replace(battle(ADA | {"side": "heroes"}), noted=("party 4417 0",))
+    assert home(party, [start, joined(start, [replace(start.figures[0], hp=6)])]).members[0].figure.hp == 6
 
 
 def test_spells_that_an_encounter_does_not_list_are_not_forgotten():
