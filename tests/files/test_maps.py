@@ -98,8 +98,19 @@ def test_donjon_pads_its_cells_but_not_its_doors_rooms_or_stairs():
     assert cells(plan) == ["#######", "#.....#", "#..#..#", "#.###.#", "#.###.#", "#######"]
     assert plan.doors == (Door((7, 2, 7, 4)), Door((2, 6, 4, 6), secret=True), Door((10, 7, 12, 7), locked=True))
     assert (plan.exits, plan.stairs) == (((10, 8, 2, 2),), (Stairs((10, 8, 2, 2), "S"),))
-    assert plan.labels == (Label((4, 4), "1", True, "3 x Rat."), Label((10, 4), "2", True, "Empty."))
+    assert plan.labels == (
+        Label((4, 4), "1", True, "3 x Rat."),
+        Label((10, 4), "2", True, "Empty."),
+        Label((11, 7), "Trap", True, "Trapped and Locked Door."),
+    )
     assert (found.title, found.notes) == ("The Low Vault", "Floor: Flagstone.")
+
+
+def test_a_stuck_door_of_donjons_is_labelled_for_the_referee():
+    room = {"id": 1, "north": 1, "south": 2, "west": 1, "east": 2}
+    room["doors"] = {"east": [{"col": 3, "row": 1, "desc": "Stuck Iron Door"}]}
+    labels = read_map_file(changed("donjon.json", rooms=[room])).map.labels
+    assert labels[1:] == (Label((7, 3), "Stuck", True, "Stuck Iron Door."), Label((11, 7), "Trap", True))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])

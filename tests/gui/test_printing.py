@@ -78,7 +78,9 @@ def test_the_summary_has_a_key_stat_lines_morale_and_modifiers(printed):
     # Aldric: chain 6, kit and a shield in front; STR 16.
     for part in ("Open door", "AC 4/5/5", "+2, 1d6+2", "12/13/14/15/16", "Flank +1", "Rear +2"):
         assert part in text
-    assert "Morale 9: breaks on 10+ with 2d6. Check at first death 3 of 5 lost Chief lost" in text
+    assert (
+        "Morale 8: breaks on 9+ with 2d6 (10+ while Chief leads). Check at first death 3 of 5 lost Chief lost" in text
+    )
     assert "The odds" not in text
 
 

@@ -40,6 +40,7 @@ class _Place(Struct):
 
 class _Door(_Place):
     desc: str = ""
+    trap: Any = None
 
 
 class _Way(_Place):
@@ -87,11 +88,24 @@ def _sentences(value: Any, depth: int = 4) -> Iterator[str]:
             yield from _sentences(each, depth - 1)
 
 
+def _described(file: _File) -> dict[Square, _Door]:
+    doors = (door for room in file.rooms if room for side in room.doors.values() for door in side)
+    return {(door.col, door.row): door for door in doors}
+
+
+def _mark_doors(dungeon: Dungeon, cells: dict[Square, int], file: _File) -> None:
+    """Give each trapped or stuck door a hidden label, as no rule runs either."""
+    described = _described(file)
+    for (x, y), cell in cells.items():
+        desc, trap = (door.desc, door.trap) if (door := described.get((x, y))) else ("", None)
+        if (trapped := cell & file.cell_bit.trapped or trap) or "Stuck" in desc:
+            dungeon.key((x + 0.5, y + 0.5), "Trap" if trapped else "Stuck", " ".join(_sentences([desc, trap])))
+
+
 def _add_doors(dungeon: Dungeon, cells: dict[Square, int], file: _File) -> None:
     bits = file.cell_bit
     # A cell has one kind, so a door that is both trapped and locked says so only in its description.
-    listed = (door for room in file.rooms if room for side in room.doors.values() for door in side)
-    locked = {(door.col, door.row) for door in listed if "Locked" in door.desc}
+    locked = {at for at, door in _described(file).items() if "Locked" in door.desc}
     for (x, y), cell in cells.items():
         if not cell & (bits.door | bits.locked | bits.trapped | bits.secret | bits.portcullis):
             continue
@@ -147,8 +161,8 @@ def read_donjon(text: str) -> FoundMap:
         if passage := list(takewhile(cells.__contains__, outward)):
             dungeon.way_out(passage[-1])
     _add_key(dungeon, file)
-    warnings = dungeon.warnings
-    if traps := sum(bool(cell & bits.trapped) for cell in cells.values()):
-        warnings += (f"Traps on doors are left to the referee ({traps} here).",)
+    _mark_doors(dungeon, cells, file)
     notes = " ".join(f"{name.title()}: {words}" for name, value in file.details.items() for words in _sentences(value))
-    return FoundMap(KIND, dungeon.map, None, warnings, one_line(file.settings.name, 200), one_line(notes, 2_000))
+    return FoundMap(
+        KIND, dungeon.map, None, dungeon.warnings, one_line(file.settings.name, 200), one_line(notes, 2_000)
+    )
