@@ -44,8 +44,8 @@ def _merged(before: Any, after: Any, other: Any, field: str = "") -> Any:
     if all(isinstance(each, Struct) for each in versions):
         if len({getattr(each, "kind", "") for each in versions}) > 1:  # damage stays with the gear that took it
             return other if after.kind == before.kind else after
-        names = after.__struct_fields__
-        return replace(after, **{name: _merged(*(getattr(each, name) for each in versions), name) for name in names})
+        parts = ((name, [getattr(each, name) for each in versions]) for name in after.__struct_fields__)
+        return replace(after, **{name: _merged(was, now, own, name) for name, (was, now, own) in parts})
     return after
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Deeds = dict[str, Callable[[], bool]]
 MOST_NAMED = 6
+_DECLINE = "Do not count it"
 
 
 def _few(words: list[str]) -> str:
@@ -87,7 +88,10 @@ class PartyOffer(QObject):
         if added.members == replaced.members:
             text = f"The saved party has not taken this result: {_changes(party, added)}."
             return text, {"Accept the result": partial(accept, added)}
-        ways, text = [("Add this fight", added), ("Replace", replaced)], "has changed since it came in here."
+        ways, text = (
+            [("Add this fight", added), ("Replace the party", replaced)],
+            "has changed since it came in here. Replacing drops that change.",
+        )
         if outing.refought:
             ways, text = ways[::-1], "already has a result from this battle."
         lines = [f"The saved party {text}", *(f"{way}: {_changes(party, result)}." for way, result in ways)]
@@ -95,14 +99,15 @@ class PartyOffer(QObject):
 
     @property
     def possible(self) -> bool:
-        """Whether anything has happened here that the party could take."""
-        outing = None if self._window.lab.visiting else self._outing(self._controller.game)
+        """Whether there is a result that the party could take, and that is not already on offer."""
+        offered = self._window.lab.visiting or _DECLINE in self._offer()[1]
+        outing = None if offered else self._outing(self._controller.game)
         return bool(outing and self._results(outing)[1])
 
     def ask(self) -> None:
         """Offer the result even though the fight has not ended, or it was declined."""
         self._asked, self._declined = self._controller.game.moment, None
-        self._refresh()
+        self._desk.party_changed.emit()
 
     def _at_stake(self) -> tuple[str, Deeds]:
         """The result of a fight that has stopped, unless it was declined or was already there in the file."""
@@ -122,7 +127,7 @@ class PartyOffer(QObject):
         if (asked or moment.battle.over) and moment is not self._declined:
             text, deeds = self._results(outing)
             if deeds:
-                return text, deeds | {"Do not count it": self._decline}
+                return text, deeds | {_DECLINE: self._decline}
         names = outing.out_of_date()
         if busy or not names or outing.party.members == self._left_out or not outing.can_bring_in:
             return "", {}
@@ -140,7 +145,7 @@ class PartyOffer(QObject):
 
     def _decline(self) -> bool:
         self._asked, self._declined = None, self._controller.game.moment
-        self._refresh()
+        self._desk.party_changed.emit()
         return True
 
     def _leave_out(self) -> bool:

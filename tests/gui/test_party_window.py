@@ -189,7 +189,7 @@ def test_encounters_that_were_prepared_ahead_take_the_party_as_it_now_is(at):
     assert [each.hp for each in on_disk().values()] == [7, 20, 0]
 
 
-@pytest.mark.parametrize(("choice", "left"), [("Add this fight", [12, 11, 20]), ("Replace", [17, 20, 20])])
+@pytest.mark.parametrize(("choice", "left"), [("Add this fight", [12, 11, 20]), ("Replace the party", [17, 20, 20])])
 def test_two_windows_both_hand_over_their_results(at, sit, choice, left):
     prepare(other := sit(battle()), 2)
     win(other, Ada=17)
@@ -208,7 +208,7 @@ def test_a_finished_battle_is_not_counted_twice(at):
     click(page(at).rest)
     click(at.dialog.ok)
     at.window.documents.begin(read_saved(saved))
-    assert not at.window.muster.offer.possible and on_disk()["Ada"].hp == 20
+    assert "result" not in offer(at) and not page(at).accept.isVisible() and on_disk()["Ada"].hp == 20
 
 
 def test_a_fight_that_is_fought_again_offers_first_to_replace_its_result(at):
@@ -216,7 +216,7 @@ def test_a_fight_that_is_fought_again_offers_first_to_replace_its_result(at):
     at.press("Accept the result")
     at.press("Fight it again")
     harm(at, "Orc", hp=0)
-    assert offer(at).splitlines()[1] == "Replace: Ada 5 → 20 hp."
+    assert offer(at).splitlines()[1] == "Replace the party: Ada 5 → 20 hp."
 
 
 def test_looking_at_the_past_heals_nobody(at):
