@@ -1,6 +1,7 @@
 """New, open, save and export. Nothing unsaved is dropped without asking, and a bad file changes nothing."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from outflank.core.files.keeping.locks import Lock
 from outflank.core.files.keeping.store import BACKUPS, Kept, digest
 from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, kept_game
 from outflank.core.files.saved import saved_bytes
+from outflank.core.files.writing import BATTLE, check_replaceable, holds_other_than
 from outflank.core.play.game import Game, Moment, new_seed
 from outflank.gui import shelf
 from outflank.gui.controller import Controller
 from outflank.gui.keeping.offers import open_kept, save_kept
-from outflank.gui.words import caption, complain, message_box
+from outflank.gui.words import caption, complain, confirmed, message_box
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -35,7 +37,12 @@ def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) 
     dialog.selectFile(shelf.file_name(name) + suffix)
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    return chosen
+    if chosen is None or chosen.name.lower().endswith(suffix):
+        return chosen
+    # The dialog has taken the end of a name such as "Level 1.5" for a suffix.
+    chosen = chosen.with_name(chosen.name.rstrip(".") + suffix)
+    question = f"{chosen.name} already exists. Replace it?"
+    return chosen if not os.path.exists(chosen) or confirmed(parent, title, question) else None
 
 
 def _ends(game: Game) -> list[Moment]:
@@ -45,6 +52,14 @@ def _ends(game: Game) -> list[Moment]:
 def _place(path: Path) -> str:
     """The same for every way of spelling a file's path."""
     return digest(os.fsencode(os.path.realpath(path).casefold()))
+
+
+def _can_be_saved_to(path: Path) -> bool:
+    """Whether Save may go back to a file that was opened. Never to an encounter, whatever it is called."""
+    try:
+        return path.suffix.lower() == SAVED and path.parent.name != BACKUPS and not holds_other_than(path, BATTLE)
+    except BadInput:
+        return False
 
 
 class Documents(QObject):
@@ -57,6 +72,9 @@ class Documents(QObject):
         self._lock: Lock | None = None
         self.origin = Origin()
         self._kept = _ends(controller.game)
+        self.watched: Moment | None = None  # the end of a lab fight that is only being looked at
+        # What else would be lost by leaving the game, and the buttons that would keep it.
+        self.at_stake: Callable[[], tuple[str, dict[str, Callable[[], bool]]]] = lambda: ("", {})
         controller.changed.connect(self._retitle)
 
     @property
@@ -68,11 +86,17 @@ class Documents(QObject):
         """Looking at the past changes nothing, and neither does one step that has been undone again."""
         game = self._controller.game
         undone = game.moments[-1] if game.cursor == len(game.moments) - 2 else None
-        kept = {id(moment) for moment in self._kept}
+        kept = {id(moment) for moment in (*self._kept, self.watched)}
         return any(id(end) not in kept and not (end is undone and id(game.moment) in kept) for end in _ends(game))
 
+    @property
+    def _title(self) -> str:
+        """Under solo fog the title is a secret, and so is the file that is named after it."""
+        controller = self._controller
+        return controller.known.battle.title if controller.fog else controller.battle.title
+
     def _retitle(self) -> None:
-        name = self._controller.battle.title + (f" ({self.path.name})" if self.path else "")
+        name = self._title + (f" ({self.path.name})" if self.path and not self._controller.fog else "")
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Outflank")
         self._window.setWindowModified(self.unsaved)
         self.stirred.emit()
@@ -83,12 +107,24 @@ class Documents(QObject):
         self._retitle()
 
     def may_discard(self) -> bool:
-        if not self.unsaved:
+        warning, deeds = self.at_stake()
+        if not (self.unsaved or deeds):
             return True
-        button = QMessageBox.StandardButton
-        box = message_box(self._window, "Unsaved changes", f"Save “{self._controller.battle.title}” first?")
-        box.setStandardButtons(button.Save | button.Discard | button.Cancel)
+        button, title = QMessageBox.StandardButton, self._title
+        question = f"Save “{title}” first?" if self.unsaved else f"Leave “{title}”?"
+        box = message_box(self._window, "Unsaved changes", f"{question}\n\n{warning}".strip())
+        box.setStandardButtons(button.Discard | button.Cancel)
+        if self.unsaved:
+            box.addButton(button.Save)
+        else:
+            box.button(button.Discard).setText("Leave the party as it is")
+        chosen: list[str] = []
+        for name in deeds:
+            deed = box.addButton(name, QMessageBox.ButtonRole.ActionRole)
+            deed.clicked.connect(lambda _=False, name=name: chosen.append(name))
         answer = box.exec()
+        if chosen:
+            return deeds[chosen[0]]() and self.may_discard()
         return self.save() if answer == button.Save else answer == button.Discard
 
     def may_close(self) -> bool:
@@ -115,7 +151,7 @@ class Documents(QObject):
         self._file, self._lock, self.origin = file, lock, Origin(lock.path.name, file.seen)
 
     def _attach(self, file: Kept[Game] | None) -> None:
-        if file is None or file.path.suffix.lower() != SAVED or file.path.parent.name == BACKUPS:
+        if file is None or not _can_be_saved_to(file.path):
             self.let_go()
         elif lock := self._locked(file.path):
             self._hold(file, lock)
@@ -159,11 +195,16 @@ class Documents(QObject):
         return self._save_to(self._file) if self._file else self.save_as()
 
     def save_as(self) -> bool:
-        path = ask_to_save(self._window, "Save the battle", "Saved battle", self._controller.battle.title, SAVED)
+        path = ask_to_save(self._window, "Save the battle", "Saved battle", self._title, SAVED)
         return path is not None and self._save_to(kept_game(path))
 
     def _save_to(self, file: Kept[Game]) -> bool:
         game = self._controller.game
+        try:
+            check_replaceable(file.path, BATTLE)
+        except BadInput as error:
+            complain(self._window, "Cannot save", error)
+            return False
         try:
             data = saved_bytes(game)
         except BadInput as error:
@@ -186,7 +227,7 @@ class Documents(QObject):
 
     def export(self) -> None:
         battle = self._controller.battle
-        if path := ask_to_save(self._window, "Export the position", "Encounter", battle.title, ".toml"):
+        if path := ask_to_save(self._window, "Export the position", "Encounter", self._title, ".toml"):
             try:
                 export_encounter(battle, path)
             except BadInput as error:

@@ -40,7 +40,7 @@ FLAGS = {
     "import": "files -o --out --json",
     "odds": "file attacker target --action --oil --json",
     "play": "file --seed -o --out --json",
-    "print": "file -o --out --sheet --paper --players --pictures --secret-rooms --json",
+    "print": "file -o --out --sheet --paper --players --side --pictures --secret-rooms --json",
     "rules": "name --json --markdown",
     "simulate": "file --fights --seed --jobs --rules --tactics --json",
     "studies": "--fights --jobs",
@@ -113,7 +113,7 @@ def test_the_api_and_the_commands_agree(gate):
 def test_playing_leaves_the_encounter_and_its_file_alone(gate):
     before = gate.figures
     assert gate.play(seed=1).figures != before == gate.figures
-    with pytest.raises(api.BadInput, match="that is the encounter being played"):
+    with pytest.raises(api.BadInput, match="that is an encounter"):
         gate.play(save="gate.toml")
 
 

@@ -35,7 +35,9 @@ class Encounter:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self._path = Path(path)
-        self._game = open_game(self._path, new_seed())
+        unused = new_seed()
+        self._game = open_game(self._path, unused)
+        self._own_seed = self._game.seed != unused  # a saved battle has one, and an encounter file does not
 
     def __repr__(self) -> str:
         return f"Encounter({str(self._path)!r})"
@@ -76,7 +78,7 @@ class Encounter:
         if seed is not None:
             _check("seed", seed, 0, LARGEST_SEED)
         kept = self._game
-        game = Game(kept.moments, kept.seed, kept.cursor, kept.line, kept.others)
+        game = Game(kept.moments, kept.seed if self._own_seed else new_seed(), kept.cursor, kept.line, kept.others)
         return fight_out(game, self._path, seed, None if save is None else Path(save))
 
     def simulate(

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
-from outflank.core.files import rule_keys
+from outflank.core.files import position_keys, rule_keys
 from outflank.core.files.fields import Fields, read_toml, text, whole
-from outflank.core.files.figure_keys import figure_keys, name, read_figure
+from outflank.core.files.figure_keys import name, read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, spelt_as
 from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.picture_keys import picture_text, read_pictures, shown
@@ -18,12 +18,17 @@ from outflank.core.files.toml_text import toml_text
 from outflank.core.model.battle import Battle, Picture
 from outflank.core.model.figure import Figure
 from outflank.core.play.pictures import with_pictures
+from outflank.core.play.position import position_of
 from outflank.core.play.references import guard_fault
 from outflank.core.play.setup import MOST_FIGURES, misplaced
 from outflank.core.rules.rulesets import scene_of
 
 FORMAT = 1
 UNTITLED = "Untitled encounter"
+_KEYS = (
+    *("format", "title", "notes", "hint", "players", *rule_keys.KEYS),
+    *("map", "goal", "figure", "pictures", *position_keys.KEYS),
+)
 
 
 def check_format(found: object, newest: int) -> int:
@@ -74,7 +79,7 @@ def _with_goals(battle: Battle, fields: Fields) -> Battle:
 
 def _battle(fields: Fields, seed: int) -> Battle:
     fields.get("format", lambda value: check_format(value, FORMAT))
-    fields.only("format", "title", "notes", "hint", "players", *rule_keys.KEYS, "map", "goal", "figure", "pictures")
+    fields.only(*_KEYS)
     rules = rule_keys.read_rules(fields)
     pictures = fields.get("pictures", read_pictures) or {}
     plan = fields.need("map", lambda table: _map(Fields(table, "[map]", "map"), pictures))
@@ -86,7 +91,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
     names: set[str] = set()
     sides: dict[str, str] = {}
     for id, table in enumerate(tables):
-        figure = read_figure(table, id, rules, seed + zlib.crc32(title.encode()))
+        figure = read_figure(table, id, rules, seed + zlib.crc32(title.encode()), position_keys.FIGURE_KEYS)
         if figure.name.lower() in names:
             raise table.misfit("name", f'there is already a figure named "{figure.name}"')
         names.add(figure.name.lower())
@@ -108,14 +113,18 @@ def _battle(fields: Fields, seed: int) -> Battle:
     )
     scene = scene_of(battle)
     for figure, table in reversed(list(zip(figures, tables, strict=True))):
-        if problem := misplaced(scene, figure):
+        excused = table.flag("overlaps") and plan.holds(figure.at, figure.size)
+        if not excused and (problem := misplaced(scene, figure)):
             raise table.misfit("at", problem)
     figures = [_with_ward(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
-    return _with_goals(with_pictures(replace(battle, figures=tuple(figures)), *pictures.values()), fields)
+    battle = position_keys.read_position(replace(battle, figures=tuple(figures)), fields, tables)
+    return _with_goals(with_pictures(battle, *pictures.values()), fields)
 
 
 def encounter_text(battle: Battle) -> str:
-    """The position as it stands, without its history, fires or dropped weapons."""
+    """The position as it stands, to be taken up from the start of its round."""
+    battle = position_of(battle)
+    scene = scene_of(battle)
     words = {key: value for key in ("notes", "hint", "players") if (value := getattr(battle, key))}
     keys = toml_text(
         {
@@ -125,7 +134,8 @@ def encounter_text(battle: Battle) -> str:
             **rule_keys.rule_keys(battle.rules),
             "map": map_keys(battle.map),
             "goal": [goal_keys(goal) for goal in battle.goals],
-            "figure": [figure_keys(figure) for figure in battle.figures],
+            "figure": [position_keys.placed_figure_keys(scene, figure) for figure in battle.figures],
+            **position_keys.position_keys(battle),
         }
     )
     return keys + picture_text(with_pictures(battle).pictures)

@@ -20,7 +20,12 @@ from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 
 MOST_HP = 9999
 MOST_ATTACKS = 12
+MOST_SHOTS = 999
+MOST_OF_ONE = 99  # notches, flasks, spare weapons and the like
 LONGEST_NAME = 80
+EVERY_CONDITION = tuple(
+    dict.fromkeys((*CONDITIONS, *(each for rule in all_rules().values() for each in rule.conditions)))
+)
 
 KEYS = (
     *("name", "side", "at", "facing", "size", "class", "level", "hd", "hp", "max_hp", *ABILITIES),
@@ -54,13 +59,13 @@ def _save_as(value: object) -> tuple[str, int]:
     return initials.get(found[1].lower()) or one_of(found[1], "class", CLASSES), int(found[2] or 1)
 
 
-def _weapon(value: object, rules: RuleSet) -> Weapon:
+def read_weapon(value: object, rules: RuleSet) -> Weapon:
     """A name with an optional plus, or a table that also gives notches and a count."""
     known = [kind.name for kind in rules.weapons]
     if isinstance(value, dict):
         fields = Fields(value)
         fields.only("weapon", "plus", "notches", "count", "quality", "crit", "unstrung")
-        return _with_details(fields.need("weapon", lambda each: _weapon(each, rules)), fields, "")
+        return _with_details(fields.need("weapon", lambda each: read_weapon(each, rules)), fields, "")
     if slug(text(value)) in known:  # the table's own name may end in a plus
         return Weapon(slug(text(value)))
     found = re.fullmatch(r"(.*?)(?:\s*(\+[0-9])|\s+(-[0-9]))?", text(value).strip()[:100], re.DOTALL)
@@ -72,8 +77,8 @@ def _with_details(weapon: Weapon, fields: Fields, prefix: str) -> Weapon:
     return replace(
         weapon,
         plus=fields.whole(f"{prefix}plus", -9, 9, weapon.plus),
-        notches=fields.whole(f"{prefix}notches", 0, 99, weapon.notches),
-        count=fields.whole(f"{prefix}count", 1, 99, weapon.count),
+        notches=fields.whole(f"{prefix}notches", 0, MOST_OF_ONE, weapon.notches),
+        count=fields.whole(f"{prefix}count", 1, MOST_OF_ONE, weapon.count),
         quality=_quality(fields, f"{prefix}quality", weapon.quality),
         crit=fields.word(f"{prefix}crit", "maneuver", MANEUVERS) or weapon.crit,
         unstrung=fields.flag(f"{prefix}unstrung", weapon.unstrung),
@@ -93,7 +98,7 @@ def _item(value: object) -> Item:
 
 
 def _held(fields: Fields, key: str, rules: RuleSet) -> Weapon | None:
-    return fields.get(key, lambda value: None if str(value).lower() in ("none", "") else _weapon(value, rules))
+    return fields.get(key, lambda value: None if str(value).lower() in ("none", "") else read_weapon(value, rules))
 
 
 def _habits(value: object) -> tuple[tuple[str, Habit], ...]:
@@ -111,8 +116,9 @@ def _words(fields: Fields, key: str, what: str, known: tuple[str, ...]) -> tuple
     return tuple(word for word in known if word in given)
 
 
-def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
-    fields.only(*KEYS)
+def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int, others: tuple[str, ...] = ()) -> Figure:
+    """`others` are keys that the caller reads."""
+    fields.only(*KEYS, *others)
     character_class = fields.word("class", "class", CLASSES)
     hd = fields.get("hd", lambda value: read_hit_dice(text(value)))
     if character_class is None and hd is None:
@@ -148,14 +154,14 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
         weapon=weapon and _with_details(weapon, fields, "weapon_"),
         off_hand=_held(fields, "off_hand", rules),
         two_handed=fields.flag("two_handed"),
-        spare=fields.each("spare", lambda value: _weapon(value, rules), 99),
-        ammo=fields.whole("ammo", 0, 999, QUIVER),
+        spare=fields.each("spare", lambda value: read_weapon(value, rules), MOST_OF_ONE),
+        ammo=fields.whole("ammo", 0, MOST_SHOTS, QUIVER),
         armor=Armor(
             fields.word("armor", "armor", [kind.name for kind in rules.armors]) or "none",
             fields.whole("armor_plus", -9, 9),
-            fields.whole("armor_notches", 0, 99),
+            fields.whole("armor_notches", 0, MOST_OF_ONE),
             fields.flag("armor_damaged"),
-            fields.whole("armor_wear", 0, 99),
+            fields.whole("armor_wear", 0, MOST_OF_ONE),
             fields.whole("armor_plus_lost", 0, 9),
             _quality(fields, "armor_quality"),
         ),
@@ -164,7 +170,7 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
         shield=Shield(shield, fields.whole("shield_plus", -9, 9), _quality(fields, "shield_quality"))
         if shield in SHIELDS
         else None,
-        oil=fields.whole("oil", 0, 99),
+        oil=fields.whole("oil", 0, MOST_OF_ONE),
         lantern=fields.flag("lantern"),
         items=fields.each("items", _item, 99),
         coins=fields.whole("coins", 0, 999_999),
@@ -173,11 +179,11 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
         repair_price=fields.whole("repair_price", 0, 999_999),
         group=fields.get("group", name) or "",
         spells=_words(fields, "spells", "spell", tuple(spell.name for spell in rules.spells)),
-        slots_used=fields.whole("slots_used", 0, 99),
+        slots_used=fields.whole("slots_used", 0, MOST_OF_ONE),
         immune=_words(fields, "immune", "kind of damage", (*ELEMENTS, *WOUNDS)),
         resistant=_words(fields, "resistant", "kind of damage", (*ELEMENTS, *WOUNDS)),
         vulnerable=_words(fields, "vulnerable", "kind of damage", (*ELEMENTS, *WOUNDS)),
-        conditions=frozenset(_words(fields, "conditions", "condition", CONDITIONS)),
+        conditions=frozenset(_words(fields, "conditions", "condition", EVERY_CONDITION)),
         habits=fields.get("reactions", _habits) or (),
         real_dice=fields.flag("real_dice"),
         hidden=fields.flag("hidden"),
@@ -194,7 +200,26 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int) -> Figure:
     return replace(figure, hp=most if hp is None else hp, max_hp=most)
 
 
-def _weapon_value(weapon: Weapon) -> object:
+def _within(weapon: Weapon) -> Weapon:
+    return replace(weapon, notches=min(weapon.notches, MOST_OF_ONE), count=max(1, min(weapon.count, MOST_OF_ONE)))
+
+
+def within_counts(figure: Figure) -> Figure:
+    """The figure with any count that play has taken past a file's limit set to that limit."""
+    armor = figure.armor
+    return replace(
+        figure,
+        weapon=figure.weapon and _within(figure.weapon),
+        spare=figure.spare[:MOST_OF_ONE],
+        ammo=min(figure.ammo, MOST_SHOTS),
+        oil=min(figure.oil, MOST_OF_ONE),
+        slots_used=min(figure.slots_used, MOST_OF_ONE),
+        armor=replace(armor, notches=min(armor.notches, MOST_OF_ONE), wear=min(armor.wear, MOST_OF_ONE)),
+    )
+
+
+def weapon_value(weapon: Weapon) -> object:
+    weapon = _within(weapon)
     if weapon != Weapon(weapon.kind, weapon.plus):
         details = msgspec.to_builtins(weapon)
         return {"weapon": details.pop("kind"), **details}
@@ -243,9 +268,9 @@ def figure_keys(figure: Figure) -> dict[str, Any]:
         "weapon_plus": (weapon.plus, 0),
         "weapon_notches": (weapon.notches, 0),
         "weapon_count": (weapon.count, 1),
-        "off_hand": (figure.off_hand and _weapon_value(figure.off_hand), None),
+        "off_hand": (figure.off_hand and weapon_value(figure.off_hand), None),
         "two_handed": (figure.two_handed, False),
-        "spare": ([_weapon_value(each) for each in figure.spare], []),
+        "spare": ([weapon_value(each) for each in figure.spare], []),
         "ammo": (figure.ammo, QUIVER),
         "oil": (figure.oil, 0),
         "lantern": (figure.lantern, False),

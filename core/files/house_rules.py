@@ -13,6 +13,7 @@ from outflank.core.files.keeping.store import Kept
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.files.toml_limits import LONGEST_TOML
 from outflank.core.files.toml_text import toml_text
+from outflank.core.files.writing import HOUSE_RULES, write_file
 from outflank.core.model.house import RuleSet, Spell
 
 FORMAT = 1
@@ -26,12 +27,16 @@ def _rules(fields: Fields) -> RuleSet:
     return rule_keys.read_rules(fields)
 
 
+def _read(data: bytes) -> RuleSet:
+    return read_toml(decoded(data), _rules)
+
+
 def kept_rules(path: Path) -> Kept[RuleSet]:
-    return Kept(path, lambda data: read_toml(decoded(data), _rules))
+    return Kept(path, _read)
 
 
 def save_rules(rules: RuleSet, path: Path) -> None:
-    kept_rules(path).save(toml_text({"format": FORMAT, **rule_keys.rule_keys(rules)}).encode(), anyway=True)
+    write_file(path, toml_text({"format": FORMAT, **rule_keys.rule_keys(rules)}).encode(), HOUSE_RULES, _read)
 
 
 def open_spells(path: Path) -> tuple[Spell, ...]:

@@ -24,6 +24,7 @@ from outflank.core.files.opening import open_game
 from outflank.core.files.troops import band_of
 from outflank.core.model.battle import Battle
 from outflank.core.play.formation import PARTY, recruits, with_copies
+from outflank.core.play.position import position_of
 from outflank.core.play.remapping import moved_to
 from outflank.core.play.setup import MOST_FIGURES, nearest_room, put
 from outflank.core.rules.rulesets import preset, scene_of
@@ -89,8 +90,8 @@ def haul_of(path: Path) -> Haul:
     return Haul(path, [*found.warnings, *remarks], creatures)
 
 
-def encounter_of(hauls: Sequence[Haul], title: str) -> Battle:
-    """An encounter among the files is added to, and a map takes the place of its own."""
+def encounter_of(hauls: Sequence[Haul], title: str, seed: int) -> Battle:
+    """An encounter among the files is added to, and a map takes the place of its own. `seed` rolls hit points."""
     battles = [haul.battle for haul in hauls if haul.battle]
     maps = [haul.found_map for haul in hauls if haul.found_map]
     if len(battles) > 1 or len(maps) > 1:
@@ -100,12 +101,12 @@ def encounter_of(hauls: Sequence[Haul], title: str) -> Battle:
         raise BadInput("there is nothing to write, as no creature has hit dice or a class")
     side = min(LARGEST_MAP, 3 * isqrt(sum(each.count * each.keys.get("size", 1) ** 2 for each in creatures)))
     field = Map(width=max(20, side), height=max(15, side))
-    battle = battles[0] if battles else Battle(title=title, rules=preset(_USUAL_RULES), map=field)
+    battle = position_of(battles[0]) if battles else Battle(title=title, rules=preset(_USUAL_RULES), map=field)
     for found in maps:
         battle = moved_to(battle, found.map, *filter(None, [found.picture]))
         if not battles:
             battle = replace(battle, title=found.title or title, notes=found.notes)
-    return with_creatures(battle, creatures)
+    return with_creatures(battle, creatures, seed=seed)
 
 
 def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | None = None, seed: int = 0) -> Battle:

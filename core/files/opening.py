@@ -3,18 +3,19 @@
 from pathlib import Path
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import decoded, named, write_bytes
+from outflank.core.files.disk import decoded, named
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.keeping.changes import LARGEST_SAVED
 from outflank.core.files.keeping.journal import MAGIC, read_journal
 from outflank.core.files.keeping.store import Kept
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.files.toml_limits import check_toml_size
+from outflank.core.files.writing import BATTLE, ENCOUNTER, write_file
 from outflank.core.model.battle import Battle
 from outflank.core.play.game import Game
 from outflank.resources import FOLDER
 
-SAVED = ".outflank"
+SAVED = BATTLE.suffix
 FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
 
 
@@ -39,11 +40,11 @@ def open_game(path: Path, seed: int = 0) -> Game:
 
 
 def save_game(game: Game, path: Path) -> None:
-    kept_game(path).save(saved_bytes(game), anyway=True)
+    write_file(path, saved_bytes(game), BATTLE, read_saved)
 
 
 def export_encounter(battle: Battle, path: Path) -> None:
     text = encounter_text(battle)
     with named(path):
         check_toml_size(text)  # or it could not be opened again
-    write_bytes(path, text.encode(errors="replace"))
+    write_file(path, text.encode(errors="replace"), ENCOUNTER)

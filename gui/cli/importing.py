@@ -48,14 +48,16 @@ def _write(hauls: list["Haul"], out: Path) -> None:
     from outflank.core.files.disk import named
     from outflank.core.files.importing import encounter_of
     from outflank.core.files.opening import SAVED, export_encounter, save_game
-    from outflank.core.play.game import Game
+    from outflank.core.play.game import Game, new_seed
 
     if out.exists() and any(out.samefile(haul.path) for haul in hauls):
         raise BadInput(f"{out}: that is one of the files being read; name another to write")
+    # The end of a name such as "Level 1.5" is no suffix.
+    title, seed = out.stem if out.suffix.lower() in (SAVED, ".toml") else out.name, new_seed()
     with named(out):
-        battle = encounter_of(hauls, out.stem)
+        battle = encounter_of(hauls, title, seed)
     if out.suffix.lower() == SAVED:
-        save_game(Game.of(battle, 0), out)
+        save_game(Game.of(battle, seed), out)
     else:
         export_encounter(battle, out)
 

@@ -117,7 +117,7 @@ class ImportsDesk(QObject):
         self.preview.raise_()
         self.preview.activateWindow()
 
-    def _keep(self, creatures: Sequence["Creature"]) -> bool:
+    def _keep(self, creatures: Sequence["Creature"]) -> list[str]:
         from outflank.core.files.creatures.reading import troop_of
 
         kinds = (troop_of(creature).keys for creature in creatures)
@@ -154,13 +154,13 @@ class ImportsDesk(QObject):
 
     def export_roster(self) -> None:
         from outflank.core.files.creatures.roster import roster_csv
-        from outflank.core.files.disk import write_bytes
+        from outflank.core.files.writing import CSV, write_file
 
         battle = self._controller.battle
         if not battle.figures:
             self._controller.refused.emit("There are no figures to export.")
         elif path := ask_to_save(self._window, "Export the roster", "Spreadsheet", battle.title, ".csv"):
             try:
-                write_bytes(path, roster_csv(battle))
+                write_file(path, roster_csv(battle), CSV)
             except BadInput as error:
                 complain(self._window, "Cannot export the roster", error)

@@ -61,7 +61,7 @@ class Autosave(QObject):
 
     def _note(self) -> None:
         game, documents = self._window.controller.game, self._window.documents
-        if game is not self._game:
+        if game is not self._game or (self.saver and not self.saver.follows(game)):
             self.end()
             self._game = game
         if self.saver is None and documents.unsaved and not self._closed:

@@ -50,6 +50,33 @@ def test_an_encounter_file_opens_and_is_never_saved_over(sit, tmp_path):
     assert open_game(tmp_path / "moved.toml").battle == at.battle
 
 
+@pytest.mark.parametrize(("command", "suffix"), [("save", ".outflank"), ("export", ".toml")])
+def test_a_name_with_a_dot_gets_its_suffix(sit, tmp_path, command, suffix):
+    at = sit()
+    will_name(tmp_path / "Level 1.5")
+    at.window.commands[command].trigger()
+    assert [path.name for path in tmp_path.glob("Level*")] == [f"Level 1.5{suffix}"]
+
+
+def test_replacing_a_file_whose_name_has_a_dot_is_asked_about(sit, tmp_path, monkeypatch):
+    (path := tmp_path / "Level 1.5.toml").write_bytes(old := (DATA / "mirror.toml").read_bytes())
+    at, asked = sit(), []
+    monkeypatch.setattr("outflank.gui.documents.confirmed", lambda *words: asked.append(words[-1]))
+    will_name(tmp_path / "Level 1.5")
+    at.window.commands["export"].trigger()
+    assert asked == ["Level 1.5.toml already exists. Replace it?"] and path.read_bytes() == old
+
+
+def test_an_encounter_that_is_named_like_a_saved_battle_is_not_saved_over(sit, tmp_path, monkeypatch):
+    (path := tmp_path / "lair.outflank").write_bytes(old := (DATA / "skirmish.toml").read_bytes())
+    at = sit()
+    at.window.documents.open(path)
+    assert at.battle.title == "Skirmish in the hall" and at.window.documents.path is None
+    monkeypatch.setattr("outflank.gui.documents.ask_to_save", lambda *_: path)
+    at.key("S", CTRL)
+    assert "that is an encounter" in at.window.findChild(QMessageBox).text() and path.read_bytes() == old
+
+
 def test_a_bad_file_gets_one_message_and_leaves_the_encounter_alone(sit, tmp_path):
     bad = tmp_path / "bad.toml"
     bad.write_text((DATA / "skirmish.toml").read_text().replace('"halberd"', '"halbred"'))

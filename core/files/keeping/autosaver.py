@@ -46,6 +46,10 @@ class Autosaver:
                 self._thread = threading.Thread(target=self._work, name="autosave")
                 self._thread.start()
 
+    def follows(self, game: Game) -> bool:
+        """Whether the game still begins with the moment that this file begins with."""
+        return not self._nodes or self._nodes[0][1] is game.moments[0]
+
     def wait(self) -> None:
         """Until all that was noted is on disk, or has failed."""
         if thread := self._thread:

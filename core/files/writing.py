@@ -1,0 +1,82 @@
+"""Writing a file that a referee has named: it replaces only one of its own kind, and that one is kept."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from outflank.core.errors import BadInput
+from outflank.core.files.disk import Unwritable
+from outflank.core.files.keeping.changes import LARGEST_SAVED
+from outflank.core.files.keeping.journal import MAGIC
+from outflank.core.files.keeping.store import Kept
+
+_TELLING = 8 << 20  # bytes at the start of a file, which hold all the keys that a TOML file can have
+
+
+class Kind(NamedTuple):
+    name: str
+    suffix: str
+    sign: bytes = b""  # a pattern that its content matches; plain text has none
+
+
+def _toml(name: str, keys: str) -> Kind:
+    """A kind that is known by its top-level keys. The file need not be sound, as a typing slip does not change it."""
+    key = rf"""["']?(?:{keys})["']?[ \t]*"""
+    return Kind(
+        name, ".toml", rf"(?im)(?:^|\r)[ \t]*(?:\[+[ \t]*{key}\]+[ \t]*(?:[#\r]|$)|{key}(?:\.\w+[ \t]*)?=)".encode()
+    )
+
+
+BATTLE = Kind("a saved battle", ".outflank", rb"(?s)\APK.*battle\.json")
+PDF = Kind("a PDF", ".pdf", rb"\A%PDF")
+PNG = Kind("a PNG image", ".png", rb"\A\x89PNG")
+ENCOUNTER = _toml("an encounter", "map|figure")
+HOUSE_RULES = _toml("a set of house rules", "rules|rules_title|add|drop|settings|weapon|armor|spell|mishap|modifier")
+MARKDOWN = Kind("a Markdown file", ".md")
+CSV = Kind("a CSV file", ".csv")
+# The first that matches is the answer: an encounter, a party and a bestiary can all hold house rules too.
+_SIGNED = (
+    *(BATTLE, Kind("an autosave", ".autosave", rb"\A" + re.escape(MAGIC)), PDF, PNG, ENCOUNTER),
+    *(_toml("a party", "member|abreast"), _toml("a bestiary", "creature"), HOUSE_RULES),
+)
+
+
+def _by_content(data: bytes) -> Kind | None:
+    # Without its mark and its zero bytes, UTF-16 is near enough to ASCII for this.
+    plain = data[:_TELLING].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
+    return next((kind for kind in _SIGNED if re.search(kind.sign, plain)), None)
+
+
+def holds_other_than(path: Path, kind: Kind) -> str | None:
+    """What is there, if it is a file of another kind. Its content tells, and failing that its name."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            data = file.read(_TELLING)
+    except OSError as error:
+        raise Unwritable(path, error) from error
+    if found := _by_content(data):
+        return None if found == kind else found.name
+    return "a file of another kind" if data.strip() and path.suffix.lower() != kind.suffix else None
+
+
+def check_replaceable(path: Path, kind: Kind) -> None:
+    """Refuse a path that holds a file of another kind. Call it before slow work; `write_file` checks again."""
+    if other := holds_other_than(path, kind):
+        raise BadInput(f"{path}: that is {other}, and is not replaced by {kind.name}; choose another name")
+
+
+def write_file(path: Path, data: bytes, kind: Kind, read: Callable[[bytes], object] | None = None) -> None:
+    """Write it whole, and keep what it replaces among the earlier copies.
+
+    What `read` refuses, or with no `read` what is of this kind in name only, is kept for good.
+    """
+
+    def recognise(old: bytes) -> None:
+        if kind.sign and _by_content(old) != kind:
+            raise BadInput(f"it is not {kind.name}")
+
+    check_replaceable(path, kind)
+    Kept(path, read or recognise, largest=LARGEST_SAVED).save(data, anyway=True)
