@@ -134,7 +134,8 @@ class Game(History):
     ) -> tuple[Moment, Deed | None]:
         if moment.pause is None:
             raise Illegal("Nothing is waiting for an answer")
-        moment, request = replace(moment, events=()), moment.pause.request
+        request = moment.pause.request
+        moment = replace(moment, events=())
         if value is not None:
             check_answer(request, value)
             answer = Answer(value, typed=isinstance(request, Roll))

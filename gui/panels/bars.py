@@ -199,7 +199,7 @@ class Hint(Explained):
                 return battle.hint or "Point at a figure for its odds, or drag it anywhere."
             return "Click an enemy for the odds from every square."
         if battle.over:
-            return "The fight is over. Rest and repairs are done in Set up."
+            return "The fight is over."
         if spent(controller.game.scene):
             return "Nothing is left to do in this turn. Space ends it."
         if turn is None or not controller.ready:

@@ -133,6 +133,7 @@ def charge_on_a_braced_halberd(sit):
     at = fighting(sit, *figures, dice=(*FOES_FIRST, (20, 15), (6, 4)))
     at.skip_to("party", "stance")
     at.press("Brace")
+    at.key("Space")
     at.click("Ada")
     at.choose("Charge")
     assert "Ada is braced, and can fend it off" in at.card.warning.text() and not at.card.d20.isVisible()

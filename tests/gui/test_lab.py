@@ -59,7 +59,8 @@ def rows(panel):
 def test_one_click_gives_the_sentence_the_charts_and_the_heat_map(lab):
     referee, panel = lab()
     sheet, tally = panel.odds.sheet, panel.odds.run.trial.tally
-    assert f"{tally.winners['party'] / 30:.0%} of fights go to Party" in sheet.sentence.text()
+    wins = tally.wins("party")  # 30 fights are good only for a range
+    assert f"{100 * wins.low:.0f}–{wins.high:.0%} of fights go to Party" in sheet.sentence.text()
     assert sheet.basis.text().startswith("30 fights from the set-up") and "Party plain" in sheet.basis.text()
     titles = [title.text().partition(":")[0] for title, _ in sheet.plots]
     assert titles[:4] == ["Who wins", "Deaths in Party", "Who survives", "Rounds fought"] and "Damage" in titles[4]

@@ -53,8 +53,9 @@ def test_a_finished_battle_is_fought_again_from_its_set_up(tmp_path, fought):
 
 
 def test_people_get_the_sentence_the_tactics_and_the_intervals(file, fought):
-    text, wins = " ".join(simulate(file, "--fights", 25).stdout.split()), fought(brawl(), 25).tally.winners["party"]
-    assert f"{4 * wins}% of fights go to Party" in text and f"Party {4 * wins}% (" in text
+    text, wins = " ".join(simulate(file, "--fights", 25).stdout.split()), fought(brawl(), 25).tally.wins("party")
+    rough = f"{100 * wins.low:.0f}–{wins.high:.0%}"  # 25 fights are good only for a range
+    assert f"{rough} of fights go to Party" in text and f"Party {rough}" in text
     assert "Tactics: Party plain; Foes plain." in text and "Seed 1" in text
 
 
