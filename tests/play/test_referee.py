@@ -36,7 +36,8 @@ REAL = {"real_dice": True}
 def test_a_side_on_real_dice_types_its_initiative_and_the_other_does_not():
     game = begun(ADA | REAL, ORC, dice=[(6, 3), (6, 2)])
     assert typed(game, 3, 6) == ["Initiative for Party", "Initiative for Party, again after a tie on 3"]
-    assert (texts(game), game.log[0].typed) == (["Round 1. Initiative: Party 3 then 6, Foes 3 then 2."], True)
+    assert texts(game) == ["Round 1. Initiative: Party 3 then 6, Foes 3 then 2. A tie was rolled again."]
+    assert game.log[0].typed
 
 
 def test_damage_and_morale_are_typed_by_whoever_rolls_them():
