@@ -42,7 +42,7 @@ def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) 
     # The dialog has taken the end of a name such as "Level 1.5" for a suffix.
     chosen = chosen.with_name(chosen.name.rstrip(".") + suffix)
     question = f"{chosen.name} already exists. Replace it?"
-    return chosen if not os.path.exists(chosen) or confirmed(parent, title, question) else None
+    return chosen if not os.path.lexists(chosen) or confirmed(parent, title, question) else None
 
 
 def _ends(game: Game) -> list[Moment]:

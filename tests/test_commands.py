@@ -178,7 +178,7 @@ def test_oil_can_be_aimed_by_a_squares_name():
 def test_play_refuses_a_fight_with_one_side_and_never_writes_over_its_encounter(tmp_path):
     file = tmp_path / "alone.toml"
     file.write_text(text := encounter(man("Ada", (5, 5))), encoding="utf-8")
-    for more, cause in (([], "two sides"), (["-o", str(file)], "name another file")):
+    for more, cause in (([], "two sides"), (["-o", str(file)], "that is an encounter")):
         result = CliRunner().invoke(app, ["play", str(file), *more])
         assert result.exit_code == 2 and cause in result.stderr
     assert file.read_text(encoding="utf-8") == text

@@ -94,4 +94,5 @@ def import_files(
         with plain_errors():
             _write(hauls, out)
         if not as_json:
-            typer.echo(f"Wrote {out}.")
+            unfit = ", ".join(each.name for haul in hauls for each in haul.creatures if not each.complete)
+            typer.echo(f"Wrote {out}." + f" Left out, having neither hit dice nor a class: {unfit}." * bool(unfit))

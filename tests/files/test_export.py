@@ -1,10 +1,10 @@
 """An exported encounter reopens as the position that was shown."""
 
 import pytest
-from msgspec.structs import replace
-
 from assorted import menagerie, scenario
 from games import begun, played
+from msgspec.structs import replace
+
 from outflank.core.errors import BadInput
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.opening import export_encounter, open_game, save_game

@@ -148,3 +148,8 @@ def test_a_battle_that_was_saved_at_a_question_can_be_added_to(run, tmp_path):
 def test_a_dot_in_the_name_stays_in_the_title(run, tmp_path, name):
     run("import", "orcs.txt", "-o", name)
     assert open_game(tmp_path / name).battle.title == "Level 1.5"
+
+
+def test_an_import_names_the_creatures_that_it_could_not_write(run, tmp_path):
+    (tmp_path / "crypt.csv").write_text("Name,AC,HD\nOrc,6,1\nGhost,3,\n")
+    assert run("import", "crypt.csv", "-o", "crypt.toml").output.endswith("nor a class: Ghost.\n")
