@@ -113,7 +113,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
     )
     scene = scene_of(battle)
     for figure, table in reversed(list(zip(figures, tables, strict=True))):
-        excused = table.flag("overlaps") and plan.holds(figure.at, figure.size)
+        excused = table.flag("overlaps") and fields.flag("under_way") and plan.holds(figure.at, figure.size)
         if not excused and (problem := misplaced(scene, figure)):
             raise table.misfit("at", problem)
     figures = [_with_ward(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]

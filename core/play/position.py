@@ -7,7 +7,8 @@ from outflank.core.engine.rounds import NEW_ROUND
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import FRESH, Figure, Mark
 from outflank.core.play.references import mended
-from outflank.core.rules.rulesets import all_rules
+from outflank.core.play.setup import misplaced
+from outflank.core.rules.rulesets import all_rules, scene_of
 
 
 def position_of(battle: Battle) -> Battle:
@@ -18,7 +19,7 @@ def position_of(battle: Battle) -> Battle:
     between_rounds = any(step.name == NEW_ROUND for step in battle.pending[:1])
     past = battle.round if between_rounds else max(0, battle.round - 1)
     rules, ids = all_rules(), {figure.id for figure in battle.figures}
-    pictures = {picture.name for picture in battle.pictures}
+    pictures, scene = {picture.name for picture in battle.pictures}, scene_of(battle)
 
     def lasts(mark: Mark) -> bool:
         return (mark.until is None or mark.until > battle.round) and (mark.who is None or mark.who in ids)
@@ -55,7 +56,7 @@ def position_of(battle: Battle) -> Battle:
         dropped=tuple(each for each in battle.dropped if battle.map.holds(each.at)),
         # Notes that are not a rule's belong to this game's history, which stays behind.
         noted=tuple(note for note in battle.noted if note.partition(" ")[0] in rules),
-        under_way=battle.under_way or battle.round > 0,
+        under_way=battle.under_way or battle.round > 0 or any(misplaced(scene, each) for each in battle.figures),
         fighting=False,
         round=0,
         initiative=(),

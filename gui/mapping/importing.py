@@ -11,6 +11,7 @@ from outflank.core.files.maps import image
 from outflank.core.files.maps.found import FoundMap
 from outflank.core.files.maps.reading import read_map_file
 from outflank.core.model.battle import Battle
+from outflank.core.play.fog.memory import forgetting
 from outflank.core.play.remapping import moved_to
 from outflank.gui.pictures import IMAGE_FILES, image_of, picture_from
 
@@ -39,4 +40,4 @@ def decoded_map(path: Path) -> FoundMap:
 def with_found(battle: Battle, found: FoundMap) -> Battle:
     title = found.title if found.title and battle.title == UNTITLED else battle.title
     battle = replace(battle, title=title, notes=battle.notes or found.notes, hint="")
-    return moved_to(battle, found.map, *filter(None, [found.picture]))
+    return moved_to(forgetting(battle) if battle.round else battle, found.map, *filter(None, [found.picture]))

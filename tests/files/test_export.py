@@ -69,7 +69,7 @@ def test_a_figure_may_stand_over_the_fallen_and_over_one_who_has_been_healed():
     assert "overlaps" not in encounter_text(start)
     ada, bo, orc = start.figures
     healed = replace(start, figures=(ada, replace(bo, hp=3), orc))
-    assert reopened(healed) == healed
+    assert reopened(healed).figures == healed.figures
 
 
 def test_overlapping_does_not_let_a_figure_off_the_map():

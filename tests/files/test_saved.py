@@ -148,6 +148,8 @@ def test_an_edit_of_the_map_stores_only_the_edit():
         ("figures 0 ammo", -1, "below 0"),
         ("figures 0 tactics", "Plain", "unknown tactics"),
         ("figures 0 weapon", {"kind": "sword", "plus": 10}, "from -9 to 9"),
+        ("figures 0 at", [9, 9], "on top of Rat"),
+        ("battle map rock", [[5, 5, 1, 1]], "in rock"),
         ("figures 0 portrait", "../face.png", "a picture is missing"),
         ("figures 0 guards", "Nobody", 'no figure named "Nobody"'),
         ("battle map walls", [[0, 0, 1e9, 0]], 'key "walls"'),

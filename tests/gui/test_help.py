@@ -58,9 +58,9 @@ def test_f1_opens_the_guide_with_its_picture_fitted(viewer):
 def test_a_link_leads_to_its_heading_and_back_returns_to_the_place(viewer):
     reader = viewer.reader
     assert not viewer.back.isEnabled()
-    reader.find("idle turns")
+    reader.find("end it")
     place = reader.verticalScrollBar().value()
-    click_link(reader, "idle turns")
+    click_link(reader, "end it")
     assert reader.page.name == "table.md" and in_view(reader, "Ending turns") and not in_view(reader, "At the table")
     assert viewer.contents.currentItem().text(0) == "Ending turns"
     QTest.mouseClick(viewer.back, Qt.MouseButton.LeftButton)

@@ -295,11 +295,11 @@ def test_a_new_maximum_for_several_leaves_the_wounded_wounded(sit):
 
 
 def test_the_editor_shows_what_the_rules_use_and_keeps_the_rest(sit):
-    keys = {"evade_skill": 3, "oil": 2, "kit": ["greaves"], "immune": ["cold"], "wis": 17}
+    keys = {"evade_skill": 3, "oil": 2, "kit": ["greaves"], "wis": 17}
     at = sit(battle(man("Ada", (5, 5), **keys), rules="classic", add=["encumbrance"]))
     at.double_click("Ada")
     editor = at.dialog
-    assert {"coins", "str", "morale"} <= shown(editor)
+    assert {"coins", "str", "morale", "immune"} <= shown(editor)
     assert shown(editor).isdisjoint({*keys, "hd", "spells", "weapon_notches"})
     retype(editor.form.fields["coins"].widget, "6000")
     rows = {row.label: row.value for row in editor.sheet.rows.rows}
@@ -308,7 +308,7 @@ def test_the_editor_shows_what_the_rules_use_and_keeps_the_rest(sit):
     assert set(keys) <= shown(editor)
     click(editor.ok)
     ada = at["Ada"]
-    assert (ada.coins, ada.evade_skill, ada.oil, ada.kit, ada.immune) == (6000, 3, 2, ("greaves",), ("cold",))
+    assert (ada.coins, ada.evade_skill, ada.oil, ada.kit) == (6000, 3, 2, ("greaves",))
 
 
 def test_a_character_is_rolled_up_in_the_editor(sit):

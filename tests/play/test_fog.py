@@ -10,6 +10,7 @@ from secrets_kept import SECRET_WORDS, bare, riddled
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door, Map
 from outflank.core.board.squares import centre
+from outflank.core.files.maps.found import FoundMap
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Event, Zone
 from outflank.core.play.bots.player import play_out
@@ -19,6 +20,7 @@ from outflank.core.play.fog.shadows import in_line
 from outflank.core.play.game import Game, Moment
 from outflank.core.play.reframing import doubled, reframed
 from outflank.core.play.sides import name_players, odds_side, players_side
+from outflank.gui.mapping.importing import with_found
 from referee import PARTY_FIRST, seed_rolling
 from support import battle, man, monster
 
@@ -304,3 +306,12 @@ def test_a_slanting_wall_is_known_to_its_end_from_either_side():
     plan = {"width": 10, "height": 8, "walls": [[6, 1, 9, 3.5]]}
     for at in ((6, 6), (9, 0)):
         assert view_of(battle(man("Ada", at), map=plan)).battle.map.walls == ((6, 1, 9, 3.5),)
+
+
+def test_nothing_is_remembered_of_a_map_that_is_replaced_in_mid_fight_by_one_of_the_same_size():
+    start = battle(man("A", (1, 2)), monster("Orc", (9, 4)), map={"width": 10, "height": 5})
+    game = Game.of(start, 1)
+    game.fight()
+    assert len(Party(game).view().explored) == 50
+    game.edit("Another map", with_found(game.battle, FoundMap("", battle(map=TWO_ROOMS).map)))
+    assert Party(game).view().explored == {(x, y) for x in range(5) for y in range(5)}

@@ -29,8 +29,8 @@ from outflank.core.model.house import RuleSet
 from outflank.core.model.requests import Choice
 from outflank.core.play.game import Moment
 from outflank.core.play.references import guard_fault
-from outflank.core.play.setup import MOST_FIGURES, unlisted_gear
-from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook
+from outflank.core.play.setup import MOST_FIGURES, misplaced, unlisted_gear
+from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook, scene_of
 
 LARGEST_NUMBER = 10**7
 MOST_SPARE = 99
@@ -201,13 +201,13 @@ def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
 
 
 def _opening(battle: Battle) -> None:
-    """The first moment is an encounter like any other, though an exported one may have figures that overlap."""
-    names = set()
+    """The first moment is an encounter like any other, though one from mid-fight may have figures that overlap."""
+    scene, names = scene_of(battle), set()
     shown = {battle.map.backdrop.picture if battle.map.backdrop else "", *(each.portrait for each in battle.figures)}
     if shown - {"", *(picture.name for picture in battle.pictures)}:
         raise BadInput("a picture is missing")
     for figure in battle.figures:
-        if problem := guard_fault(battle, figure):
+        if problem := (None if battle.under_way else misplaced(scene, figure)) or guard_fault(battle, figure):
             raise BadInput(problem)
         if figure.name.lower() in names:
             raise BadInput(f'there are two figures named "{figure.name}"')
