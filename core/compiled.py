@@ -16,7 +16,7 @@ from types import ModuleType
 CORE = Path(__file__).parent
 PREFIX = "_engine_"
 _FOLDERS = ("board", "model", "engine", "rules", "play/bots")
-_FILES = ("play/fights.py", "play/openings.py", "play/lab/outcome.py")
+_FILES = ("play/lab/fights.py", "play/lab/openings.py", "play/lab/outcome.py")
 # No fight spends time in these, and `dice` counts past the 62 bits of a compiled integer.
 _LEFT_OUT = ("__init__", "dice", "player", "registry", "rulesets")
 

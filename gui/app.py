@@ -9,12 +9,12 @@ from PySide6.QtCore import QSize, QTimer
 
 from outflank.core.errors import BadInput
 from outflank.core.files.opening import FIRST_ENCOUNTER, kept_game, open_game
-from outflank.core.play.game import new_seed
-from outflank.gui import shelf, theme
-from outflank.gui.desktop import Application
-from outflank.gui.keeping.autosave import Autosave, Recovery
-from outflank.gui.keeping.mishaps import Mishaps
-from outflank.gui.window import Window
+from outflank.core.play.game.game import new_seed
+from outflank.gui.base import theme, user_data
+from outflank.gui.base.desktop import Application
+from outflank.gui.features.recovery.autosave import Autosave, Recovery
+from outflank.gui.features.recovery.error_handler import ErrorHandler
+from outflank.gui.window.window import Window
 
 FRAME = 60  # pixels allowed for the title bar and borders
 
@@ -39,8 +39,8 @@ def first_window(path: Path | None) -> Window:
 def _log_hard_crashes() -> None:
     """One inside Qt itself leaves Python no chance to speak."""
     with suppress(OSError):
-        (shelf.folder() / "logs").mkdir(parents=True, exist_ok=True)
-        faulthandler.enable((shelf.folder() / "logs" / "crashes.txt").open("a"))
+        (user_data.folder() / "logs").mkdir(parents=True, exist_ok=True)
+        faulthandler.enable((user_data.folder() / "logs" / "crashes.txt").open("a"))
 
 
 def run(path: Path | None) -> int:
@@ -53,7 +53,7 @@ def run(path: Path | None) -> int:
         return 2
 
     _log_hard_crashes()
-    Mishaps(window).catch_all()
+    ErrorHandler(window).catch_all()
     app.file_wanted.connect(window.documents.open)
     recovery = Recovery(window, Autosave(window))
     QTimer.singleShot(0, window, recovery.offer_next)

@@ -30,7 +30,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in 
 
 TRY_WINDOW = """
 from outflank.gui.app import first_window
-from outflank.gui.desktop import Application
+from outflank.gui.base.desktop import Application
 
 app = Application()
 window = first_window(None)
@@ -38,7 +38,7 @@ window.show()
 window.help.open("scenarios.md")
 assert not app.windowIcon().pixmap(32).isNull() and not window.grab().isNull()
 assert "Random encounter" in window.help.viewer.reader.toPlainText()
-import outflank.gui.lab.charts
+import outflank.gui.features.lab.charts
 """
 TRY_ENGINE = """
 from outflank.core import compiled

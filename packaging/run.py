@@ -57,8 +57,8 @@ WITHOUT_QT = ("import", "odds", "play", "rules", "simulate", "studies")
 
 TOOLS = {
     "test": ["-m", "pytest"],
-    "bench": ["tests/benchmark.py"],
-    "strength": ["tests/strength.py"],
+    "bench": ["-m", "benchmarks.speed"],
+    "strength": ["-m", "benchmarks.strength"],
     "screenshots": ["packaging/screenshots.py"],
 }
 
@@ -79,6 +79,7 @@ def main(arguments: list[str]) -> int:
         prepare_environment(dev=True)
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])
+        os.environ["PYTHONPATH"] = str(ROOT / "tests")
         os.chdir(ROOT)
         return become([str(PYTHON), *TOOLS[command], *rest])
     if command not in WITHOUT_QT and not command.startswith("-") and "--help" not in rest:
@@ -153,7 +154,7 @@ def prepare_bundling() -> None:
 
 def load_display() -> ModuleType:
     """The app's own list of what Qt needs."""
-    return load(ROOT / "gui" / "display.py")
+    return load(ROOT / "gui" / "base" / "display.py")
 
 
 def load_engine() -> ModuleType:

@@ -10,11 +10,11 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
-from outflank.core.play.bots.player import Player
-from outflank.core.play.game import Game
-from outflank.gui import shelf, theme
-from outflank.gui.desktop import Application
-from outflank.gui.window import Window
+from outflank.core.play.game.bot_player import BotPlayer
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme, user_data
+from outflank.gui.base.desktop import Application
+from outflank.gui.window.window import Window
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -47,7 +47,7 @@ def shown(game: Game) -> Iterator[Window]:
 def first_melee() -> Game:
     game = open_game(FIRST_ENCOUNTER, seed=3)
     game.fight()
-    player = Player(game)
+    player = BotPlayer(game)
     # Far enough for the oil to be thrown, and no further than the first moves.
     while game.battle.turn and game.battle.turn.step == "Missiles":
         player.step(lambda _: True)
@@ -84,5 +84,5 @@ def main() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        shelf.folder = lambda: Path(folder)  # so that the user's own saved rules and settings play no part
+        user_data.folder = lambda: Path(folder)  # so that the user's own saved rules and settings play no part
         main()

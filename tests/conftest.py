@@ -1,12 +1,15 @@
 """Ties tests to rule ids. With --take-out, each marked test runs without its rule, and some must fail."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from outflank.core.rules import rulesets
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# So that the processes which tests start find the helpers too.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")]))
 
 # Geometry and bookkeeping that the board and the engine do themselves, so there is no function to take out.
 BUILT_IN = {

@@ -8,12 +8,12 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from helpers.scripted import DATA, battle, encounter, man, monster
 from outflank.core.files.opening import save_game
 from outflank.core.model.battle import Action
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.core.report import answers
 from outflank.gui.cli import app
-from support import DATA, battle, encounter, man, monster
 
 
 def run(*words):
@@ -161,7 +161,7 @@ def test_an_unknown_preset_names_the_nearest():
 
 def test_the_program_needs_no_display_and_writes_to_a_pipe_that_lacks_a_minus_sign(room):
     environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "QT_" not in key}
-    command = [sys.executable, "-m", "outflank.gui.commands", "odds", room, "Zoë [bold]", "Orc"]
+    command = [sys.executable, "-m", "outflank.gui.main", "odds", room, "Zoë [bold]", "Orc"]
     result = subprocess.run(command, env=environment | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, cwd=DATA)
     assert (result.returncode, result.stderr) == (0, b"")
     assert b" -1 " in result.stdout

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import battle, man, monster, odds
 from outflank.core.model.battle import Turn
-from outflank.core.play.bots.player import suggestions
+from outflank.core.play.game.bot_player import suggestions
 from outflank.core.rules import registry
 from outflank.core.rules.rulesets import scene_of
-from support import battle, man, monster, odds
 
 ROOT = Path(__file__).parent.parent
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from helpers.scripted import DATA
 from outflank.gui.cli import app
-from support import DATA
 
 CASES = [json.loads(line) for line in (DATA / "odds.jsonl").read_text(encoding="utf-8").splitlines()]
 

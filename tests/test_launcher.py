@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins a
 class Checkout:
     def __init__(self, root):
         self.root = root
-        copied = ("packaging/run.py", "packaging/constraints.txt", "gui/display.py", "pyproject.toml")
+        copied = ("packaging/run.py", "packaging/constraints.txt", "gui/base/display.py", "pyproject.toml")
         for name in (*copied, "core/compiled.py", "core/engine/scene.py"):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, root / name)
@@ -38,7 +38,7 @@ class Checkout:
 
     def lacks(self, offscreen=(), x11=()):
         """Swaps the real lists of libraries for ones that no system has."""
-        with (self.root / "gui/display.py").open("a") as file:
+        with (self.root / "gui/base/display.py").open("a") as file:
             for name, packages in (("OFFSCREEN", offscreen), ("X11", x11)):
                 file.write(f"{name} = tuple(Need(p + '.so', p, p, p) for p in {packages!r})\n")
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImageReader
 
-from outflank.gui.desktop import ICON
-from support import DATA
+from helpers.scripted import DATA
+from outflank.gui.base.desktop import ICON
 
 BUNDLE = Path(__file__).parent.parent / "packaging" / "bundle"
 
@@ -64,10 +64,11 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
-from outflank.gui import app, shelf
+from outflank.gui import app
+from outflank.gui.base import user_data
 from pathlib import Path
 
-shelf.folder = lambda: Path(sys.argv[2])
+user_data.folder = lambda: Path(sys.argv[2])
 
 def play():
     running = QApplication.instance()

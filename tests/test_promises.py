@@ -14,9 +14,9 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import outflank.core as api
-from outflank.gui import commands
+from helpers.scripted import DATA
+from outflank.gui import main
 from outflank.gui.cli import app
-from support import DATA
 
 DOCS = Path(__file__).parent.parent / "docs"
 PAGE = (DOCS / "api.md").read_text("utf-8")
@@ -139,7 +139,7 @@ def test_the_commands_and_their_flags():
         for name, command in get_command(app).commands.items()
     }
     assert found == FLAGS
-    assert sorted(commands.COMMANDS) == sorted(FLAGS)
+    assert sorted(main.COMMANDS) == sorted(FLAGS)
 
 
 @pytest.mark.parametrize("name", FLAGS)

@@ -13,7 +13,7 @@ from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.disk import named
 from outflank.core.files.fields import slug
 from outflank.core.files.opening import open_game
-from outflank.core.play.game import Game, new_seed
+from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.lab.workers import Workers
 from outflank.core.report import answers
 

@@ -8,11 +8,11 @@ from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.opening import save_game
 from outflank.core.files.writing import BATTLE, check_replaceable
 from outflank.core.model.battle import Battle
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game, new_seed
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game, new_seed
+from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import Trial, start_of, variant_of
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
-from outflank.core.play.sides import odds_side
 
 MOST_FIGHTS, LARGEST_SEED = 10**9, 2**63 - 1
 

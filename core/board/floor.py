@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, Literal
 
-from outflank.core.board.fields import Field
+from outflank.core.board.distances import DistanceField
 from outflank.core.board.map import Map, Wall
 from outflank.core.board.squares import (
     NOWHERE,
@@ -104,7 +104,7 @@ class Floor:
         self._gaps: dict[int, tuple[Square, ...]] = {}
         self._besides: dict[int, tuple[Square, ...]] = {}
         self._touches: dict[int, tuple[tuple[float, Mask], ...]] = {}
-        self._fields: dict[tuple[int, Mask], Field] = {}
+        self._fields: dict[tuple[int, Mask], DistanceField] = {}
         self._exits: Mask | None = None
         self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
 
@@ -199,11 +199,11 @@ class Floor:
                 known[index] = found
         return found
 
-    def field(self, size: int, goals: Mask) -> Field:
+    def field(self, size: int, goals: Mask) -> DistanceField:
         found = self._fields.get((size, goals))
         if found is None:
             _make_room(self._fields, max(16, 200_000 // (self.width * self.height + 100)))
-            found = self._fields[size, goals] = Field(self, size, goals)
+            found = self._fields[size, goals] = DistanceField(self, size, goals)
         return found
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:

@@ -18,8 +18,6 @@ class Flood:
     diagonal counts twice, starting with the first if `odd`.
     """
 
-    __slots__ = ("_alternate", "_floor", "_rings", "_rough", "_start", "_stops", "_ways", "reached")
-
     def __init__(
         self,
         floor: Floor,

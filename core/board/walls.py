@@ -61,8 +61,6 @@ def cells_touched(line: Wall, side: int = 1) -> Iterator[Square]:
 class _Boxed:
     """A line and its bounds, with a hair to spare."""
 
-    __slots__ = ("east", "line", "north", "south", "west")
-
     def __init__(self, line: Wall) -> None:
         x1, y1, x2, y2 = self.line = line
         self.west, self.east = min(x1, x2) - _HAIR, max(x1, x2) + _HAIR

@@ -116,7 +116,7 @@ def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
     return Reason("grid.walls", "A wall is in the way")
 
 
-class Ladder(NamedTuple):
+class HitTable(NamedTuple):
     """What each face of the d20 brings."""
 
     grades: tuple[Grade, ...]  # for naturals 1 to 20
@@ -126,12 +126,12 @@ class Ladder(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
-def ladder(grade: Callable[[int, int, int], Grade], bonus: int, defence: int) -> Ladder:
+def hit_table(grade: Callable[[int, int, int], Grade], bonus: int, defence: int) -> HitTable:
     grades = tuple(grade(natural, natural + bonus, defence) for natural in range(1, 21))
     # Naturals 1 and 20 always stand alone, since rules may hang on them.
     bands = tuple(n for n in range(1, 21) if n in (1, 2, 20) or grades[n - 1] != grades[n - 2])
     hits = sum(grade >= Grade.HIT for grade in grades)
-    return Ladder(grades, bands, 21 - hits, hits)
+    return HitTable(grades, bands, 21 - hits, hits)
 
 
 def total(modifiers: tuple[Modifier, ...]) -> int:
@@ -156,18 +156,18 @@ def shield_counts(scene: Scene, attack: Attack) -> bool:
     return shield_usable(scene, attack) and not any(spent(attack.target) for spent in scene.rules[hooks.SHIELD_SPENT])
 
 
-class Reckoning(Struct, frozen=True, gc=False):
+class AttackOdds(Struct, frozen=True, gc=False):
     attack: Attack
     defence: tuple[Modifier, ...]
     to_hit: tuple[Modifier, ...]
-    ladder: Ladder
+    hit_table: HitTable
     no_roll: Reason | None
-    on_odd: Reckoning | None = None
+    on_odd: AttackOdds | None = None
 
     @property
     def hits(self) -> int:
         """How many faces of the d20 hit."""
-        return 20 if self.no_roll else self.ladder.hits
+        return 20 if self.no_roll else self.hit_table.hits
 
     @property
     def margin(self) -> int:
@@ -175,14 +175,16 @@ class Reckoning(Struct, frozen=True, gc=False):
         return total(self.to_hit) - total(self.defence)
 
 
-def reckon(scene: Scene, attack: Attack) -> Reckoning:
+def attack_odds(scene: Scene, attack: Attack) -> AttackOdds:
     even = _reckon(scene, attack)
     for rule in scene.rules[hooks.ON_ODD_ROLL]:
         if other := rule(scene, attack):
             odd = _reckon(scene, other)
-            grades = tuple((even if face % 2 else odd).ladder.grades[face] for face in range(20))
+            grades = tuple((even if face % 2 else odd).hit_table.grades[face] for face in range(20))
             need = next(face for face, grade in enumerate(grades, 1) if grade >= Grade.HIT)
-            return replace(even, ladder=Ladder(grades, (), need, sum(each >= Grade.HIT for each in grades)), on_odd=odd)
+            return replace(
+                even, hit_table=HitTable(grades, (), need, sum(each >= Grade.HIT for each in grades)), on_odd=odd
+            )
     return even
 
 
@@ -198,15 +200,15 @@ def margin_of(scene: Scene, attack: Attack) -> int:
     return margin
 
 
-def _reckon(scene: Scene, attack: Attack) -> Reckoning:
+def _reckon(scene: Scene, attack: Attack) -> AttackOdds:
     defence = terms(scene, attack, hooks.DEFENCE)
     to_hit = terms(scene, attack, hooks.TO_HIT) + attack.extra
     no_roll = next((reason for rule in scene.rules[hooks.NO_ROLL] if (reason := rule(scene, attack))), None)
-    grading = ladder(scene.rules.one(hooks.GRADE), total(to_hit), total(defence))
-    return Reckoning(attack, defence, to_hit, grading, no_roll)
+    grading = hit_table(scene.rules.one(hooks.GRADE), total(to_hit), total(defence))
+    return AttackOdds(attack, defence, to_hit, grading, no_roll)
 
 
-class Harm(Struct, frozen=True, gc=False):
+class DamageFormula(Struct, frozen=True, gc=False):
     """What a hit deals: the dice less the reductions, times the multiplier, plus the bonuses."""
 
     dice: Dice
@@ -222,10 +224,10 @@ class Harm(Struct, frozen=True, gc=False):
         return self.multiplier.value if self.multiplier else 1
 
 
-def harm_of(scene: Scene, attack: Attack) -> Harm:
+def damage_formula(scene: Scene, attack: Attack) -> DamageFormula:
     dice = scene.rules.one(hooks.WEAPON_DICE)(scene, attack)
     if not (dice.count or dice.plus):
-        return Harm(dice, None, (), 0, (), 0, harmless=True)
+        return DamageFormula(dice, None, (), 0, (), 0, harmless=True)
     bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)
     if dice.plus:
         bonuses = (Modifier("base.weapon-dice", f"Dice of {dice}", dice.plus), *bonuses)
@@ -235,4 +237,4 @@ def harm_of(scene: Scene, attack: Attack) -> Harm:
         if multiplier is None or term.value > multiplier.value:
             multiplier = term
     reductions = terms(scene, attack, hooks.REDUCTION)
-    return Harm(dice, multiplier, bonuses, total(bonuses), reductions, max(0, total(reductions)))
+    return DamageFormula(dice, multiplier, bonuses, total(bonuses), reductions, max(0, total(reductions)))

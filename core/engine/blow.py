@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import (
     Attack,
+    AttackOdds,
+    DamageFormula,
     Grade,
-    Harm,
-    Reckoning,
     attack_for,
-    harm_of,
-    reckon,
+    attack_odds,
+    damage_formula,
     refuse_attack,
     total,
 )
@@ -33,15 +33,10 @@ _VERBS = {Grade.MISS: "misses", Grade.GLANCE: "glances", Grade.HIT: "hits", Grad
 class Blow:
     """An attack as it passes down the damage stages, each of which may change it."""
 
-    __slots__ = (
-        *("amount", "attack", "critical", "grade", "harm", "natural", "negated", "reckoning", "rules", "stopped"),
-        "working",
-    )
-
-    def __init__(self, reckoning: Reckoning, harm: Harm, natural: int, grade: Grade) -> None:
-        self.reckoning = reckoning
-        self.attack: Attack = reckoning.attack
-        self.harm = harm
+    def __init__(self, odds: AttackOdds, formula: DamageFormula, natural: int, grade: Grade) -> None:
+        self.odds = odds
+        self.attack: Attack = odds.attack
+        self.formula = formula
         self.natural = natural  # 0 when no roll was needed
         self.grade = grade
         self.amount = 0
@@ -67,19 +62,20 @@ class Blow:
 
     def deal(self, step: Step, rule: str, rolled: int, least: int, note: str = "") -> None:
         """Set the amount from what the dice gave, with the multiplier and the bonuses."""
-        harm = self.harm
-        amount = rolled * harm.times + harm.bonus
+        formula = self.formula
+        amount = rolled * formula.times + formula.bonus
         self.amount = max(least, amount)
         if step.worded:
-            times = f" × {harm.times} {_plain(harm.multiplier.label)}" if harm.multiplier else ""
+            times = f" × {formula.times} {_plain(formula.multiplier.label)}" if formula.multiplier else ""
             floor = f", at least {least}" if amount < least else ""
-            dice = f"{rolled} on {harm.dice}{note}"
-            if harm.soak:
-                dice = f"{harm.dice}{note} less {harm.soak}{' a die' * (harm.dice.count > 1)} for armor leaves {rolled}"
-            self.working = f"{dice}{times}{summed(harm.bonuses)}{floor}"
+            dice = f"{rolled} on {formula.dice}{note}"
+            if formula.soak:
+                each = " a die" * (formula.dice.count > 1)
+                dice = f"{formula.dice}{note} less {formula.soak}{each} for armor leaves {rolled}"
+            self.working = f"{dice}{times}{summed(formula.bonuses)}{floor}"
         if step.narrating:
-            cited = [rule, harm.multiplier.rule] if harm.multiplier else [rule]
-            for term in harm.bonuses + harm.reductions:
+            cited = [rule, formula.multiplier.rule] if formula.multiplier else [rule]
+            for term in formula.bonuses + formula.reductions:
                 cited.append(term.rule)
             self.rules = tuple(cited)
 
@@ -91,7 +87,7 @@ class Blow:
 
     def damage_roll(self, rule: str) -> Roll:
         attacker = self.attack.attacker
-        return Roll(self.harm.dice, f"Damage by {attacker.name}", rule, attacker.id, soak=self.harm.soak)
+        return Roll(self.formula.dice, f"Damage by {attacker.name}", rule, attacker.id, soak=self.formula.soak)
 
 
 def _plain(label: str) -> str:
@@ -121,25 +117,25 @@ def strike(step: Step, action: Action) -> None:
 def blow(step: Step, action: Action) -> None:
     scene = step.scene
     # Exact odds run this step once for each outcome, from the same scene.
-    found: tuple[Reckoning, Harm, Roll] | None = scene.memo.get(action)
+    found: tuple[AttackOdds, DamageFormula, Roll] | None = scene.memo.get(action)
     if found is None:
         if action.target is None or not scene[action.target].standing:
             return
         attack = attack_for(scene, action)
-        reckoning = reckon(scene, attack)
+        odds = attack_odds(scene, attack)
         why = f"{attack.attacker.name} attacks {attack.target.name}"
-        need, bands = reckoning.ladder.need, reckoning.ladder.bands
+        need, bands = odds.hit_table.need, odds.hit_table.bands
         roll = Roll(D20, why, "base.attack-bonus", action.figure, need, bands=bands)
-        found = scene.memo[action] = reckoning, harm_of(scene, attack), roll
-    reckoning, harm, roll = found
+        found = scene.memo[action] = odds, damage_formula(scene, attack), roll
+    odds, formula, roll = found
 
-    natural = 0 if reckoning.no_roll else step.roll(roll)
-    grade = reckoning.ladder.grades[natural - 1] if natural else Grade.HIT
-    step.reckoning = reckoning
-    if natural % 2 and reckoning.on_odd:
-        reckoning = reckoning.on_odd
-        harm = harm_of(scene, reckoning.attack)
-    struck = Blow(reckoning, harm, natural, grade)
+    natural = 0 if odds.no_roll else step.roll(roll)
+    grade = odds.hit_table.grades[natural - 1] if natural else Grade.HIT
+    step.odds = odds
+    if natural % 2 and odds.on_odd:
+        odds = odds.on_odd
+        formula = damage_formula(scene, odds.attack)
+    struck = Blow(odds, formula, natural, grade)
     step.hit = grade >= Grade.HIT
     if step.narrating:
         _narrate(step, struck)
@@ -156,7 +152,7 @@ def _wound(step: Step, struck: Blow) -> None:
         answer(step, struck)
         if struck.stopped:
             return
-    if attack.exact is None and struck.harm.harmless:
+    if attack.exact is None and struck.formula.harmless:
         struck.negated = True
         step.hurt(attack.target.id, 0, ("base.harmless",), " (a harmless attack)", attack.attacker.id)
         return
@@ -180,11 +176,8 @@ def _wound(step: Step, struck: Blow) -> None:
 
 
 def _narrate(step: Step, struck: Blow) -> None:
-    reckoning, attack = struck.reckoning, struck.attack
-    if reckoning.no_roll:
-        cited = [reckoning.no_roll.rule]
-    else:
-        cited = [term.rule for term in reckoning.to_hit + reckoning.defence]
+    odds, attack = struck.odds, struck.attack
+    cited = [odds.no_roll.rule] if odds.no_roll else [term.rule for term in odds.to_hit + odds.defence]
     step.log(
         _KINDS[struck.grade],
         _told(struck) if step.worded else "",
@@ -192,18 +185,18 @@ def _narrate(step: Step, struck: Blow) -> None:
         attack.attacker.id,
         attack.target.id,
         amount=struck.natural,
-        hits_in_20=(step.reckoning or reckoning).hits,
+        hits_in_20=(step.odds or odds).hits,
     )
 
 
 def _told(struck: Blow) -> str:
-    reckoning, attack = struck.reckoning, struck.attack
+    odds, attack = struck.odds, struck.attack
     where = _FROM[attack.arc] + (" at reach" if attack.melee and attack.squares > 1 else "")
     arms = f"thrown {attack.arms}" if attack.mode == "thrown" else attack.arms
-    if reckoning.no_roll:
-        working = reckoning.no_roll.text.lower()
+    if odds.no_roll:
+        working = odds.no_roll.text.lower()
     else:
-        working = roll_working(struck.natural, reckoning.to_hit, total(reckoning.defence))
+        working = roll_working(struck.natural, odds.to_hit, total(odds.defence))
     return f"{attack.attacker.name} {_VERBS[struck.grade]} {attack.target.name}{where} ({arms}): {working}."
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from outflank.core.engine.blow import Blow
     from outflank.core.engine.packet import Reason
     from outflank.core.engine.scene import Scene
-    from outflank.core.engine.step import Saving, Step
+    from outflank.core.engine.step import SavingThrow, Step
     from outflank.core.engine.verbs import Verb
     from outflank.core.model.battle import Action, Modifier, Timing, Turn
     from outflank.core.model.dice import Dice
@@ -39,7 +39,7 @@ class Slot(Hook[F]):
 
 # What a figure is
 ATTACK_BONUS: Slot[Callable[[Figure], int]] = Slot()
-SAVE: Slot[Callable[[Scene, Figure, str], Saving]] = Slot()
+SAVE: Slot[Callable[[Scene, Figure, str], SavingThrow]] = Slot()
 SPEED_ON_FOOT: Slot[Callable[[Scene, Figure], int]] = Slot()
 SPEED: Hook[Callable[[Scene, Figure, int], int]] = Hook()
 # The nearest and the furthest square that a weapon strikes.

@@ -94,7 +94,7 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> Mask:
     return mask
 
 
-def can_stir(scene: Scene, figure: Figure) -> bool:
+def can_move(scene: Scene, figure: Figure) -> bool:
     """Whether it can go anywhere at all. A free square beside it saves working out its whole range."""
     if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:  # the most that one step can cost
         shut = barred(scene, figure) | no_stopping(scene, figure)
@@ -107,11 +107,6 @@ def can_stir(scene: Scene, figure: Figure) -> bool:
 class Range:
     """Everywhere that a figure can go with what is left of its move."""
 
-    __slots__ = (
-        *("_alternate", "_at", "_careful", "_flood", "_floor", "_odd", "_paths", "_risky", "_size"),
-        *("barred", "ends", "feet", "stops"),
-    )
-
     def __init__(self, scene: Scene, figure: Figure) -> None:
         floor, size, own = scene.floor, figure.size, scene.place_of(figure.id)
         self._floor, self._at, self._size = floor, figure.at, size
@@ -119,12 +114,12 @@ class Range:
         self.feet, self._risky = feet_left(scene, figure), hazards(scene, figure)
         self._paths: dict[Square, Path | None] = {}
         taken, blockers, stops = NOWHERE, NOWHERE, NOWHERE
-        for piece in scene.layout.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
-            body, other = floor.body((piece.x, piece.y), piece.size), scene.figures[piece.place]
+        for placement in scene.positions.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
+            body, other = floor.body((placement.x, placement.y), placement.size), scene.figures[placement.place]
             taken |= body
-            if piece.able and piece.side != figure.side:
+            if placement.able and placement.side != figure.side:
                 blockers |= body
-                if scene.distance(figure, other) > 1 or scene.foe_of(piece.place) != own:
+                if scene.distance(figure, other) > 1 or scene.foe_of(placement.place) != own:
                     stops |= engaged_at(scene, other, figure)
         self.stops, self.barred = stops, floor.overlapping(blockers, size) | barred(scene, figure)
         self._careful: Flood | None = None
@@ -179,9 +174,9 @@ def range_of(scene: Scene, figure: Figure) -> Range:
     if scene.get(figure.id) is not figure:
         return Range(scene, figure)
     key = figure.id, _spent(scene, figure), figure.marks, scene.battle.fighting
-    found: Range | None = scene.as_placed.get(key)
+    found: Range | None = scene.position_memo.get(key)
     if found is None:
-        found = scene.as_placed[key] = Range(scene, figure)
+        found = scene.position_memo[key] = Range(scene, figure)
     return found
 
 

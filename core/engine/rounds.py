@@ -47,11 +47,11 @@ def carry_on(step: Step, action: Action) -> None:
         if turn := scene.turn:
             if turn.kept:
                 return
-            for piece in scene.layout.pieces:
+            for placement in scene.positions.placements:
                 if (
-                    piece.able
-                    and (turn.only or piece.side == turn.side)
-                    and has_work(scene, scene.figures[piece.place])
+                    placement.able
+                    and (turn.only or placement.side == turn.side)
+                    and has_work(scene, scene.figures[placement.place])
                 ):
                     return
         step.then(_NEXT_TURN)

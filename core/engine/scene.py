@@ -11,31 +11,35 @@ from outflank.core.board import squares
 from outflank.core.board.floor import Floor, floor_of
 from outflank.core.board.squares import FEET, Arc, Square, distance
 from outflank.core.engine import hooks
-from outflank.core.engine.build import Build, build_of
-from outflank.core.engine.layout import NOBODY, UNKNOWN, Cast, Layout, Piece
 from outflank.core.engine.packet import Rulebook
+from outflank.core.engine.positions import NOBODY, UNKNOWN, Placement, PositionCache, RosterCache
+from outflank.core.engine.profile import Profile, profile_of
 from outflank.core.model.battle import Action, Battle, Fire, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 
 T = TypeVar("T")
-_RECAST = frozenset({"figures", "map", "rules"})
+_NEW_ROSTER = frozenset({"figures", "map", "rules"})
 
 
 class Scene:
     """Never changes, so it can remember its answers; a change makes a new scene.
 
-    A new scene keeps the answers that the change cannot have touched. `as_cast` holds those that last until a build
-    changes or someone falls, `as_placed` those that also end when anyone moves or turns, and `memo` all others.
+    A new scene keeps the answers that the change cannot have touched. `roster_memo` holds those that last until a build
+    changes or someone falls, `position_memo` those that also end when anyone moves or turns, and `memo` all others.
     """
 
-    __slots__ = ("_memo", "allowed", "battle", "cast", "figures", "floor", "layout", "places", "rules", "turn", "work")
-
     def __init__(
-        self, battle: Battle, rules: Rulebook, floor: Floor, places: dict[int, int], cast: Cast, layout: Layout
+        self,
+        battle: Battle,
+        rules: Rulebook,
+        floor: Floor,
+        places: dict[int, int],
+        roster: RosterCache,
+        positions: PositionCache,
     ) -> None:
         self.battle, self.figures, self.rules, self.floor = battle, battle.figures, rules, floor
-        self.places, self.cast, self.layout = places, cast, layout
+        self.places, self.roster, self.positions = places, roster, positions
         self.turn: Turn | None = battle.turn
         self.allowed = 0  # what the turn allows, as bits, once that has been asked
         self.work: dict[int, bool] | None = None  # by id, whether it has anything to do
@@ -48,14 +52,14 @@ class Scene:
         return self._memo
 
     @property
-    def as_placed(self) -> dict[Any, Any]:
-        if self.layout.kept is None:
-            self.layout.kept = {}
-        return self.layout.kept
+    def position_memo(self) -> dict[Any, Any]:
+        if self.positions.kept is None:
+            self.positions.kept = {}
+        return self.positions.kept
 
     @property
-    def as_cast(self) -> dict[Any, Any]:
-        return self.cast.kept
+    def roster_memo(self) -> dict[Any, Any]:
+        return self.roster.kept
 
     def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
         """`work(scene, *about)`, done once for this scene. It must not hold on to the scene."""
@@ -67,23 +71,25 @@ class Scene:
 
     def with_battle(self, battle: Battle) -> Scene:
         """For a change that leaves everyone's build, square, facing and foe alone, and fells nobody."""
-        return Scene(battle, self.rules, self.floor, self.places, self.cast, self.layout)
+        return Scene(battle, self.rules, self.floor, self.places, self.roster, self.positions)
 
-    def with_figure(self, figure: Figure, same_build: bool = False, build: Build | None = None) -> Scene:
-        """`build` is its new one, if that is known."""
-        place, cast, layout = self.place_of(figure.id), self.cast, self.layout
-        figures, piece = list(self.figures), layout.pieces[place]
+    def with_figure(self, figure: Figure, same_profile: bool = False, profile: Profile | None = None) -> Scene:
+        """`profile` is its new one, if that is known."""
+        place, roster, positions = self.place_of(figure.id), self.roster, self.positions
+        figures, placement = list(self.figures), positions.placements[place]
         was, figures[place] = figures[place], figure
-        if not same_build:
-            cast = Cast(cast.builds.copy())
-            cast.builds[place] = build
+        if not same_profile:
+            roster = RosterCache(roster.profiles.copy())
+            roster.profiles[place] = profile
         elif (was.hp > 0) != (figure.hp > 0):
-            cast = Cast(cast.builds)
-        if cast is not self.cast or figure.at[0] != piece.x or figure.at[1] != piece.y:
-            layout = layout.with_piece(Piece(figure, place))
+            roster = RosterCache(roster.profiles)
+        if roster is not self.roster or figure.at[0] != placement.x or figure.at[1] != placement.y:
+            positions = positions.with_placement(Placement(figure, place))
         elif was.facing != figure.facing or was.last_foe != figure.last_foe:
-            layout = layout.again()
-        return Scene(replace(self.battle, figures=tuple(figures)), self.rules, self.floor, self.places, cast, layout)
+            positions = positions.again()
+        return Scene(
+            replace(self.battle, figures=tuple(figures)), self.rules, self.floor, self.places, roster, positions
+        )
 
     def with_turns(self, turns: tuple[Turn, ...]) -> Scene:
         return self.with_battle(replace(self.battle, turns=turns))
@@ -93,45 +99,45 @@ class Scene:
 
     def with_fires(self, fires: tuple[Fire, ...]) -> Scene:
         battle = replace(self.battle, fires=fires)
-        return Scene(battle, self.rules, self.floor, self.places, self.cast, self.layout.again())
+        return Scene(battle, self.rules, self.floor, self.places, self.roster, self.positions.again())
 
     def changed(self, **fields: Any) -> Scene:
         battle = replace(self.battle, **fields)
-        if not _RECAST.isdisjoint(fields):
-            return staged(battle, self.rules, None if "map" in fields else self.floor)
-        layout = self.layout.again() if "fires" in fields or "zones" in fields else self.layout
-        return Scene(battle, self.rules, self.floor, self.places, self.cast, layout)
+        if not _NEW_ROSTER.isdisjoint(fields):
+            return new_scene(battle, self.rules, None if "map" in fields else self.floor)
+        positions = self.positions.again() if "fires" in fields or "zones" in fields else self.positions
+        return Scene(battle, self.rules, self.floor, self.places, self.roster, positions)
 
     def bare(self) -> Scene:
         """The same, without the answers that would take up room if it were kept."""
-        return Scene(self.battle, self.rules, self.floor, self.places, self.cast, self.layout.again())
+        return Scene(self.battle, self.rules, self.floor, self.places, self.roster, self.positions.again())
 
     def only(self, figures: tuple[Figure, ...]) -> Scene:
         """With just these of its figures."""
-        scene = staged(replace(self.battle, figures=figures), self.rules, self.floor)
-        scene.cast.builds = [self.build(figure) for figure in figures]
+        scene = new_scene(replace(self.battle, figures=figures), self.rules, self.floor)
+        scene.roster.profiles = [self.profile(figure) for figure in figures]
         return scene
 
     def place_of(self, id: int) -> int:
         """In the roster, or −1."""
-        pieces = self.layout.pieces
-        return id if 0 <= id < len(pieces) and pieces[id].id == id else self.places.get(id, NOBODY)
+        placements = self.positions.placements
+        return id if 0 <= id < len(placements) and placements[id].id == id else self.places.get(id, NOBODY)
 
-    def build(self, figure: Figure) -> Build:
+    def profile(self, figure: Figure) -> Profile:
         place = self.place_of(figure.id)
-        return self.build_at(place) if place >= 0 and self.figures[place] is figure else build_of(self, figure)
+        return self.profile_at(place) if place >= 0 and self.figures[place] is figure else profile_of(self, figure)
 
-    def build_at(self, place: int) -> Build:
-        build = self.cast.builds[place]
-        if build is None:
-            build = self.cast.builds[place] = build_of(self, self.figures[place])
-        return build
+    def profile_at(self, place: int) -> Profile:
+        profile = self.roster.profiles[place]
+        if profile is None:
+            profile = self.roster.profiles[place] = profile_of(self, self.figures[place])
+        return profile
 
     def having(self, condition: str) -> list[Figure]:
         """In roster order, the fallen too."""
-        index = self.cast.having
+        index = self.roster.having
         if index is None:
-            index = self.cast.having = {}
+            index = self.roster.having = {}
             for place, figure in enumerate(self.figures):
                 if figure.conditions:
                     for name in figure.conditions:
@@ -142,12 +148,12 @@ class Scene:
     @property
     def able(self) -> dict[str, list[int]]:
         """The ids of the able, for each side that has any."""
-        sides = self.cast.able
+        sides = self.roster.able
         if sides is None:
-            sides = self.cast.able = {}
-            for piece in self.layout.pieces:
-                if piece.able:
-                    sides.setdefault(piece.side, []).append(piece.id)
+            sides = self.roster.able = {}
+            for placement in self.positions.placements:
+                if placement.able:
+                    sides.setdefault(placement.side, []).append(placement.id)
         return sides
 
     def comes_round(self, figure: Figure) -> bool:
@@ -175,25 +181,29 @@ class Scene:
 
     def everyone_in(self, at: Square) -> list[Figure]:
         """The fallen too."""
-        return [self.figures[piece.place] for piece in self.layout.on((at,))]
+        return [self.figures[placement.place] for placement in self.positions.on((at,))]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
         """In roster order."""
-        return [self.figures[piece.place] for piece in self.layout.on(area) if piece.standing]
+        return [self.figures[placement.place] for placement in self.positions.on(area) if placement.standing]
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
-        pieces = self.layout.within(figure.at, figure.size, reach, figure.side if hostile else None, figure.id)
-        return [self.figures[piece.place] for piece in pieces]
+        placements = self.positions.within(figure.at, figure.size, reach, figure.side if hostile else None, figure.id)
+        return [self.figures[placement.place] for placement in placements]
 
     def enemies(self, figure: Figure) -> list[Figure]:
         side = figure.side
-        return [self.figures[piece.place] for piece in self.layout.pieces if piece.standing and piece.side != side]
+        return [
+            self.figures[placement.place]
+            for placement in self.positions.placements
+            if placement.standing and placement.side != side
+        ]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
         size, id = figure.size, figure.id
         taken = any(
-            each.within(at, size, 0) and each.standing and each.id != id for each in self.layout.about(at, size, 0)
+            each.within(at, size, 0) and each.standing and each.id != id for each in self.positions.about(at, size, 0)
         )
         return not taken and self.floor.fits(at, size)
 
@@ -239,18 +249,18 @@ class Scene:
         return self.rules.weapons[figure.weapon.kind] if figure.weapon else None
 
     def speed(self, figure: Figure) -> int:
-        return self.build(figure).speed
+        return self.profile(figure).speed
 
     def melee_range(self, figure: Figure) -> tuple[int, int]:
         """The nearest and the furthest square that it strikes."""
-        return self.build(figure).span
+        return self.profile(figure).span
 
     def adjacent(self, a: Figure, b: Figure) -> bool:
         return self.floor.adjacent(a.at, a.size, b.at, b.size)
 
     def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
         """Whether `b` is within the melee range of `a`, with nothing in the way."""
-        return self.reaches_from(a, a.at, b, self.build(a).span if span is None else span)
+        return self.reaches_from(a, a.at, b, self.profile(a).span if span is None else span)
 
     def reaches_from(self, a: Figure, at: Square, b: Figure, span: tuple[int, int]) -> bool:
         apart = distance(at, a.size, b.at, b.size)
@@ -261,7 +271,7 @@ class Scene:
     def open_between(self, a: Figure, a_at: Square, b: Figure, b_at: Square) -> bool:
         """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
         for gap in self.floor.gaps_between(a_at, a.size, b_at, b.size):
-            for other in self.layout.about(gap, 1, 0):
+            for other in self.positions.about(gap, 1, 0):
                 if other.within(gap, 1, 0) and other.able and other.side != a.side and other.id != b.id:
                     break
             else:
@@ -275,18 +285,18 @@ class Scene:
 
     def foe_of(self, place: int) -> int:
         """By place in the roster."""
-        foes = self.layout.foes
+        foes = self.positions.foes
         if foes[place] == UNKNOWN:
             foes[place] = self.foe_but_for(place, NOBODY)
         return foes[place]
 
     def foe_but_for(self, place: int, absent: int) -> int:
         """The place of the foe that it would have if the figure with that id were not there."""
-        own = self.layout.pieces[place]
+        own = self.positions.placements[place]
         if not own.able:
             return NOBODY
-        figure, span = self.figures[place], self.build_at(place).span
-        others = self.layout.within((own.x, own.y), own.size, span[1], own.side, absent)
+        figure, span = self.figures[place], self.profile_at(place).span
+        others = self.positions.within((own.x, own.y), own.size, span[1], own.side, absent)
         if not others or "broken" in figure.conditions:
             return NOBODY
         last = figure.last_foe
@@ -313,10 +323,10 @@ class Scene:
         """The enemies within `reach` whose foe it is."""
         found: list[Figure] = []
         at, size, side = figure.at, figure.size, figure.side
-        for other in self.layout.about(at, size, reach):
+        for other in self.positions.about(at, size, reach):
             if other.within(at, size, reach) and other.side != side:
                 foe = self.foe_of(other.place)
-                if foe >= 0 and self.layout.pieces[foe].id == figure.id:
+                if foe >= 0 and self.positions.placements[foe].id == figure.id:
                     found.append(self.figures[other.place])
         return found
 
@@ -324,9 +334,9 @@ class Scene:
         return self.attackers(figure, 1)
 
 
-def staged(battle: Battle, rules: Rulebook, floor: Floor | None = None) -> Scene:
+def new_scene(battle: Battle, rules: Rulebook, floor: Floor | None = None) -> Scene:
     """A scene that follows from no other."""
-    pieces = [Piece(figure, place) for place, figure in enumerate(battle.figures)]
-    builds: list[Build | None] = [None] * len(pieces)
-    places = {piece.id: piece.place for piece in pieces}
-    return Scene(battle, rules, floor or floor_of(battle.map), places, Cast(builds), Layout(pieces))
+    placements = [Placement(figure, place) for place, figure in enumerate(battle.figures)]
+    profiles: list[Profile | None] = [None] * len(placements)
+    places = {placement.id: placement.place for placement in placements}
+    return Scene(battle, rules, floor or floor_of(battle.map), places, RosterCache(profiles), PositionCache(placements))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, bearing
 from outflank.core.engine import hooks
-from outflank.core.engine.build import PASSING, changed, toggled
+from outflank.core.engine.profile import CHANGING, changed, toggled
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Event
 from outflank.core.model.dice import D20
@@ -16,13 +16,13 @@ from outflank.core.model.figure import Figure, Mark, Spent
 from outflank.core.model.requests import Choice, Roll, Source
 
 if TYPE_CHECKING:
-    from outflank.core.engine.attack import Reckoning
+    from outflank.core.engine.attack import AttackOdds
 
 
 Cited = str | tuple[str, ...]  # one rule id, or several
 
 
-class Saving(NamedTuple):
+class SavingThrow(NamedTuple):
     need: int
     naturals: bool = False  # a 20 always passes and a 1 never does
 
@@ -41,8 +41,6 @@ def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class Step:
-    __slots__ = ("effect", "events", "hit", "narrating", "queued", "reckoning", "scene", "source", "worded")
-
     def __init__(self, scene: Scene, source: Source, narrating: bool = True, worded: bool = True) -> None:
         self.scene = scene
         self.source = source
@@ -50,7 +48,7 @@ class Step:
         self.worded = narrating and worded  # the lab keeps one and reads no line of it, so costly wording is skipped
         self.events: list[Event] = []
         self.queued: list[Action] = []
-        self.reckoning: Reckoning | None = None
+        self.odds: AttackOdds | None = None
         self.effect = ""  # what came of it besides damage, in a word or two, for the odds
         self.hit: bool | None = None  # set by a step that rolls to hit
 
@@ -91,9 +89,9 @@ class Step:
     def change(self, id: int, **fields: Any) -> Figure:
         scene, was = self.scene, self.scene[id]
         figure = replace(was, **fields)
-        if PASSING.issuperset(fields):
+        if CHANGING.issuperset(fields):
             return self.put(figure)
-        self.scene = scene.with_figure(figure, False, changed(scene, scene.build(was), fields))
+        self.scene = scene.with_figure(figure, False, changed(scene, scene.profile(was), fields))
         return figure
 
     def put(self, figure: Figure) -> Figure:
@@ -122,8 +120,8 @@ class Step:
     def condition(self, id: int, name: str, on: bool = True) -> None:
         scene, figure = self.scene, self[id]
         if (name in figure.conditions) != on:
-            build = toggled(scene, scene.build(figure), name)
-            self.scene = scene.with_figure(replace(figure, conditions=build.figure.conditions), False, build)
+            profile = toggled(scene, scene.profile(figure), name)
+            self.scene = scene.with_figure(replace(figure, conditions=profile.figure.conditions), False, profile)
 
     def clear(self, condition: str) -> None:
         """Take a condition from everyone."""

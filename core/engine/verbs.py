@@ -19,7 +19,7 @@ Cost = Literal["free", "move", "attack", "action", "round"]
 _TIMINGS = {kind: 1 << number for number, kind in enumerate(("wait", *ANY_TIME))}
 
 
-class Lob(NamedTuple):
+class ThrowRoll(NamedTuple):
     """The roll for something thrown at the ground."""
 
     defence: Modifier
@@ -102,7 +102,7 @@ class Verb(ABC):
         """Who else gets a blow of their own from a `lone` verb aimed at this target."""
         return ()
 
-    def lob(self, scene: Scene, action: Action) -> Lob | None:
+    def throw_roll(self, scene: Scene, action: Action) -> ThrowRoll | None:
         return None
 
     @abstractmethod
@@ -243,7 +243,7 @@ def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
     turn = scene.turn
     if not figure.able or not (turn.includes(figure) if turn else not scene.battle.fighting):
         return ()
-    spent, known = figure.spent, scene.build(figure).open
+    spent, known = figure.spent, scene.profile(figure).open
     # All that the answer depends on, as one number.
     key = 64 if spent.fresh else spent.attacks << 9 | spent.move << 8 | spent.action << 7
     key |= figure.attacks_owed << 20

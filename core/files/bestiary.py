@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields
-from outflank.core.files.muster_roll import Keys, MusterRoll, read_roll, roll_bytes, roll_keys
+from outflank.core.files.figure_list import FigureList, Keys, read_roll, roll_bytes, roll_keys
 from outflank.core.model.figure import Figure
-from outflank.core.play.belongings import Belongings, stock_rules, unplaced
-from outflank.core.play.formation import LONGEST_STEM
+from outflank.core.play.party.belongings import Belongings, stock_rules, unplaced
+from outflank.core.play.setup.formation import LONGEST_STEM
 from outflank.resources import FOLDER
 
 FORMAT = 1
@@ -74,7 +74,7 @@ def _creature(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Creature:
 
 def read_bestiary(data: bytes) -> Bestiary:
     def bestiary(fields: Fields) -> Bestiary:
-        roll = MusterRoll(fields, FORMAT, "creature")
+        roll = FigureList(fields, FORMAT, "creature")
         creatures = roll.each("creature", MOST_CREATURES, _creature)
         return Bestiary().with_creatures(creatures, roll.belongings)
 

@@ -17,10 +17,10 @@ from outflank.core.files.picture_keys import picture_text, read_pictures, shown
 from outflank.core.files.toml_text import toml_text
 from outflank.core.model.battle import Battle, Picture
 from outflank.core.model.figure import Figure
-from outflank.core.play.pictures import with_pictures
-from outflank.core.play.position import position_of
-from outflank.core.play.references import guard_fault
-from outflank.core.play.setup import MOST_FIGURES, misplaced
+from outflank.core.play.setup.edits import MOST_FIGURES, misplaced
+from outflank.core.play.setup.pictures import with_pictures
+from outflank.core.play.setup.position import position_of
+from outflank.core.play.setup.references import guard_fault
 from outflank.core.rules.rulesets import scene_of
 
 FORMAT = 1
@@ -62,7 +62,7 @@ def _with_ward(battle: Battle, figure: Figure, table: Fields) -> Figure:
         with table.at("guards"):
             figure = replace(figure, guards=spelt_as(figure.guards, "figure", [each.name for each in battle.figures]))
     if fault := guard_fault(battle, figure):
-        raise table.misfit("guards", fault)
+        raise table.bad_key("guards", fault)
     return figure
 
 
@@ -93,7 +93,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
     for id, table in enumerate(tables):
         figure = read_figure(table, id, rules, seed + zlib.crc32(title.encode()), position_keys.FIGURE_KEYS)
         if figure.name.lower() in names:
-            raise table.misfit("name", f'there is already a figure named "{figure.name}"')
+            raise table.bad_key("name", f'there is already a figure named "{figure.name}"')
         names.add(figure.name.lower())
         if figure.portrait:
             with table.at("portrait"):
@@ -115,7 +115,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
     for figure, table in reversed(list(zip(figures, tables, strict=True))):
         excused = table.flag("overlaps") and fields.flag("under_way") and plan.holds(figure.at, figure.size)
         if not excused and (problem := misplaced(scene, figure)):
-            raise table.misfit("at", problem)
+            raise table.bad_key("at", problem)
     figures = [_with_ward(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
     battle = position_keys.read_position(replace(battle, figures=tuple(figures)), fields, tables)
     return _with_goals(with_pictures(battle, *pictures.values()), fields)

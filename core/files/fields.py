@@ -14,7 +14,7 @@ T = TypeVar("T")
 LONGEST_TEXT = 20_000
 
 
-class Misfit(BadInput):
+class BadKey(BadInput):
     """A bad value, with the table and the key where it was found."""
 
     def __init__(self, cause: str, place: str, key: str, header: str, number: int) -> None:
@@ -74,7 +74,7 @@ def read_toml(text: str, build: Callable[["Fields"], T]) -> T:
         raise _not_toml(text, error) from error
     except ValueError as error:
         raise BadInput("a number in it is far too long") from error
-    except Misfit as error:
+    except BadKey as error:
         line = error.line_in(text)
         raise BadInput(f"line {line}, {error}" if line else str(error)) from error
 
@@ -140,27 +140,27 @@ class Fields:
         self.place, self._header, self._number = place, header, number
         self._table: dict[str, Any] = {}
         if not isinstance(table, dict):
-            raise self.misfit("", f"expected a table of keys, not {_shown(table)}")
+            raise self.bad_key("", f"expected a table of keys, not {_shown(table)}")
         for key, value in table.items():
             tidy = key.lower().replace("-", "_")
             if tidy in self._table:
-                raise self.misfit(key, "this key is given twice")
+                raise self.bad_key(key, "this key is given twice")
             self._table[tidy] = value
 
-    def misfit(self, key: str, cause: str) -> Misfit:
-        return Misfit(cause, self.place, key, self._header, self._number)
+    def bad_key(self, key: str, cause: str) -> BadKey:
+        return BadKey(cause, self.place, key, self._header, self._number)
 
     @contextmanager
     def at(self, key: str) -> Iterator[None]:
         """Give any error inside it this key as its place."""
         try:
             yield
-        except Misfit as error:
+        except BadKey as error:
             if error.placed:
                 raise
-            raise self.misfit(key, str(error)) from error
+            raise self.bad_key(key, str(error)) from error
         except BadInput as error:
-            raise self.misfit(key, str(error)) from error
+            raise self.bad_key(key, str(error)) from error
 
     def __contains__(self, key: str) -> bool:
         return key in self._table
@@ -174,14 +174,14 @@ class Fields:
     def need(self, key: str, read: Callable[[Any], T]) -> T:
         value = self.get(key, read)
         if value is None:
-            raise self.misfit("", f'the key "{key}" is missing')
+            raise self.bad_key("", f'the key "{key}" is missing')
         return value
 
     def only(self, *keys: str) -> None:
         """Refuse a misspelt key before its absence is taken for a missing one."""
         for key in self._table:
             if key not in keys:
-                raise self.misfit(key, str(unknown("key", key, keys)))
+                raise self.bad_key(key, str(unknown("key", key, keys)))
 
     def whole(self, key: str, low: int, high: int, default: int = 0) -> int:
         value = self.maybe(key, low, high)
@@ -214,7 +214,7 @@ class Fields:
                 try:
                     found.append(read(entry))
                 except BadInput as error:
-                    if len(entries) == 1 or (isinstance(error, Misfit) and error.placed):
+                    if len(entries) == 1 or (isinstance(error, BadKey) and error.placed):
                         raise
                     raise BadInput(f"entry {number}: {error}") from error
             return tuple(found)

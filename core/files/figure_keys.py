@@ -14,7 +14,7 @@ from outflank.core.model.dice import HitDice, read_dice, read_hit_dice
 from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, TACTICS, WOUNDS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Armor, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
-from outflank.core.play.setup import rolled_hit_points
+from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.core.rules.rulesets import all_rules
 from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 
@@ -122,7 +122,7 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int, others: tupl
     character_class = fields.word("class", "class", CLASSES)
     hd = fields.get("hd", lambda value: read_hit_dice(text(value)))
     if character_class is None and hd is None:
-        raise fields.misfit("", 'it needs a "class", or "hd" to be a monster')
+        raise fields.bad_key("", 'it needs a "class", or "hd" to be a monster')
     shield: Any = fields.word("shield", "shield", (*SHIELDS, "none"))
     weapon = _held(fields, "weapon", rules)
     scores: Any = tuple(fields.whole(ability, 3, 18, 10) for ability in ABILITIES)
@@ -196,7 +196,7 @@ def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int, others: tupl
     hp, most = fields.maybe("hp", 0, MOST_HP), fields.maybe("max_hp", 1, MOST_HP)
     most = most or hp or rolled_hit_points(figure, seed)
     if hp is not None and hp > most:
-        raise fields.misfit("hp", f"{hp} is more than its max_hp of {most}")
+        raise fields.bad_key("hp", f"{hp} is more than its max_hp of {most}")
     return replace(figure, hp=most if hp is None else hp, max_hp=most)
 
 

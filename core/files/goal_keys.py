@@ -10,8 +10,8 @@ from outflank.core.files.fields import Fields
 from outflank.core.files.figure_keys import name
 from outflank.core.files.map_keys import read_area
 from outflank.core.model.battle import Battle, Goal
-from outflank.core.play.references import goal_fault
-from outflank.core.play.setup import MOST_FIGURES
+from outflank.core.play.setup.edits import MOST_FIGURES
+from outflank.core.play.setup.references import goal_fault
 
 MOST_GOALS = 20
 # For each kind, the keys that it needs and those that it may have.
@@ -38,13 +38,13 @@ def read_goal(fields: Fields, battle: Battle) -> Goal:
     fields.only("side", "kind", *_DETAILS)
     kind: Any = fields.word("kind", "kind of goal", KEYS)
     if kind is None:
-        raise fields.misfit("", f'the key "kind" is missing; it is one of {", ".join(KEYS)}')
+        raise fields.bad_key("", f'the key "kind" is missing; it is one of {", ".join(KEYS)}')
     needed, optional = KEYS[kind]
     for key in _DETAILS:
         if key in needed and key not in fields:
-            raise fields.misfit("", f'a "{kind}" goal needs the key "{key}"')
+            raise fields.bad_key("", f'a "{kind}" goal needs the key "{key}"')
         if key in fields and key not in (*needed, *optional):
-            raise fields.misfit(key, f'a "{kind}" goal has no use for it')
+            raise fields.bad_key(key, f'a "{kind}" goal has no use for it')
     names = [figure.name for figure in battle.figures]
     goal = Goal(
         side=fields.need("side", lambda value: spelt_as(value, "side", list(battle.sides))),
@@ -55,7 +55,7 @@ def read_goal(fields: Fields, battle: Battle) -> Goal:
         count=fields.whole("count", 1, MOST_FIGURES, 1),
     )
     if fault := goal_fault(battle, goal):
-        raise fields.misfit(*fault)
+        raise fields.bad_key(*fault)
     return goal
 
 

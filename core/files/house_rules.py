@@ -9,7 +9,7 @@ from outflank.core.files.disk import decoded, named, read_bytes
 from outflank.core.files.encounter import check_format
 from outflank.core.files.fields import LONGEST_TEXT, Fields, read_toml
 from outflank.core.files.figure_keys import LONGEST_NAME
-from outflank.core.files.keeping.store import Kept
+from outflank.core.files.storage.store import StoredFile
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.files.toml_limits import LONGEST_TOML
 from outflank.core.files.toml_text import toml_text
@@ -22,7 +22,7 @@ FORMAT = 1
 def _rules(fields: Fields) -> RuleSet:
     fields.get("format", lambda value: check_format(value, FORMAT))
     if "map" in fields:
-        raise fields.misfit("", "this is an encounter, not a set of house rules")
+        raise fields.bad_key("", "this is an encounter, not a set of house rules")
     fields.only("format", *rule_keys.KEYS)
     return rule_keys.read_rules(fields)
 
@@ -31,8 +31,8 @@ def _read(data: bytes) -> RuleSet:
     return read_toml(decoded(data), _rules)
 
 
-def kept_rules(path: Path) -> Kept[RuleSet]:
-    return Kept(path, _read)
+def kept_rules(path: Path) -> StoredFile[RuleSet]:
+    return StoredFile(path, _read)
 
 
 def save_rules(rules: RuleSet, path: Path) -> None:

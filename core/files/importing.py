@@ -21,12 +21,12 @@ from outflank.core.files.map_keys import map_keys
 from outflank.core.files.maps.found import FoundMap
 from outflank.core.files.maps.reading import read_map_file
 from outflank.core.files.opening import open_game
-from outflank.core.files.troops import band_of
+from outflank.core.files.unplaced import band_of
 from outflank.core.model.battle import Battle
-from outflank.core.play.formation import PARTY, recruits, with_copies
-from outflank.core.play.position import position_of
-from outflank.core.play.remapping import moved_to
-from outflank.core.play.setup import MOST_FIGURES, nearest_room, put
+from outflank.core.play.setup.edits import MOST_FIGURES, nearest_room, put
+from outflank.core.play.setup.formation import PARTY, recruits, with_copies
+from outflank.core.play.setup.position import position_of
+from outflank.core.play.setup.remapping import moved_to
 from outflank.core.rules.rulesets import preset, scene_of
 
 _USUAL_RULES = "glory"
@@ -51,7 +51,7 @@ def read_import(path: Path) -> OwnFile | FoundMap | Table:
         return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data))
 
 
-class Haul(NamedTuple):
+class Imported(NamedTuple):
     """All that one file holds, read without a referee to ask."""
 
     path: Path
@@ -79,18 +79,18 @@ def _creature_answer(creature: Creature) -> dict[str, Any]:
     return always | {"hit_points": list(listed)} | creature.keys
 
 
-def haul_of(path: Path) -> Haul:
+def haul_of(path: Path) -> Imported:
     found = read_import(path)
     if isinstance(found, OwnFile):
-        return Haul(path, battle=open_game(path).battle)
+        return Imported(path, battle=open_game(path).battle)
     if isinstance(found, FoundMap):
-        return Haul(path, found.warnings, found_map=found)
+        return Imported(path, found.warnings, found_map=found)
     creatures = [read_creature(entry, preset(_USUAL_RULES)) for entry in found.entries]
     remarks = [f"{creature.name}: {worded(remark)}" for creature in creatures for remark in creature.remarks]
-    return Haul(path, [*found.warnings, *remarks], creatures)
+    return Imported(path, [*found.warnings, *remarks], creatures)
 
 
-def encounter_of(hauls: Sequence[Haul], title: str, seed: int) -> Battle:
+def encounter_of(hauls: Sequence[Imported], title: str, seed: int) -> Battle:
     """An encounter among the files is added to, and a map takes the place of its own. `seed` rolls hit points."""
     battles = [haul.battle for haul in hauls if haul.battle]
     maps = [haul.found_map for haul in hauls if haul.found_map]

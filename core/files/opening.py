@@ -5,21 +5,21 @@ from pathlib import Path
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import decoded, named
 from outflank.core.files.encounter import encounter_text, read_encounter
-from outflank.core.files.keeping.changes import LARGEST_SAVED
-from outflank.core.files.keeping.journal import MAGIC, read_journal
-from outflank.core.files.keeping.store import Kept
 from outflank.core.files.saved import read_saved, saved_bytes
+from outflank.core.files.storage.changes import LARGEST_SAVED
+from outflank.core.files.storage.journal import MAGIC, read_journal
+from outflank.core.files.storage.store import StoredFile
 from outflank.core.files.toml_limits import check_toml_size
 from outflank.core.files.writing import BATTLE, ENCOUNTER, write_file
 from outflank.core.model.battle import Battle
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.resources import FOLDER
 
 SAVED = BATTLE.suffix
 FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
 
 
-def kept_game(path: Path, seed: int = 0) -> Kept[Game]:
+def kept_game(path: Path, seed: int = 0) -> StoredFile[Game]:
     """`seed` gives the dice for an encounter file; a saved battle has its own."""
 
     def read(data: bytes) -> Game:
@@ -32,7 +32,7 @@ def kept_game(path: Path, seed: int = 0) -> Kept[Game]:
         # The same file must have the same hit points on screen, on paper and in the odds.
         return Game.of(read_encounter(decoded(data)), seed)
 
-    return Kept(path, read, largest=LARGEST_SAVED)
+    return StoredFile(path, read, largest=LARGEST_SAVED)
 
 
 def open_game(path: Path, seed: int = 0) -> Game:

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from outflank.core.files.fields import Fields, text
 from outflank.core.files.figure_keys import figure_keys
-from outflank.core.files.muster_roll import Keys, MusterRoll, read_roll, roll_bytes, roll_keys
+from outflank.core.files.figure_list import FigureList, Keys, read_roll, roll_bytes, roll_keys
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor
-from outflank.core.play.party import MOST_ACCEPTED, MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
+from outflank.core.play.party.members import MOST_ACCEPTED, MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
 
 FORMAT = 1
 _USUAL = ("spare", "shield", "shield_plus", "shield_quality", "armor", "armor_plus", "kit", "oil", "ammo")
@@ -25,7 +25,7 @@ def _member(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Member:
 
 def read_party(data: bytes) -> Party:
     def party(fields: Fields) -> Party:
-        roll = MusterRoll(fields, FORMAT, "abreast", "playing", "accepted", "change", "member")
+        roll = FigureList(fields, FORMAT, "abreast", "playing", "accepted", "change", "member")
         members = roll.each("member", MOST_MEMBERS, _member)
         empty = Party(
             abreast=fields.whole("abreast", 1, WIDEST_MARCH, 2),

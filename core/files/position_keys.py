@@ -28,7 +28,7 @@ from outflank.core.files.table_keys import TABLES
 from outflank.core.model.battle import Battle, Dropped, Fire, Zone
 from outflank.core.model.figure import Figure, Mark
 from outflank.core.model.house import RuleSet, Spell
-from outflank.core.play.setup import MOST_FIGURES, misplaced
+from outflank.core.play.setup.edits import MOST_FIGURES, misplaced
 from outflank.core.rules.rulesets import all_rules
 
 KEYS = ("under_way", "happened", "fire", "zone", "dropped")
@@ -70,7 +70,7 @@ class _Reader:
         squares = fields.each("squares", self._square, LARGEST_MAP**2)
         rounds = fields.maybe("rounds", 1, MOST_ROUNDS)
         if not squares or rounds is None:
-            raise fields.misfit("", 'it needs "squares" and "rounds"')
+            raise fields.bad_key("", 'it needs "squares" and "rounds"')
         return squares, rounds, fields.each("hurt", self._id, MOST_FIGURES)
 
     def _spell(self, value: object) -> Spell:

@@ -11,8 +11,8 @@ from outflank.core.board.squares import Square, bearing
 from outflank.core.files.fields import Fields
 from outflank.core.files.figure_keys import read_figure
 from outflank.core.model.battle import Battle, Goal, titled
-from outflank.core.play.formation import PARTY
-from outflank.core.play.random_maps import SITES, Draws, walkable
+from outflank.core.play.maps.random_maps import SITES, Draws, walkable
+from outflank.core.play.setup.formation import PARTY
 from outflank.core.rules.rulesets import preset, scene_of
 from outflank.resources import FOLDER
 

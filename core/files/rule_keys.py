@@ -46,7 +46,7 @@ def _with_tables(fields: Fields, rules: RuleSet) -> RuleSet:
             rows[place : place + 1] = [table.read_row(row, rows[place] if place < len(rows) else None)]
             if table.key in ("weapon", "armor", "spell"):
                 if rows[place].name.lower() in given:
-                    raise row.misfit("name", f'the {table.key} "{rows[place].name}" is listed twice')
+                    raise row.bad_key("name", f'the {table.key} "{rows[place].name}" is listed twice')
                 given.add(rows[place].name.lower())
             with row.at(""):
                 rulesets.check_row(rules, rows[place])

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
-from outflank.core.files.keeping import changes
-from outflank.core.files.keeping.changes import Album, Change, Outline, Rebuilder
+from outflank.core.files.storage import changes
+from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder
 from outflank.core.model.battle import Picture
-from outflank.core.play.game import Game, Moment
-from outflank.core.play.lines import Line, shared
+from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.game.lines import Line, shared
 
 FORMAT = 1
 MEMBER = "battle.json"

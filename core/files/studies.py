@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from outflank.core.files.encounter import read_encounter
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.gear import Armor
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
+from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import Variant
 from outflank.core.play.lab.variants import altered, members, under_preset, with_armor, with_weapon
-from outflank.core.play.setup import with_rules, without
-from outflank.core.play.sides import odds_side
+from outflank.core.play.setup.edits import with_rules, without
 from outflank.core.rules.rulesets import mixed, preset, rulebook
 from outflank.resources import FOLDER
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import Unwritable
-from outflank.core.files.keeping.changes import LARGEST_SAVED
-from outflank.core.files.keeping.journal import MAGIC
-from outflank.core.files.keeping.store import Kept
+from outflank.core.files.storage.changes import LARGEST_SAVED
+from outflank.core.files.storage.journal import MAGIC
+from outflank.core.files.storage.store import StoredFile
 
 _TELLING = 8 << 20  # bytes at the start of a file, which hold all the keys that a TOML file can have
 
@@ -79,4 +79,4 @@ def write_file(path: Path, data: bytes, kind: Kind, read: Callable[[bytes], obje
             raise BadInput(f"it is not {kind.name}")
 
     check_replaceable(path, kind)
-    Kept(path, read or recognise, largest=LARGEST_SAVED).save(data, anyway=True)
+    StoredFile(path, read or recognise, largest=LARGEST_SAVED).save(data, anyway=True)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from outflank.core.engine.goals import PLAIN_END
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.game import Game, Moment, standing_events
+from outflank.core.play.game.game import Game, Moment, standing_events
 from outflank.core.report.luck import Luck, luck_of
 
 _FATES = ("down", "fled", "surrendered", "defenseless", "broken", "escaped")

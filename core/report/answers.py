@@ -12,8 +12,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.errors import unknown
 from outflank.core.model.battle import Action, Battle, Modifier
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds import at_rest, block_odds, odds
-from outflank.core.play.outcomes import finish
+from outflank.core.play.odds.actions import at_rest, block_odds, odds
+from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules.rulesets import all_rules, scene_of
 
 MOST_FALLS = 500_000
@@ -72,8 +72,8 @@ def oil_answer(battle: Battle, thrower: str, at: Square) -> dict[str, Any]:
     return {
         "legal": True,
         "reason": None,
-        "modifiers": _terms(found.lob.to_hit if found.lob else ()),
-        "defence": found.lob.defence.value if found.lob else None,
+        "modifiers": _terms(found.throw_roll.to_hit if found.throw_roll else ()),
+        "defence": found.throw_roll.defence.value if found.throw_roll else None,
         "hit": str(found.hit),
         "landings": [{"at": list(at), "chance": str(chance)} for at, chance in sorted(landings.items())],
         "splashed": {scene[id].name: str(chance) for id, chance in sorted(found.splashed.items())},

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import square_name
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Grade, Reckoning, harm_of, total
+from outflank.core.engine.attack import Attack, AttackOdds, Grade, damage_formula, total
 from outflank.core.engine.blow import BLOW
 from outflank.core.engine.movement import path_feet
 from outflank.core.engine.packet import Reason
@@ -16,7 +16,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Modifier, titled
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds import BlockOdds, Odds, block_odds, first_blow, stage_for
+from outflank.core.play.odds.actions import BlockOdds, Odds, block_odds, first_blow, stage_for
 from outflank.core.report.words import armament, percent
 
 _FROM = {"front": "from the front", "flank": "from the flank", "rear": "from behind"}
@@ -61,7 +61,7 @@ def _term(term: Modifier, good: int = 1) -> Row:
     return Row(term.label, signed(term.value), (term.rule,), good if term.value > 0 else -good)
 
 
-def _attack_rows(scene: Scene, first: Reckoning) -> list[Row]:
+def _attack_rows(scene: Scene, first: AttackOdds) -> list[Row]:
     base, *others = sorted(first.defence, key=lambda term: -term.value)
     defence = total(first.defence)
     rows = [Row(f"Against {scene.rules.one(hooks.NOTATION)(defence)}", str(defence), (base.rule,), heading=True)]
@@ -72,7 +72,7 @@ def _attack_rows(scene: Scene, first: Reckoning) -> list[Row]:
     if odd := first.on_odd:
         cited = ("off-hand.two-weapons",)
         rows.append(Row(f"On odd rolls, with the {odd.attack.arms}", signed(total(odd.to_hit)), cited))
-    if glances := first.ladder.grades.count(Grade.GLANCE):
+    if glances := first.hit_table.grades.count(Grade.GLANCE):
         rows.append(Row("Chance of a Glance", percent(Fraction(glances, 20)), ("ultrablue.grades",)))
     return (
         rows
@@ -87,16 +87,17 @@ def _damage_rows(scene: Scene, attack: Attack, heading: str) -> list[Row]:
     ]
     if attack.exact is not None:
         return [Row(heading, str(attack.exact or ""), heading=True), *notes] if notes or attack.exact else []
-    harm = harm_of(scene, attack)
-    if harm.harmless:
+    formula = damage_formula(scene, attack)
+    if formula.harmless:
         return [Row(heading, "none", ("base.harmless",), heading=True)]
-    dice = f"{harm.dice}{f' × {harm.times}' if harm.multiplier else ''}{f' {signed(harm.bonus)}' if harm.bonus else ''}"
+    times = f" × {formula.times}" if formula.multiplier else ""
+    dice = f"{formula.dice}{times}" + f" {signed(formula.bonus)}" * bool(formula.bonus)
     first_of_many = attack.weapon is None and attack.attacker.routine > 1
     rows = [Row(heading + f", {attack.arms}" * first_of_many, dice, ("base.weapon-dice",), heading=True)]
-    if harm.multiplier:
-        rows.append(Row(harm.multiplier.label, f"× {harm.times}", (harm.multiplier.rule,), 1))
-    rows += map(_term, harm.bonuses)
-    for term in harm.reductions:
+    if formula.multiplier:
+        rows.append(Row(formula.multiplier.label, f"× {formula.times}", (formula.multiplier.rule,), 1))
+    rows += map(_term, formula.bonuses)
+    for term in formula.reductions:
         rows.append(Row(term.label, f"{signed(-term.value)} a die", (term.rule,), -1 if term.value > 0 else 1))
     return rows + notes
 
@@ -132,7 +133,7 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     if attack.melee and attack.squares > 1:
         how.append("second rank" if over_an_ally(scene, attack.attacker, target) else "at reach")
     how += [f"after {moved}"] * bool(path)
-    needs = "no roll needed" if first.no_roll else f"needs {first.ladder.need}+ on the d20"
+    needs = "no roll needed" if first.no_roll else f"needs {first.hit_table.need}+ on the d20"
     turn, rows = scene.battle.turn, _attack_rows(scene, first)
     if found.hit != Fraction(first.hits, 20):
         rows.insert(0, Row("If it gets to roll", percent(Fraction(first.hits, 20)), heading=True))
@@ -155,8 +156,8 @@ def early_card(scene: Scene, action: Action) -> Card:
 
 
 def aim_headline(scene: Scene, action: Action, found: BlockOdds) -> str:
-    if found.lob:
-        return f"{titled(action.name)}, {found.lob.defence.label}, needs {found.lob.need}"
+    if found.throw_roll:
+        return f"{titled(action.name)}, {found.throw_roll.defence.label}, needs {found.throw_roll.need}"
     label = scene.rules.verbs[action.name].label(scene, action)
     return label if found.hit == 1 else f"{label}: {percent(found.hit)} without a mishap"
 
@@ -169,7 +170,7 @@ def friendly_fire(scene: Scene, action: Action, found: BlockOdds) -> list[str]:
         if ally.side != scene[action.figure].side:
             continue
         ways = [each.way or "true" for each in found.landings if set(each.squares).intersection(ally.squares)]
-        cause = f"A {' or '.join(ways)} throw splashes" if found.lob else "It takes in"
+        cause = f"A {' or '.join(ways)} throw splashes" if found.throw_roll else "It takes in"
         warnings.append(f"{cause} {ally.name}: {percent(chance)}")
     return warnings
 
@@ -183,11 +184,11 @@ def area_card(scene: Scene, action: Action) -> Card:
     if isinstance(found, Reason):
         return Card(title, about, warnings=(found,), rolls=not about)
     rows, line = [], "to be cast"
-    if lob := found.lob:
-        line = f"to hit: needs {lob.need}+ on the d20"
+    if throw_roll := found.throw_roll:
+        line = f"to hit: needs {throw_roll.need}+ on the d20"
         rows += [
-            Row(lob.defence.label, str(lob.defence.value), (lob.defence.rule,), heading=True),
-            *map(_term, lob.to_hit),
+            Row(throw_roll.defence.label, str(throw_roll.defence.value), (throw_roll.defence.rule,), heading=True),
+            *map(_term, throw_roll.to_hit),
         ]
         rows.append(Row("Where it lands", heading=True))
         for each in sorted(found.landings, key=lambda landing: bool(landing.way)):
@@ -197,7 +198,7 @@ def area_card(scene: Scene, action: Action) -> Card:
     for id, chance in sorted(found.splashed.items(), key=lambda entry: -entry[1]):
         ally, cited = (
             scene[id].side == scene[action.figure].side,
-            ("oil.splash", "oil.burn") if lob else (verb.rule.id,),
+            ("oil.splash", "oil.burn") if throw_roll else (verb.rule.id,),
         )
         name = scene[id].name + " (ally)" * ally
         if against := verb.save(scene, action):
@@ -205,7 +206,12 @@ def area_card(scene: Scene, action: Action) -> Card:
             name, chance = f"{name}, unless it saves on {need}", chance * Fraction(max(0, min(20, need - 1)), 20)
         rows.append(Row(name, percent(chance), cited, -1 if ally else 1))
     return Card(
-        title, about or f"At {square_name(action.at)}", percent(found.hit), (line, ""), tuple(rows), rolls=bool(lob)
+        title,
+        about or f"At {square_name(action.at)}",
+        percent(found.hit),
+        (line, ""),
+        tuple(rows),
+        rolls=bool(throw_roll),
     )
 
 
@@ -231,5 +237,5 @@ def action_in_question(scene: Scene) -> Action | None:
     action = Action(
         step.style if step.style in scene.rules.verbs else "attack", step.figure, step.target, modifiers=step.modifiers
     )
-    striking = step.name == BLOW or (isinstance(first := first_blow(scene, action), Reckoning) and first.attack.melee)
+    striking = step.name == BLOW or (isinstance(first := first_blow(scene, action), AttackOdds) and first.attack.melee)
     return action if striking and not refusal(stage_for(scene, action), action) else None

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import Figure
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
 from outflank.core.report.aftermath import Fight
 
 _WOUNDS = ("damage", "down")

@@ -7,14 +7,14 @@ from outflank.core.english import counted
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.fog.log import scrubbed
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.core.report.aftermath import Fight, accounts, fight_of, is_lost, result_of
 from outflank.core.report.chronicle import chronicle
 from outflank.core.report.prose import Passage, Table, mustered, paragraphs_of
-from outflank.core.report.reckoning import reckoning
+from outflank.core.report.result_tables import result_tables
 from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
-from outflank.core.report.witness import Witness, the_party, the_referee
+from outflank.core.report.viewpoint import Viewpoint, the_party, the_referee
 from outflank.core.report.words import initials
 
 CHART = "Hit points still in the fight"
@@ -37,26 +37,26 @@ class Report(NamedTuple):
     tables: list[Table]
 
 
-def _result(fight: Fight, witness: Witness, sides: dict[str, list[Figure]]) -> tuple[str, list[Passage]]:
+def _result(fight: Fight, viewpoint: Viewpoint, sides: dict[str, list[Figure]]) -> tuple[str, list[Passage]]:
     end = fight.end
     if not end.round:
         return "No fight yet", [Passage(text="Once a fight has begun, this sheet tells it round by round.")]
     headline, why = result_of(fight) if end.over else ("Undecided", f"The fight stands in round {end.round}.")
-    if witness.side is not None and end.over and end.winner != witness.side:
+    if viewpoint.side is not None and end.over and end.winner != viewpoint.side:
         # Another side's goal is the referee's to tell, and so is a side that was never seen.
-        headline, why = headline if end.winner in (None, *sides) else f"Defeat: {titled(witness.side)}", ""
-    elif witness.side is not None:
+        headline, why = headline if end.winner in (None, *sides) else f"Defeat: {titled(viewpoint.side)}", ""
+    elif viewpoint.side is not None:
         # Another side also loses when a figure that it had to protect falls.
-        guarded = any(goal.kind == "protect" and goal.side != witness.side for goal in end.goals)
+        guarded = any(goal.kind == "protect" and goal.side != viewpoint.side for goal in end.goals)
         why = "" if end.over and guarded else scrubbed(why, end, {each.id for own in sides.values() for each in own})
     passages = [Passage(text=why)] * bool(why)
     for account in (each for each in accounts(fight) if each.side in sides):
-        if witness.side is None:
+        if viewpoint.side is None:
             dice = f"{account.luck.verdict}: {account.luck.account}" * bool(account.luck.rolls)
             passages.append(Passage(f"{titled(account.side)}:", f"{account.losses}.", dice))
         else:
             own = sides[account.side]
-            seen = "" if account.side == witness.side else " seen"
+            seen = "" if account.side == viewpoint.side else " seen"
             passages.append(Passage(f"{titled(account.side)}:", f"lost {sum(map(is_lost, own))} of {len(own)}{seen}."))
     return headline, passages
 
@@ -88,20 +88,20 @@ def report(game: Game, players: bool = False) -> Report:
     """Of the fight up to the moment shown."""
     fight = fight_of(game)
     told, end = chronicle(fight), fight.end
-    witness = (the_party if players else the_referee)(fight, told)
-    known = {id for sight in witness.sights for id in sight.seen}
-    sides: dict[str, list[Figure]] = {witness.side: []} if witness.side else {}
+    viewpoint = (the_party if players else the_referee)(fight, told)
+    known = {id for sight in viewpoint.sights for id in sight.seen}
+    sides: dict[str, list[Figure]] = {viewpoint.side: []} if viewpoint.side else {}
     for figure in (each for each in fight.fighters if each.id in known):
         sides.setdefault(figure.side, []).append(figure)
     cast = {id: figure for id, figure in (told.firsts | {each.id: each for each in end.figures}).items() if id in known}
     marks = initials(tuple(cast.values()))
 
-    tale = story(told, fight.start.figures, witness)
-    tale.rounds.insert(0, Episode("At the start", witness.sights[0], [], _cast(witness.sights[0].scene.battle)))
-    title, whose = (PLAYERS_TITLE, titled(witness.side)) if witness.side else (end.title, "The referee’s report")
+    tale = story(told, fight.start.figures, viewpoint)
+    tale.rounds.insert(0, Episode("At the start", viewpoint.sights[0], [], _cast(viewpoint.sights[0].scene.battle)))
+    title, whose = (PLAYERS_TITLE, titled(viewpoint.side)) if viewpoint.side else (end.title, "The referee’s report")
     subtitle = " · ".join([whose, *setting_of(end), *[counted(end.round, "round")] * bool(end.round)])
     every_side = tuple(dict.fromkeys([*sides, *(figure.side for figure in cast.values())]))
-    headline, result = _result(fight, witness, sides)
+    headline, result = _result(fight, viewpoint, sides)
     return Report(
         title,
         subtitle,
@@ -114,5 +114,5 @@ def report(game: Game, players: bool = False) -> Report:
         _area(tale.rounds),
         every_side,
         marks,
-        reckoning(fight, told, witness, sides, marks) if end.round else [],
+        result_tables(fight, told, viewpoint, sides, marks) if end.round else [],
     )

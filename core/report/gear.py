@@ -7,7 +7,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon, spoken
-from outflank.core.play.setup import carried_weapons
+from outflank.core.play.setup.edits import carried_weapons
 from outflank.core.report.prose import Passage, Table
 from outflank.core.rules.evade.battering import bill
 from outflank.core.rules.evade.gear import REPAIR

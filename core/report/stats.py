@@ -2,12 +2,12 @@
 
 from outflank.core.board.squares import ARCS
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Mode, harm_of
+from outflank.core.engine.attack import Attack, Mode, damage_formula
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import save_needed
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
-from outflank.core.play.survey import defence, defence_text
+from outflank.core.play.odds.survey import defence, defence_text
 from outflank.core.report.cards import Row
 from outflank.core.rules.base.tables import SAVES
 
@@ -39,9 +39,9 @@ def attack_line(scene: Scene, figure: Figure) -> str:
     attacks = [Attack(figure, figure, mode, weapon=figure.weapon, kind=kind, number=n) for n in range(figure.routine)]
     terms = (rule(scene, attacks[0]) for rule in scene.rules[hooks.TO_HIT])
     damage = []
-    for harm in (harm_of(scene, attack) for attack in attacks):
-        bonus = sum(term.value for term in harm.bonuses if term.rule in _OWN)
-        damage.append(f"{harm.dice}{signed(bonus) if bonus else ''}" if harm.dice.count else str(bonus))
+    for formula in (damage_formula(scene, attack) for attack in attacks):
+        bonus = sum(term.value for term in formula.bonuses if term.rule in _OWN)
+        damage.append(f"{formula.dice}{signed(bonus) if bonus else ''}" if formula.dice.count else str(bonus))
     return f"{signed(sum(term.value for term in terms if term and term.rule in _OWN))}, {'/'.join(damage)}"
 
 

@@ -11,7 +11,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
 from outflank.core.report.prose import Passage, mustered
-from outflank.core.report.witness import Sight, Witness
+from outflank.core.report.viewpoint import Sight, Viewpoint
 from outflank.core.rules.glory import oil
 
 FEWEST_TURNINGS, MOST_TURNINGS = 3, 6
@@ -105,19 +105,19 @@ def _sentences(changes: Iterable[Change], told: Chronicle, sight: Sight) -> str:
     return " ".join(sentences)
 
 
-def _wounded(changes: list[Change], round: Round, witness: Witness) -> str:
+def _wounded(changes: list[Change], round: Round, viewpoint: Viewpoint) -> str:
     lost: Counter[int] = Counter()
     for before, after, *_ in changes:
         if before and after:
             lost[after.id] += max(0, before.hp - after.hp)
     hurt = [figure for figure in round.end.figures if lost[figure.id] and not figure.down]
-    names = [figure.name + f"\u00a0({lost[figure.id]})" * witness.measures(figure.side) for figure in hurt]
+    names = [figure.name + f"\u00a0({lost[figure.id]})" * viewpoint.measures(figure.side) for figure in hurt]
     if len(hurt) > MOST_NAMED:
         names = [f"{count} of {titled(side)}" for side, count in Counter(figure.side for figure in hurt).items()]
     return f"Wounded: {', '.join(names)}." * bool(names)
 
 
-def _episode(round: Round, told: Chronicle, witness: Witness, before: Sight, sight: Sight) -> Episode:
+def _episode(round: Round, told: Chronicle, viewpoint: Viewpoint, before: Sight, sight: Sight) -> Episode:
     def shows(id: int | None, path: tuple[Square, ...]) -> bool:
         watched = before.scene.get(id) and sight.scene.get(id)
         return sight.explored is None or bool(watched and sight.explored.issuperset(path))
@@ -126,10 +126,10 @@ def _episode(round: Round, told: Chronicle, witness: Witness, before: Sight, sig
     trails = [Trail(path, told.firsts[id].size) for id, path in moves if id in told.firsts]
     changes = [change for deed in round.changes for change in _witnessed(deed, sight)]
     deeds = _sentences((change for change in changes if _what(change) != "hurt"), told, sight)
-    passages = [Passage(text=words) for words in (deeds, _wounded(changes, round, witness)) if words]
-    if witness.side is None:
+    passages = [Passage(text=words) for words in (deeds, _wounded(changes, round, viewpoint)) if words]
+    if viewpoint.side is None:
         passages += [Passage(aside=event.text) for event in round.events if event.kind == "note"]
-    quiet = Passage(aside="Nobody is hurt." if witness.side is None else "Nobody is seen to be hurt.")
+    quiet = Passage(aside="Nobody is hurt." if viewpoint.side is None else "Nobody is seen to be hurt.")
     return Episode(f"Round {round.number}", sight, trails, passages or [quiet])
 
 
@@ -169,7 +169,7 @@ def _chosen(weighed: list[tuple[float, bool, Turning]]) -> list[Turning]:
     return sorted(kept, key=lambda turning: turning.time)
 
 
-def story(told: Chronicle, start: tuple[Figure, ...], witness: Witness) -> Story:
+def story(told: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -> Story:
     left, whole = Counter[str](), Counter[str]()
     for figure in start:
         left[figure.side] += _in_the_fight(figure)
@@ -177,8 +177,8 @@ def story(told: Chronicle, start: tuple[Figure, ...], witness: Witness) -> Story
         whole[figure.side] += _in_the_fight(figure)
     lines = {side: [(0.0, left[side])] for side in whole}
     episodes, weighed = [], []
-    for round, (before, sight) in zip(told.rounds, pairwise(witness.sights), strict=True):
-        episodes.append(_episode(round, told, witness, before, sight))
+    for round, (before, sight) in zip(told.rounds, pairwise(viewpoint.sights), strict=True):
+        episodes.append(_episode(round, told, viewpoint, before, sight))
         deeds = [(changes, swings) for changes in round.changes if (swings := _swings(changes))]
         for place, (changes, swings) in enumerate(deeds, 1):
             time = round.number - 1 + place / (len(deeds) + 1)
@@ -189,8 +189,8 @@ def story(told: Chronicle, start: tuple[Figure, ...], witness: Witness) -> Story
                 weight, side = _weight(seen, told, whole)
                 state = (
                     f"{titled(side)}: {left[side]}\u00a0of\u00a0{whole[side]}\u00a0hp\u00a0left."
-                    * witness.measures(side)
+                    * viewpoint.measures(side)
                 )
                 passage = Passage(f"Round {round.number}.", _sentences(seen, told, sight), state)
-                weighed.append((weight, any(map(_is_loss, seen)), Turning(time, left[witness.side or side], passage)))
-    return Story(episodes, _chosen(weighed), {side: line for side, line in lines.items() if witness.measures(side)})
+                weighed.append((weight, any(map(_is_loss, seen)), Turning(time, left[viewpoint.side or side], passage)))
+    return Story(episodes, _chosen(weighed), {side: line for side, line in lines.items() if viewpoint.measures(side)})

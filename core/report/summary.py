@@ -34,7 +34,7 @@ class StatLine(NamedTuple):
     supplies: list[tuple[str, int]]
 
 
-class Nerve(NamedTuple):
+class GroupMorale(NamedTuple):
     """A group's morale."""
 
     score: Passage
@@ -44,7 +44,7 @@ class Nerve(NamedTuple):
 class Side(NamedTuple):
     name: str
     lines: list[StatLine]
-    morale: list[Nerve]
+    morale: list[GroupMorale]
 
 
 class Summary(NamedTuple):
@@ -101,7 +101,7 @@ def _usual_morale(group: list[Figure]) -> int | None:
     return mode([score for score in scores if score < morale.NEVER_CHECKS] or scores) if scores else None
 
 
-def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) -> Nerve:
+def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) -> GroupMorale:
     moved, unmoved = ([each.name for each in group if bool(each.morale) is has] for has in (True, False))
     only = listed(moved) if len(moved) <= len(unmoved) else f"all but {listed(unmoved)}"
     whose = ": ".join(filter(None, (name, only * bool(unmoved))))
@@ -109,7 +109,9 @@ def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) 
     leader = morale.leader_of(group)
     lent = leader.morale if leader and leader.morale and leader.morale > score else None
     if score >= morale.NEVER_CHECKS or (score <= morale.NEVER_FIGHTS and not lent):
-        return Nerve(Passage(f"{lead}:", "never checks." if score >= morale.NEVER_CHECKS else "runs at once."), {})
+        return GroupMorale(
+            Passage(f"{lead}:", "never checks." if score >= morale.NEVER_CHECKS else "runs at once."), {}
+        )
     breaks = f"breaks on {score + 1}+ with 2d6" if score > morale.NEVER_FIGHTS else "runs at once"
     if leader and lent:
         breaks += f" ({f'{lent + 1}+' if lent < morale.NEVER_CHECKS else 'never'} while {leader.name} leads)"
@@ -121,7 +123,7 @@ def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) 
         morale.LEADER.id: "" if alone or not leaders else f"{leaders} lost",
     }
     triggers = {wording[id]: used for id, used in morale.triggers(scene, side, name).items() if wording[id]}
-    return Nerve(Passage(f"{lead}:", f"{breaks}. Check at"), triggers)
+    return GroupMorale(Passage(f"{lead}:", f"{breaks}. Check at"), triggers)
 
 
 def _rooms(battle: Battle) -> list[Passage]:

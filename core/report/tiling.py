@@ -11,7 +11,7 @@ from outflank.core.board.map import Area, Door, Map
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
 from outflank.core.play.fog.ground import doors_seen, known_map
-from outflank.core.play.sides import players_side
+from outflank.core.play.game.sides import players_side
 
 
 class Tiling(NamedTuple):

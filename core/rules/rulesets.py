@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from outflank.core.engine.packet import Packet, Rule, Rulebook, Setting
-from outflank.core.engine.scene import Scene, staged
+from outflank.core.engine.scene import Scene, new_scene
 from outflank.core.errors import BadInput, unknown
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import MOST_SIDES
@@ -183,4 +183,4 @@ def rulebook(rules: RuleSet) -> Rulebook:
 
 
 def scene_of(battle: Battle) -> Scene:
-    return staged(battle, rulebook(battle.rules))
+    return new_scene(battle, rulebook(battle.rules))

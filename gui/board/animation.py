@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QObject, QTimer, QVariantAnimation, Signal
 from PySide6.QtWidgets import QWidget
 
-from outflank.core.play.fog.party import Party
-from outflank.core.play.game import Game
-from outflank.gui import shelf
+from outflank.core.play.fog.knowledge import Knowledge
+from outflank.core.play.game.game import Game
+from outflank.gui.base import user_data
 from outflank.gui.board.script import Script
-from outflank.gui.controller import Controller
+from outflank.gui.session.controller import Controller
 
 SPEEDS = {"Off": 0.0, "Fast": 0.45, "Normal": 1.0, "Slow": 2.0}  # how much longer everything takes
 USUAL_SPEED = "Normal"
@@ -21,12 +21,14 @@ MOST_MOMENTS = 8  # a change of more at once is a jump
 class Animation(QObject):
     finished = Signal()  # it ended or was skipped, and no other has begun
 
-    def __init__(self, board: QWidget, controller: Controller, fog: Callable[[], Party | None] | None = None) -> None:
+    def __init__(
+        self, board: QWidget, controller: Controller, fog: Callable[[], Knowledge | None] | None = None
+    ) -> None:
         """`fog` gives the party through whose eyes it is all seen, if that is not the controller's."""
         super().__init__(board)
         self._fog = fog or (lambda: controller.fog)
         self._board, self._controller = board, controller
-        self.speed = kept if (kept := shelf.animation_speed()) in SPEEDS else USUAL_SPEED
+        self.speed = kept if (kept := user_data.animation_speed()) in SPEEDS else USUAL_SPEED
         self.script: Script | None = None
         self.clock = QVariantAnimation(self)
         self.clock.setStartValue(0.0)
@@ -51,7 +53,7 @@ class Animation(QObject):
 
     def set_speed(self, name: str) -> None:
         self.speed = name
-        shelf.note_animation_speed(name)
+        user_data.note_animation_speed(name)
         self.skip()
 
     def skip(self) -> None:

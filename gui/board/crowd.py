@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QTransform
 
 from outflank.core.engine.scene import Scene
-from outflank.core.play.fog.party import View
-from outflank.gui.board import tokens
+from outflank.core.play.fog.knowledge import View
 from outflank.gui.board.script import Script
+from outflank.gui.paint import tokens
 
 Placed = tuple[int, float, float, tokens.Look]  # an id, a column and a row
 

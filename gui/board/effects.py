@@ -5,9 +5,10 @@ from math import cos, dist, pi, sin
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from outflank.gui import lettering, theme
+from outflank.gui.base import theme
 from outflank.gui.board.script import Effect, Script, between
-from outflank.gui.board.strokes import pen, stroke, wash
+from outflank.gui.paint import lettering
+from outflank.gui.paint.strokes import pen, stroke, wash
 
 SMALLEST_WORD = 13  # pixels
 

@@ -4,11 +4,11 @@ from outflank.core.board.squares import Square, square_name
 from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
-from outflank.core.play import survey
-from outflank.core.play.doorways import doors_beside
-from outflank.core.play.shapes import covers
+from outflank.core.play.maps.doorways import doors_beside
+from outflank.core.play.maps.shapes import covers
+from outflank.core.play.odds import survey
 from outflank.core.report import words
-from outflank.gui.words import tooltip
+from outflank.gui.base.words import tooltip
 
 
 def figure_tooltip(scene: Scene, figure: Figure) -> str:

@@ -13,24 +13,25 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.pace import offers_ahead
-from outflank.core.play.survey import chances_from
+from outflank.core.play.game.idle_turns import offers_ahead
+from outflank.core.play.odds.survey import chances_from
 from outflank.core.rules.base.grid import lit_squares
-from outflank.gui import theme
-from outflank.gui.board import crowd, links, overlays, previews, tokens, veil
+from outflank.gui.base import theme
+from outflank.gui.base.idle import Idle, work_on
+from outflank.gui.board import crowd, links, overlays, previews, veil
 from outflank.gui.board.animation import Animation
-from outflank.gui.board.callouts import Callouts
-from outflank.gui.board.camera import Camera
 from outflank.gui.board.effects import paint_effects
-from outflank.gui.board.ground import SCREEN, paint_ground
 from outflank.gui.board.pointer import Drag, Pointer
 from outflank.gui.board.rulers import Rulers
-from outflank.gui.board.strokes import patch, pen, stroke, wash
-from outflank.gui.board.things import paint_things
 from outflank.gui.board.tiles import Tiles
-from outflank.gui.controller import Controller
-from outflank.gui.goal_marks import paint_goals
-from outflank.gui.idle import Idle, work_on
+from outflank.gui.paint import tokens
+from outflank.gui.paint.callouts import Callouts
+from outflank.gui.paint.camera import Camera
+from outflank.gui.paint.goal_marks import paint_goals
+from outflank.gui.paint.ground import SCREEN, paint_ground
+from outflank.gui.paint.strokes import patch, pen, stroke, wash
+from outflank.gui.paint.things import paint_things
+from outflank.gui.session.controller import Controller
 
 OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
 
@@ -97,8 +98,8 @@ class Frame:
             and "chances" in self.shown
             and controller.measured(subject.target)
         ):
-            stirred = controller.game.request or (drag and drag.figure.id == subject.target)
-            wanted = None if stirred else (scene, subject)
+            changed = controller.game.request or (drag and drag.figure.id == subject.target)
+            wanted = None if changed else (scene, subject)
         if wanted != self._surveyed:
             self._surveyed, self.chances, self._met = wanted, {}, False
             job = self._surveying(*wanted) if wanted else None

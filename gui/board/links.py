@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
-from outflank.gui import glyphs, theme
-from outflank.gui.board.camera import Camera
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.base import glyphs, theme
+from outflank.gui.paint.camera import Camera
+from outflank.gui.paint.strokes import pen, stroke
 
 
 class Link(NamedTuple):

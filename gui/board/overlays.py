@@ -10,13 +10,13 @@ from outflank.core.engine.movement import range_of, threatened
 from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
-from outflank.core.play import survey
+from outflank.core.play.odds import survey
 from outflank.core.report.words import percent
-from outflank.gui import glyphs, theme
-from outflank.gui.board.callouts import Callouts
-from outflank.gui.board.camera import Camera
-from outflank.gui.board.strokes import border, hatching, patch, pen, plate, stroke, wash
-from outflank.gui.lettering import write
+from outflank.gui.base import glyphs, theme
+from outflank.gui.paint.callouts import Callouts
+from outflank.gui.paint.camera import Camera
+from outflank.gui.paint.lettering import write
+from outflank.gui.paint.strokes import border, hatching, patch, pen, plate, stroke, wash
 
 READABLE = 22  # pixels to a square, below which words in squares are left out
 

@@ -11,11 +11,11 @@ from outflank.core.board.squares import FACINGS, Square, bearing, square_name
 from outflank.core.engine.movement import arrive, path_feet, range_of
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.outcomes import quiet_step
-from outflank.core.play.setup import misplaced
+from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.play.setup.edits import misplaced
 from outflank.core.report.cards import move_warnings
-from outflank.gui.board.camera import Camera
-from outflank.gui.controller import Controller
+from outflank.gui.paint.camera import Camera
+from outflank.gui.session.controller import Controller
 
 SLACK = 5  # pixels that a press may wander and still be a click
 NOTCH = 120

@@ -13,13 +13,13 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds import Landing, block_odds
+from outflank.core.play.odds.actions import Landing, block_odds
 from outflank.core.report import cards
 from outflank.core.report.words import percent
-from outflank.gui import theme
-from outflank.gui.board.callouts import Callouts
+from outflank.gui.base import theme
 from outflank.gui.board.links import bow
-from outflank.gui.board.strokes import patch, pen, stroke
+from outflank.gui.paint.callouts import Callouts
+from outflank.gui.paint.strokes import patch, pen, stroke
 
 
 def paint_path(painter: QPainter, figure: Figure, path: Path, colour: str) -> None:
@@ -56,7 +56,7 @@ def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callout
         patch(painter, footprint(action.at, size), theme.tint(theme.INK, 0.1), pen(theme.MUTED, 0.035, (2, 2.5)))
         callouts.box(bounds, [(found.text, theme.RED)], theme.MUTED)
         return
-    colour, ink = (theme.FLAME, theme.EMBER) if found.lob else (theme.VIOLET, theme.VIOLET)
+    colour, ink = (theme.FLAME, theme.EMBER) if found.throw_roll else (theme.VIOLET, theme.VIOLET)
     together: dict[Square, list[Landing]] = defaultdict(list)
     for landing in sorted(found.landings, key=lambda landing: not landing.way):
         together[landing.at].append(landing)
@@ -72,7 +72,7 @@ def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callout
             bounds = bounds.united(QRectF(x, y, 1, 1))
         chance = percent(sum((landing.chance for landing in landings), Fraction(0)))
         ways = "" if true else " or ".join(landing.way for landing in landings)
-        if found.lob:
+        if found.throw_roll:
             callouts.pill(centre(at, size), f"{ways} {chance}".strip(), ink)
     stroke(painter, [QLineF(*figure.centre, *centre(action.at, size))], pen(colour, 0.04, (1, 2.5)))
     warnings = [(text, theme.RED) for text in cards.friendly_fire(scene, action, found)]

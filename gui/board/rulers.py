@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from outflank.core.board.map import Map
 from outflank.core.board.squares import column_name
-from outflank.gui import theme
-from outflank.gui.board.camera import RULER, Camera
+from outflank.gui.base import theme
+from outflank.gui.paint.camera import RULER, Camera
 
 _DEPTH = RULER - 4
 _SPACING = 24  # pixels that a label needs

@@ -9,8 +9,8 @@ from outflank.core.board.squares import Point, Square, bearing, centre, distance
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Event
 from outflank.core.play.fog.log import HURT
-from outflank.gui import theme
-from outflank.gui.board.tokens import Look, looks
+from outflank.gui.base import theme
+from outflank.gui.paint.tokens import Look, looks
 
 STRIDE, LONGEST_WALK, SLIDE = 0.07, 0.5, 0.18
 LUNGE, FLIGHT, BURST, WORD = 0.22, 0.26, 0.36, 0.5

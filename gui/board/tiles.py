@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from outflank.gui import theme
-from outflank.gui.board.camera import Camera
+from outflank.gui.base import theme
+from outflank.gui.paint.camera import Camera
 
 SIDE = 256
 MOST_KEPT = 160

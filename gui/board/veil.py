@@ -3,12 +3,12 @@
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from outflank.core.play.fog.party import View
-from outflank.gui import theme
-from outflank.gui.board.ground import SCREEN, paint_ground
-from outflank.gui.board.strokes import pen, stroke, wash
-from outflank.gui.goal_marks import paint_goals
-from outflank.gui.mapping.symbols import THICK, Inks, paint_door
+from outflank.core.play.fog.knowledge import View
+from outflank.gui.base import theme
+from outflank.gui.paint.goal_marks import paint_goals
+from outflank.gui.paint.ground import SCREEN, paint_ground
+from outflank.gui.paint.strokes import pen, stroke, wash
+from outflank.gui.paint.symbols import THICK, Inks, paint_door
 
 _GRAIN = 2  # pixels to a square, in the image whose blur is the soft edge of the fog
 

@@ -9,14 +9,14 @@ from outflank.core.board.map import Area
 from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
 from outflank.gui.board.animation import Animation
-from outflank.gui.board.camera import Camera
 from outflank.gui.board.explain import square_tooltip
 from outflank.gui.board.frame import Frame
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.board.tool import WAYS, Tool
-from outflank.gui.controller import Controller
-from outflank.gui.panels.explained import Explained
-from outflank.gui.players.words import known_tooltip
+from outflank.gui.features.players.words import known_tooltip
+from outflank.gui.paint.camera import Camera
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.explained import Explained
 
 ROOMY_MAP = 36  # squares
 

@@ -10,7 +10,7 @@ from outflank.core.errors import BadInput
 from outflank.gui.cli.common import app, plain_errors, terminal
 
 if TYPE_CHECKING:
-    from outflank.core.files.importing import Haul
+    from outflank.core.files.importing import Imported
 
 GUESSES_SHOWN = 20
 
@@ -44,11 +44,11 @@ def _show(answer: dict[str, Any]) -> None:
         console.print(f"  ! and {len(guesses) - GUESSES_SHOWN} more guesses, which --json lists")
 
 
-def _write(hauls: list["Haul"], out: Path) -> None:
+def _write(hauls: list["Imported"], out: Path) -> None:
     from outflank.core.files.disk import named
     from outflank.core.files.importing import encounter_of
     from outflank.core.files.opening import SAVED, export_encounter, save_game
-    from outflank.core.play.game import Game, new_seed
+    from outflank.core.play.game.game import Game, new_seed
 
     if out.exists() and any(out.samefile(haul.path) for haul in hauls):
         raise BadInput(f"{out}: that is one of the files being read; name another to write")

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from outflank.core.api.fighting import fight_out
 from outflank.core.files.opening import open_game
-from outflank.core.play.game import new_seed
+from outflank.core.play.game.game import new_seed
 from outflank.gui.cli.common import AsJson, File, Seed, app, plain_errors, terminal
 
 

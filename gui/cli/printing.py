@@ -11,7 +11,7 @@ from outflank.core.english import listed
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
-from outflank.core.play.sides import name_players, players_side
+from outflank.core.play.game.sides import name_players, players_side
 from outflank.gui.cli.common import AsJson, File, app, plain_errors
 
 SHEETS = ("summary", "report", "map", "counters", "rules")
@@ -50,7 +50,7 @@ def print_sheet(
     as_json: AsJson = False,
 ) -> None:
     """Write a sheet as a PDF, or the report as Markdown."""
-    from outflank.gui.display import paper_problem
+    from outflank.gui.base.display import paper_problem
 
     with plain_errors():
         for what, word, known in (("sheet", sheet, SHEETS), ("paper", paper, PAPERS)):

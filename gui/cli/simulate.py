@@ -16,8 +16,8 @@ from outflank.core.errors import BadInput
 from outflank.core.files.disk import named
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
+from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial
-from outflank.core.play.sides import odds_side
 from outflank.core.report.findings import Findings, reading
 from outflank.core.report.lab_odds import odds_findings
 from outflank.gui.cli.common import AsJson, File, Seed, app, plain_errors, terminal

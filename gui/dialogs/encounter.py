@@ -9,13 +9,13 @@ from outflank.core.errors import Illegal
 from outflank.core.files.encounter import UNTITLED
 from outflank.core.files.fields import text
 from outflank.core.model.battle import Battle
-from outflank.core.play.game import Game, new_seed
-from outflank.core.play.reframing import reframed
-from outflank.core.play.remapping import redrawn
-from outflank.core.play.setup import with_map
-from outflank.gui.controller import Controller
+from outflank.core.play.game.game import Game, new_seed
+from outflank.core.play.setup.edits import with_map
+from outflank.core.play.setup.reframing import reframed
+from outflank.core.play.setup.remapping import redrawn
 from outflank.gui.dialogs.form import Editor
-from outflank.gui.documents import Documents
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.documents import Documents
 
 
 def _border(plan: Map) -> tuple[tuple[float, float, float, float], ...]:

@@ -14,14 +14,14 @@ from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import Spell
-from outflank.core.play import setup
-from outflank.core.play.belongings import Belongings, welcomed
-from outflank.core.play.game import new_seed
-from outflank.core.play.pictures import with_pictures
-from outflank.core.play.references import guard_fault
+from outflank.core.play.game.game import new_seed
+from outflank.core.play.party.belongings import Belongings, welcomed
+from outflank.core.play.setup import edits
+from outflank.core.play.setup.pictures import with_pictures
+from outflank.core.play.setup.references import guard_fault
 from outflank.core.rules.rulesets import scene_of
-from outflank.gui.controller import Controller
 from outflank.gui.dialogs.figure_sheet import SheetEditor
+from outflank.gui.session.controller import Controller
 
 _OF_THE_BOARD = ("side", "facing", "conditions", "guards", "hidden")
 
@@ -30,8 +30,8 @@ def _recruit(controller: Controller, at: Square | None) -> Figure:
     battle = controller.battle
     like = controller.figure or (battle.figures[-1] if battle.figures else None)
     return Figure(
-        id=setup.next_id(battle),
-        name=setup.next_name(battle, "Fighter"),
+        id=edits.next_id(battle),
+        name=edits.next_name(battle, "Fighter"),
         side=like.side if like else "party",
         at=at or (battle.map.width // 2, battle.map.height // 2),
         facing=like.facing if like else 2,
@@ -63,17 +63,17 @@ class FigureEditor(SheetEditor):
         scene, seed = scene_of(battle), self.controller.game.seed
         figure = self.edited(base, battle, seed, None if self._new else _keys_of(base, False))
         side = next((side for side in battle.sides if side.lower() == figure.side.lower()), figure.side)
-        at = setup.nearest_room(scene, figure, figure.at) if setup.misplaced(scene, figure) else figure.at
+        at = edits.nearest_room(scene, figure, figure.at) if edits.misplaced(scene, figure) else figure.at
         figure = replace(figure, side=side, at=at)
         if fault := guard_fault(battle, replace(figure, name=base.name)):
             raise BadInput(fault)
-        return figure, setup.put(scene, figure)
+        return figure, edits.put(scene, figure)
 
     def _result(self, figures: Sequence[Figure]) -> tuple[Figure, Battle]:
         """The first figure, and the battle."""
         battle, now = self.controller.battle, self.controller.game.scene
         for was in reversed(figures):
-            base = replace(was, id=setup.next_id(battle)) if self._new else now.get(was.id)
+            base = replace(was, id=edits.next_id(battle)) if self._new else now.get(was.id)
             if base is None:
                 raise BadInput(f"{was.name} is no longer on the roster")
             figure, battle = self._put(battle, base)

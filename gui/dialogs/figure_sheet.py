@@ -9,22 +9,22 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 from outflank.core.errors import BadInput
 from outflank.core.files.characters import quick_character
 from outflank.core.files.disk import named, read_bytes
-from outflank.core.files.fields import Misfit
+from outflank.core.files.fields import BadKey
 from outflank.core.files.figure_keys import edited
 from outflank.core.model.battle import Battle, Picture
 from outflank.core.model.figure import Figure
-from outflank.core.play.game import new_seed
+from outflank.core.play.game.game import new_seed
 from outflank.core.rules.rulesets import scene_of
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.controls import push_button, side_by_side
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label
 from outflank.gui.dialogs.figure_form import FigureForm
 from outflank.gui.dialogs.form import Editor
-from outflank.gui.documents import ask_to_open
-from outflank.gui.muster.portrait import STORED_SIDE
-from outflank.gui.muster.sheet import Sheet
-from outflank.gui.pictures import IMAGE_FILES, picture_from
-from outflank.gui.words import plain_label
+from outflank.gui.features.figures.sheet import Sheet
+from outflank.gui.paint.pictures import IMAGE_FILES, picture_from
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.documents import ask_to_open
+from outflank.gui.widgets.controls import push_button, side_by_side
+from outflank.gui.widgets.portrait import STORED_SIDE
 
 Keys = dict[str, Any]
 _TOGETHER = (
@@ -106,7 +106,7 @@ class SheetEditor(Editor):
             keys = {"hd": self.form.fields["hd"].value(), **keys, "humanoid": self.form.fields["humanoid"].value()}
         try:
             return edited(base, {key: value for key, value in keys.items() if value is not None}, battle.rules, seed)
-        except Misfit as error:
+        except BadKey as error:
             raise BadInput(f"{self.form.labels.get(error.key, 'The figure')}: {error.cause}") from error
 
     def _changed(self) -> None:

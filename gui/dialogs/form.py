@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayou
 
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Battle, titled
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.words import plain_label
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label
+from outflank.gui.session.controller import Controller
 
 
 class Editor(QDialog):

@@ -20,19 +20,19 @@ from PySide6.QtWidgets import (
 from outflank.core.files.random_encounter import LARGEST_SEED, random_encounter
 from outflank.core.files.scenarios import scenarios
 from outflank.core.model.battle import Battle, titled
-from outflank.core.play.game import Game, new_seed
-from outflank.core.play.setup import with_bots
-from outflank.core.play.sides import name_players
+from outflank.core.play.game.game import Game, new_seed
+from outflank.core.play.game.sides import name_players
+from outflank.core.play.setup.edits import with_bots
 from outflank.core.report.goals import aims
 from outflank.core.rules.rulesets import presets
-from outflank.gui import glyphs, theme
-from outflank.gui.controller import Controller
-from outflank.gui.controls import push_button
+from outflank.gui.base import glyphs, theme
+from outflank.gui.base.words import caption, plain_label
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.dialogs.tile import Tile, strengths
-from outflank.gui.documents import Documents
 from outflank.gui.panels.goals import Goals
-from outflank.gui.words import caption, plain_label
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.documents import Documents
+from outflank.gui.widgets.controls import push_button
 
 MOST_COLUMNS = 4
 PREVIEW = QSize(400, 236)

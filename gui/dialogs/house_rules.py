@@ -21,18 +21,18 @@ from outflank.core.files.table_keys import TABLES
 from outflank.core.model.dice import D6
 from outflank.core.model.gear import ArmorKind, WeaponKind
 from outflank.core.model.house import HouseModifier, RuleSet, Spell
-from outflank.core.play.setup import with_rules
+from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
-from outflank.gui import shelf, theme
-from outflank.gui.controller import Controller
-from outflank.gui.controls import push_button
+from outflank.gui.base import theme, user_data
+from outflank.gui.base.words import confirmed, plain_label, tooltip
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
-from outflank.gui.documents import ask_to_open, ask_to_save
-from outflank.gui.keeping.offers import open_kept
-from outflank.gui.words import confirmed, plain_label, tooltip
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.documents import ask_to_open, ask_to_save
+from outflank.gui.session.file_prompts import open_kept
+from outflank.gui.widgets.controls import push_button
 
 # For each table: a line of advice, and the row that a new one starts as.
 _PAGES = {
@@ -172,9 +172,9 @@ class HouseRulesEditor(Editor):
         if any(rules.title.lower() == preset.title.lower() for preset in rulesets.presets().values()):
             raise BadInput("give these rules a name of their own first")
         question = f"There are already rules saved as “{rules.title}”. Replace them?"
-        if shelf.rules_path(rules.title).exists() and not confirmed(self, "Replace the rules?", question):
+        if user_data.rules_path(rules.title).exists() and not confirmed(self, "Replace the rules?", question):
             return
-        shelf.shelve_rules(rules)
+        user_data.shelve_rules(rules)
         self._kept.append(rules)
         self.saved.setText("Saved, and listed with the presets.")
         self.shelved.emit()

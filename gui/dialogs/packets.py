@@ -10,8 +10,8 @@ from outflank.core.engine.packet import Packet
 from outflank.core.model.house import RuleSet
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
-from outflank.gui import theme
-from outflank.gui.words import tooltip
+from outflank.gui.base import theme
+from outflank.gui.base.words import tooltip
 
 _PART = Qt.ItemDataRole.UserRole
 _WORDS = Qt.ItemDataRole.UserRole + 1

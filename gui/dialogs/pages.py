@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLabel, QSizePolicy, QTabWidget, QWidget
 
 from outflank.core.model.battle import titled
+from outflank.gui.base.words import plain_label
 from outflank.gui.dialogs.fields import Field, show_ticks
-from outflank.gui.panels.rows import RIGHT
-from outflank.gui.words import plain_label
+from outflank.gui.widgets.rows import RIGHT
 
 NARROWEST = 96  # pixels, for a field
 

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, Misfit
+from outflank.core.files.fields import BadKey, Fields
 from outflank.core.files.table_keys import Table
-from outflank.gui import theme
-from outflank.gui.models.roster import Index
-from outflank.gui.words import plain_label
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label
+from outflank.gui.session.models.roster import Index
 
 
 def _cell_text(value: Any) -> str:
@@ -123,7 +123,7 @@ class TablePage(QWidget):
             keys = {column.key: text for column, text in zip(columns, self._cells(row), strict=True) if text}
             try:
                 found.append(self.table.read_row(Fields(keys)))
-            except Misfit as error:
+            except BadKey as error:
                 heading = "".join(f", {column.heading}" for column in columns if column.key == error.key)
                 raise BadInput(f"{self.table.title}, row {row + 1}{heading}: {error.cause}") from error
         return tuple(found)

@@ -7,12 +7,12 @@ from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
 from outflank.core.rules.base.grid import lit_squares
 from outflank.core.rules.rulesets import scene_of
-from outflank.gui import theme
-from outflank.gui.board import tokens
-from outflank.gui.board.ground import SCREEN, paint_ground
-from outflank.gui.board.strokes import wash
-from outflank.gui.glyphs import clear_pixmap
-from outflank.gui.goal_marks import paint_goals
+from outflank.gui.base import theme
+from outflank.gui.base.glyphs import clear_pixmap
+from outflank.gui.paint import tokens
+from outflank.gui.paint.goal_marks import paint_goals
+from outflank.gui.paint.ground import SCREEN, paint_ground
+from outflank.gui.paint.strokes import wash
 
 LEGIBLE = 14  # pixels to a square, below which a token's letters are only a smudge
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QAbstractButton
 
 from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import preset
-from outflank.gui import theme
-from outflank.gui.board.strokes import pen
+from outflank.gui.base import theme
+from outflank.gui.base.words import caption
 from outflank.gui.dialogs.thumbnail import thumbnail
-from outflank.gui.panels.rows import put_text, styled
-from outflank.gui.words import caption
+from outflank.gui.paint.strokes import pen
+from outflank.gui.widgets.rows import put_text, styled
 
 PICTURE = QSize(184, 124)
 EDGE = 7

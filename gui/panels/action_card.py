@@ -12,24 +12,24 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Offer, offers
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import signed
-from outflank.core.play.odds import Odds, odds
-from outflank.core.play.outcomes import Slow
+from outflank.core.play.odds.actions import Odds, odds
+from outflank.core.play.odds.outcomes import Incremental
 from outflank.core.report import cards
-from outflank.gui import glyphs, theme
-from outflank.gui.controller import Controller
-from outflank.gui.controls import called, unfocused
-from outflank.gui.idle import Idle, work_on
-from outflank.gui.panels.buttons import button
+from outflank.gui.base import glyphs, theme
+from outflank.gui.base.idle import Idle, work_on
+from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.panels.chart import DamageChart
-from outflank.gui.panels.die_field import DieField
-from outflank.gui.panels.rows import Option, Options, Rows
-from outflank.gui.words import caption, plain_label, tooltip
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.buttons import button
+from outflank.gui.widgets.controls import called, unfocused
+from outflank.gui.widgets.die_field import DieField
+from outflank.gui.widgets.rows import Option, Options, Rows
 
 MOST_BONUS = 20
 SWEEP = 0.06  # seconds between two cards, under which the pointer is taken to be still moving
 
 
-def _remembered(scene: Scene, action: Action) -> Slow[Odds | Reason]:
+def _remembered(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
     key = (odds, action)
     if key not in scene.memo:
         scene.memo[key] = yield from odds(scene, action)

@@ -10,16 +10,17 @@ from outflank.core.engine.rounds import NEW_ROUND
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import titled
-from outflank.core.play.pace import spent, verbs_ahead
+from outflank.core.play.game.idle_turns import spent, verbs_ahead
 from outflank.core.report.sighting import turn_name
-from outflank.gui import lettering, theme
+from outflank.gui.base import theme
+from outflank.gui.base.words import colour_label, plain_label, tooltip
 from outflank.gui.board.frame import OVERLAYS
-from outflank.gui.controller import Controller
-from outflank.gui.controls import switch
-from outflank.gui.panels.explained import Explained
-from outflank.gui.panels.flow import GAP
-from outflank.gui.panels.rows import put_text, styled
-from outflank.gui.words import colour_label, plain_label, tooltip
+from outflank.gui.paint import lettering
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.controls import switch
+from outflank.gui.widgets.explained import Explained
+from outflank.gui.widgets.flow import GAP
+from outflank.gui.widgets.rows import put_text, styled
 
 ROOM_FOR_WORDS, ROOM_FOR_STEPS, ROOMY = 1200, 1420, 1800  # pixels
 REFUSAL_SHOWN = 6000  # ms

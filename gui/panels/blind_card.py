@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from outflank.core.engine.verbs import offers
 from outflank.core.model.battle import Action
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.panels.buttons import button
-from outflank.gui.panels.flow import Flow
-from outflank.gui.words import plain_label, tooltip
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label, tooltip
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.buttons import button
+from outflank.gui.widgets.flow import Flow
 
 
 class BlindCard(QWidget):

@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.pictures import picture_named
+from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report import words
 from outflank.core.report.cards import Row
 from outflank.core.report.goals import goal_lines
 from outflank.core.report.sighting import outward_gear, outward_state
 from outflank.core.report.stats import stat_rows
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.muster.portrait import Portrait
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label
 from outflank.gui.panels.action_card import ActionCard
 from outflank.gui.panels.blind_card import BlindCard
 from outflank.gui.panels.goals import Goals
 from outflank.gui.panels.result_card import ResultCard
-from outflank.gui.panels.rows import Rows
-from outflank.gui.words import plain_label
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.portrait import Portrait
+from outflank.gui.widgets.rows import Rows
 
 _TO_PREPARE = (
     Row("Draw the map", "Ctrl+M"),

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from outflank.core.report.words import percent
-from outflank.gui import theme
-from outflank.gui.panels.explained import Explained
-from outflank.gui.panels.rows import RIGHT, put_text, styled
+from outflank.gui.base import theme
+from outflank.gui.widgets.explained import Explained
+from outflank.gui.widgets.rows import RIGHT, put_text, styled
 
 
 class DamageChart(Explained):

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from outflank.gui import theme
-from outflank.gui.words import plain_label
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label
 
 
 class Goals(QWidget):

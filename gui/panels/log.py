@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.models.log import LogModel
-from outflank.gui.models.roster import Index
-from outflank.gui.panels.rows import put_text, styled
+from outflank.gui.base import theme
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.models.log import LogModel
+from outflank.gui.session.models.roster import Index
+from outflank.gui.widgets.rows import put_text, styled
 
 _INDENT, _EDGE, _PAD = 50, 8, 3  # pixels
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap

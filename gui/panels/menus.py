@@ -12,8 +12,8 @@ from outflank.core.board.squares import FACINGS
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import CONDITIONS, TACTICS, Figure, Habit
-from outflank.gui.controller import Controller
-from outflank.gui.words import caption, tooltip
+from outflank.gui.base.words import caption, tooltip
+from outflank.gui.session.controller import Controller
 
 TACTICS_WORDS = {
     "skilled": "plays the rules in force",

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QVBoxLayout, QWidget
 
 from outflank.core.model.requests import Choice, Roll
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.panels.buttons import button
-from outflank.gui.panels.die_field import DieField
-from outflank.gui.panels.flow import Flow
-from outflank.gui.words import caption, plain_label, tooltip
+from outflank.gui.base import theme
+from outflank.gui.base.words import caption, plain_label, tooltip
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.buttons import button
+from outflank.gui.widgets.die_field import DieField
+from outflank.gui.widgets.flow import Flow
 
 
 def _needed(roll: Roll) -> str:

@@ -7,9 +7,9 @@ from outflank.core.english import counted
 from outflank.core.model.battle import titled
 from outflank.core.play.fog.log import result_words
 from outflank.core.report.aftermath import Aftermath, SideAccount, aftermath
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.words import colour_label, plain_label
+from outflank.gui.base import theme
+from outflank.gui.base.words import colour_label, plain_label
+from outflank.gui.session.controller import Controller
 
 MOST_NAMED = 6
 

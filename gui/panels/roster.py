@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from outflank.core.model.figure import Figure
-from outflank.core.play.survey import defence_text
+from outflank.core.play.odds.survey import defence_text
 from outflank.core.report.sighting import outward_gear, outward_state
 from outflank.core.report.words import armament, tags
-from outflank.gui import glyphs, theme
-from outflank.gui.controller import Controller
-from outflank.gui.models.roster import Index, RosterModel
-from outflank.gui.panels.rows import LEFT, RIGHT, put_text, styled
+from outflank.gui.base import glyphs, theme
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.models.roster import Index, RosterModel
+from outflank.gui.widgets.rows import LEFT, RIGHT, put_text, styled
 
 
 class _Entry(QStyledItemDelegate):

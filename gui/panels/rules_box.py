@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QComboBox
 
 from outflank.core.files.house_rules import kept_rules
 from outflank.core.model.house import RuleSet
-from outflank.core.play.setup import with_rules
+from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules import rulesets
-from outflank.gui.controller import Controller
-from outflank.gui.keeping.offers import open_kept
-from outflank.gui.shelf import rules_path, saved_rules
+from outflank.gui.base.user_data import rules_path, saved_rules
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.file_prompts import open_kept
 
 
 class RulesBox(QComboBox):

@@ -7,13 +7,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from outflank.core.engine.verbs import Offer
-from outflank.core.play.pace import offers_ahead, spent
-from outflank.gui import theme
-from outflank.gui.controller import Controller
-from outflank.gui.panels.buttons import button, with_menu
-from outflank.gui.panels.flow import Flow
+from outflank.core.play.game.idle_turns import offers_ahead, spent
+from outflank.gui.base import theme
+from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.panels.menus import figure_menu
-from outflank.gui.words import caption, plain_label, tooltip
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.buttons import button, with_menu
+from outflank.gui.widgets.flow import Flow
 
 
 class Strip(QFrame):

@@ -6,12 +6,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QWidget
 
-from outflank.gui import glyphs, theme
+from outflank.gui.base import glyphs, theme
+from outflank.gui.base.words import caption
 from outflank.gui.board.animation import SPEEDS, Animation
-from outflank.gui.controller import Controller
+from outflank.gui.board.replay import Replay
 from outflank.gui.panels.track import Track, line_words
-from outflank.gui.replay import Replay
-from outflank.gui.words import caption
+from outflank.gui.session.controller import Controller
 
 LONGEST_ENTRY = 640  # pixels
 

@@ -6,15 +6,16 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 
-from outflank.core.play.game import Moment
-from outflank.core.play.lines import Line, described, round_starts, shared
-from outflank.gui import lettering, theme
+from outflank.core.play.game.game import Moment
+from outflank.core.play.game.lines import Line, described, round_starts, shared
+from outflank.gui.base import theme
+from outflank.gui.base.words import tooltip
 from outflank.gui.board.pointer import NOTCH
-from outflank.gui.board.strokes import pen
-from outflank.gui.controller import Controller
-from outflank.gui.panels.explained import Explained
-from outflank.gui.panels.rows import put_text, styled
-from outflank.gui.words import tooltip
+from outflank.gui.paint import lettering
+from outflank.gui.paint.strokes import pen
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.explained import Explained
+from outflank.gui.widgets.rows import put_text, styled
 
 HEIGHT, RAIL, END, KNOB = 44, 21, 10, 6.5  # pixels
 SET_UP_ROOM = 54  # so that its name fits, however few moments it took

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.paint.strokes import pen, stroke
 
 BLACK, GREY, PALE, WHITE = "#000000", "#4d4d4d", "#a6a6a6", "#ffffff"
 GUTTER, SECTIONS_APART = 16, 10

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from outflank.core.model.battle import titled
 from outflank.core.report.fight_report import CHART, Report
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, PALE, WHITE, Block, joined
 from outflank.gui.sheets.type import LABEL, Marked, heading, put, run_on
 

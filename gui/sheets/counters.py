@@ -7,12 +7,12 @@ from outflank.core.board.squares import STEPS, Arc
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.pictures import picture_named
+from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report.counters import Strip, arcs_around, strips, throws_oil
 from outflank.core.report.summary import place_of
 from outflank.core.report.words import initials
-from outflank.gui.board import tokens
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.paint import tokens
+from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, GREY, PALE, Block, Paint, Section, height_of, joined
 from outflank.gui.sheets.oil import oil_template
 from outflank.gui.sheets.page import Paper, Printout, printout

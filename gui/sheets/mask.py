@@ -10,8 +10,8 @@ from outflank.core.board.map import Backdrop, Map
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Picture
 from outflank.core.play.fog.ground import squares_crossed
-from outflank.gui.board.strokes import runs
-from outflank.gui.pictures import encoded, image_of
+from outflank.gui.paint.pictures import encoded, image_of
+from outflank.gui.paint.strokes import runs
 from outflank.gui.sheets.blocks import WHITE
 
 WALL = 0.13  # squares that a wall or a door stands out from its line

@@ -8,8 +8,8 @@ from outflank.core.board.squares import STEPS
 from outflank.core.report.counters import oil_rules, scatter
 from outflank.core.report.prose import Passage
 from outflank.core.rules.glory.oil import SCATTER_SQUARES
-from outflank.gui import glyphs
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.base import glyphs
+from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, PALE, Block, Section, joined
 from outflank.gui.sheets.tiles import INCH
 from outflank.gui.sheets.type import CELL, FINE, LABEL, TITLE, heading, paragraphs, put

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from outflank.core.model.battle import Battle
-from outflank.core.play.game import Game
-from outflank.core.play.shapes import around_all, overlap
+from outflank.core.play.game.game import Game
+from outflank.core.play.maps.shapes import around_all, overlap
 from outflank.core.report.fight_report import report
 from outflank.core.report.lab_odds import Verdict
 from outflank.core.report.tiling import for_the_table, without_secret_rooms

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QPageSize, QPainter
 
-from outflank.gui import lettering, theme
+from outflank.gui.base import theme
+from outflank.gui.paint import lettering
 from outflank.gui.sheets.blocks import Block, Paint, Section, paginate
 from outflank.gui.sheets.type import LABEL, SANS, load_fonts, put, shortened
 

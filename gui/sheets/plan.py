@@ -12,15 +12,15 @@ from outflank.core.board.map import Area, Cover, Door, Height, Light, Map, Stair
 from outflank.core.board.squares import Square, column_name
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
-from outflank.core.play.pictures import picture_named
+from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report.prose import Passage
-from outflank.gui import glyphs
-from outflank.gui.board import tokens
-from outflank.gui.board.ground import PAPER, paint_ground
-from outflank.gui.board.strokes import pen, stroke
-from outflank.gui.board.things import paint_things
-from outflank.gui.goal_marks import paint_goal_area, paint_goals
-from outflank.gui.mapping.symbols import Inks
+from outflank.gui.base import glyphs
+from outflank.gui.paint import tokens
+from outflank.gui.paint.goal_marks import paint_goal_area, paint_goals
+from outflank.gui.paint.ground import PAPER, paint_ground
+from outflank.gui.paint.strokes import pen, stroke
+from outflank.gui.paint.symbols import Inks
+from outflank.gui.paint.things import paint_things
 from outflank.gui.sheets.blocks import BLACK, GREY, PALE, WHITE, Block, Paint
 from outflank.gui.sheets.mask import WALL, blanked, known_ground
 from outflank.gui.sheets.type import LABEL, RUN_ON, Marked, put, run_on

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from outflank.core.board.squares import centre
 from outflank.core.report.fight_report import Report
 from outflank.core.report.story import Episode
-from outflank.gui.board import tokens
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.paint import tokens
+from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import (
     GREY,
     GUTTER,

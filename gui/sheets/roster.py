@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from outflank.core.engine.scene import Scene
-from outflank.core.report.summary import COLUMNS, LEGEND, Nerve, Side, StatLine, Summary
-from outflank.gui.board import tokens
-from outflank.gui.board.strokes import pen, stroke
+from outflank.core.report.summary import COLUMNS, LEGEND, GroupMorale, Side, StatLine, Summary
+from outflank.gui.paint import tokens
+from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, PALE, Block, Section, beside, joined, kept, rule
 from outflank.gui.sheets.plan import paint_token_at
 from outflank.gui.sheets.type import CELL, FINE, HEADING, LABEL, Marked, put, run_on, text, width_of
@@ -108,7 +108,7 @@ def _supply(name: str, count: int, room: float) -> list[Block]:
     return [rings] if short else [joined((_COUNT, text(name, LABEL, room - _COUNT))), rings]
 
 
-def _morale(nerve: Nerve, width: float) -> list[Block]:
+def _morale(nerve: GroupMorale, width: float) -> list[Block]:
     def box(used: bool) -> Block:
         return Block(0, lambda painter: _paint_box(painter, QRectF(0, 3.3, BOX, BOX), used))
 

@@ -8,7 +8,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.report.lab_odds import Verdict
 from outflank.core.report.prose import Passage
 from outflank.core.report.summary import Summary, summary
-from outflank.gui.board import tokens
+from outflank.gui.paint import tokens
 from outflank.gui.sheets.blocks import (
     GUTTER,
     SECTIONS_APART,

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from outflank.core.board.squares import square_name
 from outflank.core.report.tiling import Tiling, tiled
-from outflank.gui.board.strokes import pen, stroke
+from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, GREY, WHITE, Block, Paint, height_of, joined
 from outflank.gui.sheets.mask import WALL
 from outflank.gui.sheets.page import Paper, Printout, paint_page

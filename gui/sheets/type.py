@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from outflank.core.report.prose import Passage
-from outflank.gui import lettering
+from outflank.gui.paint import lettering
 from outflank.gui.sheets.blocks import BLACK, GREY, Block, beside, joined, kept, rule
 from outflank.resources import FOLDER
 

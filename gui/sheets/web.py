@@ -10,7 +10,7 @@ from outflank.core.files.disk import write_bytes
 from outflank.core.files.writing import MARKDOWN, check_replaceable, write_file
 from outflank.core.report.fight_report import Report
 from outflank.core.report.markdown import markdown
-from outflank.gui.pictures import encoded
+from outflank.gui.paint.pictures import encoded
 from outflank.gui.sheets.blocks import WHITE, Block, joined
 from outflank.gui.sheets.chart import chart
 from outflank.gui.sheets.page import inked

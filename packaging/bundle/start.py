@@ -1,5 +1,5 @@
 """The stand-alone app's main script."""
 
-from outflank.gui.commands import main
+from outflank.gui.main import main
 
 main()

@@ -5,28 +5,28 @@ import os
 import threading
 from random import Random
 
-import evening
 import pytest
 
+from helpers import long_game
+from helpers.scripted import DATA
 from outflank.core.errors import BadInput
 from outflank.core.files.images import image_size
-from outflank.core.files.keeping import changes, journal
-from outflank.core.files.keeping.autosaver import Autosaver
-from outflank.core.files.keeping.journal import Origin, read_journal
-from outflank.core.files.keeping.locks import Lock
 from outflank.core.files.opening import open_game
-from support import DATA
+from outflank.core.files.storage import changes, journal
+from outflank.core.files.storage.autosaver import Autosaver
+from outflank.core.files.storage.journal import Origin, read_journal
+from outflank.core.files.storage.locks import Lock
 
 
 class Evening:
     def __init__(self, folder, seed=3):
-        self.game, self.told, self.step = evening.opening(seed), [], 0
+        self.game, self.told, self.step = long_game.opening(seed), [], 0
         self.saver = Autosaver(folder / "a.autosave", self.told.append)
 
     def play(self, steps=1):
         for _ in range(steps):
             self.step += 1
-            evening.play(self.game, self.step)
+            long_game.play(self.game, self.step)
             self.saver.note(self.game, Origin())
             self.saver.wait()
         return self
@@ -37,7 +37,7 @@ class Evening:
 
     @property
     def recoverable(self):
-        return evening.whole(read_journal(self.data).game) == evening.whole(self.game)
+        return long_game.whole(read_journal(self.data).game) == long_game.whole(self.game)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def history(tmp_path_factory):
     night, states = Evening(tmp_path_factory.mktemp("history")), {}
     for _ in range(45):
         night.play()
-        states[len(night.data)] = evening.whole(night.game)
+        states[len(night.data)] = long_game.whole(night.game)
     moments = [moment for line in night.game.lines for moment in line.moments]
     assert night.game.others and any(each.pause for each in moments) and any(each.battle.pictures for each in moments)
     return night.data, states
@@ -58,7 +58,7 @@ def test_a_file_cut_short_gives_its_last_whole_step(history):
     for length in (each for each in lengths if each <= len(data)):
         if whole := [end for end in states if end <= length]:
             found = read_journal(data[:length])
-            assert (evening.whole(found.game), found.damage) == (states[max(whole)], "")
+            assert (long_game.whole(found.game), found.damage) == (states[max(whole)], "")
         else:
             with pytest.raises(BadInput, match=r"cut short|not an autosave"):
                 read_journal(data[:length])
@@ -73,7 +73,7 @@ def test_a_damaged_byte_costs_only_the_steps_from_there_on(history, seed):
     damaged = data[:place] + bytes([data[place] ^ flip]) + data[place + 1 :]
     if whole := [end for end in states if end <= place]:
         found = read_journal(damaged)
-        assert evening.whole(found.game) == states[max(whole)]
+        assert long_game.whole(found.game) == states[max(whole)]
         assert found.damage or max(whole) == sorted(states)[-2]
     else:
         with pytest.raises(BadInput):
@@ -82,7 +82,7 @@ def test_a_damaged_byte_costs_only_the_steps_from_there_on(history, seed):
 
 def test_the_zeros_that_a_power_cut_can_leave_at_the_end_cost_nothing(history):
     data, states = history
-    assert evening.whole(read_journal(data + bytes(4096)).game) == states[len(data)]
+    assert long_game.whole(read_journal(data + bytes(4096)).game) == states[len(data)]
 
 
 def test_recovered_lines_share_their_past_as_they_did(history):

@@ -7,20 +7,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers.scripted import DATA, battle
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Bestiary, Creature, bestiary_bytes, classics, read_bestiary
 from outflank.core.files.characters import quick_character
+from outflank.core.files.figure_requests import Calling, bands_called, read_calls, search
 from outflank.core.files.party import party_bytes, read_party
-from outflank.core.files.summons import Calling, bands_called, read_calls, search
-from outflank.core.files.troops import Troop, band_of
+from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import ABILITIES, CLASSES
-from outflank.core.play.belongings import Belongings, welcomed
-from outflank.core.play.formation import recruits
-from outflank.core.play.upkeep import jobs
+from outflank.core.play.party.belongings import Belongings, welcomed
+from outflank.core.play.party.upkeep import jobs
+from outflank.core.play.setup.formation import recruits
 from outflank.core.report.stats import stat_rows
 from outflank.core.rules.rulesets import presets, scene_of
-from support import DATA, battle
 
 BESTIARY, PARTY = ((DATA / "format-1" / name).read_bytes() for name in ("bestiary.toml", "party.toml"))
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -107,7 +107,7 @@ def test_a_count_in_dice_is_rolled():
 @pytest.mark.parametrize("character_class", CLASSES)
 def test_a_quick_character_is_fit_for_any_rules(character_class):
     for level in (1, 36):
-        figure = band_of(Troop(quick_character(character_class, level, level)), battle().rules).figure
+        figure = band_of(UnplacedFigure(quick_character(character_class, level, level)), battle().rules).figure
         assert (figure.character_class, figure.level, figure.side) == (character_class, level, "party")
         assert figure.weapon.plus == (3 if level == 36 else 0)
 

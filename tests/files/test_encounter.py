@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.errors import BadInput
 from outflank.core.files import figure_keys, rule_keys
 from outflank.core.files.encounter import encounter_text, read_encounter
@@ -16,7 +17,6 @@ from outflank.core.files.toml_text import toml_text
 from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.gear import Shield, Weapon
 from outflank.core.rules.rulesets import preset
-from support import DATA, battle, man, monster
 
 GUARD_ROOM = (DATA / "guard-room.toml").read_text(encoding="utf-8")
 ODD_NAMES = [

@@ -1,10 +1,11 @@
 """An exported encounter reopens as the position that was shown."""
 
 import pytest
-from assorted import menagerie, scenario
-from games import begun, played
 from msgspec.structs import replace
 
+from helpers.games import begun, played
+from helpers.sample_battles import menagerie, scenario
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.errors import BadInput
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.opening import export_encounter, open_game, save_game
@@ -12,11 +13,10 @@ from outflank.core.model.battle import Action, Dropped, Fire, Goal, Zone
 from outflank.core.model.figure import FRESH, Mark
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import Spell
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game, Moment
-from outflank.core.play.setup import with_rules, without
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.setup.edits import with_rules, without
 from outflank.core.rules.rulesets import mixed, preset
-from support import DATA, battle, man, monster
 
 PAIR = man("Ada", (4, 4)), monster("Orc", (9, 4))
 

@@ -2,6 +2,7 @@
 
 import re
 
+from helpers.scripted import DATA
 from outflank.core.board.map import Cover, Door, Height, Light, Map
 from outflank.core.files.encounter import read_encounter
 from outflank.core.files.house_rules import kept_rules
@@ -10,7 +11,6 @@ from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, ArmorKind, Item, Shield, Weapon, WeaponKind
 from outflank.core.model.house import HouseModifier, Spell
-from support import DATA
 
 KEPT = DATA / "format-1"
 

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import DATA
 from outflank.core.errors import BadInput
 from outflank.core.files.house_rules import kept_rules, open_spells, save_rules
 from outflank.core.model.dice import Dice
 from outflank.core.rules import rulesets
-from support import DATA
 
 
 @pytest.fixture

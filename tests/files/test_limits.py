@@ -6,16 +6,16 @@ import subprocess
 import sys
 import zipfile
 
-import evening
 import pytest
 
+from helpers import long_game
+from helpers.scripted import battle, man
 from outflank.core.errors import BadInput
 from outflank.core.files.encounter import read_encounter
-from outflank.core.files.keeping import changes, journal
 from outflank.core.files.opening import export_encounter, open_game
 from outflank.core.files.saved import saved_bytes
-from outflank.core.play.game import Game
-from support import battle, man
+from outflank.core.files.storage import changes, journal
+from outflank.core.play.game.game import Game
 
 MAP = b"[map]\nwidth = 300\nheight = 300\n"
 
@@ -28,7 +28,7 @@ def zipped(history, method=zipfile.ZIP_DEFLATED):
 
 
 def after_the_opening(moments):
-    with zipfile.ZipFile(io.BytesIO(saved_bytes(evening.opening(1)))) as archive:
+    with zipfile.ZipFile(io.BytesIO(saved_bytes(long_game.opening(1)))) as archive:
         first = json.dumps(json.loads(archive.read("battle.json"))["moments"][0]).encode()
     return zipped(b'{"format":1,"seed":1,"cursor":0,"moments":[' + first + moments + b"]}")
 
@@ -87,13 +87,13 @@ def test_brackets_dots_and_commas_in_text_and_comments_count_for_nothing():
 
 
 def test_a_large_picture_does_not_count_as_text(tmp_path):
-    pictured = evening.with_portrait(battle(man("Ann", (1, 1))), evening.checked_picture(evening.png(1, 1800)))
+    pictured = long_game.with_portrait(battle(man("Ann", (1, 1))), long_game.checked_picture(long_game.png(1, 1800)))
     export_encounter(pictured, tmp_path / "big.toml")
     assert (tmp_path / "big.toml").stat().st_size > 4_000_000 and open_game(tmp_path / "big.toml").battle == pictured
 
 
 def test_a_battle_that_could_not_be_opened_again_is_not_saved(monkeypatch):
-    game = evening.opening(1)
+    game = long_game.opening(1)
     monkeypatch.setattr(changes, "MOST_MOMENTS", 3)
     with pytest.raises(BadInput, match="limit of 3 moments"):
         saved_bytes(Game(game.moments * 4, 1))

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers.scripted import DATA, battle, encounter
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Backdrop, Door, Label, Light, Stairs
 from outflank.core.errors import BadInput
@@ -19,9 +20,8 @@ from outflank.core.files.maps.grid import Lines, clicked, lined_up, sharpened
 from outflank.core.files.maps.reading import read_map_file
 from outflank.core.files.opening import open_game
 from outflank.core.files.saved import read_saved, saved_bytes
-from outflank.core.play.game import Game
-from outflank.core.play.remapping import moved_to
-from support import DATA, battle, encounter
+from outflank.core.play.game.game import Game
+from outflank.core.play.setup.remapping import moved_to
 
 FILES = {path.name: path.read_bytes() for path in sorted((DATA / "maps").iterdir())}
 DRAWN = DATA / "format-1" / "drawn-map.toml"

@@ -5,12 +5,13 @@ import json
 import os
 import zipfile
 
-import evening
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers import long_game
+from helpers.scripted import battle, man, monster
 from outflank.core.board.map import Backdrop, Door
 from outflank.core.errors import BadInput
 from outflank.core.files.images import checked_picture
@@ -18,11 +19,10 @@ from outflank.core.files.opening import open_game, save_game
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.model.gear import Armor, Weapon
-from outflank.core.play import setup
-from outflank.core.play.game import Game
-from outflank.core.play.pictures import with_pictures
+from outflank.core.play.game.game import Game
+from outflank.core.play.setup import edits
+from outflank.core.play.setup.pictures import with_pictures
 from outflank.core.rules import rulesets
-from support import battle, man, monster
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 
@@ -30,8 +30,8 @@ quick = settings(derandomize=True, deadline=None, database=None, max_examples=12
 def played():
     """With a figure removed, a change of rules, and a prompt for damage at the end."""
     game = Game.of(battle(man("Änn <b>", (5, 5)), monster("Rat", (9, 9)), monster("Orc", (6, 5))), 5)
-    game.edit("remove Rat", setup.without(game.battle, 1))
-    game.edit("rules", setup.with_rules(game.battle, rulesets.preset("classic")))
+    game.edit("remove Rat", edits.without(game.battle, 1))
+    game.edit("rules", edits.with_rules(game.battle, rulesets.preset("classic")))
     game.fight()
     game.set_up()
     game.act(Action("attack", 0, 2), d20=15)
@@ -70,7 +70,7 @@ def test_a_battle_saved_in_the_middle_of_a_grapple_opens():
 
 
 def test_opening_a_save_runs_no_rules(monkeypatch):
-    monkeypatch.delattr("outflank.core.play.procedure.run_step")
+    monkeypatch.delattr("outflank.core.play.game.table_steps.run_step")
     assert read_saved(SAVE).request.why == "Damage by Änn <b>"
 
 
@@ -115,16 +115,16 @@ def test_a_save_with_a_damaged_byte_is_refused_or_unharmed(place, byte):
 
 
 def test_a_picture_is_stored_once_however_often_it_comes_and_goes():
-    game, picture = evening.opening(1), checked_picture(evening.png(1, 300))
+    game, picture = long_game.opening(1), checked_picture(long_game.png(1, 300))
     bare = game.battle
     backed = with_pictures(replace(bare, map=replace(bare.map, backdrop=Backdrop(picture.name, (0, 0, 9, 9)))), picture)
-    for each in (backed, bare, evening.with_portrait(backed, picture)):
+    for each in (backed, bare, long_game.with_portrait(backed, picture)):
         game.edit("Pictures", each)
     game.go_to(0)
-    game.edit("Another line", evening.with_portrait(bare, checked_picture(evening.png(1, 300))))
+    game.edit("Another line", long_game.with_portrait(bare, checked_picture(long_game.png(1, 300))))
     data = saved_bytes(game)
     assert data.count(picture.data) == 1 and len(data) < 1.1 * len(picture.data)
-    assert evening.whole(read_saved(data)) == evening.whole(game)
+    assert long_game.whole(read_saved(data)) == long_game.whole(game)
 
 
 def test_an_edit_of_the_map_stores_only_the_edit():
@@ -175,14 +175,16 @@ def test_a_save_is_held_to_what_an_encounter_may_say(place, value, message):
 
 
 def test_a_picture_with_too_many_pixels_is_refused_from_its_header():
-    huge = evening.png(1)[:16] + (30_000).to_bytes(4) * 2 + evening.png(1)[24:]
-    pictured = evening.with_portrait(evening.opening(1).battle, replace(checked_picture(evening.png(1)), data=huge))
+    huge = long_game.png(1)[:16] + (30_000).to_bytes(4) * 2 + long_game.png(1)[24:]
+    pictured = long_game.with_portrait(
+        long_game.opening(1).battle, replace(checked_picture(long_game.png(1)), data=huge)
+    )
     with pytest.raises(BadInput, match="30,000 by 30,000 pixels, past the limit"):
         read_saved(saved_bytes(Game.of(pictured, 1)))
 
 
 def test_what_only_play_can_leave_opens_all_the_same():
-    game = evening.opening(1)
+    game = long_game.opening(1)
     first, second, *rest = game.battle.figures
     worn = replace(first, at=second.at, ammo=1200, weapon=Weapon("sword", notches=120), armor=Armor("chain", wear=150))
     game.hand_over("Much later", (replace(worn, spare=(Weapon("dagger"),) * 120), second, *rest))

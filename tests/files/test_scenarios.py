@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.random_encounter import LARGEST_SEED, random_encounter
 from outflank.core.files.scenarios import scenarios
-from outflank.core.play.random_maps import SITES, Draws, walkable
+from outflank.core.play.maps.random_maps import SITES, Draws, walkable
 from outflank.core.rules.rulesets import preset, presets
 
 FIRST, *REST = scenarios()

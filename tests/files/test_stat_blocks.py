@@ -5,15 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers.scripted import battle, man
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.creature import ASCENDING, HOLMES
 from outflank.core.files.creatures.headings import singular
 from outflank.core.files.creatures.reading import enlisted, read_creature, troop_of
 from outflank.core.files.creatures.sources import creatures_in_text
-from outflank.core.files.troops import band_of
+from outflank.core.files.unplaced import band_of
 from outflank.core.rules.rulesets import preset
-from support import battle, man
 
 RULES = preset("glory")
 

@@ -9,7 +9,7 @@ import pytest
 
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import write_bytes
-from outflank.core.files.keeping.store import BACKUPS, ChangedElsewhere, Kept
+from outflank.core.files.storage.store import BACKUPS, ChangedElsewhere, StoredFile
 
 
 def number(data):
@@ -21,7 +21,7 @@ def number(data):
 @pytest.fixture
 def kept(tmp_path):
     """Saved three times, and holding 3."""
-    kept = Kept(tmp_path / "party [1].toml", number)
+    kept = StoredFile(tmp_path / "party [1].toml", number)
     for data in (b"1", b"2", b"3"):
         kept.save(data)
     return kept
@@ -56,7 +56,7 @@ def test_a_damaged_file_outlives_any_number_of_later_saves(kept):
 
 
 def test_a_save_from_another_window_is_noticed_and_is_kept_when_overruled(kept):
-    other = Kept(kept.path, number)
+    other = StoredFile(kept.path, number)
     other.open()
     other.save(b"40")
     with pytest.raises(ChangedElsewhere, match="another window"):
@@ -68,7 +68,7 @@ def test_a_save_from_another_window_is_noticed_and_is_kept_when_overruled(kept):
 
 def test_a_file_that_was_never_opened_is_not_saved_over(kept):
     with pytest.raises(ChangedElsewhere):
-        Kept(kept.path, number).save(b"9")
+        StoredFile(kept.path, number).save(b"9")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.reading import read_creature, troop_of
@@ -15,10 +16,9 @@ from outflank.core.files.creatures.roster import roster_csv
 from outflank.core.files.creatures.sources import creatures_in_file
 from outflank.core.files.figure_keys import figure_keys
 from outflank.core.files.opening import open_game
-from outflank.core.files.troops import band_of
+from outflank.core.files.unplaced import band_of
 from outflank.core.rules.rulesets import preset
 from outflank.resources import FOLDER
-from support import DATA, battle, man, monster
 
 RULES = preset("glory")
 ROWS = [

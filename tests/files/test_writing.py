@@ -3,12 +3,12 @@
 import pytest
 from typer.testing import CliRunner
 
+from helpers.scripted import DATA, encounter, man, monster
 from outflank.core import BadInput, Encounter
-from outflank.core.files.keeping.store import BACKUPS
 from outflank.core.files.opening import open_game
+from outflank.core.files.storage.store import BACKUPS
 from outflank.core.files.writing import BATTLE, CSV, ENCOUNTER, HOUSE_RULES, MARKDOWN, PDF, PNG, write_file
 from outflank.gui.cli import app
-from support import DATA, encounter, man, monster
 
 DUEL = encounter(man("Ada", (4, 4), hp=4), monster("Orc", (5, 4), hp=4), rules="classic")
 SAVED = (DATA / "mid-fend.outflank").read_bytes()

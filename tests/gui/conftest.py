@@ -1,16 +1,16 @@
 import pytest
 from msgspec.structs import replace
-from paper import ODD
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from helpers.pdf import ODD
+from helpers.window_user import Referee
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
-from outflank.gui import shelf, theme
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme, user_data
 from outflank.gui.board import animation
-from outflank.gui.window import Window
-from referee import Referee
+from outflank.gui.window.window import Window
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,7 +20,7 @@ def _dressed(qapp):
 
 @pytest.fixture(autouse=True)
 def _own_shelf(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "folder", lambda: tmp_path / "shelf")
+    monkeypatch.setattr(user_data, "folder", lambda: tmp_path / "shelf")
     monkeypatch.setattr(animation, "USUAL_SPEED", "Off")
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, PARTY_FIRST, click, seed_rolling
 from outflank.core.model.battle import Action, Event
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.gui.board.script import Script
-from referee import CTRL, PARTY_FIRST, click, seed_rolling
-from support import battle, man, monster
 
 
 def watching(sit, orc=(6, 5), seed=1, **keys):

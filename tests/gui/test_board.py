@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QPointF, Qt
 from PySide6.QtGui import QColor
 
-from outflank.gui import theme
+from helpers.scripted import battle, man, monster
+from outflank.gui.base import theme
 from outflank.gui.board.crowd import at_rest
-from support import battle, man, monster
 
 
 def test_it_opens_with_a_hint_and_item_models(sit, qtmodeltester):

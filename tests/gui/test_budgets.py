@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
 from outflank.core.engine.rounds import ready
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
-from outflank.core.play.pace import turn_to_play
-from referee import CTRL, FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
-from support import battle, man, monster
+from outflank.core.play.game.idle_turns import turn_to_play
 
 EIGHT = ("Aldric", "Berta", "Corvin", "Della", "Edda", "Finn", "Gerd", "Hob")
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from outflank.gui import display
+from outflank.gui.base import display
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="displays and system libraries are Linux's concern")
 
@@ -35,7 +35,7 @@ def x_server(monkeypatch):
 
 
 def in_a_new_process(code):
-    command = [sys.executable, "-c", f"from outflank.gui import display\n{code}"]
+    command = [sys.executable, "-c", f"from outflank.gui.base import display\n{code}"]
     return subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout.strip()
 
 

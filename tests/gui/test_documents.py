@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from helpers.scripted import DATA, battle, man
+from helpers.window_user import CTRL, click, when_asked, will_name
 from outflank.core.files.opening import open_game
-from referee import CTRL, click, when_asked, will_name
-from support import DATA, battle, man
 
 
 def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, tmp_path):
@@ -61,7 +61,7 @@ def test_a_name_with_a_dot_gets_its_suffix(sit, tmp_path, command, suffix):
 def test_replacing_a_file_whose_name_has_a_dot_is_asked_about(sit, tmp_path, monkeypatch):
     (path := tmp_path / "Level 1.5.toml").write_bytes(old := (DATA / "mirror.toml").read_bytes())
     at, asked = sit(), []
-    monkeypatch.setattr("outflank.gui.documents.confirmed", lambda *words: asked.append(words[-1]))
+    monkeypatch.setattr("outflank.gui.session.documents.confirmed", lambda *words: asked.append(words[-1]))
     will_name(tmp_path / "Level 1.5")
     at.window.commands["export"].trigger()
     assert asked == ["Level 1.5.toml already exists. Replace it?"] and path.read_bytes() == old
@@ -72,7 +72,7 @@ def test_an_encounter_that_is_named_like_a_saved_battle_is_not_saved_over(sit, t
     at = sit()
     at.window.documents.open(path)
     assert at.battle.title == "Skirmish in the hall" and at.window.documents.path is None
-    monkeypatch.setattr("outflank.gui.documents.ask_to_save", lambda *_: path)
+    monkeypatch.setattr("outflank.gui.session.documents.ask_to_save", lambda *_: path)
     at.key("S", CTRL)
     assert "that is an encounter" in at.window.findChild(QMessageBox).text() and path.read_bytes() == old
 
@@ -112,7 +112,7 @@ def test_closing_asks_about_unsaved_play(sit):
 
 def outflank(*arguments, without=()):
     environment = {key: value for key, value in os.environ.items() if key not in without}
-    command = [sys.executable, "-m", "outflank.gui.commands", *arguments]
+    command = [sys.executable, "-m", "outflank.gui.main", *arguments]
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
 
 

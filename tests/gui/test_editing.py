@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, RIGHT, button, click, retype, when_asked, will_name
 from outflank.core.files.house_rules import kept_rules
-from referee import CTRL, RIGHT, button, click, retype, when_asked, will_name
-from support import battle, man, monster
 
 
 def fill(editor, **values):

@@ -25,9 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from outflank.gui.actions import MENUS
-from referee import PARTY_FIRST, RIGHT, seed_rolling
-from support import battle, man, monster
+from helpers.scripted import battle, man, monster
+from helpers.window_user import PARTY_FIRST, RIGHT, seed_rolling
+from outflank.gui.window.actions import MENUS
 
 ODD = "Zoë <b>R&D|"
 WHOLES = QAbstractSpinBox | QComboBox | QLineEdit | QAbstractItemView  # whose inner parts are Qt's own

@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, PLAIN, RIGHT, SHIFT, button, seed_rolling
 from outflank.core.engine.verbs import offers
 from outflank.core.model.requests import Roll
-from outflank.core.play.pace import offers_ahead
-from referee import CTRL, FOES_FIRST, PARTY_FIRST, PLAIN, RIGHT, SHIFT, button, seed_rolling
-from support import battle, man, monster
+from outflank.core.play.game.idle_turns import offers_ahead
 
 
 def fighting(sit, *figures, dice=PARTY_FIRST, **keys):

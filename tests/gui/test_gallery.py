@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMessageBox
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, when_asked
 from outflank.core.files.random_encounter import random_encounter
-from referee import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, when_asked
-from support import battle, man, monster
 
 
 def gallery_at(referee, title):

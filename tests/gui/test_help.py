@@ -8,9 +8,10 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from outflank.gui import lighting, theme
-from outflank.gui.help.about import About
-from outflank.gui.help.pages import DOCS, GUIDE, pages, search
+from outflank.gui.base import theme
+from outflank.gui.features.help.about import About
+from outflank.gui.features.help.pages import DOCS, GUIDE, pages, search
+from outflank.gui.window import theme_switch
 
 
 @pytest.fixture
@@ -88,12 +89,12 @@ def test_the_page_follows_the_theme_and_keeps_its_place(viewer):
     reader, light = viewer.reader, theme.BLUE
     reader.verticalScrollBar().setValue(300)
     try:
-        lighting.switch(True)
+        theme_switch.switch(True)
         QTest.qWait(1)
         assert theme.BLUE in reader.toHtml() and light not in reader.toHtml()
         assert reader.verticalScrollBar().value() == 300
     finally:
-        lighting.switch(False)
+        theme_switch.switch(False)
 
 
 def test_about_gives_the_version_and_leads_to_the_credits(sit):

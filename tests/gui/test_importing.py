@@ -8,10 +8,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
+from helpers.scripted import battle, encounter, man, monster
+from helpers.window_user import CTRL, LEFT, PLAIN, RIGHT, button, click, will_name
 from outflank.core.files.bestiary import read_bestiary
-from outflank.gui import shelf
-from referee import CTRL, LEFT, PLAIN, RIGHT, button, click, will_name
-from support import battle, encounter, man, monster
+from outflank.gui.base import user_data
 
 # Newer Qt wants a QPointF for a drag, which older Qt refuses.
 pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
@@ -124,7 +124,7 @@ def test_the_boards_menu_pastes_at_the_square_and_monsters_join_the_partys_enemi
 def test_a_creature_is_kept_in_the_bestiary(referee):
     preview = paste(referee, IMPS)
     click(preview.keep)
-    (kept,) = read_bestiary((shelf.folder() / "bestiary.toml").read_bytes()).creatures
+    (kept,) = read_bestiary((user_data.folder() / "bestiary.toml").read_bytes()).creatures
     assert (kept.name, kept.figure.ac, kept.rolled, preview.kept.text()) == ("Reed Imp", 7, True, "Kept 1 creature.")
 
 

@@ -3,20 +3,20 @@
 import csv
 
 import pytest
-from duels import brawl, hero, pit, rat
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
+from helpers.duels import brawl, hero, pit, rat
+from helpers.window_user import CTRL, click, will_name
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.gear import Weapon
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
-from outflank.gui import theme
-from outflank.gui.lab import panel as panel_module
-from outflank.gui.lab.sheet import PICTURE_WIDTH, SHARPNESS
-from referee import CTRL, click, will_name
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme
+from outflank.gui.features.lab import panel as panel_module
+from outflank.gui.features.lab.sheet import PICTURE_WIDTH, SHARPNESS
 
 PATIENCE = 60_000
 

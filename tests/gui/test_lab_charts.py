@@ -3,7 +3,7 @@ from PySide6.QtGui import QPainter, QPicture
 
 from outflank.core.play.lab.estimates import Estimate
 from outflank.core.report.findings import Bar, Chart
-from outflank.gui.lab.charts import Plot
+from outflank.gui.features.lab.charts import Plot
 
 
 @pytest.mark.parametrize(

@@ -14,15 +14,16 @@ from PySide6.QtCore import QEvent, QEventLoop, QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QHelpEvent, QKeyEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, FOES_FIRST, seed_rolling
 from outflank.core.model.battle import Event
-from outflank.core.play.game import Game, Moment
-from outflank.gui import lighting, theme
-from outflank.gui.actions import MENUS
-from outflank.gui.actions.sheet import KeySheet
-from outflank.gui.models.log import LogModel
-from outflank.gui.panels.explained import Explained
-from referee import CTRL, FOES_FIRST, seed_rolling
-from support import battle, man, monster
+from outflank.core.play.game.game import Game, Moment
+from outflank.gui.base import theme
+from outflank.gui.session.models.log import LogModel
+from outflank.gui.widgets.explained import Explained
+from outflank.gui.window import theme_switch
+from outflank.gui.window.actions import MENUS
+from outflank.gui.window.actions.sheet import KeySheet
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -51,12 +52,12 @@ def lab(colour, eye):
 @pytest.fixture(autouse=True)
 def _light_again():
     yield
-    lighting.switch(False)
+    theme_switch.switch(False)
 
 
 @pytest.mark.parametrize("dark", [False, True])
 def test_colours_that_mean_different_things_differ_to_every_eye(dark):
-    lighting.switch(dark)
+    theme_switch.switch(dark)
     for least, colours in (
         (18, [theme.side_colour(number) for number in range(6)]),
         (20, [theme.health_colour(share) for share in (1, 0.4, 0.1)]),
@@ -69,7 +70,7 @@ def test_colours_that_mean_different_things_differ_to_every_eye(dark):
 
 @pytest.mark.parametrize("dark", [False, True])
 def test_text_has_the_contrast_that_wcag_asks(dark):
-    lighting.switch(dark)
+    theme_switch.switch(dark)
     sides = map(theme.side_colour, range(6))
     for ink in (theme.INK, theme.MUTED, theme.GREEN, theme.VIOLET, theme.EMBER, *sides):
         for ground in (theme.PAGE, theme.CARD):
@@ -104,13 +105,13 @@ def test_switching_the_theme_gives_the_window_that_starting_in_it_gives(sit):
     assert picture(at) == light
     at.key("T", CTRL)
     at.window.hide()
-    lighting.switch(False)
+    theme_switch.switch(False)
     assert picture(opened()) == dark
 
 
 def test_paper_keeps_the_light_colours():
     ink = theme.INK
-    lighting.switch(True)
+    theme_switch.switch(True)
     with theme.on_paper():
         assert ink == theme.INK
     assert ink != theme.INK
@@ -131,7 +132,7 @@ def test_the_layout_is_remembered(sit):
 @pytest.mark.parametrize("scale", ["1", "1.5", "2"])
 def test_a_click_picks_the_square_under_it_at_every_display_scale(scale, tmp_path):
     """Qt reads the scale once, so each has a process of its own."""
-    script, tests = Path(__file__).with_name("scaled_clicks.py"), str(Path(__file__).parents[1])
+    script, tests = Path(__file__).parents[1] / "helpers" / "scaled_clicks.py", str(Path(__file__).parents[1])
     env = {**os.environ, "QT_SCALE_FACTOR": scale, "QT_QPA_PLATFORM": "offscreen"}
     done = subprocess.run(
         [sys.executable, script, tests, tmp_path], env=env, capture_output=True, text=True, timeout=300

@@ -8,16 +8,18 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, SHIFT, button, click, retype, when_asked
 from outflank.core.files.party import read_party
 from outflank.core.files.saved import read_saved, saved_bytes
-from outflank.core.play.game import Game
-from outflank.gui import shelf
-from referee import CTRL, SHIFT, button, click, retype, when_asked
-from support import battle, man, monster
+from outflank.core.play.game.game import Game
+from outflank.gui.base import user_data
 
 
 def on_disk():
-    return {each.figure.name: each.figure for each in read_party((shelf.folder() / "party.toml").read_bytes()).members}
+    return {
+        each.figure.name: each.figure for each in read_party((user_data.folder() / "party.toml").read_bytes()).members
+    }
 
 
 def answer(name):
@@ -279,7 +281,7 @@ def test_placing_it_again_moves_it(at):
 
 def test_a_damaged_party_file_gives_way_to_its_earlier_copy(at, sit):
     click(page(at).down)
-    (shelf.folder() / "party.toml").write_text("format = 1\n[[member")
+    (user_data.folder() / "party.toml").write_text("format = 1\n[[member")
     later = sit(battle())
     when_asked(lambda box: click(button(box, "Open the earlier copy")))
     assert [each.figure.name for each in page(later).party.members] == ["Ada", "Bo", "Cy"]

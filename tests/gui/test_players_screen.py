@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
-from secrets_kept import SECRET_WORDS, TWO_ROOMS, bare, riddled, show, words_in
 
+from helpers.look_alike_battles import SECRET_WORDS, TWO_ROOMS, bare, riddled, show, words_in
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, PARTY_FIRST, RIGHT, seed_rolling
 from outflank.core.model.battle import Action, Event
-from outflank.core.play.game import Game
-from outflank.gui import theme
-from referee import CTRL, PARTY_FIRST, RIGHT, seed_rolling
-from support import battle, man, monster
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme
 
 SEED = seed_rolling(*PARTY_FIRST)
 

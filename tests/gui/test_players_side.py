@@ -2,22 +2,22 @@
 
 import pytest
 from msgspec.structs import replace
-from paper import words
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication, QPushButton
-from secrets_kept import TWO_ROOMS, show, words_in
 from typer.testing import CliRunner
 
-from outflank.core.files.keeping.journal import read_journal
+from helpers.look_alike_battles import TWO_ROOMS, show, words_in
+from helpers.pdf import words
+from helpers.scripted import DATA, battle, man, monster
+from helpers.window_user import CTRL, PARTY_FIRST, click, seed_rolling
 from outflank.core.files.opening import open_game
+from outflank.core.files.storage.journal import read_journal
 from outflank.core.model.battle import Goal
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.core.report.fight_report import report
 from outflank.gui.cli import app
-from outflank.gui.keeping.autosave import Autosave
-from outflank.gui.sheets import preview
-from referee import CTRL, PARTY_FIRST, click, seed_rolling
-from support import DATA, battle, man, monster
+from outflank.gui.features.printing import preview
+from outflank.gui.features.recovery.autosave import Autosave
 
 HEROES, SECRETS = DATA / "heroes.toml", DATA / "secrets.toml"
 CHAPEL = {(x, y) for x in range(10) for y in range(10)}  # the room before the secret door

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from referee import CTRL, click
-from support import battle, man
+from helpers.scripted import battle, man
+from helpers.window_user import CTRL, click
 
 MONSTERS = {
     "Reed Imps (4): AC 7; HD 1-1; hp 5, 4, 2, 2; #AT 1; D 1-6; MV 60' (20'); ML 7": (13, 5),

@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 import pytest
 from msgspec.structs import replace
-from paper import SHEETS, extent, strokes, with_a_vault, words
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
@@ -18,15 +17,16 @@ from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtTest import QTest
 from typer.testing import CliRunner
 
+from helpers.pdf import SHEETS, extent, strokes, with_a_vault, words
+from helpers.scripted import DATA, battle, man
+from helpers.window_user import click, retype, will_name
 from outflank.core.files.opening import FIRST_ENCOUNTER, save_game
-from outflank.core.play.game import Game
-from outflank.gui import theme
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme
 from outflank.gui.cli import app
-from outflank.gui.sheets import preview
+from outflank.gui.features.printing import preview
+from outflank.gui.features.printing.preview import PrintDialog
 from outflank.gui.sheets.order import laid_out
-from outflank.gui.sheets.preview import PrintDialog
-from referee import click, retype, will_name
-from support import DATA, battle, man
 
 
 def open_dialog(at, sheet=""):
@@ -131,7 +131,7 @@ def test_a_printer_gets_true_inches_and_each_copy(sit, spool):
 
 def test_the_command_prints_with_no_display(tmp_path):
     environment = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")}
-    command = [sys.executable, "-m", "outflank.gui.commands", "print", DATA / "skirmish.toml", "-o", tmp_path / "o.pdf"]
+    command = [sys.executable, "-m", "outflank.gui.main", "print", DATA / "skirmish.toml", "-o", tmp_path / "o.pdf"]
     subprocess.run([*command, "--paper", "letter"], env=environment, check=True, capture_output=True)
     assert "Skirmish in the hall\n" in PdfReader(tmp_path / "o.pdf").pages[0].extract_text()
 

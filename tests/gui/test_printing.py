@@ -5,24 +5,24 @@ from collections import Counter
 from itertools import cycle, pairwise
 
 import pytest
-from evening import png
 from msgspec.structs import replace
-from paper import ODD, SHEETS, extent, strokes, with_a_vault, words
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
+from helpers.long_game import png
+from helpers.pdf import ODD, SHEETS, extent, strokes, with_a_vault, words
+from helpers.scripted import DATA, battle, man, monster
+from helpers.window_user import PARTY_FIRST, seed_rolling
 from outflank.core.board.map import Backdrop
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Picture
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.core.report.lab_odds import Verdict
-from outflank.gui import theme
-from outflank.gui.pictures import encoded
+from outflank.gui.base import theme
+from outflank.gui.paint.pictures import encoded
 from outflank.gui.sheets.order import Order, laid_out
 from outflank.gui.sheets.paper import write_pdf
-from referee import PARTY_FIRST, seed_rolling
-from support import DATA, battle, man, monster
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 

@@ -1,17 +1,17 @@
 """Keys and rulings while a question is open, and what the window says of initiative."""
 
 import pytest
-from games import begun, texts, typed
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from helpers.games import begun, texts, typed
+from helpers.scripted import battle, man, monster
+from helpers.window_user import PARTY_FIRST, PLAIN, seed_rolling
 from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action
 from outflank.core.report.fight_report import report
 from outflank.core.report.words import side_notes
-from referee import PARTY_FIRST, PLAIN, seed_rolling
-from support import battle, man, monster
 
 
 def at_a_fend(sit):

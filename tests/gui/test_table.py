@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from referee import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, SHIFT, seed_rolling
-from support import battle, man, monster
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, SHIFT, seed_rolling
 
 ADA, BO, ORC = man("Ada", (5, 5)), man("Bo", (1, 1)), monster("Orc", (6, 5))
 

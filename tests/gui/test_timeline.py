@@ -3,11 +3,11 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, LEFT, PLAIN, click
 from outflank.core.model.battle import Action, Event
-from outflank.gui import theme
+from outflank.gui.base import theme
 from outflank.gui.panels.track import RAIL
-from referee import CTRL, LEFT, PLAIN, click
-from support import battle, man, monster
 
 
 def fought(sit, name="Ann"):

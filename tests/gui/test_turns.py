@@ -1,14 +1,14 @@
 """A turn that a person has acted in lasts until it is ended, and the hint offers only what is allowed."""
 
 import pytest
-from games import played
 
+from helpers.games import played
+from helpers.scripted import battle, man, monster
+from helpers.window_user import FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
 from outflank.core.files.opening import open_game
 from outflank.core.files.saved import saved_bytes
 from outflank.core.model.battle import Action
-from outflank.core.play.fights import fight
-from referee import FOES_FIRST, PARTY_FIRST, SHIFT, seed_rolling
-from support import battle, man, monster
+from outflank.core.play.lab.fights import fight
 
 
 def heroes(sit, **orc):

@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
+from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers
-from outflank.core.play.sides import odds_side
 
 
 @pytest.fixture(scope="session")

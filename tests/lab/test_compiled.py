@@ -9,15 +9,15 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from assorted import SCENARIOS, oddity, scenario
 from msgspec.structs import replace
 
+from helpers.sample_battles import SCENARIOS, oddity, scenario
+from helpers.scripted import battle, man, monster
 from outflank.core import compiled
-from outflank.core.play.fights import fight
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
+from outflank.core.play.lab.fights import fight
 from outflank.core.play.lab.outcome import outcome_of, seed_of
 from outflank.core.play.lab.tally import Tally
-from support import battle, man, monster
 
 ROOT = Path(__file__).parents[2]
 ODDITIES = 12 * int(os.environ.get("OUTFLANK_FIGHTS", "1"))
@@ -25,7 +25,7 @@ CAN_BE_BUILT = compiled.wanted() and shutil.which("gcc") and Path(sysconfig.get_
 SWITCH_ON = "from outflank.core import compiled; assert compiled.switch_on()\n"
 FIGHT = """
 import pickle, sys
-from outflank.core.play.fights import fight
+from outflank.core.play.lab.fights import fight
 assert type(fight).__name__ == "builtin_function_or_method"
 pickle.dump([tuple(fight(start, seed)) for start, seed in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
 """

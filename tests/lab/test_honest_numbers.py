@@ -6,19 +6,19 @@ from math import sqrt
 
 import icepool
 import pytest
-from duels import brawl, hero, pit, rat
-from games import played
 from msgspec.structs import replace
 
+from helpers.duels import brawl, hero, pit, rat
+from helpers.games import played
+from helpers.scripted import battle, man
 from outflank.core.errors import BadInput
-from outflank.core.play.bots.player import Player
-from outflank.core.play.game import Game, Moment
+from outflank.core.play.game.bot_player import BotPlayer
+from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab.estimates import Sums, chance
 from outflank.core.play.lab.outcome import outcome_of, seed_of
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers
 from outflank.core.report.lab_odds import verdict_of
-from support import battle, man
 
 
 def sums(values):
@@ -166,7 +166,7 @@ def test_those_who_fell_before_the_start_are_not_counted(fought):
 def test_fights_can_start_from_any_moment(fought):
     game = Game.of(brawl(), 3)
     game.fight()
-    player = Player(game)
+    player = BotPlayer(game)
     while game.battle.round < 2:
         player.step(lambda _: True)
     dying = replace(game.battle, figures=tuple(replace(each, hp=min(each.hp, 1)) for each in game.battle.figures))

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from duels import brawl
 from typer.testing import CliRunner
 
+from helpers.duels import brawl
 from outflank.core.files.opening import export_encounter, save_game
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game
 from outflank.core.play.lab.variants import under_preset, with_tactics
 from outflank.gui.cli import app
 
@@ -84,7 +84,7 @@ def test_one_side_alone_and_no_fights_at_all_are_refused(file):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_progress_bar_and_the_json_stays_clean(file):
     screen, terminal = os.openpty()
-    command = [sys.executable, "-m", "outflank.gui.commands", "simulate", file, "--fights", "5", "--json"]
+    command = [sys.executable, "-m", "outflank.gui.main", "simulate", file, "--fights", "5", "--json"]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"})
     shown = os.read(screen, 100_000).decode()
     os.close(terminal), os.close(screen)

@@ -3,25 +3,25 @@
 from pathlib import Path
 
 import pytest
-from duels import brawl, hero, pit, rat
 from msgspec.structs import replace
 
+from helpers.duels import brawl, hero, pit, rat
+from helpers.scripted import DATA, man
 from outflank.core.files.opening import open_game
 from outflank.core.files.studies import worked_studies
 from outflank.core.model.house import HouseModifier
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game, Moment
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab import variants
 from outflank.core.play.lab.balance import Balance, Kind, with_count
 from outflank.core.play.lab.forecast import MOST_POINTS, turning_points
 from outflank.core.play.lab.trial import Variant, variant_of
 from outflank.core.play.lab.variants import members, varied
-from outflank.core.play.setup import misplaced
+from outflank.core.play.setup.edits import misplaced
 from outflank.core.report.findings import spreadsheet
 from outflank.core.report.lab_balance import balance_findings
 from outflank.core.report.lab_compare import compare_findings, matters_findings
 from outflank.core.rules.rulesets import scene_of
-from support import DATA, man
 
 SKIRMISH = open_game(DATA / "skirmish.toml").moment
 PARTY = members(SKIRMISH.battle, "party")

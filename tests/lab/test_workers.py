@@ -10,12 +10,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from duels import brawl
 from msgspec.structs import replace
 
+from helpers.duels import brawl
 from outflank.core.model.battle import Picture
 from outflank.core.model.gear import Weapon
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
 from outflank.core.play.lab import workers as pool_module
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers

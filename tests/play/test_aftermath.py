@@ -1,12 +1,12 @@
 """What the end screen says."""
 
 import pytest
-from games import begun
 
+from helpers.games import begun
+from helpers.scripted import man, monster
 from outflank.core.model.battle import Action
 from outflank.core.report.aftermath import aftermath
 from outflank.core.report.luck import luck_of
-from support import man, monster
 
 
 @pytest.mark.parametrize(

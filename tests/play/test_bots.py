@@ -8,12 +8,12 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Action, Fire, Turn
 from outflank.core.model.figure import TACTICS
-from outflank.core.play.bots.player import Player, play_out, suggestions
-from outflank.core.play.game import Game
-from support import DATA, battle, man, monster
+from outflank.core.play.game.bot_player import BotPlayer, play_out, suggestions
+from outflank.core.play.game.game import Game
 
 TACTICAL = {"rules": "classic", "add": ["tactics", "reach", "oil", "options.brace", "options.charge"]}
 DOORWAY = {"walls": [[8, 0, 8, 5], [8, 6, 8, 20]]}
@@ -30,7 +30,7 @@ class Turned:
         start = battle(*figures, **(TACTICAL | keys))
         turns = (Turn("party", allows), Turn("foes"))
         self.game = Game.of(replace(start, fighting=True, round=1, turns=turns, fires=fires), seed)
-        player = Player(self.game)
+        player = BotPlayer(self.game)
         while self.game.battle.round == 1 and player.step(party if not self.game.request else lambda _: True):
             pass
         self.deeds = [moment.label for moment in self.game.moments[1:] if moment.label != "End turn"]
@@ -165,7 +165,7 @@ def test_it_gives_its_shield_for_its_life_but_not_for_a_scratch(hp, damage, shie
     game = Game.of(battle(man("Ada", (5, 5), shield="large", hp=hp), monster("Orc", (6, 5))), 1)
     game.act(Action("attack", 1, 0), 19)
     game.answer(damage)
-    assert Player(game).step(party)
+    assert BotPlayer(game).step(party)
     assert game.battle.figures[0].hp == (hp if shields else hp - damage)
     answer = "Use the shield" if shields else "Take 1 damage"
     assert any(f"chooses “{answer}”, " in event.text for event in game.moment.events)
@@ -261,7 +261,7 @@ def test_every_bot_action_has_a_reason_and_skilled_beats_plain():
         won += game.battle.winner == clever
         acts = [moment for moment in game.moments[2:] if moment.label != "End turn"]
         assert all(moment.events[0].kind == "reason" and "\n" not in moment.events[0].text for moment in acts)
-    assert won >= 16  # the real measure is tests/strength.py
+    assert won >= 16  # the real measure is tests/benchmarks/strength.py
 
 
 def test_play_gives_the_same_fight_in_every_process_and_saves_it(tmp_path):
@@ -269,7 +269,7 @@ def test_play_gives_the_same_fight_in_every_process_and_saves_it(tmp_path):
         command = [
             sys.executable,
             "-m",
-            "outflank.gui.commands",
+            "outflank.gui.main",
             "play",
             DATA / "skirmish.toml",
             "--seed",

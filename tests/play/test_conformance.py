@@ -7,9 +7,10 @@ from hashlib import sha256
 from random import Random
 
 import pytest
-from assorted import CORES, EXTRAS, ORDERS, menagerie, rule_set, sampled_mix
 from msgspec.structs import replace
 
+from helpers.sample_battles import CORES, EXTRAS, ORDERS, menagerie, rule_set, sampled_mix
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.rounds import ready
 from outflank.core.engine.verbs import legal_uses, offers
@@ -17,11 +18,10 @@ from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
-from outflank.core.play.game import Game
-from outflank.core.play.odds import block_odds, odds
-from outflank.core.play.outcomes import finish
+from outflank.core.play.game.game import Game
+from outflank.core.play.odds.actions import block_odds, odds
+from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules import rulesets
-from support import DATA, battle, man, monster
 
 FIGHTS = int(os.environ.get("OUTFLANK_FIGHTS", "1"))
 KNOWN_RULES = {*rulesets.all_rules(), "house.1"}

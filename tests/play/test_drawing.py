@@ -3,14 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import battle, man, monster
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Cover, Door, Height, Label, Light, Map
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Goal
-from outflank.core.play import doorways, drawing
-from outflank.core.play.reframing import doubled, reframed
-from outflank.core.play.remapping import redrawn
-from support import battle, man, monster
+from outflank.core.play.maps import doorways, drawing
+from outflank.core.play.setup.reframing import doubled, reframed
+from outflank.core.play.setup.remapping import redrawn
 
 SOLID = Map(12, 8, rock=((0, 0, 12, 8),))
 ONE_ROOM = drawing.with_room(SOLID, (1, 1, 3, 3))

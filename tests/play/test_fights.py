@@ -1,15 +1,15 @@
 """A fight without a history is the fight that the table would have played."""
 
 import pytest
-from games import played
 from msgspec.structs import replace
 
+from helpers.games import played
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.errors import Illegal
 from outflank.core.files.opening import open_game
-from outflank.core.play.fights import fight
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
+from outflank.core.play.lab.fights import fight
 from outflank.core.rules.rulesets import switched
-from support import DATA, battle, man, monster
 
 
 def told(events):

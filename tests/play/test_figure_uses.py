@@ -2,14 +2,14 @@
 
 import pytest
 
+from helpers.scripted import battle, man
 from outflank.core.files.figure_keys import KEYS
 from outflank.core.model.figure import ELEMENTS, WOUNDS
 from outflank.core.model.gear import KIT
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game
 from outflank.core.report.figure_uses import READ_BY, unused
 from outflank.core.rules.rulesets import all_rules, presets
-from support import battle, man
 
 ODD = {
     **{"int": 18, "cha": 3, "wis": 18, "humanoid": False, "two_handed": True, "weapon_notches": 3, "oil": 4},

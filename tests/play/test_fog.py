@@ -5,30 +5,30 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import json
 from msgspec.structs import replace
-from secrets_kept import SECRET_WORDS, bare, riddled
 
+from helpers.look_alike_battles import SECRET_WORDS, bare, riddled
+from helpers.scripted import battle, man, monster
+from helpers.window_user import PARTY_FIRST, seed_rolling
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door, Map
 from outflank.core.board.squares import centre
 from outflank.core.files.maps.found import FoundMap
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Event, Zone
-from outflank.core.play.bots.player import play_out
+from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.fog.memory import forgetting, watched
-from outflank.core.play.fog.party import Party
 from outflank.core.play.fog.shadows import in_line
-from outflank.core.play.game import Game, Moment
-from outflank.core.play.reframing import doubled, reframed
-from outflank.core.play.sides import name_players, odds_side, players_side
-from outflank.gui.mapping.importing import with_found
-from referee import PARTY_FIRST, seed_rolling
-from support import battle, man, monster
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.game.sides import name_players, odds_side, players_side
+from outflank.core.play.setup.reframing import doubled, reframed
+from outflank.gui.features.map_editor.importing import with_found
 
 TWO_ROOMS = {"width": 10, "height": 5, "walls": [[5, 0, 5, 2], [5, 3, 5, 5]], "doors": [{"wall": [5, 2, 5, 3]}]}
 
 
 def view_of(made, **how):
-    return Party(Game.of(made, 1), **how).view()
+    return Knowledge(Game.of(made, 1), **how).view()
 
 
 def in_front_of_the_players(made):
@@ -50,7 +50,7 @@ def swing(game, open, number=0):
 
 
 def heard(made, *events, **how):
-    return [each.text for each in Party(Game([Moment(made), Moment(made, "", events)], 1, 1), **how).events(1)]
+    return [each.text for each in Knowledge(Game([Moment(made), Moment(made, "", events)], 1, 1), **how).events(1)]
 
 
 corner = st.integers(0, 18).map(lambda halves: halves / 2) | st.integers(0, 900).map(lambda n: n / 100)
@@ -87,7 +87,7 @@ def test_a_secret_door_in_a_slanting_wall_leaves_no_seam():
 
 def test_a_secret_door_seen_open_stays_a_door():
     game = in_front_of_the_players(riddled())
-    party = Party(game)
+    party = Knowledge(game)
     swing(game, True)
     swing(game, False)
     assert Door((8, 4, 8, 5)) in party.view().battle.map.doors
@@ -97,7 +97,7 @@ def test_a_secret_door_seen_open_stays_a_door():
 
 def test_ground_is_remembered_and_undo_forgets_it():
     game = in_front_of_the_players(battle(man("A", (1, 2)), monster("Orc", (8, 2)), map=TWO_ROOMS))
-    party = Party(game)
+    party = Knowledge(game)
     assert (8, 2) not in party.view().explored and names(party.view()) == ["A"]
     swing(game, True)
     assert (8, 2) in party.view().in_view and names(party.view()) == ["A", "Orc"]
@@ -116,7 +116,7 @@ def test_a_door_out_of_sight_is_as_it_was_last_seen():
     )
     put(game, "A", at=(0, 0))
     swing(game, True)
-    assert Party(game).view().battle.map.doors == (Door((5, 2, 5, 3), open=False),)
+    assert Knowledge(game).view().battle.map.doors == (Door((5, 2, 5, 3), open=False),)
 
 
 def test_what_is_passed_on_the_way_is_explored():
@@ -128,7 +128,7 @@ def test_what_is_passed_on_the_way_is_explored():
     while "move" not in game.battle.turn.allows:
         game.end_turn()
     game.act(Action("move", game.battle.figures[0].id, at=(4, 4)))
-    view = Party(game).view()
+    view = Knowledge(game).view()
     assert (9, 2) in view.explored - view.in_view
 
 
@@ -136,7 +136,7 @@ def test_drawing_the_map_reveals_nothing_and_the_referee_can_wipe_the_memory():
     walled = watched(battle(man("A", (1, 2)), map=TWO_ROOMS), True)
     game = Game.of(replace(walled, map=Map(10, 5)), 1)
     game.edit("A wall is drawn", walled)
-    party = Party(game)
+    party = Knowledge(game)
     assert len(party.view().explored) == 25
     put(game, "A", at=(8, 2))
     assert len(party.view().explored) == 50
@@ -170,9 +170,9 @@ WEST, EAST = ({(x, y) for x in columns for y in range(5)} for columns in (range(
 def test_what_the_party_sees_while_the_referee_prepares_alone_is_not_remembered():
     game = Game.of(battle(man("A", (8, 2)), monster("Orc", (0, 0)), map=TWO_ROOMS), seed_rolling(*PARTY_FIRST))
     put(game, "A", at=(1, 2))
-    assert Party(game).view().explored == WEST
+    assert Knowledge(game).view().explored == WEST
     game.fight()
-    assert Party(game).view().explored == WEST
+    assert Knowledge(game).view().explored == WEST
 
 
 def test_what_the_players_watched_outlasts_changes_that_they_did_not():
@@ -181,23 +181,23 @@ def test_what_the_players_watched_outlasts_changes_that_they_did_not():
     game.edit("The screen is shut", watched(game.battle, False))
     put(game, "A", at=(12, 2))
     put(game, "A", at=(1, 2))
-    assert Party(game).view().explored == WEST | EAST
+    assert Knowledge(game).view().explored == WEST | EAST
 
 
 def test_a_villain_first_put_on_the_partys_side_leaves_it_no_memory():
     game = in_front_of_the_players(battle(man("A", (1, 2)), man("Ulm", (8, 2)), map=TWO_ROOMS))
     put(game, "Ulm", side="cultists")
-    assert Party(game).view().explored == WEST
+    assert Knowledge(game).view().explored == WEST
 
 
 def test_explored_ground_moves_with_the_maps_edges_and_not_onto_another_map():
     game = in_front_of_the_players(battle(man("A", (8, 2)), map=TWO_ROOMS))
     put(game, "A", at=(1, 2))
     game.edit("A column is cut off", reframed(game.battle, (1, 0, 9, 5)))
-    view = Party(game).view()
+    view = Knowledge(game).view()
     assert len(view.explored) == 45 and len(view.in_view) == 20 and view.battle.map.doors == (Door((4, 2, 4, 3)),)
     game.edit("Squares of 10 ft", doubled(game.battle))
-    assert Party(game).view().explored == {(x, y) for x in range(8) for y in range(10)}
+    assert Knowledge(game).view().explored == {(x, y) for x in range(8) for y in range(10)}
 
 
 def test_the_players_side_is_named_or_called_party_and_never_guessed():
@@ -274,7 +274,7 @@ def test_solo_play_can_keep_the_numbers_of_enemies_in_sight_and_no_more():
 def test_a_whole_fight_names_nobody_unseen_and_gives_no_enemy_number(name):
     game = open_game(FIRST_ENCOUNTER.with_stem(name), 3)
     play_out(game)
-    party, before, told = Party(game), set(), 0
+    party, before, told = Knowledge(game), set(), 0
     enemies = {figure.name for figure in game.battle.figures if figure.side != party.side}
     for index in range(len(game.moments)):
         scene, view = Game(game.moments, 1, index).scene, party.view(index)
@@ -312,6 +312,6 @@ def test_nothing_is_remembered_of_a_map_that_is_replaced_in_mid_fight_by_one_of_
     start = battle(man("A", (1, 2)), monster("Orc", (9, 4)), map={"width": 10, "height": 5})
     game = Game.of(start, 1)
     game.fight()
-    assert len(Party(game).view().explored) == 50
+    assert len(Knowledge(game).view().explored) == 50
     game.edit("Another map", with_found(game.battle, FoundMap("", battle(map=TWO_ROOMS).map)))
-    assert Party(game).view().explored == {(x, y) for x in range(5) for y in range(5)}
+    assert Knowledge(game).view().explored == {(x, y) for x in range(5) for y in range(5)}

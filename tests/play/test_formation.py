@@ -4,17 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers.scripted import battle, man, monster
 from outflank.core.board.squares import around
 from outflank.core.errors import BadInput
 from outflank.core.files.saved import read_saved, saved_bytes
-from outflank.core.files.troops import Troop, band_of
-from outflank.core.play import together
-from outflank.core.play.formation import in_ranks, joined, recruits, side_for, wheeled, with_copies
-from outflank.core.play.game import Game
-from outflank.core.play.setup import misplaced
+from outflank.core.files.unplaced import UnplacedFigure, band_of
+from outflank.core.play.game.game import Game
+from outflank.core.play.setup import group_edits
+from outflank.core.play.setup.edits import misplaced
+from outflank.core.play.setup.formation import in_ranks, joined, recruits, side_for, wheeled, with_copies
 from outflank.core.report.words import initials
 from outflank.core.rules.rulesets import scene_of
-from support import battle, man, monster
 
 GOBLIN = {"name": "Goblin", "hd": "1-1", "ac": 6}
 OGRE = {"name": "Ogre", "hd": "4+1", "size": 2}
@@ -22,7 +22,7 @@ NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
 
 
 def band(start, keys, *more):
-    return band_of(Troop(keys, *more), start.rules)
+    return band_of(UnplacedFigure(keys, *more), start.rules)
 
 
 def places(figures):
@@ -115,7 +115,7 @@ def test_wherever_they_are_put_and_moved_everyone_has_room(at, to, facing, eight
     new = recruits(start, [band(start, GOBLIN, 7), band(start, OGRE, ogres)], 1)
     try:
         placed = joined(start, new := in_ranks(scene_of(start), new, at, facing, abreast))
-        moved = joined(placed, together.moved(scene_of(placed), new, new[0], to, eighths))
+        moved = joined(placed, group_edits.moved(scene_of(placed), new, new[0], to, eighths))
     except BadInput:
         return
     for result in (placed, moved):
@@ -129,30 +129,30 @@ def three(*squares, **keys):
 
 def test_a_rank_wheels_about_the_one_that_is_held():
     scene, rank = three((4, 5), (5, 5), (6, 5))
-    turned = together.moved(scene, rank, rank[0], (10, 10), 2)
+    turned = group_edits.moved(scene, rank, rank[0], (10, 10), 2)
     assert places(turned) == [(10, 10), (10, 11), (10, 12)] and {each.facing for each in turned} == {EAST}
 
 
 def test_whoever_would_land_in_rock_squeezes_in_beside():
     scene, rank = three((4, 5), (5, 5), (6, 5), map={"rock": [[12, 0, 8, 20], [0, 11, 12, 9]]})
-    assert places(together.moved(scene, rank, rank[0], (10, 10))) == [(10, 10), (11, 10), (11, 9)]
+    assert places(group_edits.moved(scene, rank, rank[0], (10, 10))) == [(10, 10), (11, 10), (11, 9)]
     with pytest.raises(BadInput, match="A is in rock"):
-        together.moved(scene, rank, rank[0], (13, 3))
+        group_edits.moved(scene, rank, rank[0], (13, 3))
 
 
 def test_lining_up_makes_room_along_the_line():
     scene, scattered = three((4, 5), (9, 5), (6, 9))
-    assert sorted(places(together.aligned(scene, scattered, "left"))) == [(4, 5), (4, 6), (4, 9)]
-    assert sorted(places(together.aligned(scene, scattered, "bottom"))) == [(4, 9), (6, 9), (9, 9)]
+    assert sorted(places(group_edits.aligned(scene, scattered, "left"))) == [(4, 5), (4, 6), (4, 9)]
+    assert sorted(places(group_edits.aligned(scene, scattered, "bottom"))) == [(4, 9), (6, 9), (9, 9)]
 
 
 def test_they_form_up_on_the_foremost():
     scene, scattered = three((2, 9), (5, 7), (8, 4))
-    assert places(together.formed_up(scene, scattered, 3)) == [(4, 4), (5, 4), (6, 4)]
+    assert places(group_edits.formed_up(scene, scattered, 3)) == [(4, 4), (5, 4), (6, 4)]
 
 
 def test_facing_outward_and_facing_the_enemy():
     start = battle(man("A", (4, 5)), man("B", (8, 5)), monster("Orc", (4, 9)))
     two = start.figures[:2]
-    assert [each.facing for each in together.facing_outward(two)] == [WEST, EAST]
-    assert [each.facing for each in together.facing_enemies(scene_of(start), two)] == [SOUTH, 5]
+    assert [each.facing for each in group_edits.facing_outward(two)] == [WEST, EAST]
+    assert [each.facing for each in group_edits.facing_enemies(scene_of(start), two)] == [SOUTH, 5]

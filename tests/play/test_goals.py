@@ -3,16 +3,16 @@
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import Script, battle, man, monster
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.model.battle import Goal
-from outflank.core.play import setup
+from outflank.core.play.setup import edits
 from outflank.core.report.goals import goal_lines
 from outflank.core.report.summary import summary
 from outflank.core.report.words import tags
 from outflank.core.rules.rulesets import scene_of
-from support import Script, battle, man, monster
 
 PARTY_FIRST, FOES_FIRST = (6, 1), (1, 6)
 WEST = [0, 0, 1, 20]
@@ -120,7 +120,7 @@ def test_the_last_side_able_wins_whatever_the_goals():
 def test_goals_and_escapes_are_written_as_they_are_read():
     start = field(goal("Reach", "PARTY", area=[0, 15, 2, 99], figure="ann"), goal("hold", "foes", rounds=4))
     assert start.goals == (Goal("party", "reach", figure="Ann", area=(0, 15, 2, 5)), Goal("foes", "hold", rounds=4))
-    gone = setup.put(scene_of(start), replace(start.figures[1], conditions=frozenset({"escaped"})))
+    gone = edits.put(scene_of(start), replace(start.figures[1], conditions=frozenset({"escaped"})))
     assert read_encounter(encounter_text(gone)) == gone
 
 
@@ -153,20 +153,20 @@ def test_a_guard_needs_another_figure_or_a_square_of_the_map(ward):
 
 def test_goals_and_guards_follow_a_renamed_figure_and_go_with_a_removed_one():
     start = field(goal("kill", figure="Wolf"), goal("reach", area=WEST, count=2), orc={"guards": "wolf"})
-    renamed = setup.put(scene_of(start), replace(start.figures[3], name="Warg"))
+    renamed = edits.put(scene_of(start), replace(start.figures[3], name="Warg"))
     assert (renamed.goals[0].figure, renamed.figures[2].guards) == ("Warg", "Warg")
-    fewer = setup.without(setup.without(renamed, 3), 1)
+    fewer = edits.without(edits.without(renamed, 3), 1)
     assert (fewer.goals, fewer.figures[1].guards) == ((Goal("party", "reach", area=(0, 0, 1, 20)),), None)
 
 
 def test_a_goal_follows_a_lone_figure_whose_side_is_renamed():
     start = battle(man("Ann", (3, 5)), monster("Orc", (4, 5)), goal=[goal("rout")])
-    assert setup.put(scene_of(start), replace(start.figures[0], side="heroes")).goals == (Goal("heroes", "rout"),)
+    assert edits.put(scene_of(start), replace(start.figures[0], side="heroes")).goals == (Goal("heroes", "rout"),)
 
 
 def test_a_smaller_map_cuts_areas_down_and_drops_those_beyond_it():
     start = field(goal("reach", area=WEST), goal("hold", rounds=3, area=[19, 0, 1, 5]))
-    assert setup.with_map(start, Map(19, 19)).goals == (Goal("party", "reach", area=(0, 0, 1, 19)),)
+    assert edits.with_map(start, Map(19, 19)).goals == (Goal("party", "reach", area=(0, 0, 1, 19)),)
 
 
 def test_the_summary_gives_each_side_its_goals_in_one_sentence():

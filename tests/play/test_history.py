@@ -3,14 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import battle, man, monster
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import D6, D20
 from outflank.core.model.requests import Choice
-from outflank.core.play import setup
-from outflank.core.play.game import Game
-from outflank.core.play.table import Answer
-from support import battle, man, monster
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.table_source import Answer
+from outflank.core.play.setup import edits
 
 ANN, ORC = 0, 1
 ANN_STRIKES, ORC_STRIKES = Action("attack", ANN, ORC), Action("attack", ORC, ANN)
@@ -241,7 +241,7 @@ def test_set_up_does_not_give_back_an_attack_that_was_made():
 def test_a_side_that_joins_in_mid_fight_rolls_initiative_next_round():
     game = anns_turn(duel())
     game.set_up()
-    game.edit("add a wolf", setup.put(game.scene, replace(game.scene[ORC], id=2, name="Wolf", side="pack", at=(9, 9))))
+    game.edit("add a wolf", edits.put(game.scene, replace(game.scene[ORC], id=2, name="Wolf", side="pack", at=(9, 9))))
     game.fight()
     while game.battle.round == 1:
         game.end_turn()
@@ -250,7 +250,7 @@ def test_a_side_that_joins_in_mid_fight_rolls_initiative_next_round():
 
 def test_removing_the_last_enemy_ends_the_fight():
     game = anns_turn(duel())
-    game.edit("remove Orc", setup.without(game.battle, ORC))
+    game.edit("remove Orc", edits.without(game.battle, ORC))
     assert (game.battle.over, game.battle.winner) == (True, "party")
 
 

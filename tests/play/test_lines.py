@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers.scripted import battle, man, monster
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action, Event
-from outflank.core.play.game import Game
-from outflank.core.play.lines import described, shared
-from support import battle, man, monster
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.lines import described, shared
 
 ANN, ORC = Action("attack", 0, 1), Action("attack", 1, 0)
 

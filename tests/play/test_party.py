@@ -3,19 +3,20 @@
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import battle, man, monster
 from outflank.core.errors import BadInput
 from outflank.core.files.party import party_bytes, read_party
 from outflank.core.model.battle import Dropped, Goal
 from outflank.core.model.figure import Mark
 from outflank.core.model.gear import Armor, Item, Shield, Weapon
-from outflank.core.play import outing, setup
-from outflank.core.play.formation import in_ranks, joined
-from outflank.core.play.merging import merged
-from outflank.core.play.outing import Outing
-from outflank.core.play.party import Member, Party
-from outflank.core.play.upkeep import jobs, rested, total
+from outflank.core.play.party import outing
+from outflank.core.play.party.members import Member, Party
+from outflank.core.play.party.merging import merged
+from outflank.core.play.party.outing import Outing
+from outflank.core.play.party.upkeep import jobs, rested, total
+from outflank.core.play.setup import edits
+from outflank.core.play.setup.formation import in_ranks, joined
 from outflank.core.rules.rulesets import scene_of
-from support import battle, man, monster
 
 SEED = 7
 ADA = man("Ada", (0, 0), armor="plate", kit=["great-helm"], shield="large", oil=3, weapon="javelin", weapon_count=3)
@@ -120,7 +121,7 @@ def test_thrown_weapons_are_gathered_only_by_those_who_hold_the_field(winner, ja
 def test_a_member_is_followed_through_a_new_name_and_off_the_board():
     party = party_of(ADA)
     history = after(party, name="Ada the Bold", hp=4)
-    history.append(setup.without(history[-1], 0))
+    history.append(edits.without(history[-1], 0))
     history.append(joined(history[-1], battle(monster("Orc", (1, 1))).figures))
     (ada,) = home(party, history).members
     assert (ada.figure.name, ada.figure.hp) == ("Ada the Bold", 4)
@@ -179,7 +180,7 @@ def test_bringing_in_updates_adds_and_removes_members_and_nobody_else():
 def test_an_enemy_that_is_given_a_removed_members_id_and_name_is_no_member():
     party = party_of(ADA)
     history = after(party)
-    history.append(setup.without(history[-1], 0))
+    history.append(edits.without(history[-1], 0))
     history.append(joined(history[-1], battle(monster("Ada", (1, 1), hp=1)).figures))
     assert home(party, history).members == party.members
 

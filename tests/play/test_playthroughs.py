@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import DATA, Script, battle, man, monster
+from helpers.scripted import DATA, Script, battle, man, monster
 
 
 def classic():

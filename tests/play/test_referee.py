@@ -4,9 +4,11 @@ import random
 from contextlib import suppress
 
 import pytest
-from games import begun, melee, texts, typed
 from msgspec.structs import replace
 
+from helpers.games import begun, melee, texts, typed
+from helpers.scripted import battle, man, monster
+from helpers.window_user import FOES_FIRST, PARTY_FIRST, seed_rolling
 from outflank.core.engine.verbs import offers, refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.saved import read_saved, saved_bytes
@@ -14,16 +16,15 @@ from outflank.core.model.battle import Action
 from outflank.core.model.dice import D20, Dice
 from outflank.core.model.figure import CONDITIONS
 from outflank.core.model.requests import Roll
-from outflank.core.play import group, pace, setup
-from outflank.core.play.bots.player import Player, play_out
-from outflank.core.play.game import Game
-from outflank.core.play.outcomes import finish
-from outflank.core.play.ruler import measure
-from outflank.core.play.rulings import with_hit_points
-from outflank.core.play.table import forced
+from outflank.core.play.game import group_turn, idle_turns
+from outflank.core.play.game.bot_player import BotPlayer, play_out
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.table_source import forced
+from outflank.core.play.odds.outcomes import finish
+from outflank.core.play.odds.ruler import measure
+from outflank.core.play.setup import edits
+from outflank.core.play.setup.rulings import with_hit_points
 from outflank.core.rules.rulesets import scene_of
-from referee import FOES_FIRST, PARTY_FIRST, seed_rolling
-from support import battle, man, monster
 
 ADA, ORC = man("Ada", (5, 5)), monster("Orc", (6, 5))
 
@@ -81,7 +82,7 @@ def test_bots_roll_the_same_dice_for_figures_on_real_dice(rules):
 @pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue"])
 def test_with_everyone_on_real_dice_the_program_rolls_nothing(rules):
     game, chance = Game.of(melee(rules, **REAL), 5), random.Random(rules)
-    player = Player(game)
+    player = BotPlayer(game)
     game.fight()
     while not game.battle.over:
         if isinstance(roll := game.request, Roll):
@@ -162,7 +163,7 @@ def test_leave_lets_a_flask_be_thrown_too_far_and_from_a_melee():
 @pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue"])
 def test_any_refused_action_is_allowed_or_refused_plainly_and_the_game_can_be_saved(rules):
     game, chance, allowed = Game.of(melee(rules), 3), random.Random(rules), set()
-    player = Player(game)
+    player = BotPlayer(game)
     game.fight()
     for _ in range(400):
         if game.battle.over:
@@ -198,7 +199,7 @@ def test_what_is_not_hit_points_is_refused(text):
 
 
 def ruled(game, id, **fields):
-    game.edit("A ruling", setup.put(game.scene, replace(game.scene[id], **fields)))
+    game.edit("A ruling", edits.put(game.scene, replace(game.scene[id], **fields)))
 
 
 def at_the_damage_roll():
@@ -231,11 +232,11 @@ def test_a_ruling_that_changes_the_waiting_blow_voids_its_line():
 
 def test_reinforcements_can_come_while_a_question_waits_but_nobody_can_be_removed():
     game = at_the_damage_roll()
-    game.edit("Another", setup.put(game.scene, setup.copy_of(game.scene, game.scene[2])))
+    game.edit("Another", edits.put(game.scene, edits.copy_of(game.scene, game.scene[2])))
     assert len(game.battle.figures) == 4 and game.request.why == "Damage by Ada"
     for id in (1, 3):
         with pytest.raises(Illegal, match="Answer the question first"):
-            game.edit("Gone", setup.without(game.battle, id))
+            game.edit("Gone", edits.without(game.battle, id))
 
 
 def test_a_question_lapses_when_the_referee_fells_its_target():
@@ -262,9 +263,9 @@ def test_any_ruling_at_any_question_leaves_a_sound_game(rules):
             if game.battle.over:
                 break
             if request is None:
-                proposal = finish(group.proposing(game.scene, seed))
+                proposal = finish(group_turn.proposing(game.scene, seed))
                 game.carry_out("Go", proposal.pending, proposal.memories)
-                assert not any(setup.misplaced(game.scene, each) for each in game.battle.figures if not game.request)
+                assert not any(edits.misplaced(game.scene, each) for each in game.battle.figures if not game.request)
             elif chance.random() < 0.6:
                 game.answer(chance.randint(*request.span) if isinstance(request, Roll) else 0)
             else:
@@ -306,7 +307,7 @@ def test_ending_a_turn_passes_over_stances_but_not_a_shot():
     game.end_turn(and_idle=True)
     assert (game.battle.turn.side, game.battle.turn.allows, game.cursor) == ("party", ("stance", "move"), 2)
     game = begun(ADA, monster("Orc", (9, 5), weapon="bow"), rules="glory")
-    assert pace.turn_for(game.scene, Action("move", 0, at=(6, 5))) is None
+    assert idle_turns.turn_for(game.scene, Action("move", 0, at=(6, 5))) is None
     game.end_turn(and_idle=True)
     assert (game.battle.turn.side, game.battle.turn.allows) == ("foes", ("missile",))
 

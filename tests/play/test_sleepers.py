@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from outflank.core.play.fights import fight
-from outflank.core.play.game import Moment
-from support import Script, battle, man, monster
+from helpers.scripted import Script, battle, man, monster
+from outflank.core.play.game.game import Moment
+from outflank.core.play.lab.fights import fight
 
 WIZARD = man("Wizard", (2, 5), cls="magic-user", hp=3, weapon="dagger")
 

@@ -3,23 +3,23 @@
 from math import comb
 
 import pytest
-from games import begun
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
+from helpers.games import begun
+from helpers.scripted import DATA, battle, man, monster
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.gear import Armor, Weapon
-from outflank.core.play.bots.player import play_out
-from outflank.core.report import gear, witness
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.report import gear, viewpoint
 from outflank.core.report.experience import award, shares
 from outflank.core.report.fight_report import report
 from outflank.core.report.luck import luck_of
 from outflank.core.report.markdown import markdown, plain
 from outflank.core.report.prose import mustered
 from outflank.core.rules.rulesets import scene_of
-from support import DATA, battle, man, monster
 
 
 def strike(game, attacker, target, d20, damage):
@@ -208,7 +208,7 @@ def test_the_players_version_is_the_same_whatever_the_secrets_are():
 def test_in_a_great_battle_the_party_sees_less_and_never_more(monkeypatch):
     game = begun(man("Ann", (0, 5)), monster("Near", (8, 5)), monster("Far", (9, 9)), map={"walls": [[0, 0, 1, 0]]})
     assert "Far" in written(report(game, True))
-    monkeypatch.setattr(witness, "MOST_SHADING", 0)
+    monkeypatch.setattr(viewpoint, "MOST_SHADING", 0)
     assert "Near" in (text := written(report(game, True))) and "Far" not in text
 
 

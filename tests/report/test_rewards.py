@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from helpers.scripted import battle, man
 from outflank.core.model.gear import Armor
-from outflank.core.play.game import Game
+from outflank.core.play.game.game import Game
 from outflank.core.report.fight_report import report
-from support import battle, man
 
 
 def ended(side="party", players=""):

@@ -5,14 +5,14 @@ For n of n, Wilson's lower bound is n / (n + z²), where z² is 3.84, or 9 for a
 
 import pytest
 
-from outflank.core.play.game import Game
+from helpers.scripted import battle, man, monster
+from outflank.core.play.game.game import Game
 from outflank.core.play.lab.balance import Balance, Kind
 from outflank.core.play.lab.estimates import Estimate, chance
 from outflank.core.play.lab.forecast import Forecast
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.report.findings import reading, share
 from outflank.core.report.lab_balance import balance_findings
-from support import battle, man, monster
 
 
 @pytest.mark.parametrize(

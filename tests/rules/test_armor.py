@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 KIT = ["helmet", "greaves", "bracers"]

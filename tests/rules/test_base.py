@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.engine import hooks
 from outflank.core.model.battle import Modifier
-from outflank.core.play.game import Game
-from support import Script, battle, man, monster, odds
+from outflank.core.play.game.game import Game
 
 rule = pytest.mark.rule
 AL, ORC, FAR = man("Al", (5, 5)), monster("Orc", (6, 5)), monster("Far", (19, 19))

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import Script, battle, man, odds
+from helpers.scripted import Script, battle, man, odds
 
 pytestmark = pytest.mark.rule("cloven-shield.negate")
 USE = "Use the shield"

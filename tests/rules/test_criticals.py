@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, odds
 
 pytestmark = pytest.mark.rule("criticals.bonus")
 AL, ORC = man("Al", (5, 5)), monster("Orc", (6, 5))

@@ -2,11 +2,11 @@
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster
 from outflank.core.board.map import Door
 from outflank.core.model.battle import Action
-from outflank.core.play.bots.player import play_out
-from outflank.core.play.game import Game
-from support import Script, battle, man, monster
+from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.game import Game
 
 pytestmark = pytest.mark.rule("base.round")
 LINE = (6, 5, 6, 6)

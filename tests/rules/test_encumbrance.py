@@ -2,8 +2,8 @@
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.engine import hooks
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 

@@ -4,8 +4,8 @@ from fractions import Fraction as F
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.engine.step import Step
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 PLAIN = {"rules": "evade", "add": ["order.sides"], "drop": ["surprise", "wear", "encumbrance"]}

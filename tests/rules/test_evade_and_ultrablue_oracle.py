@@ -7,7 +7,7 @@ from math import floor
 import icepool
 import pytest
 
-from support import battle, odds
+from helpers.scripted import battle, odds
 
 # die, hands, family
 WEAPONS = {

@@ -9,8 +9,8 @@ from random import Random
 import icepool
 import pytest
 
+from helpers.scripted import battle, odds
 from outflank.core.report.answers import oil_answer
-from support import battle, odds
 
 WAYS = {
     "N": (0, -1),

@@ -4,12 +4,12 @@ from fractions import Fraction
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds, turn_of
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
-from outflank.core.play.game import Game
-from outflank.core.play.setup import with_rules
+from outflank.core.play.game.game import Game
+from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules.rulesets import mixed
-from support import Script, battle, man, monster, odds, turn_of
 
 rule = pytest.mark.rule
 ORDERS = ("order.steps", "order.sides", "order.personal")

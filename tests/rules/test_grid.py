@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.rules.base.grid import lit_squares
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 ALTERNATE = {"grid.diagonals": "5-10-5"}

@@ -4,10 +4,10 @@ from fractions import Fraction as F
 
 import pytest
 
+from helpers.scripted import Script, battle, man, odds
 from outflank.core.errors import BadInput
 from outflank.core.files.encounter import encounter_text, read_encounter
-from outflank.core.play.survey import defence_text
-from support import Script, battle, man, odds
+from outflank.core.play.odds.survey import defence_text
 
 
 def duel(ada=None, bo=None, x=6, rules="classic", **modifier):

@@ -5,17 +5,17 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.board import areas
 from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Map
 from outflank.core.engine.movement import range_of
 from outflank.core.model.battle import Action
-from outflank.core.play.game import Game
-from outflank.core.play.outcomes import quiet_step
-from outflank.core.play.setup import copy_of, put, with_rules
+from outflank.core.play.game.game import Game
+from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.play.setup.edits import copy_of, put, with_rules
 from outflank.core.rules.rulesets import mixed, preset
 from outflank.core.rules.ultrablue.magic import dispel
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 ORC = (8, 5)

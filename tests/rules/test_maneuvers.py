@@ -4,9 +4,9 @@ from fractions import Fraction as F
 
 import pytest
 
-from outflank.core.play.odds import odds as full_odds
-from outflank.core.play.outcomes import finish
-from support import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, odds
+from outflank.core.play.odds.actions import odds as full_odds
+from outflank.core.play.odds.outcomes import finish
 
 rule = pytest.mark.rule
 BO = man("Bo", (6, 5), "W", "foes")

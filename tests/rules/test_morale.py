@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import Script, battle, man, monster
+from helpers.scripted import Script, battle, man, monster
 
 rule = pytest.mark.rule
 KILL = (15, 1)

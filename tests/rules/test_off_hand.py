@@ -2,10 +2,10 @@
 
 import pytest
 
+from helpers.scripted import Script, battle, man, odds
 from outflank.core.model.gear import Weapon
-from outflank.core.play.setup import with_rules
+from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules.rulesets import preset
-from support import Script, battle, man, odds
 
 rule = pytest.mark.rule
 

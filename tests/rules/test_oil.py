@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster
 from outflank.core.board.squares import square_name
-from outflank.core.play.odds import block_odds
-from outflank.core.play.setup import with_rules
+from outflank.core.play.odds.actions import block_odds
+from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules.rulesets import mixed
-from support import Script, battle, man, monster
 
 rule = pytest.mark.rule
 FAR = monster("Far", (19, 19))

@@ -2,10 +2,10 @@
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, turn_of
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
-from outflank.core.play.game import Game
-from support import Script, battle, man, monster, turn_of
+from outflank.core.play.game.game import Game
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")
@@ -223,13 +223,13 @@ def test_a_shield_bearer_is_asked_to_parry_only_if_it_never_blocks():
     assert play.act("Orc", "attack", "Ada", (12, "Take the blow", "Parry", 15))["Ada"].hp == 20
 
 
-PASSING = {"at": (8, 1), "kind": "move"}
+CHANGING = {"at": (8, 1), "kind": "move"}
 
 
 @rule("options.intercept")
 @pytest.mark.parametrize("order", ORDERS)
 def test_an_intercept_spends_the_move_and_both_stop(order):
-    play = held(order=order, only="intercept", **PASSING).act("Orc", "move", at=(8, 5), answers=("Intercept",))
+    play = held(order=order, only="intercept", **CHANGING).act("Orc", "move", at=(8, 5), answers=("Intercept",))
     assert play["Orc"].at[1] == 2
     assert [each.name for each in play.scene.engagers(play["Orc"])] == ["Ada"]
     assert (play["Ada"].spent.move, play["Orc"].spent.move, play["Ada"].attacks_left) == (True, True, 1)
@@ -237,7 +237,7 @@ def test_an_intercept_spends_the_move_and_both_stop(order):
 
 @rule("options.intercept")
 def test_an_enemy_that_is_let_pass_is_asked_about_once():
-    play = held(**PASSING).act("Orc", "move", at=(8, 5), answers=("Let it pass",))
+    play = held(**CHANGING).act("Orc", "move", at=(8, 5), answers=("Let it pass",))
     assert (play["Orc"].at, play["Ada"].at) == ((8, 5), (5, 5))
 
 
@@ -256,7 +256,7 @@ def test_an_enemy_brushing_past_is_stopped_where_the_holder_stands():
 
 @rule("options.intercept")
 def test_an_intercept_ends_last_rounds_stance():
-    play = held({"weapon": "spear", "conditions": ["braced"]}, order="order.steps", **PASSING)
+    play = held({"weapon": "spear", "conditions": ["braced"]}, order="order.steps", **CHANGING)
     assert "braced" not in play.act("Orc", "move", at=(8, 5), answers=("Intercept",))["Ada"].conditions
 
 
@@ -281,7 +281,7 @@ def test_a_slower_holder_can_be_intercepted():
     ids=["too far", "bow", "prone", "blind", "engaged", "unseen"],
 )
 def test_an_intercept_is_not_offered_when_it_cannot_be_made(ada, others, plan):
-    assert held(ada, None, *others, map=plan, **PASSING).act("Orc", "move", at=(8, 5))["Orc"].at == (8, 5)
+    assert held(ada, None, *others, map=plan, **CHANGING).act("Orc", "move", at=(8, 5))["Orc"].at == (8, 5)
 
 
 def habit_case(id, ada, at, action, d20):

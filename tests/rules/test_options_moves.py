@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import Script, battle, man, monster, odds, turn_of
+from helpers.scripted import Script, battle, man, monster, odds, turn_of
 
 rule = pytest.mark.rule
 AT_ONCE = ("order.sides", "order.personal")

@@ -6,7 +6,7 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from support import battle, man, monster, odds
+from helpers.scripted import battle, man, monster, odds
 
 MODIFIER = dict(zip(range(3, 19), (-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3), strict=True))
 # To hit, damage, fixed damage, and the gear that it takes.

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds, turn_of
 from outflank.core.engine.verbs import refusal
-from outflank.core.play.odds import given_the_turn
-from support import Script, battle, man, monster, odds, turn_of
+from outflank.core.play.odds.actions import given_the_turn
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")

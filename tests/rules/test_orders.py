@@ -1,7 +1,7 @@
 import pytest
 
+from helpers.scripted import Script, battle, man, monster
 from outflank.core.engine.rounds import ready
-from support import Script, battle, man, monster
 
 rule = pytest.mark.rule
 AL, BO, ORC, FAR = man("Al", (5, 5)), man("Bo", (0, 0)), monster("Orc", (6, 5)), monster("Far", (19, 19))

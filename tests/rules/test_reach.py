@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 LONG = ("pike", "lance", "pole-arm", "halberd", "long-spear")

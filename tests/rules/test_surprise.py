@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, odds
 
 pytestmark = pytest.mark.rule("surprise.roll")
 ORDERS = ("order.sides", "order.steps", "order.personal")

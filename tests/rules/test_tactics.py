@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.report.words import tags
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 ARCHER = {"weapon": "bow", "at": [5, 19]}  # at medium range

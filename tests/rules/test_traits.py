@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 ORDERS = ("order.sides", "order.steps", "order.personal")

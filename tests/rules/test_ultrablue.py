@@ -4,7 +4,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from support import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 PLAIN = {"rules": "ultrablue", "drop": ["notches", "traits", "off-hand", "maneuvers"]}

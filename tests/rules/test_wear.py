@@ -4,8 +4,8 @@ from fractions import Fraction as F
 
 import pytest
 
+from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.model.gear import Armor, Shield, Weapon
-from support import Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 PLAIN = {"rules": "evade", "drop": ["surprise", "encumbrance"]}

@@ -14,14 +14,14 @@ from outflank.core.files.creatures.creature import NAMELESS, OWN, Book, Creature
 from outflank.core.files.creatures.gear import WORDS, figure_key
 from outflank.core.files.creatures.headings import singular
 from outflank.core.files.creatures.values import LONGEST_VALUE, plain
-from outflank.core.files.fields import LONGEST_TEXT, Fields, Misfit, whole
+from outflank.core.files.fields import LONGEST_TEXT, BadKey, Fields, whole
 from outflank.core.files.figure_keys import LONGEST_NAME, MOST_HP, read_figure
-from outflank.core.files.troops import Troop
+from outflank.core.files.unplaced import UnplacedFigure
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import ABILITIES
 from outflank.core.model.house import RuleSet
-from outflank.core.play.formation import side_for
-from outflank.core.play.setup import MOST_FIGURES
+from outflank.core.play.setup.edits import MOST_FIGURES
+from outflank.core.play.setup.formation import side_for
 
 _TITLES = {"ac": "AC", "ascending": "AAC", "hd": "HD", "hp": "hp", "thac0": "THAC0", "bonus": "Attack bonus"}
 # The fields whose values are shown and corrected under another's name.
@@ -228,7 +228,7 @@ class _Reading:
             try:
                 read_figure(Fields({"name": "a", "side": "a", "at": [0, 0], "hd": "1"} | self.keys), 0, self.rules, 0)
                 return
-            except Misfit as error:
+            except BadKey as error:
                 self.drop(error.key, error.cause)
 
     def remark_on_gaps(self) -> None:
@@ -265,9 +265,9 @@ def enlisted(creature: Creature, battle: Battle) -> Creature:
     return replace(creature, keys={"side": side_for(battle, foe)} | creature.keys)
 
 
-def troop_of(creature: Creature) -> Troop:
+def troop_of(creature: Creature) -> UnplacedFigure:
     """Each of "4 Marsh Orcs" is a Marsh Orc."""
     name = singular(creature.name) if creature.count > 1 else creature.name
-    return Troop(
+    return UnplacedFigure(
         creature.keys | {"name": titled(name) if name.islower() else name}, creature.count, creature.hit_points
     )

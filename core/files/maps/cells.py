@@ -7,8 +7,8 @@ from outflank.core.board.map import LONGEST_LABEL, LONGEST_NOTE, Area, Door, Lab
 from outflank.core.board.squares import Point, Square
 from outflank.core.errors import BadInput
 from outflank.core.files.maps.found import one_line
-from outflank.core.play.reframing import check_size
-from outflank.core.play.shapes import around_all, grown, packed, squares_in
+from outflank.core.play.maps.shapes import around_all, grown, packed, squares_in
+from outflank.core.play.setup.reframing import check_size
 
 ACROSS = 2  # squares to the side of a cell
 WAYS: dict[Square, Way] = {(0, -1): "N", (1, 0): "E", (0, 1): "S", (-1, 0): "W"}

@@ -11,7 +11,7 @@ from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.files.maps.cells import WAYS, Dungeon
 from outflank.core.files.maps.found import FoundMap, Whole, one_line, parsed
-from outflank.core.play.shapes import squares_in
+from outflank.core.play.maps.shapes import squares_in
 
 KIND = "donjon"
 _FEW, _SIDE = Meta(max_length=MOST_AREAS), Meta(max_length=LARGEST_MAP)

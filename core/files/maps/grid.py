@@ -11,8 +11,8 @@ from outflank.core.board.map import Backdrop
 from outflank.core.board.squares import FEET, Point
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
-from outflank.core.play.reframing import check_size, reframed
-from outflank.core.play.remapping import redrawn
+from outflank.core.play.setup.reframing import check_size, reframed
+from outflank.core.play.setup.remapping import redrawn
 
 SLIP = 0.15  # of a square: how far off a click may be
 SLIVER = 0.3  # of a square: less than this at the image's edge is cut off

@@ -11,8 +11,8 @@ from outflank.core.board.squares import FEET
 from outflank.core.errors import BadInput
 from outflank.core.files.images import picture_from_text
 from outflank.core.files.maps.found import FoundMap, Number, Spot, parsed
-from outflank.core.play.reframing import check_size
-from outflank.core.play.shapes import within
+from outflank.core.play.maps.shapes import within
+from outflank.core.play.setup.reframing import check_size
 
 KIND = "Universal VTT"
 MOST_POINTS = 100_000  # a cropped export keeps the whole map's

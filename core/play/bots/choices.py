@@ -8,16 +8,16 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.bots.blows import guess_at
+from outflank.core.play.bots.estimates import estimate_of
 from outflank.core.play.bots.foresight import foresee
-from outflank.core.play.bots.temper import Temper
-from outflank.core.play.bots.worth import Scales, added
+from outflank.core.play.bots.temperament import Temperament
+from outflank.core.play.bots.worth import Evaluator, stable_sum
 
 A_BLOW_KEPT = 0.85  # an attack kept for later may never be made
 A_HAIR = 5e-7  # answers as close as this are equal, and the last of them is given
 
 
-def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
+def _blow_in_hand(evaluator: Evaluator, scene: Scene, figure: Figure) -> float:
     foe, turns = scene.foe(figure), scene.battle.turns
     if (
         foe is None
@@ -26,14 +26,14 @@ def _blow_in_hand(scales: Scales, scene: Scene, figure: Figure) -> float:
     ):
         return 0
     attack = attack_for(scene, Action("attack", figure.id, foe.id))
-    blow = guess_at(scene, attack)
-    return blow.legal * blow[foe.hp] * scales.worth(scales.scene[foe.id]) * figure.attacks_left / figure.routine
+    blow = estimate_of(scene, attack)
+    return blow.legal * blow[foe.hp] * evaluator.worth(evaluator.scene[foe.id]) * figure.attacks_left / figure.routine
 
 
-def _value(scales: Scales, figure: Figure, temper: Temper | None, ending: Scene) -> float:
+def _value(evaluator: Evaluator, figure: Figure, temperament: Temperament | None, ending: Scene) -> float:
     now = ending[figure.id]
-    if temper:
-        return scales.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(scales, ending, now)
+    if temperament:
+        return evaluator.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(evaluator, ending, now)
     return -99.0 * now.down - sum(each.hp for each in ending.figures if each.side != figure.side)
 
 
@@ -54,20 +54,20 @@ class Answer:
         return chosen + (f", worth about {margin:.1f} hp more to its side" if margin >= 0.05 else ", with little in it")
 
 
-def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temper: Temper | None) -> Answer:
+def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temperament: Temperament | None) -> Answer:
     """`answers` are those that the step has had so far. With no temper it minds only wounds given and its life."""
-    if temper and not temper.wits:
+    if temperament and not temperament.wits:
         return Answer(choice, len(choice.options) - 1, heeded=False)
     pending, figure, count = view.battle.pending, view[choice.figure], 1
     # Others may be waiting to act, such as a whole group that is running away.
     while count < len(pending) and pending[count].figure in (figure.id, pending[0].figure, pending[0].target):
         count += 1
     scene = view.with_pending(())
-    scales = Scales(scene, figure.side, temper.kinship if temper else 1)
+    evaluator = Evaluator(scene, figure.side, temperament.kinship if temperament else 1)
     values = []
     for option in range(len(choice.options)):
         lines = foresee(scene, pending[:count], (*answers, option), rough=True)
-        values.append(added([line.chance * _value(scales, figure, temper, line.scene) for line in lines]))
+        values.append(stable_sum([line.chance * _value(evaluator, figure, temperament, line.scene) for line in lines]))
     best = max(values)
     chosen = max(option for option, value in enumerate(values) if value > best - A_HAIR)
-    return Answer(choice, chosen, margin=best - sorted(values)[-2] if temper and len(values) > 1 else None)
+    return Answer(choice, chosen, margin=best - sorted(values)[-2] if temperament and len(values) > 1 else None)

@@ -7,13 +7,13 @@ from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.requests import Choice, Request, Roll, fits
-from outflank.core.play.outcomes import UNLIKELY, typical_falls
+from outflank.core.play.odds.outcomes import UNLIKELY, typical_falls
 
 _GOLDEN = 0.618034
 
 
 @dataclass(eq=False, slots=True)
-class Line:
+class Branch:
     """One way that things may go. It has ended when nothing is pending."""
 
     chance: float
@@ -23,16 +23,14 @@ class Line:
     hit: bool  # whether any roll on the way hit
 
 
-class _Seer:
+class _Forecaster:
     """Follows one line of play through one step, and leaves the other falls of each die for later."""
 
-    __slots__ = ("_asked", "_later", "_line", "_rough", "_turn", "_wary_of", "typed")
-
-    def __init__(self, first: Line, wary_of: str | None, rough: bool) -> None:
+    def __init__(self, first: Branch, wary_of: str | None, rough: bool) -> None:
         self._line, self._later, self._wary_of, self._rough = first, [first], wary_of, rough
         self._turn, self._asked, self.typed = 0, 0, False
 
-    def endings(self) -> list[Line]:
+    def endings(self) -> list[Branch]:
         found = []
         while self._later:
             self._line = line = self._later.pop()
@@ -63,7 +61,7 @@ class _Seer:
             else:
                 for total, share in falls[1:]:
                     self._later.append(
-                        Line(line.chance * share, line.scene, line.pending, [*line.answers, total], line.hit)
+                        Branch(line.chance * share, line.scene, line.pending, [*line.answers, total], line.hit)
                     )
                 line.chance *= falls[0][1]
                 line.answers.append(falls[0][0])
@@ -78,6 +76,6 @@ class _Seer:
 
 def foresee(
     scene: Scene, pending: Pending, answers: tuple[int, ...] = (), wary: str | None = None, rough: bool = False
-) -> list[Line]:
+) -> list[Branch]:
     """Likely endings with their chances. Reactions are declined, except by the enemies of the `wary` side."""
-    return _Seer(Line(1.0, scene, pending, list(answers), False), wary, rough).endings()
+    return _Forecaster(Branch(1.0, scene, pending, list(answers), False), wary, rough).endings()

@@ -16,13 +16,13 @@ from outflank.core.engine.verbs import Verb, aimed_well, open_verbs, usable
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
-from outflank.core.play.bots.blows import guess_at, nominal
+from outflank.core.play.bots.estimates import estimate_of, nominal
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.plans import Plan, Plans
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
-from outflank.core.play.bots.standing import Standing
-from outflank.core.play.bots.trials import build_after, parting
-from outflank.core.play.bots.worth import added
+from outflank.core.play.bots.squares import SquareValue
+from outflank.core.play.bots.trials import parting, profile_after
+from outflank.core.play.bots.worth import stable_sum
 
 MOST_FOES, MOST_SQUARES, MOST_LOOKED_INTO = 4, 28, 4
 
@@ -34,8 +34,8 @@ def stances(now: Situation, verb: Verb) -> list[Plan]:
         return []
     for action in verb.uses(view, figure):
         if aimed_well(view, figure, verb, action):
-            build, ward = build_after(view, now.build, verb, action.target is not None), view.get(action.target)
-            value = now.gain(figure.at, now.ground.at(figure.at, build, figure.facing))
+            profile, ward = profile_after(view, now.profile, verb, action.target is not None), view.get(action.target)
+            value = now.gain(figure.at, now.threats.at(figure.at, profile, figure.facing))
             if ward and view.attackers(ward):
                 value += _cover_for(now, action, ward)
             if value > WORTH_THE_TROUBLE:
@@ -48,17 +48,20 @@ def _cover_for(now: Situation, action: Action, ward: Figure) -> float:
     before, after, saved = now.view, foresee(now.view, (action,))[0].scene, 0.0
     for foe in before.attackers(ward):
         blow = Action("attack", foe.id, ward.id)
-        saved += guess_at(before, attack_for(before, blow))[ward.hp] - guess_at(after, attack_for(after, blow))[ward.hp]
-    return saved * now.scales.worth(ward)
+        saved += (
+            estimate_of(before, attack_for(before, blow))[ward.hp]
+            - estimate_of(after, attack_for(after, blow))[ward.hp]
+        )
+    return saved * now.evaluator.worth(ward)
 
 
 @dataclass(eq=False, slots=True)
-class _Hope:
+class MoveCandidate:
     """The most that a move can be worth, until it has been looked into and has a plan."""
 
     value: float
     at: Square
-    there: Standing
+    there: SquareValue
     action: Action | None = None
     plan: Plan | None = None
 
@@ -66,18 +69,16 @@ class _Hope:
 class Walks(Plans):
     """`view` may lend the figure a turn to move, to weigh a stance against it."""
 
-    __slots__ = ("_hopes", "_now", "_view")
-
     def __init__(self, now: Situation, view: Scene) -> None:
-        self._now, self._view, self._hopes = now, view, _hopes(now, view)
+        self._now, self._view, self._candidates = now, view, _candidates(now, view)
 
     def next(self) -> Plan | None:
         """Only the best hope is ever looked into."""
         while True:
             best = None
-            for hope in self._hopes:
-                if hope.value > (best.value if best else WORTH_THE_TROUBLE):
-                    best = hope
+            for candidate in self._candidates:
+                if candidate.value > (best.value if best else WORTH_THE_TROUBLE):
+                    best = candidate
             if best is None:
                 return None
             if best.plan:
@@ -88,70 +89,76 @@ class Walks(Plans):
             best.value = best.plan.value if best.plan else 0.0
 
 
-def _hopes(now: Situation, view: Scene) -> list[_Hope]:
-    figure, build = view[now.figure.id], now.build
+def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
+    figure, profile = view[now.figure.id], now.profile
     # It never creeps: once it has moved, it goes on only with a whole move's worth in hand.
-    if (figure.spent.feet and feet_left(view, figure) < build.speed) or not usable(
+    if (figure.spent.feet and feet_left(view, figure) < profile.speed) or not usable(
         view, figure, view.rules.verbs["move"]
     ):
         return []
-    toll = _toll(now)
-    if toll and toll > _most_to_gain(now):
+    loss = _loss(now)
+    if loss and loss > _most_to_gain(now):
         return []
-    hopes, charged = [], []
-    for hope in _best_squares(now, view, toll):
-        there = hope.there
+    candidates, charged = [], []
+    for candidate in _best_squares(now, view, loss):
+        there = candidate.there
         target = there.target.id if there.target and there.melee else None
-        hope.action = Action("move", figure.id, target, hope.at, there.facing if now.foes and target is None else None)
-        hopes.append(hope)
+        candidate.action = Action(
+            "move", figure.id, target, candidate.at, there.facing if now.foes and target is None else None
+        )
+        candidates.append(candidate)
         if target is not None and target not in charged:
             charged.append(target)
             for verb in open_verbs(view, figure):
                 if verb.travels and verb.hostile and usable(view, figure, verb):
-                    there = now.ground.at(hope.at, build_after(view, build, verb, True))
-                    hopes.append(_Hope(now.gain(hope.at, there), hope.at, there, Action(verb.name, figure.id, target)))
-    return hopes
+                    there = now.threats.at(candidate.at, profile_after(view, profile, verb, True))
+                    candidates.append(
+                        MoveCandidate(
+                            now.gain(candidate.at, there), candidate.at, there, Action(verb.name, figure.id, target)
+                        )
+                    )
+    return candidates
 
 
-def _best_squares(now: Situation, view: Scene, toll: float) -> list[_Hope]:
-    best: list[_Hope] = []
+def _best_squares(now: Situation, view: Scene, loss: float) -> list[MoveCandidate]:
+    best: list[MoveCandidate] = []
     for at in _squares(now, view):
-        there = now.ground.at(at, now.build)
-        value, place = now.gain(at, there) - toll, len(best)
+        there = now.threats.at(at, now.profile)
+        value, place = now.gain(at, there) - loss, len(best)
         while place and value > best[place - 1].value:
             place -= 1
         if value > 0 and place < MOST_LOOKED_INTO:
-            best.insert(place, _Hope(value, at, there))
+            best.insert(place, MoveCandidate(value, at, there))
     return best[:MOST_LOOKED_INTO]
 
 
-def _toll(now: Situation) -> float:
+def _loss(now: Situation) -> float:
     """What leaving those who engage it would cost."""
     view, figure = now.view, now.figure
     engagers = view.engagers(figure)
     if not engagers:
         return 0
-    share = added([parting(view, now.build, view.build(enemy))[figure.hp] for enemy in engagers])
-    return min(1.0, share) * now.scales.worth(figure) * now.temper.kinship
+    share = stable_sum([parting(view, now.profile, view.profile(enemy))[figure.hp] for enemy in engagers])
+    return min(1.0, share) * now.evaluator.worth(figure) * now.temperament.kinship
 
 
 def _most_to_gain(now: Situation) -> float:
     """One who is in the thick of it, with nowhere that it must be, can do no better than safety and a better blow."""
     here = now.here
-    if not here.melee or now.burning or (now.errand and now.errand.urgent):
+    if not here.melee or now.burning or (now.destination and now.destination.urgent):
         return inf
-    return now.temper.caution * here.danger + here.offence / 2
+    return now.temperament.caution * here.danger + here.offence / 2
 
 
-def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, value: float) -> Plan | None:
+def _looked_into(now: Situation, view: Scene, action: Action, there: SquareValue, value: float) -> Plan | None:
     """With the fends and fires on the way."""
     figure, verb = view[action.figure], view.rules.verbs[action.name]
     if verb.refuse(view, action):
         return None
     path = verb.route(view, action) or ()
-    at, build = path[-1], now.build
+    at, profile = path[-1], now.profile
     if verb.hostile:
-        there = now.ground.at(at, build_after(view, build, verb, True))
+        there = now.threats.at(at, profile_after(view, profile, verb, True))
         value = now.gain(at, there)
     # What it is warned of before it has even stirred is in the toll.
     if any(warn(view, figure, path) and not warn(view, figure, ()) for warn in view.rules[hooks.MOVE_WARNING]):
@@ -161,24 +168,24 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: Standing, v
         endings = foresee(stage, (action,), wary=figure.side, rough=True)
         value = 0.0
         for line in endings:
-            value += line.chance * (now.scales.swing(line.scene) + now.gain_in(line.scene) + _drawn(now, line.scene))
+            value += line.chance * (now.evaluator.swing(line.scene) + now.gain_in(line.scene) + _drawn(now, line.scene))
     return Plan(action, partial(reasons.for_a_move, now, at, there), value)
 
 
 def _drawn(now: Situation, after: Scene) -> float:
     """The worth of the blows that enemies have spent on its way, and would otherwise have struck in their own turn."""
     view, share = now.view, 0.0
-    for foe in now.ground.near:
+    for foe in now.threats.near:
         if after[foe.figure.id].attacks_left < foe.figure.attacks_left and (foe.busy or view.foe(foe.figure)):
-            share += nominal(view, foe.build, now.build)[now.figure.hp]
-    return share * now.ground.worth * now.temper.kinship
+            share += nominal(view, foe.profile, now.profile)[now.figure.hp]
+    return share * now.threats.worth * now.temperament.kinship
 
 
 def _squares(now: Situation, view: Scene) -> list[Square]:
     """A short list: places to strike from, the furthest along its way, a step aside, a doorway, and well back."""
     figure, foes, floor = view[now.figure.id], now.foes, view.floor
     within = range_of(view, figure)
-    nearest, furthest = now.build.span
+    nearest, furthest = now.profile.span
     left = ends = within.ends ^ (within.ends & now.risky) or within.ends
     found: list[Square] = []
     for foe in foes[:MOST_FOES]:
@@ -189,7 +196,7 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
                         found.append(at)
                         left = left ^ floor.bit(at)
     more: list[Square] = []
-    enemy, layers = (foes[0] if foes else figure).at, now.errand.field.layers(ends) if now.errand else []
+    enemy, layers = (foes[0] if foes else figure).at, now.destination.field.layers(ends) if now.destination else []
     for number, layer in enumerate(layers[:5]):
         more += floor.by_distance(layer, enemy, 1 if number else 3)
     if now.burning or now.here.danger:

@@ -22,8 +22,6 @@ class Plan:
 class Plans:
     """Best first. They are not generators, as a fight starts hundreds and takes one plan from each, or none."""
 
-    __slots__ = ()
-
     def next(self) -> Plan | None:
         return None
 
@@ -34,8 +32,6 @@ class Plans:
 
 class Ranked(Plans):
     """Of equals, the first listed comes first."""
-
-    __slots__ = ("_left",)
 
     def __init__(self, plans: list[Plan]) -> None:
         self._left = plans
@@ -50,8 +46,6 @@ class Ranked(Plans):
 
 class Merged(Plans):
     """Of equals, that of the first row comes first."""
-
-    __slots__ = ("_first", "_one", "_other", "_second")
 
     def __init__(self, first: Plans, second: Plans) -> None:
         self._first, self._second = first, second

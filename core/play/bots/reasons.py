@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, square_name
-from outflank.core.engine.attack import Reckoning, attack_for, reckon
+from outflank.core.engine.attack import AttackOdds, attack_for, attack_odds
 from outflank.core.engine.goals import get_away
 from outflank.core.engine.movement import arrive
 from outflank.core.engine.scene import Scene
@@ -13,11 +13,11 @@ from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.situation import Situation
-from outflank.core.play.bots.standing import Standing
-from outflank.core.play.bots.trials import build_after
-from outflank.core.play.bots.worth import added
-from outflank.core.play.odds import first_blow
-from outflank.core.play.outcomes import quiet_step
+from outflank.core.play.bots.squares import SquareValue
+from outflank.core.play.bots.trials import profile_after
+from outflank.core.play.bots.worth import stable_sum
+from outflank.core.play.odds.actions import first_blow
+from outflank.core.play.odds.outcomes import quiet_step
 
 
 def _percent(chance: float | Fraction) -> str:
@@ -30,8 +30,8 @@ def for_a_deed(view: Scene, action: Action) -> str:
     if action.target is not None and verb.aim == "figure":
         target, first = view[action.target], first_blow(view, action)
         # The guess is good enough to choose by, but a number that is shown must be the card's.
-        likely = added([line.chance for line in endings if line.scene[target.id].down]) >= 0.3
-        odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, Reckoning) else []
+        likely = stable_sum([line.chance for line in endings if line.scene[target.id].down]) >= 0.3
+        odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, AttackOdds) else []
         odds += ["and it may well kill"] * likely
         deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
             label, f"picks {label.lower()} against"
@@ -59,11 +59,11 @@ def for_a_stance(view: Scene, foes: list[Figure], action: Action) -> str:
     return f"would rather {label[:1].lower()}{label[1:]} than move{near}"
 
 
-def for_a_move(now: Situation, at: Square, there: Standing, action: Action) -> str:
+def for_a_move(now: Situation, at: Square, there: SquareValue, action: Action) -> str:
     verb, figure = now.view.rules.verbs[action.name], replace(now.figure, at=at, facing=there.facing)
     step = quiet_step(now.view.with_figure(figure))
     if verb.hostile:
-        step.change(figure.id, conditions=build_after(now.view, now.build, verb, True).figure.conditions)
+        step.change(figure.id, conditions=profile_after(now.view, now.profile, verb, True).figure.conditions)
     arrive(step, figure.id, action.target, action.facing)
     if get_away(step, figure.id):
         return "makes a dash for it"
@@ -71,11 +71,11 @@ def for_a_move(now: Situation, at: Square, there: Standing, action: Action) -> s
     return manner + _for_going(now, step.scene, step[figure.id], there)
 
 
-def _for_going(now: Situation, scene: Scene, figure: Figure, there: Standing) -> str:
+def _for_going(now: Situation, scene: Scene, figure: Figure, there: SquareValue) -> str:
     attack = attack_for(scene, Action("attack", figure.id, there.target.id)) if there.target else None
-    where, here, errand = square_name(figure.at), now.here, now.errand
+    where, here, destination = square_name(figure.at), now.here, now.destination
     if attack and (here.target is None or there.offence > here.offence):
-        name, odds = attack.target.name, f"{_percent(reckon(scene, attack).hits / 20)} to hit"
+        name, odds = attack.target.name, f"{_percent(attack_odds(scene, attack).hits / 20)} to hit"
         if not attack.melee:
             return f"goes to {where} for a shot at {name}: {odds}"
         if attack.arc != "front":
@@ -85,10 +85,10 @@ def _for_going(now: Situation, scene: Scene, figure: Figure, there: Standing) ->
         return f"{'gangs up on' if len(scene.attackers(attack.target)) > 1 else 'closes with'} {name}: {odds}"
     if now.burning:
         return f"steps out of the fire, to {where}"
-    nearer = errand is not None and errand.field.steps(figure.at) < errand.field.steps(now.figure.at)
-    then = f", with {_percent(reckon(scene, attack).hits / 20)} to hit {attack.target.name}" if attack else ""
-    if errand and nearer:
-        return f"makes for {where} {errand.words}{then}"
+    nearer = destination is not None and destination.field.steps(figure.at) < destination.field.steps(now.figure.at)
+    then = f", with {_percent(attack_odds(scene, attack).hits / 20)} to hit {attack.target.name}" if attack else ""
+    if destination and nearer:
+        return f"makes for {where} {destination.words}{then}"
     return (
         f"goes to {where}, " + ("where it is safer" if there.danger < here.danger else "to meet whoever comes") + then
     )

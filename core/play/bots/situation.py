@@ -5,11 +5,17 @@ from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.errand import Errand, errand_of, is_protected, quiet_rounds, time_is_on_its_side
-from outflank.core.play.bots.standing import Ground, Standing
-from outflank.core.play.bots.temper import Temper
+from outflank.core.play.bots.destination import (
+    Destination,
+    destination_of,
+    is_protected,
+    quiet_rounds,
+    time_is_on_its_side,
+)
+from outflank.core.play.bots.squares import SquareValue, ThreatMap
+from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.view import nearest_foes
-from outflank.core.play.bots.worth import Scales
+from outflank.core.play.bots.worth import Evaluator
 
 WORTH_THE_TROUBLE = 0.04
 NEXT_ROUND = 0.6  # the weight of a blow that has to wait
@@ -20,27 +26,24 @@ GOT_AWAY = 9
 class Situation:
     """All but the first few things are worked out when asked for, as a turn for blows alone needs none of them."""
 
-    __slots__ = (
-        *("_errand", "_errand_known", "_foes", "_ground", "_here", "_memory", "_risky", "_score_here"),
-        *("build", "figure", "scales", "temper", "view"),
-    )
-
-    def __init__(self, view: Scene, figure: Figure, memory: Memory, temper: Temper) -> None:
+    def __init__(self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament) -> None:
         goals = view.battle.goals
         # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
         quiet = 0 if goals and time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
         if quiet:
-            temper = temper._replace(caution=temper.caution / (1 + quiet), haste=temper.haste + 0.05 * quiet)
+            temperament = temperament._replace(
+                caution=temperament.caution / (1 + quiet), haste=temperament.haste + 0.05 * quiet
+            )
         elif goals and is_protected(view, figure):
-            temper = temper._replace(caution=4 * temper.caution)  # its life is the game
-        self.view, self.figure, self.temper, self._memory = view, figure, temper, memory
-        self.build, self.scales = view.build(figure), Scales(view, figure.side, temper.kinship)
+            temperament = temperament._replace(caution=4 * temperament.caution)  # its life is the game
+        self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
+        self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
         self._foes: list[Figure] | None = None
-        self._ground: Ground | None = None
-        self._errand: Errand | None = None
-        self._errand_known = False
+        self._ground: ThreatMap | None = None
+        self._destination: Destination | None = None
+        self._destination_known = False
         self._risky: Mask | None = None
-        self._here: Standing | None = None
+        self._here: SquareValue | None = None
         self._score_here: float | None = None
 
     @property
@@ -50,16 +53,19 @@ class Situation:
         return self._foes
 
     @property
-    def ground(self) -> Ground:
+    def threats(self) -> ThreatMap:
         if self._ground is None:
-            self._ground = Ground(self.scales, self.figure, self.temper, self.foes)
+            self._ground = ThreatMap(self.evaluator, self.figure, self.temperament, self.foes)
         return self._ground
 
     @property
-    def errand(self) -> Errand | None:
-        if not self._errand_known:
-            self._errand, self._errand_known = errand_of(self.view, self.figure, self._memory, self.temper.leash), True
-        return self._errand
+    def destination(self) -> Destination | None:
+        if not self._destination_known:
+            self._destination, self._destination_known = (
+                destination_of(self.view, self.figure, self._memory, self.temperament.leash),
+                True,
+            )
+        return self._destination
 
     @property
     def risky(self) -> Mask:
@@ -72,9 +78,9 @@ class Situation:
         return self.view.floor.has(self.risky, self.figure.at)
 
     @property
-    def here(self) -> Standing:
+    def here(self) -> SquareValue:
         if self._here is None:
-            self._here = self.ground.at(self.figure.at, self.build, self.figure.facing)
+            self._here = self.threats.at(self.figure.at, self.profile, self.figure.facing)
         return self._here
 
     @property
@@ -83,21 +89,21 @@ class Situation:
             self._score_here = self._score(self.figure.at, self.here, self.figure.attacks_left)
         return self._score_here
 
-    def _score(self, at: Square, standing: Standing, attacks: int) -> float:
-        score = standing.offence * (1.0 if attacks else NEXT_ROUND) - self.temper.caution * standing.danger
+    def _score(self, at: Square, standing: SquareValue, attacks: int) -> float:
+        score = standing.offence * (1.0 if attacks else NEXT_ROUND) - self.temperament.caution * standing.danger
         if self.view.floor.has(self.risky, at):
-            score -= IN_FIRE * self.ground.worth
-        if errand := self.errand:
+            score -= IN_FIRE * self.threats.worth
+        if destination := self.destination:
             # Someone who can already strike has no call to go nearer, and little if the enemy can come to it.
-            pull, haste = errand.pull, self.temper.haste
-            if errand.urgent:
+            pull, haste = destination.pull, self.temperament.haste
+            if destination.urgent:
                 haste = max(haste, 0.05)
             else:
                 pull *= 0.1 if standing.target else 0.4 if self.here.awaited else 1.0
-            score -= haste * pull * max(0, errand.field.steps(at) - errand.slack)
+            score -= haste * pull * max(0, destination.field.steps(at) - destination.slack)
         return score
 
-    def gain(self, at: Square, standing: Standing) -> float:
+    def gain(self, at: Square, standing: SquareValue) -> float:
         """How much better that position is than the one that it has."""
         return self._score(at, standing, self.figure.attacks_left) - self._staying
 
@@ -106,5 +112,5 @@ class Situation:
         figure = scene[self.figure.id]
         if not figure.able:
             return 0 if figure.standing or figure.down else GOT_AWAY
-        standing = self.ground.at(figure.at, scene.build(figure))
+        standing = self.threats.at(figure.at, scene.profile(figure))
         return self._score(figure.at, standing, figure.attacks_left) - self._staying

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import LARGEST_MAP, Cover, Height, Map
 from outflank.core.board.squares import Arc
-from outflank.core.engine.build import Build
-from outflank.core.engine.scene import Scene, staged
+from outflank.core.engine.profile import Profile
+from outflank.core.engine.scene import Scene, new_scene
 from outflank.core.model.battle import ANY_TIME, Battle, Turn
 from outflank.core.model.figure import Figure
 
@@ -40,29 +40,29 @@ def _ground(outdoors: bool, rise: int, cover: int, size: int, wide: bool) -> Flo
     return Floor(Map(LARGEST_MAP if wide else 20, 2 * _ROW + 1, outdoors, heights=heights, cover=covers))
 
 
-def _staged(like: Scene, figures: tuple[Figure, ...], floor: Floor, *builds: Build | None) -> Scene:
-    """`builds` are those of the first figures, where they are known."""
+def _sketched(like: Scene, figures: tuple[Figure, ...], floor: Floor, *profiles: Profile | None) -> Scene:
+    """`profiles` are those of the first figures, where they are known."""
     steps = like.rules.steps
     turns = (Turn("us", ANY_TIME, steps[0] if steps else ""),)
     battle = Battle(
         title="", rules=like.battle.rules, map=floor.map, figures=figures, fighting=True, round=1, turns=turns
     )
-    scene = staged(battle, like.rules, floor)
-    for place, build in enumerate(builds):
-        scene.cast.builds[place] = build
+    scene = new_scene(battle, like.rules, floor)
+    for place, profile in enumerate(profiles):
+        scene.roster.profiles[place] = profile
     return scene
 
 
-def alone(like: Scene, build: Build, hp: int = AMPLE, max_hp: int = AMPLE) -> Scene:
+def alone(like: Scene, profile: Profile, hp: int = AMPLE, max_hp: int = AMPLE) -> Scene:
     """`like` gives the rules, and whether it is outdoors."""
-    figure = replace(build.figure, id=ACTOR, side="us", at=(_COLUMN, _ROW), hp=hp, max_hp=max_hp)
-    return _staged(like, (figure,), _ground(like.battle.map.outdoors, 0, 0, 1, False), build)
+    figure = replace(profile.figure, id=ACTOR, side="us", at=(_COLUMN, _ROW), hp=hp, max_hp=max_hp)
+    return _sketched(like, (figure,), _ground(like.battle.map.outdoors, 0, 0, 1, False), profile)
 
 
 def facing_off(
     like: Scene,
-    actor: Build,
-    target: Build,
+    actor: Profile,
+    target: Profile,
     apart: int,
     arc: Arc = "front",
     company: int = 0,
@@ -83,4 +83,4 @@ def facing_off(
     if engaged:
         figures.append(replace(STAND_IN, id=len(figures), side="them", at=(x + one.size, y - 1), last_foe=ACTOR))
     floor = _ground(like.battle.map.outdoors, terrain.rise, terrain.cover, other.size, apart > 6)
-    return _staged(like, tuple(figures), floor, None if terrain.blind else actor, target)
+    return _sketched(like, tuple(figures), floor, None if terrain.blind else actor, target)

@@ -2,19 +2,17 @@
 
 from outflank.core.board.squares import FEET
 from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, refusal
-from outflank.core.play.bots.deeds import deeds
+from outflank.core.play.bots.actions import action_plans
 from outflank.core.play.bots.moves import Walks, stances
 from outflank.core.play.bots.plans import Merged, Plan, Plans, Ranked
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.ways import door_in_the_way
-from outflank.core.play.odds import given_the_turn
+from outflank.core.play.odds.actions import given_the_turn
 
 LAST_RESORT = 2 * WORTH_THE_TROUBLE
 
 
 class Skilled(Plans):
-    __slots__ = ("_idle", "_now", "_plans", "_travels")
-
     def __init__(self, now: Situation) -> None:
         view, figure = now.view, now.figure
         acts, postures, travels = [], [], []
@@ -27,7 +25,7 @@ class Skilled(Plans):
                 elif not verb.unable(view, figure):
                     acts.append(verb)
         self._now, self._travels, self._idle = now, travels, True
-        self._plans: Plans = Ranked(deeds(now, acts))
+        self._plans: Plans = Ranked(action_plans(now, acts))
         if travels or postures:
             self._plans = Merged(self._plans, _Moves(now, postures))
 
@@ -37,14 +35,12 @@ class Skilled(Plans):
                 self._idle = False
                 return plan
         if self._idle:
-            self._idle, self._plans = False, Ranked(_errands(self._now, self._travels))
+            self._idle, self._plans = False, Ranked(_last_resorts(self._now, self._travels))
             return self.next()
         return None
 
 
 class _Moves(Plans):
-    __slots__ = ("_now", "_plans")
-
     def __init__(self, now: Situation, postures: list[Verb]) -> None:
         view = now.view
         stands = [plan for verb in postures for plan in stances(now, verb)]
@@ -62,17 +58,19 @@ class _Moves(Plans):
         return plan
 
 
-def _errands(now: Situation, travels: list[Verb]) -> list[Plan]:
+def _last_resorts(now: Situation, travels: list[Verb]) -> list[Plan]:
     """What to do with an action that has no better use: open the way, or hurry along it."""
     view, figure = now.view, now.figure
     hurries = [verb for verb in travels if verb.aim == "nothing"] if figure.spent.feet else []
-    if not (hurries or view.battle.map.doors) or (errand := now.errand) is None:
+    if not (hurries or view.battle.map.doors) or (destination := now.destination) is None:
         return []
-    door = door_in_the_way(view, figure, errand.field) if view.battle.map.doors else None
-    far = errand.field.steps(figure.at) > errand.slack + (0 if errand.urgent else now.build.speed // FEET + 3)
-    if not (door or (far and hurries)) or (now.here.target and (now.here.melee or not errand.urgent)):
+    door = door_in_the_way(view, figure, destination.field) if view.battle.map.doors else None
+    far = destination.field.steps(figure.at) > destination.slack + (
+        0 if destination.urgent else now.profile.speed // FEET + 3
+    )
+    if not (door or (far and hurries)) or (now.here.target and (now.here.melee or not destination.urgent)):
         return []
-    found = [Plan(door, f"opens the door {errand.words}", LAST_RESORT)] if door else []
+    found = [Plan(door, f"opens the door {destination.words}", LAST_RESORT)] if door else []
     for verb in hurries if far else []:
-        found += [Plan(use, f"hurries {errand.words}", LAST_RESORT) for use in legal_uses(view, figure, verb)]
+        found += [Plan(use, f"hurries {destination.words}", LAST_RESORT) for use in legal_uses(view, figure, verb)]
     return found

@@ -5,27 +5,27 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from outflank.core.board.squares import shifted
-from outflank.core.engine.build import Build, toggled
+from outflank.core.engine.profile import Profile, toggled
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.figure import Figure, Spent
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.sketch import ACTOR, AMPLE, TARGET, alone, facing_off
-from outflank.core.play.bots.worth import Shares, added, share_kept, share_lost, used_up
-from outflank.core.play.outcomes import quiet_step
+from outflank.core.play.bots.worth import LossByHitPoints, share_kept, share_lost, stable_sum, used_up
+from outflank.core.play.odds.outcomes import quiet_step
 
 # Hit points lost; whether they may be its last; the share of its worth that it keeps, wounds aside.
 _Fate = tuple[int, bool, float]
 
 
-class Toll(Shares):
+class ExpectedLoss(LossByHitPoints):
     def __init__(self, fates: tuple[tuple[_Fate, float], ...] = ()) -> None:
         super().__init__()
         self.fates = fates
 
     def share(self, hp: int) -> float:
-        return added(
+        return stable_sum(
             [
                 chance * (1 - kept * (1 - share_lost(hp, lost if fatal else min(lost, hp - 1))))
                 for (lost, fatal, kept), chance in self.fates
@@ -33,12 +33,10 @@ class Toll(Shares):
         )
 
 
-_toll = lru_cache(maxsize=4096)(Toll)  # a great many trials come to the same
+_loss = lru_cache(maxsize=4096)(ExpectedLoss)  # a great many trials come to the same
 
 
 class Trial:
-    __slots__ = ("dealt", "taken", "used")
-
     def __init__(self, scene: Scene, action: Action, wary: bool = False) -> None:
         taken: dict[_Fate, float] = {}
         dealt: dict[_Fate, float] = {}
@@ -53,19 +51,17 @@ class Trial:
                 )
                 fates[fate] = fates.get(fate, 0.0) + ending.chance
             self.used += ending.chance * used_up(scene[ACTOR], after[ACTOR])
-        self.taken, self.dealt = _toll(tuple(taken.items())), _toll(tuple(dealt.items()))
+        self.taken, self.dealt = _loss(tuple(taken.items())), _loss(tuple(dealt.items()))
 
 
 class Duel:
     """One figure's blow at another, by verb. `edge` is what the real position adds to the roll."""
 
-    __slots__ = ("_actor", "_apart", "_edge", "_like", "_sketch", "_target", "_tried")
-
     def __init__(self, like: Scene, actor: Figure, target: Figure, apart: int, edge: int) -> None:
         self._like, self._actor, self._target, self._apart, self._edge = like, actor, target, apart, edge
         self._sketch: Scene | None = None
-        memo = like.build(actor).memo
-        key = like.build(target), apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
+        memo = like.profile(actor).memo
+        key = like.profile(target), apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
         tried: dict[Verb, Trial | bool] | None = memo.get(key)
         if tried is None:
             tried = memo[key] = {}
@@ -75,14 +71,14 @@ class Duel:
         """None if it cannot be made."""
         found = self._tried.get(verb)
         if found is None:
-            self._sketch = scene = self._sketch or self._staged()
+            self._sketch = scene = self._sketch or self._sketched()
             action = Action(verb.name, ACTOR, TARGET, modifiers=(Modifier("", "", self._edge),))
             found = self._tried[verb] = not refusal(scene, action) and Trial(scene, action)
         return found if isinstance(found, Trial) else None
 
-    def _staged(self) -> Scene:
+    def _sketched(self) -> Scene:
         like, actor, target = self._like, self._actor, self._target
-        scene = facing_off(like, like.build(actor), like.build(target), self._apart)
+        scene = facing_off(like, like.profile(actor), like.profile(target), self._apart)
         if not (actor.spent.attacks or actor.attacks_owed or target.attacks_owed):
             return scene
         one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
@@ -91,36 +87,36 @@ class Duel:
 
 def by_itself(like: Scene, figure: Figure, action: Action) -> Trial | None:
     """For a deed aimed at nothing. None if it needs something that is not in a sketch, such as a door."""
-    build = like.build(figure)
+    profile = like.profile(figure)
     hp, max_hp = (figure.hp, figure.max_hp) if figure.items else (AMPLE, AMPLE)
     key = action.name, action.number, hp, max_hp
-    found: Trial | bool | None = build.memo.get(key, False)
+    found: Trial | bool | None = profile.memo.get(key, False)
     if isinstance(found, bool):
-        scene, action = alone(like, build, hp, max_hp), replace(action, figure=ACTOR)
-        found = build.memo[key] = None if refusal(scene, action) else Trial(scene, action)
+        scene, action = alone(like, profile, hp, max_hp), replace(action, figure=ACTOR)
+        found = profile.memo[key] = None if refusal(scene, action) else Trial(scene, action)
     return found
 
 
-def parting(like: Scene, mover: Build, enemy: Build) -> Toll:
+def parting(like: Scene, mover: Profile, enemy: Profile) -> ExpectedLoss:
     """What it costs to step away from an enemy that engages it."""
     key = "parting", enemy
-    found: Toll | None = mover.memo.get(key)
+    found: ExpectedLoss | None = mover.memo.get(key)
     if found is None:
         scene = facing_off(like, mover, enemy, 1)
         action = Action("move", ACTOR, at=shifted(scene[ACTOR].at, 2))
-        found = mover.memo[key] = Toll() if refusal(scene, action) else Trial(scene, action, wary=True).taken
+        found = mover.memo[key] = ExpectedLoss() if refusal(scene, action) else Trial(scene, action, wary=True).taken
     return found
 
 
-def build_after(like: Scene, build: Build, verb: Verb, aimed: bool) -> Build:
+def profile_after(like: Scene, profile: Profile, verb: Verb, aimed: bool) -> Profile:
     """With the conditions that a stance or a charge gives it."""
-    found: Build | None = build.memo.get(verb)
+    found: Profile | None = profile.memo.get(verb)
     if found is None:
-        step = quiet_step(facing_off(like, build, build, 4))
+        step = quiet_step(facing_off(like, profile, profile, 4))
         verb.perform(step, Action(verb.name, ACTOR, TARGET if aimed else None))
-        found = build.memo[verb] = step.scene.build(step[ACTOR])
+        found = profile.memo[verb] = step.scene.profile(step[ACTOR])
     return found
 
 
-def with_condition(like: Scene, build: Build, condition: str) -> Build:
-    return build if condition in build.figure.conditions else toggled(like, build, condition)
+def with_condition(like: Scene, profile: Profile, condition: str) -> Profile:
+    return profile if condition in profile.figure.conditions else toggled(like, profile, condition)

@@ -16,15 +16,15 @@ MOST_LEADS = 6
 
 def _unseen(scene: Scene, side: str) -> list[int]:
     floor, figures = scene.floor, scene.figures
-    watchers = [piece for piece in scene.layout.pieces if piece.able and piece.side == side]
+    watchers = [placement for placement in scene.positions.placements if placement.able and placement.side == side]
     unseen = []
-    for piece in scene.layout.pieces:
-        other = figures[piece.place]
-        if piece.side == side or other.hp <= 0:
+    for placement in scene.positions.placements:
+        other = figures[placement.place]
+        if placement.side == side or other.hp <= 0:
             continue
         for number in range(0 if other.hidden else len(watchers)):
             eye = watchers[number]
-            if floor.in_sight((eye.x, eye.y), eye.size, (piece.x, piece.y), piece.size):
+            if floor.in_sight((eye.x, eye.y), eye.size, (placement.x, placement.y), placement.size):
                 if not scene.blind_to(figures[eye.place], other.squares):
                     watchers[0], watchers[number] = eye, watchers[0]  # whoever sees one is likely to see the next
                     break
@@ -32,15 +32,15 @@ def _unseen(scene: Scene, side: str) -> list[int]:
             if not any(
                 each.side == side and each.able and scene.adjacent(each, other) for each in scene.near(other, 1)
             ):
-                unseen.append(piece.id)
+                unseen.append(placement.id)
     return unseen
 
 
 def seen_by(scene: Scene, side: str) -> Scene:
     """The scene without the living enemies that nobody on the side can see or touch."""
-    unseen: list[int] | None = scene.as_placed.get(side)
+    unseen: list[int] | None = scene.position_memo.get(side)
     if unseen is None:
-        unseen = scene.as_placed[side] = _unseen(scene, side)
+        unseen = scene.position_memo[side] = _unseen(scene, side)
     if unseen and scene.battle.pending:
         involved = {id for step in scene.battle.pending for id in (step.figure, step.target, *step.others)}
         unseen = [id for id in unseen if id not in involved]
@@ -58,16 +58,20 @@ def sleepers_in_view(view: Scene, side: str) -> list[Figure]:
 
 def foes_in_view(view: Scene, side: str) -> list[Figure]:
     """The able enemies, or failing those, the ones that will come round."""
-    able = [view.figures[piece.place] for piece in view.layout.pieces if piece.able and piece.side != side]
+    able = [
+        view.figures[placement.place]
+        for placement in view.positions.placements
+        if placement.able and placement.side != side
+    ]
     return able or sleepers_in_view(view, side)
 
 
 def nearest_foes(view: Scene, figure: Figure) -> list[Figure]:
     at, size, side, count = figure.at, figure.size, figure.side, len(view.figures)
     ranks = [
-        distance(at, size, (piece.x, piece.y), piece.size) * count + piece.place
-        for piece in view.layout.pieces
-        if piece.able and piece.side != side
+        distance(at, size, (placement.x, placement.y), placement.size) * count + placement.place
+        for placement in view.positions.placements
+        if placement.able and placement.side != side
     ]
     ranks.sort()
     return [view.figures[rank % count] for rank in ranks]

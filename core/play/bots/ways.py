@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from outflank.core.board.fields import NO_WAY, Field
+from outflank.core.board.distances import NO_WAY, DistanceField
 from outflank.core.board.floor import Floor, floor_of
 from outflank.core.board.squares import NOWHERE, Mask, Square, around, shifted
 from outflank.core.engine.scene import Scene
@@ -19,19 +19,19 @@ def _with_doors_open(floor: Floor) -> Floor:
     return floor_of(replace(floor.map, doors=doors))
 
 
-def field_to(scene: Scene, figure: Figure, squares: list[Square], doors: bool = True) -> Field:
+def field_to(scene: Scene, figure: Figure, squares: list[Square], doors: bool = True) -> DistanceField:
     return _field_to(scene, figure, scene.floor.mask(squares), doors)
 
 
-def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> Field:
+def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> DistanceField:
     goals, side = NOWHERE, figure.side
-    for piece in scene.layout.pieces:
-        if piece.able and piece.side != side:
-            goals |= scene.floor.body((piece.x, piece.y), piece.size)
+    for placement in scene.positions.placements:
+        if placement.able and placement.side != side:
+            goals |= scene.floor.body((placement.x, placement.y), placement.size)
     return _field_to(scene, figure, goals, doors)
 
 
-def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> Field:
+def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> DistanceField:
     """A large figure that cannot stand on a goal makes for the squares beside it."""
     floor, size = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, figure.size
     field = floor.field(size, floor.overlapping(goals, size))
@@ -40,7 +40,7 @@ def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> Field:
     return field
 
 
-def door_in_the_way(scene: Scene, figure: Figure, field: Field) -> Action | None:
+def door_in_the_way(scene: Scene, figure: Figure, field: DistanceField) -> Action | None:
     """The door to open, if every step nearer to the goal is through one."""
     here = field.steps(figure.at)
     nearer = [

@@ -10,15 +10,15 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Mode, harm_of, reckon
-from outflank.core.engine.build import Build
+from outflank.core.engine.attack import Attack, Mode, attack_odds, damage_formula
+from outflank.core.engine.profile import Profile
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import forbidden
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import Dice, chances
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, STAND_IN, alone
-from outflank.core.play.outcomes import quiet_step
+from outflank.core.play.odds.outcomes import quiet_step
 
 ROUNDS_AHEAD = 4
 FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
@@ -32,8 +32,8 @@ def _damage(dice: Dice, soak: int, times: int, bonus: int) -> Damage:
 
 
 def damage_of(scene: Scene, attack: Attack) -> Damage:
-    harm = harm_of(scene, attack)
-    damage = ((0, 1.0),) if harm.harmless else _damage(harm.dice, harm.soak, harm.times, harm.bonus)
+    formula = damage_formula(scene, attack)
+    damage = ((0, 1.0),) if formula.harmless else _damage(formula.dice, formula.soak, formula.times, formula.bonus)
     for damage_type in attack.damage_types:
         terms = [scene.resistance(attack.target, amount, damage_type) for amount, _ in damage]
         damage = tuple(
@@ -42,7 +42,7 @@ def damage_of(scene: Scene, attack: Attack) -> Damage:
     return damage
 
 
-def added(amounts: list[float]) -> float:
+def stable_sum(amounts: list[float]) -> float:
     """As `sum`, which rounds in another way from Python 3.12 on, so that a seed would no longer give the same fight."""
     total = 0.0
     for amount in amounts:
@@ -55,7 +55,7 @@ def share_lost(hp: int, lost: int) -> float:
     return 1 if lost >= hp else (1 - FOR_THE_KILL) * lost / (hp if lost >= 0 else hp - lost)
 
 
-class Shares:
+class LossByHitPoints:
     """By a figure's hit points, the share of its worth that it is likely to lose. Each is worked out once."""
 
     def __init__(self) -> None:
@@ -92,16 +92,16 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
         if any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK]):
             return 0
     blows = (replace(attack, number=number) for number in range(figure.routine))
-    damage = added([amount * chance for blow in blows for amount, chance in damage_of(scene, blow)])
-    return reckon(scene, attack).hits / 20 * damage
+    damage = stable_sum([amount * chance for blow in blows for amount, chance in damage_of(scene, blow)])
+    return attack_odds(scene, attack).hits / 20 * damage
 
 
 def _exposure(scene: Scene, figure: Figure) -> float:
-    return reckon(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / 20
+    return attack_odds(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / 20
 
 
 @dataclass(eq=False, slots=True)
-class Mettle:
+class CombatValue:
     """What a build is good for."""
 
     potency: float
@@ -112,21 +112,21 @@ class Mettle:
     worth: float
 
 
-def mettle(like: Scene, build: Build) -> Mettle:
-    found: Mettle | None = build.mettle
+def combat_value(like: Scene, profile: Profile) -> CombatValue:
+    found: CombatValue | None = profile.combat_value
     if found is None:
-        scene = alone(like, build)
+        scene = alone(like, profile)
         figure = scene[ACTOR]
         kind, weapon, power = scene.weapon(figure), figure.weapon, potency(scene, figure)
         casts = any(verb.suits(scene, figure) for verb in scene.rules.verbs.values() if "magic" in verb.timing)
         shoots = bool(
             kind and weapon and kind.missile and (figure.ammo if kind.missile == "strung" else weapon.count > 1)
         )
-        far = kind.ranges[2] // 5 if kind and shoots else build.speed // 5 + build.span[1]
-        standing_idle = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
-        worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * standing_idle
+        far = kind.ranges[2] // 5 if kind and shoots else profile.speed // 5 + profile.span[1]
+        readiness = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
+        worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * readiness
         ready = potency(scene, figure, True)
-        found = build.mettle = Mettle(power, ready, casts, shoots, far, worth)
+        found = profile.combat_value = CombatValue(power, ready, casts, shoots, far, worth)
     return found
 
 
@@ -152,7 +152,7 @@ def _changed_by(before: Scene, was: Figure, after: Scene, now: Figure, own: bool
     # What ailed it already must not hide what has just been done to it.
     old = was.conditions & now.conditions
     mended = now if regeared else _shaken_off(before, was, after, now)
-    usual = mettle(before, before.build(was)).potency
+    usual = combat_value(before, before.profile(was)).potency
     then = potency(before, replace(was, conditions=was.conditions - old) if old else was, True)
     power = potency(after, replace(mended, conditions=mended.conditions - old) if old else mended, not holding) - then
     safety = _exposure(before, was) / _exposure(after, now) - 1
@@ -168,7 +168,7 @@ def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: boo
     kept = 1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD
     if watched and [each.id for each in before.attackers(was)] != [each.id for each in after.attackers(now)]:
         return kept * _changed_by(before, was, after, now, own, False)
-    old, new = before.build(was), after.build(now)
+    old, new = before.profile(was), after.profile(now)
     if old is new or (was.conditions == now.conditions and _gear(was) == _gear(now)):
         return kept
     holding = has_hold(after, now)
@@ -188,10 +188,8 @@ def used_up(was: Figure, now: Figure) -> float:
     )
 
 
-class Scales:
+class Evaluator:
     """Weighs changes to one scene for one side."""
-
-    __slots__ = ("_prizes", "kinship", "scene", "side")
 
     def __init__(self, scene: Scene, side: str, kinship: float = 1) -> None:
         self.scene, self.side, self.kinship = scene, side, kinship
@@ -199,7 +197,7 @@ class Scales:
         self._prizes = {goal.figure.lower() for goal in goals if goal.figure} if goals else None
 
     def worth(self, figure: Figure) -> float:
-        worth = mettle(self.scene, self.scene.build(figure)).worth
+        worth = combat_value(self.scene, self.scene.profile(figure)).worth
         if self._prizes is not None and figure.name.lower() in self._prizes:
             return 4 * worth
         return 1.15 * worth if figure.leader else worth

@@ -14,7 +14,7 @@ from outflank.core.board.floor import Floor
 from outflank.core.board.map import Area, Cover, Door, Height, Label, Map, Stairs, Wall
 from outflank.core.board.squares import Point, Square, centre
 from outflank.core.board.walls import outline
-from outflank.core.play.shapes import around_all, packed
+from outflank.core.play.maps.shapes import around_all, packed
 
 _PLACES = 4  # decimals to which two walls must agree to be one
 _ASIDE = (0.3, 0.9, -0.3, -0.9)  # squares from a wall at which to look for whoever could see it

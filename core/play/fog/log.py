@@ -41,7 +41,7 @@ def scrubbed(text: str, battle: Battle, seen: Collection[int]) -> str:
     return titled(names.sub(lambda name: name[0] if name[0] in known else _UNSEEN, text))
 
 
-class Telling:
+class LogFilter:
     """Of one moment. Whoever was in sight before it or after it counts as seen."""
 
     def __init__(

@@ -9,7 +9,7 @@ from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Map, Wall
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
-from outflank.core.play.reframing import reframed
+from outflank.core.play.setup.reframing import reframed
 
 # In a battle's `noted`.
 _FORGOTTEN = "fog.forgotten"  # once for each time

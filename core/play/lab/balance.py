@@ -9,11 +9,11 @@ from outflank.core.english import kind_of
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import FRESH, Figure
-from outflank.core.play.formation import Band, with_copies
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.estimates import Estimate, Z, chance
 from outflank.core.play.lab.trial import USUAL_SEED, Trial, check_start, variant_of
-from outflank.core.play.setup import without
+from outflank.core.play.setup.edits import without
+from outflank.core.play.setup.formation import Band, with_copies
 
 MOST = 60  # of the monster, unless there are more already
 FIRST_LOOK = 16  # fights

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
+from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.balance import SURE
 from outflank.core.play.lab.estimates import Estimate, Z, chance
 from outflank.core.play.lab.trial import Trial, Variant
-from outflank.core.play.sides import odds_side
 
 MOST_POINTS = 40
 STAGES = (20, 60, 200)  # fights; every point gets a rough answer before any gets a better one

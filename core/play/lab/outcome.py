@@ -5,8 +5,8 @@ from typing import NamedTuple
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import seeded_die
-from outflank.core.play.fights import fight
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
+from outflank.core.play.lab.fights import fight
 from outflank.core.rules.registry import PACKETS
 
 HOUSE = "house"  # stands for a packet of the referee's own modifiers

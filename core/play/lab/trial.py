@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from outflank.core.engine.rounds import SETTLE
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Action, Battle
-from outflank.core.play.game import Game, Moment
+from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.tally import Contrast, Tally
 

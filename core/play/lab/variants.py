@@ -13,11 +13,11 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import TACTICS, Figure
 from outflank.core.model.gear import Armor, Shield, Weapon, WeaponKind, spoken
 from outflank.core.model.house import RuleSet
-from outflank.core.play.formation import facing_the_enemy, in_ranks
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.outcome import HOUSE
 from outflank.core.play.lab.trial import Variant, variant_of
-from outflank.core.play.setup import with_rules
+from outflank.core.play.setup.edits import with_rules
+from outflank.core.play.setup.formation import facing_the_enemy, in_ranks
 from outflank.core.rules.registry import PACKETS
 from outflank.core.rules.rulesets import mixed, packets_in, presets, scene_of, switched
 

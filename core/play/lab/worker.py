@@ -11,11 +11,11 @@ from threading import Thread
 from time import perf_counter
 from typing import NamedTuple
 
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.outcome import Outcome, outcome_of, seed_of
 
 
-class Brief(NamedTuple):
+class Assignment(NamedTuple):
     starts: list[Moment]
     party: str
     seed: int
@@ -42,7 +42,7 @@ def _listen(pipe: Connection, batches: SimpleQueue[Batch]) -> None:
         os._exit(0)
 
 
-def _fought(brief: Brief, bouts: range) -> Report:
+def _fought(brief: Assignment, bouts: range) -> Report:
     began = perf_counter()
     outcomes: list[Outcome | str] = []
     for bout in bouts:

@@ -12,11 +12,11 @@ from types import ModuleType
 
 from msgspec.structs import replace
 
-from outflank.core.play.game import Moment
+from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.entry import work
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.trial import Trial
-from outflank.core.play.lab.worker import Batch, Brief, Report
+from outflank.core.play.lab.worker import Assignment, Batch, Report
 
 MOST_WORKERS = 60  # Windows cannot wait on more
 BATCH = 0.1  # seconds of fighting
@@ -37,7 +37,9 @@ class _Job:
 
     def __init__(self, trial: Trial) -> None:
         self.trial, self.width = trial, len(trial.variants)
-        self.brief = pickle.dumps(Brief([_stripped(each.start) for each in trial.variants], trial.party, trial.seed))
+        self.brief = pickle.dumps(
+            Assignment([_stripped(each.start) for each in trial.variants], trial.party, trial.seed)
+        )
         self.dealt = self.counted = trial.done * self.width
         self.pace = BATCH  # seconds a bout
         self.clock: float | None = None

@@ -7,7 +7,7 @@ from outflank.core.engine.attack import Attack, shield_counts
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Saving, Step
+from outflank.core.engine.step import SavingThrow, Step
 from outflank.core.model.battle import Dropped, Modifier
 from outflank.core.model.dice import D6, Dice
 from outflank.core.model.figure import Figure
@@ -128,8 +128,8 @@ ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)
 
 
 @SAVES.on(hooks.SAVE)
-def save(scene: Scene, figure: Figure, against: str) -> Saving:
-    return Saving(tables.save_number(figure, against))
+def save(scene: Scene, figure: Figure, against: str) -> SavingThrow:
+    return SavingThrow(tables.save_number(figure, against))
 
 
 def attack_bonus_of(scene: Scene, figure: Figure) -> Modifier | None:

@@ -8,7 +8,7 @@ from outflank.core.board.paths import Path
 from outflank.core.board.squares import FACINGS, FEET, Square, around, centre, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
-from outflank.core.engine.movement import can_stir, feet_left, range_of, set_off
+from outflank.core.engine.movement import can_move, feet_left, range_of, set_off
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -107,7 +107,7 @@ class Move(Verb):
         return (Action(self.name, figure.id, at=at) for at in scene.floor.squares(range_of(scene, figure).ends))
 
     def has_use(self, scene: Scene, figure: Figure) -> bool:
-        return can_stir(scene, figure)
+        return can_move(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         return None if feet_left(scene, figure) >= 5 else MOVEMENT.says(f"{figure.name} has no movement left")

@@ -15,8 +15,8 @@ def threatened_soon(scene: Scene, figure: Figure) -> bool:
     for side, ids in scene.able.items():
         for id in ids if side != figure.side else ():
             enemy = scene[id]
-            build = scene.build(enemy)
-            if scene.distance(enemy, figure) <= build.speed // 5 + build.span[1]:
+            profile = scene.profile(enemy)
+            if scene.distance(enemy, figure) <= profile.speed // 5 + profile.span[1]:
                 return True
     return False
 

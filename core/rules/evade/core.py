@@ -7,7 +7,7 @@ from outflank.core.engine.attack import Attack, Grade, shield_counts
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Saving, Step
+from outflank.core.engine.step import SavingThrow, Step
 from outflank.core.model.battle import Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
@@ -192,14 +192,14 @@ def count_hits(step: Step, blow: Blow) -> None:
 
 @REDUCTION.on(hooks.DAMAGE)
 def roll_damage(step: Step, blow: Blow) -> None:
-    blow.deal(step, REDUCTION.id, step.roll(blow.damage_roll(REDUCTION.id)), least=blow.harm.dice.count)
+    blow.deal(step, REDUCTION.id, step.roll(blow.damage_roll(REDUCTION.id)), least=blow.formula.dice.count)
 
 
 @NATURAL_20.on(hooks.DAMAGE)
 def maximum_damage(step: Step, blow: Blow) -> None:
-    dice = blow.harm.dice
+    dice = blow.formula.dice
     if blow.grade is Grade.CRIT:
-        highest = dice.count * max(1, dice.sides - blow.harm.soak)
+        highest = dice.count * max(1, dice.sides - blow.formula.soak)
         blow.deal(step, NATURAL_20.id, highest, least=dice.count, note=" at its highest")
     else:
         roll_damage(step, blow)
@@ -223,5 +223,5 @@ def cleave(step: Step, blow: Blow) -> None:
 
 
 @WISDOM.on(hooks.SAVE)
-def save(scene: Scene, figure: Figure, against: str) -> Saving:
-    return Saving(tables.save_number(figure, against) - figure.bonus("wis"), naturals=True)
+def save(scene: Scene, figure: Figure, against: str) -> SavingThrow:
+    return SavingThrow(tables.save_number(figure, against) - figure.bonus("wis"), naturals=True)

@@ -12,8 +12,8 @@ from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import D20, Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
-from outflank.core.rules.base.chores import Chore
 from outflank.core.rules.base.effects import rework_weapon
+from outflank.core.rules.base.hand_actions import HandAction
 from outflank.core.rules.evade.gear import NOTCH, OFF_BALANCE, STRING, gear_saves
 
 
@@ -62,7 +62,7 @@ def string_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 
 @STRING.verb
-class Restring(Chore):
+class Restring(HandAction):
     name = "restring"
     cost = "round"
 

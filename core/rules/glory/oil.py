@@ -24,7 +24,7 @@ from outflank.core.engine.blow import roll_working
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Lob, Verb
+from outflank.core.engine.verbs import ThrowRoll, Verb
 from outflank.core.model.battle import Action, Fire, Modifier
 from outflank.core.model.dice import D6, D20, Dice
 from outflank.core.model.figure import Figure
@@ -135,7 +135,7 @@ class ThrowOil(Verb):
             return base.HELPLESS.says(f"{thrower.name} cannot see to throw")
         return None
 
-    def lob(self, scene: Scene, action: Action) -> Lob:
+    def throw_roll(self, scene: Scene, action: Action) -> ThrowRoll:
         assert action.at is not None
         thrower = scene[action.figure]
         feet = scene.range_to(thrower, action.at, BLOCK)
@@ -144,34 +144,34 @@ class ThrowOil(Verb):
         terms = (base.attack_bonus_of(scene, thrower), base.ability(thrower, "dex"), blind, *action.modifiers)
         to_hit = tuple(term for term in terms if term)
         band = Modifier(THROW.id, f"{feet} ft: AC {ac}", 19 - ac)
-        return Lob(band, to_hit, max(2, min(20, band.value - total(to_hit))))
+        return ThrowRoll(band, to_hit, max(2, min(20, band.value - total(to_hit))))
 
-    def _let_fly(self, step: Step, action: Action) -> tuple[Scene, Splash, Lob, int]:
+    def _let_fly(self, step: Step, action: Action) -> tuple[Scene, Splash, ThrowRoll, int]:
         assert action.at is not None
         thrower = step[action.figure]
-        splash, lob = _aimed(step.scene, thrower, action.at), self.lob(step.scene, action)
+        splash, throw_roll = _aimed(step.scene, thrower, action.at), self.throw_roll(step.scene, action)
         assert splash is not None
         heading = bearing(thrower.centre, centre(action.at, BLOCK))
         step.change(thrower.id, oil=thrower.oil - 1, facing=heading)
         step.spend(thrower.id, action=True)
-        return step.scene, splash, lob, heading
+        return step.scene, splash, throw_roll, heading
 
     def perform(self, step: Step, action: Action) -> None:
         assert action.at is not None
         scene, thrower = step.scene, step[action.figure]
         # Odds and bots run this step once for each fall of the dice, from the same scene.
-        thrown: tuple[Scene, Splash, Lob, int] | None = scene.memo.get(action)
+        thrown: tuple[Scene, Splash, ThrowRoll, int] | None = scene.memo.get(action)
         if thrown is None:
             thrown = scene.memo[action] = self._let_fly(step, action)
-        step.scene, splash, lob, heading = thrown
+        step.scene, splash, throw_roll, heading = thrown
         why = f"{thrower.name} throws oil"
-        natural = step.roll(Roll(D20, why, THROW.id, thrower.id, lob.need, bands=(1, lob.need)))
-        step.hit = natural >= lob.need
+        natural = step.roll(Roll(D20, why, THROW.id, thrower.id, throw_roll.need, bands=(1, throw_roll.need)))
+        step.hit = natural >= throw_roll.need
         if step.narrating:
             text = f"{why} at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
-            text += f": {roll_working(natural, lob.to_hit, lob.defence.value)}."
-            cited, kind = (THROW.id, *(term.rule for term in lob.to_hit)), "hit" if step.hit else "miss"
-            step.log(kind, text, cited, thrower.id, amount=natural, hits_in_20=21 - lob.need)
+            text += f": {roll_working(natural, throw_roll.to_hit, throw_roll.defence.value)}."
+            cited, kind = (THROW.id, *(term.rule for term in throw_roll.to_hit)), "hit" if step.hit else "miss"
+            step.log(kind, text, cited, thrower.id, amount=natural, hits_in_20=21 - throw_roll.need)
         splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
 

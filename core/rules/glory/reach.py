@@ -7,8 +7,8 @@ from outflank.core.board.squares import NOWHERE, Mask, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE, Blow
-from outflank.core.engine.build import NO_MELEE
 from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.profile import NO_MELEE
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.errors import unknown
@@ -203,7 +203,7 @@ def warn_of_fend(scene: Scene, figure: Figure, path: Path) -> Reason | None:
             wielder = scene[fend.figure]
             return FEND.says(f"{wielder.name}{' is braced, and' * ('braced' in wielder.conditions)} can fend it off")
         figure = replace(figure, at=square)
-        scene = scene.with_figure(figure, same_build=True)
+        scene = scene.with_figure(figure, same_profile=True)
     return None
 
 

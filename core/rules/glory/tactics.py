@@ -155,15 +155,15 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
 
 def _crowded(scene: Scene) -> list[int]:
     """The ids of those who may have enough enemies around them for a mob."""
-    pieces, found = scene.layout.pieces, []
-    if len(pieces) <= 3 * MOB:  # so few are quicker to count around each figure
-        for own in pieces:
+    placements, found = scene.positions.placements, []
+    if len(placements) <= 3 * MOB:  # so few are quicker to count around each figure
+        for own in placements:
             at = own.x, own.y
-            if sum(each.side != own.side and each.able and each.within(at, 1, 1) for each in pieces) >= MOB:
+            if sum(each.side != own.side and each.able and each.within(at, 1, 1) for each in placements) >= MOB:
                 found.append(own.id)
         return found
     hemmed: dict[str, Mask] = {}
-    for own in pieces:
+    for own in placements:
         if (squares := hemmed.get(own.side)) is None:
             squares = hemmed[own.side] = _hemmed_in(scene, own.side)
         if scene.floor.has(squares, (own.x, own.y)):
@@ -174,7 +174,7 @@ def _crowded(scene: Scene) -> list[int]:
 def _hemmed_in(scene: Scene, side: str) -> Mask:
     """The squares with enough of the side's enemies around them, counted for the whole map at once."""
     taken = one = two = three = four = five = NOWHERE
-    for enemy in scene.layout.pieces:
+    for enemy in scene.positions.placements:
         if enemy.able and enemy.side != side:
             taken |= scene.floor.bit((enemy.x, enemy.y))
     for offset in scene.floor.offsets:
@@ -191,10 +191,10 @@ def _hemmed_in(scene: Scene, side: str) -> Mask:
 
 def _watched(scene: Scene) -> list[Figure]:
     """Those who are beset, and those with so many enemies around them that they may be."""
-    ids: list[int] | None = scene.as_placed.get(OVERWHELMED)
+    ids: list[int] | None = scene.position_memo.get(OVERWHELMED)
     if ids is None:
         crowded = _crowded(scene)
-        ids = scene.as_placed[OVERWHELMED] = [
+        ids = scene.position_memo[OVERWHELMED] = [
             figure.id
             for figure in scene.figures
             if (crowded and figure.id in crowded) or "overwhelmed" in figure.conditions or figure.mark("mobbed")

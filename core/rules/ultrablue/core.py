@@ -1,7 +1,7 @@
 """The ultrablue core: one roll, four grades, and no dice for damage."""
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack, Grade, harm_of, shield_counts
+from outflank.core.engine.attack import Attack, Grade, damage_formula, shield_counts
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
@@ -60,17 +60,20 @@ def _fixed(dice: Dice) -> dict[Grade, tuple[int, int, str]]:
 
 @DAMAGE.on(hooks.DAMAGE)
 def deal_by_grade(step: Step, blow: Blow) -> None:
-    blow.deal(step, DAMAGE.id, *_fixed(blow.harm.dice)[blow.grade])
+    blow.deal(step, DAMAGE.id, *_fixed(blow.formula.dice)[blow.grade])
 
 
 @DAMAGE.on(hooks.DAMAGE_NOTE)
 def damage_by_grade(scene: Scene, attack: Attack) -> Reason | None:
     if attack.exact is not None:
         return None
-    harm = harm_of(scene, attack)
-    if harm.harmless:
+    formula = damage_formula(scene, attack)
+    if formula.harmless:
         return None
-    dealt = {grade: max(least, dice * harm.times + harm.bonus) for grade, (dice, least, _) in _fixed(harm.dice).items()}
+    dealt = {
+        grade: max(least, dice * formula.times + formula.bonus)
+        for grade, (dice, least, _) in _fixed(formula.dice).items()
+    }
     return DAMAGE.says(", ".join(f"{grade.name.title()} {amount}" for grade, amount in dealt.items()))
 
 

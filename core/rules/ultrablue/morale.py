@@ -129,7 +129,7 @@ def side_note(scene: Scene, side: str) -> Reason | None:
 def check_groups(step: Step, actor: int) -> None:
     scene = step.scene
     # The answer can change only with someone's state, or with the wounds of one or two who are on their own.
-    if scene.as_cast.get(CHECK) is scene.battle.noted or not scene.battle.fighting or len(scene.sides_in_fight) < 2:
+    if scene.roster_memo.get(CHECK) is scene.battle.noted or not scene.battle.fighting or len(scene.sides_in_fight) < 2:
         return
     settled = True
     for group in _groups(scene):
@@ -137,7 +137,7 @@ def check_groups(step: Step, actor: int) -> None:
             settled = settled and len(group) > 2
             _check(step, group)
     if settled and step.scene is scene:
-        scene.as_cast[CHECK] = scene.battle.noted
+        scene.roster_memo[CHECK] = scene.battle.noted
 
 
 def _check(step: Step, group: list[Figure]) -> None:

@@ -10,8 +10,8 @@ from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
-from outflank.core.rules.base.chores import Chore
 from outflank.core.rules.base.grid import holds_torch
+from outflank.core.rules.base.hand_actions import HandAction
 from outflank.core.rules.base.styles import in_both_hands, off_hand_blow
 from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue.core import wounding_crit
@@ -118,7 +118,7 @@ def burn(step: Step, turn: Turn) -> None:
 
 
 @TORCH.verb
-class PutOut(Chore):
+class PutOut(HandAction):
     name = "put-out"
 
     def label(self, scene: Scene, action: Action) -> str:

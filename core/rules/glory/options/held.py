@@ -253,7 +253,7 @@ def _shield_ready(step: Step, blow: Blow) -> bool:
 
 def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:
     attacker, defender = blow.attack.attacker, blow.attack.target
-    rolled = blow.natural + sum(term.value for term in blow.reckoning.to_hit if term.rule != ATTACK_BONUS.id)
+    rolled = blow.natural + sum(term.value for term in blow.odds.to_hit if term.rule != ATTACK_BONUS.id)
     need = max(1, rolled + harder + 1)
     deed = rule.title.lower()
     question = f"{attacker.name} hits {defender.name}. Give up an attack to {deed}? It needs {need} or more."

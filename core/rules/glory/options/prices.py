@@ -1,6 +1,6 @@
 """What this packet charges for weapons and items."""
 
-from outflank.core.rules.base import chores
+from outflank.core.rules.base import hand_actions
 from outflank.core.rules.glory.options.packet import PACKET
 
 SWAP = PACKET.rule("options.swap", "Change weapons", "A change of weapon or item takes one attack.")
@@ -15,20 +15,20 @@ USE_ITEM = PACKET.rule(
 
 
 @SWAP.verb
-class Swap(chores.Swap):
+class Swap(hand_actions.Swap):
     cost = "attack"
 
 
 @SWAP.verb
-class PutAway(chores.PutAway):
+class PutAway(hand_actions.PutAway):
     cost = "attack"
 
 
 @RETRIEVE.verb
-class Retrieve(chores.Retrieve):
+class Retrieve(hand_actions.Retrieve):
     cost = "round"
 
 
 @USE_ITEM.verb
-class UseItem(chores.UseItem):
+class UseItem(hand_actions.UseItem):
     cost = "round"

@@ -16,7 +16,7 @@ from outflank.core.model.house import Spell
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.grid import engaged_refusal
 from outflank.core.rules.ultrablue.magic.packet import OVERCAST, SLOTS, SPELLS, is_wizard, slots_left
-from outflank.core.rules.ultrablue.magic.workings import work
+from outflank.core.rules.ultrablue.magic.spell_effects import work
 
 
 def area_of(scene: Scene, caster: Figure, spell: Spell, at: Square) -> tuple[Square, ...]:

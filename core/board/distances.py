@@ -1,0 +1,60 @@
+"""Distances across the whole map."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from outflank.core.board.squares import Mask, Square
+
+if TYPE_CHECKING:
+    from outflank.core.board.floor import Floor
+
+NO_WAY = 10_000
+
+
+class DistanceField:
+    """How many steps each square is from the nearest goal, with no regard to figures."""
+
+    def __init__(self, floor: Floor, size: int, goals: Mask) -> None:
+        self.floor, self._size = floor, size
+        self._ring = goals & floor.room(size)  # the furthest so far; it grows only as far as it is asked about
+        self._within = [self._ring]  # the squares within each number of steps
+        self._last = 0  # the last answer, which the next is seldom far from
+
+    def _grow(self) -> None:
+        straight, diagonal = self.floor.spread(self._ring, self._size)
+        within = self._within[-1] | straight | diagonal
+        self._ring = within ^ self._within[-1]
+        self._within.append(within)
+
+    def steps(self, at: Square) -> int:
+        index, within, steps = self.floor.index(at), self._within, self._last
+        if index < 0:
+            return NO_WAY
+        while not within[steps] >> index & 1:
+            steps += 1
+            if steps == len(within):
+                if not self._ring:
+                    return NO_WAY
+                self._grow()
+        while steps and within[steps - 1] >> index & 1:
+            steps -= 1
+        self._last = steps
+        return steps
+
+    def approaches(self, at: Square) -> Mask:
+        """The squares one step off that are no further from the goal."""
+        onward, steps = self.floor.onward(at, self._size), self.steps(at)
+        return onward if steps == NO_WAY else onward & self._within[steps]
+
+    def layers(self, among: Mask) -> list[Mask]:
+        """Those squares by their distance, nearest first."""
+        found, steps = [], 0
+        while among and (steps < len(self._within) or self._ring):
+            if steps == len(self._within):
+                self._grow()
+            if layer := self._within[steps] & among:
+                found.append(layer)
+                among = among ^ layer
+            steps += 1
+        return found

@@ -1,0 +1,108 @@
+"""What a scene knows of who is there and where they stand. Scenes share these for as long as they hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from outflank.core.board.squares import Square, close_by, footprint
+from outflank.core.engine.profile import Profile
+from outflank.core.model.figure import Figure
+
+# Figures that are quicker to look through than the squares around one. Machine code gets through far more.
+FEW = 500 if __file__.endswith((".so", ".pyd")) else 32
+UNKNOWN, NOBODY = -2, -1
+
+
+class Placement:
+    """The little of a figure that questions of position need. `place` is its place in the roster."""
+
+    def __init__(self, figure: Figure, place: int) -> None:
+        self.id, self.place, self.side, self.size = figure.id, place, figure.side, figure.size
+        self.x, self.y = figure.at
+        self.east, self.south = self.x + self.size - 1, self.y + self.size - 1
+        self.standing, self.able = figure.standing, figure.able
+
+    def within(self, at: Square, size: int, reach: int) -> bool:
+        """Of a footprint, walls or no walls. At 0, whether they overlap."""
+        x, y = at
+        # None of the four is negative. One test is quicker than four that the processor cannot guess.
+        past = size + reach - 1
+        return (self.east - x + reach) | (x + past - self.x) | (self.south - y + reach) | (y + past - self.y) >= 0
+
+
+class RosterCache:
+    """It holds until a build changes or someone falls."""
+
+    def __init__(self, profiles: list[Profile | None]) -> None:
+        self.profiles = profiles
+        self.having: dict[str, list[int]] | None = None
+        self.able: dict[str, list[int]] | None = None
+        self.kept: dict[Any, Any] = {}
+
+
+class PositionCache:
+    """It holds no longer than the cast, and only until anyone moves or turns."""
+
+    def __init__(
+        self, placements: list[Placement], occupants: dict[Square, tuple[Placement, ...]] | None = None
+    ) -> None:
+        self.placements, self._occupants = placements, occupants
+        self._foes: list[int] | None = None
+        self.kept: dict[Any, Any] | None = None
+
+    @property
+    def foes(self) -> list[int]:
+        """The place of each one's foe, as far as that has been asked."""
+        if self._foes is None:
+            self._foes = [UNKNOWN] * len(self.placements)
+        return self._foes
+
+    def again(self) -> PositionCache:
+        return PositionCache(self.placements, self._occupants)
+
+    def with_placement(self, placement: Placement) -> PositionCache:
+        placements, occupants = self.placements.copy(), self._occupants
+        was, placements[placement.place] = placements[placement.place], placement
+        if occupants is not None:
+            occupants = occupants.copy()
+            for at in footprint((was.x, was.y), was.size):
+                if len(there := occupants.pop(at)) > 1:
+                    occupants[at] = tuple(other for other in there if other is not was)
+            _enter(occupants, placement)
+        return PositionCache(placements, occupants)
+
+    def about(self, at: Square, size: int, reach: int) -> list[Placement]:
+        """In roster order: all who are within `reach` of a footprint, and maybe others."""
+        return self.placements if len(self.placements) <= FEW or reach > 3 else self.on(close_by(at, size, reach))
+
+    def on(self, area: Iterable[Square]) -> list[Placement]:
+        """In roster order: all who cover any of these squares, and no others."""
+        if self._occupants is None and isinstance(area, tuple) and len(area) * len(self.placements) <= 4 * FEW:
+            return [placement for placement in self.placements if any(placement.within(at, 1, 0) for at in area)]
+        if self._occupants is None:
+            self._occupants = {}
+            for placement in self.placements:
+                _enter(self._occupants, placement)
+        occupants = self._occupants
+        there = occupants.keys() & area
+        if not there:
+            return []
+        places = {placement.place for square in there for placement in occupants[square]}
+        return [self.placements[place] for place in sorted(places)]
+
+    def within(
+        self, at: Square, size: int, reach: int, but_side: str | None = None, but_id: int = -1
+    ) -> list[Placement]:
+        """Those who stand so near a footprint."""
+        found = []
+        for placement in self.about(at, size, reach):
+            if placement.within(at, size, reach) and placement.standing and placement.id != but_id:
+                if but_side is None or placement.side != but_side:
+                    found.append(placement)
+        return found
+
+
+def _enter(occupants: dict[Square, tuple[Placement, ...]], placement: Placement) -> None:
+    for at in footprint((placement.x, placement.y), placement.size):
+        occupants[at] = (*occupants[at], placement) if at in occupants else (placement,)

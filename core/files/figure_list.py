@@ -1,0 +1,77 @@
+"""What the bestiary and the party share: a TOML list of figures that stand nowhere, with their belongings."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from outflank.core.files.disk import decoded
+from outflank.core.files.encounter import check_format
+from outflank.core.files.fields import Fields, read_toml
+from outflank.core.files.figure_keys import figure_keys, name, read_figure
+from outflank.core.files.picture_keys import picture_text, read_pictures, shown
+from outflank.core.files.rule_keys import read_rules, rule_keys
+from outflank.core.files.toml_limits import check_toml_size
+from outflank.core.files.toml_text import toml_text
+from outflank.core.files.unplaced import nowhere
+from outflank.core.model.figure import Figure
+from outflank.core.model.house import Spell
+from outflank.core.play.party.belongings import Belongings, stock_rules
+
+T = TypeVar("T")
+Keys = dict[str, Any]
+MOST_SPELLS = 1000
+
+
+class FigureList:
+    """Reads the figures of one file."""
+
+    def __init__(self, fields: Fields, format: int, *keys: str) -> None:
+        fields.need("format", lambda value: check_format(value, format))
+        fields.only("format", "weapon", "armor", "pictures", *keys)
+        self._fields, self._rules = fields, read_rules(fields)
+        self._pictures = fields.get("pictures", read_pictures) or {}
+        self.belongings = Belongings(self._rules.weapons, self._rules.armors, tuple(self._pictures.values()))
+
+    def each(self, header: str, most: int, read: Callable[[Keys, Callable[[Keys], Figure]], T]) -> tuple[T, ...]:
+        """`read` is given a table's keys, and a way to make a figure of any keys that blames that table."""
+        numbers, names = count(), set[str]()
+
+        def entry(table: Any) -> T:
+            number = next(numbers)
+            fields = Fields(table, f"{header} {number + 1}", header, number)
+            called = fields.need("name", name)
+            if called.lower() in names:
+                raise fields.bad_key("name", f'"{called}" is listed twice')
+            names.add(called.lower())
+            placed = partial(Fields, place=f"{fields.place} ({called[:40]})", header=header, number=number)
+            with placed({}).at(""):
+                keys = {key.lower().replace("-", "_"): value for key, value in table.items()}
+                return read(keys, lambda keys: self._figure(placed(nowhere(keys))))
+
+        return self._fields.each(header, entry, most)
+
+    def _figure(self, fields: Fields) -> Figure:
+        # Its spells may come from any list, so they are checked only against the rules that it later joins.
+        spells = tuple(map(Spell, dict.fromkeys(fields.each("spells", name, MOST_SPELLS))))
+        figure = read_figure(fields, 0, replace(self._rules, spells=spells), 0)
+        with fields.at("portrait"):
+            return replace(figure, portrait=figure.portrait and shown(figure.portrait, self._pictures))
+
+
+def read_roll(data: bytes, build: Callable[[Fields], T]) -> T:
+    return read_toml(decoded(data), build)
+
+
+def roll_keys(figure: Figure) -> Keys:
+    return {key: value for key, value in figure_keys(figure).items() if key not in ("at", "facing", "side")}
+
+
+def roll_bytes(keys: Keys, belongings: Belongings) -> bytes:
+    rules = rule_keys(belongings.added_to(stock_rules()))
+    gear = {key: rules[key] for key in ("weapon", "armor") if key in rules}
+    text = toml_text(keys | gear) + picture_text(belongings.pictures)
+    check_toml_size(text)  # what could not be read back is not written
+    return text.encode()

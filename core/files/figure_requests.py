@@ -1,0 +1,141 @@
+"""Reading what a referee types to call for figures: "6 goblins, 2d4 wolves and a level 3 cleric"."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from outflank.core.errors import BadInput
+from outflank.core.files.bestiary import Creature
+from outflank.core.files.characters import quick_character
+from outflank.core.files.counting import NUMBER_WORDS
+from outflank.core.files.unplaced import UnplacedFigure, band_of
+from outflank.core.model.battle import titled
+from outflank.core.model.dice import Dice, read_dice, seeded_die
+from outflank.core.model.figure import CLASSES
+from outflank.core.model.gear import spoken
+from outflank.core.play.party.belongings import stock_rules
+from outflank.core.play.setup.formation import Band
+
+LONGEST_CALL = 200  # letters
+MOST_CALLED = 200  # of one kind
+HIGHEST_LEVEL = 36
+_NUMBERS = NUMBER_WORDS | {"a dozen": 12, "dozen": 12, "a": 1, "an": 1}
+_COUNT = re.compile(rf"([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+|{'|'.join(_NUMBERS)})(?:\s*[x×](?=\s)|×)?(?:\s+|$)")
+_COUNT_AFTER = re.compile(r"\s(?:[x×]\s*([0-9]+)|\(([0-9]+)\))$")
+_LEVEL = re.compile(
+    r"\b(?:([0-9]+)(?:st|nd|rd|th)\b[- ]*(?:level|lvl)?|(?:level|lvl|l)\s*([0-9]+))|(?<=[a-z ])([0-9]+)$"
+)
+_PLURALS = (("ves", "f"), ("ies", "y"), ("men", "man"), ("ae", "a"), ("i", "us"), ("es", ""), ("es", "s"), ("s", ""))
+_ALSO_CALLED = {"magic-user": ("mu", "wizard", "mage"), "normal-man": ("nm", "hireling"), "cleric": ("priest",)}
+
+
+class Calling(NamedTuple):
+    """A quick character that is yet to be rolled."""
+
+    character_class: str
+    level: int = 1
+
+    @property
+    def name(self) -> str:
+        return titled(spoken(self.character_class) if self.character_class == "normal-man" else self.character_class)
+
+
+Entry = Creature | Calling
+
+
+class Call(NamedTuple):
+    number: Dice
+    matches: list[Entry]  # the likeliest first
+    words: str
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold()) or text.split()
+
+
+def _forms(word: str) -> set[str]:
+    """The word, and whatever it could be the plural of."""
+    singulars = (word.removesuffix(ending) + other for ending, other in _PLURALS if word.endswith(ending))
+    return {word, *(each for each in singulars if len(each) > 1)}
+
+
+def _rank(typed: list[set[str]], name: str) -> int | None:
+    """0 for the very name, 1 for whole words of it, 2 for its beginning and 3 for the beginnings of its words."""
+    words = _words(name)
+    if len(typed) == len(words) and all(word in forms for word, forms in zip(words, typed, strict=True)):
+        return 0
+    if all(not forms.isdisjoint(words) for forms in typed):
+        return 1
+    if all(any(word.startswith(tuple(forms)) for word in words) for forms in typed):
+        return 2 if words[0].startswith(tuple(typed[0])) else 3
+    return None
+
+
+def _callings(text: str) -> list[tuple[int, Entry]]:
+    found = _LEVEL.search(text)
+    level = int(next(filter(None, found.groups()))[:9]) if found else 1
+    typed = [_forms(word) for word in _words(_LEVEL.sub(" ", text, 1))]
+    ranked: list[tuple[int, Entry]] = []
+    for each in CLASSES:
+        ranks = [rank for name in (each, *_ALSO_CALLED.get(each, ())) if (rank := _rank(typed, name)) is not None]
+        if ranks:
+            ranked.append((min(ranks), Calling(each, level)))
+    return ranked
+
+
+def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
+    """By name, then by the words of the notes, and failing both by the nearest spelling."""
+    typed = [_forms(word) for word in _words(text)]
+    if not typed:
+        return [*creatures, *map(Calling, CLASSES)]
+    ranked: list[tuple[int, Entry]] = []
+    for creature in creatures:
+        if (rank := _rank(typed, creature.name)) is not None:
+            ranked.append((rank, creature))
+        elif _rank(typed, f"{creature.name} {creature.figure.notes}") == 1:
+            ranked.append((4, creature))
+    if found := sorted(ranked + _callings(text.casefold()), key=lambda each: each[0]):
+        return [entry for _, entry in found]
+    by_name: dict[str, Entry] = {each.name.casefold(): each for each in search("", creatures)}
+    return [by_name[name] for name in get_close_matches(text.casefold(), by_name, 3, 0.7)]
+
+
+def _call(text: str, creatures: Sequence[Creature]) -> Call:
+    count, words = "1", text
+    named = any(each.name.casefold() == text for each in creatures)
+    if not named and (before := _COUNT.match(text)) and (before.end() < len(text) or not text.isalpha()):
+        count, words = str(_NUMBERS.get(before[1], before[1])), text[before.end() :]
+    elif not named and (after := _COUNT_AFTER.search(text)):
+        count, words = after[1] or after[2], text[: after.start()]
+    number = Dice(0, 1, int(count)) if count.isdigit() else read_dice(count)
+    if not 1 <= number.count * number.sides + number.plus <= MOST_CALLED:
+        raise BadInput(f"call for 1 to {MOST_CALLED} of a kind, not {count[:12]}")
+    return Call(number, search(words, creatures), words)
+
+
+def read_calls(text: str, creatures: Sequence[Creature]) -> list[Call]:
+    """At least one. The last may be still half typed."""
+    if len(text) > LONGEST_CALL:
+        raise BadInput(f"that is past the limit of {LONGEST_CALL} letters")
+    tidy = " ".join(text.casefold().split())
+    # A name such as "Bear, cave" is not two calls.
+    whole = _COUNT.sub("", tidy, 1) if _COUNT.match(tidy) else tidy
+    named = any(each.name.casefold() in (tidy, whole) for each in creatures)
+    parts = [tidy] if named else re.split(r"[,;]| and\b| with\b| [+&]", tidy)
+    return [_call(part.strip(), creatures) for part in parts if part.strip()] or [_call("", creatures)]
+
+
+def bands_called(entry: Entry, number: Dice, seed: int, taken: Sequence[str] = ()) -> list[Band]:
+    """One band of a creature, or one for each character, since no two of those are alike."""
+    count = max(1, sum(seeded_die(seed, -1 - die, number.sides) for die in range(number.count)) + number.plus)
+    if isinstance(entry, Creature):
+        return [Band(entry.figure, count, [] if entry.rolled else [entry.figure.hp] * count)]
+    if not 1 <= entry.level <= HIGHEST_LEVEL:
+        raise BadInput(f"a quick character's level is from 1 to {HIGHEST_LEVEL}")
+    bands: list[Band] = []
+    for each in range(count):
+        names = [*taken, *(band.figure.name for band in bands)]
+        keys = quick_character(entry.character_class, entry.level, seeded_die(seed, each, 1 << 48), names)
+        bands.append(band_of(UnplacedFigure(keys), stock_rules()))
+    return bands

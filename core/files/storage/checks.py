@@ -1,0 +1,216 @@
+"""Holding a saved battle to what an encounter file may say, by passing it through the very same readers.
+
+Play can leave things that no encounter starts with, such as a hundred notches or one figure on another. Those must
+open, so they are only held to what the engine can work on.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from outflank.core.board.map import LARGEST_MAP, Map, within_limits
+from outflank.core.board.squares import Square
+from outflank.core.errors import BadInput, within
+from outflank.core.files.fields import LONGEST_TEXT, Fields, text, whole
+from outflank.core.files.figure_keys import figure_keys, read_figure
+from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
+from outflank.core.files.images import image_size
+from outflank.core.files.map_keys import map_keys, read_area, read_map
+from outflank.core.files.rule_keys import read_rules, rule_keys
+from outflank.core.files.table_keys import MOST_ROWS
+from outflank.core.model.battle import Battle
+from outflank.core.model.figure import CLASSES, FRESH, TACTICS, Figure
+from outflank.core.model.gear import Weapon
+from outflank.core.model.house import RuleSet
+from outflank.core.model.requests import Choice
+from outflank.core.play.game.game import Moment
+from outflank.core.play.setup.edits import MOST_FIGURES, misplaced, unlisted_gear
+from outflank.core.play.setup.references import guard_fault
+from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook, scene_of
+
+LARGEST_NUMBER = 10**7
+MOST_SPARE = 99
+LONGEST_LINE = 10 * LONGEST_TEXT  # a line of the log may quote a text and name a crowd
+_LONG_NUMBER = re.compile(rb"[0-9](?:[0-9]{7}|e)")
+_OWN_CHECKS = {"rules", "map", "figures", "pictures"}
+
+
+def _bounded(*values: object) -> None:
+    written = msgspec.json.encode(values)
+    if len(written) > LONGEST_LINE or _LONG_NUMBER.search(written):
+        _each_bounded(values)
+
+
+def _each_bounded(value: Any) -> None:
+    for part in astuple(value) if isinstance(value, Struct) else value:
+        if isinstance(part, int | float):
+            if abs(part) > LARGEST_NUMBER:
+                raise BadInput(f"a number is past the limit of {LARGEST_NUMBER:,}")
+        elif isinstance(part, str):
+            if len(part) > LONGEST_LINE:
+                raise BadInput(f"a text is past the limit of {LONGEST_LINE:,} letters")
+        elif part:
+            _each_bounded(part)
+
+
+def _squares(squares: Iterable[Square | None]) -> None:
+    """Not the map's own size, which may have shrunk since."""
+    if not all(0 <= at[0] < LARGEST_MAP and 0 <= at[1] < LARGEST_MAP for at in squares if at):
+        raise BadInput("a square is off the map")
+
+
+def _unmoved(figure: Figure) -> Figure:
+    """Without what changes at almost every step."""
+    return replace(figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), marks=(), last_foe=None, spent=FRESH)
+
+
+def _unworn(weapon: Weapon | None) -> Weapon | None:
+    return weapon and replace(weapon, notches=0, count=1)
+
+
+def _as_mustered(figure: Figure) -> Figure:
+    """Without the counts that play can take past an encounter's limits."""
+    spare = tuple(dict.fromkeys(map(_unworn, figure.spare)))[:MOST_SPARE]
+    hands = {"weapon": _unworn(figure.weapon), "off_hand": _unworn(figure.off_hand), "spare": spare}
+    return replace(figure, ammo=0, oil=0, slots_used=0, armor=replace(figure.armor, notches=0, wear=0), **hands)
+
+
+class Checker:
+    """For one file. It remembers what it has passed."""
+
+    def __init__(self) -> None:
+        self._passed: set[object] = set()
+        self._latest: dict[int, tuple[Figure, RuleSet]] = {}
+
+    def _first_sight(self, *thing: object) -> bool:
+        fresh = thing not in self._passed
+        self._passed.add(thing)
+        return fresh
+
+    def map(self, plan: Map, news: Map | None = None) -> None:
+        """`news` holds all that has not been checked before."""
+        read_map(Fields(map_keys(news or plan), "the map"))
+        if news:
+            within_limits(plan)
+
+    def moment(
+        self,
+        before: Battle | None,
+        moment: Moment,
+        fields: Iterable[str],
+        changed: Sequence[Figure],
+        by_id: Mapping[int, Figure],
+    ) -> None:
+        """`fields` and `changed` are the fields and the figures that are new in it."""
+        battle = moment.battle
+        news = {name: getattr(battle, name) for name in fields if name not in _OWN_CHECKS}
+        _bounded(moment.label, moment.drawn, moment.events, moment.pause, *news.values())
+        _squares(at for event in moment.events for at in event.path)
+        within(len(battle.figures), MOST_FIGURES, "figures")
+        new_rules = before is None or battle.rules is not before.rules
+        if new_rules and self._first_sight(battle.rules):
+            _rules(battle.rules)
+        new_size = before is None or (battle.map.width, battle.map.height) != (before.map.width, before.map.height)
+        for figure in battle.figures if new_rules or new_size else changed:
+            self._figure(battle, figure)
+        if new_rules or "dropped" in news:
+            weapons = rulebook(battle.rules).weapons
+            if any(each.weapon.kind not in weapons for each in battle.dropped):
+                raise BadInput("a dropped weapon is one that the tables lack")
+        if battle.pictures is not (before.pictures if before else ()):
+            for picture in battle.pictures:
+                text(picture.name)
+                image_size(picture.data)
+        _news(battle, news)
+        _question(moment, by_id)
+        if before is None and not (battle.round or battle.fighting):
+            _opening(battle)
+
+    def _figure(self, battle: Battle, figure: Figure) -> None:
+        if not battle.map.holds(figure.at, figure.size):
+            raise BadInput(f"{figure.name[:80]} is off the map")
+        if not 0 <= figure.id <= LARGEST_NUMBER:
+            raise BadInput(f"{figure.name[:80]} has an id that is out of range")
+        if figure.hp > figure.max_hp:
+            raise BadInput(f"{figure.name[:80]} has more hp than its max_hp")
+        _bounded(figure.marks, figure.spent, figure.conditions, figure.last_foe)
+        unmoved = _unmoved(figure), battle.rules
+        if self._latest.get(figure.id) != unmoved:
+            self._gear(battle, unmoved[0])
+            self._latest[figure.id] = unmoved
+
+    def _gear(self, battle: Battle, figure: Figure) -> None:
+        _bounded(figure)
+        armor, hands = figure.armor, (figure.weapon, figure.off_hand, *figure.spare)
+        counts = (figure.ammo, figure.oil, figure.slots_used, figure.attacks_owed, armor.notches, armor.wear)
+        if min(*counts, *(min(each.count, each.notches) for each in hands if each)) < 0:
+            raise BadInput(f"{figure.name[:80]} has a count below 0")
+        mustered = _as_mustered(figure)
+        if name := unlisted_gear(figure, battle.rules):
+            raise BadInput(f'{figure.name[:80]} has "{name[:80]}", which the tables lack')
+        if self._first_sight(mustered, battle.rules):
+            read_figure(Fields(figure_keys(mustered), figure.name[:80]), figure.id, battle.rules, 0)
+            # The reader forgives other spellings, which the engine would not know.
+            classes = {figure.character_class, figure.save_as[0] if figure.save_as else None}
+            if not classes <= {None, *CLASSES} or figure.tactics not in TACTICS:
+                raise BadInput(f"{figure.name} has an unknown class or unknown tactics")
+
+
+def _rules(rules: RuleSet) -> None:
+    _bounded(rules)
+    preset(rules.preset)
+    for rows in (rules.weapons, rules.armors, rules.spells, rules.modifiers):
+        within(len(rows), MOST_ROWS, "rows in a table")
+    check_mix(rules)
+    check_tables(rules)
+    read_rules(Fields(rule_keys(rules), "the rules"))
+
+
+def _news(battle: Battle, news: dict[str, Any]) -> None:
+    for name in news.keys() & {"title", "notes", "hint"}:
+        text(news[name])
+    if battle.round < 0:
+        raise BadInput("the round is below 0")
+    for patch in (*news.get("fires", ()), *news.get("zones", ())):
+        _squares(patch.squares)
+    _squares(each.at for each in news.get("dropped", ()))
+    _squares(at for memory in news.get("memories", ()) for at in (*memory.leads, *memory.searched))
+    within(len(battle.goals), MOST_GOALS, "goals")
+    for goal in news.get("goals", ()):
+        whole(goal.count, 1, MOST_FIGURES)
+        if goal.area:
+            read_area(goal.area, LARGEST_MAP, LARGEST_MAP)
+
+
+def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
+    pending, pause = moment.battle.pending, moment.pause
+    if bool(pending) != bool(pause):
+        raise BadInput("a step is half done, or a question has no step")
+    if pause:
+        named = {id for action in pending for id in (action.figure, action.target)}
+        nobodys = any(action.figure == -1 and action.target is not None for action in pending)
+        if nobodys or not all(id in by_id for id in {*named, pause.request.figure} - {None, -1}):
+            raise BadInput("a question is about a figure that is not there")
+        if isinstance(pause.request, Choice) and not pause.request.options:
+            raise BadInput("a question has no answers")
+        _squares(at for action in pending for at in action.path)
+
+
+def _opening(battle: Battle) -> None:
+    """The first moment is an encounter like any other, though one from mid-fight may have figures that overlap."""
+    scene, names = scene_of(battle), set()
+    shown = {battle.map.backdrop.picture if battle.map.backdrop else "", *(each.portrait for each in battle.figures)}
+    if shown - {"", *(picture.name for picture in battle.pictures)}:
+        raise BadInput("a picture is missing")
+    for figure in battle.figures:
+        if problem := (None if battle.under_way else misplaced(scene, figure)) or guard_fault(battle, figure):
+            raise BadInput(problem)
+        if figure.name.lower() in names:
+            raise BadInput(f'there are two figures named "{figure.name}"')
+        names.add(figure.name.lower())
+    for goal in battle.goals:
+        read_goal(Fields(goal_keys(goal), "a goal"), battle)

@@ -1,0 +1,32 @@
+"""Figures that are not yet in any battle, held as the keys of an encounter file so that they suit any rules."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from outflank.core.files.fields import Fields, whole
+from outflank.core.files.figure_keys import MOST_HP, read_figure
+from outflank.core.model.house import RuleSet
+from outflank.core.play.setup.edits import MOST_FIGURES
+from outflank.core.play.setup.formation import MONSTERS, PARTY, Band
+
+
+class UnplacedFigure(NamedTuple):
+    """Some figures of one kind. The keys need no `at`, and no `side`: monsters and characters have their usual one."""
+
+    keys: Mapping[str, Any]
+    number: int = 1
+    hit_points: Sequence[int] = ()  # any that are not listed here or in the keys are rolled
+
+
+def nowhere(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """With the keys that every figure needs."""
+    return {"side": PARTY if "class" in keys else MONSTERS, **keys, "at": [0, 0]}
+
+
+def band_of(troop: UnplacedFigure, rules: RuleSet) -> Band:
+    keys = nowhere(troop.keys)
+    figure = read_figure(Fields(keys, str(keys.get("name", ""))[:40]), 0, rules, 0)
+    count = whole(troop.number, 1, MOST_FIGURES)
+    listed = [whole(hp, 1, MOST_HP) for hp in troop.hit_points]
+    stated = [figure.hp] * count if "hp" in keys or "max_hp" in keys else []
+    return Band(figure, count, (*listed, *stated))

@@ -1,0 +1,211 @@
+"""What the skilled bot might do with its action. It names no packet's verb: it tries each, and weighs the result."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import FEET, Square, around
+from outflank.core.engine.attack import attack_for, attack_odds, margin_of, refuse_attack
+from outflank.core.engine.movement import feet_left
+from outflank.core.engine.verbs import Verb, aimed_well, in_time, refusal
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import Figure
+from outflank.core.play.bots import reasons
+from outflank.core.play.bots.estimates import matchup, nominal
+from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.plans import Plan
+from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
+from outflank.core.play.bots.squares import sleepers_near
+from outflank.core.play.bots.trials import Duel, by_itself
+from outflank.core.play.bots.worth import has_hold
+
+MOST_TARGETS, MOST_BLOCKS, MOST_SPELL_AIMS = 3, 3, 2
+NEAREST_TRIED = 12
+SHOT = 3  # squares: every missile is tried at this range, with the real one in its edge
+
+
+def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
+    """For verbs that are usable. A plan may yet prove illegal."""
+    found: list[Plan] = []
+    at_figures = []
+    for verb in verbs:
+        if verb.aim == "figure":
+            at_figures.append(verb)
+        elif "wait" in verb.timing:
+            _waiting(now, verb, found)
+        elif verb.aim == "nothing":
+            _chores(now, verb, found)
+        else:
+            for action in _aimed_at_the_ground(now, verb):
+                _offer(found, action, _foreseen(now, verb, action))
+    if at_figures:
+        _blows(now, at_figures, found)
+    if found:
+        forgone, reason = _blow_forgone(now), partial(reasons.for_a_deed, now.view)
+        for plan in found:
+            plan.reason = plan.reason or reason
+            if forgone and now.view.rules.verbs[plan.action.name].cost != "move":
+                plan.value -= forgone
+    return found
+
+
+def _offer(found: list[Plan], action: Action, value: float, reason: str = "") -> None:
+    if value > WORTH_THE_TROUBLE:
+        found.append(Plan(action, reason, value))
+
+
+def _foreseen(now: Situation, verb: Verb, action: Action) -> float:
+    """On the real board."""
+    value = 0.0
+    for ending in foresee(now.view, (action,), rough=verb.aim != "figure"):
+        value += ending.chance * now.evaluator.swing(ending.scene)
+    return value * now.temperament.missiles if verb.hostile and "melee" not in verb.when(now.view, action) else value
+
+
+def _chores(now: Situation, verb: Verb, found: list[Plan]) -> None:
+    view, figure = now.view, now.figure
+    for action in list(verb.uses(view, figure)):
+        if action.target is None and (trial := by_itself(view, figure, action)):
+            if (change := -trial.taken[figure.hp]) > 0:
+                _offer(found, action, change * now.evaluator.worth(figure) * now.temperament.kinship - trial.used)
+        elif aimed_well(view, figure, verb, action):
+            _offer(found, action, _foreseen(now, verb, action))
+
+
+def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
+    """Those within reach, and if it has something for a distance, the likeliest few of the rest."""
+    view, figure = now.view, now.figure
+    kind = view.weapon(figure)
+    ranged = any(verb.furthest > 1 for verb in verbs) or (
+        kind and kind.missile and any(in_time(view, figure, verb, ("missile",)) for verb in verbs)
+    )
+    if not ranged:
+        if not any(in_time(view, figure, verb, ("melee",)) for verb in verbs):
+            return []
+        return [
+            each
+            for each in view.near(figure, max(1, now.profile.span[1]), True)
+            if each.able or each.status == "defenseless"
+        ]
+    seen = [foe for foe in now.foes[:NEAREST_TRIED] if view.in_sight(figure, foe)] + sleepers_near(view, figure)
+    far = [foe for foe in seen if view.distance(figure, foe) > 2]
+    promises = [_promise(now, foe) for foe in far]
+    found = [foe for foe in seen if view.distance(figure, foe) <= 2]
+    for _ in range(min(len(far), MOST_TARGETS - 1)):
+        best = promises.index(max(promises))
+        found.append(far[best])
+        promises[best] = -1.0
+    return found
+
+
+def _promise(now: Situation, foe: Figure) -> float:
+    view, figure = now.view, now.figure
+    shot = matchup(now.profile, view.profile(foe)).estimate(
+        view, view.distance(figure, foe), view.arc(foe, figure.centre)
+    )
+    return shot[foe.hp] * now.evaluator.worth(foe)
+
+
+@dataclass(eq=False, slots=True)
+class _Target:
+    """Someone that it might attack."""
+
+    figure: Figure
+    worth: float
+    melee: bool  # whether a plain attack would be
+    duel: Duel
+
+
+def _mark(now: Situation, target: Figure) -> _Target:
+    view, figure = now.view, now.figure
+    attack = attack_for(view, Action("attack", figure.id, target.id))
+    apart = min(attack.squares, SHOT)
+    edge = margin_of(view, attack) - matchup(now.profile, view.profile(target)).estimate(view, apart).margin
+    return _Target(target, now.evaluator.worth(target), attack.melee, Duel(view, figure, target, apart, edge))
+
+
+def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
+    view, figure, evaluator = now.view, now.figure, now.evaluator
+    targets = _targets(now, verbs)
+    if not targets:
+        return
+    own = evaluator.worth(figure) * evaluator.kinship
+    marks = [_mark(now, target) for target in targets]
+    for mark in marks:
+        target = mark.figure
+        # A sketch has no room for those who already have hold of it.
+        held = bool(target.conditions) and any(has_hold(view, each) for each in view.near(target, 1, True))
+        for verb in verbs:
+            if held or not verb.lone:
+                if aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
+                    _offer(found, action, _foreseen(now, verb, action))
+            elif trial := mark.duel.trial(verb):
+                value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
+                if len(marks) > 1:
+                    for id in verb.also_strikes(view, figure, target):
+                        for other in marks:
+                            if other.figure.id == id and (further := other.duel.trial(verb)):
+                                value += other.worth * further.dealt[other.figure.hp]
+                if "melee" not in verb.timing or (not mark.melee and "missile" in verb.timing):
+                    value *= now.temperament.missiles
+                if value > WORTH_THE_TROUBLE:
+                    _offer(found, Action(verb.name, figure.id, target.id), value)
+
+
+def _blow_forgone(now: Situation) -> float:
+    """The worth of the blow that it could strike later this round, if it kept its action."""
+    view, figure, turn, furthest = now.view, now.figure, now.view.turn, now.profile.span[1]
+    if turn is None or "melee" in turn.allows or "magic" in turn.allows or not furthest or not now.foes:
+        return 0
+    if now.here.target:
+        return now.here.offence if now.here.melee else 0.0
+    foe = now.foes[0]
+    near = view.distance(figure, foe) <= feet_left(view, figure) // FEET + furthest
+    return nominal(view, now.profile, view.profile(foe))[foe.hp] * now.evaluator.worth(foe) if near else 0
+
+
+def _aimed_at_the_ground(now: Situation, verb: Verb) -> list[Action]:
+    view, figure = now.view, now.figure
+    crowded = _crowded(now, verb)
+    friends = [each for each in (figure, *view.near(figure, 1)) if each.side == figure.side and each.hp < each.max_hp]
+    found: list[Action] = []
+    for choice in verb.choices(view, figure):
+        enough = len(found) + (MOST_BLOCKS if verb.block > 1 else MOST_SPELL_AIMS)
+        for at in crowded:
+            if len(found) < enough and aimed_well(view, figure, verb, action := replace(choice, at=at)):
+                found.append(action)
+        # A spell may be a kindly one.
+        for friend in sorted(friends, key=lambda each: each.hp)[: verb.block == 1]:
+            if aimed_well(view, figure, verb, kindly := replace(choice, at=friend.at)):
+                found.append(kindly)
+    return found
+
+
+def _crowded(now: Situation, verb: Verb) -> list[Square]:
+    """Places to aim at the ground, with the most enemies and the fewest friends first."""
+    view, block, foes = now.view, verb.block, now.foes[:NEAREST_TRIED]
+    if block > 1:
+        foes = [foe for foe in foes if view.distance(now.figure, foe) <= verb.furthest + 1]
+    places = dict.fromkeys(at for foe in foes for at in around(foe.at, foe.size, 0, block))
+    return sorted(places, key=partial(_crowd, now, block))
+
+
+def _crowd(now: Situation, block: int, at: Square) -> int:
+    under = now.view.positions.within(at, block, 0 if block > 1 else 1)
+    return sum(-1 if each.side != now.figure.side else 2 for each in under)
+
+
+def _waiting(now: Situation, verb: Verb, found: list[Plan]) -> None:
+    """Letting the enemy strike first pays when it will probably miss, and neither is about to fall."""
+    view, figure = now.view, now.figure
+    action, engagers = Action(verb.name, figure.id), view.engagers(figure)
+    if not engagers or (here := now.here).target is None or not here.melee or refusal(view, action):
+        return
+    blows = [attack_for(view, Action("attack", foe.id, figure.id)) for foe in engagers]
+    misses = 1 - min((attack_odds(view, blow).hits for blow in blows if not refuse_attack(view, blow)), default=20) / 20
+    falls = here.danger / now.evaluator.worth(figure)
+    fells = here.offence / now.evaluator.worth(here.target)
+    answer = misses * 2 / attack_odds(view, attack_for(view, Action("attack", figure.id, here.target.id))).hits
+    value = here.offence * (answer - 0.6 * falls) - 0.5 * fells * here.danger
+    _offer(found, action, value, f"waits for {engagers[0].name} to miss")

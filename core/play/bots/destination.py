@@ -1,0 +1,108 @@
+"""Where a figure is trying to get to, given its side's goals and what the side knows."""
+
+from dataclasses import dataclass
+
+from outflank.core.board.distances import NO_WAY, DistanceField
+from outflank.core.board.squares import Square
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Memory
+from outflank.core.model.figure import Figure
+from outflank.core.play.bots.view import foes_in_view, search_spots, sleepers_in_view
+from outflank.core.play.bots.ways import field_to, field_to_foes
+
+PATIENCE = 6  # bloodless rounds after which even a guard goes looking
+
+
+@dataclass(eq=False, slots=True)
+class Destination:
+    field: DistanceField
+    words: str  # "… to close with the enemy"
+    pull: float = 1.0  # its weight, beside closing with the enemy
+    slack: int = 0  # steps from it that are as good as being there
+
+    @property
+    def urgent(self) -> bool:
+        """Whether it matters more than fighting."""
+        return self.pull > 1
+
+
+def quiet_rounds(view: Scene, memory: Memory) -> int:
+    return view.battle.round - memory.quiet_since
+
+
+def time_is_on_its_side(view: Scene, side: str) -> bool:
+    return any(goal.side == side and goal.rounds for goal in view.battle.goals)
+
+
+def is_protected(view: Scene, figure: Figure) -> bool:
+    goals = (goal for goal in view.battle.goals if goal.kind in ("protect", "kill"))
+    return any(goal.figure.lower() == figure.name.lower() for goal in goals)
+
+
+def _post(view: Scene, figure: Figure) -> list[Square]:
+    if isinstance(figure.guards, str):
+        ward = next((each for each in view.battle.figures if each.name.lower() == figure.guards.lower()), None)
+        return list(ward.squares) if ward and ward.standing else []
+    return [figure.guards or figure.at]
+
+
+@dataclass(eq=False, slots=True)
+class _Walker:
+    view: Scene
+    figure: Figure
+    doors: bool
+
+    def toward(self, squares: list[Square], words: str, pull: float = 1.0, slack: int = 0) -> Destination | None:
+        return self.along(field_to(self.view, self.figure, squares, self.doors), words, pull, slack)
+
+    def along(self, field: DistanceField, words: str, pull: float, slack: int = 0) -> Destination | None:
+        return Destination(field, words, pull, slack) if field.steps(self.figure.at) < NO_WAY else None
+
+
+def destination_of(
+    view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors: bool = True
+) -> Destination | None:
+    """None if there is nowhere better to be."""
+    plan, patient, walker = view.battle.map, time_is_on_its_side(view, figure.side), _Walker(view, figure, doors)
+    guarding = None
+    if leash and (patient or quiet_rounds(view, memory) < PATIENCE) and (post := _post(view, figure)):
+        guarding = walker.toward(post, "to keep its post", pull=12, slack=leash if figure.guards else 1)
+    # A post that the referee has named comes before the side's goals.
+    wanted = []
+    for goal in view.battle.goals:
+        if goal.side != figure.side or (guarding and figure.guards):
+            continue
+        named = goal.figure.lower() == figure.name.lower()
+        if goal.kind == "reach" and goal.area and (named or not goal.figure):
+            return walker.toward(plan.squares(goal.area), "to reach its goal", pull=9)
+        if goal.kind == "hold" and goal.area:
+            return walker.toward(plan.squares(goal.area), "to hold its ground", pull=6)
+        if goal.kind == "protect" and named and not figure.guards:
+            return None
+        if goal.kind == "kill":
+            wanted.append(goal.figure.lower())
+    if guarding:
+        return guarding
+    closing, pull = "to close with the enemy", 0.3 if patient else 1.0
+    if wanted:
+        hunted = [at for foe in foes_in_view(view, figure.side) if foe.name.lower() in wanted for at in foe.squares]
+        if destination := walker.toward(hunted, closing, pull):
+            return destination
+    destination = walker.along(field_to_foes(view, figure, doors), closing, pull)
+    if destination is None and (sleeping := [at for foe in sleepers_in_view(view, figure.side) for at in foe.squares]):
+        destination = walker.toward(sleeping, "to reach the enemy before it wakes", pull)
+    return destination or (None if patient else _search(walker, memory))
+
+
+def _search(walker: _Walker, memory: Memory) -> Destination | None:
+    view, searched = walker.view, set(memory.searched)
+    if destination := walker.toward(list(memory.leads), "to where the enemy was last seen"):
+        return destination
+    spots = search_spots(view.floor)
+    if destination := walker.toward([at for at in spots if at not in searched], "to look for the enemy"):
+        return destination
+    # Once everywhere has been seen it goes round again, a far spot every few rounds.
+    for at in spots[(view.battle.round // 6 * 7919) % len(spots) :][:8] if spots else []:
+        if destination := walker.toward([at], "to look for the enemy"):
+            return destination
+    return None

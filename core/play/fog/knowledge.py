@@ -1,0 +1,172 @@
+"""What one side knows at each moment of a game. It is worked out from the history, so undo takes knowledge back too."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.map import LARGEST_MAP, Light, Wall
+from outflank.core.board.squares import Square
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Battle, Event
+from outflank.core.play.fog import sight
+from outflank.core.play.fog.battle import known_battle
+from outflank.core.play.fog.ground import doors_seen, known_map
+from outflank.core.play.fog.log import LogFilter, scrubbed
+from outflank.core.play.fog.memory import Explored, carried_over, is_watched
+from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.game.lines import shared
+from outflank.core.play.game.sides import players_side
+from outflank.core.rules.rulesets import scene_of
+
+
+class View(NamedTuple):
+    """All that the players may be shown of one moment."""
+
+    side: str
+    scene: Scene
+    in_view: frozenset[Square]
+    explored: frozenset[Square]  # those in view too
+    dim: frozenset[Square]  # in view but unlit: by infravision or by touch
+    numbers: bool = False  # whether enemies' numbers are true, and not blanks
+
+    @property
+    def battle(self) -> Battle:
+        return self.scene.battle
+
+    def measured(self, side: str) -> bool:
+        """Whether that side's numbers may be shown."""
+        return self.numbers or side == self.side
+
+
+class _Known(NamedTuple):
+    view: int = 0
+    explored: int = 0
+    dim: int = 0
+    doors: Mapping[Wall, bool] = {}
+    seen: frozenset[int] = frozenset()
+
+
+def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
+    """A figure that stands in the glow of an unseen light gets one of its own, so that nobody is taken for blind."""
+    plan = scene.battle.map
+    if not plan.dark:
+        return scene
+    squares = (at for figure in scene.battle.figures for at in figure.squares if at in in_view and at not in dim)
+    glows = tuple(Light(at, 0) for at in squares if not scene.remembered(sight.lit) & scene.floor.bit(at))
+    return scene.changed(map=replace(plan, lights=plan.lights + glows)) if glows else scene
+
+
+class Knowledge:
+    """With `numbers`, enemies in sight keep theirs. It sees no more than `reach` squares.
+
+    The side is the players' unless it is given. While that is nobody, nothing is seen or heard.
+    """
+
+    def __init__(self, game: Game, side: str | None = None, numbers: bool = False, reach: int = LARGEST_MAP) -> None:
+        self.game, self.numbers, self._reach = game, numbers, reach
+        self.side = players_side(game.battle) if side is None else side
+        self._moments: list[Moment] = []
+        self._known: list[_Known] = []
+        self._kept: list[Explored] = []  # at each moment, what was explored while the players watched
+        self._events: dict[int, tuple[Event, ...]] = {}
+        self._plan = game.battle.map
+        self._view: tuple[Moment, _Known, View] | None = None
+
+    def view(self, index: int | None = None) -> View:
+        """Of a moment of the current line; by default, the one shown."""
+        index = self.game.cursor if index is None else index
+        known, moment, last = self._at(index), self.game.moments[index], self._view
+        if last and last[0] is moment and last[1] is known:
+            return last[2]
+        floor = scene_of(moment.battle).floor
+        if last and (last[0].battle.map, *last[1][:-1]) == (floor.map, *known[:-1]):
+            plan, (in_view, explored, dim) = self._plan, last[2][2:5]
+        else:
+            plan = self._plan = known_map(floor, known.explored, known.doors)
+            in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
+        scene = scene_of(known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers))
+        self._view = moment, known, View(self.side, _lit_up(scene, in_view, dim), in_view, explored, dim, self.numbers)
+        return self._view[2]
+
+    def events(self, index: int) -> tuple[Event, ...]:
+        """That moment's lines of the log."""
+        self._at(index)
+        if index not in self._events:
+            self._events[index] = self._told(index, self._moments[index].events)
+        return self._events[index]
+
+    def _told(self, index: int, events: Sequence[Event]) -> tuple[Event, ...]:
+        if not (events and self.side):
+            return ()
+        after, earlier = self._at(index), max(0, index - 1)
+        battles = self._moments[earlier].battle, self._moments[index].battle
+        plan = battles[1].map
+
+        def shows(at: Square) -> bool:
+            return plan.holds(at) and bool(after.view >> (at[1] * plan.width + at[0]) & 1)
+
+        return LogFilter(battles, self.side, (self._known[earlier].seen, after.seen), shows, self.numbers).of(events)
+
+    def seen(self, index: int) -> frozenset[int]:
+        """The ids of the figures in sight at a moment."""
+        return self._at(index).seen
+
+    def scrubbed(self, text: str) -> str:
+        """A question or a refusal, without the name of anyone unseen."""
+        return scrubbed(text, self.game.battle, self.seen(self.game.cursor))
+
+    def backward(self) -> Iterator[tuple[int, tuple[Event, ...]]]:
+        """Each moment's index and lines, from the one shown to the first, less those that a changed roll undid."""
+        void = 0
+        for index in range(self.game.cursor, -1, -1):
+            events, standing = self.game.moments[index].events, []
+            for event in reversed(events):
+                if event.kind in ("edit", "note"):
+                    void = max(0, void - 1) + event.amount * (event.kind == "edit")
+                elif void:
+                    void -= 1
+                else:
+                    standing.append(event)
+            yield index, self.events(index) if len(standing) == len(events) else self._told(index, standing[::-1])
+
+    def latest(self, count: int) -> list[Event]:
+        """The last few lines of the log, up to the moment shown."""
+        return list(islice((event for _, events in self.backward() for event in reversed(events)), count))[::-1]
+
+    def _at(self, index: int) -> _Known:
+        moments = self.game.moments
+        if index >= len(self._moments) or self._moments[index] is not moments[index]:
+            same = shared(self._moments, moments)
+            for stale in range(same, len(self._moments)):
+                self._events.pop(stale, None)
+            del self._moments[same:], self._known[same:], self._kept[same:]
+            for moment in moments[same : index + 1]:
+                before = self._remembered(moment.battle)
+                self._known.append(known := self._after(moment, before))
+                self._kept.append(Explored(known.explored, known.doors) if is_watched(moment.battle) else before)
+                self._moments.append(moment)
+        return self._known[index]
+
+    def _remembered(self, battle: Battle) -> Explored:
+        """What the side brings to the next moment. If the players watch that, they saw the last one too."""
+        if not self._moments:
+            return Explored()
+        last = self._known[-1]
+        explored = Explored(last.explored, last.doors) if is_watched(battle) else self._kept[-1]
+        return carried_over(explored, self._moments[-1].battle, battle, self.side)
+
+    def _after(self, moment: Moment, before: Explored) -> _Known:
+        scene = sight.without_the_hidden(scene_of(moment.battle))
+        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side), self._reach)
+        for event in moment.events:
+            walker = scene.get(event.figure) if event.path else None
+            if walker and walker.side == self.side:
+                for at in event.path[1:-1]:
+                    passing = replace(walker, at=at)
+                    glimpsed |= sight.in_view(scene.with_figure(passing), [passing], self._reach)
+        dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
+        doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
+        after = _Known(view, before.ground | glimpsed, dim, doors, seen)
+        return self._known[-1] if self._known[-1:] == [after] else after

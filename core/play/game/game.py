@@ -1,0 +1,375 @@
+"""The game in play: everything that a person or a bot can do to it, each of which makes one moment."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from outflank.core.engine import rounds
+from outflank.core.engine.run import Pending
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import refusal
+from outflank.core.errors import BadInput, Illegal
+from outflank.core.model.battle import Action, Battle, Event, Memory
+from outflank.core.model.dice import D20
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Choice, Request, Roll
+from outflank.core.play.game import table_steps
+from outflank.core.play.game.history import History
+from outflank.core.play.game.lines import Line
+from outflank.core.play.game.moments import (
+    ActionRecord,
+    Moment,
+    Pause,
+    fits_in_a_pause,
+    run,
+    so_far,
+    with_walks_ended,
+    without_lost_walks,
+)
+from outflank.core.play.game.override import OVERRIDE, beyond_override
+from outflank.core.play.game.sides import players_side
+from outflank.core.play.game.table_source import Answer, Given, check_answer
+from outflank.core.rules.rulesets import scene_of
+
+__all__ = ["LONGEST_NOTE", "Game", "Moment", "Pause", "new_seed", "standing_events"]
+
+LONGEST_NOTE = 2000
+_KEEP = Action(table_steps.KEEP)
+
+
+def _who_is_left(battle: Battle) -> list[tuple[int, str]]:
+    return [(figure.id, figure.side) for figure in battle.figures if figure.able]
+
+
+def new_seed() -> int:
+    return secrets.randbits(48)
+
+
+def standing_events(moments: Sequence[Moment]) -> list[Event]:
+    """The log without what a changed roll undid: the `amount` of an edit is how many lines before it are void."""
+    events: list[Event] = []
+    for event in (event for moment in moments for event in moment.events):
+        if event.kind == "edit" and event.amount > 0:
+            events[-event.amount :] = [each for each in events[-event.amount :] if each.kind in ("edit", "note")]
+        events.append(event)
+    return events
+
+
+class Game(History):
+    def __init__(
+        self, moments: Sequence[Moment], seed: int, cursor: int = 0, line: int = 1, others: Sequence[Line] = ()
+    ) -> None:
+        super().__init__(moments, cursor, line, others)
+        self.seed = seed
+        self._scene: Scene | None = None
+        self._deeds: dict[tuple[int, int], ActionRecord | None] = {}
+
+    @classmethod
+    def of(cls, battle: Battle, seed: int) -> "Game":
+        return cls([Moment(battle)], seed)
+
+    @property
+    def battle(self) -> Battle:
+        return self.moment.battle
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None or self._scene.battle is not self.battle:
+            self._scene = scene_of(self.battle)
+        return self._scene
+
+    @property
+    def request(self) -> Request | None:
+        return self.moment.pause.request if self.moment.pause else None
+
+    @property
+    def fight_on(self) -> bool:
+        """Whether a fight has begun and not ended, even if a question or set-up interrupts it."""
+        return (self.battle.fighting or self.battle.round > 0) and not self.battle.over
+
+    @property
+    def log(self) -> list[Event]:
+        return standing_events(self.moments[: self.cursor + 1])
+
+    # Playing
+
+    def act(self, action: Action, d20: int | None = None, turn: Scene | None = None, keep: bool = False) -> None:
+        """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for.
+
+        With `turn`, one of `pace.turns_ahead`, the turns before that one are ended first. With `keep`, as for a
+        person at the window, the turn lasts until it is ended, even if nobody has anything left to do in it.
+        """
+        self._must_be_free()
+        turn = turn or self.scene
+        if reason := refusal(turn, action):
+            raise Illegal(reason.text)
+        now = *[_KEEP] * keep, action, Action(rounds.SETTLE, action.figure)
+        self._take(
+            action, now if turn is self.scene else table_steps.ordered(len(turn.battle.turns), [action], keep), d20
+        )
+
+    def _take(self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = ()) -> None:
+        if d20 is not None:
+            check_answer(Roll(D20, "", ""), d20)
+        deed = ActionRecord(replace(self.battle, pending=pending), None if d20 is None else action.figure)
+        moment, deed = run(self.seed, Moment(deed.start, self._label(action), events, self.moment.drawn), deed)
+        asked = moment.pause.request if moment.pause else None
+        if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, action.figure):
+            moment, deed = run(self.seed, moment, deed, Answer(d20, typed=True))
+        self._make(moment, deed)
+
+    def _label(self, action: Action) -> str:
+        return f"{self.scene[action.figure].name}: {self.scene.rules.verbs[action.name].label(self.scene, action)}"
+
+    def answer(self, value: int | None, remember: bool = False) -> None:
+        """Answer the request with an option's index or a typed total. None rolls the dice, or declines.
+
+        With `remember`, the answer to a reaction becomes the figure's habit.
+        """
+        self._make(*self._answered(self.moment, self._deed, value, remember))
+
+    def _answered(
+        self, moment: Moment, deed: ActionRecord | None, value: int | None, remember: bool
+    ) -> tuple[Moment, ActionRecord | None]:
+        if moment.pause is None:
+            raise Illegal("Nothing is waiting for an answer")
+        request = moment.pause.request
+        moment = replace(moment, events=())
+        if value is not None:
+            check_answer(request, value)
+            answer = Answer(value, typed=isinstance(request, Roll))
+        elif isinstance(request, Roll):
+            answer = Answer(request.thrown(self.seed, moment.drawn))
+            moment = replace(moment, drawn=moment.drawn + request.dice.count)
+        else:
+            answer = Answer(len(request.options) - 1)
+        if remember and isinstance(request, Choice) and request.reaction:
+            habit = self.scene[request.figure].with_habit(request.rule, "never" if answer.value else "always")
+            moment = replace(moment, battle=self.scene.with_figure(habit).battle)
+        label = request.why if isinstance(request, Roll) else request.options[answer.value]
+        moment, done = run(self.seed, replace(moment, label=label), deed or ActionRecord(moment.battle), answer)
+        return moment, deed and done
+
+    def _agreed(self, remember: bool) -> tuple[Moment, ActionRecord | None] | None:
+        """The moment after a yes to the open reaction, if its figure's d20 is then the next die to be rolled."""
+        pause = self.moment.pause
+        if not (pause and isinstance(choice := pause.request, Choice) and choice.reaction):
+            return None
+        by_hand = replace(self.moment, pause=replace(pause, by_hand=choice.figure))
+        moment, deed = self._answered(by_hand, self._deed, 0, remember)
+        asked = moment.pause.request if moment.pause and moment.drawn == by_hand.drawn else None
+        return (
+            (moment, deed) if isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, choice.figure) else None
+        )
+
+    @property
+    def leads_to_a_d20(self) -> bool:
+        """Whether the open question is a reaction, such as a fend, that begins with its figure's d20."""
+        return self._agreed(False) is not None
+
+    def agree(self, d20: int, remember: bool = False) -> None:
+        """Say yes to such a reaction and give its d20, in one moment. The figure's other dice are asked for."""
+        if (agreed := self._agreed(remember)) is None:
+            raise Illegal("That question takes no d20")
+        check_answer(Roll(D20, "", ""), d20)
+        (moment, deed), before = agreed, self.moment.pause
+        if before and moment.pause and before.by_hand is not None:  # the action that it interrupts keeps its real dice
+            moment = replace(moment, pause=replace(moment.pause, by_hand=before.by_hand))
+        moment, done = run(self.seed, moment, deed or ActionRecord(moment.battle), Answer(d20, typed=True))
+        self._make(moment, deed and done)
+
+    def end_turn(self, and_idle: bool = False) -> None:
+        """With `and_idle`, a turn that no person has used takes with it the idle turns of people that follow it.
+
+        Ending another side's turn never passes over one of the players'.
+        """
+        self._must_be_free()
+        if (turn := self.battle.turn) is None:
+            raise Illegal("No turn is under way")
+        players = players_side(self.battle)
+        passing = [Action(table_steps.PASS_IDLE, style=players * (players != turn.side))] * (and_idle and not turn.kept)
+        self._begin("End turn", self.battle, Action(rounds.NEXT_TURN), *passing)
+
+    def carry_out(self, label: str, orders: Pending, memories: tuple[Memory, ...]) -> None:
+        """Steps made by `table_steps.ordered`, such as a group's whole turn."""
+        self._must_be_free()
+        self._begin(label, replace(self.battle, memories=memories), *orders)
+
+    def as_bot(self, deed: Callable[[], None], why: Event | None, memories: tuple[Memory, ...]) -> None:
+        """Make one moment by `deed`, and keep in it the bot's reason and what it remembers."""
+        deed()
+        made, record = self.moment, self._deeds.pop(self._place, None)
+        events = (why, *made.events) if why else made.events
+        battle = replace(made.battle, memories=memories)
+        self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
+        self._rejoin()
+        self._deeds[self._place] = record and record._replace(lines=record.lines + bool(why))
+
+    def fight(self) -> None:
+        """Start the fight, or go back to one that set-up interrupted."""
+        self._must_be_free()
+        if len(self.scene.sides_in_fight) < 2:
+            raise Illegal("A fight needs able figures on two sides")
+        battle = replace(self.battle, fighting=True, over=False, winner=None)
+        self._begin("Fight", battle, Action(rounds.SETTLE if battle.round else rounds.NEW_ROUND))
+
+    def set_up(self) -> None:
+        self._must_be_free()
+        if self.battle.fighting:
+            self._make(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
+
+    def start_again(self) -> None:
+        """Back to the set-up from before the first round. The dice go on, so the next fight differs."""
+        before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
+        if not before or not (self.battle.round or self.battle.fighting):
+            raise Illegal("No fight has begun")
+        note = Event("edit", "Everything is put back as it was before the fight.")
+        self._make(Moment(before[-1], "Start again", (note,), self.moment.drawn))
+
+    # The referee's last word
+
+    def edit(self, label: str, battle: Battle) -> None:
+        """The referee's own change, which is a moment like any other."""
+        if self.request and not fits_in_a_pause(self.battle, battle):
+            self._must_be_free()
+        if battle == self.battle:
+            return
+        note = self._ruling(label, battle.round) if self.battle.round else ()
+        if self.request:
+            self._edit_in_a_pause(label, without_lost_walks(self.battle, battle), note)
+        elif battle.over and _who_is_left(battle) == _who_is_left(self.battle):
+            self._make(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
+        else:
+            pending = *self._keeping(battle), Action(rounds.SETTLE)
+            self._begin(label, replace(battle, over=False, winner=None), *pending, events=note)
+
+    def _keeping(self, after: Battle) -> Pending:
+        """The step that keeps a person's turn going, if a ruling would leave nothing to do in it."""
+        persons = any(not each.bot for each in rounds.ready(self.scene))
+        return (_KEEP,) if persons and after.turn and not rounds.ready(scene_of(after)) else ()
+
+    def _edit_in_a_pause(self, label: str, battle: Battle, note: tuple[Event, ...]) -> None:
+        """The waiting step is run again with the answers that it has had. If its lines change, the old are void."""
+        assert self.moment.pause is not None
+        (told, given), later = so_far(self.seed, self.moment), self._deed.kept if self._deed else ()
+        start = ActionRecord(battle, self.moment.pause.by_hand, kept=(*given, *later))
+        moment, deed = run(self.seed, Moment(battle, label, (), self.moment.drawn), start)
+        events, lines = moment.events, self._lines_since(told)
+        if events[: len(told)] == told:
+            events = *note, *events[len(told) :]
+            deed = deed._replace(lines=lines + len(events))
+        else:
+            events = *self._ruling(label, told[0].round, lines), *events
+        self._make(replace(moment, events=events), deed)
+
+    def _lines_since(self, told: tuple[Event, ...]) -> int:
+        """From the first of those to the end of the log, with any notes among them."""
+        left, lines = list(told), 0
+        for event in reversed(self.log if told else ()):
+            if not left:
+                break
+            lines += 1
+            if event.text == left[-1].text:
+                left.pop()
+        return lines
+
+    def hand_over(self, label: str, figures: tuple[Figure, ...]) -> None:
+        """Change who plays, rolls for or sees whom. No rule minds that, so it can be done while a question is open."""
+        if figures != self.battle.figures:
+            note = (Event("edit", f"{label}.", round=self.battle.round),) if self.battle.round else ()
+            self._aside(label, replace(self.battle, figures=figures), note)
+
+    def note(self, text: str) -> None:
+        text = " ".join(text.split())
+        if not 0 < len(text) <= LONGEST_NOTE:
+            raise BadInput(f"a note holds from 1 to {LONGEST_NOTE:,} characters")
+        self._aside("Note", self.battle, (Event("note", text, round=self.battle.round),))
+
+    def allow(self, action: Action, d20: int | None = None, keep: bool = False) -> None:
+        """Take an action that the rules refuse."""
+        self._must_be_free()
+        if (reason := refusal(self.scene, action)) is None:
+            self.act(action, d20, keep=keep)
+            return
+        if bar := beyond_override(self.scene, action):
+            raise Illegal(bar.text)
+        label = self.scene.rules.verbs[action.name].label(self.scene, action)
+        note = self._ruling(f"allows {self.scene[action.figure].name} “{label}” ({reason.text})", self.battle.round)
+        pending = *[_KEEP] * keep, replace(action, name=OVERRIDE + action.name), Action(rounds.SETTLE, action.figure)
+        self._take(action, pending, d20, note)
+
+    def declare(self, winner: str | None) -> None:
+        """End the fight as it stands. None is a draw. An open question is dropped, with what it held up."""
+        if not self.fight_on:
+            raise Illegal("No fight is under way")
+        battle = replace(with_walks_ended(self.battle), fighting=True, round=max(1, self.battle.round))
+        note: tuple[Event, ...] = ()
+        if self.request:
+            told, _ = so_far(self.seed, self.moment)
+            note = self._ruling("drops the open question", battle.round, self._lines_since(told))
+        self._begin("End the fight", battle, Action(table_steps.VERDICT, style=winner or ""), events=note)
+
+    @property
+    def rolls(self) -> list[tuple[Roll, int]]:
+        """Those that led to this moment, with their totals. A saved battle does not keep them."""
+        given = self._deed.given if self._deed else ()
+        return [(request, answer.value) for request, answer in given if answer and isinstance(request, Roll)]
+
+    def change_roll(self, number: int, total: int | None = None) -> None:
+        """Play the last deed over with one of `rolls` set, or else rolled again. The other answers stand."""
+        deed = self._deed
+        if deed is None or not 0 <= number < len(self.rolls):
+            raise Illegal("There is no roll to change")
+        roll, was = self.rolls[number]
+        if total is not None:
+            check_answer(roll, total)
+        kept = [*deed.given, *deed.kept]
+        place = [n for n, each in enumerate(kept) if isinstance(each.request, Roll)][number]
+        kept[place] = Given(roll, None if total is None else Answer(total))
+        change = "is rolled again" if total is None else f"is made {total}"
+        label = f"“{roll.why}” was {was} on {roll.dice}, and {change}"
+        start = replace(deed.start, figures=_in_present_hands(deed.start, self.scene), memories=self.battle.memories)
+        note = self._ruling(label, start.round, deed.lines)
+        moment = Moment(start, "Reroll" if total is None else "Set a roll", note, self.moment.drawn)
+        self._make(*run(self.seed, moment, ActionRecord(start, deed.by_hand, kept=tuple(kept))))
+
+    @staticmethod
+    def _ruling(text: str, round: int, voids: int = 0) -> tuple[Event, ...]:
+        return (Event("edit", f"Referee: {text}.", round=round, amount=voids),)
+
+    # Making moments
+
+    def _must_be_free(self) -> None:
+        if self.request:
+            raise Illegal("Answer the question first, or undo")
+
+    @property
+    def _place(self) -> tuple[int, int]:
+        return self.cursor, id(self.moment)
+
+    @property
+    def _deed(self) -> ActionRecord | None:
+        return self._deeds.get(self._place)
+
+    def _make(self, moment: Moment, deed: ActionRecord | None = None) -> None:
+        self._record(moment)
+        self._deeds[self._place] = deed
+
+    def _aside(self, label: str, battle: Battle, events: tuple[Event, ...]) -> None:
+        moment, deed = self.moment, self._deed
+        counted = deed and deed._replace(lines=deed.lines + len(events))
+        self._make(Moment(battle, label, events, moment.drawn, moment.pause), counted)
+
+    def _begin(self, label: str, battle: Battle, *pending: Action, events: tuple[Event, ...] = ()) -> None:
+        start = replace(battle, pending=pending)
+        self._make(*run(self.seed, Moment(start, label, events, self.moment.drawn), ActionRecord(start)))
+
+
+def _in_present_hands(battle: Battle, now: Scene) -> tuple[Figure, ...]:
+    """Its figures, played and rolled for as they are now."""
+    return tuple(
+        replace(was, bot=each.bot, tactics=each.tactics, real_dice=each.real_dice, habits=each.habits)
+        for was in battle.figures
+        for each in [now[was.id]]
+    )

@@ -1,0 +1,94 @@
+"""Keeping a round moving: which turns need not stop play, and what comes after them."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from outflank.core.engine import rounds
+from outflank.core.engine.blow import BLOW
+from outflank.core.engine.run import Pending, run_step
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Offer, Verb, offers, open_verbs, refusal, usable
+from outflank.core.model.battle import Action
+from outflank.core.play.bots.planner import Planner
+from outflank.core.play.odds.outcomes import finish, quiet_step
+from outflank.core.play.odds.survey import obvious_action
+
+_UNREHEARSED = (BLOW, rounds.END_ROUND)
+
+
+def spent(scene: Scene) -> bool:
+    """Whether a person has used the turn up, and it only waits to be ended."""
+    turn = scene.turn
+    return turn is not None and turn.kept and not rounds.ready(scene)
+
+
+def idle(scene: Scene) -> bool:
+    """Whether the turn offers no move, blow, shot or spell: only holding, a stance, or throwing a weapon away."""
+    turn = scene.battle.turn
+    if turn is None or not {"wait", "missile", "stance"}.issuperset(turn.allows):
+        return False
+    shooters = (each for each in scene.battle.figures if "missile" in turn.allows and turn.includes(each))
+    shots = (obvious_action(scene, each, False) for each in shooters if each.able)
+    return not any(shot and not refusal(scene, shot) for shot in shots)
+
+
+def rehearsed(scene: Scene, action: Action) -> Scene:
+    """The scene after a step, if no blow fell, every reaction were declined and the round did not end."""
+    pending: Pending = (action,)
+    while pending:
+        if pending[0].name in _UNREHEARSED:
+            pending = pending[1:]
+        else:
+            step = quiet_step(scene)
+            pending, scene = run_step(step, pending), step.scene
+    return scene
+
+
+def _past_idle(scene: Scene) -> Scene | None:
+    after = rehearsed(scene, Action(rounds.NEXT_TURN)) if spent(scene) or idle(scene) else None
+    return after if after and after.battle.turn else None
+
+
+def turns_ahead(scene: Scene) -> Iterator[Scene]:
+    """This turn, and each later one of the round that only spent or idle turns lead to."""
+    now: Scene | None = scene
+    while now:
+        yield now
+        now = now.remembered(_past_idle)
+
+
+def turn_to_play(scene: Scene) -> Scene:
+    """This turn or, if it is spent, the next one of the round."""
+    return (scene.remembered(_past_idle) or scene) if spent(scene) else scene
+
+
+def turn_for(scene: Scene, action: Action) -> Scene | None:
+    """The first of the turns ahead in which the action can be taken."""
+    return next((each for each in turns_ahead(scene) if not refusal(each, action)), None)
+
+
+def bots_first(scene: Scene, turn: Scene, seed: int) -> Scene | None:
+    """The first of the turns on the way to `turn` in which a bot would do something."""
+    for each in takewhile(lambda each: each is not turn, turns_ahead(scene)):
+        decision = finish(Planner(seed).deciding(each, scene.battle.memories, lambda figure: figure.bot))
+        if decision and decision[0]:
+            return each
+    return None
+
+
+def offers_ahead(scene: Scene, id: int) -> list[Offer]:
+    """What a figure can do by itself, counting what it could do in the turns ahead."""
+    later = [offer for each in turns_ahead(scene) for offer in offers(each, each[id]) if not offer.refusal]
+    legal = {offer.action for offer in later}
+    return [offer._replace(refusal=None) if offer.action in legal else offer for offer in offers(scene, scene[id])]
+
+
+def verbs_ahead(scene: Scene) -> set[Verb]:
+    """What the people whose turn it is have a use for, now or in the turns ahead."""
+    people = [each.id for each in rounds.ready(scene) if not each.bot]
+    found: set[Verb] = set()
+    for turn in turns_ahead(scene):
+        for figure in (turn[id] for id in people):
+            untried = [verb for verb in open_verbs(turn, figure) if verb not in found]
+            found.update(verb for verb in untried if usable(turn, figure, verb) and verb.has_use(turn, figure))
+    return found

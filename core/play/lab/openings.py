@@ -1,0 +1,66 @@
+"""The first rounds of one encounter come up again and again in the lab, so what happens between rolls is kept."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from outflank.core.engine.profile import ALSO_FORGOTTEN
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Action, Battle, Event, Memory
+from outflank.core.play.bots.planner import Planner, TurnProgress
+from outflank.core.rules.rulesets import scene_of
+
+OPENING = 2  # rounds
+MOST_FIGURES = 25_000  # in all the positions that are kept
+
+
+@dataclass(eq=False, slots=True)
+class Opening:
+    """Where the bots get to from some position without a die being rolled, and what they then choose."""
+
+    scene: Scene
+    memories: tuple[Memory, ...]
+    progress: TurnProgress
+    events: list[Event]
+    action: Action | None
+
+
+_KNOWN: OrderedDict[object, Opening] = OrderedDict()
+
+
+@lru_cache(maxsize=16)
+def first_scene(battle: Battle) -> Scene:
+    return scene_of(replace(battle, pending=()))
+
+
+ALSO_FORGOTTEN.extend((_KNOWN.clear, first_scene.cache_clear))
+
+
+def is_opening(scene: Scene) -> bool:
+    """Once the moves of the last of these rounds are made, a position hardly ever comes up again."""
+    battle = scene.battle
+    return battle.round < OPENING or (battle.round == OPENING and any("move" in turn.allows for turn in battle.turns))
+
+
+def position(scene: Scene, memories: tuple[Memory, ...], planner: Planner) -> object:
+    """All that play depends on but the dice. The numbers rolled for initiative are only for show."""
+    progress, turn = planner.progress, scene.turn
+    begun = progress is not None and turn is not None and progress.is_of(scene.battle.round, turn)
+    asked = (tuple(progress.order.items()), tuple(progress.tries.items())) if progress and begun else None
+    secret = planner.secret if any(figure.tactics == "random" for figure in scene.figures) else None
+    return replace(scene.battle, initiative=()), memories, asked, secret
+
+
+def known(key: object) -> Opening | None:
+    found = _KNOWN.get(key)
+    if found:
+        _KNOWN.move_to_end(key)
+    return found
+
+
+def keep(key: object, stretch: Opening) -> None:
+    _KNOWN[key] = stretch
+    while len(_KNOWN) * len(stretch.scene.figures) > MOST_FIGURES:
+        _KNOWN.popitem(last=False)

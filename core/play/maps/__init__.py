@@ -1,0 +1,1 @@
+"""Drawing maps, by hand or from a seed."""

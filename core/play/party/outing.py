@@ -1,0 +1,216 @@
+"""The party in an encounter: joining it, and what it would take away. Nothing here touches the saved party."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from outflank.core.board.map import Map
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import Battle
+from outflank.core.model.figure import Figure
+from outflank.core.model.house import RuleSet
+from outflank.core.play.party.belongings import Belongings, in_place_of, welcomed
+from outflank.core.play.party.members import MOST_ACCEPTED, Member, Outfit, Party, with_weapon
+from outflank.core.play.party.merging import merged
+from outflank.core.play.setup import edits
+from outflank.core.play.setup.formation import in_ranks, joined, side_for
+from outflank.core.play.setup.references import following
+from outflank.core.rules.rulesets import scene_of
+
+OPEN_GROUND = (24, 16)  # squares
+_EAST = 2
+_ARRIVAL = re.compile(r"party -?[0-9]+ ([0-9]{1,9})")  # in `noted`: any number, then the figure's id
+
+
+def hosting(battle: Battle, figures: Iterable[Figure]) -> Battle:
+    """Note that the figures have just come from the saved party. Undoing the step takes the notes away with it."""
+    return replace(battle, noted=(*battle.noted, *(f"party {len(battle.noted)} {each.id}" for each in figures)))
+
+
+def party_side(battle: Battle) -> str:
+    return battle.players or side_for(battle, monster=False)
+
+
+def _fingerprint(seed: int, number: int, battle: Battle) -> str:
+    """Identify one moment of one game."""
+    return f"{seed}/{number}/{zlib.crc32(msgspec.json.encode(battle.figures, order='deterministic')):x}"
+
+
+class _Stay(NamedTuple):
+    came: Figure  # as the saved party last knew it
+    last: Figure
+    present: bool = True
+
+
+def _gathered(stays: Sequence[_Stay], battle: Battle) -> list[Figure]:
+    """Each figure, with what it threw or dropped taken back if its side holds the field."""
+    floor, figures = list(battle.dropped), []
+    for came, figure, _ in stays:
+        for dropped in list(floor) if battle.winner == figure.side else ():
+            if any(str(each) == str(dropped.weapon) for each in Outfit.of(came).lacking(figure)):
+                floor.remove(dropped)
+                figure = with_weapon(figure, dropped.weapon)
+        figures.append(figure)
+    return figures
+
+
+class Outing:
+    """The saved party, set against the battles of a game from its first moment to its present one."""
+
+    def __init__(self, party: Party, history: Sequence[Battle], seed: int) -> None:
+        self.party, self.battle, self._seed, self._number = party, history[-1], seed, len(history) - 1
+        self._members = {each.figure.name.lower(): each for each in party.members}
+        self._stays, counted = self._follow(history)
+        # The party's last result came from this game, but from a fight that has since been undone or restarted.
+        self.refought = party.playing == seed and not counted
+
+    def _follow(self, history: Sequence[Battle]) -> tuple[dict[str, _Stay], bool]:
+        """Follow the members through new names and off the board. Also say whether a result was accepted."""
+        stays: dict[str, _Stay] = {}
+        counted, prepared, before = False, (stays, False), replace(history[0], figures=(), noted=())
+        accepted = {each.rpartition("/")[0] for each in self.party.accepted}
+        for number, battle in enumerate(history):
+            if before.round and not battle.round:
+                stays, counted = prepared
+            elif battle.figures is not before.figures or battle.noted is not before.noted:
+                stays = self._moved_on(stays, before, battle)
+            if f"{self._seed}/{number}" in accepted and _fingerprint(self._seed, number, battle) in self.party.accepted:
+                taken = zip(stays.values(), _gathered(list(stays.values()), battle), strict=True)
+                stays, counted = {figure.name.lower(): stay._replace(came=figure) for stay, figure in taken}, True
+            prepared, before = prepared if battle.round else (stays, counted), battle
+        return stays, counted
+
+    def _moved_on(self, stays: dict[str, _Stay], before: Battle, battle: Battle) -> dict[str, _Stay]:
+        figures = {each.id: each for each in battle.figures}
+        notes = map(_ARRIVAL.fullmatch, set(battle.noted).difference(before.noted))
+        arrived, side = {int(found[1]) for found in notes if found}, party_side(battle)
+        later = {}
+        for name, stay in stays.items():
+            if not (stay.present and stay.last.id in arrived):
+                figure = figures.pop(stay.last.id, None) if stay.present else None
+                later[name] = _Stay(stay.came, figure or stay.last, figure is not None)
+        for figure in figures.values():
+            name = figure.name.lower()
+            # An encounter file has no notes, so there a member is known by its name, class and side.
+            member = self._members.get(name) if figure.side == side else None
+            if figure.id in arrived or (member and member.figure.character_class == figure.character_class):
+                later[name] = _Stay(figure, figure)
+        return later
+
+    def on_board(self, member: Member) -> Figure | None:
+        stay = self._stays.get(member.figure.name.lower())
+        return stay.last if stay and stay.present else None
+
+    def _as(self, member: Member, figure: Figure) -> Figure:
+        """The figure off the board, and with those of the member's spells that these rules do not list."""
+        known = {*figure.spells, *set(member.figure.spells).difference(each.name for each in self.battle.rules.spells)}
+        spells = tuple(name for name in dict.fromkeys((*member.figure.spells, *figure.spells)) if name in known)
+        return Member.of(replace(figure, spells=spells)).figure
+
+    # What the party takes away
+
+    def result(self, replacing: bool = False) -> Party:
+        """The party with what has happened here added to it or, if `replacing`, with its members as they are here."""
+        leaving = dict(zip(self._stays, _gathered(list(self._stays.values()), self.battle), strict=True))
+        members, names = [], set(self._members)
+        for name, member in self._members.items():
+            if name in leaving:
+                figure = self._as(member, leaving[name])
+                if not (replacing and self.on_board(member)):
+                    figure = merged(self._as(member, self._stays[name].came), figure, member.figure)
+                if figure.name.lower() in names - {name}:
+                    figure = replace(figure, name=member.figure.name)
+                names.add(figure.name.lower())
+                member = member if figure == member.figure else member.become(figure)
+            members.append(member)
+        accepted = (*self.party.accepted, _fingerprint(self._seed, self._number, self.battle))[-MOST_ACCEPTED:]
+        party = replace(self.party, playing=self._seed, accepted=accepted)
+        return party.with_members(members, Belongings.of(self.battle))
+
+    # Bringing the party in
+
+    def _differing(self) -> list[Member]:
+        """Those who never came, and those whom the saved party no longer has as they came."""
+        stays = ((each, self._stays.get(name)) for name, each in self._members.items())
+        return [each for each, stay in stays if stay is None or self._as(each, stay.came) != each.figure]
+
+    def _former(self) -> list[Figure]:
+        return [stay.last for name, stay in self._stays.items() if stay.present and name not in self._members]
+
+    def out_of_date(self) -> list[str]:
+        """The names of those in whom this encounter's party differs from the saved one."""
+        if not (self._members and any(stay.present for stay in self._stays.values())):
+            return []
+        members = (each.figure for each in self._differing() if self.on_board(each) or not each.figure.down)
+        return [each.name for each in (*members, *self._former())]
+
+    def _welcoming(self, members: Sequence[Member]) -> tuple[Battle, list[Figure]]:
+        """A battle that is ready for those members, and their figures. Anyone else with one's name is numbered."""
+        battle, figures = welcomed(self.battle, [each.figure for each in members], self.party.belongings)
+        here = [stay.last for stay in self._stays.values() if stay.present]
+        side = party_side(battle)
+        if here and all(each.side != side for each in here):
+            side = here[0].side
+        id, placed = edits.next_id(self.battle), []
+        for member, figure in zip(members, figures, strict=True):
+            if there := self.on_board(member):
+                conditions = there.conditions - {"mounted"} | figure.conditions
+                placed.append(replace(in_place_of(figure, there), name=there.name, conditions=conditions))
+                continue
+            placed.append(replace(figure, id=id, side=side))
+            id += 1
+            if namesake := next((each for each in battle.figures if each.name.lower() == figure.name.lower()), None):
+                name = edits.next_name(replace(battle, figures=(*battle.figures, *figures)), namesake.name)
+                renamed = replace(namesake, name=name)
+                battle = following(joined(battle, [renamed]), namesake, renamed)
+        if len(battle.figures) + id - edits.next_id(self.battle) > edits.MOST_FIGURES:
+            raise BadInput(f"a battle holds at most {edits.MOST_FIGURES} figures")
+        return hosting(replace(battle, players=side), placed), placed
+
+    def _leavers(self) -> list[int]:
+        fallen = (self.on_board(each) for each in self._differing() if each.figure.down)
+        return [each.id for each in (*fallen, *self._former()) if each]
+
+    def brought_in(self) -> Battle:
+        """The battle with the party as it now is: each where it stands, newcomers beside them, and the fallen gone."""
+        near = next(stay.last for stay in self._stays.values() if stay.present)
+        coming = [each for each in self._differing() if not each.figure.down]
+        battle, figures = self._welcoming(coming)
+        for figure in figures:
+            there = scene_of(battle).get(figure.id) or near
+            at = edits.nearest_room(scene_of(battle), figure, there.at)
+            battle = joined(battle, [replace(figure, at=at, facing=there.facing)])
+        return edits.without(battle, *self._leavers())
+
+    @property
+    def can_bring_in(self) -> bool:
+        """Whether bringing the party in would undo nothing that a fight has done to it."""
+        if not self.battle.round:
+            return not self.battle.fighting
+        return (self.battle.over or not self.battle.fighting) and self.result().members == self.party.members
+
+    def marching(self) -> tuple[Battle, list[Figure]]:
+        """A battle that is ready for the party, and those who can walk, in order. Those already here are only moved."""
+        changed, leavers = (self._differing(), self._leavers()) if self.can_bring_in else ([], [])
+        coming = [each for each in self.party.members if each in changed or not self.on_board(each)]
+        coming = [each for each in coming if not each.figure.down]
+        battle, figures = self._welcoming(coming)
+        fresh = {member.figure.name: figure for member, figure in zip(coming, figures, strict=True)}
+        everyone = (fresh.get(each.figure.name) or self.on_board(each) for each in self.party.members)
+        walking = [each for each in everyone if each and not each.down and each.id not in leavers]
+        if not walking:
+            raise BadInput("nobody in the party can walk" if self.party.members else "no party is saved yet")
+        walking = [replace(each, conditions=each.conditions - {"fled", "escaped"}) for each in walking]
+        return edits.without(battle, *leavers) if leavers else battle, walking
+
+
+def open_ground(party: Party, rules: RuleSet) -> Battle:
+    """A bare field, with the party marching in from the west."""
+    width, height = OPEN_GROUND
+    field = Battle(title="An unplanned fight", rules=rules, map=Map(width, height, outdoors=True))
+    battle, figures = Outing(party, [field], 0).marching()
+    return joined(battle, in_ranks(scene_of(battle), figures, (width // 3, height // 2 - 1), _EAST, party.abreast))

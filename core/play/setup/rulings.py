@@ -1,0 +1,32 @@
+"""Reading the referee's last word."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from outflank.core.engine.scene import Scene
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import Battle
+from outflank.core.model.requests import Roll
+from outflank.core.play.setup import edits
+
+
+def with_hit_points(scene: Scene, id: int, text: str) -> tuple[str, Battle]:
+    """A label and a battle for -3, +2 or 7. Healing stops at the most that it has; a plain number raises that."""
+    figure, found = scene.get(id), re.fullmatch(r"\s*([-−+]?)\s*([0-9]{1,3})\s*", text)
+    if figure is None:
+        raise BadInput("that figure is no longer there")
+    if not found:
+        raise BadInput(f'"{text[:20]}" is not hit points; write -3 to hurt, +2 to heal or 7 to set them, up to 999')
+    sign, amount = found[1], int(found[2])
+    hp = min(figure.max_hp, figure.hp + amount) if sign == "+" else max(0, figure.hp - amount) if sign else amount
+    changed = replace(figure, hp=hp, max_hp=max(figure.max_hp, hp))
+    if changed.standing and not figure.standing:
+        changed = replace(changed, at=edits.nearest_room(scene, changed, figure.at))
+    return f"{figure.name} goes from {figure.hp} to {hp} hit points", edits.put(scene, changed)
+
+
+def deciding_roll(rolls: Sequence[tuple[Roll, int]]) -> int:
+    """Which of a deed's rolls the referee most likely means: the first that could succeed or fail, or the first."""
+    return next((n for n, (roll, _) in enumerate(rolls) if roll.need is not None or roll.most is not None), 0)

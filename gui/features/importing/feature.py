@@ -1,0 +1,166 @@
+"""What the window's commands call for stat blocks, tables and dropped files."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from outflank.core.board.squares import Square
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import titled
+from outflank.gui.base.words import complain
+from outflank.gui.session.documents import ask_to_open, ask_to_save
+
+if TYPE_CHECKING:
+    from outflank.core.files.creatures.creature import Creature
+    from outflank.core.files.creatures.tables import Table
+    from outflank.gui.features.importing.preview import Preview
+    from outflank.gui.window.window import Window
+
+
+def _contents(data: QMimeData | None) -> tuple[list[Path], str]:
+    """Files on this computer, or else text. A link to anywhere else is never followed."""
+    if data is None:
+        return [], ""
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()], data.text()
+
+
+class ImportingFeature(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self.preview: Preview | None = None
+        self._at: Square | None = None  # where they go, if not where the pointer takes them
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+        window.square_menu.connect(self._offer_paste)
+        self._controller.loaded.connect(lambda: self.preview and self.preview.reject())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent) or not any(contents := _contents(event.mimeData())):
+            return False
+        # Never a move, which would take the text or the file away from its owner.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            # Later, so that the other program is not kept waiting while a question is up.
+            QTimer.singleShot(0, self, partial(self._take, *contents))
+        return True
+
+    def _offer_paste(self, menu: QMenu, at: Square) -> None:
+        menu.addAction("Paste stat blocks here…", partial(self.paste, at))
+
+    def paste(self, at: Square | None = None) -> None:
+        self._take(*_contents(QApplication.clipboard().mimeData()), at)
+
+    def _take(self, paths: Sequence[Path], text: str, at: Square | None = None) -> None:
+        from outflank.core.files.creatures.sources import creatures_in_text
+
+        if paths:
+            self.import_files(paths)
+        elif not text.strip():
+            self._controller.refused.emit("Copy a stat block first, such as “4 Orcs: AC 6, HD 1, D 1-6, ML 8”.")
+        else:
+            try:
+                self._show(creatures_in_text(text), at)
+            except BadInput as error:
+                self._controller.refused.emit(f"{titled(str(error))}.")
+
+    def ask_for_file(self) -> None:
+        if path := ask_to_open(self._window, "Import", "Tables and stat blocks (*.csv *.tsv *.xlsx *.txt *.md)"):
+            self.import_files([path])
+
+    def import_files(self, paths: Sequence[Path]) -> None:
+        """A battle is opened first, a map goes into it, and creatures come last."""
+        from outflank.core.files.creatures.tables import Table
+        from outflank.core.files.importing import OwnFile, read_import
+
+        battles, maps, tables, problems = list[Path](), list[Path](), list[Table](), list[str]()
+        for path in paths:
+            try:
+                found = read_import(path)
+            except BadInput as error:
+                problems.append(str(error))
+                continue
+            if isinstance(found, Table):
+                tables.append(found)
+            else:
+                (battles if isinstance(found, OwnFile) else maps).append(path)
+        for kind, several in (("battle", battles), ("map", maps)):
+            problems += [f"{path}: passed over, as there is room for only one {kind}" for path in several[1:]]
+        if battles:
+            game = self._controller.game
+            self._window.documents.open(battles[0])
+            if self._controller.game is game:  # the rest was not meant for this battle
+                return
+        if maps:
+            self._window.maps.import_map(maps[0])
+        for table in tables:
+            self._show(table, None)
+        if problems:
+            complain(self.preview or self._window, "Cannot import", "\n".join(problems[:10]))
+
+    def _show(self, found: "Table", at: Square | None) -> None:
+        """Whatever is pasted while the preview is up joins it."""
+        from outflank.gui.features.importing.preview import Preview
+
+        if self.preview is None:
+            self.preview, self._at = Preview(self._window, self._controller.battle, self._keep), at
+            self.preview.paste_wanted.connect(self.paste)
+            self.preview.finished.connect(self._finish)
+        self.preview.add(found)
+        self.preview.show()
+        self.preview.raise_()
+        self.preview.activateWindow()
+
+    def _keep(self, creatures: Sequence["Creature"]) -> list[str]:
+        from outflank.core.files.creatures.reading import troop_of
+
+        kinds = (troop_of(creature).keys for creature in creatures)
+        return self._window.muster.keep(*({key: keys[key] for key in keys if key != "side"} for keys in kinds))
+
+    def _finish(self, accepted: int) -> None:
+        from outflank.core.files.importing import with_creatures
+
+        preview, self.preview, at = self.preview, None, self._at
+        assert preview
+        chosen = preview.rows.chosen if accepted else []
+        if chosen and at:
+            label, seed = f"{chosen[0].name}{' and more' * (len(chosen) > 1)}: pasted", self._controller.game.seed
+            placed = self._controller.edit(label, lambda scene: with_creatures(scene.battle, chosen, at, seed))
+        else:
+            placed = not chosen or self._place(chosen, preview.in_turn.isChecked())
+        if placed:
+            preview.deleteLater()
+            self._window.activateWindow()
+        else:
+            # The board has said why, and the corrections are not lost.
+            self.preview, self._at = preview, None
+            QTimer.singleShot(0, preview, preview.show)
+
+    def _place(self, creatures: Sequence["Creature"], in_turn: bool) -> bool:
+        """A side at a time, or a kind at a time."""
+        from outflank.core.files.creatures.reading import troop_of
+
+        side = creatures[0].keys["side"].lower()
+        now = [n == 0 or (not in_turn and each.keys["side"].lower() == side) for n, each in enumerate(creatures)]
+        later = [each for each, first in zip(creatures, now, strict=True) if not first]
+        troops = [troop_of(each) for each, first in zip(creatures, now, strict=True) if first]
+        return self._window.muster.place(*troops, placed=lambda _: later and self._place(later, in_turn))
+
+    def export_roster(self) -> None:
+        from outflank.core.files.creatures.roster import roster_csv
+        from outflank.core.files.writing import CSV, write_file
+
+        battle = self._controller.battle
+        if not battle.figures:
+            self._controller.refused.emit("There are no figures to export.")
+        elif path := ask_to_save(self._window, "Export the roster", "Spreadsheet", battle.title, ".csv"):
+            try:
+                write_file(path, roster_csv(battle), CSV)
+            except BadInput as error:
+                complain(self._window, "Cannot export the roster", error)

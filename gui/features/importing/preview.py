@@ -1,0 +1,187 @@
+"""The preview of what was read: every guess and doubt is marked, and any cell can be typed over."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from outflank.core.english import counted
+from outflank.core.files.creatures.creature import BOOKS, Creature
+from outflank.core.files.creatures.reading import headed, troop_of
+from outflank.core.files.creatures.tables import Table
+from outflank.core.model.battle import Battle, titled
+from outflank.gui.base import glyphs, theme
+from outflank.gui.base.words import plain_label
+from outflank.gui.features.importing.rows import MOST_TICKED, Rows, mark_of
+from outflank.gui.widgets.controls import called, push_button
+
+_WARNINGS_SHOWN = 3
+
+
+class Preview(QDialog):
+    paste_wanted = Signal()
+
+    def __init__(self, parent: QWidget, battle: Battle, keep: Callable[[Sequence[Creature]], list[str]]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Check what was read")
+        self._keep, self._warnings = keep, list[str]()
+        self.rows = Rows(battle, self)
+        self.summary, self.warnings = plain_label(bold=True), plain_label(colour=theme.MUTED, wrap=True)
+        self.find_box = called("Find by name", QLineEdit(placeholderText="Find by name"))
+        self.find_box.setMaximumWidth(200)
+        self.table = self._table()
+        self.book = called("Read as", QComboBox(), "The book decides how AC and movement are read")
+        self.book.addItems([book.title for book in BOOKS])
+        self.remarks = called("Guesses and doubts", QListWidget())
+        self.remarks.setWordWrap(True)
+        self.remarks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.notes = called("Notes", QPlainTextEdit(tabChangesFocus=True))
+        self.source = called("As written", QPlainTextEdit(readOnly=True, tabChangesFocus=True))
+        self.in_turn = QCheckBox("One kind at a time")
+        self.in_turn.setToolTip("A click for each kind, in place of one for all")
+        self.kept = plain_label(colour=theme.MUTED, wrap=True)
+        self.keep = push_button(
+            "Keep in my bestiary", self._keep_chosen, tip="The ticked ones. Nothing that is there is replaced"
+        )
+        self.place = push_button("Place", self.accept, main=True)
+        self._lay_out()
+
+        self.rows.revised.connect(self._refresh)
+        self.table.selectionModel().currentRowChanged.connect(self._refresh)
+        self.find_box.textChanged.connect(self._filter)
+        self.book.activated.connect(lambda number: self.rows.read_as(self._row, BOOKS[number]))
+        self.notes.textChanged.connect(lambda: self.rows.correct(self._row, "notes", self.notes.toPlainText()))
+        self.remarks.itemClicked.connect(self._correct_remarked)
+        QShortcut(QKeySequence.StandardKey.Paste, self, self.paste_wanted.emit)
+
+    def _table(self) -> QTableView:
+        table, trigger = called("Creatures", QTableView(wordWrap=False)), QAbstractItemView.EditTrigger
+        table.setModel(self.rows)
+        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        table.setEditTriggers(table.editTriggers() | trigger.SelectedClicked)
+        table.setStyleSheet("QTableView::item { padding: 0 5px; } QHeaderView::section { padding: 3px 7px; }")
+        table.setTabKeyNavigation(False)
+        table.verticalHeader().hide()
+        header = table.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(40)
+        header.setMinimumSectionSize(52)
+        header.setMaximumSectionSize(200)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setStretchLastSection(True)
+        return table
+
+    def _lay_out(self) -> None:
+        head, detail, foot = QHBoxLayout(), QGridLayout(), QHBoxLayout()
+        head.addWidget(self.summary, 1)
+        head.addWidget(self.find_box)
+        head.addWidget(push_button("Tick all", lambda: self.rows.tick(self._shown_rows(), True)))
+        head.addWidget(push_button("Tick none", lambda: self.rows.tick(self._shown_rows(), False)))
+        head.addSpacing(12)
+        head.addWidget(plain_label("Read as"))
+        head.addWidget(self.book)
+        for column, pane in enumerate((self.remarks, self.notes, self.source)):
+            pane.setMaximumHeight(170)
+            detail.addWidget(plain_label(pane.accessibleName(), theme.MUTED), 0, column)
+            detail.addWidget(pane, 1, column)
+            detail.setColumnStretch(column, 3 if column else 4)
+        foot.addWidget(self.keep)
+        foot.addWidget(self.kept, 1)
+        for widget in (self.in_turn, push_button("Cancel", self.reject), self.place):
+            foot.addWidget(widget)
+        body = QVBoxLayout(self)
+        body.addLayout(head)
+        body.addWidget(self.warnings)
+        body.addWidget(self.table, 1)
+        body.addLayout(detail)
+        body.addLayout(foot)
+
+    def add(self, found: Table) -> None:
+        first = len(self.rows.entries)
+        self._warnings += found.warnings
+        more = len(self._warnings) - _WARNINGS_SHOWN
+        lines = [f"{titled(each)}." for each in self._warnings[:_WARNINGS_SHOWN]]
+        self.warnings.setText(" ".join(lines) + f" And {more} more such." * (more > 0))
+        self.warnings.setVisible(bool(lines))
+        self.rows.add(found.entries)
+        count = len(self.rows.entries)
+        self.find_box.setVisible(count > MOST_TICKED)
+        self.in_turn.setVisible(count > 1)
+        marked = (row for row in range(first, min(count, first + MOST_TICKED)) if self.rows.creatures[row].remarks)
+        self.table.setCurrentIndex(self.rows.index(next(marked, first), 0))
+        self.table.setFocus()
+        self._filter()
+        rows = self.table.verticalHeader().defaultSectionSize() * min(max(count, 3), 10)
+        across = sum(min(self.table.sizeHintForColumn(n) + 16, 200) for n in range(self.rows.columnCount()))
+        self.resize(min(max(across + 100, 960), self.screen().availableSize().width() - 40), 340 + rows)
+
+    @property
+    def _row(self) -> int:
+        return max(0, self.table.currentIndex().row())
+
+    def _shown_rows(self) -> list[int]:
+        return [row for row in range(self.rows.rowCount()) if not self.table.isRowHidden(row)]
+
+    def _filter(self) -> None:
+        for row, creature in enumerate(self.rows.creatures):
+            self.table.setRowHidden(row, self.find_box.text().strip().lower() not in creature.name.lower())
+
+    def _refresh(self) -> None:
+        creatures, chosen = self.rows.creatures, self.rows.chosen
+        doubts = [remark.doubt for creature in creatures for remark in creature.remarks]
+        counts = ((sum(doubts), "doubt", ""), (len(doubts) - sum(doubts), "guess", "guesses"))
+        marks = " and ".join(counted(*each) for each in counts if each[0])
+        self.summary.setText(counted(len(creatures), "creature") + (f", with {marks}" if marks else ", read cleanly"))
+        figures = sum(creature.count for creature in chosen)
+        self.place.setText(f"Place {counted(figures, 'figure')}" if chosen else "Place")
+        self.place.setEnabled(bool(chosen))
+        self.keep.setEnabled(bool(chosen))
+        self.kept.setText("" if chosen else "Tick those you want. Each needs hit dice or a class.")
+        self._show_row()
+
+    def _show_row(self) -> None:
+        entry, creature = self.rows.entries[self._row], self.rows.creatures[self._row]
+        self.book.setCurrentIndex(BOOKS.index(entry.book))
+        self.source.setPlainText(entry.source[:20_000])
+        if self.notes.toPlainText() != (notes := creature.keys.get("notes", "")):
+            with QSignalBlocker(self.notes):
+                self.notes.setPlainText(notes)
+        self.remarks.clear()
+        for remark in sorted(creature.remarks, key=lambda remark: not remark.doubt):
+            item = QListWidgetItem(glyphs.icon(*mark_of(remark)), f"{headed(remark)}.")
+            item.setData(Qt.ItemDataRole.UserRole, remark.field)
+            self.remarks.addItem(item)
+        if not creature.remarks:
+            self.remarks.addItem("None. To change any value, click its cell and type.")
+
+    def _correct_remarked(self, item: QListWidgetItem) -> None:
+        if (field := item.data(Qt.ItemDataRole.UserRole)) in self.rows.columns:
+            cell = self.rows.index(self._row, self.rows.columns.index(field))
+            self.table.setCurrentIndex(cell)
+            self.table.edit(cell)
+
+    def _keep_chosen(self) -> None:
+        chosen = self.rows.chosen
+        kept = self._keep(chosen)
+        pairs = zip(chosen, kept, strict=False)
+        new = [name for creature, name in pairs if name != troop_of(creature).keys["name"]]
+        names = f" Renamed, so as to replace nothing: {', '.join(new[:5])}{'…' if new[5:] else '.'}"
+        text = f"Kept {counted(len(kept), 'creature')}.{names * bool(new)}"
+        self.kept.setText(text if kept else "Not kept: the board says why.")

@@ -1,0 +1,91 @@
+"""Unexpected errors: the last good state stays, the referee is told, and a log is written."""
+
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QUrl, Signal
+
+from outflank.core.errors import BadInput
+from outflank.gui.base import user_data
+from outflank.gui.base.desktop import open_outside
+from outflank.gui.widgets.notice import Notice
+
+if TYPE_CHECKING:
+    from outflank.gui.window.window import Window
+
+
+def _place(error: BaseException) -> tuple[object, ...]:
+    return type(error), *((frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__))
+
+
+class ErrorHandler(QObject):
+    _happened = Signal(object)
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self.notice = Notice(window, "Error")
+        self._logs: dict[tuple[object, ...], Path | None] = {}
+        self._mark()
+        window.documents.changed.connect(self._mark)
+        # Queued, as the error may come from a thread, or from the middle of painting.
+        self._happened.connect(self._handle, Qt.ConnectionType.QueuedConnection)
+
+    def catch_all(self) -> None:
+        sys.excepthook = lambda _kind, error, _trace: self._happened.emit(error)
+        threading.excepthook = lambda found: self._happened.emit(found.exc_value)
+
+    def _mark(self) -> None:
+        """A state is good once the controller has been able to show it."""
+        game = self._window.controller.game
+        self._good = game, game.line, game.cursor, game.moment
+
+    def _handle(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            QCoreApplication.exit(130)  # the autosave stays
+            return
+        known = _place(error) in self._logs
+        if not known:
+            traceback.print_exception(error)
+            self._logs[_place(error)] = self._logged(error)
+        # Redrawing may raise the same error again, and that must not go on for ever.
+        repeated = known and self.notice.isVisible()
+        with suppress(Exception):
+            self._window.solo.stop()
+            if self._went_back() or not repeated:
+                self._window.controller.refresh()
+        if not repeated:
+            self._tell(error, self._logs[_place(error)])
+
+    def _logged(self, error: BaseException) -> Path | None:
+        from outflank.core.files.storage.error_log import write_log
+
+        try:
+            return write_log(user_data.folder() / "logs", error, self._window.controller.game)
+        except BadInput:
+            return None
+
+    def _went_back(self) -> bool:
+        """A step that fails is never recorded. This is for one that was, and leads to a state that cannot be shown."""
+        controller = self._window.controller
+        game, line, cursor, moment = self._good
+        if controller.game is not game or game.moment is moment:
+            return False
+        if not (cursor < len(game.moments) and game.moments[cursor] is moment):
+            game.switch_line(line)
+        game.go_to(cursor)
+        return True
+
+    def _tell(self, error: BaseException, log: Path | None) -> None:
+        what = "".join(traceback.format_exception_only(error)).strip().partition("\n")[0][:160]
+        text = f"Something went wrong in Outflank ({what}). The game is at its last good step. "
+        if log:
+            url = QUrl.fromLocalFile(str(log))
+            deeds = {"Go on": self.notice.hide, "Open the log": lambda: open_outside(url)}
+            self.notice.say(f"{text}To report it, send {log}", dict(deeds))
+        else:
+            self.notice.say(f"{text}No log could be written.", {"Go on": self.notice.hide})

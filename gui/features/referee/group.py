@@ -1,0 +1,235 @@
+"""A group's turn: the bot's proposal is drawn on the board, and whatever the referee does then changes it."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QMenu
+
+from outflank.core.board.squares import shifted
+from outflank.core.engine.rounds import ready
+from outflank.core.errors import Illegal
+from outflank.core.model.battle import Action, titled
+from outflank.core.model.figure import TACTICS
+from outflank.core.play.game.game import Moment
+from outflank.core.play.game.group_turn import STAY, Proposal, amending, proposing, with_tactics
+from outflank.core.play.game.idle_turns import turn_to_play
+from outflank.core.play.odds.outcomes import finish
+from outflank.gui.base.idle import Idle
+from outflank.gui.board.tool import WAYS, Tool
+from outflank.gui.features.referee.bar import Bar
+from outflank.gui.features.referee.plans import paint_proposal
+from outflank.gui.panels.menus import TACTICS_WORDS
+from outflank.gui.session.view_state import after
+from outflank.gui.widgets.buttons import button, with_menu
+
+if TYPE_CHECKING:
+    from outflank.gui.window.window import Window
+
+MOST_COUNTS = 4
+_OWN = "their own"
+_WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
+
+
+class GroupTurn(Tool):
+    hint = "Drag anyone, or click it, then a target."
+
+    def __init__(self, window: "Window") -> None:
+        self._controller, self._board = window.controller, window.board
+        self.proposal: Proposal | None = None
+        self._at: Moment | None = None  # that it was made for
+        self._job: Iterator[None] = iter(())
+        self._wished: Action | None = None
+        self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
+        self._tactics: dict[str, str] = {}  # by side, for its proposals alone
+        self.idle, self.bar = Idle(self._board, pause=0), Bar("Group turn")
+        self._stay = button("Leave it be", self._leave_be, "The selected figure does nothing (Backspace)")
+        go = button("Resolve", self.resolve, "Enter", main=True)
+        self._how = button("Tactics", tip="Propose it again with other tactics (G)")
+        menu = QMenu(self._how)
+        for name in _WAYS:
+            menu.addAction(f"{titled(name)}\t{TACTICS_WORDS.get(name, '')}", partial(self._use_tactics, name))
+        self.bar.fill("", [with_menu(self._how, menu), self._stay, button("Cancel", self.cancel, "Esc"), go])
+        self.bar.hide()
+        window.put_under_board(self.bar)
+        self._controller.changed.connect(self._changed)
+        self._controller.looked.connect(self._looked)
+        self._controller.loaded.connect(self.cancel)
+
+    @property
+    def open(self) -> bool:
+        return self in self._board.tools
+
+    @property
+    def _whose(self) -> tuple[int, str] | None:
+        """The round and the side to propose for. A spent turn is ended along with the group's."""
+        controller = self._controller
+        scene = turn_to_play(controller.game.scene)
+        people = controller.ready or (scene is not controller.game.scene and any(not each.bot for each in ready(scene)))
+        return (scene.battle.round, scene.turn.side) if scene.turn and people and not controller.game.request else None
+
+    def begin(self) -> None:
+        if self.open and self._whose:
+            self._use_tactics(after(_WAYS, self._tactics.get(self._whose[1], _OWN), 1))
+        elif whose := self._whose:
+            self._wanted.add(whose)
+            self._propose()
+            self._controller.select(self._controller.selected)
+        elif self._controller.game.request:
+            self._controller.refused.emit("Answer the question first, or undo.")
+        else:
+            self._controller.refused.emit("A group’s turn needs a fight under way, and figures of yours to act.")
+
+    def _use_tactics(self, name: str) -> None:
+        if whose := self._whose:
+            self._tactics[whose[1]], self._at, self.proposal = name, None, None
+            self._propose()
+
+    def _propose(self) -> None:
+        if self._at is not self._controller.game.moment:
+            self._job = self._proposing(self.proposal if self.open else None)
+            self._controller.planned, self._board.pointer.ghosts = {}, {}
+            self.idle.start(self._job)
+        elif self.proposal:
+            self._adopt(self.proposal)
+        self._controller.divert, self._controller.target = self._amend, None
+        self.plain_board = True
+        self._board.take_up(self)
+        self.bar.show()
+        self._show()
+
+    def _proposing(self, old: Proposal | None) -> Iterator[None]:
+        game, moment = self._controller.game, self._controller.game.moment
+        scene = turn_to_play(game.scene)
+        side = scene.battle.turns[0].side
+        tactics = self._tactics.get(side, _OWN)
+        self._how.setText("Tactics" if tactics == _OWN else titled(tactics))
+        scene = scene if tactics == _OWN else with_tactics(scene, side, tactics)
+        proposal = yield from proposing(scene, game.seed, old)
+        self._at = moment
+        self._adopt(proposal)
+        controller = self._controller
+        in_hand = controller.trial or controller.target is not None or controller.aiming
+        if proposal.orders and not (old or in_hand or proposal.of(controller.selected)):
+            controller.select(proposal.orders[0].action.figure)  # whose reason is worth reading
+        controller.try_out(controller.trial)
+
+    def _adopt(self, proposal: Proposal) -> None:
+        self.proposal = proposal
+        moved = {order.action.figure for order in proposal.orders if order.path}
+        self._board.pointer.ghosts = {at: id for id in moved for at in proposal.after[id].squares}
+        deeds = (order.action for order in proposal.orders if order.action.figure not in moved)
+        aimed = (each for each in deeds if self._controller.verb_of(each).aim in ("figure", "block"))
+        self._controller.planned = {each.figure: each for each in aimed}
+
+    @property
+    def _current(self) -> Proposal | None:
+        return self.proposal if self._at is self._controller.game.moment else None
+
+    def _finished(self) -> Proposal:
+        for _ in self._job:
+            pass
+        assert self.proposal is not None
+        return self.proposal
+
+    def _close(self) -> None:
+        self._job = iter(())
+        self.idle.start(None)
+        self._controller.divert, self._board.pointer.ghosts = None, {}
+        self.bar.hide()
+        self._board.put_down(self)
+
+    def cancel(self) -> None:
+        self._wanted.clear()
+        self._at = None
+        self._close()
+        self._controller.try_out(None)
+
+    def _changed(self) -> None:
+        """An undo that comes back to the proposal finds it as it was left."""
+        game = self._controller.game
+        if self._whose in self._wanted and (self._at is game.moment or not game.can_redo) and not game.visiting:
+            self._propose()
+        else:
+            self._close()
+
+    def _looked(self) -> None:
+        controller = self._controller
+        subject = (
+            controller.subject if controller.subject and controller.subject.figure == controller.selected else None
+        )
+        if not self.open:
+            return
+        if self.plain_board == bool(controller.aiming):  # an aim needs the board's own drawing of it
+            self.plain_board = not controller.aiming
+            self._board.watch(self, self.plain_board)
+        if controller.target is None:
+            self._wished = None
+        elif subject and subject != self._wished and subject.target == controller.target and not controller.trial:
+            self._wished = subject
+            self._amend(subject)
+        self._show()
+
+    def _amend(self, wish: Action) -> bool:
+        """Whether it is one of the group's, and so is not to be done at once."""
+        controller, proposal = self._controller, self._finished()
+        if wish.figure not in proposal.figures:
+            return False
+        try:
+            self._adopt(finish(amending(proposal, wish, controller.game.seed)))
+        except Illegal as error:
+            controller.refused.emit(f"{error}.")
+        if wish is not self._wished:
+            controller.select(wish.figure)
+        return True
+
+    def _leave_be(self) -> None:
+        if self._controller.selected is not None:
+            self._amend(Action(STAY, self._controller.selected))
+
+    def _show(self) -> None:
+        proposal, figure = self._current, self._controller.figure
+        if proposal is None:
+            self.bar.words.setText("The bot is thinking…")
+            return
+        counts = [f"{count} to {deed}" for deed, count in proposal.tally.most_common(MOST_COUNTS)]
+        words = f"{titled(proposal.side)}: {', '.join(counts) or 'nothing to do'}."
+        if figure and figure.id in proposal.figures and proposal.orders:
+            words += f" {figure.name} {'; '.join(order.words for order in proposal.of(figure.id)) or 'does nothing'}."
+        self.bar.words.setText(words)
+        self._stay.setEnabled(bool(figure and proposal.of(figure.id)))
+        self._board.update()
+
+    def resolve(self) -> None:
+        proposal, game = self._finished(), self._controller.game
+        label = f"{titled(proposal.side)}: group turn"
+        self._controller.attempt(lambda: game.carry_out(label, proposal.pending, proposal.memories))
+
+    def go_ahead(self) -> bool:
+        busy = self._controller.aiming or self._board.pointer.drag
+        if not busy:
+            self.resolve()
+        return not busy
+
+    def key(self, event: QKeyEvent) -> bool:
+        id, way = self._controller.selected, WAYS.get(event.key())
+        if event.key() == Qt.Key.Key_Backspace:
+            self._leave_be()
+            return True
+        if way is None or id is None or self._controller.aiming:
+            return False
+        proposal = self._finished()
+        at = shifted(proposal.after[id].at, way)
+        return self._amend(Action(STAY, id) if at == proposal.before[id].at else Action("move", id, at=at))
+
+    def step_back(self) -> bool:
+        busy = self._controller.aiming or self._board.pointer.drag
+        if not busy:
+            self.cancel()
+        return not busy
+
+    def paint(self, painter: QPainter) -> None:
+        if (proposal := self._current) and not self._board.animation.busy:
+            paint_proposal(painter, proposal, self._controller.selected)

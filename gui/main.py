@@ -1,0 +1,36 @@
+"""The `outflank` program: the window, unless a command is named."""
+
+import sys
+from pathlib import Path
+
+COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies")
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    # The window starts sooner without the command-line library.
+    if len(arguments) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in arguments):
+        sys.exit(_window(Path(arguments[0]) if arguments else None))
+    from outflank.gui.cli import app
+
+    try:
+        app(prog_name="outflank")
+    except Exception as error:
+        from outflank.gui.base.command_errors import last_words
+
+        sys.exit(last_words(error))
+
+
+def _window(path: Path | None) -> int:
+    from outflank.gui.base.display import window_problem
+
+    if problem := window_problem():
+        print(problem, file=sys.stderr)
+        return 2
+    from outflank.gui.app import run
+
+    return run(path)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Painting maps and figures, for the screen or for paper."""

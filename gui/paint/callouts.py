@@ -1,0 +1,110 @@
+"""Words on the board. They are gathered while it is painted and drawn last, at a size that zoom leaves alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from math import inf
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from outflank.core.board.squares import Point
+from outflank.core.engine.scene import Scene
+from outflank.gui.base import theme
+from outflank.gui.paint.camera import Camera
+from outflank.gui.paint.strokes import pen
+
+Line = tuple[str, str]  # words and their colour
+_RIM = 0.12  # squares between a token and the edge of its square
+_NUDGES = sorted(((x / 2, y / 4) for x in range(-2, 3) for y in range(-5, 6)), key=lambda by: by[0] ** 2 + by[1] ** 2)
+_FURTHEST = max(_NUDGES)
+_SPECK = 14  # pixels a square
+
+
+class Callouts:
+    def __init__(self) -> None:
+        self.pills: list[tuple[Point, str, str]] = []
+        self.boxes: list[tuple[QRectF, Sequence[Line], str]] = []
+        self.places: list[QRectF] = []  # in pixels, where each has been painted
+
+    def pill(self, at: Point, text: str, colour: str) -> None:
+        self.pills.append((at, text, colour))
+
+    def box(self, beside: QRectF, lines: Sequence[Line], colour: str) -> None:
+        """Several lines, the first in bold, kept clear of an area of squares."""
+        self.boxes.append((beside, lines, colour))
+
+    def paint(self, painter: QPainter, camera: Camera, view: QSize, font: QFont, scene: Scene | None = None) -> None:
+        """They keep off one another, and off the figures of the scene if one is given."""
+        self.places = []
+        bold, small = QFont(font), QFont(font)
+        bold.setBold(True)
+        small.setPointSizeF(font.pointSizeF() * 0.85)
+        painter.setFont(small)
+        metrics = QFontMetricsF(small)
+        for at, text, colour in self.pills:
+            rect = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 3)
+            rect.moveCenter(camera.pixel(at))
+            across, down = camera.scale * _FURTHEST[0], camera.scale * _FURTHEST[1]
+            span = rect.adjusted(-across, -down, across, down)
+            rect = self._settle(_nudged(rect, camera.scale), span, camera, scene)
+            _card(painter, rect, colour, rect.height() / 2)
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+        metrics = QFontMetricsF(bold)
+        for beside, lines, colour in self.boxes:
+            widths = (QFontMetricsF(font if n else bold).horizontalAdvance(line[0]) for n, line in enumerate(lines))
+            rect = QRectF(0, 0, max(widths) + 20, len(lines) * (metrics.height() + 2) + 10)
+            choices = _around(rect, camera.transform.mapRect(beside), view, camera.scale)
+            rect = self._settle(choices, reduce(QRectF.united, choices), camera, scene)
+            _card(painter, rect, colour, 7)
+            for number, (text, ink) in enumerate(lines):
+                painter.setFont(font if number else bold)
+                painter.setPen(QColor(ink))
+                top = rect.top() + 6 + number * (metrics.height() + 2)
+                painter.drawText(QRectF(rect.left() + 10, top, rect.width(), metrics.height()), 0, text)
+
+    def _settle(self, choices: Iterable[QRectF], span: QRectF, camera: Camera, scene: Scene | None) -> QRectF:
+        """The first place that hides no token and no other words, or else the one that hides least."""
+        in_the_way = [*_tokens_in(span, camera, scene), *filter(span.intersects, self.places)]
+        best, least = QRectF(), inf
+        for rect in choices:
+            hidden = map(rect.intersected, filter(rect.intersects, in_the_way))
+            if (covered := sum([each.width() * each.height() for each in hidden])) < least:
+                best, least = rect, covered
+            if not covered:
+                break
+        self.places.append(best)
+        return best
+
+
+def _tokens_in(pixels: QRectF, camera: Camera, scene: Scene | None) -> list[QRectF]:
+    if scene is None:
+        return []
+    transform = camera.transform
+    box = transform.inverted()[0].mapRect(pixels).toAlignedRect()
+    figures = scene.standing_in(scene.battle.map.squares((box.x(), box.y(), box.width(), box.height())))
+    bodies = (QRectF(*each.at, each.size, each.size).adjusted(_RIM, _RIM, -_RIM, -_RIM) for each in figures)
+    return list(map(transform.mapRect, bodies))
+
+
+def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
+    painter.setPen(pen(colour, 1))
+    painter.setBrush(theme.tint(theme.CARD, 0.95))
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def _nudged(rect: QRectF, scale: int) -> Iterator[QRectF]:
+    """On the spot, and then further and further from it. Among specks there is little to gain, and it soon stops."""
+    return (rect.translated(x * scale, y * scale) for x, y in (_NUDGES if scale >= _SPECK else _NUDGES[:9]))
+
+
+def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> list[QRectF]:
+    """Below, above, right and left, and then a little further off. Those that the view pushes back come last."""
+    across, down = (beside.width() + rect.width()) / 2 + 8, (beside.height() + rect.height()) / 2 + 8
+    places = []
+    for gap in (0, scale, 2 * scale):
+        for by in ((0, down + gap), (0, -down - gap), (across + gap, 0), (-across - gap, 0)):
+            place = rect.translated(beside.center() + QPointF(*by) - rect.center())
+            place.moveLeft(max(4, min(place.left(), view.width() - rect.width() - 4)))
+            place.moveTop(max(4, min(place.top(), view.height() - rect.height() - 4)))
+            places.append(place)
+    return sorted(places, key=beside.intersects)

@@ -1,0 +1,1 @@
+"""The state of one window: the open game, its file, and what is selected."""

@@ -1,0 +1,208 @@
+"""The one object between the window and the game: it holds what is selected, and makes every change."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+
+from outflank.core.board.squares import FACINGS, Square, square_name
+from outflank.core.engine.rounds import awaited
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import refusal
+from outflank.core.errors import BadInput, Illegal
+from outflank.core.model.battle import Action, Battle, titled
+from outflank.core.model.figure import Figure
+from outflank.core.play.game import idle_turns, table_steps
+from outflank.core.play.game.bot_player import BotPlayer
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.override import beyond_override
+from outflank.core.play.odds.survey import obvious_action
+from outflank.core.play.setup import edits
+from outflank.gui.session.view_state import ViewState
+
+
+class Controller(ViewState):
+    changed = Signal()  # the game is at another moment
+    loaded = Signal()  # it is another game altogether
+    taken_back = Signal()  # a person has claimed some figures
+    refused = Signal(str)
+    denied = Signal(object, object)  # an action that the referee could still allow, and its typed d20
+
+    def load(self, game: Game) -> None:
+        self.game, self.fog = game, None
+        self._forget()
+        self.refresh()
+        self.loaded.emit()
+
+    def may_allow(self, action: Action) -> bool:
+        """Whether there is a referee, whose leave would be enough for it."""
+        return not (self.fog or self.game.request or beyond_override(self.game.scene, action))
+
+    def attempt(self, change: Callable[[], object]) -> bool:
+        """Make a change, or say why it cannot be made."""
+        try:
+            change()
+        except (BadInput, Illegal) as error:
+            self.try_out(None)
+            self.refused.emit(f"{titled(self.scrubbed(str(error)))}.")
+            return False
+        self.refresh()
+        return True
+
+    def refresh(self) -> None:
+        scene = self.game.scene
+        self.trial = self.aiming = self._verb = self.d20 = None
+        known = self.known
+        people = (each for each in scene.battle.figures if not each.bot and self._selectable(each.id))
+        self.ready = {each.id for each in people if awaited(scene, each)}
+        turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
+        if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
+            self._select_for_the_turn()
+        target = known.get(self.target)
+        if not self._selectable(self.selected):
+            self.selected = None
+        if known.get(self.hovered) is None:
+            self.hovered = None
+        if self.selected is None or target is None or not target.standing:
+            self.target = None
+        self.subject = None
+        self.changed.emit()
+        self._look()
+
+    def _select_for_the_turn(self) -> None:
+        """Someone with a blow or a shot to make, if there is one; the selected figure, if it will do."""
+        scene, turn = self.game.scene, self.battle.turn
+        ready = sorted(
+            (each for each in scene.battle.figures if each.id in self.ready), key=lambda each: each.id != self.selected
+        )
+        striking = ready if turn and {"melee", "missile"}.intersection(turn.allows) else []
+        armed = (
+            each for each in striking if (action := obvious_action(scene, each, False)) and not refusal(scene, action)
+        )
+        chosen = next(armed, ready[0])
+        if chosen.id != self.selected:
+            self.selected, self.target = chosen.id, None
+
+    def act(self, action: Action, d20: int | None = None) -> bool:
+        """One that belongs to a later step ends the idle turns before it, up to any that a bot has a use for."""
+        if self.divert and d20 is None and self.divert(action):
+            return True
+        game = self.game
+        turn = None if game.request else idle_turns.turn_for(game.scene, action)
+        if turn and (sooner := idle_turns.bots_first(game.scene, turn, game.seed)):
+            self.attempt(lambda: self._let_bots_play(sooner))
+            self.refused.emit(f"{titled(sooner.battle.turns[0].side)} acted first. Look, and try again.")
+            return False
+        done = self._spend(lambda: game.act(action, d20, turn, keep=True))
+        if turn is None and self.may_allow(action):
+            self.denied.emit(action, d20)
+        return done
+
+    def _let_bots_play(self, turn: Scene) -> None:
+        game, player = self.game, BotPlayer(self.game)
+        if turn is not game.scene:
+            game.carry_out("End turn", table_steps.ordered(len(turn.battle.turns), ()), game.battle.memories)
+        while idle_turns.idle(game.scene) and player.step(lambda each: each.bot):
+            pass
+
+    def allow(self, action: Action, d20: int | None = None) -> bool:
+        return self._spend(lambda: self.game.allow(action, d20, keep=True))
+
+    def _spend(self, deed: Callable[[], None]) -> bool:
+        """The free modifier is good for one action."""
+
+        def take() -> None:
+            deed()
+            self.bonus = 0
+
+        return self.attempt(take)
+
+    def take(self, action: Action) -> None:
+        """One that is aimed at the ground waits for its square."""
+        if self.verb_of(action).aim == "block" and action.at is None:
+            self.aim(action)
+        else:
+            self.act(action)
+
+    def roll(self) -> None:
+        """Take the action that the card shows."""
+        if self.subject and not self.trial:
+            self.act(self.subject, self.d20)
+
+    def edit(self, label: str, change: Callable[[Scene], Battle]) -> bool:
+        return self.attempt(lambda: self.game.edit(label, self.as_watched(change(self.game.scene))))
+
+    def put(self, label: str, figure: Figure) -> bool:
+        return self.edit(label, lambda scene: edits.put(scene, figure))
+
+    def move(self, figure: Figure, at: Square, facing: int | None = None, freely: bool = False) -> None:
+        """By the rules in a fight, and freely in set-up."""
+        if self.battle.fighting and not freely:
+            self.act(Action("move", figure.id, self.target, at, facing))
+        else:
+            figure = self.game.scene[figure.id]
+            moved = replace(figure, at=at, facing=figure.facing if facing is None else facing)
+            self.put(f"{figure.name} is put at {square_name(at)}", moved)
+
+    def face(self, figure: Figure, facing: int) -> None:
+        """Several clicks of the wheel in a row make one step to undo."""
+
+        def turn() -> None:
+            if self._turning and self._turning[0] == figure.id and self._turning[1] is self.game.moment:
+                self.game.undo()
+            before = self.game.moment
+            if self.battle.fighting:
+                self.game.act(Action("face", figure.id, facing=facing % 8), keep=True)
+            else:
+                turned = edits.put(self.game.scene, replace(self.game.scene[figure.id], facing=facing % 8))
+                self.game.edit(f"{figure.name} faces {FACINGS[facing % 8]}", turned)
+            self._turning = None if self.game.moment is before else (figure.id, self.game.moment)
+
+        self.attempt(turn)
+
+    def turn_by(self, eighths: int) -> None:
+        if figure := self.figure:
+            self.face(figure, figure.facing + eighths)
+
+    def copy(self) -> None:
+        if figure := self.figure:
+            id = edits.next_id(self.battle)
+            if self.edit(f"{figure.name} is copied", lambda scene: edits.put(scene, edits.copy_of(scene, figure))):
+                self.select(id)
+
+    def delete(self) -> None:
+        if figure := self.figure:
+            self.edit(f"{figure.name} is removed", lambda scene: edits.without(scene.battle, figure.id))
+
+    def hand_over(self, ids: set[int], bot: bool, tactics: str | None = None) -> None:
+        figures = tuple(
+            replace(each, bot=bot, tactics=tactics or each.tactics) if each.id in ids else each
+            for each in self.battle.figures
+        )
+        if not bot:
+            self.taken_back.emit()
+        self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {self._named(ids)}", figures))
+
+    def use_real_dice(self, ids: set[int], on: bool) -> None:
+        self._flag(f"{'Real dice' if on else 'The program’s dice'} for {self._named(ids)}", ids, real_dice=on)
+
+    def hide(self, ids: set[int], on: bool) -> None:
+        self._flag(f"Referee: {'hides' if on else 'shows'} {self._named(ids)}", ids, hidden=on)
+
+    def _flag(self, label: str, ids: set[int], **flags: bool) -> None:
+        figures = tuple(replace(each, **flags) if each.id in ids else each for each in self.battle.figures)
+        self.attempt(lambda: self.game.hand_over(label, figures))
+
+    def _named(self, ids: set[int]) -> str:
+        figures = self.battle.figures
+        first, *more = (each for each in figures if each.id in ids)
+        if more and ids == {each.id for each in figures if each.side == first.side}:
+            return titled(first.side)
+        return f"{first.name} and {len(more)} more" if more else first.name
+
+    def work_door(self, number: int) -> None:
+        if not self.battle.fighting:
+            deed = "shut" if self.battle.map.doors[number].open else "opened"
+            self.edit(f"A door is {deed}", lambda scene: edits.with_door_swung(scene, number))
+        elif self.selected is not None:
+            self.act(Action("door", self.selected, number=number))

@@ -1,0 +1,243 @@
+"""New, open, save and export. Nothing unsaved is dropped without asking, and a bad file changes nothing."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from outflank.core.errors import BadInput
+from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, kept_game
+from outflank.core.files.saved import saved_bytes
+from outflank.core.files.storage.journal import Origin
+from outflank.core.files.storage.locks import Lock
+from outflank.core.files.storage.store import BACKUPS, StoredFile, digest
+from outflank.core.files.writing import BATTLE, check_replaceable, holds_other_than
+from outflank.core.play.game.game import Game, Moment, new_seed
+from outflank.gui.base import user_data
+from outflank.gui.base.words import caption, complain, confirmed, message_box
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.file_prompts import open_kept, save_kept
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    start = next((path.parent for path in user_data.recent_files()), Path.home())
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(start), f"{kinds};;All files (*)")
+    return Path(name) if name else None
+
+
+def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) -> Path | None:
+    start = next((path.parent for path in user_data.recent_files()), Path.home())
+    dialog = QFileDialog(parent, title, str(start), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the suffix itself, so that it asks before replacing the file that is really written.
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(user_data.file_name(name) + suffix)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if chosen is None or chosen.name.lower().endswith(suffix):
+        return chosen
+    # The dialog has taken the end of a name such as "Level 1.5" for a suffix.
+    chosen = chosen.with_name(chosen.name.rstrip(".") + suffix)
+    question = f"{chosen.name} already exists. Replace it?"
+    return chosen if not os.path.lexists(chosen) or confirmed(parent, title, question) else None
+
+
+def _ends(game: Game) -> list[Moment]:
+    return [line.moments[-1] for line in game.lines]
+
+
+def _place(path: Path) -> str:
+    """The same for every way of spelling a file's path."""
+    return digest(os.fsencode(os.path.realpath(path).casefold()))
+
+
+def _can_be_saved_to(path: Path) -> bool:
+    """Whether Save may go back to a file that was opened. Never to an encounter, whatever it is called."""
+    try:
+        return path.suffix.lower() == SAVED and path.parent.name != BACKUPS and not holds_other_than(path, BATTLE)
+    except BadInput:
+        return False
+
+
+class Documents(QObject):
+    changed = Signal()  # the game or its file has changed; it comes before any panel is redrawn
+
+    def __init__(self, window: QWidget, controller: Controller) -> None:
+        super().__init__(window)
+        self._window, self._controller = window, controller
+        self._file: StoredFile[Game] | None = None  # the saved battle; an encounter file is never written over
+        self._lock: Lock | None = None
+        self.origin = Origin()
+        self._kept = _ends(controller.game)
+        self.watched: Moment | None = None  # the end of a lab fight that is only being looked at
+        # What else would be lost by leaving the game, and the buttons that would keep it.
+        self.at_stake: Callable[[], tuple[str, dict[str, Callable[[], bool]]]] = lambda: ("", {})
+        controller.changed.connect(self._retitle)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    @property
+    def unsaved(self) -> bool:
+        """Looking at the past changes nothing, and neither does one step that has been undone again."""
+        game = self._controller.game
+        undone = game.moments[-1] if game.cursor == len(game.moments) - 2 else None
+        kept = {id(moment) for moment in (*self._kept, self.watched)}
+        return any(id(end) not in kept and not (end is undone and id(game.moment) in kept) for end in _ends(game))
+
+    @property
+    def _title(self) -> str:
+        """Under solo fog the title is a secret, and so is the file that is named after it."""
+        controller = self._controller
+        return controller.known.battle.title if controller.fog else controller.battle.title
+
+    def _retitle(self) -> None:
+        name = self._title + (f" ({self.path.name})" if self.path and not self._controller.fog else "")
+        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Outflank")
+        self._window.setWindowModified(self.unsaved)
+        self.changed.emit()
+
+    def count_as_kept(self) -> None:
+        """Nothing that has been done so far is worth a question."""
+        self._kept = _ends(self._controller.game)
+        self._retitle()
+
+    def may_discard(self) -> bool:
+        warning, deeds = self.at_stake()
+        if not (self.unsaved or deeds):
+            return True
+        button, title = QMessageBox.StandardButton, self._title
+        question = f"Save “{title}” first?" if self.unsaved else f"Leave “{title}”?"
+        box = message_box(self._window, "Unsaved changes", f"{question}\n\n{warning}".strip())
+        box.setStandardButtons(button.Discard | button.Cancel)
+        if self.unsaved:
+            box.addButton(button.Save)
+        else:
+            box.button(button.Discard).setText("Leave the party as it is")
+        chosen: list[str] = []
+        for name in deeds:
+            deed = box.addButton(name, QMessageBox.ButtonRole.ActionRole)
+            deed.clicked.connect(lambda _=False, name=name: chosen.append(name))
+        answer = box.exec()
+        if chosen:
+            return deeds[chosen[0]]() and self.may_discard()
+        return self.save() if answer == button.Save else answer == button.Discard
+
+    def may_close(self) -> bool:
+        if closing := self.may_discard():
+            self.let_go()
+        return closing
+
+    def let_go(self) -> None:
+        """Leave the file to any other window."""
+        if self._lock:
+            self._lock.release()
+        self._file, self._lock, self.origin = None, None, Origin()
+
+    def _locked(self, path: Path) -> Lock | None:
+        """None if another window has the file."""
+        lock = Lock(user_data.folder() / "locks" / _place(path))
+        if self._lock and self._lock.path == lock.path:
+            return self._lock
+        return lock if lock.take() else None
+
+    def _hold(self, file: StoredFile[Game], lock: Lock) -> None:
+        if lock is not self._lock:
+            self.let_go()
+        self._file, self._lock, self.origin = file, lock, Origin(lock.path.name, file.seen)
+
+    def _attach(self, file: StoredFile[Game] | None) -> None:
+        if file is None or not _can_be_saved_to(file.path):
+            self.let_go()
+        elif lock := self._locked(file.path):
+            self._hold(file, lock)
+        else:
+            self.let_go()
+            text = (
+                f"{file.path} is open in another window.\n\nThis is a copy of it, and saving will ask for a new name."
+            )
+            complain(self._window, "Open twice", text)
+
+    def begin(self, game: Game, file: StoredFile[Game] | None = None) -> None:
+        self._attach(file)
+        self._kept = _ends(game)
+        self._controller.load(game)
+        if file and file.path != FIRST_ENCOUNTER:
+            user_data.note_recent(file.path)
+
+    def resume(self, game: Game, origin: Origin) -> None:
+        """A recovered game goes back to its saved battle, if that is among the recent files."""
+        file = next((kept_game(path) for path in user_data.recent_files() if _place(path) == origin.place), None)
+        if file:
+            file.seen = origin.content
+        self._attach(file)
+        self._kept = []
+        self._controller.load(game)
+
+    def open(self, path: Path | None = None) -> None:
+        path = path or ask_to_open(self._window, "Open", f"Battles and encounters (*{SAVED} *.toml)")
+        if path is None:
+            return
+        file = kept_game(path, new_seed())
+        game = open_kept(self._window, file)
+        if game is None or not self.may_discard():
+            return
+        if file.sound and file.changed_elsewhere:  # it may be the very file that was just saved
+            self.open(path)
+        else:
+            self.begin(game, file if file.sound else None)
+
+    def save(self) -> bool:
+        return self._save_to(self._file) if self._file else self.save_as()
+
+    def save_as(self) -> bool:
+        path = ask_to_save(self._window, "Save the battle", "Saved battle", self._title, SAVED)
+        return path is not None and self._save_to(kept_game(path))
+
+    def _save_to(self, file: StoredFile[Game]) -> bool:
+        game = self._controller.game
+        try:
+            check_replaceable(file.path, BATTLE)
+        except BadInput as error:
+            complain(self._window, "Cannot save", error)
+            return False
+        try:
+            data = saved_bytes(game)
+        except BadInput as error:
+            advice = "Forget some lines of play, or export the position and go on from that."
+            complain(self._window, "Cannot save", f"The battle is too long to save: {error}.\n\n{advice}")
+            return False
+        lock = self._locked(file.path)
+        if lock is None:
+            complain(self._window, "Cannot save", f"{file.path} is open in another window. Choose another name.")
+            return False
+        # For a name that was just chosen, the dialog has already asked about replacing it.
+        if not save_kept(self._window, file, data, anyway=file is not self._file):
+            if lock is not self._lock:
+                lock.release()
+            return False
+        self._hold(file, lock)
+        user_data.note_recent(file.path)
+        self.count_as_kept()
+        return True
+
+    def export(self) -> None:
+        battle = self._controller.battle
+        if path := ask_to_save(self._window, "Export the position", "Encounter", self._title, ".toml"):
+            try:
+                export_encounter(battle, path)
+            except BadInput as error:
+                complain(self._window, "Cannot save", error)
+            else:
+                user_data.note_recent(path)
+
+    def fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in user_data.recent_files():
+            menu.addAction(caption(f"{path.name}  ({path.parent})"), partial(self.open, path))
+        menu.addSeparator()
+        menu.addAction("The guard room (example)", partial(self.open, FIRST_ENCOUNTER))

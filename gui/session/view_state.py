@@ -1,0 +1,229 @@
+"""What the referee is looking at: the selection, the target, the aim, and the action that the card is about."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from outflank.core.board.squares import Square
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Verb, offers, refusal
+from outflank.core.model.battle import Action, Battle, Modifier
+from outflank.core.model.figure import Figure
+from outflank.core.play.fog.knowledge import Knowledge
+from outflank.core.play.fog.memory import watched
+from outflank.core.play.game import idle_turns
+from outflank.core.play.game.game import Game
+from outflank.core.play.odds.actions import given_the_turn
+from outflank.core.play.odds.survey import best_throw, obvious_action
+from outflank.core.report.cards import action_in_question
+
+FREE_MODIFIER = "referee"
+T = TypeVar("T")
+
+
+def after(row: Sequence[T], now: T | None, by: int) -> T:
+    """The next in a ring, or the one before."""
+    return row[(row.index(now) + by) % len(row)] if now in row else row[min(0, by)]
+
+
+class ViewState(QObject):
+    looked = Signal()  # the selection, the hover or the aim changed; also follows every change of the game
+
+    def __init__(self, game: Game, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.game = game
+        self.fog: Knowledge | None = None  # in solo play, the side whose eyes the window has
+        self.on_show = False  # whether the players' screen is open, and has a side's eyes
+        self.divert: Callable[[Action], bool] | None = None  # while a turn is planned, it may take an action as a wish
+        self.planned: dict[int, Action] = {}  # meanwhile, what the card shows for a figure
+        self._forget()
+
+    def _forget(self) -> None:
+        self.selected: int | None = None
+        self.target: int | None = None
+        self.hovered: int | None = None
+        self.aiming: Action | None = None  # waits for a square
+        self.trial: Scene | None = None  # with a dragged figure where it would land
+        self.bonus = 0
+        self.d20: int | None = None
+        self._verb: str | None = None
+        self._turn: object = None
+        self._turning: tuple[int, object] | None = None
+        self.ready: set[int] = set()  # the figures of people that have something to do in this turn
+        self.subject: Action | None = None  # what the card and the overlays are about
+
+    @property
+    def known(self) -> Scene:
+        """What the window may show. Changes are always made to `game.scene`."""
+        return self.fog.view().scene if self.fog else self.game.scene
+
+    def measured(self, id: int | None) -> bool:
+        """Whether that figure's numbers may be shown."""
+        return not self.fog or (figure := self.known.get(id)) is None or self.fog.view().measured(figure.side)
+
+    def scrubbed(self, text: str) -> str:
+        return self.fog.scrubbed(text) if self.fog else text
+
+    def as_watched(self, battle: Battle) -> Battle:
+        """A changed battle, marked with whether the players see the change."""
+        return battle if battle == self.battle else watched(battle, self.on_show or self.fog is not None)
+
+    def _selectable(self, id: int | None) -> bool:
+        figure = self.known.get(id)
+        return figure is not None and (self.fog is None or figure.side == self.fog.side)
+
+    @property
+    def scene(self) -> Scene:
+        return self.trial or self.known
+
+    @property
+    def battle(self) -> Battle:
+        return self.game.battle
+
+    @property
+    def figure(self) -> Figure | None:
+        return self.game.scene.get(self.selected)
+
+    @property
+    def focus(self) -> Figure | None:
+        """Whoever the card is about."""
+        if self.subject:
+            return self.scene[self.subject.figure]
+        asked = self.game.request.figure if self.game.request else None
+        return self.scene.get(self.hovered) or self.scene.get(asked) or self.scene.get(self.selected)
+
+    def verb_of(self, action: Action) -> Verb:
+        return self.scene.rules.verbs[action.name]
+
+    def refusal(self, action: Action) -> Reason | None:
+        """None if it can be taken now, or after only idle turns."""
+        scene = given_the_turn(self.known, action.figure, False) if self.divert else self.known
+        return None if idle_turns.turn_for(scene, action) else refusal(scene, action)
+
+    def select(self, id: int | None, target: int | None = None) -> None:
+        id = id if self._selectable(id) else None
+        if (id, target) != (self.selected, self.target):
+            self._verb, self.bonus, self.d20 = None, 0, None
+        self.selected, self.target, self.aiming = id, target, None
+        self._look()
+
+    def click(self, figure: Figure) -> None:
+        """An enemy of the selected figure becomes its target, and is itself selected by a second click."""
+        if self.opposes(figure) and figure.id != self.target and figure.id not in self.ready:
+            self.select(self.selected, figure.id)
+        else:
+            self.select(figure.id)
+
+    def opposes(self, other: Figure) -> bool:
+        figure = self.figure
+        return figure is not None and figure.able and other.standing and other.side != figure.side
+
+    def step_back(self) -> None:
+        """Drop the aim, or else the target, or else the selection."""
+        keep = self.aiming is not None or self.target is not None
+        self.select(self.selected if keep else None, self.target if self.aiming else None)
+
+    def select_next(self, by: int = 1, anyone: bool = False) -> None:
+        own = [each for each in self.known.battle.figures if self._selectable(each.id)]
+        ids = [each.id for each in own if anyone or each.id in self.ready]
+        self.hovered = None
+        if ids := ids or [each.id for each in own if each.standing]:
+            self.select(after(ids, self.selected, by))
+
+    def target_next(self, by: int) -> None:
+        """From the nearest enemy outward. Whatever is being aimed goes to that enemy's square."""
+        scene, aiming = self.known, self.aiming
+        if (figure := self.figure) and (enemies := scene.enemies(figure)):
+            enemies.sort(key=lambda each: scene.range_to(figure, each.at, each.size))
+            self.hovered = None
+            if aiming:
+                self.aim_at(after([each.at for each in enemies], aiming.at, by))
+            else:
+                self.select(figure.id, after([each.id for each in enemies], self.target, by))
+
+    def option_next(self, by: int) -> None:
+        """Another of the card's options that can be taken."""
+        self.hovered = None
+        self._look()
+        if (action := self.subject) and action.target is not None:
+            listed = offers(self.scene, self.scene[action.figure], self.scene[action.target])
+            if names := [offer.action.name for offer in listed if not self.refusal(offer.action)]:
+                self.pin(after(names, action.name, by))
+
+    def hover(self, id: int | None) -> None:
+        if id != self.hovered:
+            self.hovered = id
+            self._look()
+
+    def pin(self, verb: str | None = None) -> None:
+        """Keep the card on its action, or on another against the same target, when the pointer moves off."""
+        if (action := self.subject) and self._selectable(action.figure):
+            self.selected, self.target, self._verb = action.figure, action.target, verb or action.name
+            self.aiming = action if action.target is None else None
+            self._look()
+
+    def set_bonus(self, bonus: int) -> None:
+        self.bonus = bonus
+        self._look()
+
+    def set_d20(self, number: int | None) -> None:
+        """A typed die belongs to the action on the card, wherever the pointer strays before Enter."""
+        before, self.d20 = self.d20, number
+        if before is None and number is not None:
+            self.pin()
+
+    def aim(self, action: Action) -> None:
+        self.selected, self.target, self.aiming = action.figure, None, action
+        self._look()
+
+    def aim_at(self, at: Square) -> None:
+        if self.aiming and self.aiming.at != at and self.d20 is None:
+            self.aim(replace(self.aiming, at=at))
+
+    def try_out(self, scene: Scene | None) -> None:
+        self.trial = scene
+        self._look()
+
+    def _look(self) -> None:
+        action = self._subject()
+        if action and self.bonus and action.figure == self.selected and not self.game.request:
+            action = replace(action, modifiers=(Modifier(FREE_MODIFIER, "Referee's modifier", self.bonus),))
+        self.subject = action
+        self.looked.emit()
+
+    def _subject(self) -> Action | None:
+        if self.aiming:
+            return self.aiming
+        scene = self.scene
+        if self.game.request:
+            return scene.remembered(action_in_question)
+        steady = self.trial or self.d20 is not None
+        figure, hovered = scene.get(self.selected), None if steady else scene.get(self.hovered)
+        if hovered and hovered is not figure and not (figure and self.opposes(hovered)):
+            return self.planned.get(hovered.id) if self.divert else obvious_action(scene, hovered)
+        if figure is None:
+            return None
+        target = hovered if hovered is not figure and hovered else scene.get(self.target)
+        if target is None and self.divert and not self.trial:
+            return self.planned.get(figure.id)
+        if target is None:
+            action = obvious_action(scene, figure, hovered is not None)
+            if action is None or action.target is None:
+                # A throw covers much of the board, so it shows only under the pointer or in its own step.
+                turn = self.battle.turn
+                return action if hovered or (turn and turn.step and action and not refusal(scene, action)) else None
+            target = scene[action.target]
+        return self._action_on(figure, target)
+
+    def _action_on(self, figure: Figure, target: Figure) -> Action:
+        plain, scene = Action("attack", figure.id, target.id), self.scene
+        if self._verb in scene.rules.verbs and target.id == self.target:
+            return replace(plain, name=self._verb)
+        if self.trial or figure.id not in self.ready or not refusal(scene, plain):
+            return plain
+        usable = next((offer.action for offer in offers(scene, figure, target) if not offer.refusal), None)
+        throw = None if usable else best_throw(scene, figure, target)
+        return usable or (throw if throw and not refusal(scene, throw) else plain)

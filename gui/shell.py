@@ -1,0 +1,1 @@
+"""The little that a feature may ask of the window."""

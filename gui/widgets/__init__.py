@@ -1,0 +1,1 @@
+"""Small widgets that panels, dialogs and features are built from."""

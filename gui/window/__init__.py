@@ -1,0 +1,1 @@
+"""The main window, which lays out the panels and installs the features."""

@@ -1,0 +1,69 @@
+"""Prints the CPU time of each sheet for a great battle, beside that for a quarter of it."""
+
+import random
+import tempfile
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from helpers.scripted import battle, man, monster
+from outflank.core.board.squares import shifted
+from outflank.core.model.battle import Event
+from outflank.core.play.game.game import Game, Moment
+from outflank.gui.sheets.order import Order, laid_out
+from outflank.gui.sheets.paper import without_a_window, write_pdf
+
+ORDERS = {name: Order(name) for name in ("summary", "report", "map", "counters", "rules")}
+ORDERS["players' report"] = Order("report", players=True)
+
+
+def great_game(side):
+    """On 100 squares a side: 200 figures, 2,000 walls, and 10,000 made-up steps in 50 rounds."""
+    chance, figures = random.Random(1), side * side // 50
+    places = [(x, y) for x in range(1, side - 1) for y in range(1, side - 1)]
+    walls = [[x, y, x + n % 2, y + 1 - n % 2] for n, (x, y) in enumerate(chance.sample(places, 10 * figures))]
+    roster = [(man, monster)[n % 2](f"Figure {n}", at, hp=60) for n, at in enumerate(chance.sample(places, figures))]
+    now = battle(*roster, map={"width": side, "height": side, "walls": walls})
+    moments = [Moment(now)]
+    for step in range(50 * figures):
+        everyone, round = list(now.figures), step // figures + 1
+        actor, target = everyone[step % figures], chance.choice(everyone[1 - step % 2 :: 2])
+        to, events = shifted(actor.at, chance.randrange(8)), ()
+        if chance.random() < 0.5 and not target.down:
+            lost, faces = min(target.hp, chance.randint(1, 4)), chance.randint(4, 16)
+            everyone[target.id] = replace(target, hp=target.hp - lost)
+            hit = Event("hit", "A hit.", (), round, actor.id, target.id, amount=17, hits_in_20=faces)
+            events = (
+                hit,
+                Event("damage" if lost < target.hp else "down", "", (), round, actor.id, target.id, amount=lost),
+            )
+        elif now.map.holds(to) and not actor.down:
+            everyone[actor.id] = replace(actor, at=to)
+            events = (Event("move", "A move.", (), round, actor.id, at=to, path=(actor.at, to)),)
+        now = replace(now, figures=tuple(everyone), round=round)
+        moments.append(Moment(now, "", events))
+    return Game(moments, 1, len(moments) - 1)
+
+
+def measure(game, order, path):
+    start = time.process_time()
+    printout = laid_out(game, order)
+    write_pdf(printout, path)
+    return time.process_time() - start, len(printout.pages)
+
+
+def main():
+    without_a_window()
+    quarter, whole = great_game(50), great_game(100)
+    print(f"{'sheet':16}{'a quarter':>22}{'the whole':>22}   ratio (4 is in proportion)")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "sheet.pdf"
+        measure(quarter, Order(), path)  # loads the fonts
+        for name, order in ORDERS.items():
+            (less, few), (more, many) = (measure(game, order, path) for game in (quarter, whole))
+            print(f"{name:16}{less:9.2f} s {few:4} pages{more:9.2f} s {many:4} pages{more / less:8.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

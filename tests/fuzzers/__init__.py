@@ -1,0 +1,1 @@
+"""Random input, run briefly by the tests and for longer by hand."""

@@ -1,0 +1,78 @@
+"""The random user at the real window. OUTFLANK_FIDGETS=0-50 runs those seeds."""
+
+import multiprocessing
+import os
+import sys
+import threading
+import traceback
+
+import pytest
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtPrintSupport import QPrinterInfo
+from PySide6.QtWidgets import QApplication
+
+from fuzzers.random_user import Fidget
+from helpers import long_game
+from helpers.scripted import DATA
+from outflank.core.files.opening import open_game
+from outflank.core.files.saved import read_saved, saved_bytes
+from outflank.gui.base import theme
+from outflank.gui.board import animation
+from outflank.gui.features.recovery.autosave import Autosave
+from outflank.gui.session import documents
+
+FIRST, LAST = map(int, os.environ.get("OUTFLANK_FIDGETS", "0-0").split("-"))
+
+
+@pytest.fixture
+def failures(monkeypatch, qapp):
+    """Also keeps the user away from real printers and other programs."""
+    found = []
+    monkeypatch.setattr(QPrinterInfo, "availablePrinterNames", list)
+    monkeypatch.setattr(QDesktopServices, "openUrl", bool)
+    monkeypatch.setattr(threading, "excepthook", lambda error: found.append(error.exc_value))
+    yield found
+    theme.recolour(qapp, False)
+
+
+@pytest.mark.qt_no_exception_capture
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
+    sit, qtbot, tmp_path, monkeypatch, failures, seed
+):
+    def failed(_kind, error, _trace):
+        failures.append("".join([*traceback.format_exception(error, limit=-5), " > ".join(user.lately)]))
+
+    monkeypatch.setattr(animation, "USUAL_SPEED", "Fast" if seed % 2 else "Off")
+    threads, windows = set(threading.enumerate()), set(QApplication.topLevelWidgets())
+    window = sit(open_game(DATA / "menagerie.toml").battle if seed % 3 == 1 else None, seed).window
+    window.resize(1280, 720)
+    autosave, user = Autosave(window), Fidget(window, seed, tmp_path / "files")
+    monkeypatch.setattr(documents, "QFileDialog", user.file_dialog())
+    monkeypatch.setattr(sys, "excepthook", failed)
+    with user:
+        for number in range(1, 1500):
+            user.deed()
+            if number % 50 == 0:
+                game = window.controller.game
+                assert long_game.whole(read_saved(saved_bytes(game))) == long_game.whole(game)
+                if autosave.saver:
+                    autosave.saver.wait()
+                    assert long_game.whole(open_game(autosave.saver.path)) == long_game.whole(game)
+            if len(failures) > 2 or user.commands_used >= set(window.commands) - {"quit"}:
+                break
+        while not window.close():
+            pass
+
+    def running():
+        timers = [each.parent() for each in window.findChildren(QTimer) if each.isActive()]
+        return [*set(threading.enumerate()) - threads, *multiprocessing.active_children(), *timers]
+
+    for _ in range(100):
+        if running():
+            qtbot.wait(100)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not failures, "\n".join(map(str, failures[:3]))
+    assert running() == []
+    assert [each for each in set(user.windows()) - windows if each.parent() is None] == []

@@ -1,0 +1,60 @@
+"""Battles of every kind, for holding two builds of the engine to the same fights."""
+
+from functools import cache
+from random import Random
+
+from msgspec.structs import replace
+
+from helpers.scripted import DATA
+from outflank.core.files.opening import open_game
+from outflank.core.files.random_encounter import random_encounter
+from outflank.core.model.dice import Dice
+from outflank.core.model.figure import TACTICS
+from outflank.core.play.game.game import Moment
+from outflank.core.rules import rulesets
+from outflank.core.rules.registry import PACKETS
+from outflank.resources import FOLDER
+
+CORES = [packet.id for packet in PACKETS if packet.role == "core"]
+ORDERS = [packet.id for packet in PACKETS if packet.role == "order"]
+EXTRAS = [packet for packet in PACKETS if packet.role == "packet"]
+SCENARIOS = sorted(path.stem for path in (FOLDER / "scenarios").glob("*.toml"))
+# Sets of squares take other paths when they fit in a word, on a small map, and on one too long for the short cuts.
+MAP_SIZES = ((20, 20), (50, 50), (53, 54), (120, 90))
+
+
+@cache
+def menagerie():
+    return open_game(DATA / "menagerie.toml").battle
+
+
+def rule_set(*parts):
+    return rulesets.mixed(rulesets.preset("classic"), parts, drop=() if "morale" in parts else ("morale",))
+
+
+def sampled_mix(random):
+    core = random.choice(CORES)
+    extras = [packet.id for packet in EXTRAS if packet.needs in ("", core) and random.random() < 0.7]
+    rules = rule_set(core, random.choice(ORDERS), *extras)
+    rules = rulesets.mixed(rules, drop=[part for part in rules.parts if "options." in part and random.random() < 0.1])
+    for id, setting in rulesets.all_settings().items():
+        rules = rulesets.with_setting(rules, id, random.choice(setting.choices))
+    return rules
+
+
+def scenario(name):
+    return open_game(FOLDER / "scenarios" / f"{name}.toml").moment
+
+
+def oddity(number):
+    """The menagerie or a random encounter, under a random mix of rules and tactics, on a map of any size."""
+    random = Random(number)
+    start = menagerie() if number % 3 else random_encounter(number)
+    width, height = random.choice(MAP_SIZES)
+    plan = replace(start.map, dark=random.random() < 0.3, outdoors=random.random() < 0.5)
+    plan = replace(plan, width=max(width, plan.width), height=max(height, plan.height))
+    figures = [replace(each, tactics=random.choice(("skilled",) * 6 + TACTICS)) for each in start.figures]
+    if number % 5 == 0:  # its dice can fall in more ways than a machine word can count
+        figures[-1] = replace(figures[-1], weapon=None, attacks=(Dice(30, 10),))
+    rules = replace(sampled_mix(random), modifiers=start.rules.modifiers)
+    return Moment(replace(start, map=plan, figures=tuple(figures), rules=rules))
