@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -16,14 +17,15 @@ SOURCES = (
     "gui",
     "resources",
     "docs",
-    "packaging/compiler",
+    "packaging/compile_engine.py",
+    "packaging/typecheck",
     "pyproject.toml",
     "setup.py",
     "README.md",
     "LICENSE",
 )
 WINDOWS = sys.platform == "win32"
-PATIENCE = 300  # seconds for one command
+TIMEOUT = 300  # seconds for one command
 
 # Without these, nothing can be found in the checkout.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
@@ -43,15 +45,7 @@ import outflank.gui.features.lab.charts
 TRY_ENGINE = """
 from outflank.core import compiled
 
-assert compiled.switch_on() or not any(compiled.CORE.glob("_engine_*"))
-import outflank.core.play.lab.worker
-"""
-
-
-TRY_ENGINE = """
-from outflank.core import compiled
-
-assert compiled.switch_on() or not any(compiled.CORE.glob("_engine_*"))
+assert compiled.switch_on() == compiled.is_built()
 import outflank.core.play.lab.worker
 """
 
@@ -64,10 +58,10 @@ def install(scratch: Path, extras: str = "") -> tuple[Path, Path]:
     """Builds the wheel and installs it in a new environment. Returns the wheel and the folder of programs."""
     print("Building the wheel and installing it.", flush=True)
     # From a copy, as setuptools would put in whatever an earlier build had left behind.
-    (source := scratch / "source").mkdir()
+    (source := scratch / "source").joinpath("packaging").mkdir(parents=True)
     for name in SOURCES:
         if (ROOT / name).is_dir():
-            shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("_engine_*"))
+            shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=shutil.ignore_patterns("_compiled"))
         else:
             shutil.copy(ROOT / name, source / name)
     run(sys.executable, "-m", "venv", "venv", cwd=scratch)
@@ -82,8 +76,9 @@ def install(scratch: Path, extras: str = "") -> tuple[Path, Path]:
 
 
 def trial_run(*command: str | Path, scratch: Path) -> str:
+    """Runs a command with no display and a scratch data folder, and returns its output."""
     own = {"QT_QPA_PLATFORM": "offscreen", "XDG_DATA_HOME": str(scratch / "data")}
-    return subprocess.check_output(command, cwd=scratch, env=ENVIRONMENT | own, text=True, timeout=PATIENCE)
+    return subprocess.check_output(command, cwd=scratch, env=ENVIRONMENT | own, text=True, timeout=TIMEOUT)
 
 
 def expect(what: str, holds: object) -> None:
@@ -93,7 +88,7 @@ def expect(what: str, holds: object) -> None:
 
 
 def try_out(program: Path, home: Path, scratch: Path) -> None:
-    """`home` holds the `outflank` package's files."""
+    """Tries each command of an installed program. The `outflank` package's files are somewhere under `home`."""
 
     def answer(*words: str | Path) -> Any:
         return json.loads(trial_run(program, *words, "--json", scratch=scratch))
@@ -103,8 +98,9 @@ def try_out(program: Path, home: Path, scratch: Path) -> None:
     files = (path for top in ("docs", "resources") for path in (ROOT / top).rglob("[!.]*.*"))
     data = [path.relative_to(ROOT) for path in files if path.suffix not in (".py", ".pyc")]
     expect("it has every resource and page of help", all((package / path).is_file() for path in data))
-    if any((ROOT / "core").glob("_engine_*")):
-        expect("it has the compiled engine, as the checkout has", any(home.rglob("outflank/core/_engine_*")))
+    engine = runpy.run_path(str(ROOT / "core" / "compiled.py"))
+    if engine["wanted"]() and engine["can_be_built"]():
+        expect("it has the compiled engine", any(package.glob("core/_compiled/*/*__mypyc*")))
     expect("it knows its version", trial_run(program, "--version", scratch=scratch).startswith("outflank "))
     expect("it gives odds", answer("odds", scenario, "Della", "Chief")["legal"])
     expect("it plays and saves", answer("play", scenario, "--seed", "1", "-o", "fight.outflank")["rounds"])

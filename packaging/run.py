@@ -3,6 +3,7 @@
     python3 packaging/run.py                 start the app
     python3 packaging/run.py test [ARGS]     run the tests; ARGS go to pytest
     python3 packaging/run.py check           run ruff, mypy and import-linter
+    python3 packaging/run.py compile         compile the engine, which makes the lab quicker
     python3 packaging/run.py wheel           build the wheel, and try it away from the checkout
     python3 packaging/run.py bundle          build the stand-alone app, and try it
     python3 packaging/run.py bench           run the benchmark
@@ -20,10 +21,10 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
+from typing import IO
 
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit(f"Outflank needs Python 3.11 or newer, and {sys.executable} is {sys.version.split()[0]}.")
@@ -40,20 +41,34 @@ OUTFLANK = SCRIPTS / f"outflank{SUFFIX}"
 STAMP = VENV / "outflank-installed"
 # Present while pip is at work. A killed pip leaves packages that look whole and are not.
 UNFINISHED = VENV / "outflank-unfinished"
+# The same for the packages that compile the engine, which are installed while the app runs.
+TOOLS_UNFINISHED = VENV / "outflank-compile-unfinished"
+# The output of the last build in the background, which keeps this file locked while it runs.
+BUILD_LOG = VENV / "outflank-compile.log"
+# Names the last build that failed, so that it is not tried again at every start.
+BUILD_FAILED = VENV / "outflank-compile-failed"
+NO_COMPILER = 3  # the exit status of `compile` on a system that has none
+
+PIP_INSTALL = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", str(CONSTRAINTS)]
 
 # Debian and Ubuntu ship this part of Python separately.
 VENV_PACKAGE = f"python3.{sys.version_info.minor}-venv"
 VENV_MODULE = ("Python's venv module", VENV_PACKAGE, "python3", "python")
+X_PROGRAMS = (
+    ("Xvfb", "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    ("xauth", "xauth", "xorg-x11-xauth", "xorg-xauth"),
+)
 
 CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
     ("mypy",),
-    ("mypy", "--strict", "packaging/run.py", "packaging/release.py", "setup.py"),
+    ("mypy", "--strict", "packaging/run.py", "packaging/release.py", "packaging/compile_engine.py", "setup.py"),
     ("lint-imports",),
 )
 
 WITHOUT_QT = ("import", "odds", "play", "rules", "simulate", "studies")
+LAB_COMMANDS = ("simulate", "studies")
 
 TOOLS = {
     "test": ["-m", "pytest"],
@@ -68,27 +83,35 @@ def main(arguments: list[str]) -> int:
     if command == "check":
         prepare_environment(dev=True)
         return check()
+    if command == "compile":
+        return compile_engine()
     if command in ("wheel", "bundle"):
         prepare_offscreen(with_xvfb=False)
         if command == "bundle":
             prepare_bundling()
         require_venv()
-        return become([sys.executable, str(ROOT / "packaging" / "release.py"), command])
+        return hand_over([sys.executable, str(ROOT / "packaging" / "release.py"), command])
     if command in TOOLS:
         prepare_offscreen(with_xvfb=command == "test")
         prepare_environment(dev=True)
+        if command in ("bench", "strength"):
+            compile_engine()
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])
         os.environ["PYTHONPATH"] = str(ROOT / "tests")
         os.chdir(ROOT)
-        return become([str(PYTHON), *TOOLS[command], *rest])
-    if command not in WITHOUT_QT and not command.startswith("-") and "--help" not in rest:
-        if command == "print":
-            prepare_offscreen(with_xvfb=False)
-        else:
-            prepare_window()
+        return hand_over([str(PYTHON), *TOOLS[command], *rest])
+    wants_help = command.startswith("-") or "--help" in rest
+    opens_window = command not in (*WITHOUT_QT, "print") and not wants_help
+    if opens_window:
+        prepare_window()
+    elif command == "print" and not wants_help:
+        prepare_offscreen(with_xvfb=False)
     prepare_environment(dev=False)
-    return become([str(OUTFLANK), *arguments])
+    if opens_window or (command in LAB_COMMANDS and not wants_help):
+        with contextlib.suppress(OSError):  # the app works without it
+            compile_in_background()
+    return hand_over([str(OUTFLANK), *arguments])
 
 
 def check() -> int:
@@ -104,40 +127,121 @@ def check() -> int:
     return 1 if failed else 0
 
 
-def become(command: list[str]) -> int:
+def hand_over(command: list[str]) -> int:
     """Hands the process over, so that signals and the exit status are the command's own."""
     if os.name != "nt":  # on Windows, exec returns to the shell at once
         os.execv(command[0], command)
     return subprocess.call(command)
 
 
-def prepare_offscreen(*, with_xvfb: bool) -> None:
-    display = load_display()
-    required = display.missing(display.OFFSCREEN)
-    packages = [need.apt for need in required]
-    if with_xvfb:
-        # The tests that want a real window are skipped without these.
-        optional = [need.apt for need in display.missing(display.X11)]
-        optional += [program.lower() for program in ("Xvfb", "xauth") if not shutil.which(program)]
-        if optional and apt_install(packages + optional):
+def compile_engine() -> int:
+    """Compiles the engine unless that has been done, and returns the exit status."""
+    engine = load_engine()
+    if not engine.wanted():
+        say("The engine is not compiled, because OUTFLANK_COMPILE is set to no.")
+        return 0
+    if engine.is_built():
+        say("The engine is already compiled.")
+        return 0
+    if not engine.can_be_built():
+        say(f"The engine cannot be compiled, so the lab will be slower: {compiler_advice()}")
+        return NO_COMPILER
+    prepare_environment(dev=False)
+    if install_build_tools():
+        say("pip could not install the packages that compile the engine; its reason is above.")
+        return 1
+    say("Compiling the engine. This takes a few minutes.")
+    build = build_name()
+    status = run_step([str(PYTHON), str(ROOT / "packaging" / "compile_engine.py")])
+    if status > 0:  # a build that was killed may be tried again
+        BUILD_FAILED.write_text(build)
+    say("The engine could not be compiled, so the lab will be slower." if status else "The engine is compiled.")
+    return 1 if status else 0
+
+
+def compile_in_background() -> None:
+    """Starts `compile` at low priority, if there is a build to make. It carries on after the app is closed."""
+    engine = load_engine()
+    if not engine.wanted() or engine.is_built() or not engine.can_be_built():
+        return
+    if BUILD_FAILED.exists() and BUILD_FAILED.read_text() == build_name():
+        return
+    with BUILD_LOG.open("ab") as log:
+        # The build inherits the open log, and with it the lock.
+        if not lock(log, wait=False):
             return
-    if required and not apt_install(packages):
+        log.truncate(0)
+        command = [sys.executable, str(Path(__file__).resolve()), "compile"]
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.IDLE_PRIORITY_CLASS
+            subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, creationflags=flags)
+        else:
+            # Its own group keeps Ctrl+C from it. Its own session would make Linux ignore the low priority.
+            subprocess.Popen(
+                ["nice", "-n", "19", *command], stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0
+            )
+    say(f"Compiling the engine in the background, which will make the lab quicker. Its log is {BUILD_LOG}")
+
+
+def build_name() -> str:
+    """The name of the build that today's source would give."""
+    return str(load_engine().folder().name)
+
+
+def compiler_advice() -> str:
+    """How to get a C compiler on this system."""
+    if sys.platform == "win32":
+        return "install Microsoft's C++ Build Tools, then try again."
+    if sys.platform == "darwin":
+        return "this system lacks a C compiler. Run this, then try again:\n    xcode-select --install"
+    display = load_display()
+    packages = (f"gcc libc6-dev python3.{sys.version_info.minor}-dev", "gcc python3-devel", "gcc")
+    return str(display.advice([display.Need("a C compiler or Python's headers", *packages)]))
+
+
+def install_build_tools() -> int:
+    """Installs the packages of the `compile` extra. Outflank itself is left alone, since it may be running."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    with install_lock():
+        repair = ["--force-reinstall"] if TOOLS_UNFINISHED.exists() else []
+        TOOLS_UNFINISHED.touch()
+        status = run_step([*PIP_INSTALL, *repair, *project["optional-dependencies"]["compile"]])
+        if status == 0 or (status > 0 and not repair):
+            TOOLS_UNFINISHED.unlink()
+    return status
+
+
+def prepare_offscreen(*, with_xvfb: bool) -> None:
+    """Installs what Qt needs to draw without a window, or stops with the line that does."""
+    display = load_display()
+    required, optional = display.missing(display.OFFSCREEN), []
+    if with_xvfb:
+        optional = display.missing(display.X11)
+        optional += [display.Need(*program) for program in X_PROGRAMS if not shutil.which(program[0])]
+    # What the tests can do without is not worth a question at every run.
+    if (required or (optional and is_root())) and apt_install([need.apt for need in required + optional]):
+        return
+    if required and not (optional and is_root() and apt_install([need.apt for need in required])):
         # One line for everything, so that nobody is sent back a second time.
         if not has_venv():
             required.append(display.Need(*VENV_MODULE))
         sys.exit(f"Outflank cannot be set up: {display.advice(required)}")
+    if optional and sys.platform == "linux":
+        say(f"The tests that need a real window will be skipped: {display.advice(optional)}")
 
 
 def prepare_window() -> None:
+    """Installs what Qt needs to open a window. If that is not done, the app prints the line to run."""
     display = load_display()
     lacking = display.missing(display.window_needs())
-    # If this fails, the app prints the line to run, or says that there is no display in any case.
-    if lacking:
+    if lacking and display.window_problem():
         apt_install([need.apt for need in lacking])
 
 
 def prepare_bundling() -> None:
-    """PyInstaller needs objdump and Python as a library, and can bundle only the X libraries that it finds."""
+    """Installs what PyInstaller needs: objdump, Python as a library, and the X libraries that it is to bundle."""
     if sys.platform != "linux":
         return
     display, minor = load_display(), sys.version_info.minor
@@ -153,17 +257,17 @@ def prepare_bundling() -> None:
 
 
 def load_display() -> ModuleType:
-    """The app's own list of what Qt needs."""
+    """Loads the app's list of what Qt needs."""
     return load(ROOT / "gui" / "base" / "display.py")
 
 
 def load_engine() -> ModuleType:
-    """The app's own word on whether the engine is to be compiled, and from what."""
+    """Loads the module that knows whether the engine is compiled, and whether it can be."""
     return load(ROOT / "core" / "compiled.py")
 
 
 def load(file: Path) -> ModuleType:
-    """One of the app's modules, before the app is installed."""
+    """Imports one of the app's modules by its path, before the app is installed."""
     spec = importlib.util.spec_from_file_location(file.stem, file)
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
@@ -172,23 +276,37 @@ def load(file: Path) -> ModuleType:
 
 
 def apt_install(packages: Sequence[str]) -> bool:
-    """Installs Debian packages if that takes no password, and says whether it did."""
+    """Installs Debian packages and says whether it did. It asks before it uses sudo."""
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return False
-    sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    if sudo and not (shutil.which("sudo") and works([*sudo, "true"])):
+    sudo = [] if is_root() else ["sudo"]
+    question = f"Outflank needs these system packages: {' '.join(packages)}\nInstall them with sudo apt-get?"
+    if sudo and not (shutil.which("sudo") and user_agrees(question)):
         return False
     say(f"Installing system packages: {' '.join(packages)}")
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120"]
     # One unreachable source fails the update, though the others may hold all that is needed.
-    step([*apt, "update"])
-    return step([*apt, "install", "-y", "--no-install-recommends", *packages]) == 0
+    run_step([*apt, "update"])
+    return run_step([*apt, "install", "-y", "--no-install-recommends", *packages]) == 0
+
+
+def is_root() -> bool:
+    return sys.platform != "win32" and os.geteuid() == 0
+
+
+def user_agrees(question: str) -> bool:
+    """Asks a question at the terminal. With no terminal, the answer is no."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def prepare_environment(*, dev: bool) -> None:
+    """Installs Outflank in `.venv` unless it is up to date there. `dev` adds the tools for tests and checks."""
     if is_installed(dev=dev):
         return
-    with only_installer():
+    with install_lock():
         if not is_installed(dev=dev):
             install(dev=dev)
 
@@ -205,9 +323,6 @@ def read_stamp() -> list[bytes]:
 
 def stamp_for(*, dev: bool) -> list[bytes]:
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes())
-    if (engine := load_engine()).wanted():
-        for file in (*engine.sources(), *sorted(ROOT.glob("packaging/compiler/*.*"))):
-            digest.update(file.read_bytes())
     return [bytes(ROOT), digest.hexdigest().encode(), b"dev" if dev else b"app"]
 
 
@@ -215,31 +330,20 @@ def install(*, dev: bool) -> None:
     stamp = stamp_for(dev=dev)
     # An environment's scripts hold its absolute path.
     moved = read_stamp()[:1] not in ([], stamp[:1])
-    if moved or UNFINISHED.exists() or not works([str(PYTHON), "-m", "pip", "--version"]):
+    interrupted = UNFINISHED.exists() or TOOLS_UNFINISHED.exists()
+    if moved or interrupted or not succeeds([str(PYTHON), "-m", "pip", "--version"]):
         create_environment()
-    compiling = load_engine().wanted()
-    if compiling:
-        prepare_compiler()
-    say(f"Installing Python packages{' and compiling the engine' * compiling}. This takes a few minutes, only once.")
+    say("Installing Python packages. This is done only once.")
     UNFINISHED.touch()
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    status = step([*pip, "--constraint", str(CONSTRAINTS), "--editable", ".[dev]" if dev else "."])
+    status = run_step([*PIP_INSTALL, "--editable", ".[dev]" if dev else "."])
     if status == 0:
         STAMP.write_bytes(b"\n".join(stamp))
     if status >= 0:
         UNFINISHED.unlink()
     if status:
         sys.exit("pip could not install Outflank's packages; its reason is above. Run the same command to try again.")
-    if compiling and not load_engine().library():
-        say("The engine could not be compiled, so the lab will be slower. See docs/installing.md.")
-
-
-def prepare_compiler() -> None:
-    """Outflank works without one, so nothing stops if it cannot be had."""
-    if not (shutil.which("gcc") or shutil.which("cc")):
-        apt_install(["gcc", "libc6-dev"])
-    if sys.base_prefix == "/usr" and not Path(sysconfig.get_path("include"), "Python.h").exists():
-        apt_install([f"python3.{sys.version_info.minor}-dev"])
+    if (engine := load_engine()).wanted() and not engine.can_be_built():
+        say("With no C compiler, the lab will be slower. `python3 packaging/run.py compile` says how to get one.")
 
 
 def require_venv() -> None:
@@ -251,32 +355,41 @@ def require_venv() -> None:
 def create_environment() -> None:
     require_venv()
     say(f"Creating {VENV}")
-    if step([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+    if run_step([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit(f"Could not create {VENV}; the reason is above.")
 
 
 def has_venv() -> bool:
-    return works([sys.executable, "-c", "import ensurepip, venv"])
+    return succeeds([sys.executable, "-c", "import ensurepip, venv"])
 
 
 @contextlib.contextmanager
-def only_installer() -> Iterator[None]:
+def install_lock() -> Iterator[None]:
     """Makes a second launcher wait, where it would take an install in progress for one cut short."""
-    with Path(__file__).open("rb") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            with contextlib.suppress(OSError):  # some network file systems have no such locks
-                fcntl.flock(lock, fcntl.LOCK_EX)
+    with Path(__file__).open("rb") as file:
+        lock(file, wait=True)
         yield
 
 
-def step(command: Sequence[str]) -> int:
+def lock(file: IO[bytes], *, wait: bool) -> bool:
+    """Locks an open file until it is closed, and returns False if another holds it. filelock is not installed yet."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # some network file systems have no such locks
+            return not isinstance(error, BlockingIOError)
+    return True
+
+
+def run_step(command: Sequence[str]) -> int:
     """Runs a set-up command, leaving standard input and output to the app."""
     return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
 
-def works(command: Sequence[str]) -> bool:
+def succeeds(command: Sequence[str]) -> bool:
+    """Runs a command in silence, and says whether it succeeded."""
     try:
         return subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
     except OSError:

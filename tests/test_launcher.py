@@ -14,21 +14,53 @@ import pytest
 ROOT = Path(__file__).parent.parent
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are shell scripts and apt is Linux's")
 
+# Stands in for core/compiled.py. The source is one file, and a build is an empty file that is named after its text.
+ENGINE = """
+import os, pathlib, shutil
+CORE = pathlib.Path(__file__).parent
+folder = lambda: CORE / ("built-" + (CORE / "rule.py").read_text())
+wanted = lambda: os.environ.get("OUTFLANK_COMPILE") != "no"
+is_built = lambda: folder().exists()
+can_be_built = lambda: bool(shutil.which("gcc"))
+"""
+AS_USER = (
+    "import os, runpy, sys; os.geteuid = lambda: {}; del sys.argv[0]; runpy.run_path(sys.argv[0], None, '__main__')"
+)
+
 
 class Checkout:
     def __init__(self, root):
         self.root = root
         copied = ("packaging/run.py", "packaging/constraints.txt", "gui/base/display.py", "pyproject.toml")
-        for name in (*copied, "core/compiled.py", "core/engine/scene.py"):
+        for name in copied:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, root / name)
         (root / "system").mkdir()
-        (root / "system/env").symlink_to(shutil.which("env"))
-        self.program(".venv/bin/python", 'case "$*" in *"pip install"*) echo chatter;; esac')
+        for name in ("env", "nice"):
+            (root / "system" / name).symlink_to(shutil.which(name))
+        (root / "core").mkdir()
+        (root / "core/compiled.py").write_text(ENGINE)
+        (root / "core/rule.py").write_text("first")
+        self.build_does(": > core/built-first")
         self.program(".venv/bin/outflank", 'pwd; exit "${STATUS:-0}"')
         self.program("system/apt-get", "echo chatter")
+        self.program("system/sudo", 'exec "$@"')
+
+    def build_does(self, script):
+        cases = f'*"pip install"*) echo chatter;; *compile_engine.py) {script};;'
+        self.program(".venv/bin/python", f'case "$*" in {cases} esac')
+
+    def gets_a_compiler(self):
         self.program("system/gcc")
-        self.program("system/sudo", 'shift; exec "$@"')
+
+    def wait_for_build(self):
+        """Waits for a build in the background to end, and returns what it printed."""
+        import fcntl
+
+        with (self.root / ".venv/outflank-compile.log").open() as output:
+            fcntl.flock(output, fcntl.LOCK_EX)
+            self.log = (self.root / "log").read_text()
+            return output.read()
 
     def program(self, name, body=""):
         path = self.root / name
@@ -42,14 +74,21 @@ class Checkout:
             for name, packages in (("OFFSCREEN", offscreen), ("X11", x11)):
                 file.write(f"{name} = tuple(Need(p + '.so', p, p, p) for p in {packages!r})\n")
 
-    def run(self, *arguments, cwd=None, **environment):
+    def run(self, *arguments, cwd=None, user=0, typed=None, **environment):
+        """Runs the launcher as root, or as another user. With `typed`, it has a terminal where that is typed."""
         log = self.root / "log"
         log.write_text("")
         usual = {"PATH": str(self.root / "system"), "LOG": str(log), "OUTFLANK_COMPILE": ""}
         environment = os.environ | usual | environment
         environment.pop("QT_QPA_PLATFORM", None)
-        command = [sys.executable, self.root / "packaging/run.py", *arguments]
-        result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+        command = [sys.executable, "-c", AS_USER.format(user), self.root / "packaging/run.py", *arguments]
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, f"{typed}\n".encode())
+        stdin, stderr = (subprocess.DEVNULL, subprocess.PIPE) if typed is None else (terminal, terminal)
+        streams = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": stderr}
+        result = subprocess.run(command, cwd=cwd, env=environment, text=True, timeout=120, **streams)
+        os.close(keyboard)
+        os.close(terminal)
         self.log = log.read_text()
         return result
 
@@ -78,7 +117,7 @@ def test_a_second_run_does_no_set_up(checkout):
     assert checkout.log == "outflank rules\n"
 
 
-@pytest.mark.parametrize("name", ["pyproject.toml", "packaging/constraints.txt", "core/engine/scene.py"])
+@pytest.mark.parametrize("name", ["pyproject.toml", "packaging/constraints.txt"])
 def test_changed_requirements_are_installed(checkout, name):
     checkout.run("rules")
     (checkout.root / name).write_text("# changed")
@@ -86,19 +125,93 @@ def test_changed_requirements_are_installed(checkout, name):
     assert "pip install" in checkout.log
 
 
-def test_with_no_compiler_to_be_had_it_says_so_and_goes_on(checkout):
-    (checkout.root / "system/gcc").unlink()
-    checkout.program("system/apt-get", "exit 100")
-    result = checkout.run("rules")
-    assert "install -y --no-install-recommends gcc" in checkout.log and checkout.log.endswith("outflank rules\n")
-    assert "the lab will be slower" in result.stderr
+@pytest.mark.parametrize("command", ["test", "rules"])
+def test_an_edited_rule_is_neither_compiled_nor_installed(checkout, command):
+    checkout.gets_a_compiler()
+    checkout.run(command)
+    assert "compile_engine" not in checkout.log
+    (checkout.root / "core/rule.py").write_text("second")
+    assert "Compiling" not in checkout.run(command).stderr
+    assert "pip" not in checkout.log and "compile_engine" not in checkout.log
 
 
-def test_told_not_to_compile_it_does_not_install_again_when_the_engine_changes(checkout):
-    assert "slower" not in checkout.run("rules", OUTFLANK_COMPILE="no").stderr
-    (checkout.root / "core/engine/scene.py").write_text("# changed")
-    checkout.run("rules", OUTFLANK_COMPILE="no")
-    assert checkout.log == "outflank rules\n"
+def test_no_compiler_is_installed_but_compile_says_how_to_get_one(checkout):
+    assert "the lab will be slower" in checkout.run("simulate").stderr
+    assert "apt-get" not in checkout.log and checkout.log.endswith("outflank simulate\n")
+    assert checkout.run("simulate").stderr == ""
+    result = checkout.run("compile")
+    assert (result.returncode, checkout.log) == (3, "")
+    assert f"apt-get install -y gcc libc6-dev python3.{sys.version_info.minor}-dev" in result.stderr
+
+
+@pytest.mark.parametrize("arguments", [[], ["fight.toml"], ["simulate"], ["studies"]])
+def test_the_app_starts_while_the_engine_compiles_once_at_low_priority(checkout, arguments):
+    checkout.gets_a_compiler()
+    checkout.lacks()
+    os.mkfifo(gate := checkout.root / "gate")
+    checkout.build_does("read line < gate; echo priority $(nice); : > core/built-first")
+    try:
+        assert "in the background" in checkout.run(*arguments).stderr
+        assert f"outflank {' '.join(arguments)}\n" in checkout.log
+        assert checkout.run(*arguments).stderr == ""  # the build is still held at the gate
+    finally:
+        # Opened for reading too, so that this never waits.
+        with gate.open("r+b", buffering=0) as opened:
+            opened.write(b"go\n")
+            output = checkout.wait_for_build()
+    assert "priority 19" in output
+    assert checkout.run(*arguments).stderr == ""
+
+
+def test_a_failed_build_is_tried_again_only_when_asked_or_when_the_source_changes(checkout):
+    checkout.gets_a_compiler()
+    checkout.build_does("exit 1")
+    checkout.run("simulate")
+    assert "could not be compiled" in checkout.wait_for_build()
+    assert checkout.run("simulate").stderr == ""
+    assert checkout.run("compile").returncode == 1 and "compile_engine.py" in checkout.log
+    (checkout.root / "core/rule.py").write_text("second")
+    assert "in the background" in checkout.run("simulate").stderr
+    checkout.wait_for_build()
+
+
+def test_a_killed_build_is_tried_again(checkout):
+    checkout.gets_a_compiler()
+    checkout.build_does("kill -9 $$")
+    for _ in range(2):
+        assert "in the background" in checkout.run("simulate").stderr
+        checkout.wait_for_build()
+
+
+def test_compiling_installs_its_tools_without_touching_the_running_app(checkout):
+    checkout.gets_a_compiler()
+    checkout.run("rules")
+    assert checkout.run("compile").returncode == 0
+    install, build = checkout.log.splitlines()
+    assert "mypy" in install and "--editable" not in install and build.endswith("compile_engine.py")
+    assert (checkout.run("compile").returncode, checkout.log) == (0, "")
+
+
+def test_tools_whose_install_was_killed_are_installed_afresh(checkout):
+    checkout.gets_a_compiler()
+    checkout.program(".venv/bin/python", 'case "$*" in *"pip install"*mypy*) kill -9 $$;; esac')
+    assert checkout.run("compile").returncode == 1 and "compile_engine" not in checkout.log
+    checkout.build_does(":")
+    assert checkout.run("compile").returncode == 0 and "--force-reinstall" in checkout.log
+
+
+@pytest.mark.parametrize(("command", "module"), [("bench", "speed"), ("strength", "strength")])
+def test_a_benchmark_compiles_first(checkout, command, module):
+    checkout.gets_a_compiler()
+    checkout.run(command)
+    assert checkout.log.endswith(f"compile_engine.py\npython -m benchmarks.{module}\n")
+
+
+@pytest.mark.parametrize("command", ["simulate", "compile", "bench"])
+def test_told_not_to_compile_it_does_not(checkout, command):
+    checkout.gets_a_compiler()
+    result = checkout.run(command, OUTFLANK_COMPILE="no")
+    assert result.returncode == 0 and "Compiling" not in result.stderr and "compile_engine" not in checkout.log
 
 
 def test_the_test_tools_are_installed_only_for_tests_and_serve_the_app_too(checkout):
@@ -127,8 +240,8 @@ def test_an_environment_that_cannot_be_trusted_is_made_afresh(checkout, tmp_path
         checkout.root = checkout.root.rename(tmp_path / "elsewhere")
     launcher = checkout.load()
     steps = []
-    launcher.works = lambda command: True
-    launcher.step = lambda command: steps.append(command) or 0
+    launcher.succeeds = lambda command: True
+    launcher.run_step = lambda command: steps.append(command) or 0
     launcher.prepare_environment(dev=False)
     assert [command[2:4] for command in steps] == [["venv", "--clear"], ["pip", "install"]]
     assert launcher.is_installed(dev=False)
@@ -157,21 +270,25 @@ def test_each_command_installs_the_system_packages_it_needs(checkout, arguments,
     assert "chatter" not in result.stdout
 
 
-def test_without_the_rights_it_prints_the_line_to_run(checkout, monkeypatch):
+def test_with_no_terminal_it_prints_the_line_to_run_and_uses_no_sudo(checkout):
     checkout.lacks(offscreen=["libpaper"], x11=["libwindow"])
-    checkout.program("system/sudo", "exit 1")
-    monkeypatch.setenv("PATH", str(checkout.root / "system"))
-    monkeypatch.setenv("LOG", str(checkout.root / "log"))
-    monkeypatch.setattr(os, "geteuid", lambda: 1000)
-    with pytest.raises(SystemExit, match=r"sudo apt-get update && sudo apt-get install -y libpaper$"):
-        checkout.load().main(["test"])
-    assert "apt-get" not in (checkout.root / "log").read_text()
+    result = checkout.run("test", user=1000)
+    assert result.stderr.endswith("sudo apt-get update && sudo apt-get install -y libpaper\n")
+    assert result.returncode == 1 and checkout.log == ""
+
+
+@pytest.mark.parametrize(("typed", "agreed"), [("y", True), ("Yes", True), ("n", False), ("", False)])
+@pytest.mark.parametrize("command", ["print", "test", "fight.toml"])
+def test_it_asks_before_it_uses_sudo(checkout, command, typed, agreed):
+    checkout.lacks(offscreen=["libpaper"])
+    checkout.run(command, user=1000, typed=typed)
+    assert ("sudo" in checkout.log, "libpaper" in checkout.log) == (agreed, agreed)
 
 
 def test_a_python_without_venv_is_told_its_package(checkout, monkeypatch):
     monkeypatch.setenv("PATH", str(checkout.root / "system"))
     launcher = checkout.load()
-    launcher.works = launcher.apt_install = lambda _: False
+    launcher.succeeds = launcher.apt_install = lambda _: False
     with pytest.raises(SystemExit, match=rf"apt-get install -y python3\.{sys.version_info.minor}-venv$"):
         launcher.prepare_environment(dev=False)
 

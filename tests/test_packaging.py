@@ -28,17 +28,17 @@ def test_qt_reads_every_size_of_the_icon(qapp, tmp_path, form, sides):
 
 
 def test_the_licences_are_those_of_what_is_bundled(tmp_path):
+    import filelock
     import msgspec
     import PySide6
 
-    runpy.run_path(BUNDLE / "notices.py")["gather"](
-        [msgspec.__file__, PySide6.__file__, "_engine_1.so", None], tmp_path / "out"
-    )
+    bundled = [filelock.__file__, msgspec.__file__, PySide6.__file__, "core/_compiled/1/engine__mypyc.so", None]
+    runpy.run_path(BUNDLE / "notices.py")["gather"](bundled, tmp_path / "out")
     texts = {
         folder.name.partition("-")[0].lower(): " ".join(text.read_text("utf-8") for text in folder.iterdir())
         for folder in (tmp_path / "out").glob("*/")
     }
-    assert set(texts) == {"msgspec", "mypy", "pyside6_essentials", "python"}
+    assert set(texts) == {"filelock", "msgspec", "mypy", "pyside6_essentials", "python"}
     assert "Redistribution" in texts["msgspec"] and "LESSER GENERAL PUBLIC" in texts["pyside6_essentials"]
 
 

@@ -1,6 +1,5 @@
 """Reading and writing whole files, with errors that a referee can act on."""
 
-import codecs
 import errno
 import glob
 import os
@@ -12,9 +11,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from charset_normalizer import from_bytes
+
 from outflank.core.errors import BadInput
 
 LARGEST_FILE = 64 * 1024 * 1024
+WINDOWS_WESTERN = "cp1252"
+ENCODINGS = ["utf_8", "utf_16", WINDOWS_WESTERN]
 STALE_DRAFT = 3600  # seconds, after which a draft can only be what a killed program left
 
 _CAUSES: dict[int | None, str] = {
@@ -37,6 +40,7 @@ def named(path: Path) -> Iterator[None]:
 
 
 def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    """Read a whole file. One that is unreadable, empty or too large raises `BadInput`."""
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
@@ -50,27 +54,25 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     return data
 
 
-def decoded(data: bytes) -> str:
-    """Text as editors save it: UTF-8 or UTF-16, or else the Windows code page."""
+def text_and_encoding(data: bytes) -> tuple[str, str]:
+    """The text of a file, with every line ending as a newline, and the name of its encoding."""
     if len(data) > LARGEST_FILE:
         raise BadInput(f"is past the limit of {LARGEST_FILE >> 20} MB for a file")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput("is not a text file")
+    # With no sample to judge, the first encoding that fits is taken. Samples misjudge short files and text maps.
+    match = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise BadInput("is not a text file, or its encoding is unusual; if it is text, save it as UTF-8")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n"), match.encoding
+
+
+def decoded(data: bytes) -> str:
+    """The text of a file, with every line ending as a newline."""
+    return text_and_encoding(data)[0]
 
 
 class Unwritable(BadInput):
+    """A file or folder could not be written. The message gives the cause in plain words."""
+
     def __init__(self, path: Path, cause: OSError | str) -> None:
         if isinstance(cause, OSError):
             cause = _CAUSES.get(cause.errno) or (cause.strerror or str(cause)).lower()
@@ -79,7 +81,7 @@ class Unwritable(BadInput):
 
 
 def flush(file: BinaryIO) -> None:
-    """Return only when a power cut can no longer lose what was written."""
+    """Force what was written onto the disk, so that a power cut can no longer lose it."""
     file.flush()
     if sys.platform == "darwin":
         import fcntl
@@ -111,7 +113,7 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """All or nothing: the old file stays until the new one is wholly on disk."""
+    """Write a file atomically: the old one stays until the new one is wholly on disk."""
     target = Path(os.path.realpath(path))
     stem = f".{target.name[:40]}."
     draft = target.parent / f"{stem}{os.urandom(4).hex()}.part"
@@ -140,6 +142,7 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 
 def make_folder(folder: Path) -> None:
+    """Make a folder and its parents, or raise `Unwritable`."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

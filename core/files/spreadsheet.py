@@ -11,16 +11,17 @@ _FORMULA_AHEAD = r"""(?=(?:[^\S\t\r\n]|['"])*[-=+@\uff1d\uff0b\uff0d\uff20])"""
 
 
 def guarded(text: str) -> str:
-    """With an apostrophe before whatever could start a formula."""
+    """Put an apostrophe before whatever could start a formula."""
     return re.sub(_CELL_START + _FORMULA_AHEAD, "'", text)
 
 
 def unguarded(cell: str) -> str:
+    """Take out the apostrophes that were put before formulas."""
     return re.sub(f"{_CELL_START}'{_FORMULA_AHEAD}", "", cell)
 
 
 def csv_bytes(rows: Iterable[Iterable[str | float | None]]) -> bytes:
-    """Numbers stay numbers, negative ones too. The byte-order mark tells Excel that this is UTF-8."""
+    """The rows as a CSV file, with a byte-order mark that tells Excel it is UTF-8. Negative numbers stay numbers."""
     out = io.StringIO()
     csv.writer(out).writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return out.getvalue().encode("utf-8-sig", "replace")

@@ -30,7 +30,7 @@ The compiled engine, where there is one, includes the run-time library of mypyc,
 
 def _python_packages(sources: set[Path]) -> Iterator[tuple[str, list[Path]]]:
     # PyInstaller's own part is the program's first few kilobytes, and mypy's is in the compiled engine.
-    inside = ["pyinstaller"] + ["mypy"] * any(source.name.startswith("_engine_") for source in sources)
+    inside = ["pyinstaller"] + ["mypy"] * any("_compiled" in source.parts for source in sources)
     for package in distributions():
         files = [Path(str(file.locate())).resolve() for file in package.files or ()]
         if package.name.lower() in inside or sources.intersection(files):
@@ -47,7 +47,7 @@ def _python() -> tuple[str, list[Path]]:
 
 
 def _system_libraries(sources: set[Path]) -> Iterator[tuple[str, list[Path]]]:
-    """Debian keeps a package's licence in one place; Fedora and Arch in another."""
+    """The system's package and its licence files for each bundled library, on Debian, Fedora or Arch."""
     askers = (["dpkg", "-S"], ["rpm", "-qf", "--queryformat=%{NAME}"], ["pacman", "-Qqo"])
     ask = next((command for command in askers if shutil.which(command[0])), None)
     for library in sources:
@@ -64,7 +64,7 @@ def _system_libraries(sources: set[Path]) -> Iterator[tuple[str, list[Path]]]:
 
 
 def gather(sources: Iterable[str | None], folder: Path) -> None:
-    """`sources` are the files that PyInstaller has taken."""
+    """Fills a folder with the licences of `sources`, the files that PyInstaller has taken."""
     taken = {Path(source).resolve() for source in sources if source}
     found = dict([*_python_packages(taken), _python(), *_system_libraries(taken)])
     shutil.rmtree(folder, ignore_errors=True)

@@ -31,11 +31,14 @@ data = [(awesome, "qtawesome"), (awesome.parent / "fonts/materialdesignicons6-we
 for folder in (FOLDER, FOLDER.parent / "docs"):
     files = (path for path in folder.rglob("*.*") if path.suffix not in (".py", ".pyc"))
     data += [(path, Path("outflank", path.parent.relative_to(FOLDER.parent))) for path in files]
+# The compiled engine is data, which core/compiled.py finds by its folder.
+if compiled.is_built():
+    data.append((compiled.folder(), Path("outflank", compiled.folder().relative_to(FOLDER.parent))))
 
 analysis = Analysis(
     [str(HERE / "workers.py"), str(HERE / "start.py")],
     datas=[(str(source), str(place)) for source, place in data] + copy_metadata("outflank"),
-    hiddenimports=["outflank.gui.lab.charts", *([f"outflank.core.{compiled.library_name()}"] if compiled.library() else [])],
+    hiddenimports=["outflank.gui.features.lab.charts"],
     excludes=["qtawesome", "qtpy", "tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "PySide6.QtNetwork"],
 )
 if not (WINDOWS or MAC):

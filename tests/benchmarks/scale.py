@@ -24,7 +24,7 @@ REPEATS = 40
 
 
 def step(game):
-    """A blow at the figure opposite, or else the next turn."""
+    """Make one attack on the figure opposite, or else end the turn."""
     if game.request:
         return game.answer(None)
     blows = (Action("attack", each.id, each.id ^ 1) for each in game.battle.figures if not each.spent.attacks)
@@ -35,7 +35,7 @@ def step(game):
 
 
 def long_fight(figures, side, walls, steps):
-    """Pairs who are too tough to fall, south of a maze."""
+    """A long game between pairs who are too tough to fall, south of a maze."""
     random, across = Random(1), side // 5
     pairs = [(1 + n % across * 5, side // 2 + 1 + n // across * 3) for n in range(figures // 2)]
     men = [
@@ -62,7 +62,7 @@ def timed(work, repeats=1, clock=time.process_time):
 
 
 def measure(path):
-    """In a process of its own, so that the memory is this battle's alone."""
+    """Time the work on one saved battle. It has a process of its own, so that the memory is this battle's."""
     from PySide6.QtWidgets import QApplication
 
     from outflank.core.files.storage.autosaver import Autosaver
@@ -70,8 +70,8 @@ def measure(path):
     from outflank.gui.cli import app as commands
     from outflank.gui.window.window import Window
 
-    def shown(deed):
-        deed()
+    def shown(action):
+        action()
         app.processEvents()
         app.processEvents()
 
@@ -104,7 +104,7 @@ def measure(path):
 
 
 def peak_memory():
-    """In MB, where the system tells it."""
+    """This process's peak memory in MB, or 0 where the system does not tell it."""
     if (status := Path("/proc/self/status")).exists():
         return next(int(line.split()[1]) for line in status.read_text().splitlines() if "VmHWM" in line) / 1024
     if sys.platform == "darwin":
@@ -120,7 +120,8 @@ def measured(size):
         with zipfile.ZipFile(path) as saved:
             job = saved.getinfo("battle.json").file_size
         environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
-        child = subprocess.run([sys.executable, __file__, path], stdout=subprocess.PIPE, env=environment, check=True)
+        command = [sys.executable, "-m", "benchmarks.scale", path]
+        child = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True)
     return {"job": job, **json.loads(child.stdout.splitlines()[-1])}
 
 

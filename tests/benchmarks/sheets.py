@@ -19,7 +19,7 @@ ORDERS["players' report"] = Order("report", players=True)
 
 
 def great_game(side):
-    """On 100 squares a side: 200 figures, 2,000 walls, and 10,000 made-up steps in 50 rounds."""
+    """A made-up game. On 100 squares a side it has 200 figures, 2,000 walls, and 10,000 steps in 50 rounds."""
     chance, figures = random.Random(1), side * side // 50
     places = [(x, y) for x in range(1, side - 1) for y in range(1, side - 1)]
     walls = [[x, y, x + n % 2, y + 1 - n % 2] for n, (x, y) in enumerate(chance.sample(places, 10 * figures))]

@@ -275,7 +275,7 @@ def main():
     if "scale" in wanted:
         scale.main()
     if "paper" in wanted:
-        subprocess.run([sys.executable, Path(__file__).with_name("sheets.py")], check=True)
+        subprocess.run([sys.executable, "-m", "benchmarks.sheets"], check=True)
     if "frames" in wanted:
         app = QApplication([])
         theme.dress(app)

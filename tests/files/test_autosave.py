@@ -2,6 +2,8 @@
 
 import errno
 import os
+import subprocess
+import sys
 import threading
 from random import Random
 
@@ -147,6 +149,26 @@ def test_a_lock_is_held_by_one_at_a_time_and_leaves_no_file(tmp_path):
     assert (other.take(), one.take()) == (True, False)
     other.release()
     assert not list((tmp_path / "locks").iterdir())
+
+
+def test_a_killed_programs_lock_is_free_at_once(tmp_path):
+    program = (
+        "import pathlib, sys; from outflank.core.files.storage.locks import Lock;"
+        "lock = Lock(pathlib.Path(sys.argv[1])); print(lock.take(), flush=True); input()"
+    )
+    lock, pipe = Lock(tmp_path / "a"), subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", program, lock.path], stdin=pipe, stdout=pipe, text=True) as holder:
+        assert (holder.stdout.readline(), lock.take()) == ("True\n", False)
+        holder.kill()
+    assert lock.take()
+    lock.release()
+
+
+def test_work_goes_on_where_no_lock_can_be_made(tmp_path):
+    (tmp_path / "locks").write_text("a file, where the folder should be")
+    lock = Lock(tmp_path / "locks" / "a")
+    assert lock.take()
+    lock.release()
 
 
 @pytest.mark.parametrize("name", ["cut-off.autosave", "pictured.outflank"])

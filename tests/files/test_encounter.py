@@ -100,7 +100,7 @@ def test_a_core_or_a_turn_order_that_is_added_takes_the_place_of_the_old_one():
     assert set(parts) == {"evade", "order.steps", "morale"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_reads_the_same_however_windows_saves_it(encoding, tmp_path):
     (tmp_path / "room.txt").write_bytes(GUARD_ROOM.replace("Ogre", "Ogré").replace("\n", "\r\n").encode(encoding))
     assert [figure.name for figure in open_game(tmp_path / "room.txt").battle.figures] == ["Aldric", "Ogré"]

@@ -22,7 +22,7 @@ weapon = "battle-axe"
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_other_spellings_give_the_same_battle(tmp_path, encoding, ending):
     typed = unicodedata.normalize("NFD", TIDY)

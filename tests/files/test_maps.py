@@ -113,7 +113,7 @@ def test_a_stuck_door_of_donjons_is_labelled_for_the_referee():
     assert labels[1:] == (Label((7, 3), "Stuck", True, "Stuck Iron Door."), Label((11, 7), "Trap", True))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_an_editor_may_have_saved_it_in_another_encoding(encoding):
     text = "\r\n" + FILES["donjon.json"].decode()
     assert read_map_file(text.encode(encoding)) == read_map_file(FILES["donjon.json"])

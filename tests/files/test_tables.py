@@ -86,7 +86,6 @@ FORMS = {
     "commas": written(ROWS),
     "semicolons": written(ROWS, ";"),
     "tabs": written(ROWS, "\t"),
-    "windows": written(ROWS, encoding="cp1252"),
     "utf-16": written(ROWS, "\t", "utf-16"),
     "marked": written(ROWS, encoding="utf-8-sig"),
     "capitals": written([[cell.upper() for cell in ROWS[0]], *ROWS[1:]]),
@@ -109,32 +108,22 @@ def test_every_form_of_a_table_gives_the_same_monsters(form):
     assert creatures_in_file(FORMS[form]).warnings == []
 
 
-@pytest.mark.parametrize("names", [["Большая крыса", "Пещерный медведь", "Огненный жук"], ["Орк"]])
-def test_another_alphabets_code_page_is_worked_out_and_named(names):
-    table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names)], ";", "cp1251"))
-    assert [entry.stats["name"] for entry in table.entries] == names
-    assert "cp1251" in table.warnings[0]
+WINDOWS_WARNING = "its encoding is taken to be Windows Western; if names are garbled, save it as UTF-8"
 
 
-@pytest.mark.parametrize(
-    ("encoding", "names", "named"),
-    [
-        ("cp1250", "Łucja Żółć/Władysław", "Central European"),
-        ("cp1250", "Jiří Čech/Přemysl", "Central European"),
-        ("cp1250", "Győző/Ödön", "Central European"),
-        ("mac_roman", "Éowyn/René Müller", "Mac Roman"),
-        ("mac_roman", "Jürgen Groß/Björn", "Mac Roman"),
-        ("cp850", "Jürgen Groß/René", "DOS Western"),
-        ("cp1254", "Ayşe Yıldız/Çağrı", "Turkish"),  # noqa: RUF001
-        ("cp1252", "Bjørn/Astrid", "Windows Western"),  # in Central Europe, Bjřrn
-        ("cp1252", "Jürgen Groß/René", None),
-        ("cp1252", "Giant’s hound/“Old” Tom – cook/Half ½", None),
-    ],
-)
-def test_a_latin_code_page_is_worked_out_and_named_unless_it_is_plainly_the_usual_one(encoding, names, named):
-    table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names.split("/"))], ";", encoding))
+def test_a_table_that_windows_saved_gives_the_same_monsters():
+    assert read(written(ROWS, encoding="cp1252")) == read(FORMS["commas"])
+
+
+@pytest.mark.parametrize("names", ["Bjørn/Astrid", "Jürgen Groß/René", "Giant’s hound/“Old” Tom – cook/Half ½"])
+def test_names_in_the_windows_code_page_are_read(names):
+    table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names.split("/"))], ";", "cp1252"))
     assert [entry.stats["name"] for entry in table.entries] == names.split("/")
-    assert [named in warning for warning in table.warnings] == [True] * bool(named)
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Орк"), ("cp1250", "Győző"), ("mac_roman", "Björn")])
+def test_another_code_page_is_never_misread_in_silence(encoding, name):
+    assert creatures_in_file(written([["Name", "HD"], [name, 1]], ";", encoding)).warnings == [WINDOWS_WARNING]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Spoils sound files at random. Each must be refused with our own error, or give a game that can be played and saved.
 
-As a program it goes on for longer than the tests do: fuzz.py SECONDS [READER...]
+To go on for longer than the tests do: PYTHONPATH=tests python -m fuzzers.damaged_files SECONDS [READER...]
 """
 
 import io

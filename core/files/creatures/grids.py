@@ -22,6 +22,7 @@ Grid = list[list[str]]
 
 
 def rows_of(text: str, separator: str) -> Iterator[list[str]]:
+    """The rows of delimited text, or of a Markdown table if the separator is a bar."""
     if separator == "|":
         yield from (re.sub(r"[*`]", "", line).strip().strip("|").split("|") for line in text.split("\n"))
         return
@@ -39,6 +40,7 @@ def rows_of(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def opening_rows(text: str, separator: str, count: int) -> Grid:
+    """The first few rows of delimited text, stopping quietly at a fault."""
     rows: Grid = []
     with suppress(BadInput):
         rows.extend(islice(rows_of(text[:100_000], separator), count))
@@ -51,11 +53,12 @@ def is_package(data: bytes) -> bool:
 
 
 def is_workbook(data: bytes) -> bool:
+    """Whether a file is an Excel workbook."""
     return data.startswith(b"PK\3\4") and b"xl/workbook." in data
 
 
 def _cells_in(xml: bytes) -> int:
-    """Of the rectangle that holds every value, or at least enough to be past the limit."""
+    """Count the cells of the rectangle that holds every value of a sheet, stopping once past the limit."""
     x = y = width = height = 0
     for tag in re.finditer(rb"<(?:\w{1,20}:)?(c|row)(?![\w:])([^<>]*+)>", xml):
         place = re.search(rb"""\sr\s?=\s?["']([A-Za-z]{0,9})([0-9]{1,18})""", tag[2])
@@ -72,7 +75,7 @@ def _cells_in(xml: bytes) -> int:
 
 
 def _check_size(data: bytes) -> None:
-    """A sheet is unpacked into a full rectangle, so one far cell in a tiny file could take all the memory."""
+    """Refuse a workbook that is too large. A sheet is unpacked whole, so one far cell could take all the memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as workbook:
         parts = [part for part in workbook.infolist() if not re.search(r"/media/.*\.(?:png|jpe?g)$", part.filename)]
         if sum(part.file_size for part in parts) > LARGEST_WORKBOOK:
@@ -90,7 +93,7 @@ def _as_text(cell: object) -> str:
 
 
 def sheets_of(data: bytes) -> dict[str, Grid]:
-    """Formulas are not run: each gives the value that was saved with it."""
+    """The cells of each visible sheet, by its name. A formula gives the value that was saved with it."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:

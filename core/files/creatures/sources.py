@@ -4,14 +4,15 @@ import re
 
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.blocks import entries_in
-from outflank.core.files.creatures.code_pages import text_of
 from outflank.core.files.creatures.creature import MOST_CREATURES
 from outflank.core.files.creatures.grids import is_workbook, sheets_of
 from outflank.core.files.creatures.tables import Table, read_table, table_in
+from outflank.core.files.disk import WINDOWS_WESTERN, text_and_encoding
 
 LONGEST_SOURCE = 500_000  # letters
 _TOO_LONG = f"the text is past the limit of {LONGEST_SOURCE:,} letters"
 _COLUMNS = "a header row with Name and one of AC, HD, hp, Class or Level"
+_NOT_UNICODE = "its encoding is taken to be Windows Western; if names are garbled, save it as UTF-8"
 _OTHER_KINDS = {
     b"%PDF": "a PDF; copy the stat blocks out of it and paste them",
     b"{\\rtf": "rich text; copy the stat blocks out of it and paste them",
@@ -21,10 +22,12 @@ _OTHER_KINDS = {
 
 
 def is_encounter(text: str) -> bool:
+    """Whether the text looks like an encounter file."""
     return bool(re.search(r"^[ \t]*(?:\[map\]|\[\[figure\]\]|format *= *[0-9])", text, re.MULTILINE | re.IGNORECASE))
 
 
 def creatures_in_text(text: str) -> Table:
+    """The creatures in pasted text, which may be a table or stat blocks."""
     if len(text) > LONGEST_SOURCE:
         raise BadInput(_TOO_LONG)
     if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
@@ -65,6 +68,7 @@ def _in_workbook(data: bytes) -> Table:
 
 
 def creatures_in_file(data: bytes) -> Table:
+    """The creatures in a workbook or a text file."""
     if is_workbook(data):
         return _in_workbook(data)
     for mark, kind in _OTHER_KINDS.items():
@@ -72,6 +76,6 @@ def creatures_in_file(data: bytes) -> Table:
             raise BadInput(f"this is {kind}")
     if len(data) > 4 * LONGEST_SOURCE:  # no encoding takes more for a letter
         raise BadInput(_TOO_LONG)
-    text, warnings = text_of(data)
+    text, encoding = text_and_encoding(data)
     found = creatures_in_text(text)
-    return Table(found.entries, warnings + found.warnings)
+    return Table(found.entries, [_NOT_UNICODE, *found.warnings]) if encoding == WINDOWS_WESTERN else found

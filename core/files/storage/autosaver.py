@@ -14,17 +14,20 @@ from outflank.core.play.game.game import Game, Moment
 
 
 class Autosaver:
-    """For one game. `told` is called on the writing thread, with the cause of a failure or with "" after one."""
+    """Writes one game's autosave on a thread of its own.
 
-    def __init__(self, path: Path, told: Callable[[str], None], replaces: Path | None = None) -> None:
-        self.path, self._told = path, told
+    `on_trouble` is called on that thread with the cause of a failure, and with "" once writing works again.
+    """
+
+    def __init__(self, path: Path, on_trouble: Callable[[str], None], replaces: Path | None = None) -> None:
+        self.path, self._on_trouble = path, on_trouble
         self._replaces = replaces  # removed once this one is on disk
         self._nodes: list[Node] = []  # only ever added to, so that the thread can read it
         self._numbers: dict[int, int] = {}  # by the id of a moment, which `_nodes` keeps alive
         self._noted: State | None = None
 
-        self._guard = threading.Lock()
-        self._wanted: tuple[State, int] | None = None
+        self._mutex = threading.Lock()
+        self._queued: tuple[State, int] | None = None
         self._thread: threading.Thread | None = None
 
         # The thread's own: what the file holds.
@@ -33,15 +36,15 @@ class Autosaver:
         self.failing = False
 
     def note(self, game: Game, origin: Origin) -> None:
-        """It costs as much as there are new moments and lines, however long the history."""
+        """Queue the game's present state for writing. The cost depends on what is new, not on the whole history."""
         lines = [(game.line, game.moments), *game.others]
         ends = tuple((number, self._end_of(moments)) for number, moments in lines)
         state = State(game.seed, game.line, game.cursor, ends, origin)
         if state == self._noted and not self.failing:
             return
         self._noted = state
-        with self._guard:
-            self._wanted = state, len(self._nodes)
+        with self._mutex:
+            self._queued = state, len(self._nodes)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._work, name="autosave")
                 self._thread.start()
@@ -51,19 +54,21 @@ class Autosaver:
         return not self._nodes or self._nodes[0][1] is game.moments[0]
 
     def wait(self) -> None:
-        """Until all that was noted is on disk, or has failed."""
+        """Wait until all that was noted is on disk, or has failed."""
         if thread := self._thread:
             thread.join()
 
     def remove(self) -> None:
-        with self._guard:
-            self._wanted = None
+        """Stop writing, and delete the autosave."""
+        with self._mutex:
+            self._queued = None
         self.wait()
         for path in filter(None, (self.path, self._replaces)):
             with suppress(OSError):
                 path.unlink()
 
     def _end_of(self, moments: Sequence[Moment]) -> int:
+        """Number any new moments of a line, and return the number of its last."""
         first = len(moments)
         while first and id(moments[first - 1]) not in self._numbers:
             first -= 1
@@ -75,13 +80,13 @@ class Autosaver:
 
     def _work(self) -> None:
         while True:
-            with self._guard:
-                wanted, self._wanted = self._wanted, None
-                if wanted is None:
+            with self._mutex:
+                queued, self._queued = self._queued, None
+                if queued is None:
                     self._thread = None
                     return
             try:
-                self._write(*wanted)
+                self._write(*queued)
             except BadInput as error:
                 self._fail(str(error))
             except Exception as error:
@@ -89,12 +94,12 @@ class Autosaver:
             else:
                 if self.failing:
                     self.failing = False
-                    self._told("")
+                    self._on_trouble("")
 
     def _fail(self, cause: str) -> None:
         # The file may end in half a record, so the next try writes a whole new one.
         self._size, self.failing = 0, True
-        self._told(cause)
+        self._on_trouble(cause)
 
     def _write(self, state: State, moments: int) -> None:
         within(moments, changes.MOST_MOMENTS, "moments")

@@ -1,4 +1,4 @@
-"""The note that an unexpected error leaves, for a user to send."""
+"""Writing the log of an unexpected error, for a user to send with a bug report."""
 
 import platform
 import time
@@ -25,7 +25,7 @@ def _versions() -> str:
     return ", ".join(found)
 
 
-def _about(game: Game) -> str:
+def _describe(game: Game) -> str:
     moment, battle = game.moment, game.battle
     steps = [each.label for each in game.moments[max(0, game.cursor - LAST_STEPS) : game.cursor + 1] if each.label]
     lines = [
@@ -41,7 +41,8 @@ def _about(game: Game) -> str:
 
 
 def write_log(folder: Path, error: BaseException, game: Game | None = None) -> Path:
-    parts = [_versions(), "".join(traceback.format_exception(error)), _about(game) if game else ""]
+    """Write a new error log in the folder, delete the oldest past the limit, and return its path."""
+    parts = [_versions(), "".join(traceback.format_exception(error)), _describe(game) if game else ""]
     make_folder(folder)
     stamp = time.strftime("%Y-%m-%d-%H%M%S")
     path = next(path for n in range(1, 10**6) if not (path := folder / f"error-{stamp}-{n}.txt").exists())

@@ -1,59 +1,31 @@
-"""Locks that the system itself lets go of when a program dies, so that none is ever stale."""
+"""File locks that keep two windows from using one file. The system frees a lock as soon as its program dies."""
 
-import os
-import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
-
-TRIES = 5
-
-if sys.platform == "win32":
-    import msvcrt
-
-    def _seize(file: BinaryIO) -> None:
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-
-else:
-    import fcntl
-
-    def _seize(file: BinaryIO) -> None:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 class Lock:
+    """A lock between programs, which never waits. Its file exists only while it is held, or after a crash."""
+
     def __init__(self, path: Path) -> None:
+        from filelock import FileLock  # slow to import, and a launch seldom needs it
+
         self.path = path
-        self._file: BinaryIO | None = None
+        # A soft lock, which is only a file that exists, could outlive a killed program.
+        self._lock = FileLock(path, blocking=False, thread_local=False, fallback_to_soft=False)
 
     def take(self) -> bool:
-        """False only if another holds it. Where no lock can be made, work goes on without one."""
-        for _ in range(0 if self._file else TRIES):
-            try:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                file = self.path.open("ab", buffering=0)
-            except OSError:
-                return True
-            try:
-                _seize(file)
-                # Its last holder may have removed the file between the opening and the locking.
-                if os.path.samestat(os.fstat(file.fileno()), self.path.stat()):
-                    self._file = file
-                    break
-            except FileNotFoundError:
-                pass
-            except OSError as error:
-                file.close()
-                return not isinstance(error, BlockingIOError | PermissionError)
-            file.close()
+        """Take the lock, and return False if another holds it. Where no lock can be made, work goes on without one."""
+        try:
+            self._lock.acquire()
+        except OSError as error:
+            return not isinstance(error, TimeoutError)
         return True
 
     def release(self) -> None:
-        if self._file:
-            # Windows cannot remove a file that is open, and elsewhere it must go while it is still locked.
-            if sys.platform == "win32":
-                self._file.close()
+        """Free the lock, if it is held, and remove its file."""
+        if self._lock.is_locked:
+            # The file must go while it is still locked. Windows refuses that, and there filelock removes it.
             with suppress(OSError):
                 self.path.unlink()
-            self._file.close()
-            self._file = None
+            self._lock.release(force=True)

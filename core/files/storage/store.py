@@ -1,4 +1,4 @@
-"""A file that is saved again and again, with its last few generations kept in a folder beside it."""
+"""A file that is saved again and again, with its last few versions kept as backups in a folder beside it."""
 
 import os
 import re
@@ -21,11 +21,12 @@ class ChangedElsewhere(BadInput):
 
 
 def digest(data: bytes | None) -> str:
+    """A short hash of a file's bytes, or "" for no file."""
     return "" if data is None else blake2b(data, digest_size=16).hexdigest()
 
 
 class StoredFile(Generic[T]):
-    """`read` turns the file's bytes into a value, or raises `BadInput`.
+    """A file that is opened and saved with backups. `read` turns its bytes into a value, or raises `BadInput`.
 
     Keep the same object from opening to saving: it remembers what it saw, and so notices another window's save.
     """
@@ -39,6 +40,7 @@ class StoredFile(Generic[T]):
         self.sound = False  # whether what was seen could be read
 
     def open(self) -> T:
+        """Read the file, and remember what it held."""
         with named(self.path):
             self.seen, self.sound = "", False
             try:
@@ -53,18 +55,19 @@ class StoredFile(Generic[T]):
         return value
 
     def earlier(self) -> tuple[Path, T] | None:
-        """The newest generation that can be read. No file is touched."""
-        for _, path in self._numbered(""):
+        """The newest backup that can be read. No file is touched."""
+        for _, path in self._backups(""):
             with suppress(BadInput):
                 return path, self._read(read_bytes(path, self._largest))
         return None
 
     @property
     def changed_elsewhere(self) -> bool:
+        """Whether another window or program has changed the file since it was opened or saved here."""
         return digest(self._on_disk()) not in ("", self.seen)
 
     def save(self, data: bytes, anyway: bool = False) -> None:
-        """What the file held becomes a generation, or is set aside for good if it is damaged."""
+        """Replace the file. What it held becomes a backup, which is kept for good if it is damaged."""
         if len(data) > self._largest:
             raise Unwritable(self.path, f"it would be past the limit of {self._largest >> 20} MB")
         if self._own_folder:
@@ -77,12 +80,12 @@ class StoredFile(Generic[T]):
             if known and self.sound:
                 # With room for only one more copy, the new save matters more than the old one.
                 with suppress(BadInput):
-                    self._put_by(old, "")
+                    self._back_up(old, "")
             elif old:
-                self._put_by(old, "" if self._readable(old) else "damaged-")
+                self._back_up(old, "" if self._readable(old) else "damaged-")
         write_bytes(self.path, data)
         self.seen, self.sound = digest(data), True
-        for _, path in self._numbered("")[GENERATIONS:]:
+        for _, path in self._backups("")[GENERATIONS:]:
             with suppress(OSError):
                 path.unlink()
 
@@ -103,8 +106,8 @@ class StoredFile(Generic[T]):
         except OSError as error:
             raise Unwritable(self.path, error) from error
 
-    def _numbered(self, kind: str) -> list[tuple[int, Path]]:
-        """Newest first."""
+    def _backups(self, kind: str) -> list[tuple[int, Path]]:
+        """The backups of one kind with their numbers, newest first."""
         name = re.compile(rf"{re.escape(self.path.stem)}\.{kind}([0-9]{{1,9}}){re.escape(self.path.suffix)}")
         try:
             paths = list((self.path.parent / BACKUPS).iterdir())
@@ -112,12 +115,12 @@ class StoredFile(Generic[T]):
             return []
         return sorted(((int(found[1]), path) for path in paths if (found := name.fullmatch(path.name))), reverse=True)
 
-    def _put_by(self, data: bytes, kind: str) -> None:
+    def _back_up(self, data: bytes, kind: str) -> None:
         folder, number = self.path.parent / BACKUPS, 0
-        if copies := self._numbered(kind):
+        if copies := self._backups(kind):
             number, newest = copies[0]
             with suppress(OSError):
-                if newest.read_bytes() == data:  # put by for a save that then failed
+                if newest.read_bytes() == data:  # backed up for a save that then failed
                     return
         copy = folder / f"{self.path.stem}.{kind}{number + 1}{self.path.suffix}"
         try:
