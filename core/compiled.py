@@ -1,81 +1,84 @@
-"""The engine as machine code, for the lab's workers. It is built from these very files when Outflank is installed.
+"""Finding and using the engine as machine code, which `packaging/compile_engine.py` builds from these very files.
 
-The library's name holds a digest of its source, so one that is out of date is never found. This module imports nothing
-of Outflank's, since the build reads it too.
+A build's folder is named for a digest of its source, so one that is out of date is never found. This module imports
+nothing of Outflank's, since the launcher and the build read it too.
 """
 
 import os
+import shutil
 import sys
+import sysconfig
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
 CORE = Path(__file__).parent
-PREFIX = "_engine_"
+LIBRARY = "outflank_engine"  # mypyc adds __mypyc
 _FOLDERS = ("board", "model", "engine", "rules", "play/bots")
 _FILES = ("play/lab/fights.py", "play/lab/openings.py", "play/lab/outcome.py")
-# No fight spends time in these, and `dice` counts past the 62 bits of a compiled integer.
-_LEFT_OUT = ("__init__", "dice", "player", "registry", "rulesets")
+# msgspec reads records from files by their annotations, which compiling would lose. No fight spends time in the rest.
+_LEFT_AS_PYTHON = ("model/*.py", "board/map.py", "__init__.py", "rules/registry.py", "rules/rulesets.py")
 
 
-def sources() -> list[Path]:
-    found = [file for folder in _FOLDERS for file in (CORE / folder).rglob("*.py") if file.stem not in _LEFT_OUT]
+def _sources() -> list[Path]:
+    found = [file for name in _FOLDERS for file in (CORE / name).rglob("*.py")]
     return sorted([*found, *(file for name in _FILES for file in CORE.glob(name))], key=Path.as_posix)
 
 
-def library_name() -> str:
-    digest = sha256(b"".join(file.read_bytes() for file in sources()))
-    return f"{PREFIX}{digest.hexdigest()[:12]}__mypyc"
+def modules() -> list[Path]:
+    """The files that are compiled."""
+    return [file for file in _sources() if not any(map(file.match, _LEFT_AS_PYTHON))]
 
 
-def library() -> Path | None:
-    # The stand-alone app has no source that could have changed.
-    name = f"{PREFIX}*" if getattr(sys, "frozen", False) else library_name()
-    return next(CORE.glob(name + EXTENSION_SUFFIXES[0]), None)
-
-
-class _Finder:
-    """Takes each module that the library holds from there."""
-
-    def __init__(self, held: ModuleType) -> None:
-        self._starters = {
-            name.removeprefix("init_").replace("___", "."): capsule
-            for name, capsule in vars(held).items()
-            if name.startswith("init_")
-        }
-
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self._starters else None  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        """mypyc would have a small library for each module do this, and they take long to build."""
-        from ctypes import PYFUNCTYPE, c_char_p, c_void_p, py_object, pythonapi
-
-        capsule = self._starters[spec.name]
-        label = PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", pythonapi))(capsule)
-        address = PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", pythonapi))(capsule, label)
-        module: ModuleType = PYFUNCTYPE(py_object)(address)()
-        return module
-
-    def exec_module(self, module: ModuleType) -> None:
-        """It has run already."""
+def folder() -> Path:
+    """Where the build of the present source, for this Python, is or would be."""
+    builds = CORE / "_compiled"
+    if getattr(sys, "frozen", False):  # the stand-alone app has no source that could have changed
+        return next(builds.glob("*"), builds)
+    digest = sha256(b"".join(file.read_bytes() for file in _sources()))
+    return builds / f"{digest.hexdigest()[:12]}-{sys.implementation.cache_tag}"
 
 
 def wanted() -> bool:
+    """Whether the engine is to be compiled and used at all."""
     return os.environ.get("OUTFLANK_COMPILE") != "no"
 
 
+def is_built() -> bool:
+    """Whether there is a build of the present source."""
+    return folder().is_dir()
+
+
+def can_be_built() -> bool:
+    """Whether there seem to be a C compiler and Python's headers. Only trying can tell on Windows."""
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split()
+    headers = Path(sysconfig.get_path("include"), "Python.h")
+    return headers.exists() and (not compiler or shutil.which(compiler[0]) is not None)
+
+
+class _Finder:
+    """Imports each module that a build holds from there, in place of its source."""
+
+    def __init__(self, build: Path) -> None:
+        self._build = build
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        file = self._build / (name.replace(".", "/") + EXTENSION_SUFFIXES[0])
+        return spec_from_file_location(name, file) if file.exists() else None
+
+
 def switch_on() -> bool:
-    """Call it before any of the engine is imported. If it cannot, the same source runs as plain Python."""
-    file = library()
-    if file is None or not wanted():
+    """Makes this process use the build, if it has imported none of the engine yet. Returns whether there is one."""
+    if not wanted():
         return False
+    sys.meta_path.insert(0, finder := _Finder(folder()))
     try:
-        held = import_module(f"outflank.core.{file.name.partition('.')[0]}")
+        import_module(f"{LIBRARY}__mypyc")
     except ImportError:
+        sys.meta_path.remove(finder)
         return False
-    sys.meta_path.insert(0, _Finder(held))
     return True

@@ -2,11 +2,12 @@
 
 from itertools import pairwise
 from math import dist, hypot
+from typing import Final
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.squares import STEPS, Point, Square, around, bearing, centre, off_line, straight_run
 
-HALF_CONE = 30  # degrees
+HALF_CONE: Final = 30  # degrees
 
 
 def burst(floor: Floor, at: Square, radius: int) -> tuple[Square, ...]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from outflank.core.board.squares import Mask, Square
 
 if TYPE_CHECKING:
     from outflank.core.board.floor import Floor
 
-NO_WAY = 10_000
+NO_WAY: Final = 10_000
 
 
 class DistanceField:

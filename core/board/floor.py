@@ -1,9 +1,9 @@
 """A map compiled for quick questions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
-from typing import Any, Literal
+from typing import Any, Final
 
 from outflank.core.board.distances import DistanceField
 from outflank.core.board.map import Map, Wall
@@ -22,13 +22,9 @@ from outflank.core.board.squares import (
 )
 from outflank.core.board.walls import Walls, cells_touched, meets, outline
 
-KEPT = 20_000  # answers to each kind of question
-SMALL = 2500  # squares, under which adding bits one at a time is quickest
-DIRECTION = {step: facing for facing, step in enumerate(STEPS)}
-
-
-_FIRST: Mask = 1
-_from_bytes: Callable[[bytearray, Literal["little"]], Mask] = int.from_bytes
+KEPT: Final = 20_000  # answers to each kind of question
+SMALL: Final = 2500  # squares, under which adding bits one at a time is quickest
+DIRECTION: Final = {step: facing for facing, step in enumerate(STEPS)}
 
 
 def slide(mask: Mask, offset: int) -> Mask:
@@ -126,10 +122,10 @@ class Floor:
         if index < 0:
             return 0
         if not self._bits:  # a bit is as long as the map is large, so those of a large one are not kept
-            return _FIRST << index
+            return 1 << index
         bit = self._bits[index]
         if not bit:
-            bit = self._bits[index] = _FIRST << index
+            bit = self._bits[index] = 1 << index
         return bit
 
     def has(self, mask: Mask, at: Square) -> bool:
@@ -152,7 +148,7 @@ class Floor:
             if 0 <= x < width and 0 <= y < height:
                 index = y * width + x
                 bits[index >> 3] |= 1 << (index & 7)
-        return _from_bytes(bits, "little")
+        return int.from_bytes(bits, "little")
 
     def squares(self, mask: Mask) -> list[Square]:
         """Row by row."""
@@ -353,7 +349,7 @@ class Floor:
 
     def _compile_small(self) -> Passage:
         width, height = self.width, self.map.height
-        room = ((_FIRST << width * height) - 1) & ~self.mask(self._solid)
+        room = ((1 << width * height) - 1) & ~self.mask(self._solid)
         edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
         ways = []
         for facing, (dx, _) in enumerate(STEPS):

@@ -1,17 +1,17 @@
 """A 2×2 splash: which of its squares get wet, and how it slides."""
 
-from dataclasses import dataclass
+from typing import Final
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.squares import Square, footprint, shifted
 
-BLOCK = 2
+BLOCK: Final = 2
 
 
-@dataclass(eq=False, slots=True)
 class Splash:
-    at: Square  # the block's top-left square
-    breaks: Square  # where in the block the flask breaks
+    def __init__(self, at: Square, breaks: Square) -> None:
+        self.at = at  # the block's top-left square
+        self.breaks = breaks  # where in the block the flask breaks
 
     def wet(self, floor: Floor) -> tuple[Square, ...]:
         return tuple(at for at in footprint(self.at, BLOCK) if floor.joined(self.breaks, at))

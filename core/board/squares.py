@@ -3,22 +3,21 @@
 import re
 from functools import lru_cache
 from math import atan2, degrees, sqrt
-from typing import Literal
+from typing import Final, Literal
 
 Square = tuple[int, int]
 Point = tuple[float, float]
-# A set of squares, one bit each. When the engine is compiled, no other integer can pass 62 bits.
-Mask = int
+Mask = int  # a set of squares, one bit each
 Arc = Literal["front", "flank", "rear"]
 
-FEET = 5
-NOWHERE: Mask = 0
-ARCS: tuple[Arc, ...] = ("front", "flank", "rear")
+FEET: Final = 5
+NOWHERE: Final[Mask] = 0
+ARCS: Final[tuple[Arc, ...]] = ("front", "flank", "rear")
 # A facing is an index into these two, clockwise from north.
-FACINGS: tuple[str, ...] = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
-STEPS: tuple[Square, ...] = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-FLANK_FROM = 67.5
-_HALF_EIGHTH = sqrt(2) - 1  # the tangent of 22.5°
+FACINGS: Final[tuple[str, ...]] = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+STEPS: Final[tuple[Square, ...]] = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+FLANK_FROM: Final = 67.5
+_HALF_EIGHTH: Final = sqrt(2) - 1  # the tangent of 22.5°
 
 
 def column_name(x: int) -> str:

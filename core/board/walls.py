@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import floor
+from typing import Final
 
 from outflank.core.board.map import Area, Wall
 from outflank.core.board.squares import Point, Square
 
-_HAIR = 1e-9
-_FEW = 120  # walls that are quicker to look through than the buckets along a line
-_BUCKET = 4  # squares to the side of one bucket of walls
+_HAIR: Final = 1e-9
+_FEW: Final = 120  # walls that are quicker to look through than the buckets along a line
+_BUCKET: Final = 4  # squares to the side of one bucket of walls
 
 
 def outline(area: Area) -> tuple[Wall, ...]:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Arc
 from outflank.core.engine import hooks
-from outflank.core.engine.packet import Reason
+from outflank.core.engine.packet import Reason, refused_for
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import Dice
@@ -98,6 +98,9 @@ def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
         return Reason("grid.foe", f"{attacker.name} is out of the fight")
     if not target.standing:
         return Reason("base.down", f"{target.name} is out of the fight")
+    for condition in scene.conditions_of(attacker):
+        if "attacks" in condition.forbids or "everything" in condition.forbids:
+            return refused_for(condition, attacker)
     for forbid in scene.rules[hooks.FORBID_ATTACK]:
         if reason := forbid(scene, attack):
             return reason
@@ -146,7 +149,7 @@ def terms(
 
 def shield_usable(scene: Scene, attack: Attack) -> bool:
     """Whether the target can put a shield in the way of this attack."""
-    if attack.target.shield_in_use is None:
+    if attack.target.shield_in_use is None or any(each.no_shield for each in scene.conditions_of(attack.target)):
         return False
     return not any(barred(scene, attack) for barred in scene.rules[hooks.SHIELD_BARRED])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Final
 
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import (
@@ -17,17 +18,22 @@ from outflank.core.engine.attack import (
     total,
 )
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.battle import Action, AttackKind, Modifier
 from outflank.core.model.dice import D20
 from outflank.core.model.requests import Roll
 
-STRIKE = "strike"  # spends one of the figure's attacks
-FREE_STRIKE = "free-strike"
-BLOW = "blow"
+STRIKE: Final = "strike"  # spends one of the figure's attacks
+FREE_STRIKE: Final = "free-strike"
+BLOW: Final = "blow"
 
-_FROM = {"front": "", "flank": " from the flank", "rear": " from behind"}
-_KINDS = {grade: grade.name.lower() for grade in Grade}
-_VERBS = {Grade.MISS: "misses", Grade.GLANCE: "glances", Grade.HIT: "hits", Grade.CRIT: "hits"}
+_FROM: Final = {"front": "", "flank": " from the flank", "rear": " from behind"}
+_KINDS: Final[dict[Grade, AttackKind]] = {
+    Grade.MISS: "miss",
+    Grade.GLANCE: "glance",
+    Grade.HIT: "hit",
+    Grade.CRIT: "crit",
+}
+_VERBS: Final = {Grade.MISS: "misses", Grade.GLANCE: "glances", Grade.HIT: "hits", Grade.CRIT: "hits"}
 
 
 class Blow:
@@ -186,6 +192,7 @@ def _narrate(step: Step, struck: Blow) -> None:
         attack.target.id,
         amount=struck.natural,
         hits_in_20=(step.odds or odds).hits,
+        public="",
     )
 
 

@@ -1,16 +1,18 @@
 """Victory conditions: who gets away, who has won, and why."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from outflank.core.board.map import Area
 from outflank.core.board.squares import square_name
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Battle, Goal, titled
 from outflank.core.model.figure import Figure
 
-RULE = "base.down"
-PLAIN_END = "The fight is over."
+RULE: Final = "base.down"
+PLAIN_END: Final = "The fight is over."
+LAST_SIDE: Final = "No other side is left able to fight."
 
 
 class Verdict(NamedTuple):
@@ -49,8 +51,9 @@ def get_away(step: Step, id: int) -> bool:
         return False
     for goal in battle.goals:
         if goal.kind == "reach" and goal.area and inside(figure, goal.area) and figure in runners(battle, goal):
-            step.change(id, conditions=figure.conditions - {"running", "charging"} | {"escaped"}, last_foe=None)
-            step.log("escape", f"{figure.name} gets away.", RULE, id, at=figure.at)
+            step.swap_conditions(id, ("running", "charging"), "escaped")
+            step.change(id, last_foe=None)
+            step.announce("escape", f"{figure.name} gets away.", RULE, id, at=figure.at)
             return True
     return False
 
@@ -71,7 +74,7 @@ def _achieved(scene: Scene, goal: Goal, round_over: bool) -> str | None:
     if (
         goal.kind == "rout"
         and own
-        and not any(each.side != goal.side and _resists(scene, each) for each in battle.figures)
+        and not any(opposed(each.side, goal.side) and _resists(scene, each) for each in battle.figures)
     ):
         return "the enemy is routed"
     if goal.kind == "kill" and _is_down(battle, goal.figure):
@@ -103,4 +106,4 @@ def verdict(scene: Scene, round_over: bool = False) -> Verdict | None:
         return Verdict(winner, lost if winner else f"{lost} Nobody wins.")
     if winner is None:
         return Verdict(None, "Nobody is left able to fight.")
-    return Verdict(winner, "No other side is left able to fight." if battle.goals else PLAIN_END)
+    return Verdict(winner, LAST_SIDE if battle.goals else PLAIN_END)

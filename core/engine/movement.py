@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from typing import Final, NamedTuple
+
 from msgspec.structs import replace
 
 from outflank.core.board.paths import Flood, Path, step_cost
 from outflank.core.board.squares import FEET, FLANK_FROM, NOWHERE, Mask, Square, bearing, centre, shifted, square_name
 from outflank.core.engine import goals, hooks
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import FRESH, Figure, Spent
 
-WALK = "walk"
+WALK: Final = "walk"
 
 
 def _spent(scene: Scene, figure: Figure) -> Spent:
@@ -104,28 +107,38 @@ def can_move(scene: Scene, figure: Figure) -> bool:
     return bool(range_of(scene, figure).ends)
 
 
+class Limits(NamedTuple):
+    """All that the rules have to say about a figure's move. With where everyone stands, it decides a `Range`."""
+
+    feet: int
+    odd: bool  # whether it has crossed an odd number of diagonals
+    barred: Mask
+    no_stopping: Mask
+    hazards: Mask
+
+
 class Range:
     """Everywhere that a figure can go with what is left of its move."""
 
-    def __init__(self, scene: Scene, figure: Figure) -> None:
+    def __init__(self, scene: Scene, figure: Figure, limits: Limits) -> None:
         floor, size, own = scene.floor, figure.size, scene.place_of(figure.id)
         self._floor, self._at, self._size = floor, figure.at, size
-        self._alternate, self._odd = scene.alternate_diagonals, _spent(scene, figure).diagonals % 2 == 1
-        self.feet, self._risky = feet_left(scene, figure), hazards(scene, figure)
+        self._alternate, self._odd = scene.alternate_diagonals, limits.odd
+        self.feet, self._risky = limits.feet, limits.hazards
         self._paths: dict[Square, Path | None] = {}
         taken, blockers, stops = NOWHERE, NOWHERE, NOWHERE
         for placement in scene.positions.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
             body, other = floor.body((placement.x, placement.y), placement.size), scene.figures[placement.place]
             taken |= body
-            if placement.able and placement.side != figure.side:
+            if placement.able and opposed(placement.side, figure.side):
                 blockers |= body
                 if scene.distance(figure, other) > 1 or scene.foe_of(placement.place) != own:
                     stops |= engaged_at(scene, other, figure)
-        self.stops, self.barred = stops, floor.overlapping(blockers, size) | barred(scene, figure)
+        self.stops, self.barred = stops, floor.overlapping(blockers, size) | limits.barred
         self._careful: Flood | None = None
         self._flood = self._flooded(self.barred)
         reached = self._flood.reached
-        no_end = floor.overlapping(taken, size) | floor.bit(figure.at) | no_stopping(scene, figure)
+        no_end = floor.overlapping(taken, size) | floor.bit(figure.at) | limits.no_stopping
         self.ends = reached ^ (reached & no_end)
 
     def _flooded(self, barred: Mask) -> Flood:
@@ -171,13 +184,24 @@ class Range:
 
 
 def range_of(scene: Scene, figure: Figure) -> Range:
+    """Everywhere that a figure can go. The rules are asked in each scene, and only the search is shared."""
     if scene.get(figure.id) is not figure:
-        return Range(scene, figure)
-    key = figure.id, _spent(scene, figure), figure.marks, scene.battle.fighting
-    found: Range | None = scene.position_memo.get(key)
+        return Range(scene, figure, _limits(scene, figure))
+    found: Range | None = scene.memo.get(figure.id)
     if found is None:
-        found = scene.position_memo[key] = Range(scene, figure)
+        if scene.positions.ranges is None:
+            scene.positions.ranges = {}
+        limits, known = _limits(scene, figure), scene.positions.ranges
+        found = known.get((figure.id, limits))
+        if found is None:
+            found = known[figure.id, limits] = Range(scene, figure, limits)
+        scene.memo[figure.id] = found
     return found
+
+
+def _limits(scene: Scene, figure: Figure) -> Limits:
+    feet, odd = feet_left(scene, figure), _spent(scene, figure).diagonals % 2 == 1
+    return Limits(feet, odd, barred(scene, figure), no_stopping(scene, figure), hazards(scene, figure))
 
 
 def threatened(scene: Scene, figure: Figure) -> Mask:
@@ -235,7 +259,7 @@ def walk(step: Step, action: Action) -> None:
     if figure.standing and figure.at != fallback:
         figure = step.change(figure.id, at=fallback)
         text = f"{figure.name} has no room to stop there, and falls back to {square_name(fallback)}."
-        step.log("move", text, "grid.movement", figure.id, at=fallback)
+        step.log("move", text, "grid.movement", figure.id, at=fallback, public="")
     if figure.able and not goals.get_away(step, figure.id):
         arrive(step, figure.id, action.target, action.facing)
         if step.scene.engagers(step[figure.id]) or not feet_left(step.scene, step[figure.id]):
@@ -245,7 +269,7 @@ def walk(step: Step, action: Action) -> None:
 def _log_stretch(step: Step, figure: Figure, feet: int, trail: list[Square]) -> None:
     if feet:
         text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}." if step.worded else ""
-        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet, path=tuple(trail))
+        step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet, path=tuple(trail), public="")
 
 
 def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:

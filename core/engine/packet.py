@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from outflank.core.engine.hooks import EVERY_HOOK, Hook, Slot
-from outflank.core.model.battle import Action, Modifier
+from outflank.core.engine.conditions import Condition
+from outflank.core.engine.hooks import EVERY_HOOK, TO_HIT, Hook, Slot
+from outflank.core.model.battle import Action, Modifier, titled
+from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
 
 if TYPE_CHECKING:
+    from outflank.core.engine.attack import Attack
+    from outflank.core.engine.scene import Scene
     from outflank.core.engine.step import Step
     from outflank.core.engine.verbs import Verb
 
@@ -24,6 +28,11 @@ class Reason(NamedTuple):
 
     rule: str
     text: str
+
+
+def refused_for(condition: Condition, figure: Figure) -> Reason:
+    """Why a figure cannot do something that one of its conditions forbids."""
+    return Reason(condition.rule, f"{figure.name} {condition.refusal or f'is {condition.name}'}")
 
 
 @dataclass(frozen=True)
@@ -49,19 +58,28 @@ class Rule:
     ruling: str = ""  # what we decided where the source is silent
     crib: str = ""  # its line among the modifiers on the printed summary
     replaces: tuple[str, ...] = ()
-    conditions: tuple[str, ...] = ()  # those that it explains
+    explains: tuple[str, ...] = ()  # conditions that it has a say in, though another rule declares them
     steps: tuple[str, ...] = ()  # of the round, for a turn order that has them
     reaction: bool = False  # asks a yes or no, for which a figure can have a habit
+    declares: list[Condition] = field(default_factory=list)
     hooks: list[tuple[Hook[Any], Any, str]] = field(default_factory=list)
     lifted: list[Any] = field(default_factory=list)
     verbs: list[Verb] = field(default_factory=list)
     tasks: dict[str, Task] = field(default_factory=dict)
 
-    def on(self, hook: Hook[F], instead_of: F | None = None, style: str = "") -> Callable[[F], F]:
-        """With a `style`, it is called only for attacks in that style."""
+    @property
+    def conditions(self) -> list[str]:
+        return [each.name for each in self.declares]
+
+    def on(self, hook: Hook[F], instead_of: F | None = None, only: str = "") -> Callable[[F], F]:
+        """Plugs a function into a hook.
+
+        With `only`, an attack's hook is called just for the style of that name, and `FORBID` or `TIMING` just for a
+        figure with the condition of that name.
+        """
 
         def register(function: F) -> F:
-            self.hooks.append((hook, function, style))
+            self.hooks.append((hook, function, only))
             return function
 
         if instead_of:
@@ -76,6 +94,19 @@ class Rule:
         """Offer an action. One of the same name from an earlier packet gives way to it."""
         self.verbs.append(kind(self))
         return kind
+
+    def condition(self, name: str, **effects: Any) -> Condition:
+        """Declares a condition, with any other fields of `Condition`. An earlier packet's of that name gives way."""
+        condition = Condition(name, self.id, **effects)
+        self.declares.append(condition)
+
+        def to_be_hit(scene: Scene, attack: Attack) -> Modifier | None:
+            has_it = name in attack.target.conditions
+            return self.modifier(condition.to_be_hit, f"{titled(name)} target") if has_it else None
+
+        if condition.to_be_hit:
+            self.on(TO_HIT)(to_be_hit)
+        return condition
 
     def task(self, name: str) -> Callable[[Task], Task]:
         """Name a step that can be queued with `Step.then`."""
@@ -134,12 +165,13 @@ class Rulebook:
         self.weapons = {kind.name: kind for kind in ruleset.weapons}
         self.armors = {kind.name: kind for kind in ruleset.armors}
         self.spells = {spell.name: spell for spell in ruleset.spells}
-        self.conditions = {name: rule for rule in self.in_force.values() for name in rule.conditions}
+        self.conditions = {each.name: each for rule in self.in_force.values() for each in rule.declares}
         self.steps = tuple(name for rule in self.in_force.values() for name in rule.steps)
         self.verbs = {verb.name: verb for rule in self.in_force.values() for verb in rule.verbs}
         self.tasks = {name: task for rule in self.in_force.values() for name, task in rule.tasks.items()}
         lifted = [function for rule in self.in_force.values() for function in rule.lifted]
         plugged = [entry for rule in self.in_force.values() for entry in rule.hooks if entry[1] not in lifted]
+        self._plugged = plugged
         self._on = _by_hook(plugged, "")
         self._styled = {style: _by_hook(plugged, style) for style in {style for _, _, style in plugged} if style}
 
@@ -148,6 +180,15 @@ class Rulebook:
 
     def in_style(self, hook: Hook[F], style: str) -> tuple[F, ...]:
         return (self._styled.get(style, self._on) if style else self._on)[hook.number]
+
+    def for_conditions(self, hook: Hook[F], conditions: frozenset[str]) -> tuple[F, ...]:
+        """The functions on a hook that are called for a figure with these conditions."""
+        return tuple([each for on, each, only in self._plugged if on is hook and (not only or only in conditions)])
+
+    def about_condition(self, name: str) -> list[str]:
+        """The ids of the rules that explain a condition, the most particular last."""
+        declaring = self.conditions[name].rule if name in self.conditions else "base.conditions"
+        return [declaring, *(rule.id for rule in self.in_force.values() if name in rule.explains)]
 
     def one(self, slot: Slot[F]) -> F:
         return self[slot][-1]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Final
 
 from outflank.core.board.squares import Square, close_by, footprint
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.profile import Profile
 from outflank.core.model.figure import Figure
 
 # Figures that are quicker to look through than the squares around one. Machine code gets through far more.
-FEW = 500 if __file__.endswith((".so", ".pyd")) else 32
-UNKNOWN, NOBODY = -2, -1
+FEW: Final = 500 if __file__.endswith((".so", ".pyd")) else 32
+UNKNOWN: Final = -2
+NOBODY: Final = -1
 
 
 class Placement:
@@ -31,25 +33,54 @@ class Placement:
         return (self.east - x + reach) | (x + past - self.x) | (self.south - y + reach) | (y + past - self.y) >= 0
 
 
+class Group:
+    """The figures of one side that share a `group`, and their losses."""
+
+    def __init__(self, side: str, name: str) -> None:
+        self.side, self.name = side, name
+        self.places: list[int] = []
+        self.down = 0
+        self.lost = 0  # down, fled, surrendered or helpless
+        self.leader_lost = False
+        self.lowest_morale = 0  # or 0 if none of them has a score
+
+
+def groups_of(figures: tuple[Figure, ...]) -> list[Group]:
+    """Sorts figures into their groups, in roster order."""
+    groups: dict[tuple[str, str], Group] = {}
+    for place, figure in enumerate(figures):
+        group = groups.get((figure.side, figure.group))
+        if group is None:
+            group = groups[figure.side, figure.group] = Group(figure.side, figure.group)
+        group.places.append(place)
+        if not (figure.able or figure.escaped):
+            group.lost, group.down = group.lost + 1, group.down + figure.down
+            group.leader_lost = group.leader_lost or figure.leader
+        if figure.morale:
+            group.lowest_morale = min(figure.morale, group.lowest_morale or figure.morale)
+    return list(groups.values())
+
+
 class RosterCache:
-    """It holds until a build changes or someone falls."""
+    """What is known of the roster. It holds until a profile changes or someone falls."""
 
     def __init__(self, profiles: list[Profile | None]) -> None:
         self.profiles = profiles
         self.having: dict[str, list[int]] | None = None
         self.able: dict[str, list[int]] | None = None
-        self.kept: dict[Any, Any] = {}
+        self.groups: list[Group] | None = None
 
 
 class PositionCache:
-    """It holds no longer than the cast, and only until anyone moves or turns."""
+    """What is known of where figures stand. It holds as long as the `RosterCache`, and until anyone moves or turns."""
 
     def __init__(
         self, placements: list[Placement], occupants: dict[Square, tuple[Placement, ...]] | None = None
     ) -> None:
         self.placements, self._occupants = placements, occupants
         self._foes: list[int] | None = None
-        self.kept: dict[Any, Any] | None = None
+        self._crowds: list[tuple[int, int]] | None = None
+        self.ranges: dict[object, Any] | None = None  # where figures can move, by all that the rules said of the move
 
     @property
     def foes(self) -> list[int]:
@@ -58,8 +89,23 @@ class PositionCache:
             self._foes = [UNKNOWN] * len(self.placements)
         return self._foes
 
-    def again(self) -> PositionCache:
-        return PositionCache(self.placements, self._occupants)
+    def crowds(self) -> list[tuple[int, int]]:
+        """The place of each figure whose top-left square has several able enemies around it, and how many."""
+        if self._crowds is None:
+            self._crowds = []
+            for own in self.placements:
+                count = 0
+                for other in self.about((own.x, own.y), 1, 1):
+                    count += other.able and other.within((own.x, own.y), 1, 1) and opposed(other.side, own.side)
+                if count > 1:
+                    self._crowds.append((own.place, count))
+        return self._crowds
+
+    def without_answers(self) -> PositionCache:
+        """The same placements, for a scene in which someone has turned or taken another foe."""
+        found = PositionCache(self.placements, self._occupants)
+        found._crowds = self._crowds
+        return found
 
     def with_placement(self, placement: Placement) -> PositionCache:
         placements, occupants = self.placements.copy(), self._occupants
@@ -92,13 +138,13 @@ class PositionCache:
         return [self.placements[place] for place in sorted(places)]
 
     def within(
-        self, at: Square, size: int, reach: int, but_side: str | None = None, but_id: int = -1
+        self, at: Square, size: int, reach: int, enemies_of: str | None = None, but_id: int = -1
     ) -> list[Placement]:
         """Those who stand so near a footprint."""
         found = []
         for placement in self.about(at, size, reach):
             if placement.within(at, size, reach) and placement.standing and placement.id != but_id:
-                if but_side is None or placement.side != but_side:
+                if enemies_of is None or opposed(placement.side, enemies_of):
                     found.append(placement)
         return found
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from msgspec.structs import replace
 
 from outflank.core.engine import goals, hooks
@@ -11,15 +13,18 @@ from outflank.core.engine.verbs import has_work
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import FRESH, Figure
 
-LAST_ROUND = 100
+LAST_ROUND: Final = 100
 
-SETTLE = "settle"
-NEXT_TURN = "next-turn"
-BEGIN_TURN = "begin-turn"
-END_ROUND = "end-round"
-NEW_ROUND = "new-round"
-CARRY_ON = "carry-on"
-_SETTLE, _NEXT_TURN, _BEGIN_TURN, _CARRY_ON = Action(SETTLE), Action(NEXT_TURN), Action(BEGIN_TURN), Action(CARRY_ON)
+SETTLE: Final = "settle"
+NEXT_TURN: Final = "next-turn"
+BEGIN_TURN: Final = "begin-turn"
+END_ROUND: Final = "end-round"
+NEW_ROUND: Final = "new-round"
+CARRY_ON: Final = "carry-on"
+_SETTLE: Final = Action(SETTLE)
+_NEXT_TURN: Final = Action(NEXT_TURN)
+_BEGIN_TURN: Final = Action(BEGIN_TURN)
+_CARRY_ON: Final = Action(CARRY_ON)
 
 
 def awaited(scene: Scene, figure: Figure) -> bool:
@@ -71,7 +76,7 @@ def begin_turn(step: Step, action: Action) -> None:
 
 
 def end_round(step: Step, action: Action) -> None:
-    for react in step.scene.rules[hooks.ROUND_ENDS]:
+    for react in step.scene.rules[hooks.ROUND_ENDS] + step.scene.rules[hooks.TIME_PASSES]:
         react(step)
     step.then(Action(NEW_ROUND))
 
@@ -117,6 +122,8 @@ def _decided(step: Step, round_over: bool = False) -> bool:
 
 def finish(step: Step, verdict: goals.Verdict) -> None:
     step.set(over=True, winner=verdict.winner, turns=())
-    step.log("result", str(verdict), goals.RULE)
+    step.log(
+        "result", str(verdict), goals.RULE, public=verdict.why if verdict.why != goals.PLAIN_END else goals.LAST_SIDE
+    )
     for react in step.scene.rules[hooks.FIGHT_ENDS]:
         react(step)

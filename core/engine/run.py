@@ -1,5 +1,7 @@
 """Running the first pending step. Every driver (the table, exact odds, scripts) comes through here."""
 
+from typing import Final
+
 from outflank.core.engine import blow, movement, rounds
 from outflank.core.engine.packet import Task
 from outflank.core.engine.step import Step
@@ -7,7 +9,7 @@ from outflank.core.model.battle import Action
 
 Pending = tuple[Action, ...]
 
-_TASKS: dict[str, Task] = {
+_TASKS: Final[dict[str, Task]] = {
     blow.STRIKE: blow.strike,
     blow.FREE_STRIKE: blow.strike,
     blow.BLOW: blow.blow,
@@ -28,7 +30,7 @@ def reveal(step: Step, action: Action) -> None:
         verb = step.scene.rules.verbs.get(action.name)
         if action.name == blow.BLOW or (verb and (verb.hostile or "magic" in verb.timing)):
             step.change(figure.id, hidden=False)
-            step.log("condition", f"{figure.name} is revealed.", (), figure.id)
+            step.announce("condition", f"{figure.name} is revealed.", (), figure.id)
 
 
 def run_step(step: Step, pending: Pending) -> Pending:

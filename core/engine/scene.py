@@ -11,22 +11,24 @@ from outflank.core.board import squares
 from outflank.core.board.floor import Floor, floor_of
 from outflank.core.board.squares import FEET, Arc, Square, distance
 from outflank.core.engine import hooks
+from outflank.core.engine.caches import CACHES
+from outflank.core.engine.conditions import Condition, comes_round
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.packet import Rulebook
-from outflank.core.engine.positions import NOBODY, UNKNOWN, Placement, PositionCache, RosterCache
+from outflank.core.engine.positions import NOBODY, UNKNOWN, Group, Placement, PositionCache, RosterCache, groups_of
 from outflank.core.engine.profile import Profile, profile_of
-from outflank.core.model.battle import Action, Battle, Fire, Modifier, Turn
-from outflank.core.model.figure import Figure
+from outflank.core.model.battle import Action, Battle, Modifier, Turn
+from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.model.gear import WeaponKind
 
 T = TypeVar("T")
-_NEW_ROSTER = frozenset({"figures", "map", "rules"})
 
 
 class Scene:
-    """Never changes, so it can remember its answers; a change makes a new scene.
+    """A battle with its rules in force. It never changes, so it can remember its answers; a change makes a new scene.
 
-    A new scene keeps the answers that the change cannot have touched. `roster_memo` holds those that last until a build
-    changes or someone falls, `position_memo` those that also end when anyone moves or turns, and `memo` all others.
+    A new scene takes over only answers that follow from data which the change left alone: `roster` lasts until a
+    profile changes or someone falls, and `positions` also until anyone moves or turns. `memo` is never taken over.
     """
 
     def __init__(
@@ -47,19 +49,10 @@ class Scene:
 
     @property
     def memo(self) -> dict[Any, Any]:
-        if self._memo is None:
+        """Answers about this very scene, under any key."""
+        if self._memo is None or not CACHES.on:
             self._memo = {}
         return self._memo
-
-    @property
-    def position_memo(self) -> dict[Any, Any]:
-        if self.positions.kept is None:
-            self.positions.kept = {}
-        return self.positions.kept
-
-    @property
-    def roster_memo(self) -> dict[Any, Any]:
-        return self.roster.kept
 
     def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
         """`work(scene, *about)`, done once for this scene. It must not hold on to the scene."""
@@ -69,12 +62,17 @@ class Scene:
         found: T = memo[key]
         return found
 
+    def _next(self, battle: Battle, roster: RosterCache, positions: PositionCache) -> Scene:
+        if not CACHES.on:
+            return new_scene(battle, self.rules, self.floor)
+        return Scene(battle, self.rules, self.floor, self.places, roster, positions)
+
     def with_battle(self, battle: Battle) -> Scene:
-        """For a change that leaves everyone's build, square, facing and foe alone, and fells nobody."""
-        return Scene(battle, self.rules, self.floor, self.places, self.roster, self.positions)
+        """The scene of a battle with the same map and rules, whose figures differ only in `spent` and `marks`."""
+        return self._next(battle, self.roster, self.positions)
 
     def with_figure(self, figure: Figure, same_profile: bool = False, profile: Profile | None = None) -> Scene:
-        """`profile` is its new one, if that is known."""
+        """The scene with one figure replaced. The engine may say that its profile is unchanged, or give the new one."""
         place, roster, positions = self.place_of(figure.id), self.roster, self.positions
         figures, placement = list(self.figures), positions.placements[place]
         was, figures[place] = figures[place], figure
@@ -83,37 +81,37 @@ class Scene:
             roster.profiles[place] = profile
         elif (was.hp > 0) != (figure.hp > 0):
             roster = RosterCache(roster.profiles)
-        if roster is not self.roster or figure.at[0] != placement.x or figure.at[1] != placement.y:
+        if roster is not self.roster or figure.at != (placement.x, placement.y):
             positions = positions.with_placement(Placement(figure, place))
         elif was.facing != figure.facing or was.last_foe != figure.last_foe:
-            positions = positions.again()
-        return Scene(
-            replace(self.battle, figures=tuple(figures)), self.rules, self.floor, self.places, roster, positions
-        )
+            positions = positions.without_answers()
+        return self._next(replace(self.battle, figures=tuple(figures)), roster, positions)
+
+    def moved(self, id: int, at: Square) -> Scene:
+        """The scene with a figure on another square."""
+        return self.with_figure(replace(self[id], at=at), True)
 
     def with_turns(self, turns: tuple[Turn, ...]) -> Scene:
+        """The scene with other turns left in the round."""
         return self.with_battle(replace(self.battle, turns=turns))
 
     def with_pending(self, pending: tuple[Action, ...]) -> Scene:
+        """The scene with other steps waiting."""
         return self.with_battle(replace(self.battle, pending=pending))
 
-    def with_fires(self, fires: tuple[Fire, ...]) -> Scene:
-        battle = replace(self.battle, fires=fires)
-        return Scene(battle, self.rules, self.floor, self.places, self.roster, self.positions.again())
-
     def changed(self, **fields: Any) -> Scene:
+        """The scene with any of the battle's fields replaced, except its rules."""
         battle = replace(self.battle, **fields)
-        if not _NEW_ROSTER.isdisjoint(fields):
+        if "map" in fields or "figures" in fields:
             return new_scene(battle, self.rules, None if "map" in fields else self.floor)
-        positions = self.positions.again() if "fires" in fields or "zones" in fields else self.positions
-        return Scene(battle, self.rules, self.floor, self.places, self.roster, positions)
+        return self.with_battle(battle)
 
-    def bare(self) -> Scene:
-        """The same, without the answers that would take up room if it were kept."""
-        return Scene(self.battle, self.rules, self.floor, self.places, self.roster, self.positions.again())
+    def without_answers(self) -> Scene:
+        """The same scene, without the answers that would take up room if it were kept."""
+        return self._next(self.battle, self.roster, self.positions.without_answers())
 
     def only(self, figures: tuple[Figure, ...]) -> Scene:
-        """With just these of its figures."""
+        """The scene with just these of its figures."""
         scene = new_scene(replace(self.battle, figures=figures), self.rules, self.floor)
         scene.roster.profiles = [self.profile(figure) for figure in figures]
         return scene
@@ -125,12 +123,16 @@ class Scene:
 
     def profile(self, figure: Figure) -> Profile:
         place = self.place_of(figure.id)
-        return self.profile_at(place) if place >= 0 and self.figures[place] is figure else profile_of(self, figure)
+        if place >= 0 and self.figures[place] is figure:
+            return self.profile_at(place)
+        return profile_of(self.rules, self.battle.map.outdoors, figure)
 
     def profile_at(self, place: int) -> Profile:
         profile = self.roster.profiles[place]
         if profile is None:
-            profile = self.roster.profiles[place] = profile_of(self, self.figures[place])
+            profile = self.roster.profiles[place] = profile_of(
+                self.rules, self.battle.map.outdoors, self.figures[place]
+            )
         return profile
 
     def having(self, condition: str) -> list[Figure]:
@@ -156,15 +158,27 @@ class Scene:
                     sides.setdefault(placement.side, []).append(placement.id)
         return sides
 
+    @property
+    def groups(self) -> list[Group]:
+        """The figures by side and group, with each group's losses."""
+        if self.roster.groups is None:
+            self.roster.groups = groups_of(self.figures)
+        return self.roster.groups
+
+    @property
+    def helpless(self) -> list[Figure]:
+        """The figures that are out of the fight only because they are asleep, held, bound or the like."""
+        return [figure for figure in self.having(DEFENSELESS) if figure.helpless]
+
     def comes_round(self, figure: Figure) -> bool:
-        """Whether it is helpless now, but will fight again within some rounds."""
-        return figure.status == "defenseless" and any(wakes(figure) for wakes in self.rules[hooks.COMES_ROUND])
+        """Whether a figure is helpless now, but will fight again within some rounds."""
+        return comes_round(self.rules.conditions, figure)
 
     @property
     def sides_in_fight(self) -> list[str]:
-        """Those with a figure that is able, or will come round."""
+        """The sides with a figure that is able, or will come round."""
         sides = list(self.able)
-        for figure in self.having("defenseless"):
+        for figure in self.helpless:
             if figure.side not in sides and self.comes_round(figure):
                 sides.append(figure.side)
         return sides
@@ -197,7 +211,7 @@ class Scene:
         return [
             self.figures[placement.place]
             for placement in self.positions.placements
-            if placement.standing and placement.side != side
+            if placement.standing and opposed(placement.side, side)
         ]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
@@ -235,8 +249,13 @@ class Scene:
                 return False
         return True
 
+    def conditions_of(self, figure: Figure) -> list[Condition]:
+        """The records of those of a figure's conditions that a rule in force declares."""
+        return self.profile(figure).conditions if figure.conditions else []
+
     def defenseless(self, figure: Figure) -> bool:
-        return bool(figure.conditions) and any(helpless(figure) for helpless in self.rules[hooks.AS_IF_DEFENSELESS])
+        """Whether a figure is attacked as one that cannot defend itself."""
+        return any(each.exposed for each in self.conditions_of(figure))
 
     def resistance(self, figure: Figure, amount: int, damage_type: str) -> Modifier | None:
         """What to add to so much damage, if the figure is immune, resistant or vulnerable to its type."""
@@ -272,7 +291,7 @@ class Scene:
         """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
         for gap in self.floor.gaps_between(a_at, a.size, b_at, b.size):
             for other in self.positions.about(gap, 1, 0):
-                if other.within(gap, 1, 0) and other.able and other.side != a.side and other.id != b.id:
+                if other.within(gap, 1, 0) and other.able and opposed(other.side, a.side) and other.id != b.id:
                     break
             else:
                 return True
@@ -324,11 +343,15 @@ class Scene:
         found: list[Figure] = []
         at, size, side = figure.at, figure.size, figure.side
         for other in self.positions.about(at, size, reach):
-            if other.within(at, size, reach) and other.side != side:
+            if other.within(at, size, reach) and opposed(other.side, side):
                 foe = self.foe_of(other.place)
                 if foe >= 0 and self.positions.placements[foe].id == figure.id:
                     found.append(self.figures[other.place])
         return found
+
+    def surrounded(self, by: int) -> list[Figure]:
+        """The figures whose top-left square has at least so many able enemies around it, walls or no walls."""
+        return [self.figures[place] for place, count in self.positions.crowds() if count >= by]
 
     def engagers(self, figure: Figure) -> list[Figure]:
         return self.attackers(figure, 1)

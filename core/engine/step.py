@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, bearing
 from outflank.core.engine import hooks
-from outflank.core.engine.profile import CHANGING, changed, toggled
+from outflank.core.engine.conditions import after_ending, with_condition, without_condition
+from outflank.core.engine.profile import CHANGING
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Action, Event
+from outflank.core.model.battle import Action, Event, EventKind
 from outflank.core.model.dice import D20
-from outflank.core.model.figure import Figure, Mark, Spent
+from outflank.core.model.figure import AppliedCondition, Figure, Mark, Spent
 from outflank.core.model.requests import Choice, Roll, Source
 
 if TYPE_CHECKING:
@@ -58,19 +59,20 @@ class Step:
     def roll(self, roll: Roll) -> int:
         return self.source.roll(roll) if roll.dice.count else roll.dice.plus
 
-    def check(self, figure: int, rules: Cited, why: str, need: int) -> bool:
-        """Roll a d20 against a number, and log the result."""
+    def check(self, figure: int, rules: Cited, why: str, need: int, public: str = "") -> bool:
+        """Rolls a d20 against a number, and logs the result. `public` replaces `why` if that holds a secret."""
         rule = rules if isinstance(rules, str) else rules[0]
         rolled = self.roll(Roll(D20, why, rule, figure, need, bands=(1, need)))
         passed = rolled >= need
-        text = f"{why}: {rolled}, needed {need}, {'passed' if passed else 'failed'}." if self.worded else ""
-        self.log("save", text, rules, figure)
+        result = "passed" if passed else "failed"
+        text = f"{why}: {rolled}, needed {need}, {result}." if self.worded else ""
+        self.log("save", text, rules, figure, public=f"{public or why}: {result}." if self.worded else "")
         return passed
 
-    def save(self, figure: int, against: str, rules: Cited, bonus: int = 0, why: str = "") -> bool:
+    def save(self, figure: int, against: str, rules: Cited, bonus: int = 0) -> bool:
         saver = self[figure]
         need = save_needed(self.scene, saver, against, bonus)
-        return self.check(figure, rules, f"{why or saver.name} saves against {against}", need)
+        return self.check(figure, rules, f"{saver.name} saves against {against}", need)
 
     def choose(self, choice: Choice) -> int:
         return self.source.choose(choice)
@@ -91,17 +93,17 @@ class Step:
         figure = replace(was, **fields)
         if CHANGING.issuperset(fields):
             return self.put(figure)
-        self.scene = scene.with_figure(figure, False, changed(scene, scene.profile(was), fields))
+        self.scene = scene.with_figure(figure, False, scene.profile(was).changed(fields))
         return figure
 
     def put(self, figure: Figure) -> Figure:
-        """A quicker `change`, for a figure whose build is as it was."""
+        """A quicker `change` for the engine's own use, when only fields in `CHANGING` differ."""
         self.scene = self.scene.with_figure(figure, True)
         return figure
 
     def log(
         self,
-        kind: str,
+        kind: EventKind,
         text: str,
         rules: Cited,
         figure: int | None = None,
@@ -110,23 +112,60 @@ class Step:
         amount: int = 0,
         path: tuple[Square, ...] = (),
         hits_in_20: int = 0,
+        *,
+        public: str,
+        named: tuple[int, ...] | None = None,
+        side: str = "",
     ) -> None:
+        """Adds a line to the log. `text` is for the referee, and `public` for players who see all those `named`."""
         if self.narrating:
             cited = (rules,) if isinstance(rules, str) else _once_each(rules)
             typed, self.source.typed = self.source.typed, False
             round = self.scene.battle.round
-            self.events.append(Event(kind, text, cited, round, figure, target, at, amount, typed, path, hits_in_20))
+            self.events.append(
+                Event(
+                    kind, text, cited, round, figure, target, at, amount, typed, path, hits_in_20, public, named, side
+                )
+            )
+
+    def announce(
+        self,
+        kind: EventKind,
+        text: str,
+        rules: Cited,
+        figure: int | None = None,
+        target: int | None = None,
+        at: Square | None = None,
+        named: tuple[int, ...] | None = None,
+    ) -> None:
+        """Logs a line that holds no secret, so that the players hear the referee's own words."""
+        self.log(kind, text, rules, figure, target, at, public=text, named=named)
 
     def condition(self, id: int, name: str, on: bool = True) -> None:
-        scene, figure = self.scene, self[id]
-        if (name in figure.conditions) != on:
-            profile = toggled(scene, scene.profile(figure), name)
-            self.scene = scene.with_figure(replace(figure, conditions=profile.figure.conditions), False, profile)
+        """Gives a figure a condition with no source or length, or rids it of one."""
+        if on:
+            self.apply(id, AppliedCondition(name))
+        elif name in self[id].conditions:
+            self._set_conditions(without_condition(self.scene.rules.conditions, self[id], name))
 
-    def clear(self, condition: str) -> None:
-        """Take a condition from everyone."""
-        for figure in self.scene.having(condition):
-            self.condition(figure.id, condition, False)
+    def apply(self, id: int, condition: AppliedCondition) -> None:
+        """Gives a figure a condition with a source or a length, which `base.conditions` counts down."""
+        self._set_conditions(with_condition(self.scene.rules.conditions, self[id], condition))
+
+    def end(self, id: int, name: str) -> None:
+        """Ends a condition that has run its course. The figure keeps it if another of its conditions implies it."""
+        self._set_conditions(after_ending(self.scene.rules.conditions, self[id], name))
+
+    def swap_conditions(self, id: int, old: tuple[str, ...], new: str) -> None:
+        """Rids a figure of some conditions, and gives it another."""
+        for name in old:
+            self.condition(id, name, False)
+        self.condition(id, new)
+
+    def _set_conditions(self, figure: Figure) -> None:
+        was = self[figure.id]
+        if figure.conditions != was.conditions or figure.applied != was.applied:
+            self.change(figure.id, conditions=figure.conditions, applied=figure.applied)
 
     def mark(self, id: int, name: str, who: int | None = None, count: int = 0, rounds: int | None = 0) -> None:
         """Keep a note for the rest of this round and `rounds` more; for good if `rounds` is None."""
@@ -172,6 +211,6 @@ class Step:
         if self.narrating:
             state = "is down" if victim.down else f"has {victim.hp} hp left"
             text = f"{victim.name} takes {amount} damage{how} and {state}." if self.worded else ""
-            kind, cited = ("down", (*rules, "base.down")) if victim.down else ("damage", rules)
-            self.log(kind, text, cited, by, id, victim.at, lost)
+            cited = (*rules, "base.down") if victim.down else rules
+            self.log("down" if victim.down else "damage", text, cited, by, id, victim.at, lost, public="")
         return lost

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from outflank.core.board.paths import Path
-from outflank.core.engine import hooks
-from outflank.core.engine.packet import Reason, Rule
+from outflank.core.engine.conditions import Condition
+from outflank.core.engine.packet import Reason, Rule, refused_for
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import ANY_TIME, Action, Modifier, Timing, Turn, titled
@@ -16,7 +16,7 @@ from outflank.core.model.figure import Figure
 
 Aim = Literal["nothing", "figure", "square", "block"]
 Cost = Literal["free", "move", "attack", "action", "round"]
-_TIMINGS = {kind: 1 << number for number, kind in enumerate(("wait", *ANY_TIME))}
+_TIMINGS: Final = {kind: 1 << number for number, kind in enumerate(("wait", *ANY_TIME))}
 
 
 class ThrowRoll(NamedTuple):
@@ -132,7 +132,7 @@ def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing,
 
 def _mistimed(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...], turn: Turn) -> Reason | None:
     usual = timing
-    for shift in scene.rules[hooks.TIMING]:
+    for shift in scene.profile(figure).timing_hooks:
         timing = shift(scene, figure, verb, timing)
     for kind in timing:
         if kind in turn.allows:
@@ -155,7 +155,7 @@ def in_time(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]
     turn = scene.turn
     if turn is None:
         return True
-    for shift in scene.rules[hooks.TIMING]:
+    for shift in scene.profile(figure).timing_hooks:
         timing = shift(scene, figure, verb, timing)
     return any(kind in turn.allows for kind in timing)
 
@@ -191,9 +191,24 @@ def _unable(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
     return forbidden(scene, figure, verb) or verb.unable(scene, figure)
 
 
+def _rules_out(condition: Condition, verb: Verb) -> bool:
+    forbids = condition.forbids
+    return verb.name not in condition.allows and (
+        "everything" in forbids
+        or ("attacks" in forbids and verb.hostile)
+        or ("moves" in forbids and verb.travels)
+        or ("spells" in forbids and "magic" in verb.timing)
+        or ("stances" in forbids and verb.timing == ("stance",))
+    )
+
+
 def forbidden(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
     """Whether the figure's state rules it out, whoever's turn it is."""
-    for forbid in scene.rules[hooks.FORBID]:
+    profile = scene.profile(figure)
+    for condition in profile.conditions:
+        if _rules_out(condition, verb):
+            return refused_for(condition, figure)
+    for forbid in profile.forbid_hooks:
         if reason := forbid(scene, figure, verb):
             return reason
     return None
@@ -243,22 +258,28 @@ def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
     turn = scene.turn
     if not figure.able or not (turn.includes(figure) if turn else not scene.battle.fighting):
         return ()
-    spent, known = figure.spent, scene.profile(figure).open
-    # All that the answer depends on, as one number.
-    key = 64 if spent.fresh else spent.attacks << 9 | spent.move << 8 | spent.action << 7
+    spent, profile = figure.spent, scene.profile(figure)
+    if profile.forbid_hooks or profile.timing_hooks:  # those may read anything, so their answers are never kept
+        return _open_verbs(scene, figure)
+    # All else that the answer depends on, as one number.
+    key = spent.attacks << 9 | spent.move << 8 | spent.action << 7 | bool(spent.feet or spent.diagonals) << 6
     key |= figure.attacks_owed << 20
     if turn and not scene.allowed:
         for kind in turn.allows:
             scene.allowed |= _TIMINGS[kind]
-    found = known.get(key | scene.allowed)
+    found = profile.open_verbs.get(key | scene.allowed)
     if found is None:
-        found = known[key | scene.allowed] = tuple(
-            verb
-            for verb in scene.rules.verbs.values()
-            if not (turn and (_out_of_turn(scene, figure, verb, verb.timing) or _spent(figure, verb)))
-            and not forbidden(scene, figure, verb)
-        )
+        found = profile.open_verbs[key | scene.allowed] = _open_verbs(scene, figure)
     return found
+
+
+def _open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
+    return tuple(
+        verb
+        for verb in scene.rules.verbs.values()
+        if not (scene.turn and (_out_of_turn(scene, figure, verb, verb.timing) or _spent(figure, verb)))
+        and not forbidden(scene, figure, verb)
+    )
 
 
 def usable(scene: Scene, figure: Figure, verb: Verb) -> bool:

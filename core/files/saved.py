@@ -11,11 +11,12 @@ from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
 from outflank.core.files.storage import changes
 from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder
+from outflank.core.files.storage.migrations import upgraded
 from outflank.core.model.battle import Picture
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.lines import Line, shared
 
-FORMAT = 1
+FORMAT = 2
 MEMBER = "battle.json"
 MOST_IN_LINES = 10_000_000  # moments, counting a shared one in each line
 
@@ -113,7 +114,7 @@ def _decoded(history: bytes, kind: type[changes.T]) -> changes.T:
 def read_saved(data: bytes) -> Game:
     members = _unpacked(data)
     history = members[MEMBER]
-    check_format(_decoded(history, _Header).format, FORMAT)
+    format = check_format(_decoded(history, _Header).format, FORMAT)
     changes.check_size(len(history), changes.values_in(history))
     _decoded(history, Outline).counted()
     saved = _decoded(history, _Saved)
@@ -124,7 +125,7 @@ def read_saved(data: bytes) -> Game:
         raise BadInput("the saved battle is damaged: a picture is missing")
     pictures = [Picture(name, members[f"pictures/{number}"]) for number, name in enumerate(saved.pictures)]
     current, *others = _lines(saved, Rebuilder(pictures))
-    return Game(current.moments, saved.seed, saved.cursor, current.number, others)
+    return upgraded(Game(current.moments, saved.seed, saved.cursor, current.number, others), format)
 
 
 def _lines(saved: _Saved, rebuilder: Rebuilder) -> list[Line]:

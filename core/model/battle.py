@@ -79,20 +79,34 @@ class Dropped(Struct, frozen=True):
     weapon: Weapon
 
 
-class Event(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One line of the log."""
+AttackKind = Literal["miss", "glance", "hit", "crit"]
+# "hurt" is only in the players' log, for a wound whose size they are not told.
+WoundKind = Literal["damage", "down", "hurt"]
+DeedKind = Literal[
+    "move", "door", "gear", "stance", "reaction", "condition", "save", "wrestle", "morale", "escape", "fire", "scatter",
+    "spell", "heal", "bill",
+]  # fmt: skip
+RefereeKind = Literal["edit", "note", "reason"]
+EventKind = Literal["round", "result", AttackKind, WoundKind, DeedKind, RefereeKind]
 
-    kind: str
+
+class Event(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One line of the log: what happened, as data, in the referee's words and in the players'."""
+
+    kind: EventKind
     text: str
     rules: tuple[str, ...] = ()
     round: int = 0
     figure: int | None = None
     target: int | None = None
     at: Square | None = None
-    amount: int = 0
+    amount: int = 0  # by kind: the d20's face, hit points lost, feet moved, gp owed, or the lines that an edit voids
     typed: bool = False
     path: tuple[Square, ...] = ()  # of a move, from the square that it left
     hits_in_20: int = 0  # of a roll to hit, how many faces of the die would have hit
+    public: str = ""  # what an onlooker learns, with no secret numbers; empty if nothing
+    named: tuple[int, ...] | None = None  # the figures that it names, if not just `figure` and `target`
+    side: str = ""  # whose line it is, if no one figure's
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):

@@ -11,11 +11,13 @@ from outflank.core.model.gear import Armor, Item, Shield, Weapon
 
 CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-# The conditions that a referee can set. Packets add others of their own during a fight.
 CONDITIONS = (
     *("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging"),
     *("surprised", "broken", "surrendered", "fled", "escaped"),
 )
+DEFENSELESS = "defenseless"  # the condition that being asleep, held or paralysed implies
+ROUNDS_A_TURN = 60
+LONGEST_CONDITION = 60  # letters of a name that the referee gives
 ELEMENTS = ("fire", "cold", "electricity", "force")
 WOUNDS = ("slash", "pierce", "bludgeon")
 TACTICS = ("skilled", "plain", "berserk", "cautious", "skirmisher", "guard", "mindless", "random")
@@ -23,7 +25,9 @@ QUIVER = 20
 
 Score = Annotated[int, Meta(ge=3, le=18)]
 Habit = Literal["ask", "always", "never"]
+Status = Literal["able", "down", "escaped", "fled", "surrendered", "defenseless"]
 
+_OUT_OF_THE_FIGHT: tuple[Status, ...] = ("escaped", "fled", "surrendered", "defenseless")
 _ABILITY = {name: number for number, name in enumerate(ABILITIES)}
 _ABILITY_MODIFIER: tuple[int, ...] = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 
@@ -35,6 +39,16 @@ class Mark(Struct, frozen=True, omit_defaults=True, gc=False):
     who: int | None = None
     count: int = 0
     until: int | None = None  # the round at whose end it is wiped
+
+
+class AppliedCondition(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Where one of a figure's conditions came from, and how long it has left."""
+
+    name: str
+    source: str = ""  # in words, such as a spell's name
+    rounds: Annotated[int, Meta(ge=1)] | None = None  # counting this one; None if it does not end by itself
+    in_turns: bool = False  # its length was given in turns, so it outlasts a fight
+    rule: str = ""  # the id of the rule that applied it; empty for the referee
 
 
 class Spent(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -104,7 +118,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     days_untended: int = 0
     repair_price: int = 0  # gp, for mending magic armor
 
-    conditions: frozenset[str] = frozenset()
+    conditions: frozenset[str] = frozenset()  # by name, with those that others imply
+    applied: tuple[AppliedCondition, ...] = ()  # for those conditions that have a source or a length
     marks: tuple[Mark, ...] = ()
     last_foe: int | None = None
     spent: Spent = FRESH
@@ -142,14 +157,18 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         conditions = self.conditions
         if not conditions:
             return self.hp > 0
-        return self.standing and "defenseless" not in conditions and "surrendered" not in conditions
+        return self.standing and DEFENSELESS not in conditions and "surrendered" not in conditions
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         if self.down:
             return "down"
-        ways_out = ("escaped", "fled", "surrendered", "defenseless")
-        return next((name for name in ways_out if name in self.conditions), "able")
+        return next((name for name in _OUT_OF_THE_FIGHT if name in self.conditions), "able")
+
+    @property
+    def helpless(self) -> bool:
+        """Whether it is out of the fight only because it is asleep, held, bound or the like."""
+        return DEFENSELESS in self.conditions and self.status == DEFENSELESS
 
     @property
     def centre(self) -> Point:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.engine.goals import PLAIN_END
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Game, Moment, standing_events
@@ -92,10 +91,9 @@ def accounts(fight: Fight) -> list[SideAccount]:
 
 def result_of(fight: Fight) -> tuple[str, str]:
     """The headline of a fight that is over, and why it ended."""
-    told = [event.text for moment in fight.moments for event in moment.events if event.kind == "result"]
+    told = [event.public for moment in fight.moments for event in moment.events if event.kind == "result"]
     headline = "A draw" if fight.end.winner is None else f"Victory: {titled(fight.end.winner)}"
-    why = told[-1].removesuffix(f" {headline}.") if told else ""
-    return headline, "No other side is left able to fight." if why == PLAIN_END else why
+    return headline, told[-1] if told else ""
 
 
 def aftermath(game: Game) -> Aftermath | None:

@@ -8,6 +8,7 @@ from outflank.core.board.squares import square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, AttackOdds, Grade, damage_formula, total
 from outflank.core.engine.blow import BLOW
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import path_feet
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -52,7 +53,7 @@ def move_warnings(scene: Scene, figure: Figure, path: Path) -> list[Reason]:
 
 
 def over_an_ally(scene: Scene, figure: Figure, target: Figure) -> bool:
-    allies = (ally for ally in scene.near(figure, 1) if ally.side == figure.side)
+    allies = (ally for ally in scene.near(figure, 1) if not hostile(ally, figure))
     x, y = ((mine + theirs) / 2 for mine, theirs in zip(figure.centre, target.centre, strict=True))
     return any(max(abs(ally.centre[0] - x), abs(ally.centre[1] - y)) <= ally.size / 2 for ally in allies)
 
@@ -167,7 +168,7 @@ def friendly_fire(scene: Scene, action: Action, found: BlockOdds) -> list[str]:
     warnings = []
     for id, chance in found.splashed.items():
         ally = scene[id]
-        if ally.side != scene[action.figure].side:
+        if hostile(ally, scene[action.figure]):
             continue
         ways = [each.way or "true" for each in found.landings if set(each.squares).intersection(ally.squares)]
         cause = f"A {' or '.join(ways)} throw splashes" if found.throw_roll else "It takes in"
@@ -197,7 +198,7 @@ def area_card(scene: Scene, action: Action) -> Card:
     rows.append(Row("Who is in it" if found.splashed else "Nobody is in it", heading=True))
     for id, chance in sorted(found.splashed.items(), key=lambda entry: -entry[1]):
         ally, cited = (
-            scene[id].side == scene[action.figure].side,
+            not hostile(scene[id], scene[action.figure]),
             ("oil.splash", "oil.burn") if throw_roll else (verb.rule.id,),
         )
         name = scene[id].name + " (ally)" * ally

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from outflank.core.engine.hostility import opposed
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.sides import players_side
@@ -54,7 +55,7 @@ def _overcome(foe: Figure, side: str, fight: Fight, told: Chronicle) -> bool:
 
 def _experience(side: str, fight: Fight, told: Chronicle, viewpoint: Viewpoint) -> list[Table]:
     own = [each for each in fight.fighters if each.side == side]
-    foes = [each for each in fight.fighters if each.side != side and _overcome(each, side, fight, told)]
+    foes = [each for each in fight.fighters if opposed(each.side, side) and _overcome(each, side, fight, told)]
     kinds = [(kind, dice, count, experience.award(dice)) for kind, dice, count in experience.tally(foes)]
     points = sum(count * award for _, _, count, award in kinds)
     if not points:

@@ -67,7 +67,12 @@ def place_of(figure: Figure) -> str:
 
 
 def _details(scene: Scene, figure: Figure, usual_morale: int | None) -> Passage:
-    state = ["leader"] * figure.leader + ["hidden"] * figure.hidden + ["down"] * figure.down + sorted(figure.conditions)
+    state = (
+        ["leader"] * figure.leader
+        + ["hidden"] * figure.hidden
+        + ["down"] * figure.down
+        + [each.text for each in words.conditions(scene, figure)]
+    )
     band = [f"with {figure.group}"] * bool(figure.group)
     scores = [f"{name.upper()} {figure.score(name)}" for name in ABILITIES if figure.bonus(name)]
     nerve = [f"morale {figure.morale}"] * (figure.morale not in (None, usual_morale))

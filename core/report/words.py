@@ -7,7 +7,7 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
 from outflank.core.model.battle import titled
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import ROUNDS_A_TURN, AppliedCondition, Figure
 from outflank.core.model.gear import spoken
 
 
@@ -62,9 +62,19 @@ def protection(figure: Figure) -> list[str]:
     return [*worn, *map(spoken, figure.kit), *([str(figure.shield)] if figure.shield else [])]
 
 
+def condition_words(figure: Figure, name: str) -> str:
+    """A condition's name, with the time that it has left and its source: asleep for 3 rounds (Slumber)."""
+    applied = next((each for each in figure.applied if each.name == name), AppliedCondition(name))
+    left = applied.rounds or 0
+    length = counted(-(-left // ROUNDS_A_TURN), "turn") if applied.in_turns else counted(left, "round")
+    return name + f" for {length}" * bool(left) + f" ({applied.source})" * bool(applied.source)
+
+
 def conditions(scene: Scene, figure: Figure) -> list[Reason]:
-    explained = scene.rules.conditions
-    return [Reason(explained[name].id if name in explained else "", name) for name in sorted(figure.conditions)]
+    return [
+        Reason(scene.rules.about_condition(name)[-1], condition_words(figure, name))
+        for name in sorted(figure.conditions)
+    ]
 
 
 def tags(scene: Scene, figure: Figure) -> list[Reason]:
@@ -73,7 +83,7 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
         return [Reason("base.down", "down")]
     found = conditions(scene, figure)
     if not figure.standing:
-        return [reason for reason in found if reason.text == figure.status]
+        return [Reason(scene.rules.about_condition(figure.status)[-1], figure.status)]
     found += [tag for rule in reversed(scene.rules[hooks.TAG]) if (tag := rule(scene, figure))]
     foe, kind = scene.foe(figure), scene.weapon(figure)
     if foe and scene.distance(figure, foe) > 1:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from outflank.core.engine.conditions import Condition
 from outflank.core.engine.packet import Packet, Rule, Rulebook, Setting
 from outflank.core.engine.scene import Scene, new_scene
 from outflank.core.errors import BadInput, unknown
@@ -53,6 +54,16 @@ def preset(name: str) -> RuleSet:
 
 def all_rules() -> dict[str, Rule]:
     return {rule.id: rule for packet in PACKETS for rule in packet.rules}
+
+
+def all_conditions() -> dict[str, Condition]:
+    """Every condition that any packet declares, by name."""
+    return {each.name: each for rule in all_rules().values() for each in rule.declares}
+
+
+def settable_conditions(rules: RuleSet) -> list[str]:
+    """The names of the conditions that a referee can give a figure under these rules."""
+    return [each.name for each in rulebook(rules).conditions.values() if each.settable]
 
 
 def all_settings() -> dict[str, Setting]:

@@ -18,11 +18,12 @@ from outflank.core.files.encounter import check_format
 from outflank.core.files.saved import MOST_IN_LINES
 from outflank.core.files.storage import changes
 from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder
+from outflank.core.files.storage.migrations import upgraded
 from outflank.core.model.battle import Picture
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.lines import Line
 
-FORMAT = 1
+FORMAT = 2
 MAGIC = b"Outflank autosave\n"
 MOST_RECORDS = 50_000
 _FRAME = struct.Struct("<cII")  # kind, length, CRC-32 of the data (begun from the kind)
@@ -111,7 +112,7 @@ def read_journal(data: bytes) -> Recovered:
         damage = str(error)
     if not records or records[0][0] != _HEAD:
         raise BadInput("the autosave is damaged or cut short")
-    check_format(changes.decoded(records[0][1], _Head).format, FORMAT)
+    format = check_format(changes.decoded(records[0][1], _Head).format, FORMAT)
     within(len(records), MOST_RECORDS, "records")
     steps = [record for kind, record in records if kind == _STEP]
     changes.check_size(sum(map(len, steps)), sum(map(changes.values_in, steps)))
@@ -125,7 +126,7 @@ def read_journal(data: bytes) -> Recovered:
         damage = str(error)
     if tree.state is None:
         raise BadInput(f"the autosave is damaged or cut short{f' ({damage})' * bool(damage)}")
-    return Recovered(tree.game(tree.state), tree.state.origin, damage)
+    return Recovered(upgraded(tree.game(tree.state), format), tree.state.origin, damage)
 
 
 class _Tree:

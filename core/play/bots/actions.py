@@ -1,12 +1,13 @@
 """What the skilled bot might do with its action. It names no packet's verb: it tries each, and weighs the result."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import Final
 
 from msgspec.structs import replace
 
 from outflank.core.board.squares import FEET, Square, around
 from outflank.core.engine.attack import attack_for, attack_odds, margin_of, refuse_attack
+from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import feet_left
 from outflank.core.engine.verbs import Verb, aimed_well, in_time, refusal
 from outflank.core.model.battle import Action
@@ -20,9 +21,11 @@ from outflank.core.play.bots.squares import sleepers_near
 from outflank.core.play.bots.trials import Duel, by_itself
 from outflank.core.play.bots.worth import has_hold
 
-MOST_TARGETS, MOST_BLOCKS, MOST_SPELL_AIMS = 3, 3, 2
-NEAREST_TRIED = 12
-SHOT = 3  # squares: every missile is tried at this range, with the real one in its edge
+MOST_TARGETS: Final = 3
+MOST_BLOCKS: Final = 3
+MOST_SPELL_AIMS: Final = 2
+NEAREST_TRIED: Final = 12
+SHOT: Final = 3  # squares: every missile is tried at this range, with the real one in its edge
 
 
 def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
@@ -83,11 +86,7 @@ def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
     if not ranged:
         if not any(in_time(view, figure, verb, ("melee",)) for verb in verbs):
             return []
-        return [
-            each
-            for each in view.near(figure, max(1, now.profile.span[1]), True)
-            if each.able or each.status == "defenseless"
-        ]
+        return [each for each in view.near(figure, max(1, now.profile.span[1]), True) if each.able or each.helpless]
     seen = [foe for foe in now.foes[:NEAREST_TRIED] if view.in_sight(figure, foe)] + sleepers_near(view, figure)
     far = [foe for foe in seen if view.distance(figure, foe) > 2]
     promises = [_promise(now, foe) for foe in far]
@@ -107,14 +106,14 @@ def _promise(now: Situation, foe: Figure) -> float:
     return shot[foe.hp] * now.evaluator.worth(foe)
 
 
-@dataclass(eq=False, slots=True)
 class _Target:
     """Someone that it might attack."""
 
-    figure: Figure
-    worth: float
-    melee: bool  # whether a plain attack would be
-    duel: Duel
+    def __init__(self, figure: Figure, worth: float, melee: bool, duel: Duel) -> None:
+        self.figure = figure
+        self.worth = worth
+        self.melee = melee  # whether a plain attack would be
+        self.duel = duel
 
 
 def _mark(now: Situation, target: Figure) -> _Target:
@@ -168,7 +167,7 @@ def _blow_forgone(now: Situation) -> float:
 def _aimed_at_the_ground(now: Situation, verb: Verb) -> list[Action]:
     view, figure = now.view, now.figure
     crowded = _crowded(now, verb)
-    friends = [each for each in (figure, *view.near(figure, 1)) if each.side == figure.side and each.hp < each.max_hp]
+    friends = [each for each in (figure, *view.near(figure, 1)) if not hostile(each, figure) and each.hp < each.max_hp]
     found: list[Action] = []
     for choice in verb.choices(view, figure):
         enough = len(found) + (MOST_BLOCKS if verb.block > 1 else MOST_SPELL_AIMS)
@@ -193,7 +192,7 @@ def _crowded(now: Situation, verb: Verb) -> list[Square]:
 
 def _crowd(now: Situation, block: int, at: Square) -> int:
     under = now.view.positions.within(at, block, 0 if block > 1 else 1)
-    return sum(-1 if each.side != now.figure.side else 2 for each in under)
+    return sum(-1 if opposed(each.side, now.figure.side) else 2 for each in under)
 
 
 def _waiting(now: Situation, verb: Verb, found: list[Plan]) -> None:

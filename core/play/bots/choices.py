@@ -1,9 +1,10 @@
 """Answering a question that the rules put to a bot's figure, by looking down each answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Final
 
 from outflank.core.engine.attack import attack_for
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
@@ -13,8 +14,8 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.worth import Evaluator, stable_sum
 
-A_BLOW_KEPT = 0.85  # an attack kept for later may never be made
-A_HAIR = 5e-7  # answers as close as this are equal, and the last of them is given
+A_BLOW_KEPT: Final = 0.85  # an attack kept for later may never be made
+A_HAIR: Final = 5e-7  # answers as close as this are equal, and the last of them is given
 
 
 def _blow_in_hand(evaluator: Evaluator, scene: Scene, figure: Figure) -> float:
@@ -34,15 +35,15 @@ def _value(evaluator: Evaluator, figure: Figure, temperament: Temperament | None
     now = ending[figure.id]
     if temperament:
         return evaluator.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(evaluator, ending, now)
-    return -99.0 * now.down - sum(each.hp for each in ending.figures if each.side != figure.side)
+    return -99.0 * now.down - sum(each.hp for each in ending.figures if hostile(each, figure))
 
 
-@dataclass(eq=False, slots=True)
 class Answer:
-    choice: Choice
-    option: int
-    heeded: bool = True
-    margin: float | None = None  # over the next best, for a bot that weighs such things
+    def __init__(self, choice: Choice, option: int, heeded: bool = True, margin: float | None = None) -> None:
+        self.choice = choice
+        self.option = option
+        self.heeded = heeded
+        self.margin = margin  # over the next best, for a bot that weighs such things
 
     @property
     def why(self) -> str:

@@ -1,6 +1,6 @@
 """Where a figure is trying to get to, given its side's goals and what the side knows."""
 
-from dataclasses import dataclass
+from typing import Final
 
 from outflank.core.board.distances import NO_WAY, DistanceField
 from outflank.core.board.squares import Square
@@ -10,15 +10,15 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.view import foes_in_view, search_spots, sleepers_in_view
 from outflank.core.play.bots.ways import field_to, field_to_foes
 
-PATIENCE = 6  # bloodless rounds after which even a guard goes looking
+PATIENCE: Final = 6  # bloodless rounds after which even a guard goes looking
 
 
-@dataclass(eq=False, slots=True)
 class Destination:
-    field: DistanceField
-    words: str  # "… to close with the enemy"
-    pull: float = 1.0  # its weight, beside closing with the enemy
-    slack: int = 0  # steps from it that are as good as being there
+    def __init__(self, field: DistanceField, words: str, pull: float = 1.0, slack: int = 0) -> None:
+        self.field = field
+        self.words = words  # "… to close with the enemy"
+        self.pull = pull  # its weight, beside closing with the enemy
+        self.slack = slack  # steps from it that are as good as being there
 
     @property
     def urgent(self) -> bool:
@@ -46,11 +46,11 @@ def _post(view: Scene, figure: Figure) -> list[Square]:
     return [figure.guards or figure.at]
 
 
-@dataclass(eq=False, slots=True)
 class _Walker:
-    view: Scene
-    figure: Figure
-    doors: bool
+    def __init__(self, view: Scene, figure: Figure, doors: bool) -> None:
+        self.view = view
+        self.figure = figure
+        self.doors = doors
 
     def toward(self, squares: list[Square], words: str, pull: float = 1.0, slack: int = 0) -> Destination | None:
         return self.along(field_to(self.view, self.figure, squares, self.doors), words, pull, slack)

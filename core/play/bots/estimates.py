@@ -1,6 +1,7 @@
 """A quick guess at a plain attack, for weighing many squares. The rules are asked once for each kind of case."""
 
 from functools import lru_cache
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, LEVEL, TARGET, Terrain, facing_off
 from outflank.core.play.bots.worth import Damage, LossByHitPoints, damage_of, share_lost, stable_sum
 
-A_FAIR_SHOT = 6  # squares
+A_FAIR_SHOT: Final = 6  # squares
 
 
 class AttackEstimate(LossByHitPoints):
@@ -68,7 +69,7 @@ class Matchup:
         if found is None:
             scene = facing_off(like, self._attacker, self._target, apart, arc, company, engaged, terrain or LEVEL)
             found = self._estimates[key] = estimate_of(scene, attack_for(scene, Action("attack", ACTOR, TARGET)))
-            self._attacker.kept += 1
+            self._attacker.answers_elsewhere += 1
         self._last_key, self._last = key, found
         return found
 

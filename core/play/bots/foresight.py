@@ -1,6 +1,6 @@
 """What an action is likely to bring: the real rules run over a few typical falls of the dice."""
 
-from dataclasses import dataclass
+from typing import Final
 
 from outflank.core.engine import rounds
 from outflank.core.engine.run import Pending, run_step
@@ -9,18 +9,18 @@ from outflank.core.engine.step import Step
 from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.odds.outcomes import UNLIKELY, typical_falls
 
-_GOLDEN = 0.618034
+_GOLDEN: Final = 0.618034
 
 
-@dataclass(eq=False, slots=True)
 class Branch:
     """One way that things may go. It has ended when nothing is pending."""
 
-    chance: float
-    scene: Scene
-    pending: Pending
-    answers: list[int]  # for the first pending step
-    hit: bool  # whether any roll on the way hit
+    def __init__(self, chance: float, scene: Scene, pending: Pending, answers: list[int], hit: bool) -> None:
+        self.chance = chance
+        self.scene = scene
+        self.pending = pending
+        self.answers = answers  # for the first pending step
+        self.hit = hit  # whether any roll on the way hit
 
 
 class _Forecaster:

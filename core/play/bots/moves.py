@@ -1,8 +1,8 @@
 """What the skilled bot might do with its move: go somewhere, charge, or take a stance."""
 
-from dataclasses import dataclass
 from functools import partial
 from math import inf
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -24,7 +24,9 @@ from outflank.core.play.bots.squares import SquareValue
 from outflank.core.play.bots.trials import parting, profile_after
 from outflank.core.play.bots.worth import stable_sum
 
-MOST_FOES, MOST_SQUARES, MOST_LOOKED_INTO = 4, 28, 4
+MOST_FOES: Final = 4
+MOST_SQUARES: Final = 28
+MOST_LOOKED_INTO: Final = 4
 
 
 def stances(now: Situation, verb: Verb) -> list[Plan]:
@@ -55,15 +57,17 @@ def _cover_for(now: Situation, action: Action, ward: Figure) -> float:
     return saved * now.evaluator.worth(ward)
 
 
-@dataclass(eq=False, slots=True)
 class MoveCandidate:
     """The most that a move can be worth, until it has been looked into and has a plan."""
 
-    value: float
-    at: Square
-    there: SquareValue
-    action: Action | None = None
-    plan: Plan | None = None
+    def __init__(
+        self, value: float, at: Square, there: SquareValue, action: Action | None = None, plan: Plan | None = None
+    ) -> None:
+        self.value = value
+        self.at = at
+        self.there = there
+        self.action = action
+        self.plan = plan
 
 
 class Walks(Plans):

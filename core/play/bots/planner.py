@@ -1,11 +1,12 @@
 """What the bots of one game decide, whoever then carries it out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import Final
 from zlib import crc32
 
 from outflank.core.board.squares import distance
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import has_work, refusal
 from outflank.core.model.battle import Action, Memory, Turn
@@ -22,7 +23,7 @@ from outflank.core.play.odds.outcomes import Incremental
 
 Hand = Callable[[Figure], bool]
 Decision = tuple[Plan | None, tuple[Memory, ...]]  # no plan ends the turn
-MOST_ACTIONS = 8  # for one figure in one turn, in case some house rule lets it go round in circles
+MOST_ACTIONS: Final = 8  # for one figure in one turn, in case some house rule lets it go round in circles
 
 
 def plans_for(view: Scene, figure: Figure, memory: Memory, temperament: Temperament | None) -> Plans:
@@ -55,20 +56,20 @@ def _in_turn(scene: Scene) -> list[Figure]:
 def _from_the_front(view: Scene, figure: Figure) -> int:
     least, at, size, side = -1, figure.at, figure.size, figure.side
     for placement in view.positions.placements:
-        if placement.able and placement.side != side:
+        if placement.able and opposed(placement.side, side):
             apart = distance(at, size, (placement.x, placement.y), placement.size)
             least = apart if least < 0 else min(least, apart)
     return max(0, least)
 
 
-@dataclass(eq=False, slots=True)
 class TurnProgress:
     """How far the bots have got with one turn."""
 
-    round: int
-    turn: Turn
-    order: dict[int, int]  # by id, lowest first
-    tries: dict[int, int]
+    def __init__(self, round: int, turn: Turn, order: dict[int, int], tries: dict[int, int]) -> None:
+        self.round = round
+        self.turn = turn
+        self.order = order  # by id, lowest first
+        self.tries = tries
 
     def is_of(self, round: int, turn: Turn) -> bool:
         own = self.turn
@@ -80,16 +81,24 @@ class TurnProgress:
         return TurnProgress(self.round, self.turn, self.order, self.tries.copy())
 
 
-@dataclass(eq=False, slots=True)
 class _SideTurn:
     """A side as it looks for someone with something to do."""
 
-    scene: Scene
-    view: Scene
-    memory: Memory
-    memories: tuple[Memory, ...]
-    figures: list[Figure]  # in the order in which they are asked
-    progress: TurnProgress
+    def __init__(
+        self,
+        scene: Scene,
+        view: Scene,
+        memory: Memory,
+        memories: tuple[Memory, ...],
+        figures: list[Figure],
+        progress: TurnProgress,
+    ) -> None:
+        self.scene = scene
+        self.view = view
+        self.memory = memory
+        self.memories = memories
+        self.figures = figures  # in the order in which they are asked
+        self.progress = progress
 
 
 class Planner:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from outflank.core.model.battle import Action
 
 
-@dataclass(eq=False, slots=True)
 class Plan:
-    action: Action
-    reason: str | Callable[[Action], str]  # put off if it is costly, as few plans are taken and the lab reads none
-    value: float = 0.0
+    def __init__(self, action: Action, reason: str | Callable[[Action], str], value: float = 0.0) -> None:
+        self.action = action
+        self.reason = reason  # put off if it is costly, as few plans are taken and the lab reads none
+        self.value = value
 
     @property
     def why(self) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from outflank.core.board.squares import Square, square_name
 from outflank.core.engine.attack import AttackOdds, attack_for, attack_odds
 from outflank.core.engine.goals import get_away
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import arrive
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
@@ -45,7 +46,7 @@ def for_a_deed(view: Scene, action: Action) -> str:
     caught = [0.0, 0.0]
     for line in endings:
         for was, now in zip(view.battle.figures, line.scene.figures, strict=True):
-            caught[was.side == figure.side] += line.chance * (
+            caught[not hostile(was, figure)] += line.chance * (
                 (was.hp, was.conditions, was.at) != (now.hp, now.conditions, now.at)
             )
     return f"aims at {square_name(action.at)} ({label}): {caught[0]:.1f} enemies and {caught[1]:.1f} friends on average"

@@ -1,5 +1,7 @@
 """One figure's position at one moment, as the skilled bot scores it."""
 
+from typing import Final
+
 from outflank.core.board.squares import Mask, Square
 from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
@@ -17,10 +19,10 @@ from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.view import nearest_foes
 from outflank.core.play.bots.worth import Evaluator
 
-WORTH_THE_TROUBLE = 0.04
-NEXT_ROUND = 0.6  # the weight of a blow that has to wait
-IN_FIRE = 0.25  # the share of its worth that it reckons to lose by staying in a hazard
-GOT_AWAY = 9
+WORTH_THE_TROUBLE: Final = 0.04
+NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
+IN_FIRE: Final = 0.25  # the share of its worth that it reckons to lose by staying in a hazard
+GOT_AWAY: Final = 9
 
 
 class Situation:

@@ -5,7 +5,7 @@ to come, and a bot plays the same whether it has met the case before or not.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,11 +17,13 @@ from outflank.core.engine.scene import Scene, new_scene
 from outflank.core.model.battle import ANY_TIME, Battle, Turn
 from outflank.core.model.figure import Figure
 
-ACTOR, TARGET = 0, 1  # their ids
-AMPLE = 999  # hit points, so that no blow is cut short
-STAND_IN = Figure(id=-1, name="", side="", at=(0, 0), hp=99, max_hp=99, ac=5, thac0=18)
-_COLUMN, _ROW = 4, 5  # of the target, which is attacked from the east
-_FACING: dict[Arc, int] = {"front": 2, "flank": 0, "rear": 6}
+ACTOR: Final = 0  # their ids
+TARGET: Final = 1
+AMPLE: Final = 999  # hit points, so that no blow is cut short
+STAND_IN: Final = Figure(id=-1, name="", side="", at=(0, 0), hp=99, max_hp=99, ac=5, thac0=18)
+_COLUMN: Final = 4  # of the target, which is attacked from the east
+_ROW: Final = 5
+_FACING: Final[dict[Arc, int]] = {"front": 2, "flank": 0, "rear": 6}
 
 
 class Terrain(NamedTuple):
@@ -30,7 +32,7 @@ class Terrain(NamedTuple):
     blind: bool = False
 
 
-LEVEL = Terrain()
+LEVEL: Final = Terrain()
 
 
 @lru_cache(maxsize=64)

@@ -1,5 +1,7 @@
 """The skilled bot: every legal deed, move and stance is weighed by what it gains over doing nothing."""
 
+from typing import Final
+
 from outflank.core.board.squares import FEET
 from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, refusal
 from outflank.core.play.bots.actions import action_plans
@@ -9,7 +11,7 @@ from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.ways import door_in_the_way
 from outflank.core.play.odds.actions import given_the_turn
 
-LAST_RESORT = 2 * WORTH_THE_TROUBLE
+LAST_RESORT: Final = 2 * WORTH_THE_TROUBLE
 
 
 class Skilled(Plans):

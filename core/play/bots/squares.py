@@ -1,9 +1,10 @@
 """What it is worth to stand somewhere: the blows that a figure could give there, and those that it would take."""
 
-from dataclasses import dataclass
+from typing import Final
 
 from outflank.core.board.distances import DistanceField
 from outflank.core.board.squares import FEET, NOWHERE, Arc, Mask, Square, arc_toward, bearing, centre, distance, gaps
+from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import engaged_at
 from outflank.core.engine.positions import Placement
 from outflank.core.engine.profile import Profile
@@ -16,29 +17,29 @@ from outflank.core.play.bots.ways import field_to_foes
 from outflank.core.play.bots.worth import CombatValue, Evaluator, combat_value
 from outflank.core.rules.base.grid import turns_to_meet
 
-MOST_WEIGHED, MOST_SHOT_AT = 10, 4  # of the nearest on either side
-SPELL_RANGE, SPELL_WORTH = 10, 1.2
-ARRIVING = -1  # in place of a facing
-SHIFTED = 0.5  # the weight of a blow that would otherwise only fall on an ally
-WILL_COME = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
+MOST_WEIGHED: Final = 10  # of the nearest on either side
+MOST_SHOT_AT: Final = 4
+SPELL_RANGE: Final = 10
+SPELL_WORTH: Final = 1.2
+ARRIVING: Final = -1  # in place of a facing
+SHIFTED: Final = 0.5  # the weight of a blow that would otherwise only fall on an ally
+WILL_COME: Final = 0.8  # the chance that a free enemy within a move's reach comes on, if it has nobody else to go for
 
 
-@dataclass(eq=False, slots=True)
 class SquareValue:
-    offence: float
-    danger: float
-    target: Figure | None  # of the best attack that it could make from there
-    melee: bool  # whether that is a blow
-    awaited: bool  # whether an enemy is free to come to it
-    facing: int
+    def __init__(
+        self, offence: float, danger: float, target: Figure | None, melee: bool, awaited: bool, facing: int
+    ) -> None:
+        self.offence = offence
+        self.danger = danger
+        self.target = target  # of the best attack that it could make from there
+        self.melee = melee  # whether that is a blow
+        self.awaited = awaited  # whether an enemy is free to come to it
+        self.facing = facing
 
 
 def sleepers_near(scene: Scene, figure: Figure, reach: int = 2) -> list[Figure]:
-    return [
-        each
-        for each in scene.having("defenseless")
-        if each.side != figure.side and each.status == "defenseless" and scene.distance(figure, each) <= reach
-    ]
+    return [each for each in scene.helpless if hostile(each, figure) and scene.distance(figure, each) <= reach]
 
 
 class Foe:
@@ -53,12 +54,12 @@ class Foe:
         self.rivals = sum(distance(self.at, self.size, (ally.x, ally.y), 1) <= its.far for ally in allies)
         self.company, self.engaged, met = 0, False, False
         for ally in scene.attackers(foe):
-            if ally.side == side and ally.id != id:
+            if not opposed(ally.side, side) and ally.id != id:
                 self.company += 1
                 if scene.distance(ally, foe) == 1:
                     self.engaged, met = True, met or scene.arc(foe, ally.centre) == "front"
         rival = scene.foe(foe)
-        self.busy = self.engaged or (rival is not None and rival.side == side and rival.id != id)
+        self.busy = self.engaged or (rival is not None and not opposed(rival.side, side) and rival.id != id)
         # Whether it will turn to meet whoever comes up.
         self.turns = not (self.busy or met) and foe.last_foe != id and turns_to_meet(scene, foe)
         self.engaging: Mask | None = None  # the squares where it would engage the figure
@@ -85,7 +86,9 @@ class ThreatMap:
         self._figure, self._temperament, self.worth = figure, temperament, evaluator.worth(figure)
         self._size, self._hp, side = figure.size, figure.hp, figure.side
         allies = [
-            each for each in scene.positions.placements if each.able and each.side == side and each.id != figure.id
+            each
+            for each in scene.positions.placements
+            if each.able and not opposed(each.side, side) and each.id != figure.id
         ]
         if len(allies) > MOST_WEIGHED:
             allies = _closest(allies, figure.at)
@@ -164,7 +167,7 @@ class ThreatMap:
         """The worth of its blow at an enemy that comes to it, most likely at a charge."""
         if threat.welcome < 0:
             scene, foe = self._scene, threat.foe
-            charger = with_condition(scene, foe.profile, "charging")
+            charger = with_condition(foe.profile, "charging")
             share = (threat.given.nominal(scene)[foe.hp] + 2 * nominal(scene, profile, charger)[foe.hp]) / 3
             threat.welcome = share * foe.worth
         return threat.welcome

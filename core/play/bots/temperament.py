@@ -1,6 +1,6 @@
 """Temperaments: how much the skilled bot minds each thing."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 from zlib import crc32
 
 from outflank.core.model.figure import Figure
@@ -16,7 +16,7 @@ class Temperament(NamedTuple):
     wits: bool = True  # whether it uses anything but its plain attack
 
 
-TEMPERS = {
+TEMPERS: Final = {
     temperament.name: temperament
     for temperament in (
         Temperament("skilled"),
@@ -27,7 +27,7 @@ TEMPERS = {
         Temperament("mindless", caution=0, haste=1, kinship=0, wits=False),
     )
 }
-_SECRET = ("skilled", "berserk", "cautious", "skirmisher", "guard")
+_SECRET: Final = ("skilled", "berserk", "cautious", "skirmisher", "guard")
 
 
 def temperament_of(figure: Figure, secret: int) -> Temperament:

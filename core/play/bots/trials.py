@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from outflank.core.board.squares import shifted
-from outflank.core.engine.profile import Profile, toggled
+from outflank.core.engine.profile import Profile
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Modifier
@@ -118,5 +118,5 @@ def profile_after(like: Scene, profile: Profile, verb: Verb, aimed: bool) -> Pro
     return found
 
 
-def with_condition(like: Scene, profile: Profile, condition: str) -> Profile:
-    return profile if condition in profile.figure.conditions else toggled(like, profile, condition)
+def with_condition(profile: Profile, condition: str) -> Profile:
+    return profile.changed({"conditions": profile.figure.conditions | {condition}})

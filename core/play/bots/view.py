@@ -1,17 +1,19 @@
 """What a side can see and remember. Bots plan on this, never on the whole battle."""
 
 from functools import lru_cache
+from typing import Final
 
 from msgspec.structs import replace
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.squares import Square, centre, distance
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
 
-SEARCH_SPACING = 4  # squares between the spots that a search looks at
-MOST_LEADS = 6
+SEARCH_SPACING: Final = 4  # squares between the spots that a search looks at
+MOST_LEADS: Final = 6
 
 
 def _unseen(scene: Scene, side: str) -> list[int]:
@@ -38,9 +40,9 @@ def _unseen(scene: Scene, side: str) -> list[int]:
 
 def seen_by(scene: Scene, side: str) -> Scene:
     """The scene without the living enemies that nobody on the side can see or touch."""
-    unseen: list[int] | None = scene.position_memo.get(side)
+    unseen: list[int] | None = scene.memo.get(side)
     if unseen is None:
-        unseen = scene.position_memo[side] = _unseen(scene, side)
+        unseen = scene.memo[side] = _unseen(scene, side)
     if unseen and scene.battle.pending:
         involved = {id for step in scene.battle.pending for id in (step.figure, step.target, *step.others)}
         unseen = [id for id in unseen if id not in involved]
@@ -53,7 +55,7 @@ def _without(scene: Scene, ids: frozenset[int]) -> Scene:
 
 def sleepers_in_view(view: Scene, side: str) -> list[Figure]:
     """The helpless enemies that will come round, and so keep the fight going."""
-    return [each for each in view.having("defenseless") if each.side != side and view.comes_round(each)]
+    return [each for each in view.helpless if opposed(each.side, side) and view.comes_round(each)]
 
 
 def foes_in_view(view: Scene, side: str) -> list[Figure]:
@@ -61,7 +63,7 @@ def foes_in_view(view: Scene, side: str) -> list[Figure]:
     able = [
         view.figures[placement.place]
         for placement in view.positions.placements
-        if placement.able and placement.side != side
+        if placement.able and opposed(placement.side, side)
     ]
     return able or sleepers_in_view(view, side)
 
@@ -71,7 +73,7 @@ def nearest_foes(view: Scene, figure: Figure) -> list[Figure]:
     ranks = [
         distance(at, size, (placement.x, placement.y), placement.size) * count + placement.place
         for placement in view.positions.placements
-        if placement.able and placement.side != side
+        if placement.able and opposed(placement.side, side)
     ]
     ranks.sort()
     return [view.figures[rank % count] for rank in ranks]
@@ -96,7 +98,7 @@ def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
     dealt = 0
     leads: list[Square] = []
     for figure in view.figures:
-        if figure.side != side:
+        if opposed(figure.side, side):
             dealt += figure.max_hp - figure.hp
             if len(leads) < MOST_LEADS and figure.able:
                 leads.append(figure.at)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from outflank.core.board.distances import NO_WAY, DistanceField
 from outflank.core.board.floor import Floor, floor_of
 from outflank.core.board.squares import NOWHERE, Mask, Square, around, shifted
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import legal_uses
 from outflank.core.model.battle import Action
@@ -26,7 +27,7 @@ def field_to(scene: Scene, figure: Figure, squares: list[Square], doors: bool = 
 def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> DistanceField:
     goals, side = NOWHERE, figure.side
     for placement in scene.positions.placements:
-        if placement.able and placement.side != side:
+        if placement.able and opposed(placement.side, side):
             goals |= scene.floor.body((placement.x, placement.y), placement.size)
     return _field_to(scene, figure, goals, doors)
 

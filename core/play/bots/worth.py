@@ -4,13 +4,14 @@ Everything is asked of the rules in force, so a condition or a piece of gear tha
 weighed by what it does to the odds.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Final
 
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Mode, attack_odds, damage_formula
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.profile import Profile
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import forbidden
@@ -20,9 +21,11 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.sketch import ACTOR, STAND_IN, alone
 from outflank.core.play.odds.outcomes import quiet_step
 
-ROUNDS_AHEAD = 4
-FOR_THE_KILL = 0.35  # the share of a figure's worth that goes only with its last hit point
-FLASK, SLOT, ITEM = 0.9, 0.7, 0.5  # the worth of keeping one for later
+ROUNDS_AHEAD: Final = 4
+FOR_THE_KILL: Final = 0.35  # the share of a figure's worth that goes only with its last hit point
+FLASK: Final = 0.9  # the worth of keeping one for later
+SLOT: Final = 0.7
+ITEM: Final = 0.5
 Damage = tuple[tuple[int, float], ...]  # each amount, with its chance
 
 
@@ -100,16 +103,16 @@ def _exposure(scene: Scene, figure: Figure) -> float:
     return attack_odds(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / 20
 
 
-@dataclass(eq=False, slots=True)
 class CombatValue:
     """What a build is good for."""
 
-    potency: float
-    ready: float  # the same, or 0 if it cannot attack just now
-    casts: bool
-    shoots: bool  # and has more to shoot
-    far: int  # squares that it can come and strike, or shoot
-    worth: float
+    def __init__(self, potency: float, ready: float, casts: bool, shoots: bool, far: int, worth: float) -> None:
+        self.potency = potency
+        self.ready = ready  # the same, or 0 if it cannot attack just now
+        self.casts = casts
+        self.shoots = shoots  # and has more to shoot
+        self.far = far  # squares that it can come and strike, or shoot
+        self.worth = worth
 
 
 def combat_value(like: Scene, profile: Profile) -> CombatValue:
@@ -123,7 +126,7 @@ def combat_value(like: Scene, profile: Profile) -> CombatValue:
             kind and weapon and kind.missile and (figure.ammo if kind.missile == "strung" else weapon.count > 1)
         )
         far = kind.ranges[2] // 5 if kind and shoots else profile.speed // 5 + profile.span[1]
-        readiness = 1 if figure.able else 0.5 if figure.status == "defenseless" else 0
+        readiness = 1 if figure.able else 0.5 if figure.helpless else 0
         worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * readiness
         ready = potency(scene, figure, True)
         found = profile.combat_value = CombatValue(power, ready, casts, shoots, far, worth)
@@ -163,7 +166,7 @@ def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: boo
     """Of its worth, wounds aside. If `watched`, it is weighed again even when only its neighbours have changed."""
     now = after[was.id]
     if not now.able:
-        escaped = now.status not in ("down", "defenseless") and own
+        escaped = not (now.down or now.helpless) and own
         return 1 if escaped or not was.able else 0.35 if now.standing else 0
     kept = 1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD
     if watched and [each.id for each in before.attackers(was)] != [each.id for each in after.attackers(now)]:
@@ -207,7 +210,7 @@ class Evaluator:
         total, scene = 0.0, self.scene
         for was, now in zip(scene.figures, after.figures):  # noqa: B905
             if (now is not was or now.id == watched) and was.standing:
-                own = was.side == self.side
+                own = not opposed(was.side, self.side)
                 left = share_kept(scene, was, after, own, now.id == watched) * (1 - share_lost(was.hp, was.hp - now.hp))
                 change = self.worth(was) * (left - 1) if left != 1 else 0
                 total += change * self.kinship - used_up(was, now) if own else -change

@@ -11,6 +11,7 @@ from outflank.core.model.battle import Action, Battle, Dropped, Fire, Turn, Zone
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon
+from outflank.core.rules.rulesets import all_conditions
 
 UNSEEN_SIDE = "the unseen"
 TITLE = "The encounter"  # its real title is the referee's
@@ -38,7 +39,7 @@ def _outward(figure: Figure, seen: Collection[int]) -> Figure:
         armor=Armor(figure.armor.kind),
         shield=figure.shield and Shield(figure.shield.kind),
         lantern=figure.lantern,
-        conditions=figure.conditions,
+        conditions=figure.conditions.intersection(all_conditions()),  # the referee's own may be secrets
         marks=tuple(replace(mark, count=0, until=None) for mark in figure.marks if mark.who in seen),
         last_foe=figure.last_foe if figure.last_foe in seen else None,
         portrait=figure.portrait,
@@ -53,6 +54,7 @@ def _whole(figure: Figure, seen: Collection[int]) -> Figure:
         tactics="skilled",
         guards=None,
         notes="",
+        applied=tuple(replace(each, source="") for each in figure.applied),
     )
 
 

@@ -3,28 +3,23 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from itertools import groupby, takewhile
+from itertools import takewhile
+from typing import Final, get_args
 
 from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, square_name
-from outflank.core.model.battle import Battle, Event, titled
+from outflank.core.model.battle import Battle, Event, EventKind, RefereeKind, titled
 from outflank.core.model.figure import Figure
 
-HURT = "hurt"  # the kind of a wound whose size is not told
+HURT: Final = "hurt"  # the kind of a wound whose size is not told
 _UNSEEN = "something unseen"
-_BLOWS = {"miss": "misses", "fumble": "misses", "glance": "glances", "hit": "hits", "crit": "hits"}
-# Any other kind, such as a note, an edit or a bot's reason, is the referee's alone.
-_DEEDS = frozenset(
-    ("move", "door", "gear", "stance", "reaction", "condition", "save", "wrestle", "morale", "escape")
-) | {"fire", "scatter", "spell", "heal", "bill"}
-_SQUARE_OR_PLUS = re.compile(r"\b[A-Z]{1,2}\d{1,3}\b|( [+-]\d+)")
-_VERDICT = re.compile(r", (passed|failed)\.$")
+_BLOWS = {"miss": "misses", "glance": "glances", "hit": "hits", "crit": "hits"}
 
 
 @lru_cache(maxsize=8)
-def _finder(names: frozenset[str]) -> re.Pattern[str]:
-    """The longest first, so that Orc 2 is not taken for Orc."""
+def name_finder(names: frozenset[str]) -> re.Pattern[str]:
+    """Matches any of the names, the longest first, so that Orc 2 is not taken for Orc."""
     either = "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))) or "(?!)"
     return re.compile(rf"(?<!\w)(?:{either})(?!\w)")
 
@@ -37,12 +32,12 @@ def result_words(battle: Battle, side: str) -> str:
 
 def scrubbed(text: str, battle: Battle, seen: Collection[int]) -> str:
     known = {figure.name for figure in battle.figures if figure.id in seen}
-    names = _finder(frozenset(figure.name for figure in battle.figures))
+    names = name_finder(frozenset(figure.name for figure in battle.figures))
     return titled(names.sub(lambda name: name[0] if name[0] in known else _UNSEEN, text))
 
 
 class LogFilter:
-    """Of one moment. Whoever was in sight before it or after it counts as seen."""
+    """Tells one moment's lines to a side. Whoever was in sight before the moment or after it counts as seen."""
 
     def __init__(
         self,
@@ -55,14 +50,9 @@ class LogFilter:
         self._battle, self._side, self._shows, self._numbers = battles[1], side, shows, numbers
         self._before, self._after = seen
         self._figures = {figure.id: figure for battle in battles for figure in battle.figures}
-        self._names = _finder(frozenset(figure.name for figure in self._figures.values()))
 
     def of(self, events: Iterable[Event]) -> tuple[Event, ...]:
-        told = filter(None, map(self._told, events))
-        # The several lines of one casting all come out the same.
-        return tuple(
-            next(same) for _, same in groupby(told, lambda each: (each.kind == "spell" and each.text) or object())
-        )
+        return tuple(filter(None, map(self._told, events)))
 
     def _seen(self, id: int | None) -> Figure | None:
         return self._figures.get(id) if id is not None and (id in self._before or id in self._after) else None
@@ -70,7 +60,7 @@ class LogFilter:
     def _own(self, id: int | None) -> bool:
         return (figure := self._seen(id)) is not None and figure.side == self._side
 
-    def _as(self, event: Event, text: str, kind: str = "", amount: int = 0) -> Event:
+    def _as(self, event: Event, text: str, kind: EventKind | None = None, amount: int = 0) -> Event:
         figure, target = (id if self._seen(id) else None for id in (event.figure, event.target))
         at = event.at if event.at and self._shows(event.at) else None
         return Event(kind or event.kind, titled(text), (), event.round, figure, target, at, amount)
@@ -80,36 +70,34 @@ class LogFilter:
             return self._as(event, f"Round {event.round}.")
         if event.kind == "result":
             return self._as(event, result_words(self._battle, self._side))
-        if event.kind not in _DEEDS and event.kind not in (*_BLOWS, "damage", "down"):
+        if event.kind in get_args(RefereeKind):
             return None
-        names = set(self._names.findall(event.text))
-        named = {figure.id for figure in self._figures.values() if figure.name in names} if names else set()
-        involved = named | {id for id in (event.figure, event.target) if id is not None}
-        if not involved:
-            return self._of_nobody(event)
-        if all(map(self._own, involved)):
+        actors = [id for id in (event.figure, event.target) if id is not None]
+        named = actors if event.named is None else list(event.named)
+        if not (actors or named):
+            return event if event.side == self._side else self._of_the_ground(event)
+        if all(map(self._own, actors + named)):
             return event
         if event.kind == "move" and event.at:
             return self._move(event)
-        if self._numbers and all(map(self._seen, involved)):
+        # A side's own spell is no secret from it.
+        if (self._numbers or (event.kind == "spell" and self._own(event.figure))) and all(
+            map(self._seen, actors + named)
+        ):
             return event
         if event.kind in _BLOWS:
             return self._blow(event)
         if event.kind in ("damage", "down"):
             return self._wound(event)
-        if named and all(map(self._seen, named)):
-            return self._deed(event)
-        return None
+        if not named:
+            return self._of_the_ground(event)
+        if event.kind == "spell" and self._seen(event.figure):
+            named = actors  # its public wording leaves out whom it is cast on
+        return self._as(event, event.public) if event.public and all(map(self._seen, named)) else None
 
-    def _of_nobody(self, event: Event) -> Event | None:
-        """A fire in sight, or the side's own morale or surprise."""
-        if event.at:
-            return self._as(event, event.text) if self._shows(event.at) else None
-        bands: dict[bool, set[str]] = {True: set(), False: set()}
-        for figure in self._figures.values():
-            bands[figure.side == self._side] |= {figure.side.casefold(), figure.group.casefold()}
-        found = set(_finder(frozenset(bands[True] | bands[False])).findall(event.text.casefold()))
-        return event if found and found.isdisjoint(bands[False]) else None
+    def _of_the_ground(self, event: Event) -> Event | None:
+        """A line that names nobody is heard if its square is in sight."""
+        return self._as(event, event.public) if event.public and event.at and self._shows(event.at) else None
 
     def _move(self, event: Event) -> Event | None:
         mover = self._seen(event.figure if event.target is None else event.target)
@@ -124,7 +112,7 @@ class LogFilter:
 
     def _blow(self, event: Event) -> Event | None:
         striker, struck = self._seen(event.figure), self._seen(event.target)
-        own, kind = self._own(event.figure), "miss" if event.kind == "fumble" else event.kind
+        own, kind = self._own(event.figure), event.kind
         if striker and event.target is None:
             return self._as(event, f"{striker.name} throws, and {_BLOWS[kind]}.", kind)
         if striker is None and struck is None:
@@ -145,22 +133,3 @@ class LogFilter:
         if event.amount:
             return self._as(event, f"{victim.name} is hurt.", HURT)
         return self._as(event, f"{victim.name} is unharmed.")
-
-    def _deed(self, event: Event) -> Event | None:
-        """The working follows a colon. If a number is left without it, the line is not told."""
-        doer, subject = self._seen(event.figure), self._seen(event.target)
-        if event.kind == "heal" and subject:
-            return self._as(event, f"{subject.name} is healed.")
-        if event.kind == "spell" and doer and doer.side != self._side:
-            return self._as(event, f"{doer.name} casts a spell.")
-        # Names may hold digits and colons of their own, so they are blanked while the line is read.
-        blanked = self._names.sub(lambda name: "_" * len(name[0]), event.text)
-        end = len(blanked.partition(":")[0].rstrip("."))
-        pluses = [found.span(1) for found in _SQUARE_OR_PLUS.finditer(blanked[:end]) if found[1]]
-        if event.kind == "bill" or re.search(r"\d", _SQUARE_OR_PLUS.sub("", blanked[:end])):
-            return None
-        text = event.text[:end]
-        for start, stop in reversed(pluses):
-            text = text[:start] + text[stop:]
-        verdict = _VERDICT.search(event.text)
-        return self._as(event, f"{text}: {verdict[1]}." if verdict else f"{text}.")

@@ -76,7 +76,7 @@ def fits_in_a_pause(before: Battle, after: Battle) -> bool:
     """Whether the steps that are waiting can bear the change. They name figures, weapons and doors by number."""
 
     def as_before(now: Figure, was: Figure) -> Figure:
-        placed = replace(now, at=was.at, facing=was.facing, last_foe=was.last_foe, marks=was.marks)
+        placed = replace(now, at=was.at, facing=was.facing, last_foe=was.last_foe, marks=was.marks, applied=was.applied)
         return replace(placed, hp=was.hp, max_hp=was.max_hp, conditions=was.conditions, habits=was.habits)
 
     return replace(after, figures=tuple(map(as_before, after.figures, before.figures))) == before

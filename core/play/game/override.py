@@ -51,7 +51,9 @@ def perform_anyway(step: Step, action: Action) -> None:
     if verb.aim == "square" and action.at and verb.refuse(step.scene, action):
         displace(step, figure.id, action.at)
         step.spend(figure.id, move=True)
-        step.log("move", f"{figure.name} moves to {square_name(action.at)}.", verb.rule.id, figure.id, at=action.at)
+        step.announce(
+            "move", f"{figure.name} moves to {square_name(action.at)}.", verb.rule.id, figure.id, at=action.at
+        )
         if step[figure.id].able:
             arrive(step, figure.id, action.target, action.facing)
         return

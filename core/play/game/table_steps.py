@@ -75,7 +75,7 @@ def _obey(step: Step, action: Action) -> None:
     if reason := refusal(scene, action):
         instead = obvious_action(scene, figure, False) if verb and verb.hostile else None
         if instead is None or instead.target is None or refusal(scene, instead):
-            step.log("reason", f"{figure.name} cannot do as planned. {reason.text}.", reason.rule, figure.id)
+            step.log("reason", f"{figure.name} cannot do as planned. {reason.text}.", reason.rule, figure.id, public="")
             return
         action = instead
     step.then(action, Action(rounds.SETTLE, figure.id))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.engine.hostility import opposed
 from outflank.core.english import kind_of
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
@@ -35,7 +36,7 @@ def kinds(battle: Battle, party: str) -> dict[Kind, list[Figure]]:
     """The party's able enemies, the most numerous first."""
     found: dict[Kind, list[Figure]] = {}
     for figure in battle.figures:
-        if figure.able and figure.side != party:
+        if figure.able and opposed(figure.side, party):
             found.setdefault(_kind_of(figure), []).append(figure)
     return dict(sorted(found.items(), key=lambda entry: -len(entry[1])))
 
@@ -48,7 +49,7 @@ def with_count(battle: Battle, kind: Kind, count: int) -> Battle:
     models = [each for each in there if not each.leader] or there
     for number in range(count - len(there)):
         model = models[number % len(models)]
-        fresh = replace(model, hp=model.max_hp, leader=False, marks=(), spent=FRESH, conditions=frozenset())
+        fresh = replace(model, hp=model.max_hp, leader=False, marks=(), spent=FRESH, conditions=frozenset(), applied=())
         battle = with_copies(battle, Band(fresh, 1, (fresh.hp,)), model.at, USUAL_SEED, model.facing)
     return battle
 

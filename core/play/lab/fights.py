@@ -97,8 +97,7 @@ class _FightRunner:
         """Up to and including the next deed that calls for dice."""
         key, first, drawn = position(self.scene, self.memories, self.planner), len(self.events), self._drawn
         if stretch := known(key):
-            initiative = self.scene.battle.initiative
-            self.scene = stretch.scene.with_battle(replace(stretch.scene.battle, initiative=initiative))
+            self.scene = stretch.scene
             self.memories, self.planner.progress = stretch.memories, stretch.progress.copy()
             self.events += stretch.events
             self._carry_out(stretch.action)
@@ -109,7 +108,10 @@ class _FightRunner:
             progress = self.planner.progress  # only the next decision changes it
             self._carry_out(action)
             if self._drawn > drawn or not self.scene.turn:
-                keep(key, Opening(scene.bare(), self.memories, progress.copy(), self.events[first:last], action))
+                keep(
+                    key,
+                    Opening(scene.without_answers(), self.memories, progress.copy(), self.events[first:last], action),
+                )
                 return
 
 

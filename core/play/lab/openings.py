@@ -1,33 +1,41 @@
 """The first rounds of one encounter come up again and again in the lab, so what happens between rolls is kept."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Final
 
 from msgspec.structs import replace
 
+from outflank.core.engine.caches import CACHES
 from outflank.core.engine.profile import ALSO_FORGOTTEN
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Battle, Event, Memory
 from outflank.core.play.bots.planner import Planner, TurnProgress
 from outflank.core.rules.rulesets import scene_of
 
-OPENING = 2  # rounds
-MOST_FIGURES = 25_000  # in all the positions that are kept
+OPENING: Final = 2  # rounds
+MOST_FIGURES: Final = 25_000  # in all the positions that are kept
 
 
-@dataclass(eq=False, slots=True)
 class Opening:
     """Where the bots get to from some position without a die being rolled, and what they then choose."""
 
-    scene: Scene
-    memories: tuple[Memory, ...]
-    progress: TurnProgress
-    events: list[Event]
-    action: Action | None
+    def __init__(
+        self,
+        scene: Scene,
+        memories: tuple[Memory, ...],
+        progress: TurnProgress,
+        events: list[Event],
+        action: Action | None,
+    ) -> None:
+        self.scene = scene
+        self.memories = memories
+        self.progress = progress
+        self.events = events
+        self.action = action
 
 
-_KNOWN: OrderedDict[object, Opening] = OrderedDict()
+_KNOWN: Final[OrderedDict[object, Opening]] = OrderedDict()
 
 
 @lru_cache(maxsize=16)
@@ -41,16 +49,18 @@ ALSO_FORGOTTEN.extend((_KNOWN.clear, first_scene.cache_clear))
 def is_opening(scene: Scene) -> bool:
     """Once the moves of the last of these rounds are made, a position hardly ever comes up again."""
     battle = scene.battle
+    if not CACHES.on:
+        return False
     return battle.round < OPENING or (battle.round == OPENING and any("move" in turn.allows for turn in battle.turns))
 
 
 def position(scene: Scene, memories: tuple[Memory, ...], planner: Planner) -> object:
-    """All that play depends on but the dice. The numbers rolled for initiative are only for show."""
+    """All that play depends on but the dice."""
     progress, turn = planner.progress, scene.turn
     begun = progress is not None and turn is not None and progress.is_of(scene.battle.round, turn)
     asked = (tuple(progress.order.items()), tuple(progress.tries.items())) if progress and begun else None
     secret = planner.secret if any(figure.tactics == "random" for figure in scene.figures) else None
-    return replace(scene.battle, initiative=()), memories, asked, secret
+    return scene.battle, memories, asked, secret
 
 
 def known(key: object) -> Opening | None:

@@ -1,6 +1,6 @@
 """The little that the lab keeps of one fight."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
@@ -9,7 +9,7 @@ from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.fights import fight
 from outflank.core.rules.registry import PACKETS
 
-HOUSE = "house"  # stands for a packet of the referee's own modifiers
+HOUSE: Final = "house"  # stands for a packet of the referee's own modifiers
 
 
 class Rank(NamedTuple):
@@ -38,7 +38,7 @@ def seed_of(seed: int, number: int) -> int:
     return seeded_die(seed, number, 2**48)
 
 
-_PACKET_OF = {rule.id: packet.id for packet in PACKETS for rule in packet.rules}
+_PACKET_OF: Final = {rule.id: packet.id for packet in PACKETS for rule in packet.rules}
 
 
 def _packet_of(rule: str) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from outflank.core.board.squares import distance
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Packet
 from outflank.core.errors import BadInput, unknown
 from outflank.core.model.battle import Battle, titled
@@ -142,7 +143,7 @@ def in_formation(battle: Battle, who: Ids, abreast: int, backward: bool = False)
     """Drawn up where the foremost of them stands. Close fighters go in front, then long weapons, then bows."""
     scene = scene_of(battle)
     body = [each for each in battle.figures if each.id in who and each.able]
-    foes = [each for each in battle.figures if body and each.side != body[0].side and each.able]
+    foes = [each for each in battle.figures if body and hostile(each, body[0]) and each.able]
     if not foes:
         raise BadInput("there is nobody to draw up against")
 

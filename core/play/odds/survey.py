@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from outflank.core.board.squares import ARCS, FEET, Arc, Square, around, centre, distance, footprint
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, AttackOdds, attack_for, attack_odds, refuse_attack, terms, total
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import arrive
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -126,13 +127,11 @@ def best_throw(scene: Scene, figure: Figure, target: Figure | None = None) -> Ac
     scene = given_the_turn(scene, figure.id)
 
     def worth(at: Square, block: int) -> int:
-        return sum(1 if other.side != figure.side else -2 for other in scene.standing_in(footprint(at, block)))
+        return sum(1 if hostile(other, figure) else -2 for other in scene.standing_in(footprint(at, block)))
 
     for verb in scene.rules.verbs.values():
         if verb.aim == "block" and "missile" in verb.timing and verb.suits(scene, figure):
-            enemies = (
-                [target] if target else [each for each in scene.near(figure, verb.furthest) if each.side != figure.side]
-            )
+            enemies = [target] if target else scene.near(figure, verb.furthest, True)
             blocks = {at: worth(at, verb.block) for each in enemies for at in around(each.at, each.size, 0, verb.block)}
             for at in sorted(blocks, key=lambda at: -blocks[at]):
                 if (target or blocks[at] > 0) and not refusal(scene, throw := Action(verb.name, figure.id, at=at)):
@@ -155,9 +154,7 @@ def obvious_action(scene: Scene, figure: Figure, spendthrift: bool = True) -> Ac
     nearby = (
         scene.enemies(figure) if shoots else [each for each in scene.near(figure, 2) if scene.reaches(figure, each)]
     )
-    nearest = sorted(
-        (each for each in nearby if each.side != figure.side), key=lambda each: scene.distance(figure, each)
-    )
+    nearest = sorted((each for each in nearby if hostile(each, figure)), key=lambda each: scene.distance(figure, each))
     attacks = (Action("attack", figure.id, each.id) for each in nearest[:MOST_TRIED])
     shot = next((action for action in attacks if not refusal(scene, action)), None)
     return shot if shot and attack_for(scene, shot).melee else best_throw(scene, figure) or shot

@@ -12,7 +12,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.dice import seeded_die
-from outflank.core.model.figure import CONDITIONS, FRESH, Figure
+from outflank.core.model.figure import FRESH, Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet
 from outflank.core.play.odds.outcomes import quiet_step
@@ -22,8 +22,6 @@ from outflank.core.rules.base.tables import hit_point_dice
 from outflank.core.rules.rulesets import rulebook, scene_of
 
 MOST_FIGURES = 1000
-# These stay when their rule goes, so that switching away and back finds the same position.
-_PART_OF_THE_POSITION = set(CONDITIONS) - {"broken", "surprised"}
 
 
 def rolled_hit_points(figure: Figure, seed: int) -> int:
@@ -156,13 +154,16 @@ def with_rules(battle: Battle, rules: RuleSet) -> Battle:
     for tidy in old[hooks.DROPPED]:
         if tidy not in new[hooks.DROPPED]:
             tidy(step)
+    for each in old.conditions.values():
+        if each.name not in new.conditions and not each.survives_rule:
+            for figure in step.scene.having(each.name):
+                step.condition(figure.id, each.name, False)
     battle = step.scene.battle
-    orphaned = old.conditions.keys() - new.conditions.keys() - _PART_OF_THE_POSITION
     figures = []
     for figure in battle.figures:
         if name := unlisted_gear(figure, rules):
             raise BadInput(f'{figure.name} has "{name}", which these rules do not list')
         known = tuple(name for name in figure.spells if name in new.spells)
-        figures.append(replace(figure, spells=known, conditions=figure.conditions - orphaned))
+        figures.append(replace(figure, spells=known))
     dropped = tuple(each for each in battle.dropped if each.weapon.kind in new.weapons)
     return replace(battle, rules=rules, figures=tuple(figures), dropped=dropped)

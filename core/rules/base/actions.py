@@ -7,6 +7,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE
 from outflank.core.engine.packet import Reason
+from outflank.core.engine.profile import Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, in_time, within_reach
@@ -18,25 +19,13 @@ MOUNTED_SPEED = 60
 
 
 @ROUND.on(hooks.SPEED_ON_FOOT)
-def speed_by_armor(scene: Scene, figure: Figure) -> int:
-    return scene.rules.armors[figure.armor.kind].feet
+def speed_by_armor(traits: Traits) -> int:
+    return traits.rules.armors[traits.armor.kind].feet
 
 
 @ROUND.on(hooks.SPEED)
-def riding(scene: Scene, figure: Figure, feet: int) -> int:
-    return max(MOUNTED_SPEED, feet) if "mounted" in figure.conditions else feet
-
-
-@ROUND.on(hooks.FORBID)
-def prone_cannot_act(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    if "prone" in figure.conditions and (verb.hostile or verb.travels):
-        return ROUND.says(f"{figure.name} is prone, and must stand first")
-    return None
-
-
-@ROUND.on(hooks.FORBID_ATTACK)
-def prone_cannot_strike(scene: Scene, attack: Attack) -> Reason | None:
-    return ROUND.says(f"{attack.attacker.name} is prone") if "prone" in attack.attacker.conditions else None
+def riding(traits: Traits, feet: int) -> int:
+    return max(MOUNTED_SPEED, feet) if "mounted" in traits.conditions else feet
 
 
 @ROUND.on(hooks.TURN_BEGINS)
@@ -48,7 +37,7 @@ def pay_lost_attacks(step: Step, turn: Turn) -> None:
         if due > 0 and figure.able and turn.includes(figure):
             step.change(figure.id, attacks_owed=figure.attacks_owed - due)
             step.spend(figure.id, attacks=due)
-            step.log("condition", f"{figure.name} loses an attack this round.", ROUND.id, figure.id)
+            step.announce("condition", f"{figure.name} loses an attack this round.", ROUND.id, figure.id)
 
 
 @ROUND.on(hooks.TAG)
@@ -71,7 +60,8 @@ class PlainAttack(Verb):
     aim = "figure"
     cost = "attack"
     timing = ("missile", "melee")
-    hostile = lone = True
+    hostile = True
+    lone = True
 
     def uses(self, scene: Scene, figure: Figure) -> list[Action]:
         kind = scene.weapon(figure)
@@ -144,4 +134,4 @@ class Stand(Verb):
     def perform(self, step: Step, action: Action) -> None:
         step.condition(action.figure, "prone", False)
         step.spend(action.figure, move=True)
-        step.log("move", f"{step[action.figure].name} stands up.", ROUND.id, action.figure)
+        step.announce("move", f"{step[action.figure].name} stands up.", ROUND.id, action.figure)

@@ -10,7 +10,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import SavingThrow, Step
 from outflank.core.model.battle import Dropped, Modifier
 from outflank.core.model.dice import D6, Dice
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.rules.base import tables
 from outflank.core.rules.sources import BX
 
@@ -79,7 +79,6 @@ ROUND = PACKET.rule(
     "loses one of its routine. An unused attack can still pay for a reaction after the figure's turn. A "
     "locked door opens only by force: 1 in 6 a try, plus any STR bonus, or 2 more for each size above a man's; that "
     "breaks the lock. A secret door is a wall until the referee reveals it, as a search takes longer than a fight.",
-    conditions=("mounted",),
 )
 RETREAT = PACKET.rule(
     "base.retreat",
@@ -88,7 +87,6 @@ RETREAT = PACKET.rule(
     "until its next turn attacks on it are at +2 and ignore its shield.",
     "Any move past half speed is a run. Either must end further from every engager than it began, unless the figure "
     "is broken and making for its exit. An engager with no other enemy beside it turns to keep facing the mover.",
-    conditions=("running",),
     crib="Running from melee: +2 to be hit, no shield",
 )
 HELPLESS = PACKET.rule(
@@ -97,9 +95,9 @@ HELPLESS = PACKET.rule(
     "Sleeping, held, bound and unconscious figures are defenseless. Unless the tactics packet is in force, "
     "melee hits them with no roll, and a blind figure cannot attack.",
     "Without tactics, melee against a prone figure is at +2.",
-    conditions=("defenseless", "blind", "prone"),
+    explains=("prone",),
 )
-PACKET.rule(
+DOWN = PACKET.rule(
     "base.down",
     "Down",
     "A figure with no hit points left is down, and counted as killed. No damage is less than 0. The last "
@@ -108,7 +106,6 @@ PACKET.rule(
     "An encounter may set goals. The first side to meet one of its own wins, and a side whose protected figure "
     "is down has lost. A figure that ends a move in the area that it must reach has escaped: it leaves the board, "
     "and is not counted as a loss.",
-    conditions=("escaped",),
 )
 PACKET.rule(
     "base.harmless",
@@ -123,6 +120,24 @@ IMMUNITY = PACKET.rule(
     "Fists, kicks, slams and grapples bludgeon. Oil is fire, and a torch is both fire and a bludgeon. A monster's own "
     "attacks have no type. The whole blow is halved or doubled, its critical damage included.",
 )
+
+CONDITIONS = PACKET.rule(
+    "base.conditions",
+    "Conditions",
+    "A condition has a name, and may have a source and a length in rounds or in turns of 60 rounds. It shows the time "
+    "left, and ends by itself. The asleep, held and paralysed are defenseless. The referee can name a new one.",
+    "The round in which it begins counts as its first. A condition that the referee names has no effect of its own.",
+)
+
+ROUND.condition("prone", forbids=("attacks", "moves"), refusal="is prone, and must stand first")
+ROUND.condition("mounted")
+RETREAT.condition("running", to_be_hit=2, no_shield=True, settable=False)
+HELPLESS.condition(DEFENSELESS, exposed=True)
+HELPLESS.condition("blind", begins="is blinded", ends="can see again")
+DOWN.condition("escaped")
+CONDITIONS.condition("asleep", implies=(DEFENSELESS,), begins="falls asleep", ends="wakes")
+CONDITIONS.condition("held", implies=(DEFENSELESS,), begins="is held fast")
+CONDITIONS.condition("paralysed", implies=(DEFENSELESS,))
 
 ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)
 
@@ -257,11 +272,6 @@ def resistance_note(scene: Scene, attack: Attack) -> Reason | None:
     terms = (resistance(attack.target, 0, damage_type) for damage_type in attack.damage_types)
     labels = [term.label for term in terms if term and (attack.exact != 0 or attack.mode == "spell")]
     return IMMUNITY.says(f"{attack.target.name} is {' and '.join(labels)}") if labels else None
-
-
-@HELPLESS.on(hooks.AS_IF_DEFENSELESS)
-def defenseless(figure: Figure) -> bool:
-    return "defenseless" in figure.conditions
 
 
 @HELPLESS.on(hooks.NO_ROLL)

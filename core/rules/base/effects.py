@@ -7,18 +7,24 @@ from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import push
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Dropped
-from outflank.core.model.gear import Weapon
+from outflank.core.model.gear import Weapon, spoken
 
 
 def heal(step: Step, id: int, amount: int, rule: str) -> None:
     figure = step[id]
     healed = step.change(id, hp=min(figure.max_hp, figure.hp + max(0, amount)))
-    step.log("heal", f"{figure.name} regains {healed.hp - figure.hp} hp, and has {healed.hp}.", rule, target=id)
+    step.log(
+        "heal",
+        f"{figure.name} regains {healed.hp - figure.hp} hp, and has {healed.hp}.",
+        rule,
+        target=id,
+        public=f"{figure.name} is healed.",
+    )
 
 
 def knock_down(step: Step, id: int, rule: str) -> None:
     step.condition(id, "prone")
-    step.log("condition", f"{step[id].name} falls prone.", rule, target=id)
+    step.announce("condition", f"{step[id].name} falls prone.", rule, target=id)
 
 
 def disarm(step: Step, id: int, rule: str) -> None:
@@ -26,7 +32,13 @@ def disarm(step: Step, id: int, rule: str) -> None:
     if figure.weapon:
         step.change(id, weapon=None)
         step.set(dropped=(*step.scene.battle.dropped, Dropped(figure.at, figure.weapon)))
-        step.log("gear", f"{figure.name} drops the {figure.weapon}.", rule, target=id)
+        step.log(
+            "gear",
+            f"{figure.name} drops the {figure.weapon}.",
+            rule,
+            target=id,
+            public=f"{figure.name} drops the {spoken(figure.weapon.kind)}.",
+        )
 
 
 def drive(step: Step, id: int, facing: int, rule: str, squares: int = 1) -> bool:
@@ -36,7 +48,7 @@ def drive(step: Step, id: int, facing: int, rule: str, squares: int = 1) -> bool
         moved |= push(step, id, facing)
     figure = step[id]
     where = f"is forced to {square_name(figure.at)}" if moved else "has nowhere to be forced to"
-    step.log("move", f"{figure.name} {where}.", rule, target=id, at=figure.at)
+    step.announce("move", f"{figure.name} {where}.", rule, target=id, at=figure.at)
     return moved
 
 

@@ -150,7 +150,7 @@ class Face(Verb):
 
     def perform(self, step: Step, action: Action) -> None:
         figure = step.change(action.figure, facing=action.facing)
-        step.log("move", f"{figure.name} turns to face {FACINGS[figure.facing]}.", TURNING.id, figure.id)
+        step.announce("move", f"{figure.name} turns to face {FACINGS[figure.facing]}.", TURNING.id, figure.id)
 
 
 def is_alert(figure: Figure) -> bool:
@@ -171,7 +171,7 @@ def meet_engager(step: Step, engager: Figure) -> None:
     engagers = scene.engagers(met)
     if engager in engagers and all(scene.arc(met, enemy.centre) != "front" for enemy in engagers):
         step.turn_to(met.id, engager.id)
-        step.log("move", f"{met.name} turns to meet {engager.name}.", TURNING.id, met.id, engager.id)
+        step.announce("move", f"{met.name} turns to meet {engager.name}.", TURNING.id, met.id, engager.id)
 
 
 @TURNING.on(hooks.AFTER_ACTION)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from outflank.core.board.map import Door
 from outflank.core.board.squares import centre, shifted, square_name
 from outflank.core.board.walls import meets
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -14,6 +15,7 @@ from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
+from outflank.core.model.gear import spoken
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import ROUND
 from outflank.core.rules.base.effects import heal
@@ -57,7 +59,13 @@ class Swap(HandAction):
         drawn = spare.pop(action.number)
         self.pay(step, figure.id)
         step.change(figure.id, weapon=drawn, spare=(*spare, figure.weapon) if figure.weapon else tuple(spare))
-        step.log("gear", f"{figure.name} draws the {drawn}.", self.rule.id, figure.id)
+        step.log(
+            "gear",
+            f"{figure.name} draws the {drawn}.",
+            self.rule.id,
+            figure.id,
+            public=f"{figure.name} draws the {spoken(drawn.kind)}.",
+        )
 
 
 @ROUND.verb
@@ -80,7 +88,13 @@ class PutAway(HandAction):
         assert figure.weapon is not None
         self.pay(step, figure.id)
         step.change(figure.id, weapon=None, spare=(*figure.spare, figure.weapon))
-        step.log("gear", f"{figure.name} puts away the {figure.weapon}.", self.rule.id, figure.id)
+        step.log(
+            "gear",
+            f"{figure.name} puts away the {figure.weapon}.",
+            self.rule.id,
+            figure.id,
+            public=f"{figure.name} puts away the {spoken(figure.weapon.kind)}.",
+        )
 
 
 @ROUND.verb
@@ -107,7 +121,13 @@ class Retrieve(HandAction):
             step.change(figure.id, weapon=replace(held, count=held.count + weapon.count))
         else:
             step.change(figure.id, weapon=weapon, spare=(*figure.spare, held) if held else figure.spare)
-        step.log("gear", f"{figure.name} picks up the {weapon}.", self.rule.id, figure.id)
+        step.log(
+            "gear",
+            f"{figure.name} picks up the {weapon}.",
+            self.rule.id,
+            figure.id,
+            public=f"{figure.name} picks up the {spoken(weapon.kind)}.",
+        )
 
 
 @ROUND.verb
@@ -124,7 +144,7 @@ class UseItem(HandAction):
             if item.heals or not item.hurts:
                 found.append(Action(self.name, figure.id, number=number))
             for other in scene.near(figure, 1):
-                if (item.heals if other.side == figure.side else item.hurts) and scene.adjacent(figure, other):
+                if (item.hurts if hostile(figure, other) else item.heals) and scene.adjacent(figure, other):
                     found.append(Action(self.name, figure.id, other.id, number=number))
         return found
 
@@ -137,8 +157,15 @@ class UseItem(HandAction):
         self.pay(step, figure.id)
         step.change(figure.id, items=tuple(items))
         on = "" if target is figure else f" on {target.name}"
-        step.log("gear", f"{figure.name} uses {item.name}{on}.", rule, figure.id, target.id)
-        if item.hurts and target.side != figure.side:
+        step.log(
+            "gear",
+            f"{figure.name} uses {item.name}{on}.",
+            rule,
+            figure.id,
+            target.id,
+            public=f"{figure.name} uses an item{on}.",
+        )
+        if item.hurts and hostile(figure, target):
             amount = max(0, step.roll(Roll(item.hurts, item.name, rule, figure.id)))
             step.hurt(target.id, amount, (rule,), f" ({item.hurts})", figure.id)
         elif item.heals:
@@ -208,4 +235,10 @@ class WorkDoor(HandAction):
             deed, how = "forces" if gives else "fails to force", f": {rolled} on 1d6, needed {chance} or less"
         if gives:
             swing_door(step, action.number)
-        step.log("door", f"{figure.name} {deed} the door at {square_name(figure.at)}{how}.", ROUND.id, figure.id)
+        step.log(
+            "door",
+            f"{figure.name} {deed} the door at {square_name(figure.at)}{how}.",
+            ROUND.id,
+            figure.id,
+            public=f"{figure.name} {deed} the door at {square_name(figure.at)}.",
+        )

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Packet
 from outflank.core.engine.step import Step
@@ -60,8 +58,8 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
     order = sorted(sides, key=lambda side: (rolls[side][0], side == favoured, rolls[side]), reverse=True)
     throw = -1 if len(sides) == 2 else 0  # among more, a tie-break says nothing of those who were not in it
     initiative = tuple([(side, rolls[side][throw]) for side in order])
-    step.scene = step.scene.with_battle(replace(step.scene.battle, initiative=initiative))
-    step.log("round", _told(step.scene.battle.round, order, rolls, favoured) if step.worded else "", rule)
+    step.set(initiative=initiative)
+    step.log("round", _told(step.scene.battle.round, order, rolls, favoured) if step.worded else "", rule, public="")
     return order
 
 
@@ -116,5 +114,5 @@ def figure_by_figure(step: Step) -> tuple[Turn, ...]:
     rolled.sort(key=lambda entry: (-entry[0], -(10 if entry[1].monster else entry[1].score("dex"))))
     step.set(initiative=())
     results = ", ".join(f"{figure.name} on {score}{notes[figure.id]}" for score, figure in rolled)
-    step.log("round", f"Round {scene.battle.round}. Initiative: {results}.", tuple(cited))
+    step.log("round", f"Round {scene.battle.round}. Initiative: {results}.", tuple(cited), public="")
     return tuple(Turn(figure.side, only=(figure.id,)) for _, figure in rolled)

@@ -5,12 +5,11 @@ from msgspec.structs import replace
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import NOWHERE, Mask
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import spent_after
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Modifier, Turn
+from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.base import RETREAT
 from outflank.core.rules.base.grid import is_alert
@@ -44,7 +43,9 @@ def keep_facing(step: Step, mover: Figure) -> None:
         if is_alert(enemy) and not any(step.scene.adjacent(enemy, each) for each in others):
             step.turn_to(enemy.id, mover.id)
             if step[enemy.id].facing != enemy.facing:
-                step.log("move", f"{enemy.name} turns to keep facing {mover.name}.", RETREAT.id, enemy.id, mover.id)
+                step.announce(
+                    "move", f"{enemy.name} turns to keep facing {mover.name}.", RETREAT.id, enemy.id, mover.id
+                )
 
 
 def _runs(scene: Scene, figure: Figure, path: Path) -> bool:
@@ -75,17 +76,7 @@ def leave_melee(step: Step, figure: Figure, path: Path) -> None:
         step.condition(figure.id, "running")
         step.spend(figure.id, action=True)
         step.change(figure.id, spent=replace(step[figure.id].spent, move=False))
-    step.log("move", f"{figure.name} {'runs' if runs else 'withdraws'} from melee.", RETREAT.id, figure.id)
-
-
-@RETREAT.on(hooks.TO_HIT)
-def running_target(scene: Scene, attack: Attack) -> Modifier | None:
-    return RETREAT.modifier(2, "Running target") if "running" in attack.target.conditions else None
-
-
-@RETREAT.on(hooks.SHIELD_BARRED)
-def runner_has_no_shield(scene: Scene, attack: Attack) -> bool:
-    return "running" in attack.target.conditions
+    step.announce("move", f"{figure.name} {'runs' if runs else 'withdraws'} from melee.", RETREAT.id, figure.id)
 
 
 @RETREAT.on(hooks.TURN_BEGINS)

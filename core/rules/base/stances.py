@@ -1,6 +1,7 @@
 """What every stance shares: it takes the place of the move, and lasts until the next chance to move."""
 
 from outflank.core.engine import hooks
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -13,7 +14,7 @@ from outflank.core.rules.base.actions import move_begun
 def threatened_soon(scene: Scene, figure: Figure) -> bool:
     """Whether an enemy is near enough to strike it this round, walls aside."""
     for side, ids in scene.able.items():
-        for id in ids if side != figure.side else ():
+        for id in ids if opposed(side, figure.side) else ():
             enemy = scene[id]
             profile = scene.profile(enemy)
             if scene.distance(enemy, figure) <= profile.speed // 5 + profile.span[1]:
@@ -48,7 +49,14 @@ class Stance(Verb):
     def perform(self, step: Step, action: Action) -> None:
         step.condition(action.figure, self.condition)
         step.spend(action.figure, move=True)
-        step.log("stance", f"{step[action.figure].name} {self.deed_of(step, action)}.", self.rule.id, action.figure)
+        named = None if action.target is None else (action.figure, action.target)
+        step.announce(
+            "stance",
+            f"{step[action.figure].name} {self.deed_of(step, action)}.",
+            self.rule.id,
+            action.figure,
+            named=named,
+        )
 
     def _lapse(self, step: Step, turn: Turn) -> None:
         if "stance" in turn.allows:

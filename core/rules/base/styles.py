@@ -36,7 +36,8 @@ def off_hand_blow(scene: Scene, attack: Attack) -> Attack:
 
 class Style(Verb):
     aim = "figure"
-    hostile = lone = True
+    hostile = True
+    lone = True
     to_hit = 0
     damage = 0
     exact: int | None = None  # the damage, if it is fixed
@@ -44,10 +45,10 @@ class Style(Verb):
 
     def __init__(self, rule: Rule) -> None:
         super().__init__(rule)
-        rule.on(hooks.SHAPE, style=self.name)(self.shape)
-        rule.on(hooks.TO_HIT, style=self.name)(self._to_hit)
-        rule.on(hooks.DAMAGE_BONUS, style=self.name)(self._damage)
-        rule.on(hooks.AFTER_BLOW, style=self.name)(self._after)
+        rule.on(hooks.SHAPE, only=self.name)(self.shape)
+        rule.on(hooks.TO_HIT, only=self.name)(self._to_hit)
+        rule.on(hooks.DAMAGE_BONUS, only=self.name)(self._damage)
+        rule.on(hooks.AFTER_BLOW, only=self.name)(self._after)
 
     def _to_hit(self, scene: Scene, attack: Attack) -> Modifier | None:
         return self.rule.modifier(self.to_hit)

@@ -33,22 +33,23 @@ def lose_protection(step: Step, action: Action) -> None:
     shield, armor, left = figure.shield, figure.armor, armor_left(step.scene, figure)
     gear: Armor | Shield
     if shield:
-        name, gear, fate = str(shield), shield, "loses a plus" if shield.plus > 0 else "is destroyed"
+        name, gear, fate = "", shield, "loses a plus" if shield.plus > 0 else "is destroyed"
         after = replace(figure, shield=replace(shield, plus=shield.plus - 1) if shield.plus > 0 else None)
     elif armor.plus > 0:
-        name, gear, fate = str(armor) if armor.worn else "magic protection", armor, "loses a plus"
+        name, gear, fate = "" if armor.worn else "magic protection", armor, "loses a plus"
         after = replace(figure, armor=replace(armor, plus=armor.plus - 1, plus_lost=armor.plus_lost + 1))
     elif left:
-        name, gear, fate = str(armor), armor, f"now takes off only {left - 1}" if left > 1 else "is wrecked"
+        name, gear, fate = "", armor, f"now takes off only {left - 1}" if left > 1 else "is wrecked"
         after = replace(figure, armor=replace(armor, wear=armor.wear + 1))
     elif "great-helm" in figure.kit:
         name, gear, fate = "great helm", Armor(), "is destroyed"
         after = replace(figure, kit=tuple(piece for piece in figure.kit if piece != "great-helm"))
     else:
         return
-    if not gear_saves(step, figure, name, gear, "poison", ARMOR.id):
+    if not gear_saves(step, figure, gear, "poison", ARMOR.id, name):
         step.change(figure.id, shield=after.shield, armor=after.armor, kit=after.kit)
-        step.log("gear", f"{figure.name}’s {name} {fate}.", ARMOR.id, figure.id)
+        public = f"{figure.name}’s {name or replace(gear, plus=0)} is battered."
+        step.log("gear", f"{figure.name}’s {name or gear} {fate}.", ARMOR.id, figure.id, public=public)
 
 
 @ARMOR.on(hooks.TAG)
@@ -87,7 +88,9 @@ def bill_fact(scene: Scene, figure: Figure) -> Reason | None:
 def present_the_bill(step: Step) -> None:
     for figure in step.scene.figures:
         if not figure.down and (owed := bill(figure)):
-            step.log("bill", f"Repairs for {figure.name}: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp)
+            step.log(
+                "bill", f"Repairs for {figure.name}: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp, public=""
+            )
 
 
 @REPAIR.verb
@@ -110,4 +113,6 @@ class Repair(Verb):
         assert owed is not None
         armor = figure.armor
         step.change(figure.id, armor=replace(armor, wear=0, plus=armor.plus + armor.plus_lost, plus_lost=0))
-        step.log("bill", f"{figure.name}’s armor is mended: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp)
+        step.log(
+            "bill", f"{figure.name}’s armor is mended: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp, public=""
+        )

@@ -5,6 +5,7 @@ from math import ceil, floor
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.profile import Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Modifier
@@ -41,21 +42,21 @@ STONE = PACKET.rule(
 
 
 @STONE.on(hooks.LOAD)
-def stone(scene: Scene, figure: Figure) -> float:
-    rules = scene.rules
-    weapons = (weapon for weapon in (figure.weapon, figure.off_hand, *figure.spare) if weapon)
-    cn = sum(rules.weapons[weapon.kind].weight * weapon.count for weapon in weapons) + figure.baggage
-    cn += rules.armors[figure.armor.kind].weight + (SHIELD_WEIGHT[figure.shield.kind] if figure.shield else 0)
-    return (cn * (COINS_A_STONE // CN_A_STONE) + figure.coins) / COINS_A_STONE
+def stone(traits: Traits) -> float:
+    rules = traits.rules
+    weapons = (weapon for weapon in (traits.weapon, traits.off_hand, *traits.spare) if weapon)
+    cn = sum(rules.weapons[weapon.kind].weight * weapon.count for weapon in weapons) + traits.baggage
+    cn += rules.armors[traits.armor.kind].weight + (SHIELD_WEIGHT[traits.shield.kind] if traits.shield else 0)
+    return (cn * (COINS_A_STONE // CN_A_STONE) + traits.coins) / COINS_A_STONE
 
 
-def _load(scene: Scene, figure: Figure) -> float:
-    return sum(weigh(scene, figure) for weigh in scene.rules[hooks.LOAD]) if figure.load is None else figure.load
+def _load(traits: Traits) -> float:
+    return sum(weigh(traits) for weigh in traits.rules[hooks.LOAD]) if traits.load is None else traits.load
 
 
-def _band(scene: Scene, figure: Figure) -> tuple[int, int]:
+def _band(traits: Traits) -> tuple[int, int]:
     """The penalty, and squares a round."""
-    load, strength = _load(scene, figure), figure.score("str")
+    load, strength = _load(traits), traits.scores["str"]
     for penalty, (share, squares) in enumerate(_BANDS):
         if load <= floor(strength * share * 2 + 0.5) / 2:
             return -penalty, squares
@@ -63,7 +64,7 @@ def _band(scene: Scene, figure: Figure) -> tuple[int, int]:
 
 
 def _penalty(scene: Scene, figure: Figure) -> Modifier | None:
-    return None if figure.monster else BANDS.modifier(_band(scene, figure)[0])
+    return None if figure.monster else BANDS.modifier(_band(scene.profile(figure).traits)[0])
 
 
 @BANDS.on(hooks.DEFENCE)
@@ -77,17 +78,16 @@ def slow_off_the_mark(step: Step, figure: Figure) -> Modifier | None:
 
 
 @BANDS.on(hooks.SPEED_ON_FOOT)
-def speed(scene: Scene, figure: Figure) -> int:
-    if figure.monster:
-        return scene.rules[hooks.SPEED_ON_FOOT][-2](scene, figure)
-    return 5 * _band(scene, figure)[1]
+def speed(traits: Traits) -> int:
+    return traits.rules[hooks.SPEED_ON_FOOT][-2](traits) if traits.monster else 5 * _band(traits)[1]
 
 
 @STONE.on(hooks.FACT)
 def load_fact(scene: Scene, figure: Figure) -> Reason | None:
     if figure.monster:
         return None
-    penalty = _band(scene, figure)[0]
+    traits = scene.profile(figure).traits
+    penalty = _band(traits)[0]
     # Rounded up, so that a load just past a limit never reads as on it.
-    load = ceil(round(_load(scene, figure) * 10, 6)) / 10
+    load = ceil(round(_load(traits) * 10, 6)) / 10
     return STONE.says(f"Load {load:g} stone" + (f" ({signed(penalty)})" if penalty else ""))

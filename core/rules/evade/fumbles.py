@@ -10,7 +10,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import D20, Dice
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.gear import spoken
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.effects import rework_weapon
 from outflank.core.rules.base.hand_actions import HandAction
@@ -29,7 +30,7 @@ def notch(step: Step, blow: Blow) -> None:
     if blow.natural != 1 or weapon is None or not attack.melee:
         return
     owner, dice = attack.attacker, step.scene.rules.one(hooks.WEAPON_DICE)(step.scene, attack)
-    if gear_saves(step, owner, str(weapon), weapon, "paralysis", NOTCH.id):
+    if gear_saves(step, owner, weapon, "paralysis", NOTCH.id):
         return
     notches = weapon.notches + 1
     if notches < dice.count * dice.sides + dice.plus + weapon.plus:
@@ -38,7 +39,13 @@ def notch(step: Step, blow: Blow) -> None:
     else:
         rework_weapon(step, attack, replace(weapon, notches=0, count=weapon.count - 1) if weapon.count > 1 else None)
         fate = "is ruined"
-    step.log("gear", f"{owner.name}’s {weapon} {fate}.", NOTCH.id, owner.id)
+    step.log(
+        "gear",
+        f"{owner.name}’s {weapon} {fate}.",
+        NOTCH.id,
+        owner.id,
+        public=f"{owner.name}’s {spoken(weapon.kind)} is damaged.",
+    )
 
 
 @STRING.on(hooks.AFTER_BLOW)
@@ -47,7 +54,11 @@ def snap(step: Step, blow: Blow) -> None:
     if blow.natural == 1 and attack.mode == "shot" and attack.weapon:
         rework_weapon(step, attack, replace(attack.weapon, unstrung=True))
         step.log(
-            "gear", f"The string of {attack.attacker.name}’s {attack.weapon} snaps.", STRING.id, attack.attacker.id
+            "gear",
+            f"The string of {attack.attacker.name}’s {attack.weapon} snaps.",
+            STRING.id,
+            attack.attacker.id,
+            public=f"The string of {attack.attacker.name}’s {spoken(attack.weapon.kind)} snaps.",
         )
 
 
@@ -77,7 +88,13 @@ class Restring(HandAction):
         assert figure.weapon is not None
         self.pay(step, figure.id)
         step.change(figure.id, weapon=replace(figure.weapon, unstrung=False))
-        step.log("gear", f"{figure.name} restrings the {figure.weapon}.", STRING.id, figure.id)
+        step.log(
+            "gear",
+            f"{figure.name} restrings the {figure.weapon}.",
+            STRING.id,
+            figure.id,
+            public=f"{figure.name} restrings the {spoken(figure.weapon.kind)}.",
+        )
 
 
 @OFF_BALANCE.on(hooks.AFTER_BLOW)
@@ -89,10 +106,15 @@ def stumble(step: Step, blow: Blow) -> None:
     why = f"{figure.name} stays on balance with {dexterity} or less"
     rolled = step.roll(Roll(D20, why, OFF_BALANCE.id, figure.id, bands=(1, dexterity + 1), most=dexterity))
     if rolled > dexterity:
-        step.condition(figure.id, "off-balance")
-        step.mark(figure.id, "stumbled", rounds=1)
+        step.apply(figure.id, AppliedCondition("off-balance", rounds=2, rule=OFF_BALANCE.id))
     result = "is off balance" if rolled > dexterity else "stays steady"
-    step.log("condition", f"{figure.name} {result}: {rolled} against DEX {dexterity}.", OFF_BALANCE.id, figure.id)
+    step.log(
+        "condition",
+        f"{figure.name} {result}: {rolled} against DEX {dexterity}.",
+        OFF_BALANCE.id,
+        figure.id,
+        public=f"{figure.name} {result}.",
+    )
 
 
 @OFF_BALANCE.on(hooks.DEFENCE)
@@ -103,11 +125,6 @@ def no_dexterity(scene: Scene, attack: Attack) -> Modifier | None:
     return OFF_BALANCE.modifier(-max(0, target.bonus("dex")))
 
 
-@OFF_BALANCE.on(hooks.SHIELD_BARRED)
-def no_shield(scene: Scene, attack: Attack) -> bool:
-    return "off-balance" in attack.target.conditions
-
-
 @OFF_BALANCE.on(hooks.INITIATIVE)
 def late(step: Step, figure: Figure) -> Modifier | None:
     if "off-balance" not in figure.conditions:
@@ -115,11 +132,3 @@ def late(step: Step, figure: Figure) -> Modifier | None:
     return OFF_BALANCE.modifier(
         -step.roll(Roll(Dice(1, 4), f"Initiative lost by {figure.name}", OFF_BALANCE.id, figure.id))
     )
-
-
-@OFF_BALANCE.on(hooks.ROUND_ENDS)
-def steady(step: Step) -> None:
-    for figure in step.scene.figures:
-        mark = figure.mark("stumbled")
-        if mark is None or mark.until == step.scene.battle.round:
-            step.condition(figure.id, "off-balance", False)

@@ -1,9 +1,11 @@
 """The wear packet's rules in words, and the save that all gear makes."""
 
+from msgspec.structs import replace
+
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, save_needed
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon
 from outflank.core.rules.sources import EVADE
@@ -38,7 +40,6 @@ OFF_BALANCE = PACKET.rule(
     "The roll is a d20, no higher than DEX. Monsters have DEX 10, and claws are unarmed. It wears off when the "
     "next round ends. Only personal initiative is slowed.",
     crib="Natural 1 thrown or unarmed: d20 over DEX is off balance",
-    conditions=("off-balance",),
 )
 ARMOR = PACKET.rule(
     "wear.armor",
@@ -72,7 +73,13 @@ REPAIR = PACKET.rule(
 )
 
 
-def gear_saves(step: Step, owner: Figure, name: str, gear: Weapon | Armor | Shield, against: str, rule: str) -> bool:
+OFF_BALANCE.condition("off-balance", no_shield=True, ends_with_round=True, ends="", settable=False)
+
+
+def gear_saves(
+    step: Step, owner: Figure, gear: Weapon | Armor | Shield, against: str, rule: str, name: str = ""
+) -> bool:
+    """Rolls a piece of gear's save. `name` is for a piece that has no record of its own."""
     in_force, bonus, cited = step.scene.rules.in_force, 0, [rule]
     if QUALITY.id in in_force:
         quality = QUALITY_BONUS[gear.quality]
@@ -82,7 +89,8 @@ def gear_saves(step: Step, owner: Figure, name: str, gear: Weapon | Armor | Shie
     if UPKEEP.id in in_force and _neglected(step.scene, owner):
         bonus -= 1
         cited.append(UPKEEP.id)
-    return step.save(owner.id, against, tuple(cited), bonus, f"{owner.name}’s {name}")
+    why, public = (f"{owner.name}’s {name or each} saves against {against}" for each in (gear, replace(gear, plus=0)))
+    return step.check(owner.id, tuple(cited), why, save_needed(step.scene, owner, against, bonus), public)
 
 
 def _neglected(scene: Scene, figure: Figure) -> bool:

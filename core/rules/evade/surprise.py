@@ -1,11 +1,9 @@
 """Surprise."""
 
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack
-from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.packet import Packet
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
@@ -24,8 +22,10 @@ ROLL = PACKET.rule(
     "Each side rolls once, when the fight begins, and the surprised can do nothing in the first round. To set "
     "the result, the referee marks figures as surprised beforehand, or turns the roll off.",
     crib="Surprised on 1–2: lose the first round",
-    conditions=("surprised",),
 )
+
+
+ROLL.condition("surprised", forbids=("everything",), ends_with_round=True)
 
 
 @ROLL.on(hooks.ROUND_BEGINS)
@@ -43,7 +43,13 @@ def roll_surprise(step: Step) -> None:
             how, caught = f"{rolled} on 1d6", [figure for figure in members if _surprised_on(scene, figure, rolled)]
         for figure in caught:
             step.condition(figure.id, "surprised")
-        step.log("condition", f"Surprise for {titled(side)}: {how}, and {_named(caught, members)} surprised.", ROLL.id)
+        step.log(
+            "condition",
+            f"Surprise for {titled(side)}: {how}, and {_named(caught, members)} surprised.",
+            ROLL.id,
+            public="",
+            side=side,
+        )
 
 
 def _surprised_on(scene: Scene, figure: Figure, rolled: int) -> bool:
@@ -54,22 +60,3 @@ def _named(caught: list[Figure], members: list[Figure]) -> str:
     if not caught or caught == members:
         return "all are" if caught else "nobody is"
     return f"only {', '.join(figure.name for figure in caught)} {'is' if len(caught) == 1 else 'are'}"
-
-
-def _caught(figure: Figure) -> Reason | None:
-    return ROLL.says(f"{figure.name} is surprised") if "surprised" in figure.conditions else None
-
-
-@ROLL.on(hooks.FORBID)
-def no_actions(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    return _caught(figure)
-
-
-@ROLL.on(hooks.FORBID_ATTACK)
-def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
-    return _caught(attack.attacker)
-
-
-@ROLL.on(hooks.ROUND_ENDS)
-def recover(step: Step) -> None:
-    step.clear("surprised")

@@ -131,4 +131,4 @@ def armor_save(step: Step, action: Action) -> None:
     else:
         step.change(figure.id, armor=replace(armor, damaged=True))
         text = f"{figure.name}’s armor is damaged."
-    step.log("gear", text, DAMAGE.id, figure.id)
+    step.log("gear", text, DAMAGE.id, figure.id, public=f"{figure.name}’s armor takes harm.")

@@ -42,7 +42,19 @@ def take_it_on_the_shield(step: Step, blow: Blow) -> None:
     if not step.react(bearer.id, NEGATE.id, question, "Use the shield", f"Take {blow.amount} damage"):
         return
     blow.negated = True
-    step.log("reaction", f"{bearer.name} takes all {blow.amount} damage on the shield.", NEGATE.id, bearer.id)
+    step.log(
+        "reaction",
+        f"{bearer.name} takes all {blow.amount} damage on the shield.",
+        NEGATE.id,
+        bearer.id,
+        public=f"{bearer.name} takes the blow on the shield.",
+    )
     if not step.check(bearer.id, NEGATE.id, f"{bearer.name}’s shield save", need):
         step.change(bearer.id, shield=replace(shield, plus=shield.plus - 1) if shield.plus > 0 else None)
-        step.log("gear", f"{bearer.name}’s shield {risk}.", NEGATE.id, bearer.id)
+        step.log(
+            "gear",
+            f"{bearer.name}’s shield {risk}.",
+            NEGATE.id,
+            bearer.id,
+            public=f"{bearer.name}’s shield {'is dented' if shield.plus > 0 else risk}.",
+        )

@@ -8,12 +8,13 @@ from outflank.core.engine.attack import Attack, attack_for
 from outflank.core.engine.blow import FREE_STRIKE, Blow
 from outflank.core.engine.movement import can_shift, displace
 from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.profile import Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import D6, Dice, signed
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.model.gear import Armor, Weapon, WeaponKind
 from outflank.core.model.requests import Choice, Roll
 from outflank.core.rules.base.styles import ADJACENT, Style
@@ -48,7 +49,6 @@ CONTEST = PACKET.rule(
     "a dagger, and make no other attack. Others attack them normally. A hold ends when either is out of the fight "
     "or they are forced apart.",
     crib="Wrestle: 2d6 each; the higher deals 1d6, up to +2",
-    conditions=("grappling",),
 )
 DAMAGE = PACKET.rule(
     "grappling.damage",
@@ -75,6 +75,9 @@ PILE_ON = PACKET.rule(
     "for four more for each size, and a large grappler takes a place for each of its squares.",
     crib="Pile on: up to four, each at +1 for every other; best counts",
 )
+
+
+CONTEST.condition("grappling", forbids=("everything",), allows=("wrestle",), no_shield=True, settable=False)
 
 
 def held_by(scene: Scene, figure: Figure) -> list[Figure]:
@@ -104,7 +107,8 @@ def bonus_fact(scene: Scene, figure: Figure) -> Reason | None:
 @ATTEMPT.verb
 class Grapple(Style):
     name = "grapple"
-    exact, armed = 0, False
+    exact = 0
+    armed = False
 
     def about(self, scene: Scene, action: Action) -> str:
         return "Unless it is already held, the defender strikes first at +2, and a hit foils the grab."
@@ -114,7 +118,7 @@ class Grapple(Style):
         if scene.rules.settings[ENTRY.id] == "armored":
             return attack
         # What it wears is no help, but still weighs it down.
-        load = next((weigh(scene, target) for weigh in scene.rules[hooks.LOAD]), target.load)
+        load = next((weigh(scene.profile(target).traits) for weigh in scene.rules[hooks.LOAD]), target.load)
         ac = None if target.ac is None else max(9, target.ac)
         return replace(attack, target=replace(target, armor=Armor(), kit=(), shield=None, ac=ac, load=load))
 
@@ -136,7 +140,7 @@ class Grapple(Style):
         step.spend(attacker.id, action=True)
         step.face(attacker.id, target.id)
         step.unmark(attacker.id, "warded off")
-        step.log("move", f"{attacker.name} tries to grapple {target.name}.", ATTEMPT.id, attacker.id, target.id)
+        step.announce("move", f"{attacker.name} tries to grapple {target.name}.", ATTEMPT.id, attacker.id, target.id)
         bonus = (Modifier(ATTEMPT.id, "Against a grappler", 2),)
         ward = Action(FREE_STRIKE, target.id, attacker.id, style="ward", modifiers=bonus)
         if attack_for(step.scene, ward).melee:
@@ -150,7 +154,9 @@ class Grapple(Style):
             step.condition(attacker.id, "grappling")
             step.condition(target.id, "grappling")
             step.effect = "takes hold"
-            step.log("condition", f"{attacker.name} has hold of {target.name}.", ATTEMPT.id, attacker.id, target.id)
+            step.announce(
+                "condition", f"{attacker.name} has hold of {target.name}.", ATTEMPT.id, attacker.id, target.id
+            )
             if not (step[attacker.id].mark("wrestled") or step[target.id].mark("wrestled")):
                 step.then(Action("contest", attacker.id, target.id))
 
@@ -160,7 +166,7 @@ def ward_off(step: Step, blow: Blow) -> None:
     if blow.attack.style == "ward" and blow.landed:
         grappler = blow.attack.target
         step.mark(grappler.id, "warded off")
-        step.log("reaction", f"The blow foils the grab by {grappler.name}.", ATTEMPT.id, target=grappler.id)
+        step.announce("reaction", f"The blow foils the grab by {grappler.name}.", ATTEMPT.id, target=grappler.id)
 
 
 @ATTEMPT.task("grab")
@@ -171,7 +177,8 @@ def grab(step: Step, action: Action) -> None:
 
 @CONTEST.verb
 class Wrestle(Verb):
-    name, gist = "wrestle", "2d6 against 2d6"
+    name = "wrestle"
+    gist = "2d6 against 2d6"
     aim = "figure"
     cost = "free"  # the contest spends everyone's action itself
 
@@ -202,7 +209,13 @@ def _pile(scene: Scene, action: Action) -> list[Figure]:
 def _throw(step: Step, figure: Figure, bonus: int, rules: tuple[str, ...]) -> tuple[int, int]:
     natural = step.roll(Roll(Dice(2, 6), f"{figure.name} wrestles", CONTEST.id, figure.id))
     working = f" {'+' if bonus > 0 else '−'} {abs(bonus)} = {natural + bonus}" if bonus else ""
-    step.log("wrestle", f"{figure.name} wrestles: {natural} on 2d6{working}.", rules, figure.id)
+    step.log(
+        "wrestle",
+        f"{figure.name} wrestles: {natural} on 2d6{working}.",
+        rules,
+        figure.id,
+        public=f"{figure.name} wrestles.",
+    )
     if natural == 12:
         step.mark(figure.id, "may let go")
     return natural, natural + bonus
@@ -242,7 +255,7 @@ def defender_rolls(step: Step, action: Action) -> None:
     step.hit = attacking > defending
     naturals = {defender.id: natural, attacker.id: attacking - _pile_bonus(scene, attacker, len(pile))}
     if attacking == defending:
-        step.log("wrestle", "Neither gets the upper hand.", DAMAGE.id, attacker.id, defender.id)
+        step.announce("wrestle", "Neither gets the upper hand.", DAMAGE.id, attacker.id, defender.id)
     sides = [(attacker, attacking, defender, defending), (defender, defending, attacker, attacking)]
     for figure, total, other, against in reversed(sides) if defending > attacking else sides:
         wins, good = total > against, total >= GOOD_HOLD
@@ -274,8 +287,8 @@ def wrench(step: Step, action: Action) -> None:
         return
     if victim.hp > 1:
         step.hurt(victim.id, victim.hp - 1, (DAMAGE.id,), how, figure.id)
-    step.condition(victim.id, "defenseless")
-    step.log("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
+    step.condition(victim.id, DEFENSELESS)
+    step.announce("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
 
 
 @ESCAPE.task("let-go")
@@ -295,7 +308,7 @@ def let_go(step: Step, action: Action) -> None:
     picked = step.choose(Choice(figure.id, ESCAPE.id, f"Where does {figure.name} step?", options)) if ways else 0
     to = shifted(figure.at, ways[picked]) if picked < len(ways) else None
     steps = f", and steps to {square_name(to)}" if to else ""
-    step.log("move", f"{figure.name} breaks off the grapple{steps}.", ESCAPE.id, figure.id, at=to)
+    step.announce("move", f"{figure.name} breaks off the grapple{steps}.", ESCAPE.id, figure.id, at=to)
     if to:
         displace(step, figure.id, to)
 
@@ -338,25 +351,9 @@ def late_contest(step: Step, action: Action) -> None:
         step.then(Action("contest", pile[0].id, action.figure))
 
 
-@CONTEST.on(hooks.FORBID)
-def locked_together(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    busy = "grappling" in figure.conditions and not isinstance(verb, Wrestle)
-    return CONTEST.says(f"{figure.name} is grappling") if busy else None
-
-
-@CONTEST.on(hooks.FORBID_ATTACK)
-def no_other_attacks(scene: Scene, attack: Attack) -> Reason | None:
-    return CONTEST.says(f"{attack.attacker.name} is grappling") if "grappling" in attack.attacker.conditions else None
-
-
 @CONTEST.on(hooks.MELEE_RANGE)
-def at_close_quarters(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
-    return ADJACENT if "grappling" in figure.conditions else span
-
-
-@CONTEST.on(hooks.SHIELD_BARRED)
-def no_shields(scene: Scene, attack: Attack) -> bool:
-    return "grappling" in attack.target.conditions
+def at_close_quarters(traits: Traits, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return ADJACENT if "grappling" in traits.conditions else span
 
 
 @PILE_ON.on(hooks.TAG)

@@ -97,7 +97,8 @@ def _blind(scene: Scene, thrower: Figure, at: Square) -> bool:
 class ThrowOil(Verb):
     name = "oil"
     aim = "block"
-    block, furthest = BLOCK, FURTHEST // 5
+    block = BLOCK
+    furthest = FURTHEST // 5
     timing = ("missile",)
     hostile = True
 
@@ -170,8 +171,16 @@ class ThrowOil(Verb):
         if step.narrating:
             text = f"{why} at {_block_name(action.at)} and {'hits' if step.hit else 'misses'}"
             text += f": {roll_working(natural, throw_roll.to_hit, throw_roll.defence.value)}."
-            cited, kind = (THROW.id, *(term.rule for term in throw_roll.to_hit)), "hit" if step.hit else "miss"
-            step.log(kind, text, cited, thrower.id, amount=natural, hits_in_20=21 - throw_roll.need)
+            cited = (THROW.id, *(term.rule for term in throw_roll.to_hit))
+            step.log(
+                "hit" if step.hit else "miss",
+                text,
+                cited,
+                thrower.id,
+                amount=natural,
+                hits_in_20=21 - throw_roll.need,
+                public="",
+            )
         splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
 
@@ -187,7 +196,15 @@ def scatter(step: Step, thrower: int, aimed: Splash, heading: int) -> tuple[Spla
         on_map = step.scene.battle.map.holds(shifted(landed.at, heading + turn), BLOCK)
         stop = ", stops at a wall" if on_map else ", stops at the map’s edge"
     text = f"The flask goes {way} ({face} on 1d6){stop} and lands on {_block_name(landed.at)}."
-    step.log("scatter", text, SCATTER.id, thrower, at=landed.at)
+    step.log(
+        "scatter",
+        text,
+        SCATTER.id,
+        thrower,
+        at=landed.at,
+        public=f"The flask goes {way}{stop} and lands on {_block_name(landed.at)}.",
+        named=(),
+    )
     return landed, way
 
 
@@ -200,10 +217,10 @@ def splash(step: Step, action: Action) -> None:
     assert action.at is not None
     victims = tuple(figure.id for figure in step.scene.standing_in(action.path))
     fire = Fire(action.at, action.path, ROUNDS_ALIGHT, splashed=victims, scorched=victims)
-    step.scene = step.scene.with_fires((*step.scene.battle.fires, fire))
+    step.set(fires=(*step.scene.battle.fires, fire))
     if not victims:
         text = f"The oil burns on {_block_name(action.at)}, and splashes nobody." if step.worded else ""
-        step.log("fire", text, SPLASH.id, at=action.at)
+        step.announce("fire", text, SPLASH.id, at=action.at)
         return
     amount = step.roll(Roll(Dice(2, 6), "Oil damage", SPLASH.id, action.figure))
     for victim in victims:
@@ -252,7 +269,7 @@ def step_into_fire(step: Step, figure: Figure) -> None:
         if _would_burn(fire, figure) and _in_fire(fire, figure) and step[figure.id].standing:
             fires = list(step.scene.battle.fires)
             fires[number] = replace(fire, scorched=(*fire.scorched, figure.id))
-            step.scene = step.scene.with_fires(tuple(fires))
+            step.set(fires=tuple(fires))
             step.hurt(
                 figure.id, _heat(fire), (BURN.id,), f" in the fire at {square_name(figure.at)}", damage_type="fire"
             )
@@ -267,15 +284,15 @@ def burn_on(step: Step) -> None:
             if alight and figure.standing and figure.id not in fire.scorched:
                 step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil", damage_type="fire")
         if fire.rounds_left == 1:
-            step.log("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)
+            step.announce("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)
     if fires:
         left = [replace(fire, rounds_left=fire.rounds_left - 1, scorched=()) for fire in fires if fire.rounds_left > 1]
-        step.scene = step.scene.with_fires(tuple(left))
+        step.set(fires=tuple(left))
 
 
 @BURN.on(hooks.DROPPED)
 def put_out_fires(step: Step) -> None:
-    step.scene = step.scene.with_fires(())
+    step.set(fires=())
 
 
 @BURN.on(hooks.TAG)

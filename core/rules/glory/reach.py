@@ -1,14 +1,12 @@
 """What Price Glory, packet 12: long weapons."""
 
-from msgspec.structs import replace
-
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import NOWHERE, Mask, Square
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import STRIKE, Blow
 from outflank.core.engine.packet import Packet, Reason
-from outflank.core.engine.profile import NO_MELEE
+from outflank.core.engine.profile import NO_MELEE, Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.errors import unknown
@@ -78,7 +76,6 @@ BRACE = PACKET.rule(
     "Only the dice are multiplied. The charger has to be in front already: a figure that must turn to it deals "
     "ordinary damage. This packet lets figures brace even without the options packet, but the +1 to hit comes "
     "from that packet. Without it, the referee marks a figure as charging, which lasts for the round.",
-    conditions=("braced",),
     crib="Braced against a charge: pike ×3; pole arm, lance ×2+1; spear ×2",
 )
 INDOORS = PACKET.rule(
@@ -89,31 +86,35 @@ INDOORS = PACKET.rule(
 )
 
 
+BRACE.condition("braced", survives_rule=True)
+BRACE.condition("charging", ends_with_round=True, survives_rule=True)
+
+
 @RANGE.on(hooks.MELEE_RANGE)
-def long_weapon(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+def long_weapon(traits: Traits, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
     return (2, 2) if kind.length >= LONG else span
 
 
 @SPEAR.on(hooks.MELEE_RANGE)
-def braced_spear(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
-    return (span[0], 2) if 0 < kind.length < LONG and "braced" in figure.conditions else span
+def braced_spear(traits: Traits, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return (span[0], 2) if 0 < kind.length < LONG and "braced" in traits.conditions else span
 
 
-def _no_room(scene: Scene, kind: WeaponKind) -> Reason | None:
-    barred = scene.rules.settings[BARRED.id]
-    if kind.name not in barred or scene.battle.map.outdoors or kind.name not in barred.split(", "):
+def _no_room(traits: Traits, kind: WeaponKind) -> Reason | None:
+    barred = traits.rules.settings[BARRED.id]
+    if kind.name not in barred or traits.outdoors or kind.name not in barred.split(", "):
         return None
     return INDOORS.says(f"There is no room for a {spoken(kind.name)} indoors")
 
 
 @INDOORS.on(hooks.MELEE_RANGE)
-def useless_indoors(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
-    return NO_MELEE if _no_room(scene, kind) else span
+def useless_indoors(traits: Traits, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+    return NO_MELEE if _no_room(traits, kind) else span
 
 
 @INDOORS.on(hooks.FORBID_ATTACK)
 def refuse_indoors(scene: Scene, attack: Attack) -> Reason | None:
-    return _no_room(scene, attack.kind) if attack.kind else None
+    return _no_room(scene.profile(attack.attacker).traits, attack.kind) if attack.kind else None
 
 
 @INDOORS.on(hooks.WARN)
@@ -147,7 +148,7 @@ def keep_off(step: Step, blow: Blow) -> None:
     if at_reach and _outreaches(step.scene, wielder, enemy):
         step.mark(enemy.id, "fended", wielder.id)
         text = f"{enemy.name} is fended off, and cannot close with {wielder.name} this round."
-        step.log("reaction", text, FEND.id, wielder.id, enemy.id)
+        step.announce("reaction", text, FEND.id, wielder.id, enemy.id)
 
 
 def _fenders(scene: Scene, figure: Figure) -> list[Figure]:
@@ -202,8 +203,8 @@ def warn_of_fend(scene: Scene, figure: Figure, path: Path) -> Reason | None:
         if fend := chance_to_fend(scene, figure, square):
             wielder = scene[fend.figure]
             return FEND.says(f"{wielder.name}{' is braced, and' * ('braced' in wielder.conditions)} can fend it off")
-        figure = replace(figure, at=square)
-        scene = scene.with_figure(figure, same_profile=True)
+        scene = scene.moved(figure.id, square)
+        figure = scene[figure.id]
     return None
 
 
@@ -215,7 +216,7 @@ def fend(step: Step, action: Action) -> None:
     deed = "charges" if "charging" in mover.conditions else "steps in on"
     question = f"{mover.name} {deed} {wielder.name}. Spend this round's attack now? A hit keeps it off."
     if step.react(wielder.id, FEND.id, question, "Fend", "Let it close"):
-        step.log("reaction", f"{wielder.name} tries to fend off {mover.name}.", FEND.id, wielder.id, mover.id)
+        step.announce("reaction", f"{wielder.name} tries to fend off {mover.name}.", FEND.id, wielder.id, mover.id)
         step.then(Action(STRIKE, wielder.id, mover.id))
 
 
@@ -232,7 +233,7 @@ class Brace(Stance):
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not self.suits(scene, figure):
             return self.rule.says("Needs a spear, a pole arm, a pike or a lance")
-        if (kind := scene.weapon(figure)) and (reason := _no_room(scene, kind)):
+        if (kind := scene.weapon(figure)) and (reason := _no_room(scene.profile(figure).traits, kind)):
             return reason
         return super().unable(scene, figure)
 
@@ -254,11 +255,6 @@ def wheel_too_late(step: Step, figure: Figure, other: Figure) -> None:
     set_against = "braced" in figure.conditions and "charging" in other.conditions
     if set_against and step.scene.arc(figure, other.centre) != "front":
         step.mark(figure.id, "wheeled on", other.id)
-
-
-@BRACE.on(hooks.ROUND_ENDS)
-def end_charges(step: Step) -> None:
-    step.clear("charging")
 
 
 @BRACE.on(hooks.MULTIPLIER)

@@ -1,13 +1,10 @@
 """What Price Glory, packet 13: what a position is worth."""
 
-from outflank.core.board.floor import slide
-from outflank.core.board.squares import NOWHERE, Mask
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Modifier
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
@@ -27,7 +24,7 @@ PRONE = PACKET.rule(
     "Prone target",
     "An attack on a prone figure is at +3.",
     "Missiles gain nothing.",
-    conditions=("prone",),
+    explains=("prone",),
     crib="Prone target +3 (melee)",
 )
 DEFENSELESS = PACKET.rule(
@@ -36,11 +33,11 @@ DEFENSELESS = PACKET.rule(
     "An attack on a defenseless figure is at +4.",
     "Only the best of flank, rear, prone and defenseless counts, unless the setting lets them stack. All "
     "other modifiers add up.",
-    conditions=("defenseless",),
+    explains=("defenseless",),
     crib="Defenseless target +4 (flank, rear, prone, defenseless: {tactics.stacking})",
 )
 BLIND = PACKET.rule(
-    "tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker −4", conditions=("blind",)
+    "tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker −4", explains=("blind",)
 )
 HEIGHT = PACKET.rule(
     "tactics.height",
@@ -54,7 +51,7 @@ MOUNTED = PACKET.rule(
     "Mounted",
     "A rider has +1 to hit and damage against a figure on foot, who has −1 to both in return.",
     "Missiles are not affected.",
-    conditions=("mounted",),
+    explains=("mounted",),
     crib="Rider against foot +1 to hit and damage; the reverse −1",
 )
 OUTNUMBERED = PACKET.rule(
@@ -71,9 +68,11 @@ OVERWHELMED = PACKET.rule(
     "All five must be adjacent. The die is rolled once and counted down as each round ends. An overwhelmed "
     "figure can still attack, but cannot move, block or parry, and is attacked as if defenseless. It is "
     "freed as soon as there are fewer than five.",
-    conditions=("overwhelmed",),
     crib="Five around one: overwhelmed in 1d3 rounds",
 )
+
+
+OVERWHELMED.condition("overwhelmed", forbids=("moves",), exposed=True, settable=False)
 
 
 def _openings(scene: Scene, attack: Attack) -> list[Rule]:
@@ -148,78 +147,38 @@ def outnumbered_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 
 def _mobbed(scene: Scene, figure: Figure) -> bool:
-    if figure.size > 1 or not figure.standing or len(scene.near(figure, 1, True)) < MOB:
-        return False
-    return sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
+    return figure.size == 1 and figure.standing and sum(enemy.size == 1 for enemy in scene.engagers(figure)) >= MOB
 
 
-def _crowded(scene: Scene) -> list[int]:
-    """The ids of those who may have enough enemies around them for a mob."""
-    placements, found = scene.positions.placements, []
-    if len(placements) <= 3 * MOB:  # so few are quicker to count around each figure
-        for own in placements:
-            at = own.x, own.y
-            if sum(each.side != own.side and each.able and each.within(at, 1, 1) for each in placements) >= MOB:
-                found.append(own.id)
-        return found
-    hemmed: dict[str, Mask] = {}
-    for own in placements:
-        if (squares := hemmed.get(own.side)) is None:
-            squares = hemmed[own.side] = _hemmed_in(scene, own.side)
-        if scene.floor.has(squares, (own.x, own.y)):
-            found.append(own.id)
-    return found
-
-
-def _hemmed_in(scene: Scene, side: str) -> Mask:
-    """The squares with enough of the side's enemies around them, counted for the whole map at once."""
-    taken = one = two = three = four = five = NOWHERE
-    for enemy in scene.positions.placements:
-        if enemy.able and enemy.side != side:
-            taken |= scene.floor.bit((enemy.x, enemy.y))
-    for offset in scene.floor.offsets:
-        more = slide(taken, offset)
-        one, two, three, four, five = (
-            one | more,
-            two | one & more,
-            three | two & more,
-            four | three & more,
-            five | four & more,
-        )
-    return five
-
-
-def _watched(scene: Scene) -> list[Figure]:
-    """Those who are beset, and those with so many enemies around them that they may be."""
-    ids: list[int] | None = scene.position_memo.get(OVERWHELMED)
-    if ids is None:
-        crowded = _crowded(scene)
-        ids = scene.position_memo[OVERWHELMED] = [
-            figure.id
-            for figure in scene.figures
-            if (crowded and figure.id in crowded) or "overwhelmed" in figure.conditions or figure.mark("mobbed")
-        ]
-    return [scene[id] for id in ids]
+def _beset(figure: Figure) -> bool:
+    return "overwhelmed" in figure.conditions or (bool(figure.marks) and figure.mark("mobbed") is not None)
 
 
 @OVERWHELMED.on(hooks.AFTER_ACTION)
 def watch_the_mob(step: Step, actor: int) -> None:
-    for figure in _watched(step.scene):
-        beset = "overwhelmed" in figure.conditions or figure.mark("mobbed") is not None
-        if _mobbed(step.scene, figure) == beset:
+    surrounded = [figure.id for figure in step.scene.surrounded(MOB)]
+    for figure in step.scene.figures:
+        beset = _beset(figure)
+        if beset == (bool(surrounded) and figure.id in surrounded and _mobbed(step.scene, figure)):
             continue
         if beset:
             step.unmark(figure.id, "mobbed")
             step.condition(figure.id, "overwhelmed", False)
             if figure.standing:
-                step.log("condition", f"{figure.name} is no longer mobbed.", OVERWHELMED.id, figure.id)
+                step.announce("condition", f"{figure.name} is no longer mobbed.", OVERWHELMED.id, figure.id)
         elif step.scene.battle.fighting:
             rounds = step.roll(
                 Roll(Dice(1, 3), f"Rounds until {figure.name} is overwhelmed", OVERWHELMED.id, figure.id)
             )
             step.mark(figure.id, "mobbed", count=rounds, rounds=None)
             when = "as this round ends" if rounds == 1 else f"in {rounds} rounds"
-            step.log("condition", f"{figure.name} is mobbed, and will be overwhelmed {when}.", OVERWHELMED.id)
+            step.log(
+                "condition",
+                f"{figure.name} is mobbed, and will be overwhelmed {when}.",
+                OVERWHELMED.id,
+                public=f"{figure.name} is mobbed.",
+                named=(figure.id,),
+            )
 
 
 @OVERWHELMED.on(hooks.ROUND_ENDS)
@@ -231,20 +190,10 @@ def count_down(step: Step) -> None:
         elif left:
             step.unmark(figure.id, "mobbed")
             step.condition(figure.id, "overwhelmed")
-            step.log("condition", f"{figure.name} is overwhelmed.", OVERWHELMED.id, figure.id)
+            step.announce("condition", f"{figure.name} is overwhelmed.", OVERWHELMED.id, figure.id)
 
 
 @OVERWHELMED.on(hooks.TAG)
 def countdown_tag(scene: Scene, figure: Figure) -> Reason | None:
     left = figure.tally("mobbed")
     return OVERWHELMED.says(f"overwhelmed in {left}") if left else None
-
-
-@OVERWHELMED.on(hooks.AS_IF_DEFENSELESS)
-def overwhelmed(figure: Figure) -> bool:
-    return "overwhelmed" in figure.conditions
-
-
-@OVERWHELMED.on(hooks.FORBID)
-def pinned(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    return OVERWHELMED.says(f"{figure.name} is overwhelmed") if verb.travels and overwhelmed(figure) else None

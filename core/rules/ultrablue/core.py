@@ -4,6 +4,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Grade, damage_formula, shield_counts
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.profile import Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Modifier
@@ -109,5 +110,5 @@ def shield(scene: Scene, attack: Attack) -> Modifier | None:
 
 
 @ARMOR.on(hooks.SPEED_ON_FOOT)
-def speed(scene: Scene, figure: Figure) -> int:
-    return 5 * scene.rules.armors[figure.armor.kind].squares
+def speed(traits: Traits) -> int:
+    return 5 * traits.rules.armors[traits.armor.kind].squares

@@ -4,6 +4,7 @@ from math import dist
 
 from outflank.core.board.paths import Flood, Path
 from outflank.core.board.squares import FEET, Mask, around
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import feet_left, range_of, set_off
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -15,8 +16,8 @@ FURTHEST_EXIT = 1500  # squares
 
 
 def surrender(step: Step, figure: Figure) -> None:
-    step.change(figure.id, conditions=figure.conditions - {"broken"} | {"surrendered"})
-    step.log("morale", f"{figure.name} cannot get away, and surrenders.", RULE, figure.id)
+    step.swap_conditions(figure.id, ("broken",), "surrendered")
+    step.announce("morale", f"{figure.name} cannot get away, and surrenders.", RULE, figure.id)
 
 
 def _exits(scene: Scene, figure: Figure) -> Mask:
@@ -49,7 +50,7 @@ def flee(step: Step, action: Action) -> None:
     else:
         within = range_of(scene, figure)
         if path := next((path for at in reversed(way) if (path := within.path(at))), None):
-            step.log("morale", f"{figure.name} runs for it.", RULE, figure.id)
+            step.announce("morale", f"{figure.name} runs for it.", RULE, figure.id)
             set_off(step, Action("move", figure.id), path)
         step.then(Action("get-away", figure.id))
 
@@ -63,7 +64,7 @@ def _at_an_exit(scene: Scene, figure: Figure) -> bool:
         exits & floor.bit(at)
         and floor.joined(figure.at, at)
         and (there := scene.standing_in([at]))
-        and all(other.side == figure.side or not other.able for other in there)
+        and all(not hostile(figure, other) or not other.able for other in there)
         for at in around(figure.at, 1, 1)
     )
 
@@ -71,5 +72,5 @@ def _at_an_exit(scene: Scene, figure: Figure) -> bool:
 def get_away(step: Step, action: Action) -> None:
     figure = step[action.figure]
     if figure.able and "prone" not in figure.conditions and _at_an_exit(step.scene, figure):
-        step.change(figure.id, conditions=figure.conditions - {"broken", "running"} | {"fled"})
-        step.log("morale", f"{figure.name} has fled.", RULE, figure.id)
+        step.swap_conditions(figure.id, ("broken", "running"), "fled")
+        step.announce("morale", f"{figure.name} has fled.", RULE, figure.id)

@@ -50,7 +50,7 @@ def pointless(name: str, target: Figure) -> str:
 
 def carry_out(step: Step, name: str, by: int, on: int, rule: str = EFFECTS.id) -> None:
     if why := pointless(name, step[on]):
-        step.log("condition", f"{why}.", rule, by, on)
+        step.announce("condition", f"{why}.", rule, by, on, named=(on,))
     elif name == "trip":
         effects.knock_down(step, on, rule)
     elif name == "disarm":
@@ -65,10 +65,10 @@ def _pull(step: Step, puller: Figure, pulled: Figure, rule: str) -> None:
     scene, way = step.scene, bearing(pulled.centre, puller.centre)
     back, after = shifted(puller.at, way), shifted(pulled.at, way)
     if not (can_shift(scene, puller, way) and can_shift(scene.with_figure(replace(puller, at=back)), pulled, way)):
-        step.log("move", f"{puller.name} has no room to pull {pulled.name}.", rule, puller.id, pulled.id)
+        step.announce("move", f"{puller.name} has no room to pull {pulled.name}.", rule, puller.id, pulled.id)
         return
     text = f"{puller.name} backs to {square_name(back)}, and pulls {pulled.name} to {square_name(after)}."
-    step.log("move", text, rule, puller.id, pulled.id, after)
+    step.announce("move", text, rule, puller.id, pulled.id, after)
     displace(step, puller.id, back)
     displace(step, pulled.id, after)
 
@@ -121,7 +121,14 @@ def tussle(step: Step, action: Action) -> None:
     )
     rolls = f"{_effort(attacker, mine)}, {_effort(target, theirs)}"
     result = "a tie" if theirs == level else "it works" if theirs < level else "it is reversed"
-    step.log("save", f"The {action.style} is contested: {rolls}; {result}.", ATTEMPT.id, attacker.id, target.id)
+    step.log(
+        "save",
+        f"The {action.style} is contested: {rolls}; {result}.",
+        ATTEMPT.id,
+        attacker.id,
+        target.id,
+        public=f"The {action.style} is contested: {result}.",
+    )
     if theirs != level:
         step.effect = "works" if theirs < level else "reversed"
         winner, loser = (attacker, target) if theirs < level else (target, attacker)

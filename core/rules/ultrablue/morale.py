@@ -1,14 +1,11 @@
 """Morale: when a group checks, and what the broken do."""
 
-from collections.abc import Callable
-
 from outflank.core.engine import hooks
-from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
+from outflank.core.engine.positions import Group
 from outflank.core.engine.rounds import SETTLE
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.engine.verbs import Verb
 from outflank.core.english import listed
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.dice import Dice
@@ -33,7 +30,6 @@ CHECK = PACKET.rule(
     "that has no way out, or is grappled or overwhelmed, surrenders; a shut door is no way out. A group with nobody "
     "able puts its check off until somebody is.",
     crib="Morale: 2d6 for the group; those whose score it is over break",
-    conditions=("broken", "fled", "surrendered"),
 )
 FIRST_DEATH = PACKET.rule(
     "morale.first-death",
@@ -56,28 +52,37 @@ LEADER = PACKET.rule(
 )
 
 
-def _lost(figure: Figure) -> bool:
-    return not (figure.able or figure.escaped)
+CHECK.condition("broken", forbids=("everything",), refusal="is broken, and only runs")
+CHECK.condition("surrendered", survives_rule=True)
+CHECK.condition("fled", survives_rule=True)
 
 
-def _half_lost(group: list[Figure]) -> bool:
-    hurt = len(group) <= 2 and 2 * sum(each.hp for each in group) <= sum(each.max_hp for each in group)
-    return hurt or 2 * sum(_lost(each) for each in group) >= len(group)
+def _members(scene: Scene, group: Group) -> list[Figure]:
+    return [scene.figures[place] for place in group.places]
 
 
-def _anyone_dead(group: list[Figure]) -> bool:
-    return any(each.down for each in group)
+def _half_lost(scene: Scene, group: Group) -> bool:
+    few = _members(scene, group) if len(group.places) <= 2 else []
+    hurt = bool(few) and 2 * sum(each.hp for each in few) <= sum(each.max_hp for each in few)
+    return hurt or 2 * group.lost >= len(group.places)
 
 
-def _leader_lost(group: list[Figure]) -> bool:
-    return any(each.leader and _lost(each) for each in group)
+def _note(rule: Rule, side: str, name: str) -> str:
+    """What the battle keeps once a trigger has been used on a group."""
+    return f"{rule.id} {side}/{name}"
 
 
-_TRIGGERS: list[tuple[Rule, Callable[[list[Figure]], bool]]] = [
-    (FIRST_DEATH, _anyone_dead),
-    (HALF, _half_lost),
-    (LEADER, _leader_lost),
-]
+def _fired(scene: Scene, group: Group) -> list[Rule]:
+    """The triggers that call for a check now."""
+    met = [FIRST_DEATH] if group.down else []
+    if _half_lost(scene, group):
+        met.append(HALF)
+    if group.leader_lost:
+        met.append(LEADER)
+    noted = scene.battle.noted
+    return [
+        rule for rule in met if _note(rule, group.side, group.name) not in noted and rule.id in scene.rules.in_force
+    ]
 
 
 def _steady(group: list[Figure]) -> list[Figure]:
@@ -97,67 +102,48 @@ def scores_of(group: list[Figure]) -> dict[int, int]:
     return {each.id: max(each.morale, lent) for each in _steady(group) if each.morale}
 
 
-def _groups(scene: Scene) -> list[list[Figure]]:
-    groups: list[list[Figure]] = []
-    for figure in scene.figures:
-        for members in reversed(groups):
-            if members[0].side == figure.side and members[0].group == figure.group:
-                members.append(figure)
-                break
-        else:
-            groups.append([figure])
-    return groups
-
-
 def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
-    return {(members[0].side, members[0].group): members for members in _groups(scene)}
+    return {(group.side, group.name): _members(scene, group) for group in scene.groups}
 
 
 def triggers(scene: Scene, side: str, name: str) -> dict[str, bool]:
     """By rule id, whether each trigger in force has already been used on a group."""
-    in_force, noted = scene.rules.in_force, scene.battle.noted
-    return {rule.id: f"{rule.id} {side}/{name}" in noted for rule, _ in _TRIGGERS if rule.id in in_force}
+    rules = (rule for rule in (FIRST_DEATH, HALF, LEADER) if rule.id in scene.rules.in_force)
+    return {rule.id: _note(rule, side, name) in scene.battle.noted for rule in rules}
 
 
 @CHECK.on(hooks.SIDE_NOTE)
 def side_note(scene: Scene, side: str) -> Reason | None:
-    scores = {score for group in _groups(scene) if group[0].side == side for score in scores_of(group).values()}
+    groups = (_members(scene, group) for group in scene.groups if group.side == side)
+    scores = {score for group in groups for score in scores_of(group).values()}
     return CHECK.says(f"morale {'/'.join(map(str, sorted(scores)))}") if scores else None
 
 
 @CHECK.on(hooks.AFTER_ACTION)
 def check_groups(step: Step, actor: int) -> None:
-    scene = step.scene
-    # The answer can change only with someone's state, or with the wounds of one or two who are on their own.
-    if scene.roster_memo.get(CHECK) is scene.battle.noted or not scene.battle.fighting or len(scene.sides_in_fight) < 2:
-        return
-    settled = True
-    for group in _groups(scene):
-        if any(each.morale is not None for each in group):
-            settled = settled and len(group) > 2
-            _check(step, group)
-    if settled and step.scene is scene:
-        scene.roster_memo[CHECK] = scene.battle.noted
+    for group in step.scene.groups if step.scene.battle.fighting else []:
+        fired = _fired(step.scene, group) if group.lowest_morale else []
+        if (fired or 0 < group.lowest_morale <= NEVER_FIGHTS) and len(step.scene.sides_in_fight) > 1:
+            _check(step, group, fired)
 
 
-def _check(step: Step, group: list[Figure]) -> None:
-    scene, side, name = step.scene, group[0].side, group[0].group
-    fired = [
-        rule
-        for rule, holds in _TRIGGERS
-        if holds(group) and rule.id in scene.rules.in_force and f"{rule.id} {side}/{name}" not in scene.battle.noted
-    ]
-    if not fired and all(each.morale is None or each.morale > NEVER_FIGHTS for each in group):
-        return
-    scores = scores_of(group)
+def _check(step: Step, group: Group, fired: list[Rule]) -> None:
+    scene, side, name = step.scene, group.side, group.name
+    scores = scores_of(_members(scene, group))
     if not any(scene[id].able for id in scores):
         return
     if fired:
-        step.set(noted=(*scene.battle.noted, *(f"{rule.id} {side}/{name}" for rule in fired)))
+        step.set(noted=(*scene.battle.noted, *(_note(rule, side, name) for rule in fired)))
     name = titled(name or side)
     if cowards := [id for id, score in scores.items() if score <= NEVER_FIGHTS]:
         how = "at once" if len(cowards) == len(scores) else "in part"
-        step.log("morale", f"Morale of {name} breaks {how}: a score of {NEVER_FIGHTS} never fights.", CHECK.id)
+        step.log(
+            "morale",
+            f"Morale of {name} breaks {how}: a score of {NEVER_FIGHTS} never fights.",
+            CHECK.id,
+            public="",
+            side=side,
+        )
         _break(step, cowards)
     tested = {id: score for id, score in scores.items() if NEVER_FIGHTS < score < NEVER_CHECKS}
     if not (fired and tested):
@@ -169,7 +155,14 @@ def _check(step: Step, group: list[Figure]) -> None:
     why = ", ".join(rule.title.lower() for rule in fired)
     against = listed([str(score) for score in sorted(set(tested.values()))])
     cited = (CHECK.id, *(rule.id for rule in fired))
-    step.log("morale", f"Morale of {name} {result} ({why}): {rolled} against {against}.", cited, amount=rolled)
+    step.log(
+        "morale",
+        f"Morale of {name} {result} ({why}): {rolled} against {against}.",
+        cited,
+        amount=rolled,
+        public="",
+        side=side,
+    )
     _break(step, failed)
 
 
@@ -204,17 +197,3 @@ def take_to_heels(step: Step, actor: int) -> None:
 
 CHECK.task("flee")(flight.flee)
 CHECK.task("get-away")(flight.get_away)
-
-
-def _routed(figure: Figure) -> Reason | None:
-    return CHECK.says(f"{figure.name} is broken, and only runs") if "broken" in figure.conditions else None
-
-
-@CHECK.on(hooks.FORBID)
-def only_runs(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    return _routed(figure)
-
-
-@CHECK.on(hooks.FORBID_ATTACK)
-def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
-    return _routed(attack.attacker)

@@ -10,6 +10,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Modifier
 from outflank.core.model.figure import Figure
+from outflank.core.model.gear import spoken
 from outflank.core.rules.base.effects import rework_weapon
 from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue.core import own_armor_class
@@ -44,7 +45,13 @@ def notch_weapon(step: Step, blow: Blow) -> None:
     if blow.natural == 1 and weapon:
         rework_weapon(step, attack, replace(weapon, notches=weapon.notches + 1))
         text = f"{attack.attacker.name}’s {weapon} takes a notch: −{weapon.notches + 1} damage."
-        step.log("gear", text, WEAPON.id, attack.attacker.id)
+        step.log(
+            "gear",
+            text,
+            WEAPON.id,
+            attack.attacker.id,
+            public=f"{attack.attacker.name}’s {spoken(weapon.kind)} takes a notch.",
+        )
 
 
 def _to_lose(scene: Scene, figure: Figure) -> int:
@@ -67,7 +74,7 @@ def notch_armor(step: Step, blow: Blow) -> None:
         step.change(target.id, armor=replace(target.armor, notches=target.armor.notches + 1))
         covering = "hide" if target.monster and not (target.humanoid or target.armor.worn) else "armor"
         text = f"{target.name}’s {covering} takes a notch: −{target.armor.notches + 1} AC."
-        step.log("gear", text, ARMOR.id, target=target.id)
+        step.log("gear", text, ARMOR.id, target=target.id, public=f"{target.name}’s {covering} takes a notch.")
 
 
 @ARMOR.on(hooks.TAG)

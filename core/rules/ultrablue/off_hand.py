@@ -9,6 +9,7 @@ from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
+from outflank.core.model.gear import spoken
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.base.hand_actions import HandAction
@@ -46,8 +47,10 @@ TORCH = PACKET.rule(
     "the victim's next two turns begins (in a four-step round, its turns to move), unless it spends an action on "
     "beating them out. Those immune to fire never catch.",
     crib="Torch: after a Crit, alight on 1–5 for 1d6, twice",
-    conditions=("ablaze",),
 )
+
+
+TORCH.condition("ablaze", settable=False)
 
 
 def _paired(scene: Scene, attack: Attack) -> bool:
@@ -76,7 +79,13 @@ def change_hands(step: Step, actor: int) -> None:
     for figure in step.scene.figures if step.scene.battle.fighting else ():
         if figure.off_hand and not figure.weapon and figure.able and not holds_torch(step.scene, figure):
             step.change(figure.id, weapon=figure.off_hand, off_hand=None)
-            step.log("gear", f"{figure.name} fights on with the {figure.off_hand}.", TWO_WEAPONS.id, figure.id)
+            step.log(
+                "gear",
+                f"{figure.name} fights on with the {figure.off_hand}.",
+                TWO_WEAPONS.id,
+                figure.id,
+                public=f"{figure.name} fights on with the {spoken(figure.off_hand.kind)}.",
+            )
 
 
 @TWO_HANDED.on(hooks.DAMAGE_BONUS)
@@ -94,7 +103,15 @@ def set_alight(step: Step, blow: Blow) -> None:
             step.condition(target.id, "ablaze")
             step.mark(target.id, "flames", count=TURNS_ABLAZE, rounds=None)
         result = "catches fire" if rolled < 6 else "does not catch fire"
-        step.log("fire", f"{target.name} {result}: {rolled} on 1d6.", TORCH.id, attacker.id, target.id)
+        step.log(
+            "fire",
+            f"{target.name} {result}: {rolled} on 1d6.",
+            TORCH.id,
+            attacker.id,
+            target.id,
+            public=f"{target.name} {result}.",
+            named=(target.id,),
+        )
 
 
 def _put_out(step: Step, id: int) -> None:
@@ -114,7 +131,7 @@ def burn(step: Step, turn: Turn) -> None:
             if figure.tally("flames") <= 1 or step[figure.id].down:
                 _put_out(step, figure.id)
                 if step[figure.id].standing:
-                    step.log("fire", f"The flames on {figure.name} die out.", TORCH.id, figure.id)
+                    step.announce("fire", f"The flames on {figure.name} die out.", TORCH.id, figure.id)
 
 
 @TORCH.verb
@@ -133,4 +150,4 @@ class PutOut(HandAction):
     def perform(self, step: Step, action: Action) -> None:
         self.pay(step, action.figure)
         _put_out(step, action.figure)
-        step.log("fire", f"{step[action.figure].name} beats out the flames.", TORCH.id, action.figure)
+        step.announce("fire", f"{step[action.figure].name} beats out the flames.", TORCH.id, action.figure)

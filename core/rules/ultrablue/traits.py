@@ -6,6 +6,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, attack_for, refuse_attack, terms, total
 from outflank.core.engine.blow import FREE_STRIKE, Blow
 from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.profile import Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
@@ -36,7 +37,6 @@ SWORD = PACKET.rule(
     "A sword can parry.",
     "In place of its move, the wielder has +1 AC against melee until its next turn.",
     crib="Sword: give up the move for +1 AC in melee",
-    conditions=("parrying",),
 )
 BOW = PACKET.rule(
     "traits.bow",
@@ -68,11 +68,14 @@ SPEAR = PACKET.rule(
 )
 
 
+SWORD.condition("parrying", settable=False)
+
+
 @TYPES.on(hooks.AFTER_BLOW)
 def crit_ability(step: Step, blow: Blow) -> None:
     attacker, target, weapon = blow.attack.attacker, step[blow.attack.target.id], blow.attack.weapon
     if weapon and weapon.crit and wounding_crit(blow) and target.standing and not pointless(weapon.crit, target):
-        step.log("reaction", f"The Crit brings a {weapon.crit} with it.", TYPES.id, attacker.id)
+        step.announce("reaction", f"The Crit brings a {weapon.crit} with it.", TYPES.id, attacker.id)
         carry_out(step, weapon.crit, attacker.id, target.id, TYPES.id)
 
 
@@ -102,7 +105,8 @@ def parrying(scene: Scene, attack: Attack) -> Modifier | None:
 
 @BOW.verb
 class SecondShot(Verb):
-    name, gist = "second-shot", "gives up the move"
+    name = "second-shot"
+    gist = "gives up the move"
     aim = "figure"
     cost = "move"
     timing = ("missile",)
@@ -124,7 +128,7 @@ class SecondShot(Verb):
 
     def perform(self, step: Step, action: Action) -> None:
         step.spend(action.figure, move=True)
-        step.log("stance", f"{step[action.figure].name} stands still for a second shot.", BOW.id, action.figure)
+        step.announce("stance", f"{step[action.figure].name} stands still for a second shot.", BOW.id, action.figure)
         step.then(replace(action, name=FREE_STRIKE))
 
 
@@ -149,5 +153,5 @@ def axe(scene: Scene, attack: Attack) -> Modifier | None:
 
 
 @SPEAR.on(hooks.MELEE_RANGE)
-def reach(scene: Scene, figure: Figure, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
+def reach(traits: Traits, kind: WeaponKind, span: tuple[int, int]) -> tuple[int, int]:
     return (1, 2) if kind.length else span

@@ -80,8 +80,10 @@ SWEEP = PACKET.rule(
 
 @FEINT.verb
 class Feint(Style):
-    name, gist = "feint", "−1 damage"
-    to_hit, damage = 1, -1
+    name = "feint"
+    gist = "−1 damage"
+    to_hit = 1
+    damage = -1
 
     def strikes(self, scene: Scene, figure: Figure) -> int:
         return figure.routine
@@ -89,14 +91,20 @@ class Feint(Style):
 
 @KICK.verb
 class Kick(Style):
-    name, gist = "kick", "1 damage"
-    to_hit, exact, armed = 2, 1, False
+    name = "kick"
+    gist = "1 damage"
+    to_hit = 2
+    exact = 1
+    armed = False
 
 
 @SLAM.verb
 class Slam(Style):
-    name, gist = "slam", "1 damage"
-    to_hit, exact, armed = 3, 1, False
+    name = "slam"
+    gist = "1 damage"
+    to_hit = 3
+    exact = 1
+    armed = False
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return "" if attack.attacker.shield else "Needs a shield"
@@ -110,7 +118,9 @@ class Slam(Style):
 @HEAD_BUTT.verb
 class HeadButt(Style):
     name = "head-butt"
-    to_hit, exact, armed = -1, 0, False
+    to_hit = -1
+    exact = 0
+    armed = False
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return "" if attack.target.humanoid and attack.target.size == 1 else "Needs a man-sized humanoid"
@@ -120,7 +130,7 @@ class HeadButt(Style):
         if blow.landed and not step.save(target.id, "poison", HEAD_BUTT.id):
             step.change(target.id, attacks_owed=1)
             step.effect = "stuns"
-            step.log(
+            step.announce(
                 "condition", f"{target.name} reels, and will lose its next attack.", HEAD_BUTT.id, target=target.id
             )
 
@@ -128,7 +138,8 @@ class HeadButt(Style):
 @DISARM.verb
 class Disarm(Style):
     name = "disarm"
-    to_hit, exact = -2, 0
+    to_hit = -2
+    exact = 0
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return "" if attack.target.weapon else f"{attack.target.name} holds no weapon"
@@ -141,7 +152,8 @@ class Disarm(Style):
 
 @DUAL_WIELD.verb
 class DualWield(Style):
-    name, gist = "dual-wield", "two attacks"
+    name = "dual-wield"
+    gist = "two attacks"
     to_hit = -3
 
     def shape(self, scene: Scene, attack: Attack) -> Attack:
@@ -165,8 +177,10 @@ class TwoHanded(Style):
 
 @SUNDER.verb
 class Sunder(TwoHanded):
-    name, gist = "sunder", "+1, but loses the next"
-    to_hit, damage = 1, 1
+    name = "sunder"
+    gist = "+1, but loses the next"
+    to_hit = 1
+    damage = 1
 
     def perform(self, step: Step, action: Action) -> None:
         super().perform(step, action)
@@ -176,7 +190,8 @@ class Sunder(TwoHanded):
 
 @SWEEP.verb
 class Sweep(TwoHanded):
-    name, gist = "sweep", "up to three enemies"
+    name = "sweep"
+    gist = "up to three enemies"
     to_hit = -3
 
     def _ahead(self, scene: Scene, figure: Figure, target: Figure) -> list[int]:

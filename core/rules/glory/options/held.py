@@ -7,6 +7,7 @@ from outflank.core.board.squares import FEET, Mask, Square, around, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for, refuse_attack, shield_usable
 from outflank.core.engine.blow import STRIKE, Blow
+from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import arrive, range_of, set_off, squares_beside
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
@@ -27,7 +28,6 @@ HOLD = PACKET.rule(
     "whatever its reactions have not used. It declares any stance when its move comes. With personal initiative, "
     "it waits for and reacts to only those that it beat. A hold lasts one round.",
     crib="Hold (won initiative): act last, and may react",
-    conditions=("holding",),
     reaction=True,
 )
 INTERCEPT = PACKET.rule(
@@ -69,13 +69,16 @@ PARRY = PACKET.rule(
 )
 
 
+HOLD.condition("holding", ends_with_round=True, settable=False)
+
+
 @HOLD.on(hooks.AFTER_INITIATIVE)
 def offer_to_wait(step: Step) -> None:
     turns = list(step.scene.battle.turns)
     for number, turn in enumerate(turns):
-        if (number == 0 or turn.only) and any(later.side != turn.side for later in turns[number:]):
+        if (number == 0 or turn.only) and any(opposed(later.side, turn.side) for later in turns[number:]):
             turns[number] = replace(turn, allows=("wait", *turn.allows))
-    step.scene = step.scene.with_turns(tuple(turns))
+    step.set(turns=tuple(turns))
 
 
 def _put_off(turns: tuple[Turn, ...], figure: Figure) -> tuple[Turn, ...]:
@@ -128,7 +131,7 @@ class Hold(Verb):
                 step.mark(figure.id, "beaten by", enemy.id)
         step.condition(figure.id, "holding")
         step.set(turns=_put_off(turns, figure))
-        step.log("stance", f"{figure.name} holds, and waits for the enemy.", HOLD.id, figure.id)
+        step.announce("stance", f"{figure.name} holds, and waits for the enemy.", HOLD.id, figure.id)
 
 
 @HOLD.on(hooks.TURN_BEGINS)
@@ -139,13 +142,8 @@ def hold_by_habit(step: Step, turn: Turn) -> None:
             step.then(hold)
 
 
-@HOLD.on(hooks.ROUND_ENDS)
-def stop_holding(step: Step) -> None:
-    step.clear("holding")
-
-
 def _held_against(figure: Figure, enemy: Figure) -> bool:
-    holding = "holding" in figure.conditions and figure.able and figure.side != enemy.side
+    holding = "holding" in figure.conditions and figure.able and hostile(figure, enemy)
     return holding and not figure.mark("beaten by", enemy.id)
 
 
@@ -186,7 +184,7 @@ def intercept(step: Step, action: Action) -> None:
     step.mark(mover.id, "passed", holder.id)
     question = f"{mover.name} is passing {square_name(mover.at)}. {holder.name} can spend its move to stop it there."
     if step.react(holder.id, INTERCEPT.id, question, "Intercept", "Let it pass"):
-        step.log("reaction", f"{holder.name} intercepts {mover.name}.", INTERCEPT.id, holder.id, mover.id)
+        step.announce("reaction", f"{holder.name} intercepts {mover.name}.", INTERCEPT.id, holder.id, mover.id)
         step.spend(holder.id, move=True)
         for verb in step.scene.rules.verbs.values():
             if isinstance(verb, Stance):
@@ -232,7 +230,7 @@ def riposte(step: Step, action: Action) -> None:
     if holder.attacks_left and attack.melee and not refuse_attack(step.scene, attack):
         question = f"{enemy.name} has missed {holder.name}. Use the held attack now, at +2?"
         if step.react(holder.id, RIPOSTE.id, question, "Riposte", "Wait"):
-            step.log("reaction", f"{holder.name} ripostes.", RIPOSTE.id, holder.id, enemy.id)
+            step.announce("reaction", f"{holder.name} ripostes.", RIPOSTE.id, holder.id, enemy.id)
             step.then(replace(strike, number=next_attack(step.scene, holder)))
 
 

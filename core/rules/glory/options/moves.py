@@ -16,8 +16,6 @@ from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 from outflank.core.rules.base.grid import engaged_refusal
-from outflank.core.rules.base.stances import Stance
-from outflank.core.rules.glory import reach
 from outflank.core.rules.glory.options.packet import PACKET
 
 SHORTEST_CHARGE = 2  # squares
@@ -35,7 +33,6 @@ CHARGE = PACKET.rule(
     "at least two squares, as straight as the grid allows. The attack is a plain one, made at the usual "
     "time. There is no bonus for a melee option, against anyone else, if the target has since moved or been "
     "moved, or if the run was stopped short. The figure is charging until the round ends.",
-    conditions=("charging",),
     crib="Charge (2+ squares, straight): +1 to hit and damage",
 )
 DISENGAGE = PACKET.rule(
@@ -55,7 +52,12 @@ DOUBLE_MOVE = PACKET.rule(
     "one. Neither move can be a stance or a withdrawal from melee at half speed. In a round without steps, the two "
     "are made as one.",
     crib="Double move: no action; move again in Melee",
-    conditions=("hurrying",),
+)
+
+
+CHARGE.condition("charging", ends_with_round=True, survives_rule=True)
+DOUBLE_MOVE.condition(
+    "hurrying", forbids=("stances",), refusal="is making a double move", ends_with_round=True, settable=False
 )
 
 
@@ -141,7 +143,7 @@ class Charge(Engage):
         path = self.route(step.scene, action) or ()
         step.condition(figure.id, "charging")
         step.mark(figure.id, "charges", target.id)
-        step.log("move", f"{figure.name} charges {target.name}.", CHARGE.id, figure.id, target.id)
+        step.announce("move", f"{figure.name} charges {target.name}.", CHARGE.id, figure.id, target.id)
         set_off(step, action, path)
         step.then(replace(action, name="charge-home", at=figure.at))
 
@@ -174,9 +176,6 @@ def charging(scene: Scene, attack: Attack) -> Modifier | None:
     return CHARGE.modifier(1) if on_target else None
 
 
-CHARGE.on(hooks.ROUND_ENDS)(reach.end_charges)
-
-
 _PARTING = (Modifier(DISENGAGE.id, "Target disengages", 1),)
 
 
@@ -190,7 +189,7 @@ def _parting_blows(scene: Scene, figure: Figure) -> list[Action]:
 @DISENGAGE.on(hooks.SETS_OFF)
 def free_attacks(step: Step, figure: Figure, path: Path) -> None:
     if blows := _parting_blows(step.scene, figure):
-        step.log("move", f"{figure.name} disengages, and is open to a free attack.", DISENGAGE.id, figure.id)
+        step.announce("move", f"{figure.name} disengages, and is open to a free attack.", DISENGAGE.id, figure.id)
         step.then(*blows)
 
 
@@ -225,13 +224,7 @@ class DoubleMove(Verb):
         step.change(figure.id, spent=replace(figure.spent, action=True, move=figure.spent.move and not at_once))
         step.condition(figure.id, "hurrying")
         step.mark(figure.id, "double pace" if at_once else "second move")
-        step.log("move", f"{figure.name} gives up its action for a double move.", DOUBLE_MOVE.id, figure.id)
-
-
-@DOUBLE_MOVE.on(hooks.FORBID)
-def no_stance_in_a_hurry(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    hurrying = "hurrying" in figure.conditions and isinstance(verb, Stance)
-    return DOUBLE_MOVE.says(f"{figure.name} is making a double move") if hurrying else None
+        step.announce("move", f"{figure.name} gives up its action for a double move.", DOUBLE_MOVE.id, figure.id)
 
 
 @DOUBLE_MOVE.on(hooks.MOVE_LIMIT)
@@ -246,14 +239,11 @@ def second_moves(step: Step, turn: Turn) -> None:
         if figure.marks and figure.mark("second move") and figure.able and turn.includes(figure):
             step.unmark(figure.id, "second move")
             if step.scene.engagers(figure):
-                step.log("move", f"{figure.name} is engaged, and loses its second move.", DOUBLE_MOVE.id, figure.id)
+                step.announce(
+                    "move", f"{figure.name} is engaged, and loses its second move.", DOUBLE_MOVE.id, figure.id
+                )
             else:
                 movers.append(step.change(figure.id, spent=replace(figure.spent, feet=0, move=False)).id)
     if movers:
         again = Turn(turn.side, ("move",), turn.step, tuple(movers), note="second move")
         step.set(turns=(again, *step.scene.battle.turns))
-
-
-@DOUBLE_MOVE.on(hooks.ROUND_ENDS)
-def slow_down(step: Step) -> None:
-    step.clear("hurrying")

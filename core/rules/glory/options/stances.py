@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, shield_counts
 from outflank.core.engine.blow import Blow
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import can_shift
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -27,7 +28,6 @@ EVADE = PACKET.rule(
     "too. A figure that has attacked this round cannot start evading, and one that is defenseless or grappling "
     "gains nothing from it. In a later round it may shoot or throw, which ends the stance.",
     crib="Evading: +3 AC with room behind and beside; no attacks",
-    conditions=("evading",),
 )
 GUARD = PACKET.rule(
     "options.guard",
@@ -36,7 +36,6 @@ GUARD = PACKET.rule(
     "The guard names one ally, and helps whenever that ally's shield does not. Two guards are no better than one, "
     "and a guard that is defenseless or grappling is no help.",
     crib="Guard: +1 AC to an adjacent ally whose shield does not count",
-    conditions=("guarding",),
 )
 BRACE = PACKET.rule(
     "options.brace",
@@ -45,7 +44,6 @@ BRACE = PACKET.rule(
     "deals multiplied damage to a charger.",
     "The +1 applies in melee against anyone. A stance lasts until the figure could next move.",
     crib="Braced: +1 to hit",
-    conditions=("braced",),
 )
 HOLD_MISSILE = PACKET.rule(
     "options.hold-missile",
@@ -53,8 +51,14 @@ HOLD_MISSILE = PACKET.rule(
     "A shot can be kept back, and loosed in the Movement or the Melee step.",
     "If the shooter is engaged before then, the shot is wasted, and its attack with it. A round without steps has "
     "nothing to hold it for.",
-    conditions=("aiming",),
 )
+
+
+EVADE.condition("evading", survives_rule=True)
+GUARD.condition("guarding", settable=False)
+BRACE.condition("braced", survives_rule=True)
+BRACE.condition("charging", ends_with_round=True, survives_rule=True)
+HOLD_MISSILE.condition("aiming", ends_with_round=True, settable=False)
 
 
 def _could_shoot(scene: Scene, shooter: Figure, target: Figure) -> bool:
@@ -121,9 +125,9 @@ def _may_drop_it(scene: Scene, figure: Figure) -> bool:
     return bool(scene.rules.steps) and scene.turn is not None and not figure.spent.move
 
 
-@EVADE.on(hooks.FORBID)
+@EVADE.on(hooks.FORBID, only="evading")
 def no_hostile_acts(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    if not verb.hostile or "evading" not in figure.conditions:
+    if not verb.hostile:
         return None
     return None if "missile" in verb.timing and _may_drop_it(scene, figure) else EVADE.says(f"{figure.name} is evading")
 
@@ -142,7 +146,7 @@ def drop_it_to_shoot(step: Step, actor: int) -> None:
     if figure and "evading" in figure.conditions and turn and "missile" in turn.allows and not figure.spent.move:
         if figure.spent.attacks or figure.spent.action:
             step.condition(actor, "evading", False)
-            step.log("stance", f"{figure.name} is no longer evading.", EVADE.id, actor)
+            step.announce("stance", f"{figure.name} is no longer evading.", EVADE.id, actor)
 
 
 @GUARD.verb
@@ -158,7 +162,7 @@ class Guard(Defensive):
         return figure.shield_in_use is not None
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
-        allies = [ally for ally in scene.near(figure, 1) if ally.side == figure.side and scene.adjacent(figure, ally)]
+        allies = [ally for ally in scene.near(figure, 1) if not hostile(figure, ally) and scene.adjacent(figure, ally)]
         return [Action(self.name, figure.id, ally.id) for ally in allies] or [Action(self.name, figure.id)]
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
@@ -190,7 +194,6 @@ def guarded(scene: Scene, attack: Attack) -> Modifier | None:
 
 BRACE.verb(reach.Brace)
 BRACE.on(hooks.TURNS)(reach.wheel_too_late)
-BRACE.on(hooks.ROUND_ENDS)(reach.end_charges)
 BRACE.on(hooks.MULTIPLIER)(reach.braced_dice)
 BRACE.on(hooks.DAMAGE_BONUS)(reach.braced_bonus)
 
@@ -231,12 +234,12 @@ class HoldMissile(Verb):
 
     def perform(self, step: Step, action: Action) -> None:
         step.condition(action.figure, "aiming")
-        step.log("stance", f"{step[action.figure].name} holds the shot.", HOLD_MISSILE.id, action.figure)
+        step.announce("stance", f"{step[action.figure].name} holds the shot.", HOLD_MISSILE.id, action.figure)
 
 
-@HOLD_MISSILE.on(hooks.TIMING)
+@HOLD_MISSILE.on(hooks.TIMING, only="aiming")
 def loose_later(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]) -> tuple[Timing, ...]:
-    held = "aiming" in figure.conditions and isinstance(verb, PlainAttack) and "missile" in timing
+    held = isinstance(verb, PlainAttack) and "missile" in timing
     return ("move", "melee") if held else timing
 
 
@@ -247,9 +250,6 @@ def spoil_aim(step: Step, actor: int) -> None:
             step.condition(figure.id, "aiming", False)
             if figure.attacks_left and figure.able:
                 step.spend(figure.id, attacks=1)
-                step.log("condition", f"{figure.name} is engaged, and loses the held shot.", HOLD_MISSILE.id, figure.id)
-
-
-@HOLD_MISSILE.on(hooks.ROUND_ENDS)
-def lower_bows(step: Step) -> None:
-    step.clear("aiming")
+                step.announce(
+                    "condition", f"{figure.name} is engaged, and loses the held shot.", HOLD_MISSILE.id, figure.id
+                )

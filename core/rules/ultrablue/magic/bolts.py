@@ -22,7 +22,8 @@ _DICE = {Grade.GLANCE: D6, Grade.HIT: Dice(2, 4)}
 
 @BOLT.verb
 class Bolt(Style):
-    name, gist = "bolt", "1 slot"
+    name = "bolt"
+    gist = "1 slot"
     timing = ("magic",)
     furthest = RANGE // 5
     slots = 1
@@ -63,7 +64,8 @@ def bolt_damage(step: Step, blow: Blow) -> None:
 
 
 class ElementalBolt(Bolt):
-    gist, slots = "2 slots", 2
+    gist = "2 slots"
+    slots = 2
 
 
 @ELEMENT.verb

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from outflank.core.board import areas
 from outflank.core.board.squares import FEET, Square, bearing, centre, square_name
 from outflank.core.engine import hooks
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -122,13 +123,20 @@ class Cast(Verb):
             step.then(Action("mishap", caster.id))
             return
         squares = area_of(step.scene, caster, spell, action.at)
-        where = f"at {square_name(action.at)}"
-        if spell.shape == "figure":
-            where = f"on {step.scene.standing_in(squares)[0].name}"
+        aimed = [each.id for each in step.scene.standing_in(squares)[:1] if spell.shape == "figure"]
+        where = f"on {step[aimed[0]].name}" if aimed else f"at {square_name(action.at)}"
         left, paid = slots_left(step[caster.id]), SLOTS if slots_left(caster) else OVERCAST
         cost = f" ({_slots(left)} left)" if paid is SLOTS else ""
         text = f"{caster.name} casts {spell.name} {where}{cost}. {spell.text}".strip()
-        step.log("spell", text, (SPELLS.id, paid.id), caster.id, at=action.at)
+        step.log(
+            "spell",
+            text,
+            (SPELLS.id, paid.id),
+            caster.id,
+            at=action.at,
+            public=f"{caster.name} casts a spell.",
+            named=(caster.id, *aimed),
+        )
         number = list(step.scene.rules.spells).index(spell.name)
         step.then(Action("spell", caster.id, at=action.at, path=squares, number=number))
 
@@ -138,7 +146,7 @@ def _pay(step: Step, caster: Figure, spell: Spell) -> bool:
     if slots_left(caster):
         step.change(caster.id, slots_used=caster.slots_used + 1)
         return True
-    step.log("spell", f"{caster.name} has no slots left, and risks {spell.name}.", OVERCAST.id, caster.id)
+    step.log("spell", f"{caster.name} has no slots left, and risks {spell.name}.", OVERCAST.id, caster.id, public="")
     return step.save(caster.id, "spells", OVERCAST.id)
 
 
@@ -155,20 +163,24 @@ def take_effect(step: Step, action: Action) -> None:
 def mishap(step: Step, action: Action) -> None:
     scene, caster, table = step.scene, step[action.figure], step.scene.battle.rules.mishaps
     if not table:
-        step.log("spell", f"{caster.name}’s spell fizzles.", OVERCAST.id, caster.id)
+        step.announce("spell", f"{caster.name}’s spell fizzles.", OVERCAST.id, caster.id)
         return
     rolled = step.roll(Roll(Dice(1, len(table)), "Mishap", OVERCAST.id, caster.id))
     spell = table[rolled - 1]
-    step.log("spell", f"Mishap {rolled}: {spell.name}. {spell.text}".strip(), OVERCAST.id, caster.id)
+    step.log(
+        "spell",
+        f"Mishap {rolled}: {spell.name}. {spell.text}".strip(),
+        OVERCAST.id,
+        caster.id,
+        public=f"{caster.name}’s spell goes wrong.",
+    )
     victim = caster if spell.centre == "caster" else _nearest(scene, caster, ally=spell.centre == "nearest-ally")
     work(step, caster.id, spell, area_of(scene, caster, spell, victim.at) if victim else (), OVERCAST.id)
 
 
 def _nearest(scene: Scene, caster: Figure, ally: bool) -> Figure | None:
     others = (
-        other
-        for other in scene.figures
-        if other.standing and other.id != caster.id and (other.side == caster.side) == ally
+        other for other in scene.figures if other.standing and other.id != caster.id and hostile(caster, other) != ally
     )
     seen = (other for other in others if scene.in_sight(caster, other))
     return min(seen, key=lambda other: scene.distance(caster, other), default=None)
@@ -191,4 +203,10 @@ class Rest(Verb):
 
     def perform(self, step: Step, action: Action) -> None:
         figure = step.change(action.figure, slots_used=0)
-        step.log("spell", f"{figure.name} rests, and has every slot back.", SLOTS.id, figure.id)
+        step.log(
+            "spell",
+            f"{figure.name} rests, and has every slot back.",
+            SLOTS.id,
+            figure.id,
+            public=f"{figure.name} rests.",
+        )

@@ -17,7 +17,6 @@ SPELLS = PACKET.rule(
     "Bursts and cones are round, and catch friend and foe alike. A wall stands square to the line of casting, and "
     "on a diagonal it is thick enough to leave no gaps. A spell on one figure needs that figure seen or adjacent. "
     "The round of casting counts as a spell's first, and a wound does not end sleep.",
-    conditions=("frightened", "hasted", "slowed"),
 )
 SLOTS = PACKET.rule(
     "magic.slots",
@@ -49,6 +48,13 @@ ELEMENT = PACKET.rule(
     "A second slot turns a bolt into fire, cold, electricity or force.",
     "The element matters only against a figure that is immune, resistant or vulnerable to it.",
 )
+
+
+SPELLS.condition(
+    "frightened", forbids=("attacks", "spells"), begins="is too frightened to attack or cast", ends="takes heart again"
+)
+SPELLS.condition("hasted", speed=2.0, begins="moves at double speed")
+SPELLS.condition("slowed", speed=0.5, begins="moves at half speed")
 
 
 def is_wizard(figure: Figure) -> bool:

@@ -25,7 +25,7 @@ def work(step: Step, caster: int, spell: Spell, squares: tuple[Square, ...], rul
     scene, moves = step.scene, spell.effect in ("push", "pull", "swap")
     victims = [figure for figure in scene.standing_in(squares) if not (moves and figure.id == caster)]
     if not victims:
-        step.log("spell", "Nobody is caught by it.", rule)
+        step.log("spell", "Nobody is caught by it.", rule, public="")
     # Those who are moved first make room for the rest.
     victims.sort(key=lambda victim: scene.distance(scene[caster], victim), reverse=spell.effect == "push")
     for victim in victims:
@@ -62,8 +62,10 @@ def _swap(step: Step, caster: int, id: int, rule: str) -> None:
     first, second = step[caster], step[id]
     swapped = step.scene.with_figure(replace(first, at=second.at)).with_figure(replace(second, at=first.at))
     if not (swapped.room_for(first, second.at) and swapped.room_for(second, first.at)):
-        step.log("move", f"There is no room for {first.name} and {second.name} to change places.", rule, caster, id)
+        step.announce(
+            "move", f"There is no room for {first.name} and {second.name} to change places.", rule, caster, id
+        )
         return
-    step.log("move", f"{first.name} and {second.name} change places.", rule, caster, id)
+    step.announce("move", f"{first.name} and {second.name} change places.", rule, caster, id)
     displace(step, caster, second.at)
     displace(step, id, first.at)

@@ -24,7 +24,7 @@ def linger(step: Step, spell: Spell, squares: tuple[Square, ...], rule: str) -> 
         squares = tuple(at for at in squares if not step.scene.everyone_in(at))
         step.set(map=replace(plan, rock=(*plan.rock, *((x, y, 1, 1) for x, y in squares))))
     if not squares:
-        step.log("spell", "Nothing comes of it.", rule)
+        step.log("spell", "Nothing comes of it.", rule, public="")
         return
     step.set(zones=(*step.scene.battle.zones, Zone(spell, squares, spell.rounds)))
     for figure in step.scene.standing_in(squares):
@@ -82,7 +82,7 @@ def hidden(scene: Scene, figure: Figure, at: Square) -> bool:
     return any(square in zone.squares for zone in _zones(scene, "fog") for square in between)
 
 
-@SPELLS.on(hooks.ROUND_ENDS)
+@SPELLS.on(hooks.TIME_PASSES)
 def fade(step: Step) -> None:
     if not step.scene.battle.zones:
         return
@@ -102,4 +102,4 @@ def remove(step: Step, zone: Zone) -> None:
         raised = [(x, y, 1, 1) for x, y in zone.squares]
         step.set(map=replace(battle.map, rock=tuple(area for area in battle.map.rock if area not in raised)))
     where = f" around {square_name(zone.squares[len(zone.squares) // 2])}" if zone.squares else ""
-    step.log("spell", f"{zone.spell.name} ends{where}.", SPELLS.id)
+    step.log("spell", f"{zone.spell.name} ends{where}.", SPELLS.id, public="")

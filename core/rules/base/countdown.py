@@ -1,0 +1,34 @@
+"""The one place where conditions are counted down and run out (`base.conditions`)."""
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.engine.conditions import Condition
+from outflank.core.engine.step import Step
+from outflank.core.model.figure import AppliedCondition
+from outflank.core.rules.base.base import CONDITIONS
+
+
+@CONDITIONS.on(hooks.TIME_PASSES)
+def count_down(step: Step) -> None:
+    for figure in step.scene.figures:
+        if not figure.conditions:
+            continue
+        timed = [each for each in figure.applied if each.rounds]
+        for condition in step.scene.conditions_of(figure):
+            if condition.ends_with_round and all(each.name != condition.name for each in timed):
+                step.end(figure.id, condition.name)
+        for each in timed:
+            if each.rounds and each.rounds > 1:
+                step.apply(figure.id, replace(each, rounds=each.rounds - 1))
+            else:
+                run_out(step, figure.id, each)
+
+
+def run_out(step: Step, id: int, applied: AppliedCondition) -> None:
+    """Ends a condition, and says so unless something else keeps the figure as it was."""
+    condition = step.scene.rules.conditions.get(applied.name) or Condition(applied.name)
+    step.end(id, applied.name)
+    figure, words = step[id], f"is no longer {applied.name}" if condition.ends is None else condition.ends
+    if words and figure.standing and figure.conditions.isdisjoint((applied.name, *condition.implies)):
+        step.announce("condition", f"{figure.name} {words}.", applied.rule or CONDITIONS.id, id)
