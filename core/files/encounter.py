@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files import position_keys, rule_keys
-from outflank.core.files.fields import Fields, read_toml, text, whole
-from outflank.core.files.figure_keys import name, read_figure
+from outflank.core.files.fields import Fields, name, read_toml, text, whole
+from outflank.core.files.figure_keys import read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, spelt_as
 from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.picture_keys import picture_text, read_pictures, shown

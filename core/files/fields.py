@@ -2,15 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 from unicodedata import normalize
 
+from outflank.core.board.map import LARGEST_MAP
+from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.toml_limits import check_toml_size
 
 T = TypeVar("T")
+LONGEST_NAME = 80
 LONGEST_TEXT = 20_000
 
 
@@ -133,8 +136,43 @@ def row(value: object, length: int, shape: str) -> list[Any]:
     return list(value)
 
 
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise BadInput(f"expected true or false, not {_shown(value)}")
+    return value
+
+
+def name(value: object) -> str:
+    """Read a short text that is not empty, and tidy its spaces."""
+    tidy = " ".join(text(value).split())
+    if not 0 < len(tidy) <= LONGEST_NAME:
+        raise BadInput(f"expected 1 to {LONGEST_NAME} letters")
+    return tidy
+
+
+def square(value: object) -> Square:
+    x, y = (whole(part, -LARGEST_MAP, 10 * LARGEST_MAP) for part in row(value, 2, "[x, y]"))
+    return x, y
+
+
+def entries(value: object, read: Callable[[Any], T], most: int) -> tuple[T, ...]:
+    """Read each entry of a list. A lone value stands for a list of one."""
+    given = value if isinstance(value, list | tuple) else [value]
+    if len(given) > most:
+        raise BadInput(f"{len(given)} entries is past the limit of {most}")
+    found = []
+    for number, entry in enumerate(given, 1):
+        try:
+            found.append(read(entry))
+        except BadInput as error:
+            if len(given) == 1 or (isinstance(error, BadKey) and error.placed):
+                raise
+            raise BadInput(f"entry {number}: {error}") from error
+    return tuple(found)
+
+
 class Fields:
-    """One table."""
+    """Reads the keys of one TOML table, and names the table and the key in every error."""
 
     def __init__(self, table: object, place: str = "", header: str = "", number: int = 0) -> None:
         self.place, self._header, self._number = place, header, number
@@ -149,6 +187,9 @@ class Fields:
 
     def bad_key(self, key: str, cause: str) -> BadKey:
         return BadKey(cause, self.place, key, self._header, self._number)
+
+    def missing(self, key: str) -> BadKey:
+        return self.bad_key("", f'the key "{key}" is missing')
 
     @contextmanager
     def at(self, key: str) -> Iterator[None]:
@@ -165,6 +206,10 @@ class Fields:
     def __contains__(self, key: str) -> bool:
         return key in self._table
 
+    def items(self) -> Iterable[tuple[str, Any]]:
+        """The keys, in lower case and with underscores, and their unchecked values."""
+        return self._table.items()
+
     def get(self, key: str, read: Callable[[Any], T]) -> T | None:
         if key not in self._table:
             return None
@@ -174,7 +219,7 @@ class Fields:
     def need(self, key: str, read: Callable[[Any], T]) -> T:
         value = self.get(key, read)
         if value is None:
-            raise self.bad_key("", f'the key "{key}" is missing')
+            raise self.missing(key)
         return value
 
     def only(self, *keys: str) -> None:
@@ -191,32 +236,12 @@ class Fields:
         return self.get(key, lambda value: whole(value, low, high))
 
     def flag(self, key: str, default: bool = False) -> bool:
-        def read(value: object) -> bool:
-            if not isinstance(value, bool):
-                raise BadInput(f"expected true or false, not {_shown(value)}")
-            return value
-
-        value = self.get(key, read)
+        value = self.get(key, flag)
         return default if value is None else value
 
     def word(self, key: str, what: str, known: Collection[str]) -> str | None:
         return self.get(key, lambda value: one_of(value, what, known))
 
     def each(self, key: str, read: Callable[[Any], T], most: int) -> tuple[T, ...]:
-        """A list; a lone value stands for a list of one."""
-
-        def read_all(value: object) -> tuple[T, ...]:
-            entries = value if isinstance(value, list | tuple) else [value]
-            if len(entries) > most:
-                raise BadInput(f"{len(entries)} entries is past the limit of {most}")
-            found = []
-            for number, entry in enumerate(entries, 1):
-                try:
-                    found.append(read(entry))
-                except BadInput as error:
-                    if len(entries) == 1 or (isinstance(error, BadKey) and error.placed):
-                        raise
-                    raise BadInput(f"entry {number}: {error}") from error
-            return tuple(found)
-
-        return self.get(key, read_all) or ()
+        """Read the key's list, which is empty if the key is left out."""
+        return self.get(key, lambda value: entries(value, read, most)) or ()

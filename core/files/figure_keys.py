@@ -1,4 +1,8 @@
-"""A figure as the keys of an encounter file, both ways. The figure editor uses the same keys."""
+"""The table of a figure's keys, and the reader and the writer that go by it.
+
+The figure editor, the roster's CSV and the table in docs/files.md go by it too. So an ordinary new key is one field
+of `Figure` and one row of `KEYS`.
+"""
 
 import re
 from typing import Any, get_args
@@ -6,66 +10,49 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import replace
 
-from outflank.core.board.map import LARGEST_MAP
-from outflank.core.board.squares import FACINGS, Square
+from outflank.core.board.squares import FACINGS
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, one_of, real, row, slug, text, whole
-from outflank.core.model.dice import HitDice, read_dice, read_hit_dice
-from outflank.core.model.figure import ABILITIES, CLASSES, CONDITIONS, ELEMENTS, QUIVER, TACTICS, WOUNDS, Figure, Habit
-from outflank.core.model.gear import KIT, SHIELDS, Armor, Item, Quality, Shield, Weapon
+from outflank.core.files.condition_keys import condition_values, read_condition, read_conditions
+from outflank.core.files.fields import Fields, entries, name, one_of, real, slug, square, text
+from outflank.core.files.key_types import (
+    BLANK_FIGURE,
+    MOST_WORDS,
+    Choice,
+    Choices,
+    Count,
+    Custom,
+    Flag,
+    Key,
+    ListOf,
+    Text,
+    Whole,
+)
+from outflank.core.model.dice import read_dice, read_hit_dice
+from outflank.core.model.figure import CLASSES, ELEMENTS, TACTICS, WOUNDS, Figure, Habit
+from outflank.core.model.gear import KIT, SHIELDS, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
 from outflank.core.play.setup.edits import rolled_hit_points
-from outflank.core.rules.rulesets import all_rules
+from outflank.core.rules.rulesets import all_conditions, all_rules
 from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 
 MOST_HP = 9999
 MOST_ATTACKS = 12
-MOST_SHOTS = 999
 MOST_OF_ONE = 99  # notches, flasks, spare weapons and the like
-LONGEST_NAME = 80
-EVERY_CONDITION = tuple(
-    dict.fromkeys((*CONDITIONS, *(each for rule in all_rules().values() for each in rule.conditions)))
-)
-
-KEYS = (
-    *("name", "side", "at", "facing", "size", "class", "level", "hd", "hp", "max_hp", *ABILITIES),
-    *("ac", "thac0", "save_as", "attacks", "move", "morale", "leader", "humanoid", "infravision"),
-    *("armor", "armor_plus", "armor_notches", "armor_damaged", "armor_wear", "kit", "damaged_kit"),
-    *("shield", "shield_plus", "weapon", "weapon_plus", "weapon_notches", "weapon_count", "off_hand"),
-    *("two_handed", "spare", "ammo", "oil", "lantern", "evade_base", "evade_skill", "load"),
-    *("weapon_quality", "weapon_crit", "weapon_unstrung", "armor_quality", "armor_plus_lost", "shield_quality"),
-    *("items", "coins", "baggage", "days_untended", "repair_price", "group", "spells", "slots_used"),
-    *("immune", "resistant", "vulnerable", "conditions", "reactions", "notes"),
-    *("bot", "tactics", "guards", "real_dice", "hidden", "portrait"),
-)
-
-
-def square(value: object) -> Square:
-    x, y = (whole(part, -LARGEST_MAP, 10 * LARGEST_MAP) for part in row(value, 2, "[x, y]"))
-    return x, y
-
-
-def name(value: object) -> str:
-    tidy = " ".join(text(value).split())
-    if not 0 < len(tidy) <= LONGEST_NAME:
-        raise BadInput(f"expected 1 to {LONGEST_NAME} letters")
-    return tidy
-
-
-def _save_as(value: object) -> tuple[str, int]:
-    found = re.fullmatch(r"\s*(.*?)\s*([0-9]{1,2})?\s*", text(value)[:60], re.DOTALL)
-    assert found
-    initials = {each[0]: each for each in CLASSES} | {"mu": "magic-user", "nm": "normal-man"}
-    return initials.get(found[1].lower()) or one_of(found[1], "class", CLASSES), int(found[2] or 1)
 
 
 def read_weapon(value: object, rules: RuleSet) -> Weapon:
-    """A name with an optional plus, or a table that also gives notches and a count."""
+    """Read a weapon's name with an optional plus, or a table that also gives its notches, count and so on."""
     known = [kind.name for kind in rules.weapons]
     if isinstance(value, dict):
         fields = Fields(value)
-        fields.only("weapon", "plus", "notches", "count", "quality", "crit", "unstrung")
-        return _with_details(fields.need("weapon", lambda each: read_weapon(each, rules)), fields, "")
+        details = {key.path[1]: key.type for key in KEYS.values() if key.field.startswith("weapon.")}
+        fields.only("weapon", *details)
+        weapon = fields.need("weapon", lambda each: read_weapon(each, rules))
+        for detail, given in fields.items():
+            if detail != "weapon":
+                with fields.at(detail):
+                    weapon = replace(weapon, **{detail: details[detail].read(given, rules)})
+        return weapon
     if slug(text(value)) in known:  # the table's own name may end in a plus
         return Weapon(slug(text(value)))
     found = re.fullmatch(r"(.*?)(?:\s*(\+[0-9])|\s+(-[0-9]))?", text(value).strip()[:100], re.DOTALL)
@@ -73,35 +60,39 @@ def read_weapon(value: object, rules: RuleSet) -> Weapon:
     return Weapon(one_of(found[1], "weapon", known), int(found[2] or found[3] or 0))
 
 
-def _with_details(weapon: Weapon, fields: Fields, prefix: str) -> Weapon:
-    return replace(
-        weapon,
-        plus=fields.whole(f"{prefix}plus", -9, 9, weapon.plus),
-        notches=fields.whole(f"{prefix}notches", 0, MOST_OF_ONE, weapon.notches),
-        count=fields.whole(f"{prefix}count", 1, MOST_OF_ONE, weapon.count),
-        quality=_quality(fields, f"{prefix}quality", weapon.quality),
-        crit=fields.word(f"{prefix}crit", "maneuver", MANEUVERS) or weapon.crit,
-        unstrung=fields.flag(f"{prefix}unstrung", weapon.unstrung),
-    )
+def weapon_value(weapon: Weapon) -> object:
+    """Write a weapon as its name and plus, or as a table if it has other details."""
+    weapon = replace(weapon, notches=min(weapon.notches, MOST_OF_ONE), count=max(1, min(weapon.count, MOST_OF_ONE)))
+    if weapon != Weapon(weapon.kind, weapon.plus):
+        details = msgspec.to_builtins(weapon)
+        return {"weapon": details.pop("kind"), **details}
+    return f"{weapon.kind} {weapon.plus:+d}" if weapon.plus else weapon.kind
 
 
-def _quality(fields: Fields, key: str, default: Quality = "ordinary") -> Quality:
-    found: Any = fields.word(key, "quality", get_args(Quality))
-    return found or default
+def _read_held(value: object, rules: RuleSet) -> Weapon | None:
+    return None if str(value).lower() in ("none", "") else read_weapon(value, rules)
 
 
-def _item(value: object) -> Item:
+def _read_save_as(value: object, rules: RuleSet) -> tuple[str, int]:
+    found = re.fullmatch(r"\s*(.*?)\s*([0-9]{1,2})?\s*", text(value)[:60], re.DOTALL)
+    assert found
+    initials = {each[0]: each for each in CLASSES} | {"mu": "magic-user", "nm": "normal-man"}
+    return initials.get(found[1].lower()) or one_of(found[1], "class", CLASSES), int(found[2] or 1)
+
+
+def _read_item(value: object, rules: RuleSet) -> Item:
     fields = Fields(value if isinstance(value, dict) else {"name": value})
     fields.only("name", "count", "heals", "hurts")
     heals, hurts = (fields.get(key, lambda dice: read_dice(text(dice))) for key in ("heals", "hurts"))
     return Item(fields.need("name", name), fields.whole("count", 1, 999, 1), heals, hurts)
 
 
-def _held(fields: Fields, key: str, rules: RuleSet) -> Weapon | None:
-    return fields.get(key, lambda value: None if str(value).lower() in ("none", "") else read_weapon(value, rules))
+def _item_value(item: Item) -> dict[str, object]:
+    dice = {key: str(value) for key, value in (("heals", item.heals), ("hurts", item.hurts)) if value}
+    return {"name": item.name, "count": item.count, **dice}
 
 
-def _habits(value: object) -> tuple[tuple[str, Habit], ...]:
+def _read_reactions(value: object, rules: RuleSet) -> tuple[tuple[str, Habit], ...]:
     if not isinstance(value, dict):
         raise BadInput('expected a table such as { "reach.fend" = "always" }')
     reactions = [id for id, rule in all_rules().items() if rule.reaction]
@@ -111,207 +102,230 @@ def _habits(value: object) -> tuple[tuple[str, Habit], ...]:
     return tuple(sorted((rule, habit) for rule, habit in found.items() if habit != "ask"))
 
 
-def _words(fields: Fields, key: str, what: str, known: tuple[str, ...]) -> tuple[str, ...]:
-    given = fields.each(key, lambda value: one_of(value, what, known), 1000)
-    return tuple(word for word in known if word in given)
+class _Facing(Choice):
+    """A compass point, which a figure holds as its number."""
+
+    def read(self, value: Any, rules: RuleSet) -> int:
+        return FACINGS.index(super().read(value, rules))
+
+    def write(self, value: Any) -> str:
+        return FACINGS[value]
+
+
+class _MainWeapon(Choice):
+    """The weapon in hand. It is written as its kind alone, since its details have keys of their own."""
+
+    def read(self, value: Any, rules: RuleSet) -> Weapon | None:
+        return _read_held(value, rules)
+
+    def write(self, value: Any) -> Any:
+        return value.kind
+
+
+class _Shield(Choice):
+    """The shield. It is written as its kind alone, since its details have keys of their own."""
+
+    def read(self, value: Any, rules: RuleSet) -> Shield | None:
+        kind: Any = one_of(value, self.what, (*SHIELDS, "none"))
+        return None if kind == "none" else Shield(kind)
+
+    def write(self, value: Any) -> Any:
+        return value.kind
+
+
+class _Conditions(Choices):
+    """A list of conditions, each a name or a table. Its choices are the editor's ticks."""
+
+    def read(self, value: Any, rules: RuleSet) -> Any:
+        entries(value, read_condition, MOST_WORDS)  # so that an error says which entry
+        return read_conditions(value if isinstance(value, list | tuple) else [value])
+
+
+class _ConditionsKey(Key):
+    """The one key that two fields hold: the conditions' names, and their sources and lengths."""
+
+    def value_in(self, figure: Figure) -> list[object]:
+        return condition_values(figure)
+
+    def set_in(self, figure: Figure, value: Any) -> Figure:
+        return replace(figure, conditions=value[0], applied=value[1])
+
+
+def _ever_settable(rules: RuleSet) -> list[str]:
+    """List the conditions that a referee can set under any rules. The editor hides those that are not in force."""
+    return [each.name for each in all_conditions().values() if each.settable]
+
+
+_FLAG, _NAME, _SCORE, _PLUS, _COUNT = Flag(), Text(name), Whole(3, 18), Whole(-9, 9), Count(0, MOST_OF_ONE)
+_HIT_DICE = Custom(lambda value, _: read_hit_dice(text(value)))
+_DICE = Custom(lambda value, _: read_dice(text(value)))
+_QUALITY = Choice("quality", get_args(Quality))
+_KIT = Choices("kit piece", KIT)
+_DAMAGE = Choices("kind of damage", (*ELEMENTS, *WOUNDS))
+_GUARDED = Custom(
+    lambda value, _: name(value) if isinstance(value, str) else square(value),
+    lambda guarded: guarded if isinstance(guarded, str) else list(guarded),
+)
+_MORALE, _LOAD = ("morale.check",), ("encumbrance.stone", "encumbrance.bands")
+
+# This is the order of the CSV's columns, and the order of reading, so a weapon or a shield comes before its details.
+# fmt: off
+_ROWS = (
+    Key("name", _NAME, "Name", "its name, which no other figure may have", required=True),
+    Key("side", _NAME, "Side", "the name of its side", required=True),
+    Key("at", Custom(lambda value, _: square(value), list), "", "`[x, y]`, the top-left square of a large figure",
+        required=True, in_csv=False),
+    Key("facing", _Facing("facing", FACINGS), "Facing", "the way it faces", in_csv=False),
+    Key("size", Whole(1, 3), "Size", "squares across"),
+    Key("class", Choice("class", CLASSES), "Class", "a character's class", field="character_class",
+        if_absent="monster"),
+    Key("level", Whole(0, 99), "Level", "its level", only_for="characters"),
+    Key("hd", _HIT_DICE, "Hit dice", 'hit dice, up to 99: `"2"`, `"4+1"`, `"1-1"` or `"1/2"`', only_for="monsters",
+        if_absent="it needs a `class`", hint="4+1"),
+    Key("hp", Whole(0, MOST_HP), "Hit points", "hit points now", if_absent="`max_hp`, or rolled", hint="roll them"),
+    Key("max_hp", Whole(1, MOST_HP), "out of", "hit points when unhurt", if_absent="`hp`, or rolled", hint="the same"),
+    Key("str", _SCORE, "STR", "strength", field="scores.0", only_for="characters"),
+    Key("dex", _SCORE, "DEX", "dexterity", field="scores.1", only_for="characters"),
+    Key("con", _SCORE, "CON", "constitution", field="scores.2", only_for="characters"),
+    Key("int", _SCORE, "INT", "intelligence", field="scores.3", only_for="characters", read_by=()),
+    Key("wis", _SCORE, "WIS", "wisdom", field="scores.4", only_for="characters", read_by=("evade.wisdom",)),
+    Key("cha", _SCORE, "CHA", "charisma", field="scores.5", only_for="characters", read_by=()),
+    Key("ac", Whole(-20, 19), "Descending AC", "descending AC, which is then the whole defence",
+        if_absent="from armor"),
+    Key("thac0", Whole(-20, 40), "THAC0", "the roll that hits AC 0", if_absent="from level or HD"),
+    Key("save_as", Custom(_read_save_as, lambda saves: f"{saves[0]} {saves[1]}"), "Saves as",
+        'the class and level that it saves as: `"fighter 4"` or `"F4"`', if_absent="its own",
+        hint="itself, or: fighter 2"),
+    Key("attacks", ListOf(_DICE, MOST_ATTACKS), "Attacks", "the dice of each attack, when it holds no weapon",
+        if_absent="bare hands", hint="when it holds no weapon: 1d3, 1d3, 1d6"),
+    Key("move", Whole(0, 600), "Move (ft)", "feet a round", if_absent="from armor or load", hint="from armor"),
+    Key("morale", Whole(2, 12), "Morale", "its morale score", if_absent="never checks", read_by=_MORALE),
+    Key("leader", _FLAG, "Leader", "it leads its `group`", read_by=_MORALE),
+    Key("humanoid", _FLAG, "Humanoid", "it has a human shape", if_absent="true with a `class`",
+        read_by=("options.head-butt",)),
+    Key("infravision", _FLAG, "Infravision", "it sees in the dark"),
+    Key("armor", Choice("armor", lambda rules: [kind.name for kind in rules.armors]), "Armor",
+        "a row of the armor table", field="armor.kind"),
+    Key("armor_plus", _PLUS, "plus", "the armor's magic bonus", field="armor.plus"),
+    Key("armor_notches", _COUNT, "Armor notches", "notches in the armor", field="armor.notches",
+        read_by=("notches.armor",)),
+    Key("armor_damaged", _FLAG, "Armor damaged", "the armor is damaged", field="armor.damaged",
+        read_by=("armor.damage",)),
+    Key("armor_wear", _COUNT, "reduction lost", "points of reduction that the armor has lost", field="armor.wear",
+        read_by=("evade.reduction",)),
+    Key("kit", _KIT, "Kit", "what it wears besides its armor"),
+    Key("damaged_kit", _KIT, "Damaged kit", "the pieces of `kit` that are damaged", read_by=("armor.damage",)),
+    Key("shield", _Shield("shield", SHIELDS), "Shield", "its shield", if_absent="none"),
+    Key("shield_plus", _PLUS, "plus", "the shield's magic bonus", field="shield.plus"),
+    Key("weapon", _MainWeapon("weapon", lambda rules: [kind.name for kind in rules.weapons]), "Weapon",
+        "the weapon in its main hand (see below)", if_absent="none"),
+    Key("weapon_plus", _PLUS, "plus", "the weapon's magic bonus", field="weapon.plus"),
+    Key("weapon_notches", _COUNT, "notches", "notches in the weapon", field="weapon.notches",
+        read_by=("notches.weapon", "wear.notch")),
+    Key("weapon_count", Count(1, MOST_OF_ONE), "Carried", "how many it has, as of javelins", field="weapon.count"),
+    Key("off_hand", Custom(_read_held, weapon_value), "Off hand", "the weapon in its other hand; `torch` is one"),
+    Key("two_handed", _FLAG, "Main weapon in both hands", "it grips the weapon in both hands",
+        read_by=("off-hand.two-handed", "options.sunder", "options.sweep")),
+    Key("spare", ListOf(Custom(read_weapon, weapon_value), MOST_OF_ONE), "Spare weapons", "weapons that are put away",
+        hint="dagger, sling, axe +1"),
+    Key("ammo", Count(0, 999), "Ammunition", "shots"),
+    Key("oil", _COUNT, "Flasks of oil", "flasks of oil", read_by=("oil.throw",)),
+    Key("lantern", _FLAG, "Lit lantern", "it carries a lit lantern"),
+    Key("evade_base", Whole(0, 40), "Evade base", "the base of its Evade score", if_absent="by class",
+        read_by=("evade.score",)),
+    Key("evade_skill", Whole(-20, 20), "skill", "a bonus to its Evade score", read_by=("evade.score",)),
+    Key("load", Custom(lambda value, _: float(real(value, 0, 999)), float), "Total stone",
+        "stone carried in all, up to 999", if_absent="summed", only_for="characters", read_by=_LOAD),
+    Key("weapon_quality", _QUALITY, "quality", "the weapon's quality", field="weapon.quality",
+        read_by=("wear.quality",)),
+    Key("weapon_crit", Choice("maneuver", MANEUVERS), "on a Crit", "a maneuver that comes free with a Crit",
+        field="weapon.crit", if_absent="nothing", read_by=("traits.types",)),
+    Key("weapon_unstrung", _FLAG, "String snapped", "the weapon's string has snapped", field="weapon.unstrung",
+        read_by=("wear.string",)),
+    Key("armor_quality", _QUALITY, "quality", "the armor's quality", field="armor.quality", read_by=("wear.quality",)),
+    Key("armor_plus_lost", Whole(0, 9), "pluses lost", "pluses that the armor has lost", field="armor.plus_lost",
+        read_by=("wear.repair",)),
+    Key("shield_quality", _QUALITY, "quality", "the shield's quality", field="shield.quality",
+        read_by=("wear.quality",)),
+    Key("items", ListOf(Custom(_read_item, _item_value), 99), "Items",
+        "names, or tables of `name`, `count`, and `heals` or `hurts` (dice)",
+        hint="One to a line: 2 healing potion, heals 1d6+1"),
+    Key("coins", Whole(0, 999_999), "Coins", "coins, which count toward `load`", only_for="characters", read_by=_LOAD),
+    Key("baggage", Whole(0, 99_999, "cn"), "Baggage", "the weight of other gear, which counts toward `load`",
+        only_for="characters", read_by=_LOAD),
+    Key("days_untended", Whole(0, 9999), "Days untended", "days since its gear was tended", read_by=("wear.upkeep",)),
+    Key("repair_price", Whole(0, 999_999, "gp"), "Magic repairs cost", "the price of mending its magic armor",
+        read_by=("wear.repair",)),
+    Key("group", _NAME, "Group", "the name of those that it checks morale with", if_absent="its whole side",
+        read_by=_MORALE),
+    Key("spells", Choices("spell", lambda rules: [spell.name for spell in rules.spells]),
+        "Spells known\n(none ticked: all)", "the names of the spells that it knows", if_absent="every spell",
+        only_for="wizards", read_by=("magic.spells",)),
+    Key("slots_used", _COUNT, "Slots used", "spell slots spent", only_for="wizards", read_by=("magic.slots",)),
+    Key("immune", _DAMAGE, "Immune to", "damage that it is immune to"),
+    Key("resistant", _DAMAGE, "Resistant to", "damage that it resists"),
+    Key("vulnerable", _DAMAGE, "Vulnerable to", "damage that it is vulnerable to"),
+    _ConditionsKey("conditions", _Conditions("condition", _ever_settable), "Conditions",
+        "a list of [conditions](#conditions)"),
+    Key("reactions", Custom(_read_reactions, dict), "",
+        'a table of rule id to `always`, `never` or `ask`: `{ "options.parry" = "always" }`', field="habits",
+        if_absent="`ask`"),
+    Key("notes", Text(text), "Notes", "any text"),
+    Key("bot", _FLAG, "A bot plays it", "a bot plays it in the window"),
+    Key("tactics", Choice("tactics", TACTICS), "Tactics", "how a bot plays it"),
+    Key("guards", _GUARDED, "Guards", "what a `guard` stays by: a square `[x, y]`, or another figure's name",
+        hint="a name, or C4", in_csv=False),
+    Key("real_dice", _FLAG, "Real dice", "its rolls are typed in"),
+    Key("hidden", _FLAG, "Hidden from the players", "the players cannot see it yet"),
+    Key("portrait", Text(text), "", "the name of one of the `pictures`", in_csv=False),
+)
+# fmt: on
+KEYS = {key.name: key for key in _ROWS}
 
 
 def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int, others: tuple[str, ...] = ()) -> Figure:
-    """`others` are keys that the caller reads."""
+    """Make a figure of a table of keys. `seed` rolls missing hit points; `others` are keys that the caller reads."""
     fields.only(*KEYS, *others)
-    character_class = fields.word("class", "class", CLASSES)
-    hd = fields.get("hd", lambda value: read_hit_dice(text(value)))
-    if character_class is None and hd is None:
+    if "class" not in fields and "hd" not in fields:
         raise fields.bad_key("", 'it needs a "class", or "hd" to be a monster')
-    shield: Any = fields.word("shield", "shield", (*SHIELDS, "none"))
-    weapon = _held(fields, "weapon", rules)
-    scores: Any = tuple(fields.whole(ability, 3, 18, 10) for ability in ABILITIES)
-    figure = Figure(
-        id=id,
-        name=fields.need("name", name),
-        side=fields.need("side", name),
-        at=fields.need("at", square),
-        facing=FACINGS.index(fields.word("facing", "facing", FACINGS) or "N"),
-        size=fields.whole("size", 1, 3, 1),
-        hp=1,
-        max_hp=1,
-        character_class=character_class,
-        level=fields.whole("level", 0, 99, 1),
-        hd=hd or HitDice(1),
-        scores=scores,
-        ac=fields.maybe("ac", -20, 19),
-        thac0=fields.maybe("thac0", -20, 40),
-        save_as=fields.get("save_as", _save_as),
-        attacks=fields.each("attacks", lambda value: read_dice(text(value)), MOST_ATTACKS),
-        move=fields.maybe("move", 0, 600),
-        morale=fields.maybe("morale", 2, 12),
-        leader=fields.flag("leader"),
-        humanoid=fields.flag("humanoid", character_class is not None),
-        infravision=fields.flag("infravision"),
-        evade_base=fields.maybe("evade_base", 0, 40),
-        evade_skill=fields.whole("evade_skill", -20, 20),
-        load=fields.get("load", lambda value: float(real(value, 0, 999))),
-        weapon=weapon and _with_details(weapon, fields, "weapon_"),
-        off_hand=_held(fields, "off_hand", rules),
-        two_handed=fields.flag("two_handed"),
-        spare=fields.each("spare", lambda value: read_weapon(value, rules), MOST_OF_ONE),
-        ammo=fields.whole("ammo", 0, MOST_SHOTS, QUIVER),
-        armor=Armor(
-            fields.word("armor", "armor", [kind.name for kind in rules.armors]) or "none",
-            fields.whole("armor_plus", -9, 9),
-            fields.whole("armor_notches", 0, MOST_OF_ONE),
-            fields.flag("armor_damaged"),
-            fields.whole("armor_wear", 0, MOST_OF_ONE),
-            fields.whole("armor_plus_lost", 0, 9),
-            _quality(fields, "armor_quality"),
-        ),
-        kit=_words(fields, "kit", "kit piece", KIT),
-        damaged_kit=_words(fields, "damaged_kit", "kit piece", KIT),
-        shield=Shield(shield, fields.whole("shield_plus", -9, 9), _quality(fields, "shield_quality"))
-        if shield in SHIELDS
-        else None,
-        oil=fields.whole("oil", 0, MOST_OF_ONE),
-        lantern=fields.flag("lantern"),
-        items=fields.each("items", _item, 99),
-        coins=fields.whole("coins", 0, 999_999),
-        baggage=fields.whole("baggage", 0, 99_999),
-        days_untended=fields.whole("days_untended", 0, 9999),
-        repair_price=fields.whole("repair_price", 0, 999_999),
-        group=fields.get("group", name) or "",
-        spells=_words(fields, "spells", "spell", tuple(spell.name for spell in rules.spells)),
-        slots_used=fields.whole("slots_used", 0, MOST_OF_ONE),
-        immune=_words(fields, "immune", "kind of damage", (*ELEMENTS, *WOUNDS)),
-        resistant=_words(fields, "resistant", "kind of damage", (*ELEMENTS, *WOUNDS)),
-        vulnerable=_words(fields, "vulnerable", "kind of damage", (*ELEMENTS, *WOUNDS)),
-        conditions=frozenset(_words(fields, "conditions", "condition", EVERY_CONDITION)),
-        habits=fields.get("reactions", _habits) or (),
-        real_dice=fields.flag("real_dice"),
-        hidden=fields.flag("hidden"),
-        portrait=fields.get("portrait", text) or "",
-        bot=fields.flag("bot"),
-        tactics=fields.word("tactics", "tactics", TACTICS) or "skilled",
-        guards=fields.get("guards", lambda value: name(value) if isinstance(value, str) else square(value)),
-        notes=fields.get("notes", text) or "",
-    )
-    hp, most = fields.maybe("hp", 0, MOST_HP), fields.maybe("max_hp", 1, MOST_HP)
-    most = most or hp or rolled_hit_points(figure, seed)
+    figure, given = replace(BLANK_FIGURE, id=id, humanoid="class" in fields), dict(fields.items())
+    for key in KEYS.values():
+        if key.name in given:
+            with fields.at(key.name):
+                figure = key.read_into(figure, given[key.name], rules)
+        elif key.required:
+            raise fields.missing(key.name)
+    hp = figure.hp if "hp" in fields else None
+    most = figure.max_hp if "max_hp" in fields else hp or rolled_hit_points(figure, seed)
     if hp is not None and hp > most:
         raise fields.bad_key("hp", f"{hp} is more than its max_hp of {most}")
     return replace(figure, hp=most if hp is None else hp, max_hp=most)
 
 
-def _within(weapon: Weapon) -> Weapon:
-    return replace(weapon, notches=min(weapon.notches, MOST_OF_ONE), count=max(1, min(weapon.count, MOST_OF_ONE)))
+def figure_keys(figure: Figure) -> dict[str, Any]:
+    """Write a figure as a table of keys, without those that are at their defaults."""
+    # Two defaults depend on other keys. None makes a key always written.
+    defaults = {"max_hp": figure.hp, "humanoid": not figure.monster, "facing": None}
+    defaults["hd" if figure.monster else "level"] = None
+    values = ((key, key.value_in(figure)) for key in KEYS.values())
+    return {key.name: value for key, value in values if value != defaults.get(key.name, key.default)}
+
+
+def counts_of(figure: Figure) -> list[int]:
+    """List the figure's numbers that play can take past their ranges, such as its notches and its shots."""
+    return [key.value_in(figure) for key in KEYS.values() if isinstance(key.type, Count)]
 
 
 def within_counts(figure: Figure) -> Figure:
-    """The figure with any count that play has taken past a file's limit set to that limit."""
-    armor = figure.armor
-    return replace(
-        figure,
-        weapon=figure.weapon and _within(figure.weapon),
-        spare=figure.spare[:MOST_OF_ONE],
-        ammo=min(figure.ammo, MOST_SHOTS),
-        oil=min(figure.oil, MOST_OF_ONE),
-        slots_used=min(figure.slots_used, MOST_OF_ONE),
-        armor=replace(armor, notches=min(armor.notches, MOST_OF_ONE), wear=min(armor.wear, MOST_OF_ONE)),
-    )
-
-
-def weapon_value(weapon: Weapon) -> object:
-    weapon = _within(weapon)
-    if weapon != Weapon(weapon.kind, weapon.plus):
-        details = msgspec.to_builtins(weapon)
-        return {"weapon": details.pop("kind"), **details}
-    return f"{weapon.kind} {weapon.plus:+d}" if weapon.plus else weapon.kind
-
-
-def _item_keys(item: Item) -> dict[str, object]:
-    dice = {key: str(value) for key, value in (("heals", item.heals), ("hurts", item.hurts)) if value}
-    return {"name": item.name, "count": item.count, **dice}
-
-
-def figure_keys(figure: Figure) -> dict[str, Any]:
-    """Only the keys that differ from what leaving them out would give."""
-    weapon, armor, shield = figure.weapon or Weapon("none"), figure.armor, figure.shield
-    given_and_usual: dict[str, tuple[Any, Any]] = {
-        "name": (figure.name, None),
-        "side": (figure.side, None),
-        "at": (list(figure.at), None),
-        "facing": (FACINGS[figure.facing], None),
-        "size": (figure.size, 1),
-        "class": (figure.character_class, None),
-        "level": (figure.level, 1 if figure.monster else None),
-        "hd": (str(figure.hd), None if figure.monster else "1"),
-        "hp": (figure.hp, None),
-        "max_hp": (figure.max_hp, figure.hp),
-        **{ability: (score, 10) for ability, score in zip(ABILITIES, figure.scores, strict=True)},
-        "ac": (figure.ac, None),
-        "thac0": (figure.thac0, None),
-        "save_as": (figure.save_as and f"{figure.save_as[0]} {figure.save_as[1]}", None),
-        "attacks": ([str(dice) for dice in figure.attacks], []),
-        "move": (figure.move, None),
-        "morale": (figure.morale, None),
-        "leader": (figure.leader, False),
-        "humanoid": (figure.humanoid, not figure.monster),
-        "infravision": (figure.infravision, False),
-        "armor": (armor.kind, "none"),
-        "armor_plus": (armor.plus, 0),
-        "armor_notches": (armor.notches, 0),
-        "armor_damaged": (armor.damaged, False),
-        "armor_wear": (armor.wear, 0),
-        "kit": (list(figure.kit), []),
-        "damaged_kit": (list(figure.damaged_kit), []),
-        "shield": (shield and shield.kind, None),
-        "shield_plus": (shield.plus if shield else 0, 0),
-        "weapon": (weapon.kind, "none"),
-        "weapon_plus": (weapon.plus, 0),
-        "weapon_notches": (weapon.notches, 0),
-        "weapon_count": (weapon.count, 1),
-        "off_hand": (figure.off_hand and weapon_value(figure.off_hand), None),
-        "two_handed": (figure.two_handed, False),
-        "spare": ([weapon_value(each) for each in figure.spare], []),
-        "ammo": (figure.ammo, QUIVER),
-        "oil": (figure.oil, 0),
-        "lantern": (figure.lantern, False),
-        "evade_base": (figure.evade_base, None),
-        "evade_skill": (figure.evade_skill, 0),
-        "load": (figure.load, None),
-        "weapon_quality": (weapon.quality, "ordinary"),
-        "weapon_crit": (weapon.crit, ""),
-        "weapon_unstrung": (weapon.unstrung, False),
-        "armor_quality": (armor.quality, "ordinary"),
-        "armor_plus_lost": (armor.plus_lost, 0),
-        "shield_quality": (shield.quality if shield else "ordinary", "ordinary"),
-        "items": ([_item_keys(item) for item in figure.items], []),
-        "group": (figure.group, ""),
-        **{
-            key: (getattr(figure, key), 0)
-            for key in ("coins", "baggage", "days_untended", "repair_price", "slots_used")
-        },
-        **{key: (list(getattr(figure, key)), []) for key in ("spells", "immune", "resistant", "vulnerable")},
-        "conditions": ([each for each in CONDITIONS if each in figure.conditions], []),
-        "reactions": (dict(figure.habits), {}),
-        "bot": (figure.bot, False),
-        "real_dice": (figure.real_dice, False),
-        "hidden": (figure.hidden, False),
-        "portrait": (figure.portrait, ""),
-        "tactics": (figure.tactics, "skilled"),
-        "guards": (list(figure.guards) if isinstance(figure.guards, tuple) else figure.guards, None),
-        "notes": (figure.notes, ""),
-    }
-    return {key: given for key, (given, usual) in given_and_usual.items() if given != usual}
+    """Return the figure with any count that play has taken past a file's limit set to that limit."""
+    for key in KEYS.values():
+        if isinstance(key.type, Count):
+            count = max(key.type.low, min(key.value_in(figure), key.type.high))
+            figure = key.set_in(figure, count)
+    return replace(figure, spare=figure.spare[:MOST_OF_ONE])
 
 
 def edited(figure: Figure, keys: dict[str, Any], rules: RuleSet, seed: int) -> Figure:
-    """The figure that the keys describe, with what the fight has done to it that no key holds."""
+    """Make a figure of the keys, and give it whatever else the old figure has that no key holds."""
     new = read_figure(Fields(keys), figure.id, rules, seed)
-    conditions = new.conditions | figure.conditions.difference(CONDITIONS)
-    return replace(
-        new,
-        conditions=conditions,
-        marks=figure.marks,
-        last_foe=figure.last_foe,
-        spent=figure.spent,
-        attacks_owed=figure.attacks_owed,
-    )
+    return replace(figure, applied=new.applied, **{key.path[0]: getattr(new, key.path[0]) for key in KEYS.values()})

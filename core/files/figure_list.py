@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from outflank.core.files.disk import decoded
 from outflank.core.files.encounter import check_format
-from outflank.core.files.fields import Fields, read_toml
-from outflank.core.files.figure_keys import figure_keys, name, read_figure
+from outflank.core.files.fields import Fields, name, read_toml
+from outflank.core.files.figure_keys import figure_keys, read_figure
 from outflank.core.files.picture_keys import picture_text, read_pictures, shown
 from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.toml_limits import check_toml_size

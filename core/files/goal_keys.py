@@ -6,8 +6,7 @@ import msgspec
 
 from outflank.core.engine.rounds import LAST_ROUND
 from outflank.core.errors import BadInput, unknown
-from outflank.core.files.fields import Fields
-from outflank.core.files.figure_keys import name
+from outflank.core.files.fields import Fields, name
 from outflank.core.files.map_keys import read_area
 from outflank.core.model.battle import Battle, Goal
 from outflank.core.play.setup.edits import MOST_FIGURES

@@ -27,8 +27,7 @@ from outflank.core.board.map import (
 )
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, one_of, real, row, text, whole
-from outflank.core.files.figure_keys import square
+from outflank.core.files.fields import Fields, one_of, real, row, square, text, whole
 
 
 def _short(value: object, most: int) -> str:

@@ -13,14 +13,11 @@ from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput, unknown
-from outflank.core.files.fields import Fields, one_of, text
+from outflank.core.files.fields import Fields, name, one_of, square, text
 from outflank.core.files.figure_keys import (
-    EVERY_CONDITION,
     MOST_ATTACKS,
     figure_keys,
-    name,
     read_weapon,
-    square,
     weapon_value,
     within_counts,
 )
@@ -136,7 +133,6 @@ def placed_figure_keys(scene: Scene, figure: Figure) -> dict[str, Any]:
         return "" if id is None else scene[id].name
 
     return figure_keys(within_counts(figure)) | _given(
-        conditions=[each for each in EVERY_CONDITION if each in figure.conditions],
         marks=[
             _given(name=mark.name, figure=named(mark.who), count=mark.count, rounds=mark.until) for mark in figure.marks
         ],

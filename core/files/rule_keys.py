@@ -6,8 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, one_of, slug, text
-from outflank.core.files.figure_keys import name
+from outflank.core.files.fields import Fields, name, one_of, slug, text
 from outflank.core.files.table_keys import MOST_ROWS, TABLES
 from outflank.core.model.house import RuleSet
 from outflank.core.rules import rulesets

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 import msgspec
 
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, one_of, slug, text, whole
-from outflank.core.files.figure_keys import name
+from outflank.core.files.fields import Fields, name, one_of, slug, text, whole
 from outflank.core.model.dice import Dice, read_dice
 from outflank.core.model.gear import ArmorKind, WeaponKind
 from outflank.core.model.house import HouseModifier, Spell
-from outflank.core.rules.rulesets import all_rules
+from outflank.core.rules.rulesets import all_conditions
 
 MOST_ROWS = 1000
 
@@ -99,7 +98,12 @@ def _spell_columns(aim: Column) -> tuple[Column, ...]:
     )
 
 
-_CONDITIONS = ("", *sorted({name for rule in all_rules().values() for name in rule.conditions}))
+def _condition(key: str, heading: str) -> Column:
+    def known() -> tuple[str, ...]:
+        return "", *sorted(all_conditions())
+
+    return Column(key, heading, lambda value: one_of(value, heading.lower(), known()), known())
+
 
 TABLES = (
     Table(
@@ -148,8 +152,8 @@ TABLES = (
             _number("amount", "Amount", -20, 20),
             _literal(HouseModifier, "to", "To"),
             _literal(HouseModifier, "arc", "Arc"),
-            _pick("attacker", "Attacker is", _CONDITIONS),
-            _pick("target", "Target is", _CONDITIONS),
+            _condition("attacker", "Attacker is"),
+            _condition("target", "Target is"),
             Column("weapon", "Weapon", _word),
             _literal(HouseModifier, "attack", "Attack"),
             _number("from_feet", "From (ft)", 0, 1500),

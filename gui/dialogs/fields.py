@@ -28,7 +28,7 @@ class Field(NamedTuple):
 
 
 def number(value: int | None, changed: Changed, low: int, high: int, blank: str = "", suffix: str = "") -> Field:
-    """With `blank`, the step under `low` stands for no value."""
+    """Make a spin box. With `blank`, the step under `low` shows that text and stands for no value."""
     box = QSpinBox(minimum=low - bool(blank), maximum=high, suffix=suffix)
     box.setSpecialValueText(blank)
     box.setValue(box.minimum() if value is None else value)
@@ -76,8 +76,14 @@ def flag(value: bool, changed: Changed, text: str) -> Field:
     return Field(box, box.isChecked)
 
 
-def ticks(value: Iterable[str], changed: Changed, known: Iterable[str]) -> Field:
-    holder, boxes = QWidget(), {name: flag(name in value, changed, spoken(name)) for name in known}
+def tick_name(entry: str | dict[str, Any]) -> str:
+    """Return the word that stands for a list's entry. A condition with a length or a source is a table."""
+    return entry if isinstance(entry, str) else str(entry["name"])
+
+
+def ticks(value: Iterable[str | dict[str, Any]], changed: Changed, known: Iterable[str]) -> Field:
+    ticked = set(map(tick_name, value))
+    holder, boxes = QWidget(), {name: flag(name in ticked, changed, spoken(name)) for name in known}
     grid = QGridLayout(holder)
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setVerticalSpacing(2)
@@ -87,9 +93,9 @@ def ticks(value: Iterable[str], changed: Changed, known: Iterable[str]) -> Field
     return Field(holder, lambda: [name for name, box in boxes.items() if box.value()])
 
 
-def show_ticks(holder: QWidget, boxes: Sequence[QCheckBox], idle: Collection[str]) -> bool:
-    """Close the ticks up around those that are put away. Returns whether any is left."""
-    grid, shown = holder.layout(), [box for box in boxes if box.objectName() not in idle]
+def show_ticks(holder: QWidget, boxes: Sequence[QCheckBox], hidden: Collection[str]) -> bool:
+    """Hide some of the ticks and close up the rest. Returns whether any is left."""
+    grid, shown = holder.layout(), [box for box in boxes if box.objectName() not in hidden]
     assert isinstance(grid, QGridLayout)
     if shown != [box for box in boxes if not box.isHidden()] or not shown:
         for box in boxes:

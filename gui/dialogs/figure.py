@@ -26,7 +26,7 @@ from outflank.gui.session.controller import Controller
 _OF_THE_BOARD = ("side", "facing", "conditions", "guards", "hidden")
 
 
-def _recruit(controller: Controller, at: Square | None) -> Figure:
+def _new_fighter(controller: Controller, at: Square | None) -> Figure:
     battle = controller.battle
     like = controller.figure or (battle.figures[-1] if battle.figures else None)
     return Figure(
@@ -49,12 +49,12 @@ def _keys_of(figure: Figure, rolled: bool) -> dict[str, Any]:
 
 
 class FigureEditor(SheetEditor):
-    """For a figure on the board, for several together, or with none for a new one."""
+    """Edits one or several figures on the board. Given none, it adds a new one."""
 
     def __init__(
         self, parent: QWidget, controller: Controller, figures: Sequence[Figure], at: Square | None = None
     ) -> None:
-        self._new, self._figures = not figures, figures or [_recruit(controller, at)]
+        self._new, self._figures = not figures, figures or [_new_fighter(controller, at)]
         title = f"Edit {len(figures)} figures" if len(figures) > 1 else "Edit a figure" if figures else "Add a figure"
         each_keys = [_keys_of(figure, self._new) for figure in self._figures]
         super().__init__(parent, controller, title, controller.battle, each_keys, fresh=self._new)
@@ -70,7 +70,7 @@ class FigureEditor(SheetEditor):
         return figure, edits.put(scene, figure)
 
     def _result(self, figures: Sequence[Figure]) -> tuple[Figure, Battle]:
-        """The first figure, and the battle."""
+        """Apply the changes to the figures, and return the first of them and the new battle."""
         battle, now = self.controller.battle, self.controller.game.scene
         for was in reversed(figures):
             base = replace(was, id=edits.next_id(battle)) if self._new else now.get(was.id)
@@ -92,7 +92,7 @@ class FigureEditor(SheetEditor):
 
 
 class AwayEditor(SheetEditor):
-    """For a creature of the bestiary, or a member of the party who is not on the board."""
+    """Edits a creature of the bestiary, or a member of the party who is not on the board."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class AwayEditor(SheetEditor):
         belongings: Belongings,
         save: Callable[[Figure, bool, Belongings], None],
     ) -> None:
-        """`save` is given the figure, whether its hit points were left to be rolled, and what it needs."""
+        # `save` is given the figure, whether its hit points were left to be rolled, and what it needs.
         rules = controller.battle.rules
         listed = {spell.name for spell in rules.spells}
         rules = replace(rules, spells=(*rules.spells, *(Spell(name) for name in figure.spells if name not in listed)))

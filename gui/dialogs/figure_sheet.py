@@ -19,12 +19,12 @@ from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.dialogs.figure_form import FigureForm
 from outflank.gui.dialogs.form import Editor
-from outflank.gui.features.figures.sheet import Sheet
 from outflank.gui.paint.pictures import IMAGE_FILES, picture_from
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import ask_to_open
 from outflank.gui.widgets.controls import push_button, side_by_side
 from outflank.gui.widgets.portrait import STORED_SIDE
+from outflank.gui.widgets.stat_block import StatBlock
 
 Keys = dict[str, Any]
 _TOGETHER = (
@@ -34,6 +34,8 @@ _KEPT_BY_A_ROLL = ("side", "at", "facing", "notes", "real_dice", "bot", "portrai
 
 
 class SheetEditor(Editor):
+    """The base of the figure editors. A `fresh` figure can be rolled up anew."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -44,7 +46,6 @@ class SheetEditor(Editor):
         fresh: bool,
         left_out: Collection[str] = (),
     ) -> None:
-        """A `fresh` figure can be rolled up anew."""
         super().__init__(parent, controller, title)
         several = len(each_keys) > 1
         self._form_for = partial(FigureForm, battle, left_out=("name",) if several else left_out)
@@ -52,7 +53,7 @@ class SheetEditor(Editor):
         self._keys, self.pictures = each_keys[0], list[Picture]()
         self._name = ""  # one that was typed
         self._portrait: str | None = None  # once it is changed here
-        self.form, self.sheet = self._form_for(each_keys), Sheet(controller, with_notes=False)
+        self.form, self.sheet = self._form_for(each_keys), StatBlock(controller, with_notes=False)
         self.sheet.setFixedWidth(270)
         self.choose, self.clear = push_button("Portrait…", self._choose), push_button("Remove it", self._clear)
         self.roll = push_button(
@@ -92,7 +93,7 @@ class SheetEditor(Editor):
         return self.form.fields["hp"].value() is None and self.form.fields["max_hp"].value() is None
 
     def edited(self, base: Figure, battle: Battle, seed: int, keys: Keys | None = None) -> Figure:
-        """Only what was changed here is applied to `keys`, since play may have gone on while this was open."""
+        """Return the figure with only what was changed here applied, since play may have gone on meanwhile."""
         keys = keys or self._keys
         changes = self.form.changes(keys)
         keys = keys | changes | ({} if self._portrait is None else {"portrait": self._portrait})
@@ -134,7 +135,7 @@ class SheetEditor(Editor):
         self._changed()
 
     def _roll_up(self) -> None:
-        """A name that was typed here stays."""
+        """Roll a new character of the chosen class and level. A name that was typed here stays."""
         changes = self.form.changes(self._keys)
         now, self._name = self._keys | changes, changes.get("name") or self._name
         keys = quick_character(now["class"], now.get("level", 1), new_seed(), self._taken)

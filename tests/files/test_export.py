@@ -93,7 +93,7 @@ def test_lengths_are_counted_from_the_round_that_was_under_way():
 
 
 def test_a_sleeper_wakes_and_a_fire_goes_out_when_they_would_have():
-    asleep = monster("Gnoll", (9, 9), conditions=["defenseless"], marks=[{"name": "spell: sleep", "count": 2}])
+    asleep = monster("Gnoll", (9, 9), conditions=[{"name": "asleep", "rounds": 2}])
     fire = {"squares": [[4, 4]], "rounds": 2, "splashed": ["ada"]}
     game = Game.of(reopened(begun(*PAIR, asleep, add=["magic", "oil"], fire=[fire]).battle), 1)
     game.fight()

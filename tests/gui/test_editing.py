@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, RIGHT, button, click, retype, when_asked, will_name
@@ -55,6 +55,24 @@ def test_opening_and_closing_the_editor_changes_nobody(sit):
         at.double_click(figure.name)
         click(at.dialog.ok)
     assert not at.controller.game.can_undo
+
+
+def test_the_editor_keeps_conditions_that_are_timed_or_have_no_tick(sit):
+    asleep, cursed = {"name": "asleep", "source": "Sleep", "rounds": 3}, {"name": "cursed", "turns": 2}
+    at = sit(battle(man("Ada", (5, 5), conditions=[asleep, cursed, "ablaze"])))
+    timed = at["Ada"].applied
+
+    def edit(*ticks, **values):
+        at.double_click("Ada")
+        fill(at.dialog, **values)
+        for name in ticks:
+            at.dialog.form.fields["conditions"].widget.findChild(QCheckBox, name).click()
+        click(at.dialog.ok)
+        return at["Ada"].conditions, at["Ada"].applied
+
+    assert edit(level="2") == ({"asleep", "defenseless", "cursed", "ablaze"}, timed)
+    assert edit("prone", "asleep", "asleep") == ({"asleep", "defenseless", "cursed", "ablaze", "prone"}, timed)
+    assert edit("asleep") == ({"cursed", "ablaze", "prone"}, timed[1:])
 
 
 def test_copy_delete_and_conditions_from_the_right_click_menu(sit):

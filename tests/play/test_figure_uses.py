@@ -4,11 +4,11 @@ import pytest
 
 from helpers.scripted import battle, man
 from outflank.core.files.figure_keys import KEYS
+from outflank.core.files.figure_uses import READ_BY, unused
 from outflank.core.model.figure import ELEMENTS, WOUNDS
 from outflank.core.model.gear import KIT
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
-from outflank.core.report.figure_uses import READ_BY, unused
 from outflank.core.rules.rulesets import all_rules, presets
 
 ODD = {

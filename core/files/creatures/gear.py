@@ -7,14 +7,11 @@ from typing import Any
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.creature import Found
 from outflank.core.files.fields import slug
+from outflank.core.files.figure_keys import KEYS
+from outflank.core.files.key_types import Choices, Flag, ListOf, Text
 from outflank.core.model.house import RuleSet
 
-WORDS = ("name", "side", "group", "notes")
-LISTS = ("kit", "damaged_kit", "spare", "spells", "immune", "resistant", "vulnerable", "conditions", "items")
-_FLAGS = (
-    *("leader", "humanoid", "infravision", "armor_damaged", "two_handed", "lantern", "weapon_unstrung"),
-    *("bot", "real_dice", "hidden"),
-)
+TEXT_KEYS = frozenset(key.name for key in KEYS.values() if isinstance(key.type, Text))
 _YES, _NO = ("yes", "y", "true", "x", "1", "✓", "✔"), ("no", "n", "false", "0", "none", "nil")
 _USUAL_NAMES = {
     **dict.fromkeys(("longsword", "broadsword", "normalsword"), "sword"),
@@ -73,16 +70,18 @@ def _weapons(text: str, rules: RuleSet) -> Found:
 
 
 def _value(key: str, text: str) -> object:
-    if key in WORDS:
+    """Turn a cell's text into the value that an encounter file would have for that key."""
+    key_type = KEYS[key].type if key in KEYS else None
+    if isinstance(key_type, Text):
         return text
     if text.startswith(("[", "{")):
         try:
             return json.loads(text)
         except (ValueError, RecursionError) as error:
             raise BadInput("its brackets do not hold a list") from error
-    if key in LISTS:
+    if isinstance(key_type, ListOf | Choices):
         return [part.strip() for part in text.split(",") if part.strip()]
-    if key in _FLAGS:
+    if isinstance(key_type, Flag):
         if text.lower() not in (*_YES, *_NO):
             raise BadInput("expected yes or no")
         return text.lower() in _YES

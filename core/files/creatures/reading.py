@@ -11,11 +11,11 @@ from outflank.core.errors import BadInput
 from outflank.core.files.creatures import values
 from outflank.core.files.creatures.attacks import routine
 from outflank.core.files.creatures.creature import NAMELESS, OWN, Book, Creature, Entry, Found, Remark
-from outflank.core.files.creatures.gear import WORDS, figure_key
+from outflank.core.files.creatures.gear import TEXT_KEYS, figure_key
 from outflank.core.files.creatures.headings import singular
 from outflank.core.files.creatures.values import LONGEST_VALUE, plain
-from outflank.core.files.fields import LONGEST_TEXT, BadKey, Fields, whole
-from outflank.core.files.figure_keys import LONGEST_NAME, MOST_HP, read_figure
+from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, BadKey, Fields, whole
+from outflank.core.files.figure_keys import MOST_HP, read_figure
 from outflank.core.files.unplaced import UnplacedFigure
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import ABILITIES
@@ -127,7 +127,7 @@ class _Reading:
         """Remarks are made on the last of the fields."""
         texts = [plain(self.said(field)[:LONGEST_VALUE]) for field in fields]
         try:
-            if fields[-1] not in WORDS and any(map(_DATE.match, texts)):
+            if fields[-1] not in TEXT_KEYS and any(map(_DATE.match, texts)):
                 raise BadInput("a spreadsheet has made a date of it; format the column as text and type it again")
             found = read(*texts)
         except BadInput as error:
@@ -139,7 +139,7 @@ class _Reading:
                 self.keys[key] = value
         if found.doubt or found.guess:
             self.remark(fields[-1], found.doubt or found.guess, bool(found.doubt))
-        if found.more or any(len(self.said(field)) > LONGEST_VALUE for field in fields if field not in WORDS):
+        if found.more or any(len(self.said(field)) > LONGEST_VALUE for field in fields if field not in TEXT_KEYS):
             self.note(*fields)
 
     def read_fields(self) -> None:

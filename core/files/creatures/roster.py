@@ -3,10 +3,13 @@
 import json
 from typing import Any
 
-from outflank.core.files.creatures.tables import EXACT, NOT_CARRIED
+from outflank.core.engine.conditions import without_condition
+from outflank.core.files.creatures.tables import EXACT
 from outflank.core.files.figure_keys import KEYS, figure_keys
 from outflank.core.files.spreadsheet import csv_bytes
 from outflank.core.model.battle import Battle
+from outflank.core.model.figure import Figure
+from outflank.core.rules.rulesets import all_conditions
 
 _ALWAYS = ("name", "side", "hp", *EXACT)
 _HEADINGS = EXACT | {"attacks": "damage"}
@@ -23,9 +26,19 @@ def _cell(key: str, value: Any) -> str | float | None:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
+def _without_holds(figure: Figure) -> Figure:
+    """Remove the conditions, such as a grapple's, that make sense only with marks that no column holds."""
+    declared = all_conditions()
+    for name in figure.conditions:
+        if name in declared and not declared[name].settable:
+            figure = without_condition(declared, figure, name)
+    return figure
+
+
 def roster_csv(battle: Battle) -> bytes:
-    figures = [figure_keys(figure) for figure in battle.figures]
-    used = {*_ALWAYS, *(key for keys in figures for key in keys)}.difference(NOT_CARRIED)
-    columns = [key for key in KEYS if key in used]
+    """Write a battle's figures as a CSV file, with a column for each key that any of them has."""
+    figures = [figure_keys(_without_holds(figure)) for figure in battle.figures]
+    used = {*_ALWAYS, *(key for keys in figures for key in keys)}
+    columns = [key for key in KEYS if key in used and KEYS[key].in_csv]
     rows = ([_cell(key, keys.get(key)) for key in columns] for keys in figures)
     return csv_bytes([[_HEADINGS.get(key, key) for key in columns], *rows])

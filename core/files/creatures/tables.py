@@ -9,7 +9,7 @@ from typing import NamedTuple
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import book_of_table
 from outflank.core.files.creatures.creature import MOST_CREATURES, OWN, Entry, Remark
-from outflank.core.files.creatures.gear import WORDS
+from outflank.core.files.creatures.gear import TEXT_KEYS
 from outflank.core.files.creatures.grids import SEPARATORS, Grid, opening_rows, rows_of
 from outflank.core.files.creatures.labels import field_named
 from outflank.core.files.figure_keys import KEYS
@@ -18,8 +18,6 @@ HEADER_WITHIN = 50  # rows that are not empty
 MOST_COLUMNS = 200
 # The roster's headings for the two columns whose units differ from book to book.
 EXACT = {"ac": "ac (descending)", "move": "move (feet a round)"}
-# Where a figure stood, and whom it guarded, mean nothing in another battle.
-NOT_CARRIED = ("at", "facing", "guards", "portrait")
 _OTHER_NAMES = {
     "name": r"(?:(?:monster|creature|character|pc|npc|figure|unit)s?(?: name)?)",
     "count": r"count|qty|quantity|number|num|no|#|how many",
@@ -49,7 +47,7 @@ def _field(heading: str) -> str | None:
     for spelling in (re.sub("[()]", "", words), re.sub(r" ?\(.*\)", "", words), words.replace("-", " ")):
         other = next((field for field, names in _OTHER_NAMES.items() if re.fullmatch(names, spelling)), None)
         for field in (other, field_named(spelling), spelling.replace(" ", "_")):
-            if field and (field in (other, *_LABELLED_ONLY) or (field in KEYS and field not in NOT_CARRIED)):
+            if field and (field in (other, *_LABELLED_ONLY) or (field in KEYS and KEYS[field].in_csv)):
                 return field
     return None
 
@@ -136,7 +134,7 @@ def read_table(rows: Grid) -> Table | None:
     exact = set(EXACT.values()) <= {heading.lower() for heading in headings}
     stats = [
         {
-            field: cells[n] if field in WORDS else _number(field, cells[n])
+            field: cells[n] if field in TEXT_KEYS else _number(field, cells[n])
             for field, n in columns.items()
             if cells[n:] and (exact or not _BLANK.fullmatch(cells[n]))
         }

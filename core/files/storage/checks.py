@@ -16,7 +16,7 @@ from outflank.core.board.map import LARGEST_MAP, Map, within_limits
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput, within
 from outflank.core.files.fields import LONGEST_TEXT, Fields, text, whole
-from outflank.core.files.figure_keys import figure_keys, read_figure
+from outflank.core.files.figure_keys import counts_of, figure_keys, read_figure, within_counts
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
 from outflank.core.files.images import image_size
 from outflank.core.files.map_keys import map_keys, read_area, read_map
@@ -24,7 +24,6 @@ from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import CLASSES, FRESH, TACTICS, Figure
-from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet
 from outflank.core.model.requests import Choice
 from outflank.core.play.game.game import Moment
@@ -33,7 +32,6 @@ from outflank.core.play.setup.references import guard_fault
 from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook, scene_of
 
 LARGEST_NUMBER = 10**7
-MOST_SPARE = 99
 LONGEST_LINE = 10 * LONGEST_TEXT  # a line of the log may quote a text and name a crowd
 _LONG_NUMBER = re.compile(rb"[0-9](?:[0-9]{7}|e)")
 _OWN_CHECKS = {"rules", "map", "figures", "pictures"}
@@ -65,18 +63,9 @@ def _squares(squares: Iterable[Square | None]) -> None:
 
 def _unmoved(figure: Figure) -> Figure:
     """Without what changes at almost every step."""
-    return replace(figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), marks=(), last_foe=None, spent=FRESH)
-
-
-def _unworn(weapon: Weapon | None) -> Weapon | None:
-    return weapon and replace(weapon, notches=0, count=1)
-
-
-def _as_mustered(figure: Figure) -> Figure:
-    """Without the counts that play can take past an encounter's limits."""
-    spare = tuple(dict.fromkeys(map(_unworn, figure.spare)))[:MOST_SPARE]
-    hands = {"weapon": _unworn(figure.weapon), "off_hand": _unworn(figure.off_hand), "spare": spare}
-    return replace(figure, ammo=0, oil=0, slots_used=0, armor=replace(figure.armor, notches=0, wear=0), **hands)
+    return replace(
+        figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), applied=(), marks=(), last_foe=None, spent=FRESH
+    )
 
 
 class Checker:
@@ -137,7 +126,7 @@ class Checker:
             raise BadInput(f"{figure.name[:80]} has an id that is out of range")
         if figure.hp > figure.max_hp:
             raise BadInput(f"{figure.name[:80]} has more hp than its max_hp")
-        _bounded(figure.marks, figure.spent, figure.conditions, figure.last_foe)
+        _bounded(figure.marks, figure.spent, figure.conditions, figure.applied, figure.last_foe)
         unmoved = _unmoved(figure), battle.rules
         if self._latest.get(figure.id) != unmoved:
             self._gear(battle, unmoved[0])
@@ -145,15 +134,14 @@ class Checker:
 
     def _gear(self, battle: Battle, figure: Figure) -> None:
         _bounded(figure)
-        armor, hands = figure.armor, (figure.weapon, figure.off_hand, *figure.spare)
-        counts = (figure.ammo, figure.oil, figure.slots_used, figure.attacks_owed, armor.notches, armor.wear)
-        if min(*counts, *(min(each.count, each.notches) for each in hands if each)) < 0:
+        others = (min(each.count, each.notches) for each in (figure.off_hand, *figure.spare) if each)
+        if min(figure.attacks_owed, *counts_of(figure), *others) < 0:
             raise BadInput(f"{figure.name[:80]} has a count below 0")
-        mustered = _as_mustered(figure)
+        capped = within_counts(replace(figure, spare=tuple(dict.fromkeys(figure.spare))))
         if name := unlisted_gear(figure, battle.rules):
             raise BadInput(f'{figure.name[:80]} has "{name[:80]}", which the tables lack')
-        if self._first_sight(mustered, battle.rules):
-            read_figure(Fields(figure_keys(mustered), figure.name[:80]), figure.id, battle.rules, 0)
+        if self._first_sight(capped, battle.rules):
+            read_figure(Fields(figure_keys(capped), figure.name[:80]), figure.id, battle.rules, 0)
             # The reader forgives other spellings, which the engine would not know.
             classes = {figure.character_class, figure.save_as[0] if figure.save_as else None}
             if not classes <= {None, *CLASSES} or figure.tactics not in TACTICS:
