@@ -18,7 +18,7 @@ SOURCES = (
     "resources",
     "docs",
     "packaging/compile_engine.py",
-    "packaging/typecheck",
+    "MANIFEST.in",
     "pyproject.toml",
     "setup.py",
     "README.md",
@@ -61,7 +61,7 @@ def install(scratch: Path, extras: str = "") -> tuple[Path, Path]:
     (source := scratch / "source").joinpath("packaging").mkdir(parents=True)
     for name in SOURCES:
         if (ROOT / name).is_dir():
-            shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=shutil.ignore_patterns("_compiled"))
+            shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("_compiled"))
         else:
             shutil.copy(ROOT / name, source / name)
     run(sys.executable, "-m", "venv", "venv", cwd=scratch)
@@ -95,7 +95,7 @@ def try_out(program: Path, home: Path, scratch: Path) -> None:
 
     (scenario,) = home.rglob("outflank/resources/scenarios/guard-room.toml")
     package = scenario.parents[2]
-    files = (path for top in ("docs", "resources") for path in (ROOT / top).rglob("[!.]*.*"))
+    files = [*ROOT.glob("docs/[!.]*.*"), *ROOT.glob("resources/**/[!.]*.*")]  # docs/dev is not installed
     data = [path.relative_to(ROOT) for path in files if path.suffix not in (".py", ".pyc")]
     expect("it has every resource and page of help", all((package / path).is_file() for path in data))
     engine = runpy.run_path(str(ROOT / "core" / "compiled.py"))
