@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from outflank.core.engine.verbs import Verb
 
 F = TypeVar("F")
-V = TypeVar("V", bound="Verb")
 Task = Callable[["Step", Action], None]
 
 
@@ -67,10 +66,6 @@ class Rule:
     verbs: list[Verb] = field(default_factory=list)
     tasks: dict[str, Task] = field(default_factory=dict)
 
-    @property
-    def conditions(self) -> list[str]:
-        return [each.name for each in self.declares]
-
     def on(self, hook: Hook[F], instead_of: F | None = None, only: str = "") -> Callable[[F], F]:
         """Plugs a function into a hook.
 
@@ -90,10 +85,9 @@ class Rule:
         """Take another rule's function out of force while this rule is in."""
         self.lifted.append(function)
 
-    def verb(self, kind: type[V]) -> type[V]:
+    def verb(self, kind: type[Verb]) -> None:
         """Offer an action. One of the same name from an earlier packet gives way to it."""
         self.verbs.append(kind(self))
-        return kind
 
     def condition(self, name: str, **effects: Any) -> Condition:
         """Declares a condition, with any other fields of `Condition`. An earlier packet's of that name gives way."""

@@ -11,10 +11,6 @@ from outflank.core.model.gear import Armor, Item, Shield, Weapon
 
 CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-CONDITIONS = (
-    *("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging"),
-    *("surprised", "broken", "surrendered", "fled", "escaped"),
-)
 DEFENSELESS = "defenseless"  # the condition that being asleep, held or paralysed implies
 ROUNDS_A_TURN = 60
 LONGEST_CONDITION = 60  # letters of a name that the referee gives
@@ -214,3 +210,6 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     def with_habit(self, rule: str, habit: Habit) -> "Figure":
         habits = dict(self.habits) | {rule: habit}
         return replace(self, habits=tuple(sorted(each for each in habits.items() if each[1] != "ask")))
+
+
+CONDITIONS = ("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging", "surprised", "broken")

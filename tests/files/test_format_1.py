@@ -11,6 +11,7 @@ from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, ArmorKind, Item, Shield, Weapon, WeaponKind
 from outflank.core.model.house import HouseModifier, Spell
+from outflank.core.play.fog.knowledge import Knowledge
 
 KEPT = DATA / "format-1"
 
@@ -96,3 +97,22 @@ def test_the_examples_in_the_docs_load():
     page = (DATA.parent.parent / "docs" / "files.md").read_text(encoding="utf-8")
     example = read_encounter("\n".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)))
     assert (len(example.figures), example.rules.modifiers[0].name) == (2, "Backstab")
+
+
+def test_a_spell_that_was_kept_as_a_mark_runs_out_when_it_would_have():
+    game = open_game(KEPT / "enchanted.outflank")
+    gnoll = game.battle.figures[1]
+    assert (gnoll.conditions, gnoll.marks, gnoll.applied[0].rounds) == ({"held", "defenseless"}, (), 2)
+    while game.battle.figures[1].helpless:
+        game.end_turn()
+    assert game.battle.round == 4 and "Gnoll 1 is no longer held." in [event.text for event in game.log]
+
+
+def test_the_players_hear_of_an_old_battle_what_they_heard_at_the_time():
+    heard = [event.text for event in Knowledge(open_game(KEPT / "enchanted.outflank")).latest(20)]
+    assert heard[2:] == [
+        "Gnoll 1 saves against spells: failed.",
+        "Gnoll 1 is held fast.",
+        "Gnoll 2 draws the axe.",
+        "Round 2.",
+    ]

@@ -81,8 +81,8 @@ def test_a_save_cut_short_anywhere_is_refused():
 
 
 def test_a_save_from_a_newer_version_is_refused_by_its_format():
-    with pytest.raises(BadInput, match="format 2, from a newer Outflank"):
-        read_saved(zipped({"format": 2, "moments": "of another shape"}))
+    with pytest.raises(BadInput, match="format 3, from a newer Outflank"):
+        read_saved(zipped({"format": 3, "moments": "of another shape"}))
 
 
 def test_another_kind_of_zip_is_not_taken_for_a_save():

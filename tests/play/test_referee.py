@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from helpers.games import begun, melee, texts, typed
 from helpers.scripted import battle, man, monster
 from helpers.window_user import FOES_FIRST, PARTY_FIRST, seed_rolling
+from outflank.core.engine.conditions import with_condition, without_condition
 from outflank.core.engine.verbs import offers, refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import D20, Dice
-from outflank.core.model.figure import CONDITIONS
+from outflank.core.model.figure import AppliedCondition
 from outflank.core.model.requests import Roll
 from outflank.core.play.game import group_turn, idle_turns
 from outflank.core.play.game.bot_player import BotPlayer, play_out
@@ -24,7 +25,7 @@ from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.ruler import measure
 from outflank.core.play.setup import edits
 from outflank.core.play.setup.rulings import with_hit_points
-from outflank.core.rules.rulesets import scene_of
+from outflank.core.rules.rulesets import scene_of, settable_conditions
 
 ADA, ORC = man("Ada", (5, 5)), monster("Orc", (6, 5))
 
@@ -269,11 +270,23 @@ def test_any_ruling_at_any_question_leaves_a_sound_game(rules):
             elif chance.random() < 0.6:
                 game.answer(chance.randint(*request.span) if isinstance(request, Roll) else 0)
             else:
-                condition = chance.choice([name for name in CONDITIONS if name in game.scene.rules.conditions])
+                condition = chance.choice(settable_conditions(game.battle.rules))
                 changes = {"hp": chance.choice([0, 3, 6]), "at": (chance.randint(3, 8), chance.randint(3, 7))}
-                changes["conditions"] = figure.conditions ^ {condition}
+                declared, timed = game.scene.rules.conditions, AppliedCondition(condition, rounds=2)
+                has_it = condition in figure.conditions
+                after = (
+                    without_condition(declared, figure, condition)
+                    if has_it
+                    else with_condition(declared, figure, timed)
+                )
+                edit = chance.choice(
+                    [
+                        *({key: value} for key, value in changes.items()),
+                        {"conditions": after.conditions, "applied": after.applied},
+                    ]
+                )
                 with suppress(BadInput):  # no room
-                    ruled(game, figure.id, **dict([chance.choice(list(changes.items()))]))
+                    ruled(game, figure.id, **edit)
         assert read_saved(saved_bytes(game)).log == game.log
 
 

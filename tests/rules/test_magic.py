@@ -137,7 +137,10 @@ def test_the_end_of_a_spell_does_not_cure_the_blind():
 def test_a_copy_of_a_hasted_figure_is_not_hasted_for_ever():
     play = cast(fight(), "Hare's Heart")
     play = Script(put(play.scene, copy_of(play.scene, play["Orc"])))
-    assert (next_round(play)["Orc 2"].conditions, play["Orc"].conditions) == (set(), {"hasted"})
+    for _ in range(play.scene.rules.spells["Hare's Heart"].rounds):
+        assert play["Orc 2"].conditions == play["Orc"].conditions == {"hasted"}
+        next_round(play)
+    assert play["Orc 2"].conditions == play["Orc"].conditions == set()
 
 
 @rule("magic.spells")
@@ -323,7 +326,7 @@ def test_with_no_slots_a_save_against_spells_lets_the_spell_work():
     ("number", "answers", "name", "field", "value"),
     [
         (1, (5,), "Ada", "hp", 15),
-        (2, (), "Ada", "conditions", {"defenseless"}),
+        (2, (), "Ada", "conditions", {"asleep", "defenseless"}),
         (3, (), "Ada", "conditions", {"blind"}),
         (4, (), "Bo", "conditions", {"prone"}),
         (5, (3,), "Ada", "hp", 17),

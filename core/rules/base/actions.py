@@ -54,12 +54,11 @@ def _timing(attack: Attack) -> tuple[Timing, ...]:
     return ("melee",) if attack.melee else ("missile",)
 
 
-@ROUND.verb
 class PlainAttack(Verb):
     name = "attack"
     aim = "figure"
     cost = "attack"
-    timing = ("missile", "melee")
+    timing: tuple[Timing, ...] = ("missile", "melee")
     hostile = True
     lone = True
 
@@ -92,7 +91,9 @@ class PlainAttack(Verb):
             step.then(replace(action, name=STRIKE, number=number))
 
 
-@WEAPON_DICE.verb
+ROUND.verb(PlainAttack)
+
+
 class OneAttack(PlainAttack):
     """Lets a monster share its routine among several targets."""
 
@@ -108,17 +109,19 @@ class OneAttack(PlainAttack):
         step.then(replace(action, name=STRIKE, number=next_attack(step.scene, step[action.figure])))
 
 
+WEAPON_DICE.verb(OneAttack)
+
+
 def move_begun(scene: Scene, figure: Figure, rule: str) -> Reason | None:
     if scene.battle.fighting and figure.spent.feet:
         return Reason(rule, f"{figure.name} has already moved this round")
     return None
 
 
-@ROUND.verb
 class Stand(Verb):
     name = "stand"
     cost = "move"
-    timing = ("move",)
+    timing: tuple[Timing, ...] = ("move",)
 
     def label(self, scene: Scene, action: Action) -> str:
         return "Stand up"
@@ -135,3 +138,6 @@ class Stand(Verb):
         step.condition(action.figure, "prone", False)
         step.spend(action.figure, move=True)
         step.announce("move", f"{step[action.figure].name} stands up.", ROUND.id, action.figure)
+
+
+ROUND.verb(Stand)

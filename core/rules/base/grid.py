@@ -13,7 +13,7 @@ from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
-from outflank.core.model.battle import Action
+from outflank.core.model.battle import Action, Timing
 from outflank.core.model.figure import Figure
 from outflank.core.rules.sources import ALL_OURS, OURS
 
@@ -95,12 +95,11 @@ SIGHT = PACKET.rule(
 )
 
 
-@MOVEMENT.verb
 class Move(Verb):
     name = "move"
     aim = "square"
     cost = "move"
-    timing = ("move",)
+    timing: tuple[Timing, ...] = ("move",)
     travels = True
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
@@ -136,11 +135,13 @@ class Move(Verb):
         set_off(step, action, self.route(step.scene, action) or ())
 
 
-@TURNING.verb
+MOVEMENT.verb(Move)
+
+
 class Face(Verb):
     name = "face"
     cost = "free"
-    timing = ("move", "stance")
+    timing: tuple[Timing, ...] = ("move", "stance")
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return False  # the board offers it, by wheel and key
@@ -151,6 +152,9 @@ class Face(Verb):
     def perform(self, step: Step, action: Action) -> None:
         figure = step.change(action.figure, facing=action.facing)
         step.announce("move", f"{figure.name} turns to face {FACINGS[figure.facing]}.", TURNING.id, figure.id)
+
+
+TURNING.verb(Face)
 
 
 def is_alert(figure: Figure) -> bool:

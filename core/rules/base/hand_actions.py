@@ -12,7 +12,7 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
-from outflank.core.model.battle import Action
+from outflank.core.model.battle import Action, Timing
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
@@ -24,7 +24,7 @@ from outflank.core.rules.base.effects import heal
 class HandAction(Verb):
     """Something done with the hands in place of an attack."""
 
-    timing = ("move", "melee")
+    timing: tuple[Timing, ...] = ("move", "melee")
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         # A spare dagger should not stop the Melee step for someone who is nowhere near the fight.
@@ -43,7 +43,6 @@ class HandAction(Verb):
             step.spend(figure, action=True, move=self.cost == "round")
 
 
-@ROUND.verb
 class Swap(HandAction):
     name = "swap"
 
@@ -68,7 +67,9 @@ class Swap(HandAction):
         )
 
 
-@ROUND.verb
+ROUND.verb(Swap)
+
+
 class PutAway(HandAction):
     """A change to bare hands, which a grapple needs."""
 
@@ -97,7 +98,9 @@ class PutAway(HandAction):
         )
 
 
-@ROUND.verb
+ROUND.verb(PutAway)
+
+
 class Retrieve(HandAction):
     name = "retrieve"
 
@@ -130,7 +133,9 @@ class Retrieve(HandAction):
         )
 
 
-@ROUND.verb
+ROUND.verb(Retrieve)
+
+
 class UseItem(HandAction):
     name = "use-item"
 
@@ -172,6 +177,9 @@ class UseItem(HandAction):
             heal(step, target.id, step.roll(Roll(item.heals, item.name, rule, figure.id)), rule)
 
 
+ROUND.verb(UseItem)
+
+
 def door_blocked(scene: Scene, number: int) -> Figure | None:
     """A figure that stands across an open door, so that it cannot be shut."""
     door = scene.battle.map.doors[number]
@@ -194,7 +202,6 @@ def chance_to_force(figure: Figure) -> int:
     return min(5, 1 + max(0, figure.bonus("str")) + 2 * (figure.size - 1))
 
 
-@ROUND.verb
 class WorkDoor(HandAction):
     name = "door"
 
@@ -242,3 +249,6 @@ class WorkDoor(HandAction):
             figure.id,
             public=f"{figure.name} {deed} the door at {square_name(figure.at)}.",
         )
+
+
+ROUND.verb(WorkDoor)

@@ -6,7 +6,7 @@ from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
-from outflank.core.model.battle import Action, Turn
+from outflank.core.model.battle import Action, Timing, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 
@@ -24,7 +24,7 @@ def threatened_soon(scene: Scene, figure: Figure) -> bool:
 
 class Stance(Verb):
     cost = "move"
-    timing = ("stance",)
+    timing: tuple[Timing, ...] = ("stance",)
     condition: str
     deed: str  # for the log: "Hob braces"
 

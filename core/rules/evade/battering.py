@@ -93,7 +93,6 @@ def present_the_bill(step: Step) -> None:
             )
 
 
-@REPAIR.verb
 class Repair(Verb):
     name = "repair"
 
@@ -116,3 +115,6 @@ class Repair(Verb):
         step.log(
             "bill", f"{figure.name}’s armor is mended: {owed.words}.", REPAIR.id, figure.id, amount=owed.gp, public=""
         )
+
+
+REPAIR.verb(Repair)

@@ -12,7 +12,8 @@ from outflank.core.model.battle import Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
 from outflank.core.rules.base import base, tables
-from outflank.core.rules.glory import classic
+from outflank.core.rules.base.base import armor_plus
+from outflank.core.rules.glory.classic import hit_or_miss
 from outflank.core.rules.sources import EVADE
 
 BASE_BY_CLASS = {"fighter": 12, "dwarf": 12, "halfling": 12, "cleric": 11, "elf": 11}
@@ -93,7 +94,7 @@ WISDOM = PACKET.rule(
     "WIS modifies all saving throws. A 20 always saves, and a 1 always fails.",
 )
 
-SCORE.lifts(base.armor_plus)
+SCORE.lifts(armor_plus)
 
 
 @SCORE.on(hooks.NOTATION)
@@ -120,7 +121,7 @@ def dexterity(scene: Scene, attack: Attack) -> Modifier | None:
     return base.ability(attack.attacker, "dex")
 
 
-ATTACK.on(hooks.GRADE)(classic.hit_or_miss)
+ATTACK.on(hooks.GRADE)(hit_or_miss)
 
 
 @SHIELD.on(hooks.SHIELD_SPENT)

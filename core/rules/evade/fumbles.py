@@ -72,7 +72,6 @@ def string_tag(scene: Scene, figure: Figure) -> Reason | None:
     return STRING.says("string snapped") if figure.weapon and figure.weapon.unstrung else None
 
 
-@STRING.verb
 class Restring(HandAction):
     name = "restring"
     cost = "round"
@@ -95,6 +94,9 @@ class Restring(HandAction):
             figure.id,
             public=f"{figure.name} restrings the {spoken(figure.weapon.kind)}.",
         )
+
+
+STRING.verb(Restring)
 
 
 @OFF_BALANCE.on(hooks.AFTER_BLOW)

@@ -104,10 +104,9 @@ def bonus_fact(scene: Scene, figure: Figure) -> Reason | None:
     return CONTEST.says(f"Wrestles at 2d6{signed(wrestling_bonus(scene, figure))}")
 
 
-@ATTEMPT.verb
 class Grapple(Style):
     name = "grapple"
-    exact = 0
+    exact: int | None = 0
     armed = False
 
     def about(self, scene: Scene, action: Action) -> str:
@@ -161,6 +160,9 @@ class Grapple(Style):
                 step.then(Action("contest", attacker.id, target.id))
 
 
+ATTEMPT.verb(Grapple)
+
+
 @ATTEMPT.on(hooks.AFTER_BLOW)
 def ward_off(step: Step, blow: Blow) -> None:
     if blow.attack.style == "ward" and blow.landed:
@@ -175,7 +177,6 @@ def grab(step: Step, action: Action) -> None:
         step.then(replace(action, name=FREE_STRIKE, style="grapple"))
 
 
-@CONTEST.verb
 class Wrestle(Verb):
     name = "wrestle"
     gist = "2d6 against 2d6"
@@ -198,6 +199,9 @@ class Wrestle(Verb):
 
     def perform(self, step: Step, action: Action) -> None:
         step.then(replace(action, name="contest"))
+
+
+CONTEST.verb(Wrestle)
 
 
 def _pile(scene: Scene, action: Action) -> list[Figure]:

@@ -1,6 +1,7 @@
 """What Price Glory, from packet 14: flaming oil."""
 
 from collections.abc import Callable, Iterable
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import ThrowRoll, Verb
-from outflank.core.model.battle import Action, Fire, Modifier
+from outflank.core.model.battle import Action, Fire, Modifier, Timing
 from outflank.core.model.dice import D6, D20, Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
@@ -33,7 +34,8 @@ from outflank.core.rules.base import base, grid
 from outflank.core.rules.glory import tactics
 from outflank.core.rules.sources import GLORY
 
-NEAREST, FURTHEST = 10, 50
+NEAREST: Final = 10
+FURTHEST: Final = 50
 SCATTER_SQUARES = 2
 ROUNDS_ALIGHT = 3
 # By face of the d6: the word for it, and eighths of a turn clockwise from the line of the throw.
@@ -93,13 +95,12 @@ def _blind(scene: Scene, thrower: Figure, at: Square) -> bool:
     return scene.blind_to(thrower, footprint(at, BLOCK))
 
 
-@THROW.verb
 class ThrowOil(Verb):
     name = "oil"
     aim = "block"
     block = BLOCK
     furthest = FURTHEST // 5
-    timing = ("missile",)
+    timing: tuple[Timing, ...] = ("missile",)
     hostile = True
 
     def label(self, scene: Scene, action: Action) -> str:
@@ -183,6 +184,9 @@ class ThrowOil(Verb):
             )
         splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
+
+
+THROW.verb(ThrowOil)
 
 
 @SCATTER.on(_ASTRAY)

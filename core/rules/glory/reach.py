@@ -220,7 +220,6 @@ def fend(step: Step, action: Action) -> None:
         step.then(Action(STRIKE, wielder.id, mover.id))
 
 
-@BRACE.verb
 class Brace(Stance):
     name = "brace"
     condition = "braced"
@@ -236,6 +235,9 @@ class Brace(Stance):
         if (kind := scene.weapon(figure)) and (reason := _no_room(scene.profile(figure).traits, kind)):
             return reason
         return super().unable(scene, figure)
+
+
+BRACE.verb(Brace)
 
 
 def is_braced(attack: Attack) -> bool:

@@ -9,7 +9,7 @@ from outflank.core.model.battle import Modifier
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
-from outflank.core.rules.base import base
+from outflank.core.rules.base.base import blind_cannot_attack, cannot_miss, prone_target
 from outflank.core.rules.sources import GLORY
 
 MOB = 5
@@ -95,7 +95,7 @@ def rear(scene: Scene, attack: Attack) -> Modifier | None:
     return REAR.modifier(2) if attack.arc == "rear" and REAR in _openings(scene, attack) else None
 
 
-@PRONE.on(hooks.TO_HIT, instead_of=base.prone_target)
+@PRONE.on(hooks.TO_HIT, instead_of=prone_target)
 def prone(scene: Scene, attack: Attack) -> Modifier | None:
     return PRONE.modifier(3) if attack.target.conditions and PRONE in _openings(scene, attack) else None
 
@@ -105,8 +105,8 @@ def defenseless(scene: Scene, attack: Attack) -> Modifier | None:
     return DEFENSELESS.modifier(4) if scene.defenseless(attack.target) else None
 
 
-DEFENSELESS.lifts(base.cannot_miss)
-BLIND.lifts(base.blind_cannot_attack)
+DEFENSELESS.lifts(cannot_miss)
+BLIND.lifts(blind_cannot_attack)
 
 
 @BLIND.on(hooks.TO_HIT)

@@ -89,7 +89,7 @@ def _effort(figure: Figure, rolled: int) -> str:
 
 
 class Maneuver(Style):
-    exact = 0
+    exact: int | None = 0
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return pointless(self.name, attack.target)
@@ -135,21 +135,29 @@ def tussle(step: Step, action: Action) -> None:
         step.then(Action("maneuver", winner.id, loser.id, style=action.style))
 
 
-@ATTEMPT.verb
 class Trip(Maneuver):
     name = "trip"
 
 
-@ATTEMPT.verb
+ATTEMPT.verb(Trip)
+
+
 class Disarm(Maneuver):
     name = "disarm"
 
 
-@ATTEMPT.verb
+ATTEMPT.verb(Disarm)
+
+
 class Shove(Maneuver):
     name = "shove"
 
 
-@ATTEMPT.verb
+ATTEMPT.verb(Shove)
+
+
 class Pull(Maneuver):
     name = "pull"
+
+
+ATTEMPT.verb(Pull)

@@ -134,7 +134,6 @@ def burn(step: Step, turn: Turn) -> None:
                     step.announce("fire", f"The flames on {figure.name} die out.", TORCH.id, figure.id)
 
 
-@TORCH.verb
 class PutOut(HandAction):
     name = "put-out"
 
@@ -151,3 +150,6 @@ class PutOut(HandAction):
         self.pay(step, action.figure)
         _put_out(step, action.figure)
         step.announce("fire", f"{step[action.figure].name} beats out the flames.", TORCH.id, action.figure)
+
+
+TORCH.verb(PutOut)

@@ -10,7 +10,7 @@ from outflank.core.engine.profile import Traits
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
-from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.battle import Action, Modifier, Timing
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 from outflank.core.rules.base.actions import move_begun
@@ -83,7 +83,6 @@ def _holds(scene: Scene, figure: Figure, family: str) -> bool:
     return any(held and scene.rules.weapons[held.kind].family == family for held in (figure.weapon, figure.off_hand))
 
 
-@SWORD.verb
 class SwordParry(Stance):
     name = "sword-parry"
     condition = "parrying"
@@ -96,6 +95,9 @@ class SwordParry(Stance):
         return super().unable(scene, figure) if self.suits(scene, figure) else SWORD.says("Needs a sword")
 
 
+SWORD.verb(SwordParry)
+
+
 @SWORD.on(hooks.DEFENCE)
 def parrying(scene: Scene, attack: Attack) -> Modifier | None:
     target = attack.target
@@ -103,13 +105,12 @@ def parrying(scene: Scene, attack: Attack) -> Modifier | None:
     return SWORD.modifier(1) if ready and not scene.defenseless(target) else None
 
 
-@BOW.verb
 class SecondShot(Verb):
     name = "second-shot"
     gist = "gives up the move"
     aim = "figure"
     cost = "move"
-    timing = ("missile",)
+    timing: tuple[Timing, ...] = ("missile",)
     hostile = True
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
@@ -130,6 +131,9 @@ class SecondShot(Verb):
         step.spend(action.figure, move=True)
         step.announce("stance", f"{step[action.figure].name} stands still for a second shot.", BOW.id, action.figure)
         step.then(replace(action, name=FREE_STRIKE))
+
+
+BOW.verb(SecondShot)
 
 
 @BOW.on(hooks.AFTER_BLOW)

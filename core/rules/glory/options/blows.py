@@ -78,7 +78,6 @@ SWEEP = PACKET.rule(
 )
 
 
-@FEINT.verb
 class Feint(Style):
     name = "feint"
     gist = "−1 damage"
@@ -89,21 +88,25 @@ class Feint(Style):
         return figure.routine
 
 
-@KICK.verb
+FEINT.verb(Feint)
+
+
 class Kick(Style):
     name = "kick"
     gist = "1 damage"
     to_hit = 2
-    exact = 1
+    exact: int | None = 1
     armed = False
 
 
-@SLAM.verb
+KICK.verb(Kick)
+
+
 class Slam(Style):
     name = "slam"
     gist = "1 damage"
     to_hit = 3
-    exact = 1
+    exact: int | None = 1
     armed = False
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
@@ -115,11 +118,13 @@ class Slam(Style):
             step.effect = "pushes it"
 
 
-@HEAD_BUTT.verb
+SLAM.verb(Slam)
+
+
 class HeadButt(Style):
     name = "head-butt"
     to_hit = -1
-    exact = 0
+    exact: int | None = 0
     armed = False
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
@@ -135,11 +140,13 @@ class HeadButt(Style):
             )
 
 
-@DISARM.verb
+HEAD_BUTT.verb(HeadButt)
+
+
 class Disarm(Style):
     name = "disarm"
     to_hit = -2
-    exact = 0
+    exact: int | None = 0
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return "" if attack.target.weapon else f"{attack.target.name} holds no weapon"
@@ -150,7 +157,9 @@ class Disarm(Style):
             step.effect = "drops it"
 
 
-@DUAL_WIELD.verb
+DISARM.verb(Disarm)
+
+
 class DualWield(Style):
     name = "dual-wield"
     gist = "two attacks"
@@ -170,12 +179,14 @@ class DualWield(Style):
         return 2
 
 
+DUAL_WIELD.verb(DualWield)
+
+
 class TwoHanded(Style):
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return "" if in_both_hands(attack) else "Needs a two-handed weapon"
 
 
-@SUNDER.verb
 class Sunder(TwoHanded):
     name = "sunder"
     gist = "+1, but loses the next"
@@ -188,7 +199,9 @@ class Sunder(TwoHanded):
             step.change(action.figure, attacks_owed=1)
 
 
-@SWEEP.verb
+SUNDER.verb(Sunder)
+
+
 class Sweep(TwoHanded):
     name = "sweep"
     gist = "up to three enemies"
@@ -212,6 +225,9 @@ class Sweep(TwoHanded):
         ahead = self._ahead(scene, step[action.figure], step[action.target])
         blows = [replace(action, name="sweep-on", style=self.name, target=id) for id in ahead]
         step.then(*[blow for blow in blows if not refuse_attack(scene, attack_for(scene, blow))][:SWEPT])
+
+
+SWEEP.verb(Sweep)
 
 
 @SWEEP.task("sweep-on")

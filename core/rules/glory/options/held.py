@@ -13,7 +13,7 @@ from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, forbidden, refusal
-from outflank.core.model.battle import Action, Modifier, Turn
+from outflank.core.model.battle import Action, Modifier, Timing, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import next_attack
 from outflank.core.rules.base.base import ATTACK_BONUS
@@ -99,11 +99,10 @@ def _put_off(turns: tuple[Turn, ...], figure: Figure) -> tuple[Turn, ...]:
     return tuple(later)
 
 
-@HOLD.verb
 class Hold(Verb):
     name = "hold"
     cost = "free"
-    timing = ("wait",)
+    timing: tuple[Timing, ...] = ("wait",)
 
     def label(self, scene: Scene, action: Action) -> str:
         return "Hold initiative"
@@ -132,6 +131,9 @@ class Hold(Verb):
         step.condition(figure.id, "holding")
         step.set(turns=_put_off(turns, figure))
         step.announce("stance", f"{figure.name} holds, and waits for the enemy.", HOLD.id, figure.id)
+
+
+HOLD.verb(Hold)
 
 
 @HOLD.on(hooks.TURN_BEGINS)

@@ -12,7 +12,7 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, refusal
-from outflank.core.model.battle import Action, Modifier, Turn
+from outflank.core.model.battle import Action, Modifier, Timing, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.actions import move_begun
 from outflank.core.rules.base.grid import engaged_refusal
@@ -72,12 +72,11 @@ def _places_to_strike(scene: Scene, figure: Figure, target: Figure) -> list[Squa
     ]
 
 
-@ENGAGE.verb
 class Engage(Verb):
     name = "engage"
     aim = "figure"
     cost = "move"
-    timing = ("move",)
+    timing: tuple[Timing, ...] = ("move",)
     travels = True
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
@@ -119,7 +118,9 @@ class Engage(Verb):
         set_off(step, action, self.route(step.scene, action) or ())
 
 
-@CHARGE.verb
+ENGAGE.verb(Engage)
+
+
 class Charge(Engage):
     name = "charge"
     hostile = True
@@ -146,6 +147,9 @@ class Charge(Engage):
         step.announce("move", f"{figure.name} charges {target.name}.", CHARGE.id, figure.id, target.id)
         set_off(step, action, path)
         step.then(replace(action, name="charge-home", at=figure.at))
+
+
+CHARGE.verb(Charge)
 
 
 @CHARGE.task("charge-home")
@@ -199,10 +203,9 @@ def warn_of_free_attacks(scene: Scene, figure: Figure, path: Path) -> Reason | N
     return DISENGAGE.says(f"Free attack at +1: {names}") if names else None
 
 
-@DOUBLE_MOVE.verb
 class DoubleMove(Verb):
     name = "double-move"
-    timing = ("move",)
+    timing: tuple[Timing, ...] = ("move",)
     travels = True
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
@@ -225,6 +228,9 @@ class DoubleMove(Verb):
         step.condition(figure.id, "hurrying")
         step.mark(figure.id, "double pace" if at_once else "second move")
         step.announce("move", f"{figure.name} gives up its action for a double move.", DOUBLE_MOVE.id, figure.id)
+
+
+DOUBLE_MOVE.verb(DoubleMove)
 
 
 @DOUBLE_MOVE.on(hooks.MOVE_LIMIT)

@@ -14,21 +14,29 @@ USE_ITEM = PACKET.rule(
 )
 
 
-@SWAP.verb
 class Swap(hand_actions.Swap):
     cost = "attack"
 
 
-@SWAP.verb
+SWAP.verb(Swap)
+
+
 class PutAway(hand_actions.PutAway):
     cost = "attack"
 
 
-@RETRIEVE.verb
+SWAP.verb(PutAway)
+
+
 class Retrieve(hand_actions.Retrieve):
     cost = "round"
 
 
-@USE_ITEM.verb
+RETRIEVE.verb(Retrieve)
+
+
 class UseItem(hand_actions.UseItem):
     cost = "round"
+
+
+USE_ITEM.verb(UseItem)

@@ -91,7 +91,6 @@ def _room_to_dodge(scene: Scene, figure: Figure) -> bool:
     return all(can_shift(scene, figure, figure.facing + turn) for turn in (2, 4, 6))
 
 
-@EVADE.verb
 class Evade(Defensive):
     name = "evade"
     condition = "evading"
@@ -103,6 +102,9 @@ class Evade(Defensive):
         if not _room_to_dodge(scene, figure):
             return EVADE.says("Needs room behind and on both sides")
         return super().unable(scene, figure)
+
+
+EVADE.verb(Evade)
 
 
 @EVADE.on(hooks.AFTER_BLOW)
@@ -149,7 +151,6 @@ def drop_it_to_shoot(step: Step, actor: int) -> None:
             step.announce("stance", f"{figure.name} is no longer evading.", EVADE.id, actor)
 
 
-@GUARD.verb
 class Guard(Defensive):
     name = "guard"
     condition = "guarding"
@@ -182,6 +183,9 @@ class Guard(Defensive):
         super().perform(step, action)
 
 
+GUARD.verb(Guard)
+
+
 @GUARD.on(hooks.DEFENCE)
 def guarded(scene: Scene, attack: Attack) -> Modifier | None:
     ward = attack.target
@@ -203,11 +207,10 @@ def braced(scene: Scene, attack: Attack) -> Modifier | None:
     return BRACE.modifier(1, "Braced") if reach.is_braced(attack) else None
 
 
-@HOLD_MISSILE.verb
 class HoldMissile(Verb):
     name = "hold-missile"
     cost = "attack"
-    timing = ("missile",)
+    timing: tuple[Timing, ...] = ("missile",)
     hostile = True
 
     def label(self, scene: Scene, action: Action) -> str:
@@ -235,6 +238,9 @@ class HoldMissile(Verb):
     def perform(self, step: Step, action: Action) -> None:
         step.condition(action.figure, "aiming")
         step.announce("stance", f"{step[action.figure].name} holds the shot.", HOLD_MISSILE.id, action.figure)
+
+
+HOLD_MISSILE.verb(HoldMissile)
 
 
 @HOLD_MISSILE.on(hooks.TIMING, only="aiming")

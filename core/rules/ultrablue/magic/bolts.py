@@ -1,5 +1,7 @@
 """Bolts, plain and elemental."""
 
+from typing import Final
+
 from msgspec.structs import replace
 
 from outflank.core.engine import hooks
@@ -8,23 +10,22 @@ from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Action
+from outflank.core.model.battle import Action, Timing
 from outflank.core.model.dice import D6, Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.styles import Style
 from outflank.core.rules.ultrablue.magic.packet import BOLT, ELEMENT, is_wizard, slots_left
 
-RANGE = 60
+RANGE: Final = 60
 CRIT_DAMAGE = 10
 _DICE = {Grade.GLANCE: D6, Grade.HIT: Dice(2, 4)}
 
 
-@BOLT.verb
 class Bolt(Style):
     name = "bolt"
     gist = "1 slot"
-    timing = ("magic",)
+    timing: tuple[Timing, ...] = ("magic",)
     furthest = RANGE // 5
     slots = 1
 
@@ -54,6 +55,9 @@ class Bolt(Style):
         super().perform(step, action)
 
 
+BOLT.verb(Bolt)
+
+
 @BOLT.on(hooks.DAMAGE_STAGE)
 def bolt_damage(step: Step, blow: Blow) -> None:
     if blow.attack.mode != "spell":
@@ -68,24 +72,32 @@ class ElementalBolt(Bolt):
     slots = 2
 
 
-@ELEMENT.verb
 class FireBolt(ElementalBolt):
     name = "fire-bolt"
 
 
-@ELEMENT.verb
+ELEMENT.verb(FireBolt)
+
+
 class ColdBolt(ElementalBolt):
     name = "cold-bolt"
 
 
-@ELEMENT.verb
+ELEMENT.verb(ColdBolt)
+
+
 class ElectricityBolt(ElementalBolt):
     name = "electricity-bolt"
 
 
-@ELEMENT.verb
+ELEMENT.verb(ElectricityBolt)
+
+
 class ForceBolt(ElementalBolt):
     name = "force-bolt"
+
+
+ELEMENT.verb(ForceBolt)
 
 
 @BOLT.on(hooks.DAMAGE_NOTE)

@@ -10,7 +10,7 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
-from outflank.core.model.battle import Action
+from outflank.core.model.battle import Action, Timing
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import Spell
@@ -52,11 +52,10 @@ def _unfit_target(scene: Scene, caster: Figure, spell: Spell, at: Square) -> Rea
     return None
 
 
-@SPELLS.verb
 class Cast(Verb):
     name = "cast"
     aim = "block"
-    timing = ("magic",)
+    timing: tuple[Timing, ...] = ("magic",)
     menu = "Cast a spell"
 
     def label(self, scene: Scene, action: Action) -> str:
@@ -141,6 +140,9 @@ class Cast(Verb):
         step.then(Action("spell", caster.id, at=action.at, path=squares, number=number))
 
 
+SPELLS.verb(Cast)
+
+
 def _pay(step: Step, caster: Figure, spell: Spell) -> bool:
     """With a slot, or else with a save."""
     if slots_left(caster):
@@ -191,7 +193,6 @@ def slots_tag(scene: Scene, figure: Figure) -> Reason | None:
     return SLOTS.says(_slots(slots_left(figure))) if is_wizard(figure) else None
 
 
-@SLOTS.verb
 class Rest(Verb):
     name = "rest"
 
@@ -210,3 +211,6 @@ class Rest(Verb):
             figure.id,
             public=f"{figure.name} rests.",
         )
+
+
+SLOTS.verb(Rest)
