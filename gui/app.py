@@ -12,15 +12,17 @@ from outflank.core.files.opening import FIRST_ENCOUNTER, kept_game, open_game
 from outflank.core.play.game.game import new_seed
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
-from outflank.gui.features.recovery.autosave import Autosave, Recovery
-from outflank.gui.features.recovery.error_handler import ErrorHandler
+from outflank.gui.features.recovery.feature import RecoveryFeature
 from outflank.gui.window.window import Window
 
 FRAME = 60  # pixels allowed for the title bar and borders
 
 
 def first_window(path: Path | None) -> Window:
-    """Raises BadInput for a file that cannot be opened, unless the window can do better than a terminal."""
+    """Make the window, on a file or on the first encounter.
+
+    Raises BadInput for a file that cannot be opened, unless the window can do better than a terminal.
+    """
     kept = kept_game(path or FIRST_ENCOUNTER, new_seed())
     try:
         window = Window(game := kept.open())
@@ -37,7 +39,7 @@ def first_window(path: Path | None) -> Window:
 
 
 def _log_hard_crashes() -> None:
-    """One inside Qt itself leaves Python no chance to speak."""
+    """Log a crash inside Qt itself, which Python cannot catch."""
     with suppress(OSError):
         (user_data.folder() / "logs").mkdir(parents=True, exist_ok=True)
         faulthandler.enable((user_data.folder() / "logs" / "crashes.txt").open("a"))
@@ -53,10 +55,8 @@ def run(path: Path | None) -> int:
         return 2
 
     _log_hard_crashes()
-    ErrorHandler(window).catch_all()
+    RecoveryFeature(window.shell)  # not one of the window's own, as it takes over the whole process's errors
     app.file_wanted.connect(window.documents.open)
-    recovery = Recovery(window, Autosave(window))
-    QTimer.singleShot(0, window, recovery.offer_next)
     room = window.screen().availableSize()
     if not window.placed and (room.width() < window.width() + FRAME or room.height() < window.height() + FRAME):
         window.resize(room.boundedTo(window.size()) - QSize(FRAME, FRAME))

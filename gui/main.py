@@ -16,9 +16,9 @@ def main() -> None:
     try:
         app(prog_name="outflank")
     except Exception as error:
-        from outflank.gui.base.command_errors import last_words
+        from outflank.gui.base.command_errors import report_error
 
-        sys.exit(last_words(error))
+        sys.exit(report_error(error))
 
 
 def _window(path: Path | None) -> int:

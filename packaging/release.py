@@ -33,13 +33,14 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in 
 TRY_WINDOW = """
 from outflank.gui.app import first_window
 from outflank.gui.base.desktop import Application
+from outflank.gui.features.help.feature import HelpFeature
 
 app = Application()
 window = first_window(None)
 window.show()
-window.help.open("scenarios.md")
+window.feature(HelpFeature).open("scenarios.md")
 assert not app.windowIcon().pixmap(32).isNull() and not window.grab().isNull()
-assert "Random encounter" in window.help.viewer.reader.toPlainText()
+assert "Random encounter" in window.feature(HelpFeature).viewer.reader.toPlainText()
 import outflank.gui.features.lab.charts
 """
 TRY_ENGINE = """

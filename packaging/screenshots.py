@@ -14,6 +14,7 @@ from outflank.core.play.game.bot_player import BotPlayer
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
+from outflank.gui.features.lab.feature import LabFeature
 from outflank.gui.window.window import Window
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -40,7 +41,7 @@ def shown(game: Game) -> Iterator[Window]:
     try:
         yield window
     finally:
-        window.closed.emit()
+        window.shell.events.closed.emit()
         window.hide()
 
 
@@ -74,10 +75,10 @@ def main() -> None:
         keep(window.editors.dialog, "printing")
         window.editors.dialog.close()
         window.commands["lab"].trigger()
-        assert window.lab.panel is not None
-        window.lab.panel.fights.setCurrentText("300 fights")
-        window.lab.panel.ask()
-        while window.lab.panel.go.text() == "Cancel":
+        assert window.feature(LabFeature).panel is not None
+        window.feature(LabFeature).panel.fights.setCurrentText("300 fights")
+        window.feature(LabFeature).panel.ask()
+        while window.feature(LabFeature).panel.go.text() == "Cancel":
             wait(500)
         keep(window, "lab")
 

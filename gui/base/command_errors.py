@@ -8,8 +8,8 @@ from outflank.core.files.storage.error_log import write_log
 from outflank.gui.base import user_data
 
 
-def last_words(error: Exception) -> int:
-    """Returns the exit status."""
+def report_error(error: Exception) -> int:
+    """Log an unexpected error of a command, tell the user, and return the exit status."""
     try:
         log = write_log(user_data.folder() / "logs", error)
     except BadInput:

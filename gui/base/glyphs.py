@@ -26,7 +26,7 @@ def _typeface() -> tuple[QRawFont, dict[str, str]]:
 
 @cache
 def outline(name: str) -> QPainterPath:
-    """About one unit across, centred on the origin."""
+    """The shape of a glyph, about one unit across, centred on the origin."""
     font, names = _typeface()
     path = font.pathForGlyph(font.glyphIndexesForString(chr(int(names[name], 16)))[0])
     middle = path.boundingRect().center()

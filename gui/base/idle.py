@@ -13,7 +13,7 @@ PAUSE = 25  # ms before the first slice, so that a sweeping pointer starts nothi
 
 @contextmanager
 def waiting() -> Iterator[None]:
-    """For a long sum that cannot be sliced."""
+    """Show the wait cursor during a long calculation that cannot be sliced."""
     QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
     try:
         yield
@@ -21,7 +21,7 @@ def waiting() -> Iterator[None]:
         QGuiApplication.restoreOverrideCursor()
 
 
-class Idle(QObject):
+class IdleRunner(QObject):
     """Runs one job. Starting another drops it."""
 
     def __init__(self, parent: QObject, pause: int = PAUSE) -> None:

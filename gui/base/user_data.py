@@ -28,7 +28,7 @@ def rules_path(title: str) -> Path:
     return folder() / "rules" / f"{file_name(title)}.toml"
 
 
-def shelve_rules(rules: RuleSet) -> None:
+def store_rules(rules: RuleSet) -> None:
     path = rules_path(rules.title)
     make_folder(path.parent)
     save_rules(rules, path)

@@ -23,7 +23,7 @@ def tooltip(book: Rulebook, rules: Iterable[str] = (), lead: str = "") -> str:
 
 
 def caption(text: str) -> str:
-    """For a button or a menu, where & would mark a shortcut."""
+    """Escape text for a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 

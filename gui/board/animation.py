@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game.game import Game
 from outflank.gui.base import user_data
-from outflank.gui.board.script import Script
+from outflank.gui.board.script import AnimationScript
 from outflank.gui.session.controller import Controller
 
 SPEEDS = {"Off": 0.0, "Fast": 0.45, "Normal": 1.0, "Slow": 2.0}  # how much longer everything takes
@@ -29,7 +29,7 @@ class Animation(QObject):
         self._fog = fog or (lambda: controller.fog)
         self._board, self._controller = board, controller
         self.speed = kept if (kept := user_data.animation_speed()) in SPEEDS else USUAL_SPEED
-        self.script: Script | None = None
+        self.script: AnimationScript | None = None
         self.clock = QVariantAnimation(self)
         self.clock.setStartValue(0.0)
         self.clock.setEndValue(1.0)
@@ -48,7 +48,7 @@ class Animation(QObject):
 
     @property
     def time(self) -> float:
-        """In the script's own seconds."""
+        """How far the animation has got, in the script's own seconds."""
         return self.script.length * self.clock.currentTime() / self.clock.duration() if self.script else 0
 
     def set_speed(self, name: str) -> None:
@@ -65,7 +65,7 @@ class Animation(QObject):
 
     @contextmanager
     def carrying(self, id: int | None) -> Iterator[None]:
-        """For a change in which the mouse has already moved that figure."""
+        """Skip one figure's walk in a change, because the mouse has already moved it."""
         self._carried = id
         try:
             yield
@@ -96,11 +96,11 @@ class Animation(QObject):
         if SPEEDS[self.speed] and 0 < game.cursor - index <= MOST_MOMENTS and game.moments[index] is moment:
             steps = range(index + 1, game.cursor + 1)
             events = [event for each in steps for event in (party.events(each) if party else game.moments[each].events)]
-            script = Script(before, self._scene, events, self._carried)
+            script = AnimationScript(before, self._scene, events, self._carried)
             if script.length:
                 self._start(script)
 
-    def _start(self, script: Script) -> None:
+    def _start(self, script: AnimationScript) -> None:
         self._ending.stop()
         self.clock.setDuration(max(1, round(1000 * min(script.length, LONGEST) * SPEEDS[self.speed])))
         self.script = script

@@ -7,14 +7,17 @@ from PySide6.QtGui import QPainter, QTransform
 
 from outflank.core.engine.scene import Scene
 from outflank.core.play.fog.knowledge import View
-from outflank.gui.board.script import Script
+from outflank.gui.board.script import AnimationScript
 from outflank.gui.paint import tokens
 
-Placed = tuple[int, float, float, tokens.Look]  # an id, a column and a row
+Placed = tuple[int, float, float, tokens.TokenLook]  # an id, a column and a row
 
 
 def at_rest(scene: Scene) -> list[Placed]:
-    """The fallen first, so that the standing cover them. Of several that lie in one place, only one shows."""
+    """The figures to paint when nothing moves, in order.
+
+    The fallen first, so that the standing cover them. Of several that lie in one place, only one shows.
+    """
     looks = scene.remembered(tokens.looks)
     shown = [figure for figure in scene.battle.figures if figure.id in looks]
     fallen = {figure.centre: figure for figure in reversed(shown) if figure.down}
@@ -22,7 +25,7 @@ def at_rest(scene: Scene) -> list[Placed]:
     return [(figure.id, *figure.at, looks[figure.id]) for figure in figures]
 
 
-def in_motion(scene: Scene, script: Script | None, time: float) -> list[Placed]:
+def in_motion(scene: Scene, script: AnimationScript | None, time: float) -> list[Placed]:
     if script is None:
         return scene.remembered(at_rest)
     placed = [each for each in scene.remembered(at_rest) if each[0] not in script.motions]
@@ -35,7 +38,10 @@ def in_motion(scene: Scene, script: Script | None, time: float) -> list[Placed]:
 def paint_crowd(
     painter: QPainter, placed: Sequence[Placed], squares: QTransform, size: QSize, fog: View | None
 ) -> None:
-    """Works in pixels. In a fog, only the side whose view it is, which comes first, may have health bars."""
+    """Paint the tokens, in pixels.
+
+    In a fog, only the side whose view it is, which comes first, may have health bars.
+    """
     pitch, ratio = squares.m11(), painter.device().devicePixelRatioF()
     scale, blank = round(pitch), fog is not None and not fog.numbers
     left, top = squares.dx() - tokens.margin(scale), squares.dy() - tokens.margin(scale)

@@ -6,14 +6,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from outflank.gui.base import theme
-from outflank.gui.board.script import Effect, Script, between
+from outflank.gui.board.script import AnimationScript, Effect, between
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen, stroke, wash
 
 SMALLEST_WORD = 13  # pixels
 
 
-def paint_effects(painter: QPainter, script: Script, time: float, scale: int) -> None:
+def paint_effects(painter: QPainter, script: AnimationScript, time: float, scale: int) -> None:
     for effect in sorted(script.effects, key=lambda each: each.kind == "word"):
         share = (time - effect.start) / effect.length
         if 0 <= share < 1:

@@ -7,20 +7,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.maps.doorways import doors_beside
 from outflank.core.play.maps.shapes import covers
 from outflank.core.play.odds import survey
-from outflank.core.report import words
 from outflank.gui.base.words import tooltip
-
-
-def figure_tooltip(scene: Scene, figure: Figure) -> str:
-    gear = ", ".join([words.armament(figure), *words.protection(figure)])
-    tags = words.tags(scene, figure)
-    health = f"{figure.hp} of {figure.max_hp} hp"
-    lines = [
-        f"{figure.name}: {words.calling(figure)}, {survey.defence_text(scene, figure)}, {health}",
-        gear,
-        ", ".join(tag.text for tag in tags),
-    ]
-    return tooltip(scene.rules, (tag.rule for tag in tags[:4]), "\n".join(line for line in lines if line))
 
 
 def square_tooltip(scene: Scene, at: Square, arcs_of: Figure | None, reach_of: Figure | None) -> str:

@@ -17,13 +17,13 @@ from outflank.core.play.game.idle_turns import offers_ahead
 from outflank.core.play.odds.survey import chances_from
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui.base import theme
-from outflank.gui.base.idle import Idle, work_on
-from outflank.gui.board import crowd, links, overlays, previews, veil
+from outflank.gui.base.idle import IdleRunner, work_on
+from outflank.gui.board import crowd, fog, links, overlays, previews
 from outflank.gui.board.animation import Animation
+from outflank.gui.board.edge_labels import EdgeLabels
 from outflank.gui.board.effects import paint_effects
 from outflank.gui.board.pointer import Drag, Pointer
-from outflank.gui.board.rulers import Rulers
-from outflank.gui.board.tiles import Tiles
+from outflank.gui.board.tiles import TileCache
 from outflank.gui.paint import tokens
 from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.camera import Camera
@@ -36,16 +36,16 @@ from outflank.gui.session.controller import Controller
 OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
 
 
-class Frame:
+class FramePainter:
     def __init__(
         self, board: QWidget, controller: Controller, camera: Camera, pointer: Pointer, animation: Animation
     ) -> None:
         self._board, self._controller, self._camera, self._pointer = board, controller, camera, pointer
         self._animation = animation
         self.watchers: frozenset[int] = frozenset()
-        self._ground, self._washes = Tiles(opaque=True), Tiles()
-        self._rulers = Rulers()
-        self.idle = Idle(board)
+        self._ground, self._washes = TileCache(opaque=True), TileCache()
+        self._rulers = EdgeLabels()
+        self.idle = IdleRunner(board)
         self._surveyed: tuple[Scene, Action] | None = None
         self._met = False
         self.shown = frozenset(OVERLAYS)
@@ -167,7 +167,7 @@ class Frame:
         self._paint_words(painter, scene)
 
     def _paint_action(self, painter: QPainter, scene: Scene) -> None:
-        """The figures and what they are doing, with no advice over them."""
+        """Paint the figures and what they are doing, with no advice over them."""
         camera, script, time = self._camera, self._animation.script, self._animation.time
         moving = script.motions if script else {}
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -193,8 +193,8 @@ class Frame:
         camera, view, plan = self._camera, self._board.size(), scene.battle.map
         if self._controller.fog:
             known = self._controller.fog.view()
-            paint = partial(veil.paint_known_ground, known, 1 / camera.scale)
-            self._ground.draw(painter, camera, view, veil.ground_key(known), paint)
+            paint = partial(fog.paint_known_ground, known, 1 / camera.scale)
+            self._ground.draw(painter, camera, view, fog.ground_key(known), paint)
             return
         lit = scene.remembered(lit_squares) if plan.dark else None
 
@@ -216,7 +216,7 @@ class Frame:
         self._ground.draw(painter, camera, view, (plan, lit, goals), ground)
 
     def _paint_washes(self, painter: QPainter, scene: Scene) -> None:
-        """The layers that change only when the game or the selection does."""
+        """Paint the layers that change only when the game or the selection does."""
         camera, view = self._camera, self._board.size()
         mover, chances, fog = self.moves_of, self.chances, self._controller.fog
         size = scene[self._surveyed[1].figure].size if self._surveyed else 1

@@ -38,7 +38,10 @@ def links(scene: Scene) -> dict[int, Link]:
 
 
 def links_after_moving(before: Scene, after: Scene, mover: int) -> dict[int, Link]:
-    """Only those near either end of the move can have changed their foe."""
+    """Work out the engagement links again for a dragged figure.
+
+    Only those near either end of the move can have changed their foe.
+    """
     found = dict(before.remembered(links))
     for figure in (after[mover], *before.near(before[mover], 2), *after.near(after[mover], 2)):
         found.pop(figure.id, None)
@@ -49,7 +52,10 @@ def links_after_moving(before: Scene, after: Scene, mover: int) -> dict[int, Lin
 
 @lru_cache(maxsize=256)
 def _sprite(dx: float, dy: float, reach_colour: str, ink: str, scale: int, ratio: float) -> tuple[QPixmap, int, int]:
-    """With its offset from the attacker's centre. Dashed curves are far too slow to stroke in every frame."""
+    """A cached picture of one link, with its offset from the attacker's centre.
+
+    Dashed curves are too slow to stroke in every frame.
+    """
     if reach_colour:
         path, line = bow(QPointF(), QPointF(dx, dy)), pen(reach_colour, 0.045, (3, 2.5))
     else:
@@ -69,7 +75,7 @@ def _sprite(dx: float, dy: float, reach_colour: str, ink: str, scale: int, ratio
 
 
 def paint_links(painter: QPainter, found: dict[int, Link], camera: Camera, view: QSize) -> None:
-    """Works in pixels."""
+    """Paint who engages whom, in pixels."""
     scale, ratio, (left, top) = camera.scale, painter.device().devicePixelRatioF(), camera.origin.toTuple()
     spare, width, height = 5 * scale, view.width(), view.height()
     for id, (foe, x, y, dx, dy, reaching) in found.items():
@@ -90,7 +96,7 @@ def bow(start: QPointF, end: QPointF) -> QPainterPath:
 
 
 def paint_holds(painter: QPainter, scene: Scene) -> None:
-    """Over the figures: a link from each grappler to the one that it holds."""
+    """Paint a link from each grappler to the one that it holds, over the figures."""
     for figure in scene.battle.figures:
         for tie in scene.rules[hooks.TIE] if figure.marks else ():
             if held := scene.get(tie(scene, figure)):

@@ -103,7 +103,7 @@ def paint_moves(
 
 
 def paint_threats(painter: QPainter, scene: Scene, figure: Figure, camera: Camera) -> None:
-    """Crossed swords, which stay readable over the arcs and the chances. Works in pixels."""
+    """Mark the threatened squares with crossed swords, in pixels. They stay readable over the arcs and the chances."""
     scale, (left, top) = camera.scale, camera.origin.toTuple()
     swords = glyphs.pixmap("sword-cross", theme.RED, round(scale * 0.24), painter.device().devicePixelRatioF())
     left, top = left + round((figure.size / 2 + 0.24) * scale), top + round((figure.size / 2 - 0.47) * scale)
@@ -112,7 +112,10 @@ def paint_threats(painter: QPainter, scene: Scene, figure: Figure, camera: Camer
 
 
 def paint_chances(painter: QPainter, area: QRectF, chances: dict[Square, Fraction], size: int, scale: int) -> None:
-    """For a large attacker, each chance stands at the middle of where it would be."""
+    """Write the chance to hit in each square.
+
+    For a large attacker, each chance stands at the middle of where it would be.
+    """
     if not chances:
         return
     worst, best = min(chances.values()), max(chances.values())

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import FACINGS, Square, bearing, square_name
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import arrive, path_feet, range_of
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
@@ -48,7 +49,7 @@ class Pointer:
         self.ghosts: dict[Square, int] = {}  # where figures are planned to stand, by which they can be picked up too
 
     def figure_at(self, pixel: QPointF) -> Figure | None:
-        """Whoever stands there, or else whoever lies there."""
+        """The figure under a pixel: whoever stands there, or else whoever lies there."""
         scene, at = self._controller.known, self._camera.square(pixel)
         if ghost := scene.get(self.ghosts.get(at)):
             return ghost
@@ -105,7 +106,10 @@ class Pointer:
         self._aimed_since = monotonic()
 
     def leave(self) -> None:
-        """On the way to the card, the aim goes back to where the pointer last lingered."""
+        """Drop the hover as the pointer leaves the board.
+
+        On the way to the card, the aim goes back to where the pointer last lingered.
+        """
         controller = self._controller
         if controller.aiming:
             self._note_rest(controller.aiming)
@@ -114,7 +118,7 @@ class Pointer:
         controller.hover(None)
 
     def release(self, pixel: QPointF, button: Qt.MouseButton) -> bool:
-        """Returns whether it was a click that nothing here wanted, which opens a menu."""
+        """Finish a drag or a click. Returns whether it was a click that nothing here wanted, which opens a menu."""
         drag, clicked = self.drag, self._pressed is not None and not self._panning
         self._pressed = self._held = None
         controller = self._controller
@@ -180,8 +184,8 @@ class Pointer:
         at = (x - drag.grip[0], y - drag.grip[1])
         if at != drag.at:
             under = next(iter(self._controller.known.standing_in([square])), None)
-            hostile = under and under.side != drag.figure.side and drag.figure.able and not drag.freely
-            drag.at, drag.onto = at, under if hostile else None
+            attacks = under and hostile(under, drag.figure) and drag.figure.able and not drag.freely
+            drag.at, drag.onto = at, under if attacks else None
             self._try_out(drag)
 
     def _try_out(self, drag: Drag) -> None:

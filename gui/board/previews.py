@@ -80,7 +80,7 @@ def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callout
 
 
 def paint_landed(painter: QPainter, scene: Scene) -> None:
-    """The squares of a flask or a spell that has come down, while its dice are awaited."""
+    """Paint the squares of a flask or a spell that has come down, while its dice are awaited."""
     for step in scene.battle.pending[:1]:
         if step.at and step.path and step.name != WALK:
             patch(painter, step.path, theme.tint(theme.FLAME, 0.4), pen(theme.FLAME, 0.05))

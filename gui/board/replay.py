@@ -40,7 +40,7 @@ class Replay(QObject):
         self._animation.skip()
 
     def toggle(self) -> None:
-        """Plays on from the moment shown, or from the start if that is the last."""
+        """Pause the replay, or play on from the moment shown, or from the start if that is the last."""
         game = self._controller.game
         if self.playing:
             self.pause()

@@ -10,7 +10,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Event
 from outflank.core.play.fog.log import HURT
 from outflank.gui.base import theme
-from outflank.gui.paint.tokens import Look, looks
+from outflank.gui.paint.tokens import TokenLook, looks
 
 STRIDE, LONGEST_WALK, SLIDE = 0.07, 0.5, 0.18
 LUNGE, FLIGHT, BURST, WORD = 0.22, 0.26, 0.36, 0.5
@@ -22,7 +22,7 @@ class Motion(NamedTuple):
     start: float
     length: float
     route: tuple[Point, ...]  # of the token's top-left corner
-    look: Look
+    look: TokenLook
     walking: bool = False
 
 
@@ -41,7 +41,7 @@ def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-class Script:
+class AnimationScript:
     def __init__(self, before: Scene, after: Scene, events: Sequence[Event], carried: int | None = None) -> None:
         """`carried` is a figure that the mouse has already taken to where it ends."""
         self.before, self._after, self._carried = before, after, carried
@@ -56,7 +56,7 @@ class Script:
         ends = [each.start + each.length for motions in self.motions.values() for each in motions]
         self.length = max([0.0, *ends, *(each.start + each.length for each in self.effects)])
 
-    def pose(self, id: int, time: float) -> tuple[Point, Look]:
+    def pose(self, id: int, time: float) -> tuple[Point, TokenLook]:
         motion = next(each for each in reversed(self.motions[id]) if each.start <= time)
         route, look = motion.route, motion.look
         if time >= motion.start + motion.length:
@@ -79,7 +79,7 @@ class Script:
         (x, y), half = self._place(id), self._looks[id].size / 2
         return x + half, y + half
 
-    def _move(self, id: int, length: float, route: Sequence[Point], look: Look | None = None) -> None:
+    def _move(self, id: int, length: float, route: Sequence[Point], look: TokenLook | None = None) -> None:
         look = look or self._latest(id).look
         self.motions[id].append(Motion(self._now, length, tuple(route), look))
 
@@ -119,7 +119,10 @@ class Script:
             self._now += length
 
     def _slide(self, event: Event, later: Sequence[Event]) -> None:
-        """Pushes and swaps tell no path, so whoever is out of place, and has no move to come, goes straight there."""
+        """Add straight moves for figures that were pushed or swapped.
+
+        Pushes and swaps tell no path, so whoever is out of place, and has no move to come, goes straight there.
+        """
         to_come = {_mover(each) for each in later if each.kind == "move" and each.at}
         ends = {id: self._after[id].at for id in self._cast - to_come}
         if event.at and (mover := _mover(event)) is not None and mover in self._cast & to_come:

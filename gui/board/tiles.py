@@ -12,7 +12,7 @@ SIDE = 256
 MOST_KEPT = 160
 
 
-class Tiles:
+class TileCache:
     def __init__(self, opaque: bool = False) -> None:
         self._opaque = opaque
         self._key: object = None
@@ -27,7 +27,10 @@ class Tiles:
         paint: Callable[[QPainter, QRectF], None],
         bounds: QRectF | None = None,
     ) -> None:
-        """`paint` works in squares, and is called again only when `key`, the zoom or the theme changes."""
+        """Draw the tiles in view, painting any that are missing.
+
+        `paint` works in squares, and is called again only when `key`, the zoom or the theme changes.
+        """
         ratio = painter.device().devicePixelRatioF()
         if (key, camera.scale, ratio, theme.dark) != self._key or len(self._tiles) > MOST_KEPT:
             self._key, self._tiles = (key, camera.scale, ratio, theme.dark), {}

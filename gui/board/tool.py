@@ -1,4 +1,4 @@
-"""A tool in the referee's hand: it is offered the mouse and keys before the pointer, and paints over the board."""
+"""A tool on the board: it is offered the mouse and keys before the pointer, and paints over the board."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
@@ -8,7 +8,10 @@ WAYS: dict[int, int] = {Qt.Key[f"Key_{name}"]: facing for facing, name in enumer
 
 
 class Tool:
-    """Each handler returns whether it used the event. What no tool uses goes to the pointer."""
+    """Something that takes over the mouse and keys on the board.
+
+    Each handler returns whether it used the event. What no tool uses goes to the pointer.
+    """
 
     hint = ""  # if set, it takes the place of the line of advice over the board
     plain_board = False  # whether the board is painted without its overlays meanwhile
@@ -33,16 +36,16 @@ class Tool:
         return False
 
     def turn(self, eighths: int) -> bool:
-        """Q and E."""
+        """Handle Q and E, which turn by eighths of a circle."""
         return False
 
-    def go_ahead(self) -> bool:
-        """Enter."""
+    def confirm(self) -> bool:
+        """Handle Enter."""
         return False
 
     def step_back(self) -> bool:
-        """Esc."""
+        """Handle Esc."""
         return False
 
     def paint(self, painter: QPainter) -> None:
-        """In squares, over everything else."""
+        """Paint in squares, over everything else."""

@@ -10,22 +10,23 @@ from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.explain import square_tooltip
-from outflank.gui.board.frame import Frame
+from outflank.gui.board.frame import FramePainter
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.board.tool import WAYS, Tool
-from outflank.gui.features.players.words import known_tooltip
 from outflank.gui.paint.camera import Camera
 from outflank.gui.session.controller import Controller
-from outflank.gui.widgets.explained import Explained
+from outflank.gui.session.tooltips import known_tooltip
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 ROOMY_MAP = 36  # squares
 
 
-class Board(Explained):
+class Board(TooltipWidget):
     menu_wanted = Signal(QPoint)
     opened = Signal(QPoint)  # by a double click
     pressed = Signal()
-    retooled = Signal()
+    tools_changed = Signal()
+    claimed = Signal(object)  # by whoever needs the board to itself; others put their tools away
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -35,17 +36,17 @@ class Board(Explained):
         self._size = self._whole_map
         self.pointer = Pointer(controller, self.camera)
         self.animation = Animation(self, controller)
-        self.frame = Frame(self, controller, self.camera, self.pointer, self.animation)
+        self.frame = FramePainter(self, controller, self.camera, self.pointer, self.animation)
         self.setAccessibleName("Board")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(320, 240)
-        controller.looked.connect(self._looked)
+        controller.view_changed.connect(self._view_changed)
         controller.changed.connect(self._changed)
 
-    def _looked(self) -> None:
+    def _view_changed(self) -> None:
         self.setCursor(Qt.CursorShape.CrossCursor if self._controller.aiming else Qt.CursorShape.ArrowCursor)
         self.update()
 
@@ -61,7 +62,7 @@ class Board(Explained):
         return 0, 0, plan.width, plan.height
 
     def open_view(self) -> None:
-        """The whole map, or just the fighting if the whole would make specks of the figures."""
+        """Show the whole map, or just the fighting if the whole would make specks of the figures."""
         self._size = self._whole_map
         self.camera.fit(
             self._controller.known.battle.theatre if max(self._size) > ROOMY_MAP else self._size, self.size()
@@ -87,20 +88,23 @@ class Board(Explained):
         self.update()
 
     def watch(self, who: object, on: bool) -> None:
-        """While anyone has the board play by itself, it shows no overlays, which would only flicker."""
+        """Hide the overlays on behalf of `who`, or stop hiding them.
+
+        They would only flicker while the board plays by itself.
+        """
         self.frame.watchers = self.frame.watchers | {id(who)} if on else self.frame.watchers - {id(who)}
         self.update()
 
-    def take_up(self, tool: Tool) -> None:
-        """Also call it when a tool in hand has changed its hint."""
+    def add_tool(self, tool: Tool) -> None:
+        """Put a tool first in line for the mouse and keys. Also call it when a tool has changed its hint."""
         self.tools = [*(each for each in self.tools if each is not tool), tool]
         self.watch(tool, tool.plain_board)
-        self.retooled.emit()
+        self.tools_changed.emit()
 
-    def put_down(self, tool: Tool) -> None:
+    def remove_tool(self, tool: Tool) -> None:
         self.tools = [each for each in self.tools if each is not tool]
         self.watch(tool, False)
-        self.retooled.emit()
+        self.tools_changed.emit()
 
     def _used(self, offer: Callable[[Tool], bool]) -> bool:
         if used := any(map(offer, reversed(self.tools))):
@@ -111,8 +115,8 @@ class Board(Explained):
         if not self._used(lambda tool: tool.turn(eighths)):
             self.pointer.turn(eighths)
 
-    def go_ahead(self) -> bool:
-        return self._used(lambda tool: tool.go_ahead())
+    def confirm(self) -> bool:
+        return self._used(lambda tool: tool.confirm())
 
     def step_back(self) -> None:
         self.animation.skip()

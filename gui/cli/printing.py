@@ -72,8 +72,8 @@ def print_sheet(
         if problem := paper_problem():
             raise BadInput(problem)
         from outflank.core.report.fight_report import report
-        from outflank.gui.sheets.order import Order, laid_out, needs_its_picture
         from outflank.gui.sheets.paper import without_a_window, write_pdf
+        from outflank.gui.sheets.print_job import PrintJob, laid_out, needs_its_picture
         from outflank.gui.sheets.web import write_markdown
 
         without_a_window()
@@ -82,8 +82,8 @@ def print_sheet(
         if as_markdown:
             made["images"] = [str(image) for image in write_markdown(report(game, players), out, pictures)]
         else:
-            order = Order(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
-            printout = laid_out(game, order)
+            job = PrintJob(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
+            printout = laid_out(game, job)
             write_pdf(printout, out)
             made["pages"] = len(printout.pages)
     typer.echo(json.dumps(made) if as_json else f"Wrote {out}.")

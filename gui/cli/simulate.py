@@ -35,7 +35,7 @@ def _hired(jobs: int | None) -> Iterator["Workers"]:
     from outflank.core import compiled
     from outflank.core.play.lab.workers import Workers
 
-    if sys.stderr.isatty() and compiled.wanted() and not compiled.library():
+    if sys.stderr.isatty() and compiled.wanted() and not compiled.is_built():
         typer.echo(
             "The engine is not compiled, so this will be several times slower. See “Installing” in the help.", err=True
         )

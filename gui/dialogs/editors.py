@@ -1,25 +1,29 @@
 """Opening the dialogs. Each is imported when first wanted, and none blocks the board."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QDialog, QWidget
 
 from outflank.core.board.squares import Square
 from outflank.core.model.figure import Figure
 from outflank.core.play.party.belongings import Belongings
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.documents import Documents
 
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
 
+class Editors(QObject):
+    """Opens the editors of figures, the encounter and the house rules, and the gallery of scenarios."""
 
-class Editors:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._controller = window, window.controller
+    rules_saved = Signal()  # a set of house rules has been saved under its name
+
+    def __init__(self, window: QWidget, controller: Controller, documents: Documents) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._documents = window, controller, documents
         self.dialog: QDialog | None = None
 
-    def _show(self, dialog: QDialog) -> None:
+    def show(self, dialog: QDialog) -> None:
+        """Open a dialog that closes by itself when another game is loaded."""
         self.dialog = dialog
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._controller.loaded.connect(dialog.accept)  # closes it; applying is its OK button's doing
@@ -36,7 +40,7 @@ class Editors:
     def edit_figures(self, figures: Sequence[Figure], at: Square | None = None) -> None:
         from outflank.gui.dialogs.figure import FigureEditor
 
-        self._show(FigureEditor(self._window, self._controller, figures, at))
+        self.show(FigureEditor(self._window, self._controller, figures, at))
 
     def edit_away(
         self,
@@ -48,36 +52,26 @@ class Editors:
     ) -> None:
         from outflank.gui.dialogs.figure import AwayEditor
 
-        self._show(AwayEditor(self._window, self._controller, title, figure, rolled, belongings, save))
-
-    def rest_and_repair(self) -> None:
-        from outflank.gui.features.figures.bill import Bill
-
-        self._show(Bill(self._window, self._controller, self._window.muster.camp))
+        self.show(AwayEditor(self._window, self._controller, title, figure, rolled, belongings, save))
 
     def new_encounter(self) -> None:
         from outflank.gui.dialogs.encounter import EncounterEditor
 
-        self._show(EncounterEditor(self._window, self._controller, self._window.documents))
+        self.show(EncounterEditor(self._window, self._controller, self._documents))
 
     def edit_encounter(self) -> None:
         from outflank.gui.dialogs.encounter import EncounterEditor
 
-        self._show(EncounterEditor(self._window, self._controller))
+        self.show(EncounterEditor(self._window, self._controller))
 
     def gallery(self) -> None:
         from outflank.gui.dialogs.gallery import Gallery
 
-        self._show(Gallery(self._window, self._controller, self._window.documents))
+        self.show(Gallery(self._window, self._controller, self._documents))
 
     def house_rules(self) -> None:
         from outflank.gui.dialogs.house_rules import HouseRulesEditor
 
         editor = HouseRulesEditor(self._window, self._controller)
-        editor.shelved.connect(self._window.rules_box.refill)
-        self._show(editor)
-
-    def print_summary(self) -> None:
-        from outflank.gui.features.printing.preview import PrintDialog
-
-        self._show(PrintDialog(self._window))
+        editor.stored.connect(self.rules_saved)
+        self.show(editor)

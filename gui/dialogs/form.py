@@ -41,7 +41,10 @@ class Editor(QDialog):
         return True
 
     def record(self, label: str, battle: Battle) -> None:
-        """Raises instead of telling the board, so that the reason shows here and nothing typed is lost."""
+        """Make a change to the game.
+
+        Raises instead of telling the board, so that the reason shows here and nothing typed is lost.
+        """
         self.controller.game.edit(label, battle)
         self.controller.refresh()
 

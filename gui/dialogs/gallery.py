@@ -28,8 +28,8 @@ from outflank.core.rules.rulesets import presets
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import caption, plain_label
 from outflank.gui.dialogs.thumbnail import thumbnail
-from outflank.gui.dialogs.tile import Tile, strengths
-from outflank.gui.panels.goals import Goals
+from outflank.gui.dialogs.tile import ScenarioTile, strengths
+from outflank.gui.panels.goals import GoalList
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import Documents
 from outflank.gui.widgets.controls import push_button
@@ -55,8 +55,8 @@ class Gallery(QDialog):
         self._controller, self._documents = controller, documents
         self.setWindowTitle("Scenarios")
         self._dice = self._dice_row()
-        self.tiles = [Tile(battle.title, battle) for battle in scenarios()]
-        self._random = Tile(RANDOM, self._rolled())
+        self.tiles = [ScenarioTile(battle.title, battle) for battle in scenarios()]
+        self._random = ScenarioTile(RANDOM, self._rolled())
         self.tiles.append(self._random)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 16, 16, 16)
@@ -111,7 +111,7 @@ class Gallery(QDialog):
 
     def _briefing(self) -> QVBoxLayout:
         self.title, self.subtitle = plain_label(scale=1.5, bold=True, wrap=True), plain_label(colour=theme.MUTED)
-        self.picture, self.notes, self.goals = QLabel(), plain_label(wrap=True), Goals()
+        self.picture, self.notes, self.goals = QLabel(), plain_label(wrap=True), GoalList()
         self.picture.setFixedSize(PREVIEW)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._sides: list[QPushButton] = []
@@ -172,7 +172,7 @@ class Gallery(QDialog):
         self._side_row.addWidget(button, 1)
 
     def _begin(self, played: tuple[str, ...] | None, fighting: bool) -> None:
-        """`played` is the sides that people take; None gives them all."""
+        """Start the chosen scenario. `played` is the sides that people take; None gives them all."""
         battle = self.battle
         bots = [side for side in battle.sides if played is not None and side not in played]
         if self._documents.may_discard():

@@ -31,7 +31,7 @@ from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import ask_to_open, ask_to_save
-from outflank.gui.session.file_prompts import open_kept
+from outflank.gui.session.file_prompts import open_stored
 from outflank.gui.widgets.controls import push_button
 
 # For each table: a line of advice, and the row that a new one starts as.
@@ -62,7 +62,7 @@ def _explaining(setting: str) -> list[str]:
 
 
 class HouseRulesEditor(Editor):
-    shelved = Signal()
+    stored = Signal()
 
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, controller, "House rules")
@@ -85,7 +85,7 @@ class HouseRulesEditor(Editor):
         self.tables["spell"].buttons.addWidget(self._button("Load another list…", self._load_spells))
         self.body.addLayout(top)
         self.body.addWidget(self.tabs, 1)
-        self.keep = self._button("Save under this name", self._shelve)
+        self.keep = self._button("Save under this name", self._save_rules)
         self.share, self.load = self._button("Export…", self._export), self._button("Import…", self._import)
         self.saved = plain_label(colour=theme.GREEN)
         for place, part in enumerate((self.keep, self.share, self.load, self.saved)):
@@ -131,7 +131,7 @@ class HouseRulesEditor(Editor):
         self._check()
 
     def _start_from_preset(self) -> None:
-        """Its packets and settings; the tables and a name of one's own are kept."""
+        """Take a preset's packets and settings, keeping the tables and a name of one's own."""
         preset, name = rulesets.preset(self.preset.currentData()), self.name.text()
         stock_name = any(name == each.title for each in rulesets.presets().values())
         self._show(replace(preset, title=preset.title if stock_name else name, **self._tables()))
@@ -167,17 +167,17 @@ class HouseRulesEditor(Editor):
         for button in (self.ok, self.keep, self.share):
             button.setEnabled(sound)
 
-    def _shelve(self) -> None:
+    def _save_rules(self) -> None:
         rules = self.rules()
         if any(rules.title.lower() == preset.title.lower() for preset in rulesets.presets().values()):
             raise BadInput("give these rules a name of their own first")
         question = f"There are already rules saved as “{rules.title}”. Replace them?"
         if user_data.rules_path(rules.title).exists() and not confirmed(self, "Replace the rules?", question):
             return
-        user_data.shelve_rules(rules)
+        user_data.store_rules(rules)
         self._kept.append(rules)
         self.saved.setText("Saved, and listed with the presets.")
-        self.shelved.emit()
+        self.stored.emit()
 
     def _export(self) -> None:
         rules = self.rules()
@@ -188,7 +188,7 @@ class HouseRulesEditor(Editor):
 
     def _import(self) -> None:
         path = ask_to_open(self, "Import house rules", "House rules (*.toml)")
-        if path and (rules := open_kept(self, kept_rules(path))):
+        if path and (rules := open_stored(self, kept_rules(path))):
             self._show(rules)
 
     def _load_spells(self) -> None:

@@ -80,6 +80,9 @@ class PacketPage(QSplitter):
         self.changed.emit()
 
     def parts(self) -> Iterator[str]:
-        """In the registry's order, so that the same ticks make the same rule set."""
+        """The ids of what is ticked.
+
+        They are in the registry's order, so that the same ticks make the same rule set.
+        """
         every = (part for packet in PACKETS for part in rulesets.parts_of(packet))
         return (part for part in every if part in self.items and self.items[part].checkState(0) == _ON)

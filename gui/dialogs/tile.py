@@ -20,7 +20,7 @@ def strengths(battle: Battle) -> str:
     return " v ".join(str(sum(figure.side == side for figure in battle.figures)) for side in battle.sides)
 
 
-class Tile(QAbstractButton):
+class ScenarioTile(QAbstractButton):
     def __init__(self, title: str, battle: Battle) -> None:
         super().__init__()
         self._title, self.battle = title, battle

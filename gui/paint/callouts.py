@@ -30,11 +30,11 @@ class Callouts:
         self.pills.append((at, text, colour))
 
     def box(self, beside: QRectF, lines: Sequence[Line], colour: str) -> None:
-        """Several lines, the first in bold, kept clear of an area of squares."""
+        """Add a box of several lines, the first in bold, kept clear of an area of squares."""
         self.boxes.append((beside, lines, colour))
 
     def paint(self, painter: QPainter, camera: Camera, view: QSize, font: QFont, scene: Scene | None = None) -> None:
-        """They keep off one another, and off the figures of the scene if one is given."""
+        """Paint the callouts. They keep off one another, and off the figures of the scene if one is given."""
         self.places = []
         bold, small = QFont(font), QFont(font)
         bold.setBold(True)
@@ -93,12 +93,18 @@ def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
 
 
 def _nudged(rect: QRectF, scale: int) -> Iterator[QRectF]:
-    """On the spot, and then further and further from it. Among specks there is little to gain, and it soon stops."""
+    """Places to try for a label: on the spot, and then further and further from it.
+
+    Among specks there is little to gain, and it soon stops.
+    """
     return (rect.translated(x * scale, y * scale) for x, y in (_NUDGES if scale >= _SPECK else _NUDGES[:9]))
 
 
 def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> list[QRectF]:
-    """Below, above, right and left, and then a little further off. Those that the view pushes back come last."""
+    """Places to try for a box: below, above, right and left, and then a little further off.
+
+    Those that the view pushes back come last.
+    """
     across, down = (beside.width() + rect.width()) / 2 + 8, (beside.height() + rect.height()) / 2 + 8
     places = []
     for gap in (0, scale, 2 * scale):

@@ -42,7 +42,10 @@ class Camera:
         self.fitted = None
 
     def follow(self, points: Sequence[Point], view: QSize) -> None:
-        """Keep still if all are in view. Otherwise centre them, or only the last if they are too far apart."""
+        """Bring some points into view.
+
+        If they are not all in it, centre them, or only the last if they are too far apart.
+        """
         room = QRectF(RULER, RULER, view.width() - RULER, view.height() - RULER)
         pixels, half = QPolygonF([self.pixel(point) for point in points]), self.scale / 2
         box = pixels.boundingRect().adjusted(-half, -half, half, half)

@@ -38,7 +38,7 @@ def paint_ground(
     secrets: bool = False,
     pictures: tuple[Picture, ...] = (),
 ) -> None:
-    """`dot` is the finest line worth drawing, in squares.
+    """Paint the floor, the grid, the walls and the doors. `dot` is the finest line worth drawing, in squares.
 
     Without `secrets`, a secret door is a wall like any other. Without `pictures`, the map's image is left out.
     """
@@ -150,7 +150,7 @@ def _walls(plan: Map, near: QRectF) -> list[Wall]:
 def _paint_stone(
     painter: QPainter, floor: Floor, squares: list[Square], near: QRectF, inks: Inks, dot: float, over_image: bool
 ) -> None:
-    """Rock and walls. Whatever goes wrong where `squares` are cut off lies a square outside what is seen."""
+    """Paint rock and walls. Whatever goes wrong where `squares` are cut off lies a square outside what is seen."""
     plan, inked = floor.map, dot < INKED and not over_image
     rock = floor.rock.intersection(squares)
     shore = inking.shores(rock, (at for at in squares if at not in rock)) if rock else {}

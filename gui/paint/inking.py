@@ -22,7 +22,7 @@ _Limit = tuple[float, float, float]  # keeps the points where a·x + b·y ≤ c
 
 
 def nib(colour: str | QColor, width: float) -> QPen:
-    """Qt draws lines with square ends nine times as fast as round ones."""
+    """A pen with square ends. Qt draws lines with square ends nine times as fast as round ones."""
     return QPen(QColor(colour), width, c=Qt.PenCapStyle.SquareCap)
 
 
@@ -32,7 +32,7 @@ def _shaken(x: float, y: float, hand: int) -> Point:
 
 
 def wavering(walls: Iterable[Wall], near: QRectF) -> list[QLineF]:
-    """Each wall gone over twice, a square at a time, so that the line swells and thins."""
+    """The walls as hand-drawn lines: each gone over twice, a square at a time, so that it swells and thins."""
     left, top, right, bottom = near.left() - 1, near.top() - 1, near.right() + 1, near.bottom() + 1
     lines = []
     for x1, y1, x2, y2 in walls:
@@ -104,7 +104,7 @@ def _tuft(column: int, row: int, across: int) -> list[Wall]:
 
 @cache
 def _hatching(x: int, y: int, floors: int, across: int) -> list[QLineF]:
-    """For a square of rock in the first repeat of the pattern."""
+    """The hatching lines for a square of rock in the first repeat of the pattern."""
     beside = [(x + dx, y + dy) for facing, (dx, dy) in enumerate(STEPS) if floors >> facing & 1]
     edges = {0: (0, -1, -y), 2: (1, 0, x + 1), 4: (0, 1, y + 1), 6: (-1, 0, -x)}
     limits = [limit for facing, limit in edges.items() if floors >> facing & 1]

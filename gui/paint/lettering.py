@@ -16,7 +16,7 @@ _family = ContextVar("family", default="")
 
 @contextmanager
 def set_in(family: str) -> Iterator[None]:
-    """For a while, letter in another family than the window's."""
+    """Write in another font family than the window's, for a while."""
     before = _family.set(family)
     try:
         yield
@@ -54,7 +54,7 @@ def write(
     bold: bool = False,
     anchor: Anchor = "centre",
 ) -> None:
-    """One line, with its capitals centred on `y`."""
+    """Write one line, with its capitals centred on `y`."""
     font, metrics = _face(bold)
     back = {"left": 0, "centre": 0.5, "right": 1}[anchor] * metrics.horizontalAdvance(text)
     painter.save()

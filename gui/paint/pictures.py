@@ -42,7 +42,10 @@ def _reduced(picture: Picture, side: int) -> QImage:
 
 
 def image_of(picture: Picture, side: int | None = None) -> QImage:
-    """With `side`, smoothly reduced to that many pixels on its longer side. A damaged one gives a null image."""
+    """Decode a picture.
+
+    With `side`, smoothly reduced to that many pixels on its longer side. A damaged one gives a null image.
+    """
     if side is not None:
         return _reduced(picture, side)
     try:
@@ -53,7 +56,10 @@ def image_of(picture: Picture, side: int | None = None) -> QImage:
 
 
 def picture_from(data: bytes, side: int | None = None) -> Picture:
-    """Checked, and known to decode. With `side`, a larger image is stored at that size, as suits a portrait."""
+    """Make a picture from an image's bytes, checking that it decodes.
+
+    With `side`, a larger one is stored at that size.
+    """
     picture = checked_picture(data)
     image = image_of(picture)
     if image.isNull():

@@ -60,7 +60,7 @@ def patch(painter: QPainter, squares: Collection[Square], fill: QColor, edge: QP
 
 
 def plate(painter: QPainter, at: Square, fill: QColor | None, edge: QPen | None = None, inset: float = 0.05) -> None:
-    """A rounded tile in one square."""
+    """Paint a rounded tile in one square."""
     painter.setPen(edge or QPen(Qt.PenStyle.NoPen))
     painter.setBrush(fill if fill is not None else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(QRectF(at[0] + inset, at[1] + inset, 1 - 2 * inset, 1 - 2 * inset), 0.1, 0.1)

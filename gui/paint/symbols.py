@@ -58,7 +58,7 @@ def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
 
 
 def paint_stairs(painter: QPainter, stairs: Stairs, inks: Inks, dot: float) -> None:
-    """The treads narrow as they go down."""
+    """Paint a flight of stairs. The treads narrow as they go down."""
     area = QRectF(*stairs.area)
     wide, long = (area.width(), area.height()) if stairs.down in "NS" else (area.height(), area.width())
     count = round(long * (4 if dot < 0.08 else 2))
@@ -75,7 +75,7 @@ def paint_stairs(painter: QPainter, stairs: Stairs, inks: Inks, dot: float) -> N
 
 
 def paint_badge(painter: QPainter, glyph: str, at: Square, inks: Inks) -> None:
-    """In the corner of a square that has something else drawn in it."""
+    """Paint a small mark in the corner of a square that has something else drawn in it."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(inks.floor))
     painter.drawEllipse(QPointF(at[0] + 0.4, at[1] + 0.4), 0.32, 0.32)
@@ -83,7 +83,7 @@ def paint_badge(painter: QPainter, glyph: str, at: Square, inks: Inks) -> None:
 
 
 def paint_pillar(painter: QPainter, at: Square, inks: Inks, dot: float) -> None:
-    """Round, on a plinth that shows the whole square to be taken."""
+    """Paint a pillar, round, on a plinth that shows the whole square to be taken."""
     painter.setPen(pen(inks.wall, max(0.035, dot)))
     painter.setBrush(QColor(inks.rock))
     painter.drawRect(QRectF(at[0] + 0.04, at[1] + 0.04, 0.92, 0.92))

@@ -21,7 +21,7 @@ _ZONES = {
 
 
 def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> None:
-    """With no callouts it is for paper, and keeps to black."""
+    """Paint the fires, spells and dropped weapons. With no callouts it is for paper, and keeps to black."""
     battle = scene.battle
 
     def linger(squares: tuple[Square, ...], effect: str, name: str, rounds: int) -> None:

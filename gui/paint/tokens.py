@@ -56,7 +56,7 @@ BADGES = {
 }
 
 
-class Look(NamedTuple):
+class TokenLook(NamedTuple):
     side: int
     size: int
     facing: int
@@ -87,12 +87,12 @@ def _badges(scene: Scene, figure: Figure) -> tuple[str, ...]:
     return (*hidden, *shown)[:3]
 
 
-def looks(scene: Scene) -> dict[int, Look]:
-    """For everyone who has not fled."""
+def looks(scene: Scene) -> dict[int, TokenLook]:
+    """What each token shows, for everyone who has not fled."""
     marks, sides = initials(scene.battle.figures), scene.battle.sides
     pictures = {picture.name: picture for picture in scene.battle.pictures}
     return {
-        figure.id: Look(
+        figure.id: TokenLook(
             sides.index(figure.side),
             figure.size,
             figure.facing,
@@ -127,8 +127,8 @@ def _shape(side: int, radius: float) -> QPainterPath:
     return path
 
 
-def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool = False) -> None:
-    """Centred on the origin, in squares. `small` leaves out what would be too fine to read."""
+def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: bool = False) -> None:
+    """Paint a token centred on the origin, in squares. `small` leaves out what would be too fine to read."""
     if look.health <= 0:
         grey = "#555555" if paper else theme.DETAIL
         glyphs.draw(painter, "skull-outline", 0, -0.08, 0.5, grey)
@@ -163,7 +163,7 @@ def paint_token(painter: QPainter, look: Look, paper: bool = False, small: bool 
 
 
 def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -> None:
-    """Fill a shape with it. A tall picture is cropped nearer its top, where the face usually is."""
+    """Fill a shape with a picture. A tall one is cropped nearer its top, where the face usually is."""
     from outflank.gui.paint.pictures import image_of
 
     box, image = outline.boundingRect(), image_of(picture)
@@ -182,8 +182,8 @@ def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -
     painter.restore()
 
 
-def _paint_face(painter: QPainter, look: Look, radius: float, fill: str, small: bool) -> None:
-    """Inside a rim of the side's colour, with the mark on a plate."""
+def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: str, small: bool) -> None:
+    """Paint a token's portrait inside a rim of the side's colour, with the mark on a plate."""
     assert look.portrait is not None
     paint_portrait(painter, look.portrait, _shape(look.side, radius - 0.06))
     size = (0.25 if small else 0.17) + 0.07 * (look.size - 1)
@@ -194,7 +194,7 @@ def _paint_face(painter: QPainter, look: Look, radius: float, fill: str, small: 
     lettering.write(painter, 0, y, look.mark, size, theme.CARD, bold=True)
 
 
-def _paint_nose(painter: QPainter, look: Look, radius: float, fill: str, edge: str | None) -> None:
+def _paint_nose(painter: QPainter, look: TokenLook, radius: float, fill: str, edge: str | None) -> None:
     tip = radius * (1.3 if look.facing % 2 else 1) + 0.18 + 0.06 * (look.size - 1)
     half = 0.16 + 0.07 * (look.size - 1)
     painter.save()
@@ -207,7 +207,7 @@ def _paint_nose(painter: QPainter, look: Look, radius: float, fill: str, edge: s
     painter.restore()
 
 
-def _paint_health(painter: QPainter, look: Look) -> None:
+def _paint_health(painter: QPainter, look: TokenLook) -> None:
     # Above the token when it faces south, to keep clear of its nose.
     top = 0.035 - look.size / 2 if look.facing == 4 else look.size / 2 - 0.125
     bar = QRectF(-0.28 * look.size, top, 0.56 * look.size, 0.09)
@@ -217,7 +217,7 @@ def _paint_health(painter: QPainter, look: Look) -> None:
         painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 0.045, 0.045)
 
 
-def _paint_badges(painter: QPainter, look: Look) -> None:
+def _paint_badges(painter: QPainter, look: TokenLook) -> None:
     corner = look.size / 2 - 0.15
     free = [way for way in (1, 7, 3, 5) if way != look.facing]
     for badge, way in zip(look.badges, free, strict=False):
@@ -232,7 +232,7 @@ def _paint_badges(painter: QPainter, look: Look) -> None:
 
 
 @lru_cache(maxsize=600)
-def sprite(look: Look, scale: int, ratio: float) -> QPixmap:
+def sprite(look: TokenLook, scale: int, ratio: float) -> QPixmap:
     """A token with `margin(scale)` pixels to spare on every side."""
     side = look.size * scale + 2 * margin(scale)
     pixmap = glyphs.clear_pixmap(QSizeF(side, side), ratio)

@@ -16,14 +16,14 @@ from outflank.core.play.odds.actions import Odds, odds
 from outflank.core.play.odds.outcomes import Incremental
 from outflank.core.report import cards
 from outflank.gui.base import glyphs, theme
-from outflank.gui.base.idle import Idle, work_on
+from outflank.gui.base.idle import IdleRunner, work_on
 from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.panels.chart import DamageChart
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.buttons import button
-from outflank.gui.widgets.controls import called, unfocused
+from outflank.gui.widgets.controls import unfocused, with_name
 from outflank.gui.widgets.die_field import DieField
-from outflank.gui.widgets.rows import Option, Options, Rows
+from outflank.gui.widgets.rows import CardOption, CardOptions, CardRows
 
 MOST_BONUS = 20
 SWEEP = 0.06  # seconds between two cards, under which the pointer is taken to be still moving
@@ -46,14 +46,14 @@ class ActionCard(QWidget):
         self._shown: object = None
         self._pair: object = None
         self._shown_at = 0.0
-        self.idle = Idle(self)
+        self.idle = IdleRunner(self)
         self.card = cards.Card("")
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
         self.subtitle = plain_label(colour=theme.MUTED, wrap=True)
         self.headline = plain_label(colour=theme.GREEN, scale=2.5, bold=True)
         self.needs, self.outcome = plain_label(), plain_label(colour=theme.MUTED, wrap=True)
         self.warning = plain_label(colour=theme.RED, wrap=True)
-        self.rows, self.chart, self.options = Rows(controller), DamageChart(), Options(controller)
+        self.rows, self.chart, self.options = CardRows(controller), DamageChart(), CardOptions(controller)
         self.bonus = plain_label(bold=True)
         self.less, self.more = self._stepper("minus", -1), self._stepper("plus", 1)
         self.roll = QPushButton()
@@ -67,11 +67,11 @@ class ActionCard(QWidget):
         self.d20.textChanged.connect(self._typed)
         self.d20.returnPressed.connect(controller.roll)
         self.options.picked.connect(controller.pin)
-        controller.looked.connect(self._follow_the_die)
+        controller.view_changed.connect(self._follow_the_die)
         controller.refused.connect(self.d20.selectAll)
 
     def _stepper(self, glyph: str, by: int) -> QToolButton:
-        nudge, controller = unfocused(called(f"Free modifier {glyph} one", QToolButton())), self._controller
+        nudge, controller = unfocused(with_name(f"Free modifier {glyph} one", QToolButton())), self._controller
         nudge.setIcon(glyphs.icon(glyph, theme.BLUE))
         nudge.clicked.connect(lambda: controller.set_bonus(max(-MOST_BONUS, min(MOST_BONUS, controller.bonus + by))))
         return nudge
@@ -123,7 +123,7 @@ class ActionCard(QWidget):
 
     def show_action(self, action: Action | None) -> None:
         scene = self._controller.scene
-        shown = scene, action, self._controller.target, bool(self._controller.divert)
+        shown = scene, action, self._controller.target, bool(self._controller.intercept)
         if shown != self._shown:
             self._shown = shown
             # The list stays while only the choice in it changes, and must not outlive its pair of figures.
@@ -163,7 +163,7 @@ class ActionCard(QWidget):
             chance, effect = ("", "") if isinstance(found, Reason) else cards.option_summary(scene, use, found)
             cited = (offer.verb.rule.id, *([reason.rule] if reason else []))
             effect = reason.text if reason else effect
-            listed.append(Option(use.name, offer.label, chance, effect, cited, not reason, use.name == action.name))
+            listed.append(CardOption(use.name, offer.label, chance, effect, cited, not reason, use.name == action.name))
             yield
         if not self._controller.game.request:
             self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
@@ -199,7 +199,7 @@ class ActionCard(QWidget):
         self.rows.show_rows(card.rows)
         self.chart.show_damage(card.damage, card.fatal)
         deed = "Roll" if card.rolls else controller.verb_of(action).label(scene, action)
-        self.roll.setText("Plan this" if controller.divert else caption(deed))
+        self.roll.setText("Plan this" if controller.intercept else caption(deed))
         self.roll.setEnabled(aimed and not refused and not controller.game.request)
         for widget, visible in (
             (self.subtitle, card.subtitle),

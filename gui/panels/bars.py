@@ -18,14 +18,14 @@ from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.paint import lettering
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.controls import switch
-from outflank.gui.widgets.explained import Explained
 from outflank.gui.widgets.flow import GAP
 from outflank.gui.widgets.rows import put_text, styled
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 ROOM_FOR_WORDS, ROOM_FOR_STEPS, ROOMY = 1200, 1420, 1800  # pixels
 REFUSAL_SHOWN = 6000  # ms
 WORDED, BARE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
-_DEEDS: dict[str, Callable[[Verb], bool]] = {
+_ADVICE: dict[str, Callable[[Verb], bool]] = {
     "drag a ringed figure": lambda verb: verb.aim == "square",
     "pick a target": lambda verb: verb.aim == "figure" and verb.hostile and not verb.travels,
     "throw": lambda verb: verb.aim == "block" and "missile" in verb.timing,
@@ -33,7 +33,7 @@ _DEEDS: dict[str, Callable[[Verb], bool]] = {
     "take a stance": lambda verb: verb.timing == ("stance",),
     "hold": lambda verb: verb.timing == ("wait",),
 }
-MOST_DEEDS = 3
+MOST_ADVICE = 3
 
 
 def _tool(action: QAction, style: Qt.ToolButtonStyle = BARE) -> QToolButton:
@@ -61,14 +61,14 @@ def turn_words(controller: Controller) -> str:
 def _turn_advice(scene: Scene) -> str:
     """What to try in a person's turn, of the things that the rules allow just now."""
     verbs = verbs_ahead(scene)
-    *others, last = [words for words, fits in _DEEDS.items() if any(map(fits, verbs))][:MOST_DEEDS] or [
+    *others, last = [words for words, fits in _ADVICE.items() if any(map(fits, verbs))][:MOST_ADVICE] or [
         "use the buttons under the board"
     ]
     return f"{titled(' or '.join(filter(None, (', '.join(others), last))))}. Space ends the turn."
 
 
 class TopBar(QFrame):
-    def __init__(self, controller: Controller, actions: dict[str, QAction], rules: QWidget) -> None:
+    def __init__(self, controller: Controller, actions: dict[str, QAction], rules: QWidget, tools: QHBoxLayout) -> None:
         super().__init__()
         self._controller = controller
         self.setObjectName("bar")
@@ -90,8 +90,7 @@ class TopBar(QFrame):
         row.addSpacing(GAP)
         row.addWidget(self.whose)
         row.addStretch(1)
-        self.bots = QHBoxLayout()  # filled by solo play
-        row.addLayout(self.bots)
+        row.addLayout(tools)
         self._tools = [_tool(actions[name]) for name in ("scenarios", "players", "save", "print")]
         for tool in self._tools:
             row.addWidget(tool)
@@ -108,7 +107,10 @@ class TopBar(QFrame):
         self._fit_tools()
 
     def _fit_tools(self) -> None:
-        """In a narrow window, the tools give up their words, and then only the current step is named."""
+        """Fit the bar to the window's width.
+
+        In a narrow window, the tools give up their words, and then only the current step is named.
+        """
         roomy = self.width() >= ROOMY or (self.width() >= ROOM_FOR_WORDS and not self._controller.battle.round)
         turn = self._controller.known.battle.turn
         steps = self._steps_now
@@ -142,24 +144,20 @@ class TopBar(QFrame):
         self._fit_tools()
 
 
-class Hint(Explained):
+class Hint(TooltipWidget):
     """One line on what to try next, which gives way for a while to the reason for a refusal."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
         self.text, self.refusal = "", ""
-        self.bots_playing = False
         self._tool_hint = ""
         self._timer = QTimer(self, singleShot=True, interval=REFUSAL_SHOWN)
         self._timer.timeout.connect(self._forget)
         controller.refused.connect(self._refused)
         controller.changed.connect(self._forget)
-        controller.looked.connect(self._refresh)
-
-    def follow_bots(self, playing: bool) -> None:
-        self.bots_playing = playing
-        self._refresh()
+        controller.view_changed.connect(self._refresh)
+        controller.bots_changed.connect(self._refresh)
 
     def follow_tool(self, hint: str) -> None:
         self._tool_hint = hint
@@ -187,7 +185,7 @@ class Hint(Explained):
         battle, turn = controller.known.battle, controller.known.battle.turn
         if self._tool_hint:
             return self._tool_hint
-        if self.bots_playing:
+        if controller.bots_playing:
             return "The bots are playing. X stops them."
         if controller.game.request:
             return "Answer the question under the board, or undo."
@@ -247,7 +245,7 @@ class HintBar(QFrame):
 
 
 class RosterBar(QFrame):
-    """The ways to more figures."""
+    """The buttons under the roster that add figures."""
 
     def __init__(self, actions: dict[str, QAction]) -> None:
         super().__init__()

@@ -15,12 +15,12 @@ from outflank.core.report.stats import stat_rows
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.panels.action_card import ActionCard
-from outflank.gui.panels.blind_card import BlindCard
-from outflank.gui.panels.goals import Goals
+from outflank.gui.panels.fog_card import FogCard
+from outflank.gui.panels.goals import GoalList
 from outflank.gui.panels.result_card import ResultCard
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.portrait import Portrait
-from outflank.gui.widgets.rows import Rows
+from outflank.gui.widgets.rows import CardRows
 
 _TO_PREPARE = (
     Row("Draw the map", "Ctrl+M"),
@@ -45,7 +45,7 @@ class AboutCard(QWidget):
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
         self.subtitle = plain_label(colour=theme.MUTED, wrap=True)
         self.notes = plain_label(wrap=True)
-        self.rows = Rows(controller)
+        self.rows = CardRows(controller)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         self.notes.setContentsMargins(0, 2, 0, 10)
@@ -63,7 +63,7 @@ class AboutCard(QWidget):
         self._show(figure.name, gear, figure.notes, [*stat_rows(scene, figure), *tags])
 
     def show_stranger(self, figure: Figure) -> None:
-        """One whose numbers the fog hides."""
+        """Show a figure whose numbers the fog hides."""
         self._show(figure.name, outward_gear(figure), titled(outward_state(figure)), [])
 
     def show_encounter(self, scene: Scene) -> None:
@@ -83,8 +83,8 @@ class Cards(QScrollArea):
         super().__init__()
         self._controller = controller
         self.action, self.about = ActionCard(controller), AboutCard(controller)
-        self.blind = BlindCard(controller)
-        self.result, self.goals = ResultCard(controller), Goals()
+        self.blind = FogCard(controller)
+        self.result, self.goals = ResultCard(controller), GoalList()
         sheet = QWidget()
         column = QVBoxLayout(sheet)
         column.setContentsMargins(16, 14, 6, 12)
@@ -103,7 +103,7 @@ class Cards(QScrollArea):
         bar.setEnabled(False)
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.setMinimumWidth(310)
-        controller.looked.connect(self._refresh)
+        controller.view_changed.connect(self._refresh)
         self.action.settled.connect(self._show_about)
 
     def _refresh(self) -> None:
@@ -125,7 +125,7 @@ class Cards(QScrollArea):
             self.about.hide()
 
     def _show_about(self) -> None:
-        """Under an action's card it waits until the odds are in, to keep a hover quick."""
+        """Show the figure's card. Under an action's card it waits until the odds are in, to keep a hover quick."""
         controller, figure = self._controller, self._controller.focus
         unwanted = not self.action.isHidden() and controller.subject is not None and controller.subject.target is None
         if self.result.says:

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from outflank.core.report.words import percent
 from outflank.gui.base import theme
-from outflank.gui.widgets.explained import Explained
 from outflank.gui.widgets.rows import RIGHT, put_text, styled
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 
-class DamageChart(Explained):
+class DamageChart(TooltipWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chances: dict[int, Fraction] = {}

@@ -6,7 +6,7 @@ from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
 
 
-class Goals(QWidget):
+class GoalList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[str] = []
@@ -17,7 +17,7 @@ class Goals(QWidget):
         self.hide()
 
     def show_lines(self, lines: list[str]) -> None:
-        """One for each side, in the battle's order."""
+        """Show a line for each side, in the battle's order."""
         if lines == self.lines:
             return
         self.lines = lines

@@ -17,7 +17,7 @@ _INDENT, _EDGE, _PAD = 50, 8, 3  # pixels
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
-class _Line(QStyledItemDelegate):
+class _LineDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         round, colour = index.data(Qt.ItemDataRole.UserRole), index.data(Qt.ItemDataRole.ForegroundRole)
         if (ground := index.data(Qt.ItemDataRole.BackgroundRole)) is not None:
@@ -42,7 +42,7 @@ class Log(QTableView):
         self.setObjectName("log")
         self.setAccessibleName("Log")
         self.setModel(self.lines)
-        self.setItemDelegate(_Line(self))
+        self.setItemDelegate(_LineDelegate(self))
         self.setShowGrid(False)
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from outflank.core.board.squares import FACINGS
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, titled
-from outflank.core.model.figure import CONDITIONS, TACTICS, Figure, Habit
+from outflank.core.model.figure import TACTICS, Figure, Habit
+from outflank.core.play.setup.rulings import with_condition, without_condition
+from outflank.core.report.words import condition_words
+from outflank.core.rules.rulesets import settable_conditions
 from outflank.gui.base.words import caption, tooltip
 from outflank.gui.session.controller import Controller
 
@@ -34,17 +37,17 @@ def _tick(menu: QMenu, text: str, on: bool, chosen: Callable[[], object]) -> QAc
     return entry
 
 
-def add_hands(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> QMenu:
-    """A submenu that hands figures to a bot, or takes them back."""
-    hands, ids = menu.addMenu(caption(title)), {figure.id for figure in figures}
-    _tick(hands, "You", not any(each.bot for each in figures), partial(controller.hand_over, ids, False))
+def add_who_plays(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> QMenu:
+    """Add a submenu that hands figures to a bot, or takes them back."""
+    submenu, ids = menu.addMenu(caption(title)), {figure.id for figure in figures}
+    _tick(submenu, "You", not any(each.bot for each in figures), partial(controller.hand_over, ids, False))
     bots = all(each.bot for each in figures)
-    _tick(hands, "A bot", bots, partial(controller.hand_over, ids, True))
-    hands.addSection("A bot that is")
+    _tick(submenu, "A bot", bots, partial(controller.hand_over, ids, True))
+    submenu.addSection("A bot that is")
     for name in TACTICS:
         ticked = bots and all(each.tactics == name for each in figures)
-        _tick(hands, f"{titled(name)}\t{TACTICS_WORDS[name]}", ticked, partial(controller.hand_over, ids, True, name))
-    return hands
+        _tick(submenu, f"{titled(name)}\t{TACTICS_WORDS[name]}", ticked, partial(controller.hand_over, ids, True, name))
+    return submenu
 
 
 def add_real_dice(menu: QMenu, title: str, controller: Controller, figures: list[Figure]) -> QAction:
@@ -52,20 +55,26 @@ def add_real_dice(menu: QMenu, title: str, controller: Controller, figures: list
     return _tick(menu, caption(title), on, partial(controller.use_real_dice, {each.id for each in figures}, not on))
 
 
-def add_conditions(conditions: QMenu, controller: Controller, figure: Figure) -> None:
+def add_conditions(menu: QMenu, controller: Controller, figure: Figure) -> None:
+    """Add a tick for each condition that the figure has or can be given, and an entry for any other."""
+
+    def change(ruling: Callable[[Scene, int, str], tuple[str, Battle]], name: str) -> None:
+        label, battle = ruling(controller.game.scene, figure.id, name)
+        controller.edit(label, lambda _: battle)
+
     book = controller.game.scene.rules
-    conditions.setToolTipsVisible(True)
-    for name in CONDITIONS:
+    menu.setToolTipsVisible(True)
+    for name in dict.fromkeys((*settable_conditions(controller.battle.rules), *sorted(figure.conditions))):
         has = name in figure.conditions
-        if has or name in book.conditions:
-            label = f"{figure.name} is {'no longer ' * has}{name}"
-            changed = replace(figure, conditions=figure.conditions ^ {name})
-            entry = _tick(conditions, titled(name), has, partial(controller.put, label, changed))
-            entry.setToolTip(tooltip(book, [book.conditions[name].id] if name in book.conditions else []))
+        toggle = partial(controller.succeeds, partial(change, without_condition if has else with_condition, name))
+        entry = _tick(menu, caption(titled(condition_words(figure, name))), has, toggle)
+        entry.setToolTip(tooltip(book, book.about_condition(name)))
+    menu.addSeparator()
+    menu.addAction("For a time, or a new one…", lambda: controller.condition_wanted.emit(figure.id))
 
 
 def figure_menu(parent: QWidget, controller: Controller, actions: dict[str, QAction], figure: Figure) -> QMenu:
-    """Its entries are made when it opens, since most such menus never do."""
+    """Make the menu of one figure. Its entries are made when it opens, since most such menus never do."""
     menu = QMenu(parent)
     menu.aboutToShow.connect(partial(_fill, menu, controller, actions, figure))
     return menu
@@ -92,11 +101,11 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
     side = [each for each in figures if each.side == figure.side]
     add_real_dice(menu, "Real dice", controller, [figure])
     add_real_dice(menu, f"Real dice for {titled(figure.side)}", controller, side)
-    add_hands(menu, "Who plays it", controller, [figure])
+    add_who_plays(menu, "Who plays it", controller, [figure])
     if figure.group:
         group = [each for each in figures if (each.side, each.group) == (figure.side, figure.group)]
-        add_hands(menu, f"Who plays {figure.group}", controller, group)
-    add_hands(menu, f"Who plays {titled(figure.side)}", controller, side)
+        add_who_plays(menu, f"Who plays {figure.group}", controller, group)
+    add_who_plays(menu, f"Who plays {titled(figure.side)}", controller, side)
 
     asking = [rule for rule in book.in_force.values() if rule.reaction]
     reactions = menu.addMenu("Reactions")

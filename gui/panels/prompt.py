@@ -72,7 +72,7 @@ class Prompt(QFrame):
             self.answer(number - 1)
 
     def _pick(self, option: int) -> None:
-        """A click on yes keeps the die that has been typed for it."""
+        """Answer with an option. A click on yes keeps the die that has been typed for it."""
         self.accept() if option == 0 and self._controller.game.leads_to_a_d20 else self.answer(option)
 
     def answer_always(self, yes: bool) -> None:

@@ -21,7 +21,7 @@ def _fates(account: SideAccount) -> str:
     )
 
 
-class _SideBox(QFrame):
+class _SideSummary(QFrame):
     def __init__(self, account: SideAccount, colour: str) -> None:
         super().__init__()
         self.setObjectName("side")
@@ -50,7 +50,7 @@ class ResultCard(QWidget):
         self.says: Aftermath | None = None
         self.headline = plain_label(scale=1.6, bold=True, wrap=True)
         self.length, self.why = plain_label(colour=theme.MUTED, wrap=True), plain_label(wrap=True)
-        self._boxes: list[_SideBox] = []
+        self._boxes: list[_SideSummary] = []
         self._sides = QVBoxLayout()
         self._sides.setContentsMargins(0, 6, 0, 6)
         self._sides.setSpacing(8)
@@ -87,7 +87,7 @@ class ResultCard(QWidget):
             for box in self._boxes:
                 box.hide()
                 box.deleteLater()
-            self._boxes = [_SideBox(account, colours[account.side]) for account in says.sides]
+            self._boxes = [_SideSummary(account, colours[account.side]) for account in says.sides]
             for box in self._boxes:
                 self._sides.addWidget(box)
         self.says = says

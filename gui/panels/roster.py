@@ -1,7 +1,5 @@
 """The roster beside the board."""
 
-from collections.abc import Collection
-
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
@@ -16,7 +14,7 @@ from outflank.gui.session.models.roster import Index, RosterModel
 from outflank.gui.widgets.rows import LEFT, RIGHT, put_text, styled
 
 
-class _Entry(QStyledItemDelegate):
+class _RosterDelegate(QStyledItemDelegate):
     def __init__(self, controller: Controller, parent: "Roster") -> None:
         super().__init__(parent)
         self._controller, self._view = controller, parent
@@ -38,7 +36,7 @@ class _Entry(QStyledItemDelegate):
 
     def _paint_figure(self, painter: QPainter, rect: QRect, figure: Figure, font: QFont) -> None:
         controller, scene = self._controller, self._controller.known
-        chosen = figure.id == controller.selected or figure.id in self._view.several
+        chosen = figure.id == controller.selected or figure.id in controller.selected_ids
         painter.setPen(Qt.PenStyle.NoPen)
         if chosen or figure.id == controller.target:
             painter.setBrush(QColor(theme.CHOSEN) if chosen else theme.tint(theme.RED, 0.1))
@@ -81,7 +79,7 @@ class _Entry(QStyledItemDelegate):
         put_text(painter, state, words, small, theme.MUTED)
 
     def _place(self, figure: Figure) -> str:
-        """Its place among the turns to come, when figures go one by one."""
+        """A figure's place among the turns to come, when figures go one by one."""
         turns = self._controller.known.battle.turns if self._controller.battle.fighting else ()
         return next(
             (f"{n}. " for n, turn in enumerate(turns, 1) if not turn.step and turn.only and turn.includes(figure)), ""
@@ -97,12 +95,11 @@ class Roster(QListView):
         super().__init__()
         self._controller = controller
         self._marked: object = None
-        self.several: Collection[int] = ()  # painted as chosen, beside the selected figure
         self.figures = RosterModel(controller)
         self.setObjectName("roster")
         self.setAccessibleName("Roster")
         self.setModel(self.figures)
-        self.setItemDelegate(_Entry(controller, self))
+        self.setItemDelegate(_RosterDelegate(controller, self))
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -113,7 +110,8 @@ class Roster(QListView):
         self.viewportEntered.connect(lambda: controller.hover(None))
         self.clicked.connect(self._clicked)
         self.doubleClicked.connect(lambda index: self._tell(self.opened, index))
-        controller.looked.connect(self._follow)
+        controller.view_changed.connect(self._follow)
+        controller.selected_ids_changed.connect(self.viewport().update)
 
     def id_at(self, index: QModelIndex) -> int | None:
         row = index.data(Qt.ItemDataRole.UserRole)

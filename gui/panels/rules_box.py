@@ -9,7 +9,7 @@ from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules import rulesets
 from outflank.gui.base.user_data import rules_path, saved_rules
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.file_prompts import open_kept
+from outflank.gui.session.file_prompts import open_stored
 
 
 class RulesBox(QComboBox):
@@ -40,8 +40,8 @@ class RulesBox(QComboBox):
             self.addItem(path.stem, ("file", path))
         changed = stock is not None and stock.title == rules.title and stock != rules
         title = f"{rules.title}, changed" if changed else rules.title
-        if shelved := [path for path in saved_rules() if path == rules_path(title)]:
-            self.setItemText(self.findText(shelved[0].stem), title)
+        if saved := [path for path in saved_rules() if path == rules_path(title)]:
+            self.setItemText(self.findText(saved[0].stem), title)
         elif self.findText(title) < 0:
             self.addItem(title, ("current", None))
         self.insertSeparator(self.count())
@@ -53,13 +53,16 @@ class RulesBox(QComboBox):
         label = f"The rules are now {self.itemText(index)}"
         if kind == "preset":
             controller.edit(label, lambda scene: with_rules(scene.battle, self._preset(which)))
-        elif kind == "file" and (rules := open_kept(self, kept_rules(which))):
+        elif kind == "file" and (rules := open_stored(self, kept_rules(which))):
             controller.edit(label, lambda scene: with_rules(scene.battle, rules))
         self.refill()
         if kind == "editor":
             self.editor_wanted.emit()
 
     def _preset(self, which: str) -> RuleSet:
-        """Another preset keeps the referee's own tables and settings. Picking the same one again drops them."""
+        """Switch to a preset.
+
+        Another preset keeps the referee's own tables and settings. Picking the same one again drops them.
+        """
         now = self._controller.battle.rules
         return rulesets.preset(which) if which == now.preset else rulesets.switched(now, which)

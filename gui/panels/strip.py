@@ -30,7 +30,7 @@ class Strip(QFrame):
         self.group = button("Group turn", actions["group"].trigger, actions["group"].toolTip())
         for each in (self.suggest, self.group, self.go_on):
             row.addWidget(each, 0, Qt.AlignmentFlag.AlignTop)
-        controller.looked.connect(self._refresh)
+        controller.view_changed.connect(self._refresh)
 
     def _next(self) -> QAction:
         battle = self._controller.battle
@@ -39,7 +39,7 @@ class Strip(QFrame):
     def _refresh(self) -> None:
         controller = self._controller
         scene, figure, aiming = controller.game.scene, controller.figure, controller.aiming
-        shown = (scene, controller.selected, aiming and (aiming.name, aiming.style), bool(controller.divert))
+        shown = (scene, controller.selected, aiming and (aiming.name, aiming.style), bool(controller.intercept))
         if shown == self._shown:
             return
         self._shown, battle = shown, scene.battle
@@ -49,9 +49,9 @@ class Strip(QFrame):
         self.go_on.setText(
             self._next().iconText() + f" ({unstruck} to strike)" * bool(unstruck) if battle.fighting else begin
         )
-        self.suggest.setVisible(controller.selected in controller.ready and not controller.divert)
-        self.group.setVisible(bool(controller.ready) and not controller.divert)
-        self.go_on.setVisible(not controller.divert)
+        self.suggest.setVisible(controller.selected in controller.ready and not controller.intercept)
+        self.group.setVisible(bool(controller.ready) and not controller.intercept)
+        self.go_on.setVisible(not controller.intercept)
         self.go_on.setEnabled(battle.turn is None or bool(controller.ready) or spent(scene))
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:

@@ -17,7 +17,10 @@ LONGEST_ENTRY = 640  # pixels
 
 
 def _tool(name: str, glyph: str, widest: str = "", colour: str = theme.INK) -> QToolButton:
-    """With `widest` it has words and a menu, and keeps one width so that the track does not shift."""
+    """Make a button for the timeline.
+
+    With `widest` it has words and a menu, and keeps one width so that the track does not shift.
+    """
     button = QToolButton()
     button.setAccessibleName(name)
     button.setToolTip(name)
@@ -65,7 +68,7 @@ class Timeline(QFrame):
         controller.changed.connect(self._refresh)
 
     def put_over_track(self, chart: QWidget) -> None:
-        """It starts where the track does, and runs on over the buttons."""
+        """Add a chart above the track. It starts where the track does, and runs on over the buttons."""
         self._grid.addWidget(chart, 0, 1, 1, -1)
 
     def _refresh(self) -> None:

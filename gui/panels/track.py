@@ -14,8 +14,8 @@ from outflank.gui.board.pointer import NOTCH
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen
 from outflank.gui.session.controller import Controller
-from outflank.gui.widgets.explained import Explained
 from outflank.gui.widgets.rows import put_text, styled
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 HEIGHT, RAIL, END, KNOB = 44, 21, 10, 6.5  # pixels
 SET_UP_ROOM = 54  # so that its name fits, however few moments it took
@@ -23,11 +23,11 @@ TAG = 14
 
 
 def line_words(controller: Controller, line: Line) -> str:
-    """In the fog, a deed's label might name a monster that the party has not seen."""
+    """Describe a line of play. In the fog it leaves out the action's label, which might name an unseen monster."""
     return f"Line {line.number}" if controller.fog else described(line, controller.game.lines)
 
 
-class Track(Explained):
+class Track(TooltipWidget):
     moment_wanted = Signal(int)
     line_wanted = Signal(int)
 
@@ -64,8 +64,11 @@ class Track(Explained):
         after = bisect(range(len(self._controller.game.moments) - 1), x, key=self.x_of)
         return min((max(0, after - 1), after), key=lambda index: abs(self.x_of(index) - x))
 
-    def twigs(self) -> dict[int, tuple[float, QRectF]]:
-        """By line: where it parts, and its tag. One that finds no room is still in the menu of lines."""
+    def branches(self) -> dict[int, tuple[float, QRectF]]:
+        """Where each other line of play branches off, and its tag.
+
+        One that finds no room is still in the menu of lines.
+        """
         game, found, free = self._controller.game, {}, 0.0
         for fork, number in sorted((shared(game.moments, line.moments) - 1, line.number) for line in game.others):
             x, width = self.x_of(fork), TAG + 6 * (len(str(number)) - 1)
@@ -75,7 +78,7 @@ class Track(Explained):
         return found
 
     def _line_at(self, pixel: QPointF) -> int | None:
-        return next((number for number, (_, tag) in self.twigs().items() if tag.contains(pixel)), None)
+        return next((number for number, (_, tag) in self.branches().items() if tag.contains(pixel)), None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         game = self._controller.game
@@ -92,13 +95,13 @@ class Track(Explained):
             painter.drawEllipse(QPointF(now, RAIL), KNOB, KNOB)
 
     def _paint_twigs(self, painter: QPainter) -> None:
-        twigs = self.twigs()
-        for x, tag in twigs.values():
+        branches = self.branches()
+        for x, tag in branches.values():
             twig, y = QPainterPath(QPointF(x, RAIL)), tag.center().y()
             twig.cubicTo(x + 6, RAIL, x + 2, y, x + 12, y)
             twig.lineTo(tag.center())
             painter.strokePath(twig, pen(theme.VIOLET, 1.5))
-        for number, (_, tag) in twigs.items():
+        for number, (_, tag) in branches.items():
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.VIOLET))
             painter.drawRoundedRect(tag, TAG / 2, TAG / 2)

@@ -1,9 +1,10 @@
 """The one object between the window and the game: it holds what is selected, and makes every change."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
 
 from outflank.core.board.squares import FACINGS, Square, square_name
 from outflank.core.engine.rounds import awaited
@@ -20,13 +21,53 @@ from outflank.core.play.odds.survey import obvious_action
 from outflank.core.play.setup import edits
 from outflank.gui.session.view_state import ViewState
 
+if TYPE_CHECKING:
+    from outflank.core.play.lab.sample_fight import SampleFight
+    from outflank.core.report.lab_odds import Verdict
+
 
 class Controller(ViewState):
     changed = Signal()  # the game is at another moment
     loaded = Signal()  # it is another game altogether
     taken_back = Signal()  # a person has claimed some figures
     refused = Signal(str)
-    denied = Signal(object, object)  # an action that the referee could still allow, and its typed d20
+    override_offered = Signal(object, object)  # an action that the referee could still allow, and its typed d20
+    condition_wanted = Signal(int)  # the referee wants to type a condition for the figure with this id
+    bots_changed = Signal()  # they may have started or stopped playing
+    halted = Signal()  # after an unexpected error: whatever plays by itself must stop
+
+    def __init__(self, game: Game, parent: QObject | None = None) -> None:
+        super().__init__(game, parent)
+        # What one feature sets and others read.
+        self.bots_playing = False
+        self.sample_fight: SampleFight | None = None  # one of the lab's, while it is on the timeline
+        self.lab_verdict: Callable[[], Verdict | None] = lambda: None  # on the battle as it now stands
+
+    @property
+    def own_game(self) -> Game:
+        """The referee's own game, even while one of the lab's fights is on the timeline."""
+        return self.sample_fight.home if self.sample_fight else self.game
+
+    def check_no_fog(self) -> bool:
+        """Whether the referee's own tools may be used. If not, it says why."""
+        if self.fog:
+            self.refused.emit("That would show what the fog hides. F10 lifts it.")
+        return self.fog is None
+
+    def check_own_game(self) -> bool:
+        """Whether the timeline holds the referee's own game. If not, it says how to get back."""
+        if self.sample_fight:
+            self.refused.emit("Go back from the lab’s fight to your own first.")
+        return self.sample_fight is None
+
+    def succeeds(self, job: Callable[[], object]) -> bool:
+        """Do something that is not a step of the game, or say why it cannot be done."""
+        try:
+            job()
+        except (BadInput, Illegal) as error:
+            self.refused.emit(f"{titled(str(error))}.")
+            return False
+        return True
 
     def load(self, game: Game) -> None:
         self.game, self.fog = game, None
@@ -35,7 +76,7 @@ class Controller(ViewState):
         self.loaded.emit()
 
     def may_allow(self, action: Action) -> bool:
-        """Whether there is a referee, whose leave would be enough for it."""
+        """Whether there is a referee, who may allow the action although the rules refuse it."""
         return not (self.fog or self.game.request or beyond_override(self.game.scene, action))
 
     def attempt(self, change: Callable[[], object]) -> bool:
@@ -70,7 +111,7 @@ class Controller(ViewState):
         self._look()
 
     def _select_for_the_turn(self) -> None:
-        """Someone with a blow or a shot to make, if there is one; the selected figure, if it will do."""
+        """Select someone with a blow or a shot to make, if there is one; the selected figure, if it will do."""
         scene, turn = self.game.scene, self.battle.turn
         ready = sorted(
             (each for each in scene.battle.figures if each.id in self.ready), key=lambda each: each.id != self.selected
@@ -84,8 +125,11 @@ class Controller(ViewState):
             self.selected, self.target = chosen.id, None
 
     def act(self, action: Action, d20: int | None = None) -> bool:
-        """One that belongs to a later step ends the idle turns before it, up to any that a bot has a use for."""
-        if self.divert and d20 is None and self.divert(action):
+        """Take an action, and return whether it was done.
+
+        One that belongs to a later step ends the idle turns before it, up to any that a bot has a use for.
+        """
+        if self.intercept and d20 is None and self.intercept(action):
             return True
         game = self.game
         turn = None if game.request else idle_turns.turn_for(game.scene, action)
@@ -95,7 +139,7 @@ class Controller(ViewState):
             return False
         done = self._spend(lambda: game.act(action, d20, turn, keep=True))
         if turn is None and self.may_allow(action):
-            self.denied.emit(action, d20)
+            self.override_offered.emit(action, d20)
         return done
 
     def _let_bots_play(self, turn: Scene) -> None:
@@ -108,17 +152,17 @@ class Controller(ViewState):
     def allow(self, action: Action, d20: int | None = None) -> bool:
         return self._spend(lambda: self.game.allow(action, d20, keep=True))
 
-    def _spend(self, deed: Callable[[], None]) -> bool:
-        """The free modifier is good for one action."""
+    def _spend(self, job: Callable[[], None]) -> bool:
+        """Attempt an action, and use up the referee's modifier, which is good for one."""
 
         def take() -> None:
-            deed()
+            job()
             self.bonus = 0
 
         return self.attempt(take)
 
     def take(self, action: Action) -> None:
-        """One that is aimed at the ground waits for its square."""
+        """Take an action from a button or a menu. One that is aimed at the ground waits for its square."""
         if self.verb_of(action).aim == "block" and action.at is None:
             self.aim(action)
         else:
@@ -136,7 +180,7 @@ class Controller(ViewState):
         return self.edit(label, lambda scene: edits.put(scene, figure))
 
     def move(self, figure: Figure, at: Square, facing: int | None = None, freely: bool = False) -> None:
-        """By the rules in a fight, and freely in set-up."""
+        """Move a figure, by the rules in a fight, and freely in set-up."""
         if self.battle.fighting and not freely:
             self.act(Action("move", figure.id, self.target, at, facing))
         else:
@@ -145,7 +189,7 @@ class Controller(ViewState):
             self.put(f"{figure.name} is put at {square_name(at)}", moved)
 
     def face(self, figure: Figure, facing: int) -> None:
-        """Several clicks of the wheel in a row make one step to undo."""
+        """Turn a figure to a facing. Several clicks of the wheel in a row make one step to undo."""
 
         def turn() -> None:
             if self._turning and self._turning[0] == figure.id and self._turning[1] is self.game.moment:
@@ -202,7 +246,7 @@ class Controller(ViewState):
 
     def work_door(self, number: int) -> None:
         if not self.battle.fighting:
-            deed = "shut" if self.battle.map.doors[number].open else "opened"
-            self.edit(f"A door is {deed}", lambda scene: edits.with_door_swung(scene, number))
+            job = "shut" if self.battle.map.doors[number].open else "opened"
+            self.edit(f"A door is {job}", lambda scene: edits.with_door_swung(scene, number))
         elif self.selected is not None:
             self.act(Action("door", self.selected, number=number))

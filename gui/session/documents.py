@@ -19,7 +19,7 @@ from outflank.core.play.game.game import Game, Moment, new_seed
 from outflank.gui.base import user_data
 from outflank.gui.base.words import caption, complain, confirmed, message_box
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.file_prompts import open_kept, save_kept
+from outflank.gui.session.file_prompts import open_stored, save_stored
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -50,7 +50,7 @@ def _ends(game: Game) -> list[Moment]:
 
 
 def _place(path: Path) -> str:
-    """The same for every way of spelling a file's path."""
+    """A key for a file, the same for every way of spelling its path."""
     return digest(os.fsencode(os.path.realpath(path).casefold()))
 
 
@@ -64,6 +64,7 @@ def _can_be_saved_to(path: Path) -> bool:
 
 class Documents(QObject):
     changed = Signal()  # the game or its file has changed; it comes before any panel is redrawn
+    map_wanted = Signal(Path)  # a map's file has been dropped or pasted, and should go into the open battle
 
     def __init__(self, window: QWidget, controller: Controller) -> None:
         super().__init__(window)
@@ -71,10 +72,10 @@ class Documents(QObject):
         self._file: StoredFile[Game] | None = None  # the saved battle; an encounter file is never written over
         self._lock: Lock | None = None
         self.origin = Origin()
-        self._kept = _ends(controller.game)
+        self._saved_ends = _ends(controller.game)
         self.watched: Moment | None = None  # the end of a lab fight that is only being looked at
         # What else would be lost by leaving the game, and the buttons that would keep it.
-        self.at_stake: Callable[[], tuple[str, dict[str, Callable[[], bool]]]] = lambda: ("", {})
+        self.unsaved_results: Callable[[], tuple[str, dict[str, Callable[[], bool]]]] = lambda: ("", {})
         controller.changed.connect(self._retitle)
 
     @property
@@ -83,15 +84,18 @@ class Documents(QObject):
 
     @property
     def unsaved(self) -> bool:
-        """Looking at the past changes nothing, and neither does one step that has been undone again."""
+        """Whether the game has changes that are not saved.
+
+        Looking at the past changes nothing, and neither does one step that has been undone again.
+        """
         game = self._controller.game
         undone = game.moments[-1] if game.cursor == len(game.moments) - 2 else None
-        kept = {id(moment) for moment in (*self._kept, self.watched)}
+        kept = {id(moment) for moment in (*self._saved_ends, self.watched)}
         return any(id(end) not in kept and not (end is undone and id(game.moment) in kept) for end in _ends(game))
 
     @property
     def _title(self) -> str:
-        """Under solo fog the title is a secret, and so is the file that is named after it."""
+        """The title to show. Under solo fog the title is a secret, and so is the file that is named after it."""
         controller = self._controller
         return controller.known.battle.title if controller.fog else controller.battle.title
 
@@ -101,14 +105,14 @@ class Documents(QObject):
         self._window.setWindowModified(self.unsaved)
         self.changed.emit()
 
-    def count_as_kept(self) -> None:
-        """Nothing that has been done so far is worth a question."""
-        self._kept = _ends(self._controller.game)
+    def mark_saved(self) -> None:
+        """Treat all that has been done so far as saved, so that no question is asked about it."""
+        self._saved_ends = _ends(self._controller.game)
         self._retitle()
 
     def may_discard(self) -> bool:
-        warning, deeds = self.at_stake()
-        if not (self.unsaved or deeds):
+        warning, answers = self.unsaved_results()
+        if not (self.unsaved or answers):
             return True
         button, title = QMessageBox.StandardButton, self._title
         question = f"Save “{title}” first?" if self.unsaved else f"Leave “{title}”?"
@@ -119,27 +123,27 @@ class Documents(QObject):
         else:
             box.button(button.Discard).setText("Leave the party as it is")
         chosen: list[str] = []
-        for name in deeds:
-            deed = box.addButton(name, QMessageBox.ButtonRole.ActionRole)
-            deed.clicked.connect(lambda _=False, name=name: chosen.append(name))
+        for name in answers:
+            answer_button = box.addButton(name, QMessageBox.ButtonRole.ActionRole)
+            answer_button.clicked.connect(lambda _=False, name=name: chosen.append(name))
         answer = box.exec()
         if chosen:
-            return deeds[chosen[0]]() and self.may_discard()
+            return answers[chosen[0]]() and self.may_discard()
         return self.save() if answer == button.Save else answer == button.Discard
 
     def may_close(self) -> bool:
         if closing := self.may_discard():
-            self.let_go()
+            self.release_file()
         return closing
 
-    def let_go(self) -> None:
+    def release_file(self) -> None:
         """Leave the file to any other window."""
         if self._lock:
             self._lock.release()
         self._file, self._lock, self.origin = None, None, Origin()
 
     def _locked(self, path: Path) -> Lock | None:
-        """None if another window has the file."""
+        """Take the lock on a file. None if another window has it."""
         lock = Lock(user_data.folder() / "locks" / _place(path))
         if self._lock and self._lock.path == lock.path:
             return self._lock
@@ -147,16 +151,16 @@ class Documents(QObject):
 
     def _hold(self, file: StoredFile[Game], lock: Lock) -> None:
         if lock is not self._lock:
-            self.let_go()
+            self.release_file()
         self._file, self._lock, self.origin = file, lock, Origin(lock.path.name, file.seen)
 
     def _attach(self, file: StoredFile[Game] | None) -> None:
         if file is None or not _can_be_saved_to(file.path):
-            self.let_go()
+            self.release_file()
         elif lock := self._locked(file.path):
             self._hold(file, lock)
         else:
-            self.let_go()
+            self.release_file()
             text = (
                 f"{file.path} is open in another window.\n\nThis is a copy of it, and saving will ask for a new name."
             )
@@ -164,18 +168,18 @@ class Documents(QObject):
 
     def begin(self, game: Game, file: StoredFile[Game] | None = None) -> None:
         self._attach(file)
-        self._kept = _ends(game)
+        self._saved_ends = _ends(game)
         self._controller.load(game)
         if file and file.path != FIRST_ENCOUNTER:
             user_data.note_recent(file.path)
 
     def resume(self, game: Game, origin: Origin) -> None:
-        """A recovered game goes back to its saved battle, if that is among the recent files."""
+        """Load a recovered game. A recovered game goes back to its saved battle, if that is among the recent files."""
         file = next((kept_game(path) for path in user_data.recent_files() if _place(path) == origin.place), None)
         if file:
             file.seen = origin.content
         self._attach(file)
-        self._kept = []
+        self._saved_ends = []
         self._controller.load(game)
 
     def open(self, path: Path | None = None) -> None:
@@ -183,7 +187,7 @@ class Documents(QObject):
         if path is None:
             return
         file = kept_game(path, new_seed())
-        game = open_kept(self._window, file)
+        game = open_stored(self._window, file)
         if game is None or not self.may_discard():
             return
         if file.sound and file.changed_elsewhere:  # it may be the very file that was just saved
@@ -216,13 +220,13 @@ class Documents(QObject):
             complain(self._window, "Cannot save", f"{file.path} is open in another window. Choose another name.")
             return False
         # For a name that was just chosen, the dialog has already asked about replacing it.
-        if not save_kept(self._window, file, data, anyway=file is not self._file):
+        if not save_stored(self._window, file, data, anyway=file is not self._file):
             if lock is not self._lock:
                 lock.release()
             return False
         self._hold(file, lock)
         user_data.note_recent(file.path)
-        self.count_as_kept()
+        self.mark_saved()
         return True
 
     def export(self) -> None:

@@ -21,9 +21,9 @@ def when_written(path: Path) -> str:
     return f"{time:%H:%M} on {time:%A} {time.day} {time:%B}"
 
 
-def _agreed(parent: QWidget, title: str, text: str, deed: str, likely: bool) -> bool:
+def _agreed(parent: QWidget, title: str, text: str, verb: str, likely: bool) -> bool:
     box = message_box(parent, title, text)
-    yes, no = box.addButton(deed, QMessageBox.ButtonRole.AcceptRole), box.addButton(QMessageBox.StandardButton.Cancel)
+    yes, no = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole), box.addButton(QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(yes if likely else no)
     agreed: list[bool] = []
     yes.clicked.connect(lambda: agreed.append(True))
@@ -31,8 +31,11 @@ def _agreed(parent: QWidget, title: str, text: str, deed: str, likely: bool) -> 
     return bool(agreed)
 
 
-def open_kept(parent: QWidget, kept: StoredFile[T]) -> T | None:
-    """The file's value or, if it cannot be read and the referee agrees, an earlier one. None has been explained."""
+def open_stored(parent: QWidget, kept: StoredFile[T]) -> T | None:
+    """Read a file or, if it cannot be read and the referee agrees, an earlier copy.
+
+    On None, the referee was told why.
+    """
     try:
         return kept.open()
     except BadInput as error:
@@ -47,13 +50,13 @@ def open_kept(parent: QWidget, kept: StoredFile[T]) -> T | None:
     )
 
 
-def save_kept(parent: QWidget, kept: StoredFile[T], data: bytes, anyway: bool = False) -> bool:
-    """Whether it was saved. If not, the referee was told why."""
+def save_stored(parent: QWidget, kept: StoredFile[T], data: bytes, anyway: bool = False) -> bool:
+    """Save a file, and return whether that worked. If not, the referee was told why."""
     try:
         kept.save(data, anyway)
     except ChangedElsewhere as error:
         question = f"{error}.\n\nSave over it? What it holds now is kept among the earlier copies."
-        return _agreed(parent, "Changed elsewhere", question, "Save over it", False) and save_kept(
+        return _agreed(parent, "Changed elsewhere", question, "Save over it", False) and save_stored(
             parent, kept, data, True
         )
     except BadInput as error:

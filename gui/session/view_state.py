@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from outflank.core.board.squares import Square
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, offers, refusal
@@ -24,21 +25,25 @@ FREE_MODIFIER = "referee"
 T = TypeVar("T")
 
 
-def after(row: Sequence[T], now: T | None, by: int) -> T:
+def next_in_ring(row: Sequence[T], now: T | None, by: int) -> T:
     """The next in a ring, or the one before."""
     return row[(row.index(now) + by) % len(row)] if now in row else row[min(0, by)]
 
 
 class ViewState(QObject):
-    looked = Signal()  # the selection, the hover or the aim changed; also follows every change of the game
+    view_changed = Signal()  # the selection, the hover or the aim changed; also follows every change of the game
+    selected_ids_changed = Signal()
 
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.game = game
         self.fog: Knowledge | None = None  # in solo play, the side whose eyes the window has
-        self.on_show = False  # whether the players' screen is open, and has a side's eyes
-        self.divert: Callable[[Action], bool] | None = None  # while a turn is planned, it may take an action as a wish
+        self.players_watching = False  # whether the players' screen is open, and has a side's eyes
+        self.intercept: Callable[[Action], bool] | None = (
+            None  # while a turn is planned, it may take an action as a wish
+        )
         self.planned: dict[int, Action] = {}  # meanwhile, what the card shows for a figure
+        self.selected_ids: frozenset[int] = frozenset()  # two figures or more, or none; a single one is `selected`
         self._forget()
 
     def _forget(self) -> None:
@@ -69,7 +74,7 @@ class ViewState(QObject):
 
     def as_watched(self, battle: Battle) -> Battle:
         """A changed battle, marked with whether the players see the change."""
-        return battle if battle == self.battle else watched(battle, self.on_show or self.fog is not None)
+        return battle if battle == self.battle else watched(battle, self.players_watching or self.fog is not None)
 
     def _selectable(self, id: int | None) -> bool:
         figure = self.known.get(id)
@@ -88,6 +93,11 @@ class ViewState(QObject):
         return self.game.scene.get(self.selected)
 
     @property
+    def selected_figures(self) -> list[Figure]:
+        """The figures that are selected together. There are none while only one is selected."""
+        return [each for each in self.battle.figures if each.id in self.selected_ids]
+
+    @property
     def focus(self) -> Figure | None:
         """Whoever the card is about."""
         if self.subject:
@@ -99,8 +109,8 @@ class ViewState(QObject):
         return self.scene.rules.verbs[action.name]
 
     def refusal(self, action: Action) -> Reason | None:
-        """None if it can be taken now, or after only idle turns."""
-        scene = given_the_turn(self.known, action.figure, False) if self.divert else self.known
+        """Why an action cannot be taken. None if it can be taken now, or after only idle turns."""
+        scene = given_the_turn(self.known, action.figure, False) if self.intercept else self.known
         return None if idle_turns.turn_for(scene, action) else refusal(scene, action)
 
     def select(self, id: int | None, target: int | None = None) -> None:
@@ -111,7 +121,10 @@ class ViewState(QObject):
         self._look()
 
     def click(self, figure: Figure) -> None:
-        """An enemy of the selected figure becomes its target, and is itself selected by a second click."""
+        """Select or target a clicked figure.
+
+        An enemy of the selected figure becomes its target, and is itself selected by a second click.
+        """
         if self.opposes(figure) and figure.id != self.target and figure.id not in self.ready:
             self.select(self.selected, figure.id)
         else:
@@ -119,7 +132,7 @@ class ViewState(QObject):
 
     def opposes(self, other: Figure) -> bool:
         figure = self.figure
-        return figure is not None and figure.able and other.standing and other.side != figure.side
+        return figure is not None and figure.able and other.standing and hostile(figure, other)
 
     def step_back(self) -> None:
         """Drop the aim, or else the target, or else the selection."""
@@ -131,27 +144,30 @@ class ViewState(QObject):
         ids = [each.id for each in own if anyone or each.id in self.ready]
         self.hovered = None
         if ids := ids or [each.id for each in own if each.standing]:
-            self.select(after(ids, self.selected, by))
+            self.select(next_in_ring(ids, self.selected, by))
 
     def target_next(self, by: int) -> None:
-        """From the nearest enemy outward. Whatever is being aimed goes to that enemy's square."""
+        """Target the next enemy, from the nearest enemy outward.
+
+        Whatever is being aimed goes to that enemy's square.
+        """
         scene, aiming = self.known, self.aiming
         if (figure := self.figure) and (enemies := scene.enemies(figure)):
             enemies.sort(key=lambda each: scene.range_to(figure, each.at, each.size))
             self.hovered = None
             if aiming:
-                self.aim_at(after([each.at for each in enemies], aiming.at, by))
+                self.aim_at(next_in_ring([each.at for each in enemies], aiming.at, by))
             else:
-                self.select(figure.id, after([each.id for each in enemies], self.target, by))
+                self.select(figure.id, next_in_ring([each.id for each in enemies], self.target, by))
 
     def option_next(self, by: int) -> None:
-        """Another of the card's options that can be taken."""
+        """Switch to another of the card's options that can be taken."""
         self.hovered = None
         self._look()
         if (action := self.subject) and action.target is not None:
             listed = offers(self.scene, self.scene[action.figure], self.scene[action.target])
             if names := [offer.action.name for offer in listed if not self.refusal(offer.action)]:
-                self.pin(after(names, action.name, by))
+                self.pin(next_in_ring(names, action.name, by))
 
     def hover(self, id: int | None) -> None:
         if id != self.hovered:
@@ -170,7 +186,7 @@ class ViewState(QObject):
         self._look()
 
     def set_d20(self, number: int | None) -> None:
-        """A typed die belongs to the action on the card, wherever the pointer strays before Enter."""
+        """Note a typed d20. A typed die belongs to the action on the card, wherever the pointer strays before Enter."""
         before, self.d20 = self.d20, number
         if before is None and number is not None:
             self.pin()
@@ -192,7 +208,7 @@ class ViewState(QObject):
         if action and self.bonus and action.figure == self.selected and not self.game.request:
             action = replace(action, modifiers=(Modifier(FREE_MODIFIER, "Referee's modifier", self.bonus),))
         self.subject = action
-        self.looked.emit()
+        self.view_changed.emit()
 
     def _subject(self) -> Action | None:
         if self.aiming:
@@ -203,11 +219,11 @@ class ViewState(QObject):
         steady = self.trial or self.d20 is not None
         figure, hovered = scene.get(self.selected), None if steady else scene.get(self.hovered)
         if hovered and hovered is not figure and not (figure and self.opposes(hovered)):
-            return self.planned.get(hovered.id) if self.divert else obvious_action(scene, hovered)
+            return self.planned.get(hovered.id) if self.intercept else obvious_action(scene, hovered)
         if figure is None:
             return None
         target = hovered if hovered is not figure and hovered else scene.get(self.target)
-        if target is None and self.divert and not self.trial:
+        if target is None and self.intercept and not self.trial:
             return self.planned.get(figure.id)
         if target is None:
             action = obvious_action(scene, figure, hovered is not None)

@@ -75,12 +75,12 @@ def _placed(columns: Iterable[tuple[float, Sequence[Block]]]) -> list[tuple[floa
 
 
 def joined(*columns: tuple[float, Sequence[Block]]) -> Block:
-    """Columns side by side, each with its left edge, as one block."""
+    """Set columns side by side, each with its left edge, as one block."""
     return _together(_placed(columns), max(height_of(blocks) for _, blocks in columns))
 
 
 def beside(*columns: tuple[float, Sequence[Block]]) -> list[Block]:
-    """Columns side by side, which a page may cut wherever it cuts no block of theirs."""
+    """Set columns side by side, which a page may cut wherever it cuts no block of theirs."""
     slices: list[Block] = []
     members: list[tuple[float, float, Block]] = []
     top = bottom = 0.0
@@ -94,7 +94,10 @@ def beside(*columns: tuple[float, Sequence[Block]]) -> list[Block]:
 
 
 def _take(blocks: Sequence[Block], start: int, room: float, must: bool) -> tuple[list[Block], int]:
-    """As many as fit from `start`, and where the rest begin. With `must` it takes some, however badly they break."""
+    """Split blocks into as many as fit from `start`, and where the rest begin.
+
+    With `must` it takes some, however badly they break.
+    """
     while start < len(blocks) and blocks[start].paint is _nothing:
         start += 1
     if start == len(blocks):
@@ -131,7 +134,7 @@ def _part(section: Section, start: int, width: float, room: float, must: bool) -
 
 
 def paginate(sections: Iterable[Section], width: float, height: float) -> list[Block]:
-    """A block for each page."""
+    """Lay out the sections as one block for each page."""
     pages: list[list[Block]] = [[]]
     for section in sections:
         start, head = 0, list(section.head)

@@ -29,7 +29,7 @@ _INSET = 4
 
 
 def counters_sheet(scene: Scene, paper: Paper, oil: bool = True, pictures: bool = False) -> Printout:
-    """Hidden figures have pages of their own, which the referee can keep back."""
+    """Lay out the cut-out counters. Hidden figures have pages of their own, which the referee can keep back."""
     battle, (width, _) = scene.battle, paper.room
     marks, sides = initials(battle.figures), {side: number for number, side in enumerate(battle.sides)}
     across = width // INCH
@@ -40,7 +40,7 @@ def counters_sheet(scene: Scene, paper: Paper, oil: bool = True, pictures: bool 
                 painter.save()
                 painter.translate((width - across * INCH) / 2 + x * INCH, y * INCH)
                 portrait = picture_named(battle.pictures, figure.portrait) if pictures else None
-                look = tokens.Look(sides[figure.side], 1, 0, marks[figure.id], "", 1, portrait=portrait)
+                look = tokens.TokenLook(sides[figure.side], 1, 0, marks[figure.id], "", 1, portrait=portrait)
                 _paint_counter(painter, figure, look, arcs_around(scene, figure))
                 painter.restore()
 
@@ -68,7 +68,7 @@ def _edge_swatch(arc: Arc) -> Paint:
     return lambda painter: stroke(painter, [QLineF(0.05, 0.5, 0.95, 0.5)], pen(colour, weight / 10, dashes))
 
 
-def _paint_counter(painter: QPainter, figure: Figure, look: tokens.Look, arcs: list[Arc]) -> None:
+def _paint_counter(painter: QPainter, figure: Figure, look: tokens.TokenLook, arcs: list[Arc]) -> None:
     side = figure.size * INCH
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(pen(PALE, 0.3))

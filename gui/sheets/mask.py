@@ -19,7 +19,7 @@ WALL = 0.13  # squares that a wall or a door stands out from its line
 
 @lru_cache(maxsize=4)
 def known_ground(plan: Map, explored: frozenset[Square]) -> QPainterPath:
-    """In squares, with room for its walls."""
+    """The explored area in squares, with room for its walls."""
     known = QPainterPath()
     known.setFillRule(Qt.FillRule.WindingFill)
     for run in runs(explored | squares_crossed(plan.walls)):
@@ -29,7 +29,10 @@ def known_ground(plan: Map, explored: frozenset[Square]) -> QPainterPath:
 
 @lru_cache(maxsize=4)
 def blanked(picture: Picture, backdrop: Backdrop, explored: frozenset[Square], side: int) -> Picture:
-    """White wherever it is unexplored. A clip would not do: a PDF holds the whole of a clipped image."""
+    """The map's image, made white wherever it is unexplored.
+
+    A clip would not do: a PDF holds the whole of a clipped image.
+    """
     whole, place = image_of(picture, side), QRectF(*backdrop.place)
     if whole.isNull() or place.isEmpty():
         return replace(picture, data=b"")

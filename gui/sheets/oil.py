@@ -78,7 +78,7 @@ def _paint_fire(painter: QPainter, x: float, y: float) -> None:
 
 
 def _paint_diagonal(painter: QPainter) -> None:
-    """Reduced, since a cross laid at an angle would miss the squares."""
+    """Paint the diagonal oil template. It is reduced, since a cross laid at an angle would miss the squares."""
     square = 17
     painter.translate(0, -8)
     for faces, _, turn in scatter():

@@ -26,7 +26,7 @@ class Paper(NamedTuple):
 
     @property
     def room(self) -> tuple[int, int]:
-        """Inside the margins."""
+        """The space inside the margins."""
         return self.points[0] - 2 * MARGIN, self.points[1] - 2 * MARGIN - FOOT
 
 
@@ -41,7 +41,7 @@ class Printout(NamedTuple):
 
 @contextmanager
 def inked(painter: QPainter) -> Iterator[None]:
-    """What the board's painters draw meanwhile is in the colours and the type of paper."""
+    """Have the board's painters use the colours and the font of paper."""
     load_fonts()
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -62,7 +62,7 @@ def paint_page(painter: QPainter, body: Block, paper: Paper, foot: str, folio: s
 
 
 def printout(foot: str, paper: Paper, *parts: Iterable[Section]) -> Printout:
-    """Pages that have `foot` at the foot, and as their title. Each part begins a page."""
+    """Lay out pages that have `foot` at the foot, and as their title. Each part begins a page."""
     bodies = [body for sections in parts for body in paginate(sections, *paper.room)]
     pages: list[Paint] = [
         partial(paint_page, body=body, paper=paper, foot=foot, folio=f"{number} of {len(bodies)}" * (len(bodies) > 1))
@@ -72,5 +72,5 @@ def printout(foot: str, paper: Paper, *parts: Iterable[Section]) -> Printout:
 
 
 def shortest(printouts: Iterable[Printout]) -> Printout:
-    """The first of those with the fewest pages."""
+    """The first of these printouts that has the fewest pages."""
     return min(printouts, key=lambda each: len(each.pages))

@@ -15,7 +15,7 @@ _LOOKALIKES = {"\t": " ", "\u02bb": "‘", "\u02bc": "’", "\u00b5": "\u03bc"}
 
 
 def without_a_window() -> None:
-    """Fonts need an application, but not a display."""
+    """Start Qt for printing from the command line. Fonts need an application, but not a display."""
     if QGuiApplication.instance() is None:
         QGuiApplication(["outflank", "-platform", "offscreen"])
 

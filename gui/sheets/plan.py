@@ -32,7 +32,7 @@ _SWATCH = 10
 _DOT = 0.3  # points: the finest line
 
 
-def paint_token_at(painter: QPainter, look: tokens.Look, x: float, y: float, scale: float = 1) -> None:
+def paint_token_at(painter: QPainter, look: tokens.TokenLook, x: float, y: float, scale: float = 1) -> None:
     painter.save()
     painter.translate(x, y)
     painter.scale(scale, scale)
@@ -46,7 +46,7 @@ def paint_token_at(painter: QPainter, look: tokens.Look, x: float, y: float, sca
 
 
 def paint_rulers(painter: QPainter, area: Area, scale: float, clear: float = 0) -> None:
-    """Above and to the left of the origin, and `clear` points further out."""
+    """Paint the column letters and row numbers above and to the left of the origin, and `clear` points further out."""
     left, top, across, down = area
     every = ceil((9 if left + across <= 26 else 12) / scale)
     for x in range(0, across, every):
@@ -55,7 +55,7 @@ def paint_rulers(painter: QPainter, area: Area, scale: float, clear: float = 0) 
         put(painter, -3.5 - clear, (y + 0.5) * scale, str(top + y + 1), LABEL, align=1)
 
 
-class Plan(NamedTuple):
+class PrintedMap(NamedTuple):
     scene: Scene
     area: Area
     over: Paint | None = None  # paints on the ground, in squares
@@ -65,7 +65,7 @@ class Plan(NamedTuple):
     inks: Inks = PAPER
 
     def paint(self, painter: QPainter, shown: QRectF, scale: float) -> None:
-        """In squares."""
+        """Paint the plan, in squares."""
         scene = self.scene
         painter.save()
         plan, pictures = scene.battle.map, scene.battle.pictures if self.pictures else ()
@@ -99,12 +99,12 @@ class Plan(NamedTuple):
         return Block(edge + area.height() * scale + 2, paint)
 
 
-def _token(look: tokens.Look) -> Paint:
+def _token(look: tokens.TokenLook) -> Paint:
     return lambda painter: paint_token_at(painter, look, 0.5, 0.5)
 
 
 def _ground(sample: Map) -> Paint:
-    """Its middle square."""
+    """A painter of a sample map's middle square, for the key."""
     square = QRectF(sample.width // 2, sample.height // 2, 1, 1)
 
     def paint(painter: QPainter) -> None:
@@ -116,8 +116,8 @@ def _ground(sample: Map) -> Paint:
 
 
 def figure_symbols(sides: tuple[str, ...], fallen: bool) -> list[tuple[str, Paint]]:
-    symbols = [(titled(side), _token(tokens.Look(number, 1, 2, " ", "", 1))) for number, side in enumerate(sides)]
-    return symbols + [("Fallen", _token(tokens.Look(0, 1, 0, "", "", 0)))] * fallen
+    symbols = [(titled(side), _token(tokens.TokenLook(number, 1, 2, " ", "", 1))) for number, side in enumerate(sides)]
+    return symbols + [("Fallen", _token(tokens.TokenLook(0, 1, 0, "", "", 0)))] * fallen
 
 
 def _door_name(door: Door) -> str:
@@ -125,7 +125,7 @@ def _door_name(door: Door) -> str:
 
 
 def ground_symbols(scene: Scene, secrets: bool) -> list[tuple[str, Paint]]:
-    """Those that the map uses, each filling one square."""
+    """The symbols that the map uses, for its key, each filling one square."""
     battle, plan, one, across = scene.battle, scene.battle.map, (0, 0, 1, 1), (0.5, 0, 0.5, 1)
     doors = {
         _door_name(door): replace(door, wall=across) for door in plan.doors if secrets or door.open or not door.secret

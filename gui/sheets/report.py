@@ -27,7 +27,7 @@ from outflank.gui.sheets.blocks import (
 )
 from outflank.gui.sheets.chart import chart, paint_number
 from outflank.gui.sheets.page import Paper, Printout, printout, shortest
-from outflank.gui.sheets.plan import FAINT, Plan, figure_symbols, ground_symbols, key, paint_token_at
+from outflank.gui.sheets.plan import FAINT, PrintedMap, figure_symbols, ground_symbols, key, paint_token_at
 from outflank.gui.sheets.tables import table_blocks
 from outflank.gui.sheets.type import BODY, HEADLINE, SMALL, Marked, hanging, heading, masthead, paragraphs, text
 
@@ -67,7 +67,7 @@ def _paint_trail(painter: QPainter, points: list[QPointF]) -> None:
     painter.drawPoint(points[0])
 
 
-def round_plan(report: Report, episode: Episode, pictures: bool) -> Plan:
+def round_plan(report: Report, episode: Episode, pictures: bool) -> PrintedMap:
     scene, sides = episode.sight.scene, {side: number for number, side in enumerate(report.sides)}
 
     def paint_figures(painter: QPainter) -> None:
@@ -75,10 +75,10 @@ def round_plan(report: Report, episode: Episode, pictures: bool) -> Plan:
             _paint_trail(painter, [QPointF(*centre(at, trail.size)) for at in trail.squares])
         for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):
             if figure.standing or figure.down:
-                look = tokens.Look(sides.get(figure.side, 0), figure.size, figure.facing, "", "", figure.hp)
+                look = tokens.TokenLook(sides.get(figure.side, 0), figure.size, figure.facing, "", "", figure.hp)
                 paint_token_at(painter, look._replace(mark=report.marks[figure.id]), *figure.centre)
 
-    return Plan(scene, report.area, paint_figures, report.secrets, pictures, episode.sight.explored, FAINT)
+    return PrintedMap(scene, report.area, paint_figures, report.secrets, pictures, episode.sight.explored, FAINT)
 
 
 def report_key(report: Report, room: float) -> list[Block]:
@@ -91,7 +91,7 @@ def report_key(report: Report, room: float) -> list[Block]:
 
 
 def _rounds(report: Report, width: float, pictures: bool, shrink: float) -> Section:
-    """As many abreast as leaves the tokens legible, or fewer if that takes no more rows."""
+    """Lay out the rounds, as many abreast as leaves the tokens legible, or fewer if that takes no more rows."""
     _, _, across, down = report.area
     abreast = next((count for count in (4, 3, 2) if column_width(width, count) / across >= _LEGIBLE + count - 2), 1)
     rows = ceil(len(report.story.rounds) / abreast)

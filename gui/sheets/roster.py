@@ -44,7 +44,7 @@ def _heading(side: Side, width: float) -> list[Block]:
     )
 
 
-def _stat_line(line: StatLine, look: tokens.Look | None, width: float) -> list[Block]:
+def _stat_line(line: StatLine, look: tokens.TokenLook | None, width: float) -> list[Block]:
     def paint_token(painter: QPainter) -> None:
         if look:
             paint_token_at(painter, look._replace(size=1, facing=0, health=1), 7.5, 10.5, 17)
@@ -74,7 +74,7 @@ def _paint_box(painter: QPainter, box: QRectF, struck: bool = False, round: bool
 
 
 def _box(number: int, top: float) -> QRectF:
-    """They go in fives."""
+    """Where one hit point's box goes. They go in fives."""
     row, place = divmod(number, BOXES_A_ROW)
     return QRectF(_COUNT + place * BOX + place // 5 * 2.4, top + row * _ROW, BOX, BOX)
 
@@ -94,7 +94,7 @@ def _hit_points(left: int, whole: int) -> Block:
 
 
 def _supply(name: str, count: int, room: float) -> list[Block]:
-    """A ring for each, or just the number when that would take more than two rows."""
+    """Lay out a supply to tick off: a ring for each, or just the number when that would take more than two rows."""
     short = width_of(name, LABEL) < _COUNT - 2
     if count > 2 * BOXES_A_ROW:
         return [joined((_COUNT, text(f"{name}: {count}", LABEL, room - _COUNT)))]

@@ -30,6 +30,6 @@ def _set(says: RulesCard, paper: Paper, size: float) -> Printout:
 
 
 def rules_sheet(rules: RuleSet, paper: Paper, rulings: bool = True) -> Printout:
-    """In the largest type that takes the fewest pages."""
+    """Lay out the rules, in the largest type that takes the fewest pages."""
     says = rules_card(rules, rulings)
     return shortest(_set(says, paper, size) for size in _SIZES)

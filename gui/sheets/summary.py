@@ -22,7 +22,7 @@ from outflank.gui.sheets.blocks import (
     paginate,
 )
 from outflank.gui.sheets.page import Paper, Printout, printout, shortest
-from outflank.gui.sheets.plan import RULER, Plan, figure_symbols, ground_symbols, key, paint_token_at
+from outflank.gui.sheets.plan import RULER, PrintedMap, figure_symbols, ground_symbols, key, paint_token_at
 from outflank.gui.sheets.roster import roster
 from outflank.gui.sheets.type import BODY, FINE, SMALL, Marked, hanging, heading, masthead, paragraphs, text
 
@@ -80,7 +80,7 @@ def _opening(scene: Scene, says: Summary, pictures: bool, width: float, height: 
     if fit(width, height) < SMALLEST_SQUARE and (area := battle.theatre) != whole:
         notes.append(f"Part of a {whole[2]} by {whole[3]} map.")
     symbols = figure_symbols(battle.sides, any(each.down for each in battle.figures)) + ground_symbols(scene, True)
-    plan = Plan(scene, area, paint_figures, True, pictures)
+    plan = PrintedMap(scene, area, paint_figures, True, pictures)
 
     briefing, legend = _briefing(says, column_width(width, 2)), key(symbols, notes, width)
     above = paginate([Section(briefing, 2)], width, inf)[0].height + SECTIONS_APART if briefing else 0

@@ -11,7 +11,10 @@ _LEAST_GAP, _MOST_GAP = 6, 18  # between columns
 
 
 def _columns(table: Table, room: float) -> list[tuple[float, float]]:
-    """The left edge and the width of each. Narrow ones get all that they need, and the wide ones share the rest."""
+    """The left edge and the width of each column.
+
+    Narrow ones get all that they need, and the wide ones share the rest.
+    """
     rows = [row for row in (*table.rows, table.total) if len(row) > 1]
     needs = [
         max([width_of(name, LABEL), *(width_of(row[place], CELL.strong) for row in rows)]) + 0.5

@@ -11,7 +11,7 @@ from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, GREY, WHITE, Block, Paint, height_of, joined
 from outflank.gui.sheets.mask import WALL
 from outflank.gui.sheets.page import Paper, Printout, paint_page
-from outflank.gui.sheets.plan import RULER, Plan, ground_symbols, key, paint_rulers
+from outflank.gui.sheets.plan import RULER, PrintedMap, ground_symbols, key, paint_rulers
 from outflank.gui.sheets.type import BODY, CELL, HEADLINE, LABEL, masthead, put, text
 
 INCH, CENTIMETRE = 72, 72 / 2.54
@@ -26,13 +26,13 @@ _JOINING = (
 )
 
 
-def _tiling(plan: Plan, paper: Paper) -> Tiling:
+def _tiling(plan: PrintedMap, paper: Paper) -> Tiling:
     width, height = (side - 2 * _EDGE - _LABELS - OVERLAP * INCH for side in paper.points)
     return tiled(plan.scene.floor, plan.area, int(width // INCH), int((height - _FOOT) // INCH), plan.explored)
 
 
-def map_sheet(plan: Plan, paper: Paper) -> Printout:
-    """Upright or on its side, whichever takes fewer pages."""
+def map_sheet(plan: PrintedMap, paper: Paper) -> Printout:
+    """Lay out the map's pages, upright or on its side, whichever takes fewer pages."""
     ways = [(way, _tiling(plan, way)) for way in (paper, paper._replace(landscape=True))]
     paper, tiling = min(ways, key=lambda way: len(way[1].pages))
     pages: list[Paint] = [partial(_paint_tile, plan=plan, paper=paper, tiling=tiling, at=at) for at in tiling.pages]
@@ -41,7 +41,7 @@ def map_sheet(plan: Plan, paper: Paper) -> Printout:
     return Printout(_TITLE, paper, pages)
 
 
-def _paint_tile(painter: QPainter, plan: Plan, paper: Paper, tiling: Tiling, at: tuple[int, int]) -> None:
+def _paint_tile(painter: QPainter, plan: PrintedMap, paper: Paper, tiling: Tiling, at: tuple[int, int]) -> None:
     area, (column, row) = tiling.area_of(*at), at
     left, top, across, down = area
     east, south = tiling.pages.get((column + 1, row)), tiling.pages.get((column, row + 1))
@@ -68,7 +68,7 @@ def _paint_tile(painter: QPainter, plan: Plan, paper: Paper, tiling: Tiling, at:
 
 
 def _paint_marks(painter: QPainter, width: float, height: float, east: int | None, south: int | None) -> None:
-    """Where to trim this page, and where the edges of the next ones go."""
+    """Mark where to trim this page, and where the edges of the next ones go."""
     strip = OVERLAP * INCH
     right, bottom = width + (strip if east else WALL * INCH), height + (strip if south else WALL * INCH)
     marks = [QLineF(x, y, x, y + 6) for x in (0, width) for y in (-17, bottom + 2)]
@@ -93,8 +93,8 @@ def _paint_check_ruler(painter: QPainter) -> None:
     put(painter, 4 * INCH + 4, 10, "10 cm", LABEL)
 
 
-def _guide(plan: Plan, paper: Paper, tiling: Tiling) -> Block:
-    """How the pages fit together."""
+def _guide(plan: PrintedMap, paper: Paper, tiling: Tiling) -> Block:
+    """Lay out a diagram of how the pages fit together."""
     (width, height), (_, _, across, down) = paper.room, tiling.area
     size = f"One inch to the 5 ft square · {across} by {down} inches · {len(tiling.pages)} pages"
     above = [

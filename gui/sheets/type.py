@@ -67,12 +67,12 @@ def width_of(words: str, style: Style) -> float:
 
 
 def shortened(words: str, style: Style, room: float) -> str:
-    """Only for what is given in full elsewhere on the sheet."""
+    """Cut text to fit a width. Only for what is given in full elsewhere on the sheet."""
     return _font(style)[1].elidedText(words, Qt.TextElideMode.ElideRight, room * _FINER)
 
 
 def put(painter: QPainter, x: float, y: float, words: str, style: Style, align: float = 0) -> None:
-    """One line, with its capitals centred on `y`. `align` is 0 for left, 0.5 for centre and 1 for right."""
+    """Write one line, with its capitals centred on `y`. `align` is 0 for left, 0.5 for centre and 1 for right."""
     painter.save()
     painter.translate(x - align * width_of(words, style), y + style.size * _CAPITAL / 2)
     painter.scale(1 / _FINER, 1 / _FINER)
@@ -107,7 +107,7 @@ def _layout(passage: Passage, style: Style) -> QTextLayout:
 
 
 def text(words: str | Passage, style: Style, room: float, align: float = 0) -> list[Block]:
-    """A block a line. Neither the first nor the last is left alone on a page."""
+    """Lay out text as a block for each line. Neither the first nor the last is left alone on a page."""
     passage = Passage(text=words) if isinstance(words, str) else words
     if not any(passage):
         return []
@@ -142,7 +142,7 @@ def hanging(entry: Marked, style: Style, room: float) -> list[Block]:
 
 
 def run_on(entries: list[Marked], room: float) -> list[Block]:
-    """One after another, in as many rows as they need."""
+    """Lay out items one after another, in as many rows as they need."""
     rows: list[list[tuple[float, list[Block]]]] = []
     x = room
     for entry in entries:

@@ -33,7 +33,10 @@ def _png(block: Block, width: float) -> bytes:
 
 
 def write_markdown(report: Report, path: Path, pictures: bool = False) -> list[Path]:
-    """Returns the images. The text is written last, so that it never names one that is missing."""
+    """Write the report as Markdown, and return its images.
+
+    The text is written last, so that it never names one that is missing.
+    """
     check_replaceable(path, MARKDOWN)
     folder = path.with_name(f"{path.stem}-images")
     try:

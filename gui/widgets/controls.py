@@ -11,14 +11,14 @@ from outflank.gui.base import glyphs
 W = TypeVar("W", bound=QWidget)
 
 
-def called(name: str, widget: W, tip: str = "") -> W:
+def with_name(name: str, widget: W, tip: str = "") -> W:
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
     return widget
 
 
 def unfocused(widget: W) -> W:
-    """A click on it leaves the keys where they are."""
+    """Make a widget refuse the focus, so that a click on it leaves the keys where they are."""
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return widget
 
@@ -26,10 +26,10 @@ def unfocused(widget: W) -> W:
 def push_button(
     text: str, pressed: Callable[[], object] | None, glyph: str = "", main: bool = False, tip: str = ""
 ) -> QPushButton:
-    """With a glyph, the text is only its name. In a dialog, Enter presses only the main one."""
+    """Make a push button. With a glyph, the text is only its name. In a dialog, Enter presses only the main one."""
     button = QPushButton(glyphs.icon(glyph), "") if glyph else QPushButton(text)
     if glyph:
-        called(text, button).setFixedWidth(2 * button.iconSize().width())
+        with_name(text, button).setFixedWidth(2 * button.iconSize().width())
     button.setToolTip(tip or text * bool(glyph))
     button.setProperty("main", main)
     button.setAutoDefault(False)
@@ -40,7 +40,7 @@ def push_button(
 
 
 def tool_button(name: str, glyph: str, pressed: Callable[[], object], tip: str = "") -> QToolButton:
-    button = called(name, QToolButton(), tip or name)
+    button = with_name(name, QToolButton(), tip or name)
     button.setIcon(glyphs.icon(glyph))
     button.clicked.connect(lambda: pressed())
     return button
@@ -53,7 +53,7 @@ def close_button(pressed: Callable[[], object], tip: str = "Close") -> QToolButt
 
 
 def switch(buttons: Iterable[QToolButton]) -> QFrame:
-    """Buttons joined in one strip, of which one is down."""
+    """Join buttons in one strip, of which one is down."""
     frame = QFrame()
     frame.setObjectName("modes")
     row = QHBoxLayout(frame)
@@ -65,7 +65,7 @@ def switch(buttons: Iterable[QToolButton]) -> QFrame:
 
 
 def tab(text: str, group: QButtonGroup) -> QToolButton:
-    """Its id is its place in the group."""
+    """Make a tab button, whose id is its place in the group."""
     button = QToolButton()
     button.setText(text)
     button.setCheckable(True)
@@ -74,7 +74,7 @@ def tab(text: str, group: QButtonGroup) -> QToolButton:
 
 
 def side_by_side(*widgets: QWidget | None, stretching: QWidget | None = None) -> QHBoxLayout:
-    """None is a gap that takes up the slack."""
+    """Lay out widgets in a row. None is a gap that takes up the slack."""
     row = QHBoxLayout()
     row.setSpacing(5)
     for widget in widgets:

@@ -10,7 +10,7 @@ from outflank.core.report.cards import Row
 from outflank.gui.base import theme
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
-from outflank.gui.widgets.explained import Explained
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -26,7 +26,7 @@ def styled(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
 def put_text(
     painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = LEFT
 ) -> int:
-    """One line, cut short if it must be. Returns its width."""
+    """Draw one line, cut short if it must be. Returns its width."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
     metrics = painter.fontMetrics()
@@ -37,7 +37,7 @@ def put_text(
     return width
 
 
-class Option(NamedTuple):
+class CardOption(NamedTuple):
     name: str
     label: str
     chance: str
@@ -47,7 +47,7 @@ class Option(NamedTuple):
     chosen: bool
 
 
-class _Lines(Explained):
+class _Lines(TooltipWidget):
     padding = 7
 
     def __init__(self, controller: Controller) -> None:
@@ -79,7 +79,7 @@ class _Lines(Explained):
         return self.line(self.number_at(pixel))
 
 
-class Rows(_Lines):
+class CardRows(_Lines):
     padding = 6
 
     def __init__(self, controller: Controller) -> None:
@@ -115,15 +115,15 @@ class Rows(_Lines):
                 put_text(painter, room, row.label, bold if row.heading else font, theme.INK if grouped else theme.MUTED)
 
 
-class Options(_Lines):
+class CardOptions(_Lines):
     picked = Signal(str)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.options: Sequence[Option] = ()
+        self.options: Sequence[CardOption] = ()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_options(self, options: Sequence[Option]) -> None:
+    def show_options(self, options: Sequence[CardOption]) -> None:
         if list(options) != list(self.options):
             self.options = options
             self._fit(len(options) + bool(options))

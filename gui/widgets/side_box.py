@@ -1,45 +1,37 @@
 """The referee's choice of the players' side."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
 from outflank.core.model.battle import titled
 from outflank.core.play.game.sides import name_players, players_side
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.session.controller import Controller
 
 
-def choose_players(window: "Window", side: str) -> bool:
-    """Give the players a side's eyes. Returns whether that could be done."""
-    controller = window.controller
-    if window.lab.visiting:
-        controller.refused.emit("Go back from the lab’s fight to your own first.")
-        return False
-    return controller.attempt(lambda: name_players(controller.game, side))
+def choose_players(controller: Controller, side: str) -> bool:
+    """Make a side the players'. Returns whether that could be done."""
+    return controller.check_own_game() and controller.attempt(lambda: name_players(controller.game, side))
 
 
-class SideBox(QComboBox):
+class PlayersSideBox(QComboBox):
     """Shows the players' side, and changes it."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(placeholderText="Choose a side…")
-        self._window = window
+        self._controller = controller
         self.setAccessibleName("The players’ side")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.activated.connect(self._choose)
-        window.controller.changed.connect(self._refresh)
+        controller.changed.connect(self._refresh)
         self._refresh()
 
     def _choose(self) -> None:
-        choose_players(self._window, self.currentData())
+        choose_players(self._controller, self.currentData())
         self._refresh()
 
     def _refresh(self) -> None:
-        battle = self._window.controller.battle
+        battle = self._controller.battle
         if battle.sides != tuple(map(self.itemData, range(self.count()))):
             self.clear()
             for side in battle.sides:
@@ -47,5 +39,5 @@ class SideBox(QComboBox):
         self.setCurrentIndex(self.findData(players_side(battle), flags=Qt.MatchFlag.MatchCaseSensitive))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A stray turn of the wheel must not show the players what their enemies see."""
+        """Ignore the wheel, as a stray turn must not show the players what their enemies see."""
         event.ignore()

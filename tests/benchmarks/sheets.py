@@ -11,11 +11,11 @@ from helpers.scripted import battle, man, monster
 from outflank.core.board.squares import shifted
 from outflank.core.model.battle import Event
 from outflank.core.play.game.game import Game, Moment
-from outflank.gui.sheets.order import Order, laid_out
 from outflank.gui.sheets.paper import without_a_window, write_pdf
+from outflank.gui.sheets.print_job import PrintJob, laid_out
 
-ORDERS = {name: Order(name) for name in ("summary", "report", "map", "counters", "rules")}
-ORDERS["players' report"] = Order("report", players=True)
+ORDERS = {name: PrintJob(name) for name in ("summary", "report", "map", "counters", "rules")}
+ORDERS["players' report"] = PrintJob("report", players=True)
 
 
 def great_game(side):
@@ -59,7 +59,7 @@ def main():
     print(f"{'sheet':16}{'a quarter':>22}{'the whole':>22}   ratio (4 is in proportion)")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "sheet.pdf"
-        measure(quarter, Order(), path)  # loads the fonts
+        measure(quarter, PrintJob(), path)  # loads the fonts
         for name, order in ORDERS.items():
             (less, few), (more, many) = (measure(game, order, path) for game in (quarter, whole))
             print(f"{name:16}{less:9.2f} s {few:4} pages{more:9.2f} s {many:4} pages{more / less:8.1f}", flush=True)

@@ -176,6 +176,7 @@ def main(seconds, readers):
     from PySide6.QtWidgets import QApplication
 
     from outflank.gui.base import user_data
+    from outflank.gui.features.bots.feature import BotsFeature
     from outflank.gui.window.window import Window
 
     def show(game):
@@ -189,7 +190,7 @@ def main(seconds, readers):
         app, errors, seen = QApplication(["fuzz", "-platform", "offscreen"]), [], set()
         user_data.folder, sys.excepthook = lambda: Path(folder), lambda _, error, __: errors.append(error)
         window = Window(long_game.opening(1))
-        window.solo.idle.start = lambda _: None
+        window.feature(BotsFeature).runner.idle.start = lambda _: None
         for reader in readers:
             until, accepted, first = time.process_time() + seconds, 0, Random().randrange(10**9)
             for seed in count(first):

@@ -19,7 +19,7 @@ def _dressed(qapp):
 
 
 @pytest.fixture(autouse=True)
-def _own_shelf(tmp_path, monkeypatch):
+def _own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(user_data, "folder", lambda: tmp_path / "shelf")
     monkeypatch.setattr(animation, "USUAL_SPEED", "Off")
 
@@ -40,8 +40,8 @@ def sit(qtbot):
 
     yield at
     for window in windows:
-        window.closed.emit()
-        window.documents.let_go()
+        window.shell.events.closed.emit()
+        window.documents.release_file()
         window.hide()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

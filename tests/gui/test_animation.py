@@ -6,7 +6,7 @@ from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, PARTY_FIRST, click, seed_rolling
 from outflank.core.model.battle import Action, Event
 from outflank.core.play.game.game import Game
-from outflank.gui.board.script import Script
+from outflank.gui.board.script import AnimationScript
 
 
 def watching(sit, orc=(6, 5), seed=1, **keys):
@@ -124,6 +124,6 @@ def test_figures_that_change_places_slide_though_no_path_is_told():
     before, after = (
         Game.of(battle(man("Ann", a), monster("Orc", b)), 1) for a, b in (((1, 1), (5, 1)), ((5, 1), (1, 1)))
     )
-    script = Script(before.scene, after.scene, [Event("move", "", figure=0, target=1)])
+    script = AnimationScript(before.scene, after.scene, [Event("move", "", figure=0, target=1)])
     places = [[script.pose(id, script.length * share)[0] for id in (0, 1)] for share in (0, 0.5, 1)]
     assert places == [[(1, 1), (5, 1)], [(3, 1), (3, 1)], [(5, 1), (1, 1)]]

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, click, seed_rolling
+from outflank.gui.features.bots.feature import BotsFeature
 
 
 def duel(sit, *more, dice=PARTY_FIRST, **orc):
@@ -17,11 +18,14 @@ def duel(sit, *more, dice=PARTY_FIRST, **orc):
 
 
 def settle(at, qtbot):
-    qtbot.waitUntil(lambda: not (at.window.solo.playing or at.window.solo.idle.busy), timeout=30_000)
+    qtbot.waitUntil(
+        lambda: not (at.window.feature(BotsFeature).runner.playing or at.window.feature(BotsFeature).runner.idle.busy),
+        timeout=30_000,
+    )
 
 
 def order(at, *path):
-    menu = at.window.solo.button.menu()
+    menu = at.window.feature(BotsFeature).button.menu()
     menu.popup(QPoint(50, 50))
     at.pick_from(menu, *path)
 
@@ -50,7 +54,7 @@ def test_one_undo_goes_back_past_the_bots_and_they_wait(sit, qtbot):
 def test_a_dozen_goblins_take_their_turn_in_one_click(sit, qtbot):
     goblins = [monster(f"Goblin {n}", (14, 2 + n), tactics="berserk") for n in range(12)]
     at = duel(sit, *goblins, dice=FOES_FIRST)
-    assert at.window.solo.button.text() == "Play foes"
+    assert at.window.feature(BotsFeature).button.text() == "Play foes"
     at.actions = 0
     at.press("Play foes")
     settle(at, qtbot)
@@ -76,7 +80,7 @@ def test_the_window_stays_live_and_the_bots_can_be_stopped(sit, qtbot):
     at = duel(sit)
     at.key("P", CTRL | Qt.KeyboardModifier.ShiftModifier)
     qtbot.waitUntil(lambda: at.controller.game.cursor > 4)
-    click(at.window.solo.button)
+    click(at.window.feature(BotsFeature).button)
     stopped = at.controller.game.moment
     qtbot.wait(60)
     assert at.controller.game.moment is stopped and not at.battle.over
@@ -124,10 +128,10 @@ def test_suggest_shows_three_moves_and_a_click_makes_one(sit):
     at.press("Fight")
     at.skip_to("party", "melee")
     at.press("Suggest")
-    buttons = at.window.solo.bar.buttons
+    buttons = at.window.feature(BotsFeature).suggestions.buttons
     assert [each.text().partition(": ")[2] for each in buttons] == ["55% to hit", "60% to hit", "65% to hit"]
     click(buttons[1])
-    assert any("(feint" in line for line in at.log) and not at.window.solo.bar.isVisible()
+    assert any("(feint" in line for line in at.log) and not at.window.feature(BotsFeature).suggestions.isVisible()
 
 
 def test_an_eager_space_bar_does_not_skip_the_bots_turn(sit, qtbot):

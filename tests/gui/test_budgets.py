@@ -10,6 +10,7 @@ from outflank.core.engine.rounds import ready
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.idle_turns import turn_to_play
+from outflank.gui.features.bots.feature import BotsFeature
 
 EIGHT = ("Aldric", "Berta", "Corvin", "Della", "Edda", "Finn", "Gerd", "Hob")
 
@@ -85,7 +86,7 @@ def play_a_round(at, chance):
         elif game.request:
             at.key("N")
         elif coming.turn.side == "foes" and ready(coming):
-            at.key("Return" if at.controller.divert else "G")
+            at.key("Return" if at.controller.intercept else "G")
         elif (name := next(movers, None)) and (square := beside(at, name)):
             at.drag(name, square)
             at.leave_the_board()
@@ -130,7 +131,7 @@ def test_a_round_of_melee_under_what_price_glory_needs_three_presses_of_end_turn
     at = sit(battle(man("Ada", (5, 5), hp=60), foe), seed_rolling(*dice))
     at.press("Fight")
     at.actions = 0
-    while at.until(lambda: not at.window.solo.playing) or at.battle.round == 1:
+    while at.until(lambda: not at.window.feature(BotsFeature).runner.playing) or at.battle.round == 1:
         at.key("Return" if at.battle.turn.step == "Melee" and at.controller.ready else "Space")
     assert blows(at, "party") and at.actions == 3 + 1
 

@@ -6,11 +6,13 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from helpers.scripted import DATA, battle, man
 from helpers.window_user import CTRL, click, when_asked, will_name
 from outflank.core.files.opening import open_game
+from outflank.gui.features.figures.feature import FiguresFeature
+from outflank.gui.session.commands import Menu
 
 
 def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, tmp_path):
@@ -23,10 +25,11 @@ def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, t
     at.key("S", CTRL)
     assert not at.window.isWindowModified()
 
-    at.window.documents.let_go()
+    at.window.documents.release_file()
     later = sit()
-    later.window.recent.popup(QPoint(50, 50))
-    later.pick_from(later.window.recent, f"duel.outflank  ({tmp_path})")
+    recent = later.window.commands.menus[Menu.FILE].findChild(QMenu)
+    recent.popup(QPoint(50, 50))
+    later.pick_from(recent, f"duel.outflank  ({tmp_path})")
     assert later.log == at.log
     later.press("Take 4 damage")
     assert later["Bo"].hp == 16
@@ -145,6 +148,6 @@ def test_saving_the_party_leaves_an_untouched_encounter_with_nothing_to_save(sit
     elif before == "a save":
         will_name(tmp_path / "duel")
         at.key("S", CTRL)
-    at.window.muster.enlist(at.battle.figures[:1])
-    assert [each.figure.name for each in at.window.muster.camp.party.members] == ["Ada"]
+    at.window.feature(FiguresFeature).enlist(at.battle.figures[:1])
+    assert [each.figure.name for each in at.window.feature(FiguresFeature).party_store.party.members] == ["Ada"]
     assert at.window.isWindowModified() == unsaved

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import PARTY_FIRST, RIGHT, seed_rolling
-from outflank.gui.window.actions import MENUS
+from outflank.gui.board.frame import OVERLAYS
 
 ODD = "Zoë <b>R&D|"
 WHOLES = QAbstractSpinBox | QComboBox | QLineEdit | QAbstractItemView  # whose inner parts are Qt's own
@@ -52,10 +52,10 @@ def walk(at, look):
     )
     modal.start()
     try:
-        for command in (each for menu in MENUS.values() for each in menu if each):
+        for command in at.window.commands.declared:
             name, action = command.name, at.window.commands[command.name]
             if name not in ("dark", "fog", "fight") and (
-                command.text.endswith("…") or command.ticked is False or name == "group"
+                command.text.endswith("…") or (command.checked and name not in (*OVERLAYS, "set-up")) or name == "group"
             ):
                 at.controller.select(*(figure.id for figure in at.battle.figures[:2]))
                 action.trigger()

@@ -11,6 +11,7 @@ from helpers.window_user import CTRL, RIGHT, SHIFT, button, click, retype, when_
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.files.unplaced import UnplacedFigure
+from outflank.gui.features.figures.feature import FiguresFeature
 
 GOBLINS = [f"Goblin {number}" for number in range(1, 7)]
 
@@ -30,7 +31,7 @@ def orcs(at, what="at"):
 
 
 def selected(at):
-    return [each.name for each in at.window.muster.selection.figures]
+    return [each.name for each in at.window.feature(FiguresFeature).selection.figures]
 
 
 def boxed(sit, **keys):
@@ -102,14 +103,14 @@ def test_a_click_in_rock_places_nobody_and_says_why(sit):
 def test_an_unknown_name_is_named(sit):
     at = sit(rank())
     call(at, "2 orcs, 3 xyzzy")
-    assert at.window.muster.panel.bestiary.summary.text() == 'Nothing is called "xyzzy".'
-    assert at.window.muster.placing is None
+    assert at.window.feature(FiguresFeature).panel.bestiary.summary.text() == 'Nothing is called "xyzzy".'
+    assert at.window.shell.placer.tool is None
 
 
 def test_the_bestiary_works_by_mouse_alone(sit):
     at = sit(rank())
     at.press("Bestiary")
-    page = at.window.muster.panel.bestiary
+    page = at.window.feature(FiguresFeature).panel.bestiary
     (item,) = page.listing.findItems("Cleric", Qt.MatchFlag.MatchExactly)
     page.listing.scrollToItem(item)
     click(page.listing.viewport(), page.listing.visualItemRect(item).center())
@@ -130,7 +131,7 @@ def test_reinforcements_on_a_new_side_join_a_fight_and_get_their_turn(sit, rules
     at.key("F6")
     at.key("B")
     at.write("2 ghouls")
-    retype(at.window.muster.panel.bestiary.side.lineEdit(), "undead")
+    retype(at.window.feature(FiguresFeature).panel.bestiary.side.lineEdit(), "undead")
     at.key("Return")
     at.click((15, 15))
     assert "Referee: Placed 2 × Ghoul." in at.log and at.battle.fighting and selected(at) == []
@@ -140,7 +141,7 @@ def test_reinforcements_on_a_new_side_join_a_fight_and_get_their_turn(sit, rules
 
 def test_a_troop_with_gear_that_the_rules_lack_is_refused_by_name(sit):
     at = sit(rank())
-    assert not at.window.muster.place(UnplacedFigure({"name": "Monk", "hd": "1", "weapon": "glaive"}))
+    assert not at.window.shell.placer.place(UnplacedFigure({"name": "Monk", "hd": "1", "weapon": "glaive"}))
     assert 'unknown weapon "glaive"' in at.refusal
 
 
@@ -160,7 +161,7 @@ def test_a_creature_of_the_referees_own_is_there_next_time(sit):
     at.write("moss")
     when_asked(lambda box: click(box.button(QMessageBox.StandardButton.Yes)))
     at.press("Remove")
-    assert sit().window.muster.own.value.creatures == ()
+    assert sit().window.shell.bestiary.file.value.creatures == ()
 
 
 def test_a_figure_on_the_board_goes_into_the_bestiary_beside_the_classic(sit):
@@ -175,11 +176,11 @@ def test_a_figure_on_the_board_goes_into_the_bestiary_beside_the_classic(sit):
 
 
 def test_keeping_a_creature_replaces_none_and_doubles_none(sit):
-    desk = sit().window.muster
+    store = sit().window.shell.bestiary
     weak, strong = {"name": "Lurker", "hd": "1"}, {"name": "Lurker", "hd": "5"}
-    assert desk.keep(weak, strong, {"name": "Goblin", "hd": "9"}) == ["Lurker", "Lurker B", "Goblin B"]
-    assert desk.keep(strong, weak | {"hd": "2"}) == ["Lurker B", "Lurker C"]
-    kept = {each.name: str(each.figure.hd) for each in sit().window.muster.own.value.creatures}
+    assert store.add_from_keys(weak, strong, {"name": "Goblin", "hd": "9"}) == ["Lurker", "Lurker B", "Goblin B"]
+    assert store.add_from_keys(strong, weak | {"hd": "2"}) == ["Lurker B", "Lurker C"]
+    kept = {each.name: str(each.figure.hd) for each in sit().window.shell.bestiary.file.value.creatures}
     assert kept == {"Goblin B": "9", "Lurker": "1", "Lurker B": "5", "Lurker C": "2"}
 
 
@@ -190,17 +191,19 @@ def test_an_edited_classic_comes_first_and_the_classic_is_still_listed(sit):
     at.press("Edit…")
     retype(at.dialog.form.fields["ac"].widget, "2")
     click(at.dialog.ok)
-    assert len(at.window.muster.panel.bestiary.listing.findItems("Ogre", Qt.MatchFlag.MatchExactly)) == 2
+    assert (
+        len(at.window.feature(FiguresFeature).panel.bestiary.listing.findItems("Ogre", Qt.MatchFlag.MatchExactly)) == 2
+    )
     at.press("Place")
     at.click((5, 12))
     assert at["Ogre"].ac == 2
 
 
 def test_two_windows_both_add_to_the_bestiary(sit):
-    first, second = sit().window.muster, sit().window.muster
-    for desk, name in ((first, "A"), (second, "B"), (first, "C")):
-        assert desk.keep({"name": name, "hd": "1"})
-    assert [each.name for each in second.own.look_again().creatures] == ["A", "B", "C"]
+    first, second = sit().window.shell.bestiary, sit().window.shell.bestiary
+    for store, name in ((first, "A"), (second, "B"), (first, "C")):
+        assert store.add_from_keys({"name": name, "hd": "1"})
+    assert [each.name for each in second.own.latest().creatures] == ["A", "B", "C"]
 
 
 def test_shift_click_adds_and_drops_and_a_plain_click_picks_one(sit):
@@ -212,9 +215,16 @@ def test_shift_click_adds_and_drops_and_a_plain_click_picks_one(sit):
     QTest.mouseClick(roster.viewport(), Qt.MouseButton.LeftButton, SHIFT, roster.visualRect(row).center())
     assert selected(at) == ["Ada", "Orc 1", "Orc 3"]
     at.click("Orc 1", modifier=SHIFT)
-    assert selected(at) == ["Ada", "Orc 3"] and at.window.muster.chosen.bar.count.text() == "2 selected"
+    assert (
+        selected(at) == ["Ada", "Orc 3"]
+        and at.window.feature(FiguresFeature).selection_commands.bar.words.text() == "2 selected"
+    )
     at.click("Orc 3")
-    assert selected(at) == [] and at.controller.figure.name == "Orc 3" and not at.window.muster.chosen.bar.isVisible()
+    assert (
+        selected(at) == []
+        and at.controller.figure.name == "Orc 3"
+        and not at.window.feature(FiguresFeature).selection_commands.bar.isVisible()
+    )
 
 
 @pytest.mark.parametrize("deed", [lambda at: at.key("Escape"), lambda at: at.click((5, 12)), lambda at: at.key("F6")])
@@ -352,7 +362,7 @@ def test_a_portrait_shows_on_the_token_and_goes_into_files(sit, tmp_path):
 def test_a_move_on_the_board_leaves_the_keys_with_the_bestiary(sit, field):
     at = sit(rank())
     at.key("B")
-    widget = getattr(at.window.muster.panel.bestiary, field)
+    widget = getattr(at.window.feature(FiguresFeature).panel.bestiary, field)
     widget.setFocus()
     at.controller.refresh()  # as after each of a bot's moves
     assert QApplication.focusWidget() is widget

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from outflank.gui.base import theme
 from outflank.gui.features.help.about import About
+from outflank.gui.features.help.feature import HelpFeature
 from outflank.gui.features.help.pages import DOCS, GUIDE, pages, search
 from outflank.gui.window import theme_switch
 
@@ -18,7 +19,7 @@ from outflank.gui.window import theme_switch
 def viewer(sit):
     window = sit().window
     QTest.keyClick(window.board, Qt.Key.Key_F1)
-    return window.help.viewer
+    return window.feature(HelpFeature).viewer
 
 
 def in_view(reader, words):
@@ -104,4 +105,4 @@ def test_about_gives_the_version_and_leads_to_the_credits(sit):
     words = " ".join(label.text() for label in about.findChildren(QLabel))
     assert f"Outflank {version('outflank')}" in words and "What Price Glory" in words
     next(button for button in about.findChildren(QPushButton) if "Credits" in button.text()).click()
-    assert in_view(window.help.viewer.reader, "Fonts and icons")
+    assert in_view(window.feature(HelpFeature).viewer.reader, "Fonts and icons")

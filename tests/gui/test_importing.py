@@ -12,6 +12,7 @@ from helpers.scripted import battle, encounter, man, monster
 from helpers.window_user import CTRL, LEFT, PLAIN, RIGHT, button, click, will_name
 from outflank.core.files.bestiary import read_bestiary
 from outflank.gui.base import user_data
+from outflank.gui.features.importing.feature import ImportingFeature
 
 # Newer Qt wants a QPointF for a drag, which older Qt refuses.
 pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
@@ -28,7 +29,7 @@ def referee(sit):
 def paste(referee, text):
     QApplication.clipboard().setText(text)
     referee.key("V", CTRL)
-    return referee.window.imports.preview
+    return referee.window.feature(ImportingFeature).preview
 
 
 def cell(preview, row, field):
@@ -57,7 +58,7 @@ def drop(referee, *things):
     QApplication.sendEvent(window, event)
     assert (event.isAccepted(), event.dropAction()) == (True, act.CopyAction)
     QApplication.processEvents()
-    return referee.window.imports.preview
+    return referee.window.feature(ImportingFeature).preview
 
 
 def names(referee):
@@ -117,7 +118,7 @@ def test_the_boards_menu_pastes_at_the_square_and_monsters_join_the_partys_enemi
     QApplication.clipboard().setText(GHOUL)
     referee.click((12, 9), RIGHT)
     referee.pick_from(QApplication.activePopupWidget(), "Paste stat blocks here…")
-    click(referee.window.imports.preview.place)
+    click(referee.window.feature(ImportingFeature).preview.place)
     assert (referee["Ghoul <img>"].at, referee["Ghoul <img>"].side) == ((12, 9), "orcs")
 
 
@@ -160,7 +161,7 @@ def test_the_roster_goes_out_and_comes_back_a_side_at_a_time(sit, tmp_path):
     second = sit(battle())
     will_name(tmp_path / "roster.csv")
     second.key("I", CTRL)
-    click(second.window.imports.preview.place)
+    click(second.window.feature(ImportingFeature).preview.place)
     second.click((3, 3))
     second.click((12, 12))
     assert [(each.name, each.side, each.hp, each.max_hp, each.at) for each in second.battle.figures] == [

@@ -59,8 +59,8 @@ def test_the_fight_comes_back_at_the_same_prompt_with_the_same_dice_to_come(sit,
         assert long_game.whole(open_game(copy)) in states[7::7]
 
     at = sit()
-    autosave = Autosave(at.window)
-    recovery = Recovery(at.window, autosave)
+    autosave = Autosave(at.window.shell)
+    recovery = Recovery(at.window.shell, autosave)
     recovery.offer_next()
     if "safe" not in said and not recovery.notice.isVisible():
         return  # it died inside its very first write

@@ -16,7 +16,8 @@ from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme
 from outflank.gui.features.lab import panel as panel_module
-from outflank.gui.features.lab.sheet import PICTURE_WIDTH, SHARPNESS
+from outflank.gui.features.lab.feature import LabFeature
+from outflank.gui.features.lab.findings_view import PICTURE_WIDTH, SHARPNESS
 
 PATIENCE = 60_000
 
@@ -34,7 +35,7 @@ def lab(sit, qtbot):
     def opened(battle=None):
         referee = sit(battle or brawl())
         referee.press("Lab")
-        panel = referee.window.lab.panel
+        panel = referee.window.feature(LabFeature).panel
         settle(qtbot, panel)
         return referee, panel
 
@@ -72,22 +73,21 @@ def test_one_click_gives_the_sentence_the_charts_and_the_heat_map(lab):
 
 def test_the_verdict_holds_only_while_the_board_is_as_it_was(lab, qtbot):
     referee, panel = lab()
-    desk = referee.window.lab
-    assert desk.verdict().fights == 30
+    assert referee.controller.lab_verdict().fights == 30
     referee.drag("Hero", (2, 2))
-    assert desk.verdict() is None and "has changed" in panel.status.text()
+    assert referee.controller.lab_verdict() is None and "has changed" in panel.status.text()
     assert panel.odds.heat not in referee.window.board.tools
     referee.key("Z", CTRL)
-    assert desk.verdict().fights == 30
+    assert referee.controller.lab_verdict().fights == 30
     referee.drag("Hero", (2, 2))
     referee.press("Run")
     settle(qtbot, panel)
-    assert desk.verdict().fights == 30 and panel.odds.run.trial.battle.figures[0].at == (2, 2)
+    assert referee.controller.lab_verdict().fights == 30 and panel.odds.run.trial.battle.figures[0].at == (2, 2)
 
 
 def test_cancel_keeps_what_was_counted_and_closing_stops_the_work(lab, qtbot):
     referee, panel = lab()
-    workers = referee.window.lab.bench.workers
+    workers = referee.window.feature(LabFeature).pool.workers
     choose(panel.fights, "1,000,000 fights")
     qtbot.waitUntil(lambda: panel.progress.value() > 0, timeout=PATIENCE)
     referee.press("Cancel")
@@ -114,9 +114,9 @@ def test_one_side_alone_is_refused_and_an_error_in_a_fight_harms_nothing(lab, qt
 
 
 def watch(referee, qtbot, which):
-    game, before = referee.window.controller.game, referee.window.lab.panel.guest.visit
+    game, before = referee.window.controller.game, referee.window.controller.sample_fight
     referee.press(which)
-    qtbot.waitUntil(lambda: referee.window.lab.panel.guest.visit is not before, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: referee.window.controller.sample_fight is not before, timeout=PATIENCE)
     return game.moments[-1].battle
 
 
@@ -129,7 +129,7 @@ def test_the_best_and_worst_fights_open_in_the_timeline_and_the_game_comes_back(
     assert [list(line.moments) for line in read_saved(saved_bytes(game)).others] == [before]
     referee.press("Back to my game")
     assert (game.moments, game.others, game.cursor, game.line) == (before, [], 0, 1)
-    assert not window.documents.unsaved and not window.lab.visiting
+    assert not window.documents.unsaved and not window.controller.sample_fight
 
 
 def test_a_lab_fight_can_be_kept_beside_a_fight_under_way(sit, qtbot):
@@ -138,7 +138,7 @@ def test_a_lab_fight_can_be_kept_beside_a_fight_under_way(sit, qtbot):
     game = referee.window.controller.game
     before = list(game.moments)
     referee.press("Lab")
-    panel = referee.window.lab.panel
+    panel = referee.window.feature(LabFeature).panel
     settle(qtbot, panel)
     assert "from round 1" in panel.odds.sheet.basis.text()
     assert watch(referee, qtbot, "Typical").over
@@ -208,14 +208,14 @@ def test_the_chance_line_runs_from_the_odds_to_the_result(sit, qtbot):
     play_out(game := Game.of(pit(hero(hp=60), rat(hp=8)), 2))
     referee.window.documents.begin(game)
     click(referee.window.timeline.chances)
-    line = referee.window.lab.chances
+    line = referee.window.feature(LabFeature).chances
     qtbot.waitUntil(lambda: 0 in line.points, timeout=PATIENCE)
     first, last = line.points[0]["party"], line.points[len(game.moments) - 1]["party"]
     assert line.isVisible() and first.value == 1 and first.low < 1 and last == (1, 1, 1)
     click(line, line.rect().topLeft() + line.rect().bottomLeft() / 2)
     assert game.cursor == 0
     click(referee.window.timeline.chances)
-    qtbot.waitUntil(lambda: not referee.window.lab.bench.workers.busy, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: not referee.window.feature(LabFeature).pool.workers.busy, timeout=PATIENCE)
     assert not line.isVisible()
 
 
@@ -223,18 +223,18 @@ def test_the_chance_line_does_not_wait_for_a_long_run(lab, qtbot):
     referee, panel = lab()
     choose(panel.fights, "1,000,000 fights")
     click(referee.window.timeline.chances)
-    qtbot.waitUntil(lambda: 0 in referee.window.lab.chances.points, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: 0 in referee.window.feature(LabFeature).chances.points, timeout=PATIENCE)
     done = panel.odds.run.trial.done
     qtbot.waitUntil(lambda: panel.odds.run.trial.done > done, timeout=PATIENCE)
 
 
 def test_a_hidden_window_goes_on_fighting_and_a_closed_one_does_not(lab, qtbot):
     referee, panel = lab()
-    workers = referee.window.lab.bench.workers
+    workers = referee.window.feature(LabFeature).pool.workers
     choose(panel.fights, "1,000,000 fights")
     referee.window.hide()
     assert panel.odds.run.running
-    referee.window.closed.emit()
+    referee.window.shell.events.closed.emit()
     panel.ask()
     assert workers.pids == [] and not workers.busy
 

@@ -19,11 +19,10 @@ from helpers.window_user import CTRL, FOES_FIRST, seed_rolling
 from outflank.core.model.battle import Event
 from outflank.core.play.game.game import Game, Moment
 from outflank.gui.base import theme
+from outflank.gui.features.help.key_sheet import KeySheet
 from outflank.gui.session.models.log import LogModel
-from outflank.gui.widgets.explained import Explained
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 from outflank.gui.window import theme_switch
-from outflank.gui.window.actions import MENUS
-from outflank.gui.window.actions.sheet import KeySheet
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -142,7 +141,7 @@ def test_a_click_picks_the_square_under_it_at_every_display_scale(scale, tmp_pat
 
 def test_no_key_is_bound_twice_and_the_sheet_lists_them_all(sit):
     at = sit()
-    commands = [each for menu in MENUS.values() for each in menu if each]
+    commands = at.window.commands.declared
     assert len({each.name for each in commands}) == len(commands)
     keys = Counter(
         key.toString() for action in at.window.findChildren(QAction) for key in action.shortcuts() if not key.isEmpty()
@@ -200,7 +199,7 @@ def test_a_long_line_of_the_log_is_shown_whole_and_a_long_log_is_not_read_throug
 
 
 def test_a_painted_widget_has_tooltips_and_outlives_an_error_in_a_handler(qtbot):
-    class Faulty(Explained):
+    class Faulty(TooltipWidget):
         def explanation(self, pixel):
             return f"At {pixel.x():g}"
 

@@ -23,6 +23,8 @@ from outflank.core.model.battle import Goal
 from outflank.core.play.game.game import Game
 from outflank.core.play.setup.edits import misplaced
 from outflank.core.rules.rulesets import scene_of
+from outflank.gui.features.figures.feature import FiguresFeature
+from outflank.gui.features.map_editor.feature import MapEditorFeature
 from outflank.gui.features.map_editor.pens import PENS, Stroke
 from outflank.gui.paint.ground import PAPER, SCREEN, paint_ground
 from outflank.gui.paint.pictures import picture_from
@@ -112,7 +114,7 @@ def test_a_room_dragged_off_the_map_grows_it_and_esc_drops_a_drag(sit):
     at.hold((2, 2), (6, 6))
     at.key("Escape")
     at.let_go()
-    assert at.battle.map == Map(20, 15) and at.window.maps.drawing
+    assert at.battle.map == Map(20, 15) and at.window.feature(MapEditorFeature).drawing
     at.drag((18, 2), (20, 3))
     assert (at.battle.map.width, len(Floor(at.battle.map).rock)) == (22, 22 * 15 - 6)
 
@@ -121,7 +123,7 @@ def test_a_label_is_typed_on_the_board_and_its_note_is_a_hover_away(sit):
     at = drawing(sit)
     at.press("Label")
     at.click((4, 4))
-    card = at.window.maps.palette.label_card
+    card = at.window.feature(MapEditorFeature).panel.label_card
     QTest.keyClicks(QApplication.focusWidget(), "Fire & <b>ash")
     retype(card.note, "A pit <i>here")
     card.secret.click()
@@ -138,7 +140,11 @@ def test_a_label_is_typed_on_the_board_and_its_note_is_a_hover_away(sit):
 def test_starting_the_fight_puts_the_pen_down(sit):
     at = drawing(sit, man("Ada", (1, 1)), monster("Orc", (9, 9)))
     at.key("F6")
-    assert at.battle.fighting and not at.window.maps.drawing and at.window.maps.palette.hand not in at.board.tools
+    assert (
+        at.battle.fighting
+        and not at.window.feature(MapEditorFeature).drawing
+        and at.window.feature(MapEditorFeature).panel.pen_tool not in at.board.tools
+    )
 
 
 def test_the_referee_reveals_and_unlocks_a_door_from_its_menu(sit):
@@ -206,7 +212,7 @@ def test_a_map_is_imported_from_the_menu_with_its_image_and_can_be_doubled(sit):
     will_name(DATA / "maps" / "cropped.dd2vtt")
     at.window.commands["import-map"].trigger()
     assert (at.battle.map.width, at["Ada"].at) == (6, (5, 2)) and at.colour_at((1, 0)) == QColor(0, 200, 0)
-    assert "taken as 5 ft" in at.window.maps.notice.text.text()
+    assert "taken as 5 ft" in at.window.feature(MapEditorFeature).notice.words.text()
     at.press("They are 10 ft")
     assert at.battle.map.backdrop.place == (0, 0, 12, 8) and at.battle.map.doors[0].wall == (6, 2, 6, 4)
     at.window.commands["no-image"].trigger()
@@ -224,7 +230,7 @@ def test_a_map_is_imported_from_the_menu_with_its_image_and_can_be_doubled(sit):
 def test_a_bad_file_is_named_and_changes_nothing(sit, tmp_path, data, cause):
     at = sit()
     (tmp_path / "bad.map").write_bytes(data)
-    assert not at.window.maps.import_map(tmp_path / "bad.map")
+    assert not at.window.feature(MapEditorFeature).import_map(tmp_path / "bad.map")
     message = at.window.findChild(QMessageBox).text()
     assert "bad.map" in message and cause in message and not at.controller.game.can_undo
 
@@ -244,13 +250,13 @@ def test_two_loose_clicks_line_the_grid_up_with_an_image(sit, tmp_path, kind):
             painter.fillRect(0, 50 * number - 1, 825, 2, Qt.GlobalColor.gray)
     (tmp_path / "cave").write_bytes(encoded(image, kind))
     at = sit(battle())
-    at.window.maps.import_map(tmp_path / "cave")
+    at.window.feature(MapEditorFeature).import_map(tmp_path / "cave")
     at.rest()
     for x, y in ((376, 302), (428, 353)):  # meant for 375, 300 and 425, 350
         at.click((x * 30 / 825, y * 30 / 825))
     plan = at.battle.map
     assert (plan.width, plan.height) == (17, 12) and plan.backdrop.place == pytest.approx((0.5, 0, 16.5, 12), abs=0.07)
-    assert not at.window.maps.notice.tool
+    assert not at.window.feature(MapEditorFeature).notice.tool
 
 
 def test_victory_conditions_are_edited_and_their_area_is_marked_on_the_board(sit):
@@ -281,19 +287,19 @@ def test_the_board_has_the_logs_room_while_the_map_is_drawn_before_a_fight(sit):
     at.window.commands["fight"].trigger()
     at.until(lambda: at.window.board.height() == usual)
     at.key("M", CTRL)
-    assert at.window.maps.drawing and at.window.log.isVisible()
+    assert at.window.feature(MapEditorFeature).drawing and at.window.log.isVisible()
 
 
 def test_drawing_lets_figures_go_and_placing_figures_puts_the_pen_down(sit):
     at = sit(battle(man("Ada", (0, 0)), man("Bo", (0, 1))))
     at.key("A", CTRL)
     at.key("M", CTRL)
-    assert not at.window.muster.selection.ids
-    at.window.muster.place(UnplacedFigure({"name": "Orc", "hd": "1"}))
+    assert not at.window.feature(FiguresFeature).selection.ids
+    at.window.shell.placer.place(UnplacedFigure({"name": "Orc", "hd": "1"}))
     at.rest()
     at.click((5, 5))
     at.drag("Orc", (8, 8))
-    assert (at["Orc"].at, at.battle.map.walls, at.window.maps.drawing) == ((8, 8), (), False)
+    assert (at["Orc"].at, at.battle.map.walls, at.window.feature(MapEditorFeature).drawing) == ((8, 8), (), False)
 
 
 def test_another_encounter_begins_with_the_room_tool(sit):
@@ -301,4 +307,4 @@ def test_another_encounter_begins_with_the_room_tool(sit):
     at.press("Erase")
     at.window.documents.begin(Game.of(battle(map=INDOORS), 1))
     at.key("M", CTRL)
-    assert at.window.maps.palette.hand.pen.name == "Room"
+    assert at.window.feature(MapEditorFeature).panel.pen_tool.pen.name == "Room"

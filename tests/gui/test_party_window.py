@@ -14,6 +14,9 @@ from outflank.core.files.party import read_party
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.play.game.game import Game
 from outflank.gui.base import user_data
+from outflank.gui.features.bots.feature import BotsFeature
+from outflank.gui.features.figures.feature import FiguresFeature
+from outflank.gui.features.lab.feature import LabFeature
 
 
 def on_disk():
@@ -36,7 +39,7 @@ def leave_for(at, start, seed):
 
 def offer(at):
     at.rest()
-    notice = at.window.muster.offer.notice
+    notice = at.window.feature(FiguresFeature).offer.notice
     return notice.words.text() if notice.isVisible() else ""
 
 
@@ -58,7 +61,7 @@ def prepare(at, seed):
 
 def page(at):
     at.window.commands["party"].trigger()
-    return at.window.muster.panel.party
+    return at.window.feature(FiguresFeature).panel.party
 
 
 @pytest.fixture
@@ -89,14 +92,14 @@ def test_an_unplanned_fight_with_the_saved_party_takes_five_actions_at_most(at, 
 def test_with_no_party_the_commands_lead_to_its_page(sit):
     at = sit()
     at.key("B", CTRL | SHIFT)
-    assert at.refusal == "No party is saved yet." and at.window.muster.panel.party.save.isVisible()
+    assert at.refusal == "No party is saved yet." and at.window.feature(FiguresFeature).panel.party.save.isVisible()
 
 
 def test_harm_goes_on_to_the_next_encounter_in_marching_order(at):
     order = page(at)
     click(order.down)
     harm(at, "Ada", hp=5, shield=None, oil=1)
-    at.press("Take what has happened here…")
+    at.press("Update the party from this battle…")
     at.press("Accept the result")
     leave_for(at, battle(monster("Wolf", (15, 5)), rules="evade"), 2)
     assert on_disk()["Ada"].hp == 5
@@ -119,7 +122,7 @@ def test_it_is_written_only_when_the_result_is_accepted(at):
 
 def test_a_trial_that_is_discarded_changes_nobody(at):
     harm(at, "Orc", hp=99, max_hp=99, thac0=2)
-    at.window.solo.play_to_the_end()
+    at.window.feature(BotsFeature).runner.play_to_the_end()
     at.until(lambda: at.battle.over)
     assert at["Ada"].hp < 20
     answer("Discard")
@@ -128,11 +131,11 @@ def test_a_trial_that_is_discarded_changes_nobody(at):
 
 def test_a_fight_from_the_lab_changes_nobody_and_leaves_nothing_to_save(at):
     harm(at, "Orc", hp=99, max_hp=99, thac0=2)
-    at.window.documents.count_as_kept()
+    at.window.documents.mark_saved()
     at.press("Lab")
-    guest, game = at.window.lab.panel.guest, at.controller.game
-    guest.open("The worst fight", game.moments, 3)
-    at.until(lambda: guest.visit)
+    sample_bar, game = at.window.feature(LabFeature).panel.sample_bar, at.controller.game
+    sample_bar.open("The worst fight", game.moments, 3)
+    at.until(lambda: at.controller.sample_fight)
     at.window.replay.go_to(len(game.moments) - 1)
     assert at.battle.over and at["Ada"].hp < 20
     assert not (offer(at) or at.window.isWindowModified()) and at.window.documents.may_discard()
@@ -149,7 +152,7 @@ def test_leaving_a_finished_fight_asks_about_its_result(at, saved):
 
     win(at, Ada=5)
     if saved:
-        at.window.documents.count_as_kept()
+        at.window.documents.mark_saved()
     when_asked(accept)
     assert at.window.close() and on_disk()["Ada"].hp == 5
 
@@ -157,7 +160,7 @@ def test_leaving_a_finished_fight_asks_about_its_result(at, saved):
 def test_a_result_that_is_not_counted_can_still_be_taken_from_the_page(at):
     win(at, Ada=5)
     at.press("Do not count it")
-    at.window.documents.count_as_kept()
+    at.window.documents.mark_saved()
     assert not offer(at) and at.window.documents.may_discard() and on_disk()["Ada"].hp == 20
     click(page(at).accept)
     at.press("Accept the result")
@@ -169,9 +172,9 @@ def test_the_last_change_is_taken_back_after_a_restart(at, sit):
     at.press("Accept the result")
     party = page(later := sit(battle()))
     assert party.last_change.text() == f"Last change: the result of “{at.battle.title}”."
-    later.press("Take it back")
+    later.press("Undo that change")
     assert on_disk()["Ada"].hp == 20
-    later.press("Take it back")
+    later.press("Undo that change")
     assert on_disk()["Ada"].hp == 0
 
 
@@ -231,7 +234,7 @@ def test_looking_at_the_past_heals_nobody(at):
 
 def test_an_enemy_does_not_take_the_place_of_a_member_with_its_name(at):
     leave_for(at, battle(monster("Ada", (9, 9))), 2)
-    at.window.muster.enlist(at.battle.figures)
+    at.window.feature(FiguresFeature).enlist(at.battle.figures)
     assert "already has a member" in at.refusal and not on_disk()["Ada"].monster
 
 
@@ -249,7 +252,7 @@ def test_the_bill_is_shown_and_only_what_is_ticked_is_done(at):
     at.press("Bring in the party as it now is")
     for ada in (at["Ada"], on_disk()["Ada"]):
         assert (ada.hp, ada.shield, ada.oil) == (20, None, 2)
-    at.press("Take it back")
+    at.press("Undo that change")
     assert on_disk()["Ada"].hp == 15
 
 
@@ -304,7 +307,7 @@ def test_a_full_disk_is_explained_and_the_result_still_waits(at, monkeypatch):
 
 
 def test_no_button_is_cut_short_in_the_narrowest_panel(at):
-    panel = at.window.muster.panel
+    panel = at.window.feature(FiguresFeature).panel
     click(panel.party.down)
     harm(at, "Ada", hp=5)
     panel.setFixedWidth(panel.minimumWidth())

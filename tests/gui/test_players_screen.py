@@ -12,6 +12,8 @@ from helpers.window_user import CTRL, PARTY_FIRST, RIGHT, seed_rolling
 from outflank.core.model.battle import Action, Event
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme
+from outflank.gui.features.bots.feature import BotsFeature
+from outflank.gui.features.players.feature import PlayersFeature
 
 SEED = seed_rolling(*PARTY_FIRST)
 
@@ -22,7 +24,7 @@ def shown(screen):
 
 
 def colour_at(screen, point):
-    return shown(screen.stage)[0].pixelColor(screen.stage.squares.map(QPointF(*point)).toPoint())
+    return shown(screen.board)[0].pixelColor(screen.board.squares.map(QPointF(*point)).toPoint())
 
 
 @pytest.mark.parametrize("dark", [False, True])
@@ -70,35 +72,35 @@ def test_fog_lifts_as_a_door_opens_fades_as_it_shuts_and_returns_on_undo(sit):
 def test_a_calibrated_square_is_one_inch_and_the_map_keeps_still(sit):
     at = sit(battle(man("A", (10, 10))))
     screen = show(at)
-    controls, display = at.window.players.controls, screen.screen().size()
+    controls, display = at.window.feature(PlayersFeature).controls, screen.screen().size()
     controls.true_size.click()
     controls.diagonal.setValue(22)
     inch = (display.width() ** 2 + display.height() ** 2) ** 0.5 / 22
-    image, y = shown(screen.stage)[0], int(screen.stage.squares.map(QPointF(0, 8.5)).y())
+    image, y = shown(screen.board)[0], int(screen.board.squares.map(QPointF(0, 8.5)).y())
     lined = groupby(range(image.width()), lambda x: image.pixelColor(x, y) == QColor(theme.GRID))
     lines = [next(xs) for on, xs in lined if on]
     assert len(lines) > 8 and abs(lines[-1] - lines[0] - inch * (len(lines) - 1)) <= 1
-    before = screen.stage.squares
+    before = screen.board.squares
     at.drag("A", (2, 2))
-    assert screen.stage.squares == before
+    assert screen.board.squares == before
     at.click((4, 15), RIGHT)
     next(each for each in QApplication.activePopupWidget().actions() if "Centre" in each.text()).trigger()
     QApplication.activePopupWidget().close()
-    assert screen.stage.middle == QPointF(4.5, 15.5)
+    assert screen.board.middle == QPointF(4.5, 15.5)
     at.key("F9")
-    assert show(at).stage.inch == pytest.approx(inch)
+    assert show(at).board.inch == pytest.approx(inch)
 
 
 def test_it_fills_a_display_follows_a_new_battle_and_closes_with_the_window(sit):
     at = sit(bare())
     screen = show(at)
-    at.window.players.controls.full.click()
+    at.window.feature(PlayersFeature).controls.full.click()
     assert screen.isFullScreen()
     next_one = battle(monster("Orc", (9, 9)), man("Zoë <b>", (1, 1), side="guards"))
     at.controller.load(Game.of(replace(next_one, players="guards"), 1))
     assert "Guards\nZoë <b> 20/20" in words_in(screen)
-    at.window.closed.emit()
-    assert at.window.players.showing is None and not at.window.commands["players"].isChecked()
+    at.window.shell.events.closed.emit()
+    assert at.window.feature(PlayersFeature).updater is None and not at.window.commands["players"].isChecked()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [each for each in QApplication.topLevelWidgets() if each.windowTitle() == "Players’ screen"]
 
@@ -108,15 +110,15 @@ def test_an_animation_shows_only_what_the_party_sees(sit):
     screen = show(at)
     at.board.animation.set_speed("Slow")
     at.controller.attempt(at.controller.game.fight)
-    at.window.solo.play_round()
+    at.window.feature(BotsFeature).runner.play_round()
     ids, words = set(), set()
 
     def watch():
-        if script := screen.stage.animation.script:
+        if script := screen.board.animation.script:
             ids.update(script.motions)
             words.update((effect.text, effect.at) for effect in script.effects)
         at.board.animation.skip()
-        return not at.window.solo.playing
+        return not at.window.feature(BotsFeature).runner.playing
 
     at._qtbot.waitUntil(watch, timeout=60_000)
     assert at["Orc"].id in ids and at["Wyrm"].id not in ids

@@ -16,7 +16,9 @@ from outflank.core.model.battle import Goal
 from outflank.core.play.game.game import Game
 from outflank.core.report.fight_report import report
 from outflank.gui.cli import app
-from outflank.gui.features.printing import preview
+from outflank.gui.features.lab.feature import LabFeature
+from outflank.gui.features.players.feature import PlayersFeature
+from outflank.gui.features.printing import dialog as dialog_module
 from outflank.gui.features.recovery.autosave import Autosave
 
 HEROES, SECRETS = DATA / "heroes.toml", DATA / "secrets.toml"
@@ -25,7 +27,11 @@ CHAPEL = {(x, y) for x in range(10) for y in range(10)}  # the room before the s
 
 def buttons(at):
     QApplication.processEvents()
-    return {each.text(): each for each in at.window.players.question.findChildren(QPushButton) if each.isVisible()}
+    return {
+        each.text(): each
+        for each in at.window.feature(PlayersFeature).question.findChildren(QPushButton)
+        if each.isVisible()
+    }
 
 
 def pick(box, text):
@@ -38,14 +44,14 @@ def test_the_screen_is_fog_until_the_referee_names_the_side_which_then_holds(sit
     assert not buttons(at)
     at.drag("Hild", (3, 4))
     screen = show(at)
-    assert not screen.stage.view.explored and "Ulm" not in words_in(screen)
+    assert not screen.board.view.explored and "Ulm" not in words_in(screen)
     assert list(buttons(at)) == ["Not here yet", "Cultists", "Heroes"]
     click(buttons(at)["Heroes"])
-    assert screen.stage.view.explored == CHAPEL and "Hild 8/8" in words_in(screen)
+    assert screen.board.view.explored == CHAPEL and "Hild 8/8" in words_in(screen)
     at.key("Z", CTRL)
     at.key("F9")
     screen = show(at)
-    assert at["Hild"].at == (2, 4) and screen.stage.view.explored == CHAPEL and not buttons(at)
+    assert at["Hild"].at == (2, 4) and screen.board.view.explored == CHAPEL and not buttons(at)
 
 
 def test_a_wrong_side_is_put_right_and_leaves_nothing_behind(sit):
@@ -53,10 +59,10 @@ def test_a_wrong_side_is_put_right_and_leaves_nothing_behind(sit):
     screen = show(at)
     click(buttons(at)["Cultists"])
     at.drag("Ulm the Traitor", (14, 4))
-    pick(at.window.players.controls.side, "Heroes")
+    pick(at.window.feature(PlayersFeature).controls.side, "Heroes")
     for moment in (1, 0):
         at.window.replay.go_to(moment)
-        assert screen.stage.view.explored == CHAPEL and "Ulm" not in words_in(screen)
+        assert screen.board.view.explored == CHAPEL and "Ulm" not in words_in(screen)
 
 
 def test_a_lair_waits_for_its_party_and_asks_again_only_about_a_new_side(sit):
@@ -65,12 +71,12 @@ def test_a_lair_waits_for_its_party_and_asks_again_only_about_a_new_side(sit):
     screen = show(at)
     click(buttons(at)["Not here yet"])
     at.drag("Ulm", (7, 2))
-    assert not buttons(at) and not screen.stage.view.explored
+    assert not buttons(at) and not screen.board.view.explored
     newcomer = replace(lair.figures[0], id=1, name="Ann", at=(1, 2))
     at.controller.put("Guards come", replace(newcomer, side="guards"))
-    assert "Guards" in buttons(at) and not screen.stage.view.explored
+    assert "Guards" in buttons(at) and not screen.board.view.explored
     at.controller.put("The party comes", replace(newcomer, side="party"))
-    assert not buttons(at) and screen.stage.view.explored == {(x, y) for x in range(5) for y in range(5)}
+    assert not buttons(at) and screen.board.view.explored == {(x, y) for x in range(5) for y in range(5)}
 
 
 def test_many_sides_are_listed_in_a_menu(sit):
@@ -87,14 +93,14 @@ def test_ground_that_the_party_was_dragged_over_before_the_screen_opened_stays_u
     at = sit(battle(man("A", (8, 2)), map=TWO_ROOMS))
     at.drag("A", (1, 2))
     screen = show(at)
-    assert len(screen.stage.view.explored) == 25
+    assert len(screen.board.view.explored) == 25
     at.drag("A", (8, 2))
-    assert len(screen.stage.view.explored) == 50
+    assert len(screen.board.view.explored) == 50
 
 
 def test_the_choice_is_autosaved(sit):
     at = sit(open_game(HEROES).battle)
-    autosave = Autosave(at.window)
+    autosave = Autosave(at.window.shell)
     at.drag("Hild", (3, 4))
     show(at)
     click(buttons(at)["Heroes"])
@@ -119,12 +125,12 @@ def test_a_fight_of_the_labs_is_not_animated_on_the_players_screen(sit, qtbot):
     at.board.animation.set_speed("Fast")
     at.controller.refresh()
     at.window.commands["lab"].trigger()
-    guest = at.window.lab.panel.guest
-    at.controller.changed.connect(lambda: scripts.append((at.board.animation.script, screen.stage.animation.script)))
-    guest.open("A fight", at.controller.game.moments, 1)
+    sample_bar = at.window.feature(LabFeature).panel.sample_bar
+    at.controller.changed.connect(lambda: scripts.append((at.board.animation.script, screen.board.animation.script)))
+    sample_bar.open("A fight", at.controller.game.moments, 1)
     qtbot.waitUntil(lambda: any(referees for referees, _ in scripts), timeout=30_000)
-    assert at.window.lab.visiting and not any(players for _, players in scripts)
-    guest.leave()
+    assert at.window.controller.sample_fight and not any(players for _, players in scripts)
+    sample_bar.leave()
 
 
 # On paper
@@ -197,7 +203,7 @@ def test_the_players_report_does_not_tell_the_goal_that_their_foes_failed():
 
 def test_the_dialog_asks_for_the_side_and_names_no_players_file_after_the_encounter(sit, monkeypatch):
     at, offered = sit(open_game(HEROES).battle), []
-    monkeypatch.setattr(preview, "ask_to_save", lambda *given: offered.append(given[3]))
+    monkeypatch.setattr(dialog_module, "ask_to_save", lambda *given: offered.append(given[3]))
     at.press("Print")
     dialog = at.dialog
     dialog.choices.sheets["report"].click()

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from helpers.scripted import battle, man
 from helpers.window_user import CTRL, click
+from outflank.gui.features.figures.feature import FiguresFeature
+from outflank.gui.features.importing.feature import ImportingFeature
 
 MONSTERS = {
     "Reed Imps (4): AC 7; HD 1-1; hp 5, 4, 2, 2; #AT 1; D 1-6; MV 60' (20'); ML 7": (13, 5),
@@ -16,7 +18,7 @@ COPYING = 2  # in the other program: a drag over the text, and Ctrl+C
 
 def test_two_rooms_the_saved_party_and_two_pasted_monsters_are_ready_to_fight_in_twenty_actions(sit):
     last_week = sit(battle(man("Aldric", (1, 1), hp=12, max_hp=20), man("Berta", (2, 1)), man("Corvin", (3, 1))))
-    last_week.window.muster.enlist(last_week.battle.figures)
+    last_week.window.feature(FiguresFeature).enlist(last_week.battle.figures)
     last_week.window.hide()
 
     referee = sit()
@@ -33,7 +35,7 @@ def test_two_rooms_the_saved_party_and_two_pasted_monsters_are_ready_to_fight_in
         QApplication.clipboard().setText(text)
         referee.actions += COPYING
         referee.key("V", CTRL)
-        QTest.keyClick(referee.window.imports.preview.table, Qt.Key.Key_Return)
+        QTest.keyClick(referee.window.feature(ImportingFeature).preview.table, Qt.Key.Key_Return)
         referee.click(at)
     referee.press("Start the fight")
 

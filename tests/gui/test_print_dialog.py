@@ -24,9 +24,8 @@ from outflank.core.files.opening import FIRST_ENCOUNTER, save_game
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme
 from outflank.gui.cli import app
-from outflank.gui.features.printing import preview
-from outflank.gui.features.printing.preview import PrintDialog
-from outflank.gui.sheets.order import laid_out
+from outflank.gui.features.printing.dialog import PrintDialog
+from outflank.gui.sheets.print_job import laid_out
 
 
 def open_dialog(at, sheet=""):
@@ -66,7 +65,7 @@ def test_the_preview_says_that_it_is_busy_before_it_lays_a_sheet_out(sit, monkey
     def band():
         return dialog.preview.viewport().grab().toImage().pixelColor(2, 2).name()
 
-    monkeypatch.setattr(preview, "laid_out", lambda *order: seen.append(band()) or laid_out(*order))
+    monkeypatch.setattr(dialog, "laid_out", lambda *order: seen.append(band()) or laid_out(*order))
     choose(dialog.choices.sheets["report"])
     assert seen == [theme.ASKING] != [band()]
 

@@ -21,8 +21,8 @@ from outflank.core.play.game.game import Game
 from outflank.core.report.lab_odds import Verdict
 from outflank.gui.base import theme
 from outflank.gui.paint.pictures import encoded
-from outflank.gui.sheets.order import Order, laid_out
 from outflank.gui.sheets.paper import write_pdf
+from outflank.gui.sheets.print_job import PrintJob, laid_out
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
@@ -33,7 +33,7 @@ def printed(tmp_path):
 
     def pages(of, sheet="summary", paper="a4", **more):
         game = of if isinstance(of, Game) else Game.of(of, 1)
-        write_pdf(laid_out(game, Order(sheet, paper, **more)), tmp_path / "out.pdf")
+        write_pdf(laid_out(game, PrintJob(sheet, paper, **more)), tmp_path / "out.pdf")
         return list(PdfReader(tmp_path / "out.pdf").pages)
 
     return pages

@@ -48,7 +48,7 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
     threads, windows = set(threading.enumerate()), set(QApplication.topLevelWidgets())
     window = sit(open_game(DATA / "menagerie.toml").battle if seed % 3 == 1 else None, seed).window
     window.resize(1280, 720)
-    autosave, user = Autosave(window), Fidget(window, seed, tmp_path / "files")
+    autosave, user = Autosave(window.shell), Fidget(window, seed, tmp_path / "files")
     monkeypatch.setattr(documents, "QFileDialog", user.file_dialog())
     monkeypatch.setattr(sys, "excepthook", failed)
     with user:

@@ -15,6 +15,7 @@ from outflank.core.files.opening import open_game, save_game
 from outflank.core.play.game.bot_player import BotPlayer
 from outflank.gui import app
 from outflank.gui.base import user_data
+from outflank.gui.features.bots.feature import BotsFeature
 from outflank.gui.features.recovery.autosave import Autosave, Recovery
 from outflank.gui.features.recovery.error_handler import ErrorHandler
 from outflank.gui.session import controller
@@ -28,8 +29,8 @@ def start(sit, monkeypatch):
 
     def at(*battle):
         at = sit(*battle)
-        at.mishaps, at.autosave = ErrorHandler(at.window), Autosave(at.window)
-        at.recovery = Recovery(at.window, at.autosave)
+        at.mishaps, at.autosave = ErrorHandler(at.window.shell), Autosave(at.window.shell)
+        at.recovery = Recovery(at.window.shell, at.autosave)
         at.recovery.offer_next()
         return at
 
@@ -51,7 +52,7 @@ def cut_off(at):
     at.autosave.saver.wait()
     at.autosave.saver = None
     at.autosave.end()
-    at.window.documents.let_go()
+    at.window.documents.release_file()
 
 
 def autosaves(suffix="autosave"):
@@ -256,8 +257,8 @@ def test_a_bot_that_fails_stops_the_bots(start, qtbot, monkeypatch):
     at = start(duel())
     at.mishaps.catch_all()
     monkeypatch.setattr(BotPlayer, "thinking", broken)
-    at.window.solo.play_to_the_end()
-    assert reported(at, qtbot) and not at.window.solo.playing and at.battle.round == 1
+    at.window.feature(BotsFeature).runner.play_to_the_end()
+    assert reported(at, qtbot) and not at.window.feature(BotsFeature).runner.playing and at.battle.round == 1
 
 
 def test_an_error_on_another_thread_is_reported(start, qtbot):

@@ -6,7 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, SHIFT, seed_rolling
+from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, RIGHT, SHIFT, retype, seed_rolling
+from outflank.gui.features.referee.feature import RefereeFeature
+from outflank.gui.session.commands import Menu
 
 ADA, BO, ORC = man("Ada", (5, 5)), man("Bo", (1, 1)), monster("Orc", (6, 5))
 
@@ -18,7 +20,7 @@ def fighting(sit, *figures, dice=PARTY_FIRST, rules="classic", **keys):
 
 
 def from_the_menu(at, *path):
-    menu = at.window.menus["&Referee"]
+    menu = at.window.commands.menus[Menu.REFEREE]
     menu.popup(QPoint(50, 50))
     at.pick_from(menu, *path)
 
@@ -90,9 +92,9 @@ def test_bad_hit_points_are_refused_and_the_bar_stays(sit):
     at.key("H")
     at.write("lots")
     at.key("Return")
-    assert "not hit points" in at.refusal and at.window.referee.rulings.bar.isVisible()
+    assert "not hit points" in at.refusal and at.window.feature(RefereeFeature).rulings.bar.isVisible()
     at.key("Escape")
-    assert not at.window.referee.rulings.bar.isVisible() and at.board.hasFocus()
+    assert not at.window.feature(RefereeFeature).rulings.bar.isVisible() and at.board.hasFocus()
 
 
 def test_a_refused_move_or_attack_is_allowed_with_one_more_action(sit):
@@ -145,11 +147,11 @@ def test_the_fight_is_ended_by_the_referees_word(sit):
 def test_a_groups_turn_is_drawn_changed_resolved_and_undone_as_one(sit):
     band = [monster(f"Goblin {n}", (9, 4 + n), tactics="plain") for n in range(3)]
     at = fighting(sit, man("Ada", (5, 5), weapon="halberd"), man("Bo", (5, 9)), *band, dice=FOES_FIRST, add=["reach"])
-    before, desk = at.controller.game.moment, at.window.referee.group
+    before, group = at.controller.game.moment, at.window.feature(RefereeFeature).group
     bare = at.colour_at((11.3, 2.5))
     at.press("Group turn")
-    at.until(lambda: "3 to move" in desk.bar.words.text())
-    at.drag(desk.proposal.after[2].at, (11, 3))
+    at.until(lambda: "3 to move" in group.bar.words.text())
+    at.drag(group.proposal.after[2].at, (11, 3))
     at.key("Up")
     at.click("Goblin 2")
     at.click("Bo")
@@ -160,10 +162,10 @@ def test_a_groups_turn_is_drawn_changed_resolved_and_undone_as_one(sit):
     struck = {event.figure: event.target for event in at.controller.game.log if event.kind in ("hit", "miss", "crit")}
     assert at["Goblin 0"].at == (11, 2) and struck == {3: 0, 4: 1} and at.controller.game.cursor > 2
     at.key("Z", CTRL)
-    assert at.controller.game.moment is before and desk.proposal.after[2].at == (11, 2) and desk.bar.isVisible()
+    assert at.controller.game.moment is before and group.proposal.after[2].at == (11, 2) and group.bar.isVisible()
     at.key("Escape")
     at.drag("Goblin 1", (9, 9))
-    assert at["Goblin 1"].at == (9, 9) and not desk.bar.isVisible()
+    assert at["Goblin 1"].at == (9, 9) and not group.bar.isVisible()
 
 
 def test_a_group_is_proposed_again_with_other_tactics_and_one_is_left_be(sit):
@@ -171,8 +173,8 @@ def test_a_group_is_proposed_again_with_other_tactics_and_one_is_left_be(sit):
         sit, ADA, monster("Orc", (15, 5), tactics="guard"), monster("Elk", (15, 6), tactics="guard"), dice=FOES_FIRST
     )
     at.key("G")
-    at.until(lambda: at.window.referee.group.proposal)
-    assert at.window.referee.group.proposal.after[2].at[0] > 10
+    at.until(lambda: at.window.feature(RefereeFeature).group.proposal)
+    assert at.window.feature(RefereeFeature).group.proposal.after[2].at[0] > 10
     at.pick("Tactics", "Berserk")
     at.key("Backspace")
     at.key("Return")
@@ -181,7 +183,7 @@ def test_a_group_is_proposed_again_with_other_tactics_and_one_is_left_be(sit):
 
 def test_the_ruler_measures_with_the_mouse_or_the_keys_and_moves_nobody(sit):
     at = fighting(sit, man("Ada", (5, 5), weapon="bow"), monster("Orc", (15, 5)), map={"walls": [[0, 7, 20, 7]]})
-    before, ruler = at.battle, at.window.referee.ruler
+    before, ruler = at.battle, at.window.feature(RefereeFeature).ruler
     at.key("M")
     at.drag("Ada", "Orc")
     assert ruler.words == ["Ada to Orc: 50 ft", "Short range for the bow"]
@@ -241,8 +243,8 @@ def test_a_whole_fight_is_played_from_the_keyboard(sit):
         if game.request:
             at.type(game.request.dice.sides * game.request.dice.count) if at.window.prompt.field else at.key("2")
         elif at.battle.turn.side == "foes" or "move" in at.battle.turn.allows:
-            at.key("Return" if at.controller.divert else "G")
-        elif at.controller.divert:
+            at.key("Return" if at.controller.intercept else "G")
+        elif at.controller.intercept:
             at.key("Escape")
         elif subject and not at.controller.refusal(subject):
             at.key("T")
@@ -306,6 +308,35 @@ def test_the_log_names_a_whole_side_and_the_list_of_conditions_its_figure(sit):
     menu.close()
 
 
+def test_a_condition_is_ticked_and_unticked_in_the_menu(sit):
+    at = fighting(sit, ADA, ORC)
+    for wanted in ({"prone"}, set()):
+        at.click("Orc", RIGHT)
+        at.pick_from(QApplication.activePopupWidget(), "Conditions", "Prone")
+        assert at["Orc"].conditions == wanted
+
+
+def test_a_new_condition_is_typed_with_a_length_and_a_source(sit):
+    at = fighting(sit, ADA, ORC)
+    at.click("Orc", RIGHT)
+    at.pick_from(QApplication.activePopupWidget(), "Conditions", "For a time, or a new one…")
+    bar = at.window.feature(RefereeFeature).rulings.bar
+    name, length, source = bar.controls[:3]
+    retype(name, "webbed")
+    retype(length, "a while")
+    at.press("OK")
+    assert "not a length" in at.refusal and bar.isVisible() and not at["Orc"].conditions
+    retype(length, "3")
+    at.key("Tab")
+    assert source.hasFocus()
+    at.write("Spider")
+    at.key("Return")
+    assert at["Orc"].conditions == {"webbed"} and not bar.isVisible()
+    at.click("Orc", RIGHT)
+    at.pick_from(QApplication.activePopupWidget(), "Conditions", "Webbed for 3 rounds (Spider)")
+    assert not at["Orc"].conditions
+
+
 def test_no_tooltip_covers_the_rulers_reading(sit):
     at = fighting(sit, ADA, ORC | {"conditions": ["blind"]})
     assert at.board.explanation(QPointF(at.pixel("Orc")))
@@ -319,8 +350,8 @@ def test_two_bars_take_their_room_from_the_log_on_a_small_display(sit):
     at.key("G")
     at.key("J")
     at.rest()
-    for bar in (at.window.referee.group.bar, at.window.referee.rulings.bar):
-        assert all(each.height() >= each.minimumSizeHint().height() for each in bar.widgets)
+    for bar in (at.window.feature(RefereeFeature).group.bar, at.window.feature(RefereeFeature).rulings.bar):
+        assert all(each.height() >= each.minimumSizeHint().height() for each in bar.controls)
 
 
 def test_initiative_is_asked_for_under_the_number_of_its_own_round(sit):
@@ -335,5 +366,5 @@ def test_a_proposal_opens_on_a_figure_that_has_something_to_do(sit):
     at = fighting(sit, ADA, monster("Statue", (15, 9), move=0), monster("Orc", (9, 5)), dice=FOES_FIRST)
     at.click("Statue")
     at.key("G")
-    at.until(lambda: at.window.referee.group.proposal)
+    at.until(lambda: at.window.feature(RefereeFeature).group.proposal)
     assert at.controller.figure.name == "Orc"

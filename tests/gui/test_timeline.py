@@ -76,7 +76,7 @@ def test_the_first_line_is_one_click_on_its_twig_away(sit):
     at = branched(sit)
     timeline = at.window.timeline
     assert (timeline.lines.text(), at["Ann"].at, at.window.log.model().rowCount()) == ("Line 2", (2, 2), 2)
-    click(timeline.track, timeline.track.twigs()[1][1].center().toPoint())
+    click(timeline.track, timeline.track.branches()[1][1].center().toPoint())
     assert (timeline.lines.text(), at["Ann"].at, at["Orc"].hp, len(at.log)) == ("Line 1", (5, 5), 14, 6)
 
 
@@ -85,13 +85,13 @@ def test_the_menu_switches_between_lines_and_forgets_them(sit):
     at.pick("Line 2", "Line 1, in set-up (from set-up: Ann: Attack)")
     assert at["Orc"].hp == 14
     at.pick("Line 1", "Forget for good", "Line 2, in set-up (from set-up: Ann is put at C3)")
-    assert at.window.timeline.track.twigs() == {}
+    assert at.window.timeline.track.branches() == {}
 
 
 def test_a_name_is_not_markup_on_the_timeline(sit):
     at = branched(sit, "<b>A&B")
     track = at.window.timeline.track
-    assert "&lt;b&gt;A&amp;B" in track.explanation(track.twigs()[1][1].center())
+    assert "&lt;b&gt;A&amp;B" in track.explanation(track.branches()[1][1].center())
     assert "&lt;b&gt;A&amp;B" in track.explanation(QPointF(spot(at, 1)))
 
 

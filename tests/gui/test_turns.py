@@ -9,6 +9,7 @@ from outflank.core.files.opening import open_game
 from outflank.core.files.saved import saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.play.lab.fights import fight
+from outflank.gui.features.bots.feature import BotsFeature
 
 
 def heroes(sit, **orc):
@@ -61,10 +62,10 @@ def test_no_turn_order_and_no_bot_ends_a_turn_that_a_person_used(sit, helper, or
     at = sit(battle(*figures, rules="classic", add=[order]), seed_rolling(*PARTY_FIRST, (6, 1)))
     at.press("Fight")
     at.skip_to("party", "melee")
-    at.until(lambda: not at.window.solo.idle.busy)
+    at.until(lambda: not at.window.feature(BotsFeature).runner.idle.busy)
     at.controller.act(Action("attack", 0, 1))
-    at.until(lambda: not at.window.solo.idle.busy)
-    assert at.battle.turn.includes(at["Ada"]) and not at.window.solo.playing
+    at.until(lambda: not at.window.feature(BotsFeature).runner.idle.busy)
+    assert at.battle.turn.includes(at["Ada"]) and not at.window.feature(BotsFeature).runner.playing
     at.key("Space")
     assert (at.battle.round, at.controller.ready) == (1, {1})
 
@@ -73,7 +74,7 @@ def test_space_leaves_a_bot_of_the_same_side_its_blow(sit):
     figures = man("Ada", (5, 5)), monster("Orc", (6, 5), hp=60), man("Cy", (7, 5), "W", bot=True, tactics="plain")
     at = sit(battle(*figures, rules="classic"), seed_rolling(*PARTY_FIRST))
     at.window.switch_mode(True)
-    at.window.solo.end_turn()
+    at.window.feature(BotsFeature).runner.end_turn()
     assert at["Cy"].spent.attacks == 1 and at.battle.turn.side == "foes"
 
 

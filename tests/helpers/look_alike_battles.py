@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 
 from helpers.scripted import battle, man, monster
 from outflank.core.board.map import Door, Label, Light
+from outflank.gui.features.players.feature import PlayersFeature
 
 SECRET_WORDS = ("Lurker", "Wyrm", "Dragons", "dragons", "poisoned", "Trapdoor", "Hoard", "traitor")
 TWO_ROOMS = {"width": 10, "height": 5, "walls": [[5, 0, 5, 2], [5, 3, 5, 5]], "doors": [{"wall": [5, 2, 5, 3]}]}
@@ -66,9 +67,9 @@ def words_in(window):
 def show(at):
     """Opens the players' screen, and returns it."""
     at.key("F9")
-    screen = at.window.players.showing.screen
+    screen = at.window.feature(PlayersFeature).updater.screen
     screen.resize(760, 520)
-    if controls := at.window.players.controls:
+    if controls := at.window.feature(PlayersFeature).controls:
         controls.close()
     QApplication.processEvents()
     at.window.activateWindow()

@@ -1,7 +1,6 @@
-"""The button that lets a bot play the side whose turn it is, with the other orders in its menu."""
+"""The button that lets a bot play the side whose turn it is, with the bots' other commands in its menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -10,19 +9,16 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from outflank.core.model.battle import titled
 from outflank.gui.base import glyphs
 from outflank.gui.base.words import caption
-from outflank.gui.panels.menus import add_hands
+from outflank.gui.panels.menus import add_who_plays
 from outflank.gui.session.controller import Controller
-
-if TYPE_CHECKING:
-    from outflank.gui.features.bots.runner import BotRunner
 
 LONGEST_SIDE = 12
 
 
 class BotButton(QToolButton):
-    def __init__(self, controller: Controller, solo: "BotRunner", actions: dict[str, QAction]) -> None:
+    def __init__(self, controller: Controller, actions: dict[str, QAction]) -> None:
         super().__init__()
-        self._controller, self._solo, self._actions = controller, solo, actions
+        self._controller, self._actions = controller, actions
         self.setIcon(glyphs.icon("robot-outline"))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
@@ -31,31 +27,30 @@ class BotButton(QToolButton):
         menu = QMenu(self)
         menu.addActions([actions[f"bot-{name}"] for name in ("step", "side", "round", "end", "stop")])
         menu.addSeparator()
-        self._hands: list[QMenu] = []
+        self._submenus: list[QMenu] = []
         menu.aboutToShow.connect(partial(self._fill, menu))
         self.setMenu(menu)
-        self.clicked.connect(lambda: self._order().trigger())
-        solo.changed.connect(self._refresh)
+        self.clicked.connect(lambda: self._command().trigger())
+        controller.bots_changed.connect(self._refresh)
 
-    def _order(self) -> QAction:
+    def _command(self) -> QAction:
         fighting = self._controller.battle.fighting
-        return self._actions["bot-stop" if self._solo.playing else "bot-side" if fighting else "bot-end"]
+        return self._actions["bot-stop" if self._controller.bots_playing else "bot-side" if fighting else "bot-end"]
 
     def _refresh(self) -> None:
-        turn, order = self._controller.known.battle.turn, self._order()
-        side = turn.side[:LONGEST_SIDE] if turn and order is self._actions["bot-side"] else ""
-        self.setText("Stop the bots" if self._solo.playing else caption(f"Play {side or 'it out'}"))
+        turn, command = self._controller.known.battle.turn, self._command()
+        side = turn.side[:LONGEST_SIDE] if turn and command is self._actions["bot-side"] else ""
+        self.setText("Stop the bots" if self._controller.bots_playing else caption(f"Play {side or 'it out'}"))
         self.setEnabled(not (self._controller.battle.over and self._controller.battle.fighting))
-        self.setToolTip(order.toolTip())
-        self._actions["bot-stop"].setEnabled(self._solo.playing)
+        self.setToolTip(command.toolTip())
 
     def _fill(self, menu: QMenu) -> None:
-        for old in self._hands:
+        for old in self._submenus:
             menu.removeAction(old.menuAction())
             old.deleteLater()
         battle, fog = self._controller.battle, self._controller.fog
         named = [fog.side] if fog else battle.sides
         sides = {side: [each for each in battle.figures if each.side == side] for side in named}
-        self._hands = [
-            add_hands(menu, f"Who plays {titled(side)}", self._controller, own) for side, own in sides.items()
+        self._submenus = [
+            add_who_plays(menu, f"Who plays {titled(side)}", self._controller, own) for side, own in sides.items()
         ]

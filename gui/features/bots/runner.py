@@ -1,46 +1,45 @@
 """Bots in the window: they play the figures handed to them, and anything else when told to, a moment at a time."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
-from outflank.core.engine.verbs import has_work
 from outflank.core.model.battle import Battle
 from outflank.core.play.game.bot_player import BotPlayer
-from outflank.core.play.game.game import Game, Moment
-from outflank.core.play.game.table_steps import under_orders
-from outflank.gui.base.idle import Idle
-from outflank.gui.features.bots.bot_button import BotButton
-from outflank.gui.features.bots.suggestions import Suggestions
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.core.play.game.game import Moment
+from outflank.gui.base.idle import IdleRunner
+from outflank.gui.board.view import Board
+from outflank.gui.session.controller import Controller
+from outflank.gui.session.undo import is_bots_turn
 
 
-class _Order(NamedTuple):
+class _Instruction(NamedTuple):
     side: str | None  # None for every side
     lasts: Callable[[Battle], bool]
 
 
 class BotRunner(QObject):
-    changed = Signal()  # the bots have started or stopped
+    """Lets the bots play, in slices of idle time and at the pace of the animation."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._controller, self._animation = window.controller, window.board.animation
+    def __init__(self, board: Board, controller: Controller) -> None:
+        super().__init__(board)
+        self._board, self._controller, self._animation = board, controller, board.animation
         self._player = BotPlayer(self._controller.game)
-        self._order: _Order | None = None
+        self._instruction: _Instruction | None = None
         self._stopped_at: Moment | None = None
         self._hurried = False  # to skip every animation until a person is next
-        self.idle = Idle(self, pause=0)
-        self.bar: Suggestions = Suggestions(self._controller)
-        self.button = BotButton(self._controller, self, window.commands)
-        window.top_bar.bots.addWidget(self.button)
-        self.changed.connect(lambda: window.hints.hint.follow_bots(self.playing))
-        self._controller.changed.connect(self._changed)
-        self._controller.taken_back.connect(self._drop_order)
+        self.idle = IdleRunner(self, pause=0)
+        controller.changed.connect(self._changed)
+        controller.taken_back.connect(self._drop_instruction)
+        controller.halted.connect(self.stop)
         self._animation.finished.connect(self._go_on)
+
+    def _announce(self) -> None:
+        """Tell the rest of the window whether the bots are playing."""
+        self._controller.bots_playing = playing = self.playing
+        self._board.watch(self, playing and not self._controller.game.request)
+        self._controller.bots_changed.emit()
 
     @property
     def playing(self) -> bool:
@@ -48,40 +47,40 @@ class BotRunner(QObject):
         game = self._controller.game
         if game.moment is self._stopped_at or not (game.battle.turn or game.request):
             return False
-        return self._order is not None or (not game.can_redo and _bots_turn(game))
+        return self._instruction is not None or (not game.can_redo and is_bots_turn(game))
 
     # Orders, which take in the figures of people too
 
     def step(self) -> None:
-        self._give(None, lambda _: False)
+        self._instruct(None, lambda _: False)
 
     def play_side(self) -> None:
-        """Until it is another side's turn, or another step."""
+        """Have bots play this side until it is another side's turn, or another step."""
         if self._begun() and (turn := self._controller.battle.turn):
             same = self._controller.battle.round, turn.side, turn.step
-            self._give(
+            self._instruct(
                 turn.side, lambda now: now.turn is not None and (now.round, now.turn.side, now.turn.step) == same
             )
 
     def play_round(self) -> None:
         if self._begun():
             round = self._controller.battle.round
-            self._give(None, lambda now: now.round == round)
+            self._instruct(None, lambda now: now.round == round)
 
     def play_to_the_end(self) -> None:
-        self._give(None, lambda _: True)
+        self._instruct(None, lambda _: True)
 
     def stop(self) -> None:
-        self._order, self._stopped_at = None, self._controller.game.moment
+        self._instruction, self._stopped_at = None, self._controller.game.moment
         self.idle.start(None)
-        self.changed.emit()
+        self._announce()
 
     def end_turn(self, and_idle: bool = True) -> None:
-        """While the bots are playing, the key only hurries them: it must not cost them their turn."""
+        """End the turn. While the bots are playing, the key only hurries them: it must not cost them their turn."""
         if self.playing:
             self._hurried = True
             self._animation.skip()
-        elif _bots_turn(self._controller.game) and not self._controller.game.request:
+        elif is_bots_turn(self._controller.game) and not self._controller.game.request:
             self.play_side()
         else:
             self._controller.attempt(lambda: self._end_shared_turn(and_idle))
@@ -100,21 +99,21 @@ class BotRunner(QObject):
         if asked or (same_turn() and not game.request):
             game.end_turn(and_idle)
 
-    def _drop_order(self) -> None:
-        self._order = None
+    def _drop_instruction(self) -> None:
+        self._instruction = None
         self._go_on()
-        self.changed.emit()
+        self._announce()
 
     def _begun(self) -> bool:
         game = self._controller.game
         return game.battle.fighting or game.request is not None or self._controller.attempt(game.fight)
 
-    def _give(self, side: str | None, lasts: Callable[[Battle], bool]) -> None:
+    def _instruct(self, side: str | None, lasts: Callable[[Battle], bool]) -> None:
         if self._begun():
-            self._order, self._stopped_at = _Order(side, lasts), None
+            self._instruction, self._stopped_at = _Instruction(side, lasts), None
             self._animation.skip()
             self._go_on()
-            self.changed.emit()
+            self._announce()
 
     # Playing
 
@@ -123,68 +122,29 @@ class BotRunner(QObject):
         if self._player.game is not game:
             self._player = BotPlayer(game)
         # An order outlives a person's answer to a question, but not an undo or a new game.
-        if self._order and (game.can_redo or not game.can_undo or not self._order.lasts(game.battle)):
-            self._order = None
+        if self._instruction and (game.can_redo or not game.can_undo or not self._instruction.lasts(game.battle)):
+            self._instruction = None
         self._hurried = self._hurried and self.playing
         if self._hurried:
             self._animation.skip()
         self._go_on()
-        self.changed.emit()
+        self._announce()
 
     def _go_on(self) -> None:
         game = self._controller.game
-        resting = game.moment is self._stopped_at or (game.can_redo and not self._order)
-        wanted = (self._order or any(each.bot for each in game.battle.figures)) and not resting
+        resting = game.moment is self._stopped_at or (game.can_redo and not self._instruction)
+        wanted = (self._instruction or any(each.bot for each in game.battle.figures)) and not resting
         self.idle.start(self._thinking() if wanted and not self._animation.busy else None)
 
     def _thinking(self) -> Iterator[None]:
-        order = self._order
+        instruction = self._instruction
         if self._animation.busy:  # it began after this was queued
             return
         made = yield from self._player.thinking(
-            lambda each: each.bot or (order is not None and order.side in (None, each.side))
+            lambda each: each.bot or (instruction is not None and instruction.side in (None, each.side))
         )
         if made:
             self._controller.refresh()
         elif not self._controller.game.request:
-            self._order = None
-            self.changed.emit()
-
-    # Undo and redo, which take the bots' moments, or a group's turn with its questions, in one stride
-
-    def undo(self) -> None:
-        def back() -> None:
-            whole = not under_orders(game.battle)
-            game.undo()
-            # A run of moments that bots were told to make counts as one; a moment that a person made ends it.
-            while game.can_undo and (
-                _bots_turn(game)
-                or (game.moment.by_bot and game.moments[game.cursor + 1].by_bot)
-                or (whole and under_orders(game.battle))
-            ):
-                game.undo()
-
-        game = self._controller.game
-        self._controller.attempt(back)
-
-    def redo(self) -> None:
-        def on() -> None:
-            game.redo()
-            while game.can_redo and (
-                game.moments[game.cursor + 1].by_bot or _bots_turn(game) or under_orders(game.battle)
-            ):
-                game.redo()
-
-        game = self._controller.game
-        self._controller.attempt(on)
-
-
-def _bots_turn(game: Game) -> bool:
-    """Whether what comes next is up to figures that have been handed to bots."""
-    if game.request:
-        asked = game.scene.get(game.request.figure)
-        return asked is not None and asked.bot
-    turn = game.battle.turn
-    own = [each for each in game.battle.figures if turn and turn.includes(each)]
-    kept = turn is not None and turn.kept
-    return any(each.bot for each in own) and not any(kept or has_work(game.scene, each) for each in own if not each.bot)
+            self._instruction = None
+            self._announce()

@@ -31,7 +31,7 @@ class Suggestions(QFrame):
             button.clicked.connect(partial(self._take, number))
             column.addWidget(button)
         self.hide()
-        controller.looked.connect(self._follow)
+        controller.view_changed.connect(self._follow)
 
     def suggest(self) -> None:
         controller = self._controller

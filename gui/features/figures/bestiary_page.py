@@ -1,7 +1,6 @@
 """The bestiary: type what is wanted, see its numbers, and place it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -20,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from outflank.core.engine import hooks
 from outflank.core.errors import BadInput
-from outflank.core.files import figure_keys, figure_requests
+from outflank.core.files import fields, figure_requests
 from outflank.core.files.bestiary import Creature, classics
 from outflank.core.files.figure_requests import Call, Calling, Entry
 from outflank.core.model.battle import titled
@@ -33,12 +32,10 @@ from outflank.core.report.words import calling
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import colour_label, confirmed, plain_label
-from outflank.gui.features.figures.placing import listed
-from outflank.gui.features.figures.sheet import Sheet
-from outflank.gui.widgets.controls import called, push_button, side_by_side
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.board.placing import listed
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.controls import push_button, side_by_side, with_name
+from outflank.gui.widgets.stat_block import StatBlock
 
 _BLANK = Figure(
     id=0, name="New creature", side=MONSTERS, at=(0, 0), hp=1, max_hp=1, ac=7, attacks=(Dice(1, 6),), morale=8
@@ -53,16 +50,16 @@ def _cells(entry: Entry, notation: Callable[[int], str]) -> list[str]:
 
 
 class BestiaryPage(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._window, self._controller, self._desk = window, window.controller, window.muster
+        self._shell, self._controller, self._store = shell, shell.controller, shell.bestiary
         self._calls: list[Call] = []
         self._fault, self._side_chosen = "", False
         self.search = QLineEdit(placeholderText="6 goblins, 2d4 wolves, a level 3 cleric", clearButtonEnabled=True)
         self.search.setObjectName("die")
         self.search.setAccessibleName("What to add")
         self.summary = plain_label(colour=theme.MUTED, wrap=True)
-        self.listing = called("Creatures", QTreeWidget(columnCount=3))
+        self.listing = with_name("Creatures", QTreeWidget(columnCount=3))
         self.listing.setRootIsDecorated(False)
         self.listing.setHeaderHidden(True)
         self.listing.setUniformRowHeights(True)
@@ -72,22 +69,22 @@ class BestiaryPage(QWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.sheet = Sheet(self._controller)
+        self.sheet = StatBlock(self._controller)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setObjectName("cards")
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.verticalScrollBar().setObjectName("slim")
         scroll.setWidget(self.sheet)
-        self.number = called("How many", QSpinBox(maximum=figure_requests.MOST_CALLED, suffix=" ×"))
-        self.level = called("Level", QSpinBox(minimum=1, maximum=figure_requests.HIGHEST_LEVEL, prefix="level "))
-        self.side = called("Side", QComboBox(editable=True), "The side that they join")
+        self.number = with_name("How many", QSpinBox(maximum=figure_requests.MOST_CALLED, suffix=" ×"))
+        self.level = with_name("Level", QSpinBox(minimum=1, maximum=figure_requests.HIGHEST_LEVEL, prefix="level "))
+        self.side = with_name("Side", QComboBox(editable=True), "The side that they join")
         self.side.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.side.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.place = push_button("Place", self._place, main=True)
         self.edit, self.remove = push_button("Edit…", self._edit), push_button("Remove", self._remove)
         new = push_button("New…", lambda: self._open_editor(Creature(_BLANK), ""))
-        paste = push_button("Paste stat blocks", window.commands["paste"].trigger, "content-paste")
+        paste = push_button("Paste stat blocks", shell.commands["paste"].trigger, "content-paste")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.search)
@@ -102,11 +99,11 @@ class BestiaryPage(QWidget):
         self.number.valueChanged.connect(self._show)
         self.level.valueChanged.connect(self._show)
         self.side.editTextChanged.connect(self._choose_side)
-        self._desk.bestiary_changed.connect(self._read)
+        self._store.changed.connect(self._read)
         self._controller.changed.connect(lambda: self._show() if self.isVisible() else None)
 
     def begin(self) -> None:
-        self._desk.own.look_again()
+        self._store.file.latest()
         with QSignalBlocker(self.side):
             self.side.clear()
             self.side.addItems(list(dict.fromkeys((*self._controller.battle.sides, PARTY, MONSTERS))))
@@ -120,13 +117,18 @@ class BestiaryPage(QWidget):
         self._show()
 
     def _is_own(self, entry: Entry | None) -> bool:
-        return any(each is entry for each in self._desk.own.value.creatures)
+        return any(each is entry for each in self._store.file.value.creatures)
 
     def _read(self) -> None:
-        """The referee's own come first, and so are the first choice where a classic has the same name."""
+        """Read the search field and list what matches.
+
+        The referee's own creatures come before classics of the same name.
+        """
         self._fault = ""
         try:
-            self._calls = figure_requests.read_calls(self.search.text(), [*self._desk.own.value.creatures, *classics()])
+            self._calls = figure_requests.read_calls(
+                self.search.text(), [*self._store.file.value.creatures, *classics()]
+            )
         except BadInput as error:
             self._calls, self._fault = [], str(error)
         last = self._calls[-1] if self._calls else Call(Dice(0, 1, 1), [], "")
@@ -155,7 +157,10 @@ class BestiaryPage(QWidget):
         self._show()
 
     def _bands(self) -> list[Band]:
-        """The last call is whatever the list and the boxes now say; the others are their likeliest matches."""
+        """The figures to place.
+
+        The last kind is as the list and the boxes now say; the others are their likeliest matches.
+        """
         if self._fault:
             raise BadInput(self._fault)
         battle, bands = self._controller.battle, list[Band]()
@@ -176,7 +181,7 @@ class BestiaryPage(QWidget):
             with QSignalBlocker(self.side):
                 self.side.setEditText(side_for(battle, any(band.figure.monster for band in bands)))
         try:
-            side = figure_keys.name(self.side.currentText())
+            side = fields.name(self.side.currentText())
         except BadInput as error:
             raise BadInput(f"the side: {error}") from error
         return [band._replace(figure=replace(band.figure, side=side)) for band in bands]
@@ -189,7 +194,7 @@ class BestiaryPage(QWidget):
         try:
             bands = self._bands()
             [figure] = recruits(replace(battle, figures=()), [bands[-1]._replace(number=1)], 0)
-            battle, [figure] = welcomed(replace(battle, figures=()), [figure], self._desk.own.value.belongings)
+            battle, [figure] = welcomed(replace(battle, figures=()), [figure], self._store.file.value.belongings)
         except BadInput as error:
             self._say(f"{titled(str(error))}.", False)
             return
@@ -203,7 +208,9 @@ class BestiaryPage(QWidget):
         self.sheet.setVisible(possible)
 
     def _place(self) -> None:
-        self._desk.works(lambda: self._desk.place_bands(self._bands(), self._desk.own.value.belongings))
+        self._controller.succeeds(
+            lambda: self._shell.placer.place_bands(self._bands(), self._store.file.value.belongings)
+        )
 
     def _edit(self) -> None:
         if isinstance(entry := self._entry, Creature):
@@ -211,22 +218,22 @@ class BestiaryPage(QWidget):
 
     def _open_editor(self, creature: Creature, replaces: str) -> None:
         def save(figure: Figure, rolled: bool, belongings: Belongings) -> None:
-            others = (each.name for each in self._desk.own.look_again().creatures if each.name != replaces)
+            others = (each.name for each in self._store.file.latest().creatures if each.name != replaces)
             if figure.name.lower() in map(str.lower, others):
                 raise BadInput(f'your bestiary already has "{figure.name}"')
-            self._desk.change_bestiary([Creature.like(figure, rolled)], belongings, replaces)
+            self._store.change([Creature.like(figure, rolled)], belongings, replaces)
             self.search.setText(figure.name)
 
-        belongings = self._desk.own.value.belongings
-        self._window.editors.edit_away("Your bestiary", creature.figure, creature.rolled, belongings, save)
+        belongings = self._store.file.value.belongings
+        self._shell.editors.edit_away("Your bestiary", creature.figure, creature.rolled, belongings, save)
 
     def _remove(self) -> None:
         entry = self._entry
         if entry and confirmed(self, "Your bestiary", f"Remove “{entry.name}” from your bestiary?"):
-            self._desk.works(lambda: self._desk.change_bestiary([], Belongings(), entry.name))
+            self._controller.succeeds(lambda: self._store.change([], Belongings(), entry.name))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The list is steered from the search field."""
+        """Pass the arrow keys from the search field to the list."""
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.listing.keyPressEvent(event)
             event.accept()

@@ -1,224 +1,168 @@
-"""What the window's commands call for the bestiary, formations and the party."""
+"""The Figures menu: the bestiary, the saved party, and selecting several figures."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QMenu, QSpinBox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu
 
 from outflank.core.english import kind_of
-from outflank.core.errors import BadInput, Illegal
-from outflank.core.files.unplaced import UnplacedFigure, band_of
-from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.party import outing
-from outflank.core.play.party.belongings import Belongings, welcomed
-from outflank.core.play.setup.formation import Band, recruits, side_for
 from outflank.gui.base.words import caption
-from outflank.gui.features.figures.chosen import Chosen
 from outflank.gui.features.figures.offer import PartyOffer
-from outflank.gui.features.figures.placing import Placing, listed
 from outflank.gui.features.figures.selection import Selection
+from outflank.gui.features.figures.selection_commands import SelectionCommands
+from outflank.gui.session.commands import Command, Menu
+from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
-    from outflank.core.files.bestiary import Bestiary, Creature
     from outflank.gui.features.figures.panel import FiguresPanel
     from outflank.gui.features.figures.party_store import PartyStore
-    from outflank.gui.features.figures.user_file import UserFile
-    from outflank.gui.window.window import Window
-
-Placed = Callable[[list[int]], object]
 
 
-class FiguresFeature(QObject):
-    bestiary_changed = Signal()
+class FiguresFeature(Feature):
     party_changed = Signal()
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._controller = window, window.controller
-        self.chosen: Chosen = Chosen(window, self)
-        self.selection: Selection = self.chosen.selection
-        self.offer: PartyOffer = PartyOffer(window, self)
-        self._controller.loaded.connect(self._stop_placing)
-        self._controller.looked.connect(self._give_way_to_fog)
-        window.figure_menu.connect(self._add_to_figure_menu)
-        window.square_menu.connect(
-            lambda menu, _: menu.addActions([window.commands[name] for name in ("bestiary", "place-party")])
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._add_commands()
+        self.selection_commands: SelectionCommands = SelectionCommands(shell, self)
+        self.selection: Selection = self.selection_commands.selection
+        self.offer: PartyOffer = PartyOffer(shell, self)
+        shell.placer.placed.connect(self._placed)
+        shell.board.claimed.connect(self._drop_selection)
+        self._controller.view_changed.connect(self._close_in_fog)
+        shell.events.figure_menu.connect(self._add_to_figure_menu)
+        shell.events.square_menu.connect(
+            lambda menu, _: menu.addActions([shell.commands[name] for name in ("bestiary", "place-party")])
         )
 
-    def works(self, deed: Callable[[], object]) -> bool:
-        try:
-            deed()
-        except (BadInput, Illegal) as error:
-            self._controller.refused.emit(f"{titled(str(error))}.")
-            return False
-        return True
+    def _add_commands(self) -> None:
+        add = self._shell.commands.add
+        add(
+            Menu.FIGURES,
+            10,
+            Command(
+                "bestiary",
+                "&Bestiary…",
+                "B",
+                self.open_bestiary,
+                "book-open-variant",
+                "Add monsters and quick characters",
+            ),
+            Command(
+                "party",
+                "&Party…",
+                "",
+                self.open_party,
+                "account-group",
+                "The saved party: its marching order, rest and repair",
+            ),
+            Command("place-party", "P&lace the party", "Ctrl+B", self.place_party),
+            Command(
+                "unplanned",
+                "&Unplanned fight",
+                "Ctrl+Shift+B",
+                self.unplanned_fight,
+                tip="The saved party on open ground, and whatever it has met",
+            ),
+        )
+        add(Menu.REFEREE, 22, Command("reinforce", "Rein&forcements…", "", self.open_bestiary))
 
     @cached_property
     def panel(self) -> "FiguresPanel":
         from outflank.gui.features.figures.panel import FiguresPanel
 
-        return FiguresPanel(self._window)
+        return FiguresPanel(self._shell, self)
 
     def open_bestiary(self) -> None:
-        self._stop_placing()
+        self._shell.placer.stop()
         self.panel.open_at(self.panel.bestiary)
 
     def open_party(self) -> None:
         self.panel.open_at(self.panel.party)
 
-    def _put_panel_away(self) -> None:
+    def _close_panel(self) -> None:
         if "panel" in vars(self):
-            self.panel.put_away()
+            self.panel.dismiss()
 
-    @property
-    def typing(self) -> bool:
-        """Whether a field of the panel has the keys, which a bot's move must not take away."""
-        field = QApplication.focusWidget()
-        return (
-            isinstance(field, QLineEdit | QSpinBox | QComboBox)
-            and "panel" in vars(self)
-            and self.panel.isAncestorOf(field)
-        )
-
-    def _give_way_to_fog(self) -> None:
-        """All of this is the referee's, and would show or change what the fog hides."""
+    def _close_in_fog(self) -> None:
+        """Close the panel and drop the selection, which would show or change what the fog hides."""
         if self._controller.fog:
-            self._stop_placing()
-            self._put_panel_away()
+            self._close_panel()
             self.selection.clear()
 
-    # Placing
+    def _drop_selection(self, claimant: object) -> None:
+        """Drop the selection when the board is claimed.
 
-    @property
-    def placing(self) -> Placing | None:
-        return next((tool for tool in self._window.board.tools if isinstance(tool, Placing)), None)
+        Only the placing of new figures leaves a single one selected.
+        """
+        self.selection.clear() if claimant is self._shell.placer else self.selection.select(())
 
-    def _stop_placing(self) -> None:
-        if tool := self.placing:
-            self._window.board.put_down(tool)
-
-    def _take_up(
-        self,
-        what: str,
-        enlist: Callable[[Battle], tuple[Battle, list[Figure]]],
-        placed: Placed | None,
-        abreast: int = 0,
-    ) -> bool:
-        def set_down(ids: list[int]) -> None:
-            self._put_panel_away()
-            if not self._controller.battle.fighting:
-                self.selection.select(ids)
-            if placed:
-                placed(ids)
-
-        self._stop_placing()
-        self._window.maps.stop_drawing()
-        self.selection.clear()
-        board = self._window.board
-        if taken := self.works(lambda: Placing(board, self._controller, what, enlist, set_down, abreast)):
-            board.setFocus()
-        return taken
-
-    def place_bands(self, bands: Sequence[Band], belongings: Belongings, placed: Placed | None = None) -> bool:
-        def enlist(battle: Battle) -> tuple[Battle, list[Figure]]:
-            return welcomed(battle, recruits(battle, bands, self._controller.game.seed), belongings)
-
-        return bool(bands) and self._take_up(listed(bands), enlist, placed)
-
-    def place(self, *troops: UnplacedFigure, placed: Placed | None = None) -> bool:
-        """The troops follow the pointer, and a click sets them down as one step. Says why if they cannot."""
-        battle, bands = self._controller.battle, list[Band]()
-        sided = (
-            each._replace(keys={"side": side_for(battle, "class" not in each.keys), **each.keys}) for each in troops
-        )
-        read = self.works(lambda: bands.extend(band_of(troop, battle.rules) for troop in sided))
-        return read and self.place_bands(bands, Belongings.of(battle), placed)
-
-    # The bestiary
-
-    @cached_property
-    def own(self) -> "UserFile[Bestiary]":
-        from outflank.core.files.bestiary import Bestiary, bestiary_bytes, read_bestiary
-        from outflank.gui.features.figures.user_file import UserFile
-
-        own = UserFile(self._window, "bestiary.toml", read_bestiary, bestiary_bytes, Bestiary())
-        own.look_again()
-        return own
-
-    def change_bestiary(self, new: Sequence["Creature"], belongings: Belongings, without: str = "") -> None:
-        if not self.own.store(self.own.look_again().with_creatures(new, belongings, without)):
-            raise BadInput("the bestiary is as it was")
-        self.bestiary_changed.emit()
-
-    def _add_creatures(self, creatures: Iterable["Creature"]) -> list[str]:
-        names: list[str] = []
-
-        def add() -> None:
-            new = self.own.look_again().named_apart(list(creatures))
-            self.change_bestiary(new, Belongings.of(self._controller.battle))
-            names.extend(each.name for each in new)
-
-        self.works(add)
-        return names
-
-    def keep(self, *creatures: Mapping[str, Any]) -> list[str]:
-        """Add to the referee's bestiary, and return the names that they have there. Says why if it cannot."""
-        from outflank.core.files.bestiary import Creature
-
-        bands = (band_of(UnplacedFigure(keys), self._controller.battle.rules) for keys in creatures)
-        return self._add_creatures(Creature.like(band.figure, rolled=not band.hit_points) for band in bands)
+    def _placed(self, ids: list[int]) -> None:
+        self._close_panel()
+        if not self._controller.battle.fighting:
+            self.selection.select(ids)
 
     def _keep_figure(self, figure: Figure) -> None:
         from outflank.core.files.bestiary import Creature
 
-        if names := self._add_creatures([Creature.like(replace(figure, name=kind_of(figure.name)), figure.monster)]):
+        creature = Creature.like(replace(figure, name=kind_of(figure.name)), figure.monster)
+        if names := self._shell.bestiary.add([creature]):
             self.open_bestiary()
             self.panel.bestiary.search.setText(names[0])
 
     # The party
 
     @cached_property
-    def camp(self) -> "PartyStore":
+    def party_store(self) -> "PartyStore":
         from outflank.gui.features.figures.party_store import PartyStore
 
-        camp = PartyStore(self._window, self._controller)
-        camp.changed.connect(self.party_changed)
-        return camp
+        party_store = PartyStore(self._shell.window, self._controller)
+        party_store.changed.connect(self.party_changed)
+        return party_store
+
+    def rest_and_repair(self) -> None:
+        from outflank.gui.features.figures.rest_dialog import RestDialog
+
+        self._shell.editors.show(RestDialog(self._shell.window, self._controller, self.party_store))
 
     def place_party(self) -> None:
-        camp = self.camp
-        if camp.latest().members:
-            self._take_up(
-                "the party", lambda _: camp.outing(self._controller.game).marching(), None, camp.party.abreast
+        party_store = self.party_store
+        if party_store.latest().members:
+            self._shell.placer.start(
+                "the party",
+                lambda _: party_store.outing(self._controller.game).marching(),
+                None,
+                party_store.party.abreast,
             )
         else:
             self.open_party()
 
     def unplanned_fight(self) -> None:
-        """The party on open ground, with the bestiary ready for whatever it has met."""
+        """Begin a battle of the party on open ground, with the bestiary ready for whatever it has met."""
 
         def begin() -> None:
-            camp, documents, rules = self.camp, self._window.documents, self._controller.battle.rules
-            outing.open_ground(camp.latest(), rules)  # refuses before anything is asked
+            party_store, documents, rules = self.party_store, self._shell.documents, self._controller.battle.rules
+            outing.open_ground(party_store.latest(), rules)  # refuses before anything is asked
             if documents.may_discard():  # which may accept a result
-                documents.begin(Game.of(outing.open_ground(camp.party, rules), new_seed()))
+                documents.begin(Game.of(outing.open_ground(party_store.party, rules), new_seed()))
                 self.open_bestiary()
 
-        if not self.works(begin):
+        if not self._controller.succeeds(begin):
             self.open_party()
 
     def enlist(self, figures: Sequence[Figure], afresh: bool = False) -> None:
-        documents = self._window.documents
+        documents = self._shell.documents
         # The step only notes who the members are, which is not worth a question where there is no saved battle.
         untouched = documents.path is None and not documents.unsaved
-        if self.works(lambda: self.camp.enlist(figures, afresh)):
+        if self._controller.succeeds(lambda: self.party_store.enlist(figures, afresh)):
             if untouched:
-                documents.count_as_kept()
+                documents.mark_saved()
             self.open_party()
 
     def _add_to_figure_menu(self, menu: QMenu, id: int) -> None:

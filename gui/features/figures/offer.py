@@ -11,15 +11,15 @@ from PySide6.QtGui import QGuiApplication
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.moments import Moment
 from outflank.gui.base import user_data
-from outflank.gui.widgets.notice import Notice
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.notice_bar import NoticeBar
 
 if TYPE_CHECKING:
     from outflank.core.play.party.members import Party
     from outflank.core.play.party.outing import Outing
     from outflank.gui.features.figures.feature import FiguresFeature
-    from outflank.gui.window.window import Window
 
-Deeds = dict[str, Callable[[], bool]]
+Answers = dict[str, Callable[[], bool]]
 MOST_NAMED = 6
 _DECLINE = "Do not count it"
 
@@ -37,10 +37,10 @@ def _changes(before: "Party", after: "Party") -> str:
 
 
 class PartyOffer(QObject):
-    def __init__(self, window: "Window", desk: "FiguresFeature") -> None:
-        super().__init__(window)
-        self._window, self._controller, self._desk = window, window.controller, desk
-        self.notice = Notice(window, "The party")
+    def __init__(self, shell: Shell, feature: "FiguresFeature") -> None:
+        super().__init__(shell.window)
+        self._shell, self._controller, self._feature = shell, shell.controller, feature
+        self.notice = NoticeBar(shell.over_board, "The party")
         self._stamp: object = None  # of the party's file
         self._shown: object = None
         self._opened: Moment | None = None  # the end of the game when it was opened
@@ -49,21 +49,24 @@ class PartyOffer(QObject):
         self._left_out: object = None  # the members that the referee chose not to bring in
         self._controller.loaded.connect(self._begin)
         self._controller.changed.connect(self._refresh)
-        desk.party_changed.connect(self._refresh)
+        feature.party_changed.connect(self._refresh)
         if isinstance(application := QGuiApplication.instance(), QGuiApplication):
             application.focusWindowChanged.connect(self._come_back)
-        window.documents.at_stake = self._at_stake
+        shell.documents.unsaved_results = self._unsaved_results
 
     def _begin(self) -> None:
         self._opened, self._left_out = self._controller.game.moments[-1], None
         self._refresh()
 
     def _come_back(self) -> None:
-        if self._window.isActiveWindow():
+        if self._shell.window.isActiveWindow():
             self._refresh()
 
     def _outing(self, game: Game) -> "Outing | None":
-        """None if no party is saved, so that a window with no use for it never loads it."""
+        """The saved party's part in a game.
+
+        None if no party is saved, so that a window with no use for it never loads it.
+        """
         stamp = None
         with suppress(OSError):
             found = (user_data.folder() / "party.toml").stat()
@@ -72,10 +75,10 @@ class PartyOffer(QObject):
             return None
         if stamp != self._stamp:
             self._stamp = stamp
-            self._desk.camp.latest()
-        return self._desk.camp.outing(game, to_the_end=game.visiting)
+            self._feature.party_store.latest()
+        return self._feature.party_store.outing(game, to_the_end=game.visiting)
 
-    def _results(self, outing: "Outing") -> tuple[str, Deeds]:
+    def _results(self, outing: "Outing") -> tuple[str, Answers]:
         """What accepting would do to the party, and the ways to accept. There are none if it would do nothing."""
         party, added, replaced = outing.party, outing.result(), outing.result(replacing=True)
         if (replaced if outing.refought else added).members == party.members:
@@ -83,7 +86,7 @@ class PartyOffer(QObject):
 
         def accept(result: "Party") -> bool:
             change = f"the result of “{outing.battle.title}”"
-            return self._desk.works(lambda: self._desk.camp.store(result, change, party))
+            return self._controller.succeeds(lambda: self._feature.party_store.store(result, change, party))
 
         if added.members == replaced.members:
             text = f"The saved party has not taken this result: {_changes(party, added)}."
@@ -100,34 +103,33 @@ class PartyOffer(QObject):
     @property
     def possible(self) -> bool:
         """Whether there is a result that the party could take, and that is not already on offer."""
-        offered = self._window.lab.visiting or _DECLINE in self._offer()[1]
+        offered = self._controller.sample_fight or _DECLINE in self._offer()[1]
         outing = None if offered else self._outing(self._controller.game)
         return bool(outing and self._results(outing)[1])
 
     def ask(self) -> None:
         """Offer the result even though the fight has not ended, or it was declined."""
         self._asked, self._declined = self._controller.game.moment, None
-        self._desk.party_changed.emit()
+        self._feature.party_changed.emit()
 
-    def _at_stake(self) -> tuple[str, Deeds]:
+    def _unsaved_results(self) -> tuple[str, Answers]:
         """The result of a fight that has stopped, unless it was declined or was already there in the file."""
-        lab = self._window.lab
-        outing = self._outing(game := lab.panel.guest.home if lab.panel else self._controller.game)
+        outing = self._outing(game := self._controller.own_game)
         end = game.moments[-1] if game.visiting else game.moment
         stopped = end.battle.over or (end.battle.round and not end.battle.fighting)
-        old = end is self._opened and not self._window.documents.unsaved
+        old = end is self._opened and not self._shell.documents.unsaved
         return self._results(outing) if outing and stopped and not old and end is not self._declined else ("", {})
 
-    def _offer(self) -> tuple[str, Deeds]:
+    def _offer(self) -> tuple[str, Answers]:
         game = self._controller.game
         moment, asked = game.moment, game.moment is self._asked
         busy = game.visiting or (moment.battle.fighting and not moment.battle.over)
-        if self._window.lab.visiting or (busy and not asked) or not (outing := self._outing(game)):
+        if self._controller.sample_fight or (busy and not asked) or not (outing := self._outing(game)):
             return "", {}
         if (asked or moment.battle.over) and moment is not self._declined:
-            text, deeds = self._results(outing)
-            if deeds:
-                return text, deeds | {_DECLINE: self._decline}
+            text, answers = self._results(outing)
+            if answers:
+                return text, answers | {_DECLINE: self._decline}
         names = outing.out_of_date()
         if busy or not names or outing.party.members == self._left_out or not outing.can_bring_in:
             return "", {}
@@ -135,24 +137,24 @@ class PartyOffer(QObject):
         return text, {"Bring in the party as it now is": self._bring_in, "Leave it": self._leave_out}
 
     def _refresh(self) -> None:
-        text, deeds = self._offer()
-        shown = (text, self._controller.game.moment, self._desk.camp.party) if deeds else None
+        text, answers = self._offer()
+        shown = (text, self._controller.game.moment, self._feature.party_store.party) if answers else None
         if shown is None:
             self.notice.hide()
         elif shown != self._shown:
-            self.notice.say(text, dict(deeds))
+            self.notice.ask(text, answers)
         self._shown = shown
 
     def _decline(self) -> bool:
         self._asked, self._declined = None, self._controller.game.moment
-        self._desk.party_changed.emit()
+        self._feature.party_changed.emit()
         return True
 
     def _leave_out(self) -> bool:
-        self._left_out = self._desk.camp.party.members
+        self._left_out = self._feature.party_store.party.members
         self._refresh()
         return True
 
     def _bring_in(self) -> bool:
-        outing = self._desk.camp.outing(self._controller.game)
+        outing = self._feature.party_store.outing(self._controller.game)
         return self._controller.edit("The party is brought in as it now is", lambda _: outing.brought_in())

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QVBoxLa
 
 from outflank.gui.features.figures.bestiary_page import BestiaryPage
 from outflank.gui.features.figures.party_page import PartyPage
+from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import close_button, switch, tab, unfocused
-from outflank.gui.widgets.own_keys import keep_keys
+from outflank.gui.widgets.own_keys import keep_keys, protect_typing
 
 if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+    from outflank.gui.features.figures.feature import FiguresFeature
 
 Page = BestiaryPage | PartyPage
 _OWN_KEYS = (
@@ -26,10 +27,10 @@ _OWN_KEYS = (
 
 
 class FiguresPanel(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, shell: Shell, feature: "FiguresFeature") -> None:
         super().__init__()
-        self._window, self._fighting = window, window.controller.battle.fighting
-        self.bestiary, self.party = BestiaryPage(window), PartyPage(window)
+        self._shell, self._fighting = shell, shell.controller.battle.fighting
+        self.bestiary, self.party = BestiaryPage(shell), PartyPage(shell, feature)
         self._pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         pages = (self.bestiary, self.party)
         for page in pages:
@@ -38,14 +39,15 @@ class FiguresPanel(QWidget):
         head = QHBoxLayout()
         head.addWidget(switch(unfocused(tab(title, self._tabs)) for title in ("Bestiary", "Party")))
         head.addStretch(1)
-        head.addWidget(close_button(self.put_away, "Close (Esc)"))
+        head.addWidget(close_button(self.dismiss, "Close (Esc)"))
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 10)
         column.addLayout(head)
         column.addWidget(self._pages, 1)
         self.setMinimumWidth(310)
+        protect_typing(self)
         keep_keys(self, lambda key: key.key() in _OWN_KEYS)
-        window.controller.changed.connect(self._give_way)
+        shell.controller.changed.connect(self._close_for_fight)
 
     @property
     def _page(self) -> Page:
@@ -54,22 +56,22 @@ class FiguresPanel(QWidget):
     def open_at(self, page: Page) -> None:
         self._pages.setCurrentWidget(page)
         self._tabs.button(self._pages.currentIndex()).setChecked(True)
-        self._window.put_beside_board(self)
+        self._shell.side_panel.open(self)
         page.begin()
 
-    def put_away(self) -> None:
+    def dismiss(self) -> None:
         if self.isVisible():
-            self._window.put_beside_board(None)
-            self._window.board.setFocus()
+            self._shell.side_panel.show_cards()
+            self._shell.board.setFocus()
 
-    def _give_way(self) -> None:
-        """A fight needs its cards."""
-        was, self._fighting = self._fighting, self._window.controller.battle.fighting
+    def _close_for_fight(self) -> None:
+        """Close the panel when a fight begins, as that needs the cards."""
+        was, self._fighting = self._fighting, self._shell.controller.battle.fighting
         if self._fighting and not was:
-            self.put_away()
+            self.dismiss()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.put_away()
+            self.dismiss()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._page.place.click()

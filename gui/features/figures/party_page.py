@@ -33,12 +33,13 @@ from outflank.core.report import words
 from outflank.gui.base import theme
 from outflank.gui.base.words import caption, confirmed, plain_label, tooltip
 from outflank.gui.session.models.roster import Index
-from outflank.gui.widgets.controls import called, push_button, side_by_side
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 from outflank.gui.widgets.portrait import paint_framed
 from outflank.gui.widgets.rows import RIGHT, put_text, styled
 
 if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+    from outflank.gui.features.figures.feature import FiguresFeature
 
 _NUMBER = Qt.ItemDataRole.UserRole
 _EMPTY = "No party is saved yet. Save the one on the board, or add its members one by one."
@@ -46,7 +47,7 @@ _AWAY = "Drag the members into their marching order."
 
 
 def _state(member: Member) -> tuple[str, str]:
-    """A line under its name, and that line's colour."""
+    """The line under a member's name, and its colour."""
     if member.figure.down:
         return "fallen, and left behind", theme.RED
     wants = [job.want for job in upkeep.jobs(member) if job.want]
@@ -54,7 +55,7 @@ def _state(member: Member) -> tuple[str, str]:
     return (", ".join(wants), theme.EMBER) if wants else (", ".join(gear), theme.MUTED)
 
 
-class _Entry(QStyledItemDelegate):
+class _MemberDelegate(QStyledItemDelegate):
     def __init__(self, page: "PartyPage") -> None:
         super().__init__(page)
         self._page = page
@@ -88,32 +89,34 @@ class _Entry(QStyledItemDelegate):
 
 
 class PartyPage(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, shell: Shell, feature: "FiguresFeature") -> None:
         super().__init__()
-        self._window, self._controller, self._desk = window, window.controller, window.muster
+        self._shell, self._controller, self._feature = shell, shell.controller, feature
         self.party = Party()
         self.summary = plain_label(colour=theme.MUTED, wrap=True)
-        self.listing = called("Marching order", QListWidget())
-        self.listing.setItemDelegate(_Entry(self))
+        self.listing = with_name("Marching order", QListWidget())
+        self.listing.setItemDelegate(_MemberDelegate(self))
         self.listing.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.listing.verticalScrollBar().setObjectName("slim")
-        self.abreast = called("Abreast", QSpinBox(minimum=1, maximum=WIDEST_MARCH, suffix=" abreast"))
+        self.abreast = with_name("Abreast", QSpinBox(minimum=1, maximum=WIDEST_MARCH, suffix=" abreast"))
         self.abreast.setKeyboardTracking(False)
         self.save = push_button("Save the party on the board", self._save_from_board)
-        self.accept = push_button("Take what has happened here…", self._desk.offer.ask)
+        self.accept = push_button("Update the party from this battle…", self._feature.offer.ask)
         self.last_change = plain_label(colour=theme.MUTED, wrap=True)
-        self.take_back = push_button("Take it back", lambda: self._desk.works(self._desk.camp.take_back))
+        self.take_back = push_button(
+            "Undo that change", lambda: self._controller.succeeds(self._feature.party_store.take_back)
+        )
         self.add, self._more = push_button("Add", None), QMenu(self)
         self.add.setMenu(self._more)
         self.up = push_button("Nearer the front", partial(self._shift, -1), "arrow-up")
         self.down = push_button("Nearer the rear", partial(self._shift, 1), "arrow-down")
         self.edit, self.remove = push_button("Edit…", self._edit), push_button("Remove", self._remove)
-        self.rest = push_button("Rest and repair…", window.editors.rest_and_repair)
-        self.unplanned = push_button("Unplanned fight", self._desk.unplanned_fight)
-        self.place = push_button("Place the party", self._desk.place_party, main=True)
+        self.rest = push_button("Rest and repair…", feature.rest_and_repair)
+        self.unplanned = push_button("Unplanned fight", self._feature.unplanned_fight)
+        self.place = push_button("Place the party", self._feature.place_party, main=True)
         for button, command in ((self.unplanned, "unplanned"), (self.place, "place-party")):
-            button.setToolTip(window.commands[command].toolTip())
+            button.setToolTip(shell.commands[command].toolTip())
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.summary)
@@ -131,11 +134,11 @@ class PartyPage(QWidget):
         self.listing.itemDoubleClicked.connect(self._edit)
         # The list must finish its own move before it is filled again.
         self.listing.model().rowsMoved.connect(lambda: QTimer.singleShot(0, self, self._dragged))
-        for signal in (self._desk.party_changed, self._controller.changed):
+        for signal in (self._feature.party_changed, self._controller.changed):
             signal.connect(lambda: self._refresh() if self.isVisible() else None)
 
     def begin(self) -> None:
-        self._desk.camp.latest()
+        self._feature.party_store.latest()
         self._refresh()
         self.listing.setFocus()
 
@@ -143,24 +146,24 @@ class PartyPage(QWidget):
     def _on_board(self) -> list[Figure]:
         battle = self._controller.battle
         side = party_side(battle)
-        return self._desk.selection.figures or [each for each in battle.figures if each.side == side]
+        return self._feature.selection.figures or [each for each in battle.figures if each.side == side]
 
     def _refresh(self) -> None:
-        camp, row = self._desk.camp, self.listing.currentRow()
-        self.party = party = camp.party
+        party_store, row = self._feature.party_store, self.listing.currentRow()
+        self.party = party = party_store.party
         self.listing.clear()
         for number, member in enumerate(party.members):
             item = QListWidgetItem(member.figure.name, self.listing)
             item.setData(_NUMBER, number)
             item.setToolTip(tooltip(self._controller.scene.rules, (), _state(member)[0]))
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
-        here = any(map(camp.outing(self._controller.game).on_board, party.members))
+        here = any(map(party_store.outing(self._controller.game).on_board, party.members))
         self.summary.setText(_AWAY if party.members else _EMPTY)
         self.last_change.setText(f"Last change: {party.change}.")
         for widget in (self.last_change, self.take_back):
             widget.setVisible(bool(party.change))
-        where = "selected" if self._desk.selection.ids else "on the board"
-        self.accept.setVisible(self._desk.offer.possible)
+        where = "selected" if self._feature.selection.ids else "on the board"
+        self.accept.setVisible(self._feature.offer.possible)
         self.save.setVisible(not here and bool(self._on_board))
         self.save.setText(f"Save the {len(self._on_board)} {where} as the party")
         self.abreast.setValue(party.abreast)
@@ -176,8 +179,8 @@ class PartyPage(QWidget):
         self.down.setEnabled(0 <= row < self.listing.count() - 1)
 
     def _change(self, words: str, change: Callable[[Party], Party]) -> None:
-        camp = self._desk.camp
-        if not self._desk.works(lambda: camp.store(change(camp.latest()), words)):
+        party_store = self._feature.party_store
+        if not self._controller.succeeds(lambda: party_store.store(change(party_store.latest()), words)):
             self._refresh()
 
     def _set_abreast(self, number: int) -> None:
@@ -205,7 +208,7 @@ class PartyPage(QWidget):
     def _save_from_board(self) -> None:
         question = "Replace the saved party with the figures on the board?"
         if not self.party.members or confirmed(self, "The party", question):
-            self._desk.enlist(self._on_board, afresh=True)
+            self._feature.enlist(self._on_board, afresh=True)
 
     def _fill_more(self) -> None:
         self._more.clear()
@@ -215,10 +218,10 @@ class PartyPage(QWidget):
         if others := [each for each in self._on_board if each.name not in names][:20]:
             self._more.addSection("From the board")
         for figure in others:
-            self._more.addAction(caption(figure.name), partial(self._desk.enlist, [figure]))
+            self._more.addAction(caption(figure.name), partial(self._feature.enlist, [figure]))
 
     def _recruit(self, character_class: str) -> None:
-        """A quick character of the party's level, to be looked over before it joins."""
+        """Open the editor on a quick character of the party's level, to be looked over before it joins."""
         figures, seed = [each.figure for each in self.party.members], new_seed()
         level = max(1, min((each.level for each in figures if not each.monster), default=1))
         bands = bands_called(
@@ -232,7 +235,7 @@ class PartyPage(QWidget):
 
     def _open_editor(self, figure: Figure, replaces: str) -> None:
         def save(edited: Figure, rolled: bool, belongings: Belongings) -> None:
-            party = self._desk.camp.latest()
+            party = self._feature.party_store.latest()
             # The member may have taken a result while its editor was open.
             members = [
                 each.become(merged(figure, Member.of(edited).figure, each.figure))
@@ -242,9 +245,11 @@ class PartyPage(QWidget):
             ]
             new = [Member.of(edited)] * all(each.figure.name != replaces for each in party.members)
             change = f"{'adding' if new else 'editing'} {edited.name}"
-            self._desk.camp.store(party.with_members(members + new, belongings), change if party.members else "")
+            self._feature.party_store.store(
+                party.with_members(members + new, belongings), change if party.members else ""
+            )
 
-        self._window.editors.edit_away("The party", figure, not replaces, self.party.belongings, save)
+        self._shell.editors.edit_away("The party", figure, not replaces, self.party.belongings, save)
 
     def _remove(self) -> None:
         name = self.party.members[self.listing.currentRow()].figure.name

@@ -13,8 +13,8 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.party.belongings import Belongings
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.party.outing import Outing, hosting, party_side
-from outflank.gui.features.figures.user_file import UserFile
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.user_file import UserFile
 
 _TOOK_BACK = "taking back "
 
@@ -34,7 +34,7 @@ class PartyStore(QObject):
     def latest(self) -> Party:
         """Read the file again if another window has changed it."""
         before = self.party
-        if self._file.look_again() != before:
+        if self._file.latest() != before:
             self.changed.emit()
         return self.party
 

@@ -15,10 +15,10 @@ from outflank.core.play.game.game import Moment
 from outflank.core.play.setup import group_edits
 from outflank.core.play.setup.formation import joined
 from outflank.gui.base import theme
+from outflank.gui.board.placing import Notches, paint_ghosts, paint_ground_of
 from outflank.gui.board.pointer import SLACK
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.board.view import Board
-from outflank.gui.features.figures.placing import Notches, paint_ghosts, paint_ground_of
 from outflank.gui.paint.strokes import patch, pen, plate
 from outflank.gui.session.controller import Controller
 
@@ -26,7 +26,7 @@ LEFT, RIGHT, SHIFT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.K
 
 
 @dataclass
-class _Carry:
+class _GroupDrag:
     held: Figure
     grip: Square  # the square that it was taken up by
     to: Square
@@ -35,33 +35,34 @@ class _Carry:
 
 
 class Selection(Tool):
-    """Always in hand. It holds two figures or more, or none: a single one is the controller's."""
+    """The tool that selects and moves two figures or more. It is always among the board's tools."""
 
-    def __init__(
-        self, board: Board, controller: Controller, changed: Callable[[], object], menu: Callable[[QPoint], object]
-    ) -> None:
-        self._board, self._controller, self._changed, self._menu = board, controller, changed, menu
-        self.ids: frozenset[int] = frozenset()
+    def __init__(self, board: Board, controller: Controller, menu: Callable[[QPoint], object]) -> None:
+        self._board, self._controller, self._menu = board, controller, menu
         self._pressed: QPointF | None = None
         self._corner: QPointF | None = None  # of a box that is being dragged out
-        self._carry: _Carry | None = None
+        self._drag: _GroupDrag | None = None
         self._menu_next = False
         self._notches = Notches()
         self._turned: tuple[Moment, Scene, int] | None = None  # the last turn's result, its start and its amount
         self._single: int | None = None
         self._fighting = False
         controller.changed.connect(self._follow_game)
-        controller.looked.connect(self._follow_selected)
+        controller.view_changed.connect(self._follow_selected)
         controller.loaded.connect(self.clear)
-        board.take_up(self)
+        board.add_tool(self)
+
+    @property
+    def ids(self) -> frozenset[int]:
+        return self._controller.selected_ids
 
     @property
     def figures(self) -> list[Figure]:
-        return [each for each in self._controller.battle.figures if each.id in self.ids]
+        return self._controller.selected_figures
 
     @property
     def chosen(self) -> list[Figure]:
-        """The several, or else the one."""
+        """The figures that are selected together, or else the single selected one."""
         return self.figures or [each for each in (self._controller.figure,) if each]
 
     def select(self, ids: Iterable[int]) -> None:
@@ -79,19 +80,21 @@ class Selection(Tool):
     def clear(self) -> None:
         if self.ids:
             self._hold(frozenset())
-            self._controller.looked.emit()
+            self._controller.view_changed.emit()
 
     def _hold(self, ids: frozenset[int]) -> None:
-        self.ids, self._carry, self._turned = ids, None, None
+        changed = ids != self.ids
+        self._controller.selected_ids, self._drag, self._turned = ids, None, None
         self.hint = "Drag one to move all. The wheel turns them." * bool(ids)
-        self._board.retooled.emit()
-        self._changed()
+        self._board.tools_changed.emit()
+        if changed:
+            self._controller.selected_ids_changed.emit()
 
     def _follow_game(self) -> None:
         fighting, self._fighting = self._fighting, self._controller.battle.fighting
-        self._single, self._carry = self._controller.selected, None
+        self._single, self._drag = self._controller.selected, None
         left = frozenset(each.id for each in self.figures if each.standing or each.down)
-        # A drag moves the several freely, which must not come as a surprise once a fight has begun.
+        # A drag moves them freely, which must not come as a surprise once a fight has begun.
         if self.ids and (left != self.ids or fighting != self._fighting):
             self._hold(left if len(left) > 1 and fighting == self._fighting else frozenset())
 
@@ -100,15 +103,15 @@ class Selection(Tool):
             self._single = self._controller.selected
             self.clear()
 
-    def arrange(self, deed: str, change: Callable[[Scene, list[Figure]], list[Figure]]) -> None:
+    def arrange(self, verb: str, change: Callable[[Scene, list[Figure]], list[Figure]]) -> None:
         figures = self.figures
         self._controller.edit(
-            f"{len(figures)} figures {deed}", lambda scene: joined(scene.battle, change(scene, figures))
+            f"{len(figures)} figures {verb}", lambda scene: joined(scene.battle, change(scene, figures))
         )
 
     def press(self, event: QMouseEvent) -> bool:
         pixel, button = event.position(), event.button()
-        if self._carry or self._corner is not None:
+        if self._drag or self._corner is not None:
             return self.step_back()
         if self._controller.aiming or self._controller.fog or self._board.pointer.drag:
             return False
@@ -117,7 +120,7 @@ class Selection(Tool):
         if button == LEFT and event.modifiers() & SHIFT:
             self._corner = pixel
         elif figure and figure.id in self.ids and button == LEFT:
-            self._carry = _Carry(figure, self._board.camera.square(pixel), figure.at)
+            self._drag = _GroupDrag(figure, self._board.camera.square(pixel), figure.at)
         elif figure and figure.id in self.ids and button == RIGHT:
             self._menu_next = True
         else:
@@ -132,24 +135,24 @@ class Selection(Tool):
     def move(self, event: QMouseEvent) -> bool:
         if self._corner is not None:
             self._corner = event.position()
-        elif carry := self._carry:
+        elif drag := self._drag:
             x, y = self._board.camera.square(event.position())
-            to = carry.held.at[0] + x - carry.grip[0], carry.held.at[1] + y - carry.grip[1]
-            if to != carry.to:
-                carry.to = to
-                self._try_out(carry)
-        return self._corner is not None or self._carry is not None
+            to = drag.held.at[0] + x - drag.grip[0], drag.held.at[1] + y - drag.grip[1]
+            if to != drag.to:
+                drag.to = to
+                self._try_out(drag)
+        return self._corner is not None or self._drag is not None
 
-    def _try_out(self, carry: _Carry) -> None:
-        carry.figures = []
+    def _try_out(self, drag: _GroupDrag) -> None:
+        drag.figures = []
         with suppress(BadInput):
-            carry.figures = group_edits.moved(
-                self._controller.game.scene, self.figures, carry.held, carry.to, carry.eighths
+            drag.figures = group_edits.moved(
+                self._controller.game.scene, self.figures, drag.held, drag.to, drag.eighths
             )
 
     def release(self, event: QMouseEvent) -> bool:
-        pixel, pressed, box, carry, menu = event.position(), self._pressed, self._box, self._carry, self._menu_next
-        self._pressed = self._corner = self._carry = None
+        pixel, pressed, box, drag, menu = event.position(), self._pressed, self._box, self._drag, self._menu_next
+        self._pressed = self._corner = self._drag = None
         self._menu_next = False
         clicked = pressed is not None and (pixel - pressed).manhattanLength() <= SLACK
         if menu:
@@ -159,13 +162,13 @@ class Selection(Tool):
         elif box is not None:
             if figure := self._board.pointer.figure_at(pixel):
                 self.toggle(figure.id)
-        elif carry and (carry.to != carry.held.at or carry.eighths):
+        elif drag and (drag.to != drag.held.at or drag.eighths):
             self.arrange(
-                "are moved", lambda scene, them: group_edits.moved(scene, them, carry.held, carry.to, carry.eighths)
+                "are moved", lambda scene, them: group_edits.moved(scene, them, drag.held, drag.to, drag.eighths)
             )
-        elif carry:
+        elif drag:
             if clicked:
-                self.select([carry.held.id])
+                self.select([drag.held.id])
         else:
             if clicked and event.button() == LEFT:
                 self.clear()
@@ -181,22 +184,25 @@ class Selection(Tool):
 
     def wheel(self, event: QWheelEvent) -> bool:
         figure = self._board.pointer.figure_at(event.position())
-        if not (self._carry or (figure and figure.id in self.ids)):
+        if not (self._drag or (figure and figure.id in self.ids)):
             return False
         if notches := self._notches.of(event):
             self.turn(-notches)
         return True
 
     def turn(self, eighths: int) -> bool:
-        if carry := self._carry:
-            carry.eighths = (carry.eighths + eighths) % 8
-            self._try_out(carry)
+        if drag := self._drag:
+            drag.eighths = (drag.eighths + eighths) % 8
+            self._try_out(drag)
         elif self.ids:
             self._controller.attempt(lambda: self._wheel_about(eighths))
         return bool(self.ids)
 
     def _wheel_about(self, eighths: int) -> None:
-        """Several turns in a row are one step, worked out from the start, so that a squeeze on the way is undone."""
+        """Turn the selected figures about the middle one.
+
+        Several turns in a row are one step, worked out from the start, so that a squeeze on the way is undone.
+        """
         game = self._controller.game
         going_on = self._turned if self._turned and self._turned[0] is game.moment else None
         scene, eighths = (going_on[1], going_on[2] + eighths) if going_on else (game.scene, eighths)
@@ -217,24 +223,24 @@ class Selection(Tool):
         return True
 
     def step_back(self) -> bool:
-        if self._carry or self._corner is not None:
-            self._pressed = self._corner = self._carry = None
+        if self._drag or self._corner is not None:
+            self._pressed = self._corner = self._drag = None
             return True
         held = bool(self.ids)
         self.clear()
         return held
 
     def paint(self, painter: QPainter) -> None:
-        carry = self._carry
+        drag = self._drag
         if self.ids:
             paint_ground_of(painter, self.figures)
-        if carry and carry.figures:
+        if drag and drag.figures:
             for figure in self.figures:
                 for at in figure.squares:
                     plate(painter, at, theme.tint(theme.FLOOR, 0.65), inset=0)
-            paint_ghosts(painter, self._board, joined(self._controller.battle, carry.figures), carry.figures)
-        elif carry and carry.to != carry.held.at:
-            patch(painter, [carry.to], theme.tint(theme.RED, 0.15), pen(theme.RED, 0.04))
+            paint_ghosts(painter, self._board, joined(self._controller.battle, drag.figures), drag.figures)
+        elif drag and drag.to != drag.held.at:
+            patch(painter, [drag.to], theme.tint(theme.RED, 0.15), pen(theme.RED, 0.04))
         if (box := self._box) is not None:
             painter.setPen(pen(theme.BLUE, 0.03, (3, 3)))
             painter.setBrush(theme.tint(theme.BLUE, 0.1))

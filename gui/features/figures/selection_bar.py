@@ -3,23 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 from math import ceil
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from outflank.core.board.squares import FACINGS
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup import group_edits
 from outflank.gui.base import glyphs
-from outflank.gui.base.words import plain_label
 from outflank.gui.features.figures.selection import Selection
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.buttons import button
+from outflank.gui.widgets.notice_bar import NoticeBar
 
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
-
+_EDITS = {"edit": "Edit…", "copy": "Copy", "delete": "Delete"}
 _FRONTS: dict[str, Callable[[int], int]] = {
     "In one rank": lambda count: count,
     "In two ranks": lambda count: ceil(count / 2),
@@ -57,37 +56,24 @@ def fill_face(menu: QMenu, selection: Selection) -> QMenu:
     return menu
 
 
-class SelectionBar(QFrame):
-    def __init__(self, window: "Window", selection: Selection) -> None:
-        super().__init__()
-        commands = window.commands
-        self.setObjectName("strip")
-        self.count = plain_label(bold=True)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(12, 6, 12, 6)
-        self._row.setSpacing(6)
-        self._row.addWidget(self.count)
-        self._row.addSpacing(6)
-        self._button("Align").setMenu(fill_align(QMenu(self), selection))
-        self._button("Face").setMenu(fill_face(QMenu(self), selection))
-        for name, glyph in (("left", "rotate-left"), ("right", "rotate-right")):
-            self._button("", commands[name]).setIcon(glyphs.icon(glyph))
-        self._button("Edit…", commands["edit"])
-        self._button("Copy", commands["copy"])
-        self._button("Delete", commands["delete"])
-        self._row.addStretch(1)
-        window.put_under_board(self)
+def _button(text: str, command: QAction, glyph: str = "") -> QPushButton:
+    made = button(text, command.trigger, command.toolTip())
+    made.setAccessibleName(text or command.iconText())
+    if glyph:
+        made.setIcon(glyphs.icon(glyph))
+    return made
 
-    def _button(self, text: str, command: QAction | None = None) -> QPushButton:
-        button = QPushButton(text)
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        if command:
-            button.setToolTip(command.toolTip())
-            button.setAccessibleName(text or command.iconText())
-            button.clicked.connect(command.trigger)
-        self._row.addWidget(button)
-        return button
+
+class SelectionBar(NoticeBar):
+    def __init__(self, shell: Shell, selection: Selection) -> None:
+        super().__init__(shell.under_board, "The selected figures", bold=True, quiet=True)
+        commands, align, face, gap = shell.commands, button("Align"), button("Face"), QWidget()
+        align.setMenu(fill_align(QMenu(self), selection))
+        face.setMenu(fill_face(QMenu(self), selection))
+        turns = (_button("", commands[way], f"rotate-{way}") for way in ("left", "right"))
+        edits = (_button(text, commands[name]) for name, text in _EDITS.items())
+        self.say("", align, face, *turns, *edits, gap, wide=gap)
 
     def show_count(self, count: int) -> None:
-        self.count.setText(f"{count} selected")
+        self.words.setText(f"{count} selected")
         self.setVisible(count > 0)

@@ -12,7 +12,7 @@ PAD = 6
 
 
 class HitPainter(QStyledItemDelegate):
-    """The section's name, over two lines of its text."""
+    """Paints one search result: the section's name, over two lines of its text."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return QSize(0, 3 * option.fontMetrics.lineSpacing() + 2 * PAD)

@@ -19,17 +19,17 @@ LEAD_IN = 20  # characters shown before a word that a search finds
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
-class Section(NamedTuple):
+class HelpSection(NamedTuple):
     link: str
     title: str
     level: int
     lines: list[str]  # its paragraphs, items and rows, without markup
 
 
-class Page(NamedTuple):
+class HelpPage(NamedTuple):
     name: str
     html: str
-    sections: list[Section]
+    sections: list[HelpSection]
     links: list[str]
     pictures: list[str]
 
@@ -38,9 +38,9 @@ class Page(NamedTuple):
         return self.sections[0].title
 
 
-class Hit(NamedTuple):
-    page: Page
-    section: Section
+class SearchHit(NamedTuple):
+    page: HelpPage
+    section: HelpSection
     glimpse: str
 
 
@@ -49,9 +49,9 @@ def _plain(token: Token) -> str:
     return " ".join("".join(" " if part.type == "softbreak" else part.content for part in parts).split())
 
 
-def _read(name: str) -> Page:
+def _read(name: str) -> HelpPage:
     tokens = _MARKDOWN.parse((DOCS / name).read_text(encoding="utf-8"))
-    sections: list[Section] = []
+    sections: list[HelpSection] = []
     used: Counter[str] = Counter()
     for before, token in zip([Token("", "", 0), *tokens], tokens, strict=False):
         if before.type == "heading_open":
@@ -60,7 +60,7 @@ def _read(name: str) -> Page:
             used[anchor] += 1
             anchor += f"-{used[anchor] - 1}" * (used[anchor] > 1)
             before.attrSet("id", anchor)
-            sections.append(Section(f"{name}#{anchor}", _plain(token), int(before.tag[1]), []))
+            sections.append(HelpSection(f"{name}#{anchor}", _plain(token), int(before.tag[1]), []))
         elif token.type == "tr_open":
             sections[-1].lines.append("")
         elif before.type in ("td_open", "th_open"):
@@ -70,12 +70,12 @@ def _read(name: str) -> Page:
     parts = [part for token in tokens for part in token.children or ()]
     links = [str(part.attrs["href"]) for part in parts if part.type == "link_open"]
     pictures = [str(part.attrs["src"]) for part in parts if part.type == "image"]
-    return Page(name, _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), sections, links, pictures)
+    return HelpPage(name, _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), sections, links, pictures)
 
 
 @cache
-def pages() -> dict[str, Page]:
-    """The guide, then the others in the order of the list at its end."""
+def pages() -> dict[str, HelpPage]:
+    """The manual's pages: the guide, then the others in the order of the list at its end."""
     found = {path.name: _read(path.name) for path in sorted(DOCS.glob("*.md"))}
     last_named = list(dict.fromkeys(reversed(found[GUIDE].links)))[::-1]
     return {name: found[name] for name in (GUIDE, *last_named, *found) if name in found}
@@ -88,7 +88,7 @@ def _glimpse(lines: list[str], words: list[str]) -> str:
     return "…" * bool(start) + line[start:]
 
 
-def _scored(words: list[str]) -> Iterator[tuple[float, Hit]]:
+def _scored(words: list[str]) -> Iterator[tuple[float, SearchHit]]:
     phrase = " ".join(words)
     for page in pages().values():
         for section in page.sections:
@@ -96,9 +96,9 @@ def _scored(words: list[str]) -> Iterator[tuple[float, Hit]]:
             if all(word in title or word in body for word in words):
                 in_title = sum(word in title for word in words) / len(words)
                 score = 10 * in_title + 2 * (phrase in body) + min(8, *map(body.count, words)) / 2
-                yield score, Hit(page, section, _glimpse(section.lines, words))
+                yield score, SearchHit(page, section, _glimpse(section.lines, words))
 
 
-def search(words: list[str]) -> list[Hit]:
+def search(words: list[str]) -> list[SearchHit]:
     """The sections that hold every one of these lower-case words, the likeliest first."""
     return [hit for _, hit in sorted(_scored(words), key=lambda found: -found[0])]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontDatabase, QImage, QResizeEvent, QTextCursor, QTex
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from outflank.gui.base import theme
-from outflank.gui.features.help.pages import DOCS, Page
+from outflank.gui.features.help.pages import DOCS, HelpPage
 
 MARGIN = 24
 MOST_MARKS = 400
@@ -33,16 +33,19 @@ p.picture {{ line-height: 100%; }}
 
 
 def _for_qt(html: str) -> str:
-    """Qt pads nothing but a table's cell, and spaces a picture as it would a line of text."""
+    """Adjust a page's HTML for Qt.
+
+    Qt pads nothing but a table's cell, and spaces a picture as it would a line of text.
+    """
     html = re.sub(r"<pre><code[^>]*>", "<table><tr><td class='listing'><pre>", html)
     html = html.replace("\n</code></pre>", "</pre></td></tr></table>").replace("<p><img", "<p class='picture'><img")
     return html.replace("<table>", "<table width='100%'>")
 
 
-class Reader(QTextBrowser):
+class HelpBrowser(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
-        self.page: Page | None = None
+        self.page: HelpPage | None = None
         self._words: list[str] = []
         self._dark = theme.dark
         self._refit = QTimer(self, singleShot=True, interval=80)
@@ -55,8 +58,8 @@ class Reader(QTextBrowser):
         font.setPointSizeF(font.pointSizeF() * 1.1)
         self.setFont(font)
 
-    def turn_to(self, page: Page, anchor: str, words: list[str]) -> None:
-        """`words` are marked, and the first of them after the anchor is brought into view."""
+    def turn_to(self, page: HelpPage, anchor: str, words: list[str]) -> None:
+        """Show a page at an anchor. `words` are marked, and the first of them after the anchor is brought into view."""
         if page is not self.page:
             self.page = page
             self._set_page()
@@ -92,7 +95,7 @@ class Reader(QTextBrowser):
         self._fit_pictures()
 
     def _fit_pictures(self) -> None:
-        """Scaled here, since Qt's own scaling of a picture in a page leaves its lettering ragged."""
+        """Scale the page's pictures to fit. Qt's own scaling would leave their lettering ragged."""
         document, ratio = self.document(), self.devicePixelRatioF()
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * MARGIN - 4
         for name in self.page.pictures if self.page else ():

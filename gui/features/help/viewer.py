@@ -19,7 +19,7 @@ from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.help.hits import GLIMPSE, HitPainter
 from outflank.gui.features.help.pages import GUIDE, pages, search
-from outflank.gui.features.help.reader import Reader
+from outflank.gui.features.help.reader import HelpBrowser
 from outflank.gui.widgets.controls import tool_button
 from outflank.gui.widgets.rows import styled
 
@@ -43,12 +43,12 @@ def _entry(parent: QTreeWidget | QTreeWidgetItem, text: str, link: str) -> QTree
     return item
 
 
-class Viewer(QDialog):
+class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self._visits: list[tuple[str, int]] = []  # each link, and how far down its page was left
         self._at = -1
-        self.reader, self.contents, self.hits = Reader(), _tree("Contents"), _tree("Search results")
+        self.reader, self.contents, self.hits = HelpBrowser(), _tree("Contents"), _tree("Search results")
         self.hits.setRootIsDecorated(False)
         self.hits.setItemDelegate(HitPainter(self.hits))
         self.query = QLineEdit(placeholderText="Search", clearButtonEnabled=True)

@@ -1,4 +1,4 @@
-"""What the window's commands call for stat blocks, tables and dropped files."""
+"""Importing pasted stat blocks, tables and dropped files, and exporting the roster."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,32 +13,39 @@ from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import titled
 from outflank.gui.base.words import complain
+from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.documents import ask_to_open, ask_to_save
+from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
     from outflank.core.files.creatures.creature import Creature
     from outflank.core.files.creatures.tables import Table
-    from outflank.gui.features.importing.preview import Preview
-    from outflank.gui.window.window import Window
+    from outflank.gui.features.importing.preview import ImportPreview
 
 
 def _contents(data: QMimeData | None) -> tuple[list[Path], str]:
-    """Files on this computer, or else text. A link to anywhere else is never followed."""
+    """What was pasted or dropped: files on this computer, or else text. A link to anywhere else is never followed."""
     if data is None:
         return [], ""
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()], data.text()
 
 
-class ImportingFeature(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._controller = window, window.controller
-        self.preview: Preview | None = None
+class ImportingFeature(Feature):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.preview: ImportPreview | None = None
         self._at: Square | None = None  # where they go, if not where the pointer takes them
-        window.setAcceptDrops(True)
-        window.installEventFilter(self)
-        window.square_menu.connect(self._offer_paste)
+        shell.window.setAcceptDrops(True)
+        shell.window.installEventFilter(self)
+        shell.events.square_menu.connect(self._offer_paste)
         self._controller.loaded.connect(lambda: self.preview and self.preview.reject())
+        shell.commands.add(
+            Menu.FIGURES,
+            30,
+            Command("paste", "Paste &stat blocks…", "Ctrl+V", self.paste),
+            Command("import", "&Import monsters or a party…", "Ctrl+I", self.ask_for_file),
+            Command("export-roster", "E&xport the roster as CSV…", "", self.export_roster),
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent) or not any(contents := _contents(event.mimeData())):
@@ -71,11 +78,11 @@ class ImportingFeature(QObject):
                 self._controller.refused.emit(f"{titled(str(error))}.")
 
     def ask_for_file(self) -> None:
-        if path := ask_to_open(self._window, "Import", "Tables and stat blocks (*.csv *.tsv *.xlsx *.txt *.md)"):
+        if path := ask_to_open(self._shell.window, "Import", "Tables and stat blocks (*.csv *.tsv *.xlsx *.txt *.md)"):
             self.import_files([path])
 
     def import_files(self, paths: Sequence[Path]) -> None:
-        """A battle is opened first, a map goes into it, and creatures come last."""
+        """Import files of any kind. A battle is opened first, a map goes into it, and creatures come last."""
         from outflank.core.files.creatures.tables import Table
         from outflank.core.files.importing import OwnFile, read_import
 
@@ -94,22 +101,22 @@ class ImportingFeature(QObject):
             problems += [f"{path}: passed over, as there is room for only one {kind}" for path in several[1:]]
         if battles:
             game = self._controller.game
-            self._window.documents.open(battles[0])
+            self._shell.documents.open(battles[0])
             if self._controller.game is game:  # the rest was not meant for this battle
                 return
         if maps:
-            self._window.maps.import_map(maps[0])
+            self._shell.documents.map_wanted.emit(maps[0])
         for table in tables:
             self._show(table, None)
         if problems:
-            complain(self.preview or self._window, "Cannot import", "\n".join(problems[:10]))
+            complain(self.preview or self._shell.window, "Cannot import", "\n".join(problems[:10]))
 
     def _show(self, found: "Table", at: Square | None) -> None:
-        """Whatever is pasted while the preview is up joins it."""
-        from outflank.gui.features.importing.preview import Preview
+        """Add creatures to the preview, opening it if need be. Whatever is pasted while the preview is up joins it."""
+        from outflank.gui.features.importing.preview import ImportPreview
 
         if self.preview is None:
-            self.preview, self._at = Preview(self._window, self._controller.battle, self._keep), at
+            self.preview, self._at = ImportPreview(self._shell.window, self._controller.battle, self._keep), at
             self.preview.paste_wanted.connect(self.paste)
             self.preview.finished.connect(self._finish)
         self.preview.add(found)
@@ -121,7 +128,9 @@ class ImportingFeature(QObject):
         from outflank.core.files.creatures.reading import troop_of
 
         kinds = (troop_of(creature).keys for creature in creatures)
-        return self._window.muster.keep(*({key: keys[key] for key in keys if key != "side"} for keys in kinds))
+        return self._shell.bestiary.add_from_keys(
+            *({key: keys[key] for key in keys if key != "side"} for keys in kinds)
+        )
 
     def _finish(self, accepted: int) -> None:
         from outflank.core.files.importing import with_creatures
@@ -136,21 +145,21 @@ class ImportingFeature(QObject):
             placed = not chosen or self._place(chosen, preview.in_turn.isChecked())
         if placed:
             preview.deleteLater()
-            self._window.activateWindow()
+            self._shell.window.activateWindow()
         else:
             # The board has said why, and the corrections are not lost.
             self.preview, self._at = preview, None
             QTimer.singleShot(0, preview, preview.show)
 
     def _place(self, creatures: Sequence["Creature"], in_turn: bool) -> bool:
-        """A side at a time, or a kind at a time."""
+        """Place the creatures a side at a time, or a kind at a time."""
         from outflank.core.files.creatures.reading import troop_of
 
         side = creatures[0].keys["side"].lower()
         now = [n == 0 or (not in_turn and each.keys["side"].lower() == side) for n, each in enumerate(creatures)]
         later = [each for each, first in zip(creatures, now, strict=True) if not first]
         troops = [troop_of(each) for each, first in zip(creatures, now, strict=True) if first]
-        return self._window.muster.place(*troops, placed=lambda _: later and self._place(later, in_turn))
+        return self._shell.placer.place(*troops, then=lambda: later and self._place(later, in_turn))
 
     def export_roster(self) -> None:
         from outflank.core.files.creatures.roster import roster_csv
@@ -159,8 +168,8 @@ class ImportingFeature(QObject):
         battle = self._controller.battle
         if not battle.figures:
             self._controller.refused.emit("There are no figures to export.")
-        elif path := ask_to_save(self._window, "Export the roster", "Spreadsheet", battle.title, ".csv"):
+        elif path := ask_to_save(self._shell.window, "Export the roster", "Spreadsheet", battle.title, ".csv"):
             try:
                 write_file(path, roster_csv(battle), CSV)
             except BadInput as error:
-                complain(self._window, "Cannot export the roster", error)
+                complain(self._shell.window, "Cannot export the roster", error)

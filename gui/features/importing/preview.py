@@ -28,31 +28,31 @@ from outflank.core.files.creatures.tables import Table
 from outflank.core.model.battle import Battle, titled
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import plain_label
-from outflank.gui.features.importing.rows import MOST_TICKED, Rows, mark_of
-from outflank.gui.widgets.controls import called, push_button
+from outflank.gui.features.importing.creature_model import MOST_TICKED, CreatureModel, mark_of
+from outflank.gui.widgets.controls import push_button, with_name
 
 _WARNINGS_SHOWN = 3
 
 
-class Preview(QDialog):
+class ImportPreview(QDialog):
     paste_wanted = Signal()
 
     def __init__(self, parent: QWidget, battle: Battle, keep: Callable[[Sequence[Creature]], list[str]]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Check what was read")
         self._keep, self._warnings = keep, list[str]()
-        self.rows = Rows(battle, self)
+        self.rows = CreatureModel(battle, self)
         self.summary, self.warnings = plain_label(bold=True), plain_label(colour=theme.MUTED, wrap=True)
-        self.find_box = called("Find by name", QLineEdit(placeholderText="Find by name"))
+        self.find_box = with_name("Find by name", QLineEdit(placeholderText="Find by name"))
         self.find_box.setMaximumWidth(200)
         self.table = self._table()
-        self.book = called("Read as", QComboBox(), "The book decides how AC and movement are read")
+        self.book = with_name("Read as", QComboBox(), "The book decides how AC and movement are read")
         self.book.addItems([book.title for book in BOOKS])
-        self.remarks = called("Guesses and doubts", QListWidget())
+        self.remarks = with_name("Guesses and doubts", QListWidget())
         self.remarks.setWordWrap(True)
         self.remarks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.notes = called("Notes", QPlainTextEdit(tabChangesFocus=True))
-        self.source = called("As written", QPlainTextEdit(readOnly=True, tabChangesFocus=True))
+        self.notes = with_name("Notes", QPlainTextEdit(tabChangesFocus=True))
+        self.source = with_name("As written", QPlainTextEdit(readOnly=True, tabChangesFocus=True))
         self.in_turn = QCheckBox("One kind at a time")
         self.in_turn.setToolTip("A click for each kind, in place of one for all")
         self.kept = plain_label(colour=theme.MUTED, wrap=True)
@@ -71,7 +71,7 @@ class Preview(QDialog):
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste_wanted.emit)
 
     def _table(self) -> QTableView:
-        table, trigger = called("Creatures", QTableView(wordWrap=False)), QAbstractItemView.EditTrigger
+        table, trigger = with_name("Creatures", QTableView(wordWrap=False)), QAbstractItemView.EditTrigger
         table.setModel(self.rows)
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         table.setEditTriggers(table.editTriggers() | trigger.SelectedClicked)

@@ -1,7 +1,5 @@
 """The line along the timeline that shows each side's chance of winning."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
@@ -15,22 +13,20 @@ from outflank.gui.base.words import tooltip
 from outflank.gui.features.lab.worker_pool import WorkerPool
 from outflank.gui.paint.strokes import pen
 from outflank.gui.panels.track import END
-from outflank.gui.widgets.explained import Explained
+from outflank.gui.shell import Shell
 from outflank.gui.widgets.rows import RIGHT, put_text, styled
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 HEIGHT, EDGE = 58, 6  # pixels
 REST = 300  # ms after a change, so that quick steps start no fights
 HEAD_START = 60  # fights that a question in the lab gets before the line takes a turn
 
 
-class ChanceLine(Explained):
-    def __init__(self, window: "Window", bench: WorkerPool) -> None:
+class ChanceLine(TooltipWidget):
+    def __init__(self, shell: Shell, pool: WorkerPool) -> None:
         super().__init__()
-        self._window, self._bench = window, bench
-        self._controller, self._track = window.controller, window.timeline.track
+        self._pool, self.switched_on = pool, False
+        self._controller, self._track = shell.controller, shell.timeline.track
         self._forecast = Forecast()
         self._trial: Trial | None = None
         self.points: dict[int, dict[str, Estimate]] = {}
@@ -39,14 +35,14 @@ class ChanceLine(Explained):
         self.setAccessibleName("Chance of winning")
         self.setFixedHeight(HEIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        bench.worked.connect(self._worked)
+        pool.worked.connect(self._worked)
         self._controller.changed.connect(self._changed)
-        window.solo.changed.connect(self._changed)
+        self._controller.bots_changed.connect(self._changed)
 
     @property
     def _wanted(self) -> bool:
-        """In solo play's fog it would tell of enemies that the party has not seen."""
-        return self._window.commands["forecast"].isChecked() and not self._controller.fog
+        """Whether to show the line. In solo play's fog it would tell of enemies that the party has not seen."""
+        return self.switched_on and not self._controller.fog
 
     def _changed(self) -> None:
         self.setVisible(self._wanted)
@@ -58,23 +54,26 @@ class ChanceLine(Explained):
     def follow(self) -> None:
         self.setVisible(self._wanted)
         if self._wanted:
-            self._forecast.follow(self._controller.game.moments, latest=not self._window.solo.playing)
+            self._forecast.follow(self._controller.game.moments, latest=not self._controller.bots_playing)
             self._read()
         if self._trial and not (self._wanted and self._forecast.needs(self._trial)):
-            self._bench.workers.stop(self._trial)
+            self._pool.workers.stop(self._trial)
         self._worked()
 
     def _worked(self) -> None:
-        if not (self._trial and self._bench.workers.has(self._trial)):
+        if not (self._trial and self._pool.workers.has(self._trial)):
             if self._trial:
                 self._read()
             self._trial = self._forecast.next_trial() if self._wanted else None
         if self._trial:
-            self._bench.start(self._trial, urgent=self._goes_first(self._trial))
+            self._pool.start(self._trial, urgent=self._goes_first(self._trial))
 
     def _goes_first(self, trial: Trial) -> bool:
-        """A rough line does not wait for the end of a long run in the lab."""
-        others = (each for each in self._bench.workers.trials if each is not trial)
+        """Whether a trial should go ahead of the lab's.
+
+        A rough line does not wait for the end of a long run in the lab.
+        """
+        others = (each for each in self._pool.workers.trials if each is not trial)
         return trial.done < STAGES[0] and all(each.done >= HEAD_START for each in others)
 
     def _read(self) -> None:

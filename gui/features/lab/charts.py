@@ -21,7 +21,7 @@ def _spaced(span: float, most: int) -> int:
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """It is built for one form of chart, and then only given new numbers."""
+    """One chart. It is built for one form of chart, and then only given new numbers."""
 
     def __init__(self, chart: Chart) -> None:
         super().__init__(enableMenu=False)
@@ -47,7 +47,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(tickLength=0, tickAlpha=0, tickTextOffset=6, textFillLimits=[(0, 2)], tickFont=self.font())
 
     def draw(self, chart: Chart, sides: Sequence[str], names: int) -> None:
-        """`names` is the width of the longest label on the page, so that the bars of every chart start in line."""
+        """Show a chart's numbers.
+
+        `names` is the width of the longest label on the page, so that the bars of every chart start in line.
+        """
         self.chart = chart
         if self._lying:
             self.getAxis("left").setWidth(min(names, WIDEST_NAME) + 12)

@@ -29,7 +29,7 @@ class Picker(QComboBox):
         self._picked()
 
     def offer(self, options: Mapping[str, object]) -> None:
-        """The first is taken unless the one that the referee chose is among them."""
+        """Replace the options. The first is taken unless the one that the referee chose is among them."""
         if list(options) != list(self._options):
             self.clear()
             self.addItems(list(options))
@@ -42,7 +42,7 @@ class Picker(QComboBox):
 
 
 def row(*parts: QWidget | str | None) -> QWidget:
-    """Words between the controls are given as text, and None is a gap that stretches."""
+    """Lay out controls in a row. Words between the controls are given as text, and None is a gap that stretches."""
     made = QFrame()
     layout = QHBoxLayout(made)
     layout.setContentsMargins(14, 4, 10, 4)

@@ -1,46 +1,83 @@
-"""What the window's commands call for the lab. Nothing of it is imported or built until it is first used."""
+"""The Lab menu. Nothing else of the lab is imported or built until it is first used."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from outflank.gui.session.commands import Command, Menu
+from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
     from outflank.core.report.lab_odds import Verdict
     from outflank.gui.features.lab.chances import ChanceLine
     from outflank.gui.features.lab.panel import LabPanel
     from outflank.gui.features.lab.worker_pool import WorkerPool
-    from outflank.gui.window.window import Window
 
 WIDTH = 480  # pixels
 
 
-class LabFeature(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+class LabFeature(Feature):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.panel: LabPanel | None = None
-        window.timeline.chances.setDefaultAction(window.commands["forecast"])
+        self._chances_wanted = False
+        self._add_commands()
+        shell.controller.lab_verdict = self._verdict
+        shell.timeline.chances.setDefaultAction(shell.commands["forecast"])
+
+    def _add_commands(self) -> None:
+        add = self._shell.commands.add
+        add(
+            Menu.LAB,
+            10,
+            Command(
+                "lab",
+                "&Lab",
+                "Ctrl+L",
+                self.toggle,
+                "flask-outline",
+                "How deadly is this encounter?",
+                checked=self._is_open,
+            ),
+            Command("lab-compare", "&Compare variants", "", partial(self.open, "Compare")),
+            Command("lab-matters", "&What matters here", "", partial(self.open, "What matters")),
+            Command("lab-balance", "&Balance", "", partial(self.open, "Balance")),
+        )
+        add(
+            Menu.LAB,
+            20,
+            Command(
+                "forecast",
+                "Chance of winning on the &timeline",
+                "",
+                self._toggle_chances,
+                "chart-line",
+                "Each side's chance of winning, along the timeline",
+                checked=lambda: self._chances_wanted,
+            ),
+        )
 
     @cached_property
-    def bench(self) -> "WorkerPool":
+    def pool(self) -> "WorkerPool":
         from outflank.gui.features.lab.worker_pool import WorkerPool
 
-        bench = WorkerPool(self)
-        self._window.closed.connect(bench.close)
-        return bench
+        pool = WorkerPool(self)
+        self._shell.events.closed.connect(pool.close)
+        return pool
 
     @cached_property
     def chances(self) -> "ChanceLine":
         from outflank.gui.features.lab.chances import ChanceLine
 
-        line = ChanceLine(self._window, self.bench)
-        self._window.timeline.put_over_track(line)
+        line = ChanceLine(self._shell, self.pool)
+        self._shell.timeline.put_over_track(line)
         return line
 
+    def _is_open(self) -> bool:
+        return self.panel is not None and not self.panel.isHidden()
+
     def toggle(self) -> None:
-        if self.panel and self.panel.isVisible():
-            self._window.put_beside_board(None)
+        if self._is_open():
+            self._shell.side_panel.show_cards()
         else:
             self.open("Odds")
 
@@ -48,18 +85,14 @@ class LabFeature(QObject):
         if self.panel is None:
             from outflank.gui.features.lab.panel import LabPanel
 
-            self.panel = LabPanel(self._window, self.bench)
-        self._window.put_beside_board(self.panel, WIDTH)
+            self.panel = LabPanel(self._shell, self.pool)
+        self._shell.side_panel.open(self.panel, WIDTH)
         self.panel.turn_to(page)
 
-    def show_chances(self) -> None:
+    def _toggle_chances(self) -> None:
+        self.chances.switched_on = self._chances_wanted = not self._chances_wanted
         self.chances.follow()
 
-    def verdict(self) -> "Verdict | None":
+    def _verdict(self) -> "Verdict | None":
         """What the lab has found, if that was of the battle as it now stands."""
-        return self.panel.odds.verdict(self._window.controller.battle) if self.panel else None
-
-    @property
-    def visiting(self) -> bool:
-        """Whether the timeline holds one of the lab's fights, and not the referee's game."""
-        return self.panel is not None and self.panel.guest.visit is not None
+        return self.panel.odds.verdict(self._shell.controller.battle) if self.panel else None

@@ -14,7 +14,7 @@ from outflank.gui.paint.strokes import pen, plate
 WORTH_A_NUMBER = 0.2  # of the hottest square
 
 
-class Heat(Tool):
+class HeatMap(Tool):
     hint = "Deaths in 100 fights, by square."
     plain_board = True
 
@@ -23,7 +23,7 @@ class Heat(Tool):
         self._taken: set[Square] = set()
 
     def count(self, trial: Trial, side: str | None) -> None:
-        """For one side, or for all."""
+        """Count the squares where figures fell, for one side or for all."""
         falls: Counter[Square] = Counter()
         for (whose, at), count in trial.tally.falls.items():
             if side in (None, whose):

@@ -11,7 +11,7 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.report.findings import Findings
-from outflank.gui.features.lab.sheet import Sheet
+from outflank.gui.features.lab.findings_view import FindingsView
 from outflank.gui.features.lab.worker_pool import Run
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Question(NamedTuple):
 Inquiry = tuple[Iterator[Trial], Callable[[], Findings]]
 
 
-class Page(QWidget):
+class LabPage(QWidget):
     name: str
     settled = True  # whether it starts from before any open question
 
@@ -45,7 +45,7 @@ class Page(QWidget):
         self.run: Run | None = None
         self.asked: Question | None = None
         self._gist: object = None
-        self.sheet = Sheet()
+        self.sheet = FindingsView()
         self.scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setObjectName("cards")
         scroller.setAccessibleName(self.name)
@@ -88,7 +88,7 @@ class Page(QWidget):
         self.forget()
         self.asked, self._gist = question, self._gist_of(question)
         try:
-            self.run = Run(self._panel.bench, *self.inquiry(question))
+            self.run = Run(self._panel.pool, *self.inquiry(question))
         except BadInput as error:
             self.sheet.say(f"{titled(str(error))}.")
         else:

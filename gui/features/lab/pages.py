@@ -17,8 +17,8 @@ from outflank.core.report.lab_compare import compare_findings, matters_findings
 from outflank.core.report.lab_odds import Verdict, odds_findings, verdict_of
 from outflank.gui.base.words import caption
 from outflank.gui.features.lab.controls import Picker, row
-from outflank.gui.features.lab.heat import Heat
-from outflank.gui.features.lab.page import Inquiry, Page, Question
+from outflank.gui.features.lab.heat import HeatMap
+from outflank.gui.features.lab.page import Inquiry, LabPage, Question
 from outflank.gui.widgets.controls import push_button
 
 if TYPE_CHECKING:
@@ -34,12 +34,12 @@ _OF_FIGURES = {
 _RISKS = (5, 10, 20, 25, 33, 50, 75)
 
 
-class OddsPage(Page):
+class OddsPage(LabPage):
     name, settled = "Odds", False
 
     def __init__(self, panel: "LabPanel") -> None:
         super().__init__(panel)
-        self.heat = Heat()
+        self.heat = HeatMap()
         self.falls = Picker("The heat map on the board", panel.refresh)
         self.examples = {
             which: push_button(
@@ -60,7 +60,7 @@ class OddsPage(Page):
         for each in self.examples.values():
             each.setEnabled(bool(self.run and self.run.trial.done))
 
-    def heat_over(self, battle: Battle) -> Heat | None:
+    def heat_over(self, battle: Battle) -> HeatMap | None:
         if not (self.run and self.run.trial.done and self.run.trial.battle == battle) or self.falls.value is False:
             return None
         self.heat.count(self.run.trial, self.falls.value)
@@ -74,10 +74,10 @@ class OddsPage(Page):
         assert self.run and self.asked
         trial = self.run.trial
         seed = seed_of(trial.seed, trial.tally.examples[which])
-        self._panel.guest.open(f"From the lab: the {which} fight of {trial.done:,}", self.asked.past, seed)
+        self._panel.sample_bar.open(f"From the lab: the {which} fight of {trial.done:,}", self.asked.past, seed)
 
 
-class ComparePage(Page):
+class ComparePage(LabPage):
     name = "Compare"
 
     def __init__(self, panel: "LabPanel") -> None:
@@ -143,7 +143,7 @@ class ComparePage(Page):
             self.use.menu().addAction(caption(name), partial(self._panel.put_on_board, name, start.battle))
 
 
-class MattersPage(Page):
+class MattersPage(LabPage):
     name = "What matters"
 
     def __init__(self, panel: "LabPanel") -> None:
@@ -155,7 +155,7 @@ class MattersPage(Page):
         return self.paired(question, found, matters_findings)
 
 
-class BalancePage(Page):
+class BalancePage(LabPage):
     name = "Balance"
 
     def __init__(self, panel: "LabPanel") -> None:

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -28,30 +27,28 @@ from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui.base import theme
 from outflank.gui.base.words import colour_label, complain, plain_label
 from outflank.gui.features.lab.controls import Picker, row
-from outflank.gui.features.lab.page import Page, Question
+from outflank.gui.features.lab.findings_view import picture
+from outflank.gui.features.lab.page import LabPage, Question
 from outflank.gui.features.lab.pages import BalancePage, ComparePage, MattersPage, OddsPage
 from outflank.gui.features.lab.sample_fight import SampleFightBar
-from outflank.gui.features.lab.sheet import picture
 from outflank.gui.features.lab.worker_pool import WorkerPool
 from outflank.gui.session.documents import ask_to_save
+from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, switch, tab
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
 
 FIGHTS = (100, 300, USUAL_FIGHTS, 3000, 10_000)
 REDRAW = 0.4  # seconds between drawings while fights come in
 
 
 class LabPanel(QWidget):
-    def __init__(self, window: "Window", bench: WorkerPool) -> None:
+    def __init__(self, shell: Shell, pool: WorkerPool) -> None:
         super().__init__()
-        self._window, self.bench, self.guest = window, bench, SampleFightBar(window)
+        self._shell, self.pool, self.sample_bar = shell, pool, SampleFightBar(shell)
         self._drawn, self._drawn_at = self._state(None), 0.0
-        self._aim: object = window.controller.target
+        self._aim: object = shell.controller.target
         self.setAccessibleName("Lab")
         self.odds, self.compare, self.balance = OddsPage(self), ComparePage(self), BalancePage(self)
-        self.pages: list[Page] = [self.odds, self.compare, MattersPage(self), self.balance]
+        self.pages: list[LabPage] = [self.odds, self.compare, MattersPage(self), self.balance]
         self._stack = QStackedWidget()
         for page in self.pages:
             self._stack.addWidget(page)
@@ -80,10 +77,10 @@ class LabPanel(QWidget):
         column.addWidget(self._foot())
         # The charts load while the workers start, and not after.
         QTimer.singleShot(50, self, lambda: import_module("outflank.gui.features.lab.charts"))
-        bench.worked.connect(self._worked)
-        window.controller.changed.connect(self.refresh)
-        window.controller.looked.connect(self._make_way)
-        window.controller.loaded.connect(self._loaded)
+        pool.worked.connect(self._worked)
+        shell.controller.changed.connect(self.refresh)
+        shell.controller.view_changed.connect(self._close_if_in_the_way)
+        shell.controller.loaded.connect(self._loaded)
 
     def _tabs(self) -> QFrame:
         self.tabs = QButtonGroup(self)
@@ -107,12 +104,15 @@ class LabPanel(QWidget):
         return foot
 
     @property
-    def page(self) -> Page:
+    def page(self) -> LabPage:
         return self.pages[self._stack.currentIndex()]
 
     def question(self) -> Question:
-        """As the board and the controls now put it. The controls are first filled in to suit the battle."""
-        game = self.guest.home
+        """What to ask the lab, as the board and the controls now put it.
+
+        The controls are first filled in to suit the battle.
+        """
+        game = self._shell.controller.own_game
         self.since.setVisible(game.battle.round > 0 and not game.battle.over)
         start = set_up_of(game) if self.since.value else start_of(game, self.page.settled)
         battle = game.moments[start].battle
@@ -138,8 +138,8 @@ class LabPanel(QWidget):
         self.refresh()
 
     def put_on_board(self, name: str, battle: Battle) -> None:
-        self.guest.leave()
-        self._window.controller.edit(f"From the lab, {name}", lambda _: battle)
+        self.sample_bar.leave()
+        self._shell.controller.edit(f"From the lab, {name}", lambda _: battle)
 
     def _go(self) -> None:
         if self.page.run and self.page.run.running and self.page.answers(self.question()):
@@ -160,15 +160,17 @@ class LabPanel(QWidget):
         if self.isVisible():
             self.ask()
 
-    def _make_way(self) -> None:
-        """Taking aim in a fight needs the card that the lab covers. In solo play's fog, the lab would tell all."""
-        controller = self._window.controller
+    def _close_if_in_the_way(self) -> None:
+        """Close the lab when the referee takes aim, which needs the card, or in solo play's fog, where it would tell
+        all.
+        """
+        controller = self._shell.controller
         before, self._aim = self._aim, controller.aiming or controller.target
         aimed = self._aim not in (None, before) and controller.battle.fighting
         if self.isVisible() and (aimed or controller.fog):
-            self._window.put_beside_board(None)
+            self._shell.side_panel.show_cards()
 
-    def _state(self, page: Page | None) -> tuple[object, int, bool]:
+    def _state(self, page: LabPage | None) -> tuple[object, int, bool]:
         run = page and page.run
         return (run.trial, run.trial.done, run.running) if run else (None, 0, False)
 
@@ -191,7 +193,7 @@ class LabPanel(QWidget):
         page.enable(fresh)
         self.export.setEnabled(bool(page.sheet.plots or page.sheet.table.lines))
         self._show_progress(fresh)
-        self._show_heat(page is self.odds and self.guest.visit is None)
+        self._show_heat(page is self.odds and self._shell.controller.sample_fight is None)
 
     def _show_progress(self, fresh: bool) -> None:
         run, words, colour = self.page.run, "", theme.MUTED
@@ -213,14 +215,14 @@ class LabPanel(QWidget):
         self.go.setEnabled(not fresh or (run is not None and not run.finished))
 
     def _show_heat(self, wanted: bool) -> None:
-        board, heat = self._window.board, self.odds.heat
-        if not (wanted and self.odds.heat_over(self._window.controller.battle)):
+        board, heat = self._shell.board, self.odds.heat
+        if not (wanted and self.odds.heat_over(self._shell.controller.battle)):
             if heat in board.tools:
-                board.put_down(heat)
+                board.remove_tool(heat)
         elif heat in board.tools:
             board.update()
         else:
-            board.take_up(heat)
+            board.add_tool(heat)
 
     def _export(self, kind: str, suffix: str) -> None:
         page = self.page
@@ -238,11 +240,11 @@ class LabPanel(QWidget):
                 complain(self, "Cannot export", error)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._window.commands["lab"].setChecked(True)
+        self._shell.commands.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.isHidden():  # itself, and not along with a window that is minimized or is being destroyed
-            self._window.commands["lab"].setChecked(False)
+            self._shell.commands.refresh()
             self._stop()
             self._show_heat(False)
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from outflank.core.report.findings import Line
 from outflank.gui.base import theme
-from outflank.gui.widgets.explained import Explained
 from outflank.gui.widgets.rows import LEFT, RIGHT, put_text, styled
+from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 GUTTER = 14  # pixels
 
 
-class Table(Explained):
+class FindingsTable(TooltipWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lines: Sequence[Line] = ()

@@ -41,10 +41,10 @@ class WorkerPool(QObject):
 
 
 class Run:
-    """One trial after another, until a question is answered. It can be stopped, and started again where it was."""
+    """Runs one trial after another, until a question is answered. It can be stopped, and started again where it was."""
 
-    def __init__(self, bench: WorkerPool, trials: Iterator[Trial], findings: Callable[[], Findings]) -> None:
-        self._bench, self._trials, self._findings = bench, trials, findings
+    def __init__(self, pool: WorkerPool, trials: Iterator[Trial], findings: Callable[[], Findings]) -> None:
+        self._pool, self._trials, self._findings = pool, trials, findings
         self.trial = next(trials)
         self.running = self.finished = self._begun = False
 
@@ -55,19 +55,19 @@ class Run:
     def start(self) -> None:
         if not self.finished:
             self.running = True
-            self._bench.start(self.trial)
+            self._pool.start(self.trial)
 
     def stop(self) -> None:
         self.running = False
-        self._bench.workers.stop(self.trial)
+        self._pool.workers.stop(self.trial)
 
     def carry_on(self, urgent: bool) -> None:
-        if not self.running or self._bench.workers.has(self.trial):
+        if not self.running or self._pool.workers.has(self.trial):
             return
         if self.trial.done < self.trial.fights:
             self.running = False  # it went wrong
         elif following := next(self._trials, None):
             self.trial, self._begun = following, True
-            self._bench.start(following, urgent)
+            self._pool.start(following, urgent)
         else:
             self.running, self.finished = False, True

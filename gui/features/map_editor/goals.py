@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
@@ -32,11 +32,9 @@ from outflank.core.report.goals import aims
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.dialogs.form import Editor
-from outflank.gui.features.map_editor.hand import Hand
+from outflank.gui.features.map_editor.pen_tool import PenTool
 from outflank.gui.features.map_editor.pens import GOAL_PEN, Sketch
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.shell import Shell
 
 _KINDS = {"rout": "rout the enemy", "kill": "kill", "protect": "protect", "hold": "hold out", "reach": "escape with"}
 
@@ -48,7 +46,7 @@ def _area_named(text: str) -> Area:
     return spanning(corners[0], corners[-1])
 
 
-class Row(QWidget):
+class GoalRow(QWidget):
     """One goal, which shows only the fields that its kind has a use for."""
 
     changed = Signal()
@@ -120,7 +118,7 @@ class Row(QWidget):
         self.changed.emit()
 
     def goal(self, battle: Battle) -> Goal:
-        """Checked as a file's would be."""
+        """The goal that the fields describe, checked as a file's would be."""
         area = self.area.text().strip() if "area" in self._used else ""
         if self.kind.currentData() == "reach" and not area:
             raise BadInput("mark the squares to get to")
@@ -137,11 +135,11 @@ class Row(QWidget):
 
 
 class GoalsEditor(Editor):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window, window.controller, "Victory conditions")
-        self._board = window.board
-        self.rows: list[Row] = []
-        self._hand = Hand(window.board, window.controller, GOAL_PEN, self._come_back)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window, shell.controller, "Victory conditions")
+        self._board = shell.board
+        self.rows: list[GoalRow] = []
+        self._pen_tool = PenTool(shell.board, shell.controller, GOAL_PEN, self._come_back)
         sheet, scroller = QWidget(), QScrollArea(widgetResizable=True)
         self._list = QVBoxLayout(sheet)
         self._list.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -158,12 +156,10 @@ class GoalsEditor(Editor):
             self._add(goal)
         self._refresh()
         self.resize(760, 360)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.controller.loaded.connect(self.accept)  # closes it, and applies nothing
-        self.finished.connect(lambda _: self._board.put_down(self._hand))
+        self.finished.connect(lambda _: self._board.remove_tool(self._pen_tool))
 
     def _add(self, goal: Goal) -> None:
-        row = Row(self.controller.battle, goal)
+        row = GoalRow(self.controller.battle, goal)
         self.rows.append(row)
         self._list.addWidget(row)
         row.changed.connect(self._refresh)
@@ -171,26 +167,26 @@ class GoalsEditor(Editor):
         row.mark.clicked.connect(lambda: self._mark(row.area.setText))
         self._refresh()
 
-    def _remove(self, row: Row) -> None:
+    def _remove(self, row: GoalRow) -> None:
         self.rows.remove(row)
         row.hide()
         row.deleteLater()
         self._refresh()
 
     def _mark(self, write: Callable[[str], None]) -> None:
-        """It steps aside meanwhile, since it may well cover the place."""
+        """Let the referee drag out an area on the board. The dialog hides meanwhile, since it may cover the place."""
 
         def marked(sketch: Sketch) -> None:
             if sketch.areas:
                 write(area_name(sketch.areas[0]))
                 self._come_back()
 
-        self._hand.finished = marked
-        self._hand.use(GOAL_PEN)
+        self._pen_tool.finished = marked
+        self._pen_tool.use(GOAL_PEN)
         self.hide()
 
     def _come_back(self) -> None:
-        self._board.put_down(self._hand)
+        self._board.remove_tool(self._pen_tool)
         self.show()
 
     def _battle(self) -> Battle:

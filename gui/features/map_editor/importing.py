@@ -19,7 +19,7 @@ MAP_FILES = f"Maps (*.dd2vtt *.uvtt *.df2vtt *.json {IMAGE_FILES})"
 
 
 def decoded_map(path: Path) -> FoundMap:
-    """With its image decoded, which only the window can do."""
+    """Read a map's file and decode its image, which only the window can do."""
     with named(path):
         found = read_map_file(read_bytes(path))
         if found is None:

@@ -10,7 +10,7 @@ from outflank.core.play.maps.drawing import with_label
 from outflank.core.play.setup.remapping import redrawn
 from outflank.gui.board.view import Board
 from outflank.gui.session.controller import Controller
-from outflank.gui.widgets.controls import called, push_button
+from outflank.gui.widgets.controls import push_button, with_name
 from outflank.gui.widgets.own_keys import keep_keys
 
 
@@ -20,8 +20,8 @@ class LabelCard(QFrame):
         self.setAutoFillBackground(True)
         self._board, self._controller = board, controller
         self._at: Square = (0, 0)
-        self.text = called("Label", QLineEdit(placeholderText="Label", maxLength=LONGEST_LABEL))
-        self.note = called("Note", QLineEdit(placeholderText="Note, for you alone", maxLength=LONGEST_NOTE))
+        self.text = with_name("Label", QLineEdit(placeholderText="Label", maxLength=LONGEST_LABEL))
+        self.note = with_name("Note", QLineEdit(placeholderText="Note, for you alone", maxLength=LONGEST_NOTE))
         self.secret = QCheckBox("Hidden from the players")
         grid = QGridLayout(self)
         grid.addWidget(self.text, 0, 0, 1, 2)

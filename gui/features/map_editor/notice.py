@@ -1,51 +1,33 @@
-"""A bar over the board with a word about the map. It goes at the next change, and takes its tool with it."""
+"""The bar over the board that says something about the map, or goes with a tool."""
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from outflank.gui.base.words import plain_label
 from outflank.gui.board.tool import Tool
-from outflank.gui.board.view import Board
-from outflank.gui.session.controller import Controller
+from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import close_button
+from outflank.gui.widgets.notice_bar import NoticeBar
 
 
-class Notice(QFrame):
-    def __init__(self, board: Board, controller: Controller) -> None:
-        super().__init__()
-        self._board = board
+class MapNotice(NoticeBar):
+    """A notice that goes at the next change of the game, and takes its tool with it."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.over_board, "About the map", quiet=True)
+        self._board = shell.board
         self.tool: Tool | None = None
-        self._controls: tuple[QWidget, ...] = ()
-        self.setObjectName("strip")
-        self.setAccessibleName("About the map")
-        self.text = plain_label()
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(14, 5, 8, 5)
-        self._row.addWidget(self.text)
-        self._row.addStretch(0)
-        self._row.addWidget(close_button(self.dismiss))
-        self.hide()
-        controller.changed.connect(self.dismiss)
+        shell.controller.changed.connect(self.dismiss)
 
-    def say(self, text: str, *controls: QWidget, tool: Tool | None = None) -> None:
+    def open(self, text: str, *controls: QWidget, tool: Tool | None = None) -> None:
+        """Show the notice. With a tool, the text and the controls read as one sentence."""
         self.dismiss()
-        self.text.setText(text)
-        # With a tool, the text and the controls read as one sentence.
-        self.text.setWordWrap(tool is None)
-        self._row.setStretch(0, tool is None)
-        self._row.setStretch(1, tool is not None)
-        self._controls, self.tool = controls, tool
-        for number, control in enumerate(controls, 1):
-            self._row.insertWidget(number, control)
-        self.show()
+        gap = [QWidget()] if tool else []
+        self.say(text, *controls, *gap, close_button(self.dismiss), wide=next(iter(gap), None))
+        self.tool = tool
         if tool:
-            self._board.take_up(tool)
+            self._board.add_tool(tool)
 
     def dismiss(self) -> None:
         if self.tool:
-            self._board.put_down(self.tool)
-        for control in self._controls:
-            self._row.removeWidget(control)
-            control.hide()
-            control.deleteLater()
-        self._controls, self.tool = (), None
+            self._board.remove_tool(self.tool)
+        self.tool = None
         self.hide()

@@ -20,7 +20,7 @@ GRIP = 0.8  # squares from the map's edge, within which a drag moves that edge
 
 
 class Stroke(NamedTuple):
-    """A click, or the pointer at rest, has both ends the same."""
+    """A drag of the pointer. A click, or the pointer at rest, has both ends the same."""
 
     start: Point
     end: Point
@@ -82,7 +82,7 @@ def _site(battle: Battle, area: Area, margin: int) -> tuple[Battle, Map, Square]
 
 
 def _door_sketch(plan: Map, line: Wall | None, kind: str = "shut") -> Sketch:
-    """With the plain kind in hand, clicks on one door go through all the kinds."""
+    """Sketch a door on a line. With the plain kind chosen, clicks on one door go through all the kinds."""
     if line is None or not shapes.within(line, _whole(plan)):
         return Sketch()
     was = next((doorways.kind_of(door) for door in plan.doors if door.wall == line), None)
@@ -93,7 +93,7 @@ def _door_sketch(plan: Map, line: Wall | None, kind: str = "shut") -> Sketch:
 
 
 def _quick_door(plan: Map, point: Point) -> Sketch:
-    """A click on a wall, with a tool that is not for doors."""
+    """Sketch a door for a click on a wall, with a pen that is not for doors."""
     return _door_sketch(plan, doorways.doorway(plan, point, anywhere=False))
 
 
@@ -128,7 +128,7 @@ def corridor(battle: Battle, stroke: Stroke, width: int) -> Sketch:
 
 
 def _line(plan: Map, stroke: Stroke, step: float) -> Wall:
-    """Between the nearest points of a grid with that step."""
+    """A stroke as a line between the nearest points of a grid with that step."""
     x1, y1, x2, y2 = (
         min(most, max(0, round(round(value / step) * step, shapes.PLACES)))
         for value, most in zip((*stroke.start, *stroke.end), (plan.width, plan.height) * 2, strict=True)
@@ -173,7 +173,7 @@ def light(battle: Battle, stroke: Stroke, feet: int) -> Sketch:
 
 
 def label(battle: Battle, stroke: Stroke, _: None) -> Sketch:
-    """Its words are asked for afterwards."""
+    """Sketch the square for a label. Its words are asked for afterwards."""
     return Sketch(areas=((*at, 1, 1),)) if battle.map.holds(at := stroke.squares[1]) else Sketch()
 
 
@@ -186,7 +186,10 @@ def erase(battle: Battle, stroke: Stroke, _: None) -> Sketch:
 
 
 def resize(battle: Battle, stroke: Stroke, _: None) -> Sketch:
-    """An edge or a corner is moved; a drag that starts elsewhere marks out the whole new map."""
+    """Sketch a new size for the map.
+
+    An edge or a corner is moved; a drag that starts elsewhere marks out the whole new map.
+    """
     plan, gripped = battle.map, False
     spans = []
     for start, end, size in zip(stroke.start, stroke.end, (plan.width, plan.height), strict=True):

@@ -1,9 +1,9 @@
-"""What the window's commands call for the players’ screen and fog."""
+"""The commands for the players’ screen, and for solo play’s fog."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPointF
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import Square, centre
@@ -14,11 +14,12 @@ from outflank.core.play.game.sides import players_side
 from outflank.gui.base import window_state
 from outflank.gui.base.idle import waiting
 from outflank.gui.features.players.question import SideQuestion
+from outflank.gui.session.commands import Command, Menu
+from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
-    from outflank.gui.features.players.controls import Controls
-    from outflank.gui.features.players.showing import Showing
-    from outflank.gui.window.window import Window
+    from outflank.gui.features.players.screen_updater import ScreenUpdater
+    from outflank.gui.features.players.setup_dialog import ScreenSetupDialog
 
 
 def _solo_side(battle: Battle) -> str | None:
@@ -27,66 +28,93 @@ def _solo_side(battle: Battle) -> str | None:
     return played.pop() if len(played) == 1 < len(battle.sides) else None
 
 
-class PlayersFeature(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._controller = window, window.controller
-        self.showing: Showing | None = None
-        self.controls: Controls | None = None
-        self.question = SideQuestion(window)
-        window.commands["fog-numbers"].setChecked(window_state.word("fog-numbers") == "on")
-        window.square_menu.connect(self._add_to_menu)
-        window.closed.connect(self.close_screen)
+class PlayersFeature(Feature):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.updater: ScreenUpdater | None = None
+        self.controls: ScreenSetupDialog | None = None
+        self.question = SideQuestion(shell, lambda: self.updater is not None)
+        self._numbers = window_state.word("fog-numbers") == "on"
+        shell.events.square_menu.connect(self._add_to_menu)
+        shell.events.closed.connect(self.close_screen)
         self._controller.loaded.connect(self._keep_fog)
-        self._controller.changed.connect(self._tick_fog)
+        shell.commands.add(
+            Menu.VIEW,
+            30,
+            Command(
+                "players",
+                "&Players’ screen",
+                "F9",
+                self.toggle_screen,
+                "television",
+                "A second window that shows only what the party sees",
+                checked=lambda: self.updater is not None,
+            ),
+            Command("players-set-up", "&Set up the players’ screen…", "Shift+F9", self.set_up_screen),
+            Command(
+                "fog",
+                "Fo&g for solo play",
+                "F10",
+                self.toggle_fog,
+                "weather-fog",
+                "See only what your side sees, while bots play the rest",
+                checked=lambda: self._controller.fog is not None,
+            ),
+            Command(
+                "fog-numbers",
+                "Enemies’ &numbers show in the fog",
+                "",
+                self.toggle_numbers,
+                checked=lambda: self._numbers,
+            ),
+            Command("forget", "Forge&t explored ground", "", self.forget),
+            in_fog="allowed",
+        )
 
     # The second window
 
     def toggle_screen(self) -> None:
-        if self.showing:
+        if self.updater:
             self.close_screen()
-        elif (showing := self._open_screen()) and not showing.open():
+        elif (updater := self._open_screen()) and not updater.open():
             self.set_up_screen()
 
-    def _open_screen(self) -> "Showing | None":
-        from outflank.gui.features.players.showing import Showing
+    def _open_screen(self) -> "ScreenUpdater | None":
+        from outflank.gui.features.players.screen_updater import ScreenUpdater
 
-        if self._window.lab.visiting:
-            self._controller.refused.emit("Go back from the lab’s fight to your own first.")
-        else:
+        if self._controller.check_own_game():
             with waiting():
-                self.showing = Showing(self._window)
-            self.showing.screen.closed.connect(self.close_screen)
+                self.updater = ScreenUpdater(self._shell)
+            self.updater.screen.closed.connect(self.close_screen)
             self.question.follow()
-        self._window.commands["players"].setChecked(self.showing is not None)
-        return self.showing
+        return self.updater
 
     def close_screen(self) -> None:
         if self.controls:
             self.controls.hide()
             self.controls.deleteLater()
-        if self.showing:
-            self.showing.put_away()
-        self.showing = self.controls = None
+        if self.updater:
+            self.updater.dismiss()
+        self.updater = self.controls = None
         self.question.follow()
-        self._window.commands["players"].setChecked(False)
+        self._shell.commands.refresh()
 
     def set_up_screen(self) -> None:
-        from outflank.gui.features.players.controls import Controls
+        from outflank.gui.features.players.setup_dialog import ScreenSetupDialog
 
-        if not self.showing and (showing := self._open_screen()):
-            showing.open()
-        if not self.showing:
+        if not self.updater and (updater := self._open_screen()):
+            updater.open()
+        if not self.updater:
             return
         if self.controls is None:
-            self.controls = Controls(self._window, self.showing)
-            self.controls.finished.connect(self._window.activateWindow)  # or the keys may go to the TV
+            self.controls = ScreenSetupDialog(self._shell, self.updater)
+            self.controls.finished.connect(self._shell.window.activateWindow)  # or the keys may go to the TV
         self.controls.show()
         self.controls.raise_()
 
     def _add_to_menu(self, menu: QMenu, at: Square) -> None:
-        if self.showing and self.showing.screen.stage.inch:
-            there = partial(self.showing.screen.stage.centre_on, QPointF(*centre(at)))
+        if self.updater and self.updater.screen.board.inch:
+            there = partial(self.updater.screen.board.centre_on, QPointF(*centre(at)))
             menu.addAction("Centre the players’ screen here", there)
 
     def forget(self) -> None:
@@ -97,44 +125,38 @@ class PlayersFeature(QObject):
     # Fog in the main window
 
     def toggle_fog(self) -> None:
-        """It takes the side that a person plays, and leaves every other to the bots."""
+        """Lift the fog, or lay it for the side that a person plays and hand every other to the bots."""
         controller, battle = self._controller, self._controller.battle
         if controller.fog:
             window_state.note("fog", "off")
             self._draw_fog(None)
             return
         if not (side := _solo_side(battle) or players_side(battle)):
-            self._tick_fog()
             if battle.figures:
                 self.question.ask_now(self.toggle_fog)
             else:
                 controller.refused.emit("There is no side to play yet. Add some figures first.")
             return
         window_state.note("fog", "on")
-        for name in ("lab", "draw"):  # they show everything
-            if (command := self._window.commands[name]).isChecked():
-                command.trigger()
+        self._shell.board.claimed.emit(self)
         self._draw_fog(side)
         if others := {figure.id for figure in battle.figures if figure.side != side and not figure.bot}:
             controller.hand_over(others, True)
 
     def toggle_numbers(self) -> None:
-        window_state.note("fog-numbers", "on" if self._window.commands["fog-numbers"].isChecked() else "off")
+        self._numbers = not self._numbers
+        window_state.note("fog-numbers", "on" if self._numbers else "off")
         if self._controller.fog:
             self._draw_fog(self._controller.fog.side)
 
     def _keep_fog(self) -> None:
-        """It stays for the next battle, if that too is one person's against bots."""
+        """Keep the fog for a new battle, if that too is one person's against bots."""
         if window_state.word("fog") == "on" and (side := _solo_side(self._controller.battle)):
             self._draw_fog(side)
-            self._window.board.open_view()
+            self._shell.board.open_view()
 
     def _draw_fog(self, side: str | None) -> None:
-        numbers = self._window.commands["fog-numbers"].isChecked()
-        self._controller.fog = None if side is None else Knowledge(self._controller.game, side, numbers)
+        self._controller.fog = None if side is None else Knowledge(self._controller.game, side, self._numbers)
         with waiting():
             self._controller.select(None)
             self._controller.refresh()
-
-    def _tick_fog(self) -> None:
-        self._window.commands["fog"].setChecked(self._controller.fog is not None)

@@ -29,7 +29,10 @@ def centred(middle: QPointF, scale: float, size: QSize) -> QTransform:
 
 
 def fitted(view: View, size: QSize) -> QTransform:
-    """All that is explored. If that would make specks of the figures, then just the part around them."""
+    """The view that fits all that is explored.
+
+    If that would make specks of the figures, it fits just the part around them.
+    """
 
     def scale_for(area: QRectF) -> int:
         return max(2, int(min(size.width() / (area.width() + 1), size.height() / (area.height() + 1), LARGEST)))

@@ -19,7 +19,7 @@ def _across(display: QScreen) -> float:
 
 
 def inch_of(display: QScreen) -> float:
-    """As calibrated, or else as the display claims."""
+    """The pixels in an inch of a display, as calibrated, or else as the display claims."""
     try:
         inch = _across(display) / float(window_state.word(_key(display)))
     except (ValueError, ZeroDivisionError):
@@ -36,5 +36,5 @@ def diagonals_possible(display: QScreen) -> tuple[float, float]:
 
 
 def calibrate(display: QScreen, diagonal: float) -> None:
-    """The picture's size in inches is what is kept, since it outlasts a change of resolution or of scaling."""
+    """Save a display's diagonal in inches, which outlasts a change of resolution or of scaling."""
     window_state.note(_key(display), str(diagonal))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
@@ -10,21 +9,19 @@ from PySide6.QtWidgets import QMenu
 from outflank.core.model.battle import titled
 from outflank.core.play.game.sides import players_side
 from outflank.gui.base.words import caption
-from outflank.gui.widgets.notice import Notice
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.notice_bar import NoticeBar
 from outflank.gui.widgets.side_box import choose_players
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
 
 MOST_BUTTONS, LONGEST_NAME = 3, 20  # past either, the sides are listed in a menu
 
 
-class SideQuestion(Notice):
-    """It never stops play. Put off, it comes back only when a new side joins the map."""
+class SideQuestion(NoticeBar):
+    """Asks for the players' side without stopping play. Put off, it comes back only when a new side joins the map."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window, "The players’ side")
-        self._controller = window.controller
+    def __init__(self, shell: Shell, screen_open: Callable[[], bool]) -> None:
+        super().__init__(shell.over_board, "The players’ side")
+        self._controller, self._screen_open = shell.controller, screen_open
         self._offered: tuple[str, ...] = ()
         self._put_off: set[str] = set()
         self._then: Callable[[], object] | None = None
@@ -43,7 +40,7 @@ class SideQuestion(Notice):
     def follow(self) -> None:
         """Show the question while the players' screen or the fog is waiting for its answer."""
         battle = self._controller.battle
-        wanted = self._then or (self._window.players.showing and not self._put_off.issuperset(battle.sides))
+        wanted = self._then or (self._screen_open() and not self._put_off.issuperset(battle.sides))
         if players_side(battle):
             self._then = None
         if players_side(battle) or not wanted:
@@ -51,16 +48,16 @@ class SideQuestion(Notice):
             self.hide()
         elif battle.sides != self._offered:
             self._offered = battle.sides
-            self._ask()
+            self._offer()
 
-    def _ask(self) -> None:
+    def _offer(self) -> None:
         if self._then:
             text, later = "Which side do you play? Bots will take the rest.", "Cancel"
         else:
             text, later = "Which side are the players? Their screen shows only fog until you say.", "Not here yet"
         answers = {caption(titled(side)): partial(self._answer, side) for side in self._offered}
         few = len(answers) <= MOST_BUTTONS and all(len(name) <= LONGEST_NAME for name in answers)
-        self.say(text, {later: self._not_now, **(answers if few else {"Choose…": self._list_sides})})
+        self.ask(text, {later: self._not_now, **(answers if few else {"Choose…": self._list_sides})})
 
     def _list_sides(self) -> None:
         menu = QMenu(self)
@@ -71,7 +68,7 @@ class SideQuestion(Notice):
 
     def _answer(self, side: str) -> None:
         then = self._then
-        if choose_players(self._window, side) and then:
+        if choose_players(self._controller, side) and then:
             then()
 
     def _not_now(self) -> None:

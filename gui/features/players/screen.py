@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from outflank.core.model.battle import Event
 from outflank.core.play.fog.knowledge import View
+from outflank.gui.features.players.board import PlayersBoard
 from outflank.gui.features.players.sidebar import Sidebar
-from outflank.gui.features.players.stage import Stage
 
 
 class PlayersScreen(QWidget):
@@ -16,14 +16,14 @@ class PlayersScreen(QWidget):
 
     def __init__(self, view: View) -> None:
         super().__init__()
-        self.stage, self.sidebar = Stage(view), Sidebar(view)
+        self.board, self.sidebar = PlayersBoard(view), Sidebar(view)
         self.setWindowTitle("Players’ screen")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
-        row.addWidget(self.stage, 1)
+        row.addWidget(self.board, 1)
         row.addWidget(self.sidebar)
         self.resize(1024, 640)
         self.create()
@@ -31,8 +31,8 @@ class PlayersScreen(QWidget):
         self.windowHandle().windowStateChanged.connect(self.moved)
 
     def show_view(self, view: View, log: list[Event]) -> None:
-        self.stage.view = view
-        self.stage.update()
+        self.board.view = view
+        self.board.update()
         self.sidebar.show_view(view, log)
 
     def send_to(self, display: QScreen, full: bool) -> None:

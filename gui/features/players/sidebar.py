@@ -21,7 +21,7 @@ MOST_TURNS, MOST_FIGURES, MOST_LINES = 6, 10, 16
 ACROSS = 20  # the width, in sizes of its lettering
 
 
-class Entry(NamedTuple):
+class SidebarLine(NamedTuple):
     text: str
     colour: str
     aside: str = ""
@@ -30,27 +30,29 @@ class Entry(NamedTuple):
     health: float | None = None
 
 
-def _heading(text: str) -> list[Entry]:
-    return [Entry("", "", size=0.4), Entry(text, theme.MUTED, size=0.8, bold=True)]
+def _heading(text: str) -> list[SidebarLine]:
+    return [SidebarLine("", "", size=0.4), SidebarLine(text, theme.MUTED, size=0.8, bold=True)]
 
 
-def _entries(view: View) -> list[Entry]:
+def _entries(view: View) -> list[SidebarLine]:
     if not view.side:
-        return [Entry("Waiting for the party", theme.MUTED, size=1.15, bold=True)]
+        return [SidebarLine("Waiting for the party", theme.MUTED, size=1.15, bold=True)]
     battle, order = view.battle, turn_order(view.battle)
-    entries = [Entry(f"Round {battle.round}", theme.INK, size=1.6, bold=True)] if battle.round else []
+    entries = [SidebarLine(f"Round {battle.round}", theme.INK, size=1.6, bold=True)] if battle.round else []
     for number, (side, name, steps) in enumerate(order[:MOST_TURNS]):
         colour = theme.side_colour(battle.sides.index(side))
-        entries.append(Entry(name if number else f"{name} to act", colour, steps, 1 if number else 1.15, not number))
+        entries.append(
+            SidebarLine(name if number else f"{name} to act", colour, steps, 1 if number else 1.15, not number)
+        )
     own = [figure for figure in battle.figures if figure.side == view.side]
     entries += _heading(titled(view.side))
     if len(own) > MOST_FIGURES:
         able = sum(figure.able for figure in own)
-        return [*entries, Entry("Able to fight", theme.INK, f"{able} of {len(own)}", health=able / len(own))]
+        return [*entries, SidebarLine("Able to fight", theme.INK, f"{able} of {len(own)}", health=able / len(own))]
     for figure in own:
         aside = " · ".join(filter(None, (outward_state(figure), f"{figure.hp}/{figure.max_hp}")))
         entries.append(
-            Entry(figure.name, theme.INK if figure.able else theme.FAINT, aside, health=figure.hp / figure.max_hp)
+            SidebarLine(figure.name, theme.INK if figure.able else theme.FAINT, aside, health=figure.hp / figure.max_hp)
         )
     return entries
 
@@ -83,7 +85,7 @@ class Sidebar(QWidget):
             self._paint_log(painter, top + 1, self.height() / unit - 0.8)
 
     def _paint_log(self, painter: QPainter, top: float, bottom: float) -> None:
-        """From the foot upward, as many whole lines as there is room for."""
+        """Paint the log from the foot upward, as many whole lines as there is room for."""
         for event in reversed(self._log):
             lines = lettering.wrapped(event.text, 0.9, ACROSS - 2)
             bottom -= 1.2 * len(lines) + 0.35
@@ -99,8 +101,8 @@ def _fitted(text: str, size: float, room: float, bold: bool = False) -> str:
     return "".join(lettering.wrapped(text, size, room - size, bold)[:1]) + "…"
 
 
-def _paint_entry(painter: QPainter, entry: Entry, top: float) -> float:
-    """Returns its height."""
+def _paint_entry(painter: QPainter, entry: SidebarLine, top: float) -> float:
+    """Paint one line of the sidebar, and return its height."""
     middle, room = top + 0.8 * entry.size, ACROSS - 2
     text = _fitted(entry.text, entry.size, room - min(7, lettering.width(entry.aside, 0.85) + 0.5), entry.bold)
     aside = _fitted(entry.aside, 0.85, room - lettering.width(text, entry.size, entry.bold) - 0.5)

@@ -4,7 +4,6 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -18,10 +17,8 @@ from outflank.core.play.game.game import Game
 from outflank.gui.base import user_data
 from outflank.gui.base.words import confirmed
 from outflank.gui.session.file_prompts import when_written
-from outflank.gui.widgets.notice import Notice
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.notice_bar import NoticeBar
 
 SUFFIX = ".autosave"
 RETRY = 10_000  # ms
@@ -36,31 +33,34 @@ def _lock_of(path: Path) -> Lock:
 
 
 class Autosave(QObject):
-    """It begins with a game's first change, and ends when the game is left by the referee's own wish."""
+    """Keeps a journal of the game on disk, from its first change until the referee leaves it."""
 
     _told = Signal(str)
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self._shell = shell
         self.saver: Autosaver | None = None
         self._locks: list[Lock] = []
         self._closed = False
-        self._game = window.controller.game
-        self.notice = Notice(window, "Autosave")
+        self._game = shell.controller.game
+        self.notice = NoticeBar(shell.over_board, "Autosave")
         self._retry = QTimer(self, singleShot=True, interval=RETRY)
         self._retry.timeout.connect(self._note)
         self._told.connect(self._show_trouble)
-        window.documents.changed.connect(self._note)
-        window.closed.connect(self._close)
+        shell.documents.changed.connect(self._note)
+        shell.events.closed.connect(self._close)
 
     def _close(self) -> None:
-        """A bot may yet make a step before the program ends, and that must not begin another autosave."""
+        """Stop for good.
+
+        A bot may yet make a step before the program ends, and that must not begin another autosave.
+        """
         self._closed = True
         self.end()
 
     def _note(self) -> None:
-        game, documents = self._window.controller.game, self._window.documents
+        game, documents = self._shell.controller.game, self._shell.documents
         if game is not self._game or (self.saver and not self.saver.follows(game)):
             self.end()
             self._game = game
@@ -76,7 +76,7 @@ class Autosave(QObject):
         self.saver = Autosaver(path, self._told.emit, replaces)
 
     def take_over(self, game: Game, lock: Lock, replaces: Path | None) -> None:
-        """For a game that is about to be recovered, whose old autosave goes once the new one is on disk."""
+        """Start saving a game that is about to be recovered. Its old autosave goes once the new one is on disk."""
         self.end()
         self._game, self._locks = game, [lock]
         self._begin(replaces)
@@ -93,7 +93,7 @@ class Autosave(QObject):
     def _show_trouble(self, cause: str) -> None:
         if self.saver and self.saver.failing and cause:
             text = f"The autosave has stopped, and will be tried again. {cause}."
-            self.notice.say(text, {"Save somewhere else…": self._window.documents.save_as})
+            self.notice.ask(text, {"Save somewhere else…": self._shell.documents.save_as})
             self._retry.start()
         else:
             self.notice.hide()
@@ -102,21 +102,21 @@ class Autosave(QObject):
 class Recovery:
     """Offers the autosaves that no running window holds, newest first."""
 
-    def __init__(self, window: "Window", autosave: Autosave) -> None:
-        self._window, self._autosave = window, autosave
-        self.notice = Notice(window, "Recovery")
+    def __init__(self, shell: Shell, autosave: Autosave) -> None:
+        self._shell, self._autosave = shell, autosave
+        self.notice = NoticeBar(shell.over_board, "Recovery")
         self._waiting = sorted(_folder().glob(f"*{SUFFIX}"))
         self._lock: Lock | None = None
-        window.closed.connect(self._let_go)
+        shell.events.closed.connect(self._release_lock)
 
-    def _let_go(self) -> None:
+    def _release_lock(self) -> None:
         if self._lock:
             self._lock.release()
         self._lock = None
         self.notice.hide()
 
     def offer_next(self) -> None:
-        self._let_go()
+        self._release_lock()
         while self._waiting and not self._lock:
             path = self._waiting.pop()
             if (lock := _lock_of(path)).take():
@@ -124,22 +124,22 @@ class Recovery:
                 if path.exists():
                     self._offer(path)
                 else:
-                    self._let_go()
+                    self._release_lock()
 
     def _offer(self, path: Path) -> None:
         when = when_written(path)
         try:
             found = read_journal(read_bytes(path, LARGEST_SAVED))
         except BadInput as error:
-            deeds = {"Set it aside": lambda: self._set_aside(path), "Later": self.offer_next}
-            self.notice.say(f"An autosave from {when} cannot be opened: {error}.", dict(deeds))
+            answers = {"Set it aside": lambda: self._set_aside(path), "Later": self.offer_next}
+            self.notice.ask(f"An autosave from {when} cannot be opened: {error}.", answers)
             return
         battle = found.game.battle
         stage = f"in round {battle.round}" if battle.round else "in set-up"
         text = f"“{battle.title[:80]}” was cut off {stage}, at {when}."
         if found.damage:
             text += " The end of its autosave is damaged, so the last steps are missing."
-        self.notice.say(
+        self.notice.ask(
             text,
             {
                 "Carry on with it": lambda: self._recover(path, found),
@@ -149,7 +149,7 @@ class Recovery:
         )
 
     def _recover(self, path: Path, found: Recovered) -> None:
-        documents = self._window.documents
+        documents = self._shell.documents
         if not (self._lock and documents.may_discard()):
             return
         if found.damage:
@@ -162,7 +162,9 @@ class Recovery:
         documents.resume(found.game, found.origin)
 
     def _discard(self, path: Path, title: str) -> None:
-        if confirmed(self._window, "Discard the fight?", f"Whatever was not saved of “{title}” will be gone for good."):
+        if confirmed(
+            self._shell.window, "Discard the fight?", f"Whatever was not saved of “{title}” will be gone for good."
+        ):
             with suppress(OSError):
                 path.unlink()
             self.offer_next()

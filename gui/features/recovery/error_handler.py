@@ -5,17 +5,14 @@ import threading
 import traceback
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QUrl, Signal
 
 from outflank.core.errors import BadInput
 from outflank.gui.base import user_data
 from outflank.gui.base.desktop import open_outside
-from outflank.gui.widgets.notice import Notice
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.notice_bar import NoticeBar
 
 
 def _place(error: BaseException) -> tuple[object, ...]:
@@ -25,13 +22,13 @@ def _place(error: BaseException) -> tuple[object, ...]:
 class ErrorHandler(QObject):
     _happened = Signal(object)
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
-        self.notice = Notice(window, "Error")
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self._shell = shell
+        self.notice = NoticeBar(shell.over_board, "Error")
         self._logs: dict[tuple[object, ...], Path | None] = {}
         self._mark()
-        window.documents.changed.connect(self._mark)
+        shell.documents.changed.connect(self._mark)
         # Queued, as the error may come from a thread, or from the middle of painting.
         self._happened.connect(self._handle, Qt.ConnectionType.QueuedConnection)
 
@@ -40,8 +37,8 @@ class ErrorHandler(QObject):
         threading.excepthook = lambda found: self._happened.emit(found.exc_value)
 
     def _mark(self) -> None:
-        """A state is good once the controller has been able to show it."""
-        game = self._window.controller.game
+        """Remember the present state as good, since the controller has been able to show it."""
+        game = self._shell.controller.game
         self._good = game, game.line, game.cursor, game.moment
 
     def _handle(self, error: BaseException) -> None:
@@ -55,9 +52,9 @@ class ErrorHandler(QObject):
         # Redrawing may raise the same error again, and that must not go on for ever.
         repeated = known and self.notice.isVisible()
         with suppress(Exception):
-            self._window.solo.stop()
+            self._shell.controller.halted.emit()
             if self._went_back() or not repeated:
-                self._window.controller.refresh()
+                self._shell.controller.refresh()
         if not repeated:
             self._tell(error, self._logs[_place(error)])
 
@@ -65,13 +62,16 @@ class ErrorHandler(QObject):
         from outflank.core.files.storage.error_log import write_log
 
         try:
-            return write_log(user_data.folder() / "logs", error, self._window.controller.game)
+            return write_log(user_data.folder() / "logs", error, self._shell.controller.game)
         except BadInput:
             return None
 
     def _went_back(self) -> bool:
-        """A step that fails is never recorded. This is for one that was, and leads to a state that cannot be shown."""
-        controller = self._window.controller
+        """Go back to the last good state, and return whether that was needed.
+
+        This is for a recorded step that cannot be shown.
+        """
+        controller = self._shell.controller
         game, line, cursor, moment = self._good
         if controller.game is not game or game.moment is moment:
             return False
@@ -85,7 +85,7 @@ class ErrorHandler(QObject):
         text = f"Something went wrong in Outflank ({what}). The game is at its last good step. "
         if log:
             url = QUrl.fromLocalFile(str(log))
-            deeds = {"Go on": self.notice.hide, "Open the log": lambda: open_outside(url)}
-            self.notice.say(f"{text}To report it, send {log}", dict(deeds))
+            answers = {"Go on": self.notice.hide, "Open the log": lambda: open_outside(url)}
+            self.notice.ask(f"{text}To report it, send {log}", answers)
         else:
-            self.notice.say(f"{text}No log could be written.", {"Go on": self.notice.hide})
+            self.notice.ask(f"{text}No log could be written.", {"Go on": self.notice.hide})

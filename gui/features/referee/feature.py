@@ -1,72 +1,134 @@
-"""What the window's commands call for the referee’s last word, group turns and the ruler."""
+"""The commands for the referee’s rulings, play from the keyboard, group turns and the ruler."""
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Action, titled
 from outflank.gui.panels.menus import add_real_dice
+from outflank.gui.session.commands import Command, Menu
+from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
     from outflank.gui.features.referee.group import GroupTurn
-    from outflank.gui.features.referee.hands import Hands
+    from outflank.gui.features.referee.keyboard import KeyboardPlay
     from outflank.gui.features.referee.ruler import Ruler
     from outflank.gui.features.referee.rulings import Rulings
-    from outflank.gui.window.window import Window
 
 
-class RefereeFeature(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+class RefereeFeature(Feature):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self._sides: list[QAction] = []
-        window.controller.denied.connect(self._denied)
-        window.square_menu.connect(self._add_ruler)
-        window.menus["&Referee"].aboutToShow.connect(self._list_sides)
+        shell.controller.override_offered.connect(self._offer_override)
+        shell.controller.condition_wanted.connect(lambda id: self.rulings.ask_for_condition(id))
+        shell.events.square_menu.connect(self._add_ruler)
+        shell.commands.menus[Menu.REFEREE].aboutToShow.connect(self._list_sides)
+        self._add_play_commands()
+        self._add_referee_commands()
+
+    # Each command is a lambda, so that nothing is imported before it is used.
+
+    def _add_play_commands(self) -> None:
+        add = partial(self._shell.commands.add, Menu.PLAY)
+        add(
+            30,
+            Command("next", "&Next figure", "Tab", lambda: self.keyboard.select(1)),
+            Command("previous", "Pre&vious figure", "Shift+Tab", lambda: self.keyboard.select(-1)),
+            Command("anyone", "Next figure of an&y side", "Ctrl+Tab", lambda: self.keyboard.select(1, anyone=True)),
+            Command("target", "Next &target", "T", lambda: self.keyboard.target(1)),
+            Command("target-back", "Previous target", "Shift+T", lambda: self.keyboard.target(-1)),
+            Command("option", "Next option on the &card", "V", lambda: self._controller.option_next(1)),
+            Command("walk", "&Move with the arrows", "W", lambda: self.keyboard.move_figure(freely=False)),
+            Command("throw", "T&hrow oil", "O", lambda: self.keyboard.throw()),
+            Command("actions", "L&ist what it can do", "L", lambda: self.keyboard.list_actions()),
+            in_fog="allowed",
+        )
+        tip = "A bot proposes this side’s whole turn, for you to change and resolve at once"
+        add(40, Command("group", "&Group turn", "G", lambda: self.group.begin(), tip=tip), in_fog="with numbers")
+
+    def _add_referee_commands(self) -> None:
+        add = partial(self._shell.commands.add, Menu.REFEREE)
+        add(
+            10,
+            Command("real-dice", "Real &dice for the figure, on or off", "D", lambda: self.rulings.real_dice(False)),
+            Command("side-dice", "Real dice for its &side, on or off", "Shift+D", lambda: self.rulings.real_dice(True)),
+            in_fog="allowed",
+        )
+        add(
+            20,
+            Command(
+                "put",
+                "&Put it anywhere",
+                "Shift+W",
+                lambda: self.keyboard.move_figure(freely=True),
+                tip="Or Ctrl+drag it",
+            ),
+            Command("hit-points", "&Hit points…", "H", lambda: self.rulings.hit_points()),
+            Command("conditions", "&Conditions…", "C", lambda: self.rulings.conditions()),
+            Command("hide", "H&ide or show", "I", lambda: self.rulings.hide()),
+        )
+        add(
+            30,
+            Command("allow", "&Allow the refused action", "Y", lambda: self.rulings.allow()),
+            Command("change-roll", "Force a res&ult, or reroll…", "U", lambda: self.rulings.change_roll()),
+            Command("reroll", "&Reroll", "Shift+R", lambda: self.rulings.reroll()),
+            Command("declare", "&End the fight…", "", lambda: self.rulings.declare()),
+        )
+        add(40, Command("note", "Jot a &note…", "J", lambda: self.rulings.note()))
+        add(
+            41,
+            Command(
+                "ruler",
+                "Ru&ler",
+                "M",
+                self.toggle_ruler,
+                "ruler",
+                "Measure distance and sight",
+                checked=self._measuring,
+            ),
+            in_fog="allowed",
+        )
 
     @cached_property
     def rulings(self) -> "Rulings":
         from outflank.gui.features.referee.rulings import Rulings
 
-        return Rulings(self._window)
+        return Rulings(self._shell)
 
     @cached_property
-    def hands(self) -> "Hands":
-        from outflank.gui.features.referee.hands import Hands
+    def keyboard(self) -> "KeyboardPlay":
+        from outflank.gui.features.referee.keyboard import KeyboardPlay
 
-        return Hands(self._window)
+        return KeyboardPlay(self._shell)
 
     @cached_property
     def group(self) -> "GroupTurn":
         from outflank.gui.features.referee.group import GroupTurn
 
-        return GroupTurn(self._window)
+        return GroupTurn(self._shell)
 
     @cached_property
     def ruler(self) -> "Ruler":
         from outflank.gui.features.referee.ruler import Ruler
 
-        return Ruler(self._window)
+        return Ruler(self._shell)
 
-    @property
-    def typing(self) -> bool:
-        """Whether a field of the referee's bar has the keys."""
-        field = QApplication.focusWidget()
-        return isinstance(field, QLineEdit) and "rulings" in vars(self) and self.rulings.bar.isAncestorOf(field)
+    def _measuring(self) -> bool:
+        return "ruler" in vars(self) and self.ruler in self._shell.board.tools
 
     def toggle_ruler(self) -> None:
-        figure = self._window.controller.figure
-        if self.ruler in self._window.board.tools:
+        figure = self._shell.controller.figure
+        if self._measuring():
             self.ruler.step_back()
         else:
             self.ruler.begin(figure.at if figure else None)
 
-    def _denied(self, action: Action, d20: int | None) -> None:
-        self.rulings.offer_leave(action, d20)
+    def _offer_override(self, action: Action, d20: int | None) -> None:
+        self.rulings.offer_override(action, d20)
 
     def _add_ruler(self, menu: QMenu, at: Square) -> None:
         menu.addAction("Measure from here", partial(self._measure_from, at))
@@ -75,7 +137,7 @@ class RefereeFeature(QObject):
         self.ruler.begin(at)
 
     def _list_sides(self) -> None:
-        menu, controller = self._window.menus["&Referee"], self._window.controller
+        menu, controller = self._shell.commands.menus[Menu.REFEREE], self._shell.controller
         for old in self._sides:
             menu.removeAction(old)
             old.deleteLater()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
@@ -17,16 +16,14 @@ from outflank.core.play.game.game import Moment
 from outflank.core.play.game.group_turn import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.game.idle_turns import turn_to_play
 from outflank.core.play.odds.outcomes import finish
-from outflank.gui.base.idle import Idle
+from outflank.gui.base.idle import IdleRunner
 from outflank.gui.board.tool import WAYS, Tool
-from outflank.gui.features.referee.bar import Bar
-from outflank.gui.features.referee.plans import paint_proposal
+from outflank.gui.features.referee.proposal_painting import paint_proposal
 from outflank.gui.panels.menus import TACTICS_WORDS
-from outflank.gui.session.view_state import after
+from outflank.gui.session.view_state import next_in_ring
+from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button, with_menu
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.widgets.notice_bar import NoticeBar
 
 MOST_COUNTS = 4
 _OWN = "their own"
@@ -36,26 +33,25 @@ _WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
 class GroupTurn(Tool):
     hint = "Drag anyone, or click it, then a target."
 
-    def __init__(self, window: "Window") -> None:
-        self._controller, self._board = window.controller, window.board
+    def __init__(self, shell: Shell) -> None:
+        self._controller, self._board = shell.controller, shell.board
         self.proposal: Proposal | None = None
         self._at: Moment | None = None  # that it was made for
         self._job: Iterator[None] = iter(())
         self._wished: Action | None = None
         self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
         self._tactics: dict[str, str] = {}  # by side, for its proposals alone
-        self.idle, self.bar = Idle(self._board, pause=0), Bar("Group turn")
-        self._stay = button("Leave it be", self._leave_be, "The selected figure does nothing (Backspace)")
+        self.idle, self.bar = IdleRunner(self._board, pause=0), NoticeBar(shell.under_board, "Group turn", bold=True)
+        self._stay = button("Do nothing", self._do_nothing, "The selected figure does nothing (Backspace)")
         go = button("Resolve", self.resolve, "Enter", main=True)
         self._how = button("Tactics", tip="Propose it again with other tactics (G)")
         menu = QMenu(self._how)
         for name in _WAYS:
             menu.addAction(f"{titled(name)}\t{TACTICS_WORDS.get(name, '')}", partial(self._use_tactics, name))
-        self.bar.fill("", [with_menu(self._how, menu), self._stay, button("Cancel", self.cancel, "Esc"), go])
+        self.bar.say("", with_menu(self._how, menu), self._stay, button("Cancel", self.cancel, "Esc"), go)
         self.bar.hide()
-        window.put_under_board(self.bar)
         self._controller.changed.connect(self._changed)
-        self._controller.looked.connect(self._looked)
+        self._controller.view_changed.connect(self._view_changed)
         self._controller.loaded.connect(self.cancel)
 
     @property
@@ -72,7 +68,7 @@ class GroupTurn(Tool):
 
     def begin(self) -> None:
         if self.open and self._whose:
-            self._use_tactics(after(_WAYS, self._tactics.get(self._whose[1], _OWN), 1))
+            self._use_tactics(next_in_ring(_WAYS, self._tactics.get(self._whose[1], _OWN), 1))
         elif whose := self._whose:
             self._wanted.add(whose)
             self._propose()
@@ -94,9 +90,9 @@ class GroupTurn(Tool):
             self.idle.start(self._job)
         elif self.proposal:
             self._adopt(self.proposal)
-        self._controller.divert, self._controller.target = self._amend, None
+        self._controller.intercept, self._controller.target = self._amend, None
         self.plain_board = True
-        self._board.take_up(self)
+        self._board.add_tool(self)
         self.bar.show()
         self._show()
 
@@ -120,8 +116,8 @@ class GroupTurn(Tool):
         self.proposal = proposal
         moved = {order.action.figure for order in proposal.orders if order.path}
         self._board.pointer.ghosts = {at: id for id in moved for at in proposal.after[id].squares}
-        deeds = (order.action for order in proposal.orders if order.action.figure not in moved)
-        aimed = (each for each in deeds if self._controller.verb_of(each).aim in ("figure", "block"))
+        actions = (order.action for order in proposal.orders if order.action.figure not in moved)
+        aimed = (each for each in actions if self._controller.verb_of(each).aim in ("figure", "block"))
         self._controller.planned = {each.figure: each for each in aimed}
 
     @property
@@ -137,9 +133,9 @@ class GroupTurn(Tool):
     def _close(self) -> None:
         self._job = iter(())
         self.idle.start(None)
-        self._controller.divert, self._board.pointer.ghosts = None, {}
+        self._controller.intercept, self._board.pointer.ghosts = None, {}
         self.bar.hide()
-        self._board.put_down(self)
+        self._board.remove_tool(self)
 
     def cancel(self) -> None:
         self._wanted.clear()
@@ -148,14 +144,17 @@ class GroupTurn(Tool):
         self._controller.try_out(None)
 
     def _changed(self) -> None:
-        """An undo that comes back to the proposal finds it as it was left."""
+        """Propose again, or close, when the game changes.
+
+        An undo that comes back to the proposal finds it as it was left.
+        """
         game = self._controller.game
         if self._whose in self._wanted and (self._at is game.moment or not game.can_redo) and not game.visiting:
             self._propose()
         else:
             self._close()
 
-    def _looked(self) -> None:
+    def _view_changed(self) -> None:
         controller = self._controller
         subject = (
             controller.subject if controller.subject and controller.subject.figure == controller.selected else None
@@ -173,7 +172,10 @@ class GroupTurn(Tool):
         self._show()
 
     def _amend(self, wish: Action) -> bool:
-        """Whether it is one of the group's, and so is not to be done at once."""
+        """Put an action into the proposal.
+
+        Returns whether it is one of the group's, and so is not to be done at once.
+        """
         controller, proposal = self._controller, self._finished()
         if wish.figure not in proposal.figures:
             return False
@@ -185,7 +187,7 @@ class GroupTurn(Tool):
             controller.select(wish.figure)
         return True
 
-    def _leave_be(self) -> None:
+    def _do_nothing(self) -> None:
         if self._controller.selected is not None:
             self._amend(Action(STAY, self._controller.selected))
 
@@ -194,7 +196,7 @@ class GroupTurn(Tool):
         if proposal is None:
             self.bar.words.setText("The bot is thinking…")
             return
-        counts = [f"{count} to {deed}" for deed, count in proposal.tally.most_common(MOST_COUNTS)]
+        counts = [f"{count} to {verb}" for verb, count in proposal.tally.most_common(MOST_COUNTS)]
         words = f"{titled(proposal.side)}: {', '.join(counts) or 'nothing to do'}."
         if figure and figure.id in proposal.figures and proposal.orders:
             words += f" {figure.name} {'; '.join(order.words for order in proposal.of(figure.id)) or 'does nothing'}."
@@ -207,7 +209,7 @@ class GroupTurn(Tool):
         label = f"{titled(proposal.side)}: group turn"
         self._controller.attempt(lambda: game.carry_out(label, proposal.pending, proposal.memories))
 
-    def go_ahead(self) -> bool:
+    def confirm(self) -> bool:
         busy = self._controller.aiming or self._board.pointer.drag
         if not busy:
             self.resolve()
@@ -216,7 +218,7 @@ class GroupTurn(Tool):
     def key(self, event: QKeyEvent) -> bool:
         id, way = self._controller.selected, WAYS.get(event.key())
         if event.key() == Qt.Key.Key_Backspace:
-            self._leave_be()
+            self._do_nothing()
             return True
         if way is None or id is None or self._controller.aiming:
             return False

@@ -1,7 +1,5 @@
 """The ruler: a line from one square to the pointer, with the distance and whether there is sight along it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
@@ -12,9 +10,7 @@ from outflank.gui.base import theme
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.strokes import patch, pen, stroke
-
-if TYPE_CHECKING:
-    from outflank.gui.window.window import Window
+from outflank.gui.shell import Shell
 
 
 def _words(found: Measure) -> list[str]:
@@ -33,17 +29,16 @@ class Ruler(Tool):
     plain_board = True
     tooltips = False  # they would cover the reading
 
-    def __init__(self, window: "Window") -> None:
-        self._board, self._controller, self._switch = window.board, window.controller, window.commands["ruler"]
+    def __init__(self, shell: Shell) -> None:
+        self._board, self._controller = shell.board, shell.controller
         self._start: Square | None = None
         self._end: Square = (0, 0)
         self._controller.loaded.connect(self.step_back)
 
     def begin(self, at: Square | None) -> None:
         self._start, self._end = at, at or self._board.camera.square(self._board.rect().center().toPointF())
-        self._switch.setChecked(True)
         self._board.setFocus()
-        self._board.take_up(self)
+        self._board.add_tool(self)
 
     @property
     def found(self) -> Measure | None:
@@ -76,13 +71,12 @@ class Ruler(Tool):
             self._go_to(shifted(self._end, WAYS[event.key()]))
         return event.key() in WAYS
 
-    def go_ahead(self) -> bool:
+    def confirm(self) -> bool:
         self._start = self._end
         return True
 
     def step_back(self) -> bool:
-        self._switch.setChecked(False)
-        self._board.put_down(self)
+        self._board.remove_tool(self)
         return True
 
     def paint(self, painter: QPainter) -> None:

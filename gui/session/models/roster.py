@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 
 from outflank.core.model.battle import titled
 from outflank.core.report.words import side_notes
-from outflank.gui.features.players.words import known_tooltip
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.tooltips import known_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

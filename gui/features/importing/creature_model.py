@@ -1,0 +1,135 @@
+"""The preview's table: a row a creature, read again whenever one of its cells is typed over."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
+
+from outflank.core.files.creatures.cells import cell_text, columns_for
+from outflank.core.files.creatures.creature import NAMELESS, Book, Creature, Entry, Remark
+from outflank.core.files.creatures.reading import enlisted, read_creature, title_of
+from outflank.core.model.battle import Battle
+from outflank.core.rules.rulesets import rulebook
+from outflank.gui.base import glyphs, theme
+from outflank.gui.base.words import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+# A longer list is a book to pick from, not one encounter.
+MOST_TICKED = 20
+_HEADINGS = {"count": "No."}
+_IF_EMPTY = {"name": NAMELESS, "hp": "rolled", "save": "usual", "thac0": "usual", "morale": "usual", "size": "1"}
+_HOW = {
+    "ac": "Descending: 9 is unarmored",
+    "hd": "Such as 2, 4+1, 1-1 or 1/2",
+    "hp": "One for all, or one each: 5, 4, 4",
+    "attacks": "The damage of each: 1d4/1d4/1d8",
+    "move": "Feet a round",
+    "save": "A class and level, such as F3 or NM",
+    "class": "With its level, such as fighter 3",
+    "size": "Squares a side, 1 to 3",
+}
+
+
+def mark_of(remark: Remark) -> tuple[str, str]:
+    """The glyph and the colour of a remark."""
+    return ("alert", theme.RED) if remark.doubt else ("help-circle", theme.AMBER)
+
+
+class CreatureModel(QAbstractTableModel):
+    revised = Signal()
+
+    def __init__(self, battle: Battle, parent: QObject) -> None:
+        super().__init__(parent)
+        self._battle = battle
+        self.entries: list[Entry] = []
+        self.creatures: list[Creature] = []
+        self.columns: list[str] = []
+        self._ticked: set[int] = set()
+
+    @property
+    def chosen(self) -> list[Creature]:
+        return [self.creatures[row] for row in sorted(self._ticked)]
+
+    def _read(self, entry: Entry) -> Creature:
+        return enlisted(read_creature(entry, self._battle.rules), self._battle)
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        self.beginResetModel()
+        first = len(self.entries)
+        self.entries += entries
+        self.creatures += [self._read(entry) for entry in entries]
+        self.columns = columns_for(self.creatures)
+        if len(entries) <= MOST_TICKED or entries[0].exact:
+            self._ticked.update(row for row in range(first, len(self.entries)) if self.creatures[row].complete)
+        self.endResetModel()
+        self.revised.emit()
+
+    def _revise(self, entries: dict[int, Entry]) -> None:
+        for row, entry in entries.items():
+            was = self.creatures[row]
+            self.entries[row], self.creatures[row] = entry, self._read(entry)
+            if was.complete != self.creatures[row].complete:
+                self._ticked.discard(row) if was.complete else self._ticked.add(row)
+        self._changed()
+
+    def _changed(self) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+        self.revised.emit()
+
+    def correct(self, row: int, field: str, text: str) -> None:
+        self._revise({row: replace(self.entries[row], typed=self.entries[row].typed | {field: text})})
+
+    def read_as(self, row: int, book: Book) -> None:
+        """Read a creature as from another book, along with every other that was taken to be from the same one."""
+        was = self.entries[row].book
+        self._revise({n: replace(entry, book=book) for n, entry in enumerate(self.entries) if entry.book == was})
+
+    def tick(self, rows: Iterable[int], ticked: bool) -> None:
+        usable = {row for row in rows if self.creatures[row].complete}
+        self._ticked = self._ticked | usable if ticked else self._ticked - usable
+        self._changed()
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.creatures)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+        return flags if index.column() else flags | Qt.ItemFlag.ItemIsUserCheckable
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        field = self.columns[section]
+        if role == Role.DisplayRole:
+            return _HEADINGS.get(field) or title_of(field)
+        return _HOW.get(field) if role == Role.ToolTipRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        creature, field = self.creatures[index.row()], self.columns[index.column()]
+        if role == Role.CheckStateRole and not index.column():
+            return Qt.CheckState.Checked if index.row() in self._ticked else Qt.CheckState.Unchecked
+        if role in (Role.EditRole, Role.DisplayRole):
+            return cell_text(creature, field) or (_IF_EMPTY.get(field, "") if role == Role.DisplayRole else "")
+        if role == Role.ForegroundRole:
+            return QColor(theme.INK if cell_text(creature, field) else theme.FAINT)
+        remarks = sorted((each for each in creature.remarks if each.field == field), key=lambda each: not each.doubt)
+        if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
+            words = "\n".join(remark.text for remark in remarks) or _HOW.get(field, "")
+            return tooltip(rulebook(self._battle.rules), (), words) if role == Role.ToolTipRole else words
+        if remarks and role == Role.DecorationRole:
+            return glyphs.icon(*mark_of(remarks[0]))
+        return theme.tint(mark_of(remarks[0])[1], 0.16) if remarks and role == Role.BackgroundRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if role == Role.CheckStateRole:
+            self.tick([index.row()], Qt.CheckState(value) == Qt.CheckState.Checked)
+        elif str(value).strip() != self.data(index, Role.EditRole):
+            self.correct(index.row(), self.columns[index.column()], str(value).strip())
+        return True

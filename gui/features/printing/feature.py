@@ -1,0 +1,16 @@
+"""The Print command. The sheets are imported only when it is used."""
+
+from outflank.gui.session.commands import Command, Menu
+from outflank.gui.shell import Feature, Shell
+
+
+class PrintingFeature(Feature):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        command = Command("print", "&Print…", "Ctrl+P", self.open_dialog, "printer-outline", "Print the summary")
+        shell.commands.add(Menu.FILE, 30, command)
+
+    def open_dialog(self) -> None:
+        from outflank.gui.features.printing.dialog import PrintDialog
+
+        self._shell.editors.show(PrintDialog(self._shell.window, self._controller))

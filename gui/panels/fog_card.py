@@ -1,0 +1,49 @@
+"""The card for an action against someone whose numbers the fog hides: what can be done, and no odds."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from outflank.core.engine.verbs import offers
+from outflank.core.model.battle import Action
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label, tooltip
+from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.buttons import button
+from outflank.gui.widgets.flow import Flow
+
+
+class FogCard(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: object = None
+        self.title = plain_label(scale=1.25, bold=True, wrap=True)
+        self.warning, self.flow = plain_label(colour=theme.RED, wrap=True), Flow()
+        why = plain_label("The fog hides the odds. The View menu can show them.", theme.MUTED, wrap=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.title, why, self.flow, self.warning):
+            column.addWidget(widget)
+        self.hide()
+
+    def show_action(self, action: Action | None) -> None:
+        controller, scene = self._controller, self._controller.known
+        self.setVisible(action is not None)
+        if action is None or action.target is None or self._shown == (scene, action):
+            return
+        self._shown, figure, target = (scene, action), scene[action.figure], scene[action.target]
+        self.title.setText(f"{figure.name} against {target.name}")
+        reason = None if controller.game.request else controller.refusal(action)
+        self.warning.setText(f"{reason.text}." if reason else "")
+        buttons: list[QWidget] = []
+        for offer in () if controller.game.request else offers(scene, figure, target):
+            if controller.refusal(offer.action) is None:
+                take, about = partial(self._take, offer.action), tooltip(scene.rules, [offer.verb.rule.id])
+                buttons.append(button(offer.label, take, about, offer.action.name == action.name))
+        self.flow.fill(buttons)
+        self.flow.setVisible(bool(buttons))
+        self.warning.setVisible(reason is not None)
+
+    def _take(self, action: Action) -> None:
+        self._controller.act(action)

@@ -1,0 +1,102 @@
+"""The window's commands: what each does, where it stands in the menus, and when it can be used."""
+
+from collections.abc import Callable
+from enum import Enum
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from outflank.gui.base import glyphs
+from outflank.gui.session.controller import Controller
+
+
+class Menu(Enum):
+    """The menus of the menu bar, in order."""
+
+    FILE = "&File"
+    EDIT = "&Edit"
+    MAP = "&Map"
+    FIGURES = "Fi&gures"
+    PLAY = "&Play"
+    REFEREE = "&Referee"
+    BOTS = "&Bots"
+    LAB = "&Lab"
+    VIEW = "&View"
+    HELP = "&Help"
+
+
+# Whether a command may be used in solo play's fog. "with numbers" needs the enemies' numbers to be showing.
+InFog = Literal["allowed", "refused", "with numbers"]
+
+
+class Command(NamedTuple):
+    """One entry of a menu. Buttons find it by its name."""
+
+    name: str
+    text: str
+    keys: str
+    run: Callable[[], object]
+    glyph: str = ""
+    tip: str = ""
+    enabled: Callable[[], bool] | None = None  # None for always
+    checked: Callable[[], bool] | None = None  # None for one that is not a switch
+
+
+class Commands(dict[str, QAction]):
+    """The action of every command, by name."""
+
+    def __init__(self, menu_bar: QMenuBar, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.menus = {menu: menu_bar.addMenu(menu.value) for menu in Menu}
+        self.declared: list[Command] = []
+        self._places: dict[Menu, dict[int, list[QAction]]] = {menu: {} for menu in Menu}
+
+    def add(self, menu: Menu, place: int, *commands: Command, in_fog: InFog = "refused") -> None:
+        """Declare commands that stand together. A menu is sorted by place, with a separator between the tens."""
+        assert place not in self._places[menu], f"place {place} of {menu} is taken"
+        self._places[menu][place] = [self._action(self.menus[menu], command, in_fog) for command in commands]
+        self.declared += commands
+
+    def add_submenu(self, menu: Menu, place: int, title: str) -> QMenu:
+        """Make an empty submenu, for its owner to fill."""
+        submenu = QMenu(title, self.menus[menu])
+        self._places[menu][place] = [submenu.menuAction()]
+        return submenu
+
+    def _action(self, menu: QMenu, command: Command, in_fog: InFog) -> QAction:
+        self[command.name] = action = QAction(command.text, menu)
+        action.triggered.connect(lambda: self._run(command, in_fog))
+        action.setShortcuts(QKeySequence.listFromString(command.keys))
+        action.setCheckable(command.checked is not None)
+        action.setIconText(action.iconText().rstrip("…"))
+        key = command.keys.partition(";")[0]
+        action.setToolTip((command.tip or action.iconText()) + f" ({key})" * bool(key))
+        if command.glyph:
+            action.setIcon(glyphs.icon(command.glyph))
+            action.setIconVisibleInMenu(False)
+        return action
+
+    def _run(self, command: Command, in_fog: InFog) -> None:
+        fog = self._controller.fog
+        if in_fog == "allowed" or (in_fog == "with numbers" and fog and fog.numbers) or self._controller.check_no_fog():
+            command.run()
+        self.refresh()
+
+    def fill_menus(self) -> None:
+        """Put the commands into their menus, once all have been declared."""
+        for menu, places in self._places.items():
+            for number, (_, group) in enumerate(groupby(sorted(places), lambda place: place // 10)):
+                if number:
+                    self.menus[menu].addSeparator()
+                self.menus[menu].addActions([action for place in group for action in places[place]])
+
+    def refresh(self) -> None:
+        """Enable and tick every action as its command now says."""
+        for command in self.declared:
+            if command.enabled:
+                self[command.name].setEnabled(command.enabled())
+            if command.checked:
+                self[command.name].setChecked(command.checked())

@@ -1,0 +1,36 @@
+"""Undo and redo, which take the bots' moments, or a group's turn with its questions, in one stride."""
+
+from outflank.core.engine.verbs import has_work
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.table_steps import under_orders
+
+
+def undo(game: Game) -> None:
+    """Go back to the last moment at which a person had something to decide."""
+    whole = not under_orders(game.battle)
+    game.undo()
+    # A run of moments that bots were told to make counts as one; a moment that a person made ends it.
+    while game.can_undo and (
+        is_bots_turn(game)
+        or (game.moment.by_bot and game.moments[game.cursor + 1].by_bot)
+        or (whole and under_orders(game.battle))
+    ):
+        game.undo()
+
+
+def redo(game: Game) -> None:
+    """Go on to the next moment at which a person had something to decide."""
+    game.redo()
+    while game.can_redo and (game.moments[game.cursor + 1].by_bot or is_bots_turn(game) or under_orders(game.battle)):
+        game.redo()
+
+
+def is_bots_turn(game: Game) -> bool:
+    """Whether what comes next is up to figures that have been handed to bots."""
+    if game.request:
+        asked = game.scene.get(game.request.figure)
+        return asked is not None and asked.bot
+    turn = game.battle.turn
+    own = [each for each in game.battle.figures if turn and turn.includes(each)]
+    kept = turn is not None and turn.kept
+    return any(each.bot for each in own) and not any(kept or has_work(game.scene, each) for each in own if not each.bot)

@@ -1,0 +1,45 @@
+"""A file in the user's data folder that is read when first wanted, and again if another window has changed it."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from outflank.core.errors import BadInput
+from outflank.core.files.storage.store import StoredFile
+from outflank.gui.base import user_data
+from outflank.gui.session.file_prompts import open_stored, save_stored
+
+T = TypeVar("T")
+
+
+class UserFile(Generic[T]):
+    def __init__(
+        self, parent: QWidget, name: str, read: Callable[[bytes], T], write: Callable[[T], bytes], empty: T
+    ) -> None:
+        self._parent, self._write, self._empty = parent, write, empty
+        self._file = StoredFile(user_data.folder() / name, read, own_folder=True)
+        self.value = empty
+
+    def latest(self) -> T:
+        """The file's value, read again if it has changed.
+
+        A file that cannot be read is explained once. It is set aside, not lost, by the next save.
+        """
+        try:
+            stale = self._file.changed_elsewhere
+        except BadInput:
+            stale = True
+        if stale:
+            self.value = open_stored(self._parent, self._file) or self._empty
+        return self.value
+
+    def earlier(self) -> T | None:
+        """What the file held before it was last saved."""
+        found = self._file.earlier()
+        return found[1] if found else None
+
+    def store(self, value: T) -> bool:
+        if written := value == self.value or save_stored(self._parent, self._file, self._write(value)):
+            self.value = value
+        return written

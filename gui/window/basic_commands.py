@@ -1,0 +1,148 @@
+"""The commands that belong to no feature: files, undo, the two modes, questions and the view."""
+
+from collections.abc import Callable
+from functools import partial
+
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme, window_state
+from outflank.gui.base.words import tooltip
+from outflank.gui.panels.prompt import Prompt
+from outflank.gui.session.commands import Command, Menu
+from outflank.gui.session.undo import redo, undo
+from outflank.gui.shell import Shell
+from outflank.gui.window import theme_switch
+
+
+def add_basic_commands(shell: Shell, prompt: Prompt) -> None:
+    _add_file_commands(shell)
+    _add_edit_commands(shell)
+    _add_play_commands(shell, prompt)
+    _add_view_commands(shell)
+
+
+def _add_file_commands(shell: Shell) -> None:
+    documents, editors, add = shell.documents, shell.editors, partial(shell.commands.add, Menu.FILE, in_fog="allowed")
+    add(
+        10,
+        Command("new", "&New…", "Ctrl+N", editors.new_encounter),
+        Command("scenarios", "S&cenarios…", "Ctrl+G", editors.gallery, "view-grid-outline", "Pick a fight and a side"),
+    )
+    recent = shell.commands.add_submenu(Menu.FILE, 11, "Open &recent")
+    recent.aboutToShow.connect(partial(documents.fill_recent, recent))
+    add(12, Command("open", "&Open…", "Ctrl+O", documents.open))
+    add(
+        20,
+        Command("save", "&Save", "Ctrl+S", documents.save, "content-save-outline"),
+        Command("save-as", "Save &as…", "Ctrl+Shift+S", documents.save_as),
+        Command("export", "&Export as an encounter file…", "", documents.export),
+    )
+    add(40, Command("quit", "&Quit", "Ctrl+Q", shell.window.close))
+
+
+def _add_edit_commands(shell: Shell) -> None:
+    controller, editors, commands = shell.controller, shell.editors, shell.commands
+
+    def go(step: Callable[[Game], None]) -> Callable[[], object]:
+        return lambda: controller.attempt(lambda: step(controller.game))
+
+    def name_the_steps() -> None:
+        game = controller.game
+        for name, possible, moment in (("undo", game.can_undo, game.cursor), ("redo", game.can_redo, game.cursor + 1)):
+            what = f": {game.moments[moment].label}" if possible and not controller.fog else ""
+            commands[name].setToolTip(tooltip(game.scene.rules, (), name.title() + what))
+
+    controller.changed.connect(name_the_steps)
+    commands.add(
+        Menu.EDIT,
+        10,
+        Command("undo", "&Undo", "Ctrl+Z", go(undo), "undo", enabled=lambda: controller.game.can_undo),
+        Command("redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", go(redo), "redo", enabled=lambda: controller.game.can_redo),
+        in_fog="allowed",
+    )
+    commands.add(Menu.EDIT, 20, Command("add", "&Add a figure…", "A", editors.add_figure))
+    commands.add(
+        Menu.EDIT,
+        30,
+        Command("encounter", "&Title, notes and map…", "", editors.edit_encounter),
+        Command("rules", "&House rules…", "Ctrl+R", editors.house_rules),
+    )
+
+
+def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
+    controller, add = shell.controller, partial(shell.commands.add, Menu.PLAY, in_fog="allowed")
+
+    def mode(name: str, text: str, key: str, tip: str, fighting: bool) -> Command:
+        def switch() -> None:
+            if fighting != controller.battle.fighting:
+                controller.attempt(controller.game.fight if fighting else controller.game.set_up)
+
+        return Command(name, text, key, switch, tip=tip, checked=lambda: controller.battle.fighting == fighting)
+
+    def confirm() -> None:
+        if not shell.board.confirm():
+            prompt.accept() if controller.game.request else controller.roll()
+
+    add(
+        10,
+        mode("set-up", "&Set up", "F5", "Place and edit anyone", fighting=False),
+        mode("fight", "&Fight", "F6", "Play by rounds and turns", fighting=True),
+    )
+    add(
+        20,
+        Command("roll", "&Roll, or say yes", "Return; Enter", confirm),
+        Command("no", "Say n&o", "N", prompt.decline),
+        Command("always", "Say yes, and always", "Shift+Return; Shift+Enter", partial(prompt.answer_always, True)),
+        Command("never", "Say no, and al&ways", "Shift+N", partial(prompt.answer_always, False)),
+        Command("back", "&Let go of the aim or the selection", "Esc", shell.board.step_back),
+    )
+    add(
+        50,
+        Command("replay", "Re&play from here, or pause", "R", shell.replay.toggle),
+        Command(
+            "again",
+            "Start &again",
+            "",
+            lambda: controller.attempt(controller.game.start_again),
+            tip="Put everything back as it was before the fight",
+            enabled=lambda: controller.battle.round > 0,
+        ),
+    )
+
+
+def _add_view_commands(shell: Shell) -> None:
+    board, add = shell.board, partial(shell.commands.add, Menu.VIEW, in_fog="allowed")
+
+    def overlay(name: str, text: str, key: str, glyph: str, tip: str) -> Command:
+        def shown() -> bool:
+            return name in board.frame.shown
+
+        return Command(name, text, key, lambda: board.show_overlay(name, not shown()), glyph, tip, checked=shown)
+
+    add(
+        10,
+        overlay("arcs", "&Arcs", "Ctrl+1", "compass-outline", "Front, flank and rear squares, with their modifiers"),
+        overlay(
+            "reach",
+            "&Reach",
+            "Ctrl+2",
+            "spear",
+            "Squares that the weapon reaches (dashed) and those too close (hatched)",
+        ),
+        overlay("engagement", "&Engagement", "Ctrl+3", "sword-cross", "Who engages whom"),
+        overlay(
+            "moves", "&Moves", "Ctrl+4", "shoe-print", "Where the selected figure can go; red squares are threatened"
+        ),
+        overlay("chances", "&Chances", "Ctrl+5", "percent", "The chance to hit the chosen target from every square"),
+    )
+    add(
+        20,
+        Command("zoom-in", "Zoom &in", "+; =", partial(board.zoom, 1)),
+        Command("zoom-out", "Zoom &out", "-", partial(board.zoom, -1)),
+        Command("fit", "&Fit the map", "F", board.fit, "fit-to-screen-outline"),
+    )
+    add(41, Command("dark", "&Dark theme", "Ctrl+T", _switch_theme, checked=lambda: theme.dark))
+
+
+def _switch_theme() -> None:
+    theme_switch.switch(not theme.dark)
+    window_state.note("theme", "dark" if theme.dark else "light")
