@@ -1,1 +1,1 @@
-"""Encounter text and saved battles."""
+"""Reading and writing files: encounters, saved battles, the party, the bestiary, and other programs' files."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields
-from outflank.core.files.figure_list import FigureList, Keys, read_roll, roll_bytes, roll_keys
+from outflank.core.files.figure_list import FigureList, Keys, figure_list_bytes, read_figure_list, unplaced_keys
 from outflank.core.model.figure import Figure
 from outflank.core.play.party.belongings import Belongings, stock_rules, unplaced
 from outflank.core.play.setup.formation import LONGEST_STEM
@@ -21,11 +21,14 @@ MOST_CREATURES = 1000
 
 
 class Creature(Struct, frozen=True):
+    """One entry of the bestiary."""
+
     figure: Figure
     rolled: bool = True  # whether each one has its hit points rolled
 
     @classmethod
     def like(cls, figure: Figure, rolled: bool) -> "Creature":
+        """Make an entry of a figure, unhurt and without its place in a battle."""
         hp = 1 if rolled else figure.max_hp
         return cls(replace(unplaced(figure), hp=hp, max_hp=hp), rolled)
 
@@ -38,7 +41,7 @@ class Creature(Struct, frozen=True):
 
 
 def _names_like(name: str) -> Iterator[str]:
-    """Goblin, Goblin B, Goblin C and so on. Numbers would be taken for those of figures on the board."""
+    """Yield Goblin, Goblin B, Goblin C and so on. Numbers would be taken for those of figures on the board."""
     yield name
     for length in count(1):
         for letters in product(ascii_uppercase[1:], repeat=length):
@@ -46,11 +49,13 @@ def _names_like(name: str) -> Iterator[str]:
 
 
 class Bestiary(Struct, frozen=True):
+    """The referee's own creatures, with the gear rows and portraits that they need."""
+
     creatures: tuple[Creature, ...] = ()
     belongings: Belongings = Belongings()
 
     def named_apart(self, new: Sequence[Creature]) -> list[Creature]:
-        """Each under a name that no different creature has, whether a classic, one of these or one of the new."""
+        """Rename new creatures as needed, so that none shares a name with a different one, classics included."""
         taken, named = {each.name.lower(): each for each in (*classics(), *self.creatures)}, []
         for creature in new:
             tried = map(creature.called, _names_like(creature.name))
@@ -58,7 +63,7 @@ class Bestiary(Struct, frozen=True):
         return named
 
     def with_creatures(self, new: Sequence[Creature], belongings: Belongings, without: str = "") -> "Bestiary":
-        """Each takes the place of any with its name."""
+        """Add creatures, each replacing any with its name, and remove the one named `without`."""
         kept = (each for each in self.creatures if each.name != without)
         by_name = {each.name.lower(): each for each in (*kept, *new)}
         if len(by_name) > MOST_CREATURES:
@@ -74,21 +79,22 @@ def _creature(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Creature:
 
 def read_bestiary(data: bytes) -> Bestiary:
     def bestiary(fields: Fields) -> Bestiary:
-        roll = FigureList(fields, FORMAT, "creature")
-        creatures = roll.each("creature", MOST_CREATURES, _creature)
-        return Bestiary().with_creatures(creatures, roll.belongings)
+        listed = FigureList(fields, FORMAT, "creature")
+        creatures = listed.each("creature", MOST_CREATURES, _creature)
+        return Bestiary().with_creatures(creatures, listed.belongings)
 
-    return read_roll(data, bestiary)
+    return read_figure_list(data, bestiary)
 
 
 def bestiary_bytes(bestiary: Bestiary) -> bytes:
     def keys(creature: Creature) -> Keys:
-        found = roll_keys(creature.figure)
+        found = unplaced_keys(creature.figure)
         return {key: value for key, value in found.items() if key != "hp" or not creature.rolled}
 
-    return roll_bytes({"format": FORMAT, "creature": list(map(keys, bestiary.creatures))}, bestiary.belongings)
+    return figure_list_bytes({"format": FORMAT, "creature": list(map(keys, bestiary.creatures))}, bestiary.belongings)
 
 
 @cache
 def classics() -> tuple[Creature, ...]:
+    """Return the monsters that ship with the program."""
     return read_bestiary((FOLDER / "bestiary.toml").read_bytes()).creatures

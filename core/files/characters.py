@@ -19,7 +19,7 @@ def _tables() -> dict[str, Any]:
 
 
 def quick_character(character_class: str, level: int, seed: int, taken: Collection[str] = ()) -> dict[str, Any]:
-    """The keys of a figure, with its hit points left to be rolled. Its name is none of `taken`, while any is left."""
+    """Roll the keys of a character, all but its hit points. Its name is none of `taken`, while any is left."""
     table, names = _tables()[character_class], _tables()["names"]
     scores = {
         ability: sum(seeded_die(seed, 3 * number + die, 6) for die in range(3))

@@ -11,9 +11,9 @@ from outflank.core.errors import BadInput
 from outflank.core.files import position_keys, rule_keys
 from outflank.core.files.fields import Fields, name, read_toml, text, whole
 from outflank.core.files.figure_keys import read_figure
-from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, spelt_as
+from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, read_known_name
 from outflank.core.files.map_keys import map_keys, read_map
-from outflank.core.files.picture_keys import picture_text, read_pictures, shown
+from outflank.core.files.picture_keys import picture_name, picture_text, read_pictures
 from outflank.core.files.toml_text import toml_text
 from outflank.core.model.battle import Battle, Picture
 from outflank.core.model.figure import Figure
@@ -32,6 +32,7 @@ _KEYS = (
 
 
 def check_format(found: object, newest: int) -> int:
+    """Read a file's format number, and refuse one that is newer than this program knows."""
     number = whole(found, 1, 9999)
     if number > newest:
         raise BadInput(f"this is format {number}, from a newer Outflank; this one reads up to format {newest}")
@@ -39,7 +40,7 @@ def check_format(found: object, newest: int) -> int:
 
 
 def read_encounter(source: str, seed: int = 0) -> Battle:
-    """Hit points that are left out are rolled from `seed` and the title."""
+    """Read the text of an encounter file. Hit points that are left out are rolled from `seed` and the title."""
     return read_toml(source, lambda fields: _battle(fields, seed))
 
 
@@ -54,13 +55,15 @@ def _map(fields: Fields, pictures: dict[str, Picture]) -> Map:
     if plan.backdrop is None:
         return plan
     with fields.at("backdrop"):
-        return replace(plan, backdrop=replace(plan.backdrop, picture=shown(plan.backdrop.picture, pictures)))
+        return replace(plan, backdrop=replace(plan.backdrop, picture=picture_name(plan.backdrop.picture, pictures)))
 
 
-def _with_ward(battle: Battle, figure: Figure, table: Fields) -> Figure:
+def _with_guards_checked(battle: Battle, figure: Figure, table: Fields) -> Figure:
     if isinstance(figure.guards, str):
         with table.at("guards"):
-            figure = replace(figure, guards=spelt_as(figure.guards, "figure", [each.name for each in battle.figures]))
+            figure = replace(
+                figure, guards=read_known_name(figure.guards, "figure", [each.name for each in battle.figures])
+            )
     if fault := guard_fault(battle, figure):
         raise table.bad_key("guards", fault)
     return figure
@@ -97,7 +100,7 @@ def _battle(fields: Fields, seed: int) -> Battle:
         names.add(figure.name.lower())
         if figure.portrait:
             with table.at("portrait"):
-                figure = replace(figure, portrait=shown(figure.portrait, pictures))
+                figure = replace(figure, portrait=picture_name(figure.portrait, pictures))
         # "Orcs" and "orcs" are one side, under its first spelling.
         figures.append(replace(figure, side=sides.setdefault(figure.side.lower(), figure.side)))
 
@@ -116,13 +119,13 @@ def _battle(fields: Fields, seed: int) -> Battle:
         excused = table.flag("overlaps") and fields.flag("under_way") and plan.holds(figure.at, figure.size)
         if not excused and (problem := misplaced(scene, figure)):
             raise table.bad_key("at", problem)
-    figures = [_with_ward(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
+    figures = [_with_guards_checked(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
     battle = position_keys.read_position(replace(battle, figures=tuple(figures)), fields, tables)
     return _with_goals(with_pictures(battle, *pictures.values()), fields)
 
 
 def encounter_text(battle: Battle) -> str:
-    """The position as it stands, to be taken up from the start of its round."""
+    """Write the position as an encounter file, to be taken up from the start of its round."""
     battle = position_of(battle)
     scene = scene_of(battle)
     words = {key: value for key in ("notes", "hint", "players") if (value := getattr(battle, key))}

@@ -71,6 +71,7 @@ def _not_toml(text: str, error: tomllib.TOMLDecodeError) -> BadInput:
 
 
 def read_toml(text: str, build: Callable[["Fields"], T]) -> T:
+    """Parse TOML and build something of it. Any error about a key is given that key's line."""
     try:
         return build(Fields(_parsed(text)))
     except tomllib.TOMLDecodeError as error:
@@ -89,11 +90,12 @@ def _shown(value: object) -> str:
 
 
 def slug(word: str) -> str:
-    """ "Battle Axe" and "battle_axe" are both battle-axe."""
+    """Reduce a word to lower case and hyphens: "Battle Axe" and "battle_axe" are both battle-axe."""
     return "-".join(word.lower().replace("_", " ").split())
 
 
 def whole(value: object, low: int, high: int) -> int:
+    """Read a whole number within a range. It may be in quotes."""
     number = value
     if (isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", value)) or (
         isinstance(value, float) and value.is_integer()
@@ -105,6 +107,7 @@ def whole(value: object, low: int, high: int) -> int:
 
 
 def real(value: object, low: float, high: float) -> float:
+    """Read any number within a range. It may be in quotes."""
     if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}(\.[0-9]{1,9})?\s*", value):
         value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
@@ -121,6 +124,7 @@ def text(value: object) -> str:
 
 
 def one_of(value: object, what: str, known: Collection[str]) -> str:
+    """Read one of the known words, in any case. `what` names the kind of word in the error."""
     word = text(value)
     if word in known:
         return word
@@ -131,6 +135,7 @@ def one_of(value: object, what: str, known: Collection[str]) -> str:
 
 
 def row(value: object, length: int, shape: str) -> list[Any]:
+    """Read a list of exactly that length. `shape` shows the user what is expected."""
     if not isinstance(value, list | tuple) or len(value) != length:
         raise BadInput(f"expected {shape}, not {_shown(value)}")
     return list(value)
@@ -211,19 +216,21 @@ class Fields:
         return self._table.items()
 
     def get(self, key: str, read: Callable[[Any], T]) -> T | None:
+        """Read a key, or return None if it is left out."""
         if key not in self._table:
             return None
         with self.at(key):
             return read(self._table[key])
 
     def need(self, key: str, read: Callable[[Any], T]) -> T:
+        """Read a key that must be there."""
         value = self.get(key, read)
         if value is None:
             raise self.missing(key)
         return value
 
     def only(self, *keys: str) -> None:
-        """Refuse a misspelt key before its absence is taken for a missing one."""
+        """Refuse every other key. Call it first, so that a misspelt key is not reported as a missing one."""
         for key in self._table:
             if key not in keys:
                 raise self.bad_key(key, str(unknown("key", key, keys)))
@@ -233,6 +240,7 @@ class Fields:
         return default if value is None else value
 
     def maybe(self, key: str, low: int, high: int) -> int | None:
+        """Read a whole number, or return None if the key is left out."""
         return self.get(key, lambda value: whole(value, low, high))
 
     def flag(self, key: str, default: bool = False) -> bool:
@@ -240,6 +248,7 @@ class Fields:
         return default if value is None else value
 
     def word(self, key: str, what: str, known: Collection[str]) -> str | None:
+        """Read one of the known words, or return None if the key is left out."""
         return self.get(key, lambda value: one_of(value, what, known))
 
     def each(self, key: str, read: Callable[[Any], T], most: int) -> tuple[T, ...]:

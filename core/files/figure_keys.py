@@ -109,7 +109,7 @@ class _Facing(Choice):
         return FACINGS.index(super().read(value, rules))
 
     def write(self, value: Any) -> str:
-        return FACINGS[value]
+        return FACINGS[int(value)]
 
 
 class _MainWeapon(Choice):

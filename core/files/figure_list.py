@@ -11,11 +11,11 @@ from outflank.core.files.disk import decoded
 from outflank.core.files.encounter import check_format
 from outflank.core.files.fields import Fields, name, read_toml
 from outflank.core.files.figure_keys import figure_keys, read_figure
-from outflank.core.files.picture_keys import picture_text, read_pictures, shown
+from outflank.core.files.picture_keys import picture_name, picture_text, read_pictures
 from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.toml_limits import check_toml_size
 from outflank.core.files.toml_text import toml_text
-from outflank.core.files.unplaced import nowhere
+from outflank.core.files.unplaced import with_side_and_square
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import Spell
 from outflank.core.play.party.belongings import Belongings, stock_rules
@@ -36,7 +36,7 @@ class FigureList:
         self.belongings = Belongings(self._rules.weapons, self._rules.armors, tuple(self._pictures.values()))
 
     def each(self, header: str, most: int, read: Callable[[Keys, Callable[[Keys], Figure]], T]) -> tuple[T, ...]:
-        """`read` is given a table's keys, and a way to make a figure of any keys that blames that table."""
+        """Read each table under a header. `read` gets its keys, and a figure reader whose errors name that table."""
         numbers, names = count(), set[str]()
 
         def entry(table: Any) -> T:
@@ -49,7 +49,7 @@ class FigureList:
             placed = partial(Fields, place=f"{fields.place} ({called[:40]})", header=header, number=number)
             with placed({}).at(""):
                 keys = {key.lower().replace("-", "_"): value for key, value in table.items()}
-                return read(keys, lambda keys: self._figure(placed(nowhere(keys))))
+                return read(keys, lambda keys: self._figure(placed(with_side_and_square(keys))))
 
         return self._fields.each(header, entry, most)
 
@@ -58,18 +58,21 @@ class FigureList:
         spells = tuple(map(Spell, dict.fromkeys(fields.each("spells", name, MOST_SPELLS))))
         figure = read_figure(fields, 0, replace(self._rules, spells=spells), 0)
         with fields.at("portrait"):
-            return replace(figure, portrait=figure.portrait and shown(figure.portrait, self._pictures))
+            return replace(figure, portrait=figure.portrait and picture_name(figure.portrait, self._pictures))
 
 
-def read_roll(data: bytes, build: Callable[[Fields], T]) -> T:
+def read_figure_list(data: bytes, build: Callable[[Fields], T]) -> T:
+    """Parse the file of a party or a bestiary, and build something of it."""
     return read_toml(decoded(data), build)
 
 
-def roll_keys(figure: Figure) -> Keys:
+def unplaced_keys(figure: Figure) -> Keys:
+    """Write a figure's keys, without its place and side."""
     return {key: value for key, value in figure_keys(figure).items() if key not in ("at", "facing", "side")}
 
 
-def roll_bytes(keys: Keys, belongings: Belongings) -> bytes:
+def figure_list_bytes(keys: Keys, belongings: Belongings) -> bytes:
+    """Write the file of a party or a bestiary, with the gear rows and pictures that its figures need."""
     rules = rule_keys(belongings.added_to(stock_rules()))
     gear = {key: rules[key] for key in ("weapon", "armor") if key in rules}
     text = toml_text(keys | gear) + picture_text(belongings.pictures)

@@ -1,4 +1,4 @@
-"""Reading what a referee types to call for figures: "6 goblins, 2d4 wolves and a level 3 cleric"."""
+"""Reads what a referee types to ask for figures: "6 goblins, 2d4 wolves and a level 3 cleric"."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from outflank.core.model.gear import spoken
 from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.setup.formation import Band
 
-LONGEST_CALL = 200  # letters
+LONGEST_REQUEST = 200  # letters
 MOST_CALLED = 200  # of one kind
 HIGHEST_LEVEL = 36
 _NUMBERS = NUMBER_WORDS | {"a dozen": 12, "dozen": 12, "a": 1, "an": 1}
@@ -45,6 +45,8 @@ Entry = Creature | Calling
 
 
 class Call(NamedTuple):
+    """One part of what was typed, such as "2d4 wolves"."""
+
     number: Dice
     matches: list[Entry]  # the likeliest first
     words: str
@@ -61,7 +63,7 @@ def _forms(word: str) -> set[str]:
 
 
 def _rank(typed: list[set[str]], name: str) -> int | None:
-    """0 for the very name, 1 for whole words of it, 2 for its beginning and 3 for the beginnings of its words."""
+    """Rank a match: 0 for the very name, 1 for whole words of it, 2 for its start, 3 for the starts of its words."""
     words = _words(name)
     if len(typed) == len(words) and all(word in forms for word, forms in zip(words, typed, strict=True)):
         return 0
@@ -72,7 +74,7 @@ def _rank(typed: list[set[str]], name: str) -> int | None:
     return None
 
 
-def _callings(text: str) -> list[tuple[int, Entry]]:
+def _matching_classes(text: str) -> list[tuple[int, Entry]]:
     found = _LEVEL.search(text)
     level = int(next(filter(None, found.groups()))[:9]) if found else 1
     typed = [_forms(word) for word in _words(_LEVEL.sub(" ", text, 1))]
@@ -85,7 +87,7 @@ def _callings(text: str) -> list[tuple[int, Entry]]:
 
 
 def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
-    """By name, then by the words of the notes, and failing both by the nearest spelling."""
+    """Find creatures and classes by name, then by the words of the notes, and failing both by the nearest spelling."""
     typed = [_forms(word) for word in _words(text)]
     if not typed:
         return [*creatures, *map(Calling, CLASSES)]
@@ -95,13 +97,13 @@ def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
             ranked.append((rank, creature))
         elif _rank(typed, f"{creature.name} {creature.figure.notes}") == 1:
             ranked.append((4, creature))
-    if found := sorted(ranked + _callings(text.casefold()), key=lambda each: each[0]):
+    if found := sorted(ranked + _matching_classes(text.casefold()), key=lambda each: each[0]):
         return [entry for _, entry in found]
     by_name: dict[str, Entry] = {each.name.casefold(): each for each in search("", creatures)}
     return [by_name[name] for name in get_close_matches(text.casefold(), by_name, 3, 0.7)]
 
 
-def _call(text: str, creatures: Sequence[Creature]) -> Call:
+def _read_request(text: str, creatures: Sequence[Creature]) -> Call:
     count, words = "1", text
     named = any(each.name.casefold() == text for each in creatures)
     if not named and (before := _COUNT.match(text)) and (before.end() < len(text) or not text.isalpha()):
@@ -115,19 +117,19 @@ def _call(text: str, creatures: Sequence[Creature]) -> Call:
 
 
 def read_calls(text: str, creatures: Sequence[Creature]) -> list[Call]:
-    """At least one. The last may be still half typed."""
-    if len(text) > LONGEST_CALL:
-        raise BadInput(f"that is past the limit of {LONGEST_CALL} letters")
+    """Split what was typed into requests. There is at least one, and the last may be still half typed."""
+    if len(text) > LONGEST_REQUEST:
+        raise BadInput(f"that is past the limit of {LONGEST_REQUEST} letters")
     tidy = " ".join(text.casefold().split())
     # A name such as "Bear, cave" is not two calls.
     whole = _COUNT.sub("", tidy, 1) if _COUNT.match(tidy) else tidy
     named = any(each.name.casefold() in (tidy, whole) for each in creatures)
     parts = [tidy] if named else re.split(r"[,;]| and\b| with\b| [+&]", tidy)
-    return [_call(part.strip(), creatures) for part in parts if part.strip()] or [_call("", creatures)]
+    return [_read_request(part.strip(), creatures) for part in parts if part.strip()] or [_read_request("", creatures)]
 
 
 def bands_called(entry: Entry, number: Dice, seed: int, taken: Sequence[str] = ()) -> list[Band]:
-    """One band of a creature, or one for each character, since no two of those are alike."""
+    """Roll the figures asked for: one band of a creature, or one for each character, as no two are alike."""
     count = max(1, sum(seeded_die(seed, -1 - die, number.sides) for die in range(number.count)) + number.plus)
     if isinstance(entry, Creature):
         return [Band(entry.figure, count, [] if entry.rolled else [entry.figure.hp] * count)]

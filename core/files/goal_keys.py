@@ -1,4 +1,4 @@
-"""A victory condition as the keys of an encounter file, both ways."""
+"""Reads and writes a goal as the keys of an encounter file."""
 
 from typing import Any
 
@@ -24,8 +24,8 @@ KEYS = {
 _DETAILS = ("rounds", "figure", "area", "count")
 
 
-def spelt_as(value: object, what: str, known: list[str]) -> str:
-    """The roster's own spelling of a side or a figure."""
+def read_known_name(value: object, what: str, known: list[str]) -> str:
+    """Read the name of a side or a figure, and return it as the roster spells it."""
     given = name(value)
     found = next((each for each in known if each.lower() == given.lower()), None)
     if found is None:
@@ -46,10 +46,10 @@ def read_goal(fields: Fields, battle: Battle) -> Goal:
             raise fields.bad_key(key, f'a "{kind}" goal has no use for it')
     names = [figure.name for figure in battle.figures]
     goal = Goal(
-        side=fields.need("side", lambda value: spelt_as(value, "side", list(battle.sides))),
+        side=fields.need("side", lambda value: read_known_name(value, "side", list(battle.sides))),
         kind=kind,
         rounds=fields.whole("rounds", 1, LAST_ROUND),
-        figure=fields.get("figure", lambda value: spelt_as(value, "figure", names)) or "",
+        figure=fields.get("figure", lambda value: read_known_name(value, "figure", names)) or "",
         area=fields.get("area", lambda value: read_area(value, battle.map.width, battle.map.height)),
         count=fields.whole("count", 1, MOST_FIGURES, 1),
     )

@@ -31,6 +31,7 @@ def _read(data: bytes) -> RuleSet:
 
 
 def kept_rules(path: Path) -> StoredFile[RuleSet]:
+    """Return the house-rules file at a path, ready to be opened."""
     return StoredFile(path, _read)
 
 
@@ -39,7 +40,7 @@ def save_rules(rules: RuleSet, path: Path) -> None:
 
 
 def open_spells(path: Path) -> tuple[Spell, ...]:
-    """The spells of a house-rules file, or plain text with one to a line: "Name: what it does"."""
+    """Read the spells of a house-rules file, or of plain text with one to a line: "Name: what it does"."""
     with named(path):
         source = decoded(read_bytes(path))
         within(len(source), LONGEST_TOML, "letters")

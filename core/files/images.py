@@ -76,6 +76,7 @@ def image_size(data: bytes) -> tuple[int, int]:
 
 
 def checked_picture(data: bytes) -> Picture:
+    """Check an image against the limits, and name it by a digest of its content."""
     image_size(data)
     return Picture(hashlib.sha256(data).hexdigest()[:16], data)
 

@@ -12,7 +12,7 @@ from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.creature import Creature
 from outflank.core.files.creatures.grids import is_package
-from outflank.core.files.creatures.reading import enlisted, read_creature, troop_of, worded
+from outflank.core.files.creatures.reading import enlisted, read_creature, remark_warning, troop_of
 from outflank.core.files.creatures.sources import creatures_in_file, is_encounter
 from outflank.core.files.creatures.tables import Table
 from outflank.core.files.disk import named, read_bytes
@@ -42,10 +42,11 @@ def _is_our_own(data: bytes) -> bool:
     if data.startswith(b"PK\3\4"):
         return not is_package(data)
     # Without its zero bytes and mark, UTF-16 is near enough to ASCII for this.
-    return is_encounter(data[:200_000].replace(b"\0", b"").decode("ascii", "ignore"))
+    return is_encounter(data[:200_000].replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore"))
 
 
 def read_import(path: Path) -> OwnFile | FoundMap | Table:
+    """Read a file of any kind that can be imported, going by its content."""
     with named(path):
         data = read_bytes(path)
         return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data))
@@ -61,7 +62,7 @@ class Imported(NamedTuple):
     battle: Battle | None = None
 
     def answer(self) -> dict[str, Any]:
-        """For `outflank import --json`."""
+        """Describe the file for `outflank import --json`."""
         creatures, holder = self.creatures, self.battle or self.found_map
         if self.battle:
             creatures = [Creature(keys=figure_keys(figure)) for figure in self.battle.figures]
@@ -80,23 +81,27 @@ def _creature_answer(creature: Creature) -> dict[str, Any]:
 
 
 def haul_of(path: Path) -> Imported:
+    """Read everything in a file, under the usual rules."""
     found = read_import(path)
     if isinstance(found, OwnFile):
         return Imported(path, battle=open_game(path).battle)
     if isinstance(found, FoundMap):
         return Imported(path, found.warnings, found_map=found)
     creatures = [read_creature(entry, preset(_USUAL_RULES)) for entry in found.entries]
-    remarks = [f"{creature.name}: {worded(remark)}" for creature in creatures for remark in creature.remarks]
+    remarks = [f"{creature.name}: {remark_warning(remark)}" for creature in creatures for remark in creature.remarks]
     return Imported(path, [*found.warnings, *remarks], creatures)
 
 
-def encounter_of(hauls: Sequence[Imported], title: str, seed: int) -> Battle:
-    """An encounter among the files is added to, and a map takes the place of its own. `seed` rolls hit points."""
-    battles = [haul.battle for haul in hauls if haul.battle]
-    maps = [haul.found_map for haul in hauls if haul.found_map]
+def encounter_of(files: Sequence[Imported], title: str, seed: int) -> Battle:
+    """Make one encounter of several files. `seed` rolls hit points.
+
+    An encounter among the files is added to, and a map takes the place of its own.
+    """
+    battles = [file.battle for file in files if file.battle]
+    maps = [file.found_map for file in files if file.found_map]
     if len(battles) > 1 or len(maps) > 1:
         raise BadInput(f"only one {'map' if len(maps) > 1 else 'encounter'} can go into it")
-    creatures = [creature for haul in hauls for creature in haul.creatures if creature.complete]
+    creatures = [creature for file in files for creature in file.creatures if creature.complete]
     if not (battles or maps or creatures):
         raise BadInput("there is nothing to write, as no creature has hit dice or a class")
     side = min(LARGEST_MAP, 3 * isqrt(sum(each.count * each.keys.get("size", 1) ** 2 for each in creatures)))
@@ -110,7 +115,7 @@ def encounter_of(hauls: Sequence[Imported], title: str, seed: int) -> Battle:
 
 
 def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | None = None, seed: int = 0) -> Battle:
-    """Unless a square is given, the party forms up in the west and everyone else in the east."""
+    """Place creatures in a battle: at a square, or else the party in the west and the others in the east."""
     if (count := len(battle.figures) + sum(each.count for each in creatures)) > MOST_FIGURES:
         raise BadInput(f"{count:,} figures is past the limit of {MOST_FIGURES:,} for a battle")
     bands = [band_of(troop_of(enlisted(creature, battle)), battle.rules) for creature in creatures]

@@ -1,4 +1,4 @@
-"""A map as the keys of an encounter file, both ways."""
+"""Reads and writes a map as the keys of an encounter file."""
 
 from typing import Any, get_args
 
@@ -44,7 +44,7 @@ def _place(value: object) -> tuple[float, float, float, float]:
 
 
 def read_area(value: object, width: int, height: int) -> Area:
-    """Cut off at the edge of a map of that size."""
+    """Read an area, and cut it off at the edge of a map of that size."""
     left, top, across, down = row(value, 4, "[x, y, width, height]")
     left, top = whole(left, 0, width - 1), whole(top, 0, height - 1)
     across, down = whole(across, 1, LARGEST_MAP), whole(down, 1, LARGEST_MAP)

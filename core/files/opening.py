@@ -20,7 +20,7 @@ FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
 
 
 def kept_game(path: Path, seed: int = 0) -> StoredFile[Game]:
-    """`seed` gives the dice for an encounter file; a saved battle has its own."""
+    """Return the file at a path, ready to be opened as a game. `seed` gives the dice for an encounter file."""
 
     def read(data: bytes) -> Game:
         if data.startswith(b"PK") and not data[2:3].isalnum():

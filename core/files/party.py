@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from outflank.core.files.fields import Fields, text
 from outflank.core.files.figure_keys import figure_keys
-from outflank.core.files.figure_list import FigureList, Keys, read_roll, roll_bytes, roll_keys
+from outflank.core.files.figure_list import FigureList, Keys, figure_list_bytes, read_figure_list, unplaced_keys
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor
 from outflank.core.play.party.members import MOST_ACCEPTED, MOST_MEMBERS, WIDEST_MARCH, Member, Outfit, Party
@@ -25,21 +25,21 @@ def _member(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Member:
 
 def read_party(data: bytes) -> Party:
     def party(fields: Fields) -> Party:
-        roll = FigureList(fields, FORMAT, "abreast", "playing", "accepted", "change", "member")
-        members = roll.each("member", MOST_MEMBERS, _member)
+        listed = FigureList(fields, FORMAT, "abreast", "playing", "accepted", "change", "member")
+        members = listed.each("member", MOST_MEMBERS, _member)
         empty = Party(
             abreast=fields.whole("abreast", 1, WIDEST_MARCH, 2),
             playing=fields.maybe("playing", -(1 << 63), 1 << 63),
             accepted=fields.each("accepted", text, MOST_ACCEPTED),
             change=fields.get("change", text) or "",
         )
-        return empty.with_members(members, roll.belongings)
+        return empty.with_members(members, listed.belongings)
 
-    return read_roll(data, party)
+    return read_figure_list(data, party)
 
 
 def _member_keys(member: Member) -> Keys:
-    keys, usual = roll_keys(member.figure), member.usual
+    keys, usual = unplaced_keys(member.figure), member.usual
     if usual == Outfit.of(member.figure):
         return keys
     armor = Armor(usual.armor, usual.armor_plus)
@@ -57,6 +57,6 @@ def party_bytes(party: Party) -> bytes:
         **({"change": party.change} if party.change else {}),
         "member": list(map(_member_keys, party.members)),
     }
-    data = roll_bytes(table, party.belongings)
+    data = figure_list_bytes(table, party.belongings)
     read_party(data)  # what could not be read back is not written
     return data

@@ -12,7 +12,7 @@ MOST_PICTURES = 1_001  # a portrait for every figure, and the map
 
 
 def read_pictures(table: object) -> dict[str, Picture]:
-    """By the names that the file gives them."""
+    """Read a file's pictures, by the names that it gives them."""
     if not isinstance(table, dict) or not all(isinstance(value, str) for value in table.values()):
         raise BadInput("expected a table of names, each with an image as base64 text")
     if len(table) > MOST_PICTURES:
@@ -26,14 +26,14 @@ def read_pictures(table: object) -> dict[str, Picture]:
     return pictures
 
 
-def shown(name: str, pictures: dict[str, Picture]) -> str:
-    """What the battle calls the picture that the file calls `name`."""
+def picture_name(name: str, pictures: dict[str, Picture]) -> str:
+    """Return the battle's name for the picture that the file calls `name`."""
     if name not in pictures:
         raise BadInput(f'there is no "{name[:60]}" under [pictures]; an image is embedded, never read from a path')
     return pictures[name].name
 
 
 def picture_text(pictures: Sequence[Picture]) -> str:
-    """Literal strings, which TOML readers skip through at once, where they would take others letter by letter."""
+    """Write the [pictures] table. It uses literal strings, which TOML readers get through far more quickly."""
     entries = (f"{json.dumps(each.name)} = '''\n{base64.encodebytes(each.data).decode()}'''\n" for each in pictures)
     return "\n[pictures]\n" + "".join(entries) if pictures else ""

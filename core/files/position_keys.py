@@ -109,7 +109,7 @@ def _tables(fields: Fields, key: str) -> tuple[Fields, ...]:
 
 
 def read_position(battle: Battle, fields: Fields, figures: Sequence[Fields]) -> Battle:
-    """Add them to a battle that has its map and figures. `figures` are those figures' tables."""
+    """Add what a fight has left to a battle that has its map and figures. `figures` are their tables."""
     reader = _Reader(battle)
     return replace(
         battle,
@@ -127,7 +127,7 @@ def _given(**keys: Any) -> dict[str, Any]:
 
 
 def placed_figure_keys(scene: Scene, figure: Figure) -> dict[str, Any]:
-    """A figure's own keys, and those for what the fight has done to it."""
+    """Write a figure's own keys, and those for what the fight has done to it."""
 
     def named(id: int | None) -> str:
         return "" if id is None else scene[id].name
@@ -143,7 +143,7 @@ def placed_figure_keys(scene: Scene, figure: Figure) -> dict[str, Any]:
 
 
 def position_keys(battle: Battle) -> dict[str, Any]:
-    """The top-level keys, for a battle from `position_of`."""
+    """Write the top-level keys for what a fight has left, for a battle from `position_of`."""
     names, spells = {figure.id: figure.name for figure in battle.figures}, _spells(battle.rules)
 
     def patch(each: Fire | Zone, **figures: tuple[int, ...]) -> dict[str, Any]:

@@ -25,8 +25,8 @@ def _tables() -> Keys:
     return tomllib.loads((FOLDER / "random-encounter.toml").read_text(encoding="utf-8"))
 
 
-def _muster(band: Keys, draws: Draws) -> list[Keys]:
-    """The first kind of follower is the commonest, and goes in front. Each other kind checks morale by itself."""
+def _choose_band(band: Keys, draws: Draws) -> list[Keys]:
+    """Spend a band's worth on followers. The first kind is the commonest; each other checks morale by itself."""
     kinds, left = band["followers"], band["worth"]
     hired: Counter[int] = Counter()
     while affordable := [number for number in (0, *range(len(kinds))) if kinds[number]["cost"] <= left]:
@@ -44,7 +44,7 @@ def _muster(band: Keys, draws: Draws) -> list[Keys]:
 
 
 def _deployed(battle: Battle, side: str, members: list[Keys], camp: Square, toward: Square, seed: int) -> Battle:
-    """Round the camp, with those listed first nearest the enemy."""
+    """Place a side round its camp, with those listed first nearest the enemy."""
     ground = walkable(battle.map, camp)
     ahead = {at: place for place, at in enumerate(walkable(battle.map, toward))}
     places = [camp] * (members[0].get("size", 1) > 1) + sorted(ground[: len(members) + 3], key=ahead.__getitem__)
@@ -57,7 +57,7 @@ def _deployed(battle: Battle, side: str, members: list[Keys], camp: Square, towa
 
 
 def random_encounter(seed: int, rules: str = "glory") -> Battle:
-    """`rules` names a preset, and changes nothing else."""
+    """Make up an encounter from a seed. `rules` names a preset, and changes nothing else."""
     draws, tables = Draws(seed), _tables()
     kind = draws.pick(list(SITES))
     site = SITES[kind](draws)
@@ -73,4 +73,4 @@ def random_encounter(seed: int, rules: str = "glory") -> Battle:
         goals=(aim,),
     )
     battle = _deployed(battle, PARTY, tables["party"], site.entrance, site.lair, seed)
-    return _deployed(battle, side, _muster(band, draws), site.lair, site.entrance, seed)
+    return _deployed(battle, side, _choose_band(band, draws), site.lair, site.entrance, seed)

@@ -1,4 +1,4 @@
-"""A rule set as the keys of an encounter file, both ways."""
+"""Reads and writes a rule set as the keys of an encounter file."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ KEYS = ("rules", "rules_title", "add", "drop", "settings", "replace", *(table.ke
 
 
 def _flattened(table: object, prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Without quotes, TOML reads `grid.arcs = …` as a table inside a table."""
+    """Yield settings by their dotted ids. Without quotes, TOML reads `grid.arcs = …` as a table inside a table."""
     if not isinstance(table, dict):
         raise BadInput("expected a table of settings")
     for key, value in table.items():
@@ -33,7 +33,7 @@ def _setting_text(value: object) -> str:
 
 
 def _with_tables(fields: Fields, rules: RuleSet) -> RuleSet:
-    """A row changes the stock row of its name or is added, unless `replace` says to start from nothing."""
+    """Apply a file's table rows. Each changes the stock row of its name or is added, unless `replace` is given."""
     whole_tables = fields.each("replace", lambda value: one_of(value, "table", [each.key for each in TABLES]), 9)
     for table in TABLES:
         rows = [] if table.key in whole_tables else list(getattr(rules, table.field))
@@ -74,7 +74,7 @@ def read_rules(fields: Fields) -> RuleSet:
 
 
 def _shortened(parts: set[str]) -> list[str]:
-    """Whole packets by their own name."""
+    """List the parts, with a packet's own name in place of all of its rules."""
     names = []
     for packet in PACKETS:
         own = rulesets.parts_of(packet)

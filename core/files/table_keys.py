@@ -1,4 +1,4 @@
-"""The rule set's tables as rows of keys, both ways. The house-rules editor is built from the same columns."""
+"""Reads and writes the rows of a rule set's tables. The house-rules editor is built from the same columns."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, get_args, get_type_hints
@@ -64,7 +64,7 @@ class Table(NamedTuple):
     columns: tuple[Column, ...]
 
     def read_row(self, fields: Fields, stock: Any = None) -> Any:
-        """Keys that are left out keep the value of the stock row, if there is one."""
+        """Read one row. Keys that are left out keep the value of the stock row, if there is one."""
         fields.only(*(column.key for column in self.columns))
         values = msgspec.structs.asdict(stock) if stock else {}
         required = {field.name for field in msgspec.structs.fields(self.record) if field.required}

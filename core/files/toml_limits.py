@@ -26,11 +26,11 @@ def check_toml_size(text: str) -> None:
     if len(text) > LONGEST_TOML:
         text = _PICTURE.sub("", text)
         within(len(text), LONGEST_TOML, "letters, apart from pictures between '''")
-    bones = _WORDS.sub("x", text)
+    skeleton = _WORDS.sub("x", text)
     # Each table counts too, whether a header makes it or a dot in a key.
-    tables = sum(1 for _ in islice(_TABLE.finditer(bones), MOST_VALUES + 1))
-    within(bones.count(",") + bones.count("=") + tables, MOST_VALUES, "values")
-    brackets = islice(re.finditer(r"[][{}]", bones), 4 * MOST_VALUES)
+    tables = sum(1 for _ in islice(_TABLE.finditer(skeleton), MOST_VALUES + 1))
+    within(skeleton.count(",") + skeleton.count("=") + tables, MOST_VALUES, "values")
+    brackets = islice(re.finditer(r"[][{}]", skeleton), 4 * MOST_VALUES)
     depths = accumulate(1 if found[0] in "[{" else -1 for found in brackets)
-    if _DOTTED_KEY.search(bones) or any(depth > DEEPEST for depth in depths):
+    if _DOTTED_KEY.search(skeleton) or any(depth > DEEPEST for depth in depths):
         raise BadInput(f"its lists or tables are nested too deeply, past the limit of {DEEPEST} levels")

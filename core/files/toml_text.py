@@ -5,7 +5,7 @@ from typing import Any
 
 
 def toml_text(keys: dict[str, Any]) -> str:
-    """Tables at the top get headers; anything deeper stays on its key's line."""
+    """Write keys as TOML. Tables at the top get headers; anything deeper stays on its key's line."""
     import tomlkit  # only when writing, as it is slow to load
 
     def inline(value: Any) -> Any:

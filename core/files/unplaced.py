@@ -18,15 +18,16 @@ class UnplacedFigure(NamedTuple):
     hit_points: Sequence[int] = ()  # any that are not listed here or in the keys are rolled
 
 
-def nowhere(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """With the keys that every figure needs."""
+def with_side_and_square(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Add a side and a square to some keys, since every figure needs them."""
     return {"side": PARTY if "class" in keys else MONSTERS, **keys, "at": [0, 0]}
 
 
-def band_of(troop: UnplacedFigure, rules: RuleSet) -> Band:
-    keys = nowhere(troop.keys)
+def band_of(unplaced: UnplacedFigure, rules: RuleSet) -> Band:
+    """Read unplaced figures under some rules, as a band that can be placed."""
+    keys = with_side_and_square(unplaced.keys)
     figure = read_figure(Fields(keys, str(keys.get("name", ""))[:40]), 0, rules, 0)
-    count = whole(troop.number, 1, MOST_FIGURES)
-    listed = [whole(hp, 1, MOST_HP) for hp in troop.hit_points]
+    count = whole(unplaced.number, 1, MOST_FIGURES)
+    listed = [whole(hp, 1, MOST_HP) for hp in unplaced.hit_points]
     stated = [figure.hp] * count if "hp" in keys or "max_hp" in keys else []
     return Band(figure, count, (*listed, *stated))

@@ -11,17 +11,19 @@ from outflank.core.files.storage.changes import LARGEST_SAVED
 from outflank.core.files.storage.journal import MAGIC
 from outflank.core.files.storage.store import StoredFile
 
-_TELLING = 8 << 20  # bytes at the start of a file, which hold all the keys that a TOML file can have
+_BYTES_TO_EXAMINE = 8 << 20  # bytes at the start of a file, which hold all the keys that a TOML file can have
 
 
 class Kind(NamedTuple):
+    """A kind of file, and how to recognise one."""
+
     name: str
     suffix: str
-    sign: bytes = b""  # a pattern that its content matches; plain text has none
+    pattern: bytes = b""  # a pattern that its content matches; plain text has none
 
 
 def _toml(name: str, keys: str) -> Kind:
-    """A kind that is known by its top-level keys. The file need not be sound, as a typing slip does not change it."""
+    """Make a kind that is known by its top-level keys, so that a file with a typing slip is still recognised."""
     key = rf"""["']?(?:{keys})["']?[ \t]*"""
     return Kind(
         name, ".toml", rf"(?im)(?:^|\r)[ \t]*(?:\[+[ \t]*{key}\]+[ \t]*(?:[#\r]|$)|{key}(?:\.\w+[ \t]*)?=)".encode()
@@ -36,7 +38,7 @@ HOUSE_RULES = _toml("a set of house rules", "rules|rules_title|add|drop|settings
 MARKDOWN = Kind("a Markdown file", ".md")
 CSV = Kind("a CSV file", ".csv")
 # The first that matches is the answer: an encounter, a party and a bestiary can all hold house rules too.
-_SIGNED = (
+_KNOWN_BY_CONTENT = (
     *(BATTLE, Kind("an autosave", ".autosave", rb"\A" + re.escape(MAGIC)), PDF, PNG, ENCOUNTER),
     *(_toml("a party", "member|abreast"), _toml("a bestiary", "creature"), HOUSE_RULES),
 )
@@ -44,17 +46,17 @@ _SIGNED = (
 
 def _by_content(data: bytes) -> Kind | None:
     # Without its mark and its zero bytes, UTF-16 is near enough to ASCII for this.
-    plain = data[:_TELLING].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
-    return next((kind for kind in _SIGNED if re.search(kind.sign, plain)), None)
+    plain = data[:_BYTES_TO_EXAMINE].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
+    return next((kind for kind in _KNOWN_BY_CONTENT if re.search(kind.pattern, plain)), None)
 
 
 def holds_other_than(path: Path, kind: Kind) -> str | None:
-    """What is there, if it is a file of another kind. Its content tells, and failing that its name."""
+    """Say what is at a path, if it is a file of another kind. Its content tells, and failing that its name."""
     try:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            data = file.read(_TELLING)
+            data = file.read(_BYTES_TO_EXAMINE)
     except OSError as error:
         raise Unwritable(path, error) from error
     if found := _by_content(data):
@@ -69,13 +71,13 @@ def check_replaceable(path: Path, kind: Kind) -> None:
 
 
 def write_file(path: Path, data: bytes, kind: Kind, read: Callable[[bytes], object] | None = None) -> None:
-    """Write it whole, and keep what it replaces among the earlier copies.
+    """Write a file whole, and keep what it replaces among the earlier copies.
 
     What `read` refuses, or with no `read` what is of this kind in name only, is kept for good.
     """
 
     def recognise(old: bytes) -> None:
-        if kind.sign and _by_content(old) != kind:
+        if kind.pattern and _by_content(old) != kind:
             raise BadInput(f"it is not {kind.name}")
 
     check_replaceable(path, kind)

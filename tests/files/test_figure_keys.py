@@ -14,6 +14,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files.creatures.roster import roster_csv
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.figure_keys import KEYS
+from outflank.core.files.importing import OwnFile, read_import
 from outflank.core.files.key_types import Whole
 from outflank.core.model.figure import Figure
 
@@ -118,3 +119,14 @@ def test_a_mistake_among_the_conditions_names_its_entry():
 def test_a_roster_leaves_out_a_condition_that_needs_another_figure():
     sheet = roster_csv(battle(man("Ada", (1, 1), conditions=["grappling", "prone"])))
     assert b"prone" in sheet and b"grappling" not in sheet
+
+
+def test_a_heading_may_have_full_width_brackets(tmp_path):
+    headings = "name,hd,ac \uff08descending\uff09,move \uff08feet a round\uff09"
+    (tmp_path / "roster.csv").write_text(f"{headings}\nOgre,4,5,30\n", "utf-8")
+    assert read_import(tmp_path / "roster.csv").entries[0].stats == {"name": "Ogre", "hd": "4", "ac": "5", "move": "30"}
+
+
+def test_an_encounter_with_bare_carriage_returns_is_imported_as_an_encounter(tmp_path):
+    (tmp_path / "room.toml").write_bytes(b"# A room\rformat = 1\r[map]\rwidth = 5\rheight = 5\r")
+    assert read_import(tmp_path / "room.toml") == OwnFile(tmp_path / "room.toml")

@@ -1,4 +1,4 @@
-"""A creature's routine of attacks, from its Attacks field, its Damage field, or both."""
+"""Reads a creature's routine of attacks from its Attacks field, its Damage field, or both."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from outflank.core.english import counted
 from outflank.core.errors import BadInput
 from outflank.core.files.counting import NUMBER_WORDS
-from outflank.core.files.creatures.creature import Found
+from outflank.core.files.creatures.creature import FieldReading
 from outflank.core.files.figure_keys import MOST_ATTACKS
 from outflank.core.model.dice import D6, Dice, read_dice
 
@@ -31,7 +31,7 @@ class _Blow(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _of_range(low: int, high: int) -> Dice:
-    """2-8 is 2d4, and 2-7 is 1d6+1."""
+    """Turn a range of damage into dice: 2-8 is 2d4, and 2-7 is 1d6+1."""
     ways = [
         Dice(count, sides, low - count)
         for count in range(1, 21)
@@ -58,7 +58,7 @@ def _damage(text: str) -> Dice | None:
 
 
 def _split(text: str, separators: str) -> list[str]:
-    """At the separators that are outside brackets."""
+    """Split a text at the separators that are outside brackets."""
     parts, depth, start = [], 0, 0
     for found in re.finditer(rf"[()\[\]]|{separators}", text):
         if found[0] in ("(", "[", ")", "]"):
@@ -70,7 +70,7 @@ def _split(text: str, separators: str) -> list[str]:
 
 
 def _words(text: str) -> frozenset[str]:
-    """Cut short, so that "hooves" meets "hoof"."""
+    """Return the first three letters of each word, so that "hooves" matches "hoof"."""
     return frozenset(word[:3] for word in re.findall("[a-z]{3,}", re.sub(r"\bsee \w+|special", "", text)))
 
 
@@ -88,7 +88,7 @@ def _attack(text: str) -> _Blow:
 
 
 def _attacks(text: str, with_damage: bool) -> list[_Blow]:
-    """The first routine that it offers."""
+    """Read the first routine that an Attacks field offers."""
     if grouped := re.match(r"\[(.*?)\] or ", text):
         text = grouped[1]
     blows: list[_Blow] = []
@@ -118,12 +118,13 @@ def _damages(text: str) -> list[_Blow]:
     return blows
 
 
-def _dealing(attacks: list[_Blow], damages: list[_Blow]) -> list[_Blow]:
+def _with_damage(attacks: list[_Blow], damages: list[_Blow]) -> list[_Blow]:
+    """Give each attack the dice of the damage in the same position."""
     return [attack._replace(dice=damage.dice) for attack, damage in zip(attacks, damages, strict=True)]
 
 
 def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], str]:
-    """Each attack with its damage, and any doubt about that."""
+    """Match each attack with its damage, and return any doubt about the match."""
     total, harmful = sum(blow.times for blow in attacks), [blow for blow in damages if blow.dice]
     if not total:
         return damages, "it has damage but no attacks; it is given one"
@@ -134,11 +135,11 @@ def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], st
             for attack, damage in zip(attacks, best, strict=True)
             for other in harmful
         )
-        return _dealing(attacks, best), "more than one damage fits an attack; the first is taken" * rivals
+        return _with_damage(attacks, best), "more than one damage fits an attack; the first is taken" * rivals
     if total in (sum(blow.times for blow in damages), sum(blow.times for blow in harmful)):
         return damages, ""
     if len(attacks) == len(damages):
-        return _dealing(attacks, damages), ""
+        return _with_damage(attacks, damages), ""
     if len(harmful) == 1:
         return [attacks[0]._replace(dice=harmful[0].dice)], ""
     doubt = f"{counted(total, 'attack')} but {len(harmful)} kinds of damage; they are taken in order"
@@ -146,17 +147,17 @@ def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], st
 
 
 def _bows(text: str) -> dict[str, object]:
-    """A routine only strikes in melee, so a bow is carried as a weapon."""
+    """Return the keys for a bow or a sling in the text. A routine only strikes in melee, so these are weapons."""
     for spelling, kind in _BOWS.items():
         if found := re.search(spelling, text):
             return {"spare": [kind]} if re.search(r"\bor |,", text[: found.start()]) else {"weapon": kind}
     return {}
 
 
-def routine(attacks: str, damage: str) -> Found:
-    """Either may be empty."""
+def routine(attacks: str, damage: str) -> FieldReading:
+    """Read the Attacks and Damage fields into a figure's keys. Either may be empty."""
     if _HARMLESS.match(damage or attacks):
-        return Found({"attacks": [str(_NO_HARM)]})
+        return FieldReading({"attacks": [str(_NO_HARM)]})
     blows, damages, doubt = _attacks(attacks, not damage), _damages(damage), ""
     if damages:
         blows, doubt = _paired(blows, damages) if blows else (damages, "")
@@ -180,4 +181,4 @@ def routine(attacks: str, damage: str) -> Found:
     if len(dice) > MOST_ATTACKS:
         doubt = f"a routine holds at most {MOST_ATTACKS} attacks"
     more = bool(re.search("[a-z]{2}", re.sub(r"points?|each", "", said)) or guess or doubt)
-    return Found({"attacks": [str(each) for each in dice[:MOST_ATTACKS]], **_bows(said)}, guess, doubt, more)
+    return FieldReading({"attacks": [str(each) for each in dice[:MOST_ATTACKS]], **_bows(said)}, guess, doubt, more)

@@ -18,7 +18,7 @@ Run = list[Label]
 
 
 def _tidy(text: str) -> str:
-    """Without the marks of Markdown, web pages and typesetting, and with single spaces."""
+    """Remove the marks of Markdown, web pages and typesetting, and make spaces single."""
     text = re.sub("[\ufb00-\ufb06\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = re.sub(r"<br ?/?>|</p>|(?<=\n)\n+", "\n", "\n".join(unicodedata.normalize("NFC", text).splitlines()))
     text = re.sub(
@@ -41,7 +41,7 @@ def _is_block(run: Run) -> bool:
 
 
 def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[int, Run]]:
-    """Labels that share a bracket, with where it closes. An aside such as "(AC 9 in human form)" has none."""
+    """Group labels by the bracket that they share, with where it closes. "(AC 9 in human form)" is left out."""
     starts = {label.start: label for label in labels}
     marks = [found.start() for found in re.finditer(r"[()\[\]]|\n\n", text)]
     opened: list[Run] = []
@@ -63,7 +63,7 @@ def _by_bracket(text: str, labels: list[Label]) -> Iterator[tuple[int, Run]]:
         yield close, list(run)
 
 
-def _parted(gap: str) -> bool:
+def _ends_block(gap: str) -> bool:
     """Whether the text between two labels is more than the first one's value: a paragraph, or the next name."""
     if len(gap) > _LONGEST_GAP:
         return True
@@ -76,14 +76,14 @@ def _may_hold_a_name(gap: str) -> bool:
 
 
 def _runs(text: str, labels: Run) -> Iterator[Run]:
-    """A block ends at a paragraph, or where its fields start again."""
+    """Split labels into runs, one for each block. A block ends at a paragraph, or where its fields start again."""
     run: Run = []
     for label in labels:
         gap = text[run[-1].end : label.start] if run else ""
         if run and not gap and label.field in ("damage", run[-1].field):
             continue  # the dwarf of "Save D 3", or a label that is given twice
         fields = _fields(run)
-        if _parted(gap):
+        if _ends_block(gap):
             yield run
             run = []
         elif label.field != "other" and any(each.field == label.field for each in run):
@@ -100,7 +100,7 @@ def _runs(text: str, labels: Run) -> Iterator[Run]:
 
 
 def _end_of_value(text: str, start: int, limit: int) -> int:
-    """Of a block's last field: the end of its sentence or line, unless the line plainly runs on."""
+    """Find where a block's last field ends: with its sentence or line, unless the line plainly runs on."""
     for found in re.finditer(r"\n|[;|]|\.(?= |$)|\Z", tail := text[start : min(limit, start + _LONGEST_GAP)], re.M):
         value, rest = tail[: found.start()].strip(), tail[found.end() :]
         open_bracket = value.count("(") > value.count(")") and ")" in rest
@@ -131,6 +131,7 @@ def _paragraphs(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def entries_in(text: str) -> list[Entry]:
+    """Find every stat block in a text."""
     text = _tidy(text)
     blocks = _blocks(text)
     starts = [run[0].start for run, _ in blocks] + [len(text)]
@@ -167,5 +168,5 @@ def entries_in(text: str) -> list[Entry]:
 
 
 def _after_its_line(between: str) -> str:
-    """The rest of a block's last line cannot name a block that starts further down."""
+    """Drop the rest of a block's last line, which cannot name a block that starts further down."""
     return between[between.find("\n") + 1 :]

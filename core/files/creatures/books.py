@@ -14,7 +14,7 @@ from outflank.core.files.creatures.creature import (
     WIZARDRY,
     Book,
 )
-from outflank.core.files.creatures.values import LONGEST_VALUE, in_inches, plain, turn_and_round, twin_armor
+from outflank.core.files.creatures.values import LONGEST_VALUE, both_armor_classes, in_inches, plain, turn_and_round
 
 _BASIC_FANTASY_LABELS = ({"no. of attacks", "save as"}, {"#at", "dam", "mv", "sv", "ml"})
 
@@ -25,8 +25,9 @@ def _first_number(text: str) -> int | None:
 
 
 def book_of(stats: Mapping[str, str], spellings: Mapping[str, str]) -> Book:
+    """Tell which book a stat block is from. `spellings` are its labels as it wrote them."""
     ac, move, save = (plain(stats.get(field, "")[:LONGEST_VALUE]) for field in ("ac", "move", "save"))
-    armor, twins = _first_number(ac), twin_armor(ac)
+    armor, twins = _first_number(ac), both_armor_classes(ac)
     spelt = {each.lower() for each in spellings.values()}
     wizardry = "challenge" in spellings or (save.isdigit() and in_inches(move))
     essentials = re.match(r"d:? ?[0-9]+\W+w", save) or "[" in stats.get("thac0", "")
@@ -45,9 +46,9 @@ def book_of(stats: Mapping[str, str], spellings: Mapping[str, str]) -> Book:
 
 
 def book_of_table(rows: Sequence[Mapping[str, str]]) -> Book:
-    """One book for all the rows, since a lone AC 10 or Move 30 could be from any."""
+    """Choose one book for all of a table's rows, since a lone AC 10 or Move 30 could be from any."""
     classes = [plain(row.get("ac", "")[:LONGEST_VALUE]) for row in rows]
-    armors = [armor for ac in classes if not twin_armor(ac) and (armor := _first_number(ac)) is not None]
+    armors = [armor for ac in classes if not both_armor_classes(ac) and (armor := _first_number(ac)) is not None]
     moves = [plain(row["move"][:LONGEST_VALUE]) for row in rows if "move" in row]
     rates = [rate for move in moves if (rate := _first_number(move))]
     inches = 2 * sum(map(in_inches, moves)) > len(rates)

@@ -12,6 +12,7 @@ _ORDER = ("name", "count", "side", "class", "ac", "hd", "hp", *_OF_A_MONSTER[2:]
 
 
 def columns_for(creatures: Sequence[Creature]) -> list[str]:
+    """List the fields that the preview needs columns for."""
     wanted = {"name", "count", "side", "hp"}
     for creature in creatures:
         wanted.update(_OF_A_CHARACTER if "class" in creature.keys else _OF_A_MONSTER)
@@ -26,7 +27,7 @@ def _with_plus(keys: dict[str, object], key: str) -> str:
 
 
 def cell_text(creature: Creature, field: str) -> str:
-    """Empty where the rules will supply the value."""
+    """Write one field of a creature for the preview. It is empty where the rules will supply the value."""
     keys = creature.keys
     if field == "count":
         return str(creature.count)

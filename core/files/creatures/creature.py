@@ -1,4 +1,4 @@
-"""A creature as it was written, and as it was read."""
+"""The records of an import: a creature as it was written, and as it was read."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -41,13 +41,15 @@ class Entry(Struct, frozen=True, kw_only=True):
 
 
 class Remark(NamedTuple):
+    """A guess or a doubt about one field, for the referee to check."""
+
     field: str
     text: str
     doubt: bool = False  # otherwise a guess
 
 
-class Found(NamedTuple):
-    """What one field says."""
+class FieldReading(NamedTuple):
+    """The keys that were read from one field, with any guess or doubt."""
 
     keys: dict[str, Any]
     guess: str = ""
@@ -56,6 +58,8 @@ class Found(NamedTuple):
 
 
 class Creature(Struct, frozen=True, kw_only=True):
+    """A stat block or a row, read into the keys of a figure."""
+
     keys: dict[str, Any]  # of a figure in an encounter file
     count: int = 1
     hit_points: tuple[int, ...] = ()  # one each, for as many as are listed

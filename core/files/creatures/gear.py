@@ -1,11 +1,11 @@
-"""The columns of a party's table that a stat block has not: gear, and any other key of a figure."""
+"""Reads the columns of a table that no stat block has: gear, and any other key of a figure."""
 
 import json
 import re
 from typing import Any
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.creature import Found
+from outflank.core.files.creatures.creature import FieldReading
 from outflank.core.files.fields import slug
 from outflank.core.files.figure_keys import KEYS
 from outflank.core.files.key_types import Choices, Flag, ListOf, Text
@@ -26,7 +26,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _kind_and_plus(text: str, known: list[str]) -> tuple[str, int]:
-    """By the table's name for it, if there is one: "Plate Mail +1" is plate."""
+    """Split gear into its kind and its plus, by the table's name if it has one: "Plate Mail +1" is plate."""
     if slug(text) in known:
         return slug(text), 0
     plus = re.search(r"\+[0-9]\b|(?<= )-[0-9]\b", text)
@@ -59,14 +59,14 @@ def _armor(text: str, rules: RuleSet) -> dict[str, Any]:
     return keys
 
 
-def _weapons(text: str, rules: RuleSet) -> Found:
-    """The first is in hand, and the rest are spare."""
+def _weapons(text: str, rules: RuleSet) -> FieldReading:
+    """Read a list of weapons. The first is in hand, and the rest are spare."""
     known = [kind.name for kind in rules.weapons]
     carried = [_kind_and_plus(part, known) for part in ([text] if slug(text) in known else _listed(text))]
     listed = [f"{kind} {plus:+d}" if plus else kind for kind, plus in carried if kind in known]
     strange = [kind for kind, _ in carried if kind not in (*known, "none")]
     keys = dict(zip(("weapon", "spare"), (each for each in (*listed[:1], listed[1:]) if each), strict=False))
-    return Found(keys, doubt=f'these rules have no "{strange[0][:40]}"' if strange else "", more=bool(strange))
+    return FieldReading(keys, doubt=f'these rules have no "{strange[0][:40]}"' if strange else "", more=bool(strange))
 
 
 def _value(key: str, text: str) -> object:
@@ -91,11 +91,12 @@ def _value(key: str, text: str) -> object:
     return text
 
 
-def figure_key(key: str, text: str, rules: RuleSet) -> Found:
+def read_cell(key: str, text: str, rules: RuleSet) -> FieldReading:
+    """Read one cell into the key that heads its column, and any others that it implies."""
     if key == "weapon":
         return _weapons(text, rules)
     if key == "size" and text[0].isalpha():  # no book's "Large" says how many squares
-        return Found({}, more=True)
+        return FieldReading({}, more=True)
     if key == "armor":
-        return Found(_armor(text, rules))
-    return Found(_shield(text) if key == "shield" else {key: _value(key, text)})
+        return FieldReading(_armor(text, rules))
+    return FieldReading(_shield(text) if key == "shield" else {key: _value(key, text)})

@@ -1,4 +1,4 @@
-"""The name and the count, from the text that comes before a creature's numbers."""
+"""Finds a creature's name and count in the text that comes before its numbers."""
 
 import re
 from typing import NamedTuple
@@ -56,7 +56,7 @@ def _is_title(line: str) -> bool:
 
 
 def _from_the_same_line(earlier: str, lead: str) -> Heading:
-    """The lead may be a whole sentence, such as "Behind the door wait four orcs"."""
+    """Find the heading on the block's own line, which may be prose: "Behind the door wait four orcs"."""
     *sentences, last = re.split(r"(?<=[a-z)]{3}[.!?;]) |(?<=[0-9][.;:]) ", lead)
     titled = re.fullmatch(r"([^:.]{1,60})[:.] (.{20,})", lead)  # "Ogre: a hungry brute who sleeps by day"
     if titled and _is_title(titled[1]) and not re.search(rf"\b{_HOW_MANY}\b", lead, re.IGNORECASE):
@@ -79,6 +79,7 @@ def _from_the_same_line(earlier: str, lead: str) -> Heading:
 
 
 def heading_in(before: str) -> Heading:
+    """Find the name and the count in the text before a block's first label."""
     bare = before.rstrip(_EDGES)
     if not (scores := _SCORES.search(bare[-100:])):
         return _heading(before)
@@ -106,7 +107,7 @@ def _heading(before: str) -> Heading:
 
 
 def singular(name: str) -> str:
-    """Of "Wolves", "Men-at-Arms" or "Rats, Giant": the noun is the last word before any qualifier."""
+    """Make a name singular, as with "Men-at-Arms" or "Rats, Giant". The noun is the last word before any qualifier."""
     head = re.split(r",| ?\(|[ -](?:of|at|with|from|in|on)[ -]", name, flags=re.IGNORECASE)[0]
     for ending, instead in _PLURALS:
         if found := re.search(rf"(?:{ending})$", head, re.IGNORECASE):

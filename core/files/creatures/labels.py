@@ -70,6 +70,7 @@ def _field(found: re.Match[str]) -> str:
 
 
 def field_named(heading: str) -> str | None:
+    """Return the field that a whole heading names, if any."""
     found = _WHOLE_LABEL.fullmatch(heading)
     return _field(found) if found else None
 
@@ -96,14 +97,14 @@ def _is_label(text: str, found: re.Match[str]) -> bool:
 
 
 def _is_a_unit(text: str, found: re.Match[str]) -> bool:
-    """As in "HD 1 hp" or "Hydra, 5 HD", even when the next line starts with a number."""
+    """Whether "hp" or "HD" is the unit of the number before it, as in "HD 1 hp" or "Hydra, 5 HD"."""
     after_a_number = text[max(0, found.start() - 2) : found.start()].strip(" ").isdigit()
     value = text[found.end() : found.end() + 3]
     return _field(found) in ("hp", "hd") and after_a_number and not re.match(_NUMBER, value)
 
 
 def _is_in_a_name(text: str, found: re.Match[str]) -> bool:
-    """As in "Al the Red: AC 4" or "Level 3 Fighter (AC 2, hp 15)"."""
+    """Whether a seeming label is part of a name, as in "Al the Red: AC 4" or "Level 3 Fighter (AC 2)"."""
     field = _field(found)
     word, rest = found[field], text[found.end(field) : found.end() + 50]
     if not word.istitle() or word == "Special" or (field != "level" and re.match(r":? ?[A-Z]?[0-9]", rest)):
@@ -119,6 +120,7 @@ def _matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def labels_in(text: str) -> list[Label]:
+    """Find the labels of stat block fields in running text, in order."""
     labels = [
         Label(_field(found), found.start(), found.end())
         for found in _matches(_LABEL, text)

@@ -1,4 +1,4 @@
-"""From an entry's fields to a figure's keys, with a remark for every guess, doubt and gap."""
+"""Turns an entry's fields into a figure's keys, with a remark for every guess, doubt and gap."""
 
 import re
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures import values
 from outflank.core.files.creatures.attacks import routine
-from outflank.core.files.creatures.creature import NAMELESS, OWN, Book, Creature, Entry, Found, Remark
-from outflank.core.files.creatures.gear import TEXT_KEYS, figure_key
+from outflank.core.files.creatures.creature import NAMELESS, OWN, Book, Creature, Entry, FieldReading, Remark
+from outflank.core.files.creatures.gear import TEXT_KEYS, read_cell
 from outflank.core.files.creatures.headings import singular
 from outflank.core.files.creatures.values import LONGEST_VALUE, plain
 from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, BadKey, Fields, whole
@@ -50,21 +50,22 @@ def title_of(field: str) -> str:
 
 
 def headed(remark: Remark) -> str:
-    """What was written is quoted straight after its field's title."""
+    """Word a remark for the preview, after its field's title."""
     return title_of(remark.field) + (" " if remark.text.startswith('"') else ": ") + remark.text
 
 
-def worded(remark: Remark) -> str:
+def remark_warning(remark: Remark) -> str:
+    """Word a remark as a warning of `outflank import`."""
     return f"{'check' if remark.doubt else 'guessed'} {title_of(remark.field)} – {remark.text}"
 
 
-def _count(text: str, book: Book) -> Found:
+def _count(text: str, book: Book) -> FieldReading:
     if not re.fullmatch("[0-9]{1,9}", text):
         raise BadInput("that is not one number, so there is 1")
-    return Found({"count": whole(text, 1, MOST_FIGURES)})
+    return FieldReading({"count": whole(text, 1, MOST_FIGURES)})
 
 
-def _class(text: str, book: Book) -> Found:
+def _class(text: str, book: Book) -> FieldReading:
     bare = re.sub(r"\b(?:human|(?:fe)?male|half-(?:elf|orc)|gnome) (?=[a-z])", "", text)
     nearest = re.sub("[a-z]+", lambda word: _NEAREST_CLASSES.get(word[0], word[0]), bare)
     found = values.class_and_level(nearest)
@@ -74,10 +75,10 @@ def _class(text: str, book: Book) -> Found:
     guess = f"these rules have no such class, and the nearest is {name}" * (nearest != bare)
     doubt = "only the first class is taken" if rest.strip() else ""
     keys = {"class": name} | ({} if level is None else {"level": level})
-    return Found(keys, guess, doubt, more=bool(doubt) or nearest != text)
+    return FieldReading(keys, guess, doubt, more=bool(doubt) or nearest != text)
 
 
-_READERS: dict[str, Callable[[str, Book], Found]] = {
+_READERS: dict[str, Callable[[str, Book], FieldReading]] = {
     "count": _count,
     "class": _class,
     "ascending": values.ascending_armor_class,
@@ -94,6 +95,8 @@ _READERS: dict[str, Callable[[str, Book], Found]] = {
 
 
 class _Reading:
+    """The keys, notes and remarks that have been made of one entry so far."""
+
     def __init__(self, entry: Entry, rules: RuleSet) -> None:
         self.entry, self.rules = entry, rules
         kept = {field: text for field, text in entry.stats.items() if _SHOWN_AS.get(field, field) not in entry.typed}
@@ -123,15 +126,15 @@ class _Reading:
         self.remark(key if self.said(key) else field, why, doubt)
         self.note(*(each for each in self.stats if _SHOWN_AS.get(each, each) == field))
 
-    def take(self, read: Callable[..., Found], *fields: str) -> None:
-        """Remarks are made on the last of the fields."""
+    def take(self, read: Callable[..., FieldReading], *fields: str) -> None:
+        """Read some fields into keys. Any remark is made on the last of the fields."""
         texts = [plain(self.said(field)[:LONGEST_VALUE]) for field in fields]
         try:
             if fields[-1] not in TEXT_KEYS and any(map(_DATE.match, texts)):
                 raise BadInput("a spreadsheet has made a date of it; format the column as text and type it again")
             found = read(*texts)
         except BadInput as error:
-            found = Found({}, doubt=str(error), more=True)
+            found = FieldReading({}, doubt=str(error), more=True)
         # What a field of its own says outranks an aside in another, such as the "(4hp)" after hit dice.
         own = _SHOWN_AS.get(fields[-1], fields[-1])
         for key, value in found.keys.items():
@@ -148,14 +151,14 @@ class _Reading:
                 book = OWN if field in self.entry.typed else self.entry.book
                 self.take(lambda text, read=_READERS[field], book=book: read(text, book), field)
             elif field not in ("attacks", "damage", "notes"):
-                self.take(lambda _, field=field, text=text: figure_key(field, text[:LONGEST_TEXT], self.rules), field)
+                self.take(lambda _, field=field, text=text: read_cell(field, text[:LONGEST_TEXT], self.rules), field)
         if self.said("damage"):
             self.take(routine, "attacks", "damage")
         elif self.said("attacks"):
             self.take(lambda text: routine("", text) if "attacks" in self.entry.typed else routine(text, ""), "attacks")
 
-    def class_in_passing(self) -> tuple[str, int] | None:
-        """A module gives a character's class and level no label: "Brother Ulm (C3)", or "AC 4; C3; hp 14"."""
+    def unlabelled_class(self) -> tuple[str, int] | None:
+        """Find a class and a level that have no label, as in "Brother Ulm (C3)" or "AC 4; C3; hp 14"."""
         asides = (part for text in self.stats.values() for part in re.split("[;,(]", text[:LONGEST_VALUE])[1:])
         name = re.sub(
             r"^.*?(\S+) \((\w+ level)\)$", r"\2 \1", self.said("name")[:LONGEST_VALUE]
@@ -167,7 +170,7 @@ class _Reading:
         return None
 
     def shorten_name(self) -> None:
-        """What follows a character's name, as in "Odo, Male Human Priest (Clr5)", is a note."""
+        """Move what follows a character's name, as in "Odo, Male Human Priest (Clr5)", to the notes."""
         name, *rest = re.split(r" ?[,(] ?", self.said("name")[:LONGEST_VALUE])
         if name and "name" not in self.entry.typed and any(values.class_and_level(plain(each)) for each in rest):
             self.note("name")
@@ -179,7 +182,7 @@ class _Reading:
             if "level" in keys and 0 < keys["level"] < 100:
                 keys["hd"] = str(keys.pop("level"))
                 self.remark("hd", "its level is taken for its hit dice")
-            elif not self.said("hd") and not self.said("class") and (found := self.class_in_passing()):
+            elif not self.said("hd") and not self.said("class") and (found := self.unlabelled_class()):
                 keys["class"], keys["level"] = found
                 self.remark("class", f"taken as {found[0]} {found[1]}, since it has no hit dice")
                 self.shorten_name()
@@ -217,8 +220,8 @@ class _Reading:
             self.remark("hp", f"{len(listed)} are listed for {count}; any others are rolled", doubt=True)
         return count or 1, listed[: count or 1]
 
-    def drop_misfits(self) -> None:
-        """The encounter file's reader is the one judge of what a key may hold."""
+    def drop_refused_keys(self) -> None:
+        """Drop, with a remark, each key that an encounter file's reader would refuse."""
         if len(name := " ".join(self.said("name").split())) > LONGEST_NAME:
             self.remark("name", f"it is cut to {LONGEST_NAME} letters", doubt=True)
             self.note("name")
@@ -241,13 +244,13 @@ class _Reading:
 
 
 def read_creature(entry: Entry, rules: RuleSet) -> Creature:
-    """Never fails: what cannot be used is left out, remarked on and kept as a note."""
+    """Read an entry. It never fails: what cannot be used is left out, remarked on and kept as a note."""
     reading = _Reading(entry, rules)
     reading.read_fields()
     reading.settle_class()
     reading.settle_armor()
     count, hit_points = reading.settle_hit_points()
-    reading.drop_misfits()
+    reading.drop_refused_keys()
     reading.remark_on_gaps()
     parts = (reading.said("notes"), "; ".join(reading.notes.values()), *entry.notes)
     notes = entry.typed.get("notes", "\n".join(part for part in parts if part))
@@ -260,13 +263,13 @@ def read_creature(entry: Entry, rules: RuleSet) -> Creature:
 
 
 def enlisted(creature: Creature, battle: Battle) -> Creature:
-    """With the side that it would join, unless it states one."""
+    """Give a creature the side that it would join, unless it states one."""
     foe = creature.of_a_module or "class" not in creature.keys
     return replace(creature, keys={"side": side_for(battle, foe)} | creature.keys)
 
 
 def troop_of(creature: Creature) -> UnplacedFigure:
-    """Each of "4 Marsh Orcs" is a Marsh Orc."""
+    """Turn a creature into figures to be placed. Each of "4 Marsh Orcs" is a Marsh Orc."""
     name = singular(creature.name) if creature.count > 1 else creature.name
     return UnplacedFigure(
         creature.keys | {"name": titled(name) if name.islower() else name}, creature.count, creature.hit_points

@@ -4,15 +4,15 @@ import json
 from typing import Any
 
 from outflank.core.engine.conditions import without_condition
-from outflank.core.files.creatures.tables import EXACT
+from outflank.core.files.creatures.tables import HEADINGS_WITH_UNITS
 from outflank.core.files.figure_keys import KEYS, figure_keys
 from outflank.core.files.spreadsheet import csv_bytes
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.rules.rulesets import all_conditions
 
-_ALWAYS = ("name", "side", "hp", *EXACT)
-_HEADINGS = EXACT | {"attacks": "damage"}
+_ALWAYS = ("name", "side", "hp", *HEADINGS_WITH_UNITS)
+_HEADINGS = HEADINGS_WITH_UNITS | {"attacks": "damage"}
 
 
 def _cell(key: str, value: Any) -> str | float | None:

@@ -1,4 +1,4 @@
-"""Monsters or a party from a table, whose columns are known by their usual names."""
+"""Reads monsters or a party from a table, whose columns are known by their usual names."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ from outflank.core.files.figure_keys import KEYS
 HEADER_WITHIN = 50  # rows that are not empty
 MOST_COLUMNS = 200
 # The roster's headings for the two columns whose units differ from book to book.
-EXACT = {"ac": "ac (descending)", "move": "move (feet a round)"}
+HEADINGS_WITH_UNITS = {"ac": "ac (descending)", "move": "move (feet a round)"}
 _OTHER_NAMES = {
     "name": r"(?:(?:monster|creature|character|pc|npc|figure|unit)s?(?: name)?)",
     "count": r"count|qty|quantity|number|num|no|#|how many",
@@ -43,7 +43,9 @@ class Table(NamedTuple):
 
 
 def _field(heading: str) -> str | None:
-    words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_\ufeff]", " ", heading[:80]).lower().split()).rstrip(".:*")
+    """Return the field or the figure key that a column's heading stands for, if any."""
+    heading = unicodedata.normalize("NFKC", heading[:80])
+    words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_\ufeff]", " ", heading).lower().split()).rstrip(".:*")
     for spelling in (re.sub("[()]", "", words), re.sub(r" ?\(.*\)", "", words), words.replace("-", " ")):
         other = next((field for field, names in _OTHER_NAMES.items() if re.fullmatch(names, spelling)), None)
         for field in (other, field_named(spelling), spelling.replace(" ", "_")):
@@ -53,7 +55,7 @@ def _field(heading: str) -> str | None:
 
 
 def _header_in(rows: Grid) -> int | None:
-    """The first row of headings. A line of a stat block is not one, as it has numbers."""
+    """Find the first row of headings. A line of a stat block is not one, as it has numbers."""
     filled = [number for number, row in enumerate(rows) if any(cell.strip() for cell in row)]
     for number in filled[:HEADER_WITHIN]:
         row = rows[number][:MOST_COLUMNS]
@@ -66,7 +68,7 @@ def _header_in(rows: Grid) -> int | None:
 
 
 def _number(field: str, cell: str) -> str:
-    """Without the number format that a spreadsheet gave it: 7.0, 7E+00, 1,200 or 2-."""
+    """Remove the number format that a spreadsheet gave a cell: 7.0, 7E+00, 1,200 or 2-."""
     tidy = unicodedata.normalize("NFKC", cell) if re.search("[\uff10-\uff19]", cell) else cell
     if re.fullmatch(r"-?[0-9]{1,9}(?:\.0{1,2}|(?:\.[0-9]+)?[eE][-+]?0?[0-9])", tidy):
         return f"{float(tidy):.10g}"
@@ -80,13 +82,13 @@ def _noted(heading: str, cell: str) -> str:
 
 
 def _is_a_count(cells: Sequence[str]) -> bool:
-    """Not if it is the number appearing, which has dice, or the number of the row."""
+    """Whether a column counts creatures, rather than giving the number appearing or numbering the rows."""
     dice = any(re.search(r"[0-9] ?[-–] ?[0-9]|d[0-9]", cell, re.IGNORECASE) for cell in cells)
     return not dice and not (len(cells) > 2 and list(cells) == [str(n + 1) for n in range(len(cells))])
 
 
 def _columns(headings: list[str], body: Iterable[list[str]], warnings: list[str]) -> dict[str, int]:
-    """By field. Those that are left over become notes."""
+    """Find the column of each field. The columns that are left over become notes."""
     cells = list(zip_longest(headings, *body, fillvalue=""))
     columns: dict[str, int] = {}
     for number, heading in enumerate(headings):
@@ -108,7 +110,7 @@ def _columns(headings: list[str], body: Iterable[list[str]], warnings: list[str]
 
 
 def read_table(rows: Grid) -> Table | None:
-    """None if no row is a header."""
+    """Cut a table's rows into entries, or return None if no row is a header."""
     top = _header_in(rows)
     if top is None:
         return None
@@ -131,7 +133,9 @@ def read_table(rows: Grid) -> Table | None:
     if not body:
         raise BadInput(f"the table has its headings in row {top + 1}, and no creatures under them")
     columns = _columns(headings, body.values(), warnings)
-    exact = set(EXACT.values()) <= {heading.lower() for heading in headings}
+    exact = set(HEADINGS_WITH_UNITS.values()) <= {
+        unicodedata.normalize("NFKC", heading).lower() for heading in headings
+    }
     stats = [
         {
             field: cells[n] if field in TEXT_KEYS else _number(field, cells[n])
@@ -163,7 +167,7 @@ def read_table(rows: Grid) -> Table | None:
 
 
 def table_in(text: str) -> Table | None:
-    """Under whichever separator makes the most of a header."""
+    """Read a text as a table, split at whichever separator gives the most known headings."""
 
     def known(separator: str) -> int:
         rows = opening_rows(text, separator, 10 * HEADER_WITHIN)

@@ -3,7 +3,7 @@
 import re
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.creature import ASCENDING, BASIC_FANTASY, OWN, WIZARDRY, Book, Found
+from outflank.core.files.creatures.creature import ASCENDING, BASIC_FANTASY, OWN, WIZARDRY, Book, FieldReading
 from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.tables import SAVES, save_number
@@ -30,6 +30,7 @@ _CLASSES = {
 
 
 def plain(text: str) -> str:
+    """Reduce a text to lower case, single spaces, and ASCII dashes, quotes and fractions."""
     return " ".join(text.translate(_PLAIN).lower().replace("''", '"').split()).rstrip(".")
 
 
@@ -37,11 +38,11 @@ def _says_more(rest: str) -> bool:
     return any(map(str.isalnum, rest))
 
 
-def _first(keys: dict[str, object], rest: str, guess: str = "") -> Found:
-    """A value and the words after it, which may offer others."""
+def _first(keys: dict[str, object], rest: str, guess: str = "") -> FieldReading:
+    """Return a value that was read, with a doubt if the words after it offer others."""
     if re.match(r" ?(?:[/,-]|or |to |)\s?-?[0-9]", rest):
-        return Found(keys, doubt="the first of several is taken", more=True)
-    return Found(keys, guess, more=_says_more(rest))
+        return FieldReading(keys, doubt="the first of several is taken", more=True)
+    return FieldReading(keys, guess, more=_says_more(rest))
 
 
 def _number(text: str) -> tuple[int, str]:
@@ -51,13 +52,13 @@ def _number(text: str) -> tuple[int, str]:
     return int(found[1] + found[2]), text[found.end() :]
 
 
-def whole_number(key: str, text: str, book: Book) -> Found:
+def whole_number(key: str, text: str, book: Book) -> FieldReading:
     number, rest = _number(text)
     return _first({key: number}, rest)
 
 
-def twin_armor(text: str) -> tuple[int, int, str] | None:
-    """Of "6 [13]", written either way round: the descending AC, the ascending one and the rest."""
+def both_armor_classes(text: str) -> tuple[int, int, str] | None:
+    """Split "6 [13]", written either way round, into the descending AC, the ascending one and the rest."""
     found = re.match(r"(-?[0-9]{1,2}) ?([\[(/]) ?(?:aac )?(-?[0-9]{1,2})(?![0-9]) ?[\])]?", text)
     if not found:
         return None
@@ -67,31 +68,37 @@ def twin_armor(text: str) -> tuple[int, int, str] | None:
     return (other, one, text[found.end() :]) if one > 10 else (one, other, text[found.end() :])
 
 
-def armor_class(text: str, book: Book) -> Found:
-    if twins := twin_armor(text):
+def armor_class(text: str, book: Book) -> FieldReading:
+    if twins := both_armor_classes(text):
         down, up, rest = twins
         if down + up not in (19, 20):
-            return Found({"ac": down}, doubt=f"{down} descending is not {up} ascending", more=True)
+            return FieldReading({"ac": down}, doubt=f"{down} descending is not {up} ascending", more=True)
         return _first({"ac": down}, rest)
     number, rest = _number(text)
     if not book.ascending:
         odd = number > 10 and book != OWN
-        return Found({"ac": number}, doubt="that looks ascending", more=True) if odd else _first({"ac": number}, rest)
+        return (
+            FieldReading({"ac": number}, doubt="that looks ascending", more=True)
+            if odd
+            else _first({"ac": number}, rest)
+        )
     down, scale = book.armor_sum - number, f"ascending from {book.armor_sum - 9}"
     return _first({"ac": down}, rest, f"taken as {scale}, which is {down} descending")
 
 
-def ascending_armor_class(text: str, book: Book) -> Found:
+def ascending_armor_class(text: str, book: Book) -> FieldReading:
     return armor_class(text, book if book.ascending else ASCENDING)
 
 
-def _few_hit_points(low: int, high: int) -> Found:
-    """For hit points in the place of hit dice: the dice that come nearest."""
+def _few_hit_points(low: int, high: int) -> FieldReading:
+    """Choose the nearest hit dice for a creature that has hit points in their place."""
     hd = "1/2" if high <= 5 else "1-1" if high <= 7 else str(max(1, round((low + high) / 9)))
-    return Found({"hd": hd} | ({"hp": (low,)} if low == high else {}), f"taken as {hd} hit dice", more=low != high)
+    return FieldReading(
+        {"hd": hd} | ({"hp": (low,)} if low == high else {}), f"taken as {hd} hit dice", more=low != high
+    )
 
 
-def hit_dice(text: str, book: Book) -> Found:
+def hit_dice(text: str, book: Book) -> FieldReading:
     if found := re.match(rf"([0-9]{{1,3}})(?: ?(?:-|to) ?([0-9]{{1,3}}))? ?{_HIT_POINTS}(?! ?[0-9])", text):
         return _few_hit_points(int(found[1]), int(found[2] or found[1]))
     if found := re.match(r"([0-9]{0,2})d([0-9]{1,2})(?: ?([-+]) ?([0-9]{1,2}))?", text):
@@ -99,13 +106,15 @@ def hit_dice(text: str, book: Book) -> Found:
         if count == 1 and sides < 8 and not found[3]:
             return _few_hit_points(1, sides)
         hd = str(read_hit_dice(f"{count}{found[3] or ''}{found[4] or ''}"))
-        return Found({"hd": hd}, "" if sides == 8 else "hit dice are rolled as d8s", more=sides != 8)
+        return FieldReading({"hd": hd}, "" if sides == 8 else "hit dice are rolled as d8s", more=sides != 8)
     if found := re.match(r"(?:1/([2-8])|0?[.,]([0-9]+))(?![0-9])(?:[-+][0-9]{1,2})?", text):
         half = found[1] == "2" or (found[2] or "").rstrip("0") == "5"
         hd, guess = (found[0].replace(",", ".").replace(".50", ".5"), "") if half else ("1/2", "taken as half a die")
     elif found := re.match(r"([0-9]{1,2})(?![0-9]|[.,][0-9])(?: ?([-+]) ?([0-9]{1,2})(?![0-9]|-|d[0-9]))?", text):
         if found[2] == "-" and int(found[3]) > int(found[1]):
-            return Found({"hd": str(read_hit_dice(found[1]))}, doubt="the least of the range is taken", more=True)
+            return FieldReading(
+                {"hd": str(read_hit_dice(found[1]))}, doubt="the least of the range is taken", more=True
+            )
         hd, guess = found[0], ""
     else:
         raise BadInput("it has no number of dice")
@@ -118,7 +127,7 @@ def hit_dice(text: str, book: Book) -> Found:
     return _first(keys, re.sub(rf"^ ?\(1d4 {_HIT_POINTS}\)", "", rest), guess)
 
 
-def hit_points(text: str, book: Book) -> Found:
+def hit_points(text: str, book: Book) -> FieldReading:
     one = r"[0-9]{1,5}(?![0-9]|d[0-9]|-[0-9]|\.[0-9])(?: ?\(?x ?[0-9]{1,2}(?![0-9])\)?)?"
     found = re.match(rf"{one}(?:(?: ?[,/&] ?(?:and )?| and | ){one})*", text)
     if not found:
@@ -126,11 +135,11 @@ def hit_points(text: str, book: Book) -> Found:
     listed = re.findall(r"([0-9]+)(?: ?\(?x ?([0-9]+))?", found[0])
     points = tuple(int(each) for each, times in listed for _ in range(int(times or 1)))
     rest = re.sub(rf"^ ?(?:{_HIT_POINTS})? ?\(?(?:each|ea|apiece)?", "", text[found.end() :])
-    return Found({"hp": points}, more=_says_more(rest))
+    return FieldReading({"hp": points}, more=_says_more(rest))
 
 
 def turn_and_round(text: str) -> re.Match[str] | None:
-    """Of "120' (40')", in which the second is a third of the first."""
+    """Match a pair of rates such as "120' (40')", in which the second is a third of the first."""
     found = re.match(r"([0-9]{1,4}) ?(?:'|ft\.?|feet)? ?[(/] ?([0-9]{1,3}) ?(?:'|ft\.?|feet)?\)?", text)
     return found if found and abs(int(found[1]) - 3 * int(found[2])) <= 5 else None
 
@@ -140,47 +149,51 @@ def in_inches(text: str) -> bool:
     return found is not None and (found[2] == '"' or (not found[2] and int(found[1]) % 5 != 0) or found[0] == "15")
 
 
-def _third(feet: int) -> int:
-    """To the nearest square."""
+def _feet_a_round(feet: int) -> int:
+    """Turn feet a turn into feet a round, to the nearest square."""
     return max(5, round(feet / 15) * 5) if feet else 0
 
 
-def movement(text: str, book: Book) -> Found:
-    """The first rate, which for a bat or a dragon is not the one that it fights at."""
+def movement(text: str, book: Book) -> FieldReading:
+    """Read the first rate of movement. That is a guess for a creature that also flies."""
     found = _first_rate(text, book)
     if re.search(r"[0-9].*\bfl(?:y|ying|ight)\b.*[0-9]|[0-9].*[/,].*[0-9].*\bfl(?:y|ying)\b", text):
         return found._replace(guess="; ".join(filter(None, (found.guess, "this is on foot, and it also flies"))))
     return found
 
 
-def _first_rate(text: str, book: Book) -> Found:
+def _first_rate(text: str, book: Book) -> FieldReading:
     if re.match(r"(?:none|nil|immobile)\b", text):
-        return Found({"move": 0})
+        return FieldReading({"move": 0})
     way = re.match(r"(?:(?:fl|sw|bur|cl|walk)[a-z]*:? ?|/+)?", text)
     assert way
     rate = text[way.end() :]
     if book != BASIC_FANTASY and (found := turn_and_round(rate)):
-        return Found({"move": int(found[2])}, more=bool(way[0]) or _says_more(rate[found.end() :]))
+        return FieldReading({"move": int(found[2])}, more=bool(way[0]) or _says_more(rate[found.end() :]))
     units = r"""(?P<unit>"|'|ft\b\.?|feet)? ?(?:(?:/|per |an? ) ?(?P<time>turn|round|rd|r)\b)?"""
     found = re.match(rf"(?P<bracket>\()?(?P<rate>[0-9]{{1,4}})(?![0-9]|\.[0-9]) ?{units}\)?", rate)
     if not found:
         raise BadInput("it has no rate")
     number, more = int(found["rate"]), bool(way[0]) or _says_more(rate[found.end() :])
     if found["time"] or found["bracket"] or not number:
-        return Found({"move": _third(number) if found["time"] == "turn" else number}, more=more)
+        return FieldReading({"move": _feet_a_round(number) if found["time"] == "turn" else number}, more=more)
     unmarked_inches = not found["unit"] and book != OWN and (book.pace == "inches" or in_inches(rate))
     if (found["unit"] == '"' or unmarked_inches) and number <= 48:
-        feet = _third(10 * number)
-        return Found({"move": feet}, f"taken as inches, which is {feet} ft a round" * (book != WIZARDRY), more=more)
+        feet = _feet_a_round(10 * number)
+        return FieldReading(
+            {"move": feet}, f"taken as inches, which is {feet} ft a round" * (book != WIZARDRY), more=more
+        )
     if book.pace == "round":
-        return Found({"move": number}, more=more)
+        return FieldReading({"move": number}, more=more)
     if number % 30 and number < 90:
-        return Found({"move": number}, "taken as feet a round", more=more)
-    return Found({"move": _third(number)}, f"taken as feet a turn, which is {_third(number)} ft a round", more=more)
+        return FieldReading({"move": number}, "taken as feet a round", more=more)
+    return FieldReading(
+        {"move": _feet_a_round(number)}, f"taken as feet a turn, which is {_feet_a_round(number)} ft a round", more=more
+    )
 
 
 def class_and_level(text: str) -> tuple[str, int | None, str] | None:
-    """Of "F3", "Fighter: 3" or "3rd level fighter", with the rest of the text."""
+    """Split "F3", "Fighter: 3" or "3rd level fighter" into the class, the level and the rest of the text."""
     for name, spellings in _CLASSES.items():
         after = rf"(?:{spellings})(?![a-z/])[ :,-]{{0,3}}(?:(?:level|lvl) ?)?([0-9]{{1,2}}(?![0-9]))?"
         before = rf"(?:level |lvl )?([0-9]{{1,2}})(?:st|nd|rd|th)?[- ](?:level |lvl )?(?:{spellings})(?![a-z/])"
@@ -198,7 +211,7 @@ def _saves_like(numbers: list[int]) -> str | None:
     return None
 
 
-def saves(text: str, book: Book) -> Found:
+def saves(text: str, book: Book) -> FieldReading:
     text = text.removeprefix("as ")
     if five := re.match(
         r"\W*".join(rf"{letter}?:? ?([0-9]{{1,2}})\b" for letter in "dwpbs") + r"(?: ?\((.*)\))?", text
@@ -207,29 +220,29 @@ def saves(text: str, book: Book) -> Found:
         if named.isdigit() or class_and_level(named):
             return saves(f"f{named}" if named.isdigit() else named, book)
         if like := _saves_like([int(number) for number in five.groups()[:5]]):
-            return Found({"save_as": like}, more=_says_more(text[five.end() :]))
+            return FieldReading({"save_as": like}, more=_says_more(text[five.end() :]))
         raise BadInput("no class has those saves, so it saves by its hit dice")
     if re.fullmatch(r"f? ?0|0[- ]level|l0", text):
-        return Found({"save_as": "normal-man 1"})
+        return FieldReading({"save_as": "normal-man 1"})
     if found := class_and_level(text):
         name, level, rest = found
         if level is not None or name == "normal-man":
             return _first({"save_as": f"{name} {1 if level is None else level}"}, rest)
     if re.match(r"[0-9]|by (?:hd|hit)", text):
-        return Found({}, "it saves as a fighter of its hit dice instead", more=True)
+        return FieldReading({}, "it saves as a fighter of its hit dice instead", more=True)
     raise BadInput("it has no class and level, so it saves by its hit dice")
 
 
-def thac0(text: str, book: Book) -> Found:
+def thac0(text: str, book: Book) -> FieldReading:
     number, rest = _number(text)
     return _first({"thac0": number}, re.sub(r"^ ?[\[(][-+]?[0-9]+[\])]", "", rest))
 
 
-def attack_bonus(text: str, book: Book) -> Found:
+def attack_bonus(text: str, book: Book) -> FieldReading:
     number, rest = _number(text)
     return _first({"thac0": book.armor_sum - number}, rest)
 
 
-def morale(text: str, book: Book) -> Found:
+def morale(text: str, book: Book) -> FieldReading:
     number, rest = _number(re.sub(r"^[a-z ]+\((?=[0-9])", "", text))
     return _first({"morale": number}, rest, "the first is taken" if re.search("[0-9]", rest) else "")

@@ -15,7 +15,7 @@ WAYS: dict[Square, Way] = {(0, -1): "N", (1, 0): "E", (0, 1): "S", (-1, 0): "W"}
 
 
 class Dungeon:
-    """It takes the file's own coordinates, and leaves one cell of rock all round."""
+    """Builds a map from a generator's cells. It takes the file's coordinates, and leaves a cell of rock all round."""
 
     def __init__(self, rooms: Collection[Area]) -> None:
         if not rooms:
@@ -41,7 +41,7 @@ class Dungeon:
         return not self.floor.isdisjoint(squares_in(self.area(cell)))
 
     def door(self, cell: Square, way: Square, *, locked: bool = False, secret: bool = False) -> None:
-        """Across the middle of its cell. A secret one is flush with the wall it is met from, going `way`."""
+        """Add a door across the middle of a cell. A secret one is flush with the wall it is met from, going `way`."""
         x, y = self.square((cell[0] + 0.5, cell[1] + 0.5))
         x, y = x - way[0] * secret, y - way[1] * secret
         wall = (x, y - 1, x, y + 1) if way[0] else (x - 1, y, x + 1, y)
@@ -57,8 +57,8 @@ class Dungeon:
     def way_out(self, cell: Square) -> None:
         self._exits.append(self.area(cell))
 
-    def key(self, point: Point, mark: str, note: str | None) -> None:
-        """A room's number or letter, for the referee alone."""
+    def label(self, point: Point, mark: str, note: str | None) -> None:
+        """Add a room's number or letter, as a label for the referee alone."""
         if self._blank.holds(at := self.square(point)) and (text := one_line(mark, LONGEST_LABEL)):
             self._labels.append(Label(at, text, secret=True, note=one_line(note, LONGEST_NOTE)))
 

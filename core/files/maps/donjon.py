@@ -80,7 +80,7 @@ class _File(Struct):
 
 
 def _sentences(value: Any, depth: int = 4) -> Iterator[str]:
-    """Whatever a room is said to hold. How that is laid out differs from game to game."""
+    """Yield whatever a room is said to hold. How that is laid out differs from game to game."""
     if isinstance(value, str) and value.strip("- "):
         yield value.strip().rstrip(".") + "."
     elif isinstance(value, dict | list) and depth:
@@ -99,7 +99,7 @@ def _mark_doors(dungeon: Dungeon, cells: dict[Square, int], file: _File) -> None
     for (x, y), cell in cells.items():
         desc, trap = (door.desc, door.trap) if (door := described.get((x, y))) else ("", None)
         if (trapped := cell & file.cell_bit.trapped or trap) or "Stuck" in desc:
-            dungeon.key((x + 0.5, y + 0.5), "Trap" if trapped else "Stuck", " ".join(_sentences([desc, trap])))
+            dungeon.label((x + 0.5, y + 0.5), "Trap" if trapped else "Stuck", " ".join(_sentences([desc, trap])))
 
 
 def _add_doors(dungeon: Dungeon, cells: dict[Square, int], file: _File) -> None:
@@ -125,16 +125,16 @@ def _add_doors(dungeon: Dungeon, cells: dict[Square, int], file: _File) -> None:
             )
 
 
-def _add_key(dungeon: Dungeon, file: _File) -> None:
+def _add_room_labels(dungeon: Dungeon, file: _File) -> None:
     if sum(len(feature.marks) for feature in file.corridor_features.values()) > MOST_AREAS:
         raise BadInput(f"the marks in its corridors are past the limit of {MOST_AREAS:,}")
     for room in filter(None, file.rooms):
         contents = room.contents.get("detail", room.contents) if isinstance(room.contents, dict) else None
         middle = (room.west + room.east + 1) / 2, (room.north + room.south + 1) / 2
-        dungeon.key(middle, str(room.id), " ".join(_sentences(contents)))
+        dungeon.label(middle, str(room.id), " ".join(_sentences(contents)))
     for letter, feature in file.corridor_features.items():
         for mark in feature.marks:
-            dungeon.key((mark.col + 0.5, mark.row + 0.5), letter, feature.detail)
+            dungeon.label((mark.col + 0.5, mark.row + 0.5), letter, feature.detail)
 
 
 def read_donjon(text: str) -> FoundMap:
@@ -160,7 +160,7 @@ def read_donjon(text: str) -> FoundMap:
         outward = ((egress.col + step * dx, egress.row + step * dy) for step in range(LARGEST_MAP))
         if passage := list(takewhile(cells.__contains__, outward)):
             dungeon.way_out(passage[-1])
-    _add_key(dungeon, file)
+    _add_room_labels(dungeon, file)
     _mark_doors(dungeon, cells, file)
     notes = " ".join(f"{name.title()}: {words}" for name, value in file.details.items() for words in _sentences(value))
     return FoundMap(

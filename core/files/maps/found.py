@@ -16,6 +16,8 @@ Whole = Annotated[int, Meta(ge=-100_000, le=100_000)]
 
 
 class FoundMap(NamedTuple):
+    """A map that was read from another program's file."""
+
     kind: str  # the format's name
     map: Map
     picture: Picture | None = None  # what the map's backdrop names

@@ -29,7 +29,7 @@ class Lines(NamedTuple):
 
 
 def clicked(backdrop: Backdrop, a: Point, b: Point, squares: int) -> tuple[Lines, Lines]:
-    """From two corners, that many squares apart along a line or a diagonal."""
+    """Work out the grid from two clicked corners, that many squares apart along a line or a diagonal."""
     short, long = sorted((abs(a[0] - b[0]), abs(a[1] - b[1])))
     side = ((short + long) / 2 if short > 0.8 * long else long) / squares
     if side <= 0:
@@ -49,7 +49,7 @@ def _ridges(strips: Strips) -> list[float]:
     return [bisect_left(ranked, value) / size for value in sharpness]
 
 
-def _drawn(guess: Lines, strips: Strips, slip: float) -> Lines | None:
+def _fitted_lines(guess: Lines, strips: Strips, slip: float) -> Lines | None:
     """The row of lines near the guess that best fits the image, if any clearly does."""
     ridges = _ridges(strips)
     size = len(ridges)
@@ -69,15 +69,15 @@ def _drawn(guess: Lines, strips: Strips, slip: float) -> Lines | None:
 
 
 def sharpened(guess: tuple[Lines, Lines], rows: Strips, columns: Strips, squares: int) -> tuple[Lines, Lines] | None:
-    """A slip of one pixel in a click would grow across the map, so the lines drawn on the image have the last word."""
-    across, down = _drawn(guess[0], rows, SLIP / squares), _drawn(guess[1], columns, SLIP / squares)
+    """Fit a clicked grid to the lines drawn on the image, since a slip of one pixel would grow across the map."""
+    across, down = _fitted_lines(guess[0], rows, SLIP / squares), _fitted_lines(guess[1], columns, SLIP / squares)
     if across and down and abs(across.apart * len(rows[0]) / (down.apart * len(columns[0])) - 1) < 0.03:
         return across, down
     return None
 
 
 def lined_up(battle: Battle, grid: tuple[Lines, Lines], feet: int) -> Battle:
-    """With the map cut to the image, whose squares are that many feet across."""
+    """Resize the battle's map to its image, whose squares are that many feet across."""
     backdrop = battle.map.backdrop
     if backdrop is None:
         raise BadInput("the map has no image")

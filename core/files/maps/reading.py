@@ -21,7 +21,7 @@ _Keys = msgspec.defstruct("_Keys", [(key, msgspec.Raw, msgspec.Raw()) for key in
 
 
 def read_map_file(data: bytes) -> FoundMap | None:
-    """None if it is no map at all. A map that cannot be used raises BadInput."""
+    """Read a map in any known format, or return None if it is no map. A broken one raises BadInput."""
     if image_kind(data):
         return read_image(data)
     if not re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data[:1000]):

@@ -88,7 +88,7 @@ def read_watabou(text: str) -> FoundMap:
     dungeon.floor.difference_update(dungeon.square((column.x, column.y)) for column in file.columns)
     dungeon.rough.update(at for pool in file.water for at in squares_in(dungeon.area((pool.x, pool.y))))
     for note in file.notes:
-        dungeon.key((note.pos.x, note.pos.y), str(note.ref), note.text)
+        dungeon.label((note.pos.x, note.pos.y), str(note.ref), note.text)
 
     warnings = list(dungeon.warnings)
     if strange := {door.type for door in file.doors} - {*_OPENINGS, *_DOORS, _PORTCULLIS, _SECRET, *_STAIRS}:

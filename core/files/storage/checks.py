@@ -37,13 +37,14 @@ _LONG_NUMBER = re.compile(rb"[0-9](?:[0-9]{7}|e)")
 _OWN_CHECKS = {"rules", "map", "figures", "pictures"}
 
 
-def _bounded(*values: object) -> None:
+def _check_bounds(*values: object) -> None:
+    """Refuse values that hold too large a number or too long a text."""
     written = msgspec.json.encode(values)
     if len(written) > LONGEST_LINE or _LONG_NUMBER.search(written):
-        _each_bounded(values)
+        _check_each_bound(values)
 
 
-def _each_bounded(value: Any) -> None:
+def _check_each_bound(value: Any) -> None:
     for part in astuple(value) if isinstance(value, Struct) else value:
         if isinstance(part, int | float):
             if abs(part) > LARGEST_NUMBER:
@@ -52,38 +53,38 @@ def _each_bounded(value: Any) -> None:
             if len(part) > LONGEST_LINE:
                 raise BadInput(f"a text is past the limit of {LONGEST_LINE:,} letters")
         elif part:
-            _each_bounded(part)
+            _check_each_bound(part)
 
 
-def _squares(squares: Iterable[Square | None]) -> None:
-    """Not the map's own size, which may have shrunk since."""
+def _check_squares(squares: Iterable[Square | None]) -> None:
+    """Refuse a square that no map could hold. The battle's own map may have shrunk since."""
     if not all(0 <= at[0] < LARGEST_MAP and 0 <= at[1] < LARGEST_MAP for at in squares if at):
         raise BadInput("a square is off the map")
 
 
-def _unmoved(figure: Figure) -> Figure:
-    """Without what changes at almost every step."""
+def _without_volatile_fields(figure: Figure) -> Figure:
+    """Reset the fields of a figure that change at almost every step, so that the rest are checked only once."""
     return replace(
         figure, at=(0, 0), facing=0, hp=1, conditions=frozenset(), applied=(), marks=(), last_foe=None, spent=FRESH
     )
 
 
 class Checker:
-    """For one file. It remembers what it has passed."""
+    """Checks the moments of one file, and remembers what has passed so as not to check it twice."""
 
     def __init__(self) -> None:
         self._passed: set[object] = set()
         self._latest: dict[int, tuple[Figure, RuleSet]] = {}
 
-    def _first_sight(self, *thing: object) -> bool:
+    def _is_new(self, *thing: object) -> bool:
         fresh = thing not in self._passed
         self._passed.add(thing)
         return fresh
 
-    def map(self, plan: Map, news: Map | None = None) -> None:
-        """`news` holds all that has not been checked before."""
-        read_map(Fields(map_keys(news or plan), "the map"))
-        if news:
+    def map(self, plan: Map, changes: Map | None = None) -> None:
+        """Check a map. If only part of it is new, `changes` holds that part."""
+        read_map(Fields(map_keys(changes or plan), "the map"))
+        if changes:
             within_limits(plan)
 
     def moment(
@@ -94,19 +95,19 @@ class Checker:
         changed: Sequence[Figure],
         by_id: Mapping[int, Figure],
     ) -> None:
-        """`fields` and `changed` are the fields and the figures that are new in it."""
+        """Check one moment. `fields` and `changed` are the fields and the figures that are new in it."""
         battle = moment.battle
-        news = {name: getattr(battle, name) for name in fields if name not in _OWN_CHECKS}
-        _bounded(moment.label, moment.drawn, moment.events, moment.pause, *news.values())
-        _squares(at for event in moment.events for at in event.path)
+        changes = {name: getattr(battle, name) for name in fields if name not in _OWN_CHECKS}
+        _check_bounds(moment.label, moment.drawn, moment.events, moment.pause, *changes.values())
+        _check_squares(at for event in moment.events for at in event.path)
         within(len(battle.figures), MOST_FIGURES, "figures")
         new_rules = before is None or battle.rules is not before.rules
-        if new_rules and self._first_sight(battle.rules):
-            _rules(battle.rules)
+        if new_rules and self._is_new(battle.rules):
+            _check_rules(battle.rules)
         new_size = before is None or (battle.map.width, battle.map.height) != (before.map.width, before.map.height)
         for figure in battle.figures if new_rules or new_size else changed:
-            self._figure(battle, figure)
-        if new_rules or "dropped" in news:
+            self._check_figure(battle, figure)
+        if new_rules or "dropped" in changes:
             weapons = rulebook(battle.rules).weapons
             if any(each.weapon.kind not in weapons for each in battle.dropped):
                 raise BadInput("a dropped weapon is one that the tables lack")
@@ -114,33 +115,33 @@ class Checker:
             for picture in battle.pictures:
                 text(picture.name)
                 image_size(picture.data)
-        _news(battle, news)
-        _question(moment, by_id)
+        _check_changes(battle, changes)
+        _check_question(moment, by_id)
         if before is None and not (battle.round or battle.fighting):
-            _opening(battle)
+            _check_opening(battle)
 
-    def _figure(self, battle: Battle, figure: Figure) -> None:
+    def _check_figure(self, battle: Battle, figure: Figure) -> None:
         if not battle.map.holds(figure.at, figure.size):
             raise BadInput(f"{figure.name[:80]} is off the map")
         if not 0 <= figure.id <= LARGEST_NUMBER:
             raise BadInput(f"{figure.name[:80]} has an id that is out of range")
         if figure.hp > figure.max_hp:
             raise BadInput(f"{figure.name[:80]} has more hp than its max_hp")
-        _bounded(figure.marks, figure.spent, figure.conditions, figure.applied, figure.last_foe)
-        unmoved = _unmoved(figure), battle.rules
+        _check_bounds(figure.marks, figure.spent, figure.conditions, figure.applied, figure.last_foe)
+        unmoved = _without_volatile_fields(figure), battle.rules
         if self._latest.get(figure.id) != unmoved:
-            self._gear(battle, unmoved[0])
+            self._check_keys(battle, unmoved[0])
             self._latest[figure.id] = unmoved
 
-    def _gear(self, battle: Battle, figure: Figure) -> None:
-        _bounded(figure)
+    def _check_keys(self, battle: Battle, figure: Figure) -> None:
+        _check_bounds(figure)
         others = (min(each.count, each.notches) for each in (figure.off_hand, *figure.spare) if each)
         if min(figure.attacks_owed, *counts_of(figure), *others) < 0:
             raise BadInput(f"{figure.name[:80]} has a count below 0")
         capped = within_counts(replace(figure, spare=tuple(dict.fromkeys(figure.spare))))
         if name := unlisted_gear(figure, battle.rules):
             raise BadInput(f'{figure.name[:80]} has "{name[:80]}", which the tables lack')
-        if self._first_sight(capped, battle.rules):
+        if self._is_new(capped, battle.rules):
             read_figure(Fields(figure_keys(capped), figure.name[:80]), figure.id, battle.rules, 0)
             # The reader forgives other spellings, which the engine would not know.
             classes = {figure.character_class, figure.save_as[0] if figure.save_as else None}
@@ -148,8 +149,8 @@ class Checker:
                 raise BadInput(f"{figure.name} has an unknown class or unknown tactics")
 
 
-def _rules(rules: RuleSet) -> None:
-    _bounded(rules)
+def _check_rules(rules: RuleSet) -> None:
+    _check_bounds(rules)
     preset(rules.preset)
     for rows in (rules.weapons, rules.armors, rules.spells, rules.modifiers):
         within(len(rows), MOST_ROWS, "rows in a table")
@@ -158,23 +159,23 @@ def _rules(rules: RuleSet) -> None:
     read_rules(Fields(rule_keys(rules), "the rules"))
 
 
-def _news(battle: Battle, news: dict[str, Any]) -> None:
-    for name in news.keys() & {"title", "notes", "hint"}:
-        text(news[name])
+def _check_changes(battle: Battle, changes: dict[str, Any]) -> None:
+    for name in changes.keys() & {"title", "notes", "hint"}:
+        text(changes[name])
     if battle.round < 0:
         raise BadInput("the round is below 0")
-    for patch in (*news.get("fires", ()), *news.get("zones", ())):
-        _squares(patch.squares)
-    _squares(each.at for each in news.get("dropped", ()))
-    _squares(at for memory in news.get("memories", ()) for at in (*memory.leads, *memory.searched))
+    for patch in (*changes.get("fires", ()), *changes.get("zones", ())):
+        _check_squares(patch.squares)
+    _check_squares(each.at for each in changes.get("dropped", ()))
+    _check_squares(at for memory in changes.get("memories", ()) for at in (*memory.leads, *memory.searched))
     within(len(battle.goals), MOST_GOALS, "goals")
-    for goal in news.get("goals", ()):
+    for goal in changes.get("goals", ()):
         whole(goal.count, 1, MOST_FIGURES)
         if goal.area:
             read_area(goal.area, LARGEST_MAP, LARGEST_MAP)
 
 
-def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
+def _check_question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
     pending, pause = moment.battle.pending, moment.pause
     if bool(pending) != bool(pause):
         raise BadInput("a step is half done, or a question has no step")
@@ -185,11 +186,11 @@ def _question(moment: Moment, by_id: Mapping[int, Figure]) -> None:
             raise BadInput("a question is about a figure that is not there")
         if isinstance(pause.request, Choice) and not pause.request.options:
             raise BadInput("a question has no answers")
-        _squares(at for action in pending for at in action.path)
+        _check_squares(at for action in pending for at in action.path)
 
 
-def _opening(battle: Battle) -> None:
-    """The first moment is an encounter like any other, though one from mid-fight may have figures that overlap."""
+def _check_opening(battle: Battle) -> None:
+    """Check the first moment as an encounter, though one from mid-fight may have figures that overlap."""
     scene, names = scene_of(battle), set()
     shown = {battle.map.backdrop.picture if battle.map.backdrop else "", *(each.portrait for each in battle.figures)}
     if shown - {"", *(picture.name for picture in battle.pictures)}:
