@@ -47,7 +47,7 @@ def _log_hard_crashes() -> None:
 
 def run(path: Path | None) -> int:
     app = Application()
-    theme.dress(app)
+    theme.install(app)
     try:
         window = first_window(path)
     except BadInput as error:

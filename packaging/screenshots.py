@@ -63,7 +63,7 @@ def first_melee() -> Game:
 def main() -> None:
     # Dialogs fit themselves to the screen, and Qt's own virtual one is small.
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('screen.json'))}"
-    theme.dress(Application())
+    theme.install(Application())
     with shown(game := first_melee()) as window:
         window.controller.select(next(figure.id for figure in game.battle.figures if figure.name == "Della"))
         keep(window, "window")

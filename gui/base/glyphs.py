@@ -1,17 +1,17 @@
 """Icons as outlines, so that they are sharp at any zoom and stay vector on paper."""
 
 import json
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QSizeF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QRawFont, QTransform
+from PySide6.QtCore import QRect, QSize, QSizeF, Qt
+from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPainterPath, QPixmap, QRawFont, QTransform
 
 from outflank.gui.base import theme
+from outflank.gui.base.theme import AnyColour, Colour, qcolor
 
 _EM = 256
-_MADE_FROM: dict[int, tuple[str, str]] = {}  # by an icon's key, its name and colour
 
 
 @cache
@@ -33,8 +33,8 @@ def outline(name: str) -> QPainterPath:
     return QTransform().scale(1 / _EM, 1 / _EM).translate(-middle.x(), -middle.y()).map(path)
 
 
-def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: str | QColor) -> None:
-    painter.fillPath(QTransform(size, 0, 0, size, x, y).map(outline(name)), QColor(colour))
+def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: AnyColour) -> None:
+    painter.fillPath(QTransform(size, 0, 0, size, x, y).map(outline(name)), qcolor(colour))
 
 
 def clear_pixmap(size: QSizeF, ratio: float) -> QPixmap:
@@ -44,8 +44,8 @@ def clear_pixmap(size: QSizeF, ratio: float) -> QPixmap:
     return made
 
 
-@lru_cache(maxsize=128)
-def pixmap(name: str, colour: str, side: int, ratio: float = 1) -> QPixmap:
+@theme.cached_by_theme(128)
+def pixmap(name: str, colour: Colour, side: int, ratio: float = 1) -> QPixmap:
     made = clear_pixmap(QSizeF(side, side), ratio)
     with QPainter(made) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -53,19 +53,29 @@ def pixmap(name: str, colour: str, side: int, ratio: float = 1) -> QPixmap:
     return made
 
 
-def icon(name: str, colour: str = theme.INK) -> QIcon:
-    return _icon(name, theme.now(colour), theme.DISABLED)
-
-
-def renewed(old: QIcon) -> QIcon | None:
-    """The same icon in the present theme, if it is one of these."""
-    made_from = _MADE_FROM.get(old.cacheKey())
-    return icon(*made_from) if made_from else None
-
-
 @cache
-def _icon(name: str, colour: str, disabled: str) -> QIcon:
+def icon(name: str, colour: Colour = theme.INK) -> QIcon:
+    """An icon that takes its colour from the theme whenever it is painted."""
+    return QIcon(_ThemedIcon(name, colour))
+
+
+class _ThemedIcon(QIconEngine):
+    def __init__(self, name: str, colour: Colour) -> None:
+        super().__init__()
+        self._name, self._colour = name, colour
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        _plain_icon(self._name, self._colour).paint(painter, rect, mode=mode, state=state)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        return _plain_icon(self._name, self._colour).pixmap(size, 1.0, mode, state)
+
+    def clone(self) -> QIconEngine:
+        return _ThemedIcon(self._name, self._colour)
+
+
+@theme.cached_by_theme(256)
+def _plain_icon(name: str, colour: Colour) -> QIcon:
     made = QIcon(pixmap(name, colour, 64))
-    made.addPixmap(pixmap(name, disabled, 64), QIcon.Mode.Disabled)
-    _MADE_FROM[made.cacheKey()] = name, colour
+    made.addPixmap(pixmap(name, theme.DISABLED, 64), QIcon.Mode.Disabled)
     return made

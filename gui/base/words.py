@@ -3,21 +3,24 @@
 from collections.abc import Iterable
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 from outflank.core.engine.packet import Rulebook
 from outflank.core.report.rules import OUR_RULING, rule_named
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 
 
 def tooltip(book: Rulebook, rules: Iterable[str] = (), lead: str = "") -> str:
     parts = [f"<p>{escape(lead).replace(chr(10), '<br>')}</p>"] if lead else []
     for id in dict.fromkeys(rules):
         if rule := rule_named(book, id):
-            ruling = f"<br><i style='color:{theme.VIOLET}'>{OUR_RULING} {escape(rule.ruling)}</i>" * bool(rule.ruling)
-            heading = f"<b>{escape(rule.title)}</b> <span style='color:{theme.MUTED}'>{id}</span>"
+            ruling = f"<br><i style='color:palette(link-visited)'>{OUR_RULING} {escape(rule.ruling)}</i>" * bool(
+                rule.ruling
+            )
+            heading = f"<b>{escape(rule.title)}</b> <span style='color:palette(tooltip-text)'>{id}</span>"
             parts.append(f"<p>{heading}<br>{escape(rule.text)}{ruling}</p>")
     return "".join(parts)
 
@@ -27,25 +30,37 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def colour_label(label: QLabel, colour: str) -> None:
-    palette, colour = label.palette(), theme.now(colour)
-    if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
-        palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
-        label.setPalette(palette)
+class Label(QLabel):
+    """A label of plain text, whose colour follows the theme."""
+
+    def __init__(self, text: str, colour: Colour) -> None:
+        self._colour = colour
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.set_colour(colour)
+
+    def set_colour(self, colour: Colour) -> None:
+        self._colour, palette, now = colour, self.palette(), qcolor(colour)
+        if palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.WindowText) != now:
+            palette.setColor(QPalette.ColorRole.WindowText, now)
+            self.setPalette(palette)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # which follows a change of theme
+            self.set_colour(self._colour)
+        super().changeEvent(event)
 
 
 def plain_label(
-    text: str = "", colour: str = theme.INK, scale: float = 1, bold: bool = False, wrap: bool = False
-) -> QLabel:
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setText(text)
+    text: str = "", colour: Colour = theme.INK, scale: float = 1, bold: bool = False, wrap: bool = False
+) -> Label:
+    label = Label(text, colour)
     label.setWordWrap(wrap)
     font = label.font()
     font.setPointSizeF(font.pointSizeF() * scale)
     font.setBold(bold)
     label.setFont(font)
-    colour_label(label, colour)
     return label
 
 

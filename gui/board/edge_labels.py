@@ -3,12 +3,13 @@
 from math import ceil
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.board.map import Map
 from outflank.core.board.squares import column_name
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint.camera import RULER, Camera
 
 _DEPTH = RULER - 4
@@ -20,9 +21,9 @@ class EdgeLabels:
         self._key: object = None
         self._letters = self._numbers = QPixmap()
 
-    def paint(self, painter: QPainter, camera: Camera, plan: Map, board: QWidget, ink: str) -> None:
+    def paint(self, painter: QPainter, camera: Camera, plan: Map, board: QWidget, ink: Colour) -> None:
         scale, (x, y), (width, height) = camera.scale, camera.origin.toTuple(), board.size().toTuple()
-        key = (scale, x, y, width, height, plan.width, plan.height, board.devicePixelRatioF(), ink)
+        key = (scale, x, y, width, height, plan.width, plan.height, board.devicePixelRatioF(), ink, theme.is_dark())
         if key != self._key:
             self._key, every = key, ceil(_SPACING / scale)
             columns = ((x + n * scale + scale // 2, n) for n in range(0, plan.width, every))
@@ -36,16 +37,16 @@ class EdgeLabels:
 
 
 def _strip(
-    board: QWidget, width: int, height: int, labels: list[tuple[QRect, str]], ink: str, over_the_map: bool
+    board: QWidget, width: int, height: int, labels: list[tuple[QRect, str]], ink: Colour, over_the_map: bool
 ) -> QPixmap:
     ratio, font = board.devicePixelRatioF(), board.font()
     font.setPointSizeF(font.pointSizeF() * 0.8)
     strip = QPixmap(round(width * ratio), round(height * ratio))
     strip.setDevicePixelRatio(ratio)
-    strip.fill(QColor(theme.TABLE if over_the_map else Qt.GlobalColor.transparent))
+    strip.fill(qcolor(theme.TABLE) if over_the_map else Qt.GlobalColor.transparent)
     with QPainter(strip) as painter:
         painter.setFont(font)
-        painter.setPen(QColor(ink))
+        painter.setPen(qcolor(ink))
         for rect, text in labels:
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
     return strip

@@ -3,9 +3,10 @@
 from math import cos, dist, pi, sin
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.board.script import AnimationScript, Effect, between
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen, stroke, wash
@@ -68,6 +69,6 @@ def _word(painter: QPainter, effect: Effect, share: float, size: float) -> None:
     width, height = lettering.width(effect.text, size, bold=True) + 0.8 * size, 1.3 * size
     painter.setOpacity(min(1, 4 * (1 - share)))
     painter.setPen(pen(theme.CARD, 0.08 * size))
-    painter.setBrush(QColor(effect.colour))
+    painter.setBrush(qcolor(effect.colour))
     painter.drawRoundedRect(QRectF(x - width / 2, y - height / 2, width, height), height / 2, height / 2)
     lettering.write(painter, x, y, effect.text, size, theme.CARD, bold=True)

@@ -1,14 +1,15 @@
 """The ground as the party knows it: clear where it looks, faded where it has been, and fog over the rest."""
 
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from outflank.core.play.fog.knowledge import View
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.paint.goal_marks import paint_goals
 from outflank.gui.paint.ground import SCREEN, paint_ground
 from outflank.gui.paint.strokes import pen, stroke, wash
-from outflank.gui.paint.symbols import THICK, Inks, paint_door
+from outflank.gui.paint.symbols import THICK, paint_door
 
 _GRAIN = 2  # pixels to a square, in the image whose blur is the soft edge of the fog
 
@@ -29,7 +30,7 @@ def paint_known_ground(view: View, dot: float, painter: QPainter, area: QRectF) 
         wash(painter, view.dim.intersection(squares), theme.tint(theme.GLOOM, 0.3))
         wash(painter, view.explored.intersection(squares) - view.in_view, theme.tint(theme.FOG, 0.5))
         _feather(painter, box, unknown)
-    wash(painter, unknown, QColor(theme.FOG))
+    wash(painter, unknown, qcolor(theme.FOG))
     # The fog has taken the far half of every wall.
     stroke(
         painter,
@@ -37,7 +38,7 @@ def paint_known_ground(view: View, dot: float, painter: QPainter, area: QRectF) 
         pen(theme.INK, max(THICK * (0.55 if plan.backdrop else 1), 1.5 * dot)),
     )
     for door in plan.doors:
-        paint_door(painter, door, Inks(*map(theme.now, SCREEN)), dot)
+        paint_door(painter, door, SCREEN, dot)
 
 
 def _feather(painter: QPainter, box: QRect, unknown: list[tuple[int, int]]) -> None:
@@ -46,7 +47,7 @@ def _feather(painter: QPainter, box: QRect, unknown: list[tuple[int, int]]) -> N
     with QPainter(mask) as small:
         small.scale(_GRAIN, _GRAIN)
         small.translate(-box.topLeft())
-        wash(small, unknown, QColor(theme.FOG))
+        wash(small, unknown, qcolor(theme.FOG))
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     for _ in range(3):  # the blur is only half as thick at the edge itself
         painter.drawImage(QRectF(box), mask)

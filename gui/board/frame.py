@@ -208,7 +208,7 @@ class FramePainter:
                 wash(
                     painter,
                     (at for at in squares if at not in lit),
-                    theme.tint(theme.NIGHT, 0.55 if theme.dark else 0.42),
+                    theme.tint(theme.NIGHT, 0.55 if theme.is_dark() else 0.42),
                 )
             paint_goals(painter, scene)
 

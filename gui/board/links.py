@@ -1,16 +1,16 @@
 """Who fights whom: a band to an adjacent foe, a dashed bow to one at reach, and a chain for a grapple."""
 
-from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QPainter, QPainterPath, QPixmap
 
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint.camera import Camera
 from outflank.gui.paint.strokes import pen, stroke
 
@@ -50,8 +50,10 @@ def links_after_moving(before: Scene, after: Scene, mover: int) -> dict[int, Lin
     return found
 
 
-@lru_cache(maxsize=256)
-def _sprite(dx: float, dy: float, reach_colour: str, ink: str, scale: int, ratio: float) -> tuple[QPixmap, int, int]:
+@theme.cached_by_theme(256)
+def _sprite(
+    dx: float, dy: float, reach_colour: Colour | None, ink: Colour, scale: int, ratio: float
+) -> tuple[QPixmap, int, int]:
     """A cached picture of one link, with its offset from the attacker's centre.
 
     Dashed curves are too slow to stroke in every frame.
@@ -79,7 +81,7 @@ def paint_links(painter: QPainter, found: dict[int, Link], camera: Camera, view:
     scale, ratio, (left, top) = camera.scale, painter.device().devicePixelRatioF(), camera.origin.toTuple()
     spare, width, height = 5 * scale, view.width(), view.height()
     for id, (foe, x, y, dx, dy, reaching) in found.items():
-        colour = "" if reaching is None else theme.side_colour(reaching)
+        colour = None if reaching is None else theme.side_colour(reaching)
         across, down = left + int(x * scale), top + int(y * scale)
         drawn_already = not colour and foe < id and foe in found and found[foe].foe == id
         if not drawn_already and -spare < across < width + spare and -spare < down < height + spare:
@@ -105,4 +107,4 @@ def paint_holds(painter: QPainter, scene: Scene) -> None:
                 span = (line.unitVector().p2() - line.p1()) * 0.24
                 for colour, width in ((theme.CARD, 0.26), (theme.VIOLET, 0.2)):
                     stroke(painter, [QLineF(edge - span, edge + span)], pen(colour, width))
-                glyphs.draw(painter, "link-variant", edge.x(), edge.y(), 0.2, QColor(theme.CARD))
+                glyphs.draw(painter, "link-variant", edge.x(), edge.y(), 0.2, qcolor(theme.CARD))

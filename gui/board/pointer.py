@@ -28,7 +28,7 @@ class Drag:
     figure: Figure
     grip: Square  # the square of a large figure that it is held by
     at: Square
-    freely: bool = False  # by the referee's hand, and not by the rules
+    freely: bool = False  # put anywhere by the referee, and not moved by the rules
     facing: int | None = None  # if the wheel has set one
     path: Path | None = None
     onto: Figure | None = None  # an enemy under the pointer
@@ -138,7 +138,7 @@ class Pointer:
         self._controller.try_out(None)
 
     def wheel(self, pixel: QPointF, angle: int) -> None:
-        """Turns the selected figure while it is under the pointer or in hand, and otherwise zooms."""
+        """Turns the selected figure while it is under the pointer or dragged, and otherwise zooms."""
         figure = self.figure_at(pixel)
         if not self.drag and (figure is None or figure.id != self._controller.selected or self._controller.aiming):
             if angle:

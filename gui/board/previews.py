@@ -4,7 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QPainter, QPolygonF
 
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import Square, centre, footprint
@@ -17,16 +17,17 @@ from outflank.core.play.odds.actions import Landing, block_odds
 from outflank.core.report import cards
 from outflank.core.report.words import percent
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.board.links import bow
 from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.strokes import patch, pen, stroke
 
 
-def paint_path(painter: QPainter, figure: Figure, path: Path, colour: str) -> None:
+def paint_path(painter: QPainter, figure: Figure, path: Path, colour: Colour) -> None:
     points = [QPointF(*centre(at, figure.size)) for at in (figure.at, *path)]
     painter.setPen(pen(theme.tint(colour, 0.85), 0.07))
     painter.drawPolyline(QPolygonF(points))
-    painter.setBrush(QColor(colour))
+    painter.setBrush(qcolor(colour))
     for point in points:
         painter.drawEllipse(point, 0.05, 0.05)
 

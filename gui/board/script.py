@@ -10,6 +10,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Event
 from outflank.core.play.fog.log import HURT
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour
 from outflank.gui.paint.tokens import TokenLook, looks
 
 STRIDE, LONGEST_WALK, SLIDE = 0.07, 0.5, 0.18
@@ -31,7 +32,7 @@ class Effect(NamedTuple):
     start: float
     length: float
     at: Point
-    colour: str
+    colour: Colour
     source: Point = (0, 0)
     text: str = ""
     squares: tuple[Square, ...] = ()
@@ -83,7 +84,7 @@ class AnimationScript:
         look = look or self._latest(id).look
         self.motions[id].append(Motion(self._now, length, tuple(route), look))
 
-    def _say(self, id: int, text: str, colour: str) -> None:
+    def _say(self, id: int, text: str, colour: Colour) -> None:
         at = self._centre(id)
         # Words on one figure take turns, so that each can be read.
         said = [each.start + 0.6 * WORD for each in self.effects if each.kind == "word" and each.at == at]
@@ -174,7 +175,7 @@ class AnimationScript:
         if grade in _MISSES:
             self._say(id, grade, theme.MUTED)
 
-    def _land(self, id: int, at: Point, squares: tuple[Square, ...], colour: str) -> None:
+    def _land(self, id: int, at: Point, squares: tuple[Square, ...], colour: Colour) -> None:
         self.effects.append(Effect("lob", self._now, 1.3 * FLIGHT, at, colour, self._centre(id)))
         self.lands = self._now = self._now + 1.3 * FLIGHT
         self.effects.append(Effect("burst", self._now, BURST, at, colour, squares=squares))

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPixmap
 
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.paint.camera import Camera
 
 SIDE = 256
@@ -32,8 +33,8 @@ class TileCache:
         `paint` works in squares, and is called again only when `key`, the zoom or the theme changes.
         """
         ratio = painter.device().devicePixelRatioF()
-        if (key, camera.scale, ratio, theme.dark) != self._key or len(self._tiles) > MOST_KEPT:
-            self._key, self._tiles = (key, camera.scale, ratio, theme.dark), {}
+        if (key, camera.scale, ratio, theme.is_dark()) != self._key or len(self._tiles) > MOST_KEPT:
+            self._key, self._tiles = (key, camera.scale, ratio, theme.is_dark()), {}
         left, top, across = camera.origin.x(), camera.origin.y(), SIDE / camera.scale
         for row in range(-top // SIDE, (view.height() - top) // SIDE + 1):
             for column in range(-left // SIDE, (view.width() - left) // SIDE + 1):
@@ -47,7 +48,7 @@ class TileCache:
     def _painted(self, area: QRectF, scale: int, ratio: float, paint: Callable[[QPainter, QRectF], None]) -> QPixmap:
         tile = QPixmap(round(SIDE * ratio), round(SIDE * ratio))
         tile.setDevicePixelRatio(ratio)
-        tile.fill(QColor(theme.TABLE if self._opaque else Qt.GlobalColor.transparent))
+        tile.fill(qcolor(theme.TABLE) if self._opaque else Qt.GlobalColor.transparent)
         with QPainter(tile) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(scale, scale)

@@ -41,7 +41,8 @@ def print_sheet(
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
     players: Annotated[bool, typer.Option("--players", help="The players' version of the report.")] = False,
     side: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whose eyes a players' sheet has. The report is then theirs.")
+        str | None,
+        typer.Option(metavar="NAME", help="The side that a players' sheet is for. The report is then theirs."),
     ] = None,
     pictures: Annotated[bool, typer.Option("--pictures", help="Print the map's image and the portraits.")] = False,
     secret_rooms: Annotated[

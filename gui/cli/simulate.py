@@ -30,7 +30,7 @@ Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker proce
 
 
 @contextmanager
-def _hired(jobs: int | None) -> Iterator["Workers"]:
+def _workers(jobs: int | None) -> Iterator["Workers"]:
     # Imported here, so that the other commands start no slower.
     from outflank.core import compiled
     from outflank.core.play.lab.workers import Workers
@@ -92,7 +92,7 @@ def simulate(
         game = open_game(file)
         with named(file):
             trial = trial_of(game, fights, seed, rules, [_order(each, game.battle) for each in tactics or ()])
-    with _hired(jobs) as workers:
+    with _workers(jobs) as workers:
         _run(workers, trial, "Fighting")
     if as_json:
         typer.echo(json.dumps(asdict(counted(trial))))
@@ -107,7 +107,7 @@ def studies(fights: Fights = USUAL_FIGHTS, jobs: Jobs = None) -> None:
     from outflank.core.files.studies import worked_studies
     from outflank.core.report.lab_studies import study_markdown
 
-    with _hired(jobs) as workers:
+    with _workers(jobs) as workers:
         for study in worked_studies():
             trials = {
                 name: Trial(each, odds_side(each[0].start.battle), fights, USUAL_SEED) for name, each in study.parts

@@ -32,6 +32,7 @@ from outflank.gui.dialogs.tile import ScenarioTile, strengths
 from outflank.gui.panels.goals import GoalList
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import Documents
+from outflank.gui.widgets.backdrop import Backdrop
 from outflank.gui.widgets.controls import push_button
 
 MOST_COLUMNS = 4
@@ -116,12 +117,12 @@ class Gallery(QDialog):
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._sides: list[QPushButton] = []
         self._side_row, others = QHBoxLayout(), QHBoxLayout()
-        for text, tip, deed in (
+        for text, tip, pressed in (
             ("Watch", "Bots play every side", partial(self._begin, (), True)),
             ("Referee", "Open it in set-up, with no bots", partial(self._begin, None, False)),
             ("Close", "", self.reject),
         ):
-            others.addWidget(push_button(text, deed, tip=tip))
+            others.addWidget(push_button(text, pressed, tip=tip))
         column = QVBoxLayout()
         for widget in (self.title, self.subtitle, self.picture, self._dice):
             column.addWidget(widget)
@@ -162,11 +163,8 @@ class Gallery(QDialog):
 
     def _add_side(self, number: int) -> None:
         button, colour = push_button("", None, tip="Bots play the other side"), theme.side_colour(number)
-        button.setStyleSheet(
-            f"QPushButton {{ background: {colour}; border: 2px solid {colour}; color: {theme.CARD};"
-            f" font-weight: bold; padding: 8px; }}"
-            f"QPushButton:hover, QPushButton:focus {{ border-color: {theme.INK}; }}"
-        )
+        button.setObjectName("play-as")
+        Backdrop(button, colour, radius=6)
         button.clicked.connect(lambda: self._begin((self.battle.sides[number],), True))
         self._sides.append(button)
         self._side_row.addWidget(button, 1)

@@ -97,8 +97,8 @@ class HouseRulesEditor(Editor):
         self.packets.changed.connect(self._check)
         self.preset.activated.connect(lambda _: self.works(self._start_from_preset))
 
-    def _button(self, text: str, deed: Callable[[], object]) -> QPushButton:
-        return push_button(text, lambda: self.works(deed))
+    def _button(self, text: str, pressed: Callable[[], object]) -> QPushButton:
+        return push_button(text, lambda: self.works(pressed))
 
     def _settings_page(self) -> QWidget:
         page = QWidget()

@@ -10,7 +10,6 @@ from outflank.core.engine.packet import Packet
 from outflank.core.model.house import RuleSet
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
-from outflank.gui.base import theme
 from outflank.gui.base.words import tooltip
 
 _PART = Qt.ItemDataRole.UserRole
@@ -50,7 +49,7 @@ class PacketPage(QSplitter):
 
     def _add(self, group: QTreeWidgetItem, packet: Packet) -> None:
         item = QTreeWidgetItem(group, [packet.title + f" (needs the {packet.needs} core)" * bool(packet.needs)])
-        heading = f"<h3>{escape(packet.title)}</h3><p style='color:{theme.MUTED}'>{escape(packet.source)}</p>"
+        heading = f"<h3>{escape(packet.title)}</h3><p style='color:palette(tooltip-text)'>{escape(packet.source)}</p>"
         item.setData(0, _WORDS, heading + tooltip(self._book, (rule.id for rule in packet.rules)))
         if packet.switches:
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsAutoTristate)

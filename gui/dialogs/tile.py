@@ -1,12 +1,13 @@
 """One scenario in the gallery: a button with its picture."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
 from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import preset
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import caption
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.paint.strokes import pen
@@ -44,7 +45,7 @@ class ScenarioTile(QAbstractButton):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             lit = chosen or self.underMouse() or self.hasFocus()
             painter.setPen(pen(theme.BLUE if lit else theme.RULED, 2 if chosen else 1))
-            painter.setBrush(QColor(theme.CHOSEN if chosen else theme.CARD))
+            painter.setBrush(qcolor(theme.CHOSEN if chosen else theme.CARD))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
             painter.drawPixmap(EDGE, EDGE, self._picture)
             words = QRect(EDGE + 2, EDGE + PICTURE.height() + 5, PICTURE.width() - 4, line)

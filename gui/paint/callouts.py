@@ -5,15 +5,16 @@ from functools import reduce
 from math import inf
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from outflank.core.board.squares import Point
 from outflank.core.engine.scene import Scene
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint.camera import Camera
 from outflank.gui.paint.strokes import pen
 
-Line = tuple[str, str]  # words and their colour
+Line = tuple[str, Colour]  # words and their colour
 _RIM = 0.12  # squares between a token and the edge of its square
 _NUDGES = sorted(((x / 2, y / 4) for x in range(-2, 3) for y in range(-5, 6)), key=lambda by: by[0] ** 2 + by[1] ** 2)
 _FURTHEST = max(_NUDGES)
@@ -22,14 +23,14 @@ _SPECK = 14  # pixels a square
 
 class Callouts:
     def __init__(self) -> None:
-        self.pills: list[tuple[Point, str, str]] = []
-        self.boxes: list[tuple[QRectF, Sequence[Line], str]] = []
+        self.pills: list[tuple[Point, str, Colour]] = []
+        self.boxes: list[tuple[QRectF, Sequence[Line], Colour]] = []
         self.places: list[QRectF] = []  # in pixels, where each has been painted
 
-    def pill(self, at: Point, text: str, colour: str) -> None:
+    def pill(self, at: Point, text: str, colour: Colour) -> None:
         self.pills.append((at, text, colour))
 
-    def box(self, beside: QRectF, lines: Sequence[Line], colour: str) -> None:
+    def box(self, beside: QRectF, lines: Sequence[Line], colour: Colour) -> None:
         """Add a box of several lines, the first in bold, kept clear of an area of squares."""
         self.boxes.append((beside, lines, colour))
 
@@ -58,7 +59,7 @@ class Callouts:
             _card(painter, rect, colour, 7)
             for number, (text, ink) in enumerate(lines):
                 painter.setFont(font if number else bold)
-                painter.setPen(QColor(ink))
+                painter.setPen(qcolor(ink))
                 top = rect.top() + 6 + number * (metrics.height() + 2)
                 painter.drawText(QRectF(rect.left() + 10, top, rect.width(), metrics.height()), 0, text)
 
@@ -86,7 +87,7 @@ def _tokens_in(pixels: QRectF, camera: Camera, scene: Scene | None) -> list[QRec
     return list(map(transform.mapRect, bodies))
 
 
-def _card(painter: QPainter, rect: QRectF, colour: str, radius: float) -> None:
+def _card(painter: QPainter, rect: QRectF, colour: Colour, radius: float) -> None:
     painter.setPen(pen(colour, 1))
     painter.setBrush(theme.tint(theme.CARD, 0.95))
     painter.drawRoundedRect(rect, radius, radius)

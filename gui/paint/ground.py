@@ -13,6 +13,7 @@ from outflank.core.model.dice import signed
 from outflank.core.play.maps.shapes import overlap, squares_in
 from outflank.core.play.setup.pictures import picture_named
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.paint import inking, symbols
 from outflank.gui.paint.inking import nib
 from outflank.gui.paint.lettering import write
@@ -42,7 +43,7 @@ def paint_ground(
 
     Without `secrets`, a secret door is a wall like any other. Without `pictures`, the map's image is left out.
     """
-    plan, inks = floor.map, inks if inks is PAPER else Inks(*map(theme.now, inks))
+    plan = floor.map
     near = area.adjusted(-1, -1, 1, 1)
     box = near.toAlignedRect()
     shown = overlap((box.x(), box.y(), box.width(), box.height()), (0, 0, plan.width, plan.height))
@@ -50,12 +51,12 @@ def paint_ground(
     if shown:
         squares = squares_in(shown)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillRect(QRectF(*shown), QColor(inks.floor))
+        painter.fillRect(QRectF(*shown), qcolor(inks.floor))
         picture = picture_named(pictures, plan.backdrop.picture) if plan.backdrop else None
         if picture and plan.backdrop:
             paint_image(painter, plan.backdrop, picture, QRectF(*shown), dot)
         if dot < RULED:
-            _paint_grid(painter, shown, theme.tint(inks.detail, 0.4) if picture else QColor(inks.grid), dot)
+            _paint_grid(painter, shown, theme.tint(inks.detail, 0.4) if picture else qcolor(inks.grid), dot)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _paint_heights(painter, floor, [at for at in squares if at in floor.levels] if floor.levels else [], inks, dot)
         _paint_features(painter, floor, shown, inks, dot, over_image=picture is not None)

@@ -1,4 +1,4 @@
-"""A pen in an unsteady hand: walls that waver, and cross-hatching where rock meets floor.
+"""Hand-drawn ink: walls that waver, and cross-hatching where rock meets floor.
 
 Every wobble follows from its place on the map, so tiles and pages meet without a seam.
 """
@@ -10,10 +10,11 @@ from math import ceil, cos, hypot, pi, sin
 from random import Random
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QPen
 
 from outflank.core.board.map import Wall
 from outflank.core.board.squares import STEPS, Point, Square
+from outflank.gui.base.theme import AnyColour, qcolor
 
 WAVER = 0.022  # squares
 BAND = 0.62  # how far the hatching reaches into the rock, in squares
@@ -21,9 +22,9 @@ _REPEAT = 4  # squares, after which the hatching's pattern comes round again
 _Limit = tuple[float, float, float]  # keeps the points where a·x + b·y ≤ c
 
 
-def nib(colour: str | QColor, width: float) -> QPen:
+def nib(colour: AnyColour, width: float) -> QPen:
     """A pen with square ends. Qt draws lines with square ends nine times as fast as round ones."""
-    return QPen(QColor(colour), width, c=Qt.PenCapStyle.SquareCap)
+    return QPen(qcolor(colour), width, c=Qt.PenCapStyle.SquareCap)
 
 
 def _shaken(x: float, y: float, hand: int) -> Point:

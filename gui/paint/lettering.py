@@ -7,7 +7,9 @@ from functools import cache
 from typing import Literal
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+from outflank.gui.base.theme import AnyColour, qcolor
 
 _EM = 64
 Anchor = Literal["left", "centre", "right"]
@@ -49,7 +51,7 @@ def write(
     y: float,
     text: str,
     size: float,
-    colour: str | QColor,
+    colour: AnyColour,
     *,
     bold: bool = False,
     anchor: Anchor = "centre",
@@ -61,7 +63,7 @@ def write(
     painter.translate(x, y)
     painter.scale(size / _EM, size / _EM)
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(qcolor(colour))
     painter.drawText(QPointF(-back, metrics.capHeight() / 2), text)
     painter.restore()
 

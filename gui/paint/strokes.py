@@ -6,10 +6,11 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from outflank.core.board.squares import Square
+from outflank.gui.base.theme import AnyColour, qcolor
 
 
-def pen(colour: str | QColor, width: float, dashes: tuple[float, float] | None = None) -> QPen:
-    made = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+def pen(colour: AnyColour, width: float, dashes: tuple[float, float] | None = None) -> QPen:
+    made = QPen(qcolor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
     if dashes:
         made.setDashPattern(list(dashes))
     return made

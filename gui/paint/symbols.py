@@ -6,12 +6,13 @@ from random import Random
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door, Label, Stairs
 from outflank.core.board.squares import Square
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import AnyColour, qcolor
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen, stroke
 
@@ -19,15 +20,15 @@ THICK = 0.1  # of a wall, in squares
 
 
 class Inks(NamedTuple):
-    floor: str
-    grid: str
-    rock: str
-    wall: str
-    detail: str
-    leaf: str  # of a door
-    secret: str
-    high: str
-    low: str
+    floor: AnyColour
+    grid: AnyColour
+    rock: AnyColour
+    wall: AnyColour
+    detail: AnyColour
+    leaf: AnyColour  # of a door
+    secret: AnyColour
+    high: AnyColour
+    low: AnyColour
 
 
 def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
@@ -36,7 +37,7 @@ def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
     if door.secret:
         size = min(1.5, max(0.4, 8 * dot))
         painter.setPen(pen(inks.secret, max(0.035, dot)))
-        painter.setBrush(QColor(inks.leaf))
+        painter.setBrush(qcolor(inks.leaf))
         painter.drawEllipse(middle, 0.58 * size, 0.58 * size)
         lettering.write(painter, middle.x(), middle.y(), "S", size, inks.secret, bold=True)
         return
@@ -45,12 +46,12 @@ def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
     painter.rotate(-line.angle())
     jamb, half = min(0.14, length / 4), max(0.12, 1.5 * dot)
     stroke(painter, [QLineF(0, 0, jamb, 0), QLineF(length - jamb, 0, length, 0)], pen(inks.wall, max(THICK, dot)))
-    painter.setBrush(Qt.BrushStyle.NoBrush if door.open else QColor(inks.wall if door.locked else inks.leaf))
+    painter.setBrush(Qt.BrushStyle.NoBrush if door.open else qcolor(inks.wall if door.locked else inks.leaf))
     painter.setPen(pen(inks.detail, max(0.025, dot), (2, 2.5)) if door.open else pen(inks.wall, max(0.04, dot)))
     painter.drawRect(QRectF(jamb, -half, length - 2 * jamb, 2 * half))
     if door.locked:
         stroke(painter, [QLineF(length / 2 - 0.07, 0, length / 2 + 0.13, 0)], pen(inks.leaf, 0.06))
-        painter.setBrush(QColor(inks.leaf))
+        painter.setBrush(qcolor(inks.leaf))
         painter.drawEllipse(QPointF(length / 2 - 0.07, 0), 0.04, 0.04)
     elif length > 1.5 and not door.open:
         painter.drawLine(QLineF(length / 2, -half, length / 2, half))
@@ -77,7 +78,7 @@ def paint_stairs(painter: QPainter, stairs: Stairs, inks: Inks, dot: float) -> N
 def paint_badge(painter: QPainter, glyph: str, at: Square, inks: Inks) -> None:
     """Paint a small mark in the corner of a square that has something else drawn in it."""
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(inks.floor))
+    painter.setBrush(qcolor(inks.floor))
     painter.drawEllipse(QPointF(at[0] + 0.4, at[1] + 0.4), 0.32, 0.32)
     glyphs.draw(painter, glyph, at[0] + 0.4, at[1] + 0.4, 0.48, inks.detail)
 
@@ -85,7 +86,7 @@ def paint_badge(painter: QPainter, glyph: str, at: Square, inks: Inks) -> None:
 def paint_pillar(painter: QPainter, at: Square, inks: Inks, dot: float) -> None:
     """Paint a pillar, round, on a plinth that shows the whole square to be taken."""
     painter.setPen(pen(inks.wall, max(0.035, dot)))
-    painter.setBrush(QColor(inks.rock))
+    painter.setBrush(qcolor(inks.rock))
     painter.drawRect(QRectF(at[0] + 0.04, at[1] + 0.04, 0.92, 0.92))
     painter.setPen(pen(inks.wall, max(THICK, dot)))
     painter.setBrush(theme.tint(inks.wall, 0.3))
@@ -95,7 +96,7 @@ def paint_pillar(painter: QPainter, at: Square, inks: Inks, dot: float) -> None:
 def paint_boulder(painter: QPainter, at: Square, inks: Inks, dot: float) -> None:
     chance = Random(at[0] * 1000 + at[1])
     painter.setPen(pen(inks.wall, max(0.7 * THICK, dot)))
-    painter.setBrush(QColor(inks.rock))
+    painter.setBrush(qcolor(inks.rock))
     middle = QPointF(at[0] + 0.5, at[1] + 0.5)
     stone = _stone(chance, middle.x(), middle.y(), 0.48, 9)
     painter.drawPolygon(stone)

@@ -6,6 +6,7 @@ from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import AnyColour
 from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.ground import PAPER
 from outflank.gui.paint.strokes import patch, pen
@@ -25,8 +26,10 @@ def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> 
     battle = scene.battle
 
     def linger(squares: tuple[Square, ...], effect: str, name: str, rounds: int) -> None:
+        colour: AnyColour
         colour, solid, glyph = _ZONES.get(effect, (theme.VIOLET, 0.16, ""))
-        colour, solid = (PAPER.wall, 0.04) if callouts is None else (theme.now(colour), solid)
+        if callouts is None:
+            colour, solid = PAPER.wall, 0.04
         patch(painter, squares, theme.tint(colour, solid), pen(colour, 0.04))
         for x, y in squares if glyph else ():
             glyphs.draw(painter, glyph, x + 0.5, y + 0.5, 0.6, theme.tint(colour, 0.6))

@@ -1,17 +1,18 @@
 """How a figure looks. Sides differ in shape as well as colour."""
 
-from functools import cache, lru_cache
+from functools import cache
 from math import ceil, cos, pi, sin
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
 
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Picture
 from outflank.core.model.figure import Figure
 from outflank.core.report.words import initials, tags
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import AnyColour, qcolor
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen
 
@@ -134,6 +135,9 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
         glyphs.draw(painter, "skull-outline", 0, -0.08, 0.5, grey)
         lettering.write(painter, 0, 0.29, look.mark, 0.2, grey)
         return
+    fill: AnyColour
+    edge: AnyColour
+    text: AnyColour
     fill, edge, text = theme.side_colour(look.side), theme.CARD, theme.CARD
     if paper:
         fill, edge, text = ("#ffffff", "#d0d0d0")[look.side % 2], "#000000", "#000000"
@@ -142,7 +146,7 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
     painter.setOpacity(0.5 if look.faded and not paper else 1)
     _paint_nose(painter, look, radius, "#000000" if paper else fill, None if paper else edge)
     painter.setPen(pen(edge, 0.035))
-    painter.setBrush(QColor(fill))
+    painter.setBrush(qcolor(fill))
     painter.drawPath(_shape(look.side, radius))
     grow = radius / RADIUS
     if look.portrait and not paper:
@@ -182,25 +186,25 @@ def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -
     painter.restore()
 
 
-def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: str, small: bool) -> None:
+def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, small: bool) -> None:
     """Paint a token's portrait inside a rim of the side's colour, with the mark on a plate."""
     assert look.portrait is not None
     paint_portrait(painter, look.portrait, _shape(look.side, radius - 0.06))
     size = (0.25 if small else 0.17) + 0.07 * (look.size - 1)
     wide, y = lettering.width(look.mark, size, True) + 0.1, radius - size * 0.6
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(fill))
+    painter.setBrush(qcolor(fill))
     painter.drawRoundedRect(QRectF(-wide / 2, y - size / 2, wide, size), 0.06, 0.06)
     lettering.write(painter, 0, y, look.mark, size, theme.CARD, bold=True)
 
 
-def _paint_nose(painter: QPainter, look: TokenLook, radius: float, fill: str, edge: str | None) -> None:
+def _paint_nose(painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, edge: AnyColour | None) -> None:
     tip = radius * (1.3 if look.facing % 2 else 1) + 0.18 + 0.06 * (look.size - 1)
     half = 0.16 + 0.07 * (look.size - 1)
     painter.save()
     painter.rotate(45 * look.facing)
     painter.setPen(pen(edge, 0.025) if edge else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(fill))
+    painter.setBrush(qcolor(fill))
     painter.drawPolygon(
         [QPointF(0, -tip), QPointF(half * 1.4, half * 1.5 - tip), QPointF(-half * 1.4, half * 1.5 - tip)]
     )
@@ -213,7 +217,7 @@ def _paint_health(painter: QPainter, look: TokenLook) -> None:
     bar = QRectF(-0.28 * look.size, top, 0.56 * look.size, 0.09)
     painter.setPen(Qt.PenStyle.NoPen)
     for share, colour in ((1, theme.SPENT), (max(look.health, 0.1), theme.health_colour(look.health))):
-        painter.setBrush(QColor(colour))
+        painter.setBrush(qcolor(colour))
         painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 0.045, 0.045)
 
 
@@ -223,7 +227,7 @@ def _paint_badges(painter: QPainter, look: TokenLook) -> None:
     for badge, way in zip(look.badges, free, strict=False):
         x, y = corner if way < 4 else -corner, -corner if way in (1, 7) else corner - 0.08
         painter.setPen(pen(theme.CARD, 0.025))
-        painter.setBrush(QColor(theme.FLAME if badge == "fire" else theme.INK))
+        painter.setBrush(qcolor(theme.FLAME if badge == "fire" else theme.INK))
         painter.drawEllipse(QPointF(x, y), 0.18, 0.18)
         if badge.isdigit():
             lettering.write(painter, x, y, badge, 0.24, theme.CARD, bold=True)
@@ -231,7 +235,7 @@ def _paint_badges(painter: QPainter, look: TokenLook) -> None:
             glyphs.draw(painter, badge, x, y, 0.28, theme.CARD)
 
 
-@lru_cache(maxsize=600)
+@theme.cached_by_theme(600)
 def sprite(look: TokenLook, scale: int, ratio: float) -> QPixmap:
     """A token with `margin(scale)` pixels to spare on every side."""
     side = look.size * scale + 2 * margin(scale)

@@ -198,8 +198,8 @@ class ActionCard(QWidget):
         self.warning.setToolTip(tooltip(scene.rules, (reason.rule for reason in warnings)))
         self.rows.show_rows(card.rows)
         self.chart.show_damage(card.damage, card.fatal)
-        deed = "Roll" if card.rolls else controller.verb_of(action).label(scene, action)
-        self.roll.setText("Plan this" if controller.intercept else caption(deed))
+        verb = "Roll" if card.rolls else controller.verb_of(action).label(scene, action)
+        self.roll.setText("Plan this" if controller.intercept else caption(verb))
         self.roll.setEnabled(aimed and not refused and not controller.game.request)
         for widget, visible in (
             (self.subtitle, card.subtitle),

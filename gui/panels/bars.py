@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QFontInfo, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
 from outflank.core.engine.rounds import NEW_ROUND
 from outflank.core.engine.scene import Scene
@@ -13,10 +13,12 @@ from outflank.core.model.battle import titled
 from outflank.core.play.game.idle_turns import spent, verbs_ahead
 from outflank.core.report.sighting import turn_name
 from outflank.gui.base import theme
-from outflank.gui.base.words import colour_label, plain_label, tooltip
+from outflank.gui.base.theme import Colour
+from outflank.gui.base.words import Label, plain_label, tooltip
 from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.paint import lettering
 from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.backdrop import Backdrop
 from outflank.gui.widgets.controls import switch
 from outflank.gui.widgets.flow import GAP
 from outflank.gui.widgets.rows import put_text, styled
@@ -67,6 +69,21 @@ def _turn_advice(scene: Scene) -> str:
     return f"{titled(' or '.join(filter(None, (', '.join(others), last))))}. Space ends the turn."
 
 
+class _StepLabel(Label):
+    """The name of one step of the round."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, theme.MUTED)
+        self.setObjectName("step")
+        self._backdrop = Backdrop(self, radius=11)
+
+    def mark(self, colour: Colour | None) -> None:
+        """Show it as the current step, in a side's colour, or with None as any other."""
+        self._backdrop.fill = colour
+        self.set_colour(theme.CARD if colour else theme.MUTED)
+        self.update()
+
+
 class TopBar(QFrame):
     def __init__(self, controller: Controller, actions: dict[str, QAction], rules: QWidget, tools: QHBoxLayout) -> None:
         super().__init__()
@@ -75,7 +92,7 @@ class TopBar(QFrame):
         modes = switch(_tool(actions[name], Qt.ToolButtonStyle.ToolButtonTextOnly) for name in ("set-up", "fight"))
         self.round, self.whose = plain_label(scale=1.15, bold=True), plain_label(scale=1.15, bold=True)
         self.whose.setMaximumWidth(260)
-        self.steps: dict[str, QLabel] = {}
+        self.steps: dict[str, _StepLabel] = {}
         self._steps_row = QHBoxLayout()
         self._steps_row.setSpacing(2)
         row = QHBoxLayout(self)
@@ -131,16 +148,13 @@ class TopBar(QFrame):
         self.whose.setText(turn_words(controller) if battle.fighting else "")
         side = turn.side if turn else battle.winner
         colour = theme.side_colour(battle.sides.index(side)) if side in battle.sides else theme.INK
-        colour_label(self.whose, colour)
+        self.whose.set_colour(colour)
         for name in self._steps_now:
             if name not in self.steps:
-                self.steps[name] = plain_label(name)
-                self.steps[name].setObjectName("step")
+                self.steps[name] = _StepLabel(name)
                 self._steps_row.addWidget(self.steps[name])
         for name, label in self.steps.items():
-            style = f"background: {colour}; color: {theme.CARD}" if turn and name == turn.step else ""
-            if style != label.styleSheet():
-                label.setStyleSheet(style)
+            label.mark(colour if turn and name == turn.step else None)
         self._fit_tools()
 
 
@@ -226,6 +240,7 @@ class HintBar(QFrame):
     def __init__(self, controller: Controller, actions: dict[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("hints")
+        Backdrop(self, theme.TABLE)
         self.hint = Hint(controller)
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 4, 8, 0)

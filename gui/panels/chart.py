@@ -5,10 +5,11 @@ from fractions import Fraction
 from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from outflank.core.report.words import percent
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.widgets.rows import RIGHT, put_text, styled
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
@@ -52,7 +53,7 @@ class DamageChart(TooltipWidget):
             for loss, chance in chances.items():
                 height = max(1.5, (floor - line - 3) * chance / tallest)
                 colour = theme.SPENT if loss == 0 else theme.RED if loss == self._fatal else theme.BLUE
-                painter.fillRect(QRectF(loss * pitch + gap, floor - height, pitch - 2 * gap, height), QColor(colour))
+                painter.fillRect(QRectF(loss * pitch + gap, floor - height, pitch - 2 * gap, height), qcolor(colour))
             for loss in range(0, max(chances) + 1, every):
                 room = QRectF((loss + 0.5) * pitch - 15, floor, 30, line)
                 painter.drawText(room, Qt.AlignmentFlag.AlignCenter, str(loss))

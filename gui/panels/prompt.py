@@ -10,6 +10,7 @@ from outflank.core.model.requests import Choice, Roll
 from outflank.gui.base import theme
 from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.backdrop import call_attention
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.die_field import DieField
 from outflank.gui.widgets.flow import Flow
@@ -25,7 +26,7 @@ class Prompt(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.setObjectName("prompt")
+        call_attention(self)
         self.question, self.flow = plain_label(bold=True, wrap=True), Flow()
         self.problem = plain_label(colour=theme.RED, wrap=True)
         self.field: DieField | None = None  # of a roll

@@ -8,8 +8,10 @@ from outflank.core.model.battle import titled
 from outflank.core.play.fog.log import result_words
 from outflank.core.report.aftermath import Aftermath, SideAccount, aftermath
 from outflank.gui.base import theme
-from outflank.gui.base.words import colour_label, plain_label
+from outflank.gui.base.theme import Colour
+from outflank.gui.base.words import plain_label
 from outflank.gui.session.controller import Controller
+from outflank.gui.widgets.backdrop import Backdrop
 
 MOST_NAMED = 6
 
@@ -22,12 +24,10 @@ def _fates(account: SideAccount) -> str:
 
 
 class _SideSummary(QFrame):
-    def __init__(self, account: SideAccount, colour: str) -> None:
+    def __init__(self, account: SideAccount, colour: Colour) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.setStyleSheet(
-            f"#side {{ background: {theme.CARD}; border: 1px solid {theme.RULED}; border-left: 4px solid {colour}; }}"
-        )
+        Backdrop(self, stripe=colour, left=4)
         head = QHBoxLayout()
         head.addWidget(plain_label(titled(account.side), colour, 1.1, bold=True, wrap=True), 1)
         head.addWidget(plain_label(account.losses, bold=True))
@@ -81,7 +81,7 @@ class ResultCard(QWidget):
         if says and says != self.says:
             colours = {side: theme.side_colour(number) for number, side in enumerate(battle.sides)}
             self.headline.setText(says.headline)
-            colour_label(self.headline, colours.get(says.winner or "", theme.INK))
+            self.headline.set_colour(colours.get(says.winner or "", theme.INK))
             self.length.setText(f"{battle.title} · {counted(says.rounds, 'round')}")
             self.why.setText(says.why)
             for box in self._boxes:

@@ -1,7 +1,7 @@
 """The roster beside the board."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, QSize, Qt, Signal, SignalInstance
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from outflank.core.model.figure import Figure
@@ -9,6 +9,7 @@ from outflank.core.play.odds.survey import defence_text
 from outflank.core.report.sighting import outward_gear, outward_state
 from outflank.core.report.words import armament, tags
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.models.roster import Index, RosterModel
 from outflank.gui.widgets.rows import LEFT, RIGHT, put_text, styled
@@ -39,10 +40,10 @@ class _RosterDelegate(QStyledItemDelegate):
         chosen = figure.id == controller.selected or figure.id in controller.selected_ids
         painter.setPen(Qt.PenStyle.NoPen)
         if chosen or figure.id == controller.target:
-            painter.setBrush(QColor(theme.CHOSEN) if chosen else theme.tint(theme.RED, 0.1))
+            painter.setBrush(qcolor(theme.CHOSEN) if chosen else theme.tint(theme.RED, 0.1))
             painter.drawRoundedRect(rect.adjusted(6, 1, -6, -1), 6, 6)
         if figure.id in controller.ready:
-            painter.setBrush(QColor(theme.READY))
+            painter.setBrush(qcolor(theme.READY))
             painter.drawRoundedRect(QRectF(rect.left() + 6, rect.top() + 8, 3.5, rect.height() - 16), 2, 2)
         inner = rect.adjusted(14, 5, -14, -5)
         top = inner.adjusted(0, 0, 0, -inner.height() // 2)
@@ -57,7 +58,7 @@ class _RosterDelegate(QStyledItemDelegate):
             (1, theme.RULED),
             (figure.hp / figure.max_hp, theme.health_colour(figure.hp / figure.max_hp)),
         ):
-            painter.setBrush(QColor(colour))
+            painter.setBrush(qcolor(colour))
             painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share, bar.height()), 2.5, 2.5)
         health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
         top.setRight(top.right() - max(health + 8, 52))

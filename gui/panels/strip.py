@@ -96,4 +96,4 @@ class Strip(QFrame):
             entry = menu.addAction(caption(f"{label}\t{offer.refusal.text if offer.refusal else ''}"))
             entry.triggered.connect(partial(self._controller.take, offer.action))  # which offers to allow it
             entry.setToolTip(self._explained(offer))
-        return with_menu(opener, menu, f"color: {theme.MUTED}")
+        return with_menu(opener, menu, "color: palette(tooltip-text)")

@@ -7,6 +7,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton, QWidget
 
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import Colour
 from outflank.gui.base.words import caption
 from outflank.gui.board.animation import SPEEDS, Animation
 from outflank.gui.board.replay import Replay
@@ -16,7 +17,7 @@ from outflank.gui.session.controller import Controller
 LONGEST_ENTRY = 640  # pixels
 
 
-def _tool(name: str, glyph: str, widest: str = "", colour: str = theme.INK) -> QToolButton:
+def _tool(name: str, glyph: str, widest: str = "", colour: Colour = theme.INK) -> QToolButton:
     """Make a button for the timeline.
 
     With `widest` it has words and a menu, and keeps one width so that the track does not shift.

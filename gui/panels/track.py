@@ -4,11 +4,12 @@ from bisect import bisect
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.lines import Line, described, round_starts, shared
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import tooltip
 from outflank.gui.board.pointer import NOTCH
 from outflank.gui.paint import lettering
@@ -91,7 +92,7 @@ class Track(TooltipWidget):
                 painter.drawLine(QPointF(END, RAIL), QPointF(end, RAIL))
             self._paint_rounds(painter)
             painter.setPen(pen(theme.BLUE if len(game.moments) > 1 else theme.FAINT, 2))
-            painter.setBrush(QColor(theme.BLUE if self._held else theme.CARD))
+            painter.setBrush(qcolor(theme.BLUE if self._held else theme.CARD))
             painter.drawEllipse(QPointF(now, RAIL), KNOB, KNOB)
 
     def _paint_twigs(self, painter: QPainter) -> None:
@@ -103,7 +104,7 @@ class Track(TooltipWidget):
             painter.strokePath(twig, pen(theme.VIOLET, 1.5))
         for number, (_, tag) in branches.items():
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.VIOLET))
+            painter.setBrush(qcolor(theme.VIOLET))
             painter.drawRoundedRect(tag, TAG / 2, TAG / 2)
             lettering.write(painter, tag.center().x(), tag.center().y(), str(number), 10, theme.CARD, bold=True)
 
@@ -113,7 +114,7 @@ class Track(TooltipWidget):
         measure = painter.fontMetrics().horizontalAdvance
         starts = [round(self.x_of(index)) for index, _ in self.rounds]
         for (index, number), (x, next_x) in zip(self.rounds, pairwise([*starts, self.width() + 99]), strict=True):
-            painter.fillRect(QRect(x - 1, RAIL - 5, 2, 10), QColor(theme.INK if index <= cursor else theme.FAINT))
+            painter.fillRect(QRect(x - 1, RAIL - 5, 2, 10), qcolor(theme.INK if index <= cursor else theme.FAINT))
             text = f"Round {number}" if number else "Set-up"
             left = min(x - 1, self.width() - measure(text))
             if number and (left < free or measure(text) + 8 > next_x - x):

@@ -37,8 +37,8 @@ class ViewState(QObject):
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.game = game
-        self.fog: Knowledge | None = None  # in solo play, the side whose eyes the window has
-        self.players_watching = False  # whether the players' screen is open, and has a side's eyes
+        self.fog: Knowledge | None = None  # in solo play, what the person's side knows, which is all that is shown
+        self.players_watching = False  # whether the players' screen is open, and has a side to show
         self.intercept: Callable[[Action], bool] | None = (
             None  # while a turn is planned, it may take an action as a wish
         )

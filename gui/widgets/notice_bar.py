@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from outflank.gui.base.words import plain_label
+from outflank.gui.widgets.backdrop import call_attention
 from outflank.gui.widgets.controls import push_button
 
 LONGEST = 500  # letters
@@ -29,7 +30,10 @@ class NoticeBar(QFrame):
 
     def __init__(self, stack: BarStack, name: str, bold: bool = False, quiet: bool = False) -> None:
         super().__init__()
-        self.setObjectName("strip" if quiet else "prompt")
+        if quiet:
+            self.setObjectName("strip")
+        else:
+            call_attention(self)
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.words = plain_label(bold=bold, wrap=True)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent
 
 from outflank.core.report.cards import Row
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
@@ -24,11 +25,11 @@ def styled(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
 
 
 def put_text(
-    painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = LEFT
+    painter: QPainter, rect: QRect, text: str, font: QFont, colour: Colour, align: Qt.AlignmentFlag = LEFT
 ) -> int:
     """Draw one line, cut short if it must be. Returns its width."""
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(qcolor(colour))
     metrics = painter.fontMetrics()
     width = metrics.horizontalAdvance(text)
     if width > rect.width():
@@ -102,7 +103,7 @@ class CardRows(_Lines):
             for number, row in enumerate(self.rows):
                 rect, inner = self.line(number), grouped and not row.heading
                 if not inner:
-                    painter.fillRect(0, rect.top(), rect.width(), 1, QColor(theme.RULED))
+                    painter.fillRect(0, rect.top(), rect.width(), 1, qcolor(theme.RULED))
                 taken = put_text(
                     painter,
                     rect,
@@ -149,8 +150,8 @@ class CardOptions(_Lines):
                 if not rect.intersects(event.rect()):
                     continue
                 if option.chosen:
-                    painter.fillRect(rect, QColor(theme.CHOSEN))
-                painter.fillRect(0, rect.top(), rect.width(), 1, QColor(theme.RULED))
+                    painter.fillRect(rect, qcolor(theme.CHOSEN))
+                painter.fillRect(0, rect.top(), rect.width(), 1, qcolor(theme.RULED))
                 rect.adjust(3, 0, -3, 0)
                 half = rect.adjusted(0, 0, middle - rect.width() - 3, 0)
                 chance = put_text(painter, half, option.chance, font, ink, RIGHT)

@@ -10,7 +10,6 @@ from outflank.gui.panels.prompt import Prompt
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.undo import redo, undo
 from outflank.gui.shell import Shell
-from outflank.gui.window import theme_switch
 
 
 def add_basic_commands(shell: Shell, prompt: Prompt) -> None:
@@ -140,9 +139,9 @@ def _add_view_commands(shell: Shell) -> None:
         Command("zoom-out", "Zoom &out", "-", partial(board.zoom, -1)),
         Command("fit", "&Fit the map", "F", board.fit, "fit-to-screen-outline"),
     )
-    add(41, Command("dark", "&Dark theme", "Ctrl+T", _switch_theme, checked=lambda: theme.dark))
+    add(41, Command("dark", "&Dark theme", "Ctrl+T", _switch_theme, checked=theme.is_dark))
 
 
 def _switch_theme() -> None:
-    theme_switch.switch(not theme.dark)
-    window_state.note("theme", "dark" if theme.dark else "light")
+    theme.switch(not theme.is_dark())
+    window_state.note("theme", "dark" if theme.is_dark() else "light")

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.play.game.game import Game
-from outflank.gui.base import window_state
+from outflank.gui.base import theme, window_state
 from outflank.gui.board.frame import OVERLAYS
 from outflank.gui.board.placing import Placer
 from outflank.gui.board.replay import Replay
@@ -45,7 +45,7 @@ from outflank.gui.session.documents import Documents
 from outflank.gui.shell import Events, Feature, Shell
 from outflank.gui.widgets.notice_bar import BarStack
 from outflank.gui.widgets.own_keys import is_typing
-from outflank.gui.window import context_menus, theme_switch
+from outflank.gui.window import context_menus
 from outflank.gui.window.basic_commands import add_basic_commands
 
 FEATURES: tuple[type[Feature], ...] = (
@@ -88,7 +88,7 @@ class Window(QMainWindow):
 
     def __init__(self, game: Game) -> None:
         super().__init__()
-        theme_switch.switch(window_state.wants_dark())
+        theme.switch(window_state.wants_dark())
         self.controller = controller = Controller(game, self)
         self.documents, self.commands = Documents(self, controller), Commands(self.menuBar(), controller)
         self.editors = Editors(self, controller, self.documents)

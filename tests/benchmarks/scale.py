@@ -86,7 +86,7 @@ def measure(path):
         commands(["print", str(path), "--sheet", sheet, "-o", str(path.with_suffix(".pdf"))], standalone_mode=False)
 
     user_data.folder = lambda: path.parent
-    theme.dress(app := QApplication([]))
+    theme.install(app := QApplication([]))
     window = Window(Game.of(battle(), 1))
     shown(window.show)
     found = {"opening, to a painted board": timed(lambda: shown(lambda: window.documents.open(path)))}

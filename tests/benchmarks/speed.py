@@ -278,7 +278,7 @@ def main():
         subprocess.run([sys.executable, "-m", "benchmarks.sheets"], check=True)
     if "frames" in wanted:
         app = QApplication([])
-        theme.dress(app)
+        theme.install(app)
         frames(app)
 
 

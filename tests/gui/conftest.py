@@ -15,7 +15,7 @@ from outflank.gui.window.window import Window
 
 @pytest.fixture(scope="session", autouse=True)
 def _dressed(qapp):
-    theme.dress(qapp)
+    theme.install(qapp)
 
 
 @pytest.fixture(autouse=True)

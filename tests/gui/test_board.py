@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QPointF, Qt
-from PySide6.QtGui import QColor
 
 from helpers.scripted import battle, man, monster
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.board.crowd import at_rest
 
 
@@ -70,7 +70,7 @@ def test_moves_show_where_a_figure_can_go_and_what_is_threatened(sit):
     at = sit(battle(man("Ada", (5, 5), armor="chain"), monster("Orc", (9, 5))))
     at.click("Ada")
     near, threatened, beyond = (at.colour_at(point) for point in ((2.3, 8.6), (8.3, 5.6), (5.3, 10.6)))
-    assert beyond == QColor(theme.FLOOR)
+    assert beyond == qcolor(theme.FLOOR)
     assert near.red() < beyond.red() - 10
     assert threatened.red() > threatened.green() + 12
 
@@ -189,7 +189,7 @@ def test_a_click_shuts_a_door(sit):
 
 def test_darkness_is_painted_beyond_the_torch(sit):
     at = sit(battle(man("Ada", (2, 2), off_hand="torch"), monster("Orc", (18, 18)), map={"dark": True}))
-    assert at.colour_at((8.5, 2.5)) == QColor(theme.FLOOR)
+    assert at.colour_at((8.5, 2.5)) == qcolor(theme.FLOOR)
     assert at.colour_at((9.5, 2.5)).lightness() < 170
 
 

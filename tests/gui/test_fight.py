@@ -11,6 +11,7 @@ from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, PLAIN, RIGHT, SHI
 from outflank.core.engine.verbs import offers
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.idle_turns import offers_ahead
+from outflank.gui.widgets.backdrop import Backdrop
 
 
 def fighting(sit, *figures, dice=PARTY_FIRST, **keys):
@@ -23,10 +24,10 @@ def test_the_bar_says_whose_turn_it_is(sit):
     at = fighting(sit, man("Ada", (5, 5), weapon="bow"), monster("Orc", (15, 5)))
     bar = at.window.top_bar
     assert (bar.round.text(), bar.whose.text()) == ("Round 1", "Party to act")
-    assert [name for name, label in bar.steps.items() if label.styleSheet()] == ["Missiles"]
+    assert [name for name, label in bar.steps.items() if label.findChild(Backdrop).fill] == ["Missiles"]
     at.skip_to("foes", "move")
     assert bar.whose.text() == "Foes to act"
-    assert [name for name, label in bar.steps.items() if label.styleSheet()] == ["Movement"]
+    assert [name for name, label in bar.steps.items() if label.findChild(Backdrop).fill] == ["Movement"]
 
 
 def test_a_fight_needs_two_sides(sit):

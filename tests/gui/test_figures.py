@@ -203,7 +203,7 @@ def test_two_windows_both_add_to_the_bestiary(sit):
     first, second = sit().window.shell.bestiary, sit().window.shell.bestiary
     for store, name in ((first, "A"), (second, "B"), (first, "C")):
         assert store.add_from_keys({"name": name, "hd": "1"})
-    assert [each.name for each in second.own.latest().creatures] == ["A", "B", "C"]
+    assert [each.name for each in second.file.latest().creatures] == ["A", "B", "C"]
 
 
 def test_shift_click_adds_and_drops_and_a_plain_click_picks_one(sit):

@@ -12,7 +12,6 @@ from outflank.gui.base import theme
 from outflank.gui.features.help.about import About
 from outflank.gui.features.help.feature import HelpFeature
 from outflank.gui.features.help.pages import DOCS, GUIDE, pages, search
-from outflank.gui.window import theme_switch
 
 
 @pytest.fixture
@@ -87,15 +86,15 @@ def test_a_heading_counts_for_more_than_a_mention():
 
 
 def test_the_page_follows_the_theme_and_keeps_its_place(viewer):
-    reader, light = viewer.reader, theme.BLUE
+    reader, light = viewer.reader, theme.BLUE.light
     reader.verticalScrollBar().setValue(300)
     try:
-        theme_switch.switch(True)
+        theme.switch(True)
         QTest.qWait(1)
-        assert theme.BLUE in reader.toHtml() and light not in reader.toHtml()
+        assert theme.BLUE.dark in reader.toHtml() and light not in reader.toHtml()
         assert reader.verticalScrollBar().value() == 300
     finally:
-        theme_switch.switch(False)
+        theme.switch(False)
 
 
 def test_about_gives_the_version_and_leads_to_the_credits(sit):

@@ -200,7 +200,7 @@ def test_exports_hold_the_numbers_and_no_formula(lab, tmp_path):
     referee.pick(panel.export.text(), "The charts, as PNG…")
     image = QImage(str(tmp_path / "odds.png"))
     colours = {image.pixelColor(image.width() // 3, y).name() for y in range(image.height())}
-    assert image.width() == PICTURE_WIDTH * SHARPNESS and {theme.BLUE, theme.RED} <= colours
+    assert image.width() == PICTURE_WIDTH * SHARPNESS and {theme.BLUE.light, theme.RED.light} <= colours
 
 
 def test_the_chance_line_runs_from_the_odds_to_the_result(sit, qtbot):

@@ -1,6 +1,7 @@
 """Themes, colours, display scales, the layout, keys and names for screen readers."""
 
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -11,18 +12,21 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QRectF, Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QHelpEvent, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QHelpEvent, QKeyEvent, QKeySequence, QPalette, QTextDocument
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, FOES_FIRST, seed_rolling
 from outflank.core.model.battle import Event
 from outflank.core.play.game.game import Game, Moment
-from outflank.gui.base import theme
+from outflank.core.rules.rulesets import rulebook
+from outflank.gui.base import glyphs, theme
+from outflank.gui.base.style_sheet import BOXES_ON_DARK, STYLE_SHEET
+from outflank.gui.base.theme import qcolor
+from outflank.gui.base.words import tooltip
 from outflank.gui.features.help.key_sheet import KeySheet
 from outflank.gui.session.models.log import LogModel
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
-from outflank.gui.window import theme_switch
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -39,7 +43,7 @@ def through(matrix, vector):
 
 
 def xyz(colour, eye="usual"):
-    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(colour).getRgbF()[:3]]
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in qcolor(colour).getRgbF()[:3]]
     return through(XYZ, through(EYES[eye], linear))
 
 
@@ -51,12 +55,12 @@ def lab(colour, eye):
 @pytest.fixture(autouse=True)
 def _light_again():
     yield
-    theme_switch.switch(False)
+    theme.switch(False)
 
 
 @pytest.mark.parametrize("dark", [False, True])
 def test_colours_that_mean_different_things_differ_to_every_eye(dark):
-    theme_switch.switch(dark)
+    theme.switch(dark)
     for least, colours in (
         (18, [theme.side_colour(number) for number in range(6)]),
         (20, [theme.health_colour(share) for share in (1, 0.4, 0.1)]),
@@ -69,7 +73,7 @@ def test_colours_that_mean_different_things_differ_to_every_eye(dark):
 
 @pytest.mark.parametrize("dark", [False, True])
 def test_text_has_the_contrast_that_wcag_asks(dark):
-    theme_switch.switch(dark)
+    theme.switch(dark)
     sides = map(theme.side_colour, range(6))
     for ink in (theme.INK, theme.MUTED, theme.GREEN, theme.VIOLET, theme.EMBER, *sides):
         for ground in (theme.PAGE, theme.CARD):
@@ -77,8 +81,16 @@ def test_text_has_the_contrast_that_wcag_asks(dark):
             assert high / low >= 4.5, (ink, ground)
 
 
-def test_no_two_colours_are_the_same():
-    assert len({*theme._TWINS, *theme._TWINS.values(), theme.WHITE}) == 2 * len(theme._TWINS) + 1
+def test_the_style_sheet_names_no_colour():
+    assert not re.search(r": [^;{]*#[0-9a-f]{3}", STYLE_SHEET + BOXES_ON_DARK)
+
+
+def test_an_icon_and_a_tooltip_made_in_one_theme_are_drawn_in_the_other():
+    icon, tip = glyphs.icon("square"), tooltip(rulebook(battle().rules), ["grid.arcs"])
+    theme.switch(True)
+    assert icon.pixmap(32).toImage().pixelColor(16, 16).name() == theme.INK.dark
+    (document := QTextDocument()).setHtml(tip)
+    assert theme.MUTED.dark in document.toHtml()
 
 
 def test_switching_the_theme_gives_the_window_that_starting_in_it_gives(sit):
@@ -104,16 +116,16 @@ def test_switching_the_theme_gives_the_window_that_starting_in_it_gives(sit):
     assert picture(at) == light
     at.key("T", CTRL)
     at.window.hide()
-    theme_switch.switch(False)
+    theme.switch(False)
     assert picture(opened()) == dark
 
 
 def test_paper_keeps_the_light_colours():
-    ink = theme.INK
-    theme_switch.switch(True)
+    ink = qcolor(theme.INK)
+    theme.switch(True)
     with theme.on_paper():
-        assert ink == theme.INK
-    assert ink != theme.INK
+        assert ink == qcolor(theme.INK)
+    assert ink != qcolor(theme.INK)
 
 
 def test_the_layout_is_remembered(sit):
@@ -152,6 +164,7 @@ def test_no_key_is_bound_twice_and_the_sheet_lists_them_all(sit):
     rows = sheet.tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
     listed = {key for row in rows for key in row.text(1).split(" or ")}
     assert {QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys} <= listed
+    assert all(row.text(1) for row in rows if row.parent())
     sheet.search.setText("dark")
     assert [row.text(0) for row in rows if not row.isHidden()] == ["View", "Dark theme"]
 

@@ -3,7 +3,6 @@ from itertools import groupby
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 from helpers.look_alike_battles import SECRET_WORDS, TWO_ROOMS, bare, riddled, show, words_in
@@ -12,6 +11,7 @@ from helpers.window_user import CTRL, PARTY_FIRST, RIGHT, seed_rolling
 from outflank.core.model.battle import Action, Event
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.features.bots.feature import BotsFeature
 from outflank.gui.features.players.feature import PlayersFeature
 
@@ -59,14 +59,14 @@ def test_battles_that_differ_only_in_secrets_give_the_same_pixels_and_words(sit,
 def test_fog_lifts_as_a_door_opens_fades_as_it_shuts_and_returns_on_undo(sit):
     at = sit(battle(man("A", (1, 2)), monster("Orc", (8, 0)), map=TWO_ROOMS))
     screen, beyond = show(at), (5.5, 2.7)
-    assert colour_at(screen, beyond) == QColor(theme.FOG)
+    assert colour_at(screen, beyond) == qcolor(theme.FOG)
     at.click((5.0, 2.5))
-    assert colour_at(screen, beyond) == QColor(theme.FLOOR)
+    assert colour_at(screen, beyond) == qcolor(theme.FLOOR)
     at.click((5.0, 2.5))
-    assert QColor(theme.FOG).lightness() < colour_at(screen, beyond).lightness() < QColor(theme.FLOOR).lightness()
+    assert qcolor(theme.FOG).lightness() < colour_at(screen, beyond).lightness() < qcolor(theme.FLOOR).lightness()
     at.key("Z", CTRL)
     at.key("Z", CTRL)
-    assert colour_at(screen, beyond) == QColor(theme.FOG)
+    assert colour_at(screen, beyond) == qcolor(theme.FOG)
 
 
 def test_a_calibrated_square_is_one_inch_and_the_map_keeps_still(sit):
@@ -77,7 +77,7 @@ def test_a_calibrated_square_is_one_inch_and_the_map_keeps_still(sit):
     controls.diagonal.setValue(22)
     inch = (display.width() ** 2 + display.height() ** 2) ** 0.5 / 22
     image, y = shown(screen.board)[0], int(screen.board.squares.map(QPointF(0, 8.5)).y())
-    lined = groupby(range(image.width()), lambda x: image.pixelColor(x, y) == QColor(theme.GRID))
+    lined = groupby(range(image.width()), lambda x: image.pixelColor(x, y) == qcolor(theme.GRID))
     lines = [next(xs) for on, xs in lined if on]
     assert len(lines) > 8 and abs(lines[-1] - lines[0] - inch * (len(lines) - 1)) <= 1
     before = screen.board.squares

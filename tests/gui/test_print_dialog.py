@@ -65,9 +65,11 @@ def test_the_preview_says_that_it_is_busy_before_it_lays_a_sheet_out(sit, monkey
     def band():
         return dialog.preview.viewport().grab().toImage().pixelColor(2, 2).name()
 
-    monkeypatch.setattr(dialog, "laid_out", lambda *order: seen.append(band()) or laid_out(*order))
+    monkeypatch.setattr(
+        "outflank.gui.features.printing.dialog.laid_out", lambda *order: seen.append(band()) or laid_out(*order)
+    )
     choose(dialog.choices.sheets["report"])
-    assert seen == [theme.ASKING] != [band()]
+    assert seen == [theme.ASKING.light] != [band()]
 
 
 def test_the_preview_follows_the_game_and_the_paper_is_remembered(sit, qtbot):
@@ -94,7 +96,7 @@ def test_the_dialog_and_the_command_can_draw_the_secret_rooms(sit, tmp_path):
     at, saved, out = sit(with_a_vault(secret=True)), tmp_path / "vault.outflank", tmp_path / "map.pdf"
     dialog = open_dialog(at, "map")
     choose(dialog.choices.switches["secret_rooms"])
-    assert dialog.order.secret_rooms
+    assert dialog.job.secret_rooms
     save_game(at.controller.game, saved)
     for more in ([], ["--secret-rooms"]):
         CliRunner().invoke(app, ["print", str(saved), "--sheet", "map", "-o", str(out), *more])

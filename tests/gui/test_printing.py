@@ -56,11 +56,11 @@ def test_every_sheet_is_text_and_vectors_in_greys_with_names_as_typed(printed, f
 
 def test_the_dark_theme_does_not_reach_the_paper(printed, fought, qapp):
     light = drawing(printed(fought, "report"))
-    theme.recolour(qapp, True)
+    theme.switch(True)
     try:
         assert drawing(printed(fought, "report")) == light
     finally:
-        theme.recolour(qapp, False)
+        theme.switch(False)
 
 
 @pytest.mark.parametrize("file", [FIRST_ENCOUNTER, DATA / "skirmish.toml", DATA / "mirror.toml"])

@@ -33,7 +33,7 @@ def failures(monkeypatch, qapp):
     monkeypatch.setattr(QDesktopServices, "openUrl", bool)
     monkeypatch.setattr(threading, "excepthook", lambda error: found.append(error.exc_value))
     yield found
-    theme.recolour(qapp, False)
+    theme.switch(False)
 
 
 @pytest.mark.qt_no_exception_capture

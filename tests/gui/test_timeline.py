@@ -42,7 +42,7 @@ def test_a_click_on_a_log_line_shows_that_moment_and_greys_the_rest(sit):
     whole, lines = at.log, at.window.log.model()
     click_line(at, 1)
     assert (at["Orc"].hp, at.log) == (18, whole[:2])
-    greyed = [lines.index(row).data(Qt.ItemDataRole.ForegroundRole).name() == theme.UNPLAYED for row in range(6)]
+    greyed = [lines.index(row).data(Qt.ItemDataRole.ForegroundRole).name() == theme.UNPLAYED.light for row in range(6)]
     assert greyed == [False, False, True, True, True, True]
     click_line(at, 5)
     assert (at["Orc"].hp, at.log) == (14, whole)
@@ -131,4 +131,4 @@ def test_the_reason_of_a_bot_is_muted_and_in_italics(sit):
     at.controller.attempt(lambda: game.as_bot(lambda: game.act(Action("attack", 0, 1)), Event("reason", "Why."), ()))
     line = at.window.log.model().index(0)
     assert line.data(Qt.ItemDataRole.FontRole).italic()
-    assert line.data(Qt.ItemDataRole.ForegroundRole).name() == theme.MUTED
+    assert line.data(Qt.ItemDataRole.ForegroundRole).name() == theme.MUTED.light

@@ -73,7 +73,7 @@ def test_no_turn_order_and_no_bot_ends_a_turn_that_a_person_used(sit, helper, or
 def test_space_leaves_a_bot_of_the_same_side_its_blow(sit):
     figures = man("Ada", (5, 5)), monster("Orc", (6, 5), hp=60), man("Cy", (7, 5), "W", bot=True, tactics="plain")
     at = sit(battle(*figures, rules="classic"), seed_rolling(*PARTY_FIRST))
-    at.window.switch_mode(True)
+    at.window.commands["fight"].trigger()
     at.window.feature(BotsFeature).runner.end_turn()
     assert at["Cy"].spent.attacks == 1 and at.battle.turn.side == "foes"
 

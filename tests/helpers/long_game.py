@@ -1,6 +1,6 @@
 """A seeded evening of play, with prompts, undoing, other lines, pictures and edits of the map.
 
-As a program, it plays one in the real window and says what it does, for a test to kill: evening.py SEED SAVE STALL
+As a program, it plays one in the real window and says what it does, for a test to kill: long_game.py SEED SAVE STALL
 """
 
 import os
@@ -89,6 +89,7 @@ def main(seed, save, stall):
 
     from outflank.gui import app
     from outflank.gui.features.recovery.autosave import Autosave
+    from outflank.gui.features.recovery.error_handler import ErrorHandler
     from outflank.gui.session import documents
 
     def say(*words):
@@ -119,7 +120,7 @@ def main(seed, save, stall):
 
     os.fsync, app.first_window, documents.ask_to_save = fsync, first_window, lambda *_: save
     app.user_data.folder = lambda: save.parent / "shelf"
-    app.ErrorHandler.catch_all = lambda _: None
+    ErrorHandler.catch_all = lambda _: None
     sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
     app.run(None)
 

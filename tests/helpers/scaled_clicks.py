@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, user_data
+from outflank.gui.base.theme import qcolor
 from outflank.gui.window.window import Window
 
 sys.path.append(sys.argv[1])
@@ -16,14 +17,14 @@ from helpers.scripted import battle, man
 
 user_data.folder = lambda: Path(sys.argv[2])
 app = QApplication([])
-theme.dress(app)
+theme.install(app)
 SQUARES = [(0, 0), (19, 0), (7, 11), (19, 19)]
 window = Window(Game.of(battle(*(man(f"A{n}", at) for n, at in enumerate(SQUARES))), 1))
 window.resize(1280, 720)
 window.show()
 app.processEvents()
 image, right = window.board.grab().toImage(), 0
-ratio, floor = image.devicePixelRatio(), QColor(theme.FLOOR)
+ratio, floor = image.devicePixelRatio(), qcolor(theme.FLOOR)
 # The painted floor gives the map's edges, whatever the camera believes.
 across = [x for x in range(image.width()) if floor in [image.pixelColor(x, image.height() // 4 + n) for n in (0, 5)]]
 down = [y for y in range(image.height()) if floor in [image.pixelColor(image.width() // 2 + n, y) for n in (0, 5)]]

@@ -31,7 +31,7 @@ from outflank.core.play.setup.formation import MONSTERS, PARTY, Band, recruits, 
 from outflank.core.report.words import calling
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import glyphs, theme
-from outflank.gui.base.words import colour_label, confirmed, plain_label
+from outflank.gui.base.words import confirmed, plain_label
 from outflank.gui.board.placing import listed
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
@@ -203,7 +203,7 @@ class BestiaryPage(QWidget):
 
     def _say(self, text: str, possible: bool) -> None:
         self.summary.setText(text)
-        colour_label(self.summary, theme.MUTED if possible else theme.RED)
+        self.summary.set_colour(theme.MUTED if possible else theme.RED)
         self.place.setEnabled(possible)
         self.sheet.setVisible(possible)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -31,6 +31,7 @@ from outflank.core.play.party.outing import party_side
 from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report import words
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import caption, confirmed, plain_label, tooltip
 from outflank.gui.session.models.roster import Index
 from outflank.gui.shell import Shell
@@ -46,7 +47,7 @@ _EMPTY = "No party is saved yet. Save the one on the board, or add its members o
 _AWAY = "Drag the members into their marching order."
 
 
-def _state(member: Member) -> tuple[str, str]:
+def _state(member: Member) -> tuple[str, Colour]:
     """The line under a member's name, and its colour."""
     if member.figure.down:
         return "fallen, and left behind", theme.RED
@@ -69,9 +70,9 @@ class _MemberDelegate(QStyledItemDelegate):
         figure, place = member.figure, sum(not each.figure.down for each in party.members[: index.data(_NUMBER)])
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, QColor(theme.CHOSEN))
+            painter.fillRect(rect, qcolor(theme.CHOSEN))
         if not figure.down and place % party.abreast == 0:
-            painter.fillRect(rect.left(), rect.top(), rect.width(), int(place > 0), QColor(theme.EDGE))
+            painter.fillRect(rect.left(), rect.top(), rect.width(), int(place > 0), qcolor(theme.EDGE))
             rank = QRect(rect.left() + 7, rect.top(), 18, rect.height())
             put_text(painter, rank, str(place // party.abreast + 1), styled(font, 1, True), theme.FAINT)
         inner = rect.adjusted(26, 6, -8, -6)

@@ -1,10 +1,11 @@
 """How a section that a search has found is drawn."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.widgets.rows import styled
 
 GLIMPSE = Qt.ItemDataRole.AccessibleDescriptionRole
@@ -22,14 +23,14 @@ class HitPainter(QStyledItemDelegate):
     ) -> None:
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(theme.CHOSEN))
+            painter.fillRect(option.rect, qcolor(theme.CHOSEN))
         room = option.rect.adjusted(PAD, PAD, -PAD, -PAD)
         painter.setFont(styled(option.font, bold=True))
-        painter.setPen(QColor(theme.INK))
+        painter.setPen(qcolor(theme.INK))
         title = painter.fontMetrics().elidedText(index.data(), Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, Qt.AlignmentFlag.AlignTop, title)
         painter.setFont(option.font)
-        painter.setPen(QColor(theme.MUTED))
+        painter.setPen(qcolor(theme.MUTED))
         room.setTop(room.top() + option.fontMetrics.lineSpacing())
         glimpse = option.fontMetrics.elidedText(
             index.data(GLIMPSE), Qt.TextElideMode.ElideRight, int(1.75 * room.width())

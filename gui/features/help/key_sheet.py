@@ -33,7 +33,9 @@ OTHER_KEYS = {
 def _sections(menus: Iterable[QMenu]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     """Each menu's title, with what its keys do and the keys as this desktop writes them."""
     for menu in menus:
-        keyed = [(_words(each.text()), _spelt(each.shortcuts())) for each in menu.actions() if each.shortcuts()]
+        keyed = [
+            (_words(each.text()), _spelt(each.shortcuts())) for each in menu.actions() if not each.shortcut().isEmpty()
+        ]
         if keyed:
             yield _words(menu.title()), keyed
     yield from ((title, list(rows)) for title, rows in OTHER_KEYS.items())

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontDatabase, QImage, QResizeEvent, QTextCursor, QTex
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.features.help.pages import DOCS, HelpPage
 
 MARGIN = 24
@@ -21,13 +22,13 @@ li {{ margin-bottom: 4px; }}
 h1 {{ font-size: xx-large; }}
 h2 {{ font-size: x-large; margin-top: 26px; }}
 h3 {{ font-size: large; margin-top: 18px; }}
-a {{ color: {theme.BLUE}; }}
+a {{ color: {qcolor(theme.BLUE).name()}; }}
 code, pre {{ font-family: "{fixed}"; }}
 pre {{ white-space: pre-wrap; }}
 table {{ border-collapse: collapse; margin-top: 8px; margin-bottom: 8px; }}
-th, td {{ padding: 5px 10px; border-bottom: 1px solid {theme.RULED}; }}
-th {{ background-color: {theme.SUNK}; text-align: left; }}
-td.listing {{ background-color: {theme.SUNK}; padding: 10px; border-bottom: none; }}
+th, td {{ padding: 5px 10px; border-bottom: 1px solid {qcolor(theme.RULED).name()}; }}
+th {{ background-color: {qcolor(theme.SUNK).name()}; text-align: left; }}
+td.listing {{ background-color: {qcolor(theme.SUNK).name()}; padding: 10px; border-bottom: none; }}
 p.picture {{ line-height: 100%; }}
 """
 
@@ -47,7 +48,7 @@ class HelpBrowser(QTextBrowser):
         super().__init__()
         self.page: HelpPage | None = None
         self._words: list[str] = []
-        self._dark = theme.dark
+        self._dark = theme.is_dark()
         self._refit = QTimer(self, singleShot=True, interval=80)
         self._refit.timeout.connect(self._fit_pictures)
         self.setOpenLinks(False)
@@ -88,7 +89,7 @@ class HelpBrowser(QTextBrowser):
 
     def _set_page(self) -> None:
         assert self.page is not None
-        self._dark = theme.dark
+        self._dark = theme.is_dark()
         self.document().setDefaultStyleSheet(_style())
         self.setHtml(_for_qt(self.page.html))
         self.moveCursor(QTextCursor.MoveOperation.Start)
@@ -114,7 +115,7 @@ class HelpBrowser(QTextBrowser):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self.page and self._dark != theme.dark:
+        if event.type() == QEvent.Type.PaletteChange and self.page and self._dark != theme.is_dark():
             place = self.verticalScrollBar().value()
             self._set_page()
             self.mark(self._words)

@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
 
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.creature import NAMELESS, Book, Creature, Entry, Remark
@@ -13,6 +12,7 @@ from outflank.core.files.creatures.reading import enlisted, read_creature, title
 from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import rulebook
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,7 +34,7 @@ _HOW = {
 }
 
 
-def mark_of(remark: Remark) -> tuple[str, str]:
+def mark_of(remark: Remark) -> tuple[str, Colour]:
     """The glyph and the colour of a remark."""
     return ("alert", theme.RED) if remark.doubt else ("help-circle", theme.AMBER)
 
@@ -118,7 +118,7 @@ class CreatureModel(QAbstractTableModel):
         if role in (Role.EditRole, Role.DisplayRole):
             return cell_text(creature, field) or (_IF_EMPTY.get(field, "") if role == Role.DisplayRole else "")
         if role == Role.ForegroundRole:
-            return QColor(theme.INK if cell_text(creature, field) else theme.FAINT)
+            return qcolor(theme.INK if cell_text(creature, field) else theme.FAINT)
         remarks = sorted((each for each in creature.remarks if each.field == field), key=lambda each: not each.doubt)
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
             words = "\n".join(remark.text for remark in remarks) or _HOW.get(field, "")

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 
 from outflank.core.report.findings import Bar, Chart, reading
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.widgets.rows import styled
 
 WIDEST_NAME, UPRIGHT = 170, 130  # pixels
@@ -56,19 +57,19 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.getAxis("left").setWidth(min(names, WIDEST_NAME) + 12)
         self.setAccessibleName(chart.title)
         self.setAccessibleDescription("; ".join(map(self._words, chart.bars)))
-        self.setBackground(theme.PAGE)
+        self.setBackground(qcolor(theme.PAGE))
         for name in ("left", "right", "bottom"):
-            self.getAxis(name).setPen(pg.mkPen(None if self._lying else theme.EDGE))
-            self.getAxis(name).setTextPen(theme.INK if self._lying else theme.MUTED)
+            self.getAxis(name).setPen(pg.mkPen(None if self._lying else qcolor(theme.EDGE)))
+            self.getAxis(name).setTextPen(qcolor(theme.INK) if self._lying else qcolor(theme.MUTED))
 
-        def colour(bar: Bar) -> str:
+        def colour(bar: Bar) -> Colour:
             known = bar.side in sides and not bar.noise
             return theme.side_colour(sides.index(bar.side)) if known else theme.UNPLAYED
 
-        colours = [QColor(colour(bar)) for bar in chart.bars]
+        colours = [qcolor(colour(bar)) for bar in chart.bars]
         mark = 0 if chart.form == "differences" else chart.mark
         self._mark.setVisible(mark is not None)
-        self._mark.setPen(pg.mkPen(theme.MUTED, style=Qt.PenStyle.DashLine))
+        self._mark.setPen(pg.mkPen(qcolor(theme.MUTED), style=Qt.PenStyle.DashLine))
         self._mark.setValue(mark or 0)
         (self._draw_lying if self._lying else self._draw_upright)(chart, colours)
 
@@ -84,7 +85,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         else:
             self.setXRange(0, 1 if chart.unit == "chance" else highs.max(), padding=0.01)
             self._bars.setOpts(x=None, x0=0, y=places, width=values, height=0.62, brushes=colours, pen=pg.mkPen(None))
-        whisker = pg.mkPen(theme.MUTED if apart else theme.INK, width=1.2)
+        whisker = pg.mkPen(qcolor(theme.MUTED) if apart else qcolor(theme.INK), width=1.2)
         self._whiskers.setData(x=values, y=places, left=values - lows, right=highs - values, beam=0.3, pen=whisker)
         self._whiskers.setVisible(bool((highs > lows).any()))
         names = (metrics.elidedText(bar.label, Qt.TextElideMode.ElideRight, WIDEST_NAME) for bar in chart.bars)
@@ -105,7 +106,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if chart.form == "curve":
             self._curve.setData(places, values, pen=pg.mkPen(colours[0], width=2))
             self._dots.setData(places, values, brush=colours)
-            self._whiskers.setData(x=places, y=values, bottom=values - lows, top=highs - values, pen=theme.MUTED)
+            self._whiskers.setData(
+                x=places, y=values, bottom=values - lows, top=highs - values, pen=qcolor(theme.MUTED)
+            )
         else:
             self._bars.setOpts(x=places, height=values, width=0.8, brushes=colours, pen=pg.mkPen(None))
         across, up = _spaced(last - first, 14), _spaced(100 * top, 4)

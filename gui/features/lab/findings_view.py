@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QPoint, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtGui import QImage, QPainter, QRegion
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from outflank.core.report.findings import Chart, Findings
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.lab.table import FindingsTable
 
@@ -84,7 +85,7 @@ def picture(title: str, findings: Findings, sides: Sequence[str]) -> bytes:
         image.setDevicePixelRatio(SHARPNESS)
         # pyqtgraph lays a chart out as it is first painted.
         for _ in range(2):
-            image.fill(QColor(theme.PAGE))
+            image.fill(qcolor(theme.PAGE))
             with QPainter(image) as painter:
                 sheet.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
     sheet.hide()

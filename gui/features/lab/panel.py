@@ -25,7 +25,7 @@ from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import USUAL_FIGHTS, set_up_of, start_of
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui.base import theme
-from outflank.gui.base.words import colour_label, complain, plain_label
+from outflank.gui.base.words import complain, plain_label
 from outflank.gui.features.lab.controls import Picker, row
 from outflank.gui.features.lab.findings_view import picture
 from outflank.gui.features.lab.page import LabPage, Question
@@ -206,7 +206,7 @@ class LabPanel(QWidget):
             count = f"{run.trial.done:,} of {fights_of(run.trial.fights)}"
             words = "Finished." if run.finished else count if running else f"Cancelled after {count}."
         self.status.setText(words)
-        colour_label(self.status, colour)
+        self.status.set_colour(colour)
         self.progress.setVisible(running)
         if run:
             self.progress.setRange(0, run.trial.fights)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from html import escape
 
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from outflank.core.report.findings import Line
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.widgets.rows import LEFT, RIGHT, put_text, styled
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
@@ -54,7 +55,7 @@ class FindingsTable(TooltipWidget):
         with QPainter(self) as painter:
             for number, line in enumerate(self.lines):
                 row, left = self._rect(number), 0
-                painter.fillRect(0, row.bottom(), row.width(), 1, QColor(theme.RULED))
+                painter.fillRect(0, row.bottom(), row.width(), 1, qcolor(theme.RULED))
                 for cell, width in zip(line.cells, widths, strict=True):
                     room, align = QRect(left, row.top(), width, row.height()), RIGHT if left else LEFT
                     left += max(1, width)
@@ -62,6 +63,6 @@ class FindingsTable(TooltipWidget):
                         put_text(painter, room, cell, self.font(), theme.MUTED if line.faint else theme.INK, align)
                     else:
                         painter.setFont(small)
-                        painter.setPen(QColor(theme.MUTED))
+                        painter.setPen(qcolor(theme.MUTED))
                         foot = align & Qt.AlignmentFlag.AlignHorizontal_Mask | Qt.AlignmentFlag.AlignBottom
                         painter.drawText(room.adjusted(0, 0, 0, -3), foot, cell)

@@ -81,7 +81,7 @@ class DrawingPanel(QWidget):
     def _heading(self) -> QHBoxLayout:
         row, done = (
             QHBoxLayout(),
-            push_button("Done", self._stop_drawing, main=True, tip="Put the pen down (Esc)"),
+            push_button("Done", self._stop_drawing, main=True, tip="Stop drawing (Esc)"),
         )
         row.addWidget(plain_label("Draw the map", scale=1.25, bold=True), 1)
         row.addWidget(unfocused(done))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
 
 from outflank.core.board.squares import Point
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour
 from outflank.gui.board.pointer import SLACK
 from outflank.gui.board.tool import Tool
 from outflank.gui.board.view import Board
@@ -94,7 +95,7 @@ class PenTool(Tool):
                 _paint_words(painter, sketch.words, self._stroke.end, seen, colour, dot)
 
 
-def _paint_shapes(painter: QPainter, sketch: Sketch, colour: str, dot: float) -> None:
+def _paint_shapes(painter: QPainter, sketch: Sketch, colour: Colour, dot: float) -> None:
     shape = QPainterPath()
     for area in sketch.areas:
         part = QPainterPath()
@@ -111,7 +112,7 @@ def _paint_shapes(painter: QPainter, sketch: Sketch, colour: str, dot: float) ->
             painter.drawLine(QLineF(*line))
 
 
-def _paint_words(painter: QPainter, words: str, pointer: Point, seen: QRectF, colour: str, dot: float) -> None:
+def _paint_words(painter: QPainter, words: str, pointer: Point, seen: QRectF, colour: Colour, dot: float) -> None:
     size = 13 * dot
     across = lettering.width(words, size, bold=True) + size
     left = max(seen.left(), min(pointer[0] + size, seen.right() - across))

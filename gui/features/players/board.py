@@ -1,13 +1,14 @@
 """The board of the players' screen. It is given a `View`, and never the battle itself."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.board.squares import Square
 from outflank.core.engine.movement import range_of
 from outflank.core.play.fog.knowledge import View
 from outflank.gui.base import theme
+from outflank.gui.base.theme import qcolor
 from outflank.gui.board import crowd, links, previews
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.effects import paint_effects
@@ -98,10 +99,10 @@ class PlayersBoard(QWidget):
 
     def _painted_ground(self, squares: QTransform) -> QPixmap:
         ratio = self.devicePixelRatioF()
-        if self._ground[0] != (key := (ground_key(self.view), squares, self.size(), ratio, theme.dark)):
+        if self._ground[0] != (key := (ground_key(self.view), squares, self.size(), ratio, theme.is_dark())):
             pixmap = QPixmap(self.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(QColor(theme.FOG))
+            pixmap.fill(qcolor(theme.FOG))
             with QPainter(pixmap) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setTransform(squares)
@@ -129,9 +130,9 @@ def _paint_check(painter: QPainter) -> None:
     """Paint the calibration ruler, in inches about the middle of the screen."""
     half, line = CHECK_INCHES / 2, pen(theme.INK, 0.015)
     painter.setPen(line)
-    painter.setBrush(QColor(theme.CARD))
+    painter.setBrush(qcolor(theme.CARD))
     painter.drawRect(QRectF(-half - 0.4, -2, CHECK_INCHES + 0.8, 4))
-    painter.setBrush(QColor(theme.CHOSEN))
+    painter.setBrush(qcolor(theme.CHOSEN))
     painter.drawRoundedRect(QRectF(-CARD[0] / 2, -0.4, *CARD), 0.125, 0.125)
     lettering.write(painter, 0, 0.66, "A bank card fits here", 0.24, theme.INK)
     ticks = [QLineF(n / 4 - half, -1.7, n / 4 - half, -1.55 if n % 4 else -1.3) for n in range(4 * CHECK_INCHES + 1)]

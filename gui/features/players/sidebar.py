@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.model.battle import Event, titled
 from outflank.core.play.fog.knowledge import View
 from outflank.core.report.sighting import outward_state, turn_order
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint import lettering
 from outflank.gui.session.models.log import colour_of
 
@@ -23,7 +24,7 @@ ACROSS = 20  # the width, in sizes of its lettering
 
 class SidebarLine(NamedTuple):
     text: str
-    colour: str
+    colour: Colour
     aside: str = ""
     size: float = 1
     bold: bool = False
@@ -31,7 +32,7 @@ class SidebarLine(NamedTuple):
 
 
 def _heading(text: str) -> list[SidebarLine]:
-    return [SidebarLine("", "", size=0.4), SidebarLine(text, theme.MUTED, size=0.8, bold=True)]
+    return [SidebarLine("", theme.INK, size=0.4), SidebarLine(text, theme.MUTED, size=0.8, bold=True)]
 
 
 def _entries(view: View) -> list[SidebarLine]:
@@ -76,7 +77,7 @@ class Sidebar(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         unit = self.width() / ACROSS
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.PAGE))
+            painter.fillRect(self.rect(), qcolor(theme.PAGE))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(unit, unit)
             top = 0.7
@@ -111,5 +112,5 @@ def _paint_entry(painter: QPainter, entry: SidebarLine, top: float) -> float:
     if entry.health is None:
         return 1.55 * entry.size
     for share, colour in ((1, theme.RULED), (entry.health, theme.health_colour(entry.health))):
-        painter.fillRect(QRectF(1, middle + 0.7, room * share, 0.22), QColor(colour))
+        painter.fillRect(QRectF(1, middle + 0.7, room * share, 0.22), qcolor(colour))
     return 2.05

@@ -81,12 +81,12 @@ class PrintDialog(QDialog):
         self._refresh()
 
     def _side_row(self) -> QWidget:
-        self.side, self._eyes = PlayersSideBox(self._controller), QWidget()
+        self.side, self._side_form = PlayersSideBox(self._controller), QWidget()
         self.side.activated.connect(self._refresh)
-        form = QFormLayout(self._eyes)
+        form = QFormLayout(self._side_form)
         form.setContentsMargins(0, 4, 0, 0)
         form.addRow("The players are", self.side)
-        return self._eyes
+        return self._side_form
 
     def _fields(self) -> QFormLayout:
         self.paper, self.printers, self.pages, self.copies = QComboBox(), QComboBox(), QLineEdit(), QSpinBox()
@@ -160,7 +160,7 @@ class PrintDialog(QDialog):
         self.problem.clear()
         self.choices.offer(self._controller.game.scene)
         self.to_markdown.setVisible(self.choices.sheet == "report")
-        self._eyes.setVisible(self.choices.sheet == "map" or self._players_report)
+        self._side_form.setVisible(self.choices.sheet == "map" or self._players_report)
         with self.preview.busy(f"Laying out the {self.choices.sheet}…"):
             try:
                 self.preview.show_pages(laid_out(self._controller.game, self.job))

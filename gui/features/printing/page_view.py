@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from outflank.gui.base import theme
 from outflank.gui.base.idle import waiting
+from outflank.gui.base.theme import qcolor
 from outflank.gui.sheets.blocks import WHITE
 from outflank.gui.sheets.page import Printout, inked
 
@@ -109,17 +110,17 @@ class PageView(QAbstractScrollArea):
             shown = range(first, min(last + 1, len(printout.pages)))
             self._drawn = {number: self._drawn.get(number) or self._pixmap(printout, number) for number in shown}
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), QColor(theme.TABLE))
+            painter.fillRect(event.rect(), qcolor(theme.TABLE))
             painter.translate(-corner)
-            painter.setPen(QColor(theme.EDGE))
+            painter.setPen(qcolor(theme.EDGE))
             for number, pixmap in self._drawn.items():
                 painter.drawPixmap(self._page(number).topLeft(), pixmap)
                 painter.drawRect(self._page(number).adjusted(-1, -1, 0, 0))
             if self.doing:
                 painter.resetTransform()
                 band = QRect(0, 0, self.viewport().width(), 2 * self.fontMetrics().height())
-                painter.fillRect(band, QColor(theme.ASKING))
-                painter.setPen(QColor(theme.INK))
+                painter.fillRect(band, qcolor(theme.ASKING))
+                painter.setPen(qcolor(theme.INK))
                 painter.drawText(band, Qt.AlignmentFlag.AlignCenter, self.doing)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

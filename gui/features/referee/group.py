@@ -107,8 +107,8 @@ class GroupTurn(Tool):
         self._at = moment
         self._adopt(proposal)
         controller = self._controller
-        in_hand = controller.trial or controller.target is not None or controller.aiming
-        if proposal.orders and not (old or in_hand or proposal.of(controller.selected)):
+        busy = controller.trial or controller.target is not None or controller.aiming
+        if proposal.orders and not (old or busy or proposal.of(controller.selected)):
             controller.select(proposal.orders[0].action.figure)  # whose reason is worth reading
         controller.try_out(controller.trial)
 

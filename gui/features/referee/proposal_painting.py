@@ -1,11 +1,12 @@
 """Drawing a group's proposed turn: where each would go, and whom it would strike."""
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QPainter, QPolygonF
 
 from outflank.core.board.squares import Point, centre, footprint
 from outflank.core.play.game.group_turn import Order, Proposal
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint import tokens
 from outflank.gui.paint.strokes import patch, pen, stroke, wash
 
@@ -35,7 +36,7 @@ def paint_proposal(painter: QPainter, proposal: Proposal, selected: int | None) 
         painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
 
 
-def _paint_action(painter: QPainter, proposal: Proposal, order: Order, colour: str) -> None:
+def _paint_action(painter: QPainter, proposal: Proposal, order: Order, colour: Colour) -> None:
     action, scene = order.action, proposal.before
     verb, size, target = scene.rules.verbs[action.name], scene[action.figure].size, scene.get(action.target)
     start = centre(order.path[-1] if order.path else order.start, size)
@@ -50,7 +51,7 @@ def _paint_action(painter: QPainter, proposal: Proposal, order: Order, colour: s
         painter.drawEllipse(QPointF(*start), size / 2, size / 2)
 
 
-def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short: float, colour: str) -> None:
+def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short: float, colour: Colour) -> None:
     whole = QLineF(*start, *end)
     if whole.length() <= skip + short:
         return
@@ -60,6 +61,6 @@ def _paint_arrow(painter: QPainter, start: Point, end: Point, skip: float, short
     shaft = QLineF(whole.p1() + along * skip, base)
     stroke(painter, [shaft], pen(theme.CARD, 0.15))
     painter.setPen(pen(theme.CARD, 0.03))
-    painter.setBrush(QColor(colour))
+    painter.setBrush(qcolor(colour))
     painter.drawPolygon(QPolygonF([tip, base + across, base - across]))
     stroke(painter, [shaft], pen(colour, 0.09))

@@ -106,7 +106,7 @@ class Rulings(Tool):
         controller, name = self._controller, with_name("Condition", QComboBox(editable=True))
         name.addItems(settable_conditions(controller.battle.rules))
         name.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        name.setMinimumWidth(130)
+        name.setMinimumWidth(160)
         name.setCurrentIndex(-1)
         if line := name.lineEdit():
             line.setPlaceholderText("Pick or type one")

@@ -7,12 +7,13 @@ from bisect import bisect_left, bisect_right
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, Qt
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QFont
 
 from outflank.core.model.battle import Event
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.lines import shared
 from outflank.gui.base import theme
+from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.models.roster import ROOT, Index
@@ -29,8 +30,8 @@ _COLOURS = {
 }
 
 
-def colour_of(event: Event) -> str:
-    return theme.now(_COLOURS.get(event.kind, theme.INK))
+def colour_of(event: Event) -> Colour:
+    return _COLOURS.get(event.kind, theme.INK)
 
 
 class LogModel(QAbstractListModel):
@@ -94,9 +95,9 @@ class LogModel(QAbstractListModel):
             cited = sorted(event.rules, key=lambda id: id.startswith("base."))[:MOST_RULES]
             return tooltip(self._controller.game.scene.rules, cited, event.text)
         if role == Qt.ItemDataRole.ForegroundRole:
-            return QColor(colour_of(event) if index.row() < self.past else theme.UNPLAYED)
+            return qcolor(colour_of(event) if index.row() < self.past else theme.UNPLAYED)
         if role == Qt.ItemDataRole.BackgroundRole and index.row() in self._present:
-            return QColor(theme.CHOSEN)
+            return qcolor(theme.CHOSEN)
         if role == Qt.ItemDataRole.FontRole:
             font = QFont()
             font.setItalic(event.kind in ("reason", "note"))
