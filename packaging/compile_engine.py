@@ -19,6 +19,7 @@ MYPY_FLAGS = ["--explicit-package-bases", "--config-file=", "--follow-imports=si
 # Without the first, some processors would round a product and a sum differently from Python, and play another fight.
 # The second lets one compiled function call another directly.
 GCC_FLAGS = ["-ffp-contract=off", "-fno-semantic-interposition", "-w"]
+ACROSS_FILES = ["-flto=auto"]
 
 
 def _compile(into: Path) -> None:
@@ -27,9 +28,13 @@ def _compile(into: Path) -> None:
         shutil.copytree(ROOT / package, Path("outflank", package), ignore=shutil.ignore_patterns("_compiled"))
     Path("outflank/core/__init__.py").write_text("")  # or mypy would follow it into the whole API
     files = [str("outflank" / file.relative_to(ROOT)) for file in COMPILED["modules"]()]
-    extensions = mypycify([*MYPY_FLAGS, *files], opt_level="2", debug_level="0", group_name=COMPILED["LIBRARY"])
+    extensions = mypycify(
+        [*MYPY_FLAGS, *files], opt_level="2", debug_level="0", multi_file=True, group_name=COMPILED["LIBRARY"]
+    )
     for extension in extensions if os.name != "nt" else ():
-        extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
+        flags = GCC_FLAGS + ACROSS_FILES
+        extension.extra_compile_args = [*extension.extra_compile_args, *flags]
+        extension.extra_link_args = flags
     options = {"build_ext": {"build_lib": str(into), "parallel": os.cpu_count()}}
     Distribution({"ext_modules": extensions, "options": options}).run_command("build_ext")
 

@@ -28,16 +28,16 @@ class DistanceField:
         self._within.append(within)
 
     def steps(self, at: Square) -> int:
-        index, within, steps = self.floor.index(at), self._within, self._last
-        if index < 0:
+        bit, within, steps = self.floor.bit(at), self._within, self._last
+        if not bit:
             return NO_WAY
-        while not within[steps] >> index & 1:
+        while not within[steps] & bit:
             steps += 1
             if steps == len(within):
                 if not self._ring:
                     return NO_WAY
                 self._grow()
-        while steps and within[steps - 1] >> index & 1:
+        while steps and within[steps - 1] & bit:
             steps -= 1
         self._last = steps
         return steps

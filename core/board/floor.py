@@ -94,8 +94,6 @@ class Floor:
         self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
         self._bits: list[Mask] = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
         self._joins = [-1] * (plan.width * plan.height)
-        # On a small map, the squares that have been looked at from each one, and those among them that were seen.
-        self._looked, self._sighted = self._bits.copy(), self._bits.copy()
         self._seen: dict[int, bool] = {}
         self._gaps: dict[int, tuple[Square, ...]] = {}
         self._besides: dict[int, tuple[Square, ...]] = {}
@@ -129,10 +127,7 @@ class Floor:
         return bit
 
     def has(self, mask: Mask, at: Square) -> bool:
-        if not mask:
-            return False
-        index = self.index(at)
-        return index >= 0 and bool(mask >> index & 1)
+        return bool(mask and mask & self.bit(at))
 
     def body(self, at: Square, size: int) -> Mask:
         return self.bit(at) if size == 1 else self.mask(footprint(at, size))
@@ -204,17 +199,8 @@ class Floor:
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
         """From the centre of one footprint to that of another."""
-        start, end = self.index(a), self.index(b)
-        if self._bits and a_size == 1 == b_size and start >= 0 and end >= 0:
-            if end > start:  # sight goes both ways, so one answer serves for two
-                return self.in_sight(b, 1, a, 1)
-            if not self._looked[start] >> end & 1:
-                bit = self.bit(b)
-                self._looked[start] = self._looked[start] | bit
-                if self.walls.clear(centre(a), centre(b)):
-                    self._sighted[start] = self._sighted[start] | bit
-            return bool(self._sighted[start] >> end & 1)
-        key = _code(a, a_size) << 24 | _code(b, b_size)
+        one, other = _code(a, a_size), _code(b, b_size)
+        key = max(one, other) << 24 | min(one, other)  # sight goes both ways, so one answer serves for two
         found = self._seen.get(key)
         if found is None:
             _make_room(self._seen, 2 * KEPT)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +22,12 @@ from outflank.core.model.gear import Weapon, WeaponKind, spoken
 Mode = Literal["melee", "thrown", "shot", "spell"]
 
 
+_FIELDS: Final = (
+    *("attacker", "target", "mode", "arc", "squares", "weapon", "kind", "number", "style", "extra", "off_hand"),
+    *("span", "exact", "called", "damage_type"),
+)
+
+
 class Grade(IntEnum):
     MISS = 0
     GLANCE = 1
@@ -29,30 +35,48 @@ class Grade(IntEnum):
     CRIT = 3
 
 
-class Attack(Struct, frozen=True, gc=False):
-    attacker: Figure
-    target: Figure
-    mode: Mode = "melee"
-    arc: Arc = "front"
-    squares: int = 1
-    weapon: Weapon | None = None
-    kind: WeaponKind | None = None
-    number: int = 0  # its place in a monster's routine
-    style: str = ""
-    extra: tuple[Modifier, ...] = ()
-    off_hand: bool = False
-    span: tuple[int, int] | None = None  # its melee range, if not that of the weapon in hand
-    exact: int | None = None  # damage that is neither rolled nor modified
-    called: str = ""  # what to call it, if not by its weapon
-    damage_type: str = ""  # if it is not that of its weapon
+class Attack:
+    """One blow, shot or bolt of one figure at another. It is not a msgspec record, as every rule reads it often."""
 
-    @property
-    def melee(self) -> bool:
-        return self.mode == "melee"
+    def __init__(
+        self,
+        attacker: Figure,
+        target: Figure,
+        mode: Mode = "melee",
+        arc: Arc = "front",
+        squares: int = 1,
+        weapon: Weapon | None = None,
+        kind: WeaponKind | None = None,
+        number: int = 0,
+        style: str = "",
+        extra: tuple[Modifier, ...] = (),
+        off_hand: bool = False,
+        span: tuple[int, int] | None = None,
+        exact: int | None = None,
+        called: str = "",
+        damage_type: str = "",
+    ) -> None:
+        self.attacker: Final = attacker
+        self.target: Final = target
+        self.mode: Final = mode
+        self.arc: Final = arc
+        self.squares: Final = squares
+        self.weapon: Final = weapon
+        self.kind: Final = kind
+        self.number: Final = number  # its place in a monster's routine
+        self.style: Final = style
+        self.extra: Final = extra
+        self.off_hand: Final = off_hand
+        self.span: Final = span  # its melee range, if not that of the weapon in hand
+        self.exact: Final = exact  # damage that is neither rolled nor modified
+        self.called: Final = called  # what to call it, if not by its weapon
+        self.damage_type: Final = damage_type  # if it is not that of its weapon
+        self.melee: Final = mode == "melee"
+        self.family: Final = kind.family if kind else ""
 
-    @property
-    def family(self) -> str:
-        return self.kind.family if self.kind else ""
+    def changed(self, **fields: Any) -> Attack:
+        """The same attack with some fields replaced."""
+        return Attack(**{name: getattr(self, name) for name in _FIELDS} | fields)
 
     @property
     def damage_types(self) -> tuple[str, ...]:
@@ -83,7 +107,7 @@ def attack_for(scene: Scene, action: Action) -> Attack:
         mode = "shot"
     elif kind and kind.missile and apart > 1 and not scene.reaches(attacker, target):
         mode = "thrown"
-    arc = scene.arc(target, attacker.centre)
+    arc = scene.arc(target, attacker)
     attack = Attack(
         attacker, target, mode, arc, apart, attacker.weapon, kind, action.number, action.style, action.modifiers
     )

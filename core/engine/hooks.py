@@ -30,83 +30,140 @@ EVERY_HOOK: Final[list[object]] = []
 
 
 class Hook(Generic[F]):
-    def __init__(self) -> None:
+    """A point where any number of rules can plug in a function of the type `F`."""
+
+    def __init__(self, about: str) -> None:
+        self.about = about  # its line in docs/dev/hooks.md
         self.number = len(EVERY_HOOK)
         EVERY_HOOK.append(self)
 
 
 class Slot(Hook[F]):
-    pass
+    """A hook with one provider: of several, the last in the registry."""
 
 
 # What a figure is
-ATTACK_BONUS: Final[Slot[Callable[[Figure], int]]] = Slot()
-SAVE: Final[Slot[Callable[[Scene, Figure, str], SavingThrow]]] = Slot()
-SPEED_ON_FOOT: Final[Slot[Callable[[Traits], int]]] = Slot()
-SPEED: Final[Hook[Callable[[Traits, int], int]]] = Hook()
-# The nearest and the furthest square that a weapon strikes.
-MELEE_RANGE: Final[Hook[Callable[[Traits, WeaponKind, tuple[int, int]], tuple[int, int]]]] = Hook()
-UNSEEN: Final[Hook[Callable[[Scene, Figure, Square], bool]]] = Hook()  # for want of light or sight, not for walls
-SURPRISED_ON: Final[Hook[Callable[[Figure], int]]] = Hook()
-# What to add to so much damage of a type, for a figure that minds it more or less than others.
-RESISTANCE: Final[Hook[Callable[[Figure, int, str], Modifier | None]]] = Hook()
-# A word or two for the roster and the token.
-TAG: Final[Hook[Callable[[Scene, Figure], Reason | None]]] = Hook()
-# A derived number for the figure's card.
-FACT: Final[Hook[Callable[[Scene, Figure], Reason | None]]] = Hook()
-SIDE_NOTE: Final[Hook[Callable[[Scene, str], Reason | None]]] = Hook()
-TIE: Final[Hook[Callable[[Scene, Figure], int | None]]] = Hook()  # whom it has hold of, for the board to draw
-LOAD: Final[Hook[Callable[[Traits], float]]] = Hook()  # in stone
-NOTATION: Final[Slot[Callable[[int], str]]] = Slot()
+ATTACK_BONUS: Final[Slot[Callable[[Figure], int]]] = Slot("Gives a figure's attack bonus.")
+SAVE: Final[Slot[Callable[[Scene, Figure, str], SavingThrow]]] = Slot(
+    "Gives the number that a figure needs for a kind of saving throw."
+)
+SPEED_ON_FOOT: Final[Slot[Callable[[Traits], int]]] = Slot(
+    "Gives the feet a round of a figure that has no stated move."
+)
+SPEED: Final[Hook[Callable[[Traits, int], int]]] = Hook("Adjusts a figure's feet a round.")
+MELEE_RANGE: Final[Hook[Callable[[Traits, WeaponKind, tuple[int, int]], tuple[int, int]]]] = Hook(
+    "Adjusts the nearest and the furthest square that a weapon strikes."
+)
+UNSEEN: Final[Hook[Callable[[Scene, Figure, Square], bool]]] = Hook(
+    "Says that a figure cannot see a square for want of light or sight, walls aside."
+)
+SURPRISED_ON: Final[Hook[Callable[[Figure], int]]] = Hook("Gives the highest face of the d6 that surprises a figure.")
+RESISTANCE: Final[Hook[Callable[[Figure, int, str], Modifier | None]]] = Hook(
+    "Gives what to add to so much damage of a type, for a figure that minds it more or less."
+)
+TAG: Final[Hook[Callable[[Scene, Figure], Reason | None]]] = Hook(
+    "Gives a word or two about a figure, for the roster and its token."
+)
+FACT: Final[Hook[Callable[[Scene, Figure], Reason | None]]] = Hook("Gives a derived number for a figure's card.")
+SIDE_NOTE: Final[Hook[Callable[[Scene, str], Reason | None]]] = Hook(
+    "Gives a word or two about a side, for the roster."
+)
+TIE: Final[Hook[Callable[[Scene, Figure], int | None]]] = Hook(
+    "Names the figure that this one has hold of, for the board and the bots."
+)
+LOAD: Final[Hook[Callable[[Traits], float]]] = Hook("Gives weight that a figure carries, in stone.")
+NOTATION: Final[Slot[Callable[[int], str]]] = Slot("Writes a defence as this core does, such as AC 5.")
 
 # What it may do
-TIMING: Final[Hook[Callable[[Scene, Figure, Verb, tuple[Timing, ...]], tuple[Timing, ...]]]] = Hook()
-FORBID: Final[Hook[Callable[[Scene, Figure, Verb], Reason | None]]] = Hook()
-FORBID_ATTACK: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook()
-WARN: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook()
+TIMING: Final[Hook[Callable[[Scene, Figure, Verb, tuple[Timing, ...]], tuple[Timing, ...]]]] = Hook(
+    "Adjusts the parts of a round in which a figure may use a verb."
+)
+FORBID: Final[Hook[Callable[[Scene, Figure, Verb], Reason | None]]] = Hook(
+    "Gives a reason why a figure may not use a verb."
+)
+FORBID_ATTACK: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook(
+    "Gives a reason why an attack may not be made, be it a free one."
+)
+WARN: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook("Gives a warning about an attack, for its card.")
 
 # An attack, in the order of its resolution
-SHAPE: Final[Hook[Callable[[Scene, Attack], Attack]]] = Hook()
-ON_ODD_ROLL: Final[Hook[Callable[[Scene, Attack], Attack | None]]] = Hook()  # the attack that an odd d20 makes instead
-SHIELD_BARRED: Final[Hook[Callable[[Scene, Attack], bool]]] = Hook()
-SHIELD_SPENT: Final[Hook[Callable[[Figure], bool]]] = Hook()
-DEFENCE: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook()
-TO_HIT: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook()
-NO_ROLL: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook()
-GRADE: Final[Slot[Callable[[int, int, int], Grade]]] = Slot()  # natural roll, total, defence
-BEFORE_DAMAGE: Final[Hook[Callable[[Step, Blow], None]]] = Hook()
-WEAPON_DICE: Final[Slot[Callable[[Scene, Attack], Dice]]] = Slot()
-REDUCTION: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook()  # off each die
-MULTIPLIER: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook()
-DAMAGE_BONUS: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook()
-DAMAGE: Final[Slot[Callable[[Step, Blow], None]]] = Slot()
-DAMAGE_NOTE: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook()  # for the card, if dice do not tell it all
-DAMAGE_STAGE: Final[Hook[Callable[[Step, Blow], None]]] = Hook()
-BEFORE_WOUND: Final[Hook[Callable[[Step, Blow], None]]] = Hook()  # once the amount is final
-AFTER_BLOW: Final[Hook[Callable[[Step, Blow], None]]] = Hook()
+SHAPE: Final[Hook[Callable[[Scene, Attack], Attack]]] = Hook("Changes an attack before anything is worked out for it.")
+ON_ODD_ROLL: Final[Hook[Callable[[Scene, Attack], Attack | None]]] = Hook(
+    "Gives the attack that an odd d20 makes instead."
+)
+SHIELD_BARRED: Final[Hook[Callable[[Scene, Attack], bool]]] = Hook(
+    "Says that the target cannot put its shield in the way."
+)
+SHIELD_SPENT: Final[Hook[Callable[[Figure], bool]]] = Hook(
+    "Says that a figure's shield adds no more to its defence this round."
+)
+DEFENCE: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook("Gives one term of the target's defence.")
+TO_HIT: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook("Gives one modifier to the d20.")
+NO_ROLL: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook(
+    "Gives a reason why the attack hits with no roll."
+)
+GRADE: Final[Slot[Callable[[int, int, int], Grade]]] = Slot("Grades a natural roll and its total against the defence.")
+BEFORE_DAMAGE: Final[Hook[Callable[[Step, Blow], None]]] = Hook(
+    "Runs after a hit and before its damage, and may stop the blow."
+)
+WEAPON_DICE: Final[Slot[Callable[[Scene, Attack], Dice]]] = Slot("Gives an attack's damage dice.")
+REDUCTION: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook(
+    "Gives an amount to take off each damage die."
+)
+MULTIPLIER: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook(
+    "Gives a multiplier of the dice. Only the largest applies."
+)
+DAMAGE_BONUS: Final[Hook[Callable[[Scene, Attack], Modifier | None]]] = Hook("Gives one modifier to the damage.")
+DAMAGE: Final[Slot[Callable[[Step, Blow], None]]] = Slot("Sets the blow's amount from its dice.")
+DAMAGE_NOTE: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook(
+    "Gives a line for the card, if the dice do not tell it all."
+)
+DAMAGE_STAGE: Final[Hook[Callable[[Step, Blow], None]]] = Hook("Changes the blow's amount, before resistances.")
+BEFORE_WOUND: Final[Hook[Callable[[Step, Blow], None]]] = Hook(
+    "Runs once the amount is known, and may hold it down or negate the blow."
+)
+AFTER_BLOW: Final[Hook[Callable[[Step, Blow], None]]] = Hook("Runs after every blow, hit or miss.")
 
 # A move. Masks are sets of the mover's top-left squares.
-MOVE_LIMIT: Final[Hook[Callable[[Scene, Figure, int], int]]] = Hook()
-BARRED: Final[Hook[Callable[[Scene, Figure], Mask]]] = Hook()
-NO_STOPPING: Final[Hook[Callable[[Scene, Figure], tuple[Mask, Reason] | None]]] = Hook()  # it may still pass through
-HAZARDS: Final[Hook[Callable[[Scene, Figure], Mask]]] = Hook()
-MOVE_WARNING: Final[Hook[Callable[[Scene, Figure, Path], Reason | None]]] = Hook()
-SETS_OFF: Final[Hook[Callable[[Step, Figure, Path], None]]] = Hook()
-INTERRUPT: Final[Hook[Callable[[Scene, Figure, Square], Action | None]]] = Hook()
-ENTERS: Final[Hook[Callable[[Step, Figure], None]]] = Hook()
-TURNS: Final[Hook[Callable[[Step, Figure, Figure], None]]] = Hook()  # just before the first turns to the second
-ARRIVES: Final[Hook[Callable[[Step, Figure], None]]] = Hook()
+MOVE_LIMIT: Final[Hook[Callable[[Scene, Figure, int], int]]] = Hook(
+    "Adjusts the feet that a figure may move this round."
+)
+BARRED: Final[Hook[Callable[[Scene, Figure], Mask]]] = Hook("Gives the squares that a figure may not enter.")
+NO_STOPPING: Final[Hook[Callable[[Scene, Figure], tuple[Mask, Reason] | None]]] = Hook(
+    "Gives the squares where a figure may pass but not end its move, and why."
+)
+HAZARDS: Final[Hook[Callable[[Scene, Figure], Mask]]] = Hook(
+    "Gives the squares that would hurt a figure, which its path avoids if it can."
+)
+MOVE_WARNING: Final[Hook[Callable[[Scene, Figure, Path], Reason | None]]] = Hook(
+    "Gives a warning about a path, before it is taken."
+)
+SETS_OFF: Final[Hook[Callable[[Step, Figure, Path], None]]] = Hook("Runs as a move begins.")
+INTERRUPT: Final[Hook[Callable[[Scene, Figure, Square], Action | None]]] = Hook(
+    "Gives an action that cuts in before the mover steps on a square."
+)
+ENTERS: Final[Hook[Callable[[Step, Figure], None]]] = Hook("Runs as a figure walks or is forced onto a square.")
+TURNS: Final[Hook[Callable[[Step, Figure, Figure], None]]] = Hook(
+    "Runs just before the first figure turns to the second."
+)
+ARRIVES: Final[Hook[Callable[[Step, Figure], None]]] = Hook("Runs when a move has ended.")
 
 # A round
-ROUND_BEGINS: Final[Hook[Callable[[Step], None]]] = Hook()
-TURN_ORDER: Final[Slot[Callable[[Step], tuple[Turn, ...]]]] = Slot()
-INITIATIVE: Final[Hook[Callable[[Step, Figure], Modifier | None]]] = Hook()
-AFTER_INITIATIVE: Final[Hook[Callable[[Step], None]]] = Hook()
-TURN_BEGINS: Final[Hook[Callable[[Step, Turn], None]]] = Hook()
-# Once an action and all that it set off are resolved, with the id of whoever took it.
-AFTER_ACTION: Final[Hook[Callable[[Step, int], None]]] = Hook()
-ROUND_ENDS: Final[Hook[Callable[[Step], None]]] = Hook()
-TIME_PASSES: Final[Hook[Callable[[Step], None]]] = Hook()
-FIGHT_ENDS: Final[Hook[Callable[[Step], None]]] = Hook()
-# When the rule is taken out of force in mid-fight, to clear away what it would have ended.
-DROPPED: Final[Hook[Callable[[Step], None]]] = Hook()
+ROUND_BEGINS: Final[Hook[Callable[[Step], None]]] = Hook("Runs as a round begins, before initiative.")
+TURN_ORDER: Final[Slot[Callable[[Step], tuple[Turn, ...]]]] = Slot("Rolls initiative, and gives the round's turns.")
+INITIATIVE: Final[Hook[Callable[[Step, Figure], Modifier | None]]] = Hook(
+    "Gives one modifier to a figure's personal initiative."
+)
+AFTER_INITIATIVE: Final[Hook[Callable[[Step], None]]] = Hook(
+    "Runs once the round's turns are known, and may change them."
+)
+TURN_BEGINS: Final[Hook[Callable[[Step, Turn], None]]] = Hook("Runs as a turn begins.")
+AFTER_ACTION: Final[Hook[Callable[[Step, int], None]]] = Hook(
+    "Runs once an action and all that it set off are resolved, with the actor's id."
+)
+ROUND_ENDS: Final[Hook[Callable[[Step], None]]] = Hook("Runs as a round ends, while its conditions still hold.")
+TIME_PASSES: Final[Hook[Callable[[Step], None]]] = Hook("Runs last in a round, to count lengths down.")
+FIGHT_ENDS: Final[Hook[Callable[[Step], None]]] = Hook("Runs once the fight has its result.")
+DROPPED: Final[Hook[Callable[[Step], None]]] = Hook(
+    "Runs when the rule is taken out of force, to clear away what it would have ended."
+)

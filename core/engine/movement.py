@@ -19,7 +19,7 @@ WALK: Final = "walk"
 
 
 def _spent(scene: Scene, figure: Figure) -> Spent:
-    return figure.spent if scene.battle.fighting else FRESH
+    return figure.spent if scene.fighting else FRESH
 
 
 def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
@@ -243,7 +243,7 @@ def walk(step: Step, action: Action) -> None:
                 return
         spent = spent_after(scene, figure, (square,))
         feet += spent.feet - _spent(scene, figure).feet
-        spent = spent if scene.battle.fighting else figure.spent
+        spent = spent if scene.fighting else figure.spent
         figure = step.put(replace(figure, at=square, facing=bearing(centre(figure.at), centre(square)), spent=spent))
         trail.append(square)
         if hurts := scene.floor.has(risky, square):

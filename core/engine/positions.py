@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any, Final, get_args
 
 from outflank.core.board.squares import Square, close_by, footprint
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.profile import Profile
+from outflank.core.model.battle import Battle, Timing
 from outflank.core.model.figure import Figure
 
 # Figures that are quicker to look through than the squares around one. Machine code gets through far more.
 FEW: Final = 500 if __file__.endswith((".so", ".pyd")) else 32
+_TIMING_BITS: Final = {timing: 1 << number for number, timing in enumerate(get_args(Timing))}
 UNKNOWN: Final = -2
 NOBODY: Final = -1
 
@@ -23,14 +25,43 @@ class Placement:
         self.id, self.place, self.side, self.size = figure.id, place, figure.side, figure.size
         self.x, self.y = figure.at
         self.east, self.south = self.x + self.size - 1, self.y + self.size - 1
-        self.standing, self.able = figure.standing, figure.able
+        self.able = figure.able
+        self.standing = self.able or figure.standing
 
     def within(self, at: Square, size: int, reach: int) -> bool:
         """Of a footprint, walls or no walls. At 0, whether they overlap."""
         x, y = at
-        # None of the four is negative. One test is quicker than four that the processor cannot guess.
-        past = size + reach - 1
-        return (self.east - x + reach) | (x + past - self.x) | (self.south - y + reach) | (y + past - self.y) >= 0
+        return (
+            self.x - size < x + reach
+            and x - reach <= self.east
+            and self.y - size < y + reach
+            and y - reach <= self.south
+        )
+
+
+class TurnCache:
+    """The turn that is under way, in the form that is quickest to ask. Scenes share it while the turn lasts."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.fighting, self.turn = battle.fighting, battle.turn
+        turn = self.turn
+        self._side, self._only, self._skips = (turn.side, turn.only, turn.skips) if turn else ("", (), ())
+        self.allows = timings_key(turn.allows) if turn else 0
+
+    def waits_for(self, placement: Placement) -> bool:
+        """Whether a figure is able and may act now, as anyone may in set-up."""
+        if not placement.able or self.turn is None:
+            return placement.able and not self.fighting
+        included = placement.id in self._only if self._only else placement.side == self._side
+        return included and not (self._skips and placement.id in self._skips)
+
+
+def timings_key(timings: tuple[Timing, ...]) -> int:
+    """Some parts of a round as one number, with a bit for each."""
+    key = 0
+    for timing in timings:
+        key |= _TIMING_BITS[timing]
+    return key
 
 
 class Group:
@@ -45,7 +76,7 @@ class Group:
         self.lowest_morale = 0  # or 0 if none of them has a score
 
 
-def groups_of(figures: tuple[Figure, ...]) -> list[Group]:
+def groups_of(figures: tuple[Figure, ...], placements: list[Placement]) -> list[Group]:
     """Sorts figures into their groups, in roster order."""
     groups: dict[tuple[str, str], Group] = {}
     for place, figure in enumerate(figures):
@@ -53,7 +84,7 @@ def groups_of(figures: tuple[Figure, ...]) -> list[Group]:
         if group is None:
             group = groups[figure.side, figure.group] = Group(figure.side, figure.group)
         group.places.append(place)
-        if not (figure.able or figure.escaped):
+        if not (placements[place].able or figure.escaped):
             group.lost, group.down = group.lost + 1, group.down + figure.down
             group.leader_lost = group.leader_lost or figure.leader
         if figure.morale:

@@ -45,20 +45,13 @@ def settle(step: Step, action: Action) -> None:
 
 def carry_on(step: Step, action: Action) -> None:
     scene = step.scene
-    if not scene.battle.fighting:
+    if not scene.fighting:
         if scene.battle.round == 0:
             _clean_slates(step)
     elif not scene.battle.over and not _decided(step):
         if turn := scene.turn:
-            if turn.kept:
+            if turn.kept or any(has_work(scene, figure) for figure in scene.in_turn):
                 return
-            for placement in scene.positions.placements:
-                if (
-                    placement.able
-                    and (turn.only or placement.side == turn.side)
-                    and has_work(scene, scene.figures[placement.place])
-                ):
-                    return
         step.then(_NEXT_TURN)
 
 

@@ -9,13 +9,22 @@ from msgspec.structs import replace
 
 from outflank.core.board import squares
 from outflank.core.board.floor import Floor, floor_of
-from outflank.core.board.squares import FEET, Arc, Square, distance
+from outflank.core.board.squares import FEET, Arc, Square, centre, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.caches import CACHES
 from outflank.core.engine.conditions import Condition, comes_round
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.packet import Rulebook
-from outflank.core.engine.positions import NOBODY, UNKNOWN, Group, Placement, PositionCache, RosterCache, groups_of
+from outflank.core.engine.positions import (
+    NOBODY,
+    UNKNOWN,
+    Group,
+    Placement,
+    PositionCache,
+    RosterCache,
+    TurnCache,
+    groups_of,
+)
 from outflank.core.engine.profile import Profile, profile_of
 from outflank.core.model.battle import Action, Battle, Modifier, Turn
 from outflank.core.model.figure import DEFENSELESS, Figure
@@ -39,11 +48,11 @@ class Scene:
         places: dict[int, int],
         roster: RosterCache,
         positions: PositionCache,
+        now: TurnCache,
     ) -> None:
         self.battle, self.figures, self.rules, self.floor = battle, battle.figures, rules, floor
         self.places, self.roster, self.positions = places, roster, positions
-        self.turn: Turn | None = battle.turn
-        self.allowed = 0  # what the turn allows, as bits, once that has been asked
+        self.now, self.turn, self.fighting = now, now.turn, now.fighting
         self.work: dict[int, bool] | None = None  # by id, whether it has anything to do
         self._memo: dict[Any, Any] | None = None
 
@@ -62,14 +71,14 @@ class Scene:
         found: T = memo[key]
         return found
 
-    def _next(self, battle: Battle, roster: RosterCache, positions: PositionCache) -> Scene:
+    def _next(self, battle: Battle, roster: RosterCache, positions: PositionCache, now: TurnCache) -> Scene:
         if not CACHES.on:
             return new_scene(battle, self.rules, self.floor)
-        return Scene(battle, self.rules, self.floor, self.places, roster, positions)
+        return Scene(battle, self.rules, self.floor, self.places, roster, positions, now)
 
     def with_battle(self, battle: Battle) -> Scene:
         """The scene of a battle with the same map and rules, whose figures differ only in `spent` and `marks`."""
-        return self._next(battle, self.roster, self.positions)
+        return self._next(battle, self.roster, self.positions, TurnCache(battle))
 
     def with_figure(self, figure: Figure, same_profile: bool = False, profile: Profile | None = None) -> Scene:
         """The scene with one figure replaced. The engine may say that its profile is unchanged, or give the new one."""
@@ -85,7 +94,7 @@ class Scene:
             positions = positions.with_placement(Placement(figure, place))
         elif was.facing != figure.facing or was.last_foe != figure.last_foe:
             positions = positions.without_answers()
-        return self._next(replace(self.battle, figures=tuple(figures)), roster, positions)
+        return self._next(replace(self.battle, figures=tuple(figures)), roster, positions, self.now)
 
     def moved(self, id: int, at: Square) -> Scene:
         """The scene with a figure on another square."""
@@ -108,7 +117,7 @@ class Scene:
 
     def without_answers(self) -> Scene:
         """The same scene, without the answers that would take up room if it were kept."""
-        return self._next(self.battle, self.roster, self.positions.without_answers())
+        return self._next(self.battle, self.roster, self.positions.without_answers(), self.now)
 
     def only(self, figures: tuple[Figure, ...]) -> Scene:
         """The scene with just these of its figures."""
@@ -162,7 +171,7 @@ class Scene:
     def groups(self) -> list[Group]:
         """The figures by side and group, with each group's losses."""
         if self.roster.groups is None:
-            self.roster.groups = groups_of(self.figures)
+            self.roster.groups = groups_of(self.figures, self.positions.placements)
         return self.roster.groups
 
     @property
@@ -182,6 +191,11 @@ class Scene:
             if figure.side not in sides and self.comes_round(figure):
                 sides.append(figure.side)
         return sides
+
+    @property
+    def in_turn(self) -> list[Figure]:
+        """The able figures whose turn it is."""
+        return [self.figures[each.place] for each in self.positions.placements if self.now.waits_for(each)]
 
     def __getitem__(self, id: int) -> Figure:
         place = self.place_of(id)
@@ -233,9 +247,14 @@ class Scene:
         across, down = squares.gaps(figure.at, figure.size, at, size)
         return FEET * (max(across, down) + (min(across, down) // 2 if self.alternate_diagonals else 0))
 
-    def arc(self, figure: Figure, toward: squares.Point) -> Arc:
-        x, y = figure.centre
-        return squares.arc_toward(figure.facing, toward[0] - x, toward[1] - y, self.rules.rear_from)
+    def arc(self, figure: Figure, other: Figure) -> Arc:
+        """The figure's arc that the other stands in."""
+        return self.arc_to(figure, centre(other.at, other.size))
+
+    def arc_to(self, figure: Figure, point: squares.Point) -> Arc:
+        """The figure's arc that a point lies in."""
+        x, y = centre(figure.at, figure.size)
+        return squares.arc_toward(figure.facing, point[0] - x, point[1] - y, self.rules.rear_from)
 
     def in_sight(self, a: Figure, b: Figure) -> bool:
         return self.floor.in_sight(a.at, a.size, b.at, b.size)
@@ -326,7 +345,7 @@ class Scene:
         best = NOBODY
         for other in others:
             enemy = self.figures[other.place]
-            ahead = other.able and self.arc(figure, enemy.centre) == "front"
+            ahead = other.able and self.arc(figure, enemy) == "front"
             if ahead and self.reaches_from(figure, figure.at, enemy, span):
                 if best == NOBODY or self._rank(figure, enemy) < self._rank(figure, self.figures[best]):
                     best = other.place
@@ -336,7 +355,7 @@ class Scene:
         return self.off_ahead(figure, other), self.distance(figure, other)
 
     def off_ahead(self, figure: Figure, other: Figure) -> float:
-        return squares.off_ahead(figure.centre, figure.facing, other.centre)
+        return squares.off_ahead(centre(figure.at, figure.size), figure.facing, centre(other.at, other.size))
 
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
         """The enemies within `reach` whose foe it is."""
@@ -362,4 +381,12 @@ def new_scene(battle: Battle, rules: Rulebook, floor: Floor | None = None) -> Sc
     placements = [Placement(figure, place) for place, figure in enumerate(battle.figures)]
     profiles: list[Profile | None] = [None] * len(placements)
     places = {placement.id: placement.place for placement in placements}
-    return Scene(battle, rules, floor or floor_of(battle.map), places, RosterCache(profiles), PositionCache(placements))
+    return Scene(
+        battle,
+        rules,
+        floor or floor_of(battle.map),
+        places,
+        RosterCache(profiles),
+        PositionCache(placements),
+        TurnCache(battle),
+    )

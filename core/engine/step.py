@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import Square, bearing
+from outflank.core.board.squares import Square, bearing, centre
 from outflank.core.engine import hooks
 from outflank.core.engine.conditions import after_ending, with_condition, without_condition
 from outflank.core.engine.profile import CHANGING
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Action, Event, EventKind
+from outflank.core.model.battle import Action, Event, EventKind, Initiative
 from outflank.core.model.dice import D20
 from outflank.core.model.figure import AppliedCondition, Figure, Mark, Spent
 from outflank.core.model.requests import Choice, Roll, Source
@@ -39,6 +39,11 @@ def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
         if rule not in found:
             found.append(rule)
     return tuple(found)
+
+
+def has_mark(figure: Figure, name: str) -> bool:
+    """Whether a figure has a mark of that name. Most have none, which this finds sooner than `Figure.mark`."""
+    return bool(figure.marks) and figure.mark(name) is not None
 
 
 class Step:
@@ -116,6 +121,7 @@ class Step:
         public: str,
         named: tuple[int, ...] | None = None,
         side: str = "",
+        initiative: Initiative | None = None,
     ) -> None:
         """Adds a line to the log. `text` is for the referee, and `public` for players who see all those `named`."""
         if self.narrating:
@@ -124,7 +130,21 @@ class Step:
             round = self.scene.battle.round
             self.events.append(
                 Event(
-                    kind, text, cited, round, figure, target, at, amount, typed, path, hits_in_20, public, named, side
+                    kind,
+                    text,
+                    cited,
+                    round,
+                    figure,
+                    target,
+                    at,
+                    amount,
+                    typed,
+                    path,
+                    hits_in_20,
+                    public,
+                    named,
+                    side,
+                    initiative,
                 )
             )
 
@@ -175,12 +195,12 @@ class Step:
         self.put(replace(self[id], marks=tuple(marks)))
 
     def unmark(self, id: int, name: str) -> None:
-        if self[id].mark(name):
+        if has_mark(self[id], name):
             self.put(replace(self[id], marks=tuple(mark for mark in self[id].marks if mark.name != name)))
 
     def spend(self, id: int, *, attacks: int = 0, action: bool = False, move: bool = False) -> None:
         """Nothing is spent in set-up. Acting ends a move that has begun."""
-        if self.scene.battle.fighting:
+        if self.scene.fighting:
             spent = self[id].spent
             over = spent.move or move or (spent.feet > 0 and (action or attacks > 0))
             if attacks or over != spent.move or (action and not spent.action):
@@ -188,8 +208,9 @@ class Step:
                 self.put(replace(self[id], spent=spent))
 
     def turn_to(self, id: int, target: int) -> None:
-        facing = bearing(self[id].centre, self[target].centre)
-        if facing != self[id].facing:
+        figure, other = self[id], self[target]
+        facing = bearing(centre(figure.at, figure.size), centre(other.at, other.size))
+        if facing != figure.facing:
             for react in self.scene.rules[hooks.TURNS]:
                 react(self, self[id], self[target])
             self.put(replace(self[id], facing=facing))

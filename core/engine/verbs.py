@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Final, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from outflank.core.board.paths import Path
 from outflank.core.engine.conditions import Condition
 from outflank.core.engine.packet import Reason, Rule, refused_for
+from outflank.core.engine.positions import Placement, timings_key
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import ANY_TIME, Action, Modifier, Timing, Turn, titled
+from outflank.core.model.battle import Action, Modifier, Timing, Turn, titled
 from outflank.core.model.figure import Figure
 
 Aim = Literal["nothing", "figure", "square", "block"]
 Cost = Literal["free", "move", "attack", "action", "round"]
-_TIMINGS: Final = {kind: 1 << number for number, kind in enumerate(("wait", *ANY_TIME))}
 
 
 class ThrowRoll(NamedTuple):
@@ -157,7 +157,7 @@ def in_time(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]
         return True
     for shift in scene.profile(figure).timing_hooks:
         timing = shift(scene, figure, verb, timing)
-    return any(kind in turn.allows for kind in timing)
+    return bool(timings_key(timing) & scene.now.allows)
 
 
 def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
@@ -186,7 +186,7 @@ def _spent(figure: Figure, verb: Verb) -> Reason | None:
 def _unable(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
     if not figure.able:
         return Reason("grid.foe", f"{figure.name} is {figure.status}")
-    if scene.battle.fighting and (reason := _spent(figure, verb)):
+    if scene.fighting and (reason := _spent(figure, verb)):
         return reason
     return forbidden(scene, figure, verb) or verb.unable(scene, figure)
 
@@ -255,21 +255,20 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
 
 def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
     """Those that the turn, its conditions and what it has spent leave open to it."""
-    turn = scene.turn
-    if not figure.able or not (turn.includes(figure) if turn else not scene.battle.fighting):
+    place = scene.place_of(figure.id)
+    if place < 0 or scene.figures[place] is not figure:
+        return _open_verbs(scene, figure) if scene.now.waits_for(Placement(figure, place)) else ()
+    if not scene.now.waits_for(scene.positions.placements[place]):
         return ()
-    spent, profile = figure.spent, scene.profile(figure)
+    spent, profile = figure.spent, scene.profile_at(place)
     if profile.forbid_hooks or profile.timing_hooks:  # those may read anything, so their answers are never kept
         return _open_verbs(scene, figure)
     # All else that the answer depends on, as one number.
     key = spent.attacks << 9 | spent.move << 8 | spent.action << 7 | bool(spent.feet or spent.diagonals) << 6
-    key |= figure.attacks_owed << 20
-    if turn and not scene.allowed:
-        for kind in turn.allows:
-            scene.allowed |= _TIMINGS[kind]
-    found = profile.open_verbs.get(key | scene.allowed)
+    key |= figure.attacks_owed << 20 | scene.now.allows
+    found = profile.open_verbs.get(key)
     if found is None:
-        found = profile.open_verbs[key | scene.allowed] = _open_verbs(scene, figure)
+        found = profile.open_verbs[key] = _open_verbs(scene, figure)
     return found
 
 

@@ -11,7 +11,7 @@ from outflank.core.errors import BadInput, within
 from outflank.core.files.encounter import check_format
 from outflank.core.files.storage import changes
 from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder
-from outflank.core.files.storage.migrations import upgraded
+from outflank.core.files.storage.migrations import upgrade_change, upgraded
 from outflank.core.model.battle import Picture
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.lines import Line, shared
@@ -119,6 +119,8 @@ def read_saved(data: bytes) -> Game:
     _decoded(history, Outline).counted()
     saved = _decoded(history, _Saved)
     _check_limits(saved)
+    for change in (change for line in (saved.moments, *(each.moments for each in saved.branches)) for change in line):
+        upgrade_change(change, format)
     if not 0 <= saved.cursor < len(saved.moments):
         raise BadInput(f"{MEMBER} is damaged: its cursor is outside its history")
     if not all(f"pictures/{number}" in members for number in range(len(saved.pictures))):

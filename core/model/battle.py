@@ -79,6 +79,7 @@ class Dropped(Struct, frozen=True):
     weapon: Weapon
 
 
+Initiative = tuple[tuple[str, int], ...]  # each side with its die, first to last
 AttackKind = Literal["miss", "glance", "hit", "crit"]
 # "hurt" is only in the players' log, for a wound whose size they are not told.
 WoundKind = Literal["damage", "down", "hurt"]
@@ -107,6 +108,7 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     public: str = ""  # what an onlooker learns, with no secret numbers; empty if nothing
     named: tuple[int, ...] | None = None  # the figures that it names, if not just `figure` and `target`
     side: str = ""  # whose line it is, if no one figure's
+    initiative: Initiative | None = None  # of a round's first line
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):
@@ -154,7 +156,6 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
 
     fighting: bool = False  # False in set-up, which can also interrupt a fight
     round: int = 0
-    initiative: tuple[tuple[str, int], ...] = ()  # by side, first to last
     turns: tuple[Turn, ...] = ()  # what is left of the round, the current turn first
     pending: tuple[Action, ...] = ()
     noted: tuple[str, ...] = ()  # what has happened once and must not again, such as a morale trigger

@@ -210,6 +210,3 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     def with_habit(self, rule: str, habit: Habit) -> "Figure":
         habits = dict(self.habits) | {rule: habit}
         return replace(self, habits=tuple(sorted(each for each in habits.items() if each[1] != "ask")))
-
-
-CONDITIONS = ("prone", "defenseless", "blind", "mounted", "braced", "evading", "charging", "surprised", "broken")

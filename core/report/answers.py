@@ -52,7 +52,7 @@ def attack_answer(battle: Battle, attacker: str, target: str, action: str) -> di
     return {
         "legal": True,
         "reason": None,
-        "arc": first.attack.arc if first else scene.arc(other, one.centre),
+        "arc": first.attack.arc if first else scene.arc(other, one),
         "modifiers": _terms(first.to_hit if first else ()),
         "defence": total(first.defence) if first else None,
         "hit": str(found.hit),

@@ -36,7 +36,7 @@ def strips(figures: Iterable[Figure], across: int) -> list[Strip]:
 def arcs_around(scene: Scene, figure: Figure) -> list[Arc]:
     """The arc of each of the eight squares around it, clockwise from the one that it faces."""
     x, y = figure.centre
-    return [scene.arc(figure, (x + dx, y + dy)) for dx, dy in STEPS[figure.facing :] + STEPS[: figure.facing]]
+    return [scene.arc_to(figure, (x + dx, y + dy)) for dx, dy in STEPS[figure.facing :] + STEPS[: figure.facing]]
 
 
 def throws_oil(scene: Scene) -> bool:

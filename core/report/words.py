@@ -6,7 +6,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
-from outflank.core.model.battle import titled
+from outflank.core.model.battle import Initiative, titled
 from outflank.core.model.figure import ROUNDS_A_TURN, AppliedCondition, Figure
 from outflank.core.model.gear import spoken
 
@@ -88,7 +88,7 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
     foe, kind = scene.foe(figure), scene.weapon(figure)
     if foe and scene.distance(figure, foe) > 1:
         found.append(Reason("grid.foe", f"reaches {foe.name}"))
-    elif foe and (arc := scene.arc(foe, figure.centre)) != "front":
+    elif foe and (arc := scene.arc(foe, figure)) != "front":
         found.append(Reason("grid.arcs", f"{'behind' if arc == 'rear' else 'flanking'} {foe.name}"))
     if len(scene.attackers(figure)) == 1 and scene.engagers(figure):
         found.append(Reason("grid.engaged", "engaged"))
@@ -103,8 +103,10 @@ def tags(scene: Scene, figure: Figure) -> list[Reason]:
     return found
 
 
-def side_notes(scene: Scene, side: str) -> list[str]:
-    rolls = dict(scene.battle.initiative)
+def side_notes(scene: Scene, side: str, initiative: Initiative) -> list[str]:
+    """A side's initiative and morale, for its heading in the roster."""
+    sides = scene.battle.sides
+    rolls = {name: die for name, die in initiative if name in sides}
     notes = [note.text for rule in scene.rules[hooks.SIDE_NOTE] if (note := rule(scene, side))]
     if side not in rolls:
         return notes

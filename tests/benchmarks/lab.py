@@ -20,8 +20,8 @@ from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers
 
 SKIRMISH = DATA / "skirmish.toml"
-FIGHTS, WANTED = 1000, 4400
-RUNS = 9  # the machine's speed drifts, so each figure is a median
+FIGHTS = 1000
+RUNS = 5  # the machine's speed drifts, so each figure is a median
 
 
 def forty_against_sixty():
@@ -37,8 +37,8 @@ def forty_against_sixty():
     return replace(small, figures=figures, map=replace(small.map, height=65, rock=rock, walls=walls))
 
 
-def rolls_a_second(file, fights, jobs, **environment):
-    command = [sys.executable, "-m", "outflank.gui.main", "simulate", file, "--json", "--seed", "1"]
+def rolls_a_second(file, fights, jobs, program=(sys.executable, "-m", "outflank.gui.main"), **environment):
+    command = [*program, "simulate", file, "--json", "--seed", "1"]
     command += ["--fights", str(fights), "--jobs", str(jobs)]
     found = json.loads(subprocess.check_output(command, env=os.environ | environment))
     return found["attacks"] / found["seconds"], found["fights"] / found["seconds"]
@@ -56,12 +56,22 @@ def speed():
     one, two, large = (median(rolls for rolls, _ in runs) for runs in (ones, twos, larges))
     plain, _ = rolls_a_second(SKIRMISH, FIGHTS, 1, OUTFLANK_COMPILE="no")
     what = f"attack rolls a second ({median(fights for _, fights in ones):.0f} fights)"
-    aim = f"{min(ones)[0]:.0f} to {max(ones)[0]:.0f}; at least {WANTED}"
-    line(what, f"{one:8.0f}", f"{plain:8.0f}", "not compiled", aim, one >= WANTED)
+    line(what, f"{one:8.0f}", f"{plain:8.0f}", "not compiled", f"{one / plain:.1f}×, at least 2×", one >= 2 * plain)
     aim = f"{two / one:.2f}×, at least 1.6×"
     line("the same on two workers", f"{two:8.0f}", f"{one:8.0f}", "one", aim, two >= 1.6 * one)
     aim = f"{one / large:.2f}× the cost, at most 3×"
     line("the same for forty against sixty", f"{large:8.0f}", f"{one:8.0f}", "four against six", aim, one <= 3 * large)
+
+
+def beside(other):
+    """Takes turns with another install's `outflank` command, such as the last release's."""
+    pairs = [
+        (rolls_a_second(SKIRMISH, FIGHTS, 1)[0], rolls_a_second(SKIRMISH, FIGHTS, 1, [other])[0]) for _ in range(RUNS)
+    ]
+    ours, theirs = map(median, zip(*pairs, strict=True))
+    ratios = sorted(one / two for one, two in pairs)
+    aim = f"{median(ratios):.2f}×, from {ratios[0]:.2f} to {ratios[-1]:.2f}; at least 0.5×"
+    line("attack rolls a second", f"{ours:8.0f}", f"{theirs:8.0f}", "the other install", aim, median(ratios) >= 0.5)
 
 
 def memory():
@@ -79,8 +89,12 @@ def memory():
     early, late = peaks
     rolls = counted(trial).attacks / trial.seconds
     what = "attack rolls a second over 10,000 fights"
-    line(what, f"{rolls:8.0f}", f"{first:8.0f}", "the first 1,000", f"at least {WANTED}", rolls >= WANTED)
+    line(what, f"{rolls:8.0f}", f"{first:8.0f}", "the first 1,000", "no slower", rolls >= 0.9 * first)
     flat = late < 150 and late < 1.25 * early
     line(
         "a worker after 10,000 fights", f"{late:8.0f} MB", f"{early:8.0f} MB", "after 1,000", "flat, under 150 MB", flat
     )
+
+
+if __name__ == "__main__":
+    beside(sys.argv[1])

@@ -102,6 +102,7 @@ def test_the_examples_in_the_docs_load():
 def test_a_spell_that_was_kept_as_a_mark_runs_out_when_it_would_have():
     game = open_game(KEPT / "enchanted.outflank")
     gnoll = game.battle.figures[1]
+    assert game.initiative == (("party", 6), ("gnolls", 1))
     assert (gnoll.conditions, gnoll.marks, gnoll.applied[0].rounds) == ({"held", "defenseless"}, (), 2)
     while game.battle.figures[1].helpless:
         game.end_turn()

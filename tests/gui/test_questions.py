@@ -120,7 +120,7 @@ def test_a_tied_initiative_says_why_it_asks_again_and_the_roster_shows_the_decid
         f"Initiative for {side}, again after a tie on 4" for side in ("Party", "Foes")
     ]
     assert texts(game) == ["Round 1. Initiative: Foes 4 then 5, Party 4 then 2. A tie was rolled again."]
-    assert [side_notes(game.scene, side) for side in ("party", "foes")] == [["init. 2"], ["init. 5"]]
+    assert [side_notes(game.scene, side, game.initiative) for side in ("party", "foes")] == [["init. 2"], ["init. 5"]]
 
 
 def test_where_no_dice_show_the_order_the_roster_gives_places():
@@ -128,10 +128,10 @@ def test_where_no_dice_show_the_order_the_roster_gives_places():
     game = begun(*figures, settings={"order.ties": "party"})
     typed(game, 4, 4)
     assert texts(game)[0].endswith("A tie goes to Party.")
-    assert [side_notes(game.scene, side) for side in ("party", "foes")] == [["goes 1st"], ["goes 2nd"]]
+    assert [side_notes(game.scene, side, game.initiative) for side in ("party", "foes")] == [["goes 1st"], ["goes 2nd"]]
     game = begun(*figures, monster("Rat", (9, 9), side="rats", real_dice=True))
     typed(game, 3, 3, 5, 1, 6)
-    assert [side_notes(game.scene, side)[0] for side in ("rats", "foes", "party")] == [
+    assert [side_notes(game.scene, side, game.initiative)[0] for side in ("rats", "foes", "party")] == [
         "init. 5",
         "goes 2nd",
         "goes 3rd",

@@ -2,10 +2,9 @@
 
 import os
 import pickle
-import shutil
 import subprocess
 import sys
-import sysconfig
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -18,10 +17,11 @@ from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.fights import fight
 from outflank.core.play.lab.outcome import outcome_of, seed_of
 from outflank.core.play.lab.tally import Tally
+from outflank.core.play.lab.trial import Trial, Variant
+from outflank.core.play.lab.workers import Workers
 
 ROOT = Path(__file__).parents[2]
 ODDITIES = 12 * int(os.environ.get("OUTFLANK_FIGHTS", "1"))
-CAN_BE_BUILT = compiled.wanted() and shutil.which("gcc") and Path(sysconfig.get_path("include"), "Python.h").exists()
 SWITCH_ON = "from outflank.core import compiled; assert compiled.switch_on()\n"
 FIGHT = """
 import pickle, sys
@@ -30,7 +30,7 @@ assert type(fight).__name__ == "builtin_function_or_method"
 pickle.dump([tuple(fight(start, seed)) for start, seed in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
 """
 
-built = pytest.mark.skipif(not (compiled.wanted() and compiled.library()), reason="no compiled engine is in use")
+built = pytest.mark.skipif(not (compiled.wanted() and compiled.is_built()), reason="no compiled engine is in use")
 
 
 def compiled_fights(bouts):
@@ -42,11 +42,6 @@ def compiled_fights(bouts):
 def agree(bouts):
     for (start, seed), fought in zip(bouts, compiled_fights(bouts), strict=True):
         assert fought == tuple(fight(start, seed)), (start.battle.title, seed)
-
-
-@pytest.mark.skipif(not CAN_BE_BUILT, reason="it is not wanted, or there is nothing to build it with")
-def test_it_is_built_wherever_it_can_be():
-    assert compiled.library(), "`pip install --verbose --editable .` builds it, or says why it cannot"
 
 
 @built
@@ -75,11 +70,10 @@ def test_it_passes_the_tests_of_the_rules_and_the_board():
 
 
 @built
-def test_a_number_too_large_for_it_is_an_error_and_not_a_wrong_answer():
+def test_a_number_larger_than_a_machine_word_gives_the_same_fight():
     duel = battle(man("Ada", (4, 5)), monster("Orc", (5, 5)))
-    giant = replace(duel, figures=(duel.figures[0], replace(duel.figures[1], hp=2**62, max_hp=2**62)))
-    with pytest.raises(AssertionError, match="too large for the compiled engine"):
-        compiled_fights([(Moment(giant), 1)])
+    giant = replace(duel, figures=(duel.figures[0], replace(duel.figures[1], hp=2**64, max_hp=2**64)))
+    agree([(Moment(giant), 1)])
 
 
 @built
@@ -90,7 +84,7 @@ def test_the_workers_run_it_and_count_as_plain_python_does(workers, fought):
     for number in range(4):
         plain.add(outcome_of(start, trial.party, seed_of(1, number)))
     assert (trial.tally.winners, trial.tally.falls, trial.tally.dice) == (plain.winners, plain.falls, plain.dice)
-    assert any(compiled.library().name in Path(f"/proc/{pid}/maps").read_text() for pid in workers.pids)
+    assert any(compiled.folder().name in Path(f"/proc/{pid}/maps").read_text() for pid in workers.pids)
 
 
 @pytest.fixture
@@ -99,14 +93,15 @@ def core(tmp_path, monkeypatch):
     monkeypatch.setattr(compiled, "CORE", tmp_path)
     (tmp_path / "engine").mkdir()
     (tmp_path / "engine/scene.py").write_text("REACH = 1")
-    (tmp_path / (compiled.library_name() + compiled.EXTENSION_SUFFIXES[0])).write_bytes(b"no machine code")
+    compiled.folder().mkdir(parents=True)
+    (compiled.folder() / f"{compiled.LIBRARY}__mypyc{compiled.EXTENSION_SUFFIXES[0]}").write_bytes(b"no machine code")
     return tmp_path
 
 
 def test_a_change_to_the_source_puts_it_out_of_use(core):
-    assert compiled.library()
+    assert compiled.is_built()
     (core / "engine/scene.py").write_text("REACH = 2")
-    assert compiled.library() is None and not compiled.switch_on()
+    assert not compiled.is_built() and not compiled.switch_on()
 
 
 @built
@@ -118,3 +113,13 @@ def test_it_can_be_switched_off(monkeypatch):
 def test_a_library_that_will_not_load_is_passed_over(core):
     finders = list(sys.meta_path)
     assert not compiled.switch_on() and sys.meta_path == finders
+
+
+def test_idle_workers_give_way_to_new_ones_once_the_build_is_there(monkeypatch):
+    start, pids = Moment(battle(man("Ada", (4, 5), hp=2), monster("Orc", (5, 5), hp=2))), []
+    with closing(Workers(1)) as workers:
+        for is_built in (False, False, True, True):
+            monkeypatch.setattr(compiled, "is_built", lambda answer=is_built: answer)
+            workers.run(Trial([Variant("", start)], "party", fights=2))
+            pids += workers.pids
+    assert pids[0] == pids[1] != pids[2] == pids[3]

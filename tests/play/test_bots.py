@@ -72,7 +72,7 @@ def test_it_finishes_the_wounded():
 
 def test_it_keeps_the_enemy_in_front_as_it_advances():
     turn = Turned(man("Ada", (2, 2), "N"), monster("Orc", (17, 17)))
-    assert turn["Ada"].at != (2, 2) and turn.game.scene.arc(turn["Ada"], turn["Orc"].centre) == "front"
+    assert turn["Ada"].at != (2, 2) and turn.game.scene.arc(turn["Ada"], turn["Orc"]) == "front"
 
 
 def test_it_holds_a_doorway_against_many():

@@ -134,7 +134,7 @@ def test_every_packet_plays_the_same_without_caches(core, monkeypatch):
 def fickle():
     """Rules that read what changes from step to step, as a cache that is keyed on too little would miss."""
     packet = Packet("fickle", "Fickle", "A test")
-    rule = packet.rule("fickle.all", "Fickle", "Everything depends on the round, the dice or the wounds.")
+    rule = packet.rule("fickle.all", "Fickle", "Everything depends on the round or the wounds.")
 
     @rule.on(hooks.BARRED)
     def shut_until_round_4(scene, figure):
@@ -145,8 +145,8 @@ def fickle():
         return scene.battle.round == 2
 
     @rule.on(hooks.MOVE_LIMIT)
-    def slow_after_an_odd_initiative(scene, figure, feet):
-        return feet // 2 if dict(scene.battle.initiative).get(figure.side, 0) % 2 else feet
+    def slow_when_hurt(scene, figure, feet):
+        return feet // 2 if figure.hp < figure.max_hp else feet
 
     @rule.on(hooks.FORBID)
     def too_hurt_to_kick(scene, figure, verb):
@@ -157,7 +157,7 @@ def fickle():
     registry.PACKETS.remove(packet)
 
 
-def test_a_rule_that_reads_the_round_or_the_dice_gives_the_lab_the_fight_that_it_gives_the_table(fickle, monkeypatch):
+def test_a_rule_that_reads_the_round_gives_the_lab_the_fight_that_it_gives_the_table(fickle, monkeypatch):
     start = Moment(battle(man("Ada", (5, 5), hp=6), monster("Orc", (10, 5), hp=6), add=["fickle"]))
     in_the_lab = [fights.fight(start, seed).battle for seed in range(12)]
     monkeypatch.setattr(CACHES, "on", False)

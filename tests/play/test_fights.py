@@ -13,7 +13,7 @@ from outflank.core.rules.rulesets import switched
 
 
 def told(events):
-    return [replace(event, text="") for event in events if event.kind != "reason"]
+    return [replace(event, text="", public="") for event in events if event.kind != "reason"]
 
 
 @pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue", "classic"])

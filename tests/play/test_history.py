@@ -245,7 +245,7 @@ def test_a_side_that_joins_in_mid_fight_rolls_initiative_next_round():
     game.fight()
     while game.battle.round == 1:
         game.end_turn()
-    assert {side for side, _ in game.battle.initiative} == {"party", "foes", "pack"}
+    assert {side for side, _ in game.initiative} == {"party", "foes", "pack"}
 
 
 def test_removing_the_last_enemy_ends_the_fight():
@@ -295,7 +295,7 @@ def test_a_fight_started_again_has_other_dice():
     game, openings = duel(), set()
     for _ in range(6):
         game.fight()
-        openings.add(game.battle.initiative)
+        openings.add(game.initiative)
         game.start_again()
     assert len(openings) > 1
 

@@ -18,7 +18,7 @@ from outflank.core.files.encounter import check_format
 from outflank.core.files.saved import MOST_IN_LINES
 from outflank.core.files.storage import changes
 from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder
-from outflank.core.files.storage.migrations import upgraded
+from outflank.core.files.storage.migrations import upgrade_change, upgraded
 from outflank.core.model.battle import Picture
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.lines import Line
@@ -119,7 +119,7 @@ def read_journal(data: bytes) -> Recovered:
     blobs = [record for kind, record in records if kind == _PICTURE]
     within(len(blobs), changes.MOST_PICTURES, "pictures")
 
-    tree = _Tree(blobs)
+    tree = _Tree(blobs, format)
     try:
         tree.grow(steps)
     except BadInput as error:
@@ -130,8 +130,8 @@ def read_journal(data: bytes) -> Recovered:
 
 
 class _Tree:
-    def __init__(self, blobs: list[bytes]) -> None:
-        self._blobs = blobs
+    def __init__(self, blobs: list[bytes], format: int) -> None:
+        self._blobs, self._format = blobs, format
         self._nodes: list[Node] = []
         self._lengths: list[int] = []  # of the line that ends at each
         self.state: State | None = None
@@ -156,6 +156,7 @@ class _Tree:
         for parent, change in zip(step.parents, step.moments, strict=False):
             if not (0 <= parent < len(nodes) if nodes else parent == -1):
                 raise BadInput("a moment follows one that is not there")
+            upgrade_change(change, self._format)
             self._lengths.append(self._lengths[parent] + 1 if nodes else 1)
             nodes.append((parent, rebuilder.moment(nodes[parent][1].battle if nodes else None, change)))
         ends = dict(state.ends)

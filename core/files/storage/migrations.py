@@ -1,6 +1,7 @@
 """Bringing a saved battle or an autosave of an earlier format up to the present one.
 
-Format 1 kept a spell's rounds in a mark, and had only the referee's wording for each line of the log.
+Format 1 kept a spell's rounds in a mark and the initiative dice in the battle, and had only the referee's wording for
+each line of the log.
 """
 
 import re
@@ -8,7 +9,8 @@ import re
 from msgspec.structs import replace
 
 from outflank.core.engine.goals import LAST_SIDE, PLAIN_END
-from outflank.core.model.battle import Battle, Event, titled
+from outflank.core.files.storage.changes import Change, decoded
+from outflank.core.model.battle import Battle, Event, Initiative, titled
 from outflank.core.model.figure import AppliedCondition, Figure, Mark
 from outflank.core.play.fog.log import name_finder
 from outflank.core.play.game.game import Game
@@ -26,6 +28,15 @@ _SPELL_MARKS = {
 _PLUS = re.compile(r" [+-]\d+")
 _SQUARE = re.compile(r"\b[A-Z]{1,2}\d{1,3}\b")
 _VERDICT = re.compile(r", (passed|failed)\.$")
+
+
+def upgrade_change(change: Change, format: int) -> None:
+    """Rewrites the keys of a change that a battle no longer has, before it is applied."""
+    if format == 1 and (stored := change.battle.pop("initiative", None)) is not None:
+        dice = decoded(stored, Initiative)
+        change.events = tuple(
+            replace(each, initiative=dice) if each.kind == "round" else each for each in change.events
+        )
 
 
 def upgraded(game: Game, format: int) -> Game:

@@ -100,9 +100,7 @@ def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
 
 def _promise(now: Situation, foe: Figure) -> float:
     view, figure = now.view, now.figure
-    shot = matchup(now.profile, view.profile(foe)).estimate(
-        view, view.distance(figure, foe), view.arc(foe, figure.centre)
-    )
+    shot = matchup(now.profile, view.profile(foe)).estimate(view, view.distance(figure, foe), view.arc(foe, figure))
     return shot[foe.hp] * now.evaluator.worth(foe)
 
 

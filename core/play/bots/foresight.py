@@ -48,7 +48,7 @@ class _Forecaster:
 
     def _unanswered(self, request: Request) -> bool:
         answers = self._line.answers
-        if self._asked < len(answers) and not fits(request, answers[self._asked]):
+        if self._turn == 1 and self._asked < len(answers) and not fits(request, answers[self._asked]):
             del answers[self._asked :]  # from a battle saved under a rule that has since been corrected
         return self._asked == len(answers)
 

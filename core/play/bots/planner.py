@@ -47,12 +47,6 @@ def _as_it_turns_out(scene: Scene, view: Scene, plan: Plan) -> Plan | None:
     return next((Plan(move, partial(_as_meant, plan)) for move in shorter if not refusal(scene, move)), None)
 
 
-def _in_turn(scene: Scene) -> list[Figure]:
-    turn = scene.turn
-    assert turn is not None
-    return [each for each in scene.figures if turn.includes(each) and each.able]
-
-
 def _from_the_front(view: Scene, figure: Figure) -> int:
     least, at, size, side = -1, figure.at, figure.size, figure.side
     for placement in view.positions.placements:
@@ -118,7 +112,7 @@ class Planner:
         turn = scene.turn
         assert turn is not None
         plays_all = all(plays(each) for each in scene.figures if turn.includes(each))
-        if not (plays_all or any(map(plays, _in_turn(scene)))):
+        if not (plays_all or any(map(plays, scene.in_turn))):
             return None
         side_turn = self._side_turn(scene, memories)
         for figure in side_turn.figures:
@@ -138,7 +132,7 @@ class Planner:
         return None, side_turn.memories
 
     def _side_turn(self, scene: Scene, memories: tuple[Memory, ...]) -> _SideTurn:
-        turn, own, round = scene.turn, _in_turn(scene), scene.battle.round
+        turn, own, round = scene.turn, scene.in_turn, scene.battle.round
         assert turn is not None
         view = seen_by(scene, turn.side)
         memory = recall(view, turn.side, memories)

@@ -40,6 +40,7 @@ class Situation:
             temperament = temperament._replace(caution=4 * temperament.caution)  # its life is the game
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
+        self.attacks_left = figure.attacks_left
         self._foes: list[Figure] | None = None
         self._ground: ThreatMap | None = None
         self._destination: Destination | None = None
@@ -88,7 +89,7 @@ class Situation:
     @property
     def _staying(self) -> float:
         if self._score_here is None:
-            self._score_here = self._score(self.figure.at, self.here, self.figure.attacks_left)
+            self._score_here = self._score(self.figure.at, self.here, self.attacks_left)
         return self._score_here
 
     def _score(self, at: Square, standing: SquareValue, attacks: int) -> float:
@@ -107,7 +108,7 @@ class Situation:
 
     def gain(self, at: Square, standing: SquareValue) -> float:
         """How much better that position is than the one that it has."""
-        return self._score(at, standing, self.figure.attacks_left) - self._staying
+        return self._score(at, standing, self.attacks_left) - self._staying
 
     def gain_in(self, scene: Scene) -> float:
         """The same, wherever it has ended up in that scene."""

@@ -55,7 +55,7 @@ class _Moves(Plans):
     def next(self) -> Plan | None:
         plan = self._plans.next()
         # A move keeps the blow that it has in hand, so a deed goes first only if it beats the two together.
-        if plan and self._now.figure.attacks_left:
+        if plan and self._now.attacks_left:
             plan.value += self._now.here.offence
         return plan
 

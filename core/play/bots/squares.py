@@ -48,7 +48,8 @@ class Foe:
     def __init__(self, evaluator: Evaluator, foe: Figure, figure: Figure, allies: list[Placement]) -> None:
         scene, side, id = evaluator.scene, figure.side, figure.id
         self.figure, self.profile, self.worth = foe, scene.profile(foe), evaluator.worth(foe)
-        self.at, self.size, self.middle, self.facing, self.hp = foe.at, foe.size, foe.centre, foe.facing, foe.hp
+        self.at, self.size, self.facing, self.hp = foe.at, foe.size, foe.facing, foe.hp
+        self.middle = centre(self.at, self.size)
         its = combat_value(scene, self.profile)
         self.shoots, self.far = its.shoots, its.far if foe.able else -1
         self.rivals = sum(distance(self.at, self.size, (ally.x, ally.y), 1) <= its.far for ally in allies)
@@ -57,7 +58,7 @@ class Foe:
             if not opposed(ally.side, side) and ally.id != id:
                 self.company += 1
                 if scene.distance(ally, foe) == 1:
-                    self.engaged, met = True, met or scene.arc(foe, ally.centre) == "front"
+                    self.engaged, met = True, met or scene.arc(foe, ally) == "front"
         rival = scene.foe(foe)
         self.busy = self.engaged or (rival is not None and not opposed(rival.side, side) and rival.id != id)
         # Whether it will turn to meet whoever comes up.
@@ -136,7 +137,9 @@ class ThreatMap:
             self._strike(standing, at, profile, its, threats, engaged, arriving)
         if arriving:
             toward = standing.target if standing.melee else nearest.foe.figure if nearest else None
-            start, end = (centre(at, size), toward.centre) if toward else (centre(self._figure.at), centre(at))
+            start, end = (
+                (centre(at, size), centre(toward.at, toward.size)) if toward else (centre(self._figure.at), centre(at))
+            )
             standing.facing = bearing(start, end)
         if beset:
             for threat in threats:
@@ -186,7 +189,7 @@ class ThreatMap:
         if not arriving:
             return scene.foe(foe.figure) is figure
         if apart > 1:
-            ahead = not foe.busy and scene.arc(foe.figure, centre(at, self._size)) == "front"
+            ahead = not foe.busy and scene.arc_to(foe.figure, centre(at, self._size)) == "front"
             return ahead or foe.figure.last_foe == figure.id
         if foe.turns:
             return True

@@ -6,7 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.squares import Square, centre, distance
+from outflank.core.board.squares import Square, centre, distance, footprint
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
@@ -22,12 +22,12 @@ def _unseen(scene: Scene, side: str) -> list[int]:
     unseen = []
     for placement in scene.positions.placements:
         other = figures[placement.place]
-        if placement.side == side or other.hp <= 0:
+        if placement.side == side or (not placement.standing and other.down):
             continue
         for number in range(0 if other.hidden else len(watchers)):
             eye = watchers[number]
             if floor.in_sight((eye.x, eye.y), eye.size, (placement.x, placement.y), placement.size):
-                if not scene.blind_to(figures[eye.place], other.squares):
+                if not scene.blind_to(figures[eye.place], footprint((placement.x, placement.y), placement.size)):
                     watchers[0], watchers[number] = eye, watchers[0]  # whoever sees one is likely to see the next
                     break
         else:
@@ -97,10 +97,11 @@ def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
     memory = next((each for each in memories if each.side == side), None) or Memory(side, quiet_since=battle.round)
     dealt = 0
     leads: list[Square] = []
-    for figure in view.figures:
-        if opposed(figure.side, side):
+    for placement in view.positions.placements:
+        if opposed(placement.side, side):
+            figure = view.figures[placement.place]
             dealt += figure.max_hp - figure.hp
-            if len(leads) < MOST_LEADS and figure.able:
+            if len(leads) < MOST_LEADS and placement.able:
                 leads.append(figure.at)
     if dealt > memory.wounds:
         memory = replace(memory, wounds=dealt, quiet_since=battle.round)

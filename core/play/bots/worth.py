@@ -94,7 +94,7 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
             return 0
         if any(forbid(scene, attack) for forbid in scene.rules[hooks.FORBID_ATTACK]):
             return 0
-    blows = (replace(attack, number=number) for number in range(figure.routine))
+    blows = (attack.changed(number=number) for number in range(figure.routine))
     damage = stable_sum([amount * chance for blow in blows for amount, chance in damage_of(scene, blow)])
     return attack_odds(scene, attack).hits / 20 * damage
 
@@ -168,7 +168,8 @@ def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: boo
     if not now.able:
         escaped = not (now.down or now.helpless) and own
         return 1 if escaped or not was.able else 0.35 if now.standing else 0
-    kept = 1 - (now.attacks_owed - was.attacks_owed) / now.routine / ROUNDS_AHEAD
+    owed = now.attacks_owed - was.attacks_owed
+    kept = 1 - owed / now.routine / ROUNDS_AHEAD if owed else 1.0
     if watched and [each.id for each in before.attackers(was)] != [each.id for each in after.attackers(now)]:
         return kept * _changed_by(before, was, after, now, own, False)
     old, new = before.profile(was), after.profile(now)

@@ -94,7 +94,6 @@ def known_battle(
         pictures=tuple(picture for picture in battle.pictures if picture.name in pictures),
         fighting=battle.fighting,
         round=battle.round,
-        initiative=tuple(each for each in battle.initiative if each[0] in sides),
         turns=tuple(_turns(battle, figures)),
         pending=tuple(takewhile(overt, battle.pending)),
         over=battle.over,

@@ -10,7 +10,7 @@ from outflank.core.engine.run import Pending
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import refusal
 from outflank.core.errors import BadInput, Illegal
-from outflank.core.model.battle import Action, Battle, Event, Memory
+from outflank.core.model.battle import Action, Battle, Event, Initiative, Memory
 from outflank.core.model.dice import D20
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll
@@ -91,6 +91,13 @@ class Game(History):
     @property
     def log(self) -> list[Event]:
         return standing_events(self.moments[: self.cursor + 1])
+
+    @property
+    def initiative(self) -> Initiative:
+        """This round's dice. They are in the log and not in the battle, as only their order is for a rule to read."""
+        past = (self.moments[index] for index in range(self.cursor, -1, -1) if self.battle.round)
+        rolled = (event.initiative for moment in past for event in reversed(moment.events))
+        return next((each for each in rolled if each is not None), ())
 
     # Playing
 

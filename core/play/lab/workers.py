@@ -12,6 +12,7 @@ from types import ModuleType
 
 from msgspec.structs import replace
 
+from outflank.core import compiled
 from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.entry import work
 from outflank.core.play.lab.outcome import Outcome
@@ -87,6 +88,7 @@ class _Worker:
             sys.modules["__main__"] = main
             theirs.close()
         self.ready = False
+        self.compiled = compiled.is_built()
         self.briefed: _Job | None = None
         self.batches: deque[tuple[_Job, range]] = deque()
 
@@ -142,6 +144,7 @@ class Workers:
         """Begin a trial, or go on with one. An urgent one goes before all others."""
         if trial.done < trial.fights and not self.has(trial):
             trial.fault = ""
+            self._retire_slow_workers()
             self._jobs.append(_Job(trial))
             self._hire()
         if urgent:
@@ -177,6 +180,12 @@ class Workers:
         self._drop(lambda _: True)
         while self._workers:
             self._workers.pop().end()
+
+    def _retire_slow_workers(self) -> None:
+        """Ends the idle workers that began before the engine was compiled, so that quicker ones take their place."""
+        slow = [worker for worker in self._workers if not (worker.compiled or worker.batches)]
+        for worker in slow if slow and compiled.is_built() else ():
+            self._dismiss(worker)
 
     def _hire(self) -> None:
         wanted = min(self.count, sum(job.trial.fights * job.width - job.counted for job in self._jobs))

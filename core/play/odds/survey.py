@@ -63,7 +63,7 @@ def _ring(scene: Scene, figure: Figure, apart: int) -> list[Figure]:
 
 def arc_squares(scene: Scene, figure: Figure) -> dict[Square, Arc]:
     beside = (there for there in _ring(scene, figure, 1) if scene.adjacent(figure, there))
-    return {there.at: scene.arc(figure, centre(there.at)) for there in beside}
+    return {there.at: scene.arc_to(figure, centre(there.at)) for there in beside}
 
 
 class Reach(NamedTuple):

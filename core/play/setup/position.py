@@ -59,7 +59,6 @@ def position_of(battle: Battle) -> Battle:
         under_way=battle.under_way or battle.round > 0 or any(misplaced(scene, each) for each in battle.figures),
         fighting=False,
         round=0,
-        initiative=(),
         turns=(),
         pending=(),
         memories=(),

@@ -47,7 +47,7 @@ def owed_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 def next_attack(scene: Scene, figure: Figure) -> int:
     """The place in its routine of the first attack that it still has."""
-    return figure.routine - figure.attacks_left if scene.battle.fighting else 0
+    return figure.routine - figure.attacks_left if scene.fighting else 0
 
 
 def _timing(attack: Attack) -> tuple[Timing, ...]:
@@ -103,7 +103,7 @@ class OneAttack(PlainAttack):
         return "One attack only"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        return figure.routine - next_attack(scene, figure) > 1
+        return len(figure.attacks) > 1 and figure.routine - next_attack(scene, figure) > 1
 
     def perform(self, step: Step, action: Action) -> None:
         step.then(replace(action, name=STRIKE, number=next_attack(step.scene, step[action.figure])))
@@ -113,7 +113,7 @@ WEAPON_DICE.verb(OneAttack)
 
 
 def move_begun(scene: Scene, figure: Figure, rule: str) -> Reason | None:
-    if scene.battle.fighting and figure.spent.feet:
+    if scene.fighting and figure.spent.feet:
         return Reason(rule, f"{figure.name} has already moved this round")
     return None
 

@@ -163,7 +163,7 @@ def is_alert(figure: Figure) -> bool:
 
 def turns_to_meet(scene: Scene, figure: Figure) -> bool:
     """Whether it would, if it had no foe."""
-    return is_alert(figure) and scene.battle.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
+    return is_alert(figure) and scene.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
 
 
 @TURNING.on(hooks.ARRIVES)
@@ -173,7 +173,7 @@ def meet_engager(step: Step, engager: Figure) -> None:
     if met is None or scene.foe(met) or not turns_to_meet(scene, met):
         return
     engagers = scene.engagers(met)
-    if engager in engagers and all(scene.arc(met, enemy.centre) != "front" for enemy in engagers):
+    if engager in engagers and all(scene.arc(met, enemy) != "front" for enemy in engagers):
         step.turn_to(met.id, engager.id)
         step.announce("move", f"{met.name} turns to meet {engager.name}.", TURNING.id, met.id, engager.id)
 

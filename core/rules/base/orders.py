@@ -58,8 +58,13 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
     order = sorted(sides, key=lambda side: (rolls[side][0], side == favoured, rolls[side]), reverse=True)
     throw = -1 if len(sides) == 2 else 0  # among more, a tie-break says nothing of those who were not in it
     initiative = tuple([(side, rolls[side][throw]) for side in order])
-    step.set(initiative=initiative)
-    step.log("round", _told(step.scene.battle.round, order, rolls, favoured) if step.worded else "", rule, public="")
+    step.log(
+        "round",
+        _told(step.scene.battle.round, order, rolls, favoured) if step.worded else "",
+        rule,
+        public="",
+        initiative=initiative,
+    )
     return order
 
 
@@ -112,7 +117,6 @@ def figure_by_figure(step: Step) -> tuple[Turn, ...]:
             notes[figure.id] = f" ({die}{signed(bonus)})" if bonus else ""
             cited += [term.rule for term in terms]
     rolled.sort(key=lambda entry: (-entry[0], -(10 if entry[1].monster else entry[1].score("dex"))))
-    step.set(initiative=())
     results = ", ".join(f"{figure.name} on {score}{notes[figure.id]}" for score, figure in rolled)
-    step.log("round", f"Round {scene.battle.round}. Initiative: {results}.", tuple(cited), public="")
+    step.log("round", f"Round {scene.battle.round}. Initiative: {results}.", tuple(cited), public="", initiative=())
     return tuple(Turn(figure.side, only=(figure.id,)) for _, figure in rolled)

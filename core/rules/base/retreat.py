@@ -38,7 +38,7 @@ def must_draw_away(scene: Scene, figure: Figure) -> tuple[Mask, Reason] | None:
 
 @RETREAT.on(hooks.ARRIVES)
 def keep_facing(step: Step, mover: Figure) -> None:
-    for enemy in _left_behind(step.scene, mover) if step.scene.battle.fighting else []:
+    for enemy in _left_behind(step.scene, mover) if step.scene.fighting else []:
         others = (each for each in step.scene.near(enemy, 1, True) if each.able and each.id != mover.id)
         if is_alert(enemy) and not any(step.scene.adjacent(enemy, each) for each in others):
             step.turn_to(enemy.id, mover.id)
@@ -55,7 +55,7 @@ def _runs(scene: Scene, figure: Figure, path: Path) -> bool:
 @RETREAT.on(hooks.MOVE_LIMIT)
 def no_running_after_acting(scene: Scene, figure: Figure, feet: int) -> int:
     acted = (figure.spent.action or figure.spent.attacks) and "running" not in figure.conditions
-    return feet // 2 if scene.battle.fighting and acted and _leaving_melee(scene, figure) else feet
+    return feet // 2 if scene.fighting and acted and _leaving_melee(scene, figure) else feet
 
 
 @RETREAT.on(hooks.MOVE_WARNING)

@@ -31,7 +31,7 @@ def off_hand_blow(scene: Scene, attack: Attack) -> Attack:
     weapon = attack.attacker.off_hand
     assert weapon is not None
     span = scene.melee_range(replace(attack.attacker, weapon=weapon))
-    return replace(attack, weapon=weapon, kind=scene.rules.weapons[weapon.kind], off_hand=True, span=span)
+    return attack.changed(weapon=weapon, kind=scene.rules.weapons[weapon.kind], off_hand=True, span=span)
 
 
 class Style(Verb):
@@ -63,9 +63,10 @@ class Style(Verb):
     def shape(self, scene: Scene, attack: Attack) -> Attack:
         called = self.name.replace("-", " ")
         if self.armed:
-            return replace(attack, mode="melee", exact=self.exact, called=f"{called}, {attack.arms}")
-        bodily = replace(attack, weapon=None, kind=None, span=ADJACENT, damage_type="bludgeon")
-        return replace(bodily, mode="melee", exact=self.exact, called=called)
+            return attack.changed(mode="melee", exact=self.exact, called=f"{called}, {attack.arms}")
+        return attack.changed(
+            mode="melee", exact=self.exact, called=called, weapon=None, kind=None, span=ADJACENT, damage_type="bludgeon"
+        )
 
     def follow(self, step: Step, blow: Blow) -> None:
         """What comes of the blow, hit or miss, if its target still stands."""

@@ -103,7 +103,7 @@ class Repair(Verb):
         return bill(figure) is not None
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        if scene.battle.fighting:
+        if scene.fighting:
             return REPAIR.says("It takes days: go to set-up first")
         return None if bill(figure) else REPAIR.says("Nothing needs mending")
 

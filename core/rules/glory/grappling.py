@@ -119,7 +119,7 @@ class Grapple(Style):
         # What it wears is no help, but still weighs it down.
         load = next((weigh(scene.profile(target).traits) for weigh in scene.rules[hooks.LOAD]), target.load)
         ac = None if target.ac is None else max(9, target.ac)
-        return replace(attack, target=replace(target, armor=Armor(), kit=(), shield=None, ac=ac, load=load))
+        return attack.changed(target=replace(target, armor=Armor(), kit=(), shield=None, ac=ac, load=load))
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         attacker, target = attack.attacker, attack.target
@@ -191,7 +191,7 @@ class Wrestle(Verb):
         figure, target = scene[action.figure], scene[action.target]
         if not target.standing:
             return CONTEST.says(f"{target.name} is out of the fight")
-        if not scene.battle.fighting:
+        if not scene.fighting:
             return None  # in set-up, any two can be tried as if they grappled
         if not figure.mark("grapples", target.id):
             return CONTEST.says(f"{figure.name} has no hold on {target.name}")

@@ -40,8 +40,9 @@ SCATTER_SQUARES = 2
 ROUNDS_ALIGHT = 3
 # By face of the d6: the word for it, and eighths of a turn clockwise from the line of the throw.
 SCATTER_WAYS = (("short", 4), ("short", 4), ("left", -2), ("right", 2), ("long", 0), ("long", 0))
-# Where a missed flask lands, and the word for the way that it went.
-_ASTRAY: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]] = hooks.Slot()
+_ASTRAY: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]] = hooks.Slot(
+    "Gives where a missed flask lands, and the word for the way that it went."
+)
 
 PACKET = Packet("oil", "Flaming oil", GLORY)
 

@@ -185,7 +185,7 @@ def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None
             and _outreaches(scene, wielder, mover)
             and scene.distance(wielder, mover) == 2
             and scene.floor.adjacent(square, mover.size, wielder.at, wielder.size)
-            and scene.arc(wielder, mover.centre) == "front"
+            and scene.arc(wielder, mover) == "front"
             and not mover.mark("met", wielder.id)
         ):
             fend = Action("fend", wielder.id, mover.id)
@@ -248,14 +248,14 @@ def _meets_charge(scene: Scene, attack: Attack) -> bool:
     charged = is_braced(attack) and "charging" in attack.target.conditions
     if not charged or attack.attacker.mark("wheeled on", attack.target.id):
         return False
-    return scene.arc(attack.attacker, attack.target.centre) == "front"
+    return scene.arc(attack.attacker, attack.target) == "front"
 
 
 @BRACE.on(hooks.TURNS)
 def wheel_too_late(step: Step, figure: Figure, other: Figure) -> None:
     """An attacker always turns to its target, so the arc has to be noted before it does."""
     set_against = "braced" in figure.conditions and "charging" in other.conditions
-    if set_against and step.scene.arc(figure, other.centre) != "front":
+    if set_against and step.scene.arc(figure, other) != "front":
         step.mark(figure.id, "wheeled on", other.id)
 
 

@@ -4,7 +4,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, has_mark
 from outflank.core.model.battle import Modifier
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
@@ -151,7 +151,7 @@ def _mobbed(scene: Scene, figure: Figure) -> bool:
 
 
 def _beset(figure: Figure) -> bool:
-    return "overwhelmed" in figure.conditions or (bool(figure.marks) and figure.mark("mobbed") is not None)
+    return "overwhelmed" in figure.conditions or has_mark(figure, "mobbed")
 
 
 @OVERWHELMED.on(hooks.AFTER_ACTION)
@@ -166,7 +166,7 @@ def watch_the_mob(step: Step, actor: int) -> None:
             step.condition(figure.id, "overwhelmed", False)
             if figure.standing:
                 step.announce("condition", f"{figure.name} is no longer mobbed.", OVERWHELMED.id, figure.id)
-        elif step.scene.battle.fighting:
+        elif step.scene.fighting:
             rounds = step.roll(
                 Roll(Dice(1, 3), f"Rounds until {figure.name} is overwhelmed", OVERWHELMED.id, figure.id)
             )

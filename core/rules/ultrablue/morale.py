@@ -121,7 +121,7 @@ def side_note(scene: Scene, side: str) -> Reason | None:
 
 @CHECK.on(hooks.AFTER_ACTION)
 def check_groups(step: Step, actor: int) -> None:
-    for group in step.scene.groups if step.scene.battle.fighting else []:
+    for group in step.scene.groups if step.scene.fighting else []:
         fired = _fired(step.scene, group) if group.lowest_morale else []
         if (fired or 0 < group.lowest_morale <= NEVER_FIGHTS) and len(step.scene.sides_in_fight) > 1:
             _check(step, group, fired)
@@ -181,7 +181,7 @@ def _due_to_run(scene: Scene, figure: Figure) -> bool:
 def take_to_heels(step: Step, actor: int) -> None:
     """After every action, and not only as a turn begins, since a group can break in its own turn."""
     scene, anyone = step.scene, False
-    for figure in scene.having("broken") if scene.battle.fighting else []:
+    for figure in scene.having("broken") if scene.fighting else []:
         if not figure.able:
             continue
         if figure.conditions & {"grappling", "overwhelmed"}:

@@ -76,7 +76,7 @@ def other_hand(scene: Scene, attack: Attack) -> Attack | None:
 
 @TWO_WEAPONS.on(hooks.AFTER_ACTION)
 def change_hands(step: Step, actor: int) -> None:
-    for figure in step.scene.figures if step.scene.battle.fighting else ():
+    for figure in step.scene.figures if step.scene.fighting else ():
         if figure.off_hand and not figure.weapon and figure.able and not holds_torch(step.scene, figure):
             step.change(figure.id, weapon=figure.off_hand, off_hand=None)
             step.log(

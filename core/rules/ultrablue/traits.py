@@ -120,7 +120,7 @@ class SecondShot(Verb):
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if not self.suits(scene, figure):
             return BOW.says("Needs a bow")
-        if scene.battle.fighting and not figure.mark("has shot"):
+        if scene.fighting and not figure.mark("has shot"):
             return BOW.says("Take the first shot first")
         return move_begun(scene, figure, BOW.id)
 

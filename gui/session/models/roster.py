@@ -44,7 +44,10 @@ class RosterModel(QAbstractListModel):
             if isinstance(row, int):
                 return scene[row].name
             fog = self._controller.fog
-            return " · ".join([titled(row), *(side_notes(scene, row) if not fog or fog.view().measured(row) else ())])
+            known = not fog or fog.view().measured(row)
+            return " · ".join(
+                [titled(row), *(side_notes(scene, row, self._controller.game.initiative) if known else ())]
+            )
         if role == Qt.ItemDataRole.ToolTipRole and isinstance(row, int):
             return known_tooltip(self._controller, scene[row])
         return row if role == Qt.ItemDataRole.UserRole else None

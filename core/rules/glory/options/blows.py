@@ -167,7 +167,7 @@ class DualWield(Style):
 
     def shape(self, scene: Scene, attack: Attack) -> Attack:
         second = attack.number == 1 and attack.attacker.off_hand
-        return replace(off_hand_blow(scene, attack) if second else attack, mode="melee")
+        return (off_hand_blow(scene, attack) if second else attack).changed(mode="melee")
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         return "" if attack.kind and attack.kind.hands == 1 and attack.attacker.off_hand else "Needs two weapons"
@@ -195,7 +195,7 @@ class Sunder(TwoHanded):
 
     def perform(self, step: Step, action: Action) -> None:
         super().perform(step, action)
-        if step.scene.battle.fighting:
+        if step.scene.fighting:
             step.change(action.figure, attacks_owed=1)
 
 

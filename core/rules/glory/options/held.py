@@ -11,7 +11,7 @@ from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import arrive, range_of, set_off, squares_beside
 from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, has_mark
 from outflank.core.engine.verbs import Verb, forbidden, refusal
 from outflank.core.model.battle import Action, Modifier, Timing, Turn
 from outflank.core.model.figure import Figure
@@ -108,7 +108,7 @@ class Hold(Verb):
         return "Hold initiative"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        return scene.battle.fighting
+        return scene.fighting
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         turn = scene.turn
@@ -119,7 +119,7 @@ class Hold(Verb):
         return not begun and threatened_soon(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        if not scene.battle.fighting:
+        if not scene.fighting:
             return HOLD.says("Only in a fight")
         return None if figure.spent.fresh else HOLD.says("Only with the whole round still to spend")
 
@@ -208,7 +208,7 @@ def cut_off(step: Step, action: Action) -> None:
 
 @INTERCEPT.on(hooks.BARRED)
 def goes_no_further(scene: Scene, figure: Figure) -> Mask:
-    return scene.floor.mask(around(figure.at, 1, 1)) if figure.mark("cut off") else 0
+    return scene.floor.mask(around(figure.at, 1, 1)) if has_mark(figure, "cut off") else 0
 
 
 @INTERCEPT.on(hooks.ARRIVES)
@@ -248,7 +248,7 @@ def _can_meet(step: Step, blow: Blow) -> bool:
 
 def _shield_ready(step: Step, blow: Blow) -> bool:
     # The attack's own target may be stripped of its gear, as for a grab that ignores armor.
-    return shield_usable(step.scene, replace(blow.attack, target=step[blow.attack.target.id]))
+    return shield_usable(step.scene, blow.attack.changed(target=step[blow.attack.target.id]))
 
 
 def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:

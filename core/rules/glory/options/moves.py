@@ -10,7 +10,7 @@ from outflank.core.engine.blow import FREE_STRIKE
 from outflank.core.engine.movement import feet_left, hazards, path_feet, range_of, set_off
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, has_mark
 from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Modifier, Timing, Turn
 from outflank.core.model.figure import Figure
@@ -131,7 +131,7 @@ class Charge(Engage):
         return [run for run in runs if len(run) >= SHORTEST_CHARGE and within.allows(run)]
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        if scene.battle.fighting and not figure.attacks_left:
+        if scene.fighting and not figure.attacks_left:
             return CHARGE.says(f"{figure.name} has no attack left")
         return move_begun(scene, figure, CHARGE.id) or engaged_refusal(scene, figure, "charge")
 
@@ -212,7 +212,7 @@ class DoubleMove(Verb):
         return figure.spent.feet > 0 and not feet_left(scene, figure)
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        if not scene.battle.fighting:
+        if not scene.fighting:
             return DOUBLE_MOVE.says("Only in a fight")
         if figure.spent.move and not figure.spent.feet:
             return DOUBLE_MOVE.says(f"{figure.name} has given up its move")
@@ -235,7 +235,7 @@ DOUBLE_MOVE.verb(DoubleMove)
 
 @DOUBLE_MOVE.on(hooks.MOVE_LIMIT)
 def twice_as_far(scene: Scene, figure: Figure, feet: int) -> int:
-    return feet + scene.speed(figure) if figure.mark("double pace") else feet
+    return feet + scene.speed(figure) if has_mark(figure, "double pace") else feet
 
 
 @DOUBLE_MOVE.on(hooks.TURN_BEGINS)

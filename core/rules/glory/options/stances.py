@@ -97,7 +97,7 @@ class Evade(Defensive):
     deed = "evades, and will not attack"
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        if scene.battle.fighting and (figure.spent.action or (figure.spent.attacks and figure.mark("has struck"))):
+        if scene.fighting and (figure.spent.action or (figure.spent.attacks and figure.mark("has struck"))):
             return EVADE.says(f"{figure.name} has acted this round")
         if not _room_to_dodge(scene, figure):
             return EVADE.says("Needs room behind and on both sides")

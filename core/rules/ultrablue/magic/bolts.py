@@ -2,8 +2,6 @@
 
 from typing import Final
 
-from msgspec.structs import replace
-
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Grade
 from outflank.core.engine.blow import Blow
@@ -30,8 +28,8 @@ class Bolt(Style):
     slots = 1
 
     def shape(self, scene: Scene, attack: Attack) -> Attack:
-        bolt = replace(attack, mode="spell", weapon=None, kind=None, exact=0)
-        return replace(bolt, called=self.name.replace("-", " "), damage_type=self.name.removesuffix("-bolt"))
+        called, element = self.name.replace("-", " "), self.name.removesuffix("-bolt")
+        return attack.changed(mode="spell", weapon=None, kind=None, exact=0, called=called, damage_type=element)
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return is_wizard(figure)

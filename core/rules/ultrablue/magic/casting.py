@@ -200,7 +200,7 @@ class Rest(Verb):
         return figure.slots_used > 0
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        return SLOTS.says("There is no rest in a fight: go to set-up first") if scene.battle.fighting else None
+        return SLOTS.says("There is no rest in a fight: go to set-up first") if scene.fighting else None
 
     def perform(self, step: Step, action: Action) -> None:
         figure = step.change(action.figure, slots_used=0)
