@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, QTimer
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, kept_game, open_game
+from outflank.core.files.opening import FIRST_ENCOUNTER, game_file, open_game
 from outflank.core.play.game.game import new_seed
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
@@ -23,7 +23,7 @@ def first_window(path: Path | None) -> Window:
 
     Raises BadInput for a file that cannot be opened, unless the window can do better than a terminal.
     """
-    kept = kept_game(path or FIRST_ENCOUNTER, new_seed())
+    kept = game_file(path or FIRST_ENCOUNTER, new_seed())
     try:
         window = Window(game := kept.open())
     except BadInput:

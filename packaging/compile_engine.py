@@ -19,7 +19,7 @@ MYPY_FLAGS = ["--explicit-package-bases", "--config-file=", "--follow-imports=si
 # Without the first, some processors would round a product and a sum differently from Python, and play another fight.
 # The second lets one compiled function call another directly.
 GCC_FLAGS = ["-ffp-contract=off", "-fno-semantic-interposition", "-w"]
-ACROSS_FILES = ["-flto=auto"]
+ACROSS_FILES = ["-flto=auto", "-fno-plt"]
 
 
 def _compile(into: Path) -> None:
@@ -29,7 +29,7 @@ def _compile(into: Path) -> None:
     Path("outflank/core/__init__.py").write_text("")  # or mypy would follow it into the whole API
     files = [str("outflank" / file.relative_to(ROOT)) for file in COMPILED["modules"]()]
     extensions = mypycify(
-        [*MYPY_FLAGS, *files], opt_level="2", debug_level="0", multi_file=True, group_name=COMPILED["LIBRARY"]
+        [*MYPY_FLAGS, *files], opt_level="3", debug_level="0", multi_file=True, group_name=COMPILED["LIBRARY"]
     )
     for extension in extensions if os.name != "nt" else ():
         flags = GCC_FLAGS + ACROSS_FILES

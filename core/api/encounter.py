@@ -10,7 +10,7 @@ from typing import Any
 from outflank.core.api.fighting import LARGEST_SEED, MOST_FIGHTS, counted, fight_out, figures_of, trial_of
 from outflank.core.api.results import Fight, Figure, Modifier, Odds, OilOdds, Simulation
 from outflank.core.errors import BadInput, Illegal
-from outflank.core.files.disk import named
+from outflank.core.files.disk import naming_errors
 from outflank.core.files.fields import slug
 from outflank.core.files.opening import open_game
 from outflank.core.play.game.game import Game, new_seed
@@ -52,7 +52,7 @@ class Encounter:
 
     def odds(self, attacker: str, target: str, *, action: str = "attack") -> Odds:
         """The exact odds of one action. Raises Illegal if the rules forbid it."""
-        with named(self._path):
+        with naming_errors(self._path):
             answer = answers.attack_answer(self._game.battle, attacker, target, slug(action))
         return Odds(
             **_first_roll(answer),
@@ -65,7 +65,7 @@ class Encounter:
         """The exact odds of a flask thrown at the 2×2 block with this top-left square."""
         _check("x", x, -999_999, 999_999)
         _check("y", y, -999_999, 999_999)
-        with named(self._path):
+        with naming_errors(self._path):
             answer = answers.oil_answer(self._game.battle, thrower, (x, y))
         return OilOdds(
             **_first_roll(answer),
@@ -96,7 +96,7 @@ class Encounter:
             _check("seed", seed, 0, LARGEST_SEED)
         if jobs is not None:
             _check("jobs", jobs, 1, MOST_FIGHTS)
-        with named(self._path):
+        with naming_errors(self._path):
             trial = trial_of(self._game, fights, seed, rules, (tactics or {}).items())
         with closing(Workers(jobs)) as workers:
             workers.run(trial)

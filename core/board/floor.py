@@ -151,13 +151,11 @@ class Floor:
 
     def by_distance(self, mask: Mask, start: Square, most: int) -> list[Square]:
         """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
-        width, ranks, row, y = self.width, indices(mask), 0, 0
+        width, area, ranks = self.width, self.width * self.height, indices(mask)
         for place in range(len(ranks)):
             index = ranks[place]
-            while index >= row + width:
-                row, y = row + width, y + 1
-            across, down = index - row - start[0], y - start[1]
-            ranks[place] = (across * across + down * down) * width * self.height + index
+            across, down = abs(index % width - start[0]), abs(index // width - start[1])
+            ranks[place] = (across * across + down * down) * area + index
         return self.ranked(ranks, most)
 
     def ranked(self, ranks: list[int], most: int) -> list[Square]:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from outflank.core.board.squares import Arc
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason, refused_for
+from outflank.core.engine.quick import is_able
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import Dice
@@ -20,12 +21,6 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon, WeaponKind, spoken
 
 Mode = Literal["melee", "thrown", "shot", "spell"]
-
-
-_FIELDS: Final = (
-    *("attacker", "target", "mode", "arc", "squares", "weapon", "kind", "number", "style", "extra", "off_hand"),
-    *("span", "exact", "called", "damage_type"),
-)
 
 
 class Grade(IntEnum):
@@ -76,7 +71,23 @@ class Attack:
 
     def changed(self, **fields: Any) -> Attack:
         """The same attack with some fields replaced."""
-        return Attack(**{name: getattr(self, name) for name in _FIELDS} | fields)
+        return Attack(
+            fields.get("attacker", self.attacker),
+            fields.get("target", self.target),
+            fields.get("mode", self.mode),
+            fields.get("arc", self.arc),
+            fields.get("squares", self.squares),
+            fields.get("weapon", self.weapon),
+            fields.get("kind", self.kind),
+            fields.get("number", self.number),
+            fields.get("style", self.style),
+            fields.get("extra", self.extra),
+            fields.get("off_hand", self.off_hand),
+            fields.get("span", self.span),
+            fields.get("exact", self.exact),
+            fields.get("called", self.called),
+            fields.get("damage_type", self.damage_type),
+        )
 
     @property
     def damage_types(self) -> tuple[str, ...]:
@@ -118,9 +129,9 @@ def attack_for(scene: Scene, action: Action) -> Attack:
 
 def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
     attacker, target = attack.attacker, attack.target
-    if not attacker.able:
+    if not is_able(attacker):
         return Reason("grid.foe", f"{attacker.name} is out of the fight")
-    if not target.standing:
+    if not (is_able(target) or target.standing):
         return Reason("base.down", f"{target.name} is out of the fight")
     for condition in scene.conditions_of(attacker):
         if "attacks" in condition.forbids or "everything" in condition.forbids:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from outflank.core.board.paths import Flood, Path, step_cost
 from outflank.core.board.squares import FEET, FLANK_FROM, NOWHERE, Mask, Square, bearing, centre, shifted, square_name
 from outflank.core.engine import goals, hooks
 from outflank.core.engine.hostility import opposed
+from outflank.core.engine.quick import is_able
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
@@ -107,14 +108,9 @@ def can_move(scene: Scene, figure: Figure) -> bool:
     return bool(range_of(scene, figure).ends)
 
 
-class Limits(NamedTuple):
-    """All that the rules have to say about a figure's move. With where everyone stands, it decides a `Range`."""
-
-    feet: int
-    odd: bool  # whether it has crossed an odd number of diagonals
-    barred: Mask
-    no_stopping: Mask
-    hazards: Mask
+# All that the rules say of a figure's move: its feet, whether it has crossed an odd number of diagonals, and the
+# squares that it may not enter, may not stop on, and had better avoid. With the position, they decide a `Range`.
+Limits = tuple[int, bool, Mask, Mask, Mask]
 
 
 class Range:
@@ -123,8 +119,8 @@ class Range:
     def __init__(self, scene: Scene, figure: Figure, limits: Limits) -> None:
         floor, size, own = scene.floor, figure.size, scene.place_of(figure.id)
         self._floor, self._at, self._size = floor, figure.at, size
-        self._alternate, self._odd = scene.alternate_diagonals, limits.odd
-        self.feet, self._risky = limits.feet, limits.hazards
+        self._alternate = scene.alternate_diagonals
+        self.feet, self._odd, shut, no_stop, self._risky = limits
         self._paths: dict[Square, Path | None] = {}
         taken, blockers, stops = NOWHERE, NOWHERE, NOWHERE
         for placement in scene.positions.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
@@ -134,11 +130,11 @@ class Range:
                 blockers |= body
                 if scene.distance(figure, other) > 1 or scene.foe_of(placement.place) != own:
                     stops |= engaged_at(scene, other, figure)
-        self.stops, self.barred = stops, floor.overlapping(blockers, size) | limits.barred
+        self.stops, self.barred = stops, floor.overlapping(blockers, size) | shut
         self._careful: Flood | None = None
         self._flood = self._flooded(self.barred)
         reached = self._flood.reached
-        no_end = floor.overlapping(taken, size) | floor.bit(figure.at) | limits.no_stopping
+        no_end = floor.overlapping(taken, size) | floor.bit(figure.at) | no_stop
         self.ends = reached ^ (reached & no_end)
 
     def _flooded(self, barred: Mask) -> Flood:
@@ -201,7 +197,7 @@ def range_of(scene: Scene, figure: Figure) -> Range:
 
 def _limits(scene: Scene, figure: Figure) -> Limits:
     feet, odd = feet_left(scene, figure), _spent(scene, figure).diagonals % 2 == 1
-    return Limits(feet, odd, barred(scene, figure), no_stopping(scene, figure), hazards(scene, figure))
+    return feet, odd, barred(scene, figure), no_stopping(scene, figure), hazards(scene, figure)
 
 
 def threatened(scene: Scene, figure: Figure) -> Mask:
@@ -232,7 +228,7 @@ def walk(step: Step, action: Action) -> None:
     figure, path, fallback, feet = step[action.figure], action.path, action.at, 0
     assert fallback is not None
     risky, trail = hazards(step.scene, figure), [figure.at]
-    while path and figure.able and not _newly_engaged(step.scene, figure, action.others):
+    while path and is_able(figure) and not _newly_engaged(step.scene, figure, action.others):
         scene, square = step.scene, path[0]
         if scene.floor.has(barred(scene, figure), square):
             break

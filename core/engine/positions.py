@@ -8,6 +8,7 @@ from typing import Any, Final, get_args
 from outflank.core.board.squares import Square, close_by, footprint
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.profile import Profile
+from outflank.core.engine.quick import is_able
 from outflank.core.model.battle import Battle, Timing
 from outflank.core.model.figure import Figure
 
@@ -25,7 +26,7 @@ class Placement:
         self.id, self.place, self.side, self.size = figure.id, place, figure.side, figure.size
         self.x, self.y = figure.at
         self.east, self.south = self.x + self.size - 1, self.y + self.size - 1
-        self.able = figure.able
+        self.able = is_able(figure)
         self.standing = self.able or figure.standing
 
     def within(self, at: Square, size: int, reach: int) -> bool:
@@ -99,6 +100,7 @@ class RosterCache:
         self.profiles = profiles
         self.having: dict[str, list[int]] | None = None
         self.able: dict[str, list[int]] | None = None
+        self.enemies: dict[str, int] = {}
         self.groups: list[Group] | None = None
 
 
@@ -110,7 +112,7 @@ class PositionCache:
     ) -> None:
         self.placements, self._occupants = placements, occupants
         self._foes: list[int] | None = None
-        self._crowds: list[tuple[int, int]] | None = None
+        self._attackers: list[list[Placement] | None] | None = None
         self.ranges: dict[object, Any] | None = None  # where figures can move, by all that the rules said of the move
 
     @property
@@ -120,23 +122,16 @@ class PositionCache:
             self._foes = [UNKNOWN] * len(self.placements)
         return self._foes
 
-    def crowds(self) -> list[tuple[int, int]]:
-        """The place of each figure whose top-left square has several able enemies around it, and how many."""
-        if self._crowds is None:
-            self._crowds = []
-            for own in self.placements:
-                count = 0
-                for other in self.about((own.x, own.y), 1, 1):
-                    count += other.able and other.within((own.x, own.y), 1, 1) and opposed(other.side, own.side)
-                if count > 1:
-                    self._crowds.append((own.place, count))
-        return self._crowds
+    @property
+    def attackers(self) -> list[list[Placement] | None]:
+        """The enemies whose foe each one is, as far as that has been asked."""
+        if self._attackers is None:
+            self._attackers = [None] * len(self.placements)
+        return self._attackers
 
     def without_answers(self) -> PositionCache:
         """The same placements, for a scene in which someone has turned or taken another foe."""
-        found = PositionCache(self.placements, self._occupants)
-        found._crowds = self._crowds
-        return found
+        return PositionCache(self.placements, self._occupants)
 
     def with_placement(self, placement: Placement) -> PositionCache:
         placements, occupants = self.placements.copy(), self._occupants

@@ -24,7 +24,6 @@ CARRY_ON: Final = "carry-on"
 _SETTLE: Final = Action(SETTLE)
 _NEXT_TURN: Final = Action(NEXT_TURN)
 _BEGIN_TURN: Final = Action(BEGIN_TURN)
-_CARRY_ON: Final = Action(CARRY_ON)
 
 
 def awaited(scene: Scene, figure: Figure) -> bool:
@@ -40,7 +39,14 @@ def ready(scene: Scene) -> list[Figure]:
 def settle(step: Step, action: Action) -> None:
     for react in step.scene.rules[hooks.AFTER_ACTION]:
         react(step, action.figure)
-    step.then(_CARRY_ON)
+    step.then(Action(CARRY_ON, number=action.figure))
+
+
+def _anyone_has_work(scene: Scene, last: int) -> bool:
+    """Those who come after the last to act are asked first, as they are the likeliest."""
+    figures = scene.in_turn
+    later = sum(figure.id <= last for figure in figures)
+    return any(has_work(scene, figure) for figure in figures[later:] + figures[:later])
 
 
 def carry_on(step: Step, action: Action) -> None:
@@ -50,7 +56,7 @@ def carry_on(step: Step, action: Action) -> None:
             _clean_slates(step)
     elif not scene.battle.over and not _decided(step):
         if turn := scene.turn:
-            if turn.kept or any(has_work(scene, figure) for figure in scene.in_turn):
+            if turn.kept or _anyone_has_work(scene, action.number):
                 return
         step.then(_NEXT_TURN)
 

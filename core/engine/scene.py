@@ -358,19 +358,39 @@ class Scene:
         return squares.off_ahead(centre(figure.at, figure.size), figure.facing, centre(other.at, other.size))
 
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
-        """The enemies within `reach` whose foe it is."""
-        found: list[Figure] = []
-        at, size, side = figure.at, figure.size, figure.side
-        for other in self.positions.about(at, size, reach):
-            if other.within(at, size, reach) and opposed(other.side, side):
-                foe = self.foe_of(other.place)
-                if foe >= 0 and self.positions.placements[foe].id == figure.id:
-                    found.append(self.figures[other.place])
+        """The enemies within `reach` squares, 1 or 2, whose foe the figure is."""
+        place = self.place_of(figure.id)
+        if place < 0:
+            return []
+        at, size = figure.at, figure.size
+        return [self.figures[other.place] for other in self.attackers_of(place) if other.within(at, size, reach)]
+
+    def attackers_of(self, place: int) -> list[Placement]:
+        """The enemies whose foe is the figure at this place in the roster."""
+        positions = self.positions
+        found = positions.attackers[place]
+        if found is None:
+            own = positions.placements[place]
+            near = positions.within((own.x, own.y), own.size, 2, own.side)
+            found = positions.attackers[place] = [other for other in near if self.foe_of(other.place) == place]
         return found
 
     def surrounded(self, by: int) -> list[Figure]:
-        """The figures whose top-left square has at least so many able enemies around it, walls or no walls."""
-        return [self.figures[place] for place, count in self.positions.crowds() if count >= by]
+        """The standing figures that have so many enemies next to them, walls aside, while as many are able at all."""
+        return [
+            self.figures[own.place]
+            for own in self.positions.placements
+            if own.standing
+            and self.able_enemies(own.side) >= by
+            and len(self.positions.within((own.x, own.y), own.size, 1, own.side)) >= by
+        ]
+
+    def able_enemies(self, side: str) -> int:
+        """How many able figures are against a side."""
+        count = self.roster.enemies.get(side)
+        if count is None:
+            count = self.roster.enemies[side] = sum(len(ids) for each, ids in self.able.items() if opposed(each, side))
+        return count
 
     def engagers(self, figure: Figure) -> list[Figure]:
         return self.attackers(figure, 1)

@@ -10,6 +10,7 @@ from outflank.core.board.squares import Square, bearing, centre
 from outflank.core.engine import hooks
 from outflank.core.engine.conditions import after_ending, with_condition, without_condition
 from outflank.core.engine.profile import CHANGING
+from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Event, EventKind, Initiative
 from outflank.core.model.dice import D20
@@ -39,11 +40,6 @@ def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
         if rule not in found:
             found.append(rule)
     return tuple(found)
-
-
-def has_mark(figure: Figure, name: str) -> bool:
-    """Whether a figure has a mark of that name. Most have none, which this finds sooner than `Figure.mark`."""
-    return bool(figure.marks) and figure.mark(name) is not None
 
 
 class Step:

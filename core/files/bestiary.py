@@ -54,7 +54,7 @@ class Bestiary(Struct, frozen=True):
     creatures: tuple[Creature, ...] = ()
     belongings: Belongings = Belongings()
 
-    def named_apart(self, new: Sequence[Creature]) -> list[Creature]:
+    def with_unique_names(self, new: Sequence[Creature]) -> list[Creature]:
         """Rename new creatures as needed, so that none shares a name with a different one, classics included."""
         taken, named = {each.name.lower(): each for each in (*classics(), *self.creatures)}, []
         for creature in new:

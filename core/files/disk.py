@@ -31,7 +31,7 @@ _CAUSES: dict[int | None, str] = {
 
 
 @contextmanager
-def named(path: Path) -> Iterator[None]:
+def naming_errors(path: Path) -> Iterator[None]:
     """Put the file's name before any error about it, and keep whatever the error quotes to one line."""
     try:
         yield
@@ -65,7 +65,7 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
     return str(match).replace("\r\n", "\n").replace("\r", "\n"), match.encoding
 
 
-def decoded(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     """The text of a file, with every line ending as a newline."""
     return text_and_encoding(data)[0]
 

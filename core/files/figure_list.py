@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from outflank.core.files.disk import decoded
+from outflank.core.files.disk import decode_text
 from outflank.core.files.encounter import check_format
 from outflank.core.files.fields import Fields, name, read_toml
 from outflank.core.files.figure_keys import figure_keys, read_figure
@@ -63,7 +63,7 @@ class FigureList:
 
 def read_figure_list(data: bytes, build: Callable[[Fields], T]) -> T:
     """Parse the file of a party or a bestiary, and build something of it."""
-    return read_toml(decoded(data), build)
+    return read_toml(decode_text(data), build)
 
 
 def unplaced_keys(figure: Figure) -> Keys:

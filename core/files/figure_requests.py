@@ -18,7 +18,7 @@ from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.setup.formation import Band
 
 LONGEST_REQUEST = 200  # letters
-MOST_CALLED = 200  # of one kind
+MOST_REQUESTED = 200  # of one kind
 HIGHEST_LEVEL = 36
 _NUMBERS = NUMBER_WORDS | {"a dozen": 12, "dozen": 12, "a": 1, "an": 1}
 _COUNT = re.compile(rf"([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+|{'|'.join(_NUMBERS)})(?:\s*[x×](?=\s)|×)?(?:\s+|$)")
@@ -30,7 +30,7 @@ _PLURALS = (("ves", "f"), ("ies", "y"), ("men", "man"), ("ae", "a"), ("i", "us")
 _ALSO_CALLED = {"magic-user": ("mu", "wizard", "mage"), "normal-man": ("nm", "hireling"), "cleric": ("priest",)}
 
 
-class Calling(NamedTuple):
+class QuickCharacter(NamedTuple):
     """A quick character that is yet to be rolled."""
 
     character_class: str
@@ -41,10 +41,10 @@ class Calling(NamedTuple):
         return titled(spoken(self.character_class) if self.character_class == "normal-man" else self.character_class)
 
 
-Entry = Creature | Calling
+Entry = Creature | QuickCharacter
 
 
-class Call(NamedTuple):
+class FigureRequest(NamedTuple):
     """One part of what was typed, such as "2d4 wolves"."""
 
     number: Dice
@@ -82,7 +82,7 @@ def _matching_classes(text: str) -> list[tuple[int, Entry]]:
     for each in CLASSES:
         ranks = [rank for name in (each, *_ALSO_CALLED.get(each, ())) if (rank := _rank(typed, name)) is not None]
         if ranks:
-            ranked.append((min(ranks), Calling(each, level)))
+            ranked.append((min(ranks), QuickCharacter(each, level)))
     return ranked
 
 
@@ -90,7 +90,7 @@ def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
     """Find creatures and classes by name, then by the words of the notes, and failing both by the nearest spelling."""
     typed = [_forms(word) for word in _words(text)]
     if not typed:
-        return [*creatures, *map(Calling, CLASSES)]
+        return [*creatures, *map(QuickCharacter, CLASSES)]
     ranked: list[tuple[int, Entry]] = []
     for creature in creatures:
         if (rank := _rank(typed, creature.name)) is not None:
@@ -103,7 +103,7 @@ def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
     return [by_name[name] for name in get_close_matches(text.casefold(), by_name, 3, 0.7)]
 
 
-def _read_request(text: str, creatures: Sequence[Creature]) -> Call:
+def _read_request(text: str, creatures: Sequence[Creature]) -> FigureRequest:
     count, words = "1", text
     named = any(each.name.casefold() == text for each in creatures)
     if not named and (before := _COUNT.match(text)) and (before.end() < len(text) or not text.isalpha()):
@@ -111,12 +111,12 @@ def _read_request(text: str, creatures: Sequence[Creature]) -> Call:
     elif not named and (after := _COUNT_AFTER.search(text)):
         count, words = after[1] or after[2], text[: after.start()]
     number = Dice(0, 1, int(count)) if count.isdigit() else read_dice(count)
-    if not 1 <= number.count * number.sides + number.plus <= MOST_CALLED:
-        raise BadInput(f"call for 1 to {MOST_CALLED} of a kind, not {count[:12]}")
-    return Call(number, search(words, creatures), words)
+    if not 1 <= number.count * number.sides + number.plus <= MOST_REQUESTED:
+        raise BadInput(f"call for 1 to {MOST_REQUESTED} of a kind, not {count[:12]}")
+    return FigureRequest(number, search(words, creatures), words)
 
 
-def read_calls(text: str, creatures: Sequence[Creature]) -> list[Call]:
+def read_requests(text: str, creatures: Sequence[Creature]) -> list[FigureRequest]:
     """Split what was typed into requests. There is at least one, and the last may be still half typed."""
     if len(text) > LONGEST_REQUEST:
         raise BadInput(f"that is past the limit of {LONGEST_REQUEST} letters")
@@ -128,7 +128,7 @@ def read_calls(text: str, creatures: Sequence[Creature]) -> list[Call]:
     return [_read_request(part.strip(), creatures) for part in parts if part.strip()] or [_read_request("", creatures)]
 
 
-def bands_called(entry: Entry, number: Dice, seed: int, taken: Sequence[str] = ()) -> list[Band]:
+def requested_bands(entry: Entry, number: Dice, seed: int, taken: Sequence[str] = ()) -> list[Band]:
     """Roll the figures asked for: one band of a creature, or one for each character, as no two are alike."""
     count = max(1, sum(seeded_die(seed, -1 - die, number.sides) for die in range(number.count)) + number.plus)
     if isinstance(entry, Creature):

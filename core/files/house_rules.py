@@ -5,7 +5,7 @@ from pathlib import Path
 
 from outflank.core.errors import BadInput, within
 from outflank.core.files import rule_keys
-from outflank.core.files.disk import decoded, named, read_bytes
+from outflank.core.files.disk import decode_text, naming_errors, read_bytes
 from outflank.core.files.encounter import check_format
 from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, Fields, read_toml
 from outflank.core.files.storage.store import StoredFile
@@ -27,10 +27,10 @@ def _rules(fields: Fields) -> RuleSet:
 
 
 def _read(data: bytes) -> RuleSet:
-    return read_toml(decoded(data), _rules)
+    return read_toml(decode_text(data), _rules)
 
 
-def kept_rules(path: Path) -> StoredFile[RuleSet]:
+def rules_file(path: Path) -> StoredFile[RuleSet]:
     """Return the house-rules file at a path, ready to be opened."""
     return StoredFile(path, _read)
 
@@ -41,8 +41,8 @@ def save_rules(rules: RuleSet, path: Path) -> None:
 
 def open_spells(path: Path) -> tuple[Spell, ...]:
     """Read the spells of a house-rules file, or of plain text with one to a line: "Name: what it does"."""
-    with named(path):
-        source = decoded(read_bytes(path))
+    with naming_errors(path):
+        source = decode_text(read_bytes(path))
         within(len(source), LONGEST_TOML, "letters")
         if re.search(r"^[ \t]*(\[\[ *spell *\]\]|(format|rules|replace|spell) *=)", source, re.MULTILINE | re.I):
             return read_toml(source, _rules).spells

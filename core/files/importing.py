@@ -11,11 +11,11 @@ from outflank.core.board.map import LARGEST_MAP, Map
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.creature import Creature
-from outflank.core.files.creatures.grids import is_package
-from outflank.core.files.creatures.reading import enlisted, read_creature, remark_warning, troop_of
+from outflank.core.files.creatures.grids import is_office_file
+from outflank.core.files.creatures.reading import read_creature, remark_warning, unplaced_figure, with_side
 from outflank.core.files.creatures.sources import creatures_in_file, is_encounter
 from outflank.core.files.creatures.tables import Table
-from outflank.core.files.disk import named, read_bytes
+from outflank.core.files.disk import naming_errors, read_bytes
 from outflank.core.files.figure_keys import figure_keys
 from outflank.core.files.map_keys import map_keys
 from outflank.core.files.maps.found import FoundMap
@@ -40,14 +40,14 @@ class OwnFile(NamedTuple):
 
 def _is_our_own(data: bytes) -> bool:
     if data.startswith(b"PK\3\4"):
-        return not is_package(data)
+        return not is_office_file(data)
     # Without its zero bytes and mark, UTF-16 is near enough to ASCII for this.
     return is_encounter(data[:200_000].replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore"))
 
 
 def read_import(path: Path) -> OwnFile | FoundMap | Table:
     """Read a file of any kind that can be imported, going by its content."""
-    with named(path):
+    with naming_errors(path):
         data = read_bytes(path)
         return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data))
 
@@ -80,7 +80,7 @@ def _creature_answer(creature: Creature) -> dict[str, Any]:
     return always | {"hit_points": list(listed)} | creature.keys
 
 
-def haul_of(path: Path) -> Imported:
+def imported_from(path: Path) -> Imported:
     """Read everything in a file, under the usual rules."""
     found = read_import(path)
     if isinstance(found, OwnFile):
@@ -118,7 +118,7 @@ def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | N
     """Place creatures in a battle: at a square, or else the party in the west and the others in the east."""
     if (count := len(battle.figures) + sum(each.count for each in creatures)) > MOST_FIGURES:
         raise BadInput(f"{count:,} figures is past the limit of {MOST_FIGURES:,} for a battle")
-    bands = [band_of(troop_of(enlisted(creature, battle)), battle.rules) for creature in creatures]
+    bands = [band_of(unplaced_figure(with_side(creature, battle)), battle.rules) for creature in creatures]
     for band in sorted(bands, key=lambda band: band.figure.side.lower() != PARTY):
         west = band.figure.side.lower() == PARTY
         near = battle.map.width * (1 if west else 3) // 4, battle.map.height // 2

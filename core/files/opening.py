@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import decoded, named
+from outflank.core.files.disk import decode_text, naming_errors
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.files.storage.changes import LARGEST_SAVED
@@ -19,7 +19,7 @@ SAVED = BATTLE.suffix
 FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
 
 
-def kept_game(path: Path, seed: int = 0) -> StoredFile[Game]:
+def game_file(path: Path, seed: int = 0) -> StoredFile[Game]:
     """Return the file at a path, ready to be opened as a game. `seed` gives the dice for an encounter file."""
 
     def read(data: bytes) -> Game:
@@ -30,13 +30,13 @@ def kept_game(path: Path, seed: int = 0) -> StoredFile[Game]:
         if path.suffix.lower() == SAVED and (b"PK".startswith(data) or not any(data[:4])):
             raise BadInput("the saved battle is damaged or cut short")
         # The same file must have the same hit points on screen, on paper and in the odds.
-        return Game.of(read_encounter(decoded(data)), seed)
+        return Game.of(read_encounter(decode_text(data)), seed)
 
     return StoredFile(path, read, largest=LARGEST_SAVED)
 
 
 def open_game(path: Path, seed: int = 0) -> Game:
-    return kept_game(path, seed).open()
+    return game_file(path, seed).open()
 
 
 def save_game(game: Game, path: Path) -> None:
@@ -45,6 +45,6 @@ def save_game(game: Game, path: Path) -> None:
 
 def export_encounter(battle: Battle, path: Path) -> None:
     text = encounter_text(battle)
-    with named(path):
+    with naming_errors(path):
         check_toml_size(text)  # or it could not be opened again
     write_file(path, text.encode(errors="replace"), ENCOUNTER)

@@ -45,7 +45,7 @@ def _show(answer: dict[str, Any]) -> None:
 
 
 def _write(hauls: list["Imported"], out: Path) -> None:
-    from outflank.core.files.disk import named
+    from outflank.core.files.disk import naming_errors
     from outflank.core.files.importing import encounter_of
     from outflank.core.files.opening import SAVED, export_encounter, save_game
     from outflank.core.play.game.game import Game, new_seed
@@ -54,7 +54,7 @@ def _write(hauls: list["Imported"], out: Path) -> None:
         raise BadInput(f"{out}: that is one of the files being read; name another to write")
     # The end of a name such as "Level 1.5" is no suffix.
     title, seed = out.stem if out.suffix.lower() in (SAVED, ".toml") else out.name, new_seed()
-    with named(out):
+    with naming_errors(out):
         battle = encounter_of(hauls, title, seed)
     if out.suffix.lower() == SAVED:
         save_game(Game.of(battle, seed), out)
@@ -73,12 +73,12 @@ def import_files(
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each file.")] = False,
 ) -> None:
     """Read stat blocks, tables and maps."""
-    from outflank.core.files.importing import haul_of
+    from outflank.core.files.importing import imported_from
 
     hauls = []
     for file in files:
         try:
-            hauls.append(haul_of(file))
+            hauls.append(imported_from(file))
         except BadInput as error:
             typer.echo(f"outflank: {error}", err=True)
             if as_json:

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from outflank.core.board.squares import Square, square_name, square_named
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import named
+from outflank.core.files.disk import naming_errors
 from outflank.core.files.fields import slug
 from outflank.core.files.opening import open_game
 from outflank.core.model.dice import signed
@@ -44,7 +44,7 @@ def odds(
         if oil is not None and slug(action) not in ("attack", "oil"):
             raise BadInput("--oil is an action of its own, so leave out --action")
         at, battle = None if oil is None else _square(oil), open_game(file).battle
-        with named(file):
+        with naming_errors(file):
             if at is None:
                 answer = answers.attack_answer(battle, attacker, target or "", slug(action))
             else:

@@ -13,7 +13,7 @@ from rich.table import Table
 
 from outflank.core.api.fighting import MOST_FIGHTS, counted, trial_of
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import named
+from outflank.core.files.disk import naming_errors
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
 from outflank.core.play.game.sides import odds_side
@@ -90,7 +90,7 @@ def simulate(
     """Bots fight it many times, and the results are counted."""
     with plain_errors():
         game = open_game(file)
-        with named(file):
+        with naming_errors(file):
             trial = trial_of(game, fights, seed, rules, [_order(each, game.battle) for each in tactics or ()])
     with _workers(jobs) as workers:
         _run(workers, trial, "Fighting")

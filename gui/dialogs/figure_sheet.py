@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 
 from outflank.core.errors import BadInput
 from outflank.core.files.characters import quick_character
-from outflank.core.files.disk import named, read_bytes
+from outflank.core.files.disk import naming_errors, read_bytes
 from outflank.core.files.fields import BadKey
 from outflank.core.files.figure_keys import edited
 from outflank.core.model.battle import Battle, Picture
@@ -122,7 +122,7 @@ class SheetEditor(Editor):
     def _choose(self) -> None:
         def read() -> None:
             assert path is not None
-            with named(path):
+            with naming_errors(path):
                 self.pictures = [picture_from(read_bytes(path), STORED_SIDE)]
             self._portrait = self.pictures[0].name
 

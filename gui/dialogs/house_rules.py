@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.errors import BadInput
-from outflank.core.files.house_rules import kept_rules, open_spells, save_rules
+from outflank.core.files.house_rules import open_spells, rules_file, save_rules
 from outflank.core.files.table_keys import TABLES
 from outflank.core.model.dice import D6
 from outflank.core.model.gear import ArmorKind, WeaponKind
@@ -188,7 +188,7 @@ class HouseRulesEditor(Editor):
 
     def _import(self) -> None:
         path = ask_to_open(self, "Import house rules", "House rules (*.toml)")
-        if path and (rules := open_stored(self, kept_rules(path))):
+        if path and (rules := open_stored(self, rules_file(path))):
             self._show(rules)
 
     def _load_spells(self) -> None:

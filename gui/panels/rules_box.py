@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox
 
-from outflank.core.files.house_rules import kept_rules
+from outflank.core.files.house_rules import rules_file
 from outflank.core.model.house import RuleSet
 from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules import rulesets
@@ -53,7 +53,7 @@ class RulesBox(QComboBox):
         label = f"The rules are now {self.itemText(index)}"
         if kind == "preset":
             controller.edit(label, lambda scene: with_rules(scene.battle, self._preset(which)))
-        elif kind == "file" and (rules := open_stored(self, kept_rules(which))):
+        elif kind == "file" and (rules := open_stored(self, rules_file(which))):
             controller.edit(label, lambda scene: with_rules(scene.battle, rules))
         self.refill()
         if kind == "editor":

@@ -45,7 +45,7 @@ class BestiaryStore(QObject):
         names: list[str] = []
 
         def add() -> None:
-            new = self.file.latest().named_apart(list(creatures))
+            new = self.file.latest().with_unique_names(list(creatures))
             self.change(new, Belongings.of(self._controller.battle))
             names.extend(each.name for each in new)
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, kept_game
+from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, game_file
 from outflank.core.files.saved import saved_bytes
 from outflank.core.files.storage.journal import Origin
 from outflank.core.files.storage.locks import Lock
@@ -175,7 +175,7 @@ class Documents(QObject):
 
     def resume(self, game: Game, origin: Origin) -> None:
         """Load a recovered game. A recovered game goes back to its saved battle, if that is among the recent files."""
-        file = next((kept_game(path) for path in user_data.recent_files() if _place(path) == origin.place), None)
+        file = next((game_file(path) for path in user_data.recent_files() if _place(path) == origin.place), None)
         if file:
             file.seen = origin.content
         self._attach(file)
@@ -186,7 +186,7 @@ class Documents(QObject):
         path = path or ask_to_open(self._window, "Open", f"Battles and encounters (*{SAVED} *.toml)")
         if path is None:
             return
-        file = kept_game(path, new_seed())
+        file = game_file(path, new_seed())
         game = open_stored(self._window, file)
         if game is None or not self.may_discard():
             return
@@ -200,7 +200,7 @@ class Documents(QObject):
 
     def save_as(self) -> bool:
         path = ask_to_save(self._window, "Save the battle", "Saved battle", self._title, SAVED)
-        return path is not None and self._save_to(kept_game(path))
+        return path is not None and self._save_to(game_file(path))
 
     def _save_to(self, file: StoredFile[Game]) -> bool:
         game = self._controller.game

@@ -11,7 +11,7 @@ from helpers.scripted import DATA, battle
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Bestiary, Creature, bestiary_bytes, classics, read_bestiary
 from outflank.core.files.characters import quick_character
-from outflank.core.files.figure_requests import Calling, bands_called, read_calls, search
+from outflank.core.files.figure_requests import QuickCharacter, read_requests, requested_bands, search
 from outflank.core.files.party import party_bytes, read_party
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.dice import Dice
@@ -27,7 +27,7 @@ SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=1
 
 
 def called(text, creatures=None):
-    calls = read_calls(text, creatures or classics())
+    calls = read_requests(text, creatures or classics())
     return [(str(call.number), call.matches[0].name if call.matches else None) for call in calls]
 
 
@@ -70,8 +70,8 @@ def test_what_a_referee_types(text, calls):
 
 @pytest.mark.parametrize("text", ["level 3 cleric", "cleric 3", "a 3rd-level cleric", "3rd level clerics", "c3"])
 def test_a_class_and_a_level(text):
-    (call,) = read_calls(text, classics())
-    assert (call.number, call.matches[0]) == (Dice(0, 1, 1), Calling("cleric", 3))
+    (call,) = read_requests(text, classics())
+    assert (call.number, call.matches[0]) == (Dice(0, 1, 1), QuickCharacter("cleric", 3))
 
 
 def test_notes_are_searched_too():
@@ -87,7 +87,7 @@ def test_an_odd_name_of_the_referees_own_is_taken_whole(name):
 @pytest.mark.parametrize("text", ["0 orcs", "201 orcs", "40d6 orcs", "orc " * 60])
 def test_too_few_or_too_many_is_refused(text):
     with pytest.raises(BadInput, match="200"):
-        read_calls(text, classics())
+        read_requests(text, classics())
 
 
 @SEEDED
@@ -96,12 +96,12 @@ def test_too_few_or_too_many_is_refused(text):
 )
 def test_any_typing_gives_figures_or_our_own_error(text):
     with suppress(BadInput):
-        for call in read_calls(text, classics()):
-            assert not call.matches or bands_called(call.matches[0], call.number, 1)[0].number >= 1
+        for call in read_requests(text, classics()):
+            assert not call.matches or requested_bands(call.matches[0], call.number, 1)[0].number >= 1
 
 
 def test_a_count_in_dice_is_rolled():
-    assert {bands_called(classics()[0], Dice(2, 4), seed)[0].number for seed in range(200)} == set(range(2, 9))
+    assert {requested_bands(classics()[0], Dice(2, 4), seed)[0].number for seed in range(200)} == set(range(2, 9))
 
 
 @pytest.mark.parametrize("character_class", CLASSES)
@@ -119,7 +119,7 @@ def test_the_best_roll_goes_to_the_prime_ability():
 
 
 def test_several_quick_characters_differ():
-    ten = recruits(battle(), bands_called(Calling("fighter", 3), Dice(0, 1, 10), 1), 1)
+    ten = recruits(battle(), requested_bands(QuickCharacter("fighter", 3), Dice(0, 1, 10), 1), 1)
     assert len({each.name for each in ten if each.name.isalpha()}) == len({each.scores for each in ten}) == 10
     assert {each.armor.kind for each in ten} == {"plate"}
 

@@ -5,7 +5,7 @@ import re
 from helpers.scripted import DATA
 from outflank.core.board.map import Cover, Door, Height, Light, Map
 from outflank.core.files.encounter import read_encounter
-from outflank.core.files.house_rules import kept_rules
+from outflank.core.files.house_rules import rules_file
 from outflank.core.files.opening import open_game
 from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.figure import Figure
@@ -65,7 +65,7 @@ def test_the_encounter_opens_with_every_key_of_its_figures():
 
 
 def test_the_house_rules_open_whole():
-    rules = kept_rules(KEPT / "house-rules.toml").open()
+    rules = rules_file(KEPT / "house-rules.toml").open()
     weapons = {kind.name: kind for kind in rules.weapons}
     assert (rules.preset, rules.title) == ("glory", "Tuesday night")
     assert {"magic", "surprise"} <= set(rules.parts) and "options.head-butt" not in rules.parts

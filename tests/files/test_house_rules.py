@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from helpers.scripted import DATA
 from outflank.core.errors import BadInput
-from outflank.core.files.house_rules import kept_rules, open_spells, save_rules
+from outflank.core.files.house_rules import open_spells, rules_file, save_rules
 from outflank.core.model.dice import Dice
 from outflank.core.rules import rulesets
 
@@ -21,12 +21,12 @@ def written(tmp_path):
 
 def saved_and_opened(rules, folder):
     save_rules(rules, folder / "rules.toml")
-    return kept_rules(folder / "rules.toml").open()
+    return rules_file(folder / "rules.toml").open()
 
 
 @pytest.mark.parametrize("name", ["glory", "evade", "ultrablue", "classic"])
 def test_house_rules_on_any_preset_come_back_as_they_were_saved(name, tmp_path):
-    rules = rulesets.switched(kept_rules(DATA / "format-1" / "house-rules.toml").open(), name)
+    rules = rulesets.switched(rules_file(DATA / "format-1" / "house-rules.toml").open(), name)
     assert saved_and_opened(rules, tmp_path) == rules
 
 
@@ -41,7 +41,7 @@ def test_a_table_that_was_emptied_stays_empty(tmp_path):
 
 
 def test_a_row_with_a_stock_name_changes_only_the_keys_that_it_gives(written):
-    weapons = kept_rules(written('[[weapon]]\nname = "Sword"\ndice = "2d4"')).open().weapons
+    weapons = rules_file(written('[[weapon]]\nname = "Sword"\ndice = "2d4"')).open().weapons
     assert [(kind.dice, kind.weight) for kind in weapons if kind.name == "sword"] == [(Dice(2, 4), 60)]
 
 
@@ -62,7 +62,7 @@ def test_a_row_with_a_stock_name_changes_only_the_keys_that_it_gives(written):
 )
 def test_house_rules_that_cannot_work_are_refused_with_the_file_and_the_cause(written, text, message):
     with pytest.raises(BadInput, match=f"mine.txt: .*{message}"):
-        kept_rules(written(text)).open()
+        rules_file(written(text)).open()
 
 
 def test_a_weapon_that_a_setting_names_cannot_leave_the_table():

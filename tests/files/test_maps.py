@@ -16,7 +16,7 @@ from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.fields import Fields
 from outflank.core.files.images import image_size
 from outflank.core.files.map_keys import map_keys, read_map
-from outflank.core.files.maps.grid import Lines, clicked, lined_up, sharpened
+from outflank.core.files.maps.grid import Lines, fitted_to_image, grid_from_clicks, lined_up
 from outflank.core.files.maps.reading import read_map_file
 from outflank.core.files.opening import open_game
 from outflank.core.files.saved import read_saved, saved_bytes
@@ -221,17 +221,19 @@ def ruled(size, first, apart):
     return [[90 if place in lines else 200 + place * 7 % 5 for place in range(size)]]
 
 
-SLIPPED = clicked(Backdrop("", (0, 0, 900, 600)), (312, 208), (343.5, 239), 1)  # of corners at 312, 207 and 342, 237
+SLIPPED = grid_from_clicks(
+    Backdrop("", (0, 0, 900, 600)), (312, 208), (343.5, 239), 1
+)  # of corners at 312, 207 and 342, 237
 
 
 def test_two_loose_clicks_are_drawn_to_the_lines_of_the_image():
-    across, down = sharpened(SLIPPED, ruled(900, 12, 30), ruled(600, 27, 30), 1)
+    across, down = fitted_to_image(SLIPPED, ruled(900, 12, 30), ruled(600, 27, 30), 1)
     assert (across.apart * 900, down.apart * 600) == pytest.approx((30, 30), abs=0.05)
     assert (across.first * 900, down.first * 600) == pytest.approx((312, 207), abs=1)
 
 
 def test_an_image_with_no_lines_leaves_the_clicks_alone():
-    assert sharpened(SLIPPED, [[200] * 900], [[200] * 600], 1) is None
+    assert fitted_to_image(SLIPPED, [[200] * 900], [[200] * 600], 1) is None
     assert (SLIPPED[0].apart * 900, SLIPPED[1].apart * 600) == pytest.approx((31.25, 31.25))
 
 

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outflank.core.files.spreadsheet import csv_bytes, guarded, unguarded
+from outflank.core.files.spreadsheet import csv_bytes, escape_formulas, unescape_formulas
 
 AWKWARD = st.text("=+-@'\" \t\r\n;,a1é", max_size=12)
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1+2", "@SUM(A1)", " =1", "\uff1d1"])
 def test_text_that_could_start_a_formula_gets_an_apostrophe(text):
-    assert guarded(text) == "'" + text
+    assert escape_formulas(text) == "'" + text
 
 
 def test_numbers_and_plain_words_are_written_as_they_are():
@@ -22,7 +22,7 @@ def test_numbers_and_plain_words_are_written_as_they_are():
 @settings(derandomize=True, max_examples=300)
 @given(AWKWARD)
 def test_the_guard_comes_off_again(text):
-    assert unguarded(guarded(text)) == text
+    assert unescape_formulas(escape_formulas(text)) == text
 
 
 @settings(derandomize=True, max_examples=300)

@@ -10,7 +10,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.creature import ASCENDING, HOLMES
 from outflank.core.files.creatures.headings import singular
-from outflank.core.files.creatures.reading import enlisted, read_creature, troop_of
+from outflank.core.files.creatures.reading import read_creature, unplaced_figure, with_side
 from outflank.core.files.creatures.sources import creatures_in_text
 from outflank.core.files.unplaced import band_of
 from outflank.core.rules.rulesets import preset
@@ -248,7 +248,7 @@ def test_a_name_is_told_from_the_words_that_introduce_it(lead):
 
 
 def test_figures_named_in_a_sentence_get_a_capital():
-    assert troop_of(one("Here are four wolves (AC 7, HD 2+2)")).keys["name"] == "Wolf"
+    assert unplaced_figure(one("Here are four wolves (AC 7, HD 2+2)")).keys["name"] == "Wolf"
 
 
 def test_swords_and_wizardrys_own_movement_is_no_guess():
@@ -300,7 +300,7 @@ def test_a_modules_character_is_named_before_its_scores_and_is_against_the_party
         4,
     )
     assert "S10 I12 W16 C11 D12 Ch9" in priest.keys["notes"]
-    assert enlisted(priest, battle(man("Ada", (0, 0)))).keys["side"] == "monsters"
+    assert with_side(priest, battle(man("Ada", (0, 0)))).keys["side"] == "monsters"
 
 
 def test_any_number_of_scores_may_come_before_a_block():
@@ -366,4 +366,4 @@ def test_any_text_is_refused_or_gives_creatures_that_can_be_shown_and_placed(tex
     for creature in creatures:
         assert all(isinstance(cell_text(creature, field), str) for field in columns_for(creatures))
         if creature.complete:
-            assert band_of(troop_of(creature), RULES).number == creature.count
+            assert band_of(unplaced_figure(creature), RULES).number == creature.count

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from helpers.scripted import DATA, battle, man, monster
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.cells import cell_text, columns_for
-from outflank.core.files.creatures.reading import read_creature, troop_of
+from outflank.core.files.creatures.reading import read_creature, unplaced_figure
 from outflank.core.files.creatures.roster import roster_csv
 from outflank.core.files.creatures.sources import creatures_in_file
 from outflank.core.files.figure_keys import figure_keys
@@ -225,7 +225,7 @@ def carried(figure):
 def imported(data, rules):
     creatures = read(data, rules)
     assert [remark for each in creatures for remark in each.remarks] == []
-    return [carried(band_of(troop_of(each), rules).figure) for each in creatures]
+    return [carried(band_of(unplaced_figure(each), rules).figure) for each in creatures]
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def placeable_or_refused(data):
         return
     for creature in creatures:
         assert all(isinstance(cell_text(creature, field), str) for field in columns_for(creatures))
-        assert not creature.complete or band_of(troop_of(creature), RULES).number == creature.count
+        assert not creature.complete or band_of(unplaced_figure(creature), RULES).number == creature.count
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=100)

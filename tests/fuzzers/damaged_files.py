@@ -21,7 +21,7 @@ from helpers import long_game
 from helpers.scripted import DATA
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.encounter import encounter_text
-from outflank.core.files.house_rules import kept_rules
+from outflank.core.files.house_rules import rules_file
 from outflank.core.files.images import checked_picture
 from outflank.core.files.opening import open_game
 from outflank.core.files.saved import read_saved, saved_bytes
@@ -113,7 +113,7 @@ def encounter(random, path):
 
 def rules(random, path):
     path.write_bytes(spoilt_toml((DATA / "format-1" / "house-rules.toml").read_text(encoding="utf-8"), random))
-    return Game.of(with_rules(long_game.opening(1).battle, kept_rules(path).open()), 1)
+    return Game.of(with_rules(long_game.opening(1).battle, rules_file(path).open()), 1)
 
 
 def save(random, path):

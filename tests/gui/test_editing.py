@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, RIGHT, button, click, retype, when_asked, will_name
-from outflank.core.files.house_rules import kept_rules
+from outflank.core.files.house_rules import rules_file
 
 
 def fill(editor, **values):
@@ -174,7 +174,7 @@ def test_an_own_modifier_is_added_saved_under_a_name_and_exported(sit, tmp_path)
     click(button(editor, "Cancel"))
     at.use_rules("Tuesday night")
     assert (at.card.headline.text(), at.rows["Backstab"]) == ("80%", "+3")
-    assert kept_rules(tmp_path / "share.toml").open() == at.battle.rules
+    assert rules_file(tmp_path / "share.toml").open() == at.battle.rules
 
 
 def test_rules_and_spell_lists_are_imported(sit, tmp_path):

@@ -11,7 +11,7 @@ from functools import reduce
 from itertools import islice
 
 from outflank.core.errors import BadInput
-from outflank.core.files.spreadsheet import unguarded
+from outflank.core.files.spreadsheet import unescape_formulas
 
 MOST_CELLS = 200_000
 LARGEST_WORKBOOK = 16 << 20  # bytes, unpacked
@@ -34,12 +34,12 @@ def rows_of(text: str, separator: str) -> Iterator[list[str]]:
                 return
             if row and row[-1].endswith(_END):
                 break
-            yield [unguarded(cell) for cell in row]
+            yield [unescape_formulas(cell) for cell in row]
             line = reader.line_num + 1
     raise BadInput(f"line {line}: a quote is opened and never closed, or a cell is far too long")
 
 
-def opening_rows(text: str, separator: str, count: int) -> Grid:
+def first_rows(text: str, separator: str, count: int) -> Grid:
     """The first few rows of delimited text, stopping quietly at a fault."""
     rows: Grid = []
     with suppress(BadInput):
@@ -47,7 +47,7 @@ def opening_rows(text: str, separator: str, count: int) -> Grid:
     return rows
 
 
-def is_package(data: bytes) -> bool:
+def is_office_file(data: bytes) -> bool:
     """Whether a zip file is an office program's."""
     return b"[Content_Types].xml" in data or b"META-INF/" in data or is_workbook(data)
 
@@ -89,7 +89,7 @@ def _check_size(data: bytes) -> None:
 
 
 def _as_text(cell: object) -> str:
-    return f"{cell:.10g}" if isinstance(cell, float) else unguarded(str(cell))
+    return f"{cell:.10g}" if isinstance(cell, float) else unescape_formulas(str(cell))
 
 
 def sheets_of(data: bytes) -> dict[str, Grid]:

@@ -49,7 +49,7 @@ def title_of(field: str) -> str:
     return _TITLES.get(field) or (field.upper() if field in ABILITIES else field.replace("_", " ").capitalize())
 
 
-def headed(remark: Remark) -> str:
+def remark_text(remark: Remark) -> str:
     """Word a remark for the preview, after its field's title."""
     return title_of(remark.field) + (" " if remark.text.startswith('"') else ": ") + remark.text
 
@@ -262,13 +262,13 @@ def read_creature(entry: Entry, rules: RuleSet) -> Creature:
     )
 
 
-def enlisted(creature: Creature, battle: Battle) -> Creature:
+def with_side(creature: Creature, battle: Battle) -> Creature:
     """Give a creature the side that it would join, unless it states one."""
     foe = creature.of_a_module or "class" not in creature.keys
     return replace(creature, keys={"side": side_for(battle, foe)} | creature.keys)
 
 
-def troop_of(creature: Creature) -> UnplacedFigure:
+def unplaced_figure(creature: Creature) -> UnplacedFigure:
     """Turn a creature into figures to be placed. Each of "4 Marsh Orcs" is a Marsh Orc."""
     name = singular(creature.name) if creature.count > 1 else creature.name
     return UnplacedFigure(

@@ -10,7 +10,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import book_of_table
 from outflank.core.files.creatures.creature import MOST_CREATURES, OWN, Entry, Remark
 from outflank.core.files.creatures.gear import TEXT_KEYS
-from outflank.core.files.creatures.grids import SEPARATORS, Grid, opening_rows, rows_of
+from outflank.core.files.creatures.grids import SEPARATORS, Grid, first_rows, rows_of
 from outflank.core.files.creatures.labels import field_named
 from outflank.core.files.figure_keys import KEYS
 
@@ -170,7 +170,7 @@ def table_in(text: str) -> Table | None:
     """Read a text as a table, split at whichever separator gives the most known headings."""
 
     def known(separator: str) -> int:
-        rows = opening_rows(text, separator, 10 * HEADER_WITHIN)
+        rows = first_rows(text, separator, 10 * HEADER_WITHIN)
         top = _header_in(rows)
         return 0 if top is None else sum(_field(cell) is not None for cell in rows[top][:MOST_COLUMNS])
 

@@ -28,7 +28,7 @@ class Lines(NamedTuple):
     apart: float
 
 
-def clicked(backdrop: Backdrop, a: Point, b: Point, squares: int) -> tuple[Lines, Lines]:
+def grid_from_clicks(backdrop: Backdrop, a: Point, b: Point, squares: int) -> tuple[Lines, Lines]:
     """Work out the grid from two clicked corners, that many squares apart along a line or a diagonal."""
     short, long = sorted((abs(a[0] - b[0]), abs(a[1] - b[1])))
     side = ((short + long) / 2 if short > 0.8 * long else long) / squares
@@ -68,7 +68,9 @@ def _fitted_lines(guess: Lines, strips: Strips, slip: float) -> Lines | None:
     return found
 
 
-def sharpened(guess: tuple[Lines, Lines], rows: Strips, columns: Strips, squares: int) -> tuple[Lines, Lines] | None:
+def fitted_to_image(
+    guess: tuple[Lines, Lines], rows: Strips, columns: Strips, squares: int
+) -> tuple[Lines, Lines] | None:
     """Fit a clicked grid to the lines drawn on the image, since a slip of one pixel would grow across the map."""
     across, down = _fitted_lines(guess[0], rows, SLIP / squares), _fitted_lines(guess[1], columns, SLIP / squares)
     if across and down and abs(across.apart * len(rows[0]) / (down.apart * len(columns[0])) - 1) < 0.03:

@@ -6,7 +6,7 @@ import msgspec
 
 from outflank.core.board.map import within_limits
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import decoded
+from outflank.core.files.disk import decode_text
 from outflank.core.files.images import image_kind
 from outflank.core.files.maps.donjon import read_donjon
 from outflank.core.files.maps.found import FoundMap
@@ -26,7 +26,7 @@ def read_map_file(data: bytes) -> FoundMap | None:
         return read_image(data)
     if not re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data[:1000]):
         return None
-    text = decoded(data)
+    text = decode_text(data)
     try:
         keys = msgspec.structs.asdict(msgspec.json.decode(text, type=_Keys))
     except (msgspec.MsgspecError, RecursionError) as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import LARGEST_FILE, Unwritable, make_folder, named, read_bytes, write_bytes
+from outflank.core.files.disk import LARGEST_FILE, Unwritable, make_folder, naming_errors, read_bytes, write_bytes
 
 T = TypeVar("T")
 GENERATIONS = 5
@@ -41,7 +41,7 @@ class StoredFile(Generic[T]):
 
     def open(self) -> T:
         """Read the file, and remember what it held."""
-        with named(self.path):
+        with naming_errors(self.path):
             self.seen, self.sound = "", False
             try:
                 data = read_bytes(self.path, self._largest)

@@ -40,7 +40,7 @@ class Situation:
             temperament = temperament._replace(caution=4 * temperament.caution)  # its life is the game
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
-        self.attacks_left = figure.attacks_left
+        self._attacks_left = -1
         self._foes: list[Figure] | None = None
         self._ground: ThreatMap | None = None
         self._destination: Destination | None = None
@@ -48,6 +48,12 @@ class Situation:
         self._risky: Mask | None = None
         self._here: SquareValue | None = None
         self._score_here: float | None = None
+
+    @property
+    def attacks_left(self) -> int:
+        if self._attacks_left < 0:
+            self._attacks_left = self.figure.attacks_left
+        return self._attacks_left
 
     @property
     def foes(self) -> list[Figure]:

@@ -8,6 +8,7 @@ from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import engaged_at
 from outflank.core.engine.positions import Placement
 from outflank.core.engine.profile import Profile
+from outflank.core.engine.quick import is_able
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.estimates import matchup, nominal, terrain_between, terrain_matters
@@ -51,14 +52,14 @@ class Foe:
         self.at, self.size, self.facing, self.hp = foe.at, foe.size, foe.facing, foe.hp
         self.middle = centre(self.at, self.size)
         its = combat_value(scene, self.profile)
-        self.shoots, self.far = its.shoots, its.far if foe.able else -1
+        self.shoots, self.far = its.shoots, its.far if is_able(foe) else -1
         self.rivals = sum(distance(self.at, self.size, (ally.x, ally.y), 1) <= its.far for ally in allies)
         self.company, self.engaged, met = 0, False, False
-        for ally in scene.attackers(foe):
+        for ally in scene.attackers_of(scene.place_of(foe.id)):
             if not opposed(ally.side, side) and ally.id != id:
                 self.company += 1
-                if scene.distance(ally, foe) == 1:
-                    self.engaged, met = True, met or scene.arc(foe, ally) == "front"
+                if distance((ally.x, ally.y), ally.size, self.at, self.size) == 1:
+                    self.engaged, met = True, met or scene.arc(foe, scene.figures[ally.place]) == "front"
         rival = scene.foe(foe)
         self.busy = self.engaged or (rival is not None and not opposed(rival.side, side) and rival.id != id)
         # Whether it will turn to meet whoever comes up.

@@ -13,6 +13,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Mode, attack_odds, damage_formula
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.profile import Profile
+from outflank.core.engine.quick import is_able
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import forbidden
 from outflank.core.model.battle import Action
@@ -165,7 +166,7 @@ def _changed_by(before: Scene, was: Figure, after: Scene, now: Figure, own: bool
 def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: bool = False) -> float:
     """Of its worth, wounds aside. If `watched`, it is weighed again even when only its neighbours have changed."""
     now = after[was.id]
-    if not now.able:
+    if not is_able(now):
         escaped = not (now.down or now.helpless) and own
         return 1 if escaped or not was.able else 0.35 if now.standing else 0
     owed = now.attacks_owed - was.attacks_owed

@@ -157,7 +157,7 @@ def attack_bonus(scene: Scene, attack: Attack) -> Modifier | None:
 
 
 def ability(figure: Figure, name: str) -> Modifier | None:
-    bonus = figure.bonus(name)
+    bonus = figure.bonus(name) if figure.character_class else 0
     return Modifier(ABILITIES.id, name.upper(), bonus) if bonus else None
 
 

@@ -9,6 +9,7 @@ from outflank.core.engine.blow import FREE_STRIKE, Blow
 from outflank.core.engine.movement import can_shift, displace
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.profile import Traits
+from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
@@ -320,9 +321,7 @@ def let_go(step: Step, action: Action) -> None:
 @CONTEST.on(hooks.AFTER_ACTION)
 def loosen(step: Step, actor: int) -> None:
     """End the holds that can no longer be kept."""
-    wrestlers = [
-        each for each in step.scene.figures if "grappling" in each.conditions or (each.marks and each.mark("grapples"))
-    ]
+    wrestlers = [each for each in step.scene.figures if "grappling" in each.conditions or (has_mark(each, "grapples"))]
     for figure in wrestlers:
         hold = figure.mark("grapples")
         held = step.scene.get(hold.who) if hold else None

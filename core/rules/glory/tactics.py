@@ -3,8 +3,9 @@
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.packet import Packet, Reason, Rule
+from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step, has_mark
+from outflank.core.engine.step import Step
 from outflank.core.model.battle import Modifier
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure

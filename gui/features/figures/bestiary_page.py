@@ -21,7 +21,7 @@ from outflank.core.engine import hooks
 from outflank.core.errors import BadInput
 from outflank.core.files import fields, figure_requests
 from outflank.core.files.bestiary import Creature, classics
-from outflank.core.files.figure_requests import Call, Calling, Entry
+from outflank.core.files.figure_requests import Entry, FigureRequest, QuickCharacter
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
@@ -43,7 +43,7 @@ _BLANK = Figure(
 
 
 def _cells(entry: Entry, notation: Callable[[int], str]) -> list[str]:
-    if isinstance(entry, Calling):
+    if isinstance(entry, QuickCharacter):
         return [entry.name, f"level {entry.level}", ""]
     figure = entry.figure
     return [entry.name, calling(figure), "" if figure.ac is None else f"  {notation(19 - figure.ac)}"]
@@ -53,7 +53,7 @@ class BestiaryPage(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._controller, self._store = shell, shell.controller, shell.bestiary
-        self._calls: list[Call] = []
+        self._calls: list[FigureRequest] = []
         self._fault, self._side_chosen = "", False
         self.search = QLineEdit(placeholderText="6 goblins, 2d4 wolves, a level 3 cleric", clearButtonEnabled=True)
         self.search.setObjectName("die")
@@ -76,7 +76,7 @@ class BestiaryPage(QWidget):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.verticalScrollBar().setObjectName("slim")
         scroll.setWidget(self.sheet)
-        self.number = with_name("How many", QSpinBox(maximum=figure_requests.MOST_CALLED, suffix=" ×"))
+        self.number = with_name("How many", QSpinBox(maximum=figure_requests.MOST_REQUESTED, suffix=" ×"))
         self.level = with_name("Level", QSpinBox(minimum=1, maximum=figure_requests.HIGHEST_LEVEL, prefix="level "))
         self.side = with_name("Side", QComboBox(editable=True), "The side that they join")
         self.side.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -126,12 +126,12 @@ class BestiaryPage(QWidget):
         """
         self._fault = ""
         try:
-            self._calls = figure_requests.read_calls(
+            self._calls = figure_requests.read_requests(
                 self.search.text(), [*self._store.file.value.creatures, *classics()]
             )
         except BadInput as error:
             self._calls, self._fault = [], str(error)
-        last = self._calls[-1] if self._calls else Call(Dice(0, 1, 1), [], "")
+        last = self._calls[-1] if self._calls else FigureRequest(Dice(0, 1, 1), [], "")
         notation = self._controller.game.scene.rules.one(hooks.NOTATION)
         self.listing.clear()
         for entry in last.matches:
@@ -152,7 +152,7 @@ class BestiaryPage(QWidget):
         return matches[row] if 0 <= row < len(matches) else None
 
     def _picked(self) -> None:
-        if isinstance(entry := self._entry, Calling):
+        if isinstance(entry := self._entry, QuickCharacter):
             self.level.setValue(entry.level)
         self._show()
 
@@ -168,12 +168,12 @@ class BestiaryPage(QWidget):
             entry, count = next(iter(call.matches), None), call.number
             if call is self._calls[-1]:
                 entry, count = self._entry, Dice(0, 1, self.number.value()) if self.number.value() else count
-                if isinstance(entry, Calling) and 1 <= entry.level <= figure_requests.HIGHEST_LEVEL:
+                if isinstance(entry, QuickCharacter) and 1 <= entry.level <= figure_requests.HIGHEST_LEVEL:
                     entry = entry._replace(level=self.level.value())
             if entry is None:
                 raise BadInput(f'nothing is called "{call.words}"')
             taken = [each.name for each in (*battle.figures, *(band.figure for band in bands))]
-            bands += figure_requests.bands_called(
+            bands += figure_requests.requested_bands(
                 entry, count, self._controller.game.seed + 97 * next_id(battle) + number, taken
             )
         if not self._side_chosen:
@@ -188,7 +188,7 @@ class BestiaryPage(QWidget):
 
     def _show(self) -> None:
         entry, battle = self._entry, self._controller.battle
-        self.level.setVisible(isinstance(entry, Calling))
+        self.level.setVisible(isinstance(entry, QuickCharacter))
         self.edit.setEnabled(isinstance(entry, Creature))
         self.remove.setEnabled(self._is_own(entry))
         try:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from outflank.core.files.figure_requests import HIGHEST_LEVEL, Calling, bands_called
+from outflank.core.files.figure_requests import HIGHEST_LEVEL, QuickCharacter, requested_bands
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.play.game.game import new_seed
@@ -214,7 +214,7 @@ class PartyPage(QWidget):
     def _fill_more(self) -> None:
         self._more.clear()
         for each in CLASSES:
-            self._more.addAction(f"{Calling(each).name}…", partial(self._recruit, each))
+            self._more.addAction(f"{QuickCharacter(each).name}…", partial(self._recruit, each))
         names = {each.figure.name for each in self.party.members}
         if others := [each for each in self._on_board if each.name not in names][:20]:
             self._more.addSection("From the board")
@@ -225,8 +225,11 @@ class PartyPage(QWidget):
         """Open the editor on a quick character of the party's level, to be looked over before it joins."""
         figures, seed = [each.figure for each in self.party.members], new_seed()
         level = max(1, min((each.level for each in figures if not each.monster), default=1))
-        bands = bands_called(
-            Calling(character_class, min(level, HIGHEST_LEVEL)), Dice(0, 1, 1), seed, [each.name for each in figures]
+        bands = requested_bands(
+            QuickCharacter(character_class, min(level, HIGHEST_LEVEL)),
+            Dice(0, 1, 1),
+            seed,
+            [each.name for each in figures],
         )
         self._open_editor(bands[0].figure, "")
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from outflank.core.files.creatures.cells import cell_text, columns_for
 from outflank.core.files.creatures.creature import NAMELESS, Book, Creature, Entry, Remark
-from outflank.core.files.creatures.reading import enlisted, read_creature, title_of
+from outflank.core.files.creatures.reading import read_creature, title_of, with_side
 from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import rulebook
 from outflank.gui.base import glyphs, theme
@@ -55,7 +55,7 @@ class CreatureModel(QAbstractTableModel):
         return [self.creatures[row] for row in sorted(self._ticked)]
 
     def _read(self, entry: Entry) -> Creature:
-        return enlisted(read_creature(entry, self._battle.rules), self._battle)
+        return with_side(read_creature(entry, self._battle.rules), self._battle)
 
     def add(self, entries: Sequence[Entry]) -> None:
         self.beginResetModel()

@@ -125,9 +125,9 @@ class ImportingFeature(Feature):
         self.preview.activateWindow()
 
     def _keep(self, creatures: Sequence["Creature"]) -> list[str]:
-        from outflank.core.files.creatures.reading import troop_of
+        from outflank.core.files.creatures.reading import unplaced_figure
 
-        kinds = (troop_of(creature).keys for creature in creatures)
+        kinds = (unplaced_figure(creature).keys for creature in creatures)
         return self._shell.bestiary.add_from_keys(
             *({key: keys[key] for key in keys if key != "side"} for keys in kinds)
         )
@@ -153,12 +153,12 @@ class ImportingFeature(Feature):
 
     def _place(self, creatures: Sequence["Creature"], in_turn: bool) -> bool:
         """Place the creatures a side at a time, or a kind at a time."""
-        from outflank.core.files.creatures.reading import troop_of
+        from outflank.core.files.creatures.reading import unplaced_figure
 
         side = creatures[0].keys["side"].lower()
         now = [n == 0 or (not in_turn and each.keys["side"].lower() == side) for n, each in enumerate(creatures)]
         later = [each for each, first in zip(creatures, now, strict=True) if not first]
-        troops = [troop_of(each) for each, first in zip(creatures, now, strict=True) if first]
+        troops = [unplaced_figure(each) for each, first in zip(creatures, now, strict=True) if first]
         return self._shell.placer.place(*troops, then=lambda: later and self._place(later, in_turn))
 
     def export_roster(self) -> None:

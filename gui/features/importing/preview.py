@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from outflank.core.english import counted
 from outflank.core.files.creatures.creature import BOOKS, Creature
-from outflank.core.files.creatures.reading import headed, troop_of
+from outflank.core.files.creatures.reading import remark_text, unplaced_figure
 from outflank.core.files.creatures.tables import Table
 from outflank.core.model.battle import Battle, titled
 from outflank.gui.base import glyphs, theme
@@ -165,7 +165,7 @@ class ImportPreview(QDialog):
                 self.notes.setPlainText(notes)
         self.remarks.clear()
         for remark in sorted(creature.remarks, key=lambda remark: not remark.doubt):
-            item = QListWidgetItem(glyphs.icon(*mark_of(remark)), f"{headed(remark)}.")
+            item = QListWidgetItem(glyphs.icon(*mark_of(remark)), f"{remark_text(remark)}.")
             item.setData(Qt.ItemDataRole.UserRole, remark.field)
             self.remarks.addItem(item)
         if not creature.remarks:
@@ -181,7 +181,7 @@ class ImportPreview(QDialog):
         chosen = self.rows.chosen
         kept = self._keep(chosen)
         pairs = zip(chosen, kept, strict=False)
-        new = [name for creature, name in pairs if name != troop_of(creature).keys["name"]]
+        new = [name for creature, name in pairs if name != unplaced_figure(creature).keys["name"]]
         names = f" Renamed, so as to replace nothing: {', '.join(new[:5])}{'…' if new[5:] else '.'}"
         text = f"Kept {counted(len(kept), 'creature')}.{names * bool(new)}"
         self.kept.setText(text if kept else "Not kept: the board says why.")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from outflank.core.board.squares import FEET, Point
-from outflank.core.files.maps.grid import clicked, lined_up, sharpened
+from outflank.core.files.maps.grid import fitted_to_image, grid_from_clicks, lined_up
 from outflank.core.model.battle import Battle
 from outflank.core.play.setup.pictures import picture_named
 from outflank.gui.base import theme
@@ -90,9 +90,11 @@ class GridAlignment(Tool):
         backdrop = battle.map.backdrop
         if backdrop is None or (picture := picture_named(battle.pictures, backdrop.picture)) is None:
             return battle
-        guess, image = clicked(backdrop, a, b, self.span.value()), image_of(picture, STUDIED)
+        guess, image = grid_from_clicks(backdrop, a, b, self.span.value()), image_of(picture, STUDIED)
         sharp = (
-            None if image.isNull() else sharpened(guess, _strips(image, True), _strips(image, False), self.span.value())
+            None
+            if image.isNull()
+            else fitted_to_image(guess, _strips(image, True), _strips(image, False), self.span.value())
         )
         self._found = sharp is not None
         return lined_up(battle, sharp or guess, self.feet.currentData())

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
-from outflank.core.files.disk import named, read_bytes
+from outflank.core.files.disk import naming_errors, read_bytes
 from outflank.core.files.encounter import UNTITLED
 from outflank.core.files.maps import image
 from outflank.core.files.maps.found import FoundMap
@@ -20,7 +20,7 @@ MAP_FILES = f"Maps (*.dd2vtt *.uvtt *.df2vtt *.json {IMAGE_FILES})"
 
 def decoded_map(path: Path) -> FoundMap:
     """Read a map's file and decode its image, which only the window can do."""
-    with named(path):
+    with naming_errors(path):
         found = read_map_file(read_bytes(path))
         if found is None:
             raise BadInput("this is not a Universal VTT, One Page Dungeon or donjon map, nor a PNG, JPEG or WebP image")

@@ -10,8 +10,9 @@ from outflank.core.engine.blow import STRIKE, Blow
 from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import arrive, range_of, set_off, squares_beside
 from outflank.core.engine.packet import Reason, Rule
+from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step, has_mark
+from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, forbidden, refusal
 from outflank.core.model.battle import Action, Modifier, Timing, Turn
 from outflank.core.model.figure import Figure

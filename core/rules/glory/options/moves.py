@@ -9,8 +9,9 @@ from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import FREE_STRIKE
 from outflank.core.engine.movement import feet_left, hazards, path_feet, range_of, set_off
 from outflank.core.engine.packet import Reason
+from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step, has_mark
+from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Modifier, Timing, Turn
 from outflank.core.model.figure import Figure
