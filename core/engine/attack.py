@@ -24,6 +24,8 @@ Mode = Literal["melee", "thrown", "shot", "spell"]
 
 
 class Grade(IntEnum):
+    """How well an attack roll did, from worst to best."""
+
     MISS = 0
     GLANCE = 1
     HIT = 2
@@ -91,7 +93,7 @@ class Attack:
 
     @property
     def damage_types(self) -> tuple[str, ...]:
-        """What an immunity could be to. A monster's own claws and teeth are of no type."""
+        """The types of the attack's damage, for immunities. A monster's own claws and teeth are of no type."""
         if self.damage_type:
             return (self.damage_type,)
         if self.kind is None:
@@ -100,6 +102,7 @@ class Attack:
 
     @property
     def arms(self) -> str:
+        """What the attack is made with, in words, such as "sword +1" or "bare hands"."""
         if self.called or self.weapon:
             return self.called or str(self.weapon)
         routine = len(self.attacker.attacks)
@@ -109,7 +112,7 @@ class Attack:
 
 
 def attack_for(scene: Scene, action: Action) -> Attack:
-    """A missile if the weapon can be one and the target is out of melee range, and otherwise a blow."""
+    """The attack that an action makes: a missile if it must or can be one at that range, and otherwise a blow."""
     assert action.target is not None
     attacker, target = scene[action.figure], scene[action.target]
     kind, apart = scene.weapon(attacker), scene.distance(attacker, target)
@@ -128,6 +131,7 @@ def attack_for(scene: Scene, action: Action) -> Attack:
 
 
 def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
+    """Why an attack cannot be made, whoever's turn it is, or None if it can."""
     attacker, target = attack.attacker, attack.target
     if not is_able(attacker):
         return Reason("grid.foe", f"{attacker.name} is out of the fight")
@@ -155,7 +159,7 @@ def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
 
 
 class HitTable(NamedTuple):
-    """What each face of the d20 brings."""
+    """The grade that each face of the d20 gives, with the lowest face that hits and the number that do."""
 
     grades: tuple[Grade, ...]  # for naturals 1 to 20
     bands: tuple[int, ...]
@@ -165,6 +169,7 @@ class HitTable(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def hit_table(grade: Callable[[int, int, int], Grade], bonus: int, defence: int) -> HitTable:
+    """Grades every face of the d20, for a bonus against a defence."""
     grades = tuple(grade(natural, natural + bonus, defence) for natural in range(1, 21))
     # Naturals 1 and 20 always stand alone, since rules may hang on them.
     bands = tuple(n for n in range(1, 21) if n in (1, 2, 20) or grades[n - 1] != grades[n - 2])
@@ -173,12 +178,14 @@ def hit_table(grade: Callable[[int, int, int], Grade], bonus: int, defence: int)
 
 
 def total(modifiers: tuple[Modifier, ...]) -> int:
+    """The sum of some modifiers."""
     return sum(modifier.value for modifier in modifiers)
 
 
 def terms(
     scene: Scene, attack: Attack, hook: hooks.Hook[Callable[[Scene, Attack], Modifier | None]]
 ) -> tuple[Modifier, ...]:
+    """The modifiers that the rules on a hook give for an attack."""
     return tuple([found for rule in scene.rules.in_style(hook, attack.style) if (found := rule(scene, attack))])
 
 
@@ -195,6 +202,8 @@ def shield_counts(scene: Scene, attack: Attack) -> bool:
 
 
 class AttackOdds(Struct, frozen=True, gc=False):
+    """An attack's chance to hit, with every modifier that goes into it."""
+
     attack: Attack
     defence: tuple[Modifier, ...]
     to_hit: tuple[Modifier, ...]
@@ -214,10 +223,11 @@ class AttackOdds(Struct, frozen=True, gc=False):
 
 
 def attack_odds(scene: Scene, attack: Attack) -> AttackOdds:
-    even = _reckon(scene, attack)
+    """Works out an attack's chance to hit, allowing for a rule that makes it another attack on an odd d20."""
+    even = _plain_odds(scene, attack)
     for rule in scene.rules[hooks.ON_ODD_ROLL]:
         if other := rule(scene, attack):
-            odd = _reckon(scene, other)
+            odd = _plain_odds(scene, other)
             grades = tuple((even if face % 2 else odd).hit_table.grades[face] for face in range(20))
             need = next(face for face, grade in enumerate(grades, 1) if grade >= Grade.HIT)
             return replace(
@@ -227,7 +237,7 @@ def attack_odds(scene: Scene, attack: Attack) -> AttackOdds:
 
 
 def margin_of(scene: Scene, attack: Attack) -> int:
-    """As that of its reckoning, with less work."""
+    """What is added to an attack's d20, less the defence: `AttackOdds.margin`, with less work."""
     margin = total(attack.extra)
     for rule in scene.rules.in_style(hooks.TO_HIT, attack.style):
         if term := rule(scene, attack):
@@ -238,7 +248,8 @@ def margin_of(scene: Scene, attack: Attack) -> int:
     return margin
 
 
-def _reckon(scene: Scene, attack: Attack) -> AttackOdds:
+def _plain_odds(scene: Scene, attack: Attack) -> AttackOdds:
+    """Works out an attack's chance to hit, ignoring `ON_ODD_ROLL`."""
     defence = terms(scene, attack, hooks.DEFENCE)
     to_hit = terms(scene, attack, hooks.TO_HIT) + attack.extra
     no_roll = next((reason for rule in scene.rules[hooks.NO_ROLL] if (reason := rule(scene, attack))), None)
@@ -259,10 +270,12 @@ class DamageFormula(Struct, frozen=True, gc=False):
 
     @property
     def times(self) -> int:
+        """What the dice are multiplied by."""
         return self.multiplier.value if self.multiplier else 1
 
 
 def damage_formula(scene: Scene, attack: Attack) -> DamageFormula:
+    """Asks the rules for an attack's damage dice, multiplier, bonuses and reductions."""
     dice = scene.rules.one(hooks.WEAPON_DICE)(scene, attack)
     if not (dice.count or dice.plus):
         return DamageFormula(dice, None, (), 0, (), 0, harmless=True)

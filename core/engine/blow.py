@@ -54,6 +54,7 @@ class Blow:
 
     @property
     def landed(self) -> bool:
+        """Whether the blow hit, and was not blocked or parried."""
         return self.grade >= Grade.HIT and not self.stopped
 
     @property
@@ -63,11 +64,11 @@ class Blow:
 
     @property
     def missed(self) -> bool:
-        """A Glance is a miss to rules that know no Glances."""
+        """Whether the roll failed to hit. A Glance counts as a miss."""
         return self.grade < Grade.HIT
 
     def deal(self, step: Step, rule: str, rolled: int, least: int, note: str = "") -> None:
-        """Set the amount from what the dice gave, with the multiplier and the bonuses."""
+        """Sets the amount from what the dice gave, with the multiplier and the bonuses."""
         formula = self.formula
         amount = rolled * formula.times + formula.bonus
         self.amount = max(least, amount)
@@ -86,12 +87,14 @@ class Blow:
             self.rules = tuple(cited)
 
     def adjust(self, rule: str, by: int, why: str) -> None:
+        """Adds to the amount, and records the rule and the reason for the log."""
         if by:
             self.amount += by
             self.working += f" {'+' if by > 0 else '−'} {abs(by)} {why}"
             self.rules += (rule,)
 
     def damage_roll(self, rule: str) -> Roll:
+        """The request for the blow's damage dice."""
         attacker = self.attack.attacker
         return Roll(self.formula.dice, f"Damage by {attacker.name}", rule, attacker.id, soak=self.formula.soak)
 
@@ -103,13 +106,17 @@ def _plain(label: str) -> str:
 
 
 def summed(modifiers: Iterable[Modifier]) -> str:
+    """Some modifiers as the terms of a sum, such as " + 2 rear − 1 cover"."""
     return "".join(
         f" {'+' if term.value > 0 else '−'} {abs(term.value)} {_plain(term.label)}" for term in modifiers if term.value
     )
 
 
 def strike(step: Step, action: Action) -> None:
-    """Commit to one attack. It is dropped, and stays unspent, if it is no longer possible."""
+    """Spends an attack unless it is free, faces the target and queues the blow.
+
+    An attack that is no longer possible is dropped, and stays unspent.
+    """
     assert action.target is not None
     if refuse_attack(step.scene, attack_for(step.scene, action)):
         return
@@ -120,7 +127,8 @@ def strike(step: Step, action: Action) -> None:
     step.then(Action(BLOW, action.figure, action.target, number=number, style=style, modifiers=modifiers))
 
 
-def blow(step: Step, action: Action) -> None:
+def resolve_blow(step: Step, action: Action) -> None:
+    """Resolves one attack: rolls to hit, deals any damage and runs `AFTER_BLOW`."""
     scene = step.scene
     # Exact odds run this step once for each outcome, from the same scene.
     found: tuple[AttackOdds, DamageFormula, Roll] | None = scene.memo.get(action)
@@ -141,73 +149,77 @@ def blow(step: Step, action: Action) -> None:
     if natural % 2 and odds.on_odd:
         odds = odds.on_odd
         formula = damage_formula(scene, odds.attack)
-    struck = Blow(odds, formula, natural, grade)
+    blow = Blow(odds, formula, natural, grade)
     step.hit = grade >= Grade.HIT
     if step.narrating:
-        _narrate(step, struck)
+        _narrate(step, blow)
     if grade is not Grade.MISS:
-        _wound(step, struck)
-    for follow in scene.rules.in_style(hooks.AFTER_BLOW, struck.attack.style):
-        follow(step, struck)
+        _wound(step, blow)
+    for follow in scene.rules.in_style(hooks.AFTER_BLOW, blow.attack.style):
+        follow(step, blow)
 
 
-def _wound(step: Step, struck: Blow) -> None:
+def _wound(step: Step, blow: Blow) -> None:
+    """Takes a blow that did not miss through the damage hooks, and hurts its target unless one prevents that."""
     rules = step.scene.rules
-    attack = struck.attack
+    attack = blow.attack
     for answer in rules[hooks.BEFORE_DAMAGE]:
-        answer(step, struck)
-        if struck.stopped:
+        answer(step, blow)
+        if blow.stopped:
             return
-    if attack.exact is None and struck.formula.harmless:
-        struck.negated = True
+    if attack.exact is None and blow.formula.harmless:
+        blow.negated = True
         step.hurt(attack.target.id, 0, ("base.harmless",), " (a harmless attack)", attack.attacker.id)
         return
     if attack.exact is None:
-        rules.one(hooks.DAMAGE)(step, struck)
-    elif struck.landed:
-        struck.amount, struck.working = attack.exact, attack.arms
+        rules.one(hooks.DAMAGE)(step, blow)
+    elif blow.landed:
+        blow.amount, blow.working = attack.exact, attack.arms
     for stage in rules[hooks.DAMAGE_STAGE]:
-        stage(step, struck)
+        stage(step, blow)
     for damage_type in attack.damage_types:
-        if term := step.scene.resistance(attack.target, struck.amount, damage_type):
-            struck.adjust(term.rule, term.value, term.label)
+        if term := step.scene.resistance(attack.target, blow.amount, damage_type):
+            blow.adjust(term.rule, term.value, term.label)
     for stage in rules[hooks.BEFORE_WOUND]:
-        stage(step, struck)
-        if struck.negated:
+        stage(step, blow)
+        if blow.negated:
             return
-    if attack.exact is None or struck.amount or struck.rules:
+    if attack.exact is None or blow.amount or blow.rules:
         verb = rules.verbs.get(attack.style)
-        cited = struck.rules or ((verb.rule.id,) if verb else ())
-        step.hurt(attack.target.id, struck.amount, cited, f" ({struck.working})", attack.attacker.id)
+        cited = blow.rules or ((verb.rule.id,) if verb else ())
+        step.hurt(attack.target.id, blow.amount, cited, f" ({blow.working})", attack.attacker.id)
 
 
-def _narrate(step: Step, struck: Blow) -> None:
-    odds, attack = struck.odds, struck.attack
+def _narrate(step: Step, blow: Blow) -> None:
+    """Logs a blow's roll to hit."""
+    odds, attack = blow.odds, blow.attack
     cited = [odds.no_roll.rule] if odds.no_roll else [term.rule for term in odds.to_hit + odds.defence]
     step.log(
-        _KINDS[struck.grade],
-        _told(struck) if step.worded else "",
+        _KINDS[blow.grade],
+        _roll_text(blow) if step.worded else "",
         tuple(cited),
         attack.attacker.id,
         attack.target.id,
-        amount=struck.natural,
+        amount=blow.natural,
         hits_in_20=(step.odds or odds).hits,
         public="",
     )
 
 
-def _told(struck: Blow) -> str:
-    odds, attack = struck.odds, struck.attack
+def _roll_text(blow: Blow) -> str:
+    """The referee's log line for a blow's roll to hit."""
+    odds, attack = blow.odds, blow.attack
     where = _FROM[attack.arc] + (" at reach" if attack.melee and attack.squares > 1 else "")
     arms = f"thrown {attack.arms}" if attack.mode == "thrown" else attack.arms
     if odds.no_roll:
         working = odds.no_roll.text.lower()
     else:
-        working = roll_working(struck.natural, odds.to_hit, total(odds.defence))
-    return f"{attack.attacker.name} {_VERBS[struck.grade]} {attack.target.name}{where} ({arms}): {working}."
+        working = roll_working(blow.natural, odds.to_hit, total(odds.defence))
+    return f"{attack.attacker.name} {_VERBS[blow.grade]} {attack.target.name}{where} ({arms}): {working}."
 
 
 def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int) -> str:
+    """The arithmetic of a roll to hit in words, such as "11 + 2 rear = 13, needed 13"."""
     if natural in (1, 20):
         return f"a natural {natural}"
     terms = summed(modifiers)

@@ -5,7 +5,10 @@ from typing import Final
 
 
 class Caches:
-    """With `on` false, each scene is built afresh and every rule is asked every time. Play is the same, but slow."""
+    """Holds whether the caches are on.
+
+    With `on` false, each scene is built afresh and every rule is asked every time. Play is the same, but slow.
+    """
 
     def __init__(self) -> None:
         self.on = os.environ.get("OUTFLANK_CACHES") != "off"

@@ -40,6 +40,7 @@ Declared = Mapping[str, Condition]  # by name. A condition that is not there is 
 
 
 def _implied_by(declared: Declared, name: str) -> tuple[str, ...]:
+    """The names of the conditions that come and go with this one."""
     return declared[name].implies if name in declared else ()
 
 

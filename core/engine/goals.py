@@ -16,36 +16,41 @@ LAST_SIDE: Final = "No other side is left able to fight."
 
 
 class Verdict(NamedTuple):
+    """The result of a fight: the side that won, if any, and a sentence on why."""
+
     winner: str | None
     why: str
 
     def __str__(self) -> str:
+        """The result as the log gives it."""
         return self.why if self.winner is None else f"{self.why} Victory: {titled(self.winner)}."
 
 
 def area_name(area: Area) -> str:
+    """An area named by its first and last squares, or by its only one."""
     left, top, across, down = area
     first, last = square_name((left, top)), square_name((left + across - 1, top + down - 1))
     return first if first == last else f"{first}–{last}"
 
 
 def inside(figure: Figure, area: Area) -> bool:
-    """Any part of a large figure will do."""
+    """Whether any part of a figure is in an area."""
     left, top, across, down = area
     return left - figure.size < figure.at[0] < left + across and top - figure.size < figure.at[1] < top + down
 
 
 def _steady(figure: Figure) -> bool:
+    """Whether a figure is able, and its morale has not broken."""
     return figure.able and "broken" not in figure.conditions
 
 
 def runners(battle: Battle, goal: Goal) -> list[Figure]:
-    """Those who count toward a `reach` goal, whatever has become of them."""
+    """The figures that count toward a `reach` goal, whatever has become of them."""
     return [each for each in battle.figures if each.side == goal.side and goal.figure in ("", each.name)]
 
 
 def get_away(step: Step, id: int) -> bool:
-    """Take a figure off the board if its move has ended where its side is making for."""
+    """Takes a figure off the board if it stands in the area of its `reach` goal, and returns whether it did."""
     battle, figure = step.scene.battle, step[id]
     if not (battle.fighting and _steady(figure)):
         return False
@@ -59,15 +64,17 @@ def get_away(step: Step, id: int) -> bool:
 
 
 def _is_down(battle: Battle, name: str) -> bool:
+    """Whether a figure of that name is down."""
     return any(each.down for each in battle.figures if each.name == name)
 
 
 def _resists(scene: Scene, figure: Figure) -> bool:
+    """Whether a figure keeps its side from being routed: it is unbroken, and is able or will come round."""
     return (figure.able or scene.comes_round(figure)) and "broken" not in figure.conditions
 
 
 def _achieved(scene: Scene, goal: Goal, round_over: bool) -> str | None:
-    """What was done, if the goal is met."""
+    """A few words on how a goal has been met, or None if it has not."""
     battle = scene.battle
     own = [each for each in battle.figures if each.side == goal.side and _steady(each)]
     due = round_over and 0 < goal.rounds <= battle.round
@@ -91,12 +98,12 @@ def _achieved(scene: Scene, goal: Goal, round_over: bool) -> str | None:
 
 
 def verdict(scene: Scene, round_over: bool = False) -> Verdict | None:
-    """None while the fight goes on. Of goals that are met together, the first listed wins."""
+    """The result of the fight, or None while it goes on. Of goals that are met together, the first listed wins."""
     battle = scene.battle
     failed = {goal.side: goal for goal in battle.goals if goal.kind == "protect" and _is_down(battle, goal.figure)}
     for goal in battle.goals:
-        if goal.side not in failed and (deed := _achieved(scene, goal, round_over)):
-            return Verdict(goal.side, f"Goal met: {deed}.")
+        if goal.side not in failed and (how := _achieved(scene, goal, round_over)):
+            return Verdict(goal.side, f"Goal met: {how}.")
     left = set(scene.sides_in_fight) - failed.keys()
     if len(left) > 1:
         return None

@@ -20,10 +20,12 @@ WALK: Final = "walk"
 
 
 def _spent(scene: Scene, figure: Figure) -> Spent:
+    """What a figure has spent of this round, which is nothing in set-up."""
     return figure.spent if scene.fighting else FRESH
 
 
 def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
+    """What a figure would have spent of this round after walking a path."""
     spent = _spent(scene, figure)
     feet, diagonals, at = spent.feet, spent.diagonals, figure.at
     rough, alternate = scene.floor.rough(figure.size), scene.alternate_diagonals
@@ -35,10 +37,12 @@ def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
 
 
 def path_feet(scene: Scene, figure: Figure, path: Path) -> int:
+    """How many feet of a figure's move a path would take."""
     return spent_after(scene, figure, path).feet - _spent(scene, figure).feet
 
 
 def feet_left(scene: Scene, figure: Figure) -> int:
+    """How many feet a figure may still move this round."""
     feet = scene.speed(figure)
     for limit in scene.rules[hooks.MOVE_LIMIT]:
         feet = limit(scene, figure, feet)
@@ -46,6 +50,7 @@ def feet_left(scene: Scene, figure: Figure) -> int:
 
 
 def barred(scene: Scene, figure: Figure) -> Mask:
+    """The squares that the rules forbid a figure to enter."""
     mask = NOWHERE
     for bar in scene.rules[hooks.BARRED]:
         mask |= bar(scene, figure)
@@ -53,7 +58,7 @@ def barred(scene: Scene, figure: Figure) -> Mask:
 
 
 def no_stopping(scene: Scene, figure: Figure) -> Mask:
-    """The squares where a rule lets it pass, but not end its move."""
+    """The squares where the rules let a figure pass, but not end its move."""
     mask = NOWHERE
     for rule in scene.rules[hooks.NO_STOPPING]:
         if found := rule(scene, figure):
@@ -62,6 +67,7 @@ def no_stopping(scene: Scene, figure: Figure) -> Mask:
 
 
 def hazards(scene: Scene, figure: Figure) -> Mask:
+    """The squares that would hurt a figure that entered them."""
     mask = NOWHERE
     for hazard in scene.rules[hooks.HAZARDS]:
         mask |= hazard(scene, figure)
@@ -69,7 +75,7 @@ def hazards(scene: Scene, figure: Figure) -> Mask:
 
 
 def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -> list[Figure]:
-    """The mover, as it would stand in each place exactly `apart` squares from the other."""
+    """Copies of the mover, one in each place that is exactly `apart` squares from the other figure."""
     return [replace(mover, at=at) for at in scene.floor.beside(other.at, other.size, apart, mover.size)]
 
 
@@ -99,7 +105,7 @@ def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> Mask:
 
 
 def can_move(scene: Scene, figure: Figure) -> bool:
-    """Whether it can go anywhere at all. A free square beside it saves working out its whole range."""
+    """Whether a figure can go anywhere at all. A free square beside it saves working out its whole range."""
     if figure.size == 1 and feet_left(scene, figure) >= 4 * FEET:  # the most that one step can cost
         shut = barred(scene, figure) | no_stopping(scene, figure)
         for at in scene.floor.beside(figure.at, 1, 1, 1):
@@ -138,6 +144,7 @@ class Range:
         self.ends = reached ^ (reached & no_end)
 
     def _flooded(self, barred: Mask) -> Flood:
+        """Searches outward from the figure as far as its move allows, keeping out of the barred squares."""
         budget, alternate = self.feet // FEET, self._alternate
         return Flood(
             self._floor,
@@ -151,10 +158,11 @@ class Range:
         )
 
     def holds(self, at: Square) -> bool:
+        """Whether the figure can end its move on a square."""
         return self._floor.has(self.ends, at)
 
     def path(self, at: Square) -> Path | None:
-        """The cheapest way there that avoids fire and the like, or failing that, the cheapest."""
+        """The cheapest path to a square that avoids hazards, or else the cheapest; None if it is out of range."""
         if not self.holds(at):
             return None
         found = self._paths.get(at)
@@ -196,12 +204,13 @@ def range_of(scene: Scene, figure: Figure) -> Range:
 
 
 def _limits(scene: Scene, figure: Figure) -> Limits:
+    """Asks the rules for everything that limits a figure's move."""
     feet, odd = feet_left(scene, figure), _spent(scene, figure).diagonals % 2 == 1
     return feet, odd, barred(scene, figure), no_stopping(scene, figure), hazards(scene, figure)
 
 
 def threatened(scene: Scene, figure: Figure) -> Mask:
-    """The squares where it can end a move and an enemy could strike it in melee."""
+    """The squares where a figure can end a move and an enemy could strike it in melee."""
     within, found = range_of(scene, figure), []
     for enemy in scene.near(figure, within.feet // FEET + 2, True):
         nearest, furthest = scene.melee_range(enemy)
@@ -211,7 +220,7 @@ def threatened(scene: Scene, figure: Figure) -> Mask:
 
 
 def set_off(step: Step, action: Action, path: Path) -> None:
-    """Begin a move. The action may name an enemy to engage, or a facing to end with."""
+    """Begins a move along a path. The action may name an enemy to engage, or a facing to end with."""
     figure = step[action.figure]
     engagers = tuple(enemy.id for enemy in step.scene.engagers(figure))
     for react in step.scene.rules[hooks.SETS_OFF]:
@@ -220,10 +229,10 @@ def set_off(step: Step, action: Action, path: Path) -> None:
 
 
 def walk(step: Step, action: Action) -> None:
-    """Walk on until the path ends or a rule cuts in.
+    """Moves a figure a square at a time, until the path ends or a rule cuts in.
 
     `at` is the last square where it had room to stop, and `others` the enemies that engaged it at
-    the start and so cannot stop it again. Each stretch is logged before whatever ends it.
+    the start and so cannot stop it again. Each leg is logged before whatever ends it.
     """
     figure, path, fallback, feet = step[action.figure], action.path, action.at, 0
     assert fallback is not None
@@ -234,7 +243,7 @@ def walk(step: Step, action: Action) -> None:
             break
         for interrupt in scene.rules[hooks.INTERRUPT]:
             if cut_in := interrupt(scene, figure, square):
-                _log_stretch(step, figure, feet, trail)
+                _log_leg(step, figure, feet, trail)
                 step.then(cut_in, replace(action, path=path, at=fallback))
                 return
         spent = spent_after(scene, figure, (square,))
@@ -243,7 +252,7 @@ def walk(step: Step, action: Action) -> None:
         figure = step.put(replace(figure, at=square, facing=bearing(centre(figure.at), centre(square)), spent=spent))
         trail.append(square)
         if hurts := scene.floor.has(risky, square):
-            _log_stretch(step, figure, feet, trail)
+            _log_leg(step, figure, feet, trail)
         for react in scene.rules[hooks.ENTERS]:
             react(step, figure)
         figure, path = step[figure.id], path[1:]
@@ -251,7 +260,7 @@ def walk(step: Step, action: Action) -> None:
             feet, risky, trail = 0, hazards(step.scene, figure), [square]
         if step.scene.room_for(figure, square):
             fallback = square
-    _log_stretch(step, figure, feet, trail)
+    _log_leg(step, figure, feet, trail)
     if figure.standing and figure.at != fallback:
         figure = step.change(figure.id, at=fallback)
         text = f"{figure.name} has no room to stop there, and falls back to {square_name(fallback)}."
@@ -262,18 +271,20 @@ def walk(step: Step, action: Action) -> None:
             step.spend(figure.id, move=True)
 
 
-def _log_stretch(step: Step, figure: Figure, feet: int, trail: list[Square]) -> None:
+def _log_leg(step: Step, figure: Figure, feet: int, trail: list[Square]) -> None:
+    """Logs the part of a move that has been walked since it was last logged, if any."""
     if feet:
         text = f"{figure.name} moves {feet} ft, to {square_name(figure.at)}." if step.worded else ""
         step.log("move", text, "grid.movement", figure.id, at=figure.at, amount=feet, path=tuple(trail), public="")
 
 
 def _newly_engaged(scene: Scene, figure: Figure, already: tuple[int, ...]) -> bool:
+    """Whether a figure is engaged by an enemy whose id is not in `already`."""
     return any(enemy.id not in already for enemy in scene.engagers(figure))
 
 
 def arrive(step: Step, id: int, target: int | None = None, facing: int | None = None) -> None:
-    """Take up a facing and a foe at the end of a move."""
+    """Gives a figure its facing and its foe at the end of a move, and runs `ARRIVES`."""
     scene, figure = step.scene, step[id]
     if facing is not None:
         figure = step.put(replace(figure, facing=facing, last_foe=None))
@@ -288,6 +299,7 @@ def arrive(step: Step, id: int, target: int | None = None, facing: int | None = 
 
 
 def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | None:
+    """The enemy that a figure should face at the end of its move, if it reaches any or any engages it."""
     engagers = [enemy.id for enemy in scene.engagers(figure)]
     best, fewest = None, 0
     for other in scene.near(figure, 2, True):
@@ -304,18 +316,19 @@ def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | Non
 
 
 def displace(step: Step, id: int, at: Square) -> None:
-    """Put a figure somewhere without its walking there: it draws no attack, but fire still burns it."""
+    """Puts a figure somewhere without its walking there: it draws no attack, but fire still burns it."""
     figure = step.change(id, at=at)
     for react in step.scene.rules[hooks.ENTERS]:
         react(step, figure)
 
 
 def can_shift(scene: Scene, figure: Figure, facing: int) -> bool:
+    """Whether walls and other figures leave room for a figure to go one square in a direction."""
     return scene.floor.can_step(figure.at, figure.size, facing) and scene.room_for(figure, shifted(figure.at, facing))
 
 
 def push(step: Step, id: int, facing: int) -> bool:
-    """One square, unless a wall or a figure is in the way."""
+    """Forces a figure one square in a direction, unless something is in the way. Returns whether it moved."""
     figure = step[id]
     if not figure.standing or not can_shift(step.scene, figure, facing):
         return False

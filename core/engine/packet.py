@@ -36,6 +36,8 @@ def refused_for(condition: Condition, figure: Figure) -> Reason:
 
 @dataclass(frozen=True)
 class Setting:
+    """An option of a packet, which the referee can set."""
+
     id: str
     label: str
     choices: tuple[str, ...]  # the default first
@@ -44,6 +46,7 @@ class Setting:
 
     @property
     def default(self) -> str:
+        """The value that holds until the referee sets another."""
         return self.choices[0]
 
 
@@ -74,6 +77,7 @@ class Rule:
         """
 
         def register(function: F) -> F:
+            """Records the function as plugged into the hook."""
             self.hooks.append((hook, function, only))
             return function
 
@@ -82,11 +86,11 @@ class Rule:
         return register
 
     def lifts(self, function: object) -> None:
-        """Take another rule's function out of force while this rule is in."""
+        """Takes another rule's function out of force while this rule is in force."""
         self.lifted.append(function)
 
     def verb(self, kind: type[Verb]) -> None:
-        """Offer an action. One of the same name from an earlier packet gives way to it."""
+        """Declares a verb. One of the same name from an earlier packet gives way to it."""
         self.verbs.append(kind(self))
 
     def condition(self, name: str, **effects: Any) -> Condition:
@@ -95,6 +99,7 @@ class Rule:
         self.declares.append(condition)
 
         def to_be_hit(scene: Scene, attack: Attack) -> Modifier | None:
+            """Gives the condition's modifier to an attack on a figure that has it."""
             has_it = name in attack.target.conditions
             return self.modifier(condition.to_be_hit, f"{titled(name)} target") if has_it else None
 
@@ -103,23 +108,28 @@ class Rule:
         return condition
 
     def task(self, name: str) -> Callable[[Task], Task]:
-        """Name a step that can be queued with `Step.then`."""
+        """A decorator that names a function, so that an action of that name can be queued with `Step.then`."""
 
         def register(function: Task) -> Task:
+            """Records the function under the name."""
             self.tasks[name] = function
             return function
 
         return register
 
     def modifier(self, value: int, label: str = "") -> Modifier | None:
+        """A modifier that cites this rule, or None for a value of 0. The label defaults to the rule's title."""
         return Modifier(self.id, label or self.title, value) if value else None
 
     def says(self, text: str) -> Reason:
+        """A reason that cites this rule."""
         return Reason(self.id, text)
 
 
 @dataclass(eq=False)
 class Packet:
+    """A group of rules and settings that are put in force together."""
+
     id: str
     title: str
     source: str
@@ -130,15 +140,18 @@ class Packet:
     settings: list[Setting] = field(default_factory=list)
 
     def rule(self, id: str, title: str, text: str, ruling: str = "", **more: Any) -> Rule:
+        """Adds a rule to the packet, and returns it."""
         self.rules.append(Rule(id, title, text, ruling, **more))
         return self.rules[-1]
 
     def setting(self, id: str, label: str, *choices: str, read: Callable[[str, RuleSet], str] | None = None) -> Setting:
+        """Adds a setting to the packet, and returns it. The first choice is the default."""
         self.settings.append(Setting(id, label, choices, read))
         return self.settings[-1]
 
 
 def _by_hook(plugged: list[tuple[Hook[Any], Any, str]], style: str) -> list[tuple[Any, ...]]:
+    """The functions that apply to attacks of a style, in a list indexed by hook number."""
     found: list[tuple[Any, ...]] = [()] * len(EVERY_HOOK)
     for hook, function, only in plugged:
         if only in ("", style) and function not in found[hook.number]:
@@ -170,9 +183,11 @@ class Rulebook:
         self._styled = {style: _by_hook(plugged, style) for style in {style for _, _, style in plugged} if style}
 
     def __getitem__(self, hook: Hook[F]) -> tuple[F, ...]:
+        """The functions on a hook, without those that are limited to a style or a condition."""
         return self._on[hook.number]
 
     def in_style(self, hook: Hook[F], style: str) -> tuple[F, ...]:
+        """The functions on a hook that are called for an attack of this style."""
         return (self._styled.get(style, self._on) if style else self._on)[hook.number]
 
     def for_conditions(self, hook: Hook[F], conditions: frozenset[str]) -> tuple[F, ...]:
@@ -185,4 +200,5 @@ class Rulebook:
         return [declaring, *(rule.id for rule in self.in_force.values() if name in rule.explains)]
 
     def one(self, slot: Slot[F]) -> F:
+        """The function that fills a slot, which is the last that was plugged in."""
         return self[slot][-1]

@@ -1,4 +1,4 @@
-"""What a scene knows of who is there and where they stand. Scenes share these for as long as they hold."""
+"""The caches of who is there, where they stand and whose turn it is, which scenes share while they stay true."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from outflank.core.engine.quick import is_able
 from outflank.core.model.battle import Battle, Timing
 from outflank.core.model.figure import Figure
 
-# Figures that are quicker to look through than the squares around one. Machine code gets through far more.
+# Up to this many figures, trying each is quicker than looking up the squares around one. More, when compiled.
 FEW: Final = 500 if __file__.endswith((".so", ".pyd")) else 32
 _TIMING_BITS: Final = {timing: 1 << number for number, timing in enumerate(get_args(Timing))}
 UNKNOWN: Final = -2
@@ -20,7 +20,7 @@ NOBODY: Final = -1
 
 
 class Placement:
-    """The little of a figure that questions of position need. `place` is its place in the roster."""
+    """The few facts about a figure that questions of position need. `place` is its index in the roster."""
 
     def __init__(self, figure: Figure, place: int) -> None:
         self.id, self.place, self.side, self.size = figure.id, place, figure.side, figure.size
@@ -30,7 +30,7 @@ class Placement:
         self.standing = self.able or figure.standing
 
     def within(self, at: Square, size: int, reach: int) -> bool:
-        """Of a footprint, walls or no walls. At 0, whether they overlap."""
+        """Whether the figure is within `reach` squares of a footprint, ignoring walls. At 0, whether they overlap."""
         x, y = at
         return (
             self.x - size < x + reach
@@ -58,7 +58,7 @@ class TurnCache:
 
 
 def timings_key(timings: tuple[Timing, ...]) -> int:
-    """Some parts of a round as one number, with a bit for each."""
+    """Packs some timings into one number, with a bit for each."""
     key = 0
     for timing in timings:
         key |= _TIMING_BITS[timing]
@@ -94,7 +94,7 @@ def groups_of(figures: tuple[Figure, ...], placements: list[Placement]) -> list[
 
 
 class RosterCache:
-    """What is known of the roster. It holds until a profile changes or someone falls."""
+    """Cached answers about the roster, which stay true until a profile changes or someone falls."""
 
     def __init__(self, profiles: list[Profile | None]) -> None:
         self.profiles = profiles
@@ -105,7 +105,7 @@ class RosterCache:
 
 
 class PositionCache:
-    """What is known of where figures stand. It holds as long as the `RosterCache`, and until anyone moves or turns."""
+    """Cached answers about where figures stand, which last as the `RosterCache` does, or until one moves or turns."""
 
     def __init__(
         self, placements: list[Placement], occupants: dict[Square, tuple[Placement, ...]] | None = None
@@ -117,23 +117,24 @@ class PositionCache:
 
     @property
     def foes(self) -> list[int]:
-        """The place of each one's foe, as far as that has been asked."""
+        """The roster index of each figure's foe: `NOBODY` if it has none, and `UNKNOWN` until it is asked for."""
         if self._foes is None:
             self._foes = [UNKNOWN] * len(self.placements)
         return self._foes
 
     @property
     def attackers(self) -> list[list[Placement] | None]:
-        """The enemies whose foe each one is, as far as that has been asked."""
+        """For each figure, the enemies whose foe it is, or None until they are asked for."""
         if self._attackers is None:
             self._attackers = [None] * len(self.placements)
         return self._attackers
 
     def without_answers(self) -> PositionCache:
-        """The same placements, for a scene in which someone has turned or taken another foe."""
+        """A cache with the same placements and no answers, for when someone has turned or taken another foe."""
         return PositionCache(self.placements, self._occupants)
 
     def with_placement(self, placement: Placement) -> PositionCache:
+        """A cache with one figure's placement replaced, and no answers."""
         placements, occupants = self.placements.copy(), self._occupants
         was, placements[placement.place] = placements[placement.place], placement
         if occupants is not None:
@@ -145,11 +146,11 @@ class PositionCache:
         return PositionCache(placements, occupants)
 
     def about(self, at: Square, size: int, reach: int) -> list[Placement]:
-        """In roster order: all who are within `reach` of a footprint, and maybe others."""
+        """The placements within `reach` squares of a footprint, and maybe others, in roster order."""
         return self.placements if len(self.placements) <= FEW or reach > 3 else self.on(close_by(at, size, reach))
 
     def on(self, area: Iterable[Square]) -> list[Placement]:
-        """In roster order: all who cover any of these squares, and no others."""
+        """The placements that cover any of these squares, in roster order."""
         if self._occupants is None and isinstance(area, tuple) and len(area) * len(self.placements) <= 4 * FEW:
             return [placement for placement in self.placements if any(placement.within(at, 1, 0) for at in area)]
         if self._occupants is None:
@@ -166,7 +167,7 @@ class PositionCache:
     def within(
         self, at: Square, size: int, reach: int, enemies_of: str | None = None, but_id: int = -1
     ) -> list[Placement]:
-        """Those who stand so near a footprint."""
+        """The placements of the standing figures within `reach` squares of a footprint, in roster order."""
         found = []
         for placement in self.about(at, size, reach):
             if placement.within(at, size, reach) and placement.standing and placement.id != but_id:
@@ -176,5 +177,6 @@ class PositionCache:
 
 
 def _enter(occupants: dict[Square, tuple[Placement, ...]], placement: Placement) -> None:
+    """Adds a placement to the occupants of each square that it covers."""
     for at in footprint((placement.x, placement.y), placement.size):
         occupants[at] = (*occupants[at], placement) if at in occupants else (placement,)

@@ -53,9 +53,10 @@ class Profile:
         self.memo: dict[Any, Any] = {}
         self.open_verbs: dict[int, tuple[Verb, ...]] = {}
         self.combat_value: Any = None  # the bots' opinion of it
-        self.answers_elsewhere = 5  # that are kept for as long as it lasts
+        self.answers_elsewhere = 5  # a count of those cached for it outside `memo`, toward `MOST_ANSWERS`
 
     def _speed(self) -> int:
+        """Works out the figure's feet a round, from the rules and its conditions."""
         traits = self.traits
         feet = traits.rules.one(hooks.SPEED_ON_FOOT)(traits) if traits.move is None else traits.move
         for adjust in traits.rules[hooks.SPEED]:
@@ -76,6 +77,7 @@ class Profile:
 
 
 def _melee_range(traits: Traits) -> tuple[int, int]:
+    """Works out the nearest and the furthest square that a figure strikes, or `NO_MELEE`."""
     if traits.weapon is None:
         return 1, 1
     kind, span = traits.rules.weapons[traits.weapon.kind], (1, 1)
@@ -119,4 +121,5 @@ def profile_of(rules: Rulebook, outdoors: bool, figure: Figure) -> Profile:
 
 
 def _answers_kept() -> int:
+    """Roughly how many answers are cached for all the shared profiles together."""
     return sum(each.answers_elsewhere + len(each.memo) for each in _PROFILES.values())

@@ -1,4 +1,4 @@
-"""The march of turns and rounds, as steps like any other."""
+"""The steps that end and begin turns and rounds, and end the fight."""
 
 from __future__ import annotations
 
@@ -33,27 +33,33 @@ def awaited(scene: Scene, figure: Figure) -> bool:
 
 
 def ready(scene: Scene) -> list[Figure]:
+    """The figures whose turn it is, and that still have something to do."""
     return [figure for figure in scene.figures if awaited(scene, figure)]
 
 
 def settle(step: Step, action: Action) -> None:
+    """Runs `AFTER_ACTION` once an action is wholly resolved, and queues `carry_on`."""
     for react in step.scene.rules[hooks.AFTER_ACTION]:
         react(step, action.figure)
     step.then(Action(CARRY_ON, number=action.figure))
 
 
 def _anyone_has_work(scene: Scene, last: int) -> bool:
-    """Those who come after the last to act are asked first, as they are the likeliest."""
+    """Whether any figure whose turn it is still has something to do.
+
+    Those who come after `last`, the id of the last to act, are asked first, as they are the likeliest.
+    """
     figures = scene.in_turn
     later = sum(figure.id <= last for figure in figures)
     return any(has_work(scene, figure) for figure in figures[later:] + figures[:later])
 
 
 def carry_on(step: Step, action: Action) -> None:
+    """Ends the fight if it is decided, or else the turn if it is used up and no person has acted in it."""
     scene = step.scene
     if not scene.fighting:
         if scene.battle.round == 0:
-            _clean_slates(step)
+            _refresh_figures(step)
     elif not scene.battle.over and not _decided(step):
         if turn := scene.turn:
             if turn.kept or _anyone_has_work(scene, action.number):
@@ -62,12 +68,14 @@ def carry_on(step: Step, action: Action) -> None:
 
 
 def next_turn(step: Step, action: Action) -> None:
+    """Drops the current turn, and queues the beginning of the next or the end of the round."""
     battle = step.scene.battle
     step.scene = step.scene.with_turns(battle.turns[1:])
     step.then(_BEGIN_TURN if len(battle.turns) > 1 else Action(END_ROUND))
 
 
 def begin_turn(step: Step, action: Action) -> None:
+    """Runs `TURN_BEGINS`, and queues `settle`."""
     if turn := step.scene.turn:
         for react in step.scene.rules[hooks.TURN_BEGINS]:
             react(step, turn)
@@ -75,18 +83,20 @@ def begin_turn(step: Step, action: Action) -> None:
 
 
 def end_round(step: Step, action: Action) -> None:
+    """Runs `ROUND_ENDS` and then `TIME_PASSES`, and queues a new round."""
     for react in step.scene.rules[hooks.ROUND_ENDS] + step.scene.rules[hooks.TIME_PASSES]:
         react(step)
     step.then(Action(NEW_ROUND))
 
 
 def new_round(step: Step, action: Action) -> None:
+    """Begins the next round and rolls its initiative, unless the fight is decided or has run out of rounds."""
     if _decided(step, round_over=True):
         return
     if step.scene.battle.round >= LAST_ROUND:
         finish(step, goals.Verdict(None, f"After {LAST_ROUND} rounds the fight is a draw."))
         return
-    _clean_slates(step)
+    _refresh_figures(step)
     step.scene = step.scene.with_battle(replace(step.scene.battle, round=step.scene.battle.round + 1))
     for react in step.scene.rules[hooks.ROUND_BEGINS]:
         react(step)
@@ -97,13 +107,15 @@ def new_round(step: Step, action: Action) -> None:
     step.then(_BEGIN_TURN)
 
 
-def _clean_slates(step: Step) -> None:
+def _refresh_figures(step: Step) -> None:
+    """Gives every figure back its move and action, and wipes the marks that have run out."""
     battle = step.scene.battle
-    figures = tuple(_afresh(figure, battle.round) for figure in battle.figures)
+    figures = tuple(_refreshed(figure, battle.round) for figure in battle.figures)
     step.scene = step.scene.with_battle(replace(battle, figures=figures))
 
 
-def _afresh(figure: Figure, round: int) -> Figure:
+def _refreshed(figure: Figure, round: int) -> Figure:
+    """The figure with nothing spent, and without the marks that run out by the end of this round."""
     marks = tuple(mark for mark in figure.marks if mark.until is None or mark.until > round)
     return (
         figure if figure.spent.fresh and len(marks) == len(figure.marks) else replace(figure, marks=marks, spent=FRESH)
@@ -111,6 +123,7 @@ def _afresh(figure: Figure, round: int) -> Figure:
 
 
 def _decided(step: Step, round_over: bool = False) -> bool:
+    """Ends the fight if it has a result, and returns whether it did."""
     if len(step.scene.able) > 1 and not step.scene.battle.goals:
         return False
     verdict = goals.verdict(step.scene, round_over)
@@ -120,6 +133,7 @@ def _decided(step: Step, round_over: bool = False) -> bool:
 
 
 def finish(step: Step, verdict: goals.Verdict) -> None:
+    """Ends the fight: records the winner, logs the result and runs `FIGHT_ENDS`."""
     step.set(over=True, winner=verdict.winner, turns=())
     step.log(
         "result", str(verdict), goals.RULE, public=verdict.why if verdict.why != goals.PLAIN_END else goals.LAST_SIDE

@@ -12,7 +12,7 @@ Pending = tuple[Action, ...]
 _TASKS: Final[dict[str, Task]] = {
     blow.STRIKE: blow.strike,
     blow.FREE_STRIKE: blow.strike,
-    blow.BLOW: blow.blow,
+    blow.BLOW: blow.resolve_blow,
     movement.WALK: movement.walk,
     rounds.SETTLE: rounds.settle,
     rounds.CARRY_ON: rounds.carry_on,
@@ -24,7 +24,7 @@ _TASKS: Final[dict[str, Task]] = {
 
 
 def reveal(step: Step, action: Action) -> None:
-    """A hidden figure is shown as it begins to attack, shoot or cast."""
+    """Shows a hidden figure if its action is to attack, shoot or cast."""
     figure = step.scene.get(action.figure)
     if figure and figure.hidden:
         verb = step.scene.rules.verbs.get(action.name)
@@ -34,7 +34,7 @@ def reveal(step: Step, action: Action) -> None:
 
 
 def run_step(step: Step, pending: Pending) -> Pending:
-    """Resolve the first action, and return what is pending after it."""
+    """Resolves the first pending action, and returns what is pending after it."""
     action = pending[0]
     if action.figure >= 0:
         reveal(step, action)

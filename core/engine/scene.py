@@ -58,13 +58,13 @@ class Scene:
 
     @property
     def memo(self) -> dict[Any, Any]:
-        """Answers about this very scene, under any key."""
+        """A cache for answers about this very scene, under any key."""
         if self._memo is None or not CACHES.on:
             self._memo = {}
         return self._memo
 
     def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
-        """`work(scene, *about)`, done once for this scene. It must not hold on to the scene."""
+        """Calls `work(scene, *about)` once for this scene, and caches the result, which must not hold the scene."""
         key, memo = (work, about), self.memo
         if key not in memo:
             memo[key] = work(self, *about)
@@ -72,6 +72,7 @@ class Scene:
         return found
 
     def _next(self, battle: Battle, roster: RosterCache, positions: PositionCache, now: TurnCache) -> Scene:
+        """The scene of a changed battle, which takes over these caches unless caches are off."""
         if not CACHES.on:
             return new_scene(battle, self.rules, self.floor)
         return Scene(battle, self.rules, self.floor, self.places, roster, positions, now)
@@ -126,17 +127,19 @@ class Scene:
         return scene
 
     def place_of(self, id: int) -> int:
-        """In the roster, or −1."""
+        """The index in the roster of the figure with this id, or −1."""
         placements = self.positions.placements
         return id if 0 <= id < len(placements) and placements[id].id == id else self.places.get(id, NOBODY)
 
     def profile(self, figure: Figure) -> Profile:
+        """The profile of a figure, which may be a changed copy of one in the scene."""
         place = self.place_of(figure.id)
         if place >= 0 and self.figures[place] is figure:
             return self.profile_at(place)
         return profile_of(self.rules, self.battle.map.outdoors, figure)
 
     def profile_at(self, place: int) -> Profile:
+        """The profile of the figure at this index in the roster."""
         profile = self.roster.profiles[place]
         if profile is None:
             profile = self.roster.profiles[place] = profile_of(
@@ -145,7 +148,7 @@ class Scene:
         return profile
 
     def having(self, condition: str) -> list[Figure]:
-        """In roster order, the fallen too."""
+        """The figures that have this condition, in roster order, the fallen included."""
         index = self.roster.having
         if index is None:
             index = self.roster.having = {}
@@ -158,7 +161,7 @@ class Scene:
 
     @property
     def able(self) -> dict[str, list[int]]:
-        """The ids of the able, for each side that has any."""
+        """The ids of the able figures, for each side that has any."""
         sides = self.roster.able
         if sides is None:
             sides = self.roster.able = {}
@@ -198,29 +201,32 @@ class Scene:
         return [self.figures[each.place] for each in self.positions.placements if self.now.waits_for(each)]
 
     def __getitem__(self, id: int) -> Figure:
+        """The figure with this id. Raises `KeyError` if there is none."""
         place = self.place_of(id)
         if place < 0:
             raise KeyError(id)
         return self.figures[place]
 
     def get(self, id: int | None) -> Figure | None:
+        """The figure with this id, or None."""
         place = NOBODY if id is None else self.place_of(id)
         return None if place < 0 else self.figures[place]
 
     def everyone_in(self, at: Square) -> list[Figure]:
-        """The fallen too."""
+        """The figures that cover a square, the fallen included."""
         return [self.figures[placement.place] for placement in self.positions.on((at,))]
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
-        """In roster order."""
+        """The standing figures that cover any of these squares, in roster order."""
         return [self.figures[placement.place] for placement in self.positions.on(area) if placement.standing]
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
-        """Everyone else standing within `reach` squares, walls or no walls; if `hostile`, only its enemies."""
+        """The other standing figures within `reach` squares, ignoring walls; if `hostile`, only the enemies."""
         placements = self.positions.within(figure.at, figure.size, reach, figure.side if hostile else None, figure.id)
         return [self.figures[placement.place] for placement in placements]
 
     def enemies(self, figure: Figure) -> list[Figure]:
+        """A figure's standing enemies, in roster order."""
         side = figure.side
         return [
             self.figures[placement.place]
@@ -229,6 +235,7 @@ class Scene:
         ]
 
     def room_for(self, figure: Figure, at: Square) -> bool:
+        """Whether a figure could stand at a square, clear of walls and of other standing figures."""
         size, id = figure.size, figure.id
         taken = any(
             each.within(at, size, 0) and each.standing and each.id != id for each in self.positions.about(at, size, 0)
@@ -237,13 +244,15 @@ class Scene:
 
     @property
     def alternate_diagonals(self) -> bool:
+        """Whether every second diagonal step costs double."""
         return self.rules.alternate_diagonals
 
     def distance(self, a: Figure, b: Figure) -> int:
+        """How many squares apart two figures are, ignoring walls. Neighbours are 1 apart."""
         return distance(a.at, a.size, b.at, b.size)
 
     def range_to(self, figure: Figure, at: Square, size: int) -> int:
-        """Feet, as a missile flies."""
+        """How many feet a missile flies from a figure to a footprint."""
         across, down = squares.gaps(figure.at, figure.size, at, size)
         return FEET * (max(across, down) + (min(across, down) // 2 if self.alternate_diagonals else 0))
 
@@ -257,9 +266,11 @@ class Scene:
         return squares.arc_toward(figure.facing, point[0] - x, point[1] - y, self.rules.rear_from)
 
     def in_sight(self, a: Figure, b: Figure) -> bool:
+        """Whether walls leave a line of sight between two figures, whatever the light."""
         return self.floor.in_sight(a.at, a.size, b.at, b.size)
 
     def blind_to(self, figure: Figure, area: tuple[Square, ...]) -> bool:
+        """Whether a figure can see none of these squares, for want of light or sight. Walls are ignored."""
         for at in area:
             for unseen in self.rules[hooks.UNSEEN]:
                 if unseen(self, figure, at):
@@ -284,16 +295,19 @@ class Scene:
         return None
 
     def weapon(self, figure: Figure) -> WeaponKind | None:
+        """The weapon table's row for what a figure has in hand, or None if it has nothing."""
         return self.rules.weapons[figure.weapon.kind] if figure.weapon else None
 
     def speed(self, figure: Figure) -> int:
+        """How many feet a figure moves in a round."""
         return self.profile(figure).speed
 
     def melee_range(self, figure: Figure) -> tuple[int, int]:
-        """The nearest and the furthest square that it strikes."""
+        """The nearest and the furthest distance, in squares, at which a figure strikes."""
         return self.profile(figure).span
 
     def adjacent(self, a: Figure, b: Figure) -> bool:
+        """Whether two figures are next to each other, with no wall between."""
         return self.floor.adjacent(a.at, a.size, b.at, b.size)
 
     def reaches(self, a: Figure, b: Figure, span: tuple[int, int] | None = None) -> bool:
@@ -301,13 +315,14 @@ class Scene:
         return self.reaches_from(a, a.at, b, self.profile(a).span if span is None else span)
 
     def reaches_from(self, a: Figure, at: Square, b: Figure, span: tuple[int, int]) -> bool:
+        """Whether `a`, if it stood at `at` with the melee range `span`, would reach `b`."""
         apart = distance(at, a.size, b.at, b.size)
         if not span[0] <= apart <= span[1]:
             return False
         return self.floor.adjacent(at, a.size, b.at, b.size) if apart == 1 else self.open_between(a, at, b, b.at)
 
     def open_between(self, a: Figure, a_at: Square, b: Figure, b_at: Square) -> bool:
-        """Whether, if they stood there, two squares apart, a blow of `a` could get past walls and enemies."""
+        """Whether a blow of `a` at `b` could get past walls and enemies, if they stood there, two squares apart."""
         for gap in self.floor.gaps_between(a_at, a.size, b_at, b.size):
             for other in self.positions.about(gap, 1, 0):
                 if other.within(gap, 1, 0) and other.able and opposed(other.side, a.side) and other.id != b.id:
@@ -317,19 +332,23 @@ class Scene:
         return False
 
     def foe(self, figure: Figure) -> Figure | None:
+        """The enemy that a figure is fighting, or None.
+
+        That is its last foe while it still reaches it, or else the able enemy in reach that is most nearly ahead.
+        """
         place = self.place_of(figure.id)
         place = self.foe_of(place) if place >= 0 else NOBODY
         return None if place < 0 else self.figures[place]
 
     def foe_of(self, place: int) -> int:
-        """By place in the roster."""
+        """The roster index of the foe of the figure at this index, or `NOBODY`."""
         foes = self.positions.foes
         if foes[place] == UNKNOWN:
             foes[place] = self.foe_but_for(place, NOBODY)
         return foes[place]
 
     def foe_but_for(self, place: int, absent: int) -> int:
-        """The place of the foe that it would have if the figure with that id were not there."""
+        """The roster index of the foe that the figure at `place` would have without the one whose id is `absent`."""
         own = self.positions.placements[place]
         if not own.able:
             return NOBODY
@@ -352,9 +371,11 @@ class Scene:
         return best
 
     def _rank(self, figure: Figure, other: Figure) -> tuple[float, int]:
+        """A sort key for choosing a foe: the most nearly ahead first, and then the nearest."""
         return self.off_ahead(figure, other), self.distance(figure, other)
 
     def off_ahead(self, figure: Figure, other: Figure) -> float:
+        """How many degrees the other figure is from straight ahead of this one."""
         return squares.off_ahead(centre(figure.at, figure.size), figure.facing, centre(other.at, other.size))
 
     def attackers(self, figure: Figure, reach: int = 2) -> list[Figure]:
@@ -376,7 +397,7 @@ class Scene:
         return found
 
     def surrounded(self, by: int) -> list[Figure]:
-        """The standing figures that have so many enemies next to them, walls aside, while as many are able at all."""
+        """The standing figures with `by` or more enemies next to them, ignoring walls, and as many able anywhere."""
         return [
             self.figures[own.place]
             for own in self.positions.placements
@@ -393,11 +414,12 @@ class Scene:
         return count
 
     def engagers(self, figure: Figure) -> list[Figure]:
+        """The enemies that engage a figure: those next to it whose foe it is."""
         return self.attackers(figure, 1)
 
 
 def new_scene(battle: Battle, rules: Rulebook, floor: Floor | None = None) -> Scene:
-    """A scene that follows from no other."""
+    """Makes the scene of a battle, with empty caches."""
     placements = [Placement(figure, place) for place, figure in enumerate(battle.figures)]
     profiles: list[Profile | None] = [None] * len(placements)
     places = {placement.id: placement.place for placement in placements}

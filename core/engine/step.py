@@ -25,16 +25,20 @@ Cited = str | tuple[str, ...]  # one rule id, or several
 
 
 class SavingThrow(NamedTuple):
+    """The number that a figure needs on the d20 to save."""
+
     need: int
     naturals: bool = False  # a 20 always passes and a 1 never does
 
 
 def save_needed(scene: Scene, figure: Figure, against: str, bonus: int = 0) -> int:
+    """The lowest face of the d20 on which a figure saves, with a bonus."""
     need, naturals = scene.rules.one(hooks.SAVE)(scene, figure, against)
     return max(2, min(20, need - bonus)) if naturals else need - bonus
 
 
 def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
+    """The rule ids without repeats, in the same order."""
     found: list[str] = []
     for rule in rules:
         if rule not in found:
@@ -43,6 +47,8 @@ def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class Step:
+    """What a rule acts through: it asks for rolls and choices, replaces the scene, logs, and queues what follows."""
+
     def __init__(self, scene: Scene, source: Source, narrating: bool = True, worded: bool = True) -> None:
         self.scene = scene
         self.source = source
@@ -55,9 +61,11 @@ class Step:
         self.hit: bool | None = None  # set by a step that rolls to hit
 
     def __getitem__(self, id: int) -> Figure:
+        """The figure with this id, as it is now."""
         return self.scene[id]
 
     def roll(self, roll: Roll) -> int:
+        """Asks the source for the total of a roll, unless it has no dice."""
         return self.source.roll(roll) if roll.dice.count else roll.dice.plus
 
     def check(self, figure: int, rules: Cited, why: str, need: int, public: str = "") -> bool:
@@ -71,25 +79,30 @@ class Step:
         return passed
 
     def save(self, figure: int, against: str, rules: Cited, bonus: int = 0) -> bool:
+        """Rolls and logs a figure's saving throw, and returns whether it passed."""
         saver = self[figure]
         need = save_needed(self.scene, saver, against, bonus)
         return self.check(figure, rules, f"{saver.name} saves against {against}", need)
 
     def choose(self, choice: Choice) -> int:
+        """Asks the source for a choice, and returns the index of the option."""
         return self.source.choose(choice)
 
     def react(self, figure: int, rule: str, question: str, yes: str, no: str) -> bool:
+        """Asks whether a figure takes a reaction, which its habit may answer."""
         return self.choose(Choice(figure, rule, question, (yes, no), reaction=True)) == 0
 
     def then(self, *actions: Action) -> None:
-        """Resolve these next, in the order queued, before anything that was already pending."""
+        """Queues actions to be resolved next, in order, before anything that was already pending."""
         for action in actions:
             self.queued.append(action)
 
     def set(self, **fields: Any) -> None:
+        """Replaces some of the battle's fields."""
         self.scene = self.scene.changed(**fields)
 
     def change(self, id: int, **fields: Any) -> Figure:
+        """Replaces some of a figure's fields, and returns the new figure."""
         scene, was = self.scene, self.scene[id]
         figure = replace(was, **fields)
         if CHANGING.issuperset(fields):
@@ -98,7 +111,7 @@ class Step:
         return figure
 
     def put(self, figure: Figure) -> Figure:
-        """A quicker `change` for the engine's own use, when only fields in `CHANGING` differ."""
+        """Replaces a figure with one that differs only in `CHANGING` fields: a quicker `change`, for the engine."""
         self.scene = self.scene.with_figure(figure, True)
         return figure
 
@@ -179,23 +192,25 @@ class Step:
         self.condition(id, new)
 
     def _set_conditions(self, figure: Figure) -> None:
+        """Stores a changed figure's conditions in the scene, if they differ."""
         was = self[figure.id]
         if figure.conditions != was.conditions or figure.applied != was.applied:
             self.change(figure.id, conditions=figure.conditions, applied=figure.applied)
 
     def mark(self, id: int, name: str, who: int | None = None, count: int = 0, rounds: int | None = 0) -> None:
-        """Keep a note for the rest of this round and `rounds` more; for good if `rounds` is None."""
+        """Puts a mark on a figure for the rest of this round and `rounds` more; for good if `rounds` is None."""
         until = None if rounds is None else self.scene.battle.round + rounds
         marks = [mark for mark in self[id].marks if mark.name != name or mark.who != who]
         marks.append(Mark(name, who, count, until))
         self.put(replace(self[id], marks=tuple(marks)))
 
     def unmark(self, id: int, name: str) -> None:
+        """Removes a figure's marks of that name."""
         if has_mark(self[id], name):
             self.put(replace(self[id], marks=tuple(mark for mark in self[id].marks if mark.name != name)))
 
     def spend(self, id: int, *, attacks: int = 0, action: bool = False, move: bool = False) -> None:
-        """Nothing is spent in set-up. Acting ends a move that has begun."""
+        """Uses up some of a figure's round. Acting ends a move that has begun, and nothing is spent in set-up."""
         if self.scene.fighting:
             spent = self[id].spent
             over = spent.move or move or (spent.feet > 0 and (action or attacks > 0))
@@ -204,6 +219,7 @@ class Step:
                 self.put(replace(self[id], spent=spent))
 
     def turn_to(self, id: int, target: int) -> None:
+        """Turns a figure toward another, running `TURNS` first if its facing changes."""
         figure, other = self[id], self[target]
         facing = bearing(centre(figure.at, figure.size), centre(other.at, other.size))
         if facing != figure.facing:
@@ -212,7 +228,7 @@ class Step:
             self.put(replace(self[id], facing=facing))
 
     def face(self, id: int, target: int) -> None:
-        """Turn to a figure, and take it as a foe."""
+        """Turns a figure toward another, and makes that one its foe."""
         self.turn_to(id, target)
         if self[id].last_foe != target:
             self.put(replace(self[id], last_foe=target))
@@ -220,7 +236,7 @@ class Step:
     def hurt(
         self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, damage_type: str = ""
     ) -> int:
-        """Take hit points away, and return how many were lost."""
+        """Deals damage to a figure and logs it, and returns how many hit points were lost."""
         if term := self.scene.resistance(self[id], amount, damage_type):
             amount, rules, how = amount + term.value, (*rules, term.rule), f"{how}, being {term.label},"
         lost = max(0, min(amount, self[id].hp))

@@ -28,6 +28,8 @@ class ThrowRoll(NamedTuple):
 
 
 class Verb(ABC):
+    """A kind of action that a rule offers, such as attacking or moving: when it is legal, and what it does."""
+
     name: str
     aim: Aim = "nothing"
     cost: Cost = "action"
@@ -44,14 +46,15 @@ class Verb(ABC):
         self.rule = rule
 
     def label(self, scene: Scene, action: Action) -> str:
+        """The words for an action on a button or in a menu."""
         return titled(self.name.replace("-", " "))
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        """Whether it is worth listing for this figure at all."""
+        """Whether the verb is worth listing for this figure at all."""
         return True
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
-        """The ways of using it that are worth trying; `refuse` sifts them."""
+        """The actions with this verb that a figure might try, legal or not; `refuse` sifts them."""
         if self.aim == "figure":
             return [Action(self.name, figure.id, enemy.id) for enemy in scene.enemies(figure)]
         return (Action(self.name, figure.id),)
@@ -61,11 +64,11 @@ class Verb(ABC):
         return any(aimed_well(scene, figure, self, action) for action in self.uses(scene, figure))
 
     def choices(self, scene: Scene, figure: Figure) -> Iterable[Action]:
-        """What to offer before anything is aimed at."""
+        """The actions to offer in a menu, before anything is aimed at."""
         return self.uses(scene, figure) if self.aim == "nothing" else (Action(self.name, figure.id),)
 
     def about(self, scene: Scene, action: Action) -> str:
-        """Words on this choice that its rule does not give."""
+        """A description of this choice, beyond what its rule says; empty if there is none."""
         return ""
 
     def brief(self, scene: Scene, action: Action) -> str:
@@ -73,10 +76,11 @@ class Verb(ABC):
         return ""
 
     def save(self, scene: Scene, action: Action) -> str:
-        """What those in its area save against, if they may."""
+        """The kind of saving throw that figures in the action's area may make; empty if none."""
         return ""
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
+        """The parts of a round in which this action may be taken."""
         return self.timing
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
@@ -88,6 +92,7 @@ class Verb(ABC):
         return None
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        """Why this action, as it is aimed, is not allowed, or None if it is."""
         return None
 
     def impossible(self, scene: Scene, action: Action) -> Reason | None:
@@ -95,21 +100,25 @@ class Verb(ABC):
         return self.refuse(scene, action)
 
     def route(self, scene: Scene, action: Action) -> Path | None:
-        """The way that a verb which travels would take."""
+        """The path that the action would take the figure along, or None if there is none."""
         return None
 
     def also_strikes(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[int]:
-        """Who else gets a blow of their own from a `lone` verb aimed at this target."""
+        """The ids of the other figures that get a blow of their own from a `lone` verb aimed at this target."""
         return ()
 
     def throw_roll(self, scene: Scene, action: Action) -> ThrowRoll | None:
+        """The roll that the action needs if it throws something at the ground, or else None."""
         return None
 
     @abstractmethod
-    def perform(self, step: Step, action: Action) -> None: ...
+    def perform(self, step: Step, action: Action) -> None:
+        """Carries out an action with this verb."""
 
 
 class Offer(NamedTuple):
+    """An action as a menu lists it, with its label and any reason why it cannot be taken."""
+
     verb: Verb
     action: Action  # with no square yet, if it is aimed at one
     label: str
@@ -117,6 +126,7 @@ class Offer(NamedTuple):
 
 
 def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]) -> Reason | None:
+    """Why a figure may not use a verb at this point of the fight, or None if it may."""
     battle = scene.battle
     if not battle.fighting:
         return None
@@ -131,6 +141,7 @@ def _out_of_turn(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing,
 
 
 def _mistimed(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...], turn: Turn) -> Reason | None:
+    """Why a figure's own turn does not allow a verb with this timing, or None if it does."""
     usual = timing
     for shift in scene.profile(figure).timing_hooks:
         timing = shift(scene, figure, verb, timing)
@@ -161,7 +172,7 @@ def in_time(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, ...]
 
 
 def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
-    """The verb, aimed at each enemy that a weapon in either hand might reach."""
+    """An action with the verb for each enemy that a weapon in either hand might reach."""
     return [
         Action(verb.name, figure.id, enemy.id)
         for enemy in scene.near(figure, max(2, scene.melee_range(figure)[1]), True)
@@ -169,6 +180,7 @@ def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
 
 
 def _spent(figure: Figure, verb: Verb) -> Reason | None:
+    """Why a figure has too little of its round left for a verb, or None if it has enough."""
     cost, spent = verb.cost, figure.spent
     if cost == "round" and not spent.fresh:
         return Reason("base.round", "It takes the whole round")
@@ -184,6 +196,7 @@ def _spent(figure: Figure, verb: Verb) -> Reason | None:
 
 
 def _unable(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
+    """Why a figure cannot use a verb, whatever the aim and whoever's turn it is, or None if it can."""
     if not figure.able:
         return Reason("grid.foe", f"{figure.name} is {figure.status}")
     if scene.fighting and (reason := _spent(figure, verb)):
@@ -192,6 +205,7 @@ def _unable(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
 
 
 def _rules_out(condition: Condition, verb: Verb) -> bool:
+    """Whether a condition forbids a verb."""
     forbids = condition.forbids
     return verb.name not in condition.allows and (
         "everything" in forbids
@@ -203,7 +217,7 @@ def _rules_out(condition: Condition, verb: Verb) -> bool:
 
 
 def forbidden(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
-    """Whether the figure's state rules it out, whoever's turn it is."""
+    """Why a condition or a `FORBID` rule keeps a figure from a verb, or None if none does."""
     profile = scene.profile(figure)
     for condition in profile.conditions:
         if _rules_out(condition, verb):
@@ -254,7 +268,7 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
 
 
 def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
-    """Those that the turn, its conditions and what it has spent leave open to it."""
+    """The verbs that the turn, a figure's conditions and what it has spent leave open to it."""
     place = scene.place_of(figure.id)
     if place < 0 or scene.figures[place] is not figure:
         return _open_verbs(scene, figure) if scene.now.waits_for(Placement(figure, place)) else ()
@@ -273,6 +287,7 @@ def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
 
 
 def _open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
+    """Works out `open_verbs` without the cache, for a figure that may act now."""
     return tuple(
         verb
         for verb in scene.rules.verbs.values()
@@ -282,26 +297,30 @@ def _open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:
 
 
 def usable(scene: Scene, figure: Figure, verb: Verb) -> bool:
+    """Whether a figure may use a verb now, given something to aim it at."""
     return verb in open_verbs(scene, figure) and verb.suits(scene, figure) and not verb.unable(scene, figure)
 
 
 def aimed_well(scene: Scene, figure: Figure, verb: Verb, action: Action) -> bool:
-    """The rest of what makes an action legal, for a verb that is usable."""
+    """Whether an action is legal, given that its verb is `usable`."""
     timing = verb.when(scene, action)
     return (timing is verb.timing or in_time(scene, figure, verb, timing)) and not verb.refuse(scene, action)
 
 
 def _sifted(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
+    """Yields the legal actions with a verb that is `usable`."""
     for action in verb.uses(scene, figure):
         if aimed_well(scene, figure, verb, action):
             yield action
 
 
 def legal_uses(scene: Scene, figure: Figure, verb: Verb) -> Iterator[Action]:
+    """The legal actions that a figure has with a verb."""
     return _sifted(scene, figure, verb) if usable(scene, figure, verb) else iter(())
 
 
 def has_work(scene: Scene, figure: Figure) -> bool:
+    """Whether a figure has a legal action that its turn should wait for."""
     figure = scene[figure.id]
     verbs = open_verbs(scene, figure)
     if not verbs:
@@ -315,6 +334,7 @@ def has_work(scene: Scene, figure: Figure) -> bool:
 
 
 def _has_work(scene: Scene, figure: Figure, verbs: tuple[Verb, ...]) -> bool:
+    """Works out `has_work` without the cache, from the figure's open verbs."""
     for verb in verbs:
         if verb.suits(scene, figure) and verb.holds_turn(scene, figure):
             if not verb.unable(scene, figure) and verb.has_use(scene, figure):

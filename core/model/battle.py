@@ -13,7 +13,7 @@ from outflank.core.model.house import RuleSet, Spell
 
 SPARE = 6  # squares
 
-# The kinds of deed that a turn can allow.
+# The kinds of action that a turn can allow.
 Timing = Literal["wait", "missile", "stance", "move", "melee", "magic"]
 ANY_TIME: tuple[Timing, ...] = ("missile", "stance", "move", "melee", "magic")
 
@@ -26,11 +26,12 @@ class Modifier(Struct, frozen=True, gc=False):
     value: int
 
     def __str__(self) -> str:
+        """The label and the signed amount, such as "Rear +2"."""
         return f"{self.label} {signed(self.value)}"
 
 
 class Action(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Something that a figure is told to do, or a piece of it that is still to be resolved."""
+    """Something that a figure is told to do, or a part of it that is still to be resolved."""
 
     name: str
     figure: int = -1
@@ -45,6 +46,8 @@ class Action(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Turn(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A part of a round, in which a side or some figures may take certain kinds of action."""
+
     side: str
     allows: tuple[Timing, ...] = ANY_TIME
     step: str = ""
@@ -54,10 +57,13 @@ class Turn(Struct, frozen=True, omit_defaults=True, gc=False):
     kept: bool = False  # a person has acted in it, so it lasts until a person ends it
 
     def includes(self, figure: Figure) -> bool:
+        """Whether a figure is one of those whose turn this is."""
         return (figure.id in self.only if self.only else figure.side == self.side) and figure.id not in self.skips
 
 
 class Fire(Struct, frozen=True):
+    """A patch of burning oil on the map."""
+
     at: Square
     squares: tuple[Square, ...]
     rounds_left: int
@@ -75,6 +81,8 @@ class Zone(Struct, frozen=True):
 
 
 class Dropped(Struct, frozen=True):
+    """A weapon that lies on the floor."""
+
     at: Square
     weapon: Weapon
 
@@ -140,6 +148,8 @@ class Picture(Struct, frozen=True):
 
 
 class Battle(Struct, frozen=True, kw_only=True, gc=False):
+    """Everything about a battle at one moment: its rules, map and figures, and how far play has got."""
+
     title: str
     notes: str = ""
     hint: str = ""  # one line on what to try, shown over the board
@@ -165,6 +175,7 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def turn(self) -> Turn | None:
+        """The turn that is under way, or None if there is none, as in set-up."""
         return self.turns[0] if self.fighting and self.turns else None
 
     @property
@@ -179,6 +190,7 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def sides(self) -> tuple[str, ...]:
+        """The name of each side that has a figure, in roster order."""
         found: list[str] = []
         for figure in self.figures:
             if figure.side not in found:
@@ -187,5 +199,5 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
 
 
 def titled(text: str) -> str:
-    """A capital first letter, and the rest as typed."""
+    """The text with a capital first letter, and the rest as typed."""
     return text[:1].upper() + text[1:]

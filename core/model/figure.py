@@ -58,6 +58,7 @@ class Spent(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def fresh(self) -> bool:
+        """Whether nothing has been spent."""
         return not (self.feet or self.diagonals or self.move or self.attacks or self.action)
 
 
@@ -65,6 +66,8 @@ FRESH = Spent()
 
 
 class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True, gc=False):
+    """One character or monster on the board, with its numbers, gear and present state."""
+
     id: int
     name: str
     side: str
@@ -131,25 +134,28 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def monster(self) -> bool:
+        """Whether the figure is a monster, which is one with no character class."""
         return self.character_class is None
 
     @property
     def down(self) -> bool:
+        """Whether the figure has no hit points left."""
         return self.hp <= 0
 
     @property
     def standing(self) -> bool:
-        """Whether it takes up its squares."""
+        """Whether the figure takes up its squares: it is not down, and has neither fled nor escaped."""
         conditions = self.conditions
         return self.hp > 0 and not (conditions and ("fled" in conditions or "escaped" in conditions))
 
     @property
     def escaped(self) -> bool:
-        """Off the board by its side's design, and so no loss to it."""
+        """Whether the figure has left the board to meet a goal, which is no loss to its side."""
         return "escaped" in self.conditions
 
     @property
     def able(self) -> bool:
+        """Whether the figure can fight: it is standing, is not defenseless and has not surrendered."""
         conditions = self.conditions
         if not conditions:
             return self.hp > 0
@@ -157,6 +163,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def status(self) -> Status:
+        """One word for why the figure is out of the fight, or "able"."""
         if self.down:
             return "down"
         return next((name for name in _OUT_OF_THE_FIGHT if name in self.conditions), "able")
@@ -168,45 +175,55 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def centre(self) -> Point:
+        """The point in the middle of the figure's squares."""
         half = self.size * 0.5
         return self.at[0] + half, self.at[1] + half
 
     @property
     def squares(self) -> tuple[Square, ...]:
+        """The squares that the figure covers."""
         return (self.at,) if self.size == 1 else footprint(self.at, self.size)
 
     @property
     def routine(self) -> int:
-        """Attacks in one action."""
+        """How many attacks the figure makes in one action."""
         return len(self.attacks) if self.attacks and self.weapon is None else 1
 
     @property
     def attacks_left(self) -> int:
+        """How many attacks the figure may still make this round."""
         return 0 if self.spent.action else max(0, self.routine - self.spent.attacks - self.attacks_owed)
 
     @property
     def shield_in_use(self) -> Shield | None:
+        """The figure's shield, or None if it has none or has a stated AC, which is its whole defence."""
         return self.shield if self.ac is None else None
 
     def score(self, ability: str) -> int:
+        """The figure's score in an ability, such as "str"."""
         return self.scores[_ABILITY[ability]]
 
     def bonus(self, ability: str) -> int:
+        """The modifier that an ability's score gives, which is 0 for a monster."""
         return 0 if self.character_class is None else _ABILITY_MODIFIER[self.score(ability)]
 
     def mark(self, name: str, who: int | None = None) -> Mark | None:
+        """The figure's first mark of that name, or None. With `who`, it must be about that figure."""
         for mark in self.marks:
             if mark.name == name and (who is None or mark.who == who):
                 return mark
         return None
 
     def tally(self, name: str) -> int:
+        """The count on the figure's mark of that name, or 0 if it has none."""
         mark = self.mark(name)
         return mark.count if mark else 0
 
     def habit(self, rule: str) -> Habit:
+        """The figure's standing answer to a rule's reaction, which is "ask" if none is set."""
         return dict(self.habits).get(rule, "ask") if self.habits else "ask"
 
     def with_habit(self, rule: str, habit: Habit) -> "Figure":
+        """The figure with its standing answer to a rule's reaction replaced."""
         habits = dict(self.habits) | {rule: habit}
         return replace(self, habits=tuple(sorted(each for each in habits.items() if each[1] != "ask")))

@@ -1,4 +1,4 @@
-"""Rows of the weapon and armor tables, and the pieces that a figure carries."""
+"""Rows of the weapon and armor tables, and the gear that a figure carries."""
 
 import re
 from typing import Literal
@@ -19,14 +19,18 @@ _GOOD_ONCE = re.compile(
 
 
 def spoken(name: str) -> str:
+    """A hyphenated name as it is written in a sentence, with spaces."""
     return name.replace("-", " ")
 
 
 def _with_plus(name: str, plus: int) -> str:
+    """A name with its magic bonus, if it has one, such as "sword +1"."""
     return f"{name} {plus:+d}" if plus else name
 
 
 class WeaponKind(Struct, frozen=True, omit_defaults=True):
+    """One row of the weapon table."""
+
     name: str
     dice: Dice
     family: str  # sword, axe, mace, spear, bow and so on: what rules and icons go by
@@ -53,6 +57,8 @@ class ArmorKind(Struct, frozen=True):
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True):
+    """A weapon that a figure owns: the name of its `WeaponKind`, with its magic and wear."""
+
     kind: str
     plus: int = 0
     notches: int = 0
@@ -62,10 +68,13 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     crit: str = ""  # a maneuver that comes free with a Crit
 
     def __str__(self) -> str:
+        """The weapon's name with its magic bonus, such as "short sword +1"."""
         return _with_plus(spoken(self.kind), self.plus)
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):
+    """The armor that a figure wears: the name of its `ArmorKind`, with its magic and wear."""
+
     kind: str = "none"
     plus: int = 0
     notches: int = 0
@@ -76,22 +85,29 @@ class Armor(Struct, frozen=True, omit_defaults=True):
 
     @property
     def worn(self) -> bool:
+        """Whether there is any armor at all."""
         return self.kind != "none"
 
     def __str__(self) -> str:
+        """The armor's name with its magic bonus, or "no armor"."""
         return _with_plus(spoken(self.kind) if self.worn else "no armor", self.plus)
 
 
 class Shield(Struct, frozen=True, omit_defaults=True):
+    """A shield that a figure carries."""
+
     kind: Literal["small", "large"]
     plus: int = 0
     quality: Quality = "ordinary"
 
     def __str__(self) -> str:
+        """The shield's size with its magic bonus, such as "large shield +1"."""
         return _with_plus(f"{self.kind} shield", self.plus)
 
 
 class Item(Struct, frozen=True, omit_defaults=True):
+    """Something else that a figure carries, such as a potion, which may heal or hurt when it is used."""
+
     name: str
     count: int = 1
     heals: Dice | None = None

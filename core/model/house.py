@@ -32,7 +32,7 @@ class Spell(Struct, frozen=True, omit_defaults=True):
 
 
 class HouseModifier(Struct, frozen=True, omit_defaults=True):
-    """It applies when every test that is filled in holds."""
+    """A modifier of the referee's own, which applies to an attack that passes every test that is filled in."""
 
     name: str
     amount: int

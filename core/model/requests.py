@@ -9,6 +9,8 @@ from outflank.core.model.figure import Figure
 
 
 class Roll(Struct, frozen=True, tag="roll", omit_defaults=True, gc=False):
+    """A request for a roll of dice, with who rolls, why, and what is needed."""
+
     dice: Dice
     why: str
     rule: str
@@ -23,12 +25,12 @@ class Roll(Struct, frozen=True, tag="roll", omit_defaults=True, gc=False):
 
     @property
     def span(self) -> tuple[int, int]:
-        """Its lowest and highest totals."""
+        """The lowest and the highest total that the roll can give."""
         dice = self.dice
         return dice.count + dice.plus, dice.count * max(1, dice.sides - self.soak) + dice.plus
 
     def thrown(self, seed: int, first: int) -> int:
-        """Its total, on the seed's dice from number `first` on."""
+        """The total that the roll gives on a seed's dice, from die number `first` on."""
         total, sides, soak = self.dice.plus, self.dice.sides, self.soak
         for number in range(first, first + self.dice.count):
             total += max(1, seeded_die(seed, number, sides) - soak)
@@ -36,7 +38,10 @@ class Roll(Struct, frozen=True, tag="roll", omit_defaults=True, gc=False):
 
 
 class Choice(Struct, frozen=True, tag="choice", omit_defaults=True):
-    """The answer is an index into `options`. The last option is what happens when nobody is asked."""
+    """A request for a figure to pick one of some options.
+
+    The answer is an index into `options`. The last option is what happens when nobody is asked.
+    """
 
     figure: int
     rule: str
@@ -54,6 +59,7 @@ Request = Roll | Choice
 
 
 def fits(request: Request, value: int) -> bool:
+    """Whether a value is a possible answer to a request."""
     lowest, highest = request.span if isinstance(request, Roll) else (0, len(request.options) - 1)
     return lowest <= value <= highest
 
@@ -63,6 +69,8 @@ class Source(Protocol):
 
     typed: bool  # set when a person gave a roll; cleared by the log line that reports it
 
-    def roll(self, roll: Roll) -> int: ...
+    def roll(self, roll: Roll) -> int:
+        """Gives the total of a roll."""
 
-    def choose(self, choice: Choice) -> int: ...
+    def choose(self, choice: Choice) -> int:
+        """Gives the index of the option that is chosen."""
