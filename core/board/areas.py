@@ -43,7 +43,7 @@ def cone(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Squa
 
 
 def wall(floor: Floor, caster: Point, at: Square, length: int) -> tuple[Square, ...]:
-    """Centred on a square, and square to the line of casting."""
+    """The squares of a wall spell, centred on a square and at right angles to the line of casting."""
     dx, dy = STEPS[(bearing(caster, centre(at)) + 2) % 8]
     right, left = length // 2, (length - 1) // 2
     ends = (at[0] - dx * left, at[1] - dy * left), (at[0] + dx * right, at[1] + dy * right)

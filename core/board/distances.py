@@ -48,7 +48,7 @@ class DistanceField:
         return onward if steps == NO_WAY else onward & self._within[steps]
 
     def layers(self, among: Mask) -> list[Mask]:
-        """Those squares by their distance, nearest first."""
+        """Splits some squares into a mask for each distance from the goal, nearest first."""
         found, steps = [], 0
         while among and (steps < len(self._within) or self._ring):
             if steps == len(self._within):

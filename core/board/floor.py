@@ -1,4 +1,4 @@
-"""A map compiled for quick questions."""
+"""A map worked into bit masks and caches, for quick questions about walls, room and sight."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -22,7 +22,7 @@ from outflank.core.board.squares import (
 )
 from outflank.core.board.walls import Walls, cells_touched, meets, outline
 
-KEPT: Final = 20_000  # answers to each kind of question
+MOST_CACHED: Final = 20_000  # answers to each kind of question
 SMALL: Final = 2500  # squares, under which adding bits one at a time is quickest
 DIRECTION: Final = {step: facing for facing, step in enumerate(STEPS)}
 
@@ -47,7 +47,7 @@ def _cut_by(wall: Wall) -> tuple[tuple[Square, ...], tuple[tuple[Square, int], .
 
 
 def indices(mask: Mask) -> list[int]:
-    """Of the bits that are set, lowest first."""
+    """The positions of the bits that are set in a mask, lowest first."""
     found, index = [], -1
     for byte in mask.to_bytes(mask.bit_length() + 7 >> 3, "little"):
         while byte:
@@ -57,7 +57,7 @@ def indices(mask: Mask) -> list[int]:
     return found
 
 
-def _code(at: Square, size: int) -> int:
+def _footprint_key(at: Square, size: int) -> int:
     """A footprint on or near the map as one number of 24 bits, which is quicker to look up than a tuple."""
     return ((at[0] & 2047) << 11 | at[1] & 2047) << 2 | size
 
@@ -67,7 +67,7 @@ def _make_room(kept: dict[Any, Any], most: int) -> None:
         kept.clear()
 
 
-class Passage:
+class StepMasks:
     """Where a footprint of one size can be, and where it can step from, each way."""
 
     def __init__(self, room: Mask, ways: tuple[Mask, ...]) -> None:
@@ -78,6 +78,8 @@ class Passage:
 
 
 class Floor:
+    """Answers questions about one map: where a footprint fits, where it can step, and what it can see."""
+
     def __init__(self, plan: Map) -> None:
         self.map = plan
         self.width, self.height = plan.width, plan.height
@@ -90,8 +92,8 @@ class Floor:
         self._cut: set[tuple[Square, int]] = set()
         self._solid = set(self.rock)
         self._find_cuts()
-        self._by_size: list[Passage | None] = [None] * 4
-        self.clear = lru_cache(maxsize=KEPT)(self.walls.clear)
+        self._by_size: list[StepMasks | None] = [None] * 4
+        self.clear = lru_cache(maxsize=MOST_CACHED)(self.walls.clear)
         self._bits: list[Mask] = [0] * (plan.width * plan.height) if plan.width * plan.height <= SMALL else []
         self._joins = [-1] * (plan.width * plan.height)
         self._seen: dict[int, bool] = {}
@@ -111,7 +113,7 @@ class Floor:
             self._cut.update([((across + x, down + y), facing) for (across, down), facing in cuts])
 
     def index(self, at: Square) -> int:
-        """Row by row, or −1 if it is off the map."""
+        """A square's number, counting row by row, or −1 if it is off the map."""
         x, y = at
         return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else -1
 
@@ -146,11 +148,11 @@ class Floor:
         return int.from_bytes(bits, "little")
 
     def squares(self, mask: Mask) -> list[Square]:
-        """Row by row."""
+        """The squares in a mask, row by row."""
         return [(index % self.width, index // self.width) for index in indices(mask)]
 
     def by_distance(self, mask: Mask, start: Square, most: int) -> list[Square]:
-        """The nearest few as the crow flies, or with a `most` of −1 the furthest one. Ties go row by row."""
+        """The `most` squares of a mask that are nearest to `start`, or for −1 the furthest. Ties go row by row."""
         width, area, ranks = self.width, self.width * self.height, indices(mask)
         for place in range(len(ranks)):
             index = ranks[place]
@@ -159,7 +161,10 @@ class Floor:
         return self.ranked(ranks, most)
 
     def ranked(self, ranks: list[int], most: int) -> list[Square]:
-        """Each rank is a measure times the map's area, plus a square's index. That is quicker than a sort by key."""
+        """The squares with the `most` lowest ranks, or for −1 the one with the highest.
+
+        Each rank is a measure times the map's area, plus a square's index. That is quicker than a sort by key.
+        """
         area, found, last = self.width * self.height, [], -1
         for _ in range(min(abs(most), len(ranks))):
             best = -1
@@ -172,14 +177,14 @@ class Floor:
 
     def spread(self, front: Mask, size: int) -> tuple[Mask, Mask]:
         """Where one step leads from any of these squares: straight, and on a diagonal."""
-        way, row = self._compiled(size), self.width
+        way, row = self._passage(size), self.width
         straight = (front & way.n) >> row | (front & way.e) << 1 | (front & way.s) << row | (front & way.w) >> 1
         up = (front & way.ne) >> row - 1 | (front & way.nw) >> row + 1
         return straight, up | (front & way.se) << row + 1 | (front & way.sw) << row - 1
 
     def onward(self, at: Square, size: int) -> Mask:
         """Where one step leads from this square."""
-        index, known = self.index(at), self._compiled(size).onward
+        index, known = self.index(at), self._passage(size).onward
         found = known[index] if 0 <= index < len(known) else NOWHERE
         if not found:
             straight, diagonal = self.spread(self.bit(at), size)
@@ -196,21 +201,21 @@ class Floor:
         return found
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
-        """From the centre of one footprint to that of another."""
-        one, other = _code(a, a_size), _code(b, b_size)
+        """Whether no wall lies between the centres of two footprints."""
+        one, other = _footprint_key(a, a_size), _footprint_key(b, b_size)
         key = max(one, other) << 24 | min(one, other)  # sight goes both ways, so one answer serves for two
         found = self._seen.get(key)
         if found is None:
-            _make_room(self._seen, 2 * KEPT)
+            _make_room(self._seen, 2 * MOST_CACHED)
             found = self._seen[key] = self.walls.clear(centre(a, a_size), centre(b, b_size))
         return found
 
     def beside(self, at: Square, size: int, apart: int, other_size: int) -> tuple[Square, ...]:
         """Where another footprint fits that is exactly so many squares from this one."""
-        key = (apart << 2 | other_size) << 24 | _code(at, size)
+        key = (apart << 2 | other_size) << 24 | _footprint_key(at, size)
         found = self._besides.get(key)
         if found is None:
-            _make_room(self._besides, KEPT // 10)
+            _make_room(self._besides, MOST_CACHED // 10)
             found = self._besides[key] = tuple(
                 there
                 for there in around(at, size, apart, other_size)
@@ -220,10 +225,10 @@ class Floor:
 
     def touching(self, at: Square, size: int, facing: int, other_size: int) -> tuple[tuple[float, Mask], ...]:
         """Each place next to a footprint with no wall between, as its angle off the facing and its bit."""
-        key = (facing << 2 | other_size) << 24 | _code(at, size)
+        key = (facing << 2 | other_size) << 24 | _footprint_key(at, size)
         found = self._touches.get(key)
         if found is None:
-            _make_room(self._touches, KEPT // 10)
+            _make_room(self._touches, MOST_CACHED // 10)
             found = self._touches[key] = tuple(
                 (off_ahead(centre(at, size), facing, centre(there, other_size)), self.bit(there))
                 for there in self.beside(at, size, 1, other_size)
@@ -233,10 +238,10 @@ class Floor:
 
     def gaps_between(self, a: Square, a_size: int, b: Square, b_size: int) -> tuple[Square, ...]:
         """The squares that a blow can cross to a footprint two squares off."""
-        key = _code(a, a_size) << 24 | _code(b, b_size)
+        key = _footprint_key(a, a_size) << 24 | _footprint_key(b, b_size)
         found = self._gaps.get(key)
         if found is None:
-            _make_room(self._gaps, KEPT)
+            _make_room(self._gaps, MOST_CACHED)
             found = self._gaps[key] = tuple(
                 gap
                 for mine, theirs in product(footprint(a, a_size), footprint(b, b_size))
@@ -291,15 +296,15 @@ class Floor:
 
     def room(self, size: int) -> Mask:
         """The top-left squares where a footprint fits."""
-        return self._compiled(size).room
+        return self._passage(size).room
 
     def ways(self, size: int) -> tuple[Mask, ...]:
         """For each facing, the top-left squares from which a footprint can step that way."""
-        return self._compiled(size).ways
+        return self._passage(size).ways
 
     def narrows(self, size: int) -> Mask:
-        """Where there is a way on with a wall on both hands."""
-        return self._compiled(size).narrows
+        """The squares with a way on that has a wall on both sides, as in a doorway."""
+        return self._passage(size).narrows
 
     def fits(self, at: Square, size: int) -> bool:
         return self.joined(at, at) if size == 1 else self.has(self.room(size), at)
@@ -324,14 +329,14 @@ class Floor:
     def level(self, at: Square, size: int = 1) -> int:
         return max(self.levels.get(square, 0) for square in footprint(at, size)) if self.levels else 0
 
-    def _compiled(self, size: int) -> Passage:
+    def _passage(self, size: int) -> StepMasks:
         found = self._by_size[size]
         if found is None:
-            found = self._by_size[size] = self._compile_small() if size == 1 else self._compile_large(size)
+            found = self._by_size[size] = self._small_passage() if size == 1 else self._large_passage(size)
             found.onward = [NOWHERE] * len(self._bits)
         return found
 
-    def _compile_small(self) -> Passage:
+    def _small_passage(self) -> StepMasks:
         width, height = self.width, self.map.height
         room = ((1 << width * height) - 1) & ~self.mask(self._solid)
         edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
@@ -339,9 +344,9 @@ class Floor:
         for facing, (dx, _) in enumerate(STEPS):
             cut = self.mask(at for at, way in self._cut if way == facing)
             ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, NOWHERE))
-        return Passage(room, tuple(ways))
+        return StepMasks(room, tuple(ways))
 
-    def _compile_large(self, size: int) -> Passage:
+    def _large_passage(self, size: int) -> StepMasks:
         room, small_ways = self.room(1), self.ways(1)
         body = footprint((0, 0), size)
         ways = [room] * 8
@@ -351,7 +356,7 @@ class Floor:
                 ways[facing] &= way
                 if shifted(part, facing) in body:
                     room &= way
-        return Passage(room, tuple(ways[n] & room & slide(room, -self.offsets[n]) for n in range(8)))
+        return StepMasks(room, tuple(ways[n] & room & slide(room, -self.offsets[n]) for n in range(8)))
 
 
 @lru_cache(maxsize=16)

@@ -41,7 +41,7 @@ class Cover(Struct, frozen=True):
 
 
 class Stairs(Struct, frozen=True):
-    """Only drawn: heights and exits are what the rules see."""
+    """A flight of stairs, which is only drawn: heights and exits are what the rules see."""
 
     area: Area
     down: Way
@@ -96,7 +96,7 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
 
 
 def within_limits(plan: Map) -> Map:
-    """The map itself, unless it holds so much that compiling it would seem to hang."""
+    """Returns the map, or raises `BadInput` if it holds so much that making its `Floor` would seem to hang."""
     for name in ("walls", "doors", "rock", "rough", "exits", "heights", "cover", "stairs", "lights", "labels"):
         count, most = len(getattr(plan, name)), MOST_WALLS if name == "walls" else MOST_AREAS
         if count > most:

@@ -65,7 +65,7 @@ class Flood:
                 self._rings[place] = self._rings[place] | squares
 
     def _arrival(self, at: Square) -> int:
-        """Its place in the rings, or −1."""
+        """The index of the ring in which a square is first reached, or −1."""
         if self._floor.has(self.reached, at):
             for place, ring in enumerate(self._rings):
                 if self._floor.has(ring, at):
@@ -92,7 +92,7 @@ class Flood:
         while place > 1:
             squares.append(at)
             rough, cost, parity = floor.has(self._rough, at), place >> 1, place & 1
-            best, best_astray = at, -1
+            best, best_deviation = at, -1
             for facing in range(8):
                 diagonal, step = facing & 1 == 1, STEPS[facing]
                 was = 1 - parity if diagonal and self._alternate else parity
@@ -103,9 +103,9 @@ class Flood:
                 if floor.has(self._ways[facing], before) and not floor.has(self._stops, before):
                     x, y = before[0] - sx, before[1] - sy
                     # Off the line first, and then far from the start.
-                    astray = abs(x * (goal[1] - sy) - y * (goal[0] - sx)) << 20 | x * x + y * y
-                    if best_astray < 0 or astray < best_astray:
-                        best, best_astray, place = before, astray, earlier
+                    deviation = abs(x * (goal[1] - sy) - y * (goal[0] - sx)) << 20 | x * x + y * y
+                    if best_deviation < 0 or deviation < best_deviation:
+                        best, best_deviation, place = before, deviation, earlier
             at = best
         squares.reverse()
         return tuple(squares)

@@ -17,7 +17,7 @@ class Splash:
         return tuple(at for at in footprint(self.at, BLOCK) if floor.joined(self.breaks, at))
 
     def slid(self, floor: Floor, facing: int, squares: int) -> "Splash":
-        """Moved as one body, until a wall or the map's edge bars or would split it."""
+        """The splash moved as one body, until a wall or the map's edge bars it or would split it."""
         splash = self
         for _ in range(squares):
             ahead = Splash(shifted(splash.at, facing), shifted(splash.breaks, facing))

@@ -87,7 +87,7 @@ def around(at: Square, size: int, reach: int, other_size: int = 1) -> tuple[Squa
 
 @lru_cache(maxsize=8192)
 def close_by(at: Square, size: int, reach: int) -> tuple[Square, ...]:
-    """As `around`, kept, for a short reach."""
+    """A cached `around`, for a short reach."""
     return around(at, size, reach)
 
 
@@ -125,14 +125,14 @@ def off_line(start: Square, toward: Square, at: Square) -> float:
 
 
 def arc_toward(facing: int, dx: float, dy: float, rear_from: float) -> Arc:
-    """Every arc begins halfway between two facings, so the nearest facing decides."""
+    """The arc in which an offset lies. Arcs begin halfway between two facings, so the nearest facing decides."""
     eighths = (facing_toward(dx, dy) - facing) % 8 if dx or dy else 0
     angle = 45.0 * min(eighths, 8 - eighths)
     return "front" if angle < FLANK_FROM else "flank" if angle < rear_from else "rear"
 
 
 def _rounded(number: int, by: int) -> int:
-    """As `round(number / by)`. That is symmetric about zero, so a mirrored run takes mirrored squares."""
+    """`round(number / by)` in integers. It is symmetric about zero, so a mirrored run takes mirrored squares."""
     whole, twice = abs(number) // by, 2 * (abs(number) % by)
     whole += twice > by or (twice == by and whole % 2 == 1)
     return whole if number > 0 else -whole

@@ -8,7 +8,7 @@ from typing import Final
 from outflank.core.board.map import Area, Wall
 from outflank.core.board.squares import Point, Square
 
-_HAIR: Final = 1e-9
+_EPSILON: Final = 1e-9
 _FEW: Final = 120  # walls that are quicker to look through than the buckets along a line
 _BUCKET: Final = 4  # squares to the side of one bucket of walls
 
@@ -29,17 +29,17 @@ def meets(wall: Wall, start: Point, end: Point) -> bool:
     ax, ay = start
     bx, by = end
     wx, wy = x2 - x1, y2 - y1
-    if (wx * (ay - y1) - wy * (ax - x1)) * (wx * (by - y1) - wy * (bx - x1)) > _HAIR:
+    if (wx * (ay - y1) - wy * (ax - x1)) * (wx * (by - y1) - wy * (bx - x1)) > _EPSILON:
         return False
     lx, ly = bx - ax, by - ay
-    if (lx * (y1 - ay) - ly * (x1 - ax)) * (lx * (y2 - ay) - ly * (x2 - ax)) > _HAIR:
+    if (lx * (y1 - ay) - ly * (x1 - ax)) * (lx * (y2 - ay) - ly * (x2 - ax)) > _EPSILON:
         return False
     # Only lines that run along each other can still be apart.
     return (
-        min(x1, x2) <= max(ax, bx) + _HAIR
-        and min(ax, bx) <= max(x1, x2) + _HAIR
-        and min(y1, y2) <= max(ay, by) + _HAIR
-        and min(ay, by) <= max(y1, y2) + _HAIR
+        min(x1, x2) <= max(ax, bx) + _EPSILON
+        and min(ax, bx) <= max(x1, x2) + _EPSILON
+        and min(y1, y2) <= max(ay, by) + _EPSILON
+        and min(ay, by) <= max(y1, y2) + _EPSILON
     )
 
 
@@ -48,14 +48,14 @@ def cells_touched(line: Wall, side: int = 1) -> Iterator[Square]:
     x1, y1, x2, y2 = (value / side for value in line)
     if x1 > x2:
         x1, y1, x2, y2 = x2, y2, x1, y1
-    for column in range(floor(x1 - _HAIR), floor(x2 + _HAIR) + 1):
+    for column in range(floor(x1 - _EPSILON), floor(x2 + _EPSILON) + 1):
         low, high = y1, y2
-        if x2 - x1 > _HAIR:
+        if x2 - x1 > _EPSILON:
             slope = (y2 - y1) / (x2 - x1)
             low, high = y1 + slope * (max(column, x1) - x1), y1 + slope * (min(column + 1, x2) - x1)
         if low > high:
             low, high = high, low
-        for row in range(floor(low - _HAIR), floor(high + _HAIR) + 1):
+        for row in range(floor(low - _EPSILON), floor(high + _EPSILON) + 1):
             yield column, row
 
 
@@ -64,8 +64,8 @@ class _Boxed:
 
     def __init__(self, line: Wall) -> None:
         x1, y1, x2, y2 = self.line = line
-        self.west, self.east = min(x1, x2) - _HAIR, max(x1, x2) + _HAIR
-        self.north, self.south = min(y1, y2) - _HAIR, max(y1, y2) + _HAIR
+        self.west, self.east = min(x1, x2) - _EPSILON, max(x1, x2) + _EPSILON
+        self.north, self.south = min(y1, y2) - _EPSILON, max(y1, y2) + _EPSILON
 
 
 class Walls:

@@ -212,7 +212,7 @@ def _limits(scene: Scene, figure: Figure) -> Limits:
 def threatened(scene: Scene, figure: Figure) -> Mask:
     """The squares where a figure can end a move and an enemy could strike it in melee."""
     within, found = range_of(scene, figure), []
-    for enemy in scene.near(figure, within.feet // FEET + 2, True):
+    for enemy in scene.near(figure, within.feet // FEET + 2, hostile=True):
         nearest, furthest = scene.melee_range(enemy)
         for apart in range(nearest, furthest + 1) if enemy.able else ():
             found += [there.at for there in squares_beside(scene, figure, enemy, apart) if scene.reaches(enemy, there)]
@@ -302,7 +302,7 @@ def _enemy_met(scene: Scene, figure: Figure, target: int | None) -> Figure | Non
     """The enemy that a figure should face at the end of its move, if it reaches any or any engages it."""
     engagers = [enemy.id for enemy in scene.engagers(figure)]
     best, fewest = None, 0
-    for other in scene.near(figure, 2, True):
+    for other in scene.near(figure, 2, hostile=True):
         if other.id in engagers or scene.reaches(figure, other):
             # The one aimed at, then the able, then those who engage it, then the most nearly ahead.
             faults = 4 * (other.id != target) + 2 * (not other.able) + (other.id not in engagers)

@@ -99,7 +99,7 @@ class Scene:
 
     def moved(self, id: int, at: Square) -> Scene:
         """The scene with a figure on another square."""
-        return self.with_figure(replace(self[id], at=at), True)
+        return self.with_figure(replace(self[id], at=at), same_profile=True)
 
     def with_turns(self, turns: tuple[Turn, ...]) -> Scene:
         """The scene with other turns left in the round."""

@@ -112,7 +112,7 @@ class Step:
 
     def put(self, figure: Figure) -> Figure:
         """Replaces a figure with one that differs only in `CHANGING` fields: a quicker `change`, for the engine."""
-        self.scene = self.scene.with_figure(figure, True)
+        self.scene = self.scene.with_figure(figure, same_profile=True)
         return figure
 
     def log(
@@ -188,7 +188,7 @@ class Step:
     def swap_conditions(self, id: int, old: tuple[str, ...], new: str) -> None:
         """Rids a figure of some conditions, and gives it another."""
         for name in old:
-            self.condition(id, name, False)
+            self.condition(id, name, on=False)
         self.condition(id, new)
 
     def _set_conditions(self, figure: Figure) -> None:

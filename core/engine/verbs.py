@@ -71,7 +71,7 @@ class Verb(ABC):
         """A description of this choice, beyond what its rule says; empty if there is none."""
         return ""
 
-    def brief(self, scene: Scene, action: Action) -> str:
+    def short_note(self, scene: Scene, action: Action) -> str:
         """A word or two that tell this choice from the others in its menu."""
         return ""
 
@@ -175,7 +175,7 @@ def within_reach(scene: Scene, figure: Figure, verb: Verb) -> list[Action]:
     """An action with the verb for each enemy that a weapon in either hand might reach."""
     return [
         Action(verb.name, figure.id, enemy.id)
-        for enemy in scene.near(figure, max(2, scene.melee_range(figure)[1]), True)
+        for enemy in scene.near(figure, max(2, scene.melee_range(figure)[1]), hostile=True)
     ]
 
 

@@ -11,7 +11,7 @@ from outflank.core.board.squares import Square, bearing
 from outflank.core.files.fields import Fields
 from outflank.core.files.figure_keys import read_figure
 from outflank.core.model.battle import Battle, Goal, titled
-from outflank.core.play.maps.random_maps import SITES, Draws, walkable
+from outflank.core.play.maps.random_maps import SITES, SeededRandom, walkable
 from outflank.core.play.setup.formation import PARTY
 from outflank.core.rules.rulesets import preset, scene_of
 from outflank.resources import FOLDER
@@ -25,12 +25,12 @@ def _tables() -> Keys:
     return tomllib.loads((FOLDER / "random-encounter.toml").read_text(encoding="utf-8"))
 
 
-def _choose_band(band: Keys, draws: Draws) -> list[Keys]:
+def _choose_band(band: Keys, rng: SeededRandom) -> list[Keys]:
     """Spend a band's worth on followers. The first kind is the commonest; each other checks morale by itself."""
     kinds, left = band["followers"], band["worth"]
     hired: Counter[int] = Counter()
     while affordable := [number for number in (0, *range(len(kinds))) if kinds[number]["cost"] <= left]:
-        number = draws.pick(affordable)
+        number = rng.pick(affordable)
         hired[number] += 1
         left -= kinds[number]["cost"]
     followers = [
@@ -58,11 +58,11 @@ def _deployed(battle: Battle, side: str, members: list[Keys], camp: Square, towa
 
 def random_encounter(seed: int, rules: str = "glory") -> Battle:
     """Make up an encounter from a seed. `rules` names a preset, and changes nothing else."""
-    draws, tables = Draws(seed), _tables()
-    kind = draws.pick(list(SITES))
-    site = SITES[kind](draws)
-    band = draws.pick([band for band in tables["band"] if kind in band["sites"]])
-    side, place = band["side"], draws.pick(tables["places"][kind])
+    rng, tables = SeededRandom(seed), _tables()
+    kind = rng.pick(list(SITES))
+    site = SITES[kind](rng)
+    band = rng.pick([band for band in tables["band"] if kind in band["sites"]])
+    side, place = band["side"], rng.pick(tables["places"][kind])
     aim = Goal(PARTY, "kill", figure=band["leader"]["name"]) if band.get("kill") else Goal(PARTY, "rout")
     battle = Battle(
         title=f"{titled(side)} {'on' if site.map.outdoors else 'in'} {place}",
@@ -73,4 +73,4 @@ def random_encounter(seed: int, rules: str = "glory") -> Battle:
         goals=(aim,),
     )
     battle = _deployed(battle, PARTY, tables["party"], site.entrance, site.lair, seed)
-    return _deployed(battle, side, _choose_band(band, draws), site.lair, site.entrance, seed)
+    return _deployed(battle, side, _choose_band(band, rng), site.lair, site.entrance, seed)

@@ -33,8 +33,8 @@ class Aftermath(NamedTuple):
     sides: list[SideAccount]
 
 
-class Fight(NamedTuple):
-    """From the last time that the first round began, up to the moment shown, without what a changed roll undid."""
+class FightHistory(NamedTuple):
+    """The moments of a game's latest fight, up to the one shown, without what a changed roll undid."""
 
     start: Battle
     moments: Sequence[Moment]
@@ -45,12 +45,12 @@ class Fight(NamedTuple):
 
     @property
     def fighters(self) -> list[Figure]:
-        """As they ended, without those who were dead or gone before it began."""
+        """The figures as they ended, without those who were dead or gone before the fight began."""
         absent = {figure.id for figure in self.start.figures if not figure.standing}
         return [each for each in self.end.figures if each.standing or each.id not in absent]
 
 
-def fight_of(game: Game) -> Fight:
+def fight_of(game: Game) -> FightHistory:
     past = game.moments[: game.cursor + 1]
     begun = max((number for number, moment in enumerate(past) if not moment.battle.round), default=0)
     start, moments = past[begun].battle, past[begun + 1 :] or past[begun:]
@@ -58,7 +58,7 @@ def fight_of(game: Game) -> Fight:
     for number, moment in enumerate(moments):
         if len(events := tuple(each for each in moment.events if id(each) in standing)) < len(moment.events):
             moments[number] = replace(moment, battle=moments[number - 1].battle if number else start, events=events)
-    return Fight(start, moments)
+    return FightHistory(start, moments)
 
 
 def fate_of(figure: Figure) -> str:
@@ -66,11 +66,11 @@ def fate_of(figure: Figure) -> str:
 
 
 def is_lost(figure: Figure) -> bool:
-    """One that gets away by design is no loss to its side."""
+    """Whether a figure counts as a loss to its side, as one that gets away by design does not."""
     return fate_of(figure) not in ("able", "escaped")
 
 
-def _luck(fight: Fight, members: list[Figure]) -> Luck:
+def _luck(fight: FightHistory, members: list[Figure]) -> Luck:
     ids = {figure.id for figure in members}
     events = (event for moment in fight.moments for event in moment.events)
     # A blow that needs no roll has no die in its `amount`.
@@ -78,7 +78,7 @@ def _luck(fight: Fight, members: list[Figure]) -> Luck:
     return luck_of([event.hits_in_20 for event in rolls], sum(event.kind in ("hit", "crit") for event in rolls))
 
 
-def accounts(fight: Fight) -> list[SideAccount]:
+def accounts(fight: FightHistory) -> list[SideAccount]:
     sides: dict[str, list[Figure]] = {side: [] for side in fight.end.sides}
     for figure in fight.fighters:
         sides[figure.side].append(figure)
@@ -89,15 +89,15 @@ def accounts(fight: Fight) -> list[SideAccount]:
     return found
 
 
-def result_of(fight: Fight) -> tuple[str, str]:
+def result_of(fight: FightHistory) -> tuple[str, str]:
     """The headline of a fight that is over, and why it ended."""
-    told = [event.public for moment in fight.moments for event in moment.events if event.kind == "result"]
+    reasons = [event.public for moment in fight.moments for event in moment.events if event.kind == "result"]
     headline = "A draw" if fight.end.winner is None else f"Victory: {titled(fight.end.winner)}"
-    return headline, told[-1] if told else ""
+    return headline, reasons[-1] if reasons else ""
 
 
 def aftermath(game: Game) -> Aftermath | None:
-    """None until the fight is over."""
+    """What the end screen says of a game, or None until its fight is over."""
     if not game.battle.over:
         return None
     fight = fight_of(game)

@@ -20,7 +20,7 @@ MOST_FALLS = 500_000
 
 
 def _as_typed(name: str) -> str:
-    """An accent can be typed as one character or two."""
+    """A name in a form to compare by. An accent can be typed as one character or two."""
     return unicodedata.normalize("NFC", " ".join(name.lower().split()))
 
 

@@ -108,8 +108,8 @@ def action_title(scene: Scene, action: Action) -> str:
     if action.target is None:
         return f"{scene[action.figure].name}: {label}"
     figure, target = scene[action.figure].name, scene[action.target].name
-    deed = {"Attack": "attacks", "Shoot": "shoots at", "Throw": "throws at", "Charge": "charges"}.get(label)
-    return f"{figure} {deed} {target}" if deed else f"{figure} on {target}: {label.lower()}"
+    phrase = {"Attack": "attacks", "Shoot": "shoots at", "Throw": "throws at", "Charge": "charges"}.get(label)
+    return f"{figure} {phrase} {target}" if phrase else f"{figure} on {target}: {label.lower()}"
 
 
 def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
@@ -146,7 +146,7 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
 
 
 def early_card(scene: Scene, action: Action) -> Card:
-    """All but the damage, for while the odds are still being worked out."""
+    """An attack's card without its damage, for while the odds are still being worked out."""
     first = first_blow(scene, action)
     if first is None:
         return Card(action_title(scene, action), headline="…")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Moment
-from outflank.core.report.aftermath import Fight
+from outflank.core.report.aftermath import FightHistory
 
 _WOUNDS = ("damage", "down")
 
@@ -25,7 +25,7 @@ class Round(NamedTuple):
     number: int
     moments: list[Moment]  # those that began in it and ended in it
     events: list[Event]
-    changes: list[list[Change]]  # by the deed that made them
+    changes: list[list[Change]]  # by the action that made them
     end: Battle
 
 
@@ -50,16 +50,16 @@ def _changed(before: Battle, after: Battle) -> Iterator[tuple[Figure | None, Fig
 
 
 def _as_it_ended(battle: Battle, number: int, events: list[Event], later: list[Change]) -> Battle:
-    """One moment can end a round and run on into the next, so what it did there is taken back."""
+    """The battle as a round ended. A moment can run on into the next round, so what it did there is undone."""
     stops = {event.figure: event.path[-1] for event in events if event.path}
     earlier = {old.id: replace(old, at=stops.get(old.id, old.at)) for old, *_ in later if old}
     return replace(battle, round=number, figures=tuple(earlier.get(each.id, each) for each in battle.figures))
 
 
-def chronicle(fight: Fight) -> Chronicle:
-    told = Chronicle([], {figure.id: figure for figure in fight.start.figures}, Counter(), {})
+def chronicle(fight: FightHistory) -> Chronicle:
+    history = Chronicle([], {figure.id: figure for figure in fight.start.figures}, Counter(), {})
     if not fight.end.round:
-        return told
+        return history
     causes: dict[int | None, Event] = {}
     blows: dict[int | None, Event] = {}
     before, now = fight.start, Round(max(1, fight.start.round), [], [], [], fight.start)
@@ -75,7 +75,7 @@ def chronicle(fight: Fight) -> Chronicle:
         for old, new in _changed(before, after):
             figure = new or old
             assert figure is not None
-            told.firsts.setdefault(figure.id, figure)
+            history.firsts.setdefault(figure.id, figure)
             if old and new and (old.hp, old.conditions, old.side) == (new.hp, new.conditions, new.side):
                 cause = None  # its wound may be logged already, and waiting for an answer
             else:
@@ -88,21 +88,21 @@ def chronicle(fight: Fight) -> Chronicle:
             events = [event for event in events if event.round > now.number]
             dated = [each for each in dated if each[0] > now.number]
             end = _as_it_ended(after, now.number, now.events, [change for _, change in dated])
-            told.rounds.append(now._replace(end=end))
+            history.rounds.append(now._replace(end=end))
             now = Round(now.number + 1, [], [], [], after)
         now.moments.append(moment)
         now.events.extend(events)
         now.changes.append([change for _, change in dated])
         before = after
-    told.rounds.append(now._replace(end=before))
-    _credit(told)
-    return told
+    history.rounds.append(now._replace(end=before))
+    _credit(history)
+    return history
 
 
-def _credit(told: Chronicle) -> None:
-    sides: dict[int | None, str] = {id: figure.side for id, figure in told.firsts.items()}
-    for event in (event for round in told.rounds for event in round.events if event.kind in _WOUNDS):
+def _credit(history: Chronicle) -> None:
+    sides: dict[int | None, str] = {id: figure.side for id, figure in history.firsts.items()}
+    for event in (event for round in history.rounds for event in round.events if event.kind in _WOUNDS):
         if event.figure is not None and sides.get(event.figure) != sides.get(event.target):
-            told.dealt[event.figure] += event.amount
+            history.dealt[event.figure] += event.amount
             if event.kind == "down" and event.target is not None:
-                told.slayers[event.target] = event.figure
+                history.slayers[event.target] = event.figure

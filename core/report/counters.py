@@ -18,7 +18,7 @@ class Strip(NamedTuple):
 
 
 def strips(figures: Iterable[Figure], across: int) -> list[Strip]:
-    """The largest first, and the small ones in the gaps, so that one cut serves two counters."""
+    """Packs counters into strips: the largest first, and the small in the gaps, so that one cut serves two."""
     found: list[Strip] = []
     taken: set[Square] = set()
     for figure in sorted(figures, key=lambda figure: -figure.size):

@@ -39,7 +39,7 @@ def tally(foes: Sequence[Figure]) -> list[tuple[str, HitDice, int]]:
 
 
 def shares(points: int, side: Sequence[Figure]) -> list[tuple[Figure, bool, int]]:
-    """Each who earns, whether it is a retainer, and what it gets."""
+    """Each figure that earns experience, whether it is a retainer, and what it gets."""
     earners = [each for each in side if not (each.monster or each.down)]
     # A band of nothing but hirelings has nobody to be retained by.
     led = any(each.morale is None for each in side if not each.monster)

@@ -8,9 +8,9 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.fog.log import scrubbed
 from outflank.core.play.game.game import Game
-from outflank.core.report.aftermath import Fight, accounts, fight_of, is_lost, result_of
+from outflank.core.report.aftermath import FightHistory, accounts, fight_of, is_lost, result_of
 from outflank.core.report.chronicle import chronicle
-from outflank.core.report.prose import Passage, Table, mustered, paragraphs_of
+from outflank.core.report.prose import Passage, Table, names_listed, paragraphs_of
 from outflank.core.report.result_tables import result_tables
 from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
@@ -37,7 +37,7 @@ class Report(NamedTuple):
     tables: list[Table]
 
 
-def _result(fight: Fight, viewpoint: Viewpoint, sides: dict[str, list[Figure]]) -> tuple[str, list[Passage]]:
+def _result(fight: FightHistory, viewpoint: Viewpoint, sides: dict[str, list[Figure]]) -> tuple[str, list[Passage]]:
     end = fight.end
     if not end.round:
         return "No fight yet", [Passage(text="Once a fight has begun, this sheet tells it round by round.")]
@@ -61,11 +61,11 @@ def _result(fight: Fight, viewpoint: Viewpoint, sides: dict[str, list[Figure]]) 
     return headline, passages
 
 
-def _cast(battle: Battle) -> list[Passage]:
+def _roster(battle: Battle) -> list[Passage]:
     sides: dict[str, list[str]] = {}
     for figure in (each for each in battle.figures if each.standing):
         sides.setdefault(figure.side, []).append(figure.name)
-    return [Passage(f"{titled(side)}:", f"{mustered(names, 2)}.") for side, names in sides.items()]
+    return [Passage(f"{titled(side)}:", f"{names_listed(names, 2)}.") for side, names in sides.items()]
 
 
 def _area(episodes: list[Episode]) -> Area:
@@ -79,28 +79,30 @@ def _area(episodes: list[Episode]) -> Area:
 
 
 def _span(places: tuple[int, ...], whole: int) -> tuple[int, int]:
-    """With room to spare, and out to an edge that is only as far again."""
+    """The start and length of a run that holds these places with room to spare, or out to an edge that is near."""
     first = min(places) - _SPARE if min(places) > 2 * _SPARE else 0
     return first, (max(places) + _SPARE + 1 if max(places) + 2 * _SPARE + 1 < whole else whole) - first
 
 
 def report(game: Game, players: bool = False) -> Report:
-    """Of the fight up to the moment shown."""
+    """The report of the fight up to the moment shown, for the referee or the players."""
     fight = fight_of(game)
-    told, end = chronicle(fight), fight.end
-    viewpoint = (the_party if players else the_referee)(fight, told)
+    history, end = chronicle(fight), fight.end
+    viewpoint = (the_party if players else the_referee)(fight, history)
     known = {id for sight in viewpoint.sights for id in sight.seen}
     sides: dict[str, list[Figure]] = {viewpoint.side: []} if viewpoint.side else {}
     for figure in (each for each in fight.fighters if each.id in known):
         sides.setdefault(figure.side, []).append(figure)
-    cast = {id: figure for id, figure in (told.firsts | {each.id: each for each in end.figures}).items() if id in known}
-    marks = initials(tuple(cast.values()))
+    figures = {
+        id: figure for id, figure in (history.firsts | {each.id: each for each in end.figures}).items() if id in known
+    }
+    marks = initials(tuple(figures.values()))
 
-    tale = story(told, fight.start.figures, viewpoint)
-    tale.rounds.insert(0, Episode("At the start", viewpoint.sights[0], [], _cast(viewpoint.sights[0].scene.battle)))
+    tale = story(history, fight.start.figures, viewpoint)
+    tale.rounds.insert(0, Episode("At the start", viewpoint.sights[0], [], _roster(viewpoint.sights[0].scene.battle)))
     title, whose = (PLAYERS_TITLE, titled(viewpoint.side)) if viewpoint.side else (end.title, "The referee’s report")
     subtitle = " · ".join([whose, *setting_of(end), *[counted(end.round, "round")] * bool(end.round)])
-    every_side = tuple(dict.fromkeys([*sides, *(figure.side for figure in cast.values())]))
+    every_side = tuple(dict.fromkeys([*sides, *(figure.side for figure in figures.values())]))
     headline, result = _result(fight, viewpoint, sides)
     return Report(
         title,
@@ -114,5 +116,5 @@ def report(game: Game, players: bool = False) -> Report:
         _area(tale.rounds),
         every_side,
         marks,
-        result_tables(fight, told, viewpoint, sides, marks) if end.round else [],
+        result_tables(fight, history, viewpoint, sides, marks) if end.round else [],
     )

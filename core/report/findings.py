@@ -29,7 +29,7 @@ class Chart(NamedTuple):
     aside: str = ""  # to follow the title on screen
 
 
-class Line(NamedTuple):
+class TableRow(NamedTuple):
     cells: Sequence[str]
     note: str = ""
     faint: bool = False
@@ -39,7 +39,7 @@ class Findings(NamedTuple):
     sentence: str
     basis: str  # what it rests on
     charts: Sequence[Chart]
-    table: Sequence[Line] = ()  # its first line is the heading
+    table: Sequence[TableRow] = ()  # its first line is the heading
 
 
 def share(chance: Estimate) -> str:
@@ -83,7 +83,7 @@ def exactly(value: float) -> Estimate:
 
 
 def tactics_of(battle: Battle) -> str:
-    """Such as "Party skilled; Orcs skilled and berserk"."""
+    """Each side's tactics in words, such as "Party skilled; Orcs skilled and berserk"."""
     used: dict[str, dict[str, None]] = {}
     for figure in battle.figures:
         if figure.able:

@@ -35,7 +35,7 @@ def _described(scene: Scene, piece: Weapon | Armor | Shield, *more: str) -> str:
 
 
 def carried(scene: Scene, figure: Figure) -> list[str]:
-    """Its arms and armor, each with whatever is the matter with it."""
+    """A figure's arms and armor in words, each with whatever is the matter with it."""
     found = [_described(scene, figure.weapon, *["two hands"] * figure.two_handed)] if figure.weapon else []
     found += [_described(scene, figure.off_hand, "off hand")] if figure.off_hand else []
     found += ["unarmed"] * (not found and not figure.attacks)
@@ -49,7 +49,7 @@ def carried(scene: Scene, figure: Figure) -> list[str]:
 
 
 def supplies(scene: Scene, figure: Figure) -> list[tuple[str, int]]:
-    """What it can run out of."""
+    """The things that a figure can run out of, with how many it has."""
     shoots = any(scene.rules.weapons[weapon.kind].missile == "strung" for weapon in carried_weapons(figure))
     found = [("shots", figure.ammo * shoots), ("oil", figure.oil), *((each.name, each.count) for each in figure.items)]
     return [(name, count) for name, count in found if count]
@@ -86,7 +86,7 @@ def _harmed(figure: Figure) -> list[str]:
 
 
 def broken(before: Figure, after: Figure, lying: Collection[str] = ()) -> list[str]:
-    """What it no longer has, and what it has in a worse state. `lying` names the weapons on the ground."""
+    """The gear that a figure has lost, or has in a worse state. `lying` names the weapons on the ground."""
     gone = _fewer(*([(str(weapon), weapon.count) for weapon in carried_weapons(figure)] for figure in (before, after)))
     found = [f"{name} ({'on the ground' if name.partition(' ×')[0] in lying else 'ruined or lost'})" for name in gone]
     found += [f"{spoken(piece)} (destroyed)" for piece in before.kit if piece not in after.kit]
@@ -100,7 +100,7 @@ def broken(before: Figure, after: Figure, lying: Collection[str] = ()) -> list[s
 
 
 def repair_bill(scene: Scene, figures: Iterable[Figure]) -> Table:
-    """For all that those still alive have to mend, whether or not this fight did the harm."""
+    """The table of all that the living have to mend, whether or not this fight did the harm."""
     rows, owed, unpriced = [], [], False
     for figure in figures:
         if figure.down or not (harmed := _harmed(figure)):

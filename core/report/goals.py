@@ -20,7 +20,7 @@ def _task(battle: Battle, goal: Goal) -> str:
 
 
 def aim_of(battle: Battle, side: str) -> str:
-    """Any one of a side's goals wins, but a figure to protect must live whichever it is."""
+    """A side's goals in words. Any one of them wins, but a figure to protect must live whichever it is."""
     own = [goal for goal in battle.goals if goal.side == side]
     musts = [goal for goal in own if goal.kind == "protect" and not goal.rounds]
     ways = ", or ".join(_task(battle, goal) for goal in own if goal not in musts) or "be the last able to fight"
@@ -28,10 +28,10 @@ def aim_of(battle: Battle, side: str) -> str:
 
 
 def aims(battle: Battle) -> list[str]:
-    """A sentence for each side."""
+    """A sentence on the goals of each side."""
     return [f"{titled(side)}: {aim_of(battle, side)}." for side in battle.sides]
 
 
 def goal_lines(battle: Battle) -> list[str]:
-    """Nothing for a battle with no goals, where it goes without saying."""
+    """A sentence on the goals of each side, or none for a battle with no goals, where it goes without saying."""
     return aims(battle) if battle.goals else []

@@ -3,7 +3,7 @@
 from outflank.core.english import listed
 from outflank.core.model.battle import titled
 from outflank.core.play.lab.balance import Balance
-from outflank.core.report.findings import Bar, Chart, Findings, Line, basis_of, fights_of, reading, share
+from outflank.core.report.findings import Bar, Chart, Findings, TableRow, basis_of, fights_of, reading, share
 
 NEAR = 0.1  # of a half, for a fight to be called even
 
@@ -39,13 +39,13 @@ def _sentence(search: Balance) -> str:
 
 def balance_findings(search: Balance) -> Findings:
     party, name = titled(search.party), search.kind.name
-    table, wins, deaths = [Line((name, "Wins", "A death", "Fights"))], [], []
+    table, wins, deaths = [TableRow((name, "Wins", "A death", "Fights"))], [], []
     for count in search.tried:
         tally = search.trials[count].tally
         (won, death), fights = search.wins_and_death(count), fights_of(tally.fights)
         label = f"{count} (now)" if count == search.present else str(count)
         cells = (label, reading(won, "chance"), reading(death, "chance"), f"{tally.fights:,}")
-        table.append(Line(cells, faint=search.settled and count != search.answer))
+        table.append(TableRow(cells, faint=search.settled and count != search.answer))
         wins.append(Bar(str(count), won, search.party, fights))
         deaths.append(Bar(str(count), death, search.party, fights))
     charts = [

@@ -14,7 +14,7 @@ from outflank.core.report.findings import (
     Bar,
     Chart,
     Findings,
-    Line,
+    TableRow,
     Unit,
     basis_of,
     change,
@@ -82,12 +82,12 @@ def _compared(trial: Trial) -> str:
 
 def compare_findings(trial: Trial) -> Findings:
     names, party = [variant.name for variant in trial.variants], trial.party
-    table = [Line(("Variant", "Wins", "A death", "Rounds", "Difference"))]
+    table = [TableRow(("Variant", "Wins", "A death", "Rounds", "Difference"))]
     for number, (name, tally, contrast) in enumerate(zip(names, trial.tallies, trial.contrasts, strict=True)):
         wins, rounds, verdict = tally.wins(party), tally.rounds.mean, moves(contrast) if number else ""
         note = f"{name}: wins {reading(wins, 'chance')}, a death {reading(tally.death, 'chance')}"
         cells = (name, share(wins), share(tally.death), f"{rounds.value:.1f}", verdict)
-        table.append(Line(cells, f"{note}, {reading(rounds, 'number')} rounds.", verdict == NOISE))
+        table.append(TableRow(cells, f"{note}, {reading(rounds, 'number')} rounds.", verdict == NOISE))
 
     def plain(title: str, unit: Unit, of: Callable[[Tally], Estimate]) -> Chart:
         bars = [Bar(name, of(tally)) for name, tally in zip(names, trial.tallies, strict=True)]
@@ -108,7 +108,9 @@ def compare_findings(trial: Trial) -> Findings:
     return Findings(_compared(trial), _basis(trial), charts, table)
 
 
-class _Worth(NamedTuple):
+class _PacketEffect(NamedTuple):
+    """How often one packet is used, and what leaving it out changes."""
+
     packet: Packet
     fires: float  # times a fight
     dice: float  # of its own, a round
@@ -131,11 +133,11 @@ class _Worth(NamedTuple):
 
     @property
     def wasteful(self) -> bool:
-        """It takes time, and enough fights have been run that any great effect would have shown."""
+        """Whether the packet takes time to no effect, after enough fights that any great effect would have shown."""
         return self.without is not None and self.idle and self.fires >= OFTEN and self.without.wins.margin <= SHARP
 
 
-def _worths(trial: Trial) -> list[_Worth]:
+def _packet_effects(trial: Trial) -> list[_PacketEffect]:
     battle, numbers = trial.battle, {variant.name: number for number, variant in enumerate(trial.variants)}
 
     def a_round(tally: Tally, dice: int) -> float:
@@ -143,35 +145,37 @@ def _worths(trial: Trial) -> list[_Worth]:
 
     found, base = [], trial.tally
     for packet in packets_of(battle.rules):
-        worth = _Worth(packet, base.fired[packet.id] / base.fights, a_round(base, base.dice[packet.id]), None, None)
+        effect = _PacketEffect(
+            packet, base.fired[packet.id] / base.fights, a_round(base, base.dice[packet.id]), None, None
+        )
         if number := numbers.get(name_without(packet)):
             other = trial.tallies[number]
             net = a_round(base, base.rolled.total) - a_round(other, other.rolled.total)
-            worth = worth._replace(net_dice=net, without=trial.contrasts[number])
-        found.append(worth)
+            effect = effect._replace(net_dice=net, without=trial.contrasts[number])
+        found.append(effect)
     return sorted(found, key=lambda each: each.without is None)
 
 
-def _mattering(trial: Trial, worths: list[_Worth]) -> str:
+def _packets_sentence(trial: Trial, effects: list[_PacketEffect]) -> str:
     if trial.done < FEW:
         return EARLY
-    shifts = {each.packet.title: each.without.wins for each in worths if each.without and not each.idle}
+    shifts = {each.packet.title: each.without.wins for each in effects if each.without and not each.idle}
     most = max(shifts, key=lambda title: abs(shifts[title].value), default=None)
     lead = "No packet moves the wins beyond the noise."
     if most and not shifts[most].holds(0):
         points = -100 * shifts[most].value
         way = f"{'adds' if points > 0 else 'costs'} {abs(points):.0f} points"
         lead = f"{most} matters most: it {way} {'to' if points > 0 else 'of'} the wins for {titled(trial.party)}."
-    idle = sorted((each for each in worths if each.wasteful), key=lambda each: -each.fires)
+    idle = sorted((each for each in effects if each.wasteful), key=lambda each: -each.fires)
     names = listed([each.packet.title for each in idle[:3]])
     return lead + f" You could drop {names}: often used, to no effect that shows." * bool(idle)
 
 
 def matters_findings(trial: Trial) -> Findings:
-    """Of a trial whose variants each leave one packet out."""
-    worths = _worths(trial)
-    table = [Line(("Packet", "Fires\na fight", "Dice\na round", "Wins", "Verdict"))]
-    for each in worths:
+    """What each packet is worth, from a trial whose variants each leave one out."""
+    effects = _packet_effects(trial)
+    table = [TableRow(("Packet", "Fires\na fight", "Dice\na round", "Wins", "Verdict"))]
+    for each in effects:
         often = share(chance(trial.tally.fired_in[each.packet.id], trial.done))
         note = f"{each.packet.title} fires in {often} of fights, and rolls {each.dice:.2f} dice a round itself."
         if each.net_dice is not None:
@@ -179,8 +183,8 @@ def matters_findings(trial: Trial) -> Findings:
             note += f" With all that follows from it, a round has {abs(each.net_dice):.2f} {more} dice."
         wins = change(-100 * each.without.wins.value) if each.without else ""
         cells = (each.packet.title, f"{each.fires:.1f}", f"{each.dice:.1f}", wins, each.verdict)
-        table.append(Line(cells, note, each.idle))
-    pairs = [(each.packet.title, each.without) for each in worths if each.without]
+        table.append(TableRow(cells, note, each.idle))
+    pairs = [(each.packet.title, each.without) for each in effects if each.without]
     charts = [
         Chart(
             f"What it adds to {what}",
@@ -191,12 +195,12 @@ def matters_findings(trial: Trial) -> Findings:
         for what, unit, of in _measures(trial)
     ]
     counts: dict[str, list[float | None]] = {
-        "Fires a fight": [each.fires for each in worths],
-        "Its own dice a round": [each.dice for each in worths],
-        "Dice a round with it, less without": [each.net_dice for each in worths],
+        "Fires a fight": [each.fires for each in effects],
+        "Its own dice a round": [each.dice for each in effects],
+        "Dice a round with it, less without": [each.net_dice for each in effects],
     }
     for title, values in counts.items():
-        named = zip((each.packet.title for each in worths), values, strict=True)
+        named = zip((each.packet.title for each in effects), values, strict=True)
         bars = [Bar(name, exactly(value)) for name, value in named if value is not None]
         charts.append(Chart(title, "number", bars, "numbers"))
-    return Findings(_mattering(trial, worths), _basis(trial), charts, table)
+    return Findings(_packets_sentence(trial, effects), _basis(trial), charts, table)

@@ -15,7 +15,7 @@ from outflank.core.rules.rulesets import rulebook
 _ALIVE = ("fled", "escaped", "surrendered", "defenseless")
 
 
-class Verdict(NamedTuple):
+class LabVerdict(NamedTuple):
     """The gist of a run, for paper. Chances run from 0 to 1."""
 
     sentence: str
@@ -57,9 +57,9 @@ def _fighters(trial: Trial) -> list[Figure]:
     return sorted((each for each in trial.battle.figures if each.standing), key=lambda each: each.side != trial.party)
 
 
-def verdict_of(trial: Trial) -> Verdict:
+def verdict_of(trial: Trial) -> LabVerdict:
     tally = trial.tally
-    return Verdict(
+    return LabVerdict(
         sentence=sentence_of(trial),
         basis=basis_of(trial.battle, fights_of(trial.done)),
         fights=trial.done,

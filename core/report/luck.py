@@ -59,7 +59,7 @@ def _hits(rolls: int, faces: int) -> tuple[int, list[float]]:
 
 
 def luck_of(faces: Sequence[int], hits: int) -> Luck:
-    """`faces` has, for each roll, how many faces of the d20 would have hit."""
+    """How lucky so many hits were. `faces` has, for each roll, how many faces of the d20 would have hit."""
     fewest, spread = 0, [1.0]  # the chance of each number of hits, from the fewest up
     for each, rolls in Counter(filter(None, faces)).items():
         least, chances = _hits(rolls, each)

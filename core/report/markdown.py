@@ -14,7 +14,7 @@ _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=]))")
 
 
 def plain(text: str) -> str:
-    """Text that shows as it was typed."""
+    """Escapes text, so that it shows as it was typed."""
     lines = (
         _MARKUP.sub(lambda mark: _ENTITIES.get(mark[0], f"\\{mark[0]}"), each.strip()) for each in text.splitlines()
     )
@@ -44,7 +44,7 @@ def _table(table: Table) -> list[str]:
 
 
 def markdown(report: Report, chart: str, maps: Sequence[str]) -> str:
-    """`chart` and `maps` are the paths of its images, one map for each of the story's rounds."""
+    """The report as Markdown. `chart` and `maps` are the paths of its images, with a map for each round."""
     parts = [f"# {plain(report.title)}", f"*{plain(report.subtitle)}*", *map(plain, report.notes)]
     parts.append(f"## {plain(report.headline)}")
     parts += [*map(_passage, report.result), *[f"![{CHART}]({quote(chart)})"] * bool(report.rounds)]

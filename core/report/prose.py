@@ -23,7 +23,7 @@ class Table(NamedTuple):
 
 
 def typeset(text: str) -> str:
-    """Curled apostrophes, and no line break between a number and its word. For our own text, never the referee's."""
+    """Curls apostrophes, and keeps a number on one line with its word. For our text, never the referee's."""
     tied = re.sub(r"(?<=\d) (?=ft\b|hp\b|gp\b)|(?<=\bAC) (?=\d)| (?=[+−×]\d)", "\u00a0", text)
     return tied.replace("'", "’")
 
@@ -32,8 +32,8 @@ def paragraphs_of(notes: str) -> list[str]:
     return [part.strip() for part in re.split(r"\n\s*\n", notes) if part.strip()]
 
 
-def mustered(names: Iterable[str], many: int) -> str:
-    """Listed, with `many` or more of a kind only counted: Chief and Orc ×6."""
+def names_listed(names: Iterable[str], many: int) -> str:
+    """Some names as a list, with `many` or more of a kind only counted: Chief and Orc ×6."""
     kinds: dict[str, list[str]] = {}
     for name in names:
         kinds.setdefault(kind_of(name), []).append(name)

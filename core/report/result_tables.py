@@ -8,7 +8,7 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.sides import players_side
 from outflank.core.report import experience, gear
-from outflank.core.report.aftermath import Fight, fate_of, is_lost
+from outflank.core.report.aftermath import FightHistory, fate_of, is_lost
 from outflank.core.report.chronicle import Chronicle
 from outflank.core.report.prose import Passage, Table
 from outflank.core.report.rules import OUR_RULING
@@ -18,14 +18,14 @@ from outflank.core.rules.rulesets import scene_of
 _FATES = {"able": "", "down": "slain", "defenseless": "helpless", "escaped": "got away"}
 
 
-def _losses(sides: dict[str, list[Figure]], marks: dict[int, str], told: Chronicle, viewpoint: Viewpoint) -> Table:
-    """Damage dealt is the referee's to know, since it gives away the hit points of the slain."""
+def _losses(sides: dict[str, list[Figure]], marks: dict[int, str], history: Chronicle, viewpoint: Viewpoint) -> Table:
+    """The table of losses. Only the referee's has the damage dealt, which gives away the slain's hit points."""
     columns: dict[str, Callable[[Figure], object]] = {
-        "HP before": lambda each: told.firsts[each.id].hp,
+        "HP before": lambda each: history.firsts[each.id].hp,
         "After": lambda each: each.hp,
     }
-    columns |= {"Dealt": lambda each: told.dealt[each.id] or ""} if viewpoint.side is None else {}
-    felled = Counter(told.slayers.values())
+    columns |= {"Dealt": lambda each: history.dealt[each.id] or ""} if viewpoint.side is None else {}
+    felled = Counter(history.slayers.values())
     columns["Felled"] = lambda each: felled[each.id] or ""
     rows: list[tuple[str, ...]] = []
     for side, members in sides.items():
@@ -36,26 +36,29 @@ def _losses(sides: dict[str, list[Figure]], marks: dict[int, str], told: Chronic
     return Table("Losses", ("Mark", "Name", *columns, "Fate"), rows, tuple(range(2, 2 + len(columns))))
 
 
-def _spent(figures: list[Figure], told: Chronicle, end: Battle) -> Table:
+def _spent(figures: list[Figure], history: Chronicle, end: Battle) -> Table:
     rows, lying = [], {str(each.weapon) for each in end.dropped}
     for figure in figures:
-        before = told.firsts[figure.id]
+        before = history.firsts[figure.id]
         used, broken = ", ".join(gear.used_up(before, figure)), ", ".join(gear.broken(before, figure, lying))
         rows += [(figure.name, used, broken)] * bool(used or broken)
     note = None if rows else Passage(aside="Nothing was used up or broken.")
     return Table("Used up or broken", ("Name", "Used up", "Broken or lost"), rows, note=note)
 
 
-def _overcome(foe: Figure, side: str, fight: Fight, told: Chronicle) -> bool:
-    """Not one that a third side felled; and one that lay helpless all along counts only for the winner."""
-    if foe.down and (slayer := told.firsts.get(told.slayers.get(foe.id, -1))):
+def _overcome(foe: Figure, side: str, fight: FightHistory, history: Chronicle) -> bool:
+    """Whether a side earns experience for a foe.
+
+    Not for one that a third side felled; and one that lay helpless all along counts only for the winner.
+    """
+    if foe.down and (slayer := history.firsts.get(history.slayers.get(foe.id, -1))):
         return slayer.side == side
-    return is_lost(foe) and (foe.down or told.firsts[foe.id].able or fight.end.winner == side)
+    return is_lost(foe) and (foe.down or history.firsts[foe.id].able or fight.end.winner == side)
 
 
-def _experience(side: str, fight: Fight, told: Chronicle, viewpoint: Viewpoint) -> list[Table]:
+def _experience(side: str, fight: FightHistory, history: Chronicle, viewpoint: Viewpoint) -> list[Table]:
     own = [each for each in fight.fighters if each.side == side]
-    foes = [each for each in fight.fighters if opposed(each.side, side) and _overcome(each, side, fight, told)]
+    foes = [each for each in fight.fighters if opposed(each.side, side) and _overcome(each, side, fight, history)]
     kinds = [(kind, dice, count, experience.award(dice)) for kind, dice, count in experience.tally(foes)]
     points = sum(count * award for _, _, count, award in kinds)
     if not points:
@@ -75,16 +78,16 @@ def _experience(side: str, fight: Fight, told: Chronicle, viewpoint: Viewpoint) 
 
 
 def result_tables(
-    fight: Fight, told: Chronicle, viewpoint: Viewpoint, sides: dict[str, list[Figure]], marks: dict[int, str]
+    fight: FightHistory, history: Chronicle, viewpoint: Viewpoint, sides: dict[str, list[Figure]], marks: dict[int, str]
 ) -> list[Table]:
-    """`sides` holds the figures that the witness knows of."""
+    """The report's tables. `sides` holds the figures that the viewpoint knows of."""
     own = [figure for side, members in sides.items() if viewpoint.measures(side) for figure in members]
     players = viewpoint.side or players_side(fight.end)
     if players:
-        *earnings, last = _experience(players, fight, told, viewpoint)
+        *earnings, last = _experience(players, fight, history, viewpoint)
         notes = [last.note.aside] if last.note else []
         earnings.append(last._replace(note=Passage(aside=" ".join([*notes, OUR_RULING, experience.RULING]))))
     else:
         earnings = [Table("Experience", (), [], note=Passage(aside="It goes to the players’ side, and none is named."))]
     bill = gear.repair_bill(scene_of(fight.end), sides.get(players, []) if players else own)
-    return [_losses(sides, marks, told, viewpoint), _spent(own, told, fight.end), bill, *earnings]
+    return [_losses(sides, marks, history, viewpoint), _spent(own, history, fight.end), bill, *earnings]

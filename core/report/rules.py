@@ -26,7 +26,7 @@ def chapters(rules: RuleSet | None = None) -> list[Chapter]:
 
 
 def rule_named(book: Rulebook, id: str) -> Rule | None:
-    """The log may cite a rule that has since been switched off."""
+    """The rule with an id, in force or not, as the log may cite one that has since been switched off."""
     return book.in_force.get(id) or all_rules().get(id)
 
 

@@ -13,7 +13,7 @@ from outflank.core.rules.sources import ALL_OURS, OURS
 DAGGER = "†"
 
 
-class Chapter(NamedTuple):
+class CardChapter(NamedTuple):
     title: str
     source: str
     rules: list[Passage]
@@ -23,7 +23,7 @@ class RulesCard(NamedTuple):
     title: str
     subtitle: str
     settings: list[tuple[str, str]]
-    chapters: list[Chapter]
+    chapters: list[CardChapter]
     credits: list[Passage]
 
 
@@ -37,11 +37,11 @@ def _passage(packet: Packet, rule: Rule, rulings: bool) -> Passage:
 
 
 def rules_card(rules: RuleSet, rulings: bool = True) -> RulesCard:
-    """Without `rulings`, a dagger marks each rule that has one."""
+    """What the card for a rule set says. Without `rulings`, a dagger marks each rule that has one."""
     values, in_force = rulebook(rules).settings, chapters(rules)
     settings = [(each.label, values[each.id] or "none") for packet, _ in in_force for each in packet.settings]
     found = [
-        Chapter(packet.title, typeset(packet.source), [_passage(packet, rule, rulings) for rule in own])
+        CardChapter(packet.title, typeset(packet.source), [_passage(packet, rule, rulings) for rule in own])
         for packet, own in in_force
     ]
     credits = [

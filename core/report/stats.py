@@ -26,14 +26,14 @@ _OWN = frozenset(
 
 
 def defences(scene: Scene, figure: Figure) -> str:
-    """One number, or one for each arc if they differ: AC 4/5/5."""
+    """A figure's defence as one number, or one for each arc if they differ: AC 4/5/5."""
     name, _, _ = defence_text(scene, figure).rpartition(" ")
     numbers = [defence_text(scene, figure, arc).rpartition(" ")[2] for arc in ARCS]
     return f"{name} {numbers[0] if len(set(numbers)) == 1 else '/'.join(numbers)}"
 
 
 def attack_line(scene: Scene, figure: Figure) -> str:
-    """Its own bonus to hit, and its damage: +2, 1d6+1."""
+    """A figure's own bonus to hit, and its damage: +2, 1d6+1."""
     kind = scene.weapon(figure)
     mode: Mode = "shot" if kind and kind.missile == "strung" else "melee"
     attacks = [Attack(figure, figure, mode, weapon=figure.weapon, kind=kind, number=n) for n in range(figure.routine)]

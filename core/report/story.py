@@ -10,13 +10,13 @@ from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
-from outflank.core.report.prose import Passage, mustered
+from outflank.core.report.prose import Passage, names_listed
 from outflank.core.report.viewpoint import Sight, Viewpoint
 from outflank.core.rules.glory import oil
 
 FEWEST_TURNINGS, MOST_TURNINGS = 3, 6
 MOST_NAMED = 16  # of a round's wounded; more are only counted
-TRIFLE = 0.1  # a deed that costs a side less of its strength turns nothing
+TRIFLE = 0.1  # an action that costs a side less of its strength turns nothing
 _OIL = {rule.id for rule in oil.PACKET.rules}
 # By what becomes of a figure: what it does, what several do, and what another does to it.
 _VERBS = {
@@ -78,14 +78,14 @@ def _how(change: Change) -> str:
     return "a natural 20" if cause and blow and blow.figure == cause.figure and blow.amount == 20 else ""
 
 
-def _witnessed(changes: list[Change], sight: Sight) -> list[Change]:
-    """What was done to anyone comes before what followed from it."""
+def _seen_changes(changes: list[Change], sight: Sight) -> list[Change]:
+    """The changes that were in sight, with what was done to anyone before what followed from it."""
     seen = [change for change in changes if change.after and change.after.id in sight.seen and _what(change)]
     return sorted(seen, key=lambda change: not _VERBS[_what(change)][2])
 
 
-def _sentences(changes: Iterable[Change], told: Chronicle, sight: Sight) -> str:
-    """Figures to whom the same thing happened share a sentence."""
+def _sentences(changes: Iterable[Change], history: Chronicle, sight: Sight) -> str:
+    """Tells some changes in words. Figures to whom the same thing happened share a sentence."""
     alike: dict[tuple[str, int | None, str], list[str]] = {}
     for change in changes:
         assert change.after is not None
@@ -96,12 +96,12 @@ def _sentences(changes: Iterable[Change], told: Chronicle, sight: Sight) -> str:
         alike.setdefault((what, by, how), []).append(change.after.name)
     sentences = []
     for (what, by, how), names in alike.items():
-        (alone, several, done), whom = _VERBS[what], mustered(names, 5)
+        (alone, several, done), whom = _VERBS[what], names_listed(names, 5)
         if by is None:
             means = f" {'to' if what == 'down' else 'by'} {how}" * bool(how)
             sentences.append(f"{whom} {several if len(names) > 1 else alone}{means}.")
         else:
-            sentences.append(f"{told.firsts[by].name} {done} {whom}" + f" with {how}" * bool(how) + ".")
+            sentences.append(f"{history.firsts[by].name} {done} {whom}" + f" with {how}" * bool(how) + ".")
     return " ".join(sentences)
 
 
@@ -117,16 +117,16 @@ def _wounded(changes: list[Change], round: Round, viewpoint: Viewpoint) -> str:
     return f"Wounded: {', '.join(names)}." * bool(names)
 
 
-def _episode(round: Round, told: Chronicle, viewpoint: Viewpoint, before: Sight, sight: Sight) -> Episode:
+def _episode(round: Round, history: Chronicle, viewpoint: Viewpoint, before: Sight, sight: Sight) -> Episode:
     def shows(id: int | None, path: tuple[Square, ...]) -> bool:
         watched = before.scene.get(id) and sight.scene.get(id)
         return sight.explored is None or bool(watched and sight.explored.issuperset(path))
 
     moves = [(event.figure, event.path) for event in round.events if event.path and shows(event.figure, event.path)]
-    trails = [Trail(path, told.firsts[id].size) for id, path in moves if id in told.firsts]
-    changes = [change for deed in round.changes for change in _witnessed(deed, sight)]
-    deeds = _sentences((change for change in changes if _what(change) != "hurt"), told, sight)
-    passages = [Passage(text=words) for words in (deeds, _wounded(changes, round, viewpoint)) if words]
+    trails = [Trail(path, history.firsts[id].size) for id, path in moves if id in history.firsts]
+    changes = [change for group in round.changes for change in _seen_changes(group, sight)]
+    happenings = _sentences((change for change in changes if _what(change) != "hurt"), history, sight)
+    passages = [Passage(text=words) for words in (happenings, _wounded(changes, round, viewpoint)) if words]
     if viewpoint.side is None:
         passages += [Passage(aside=event.text) for event in round.events if event.kind == "note"]
     quiet = Passage(aside="Nobody is hurt." if viewpoint.side is None else "Nobody is seen to be hurt.")
@@ -142,8 +142,8 @@ def _swings(changes: list[Change]) -> Counter[str]:
     return Counter({side: swing for side, swing in swings.items() if swing})
 
 
-def _weight(changes: list[Change], told: Chronicle, whole: Counter[str]) -> tuple[float, str]:
-    """The largest part of its strength that a deed cost any side, and that side.
+def _weight(changes: list[Change], history: Chronicle, whole: Counter[str]) -> tuple[float, str]:
+    """The largest part of its strength that an action cost any side, and that side.
 
     A figure that is lost counts for all the hit points that it began with, and a leader for half the side besides.
     """
@@ -152,7 +152,7 @@ def _weight(changes: list[Change], told: Chronicle, whole: Counter[str]) -> tupl
         figure = change.after or change.before
         assert figure is not None
         swing = abs(_in_the_fight(change.after) - _in_the_fight(change.before))
-        worth = max(swing, told.firsts[figure.id].hp) if _is_loss(change) else swing
+        worth = max(swing, history.firsts[figure.id].hp) if _is_loss(change) else swing
         parts[figure.side] += worth / max(1, whole[figure.side]) + 0.5 * (figure.leader and _is_loss(change))
     return max((part, side) for side, part in parts.items())
 
@@ -162,35 +162,35 @@ def _is_loss(change: Change) -> bool:
 
 
 def _chosen(weighed: list[tuple[float, bool, Turning]]) -> list[Turning]:
-    """The first loss and the weightiest deeds, in the order that they happened."""
+    """The first loss and the weightiest actions, in the order that they happened."""
     first = next((turning for _, loss, turning in weighed if loss), None)
     ranked = sorted(weighed, key=lambda each: (each[2] is not first, -each[0]))[:MOST_TURNINGS]
     kept = [turning for place, (weight, _, turning) in enumerate(ranked) if weight >= TRIFLE or place < FEWEST_TURNINGS]
     return sorted(kept, key=lambda turning: turning.time)
 
 
-def story(told: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -> Story:
+def story(history: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -> Story:
     left, whole = Counter[str](), Counter[str]()
     for figure in start:
         left[figure.side] += _in_the_fight(figure)
-    for figure in told.firsts.values():
+    for figure in history.firsts.values():
         whole[figure.side] += _in_the_fight(figure)
     lines = {side: [(0.0, left[side])] for side in whole}
     episodes, weighed = [], []
-    for round, (before, sight) in zip(told.rounds, pairwise(viewpoint.sights), strict=True):
-        episodes.append(_episode(round, told, viewpoint, before, sight))
-        deeds = [(changes, swings) for changes in round.changes if (swings := _swings(changes))]
-        for place, (changes, swings) in enumerate(deeds, 1):
-            time = round.number - 1 + place / (len(deeds) + 1)
+    for round, (before, sight) in zip(history.rounds, pairwise(viewpoint.sights), strict=True):
+        episodes.append(_episode(round, history, viewpoint, before, sight))
+        actions = [(changes, swings) for changes in round.changes if (swings := _swings(changes))]
+        for place, (changes, swings) in enumerate(actions, 1):
+            time = round.number - 1 + place / (len(actions) + 1)
             left.update(swings)
             for side in swings:
                 lines.setdefault(side, [(0.0, 0)]).append((time, left[side]))
-            if seen := _witnessed(changes, sight):
-                weight, side = _weight(seen, told, whole)
+            if seen := _seen_changes(changes, sight):
+                weight, side = _weight(seen, history, whole)
                 state = (
                     f"{titled(side)}: {left[side]}\u00a0of\u00a0{whole[side]}\u00a0hp\u00a0left."
                     * viewpoint.measures(side)
                 )
-                passage = Passage(f"Round {round.number}.", _sentences(seen, told, sight), state)
+                passage = Passage(f"Round {round.number}.", _sentences(seen, history, sight), state)
                 weighed.append((weight, any(map(_is_loss, seen)), Turning(time, left[viewpoint.side or side], passage)))
     return Story(episodes, _chosen(weighed), {side: line for side, line in lines.items() if viewpoint.measures(side)})

@@ -15,7 +15,7 @@ from outflank.core.play.lab.estimates import chance
 from outflank.core.report import gear, stats, words
 from outflank.core.report.findings import share
 from outflank.core.report.goals import aim_of
-from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.lab_odds import LabVerdict
 from outflank.core.report.prose import Passage, paragraphs_of, typeset
 from outflank.core.report.rules import cribs
 from outflank.core.rules.rulesets import all_settings
@@ -75,12 +75,12 @@ def _details(scene: Scene, figure: Figure, usual_morale: int | None) -> Passage:
     )
     band = [f"with {figure.group}"] * bool(figure.group)
     scores = [f"{name.upper()} {figure.score(name)}" for name in ABILITIES if figure.bonus(name)]
-    nerve = [f"morale {figure.morale}"] * (figure.morale not in (None, usual_morale))
+    own_morale = [f"morale {figure.morale}"] * (figure.morale not in (None, usual_morale))
     traits = (("immune to", figure.immune), ("resists", figure.resistant), ("vulnerable to", figure.vulnerable))
     facts = (rule(scene, figure) for rule in (*scene.rules[hooks.TAG], *scene.rules[hooks.FACT]))
     sentences = (
         ", ".join(gear.carried(scene, figure)),
-        ", ".join(scores + nerve + band + ["infravision"] * figure.infravision),
+        ", ".join(scores + own_morale + band + ["infravision"] * figure.infravision),
         *(f"{how} {', '.join(what)}" for how, what in (*traits, ("spells:", figure.spells)) if what),
         *(fact.text for fact in facts if fact and fact.rule not in _TOLD_WITH_GEAR),
     )
@@ -106,7 +106,7 @@ def _usual_morale(group: list[Figure]) -> int | None:
     return mode([score for score in scores if score < morale.NEVER_CHECKS] or scores) if scores else None
 
 
-def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) -> GroupMorale:
+def _group_morale(scene: Scene, side: str, name: str, group: list[Figure], score: int) -> GroupMorale:
     moved, unmoved = ([each.name for each in group if bool(each.morale) is has] for has in (True, False))
     only = listed(moved) if len(moved) <= len(unmoved) else f"all but {listed(unmoved)}"
     whose = ": ".join(filter(None, (name, only * bool(unmoved))))
@@ -132,13 +132,13 @@ def _nerve(scene: Scene, side: str, name: str, group: list[Figure], score: int) 
 
 
 def _rooms(battle: Battle) -> list[Passage]:
-    """In order of name, with room 2 before room 10."""
+    """The key to the map's labels, in order of name, with room 2 before room 10."""
     keyed = (label for label in battle.map.labels if label.note)
     ordered = sorted(keyed, key=lambda label: re.sub(r"\d+", lambda number: number[0].zfill(6), label.text))
     return [Passage(f"{label.text} ({square_name(label.at)}).", label.note) for label in ordered]
 
 
-def _odds(battle: Battle, verdict: Verdict) -> list[Passage]:
+def _odds(battle: Battle, verdict: LabVerdict) -> list[Passage]:
     party = sorted(
         (each for each in battle.figures if each.side == verdict.party), key=lambda each: -verdict.dies.get(each.id, 0)
     )
@@ -152,14 +152,14 @@ def _odds(battle: Battle, verdict: Verdict) -> list[Passage]:
     ]
 
 
-def summary(scene: Scene, verdict: Verdict | None = None) -> Summary:
+def summary(scene: Scene, verdict: LabVerdict | None = None) -> Summary:
     battle = scene.battle
     sides = {side: Side(titled(side), [], []) for side in battle.sides}
     scores: dict[tuple[str, str], int] = {}
     for (side, name), group in morale.groups_of(scene).items() if morale.CHECK.id in scene.rules.in_force else ():
         if score := _usual_morale(group):
             scores[side, name] = score
-            sides[side].morale.append(_nerve(scene, side, name, group, score))
+            sides[side].morale.append(_group_morale(scene, side, name, group, score))
     for figure in battle.figures:
         sides[figure.side].lines.append(_stat_line(scene, figure, scores.get((figure.side, figure.group))))
     settings = [f"{all_settings()[id].label}: {value}" for id, value in battle.rules.settings]

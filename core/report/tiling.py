@@ -27,7 +27,7 @@ class Tiling(NamedTuple):
 
 
 def for_the_table(battle: Battle) -> Battle:
-    """Without what would tell the players which doors are locked, who is hiding or what their foes are after.
+    """The battle without what would tell the players of locked doors, hidden figures or their foes' goals.
 
     While the players' side is not known, nobody is on it.
     """
@@ -53,7 +53,7 @@ def _in_plain_sight(door: Door) -> bool:
 
 
 def without_secret_rooms(battle: Battle) -> tuple[Battle, frozenset[Square]] | None:
-    """With only the ground that needs no secret door, and that ground. None if secret doors lead nowhere new."""
+    """The battle with only the ground that needs no secret door, and that ground; None if that is all of it."""
     plan, side = battle.map, players_side(battle)
     if all(map(_in_plain_sight, plan.doors)):
         return None
@@ -76,7 +76,7 @@ def _ways_in(plan: Map) -> list[Square]:
 
 
 def tiled(floor: Floor, area: Area, across: int, down: int, drawn: frozenset[Square] | None = None) -> Tiling:
-    """A page that would show nothing but rock, or nothing of what is `drawn`, is left out."""
+    """Cuts an area into pages. One that would show nothing but rock, or nothing of what is `drawn`, is left out."""
 
     def shows(at: Square) -> bool:
         return at not in floor.rock and (drawn is None or at in drawn)

@@ -12,7 +12,7 @@ from outflank.core.model.gear import spoken
 
 
 def percent(chance: Fraction) -> str:
-    """Never 0% or 100% unless it is so."""
+    """A chance as a percentage, which is never 0% or 100% unless it is so."""
     if 0 < chance < Fraction(1, 1000):
         return "<0.1%"
     if Fraction(995, 1000) <= chance < 1:

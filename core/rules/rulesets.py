@@ -91,7 +91,7 @@ def part_named(name: str) -> tuple[Packet, list[str]]:
 
 
 def mixed(rules: RuleSet, add: Iterable[str] = (), drop: Iterable[str] = ()) -> RuleSet:
-    """A core or a turn order that is added takes the place of the old one."""
+    """The rule set with parts added and dropped. A core or a turn order that is added replaces the old one."""
     parts = set(rules.parts)
     added = [part_named(name) for name in add]
     roles = {packet.role for packet, _ in added} & {"core", "order"}

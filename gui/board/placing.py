@@ -10,7 +10,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
-from outflank.core.play.party.belongings import Belongings, welcomed
+from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.setup import formation
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import theme
@@ -220,7 +220,7 @@ class Placer(QObject):
         """Like `start`, for so many of each kind of figure."""
 
         def enlist(battle: Battle) -> tuple[Battle, list[Figure]]:
-            return welcomed(battle, formation.recruits(battle, bands, self._controller.game.seed), belongings)
+            return with_belongings(battle, formation.recruits(battle, bands, self._controller.game.seed), belongings)
 
         return bool(bands) and self.start(listed(bands), enlist, then)
 

@@ -15,7 +15,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import Spell
 from outflank.core.play.game.game import new_seed
-from outflank.core.play.party.belongings import Belongings, welcomed
+from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.setup import edits
 from outflank.core.play.setup.pictures import with_pictures
 from outflank.core.play.setup.references import guard_fault
@@ -109,7 +109,7 @@ class AwayEditor(SheetEditor):
         listed = {spell.name for spell in rules.spells}
         rules = replace(rules, spells=(*rules.spells, *(Spell(name) for name in figure.spells if name not in listed)))
         blank = Battle(title="", rules=rules, map=Map(3, 3))
-        self._battle, self._figure, self._save = welcomed(blank, [figure], belongings)[0], figure, save
+        self._battle, self._figure, self._save = with_belongings(blank, [figure], belongings)[0], figure, save
         self._seed = new_seed()
         keys = [_keys_of(figure, rolled)]
         super().__init__(parent, controller, title, self._battle, keys, fresh=rolled, left_out=_OF_THE_BOARD)

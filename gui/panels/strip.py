@@ -85,7 +85,7 @@ class Strip(QFrame):
         scene, opener = self._controller.game.scene, button(title)
         menu = QMenu(opener, toolTipsVisible=True)
         for offer in choices:
-            text = caption(f"{offer.label}\t{offer.verb.brief(scene, offer.action)}".rstrip())
+            text = caption(f"{offer.label}\t{offer.verb.short_note(scene, offer.action)}".rstrip())
             menu.addAction(text, partial(self._controller.take, offer.action)).setToolTip(self._explained(offer))
         return with_menu(opener, menu)
 

@@ -23,7 +23,7 @@ from outflank.gui.session.view_state import ViewState
 
 if TYPE_CHECKING:
     from outflank.core.play.lab.sample_fight import SampleFight
-    from outflank.core.report.lab_odds import Verdict
+    from outflank.core.report.lab_odds import LabVerdict
 
 
 class Controller(ViewState):
@@ -41,7 +41,7 @@ class Controller(ViewState):
         # What one feature sets and others read.
         self.bots_playing = False
         self.sample_fight: SampleFight | None = None  # one of the lab's, while it is on the timeline
-        self.lab_verdict: Callable[[], Verdict | None] = lambda: None  # on the battle as it now stands
+        self.lab_verdict: Callable[[], LabVerdict | None] = lambda: None  # on the battle as it now stands
 
     @property
     def own_game(self) -> Game:

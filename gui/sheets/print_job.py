@@ -6,7 +6,7 @@ from outflank.core.model.battle import Battle
 from outflank.core.play.game.game import Game
 from outflank.core.play.maps.shapes import around_all, overlap
 from outflank.core.report.fight_report import report
-from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.lab_odds import LabVerdict
 from outflank.core.report.tiling import for_the_table, without_secret_rooms
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.sheets.counters import counters_sheet
@@ -21,7 +21,7 @@ from outflank.gui.sheets.tiles import map_sheet
 class PrintJob(NamedTuple):
     sheet: str = "summary"
     paper: str = "a4"
-    odds: Verdict | None = None  # summary
+    odds: LabVerdict | None = None  # summary
     pictures: bool = False
     modifiers: bool = True  # summary
     players: bool = False  # report

@@ -5,7 +5,7 @@ from math import inf
 from PySide6.QtGui import QPainter
 
 from outflank.core.engine.scene import Scene
-from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.lab_odds import LabVerdict
 from outflank.core.report.prose import Passage
 from outflank.core.report.summary import Summary, summary
 from outflank.gui.paint import tokens
@@ -32,7 +32,7 @@ ROOMY_MAP = 380
 
 
 def summary_sheet(
-    scene: Scene, paper: Paper, odds: Verdict | None = None, modifiers: bool = True, pictures: bool = False
+    scene: Scene, paper: Paper, odds: LabVerdict | None = None, modifiers: bool = True, pictures: bool = False
 ) -> Printout:
     says, (width, height) = summary(scene, odds), paper.room
     head = [Section(masthead(says.title, says.subtitle, width))]

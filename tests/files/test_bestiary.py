@@ -16,7 +16,7 @@ from outflank.core.files.party import party_bytes, read_party
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import ABILITIES, CLASSES
-from outflank.core.play.party.belongings import Belongings, welcomed
+from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.party.upkeep import jobs
 from outflank.core.play.setup.formation import recruits
 from outflank.core.report.stats import stat_rows
@@ -151,7 +151,9 @@ def test_a_party_of_format_1():
 
 def test_a_house_weapon_and_a_portrait_come_along_into_other_rules():
     bestiary = read_bestiary(BESTIARY)
-    joined, _ = welcomed(battle(rules="evade"), [each.figure for each in bestiary.creatures], bestiary.belongings)
+    joined, _ = with_belongings(
+        battle(rules="evade"), [each.figure for each in bestiary.creatures], bestiary.belongings
+    )
     assert str(scene_of(joined).rules.weapons["glaive"].dice) == "2d4" and len(joined.pictures) == 1
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.random_encounter import LARGEST_SEED, random_encounter
 from outflank.core.files.scenarios import scenarios
-from outflank.core.play.maps.random_maps import SITES, Draws, walkable
+from outflank.core.play.maps.random_maps import SITES, SeededRandom, walkable
 from outflank.core.rules.rulesets import preset, presets
 
 FIRST, *REST = scenarios()
@@ -41,7 +41,7 @@ def test_the_largest_scenario_has_forty_a_side():
 @pytest.mark.parametrize("kind", SITES)
 def test_every_square_of_a_random_map_can_be_walked_to(kind):
     for seed in range(25):
-        plan, entrance, lair = SITES[kind](Draws(seed))
+        plan, entrance, lair = SITES[kind](SeededRandom(seed))
         rock = {at for area in plan.rock for at in plan.squares(area)}
         assert set(walkable(plan, entrance)) == set(plan.squares((0, 0, plan.width, plan.height))) - rock, seed
         assert bool(plan.doors) == (kind == "rooms")

@@ -18,7 +18,7 @@ from outflank.core.board.map import Backdrop
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Picture
 from outflank.core.play.game.game import Game
-from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.lab_odds import LabVerdict
 from outflank.gui.base import theme
 from outflank.gui.paint.pictures import encoded
 from outflank.gui.sheets.paper import write_pdf
@@ -103,7 +103,7 @@ def test_the_summary_gives_the_state_of_gear_and_the_referees_secrets(printed):
 
 
 def test_the_summary_gives_the_odds_when_the_lab_has_run(printed):
-    verdict = Verdict("Fairly safe.", "From 500 fights.", 500, "party", {}, 0, 0.25, 0, 3.25, {0: 0.25, 1: 0.9})
+    verdict = LabVerdict("Fairly safe.", "From 500 fights.", 500, "party", {}, 0, 0.25, 0, 3.25, {0: 0.25, 1: 0.9})
     text = words(printed(battle(man("Ada", (5, 5)), monster("Orc", (6, 5))), odds=verdict))
     assert re.search(
         r"The odds Fairly safe. A fight lasts 3.2 rounds on average. Likeliest to die: Ada 25% ?. From", text

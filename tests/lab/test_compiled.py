@@ -33,14 +33,14 @@ pickle.dump([tuple(fight(start, seed)) for start, seed in pickle.load(sys.stdin.
 built = pytest.mark.skipif(not (compiled.wanted() and compiled.is_built()), reason="no compiled engine is in use")
 
 
-def compiled_fights(bouts):
-    done = subprocess.run([sys.executable, "-c", SWITCH_ON + FIGHT], input=pickle.dumps(bouts), capture_output=True)
+def compiled_fights(fights):
+    done = subprocess.run([sys.executable, "-c", SWITCH_ON + FIGHT], input=pickle.dumps(fights), capture_output=True)
     assert not done.returncode, done.stderr.decode()
     return pickle.loads(done.stdout)
 
 
-def agree(bouts):
-    for (start, seed), fought in zip(bouts, compiled_fights(bouts), strict=True):
+def agree(fights):
+    for (start, seed), fought in zip(fights, compiled_fights(fights), strict=True):
         assert fought == tuple(fight(start, seed)), (start.battle.title, seed)
 
 

@@ -65,7 +65,7 @@ def test_an_urgent_trial_goes_before_one_that_was_started_first(workers, fought)
 
 def test_pictures_are_not_sent(fought, monkeypatch):
     sent, send = [], pool_module._Worker.send
-    monkeypatch.setattr(pool_module._Worker, "send", lambda *given: (sent.append(given[1].brief), send(*given)))
+    monkeypatch.setattr(pool_module._Worker, "send", lambda *given: (sent.append(given[1].assignment), send(*given)))
     fought(replace(brawl(), pictures=(Picture("map", bytes(1_000_000)),)), 2)
     assert sent and max(map(len, sent)) < 50_000
 

@@ -49,9 +49,9 @@ def answers(scene):
 def test_a_scene_that_has_come_through_a_fight_answers_as_a_new_one_does(rules, monkeypatch):
     resolve, checked = fights._FightRunner.resolve, []
 
-    def checking(bout, *pending):
-        resolve(bout, *pending)
-        assert answers(bout.scene) == answers(scene_of(bout.scene.battle))
+    def checking(runner, *pending):
+        resolve(runner, *pending)
+        assert answers(runner.scene) == answers(scene_of(runner.scene.battle))
         checked.append(pending)
 
     monkeypatch.setattr(fights._FightRunner, "resolve", checking)

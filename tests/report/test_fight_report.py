@@ -18,7 +18,7 @@ from outflank.core.report.experience import award, shares
 from outflank.core.report.fight_report import report
 from outflank.core.report.luck import luck_of
 from outflank.core.report.markdown import markdown, plain
-from outflank.core.report.prose import mustered
+from outflank.core.report.prose import names_listed
 from outflank.core.rules.rulesets import scene_of
 
 
@@ -100,7 +100,7 @@ def test_experience_is_shared_by_the_living_and_a_retainer_has_half(two_rounds):
 
 def test_a_crowd_is_counted_and_not_named():
     names = ["Orc 1", "Chief", "Orc 2", "Rat 1", "Orc 3", "Rat 2"]
-    assert mustered(names, 3) == "Orc\u00a0×3, Chief, Rat 1 and Rat 2"
+    assert names_listed(names, 3) == "Orc\u00a0×3, Chief, Rat 1 and Rat 2"
 
 
 def test_the_award_follows_the_classic_table():

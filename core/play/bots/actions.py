@@ -18,7 +18,7 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.squares import sleepers_near
-from outflank.core.play.bots.trials import Duel, by_itself
+from outflank.core.play.bots.trials import Duel, unaimed_trial
 from outflank.core.play.bots.worth import has_hold
 
 MOST_TARGETS: Final = 3
@@ -29,23 +29,23 @@ SHOT: Final = 3  # squares: every missile is tried at this range, with the real 
 
 
 def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
-    """For verbs that are usable. A plan may yet prove illegal."""
+    """A plan for each worthwhile use of these verbs, which must be usable. A plan may yet prove illegal."""
     found: list[Plan] = []
     at_figures = []
     for verb in verbs:
         if verb.aim == "figure":
             at_figures.append(verb)
         elif "wait" in verb.timing:
-            _waiting(now, verb, found)
+            _hold_plans(now, verb, found)
         elif verb.aim == "nothing":
-            _chores(now, verb, found)
+            _unaimed_plans(now, verb, found)
         else:
             for action in _aimed_at_the_ground(now, verb):
-                _offer(found, action, _foreseen(now, verb, action))
+                _offer(found, action, _expected_value(now, verb, action))
     if at_figures:
-        _blows(now, at_figures, found)
+        _attack_plans(now, at_figures, found)
     if found:
-        forgone, reason = _blow_forgone(now), partial(reasons.for_a_deed, now.view)
+        forgone, reason = _blow_forgone(now), partial(reasons.for_an_action, now.view)
         for plan in found:
             plan.reason = plan.reason or reason
             if forgone and now.view.rules.verbs[plan.action.name].cost != "move":
@@ -58,26 +58,26 @@ def _offer(found: list[Plan], action: Action, value: float, reason: str = "") ->
         found.append(Plan(action, reason, value))
 
 
-def _foreseen(now: Situation, verb: Verb, action: Action) -> float:
-    """On the real board."""
+def _expected_value(now: Situation, verb: Verb, action: Action) -> float:
+    """The expected value of an action, found by trying it on the real board."""
     value = 0.0
     for ending in foresee(now.view, (action,), rough=verb.aim != "figure"):
         value += ending.chance * now.evaluator.swing(ending.scene)
     return value * now.temperament.missiles if verb.hostile and "melee" not in verb.when(now.view, action) else value
 
 
-def _chores(now: Situation, verb: Verb, found: list[Plan]) -> None:
+def _unaimed_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:
     view, figure = now.view, now.figure
     for action in list(verb.uses(view, figure)):
-        if action.target is None and (trial := by_itself(view, figure, action)):
+        if action.target is None and (trial := unaimed_trial(view, figure, action)):
             if (change := -trial.taken[figure.hp]) > 0:
                 _offer(found, action, change * now.evaluator.worth(figure) * now.temperament.kinship - trial.used)
         elif aimed_well(view, figure, verb, action):
-            _offer(found, action, _foreseen(now, verb, action))
+            _offer(found, action, _expected_value(now, verb, action))
 
 
 def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
-    """Those within reach, and if it has something for a distance, the likeliest few of the rest."""
+    """The enemies worth trying: those within reach and, with a ranged attack, the likeliest few of the rest."""
     view, figure = now.view, now.figure
     kind = view.weapon(figure)
     ranged = any(verb.furthest > 1 for verb in verbs) or (
@@ -86,26 +86,28 @@ def _targets(now: Situation, verbs: list[Verb]) -> list[Figure]:
     if not ranged:
         if not any(in_time(view, figure, verb, ("melee",)) for verb in verbs):
             return []
-        return [each for each in view.near(figure, max(1, now.profile.span[1]), True) if each.able or each.helpless]
+        return [
+            each for each in view.near(figure, max(1, now.profile.span[1]), hostile=True) if each.able or each.helpless
+        ]
     seen = [foe for foe in now.foes[:NEAREST_TRIED] if view.in_sight(figure, foe)] + sleepers_near(view, figure)
     far = [foe for foe in seen if view.distance(figure, foe) > 2]
-    promises = [_promise(now, foe) for foe in far]
+    shot_values = [_shot_value(now, foe) for foe in far]
     found = [foe for foe in seen if view.distance(figure, foe) <= 2]
     for _ in range(min(len(far), MOST_TARGETS - 1)):
-        best = promises.index(max(promises))
+        best = shot_values.index(max(shot_values))
         found.append(far[best])
-        promises[best] = -1.0
+        shot_values[best] = -1.0
     return found
 
 
-def _promise(now: Situation, foe: Figure) -> float:
+def _shot_value(now: Situation, foe: Figure) -> float:
     view, figure = now.view, now.figure
     shot = matchup(now.profile, view.profile(foe)).estimate(view, view.distance(figure, foe), view.arc(foe, figure))
     return shot[foe.hp] * now.evaluator.worth(foe)
 
 
 class _Target:
-    """Someone that it might attack."""
+    """An enemy that the figure might attack."""
 
     def __init__(self, figure: Figure, worth: float, melee: bool, duel: Duel) -> None:
         self.figure = figure
@@ -114,7 +116,7 @@ class _Target:
         self.duel = duel
 
 
-def _mark(now: Situation, target: Figure) -> _Target:
+def _as_target(now: Situation, target: Figure) -> _Target:
     view, figure = now.view, now.figure
     attack = attack_for(view, Action("attack", figure.id, target.id))
     apart = min(attack.squares, SHOT)
@@ -122,21 +124,21 @@ def _mark(now: Situation, target: Figure) -> _Target:
     return _Target(target, now.evaluator.worth(target), attack.melee, Duel(view, figure, target, apart, edge))
 
 
-def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
+def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
     view, figure, evaluator = now.view, now.figure, now.evaluator
     targets = _targets(now, verbs)
     if not targets:
         return
     own = evaluator.worth(figure) * evaluator.kinship
-    marks = [_mark(now, target) for target in targets]
+    marks = [_as_target(now, target) for target in targets]
     for mark in marks:
         target = mark.figure
         # A sketch has no room for those who already have hold of it.
-        held = bool(target.conditions) and any(has_hold(view, each) for each in view.near(target, 1, True))
+        held = bool(target.conditions) and any(has_hold(view, each) for each in view.near(target, 1, hostile=True))
         for verb in verbs:
             if held or not verb.lone:
                 if aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
-                    _offer(found, action, _foreseen(now, verb, action))
+                    _offer(found, action, _expected_value(now, verb, action))
             elif trial := mark.duel.trial(verb):
                 value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
                 if len(marks) > 1:
@@ -151,7 +153,7 @@ def _blows(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
 
 
 def _blow_forgone(now: Situation) -> float:
-    """The worth of the blow that it could strike later this round, if it kept its action."""
+    """The value of the blow that the figure could strike later this round, if it kept its action."""
     view, figure, turn, furthest = now.view, now.figure, now.view.turn, now.profile.span[1]
     if turn is None or "melee" in turn.allows or "magic" in turn.allows or not furthest or not now.foes:
         return 0
@@ -164,7 +166,7 @@ def _blow_forgone(now: Situation) -> float:
 
 def _aimed_at_the_ground(now: Situation, verb: Verb) -> list[Action]:
     view, figure = now.view, now.figure
-    crowded = _crowded(now, verb)
+    crowded = _aiming_squares(now, verb)
     friends = [each for each in (figure, *view.near(figure, 1)) if not hostile(each, figure) and each.hp < each.max_hp]
     found: list[Action] = []
     for choice in verb.choices(view, figure):
@@ -179,22 +181,22 @@ def _aimed_at_the_ground(now: Situation, verb: Verb) -> list[Action]:
     return found
 
 
-def _crowded(now: Situation, verb: Verb) -> list[Square]:
+def _aiming_squares(now: Situation, verb: Verb) -> list[Square]:
     """Places to aim at the ground, with the most enemies and the fewest friends first."""
     view, block, foes = now.view, verb.block, now.foes[:NEAREST_TRIED]
     if block > 1:
         foes = [foe for foe in foes if view.distance(now.figure, foe) <= verb.furthest + 1]
     places = dict.fromkeys(at for foe in foes for at in around(foe.at, foe.size, 0, block))
-    return sorted(places, key=partial(_crowd, now, block))
+    return sorted(places, key=partial(_aim_rank, now, block))
 
 
-def _crowd(now: Situation, block: int, at: Square) -> int:
+def _aim_rank(now: Situation, block: int, at: Square) -> int:
     under = now.view.positions.within(at, block, 0 if block > 1 else 1)
     return sum(-1 if opposed(each.side, now.figure.side) else 2 for each in under)
 
 
-def _waiting(now: Situation, verb: Verb, found: list[Plan]) -> None:
-    """Letting the enemy strike first pays when it will probably miss, and neither is about to fall."""
+def _hold_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:
+    """Offers to hold initiative, which pays when the enemy will probably miss and neither is about to fall."""
     view, figure = now.view, now.figure
     action, engagers = Action(verb.name, figure.id), view.engagers(figure)
     if not engagers or (here := now.here).target is None or not here.melee or refusal(view, action):

@@ -15,7 +15,7 @@ from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.worth import Evaluator, stable_sum
 
 A_BLOW_KEPT: Final = 0.85  # an attack kept for later may never be made
-A_HAIR: Final = 5e-7  # answers as close as this are equal, and the last of them is given
+TIE_MARGIN: Final = 5e-7  # answers as close as this are equal, and the last of them is given
 
 
 def _blow_in_hand(evaluator: Evaluator, scene: Scene, figure: Figure) -> float:
@@ -38,7 +38,7 @@ def _value(evaluator: Evaluator, figure: Figure, temperament: Temperament | None
     return -99.0 * now.down - sum(each.hp for each in ending.figures if hostile(each, figure))
 
 
-class Answer:
+class BotAnswer:
     def __init__(self, choice: Choice, option: int, heeded: bool = True, margin: float | None = None) -> None:
         self.choice = choice
         self.option = option
@@ -55,10 +55,13 @@ class Answer:
         return chosen + (f", worth about {margin:.1f} hp more to its side" if margin >= 0.05 else ", with little in it")
 
 
-def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temperament: Temperament | None) -> Answer:
-    """`answers` are those that the step has had so far. With no temper it minds only wounds given and its life."""
+def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temperament: Temperament | None) -> BotAnswer:
+    """Picks the option with the best likely result. `answers` are those that the step has had so far.
+
+    With no temperament, the bot minds only the wounds that it gives and its own life.
+    """
     if temperament and not temperament.wits:
-        return Answer(choice, len(choice.options) - 1, heeded=False)
+        return BotAnswer(choice, len(choice.options) - 1, heeded=False)
     pending, figure, count = view.battle.pending, view[choice.figure], 1
     # Others may be waiting to act, such as a whole group that is running away.
     while count < len(pending) and pending[count].figure in (figure.id, pending[0].figure, pending[0].target):
@@ -70,5 +73,5 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temperament
         lines = foresee(scene, pending[:count], (*answers, option), rough=True)
         values.append(stable_sum([line.chance * _value(evaluator, figure, temperament, line.scene) for line in lines]))
     best = max(values)
-    chosen = max(option for option, value in enumerate(values) if value > best - A_HAIR)
-    return Answer(choice, chosen, margin=best - sorted(values)[-2] if temperament and len(values) > 1 else None)
+    chosen = max(option for option, value in enumerate(values) if value > best - TIE_MARGIN)
+    return BotAnswer(choice, chosen, margin=best - sorted(values)[-2] if temperament and len(values) > 1 else None)

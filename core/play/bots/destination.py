@@ -46,7 +46,9 @@ def _post(view: Scene, figure: Figure) -> list[Square]:
     return [figure.guards or figure.at]
 
 
-class _Walker:
+class _Router:
+    """Makes destinations for one figure, giving None for one that it has no way to."""
+
     def __init__(self, view: Scene, figure: Figure, doors: bool) -> None:
         self.view = view
         self.figure = figure
@@ -62,11 +64,11 @@ class _Walker:
 def destination_of(
     view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors: bool = True
 ) -> Destination | None:
-    """None if there is nowhere better to be."""
-    plan, patient, walker = view.battle.map, time_is_on_its_side(view, figure.side), _Walker(view, figure, doors)
+    """Where a figure should make for, or None if there is nowhere better to be."""
+    plan, patient, router = view.battle.map, time_is_on_its_side(view, figure.side), _Router(view, figure, doors)
     guarding = None
     if leash and (patient or quiet_rounds(view, memory) < PATIENCE) and (post := _post(view, figure)):
-        guarding = walker.toward(post, "to keep its post", pull=12, slack=leash if figure.guards else 1)
+        guarding = router.toward(post, "to keep its post", pull=12, slack=leash if figure.guards else 1)
     # A post that the referee has named comes before the side's goals.
     wanted = []
     for goal in view.battle.goals:
@@ -74,9 +76,9 @@ def destination_of(
             continue
         named = goal.figure.lower() == figure.name.lower()
         if goal.kind == "reach" and goal.area and (named or not goal.figure):
-            return walker.toward(plan.squares(goal.area), "to reach its goal", pull=9)
+            return router.toward(plan.squares(goal.area), "to reach its goal", pull=9)
         if goal.kind == "hold" and goal.area:
-            return walker.toward(plan.squares(goal.area), "to hold its ground", pull=6)
+            return router.toward(plan.squares(goal.area), "to hold its ground", pull=6)
         if goal.kind == "protect" and named and not figure.guards:
             return None
         if goal.kind == "kill":
@@ -86,23 +88,23 @@ def destination_of(
     closing, pull = "to close with the enemy", 0.3 if patient else 1.0
     if wanted:
         hunted = [at for foe in foes_in_view(view, figure.side) if foe.name.lower() in wanted for at in foe.squares]
-        if destination := walker.toward(hunted, closing, pull):
+        if destination := router.toward(hunted, closing, pull):
             return destination
-    destination = walker.along(field_to_foes(view, figure, doors), closing, pull)
+    destination = router.along(field_to_foes(view, figure, doors), closing, pull)
     if destination is None and (sleeping := [at for foe in sleepers_in_view(view, figure.side) for at in foe.squares]):
-        destination = walker.toward(sleeping, "to reach the enemy before it wakes", pull)
-    return destination or (None if patient else _search(walker, memory))
+        destination = router.toward(sleeping, "to reach the enemy before it wakes", pull)
+    return destination or (None if patient else _search(router, memory))
 
 
-def _search(walker: _Walker, memory: Memory) -> Destination | None:
-    view, searched = walker.view, set(memory.searched)
-    if destination := walker.toward(list(memory.leads), "to where the enemy was last seen"):
+def _search(router: _Router, memory: Memory) -> Destination | None:
+    view, searched = router.view, set(memory.searched)
+    if destination := router.toward(list(memory.leads), "to where the enemy was last seen"):
         return destination
     spots = search_spots(view.floor)
-    if destination := walker.toward([at for at in spots if at not in searched], "to look for the enemy"):
+    if destination := router.toward([at for at in spots if at not in searched], "to look for the enemy"):
         return destination
     # Once everywhere has been seen it goes round again, a far spot every few rounds.
     for at in spots[(view.battle.round // 6 * 7919) % len(spots) :][:8] if spots else []:
-        if destination := walker.toward([at], "to look for the enemy"):
+        if destination := router.toward([at], "to look for the enemy"):
             return destination
     return None

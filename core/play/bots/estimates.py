@@ -18,7 +18,7 @@ A_FAIR_SHOT: Final = 6  # squares
 
 
 class AttackEstimate(LossByHitPoints):
-    """What the attacker's whole routine is likely to take."""
+    """The share of a target's worth that an attacker's whole routine is likely to take."""
 
     def __init__(
         self, legal: bool, melee: bool, margin: int, hits: int, glances: int, damage: Damage, routine: int
@@ -37,14 +37,14 @@ _estimate = lru_cache(maxsize=4096)(AttackEstimate)  # a great many cases come t
 
 
 def estimate_of(scene: Scene, attack: Attack) -> AttackEstimate:
-    """On any board."""
+    """Estimates an attack in the scene given, without the cache that `Matchup` keeps."""
     found, legal = attack_odds(scene, attack), not refuse_attack(scene, attack)
     glances, damage = found.hit_table.grades.count(Grade.GLANCE), damage_of(scene, attack)
     return _estimate(legal, attack.melee, found.margin, found.hits, glances, damage, attack.attacker.routine)
 
 
 class Matchup:
-    """One build's plain attack on another."""
+    """Cached estimates of one profile's plain attack on another."""
 
     def __init__(self, attacker: Profile, target: Profile) -> None:
         self._attacker, self._target = attacker, target
@@ -74,7 +74,7 @@ class Matchup:
         return found
 
     def nominal(self, like: Scene) -> AttackEstimate:
-        """From the front, once the two have closed or found their range."""
+        """The estimate from the front, once the two have closed or found their range."""
         if self._nominal is None:
             nearest, furthest = self._attacker.span
             self._nominal = self.estimate(like, nearest if furthest else A_FAIR_SHOT)

@@ -1,4 +1,4 @@
-"""What an action is likely to bring: the real rules run over a few typical falls of the dice."""
+"""What an action is likely to bring: the real rules run over a few typical rolls of the dice."""
 
 from typing import Final
 
@@ -23,7 +23,7 @@ class Branch:
         self.hit = hit  # whether any roll on the way hit
 
 
-class _Forecaster:
+class _BranchRunner:
     """Follows one line of play through one step, and leaves the other falls of each die for later."""
 
     def __init__(self, first: Branch, wary_of: str | None, rough: bool) -> None:
@@ -78,4 +78,4 @@ def foresee(
     scene: Scene, pending: Pending, answers: tuple[int, ...] = (), wary: str | None = None, rough: bool = False
 ) -> list[Branch]:
     """Likely endings with their chances. Reactions are declined, except by the enemies of the `wary` side."""
-    return _Forecaster(Branch(1.0, scene, pending, list(answers), False), wary, rough).endings()
+    return _BranchRunner(Branch(1.0, scene, pending, list(answers), False), wary, rough).endings()

@@ -21,16 +21,16 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.plans import Plan, Plans
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.squares import SquareValue
-from outflank.core.play.bots.trials import parting, profile_after
+from outflank.core.play.bots.trials import cost_of_parting, profile_after
 from outflank.core.play.bots.worth import stable_sum
 
 MOST_FOES: Final = 4
 MOST_SQUARES: Final = 28
-MOST_LOOKED_INTO: Final = 4
+MOST_EVALUATED: Final = 4
 
 
 def stances(now: Situation, verb: Verb) -> list[Plan]:
-    """Those that are worth taking, with a verb that is open to the figure and suits it."""
+    """Plans for the stances worth taking, with a verb that is open to the figure and suits it."""
     view, figure, found = now.view, now.figure, []
     if verb.unable(view, figure):
         return []
@@ -58,7 +58,7 @@ def _cover_for(now: Situation, action: Action, ward: Figure) -> float:
 
 
 class MoveCandidate:
-    """The most that a move can be worth, until it has been looked into and has a plan."""
+    """A possible move. Its value is an upper bound until it has been evaluated and has a plan."""
 
     def __init__(
         self, value: float, at: Square, there: SquareValue, action: Action | None = None, plan: Plan | None = None
@@ -71,13 +71,13 @@ class MoveCandidate:
 
 
 class Walks(Plans):
-    """`view` may lend the figure a turn to move, to weigh a stance against it."""
+    """Plans to move, best first. `view` may lend the figure a turn to move, to weigh a stance against it."""
 
     def __init__(self, now: Situation, view: Scene) -> None:
         self._now, self._view, self._candidates = now, view, _candidates(now, view)
 
     def next(self) -> Plan | None:
-        """Only the best hope is ever looked into."""
+        """The next best move. Only the candidate with the highest bound is ever evaluated in full."""
         while True:
             best = None
             for candidate in self._candidates:
@@ -89,7 +89,7 @@ class Walks(Plans):
                 best.value = 0.0
                 return best.plan
             assert best.action is not None
-            best.plan = _looked_into(self._now, self._view, best.action, best.there, best.value)
+            best.plan = _evaluated(self._now, self._view, best.action, best.there, best.value)
             best.value = best.plan.value if best.plan else 0.0
 
 
@@ -100,7 +100,7 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
         view, figure, view.rules.verbs["move"]
     ):
         return []
-    loss = _loss(now)
+    loss = _cost_of_leaving(now)
     if loss and loss > _most_to_gain(now):
         return []
     candidates, charged = [], []
@@ -115,7 +115,7 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
             charged.append(target)
             for verb in open_verbs(view, figure):
                 if verb.travels and verb.hostile and usable(view, figure, verb):
-                    there = now.threats.at(candidate.at, profile_after(view, profile, verb, True))
+                    there = now.threats.at(candidate.at, profile_after(view, profile, verb, aimed=True))
                     candidates.append(
                         MoveCandidate(
                             now.gain(candidate.at, there), candidate.at, there, Action(verb.name, figure.id, target)
@@ -131,40 +131,43 @@ def _best_squares(now: Situation, view: Scene, loss: float) -> list[MoveCandidat
         value, place = now.gain(at, there) - loss, len(best)
         while place and value > best[place - 1].value:
             place -= 1
-        if value > 0 and place < MOST_LOOKED_INTO:
+        if value > 0 and place < MOST_EVALUATED:
             best.insert(place, MoveCandidate(value, at, there))
-    return best[:MOST_LOOKED_INTO]
+    return best[:MOST_EVALUATED]
 
 
-def _loss(now: Situation) -> float:
-    """What leaving those who engage it would cost."""
+def _cost_of_leaving(now: Situation) -> float:
+    """What it would cost the figure to leave the enemies that engage it."""
     view, figure = now.view, now.figure
     engagers = view.engagers(figure)
     if not engagers:
         return 0
-    share = stable_sum([parting(view, now.profile, view.profile(enemy))[figure.hp] for enemy in engagers])
+    share = stable_sum([cost_of_parting(view, now.profile, view.profile(enemy))[figure.hp] for enemy in engagers])
     return min(1.0, share) * now.evaluator.worth(figure) * now.temperament.kinship
 
 
 def _most_to_gain(now: Situation) -> float:
-    """One who is in the thick of it, with nowhere that it must be, can do no better than safety and a better blow."""
+    """An upper bound on what a move can gain.
+
+    One who is in melee, with nowhere that it must be, can do no better than safety and a better blow.
+    """
     here = now.here
     if not here.melee or now.burning or (now.destination and now.destination.urgent):
         return inf
     return now.temperament.caution * here.danger + here.offence / 2
 
 
-def _looked_into(now: Situation, view: Scene, action: Action, there: SquareValue, value: float) -> Plan | None:
-    """With the fends and fires on the way."""
+def _evaluated(now: Situation, view: Scene, action: Action, there: SquareValue, value: float) -> Plan | None:
+    """The plan for a move, valued with the fends and fires on its way; None if it is refused."""
     figure, verb = view[action.figure], view.rules.verbs[action.name]
     if verb.refuse(view, action):
         return None
     path = verb.route(view, action) or ()
     at, profile = path[-1], now.profile
     if verb.hostile:
-        there = now.threats.at(at, profile_after(view, profile, verb, True))
+        there = now.threats.at(at, profile_after(view, profile, verb, aimed=True))
         value = now.gain(at, there)
-    # What it is warned of before it has even stirred is in the toll.
+    # A warning that holds before the first step is already counted by `_cost_of_leaving`.
     if any(warn(view, figure, path) and not warn(view, figure, ()) for warn in view.rules[hooks.MOVE_WARNING]):
         # The blow at the end of a charge is left for later, as it is already counted in where the charge ends.
         turn = view.turn
@@ -172,12 +175,14 @@ def _looked_into(now: Situation, view: Scene, action: Action, there: SquareValue
         endings = foresee(stage, (action,), wary=figure.side, rough=True)
         value = 0.0
         for line in endings:
-            value += line.chance * (now.evaluator.swing(line.scene) + now.gain_in(line.scene) + _drawn(now, line.scene))
+            value += line.chance * (
+                now.evaluator.swing(line.scene) + now.gain_in(line.scene) + _blows_drawn(now, line.scene)
+            )
     return Plan(action, partial(reasons.for_a_move, now, at, there), value)
 
 
-def _drawn(now: Situation, after: Scene) -> float:
-    """The worth of the blows that enemies have spent on its way, and would otherwise have struck in their own turn."""
+def _blows_drawn(now: Situation, after: Scene) -> float:
+    """The value of the blows that enemies have spent on the move, and would otherwise have struck in their turn."""
     view, share = now.view, 0.0
     for foe in now.threats.near:
         if after[foe.figure.id].attacks_left < foe.figure.attacks_left and (foe.busy or view.foe(foe.figure)):

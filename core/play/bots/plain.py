@@ -46,7 +46,7 @@ def _walk(view: Scene, figure: Figure, foes: list[Figure], destination: Destinat
 
 
 def plain_plans(view: Scene, figure: Figure, memory: Memory, wits: bool = True) -> list[Plan]:
-    """Without `wits` it neither opens doors nor changes weapons."""
+    """The plain bot's plans, best first. Without `wits` it neither opens doors nor changes weapons."""
     if needed := _first_legal(view, figure, "stand", "wrestle"):
         return [Plan(needed, "gets up" if needed.name == "stand" else "wrestles on")]
     foe = view.foe(figure)
@@ -60,10 +60,10 @@ def plain_plans(view: Scene, figure: Figure, memory: Memory, wits: bool = True) 
         plans.append(walk)
     if attack := _attack(view, figure, foes):
         assert attack.target is not None
-        deed = "strikes" if attack_for(view, attack).melee else "shoots at"
-        plans.append(Plan(attack, f"{deed} {view[attack.target].name}, the nearest"))
+        phrase = "strikes" if attack_for(view, attack).melee else "shoots at"
+        plans.append(Plan(attack, f"{phrase} {view[attack.target].name}, the nearest"))
     elif wits and not in_action:
-        useless = not potency(view, figure, True) or not (figure.weapon or figure.attacks)
+        useless = not potency(view, figure, as_things_stand=True) or not (figure.weapon or figure.attacks)
         if useless and (arm := _first_legal(view, figure, "restring", "swap", "retrieve")):
             plans.insert(0, Plan(arm, "needs a weapon that it can use"))
         elif destination and (door := door_in_the_way(view, figure, destination.field)):

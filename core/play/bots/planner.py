@@ -12,7 +12,7 @@ from outflank.core.engine.verbs import has_work, refusal
 from outflank.core.model.battle import Action, Memory, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.bots.choices import Answer, best_answer
+from outflank.core.play.bots.choices import BotAnswer, best_answer
 from outflank.core.play.bots.plain import plain_plans
 from outflank.core.play.bots.plans import Plan, Plans, Ranked
 from outflank.core.play.bots.situation import Situation
@@ -21,33 +21,36 @@ from outflank.core.play.bots.temperament import Temperament, temperament_of
 from outflank.core.play.bots.view import recall, seen_by
 from outflank.core.play.odds.outcomes import Incremental
 
-Hand = Callable[[Figure], bool]
+FigureFilter = Callable[[Figure], bool]
 Decision = tuple[Plan | None, tuple[Memory, ...]]  # no plan ends the turn
 MOST_ACTIONS: Final = 8  # for one figure in one turn, in case some house rule lets it go round in circles
 
 
 def plans_for(view: Scene, figure: Figure, memory: Memory, temperament: Temperament | None) -> Plans:
-    """Legal, and best first. No temper is the plain bot."""
+    """A figure's legal plans, best first. With no temperament, they are the plain bot's."""
     if temperament is None or not temperament.wits:
         plans = plain_plans(view, figure, memory, wits=temperament is None)
         return Ranked([plan for plan in plans if not refusal(view, plan.action)])
     return Skilled(Situation(view, figure, memory, temperament))
 
 
-def _as_meant(plan: Plan, _: Action) -> str:
+def _original_reason(plan: Plan, _: Action) -> str:
     return plan.why
 
 
-def _as_it_turns_out(scene: Scene, view: Scene, plan: Plan) -> Plan | None:
-    """Something unseen may be in the way. A move then goes as far as it can."""
+def _made_legal(scene: Scene, view: Scene, plan: Plan) -> Plan | None:
+    """The plan if it is legal in the whole scene, or else a move as far along its path as is legal.
+
+    Something that the side cannot see may be in the way.
+    """
     if scene is view or not refusal(scene, plan.action):
         return plan
     path = view.rules.verbs[plan.action.name].route(view, plan.action) or ()
     shorter = (Action("move", plan.action.figure, at=at) for at in path[::-1])
-    return next((Plan(move, partial(_as_meant, plan)) for move in shorter if not refusal(scene, move)), None)
+    return next((Plan(move, partial(_original_reason, plan)) for move in shorter if not refusal(scene, move)), None)
 
 
-def _from_the_front(view: Scene, figure: Figure) -> int:
+def _distance_to_enemy(view: Scene, figure: Figure) -> int:
     least, at, size, side = -1, figure.at, figure.size, figure.side
     for placement in view.positions.placements:
         if placement.able and opposed(placement.side, side):
@@ -76,7 +79,7 @@ class TurnProgress:
 
 
 class _SideTurn:
-    """A side as it looks for someone with something to do."""
+    """What a side needs to look for a figure with something to do: its view, its memory and its order."""
 
     def __init__(
         self,
@@ -96,6 +99,8 @@ class _SideTurn:
 
 
 class Planner:
+    """Decides the bots' actions and answers for one game."""
+
     def __init__(self, seed: int) -> None:
         self.secret = crc32(f"tempers {seed}".encode())
         self.progress: TurnProgress | None = None
@@ -103,12 +108,15 @@ class Planner:
     def _temperament(self, figure: Figure) -> Temperament | None:
         return None if figure.tactics == "plain" else temperament_of(figure, self.secret)
 
-    def think_again(self) -> None:
-        """Someone else has changed the game, so those who found nothing to do may now find something."""
+    def reset_progress(self) -> None:
+        """Forgets which figures found nothing to do, since someone else has changed the game."""
         self.progress = None
 
-    def deciding(self, scene: Scene, memories: tuple[Memory, ...], plays: Hand) -> Incremental[Decision | None]:
-        """None if the turn is up to a person. It pauses after each figure that finds nothing to do."""
+    def deciding(self, scene: Scene, memories: tuple[Memory, ...], plays: FigureFilter) -> Incremental[Decision | None]:
+        """Decides the turn's next action, or gives None if it is up to a person.
+
+        It pauses after each figure that finds nothing to do.
+        """
         turn = scene.turn
         assert turn is not None
         plays_all = all(plays(each) for each in scene.figures if turn.includes(each))
@@ -117,17 +125,19 @@ class Planner:
         side_turn = self._side_turn(scene, memories)
         for figure in side_turn.figures:
             if plays(figure) and side_turn.progress.tries.get(figure.id, 0) < MOST_ACTIONS:
-                if plan := self._ask(side_turn, figure):
+                if plan := self._plan_for(side_turn, figure):
                     return plan, side_turn.memories
                 yield
         waiting = any(not plays(each) and has_work(scene, each) for each in side_turn.figures)
         return None if waiting or (turn.kept and not plays_all) else (None, side_turn.memories)
 
     def decide(self, scene: Scene, memories: tuple[Memory, ...]) -> Decision:
-        """The same at one go, when bots play everyone."""
+        """Decides the turn's next action without pausing, when bots play everyone."""
         side_turn = self._side_turn(scene, memories)
         for figure in side_turn.figures:
-            if side_turn.progress.tries.get(figure.id, 0) < MOST_ACTIONS and (plan := self._ask(side_turn, figure)):
+            if side_turn.progress.tries.get(figure.id, 0) < MOST_ACTIONS and (
+                plan := self._plan_for(side_turn, figure)
+            ):
                 return plan, side_turn.memories
         return None, side_turn.memories
 
@@ -143,7 +153,7 @@ class Planner:
             )
         if self.progress is None or not self.progress.is_of(round, turn):
             # The front rank moves first, to make room for the rest.
-            order = {each.id: _from_the_front(view, each) for each in own} if "move" in turn.allows else {}
+            order = {each.id: _distance_to_enemy(view, each) for each in own} if "move" in turn.allows else {}
             self.progress = TurnProgress(round, turn, order, {})
         if order := self.progress.order:
             ranks = [order.get(each.id, 0) * len(own) + number for number, each in enumerate(own)]
@@ -151,16 +161,19 @@ class Planner:
             own = [own[rank % len(own)] for rank in ranks]
         return _SideTurn(scene, view, memory, memories, own, self.progress)
 
-    def _ask(self, side_turn: _SideTurn, figure: Figure) -> Plan | None:
+    def _plan_for(self, side_turn: _SideTurn, figure: Figure) -> Plan | None:
         view, tries, found = side_turn.view, side_turn.progress.tries, None
         if has_work(view, figure):
             plans = plans_for(view, figure, side_turn.memory, self._temperament(figure))
             while found is None and (plan := plans.next()):
-                found = _as_it_turns_out(side_turn.scene, view, plan)
+                found = _made_legal(side_turn.scene, view, plan)
         tries[figure.id] = tries.get(figure.id, 0) + 1 if found else MOST_ACTIONS
         return found
 
-    def answer(self, scene: Scene, choice: Choice, answers: Sequence[int]) -> Answer:
-        """`scene` is from the start of the step, with that step pending; `answers` are those that it has had."""
+    def answer(self, scene: Scene, choice: Choice, answers: Sequence[int]) -> BotAnswer:
+        """Answers a choice for a bot's figure.
+
+        `scene` is from the start of the step, with that step pending; `answers` are those that it has had.
+        """
         figure = scene[choice.figure]
         return best_answer(seen_by(scene, figure.side), choice, answers, self._temperament(figure))

@@ -1,4 +1,4 @@
-"""What a bot might do, and rows of such plans that are worked out only as far as they are taken."""
+"""What a bot might do, and sequences of such plans that are worked out only as far as they are read."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ class Plan:
 
 
 class Plans:
-    """Best first. They are not generators, as a fight starts hundreds and takes one plan from each, or none."""
+    """A sequence of plans, best first.
+
+    It is not a generator, as a fight starts hundreds and takes one plan from each, or none.
+    """
 
     def next(self) -> Plan | None:
         return None
@@ -30,7 +33,7 @@ class Plans:
 
 
 class Ranked(Plans):
-    """Of equals, the first listed comes first."""
+    """A list of plans, given out by value. Of equals, the first listed comes first."""
 
     def __init__(self, plans: list[Plan]) -> None:
         self._left = plans
@@ -44,7 +47,7 @@ class Ranked(Plans):
 
 
 class Merged(Plans):
-    """Of equals, that of the first row comes first."""
+    """Two sequences of plans, merged by value. Of equals, the first sequence's comes first."""
 
     def __init__(self, first: Plans, second: Plans) -> None:
         self._first, self._second = first, second

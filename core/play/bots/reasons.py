@@ -25,7 +25,7 @@ def _percent(chance: float | Fraction) -> str:
     return f"{float(chance):.0%}"
 
 
-def for_a_deed(view: Scene, action: Action) -> str:
+def for_an_action(view: Scene, action: Action) -> str:
     figure, verb, endings = view[action.figure], view.rules.verbs[action.name], foresee(view, (action,))
     label = verb.label(view, action)
     if action.target is not None and verb.aim == "figure":
@@ -34,11 +34,11 @@ def for_a_deed(view: Scene, action: Action) -> str:
         likely = stable_sum([line.chance for line in endings if line.scene[target.id].down]) >= 0.3
         odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, AttackOdds) else []
         odds += ["and it may well kill"] * likely
-        deed = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
+        phrase = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
             label, f"picks {label.lower()} against"
         )
         return (
-            f"{deed} {'the wounded ' * (target.hp * 2 <= target.max_hp)}{target.name}"
+            f"{phrase} {'the wounded ' * (target.hp * 2 <= target.max_hp)}{target.name}"
             + f": {', '.join(odds)}" * bool(odds)
         )
     if action.at is None:
@@ -64,7 +64,7 @@ def for_a_move(now: Situation, at: Square, there: SquareValue, action: Action) -
     verb, figure = now.view.rules.verbs[action.name], replace(now.figure, at=at, facing=there.facing)
     step = quiet_step(now.view.with_figure(figure))
     if verb.hostile:
-        step.change(figure.id, conditions=profile_after(now.view, now.profile, verb, True).figure.conditions)
+        step.change(figure.id, conditions=profile_after(now.view, now.profile, verb, aimed=True).figure.conditions)
     arrive(step, figure.id, action.target, action.facing)
     if get_away(step, figure.id):
         return "makes a dash for it"

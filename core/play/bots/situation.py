@@ -21,12 +21,15 @@ from outflank.core.play.bots.worth import Evaluator
 
 WORTH_THE_TROUBLE: Final = 0.04
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
-IN_FIRE: Final = 0.25  # the share of its worth that it reckons to lose by staying in a hazard
+IN_FIRE: Final = 0.25  # the share of its worth that it expects to lose by staying in a hazard
 GOT_AWAY: Final = 9
 
 
 class Situation:
-    """All but the first few things are worked out when asked for, as a turn for blows alone needs none of them."""
+    """What the skilled bot knows of one figure's position, for scoring its moves.
+
+    Most of it is worked out only when asked for, as a turn for blows alone needs none of it.
+    """
 
     def __init__(self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament) -> None:
         goals = view.battle.goals
@@ -117,7 +120,7 @@ class Situation:
         return self._score(at, standing, self.attacks_left) - self._staying
 
     def gain_in(self, scene: Scene) -> float:
-        """The same, wherever it has ended up in that scene."""
+        """How much better the figure's position in another scene is than the one that it has."""
         figure = scene[self.figure.id]
         if not figure.able:
             return 0 if figure.standing or figure.down else GOT_AWAY

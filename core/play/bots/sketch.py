@@ -1,7 +1,7 @@
 """Sketches: battles of one or two figures on bare ground, for asking the real rules a question only once.
 
-A sketch is made from builds and a few numbers, and from nothing else. Its answer can therefore be kept for every fight
-to come, and a bot plays the same whether it has met the case before or not.
+A sketch is made from profiles and a few numbers, and from nothing else. Its answer can therefore be kept for every
+fight to come, and a bot plays the same whether it has met the case before or not.
 """
 
 from functools import lru_cache
@@ -43,7 +43,7 @@ def _ground(outdoors: bool, rise: int, cover: int, size: int, wide: bool) -> Flo
 
 
 def _sketched(like: Scene, figures: tuple[Figure, ...], floor: Floor, *profiles: Profile | None) -> Scene:
-    """`profiles` are those of the first figures, where they are known."""
+    """Makes a sketch of some figures. `profiles` are those of the first figures, where they are known."""
     steps = like.rules.steps
     turns = (Turn("us", ANY_TIME, steps[0] if steps else ""),)
     battle = Battle(
@@ -56,7 +56,7 @@ def _sketched(like: Scene, figures: tuple[Figure, ...], floor: Floor, *profiles:
 
 
 def alone(like: Scene, profile: Profile, hp: int = AMPLE, max_hp: int = AMPLE) -> Scene:
-    """`like` gives the rules, and whether it is outdoors."""
+    """A sketch of one figure. `like` gives the rules, and whether it is outdoors."""
     figure = replace(profile.figure, id=ACTOR, side="us", at=(_COLUMN, _ROW), hp=hp, max_hp=max_hp)
     return _sketched(like, (figure,), _ground(like.battle.map.outdoors, 0, 0, 1, False), profile)
 
@@ -71,7 +71,10 @@ def facing_off(
     engaged: bool = False,
     terrain: Terrain = LEVEL,
 ) -> Scene:
-    """`company` is how many others are on the target, and `engaged` whether some other enemy is on the actor."""
+    """A sketch of one figure placed to attack another.
+
+    `company` is how many others are on the target, and `engaged` whether some other enemy is on the actor.
+    """
     one, other, apart = actor.figure, target.figure, min(apart, LARGEST_MAP - 12)
     x, y, top = _COLUMN + other.size + apart - 1, _ROW - one.size // 2, _ROW - other.size // 2
     conditions = one.conditions | {"blind"} if terrain.blind else one.conditions

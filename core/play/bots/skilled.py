@@ -1,4 +1,4 @@
-"""The skilled bot: every legal deed, move and stance is weighed by what it gains over doing nothing."""
+"""The skilled bot: every legal action, move and stance is weighed by what it gains over doing nothing."""
 
 from typing import Final
 
@@ -48,13 +48,13 @@ class _Moves(Plans):
         stands = [plan for verb in postures for plan in stances(now, verb)]
         if stands and view.turn and "move" not in view.turn.allows:
             # A stance has to be declared before the figure's turn to move, in place of that move.
-            instead = Walks(now, given_the_turn(view, now.figure.id, False)).next()
+            instead = Walks(now, given_the_turn(view, now.figure.id, with_attack=False)).next()
             stands = [plan for plan in stands if instead is None or plan.value > instead.value]
         self._now, self._plans = now, Merged(Walks(now, view), Ranked(stands))
 
     def next(self) -> Plan | None:
         plan = self._plans.next()
-        # A move keeps the blow that it has in hand, so a deed goes first only if it beats the two together.
+        # A move keeps the blow that it has in hand, so an action goes first only if it beats the two together.
         if plan and self._now.attacks_left:
             plan.value += self._now.here.offence
         return plan

@@ -51,9 +51,9 @@ class Foe:
         self.figure, self.profile, self.worth = foe, scene.profile(foe), evaluator.worth(foe)
         self.at, self.size, self.facing, self.hp = foe.at, foe.size, foe.facing, foe.hp
         self.middle = centre(self.at, self.size)
-        its = combat_value(scene, self.profile)
-        self.shoots, self.far = its.shoots, its.far if is_able(foe) else -1
-        self.rivals = sum(distance(self.at, self.size, (ally.x, ally.y), 1) <= its.far for ally in allies)
+        combat = combat_value(scene, self.profile)
+        self.shoots, self.far = combat.shoots, combat.far if is_able(foe) else -1
+        self.rivals = sum(distance(self.at, self.size, (ally.x, ally.y), 1) <= combat.far for ally in allies)
         self.company, self.engaged, met = 0, False, False
         for ally in scene.attackers_of(scene.place_of(foe.id)):
             if not opposed(ally.side, side) and ally.id != id:
@@ -68,14 +68,14 @@ class Foe:
 
 
 class _Threat:
-    """What an enemy and one build can do to each other. The last three fields are of the square being weighed."""
+    """What an enemy and one profile can do to each other. The last three fields are of the square being weighed."""
 
     def __init__(self, scene: Scene, foe: Foe, profile: Profile, hp: int) -> None:
         self.foe, self.given, self.taken = foe, matchup(profile, foe.profile), matchup(foe.profile, profile)
         self.far = -1 if foe.busy else foe.far
         self.share = 1.0 / (1 + foe.rivals) if foe.shoots else WILL_COME / (1 + 0.8 * foe.rivals)  # that it comes on
         self.harm = self.share * self.taken.nominal(scene)[hp] if self.far >= 0 else 0.0
-        self.welcome = -1.0
+        self.counterblow = -1.0
         self.apart, self.close, self.mine = 0, False, False
 
 
@@ -110,9 +110,12 @@ class ThreatMap:
         return found
 
     def at(self, at: Square, profile: Profile, facing: int = ARRIVING) -> SquareValue:
-        """With a `facing` it is there already. Without, it has just come, and turns to its best target."""
+        """The value of standing on a square.
+
+        With a `facing` the figure is there already. Without, it has just come, and turns to its best target.
+        """
         scene, size, threats = self._scene, self._size, self._threats_to(profile)
-        its, arriving = combat_value(scene, profile), facing == ARRIVING
+        combat, arriving = combat_value(scene, profile), facing == ARRIVING
         danger, harms, shares, comers, mine, engaged, beset = 0.0, 0.0, 0.0, 0, 0, False, False
         first: _Threat | None = None
         nearest: _Threat | None = None
@@ -123,7 +126,7 @@ class ThreatMap:
                 nearest = threat
             threat.close = apart <= 2 and self._reached(foe, at, apart)
             if threat.close:
-                threat.mine, beset = self._takes_it_on(foe, at, apart, arriving), True
+                threat.mine, beset = self._would_be_foe(foe, at, apart, arriving), True
                 if threat.mine:
                     mine, engaged = mine + 1, engaged or apart == 1
             elif foe.profile.span[0] <= apart <= threat.far:  # inside a long weapon is as safe as beyond it
@@ -134,8 +137,8 @@ class ThreatMap:
                 elif scene.floor.in_sight(foe.at, foe.size, at, size):
                     danger += threat.harm
         standing = SquareValue(0.0, 0.0, None, False, comers > 0, facing)
-        if nearest and (its.shoots or its.casts or nearest.apart <= profile.span[1]):
-            self._strike(standing, at, profile, its, threats, engaged, arriving)
+        if nearest and (combat.shoots or combat.casts or nearest.apart <= profile.span[1]):
+            self._fill_best_attack(standing, at, profile, combat, threats, engaged, arriving)
         if arriving:
             toward = standing.target if standing.melee else nearest.foe.figure if nearest else None
             start, end = (
@@ -151,13 +154,13 @@ class ThreatMap:
             sides = self._open_sides(at) * 0.5
             danger += harms * sides / comers if sides < comers else harms
             answers = first.foe.profile.span[0] <= profile.span[1] and not (engaged and profile.span[0] > 1)
-            if standing.target is None and its.ready and answers:
-                standing.offence += min(shares, 0.7) * self._welcome(profile, first)
+            if standing.target is None and combat.ready and answers:
+                standing.offence += min(shares, 0.7) * self._counterblow_value(profile, first)
         standing.danger = danger * self._at_stake
         return standing
 
     def _blow_of(self, threat: _Threat, at: Square, facing: int, mine: int) -> float:
-        """From an enemy that reaches it. `mine` is how many have it for their foe."""
+        """The likely harm from an enemy that reaches the square. `mine` is how many have the figure for their foe."""
         scene, foe, middle = self._scene, threat.foe, centre(at, self._size)
         terrain = terrain_between(scene, foe.figure, foe.at, self._figure, at) if self._uneven else None
         side = arc_toward(facing, foe.middle[0] - middle[0], foe.middle[1] - middle[1], scene.rules.rear_from)
@@ -167,14 +170,14 @@ class ThreatMap:
             return 0.0
         return blow[self._hp] * (1.0 if threat.mine or not foe.busy else 0.35) * (SHIFTED if foe.rivals else 1.0)
 
-    def _welcome(self, profile: Profile, threat: _Threat) -> float:
-        """The worth of its blow at an enemy that comes to it, most likely at a charge."""
-        if threat.welcome < 0:
+    def _counterblow_value(self, profile: Profile, threat: _Threat) -> float:
+        """The value of the figure's blow at an enemy that comes to it, most likely at a charge."""
+        if threat.counterblow < 0:
             scene, foe = self._scene, threat.foe
             charger = with_condition(foe.profile, "charging")
             share = (threat.given.nominal(scene)[foe.hp] + 2 * nominal(scene, profile, charger)[foe.hp]) / 3
-            threat.welcome = share * foe.worth
-        return threat.welcome
+            threat.counterblow = share * foe.worth
+        return threat.counterblow
 
     def _touches(self, foe: Foe, at: Square) -> bool:
         return self._scene.floor.adjacent(at, self._size, foe.at, foe.size)
@@ -184,7 +187,7 @@ class ThreatMap:
             return False
         return self._touches(foe, at) if apart == 1 else self._scene.open_between(foe.figure, foe.at, self._figure, at)
 
-    def _takes_it_on(self, foe: Foe, at: Square, apart: int, arriving: bool) -> bool:
+    def _would_be_foe(self, foe: Foe, at: Square, apart: int, arriving: bool) -> bool:
         """Whether the figure would be the foe of an enemy that reaches it."""
         scene, figure = self._scene, self._figure
         if not arriving:
@@ -199,7 +202,7 @@ class ThreatMap:
         return scene.floor.has(foe.engaging, at)
 
     def _open_sides(self, at: Square) -> int:
-        """Free squares beside it that are no further from the enemy."""
+        """How many free squares beside this one are no further from the enemy."""
         scene, floor = self._scene, self._scene.floor
         if self._field is None:
             taken, id = NOWHERE, self._figure.id
@@ -208,15 +211,15 @@ class ThreatMap:
                     taken |= floor.body((placement.x, placement.y), placement.size)
             room = floor.room(self._size)
             self._free = room ^ (room & floor.overlapping(taken, self._size))
-            self._field = field_to_foes(scene, self._figure, False)
+            self._field = field_to_foes(scene, self._figure, doors=False)
         return (self._field.approaches(at) & self._free).bit_count() * self._size
 
-    def _strike(
+    def _fill_best_attack(
         self,
         best: SquareValue,
         at: Square,
         profile: Profile,
-        its: CombatValue,
+        combat: CombatValue,
         threats: list[_Threat],
         engaged: bool,
         arriving: bool,
@@ -225,13 +228,13 @@ class ThreatMap:
         scene, figure, size = self._scene, self._figure, self._size
         nearest, furthest = profile.span
         x, y = centre(at, size)
-        for threat in _nearest(threats) if its.shoots else threats:
+        for threat in _nearest(threats) if combat.shoots else threats:
             foe, apart, company = threat.foe, threat.apart, 0
             if nearest <= apart <= furthest:
                 if not (self._touches(foe, at) if apart == 1 else scene.open_between(figure, at, foe.figure, foe.at)):
                     continue
                 company = min(3, foe.company)
-            elif not (its.shoots and scene.floor.in_sight(at, size, foe.at, foe.size)):
+            elif not (combat.shoots and scene.floor.in_sight(at, size, foe.at, foe.size)):
                 continue
             elif scene.rules.alternate_diagonals:
                 apart += min(gaps(at, size, foe.at, foe.size)) // 2
@@ -247,14 +250,14 @@ class ThreatMap:
                 )
                 if value > best.offence:
                     best.offence, best.target, best.melee = value, foe.figure, blow.melee
-        if its.casts and not engaged:
+        if combat.casts and not engaged:
             for threat in threats:
                 if threat.apart <= SPELL_RANGE and scene.floor.in_sight(at, size, threat.foe.at, threat.foe.size):
                     best.offence = max(best.offence, SPELL_WORTH * self._temperament.missiles)
 
 
 def _closest(placements: list[Placement], at: Square) -> list[Placement]:
-    """The few that are weighed, as the crow flies."""
+    """The `MOST_WEIGHED` placements that are nearest to a square, as the crow flies."""
     (x, y), count = at, len(placements)
     ranks = [
         ((each.x - x) * (each.x - x) + (each.y - y) * (each.y - y)) * count + n for n, each in enumerate(placements)
@@ -264,7 +267,7 @@ def _closest(placements: list[Placement], at: Square) -> list[Placement]:
 
 
 def _nearest(threats: list[_Threat]) -> list[_Threat]:
-    """The few that are worth a shot. They are nearly in order already."""
+    """The nearest few threats, which are those worth a shot. They come nearly in order already."""
     found = threats.copy()
     for end in range(1, len(found)):
         threat, place = found[end], end

@@ -16,7 +16,7 @@ class Temperament(NamedTuple):
     wits: bool = True  # whether it uses anything but its plain attack
 
 
-TEMPERS: Final = {
+TEMPERAMENTS: Final = {
     temperament.name: temperament
     for temperament in (
         Temperament("skilled"),
@@ -31,7 +31,7 @@ _SECRET: Final = ("skilled", "berserk", "cautious", "skirmisher", "guard")
 
 
 def temperament_of(figure: Figure, secret: int) -> Temperament:
-    """A secret temperament is the same all through one game, and never named."""
+    """A figure's temperament. For "random" tactics it is a secret one, the same all through one game."""
     if figure.tactics != "random":
-        return TEMPERS.get(figure.tactics) or TEMPERS["skilled"]
-    return TEMPERS[_SECRET[crc32(f"{secret} {figure.id}".encode()) % len(_SECRET)]]
+        return TEMPERAMENTS.get(figure.tactics) or TEMPERAMENTS["skilled"]
+    return TEMPERAMENTS[_SECRET[crc32(f"{secret} {figure.id}".encode()) % len(_SECRET)]]

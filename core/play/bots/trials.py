@@ -1,4 +1,4 @@
-"""Deeds tried out in a sketch. How one can end is found once, and then weighed against any hit points."""
+"""Actions tried out in a sketch. How one can end is found once, and then weighed against any hit points."""
 
 from functools import lru_cache
 
@@ -36,7 +36,7 @@ class ExpectedLoss(LossByHitPoints):
 _loss = lru_cache(maxsize=4096)(ExpectedLoss)  # a great many trials come to the same
 
 
-class Trial:
+class ActionTrial:
     def __init__(self, scene: Scene, action: Action, wary: bool = False) -> None:
         taken: dict[_Fate, float] = {}
         dealt: dict[_Fate, float] = {}
@@ -62,19 +62,19 @@ class Duel:
         self._sketch: Scene | None = None
         memo = like.profile(actor).memo
         key = like.profile(target), apart, edge, actor.spent.attacks, actor.attacks_owed, target.attacks_owed
-        tried: dict[Verb, Trial | bool] | None = memo.get(key)
+        tried: dict[Verb, ActionTrial | bool] | None = memo.get(key)
         if tried is None:
             tried = memo[key] = {}
         self._tried = tried
 
-    def trial(self, verb: Verb) -> Trial | None:
-        """None if it cannot be made."""
+    def trial(self, verb: Verb) -> ActionTrial | None:
+        """The trial of a verb, or None if it cannot be used."""
         found = self._tried.get(verb)
         if found is None:
             self._sketch = scene = self._sketch or self._sketched()
             action = Action(verb.name, ACTOR, TARGET, modifiers=(Modifier("", "", self._edge),))
-            found = self._tried[verb] = not refusal(scene, action) and Trial(scene, action)
-        return found if isinstance(found, Trial) else None
+            found = self._tried[verb] = not refusal(scene, action) and ActionTrial(scene, action)
+        return found if isinstance(found, ActionTrial) else None
 
     def _sketched(self) -> Scene:
         like, actor, target = self._like, self._actor, self._target
@@ -82,34 +82,38 @@ class Duel:
         if not (actor.spent.attacks or actor.attacks_owed or target.attacks_owed):
             return scene
         one = replace(scene[ACTOR], spent=Spent(attacks=actor.spent.attacks), attacks_owed=actor.attacks_owed)
-        return scene.with_figure(one, True).with_figure(replace(scene[TARGET], attacks_owed=target.attacks_owed), True)
+        return scene.with_figure(one, same_profile=True).with_figure(
+            replace(scene[TARGET], attacks_owed=target.attacks_owed), same_profile=True
+        )
 
 
-def by_itself(like: Scene, figure: Figure, action: Action) -> Trial | None:
-    """For a deed aimed at nothing. None if it needs something that is not in a sketch, such as a door."""
+def unaimed_trial(like: Scene, figure: Figure, action: Action) -> ActionTrial | None:
+    """The trial of an action aimed at nothing. None if it needs something that a sketch lacks, such as a door."""
     profile = like.profile(figure)
     hp, max_hp = (figure.hp, figure.max_hp) if figure.items else (AMPLE, AMPLE)
     key = action.name, action.number, hp, max_hp
-    found: Trial | bool | None = profile.memo.get(key, False)
+    found: ActionTrial | bool | None = profile.memo.get(key, False)
     if isinstance(found, bool):
         scene, action = alone(like, profile, hp, max_hp), replace(action, figure=ACTOR)
-        found = profile.memo[key] = None if refusal(scene, action) else Trial(scene, action)
+        found = profile.memo[key] = None if refusal(scene, action) else ActionTrial(scene, action)
     return found
 
 
-def parting(like: Scene, mover: Profile, enemy: Profile) -> ExpectedLoss:
+def cost_of_parting(like: Scene, mover: Profile, enemy: Profile) -> ExpectedLoss:
     """What it costs to step away from an enemy that engages it."""
     key = "parting", enemy
     found: ExpectedLoss | None = mover.memo.get(key)
     if found is None:
         scene = facing_off(like, mover, enemy, 1)
         action = Action("move", ACTOR, at=shifted(scene[ACTOR].at, 2))
-        found = mover.memo[key] = ExpectedLoss() if refusal(scene, action) else Trial(scene, action, wary=True).taken
+        found = mover.memo[key] = (
+            ExpectedLoss() if refusal(scene, action) else ActionTrial(scene, action, wary=True).taken
+        )
     return found
 
 
 def profile_after(like: Scene, profile: Profile, verb: Verb, aimed: bool) -> Profile:
-    """With the conditions that a stance or a charge gives it."""
+    """A profile with the conditions that a stance or a charge gives it."""
     found: Profile | None = profile.memo.get(verb)
     if found is None:
         step = quiet_step(facing_off(like, profile, profile, 4))

@@ -33,7 +33,7 @@ def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> DistanceField:
 
 
 def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> DistanceField:
-    """A large figure that cannot stand on a goal makes for the squares beside it."""
+    """The distances to some goals. A large figure that cannot stand on one makes for the squares beside it."""
     floor, size = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, figure.size
     field = floor.field(size, floor.overlapping(goals, size))
     if size > 1 and field.steps(figure.at) == NO_WAY:

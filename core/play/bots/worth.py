@@ -47,7 +47,7 @@ def damage_of(scene: Scene, attack: Attack) -> Damage:
 
 
 def stable_sum(amounts: list[float]) -> float:
-    """As `sum`, which rounds in another way from Python 3.12 on, so that a seed would no longer give the same fight."""
+    """Adds floats in order. `sum` rounds differently from Python 3.12 on, which would change a seed's fight."""
     total = 0.0
     for amount in amounts:
         total += amount
@@ -55,7 +55,7 @@ def stable_sum(amounts: list[float]) -> float:
 
 
 def share_lost(hp: int, lost: int) -> float:
-    """Of a figure's worth. A negative loss is healing."""
+    """The share of a figure's worth that goes with some of its hit points. A negative loss is healing."""
     return 1 if lost >= hp else (1 - FOR_THE_KILL) * lost / (hp if lost >= 0 else hp - lost)
 
 
@@ -85,7 +85,7 @@ def has_hold(scene: Scene, figure: Figure) -> bool:
 
 
 def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> float:
-    """Its average damage in a round against a common enemy."""
+    """A figure's average damage in a round against a common enemy."""
     kind = scene.weapon(figure)
     mode: Mode = "shot" if kind and kind.missile == "strung" else "melee"
     apart = 2 if mode == "shot" else scene.melee_range(figure)[0]
@@ -105,7 +105,7 @@ def _exposure(scene: Scene, figure: Figure) -> float:
 
 
 class CombatValue:
-    """What a build is good for."""
+    """How dangerous a figure with some profile is, and at what range."""
 
     def __init__(self, potency: float, ready: float, casts: bool, shoots: bool, far: int, worth: float) -> None:
         self.potency = potency
@@ -129,13 +129,13 @@ def combat_value(like: Scene, profile: Profile) -> CombatValue:
         far = kind.ranges[2] // 5 if kind and shoots else profile.speed // 5 + profile.span[1]
         readiness = 1 if figure.able else 0.5 if figure.helpless else 0
         worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * readiness
-        ready = potency(scene, figure, True)
+        ready = potency(scene, figure, as_things_stand=True)
         found = profile.combat_value = CombatValue(power, ready, casts, shoots, far, worth)
     return found
 
 
 def _shaken_off(before: Scene, was: Figure, after: Scene, now: Figure) -> Figure:
-    """As it will be once it has used its move on any remedy that has just come up, such as standing."""
+    """A figure as it will be once it has used its move on any remedy that has just come up, such as standing."""
     for verb in after.rules.verbs.values():
         if verb.cost == "move" and verb.aim == "nothing" and verb.suits(after, now) and not verb.suits(before, was):
             step = quiet_step(after)
@@ -164,7 +164,10 @@ def _changed_by(before: Scene, was: Figure, after: Scene, now: Figure, own: bool
 
 
 def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: bool = False) -> float:
-    """Of its worth, wounds aside. If `watched`, it is weighed again even when only its neighbours have changed."""
+    """The share of its worth that a figure keeps from one scene to another, wounds aside.
+
+    If `watched`, it is weighed again even when only its neighbours have changed.
+    """
     now = after[was.id]
     if not is_able(now):
         escaped = not (now.down or now.helpless) and own
@@ -208,7 +211,7 @@ class Evaluator:
         return 1.15 * worth if figure.leader else worth
 
     def swing(self, after: Scene, watched: int | None = None) -> float:
-        """How much better off the side is."""
+        """How much better off the side is in another scene."""
         total, scene = 0.0, self.scene
         for was, now in zip(scene.figures, after.figures):  # noqa: B905
             if (now is not was or now.id == watched) and was.standing:

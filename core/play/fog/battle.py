@@ -22,7 +22,7 @@ def _plain(weapon: Weapon | None) -> Weapon | None:
 
 
 def _outward(figure: Figure, seen: Collection[int]) -> Figure:
-    """What anyone can tell by looking."""
+    """A figure with only what anyone can tell by looking."""
     return Figure(
         id=figure.id,
         name=figure.name,
@@ -69,7 +69,10 @@ def _turns(battle: Battle, figures: tuple[Figure, ...]) -> Iterator[Turn]:
 def known_battle(
     battle: Battle, side: str, plan: Map, seen: Collection[int], view: Collection[Square], numbers: bool
 ) -> Battle:
-    """The side comes first, so its colour tells nothing of other sides. `numbers` keeps those of enemies in sight."""
+    """The battle as a side knows it. With `numbers`, the enemies in sight keep theirs.
+
+    The side comes first in the roster, so that its colour tells nothing of other sides.
+    """
     present = sorted((figure for figure in battle.figures if figure.id in seen), key=lambda each: each.side != side)
     figures = tuple((_whole if numbers or each.side == side else _outward)(each, seen) for each in present)
     sides = {side, *(figure.side for figure in figures)}

@@ -21,7 +21,7 @@ _ASIDE = (0.3, 0.9, -0.3, -0.9)  # squares from a wall at which to look for whoe
 
 
 def _pieces(wall: Wall) -> Iterator[Wall]:
-    """Cut at every line of the grid, and each running east, or else south."""
+    """Cuts a wall at every line of the grid, into pieces that run east, or else south."""
     (x1, y1), (x2, y2) = sorted((wall[:2], wall[2:]))
     cuts = {0.0, 1.0}
     for start, end in ((x1, x2), (y1, y2)):
@@ -32,7 +32,7 @@ def _pieces(wall: Wall) -> Iterator[Wall]:
 
 
 def squares_crossed(walls: Iterable[Wall]) -> set[Square]:
-    """By those that do not run along the grid."""
+    """The squares that walls cut through, as against running along their edges."""
     middles = (((x1 + x2) / 2, (y1 + y2) / 2) for wall in walls for x1, y1, x2, y2 in _pieces(wall))
     return {(floor(x), floor(y)) for x, y in middles if x != int(x) and y != int(y)}
 
@@ -44,7 +44,7 @@ def _heading(wall: Wall) -> Point:
 
 @lru_cache(maxsize=50_000)
 def _faces(wall: Wall) -> tuple[tuple[Wall, Square, Point | None], ...]:
-    """Each piece, with a square beside it and, unless it is that square's own edge, a point just short of it."""
+    """Each piece of a wall, with a square beside it and, unless it is that square's edge, a point just short of it."""
     found: dict[tuple[Wall, Square, Point | None], None] = {}
     for piece in _pieces(wall):
         (dx, dy), x, y = _heading(piece), (piece[0] + piece[2]) / 2, (piece[1] + piece[3]) / 2

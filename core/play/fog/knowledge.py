@@ -49,7 +49,7 @@ class _Known(NamedTuple):
 
 
 def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
-    """A figure that stands in the glow of an unseen light gets one of its own, so that nobody is taken for blind."""
+    """Adds a light for each figure that stands in the glow of an unseen one, so that nobody is taken for blind."""
     plan = scene.battle.map
     if not plan.dark:
         return scene
@@ -59,7 +59,9 @@ def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) ->
 
 
 class Knowledge:
-    """With `numbers`, enemies in sight keep theirs. It sees no more than `reach` squares.
+    """What one side of a game has seen and heard, moment by moment.
+
+    With `numbers`, enemies in sight keep theirs. The side sees no more than `reach` squares.
 
     The side is the players' unless it is given. While that is nobody, nothing is seen or heard.
     """
@@ -75,7 +77,7 @@ class Knowledge:
         self._view: tuple[Moment, _Known, View] | None = None
 
     def view(self, index: int | None = None) -> View:
-        """Of a moment of the current line; by default, the one shown."""
+        """What the side may be shown of a moment of the current line; by default, the one shown."""
         index = self.game.cursor if index is None else index
         known, moment, last = self._at(index), self.game.moments[index], self._view
         if last and last[0] is moment and last[1] is known:
@@ -91,13 +93,13 @@ class Knowledge:
         return self._view[2]
 
     def events(self, index: int) -> tuple[Event, ...]:
-        """That moment's lines of the log."""
+        """A moment's lines of the log, as the side hears them."""
         self._at(index)
         if index not in self._events:
-            self._events[index] = self._told(index, self._moments[index].events)
+            self._events[index] = self._filtered(index, self._moments[index].events)
         return self._events[index]
 
-    def _told(self, index: int, events: Sequence[Event]) -> tuple[Event, ...]:
+    def _filtered(self, index: int, events: Sequence[Event]) -> tuple[Event, ...]:
         if not (events and self.side):
             return ()
         after, earlier = self._at(index), max(0, index - 1)
@@ -129,7 +131,7 @@ class Knowledge:
                     void -= 1
                 else:
                     standing.append(event)
-            yield index, self.events(index) if len(standing) == len(events) else self._told(index, standing[::-1])
+            yield index, self.events(index) if len(standing) == len(events) else self._filtered(index, standing[::-1])
 
     def latest(self, count: int) -> list[Event]:
         """The last few lines of the log, up to the moment shown."""
@@ -150,7 +152,7 @@ class Knowledge:
         return self._known[index]
 
     def _remembered(self, battle: Battle) -> Explored:
-        """What the side brings to the next moment. If the players watch that, they saw the last one too."""
+        """The ground that the side remembers as a moment begins. If the players watch it, they saw the last too."""
         if not self._moments:
             return Explored()
         last = self._known[-1]

@@ -52,7 +52,7 @@ class LogFilter:
         self._figures = {figure.id: figure for battle in battles for figure in battle.figures}
 
     def of(self, events: Iterable[Event]) -> tuple[Event, ...]:
-        return tuple(filter(None, map(self._told, events)))
+        return tuple(filter(None, map(self._retold, events)))
 
     def _seen(self, id: int | None) -> Figure | None:
         return self._figures.get(id) if id is not None and (id in self._before or id in self._after) else None
@@ -65,7 +65,7 @@ class LogFilter:
         at = event.at if event.at and self._shows(event.at) else None
         return Event(kind or event.kind, titled(text), (), event.round, figure, target, at, amount)
 
-    def _told(self, event: Event) -> Event | None:
+    def _retold(self, event: Event) -> Event | None:
         if event.kind == "round":
             return self._as(event, f"Round {event.round}.")
         if event.kind == "result":
@@ -75,7 +75,7 @@ class LogFilter:
         actors = [id for id in (event.figure, event.target) if id is not None]
         named = actors if event.named is None else list(event.named)
         if not (actors or named):
-            return event if event.side == self._side else self._of_the_ground(event)
+            return event if event.side == self._side else self._of_a_square(event)
         if all(map(self._own, actors + named)):
             return event
         if event.kind == "move" and event.at:
@@ -90,13 +90,13 @@ class LogFilter:
         if event.kind in ("damage", "down"):
             return self._wound(event)
         if not named:
-            return self._of_the_ground(event)
+            return self._of_a_square(event)
         if event.kind == "spell" and self._seen(event.figure):
             named = actors  # its public wording leaves out whom it is cast on
         return self._as(event, event.public) if event.public and all(map(self._seen, named)) else None
 
-    def _of_the_ground(self, event: Event) -> Event | None:
-        """A line that names nobody is heard if its square is in sight."""
+    def _of_a_square(self, event: Event) -> Event | None:
+        """The public wording of a line that names nobody, if its square is in sight."""
         return self._as(event, event.public) if event.public and event.at and self._shows(event.at) else None
 
     def _move(self, event: Event) -> Event | None:
@@ -107,17 +107,17 @@ class LogFilter:
             path = tuple(takewhile(self._shows, event.path))
             return replace(self._as(event, f"{mover.name} moves out of sight."), at=None, path=path)
         path = tuple(takewhile(self._shows, reversed(event.path)))[::-1]
-        deed = "moves to" if mover.id in self._before else "comes into view at"
-        return replace(self._as(event, f"{mover.name} {deed} {square_name(event.at)}."), path=path)
+        phrase = "moves to" if mover.id in self._before else "comes into view at"
+        return replace(self._as(event, f"{mover.name} {phrase} {square_name(event.at)}."), path=path)
 
     def _blow(self, event: Event) -> Event | None:
-        striker, struck = self._seen(event.figure), self._seen(event.target)
+        attacker, victim = self._seen(event.figure), self._seen(event.target)
         own, kind = self._own(event.figure), event.kind
-        if striker and event.target is None:
-            return self._as(event, f"{striker.name} throws, and {_BLOWS[kind]}.", kind)
-        if striker is None and struck is None:
+        if attacker and event.target is None:
+            return self._as(event, f"{attacker.name} throws, and {_BLOWS[kind]}.", kind)
+        if attacker is None and victim is None:
             return None
-        who, whom = (each.name if each else _UNSEEN for each in (striker, struck))
+        who, whom = (each.name if each else _UNSEEN for each in (attacker, victim))
         rolled = f", rolling {event.amount}" if own and event.amount else ""
         return self._as(event, f"{who} {_BLOWS[kind]} {whom}{rolled}.", kind, event.amount * own)
 

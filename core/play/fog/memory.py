@@ -47,7 +47,7 @@ def carried_over(explored: Explored, before: Battle, after: Battle, side: str) -
     old, new = before.map, after.map
     if (old.width, old.height) != (new.width, new.height):
         return _resized(explored, before, after)
-    return explored if old is new or after.round or _build(old) == _build(new) else Explored()
+    return explored if old is new or after.round or _structure(old) == _structure(new) else Explored()
 
 
 def _changed_sides(before: Battle, after: Battle, side: str) -> bool:
@@ -56,7 +56,7 @@ def _changed_sides(before: Battle, after: Battle, side: str) -> bool:
     return any(figure.id in own and figure.side != side for figure in after.figures)
 
 
-def _build(plan: Map) -> object:
+def _structure(plan: Map) -> object:
     return plan.walls, plan.rock, plan.dark, [door.wall for door in plan.doors]
 
 

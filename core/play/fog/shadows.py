@@ -10,17 +10,17 @@ from outflank.core.board.floor import Floor
 from outflank.core.board.map import Wall
 from outflank.core.board.squares import Point
 
-_HAIR = 1e-7
+_EPSILON = 1e-7
 _SLICES = 2048  # of the view all round
 _Boxed = tuple[float, float, float, float, Wall]  # left, top, right, bottom
 _Edge = tuple[float, float, float]  # a point is on the dark side if a·x + b·y + c is not below 0
 
 
 def _shadow(wall: Wall, eye: Point) -> tuple[_Edge, ...]:
-    """With the eye as the origin."""
+    """The edges of a wall's shadow, with the eye as the origin."""
     ax, ay, bx, by = wall[0] - eye[0], wall[1] - eye[1], wall[2] - eye[0], wall[3] - eye[1]
     turn = ax * by - ay * bx
-    if abs(turn) < _HAIR:  # seen end on, it hides only its own line
+    if abs(turn) < _EPSILON:  # seen end on, it hides only its own line
         if ax * bx + ay * by <= 0:
             return ()
         x, y = (ax, ay) if abs(ax) + abs(ay) < abs(bx) + abs(by) else (bx, by)
@@ -36,7 +36,7 @@ def _boxed(ground: Floor) -> list[_Boxed]:
 
 
 def _unhidden(walls: list[_Boxed], eye: Point) -> Iterator[_Boxed]:
-    """The nearest first, leaving out those that are plainly behind others."""
+    """Yields the walls, nearest first, leaving out those that are plainly behind others."""
     (x, y), shut = eye, 0
     shutting: list[tuple[float, int]] = []  # how far off a wall ends, and the slices that it wholly covers
     for nearest, boxed in sorted((max(w[0] - x, x - w[2], w[1] - y, y - w[3]), w) for w in walls):
@@ -54,7 +54,7 @@ def _unhidden(walls: list[_Boxed], eye: Point) -> Iterator[_Boxed]:
 
 @lru_cache(maxsize=4096)
 def in_line(ground: Floor, eye: Point, reach: float) -> int:
-    """As a mask, out to `reach` squares along either axis."""
+    """The mask of the squares in line of sight of a point, out to `reach` squares along either axis."""
     (x, y), width = eye, ground.map.width
     left, right = max(0, ceil(x - reach - 0.5)), min(width - 1, floor(x + reach - 0.5))
     top, bottom = max(0, ceil(y - reach - 0.5)), min(ground.map.height - 1, floor(y + reach - 0.5))
@@ -85,12 +85,12 @@ def in_line(ground: Floor, eye: Point, reach: float) -> int:
 
 
 def _shaded(edges: tuple[_Edge, ...], x: float, down: float, first: float, last: float) -> tuple[float, float]:
-    """The columns of one row, in fractions, between which it lies."""
+    """The columns of one row, in fractions, between which a shadow lies."""
     for a, b, c in edges:
-        rest = b * down + c + _HAIR
-        if a > _HAIR:
+        rest = b * down + c + _EPSILON
+        if a > _EPSILON:
             first = max(first, x - 0.5 - rest / a)
-        elif a < -_HAIR:
+        elif a < -_EPSILON:
             last = min(last, x - 0.5 - rest / a)
         elif rest < 0:
             return 1, 0

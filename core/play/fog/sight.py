@@ -11,7 +11,7 @@ from outflank.core.rules.base.grid import INFRAVISION, lights
 
 
 def without_the_hidden(scene: Scene) -> Scene:
-    """Not even a hidden figure's torch may show."""
+    """The scene without its hidden figures, so that not even their torches show."""
     figures = scene.battle.figures
     shown = tuple(figure for figure in figures if not figure.hidden)
     return scene if len(shown) == len(figures) else scene.changed(figures=shown)
@@ -47,7 +47,7 @@ def in_view(scene: Scene, eyes: Iterable[Figure], reach: int = LARGEST_MAP) -> i
 
 
 def figures_in_view(scene: Scene, side: str, view: int) -> frozenset[int]:
-    """The side's own, wherever they are, and everyone else who stands or lies in sight."""
+    """The ids of a side's own figures, wherever they are, and of all others who stand or lie in sight."""
 
     def shows(figure: Figure) -> bool:
         if any(view & scene.floor.bit(at) for at in figure.squares):

@@ -9,9 +9,9 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Event, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.bots.planner import Hand, Planner, plans_for
+from outflank.core.play.bots.planner import FigureFilter, Planner, plans_for
 from outflank.core.play.bots.plans import Plan
-from outflank.core.play.bots.temperament import TEMPERS
+from outflank.core.play.bots.temperament import TEMPERAMENTS
 from outflank.core.play.bots.view import recall, seen_by
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.odds.outcomes import Incremental, finish
@@ -19,7 +19,7 @@ from outflank.core.play.odds.outcomes import Incremental, finish
 
 def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
     view = seen_by(scene, figure.side)
-    plans = plans_for(view, view[figure.id], recall(view, figure.side, view.battle.memories), TEMPERS["skilled"])
+    plans = plans_for(view, view[figure.id], recall(view, figure.side, view.battle.memories), TEMPERAMENTS["skilled"])
     ideas: dict[object, Plan] = {}
     for plan in plans.rest():
         action = plan.action
@@ -35,19 +35,19 @@ class BotPlayer:
         self.planner = Planner(game.seed)
         self._last: Moment | None = None
 
-    def step(self, plays: Hand) -> bool:
+    def step(self, plays: FigureFilter) -> bool:
         """Make the next moment. False if that is up to a person, or the fight is not on."""
         return finish(self.thinking(plays))
 
-    def thinking(self, plays: Hand) -> Incremental[bool]:
-        """As `step`, pausing after each figure that finds nothing to do."""
+    def thinking(self, plays: FigureFilter) -> Incremental[bool]:
+        """Makes the next moment as `step` does, pausing after each figure that finds nothing to do."""
         game = self.game
         if game.request:
             return self._answer(plays)
         if game.battle.turn is None:
             return False
         if game.moment is not self._last:
-            self.planner.think_again()
+            self.planner.reset_progress()
         decision = yield from self.planner.deciding(game.scene, game.battle.memories, plays)
         if decision is None:
             return False
@@ -56,7 +56,7 @@ class BotPlayer:
             return self._make(game.end_turn, None, "", memories)
         return self._make(partial(game.act, plan.action), game.scene[plan.action.figure], plan.why, memories)
 
-    def _answer(self, plays: Hand) -> bool:
+    def _answer(self, plays: FigureFilter) -> bool:
         game, pause, memories = self.game, self.game.moment.pause, self.game.battle.memories
         assert pause is not None
         figure = game.scene.get(pause.request.figure)
@@ -67,16 +67,16 @@ class BotPlayer:
         chosen = self.planner.answer(game.scene, pause.request, [answer.value for answer in pause.answers])
         return self._make(partial(game.answer, chosen.option), figure, chosen.why, memories)
 
-    def _make(self, deed: Callable[[], None], figure: Figure | None, why: str, memories: tuple[Memory, ...]) -> bool:
+    def _make(self, play: Callable[[], None], figure: Figure | None, why: str, memories: tuple[Memory, ...]) -> bool:
         round = self.game.battle.round
         reason = Event("reason", f"{figure.name} {why}.", round=round, figure=figure.id) if figure else None
-        self.game.as_bot(deed, reason, memories)
+        self.game.as_bot(play, reason, memories)
         self._last = self.game.moment
         return True
 
 
 def playing_out(game: Game) -> Incremental[None]:
-    """Bots on every side, from wherever the game is to the end of the fight."""
+    """Has bots play every side, from wherever the game is to the end of the fight, pausing often."""
     player = BotPlayer(game)
     if not game.battle.fighting:
         while player.step(lambda _: True):

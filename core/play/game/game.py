@@ -57,13 +57,15 @@ def standing_events(moments: Sequence[Moment]) -> list[Event]:
 
 
 class Game(History):
+    """A battle in play, with its history and its seed."""
+
     def __init__(
         self, moments: Sequence[Moment], seed: int, cursor: int = 0, line: int = 1, others: Sequence[Line] = ()
     ) -> None:
         super().__init__(moments, cursor, line, others)
         self.seed = seed
         self._scene: Scene | None = None
-        self._deeds: dict[tuple[int, int], ActionRecord | None] = {}
+        self._action_records: dict[tuple[int, int], ActionRecord | None] = {}
 
     @classmethod
     def of(cls, battle: Battle, seed: int) -> "Game":
@@ -107,7 +109,7 @@ class Game(History):
         With `turn`, one of `pace.turns_ahead`, the turns before that one are ended first. With `keep`, as for a
         person at the window, the turn lasts until it is ended, even if nobody has anything left to do in it.
         """
-        self._must_be_free()
+        self._check_no_question()
         turn = turn or self.scene
         if reason := refusal(turn, action):
             raise Illegal(reason.text)
@@ -119,12 +121,12 @@ class Game(History):
     def _take(self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = ()) -> None:
         if d20 is not None:
             check_answer(Roll(D20, "", ""), d20)
-        deed = ActionRecord(replace(self.battle, pending=pending), None if d20 is None else action.figure)
-        moment, deed = run(self.seed, Moment(deed.start, self._label(action), events, self.moment.drawn), deed)
+        record = ActionRecord(replace(self.battle, pending=pending), None if d20 is None else action.figure)
+        moment, record = run(self.seed, Moment(record.start, self._label(action), events, self.moment.drawn), record)
         asked = moment.pause.request if moment.pause else None
         if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, action.figure):
-            moment, deed = run(self.seed, moment, deed, Answer(d20, typed=True))
-        self._make(moment, deed)
+            moment, record = run(self.seed, moment, record, Answer(d20, typed=True))
+        self._make(moment, record)
 
     def _label(self, action: Action) -> str:
         return f"{self.scene[action.figure].name}: {self.scene.rules.verbs[action.name].label(self.scene, action)}"
@@ -134,10 +136,10 @@ class Game(History):
 
         With `remember`, the answer to a reaction becomes the figure's habit.
         """
-        self._make(*self._answered(self.moment, self._deed, value, remember))
+        self._make(*self._answered(self.moment, self._action_record, value, remember))
 
     def _answered(
-        self, moment: Moment, deed: ActionRecord | None, value: int | None, remember: bool
+        self, moment: Moment, record: ActionRecord | None, value: int | None, remember: bool
     ) -> tuple[Moment, ActionRecord | None]:
         if moment.pause is None:
             raise Illegal("Nothing is waiting for an answer")
@@ -155,8 +157,8 @@ class Game(History):
             habit = self.scene[request.figure].with_habit(request.rule, "never" if answer.value else "always")
             moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
-        moment, done = run(self.seed, replace(moment, label=label), deed or ActionRecord(moment.battle), answer)
-        return moment, deed and done
+        moment, done = run(self.seed, replace(moment, label=label), record or ActionRecord(moment.battle), answer)
+        return moment, record and done
 
     def _agreed(self, remember: bool) -> tuple[Moment, ActionRecord | None] | None:
         """The moment after a yes to the open reaction, if its figure's d20 is then the next die to be rolled."""
@@ -164,10 +166,10 @@ class Game(History):
         if not (pause and isinstance(choice := pause.request, Choice) and choice.reaction):
             return None
         by_hand = replace(self.moment, pause=replace(pause, by_hand=choice.figure))
-        moment, deed = self._answered(by_hand, self._deed, 0, remember)
+        moment, record = self._answered(by_hand, self._action_record, 0, remember)
         asked = moment.pause.request if moment.pause and moment.drawn == by_hand.drawn else None
         return (
-            (moment, deed) if isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, choice.figure) else None
+            (moment, record) if isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, choice.figure) else None
         )
 
     @property
@@ -180,18 +182,18 @@ class Game(History):
         if (agreed := self._agreed(remember)) is None:
             raise Illegal("That question takes no d20")
         check_answer(Roll(D20, "", ""), d20)
-        (moment, deed), before = agreed, self.moment.pause
+        (moment, record), before = agreed, self.moment.pause
         if before and moment.pause and before.by_hand is not None:  # the action that it interrupts keeps its real dice
             moment = replace(moment, pause=replace(moment.pause, by_hand=before.by_hand))
-        moment, done = run(self.seed, moment, deed or ActionRecord(moment.battle), Answer(d20, typed=True))
-        self._make(moment, deed and done)
+        moment, done = run(self.seed, moment, record or ActionRecord(moment.battle), Answer(d20, typed=True))
+        self._make(moment, record and done)
 
     def end_turn(self, and_idle: bool = False) -> None:
         """With `and_idle`, a turn that no person has used takes with it the idle turns of people that follow it.
 
         Ending another side's turn never passes over one of the players'.
         """
-        self._must_be_free()
+        self._check_no_question()
         if (turn := self.battle.turn) is None:
             raise Illegal("No turn is under way")
         players = players_side(self.battle)
@@ -199,47 +201,47 @@ class Game(History):
         self._begin("End turn", self.battle, Action(rounds.NEXT_TURN), *passing)
 
     def carry_out(self, label: str, orders: Pending, memories: tuple[Memory, ...]) -> None:
-        """Steps made by `table_steps.ordered`, such as a group's whole turn."""
-        self._must_be_free()
+        """Resolves steps made by `table_steps.ordered`, such as a group's whole turn."""
+        self._check_no_question()
         self._begin(label, replace(self.battle, memories=memories), *orders)
 
-    def as_bot(self, deed: Callable[[], None], why: Event | None, memories: tuple[Memory, ...]) -> None:
-        """Make one moment by `deed`, and keep in it the bot's reason and what it remembers."""
-        deed()
-        made, record = self.moment, self._deeds.pop(self._place, None)
+    def as_bot(self, play: Callable[[], None], why: Event | None, memories: tuple[Memory, ...]) -> None:
+        """Make one moment by calling `play`, and keep in it the bot's reason and what it remembers."""
+        play()
+        made, record = self.moment, self._action_records.pop(self._place, None)
         events = (why, *made.events) if why else made.events
         battle = replace(made.battle, memories=memories)
         self.moments[self.cursor] = replace(made, battle=battle, events=events, by_bot=True)
         self._rejoin()
-        self._deeds[self._place] = record and record._replace(lines=record.lines + bool(why))
+        self._action_records[self._place] = record and record._replace(lines=record.lines + bool(why))
 
     def fight(self) -> None:
         """Start the fight, or go back to one that set-up interrupted."""
-        self._must_be_free()
+        self._check_no_question()
         if len(self.scene.sides_in_fight) < 2:
             raise Illegal("A fight needs able figures on two sides")
         battle = replace(self.battle, fighting=True, over=False, winner=None)
         self._begin("Fight", battle, Action(rounds.SETTLE if battle.round else rounds.NEW_ROUND))
 
     def set_up(self) -> None:
-        self._must_be_free()
+        self._check_no_question()
         if self.battle.fighting:
             self._make(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
 
     def start_again(self) -> None:
-        """Back to the set-up from before the first round. The dice go on, so the next fight differs."""
+        """Goes back to the set-up from before the first round. The dice go on, so the next fight differs."""
         before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
         if not before or not (self.battle.round or self.battle.fighting):
             raise Illegal("No fight has begun")
         note = Event("edit", "Everything is put back as it was before the fight.")
         self._make(Moment(before[-1], "Start again", (note,), self.moment.drawn))
 
-    # The referee's last word
+    # The referee's edits and overrides
 
     def edit(self, label: str, battle: Battle) -> None:
-        """The referee's own change, which is a moment like any other."""
+        """Replaces the battle with the referee's changed one, as a moment like any other."""
         if self.request and not fits_in_a_pause(self.battle, battle):
-            self._must_be_free()
+            self._check_no_question()
         if battle == self.battle:
             return
         note = self._ruling(label, battle.round) if self.battle.round else ()
@@ -257,23 +259,26 @@ class Game(History):
         return (_KEEP,) if persons and after.turn and not rounds.ready(scene_of(after)) else ()
 
     def _edit_in_a_pause(self, label: str, battle: Battle, note: tuple[Event, ...]) -> None:
-        """The waiting step is run again with the answers that it has had. If its lines change, the old are void."""
-        assert self.moment.pause is not None
-        (told, given), later = so_far(self.seed, self.moment), self._deed.kept if self._deed else ()
-        start = ActionRecord(battle, self.moment.pause.by_hand, kept=(*given, *later))
-        moment, deed = run(self.seed, Moment(battle, label, (), self.moment.drawn), start)
-        events, lines = moment.events, self._lines_since(told)
-        if events[: len(told)] == told:
-            events = *note, *events[len(told) :]
-            deed = deed._replace(lines=lines + len(events))
-        else:
-            events = *self._ruling(label, told[0].round, lines), *events
-        self._make(replace(moment, events=events), deed)
+        """Makes an edit while a question is open.
 
-    def _lines_since(self, told: tuple[Event, ...]) -> int:
-        """From the first of those to the end of the log, with any notes among them."""
-        left, lines = list(told), 0
-        for event in reversed(self.log if told else ()):
+        The waiting step is run again with the answers that it has had. If its lines change, the old are void.
+        """
+        assert self.moment.pause is not None
+        (logged, given), later = so_far(self.seed, self.moment), self._action_record.kept if self._action_record else ()
+        start = ActionRecord(battle, self.moment.pause.by_hand, kept=(*given, *later))
+        moment, record = run(self.seed, Moment(battle, label, (), self.moment.drawn), start)
+        events, lines = moment.events, self._lines_since(logged)
+        if events[: len(logged)] == logged:
+            events = *note, *events[len(logged) :]
+            record = record._replace(lines=lines + len(events))
+        else:
+            events = *self._ruling(label, logged[0].round, lines), *events
+        self._make(replace(moment, events=events), record)
+
+    def _lines_since(self, logged: tuple[Event, ...]) -> int:
+        """Counts the lines from the first of these events to the end of the log, with any notes among them."""
+        left, lines = list(logged), 0
+        for event in reversed(self.log if logged else ()):
             if not left:
                 break
             lines += 1
@@ -295,7 +300,7 @@ class Game(History):
 
     def allow(self, action: Action, d20: int | None = None, keep: bool = False) -> None:
         """Take an action that the rules refuse."""
-        self._must_be_free()
+        self._check_no_question()
         if (reason := refusal(self.scene, action)) is None:
             self.act(action, d20, keep=keep)
             return
@@ -313,33 +318,35 @@ class Game(History):
         battle = replace(with_walks_ended(self.battle), fighting=True, round=max(1, self.battle.round))
         note: tuple[Event, ...] = ()
         if self.request:
-            told, _ = so_far(self.seed, self.moment)
-            note = self._ruling("drops the open question", battle.round, self._lines_since(told))
+            logged, _ = so_far(self.seed, self.moment)
+            note = self._ruling("drops the open question", battle.round, self._lines_since(logged))
         self._begin("End the fight", battle, Action(table_steps.VERDICT, style=winner or ""), events=note)
 
     @property
     def rolls(self) -> list[tuple[Roll, int]]:
-        """Those that led to this moment, with their totals. A saved battle does not keep them."""
-        given = self._deed.given if self._deed else ()
+        """The rolls that led to this moment, with their totals. A saved battle does not keep them."""
+        given = self._action_record.given if self._action_record else ()
         return [(request, answer.value) for request, answer in given if answer and isinstance(request, Roll)]
 
     def change_roll(self, number: int, total: int | None = None) -> None:
-        """Play the last deed over with one of `rolls` set, or else rolled again. The other answers stand."""
-        deed = self._deed
-        if deed is None or not 0 <= number < len(self.rolls):
+        """Play the last action over with one of `rolls` set, or else rolled again. The other answers stand."""
+        record = self._action_record
+        if record is None or not 0 <= number < len(self.rolls):
             raise Illegal("There is no roll to change")
         roll, was = self.rolls[number]
         if total is not None:
             check_answer(roll, total)
-        kept = [*deed.given, *deed.kept]
+        kept = [*record.given, *record.kept]
         place = [n for n, each in enumerate(kept) if isinstance(each.request, Roll)][number]
         kept[place] = Given(roll, None if total is None else Answer(total))
         change = "is rolled again" if total is None else f"is made {total}"
         label = f"“{roll.why}” was {was} on {roll.dice}, and {change}"
-        start = replace(deed.start, figures=_in_present_hands(deed.start, self.scene), memories=self.battle.memories)
-        note = self._ruling(label, start.round, deed.lines)
+        start = replace(
+            record.start, figures=_with_present_controls(record.start, self.scene), memories=self.battle.memories
+        )
+        note = self._ruling(label, start.round, record.lines)
         moment = Moment(start, "Reroll" if total is None else "Set a roll", note, self.moment.drawn)
-        self._make(*run(self.seed, moment, ActionRecord(start, deed.by_hand, kept=tuple(kept))))
+        self._make(*run(self.seed, moment, ActionRecord(start, record.by_hand, kept=tuple(kept))))
 
     @staticmethod
     def _ruling(text: str, round: int, voids: int = 0) -> tuple[Event, ...]:
@@ -347,7 +354,7 @@ class Game(History):
 
     # Making moments
 
-    def _must_be_free(self) -> None:
+    def _check_no_question(self) -> None:
         if self.request:
             raise Illegal("Answer the question first, or undo")
 
@@ -356,16 +363,16 @@ class Game(History):
         return self.cursor, id(self.moment)
 
     @property
-    def _deed(self) -> ActionRecord | None:
-        return self._deeds.get(self._place)
+    def _action_record(self) -> ActionRecord | None:
+        return self._action_records.get(self._place)
 
-    def _make(self, moment: Moment, deed: ActionRecord | None = None) -> None:
+    def _make(self, moment: Moment, record: ActionRecord | None = None) -> None:
         self._record(moment)
-        self._deeds[self._place] = deed
+        self._action_records[self._place] = record
 
     def _aside(self, label: str, battle: Battle, events: tuple[Event, ...]) -> None:
-        moment, deed = self.moment, self._deed
-        counted = deed and deed._replace(lines=deed.lines + len(events))
+        moment, record = self.moment, self._action_record
+        counted = record and record._replace(lines=record.lines + len(events))
         self._make(Moment(battle, label, events, moment.drawn, moment.pause), counted)
 
     def _begin(self, label: str, battle: Battle, *pending: Action, events: tuple[Event, ...] = ()) -> None:
@@ -373,8 +380,8 @@ class Game(History):
         self._make(*run(self.seed, Moment(start, label, events, self.moment.drawn), ActionRecord(start)))
 
 
-def _in_present_hands(battle: Battle, now: Scene) -> tuple[Figure, ...]:
-    """Its figures, played and rolled for as they are now."""
+def _with_present_controls(battle: Battle, now: Scene) -> tuple[Figure, ...]:
+    """A battle's figures, with the bots, tactics, real dice and habits that they have now."""
     return tuple(
         replace(was, bot=each.bot, tactics=each.tactics, real_dice=each.real_dice, habits=each.habits)
         for was in battle.figures

@@ -27,7 +27,7 @@ STAY = "stay"  # the name of a wish that a figure do nothing
 
 class Order(NamedTuple):
     action: Action
-    deed: str  # "charge"
+    label: str  # "charge"
     words: str  # to follow the figure's name
     turn: int  # how many are left in the round as its turn begins
     start: Square
@@ -54,39 +54,41 @@ class Proposal(NamedTuple):
     @property
     def tally(self) -> Counter[str]:
         """How many figures are to do each kind of thing."""
-        deeds = dict.fromkeys((order.deed, order.action.figure) for order in self.orders)
-        return Counter(deed for deed, _ in deeds)
+        labels = dict.fromkeys((order.label, order.action.figure) for order in self.orders)
+        return Counter(label for label, _ in labels)
 
     def of(self, id: int | None) -> list[Order]:
         return [order for order in self.orders if order.action.figure == id]
 
 
-class _Draft:
+class _ProposalBuilder:
+    """A proposal while it is being put together, with the scene as its orders so far would leave it."""
+
     def __init__(self, scene: Scene, seed: int) -> None:
-        self.scene, self.memories, self._mind = scene, scene.battle.memories, Planner(seed)
+        self.scene, self.memories, self._planner = scene, scene.battle.memories, Planner(seed)
         self.orders: list[Order] = []
         self.figures: set[int] = set()
 
     def add(self, action: Action, words: str = "") -> None:
         scene = self.scene
         verb, figure = scene.rules.verbs[action.name], scene[action.figure]
-        deed, path = verb.menu or verb.label(scene, action), verb.route(scene, action) or ()
-        words = words or _words(scene, action, deed.lower())
-        self.orders.append(Order(action, deed.lower(), words, len(scene.battle.turns), figure.at, path))
+        label, path = verb.menu or verb.label(scene, action), verb.route(scene, action) or ()
+        words = words or _words(scene, action, label.lower())
+        self.orders.append(Order(action, label.lower(), words, len(scene.battle.turns), figure.at, path))
         self.scene = rehearsed(scene, action)
 
     def keep(self, orders: Sequence[Order]) -> set[int]:
         """Add those that can still be done, and return whose cannot."""
-        balked: set[int] = set()
+        blocked: set[int] = set()
         for order in orders:
-            if order.action.figure in balked or refusal(self.scene, order.action):
-                balked.add(order.action.figure)
+            if order.action.figure in blocked or refusal(self.scene, order.action):
+                blocked.add(order.action.figure)
             else:
                 self.add(order.action, order.words)
-        return balked
+        return blocked
 
     def fill(self, ids: Collection[int]) -> Incremental[None]:
-        while decision := (yield from self._mind.deciding(self.scene, self.memories, lambda each: each.id in ids)):
+        while decision := (yield from self._planner.deciding(self.scene, self.memories, lambda each: each.id in ids)):
             plan, self.memories = decision
             if plan is None:
                 return
@@ -94,15 +96,15 @@ class _Draft:
             yield
 
     def grant(self, wish: Action, earlier: Sequence[Order]) -> None:
-        for action in _way_to(self.scene, wish, [order.action for order in earlier if order.path][:1]):
+        for action in _actions_for(self.scene, wish, [order.action for order in earlier if order.path][:1]):
             self.add(action)
 
 
 def _drafting(
     start: Scene, seed: int, old: Proposal | None = None, wish: Action | None = None, first: bool = False
 ) -> Incremental[Proposal]:
-    """Turns of one side that come together, as under personal initiative, are planned as one."""
-    draft, opening = _Draft(start, seed), start.battle.turns[0]
+    """Drafts a proposal for the turn. A side's consecutive turns, as in personal initiative, count as one."""
+    draft, opening = _ProposalBuilder(start, seed), start.battle.turns[0]
     while True:
         turn = draft.scene.battle.turns[0]
         own = {each.id for each in start.battle.figures if turn.includes(each) and each.able} - draft.figures
@@ -111,11 +113,11 @@ def _drafting(
         others = own - {mine.figure} if mine else own
         if old and mine and first:
             draft.grant(mine, old.of(mine.figure))
-        balked = draft.keep([order for order in old.orders if order.action.figure in others]) if old else set()
-        balked |= others - old.figures if old else others
+        blocked = draft.keep([order for order in old.orders if order.action.figure in others]) if old else set()
+        blocked |= others - old.figures if old else others
         if old and mine and not first:
             draft.grant(mine, old.of(mine.figure))
-        yield from draft.fill(balked)
+        yield from draft.fill(blocked)
         later = draft.scene.battle.turns[1:]
         if not (
             later and opening.only and later[0].only and (later[0].side, later[0].note) == (opening.side, opening.note)
@@ -125,7 +127,7 @@ def _drafting(
 
 
 def proposing(scene: Scene, seed: int, old: Proposal | None = None) -> Incremental[Proposal]:
-    """For the side whose turn it is. If it has no use for an idle turn, for the next that it has a use for.
+    """Proposes orders for the side whose turn it is: for this turn or, if it is idle, the next that is of use.
 
     What still holds of an `old` proposal for the same turn is kept.
     """
@@ -148,15 +150,18 @@ def with_tactics(scene: Scene, side: str, tactics: str) -> Scene:
 
 
 def amending(proposal: Proposal, wish: Action, seed: int) -> Incremental[Proposal]:
-    """With one figure doing as the referee wishes. The rest keep their orders, unless it gets in their way."""
+    """Redrafts a proposal with one figure doing as the referee wishes.
+
+    The rest keep their orders, unless it gets in their way.
+    """
     try:
         return (yield from _drafting(proposal.before, seed, proposal, wish))
     except Illegal:
         return (yield from _drafting(proposal.before, seed, proposal, wish, first=True))
 
 
-def _way_to(scene: Scene, wish: Action, earlier: list[Action]) -> list[Action]:
-    """A wish for a square brings the plain blow from there; one for a target, the move that it needs."""
+def _actions_for(scene: Scene, wish: Action, earlier: list[Action]) -> list[Action]:
+    """The actions that fulfil a wish: a move with the plain blow from there, or a blow with the move it needs."""
     if wish.name == STAY:
         return []
     verb, figure, reason = scene.rules.verbs[wish.name], scene[wish.figure], refusal(scene, wish)
@@ -164,7 +169,7 @@ def _way_to(scene: Scene, wish: Action, earlier: list[Action]) -> list[Action]:
         if reason:
             raise Illegal(reason.text)
         there = rehearsed(scene, wish)
-        blow = obvious_action(there, there[figure.id], False) if there[figure.id].able else None
+        blow = obvious_action(there, there[figure.id], may_throw_weapon=False) if there[figure.id].able else None
         return [wish, blow] if blow and blow.target is not None and not refusal(there, blow) else [wish]
     moves = [replace(move, target=wish.target) for move in earlier if move.name == "move"]
     if verb.aim == "figure" and wish.target is not None:
@@ -193,9 +198,9 @@ def _approach(scene: Scene, figure: Figure, target: Figure) -> list[Action]:
     return [Action("move", figure.id, target.id, best)] if best else []
 
 
-def _words(scene: Scene, action: Action, deed: str) -> str:
+def _words(scene: Scene, action: Action, label: str) -> str:
     if action.name == "move" and action.at:
         return f"goes to {square_name(action.at)}"
     target = scene.get(action.target)
     aim = f" ({target.name})" if target else f" ({square_name(action.at)})" if action.at else ""
-    return f"is to {deed}{aim}"
+    return f"is to {label}{aim}"

@@ -78,7 +78,7 @@ class History:
             self.others.append(Line(self.line, tuple(self.moments)))
 
     def _rejoin(self) -> None:
-        """The same deed meets the same dice, so a line that is played over again is shared, not doubled."""
+        """Shares the new moment with any other line that has the same, so that a line played over is not doubled."""
         now = self.cursor
         for line in self.others:
             if shared(self.moments, line.moments) >= now < len(line.moments) and line.moments[now] == self.moment:

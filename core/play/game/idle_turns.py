@@ -28,7 +28,7 @@ def idle(scene: Scene) -> bool:
     if turn is None or not {"wait", "missile", "stance"}.issuperset(turn.allows):
         return False
     shooters = (each for each in scene.battle.figures if "missile" in turn.allows and turn.includes(each))
-    shots = (obvious_action(scene, each, False) for each in shooters if each.able)
+    shots = (obvious_action(scene, each, may_throw_weapon=False) for each in shooters if each.able)
     return not any(shot and not refusal(scene, shot) for shot in shots)
 
 

@@ -32,7 +32,7 @@ def _stage(moment: Moment) -> str:
 
 
 def described(line: Line, lines: Sequence[Line]) -> str:
-    """How it ends, and the deed that sets it apart from the nearest of the other lines."""
+    """A line in words: how it ends, and the action that sets it apart from the nearest of the other lines."""
     last = line.moments[-1]
     ending = f"reaches {_stage(last)}" if last.battle.round else "in set-up"
     if last.battle.over:

@@ -46,10 +46,10 @@ class ActionRecord(NamedTuple):
     lines: int = 0  # of the log
 
 
-def run(seed: int, moment: Moment, deed: ActionRecord, answer: Answer | None = None) -> tuple[Moment, ActionRecord]:
+def run(seed: int, moment: Moment, record: ActionRecord, answer: Answer | None = None) -> tuple[Moment, ActionRecord]:
     """Resolve pending steps until none is left or one has to wait. A paused moment needs its answer."""
     pending, drawn, events = moment.battle.pending, moment.drawn, list(moment.events)
-    given, kept, by_hand, told = list(deed.given), list(deed.kept), deed.by_hand, 0
+    given, kept, by_hand, told = list(record.given), list(record.kept), record.by_hand, 0
     answers: tuple[Answer, ...] = ()
     if (pause := moment.pause) and answer:
         answers, by_hand, told = (*pause.answers, answer), pause.by_hand, pause.told
@@ -67,9 +67,9 @@ def run(seed: int, moment: Moment, deed: ActionRecord, answer: Answer | None = N
         events += step.events[told:]
         given += table.given
         drawn, answers, told = table.drawn, (), 0
-    lines = deed.lines + len(events) - len(moment.events)
+    lines = record.lines + len(events) - len(moment.events)
     made = Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)
-    return made, deed._replace(given=tuple(given), kept=tuple(kept), lines=lines)
+    return made, record._replace(given=tuple(given), kept=tuple(kept), lines=lines)
 
 
 def fits_in_a_pause(before: Battle, after: Battle) -> bool:
@@ -94,7 +94,7 @@ def so_far(seed: int, moment: Moment) -> tuple[tuple[Event, ...], tuple[Given, .
 
 
 def without_lost_walks(before: Battle, after: Battle) -> Battle:
-    """A walk ends if the walker has been put elsewhere, or if there is no longer room where it could last stop."""
+    """Drops each pending walk whose walker has been put elsewhere, or has no room where it could last stop."""
     was, now = scene_of(before), scene_of(after)
 
     def lost(walk: Action) -> bool:

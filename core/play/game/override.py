@@ -1,4 +1,4 @@
-"""The referee's leave to take an action that the rules refuse."""
+"""The referee's override: taking an action that the rules refuse."""
 
 from msgspec.structs import replace
 
@@ -13,11 +13,14 @@ from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action
 
-OVERRIDE = "leave:"  # before the name of a pending step that has it
+OVERRIDE = "leave:"  # before the name of an overridden step; saved battles hold this spelling
 
 
 def beyond_override(scene: Scene, action: Action) -> Reason | None:
-    """Why an action cannot be taken even so. Leave waives turns, states, ranges and sight, but supplies no gear."""
+    """Why an action cannot be taken even by override, or None if it can.
+
+    An override waives turns, states, ranges and sight, but supplies no gear.
+    """
     verb, figure, target = scene.rules.verbs.get(action.name), scene.get(action.figure), scene.get(action.target)
     if verb is None or figure is None or not figure.able or (scene.battle.fighting and scene.battle.turn is None):
         return refusal(scene, action)

@@ -22,7 +22,7 @@ class Given(NamedTuple):
 
 
 class Waiting(Exception):
-    """Drops the step. It is run again from its start once the request has an answer."""
+    """Raised to drop a step that needs a person's answer. It is run again from its start once it has one."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -65,7 +65,7 @@ def typist(scene: Scene, roll: Roll) -> Figure | None:
 class TableSource:
     """The source for one run of one step. It repeats the answers so far, then rolls or waits.
 
-    When a deed is played over, it first uses up `kept`, the answers from the time before.
+    When an action is played over, it first uses up `kept`, the answers from the time before.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Steps that only the table knows: a group's orders, passing turns over, the referee's leave and verdict.
+"""Steps that only the table has: a group's planned actions, skipping idle turns, overrides and ending the fight.
 
 They wait in `Battle.pending` with the engine's own, so they survive a question and a save.
 """
@@ -40,7 +40,7 @@ def _is_order(action: Action) -> bool:
 
 
 def proceed(step: Step, pending: Pending) -> Pending:
-    """As `run_step`."""
+    """Resolves the first pending step, the table's or the engine's, and returns what is pending after it."""
     first, rest, scene = pending[0], pending[1:], step.scene
     if first.name == rounds.NEXT_TURN:
         return run_step(step, (first, *dropwhile(_is_order, rest)))
@@ -67,13 +67,13 @@ def proceed(step: Step, pending: Pending) -> Pending:
 
 
 def _obey(step: Step, action: Action) -> None:
-    """One whose target has fallen or gone turns on whoever else is plainly there."""
+    """Queues a planned action. If its target has fallen or gone, the figure turns on whoever else is plainly there."""
     scene = step.scene
     if scene.battle.over or not scene[action.figure].able:
         return
     figure, verb = scene[action.figure], scene.rules.verbs.get(action.name)
     if reason := refusal(scene, action):
-        instead = obvious_action(scene, figure, False) if verb and verb.hostile else None
+        instead = obvious_action(scene, figure, may_throw_weapon=False) if verb and verb.hostile else None
         if instead is None or instead.target is None or refusal(scene, instead):
             step.log("reason", f"{figure.name} cannot do as planned. {reason.text}.", reason.rule, figure.id, public="")
             return

@@ -42,7 +42,10 @@ def kinds(battle: Battle, party: str) -> dict[Kind, list[Figure]]:
 
 
 def with_count(battle: Battle, kind: Kind, count: int) -> Battle:
-    """The last go first, and a leader last. Newcomers copy the others in turn, and form up beside them."""
+    """The battle with so many of a kind.
+
+    The last are removed first, and a leader last. Newcomers copy the others in turn, and form up beside them.
+    """
     there = [each for each in battle.figures if each.able and _kind_of(each) == kind]
     for figure in sorted(there, key=lambda each: not each.leader)[count:]:
         battle = without(battle, figure.id)
@@ -76,7 +79,7 @@ class Balance:
         return chance(tally.winners[self.party] if self.limit is None else tally.deadly, tally.fights, z)
 
     def wins_and_death(self, count: int) -> tuple[Estimate, Estimate]:
-        """The chances to show. A run that may stop as soon as it looks clear needs the wider interval."""
+        """The chances of a win and of a death, to show. A run that may stop once it looks clear has wider intervals."""
         tally = self.trials[count].tally
         z = Z if tally.fights >= self.fights else SURE
         return chance(tally.winners[self.party], tally.fights, z), chance(tally.deadly, tally.fights, z)
@@ -109,7 +112,7 @@ class Balance:
         return (few + many) // 2 if many - few > 1 else None
 
     def searching(self) -> Iterator[Trial]:
-        """Each trial must be run to its end before the next is asked for."""
+        """Yields the trials to run. Each must be run to its end before the next is asked for."""
         while True:
             if (count := self._next_count()) is not None:
                 yield from self._probing(count)
@@ -125,7 +128,7 @@ class Balance:
                 yield trial
 
     def _probing(self, count: int) -> Iterator[Trial]:
-        """Only as many fights as it takes to tell which side of the target this number lies."""
+        """Yields a trial of one number, with only as many fights as it takes to tell it from the target."""
         try:
             battle = with_count(self.start.battle, self.kind, count)
         except BadInput:

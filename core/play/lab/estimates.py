@@ -24,14 +24,14 @@ class Estimate(NamedTuple):
 
 
 def chance(count: int, fights: int, z: float = Z) -> Estimate:
-    """Wilson's interval, which stays honest near 0 and 1."""
+    """Estimates a chance from a count, with Wilson's interval, which holds near 0 and 1 too."""
     middle = (count + z * z / 2) / (fights + z * z)
     reach = z * sqrt(count * (fights - count) / fights + z * z / 4) / (fights + z * z)
     return Estimate(count / fights, middle - reach if count else 0, middle + reach if count < fights else 1)
 
 
 class Sums:
-    """Enough to give the mean of any number of whole numbers."""
+    """Running sums of whole numbers, enough to give their mean with an interval."""
 
     def __init__(self) -> None:
         self.count = self.total = self.squares = 0

@@ -12,7 +12,14 @@ from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.bots.planner import Planner
 from outflank.core.play.game.game import Moment
-from outflank.core.play.lab.openings import Opening, first_scene, is_opening, keep, known, position
+from outflank.core.play.lab.openings import (
+    Opening,
+    cache_opening,
+    cached_opening,
+    first_scene,
+    is_opening,
+    position_key,
+)
 
 
 class FightResult(NamedTuple):
@@ -81,7 +88,7 @@ class _FightRunner:
             if self._given or not is_opening(self.scene):
                 self._carry_out(self._decide())
             else:
-                self._play_a_stretch()
+                self._play_to_next_roll()
 
     def _decide(self) -> Action | None:
         plan, self.memories = self.planner.decide(self.scene, self.memories)
@@ -93,14 +100,14 @@ class _FightRunner:
         else:
             self.resolve(Action(rounds.NEXT_TURN))
 
-    def _play_a_stretch(self) -> None:
-        """Up to and including the next deed that calls for dice."""
-        key, first, drawn = position(self.scene, self.memories, self.planner), len(self.events), self._drawn
-        if stretch := known(key):
-            self.scene = stretch.scene
-            self.memories, self.planner.progress = stretch.memories, stretch.progress.copy()
-            self.events += stretch.events
-            self._carry_out(stretch.action)
+    def _play_to_next_roll(self) -> None:
+        """Plays up to and including the next action that rolls dice, from the cache of openings if it can."""
+        key, first, drawn = position_key(self.scene, self.memories, self.planner), len(self.events), self._drawn
+        if opening := cached_opening(key):
+            self.scene = opening.scene
+            self.memories, self.planner.progress = opening.memories, opening.progress.copy()
+            self.events += opening.events
+            self._carry_out(opening.action)
             return
         while True:
             action, scene, last = self._decide(), self.scene, len(self.events)
@@ -108,7 +115,7 @@ class _FightRunner:
             progress = self.planner.progress  # only the next decision changes it
             self._carry_out(action)
             if self._drawn > drawn or not self.scene.turn:
-                keep(
+                cache_opening(
                     key,
                     Opening(scene.without_answers(), self.memories, progress.copy(), self.events[first:last], action),
                 )
@@ -116,12 +123,14 @@ class _FightRunner:
 
 
 def fight(start: Moment, seed: int) -> FightResult:
-    bout = _FightRunner(start, seed)
-    bout.resolve(*start.battle.pending)
+    runner = _FightRunner(start, seed)
+    runner.resolve(*start.battle.pending)
     if not start.battle.fighting:
-        if len(bout.scene.sides_in_fight) < 2:
+        if len(runner.scene.sides_in_fight) < 2:
             raise Illegal("A fight needs able figures on two sides")
-        bout.scene = bout.scene.changed(fighting=True, over=False, winner=None)
-        bout.resolve(Action(rounds.SETTLE if start.battle.round else rounds.NEW_ROUND))
-    bout.play()
-    return FightResult(replace(bout.scene.battle, memories=bout.memories), bout.events, bout.dice, bout.attacks)
+        runner.scene = runner.scene.changed(fighting=True, over=False, winner=None)
+        runner.resolve(Action(rounds.SETTLE if start.battle.round else rounds.NEW_ROUND))
+    runner.play()
+    return FightResult(
+        replace(runner.scene.battle, memories=runner.memories), runner.events, runner.dice, runner.attacks
+    )

@@ -18,7 +18,7 @@ def _open(moment: Moment) -> bool:
 
 
 def turning_points(moments: Sequence[Moment], latest: bool = True) -> list[int]:
-    """Where rounds begin, and then, as far as there is room, where figures fall and where they are hurt."""
+    """The indices of the moments to forecast: where rounds begin and, given room, where figures fall or are hurt."""
     last, found = len(moments) - 1, set[int]()
     rounds = [index for index in range(1, last + 1) if moments[index].battle.round > moments[index - 1].battle.round]
     eves = [index - 1 for index in rounds if not moments[index - 1].battle.round]
@@ -36,7 +36,7 @@ class Forecast:
         self._trials: dict[int, Trial] = {}  # by the id of the moment, which the trial keeps alive
 
     def follow(self, moments: Sequence[Moment], latest: bool = True) -> None:
-        """Without `latest`, the end of the line is left out, as it is about to move on."""
+        """Sets the line of play to forecast. Without `latest`, its end is left out, as it is about to move on."""
         before, self._trials = self._trials, {}
         for moment in (moments[index] for index in turning_points(moments, latest)):
             known = before.get(id(moment))
@@ -58,7 +58,7 @@ class Forecast:
         return trial in self._trials.values()
 
     def points(self, moments: Sequence[Moment]) -> dict[int, dict[str, Estimate]]:
-        """By the index of the moment, and by side. A fight that is over needs no guessing."""
+        """Each side's chance of winning, by the index of the moment. A fight that is over needs no guessing."""
         found = {}
         for index, moment in enumerate(moments):
             trial, battle = self._trials.get(id(moment)), moment.battle

@@ -47,15 +47,15 @@ ALSO_FORGOTTEN.extend((_KNOWN.clear, first_scene.cache_clear))
 
 
 def is_opening(scene: Scene) -> bool:
-    """Once the moves of the last of these rounds are made, a position hardly ever comes up again."""
+    """Whether a scene is early enough to cache. After the moves of round `OPENING`, positions hardly recur."""
     battle = scene.battle
     if not CACHES.on:
         return False
     return battle.round < OPENING or (battle.round == OPENING and any("move" in turn.allows for turn in battle.turns))
 
 
-def position(scene: Scene, memories: tuple[Memory, ...], planner: Planner) -> object:
-    """All that play depends on but the dice."""
+def position_key(scene: Scene, memories: tuple[Memory, ...], planner: Planner) -> object:
+    """The cache key of a position: all that play depends on but the dice."""
     progress, turn = planner.progress, scene.turn
     begun = progress is not None and turn is not None and progress.is_of(scene.battle.round, turn)
     asked = (tuple(progress.order.items()), tuple(progress.tries.items())) if progress and begun else None
@@ -63,14 +63,14 @@ def position(scene: Scene, memories: tuple[Memory, ...], planner: Planner) -> ob
     return scene.battle, memories, asked, secret
 
 
-def known(key: object) -> Opening | None:
+def cached_opening(key: object) -> Opening | None:
     found = _KNOWN.get(key)
     if found:
         _KNOWN.move_to_end(key)
     return found
 
 
-def keep(key: object, stretch: Opening) -> None:
-    _KNOWN[key] = stretch
-    while len(_KNOWN) * len(stretch.scene.figures) > MOST_FIGURES:
+def cache_opening(key: object, opening: Opening) -> None:
+    _KNOWN[key] = opening
+    while len(_KNOWN) * len(opening.scene.figures) > MOST_FIGURES:
         _KNOWN.popitem(last=False)

@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 def seed_of(seed: int, number: int) -> int:
-    """Fight `number` has the same dice in every variant, whichever worker takes it."""
+    """The seed of fight `number`, which is the same in every variant, whichever worker takes it."""
     return seeded_die(seed, number, 2**48)
 
 
@@ -58,7 +58,7 @@ def outcome_of(start: Moment, party: str, seed: int) -> Outcome:
     standing = {each.id for each in before.figures if each.standing}
     figures = [each for each in end.figures if each.id in standing]
     own = [each.down for each in figures if each.side == party]
-    lead = _health(before, end, party, True) - _health(before, end, party, False)
+    lead = _health(before, end, party, own=True) - _health(before, end, party, own=False)
     rank = Rank(0 if end.winner is None else 1 if end.winner == party else -1, own.count(False), round(20 * lead))
 
     damage: dict[int | str, int] = {}

@@ -20,7 +20,7 @@ class SampleFight:
         return game is self._game and any(line.number == self.home.line for line in game.others)
 
     def leave(self) -> None:
-        """The lab's fight is forgotten. Whatever the referee has played on from it is not."""
+        """Goes back to the game's own line, and forgets the lab's fight unless the referee has played on from it."""
         game = self._game
         game.switch_line(self.home.line)
         game.go_to(self.home.cursor)

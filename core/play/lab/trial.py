@@ -21,7 +21,10 @@ class Variant(NamedTuple):
 
 
 def variant_of(name: str, start: Moment, battle: Battle) -> Variant:
-    """In mid-fight a change is settled as a referee's would be: it may have ended the turn, or the fight."""
+    """A variant that starts from a changed battle.
+
+    In mid-fight the change is settled as a referee's would be: it may have ended the turn, or the fight.
+    """
     pending = battle.pending or ((Action(SETTLE),) if battle.fighting and battle != start.battle else ())
     return Variant(name, replace(start, battle=replace(battle, pending=pending)))
 
@@ -54,7 +57,10 @@ def check_start(battle: Battle) -> None:
 
 
 class Trial:
-    """Fights are counted in the order of their numbers, so a trial that is cut short is not partial to quick ones."""
+    """A run of fights for some variants, with its totals so far.
+
+    Fights are counted in the order of their numbers, so a trial that is cut short is not partial to quick ones.
+    """
 
     def __init__(
         self, variants: Sequence[Variant], party: str, fights: int = USUAL_FIGHTS, seed: int = USUAL_SEED
@@ -81,7 +87,7 @@ class Trial:
         return self.tally.fights
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
-        """The next fight of every variant."""
+        """Counts the next fight of every variant."""
         for outcome, tally, contrast in zip(outcomes, self.tallies, self.contrasts, strict=True):
             tally.add(outcome)
             contrast.add(outcomes[0], outcome)

@@ -66,7 +66,7 @@ def packets_of(rules: RuleSet) -> list[Packet]:
 
 
 def without_packet(battle: Battle, packet: Packet) -> Battle:
-    """There must be some turn order, so the plainest takes the place of one that is left out."""
+    """The battle without a packet. There must be some turn order, so the plainest replaces one that is left out."""
     if packet.id == HOUSE:
         return with_rules(battle, replace(battle.rules, modifiers=()))
     if packet.role == "order":
@@ -96,7 +96,7 @@ def tactics(battle: Battle, who: Ids) -> Changes:
 
 
 def with_armor(battle: Battle, who: Ids, kind: str) -> Battle:
-    """A stated AC is the whole defence, so such a figure is left alone."""
+    """The battle with some figures in other armor. One with a stated AC is left alone."""
     return altered(
         battle,
         who,
@@ -124,7 +124,7 @@ def armors(battle: Battle, who: Ids) -> Changes:
 
 
 def with_weapon(battle: Battle, who: Ids, kind: WeaponKind) -> Battle:
-    """Only for those who hold one already. A weapon for two hands costs the shield."""
+    """The battle with another weapon for those of some figures who hold one. Two hands cost the shield."""
 
     def armed(figure: Figure) -> Figure:
         if figure.weapon is None or figure.weapon.kind == kind.name:
@@ -140,7 +140,7 @@ def weapons(battle: Battle, who: Ids) -> Changes:
 
 
 def in_formation(battle: Battle, who: Ids, abreast: int, backward: bool = False) -> Battle:
-    """Drawn up where the foremost of them stands. Close fighters go in front, then long weapons, then bows."""
+    """The battle with some figures in ranks, where the foremost stands: close fighters, long weapons, then bows."""
     scene = scene_of(battle)
     body = [each for each in battle.figures if each.id in who and each.able]
     foes = [each for each in battle.figures if body and hostile(each, body[0]) and each.able]

@@ -22,19 +22,24 @@ class Assignment(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Bouts are numbered through every variant's first fight, then every variant's second, and so on."""
+    """Some fights for a worker, numbered through every variant's first, then every variant's second, and so on."""
 
-    bouts: range
-    brief: bytes | None  # pickled; None for the same as before
+    indices: range
+    assignment: bytes | None  # pickled; None for the same as before
 
 
-class Report(NamedTuple):
+class BatchResult(NamedTuple):
+    """A worker's outcomes for one batch, and the time that they took."""
+
     outcomes: list[Outcome | str]  # it ends at the first fight that went wrong, with the error
     seconds: float
 
 
 def _listen(pipe: Connection, batches: SimpleQueue[Batch]) -> None:
-    """The pipe closes however the app ends, even if it is killed. The worker then goes at once, in mid-fight."""
+    """Queues the batches that arrive, and ends the process at once when the pipe closes, even in mid-fight.
+
+    The pipe closes however the app ends, even if it is killed.
+    """
     try:
         while True:
             batches.put(pipe.recv())
@@ -42,19 +47,19 @@ def _listen(pipe: Connection, batches: SimpleQueue[Batch]) -> None:
         os._exit(0)
 
 
-def _fought(brief: Assignment, bouts: range) -> Report:
+def _run_batch(assignment: Assignment, indices: range) -> BatchResult:
     began = perf_counter()
     outcomes: list[Outcome | str] = []
-    for bout in bouts:
-        number, variant = divmod(bout, len(brief.starts))
-        seed = seed_of(brief.seed, number)
+    for index in indices:
+        number, variant = divmod(index, len(assignment.starts))
+        seed = seed_of(assignment.seed, number)
         try:
-            outcomes.append(outcome_of(brief.starts[variant], brief.party, seed))
+            outcomes.append(outcome_of(assignment.starts[variant], assignment.party, seed))
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-1].name
             outcomes.append(f"fight {number + 1} (seed {seed}) went wrong in {where}: {error!r}")
             break
-    return Report(outcomes, perf_counter() - began)
+    return BatchResult(outcomes, perf_counter() - began)
 
 
 def serve(pipe: Connection) -> None:
@@ -68,8 +73,8 @@ def serve(pipe: Connection) -> None:
         pipe.send(None)  # ready
         while True:
             batch = batches.get()
-            if batch.brief:
-                brief = pickle.loads(batch.brief)
-            pipe.send(_fought(brief, batch.bouts))
+            if batch.assignment:
+                assignment = pickle.loads(batch.assignment)
+            pipe.send(_run_batch(assignment, batch.indices))
     except OSError:
         return  # nobody is left to tell

@@ -17,11 +17,11 @@ from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.entry import work
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.trial import Trial
-from outflank.core.play.lab.worker import Assignment, Batch, Report
+from outflank.core.play.lab.worker import Assignment, Batch, BatchResult
 
 MOST_WORKERS = 60  # Windows cannot wait on more
 BATCH = 0.1  # seconds of fighting
-MOST_AHEAD = 5000  # bouts handed out past the oldest that is still awaited
+MOST_AHEAD = 5000  # fights handed out past the oldest that is still awaited
 GRACE = 3  # seconds that a worker may go on with a fight that nobody wants
 
 
@@ -38,11 +38,11 @@ class _Job:
 
     def __init__(self, trial: Trial) -> None:
         self.trial, self.width = trial, len(trial.variants)
-        self.brief = pickle.dumps(
+        self.assignment = pickle.dumps(
             Assignment([_stripped(each.start) for each in trial.variants], trial.party, trial.seed)
         )
         self.dealt = self.counted = trial.done * self.width
-        self.pace = BATCH  # seconds a bout
+        self.pace = BATCH  # seconds a fight
         self.clock: float | None = None
         self.dropped: float | None = None  # when
         self._early: dict[int, Outcome | str] = {}
@@ -58,11 +58,11 @@ class _Job:
         self.dealt += max(1, min(int(BATCH / self.pace), self.left // (2 * workers)))
         return range(first, self.dealt)
 
-    def take(self, bouts: range, report: Report) -> None:
+    def take(self, indices: range, result: BatchResult) -> None:
         now, trial = perf_counter(), self.trial
         trial.seconds, self.clock = trial.seconds + now - (self.clock or now), now
-        self.pace = (self.pace + report.seconds / len(bouts)) / 2
-        self._early.update(zip(bouts, report.outcomes, strict=False))
+        self.pace = (self.pace + result.seconds / len(indices)) / 2
+        self._early.update(zip(indices, result.outcomes, strict=False))
         while self.counted in self._early:
             outcome = self._early.pop(self.counted)
             if isinstance(outcome, str):
@@ -89,24 +89,25 @@ class _Worker:
             theirs.close()
         self.ready = False
         self.compiled = compiled.is_built()
-        self.briefed: _Job | None = None
+        self.assigned: _Job | None = None
         self.batches: deque[tuple[_Job, range]] = deque()
 
-    def send(self, job: _Job, bouts: range) -> None:
-        self.batches.append((job, bouts))
-        self.pipe.send(Batch(bouts, None if job is self.briefed else job.brief))
-        self.briefed = job
+    def send(self, job: _Job, indices: range) -> None:
+        self.batches.append((job, indices))
+        self.pipe.send(Batch(indices, None if job is self.assigned else job.assignment))
+        self.assigned = job
 
-    def hear(self) -> None:
+    def receive(self) -> None:
         while self.pipe.poll():
-            report, self.ready = self.pipe.recv(), True
-            if report:
-                job, bouts = self.batches.popleft()
+            result, self.ready = self.pipe.recv(), True
+            if result:
+                job, indices = self.batches.popleft()
                 if not job.dropped:
-                    job.take(bouts, report)
+                    job.take(indices, result)
 
     @property
-    def astray(self) -> bool:
+    def stuck(self) -> bool:
+        """Whether it has gone on for longer than `GRACE` with only fights that nobody wants."""
         return bool(self.batches) and all(
             job.dropped and perf_counter() - job.dropped > GRACE for job, _ in self.batches
         )
@@ -118,7 +119,10 @@ class _Worker:
 
 
 class Workers:
-    """They start when first needed and then stay, since the engine gets quicker as its caches fill."""
+    """A pool of worker processes.
+
+    They start when first needed and then stay, since the engine gets quicker as its caches fill.
+    """
 
     def __init__(self, count: int | None = None) -> None:
         self.count = min(count or cores(), MOST_WORKERS)
@@ -146,7 +150,7 @@ class Workers:
             trial.fault = ""
             self._retire_slow_workers()
             self._jobs.append(_Job(trial))
-            self._hire()
+            self._start_workers()
         if urgent:
             self._jobs.sort(key=lambda job: job.trial is not trial)
 
@@ -162,19 +166,19 @@ class Workers:
 
     def work(self, patience: float = 0) -> None:
         """Take in what has been fought, waiting up to `patience` seconds for it, and hand out more."""
-        heard = wait([worker.pipe for worker in self._workers], patience)
+        readable = wait([worker.pipe for worker in self._workers], patience)
         for worker in list(self._workers):
             try:
-                if worker.pipe in heard:
-                    worker.hear()
-                self._feed(worker)
+                if worker.pipe in readable:
+                    worker.receive()
+                self._send_batches(worker)
             except (EOFError, OSError):
-                self._lose(worker)
+                self._handle_crash(worker)
             else:
-                if worker.astray:
-                    self._dismiss(worker)
+                if worker.stuck:
+                    self._end_worker(worker)
         self._drop(lambda job: bool(job.trial.fault) or job.trial.done >= job.trial.fights)
-        self._hire()
+        self._start_workers()
 
     def close(self) -> None:
         self._drop(lambda _: True)
@@ -185,9 +189,9 @@ class Workers:
         """Ends the idle workers that began before the engine was compiled, so that quicker ones take their place."""
         slow = [worker for worker in self._workers if not (worker.compiled or worker.batches)]
         for worker in slow if slow and compiled.is_built() else ():
-            self._dismiss(worker)
+            self._end_worker(worker)
 
-    def _hire(self) -> None:
+    def _start_workers(self) -> None:
         wanted = min(self.count, sum(job.trial.fights * job.width - job.counted for job in self._jobs))
         try:
             while len(self._workers) < wanted:
@@ -197,19 +201,19 @@ class Workers:
                 self._fail(self._jobs, f"no worker could be started: {error}")
             self.count = max(1, len(self._workers))
 
-    def _feed(self, worker: _Worker) -> None:
+    def _send_batches(self, worker: _Worker) -> None:
         while worker.ready and (job := next((each for each in self._jobs if each.left > 0), None)):
             # One short batch waits behind another, so that a worker is never idle. A long fight might wait for ages.
             if worker.batches and (len(worker.batches) > 1 or worker.batches[0][0].pace >= BATCH):
                 return
             worker.send(job, job.deal(len(self._workers)))
 
-    def _dismiss(self, worker: _Worker) -> None:
+    def _end_worker(self, worker: _Worker) -> None:
         self._workers.remove(worker)
         worker.end()
 
-    def _lose(self, worker: _Worker) -> None:
-        self._dismiss(worker)
+    def _handle_crash(self, worker: _Worker) -> None:
+        self._end_worker(worker)
         # One that never got going would only be followed by another like it.
         lost = [job for job, _ in worker.batches if not job.dropped] if worker.ready else self._jobs
         self._fail(lost, f"a worker stopped unexpectedly (exit code {worker.process.exitcode})")

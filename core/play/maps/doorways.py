@@ -26,7 +26,7 @@ def door_of(wall: Wall, kind: str) -> Door:
 
 
 def doors_beside(plan: Map, squares: Collection[Square]) -> list[tuple[Door, str]]:
-    """Each with the compass point at which it lies."""
+    """The doors next to some squares, each with the compass point at which it lies."""
     found = []
     for door in plan.doors:
         gap, middle = min((shapes.gap_to(door.wall, centre(at)), centre(at)) for at in squares)
@@ -57,7 +57,7 @@ def _is_jamb(plan: Map, x: float, y: float) -> bool:
 
 
 def _widened(plan: Map, edge: Wall) -> Wall:
-    """From wall to wall, where the edge lies across half of a 10 ft passage."""
+    """An edge stretched from wall to wall, if it lies across half of a 10 ft passage."""
     x1, y1, x2, y2 = edge
     if _is_jamb(plan, x1, y1) != _is_jamb(plan, x2, y2):
         wider = (x1, y1, 2 * x2 - x1, 2 * y2 - y1) if _is_jamb(plan, x1, y1) else (2 * x1 - x2, 2 * y1 - y2, x2, y2)
@@ -81,7 +81,7 @@ def doorway(plan: Map, point: Point, anywhere: bool = True) -> Wall | None:
 
 
 def _dug_through(plan: Map, wall: Wall) -> Map:
-    """A door in a face of rock is joined to any floor that lies close behind it."""
+    """The map with a door in a face of rock joined to any floor that lies close behind it."""
     x1, y1, x2, y2 = corners = tuple(round(value) for value in wall)
     if corners != wall or (x1 != x2 and y1 != y2):
         return plan

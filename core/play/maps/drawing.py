@@ -1,4 +1,4 @@
-"""The referee's pen. Each function gives the map with one more stroke on it; none minds where the figures are."""
+"""Edits to a map. Each function gives the map with one more thing drawn or erased, wherever the figures are."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -17,7 +17,7 @@ SIDES = (0, 2, 4, 6)
 
 
 def is_blank(plan: Map) -> bool:
-    """Indoors, with nothing on it but perhaps a wall all round."""
+    """Whether a map is indoors, with nothing on it but perhaps a wall all round."""
     bare = Map(plan.width, plan.height, dark=plan.dark, walls=plan.walls)
     return plan == bare and set(plan.walls) <= set(outline((0, 0, plan.width, plan.height)))
 
@@ -59,7 +59,7 @@ def dug_out(plan: Map, area: Area) -> Map:
 
 
 def _edged(plan: Map, edges: Iterable[Wall]) -> Map:
-    """Walls that go round any door already there."""
+    """The map with new walls, which leave a gap for any door already there."""
     new = gapped(shapes.joined(edges), (door.wall for door in plan.doors))
     return replace(plan, walls=(*gapped(plan.walls, new), *new))
 
@@ -69,7 +69,7 @@ def _rim(squares: set[Square]) -> list[tuple[Square, int]]:
 
 
 def with_room(plan: Map, area: Area) -> Map:
-    """Dug out of rock, with a wall where it meets other floor. It joins any room that it overlaps.
+    """The map with a room dug out of rock, walled where it meets other floor, and joined to any that it overlaps.
 
     Where there is no rock to dig, it is walled all round.
     """
@@ -82,14 +82,14 @@ def with_room(plan: Map, area: Area) -> Map:
 
 
 def corridor_legs(start: Square, end: Square, width: int, across_first: bool) -> tuple[Area, Area]:
-    """One straight run, and then another at a right angle. Each end is the top-left square of its width."""
+    """A corridor's two straight runs, at a right angle. Each end is the top-left square of its width."""
     bend = (end[0], start[1]) if across_first else (start[0], end[1])
     first, second = (shapes.around_all(((*a, width, width), (*bend, width, width))) for a in (start, end))
     return first, second
 
 
 def with_corridor(plan: Map, start: Square, end: Square, width: int, across_first: bool) -> Map:
-    """Open at both ends, and through any wall that it crosses. Its sides are walled as a room's are."""
+    """The map with a corridor, open at both ends and through any wall that it crosses, and walled as a room is."""
     legs, rock = corridor_legs(start, end, width, across_first), floor_of(plan).rock
     squares, dug = {at for leg in legs for at in squares_in(leg)}, plan
     for leg in legs:
@@ -148,7 +148,7 @@ def with_light(plan: Map, light: Light) -> Map:
 
 
 def with_label(plan: Map, label: Label) -> Map:
-    """One with no text only takes away the one that was there."""
+    """The map with a label in place of any on its square. One with no text only removes the old one."""
     others = (each for each in plan.labels if each.at != label.at)
     return plan if label in plan.labels else replace(plan, labels=(*others, *[label] * bool(label.text)))
 
@@ -181,12 +181,12 @@ def without_line(plan: Map, line: Wall) -> Map:
 
 
 def without_top(plan: Map, area: Area) -> Map:
-    """A square loses its light or label, or else its terrain, or else its rock."""
+    """The map without an area's lights and labels, or else its terrain, or else its rock."""
     return next((less for layer in (_unmarked, _bare, dug_out) if (less := layer(plan, area)) != plan), plan)
 
 
 def without_all(plan: Map, area: Area) -> Map:
-    """Everything in an area or on its edge. Rock goes only if nothing else is there: a slip digs no hole."""
+    """The map without anything in an area or on its edge. Rock goes only if nothing else is there."""
     less = replace(
         _bare(plan, area),
         walls=tuple(piece for wall in plan.walls for piece in shapes.beyond(wall, area)),

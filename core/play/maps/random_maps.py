@@ -18,8 +18,8 @@ _WHOLE = frozenset(product(range(WIDTH), range(HEIGHT)))
 _CELL = 8  # each room has a square of this size to itself
 
 
-class Draws:
-    """Built on the game's own dice, which no version of Python can change."""
+class SeededRandom:
+    """Random numbers from a seed, made with the game's own dice so that no version of Python can change them."""
 
     def __init__(self, seed: int) -> None:
         self._seed, self._drawn = seed, count()
@@ -42,7 +42,7 @@ def _block(left: int, top: int, across: int, down: int) -> set[Square]:
 
 
 def _areas(squares: set[Square] | frozenset[Square]) -> tuple[Area, ...]:
-    """As few rectangles as come easily."""
+    """Covers some squares with as few rectangles as come easily."""
     left, found = set(squares), []
     for x, y in sorted(squares):
         if (x, y) in left:
@@ -53,53 +53,53 @@ def _areas(squares: set[Square] | frozenset[Square]) -> tuple[Area, ...]:
     return tuple(found)
 
 
-def _patch(draws: Draws, at: Square, steps: int) -> set[Square]:
+def _patch(rng: SeededRandom, at: Square, steps: int) -> set[Square]:
     """The trail of a 2×2 brush, so that even a large figure can follow it. It keeps off the map's edge."""
     (x, y), squares = at, set(footprint(at, 2))
     for _ in range(steps):
-        dx, dy = draws.pick(((1, 0), (-1, 0), (0, 1), (0, -1)))
+        dx, dy = rng.pick(((1, 0), (-1, 0), (0, 1), (0, -1)))
         x, y = max(1, min(WIDTH - 3, x + dx)), max(1, min(HEIGHT - 3, y + dy))
         squares.update(footprint((x, y), 2))
     return squares
 
 
-def _anywhere(draws: Draws, margin: int) -> Square:
-    return draws.between(margin, WIDTH - 2 - margin), draws.between(1, HEIGHT - 3)
+def _anywhere(rng: SeededRandom, margin: int) -> Square:
+    return rng.between(margin, WIDTH - 2 - margin), rng.between(1, HEIGHT - 3)
 
 
-def _corridor(one: Area, other: Area, draws: Draws) -> tuple[set[Square], Door]:
-    """Straight from a room to the one east or south of it, with a door at the far end."""
+def _corridor(one: Area, other: Area, rng: SeededRandom) -> tuple[set[Square], Door]:
+    """A straight corridor from a room to the one east or south of it, with a door at the far end."""
     (x, y, across, down), (far_x, far_y, far_across, far_down) = one, other
-    ajar = draws.between(1, 3) == 1
+    ajar = rng.between(1, 3) == 1
     if far_x >= x + across:
-        row = draws.between(max(y, far_y), min(y + down, far_y + far_down) - 1)
+        row = rng.between(max(y, far_y), min(y + down, far_y + far_down) - 1)
         return _block(x + across, row, far_x - x - across, 1), Door((far_x, row, far_x, row + 1), ajar)
-    column = draws.between(max(x, far_x), min(x + across, far_x + far_across) - 1)
+    column = rng.between(max(x, far_x), min(x + across, far_x + far_across) - 1)
     return _block(column, y + down, 1, far_y - y - down), Door((column, far_y, column + 1, far_y), ajar)
 
 
-def rooms(draws: Draws) -> Site:
+def rooms(rng: SeededRandom) -> Site:
     """Six rooms in two rows. Each covers the middle of its cell, so that neighbours always face each other."""
     placed: list[Area] = []
     for row, column in product(range(2), range(3)):
-        west, north, east, south = (draws.between(0, 1) for _ in range(4))
+        west, north, east, south = (rng.between(0, 1) for _ in range(4))
         left, top = 1 + column * _CELL + west, 1 + row * _CELL + north
         placed.append((left, top, _CELL - 1 - west - east, _CELL - 1 - north - south))
     links = [(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)]
-    links.remove(draws.pick(links))  # no one link of this ladder is the only way to anywhere
+    links.remove(rng.pick(links))  # no one link of this ladder is the only way to anywhere
     floor, doors = {at for room in placed for at in _block(*room)}, []
     for one, other in links:
-        squares, door = _corridor(placed[one], placed[other], draws)
+        squares, door = _corridor(placed[one], placed[other], rng)
         floor |= squares
         doors.append(door)
-    first = draws.pick((0, 3))
-    last = draws.pick((1, 2, 4, 5))
+    first = rng.pick((0, 3))
+    last = rng.pick((1, 2, 4, 5))
     rough: list[Area] = []
     for number, (x, y, across, down) in enumerate(placed):
         if across == down == _CELL - 1 or (number == last and min(across, down) > 5):
             floor -= set(product((x + 1, x + across - 2), (y + 1, y + down - 2)))
-        elif number != first and draws.between(1, 2) == 1:
-            rough.append((x + draws.between(0, across - 2), y + draws.between(0, down - 2), 2, 2))
+        elif number != first and rng.between(1, 2) == 1:
+            rough.append((x + rng.between(0, across - 2), y + rng.between(0, down - 2), 2, 2))
     entrance, lair = ((x + across // 2, y + down // 2) for x, y, across, down in (placed[first], placed[last]))
     floor |= _block(0, entrance[1], 2, 1)
     x, y, across, down = placed[last]
@@ -108,39 +108,37 @@ def rooms(draws: Draws) -> Site:
     return Site(replace(plan, rock=_areas(_block(0, 0, plan.width, plan.height) - floor)), entrance, lair)
 
 
-def cave(draws: Draws) -> Site:
+def cave(rng: SeededRandom) -> Site:
     """A chain of chambers from the west edge to the east, with two more off to the sides."""
-    chain = [(x, draws.between(3, HEIGHT - 5)) for x in (3, 9, 15, WIDTH - 5)]
+    chain = [(x, rng.between(3, HEIGHT - 5)) for x in (3, 9, 15, WIDTH - 5)]
     tunnels = [
         *pairwise(chain),
         ((0, chain[0][1]), chain[0]),
         (chain[-1], (WIDTH - 2, chain[-1][1])),
     ]
-    sides = [(draws.between(6, 18), y) for y in (2, HEIGHT - 4)]
+    sides = [(rng.between(6, 18), y) for y in (2, HEIGHT - 4)]
     tunnels += [(side, end) for side in sides for end in chain[1:3]]
     floor: set[Square] = set()
     for (x, y), (far_x, far_y) in tunnels:
         while (x, y) != (far_x, far_y):
             floor.update(footprint((x, y), 2))
-            if draws.between(1, abs(far_x - x) + abs(far_y - y)) <= abs(far_x - x):
+            if rng.between(1, abs(far_x - x) + abs(far_y - y)) <= abs(far_x - x):
                 x += 1 if far_x > x else -1
             else:
                 y += 1 if far_y > y else -1
         floor.update(footprint((x, y), 2))
     for x, y in (*chain, *sides):
-        floor |= _block(x - 1, y - 1, 4, 4) | _patch(draws, (x, y), 22)
-    rubble = {at for _ in range(3) for at in _patch(draws, _anywhere(draws, 7), 4)} & floor
+        floor |= _block(x - 1, y - 1, 4, 4) | _patch(rng, (x, y), 22)
+    rubble = {at for _ in range(3) for at in _patch(rng, _anywhere(rng, 7), 4)} & floor
     return Site(Map(WIDTH, HEIGHT, rock=_areas(_WHOLE - floor), rough=_areas(rubble)), chain[0], chain[-1])
 
 
-def open_ground(draws: Draws) -> Site:
-    hill = _patch(draws, _anywhere(draws, 6), 45)
-    scrub = {at for _ in range(5) for at in _patch(draws, _anywhere(draws, 2), 5)} - hill
+def open_ground(rng: SeededRandom) -> Site:
+    hill = _patch(rng, _anywhere(rng, 6), 45)
+    scrub = {at for _ in range(5) for at in _patch(rng, _anywhere(rng, 2), 5)} - hill
     # One to a column of four squares and clear of both camps, so that boulders never close a way.
     boulders = tuple(
-        (x, draws.between(*rows), draws.between(1, 2), draws.between(1, 2))
-        for x in (7, 11, 15)
-        for rows in ((1, 5), (9, 14))
+        (x, rng.between(*rows), rng.between(1, 2), rng.between(1, 2)) for x in (7, 11, 15) for rows in ((1, 5), (9, 14))
     )
     stone = {at for boulder in boulders for at in _block(*boulder)}
     plan = Map(
@@ -152,10 +150,10 @@ def open_ground(draws: Draws) -> Site:
         cover=tuple(Cover(area, 2) for area in _areas(scrub - stone)),
         heights=tuple(Height(area, 1) for area in _areas(hill - stone)),
     )
-    return Site(plan, (3, draws.between(4, HEIGHT - 5)), (WIDTH - 5, draws.between(4, HEIGHT - 5)))
+    return Site(plan, (3, rng.between(4, HEIGHT - 5)), (WIDTH - 5, rng.between(4, HEIGHT - 5)))
 
 
-SITES: dict[str, Callable[[Draws], Site]] = {"rooms": rooms, "cave": cave, "open": open_ground}
+SITES: dict[str, Callable[[SeededRandom], Site]] = {"rooms": rooms, "cave": cave, "open": open_ground}
 
 
 def walkable(plan: Map, start: Square, size: int = 1) -> list[Square]:

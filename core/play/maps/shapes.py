@@ -69,7 +69,7 @@ def packed(squares: Iterable[Square]) -> tuple[Area, ...]:
 
 
 def edge_between(a: Square, b: Square) -> Wall:
-    """Of two squares that lie side by side."""
+    """The edge that two squares share, if they lie side by side."""
     x, y = max(a[0], b[0]), max(a[1], b[1])
     return (x, y, x, y + 1) if a[1] == b[1] else (x, y, x + 1, y)
 

@@ -13,7 +13,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import ThrowRoll, refusal
 from outflank.core.model.battle import Action, Battle, Turn
 from outflank.core.model.figure import FRESH
-from outflank.core.play.odds.outcomes import Incremental, Outcome, branches, chance_of, outcomes
+from outflank.core.play.odds.outcomes import Ending, Incremental, branches, chance_of, outcomes
 
 
 class Odds(NamedTuple):
@@ -55,10 +55,10 @@ def given_the_turn(scene: Scene, id: int, with_attack: bool = True) -> Scene:
     """The scene as if the figure could act right now, so that its odds can be shown at any time."""
     if not scene.battle.fighting:
         return scene
-    return scene.remembered(_lent, id, with_attack)
+    return scene.remembered(_with_turn, id, with_attack)
 
 
-def _lent(scene: Scene, id: int, with_attack: bool) -> Scene:
+def _with_turn(scene: Scene, id: int, with_attack: bool) -> Scene:
     figure = scene[id]
     if with_attack and not figure.attacks_left:
         unspent = replace(figure.spent, attacks=0, action=False)
@@ -72,14 +72,14 @@ def stage_for(scene: Scene, action: Action) -> Scene:
 
 
 def odds(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
-    """For an action aimed at a figure."""
+    """Works out the exact odds of an action aimed at a figure, or why it is refused."""
     scene = stage_for(scene, action)
     if reason := refusal(scene, action):
         return reason
     assert action.target is not None
     endings, first = yield from outcomes(scene, action)
     had = scene[action.target].hp
-    by_loss: dict[int, list[Outcome]] = defaultdict(list)
+    by_loss: dict[int, list[Ending]] = defaultdict(list)
     for ending in endings:
         by_loss[had - ending.scene[action.target].hp].append(ending)
     damage = {loss: chance_of(by_loss[loss]) for loss in sorted(by_loss)}
@@ -90,7 +90,10 @@ def odds(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
 
 
 def block_odds(scene: Scene, action: Action) -> BlockOdds | Reason:
-    """For an action aimed at the ground, whose first step queues a second with the squares that it covers."""
+    """The exact odds of an action aimed at the ground, or why it is refused.
+
+    The action's first step must queue a second with the squares that it covers.
+    """
     scene = stage_for(scene, action)
     if reason := refusal(scene, action):
         return reason

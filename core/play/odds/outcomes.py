@@ -23,7 +23,7 @@ Incremental = Generator[None, None, T]
 
 
 def finish(work: Incremental[T], patience: int | None = None) -> T:
-    """With `patience`, give up once the work has yielded that many times."""
+    """Runs incremental work to its end and returns its result. With `patience`, gives up after so many yields."""
     for _ in count() if patience is None else range(patience):
         try:
             next(work)
@@ -119,7 +119,7 @@ def branches(scene: Scene, pending: Pending) -> Iterator[tuple[Step, Pending, in
             return
 
 
-class Outcome:
+class Ending:
     """A state and its chance, which is kept as two integers because Fraction is slow to add."""
 
     __slots__ = ("effect", "hit", "out_of", "pending", "scene", "ways")
@@ -135,24 +135,24 @@ class Outcome:
         self.out_of *= out_of // shared
 
 
-def chance_of(outcomes: list[Outcome]) -> Fraction:
+def chance_of(outcomes: list[Ending]) -> Fraction:
     if not outcomes:
         return Fraction(0)
-    total = Outcome(outcomes[0].scene, (), None, "", 0, 1)
+    total = Ending(outcomes[0].scene, (), None, "", 0, 1)
     for outcome in outcomes:
         total.add(outcome.ways, outcome.out_of)
     return Fraction(total.ways, total.out_of)
 
 
-class Outcomes(NamedTuple):
-    endings: list[Outcome]
+class Endings(NamedTuple):
+    endings: list[Ending]
     first: AttackOdds | None  # the numbers behind the actor's first blow
 
 
-def outcomes(scene: Scene, action: Action) -> Incremental[Outcomes]:
+def outcomes(scene: Scene, action: Action) -> Incremental[Endings]:
     # States by the number of steps still pending. Taking the longest first lets equal states merge.
-    waiting: dict[int, dict[tuple[Battle, Pending, bool | None, str], Outcome]] = {0: {}}
-    batch, first = [Outcome(scene, (action,), None, "", 1, 1)], None
+    waiting: dict[int, dict[tuple[Battle, Pending, bool | None, str], Ending]] = {0: {}}
+    batch, first = [Ending(scene, (action,), None, "", 1, 1)], None
     while True:
         for state in batch:
             own_roll = state.hit is None and state.pending[0].figure == action.figure
@@ -160,7 +160,7 @@ def outcomes(scene: Scene, action: Action) -> Incremental[Outcomes]:
                 if own_roll and first is None:
                     first = step.odds
                 hit, effect = step.hit if own_roll else state.hit, state.effect or step.effect
-                new = Outcome(step.scene, pending, hit, effect, state.ways * ways, state.out_of * out_of)
+                new = Ending(step.scene, pending, hit, effect, state.ways * ways, state.out_of * out_of)
                 known = waiting.setdefault(len(pending), {}).setdefault((step.scene.battle, pending, hit, effect), new)
                 if known is not new:
                     known.add(new.ways, new.out_of)
@@ -168,4 +168,4 @@ def outcomes(scene: Scene, action: Action) -> Incremental[Outcomes]:
         longest = max(waiting)
         batch = list(waiting.pop(longest).values())
         if longest == 0:
-            return Outcomes(batch, first)
+            return Endings(batch, first)

@@ -29,7 +29,7 @@ def _ways_from(scene: Scene, at: Square) -> Flood:
 
 
 def measure(scene: Scene, first: Square, second: Square) -> Measure:
-    """From and to the nearest square of a large figure, as the rules count."""
+    """Measures between two squares, from and to the nearest square of a large figure, as the rules count."""
     start, end = _at(scene, first), _at(scene, second)
     feet, kind, band = scene.range_to(start, end.at, end.size), scene.weapon(start), ""
     if kind and kind.missile:

@@ -23,7 +23,7 @@ MOST_TRIED = 12  # of the nearest enemies, in looking for one to shoot at
 
 
 def defence(scene: Scene, figure: Figure, arc: Arc = "front") -> tuple[Modifier, ...]:
-    """Against an ordinary blow from that side."""
+    """The terms of a figure's defence against an ordinary blow from an arc."""
     return terms(scene, Attack(figure, figure, arc=arc), hooks.DEFENCE)
 
 
@@ -40,15 +40,15 @@ class ArcWorth(NamedTuple):
 
 
 def arc_worth(scene: Scene, figure: Figure) -> dict[Arc, ArcWorth]:
-    reckonings = {arc: attack_odds(scene, Attack(figure, figure, arc=arc)) for arc in ARCS}
-    front = reckonings["front"]
+    by_arc = {arc: attack_odds(scene, Attack(figure, figure, arc=arc)) for arc in ARCS}
+    front = by_arc["front"]
     return {
         arc: ArcWorth(
             total(each.to_hit) - total(front.to_hit),
             "" if total(each.defence) == total(front.defence) else defence_text(scene, figure, arc),
             tuple(sorted({term.rule for term in {*each.to_hit, *each.defence} ^ {*front.to_hit, *front.defence}})),
         )
-        for arc, each in reckonings.items()
+        for arc, each in by_arc.items()
     }
 
 
@@ -89,13 +89,15 @@ def reach_of(scene: Scene, figure: Figure) -> Reach:
     )
 
 
-class Vantage(NamedTuple):
+class SquareChance(NamedTuple):
+    """The chance to hit from one square."""
+
     at: Square
     chance: Fraction | None  # None where it could not attack
     met: bool  # whether the target would turn to meet it there
 
 
-def chances_from(scene: Scene, action: Action) -> Iterator[Vantage]:
+def chances_from(scene: Scene, action: Action) -> Iterator[SquareChance]:
     """The action's chance to hit from each square in range, nearest first, as if the attacker had just walked there."""
     assert action.target is not None
     attacker, target, verb = scene[action.figure], scene[action.target], scene.rules.verbs[action.name]
@@ -119,7 +121,7 @@ def chances_from(scene: Scene, action: Action) -> Iterator[Vantage]:
             else:
                 first = first_blow(there, action)
         chance = Fraction(first.hits, 20) if isinstance(first, AttackOdds) else None
-        yield Vantage(at, chance, there[target.id].facing != target.facing)
+        yield SquareChance(at, chance, there[target.id].facing != target.facing)
 
 
 def best_throw(scene: Scene, figure: Figure, target: Figure | None = None) -> Action | None:
@@ -131,7 +133,7 @@ def best_throw(scene: Scene, figure: Figure, target: Figure | None = None) -> Ac
 
     for verb in scene.rules.verbs.values():
         if verb.aim == "block" and "missile" in verb.timing and verb.suits(scene, figure):
-            enemies = [target] if target else scene.near(figure, verb.furthest, True)
+            enemies = [target] if target else scene.near(figure, verb.furthest, hostile=True)
             blocks = {at: worth(at, verb.block) for each in enemies for at in around(each.at, each.size, 0, verb.block)}
             for at in sorted(blocks, key=lambda at: -blocks[at]):
                 if (target or blocks[at] > 0) and not refusal(scene, throw := Action(verb.name, figure.id, at=at)):
@@ -139,17 +141,20 @@ def best_throw(scene: Scene, figure: Figure, target: Figure | None = None) -> Ac
     return None
 
 
-def obvious_action(scene: Scene, figure: Figure, spendthrift: bool = True) -> Action | None:
+def obvious_action(scene: Scene, figure: Figure, may_throw_weapon: bool = True) -> Action | None:
     """What a figure would most plainly do from where it stands: for a preview, not for a bot.
 
-    Unless `spendthrift`, that is never to throw away the weapon in its hand.
+    Unless `may_throw_weapon`, that is never to throw away the weapon in its hand.
     """
     scene = given_the_turn(scene, figure.id)
     figure, kind = scene[figure.id], scene.weapon(figure)
     if foe := scene.foe(figure):
         return Action("attack", figure.id, foe.id)
     shoots = (
-        kind and figure.weapon and kind.missile and (spendthrift or kind.missile == "strung" or figure.weapon.count > 1)
+        kind
+        and figure.weapon
+        and kind.missile
+        and (may_throw_weapon or kind.missile == "strung" or figure.weapon.count > 1)
     )
     nearby = (
         scene.enemies(figure) if shoots else [each for each in scene.near(figure, 2) if scene.reaches(figure, each)]

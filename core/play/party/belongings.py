@@ -22,7 +22,7 @@ _OF_ONE_BATTLE = (
 
 
 def stock_rules() -> RuleSet:
-    """Every preset has the same tables."""
+    """A rule set with the stock tables of gear, which every preset shares."""
     return next(iter(presets().values()))
 
 
@@ -61,7 +61,7 @@ class Belongings(Struct, frozen=True):
         return replace(rules, weapons=rules.weapons + self.weapons, armors=rules.armors + self.armors)
 
 
-def welcomed(battle: Battle, figures: Sequence[Figure], belongings: Belongings) -> tuple[Battle, list[Figure]]:
+def with_belongings(battle: Battle, figures: Sequence[Figure], belongings: Belongings) -> tuple[Battle, list[Figure]]:
     """The battle with whatever the figures need, and the figures without the spells that its rules do not list."""
     stock = stock_rules()
     needed = (belongings | Belongings(stock.weapons, stock.armors)).needed_by(figures, battle.rules, battle.pictures)

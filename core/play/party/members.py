@@ -51,7 +51,7 @@ class Outfit(Struct, frozen=True):
         return short[sum(count > 0 for count in held.values()) :]
 
     def after(self, figure: Figure) -> "Outfit":
-        """Whatever the figure has gained is now usual, and whatever it has lost is still owed."""
+        """The outfit brought up to date: what the figure has gained is now usual, and what it has lost is owed."""
         now = Outfit.of(figure)
         worse_shield = self.shield and (
             now.shield is None or (now.shield.kind == self.shield.kind and now.shield.plus < self.shield.plus)
@@ -102,7 +102,7 @@ class Party(Struct, frozen=True):
 
 
 def with_weapon(figure: Figure, weapon: Weapon) -> Figure:
-    """Into the bundle that it came from, an empty hand, or the pack."""
+    """The figure with a weapon added: to the bundle that it came from, an empty hand, or the pack."""
     if figure.weapon and replace(figure.weapon, count=weapon.count) == weapon:
         return replace(figure, weapon=replace(weapon, count=min(99, weapon.count + figure.weapon.count)))
     return replace(figure, spare=(*figure.spare, weapon)) if figure.weapon else replace(figure, weapon=weapon)

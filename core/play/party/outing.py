@@ -13,7 +13,7 @@ from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
-from outflank.core.play.party.belongings import Belongings, in_place_of, welcomed
+from outflank.core.play.party.belongings import Belongings, in_place_of, with_belongings
 from outflank.core.play.party.members import MOST_ACCEPTED, Member, Outfit, Party, with_weapon
 from outflank.core.play.party.merging import merged
 from outflank.core.play.setup import edits
@@ -26,7 +26,7 @@ _EAST = 2
 _ARRIVAL = re.compile(r"party -?[0-9]+ ([0-9]{1,9})")  # in `noted`: any number, then the figure's id
 
 
-def hosting(battle: Battle, figures: Iterable[Figure]) -> Battle:
+def with_arrivals_noted(battle: Battle, figures: Iterable[Figure]) -> Battle:
     """Note that the figures have just come from the saved party. Undoing the step takes the notes away with it."""
     return replace(battle, noted=(*battle.noted, *(f"party {len(battle.noted)} {each.id}" for each in figures)))
 
@@ -40,13 +40,15 @@ def _fingerprint(seed: int, number: int, battle: Battle) -> str:
     return f"{seed}/{number}/{zlib.crc32(msgspec.json.encode(battle.figures, order='deterministic')):x}"
 
 
-class _Stay(NamedTuple):
+class _Attendance(NamedTuple):
+    """One member's time in an encounter: the figure as it came, and as it was last seen."""
+
     came: Figure  # as the saved party last knew it
     last: Figure
     present: bool = True
 
 
-def _gathered(stays: Sequence[_Stay], battle: Battle) -> list[Figure]:
+def _gathered(stays: Sequence[_Attendance], battle: Battle) -> list[Figure]:
     """Each figure, with what it threw or dropped taken back if its side holds the field."""
     floor, figures = list(battle.dropped), []
     for came, figure, _ in stays:
@@ -68,9 +70,9 @@ class Outing:
         # The party's last result came from this game, but from a fight that has since been undone or restarted.
         self.refought = party.playing == seed and not counted
 
-    def _follow(self, history: Sequence[Battle]) -> tuple[dict[str, _Stay], bool]:
+    def _follow(self, history: Sequence[Battle]) -> tuple[dict[str, _Attendance], bool]:
         """Follow the members through new names and off the board. Also say whether a result was accepted."""
-        stays: dict[str, _Stay] = {}
+        stays: dict[str, _Attendance] = {}
         counted, prepared, before = False, (stays, False), replace(history[0], figures=(), noted=())
         accepted = {each.rpartition("/")[0] for each in self.party.accepted}
         for number, battle in enumerate(history):
@@ -84,7 +86,7 @@ class Outing:
             prepared, before = prepared if battle.round else (stays, counted), battle
         return stays, counted
 
-    def _moved_on(self, stays: dict[str, _Stay], before: Battle, battle: Battle) -> dict[str, _Stay]:
+    def _moved_on(self, stays: dict[str, _Attendance], before: Battle, battle: Battle) -> dict[str, _Attendance]:
         figures = {each.id: each for each in battle.figures}
         notes = map(_ARRIVAL.fullmatch, set(battle.noted).difference(before.noted))
         arrived, side = {int(found[1]) for found in notes if found}, party_side(battle)
@@ -92,13 +94,13 @@ class Outing:
         for name, stay in stays.items():
             if not (stay.present and stay.last.id in arrived):
                 figure = figures.pop(stay.last.id, None) if stay.present else None
-                later[name] = _Stay(stay.came, figure or stay.last, figure is not None)
+                later[name] = _Attendance(stay.came, figure or stay.last, figure is not None)
         for figure in figures.values():
             name = figure.name.lower()
             # An encounter file has no notes, so there a member is known by its name, class and side.
             member = self._members.get(name) if figure.side == side else None
             if figure.id in arrived or (member and member.figure.character_class == figure.character_class):
-                later[name] = _Stay(figure, figure)
+                later[name] = _Attendance(figure, figure)
         return later
 
     def on_board(self, member: Member) -> Figure | None:
@@ -134,7 +136,7 @@ class Outing:
     # Bringing the party in
 
     def _differing(self) -> list[Member]:
-        """Those who never came, and those whom the saved party no longer has as they came."""
+        """The members who never came, and those whom the saved party no longer has as they came."""
         stays = ((each, self._stays.get(name)) for name, each in self._members.items())
         return [each for each, stay in stays if stay is None or self._as(each, stay.came) != each.figure]
 
@@ -150,7 +152,7 @@ class Outing:
 
     def _welcoming(self, members: Sequence[Member]) -> tuple[Battle, list[Figure]]:
         """A battle that is ready for those members, and their figures. Anyone else with one's name is numbered."""
-        battle, figures = welcomed(self.battle, [each.figure for each in members], self.party.belongings)
+        battle, figures = with_belongings(self.battle, [each.figure for each in members], self.party.belongings)
         here = [stay.last for stay in self._stays.values() if stay.present]
         side = party_side(battle)
         if here and all(each.side != side for each in here):
@@ -169,7 +171,7 @@ class Outing:
                 battle = following(joined(battle, [renamed]), namesake, renamed)
         if len(battle.figures) + id - edits.next_id(self.battle) > edits.MOST_FIGURES:
             raise BadInput(f"a battle holds at most {edits.MOST_FIGURES} figures")
-        return hosting(replace(battle, players=side), placed), placed
+        return with_arrivals_noted(replace(battle, players=side), placed), placed
 
     def _leavers(self) -> list[int]:
         fallen = (self.on_board(each) for each in self._differing() if each.figure.down)

@@ -62,7 +62,7 @@ def put(scene: Scene, figure: Figure) -> Battle:
 
 
 def without(battle: Battle, *ids: int) -> Battle:
-    """Also forgets the figures everywhere, so that their ids can be used again."""
+    """The battle without some figures or any mention of them, so that their ids can be used again."""
     gone = frozenset(ids)
     figures = tuple(
         replace(
@@ -82,7 +82,7 @@ def without(battle: Battle, *ids: int) -> Battle:
 
 
 def with_bots(battle: Battle, sides: Collection[str]) -> Battle:
-    """Bots play those sides, and people the rest."""
+    """The battle with bots playing those sides, and people the rest."""
     return replace(battle, figures=tuple(replace(figure, bot=figure.side in sides) for figure in battle.figures))
 
 
@@ -157,7 +157,7 @@ def with_rules(battle: Battle, rules: RuleSet) -> Battle:
     for each in old.conditions.values():
         if each.name not in new.conditions and not each.survives_rule:
             for figure in step.scene.having(each.name):
-                step.condition(figure.id, each.name, False)
+                step.condition(figure.id, each.name, on=False)
     battle = step.scene.battle
     figures = []
     for figure in battle.figures:

@@ -31,7 +31,7 @@ class Band(NamedTuple):
 
 
 def _names(taken: set[str], name: str, count: int) -> list[str]:
-    """A lone figure keeps a free name. Others are numbered on from the last of their kind."""
+    """Names for new figures of one kind. A lone one keeps a free name, and others are numbered on from the last."""
     stem = kind_of(name) if name.lower() in taken else name
     stem = stem[:LONGEST_STEM].strip()
     numbered = (re.fullmatch(rf"{re.escape(stem.lower())}(?: ([0-9]{{1,8}}))?", each) for each in taken)
@@ -85,7 +85,7 @@ def usual_front(count: int) -> int:
 
 
 def facing_the_enemy(battle: Battle, side: str, at: Square) -> int:
-    """North, east, south or west: toward the nearest enemy, or else the middle of the map."""
+    """The facing (north, east, south or west) toward the nearest enemy, or else the middle of the map."""
     enemies = [each for each in battle.figures if each.side.lower() != side.lower() and each.standing]
     nearest = min(enemies, key=lambda each: distance(at, 1, each.at, each.size), default=None)
     x, y = nearest.centre if nearest else (battle.map.width / 2, battle.map.height / 2)
@@ -143,7 +143,7 @@ def side_for(battle: Battle, monster: bool) -> str:
 
 
 def joined(battle: Battle, figures: Sequence[Figure]) -> Battle:
-    """Each figure takes the place of any with its id, or else is added.
+    """The battle with some figures, each in place of any with its id, or else added.
 
     Before a fight, a party that comes second still heads the roster, and so has the first side's colour.
     """

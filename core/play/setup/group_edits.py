@@ -23,7 +23,7 @@ def middle_one(figures: Sequence[Figure]) -> Figure:
 
 
 def _squeezed(scene: Scene, wishes: Sequence[Figure], toward: Square) -> list[Figure]:
-    """Each where it wishes to be, or else in the nearest free square that can be walked to from `toward`."""
+    """Puts each figure where it wishes to be, or else in the nearest free square that `toward` has a way to."""
     floor, ids = scene.floor, {figure.id for figure in wishes}
     others = (each for each in scene.battle.figures if each.standing and each.id not in ids)
     taken = floor.mask(square for each in others for square in each.squares)
@@ -46,7 +46,7 @@ def _squeezed(scene: Scene, wishes: Sequence[Figure], toward: Square) -> list[Fi
 
 
 def moved(scene: Scene, figures: Sequence[Figure], pivot: Figure, to: Square, eighths: int = 0) -> list[Figure]:
-    """`pivot` goes to a square, and the rest keep their places about it, wheeled clockwise by so many eighths."""
+    """Moves `pivot` to a square, and the rest with it, wheeled clockwise about it by so many eighths."""
     if not scene.floor.fits(to, pivot.size):
         raise BadInput(misplaced(scene, replace(pivot, at=to)))
     wishes = []
@@ -58,7 +58,7 @@ def moved(scene: Scene, figures: Sequence[Figure], pivot: Figure, to: Square, ei
 
 
 def formed_up(scene: Scene, figures: Sequence[Figure], abreast: int = 0) -> list[Figure]:
-    """In ranks, in roster order, facing the way that most of them do, with the front rank where the foremost is."""
+    """Puts figures in ranks in roster order, facing as most of them do, with the front where the foremost is."""
     facings = [figure.facing for figure in figures]
     facing, middle = max(facings, key=facings.count), middle_one(figures)
     ahead = min(wheeled((each.at[0] - middle.at[0], each.at[1] - middle.at[1]), -facing)[1] for each in figures)
@@ -68,7 +68,7 @@ def formed_up(scene: Scene, figures: Sequence[Figure], abreast: int = 0) -> list
 
 
 def aligned(scene: Scene, figures: Sequence[Figure], edge: Edge) -> list[Figure]:
-    """In line with the one that is furthest that way. Any that would meet make room along the line."""
+    """Lines figures up with the one that is furthest toward an edge. Any that would meet make room along it."""
     axis, far = int(edge in ("top", "bottom")), edge in ("right", "bottom")
     line = max(each.at[axis] + each.size for each in figures) if far else min(each.at[axis] for each in figures)
     wishes, free_from = [], 0
@@ -84,7 +84,7 @@ def faced(figures: Sequence[Figure], facing: int) -> list[Figure]:
 
 
 def facing_enemies(scene: Scene, figures: Sequence[Figure]) -> list[Figure]:
-    """Each toward its own nearest enemy."""
+    """Turns each figure toward its own nearest enemy."""
     turned = []
     for figure in figures:
         enemies = scene.enemies(figure)

@@ -14,7 +14,7 @@ from outflank.core.rules.rulesets import all_rules, scene_of
 def position_of(battle: Battle) -> Battle:
     """The battle before a new round 1, with every length counted from there.
 
-    Everyone has a whole round again, so what was spent or marked for this round alone is gone, as is a half-done deed.
+    Everyone has a whole round again, so what was spent or marked for this round alone is gone, as is a half-done step.
     """
     between_rounds = any(step.name == NEW_ROUND for step in battle.pending[:1])
     past = battle.round if between_rounds else max(0, battle.round - 1)

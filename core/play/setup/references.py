@@ -44,14 +44,14 @@ def _trimmed(battle: Battle, goal: Goal) -> Goal:
 
 
 def mended(battle: Battle) -> Battle:
-    """Goals are cut down to what is left of the map and the roster, and dropped when nothing is."""
+    """The battle with its goals cut down to what is left of the map and roster, and no broken goal or guard."""
     goals = tuple(goal for each in battle.goals if not goal_fault(battle, goal := _trimmed(battle, each)))
     figures = tuple(replace(each, guards=None) if guard_fault(battle, each) else each for each in battle.figures)
     return replace(battle, goals=goals, figures=figures)
 
 
 def following(battle: Battle, was: Figure, now: Figure) -> Battle:
-    """Whatever pointed at a figure's old name, or at a side that it alone was on, points at the new one."""
+    """The battle with goals and guards pointing at a figure's new name, and its new side if it was alone."""
     if (was.name, was.side) == (now.name, now.side):
         return battle
     renamed = was.side not in battle.sides and sum(each.side == now.side for each in battle.figures) == 1

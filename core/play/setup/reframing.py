@@ -64,7 +64,7 @@ class _Frame(NamedTuple):
         )
 
     def moved(self, battle: Battle) -> Battle:
-        """All but the map."""
+        """The battle with everything but its map moved into the frame."""
         figures = (
             replace(each, guards=self.square(each.guards)) if isinstance(each.guards, tuple) else each
             for each in battle.figures
@@ -108,7 +108,7 @@ def reframed(battle: Battle, whole: Area) -> Battle:
 
 
 def doubled(battle: Battle) -> Battle:
-    """For a map whose squares were meant as 10 ft: each becomes four."""
+    """The battle at twice the scale, for a map whose squares were meant as 10 ft: each becomes four."""
     frame = _Frame((0, 0, 2 * battle.map.width, 2 * battle.map.height), 2)
     check_size(*frame.whole[2:])
     return redrawn(frame.moved(battle), frame.map(battle.map))

@@ -14,7 +14,7 @@ from outflank.core.play.setup.references import mended
 
 
 def _resettled(plan: Map, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
-    """Whoever is left in rock, across a wall or off the map goes to the nearest free square."""
+    """The figures, with any that is left in rock, across a wall or off the map moved to the nearest free square."""
     floor = floor_of(plan)
     placed = {each.id: each for each in figures if floor.fits(each.at, each.size)}
     taken = floor.mask(at for each in placed.values() if each.standing for at in each.squares)

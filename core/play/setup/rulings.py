@@ -1,4 +1,4 @@
-"""Reading the referee's last word."""
+"""Reading the hit points and conditions that the referee types in."""
 
 import re
 from collections.abc import Sequence
@@ -54,5 +54,5 @@ def without_condition(scene: Scene, id: int, name: str) -> tuple[str, Battle]:
 
 
 def deciding_roll(rolls: Sequence[tuple[Roll, int]]) -> int:
-    """Which of a deed's rolls the referee most likely means: the first that could succeed or fail, or the first."""
+    """Which of an action's rolls the referee most likely means: the first that could succeed or fail, or the first."""
     return next((n for n, (roll, _) in enumerate(rolls) if roll.need is not None or roll.most is not None), 0)

@@ -46,7 +46,7 @@ def owed_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 
 def next_attack(scene: Scene, figure: Figure) -> int:
-    """The place in its routine of the first attack that it still has."""
+    """The index in a figure's routine of the first attack that it still has."""
     return figure.routine - figure.attacks_left if scene.fighting else 0
 
 
@@ -66,7 +66,7 @@ class PlainAttack(Verb):
         kind = scene.weapon(figure)
         if kind and kind.missile and in_time(scene, figure, self, ("missile",)) and not scene.engagers(figure):
             reach = max(2, kind.ranges[2] // FEET)
-            return [Action(self.name, figure.id, enemy.id) for enemy in scene.near(figure, reach, True)]
+            return [Action(self.name, figure.id, enemy.id) for enemy in scene.near(figure, reach, hostile=True)]
         return within_reach(scene, figure, self) if in_time(scene, figure, self, ("melee",)) else []
 
     def has_use(self, scene: Scene, figure: Figure) -> bool:
@@ -135,7 +135,7 @@ class Stand(Verb):
         return move_begun(scene, figure, ROUND.id)
 
     def perform(self, step: Step, action: Action) -> None:
-        step.condition(action.figure, "prone", False)
+        step.condition(action.figure, "prone", on=False)
         step.spend(action.figure, move=True)
         step.announce("move", f"{step[action.figure].name} stands up.", ROUND.id, action.figure)
 

@@ -1,4 +1,4 @@
-"""The B/X ground that all three rule sets stand on: abilities, weapons, missiles and the helpless."""
+"""The B/X rules that all three rule sets share: abilities, weapons, missiles and the helpless."""
 
 from msgspec.structs import replace
 

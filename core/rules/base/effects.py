@@ -42,7 +42,7 @@ def disarm(step: Step, id: int, rule: str) -> None:
 
 
 def drive(step: Step, id: int, facing: int, rule: str, squares: int = 1) -> bool:
-    """Force a figure along, as far as there is room."""
+    """Forces a figure along as far as there is room, and returns whether it moved."""
     moved = False
     for _ in range(squares):
         moved |= push(step, id, facing)
@@ -57,7 +57,7 @@ def drive_back(step: Step, by: int, id: int, rule: str, squares: int = 1) -> boo
 
 
 def rework_weapon(step: Step, attack: Attack, weapon: Weapon | None) -> None:
-    """Put a changed weapon, or none, where the one that struck now is."""
+    """Replaces the weapon that made an attack, in the hand or on the floor, with a changed one or none."""
     if attack.mode == "thrown":
         *earlier, thrown = step.scene.battle.dropped
         step.set(dropped=(*earlier, Dropped(thrown.at, replace(weapon, count=1))) if weapon else tuple(earlier))

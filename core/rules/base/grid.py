@@ -1,4 +1,4 @@
-"""The grid. Its geometry lives in the board and the scene; here are its words, its settings and its verbs."""
+"""The grid's rules, settings and verbs. Its geometry is in the board and the scene."""
 
 from collections.abc import Iterable
 
@@ -162,7 +162,7 @@ def is_alert(figure: Figure) -> bool:
 
 
 def turns_to_meet(scene: Scene, figure: Figure) -> bool:
-    """Whether it would, if it had no foe."""
+    """Whether a figure would turn to meet an enemy that comes up, if it had no foe."""
     return is_alert(figure) and scene.fighting and scene.rules.settings[AUTO_FACE.id] == "on"
 
 
@@ -184,9 +184,9 @@ def meet_attacker(step: Step, actor: int) -> None:
         meet_engager(step, figure)
 
 
-def engaged_refusal(scene: Scene, figure: Figure, deed: str) -> Reason | None:
+def engaged_refusal(scene: Scene, figure: Figure, phrase: str) -> Reason | None:
     engagers = scene.engagers(figure)
-    return ENGAGED.says(f"Cannot {deed} while engaged by {engagers[0].name}") if engagers else None
+    return ENGAGED.says(f"Cannot {phrase} while engaged by {engagers[0].name}") if engagers else None
 
 
 @ENGAGED.on(hooks.FORBID_ATTACK)

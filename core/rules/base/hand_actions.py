@@ -198,7 +198,10 @@ def swing_door(step: Step, number: int) -> None:
 
 
 def chance_to_force(figure: Figure) -> int:
-    """In 6. A lock is a pip harder than a stuck door, and bulk does for a monster what STR does for a character."""
+    """A figure's chance in 6 of forcing a locked door.
+
+    A lock is a pip harder than a stuck door, and bulk does for a monster what STR does for a character.
+    """
     return min(5, 1 + max(0, figure.bonus("str")) + 2 * (figure.size - 1))
 
 
@@ -232,22 +235,22 @@ class WorkDoor(HandAction):
 
     def perform(self, step: Step, action: Action) -> None:
         figure, door = step[action.figure], step.scene.battle.map.doors[action.number]
-        deed, how, gives = "shuts" if door.open else "opens", "", True
+        phrase, how, gives = "shuts" if door.open else "opens", "", True
         self.pay(step, figure.id)
         if door.locked:
             chance = chance_to_force(figure)
             why = f"{figure.name} forces the door on {chance} or less"
             rolled = step.roll(Roll(D6, why, ROUND.id, figure.id, bands=(1, chance + 1), most=chance))
             gives = rolled <= chance
-            deed, how = "forces" if gives else "fails to force", f": {rolled} on 1d6, needed {chance} or less"
+            phrase, how = "forces" if gives else "fails to force", f": {rolled} on 1d6, needed {chance} or less"
         if gives:
             swing_door(step, action.number)
         step.log(
             "door",
-            f"{figure.name} {deed} the door at {square_name(figure.at)}{how}.",
+            f"{figure.name} {phrase} the door at {square_name(figure.at)}{how}.",
             ROUND.id,
             figure.id,
-            public=f"{figure.name} {deed} the door at {square_name(figure.at)}.",
+            public=f"{figure.name} {phrase} the door at {square_name(figure.at)}.",
         )
 
 

@@ -60,7 +60,7 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
     initiative = tuple([(side, rolls[side][throw]) for side in order])
     step.log(
         "round",
-        _told(step.scene.battle.round, order, rolls, favoured) if step.worded else "",
+        _initiative_text(step.scene.battle.round, order, rolls, favoured) if step.worded else "",
         rule,
         public="",
         initiative=initiative,
@@ -68,7 +68,7 @@ def _roll_for_sides(step: Step, rule: str) -> list[str]:
     return order
 
 
-def _told(round: int, order: list[str], rolls: dict[str, list[int]], favoured: str | None) -> str:
+def _initiative_text(round: int, order: list[str], rolls: dict[str, list[int]], favoured: str | None) -> str:
     results = ", ".join(f"{titled(side)} {' then '.join(map(str, rolls[side]))}" for side in order)
     text = f"Round {round}. Initiative: {results}."
     if (

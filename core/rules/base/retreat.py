@@ -20,7 +20,7 @@ def _leaving_melee(scene: Scene, figure: Figure) -> bool:
 
 
 def _left_behind(scene: Scene, figure: Figure) -> list[Figure]:
-    """The enemies that engaged it when its move began this round."""
+    """The able enemies that engaged a figure when its move began this round."""
     found = [scene.get(mark.who) for mark in figure.marks if mark.name == "withdrawing"]
     return [enemy for enemy in found if enemy and enemy.able]
 
@@ -39,7 +39,7 @@ def must_draw_away(scene: Scene, figure: Figure) -> tuple[Mask, Reason] | None:
 @RETREAT.on(hooks.ARRIVES)
 def keep_facing(step: Step, mover: Figure) -> None:
     for enemy in _left_behind(step.scene, mover) if step.scene.fighting else []:
-        others = (each for each in step.scene.near(enemy, 1, True) if each.able and each.id != mover.id)
+        others = (each for each in step.scene.near(enemy, 1, hostile=True) if each.able and each.id != mover.id)
         if is_alert(enemy) and not any(step.scene.adjacent(enemy, each) for each in others):
             step.turn_to(enemy.id, mover.id)
             if step[enemy.id].facing != enemy.facing:
@@ -83,4 +83,4 @@ def leave_melee(step: Step, figure: Figure, path: Path) -> None:
 def stop_running(step: Step, turn: Turn) -> None:
     for figure in step.scene.figures:
         if "running" in figure.conditions and "move" in turn.allows and turn.includes(figure):
-            step.condition(figure.id, "running", False)
+            step.condition(figure.id, "running", on=False)

@@ -26,7 +26,7 @@ class Stance(Verb):
     cost = "move"
     timing: tuple[Timing, ...] = ("stance",)
     condition: str
-    deed: str  # for the log: "Hob braces"
+    wording: str  # for the log: "Hob braces"
 
     def __init__(self, rule: Rule) -> None:
         super().__init__(rule)
@@ -36,8 +36,8 @@ class Stance(Verb):
         turn = scene.turn
         return turn is not None and "stance" in turn.allows and threatened_soon(scene, figure)
 
-    def deed_of(self, step: Step, action: Action) -> str:
-        return self.deed
+    def wording_of(self, step: Step, action: Action) -> str:
+        return self.wording
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if "prone" in figure.conditions:
@@ -52,7 +52,7 @@ class Stance(Verb):
         named = None if action.target is None else (action.figure, action.target)
         step.announce(
             "stance",
-            f"{step[action.figure].name} {self.deed_of(step, action)}.",
+            f"{step[action.figure].name} {self.wording_of(step, action)}.",
             self.rule.id,
             action.figure,
             named=named,
@@ -62,4 +62,4 @@ class Stance(Verb):
         if "stance" in turn.allows:
             for figure in step.scene.having(self.condition):
                 if turn.includes(figure) and not figure.spent.move:
-                    step.condition(figure.id, self.condition, False)
+                    step.condition(figure.id, self.condition, on=False)

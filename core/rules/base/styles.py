@@ -69,10 +69,10 @@ class Style(Verb):
         )
 
     def follow(self, step: Step, blow: Blow) -> None:
-        """What comes of the blow, hit or miss, if its target still stands."""
+        """Applies the style's effects after the blow, hit or miss, if its target still stands."""
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
-        """What the gear or the target lacks for it."""
+        """Why the attacker's gear or the target does not suit this style; empty if they do."""
         return ""
 
     def strikes(self, scene: Scene, figure: Figure) -> int:
@@ -83,7 +83,7 @@ class Style(Verb):
 
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         # With a weapon, whoever can do this can make a plain attack too.
-        return not self.armed and bool(scene.near(figure, 1, True))
+        return not self.armed and bool(scene.near(figure, 1, hostile=True))
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         attack = attack_for(scene, replace(action, style=self.name))

@@ -55,7 +55,7 @@ def _load(traits: Traits) -> float:
 
 
 def _band(traits: Traits) -> tuple[int, int]:
-    """The penalty, and squares a round."""
+    """The penalty and the squares a round that a figure's load gives it."""
     load, strength = _load(traits), traits.scores["str"]
     for penalty, (share, squares) in enumerate(_BANDS):
         if load <= floor(strength * share * 2 + 0.5) / 2:

@@ -211,7 +211,7 @@ def _pile(scene: Scene, action: Action) -> list[Figure]:
     return pile if scene[action.figure] in pile else [scene[action.figure]]
 
 
-def _throw(step: Step, figure: Figure, bonus: int, rules: tuple[str, ...]) -> tuple[int, int]:
+def _wrestling_roll(step: Step, figure: Figure, bonus: int, rules: tuple[str, ...]) -> tuple[int, int]:
     natural = step.roll(Roll(Dice(2, 6), f"{figure.name} wrestles", CONTEST.id, figure.id))
     working = f" {'+' if bonus > 0 else '−'} {abs(bonus)} = {natural + bonus}" if bonus else ""
     step.log(
@@ -242,10 +242,13 @@ def contest(step: Step, action: Action) -> None:
 
 @CONTEST.task("pile-rolls")
 def pile_rolls(step: Step, action: Action) -> None:
-    """One attacker a step, so that exact odds can merge. `others` have yet to roll; `at` is the best id and total."""
+    """Rolls for one attacker of a pile, one to a step so that exact odds can merge.
+
+    `others` have yet to roll, and `at` is the best id and total so far.
+    """
     pile, figure = len(_pile(step.scene, action)), step[action.others[0]]
     rules = (CONTEST.id, PILE_ON.id) if pile > 1 else (CONTEST.id,)
-    _, total = _throw(step, figure, _pile_bonus(step.scene, figure, pile), rules)
+    _, total = _wrestling_roll(step, figure, _pile_bonus(step.scene, figure, pile), rules)
     best = (figure.id, total) if action.at is None or total > action.at[1] else action.at
     rest = action.others[1:]
     step.then(replace(action, name="pile-rolls" if rest else "defender-rolls", others=rest, at=best))
@@ -256,7 +259,7 @@ def defender_rolls(step: Step, action: Action) -> None:
     assert action.at is not None and action.target is not None
     scene, pile = step.scene, _pile(step.scene, action)
     (attacker, attacking), defender = (step[action.at[0]], action.at[1]), step[action.target]
-    natural, defending = _throw(step, defender, wrestling_bonus(scene, defender), (CONTEST.id,))
+    natural, defending = _wrestling_roll(step, defender, wrestling_bonus(scene, defender), (CONTEST.id,))
     step.hit = attacking > defending
     naturals = {defender.id: natural, attacker.id: attacking - _pile_bonus(scene, attacker, len(pile))}
     if attacking == defending:
@@ -274,7 +277,10 @@ def defender_rolls(step: Step, action: Action) -> None:
 
 @DAMAGE.task("wrench")
 def wrench(step: Step, action: Action) -> None:
-    """`number` is 1 after a good hold, and `others` are further victims that a lone winner may pick."""
+    """Deals the damage of a wrestling contest.
+
+    `number` is 1 after a good hold, and `others` are further victims that a lone winner may pick.
+    """
     assert action.target is not None
     figure, victims = step[action.figure], (*action.others, action.target)
     picked, amount, how = 0, 1, " from the struggle"
@@ -331,12 +337,12 @@ def loosen(step: Step, actor: int) -> None:
             step.unmark(figure.id, "grapples")
     for figure in wrestlers:
         if not step[figure.id].mark("grapples") and not held_by(step.scene, figure):
-            step.condition(figure.id, "grappling", False)
+            step.condition(figure.id, "grappling", on=False)
 
 
 @CONTEST.task("loosen")
-def loosen_after_bout(step: Step, action: Action) -> None:
-    """A bout at the round's end is nobody's action, so nothing else would."""
+def loosen_after_contest(step: Step, action: Action) -> None:
+    """Ends broken holds after a contest. One at the round's end is nobody's action, so nothing else would."""
     loosen(step, action.figure)
 
 

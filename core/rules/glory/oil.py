@@ -40,7 +40,7 @@ SCATTER_SQUARES = 2
 ROUNDS_ALIGHT = 3
 # By face of the d6: the word for it, and eighths of a turn clockwise from the line of the throw.
 SCATTER_WAYS = (("short", 4), ("short", 4), ("left", -2), ("right", 2), ("long", 0), ("long", 0))
-_ASTRAY: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]] = hooks.Slot(
+_MISSED_FLASK: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]] = hooks.Slot(
     "Gives where a missed flask lands, and the word for the way that it went."
 )
 
@@ -183,14 +183,14 @@ class ThrowOil(Verb):
                 hits_in_20=21 - throw_roll.need,
                 public="",
             )
-        splash, way = (splash, "") if step.hit else scene.rules.one(_ASTRAY)(step, thrower.id, splash, heading)
+        splash, way = (splash, "") if step.hit else scene.rules.one(_MISSED_FLASK)(step, thrower.id, splash, heading)
         step.then(Action("splash", thrower.id, at=splash.at, path=splash.wet(scene.floor), style=way))
 
 
 THROW.verb(ThrowOil)
 
 
-@SCATTER.on(_ASTRAY)
+@SCATTER.on(_MISSED_FLASK)
 def scatter(step: Step, thrower: int, aimed: Splash, heading: int) -> tuple[Splash, str]:
     face = step.roll(Roll(D6, "Scatter", SCATTER.id, thrower, bands=(1, 3, 4, 5)))
     way, turn = SCATTER_WAYS[face - 1]

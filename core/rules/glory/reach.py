@@ -178,7 +178,7 @@ def fended_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 @FEND.on(hooks.INTERRUPT)
 def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None:
-    for wielder in scene.near(mover, 2, True):
+    for wielder in scene.near(mover, 2, hostile=True):
         if (
             scene.melee_range(wielder)[1] > 1
             and wielder.attacks_left
@@ -197,7 +197,7 @@ def chance_to_fend(scene: Scene, mover: Figure, square: Square) -> Action | None
 
 @FEND.on(hooks.MOVE_WARNING)
 def warn_of_fend(scene: Scene, figure: Figure, path: Path) -> Reason | None:
-    if all(scene.melee_range(enemy)[1] < 2 for enemy in scene.near(figure, len(path) + 1, True)):
+    if all(scene.melee_range(enemy)[1] < 2 for enemy in scene.near(figure, len(path) + 1, hostile=True)):
         return None
     for square in path:
         if fend := chance_to_fend(scene, figure, square):
@@ -213,8 +213,8 @@ def fend(step: Step, action: Action) -> None:
     assert action.target is not None
     wielder, mover = step[action.figure], step[action.target]
     step.mark(mover.id, "met", wielder.id)
-    deed = "charges" if "charging" in mover.conditions else "steps in on"
-    question = f"{mover.name} {deed} {wielder.name}. Spend this round's attack now? A hit keeps it off."
+    wording = "charges" if "charging" in mover.conditions else "steps in on"
+    question = f"{mover.name} {wording} {wielder.name}. Spend this round's attack now? A hit keeps it off."
     if step.react(wielder.id, FEND.id, question, "Fend", "Let it close"):
         step.announce("reaction", f"{wielder.name} tries to fend off {mover.name}.", FEND.id, wielder.id, mover.id)
         step.then(Action(STRIKE, wielder.id, mover.id))
@@ -223,7 +223,7 @@ def fend(step: Step, action: Action) -> None:
 class Brace(Stance):
     name = "brace"
     condition = "braced"
-    deed = "braces"
+    wording = "braces"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
         kind = scene.weapon(figure)
@@ -253,7 +253,7 @@ def _meets_charge(scene: Scene, attack: Attack) -> bool:
 
 @BRACE.on(hooks.TURNS)
 def wheel_too_late(step: Step, figure: Figure, other: Figure) -> None:
-    """An attacker always turns to its target, so the arc has to be noted before it does."""
+    """Marks a braced figure that must turn to a charger, before the turn hides the arc that it was in."""
     set_against = "braced" in figure.conditions and "charging" in other.conditions
     if set_against and step.scene.arc(figure, other) != "front":
         step.mark(figure.id, "wheeled on", other.id)

@@ -77,7 +77,7 @@ OVERWHELMED.condition("overwhelmed", forbids=("moves",), exposed=True, settable=
 
 
 def _openings(scene: Scene, attack: Attack) -> list[Rule]:
-    """The four that may or may not stack, best first."""
+    """Those of defenseless, prone, rear and flank that count for an attack, best first."""
     found = [DEFENSELESS] if scene.defenseless(attack.target) else []
     if attack.melee and "prone" in attack.target.conditions:
         found.append(PRONE)
@@ -164,7 +164,7 @@ def watch_the_mob(step: Step, actor: int) -> None:
             continue
         if beset:
             step.unmark(figure.id, "mobbed")
-            step.condition(figure.id, "overwhelmed", False)
+            step.condition(figure.id, "overwhelmed", on=False)
             if figure.standing:
                 step.announce("condition", f"{figure.name} is no longer mobbed.", OVERWHELMED.id, figure.id)
         elif step.scene.fighting:

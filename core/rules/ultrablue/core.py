@@ -85,7 +85,7 @@ def glance_spares(step: Step, blow: Blow) -> None:
 
 
 def wounding_crit(blow: Blow) -> bool:
-    """A Crit with a weapon's own damage, as against one that trips, kicks or grapples."""
+    """Whether a blow is a Crit with a weapon's own damage, as against one that trips, kicks or grapples."""
     return blow.grade is Grade.CRIT and blow.wounds and blow.attack.exact is None
 
 

@@ -56,7 +56,7 @@ def flee(step: Step, action: Action) -> None:
 
 
 def _at_an_exit(scene: Scene, figure: Figure) -> bool:
-    """On one, or with a step to spare beside one where it could pass but not stop."""
+    """Whether a figure is on an exit, or has a step to spare beside one where it could pass but not stop."""
     floor, exits = scene.floor, _exits(scene, figure)
     if exits & floor.bit(figure.at):
         return True

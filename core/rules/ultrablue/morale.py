@@ -178,8 +178,8 @@ def _due_to_run(scene: Scene, figure: Figure) -> bool:
 
 
 @CHECK.on(hooks.AFTER_ACTION)
-def take_to_heels(step: Step, actor: int) -> None:
-    """After every action, and not only as a turn begins, since a group can break in its own turn."""
+def run_or_surrender(step: Step, actor: int) -> None:
+    """Makes the broken run or surrender. It follows every action, since a group can break in its own turn."""
     scene, anyone = step.scene, False
     for figure in scene.having("broken") if scene.fighting else []:
         if not figure.able:

@@ -115,7 +115,7 @@ def set_alight(step: Step, blow: Blow) -> None:
 
 
 def _put_out(step: Step, id: int) -> None:
-    step.condition(id, "ablaze", False)
+    step.condition(id, "ablaze", on=False)
     step.unmark(id, "flames")
 
 

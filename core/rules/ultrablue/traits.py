@@ -86,7 +86,7 @@ def _holds(scene: Scene, figure: Figure, family: str) -> bool:
 class SwordParry(Stance):
     name = "sword-parry"
     condition = "parrying"
-    deed = "stands ready to parry"
+    wording = "stands ready to parry"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return _holds(scene, figure, "sword")
@@ -142,18 +142,18 @@ def note_shot(step: Step, blow: Blow) -> None:
         step.mark(blow.attack.attacker.id, "has shot")
 
 
-def _faced(scene: Scene, attack: Attack) -> int:
+def _target_defence(scene: Scene, attack: Attack) -> int:
     return total(terms(scene, attack, hooks.DEFENCE))
 
 
 @MACE.on(hooks.TO_HIT)
 def mace(scene: Scene, attack: Attack) -> Modifier | None:
-    return MACE.modifier(1) if attack.family == "mace" and _faced(scene, attack) > MIDDLE_AC else None
+    return MACE.modifier(1) if attack.family == "mace" and _target_defence(scene, attack) > MIDDLE_AC else None
 
 
 @AXE.on(hooks.DAMAGE_BONUS)
 def axe(scene: Scene, attack: Attack) -> Modifier | None:
-    return AXE.modifier(1) if attack.family == "axe" and _faced(scene, attack) < MIDDLE_AC else None
+    return AXE.modifier(1) if attack.family == "axe" and _target_defence(scene, attack) < MIDDLE_AC else None
 
 
 @SPEAR.on(hooks.MELEE_RANGE)

@@ -25,7 +25,7 @@ from outflank.core.files.figure_requests import Entry, FigureRequest, QuickChara
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
-from outflank.core.play.party.belongings import Belongings, welcomed
+from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.setup.edits import next_id
 from outflank.core.play.setup.formation import MONSTERS, PARTY, Band, recruits, side_for
 from outflank.core.report.words import calling
@@ -194,7 +194,7 @@ class BestiaryPage(QWidget):
         try:
             bands = self._bands()
             [figure] = recruits(replace(battle, figures=()), [bands[-1]._replace(number=1)], 0)
-            battle, [figure] = welcomed(replace(battle, figures=()), [figure], self._store.file.value.belongings)
+            battle, [figure] = with_belongings(replace(battle, figures=()), [figure], self._store.file.value.belongings)
         except BadInput as error:
             self._say(f"{titled(str(error))}.", False)
             return

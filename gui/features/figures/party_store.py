@@ -12,7 +12,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Game
 from outflank.core.play.party.belongings import Belongings
 from outflank.core.play.party.members import Member, Party
-from outflank.core.play.party.outing import Outing, hosting, party_side
+from outflank.core.play.party.outing import Outing, party_side, with_arrivals_noted
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.user_file import UserFile
 
@@ -67,7 +67,7 @@ class PartyStore(QObject):
         after = party.with_members(new if afresh else (*party.members, *new), Belongings.of(battle))
         if party_side(battle) not in battle.sides and len({each.side for each in figures}) == 1:
             battle = replace(battle, players=figures[0].side)
-        game.edit("The party is saved", hosting(battle, figures))
+        game.edit("The party is saved", with_arrivals_noted(battle, figures))
         change = "replacing the party" if afresh else f"adding {figures[0].name}"
         try:
             self.store(after, change if party.members else "")

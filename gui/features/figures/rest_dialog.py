@@ -67,7 +67,7 @@ class RestDialog(Editor):
         self.lines.expandAll()
         self._add_up()
 
-    def _ticked(self, member: Member) -> list[upkeep.Job]:
+    def _ticked(self, member: Member) -> list[upkeep.UpkeepJob]:
         items = ((job, self._items.get((member.figure.name, job.words))) for job in upkeep.jobs(member))
         return [job for job, item in items if item and item.checkState(0) == TICKED]
 

@@ -7,7 +7,7 @@ from outflank.gui.session.commands import Command, Menu
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
-    from outflank.core.report.lab_odds import Verdict
+    from outflank.core.report.lab_odds import LabVerdict
     from outflank.gui.features.lab.chances import ChanceLine
     from outflank.gui.features.lab.panel import LabPanel
     from outflank.gui.features.lab.worker_pool import WorkerPool
@@ -93,6 +93,6 @@ class LabFeature(Feature):
         self.chances.switched_on = self._chances_wanted = not self._chances_wanted
         self.chances.follow()
 
-    def _verdict(self) -> "Verdict | None":
+    def _verdict(self) -> "LabVerdict | None":
         """What the lab has found, if that was of the battle as it now stands."""
         return self.panel.odds.verdict(self._shell.controller.battle) if self.panel else None

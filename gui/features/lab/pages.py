@@ -14,7 +14,7 @@ from outflank.core.play.lab.trial import Variant, check_start
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, varied
 from outflank.core.report.lab_balance import balance_findings
 from outflank.core.report.lab_compare import compare_findings, matters_findings
-from outflank.core.report.lab_odds import Verdict, odds_findings, verdict_of
+from outflank.core.report.lab_odds import LabVerdict, odds_findings, verdict_of
 from outflank.gui.base.words import caption
 from outflank.gui.features.lab.controls import Picker, row
 from outflank.gui.features.lab.heat import HeatMap
@@ -66,7 +66,7 @@ class OddsPage(LabPage):
         self.heat.count(self.run.trial, self.falls.value)
         return self.heat
 
-    def verdict(self, battle: Battle) -> Verdict | None:
+    def verdict(self, battle: Battle) -> LabVerdict | None:
         trial = self.run and self.run.trial
         return verdict_of(trial) if trial and trial.done and trial.battle == battle else None
 

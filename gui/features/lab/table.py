@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from outflank.core.report.findings import Line
+from outflank.core.report.findings import TableRow
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.widgets.rows import LEFT, RIGHT, put_text, styled
@@ -18,10 +18,10 @@ GUTTER = 14  # pixels
 class FindingsTable(TooltipWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.lines: Sequence[Line] = ()
+        self.lines: Sequence[TableRow] = ()
         self.setAccessibleName("Results")
 
-    def show_lines(self, lines: Sequence[Line]) -> None:
+    def show_lines(self, lines: Sequence[TableRow]) -> None:
         self.lines = lines
         self.setVisible(bool(lines))
         self.setFixedHeight(self._rect(len(lines)).top() if lines else 0)

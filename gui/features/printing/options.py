@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QVBoxLayout
 
 from outflank.core.engine.scene import Scene
 from outflank.core.report.counters import throws_oil
-from outflank.core.report.lab_odds import Verdict
+from outflank.core.report.lab_odds import LabVerdict
 from outflank.core.report.tiling import for_the_table, without_secret_rooms
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
@@ -102,5 +102,5 @@ class PrintOptions(QWidget):
         for field, box in self.switches.items():
             box.setVisible(_SWITCHES[field].applies(self.sheet, scene))
 
-    def job(self, paper: str, odds: Verdict | None) -> PrintJob:
+    def job(self, paper: str, odds: LabVerdict | None) -> PrintJob:
         return PrintJob(self.sheet, paper, odds, **{field: box.isChecked() for field, box in self.switches.items()})

@@ -140,7 +140,11 @@ class KeyboardPlay:
             if heading and heading not in headed:
                 headed[heading] = (refused if reason else menu).addMenu(heading)
             aside = (
-                reason.text if reason else target.name if target and aimed else offer.verb.brief(scene, offer.action)
+                reason.text
+                if reason
+                else target.name
+                if target and aimed
+                else offer.verb.short_note(scene, offer.action)
             )
             within = headed[heading] if heading else refused if reason else menu
             within.addAction(caption(f"{offer.label}\t{aside}".rstrip()), partial(controller.take, offer.action))

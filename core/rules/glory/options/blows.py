@@ -208,9 +208,9 @@ class Sweep(TwoHanded):
     to_hit = -3
 
     def _ahead(self, scene: Scene, figure: Figure, target: Figure) -> list[int]:
-        """Once it faces the target: that one, and then the most nearly ahead."""
+        """The ids of the target and then of the other enemies in front once it is faced, most nearly ahead first."""
         middle, facing = figure.centre, bearing(figure.centre, target.centre)
-        others = [enemy for enemy in scene.near(figure, 2, True) if enemy.able and enemy.id != target.id]
+        others = [enemy for enemy in scene.near(figure, 2, hostile=True) if enemy.able and enemy.id != target.id]
         angles = {enemy.id: off_ahead(middle, facing, enemy.centre) for enemy in others}
         return [target.id, *sorted((id for id in angles if angles[id] < FLANK_FROM), key=angles.__getitem__)]
 
@@ -232,7 +232,7 @@ SWEEP.verb(Sweep)
 
 @SWEEP.task("sweep-on")
 def sweep_on(step: Step, action: Action) -> None:
-    """An earlier blow of the sweep may have broken the weapon, or drawn a fatal riposte."""
+    """Queues a sweep's next blow, unless an earlier one has broken the weapon or drawn a fatal riposte."""
     attack = attack_for(step.scene, action)
     if in_both_hands(attack) and not refuse_attack(step.scene, attack):
         step.then(replace(action, name=BLOW))

@@ -191,7 +191,7 @@ def intercept(step: Step, action: Action) -> None:
         step.spend(holder.id, move=True)
         for verb in step.scene.rules.verbs.values():
             if isinstance(verb, Stance):
-                step.condition(holder.id, verb.condition, False)
+                step.condition(holder.id, verb.condition, on=False)
         if action.path:
             set_off(step, action, action.path)
         else:
@@ -201,7 +201,7 @@ def intercept(step: Step, action: Action) -> None:
 
 @INTERCEPT.task("cut-off")
 def cut_off(step: Step, action: Action) -> None:
-    """Being engaged would not stop a mover that began its move engaged by this same figure."""
+    """Marks an intercepted mover as stopped, which being engaged would not do if this figure engaged it already."""
     assert action.target is not None
     if step[action.figure] in step.scene.engagers(step[action.target]):
         step.mark(action.target, "cut off")
@@ -256,11 +256,11 @@ def _meet(step: Step, blow: Blow, rule: Rule, harder: int) -> None:
     attacker, defender = blow.attack.attacker, blow.attack.target
     rolled = blow.natural + sum(term.value for term in blow.odds.to_hit if term.rule != ATTACK_BONUS.id)
     need = max(1, rolled + harder + 1)
-    deed = rule.title.lower()
-    question = f"{attacker.name} hits {defender.name}. Give up an attack to {deed}? It needs {need} or more."
+    phrase = rule.title.lower()
+    question = f"{attacker.name} hits {defender.name}. Give up an attack to {phrase}? It needs {need} or more."
     if need <= 20 and step.react(defender.id, rule.id, question, rule.title, "Take the blow"):
         step.spend(defender.id, attacks=1)
-        blow.stopped = step.check(defender.id, rule.id, f"{defender.name} tries to {deed}", need)
+        blow.stopped = step.check(defender.id, rule.id, f"{defender.name} tries to {phrase}", need)
 
 
 @BLOCK.on(hooks.BEFORE_DAMAGE)

@@ -1,4 +1,4 @@
-"""What this packet charges for weapons and items."""
+"""How much of a round this packet charges for changing weapons and using items."""
 
 from outflank.core.rules.base import hand_actions
 from outflank.core.rules.glory.options.packet import PACKET

@@ -94,7 +94,7 @@ def _room_to_dodge(scene: Scene, figure: Figure) -> bool:
 class Evade(Defensive):
     name = "evade"
     condition = "evading"
-    deed = "evades, and will not attack"
+    wording = "evades, and will not attack"
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if scene.fighting and (figure.spent.action or (figure.spent.attacks and figure.mark("has struck"))):
@@ -109,7 +109,7 @@ EVADE.verb(Evade)
 
 @EVADE.on(hooks.AFTER_BLOW)
 def note_attack(step: Step, blow: Blow) -> None:
-    """An attack may also be spent without a blow, and that is no bar to evading."""
+    """Marks a figure that has struck a blow. An attack spent without one is no bar to evading."""
     attacker = blow.attack.attacker
     if attacker.spent.attacks and not attacker.spent.move:
         step.mark(attacker.id, "has struck")
@@ -122,8 +122,8 @@ def dodging(scene: Scene, attack: Attack) -> Modifier | None:
     return EVADE.modifier(3) if dodges else None
 
 
-def _may_drop_it(scene: Scene, figure: Figure) -> bool:
-    """Only a round with steps has a time to shoot before last round's stance lapses."""
+def _may_stop_evading(scene: Scene, figure: Figure) -> bool:
+    """Whether a figure may give up last round's evading to shoot, which only a round with steps has time for."""
     return bool(scene.rules.steps) and scene.turn is not None and not figure.spent.move
 
 
@@ -131,23 +131,27 @@ def _may_drop_it(scene: Scene, figure: Figure) -> bool:
 def no_hostile_acts(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
     if not verb.hostile:
         return None
-    return None if "missile" in verb.timing and _may_drop_it(scene, figure) else EVADE.says(f"{figure.name} is evading")
+    return (
+        None
+        if "missile" in verb.timing and _may_stop_evading(scene, figure)
+        else EVADE.says(f"{figure.name} is evading")
+    )
 
 
 @EVADE.on(hooks.FORBID_ATTACK)
 def no_attacks(scene: Scene, attack: Attack) -> Reason | None:
     figure = attack.attacker
-    if "evading" not in figure.conditions or (attack.mode in ("shot", "thrown") and _may_drop_it(scene, figure)):
+    if "evading" not in figure.conditions or (attack.mode in ("shot", "thrown") and _may_stop_evading(scene, figure)):
         return None
     return EVADE.says(f"{figure.name} is evading")
 
 
 @EVADE.on(hooks.AFTER_ACTION)
-def drop_it_to_shoot(step: Step, actor: int) -> None:
+def stop_evading_to_shoot(step: Step, actor: int) -> None:
     figure, turn = step.scene.get(actor), step.scene.turn
     if figure and "evading" in figure.conditions and turn and "missile" in turn.allows and not figure.spent.move:
         if figure.spent.attacks or figure.spent.action:
-            step.condition(actor, "evading", False)
+            step.condition(actor, "evading", on=False)
             step.announce("stance", f"{figure.name} is no longer evading.", EVADE.id, actor)
 
 
@@ -173,7 +177,7 @@ class Guard(Defensive):
         beside = action.target is not None and action.target in (use.target for use in self.uses(scene, figure))
         return None if beside else GUARD.says("Needs an adjacent ally")
 
-    def deed_of(self, step: Step, action: Action) -> str:
+    def wording_of(self, step: Step, action: Action) -> str:
         assert action.target is not None
         return f"guards {step[action.target].name}"
 
@@ -253,7 +257,7 @@ def loose_later(scene: Scene, figure: Figure, verb: Verb, timing: tuple[Timing, 
 def spoil_aim(step: Step, actor: int) -> None:
     for figure in step.scene.having("aiming"):
         if not figure.attacks_left or step.scene.engagers(figure):
-            step.condition(figure.id, "aiming", False)
+            step.condition(figure.id, "aiming", on=False)
             if figure.attacks_left and figure.able:
                 step.spend(figure.id, attacks=1)
                 step.announce(

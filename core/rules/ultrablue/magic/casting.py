@@ -17,7 +17,7 @@ from outflank.core.model.house import Spell
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.grid import engaged_refusal
 from outflank.core.rules.ultrablue.magic.packet import OVERCAST, SLOTS, SPELLS, is_wizard, slots_left
-from outflank.core.rules.ultrablue.magic.spell_effects import work
+from outflank.core.rules.ultrablue.magic.spell_effects import apply_spell
 
 
 def area_of(scene: Scene, caster: Figure, spell: Spell, at: Square) -> tuple[Square, ...]:
@@ -65,7 +65,7 @@ class Cast(Verb):
         spell = scene.rules.spells[action.style]
         return f"{spell.text} ({spell_summary(spell)})".strip()
 
-    def brief(self, scene: Scene, action: Action) -> str:
+    def short_note(self, scene: Scene, action: Action) -> str:
         spell = scene.rules.spells[action.style]
         return f"{'words only' if spell.effect == 'mark' else spell.effect}, {spell.shape}"
 
@@ -144,7 +144,7 @@ SPELLS.verb(Cast)
 
 
 def _pay(step: Step, caster: Figure, spell: Spell) -> bool:
-    """With a slot, or else with a save."""
+    """Pays for a spell with a slot, or else with a save, and returns whether it is cast."""
     if slots_left(caster):
         step.change(caster.id, slots_used=caster.slots_used + 1)
         return True
@@ -158,7 +158,7 @@ def _slots(count: int) -> str:
 
 @SPELLS.task("spell")
 def take_effect(step: Step, action: Action) -> None:
-    work(step, action.figure, list(step.scene.rules.spells.values())[action.number], action.path, SPELLS.id)
+    apply_spell(step, action.figure, list(step.scene.rules.spells.values())[action.number], action.path, SPELLS.id)
 
 
 @OVERCAST.task("mishap")
@@ -177,7 +177,7 @@ def mishap(step: Step, action: Action) -> None:
         public=f"{caster.name}’s spell goes wrong.",
     )
     victim = caster if spell.centre == "caster" else _nearest(scene, caster, ally=spell.centre == "nearest-ally")
-    work(step, caster.id, spell, area_of(scene, caster, spell, victim.at) if victim else (), OVERCAST.id)
+    apply_spell(step, caster.id, spell, area_of(scene, caster, spell, victim.at) if victim else (), OVERCAST.id)
 
 
 def _nearest(scene: Scene, caster: Figure, ally: bool) -> Figure | None:

@@ -18,7 +18,7 @@ from outflank.core.rules.ultrablue.maneuvers import carry_out
 THROWN_SQUARES = 2
 
 
-def work(step: Step, caster: int, spell: Spell, squares: tuple[Square, ...], rule: str) -> None:
+def apply_spell(step: Step, caster: int, spell: Spell, squares: tuple[Square, ...], rule: str) -> None:
     if spell.effect in LINGERING:
         linger(step, spell, squares, rule)
         return

@@ -73,7 +73,10 @@ def warn_of_flames(scene: Scene, figure: Figure, path: Path) -> Reason | None:
 
 @SPELLS.on(hooks.UNSEEN)
 def hidden(scene: Scene, figure: Figure, at: Square) -> bool:
-    """Darkness hides all in it and blinds all in it. Fog hides what lies in it or past it, unless adjacent."""
+    """Whether a spell hides a square from a figure.
+
+    Darkness hides all in it and blinds all in it. Fog hides what lies in it or past it, unless adjacent.
+    """
     if not scene.battle.zones:
         return False
     if any(square in zone.squares for zone in _zones(scene, "darkness") for square in (at, figure.at)):
