@@ -70,9 +70,15 @@ def without_secret_rooms(battle: Battle) -> tuple[Battle, frozenset[Square]] | N
 
 
 def _ways_in(plan: Map) -> list[Square]:
-    """Where a party that is not on the map yet would come from: its first exit, or else its first open square."""
+    """Where a party that is not on the map yet would come from: its first exit, or else its largest part."""
     floor = floor_of(plan)
-    return floor.squares(floor.exits or floor.room(1))[:1]
+    if floor.exits:
+        return floor.squares(floor.exits)[:1]
+    parts, left = [], floor.room(1)
+    while left:
+        parts.append(_walked_to(plan, floor.squares(left & -left), _in_plain_sight))
+        left &= ~parts[-1]
+    return floor.squares(max(parts, key=int.bit_count, default=0))[:1]
 
 
 def tiled(floor: Floor, area: Area, across: int, down: int, drawn: frozenset[Square] | None = None) -> Tiling:

@@ -144,7 +144,7 @@ def charge_on_a_braced_halberd(sit):
 
 def test_a_fend_is_asked_without_a_dialog_and_meets_the_charge(sit):
     at = charge_on_a_braced_halberd(sit)
-    assert "Orc charges Ada" in at.window.prompt.question.text() and QApplication.activeModalWidget() is None
+    assert "Orc charges in on Ada" in at.window.prompt.question.text() and QApplication.activeModalWidget() is None
     assert (at.card.title.text(), at.card.headline.text(), at.rows["Damage"]) == (
         "Ada attacks Orc",
         "60%",

@@ -178,6 +178,15 @@ def test_the_map_leaves_out_rooms_behind_secret_doors_unless_they_are_wanted_or_
         assert "Vault" in words(printed(with_a_vault(**door), "map"))
 
 
+def test_a_secret_room_in_the_corner_stays_off_the_map_of_a_lair_with_no_party(printed):
+    labels = [{"at": [0, 0], "text": "Vault"}, {"at": [4, 3], "text": "Hall"}]
+    walls, doors = [[2, 0, 2, 2], [2, 3, 2, 6]], [{"wall": [2, 2, 2, 3], "secret": True}]
+    text = words(
+        printed(battle(map={"width": 7, "height": 6, "labels": labels, "walls": walls, "doors": doors}), "map")
+    )
+    assert "Hall" in text and "Vault" not in text
+
+
 @pytest.mark.parametrize("sheet", ["report", "map"])
 def test_the_image_inside_a_pdf_for_the_players_is_blank_where_they_have_not_been(printed, sheet):
     start, black = with_a_vault(secret=True), QImage(240, 120, QImage.Format.Format_RGB32)

@@ -1,4 +1,4 @@
-"""The random user at the real window. OUTFLANK_FIDGETS=0-50 runs those seeds."""
+"""The random user at the real window. OUTFLANK_USER_SEEDS=0-50 runs those seeds."""
 
 import multiprocessing
 import os
@@ -22,7 +22,7 @@ from outflank.gui.board import animation
 from outflank.gui.features.recovery.autosave import Autosave
 from outflank.gui.session import documents
 
-FIRST, LAST = map(int, os.environ.get("OUTFLANK_FIDGETS", "0-0").split("-"))
+FIRST, LAST = map(int, os.environ.get("OUTFLANK_USER_SEEDS", "0-0").split("-"))
 
 
 @pytest.fixture

@@ -54,3 +54,10 @@ def test_surprise_that_was_set_beforehand_is_logged():
         "Surprise for Party: set beforehand, and nobody is surprised.",
         "Surprise for Foes: set beforehand, and all are surprised.",
     ]
+
+
+@pytest.mark.rule("base.conditions")
+@pytest.mark.parametrize("rules", ["glory", "ultrablue", "classic"])
+def test_a_figure_that_is_marked_as_surprised_cannot_act_under_any_rules(rules):
+    caught = battle(man("Ada", (4, 4)), monster("Orc", (5, 4), conditions=["surprised"]), rules=rules)
+    assert odds(caught, "Orc", "Ada")["reason"] == "Orc is surprised"

@@ -126,7 +126,8 @@ CONDITIONS = PACKET.rule(
     "Conditions",
     "A condition has a name, and may have a source and a length in rounds or in turns of 60 rounds. It shows the time "
     "left, and ends by itself. The asleep, held and paralysed are defenseless. The referee can name a new one.",
-    "The round in which it begins counts as its first. A condition that the referee names has no effect of its own.",
+    "The round in which it begins counts as its first. A condition that the referee names has no effect of its own. "
+    "Under every rule set, a figure that is marked as surprised can do nothing that round.",
 )
 
 ROUND.condition("prone", forbids=("attacks", "moves"), refusal="is prone, and must stand first")
@@ -138,6 +139,7 @@ DOWN.condition("escaped")
 CONDITIONS.condition("asleep", implies=(DEFENSELESS,), begins="falls asleep", ends="wakes")
 CONDITIONS.condition("held", implies=(DEFENSELESS,), begins="is held fast")
 CONDITIONS.condition("paralysed", implies=(DEFENSELESS,))
+CONDITIONS.condition("surprised", forbids=("everything",), ends_with_round=True)
 
 ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)
 

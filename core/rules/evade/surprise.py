@@ -22,10 +22,8 @@ ROLL = PACKET.rule(
     "Each side rolls once, when the fight begins, and the surprised can do nothing in the first round. To set "
     "the result, the referee marks figures as surprised beforehand, or turns the roll off.",
     crib="Surprised on 1–2: lose the first round",
+    explains=("surprised",),
 )
-
-
-ROLL.condition("surprised", forbids=("everything",), ends_with_round=True)
 
 
 @ROLL.on(hooks.ROUND_BEGINS)

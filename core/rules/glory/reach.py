@@ -213,7 +213,7 @@ def fend(step: Step, action: Action) -> None:
     assert action.target is not None
     wielder, mover = step[action.figure], step[action.target]
     step.mark(mover.id, "met", wielder.id)
-    wording = "charges" if "charging" in mover.conditions else "steps in on"
+    wording = "charges in on" if "charging" in mover.conditions else "steps in on"
     question = f"{mover.name} {wording} {wielder.name}. Spend this round's attack now? A hit keeps it off."
     if step.react(wielder.id, FEND.id, question, "Fend", "Let it close"):
         step.announce("reaction", f"{wielder.name} tries to fend off {mover.name}.", FEND.id, wielder.id, mover.id)

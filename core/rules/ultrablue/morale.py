@@ -173,7 +173,7 @@ def _break(step: Step, ids: list[int]) -> None:
 
 def _due_to_run(scene: Scene, figure: Figure) -> bool:
     turn = scene.turn
-    surprised = "surprised" in figure.conditions and "surprised" in scene.rules.conditions
+    surprised = "surprised" in figure.conditions
     return bool(turn and "move" in turn.allows and turn.includes(figure)) and not (surprised or figure.mark("ran"))
 
 

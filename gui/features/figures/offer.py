@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from outflank.core.model.battle import titled
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.moments import Moment
 from outflank.gui.base import user_data
@@ -32,7 +33,7 @@ def _changes(before: "Party", after: "Party") -> str:
     words = []
     for was, now in ((a.figure, b.figure) for a, b in zip(before.members, after.members, strict=True) if a != b):
         hurt = "falls" if now.down else f"{was.hp} → {now.hp} hp"
-        words.append(f"{now.name} {hurt}" if now.hp != was.hp else f"{now.name}’s gear or details")
+        words.append(f"{now.name} {hurt}" if now.hp != was.hp else f"other changes to {now.name}")
     return _few(words) or "no change"
 
 
@@ -89,7 +90,7 @@ class PartyOffer(QObject):
             return self._controller.succeeds(lambda: self._feature.party_store.store(result, change, party))
 
         if added.members == replaced.members:
-            text = f"The saved party has not taken this result: {_changes(party, added)}."
+            text = f"Apply this result to the saved party? {titled(_changes(party, added))}."
             return text, {"Accept the result": partial(accept, added)}
         ways, text = (
             [("Add this fight", added), ("Replace the party", replaced)],
@@ -133,7 +134,7 @@ class PartyOffer(QObject):
         names = outing.out_of_date()
         if busy or not names or outing.party.members == self._left_out or not outing.can_bring_in:
             return "", {}
-        text = f"The saved party is not as this encounter has it: {_few(names)}."
+        text = f"The saved party differs from the one on the board: {_few(names)}."
         return text, {"Bring in the party as it now is": self._bring_in, "Leave it": self._leave_out}
 
     def _refresh(self) -> None:
