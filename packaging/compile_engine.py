@@ -19,7 +19,6 @@ MYPY_FLAGS = ["--explicit-package-bases", "--config-file=", "--follow-imports=si
 # Without the first, some processors would round a product and a sum differently from Python, and play another fight.
 # The second lets one compiled function call another directly.
 GCC_FLAGS = ["-ffp-contract=off", "-fno-semantic-interposition", "-w"]
-ACROSS_FILES = ["-flto=auto", "-fno-plt"]
 
 
 def _compile(into: Path) -> None:
@@ -32,9 +31,7 @@ def _compile(into: Path) -> None:
         [*MYPY_FLAGS, *files], opt_level="3", debug_level="0", multi_file=True, group_name=COMPILED["LIBRARY"]
     )
     for extension in extensions if os.name != "nt" else ():
-        flags = GCC_FLAGS + ACROSS_FILES
-        extension.extra_compile_args = [*extension.extra_compile_args, *flags]
-        extension.extra_link_args = flags
+        extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
     options = {"build_ext": {"build_lib": str(into), "parallel": os.cpu_count()}}
     Distribution({"ext_modules": extensions, "options": options}).run_command("build_ext")
 

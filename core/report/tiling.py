@@ -72,7 +72,7 @@ def without_secret_rooms(battle: Battle) -> tuple[Battle, frozenset[Square]] | N
 def _ways_in(plan: Map) -> list[Square]:
     """Where a party that is not on the map yet would come from: its first exit, or else its largest part."""
     floor = floor_of(plan)
-    if floor.exits:
+    if plan.exits:
         return floor.squares(floor.exits)[:1]
     parts, left = [], floor.room(1)
     while left:
