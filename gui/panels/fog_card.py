@@ -20,7 +20,7 @@ class FogCard(QWidget):
         self._shown: object = None
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
         self.warning, self.flow = plain_label(colour=theme.RED, wrap=True), Flow()
-        why = plain_label("The fog hides the odds. The View menu can show them.", theme.MUTED, wrap=True)
+        why = plain_label("The fog hides the odds. Right-click the board to show them.", theme.MUTED, wrap=True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for widget in (self.title, why, self.flow, self.warning):

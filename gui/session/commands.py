@@ -16,13 +16,10 @@ class Menu(Enum):
     """The menus of the menu bar, in order."""
 
     FILE = "&File"
-    EDIT = "&Edit"
-    MAP = "&Map"
+    PREPARE = "Pr&epare"  # the map, the rules and the lab
     FIGURES = "Fi&gures"
-    PLAY = "&Play"
-    REFEREE = "&Referee"
-    BOTS = "&Bots"
-    LAB = "&Lab"
+    PLAY = "&Play"  # turns, undo and the bots
+    REFEREE = "&Referee"  # rulings
     VIEW = "&View"
     HELP = "&Help"
 
@@ -32,7 +29,7 @@ InFog = Literal["allowed", "refused", "with numbers"]
 
 
 class Command(NamedTuple):
-    """One entry of a menu. Buttons find it by its name."""
+    """Something that the window can be told to do. Buttons find it by its name."""
 
     name: str
     text: str
@@ -42,6 +39,7 @@ class Command(NamedTuple):
     tip: str = ""
     enabled: Callable[[], bool] | None = None  # None for always
     checked: Callable[[], bool] | None = None  # None for one that is not a switch
+    rare: bool = False  # left out of its menu: it is reached by its key, by a button or from Find a command
 
 
 class Commands(dict[str, QAction]):
@@ -49,21 +47,31 @@ class Commands(dict[str, QAction]):
 
     def __init__(self, menu_bar: QMenuBar, controller: Controller) -> None:
         super().__init__()
-        self._controller = controller
+        self._controller, self._window = controller, menu_bar.window()
         self.menus = {menu: menu_bar.addMenu(menu.value) for menu in Menu}
         self.declared: list[Command] = []
+        self._filed: list[tuple[Menu, int, Command]] = []
         self._places: dict[Menu, dict[int, list[QAction]]] = {menu: {} for menu in Menu}
 
     def add(self, menu: Menu, place: int, *commands: Command, in_fog: InFog = "refused") -> None:
         """Declare commands that stand together. A menu is sorted by place, with a separator between the tens."""
-        assert place not in self._places[menu], f"place {place} of {menu} is taken"
-        self._places[menu][place] = [self._action(self.menus[menu], command, in_fog) for command in commands]
+        for command in commands:
+            action = self._action(self.menus[menu], command, in_fog)
+            self._filed.append((menu, place, command))
+            if command.rare:
+                self._window.addAction(action)
+            else:
+                self._places[menu].setdefault(place, []).append(action)
         self.declared += commands
+
+    def of(self, menu: Menu) -> list[Command]:
+        """The commands filed under a menu, in order, with the rare ones."""
+        return [command for under, _, command in sorted(self._filed, key=lambda each: each[1]) if under is menu]
 
     def add_submenu(self, menu: Menu, place: int, title: str) -> QMenu:
         """Make an empty submenu, for its owner to fill."""
         submenu = QMenu(title, self.menus[menu])
-        self._places[menu][place] = [submenu.menuAction()]
+        self._places[menu].setdefault(place, []).append(submenu.menuAction())
         return submenu
 
     def _action(self, menu: QMenu, command: Command, in_fog: InFog) -> QAction:

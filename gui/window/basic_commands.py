@@ -52,16 +52,16 @@ def _add_edit_commands(shell: Shell) -> None:
 
     controller.changed.connect(name_the_steps)
     commands.add(
-        Menu.EDIT,
-        10,
+        Menu.PLAY,
+        20,
         Command("undo", "&Undo", "Ctrl+Z", go(undo), "undo", enabled=lambda: controller.game.can_undo),
         Command("redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", go(redo), "redo", enabled=lambda: controller.game.can_redo),
         in_fog="allowed",
     )
-    commands.add(Menu.EDIT, 20, Command("add", "&Add a figure…", "A", editors.add_figure))
+    commands.add(Menu.FIGURES, 11, Command("add", "&Add a figure…", "A", editors.add_figure))
     commands.add(
-        Menu.EDIT,
-        30,
+        Menu.PREPARE,
+        20,
         Command("encounter", "&Title, notes and map…", "", editors.edit_encounter),
         Command("rules", "&House rules…", "Ctrl+R", editors.house_rules),
     )
@@ -77,6 +77,9 @@ def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
 
         return Command(name, text, key, switch, tip=tip, checked=lambda: controller.battle.fighting == fighting)
 
+    def always(yes: bool) -> Callable[[], object]:
+        return partial(prompt.answer_always, yes)
+
     def confirm() -> None:
         if not shell.board.confirm():
             prompt.accept() if controller.game.request else controller.roll()
@@ -87,12 +90,12 @@ def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
         mode("fight", "&Fight", "F6", "Play by rounds and turns", fighting=True),
     )
     add(
-        20,
-        Command("roll", "&Roll, or say yes", "Return; Enter", confirm),
-        Command("no", "Say n&o", "N", prompt.decline),
-        Command("always", "Say yes, and always", "Shift+Return; Shift+Enter", partial(prompt.answer_always, True)),
-        Command("never", "Say no, and al&ways", "Shift+N", partial(prompt.answer_always, False)),
-        Command("back", "&Let go of the aim or the selection", "Esc", shell.board.step_back),
+        21,
+        Command("roll", "Roll, or say yes", "Return; Enter", confirm, rare=True),
+        Command("no", "Say no", "N", prompt.decline, rare=True),
+        Command("always", "Say yes, and always", "Shift+Return; Shift+Enter", always(True), rare=True),
+        Command("never", "Say no, and always", "Shift+N", always(False), rare=True),
+        Command("back", "Put away the aim or the selection", "Esc", shell.board.step_back, rare=True),
     )
     add(
         50,
@@ -135,8 +138,8 @@ def _add_view_commands(shell: Shell) -> None:
     )
     add(
         20,
-        Command("zoom-in", "Zoom &in", "+; =", partial(board.zoom, 1)),
-        Command("zoom-out", "Zoom &out", "-", partial(board.zoom, -1)),
+        Command("zoom-in", "Zoom &in", "+; =", partial(board.zoom, 1), rare=True),
+        Command("zoom-out", "Zoom &out", "-", partial(board.zoom, -1), rare=True),
         Command("fit", "&Fit the map", "F", board.fit, "fit-to-screen-outline"),
     )
     add(41, Command("dark", "&Dark theme", "Ctrl+T", _switch_theme, checked=theme.is_dark))

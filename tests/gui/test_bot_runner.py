@@ -65,13 +65,13 @@ def test_a_dozen_goblins_take_their_turn_in_one_click(sit, qtbot):
 def test_step_round_and_end(sit, qtbot):
     at = duel(sit)
     cursor = at.controller.game.cursor
-    order(at, "Play one step")
+    order(at, "Let a bot take one step")
     settle(at, qtbot)
     assert at.controller.game.cursor == cursor + 1
-    order(at, "Play the round")
+    order(at, "Let bots play the round")
     settle(at, qtbot)
     assert at.battle.round == 2
-    order(at, "Play to the end")
+    order(at, "Let bots finish the fight")
     settle(at, qtbot)
     assert at.battle.winner in ("party", "foes")
 

@@ -13,6 +13,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QHelpEvent, QKeyEvent, QKeySequence, QPalette, QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from helpers.scripted import battle, man, monster
@@ -24,7 +25,7 @@ from outflank.gui.base import glyphs, theme
 from outflank.gui.base.style_sheet import BOXES_ON_DARK, STYLE_SHEET
 from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import tooltip
-from outflank.gui.features.help.key_sheet import KeySheet
+from outflank.gui.features.help.finder import CommandFinder
 from outflank.gui.session.models.log import LogModel
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
@@ -160,13 +161,26 @@ def test_no_key_is_bound_twice_and_the_sheet_lists_them_all(sit):
     )
     assert [key for key, times in keys.items() if times > 1 or not key] == []
     at.key("Question")
-    sheet = at.window.findChild(KeySheet)
+    sheet = at.window.findChild(CommandFinder)
     rows = sheet.tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
     listed = {key for row in rows for key in row.text(1).split(" or ")}
     assert {QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys} <= listed
-    assert all(row.text(1) for row in rows if row.parent())
     sheet.search.setText("dark")
     assert [row.text(0) for row in rows if not row.isHidden()] == ["View", "Dark theme"]
+
+
+def test_a_rare_command_is_in_no_menu_and_is_found_by_name(sit):
+    at = sit()
+    commands = at.window.commands
+    assert len(at.window.menuBar().actions()) <= 7
+    assert not any(commands["zoom-in"] in menu.actions() for menu in commands.menus.values())
+    before = at.board.camera.scale
+    at.key("K", Qt.KeyboardModifier.ControlModifier)
+    finder = at.window.findChild(CommandFinder)
+    QTest.keyClicks(finder.search, "zoom in")
+    QTest.keyClick(finder.search, Qt.Key.Key_Return)
+    at.until(lambda: at.board.camera.scale > before)
+    assert not finder.isVisible()
 
 
 def test_words_on_the_board_keep_off_the_tokens(sit):

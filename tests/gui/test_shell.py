@@ -33,16 +33,16 @@ def commands_of(qtbot):
 def test_commands_are_sorted_by_place_with_a_separator_between_the_tens(qtbot):
     _bar, _, commands = commands_of(qtbot)
     for place, name in ((30, "c"), (11, "b"), (10, "a")):
-        commands.add(Menu.EDIT, place, Command(name, name, "", print))
+        commands.add(Menu.PLAY, place, Command(name, name, "", print))
     commands.fill_menus()
-    assert [each.text() for each in commands.menus[Menu.EDIT].actions()] == ["a", "b", "", "c"]
+    assert [each.text() for each in commands.menus[Menu.PLAY].actions()] == ["a", "b", "", "c"]
 
 
 def test_the_fog_refuses_a_command_unless_it_is_allowed_and_leaves_its_switch_off(qtbot):
     (_bar, controller, commands), ran = commands_of(qtbot), []
-    commands.add(Menu.EDIT, 10, Command("peek", "", "", lambda: ran.append("peek"), checked=lambda: "peek" in ran))
-    commands.add(Menu.EDIT, 11, Command("odds", "", "", lambda: ran.append("odds")), in_fog="with numbers")
-    commands.add(Menu.EDIT, 12, Command("zoom", "", "", lambda: ran.append("zoom")), in_fog="allowed")
+    commands.add(Menu.PLAY, 10, Command("peek", "", "", lambda: ran.append("peek"), checked=lambda: "peek" in ran))
+    commands.add(Menu.PLAY, 11, Command("odds", "", "", lambda: ran.append("odds")), in_fog="with numbers")
+    commands.add(Menu.PLAY, 12, Command("zoom", "", "", lambda: ran.append("zoom")), in_fog="allowed")
     for numbers in (False, True):
         controller.fog = Knowledge(controller.game, "party", numbers)
         for action in commands.values():

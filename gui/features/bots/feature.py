@@ -26,11 +26,11 @@ class BotsFeature(Feature):
     def _add_commands(self) -> None:
         add, runner, controller = self._shell.commands.add, self.runner, self._controller
         add(
-            Menu.BOTS,
-            10,
+            Menu.PLAY,
+            40,
             Command(
                 "suggest",
-                "&Suggest",
+                "Suggest a &move",
                 "S",
                 lambda: self.suggestions.suggest(),
                 tip="The bot's best three for this figure",
@@ -38,21 +38,25 @@ class BotsFeature(Feature):
             in_fog="with numbers",
         )
         add(
-            Menu.BOTS,
-            20,
-            Command("bot-step", "Play one s&tep", ".", runner.step),
-            Command("bot-side", "Play this si&de", "P", runner.play_side, tip="A bot plays this side's turn"),
-            Command("bot-round", "Play the &round", "Shift+P", runner.play_round),
+            Menu.PLAY,
+            41,
+            Command("bot-step", "Let a bot take one step", ".", runner.step, rare=True),
+            Command("bot-side", "Let a &bot take this turn", "P", runner.play_side, tip="A bot plays this side's turn"),
+            Command("bot-round", "Let bots play the roun&d", "Shift+P", runner.play_round),
             Command(
-                "bot-end", "Play to the &end", "Ctrl+Shift+P", runner.play_to_the_end, tip="Bots fight it to the end"
+                "bot-end",
+                "Let bots f&inish the fight",
+                "Ctrl+Shift+P",
+                runner.play_to_the_end,
+                tip="Bots fight it to the end",
             ),
-            Command("bot-stop", "Sto&p the bots", "X", runner.stop, enabled=lambda: controller.bots_playing),
+            Command("bot-stop", "Sto&p the bots", "X", runner.stop, enabled=lambda: controller.bots_playing, rare=True),
             in_fog="allowed",
         )
         # These are the runner's, because bots that share the turn play before it ends.
         add(
             Menu.PLAY,
-            41,
+            30,
             Command(
                 "end-turn",
                 "&End turn",
@@ -61,6 +65,8 @@ class BotsFeature(Feature):
                 tip="End the turn. If it was not used, also any after it that offer only a stance or holding",
                 enabled=lambda: controller.battle.turn is not None,
             ),
-            Command("end-one", "End &just this turn", "Shift+Space", lambda: runner.end_turn(and_idle=False)),
+            Command(
+                "end-one", "End &just this turn", "Shift+Space", lambda: runner.end_turn(and_idle=False), rare=True
+            ),
             in_fog="allowed",
         )

@@ -41,21 +41,21 @@ class SelectionCommands(QObject):
             return selected() or self._shell.placer.tool is not None
 
         add(
-            Menu.EDIT,
-            21,
+            Menu.FIGURES,
+            20,
             Command("edit", "&Edit the figure…", "F2", self.edit, enabled=selected),
             Command("copy", "&Copy the figure", "Ctrl+D", self.copy, enabled=selected),
             Command("delete", "&Delete the figure", "Del", self.delete, enabled=selected),
         )
         add(
-            Menu.EDIT,
-            22,
-            Command("left", "Turn &left", "Q", partial(board.turn, -1), enabled=turnable),
-            Command("right", "Turn ri&ght", "E", partial(board.turn, 1), enabled=turnable),
+            Menu.FIGURES,
+            21,
+            Command("left", "Turn &left", "Q", partial(board.turn, -1), enabled=turnable, rare=True),
+            Command("right", "Turn ri&ght", "E", partial(board.turn, 1), enabled=turnable, rare=True),
             in_fog="allowed",
         )
         select_all = partial(self.selection.select_where, lambda _: True)
-        add(Menu.FIGURES, 20, Command("select-all", "&Select everyone", "Ctrl+A", select_all))
+        add(Menu.FIGURES, 22, Command("select-all", "&Select everyone", "Ctrl+A", select_all))
 
     def _any_selected(self) -> bool:
         return bool(self.selection.ids) or self._controller.selected is not None

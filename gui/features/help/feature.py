@@ -1,4 +1,4 @@
-"""The Help menu: the manual, the sheet of keys and the About box."""
+"""The Help menu: the manual, finding a command and the About box."""
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -20,10 +20,10 @@ class HelpFeature(Feature):
             Command("guide", "Referee’s &guide", "F1", partial(self.open, "guide.md")),
             Command("all-rules", "The &rules", "Shift+F1", partial(self.open, "rules.md")),
             Command("search-help", "&Search the help…", "Ctrl+F", self.search),
-            Command("help-keys", "&Keys…", "", self.show_keys),
         )
         add(Menu.HELP, 20, Command("about", "&About Outflank", "", self.about))
-        add(Menu.VIEW, 40, Command("keys", "&Keys…", "?", self.show_keys))
+        tip = "Every command and its key, by name"
+        add(Menu.HELP, 1, Command("find", "&Find a command…", "Ctrl+K; ?", self.find_command, "magnify", tip))
 
     @cached_property
     def viewer(self) -> "HelpWindow":
@@ -40,13 +40,13 @@ class HelpFeature(Feature):
         self.viewer.bring_up()
         self.viewer.begin_search()
 
-    def show_keys(self) -> None:
-        from outflank.gui.features.help.key_sheet import KeySheet
+    def find_command(self) -> None:
+        from outflank.gui.features.help.finder import CommandFinder
 
         window = self._shell.window
-        sheet = window.findChild(KeySheet) or KeySheet(window, self._shell.commands.menus.values())
-        sheet.show()
-        sheet.activateWindow()
+        finder = window.findChild(CommandFinder) or CommandFinder(window, self._shell.commands)
+        finder.show()
+        finder.activateWindow()
 
     def about(self) -> None:
         from outflank.gui.features.help.about import About

@@ -44,7 +44,7 @@ class ImportingFeature(Feature):
             30,
             Command("paste", "Paste &stat blocks…", "Ctrl+V", self.paste),
             Command("import", "&Import monsters or a party…", "Ctrl+I", self.ask_for_file),
-            Command("export-roster", "E&xport the roster as CSV…", "", self.export_roster),
+            Command("export-roster", "E&xport the roster as CSV…", "", self.export_roster, rare=True),
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

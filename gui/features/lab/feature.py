@@ -1,4 +1,4 @@
-"""The Lab menu. Nothing else of the lab is imported or built until it is first used."""
+"""The lab’s commands. Nothing else of the lab is imported or built until it is first used."""
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -27,27 +27,27 @@ class LabFeature(Feature):
     def _add_commands(self) -> None:
         add = self._shell.commands.add
         add(
-            Menu.LAB,
-            10,
+            Menu.PREPARE,
+            30,
             Command(
                 "lab",
-                "&Lab",
+                "La&b",
                 "Ctrl+L",
                 self.toggle,
                 "flask-outline",
                 "How deadly is this encounter?",
                 checked=self._is_open,
             ),
-            Command("lab-compare", "&Compare variants", "", partial(self.open, "Compare")),
-            Command("lab-matters", "&What matters here", "", partial(self.open, "What matters")),
-            Command("lab-balance", "&Balance", "", partial(self.open, "Balance")),
+            Command("lab-compare", "Compare variants in the lab", "", partial(self.open, "Compare"), rare=True),
+            Command("lab-matters", "Ask the lab what matters here", "", partial(self.open, "What matters"), rare=True),
+            Command("lab-balance", "Balance the fight in the lab", "", partial(self.open, "Balance"), rare=True),
         )
         add(
-            Menu.LAB,
-            20,
+            Menu.PREPARE,
+            31,
             Command(
                 "forecast",
-                "Chance of winning on the &timeline",
+                "Chance of &winning on the timeline",
                 "",
                 self._toggle_chances,
                 "chart-line",

@@ -1,4 +1,4 @@
-"""The Map menu: drawing, importing and changing the map, and its victory conditions."""
+"""The commands for drawing, importing and changing the map, and its victory conditions."""
 
 from functools import cached_property, partial
 from pathlib import Path
@@ -48,7 +48,7 @@ class MapEditorFeature(Feature):
     def _add_commands(self) -> None:
         add, has_image = self._shell.commands.add, self._has_image
         add(
-            Menu.MAP,
+            Menu.PREPARE,
             10,
             Command("draw", "&Draw the map", "Ctrl+M", self.toggle_drawing, "draw", checked=lambda: self.drawing),
             Command(
@@ -60,8 +60,8 @@ class MapEditorFeature(Feature):
             ),
         )
         add(
-            Menu.MAP,
-            20,
+            Menu.PREPARE,
+            11,
             Command(
                 "line-up",
                 "&Line up the grid",
@@ -76,11 +76,12 @@ class MapEditorFeature(Feature):
                 "",
                 self.double,
                 tip="For a map drawn at 10 ft a square: each becomes four of 5 ft",
+                rare=True,
             ),
-            Command("no-image", "&Remove the image", "", self.remove_image, enabled=has_image),
-            Command("clear-map", "&Clear the map", "", self.clear, tip="Start again with a bare floor"),
+            Command("no-image", "Remove the map’s image", "", self.remove_image, enabled=has_image, rare=True),
+            Command("clear-map", "&Clear the map", "", self.clear, tip="Start again with a bare floor", rare=True),
         )
-        add(Menu.MAP, 30, Command("goals", "&Victory conditions…", "", self.edit_goals))
+        add(Menu.PREPARE, 21, Command("goals", "&Victory conditions…", "", self.edit_goals))
 
     def _has_image(self) -> bool:
         return self._controller.battle.map.backdrop is not None

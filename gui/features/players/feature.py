@@ -66,8 +66,9 @@ class PlayersFeature(Feature):
                 "",
                 self.toggle_numbers,
                 checked=lambda: self._numbers,
+                rare=True,
             ),
-            Command("forget", "Forge&t explored ground", "", self.forget),
+            Command("forget", "Forge&t explored ground", "", self.forget, rare=True),
             in_fog="allowed",
         )
 

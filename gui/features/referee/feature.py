@@ -35,27 +35,41 @@ class RefereeFeature(Feature):
     def _add_play_commands(self) -> None:
         add = partial(self._shell.commands.add, Menu.PLAY)
         add(
-            30,
-            Command("next", "&Next figure", "Tab", lambda: self.keyboard.select(1)),
-            Command("previous", "Pre&vious figure", "Shift+Tab", lambda: self.keyboard.select(-1)),
-            Command("anyone", "Next figure of an&y side", "Ctrl+Tab", lambda: self.keyboard.select(1, anyone=True)),
-            Command("target", "Next &target", "T", lambda: self.keyboard.target(1)),
-            Command("target-back", "Previous target", "Shift+T", lambda: self.keyboard.target(-1)),
-            Command("option", "Next option on the &card", "V", lambda: self._controller.option_next(1)),
-            Command("walk", "&Move with the arrows", "W", lambda: self.keyboard.move_figure(freely=False)),
-            Command("throw", "T&hrow oil", "O", lambda: self.keyboard.throw()),
-            Command("actions", "L&ist what it can do", "L", lambda: self.keyboard.list_actions()),
+            32,
+            Command("next", "Next figure", "Tab", lambda: self.keyboard.select(1), rare=True),
+            Command("previous", "Previous figure", "Shift+Tab", lambda: self.keyboard.select(-1), rare=True),
+            Command(
+                "anyone", "Next figure of any side", "Ctrl+Tab", lambda: self.keyboard.select(1, anyone=True), rare=True
+            ),
+            Command("target", "Next target", "T", lambda: self.keyboard.target(1), rare=True),
+            Command("target-back", "Previous target", "Shift+T", lambda: self.keyboard.target(-1), rare=True),
+            Command("option", "Next option on the card", "V", lambda: self._controller.option_next(1), rare=True),
+            Command("walk", "Move with the arrows", "W", lambda: self.keyboard.move_figure(freely=False), rare=True),
+            Command("throw", "Throw oil", "O", lambda: self.keyboard.throw(), rare=True),
+            Command("actions", "List what it can do", "L", lambda: self.keyboard.list_actions(), rare=True),
             in_fog="allowed",
         )
         tip = "A bot proposes this side’s whole turn, for you to change and resolve at once"
-        add(40, Command("group", "&Group turn", "G", lambda: self.group.begin(), tip=tip), in_fog="with numbers")
+        add(31, Command("group", "&Group turn", "G", lambda: self.group.begin(), tip=tip), in_fog="with numbers")
 
     def _add_referee_commands(self) -> None:
         add = partial(self._shell.commands.add, Menu.REFEREE)
         add(
             10,
-            Command("real-dice", "Real &dice for the figure, on or off", "D", lambda: self.rulings.real_dice(False)),
-            Command("side-dice", "Real dice for its &side, on or off", "Shift+D", lambda: self.rulings.real_dice(True)),
+            Command(
+                "real-dice",
+                "Real dice for the figure, on or off",
+                "D",
+                lambda: self.rulings.real_dice(False),
+                rare=True,
+            ),
+            Command(
+                "side-dice",
+                "Real dice for its side, on or off",
+                "Shift+D",
+                lambda: self.rulings.real_dice(True),
+                rare=True,
+            ),
             in_fog="allowed",
         )
         add(
@@ -73,9 +87,9 @@ class RefereeFeature(Feature):
         )
         add(
             30,
-            Command("allow", "&Allow the refused action", "Y", lambda: self.rulings.allow()),
+            Command("allow", "Allow the refused action", "Y", lambda: self.rulings.allow(), rare=True),
             Command("change-roll", "Force a res&ult, or reroll…", "U", lambda: self.rulings.change_roll()),
-            Command("reroll", "&Reroll", "Shift+R", lambda: self.rulings.reroll()),
+            Command("reroll", "Reroll", "Shift+R", lambda: self.rulings.reroll(), rare=True),
             Command("declare", "&End the fight…", "", lambda: self.rulings.declare()),
         )
         add(40, Command("note", "Jot a &note…", "J", lambda: self.rulings.note()))
