@@ -1,7 +1,8 @@
 """Counts, lists and names, as a sentence has them."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -15,3 +16,8 @@ def listed(names: Sequence[str]) -> str:
 def kind_of(name: str) -> str:
     """Orc, for Orc 3."""
     return re.sub(r"\s+[0-9]+$", "", name)
+
+
+def kinds_counted(names: Iterable[str]) -> str:
+    """Names counted by kind: Orc ×2, Ogre."""
+    return ", ".join(kind + f" ×{count}" * (count > 1) for kind, count in Counter(map(kind_of, names)).items())

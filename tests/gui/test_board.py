@@ -18,7 +18,8 @@ def test_it_opens_with_a_hint_and_item_models(sit, qtmodeltester):
     for view in (at.window.roster, at.window.log):
         assert isinstance(view.model(), QAbstractItemModel)
         qtmodeltester.check(view.model())
-    assert at.window.roster.model().index(1).data() == "Aldric"
+    roster = at.window.roster.model()
+    assert roster.index(0, 0, roster.index(0)).data() == "Aldric"
 
 
 def test_a_flank_is_one_hover_away(sit):
@@ -200,8 +201,9 @@ def test_names_stay_text(sit):
     assert at.card.title.text() == f"{name} attacks Orc"
     assert at.card.title.textFormat() == Qt.TextFormat.PlainText
     at.type(2)
-    for view in (at.window.roster, at.window.log):
-        tip = view.model().index(view is at.window.roster).data(Qt.ItemDataRole.ToolTipRole)
+    roster = at.window.roster.model()
+    for row in (roster.index(0), roster.index_of(at[name].id), at.window.log.model().index(0)):
+        tip = row.data(Qt.ItemDataRole.ToolTipRole)
         assert "&lt;b&gt;Zoë&lt;/b&gt; &amp;" in tip
     assert at.window.strip.flow.widgets[0].text() == name.replace("&", "&&")
 

@@ -84,7 +84,7 @@ def test_copy_delete_and_conditions_from_the_right_click_menu(sit):
     at.pick_from(QApplication.activePopupWidget(), "Conditions", "Prone")
     assert at["Orc 4"].conditions == {"prone"}
     at.key("Delete")
-    assert len(at.battle.figures) == 10 == at.window.roster.model().rowCount() - 2
+    assert len(at.battle.figures) == 10 == sum(map(len, at.window.roster.figures.members))
 
 
 def test_the_map_cannot_shrink_from_under_a_figure(sit):

@@ -211,7 +211,7 @@ def test_shift_click_adds_and_drops_and_a_plain_click_picks_one(sit):
     at.click("Orc 1")
     at.click("Orc 3", modifier=SHIFT)
     roster = at.window.roster
-    row = roster.figures.index(roster.figures.rows.index(at["Ada"].id))
+    row = roster.figures.index_of(at["Ada"].id)
     QTest.mouseClick(roster.viewport(), Qt.MouseButton.LeftButton, SHIFT, roster.visualRect(row).center())
     assert selected(at) == ["Ada", "Orc 1", "Orc 3"]
     at.click("Orc 1", modifier=SHIFT)

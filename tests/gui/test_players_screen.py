@@ -137,6 +137,11 @@ def fogged(sit, made):
 def tooltips(at):
     views = at.window.roster.model(), at.window.log.model()
     tips = [each.index(row).data(Qt.ItemDataRole.ToolTipRole) for each in views for row in range(each.rowCount())]
+    tips += [
+        views[0].index_of(each.id).data(Qt.ItemDataRole.ToolTipRole)
+        for each in at.battle.figures
+        if at.controller.known.get(each.id)
+    ]
     return tips + [at.board.explanation(QPointF(at.pixel(square))) for square in at.battle.map.squares((0, 0, 20, 14))]
 
 
