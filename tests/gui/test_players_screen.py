@@ -14,6 +14,7 @@ from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.features.bots.feature import BotsFeature
 from outflank.gui.features.players.feature import PlayersFeature
+from outflank.gui.paint import lettering
 
 SEED = seed_rolling(*PARTY_FIRST)
 
@@ -212,3 +213,27 @@ def test_a_question_about_an_unseen_attacker_does_not_name_it(sit):
     )
     at.controller.hover(at["A"].id)
     assert at.controller.game.request and "Lurker" not in words_in(at.window)
+
+
+def test_it_says_who_of_the_party_is_to_roll_and_nothing_of_an_enemys_roll(sit):
+    at = sit(battle(man("Ada", (2, 2)), monster("Orc", (3, 2)), rules="classic"))
+    screen = show(at)
+    at.controller.use_real_dice({at["Ada"].id, at["Orc"].id}, True)
+    at.key("F6")
+    assert "Ada to roll 1d6" in words_in(screen)
+    at.type(6)
+    assert at.controller.game.request and "to roll" not in words_in(screen)
+    at.type(1)
+    at.click("Orc")
+    at.key("Return")
+    assert "Ada to roll 1d20" in words_in(screen)
+
+
+def test_it_names_the_columns_and_rows_where_they_are(sit, monkeypatch):
+    written, write = {}, lettering.write
+    monkeypatch.setattr(
+        lettering, "write", lambda *told, **more: (written.update({told[3]: told[1:3]}), write(*told, **more))
+    )
+    shown(show(sit(battle(man("Ada", (1, 2)), map={"width": 6, "height": 5}))))
+    assert [written[letter][0] for letter in "ACF"] == [0.5, 2.5, 5.5] and "G" not in written
+    assert [written[number][1] for number in "15"] == [0.5, 4.5] and "6" not in written

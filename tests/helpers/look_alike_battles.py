@@ -1,6 +1,7 @@
 """Two battles that look the same to the party, and differ in everything that it cannot know."""
 
 from msgspec.structs import replace
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QLabel, QWidget
 
 from helpers.scripted import battle, man, monster
@@ -52,6 +53,12 @@ def riddled(dark=False):
     return replace(_with(made, "Berta", notes="A traitor."), map=plan, notes="The Wyrm sleeps.", hint="Wake the Wyrm.")
 
 
+def _rows(model, parent):
+    for index in (model.index(row, 0, parent) for row in range(model.rowCount(parent))):
+        yield str(index.data())
+        yield from _rows(model, index)
+
+
 def words_in(window):
     """Whatever its visible widgets say, to the eye, in a tooltip or to a screen reader."""
     said = []
@@ -60,7 +67,7 @@ def words_in(window):
             said += [widget.toolTip(), widget.accessibleName(), widget.accessibleDescription()]
             said += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
             if isinstance(widget, QAbstractItemView):
-                said += [str(widget.model().index(row, 0).data()) for row in range(widget.model().rowCount())]
+                said += _rows(widget.model(), QModelIndex())
     return "\n".join(filter(None, said))
 
 

@@ -10,6 +10,8 @@ from outflank.core.board.map import LARGEST_MAP, Light, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
+from outflank.core.model.dice import Dice
+from outflank.core.model.requests import Roll
 from outflank.core.play.fog import sight
 from outflank.core.play.fog.battle import known_battle
 from outflank.core.play.fog.ground import doors_seen, known_map
@@ -30,6 +32,7 @@ class View(NamedTuple):
     explored: frozenset[Square]  # those in view too
     dim: frozenset[Square]  # in view but unlit: by infravision or by touch
     numbers: bool = False  # whether enemies' numbers are true, and not blanks
+    to_roll: tuple[int, Dice] | None = None  # the id of one of the side whose real dice are awaited, and which dice
 
     @property
     def battle(self) -> Battle:
@@ -56,6 +59,14 @@ def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) ->
     squares = (at for figure in scene.battle.figures for at in figure.squares if at in in_view and at not in dim)
     glows = tuple(Light(at, 0) for at in squares if not scene.remembered(sight.lit) & scene.floor.bit(at))
     return scene.changed(map=replace(plan, lights=plan.lights + glows)) if glows else scene
+
+
+def _awaited_roll(moment: Moment, side: str) -> tuple[int, Dice] | None:
+    """Which of a side's figures is to roll, and what. Why it rolls, and what it needs, may be secrets."""
+    roll = moment.pause.request if moment.pause else None
+    if isinstance(roll, Roll) and (roller := scene_of(moment.battle).get(roll.figure)) and roller.side == side:
+        return roller.id, roll.dice
+    return None
 
 
 class Knowledge:
@@ -89,7 +100,8 @@ class Knowledge:
             plan = self._plan = known_map(floor, known.explored, known.doors)
             in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
         scene = scene_of(known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers))
-        self._view = moment, known, View(self.side, _lit_up(scene, in_view, dim), in_view, explored, dim, self.numbers)
+        lit, to_roll = _lit_up(scene, in_view, dim), _awaited_roll(moment, self.side)
+        self._view = moment, known, View(self.side, lit, in_view, explored, dim, self.numbers, to_roll)
         return self._view[2]
 
     def events(self, index: int) -> tuple[Event, ...]:

@@ -1,11 +1,15 @@
 """The board of the players' screen. It is given a `View`, and never the battle itself."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from math import ceil
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
-from outflank.core.board.squares import Square
+from outflank.core.board.map import Map
+from outflank.core.board.squares import Square, column_name
 from outflank.core.engine.movement import range_of
+from outflank.core.model.figure import Figure
 from outflank.core.play.fog.knowledge import View
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
@@ -19,6 +23,7 @@ from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.paint.things import paint_things
 
+SMALLEST_LABEL = 12  # pixels
 CHECK_INCHES = 6
 CARD = 85.6 / 25.4, 53.98 / 25.4  # inches, of a bank card
 _ARROWS: dict[int, Square] = {
@@ -93,6 +98,8 @@ class PlayersBoard(QWidget):
             links.paint_holds(painter, scene)
             if script:
                 paint_effects(painter, script, time, round(squares.m11()))
+            elif self.view.to_roll:
+                _paint_roller(painter, scene[self.view.to_roll[0]], str(self.view.to_roll[1]))
             if self.checking and self.inch:
                 painter.setTransform(framing.centred(QPointF(), self.inch, self.size()))
                 _paint_check(painter)
@@ -108,6 +115,7 @@ class PlayersBoard(QWidget):
                 painter.setTransform(squares)
                 area = squares.inverted()[0].mapRect(QRectF(self.rect()))
                 paint_known_ground(self.view, 1 / squares.m11(), painter, area)
+                _paint_coordinates(painter, self.view.battle.map, area, squares.m11())
             self._ground = key, pixmap
         return self._ground[1]
 
@@ -124,6 +132,33 @@ class PlayersBoard(QWidget):
         for figure in own:
             if self.step and self.step[0] == figure.id and self.step[1] in view.explored:
                 previews.paint_path(painter, figure, range_of(view.scene, figure).path(self.step[1]) or (), theme.INK)
+
+
+def _paint_coordinates(painter: QPainter, plan: Map, area: QRectF, scale: float) -> None:
+    """Paint the squares' letters along the top of the area, and their numbers down its left. Works in squares."""
+    size = max(SMALLEST_LABEL / scale, 0.26)
+    depth, every = 1.8 * size, ceil(2.2 * size)
+    for band in (QSizeF(area.width(), depth), QSizeF(depth, area.height())):
+        painter.fillRect(QRectF(area.topLeft(), band), qcolor(theme.PAGE))
+    for x in range(0, plan.width, every):
+        if area.left() + depth < x + 0.5 < area.right():
+            lettering.write(painter, x + 0.5, area.top() + depth / 2, column_name(x), size, theme.INK)
+    for y in range(0, plan.height, every):
+        if area.top() + depth < y + 0.5 < area.bottom():
+            lettering.write(painter, area.left() + depth / 2, y + 0.5, str(y + 1), size, theme.INK)
+
+
+def _paint_roller(painter: QPainter, figure: Figure, dice: str) -> None:
+    """Ring the figure whose dice are awaited, and name them over it."""
+    (x, y), radius, words = figure.centre, figure.size / 2, f"Roll {dice}"
+    painter.setPen(pen(theme.AMBER, 0.09))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(QPointF(x, y), radius, radius)
+    width = lettering.width(words, 0.3, bold=True) + 0.3
+    painter.setPen(pen(theme.AMBER, 0.03))
+    painter.setBrush(qcolor(theme.ASKING))
+    painter.drawRoundedRect(QRectF(x - width / 2, y - radius - 0.55, width, 0.46), 0.23, 0.23)
+    lettering.write(painter, x, y - radius - 0.32, words, 0.3, theme.INK, bold=True)
 
 
 def _paint_check(painter: QPainter) -> None:
