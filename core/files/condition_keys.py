@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from outflank.core.engine.conditions import causes, with_condition
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields, one_of, slug, text
-from outflank.core.model.figure import LONGEST_CONDITION, ROUNDS_A_TURN, AppliedCondition, Figure
+from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition, Figure
+from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.core.rules.rulesets import all_conditions, all_rules
 
 MOST_TURNS = 9999
@@ -23,7 +24,7 @@ def read_condition(value: object) -> AppliedCondition:
     if not isinstance(value, dict):
         return AppliedCondition(one_of(value, "condition", all_conditions()))
     fields = Fields(value)
-    fields.only("name", "source", "rounds", "turns", "rule")
+    fields.only("name", "source", "rounds", "turns", "rule", "by", "within", "side")
     name = fields.need("name", _words)
     rounds, turns = fields.maybe("rounds", 1, MOST_TURNS * ROUNDS_A_TURN), fields.maybe("turns", 0, MOST_TURNS)
     return AppliedCondition(
@@ -32,6 +33,9 @@ def read_condition(value: object) -> AppliedCondition:
         rounds=(rounds or 0) + (turns or 0) * ROUNDS_A_TURN or None,
         in_turns=turns is not None,
         rule=fields.get("rule", lambda id: one_of(id, "rule", all_rules())) or "",
+        by=fields.get("by", text) or "",
+        within=fields.maybe("within", 0, 9999),
+        side=fields.get("side", text) or "",
     )
 
 
@@ -48,6 +52,7 @@ def _value(applied: AppliedCondition) -> object:
         return applied.name
     turns, rounds = divmod(applied.rounds or 0, ROUNDS_A_TURN) if applied.in_turns else (None, applied.rounds)
     keys = {"source": applied.source or None, "turns": turns, "rounds": rounds or None, "rule": applied.rule or None}
+    keys |= {"by": applied.by or None, "within": applied.within, "side": applied.side or None}
     return {"name": applied.name, **{key: value for key, value in keys.items() if value is not None}}
 
 

@@ -27,16 +27,17 @@ from outflank.core.files.key_types import (
     Text,
     Whole,
 )
+from outflank.core.files.power_keys import MOST_ATTACKS, MOST_POWERS, power_keys, read_power
 from outflank.core.model.dice import read_dice, read_hit_dice
-from outflank.core.model.figure import CLASSES, ELEMENTS, TACTICS, WOUNDS, Figure, Habit
+from outflank.core.model.figure import CLASSES, TACTICS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
+from outflank.core.model.power import AFFLICTIONS, ELEMENTS, KINDS, WOUNDS
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.core.rules.rulesets import all_conditions, all_rules
 from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
 
 MOST_HP = 9999
-MOST_ATTACKS = 12
 MOST_OF_ONE = 99  # notches, flasks, spare weapons and the like
 
 
@@ -57,16 +58,17 @@ def read_weapon(value: object, rules: RuleSet) -> Weapon:
         return Weapon(slug(text(value)))
     found = re.fullmatch(r"(.*?)(?:\s*(\+[0-9])|\s+(-[0-9]))?", text(value).strip()[:100], re.DOTALL)
     assert found
-    return Weapon(one_of(found[1], "weapon", known), int(found[2] or found[3] or 0))
+    plain = found[1] if slug(found[1]) in known else re.sub(r"(?i)^silver(ed)?[ -]+", "", found[1])
+    return Weapon(one_of(plain, "weapon", known), int(found[2] or found[3] or 0), silver=plain != found[1])
 
 
 def weapon_value(weapon: Weapon) -> object:
     """Write a weapon as its name and plus, or as a table if it has other details."""
     weapon = replace(weapon, notches=min(weapon.notches, MOST_OF_ONE), count=max(1, min(weapon.count, MOST_OF_ONE)))
-    if weapon != Weapon(weapon.kind, weapon.plus):
+    if weapon != Weapon(weapon.kind, weapon.plus, silver=weapon.silver):
         details = msgspec.to_builtins(weapon)
         return {"weapon": details.pop("kind"), **details}
-    return f"{weapon.kind} {weapon.plus:+d}" if weapon.plus else weapon.kind
+    return "silver " * weapon.silver + (f"{weapon.kind} {weapon.plus:+d}" if weapon.plus else weapon.kind)
 
 
 def _read_held(value: object, rules: RuleSet) -> Weapon | None:
@@ -82,14 +84,17 @@ def _read_save_as(value: object, rules: RuleSet) -> tuple[str, int]:
 
 def _read_item(value: object, rules: RuleSet) -> Item:
     fields = Fields(value if isinstance(value, dict) else {"name": value})
-    fields.only("name", "count", "heals", "hurts")
+    fields.only("name", "count", "heals", "hurts", "power")
     heals, hurts = (fields.get(key, lambda dice: read_dice(text(dice))) for key in ("heals", "hurts"))
-    return Item(fields.need("name", name), fields.whole("count", 1, 999, 1), heals, hurts)
+    power = fields.get("power", read_power)
+    if power and power.when != "action":
+        raise fields.bad_key("power", 'the power of an item needs when = "action"')
+    return Item(fields.need("name", name), fields.whole("count", 1, 999, 1), heals, hurts, power)
 
 
 def _item_value(item: Item) -> dict[str, object]:
     dice = {key: str(value) for key, value in (("heals", item.heals), ("hurts", item.hurts)) if value}
-    return {"name": item.name, "count": item.count, **dice}
+    return {"name": item.name, "count": item.count, **dice, **({"power": power_keys(item.power)} if item.power else {})}
 
 
 def _read_reactions(value: object, rules: RuleSet) -> tuple[tuple[str, Habit], ...]:
@@ -161,7 +166,8 @@ _HIT_DICE = Custom(lambda value, _: read_hit_dice(text(value)))
 _DICE = Custom(lambda value, _: read_dice(text(value)))
 _QUALITY = Choice("quality", get_args(Quality))
 _KIT = Choices("kit piece", KIT)
-_DAMAGE = Choices("kind of damage", (*ELEMENTS, *WOUNDS))
+_DAMAGE = Choices("kind of damage", (*ELEMENTS, *WOUNDS, "silver"))
+_IMMUNITY = Choices("immunity", (*ELEMENTS, *WOUNDS, "silver", *dict.fromkeys(AFFLICTIONS.values())))
 _GUARDED = Custom(
     lambda value, _: name(value) if isinstance(value, str) else square(value),
     lambda guarded: guarded if isinstance(guarded, str) else list(guarded),
@@ -220,6 +226,7 @@ _ROWS = (
     Key("weapon", _MainWeapon("weapon", lambda rules: [kind.name for kind in rules.weapons]), "Weapon",
         "the weapon in its main hand (see below)", if_absent="none"),
     Key("weapon_plus", _PLUS, "plus", "the weapon's magic bonus", field="weapon.plus"),
+    Key("weapon_silver", _FLAG, "Silver", "the weapon is silver", field="weapon.silver"),
     Key("weapon_notches", _COUNT, "notches", "notches in the weapon", field="weapon.notches",
         read_by=("notches.weapon", "wear.notch")),
     Key("weapon_count", Count(1, MOST_OF_ONE), "Carried", "how many it has, as of javelins", field="weapon.count"),
@@ -248,7 +255,7 @@ _ROWS = (
     Key("shield_quality", _QUALITY, "quality", "the shield's quality", field="shield.quality",
         read_by=("wear.quality",)),
     Key("items", ListOf(Custom(_read_item, _item_value), 99), "Items",
-        "names, or tables of `name`, `count`, and `heals` or `hurts` (dice)",
+        "names, or tables of `name`, `count`, and `heals` or `hurts` (dice) or a [`power`](powers.md)",
         hint="One to a line: 2 healing potion, heals 1d6+1"),
     Key("coins", Whole(0, 999_999), "Coins", "coins, which count toward `load`", only_for="characters", read_by=_LOAD),
     Key("baggage", Whole(0, 99_999, "cn"), "Baggage", "the weight of other gear, which counts toward `load`",
@@ -262,7 +269,13 @@ _ROWS = (
         "Spells known\n(none ticked: all)", "the names of the spells that it knows", if_absent="every spell",
         only_for="wizards", read_by=("magic.spells",)),
     Key("slots_used", _COUNT, "Slots used", "spell slots spent", only_for="wizards", read_by=("magic.slots",)),
-    Key("immune", _DAMAGE, "Immune to", "damage that it is immune to"),
+    Key("kinds", Choices("kind", KINDS), "Kind", "what it is, for the powers that ask"),
+    Key("powers", ListOf(Custom(lambda value, _: read_power(value), power_keys), MOST_POWERS), "",
+        "its [powers](powers.md), each a table"),
+    Key("xp", Whole(0, 999_999), "XP", "the experience that it is worth", if_absent="from hit dice and powers"),
+    Key("drained", _COUNT, "Levels drained", "levels that it has lost, and that `level` no longer counts",
+        only_for="characters"),
+    Key("immune", _IMMUNITY, "Immune to", "damage and afflictions that it is immune to"),
     Key("resistant", _DAMAGE, "Resistant to", "damage that it resists"),
     Key("vulnerable", _DAMAGE, "Vulnerable to", "damage that it is vulnerable to"),
     _ConditionsKey("conditions", _Conditions("condition", _ever_settable), "Conditions",

@@ -10,6 +10,7 @@ from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet, Spell
+from outflank.core.model.power import Power
 
 SPARE = 6  # squares
 
@@ -43,6 +44,8 @@ class Action(Struct, frozen=True, omit_defaults=True, gc=False):
     path: tuple[Square, ...] = ()
     others: tuple[int, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
+    power: Power | None = None  # the row that a queued step carries out
+    rule: str = ""  # the id of the rule that the log cites for that
 
 
 class Turn(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -93,7 +96,7 @@ AttackKind = Literal["miss", "glance", "hit", "crit"]
 WoundKind = Literal["damage", "down", "hurt"]
 DeedKind = Literal[
     "move", "door", "gear", "stance", "reaction", "condition", "save", "wrestle", "morale", "escape", "fire", "scatter",
-    "spell", "heal", "bill",
+    "spell", "heal", "bill", "power", "reminder",
 ]  # fmt: skip
 RefereeKind = Literal["edit", "note", "reason"]
 EventKind = Literal["round", "result", AttackKind, WoundKind, DeedKind, RefereeKind]
@@ -117,6 +120,7 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     named: tuple[int, ...] | None = None  # the figures that it names, if not just `figure` and `target`
     side: str = ""  # whose line it is, if no one figure's
     initiative: Initiative | None = None  # of a round's first line
+    power: Power | None = None  # the row of `figure`'s that the line shows in use
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):

@@ -8,14 +8,12 @@ from msgspec.structs import replace
 from outflank.core.board.squares import Point, Square, footprint
 from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.gear import Armor, Item, Shield, Weapon
+from outflank.core.model.power import Power
 
 CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 DEFENSELESS = "defenseless"  # the condition that being asleep, held or paralysed implies
-ROUNDS_A_TURN = 60
 LONGEST_CONDITION = 60  # letters of a name that the referee gives
-ELEMENTS = ("fire", "cold", "electricity", "force")
-WOUNDS = ("slash", "pierce", "bludgeon")
 TACTICS = ("skilled", "plain", "berserk", "cautious", "skirmisher", "guard", "mindless", "random")
 QUIVER = 20
 
@@ -45,6 +43,9 @@ class AppliedCondition(Struct, frozen=True, omit_defaults=True, gc=False):
     rounds: Annotated[int, Meta(ge=1)] | None = None  # counting this one; None if it does not end by itself
     in_turns: bool = False  # its length was given in turns, so it outlasts a fight
     rule: str = ""  # the id of the rule that applied it; empty for the referee
+    by: str = ""  # the name of the other figure that it concerns: a charmer, or the victim that is clung to
+    within: int | None = None  # if given, it ends when that figure falls, or is more feet off than this; 0 for any
+    side: str = ""  # the side that the figure goes back to when it ends
 
 
 class Spent(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -92,6 +93,10 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     immune: tuple[str, ...] = ()
     resistant: tuple[str, ...] = ()
     vulnerable: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()  # such as undead
+    powers: tuple[Power, ...] = ()  # its own, and then those that have come with a condition
+    xp: int | None = None  # what it is worth, if that is stated
+    drained: int = 0  # levels lost
     spells: tuple[str, ...] = ()  # none listed means that it knows them all
     slots_used: int = 0
     humanoid: bool = False
@@ -128,6 +133,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     tactics: str = "skilled"  # how any bot plays it
     guards: Square | str | None = None  # a place, or a figure's name
     real_dice: bool = False  # whether its rolls are typed in
+    waiting: bool = False  # it is in no fight until its group wakes
     hidden: bool = False  # from the players, until the referee shows it or it acts
     portrait: str = ""  # the name of one of the battle's pictures
     notes: str = ""
@@ -199,9 +205,22 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         """The figure's shield, or None if it has none or has a stated AC, which is its whole defence."""
         return self.shield if self.ac is None else None
 
+    @property
+    def power_level(self) -> int:
+        """The figure's level or hit dice, as a power counts them: pluses are ignored, and a fraction is 1."""
+        return max(1, self.hd.count if self.character_class is None else self.level)
+
+    @property
+    def doomed(self) -> bool:
+        """Whether the figure is down, or will die when a slow poison or the like has run its course."""
+        return self.hp <= 0 or any(each.when == "ends" and each.does in ("kill", "stone") for each in self.powers)
+
     def score(self, ability: str) -> int:
         """The figure's score in an ability, such as "str"."""
-        return self.scores[_ABILITY[ability]]
+        score = self.scores[_ABILITY[ability]]
+        if self.powers and ability == "str":
+            score = max(0, score - sum(each.amount for each in self.powers if each.during and each.does == "weaken"))
+        return score
 
     def bonus(self, ability: str) -> int:
         """The modifier that an ability's score gives, which is 0 for a monster."""

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from outflank.core.model.dice import Dice
+from outflank.core.model.power import Power
 
 Quality = Literal["poor", "ordinary", "good", "superb"]
 
@@ -66,10 +67,11 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     quality: Quality = "ordinary"
     unstrung: bool = False
     crit: str = ""  # a maneuver that comes free with a Crit
+    silver: bool = False
 
     def __str__(self) -> str:
         """The weapon's name with its magic bonus, such as "short sword +1"."""
-        return _with_plus(spoken(self.kind), self.plus)
+        return _with_plus("silver " * self.silver + spoken(self.kind), self.plus)
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):
@@ -112,8 +114,9 @@ class Item(Struct, frozen=True, omit_defaults=True):
     count: int = 1
     heals: Dice | None = None
     hurts: Dice | None = None
+    power: Power | None = None  # what using it does
 
     @property
     def consumable(self) -> bool:
         """Whether using one uses it up, as with a potion but not a lantern or a rope."""
-        return bool(self.heals or self.hurts or _GOOD_ONCE.search(self.name))
+        return bool(self.heals or self.hurts or self.power or _GOOD_ONCE.search(self.name))

@@ -7,8 +7,9 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
 from outflank.core.model.battle import Initiative, titled
-from outflank.core.model.figure import ROUNDS_A_TURN, AppliedCondition, Figure
+from outflank.core.model.figure import AppliedCondition, Figure
 from outflank.core.model.gear import spoken
+from outflank.core.model.power import ROUNDS_A_TURN
 
 
 def percent(chance: Fraction) -> str:

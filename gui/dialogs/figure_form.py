@@ -30,7 +30,7 @@ _LAYOUT = {
         "bot real_dice hidden",
     ],
     "Arms and armor": [
-        "weapon weapon_plus weapon_quality",
+        "weapon weapon_plus weapon_silver weapon_quality",
         "weapon_count weapon_notches weapon_unstrung weapon_crit",
         "off_hand two_handed",
         "spare",
@@ -60,7 +60,9 @@ def _listed(text: str) -> list[str]:
 
 def _entry_text(value: Any) -> str:
     """Write one entry of a list. A weapon's table is cut to its name and plus."""
-    return f"{value['weapon']} {value.get('plus', 0):+d}".removesuffix(" +0") if isinstance(value, dict) else str(value)
+    if not isinstance(value, dict):
+        return str(value)
+    return f"{'silver ' * value.get('silver', False)}{value['weapon']} {value.get('plus', 0):+d}".removesuffix(" +0")
 
 
 def _item_text(item: dict[str, Any]) -> str:

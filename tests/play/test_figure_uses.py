@@ -5,8 +5,8 @@ import pytest
 from helpers.scripted import battle, man
 from outflank.core.files.figure_keys import KEYS
 from outflank.core.files.figure_uses import READ_BY, unused
-from outflank.core.model.figure import ELEMENTS, WOUNDS
 from outflank.core.model.gear import KIT
+from outflank.core.model.power import ELEMENTS, WOUNDS
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
 from outflank.core.rules.rulesets import all_rules, presets

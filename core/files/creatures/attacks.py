@@ -8,7 +8,7 @@ from outflank.core.english import counted
 from outflank.core.errors import BadInput
 from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.creatures.creature import FieldReading
-from outflank.core.files.figure_keys import MOST_ATTACKS
+from outflank.core.files.power_keys import MOST_ATTACKS
 from outflank.core.model.dice import D6, Dice, read_dice
 
 _DICE = re.compile(

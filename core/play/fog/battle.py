@@ -46,7 +46,7 @@ def _outward(figure: Figure, seen: Collection[int]) -> Figure:
     )
 
 
-def _whole(figure: Figure, seen: Collection[int]) -> Figure:
+def _whole(figure: Figure, seen: Collection[int], names: Collection[str]) -> Figure:
     return replace(
         figure,
         marks=tuple(mark for mark in figure.marks if mark.who is None or mark.who in seen),
@@ -54,7 +54,7 @@ def _whole(figure: Figure, seen: Collection[int]) -> Figure:
         tactics="skilled",
         guards=None,
         notes="",
-        applied=tuple(replace(each, source="") for each in figure.applied),
+        applied=tuple(replace(each, source="", by=each.by if each.by in names else "") for each in figure.applied),
     )
 
 
@@ -74,7 +74,10 @@ def known_battle(
     The side comes first in the roster, so that its colour tells nothing of other sides.
     """
     present = sorted((figure for figure in battle.figures if figure.id in seen), key=lambda each: each.side != side)
-    figures = tuple((_whole if numbers or each.side == side else _outward)(each, seen) for each in present)
+    names = {figure.name for figure in present}
+    figures = tuple(
+        _whole(each, seen, names) if numbers or each.side == side else _outward(each, seen) for each in present
+    )
     sides = {side, *(figure.side for figure in figures)}
     open_handed = {figure.id for figure in figures if numbers or figure.side == side}
     pictures = {plan.backdrop and plan.backdrop.picture, *(figure.portrait for figure in figures)}

@@ -63,5 +63,11 @@ def following(battle: Battle, was: Figure, now: Figure) -> Battle:
         )
         for goal in battle.goals
     )
-    figures = tuple(replace(each, guards=now.name) if each.guards == was.name else each for each in battle.figures)
+    figures = tuple(_renaming(each, was.name, now.name) for each in battle.figures)
     return mended(replace(battle, goals=goals, figures=figures))
+
+
+def _renaming(figure: Figure, old: str, new: str) -> Figure:
+    applied = tuple(replace(each, by=new) if each.by == old else each for each in figure.applied)
+    renamed = replace(figure, guards=new if figure.guards == old else figure.guards, applied=applied)
+    return figure if renamed == figure else renamed

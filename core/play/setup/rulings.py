@@ -9,7 +9,8 @@ from outflank.core.engine import conditions
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
-from outflank.core.model.figure import LONGEST_CONDITION, ROUNDS_A_TURN, AppliedCondition
+from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition
+from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.core.model.requests import Roll
 from outflank.core.play.setup import edits
 from outflank.core.rules.rulesets import all_conditions

@@ -1,0 +1,80 @@
+"""Refusing a power whose keys make no sense together, so that no row is quietly ignored in play."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from outflank.core.errors import BadInput
+from outflank.core.model.power import Power, Standing
+
+MOST_SPAWNED = 100
+_STANDING = get_args(Standing)
+_TRIGGERS_FOR_TEST = {
+    "both": ("hit",),
+    "natural": ("hit",),
+    "margin": ("hit",),
+    "run": ("hit", "always"),
+    "first": ("hit", "always"),
+    "burnt": ("always",),
+    "chance": ("hit", "struck", "aura", "gaze"),
+}
+_NEEDS = {
+    "condition": "condition", "cure": "condition", "modify": "modify", "cling": "damage", "swallow": "damage",
+    "heal": "damage", "regenerate": "amount", "fly": "amount", "surprise": "amount", "spawn": "creature",
+}  # fmt: skip
+
+
+def _faults(power: Power) -> Iterator[str]:
+    when, does, shape = power.when, power.does, power.area.shape
+    if does in _NEEDS and not getattr(power, _NEEDS[does]):
+        yield f'"{does}" needs the key "{_NEEDS[does]}"'
+    if does == "damage" and not (power.damage or power.scale in ("hp", "x2")):
+        yield '"damage" needs the key "damage"'
+    if does == "proof" and not (power.by or power.not_by):
+        yield '"proof" needs the key "by", for what does harm it'
+    if does == "reminder" and not (power.name or power.text):
+        yield 'a reminder needs a "name" or a "text"'
+    if when == "always" and does not in (*_STANDING, "reminder") and not (does == "weaken" and power.during):
+        yield f'"{does}" needs a trigger, such as when = "hit"'
+    if when == "ends" and not power.during:
+        yield 'when = "ends" needs the key "while", for the condition that it waits on'
+    if does == "reminder":
+        return
+    if power.test and when not in _TRIGGERS_FOR_TEST[power.test.kind]:
+        yield f'if = "{power.test.kind}" does not go with when = "{when}"'
+    if power.scale == "x2" and (when != "hit" or (power.test and power.test.kind not in ("run", "first"))):
+        yield 'damage = "x2" goes only with when = "hit", and at most if = "run" or "first"'
+    if power.scale == "half" and does != "proof":
+        yield 'damage = "half" goes only with does = "proof"'
+    if shape != "one" and when in ("hit", "gaze", "always"):
+        yield f'an area does not go with when = "{when}"'
+    if when == "aura" and shape not in ("burst", "sight"):
+        yield 'an aura needs an area, such as "burst 20" or "sight"'
+    if when == "struck" and shape not in ("one", "self", "burst"):
+        yield 'when = "struck" takes no area but "self" or a burst'
+    if power.to_hit is not None and (when != "action" or shape != "one" or power.scale):
+        yield '"to_hit" is for an action that is aimed at one figure, with plain dice of damage or none'
+    if power.save and power.save.half and not (power.damage or power.scale):
+        yield "a save for half needs damage to halve"
+    if does == "cling" and when != "hit":
+        yield '"cling" goes only with when = "hit"'
+    if does == "surprise" and power.amount > 6:
+        yield "surprise is rolled on a d6, so its amount is at most 6"
+    if does == "spawn":
+        yield from _spawn_faults(power)
+
+
+def _spawn_faults(power: Power) -> Iterator[str]:
+    at_once = power.count.count * power.count.sides + power.count.plus if power.count else 1
+    if power.when not in ("struck", "action", "ends"):
+        yield '"spawn" goes only with when = "struck" or "action"'
+    if power.uses is None and not power.dies and power.when != "ends":
+        yield 'it would spawn without limit; give it "uses"'
+    if at_once * (power.uses or 1) > MOST_SPAWNED:
+        yield f"it could spawn {at_once * (power.uses or 1)} figures, and the limit is {MOST_SPAWNED}"
+
+
+def check_power(power: Power) -> Power:
+    """Return the power, or raise BadInput with its first fault."""
+    if fault := next(_faults(power), None):
+        raise BadInput(fault)
+    return power
