@@ -76,12 +76,12 @@ def _resists(scene: Scene, figure: Figure) -> bool:
 def _achieved(scene: Scene, goal: Goal, round_over: bool) -> str | None:
     """A few words on how a goal has been met, or None if it has not."""
     battle = scene.battle
-    own = [each for each in battle.figures if each.side == goal.side and _steady(each)]
+    own = [each for each in scene.figures if each.side == goal.side and _steady(each)]
     due = round_over and 0 < goal.rounds <= battle.round
     if (
         goal.kind == "rout"
         and own
-        and not any(opposed(each.side, goal.side) and _resists(scene, each) for each in battle.figures)
+        and not any(opposed(each.side, goal.side) and _resists(scene, each) for each in scene.figures)
     ):
         return "the enemy is routed"
     if goal.kind == "kill" and _is_down(battle, goal.figure):

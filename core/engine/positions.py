@@ -8,7 +8,7 @@ from typing import Any, Final, get_args
 from outflank.core.board.squares import Square, close_by, footprint
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.profile import Profile
-from outflank.core.engine.quick import is_able
+from outflank.core.engine.quick import has_mark, is_able
 from outflank.core.model.battle import Battle, Timing
 from outflank.core.model.figure import Figure
 
@@ -17,6 +17,7 @@ FEW: Final = 500 if __file__.endswith((".so", ".pyd")) else 32
 _TIMING_BITS: Final = {timing: 1 << number for number, timing in enumerate(get_args(Timing))}
 UNKNOWN: Final = -2
 NOBODY: Final = -1
+LOST_EARLIER: Final = "lost earlier"  # the mark of a figure that an earlier fight left unable
 
 
 class Placement:
@@ -78,9 +79,11 @@ class Group:
 
 
 def groups_of(figures: tuple[Figure, ...], placements: list[Placement]) -> list[Group]:
-    """Sorts figures into their groups, in roster order."""
+    """Sorts figures into their groups, in roster order, without the losses of earlier fights."""
     groups: dict[tuple[str, str], Group] = {}
     for place, figure in enumerate(figures):
+        if not placements[place].able and has_mark(figure, LOST_EARLIER):
+            continue
         group = groups.get((figure.side, figure.group))
         if group is None:
             group = groups[figure.side, figure.group] = Group(figure.side, figure.group)

@@ -8,7 +8,7 @@ from outflank.core.model.figure import Figure
 
 def is_able(figure: Figure) -> bool:
     """Whether a figure is able."""
-    return figure.able if figure.conditions else figure.hp > 0
+    return figure.able if figure.conditions else figure.hp > 0 and not figure.waiting
 
 
 def has_mark(figure: Figure, name: str) -> bool:

@@ -108,10 +108,12 @@ def new_round(step: Step, action: Action) -> None:
 
 
 def _refresh_figures(step: Step) -> None:
-    """Gives every figure back its move and action, and wipes the marks that have run out."""
-    battle = step.scene.battle
-    figures = tuple(_refreshed(figure, battle.round) for figure in battle.figures)
-    step.scene = step.scene.with_battle(replace(battle, figures=figures))
+    """Gives every figure in the fight back its move and action, and wipes the marks that have run out."""
+    scene, battle = step.scene, step.scene.battle
+    figures = list(battle.figures)
+    for slot in scene.index.slots:
+        figures[slot] = _refreshed(figures[slot], battle.round)
+    step.scene = scene.with_battle(replace(battle, figures=tuple(figures)))
 
 
 def _refreshed(figure: Figure, round: int) -> Figure:

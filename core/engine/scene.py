@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from outflank.core.board import squares
 from outflank.core.board.floor import Floor, floor_of
-from outflank.core.board.squares import FEET, Arc, Square, centre, distance
+from outflank.core.board.squares import FEET, Arc, Square, centre, distance, footprint
 from outflank.core.engine import hooks
 from outflank.core.engine.caches import CACHES
 from outflank.core.engine.conditions import Condition, comes_round
@@ -26,6 +26,7 @@ from outflank.core.engine.positions import (
     groups_of,
 )
 from outflank.core.engine.profile import Profile, profile_of
+from outflank.core.engine.waiting import RosterIndex, Waiting
 from outflank.core.model.battle import Action, Battle, Modifier, Turn
 from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.model.gear import WeaponKind
@@ -38,20 +39,24 @@ class Scene:
 
     A new scene takes over only answers that follow from data which the change left alone: `roster` lasts until a
     profile changes or someone falls, and `positions` also until anyone moves or turns. `memo` is never taken over.
+
+    `figures` holds those who are not waiting, and a *place* is an index into it. The waiting are found only by id or
+    by square, and in `battle.figures`.
     """
 
     def __init__(
         self,
         battle: Battle,
+        figures: tuple[Figure, ...],
         rules: Rulebook,
         floor: Floor,
-        places: dict[int, int],
+        index: RosterIndex,
         roster: RosterCache,
         positions: PositionCache,
         now: TurnCache,
     ) -> None:
-        self.battle, self.figures, self.rules, self.floor = battle, battle.figures, rules, floor
-        self.places, self.roster, self.positions = places, roster, positions
+        self.battle, self.figures, self.rules, self.floor = battle, figures, rules, floor
+        self.index, self.roster, self.positions = index, roster, positions
         self.now, self.turn, self.fighting = now, now.turn, now.fighting
         self.work: dict[int, bool] | None = None  # by id, whether it has anything to do
         self._memo: dict[Any, Any] | None = None
@@ -71,19 +76,31 @@ class Scene:
         found: T = memo[key]
         return found
 
-    def _next(self, battle: Battle, roster: RosterCache, positions: PositionCache, now: TurnCache) -> Scene:
+    @property
+    def waiting(self) -> Waiting:
+        """The figures that are in no fight."""
+        return self.index.waiting
+
+    def _next(
+        self, battle: Battle, figures: tuple[Figure, ...], roster: RosterCache, positions: PositionCache, now: TurnCache
+    ) -> Scene:
         """The scene of a changed battle, which takes over these caches unless caches are off."""
         if not CACHES.on:
             return new_scene(battle, self.rules, self.floor)
-        return Scene(battle, self.rules, self.floor, self.places, roster, positions, now)
+        return Scene(battle, figures, self.rules, self.floor, self.index, roster, positions, now)
 
     def with_battle(self, battle: Battle) -> Scene:
         """The scene of a battle with the same map and rules, whose figures differ only in `spent` and `marks`."""
-        return self._next(battle, self.roster, self.positions, TurnCache(battle))
+        figures = self.figures if battle.figures is self.battle.figures else self.index.in_fight(battle.figures)
+        return self._next(battle, figures, self.roster, self.positions, TurnCache(battle))
 
     def with_figure(self, figure: Figure, same_profile: bool = False, profile: Profile | None = None) -> Scene:
         """The scene with one figure replaced. The engine may say that its profile is unchanged, or give the new one."""
         place, roster, positions = self.place_of(figure.id), self.roster, self.positions
+        if place < 0 or figure.waiting:
+            return self.changed(
+                figures=tuple([figure if each.id == figure.id else each for each in self.battle.figures])
+            )
         figures, placement = list(self.figures), positions.placements[place]
         was, figures[place] = figures[place], figure
         if not same_profile:
@@ -95,7 +112,12 @@ class Scene:
             positions = positions.with_placement(Placement(figure, place))
         elif was.facing != figure.facing or was.last_foe != figure.last_foe:
             positions = positions.without_answers()
-        return self._next(replace(self.battle, figures=tuple(figures)), roster, positions, self.now)
+        everyone = in_fight = tuple(figures)
+        if self.index.anyone_waits:
+            figures = list(self.battle.figures)
+            figures[self.index.slots[place]] = figure
+            everyone = tuple(figures)
+        return self._next(replace(self.battle, figures=everyone), in_fight, roster, positions, self.now)
 
     def moved(self, id: int, at: Square) -> Scene:
         """The scene with a figure on another square."""
@@ -118,18 +140,18 @@ class Scene:
 
     def without_answers(self) -> Scene:
         """The same scene, without the answers that would take up room if it were kept."""
-        return self._next(self.battle, self.roster, self.positions.without_answers(), self.now)
+        return self._next(self.battle, self.figures, self.roster, self.positions.without_answers(), self.now)
 
     def only(self, figures: tuple[Figure, ...]) -> Scene:
         """The scene with just these of its figures."""
         scene = new_scene(replace(self.battle, figures=figures), self.rules, self.floor)
-        scene.roster.profiles = [self.profile(figure) for figure in figures]
+        scene.roster.profiles = [self.profile(figure) for figure in scene.figures]
         return scene
 
     def place_of(self, id: int) -> int:
-        """The index in the roster of the figure with this id, or −1."""
+        """The index in the roster of the figure with this id, or −1 if it is waiting or there is none."""
         placements = self.positions.placements
-        return id if 0 <= id < len(placements) and placements[id].id == id else self.places.get(id, NOBODY)
+        return id if 0 <= id < len(placements) and placements[id].id == id else self.index.places.get(id, NOBODY)
 
     def profile(self, figure: Figure) -> Profile:
         """The profile of a figure, which may be a changed copy of one in the scene."""
@@ -203,22 +225,26 @@ class Scene:
     def __getitem__(self, id: int) -> Figure:
         """The figure with this id. Raises `KeyError` if there is none."""
         place = self.place_of(id)
-        if place < 0:
-            raise KeyError(id)
-        return self.figures[place]
+        return self.waiting.by_id[id] if place < 0 else self.figures[place]
 
     def get(self, id: int | None) -> Figure | None:
         """The figure with this id, or None."""
-        place = NOBODY if id is None else self.place_of(id)
-        return None if place < 0 else self.figures[place]
+        if id is None:
+            return None
+        place = self.place_of(id)
+        return self.waiting.by_id.get(id) if place < 0 else self.figures[place]
 
     def everyone_in(self, at: Square) -> list[Figure]:
-        """The figures that cover a square, the fallen included."""
-        return [self.figures[placement.place] for placement in self.positions.on((at,))]
+        """The figures that cover a square, the fallen and the waiting included."""
+        return [self.figures[placement.place] for placement in self.positions.on((at,))] + self.waiting.on((at,))
 
     def standing_in(self, area: Iterable[Square]) -> list[Figure]:
-        """The standing figures that cover any of these squares, in roster order."""
-        return [self.figures[placement.place] for placement in self.positions.on(area) if placement.standing]
+        """The standing figures that cover any of these squares, in roster order, with the waiting last."""
+        waiting: list[Figure] = []
+        if self.index.anyone_waits:
+            area = tuple(area)
+            waiting = [figure for figure in self.waiting.on(area) if figure.standing]
+        return [self.figures[each.place] for each in self.positions.on(area) if each.standing] + waiting
 
     def near(self, figure: Figure, reach: int, hostile: bool = False) -> list[Figure]:
         """The other standing figures within `reach` squares, ignoring walls; if `hostile`, only the enemies."""
@@ -240,6 +266,8 @@ class Scene:
         taken = any(
             each.within(at, size, 0) and each.standing and each.id != id for each in self.positions.about(at, size, 0)
         )
+        if self.index.anyone_waits and self.floor.body(at, size) & self.waiting.taken:
+            taken = taken or any(each.standing and each.id != id for each in self.waiting.on(footprint(at, size)))
         return not taken and self.floor.fits(at, size)
 
     @property
@@ -420,15 +448,10 @@ class Scene:
 
 def new_scene(battle: Battle, rules: Rulebook, floor: Floor | None = None) -> Scene:
     """Makes the scene of a battle, with empty caches."""
-    placements = [Placement(figure, place) for place, figure in enumerate(battle.figures)]
+    floor = floor or floor_of(battle.map)
+    index = RosterIndex(battle.figures, floor)
+    figures = index.in_fight(battle.figures)
+    placements = [Placement(figure, place) for place, figure in enumerate(figures)]
     profiles: list[Profile | None] = [None] * len(placements)
-    places = {placement.id: placement.place for placement in placements}
-    return Scene(
-        battle,
-        rules,
-        floor or floor_of(battle.map),
-        places,
-        RosterCache(profiles),
-        PositionCache(placements),
-        TurnCache(battle),
-    )
+    roster, positions = RosterCache(profiles), PositionCache(placements)
+    return Scene(battle, figures, rules, floor, index, roster, positions, TurnCache(battle))

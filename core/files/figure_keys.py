@@ -263,7 +263,7 @@ _ROWS = (
     Key("days_untended", Whole(0, 9999), "Days untended", "days since its gear was tended", read_by=("wear.upkeep",)),
     Key("repair_price", Whole(0, 999_999, "gp"), "Magic repairs cost", "the price of mending its magic armor",
         read_by=("wear.repair",)),
-    Key("group", _NAME, "Group", "the name of those that it checks morale with", if_absent="its whole side",
+    Key("group", _NAME, "Group", "the name of those that it wakes and checks morale with", if_absent="its whole side",
         read_by=_MORALE),
     Key("spells", Choices("spell", lambda rules: [spell.name for spell in rules.spells]),
         "Spells known\n(none ticked: all)", "the names of the spells that it knows", if_absent="every spell",
@@ -290,6 +290,7 @@ _ROWS = (
         hint="a name, or C4", in_csv=False),
     Key("real_dice", _FLAG, "Real dice", "its rolls are typed in"),
     Key("hidden", _FLAG, "Hidden from the players", "the players cannot see it yet"),
+    Key("waiting", _FLAG, "Waits in its room", "it is in no fight until its `group` wakes", in_csv=False),
     Key("portrait", Text(text), "", "the name of one of the `pictures`", in_csv=False),
 )
 # fmt: on

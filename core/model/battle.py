@@ -10,6 +10,7 @@ from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet, Spell
+from outflank.core.model.level import Clock, Rewards, Room, Wanderer
 from outflank.core.model.power import Power
 
 SPARE = 6  # squares
@@ -96,7 +97,7 @@ AttackKind = Literal["miss", "glance", "hit", "crit"]
 WoundKind = Literal["damage", "down", "hurt"]
 DeedKind = Literal[
     "move", "door", "gear", "stance", "reaction", "condition", "save", "wrestle", "morale", "escape", "fire", "scatter",
-    "spell", "heal", "bill", "power", "reminder",
+    "spell", "heal", "bill", "power", "reminder", "explore",
 ]  # fmt: skip
 RefereeKind = Literal["edit", "note", "reason"]
 EventKind = Literal["round", "result", AttackKind, WoundKind, DeedKind, RefereeKind]
@@ -167,7 +168,13 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     zones: tuple[Zone, ...] = ()
     dropped: tuple[Dropped, ...] = ()
     pictures: tuple[Picture, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    wanderers: tuple[Wanderer, ...] = ()
+    abreast: int = 2  # in each rank of the party's marching order, which is the roster's order
+    clock: Clock = Clock()
+    rewards: Rewards = Rewards()
 
+    exploring: bool = False  # whether the party walks the map when no fight is on
     fighting: bool = False  # False in set-up, which can also interrupt a fight
     round: int = 0
     turns: tuple[Turn, ...] = ()  # what is left of the round, the current turn first
@@ -181,6 +188,11 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     def turn(self) -> Turn | None:
         """The turn that is under way, or None if there is none, as in set-up."""
         return self.turns[0] if self.fighting and self.turns else None
+
+    @property
+    def between_fights(self) -> bool:
+        """Whether the party is exploring, with no fight begun or still on show."""
+        return self.exploring and not (self.fighting or self.round)
 
     @property
     def theatre(self) -> Area:

@@ -19,9 +19,9 @@ QUIVER = 20
 
 Score = Annotated[int, Meta(ge=3, le=18)]
 Habit = Literal["ask", "always", "never"]
-Status = Literal["able", "down", "escaped", "fled", "surrendered", "defenseless"]
+Status = Literal["able", "down", "escaped", "fled", "surrendered", "waiting", "defenseless"]
 
-_OUT_OF_THE_FIGHT: tuple[Status, ...] = ("escaped", "fled", "surrendered", "defenseless")
+_OUT_OF_THE_FIGHT: tuple[Status, ...] = ("escaped", "fled", "surrendered")
 _ABILITY = {name: number for number, name in enumerate(ABILITIES)}
 _ABILITY_MODIFIER: tuple[int, ...] = (-3, -3, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 
@@ -89,7 +89,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     move: int | None = None
     morale: int | None = None
     leader: bool = False
-    group: str = ""  # who it checks morale with, if not its whole side
+    group: str = ""  # who it wakes and checks morale with, if not its whole side
     immune: tuple[str, ...] = ()
     resistant: tuple[str, ...] = ()
     vulnerable: tuple[str, ...] = ()
@@ -161,7 +161,12 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def able(self) -> bool:
-        """Whether the figure can fight: it is standing, is not defenseless and has not surrendered."""
+        """Whether the figure can fight: it is standing, is not waiting or defenseless, and has not surrendered."""
+        return not self.waiting and (self.fit if self.conditions else self.hp > 0)
+
+    @property
+    def fit(self) -> bool:
+        """Whether the figure is able, or would be if it were not waiting."""
         conditions = self.conditions
         if not conditions:
             return self.hp > 0
@@ -172,12 +177,18 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         """One word for why the figure is out of the fight, or "able"."""
         if self.down:
             return "down"
-        return next((name for name in _OUT_OF_THE_FIGHT if name in self.conditions), "able")
+        rest: Status = "waiting" if self.waiting else "defenseless" if DEFENSELESS in self.conditions else "able"
+        return next((name for name in _OUT_OF_THE_FIGHT if name in self.conditions), rest)
+
+    @property
+    def group_name(self) -> str:
+        """The name of the figure's group, which is its side's if it has none."""
+        return self.group or self.side
 
     @property
     def helpless(self) -> bool:
         """Whether it is out of the fight only because it is asleep, held, bound or the like."""
-        return DEFENSELESS in self.conditions and self.status == DEFENSELESS
+        return DEFENSELESS in self.conditions and self.standing and "surrendered" not in self.conditions
 
     @property
     def centre(self) -> Point:

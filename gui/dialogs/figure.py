@@ -23,7 +23,7 @@ from outflank.core.rules.rulesets import scene_of
 from outflank.gui.dialogs.figure_sheet import SheetEditor
 from outflank.gui.session.controller import Controller
 
-_OF_THE_BOARD = ("side", "facing", "conditions", "guards", "hidden")
+_OF_THE_BOARD = ("side", "facing", "conditions", "guards", "hidden", "waiting")
 
 
 def _new_fighter(controller: Controller, at: Square | None) -> Figure:

@@ -16,7 +16,7 @@ from outflank.core.rules.rulesets import presets
 
 Named = TypeVar("Named", WeaponKind, ArmorKind, Picture)
 _OF_ONE_BATTLE = (
-    *("id", "side", "at", "facing", "conditions", "applied", "guards", "hidden"),
+    *("id", "side", "at", "facing", "conditions", "applied", "guards", "hidden", "waiting"),
     *("marks", "last_foe", "spent", "attacks_owed"),
 )
 
