@@ -11,6 +11,7 @@ from outflank.core.board.map import Map
 from outflank.core.board.sight_bounds import maybe_in_sight
 from outflank.core.board.squares import Mask, Square
 from outflank.core.engine.caches import CACHES
+from outflank.core.engine.hostility import opposed
 from outflank.core.model.figure import Figure
 
 T = TypeVar("T")
@@ -30,6 +31,7 @@ class Waiting:
         self.taken = floor.mask([at for figure in figures if figure.standing for at in figure.squares])
         self._overlooked: Mask | None = None
         self._in_line: dict[tuple[Square, int], list[Figure]] = {}
+        self._blocking: dict[str, Mask] = {}
         self._memo: dict[object, Any] = {}
 
     def remembered(self, work: Callable[[tuple[Figure, ...]], T]) -> T:
@@ -37,6 +39,14 @@ class Waiting:
         if work not in self._memo:
             self._memo[work] = work(self.figures)
         found: T = self._memo[work]
+        return found
+
+    def blocking(self, side: str) -> Mask:
+        """The squares of those who would bar the way to a figure of this side."""
+        found = self._blocking.get(side)
+        if found is None:
+            enemies = [each for each in self.figures if each.fit and opposed(each.side, side)]
+            found = self._blocking[side] = self._floor.mask([at for each in enemies for at in each.squares])
         return found
 
     def on(self, area: Iterable[Square]) -> list[Figure]:
