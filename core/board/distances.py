@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from outflank.core.board.squares import Mask, Square
+from outflank.core.board.squares import NOWHERE, Mask, Square
 
 if TYPE_CHECKING:
     from outflank.core.board.floor import Floor
@@ -13,17 +13,18 @@ NO_WAY: Final = 10_000
 
 
 class DistanceField:
-    """How many steps each square is from the nearest goal, with no regard to figures."""
+    """How many steps each square is from the nearest goal, by ways that keep out of the barred squares."""
 
-    def __init__(self, floor: Floor, size: int, goals: Mask) -> None:
-        self.floor, self._size = floor, size
+    def __init__(self, floor: Floor, size: int, goals: Mask, barred: Mask = NOWHERE) -> None:
+        self.floor, self._size, self._barred = floor, size, barred
         self._ring = goals & floor.room(size)  # the furthest so far; it grows only as far as it is asked about
         self._within = [self._ring]  # the squares within each number of steps
         self._last = 0  # the last answer, which the next is seldom far from
 
     def _grow(self) -> None:
         straight, diagonal = self.floor.spread(self._ring, self._size)
-        within = self._within[-1] | straight | diagonal
+        reached = straight | diagonal
+        within = self._within[-1] | (reached ^ (reached & self._barred) if self._barred else reached)
         self._ring = within ^ self._within[-1]
         self._within.append(within)
 
@@ -41,6 +42,12 @@ class DistanceField:
             steps -= 1
         self._last = steps
         return steps
+
+    def within(self, steps: int) -> Mask:
+        """The squares that are at most so many steps from a goal."""
+        while steps >= len(self._within) and self._ring:
+            self._grow()
+        return self._within[min(steps, len(self._within) - 1)]
 
     def approaches(self, at: Square) -> Mask:
         """The squares one step off that are no further from the goal."""

@@ -135,6 +135,27 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     count: int = 1  # reach: how many must get there
 
 
+PlanKind = Literal["advance", "envelop", "skirmish", "hold", "screen", "goal", "fall back"]
+
+
+class GroupPlan(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What the bots of one group mean to do together."""
+
+    group: str
+    kind: PlanKind
+    ward: int | None = None  # screen: whom; fall back: the friend to join, if any
+    depth: int = 0  # advance: how many steps from the enemy the line stops
+
+
+class Assignment(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One figure's part in its group's plan: a square to strike an enemy from, or a post to keep."""
+
+    figure: int
+    at: Square
+    target: int | None = None
+    slack: int = 0  # steps from a post that are as good as being on it
+
+
 class Memory(Struct, frozen=True, omit_defaults=True):
     """What a side's bots remember."""
 
@@ -142,7 +163,11 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     leads: tuple[Square, ...] = ()  # where enemies were last seen
     searched: tuple[Square, ...] = ()
     wounds: int = 0  # the most that it has seen on its enemies
-    quiet_since: int = 0  # the round in which that last grew
+    quiet_since: int = 0  # the last round in which that grew, or `closest` shrank
+    closest: int = 0  # the fewest squares between the sides since it last drew blood; 0 if it has seen nobody
+    plans: tuple[GroupPlan, ...] = ()
+    assignments: tuple[Assignment, ...] = ()  # in the order in which to carry them out
+    planned_for: int = 0  # a digest of the round and of the enemies' places when the plans were made
 
 
 class Picture(Struct, frozen=True):
