@@ -161,6 +161,11 @@ def _classics() -> dict[str, dict[str, Any]]:
     return {each["name"]: each for each in listed}
 
 
+def classic_names() -> list[str]:
+    """The creatures that a power can bring by name."""
+    return sorted(_classics())
+
+
 def _unspawning(row: object) -> Power:
     if isinstance(row, dict) and "creature" in Fields(row):
         raise BadInput("a creature that is brought cannot bring more, or they would come without limit")

@@ -13,8 +13,13 @@ from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 
 
+def tooltip_text(text: str) -> str:
+    """A tooltip of plain text, which wraps."""
+    return f"<p>{escape(text).replace(chr(10), '<br>')}</p>"
+
+
 def tooltip(book: Rulebook, rules: Iterable[str] = (), lead: str = "") -> str:
-    parts = [f"<p>{escape(lead).replace(chr(10), '<br>')}</p>"] if lead else []
+    parts = [tooltip_text(lead)] if lead else []
     for id in dict.fromkeys(rules):
         if rule := rule_named(book, id):
             ruling = f"<br><i style='color:palette(link-visited)'>{OUR_RULING} {escape(rule.ruling)}</i>" * bool(
