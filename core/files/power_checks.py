@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from outflank.core.errors import BadInput
-from outflank.core.model.power import Power, Standing
+from outflank.core.model.power import Lingering, Power, Standing
 
 MOST_SPAWNED = 100
 _STANDING = get_args(Standing)
@@ -20,6 +20,7 @@ _TRIGGERS_FOR_TEST = {
 _NEEDS = {
     "condition": "condition", "cure": "condition", "modify": "modify", "cling": "damage", "swallow": "damage",
     "heal": "damage", "regenerate": "amount", "fly": "amount", "surprise": "amount", "spawn": "creature",
+    "fire": "damage", "resist": "element",
 }  # fmt: skip
 
 
@@ -61,6 +62,23 @@ def _faults(power: Power) -> Iterator[str]:
         yield "surprise is rolled on a d6, so its amount is at most 6"
     if does == "spawn":
         yield from _spawn_faults(power)
+    yield from _spell_faults(power)
+
+
+def _spell_faults(power: Power) -> Iterator[str]:
+    when, does = power.when, power.does
+    if does in (*get_args(Lingering), "dispel") and (when != "action" or power.to_hit is not None):
+        yield f'"{does}" goes only with when = "action", and needs no roll to hit'
+    if does in ("push", "pull", "swap") and (when == "ends" or power.area.shape == "self"):
+        yield f'"{does}" needs another figure to act on'
+    if (does == "grant") != (power.grants is not None):
+        yield 'does = "grant" and the key "grants" go together'
+    if power.grants and (power.grants.grants or power.grants.creature or power.grants.when == "ends"):
+        yield "a row that is granted cannot grant or spawn, or wait for a condition to end"
+    if does == "images" and not (power.count or power.amount):
+        yield '"images" needs the key "count"'
+    if power.rebounds and power.area.shape != "line":
+        yield "only a line rebounds"
 
 
 def _spawn_faults(power: Power) -> Iterator[str]:

@@ -9,6 +9,7 @@ from outflank.core.board.squares import Point, Square, footprint
 from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.gear import Armor, Item, Shield, Weapon
 from outflank.core.model.power import Power
+from outflank.core.model.spells import MemorisedSpell, uncast
 
 CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -46,6 +47,7 @@ class AppliedCondition(Struct, frozen=True, omit_defaults=True, gc=False):
     by: str = ""  # the name of the other figure that it concerns: a charmer, or the victim that is clung to
     within: int | None = None  # if given, it ends when that figure falls, or is more feet off than this; 0 for any
     side: str = ""  # the side that the figure goes back to when it ends
+    level: int = 0  # of its caster, if a spell gave it; only then can it be dispelled
 
 
 class Spent(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -99,6 +101,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     drained: int = 0  # levels lost
     spells: tuple[str, ...] = ()  # none listed means that it knows them all
     slots_used: int = 0
+    memorised: tuple[MemorisedSpell, ...] = ()  # one entry for each casting, spent or not
+    spells_cast: tuple[str, ...] = ()  # the name of each that is spent
     humanoid: bool = False
     infravision: bool = False
     evade_base: int | None = None
@@ -225,6 +229,11 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     def doomed(self) -> bool:
         """Whether the figure is down, or will die when a slow poison or the like has run its course."""
         return self.hp <= 0 or any(each.when == "ends" and each.does in ("kill", "stone") for each in self.powers)
+
+    @property
+    def spells_left(self) -> tuple[MemorisedSpell, ...]:
+        """The memorised spells that the figure has not cast, with one entry for each casting."""
+        return uncast(self.memorised, self.spells_cast) if self.spells_cast else self.memorised
 
     def score(self, ability: str) -> int:
         """The figure's score in an ability, such as "str"."""

@@ -11,12 +11,14 @@ from outflank.core.model.dice import Dice, HitDice
 
 # "ends" is for a row that waits on a condition, and acts on its own holder when that runs out.
 When = Literal["hit", "action", "aura", "gaze", "struck", "always", "ends"]
-Standing = Literal["modify", "regenerate", "proof", "fly", "surprise", "first", "last", "heads"]
+Standing = Literal["modify", "regenerate", "proof", "fly", "surprise", "first", "last", "heads", "resist", "images"]
+# These stay on the squares that they cover.
+Lingering = Literal["mark", "fog", "darkness", "light", "wall", "fire", "web", "silence", "lock"]
 Does = Literal[
     "damage", "kill", "stone", "condition", "charm", "drain", "weaken", "cling", "swallow", "ruin", "spawn", "heal",
-    "cure", "reminder", Standing,
+    "cure", "reminder", "push", "pull", "swap", "disarm", "dispel", "grant", Standing, Lingering,
 ]  # fmt: skip
-Shape = Literal["one", "self", "cone", "line", "cloud", "burst", "cube", "sight"]
+Shape = Literal["one", "self", "cone", "line", "cloud", "burst", "cube", "wall", "sight"]
 TestKind = Literal["both", "natural", "margin", "run", "first", "chance", "burnt"]
 Against = Literal["poison", "wands", "paralysis", "breath", "spells"]
 Unit = Literal["rounds", "turns", "days"]
@@ -31,13 +33,14 @@ AFFLICTIONS = {
     "frightened": "fear", "stone": "stone", "diseased": "disease",
 }  # fmt: skip
 KINDS = ("undead", "construct", "enchanted", "elf", "animal", "snake", "plant", "giant", "dragon", "goblin")
-DERIVED_KINDS = ("living", "humanoid", "person", "flying")
+DERIVED_KINDS = ("living", "humanoid", "person", "flying", "engaged")
 
 _NAMES = {
     "kill": "death", "stone": "petrification", "drain": "energy drain", "weaken": "strength drain",
     "regenerate": "regeneration", "proof": "immunity", "fly": "flight", "first": "always first", "last": "always last",
     "modify": "modifier", "paralysed": "paralysis", "asleep": "sleep", "held": "hold", "fleeing": "fear",
-    "blind": "blindness", "diseased": "disease", "heal": "healing",
+    "blind": "blindness", "diseased": "disease", "heal": "healing", "images": "mirror images",
+    "resist": "resistance",
 }  # fmt: skip
 
 
@@ -63,6 +66,7 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     kinds: tuple[str, ...] = ()
     size: int = 0
     hd: int = 0
+    plus: int = 0  # of those hit dice; if it is 0, a figure's own plus is ignored
 
 
 class Save(Struct, frozen=True, omit_defaults=True):
@@ -72,6 +76,7 @@ class Save(Struct, frozen=True, omit_defaults=True):
     bonus: int = 0
     half: bool = False  # a save halves the damage, and keeps off the rest
     once: bool = False  # one roll stands for the whole fight
+    per_level: int = 0  # more bonus for each level or hit die of the power's owner
 
 
 class Length(Struct, frozen=True, array_like=True):
@@ -92,6 +97,7 @@ class Changes(Struct, frozen=True, omit_defaults=True):
     saves: int = 0
     morale: int = 0
     initiative: int = 0
+    attacks: int = 0  # further routines in a round
 
 
 class Spawn(Struct, frozen=True, omit_defaults=True):
@@ -121,12 +127,14 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
 
     area: Extent = Extent()
     range: int = 0  # feet; 0 is a touch, or an area that starts at the owner
+    rebounds: bool = False  # a line that meets a wall doubles back
     to_hit: int | None = None  # the bonus to its roll to hit; None if it needs no roll
     times: int = 1
     affects: Literal["", "enemies", "allies", "all"] = ""
     only: Filter | None = None  # of one of the kinds, and no larger and no stronger than this
     spares: Filter | None = None  # of one of the kinds, or this large or this strong, or more
     pool: Dice | None = None  # hit dice that it affects in all, the weakest first
+    pool_a_level: bool = False  # that is for each level or hit die of its owner
     count: Dice | None = None  # how many figures it affects or brings
     save: Save | None = None
 
@@ -140,6 +148,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     amount: int = 0  # levels, STR, hit points, feet or faces of a d6, by what it does
     stuff: Literal["", "metal", "organic"] = ""  # that it ruins; empty for both
     creature: Spawn | None = None
+    grants: "Power | None" = None  # a row that the victim has for as long as this lasts
     text: str = ""
 
     after: Length | None = None
@@ -153,6 +162,7 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
     opens: bool = False  # plain tactics use it at their first chance
     chance: tuple[int, int] | None = None  # and after that, so many rounds in so many
     dies: bool = False
+    from_level: int = 0  # of a spell's row: the least level at which a caster has it
     during: str = ""  # the condition that it came with, and goes with; empty for a figure's own
 
     @property
@@ -162,6 +172,8 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
             return self.name
         if self.when in ("gaze", "aura"):
             return self.when
+        if self.grants:
+            return self.grants.called
         if self.when == "action" and self.area.shape in ("cone", "line", "cloud"):
             return "breath"
         if self.does == "kill" and self.element == "poison":

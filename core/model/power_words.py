@@ -6,13 +6,24 @@ from outflank.core.model.power import Changes, Filter, Length, Power, Save
 
 _KINDS = {
     "undead": "the undead", "enchanted": "the enchanted", "living": "the living", "flying": "fliers", "elf": "elves",
-    "person": "people", "goblin": "goblin-kind",
+    "person": "people", "goblin": "goblin-kind", "engaged": "those in melee",
 }  # fmt: skip
 _TYPES = {"slash": "edges", "pierce": "points", "bludgeon": "blunt blows"}
 _NUMBERS = {
     "hit": "to hit", "damage": "damage", "defence": "AC", "be_hit": "to be hit", "saves": "to saves",
-    "morale": "morale", "initiative": "initiative",
+    "morale": "morale", "initiative": "initiative", "attacks": "round of attacks",
 }  # fmt: skip
+_LINGERING = {
+    "mark": "the place is marked",
+    "fog": "a fog hides whatever is in it or past it",
+    "darkness": "a darkness blinds and hides all who are in it",
+    "light": "the place is lit",
+    "wall": "a wall rises wherever nobody stands",
+    "fire": "flames deal {damage} each round to all who are in them",
+    "web": "a web holds fast all who are in it",
+    "silence": "no spell can be cast there",
+    "lock": "any door there is held shut",
+}
 
 
 def length_words(length: Length) -> str:
@@ -26,7 +37,8 @@ def length_words(length: Length) -> str:
 
 def save_words(save: Save) -> str:
     """A saving throw, such as "against poison at +2"."""
-    return f"against {save.against}" + (f" at {signed(save.bonus)}" if save.bonus else "")
+    a_level = f", with {signed(save.per_level)} for each level of the caster," if save.per_level else ""
+    return f"against {save.against}" + (f" at {signed(save.bonus)}" if save.bonus else "") + a_level
 
 
 def changes_words(changes: Changes) -> str:
@@ -49,7 +61,8 @@ def area_words(power: Power) -> str:
         return f"a burst of {area.length} ft radius{within}" if within else f"all within {area.length} ft"
     if area.shape == "cube":
         return f"a {area.length} ft cube{within}"
-    return f"a {area.shape} {area.length} ft long{f' and {area.width} ft wide' * (area.width > 5)}{within}"
+    wide, rebounds = f" and {area.width} ft wide" * (area.width > 5), ", which rebounds from walls" * power.rebounds
+    return f"a {area.shape} {area.length} ft long{wide}{within}{rebounds}"
 
 
 def _either(words: list[str]) -> str:
@@ -60,8 +73,12 @@ def _types(types: tuple[str, ...]) -> str:
     return _either([_TYPES.get(each, each) for each in types])
 
 
+def _hd(of: Filter) -> str:
+    return f"{of.hd}{f'+{of.plus}' * (of.plus > 0)} HD"
+
+
 def _only(only: Filter) -> str:
-    limits = [f"size {only.size} or less"] * (only.size > 1) + [f"{only.hd} HD or less"] * (only.hd > 0)
+    limits = [f"size {only.size} or less"] * (only.size > 1) + [f"{_hd(only)} or less"] * (only.hd > 0)
     who = listed([_KINDS.get(each, f"{each}s") for each in only.kinds])
     who = f"{who or 'those'} of a man's size or less" if only.size == 1 else who or "those"
     return f"{who} of {' and '.join(limits)}" if limits else who
@@ -69,7 +86,7 @@ def _only(only: Filter) -> str:
 
 def _spared(spares: Filter) -> str:
     large = [f"anything of size {spares.size} or more"] * (spares.size > 0)
-    strong = [f"anything of {spares.hd} HD or more"] * (spares.hd > 0)
+    strong = [f"anything of {_hd(spares)} or more"] * (spares.hd > 0)
     return listed([*(_KINDS.get(each, f"{each}s") for each in spares.kinds), *large, *strong])
 
 
@@ -132,10 +149,13 @@ def _trait(power: Power) -> str:
         return words + (f". It rises {length_words(power.rises)} after it falls" if power.rises else "")
     if power.does == "proof":
         harm = f"is harmed only by {_types(power.by)}" if power.by else f"is not harmed by {_types(power.not_by)}"
+        harm = "is not harmed by small plain missiles" if power.against == "missile" else harm
         return harm + ", and takes half" * (power.scale == "half")
     return {
         "fly": f"flies {power.amount} ft a round",
         "surprise": f"surprises on {f'1 to {power.amount}' if power.amount > 1 else 1} in 6",
+        "resist": f"has +2 to saves against {power.element}, and takes 1 less from each die of it",
+        "images": f"has {power.count or power.amount} mirror images, and each attack on it takes one away instead",
         "first": "always acts first",
         "last": "always acts last",
         "heads": f"loses a head, and its attack, for each {power.amount} damage",
@@ -165,6 +185,12 @@ def _effect(power: Power) -> str:
         "ruin": f"has its {ruined} ruined",
         "heal": f"regains {power.damage} hp" + f", or is no longer {power.condition}" * bool(power.condition),
         "cure": f"is no longer {power.condition}",
+        "push": f"is thrown {power.amount} ft back",
+        "pull": f"is dragged {power.amount} ft closer",
+        "swap": "changes places with the caster",
+        "disarm": "drops its weapon",
+        "dispel": "is rid of every spell, as is the ground",
+        "grant": "gains a power",
     }.get(power.does) or _trait(power)
     hurts = (power.damage or power.scale in ("hp", "x2")) and power.does not in ("cling", "swallow", "heal")
     parts = [f"takes {_damage(power)}"] * bool(hurts) + [words] * bool(words)
@@ -185,6 +211,9 @@ def _outcome(power: Power) -> str:
         return (power.text.rstrip(".") or "the referee decides") + (f" (save {save_words(save)})" if save else "")
     if power.does == "spawn":
         return _spawned(power) + (f", after {length_words(power.after)}" if power.after else "")
+    if power.does in _LINGERING:
+        lasts = f", for {length_words(power.lasts)}" if power.lasts else ""
+        return _LINGERING[power.does].format(damage=_damage(power)) + lasts
     who = "it" if power.when in ("always", "ends") or power.area.shape == "self" else "the victim"
     if who != "it" and power.area.shape != "one":
         who = {"enemies": "each enemy", "allies": "each ally"}.get(power.affects, "each")
@@ -192,6 +221,8 @@ def _outcome(power: Power) -> str:
         who = "the attacker" if power.when == "struck" else "that figure"
     if save is None:
         return f"{who} {effect}"
+    if power.does == "cure":
+        return f"{who} {effect}, if it saves {save_words(save)}".rstrip(",")
     return (
         f"{who} {effect}, halved by a save {save_words(save)}"
         if save.half
@@ -205,13 +236,16 @@ def sentence(power: Power) -> str:
     parts = [": ".join(filter(None, (_trigger(power), _outcome(power))))]
     if standing and power.attacks:
         parts[0] += f" with {_attacks(power)}"
+    if power.grants:
+        parts.append(sentence(power.grants).rstrip("."))
     if power.only:
         parts.append(f"{'this holds only against' if standing else 'it affects only'} {_only(power.only)}")
     if power.spares:
         parts.append(f"{'this does not hold against' if standing else 'it spares'} {_spared(power.spares)}")
     if power.pool:
-        parts.append(f"it affects {power.pool} hit dice in all, the weakest first")
-    if power.count and power.does != "spawn":
+        pool = "1 hit die" if power.pool == Dice(0, 1, 1) else f"{power.pool} hit dice"
+        parts.append(f"it affects {pool} {'a level' if power.pool_a_level else 'in all'}, the weakest first")
+    if power.count and power.does not in ("spawn", "images"):
         parts.append(f"it affects at most {power.count}")
     if power.uses is not None:
         left = max(0, power.uses - power.used)
