@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Creature
 from outflank.core.files.characters import quick_character
+from outflank.core.files.classic_tables import classic_named, singulars
 from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice, read_dice, seeded_die
-from outflank.core.model.figure import CLASSES
+from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.model.gear import spoken
 from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.setup.formation import Band
@@ -20,13 +22,13 @@ from outflank.core.play.setup.formation import Band
 LONGEST_REQUEST = 200  # letters
 MOST_REQUESTED = 200  # of one kind
 HIGHEST_LEVEL = 36
+SHORTEST_PART = 3  # letters that find a power by the start of its name
 _NUMBERS = NUMBER_WORDS | {"a dozen": 12, "dozen": 12, "a": 1, "an": 1}
 _COUNT = re.compile(rf"([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+|{'|'.join(_NUMBERS)})(?:\s*[x×](?=\s)|×)?(?:\s+|$)")
 _COUNT_AFTER = re.compile(r"\s(?:[x×]\s*([0-9]+)|\(([0-9]+)\))$")
 _LEVEL = re.compile(
     r"\b(?:([0-9]+)(?:st|nd|rd|th)\b[- ]*(?:level|lvl)?|(?:level|lvl|l)\s*([0-9]+))|(?<=[a-z ])([0-9]+)$"
 )
-_PLURALS = (("ves", "f"), ("ies", "y"), ("men", "man"), ("ae", "a"), ("i", "us"), ("es", ""), ("es", "s"), ("s", ""))
 _ALSO_CALLED = {"magic-user": ("mu", "wizard", "mage"), "normal-man": ("nm", "hireling"), "cleric": ("priest",)}
 
 
@@ -56,12 +58,6 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold()) or text.split()
 
 
-def _forms(word: str) -> set[str]:
-    """The word, and whatever it could be the plural of."""
-    singulars = (word.removesuffix(ending) + other for ending, other in _PLURALS if word.endswith(ending))
-    return {word, *(each for each in singulars if len(each) > 1)}
-
-
 def _rank(typed: list[set[str]], name: str) -> int | None:
     """Rank a match: 0 for the very name, 1 for whole words of it, 2 for its start, 3 for the starts of its words."""
     words = _words(name)
@@ -77,7 +73,7 @@ def _rank(typed: list[set[str]], name: str) -> int | None:
 def _matching_classes(text: str) -> list[tuple[int, Entry]]:
     found = _LEVEL.search(text)
     level = int(next(filter(None, found.groups()))[:9]) if found else 1
-    typed = [_forms(word) for word in _words(_LEVEL.sub(" ", text, 1))]
+    typed = [set(singulars(word)) for word in _words(_LEVEL.sub(" ", text, 1))]
     ranked: list[tuple[int, Entry]] = []
     for each in CLASSES:
         ranks = [rank for name in (each, *_ALSO_CALLED.get(each, ())) if (rank := _rank(typed, name)) is not None]
@@ -86,17 +82,30 @@ def _matching_classes(text: str) -> list[tuple[int, Entry]]:
     return ranked
 
 
+@lru_cache(maxsize=2048)
+def _abilities(figure: Figure) -> str:
+    """The words that find a creature by what it is and does, such as "undead paralysis"."""
+    rows = ((row.called, row.does, row.condition, row.element, *row.by) for row in figure.powers)
+    return " ".join([*figure.kinds, *(word for row in rows for word in row)])
+
+
 def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
-    """Find creatures and classes by name, then by the words of the notes, and failing both by the nearest spelling."""
-    typed = [_forms(word) for word in _words(text)]
+    """Find creatures and classes by name, then by kind, powers and notes, and failing that by the nearest spelling."""
+    typed = [set(singulars(word)) for word in _words(text)]
     if not typed:
         return [*creatures, *map(QuickCharacter, CLASSES)]
     ranked: list[tuple[int, Entry]] = []
+    meant = classic_named(text) or {}
     for creature in creatures:
         if (rank := _rank(typed, creature.name)) is not None:
             ranked.append((rank, creature))
+        elif creature.name == meant.get("name"):
+            ranked.append((0, creature))
+        elif (rank := _rank(typed, f"{creature.name} {_abilities(creature.figure)}")) is not None:
+            if rank <= 1 or len(text) >= SHORTEST_PART:
+                ranked.append((4, creature))
         elif _rank(typed, f"{creature.name} {creature.figure.notes}") == 1:
-            ranked.append((4, creature))
+            ranked.append((5, creature))
     if found := sorted(ranked + _matching_classes(text.casefold()), key=lambda each: each[0]):
         return [entry for _, entry in found]
     by_name: dict[str, Entry] = {each.name.casefold(): each for each in search("", creatures)}
