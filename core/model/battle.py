@@ -20,12 +20,13 @@ Timing = Literal["wait", "missile", "stance", "move", "melee", "magic"]
 ANY_TIME: tuple[Timing, ...] = ("missile", "stance", "move", "melee", "magic")
 
 
-class Modifier(Struct, frozen=True, gc=False):
+class Modifier(Struct, frozen=True, omit_defaults=True, gc=False):
     """An amount with its rule, so that a total and its explanation cannot disagree."""
 
     rule: str
     label: str
     value: int
+    damage: int = 0  # what an action's own modifier adds to damage, as `value` does to its roll to hit
 
     def __str__(self) -> str:
         """The label and the signed amount, such as "Rear +2"."""
@@ -122,6 +123,7 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     side: str = ""  # whose line it is, if no one figure's
     initiative: Initiative | None = None  # of a round's first line
     power: Power | None = None  # the row of `figure`'s that the line shows in use
+    passed: bool | None = None  # of a save
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):

@@ -33,6 +33,7 @@ class Controller(ViewState):
     refused = Signal(str)
     override_offered = Signal(object, object)  # an action that the referee could still allow, and its typed d20
     condition_wanted = Signal(int)  # the referee wants to type a condition for the figure with this id
+    several_wanted = Signal(object)  # the figures with these ids are to be selected together
     bots_changed = Signal()  # they may have started or stopped playing
     halted = Signal()  # after an unexpected error: whatever plays by itself must stop
 
