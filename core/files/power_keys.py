@@ -43,7 +43,8 @@ MOST_ATTACKS = 12
 FURTHEST = 1000  # feet
 _OTHER_SPELLINGS = {"attach": "cling", "helpless": "paralysed", "paralyzed": "paralysed", "charmed": "charm"}
 _SAVE_SPELLINGS = {"death": "poison", "stone": "paralysis", "petrify": "paralysis", "spell": "spells", "wand": "wands"}
-_NEEDS_AMOUNT = {"drain": 1, "weaken": 1, "heads": 8}
+_SAVE_WORDS = ("half", "negates", "once", "+level")
+_NEEDS_AMOUNT = {"drain": 1, "weaken": 1, "heads": 8, "push": 10, "pull": 10}
 
 
 def _words(value: object) -> list[str]:
@@ -81,7 +82,7 @@ def _extent(value: object) -> Extent:
     first, *rest = _words(value) or [""]
     shape: Any = one_of(first, "area", get_args(Shape))
     sizes = [whole(each, 1, FURTHEST) for each in "".join(rest).replace("ft", "").split("x") if each]
-    most = 0 if shape in ("one", "self", "sight") else 1 if shape in ("burst", "cube") else 2
+    most = 0 if shape in ("one", "self", "sight") else 1 if shape in ("burst", "cube", "wall") else 2
     if not min(1, most) <= len(sizes) <= most:
         raise BadInput(f'write it like "{shape}{("", " 20", " 50x30")[most]}"' + ", in feet" * (most > 0))
     return Extent(shape, *sizes)
@@ -95,27 +96,31 @@ def _filter(value: object) -> Filter | None:
     kinds, limits = [], {}
     for words in entries(value, _words, 20):
         if words[:1] in (["size"], ["hd"]):
-            limits[words[0]] = whole(" ".join(words[1:]), 1, 3 if words[0] == "size" else 99)
+            number, _, plus = "".join(words[1:]).partition("+") if words[0] == "hd" else (" ".join(words[1:]), "", "")
+            limits[words[0]] = whole(number, 1, 3 if words[0] == "size" else 99)
+            limits |= {"plus": whole(plus, 1, 99)} if plus else {}
         else:
             kinds.append(one_of(" ".join(words), "kind", (*KINDS, *DERIVED_KINDS)))
     return Filter(tuple(kinds), **limits) if kinds or limits else None
 
 
 def _filter_value(found: Filter) -> list[str]:
-    return [*found.kinds, *[f"size {found.size}"] * (found.size > 0), *[f"hd {found.hd}"] * (found.hd > 0)]
+    hd = f"hd {found.hd}" + f"+{found.plus}" * (found.plus > 0)
+    return [*found.kinds, *[f"size {found.size}"] * (found.size > 0), *[hd] * (found.hd > 0)]
 
 
 def _save(value: object) -> Save:
     first, *rest = _words(value) or [""]
     against: Any = one_of(_SAVE_SPELLINGS.get(first, first), "save", get_args(Against))
     bonuses = [whole(word, -20, 20) for word in rest if word[-1].isdigit()]
-    ways = [one_of(word, "word in a save", ("half", "negates", "once")) for word in rest if not word[-1].isdigit()]
-    return Save(against, whole(sum(bonuses), -20, 20), "half" in ways, "once" in ways)
+    ways = [one_of(word, "word in a save", _SAVE_WORDS) for word in rest if not word[-1].isdigit()]
+    return Save(against, whole(sum(bonuses), -20, 20), "half" in ways, "once" in ways, int("+level" in ways))
 
 
 def _save_value(save: Save) -> str:
     against = "death" if save.against == "poison" else save.against  # "poison" would also set the element
-    return " ".join([against, *[f"{save.bonus:+d}"] * bool(save.bonus), *["half"] * save.half, *["once"] * save.once])
+    bonuses = [f"{save.bonus:+d}"] * bool(save.bonus) + ["+level"] * save.per_level
+    return " ".join([against, *bonuses, *["half"] * save.half, *["once"] * save.once])
 
 
 def read_length(value: object) -> Length:
@@ -169,6 +174,12 @@ def classic_names() -> list[str]:
 def _unspawning(row: object) -> Power:
     if isinstance(row, dict) and "creature" in Fields(row):
         raise BadInput("a creature that is brought cannot bring more, or they would come without limit")
+    return read_power(row)
+
+
+def _granted(row: object) -> Power:
+    if isinstance(row, dict) and "grants" in Fields(row):
+        raise BadInput("a row that is granted cannot grant another")
     return read_power(row)
 
 
@@ -231,12 +242,12 @@ _KEYS = {
     "against": _word("kind of attack", "melee", "missile"),
     "area": _Key(_extent, _extent_value),
     "range": _number(0, FURTHEST),
+    "rebounds": _FLAG,
     "to_hit": _number(-20, 20),
     "times": _number(1, MOST_ATTACKS),
     "affects": _word("choice of figures", "enemies", "allies", "all"),
     "only": _Key(_filter, _filter_value),
     "except": _Key(_filter, _filter_value, "spares"),
-    "pool": _DICE,
     "count": _DICE,
     "save": _Key(_save, _save_value),
     "condition": _Key(_condition),
@@ -246,6 +257,7 @@ _KEYS = {
     "amount": _number(1, 600),
     "stuff": _word("stuff", "metal", "organic"),
     "creature": _Key(_spawn, _spawn_value),
+    "grants": _Key(_granted, lambda row: power_keys(row)),
     "after": _LENGTH,
     "at_once": _FLAG,
     "rises": _LENGTH,
@@ -254,6 +266,7 @@ _KEYS = {
     "opens": _FLAG,
     "chance": _Key(_chance, lambda chance: f"{chance[0]}-in-{chance[1]}"),
     "dies": _FLAG,
+    "from_level": _number(0, 99),
     "while": _Key(_condition, field="during"),
     "text": _Key(text),
 }
@@ -270,12 +283,23 @@ def _does(value: object) -> dict[str, Any]:
     return {"does": "condition", "condition": word}
 
 
+def _dice_a_level(value: object) -> tuple[Dice, bool]:
+    """Read dice, and whether they are for each level."""
+    words = " ".join(_words(value))
+    dice = re.sub(r" (a|per) (level|hd|hit die)$", "", words)
+    return read_dice(dice), dice != words
+
+
 def _damage(value: object) -> dict[str, Any]:
     words = " ".join(_words(value))
     if words in ("hp", "x2", "half"):
         return {"scale": words}
-    dice = re.sub(r" (a|per) (level|hd|hit die)$", "", words)
-    return {"damage": read_dice(dice), "scale": "level" if dice != words else ""}
+    dice, a_level = _dice_a_level(value)
+    return {"damage": dice, "scale": "level" if a_level else ""}
+
+
+def _pool(value: object) -> dict[str, Any]:
+    return dict(zip(("pool", "pool_a_level"), _dice_a_level(value), strict=True))
 
 
 def _lasts(value: object) -> dict[str, Any]:
@@ -283,7 +307,7 @@ def _lasts(value: object) -> dict[str, Any]:
     return {"while_near": words == "while"} if words in ("while", "forever") else {"lasts": read_length(value)}
 
 
-_SEVERAL_FIELDS = {"does": _does, "damage": _damage, "lasts": _lasts}
+_SEVERAL_FIELDS = {"does": _does, "damage": _damage, "pool": _pool, "lasts": _lasts}
 
 
 def read_power(value: object) -> Power:
@@ -297,7 +321,7 @@ def read_power(value: object) -> Power:
             else:
                 found |= _SEVERAL_FIELDS[key](given)
     implied = (key for key in ("damage", "condition", "modify") if key in fields)
-    does = found.setdefault("does", next(implied, None))
+    does = found.setdefault("does", "grant" if "grants" in fields else next(implied, None))
     if does is None:
         raise fields.missing("does")
     standing = does in (*get_args(Standing), "reminder") and not {"save", "lasts"} & dict(fields.items()).keys()
@@ -319,6 +343,8 @@ def power_keys(power: Power) -> dict[str, Any]:
     keys |= {"when": power.when, "does": power.condition if by_name else power.does}
     if power.damage or power.scale:
         keys["damage"] = f"{power.damage}{' a level' * (power.scale == 'level')}" if power.damage else power.scale
+    if power.pool:
+        keys["pool"] = f"{power.pool}{' a level' * power.pool_a_level}"
     if power.lasts or power.while_near:
         keys["lasts"] = _length_value(power.lasts) if power.lasts else "while"
     for key, row in _KEYS.items():
