@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies")
+COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies", "threats")
 
 
 def main() -> None:

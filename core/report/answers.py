@@ -24,7 +24,7 @@ def _as_typed(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.lower().split()))
 
 
-def _figure(scene: Scene, name: str) -> Figure:
+def figure_named(scene: Scene, name: str) -> Figure:
     for figure in scene.battle.figures:
         if _as_typed(figure.name) == _as_typed(name):
             return figure
@@ -44,7 +44,7 @@ def attack_answer(battle: Battle, attacker: str, target: str, action: str) -> di
     known = {verb.name for rule in all_rules().values() for verb in rule.verbs if verb.aim == "figure"}
     if action not in known:
         raise unknown("action", action, sorted(known))
-    one, other = _figure(scene, attacker), _figure(scene, target)
+    one, other = figure_named(scene, attacker), figure_named(scene, target)
     found = finish(odds(scene, Action(action, one.id, other.id)), MOST_FALLS)
     if isinstance(found, Reason):
         return _refused(found)
@@ -63,7 +63,7 @@ def attack_answer(battle: Battle, attacker: str, target: str, action: str) -> di
 
 def oil_answer(battle: Battle, thrower: str, at: Square) -> dict[str, Any]:
     scene = scene_of(at_rest(battle))
-    found = block_odds(scene, Action("oil", _figure(scene, thrower).id, at=at))
+    found = block_odds(scene, Action("oil", figure_named(scene, thrower).id, at=at))
     if isinstance(found, Reason):
         return _refused(found)
     landings: dict[Square, Fraction] = defaultdict(Fraction)

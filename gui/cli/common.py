@@ -1,6 +1,7 @@
 """What every command shares: the program, its usual arguments, and how it prints and fails."""
 
 import codecs
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ import typer
 from rich.console import Console
 
 from outflank.core.api.fighting import LARGEST_SEED
+from outflank.core.board.squares import Square, square_named
 from outflank.core.errors import BadInput
 
 _PLAINER = {"−": "-", "–": "-", "×": "x", "’": "'"}
@@ -28,6 +30,16 @@ Seed = Annotated[
 def terminal() -> Console:
     # Names are the referee's text, never markup.
     return Console(markup=False, highlight=False, emoji=False)
+
+
+def square(text: str, wanted: str) -> Square:
+    """The square that an option names, as X,Y or as on the board. `wanted` begins the error."""
+    if at := square_named(text):
+        return at
+    found = re.fullmatch(r"\s*(-?[0-9]{1,6})\s*,\s*(-?[0-9]{1,6})\s*", text)
+    if not found:
+        raise BadInput(f'{wanted} as X,Y, not "{text}"')
+    return int(found[1]), int(found[2])
 
 
 @contextmanager

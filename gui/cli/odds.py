@@ -1,14 +1,13 @@
 """`outflank odds`."""
 
 import json
-import re
 from fractions import Fraction
 from typing import Annotated, Any
 
 import typer
 from rich.table import Table
 
-from outflank.core.board.squares import Square, square_name, square_named
+from outflank.core.board.squares import square_name
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import naming_errors
 from outflank.core.files.fields import slug
@@ -16,16 +15,7 @@ from outflank.core.files.opening import open_game
 from outflank.core.model.dice import signed
 from outflank.core.report import answers
 from outflank.core.report.words import percent
-from outflank.gui.cli.common import AsJson, File, app, plain_errors, terminal
-
-
-def _square(text: str) -> Square:
-    if at := square_named(text):
-        return at
-    found = re.fullmatch(r"\s*(-?[0-9]{1,6})\s*,\s*(-?[0-9]{1,6})\s*", text)
-    if not found:
-        raise BadInput(f'--oil takes the top-left square of the block as X,Y, not "{text}"')
-    return int(found[1]), int(found[2])
+from outflank.gui.cli.common import AsJson, File, app, plain_errors, square, terminal
 
 
 @app.command()
@@ -43,7 +33,10 @@ def odds(
             raise BadInput("name a TARGET or give --oil X,Y, but not both")
         if oil is not None and slug(action) not in ("attack", "oil"):
             raise BadInput("--oil is an action of its own, so leave out --action")
-        at, battle = None if oil is None else _square(oil), open_game(file).battle
+        at, battle = (
+            None if oil is None else square(oil, "--oil takes the top-left square of the block"),
+            open_game(file).battle,
+        )
         with naming_errors(file):
             if at is None:
                 answer = answers.attack_answer(battle, attacker, target or "", slug(action))

@@ -1,0 +1,188 @@
+"""Threat over the whole board: where an enemy can move and strike, how dangerous each square is, and open flanks.
+
+These cover many squares, so they ask the rules only whether an attack could be made. `threats.py` has the exact odds.
+"""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import Arc, Square, distance
+from outflank.core.engine.hostility import hostile
+from outflank.core.engine.movement import range_of
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Verb, refusal, usable
+from outflank.core.model.battle import Turn
+from outflank.core.model.figure import Figure
+from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, weapons
+from outflank.core.play.odds.outcomes import Incremental
+from outflank.core.play.odds.threats import Estimates, may_act, suspects, threat_from, ways
+
+MOST_VANTAGES = 60  # squares that an enemy is tried on, in looking for one from which it sees another
+
+
+class Zones(NamedTuple):
+    """What an enemy could do in its next turn. All but `moves` hold the squares that its target might stand on."""
+
+    moves: set[Square]
+    strikes: set[Square]  # in melee, after any move
+    charges: set[Square]
+    ranged: set[Square]  # by missile, oil, spell or power, and not in melee
+
+
+def _with(scene: Scene, target: Figure, at: Square) -> Scene:
+    """The scene with a target on a square, whether or not it was on the board."""
+    if scene.get(target.id):
+        return scene.moved(target.id, at)
+    return scene.changed(figures=(*scene.figures, replace(target, at=at)))
+
+
+def _can_use(scene: Scene, turn: Turn, id: int, verb: Verb, target: int) -> bool:
+    scene = scene.with_turns((turn,))
+    return any(not refusal(scene, action) for action in aimed_at(scene, scene[id], verb, scene[target]))
+
+
+def _open_in(scene: Scene, turns: Iterable[Turn], id: int, verbs: list[Verb]) -> list[tuple[Turn, Verb]]:
+    """Each of these verbs that a figure may use in any of these turns, with that turn."""
+    scenes = ((turn, scene.with_turns((turn,))) for turn in turns)
+    return [(turn, verb) for turn, now in scenes for verb in verbs if usable(now, now[id], verb)]
+
+
+def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[Square]) -> Incremental[None]:
+    scene, floor, moves = stage.scene, stage.scene.floor, stage.after_moving
+    enemy, ends, stops = scene[id], 0, 0
+    travel = _open_in(scene, moves[:1], id, [verb for verb in scene.rules.verbs.values() if verb.travels])
+    if any(verb.aim == "square" for _, verb in travel):
+        moving = scene.with_turns(moves[:1])
+        zones.moves.update(floor.squares(range_of(moving, enemy).ends))
+        # As far as it could go if it had acted, which is as far as it can go and still act.
+        within = range_of(moving, replace(enemy, spent=replace(enemy.spent, action=True)))
+        ends, stops = within.ends, within.stops
+    arms = weapons(scene, enemy)
+    if any("melee" in turn.allows and verb.hostile for turn, verb in _open_in(scene, stage.turns, id, arms)):
+        nearest, longest = scene.melee_range(enemy)
+        span = (1, max(1, longest) if nearest > longest else longest)  # anyone can kick or punch
+        for start in (enemy.at, *floor.squares(ends)):
+            for apart in range(1, span[1] + 1):
+                for at in floor.beside(start, enemy.size, apart, target.size):
+                    if at not in zones.strikes and scene.reaches_from(enemy, start, replace(target, at=at), span):
+                        zones.strikes.add(at)
+            yield
+
+    placed = _with(scene, target, target.at)
+    charges = [(turn, verb) for turn, verb in travel if verb.hostile]
+    ranged = [verb for verb in arms if furthest(scene, enemy, verb) > CLOSE]
+    # Its engagers are judged again on each square that it moves to, so only the turn rules a verb out here.
+    standing = [(turn, verb) for turn in stage.turns for verb in ranged if set(verb.timing) & set(turn.allows)]
+    roving = [
+        (turn, verb) for turn, verb in standing if turn in moves and ends and set(verb.timing) <= set(turn.allows)
+    ]
+    for at in area if charges or standing else ():
+        if at in zones.strikes:
+            if charges and scene.room_for(target, at):
+                if any(_can_use(placed.moved(target.id, at), turn, id, verb, target.id) for turn, verb in charges):
+                    zones.charges.add(at)
+        elif standing and floor.fits(at, target.size):
+            if _shoots(placed, id, enemy.at, target, at, standing) or (
+                roving and _shoots(placed, id, _vantage(scene, enemy, ends & ~stops, target, at), target, at, roving)
+            ):
+                zones.ranged.add(at)
+        yield
+
+
+def _vantage(scene: Scene, enemy: Figure, ends: int, target: Figure, at: Square) -> Square:
+    """The square nearest a target, of those that an enemy can move to, from which it would see it."""
+    nearest = scene.floor.by_distance(ends, at, MOST_VANTAGES)
+    seeing = (
+        start
+        for start in nearest
+        if distance(start, enemy.size, at, target.size) > 1 and scene.floor.in_sight(start, enemy.size, at, target.size)
+    )
+    return next(seeing, enemy.at)
+
+
+def _shoots(scene: Scene, id: int, start: Square, target: Figure, at: Square, uses: list[tuple[Turn, Verb]]) -> bool:
+    enemy = scene[id]
+    apart = distance(start, enemy.size, at, target.size)
+    uses = [(turn, verb) for turn, verb in uses if 0 < apart <= furthest(scene, enemy, verb)]
+    if not uses or not scene.floor.in_sight(start, enemy.size, at, target.size):
+        return False
+    scene = scene.moved(target.id, at).moved(id, start)
+    return any(_can_use(scene, turn, id, verb, target.id) for turn, verb in uses)
+
+
+def zones_of(scene: Scene, id: int, target: Figure, area: list[Square]) -> Incremental[Zones]:
+    """Where an enemy could go and what it could attack, within an area. The target must not be in the scene."""
+    zones = Zones(set(), set(), set(), set())
+    for stage in stages(scene, id):
+        if stage.scene[id].able:
+            yield from _add_stage(zones, stage, id, target, area)
+    zones.ranged.difference_update(zones.strikes)
+    return zones
+
+
+def stand_in(scene: Scene, enemy: Figure) -> Figure | None:
+    """A man-sized figure that is not in the scene, for an enemy's zones to be measured against."""
+    foe = next((each for each in scene.figures if hostile(each, enemy)), None)
+    id = max(each.id for each in scene.figures) + 1
+    return foe and Figure(id=id, name=foe.name, side=foe.side, at=foe.at, hp=foe.max_hp, max_hp=foe.max_hp)
+
+
+class Danger(NamedTuple):
+    """What a figure would face on one square."""
+
+    enemies: tuple[int, ...]
+    mean: Fraction  # hit points, roughly; being put out of the fight by other means counts as all of them
+
+
+def danger_to(scene: Scene, id: int, area: list[Square]) -> Iterator[dict[Square, Danger] | None]:
+    """The danger to a figure on each square, as it grows enemy by enemy, with None after each small piece of work.
+
+    An enemy counts on every square that it can strike for what it would do on the nearest one, and likewise at range.
+    """
+    figure, found = scene[id], dict[Square, Danger]()
+    others = scene.only(tuple(each for each in scene.figures if each.id != id))
+    known: Estimates = {}
+    enemies = (each for each in others.figures if hostile(each, figure) and may_act(scene, each))
+    for enemy in sorted(enemies, key=lambda each: scene.distance(each, figure)):
+        zones = yield from zones_of(others, enemy.id, figure, area)
+        for zone in (zones.strikes, zones.ranged):
+            free = [at for at in zone if others.room_for(figure, at)]
+            if not free:
+                continue
+            sample = min(free, key=lambda at: (distance(at, figure.size, figure.at, figure.size), at))
+            threat = yield from threat_from(scene.moved(id, sample), enemy.id, id, known)
+            if threat:
+                mean = max(threat.harm.mean, (threat.disabling or threat).harm.out * figure.hp)
+                for at in free:
+                    before = found.get(at, Danger((), Fraction(0)))
+                    found[at] = Danger((*before.enemies, enemy.id), before.mean + mean)
+        yield dict(found)
+
+
+class Gap(NamedTuple):
+    """A flank or a rear that an enemy could strike in melee."""
+
+    figure: int
+    arc: Arc
+    enemy: int
+    at: Square  # where the enemy would stand
+
+
+def gaps_in(scene: Scene, side: str) -> Iterator[Gap | None]:
+    """The open flanks and rears of a side, with None after each small piece of work.
+
+    A figure with no foe turns to meet whoever comes, unless the rules say otherwise, and so has none.
+    """
+    for figure in (each for each in scene.figures if each.side == side and each.standing):
+        for enemy in suspects(scene, figure):
+            if scene.distance(enemy, figure) > CLOSE + scene.speed(enemy) // 5:
+                continue
+            arcs = {"front"}
+            for way in ways(scene, enemy.id, figure.id):
+                if way and way.mode == "melee" and way.arc not in arcs:
+                    arcs.add(way.arc)
+                    yield Gap(figure.id, way.arc, enemy.id, way.at)
+                yield None

@@ -1,0 +1,112 @@
+"""An enemy's next turn: the scenes in which it will act, and the verbs that it could hurt someone with."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import FEET, around
+from outflank.core.engine import hooks
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action, Turn
+from outflank.core.model.figure import FRESH, Figure
+from outflank.core.play.odds.outcomes import quiet_step
+
+CLOSE = 2  # squares, the furthest that any melee weapon reaches
+ANY_RANGE = 60  # squares, for a verb that does not say how far it reaches
+
+
+class Stage(NamedTuple):
+    """A round, or what is left of one, in which nobody acts but one enemy."""
+
+    scene: Scene
+    turns: tuple[Turn, ...]  # the enemy's, in order
+
+    @property
+    def after_moving(self) -> tuple[Turn, ...]:
+        """The turn in which it moves, and those that follow. There are none if it cannot move in this stage."""
+        first = next((number for number, turn in enumerate(self.turns) if "move" in turn.allows), len(self.turns))
+        return self.turns[first:]
+
+
+def _whole_round(scene: Scene, id: int) -> tuple[Turn, ...]:
+    """The turns that the rules would give a figure if it were alone."""
+    return scene.rules.one(hooks.TURN_ORDER)(quiet_step(scene.only((scene[id],))))
+
+
+def _this_round(scene: Scene) -> Scene:
+    return scene.with_battle(replace(scene.battle, fighting=True, pending=(), over=False))
+
+
+def _next_round(scene: Scene) -> Scene:
+    """The scene once stances, marks and conditions have run down by a round. Nobody is hurt meanwhile."""
+    step, round = quiet_step(scene), scene.battle.round
+    for react in scene.rules[hooks.TIME_PASSES]:
+        react(step)
+    figures = []
+    for was, now in zip(scene.figures, step.scene.figures, strict=False):
+        marks = tuple(mark for mark in was.marks if mark.until is None or mark.until > round)
+        figures.append(replace(was, conditions=now.conditions, applied=now.applied, marks=marks, spent=FRESH))
+    return scene.changed(figures=tuple(figures), round=round + 1, fighting=True, pending=(), over=False)
+
+
+def _begun(scene: Scene, id: int, turns: list[Turn]) -> Stage:
+    """The stage for some turns, with the conditions ended that last only until a figure's own turn begins."""
+    own = tuple(Turn(turn.side, turn.allows, turn.step, (id,)) for turn in turns)
+    if scene[id].conditions:
+        step = quiet_step(scene.with_turns(own))
+        for turn in own:
+            for react in scene.rules[hooks.TURN_BEGINS]:
+                react(step, turn)
+        scene = scene.with_figure(replace(scene[id], conditions=scene[id].conditions & step[id].conditions))
+    return Stage(scene, own)
+
+
+def stages(scene: Scene, id: int) -> Iterator[Stage]:
+    """When a figure next acts: in what is left to it of this round, and in the next for whatever that leaves out."""
+    figure, whole = scene[id], _whole_round(scene, id)
+    if not scene.battle.round:
+        now = scene.remembered(_this_round).with_figure(replace(figure, spent=FRESH), same_profile=True)
+        yield _begun(now, id, list(whole))
+        return
+    left = [turn for turn in scene.battle.turns if turn.includes(figure)] if figure.attacks_left else []
+    if left:
+        yield _begun(scene.remembered(_this_round), id, left)
+    covered = {kind for turn in left for kind in turn.allows} | {"stance"}
+    if "move" not in covered or not figure.spent.fresh:
+        covered.clear()
+    if later := [turn for turn in whole if not covered.issuperset(turn.allows)]:
+        yield _begun(scene.remembered(_next_round), id, later)
+
+
+def weapons(scene: Scene, figure: Figure) -> list[Verb]:
+    """The verbs with which a figure might do harm from where it stands."""
+    return [
+        verb
+        for verb in scene.rules.verbs.values()
+        if not verb.travels
+        and (verb.hostile or verb.aim != "nothing" or "magic" in verb.timing)
+        and verb.timing != ("stance",)
+        and verb.suits(scene, figure)
+    ]
+
+
+def furthest(scene: Scene, figure: Figure, verb: Verb) -> int:
+    """How many squares away a verb could do harm, at the most."""
+    kind = scene.weapon(figure)
+    if verb.furthest > 1:
+        return verb.furthest
+    if verb.aim == "figure" and "missile" in verb.timing and kind and kind.missile:
+        return max(CLOSE, kind.ranges[2] // FEET)
+    return CLOSE if verb.aim == "figure" and "magic" not in verb.timing else ANY_RANGE
+
+
+def aimed_at(scene: Scene, figure: Figure, verb: Verb, target: Figure) -> list[Action]:
+    """Each way to aim a verb at a target, legal or not."""
+    if verb.aim == "figure":
+        return [replace(choice, target=target.id) for choice in verb.choices(scene, figure)]
+    if verb.aim == "nothing":
+        return list(verb.choices(scene, figure))
+    blocks = around(target.at, target.size, 0, verb.block)
+    return [replace(choice, at=at) for at in blocks for choice in verb.choices(scene, figure)]

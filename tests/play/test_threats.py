@@ -1,0 +1,144 @@
+"""Who could attack a figure in their next turn. A man here is AC 9, so an attack with no bonus hits on 10: 11 in 20."""
+
+import json
+from fractions import Fraction
+
+import pytest
+from msgspec.structs import replace
+from typer.testing import CliRunner
+
+from helpers.scripted import Script, battle, encounter, man, monster, turn_of
+from outflank.core.play.odds.danger import danger_to, gaps_in, stand_in, zones_of
+from outflank.core.play.odds.outcomes import finish
+from outflank.core.play.odds.threats import chance_to_fall
+from outflank.core.report.threats import threat_keys, threat_line, threats_answer
+from outflank.core.rules.rulesets import scene_of
+from outflank.gui.cli import app
+
+D6 = Fraction(7, 2)
+
+
+def orc(name, at, facing="W", **keys):
+    """A swordsman with no bonus, who moves 20 ft."""
+    return man(name, at, facing, "foes", **{"move": 20, **keys})
+
+
+def threats(of, name="Ada", at=None, facing=None):
+    found = (threat_keys(each) for each in threats_answer(of, name, at, facing)[1])
+    return {each["name"]: each | {key: Fraction(each[key]) for key in ("hit", "mean", "out")} for each in found}
+
+
+def test_an_enemy_threatens_as_far_as_its_move_and_its_weapon_reach():
+    field = battle(man("Ada", (5, 5)), orc("Near", (10, 5)), orc("Far", (11, 9)), rules="classic")
+    assert threats(field) == {
+        "Near": {
+            "name": "Near",
+            "from": [6, 5],
+            "action": "attack",
+            "arc": "front",
+            "hit": Fraction(11, 20),
+            "mean": Fraction(11, 20) * D6,
+            "out": 0,
+        }
+    }
+    assert list(threats(field, at=(6, 6))) == ["Near", "Far"]
+    assert threats(field, at=(4, 5)) == {}
+
+
+def test_walls_and_friends_in_a_doorway_keep_an_enemy_off():
+    walls = {"walls": [[8, 0, 8, 5], [8, 6, 8, 20]]}
+    figures = man("Ada", (6, 5)), orc("Orc", (10, 5))
+    assert list(threats(battle(*figures, rules="classic", map=walls))) == ["Orc"]
+    assert threats(battle(*figures, man("Bo", (8, 5)), rules="classic", map=walls)) == {}
+
+
+@pytest.mark.parametrize("order", ["order.steps", "order.sides"])
+def test_a_charge_counts_with_its_bonus(order):
+    ogre = monster("Ogre", (11, 5), move=30, attacks=["1d10"], thac0=19)
+    found = threats(battle(man("Ada", (5, 5)), ogre, add=[order]))["Ogre"]
+    assert (found["action"], found["from"], found["hit"]) == ("charge", [6, 5], Fraction(12, 20))
+    # A hit deals 1d10 + 1, and a 20 adds 1d6.
+    assert found["mean"] == Fraction(12, 20) * Fraction(13, 2) + Fraction(1, 20) * D6
+
+
+def test_a_figure_that_is_busy_is_open_from_behind_and_a_free_one_turns():
+    rules = {"rules": "classic", "add": ["tactics"]}
+    behind = orc("Behind", (1, 5), "E")
+    assert threats(battle(man("Ada", (5, 5)), behind, **rules))["Behind"]["arc"] == "front"
+    busy = battle(man("Ada", (5, 5)), orc("Front", (6, 5)), behind, **rules)
+    # +2 from the rear, and +1 as the second attacker.
+    assert (threats(busy)["Behind"]["arc"], threats(busy)["Behind"]["hit"]) == ("rear", Fraction(14, 20))
+    assert {(gap.figure, gap.arc, gap.enemy) for gap in gaps_in(scene_of(busy), "party") if gap} >= {(0, "rear", 2)}
+
+
+def test_turning_changes_what_an_archer_has():
+    field = battle(man("Ada", (1, 5)), orc("Archer", (15, 5), weapon="bow"))
+    assert [threats(field, facing=way)["Archer"]["hit"] for way in (2, 0, 6)] == [Fraction(n, 20) for n in (11, 12, 13)]
+
+
+def test_an_archer_steps_out_to_shoot_only_if_the_round_lets_it_move_first():
+    figures, plan = (man("Ada", (1, 5)), orc("Archer", (15, 5), weapon="bow")), {"walls": [[14, 4, 14, 7]]}
+    assert threats(battle(*figures, map=plan)) == {}
+    assert threats(battle(*figures, map=plan, rules="classic"))["Archer"]["from"] != [15, 5]
+
+
+def test_oil_is_a_threat():
+    found = threats(battle(man("Ada", (5, 5)), orc("Thrower", (9, 5), oil=1, move=0)))["Thrower"]
+    assert (found["action"], found["hit"], found["mean"]) == ("oil", Fraction(11, 20), Fraction(11, 20) * 7)
+
+
+def test_an_enemy_that_has_acted_is_a_threat_next_round_and_a_sleeper_is_none():
+    play = Script(battle(man("Ada", (5, 5)), orc("Orc", (6, 5)), rules="classic")).fight(1, 6)
+    turn_of(play, "Orc").act("Orc", "attack", "Ada", answers=[2])
+    assert threats(play.battle)["Orc"]["hit"] == Fraction(11, 20)
+    ada, asleep = play.battle.figures
+    asleep = replace(asleep, conditions=frozenset({"asleep", "defenseless"}))
+    assert threats(replace(play.battle, figures=(ada, asleep))) == {}
+
+
+def test_the_chance_to_fall_adds_up_the_wounds_of_several():
+    field = battle(man("Ada", (5, 5), hp=7), orc("One", (6, 5)), orc("Two", (6, 6)), rules="classic")
+    ada, found = threats_answer(field, "Ada", None, None)
+    assert chance_to_fall(ada, found) == Fraction(11, 20) ** 2 * Fraction(21, 36)
+    assert threat_line(found[0]) == "One strikes: 55% to hit, 1.9 hp"
+
+
+@pytest.mark.parametrize("rules", ["classic", "glory"])
+def test_an_enemys_zones_and_the_shading_agree_with_the_exact_threat_on_every_square(rules):
+    plan = {"width": 9, "height": 5, "walls": [[4, 0, 4, 3]], "outdoors": False}
+    field = battle(
+        man("Ada", (0, 0)),
+        monster("Wolf", (7, 1), move=15),
+        orc("Bow", (8, 0), weapon="bow", move=5),
+        rules=rules,
+        map=plan,
+    )
+    scene, area = scene_of(field), list(field.map.squares((0, 0, 9, 5)))
+    *_, danger = filter(None, danger_to(scene, 0, area))
+    for at in (each for each in area if each[0] < 6):
+        shaded = {scene[id].name for id in danger[at].enemies} if at in danger else set()
+        assert shaded == set(threats(field, at=at)), at
+    zones = finish(zones_of(scene, 1, stand_in(scene, scene[1]), area))
+    assert (4, 1) in zones.moves and (3, 1) not in zones.strikes and not zones.ranged
+    assert ((4, 4) in zones.charges) == (rules == "glory") and (6, 1) not in zones.charges
+
+
+def test_the_command_answers_in_json_and_in_words_and_refuses_a_taken_square(tmp_path):
+    file = tmp_path / "field.toml"
+    file.write_text(encounter(man("Ada", (1, 5)), orc("Orc", (10, 5)), rules="classic"))
+
+    def run(*words):
+        return CliRunner().invoke(app, ["threats", str(file), "ada", *words])
+
+    assert json.loads(run("--json").stdout) == {"threats": []}
+    (found,) = json.loads(run("--at", "5,5", "--json").stdout)["threats"]
+    assert [found[key] for key in ("name", "from", "action", "hit", "mean")] == [
+        "Orc",
+        [6, 5],
+        "attack",
+        "11/20",
+        "77/40",
+    ]
+    assert "Orc closes: 55% to hit, 1.9 hp (from G6)" in run("--at", "F6").stdout
+    for words, cause in ((("--at", "10,5"), "on top of Orc"), (("--at", "x"), "X,Y"), (("--facing", "up"), "facing")):
+        assert (run(*words).exit_code, cause in run(*words).stderr) == (2, True)
