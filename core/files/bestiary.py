@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count, product
+from pathlib import Path
 from string import ascii_uppercase
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
+from outflank.core.files.classic_tables import classic_tables
+from outflank.core.files.creature_key import OwnCreature
 from outflank.core.files.fields import Fields
 from outflank.core.files.figure_list import FigureList, Keys, figure_list_bytes, read_figure_list, unplaced_keys
+from outflank.core.files.storage.store import StoredFile
 from outflank.core.model.figure import Figure
 from outflank.core.play.party.belongings import Belongings, stock_rules, unplaced
 from outflank.core.play.setup.formation import LONGEST_STEM
-from outflank.resources import FOLDER
 
 FORMAT = 1
 MOST_CREATURES = 1000
@@ -35,6 +38,11 @@ class Creature(Struct, frozen=True):
     @property
     def name(self) -> str:
         return self.figure.name
+
+    @property
+    def keys(self) -> Keys:
+        """Its keys, as the bestiary's file holds them."""
+        return {key: value for key, value in unplaced_keys(self.figure).items() if key != "hp" or not self.rolled}
 
     def called(self, name: str) -> "Creature":
         return replace(self, figure=replace(self.figure, name=name))
@@ -77,24 +85,27 @@ def _creature(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Creature:
     return Creature.like(figure_of(keys), rolled="hp" not in keys and "max_hp" not in keys)
 
 
-def read_bestiary(data: bytes) -> Bestiary:
-    def bestiary(fields: Fields) -> Bestiary:
-        listed = FigureList(fields, FORMAT, "creature")
-        creatures = listed.each("creature", MOST_CREATURES, _creature)
-        return Bestiary().with_creatures(creatures, listed.belongings)
+def _bestiary(fields: Fields) -> Bestiary:
+    listed = FigureList(fields, FORMAT, "creature")
+    return Bestiary().with_creatures(listed.each("creature", MOST_CREATURES, _creature), listed.belongings)
 
-    return read_figure_list(data, bestiary)
+
+def read_bestiary(data: bytes) -> Bestiary:
+    return read_figure_list(data, _bestiary)
 
 
 def bestiary_bytes(bestiary: Bestiary) -> bytes:
-    def keys(creature: Creature) -> Keys:
-        found = unplaced_keys(creature.figure)
-        return {key: value for key, value in found.items() if key != "hp" or not creature.rolled}
+    listed = [each.keys for each in bestiary.creatures]
+    return figure_list_bytes({"format": FORMAT, "creature": listed}, bestiary.belongings)
 
-    return figure_list_bytes({"format": FORMAT, "creature": list(map(keys, bestiary.creatures))}, bestiary.belongings)
+
+def own_creatures(path: Path) -> list[OwnCreature]:
+    """Read the referee's bestiary, which need not exist, for the `creature` keys of an encounter."""
+    bestiary = StoredFile(path, read_bestiary).open() if path.exists() else Bestiary()
+    return [OwnCreature(each.keys, each.figure, bestiary.belongings) for each in bestiary.creatures]
 
 
 @cache
 def classics() -> tuple[Creature, ...]:
     """Return the monsters that ship with the program."""
-    return read_bestiary((FOLDER / "bestiary.toml").read_bytes()).creatures
+    return _bestiary(Fields({"format": FORMAT, "creature": list(classic_tables().values())})).creatures

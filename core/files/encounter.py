@@ -1,6 +1,7 @@
 """Encounter files: the TOML that referees write by hand."""
 
 import zlib
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files import position_keys, rule_keys
+from outflank.core.files.creature_key import OwnCreature, own_creature, with_creature
 from outflank.core.files.fields import Fields, name, read_toml, text, whole
 from outflank.core.files.figure_keys import read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, read_known_name
@@ -39,9 +41,12 @@ def check_format(found: object, newest: int) -> int:
     return number
 
 
-def read_encounter(source: str, seed: int = 0) -> Battle:
-    """Read the text of an encounter file. Hit points that are left out are rolled from `seed` and the title."""
-    return read_toml(source, lambda fields: _battle(fields, seed))
+def read_encounter(source: str, seed: int = 0, own: Callable[[], Sequence[OwnCreature]] = tuple) -> Battle:
+    """Read the text of an encounter file. Hit points that are left out are rolled from `seed` and the title.
+
+    `own` gives the referee's own creatures, and is called only if a figure has the key `creature`.
+    """
+    return read_toml(source, lambda fields: _battle(fields, seed, own))
 
 
 def _figure_fields(table: Any, number: int) -> Fields:
@@ -80,7 +85,7 @@ def _with_goals(battle: Battle, fields: Fields) -> Battle:
     return replace(battle, goals=tuple(read_goal(table, battle) for table in tables))
 
 
-def _battle(fields: Fields, seed: int) -> Battle:
+def _battle(fields: Fields, seed: int, own: Callable[[], Sequence[OwnCreature]]) -> Battle:
     fields.get("format", lambda value: check_format(value, FORMAT))
     fields.only(*_KEYS)
     rules = rule_keys.read_rules(fields)
@@ -89,6 +94,11 @@ def _battle(fields: Fields, seed: int) -> Battle:
     title = " ".join((fields.get("title", text) or "").split()) or UNTITLED
     numbers = count()
     tables = fields.each("figure", lambda table: _figure_fields(table, next(numbers)), MOST_FIGURES)
+    creatures = own() if any("creature" in table for table in tables) else ()
+    for mine in filter(None, (own_creature(table, creatures) for table in tables)):
+        rules = mine.with_gear(rules)
+        pictures |= {each.name: each for each in mine.belongings.pictures if each.name == mine.figure.portrait}
+    tables = tuple(with_creature(table, creatures) for table in tables)
 
     figures: list[Figure] = []
     names: set[str] = set()

@@ -190,6 +190,10 @@ class Fields:
                 raise self.bad_key(key, "this key is given twice")
             self._table[tidy] = value
 
+    def holding(self, table: dict[str, Any]) -> "Fields":
+        """Other keys, whose errors name the same place."""
+        return Fields(table, self.place, self._header, self._number)
+
     def bad_key(self, key: str, cause: str) -> BadKey:
         return BadKey(cause, self.place, key, self._header, self._number)
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from outflank.core.board.squares import FACINGS
 from outflank.core.errors import BadInput
 from outflank.core.files.condition_keys import condition_values, read_condition, read_conditions
+from outflank.core.files.creature_key import with_creature
 from outflank.core.files.fields import Fields, entries, name, one_of, real, slug, square, text
 from outflank.core.files.key_types import (
     BLANK_FIGURE,
@@ -299,9 +300,10 @@ KEYS = {key.name: key for key in _ROWS}
 
 def read_figure(fields: Fields, id: int, rules: RuleSet, seed: int, others: tuple[str, ...] = ()) -> Figure:
     """Make a figure of a table of keys. `seed` rolls missing hit points; `others` are keys that the caller reads."""
-    fields.only(*KEYS, *others)
+    fields.only(*KEYS, "creature", *others)
+    fields = with_creature(fields)
     if "class" not in fields and "hd" not in fields:
-        raise fields.bad_key("", 'it needs a "class", or "hd" to be a monster')
+        raise fields.bad_key("", 'it needs a "class", or "hd" or "creature" to be a monster')
     figure, given = replace(BLANK_FIGURE, id=id, humanoid="class" in fields), dict(fields.items())
     for key in KEYS.values():
         if key.name in given:
