@@ -29,6 +29,10 @@ class Row(NamedTuple):
     rules: tuple[str, ...] = ()
     tone: int = 0  # 1 is good for whoever acts, and −1 bad
     heading: bool = False
+    note: str = ""  # a sentence or two under it
+    boxes: tuple[bool, ...] = ()  # one for each use, ticked when it is spent
+    cells: tuple[tuple[str, str], ...] = ()  # labelled numbers side by side, under it
+    key: tuple[str, int] | None = None  # what a click on one of its boxes or cells is about
 
 
 class Card(NamedTuple):

@@ -1,16 +1,24 @@
 """A figure's numbers under the rules in force, for its card, its editor and paper."""
 
+from msgspec.structs import replace
+
 from outflank.core.board.squares import ARCS
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Mode, damage_formula
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import save_needed
+from outflank.core.english import listed
+from outflank.core.model.battle import titled
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import Power
+from outflank.core.model.power_words import sentence
 from outflank.core.play.odds.survey import defence, defence_text
 from outflank.core.report.cards import Row
+from outflank.core.report.words import routine_words
 from outflank.core.rules.base.tables import SAVES
 
+MOST_BOXES = 6
 # The terms that go with a figure wherever it stands and whomever it fights.
 _OWN = frozenset(
     {
@@ -42,7 +50,7 @@ def attack_line(scene: Scene, figure: Figure) -> str:
     for formula in (damage_formula(scene, attack) for attack in attacks):
         bonus = sum(term.value for term in formula.bonuses if term.rule in _OWN)
         damage.append(f"{formula.dice}{signed(bonus) if bonus else ''}" if formula.dice.count else str(bonus))
-    return f"{signed(sum(term.value for term in terms if term and term.rule in _OWN))}, {'/'.join(damage)}"
+    return f"{signed(sum(term.value for term in terms if term and term.rule in _OWN))}, {routine_words(damage)}"
 
 
 def saves(scene: Scene, figure: Figure) -> str:
@@ -60,9 +68,36 @@ def stat_rows(scene: Scene, figure: Figure) -> list[Row]:
         ),
         Row("To hit, damage", attack_line(scene, figure), ("base.attack-bonus", "base.weapon-dice")),
         Row("Move", f"{scene.speed(figure)} ft", ("base.round",)),
-        Row("Saves", saves(scene, figure), ("base.saves",)),
     ]
     if figure.morale is not None:
         rows.append(Row("Morale", str(figure.morale), ("morale.check",)))
     facts = (rule(scene, figure) for rule in scene.rules[hooks.FACT])
-    return rows + [Row(fact.text, "", (fact.rule,)) for fact in facts if fact]
+    rows += [Row(fact.text, "", (fact.rule,)) for fact in facts if fact]
+    needs = tuple((titled(against), str(save_needed(scene, figure, against))) for against in SAVES)
+    return [*rows, Row("Saves against", "", ("base.saves",), cells=needs, key=("save", 0))]
+
+
+def nature(figure: Figure) -> str:
+    """What a figure is, and what harms it more or less than others: Undead. Immune to cold."""
+    traits = {"immune to": figure.immune, "resists": figure.resistant, "vulnerable to": figure.vulnerable}
+    parts = [listed(figure.kinds), *(f"{words} {listed(types)}" for words, types in traits.items() if types)]
+    return " ".join(f"{titled(part)}." for part in parts if part)
+
+
+def _power_row(number: int, power: Power) -> Row:
+    row = Row(titled(power.called), note=sentence(replace(power, uses=None)))
+    if power.uses is None:
+        return row
+    if power.uses > MOST_BOXES:
+        return row._replace(value=f"{max(0, power.uses - power.used)} of {power.uses} left")
+    return row._replace(boxes=tuple(each < power.used for each in range(power.uses)), key=("power", number))
+
+
+def power_rows(figure: Figure) -> list[Row]:
+    """A figure's powers and those of its items, each with its sentence and what is left of it."""
+    rows = [Row("", note=words)] if (words := nature(figure)) else []
+    rows += [_power_row(number, power) for number, power in enumerate(figure.powers) if not power.during]
+    rows += [
+        Row(titled(item.name), f"{item.count} left", note=sentence(item.power)) for item in figure.items if item.power
+    ]
+    return [Row("Powers", heading=True), *rows] if rows else []

@@ -1,6 +1,8 @@
 """Figures and chances in a few words, for the roster, the cards and paper."""
 
+from collections.abc import Iterable
 from fractions import Fraction
+from itertools import groupby
 
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason
@@ -9,7 +11,7 @@ from outflank.core.english import counted
 from outflank.core.model.battle import Initiative, titled
 from outflank.core.model.figure import AppliedCondition, Figure
 from outflank.core.model.gear import spoken
-from outflank.core.model.power import ROUNDS_A_TURN
+from outflank.core.model.power import ROUNDS, Unit
 
 
 def percent(chance: Fraction) -> str:
@@ -49,9 +51,15 @@ def calling(figure: Figure) -> str:
     return name if figure.character_class == "normal-man" else f"{name} {figure.level}"
 
 
+def routine_words(attacks: Iterable[str]) -> str:
+    """The dice of a routine, with a long run of the same counted: 1d3/1d3/1d6, or 12 × 3d8."""
+    runs = [list(run) for _, run in groupby(attacks)]
+    return "/".join(f"{len(run)} × {run[0]}" if len(run) > 3 else "/".join(run) for run in runs)
+
+
 def armament(figure: Figure) -> str:
     if figure.weapon is None:
-        return "/".join(map(str, figure.attacks)) or "unarmed"
+        return routine_words(map(str, figure.attacks)) or "unarmed"
     bundle = f" ×{figure.weapon.count}" if figure.weapon.count > 1 else ""
     return f"{figure.weapon}{bundle}" + (f" and {figure.off_hand}" if figure.off_hand else "")
 
@@ -63,12 +71,19 @@ def protection(figure: Figure) -> list[str]:
     return [*worn, *map(spoken, figure.kit), *([str(figure.shield)] if figure.shield else [])]
 
 
+def time_left(applied: AppliedCondition) -> tuple[int, str] | None:
+    """How long a condition has left, in rounds, turns or days, rounded up. None if it does not end by itself."""
+    if not applied.rounds:
+        return None
+    unit: Unit = "days" if applied.rounds >= ROUNDS["days"] else "turns" if applied.in_turns else "rounds"
+    return -(-applied.rounds // ROUNDS[unit]), unit.removesuffix("s")
+
+
 def condition_words(figure: Figure, name: str) -> str:
     """A condition's name, with the time that it has left and its source: asleep for 3 rounds (Slumber)."""
     applied = next((each for each in figure.applied if each.name == name), AppliedCondition(name))
-    left = applied.rounds or 0
-    length = counted(-(-left // ROUNDS_A_TURN), "turn") if applied.in_turns else counted(left, "round")
-    return name + f" for {length}" * bool(left) + f" ({applied.source})" * bool(applied.source)
+    left = time_left(applied)
+    return name + (f" for {counted(*left)}" if left else "") + f" ({applied.source})" * bool(applied.source)
 
 
 def conditions(scene: Scene, figure: Figure) -> list[Reason]:

@@ -1,6 +1,6 @@
 """Form fields that each stand for one key of an encounter file."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -51,11 +51,12 @@ def paragraphs(value: str, changed: Changed, hint: str = "", read: Callable[[str
 
 
 def choice(value: str | None, changed: Changed, known: Iterable[str], blank: str = "") -> Field:
+    """Make a list to pick from. If `known` is a mapping, its values are the words that are shown."""
     box = QComboBox(maxVisibleItems=30)
     if blank:
         box.addItem(blank, None)
     for name in known:
-        box.addItem(spoken(name), name)
+        box.addItem(known[name] if isinstance(known, Mapping) else spoken(name), name)
     box.setCurrentIndex(max(0, box.findData(value)))
     box.currentIndexChanged.connect(lambda _: changed())
     return Field(box, box.currentData)

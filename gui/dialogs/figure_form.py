@@ -13,6 +13,7 @@ from outflank.core.files.key_types import Choice, Choices, Flag, Key, ListOf, Wh
 from outflank.core.model.battle import Battle
 from outflank.gui.dialogs import fields
 from outflank.gui.dialogs.pages import Pages
+from outflank.gui.dialogs.power_page import PowerPage
 
 # The rows of each page. A key that is not placed here has a row of its own at the foot of `_PAGE_FOR_OTHERS`.
 _LAYOUT = {
@@ -49,7 +50,8 @@ _LAYOUT = {
         "slots_used",
         "spells",
     ],
-    "State and notes": ["facing", "conditions", "immune", "resistant", "vulnerable", "notes"],
+    "Nature": ["kinds", "immune", "resistant", "vulnerable"],
+    "State and notes": ["facing", "conditions", "notes"],
 }
 _PAGE_FOR_OTHERS = "Other things"
 
@@ -99,8 +101,21 @@ class FigureForm(Pages):
             self._add_page(title)
             for row in rows + others if title == _PAGE_FOR_OTHERS else rows:
                 self._add_row(*(self._cell(KEYS[name], values[name]) for name in row.split()))
+        self.powers = PowerPage(values["powers"], values["items"])
+        self.powers.changed.connect(self.changed)
+        self.insertTab(2, self.powers, "Powers")
         self._helmet_with_armor()
         self.track_changes(each_keys)
+
+    def changes(self, keys: dict[str, Any]) -> dict[str, Any]:
+        """Return new values for the edited keys. An item with a power is edited among the powers, and not as text."""
+        self.powers.check()
+        found, items = super().changes(keys), keys.get("items", [])
+        if "items" in found:
+            items = [*(found["items"] or ()), *(item for item in items if "power" in item)]
+        lists = zip(("powers", "items"), self.powers.applied_to(keys.get("powers", []), items), strict=True)
+        found.pop("items", None)
+        return found | {key: value for key, value in lists if value != keys.get(key, [])}
 
     def show_everything(self, on: bool) -> None:
         """Show or hide the keys that the rules in force do not use."""
@@ -148,7 +163,8 @@ class FigureForm(Pages):
                 guarded = square_name((value[0], value[1])) if isinstance(value, list) else value
                 return fields.line(guarded, changed, hint, self._guarded)
             case "items", _:
-                return fields.paragraphs("\n".join(map(_item_text, value)), changed, hint, _items)
+                plain = (_item_text(item) for item in value if "power" not in item)
+                return fields.paragraphs("\n".join(plain), changed, hint, _items)
             case "load", _:
                 return fields.line(value, changed, hint, _number)
             case "spells", Choices() as words:

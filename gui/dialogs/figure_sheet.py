@@ -30,7 +30,7 @@ Keys = dict[str, Any]
 _TOGETHER = (
     "Only what you change is changed, for all of them. Fields in italics differ among them, and show the first one’s."
 )
-_KEPT_BY_A_ROLL = ("side", "at", "facing", "notes", "real_dice", "bot", "portrait")
+_KEPT_BY_A_ROLL = ("side", "at", "facing", "notes", "real_dice", "bot", "portrait", "powers")
 
 
 class SheetEditor(Editor):
@@ -57,7 +57,9 @@ class SheetEditor(Editor):
         self.sheet.setFixedWidth(270)
         self.choose, self.clear = push_button("Portrait…", self._choose), push_button("Remove it", self._clear)
         self.roll = push_button(
-            "Roll up a character", self._roll_up, tip="New abilities and gear, for this class and level"
+            "Roll up a character",
+            lambda: self.works(self._roll_up),
+            tip="New abilities and gear, for this class and level",
         )
         self.everything = QCheckBox("Show what these rules do not use")
         beside = QVBoxLayout()

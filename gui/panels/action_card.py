@@ -66,7 +66,7 @@ class ActionCard(QWidget):
         self.roll.clicked.connect(controller.roll)
         self.d20.textChanged.connect(self._typed)
         self.d20.returnPressed.connect(controller.roll)
-        self.options.picked.connect(controller.pin)
+        self.options.picked.connect(lambda action: controller.pin(action.name))
         controller.view_changed.connect(self._follow_the_die)
         controller.refused.connect(self.d20.selectAll)
 
@@ -163,7 +163,9 @@ class ActionCard(QWidget):
             chance, effect = ("", "") if isinstance(found, Reason) else cards.option_summary(scene, use, found)
             cited = (offer.verb.rule.id, *([reason.rule] if reason else []))
             effect = reason.text if reason else effect
-            listed.append(CardOption(use.name, offer.label, chance, effect, cited, not reason, use.name == action.name))
+            listed.append(
+                CardOption(offer.action, offer.label, chance, effect, cited, not reason, use.name == action.name)
+            )
             yield
         if not self._controller.game.request:
             self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))

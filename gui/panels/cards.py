@@ -7,11 +7,13 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup.pictures import picture_named
+from outflank.core.play.setup.rulings import with_use_ticked
 from outflank.core.report import words
 from outflank.core.report.cards import Row
 from outflank.core.report.goals import goal_lines
 from outflank.core.report.sighting import outward_gear, outward_state
-from outflank.core.report.stats import stat_rows
+from outflank.core.report.stats import power_rows, stat_rows
+from outflank.core.rules.base.tables import SAVES
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.panels.action_card import ActionCard
@@ -45,7 +47,9 @@ class AboutCard(QWidget):
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
         self.subtitle = plain_label(colour=theme.MUTED, wrap=True)
         self.notes = plain_label(wrap=True)
+        self._controller, self._shown = controller, -1  # the id of the figure
         self.rows = CardRows(controller)
+        self.rows.pressed.connect(self._press)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         self.notes.setContentsMargins(0, 2, 0, 10)
@@ -57,10 +61,22 @@ class AboutCard(QWidget):
         for widget in (self.notes, self.rows):
             column.addWidget(widget)
 
+    def _press(self, key: tuple[str, int], part: int) -> None:
+        """Roll the save, or tick off the use, that was clicked."""
+        controller, (kind, number) = self._controller, key
+        if not controller.check_no_fog():
+            return
+        game, id = controller.game, self._shown
+        if kind == "save":
+            controller.attempt(lambda: game.call_for_saves([id], SAVES[part]))
+        else:
+            controller.attempt(lambda: game.edit(*with_use_ticked(game.scene, id, number, part)))
+
     def show_figure(self, scene: Scene, figure: Figure) -> None:
+        self._shown = figure.id
         gear = ", ".join([words.calling(figure), words.armament(figure), *words.protection(figure)])
         tags = [Row(titled(tag.text), "", (tag.rule,)) for tag in words.tags(scene, figure)]
-        self._show(figure.name, gear, figure.notes, [*stat_rows(scene, figure), *tags])
+        self._show(figure.name, gear, figure.notes, [*tags, *stat_rows(scene, figure), *power_rows(figure)])
 
     def show_stranger(self, figure: Figure) -> None:
         """Show a figure whose numbers the fog hides."""

@@ -92,7 +92,7 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
         _tick(facings, name, facing == figure.facing, partial(controller.face, figure, facing))
 
     if not controller.fog:
-        menu.addActions([actions[name] for name in ("put", "hit-points")])
+        menu.addActions([actions[name] for name in ("put", "hit-points", "saves")])
         add_conditions(menu.addMenu("Conditions"), controller, figure)
         _tick(menu, "Hidden from the players", figure.hidden, partial(controller.hide, {figure.id}, not figure.hidden))
     menu.addSeparator()

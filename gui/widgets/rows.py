@@ -1,13 +1,16 @@
 """Ruled lines of a card. They are painted, not built from labels, because they change with every hover."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 
+from outflank.core.model.battle import Action
 from outflank.core.report.cards import Row
-from outflank.gui.base import theme
+from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
@@ -15,6 +18,9 @@ from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+SMALL = 0.88
+_OPTIONS = "Options"
 
 
 def styled(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
@@ -39,7 +45,7 @@ def put_text(
 
 
 class CardOption(NamedTuple):
-    name: str
+    action: Action
     label: str
     chance: str
     effect: str  # or why it cannot be used
@@ -48,113 +54,210 @@ class CardOption(NamedTuple):
     chosen: bool
 
 
-class _Lines(TooltipWidget):
-    padding = 7
+class CardRows(TooltipWidget):
+    """Rows of a label and a value. A row may also have boxes to tick, a wrapped note, or a few labelled cells."""
+
+    pressed = Signal(object, int)  # a row's key, and the number of the box or the cell
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.setFixedHeight(0)
-
-    @property
-    def pitch(self) -> int:
-        return self.fontMetrics().height() + self.padding
-
-    def line(self, number: int) -> QRect:
-        return QRect(0, number * self.pitch, self.width(), self.pitch)
-
-    def _fit(self, lines: int) -> None:
-        self.setFixedHeight(lines * self.pitch)
-        self.update()
-
-    def about(self, number: int) -> str:
-        raise NotImplementedError
-
-    def number_at(self, pixel: QPointF) -> int:
-        return max(0, min(int(pixel.y()), self.height() - 1)) // self.pitch
-
-    def explanation(self, pixel: QPointF) -> str:
-        return self.about(self.number_at(pixel))
-
-    def explained_area(self, pixel: QPointF) -> QRect:
-        return self.line(self.number_at(pixel))
-
-
-class CardRows(_Lines):
-    padding = 6
-
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
         self.rows: Sequence[Row] = ()
+        self._tops = [0]
+        self.setFixedHeight(0)
+        self.setMouseTracking(True)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         if list(rows) != list(self.rows):
             self.rows = rows
-            self._fit(len(rows))
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.oldSize().width() != self.width():
+            self._fit()
+
+    @property
+    def _pitch(self) -> int:
+        return self.fontMetrics().height() + 6
+
+    @property
+    def _indent(self) -> int:
+        return 12 * any(row.heading for row in self.rows)
+
+    def _fit(self) -> None:
+        small, room = QFontMetrics(styled(self.font(), SMALL)), QRect(0, 0, self.width() - self._indent, 0)
+        heights = (
+            (self._pitch if row.label else 0)
+            + (small.boundingRect(room, WRAPPED, row.note).height() + 4 if row.note else 0)
+            + (small.height() + self._pitch if row.cells else 0)
+            for row in self.rows
+        )
+        self._tops = [0, *accumulate(heights)]
+        self.setFixedHeight(self._tops[-1])
+        self.update()
+
+    def line(self, number: int) -> QRect:
+        return QRect(0, self._tops[number], self.width(), self._tops[number + 1] - self._tops[number])
+
+    def parts(self, number: int) -> list[QRect]:
+        """Where a row's boxes or cells are."""
+        row, rect, pitch = self.rows[number], self.line(number), self._pitch
+        if row.cells:
+            width = rect.width() // len(row.cells)
+            rect.setTop(rect.top() + pitch * bool(row.label))
+            return [QRect(n * width, rect.top(), width, rect.height()) for n in range(len(row.cells))]
+        step = pitch - 4
+        return [QRect(rect.width() - n * step, rect.top(), step, pitch) for n in range(len(row.boxes), 0, -1)]
+
+    def _number_at(self, pixel: QPointF) -> int:
+        return max(0, min(bisect(self._tops, pixel.y()), len(self.rows)) - 1)
+
+    def _part_at(self, pixel: QPointF) -> tuple[tuple[str, int], int] | None:
+        number = self._number_at(pixel)
+        if not (self.rows and (key := self.rows[number].key)):
+            return None
+        return next(((key, n) for n, rect in enumerate(self.parts(number)) if rect.contains(pixel.toPoint())), None)
 
     def about(self, number: int) -> str:
         row = self.rows[number]
-        return tooltip(self._controller.scene.rules, row.rules, f"{row.label} {row.value}")
+        hint = "\nClick a box to spend one, or to take it back." if row.boxes else "\nClick one to roll it."
+        return tooltip(self._controller.scene.rules, row.rules, f"{row.label} {row.value}{hint * bool(row.key)}")
+
+    def explanation(self, pixel: QPointF) -> str:
+        return self.about(self._number_at(pixel))
+
+    def explained_area(self, pixel: QPointF) -> QRect:
+        return self.line(self._number_at(pixel))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self._part_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (part := self._part_at(event.position())):
+            self.pressed.emit(*part)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        font, bold = self.font(), styled(self.font(), bold=True)
-        grouped = any(row.heading for row in self.rows)
+        font, bold, small = self.font(), styled(self.font(), bold=True), styled(self.font(), SMALL)
+        pitch, indent, under_heading = self._pitch, self._indent, False
         with QPainter(self) as painter:
             for number, row in enumerate(self.rows):
-                rect, inner = self.line(number), grouped and not row.heading
+                rect, inner = self.line(number), under_heading and not row.heading
+                under_heading |= row.heading
                 if not inner:
                     painter.fillRect(0, rect.top(), rect.width(), 1, qcolor(theme.RULED))
-                taken = put_text(
-                    painter,
-                    rect,
-                    row.value,
-                    bold if row.tone or row.heading else font,
-                    theme.tone_colour(row.tone),
-                    RIGHT,
-                )
-                room = rect.adjusted(12 * inner, 0, -taken - 8, 0)
-                put_text(painter, room, row.label, bold if row.heading else font, theme.INK if grouped else theme.MUTED)
+                rect.setLeft(indent * inner)
+                first = QRect(rect.left(), rect.top(), rect.width(), pitch)
+                strong = bold if row.tone or row.heading else font
+                taken = put_text(painter, first, row.value, strong, theme.tone_colour(row.tone), RIGHT)
+                if row.boxes or row.cells:
+                    taken = max(taken, self._paint_parts(painter, number))
+                ink = theme.INK if under_heading else theme.MUTED
+                put_text(painter, first.adjusted(0, 0, -taken - 8, 0), row.label, bold if row.heading else font, ink)
+                if row.note:
+                    painter.setFont(small)
+                    painter.setPen(qcolor(theme.MUTED))
+                    painter.drawText(rect.adjusted(0, (pitch - 2) * bool(row.label), 0, 0), WRAPPED, row.note)
+
+    def _paint_parts(self, painter: QPainter, number: int) -> int:
+        """Paint a row's cells or boxes, and return the width that they take of its first line."""
+        row, parts, small = self.rows[number], self.parts(number), styled(self.font(), SMALL)
+        for (label, value), rect in zip(row.cells, parts, strict=False):
+            middle, half = Qt.AlignmentFlag.AlignCenter, rect.height() // 2
+            put_text(painter, rect.adjusted(-3, 0, 3, -half), label, small, theme.MUTED, middle)
+            put_text(painter, rect.adjusted(0, half - 4, 0, -2), value, self.font(), theme.INK, middle)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for spent, rect in zip(row.boxes, parts, strict=False):
+            glyph, colour = ("close-box-outline", theme.FAINT) if spent else ("checkbox-blank-outline", theme.BLUE)
+            glyphs.draw(painter, glyph, rect.center().x() + 1, rect.center().y() + 1, rect.width(), colour)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        return sum(rect.width() for rect in parts) * bool(row.boxes)
 
 
-class CardOptions(_Lines):
-    picked = Signal(str)
+class CardOptions(TooltipWidget):
+    """What a figure can do to its target. What it cannot do is folded into one line, which a click unfolds."""
+
+    picked = Signal(object)  # an option's action
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+        super().__init__()
+        self._controller = controller
         self.options: Sequence[CardOption] = ()
+        self.unfolded = False
+        self.lines: list[CardOption | str] = []  # a text is a heading
+        self.setFixedHeight(0)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_options(self, options: Sequence[CardOption]) -> None:
         if list(options) != list(self.options):
             self.options = options
-            self._fit(len(options) + bool(options))
+            self._fit()
 
-    def about(self, number: int) -> str:
-        option = self.options[number - 1]
-        return tooltip(self._controller.scene.rules, option.rules, f"{option.label}: {option.effect}") if number else ""
+    def _fit(self) -> None:
+        usable = [option for option in self.options if option.usable]
+        refused = [option for option in self.options if not option.usable]
+        self.lines = [_OPTIONS, *usable] if usable else []
+        if refused:
+            names = "" if self.unfolded else ": " + ", ".join(option.label.lower() for option in refused)
+            self.lines += [f"{len(refused)} ruled out{names}", *refused * self.unfolded]
+        self.setFixedHeight(self.line(len(self.lines)).top())
+        self.update()
+
+    def line(self, number: int) -> QRect:
+        pitch = self.fontMetrics().height() + 7
+        return QRect(0, number * pitch, self.width(), pitch)
+
+    def _number_at(self, pixel: QPointF) -> int:
+        return max(0, min(int(pixel.y()), self.height() - 1)) // self.line(0).height()
+
+    def explanation(self, pixel: QPointF) -> str:
+        line, book = self.lines[self._number_at(pixel)], self._controller.scene.rules
+        if isinstance(line, CardOption):
+            return tooltip(book, line.rules, f"{line.label}: {line.effect}")
+        reasons = (f"{option.label}: {option.effect}" for option in self.options if not option.usable)
+        return "" if line == _OPTIONS else tooltip(book, (), "\n".join(reasons))
+
+    def explained_area(self, pixel: QPointF) -> QRect:
+        return self.line(self._number_at(pixel))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.rect().contains(event.position().toPoint()) and (number := self.number_at(event.position())):
-            self.picked.emit(self.options[number - 1].name)
+        if not self.rect().contains(event.position().toPoint()):
+            return
+        line = self.lines[self._number_at(event.position())]
+        if isinstance(line, CardOption):
+            self.picked.emit(line.action)
+        elif line != _OPTIONS:
+            self.unfolded = not self.unfolded
+            self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        font, small = self.font(), styled(self.font(), 0.88)
-        middle = int(self.width() * 0.5)
+        small, middle = styled(self.font(), SMALL), self.width() // 2
         with QPainter(self) as painter:
-            head = self.line(0)
-            put_text(painter, head, "Options", small, theme.MUTED)
-            put_text(painter, head.adjusted(0, 0, middle - head.width(), 0), "hit", small, theme.MUTED, RIGHT)
-            put_text(painter, head, "effect", small, theme.MUTED, RIGHT)
-            for number, option in enumerate(self.options, 1):
-                rect, ink = self.line(number), theme.INK if option.usable else theme.FAINT
+            for number, line in enumerate(self.lines):
+                rect = self.line(number)
                 if not rect.intersects(event.rect()):
                     continue
-                if option.chosen:
-                    painter.fillRect(rect, qcolor(theme.CHOSEN))
-                painter.fillRect(0, rect.top(), rect.width(), 1, qcolor(theme.RULED))
-                rect.adjust(3, 0, -3, 0)
-                half = rect.adjusted(0, 0, middle - rect.width() - 3, 0)
-                chance = put_text(painter, half, option.chance, font, ink, RIGHT)
-                taken = put_text(painter, half.adjusted(0, 0, -chance, 0), option.label, font, ink)
-                rect.setLeft(middle + 6 if option.chance else taken + 12)
-                put_text(painter, rect, option.effect, small, theme.MUTED if option.usable else theme.FAINT, RIGHT)
+                if isinstance(line, CardOption):
+                    self._paint_option(painter, rect, line)
+                elif line == _OPTIONS:
+                    put_text(painter, rect.adjusted(3, 0, 0, 0), line, small, theme.MUTED)
+                    put_text(painter, rect.adjusted(0, 0, middle - rect.width(), 0), "hit", small, theme.MUTED, RIGHT)
+                    put_text(painter, rect.adjusted(0, 0, -3, 0), "effect", small, theme.MUTED, RIGHT)
+                else:
+                    painter.fillRect(0, rect.top(), rect.width(), 1, qcolor(theme.RULED))
+                    put_text(painter, rect.adjusted(18, 0, 0, 0), line, small, theme.MUTED)
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    arrow = "chevron-down" if self.unfolded else "chevron-right"
+                    glyphs.draw(painter, arrow, 8, rect.center().y() + 1, 16, theme.MUTED)
+
+    def _paint_option(self, painter: QPainter, rect: QRect, option: CardOption) -> None:
+        font, middle, ink = self.font(), self.width() // 2, theme.INK if option.usable else theme.FAINT
+        if option.chosen:
+            painter.fillRect(rect, qcolor(theme.CHOSEN))
+        painter.fillRect(0, rect.top(), rect.width(), 1, qcolor(theme.RULED))
+        rect = rect.adjusted(3, 0, -3, 0)
+        half = rect.adjusted(0, 0, middle - rect.width() - 3, 0)
+        chance = put_text(painter, half, option.chance, font, ink, RIGHT)
+        taken = put_text(painter, half.adjusted(0, 0, -chance, 0), option.label, font, ink)
+        rect.setLeft(middle + 6 if option.chance else taken + 12)
+        put_text(painter, rect, option.effect, styled(font, SMALL), theme.MUTED if option.usable else ink, RIGHT)

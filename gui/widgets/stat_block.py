@@ -1,13 +1,14 @@
 """A figure's portrait and its numbers under the rules in force, for the bestiary and the editors."""
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report import words
-from outflank.core.report.stats import stat_rows
+from outflank.core.report.stats import power_rows, stat_rows
 from outflank.core.rules.base.tables import hit_point_dice
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
@@ -31,9 +32,19 @@ class StatBlock(QWidget):
         head.addWidget(self.portrait)
         column.setContentsMargins(2, 4, 2, 0)
         column.addLayout(head)
-        column.addWidget(self.notes)
-        column.addWidget(self.rows)
-        column.addStretch(1)
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setObjectName("cards")
+        scrolled.setWidget(QWidget())
+        scrolled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scrolled.verticalScrollBar().setObjectName("slim")
+        scrolled.setMinimumHeight(9 * self.fontMetrics().height())
+        column.addWidget(scrolled, 1)
+        below = QVBoxLayout(scrolled.widget())
+        below.setContentsMargins(0, 0, 0, 0)
+        below.addWidget(self.notes)
+        below.addWidget(self.rows)
+        below.addStretch(1)
 
     def show_figure(self, scene: Scene, figure: Figure, rolled: bool = False) -> None:
         """Show a figure. With `rolled`, its hit points are given as the dice for them."""
@@ -46,4 +57,4 @@ class StatBlock(QWidget):
         self.notes.setText(figure.notes)
         self.notes.setVisible(self._with_notes and bool(figure.notes))
         self.portrait.show_picture(picture_named(scene.battle.pictures, figure.portrait))
-        self.rows.show_rows([hit_points, *rows])
+        self.rows.show_rows([row._replace(key=None) for row in (hit_points, *rows, *power_rows(figure))])

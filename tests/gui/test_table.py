@@ -92,9 +92,9 @@ def test_bad_hit_points_are_refused_and_the_bar_stays(sit):
     at.key("H")
     at.write("lots")
     at.key("Return")
-    assert "not hit points" in at.refusal and at.window.feature(RefereeFeature).rulings.bar.isVisible()
+    assert "not hit points" in at.refusal and at.window.feature(RefereeFeature).bar.notice.isVisible()
     at.key("Escape")
-    assert not at.window.feature(RefereeFeature).rulings.bar.isVisible() and at.board.hasFocus()
+    assert not at.window.feature(RefereeFeature).bar.notice.isVisible() and at.board.hasFocus()
 
 
 def test_a_refused_move_or_attack_is_allowed_with_one_more_action(sit):
@@ -320,7 +320,7 @@ def test_a_new_condition_is_typed_with_a_length_and_a_source(sit):
     at = fighting(sit, ADA, ORC)
     at.click("Orc", RIGHT)
     at.pick_from(QApplication.activePopupWidget(), "Conditions", "For a time, or a new one…")
-    bar = at.window.feature(RefereeFeature).rulings.bar
+    bar = at.window.feature(RefereeFeature).bar.notice
     name, length, source = bar.controls[:3]
     retype(name, "webbed")
     retype(length, "a while")
@@ -350,7 +350,7 @@ def test_two_bars_take_their_room_from_the_log_on_a_small_display(sit):
     at.key("G")
     at.key("J")
     at.rest()
-    for bar in (at.window.feature(RefereeFeature).group.bar, at.window.feature(RefereeFeature).rulings.bar):
+    for bar in (at.window.feature(RefereeFeature).group.bar, at.window.feature(RefereeFeature).bar.notice):
         assert all(each.height() >= each.minimumSizeHint().height() for each in bar.controls)
 
 

@@ -14,7 +14,7 @@ from outflank.core.model.battle import Action, Battle, Event, Initiative, Memory
 from outflank.core.model.dice import D20
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll
-from outflank.core.play.game import table_steps
+from outflank.core.play.game import free_dice, table_steps
 from outflank.core.play.game.history import History
 from outflank.core.play.game.lines import Line
 from outflank.core.play.game.moments import (
@@ -118,11 +118,14 @@ class Game(History):
             action, now if turn is self.scene else table_steps.ordered(len(turn.battle.turns), [action], keep), d20
         )
 
-    def _take(self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = ()) -> None:
+    def _take(
+        self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = (), label: str = ""
+    ) -> None:
         if d20 is not None:
             check_answer(Roll(D20, "", ""), d20)
         record = ActionRecord(replace(self.battle, pending=pending), None if d20 is None else action.figure)
-        moment, record = run(self.seed, Moment(record.start, self._label(action), events, self.moment.drawn), record)
+        start = Moment(record.start, label or self._label(action), events, self.moment.drawn)
+        moment, record = run(self.seed, start, record)
         asked = moment.pause.request if moment.pause else None
         if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, action.figure):
             moment, record = run(self.seed, moment, record, Answer(d20, typed=True))
@@ -298,6 +301,18 @@ class Game(History):
             raise BadInput(f"a note holds from 1 to {LONGEST_NOTE:,} characters")
         self._aside("Note", self.battle, (Event("note", text, round=self.battle.round),))
 
+    def roll_dice(self, text: str) -> str:
+        """Roll any dice, for the referee's eyes alone, and return the line that the log gets."""
+        thrown = free_dice.throw(text, self.seed, self.moment.drawn)
+        self._aside("Roll dice", self.battle, (Event("note", thrown.words, round=self.battle.round),), thrown.drawn)
+        return thrown.words
+
+    def call_for_saves(self, ids: Sequence[int], against: str, bonus: int = 0, d20: int | None = None) -> None:
+        """Have figures save, with nothing hanging on it but the log. With `d20`, that is the first one's roll."""
+        self._check_no_question()
+        saves = tuple(Action(table_steps.SAVE, id, style=against, number=bonus) for id in ids)
+        self._take(saves[0], saves, d20, label=f"Save against {against}")
+
     def allow(self, action: Action, d20: int | None = None, keep: bool = False) -> None:
         """Take an action that the rules refuse."""
         self._check_no_question()
@@ -370,10 +385,10 @@ class Game(History):
         self._record(moment)
         self._action_records[self._place] = record
 
-    def _aside(self, label: str, battle: Battle, events: tuple[Event, ...]) -> None:
+    def _aside(self, label: str, battle: Battle, events: tuple[Event, ...], dice: int = 0) -> None:
         moment, record = self.moment, self._action_record
         counted = record and record._replace(lines=record.lines + len(events))
-        self._make(Moment(battle, label, events, moment.drawn, moment.pause), counted)
+        self._make(Moment(battle, label, events, moment.drawn + dice, moment.pause), counted)
 
     def _begin(self, label: str, battle: Battle, *pending: Action, events: tuple[Event, ...] = ()) -> None:
         start = replace(battle, pending=pending)

@@ -1,4 +1,4 @@
-"""Steps that only the table has: a group's planned actions, skipping idle turns, overrides and ending the fight.
+"""Steps that only the table has: a group's planned actions, idle turns, overrides, called saves and the fight's end.
 
 They wait in `Battle.pending` with the engine's own, so they survive a question and a save.
 """
@@ -21,6 +21,7 @@ ORDER = "order:"  # before the name of an action that is checked again when its 
 UNTIL = "until"  # ends turns until `number` are left in the round
 PASS_IDLE = "pass-idle"  # `style` is a side whose turns it stops at
 KEEP = ORDER + "keep"  # the turn is to last until it is ended; like any order, it lapses with its turn
+SAVE = "called-save"  # `style` is what it is against, and `number` its bonus
 VERDICT = "verdict"  # `style` is the winner
 
 
@@ -57,6 +58,9 @@ def proceed(step: Step, pending: Pending) -> Pending:
     elif first.name == VERDICT:
         words = "The referee ends the fight." if first.style else "The referee calls the fight a draw."
         rounds.finish(step, goals.Verdict(first.style or None, words))
+    elif first.name == SAVE:
+        passed = step.save(first.figure, first.style, "base.saves", first.number)
+        step.events[-1] = replace(step.events[-1], passed=passed)
     elif _is_order(first):
         _obey(step, replace(first, name=first.name.removeprefix(ORDER)))
     elif first.name.startswith(OVERRIDE):

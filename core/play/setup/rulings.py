@@ -1,7 +1,7 @@
-"""Reading the hit points and conditions that the referee types in."""
+"""Reading the hit points, conditions and dice that the referee types in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -10,10 +10,22 @@ from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition
-from outflank.core.model.power import ROUNDS_A_TURN
+from outflank.core.model.power import ROUNDS
 from outflank.core.model.requests import Roll
 from outflank.core.play.setup import edits
-from outflank.core.rules.rulesets import all_conditions
+from outflank.core.rules.rulesets import all_conditions, scene_of
+
+
+def for_each(
+    scene: Scene, ids: Sequence[int], ruling: Callable[[Scene, int], tuple[str, Battle]]
+) -> tuple[str, Battle]:
+    """A label and a battle in which one ruling is made about each of some figures."""
+    labels = []
+    for id in ids:
+        label, battle = ruling(scene, id)
+        labels.append(label)
+        scene = scene_of(battle)
+    return "; ".join(labels), scene.battle
 
 
 def with_hit_points(scene: Scene, id: int, text: str) -> tuple[str, Battle]:
@@ -35,15 +47,16 @@ def with_condition(scene: Scene, id: int, name: str, length: str = "", source: s
     """A label and a battle in which a figure has a condition, known or new, for a length such as 3 or 2 turns."""
     name, found = (
         " ".join(name.split()),
-        re.fullmatch(r"\s*(?:([0-9]{1,4})\s*(r|rounds?|t|turns?)?)?\s*", length.lower()),
+        re.fullmatch(r"\s*(?:([0-9]{1,4})\s*(r|rounds?|t|turns?|d|days?)?)?\s*", length.lower()),
     )
     if not 0 < len(name) <= LONGEST_CONDITION:
         raise BadInput(f"a condition needs a name of 1 to {LONGEST_CONDITION} letters")
     if not found or (found[1] and not int(found[1])):
-        raise BadInput(f'"{length[:20]}" is not a length; write 3 for three rounds, or 2 turns, up to 9999')
-    declared, in_turns = scene.rules.conditions, (found[2] or "").startswith("t")
+        raise BadInput(f'"{length[:20]}" is not a length; write 3 for three rounds, or 2 turns or 5 days, up to 9999')
+    unit = next(each for each in ROUNDS if each.startswith(found[2] or "r"))
+    declared, in_turns = scene.rules.conditions, unit != "rounds"
     name = known if (known := name.lower().replace(" ", "-")) in all_conditions() else name
-    rounds = int(found[1]) * (ROUNDS_A_TURN if in_turns else 1) if found[1] else None
+    rounds = int(found[1]) * ROUNDS[unit] if found[1] else None
     figure = conditions.with_condition(declared, scene[id], AppliedCondition(name, source.strip(), rounds, in_turns))
     return f"{figure.name} is {name}", edits.put(scene, figure)
 
@@ -52,6 +65,16 @@ def without_condition(scene: Scene, id: int, name: str) -> tuple[str, Battle]:
     """A label and a battle in which a figure is rid of a condition."""
     figure = conditions.without_condition(scene.rules.conditions, scene[id], name)
     return f"{figure.name} is no longer {name}", edits.put(scene, figure)
+
+
+def with_use_ticked(scene: Scene, id: int, number: int, box: int) -> tuple[str, Battle]:
+    """A label and a battle in which one use of a power is spent, or given back if that box was ticked."""
+    figure = scene[id]
+    power, powers = figure.powers[number], list(figure.powers)
+    back = box < power.used
+    powers[number] = replace(power, used=power.used + (-1 if back else 1))
+    label = f"{figure.name} {'gets back' if back else 'spends'} a use of {power.called}"
+    return label, edits.put(scene, replace(figure, powers=tuple(powers)))
 
 
 def deciding_roll(rolls: Sequence[tuple[Roll, int]]) -> int:

@@ -50,6 +50,7 @@ class Selection(Tool):
         controller.changed.connect(self._follow_game)
         controller.view_changed.connect(self._follow_selected)
         controller.loaded.connect(self.clear)
+        controller.several_wanted.connect(self.select)
         board.add_tool(self)
 
     @property

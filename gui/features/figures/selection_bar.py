@@ -18,7 +18,7 @@ from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.notice_bar import NoticeBar
 
-_EDITS = {"edit": "Edit…", "copy": "Copy", "delete": "Delete"}
+_EDITS = {"saves": "Saving throw…", "hit-points": "Hurt…", "edit": "Edit…", "copy": "Copy", "delete": "Delete"}
 _FRONTS: dict[str, Callable[[int], int]] = {
     "In one rank": lambda count: count,
     "In two ranks": lambda count: ceil(count / 2),

@@ -93,6 +93,8 @@ class SelectionCommands(QObject):
         menu.addAction("Copy them", self.copy)
         menu.addAction("Delete them", self.delete)
         menu.addSeparator()
+        menu.addActions([self._shell.commands[name] for name in ("saves", "hit-points", "conditions")])
+        menu.addSeparator()
         fill_align(menu.addMenu("Align"), self.selection)
         fill_face(menu.addMenu("Face"), self.selection)
         add_who_plays(menu, "Who plays them", self._controller, figures)

@@ -15,7 +15,9 @@ from outflank.gui.shell import Feature, Shell
 if TYPE_CHECKING:
     from outflank.gui.features.referee.group import GroupTurn
     from outflank.gui.features.referee.keyboard import KeyboardPlay
+    from outflank.gui.features.referee.rolls import Rolls
     from outflank.gui.features.referee.ruler import Ruler
+    from outflank.gui.features.referee.ruling_bar import RulingBar
     from outflank.gui.features.referee.rulings import Rulings
 
 
@@ -87,6 +89,8 @@ class RefereeFeature(Feature):
         )
         add(
             30,
+            Command("saves", "Call for a &saving throw…", "Shift+S", lambda: self.rolls.ask_for_save()),
+            Command("dice", "Roll any &dice…", "/", lambda: self.rolls.ask_for_dice()),
             Command("allow", "Allow the refused action", "Y", lambda: self.rulings.allow(), rare=True),
             Command("change-roll", "Force a res&ult, or reroll…", "U", lambda: self.rulings.change_roll()),
             Command("reroll", "Reroll", "Shift+R", lambda: self.rulings.reroll(), rare=True),
@@ -111,7 +115,19 @@ class RefereeFeature(Feature):
     def rulings(self) -> "Rulings":
         from outflank.gui.features.referee.rulings import Rulings
 
-        return Rulings(self._shell)
+        return Rulings(self._shell, self.bar)
+
+    @cached_property
+    def bar(self) -> "RulingBar":
+        from outflank.gui.features.referee.ruling_bar import RulingBar
+
+        return RulingBar(self._shell)
+
+    @cached_property
+    def rolls(self) -> "Rolls":
+        from outflank.gui.features.referee.rolls import Rolls
+
+        return Rolls(self._shell, self.bar)
 
     @cached_property
     def keyboard(self) -> "KeyboardPlay":

@@ -1,82 +1,34 @@
 """The referee's rulings: hit points, conditions, allowing a refused action, a changed roll, a note."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
 
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import LONGEST_NOTE
 from outflank.core.play.game.table_source import forced
-from outflank.core.play.setup.rulings import deciding_roll, with_condition, with_hit_points
+from outflank.core.play.setup.rulings import deciding_roll, for_each, with_condition, with_hit_points
 from outflank.core.rules.rulesets import settable_conditions
 from outflank.gui.base.words import caption
-from outflank.gui.board.tool import Tool
 from outflank.gui.features.referee.keyboard import figure_to_rule_on, pop_up
+from outflank.gui.features.referee.ruling_bar import RulingBar, text_field
 from outflank.gui.panels.menus import add_conditions
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import with_name
-from outflank.gui.widgets.die_field import ENTER, DieField
-from outflank.gui.widgets.notice_bar import NoticeBar
-from outflank.gui.widgets.own_keys import is_typing, keep_keys, protect_typing
+from outflank.gui.widgets.die_field import DieField
+from outflank.gui.widgets.own_keys import is_typing
 
 
-def _field(name: str, hint: str, longest: int) -> QLineEdit:
-    field = QLineEdit(placeholderText=hint, maxLength=longest)
-    field.setObjectName("die")
-    field.setAccessibleName(name)
-    return field
+class Rulings:
+    """Asks for rulings in the bar under the board, and makes them."""
 
-
-class Rulings(Tool):
-    """Asks for a ruling in a bar under the board. It is a tool of the board meanwhile, so that Esc shuts the bar."""
-
-    def __init__(self, shell: Shell) -> None:
-        self._shell, self._controller, self._board = shell, shell.controller, shell.board
-        self._allow: Callable[[], object] | None = None
-        self._lasting = False  # whether the bar stays open while play goes on
-        self.bar = NoticeBar(shell.under_board, "The referee’s ruling", bold=True)
-        protect_typing(self.bar)
-        self._controller.changed.connect(self._changed)
-        self._controller.loaded.connect(self.step_back)
-
-    def _open(self, words: str, widgets: Sequence[QWidget], wide: QWidget | None = None, lasting: bool = False) -> None:
-        self._allow, self._lasting = None, lasting
-        self.bar.say(words, *widgets, button("Cancel", self.step_back, "Esc"), wide=wide)
-        self._board.add_tool(self)
-
-    def step_back(self) -> bool:
-        if self in self._board.tools:
-            self._allow = None
-            self._shell.restore_focus()
-            self.bar.hide()
-            self._board.remove_tool(self)
-        return True
-
-    def _changed(self) -> None:
-        if not self._lasting:
-            self.step_back()
-
-    def _ask(self, words: str, fields: Sequence[QLineEdit | QComboBox], verb: str, done: Callable[[], bool]) -> None:
-        """Open the bar on some fields. Enter calls `done`, which returns whether the bar may close."""
-        lines = [line for each in fields if (line := each.lineEdit() if isinstance(each, QComboBox) else each)]
-
-        def enter() -> None:
-            if done():
-                self.step_back()
-            else:
-                next((line for line in lines if line.hasFocus()), lines[0]).selectAll()
-
-        own_keys = (*ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab) if len(fields) > 1 else ENTER
-        for field, line in zip(fields, lines, strict=True):
-            keep_keys(field, lambda key: key.key() in own_keys)
-            line.returnPressed.connect(enter)
-        self._open(words, [*fields, button(verb, enter, "Enter", main=True)], fields[-1], lasting=True)
-        fields[0].setFocus()
+    def __init__(self, shell: Shell, bar: RulingBar) -> None:
+        self._shell, self._controller, self._board, self._bar = shell, shell.controller, shell.board, bar
+        self._allow: QPushButton | None = None
 
     # A figure
 
@@ -95,7 +47,9 @@ class Rulings(Tool):
         return self._controller.selected_figures if figure.id in self._controller.selected_ids else [figure]
 
     def conditions(self) -> None:
-        if figure := figure_to_rule_on(self._controller):
+        if several := self._controller.selected_figures:
+            self.ask_for_condition(several[0].id)
+        elif figure := figure_to_rule_on(self._controller):
             menu = QMenu(self._shell.window)
             menu.addAction(caption(f"{figure.name} is")).setEnabled(False)
             add_conditions(menu, self._controller, figure)
@@ -110,45 +64,55 @@ class Rulings(Tool):
         name.setCurrentIndex(-1)
         if line := name.lineEdit():
             line.setPlaceholderText("Pick or type one")
-        length, source = _field("Length", "3, or 2 turns", 20), _field("Source", "Source, if any", 40)
+        length, source = text_field("Length", "3, 2 turns, 5 days", 20), text_field("Source", "Source, if any", 40)
         length.setToolTip("A bare number is rounds. With no length, it lasts until it is taken off.")
         length.setFixedWidth(length.fontMetrics().horizontalAdvance(length.placeholderText()) + 24)
 
         def apply() -> None:
-            if controller.game.scene.get(id) is None:
+            if not all(controller.game.scene.get(each.id) for each in figures):
                 raise BadInput("that figure is no longer on the board")
-            label, battle = with_condition(controller.game.scene, id, name.currentText(), length.text(), source.text())
+            rule = partial(with_condition, name=name.currentText(), length=length.text(), source=source.text())
+            label, battle = for_each(controller.game.scene, [each.id for each in figures], rule)
             controller.game.edit(label, controller.as_watched(battle))
 
-        words = f"{controller.game.scene[id].name} is"
-        self._ask(words, [name, length, source], "OK", lambda: controller.attempt(apply))
+        figures = self._several(controller.game.scene[id])
+        words = f"{figures[0].name} is" if len(figures) == 1 else f"{len(figures)} figures are"
+        self._bar.ask(words, [name, length, source], "OK", lambda: controller.attempt(apply))
 
     def hit_points(self) -> None:
-        if figure := figure_to_rule_on(self._controller):
-            field = _field("Hit points", "-3 hurts, +2 heals, 7 sets", 6)
-            words = f"{figure.name} has {figure.hp} of {figure.max_hp} hit points"
-            self._ask(words, [field], "Set", lambda: self._set_hit_points(figure, field.text()))
+        controller, game = self._controller, self._controller.game
+        if not (figures := controller.selected_figures or list(filter(None, [figure_to_rule_on(controller)]))):
+            return
+        field, one, ids = (
+            text_field("Hit points", "-3 hurts, +2 heals, 7 sets", 6),
+            figures[0],
+            [it.id for it in figures],
+        )
 
-    def _set_hit_points(self, figure: Figure, text: str) -> bool:
-        game = self._controller.game
-        return self._controller.attempt(lambda: game.edit(*with_hit_points(game.scene, figure.id, text)))
+        def apply() -> None:
+            game.edit(*for_each(game.scene, ids, partial(with_hit_points, text=field.text())))
+
+        words = (
+            f"Hit points of {len(ids)} figures" if ids[1:] else f"{one.name} has {one.hp} of {one.max_hp} hit points"
+        )
+        self._bar.ask(words, [field], "Set", lambda: controller.attempt(apply))
 
     # The fight
 
     def note(self) -> None:
-        field, controller = _field("Note", "For the log. The players never see it.", LONGEST_NOTE), self._controller
-        self._ask("Note", [field], "Add", lambda: controller.attempt(lambda: controller.game.note(field.text())))
+        field, controller = text_field("Note", "For the log. The players never see it.", LONGEST_NOTE), self._controller
+        self._bar.ask("Note", [field], "Add", lambda: controller.attempt(lambda: controller.game.note(field.text())))
 
     def offer_override(self, action: Action, d20: int | None) -> None:
         reason, allow = self._controller.refusal(action), partial(self._controller.allow, action, d20)
-        if reason and not (is_typing() and self.bar.isAncestorOf(self._shell.window.focusWidget())):
-            self._open(f"{reason.text}.", [button("Allow it anyway", allow, "Y", main=True)])
-            self._allow = allow
+        if reason and not (is_typing() and self._bar.notice.isAncestorOf(self._shell.window.focusWidget())):
+            self._allow = button("Allow it anyway", allow, "Y")
+            self._bar.open(f"{reason.text}.", [self._allow], close="Leave it")
 
     def allow(self) -> None:
         controller, action = self._controller, self._controller.subject
-        if self._allow:
-            self._allow()
+        if self._allow and self._bar.shows(self._allow):
+            self._allow.click()
         elif action and controller.refusal(action):
             controller.allow(action, controller.d20)
         else:
@@ -161,7 +125,7 @@ class Rulings(Tool):
             return
         verdicts = {f"{titled(side)} win": side for side in controller.battle.sides} | {"A draw": None}
         ends = (partial(controller.attempt, partial(controller.game.declare, side)) for side in verdicts.values())
-        self._open("End the fight as it stands", [button(*each) for each in zip(verdicts, ends, strict=True)])
+        self._bar.open("End the fight as it stands", [button(*each) for each in zip(verdicts, ends, strict=True)])
 
     # A roll
 
@@ -204,5 +168,5 @@ class Rulings(Tool):
         which.currentIndexChanged.connect(follow)
         which.setCurrentIndex(deciding_roll(rolls))
         follow()
-        self._open("Change", [which, field, succeeds, fails, again], which)
+        self._bar.open("Change", [which, field, succeeds, fails, again], which)
         field.setFocus()
