@@ -5,7 +5,7 @@ from math import dist, hypot
 from typing import Final
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.squares import STEPS, Point, Square, around, bearing, centre, off_line, straight_run
+from outflank.core.board.squares import STEPS, Point, Square, around, bearing, centre, footprint, off_line, straight_run
 
 HALF_CONE: Final = 30  # degrees
 
@@ -55,3 +55,26 @@ def wall(floor: Floor, caster: Point, at: Square, length: int) -> tuple[Square, 
         max((ax, by), (bx, ay), key=lambda each: dist(caster, centre(each))) for (ax, ay), (bx, by) in pairwise(squares)
     )
     return (*squares, *(joint for joint in joints if floor.open(joint)))
+
+
+def swath(floor: Floor, start: Square, toward: Square, length: int, near: float, far: float) -> tuple[Square, ...]:
+    """The squares of a band from a square toward another, which is `near` wide at first and `far` at its end."""
+    dx, dy = toward[0] - start[0], toward[1] - start[1]
+    span, found = hypot(dx, dy), []
+    for square in around(start, 1, length + int(far)) if span else ():
+        x, y = square[0] - start[0], square[1] - start[1]
+        ahead, aside = (x * dx + y * dy) / span, (y * dx - x * dy) / span
+        half = max(1.0, near + (far - near) * ahead / length) / 2
+        # A centre on the very edge counts on one side only, so that an even width covers just that many squares.
+        if 0.25 < ahead <= length + 0.25 and -half - 1e-9 <= aside < half - 1e-9:
+            if floor.open(square) and floor.clear(centre(start), centre(square)):
+                found.append(square)
+    return tuple(found)
+
+
+def cube(floor: Floor, at: Square, side: int) -> tuple[Square, ...]:
+    """The squares of a cube so many squares across, with a square as near its middle as can be."""
+    corner = at[0] - (side - 1) // 2, at[1] - (side - 1) // 2
+    return tuple(
+        [each for each in footprint(corner, side) if floor.open(each) and floor.clear(centre(at), centre(each))]
+    )

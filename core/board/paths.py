@@ -15,7 +15,7 @@ class Flood:
     """Everywhere that a footprint gets with `budget` squares of movement.
 
     It never enters `barred`, and goes no further from `stops`. With `alternate`, every second
-    diagonal counts twice, starting with the first if `odd`.
+    diagonal counts twice, starting with the first if `odd`. `rough` replaces the floor's own rough ground.
     """
 
     def __init__(
@@ -29,9 +29,10 @@ class Flood:
         stops: Mask = 0,
         alternate: bool = False,
         odd: bool = False,
+        rough: Mask | None = None,
     ) -> None:
         self._floor, self._start, self._alternate = floor, start, alternate
-        self._ways, self._rough = floor.ways(size), floor.rough(size)
+        self._ways, self._rough = floor.ways(size), floor.rough(size) if rough is None else rough
         first = floor.bit(start)
         self._stops = stops ^ (stops & first)
         # The squares first reached at each cost, two entries to a cost: where the next diagonal is cheap, and dear.

@@ -10,17 +10,18 @@ from typing import Any, Final, Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from outflank.core.board.squares import Arc
+from outflank.core.board.squares import FEET, Arc
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason, refused_for
 from outflank.core.engine.quick import is_able
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.battle import Action, Modifier, titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon, WeaponKind, spoken
+from outflank.core.model.power import Power
 
-Mode = Literal["melee", "thrown", "shot", "spell"]
+Mode = Literal["melee", "thrown", "shot", "spell", "hurled"]  # the last is a power's own missile
 
 
 class Grade(IntEnum):
@@ -52,6 +53,7 @@ class Attack:
         exact: int | None = None,
         called: str = "",
         damage_type: str = "",
+        power: Power | None = None,
     ) -> None:
         self.attacker: Final = attacker
         self.target: Final = target
@@ -68,6 +70,7 @@ class Attack:
         self.exact: Final = exact  # damage that is neither rolled nor modified
         self.called: Final = called  # what to call it, if not by its weapon
         self.damage_type: Final = damage_type  # if it is not that of its weapon
+        self.power: Final = power  # the row that it is made with, in place of a weapon
         self.melee: Final = mode == "melee"
         self.family: Final = kind.family if kind else ""
 
@@ -89,15 +92,26 @@ class Attack:
             fields.get("exact", self.exact),
             fields.get("called", self.called),
             fields.get("damage_type", self.damage_type),
+            self.power,
         )
 
     @property
     def damage_types(self) -> tuple[str, ...]:
-        """The types of the attack's damage, for immunities. A monster's own claws and teeth are of no type."""
+        """The types of the attack's damage, for immunities, with "silver" or "magic" if it counts as that."""
+        weapon, power = self.weapon, self.power
+        if self.mode == "spell" or (weapon.plus > 0 if weapon else self.attacker.counts_as_magic):
+            return (*self._wounds, "magic")
+        if power and power.magic:
+            return (*self._wounds, "magic")
+        return (*self._wounds, "silver") if weapon and weapon.silver else self._wounds
+
+    @property
+    def _wounds(self) -> tuple[str, ...]:
+        """The kinds of wound that the attack deals. A monster's own claws and teeth are of no kind."""
         if self.damage_type:
             return (self.damage_type,)
         if self.kind is None:
-            return () if self.attacker.attacks else ("bludgeon",)
+            return () if self.attacker.attacks or self.power else ("bludgeon",)
         return (self.kind.wound, "fire") if self.kind.family == "torch" else (self.kind.wound,)
 
     @property
@@ -117,6 +131,8 @@ def attack_for(scene: Scene, action: Action) -> Attack:
     attacker, target = scene[action.figure], scene[action.target]
     kind, apart = scene.weapon(attacker), scene.distance(attacker, target)
     mode: Mode = "melee"
+    if action.power:
+        return _power_attack(scene, action, action.power, attacker, target)
     if kind and kind.missile == "strung":
         mode = "shot"
     elif kind and kind.missile and apart > 1 and not scene.reaches(attacker, target):
@@ -128,6 +144,23 @@ def attack_for(scene: Scene, action: Action) -> Attack:
     for shape in scene.rules.in_style(hooks.SHAPE, action.style):
         attack = shape(scene, attack)
     return attack
+
+
+def _power_attack(scene: Scene, action: Action, power: Power, attacker: Figure, target: Figure) -> Attack:
+    """The attack that a power with a roll to hit makes."""
+    bonus = (Modifier(action.rule, titled(power.called), power.to_hit),) if power.to_hit else ()
+    return Attack(
+        attacker,
+        target,
+        "melee" if power.range <= FEET else "hurled",
+        scene.arc(target, attacker),
+        scene.distance(attacker, target),
+        extra=action.modifiers + bonus,
+        span=(1, 1),
+        called=power.called,
+        damage_type=power.element,
+        power=power,
+    )
 
 
 def refuse_attack(scene: Scene, attack: Attack) -> Reason | None:
@@ -276,7 +309,8 @@ class DamageFormula(Struct, frozen=True, gc=False):
 
 def damage_formula(scene: Scene, attack: Attack) -> DamageFormula:
     """Asks the rules for an attack's damage dice, multiplier, bonuses and reductions."""
-    dice = scene.rules.one(hooks.WEAPON_DICE)(scene, attack)
+    power = attack.power
+    dice = (power.damage or Dice(0, 1)) if power else scene.rules.one(hooks.WEAPON_DICE)(scene, attack)
     if not (dice.count or dice.plus):
         return DamageFormula(dice, None, (), 0, (), 0, harmless=True)
     bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final
 
+from msgspec.structs import replace
+
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import (
     Attack,
@@ -17,7 +19,7 @@ from outflank.core.engine.attack import (
     refuse_attack,
     total,
 )
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, resisted
 from outflank.core.model.battle import Action, AttackKind, Modifier
 from outflank.core.model.dice import D20
 from outflank.core.model.requests import Roll
@@ -49,7 +51,8 @@ class Blow:
         self.critical: int | None = None  # the bonus damage in the amount, if it is a critical hit
         self.working = ""  # how the amount came about, for the log
         self.rules: tuple[str, ...] = ()
-        self.stopped = False  # blocked or parried, and so no hit at all
+        self.stopped = False  # blocked, parried or shrugged off, and so no hit at all
+        self.shrugged_off = False  # it struck a figure that it cannot harm
         self.negated = False  # still a hit, but it wounds nobody
 
     @property
@@ -123,8 +126,11 @@ def strike(step: Step, action: Action) -> None:
     if action.name == STRIKE:
         step.spend(action.figure, attacks=1)
     step.face(action.figure, action.target)
-    number, style, modifiers = action.number, action.style, action.modifiers
-    step.then(Action(BLOW, action.figure, action.target, number=number, style=style, modifiers=modifiers))
+    for replaces in step.scene.rules[hooks.REPLACES_BLOW] if action.name == STRIKE else ():
+        if instead := replaces(step.scene, action):
+            step.then(instead)
+            return
+    step.then(replace(action, name=BLOW))
 
 
 def resolve_blow(step: Step, action: Action) -> None:
@@ -169,7 +175,8 @@ def _wound(step: Step, blow: Blow) -> None:
             return
     if attack.exact is None and blow.formula.harmless:
         blow.negated = True
-        step.hurt(attack.target.id, 0, ("base.harmless",), " (a harmless attack)", attack.attacker.id)
+        if not (attack.power or attack.attacker.powers):
+            step.wound(attack.target.id, 0, ("base.harmless",), " (a harmless attack)", attack.attacker.id)
         return
     if attack.exact is None:
         rules.one(hooks.DAMAGE)(step, blow)
@@ -177,9 +184,9 @@ def _wound(step: Step, blow: Blow) -> None:
         blow.amount, blow.working = attack.exact, attack.arms
     for stage in rules[hooks.DAMAGE_STAGE]:
         stage(step, blow)
-    for damage_type in attack.damage_types:
-        if term := step.scene.resistance(attack.target, blow.amount, damage_type):
-            blow.adjust(term.rule, term.value, term.label)
+    types = attack.damage_types
+    for term in resisted(step.scene, attack.target, blow.amount, types):
+        blow.adjust(term.rule, term.value, term.label)
     for stage in rules[hooks.BEFORE_WOUND]:
         stage(step, blow)
         if blow.negated:
@@ -187,7 +194,7 @@ def _wound(step: Step, blow: Blow) -> None:
     if attack.exact is None or blow.amount or blow.rules:
         verb = rules.verbs.get(attack.style)
         cited = blow.rules or ((verb.rule.id,) if verb else ())
-        step.hurt(attack.target.id, blow.amount, cited, f" ({blow.working})", attack.attacker.id)
+        step.wound(attack.target.id, blow.amount, cited, f" ({blow.working})", attack.attacker.id, types)
 
 
 def _narrate(step: Step, blow: Blow) -> None:

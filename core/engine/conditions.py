@@ -71,11 +71,16 @@ def with_condition(declared: Declared, figure: Figure, new: AppliedCondition) ->
 
 
 def after_ending(declared: Declared, figure: Figure, name: str) -> Figure:
-    """The figure once a condition has run its course. It keeps whatever it still has another cause for."""
+    """The figure once a condition has run its course. It keeps whatever it still has another cause for.
+
+    It loses the powers that came with the condition, and goes back to any side that the condition took it from.
+    """
+    side = next((each.side for each in figure.applied if each.name == name and each.side), figure.side)
+    powers = tuple([each for each in figure.powers if each.during != name])
     applied = tuple([each for each in figure.applied if each.name != name])
     given = figure.conditions.difference(_implied_by(declared, name), (name,)).union([each.name for each in applied])
     implied = [each for other in given for each in _implied_by(declared, other)]
-    return replace(figure, conditions=given.union(implied), applied=applied)
+    return replace(figure, conditions=given.union(implied), applied=applied, side=side, powers=powers)
 
 
 def without_condition(declared: Declared, figure: Figure, name: str) -> Figure:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from outflank.core.engine.verbs import Verb
     from outflank.core.model.battle import Action, Modifier, Timing, Turn
     from outflank.core.model.dice import Dice
-    from outflank.core.model.figure import Figure
+    from outflank.core.model.figure import AppliedCondition, Figure
     from outflank.core.model.gear import WeaponKind
 
 F = TypeVar("F")
@@ -47,6 +47,9 @@ ATTACK_BONUS: Final[Slot[Callable[[Figure], int]]] = Slot("Gives a figure's atta
 SAVE: Final[Slot[Callable[[Scene, Figure, str], SavingThrow]]] = Slot(
     "Gives the number that a figure needs for a kind of saving throw."
 )
+SAVE_BONUS: Final[Hook[Callable[[Scene, Figure, str], int]]] = Hook("Gives a bonus to a kind of saving throw.")
+MORALE_BONUS: Final[Hook[Callable[[Scene, Figure], int]]] = Hook("Gives a bonus to a figure's morale score.")
+FLIES: Final[Hook[Callable[[Traits], bool]]] = Hook("Says that a figure moves over figures, rough ground and fire.")
 SPEED_ON_FOOT: Final[Slot[Callable[[Traits], int]]] = Slot(
     "Gives the feet a round of a figure that has no stated move."
 )
@@ -57,9 +60,14 @@ MELEE_RANGE: Final[Hook[Callable[[Traits, WeaponKind, tuple[int, int]], tuple[in
 UNSEEN: Final[Hook[Callable[[Scene, Figure, Square], bool]]] = Hook(
     "Says that a figure cannot see a square for want of light or sight, walls aside."
 )
-SURPRISED_ON: Final[Hook[Callable[[Figure], int]]] = Hook("Gives the highest face of the d6 that surprises a figure.")
+SURPRISED_ON: Final[Hook[Callable[[Scene, Figure], int]]] = Hook(
+    "Gives the highest face of the d6 that surprises a figure."
+)
 RESISTANCE: Final[Hook[Callable[[Figure, int, str], Modifier | None]]] = Hook(
     "Gives what to add to so much damage of a type, for a figure that minds it more or less."
+)
+PROOF: Final[Hook[Callable[[Scene, Figure, int, tuple[str, ...]], Modifier | None]]] = Hook(
+    "Gives what to add to so much damage, for a figure that is harmed only by some types, given all that it has."
 )
 TAG: Final[Hook[Callable[[Scene, Figure], Reason | None]]] = Hook(
     "Gives a word or two about a figure, for the roster and its token."
@@ -87,6 +95,9 @@ FORBID_ATTACK: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook(
 WARN: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook("Gives a warning about an attack, for its card.")
 
 # An attack, in the order of its resolution
+REPLACES_BLOW: Final[Hook[Callable[[Scene, Action], Action | None]]] = Hook(
+    "Gives an action that takes the place of one attack of a routine."
+)
 SHAPE: Final[Hook[Callable[[Scene, Attack], Attack]]] = Hook("Changes an attack before anything is worked out for it.")
 ON_ODD_ROLL: Final[Hook[Callable[[Scene, Attack], Attack | None]]] = Hook(
     "Gives the attack that an odd d20 makes instead."
@@ -121,6 +132,9 @@ DAMAGE_NOTE: Final[Hook[Callable[[Scene, Attack], Reason | None]]] = Hook(
 DAMAGE_STAGE: Final[Hook[Callable[[Step, Blow], None]]] = Hook("Changes the blow's amount, before resistances.")
 BEFORE_WOUND: Final[Hook[Callable[[Step, Blow], None]]] = Hook(
     "Runs once the amount is known, and may hold it down or negate the blow."
+)
+WOUNDED: Final[Hook[Callable[[Step, Figure, int, tuple[str, ...]], None]]] = Hook(
+    "Runs when a figure has lost so many hit points, to a blow or anything else, with the types of the damage."
 )
 AFTER_BLOW: Final[Hook[Callable[[Step, Blow], None]]] = Hook("Runs after every blow, hit or miss.")
 
@@ -163,6 +177,9 @@ AFTER_ACTION: Final[Hook[Callable[[Step, int], None]]] = Hook(
 )
 ROUND_ENDS: Final[Hook[Callable[[Step], None]]] = Hook("Runs as a round ends, while its conditions still hold.")
 TIME_PASSES: Final[Hook[Callable[[Step], None]]] = Hook("Runs last in a round, to count lengths down.")
+RUNS_OUT: Final[Hook[Callable[[Step, Figure, AppliedCondition], None]]] = Hook(
+    "Runs when a condition's time is up, with the figure as it was just before."
+)
 FIGHT_ENDS: Final[Hook[Callable[[Step], None]]] = Hook("Runs once the fight has its result.")
 DROPPED: Final[Hook[Callable[[Step], None]]] = Hook(
     "Runs when the rule is taken out of force, to clear away what it would have ended."

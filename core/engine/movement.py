@@ -24,11 +24,16 @@ def _spent(scene: Scene, figure: Figure) -> Spent:
     return figure.spent if scene.fighting else FRESH
 
 
+def _rough(scene: Scene, figure: Figure) -> Mask:
+    """The squares that cost a figure double, of which a flier has none."""
+    return NOWHERE if figure.powers and scene.profile(figure).flies else scene.floor.rough(figure.size)
+
+
 def spent_after(scene: Scene, figure: Figure, path: Path) -> Spent:
     """What a figure would have spent of this round after walking a path."""
     spent = _spent(scene, figure)
     feet, diagonals, at = spent.feet, spent.diagonals, figure.at
-    rough, alternate = scene.floor.rough(figure.size), scene.alternate_diagonals
+    rough, alternate = _rough(scene, figure), scene.alternate_diagonals
     for square in path:
         diagonal = square[0] != at[0] and square[1] != at[1]
         feet += FEET * step_cost(diagonal, alternate and diagonals % 2 == 1, scene.floor.has(rough, square))
@@ -127,15 +132,18 @@ class Range:
         self._floor, self._at, self._size = floor, figure.at, size
         self._alternate = scene.alternate_diagonals
         self.feet, self._odd, shut, no_stop, self._risky = limits
+        self._flies, self._rough = bool(figure.powers) and scene.profile(figure).flies, _rough(scene, figure)
         self._paths: dict[Square, Path | None] = {}
         taken, blockers, stops = NOWHERE, NOWHERE, NOWHERE
         for placement in scene.positions.within(figure.at, size, self.feet // FEET + 2, None, figure.id):
             body, other = floor.body((placement.x, placement.y), placement.size), scene.figures[placement.place]
             taken |= body
-            if placement.able and opposed(placement.side, figure.side):
+            if placement.able and not self._flies and opposed(placement.side, figure.side):
                 blockers |= body
                 if scene.distance(figure, other) > 1 or scene.foe_of(placement.place) != own:
                     stops |= engaged_at(scene, other, figure)
+        taken |= scene.waiting.taken
+        blockers |= NOWHERE if self._flies else scene.waiting.blocking(figure.side)
         self.stops, self.barred = stops, floor.overlapping(blockers, size) | shut
         self._careful: Flood | None = None
         self._flood = self._flooded(self.barred)
@@ -155,6 +163,7 @@ class Range:
             stops=self.stops,
             alternate=alternate,
             odd=self._odd,
+            rough=self._rough,
         )
 
     def holds(self, at: Square) -> bool:
@@ -168,7 +177,7 @@ class Range:
         found = self._paths.get(at)
         if found is None:
             if self._careful is None:
-                risky = self._risky & self._flood.reached
+                risky = NOWHERE if self._flies else self._risky & self._flood.reached
                 self._careful = self._flooded(self.barred | self._risky) if risky else self._flood
             found = self._paths[at] = self._careful.path(at) or self._flood.path(at)
         return found
@@ -176,7 +185,7 @@ class Range:
     def allows(self, path: Path) -> bool:
         """Whether this very path can be walked."""
         floor, at, odd, feet = self._floor, self._at, self._alternate and self._odd, 0
-        rough, onward = floor.rough(self._size), True
+        rough, onward = self._rough, True
         for square in path:
             facing = bearing(centre(at), centre(square))
             if not onward or floor.has(self.barred, square) or not floor.can_step(at, self._size, facing):
@@ -237,11 +246,12 @@ def walk(step: Step, action: Action) -> None:
     figure, path, fallback, feet = step[action.figure], action.path, action.at, 0
     assert fallback is not None
     risky, trail = hazards(step.scene, figure), [figure.at]
-    while path and is_able(figure) and not _newly_engaged(step.scene, figure, action.others):
-        scene, square = step.scene, path[0]
+    flies = bool(figure.powers) and step.scene.profile(figure).flies
+    while path and is_able(figure) and (flies or not _newly_engaged(step.scene, figure, action.others)):
+        scene, square, aloft = step.scene, path[0], flies and len(path) > 1
         if scene.floor.has(barred(scene, figure), square):
             break
-        for interrupt in scene.rules[hooks.INTERRUPT]:
+        for interrupt in () if aloft else scene.rules[hooks.INTERRUPT]:
             if cut_in := interrupt(scene, figure, square):
                 _log_leg(step, figure, feet, trail)
                 step.then(cut_in, replace(action, path=path, at=fallback))
@@ -251,9 +261,9 @@ def walk(step: Step, action: Action) -> None:
         spent = spent if scene.fighting else figure.spent
         figure = step.put(replace(figure, at=square, facing=bearing(centre(figure.at), centre(square)), spent=spent))
         trail.append(square)
-        if hurts := scene.floor.has(risky, square):
+        if hurts := not aloft and scene.floor.has(risky, square):
             _log_leg(step, figure, feet, trail)
-        for react in scene.rules[hooks.ENTERS]:
+        for react in () if aloft else scene.rules[hooks.ENTERS]:
             react(step, figure)
         figure, path = step[figure.id], path[1:]
         if hurts:
@@ -334,3 +344,13 @@ def push(step: Step, id: int, facing: int) -> bool:
         return False
     displace(step, id, shifted(figure.at, facing))
     return True
+
+
+def free_square(scene: Scene, figure: Figure, beside: Figure, furthest: int = 1) -> Square | None:
+    """The place with room for a figure that is nearest to another and in its sight, or None if there is none."""
+    for apart in range(1, furthest + 1):
+        places = scene.floor.beside(beside.at, beside.size, apart, figure.size)
+        for at in sorted(places, key=lambda at: abs(at[0] - figure.at[0]) + abs(at[1] - figure.at[1])):
+            if scene.room_for(figure, at) and scene.floor.in_sight(at, figure.size, beside.at, beside.size):
+                return at
+    return None

@@ -32,11 +32,11 @@ class Traits:
         self.rules, self.outdoors = rules, outdoors
         self.character_class, self.level, self.hd = figure.character_class, figure.level, figure.hd
         self.monster, self.size, self.move = figure.monster, figure.size, figure.move
-        self.scores = dict(zip(ABILITIES, figure.scores, strict=True))
+        self.scores = {ability: figure.score(ability) for ability in ABILITIES}
         self.weapon, self.off_hand, self.spare = figure.weapon, figure.off_hand, figure.spare
         self.armor, self.kit, self.shield = figure.armor, figure.kit, figure.shield
         self.coins, self.baggage, self.load = figure.coins, figure.baggage, figure.load
-        self.conditions = figure.conditions
+        self.conditions, self.powers = figure.conditions, figure.powers
 
 
 class Profile:
@@ -49,6 +49,7 @@ class Profile:
         self.timing_hooks = rules.for_conditions(hooks.TIMING, figure.conditions)
         self.span = _melee_range(self.traits)
         self.speed = self._speed()
+        self.flies = any(flies(self.traits) for flies in rules[hooks.FLIES])
         # It outlives the fight, so whatever is kept here must follow from the profile and the key alone.
         self.memo: dict[Any, Any] = {}
         self.open_verbs: dict[int, tuple[Verb, ...]] = {}

@@ -12,9 +12,10 @@ from outflank.core.engine.conditions import after_ending, with_condition, withou
 from outflank.core.engine.profile import CHANGING
 from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Action, Event, EventKind, Initiative
+from outflank.core.model.battle import Action, Event, EventKind, Initiative, Modifier
 from outflank.core.model.dice import D20
 from outflank.core.model.figure import AppliedCondition, Figure, Mark, Spent
+from outflank.core.model.power import Power
 from outflank.core.model.requests import Choice, Roll, Source
 
 if TYPE_CHECKING:
@@ -34,7 +35,28 @@ class SavingThrow(NamedTuple):
 def save_needed(scene: Scene, figure: Figure, against: str, bonus: int = 0) -> int:
     """The lowest face of the d20 on which a figure saves, with a bonus."""
     need, naturals = scene.rules.one(hooks.SAVE)(scene, figure, against)
+    for more in scene.rules[hooks.SAVE_BONUS]:
+        bonus += more(scene, figure, against)
     return max(2, min(20, need - bonus)) if naturals else need - bonus
+
+
+def resisted(scene: Scene, figure: Figure, amount: int, types: tuple[str, ...]) -> list[Modifier]:
+    """What a figure's immunities, resistances and weaknesses add to so much damage of these types."""
+    terms: list[Modifier] = []
+    for proof in scene.rules[hooks.PROOF] if figure.powers else ():
+        if term := proof(scene, figure, amount, types):
+            terms.append(term)
+            amount += term.value
+    for damage_type in types:
+        if term := scene.resistance(figure, amount, damage_type):
+            terms.append(term)
+            amount += term.value
+    return terms
+
+
+def can_harm(scene: Scene, figure: Figure, types: tuple[str, ...]) -> bool:
+    """Whether damage of these types does anything at all to a figure."""
+    return 100 + sum(term.value for term in resisted(scene, figure, 100, types)) > 0
 
 
 def _once_each(rules: tuple[str, ...]) -> tuple[str, ...]:
@@ -57,7 +79,7 @@ class Step:
         self.events: list[Event] = []
         self.queued: list[Action] = []
         self.odds: AttackOdds | None = None
-        self.effect = ""  # what came of it besides damage, in a word or two, for the odds
+        self.effects: tuple[str, ...] = ()  # what came of it besides damage, each in a word or two, for the odds
         self.hit: bool | None = None  # set by a step that rolls to hit
 
     def __getitem__(self, id: int) -> Figure:
@@ -131,6 +153,7 @@ class Step:
         named: tuple[int, ...] | None = None,
         side: str = "",
         initiative: Initiative | None = None,
+        power: Power | None = None,
     ) -> None:
         """Adds a line to the log. `text` is for the referee, and `public` for players who see all those `named`."""
         if self.narrating:
@@ -154,6 +177,7 @@ class Step:
                     named,
                     side,
                     initiative,
+                    power,
                 )
             )
 
@@ -192,8 +216,10 @@ class Step:
         self.condition(id, new)
 
     def _set_conditions(self, figure: Figure) -> None:
-        """Stores a changed figure's conditions in the scene, if they differ."""
+        """Stores a changed figure's conditions in the scene if they differ, with the side and rows that they set."""
         was = self[figure.id]
+        if figure.side != was.side or len(figure.powers) != len(was.powers):
+            self.change(figure.id, side=figure.side, powers=figure.powers)
         if figure.conditions != was.conditions or figure.applied != was.applied:
             self.change(figure.id, conditions=figure.conditions, applied=figure.applied)
 
@@ -234,11 +260,27 @@ class Step:
             self.put(replace(self[id], last_foe=target))
 
     def hurt(
-        self, id: int, amount: int, rules: tuple[str, ...], how: str = "", by: int | None = None, damage_type: str = ""
+        self,
+        id: int,
+        amount: int,
+        rules: tuple[str, ...],
+        how: str = "",
+        by: int | None = None,
+        damage_type: str = "",
+        magic: bool = False,
     ) -> int:
-        """Deals damage to a figure and logs it, and returns how many hit points were lost."""
-        if term := self.scene.resistance(self[id], amount, damage_type):
+        """Deals damage to a figure, less what it resists, and returns how many hit points were lost."""
+        types: tuple[str, ...] = (damage_type,) if damage_type else ()
+        if magic or (by is not None and self[by].counts_as_magic):
+            types += ("magic",)
+        for term in resisted(self.scene, self[id], amount, types):
             amount, rules, how = amount + term.value, (*rules, term.rule), f"{how}, being {term.label},"
+        return self.wound(id, amount, rules, how, by, types)
+
+    def wound(
+        self, id: int, amount: int, rules: tuple[str, ...], how: str, by: int | None, types: tuple[str, ...] = ()
+    ) -> int:
+        """Takes hit points off a figure, whatever it resists, logs that, and returns how many were lost."""
         lost = max(0, min(amount, self[id].hp))
         victim = self.put(replace(self[id], hp=self[id].hp - lost)) if lost else self[id]
         if self.narrating:
@@ -246,4 +288,6 @@ class Step:
             text = f"{victim.name} takes {amount} damage{how} and {state}." if self.worded else ""
             cited = (*rules, "base.down") if victim.down else rules
             self.log("down" if victim.down else "damage", text, cited, by, id, victim.at, lost, public="")
+        for react in self.scene.rules[hooks.WOUNDED] if lost else ():
+            react(self, self[id], lost, types)
         return lost

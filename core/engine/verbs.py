@@ -67,6 +67,10 @@ class Verb(ABC):
         """The actions to offer in a menu, before anything is aimed at."""
         return self.uses(scene, figure) if self.aim == "nothing" else (Action(self.name, figure.id),)
 
+    def at_target(self, scene: Scene, figure: Figure, target: Figure) -> Iterable[Action]:
+        """The actions to offer against a target, for a verb that is aimed at a figure."""
+        return (Action(self.name, figure.id, target.id),)
+
     def about(self, scene: Scene, action: Action) -> str:
         """A description of this choice, beyond what its rule says; empty if there is none."""
         return ""
@@ -89,6 +93,10 @@ class Verb(ABC):
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         """Why the figure cannot do this, wherever it aims."""
+        return None
+
+    def unavailable(self, scene: Scene, action: Action) -> Reason | None:
+        """Why one of the verb's choices cannot be taken wherever it is aimed, though others may."""
         return None
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
@@ -258,9 +266,10 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
     for verb in scene.rules.verbs.values():
         if (verb.aim == "figure") != (target is not None) or not verb.suits(scene, figure):
             continue
-        for action in (Action(verb.name, figure.id, target.id),) if target else verb.choices(scene, figure):
+        for action in verb.at_target(scene, figure, target) if target else verb.choices(scene, figure):
             if verb.aim in ("square", "block"):
                 reason = _out_of_turn(scene, figure, verb, verb.timing) or _unable(scene, figure, verb)
+                reason = reason or verb.unavailable(scene, action)
             else:
                 reason = refusal(scene, action)
             found.append(Offer(verb, action, verb.label(scene, action), reason))

@@ -15,12 +15,12 @@ from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.fields import Fields, name, one_of, square, text
 from outflank.core.files.figure_keys import (
-    MOST_ATTACKS,
     figure_keys,
     read_weapon,
     weapon_value,
     within_counts,
 )
+from outflank.core.files.power_keys import MOST_ATTACKS
 from outflank.core.files.table_keys import TABLES
 from outflank.core.model.battle import Battle, Dropped, Fire, Zone
 from outflank.core.model.figure import Figure, Mark

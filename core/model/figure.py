@@ -226,6 +226,12 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         return max(1, self.hd.count if self.character_class is None else self.level)
 
     @property
+    def counts_as_magic(self) -> bool:
+        """Whether the figure's own attacks get through to what only magic harms."""
+        strong = self.character_class is None and self.hd.count >= 5
+        return strong or any(each.does == "proof" and "magic" in each.by and not each.during for each in self.powers)
+
+    @property
     def doomed(self) -> bool:
         """Whether the figure is down, or will die when a slow poison or the like has run its course."""
         return self.hp <= 0 or any(each.when == "ends" and each.does in ("kill", "stone") for each in self.powers)

@@ -199,6 +199,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         """Whether it is meant for friends."""
         return self.affects == "allies" or self.does in ("heal", "cure") or self.area.shape == "self"
 
+    def holds_with(self, conditions: frozenset[str]) -> bool:
+        """Whether the row counts for a figure that has these conditions."""
+        return not self.during or self.during in conditions
+
     def rides_on(self, number: int) -> bool:
         """Whether it goes with the attack at this place in the routine."""
         return not self.attacks or number in self.attacks

@@ -77,6 +77,11 @@ def _hd(of: Filter) -> str:
     return f"{of.hd}{f'+{of.plus}' * (of.plus > 0)} HD"
 
 
+def proof_words(power: Power) -> str:
+    """What a proof figure is, such as "harmed only by silver or magic"."""
+    return f"harmed only by {_types(power.by)}" if power.by else f"not harmed by {_types(power.not_by)}"
+
+
 def _only(only: Filter) -> str:
     limits = [f"size {only.size} or less"] * (only.size > 1) + [f"{_hd(only)} or less"] * (only.hd > 0)
     who = listed([_KINDS.get(each, f"{each}s") for each in only.kinds])
@@ -148,9 +153,7 @@ def _trait(power: Power) -> str:
         words += f", but not what it lost to {_types(power.not_by)}" * bool(power.not_by)
         return words + (f". It rises {length_words(power.rises)} after it falls" if power.rises else "")
     if power.does == "proof":
-        harm = f"is harmed only by {_types(power.by)}" if power.by else f"is not harmed by {_types(power.not_by)}"
-        harm = "is not harmed by small plain missiles" if power.against == "missile" else harm
-        return harm + ", and takes half" * (power.scale == "half")
+        return f"is {proof_words(power)}" + ", and takes half" * (power.scale == "half")
     return {
         "fly": f"flies {power.amount} ft a round",
         "surprise": f"surprises on {f'1 to {power.amount}' if power.amount > 1 else 1} in 6",

@@ -1,6 +1,7 @@
 """Every packet, in the order that its hooks run. A later packet's slot or verb replaces an earlier one's."""
 
 from outflank.core.engine.packet import Packet
+from outflank.core.rules import powers
 from outflank.core.rules.base import base, grid, orders
 from outflank.core.rules.evade import core as evade
 from outflank.core.rules.evade import encumbrance, surprise, wear
@@ -33,5 +34,6 @@ PACKETS: list[Packet] = [
     maneuvers.PACKET,
     magic.PACKET,
     cloven_shield.PACKET,
+    powers.PACKET,  # after those that stop a blow or notch a weapon, and before morale counts the losses
     morale.PACKET,
 ]

@@ -239,7 +239,7 @@ def test_a_monster_can_swap_with_the_last_attack_of_its_routine():
 
 
 def disarmed(order):
-    play = melee(pair(orc={"weapon": "axe"}, add=[order])).act("Ada", "disarm", "Orc", (12, 1))
+    play = melee(pair(orc={"weapon": "axe", "humanoid": True}, add=[order])).act("Ada", "disarm", "Orc", (12, 1))
     until(play, "Orc", "retrieve")
     return play
 

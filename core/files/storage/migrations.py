@@ -1,10 +1,11 @@
 """Bringing a saved battle or an autosave of an earlier format up to the present one.
 
 Format 1 kept a spell's rounds in a mark and the initiative dice in the battle, and had only the referee's wording for
-each line of the log.
+each line of the log. Its rule sets lacked the packets that every preset now has.
 """
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -12,10 +13,12 @@ from outflank.core.engine.goals import LAST_SIDE, PLAIN_END
 from outflank.core.files.storage.changes import Change, decoded
 from outflank.core.model.battle import Battle, Event, Initiative, titled
 from outflank.core.model.figure import AppliedCondition, Figure, Mark
+from outflank.core.model.house import RuleSet
 from outflank.core.play.fog.log import name_finder
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.lines import Line
 from outflank.core.play.game.moments import Moment
+from outflank.core.rules.rulesets import mixed
 
 _SPELL_MARKS = {
     "spell: sleep": "asleep",
@@ -50,10 +53,15 @@ def upgraded(game: Game, format: int) -> Game:
 
 
 def _moment(moment: Moment) -> Moment:
-    battle = moment.battle
+    battle = replace(moment.battle, rules=_with_new_packets(moment.battle.rules))
     if any(figure.marks for figure in battle.figures):
         battle = replace(battle, figures=tuple(_figure(figure, battle.round) for figure in battle.figures))
     return replace(moment, battle=battle, events=tuple(_event(event, battle) for event in moment.events))
+
+
+@lru_cache(maxsize=16)
+def _with_new_packets(rules: RuleSet) -> RuleSet:
+    return mixed(rules, ["powers"])
 
 
 def _applied(mark: Mark, round: int) -> AppliedCondition | None:

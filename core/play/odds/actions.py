@@ -84,8 +84,8 @@ def odds(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
         by_loss[had - ending.scene[action.target].hp].append(ending)
     damage = {loss: chance_of(by_loss[loss]) for loss in sorted(by_loss)}
     hit = chance_of([ending for ending in endings if ending.hit])
-    named = sorted({ending.effect for ending in endings} - {""})
-    effects = {name: chance_of([ending for ending in endings if ending.effect == name]) for name in named}
+    named = sorted({name for ending in endings for name in ending.effects})
+    effects = {name: chance_of([ending for ending in endings if name in ending.effects]) for name in named}
     return Odds(first, hit, damage.get(had, Fraction(0)), damage, effects)
 
 

@@ -122,11 +122,13 @@ def branches(scene: Scene, pending: Pending) -> Iterator[tuple[Step, Pending, in
 class Ending:
     """A state and its chance, which is kept as two integers because Fraction is slow to add."""
 
-    __slots__ = ("effect", "hit", "out_of", "pending", "scene", "ways")
+    __slots__ = ("effects", "hit", "out_of", "pending", "scene", "ways")
 
-    def __init__(self, scene: Scene, pending: Pending, hit: bool | None, effect: str, ways: int, out_of: int) -> None:
+    def __init__(
+        self, scene: Scene, pending: Pending, hit: bool | None, effects: frozenset[str], ways: int, out_of: int
+    ) -> None:
         self.scene, self.pending, self.ways, self.out_of = scene, pending, ways, out_of
-        self.effect = effect
+        self.effects = effects
         self.hit = hit  # whether the actor's first roll hit; None if it made none
 
     def add(self, ways: int, out_of: int) -> None:
@@ -138,7 +140,7 @@ class Ending:
 def chance_of(outcomes: list[Ending]) -> Fraction:
     if not outcomes:
         return Fraction(0)
-    total = Ending(outcomes[0].scene, (), None, "", 0, 1)
+    total = Ending(outcomes[0].scene, (), None, frozenset(), 0, 1)
     for outcome in outcomes:
         total.add(outcome.ways, outcome.out_of)
     return Fraction(total.ways, total.out_of)
@@ -151,17 +153,18 @@ class Endings(NamedTuple):
 
 def outcomes(scene: Scene, action: Action) -> Incremental[Endings]:
     # States by the number of steps still pending. Taking the longest first lets equal states merge.
-    waiting: dict[int, dict[tuple[Battle, Pending, bool | None, str], Ending]] = {0: {}}
-    batch, first = [Ending(scene, (action,), None, "", 1, 1)], None
+    waiting: dict[int, dict[tuple[Battle, Pending, bool | None, frozenset[str]], Ending]] = {0: {}}
+    batch, first = [Ending(scene, (action,), None, frozenset(), 1, 1)], None
     while True:
         for state in batch:
             own_roll = state.hit is None and state.pending[0].figure == action.figure
             for step, pending, ways, out_of in branches(state.scene, state.pending):
                 if own_roll and first is None:
                     first = step.odds
-                hit, effect = step.hit if own_roll else state.hit, state.effect or step.effect
-                new = Ending(step.scene, pending, hit, effect, state.ways * ways, state.out_of * out_of)
-                known = waiting.setdefault(len(pending), {}).setdefault((step.scene.battle, pending, hit, effect), new)
+                hit, effects = step.hit if own_roll else state.hit, state.effects.union(step.effects)
+                new = Ending(step.scene, pending, hit, effects, state.ways * ways, state.out_of * out_of)
+                alike = waiting.setdefault(len(pending), {})
+                known = alike.setdefault((step.scene.battle, pending, hit, effects), new)
                 if known is not new:
                     known.add(new.ways, new.out_of)
                 yield

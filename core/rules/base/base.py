@@ -116,7 +116,7 @@ IMMUNITY = PACKET.rule(
     "base.immunity",
     "Immunities",
     "A figure can be immune to a type of damage, resist it (half, rounded down) or be vulnerable to it (double). "
-    "The types are slash, pierce, bludgeon, fire, cold, electricity and force.",
+    "The types are slash, pierce, bludgeon, fire, cold, electricity, force, acid, poison, gas and silver.",
     "Fists, kicks, slams and grapples bludgeon. Oil is fire, and a torch is both fire and a bludgeon. A monster's own "
     "attacks have no type. The whole blow is halved or doubled, its critical damage included.",
 )
@@ -139,6 +139,13 @@ DOWN.condition("escaped")
 CONDITIONS.condition("asleep", implies=(DEFENSELESS,), begins="falls asleep", ends="wakes")
 CONDITIONS.condition("held", implies=(DEFENSELESS,), begins="is held fast")
 CONDITIONS.condition("paralysed", implies=(DEFENSELESS,))
+CONDITIONS.condition("stone", implies=(DEFENSELESS,), begins="turns to stone", ends="is flesh again")
+CONDITIONS.condition("stuck", forbids=("moves",), begins="is stuck fast", ends="is free")
+CONDITIONS.condition("fleeing", forbids=("attacks", "spells", "stances"), begins="flees", ends="takes heart again")
+CONDITIONS.condition("diseased", ends="is well again")
+CONDITIONS.condition("poisoned", ends="")
+CONDITIONS.condition("charmed", forbids=("spells",), settable=False, ends="is free of the charm")
+CONDITIONS.condition("weakened", settable=False, ends="has its strength back")
 CONDITIONS.condition("surprised", forbids=("everything",), ends_with_round=True)
 
 ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)

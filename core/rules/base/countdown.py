@@ -19,6 +19,8 @@ def count_down(step: Step) -> None:
             if condition.ends_with_round and all(each.name != condition.name for each in timed):
                 step.end(figure.id, condition.name)
         for each in timed:
+            if each not in step[figure.id].applied:  # the end of another has changed it
+                continue
             if each.rounds and each.rounds > 1:
                 step.apply(figure.id, replace(each, rounds=each.rounds - 1))
             else:
@@ -28,7 +30,10 @@ def count_down(step: Step) -> None:
 def run_out(step: Step, id: int, applied: AppliedCondition) -> None:
     """Ends a condition, and says so unless something else keeps the figure as it was."""
     condition = step.scene.rules.conditions.get(applied.name) or Condition(applied.name)
+    before = step[id]
     step.end(id, applied.name)
+    for react in step.scene.rules[hooks.RUNS_OUT]:
+        react(step, before, applied)
     figure, words = step[id], f"is no longer {applied.name}" if condition.ends is None else condition.ends
     if words and figure.standing and figure.conditions.isdisjoint((applied.name, *condition.implies)):
         step.announce("condition", f"{figure.name} {words}.", applied.rule or CONDITIONS.id, id)

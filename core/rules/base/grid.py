@@ -194,7 +194,9 @@ def no_missiles_when_engaged(scene: Scene, attack: Attack) -> Reason | None:
     if attack.melee:
         return None
     return engaged_refusal(
-        scene, attack.attacker, {"thrown": "throw", "shot": "shoot"}.get(attack.mode, "begin a spell")
+        scene,
+        attack.attacker,
+        {"thrown": "throw", "hurled": "throw", "shot": "shoot"}.get(attack.mode, "begin a spell"),
     )
 
 

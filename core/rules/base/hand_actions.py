@@ -108,6 +108,8 @@ class Retrieve(HandAction):
         return f"Pick up {scene.battle.dropped[action.number].weapon}"
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        if figure.attacks and not figure.humanoid and "powers.kind" in scene.rules.in_force:
+            return []
         return [
             Action(self.name, figure.id, number=number)
             for number, dropped in enumerate(scene.battle.dropped)
@@ -146,6 +148,8 @@ class UseItem(HandAction):
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         found = []
         for number, item in enumerate(figure.items):
+            if item.power:
+                continue
             if item.heals or not item.hurts:
                 found.append(Action(self.name, figure.id, number=number))
             for other in scene.near(figure, 1):

@@ -7,7 +7,7 @@ from outflank.core.engine.attack import Attack, Grade, shield_counts
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import SavingThrow, Step
+from outflank.core.engine.step import SavingThrow, Step, can_harm
 from outflank.core.model.battle import Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
@@ -169,7 +169,7 @@ def great_helm(scene: Scene, attack: Attack) -> Modifier | None:
 
 
 @GREAT_HELM.on(hooks.SURPRISED_ON)
-def narrow_view(figure: Figure) -> int:
+def narrow_view(scene: Scene, figure: Figure) -> int:
     return 3 if "great-helm" in figure.kit else 0
 
 
@@ -218,9 +218,11 @@ def cleave(step: Step, blow: Blow) -> None:
     excess = blow.amount - victim.hp
     for other in step.scene.near(attacker, 1):
         alike = other.side == victim.side and _kind(other) == _kind(victim) and other.status != "surrendered"
-        proof = any(damage_type in other.immune for damage_type in blow.attack.damage_types)
+        proof = not can_harm(step.scene, other, blow.attack.damage_types)
         if excess > 0 and alike and not proof and step.scene.adjacent(attacker, other):
-            excess -= step.hurt(other.id, excess, (CLEAVE.id,), " from the same blow", attacker.id)
+            excess -= step.wound(
+                other.id, excess, (CLEAVE.id,), " from the same blow", attacker.id, blow.attack.damage_types
+            )
 
 
 @WISDOM.on(hooks.SAVE)

@@ -51,7 +51,7 @@ def roll_surprise(step: Step) -> None:
 
 
 def _surprised_on(scene: Scene, figure: Figure, rolled: int) -> bool:
-    return rolled <= USUALLY_ON or any(rolled <= limit(figure) for limit in scene.rules[hooks.SURPRISED_ON])
+    return rolled <= USUALLY_ON or any(rolled <= limit(scene, figure) for limit in scene.rules[hooks.SURPRISED_ON])
 
 
 def _named(caught: list[Figure], members: list[Figure]) -> str:

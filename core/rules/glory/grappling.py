@@ -11,7 +11,7 @@ from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.profile import Traits
 from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, resisted
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import D6, Dice, signed
@@ -153,7 +153,7 @@ class Grapple(Style):
             step.mark(attacker.id, "grapples", target.id, rounds=None)
             step.condition(attacker.id, "grappling")
             step.condition(target.id, "grappling")
-            step.effect = "takes hold"
+            step.effects += ("takes hold",)
             step.announce(
                 "condition", f"{attacker.name} has hold of {target.name}.", ATTEMPT.id, attacker.id, target.id
             )
@@ -292,12 +292,12 @@ def wrench(step: Step, action: Action) -> None:
         rolled = step.roll(Roll(D6, f"Damage by {figure.name}", DAMAGE.id, figure.id))
         amount, how = rolled + bonus, f" in the grip of {figure.name} ({rolled} on 1d6{f' + {bonus}' * bool(bonus)})"
     victim = step[victims[picked]]
-    resisted = step.scene.resistance(victim, amount, "bludgeon")
-    if step.scene.rules.settings[SUBDUE.id] == "off" or amount + (resisted.value if resisted else 0) < victim.hp:
+    dealt = amount + sum(term.value for term in resisted(step.scene, victim, amount, ("bludgeon",)))
+    if step.scene.rules.settings[SUBDUE.id] == "off" or dealt < victim.hp:
         step.hurt(victim.id, amount, (DAMAGE.id,), how, figure.id, "bludgeon")
         return
     if victim.hp > 1:
-        step.hurt(victim.id, victim.hp - 1, (DAMAGE.id,), how, figure.id)
+        step.wound(victim.id, victim.hp - 1, (DAMAGE.id,), how, figure.id)
     step.condition(victim.id, DEFENSELESS)
     step.announce("condition", f"{victim.name} is subdued, and lies unconscious.", DAMAGE.id, target=victim.id)
 

@@ -97,7 +97,7 @@ class Maneuver(Style):
     def follow(self, step: Step, blow: Blow) -> None:
         attacker, target = blow.attack.attacker, blow.attack.target
         if blow.landed or (blow.grade is Grade.GLANCE and not target.able):
-            step.effect = "works"
+            step.effects += ("works",)
             step.then(Action("maneuver", attacker.id, target.id, style=self.name))
         elif blow.grade is Grade.GLANCE:
             step.then(Action("tussle", attacker.id, target.id, style=self.name))
@@ -130,7 +130,7 @@ def tussle(step: Step, action: Action) -> None:
         public=f"The {action.style} is contested: {result}.",
     )
     if theirs != level:
-        step.effect = "works" if theirs < level else "reversed"
+        step.effects += ("works" if theirs < level else "reversed",)
         winner, loser = (attacker, target) if theirs < level else (target, attacker)
         step.then(Action("maneuver", winner.id, loser.id, style=action.style))
 

@@ -127,9 +127,17 @@ def check_groups(step: Step, actor: int) -> None:
             _check(step, group, fired)
 
 
+def _heartened(scene: Scene, id: int, score: int) -> int:
+    """A score with its bonuses, which neither make nor unmake one that never fights or never checks."""
+    if not NEVER_FIGHTS < score < NEVER_CHECKS:
+        return score
+    score += sum(bonus(scene, scene[id]) for bonus in scene.rules[hooks.MORALE_BONUS])
+    return max(NEVER_FIGHTS + 1, min(score, NEVER_CHECKS - 1))
+
+
 def _check(step: Step, group: Group, fired: list[Rule]) -> None:
     scene, side, name = step.scene, group.side, group.name
-    scores = scores_of(_members(scene, group))
+    scores = {id: _heartened(scene, id, score) for id, score in scores_of(_members(scene, group)).items()}
     if not any(scene[id].able for id in scores):
         return
     if fired:

@@ -115,7 +115,7 @@ class Slam(Style):
     def follow(self, step: Step, blow: Blow) -> None:
         attacker, target = blow.attack.attacker, blow.attack.target
         if blow.landed and target.size == 1 and effects.drive_back(step, attacker.id, target.id, SLAM.id):
-            step.effect = "pushes it"
+            step.effects += ("pushes it",)
 
 
 SLAM.verb(Slam)
@@ -134,7 +134,7 @@ class HeadButt(Style):
         target = blow.attack.target
         if blow.landed and not step.save(target.id, "poison", HEAD_BUTT.id):
             step.change(target.id, attacks_owed=1)
-            step.effect = "stuns"
+            step.effects += ("stuns",)
             step.announce(
                 "condition", f"{target.name} reels, and will lose its next attack.", HEAD_BUTT.id, target=target.id
             )
@@ -154,7 +154,7 @@ class Disarm(Style):
     def follow(self, step: Step, blow: Blow) -> None:
         if blow.landed and not step.save(blow.attack.target.id, "poison", DISARM.id):
             effects.disarm(step, blow.attack.target.id, DISARM.id)
-            step.effect = "drops it"
+            step.effects += ("drops it",)
 
 
 DISARM.verb(Disarm)

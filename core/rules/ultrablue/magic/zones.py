@@ -35,7 +35,7 @@ def scorch(step: Step, id: int, spell: Spell, rule: str) -> None:
     dice = spell.dice or D6
     amount = max(0, step.roll(Roll(dice, f"{spell.name} on {step[id].name}", rule, id)))
     element = spell.element or ("fire" if spell.effect == "fire" else "")
-    step.hurt(id, amount, (rule,), f" from {spell.name} ({dice})", damage_type=element)
+    step.hurt(id, amount, (rule,), f" from {spell.name} ({dice})", damage_type=element, magic=True)
 
 
 def _zones(scene: Scene, effect: str) -> list[Zone]:

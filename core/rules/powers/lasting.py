@@ -1,0 +1,120 @@
+"""What a power leaves on a figure: a condition for a rolled time, with any rows that come with it."""
+
+from msgspec.structs import replace
+
+from outflank.core.board.squares import FEET
+from outflank.core.engine import hooks
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.power import ROUNDS, Length, Power
+from outflank.core.model.requests import Roll
+from outflank.core.rules.base.base import CONDITIONS
+from outflank.core.rules.base.countdown import run_out
+
+NO_LIMIT = 0  # for `AppliedCondition.within`
+
+
+class Use:
+    """One power of one figure's, as it falls on a victim."""
+
+    def __init__(self, owner: int, victim: int, power: Power, rule: str) -> None:
+        self.owner, self.victim, self.power = owner, victim, power
+        self.rule = rule  # the id that the log cites
+
+    def queued(self, task: str, number: int = 0) -> Action:
+        """The action that carries this use on in a later step."""
+        return Action(task, self.owner, self.victim, number=number, power=self.power, rule=self.rule)
+
+    def tell(self, step: Step, phrase: str, secret: str = "") -> None:
+        """Logs what becomes of the victim. The players do not hear the `secret` end of the line."""
+        name, owner, victim = step[self.victim].name, self.owner, self.victim
+        text, public = f"{name} {phrase}{secret}.", f"{name} {phrase}."
+        step.log("condition", text, self.rule, owner, victim, public=public, named=(victim,))
+
+
+def use_in(action: Action) -> Use:
+    """The use that a queued action stands for."""
+    assert action.power is not None
+    return Use(action.figure, action.figure if action.target is None else action.target, action.power, action.rule)
+
+
+def roll_length(step: Step, use: Use, length: Length, why: str) -> int:
+    """Rolls a stretch of time, in its own unit. Exact odds need not tell one length from another."""
+    rolled = step.roll(Roll(length.dice, f"{length.unit.title()} {why}", use.rule, use.owner, bands=(1,)))
+    return max(1, rolled + length.per_level * step[use.owner].power_level)
+
+
+def applied_to(figure: Figure, name: str) -> AppliedCondition | None:
+    """Where a figure's condition came from, or None if it lacks it or it has no source."""
+    return next((each for each in figure.applied if each.name == name), None)
+
+
+def other_in(scene: Scene, figure: Figure, name: str) -> Figure | None:
+    """The other figure that a condition concerns, such as the charmer of one that is charmed."""
+    applied = applied_to(figure, name) if name in figure.conditions else None
+    return next((each for each in scene.figures if each.name == applied.by), None) if applied else None
+
+
+def grant(step: Step, id: int, row: Power) -> None:
+    """Adds a row that comes with a condition, in place of any like it that came with the same one."""
+    kind = row.during, row.when, row.does
+    kept = [each for each in step[id].powers if (each.during, each.when, each.does) != kind]
+    step.change(id, powers=(*kept, row))
+
+
+def inflict(step: Step, use: Use, name: str, within: int | None = None, side: str = "") -> str:
+    """Gives the victim a condition for as long as the power lasts, and returns words for that length.
+
+    If it has the condition already, it keeps whichever lasts the longer.
+    """
+    power, victim, rounds, words = use.power, step[use.victim], None, ""
+    if power.lasts:
+        count = roll_length(step, use, power.lasts, f"that {victim.name} is {name}")
+        rounds, words = count * ROUNDS[power.lasts.unit], f" for {count} {power.lasts.unit}"
+        words = words.removesuffix("s") if count == 1 else words
+    if power.while_near:
+        within = power.area.length or power.range or (NO_LIMIT if power.area.shape == "sight" else FEET)
+    had = applied_to(victim, name)
+    for_good = name in victim.conditions and (had is None or (had.rounds is None and had.within is None))
+    if not side and (for_good or (had and had.rounds and rounds and had.rounds >= rounds)):
+        return ""
+    in_turns = power.lasts is not None and power.lasts.unit != "rounds"
+    by = step[use.owner].name if within is not None or name == "fleeing" else ""
+    step.apply(use.victim, AppliedCondition(name, power.called, rounds, in_turns, use.rule, by, within, side))
+    return words
+
+
+def put_off(step: Step, use: Use, length: Length, name: str) -> None:
+    """Gives the victim a condition at whose end the power takes effect, unless it has one that ends sooner."""
+    power, victim = use.power, step[use.victim]
+    count = roll_length(step, use, length, f"before the {power.called} takes effect")
+    rounds, had = count * ROUNDS[length.unit], applied_to(victim, name)
+    if not (had and had.rounds and had.rounds <= rounds):
+        waiting = AppliedCondition(name, power.called, rounds, length.unit != "rounds", use.rule, step[use.owner].name)
+        step.apply(use.victim, waiting)
+        row = Power(
+            name=power.called, when="ends", does=power.does, condition=power.condition, element=power.element,
+            modify=power.modify, amount=power.amount, creature=power.creature, count=power.count, lasts=power.lasts,
+            stuff=power.stuff, by=power.by if power.does == "proof" else (), during=name,
+        )  # fmt: skip
+        grant(step, use.victim, replace(row, damage=power.damage) if power.does == "heal" else row)
+    use.tell(step, f"is {name}", f": it takes effect in {count} {length.unit.removesuffix('s' * (count == 1))}")
+
+
+@CONDITIONS.on(hooks.AFTER_ACTION)
+def release_after_action(step: Step, actor: int) -> None:
+    release(step)
+
+
+@CONDITIONS.on(hooks.TIME_PASSES)
+def release(step: Step) -> None:
+    """Ends each condition that depends on another figure, once that one has fallen or is too far off."""
+    for figure in step.scene.figures:
+        for applied in figure.applied:
+            if applied.within is not None:
+                other = other_in(step.scene, figure, applied.name)
+                near = other and other.standing and not 0 < applied.within < FEET * step.scene.distance(figure, other)
+                if not near:
+                    run_out(step, figure.id, applied)

@@ -1,0 +1,123 @@
+"""Wounds that close, and monsters that get up again unless they are burnt."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec.structs import replace
+
+from outflank.core.engine import hooks
+from outflank.core.engine.movement import free_square
+from outflank.core.engine.packet import Reason
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.engine.verbs import Verb
+from outflank.core.model.battle import Action
+from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.power import ROUNDS
+from outflank.core.rules.base.effects import heal
+from outflank.core.rules.base.grid import holds_torch
+from outflank.core.rules.powers.lasting import Use, roll_length
+from outflank.core.rules.powers.packet import REGENERATION, trait_of
+
+BURNT: Final = "burnt"  # counts the hit points that will not come back
+HURT_FOR: Final = "rounds since wounded"
+MENDING: Final = "mending"
+
+REGENERATION.condition(MENDING, settable=False, ends="")
+
+
+@REGENERATION.on(hooks.WOUNDED)
+def note_wound(step: Step, figure: Figure, lost: int, types: tuple[str, ...]) -> None:
+    power = trait_of(step.scene.rules, figure, "regenerate") if figure.powers else None
+    if power is None:
+        return
+    if any(each in types for each in power.not_by):
+        step.mark(figure.id, BURNT, count=figure.tally(BURNT) + lost, rounds=None)
+    elif figure.down and power.rises:
+        use = Use(figure.id, figure.id, power, REGENERATION.id)
+        rounds = roll_length(step, use, power.rises, f"until {figure.name} rises") * ROUNDS[power.rises.unit]
+        step.apply(figure.id, AppliedCondition(MENDING, power.called, rounds + 1, rule=REGENERATION.id))
+
+
+def burn(step: Step, body: Figure) -> None:
+    """Keeps a fallen figure from rising."""
+    step.condition(body.id, MENDING, on=False)
+    step.announce("condition", f"{body.name} burns, and will not rise.", REGENERATION.id, target=body.id)
+
+
+def _fears_fire(scene: Scene, body: Figure) -> bool:
+    power = trait_of(scene.rules, body, "regenerate")
+    return body.down and power is not None and "fire" in power.not_by
+
+
+@REGENERATION.on(hooks.ROUND_ENDS)
+def regenerate(step: Step) -> None:
+    for figure in step.scene.figures:
+        power = trait_of(step.scene.rules, figure, "regenerate") if figure.powers else None
+        if power is None:
+            continue
+        if MENDING in figure.conditions and _fears_fire(step.scene, figure):
+            if any(at in fire.squares for fire in step.scene.battle.fires for at in figure.squares):
+                burn(step, figure)
+        if not figure.standing or (figure.hp == figure.max_hp and not figure.tally(HURT_FOR)):
+            continue
+        wait = power.after.dice.count + power.after.dice.plus if power.after else 0
+        rounds = min(max(1, wait), figure.tally(HURT_FOR) + 1)
+        step.mark(figure.id, HURT_FOR, count=rounds, rounds=None)
+        amount = min(power.amount, figure.max_hp - figure.tally(BURNT) - figure.hp)
+        if rounds >= wait and amount > 0:
+            text = f"{figure.name}’s wounds close."
+            step.log("power", text, REGENERATION.id, figure.id, public=text, power=power)
+            heal(step, figure.id, amount, REGENERATION.id)
+
+
+@REGENERATION.on(hooks.RUNS_OUT)
+def rise(step: Step, figure: Figure, applied: AppliedCondition) -> None:
+    scene = step.scene
+    power = trait_of(scene.rules, figure, "regenerate") if applied.name == MENDING else None
+    if power is None or not figure.down or not scene.fighting or scene.battle.over:
+        return
+    at = figure.at if scene.room_for(figure, figure.at) else free_square(scene, figure, figure, 6)
+    if at is None:
+        step.apply(figure.id, replace(applied, rounds=1))
+        return
+    hp = max(1, min(power.amount, figure.max_hp - figure.tally(BURNT)))
+    step.change(figure.id, at=at, hp=hp, last_foe=None)
+    text, public = f"{figure.name} rises, with {hp} hp.", f"{figure.name} rises."
+    step.log("power", text, REGENERATION.id, figure.id, at=at, public=public, power=power)
+
+
+class Burn(Verb):
+    name = "burn"
+
+    def label(self, scene: Scene, action: Action) -> str:
+        return "Burn the body" if action.target is None else f"Burn {scene[action.target].name}"
+
+    def suits(self, scene: Scene, figure: Figure) -> bool:
+        return bool(scene.having(MENDING)) and bool(list(self.uses(scene, figure)))
+
+    def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
+        return [
+            Action(self.name, figure.id, body.id)
+            for body in scene.having(MENDING)
+            if _fears_fire(scene, body) and scene.distance(figure, body) <= 1 and scene.in_sight(figure, body)
+        ]
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        return None if figure.oil or holds_torch(scene, figure) else self.rule.says("Needs a torch or a flask of oil")
+
+    def refuse(self, scene: Scene, action: Action) -> Reason | None:
+        near = any(each.target == action.target for each in self.uses(scene, scene[action.figure]))
+        return None if near else self.rule.says("There is no such body within reach")
+
+    def perform(self, step: Step, action: Action) -> None:
+        assert action.target is not None
+        figure = step[action.figure]
+        step.spend(figure.id, action=True)
+        if not holds_torch(step.scene, figure):
+            step.change(figure.id, oil=max(0, figure.oil - 1))
+        step.effects += ("burns it",)
+        burn(step, step[action.target])
+
+
+REGENERATION.verb(Burn)
