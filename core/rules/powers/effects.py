@@ -246,7 +246,8 @@ def spread(step: Step, action: Action) -> None:
         victims = _weakest(step, use, victims)
     if not victims:
         step.log("spell", "Nobody is affected by it.", use.rule, public="")
-    amount = roll_amount(step, use) if victims and power.does not in (*_KEEPS_ITS_DICE, "reminder") else 0
+    shared = power.does not in _KEEPS_ITS_DICE and power.does != "reminder"
+    amount = roll_amount(step, use) if victims and shared else 0
     for victim in victims:
         step.then(Use(use.owner, victim.id, power, use.rule).queued(AFFECT, amount))
 
