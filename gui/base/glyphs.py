@@ -12,25 +12,31 @@ from outflank.gui.base import theme
 from outflank.gui.base.theme import AnyColour, Colour, qcolor
 
 _EM = 256
+_FONTS = {"": "materialdesignicons6-webfont", "fa": "fontawesome6-solid-webfont"}  # by the prefix of a glyph's name
 
 
 @cache
-def _typeface() -> tuple[QRawFont, dict[str, str]]:
-    # Importing qtawesome would load all of its fonts, which doubles the time to start. One is enough.
+def _typeface(prefix: str) -> tuple[QRawFont, dict[str, str]]:
+    # Importing qtawesome would load all of its fonts, which doubles the time to start.
     spec = find_spec("qtawesome")
     assert spec is not None and spec.origin is not None
     fonts = Path(spec.origin).parent / "fonts"
-    outlines, names = (next(fonts.glob(f"materialdesignicons6-webfont*{ending}")) for ending in (".ttf", ".json"))
+    outlines, names = (next(fonts.glob(f"{_FONTS[prefix]}*{ending}")) for ending in (".ttf", ".json"))
     return QRawFont(str(outlines), _EM), json.loads(names.read_bytes())
 
 
 @cache
 def outline(name: str) -> QPainterPath:
     """The shape of a glyph, about one unit across, centred on the origin."""
-    font, names = _typeface()
+    prefix, _, name = name.rpartition(":")
+    font, names = _typeface(prefix)
     path = font.pathForGlyph(font.glyphIndexesForString(chr(int(names[name], 16)))[0])
-    middle = path.boundingRect().center()
-    return QTransform().scale(1 / _EM, 1 / _EM).translate(-middle.x(), -middle.y()).map(path)
+    box = path.boundingRect()
+    middle, unit = (
+        box.center(),
+        1.1 * max(box.width(), box.height()) if prefix else _EM,
+    )  # only the first font has margins
+    return QTransform().scale(1 / unit, 1 / unit).translate(-middle.x(), -middle.y()).map(path)
 
 
 def draw(painter: QPainter, name: str, x: float, y: float, size: float, colour: AnyColour) -> None:

@@ -79,7 +79,7 @@ class PowerPage(QWidget):
         self.sentence.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setContentsMargins(9, 0, 0, 0)
-        self._holder.setMinimumWidth(36 * self.fontMetrics().height())
+        self._holder.setMinimumWidth(38 * self.fontMetrics().height())
         right.addWidget(self.sentence)
         right.addWidget(self._holder, 1)
         right.addWidget(self.more)

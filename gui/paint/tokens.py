@@ -1,16 +1,17 @@
 """How a figure looks. Sides differ in shape as well as colour."""
 
 from functools import cache
-from math import ceil, cos, pi, sin
+from math import acos, ceil, cos, degrees, pi, sin
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
 
 from outflank.core.engine.scene import Scene
+from outflank.core.files.token_icons import icon_for, icons
 from outflank.core.model.battle import Picture
-from outflank.core.model.figure import Figure
-from outflank.core.report.words import initials, tags
+from outflank.core.model.figure import DEFENSELESS, Figure
+from outflank.core.report.words import initials, tags, time_left
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import AnyColour, qcolor
 from outflank.gui.paint import lettering
@@ -31,15 +32,24 @@ WEAPON_GLYPHS = {
     "torch": "torch",
     "sling": "bullseye-arrow",
 }
-HIDDEN = "incognito"
+HIDDEN, OTHER_CONDITION = "incognito", "star-four-points"
+LONGEST_CAPTION = 11  # letters of a condition's name
 # By the first word of a tag.
 BADGES = {
     **dict.fromkeys(("burning", "ablaze"), "fire"),
     **dict.fromkeys(("running", "hurrying", "hasted"), "run-fast"),
-    **dict.fromkeys(("broken", "frightened"), "emoticon-frown"),
+    **dict.fromkeys(("broken", "frightened", "fleeing", "turned"), "emoticon-frown"),
     **dict.fromkeys(("surprised", "off-balance"), "exclamation-thick"),
     "prone": "arrow-down-bold",
-    "defenseless": "sleep",
+    **dict.fromkeys(("defenseless", "asleep"), "sleep"),
+    **dict.fromkeys(("paralysed", "held"), "pause"),
+    **dict.fromkeys(("poisoned", "diseased", "sickened"), "bottle-tonic-skull"),
+    **dict.fromkeys(("stuck", "clinging"), "spider-web"),
+    "charmed": "heart",
+    "stone": "cube",
+    "swallowed": "tooth",
+    "averting": "eye-off",
+    "invisible": "ghost-outline",
     "blind": "eye-off",
     "mounted": "chess-knight",
     "braced": "anchor",
@@ -68,10 +78,18 @@ class TokenLook(NamedTuple):
     faded: bool = False
     bar: bool = True  # whether its health is shown
     portrait: Picture | None = None
+    creature: bool = False  # its glyph shows what it is, and not what it holds
+    caption: str = ""  # a condition that it is under, with the time left
+
+
+def _icon(figure: Figure) -> str:
+    return icon_for(figure.name) if figure.monster else ""
 
 
 def _glyph(scene: Scene, figure: Figure) -> str:
     kind = scene.weapon(figure)
+    if icon := icons().get(_icon(figure)):
+        return icon["glyph"]
     if figure.leader:
         return "crown"
     if kind:
@@ -80,12 +98,30 @@ def _glyph(scene: Scene, figure: Figure) -> str:
 
 
 def _badges(scene: Scene, figure: Figure) -> tuple[str, ...]:
-    hidden = (HIDDEN,) * figure.hidden
+    always = (HIDDEN,) * figure.hidden + ("crown",) * (figure.leader and bool(_icon(figure)))
     if not (figure.conditions or figure.marks or scene.battle.fires):
-        return hidden
-    words = [tag.text.split() for tag in tags(scene, figure)]
-    shown = (each[-1] if each[-1].isdigit() else BADGES[each[0]] for each in words if each[0] in BADGES)
-    return (*hidden, *shown)[:3]
+        return always
+    implied = DEFENSELESS if _afflictions(scene, figure) else ""  # its cause has a badge of its own
+    words = [tag.text.split() for tag in tags(scene, figure) if tag.text != implied]
+    shown = [each[-1] if each[-1].isdigit() else BADGES[each[0]] for each in words if each[0] in BADGES]
+    others = [OTHER_CONDITION for name in _afflictions(scene, figure) if name.split()[0] not in BADGES]
+    return tuple(dict.fromkeys((*always, *shown, *others)))[:3]
+
+
+def _afflictions(scene: Scene, figure: Figure) -> list[str]:
+    """The conditions that have been put on a figure, the latest first. A stance that it chose is not one."""
+    declared = scene.rules.conditions
+    own = sorted(name for name in figure.conditions if name not in declared)
+    return list(dict.fromkeys((*(each.name for each in reversed(figure.applied)), *own)))
+
+
+def _caption(scene: Scene, figure: Figure) -> str:
+    """The latest affliction and its time left, with the unit cut to a letter: asleep 9t."""
+    if not (figure.conditions and (names := _afflictions(scene, figure))):
+        return ""
+    left = next((time_left(each) for each in figure.applied if each.name == names[0]), None)
+    name = names[0] if len(names[0]) <= LONGEST_CAPTION else f"{names[0][: LONGEST_CAPTION - 1]}…"
+    return f"{name} {left[0]}{left[1][0]}" if left else name
 
 
 def looks(scene: Scene) -> dict[int, TokenLook]:
@@ -103,6 +139,8 @@ def looks(scene: Scene) -> dict[int, TokenLook]:
             _badges(scene, figure),
             not figure.able,
             portrait=pictures.get(figure.portrait),
+            creature=bool(_icon(figure)),
+            caption=_caption(scene, figure),
         )
         for figure in scene.battle.figures
         if figure.standing or figure.down
@@ -144,13 +182,16 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
     radius = RADIUS + (look.size - 1) * 0.45
     painter.save()
     painter.setOpacity(0.5 if look.faded and not paper else 1)
-    _paint_nose(painter, look, radius, "#000000" if paper else fill, None if paper else edge)
+    _paint_nose(painter, look, "#000000" if paper else fill, None if paper else edge)
     painter.setPen(pen(edge, 0.035))
     painter.setBrush(qcolor(fill))
     painter.drawPath(_shape(look.side, radius))
     grow = radius / RADIUS
     if look.portrait and not paper:
         _paint_face(painter, look, radius, fill, small)
+    elif look.creature and not paper:
+        glyphs.draw(painter, look.glyph, 0, -0.07 * grow, 0.47 * grow, text)
+        _paint_plate(painter, look, radius + 0.02, fill, small)
     elif paper or small:
         size = min(0.4, 0.54 / lettering.width(look.mark, 1, True))
         lettering.write(painter, 0, 0, look.mark, size * grow, text, bold=True)
@@ -164,6 +205,8 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
         if look.bar:
             _paint_health(painter, look)
         _paint_badges(painter, look)
+        if look.caption and not small:
+            _paint_caption(painter, look)
 
 
 def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -> None:
@@ -190,7 +233,12 @@ def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: AnyColo
     """Paint a token's portrait inside a rim of the side's colour, with the mark on a plate."""
     assert look.portrait is not None
     paint_portrait(painter, look.portrait, _shape(look.side, radius - 0.06))
-    size = (0.25 if small else 0.17) + 0.07 * (look.size - 1)
+    _paint_plate(painter, look, radius, fill, small)
+
+
+def _paint_plate(painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, small: bool) -> None:
+    """Paint a token's mark on a plate at its foot."""
+    size = (0.27 if small else 0.2) + 0.07 * (look.size - 1)
     wide, y = lettering.width(look.mark, size, True) + 0.1, radius - size * 0.6
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(qcolor(fill))
@@ -198,9 +246,36 @@ def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: AnyColo
     lettering.write(painter, 0, y, look.mark, size, theme.CARD, bold=True)
 
 
-def _paint_nose(painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, edge: AnyColour | None) -> None:
-    tip = radius * (1.3 if look.facing % 2 else 1) + 0.18 + 0.06 * (look.size - 1)
-    half = 0.16 + 0.07 * (look.size - 1)
+def _paint_caption(painter: QPainter, look: TokenLook) -> None:
+    """Name a condition across the token's foot, where its health bar ends."""
+    room = look.size - 0.06
+    size = min(0.25, room / lettering.width(look.caption, 1, True))
+    wide, y = lettering.width(look.caption, size, True) + 0.06, look.size / 2 + 0.035
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(qcolor(theme.VIOLET))
+    painter.drawRoundedRect(QRectF(-wide / 2, y - 0.11, wide, 0.22), 0.08, 0.08)
+    lettering.write(painter, 0, y, look.caption, size, theme.CARD, bold=True)
+
+
+@cache
+def ring(size: int, facing: int) -> QPainterPath:
+    """The outline of a ring round a token, centred on the origin. It comes to a point where the figure faces."""
+    radius, path = size / 2 - 0.03, QPainterPath()
+    tip = _tip(size, facing) + 0.13
+    half = degrees(acos(radius / tip))  # so that its sides leave the circle smoothly
+    path.moveTo(0, -tip)
+    path.arcTo(QRectF(-radius, -radius, 2 * radius, 2 * radius), 90 + half, 360 - 2 * half)
+    path.closeSubpath()
+    return QTransform().rotate(45 * facing).map(path)
+
+
+def _tip(size: int, facing: int) -> float:
+    """How far a token's nose reaches from its centre."""
+    return (RADIUS + (size - 1) * 0.45) * (1.3 if facing % 2 else 1) + 0.18 + 0.06 * (size - 1)
+
+
+def _paint_nose(painter: QPainter, look: TokenLook, fill: AnyColour, edge: AnyColour | None) -> None:
+    tip, half = _tip(look.size, look.facing), 0.16 + 0.07 * (look.size - 1)
     painter.save()
     painter.rotate(45 * look.facing)
     painter.setPen(pen(edge, 0.025) if edge else Qt.PenStyle.NoPen)
@@ -239,6 +314,8 @@ def _paint_badges(painter: QPainter, look: TokenLook) -> None:
 def sprite(look: TokenLook, scale: int, ratio: float) -> QPixmap:
     """A token with `margin(scale)` pixels to spare on every side."""
     side = look.size * scale + 2 * margin(scale)
+    if 4 * len(look.caption) > scale * look.size:  # too fine to read, so only the time is shown, beside the badge
+        look = look._replace(caption=last if (last := look.caption.split()[-1])[0].isdigit() else "")
     pixmap = glyphs.clear_pixmap(QSizeF(side, side), ratio)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -15,7 +15,8 @@ from outflank.gui.base.words import plain_label
 CREDITS = (
     "The rules are other people’s, told here in our own words: What Price Glory, by Sham of Sham’s Grog ’n Blog; "
     "Evade, from The Jovial Priest; and Holmes Ultrablue.\n\n"
-    "Sheets are set in Adobe’s Source Sans Pro and Source Serif Pro. The icons are Material Design Icons. "
+    "Sheets are set in Adobe’s Source Sans Pro and Source Serif Pro. "
+    "The icons are from Material Design Icons and Font Awesome Free. "
     "Outflank is under the MIT licence, and uses Qt under the LGPL."
 )
 
