@@ -34,7 +34,7 @@ def deed(way: Way) -> str:
     if verb.travels:
         words = "charges"
     elif verb.cost == "attack":
-        words = {"shot": "shoots", "thrown": "throws"}.get(way.mode, "closes" if way.path else "strikes")
+        words = {"shot": "shoots", "thrown": "throws"}.get(way.mode, "closes in" if way.path else "strikes")
         if way.mode == "thrown" and way.enemy.weapon:
             words += f" its {way.enemy.weapon.kind.replace('-', ' ')}"
     elif way.throw_needs:

@@ -33,12 +33,11 @@ QToolButton { border: none; border-radius: 6px; padding: 4px 6px; }
 QToolButton:hover { background: palette(light); }
 QToolButton:checked { background: palette(bright-text); }
 #palette QToolButton:checked { border: 1px solid palette(highlight); }
-#hints QToolButton:hover { background: palette(button); }
-#hints QToolButton:checked { background: palette(tooltip-base); }
+#corner QToolButton { padding: 1px 5px; }
+#fold, #recap { background: palette(window); }
 #modes { background: palette(light); border-radius: 8px; }
-#modes QToolButton { padding: 5px 16px; }
+#modes QToolButton { padding: 3px 12px; }
 #modes QToolButton:checked { background: palette(window-text); color: palette(base); font-weight: bold; }
-#step { padding: 4px 9px; }
 #goal { border: 0 solid transparent; border-left-width: 3px; padding: 2px; }
 #side { background: palette(base); border: 1px solid palette(midlight); border-left: 4px solid transparent; }
 #play-as {

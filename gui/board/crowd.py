@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QTransform
 
+from outflank.core.engine.movement import WALK
 from outflank.core.engine.scene import Scene
 from outflank.core.play.fog.knowledge import View
 from outflank.gui.board.script import AnimationScript
@@ -22,6 +23,11 @@ def at_rest(scene: Scene) -> list[Placed]:
     shown = [figure for figure in scene.battle.figures if figure.id in looks]
     fallen = {figure.centre: figure for figure in reversed(shown) if figure.down}
     figures = (*fallen.values(), *(figure for figure in shown if not figure.down))
+    # Whoever is part-way through a move may be on a friend’s square, and goes on top.
+    walking = {step.figure for step in scene.battle.pending if step.name == WALK}
+    figures = (
+        tuple(sorted(figures, key=lambda figure: figure.id in walking and not figure.down)) if walking else figures
+    )
     return [(figure.id, *figure.at, looks[figure.id]) for figure in figures]
 
 

@@ -3,15 +3,21 @@
 from outflank.core.board.squares import Square, square_name
 from outflank.core.engine.scene import Scene
 from outflank.core.model.dice import signed
-from outflank.core.model.figure import Figure
 from outflank.core.play.maps.doorways import doors_beside
 from outflank.core.play.maps.shapes import covers
 from outflank.core.play.odds import survey
+from outflank.core.play.odds.danger import Danger
+from outflank.core.report.threats import hit_points, some_names
 from outflank.gui.base.words import tooltip
+from outflank.gui.board.layers import Layers
 
 
-def square_tooltip(scene: Scene, at: Square, arcs_of: Figure | None, reach_of: Figure | None) -> str:
+def square_tooltip(scene: Scene, at: Square, layers: Layers, danger: Danger | None, numbers: bool) -> str:
     notes: list[tuple[str, tuple[str, ...]]] = []
+    arcs_of, reach_of = layers.arcs, layers.reach
+    if layers.danger and danger:
+        harm = f", for about {hit_points(danger.mean)}" * numbers
+        notes.append((f"{some_names(scene, danger.enemies)} could reach {layers.danger.name} here{harm}", ()))
     if arcs_of and (arc := survey.arc_squares(scene, arcs_of).get(at)):
         worth = survey.arc_worth(scene, arcs_of)[arc]
         gain = f", {signed(worth.to_hit)} to hit" * bool(worth.to_hit)

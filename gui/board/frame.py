@@ -1,6 +1,6 @@
 """One frame of the board: which layers it has, and in what order."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -8,21 +8,19 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from outflank.core.board.squares import Square, centre, footprint
+from outflank.core.board.squares import centre, footprint
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
-from outflank.core.play.game.idle_turns import offers_ahead
-from outflank.core.play.odds.survey import chances_from
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui.base import theme
-from outflank.gui.base.idle import IdleRunner, work_on
-from outflank.gui.board import crowd, fog, links, overlays, previews
+from outflank.gui.board import crowd, fog, links, overlays, previews, threats
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.edge_labels import EdgeLabels
 from outflank.gui.board.effects import paint_effects
+from outflank.gui.board.layers import OVERLAYS, Layers, layers_for
 from outflank.gui.board.pointer import Drag, Pointer
+from outflank.gui.board.surveys import Surveys
 from outflank.gui.board.tiles import TileCache
 from outflank.gui.paint import tokens
 from outflank.gui.paint.callouts import Callouts
@@ -32,8 +30,6 @@ from outflank.gui.paint.ground import SCREEN, paint_ground
 from outflank.gui.paint.strokes import patch, pen, stroke, wash
 from outflank.gui.paint.things import paint_things
 from outflank.gui.session.controller import Controller
-
-OVERLAYS = ("arcs", "reach", "engagement", "moves", "chances")
 
 
 class FramePainter:
@@ -45,109 +41,65 @@ class FramePainter:
         self.watchers: frozenset[int] = frozenset()
         self._ground, self._washes = TileCache(opaque=True), TileCache()
         self._rulers = EdgeLabels()
-        self.idle = IdleRunner(board)
-        self._surveyed: tuple[Scene, Action] | None = None
-        self._met = False
+        self.surveys = Surveys(board)
+        self.idle = self.surveys.idle
         self.shown = frozenset(OVERLAYS)
-        self.chances: dict[Square, Fraction] = {}
+        self.layers = Layers()  # as last painted
         self.callouts = Callouts()
 
     @property
-    def arcs_of(self) -> Figure | None:
-        controller = self._controller
-        subject = controller.subject
-        figure = controller.scene.get(subject.target) if subject else controller.focus
-        shown = figure and figure.standing and controller.measured(figure.id) and "arcs" in self.shown
-        return figure if shown and not self.chances else None
+    def legend(self) -> threats.Legend:
+        """What the colours on the board now mean, if they need saying."""
+        layers, zones = self.layers, self.surveys.zones
+        if layers.zones and zones:
+            return threats.zones_legend(layers.zones, zones)
+        if layers.danger:
+            return threats.danger_legend(layers.danger, self._band_width)
+        if layers.reach:
+            return overlays.reach_legend(self._controller.known, layers.reach)
+        return []
 
     @property
-    def reach_of(self) -> Figure | None:
-        controller = self._controller
-        figure, subject, scene = controller.focus, controller.subject, controller.scene
-        if figure is None or not figure.able or "reach" not in self.shown or self.chances:
-            return None
-        # It would only be clutter around a throw, or around a short weapon that is already on its target.
-        target = scene.get(subject.target) if subject else None
-        plain = (
-            target and "arcs" in self.shown and scene.melee_range(figure) == (1, 1) and scene.reaches(figure, target)
-        )
-        return None if plain or (subject and not target) else figure
+    def numbers(self) -> bool:
+        """Whether the enemies' numbers may be shown."""
+        return not self._controller.fog or self._controller.fog.numbers
 
     @property
-    def moves_of(self) -> Figure | None:
-        controller = self._controller
-        scene, subject = controller.known, controller.subject
-        figure = scene.get(controller.selected)
-        if (
-            figure is None
-            or "moves" not in self.shown
-            or (subject and (subject.target is None or subject.figure != figure.id))
-        ):
-            return None
-        return figure if scene.remembered(_may_move, figure) else None
+    def _band_width(self) -> Fraction | None:
+        return self.surveys.band_width if self.numbers else None
 
-    def _survey(self) -> None:
-        """Keep `chances` in step with the chosen target."""
-        controller, scene = self._controller, self._controller.known
-        subject, drag, wanted = controller.subject, self._pointer.drag, None
-        pinned = subject and (subject.figure, subject.target) == (controller.selected, controller.target)
-        if (
-            subject
-            and pinned
-            and subject.target is not None
-            and "chances" in self.shown
-            and controller.measured(subject.target)
-        ):
-            changed = controller.game.request or (drag and drag.figure.id == subject.target)
-            wanted = None if changed else (scene, subject)
-        if wanted != self._surveyed:
-            self._surveyed, self.chances, self._met = wanted, {}, False
-            job = self._surveying(*wanted) if wanted else None
-            self.idle.start(None if job is None or work_on(job) else job)
-
-    def _surveying(self, scene: Scene, action: Action) -> Iterator[None]:
-        key = (chances_from, action)
-        if key not in scene.memo:
-            found, met = {}, False
-            for number, vantage in enumerate(chances_from(scene, action), 1):
-                if vantage.chance is not None:
-                    found[vantage.at], met = vantage.chance, met or vantage.met
-                if number in (81, 441):  # the nearest squares are worth showing early
-                    self.chances = dict(found)
-                    self._board.update()
-                yield
-            scene.memo[key] = found, met
-        self.chances, self._met = scene.memo[key]
-        self._board.update()
+    def _follow(self, layers: Layers) -> None:
+        view = self._camera.transform.inverted()[0].mapRect(QRectF(self._board.rect())).toAlignedRect()
+        self.layers, in_view = layers, (view.x(), view.y(), view.width(), view.height())
+        self.surveys.follow(layers, self._controller.known, self._controller.scene, in_view)
 
     def paint(self, painter: QPainter) -> None:
         camera, view, controller = self._camera, self._board.size(), self._controller
         scene, real, subject = controller.scene, controller.known, controller.subject
         self.callouts = callouts = Callouts()
         self._paint_ground(painter, real)
-        if self._animation.busy or (self.watchers and not self._pointer.drag):
+        drag, surveys = self._pointer.drag, self.surveys
+        if self._animation.busy or (self.watchers and not drag):
+            self._follow(Layers())
             self._paint_action(painter, real)
             return
-        self._survey()
+        self._follow(layers := layers_for(controller, drag, self.shown))
         self._paint_washes(painter, real)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setTransform(camera.transform)
         paint_things(painter, real, callouts)
-        if figure := self.reach_of:
-            overlays.paint_reach(painter, scene, figure, callouts)
-        if figure := self.arcs_of:
-            overlays.paint_arcs(painter, scene, figure, camera.scale)
-        drag = self._pointer.drag
+        if layers.reach:
+            overlays.paint_reach(painter, scene, layers.reach, callouts)
+        if layers.arcs:
+            overlays.paint_arcs(painter, scene, layers.arcs, camera.scale)
         painter.resetTransform()
-        if (figure := self.moves_of) and camera.scale >= overlays.READABLE:
-            overlays.paint_threats(painter, real, figure, camera)
         if "engagement" in self.shown:
             found = links.links_after_moving(real, scene, drag.figure.id) if drag else real.remembered(links.links)
             links.paint_links(painter, found, camera, view)
         painter.setTransform(camera.transform)
         if subject and subject.target is not None and controller.measured(subject.figure):
             previews.paint_attack(painter, scene, subject, callouts)
-            if self._met:
+            if surveys.met:
                 target = scene[subject.target]
                 beside = QRectF(*target.at, target.size, target.size).adjusted(-1, -1, 1, 1)
                 callouts.box(
@@ -163,6 +115,8 @@ class FramePainter:
         self._paint_tokens(painter, scene, real)
         painter.setTransform(camera.transform)
         links.paint_holds(painter, scene)
+        if not drag:
+            threats.paint_gaps(painter, real, surveys.gaps, callouts)
         painter.resetTransform()
         self._paint_words(painter, scene)
 
@@ -218,18 +172,26 @@ class FramePainter:
     def _paint_washes(self, painter: QPainter, scene: Scene) -> None:
         """Paint the layers that change only when the game or the selection does."""
         camera, view = self._camera, self._board.size()
-        mover, chances, fog = self.moves_of, self.chances, self._controller.fog
-        size = scene[self._surveyed[1].figure].size if self._surveyed else 1
+        layers, surveys, fog = self.layers, self.surveys, self._controller.fog
+        mover, explored = layers.moves, fog.view().explored if fog else None
+        shaded = bool(surveys.chances or surveys.zones or surveys.danger)
+        faint = bool(layers.chances or layers.danger or (layers.arcs not in (None, mover) and not layers.threats))
 
         def washes(painter: QPainter, area: QRectF) -> None:
+            if layers.zones and surveys.zones:
+                threats.paint_zones(painter, scene, layers.zones, surveys.zones, explored)
+            if layers.danger:
+                threats.paint_danger(painter, area, layers.danger, surveys.danger, self._band_width, explored)
             if mover and area.intersects(_surround(mover, scene.speed(mover) * 2 // 5 + 1)):
-                overlays.paint_moves(painter, scene, mover, bool(chances), fog.view().explored if fog else None)
-            overlays.paint_chances(painter, area, chances, size, camera.scale)
+                overlays.paint_moves(painter, scene, mover, faint, explored)
+            if layers.chances:
+                overlays.paint_chances(painter, area, surveys.chances, scene[layers.chances.figure].size, camera.scale)
 
-        if mover or chances:
-            bounds = _surround(mover, scene.speed(mover) * 2 // 5 + 1) if mover and not chances else None
-            key = (scene, mover and mover.id, self._surveyed, len(chances))
-            self._washes.draw(painter, camera, view, key, washes, bounds)
+        if mover or shaded:
+            bounds = _surround(mover, scene.speed(mover) * 2 // 5 + 1) if mover and not shaded else None
+            self._washes.draw(
+                painter, camera, view, (scene, mover and mover.id, faint, surveys.edition), washes, bounds
+            )
 
     def _paint_drag(self, painter: QPainter, drag: Drag) -> None:
         figure = drag.figure
@@ -241,6 +203,10 @@ class FramePainter:
         if not drag.fits:
             patch(painter, footprint(drag.at, figure.size), theme.tint(trouble, 0.15), pen(trouble, 0.04))
         lines = [(drag.words[0], trouble), *((text, theme.RED) for text in drag.words[1:])]
+        if there := self.layers.threats:
+            found, finished = self.surveys.threats, self.surveys.finished("threats")
+            threats.paint_threats(painter, there, found)
+            lines += threats.threat_lines(there, found, finished, self.numbers)
         ends = QRectF(*drag.at, figure.size, figure.size).united(QRectF(*figure.at, figure.size, figure.size))
         self.callouts.box(ends.adjusted(0, -0.9, 0, 0.9), lines, trouble)
 
@@ -286,10 +252,6 @@ class FramePainter:
         ink = theme.INK if self._controller.fog else theme.MUTED
         self._rulers.paint(painter, self._camera, scene.battle.map, self._board, ink)
         self.callouts.paint(painter, self._camera, self._board.size(), self._board.font(), scene)
-
-
-def _may_move(scene: Scene, figure: Figure) -> bool:
-    return any(offer.verb.aim == "square" and not offer.refusal for offer in offers_ahead(scene, figure.id))
 
 
 def _surround(figure: Figure, squares: int) -> QRectF:

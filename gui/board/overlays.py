@@ -3,18 +3,18 @@
 from fractions import Fraction
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from outflank.core.board.squares import FEET, Square, footprint
-from outflank.core.engine.movement import range_of, threatened
+from outflank.core.engine.movement import range_of
 from outflank.core.engine.scene import Scene
+from outflank.core.english import listed
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds import survey
 from outflank.core.report.words import percent
-from outflank.gui.base import glyphs, theme
+from outflank.gui.base import theme
 from outflank.gui.paint.callouts import Callouts
-from outflank.gui.paint.camera import Camera
 from outflank.gui.paint.lettering import write
 from outflank.gui.paint.strokes import border, hatching, patch, pen, plate, stroke, wash
 
@@ -22,20 +22,37 @@ READABLE = 22  # pixels to a square, below which words in squares are left out
 
 
 def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> None:
-    worth = scene.remembered(survey.arc_worth, figure)
-    colours = {"front": theme.FRONT, "flank": theme.FLANK, "rear": theme.REAR}
+    """Paint a tile on each square around a figure that is worth more than its front. Over fire, only an outline."""
+    worth, battle = scene.remembered(survey.arc_worth, figure), scene.battle
+    colours = {"flank": theme.FLANK, "rear": theme.REAR}
+    alight = {at for each in battle.fires for at in each.squares} | {at for each in battle.zones for at in each.squares}
     for (x, y), arc in scene.remembered(survey.arc_squares, figure).items():
         gain = worth[arc]
-        plate(painter, (x, y), theme.tint(colours[arc], 0.9))
-        if scale < READABLE or scene.standing_in([(x, y)]):
+        if not (gain.to_hit or gain.defence):
             continue
-        if gain.to_hit:
+        if (x, y) in alight:
+            plate(painter, (x, y), None, pen(colours[arc], 0.05))
+            continue
+        plate(painter, (x, y), theme.tint(colours[arc], 0.9))
+        there = scene.everyone_in((x, y))
+        if scale < READABLE or any(each.standing for each in there):
+            continue
+        if any(each.down for each in there):  # the skull has the middle of the square
+            write(painter, x + 0.24, y + 0.2, signed(gain.to_hit) * bool(gain.to_hit), 0.24, theme.INK, bold=True)
+        elif gain.to_hit:
             write(painter, x + 0.5, y + 0.2, arc, 0.18, theme.tint(theme.INK, 0.8))
             write(painter, x + 0.5, y + 0.5, signed(gain.to_hit), 0.34, theme.INK, bold=True)
         else:
-            write(painter, x + 0.5, y + 0.5, arc, 0.22, theme.tint(theme.INK, 0.8))
-        if gain.defence:
+            write(painter, x + 0.5, y + 0.45, arc, 0.22, theme.tint(theme.INK, 0.8))
+        if gain.defence and not there:
             write(painter, x + 0.5, y + 0.8, gain.defence, 0.18, theme.INK)
+
+
+def reach_legend(scene: Scene, figure: Figure) -> list[tuple[QColor | None, str]]:
+    reach = scene.remembered(survey.reach_of, figure)
+    parts = ["reaches the dashed squares"] * bool(reach.strikes) + ["carries to the lines"] * bool(reach.bands)
+    parts += ["is no use on the hatched ones" if reach.strikes else "is no use up close"] * bool(reach.too_close)
+    return [(None, f"{figure.name}’s {figure.weapon or 'attack'} {listed(parts)}")] if parts else []
 
 
 def paint_reach(painter: QPainter, scene: Scene, figure: Figure, callouts: Callouts) -> None:
@@ -95,20 +112,9 @@ def paint_moves(
     if not squares:
         return
     if not outline_only:
-        safe = covered(reach.ends & ~scene.remembered(threatened, figure))
-        wash(painter, safe, theme.tint(theme.BLUE, 0.09))
-        wash(painter, squares - safe, theme.tint(theme.RED, 0.13))
+        wash(painter, squares, theme.tint(theme.BLUE, 0.09))
     passed = {at for other in scene.near(figure, reach.feet // FEET) for at in other.squares}
     stroke(painter, border(squares | passed | set(figure.squares)), pen(theme.tint(theme.BLUE, 0.55), 0.04))
-
-
-def paint_threats(painter: QPainter, scene: Scene, figure: Figure, camera: Camera) -> None:
-    """Mark the threatened squares with crossed swords, in pixels. They stay readable over the arcs and the chances."""
-    scale, (left, top) = camera.scale, camera.origin.toTuple()
-    swords = glyphs.pixmap("sword-cross", theme.RED, round(scale * 0.24), painter.device().devicePixelRatioF())
-    left, top = left + round((figure.size / 2 + 0.24) * scale), top + round((figure.size / 2 - 0.47) * scale)
-    for x, y in scene.floor.squares(scene.remembered(threatened, figure)):
-        painter.drawPixmap(left + x * scale, top + y * scale, swords)
 
 
 def paint_chances(painter: QPainter, area: QRectF, chances: dict[Square, Fraction], size: int, scale: int) -> None:

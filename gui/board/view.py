@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from outflank.core.board.map import Area
@@ -13,12 +13,13 @@ from outflank.gui.board.explain import square_tooltip
 from outflank.gui.board.frame import FramePainter
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.board.tool import WAYS, Tool
-from outflank.gui.paint.camera import Camera
+from outflank.gui.paint.camera import Camera, scale_to_fit
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.tooltips import known_tooltip
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
-ROOMY_MAP = 36  # squares
+COMFORTABLE = 30  # pixels to a square, under which the view frames the fight and not the whole map
+AROUND = 3  # squares that are shown beyond the outermost figures
 
 
 class Board(TooltipWidget):
@@ -34,6 +35,8 @@ class Board(TooltipWidget):
         self.camera = Camera()
         self.tools: list[Tool] = []  # the last is asked first
         self._size = self._whole_map
+        self._round = 0
+        self._framing = False  # whether the view is the one that `open_view` chose
         self.pointer = Pointer(controller, self.camera)
         self.animation = Animation(self, controller)
         self.frame = FramePainter(self, controller, self.camera, self.pointer, self.animation)
@@ -53,7 +56,12 @@ class Board(TooltipWidget):
     def _changed(self) -> None:
         if self.pointer.drag:
             self.pointer.cancel()
-        if self.camera.fitted and self._size != self._whole_map:
+        battle = self._controller.battle
+        round, self._round = self._round, battle.round
+        begun = battle.round == 1 and round != 1
+        if (self.camera.fitted and self._size != self._whole_map) or (
+            battle.fighting and round != battle.round and (begun or self.camera.fitted) and not self._shows_fight()
+        ):
             self.open_view()
 
     @property
@@ -61,16 +69,37 @@ class Board(TooltipWidget):
         plan = self._controller.battle.map
         return 0, 0, plan.width, plan.height
 
+    def _fight_area(self, around: int) -> Area:
+        """The part of the map that holds everyone who is in the fight, with some squares around them."""
+        battle = self._controller.known.battle
+        squares = [at for each in battle.figures if each.standing and not each.waiting for at in each.squares]
+        if not squares:
+            return battle.theatre
+        columns, rows = zip(*squares, strict=True)
+        left, top = max(0, min(columns) - around), max(0, min(rows) - around)
+        right = min(battle.map.width, max(columns) + around + 1)
+        return left, top, right - left, min(battle.map.height, max(rows) + around + 1) - top
+
+    def _shows_fight(self) -> bool:
+        """Whether everyone in the fight is in view, and not much smaller than they could be."""
+        best = min(COMFORTABLE, scale_to_fit(self._fight_area(AROUND), self.size()) * 3 // 4)
+        in_view = QRectF(self.rect()).contains(self.camera.transform.mapRect(QRectF(*self._fight_area(0))))
+        return in_view and self.camera.scale >= best
+
     def open_view(self) -> None:
-        """Show the whole map, or just the fighting if the whole would make specks of the figures."""
+        """Show the whole map, or just the fight if the whole would make the figures small."""
         self._size = self._whole_map
-        self.camera.fit(
-            self._controller.known.battle.theatre if max(self._size) > ROOMY_MAP else self._size, self.size()
-        )
+        self.fit() if scale_to_fit(self._size, self.size()) >= COMFORTABLE else self.frame_fight()
+        self._framing = True
+
+    def frame_fight(self) -> None:
+        self.camera.fit(self._fight_area(AROUND), self.size())
+        self._framing = False
         self.update()
 
     def fit(self) -> None:
         self.camera.fit(self._whole_map, self.size())
+        self._framing = False
         self.update()
 
     def zoom(self, notches: int) -> None:
@@ -138,7 +167,9 @@ class Board(TooltipWidget):
                 painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.camera.fitted:
+        if self.camera.fitted and self._framing and not self._controller.battle.round:
+            self.open_view()
+        elif self.camera.fitted:
             self.camera.fit(self.camera.fitted, self.size())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -201,4 +232,5 @@ class Board(TooltipWidget):
             # With a card up and no badge to explain, a tooltip would only hide the overlays.
             quiet = self._controller.subject and not (figure.conditions or figure.marks)
             return "" if quiet else known_tooltip(self._controller, figure)
-        return square_tooltip(scene, self.camera.square(pixel), self.frame.arcs_of, self.frame.reach_of)
+        at = self.camera.square(pixel)
+        return square_tooltip(scene, at, self.frame.layers, self.frame.surveys.danger.get(at), self.frame.numbers)

@@ -11,7 +11,18 @@ from outflank.core.board.squares import Point, Square
 
 SMALLEST, LARGEST, LARGEST_FIT = 2, 160, 76
 RULER = 24  # pixels for the letters and numbers
-_MARGIN = 14
+FOOT = 28  # pixels for the line of advice
+_MARGIN = 10
+
+
+def _room(view: QSize) -> tuple[int, int]:
+    return view.width() - RULER - _MARGIN, view.height() - RULER - FOOT
+
+
+def scale_to_fit(area: Area, view: QSize) -> int:
+    """The most pixels to a square at which an area fits a view."""
+    width, height = _room(view)
+    return max(SMALLEST, min(width // area[2], height // area[3], LARGEST_FIT))
 
 
 class Camera:
@@ -22,8 +33,8 @@ class Camera:
 
     def fit(self, area: Area, view: QSize) -> None:
         left, top, across, down = area
-        width, height = view.width() - RULER - _MARGIN, view.height() - RULER - _MARGIN
-        self.scale = max(SMALLEST, min(width // across, height // down, LARGEST_FIT))
+        width, height = _room(view)
+        self.scale = scale_to_fit(area, view)
         spare = QPoint(width - self.scale * across, height - self.scale * down) / 2
         self.origin = QPoint(RULER, RULER) + spare - QPoint(left, top) * self.scale
         self.fitted = area

@@ -5,15 +5,15 @@ It is a table of one column because a list lays out every row at each change. On
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from outflank.gui.base import theme
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.models.log import LogModel
+from outflank.gui.session.models.log import REASON, LogModel
 from outflank.gui.session.models.roster import Index
 from outflank.gui.widgets.rows import put_text, styled
 
-_INDENT, _EDGE, _PAD = 50, 8, 3  # pixels
+_INDENT, _EDGE, _PAD = 46, 8, 2  # pixels
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
@@ -28,7 +28,15 @@ class _LineDelegate(QStyledItemDelegate):
         put_text(painter, margin, f"R{round}" * bool(round), styled(option.font, 0.85), faint)
         painter.setFont(index.data(Qt.ItemDataRole.FontRole))
         painter.setPen(colour)
-        painter.drawText(option.rect.adjusted(_INDENT, _PAD, -_EDGE, 0), _WRAPPED, index.data())
+        room = option.rect.adjusted(_INDENT, _PAD, -_EDGE, 0)
+        painter.drawText(room, _WRAPPED, index.data())
+        if why := index.data(REASON):
+            italic = styled(option.font, 0.92)
+            italic.setItalic(True)
+            room.adjust(painter.fontMetrics().horizontalAdvance(index.data()) + 10, 0, 0, 0)
+            room.setHeight(option.fontMetrics.height())
+            if room.width() > _INDENT:  # the tooltip has the whole of it
+                put_text(painter, room, why, italic, faint)
         painter.restore()
 
 
@@ -52,7 +60,7 @@ class Log(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumHeight(1)  # it gives way to any bars over it
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # it gives way to any bars over it
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setAutoScroll(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -96,6 +104,6 @@ class Log(QTableView):
         super().paintEvent(event)
         if not self.lines.events:
             with QPainter(self.viewport()) as painter:
-                room = QRect(14, 5, self.viewport().width() - 14, self.verticalHeader().defaultSectionSize())
+                room = QRect(14, 0, self.viewport().width() - 14, self.verticalHeader().defaultSectionSize())
                 advice = "Every roll is logged here. Point at a line for its rules, or click it to go back."
                 put_text(painter, room, advice, self.font(), theme.FAINT)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from outflank.core.board.squares import Square
+from outflank.core.engine.attack import attack_for, refuse_attack
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -18,7 +19,7 @@ from outflank.core.play.fog.memory import watched
 from outflank.core.play.game import idle_turns
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds.actions import given_the_turn
-from outflank.core.play.odds.survey import best_throw, obvious_action
+from outflank.core.play.odds.survey import best_throw
 from outflank.core.report.cards import action_in_question
 
 FREE_MODIFIER = "referee"
@@ -100,6 +101,8 @@ class ViewState(QObject):
     @property
     def focus(self) -> Figure | None:
         """Whoever the card is about."""
+        if (enemy := self.scene.get(self.hovered)) and self.opposes(enemy) and not (self.trial or self.aiming):
+            return enemy
         if self.subject:
             return self.scene[self.subject.figure]
         asked = self.game.request.figure if self.game.request else None
@@ -219,27 +222,37 @@ class ViewState(QObject):
         steady = self.trial or self.d20 is not None
         figure, hovered = scene.get(self.selected), None if steady else scene.get(self.hovered)
         if hovered and hovered is not figure and not (figure and self.opposes(hovered)):
-            return self.planned.get(hovered.id) if self.intercept else obvious_action(scene, hovered)
+            return self.planned.get(hovered.id) if self.intercept else _blow_at_foe(scene, hovered)
         if figure is None:
             return None
-        target = hovered if hovered is not figure and hovered else scene.get(self.target)
-        if target is None and self.intercept and not self.trial:
-            return self.planned.get(figure.id)
-        if target is None:
-            action = obvious_action(scene, figure, hovered is not None)
-            if action is None or action.target is None:
-                # A throw covers much of the board, so it shows only under the pointer or in its own step.
-                turn = self.battle.turn
-                return action if hovered or (turn and turn.step and action and not refusal(scene, action)) else None
-            target = scene[action.target]
-        return self._action_on(figure, target)
+        if hovered and hovered is not figure and hovered.id != self.target:
+            # A passing pointer asks about the enemy itself, unless it can be attacked from here.
+            plain = Action("attack", figure.id, hovered.id)
+            return plain if _is_at_hand(scene, plain) else None
+        if target := scene.get(self.target):
+            return self._action_on(figure, target)
+        return self.planned.get(figure.id) if self.intercept and not self.trial else _blow_at_foe(scene, figure)
 
     def _action_on(self, figure: Figure, target: Figure) -> Action:
         plain, scene = Action("attack", figure.id, target.id), self.scene
-        if self._verb in scene.rules.verbs and target.id == self.target:
+        if self._verb in scene.rules.verbs:
             return replace(plain, name=self._verb)
         if self.trial or figure.id not in self.ready or not refusal(scene, plain):
             return plain
         usable = next((offer.action for offer in offers(scene, figure, target) if not offer.refusal), None)
         throw = None if usable else best_throw(scene, figure, target)
         return usable or (throw if throw and not refusal(scene, throw) else plain)
+
+
+def _blow_at_foe(scene: Scene, figure: Figure) -> Action | None:
+    """A figure's blow at the enemy that it is fighting, or at one in its reach. Nothing is shot or thrown unasked."""
+    reached = (each for each in scene.near(figure, 2, hostile=True) if not each.waiting and scene.reaches(figure, each))
+    foe = (scene.foe(figure) or next(reached, None)) if figure.able else None
+    return Action("attack", figure.id, foe.id) if foe else None
+
+
+def _is_at_hand(scene: Scene, action: Action) -> bool:
+    """Whether an attack could be made from where the figure stands, without throwing away its only weapon."""
+    attack = attack_for(scene, action)
+    last_weapon = attack.mode == "thrown" and attack.weapon is not None and attack.weapon.count == 1
+    return not (last_weapon or refuse_attack(scene, attack))

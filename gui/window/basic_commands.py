@@ -6,17 +6,19 @@ from functools import partial
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, window_state
 from outflank.gui.base.words import tooltip
+from outflank.gui.board.layers import DANGER
+from outflank.gui.panels.footer import Footer
 from outflank.gui.panels.prompt import Prompt
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.undo import redo, undo
 from outflank.gui.shell import Shell
 
 
-def add_basic_commands(shell: Shell, prompt: Prompt) -> None:
+def add_basic_commands(shell: Shell, prompt: Prompt, footer: Footer) -> None:
     _add_file_commands(shell)
     _add_edit_commands(shell)
     _add_play_commands(shell, prompt)
-    _add_view_commands(shell)
+    _add_view_commands(shell, footer)
 
 
 def _add_file_commands(shell: Shell) -> None:
@@ -111,36 +113,39 @@ def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
     )
 
 
-def _add_view_commands(shell: Shell) -> None:
+def _add_view_commands(shell: Shell, footer: Footer) -> None:
     board, add = shell.board, partial(shell.commands.add, Menu.VIEW, in_fog="allowed")
 
-    def overlay(name: str, text: str, key: str, glyph: str, tip: str) -> Command:
+    def overlay(name: str, text: str, key: str, tip: str, glyph: str = "") -> Command:
         def shown() -> bool:
             return name in board.frame.shown
 
-        return Command(name, text, key, lambda: board.show_overlay(name, not shown()), glyph, tip, checked=shown)
+        def switch() -> None:
+            board.show_overlay(name, not shown())
 
-    add(
-        10,
-        overlay("arcs", "&Arcs", "Ctrl+1", "compass-outline", "Front, flank and rear squares, with their modifiers"),
-        overlay(
-            "reach",
-            "&Reach",
-            "Ctrl+2",
-            "spear",
-            "Squares that the weapon reaches (dashed) and those too close (hatched)",
-        ),
-        overlay("engagement", "&Engagement", "Ctrl+3", "sword-cross", "Who engages whom"),
-        overlay(
-            "moves", "&Moves", "Ctrl+4", "shoe-print", "Where the selected figure can go; red squares are threatened"
-        ),
-        overlay("chances", "&Chances", "Ctrl+5", "percent", "The chance to hit the chosen target from every square"),
+        return Command(name, text, key, switch, glyph, tip, checked=shown, rare=not glyph)
+
+    tip = "Shade the board by danger to the selected figure, and mark the gaps in its side’s line"
+    add(10, overlay(DANGER, "Da&nger", "Z", tip, "alert-outline"))
+    advice = (
+        overlay("arcs", "Show flanks and rears", "Ctrl+1", "The squares around a target that are worth something"),
+        overlay("reach", "Show reach", "Ctrl+2", "Where a long weapon or a bow strikes"),
+        overlay("engagement", "Show who fights whom", "Ctrl+3", "A band from each figure to its foe"),
+        overlay("moves", "Show moves", "Ctrl+4", "Where the selected figure can go"),
+        overlay("chances", "Show chances", "Ctrl+5", "The chance to hit the chosen target from every square"),
+        overlay("threats", "Show threats", "Ctrl+6", "Who could reach a dragged figure, and where an enemy can strike"),
     )
+    add(11, *advice)
+    shell.commands.add_submenu(Menu.VIEW, 12, "&Advice on the board").addActions(
+        [shell.commands[each.name] for each in advice]
+    )
+    add(13, Command("log", "Open the &log", "Ctrl+J", footer.toggle, "chevron-up", checked=lambda: footer.is_open))
     add(
         20,
         Command("zoom-in", "Zoom &in", "+; =", partial(board.zoom, 1), rare=True),
         Command("zoom-out", "Zoom &out", "-", partial(board.zoom, -1), rare=True),
-        Command("fit", "&Fit the map", "F", board.fit, "fit-to-screen-outline"),
+        Command("frame", "F&rame the fight", "Shift+F", board.frame_fight),
+        Command("fit", "&Fit the map", "F", board.fit),
     )
     add(41, Command("dark", "&Dark theme", "Ctrl+T", _switch_theme, checked=theme.is_dark))
 

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QMainWindow,
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, window_state
-from outflank.gui.board.frame import OVERLAYS
+from outflank.gui.board.layers import OVERLAYS
 from outflank.gui.board.placing import Placer
 from outflank.gui.board.replay import Replay
 from outflank.gui.board.view import Board
@@ -29,8 +29,10 @@ from outflank.gui.features.map_editor.feature import MapEditorFeature
 from outflank.gui.features.players.feature import PlayersFeature
 from outflank.gui.features.printing.feature import PrintingFeature
 from outflank.gui.features.referee.feature import RefereeFeature
-from outflank.gui.panels.bars import HintBar, RosterBar, TopBar
+from outflank.gui.panels.bars import CornerBar, RosterBar, TopBar
 from outflank.gui.panels.cards import Cards
+from outflank.gui.panels.footer import Footer
+from outflank.gui.panels.hint import Hint
 from outflank.gui.panels.log import Log
 from outflank.gui.panels.prompt import Prompt
 from outflank.gui.panels.roster import Roster
@@ -60,7 +62,8 @@ FEATURES: tuple[type[Feature], ...] = (
     HelpFeature,
 )
 F = TypeVar("F", bound=Feature)
-SMALL_DISPLAY = 780  # pixels high, under which the panels begin smaller
+WIDE_DISPLAY = 1900  # pixels, from which the panels begin wider
+TALL = 860  # pixels, from which the window has room for the timeline while the log is folded
 
 
 def _stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:
@@ -73,9 +76,9 @@ def _stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:
     return stack
 
 
-def _split(way: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+def _split(sizes: dict[QWidget, int]) -> QSplitter:
     """A splitter whose largest part takes up any change of size."""
-    splitter = QSplitter(way, childrenCollapsible=False, handleWidth=1)
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
     for number, (widget, size) in enumerate(sizes.items()):
         splitter.addWidget(widget)
         splitter.setStretchFactor(number, int(size == max(sizes.values())))
@@ -96,6 +99,7 @@ class Window(QMainWindow):
         self.cards, self.log, self.prompt = Cards(controller), Log(controller), Prompt(controller)
         self.replay = Replay(controller, self.board)
         self.timeline = Timeline(controller, self.replay, self.board.animation)
+        self.footer = Footer(controller, self.log, self.timeline)
         self.shell = Shell(
             window=self,
             events=Events(self),
@@ -113,12 +117,12 @@ class Window(QMainWindow):
             over_board=BarStack(),
             under_board=BarStack(),
             side_panel=SidePanel(self.cards),
-            show_log=lambda shown: self._below.setVisible(shown),
+            show_log=self.footer.setVisible,
             restore_focus=lambda: (self.prompt.field or self.board).setFocus(),
         )
         controller.changed.connect(self._after_change)
         controller.loaded.connect(self.board.open_view)
-        add_basic_commands(self.shell, self.prompt)
+        add_basic_commands(self.shell, self.prompt, self.footer)
         self._features = {kind: kind(self.shell) for kind in FEATURES}
         self.commands.fill_menus()
         self._lay_out()
@@ -134,19 +138,16 @@ class Window(QMainWindow):
         controller, shell = self.controller, self.shell
         self.strip, self.rules_box = Strip(controller, self.commands), RulesBox(controller)
         self.top_bar = TopBar(controller, self.commands, self.rules_box, shell.top_tools)
-        self.hints = HintBar(controller, self.commands)
+        self.menuBar().setCornerWidget(CornerBar(self.menuBar(), self.commands))
+        self.hint = Hint(controller, self.board)
         for panel in (self.roster, self.cards, self.log):
             panel.verticalScrollBar().setObjectName("slim")
-        table = _stacked(self.hints, shell.over_board, self.board, stretching=self.board)
-        # The strip and the prompt take their room from the log, so that the board never jumps.
-        self._below = _stacked(shell.under_board, self.strip, self.prompt, self.log, self.timeline, stretching=self.log)
-        self._below.setMinimumHeight(190)
-        small = self.screen().availableSize().height() < SMALL_DISPLAY
-        middle = _split(Qt.Orientation.Vertical, {table: 570, self._below: 190 if small else 240})
+        self.footer.lay_out(self.commands["log"], shell.under_board, self.strip, self.prompt)
+        middle = _stacked(shell.over_board, self.board, self.footer, stretching=self.board)
         left = _stacked(self.roster, RosterBar(self.commands), stretching=self.roster)
-        widths = {left: 204 if small else 236, middle: 880, shell.side_panel: 320 if small else 336}
-        across = _split(Qt.Orientation.Horizontal, widths)
-        self.splitters = {"across": across, "down": middle}
+        wide = self.screen().availableSize().width() >= WIDE_DISPLAY
+        widths = {left: 270 if wide else 196, middle: 880, shell.side_panel: 336 if wide else 310}
+        self.splitter = across = _split(widths)
         self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
         self.resize(1440, 900)
 
@@ -154,6 +155,9 @@ class Window(QMainWindow):
         controller = self.controller
         for signal in (controller.changed, controller.view_changed, controller.bots_changed, self.board.tools_changed):
             signal.connect(self.commands.refresh)
+        self.footer.toggled.connect(self.commands.refresh)
+        for wanted in (self.replay.toggled, self.commands["forecast"].toggled):
+            wanted.connect(self.footer.need_timeline)
         self.rules_box.editor_wanted.connect(self.editors.house_rules)
         self.editors.rules_saved.connect(self.rules_box.refill)
         self.board.menu_wanted.connect(partial(context_menus.on_board, self.shell))
@@ -166,8 +170,9 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> bool:
         """Put the splitters, the overlays and the window as they were left. Returns whether it has a saved place."""
-        for name, splitter in self.splitters.items():
-            window_state.put_back_splitter(splitter, name)
+        window_state.put_back_splitter(self.splitter, "panels")
+        if window_state.word("log") == "open":
+            self.commands["log"].trigger()
         for name in window_state.word("overlays-off").split():
             self.board.show_overlay(name, False)
         return window_state.put_back(self, "window")
@@ -175,8 +180,8 @@ class Window(QMainWindow):
     def _save_layout(self) -> None:
         self.shell.side_panel.widen_to(0)
         window_state.note("window", self.saveGeometry())
-        for name, splitter in self.splitters.items():
-            window_state.note(name, splitter.saveState())
+        window_state.note("panels", self.splitter.saveState())
+        window_state.note("log", "open" if self.footer.is_open else "folded")
         window_state.note("overlays-off", " ".join(name for name in OVERLAYS if name not in self.board.frame.shown))
 
     def _after_change(self) -> None:
@@ -194,7 +199,7 @@ class Window(QMainWindow):
             self.board.camera.follow([figure.centre for figure in involved], self.board.size())
 
     def _follow_tool(self) -> None:
-        self.hints.hint.follow_tool(next((tool.hint for tool in reversed(self.board.tools) if tool.hint), ""))
+        self.hint.follow_tool(next((tool.hint for tool in reversed(self.board.tools) if tool.hint), ""))
 
     def _pick(self, id: int) -> None:
         controller, figure = self.controller, self.controller.game.scene[id]
@@ -215,6 +220,9 @@ class Window(QMainWindow):
             self.editors.edit_figure(figure.id)
         elif self.controller.battle.map.holds(at := self.board.camera.square(QPointF(pixel))):
             self.editors.add_figure(at)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.footer.fit_to(self.height(), self.height() >= TALL)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A digit typed anywhere begins a number, for the open question or else for the card's die."""

@@ -14,7 +14,7 @@ from outflank.gui.board.crowd import at_rest
 
 def test_it_opens_with_a_hint_and_item_models(sit, qtmodeltester):
     at = sit()
-    assert "Della" in at.window.hints.hint.text
+    assert "Della" in at.window.hint.text
     for view in (at.window.roster, at.window.log):
         assert isinstance(view.model(), QAbstractItemModel)
         qtmodeltester.check(view.model())
@@ -41,12 +41,21 @@ def test_the_second_rank_is_one_hover_away(sit):
     at.point("Corvin")
     assert at.card.subtitle.text() == "Halberd, from the front, second rank"
     assert "2nd rank" in at.callouts
-    assert "Too close" in at.board.explanation(QPointF(at.pixel((3, 3))))
 
 
-def test_a_flask_is_one_hover_away(sit):
+def test_pointing_at_a_long_weapon_shows_its_reach_and_says_what_the_marks_mean(sit):
+    at = sit(battle(man("Ada", (5, 5), weapon="pike"), monster("Orc", (15, 15))))
+    at.point("Ada")
+    at.rest()
+    assert at.board.frame.legend == [(None, "Ada’s pike reaches the dashed squares and is no use on the hatched ones")]
+    assert "Too close" in at.board.explanation(QPointF(at.pixel((4, 4))))
+
+
+def test_a_flask_is_aimed_only_when_that_is_asked_for(sit):
     at = sit()
-    at.point("Berta")
+    at.click("Berta")
+    assert at.callouts == [] and at.controller.subject is None
+    at.key("O")
     # AC 9 is 10, less 1 for DEX: 60%. A third of the misses fall short, on Hob.
     assert sorted(at.callouts) == sorted(
         [
@@ -67,13 +76,12 @@ def test_arcs_are_painted_and_explained_and_can_be_put_away(sit):
     assert at.colour_at((4.15, 5.5)) != rear
 
 
-def test_moves_show_where_a_figure_can_go_and_what_is_threatened(sit):
+def test_moves_show_where_a_figure_can_go(sit):
     at = sit(battle(man("Ada", (5, 5), armor="chain"), monster("Orc", (9, 5))))
     at.click("Ada")
-    near, threatened, beyond = (at.colour_at(point) for point in ((2.3, 8.6), (8.3, 5.6), (5.3, 10.6)))
+    near, beyond = (at.colour_at(point) for point in ((2.3, 8.6), (5.3, 10.6)))
     assert beyond == qcolor(theme.FLOOR)
     assert near.red() < beyond.red() - 10
-    assert threatened.red() > threatened.green() + 12
 
 
 def test_a_band_joins_the_engaged(sit):
@@ -87,7 +95,9 @@ def test_a_chosen_target_shows_the_chance_from_every_square(sit):
     at.click("Orc")
     at.rest()
     by_column = {5: Fraction(11, 20), 6: Fraction(12, 20), 7: Fraction(13, 20)}
-    assert at.board.frame.chances == {(x, y): by_column[x] for x in (5, 6, 7) for y in (4, 5, 6) if (x, y) != (6, 5)}
+    assert at.board.frame.surveys.chances == {
+        (x, y): by_column[x] for x in (5, 6, 7) for y in (4, 5, 6) if (x, y) != (6, 5)
+    }
 
 
 def test_the_odds_follow_a_drag_and_the_path_shows_its_cost(sit):
@@ -226,7 +236,7 @@ def test_the_chances_are_those_of_the_chosen_option(sit):
     at.drag("Ada", "Orc")
     at.choose("Kick")
     at.rest()
-    assert len(at.board.frame.chances) == 8 and at.board.frame.chances[7, 5] == Fraction(15, 20)
+    assert len(at.board.frame.surveys.chances) == 8 and at.board.frame.surveys.chances[7, 5] == Fraction(15, 20)
 
 
 def test_the_aim_goes_back_to_where_it_lingered_when_the_pointer_leaves_for_the_card(sit, qtbot):

@@ -35,7 +35,7 @@ def test_a_bots_side_plays_itself_gives_its_reasons_and_hands_back(sit, qtbot):
     at.key("Space")
     settle(at, qtbot)
     assert (at["Orc"].at[0], at.battle.round, at.battle.turn.side) == (3, 2, "party")
-    assert "Orc goes for Ada, the nearest." in at.log
+    assert at.window.log.lines.reasons[at.log.index("Orc moves 30 ft, to D5.")] == "goes for Ada, the nearest"
 
 
 def test_one_undo_goes_back_past_the_bots_and_they_wait(sit, qtbot):
@@ -54,9 +54,9 @@ def test_one_undo_goes_back_past_the_bots_and_they_wait(sit, qtbot):
 def test_a_dozen_goblins_take_their_turn_in_one_click(sit, qtbot):
     goblins = [monster(f"Goblin {n}", (14, 2 + n), tactics="berserk") for n in range(12)]
     at = duel(sit, *goblins, dice=FOES_FIRST)
-    assert at.window.feature(BotsFeature).button.text() == "Play foes"
+    assert at.window.feature(BotsFeature).button.text() == "Bot plays foes"
     at.actions = 0
-    at.press("Play foes")
+    at.press("Bot plays foes")
     settle(at, qtbot)
     assert all(at[f"Goblin {n}"].at[0] < 14 for n in range(12))
     assert (at.actions, at.battle.turn.side, at["Ada"].at) == (1, "party", (2, 5))

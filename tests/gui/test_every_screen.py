@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import PARTY_FIRST, RIGHT, seed_rolling
-from outflank.gui.board.frame import OVERLAYS
+from outflank.gui.board.layers import OVERLAYS
 
 ODD = "Zoë <b>R&D|"
 WHOLES = QAbstractSpinBox | QComboBox | QLineEdit | QAbstractItemView  # whose inner parts are Qt's own

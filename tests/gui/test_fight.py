@@ -11,7 +11,6 @@ from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, PLAIN, RIGHT, SHI
 from outflank.core.engine.verbs import offers
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.idle_turns import offers_ahead
-from outflank.gui.widgets.backdrop import Backdrop
 
 
 def fighting(sit, *figures, dice=PARTY_FIRST, **keys):
@@ -22,12 +21,12 @@ def fighting(sit, *figures, dice=PARTY_FIRST, **keys):
 
 def test_the_bar_says_whose_turn_it_is(sit):
     at = fighting(sit, man("Ada", (5, 5), weapon="bow"), monster("Orc", (15, 5)))
-    bar = at.window.top_bar
-    assert (bar.round.text(), bar.whose.text()) == ("Round 1", "Party to act")
-    assert [name for name, label in bar.steps.items() if label.findChild(Backdrop).fill] == ["Missiles"]
+    bar = at.window.top_bar.order
+    assert (bar.round, bar.whose) == ("Round 1", "Party to act")
+    assert [piece.text for piece, _, _ in bar.laid_out() if piece.filled] == ["Missiles"]
     at.skip_to("foes", "move")
-    assert bar.whose.text() == "Foes to act"
-    assert [name for name, label in bar.steps.items() if label.findChild(Backdrop).fill] == ["Movement"]
+    assert bar.whose == "Foes to act"
+    assert [piece.text for piece, _, _ in bar.laid_out() if piece.filled] == ["Movement"]
 
 
 def test_a_fight_needs_two_sides(sit):
@@ -40,7 +39,7 @@ def test_a_move_with_its_facing_is_one_action(sit):
     at = fighting(sit, man("Ada", (5, 5)), monster("Orc", (9, 8)), rules="classic")
     at.actions = 0
     at.hold("Ada", (9, 7))
-    assert at.callouts == ["J8, facing S: 20 of 40 ft", "Engaged by Orc"]
+    assert at.callouts[:2] == ["J8, facing S: 20 of 40 ft", "Engaged by Orc"]
     at.let_go()
     assert (at["Ada"].at, at["Ada"].facing, at.actions) == ((9, 7), 4, 1)
     at.key("Z", CTRL)
@@ -228,7 +227,7 @@ def test_a_fight_ends_and_starts_again(sit):
     at = fighting(sit, man("Ada", (5, 5)), monster("Orc", (6, 5), hp=1), rules="classic")
     at.type(20)
     at.type(1)
-    assert at.window.top_bar.whose.text() == "Victory: Party"
+    assert at.window.top_bar.order.whose == "Victory: Party"
     at.press("Start again")
     assert (at["Orc"].hp, at.battle.round, at.battle.fighting) == (1, 0, False)
 

@@ -95,7 +95,7 @@ def test_a_click_in_rock_places_nobody_and_says_why(sit):
     at = sit(rank(map={"rock": [[5, 0, 2, 2]]}))
     call(at, "2 wolves")
     at.click((5, 1))
-    assert "F2 is in rock" in at.window.hints.hint.text and len(at.battle.figures) == 4
+    assert "F2 is in rock" in at.window.hint.text and len(at.battle.figures) == 4
     at.click((5, 9))
     assert at["Wolf 2"].side == "foes"
 

@@ -131,13 +131,13 @@ def test_paper_keeps_the_light_colours():
 
 def test_the_layout_is_remembered(sit):
     at = sit()
-    at.window.splitters["across"].moveSplitter(300, 1)
-    at.window.splitters["down"].moveSplitter(480, 1)
+    at.window.splitter.moveSplitter(300, 1)
+    at.key("J", CTRL)
     at.key("2", CTRL)
-    sizes = [each.sizes() for each in at.window.splitters.values()]
+    sizes = at.window.splitter.sizes()
     at.window.close()
     again = sit()
-    assert again.window.placed and [each.sizes() for each in again.window.splitters.values()] == sizes
+    assert again.window.placed and again.window.splitter.sizes() == sizes and again.window.footer.is_open
     assert "reach" not in again.board.frame.shown and not again.window.commands["reach"].isChecked()
 
 
@@ -211,6 +211,7 @@ def test_a_long_line_of_the_log_is_shown_whole_and_a_long_log_is_not_read_throug
     at = sit(made := battle(man("A", (2, 2))))
     lines = [Moment(made, "", (Event("move", f"Line {n}."),)) for n in range(10_000)]
     at.controller.load(Game([*lines, replace(lines[0], events=(Event("note", "Many words. " * 25),))], 1, 10_000))
+    at.press("Log")
     at.rest()
     log = at.window.log
     last = log.visualRect(log.lines.index(10_000))

@@ -346,7 +346,7 @@ def test_no_tooltip_covers_the_rulers_reading(sit):
 
 def test_two_bars_take_their_room_from_the_log_on_a_small_display(sit):
     at = fighting(sit, ADA, ORC)
-    at.window.splitters["down"].setSizes([1000, 1])
+    at.window.resize(1366, 700)
     at.key("G")
     at.key("J")
     at.rest()
@@ -359,7 +359,7 @@ def test_initiative_is_asked_for_under_the_number_of_its_own_round(sit):
     at.key("D")
     at.key("Space")
     at.key("Space")
-    assert at.window.prompt.question.text().startswith("Initiative") and at.window.top_bar.round.text() == "Round 2"
+    assert at.window.prompt.question.text().startswith("Initiative") and at.window.top_bar.order.round == "Round 2"
 
 
 def test_a_proposal_opens_on_a_figure_that_has_something_to_do(sit):

@@ -125,10 +125,12 @@ def test_the_button_a_click_on_the_board_and_a_change_each_pause_a_replay(sit):
         assert not at.window.replay.playing
 
 
-def test_the_reason_of_a_bot_is_muted_and_in_italics(sit):
+def test_the_reason_of_a_bot_is_on_the_line_of_its_deed(sit):
     at = sit(battle(man("Ann", (5, 5)), monster("Orc", (6, 5))))
     game = at.controller.game
-    at.controller.attempt(lambda: game.as_bot(lambda: game.act(Action("attack", 0, 1)), Event("reason", "Why."), ()))
+    at.controller.attempt(
+        lambda: game.as_bot(lambda: game.act(Action("attack", 0, 1)), Event("reason", "Ann sees why.", figure=0), ())
+    )
     line = at.window.log.model().index(0)
-    assert line.data(Qt.ItemDataRole.FontRole).italic()
-    assert line.data(Qt.ItemDataRole.ForegroundRole).name() == theme.MUTED.light
+    assert "Orc (sword)" in line.data() and at.window.log.lines.reasons[0] == "sees why"
+    assert "sees why" in line.data(Qt.ItemDataRole.ToolTipRole)

@@ -39,7 +39,7 @@ def test_one_space_after_a_hero_gives_the_next_its_turn_whatever_the_first_did(s
 def test_a_spent_turn_says_so_and_its_button_ends_it(sit):
     at = heroes(sit)
     move_and_strike(at, "Ada", (7, 5))
-    assert at.window.top_bar.whose.text() == "Ada: done" and "Space ends it" in at.window.hints.hint.text
+    assert at.window.top_bar.order.whose == "Ada: done" and "Space ends it" in at.window.hint.text
     at.press("End turn")
     assert at.battle.turn.only == (1,)
 
@@ -115,13 +115,13 @@ def test_a_spent_turn_is_saved_and_the_lab_goes_on_from_it_as_the_table_does(sit
 def test_the_hint_offers_a_drag_only_when_one_is_allowed(sit):
     at = sit(battle(man("Ada", (5, 5), weapon="halberd"), monster("Orc", (10, 5))), seed_rolling(*FOES_FIRST))
     at.press("Fight")
-    assert at.window.hints.hint.text.startswith("Drag") and not at.controller.refusal(Action("move", 1, at=(9, 5)))
+    assert at.window.hint.text.startswith("Drag") and not at.controller.refusal(Action("move", 1, at=(9, 5)))
     at.key("Space", SHIFT)
     assert at.battle.turn.allows == ("stance",) and at.controller.refusal(Action("move", 0, at=(6, 5)))
-    assert at.window.hints.hint.text == "Take a stance. Space ends the turn."
+    assert at.window.hint.text == "Take a stance. Space ends the turn."
 
 
 def test_the_hint_offers_no_second_move(sit):
     at = heroes(sit)
     at.drag("Ada", (7, 5))
-    assert at.window.hints.hint.text == "Pick a target. Space ends the turn."
+    assert at.window.hint.text == "Pick a target. Space ends the turn."

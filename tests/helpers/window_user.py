@@ -160,7 +160,7 @@ class Referee:
 
     @property
     def refusal(self):
-        return self.window.hints.hint.refusal
+        return self.window.hint.refusal
 
     @property
     def dialog(self):
@@ -243,7 +243,7 @@ class Referee:
     def press(self, text):
         self.leave_the_board()
         self.rest()
-        click(button(self.window.centralWidget(), text))
+        click(button(self.window, text))
 
     def choose(self, label):
         """An option on the attack card."""
@@ -253,7 +253,7 @@ class Referee:
 
     def pick(self, text, *path):
         """An entry of the menu under a button."""
-        opener = button(self.window.centralWidget(), text)
+        opener = button(self.window, text)
         menu = opener.menu()
         click(opener)
         self.pick_from(menu, *path)

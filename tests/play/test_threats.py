@@ -139,6 +139,6 @@ def test_the_command_answers_in_json_and_in_words_and_refuses_a_taken_square(tmp
         "11/20",
         "77/40",
     ]
-    assert "Orc closes: 55% to hit, 1.9 hp (from G6)" in run("--at", "F6").stdout
+    assert "Orc closes in: 55% to hit, 1.9 hp (from G6)" in run("--at", "F6").stdout
     for words, cause in ((("--at", "10,5"), "on top of Orc"), (("--at", "x"), "X,Y"), (("--facing", "up"), "facing")):
         assert (run(*words).exit_code, cause in run(*words).stderr) == (2, True)

@@ -40,7 +40,7 @@ class BotButton(QToolButton):
     def _refresh(self) -> None:
         turn, command = self._controller.known.battle.turn, self._command()
         side = turn.side[:LONGEST_SIDE] if turn and command is self._actions["bot-side"] else ""
-        self.setText("Stop the bots" if self._controller.bots_playing else caption(f"Play {side or 'it out'}"))
+        self.setText("Stop the bots" if self._controller.bots_playing else caption(f"Bot plays {side or 'it out'}"))
         self.setEnabled(not (self._controller.battle.over and self._controller.battle.fighting))
         self.setToolTip(command.toolTip())
 

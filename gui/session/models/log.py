@@ -12,18 +12,19 @@ from PySide6.QtGui import QFont
 from outflank.core.model.battle import Event
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.lines import shared
+from outflank.core.report.recap import with_reasons
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.models.roster import ROOT, Index
 
+REASON = Qt.ItemDataRole.UserRole + 1
 MOST_RULES = 4  # in one tooltip, the basics last
 _COLOURS = {
     "down": theme.RED,
     "fire": theme.EMBER,
     "round": theme.BLUE,
-    "result": theme.GREEN,
     "edit": theme.MUTED,
     "reason": theme.MUTED,
     "note": theme.VIOLET,
@@ -39,6 +40,9 @@ class LogModel(QAbstractListModel):
         super().__init__(controller)
         self._controller = controller
         self.events: list[Event] = []
+        self.reasons: list[str] = []  # for each of them, why a bot did it
+        self._lines: list[int] = []  # for each, its number among the game's lines, where a reason is one too
+        self._counts = [0]  # how many of those lines come before each moment
         self.past = 0  # how many of them have happened by the moment shown
         self._moments: list[Moment] = []
         self._changes: list[int] = []  # the rows that tell of a changed roll
@@ -55,16 +59,24 @@ class LogModel(QAbstractListModel):
         kept = self._starts[same]
         if kept < len(self.events):
             self.beginRemoveRows(ROOT, kept, len(self.events) - 1)
-            del self.events[kept:]
+            del self.events[kept:], self.reasons[kept:], self._lines[kept:]
             self.endRemoveRows()
         self._moments[same:] = game.moments[same:]
         fresh = [fog.events(index) if fog else game.moments[index].events for index in range(same, len(game.moments))]
-        del self._starts[same + 1 :]
+        del self._starts[same + 1 :], self._counts[same + 1 :]
+        rows: list[tuple[int, Event, str]] = []
         for events in fresh:
-            self._starts.append(self._starts[-1] + len(events))
-        if kept < self._starts[-1]:
+            rows += [
+                (self._counts[-1] + number, event, why) for number, event, why in with_reasons(events, game.battle)
+            ]
+            self._starts.append(kept + len(rows))
+            self._counts.append(self._counts[-1] + len(events))
+        if rows:
             self.beginInsertRows(ROOT, kept, self._starts[-1] - 1)
-            self.events += [event for events in fresh for event in events]
+            for line, event, why in rows:
+                self._lines.append(line)
+                self.events.append(event)
+                self.reasons.append(why)
             self.endInsertRows()
         changes = (row for row, event in enumerate(self.events[kept:], kept) if event.kind == "edit" and event.amount)
         self._changes[bisect_left(self._changes, kept) :] = changes
@@ -79,7 +91,8 @@ class LogModel(QAbstractListModel):
     def _is_void(self, row: int) -> bool:
         """Whether a changed roll has undone that line."""
         edits = self._changes[bisect_right(self._changes, row) :]
-        undone = any(edit < self.past and edit - self.events[edit].amount <= row for edit in edits)
+        lines = self._lines
+        undone = any(edit < self.past and lines[edit] - self.events[edit].amount <= lines[row] for edit in edits)
         return undone and self.events[row].kind not in ("edit", "note")
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -93,7 +106,9 @@ class LogModel(QAbstractListModel):
             return event.text + " (real dice)" * event.typed
         if role == Qt.ItemDataRole.ToolTipRole:
             cited = sorted(event.rules, key=lambda id: id.startswith("base."))[:MOST_RULES]
-            return tooltip(self._controller.game.scene.rules, cited, event.text)
+            return tooltip(
+                self._controller.game.scene.rules, cited, f"{event.text}\n{self.reasons[index.row()]}".strip()
+            )
         if role == Qt.ItemDataRole.ForegroundRole:
             return qcolor(colour_of(event) if index.row() < self.past else theme.UNPLAYED)
         if role == Qt.ItemDataRole.BackgroundRole and index.row() in self._present:
@@ -101,6 +116,9 @@ class LogModel(QAbstractListModel):
         if role == Qt.ItemDataRole.FontRole:
             font = QFont()
             font.setItalic(event.kind in ("reason", "note"))
+            font.setBold(event.kind == "result")
             font.setStrikeOut(self._is_void(index.row()))
             return font
+        if role == REASON:
+            return self.reasons[index.row()]
         return event.round if role == Qt.ItemDataRole.UserRole else None
