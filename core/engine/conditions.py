@@ -27,6 +27,7 @@ class Condition:
     speed: float = 1.0  # what it multiplies the figure's speed by
 
     ends_with_round: bool = False  # unless it is given a length
+    ends_with_fight: bool = False  # so does one that is not settable, unless it is given a length
     settable: bool = True  # False if it makes sense only with more that its rule keeps, such as a grapple's hold
     survives_rule: bool = False  # whether it stays when its rule is dropped, as a part of the position
 

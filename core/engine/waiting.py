@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any, Final, TypeVar
 
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Map
 from outflank.core.board.sight_bounds import maybe_in_sight
-from outflank.core.board.squares import Mask, Square
+from outflank.core.board.squares import NOWHERE, Mask, Square
 from outflank.core.engine.caches import CACHES
 from outflank.core.engine.hostility import opposed
 from outflank.core.model.figure import Figure
@@ -34,15 +34,18 @@ class Waiting:
         self._blocking: dict[str, Mask] = {}
         self._memo: dict[object, Any] = {}
 
-    def remembered(self, work: Callable[[tuple[Figure, ...]], T]) -> T:
-        """Calls `work` with these figures once, and caches the result."""
-        if work not in self._memo:
-            self._memo[work] = work(self.figures)
-        found: T = self._memo[work]
+    def remembered(self, work: Callable[..., T], *about: Hashable) -> T:
+        """Calls `work(figures, *about)` once, and caches the result."""
+        key = (work, about)
+        if key not in self._memo:
+            self._memo[key] = work(self.figures, *about)
+        found: T = self._memo[key]
         return found
 
     def blocking(self, side: str) -> Mask:
         """The squares of those who would bar the way to a figure of this side."""
+        if not self.figures:
+            return NOWHERE
         found = self._blocking.get(side)
         if found is None:
             enemies = [each for each in self.figures if each.fit and opposed(each.side, side)]

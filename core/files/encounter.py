@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
-from outflank.core.files import position_keys, rule_keys
+from outflank.core.files import level_keys, position_keys, rule_keys
 from outflank.core.files.creature_key import OwnCreature, own_creature, with_creature
 from outflank.core.files.fields import Fields, name, read_toml, text, whole
 from outflank.core.files.figure_keys import read_figure
@@ -29,7 +29,7 @@ FORMAT = 1
 UNTITLED = "Untitled encounter"
 _KEYS = (
     *("format", "title", "notes", "hint", "players", *rule_keys.KEYS),
-    *("map", "goal", "figure", "pictures", *position_keys.KEYS),
+    *("map", "goal", "figure", "pictures", *position_keys.KEYS, *level_keys.KEYS),
 )
 
 
@@ -131,6 +131,11 @@ def _battle(fields: Fields, seed: int, own: Callable[[], Sequence[OwnCreature]])
             raise table.bad_key("at", problem)
     figures = [_with_guards_checked(battle, figure, table) for figure, table in zip(figures, tables, strict=True)]
     battle = position_keys.read_position(replace(battle, figures=tuple(figures)), fields, tables)
+
+    def read_wanderer(table: Fields, others: tuple[str, ...]) -> Figure:
+        return read_figure(with_creature(table, own() if "creature" in table else ()), 0, rules, 0, others)
+
+    battle = level_keys.read_level(battle, fields, read_wanderer)
     return _with_goals(with_pictures(battle, *pictures.values()), fields)
 
 
@@ -149,6 +154,7 @@ def encounter_text(battle: Battle) -> str:
             "goal": [goal_keys(goal) for goal in battle.goals],
             "figure": [position_keys.placed_figure_keys(scene, figure) for figure in battle.figures],
             **position_keys.position_keys(battle),
+            **level_keys.level_keys(battle),
         }
     )
     return keys + picture_text(with_pictures(battle).pictures)

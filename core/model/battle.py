@@ -10,7 +10,7 @@ from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.model.house import RuleSet, Spell
-from outflank.core.model.level import Clock, Rewards, Room, Wanderer
+from outflank.core.model.level import USUALLY_ABREAST, Clock, Rewards, Room, Wanderer
 from outflank.core.model.power import Power
 
 SPARE = 6  # squares
@@ -197,7 +197,7 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     pictures: tuple[Picture, ...] = ()
     rooms: tuple[Room, ...] = ()
     wanderers: tuple[Wanderer, ...] = ()
-    abreast: int = 2  # in each rank of the party's marching order, which is the roster's order
+    abreast: int = USUALLY_ABREAST  # in each rank of the party's marching order, which is the roster's order
     clock: Clock = Clock()
     rewards: Rewards = Rewards()
 
@@ -215,6 +215,11 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     def turn(self) -> Turn | None:
         """The turn that is under way, or None if there is none, as in set-up."""
         return self.turns[0] if self.fighting and self.turns else None
+
+    @property
+    def begun(self) -> bool:
+        """Whether play has begun, with a round or with time passing, so that the referee is no longer preparing."""
+        return self.round > 0 or self.clock.running
 
     @property
     def between_fights(self) -> bool:

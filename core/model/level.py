@@ -9,7 +9,7 @@ from outflank.core.model.figure import Figure
 
 MOST_ROOMS, MOST_WANDERERS = 2_000, 100
 MOST_GOLD = 9_999_999  # gp in one room, or XP in a bonus
-MOST_ABREAST = 20
+USUALLY_ABREAST, MOST_ABREAST = 2, 20
 
 Count = Annotated[int, Meta(ge=0)]
 

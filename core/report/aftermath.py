@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.english import counted
+from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.game import Game, Moment, standing_events
 from outflank.core.report.luck import Luck, luck_of
 
@@ -34,10 +37,11 @@ class Aftermath(NamedTuple):
 
 
 class FightHistory(NamedTuple):
-    """The moments of a game's latest fight, up to the one shown, without what a changed roll undid."""
+    """The moments of one fight, with only those who took part in it, and without what a changed roll undid."""
 
     start: Battle
     moments: Sequence[Moment]
+    whole_end: Battle  # its last battle, with everyone on the map
 
     @property
     def end(self) -> Battle:
@@ -50,15 +54,41 @@ class FightHistory(NamedTuple):
         return [each for each in self.end.figures if each.standing or each.id not in absent]
 
 
-def fight_of(game: Game) -> FightHistory:
+def _taking_part(moments: list[Moment]) -> list[Moment]:
+    """The moments with each figure left out until it joins the fight. One that has joined stays, if it waits again."""
+    if all(not each.waiting for moment in (moments[0], moments[-1]) for each in moment.battle.figures) and not any(
+        moment.battle.over for moment in moments[:-1]
+    ):
+        return moments
+    opening = moments[min(1, len(moments) - 1)].battle
+    joined, found, over = {each.id for each in opening.figures if not each.waiting}, list[Moment](), False
+    for moment in moments:
+        battle = moment.battle
+        if not (over and battle.over):
+            joined.update(each.id for each in battle.figures if not each.waiting)
+        figures = tuple(each for each in battle.figures if each.id in joined)
+        if not found:
+            figures = tuple(replace(each, waiting=False) for each in figures)
+        found.append(replace(moment, battle=replace(battle, figures=figures)))
+        over = battle.over
+    return found
+
+
+def fight_of(game: Game, number: int | None = None) -> FightHistory:
+    """The fight of that number, or else the latest, as far as the moment shown."""
     past = game.moments[: game.cursor + 1]
-    begun = max((number for number, moment in enumerate(past) if not moment.battle.round), default=0)
-    start, moments = past[begun].battle, past[begun + 1 :] or past[begun:]
+    fights = {each.number: each for each in chapters(past)}
+    if number is not None and number not in fights:
+        raise BadInput(f"there is no fight {number}; this battle has {counted(len(fights), 'fight')}")
+    chapter = fights[number or max(fights)] if fights else None
+    past = past[max(0, chapter.first - 1) : chapter.last + 1] if chapter else past[-1:]
+    whole_end, past = past[-1].battle, _taking_part(past)
+    start, moments = past[0].battle, past[1:] or past
     standing = set(map(id, standing_events(moments)))
-    for number, moment in enumerate(moments):
+    for n, moment in enumerate(moments):
         if len(events := tuple(each for each in moment.events if id(each) in standing)) < len(moment.events):
-            moments[number] = replace(moment, battle=moments[number - 1].battle if number else start, events=events)
-    return FightHistory(start, moments)
+            moments[n] = replace(moment, battle=moments[n - 1].battle if n else start, events=events)
+    return FightHistory(start, moments, whole_end)
 
 
 def fate_of(figure: Figure) -> str:
@@ -66,8 +96,8 @@ def fate_of(figure: Figure) -> str:
 
 
 def is_lost(figure: Figure) -> bool:
-    """Whether a figure counts as a loss to its side, as one that gets away by design does not."""
-    return fate_of(figure) not in ("able", "escaped")
+    """Whether a figure counts as a loss to its side, as one that gets away by design or waits does not."""
+    return fate_of(figure) not in ("able", "escaped", "waiting")
 
 
 def _luck(fight: FightHistory, members: list[Figure]) -> Luck:

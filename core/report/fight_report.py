@@ -6,10 +6,13 @@ from outflank.core.board.map import Area
 from outflank.core.english import counted
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.model.level import Rewards
 from outflank.core.play.fog.log import scrubbed
 from outflank.core.play.game.game import Game
+from outflank.core.play.game.sides import players_side
 from outflank.core.report.aftermath import FightHistory, accounts, fight_of, is_lost, result_of
 from outflank.core.report.chronicle import chronicle
+from outflank.core.report.evening import evening_tables, evening_total
 from outflank.core.report.prose import Passage, Table, names_listed, paragraphs_of
 from outflank.core.report.result_tables import result_tables
 from outflank.core.report.story import Episode, Story, story
@@ -84,9 +87,24 @@ def _span(places: tuple[int, ...], whole: int) -> tuple[int, int]:
     return first, (max(places) + _SPARE + 1 if max(places) + 2 * _SPARE + 1 < whole else whole) - first
 
 
-def report(game: Game, players: bool = False) -> Report:
-    """The report of the fight up to the moment shown, for the referee or the players."""
-    fight = fight_of(game)
+def _evening(game: Game, number: int | None, players: bool) -> list[Table]:
+    """The evening's total, which follows the latest fight's own tables if there is more to it than that fight."""
+    if number is not None or not players_side(game.battle):
+        return []
+    battle = game.battle
+    if not (battle.clock.fights or battle.rooms or battle.rewards != Rewards()):
+        return []
+    total = evening_total(game)
+    more = len(total.fights) > 1 or total.total > sum(each.xp for each in total.fights)
+    return evening_tables(total, secrets=not players) if more else []
+
+
+def report(game: Game, players: bool = False, number: int | None = None) -> Report:
+    """The report of the fight of that number, for the referee or the players.
+
+    With no number, it is of the latest fight up to the moment shown, and ends with the evening's total.
+    """
+    fight = fight_of(game, number)
     history, end = chronicle(fight), fight.end
     viewpoint = (the_party if players else the_referee)(fight, history)
     known = {id for sight in viewpoint.sights for id in sight.seen}
@@ -101,7 +119,8 @@ def report(game: Game, players: bool = False) -> Report:
     tale = story(history, fight.start.figures, viewpoint)
     tale.rounds.insert(0, Episode("At the start", viewpoint.sights[0], [], _roster(viewpoint.sights[0].scene.battle)))
     title, whose = (PLAYERS_TITLE, titled(viewpoint.side)) if viewpoint.side else (end.title, "The referee’s report")
-    subtitle = " · ".join([whose, *setting_of(end), *[counted(end.round, "round")] * bool(end.round)])
+    which = [f"fight {end.clock.fights + 1}"] * bool(end.round and game.battle.clock.fights)
+    subtitle = " · ".join([whose, *which, *setting_of(end), *[counted(end.round, "round")] * bool(end.round)])
     every_side = tuple(dict.fromkeys([*sides, *(figure.side for figure in figures.values())]))
     headline, result = _result(fight, viewpoint, sides)
     return Report(
@@ -116,5 +135,5 @@ def report(game: Game, players: bool = False) -> Report:
         _area(tale.rounds),
         every_side,
         marks,
-        result_tables(fight, history, viewpoint, sides, marks) if end.round else [],
+        result_tables(fight, history, viewpoint, sides, marks) + _evening(game, number, players) if end.round else [],
     )

@@ -54,7 +54,10 @@ def sentence_of(trial: Trial) -> str:
 
 
 def _fighters(trial: Trial) -> list[Figure]:
-    return sorted((each for each in trial.battle.figures if each.standing), key=lambda each: each.side != trial.party)
+    """Those who begin in the fight, or come to grief in any, with the party first."""
+    drawn_in = {id for id, _ in trial.tally.fates}
+    figures = (each for each in trial.battle.figures if each.standing and (not each.waiting or each.id in drawn_in))
+    return sorted(figures, key=lambda each: each.side != trial.party)
 
 
 def verdict_of(trial: Trial) -> LabVerdict:
@@ -93,7 +96,10 @@ def _damage(trial: Trial) -> list[Bar]:
 
 def odds_findings(trial: Trial) -> Findings:
     tally, battle, party = trial.tally, trial.battle, titled(trial.party)
-    winners = [Bar(titled(side), tally.wins(side), side) for side in battle.sides]
+    fighting = {each.side for each in _fighters(trial)}
+    winners = [
+        Bar(titled(side), tally.wins(side), side) for side in battle.sides if side in fighting or tally.winners[side]
+    ]
     draws = [Bar("A draw", tally.wins(None))] if tally.winners[None] else []
     losses = [Bar("Anyone dies", tally.death, trial.party), Bar("All die", tally.wipe, trial.party)]
     rounds = range(min(tally.lengths), max(tally.lengths) + 1)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from outflank.core.play.game.game import Game
+from outflank.core.report.evening import evening_tables, evening_total
 from outflank.core.report.fight_report import CHART, Report
 from outflank.core.report.prose import Passage, Table
 
@@ -41,6 +43,11 @@ def _table(table: Table) -> list[str]:
     ]
     grid = ["\n".join(lines)] * bool(table.rows)
     return [f"## {plain(table.title)}", *grid, *([_passage(table.note)] if table.note else [])]
+
+
+def evening_markdown(game: Game, secrets: bool = False) -> str:
+    """The evening's total as Markdown. Without `secrets` it can be handed to the players."""
+    return "\n\n".join(part for table in evening_tables(evening_total(game), secrets) for part in _table(table)) + "\n"
 
 
 def markdown(report: Report, chart: str, maps: Sequence[str]) -> str:

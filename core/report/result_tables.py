@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Callable
 
-from outflank.core.engine.hostility import opposed
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.sides import players_side
 from outflank.core.report import experience, gear
-from outflank.core.report.aftermath import FightHistory, fate_of, is_lost
+from outflank.core.report.aftermath import FightHistory, fate_of
 from outflank.core.report.chronicle import Chronicle
 from outflank.core.report.prose import Passage, Table
 from outflank.core.report.rules import OUR_RULING
 from outflank.core.report.viewpoint import Viewpoint
 from outflank.core.rules.rulesets import scene_of
 
-_FATES = {"able": "", "down": "slain", "defenseless": "helpless", "escaped": "got away"}
+_FATES = {"able": "", "down": "slain", "defenseless": "helpless", "escaped": "got away", "waiting": "left off"}
 
 
 def _losses(sides: dict[str, list[Figure]], marks: dict[int, str], history: Chronicle, viewpoint: Viewpoint) -> Table:
@@ -46,21 +45,10 @@ def _spent(figures: list[Figure], history: Chronicle, end: Battle) -> Table:
     return Table("Used up or broken", ("Name", "Used up", "Broken or lost"), rows, note=note)
 
 
-def _overcome(foe: Figure, side: str, fight: FightHistory, history: Chronicle) -> bool:
-    """Whether a side earns experience for a foe.
-
-    Not for one that a third side felled; and one that lay helpless all along counts only for the winner.
-    """
-    if foe.down and (slayer := history.firsts.get(history.slayers.get(foe.id, -1))):
-        return slayer.side == side
-    return is_lost(foe) and (foe.down or history.firsts[foe.id].able or fight.end.winner == side)
-
-
 def _experience(side: str, fight: FightHistory, history: Chronicle, viewpoint: Viewpoint) -> list[Table]:
     own = [each for each in fight.fighters if each.side == side]
-    foes = [each for each in fight.fighters if opposed(each.side, side) and _overcome(each, side, fight, history)]
-    kinds = [(kind, dice, count, experience.award(dice)) for kind, dice, count in experience.tally(foes)]
-    points = sum(count * award for _, _, count, award in kinds)
+    kinds = experience.tally(experience.overcome(side, fight, history))
+    points = sum(count * award for _, _, award, count in kinds)
     if not points:
         return [Table("Experience", (), [], note=Passage(aside="No foe was overcome."))]
     earned = [
@@ -69,7 +57,7 @@ def _experience(side: str, fight: FightHistory, history: Chronicle, viewpoint: V
     ]
     if viewpoint.side is not None:
         return [Table("Experience", ("Name", "Share", "XP"), earned, (2,), ("In all", "", f"{points:,}"))]
-    rows = [(kind, str(dice), str(count), f"{award:,}", f"{count * award:,}") for kind, dice, count, award in kinds]
+    rows = [(kind, str(dice), str(count), f"{award:,}", f"{count * award:,}") for kind, dice, award, count in kinds]
     total, nobody = ("In all", "", "", "", f"{points:,}"), Passage(aside="Nobody is left to share it.")
     return [
         Table("Experience", ("Overcome", "HD", "Number", "Each", "XP"), rows, (1, 2, 3, 4), total),

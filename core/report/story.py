@@ -27,6 +27,7 @@ _VERBS = {
     "defenseless": ("lies helpless", "lie helpless", "overcomes"),
     "broken": ("breaks and runs", "break and run", ""),
     "able": ("is back in the fight", "are back in the fight", ""),
+    "waiting": ("leaves off fighting", "leave off fighting", ""),
     "joins": ("joins the fight", "join the fight", ""),
     "hurt": ("is wounded", "are wounded", "wounds"),
 }

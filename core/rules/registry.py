@@ -1,7 +1,7 @@
 """Every packet, in the order that its hooks run. A later packet's slot or verb replaces an earlier one's."""
 
 from outflank.core.engine.packet import Packet
-from outflank.core.rules import powers
+from outflank.core.rules import dungeon, powers
 from outflank.core.rules.base import base, grid, orders
 from outflank.core.rules.evade import core as evade
 from outflank.core.rules.evade import encumbrance, surprise, wear
@@ -12,6 +12,7 @@ from outflank.core.rules.ultrablue import magic, maneuvers, morale, notches, off
 PACKETS: list[Packet] = [
     grid.PACKET,
     base.PACKET,
+    dungeon.PACKET,
     orders.BY_SIDES,
     orders.BY_STEPS,
     orders.BY_FIGURES,

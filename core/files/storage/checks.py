@@ -19,12 +19,14 @@ from outflank.core.files.fields import LONGEST_TEXT, Fields, text, whole
 from outflank.core.files.figure_keys import counts_of, figure_keys, read_figure, within_counts
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal
 from outflank.core.files.images import image_size
+from outflank.core.files.level_keys import read_number, read_room, room_keys
 from outflank.core.files.map_keys import map_keys, read_area, read_map
 from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import CLASSES, FRESH, TACTICS, Figure
 from outflank.core.model.house import RuleSet
+from outflank.core.model.level import MOST_ABREAST, MOST_ROOMS, MOST_WANDERERS
 from outflank.core.model.requests import Choice
 from outflank.core.play.game.game import Moment
 from outflank.core.play.setup.edits import MOST_FIGURES, misplaced, unlisted_gear
@@ -115,6 +117,9 @@ class Checker:
             for picture in battle.pictures:
                 text(picture.name)
                 image_size(picture.data)
+        for row in battle.wanderers if new_rules or "wanderers" in changes else ():
+            read_number(str(row.number))
+            self._check_keys(battle, row.figure)
         _check_changes(battle, changes)
         _check_question(moment, by_id)
         if before is None and not (battle.round or battle.fighting):
@@ -168,6 +173,11 @@ def _check_changes(battle: Battle, changes: dict[str, Any]) -> None:
         _check_squares(patch.squares)
     _check_squares(each.at for each in changes.get("dropped", ()))
     _check_squares(at for memory in changes.get("memories", ()) for at in (*memory.leads, *memory.searched))
+    within(len(battle.rooms), MOST_ROOMS, "rooms")
+    within(len(battle.wanderers), MOST_WANDERERS, "wanderers")
+    whole(battle.abreast, 1, MOST_ABREAST)
+    for room in changes.get("rooms", ()):
+        read_room(Fields(room_keys(room), "a room"))
     within(len(battle.goals), MOST_GOALS, "goals")
     for goal in changes.get("goals", ()):
         whole(goal.count, 1, MOST_FIGURES)

@@ -54,6 +54,8 @@ def _whole(figure: Figure, seen: Collection[int], names: Collection[str]) -> Fig
         tactics="skilled",
         guards=None,
         notes="",
+        group="",
+        waiting=False,
         applied=tuple(replace(each, source="", by=each.by if each.by in names else "") for each in figure.applied),
     )
 
@@ -98,6 +100,8 @@ def known_battle(
         zones=tuple(Zone(zone.spell, part, zone.rounds_left) for zone in battle.zones if (part := shown(zone.squares))),
         dropped=tuple(Dropped(each.at, Weapon(each.weapon.kind)) for each in battle.dropped if each.at in view),
         pictures=tuple(picture for picture in battle.pictures if picture.name in pictures),
+        clock=battle.clock,
+        exploring=battle.exploring,
         fighting=battle.fighting,
         round=battle.round,
         turns=tuple(_turns(battle, figures)),

@@ -1,6 +1,7 @@
 """What one side knows at each moment of a game. It is worked out from the history, so undo takes knowledge back too."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
 from outflank.core.model.dice import Dice
+from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.play.fog import sight
 from outflank.core.play.fog.battle import known_battle
@@ -67,6 +69,12 @@ def _awaited_roll(moment: Moment, side: str) -> tuple[int, Dice] | None:
     if isinstance(roll, Roll) and (roller := scene_of(moment.battle).get(roll.figure)) and roller.side == side:
         return roller.id, roll.dice
     return None
+
+
+def _with_companions(scene: Scene, leader: Figure) -> list[Figure]:
+    """The leader of a march and those who end it close by, whose lights and eyes have come the same way."""
+    party = sight.watchers(scene, leader.side)
+    return [each for each in party if scene.distance(each, leader) <= len(party)]
 
 
 class Knowledge:
@@ -177,9 +185,10 @@ class Knowledge:
         for event in moment.events:
             walker = scene.get(event.figure) if event.path else None
             if walker and walker.side == self.side:
+                walkers = _with_companions(scene, walker) if event.kind == "explore" else [walker]
                 for at in event.path[1:-1]:
-                    passing = replace(walker, at=at)
-                    glimpsed |= sight.in_view(scene.with_figure(passing), [passing], self._reach)
+                    passing = [replace(each, at=at) for each in walkers]
+                    glimpsed |= sight.in_view(reduce(Scene.with_figure, passing, scene), passing, self._reach)
         dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
         doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
         after = _Known(view, before.ground | glimpsed, dim, doors, seen)

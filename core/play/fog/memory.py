@@ -28,26 +28,26 @@ def forgetting(battle: Battle) -> Battle:
 
 def is_watched(battle: Battle) -> bool:
     """Whether the party will remember what it sees now. What it sees while the referee prepares alone, it will not."""
-    return battle.round > 0 or _WATCHED in battle.noted
+    return battle.round > 0 or battle.exploring or _WATCHED in battle.noted
 
 
 def watched(battle: Battle, on: bool) -> Battle:
     """The same battle, with the players watching its set-up or not."""
-    if battle.round or on == is_watched(battle):
+    if battle.round or battle.exploring or on == is_watched(battle):
         return battle
     return replace(battle, noted=(*(note for note in battle.noted if note != _WATCHED), *[_WATCHED] * on))
 
 
 def carried_over(explored: Explored, before: Battle, after: Battle, side: str) -> Explored:
     """What is still remembered after a change."""
-    if after.round < before.round or after.noted.count(_FORGOTTEN) > before.noted.count(_FORGOTTEN):
+    if (before.begun and not after.begun) or after.noted.count(_FORGOTTEN) > before.noted.count(_FORGOTTEN):
         return Explored()
-    if not after.round and _changed_sides(before, after, side):
+    if not after.begun and _changed_sides(before, after, side):
         return Explored()
     old, new = before.map, after.map
     if (old.width, old.height) != (new.width, new.height):
         return _resized(explored, before, after)
-    return explored if old is new or after.round or _structure(old) == _structure(new) else Explored()
+    return explored if old is new or after.begun or _structure(old) == _structure(new) else Explored()
 
 
 def _changed_sides(before: Battle, after: Battle, side: str) -> bool:

@@ -28,8 +28,11 @@ from outflank.core.play.game.moments import (
     without_lost_walks,
 )
 from outflank.core.play.game.override import OVERRIDE, beyond_override
-from outflank.core.play.game.sides import players_side
+from outflank.core.play.game.sides import odds_side, players_side
 from outflank.core.play.game.table_source import Answer, Given, check_answer
+from outflank.core.rules.dungeon.going_on import GO_ON
+from outflank.core.rules.dungeon.meeting import fight_steps
+from outflank.core.rules.dungeon.waking import group_names
 from outflank.core.rules.rulesets import scene_of
 
 __all__ = ["LONGEST_NOTE", "Game", "Moment", "Pause", "new_seed", "standing_events"]
@@ -38,8 +41,9 @@ LONGEST_NOTE = 2000
 _KEEP = Action(table_steps.KEEP)
 
 
-def _who_is_left(battle: Battle) -> list[tuple[int, str]]:
-    return [(figure.id, figure.side) for figure in battle.figures if figure.able]
+def _who_is_left(battle: Battle, fight: Scene) -> set[tuple[int, str]]:
+    """The ids and sides of those in a fight who are able in a battle. Newcomers belong to the next fight."""
+    return {(each.id, each.side) for each in battle.figures if each.able and fight.place_of(each.id) >= 0}
 
 
 def new_seed() -> int:
@@ -218,21 +222,42 @@ class Game(History):
         self._rejoin()
         self._action_records[self._place] = record and record._replace(lines=record.lines + bool(why))
 
-    def fight(self) -> None:
-        """Start the fight, or go back to one that set-up interrupted."""
+    def resolve(self, label: str, *steps: Action, battle: Battle | None = None, events: tuple[Event, ...] = ()) -> None:
+        """Makes a moment by resolving some steps, in the present battle or in a changed one."""
         self._check_no_question()
-        if len(self.scene.sides_in_fight) < 2:
-            raise Illegal("A fight needs able figures on two sides")
-        battle = replace(self.battle, fighting=True, over=False, winner=None)
-        self._begin("Fight", battle, Action(rounds.SETTLE if battle.round else rounds.NEW_ROUND))
+        self._begin(label, battle or self.battle, *steps, events=events)
+
+    def fight(self, groups: Sequence[str] = (), surprise: bool = False) -> None:
+        """Starts a fight, or goes back to one that set-up interrupted. One that is over is first gone on from.
+
+        It wakes the named groups and any that is in sight. With `surprise`, that is rolled whatever the rules.
+        """
+        self._check_no_question()
+        steps = fight_steps(self.scene, groups, surprise)
+        if self.battle.over:
+            left = group_names([each for each in self.scene.figures if each.able])
+            self.explore()
+            steps = fight_steps(self.scene, [*groups, *left], surprise)
+        self._begin("Fight", replace(self.battle, fighting=True), *steps)
+
+    def explore(self) -> None:
+        """Goes on to walking the map, from set-up or from a fight that is over (`dungeon.fight`)."""
+        self._check_no_question()
+        if self.fight_on:
+            raise Illegal("End the fight first")
+        if self.battle.over:
+            self._begin("Go on", self.battle, Action(GO_ON, style=odds_side(self.battle)), Action(rounds.SETTLE))
+        elif not self.battle.exploring:
+            self._begin("Explore", replace(self.battle, exploring=True))
 
     def set_up(self) -> None:
         self._check_no_question()
-        if self.battle.fighting:
-            self._make(Moment(replace(self.battle, fighting=False), "Set up", drawn=self.moment.drawn))
+        if self.battle.fighting or self.battle.between_fights:
+            battle = replace(self.battle, fighting=False, exploring=self.battle.exploring and self.battle.fighting)
+            self._make(Moment(battle, "Set up", drawn=self.moment.drawn))
 
     def start_again(self) -> None:
-        """Goes back to the set-up from before the first round. The dice go on, so the next fight differs."""
+        """Goes back to just before this fight's first round. The dice go on, so it will go differently."""
         before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
         if not before or not (self.battle.round or self.battle.fighting):
             raise Illegal("No fight has begun")
@@ -250,7 +275,7 @@ class Game(History):
         note = self._ruling(label, battle.round) if self.battle.round else ()
         if self.request:
             self._edit_in_a_pause(label, without_lost_walks(self.battle, battle), note)
-        elif battle.over and _who_is_left(battle) == _who_is_left(self.battle):
+        elif battle.over and _who_is_left(battle, self.scene) == _who_is_left(self.battle, self.scene):
             self._make(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
         else:
             pending = *self._keeping(battle), Action(rounds.SETTLE)

@@ -15,7 +15,9 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Battle
 from outflank.core.play.game.idle_turns import idle
 from outflank.core.play.game.override import OVERRIDE, perform_anyway
+from outflank.core.play.game.wanderers import bring_wanderers
 from outflank.core.play.odds.survey import obvious_action
+from outflank.core.rules.dungeon.clock import WANDERERS_COME
 
 ORDER = "order:"  # before the name of an action that is checked again when its time comes
 UNTIL = "until"  # ends turns until `number` are left in the round
@@ -58,6 +60,8 @@ def proceed(step: Step, pending: Pending) -> Pending:
     elif first.name == VERDICT:
         words = "The referee ends the fight." if first.style else "The referee calls the fight a draw."
         rounds.finish(step, goals.Verdict(first.style or None, words))
+    elif first.name == WANDERERS_COME:
+        bring_wanderers(step)
     elif first.name == SAVE:
         passed = step.save(first.figure, first.style, "base.saves", first.number)
         step.events[-1] = replace(step.events[-1], passed=passed)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from outflank.core.engine import rounds
 from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.step import Step
-from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.requests import Choice, Request, Roll, fits
 from outflank.core.play.bots.planner import Planner
@@ -20,6 +19,7 @@ from outflank.core.play.lab.openings import (
     is_opening,
     position_key,
 )
+from outflank.core.rules.dungeon.meeting import fight_steps
 
 
 class FightResult(NamedTuple):
@@ -126,10 +126,9 @@ def fight(start: Moment, seed: int) -> FightResult:
     runner = _FightRunner(start, seed)
     runner.resolve(*start.battle.pending)
     if not start.battle.fighting:
-        if len(runner.scene.sides_in_fight) < 2:
-            raise Illegal("A fight needs able figures on two sides")
+        steps = fight_steps(runner.scene)
         runner.scene = runner.scene.changed(fighting=True, over=False, winner=None)
-        runner.resolve(Action(rounds.SETTLE if start.battle.round else rounds.NEW_ROUND))
+        runner.resolve(*steps)
     runner.play()
     return FightResult(
         replace(runner.scene.battle, memories=runner.memories), runner.events, runner.dice, runner.attacks

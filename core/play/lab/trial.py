@@ -11,6 +11,8 @@ from outflank.core.model.battle import Action, Battle
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.tally import Contrast, Tally
+from outflank.core.rules.dungeon.waking import waiting_in_sight
+from outflank.core.rules.rulesets import scene_of
 
 USUAL_FIGHTS, USUAL_SEED = 1000, 1
 
@@ -47,10 +49,12 @@ def start_of(game: Game, settled: bool = False) -> int:
 
 
 def check_start(battle: Battle) -> None:
-    able = {figure.side for figure in battle.figures if figure.able}
+    able = {figure.side for figure in (*scene_of(battle).figures, *waiting_in_sight(scene_of(battle))) if figure.fit}
     if battle.over:
         raise BadInput("this fight is over")
     if len(able) < 2 and not battle.fighting:
+        if any(figure.waiting and figure.fit for figure in battle.figures):
+            raise BadInput("every enemy is waiting out of sight; pick a group to fight")
         empty = next((f'the side "{side}" has none' for side in battle.sides if side not in able), None)
         lack = empty or (f'only "{battle.sides[0]}" has any' if able else "there are no figures")
         raise BadInput(f"a fight needs able figures on two sides, and {lack}")

@@ -50,9 +50,9 @@ class _Attendance(NamedTuple):
 
 def _gathered(stays: Sequence[_Attendance], battle: Battle) -> list[Figure]:
     """Each figure, with what it threw or dropped taken back if its side holds the field."""
-    floor, figures = list(battle.dropped), []
+    floor, figures, gone_on = list(battle.dropped), [], battle.clock.fights and not battle.round
     for came, figure, _ in stays:
-        for dropped in list(floor) if battle.winner == figure.side else ():
+        for dropped in list(floor) if battle.winner == figure.side or gone_on else ():
             if any(str(each) == str(dropped.weapon) for each in Outfit.of(came).lacking(figure)):
                 floor.remove(dropped)
                 figure = with_weapon(figure, dropped.weapon)
@@ -76,7 +76,7 @@ class Outing:
         counted, prepared, before = False, (stays, False), replace(history[0], figures=(), noted=())
         accepted = {each.rpartition("/")[0] for each in self.party.accepted}
         for number, battle in enumerate(history):
-            if before.round and not battle.round:
+            if before.round and not battle.round and battle.clock.fights <= before.clock.fights:  # started again
                 stays, counted = prepared
             elif battle.figures is not before.figures or battle.noted is not before.noted:
                 stays = self._moved_on(stays, before, battle)
@@ -191,7 +191,7 @@ class Outing:
     @property
     def can_bring_in(self) -> bool:
         """Whether bringing the party in would undo nothing that a fight has done to it."""
-        if not self.battle.round:
+        if not (self.battle.round or self.battle.clock.fights):
             return not self.battle.fighting
         return (self.battle.over or not self.battle.fighting) and self.result().members == self.party.members
 

@@ -165,5 +165,8 @@ def with_rules(battle: Battle, rules: RuleSet) -> Battle:
             raise BadInput(f'{figure.name} has "{name}", which these rules do not list')
         known = tuple(name for name in figure.spells if name in new.spells)
         figures.append(replace(figure, spells=known))
+    for row in battle.wanderers:
+        if name := unlisted_gear(row.figure, rules):
+            raise BadInput(f'the wandering {row.figure.name} has "{name}", which these rules do not list')
     dropped = tuple(each for each in battle.dropped if each.weapon.kind in new.weapons)
     return replace(battle, rules=rules, figures=tuple(figures), dropped=dropped)

@@ -130,7 +130,7 @@ CONDITIONS = PACKET.rule(
     "Under every rule set, a figure that is marked as surprised can do nothing that round.",
 )
 
-ROUND.condition("prone", forbids=("attacks", "moves"), refusal="is prone, and must stand first")
+ROUND.condition("prone", forbids=("attacks", "moves"), ends_with_fight=True, refusal="is prone, and must stand first")
 ROUND.condition("mounted")
 RETREAT.condition("running", to_be_hit=2, no_shield=True, settable=False)
 HELPLESS.condition(DEFENSELESS, exposed=True)

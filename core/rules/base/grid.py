@@ -9,7 +9,7 @@ from outflank.core.board.squares import FACINGS, FEET, Square, around, centre, d
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import can_move, feet_left, range_of, set_off
-from outflank.core.engine.packet import Packet, Reason
+from outflank.core.engine.packet import Packet, Reason, Rulebook
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
@@ -19,6 +19,8 @@ from outflank.core.rules.sources import ALL_OURS, OURS
 
 TORCHLIGHT = 30
 INFRAVISION = 60
+LANTERN_TURNS = 24  # on one flask
+USED_LANTERN = "used lantern"  # a mark that counts the turns that it has burnt
 
 PACKET = Packet("grid", "The grid", OURS, role="always")
 PACKET.setting("grid.diagonals", "Diagonals cost", "5-5-5", "5-10-5")
@@ -200,9 +202,18 @@ def no_missiles_when_engaged(scene: Scene, attack: Attack) -> Reason | None:
     )
 
 
-def holds_torch(scene: Scene, figure: Figure) -> bool:
+def _holds_torch(rules: Rulebook, figure: Figure) -> bool:
     held = (figure.weapon, figure.off_hand)
-    return any(each and scene.rules.weapons[each.kind].family == "torch" for each in held)
+    return any(each and rules.weapons[each.kind].family == "torch" for each in held)
+
+
+def holds_torch(scene: Scene, figure: Figure) -> bool:
+    return _holds_torch(scene.rules, figure)
+
+
+def lantern_is_lit(figure: Figure) -> bool:
+    """Whether a figure carries a lantern that has not burnt its oil."""
+    return figure.lantern and figure.tally(USED_LANTERN) < LANTERN_TURNS
 
 
 def lights(scene: Scene) -> list[tuple[Square, int, int]]:
@@ -210,9 +221,14 @@ def lights(scene: Scene) -> list[tuple[Square, int, int]]:
     battle = scene.battle
     fixed = [(light.at, 1, light.feet // 5) for light in battle.map.lights]
     fixed += [(at, 1, 0) for zone in battle.zones if zone.spell.effect == "light" for at in zone.squares]
-    present = (each for each in battle.figures if each.standing or each.down)
-    bearers = (each for each in present if each.lantern or holds_torch(scene, each))
-    return fixed + [(each.at, each.size, TORCHLIGHT // 5) for each in bearers]
+    if scene.index.anyone_waits:
+        fixed += scene.waiting.remembered(_carried_lights, scene.rules)
+    return fixed + _carried_lights(scene.figures, scene.rules)
+
+
+def _carried_lights(figures: tuple[Figure, ...], rules: Rulebook) -> list[tuple[Square, int, int]]:
+    bearers = [each for each in figures if lantern_is_lit(each) or _holds_torch(rules, each)]
+    return [(each.at, each.size, TORCHLIGHT // 5) for each in bearers if each.standing or each.down]
 
 
 def _shines_on(scene: Scene, light: tuple[Square, int, int], at: Square) -> bool:

@@ -11,6 +11,7 @@ from outflank.core.model.requests import Roll
 from outflank.core.rules.sources import EVADE
 
 USUALLY_ON = 2
+SETTLED = "dungeon.fight surprise"  # in a battle's `noted`, if the referee has settled it before the fight
 
 PACKET = Packet("surprise", "Surprise", EVADE)
 DICE = PACKET.setting("surprise.dice", "Surprise is rolled (off: only those marked surprised are)", "on", "off")
@@ -29,22 +30,28 @@ ROLL = PACKET.rule(
 @ROLL.on(hooks.ROUND_BEGINS)
 def roll_surprise(step: Step) -> None:
     scene = step.scene
-    if scene.battle.round != 1 or (scene.battle.under_way and not scene.having("surprised")):
+    if scene.battle.round != 1 or SETTLED in scene.battle.noted:
         return
-    already_set = bool(scene.having("surprised")) or scene.rules.settings[DICE.id] == "off"
+    if scene.having("surprised") or not scene.battle.under_way:
+        surprise_each_side(step, ROLL.id, bool(scene.having("surprised")) or scene.rules.settings[DICE.id] == "off")
+
+
+def surprise_each_side(step: Step, rule: str, already_set: bool) -> None:
+    """Rolls and logs surprise for each side in the fight. If it is `already_set`, it is only logged."""
+    scene = step.scene
     for side in scene.sides_in_fight:
         members = [figure for figure in scene.figures if figure.side == side and figure.able]
         if already_set:
             how, caught = "set beforehand", [figure for figure in members if "surprised" in figure.conditions]
         else:
-            rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", ROLL.id, need=USUALLY_ON + 1, side=side))
+            rolled = step.roll(Roll(D6, f"Surprise for {titled(side)}", rule, need=USUALLY_ON + 1, side=side))
             how, caught = f"{rolled} on 1d6", [figure for figure in members if _surprised_on(scene, figure, rolled)]
         for figure in caught:
             step.condition(figure.id, "surprised")
         step.log(
             "condition",
             f"Surprise for {titled(side)}: {how}, and {_named(caught, members)} surprised.",
-            ROLL.id,
+            rule,
             public="",
             side=side,
         )

@@ -86,7 +86,7 @@ INDOORS = PACKET.rule(
 )
 
 
-BRACE.condition("braced", survives_rule=True)
+BRACE.condition("braced", ends_with_fight=True, survives_rule=True)
 BRACE.condition("charging", ends_with_round=True, survives_rule=True)
 
 

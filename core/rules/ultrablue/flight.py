@@ -1,4 +1,4 @@
-"""What the broken do: run for the nearest exit, or give up."""
+"""What the broken do: run for the nearest exit or for friends, or give up."""
 
 from math import dist
 
@@ -10,6 +10,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
+from outflank.core.rules.dungeon.refuge import reached_refuge, set_out_for, way_to_refuge
 
 RULE = "morale.check"
 FURTHEST_EXIT = 1500  # squares
@@ -24,11 +25,15 @@ def _exits(scene: Scene, figure: Figure) -> Mask:
     return scene.floor.overlapping(scene.floor.exits, figure.size)
 
 
+def _barred(scene: Scene, figure: Figure) -> Mask:
+    enemies = scene.floor.mask(at for enemy in scene.enemies(figure) if enemy.able for at in enemy.squares)
+    return scene.floor.overlapping(enemies | scene.waiting.blocking(figure.side), figure.size)
+
+
 def _way_out(scene: Scene, figure: Figure) -> Path | None:
     floor = scene.floor
-    enemies = floor.mask(at for enemy in scene.enemies(figure) if enemy.able for at in enemy.squares)
     budget = min(FURTHEST_EXIT, 2 * floor.width * floor.map.height)
-    flood = Flood(floor, figure.at, figure.size, budget, barred=floor.overlapping(enemies, figure.size))
+    flood = Flood(floor, figure.at, figure.size, budget, barred=_barred(scene, figure))
     exits = _exits(scene, figure) & flood.reached
     nearest = flood.nearest(exits)
     if nearest is None:
@@ -42,17 +47,21 @@ def flee(step: Step, action: Action) -> None:
     scene, figure = step.scene, step[action.figure]
     if not figure.able or figure.spent.move:
         return
-    way = _way_out(scene, figure)
+    way, refuge = _way_out(scene, figure), ""
+    if way is None and (found := way_to_refuge(scene, figure, _barred(scene, figure), FURTHEST_EXIT)):
+        way, refuge = found
     if way is None or scene.speed(figure) < FEET:
         surrender(step, figure)
     elif "prone" in figure.conditions:
         step.then(Action("stand", figure.id))
     else:
-        within = range_of(scene, figure)
+        if refuge:
+            set_out_for(step, figure, way, refuge, feet_left(scene, figure) // FEET)
+        within = range_of(step.scene, figure)
         if path := next((path for at in reversed(way) if (path := within.path(at))), None):
             step.announce("morale", f"{figure.name} runs for it.", RULE, figure.id)
             set_off(step, Action("move", figure.id), path)
-        step.then(Action("get-away", figure.id))
+        step.then(Action("get-away", figure.id, style=refuge))
 
 
 def _at_an_exit(scene: Scene, figure: Figure) -> bool:
@@ -71,6 +80,8 @@ def _at_an_exit(scene: Scene, figure: Figure) -> bool:
 
 def get_away(step: Step, action: Action) -> None:
     figure = step[action.figure]
-    if figure.able and "prone" not in figure.conditions and _at_an_exit(step.scene, figure):
+    if not figure.able or "prone" in figure.conditions:
+        return
+    if reached_refuge(step, figure, action.style) if action.style else _at_an_exit(step.scene, figure):
         step.swap_conditions(figure.id, ("broken", "running"), "fled")
         step.announce("morale", f"{figure.name} has fled.", RULE, figure.id)

@@ -15,6 +15,7 @@ from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue import flight
 
 NEVER_FIGHTS, NEVER_CHECKS = 2, 12
+CALLED = "called-morale"  # a task, whose `style` is the name of a group
 _GONE = frozenset({"broken", "surrendered"})
 
 PACKET = Packet("morale", "Morale", ULTRABLUE)
@@ -28,7 +29,7 @@ CHECK = PACKET.rule(
     "one group unless the roster splits it. Each trigger works once, and triggers that come together share a roll. "
     "The broken run by themselves for the nearest open edge or marked exit, and have fled when they reach it. One "
     "that has no way out, or is grappled or overwhelmed, surrenders; a shut door is no way out. A group with nobody "
-    "able puts its check off until somebody is.",
+    "able puts its check off until somebody is. The referee can call for a check at any time.",
     crib="Morale: 2d6 for the group; those whose score it is over break",
 )
 FIRST_DEATH = PACKET.rule(
@@ -52,7 +53,7 @@ LEADER = PACKET.rule(
 )
 
 
-CHECK.condition("broken", forbids=("everything",), refusal="is broken, and only runs")
+CHECK.condition("broken", forbids=("everything",), ends_with_fight=True, refusal="is broken, and only runs")
 CHECK.condition("surrendered", survives_rule=True)
 CHECK.condition("fled", survives_rule=True)
 
@@ -127,6 +128,13 @@ def check_groups(step: Step, actor: int) -> None:
             _check(step, group, fired)
 
 
+@CHECK.task(CALLED)
+def check_when_called(step: Step, action: Action) -> None:
+    for group in step.scene.groups:
+        if (group.name or group.side) == action.style:
+            _check(step, group, [], called=True)
+
+
 def _heartened(scene: Scene, id: int, score: int) -> int:
     """A score with its bonuses, which neither make nor unmake one that never fights or never checks."""
     if not NEVER_FIGHTS < score < NEVER_CHECKS:
@@ -135,7 +143,7 @@ def _heartened(scene: Scene, id: int, score: int) -> int:
     return max(NEVER_FIGHTS + 1, min(score, NEVER_CHECKS - 1))
 
 
-def _check(step: Step, group: Group, fired: list[Rule]) -> None:
+def _check(step: Step, group: Group, fired: list[Rule], called: bool = False) -> None:
     scene, side, name = step.scene, group.side, group.name
     scores = {id: _heartened(scene, id, score) for id, score in scores_of(_members(scene, group)).items()}
     if not any(scene[id].able for id in scores):
@@ -154,13 +162,13 @@ def _check(step: Step, group: Group, fired: list[Rule]) -> None:
         )
         _break(step, cowards)
     tested = {id: score for id, score in scores.items() if NEVER_FIGHTS < score < NEVER_CHECKS}
-    if not (fired and tested):
+    if not ((fired or called) and tested):
         return
     roller = max((scene[id] for id in tested), key=lambda each: each.leader)
     rolled = step.roll(Roll(Dice(2, 6), f"Morale of {name}", CHECK.id, roller.id, most=min(tested.values())))
     failed = [id for id, score in tested.items() if rolled > score]
     result = "holds" if not failed else "breaks" if len(failed + cowards) == len(scores) else "breaks in part"
-    why = ", ".join(rule.title.lower() for rule in fired)
+    why = ", ".join(rule.title.lower() for rule in fired) or "the referee’s call"
     against = listed([str(score) for score in sorted(set(tested.values()))])
     cited = (CHECK.id, *(rule.id for rule in fired))
     step.log(

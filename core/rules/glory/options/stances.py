@@ -54,9 +54,9 @@ HOLD_MISSILE = PACKET.rule(
 )
 
 
-EVADE.condition("evading", survives_rule=True)
+EVADE.condition("evading", ends_with_fight=True, survives_rule=True)
 GUARD.condition("guarding", settable=False)
-BRACE.condition("braced", survives_rule=True)
+BRACE.condition("braced", ends_with_fight=True, survives_rule=True)
 BRACE.condition("charging", ends_with_round=True, survives_rule=True)
 HOLD_MISSILE.condition("aiming", ends_with_round=True, settable=False)
 

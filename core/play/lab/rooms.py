@@ -1,0 +1,172 @@
+"""The lab, room by room: one group's encounter with the party as it stands, and a rating for every waiting group."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.board.doors import doors_crossed, with_doors_open
+from outflank.core.board.floor import Floor, floor_of
+from outflank.core.board.map import Map
+from outflank.core.board.paths import Path
+from outflank.core.board.squares import Square, bearing, centre
+from outflank.core.engine.run import Pending, run_step
+from outflank.core.engine.scene import Scene
+from outflank.core.errors import BadInput
+from outflank.core.model.battle import Action, Battle, titled
+from outflank.core.model.figure import Figure
+from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.game.moments import with_walks_ended
+from outflank.core.play.game.sides import odds_side
+from outflank.core.play.lab.estimates import Estimate
+from outflank.core.play.lab.trial import Trial, Variant
+from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.play.setup.groups import group_named, groups_of, sees
+from outflank.core.play.setup.marching import drawn_up, facing_door, heading, route
+from outflank.core.play.setup.rooms import wide_places
+from outflank.core.rules.dungeon import going_on, searching, waking
+from outflank.core.rules.rulesets import scene_of
+
+STAGES = (20, 60, 200)  # fights; every room gets a rough answer before any gets a better one
+LONGEST_ROOM = 40  # squares
+APART = 6  # squares between the party and a group that has no room about it
+PORCH = 2  # squares of passage that may lie between a room and its door
+
+
+def _after(scene: Scene, *actions: Action) -> Scene:
+    """The scene after some steps that roll no dice."""
+    pending: Pending = actions
+    while pending:
+        step = quiet_step(scene)
+        pending, scene = run_step(step, pending), step.scene
+    return scene
+
+
+def _way_out(plan: Map, group: Sequence[Figure], party: Sequence[Figure]) -> Path:
+    """The way from a group to the party, or failing that to a door, an exit, or the far end of the group's room."""
+    floor, start = floor_of(plan), group[0].at
+    doors = [at for door in plan.doors for at in searching.squares_at(floor, door)]
+    outside = floor.mask(doors) & ~sum(floor.field(1, floor.bit(start)).layers(floor.mask(doors)))
+    furthest = floor.field(1, floor.bit(start)).layers(floor.room(1))[-1]
+    ways = (route(plan, start, goal, forcing=True) for goal in (floor.bit(party[0].at), outside, floor.exits, furthest))
+    return next(way for way in ways if way)
+
+
+def _threshold(floor: Floor, way: Path) -> int:
+    """The index of the first square on a way out of a room that is no longer in it."""
+    in_a_room = any(wide_places(floor, at) for at in way[:2])
+    narrow = next((n for n, at in enumerate(way) if n > 1 and not wide_places(floor, at)), len(way))
+    last = min(narrow + PORCH if in_a_room else APART, LONGEST_ROOM, len(way) - 1)
+    if door := next((n for n in range(1, last + 1) if doors_crossed(floor.map, way[n - 1], way[n])), None):
+        return door
+    return narrow if in_a_room and narrow <= last else min(APART * (1 + in_a_room), len(way) - 1)
+
+
+def _at_the_way_in(scene: Scene, group: Sequence[Figure], party: Sequence[Figure]) -> Scene:
+    """The scene with the party in marching order at the way into a group's room, and its door open."""
+    plan = scene.battle.map
+    way = _way_out(plan, group, party)
+    end = _threshold(scene.floor, way)
+    at: Square = way[end]
+    if doors := doors_crossed(plan, way[end - 1], at) if end else []:
+        return drawn_up(
+            scene.changed(map=with_doors_open(plan, doors)), party, at, facing_door(plan.doors[doors[0]], at)
+        )
+    return drawn_up(scene, party, at, heading(way[end::-1], bearing(centre(at), group[0].centre)))
+
+
+def encounter_of(battle: Battle, name: str) -> Battle:
+    """The set-up of one group's fight with the party. It is awake, and the others wait whatever they see.
+
+    A fight that is on or over is cleared away first. A party that cannot see the group is drawn up at the way into
+    its room.
+    """
+    name, side = group_named(battle, name).name, odds_side(battle)
+    scene = scene_of(replace(with_walks_ended(battle), pending=(), wanderers=(), fighting=False))
+    if battle.round:
+        scene = _after(scene, Action(going_on.GO_ON, style=side))
+    others = {each.id for each in scene.figures if each.side != side and each.group_name != name}
+    figures = tuple(replace(each, waiting=True) if each.id in others else each for each in scene.battle.figures)
+    noted = tuple(dict.fromkeys((*scene.battle.noted, waking.ALONE)))
+    scene = _after(scene.changed(figures=figures, noted=noted), Action(waking.WAKE, style=name))
+    party = [each for each in scene.figures if each.side == side and each.standing]
+    group = [each for each in scene.figures if each.side != side and each.able]
+    if any(each.group_name == name for each in party):
+        raise BadInput(f'the group "{name}" is on the party\'s own side')
+    if not group or not any(each.able for each in party):
+        raise BadInput(f"nobody in {'the party' if group else f'the group “{name}”'} is able to fight")
+    if not sees(scene, [each for each in party if each.able], group):
+        scene = _at_the_way_in(scene, group, party)
+    return replace(scene.battle, wanderers=battle.wanderers)
+
+
+def take_up_group(game: Game, name: str) -> None:
+    """Adds a moment to a game, in which one group's fight with the party is set up."""
+    title = titled(group_named(game.battle, name).name)
+    battle = encounter_of(game.battle, name)
+    while game.request and game.can_undo:  # an open question goes with what it was asked about
+        game.go_to(game.cursor - 1)
+    game.resolve(f"Set up {title}", battle=battle)
+
+
+class Rating(NamedTuple):
+    """How the party fares against one group."""
+
+    group: str
+    at: Square  # where to mark the map
+    fights: int
+    wins: Estimate
+    death: Estimate  # the chance that anyone in the party dies
+    wipe: Estimate
+
+    @property
+    def danger(self) -> str:
+        """One word for it: easy, risky, even or deadly."""
+        wins = self.wins.value
+        return "deadly" if wins < 0.35 else "even" if wins < 0.7 else "risky" if self.death.value >= 0.25 else "easy"
+
+
+class RoomSurvey:
+    """The trials that rate every waiting group against the party as it stands in one moment."""
+
+    def __init__(self, moment: Moment) -> None:
+        self.moment, side = moment, odds_side(moment.battle)
+        groups = [each for each in groups_of(moment.battle) if each.waiting and each.side != side]
+        self._places = {each.name: next(one.at for one in each.figures if one.fit) for each in groups}
+        self.trials: dict[str, Trial] = {}  # by group, each made when its turn first comes
+        self.refusals: dict[str, str] = {}  # why a group cannot be rated
+
+    @property
+    def groups(self) -> list[str]:
+        return list(self._places)
+
+    def next_trial(self) -> Trial | None:
+        """The least known group's trial, made ready for its next stage; None when all are done."""
+        battle = self.moment.battle
+        for name in [each for each in self._places if each not in self.trials and each not in self.refusals]:
+            try:
+                start = Variant(name, Moment(encounter_of(battle, name)))
+                return self.trials.setdefault(name, Trial([start], odds_side(battle), STAGES[0]))
+            except BadInput as error:
+                self.refusals[name] = str(error)
+        unsure = (each for each in self.trials.values() if each.done < STAGES[-1] and not each.fault)
+        if trial := min(unsure, key=lambda each: each.done, default=None):
+            trial.fights = next(fights for fights in STAGES if fights > trial.done)
+        return trial
+
+    @property
+    def fault(self) -> str:
+        return next((trial.fault for trial in self.trials.values() if trial.fault), "")
+
+    def needs(self, trial: Trial) -> bool:
+        return trial in self.trials.values()
+
+    def ratings(self) -> dict[str, Rating]:
+        """The rating of each group that has had its first fights, by name."""
+        return {
+            name: Rating(
+                name, self._places[name], each.done, each.tally.wins(each.party), each.tally.death, each.tally.wipe
+            )
+            for name, each in self.trials.items()
+            if each.done >= STAGES[0]
+        }

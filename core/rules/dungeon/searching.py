@@ -1,0 +1,103 @@
+"""Listening at a door and searching. The referee alone is told the rolls."""
+
+from math import floor
+from typing import Final
+
+from msgspec.structs import replace
+
+from outflank.core.board.floor import Floor
+from outflank.core.board.map import Door
+from outflank.core.board.paths import Flood
+from outflank.core.board.squares import Point, Square, centre, square_name
+from outflank.core.engine.hostility import hostile
+from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import Step
+from outflank.core.english import kinds_counted, listed
+from outflank.core.model.battle import Action
+from outflank.core.model.dice import D6
+from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Roll
+from outflank.core.rules.dungeon.clock import PASS_TURN
+from outflank.core.rules.dungeon.packet import CLOCK
+
+# Tasks for the figures in `others`.
+LISTEN: Final = "listen"  # at door `number`
+SEARCH: Final = "search"
+
+EARSHOT: Final = 12  # squares
+SEARCHED: Final = 2.5  # squares from a figure's centre
+
+
+def middle_of(door: Door) -> Point:
+    """The point half way along a door."""
+    x1, y1, x2, y2 = door.wall
+    return (x1 + x2) / 2, (y1 + y2) / 2
+
+
+def squares_at(ground: Floor, door: Door) -> list[Square]:
+    """The open squares on both sides of the middle of a door."""
+    x, y = middle_of(door)
+    touched = {(floor(x + across), floor(y + down)) for across in (-0.4, 0.4) for down in (-0.4, 0.4)}
+    return [at for at in sorted(touched) if ground.open(at)]
+
+
+def chance_to_hear(figure: Figure) -> int:
+    """A figure's chance in 6 of hearing a noise."""
+    if figure.character_class == "thief":
+        return min(5, 2 + (figure.level + 1) // 4)
+    return 2 if figure.character_class in ("dwarf", "elf", "halfling") else 1
+
+
+def _noisy(scene: Scene, door: Door, listener: Figure) -> list[Figure]:
+    """The enemies within earshot of a door that make any sound."""
+    near = 0
+    for at in squares_at(scene.floor, door):
+        near |= Flood(scene.floor, at, 1, EARSHOT).reached
+    there = scene.standing_in(scene.floor.squares(near))
+    return [each for each in there if each.fit and hostile(each, listener) and "undead" not in each.kinds]
+
+
+def _rolls_told(party: list[Figure], rolls: list[int]) -> str:
+    return ", ".join([f"{each.name} {rolled}" for each, rolled in zip(party, rolls, strict=True)])
+
+
+@CLOCK.task(LISTEN)
+def listen(step: Step, action: Action) -> None:
+    party, door = [step[id] for id in action.others], step.scene.battle.map.doors[action.number]
+    rolls = [step.roll(Roll(D6, f"{each.name} listens", CLOCK.id, most=chance_to_hear(each))) for each in party]
+    keen = [each.name for each, rolled in zip(party, rolls, strict=True) if rolled <= chance_to_hear(each)]
+    noisy = _noisy(step.scene, door, party[0])
+    heard = "There is nothing to hear." if not noisy else "Nobody hears anything."
+    if keen and noisy:
+        heard = (
+            f"{listed(keen)} {'hears' if len(keen) == 1 else 'hear'} {kinds_counted([each.name for each in noisy])}."
+        )
+    step.log("explore", "The party listens at the door.", CLOCK.id, public="", side=party[0].side)
+    step.log("explore", f"Listening, on 1d6: {_rolls_told(party, rolls)}. {heard}", CLOCK.id, public="")
+
+
+def _within_search(scene: Scene, figure: Figure, door: Door) -> bool:
+    """Whether a door is within 10 ft of a figure, with no wall between."""
+    (x, y), (to_x, to_y) = centre(figure.at, figure.size), middle_of(door)
+    short_of_it = x + 0.98 * (to_x - x), y + 0.98 * (to_y - y)
+    return max(abs(to_x - x), abs(to_y - y)) <= SEARCHED and scene.floor.clear((x, y), short_of_it)
+
+
+@CLOCK.task(SEARCH)
+def search(step: Step, action: Action) -> None:
+    scene, party = step.scene, [step[id] for id in action.others]
+    rolls = [step.roll(Roll(D6, f"{each.name} searches", CLOCK.id, most=1)) for each in party]
+    sharp = [each.name for each, n in zip(party, rolls, strict=True) if n <= 1 + (each.character_class == "dwarf")]
+    traps = f"{listed(sharp)} would find a trap within 10 ft." if sharp else "Nobody would find a trap."
+    step.log("explore", "The party searches.", CLOCK.id, public="", side=party[0].side)
+    step.log("explore", f"Searching, on 1d6: {_rolls_told(party, rolls)}. {traps}", CLOCK.id, public="")
+    doors = list(scene.battle.map.doors)
+    for figure, rolled in zip(party, rolls, strict=True):
+        for number, door in enumerate(doors):
+            if door.secret and rolled <= 1 + (figure.character_class == "elf") and _within_search(scene, figure, door):
+                doors[number] = replace(door, secret=False)
+                text = f"{figure.name} finds a secret door near {square_name(figure.at)}."
+                step.announce("explore", text, CLOCK.id, figure.id)
+    if tuple(doors) != scene.battle.map.doors:
+        step.set(map=replace(scene.battle.map, doors=tuple(doors)))
+    step.then(Action(PASS_TURN, style=party[0].side))
