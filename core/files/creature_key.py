@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from outflank.core.files.classic_tables import Table, read_classic
 from outflank.core.files.fields import Fields, slug, text
+from outflank.core.files.token_icons import icon_for
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.party.belongings import Belongings
@@ -47,4 +48,6 @@ def with_creature(fields: Fields, own: Sequence[OwnCreature] = ()) -> Fields:
     listed = mine.keys if mine else fields.need("creature", read_classic)
     given = {key: value for key, value in fields.items() if key != "creature"}
     aside = {each for key in given if given[key] != listed.get(key) for each in _PUTS_ASIDE.get(key, ())}
+    if (icon := icon_for(listed["name"])) and icon != icon_for(str(given.get("name", listed["name"]))):
+        listed = {"icon": icon, **listed}  # an ogre that is called Grug still looks like one
     return fields.holding({key: value for key, value in listed.items() if key not in aside} | given)

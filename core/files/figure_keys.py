@@ -29,6 +29,7 @@ from outflank.core.files.key_types import (
     Whole,
 )
 from outflank.core.files.power_keys import MOST_ATTACKS, MOST_POWERS, power_keys, read_power
+from outflank.core.files.token_icons import icons
 from outflank.core.model.dice import read_dice, read_hit_dice
 from outflank.core.model.figure import CLASSES, TACTICS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Item, Quality, Shield, Weapon
@@ -292,6 +293,9 @@ _ROWS = (
     Key("real_dice", _FLAG, "Real dice", "its rolls are typed in"),
     Key("hidden", _FLAG, "Hidden from the players", "the players cannot see it yet"),
     Key("waiting", _FLAG, "Waits in its room", "it is in no fight until its `group` wakes", in_csv=False),
+    Key("icon", Choice("icon", lambda _: list(icons())), "Token",
+        "the picture on its token, such as `skull`, `wolf` or `dragon`; the editor lists them",
+        if_absent="by its name or weapon"),
     Key("portrait", Text(text), "", "the name of one of the `pictures`", in_csv=False),
 )
 # fmt: on

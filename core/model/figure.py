@@ -139,6 +139,7 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     real_dice: bool = False  # whether its rolls are typed in
     waiting: bool = False  # it is in no fight until its group wakes
     hidden: bool = False  # from the players, until the referee shows it or it acts
+    icon: str | None = None  # the picture on its token, if its name is not to choose that
     portrait: str = ""  # the name of one of the battle's pictures
     notes: str = ""
 

@@ -48,11 +48,13 @@ class Choice(Struct, frozen=True, tag="choice", omit_defaults=True):
     question: str
     options: tuple[str, ...]
     reaction: bool = False  # a yes or no that a figure can have a habit for
+    advised: int = 0  # the option that a person gets by pressing Enter
+    trivial: bool = False  # of a reaction: it is declined without asking, unless a habit says to take it
 
     def by_habit(self, figure: Figure) -> int | None:
         """The figure's standing answer, or None if it is to be asked."""
         habit = figure.habit(self.rule) if self.reaction else "ask"
-        return None if habit == "ask" else 0 if habit == "always" else len(self.options) - 1
+        return None if habit == "ask" and not self.trivial else 0 if habit == "always" else len(self.options) - 1
 
 
 Request = Roll | Choice

@@ -51,7 +51,7 @@ _LAYOUT = {
         "spells",
     ],
     "Nature": ["kinds", "immune", "resistant", "vulnerable"],
-    "State and notes": ["facing", "conditions", "notes"],
+    "State and notes": ["facing icon", "conditions", "notes"],
 }
 _PAGE_FOR_OTHERS = "Other things"
 

@@ -83,7 +83,7 @@ class TokenLook(NamedTuple):
 
 
 def _icon(figure: Figure) -> str:
-    return icon_for(figure.name) if figure.monster else ""
+    return figure.icon or (icon_for(figure.name) if figure.monster else "")
 
 
 def _glyph(scene: Scene, figure: Figure) -> str:

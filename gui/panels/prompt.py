@@ -61,12 +61,12 @@ class Prompt(QFrame):
             self._answering = False
 
     def accept(self) -> None:
-        """Answer with the number typed. With none, roll the dice or take the first option."""
+        """Answer with the number typed. With none, roll the dice or take the advised option."""
         game, number = self._controller.game, self.entry.number if self.entry else None
         if self.field:
             self.answer(number)
         elif number is None:
-            self.answer(0)
+            self.answer(game.request.advised if isinstance(game.request, Choice) else 0)
         elif game.leads_to_a_d20:
             self._give(partial(game.agree, number))
         else:
@@ -74,12 +74,13 @@ class Prompt(QFrame):
 
     def _pick(self, option: int) -> None:
         """Answer with an option. A click on yes keeps the die that has been typed for it."""
-        self.accept() if option == 0 and self._controller.game.leads_to_a_d20 else self.answer(option)
+        typed = self.entry is not None and self.entry.number is not None
+        self.accept() if option == 0 and typed and self._controller.game.leads_to_a_d20 else self.answer(option)
 
     def answer_always(self, yes: bool) -> None:
         if self._remember:
             self._remember.setChecked(True)
-            self.accept() if yes else self.decline()
+            self._pick(0) if yes else self.decline()
 
     def decline(self) -> None:
         if isinstance(request := self._controller.game.request, Choice):
@@ -110,8 +111,10 @@ class Prompt(QFrame):
         widgets: list[QWidget] = []
         last = len(choice.options) - 1
         for number, option in enumerate(choice.options):
-            tip = "Press Enter" if number == 0 else "Press N" if number == last else f"Type {number + 1}, then Enter"
-            widgets.append(button(self._controller.scrubbed(option), partial(self._pick, number), tip, number == 0))
+            main = number == choice.advised
+            tip = "Press Enter" if main else "Press N" if number == last else f"Type {number + 1}, then Enter"
+            tip = "Or type its d20" if number == 0 and not main and self._controller.game.leads_to_a_d20 else tip
+            widgets.append(button(self._controller.scrubbed(option), partial(self._pick, number), tip, main))
         if choice.reaction:
             name = self._controller.game.scene[choice.figure].name
             self._remember = QCheckBox(caption(f"Always answer so for {name}"))

@@ -7,8 +7,12 @@ from outflank.core.engine.attack import shield_usable
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.packet import Packet
 from outflank.core.engine.step import Step
+from outflank.core.model.requests import Choice
 from outflank.core.rules.glory.armor import GEAR_SAVE
+from outflank.core.rules.powers.riders import carried_by
 from outflank.core.rules.sources import GLORY
+
+SCRATCH = 3  # a blow is a scratch if the bearer has the hit points for so many
 
 PACKET = Packet("cloven-shield", "Cloven shield", GLORY)
 
@@ -19,7 +23,8 @@ NEGATE = PACKET.rule(
     "or more on a d20, adding its plus, or else a magic one drops a plus and a plain one breaks.",
     "It works against melee and missiles from the front, whenever the shield can be used. It costs nothing, "
     "and stops whatever needs a wound, such as a critical's harm to armor. It is still a hit, and so still fends, "
-    "pushes or foils a grab.",
+    "pushes or foils a grab. A bearer is not asked about a blow that takes a third of its hit points or less, unless "
+    "the blow carries a power such as poison.",
     crib="A shield may take a blow from the front: 16+ or it breaks",
     reaction=True,
 )
@@ -39,7 +44,11 @@ def take_it_on_the_shield(step: Step, blow: Blow) -> None:
         f"{attack.attacker.name} deals {blow.amount} damage to {bearer.name}, who has {bearer.hp} hp. "
         f"The shield can take it all, but {risk} unless it rolls {need} or more."
     )
-    if not step.react(bearer.id, NEGATE.id, question, "Use the shield", f"Take {blow.amount} damage"):
+    carries = attack.power is not None or bool(carried_by(step.scene, attack))
+    grave = carries or blow.amount >= bearer.hp
+    scratch = not carries and SCRATCH * blow.amount <= bearer.hp
+    options = ("Use the shield", f"Take {blow.amount} damage")
+    if step.choose(Choice(bearer.id, NEGATE.id, question, options, True, int(not grave), scratch)):
         return
     blow.negated = True
     step.log(

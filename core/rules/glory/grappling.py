@@ -102,7 +102,8 @@ def wrestling_bonus(scene: Scene, figure: Figure) -> int:
 
 @CONTEST.on(hooks.FACT)
 def bonus_fact(scene: Scene, figure: Figure) -> Reason | None:
-    return CONTEST.says(f"Wrestles at 2d6{signed(wrestling_bonus(scene, figure))}")
+    bonus = wrestling_bonus(scene, figure)
+    return CONTEST.says(f"{signed(bonus)} in a grapple") if bonus else None
 
 
 class Grapple(Style):
