@@ -50,9 +50,12 @@ def threat_line(threat: Threat, numbers: bool = True) -> str:
     way, harm = threat.way, threat.harm
     if not numbers:
         return f"{way.enemy.name} can {'reach it' if way.mode == 'melee' else 'hit it at range'}{_FROM[way.arc]}"
-    effects = [f"{percent(harm.hit)} to hit" if way.mode else percent(harm.hit)]
-    effects += [hit_points(harm.mean)] * bool(harm.mean or not harm.out)
-    text = f"{way.enemy.name} {deed(way)}: {', '.join(effects)}"
+    effects = [f"{percent(harm.hit)} to hit"] if way.mode else [percent(harm.hit)] * (harm.hit < 1 and not harm.effects)
+    effects += [hit_points(harm.mean)] * bool(harm.mean)
+    if harm.effects and (way.enemy.powers or not harm.mean):
+        likeliest = max(harm.effects, key=lambda name: harm.effects[name])
+        effects.append(f"{likeliest} {percent(harm.effects[likeliest])}")
+    text = f"{way.enemy.name} {deed(way)}: {', '.join(effects) or percent(harm.hit)}"
     if other := threat.disabling:
         text += f"; or {deed(other.way)}: {percent(other.harm.out)}"
     return text

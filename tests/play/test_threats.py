@@ -142,3 +142,33 @@ def test_the_command_answers_in_json_and_in_words_and_refuses_a_taken_square(tmp
     assert "Orc closes in: 55% to hit, 1.9 hp (from G6)" in run("--at", "F6").stdout
     for words, cause in ((("--at", "10,5"), "on top of Orc"), (("--at", "x"), "X,Y"), (("--facing", "up"), "facing")):
         assert (run(*words).exit_code, cause in run(*words).stderr) == (2, True)
+
+
+BREATH = {"name": "breath", "when": "action", "area": "cone 40x15", "damage": "8", "save": "breath half"}
+
+
+@pytest.mark.parametrize("rules", ["classic", "glory"])
+def test_a_breath_counts_after_a_move_with_the_save_against_it(rules):
+    dragon = monster("Dragon", (16, 5), move=20, attacks=["1"], powers=[BREATH])
+    field = battle(man("Ada", (5, 5)), man("Bo", (5, 6)), dragon, rules=rules)
+    found = threats(field)["Dragon"]
+    # A first-level fighter saves against breath on 15: 6 in 20 take 4, and the rest 8.
+    assert (found["hit"], found["mean"]) == (1, Fraction(6 * 4 + 14 * 8, 20)) and found["from"] != [16, 5]
+    assert threats(field, at=(2, 5)) == {}
+    scene = scene_of(field)
+    zones = finish(zones_of(scene, 2, stand_in(scene, scene[2]), [(6, 5), (2, 5)]))
+    assert zones.ranged == {(6, 5)}
+
+
+def test_a_touch_that_paralyses_is_told_with_the_blow():
+    touch = {"when": "hit", "save": "paralysis", "does": "helpless", "lasts": "2d4 turns"}
+    field = battle(
+        man("Ada", (5, 5)), monster("Ghoul", (6, 5), attacks=["1"], thac0=19, powers=[touch]), rules="classic"
+    )
+    # It hits on 10, and Ada fails her save on 13 or less.
+    assert threats(field)["Ghoul"]["out"] == Fraction(11, 20) * Fraction(13, 20)
+    assert threat_line(threats_answer(field, "Ada", None, None)[1][0]).endswith(" 36%")
+
+
+def test_a_group_that_is_waiting_is_no_threat():
+    assert threats(battle(man("Ada", (5, 5)), orc("Orc", (6, 5), waiting=True))) == {}

@@ -13,14 +13,15 @@ from outflank.core.board.squares import Arc, Square, distance
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import range_of
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb, refusal, usable
+from outflank.core.engine.verbs import Verb, usable
 from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, weapons
-from outflank.core.play.odds.outcomes import Incremental
-from outflank.core.play.odds.threats import Estimates, may_act, suspects, threat_from, ways
+from outflank.core.play.odds.outcomes import Incremental, finish
+from outflank.core.play.odds.threats import Estimates, Way, harm_of, may_act, suspects, threat_from, ways
 
 MOST_VANTAGES = 60  # squares that an enemy is tried on, in looking for one from which it sees another
+Harmful = dict[tuple[str, str, int], bool]  # for each choice of a verb, whether it can do the target any harm
 
 
 class Zones(NamedTuple):
@@ -39,9 +40,22 @@ def _with(scene: Scene, target: Figure, at: Square) -> Scene:
     return scene.changed(figures=(*scene.figures, replace(target, at=at)))
 
 
-def _can_use(scene: Scene, turn: Turn, id: int, verb: Verb, target: int) -> bool:
+def _can_charge(scene: Scene, turn: Turn, id: int, verb: Verb, target: int) -> bool:
     scene = scene.with_turns((turn,))
-    return any(not refusal(scene, action) for action in aimed_at(scene, scene[id], verb, scene[target]))
+    return any(aimed_at(scene, scene[id], verb, scene[target]))
+
+
+def _can_harm(scene: Scene, turn: Turn, id: int, verb: Verb, target: int, harmful: Harmful) -> bool:
+    """Whether a figure has a use of a verb that would reach a target, and is of a kind that can do it harm."""
+    scene = scene.with_turns((turn,))
+    for action in aimed_at(scene, scene[id], verb, scene[target]):
+        kind = (verb.name, action.style, action.number)
+        if kind not in harmful:
+            way = Way(scene, ((turn, action),), action, scene[id].at, (), "front", "", kind)
+            harmful[kind] = verb.cost == "attack" or finish(harm_of(way, target)) is not None
+        if harmful[kind]:
+            return True
+    return False
 
 
 def _open_in(scene: Scene, turns: Iterable[Turn], id: int, verbs: list[Verb]) -> list[tuple[Turn, Verb]]:
@@ -61,7 +75,9 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
         within = range_of(moving, replace(enemy, spent=replace(enemy.spent, action=True)))
         ends, stops = within.ends, within.stops
     arms = weapons(scene, enemy)
-    if any("melee" in turn.allows and verb.hostile for turn, verb in _open_in(scene, stage.turns, id, arms)):
+    if any(
+        verb.hostile and verb.lone and "melee" in turn.allows for turn, verb in _open_in(scene, stage.turns, id, arms)
+    ):
         nearest, longest = scene.melee_range(enemy)
         span = (1, max(1, longest) if nearest > longest else longest)  # anyone can kick or punch
         for start in (enemy.at, *floor.squares(ends)):
@@ -73,20 +89,19 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
 
     placed = _with(scene, target, target.at)
     charges = [(turn, verb) for turn, verb in travel if verb.hostile]
-    ranged = [verb for verb in arms if furthest(scene, enemy, verb) > CLOSE]
-    # Its engagers are judged again on each square that it moves to, so only the turn rules a verb out here.
-    standing = [(turn, verb) for turn in stage.turns for verb in ranged if set(verb.timing) & set(turn.allows)]
-    roving = [
-        (turn, verb) for turn, verb in standing if turn in moves and ends and set(verb.timing) <= set(turn.allows)
-    ]
+    # Who engages it differs from square to square, so only the turn rules a verb out here.
+    standing = [(turn, verb) for turn in stage.turns for verb in arms if furthest(scene, enemy, verb, (turn,)) > CLOSE]
+    roving = [(turn, verb) for turn, verb in standing if ends and turn in moves]
+    harmful: Harmful = {}
     for at in area if charges or standing else ():
         if at in zones.strikes:
             if charges and scene.room_for(target, at):
-                if any(_can_use(placed.moved(target.id, at), turn, id, verb, target.id) for turn, verb in charges):
+                if any(_can_charge(placed.moved(target.id, at), turn, id, verb, target.id) for turn, verb in charges):
                     zones.charges.add(at)
         elif standing and floor.fits(at, target.size):
-            if _shoots(placed, id, enemy.at, target, at, standing) or (
-                roving and _shoots(placed, id, _vantage(scene, enemy, ends & ~stops, target, at), target, at, roving)
+            if _shoots(placed, id, enemy.at, target, at, standing, harmful) or (
+                roving
+                and _shoots(placed, id, _vantage(scene, enemy, ends & ~stops, target, at), target, at, roving, harmful)
             ):
                 zones.ranged.add(at)
         yield
@@ -103,14 +118,16 @@ def _vantage(scene: Scene, enemy: Figure, ends: int, target: Figure, at: Square)
     return next(seeing, enemy.at)
 
 
-def _shoots(scene: Scene, id: int, start: Square, target: Figure, at: Square, uses: list[tuple[Turn, Verb]]) -> bool:
+def _shoots(
+    scene: Scene, id: int, start: Square, target: Figure, at: Square, uses: list[tuple[Turn, Verb]], harmful: Harmful
+) -> bool:
     enemy = scene[id]
     apart = distance(start, enemy.size, at, target.size)
-    uses = [(turn, verb) for turn, verb in uses if 0 < apart <= furthest(scene, enemy, verb)]
+    uses = [(turn, verb) for turn, verb in uses if 0 < apart <= furthest(scene, enemy, verb, (turn,))]
     if not uses or not scene.floor.in_sight(start, enemy.size, at, target.size):
         return False
     scene = scene.moved(target.id, at).moved(id, start)
-    return any(_can_use(scene, turn, id, verb, target.id) for turn, verb in uses)
+    return any(_can_harm(scene, turn, id, verb, target.id, harmful) for turn, verb in uses)
 
 
 def zones_of(scene: Scene, id: int, target: Figure, area: list[Square]) -> Incremental[Zones]:

@@ -1,17 +1,18 @@
 """An enemy's next turn: the scenes in which it will act, and the verbs that it could hurt someone with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import FEET, around
+from outflank.core.board.squares import FEET, around, straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb
+from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Turn
 from outflank.core.model.figure import FRESH, Figure
-from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.play.odds.outcomes import branches, quiet_step
 
 CLOSE = 2  # squares, the furthest that any melee weapon reaches
 ANY_RANGE = 60  # squares, for a verb that does not say how far it reaches
@@ -47,7 +48,9 @@ def _next_round(scene: Scene) -> Scene:
     figures = []
     for was, now in zip(scene.figures, step.scene.figures, strict=False):
         marks = tuple(mark for mark in was.marks if mark.until is None or mark.until > round)
-        figures.append(replace(was, conditions=now.conditions, applied=now.applied, marks=marks, spent=FRESH))
+        figures.append(
+            replace(was, conditions=now.conditions, applied=now.applied, powers=now.powers, marks=marks, spent=FRESH)
+        )
     return scene.changed(figures=tuple(figures), round=round + 1, fighting=True, pending=(), over=False)
 
 
@@ -86,27 +89,47 @@ def weapons(scene: Scene, figure: Figure) -> list[Verb]:
         verb
         for verb in scene.rules.verbs.values()
         if not verb.travels
-        and (verb.hostile or verb.aim != "nothing" or "magic" in verb.timing)
+        and (verb.hostile or verb.aim != "nothing" or verb.furthest > 1 or "magic" in verb.timing)
         and verb.timing != ("stance",)
         and verb.suits(scene, figure)
     ]
 
 
-def furthest(scene: Scene, figure: Figure, verb: Verb) -> int:
-    """How many squares away a verb could do harm, at the most."""
-    kind = scene.weapon(figure)
+def furthest(scene: Scene, figure: Figure, verb: Verb, turns: Sequence[Turn] = (Turn(""),)) -> int:
+    """How many squares away a verb could do harm in these turns, at the most. It is 0 if they do not allow it."""
+    kind, timings = scene.weapon(figure), {kind for turn in turns for kind in turn.allows if kind in verb.timing}
+    if not timings:
+        return 0
     if verb.furthest > 1:
         return verb.furthest
-    if verb.aim == "figure" and "missile" in verb.timing and kind and kind.missile:
+    if verb.aim == "figure" and "missile" in timings and kind and kind.missile:
         return max(CLOSE, kind.ranges[2] // FEET)
-    return CLOSE if verb.aim == "figure" and "magic" not in verb.timing else ANY_RANGE
+    return CLOSE if verb.aim == "figure" and "magic" not in timings else ANY_RANGE
 
 
-def aimed_at(scene: Scene, figure: Figure, verb: Verb, target: Figure) -> list[Action]:
-    """Each way to aim a verb at a target, legal or not."""
-    if verb.aim == "figure":
-        return [replace(choice, target=target.id) for choice in verb.choices(scene, figure)]
-    if verb.aim == "nothing":
-        return list(verb.choices(scene, figure))
-    blocks = around(target.at, target.size, 0, verb.block)
-    return [replace(choice, at=at) for at in blocks for choice in verb.choices(scene, figure)]
+def _catches(scene: Scene, action: Action, target: Figure) -> bool:
+    """Whether an action that covers an area can cover a figure."""
+    areas = (pending[0].path for _, pending, _, _ in branches(scene, (action,)) if pending)
+    return any(not set(area).isdisjoint(target.squares) for area in areas)
+
+
+def aimed_at(scene: Scene, figure: Figure, verb: Verb, target: Figure) -> Iterator[Action]:
+    """The legal actions with a verb that are aimed at a target, or whose area takes it in."""
+    for choice in verb.at_target(scene, figure, target) if verb.aim == "figure" else verb.choices(scene, figure):
+        if verb.aim != "block":
+            if not refusal(scene, choice) and (
+                verb.aim == "figure" or verb.cost == "move" or _catches(scene, choice, target)
+            ):
+                yield choice
+        elif not verb.unavailable(scene, choice):
+            blocks = (replace(choice, at=at) for at in around(target.at, target.size, 0, verb.block))
+            legal = [action for action in blocks if not refusal(scene, action)]
+            if legal and verb.throw_roll(scene, legal[0]):
+                yield from legal
+                continue
+            # An area may still reach a target that is too far off to be aimed at.
+            short = (replace(choice, at=at) for at in reversed(straight_run(figure.at, target.at)))
+            tries = legal or filter(None, [next((action for action in short if not refusal(scene, action)), None)])
+            yield from islice(
+                (each for each in tries if not verb.throw_roll(scene, each) and _catches(scene, each, target)), 1
+            )

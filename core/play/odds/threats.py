@@ -20,7 +20,7 @@ from outflank.core.engine.verbs import Verb, refusal, usable
 from outflank.core.model.battle import Action, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, weapons
-from outflank.core.play.odds.outcomes import Ending, Incremental, branches, chance_of, outcomes, quiet_step
+from outflank.core.play.odds.outcomes import Ending, Incremental, chance_of, outcomes, quiet_step
 
 
 class Harm(NamedTuple):
@@ -29,10 +29,11 @@ class Harm(NamedTuple):
     hit: Fraction  # that the first roll hits or, if nothing is rolled to hit, that the target comes to any harm
     mean: Fraction  # hit points lost
     fights_on: dict[int, Fraction]  # the chance of losing so many hit points and still being in the fight
+    effects: dict[str, Fraction]  # the chance of each thing besides damage, such as "paralyses"
 
     @property
     def out(self) -> Fraction:
-        """The chance that the target is put out of the fight: down, asleep, paralysed or the like."""
+        """The chance that the target is put out of the fight: down, asleep, fatally poisoned or the like."""
         return 1 - sum(self.fights_on.values(), Fraction(0))
 
 
@@ -111,12 +112,11 @@ def _approaches(scene: Scene, enemy: Figure, target: Figure, reach: int) -> Iter
     for verb in scene.rules.verbs.values():
         if verb.cost != "move" or "move" not in verb.timing or not usable(scene, enemy, verb):
             continue
-        tries: Iterator[Action] | list[Action] = []
         if verb.aim == "square":
             tries = (Action(verb.name, enemy.id, target.id, at) for at in _vantages(scene, enemy, target, reach))
+            yield from (action for action in tries if not refusal(scene, action))
         elif verb.hostile or (verb.aim == "nothing" and "stance" not in verb.timing):
-            tries = aimed_at(scene, enemy, verb, target)
-        yield from (action for action in tries if not refusal(scene, action))
+            yield from aimed_at(scene, enemy, verb, target)
 
 
 def _blow_likeness(scene: Scene, blow: Action) -> tuple[Arc, str, Hashable]:
@@ -157,8 +157,6 @@ def _ways_after(
         now = scene.with_turns((turn,))
         for verb in (each for each in within if usable(now, enemy, each)):
             for action in aimed_at(now, enemy, verb, victim):
-                if refusal(now, action):
-                    continue
                 deeds = (*filter(None, (move,)), (turn, action))
                 if action.at and (throw := verb.throw_roll(now, action)):
                     heading = bearing(enemy.centre, centre(action.at, verb.block))
@@ -166,25 +164,16 @@ def _ways_after(
                     yield way(deeds, arc, "thrown", (throw.need, heading, block))._replace(throw_needs=throw.need)
                 elif verb.aim == "figure" and (tried := _rehearse(now, action)).blow:
                     yield way(deeds, *_blow_likeness(tried.scene, tried.blow))
-                elif verb.aim != "block" or _catches(now, action, victim):
+                else:
                     yield way(deeds, arc, "", None)
-
-
-def _catches(scene: Scene, action: Action, target: Figure) -> bool:
-    """Whether an action aimed at the ground can cover a figure."""
-    areas = (pending[0].path for _, pending, _, _ in branches(scene, (action,)) if pending)
-    return any(not set(area).isdisjoint(target.squares) for area in areas)
 
 
 def _ways_in(stage: Stage, id: int, target: int) -> Iterator[Way | None]:
     scene, seen = stage.scene, set[Hashable]()
     yield from _ways_after(scene, None, stage.turns, id, target, seen)
     if turns := stage.after_moving:
-        moving, kinds = scene.with_turns(turns[:1]), {kind for turn in turns for kind in turn.allows}
-        enemy = moving[id]
-        # A missile weapon adds nothing to its reach if the time for missiles is past.
-        ranged = (verb for verb in weapons(moving, enemy) if kinds.issuperset(verb.timing))
-        reach = max((furthest(moving, enemy, verb) for verb in ranged), default=CLOSE)
+        moving, enemy = scene.with_turns(turns[:1]), scene[id]
+        reach = max((furthest(moving, enemy, verb, turns) for verb in weapons(moving, enemy)), default=CLOSE)
         for move in _approaches(moving, enemy, moving[target], reach):
             yield from _ways_after(scene, (turns[0], move), turns, id, target, seen)
             yield None
@@ -198,7 +187,7 @@ def ways(scene: Scene, id: int, target: int) -> Iterator[Way | None]:
 
 
 def _in_the_fight(was: Figure, now: Figure) -> bool:
-    return now.standing and now.side == was.side and (now.able or not was.able)
+    return now.standing and now.side == was.side and now.doomed == was.doomed and (now.able or not was.able)
 
 
 def _hampered(scene: Scene, was: Figure, now: Figure) -> bool:
@@ -208,7 +197,7 @@ def _hampered(scene: Scene, was: Figure, now: Figure) -> bool:
 
 def harm_of(way: Way, target: int) -> Incremental[Harm | None]:
     """The exact harm that a way does its target. None if it is no attack on it and can do it none."""
-    was, states = way.scene[target], [Ending(way.scene, (), None, "", 1, 1)]
+    was, states = way.scene[target], [Ending(way.scene, (), None, frozenset(), 1, 1)]
     for turn, action in way.deeds:
         after = []
         for state in states:
@@ -235,10 +224,12 @@ def harm_of(way: Way, target: int) -> Incremental[Harm | None]:
     if not (harmed or way.mode):
         return None
     ends = {end: chance_of(found) for end, found in by_end.items()}
+    named = sorted({name for state in states for name in state.effects})
     return Harm(
         chance_of([state for state in states if state.hit] if way.mode else harmed),
         sum((lost * chance for (lost, _), chance in ends.items()), Fraction(0)),
         {lost: chance for (lost, fighting), chance in ends.items() if fighting},
+        {name: chance_of([state for state in states if name in state.effects]) for name in named},
     )
 
 
