@@ -4,10 +4,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from outflank.core.api.encounter import Encounter
-    from outflank.core.api.results import Fight, Figure, Modifier, Odds, OilOdds, Simulation
+    from outflank.core.api.results import Fight, Figure, LeftOut, Modifier, Odds, OilOdds, Simulation
     from outflank.core.errors import BadInput, Illegal
 
-__all__ = ["BadInput", "Encounter", "Fight", "Figure", "Illegal", "Modifier", "Odds", "OilOdds", "Simulation"]
+__all__ = [
+    "BadInput",
+    "Encounter",
+    "Fight",
+    "Figure",
+    "Illegal",
+    "LeftOut",
+    "Modifier",
+    "Odds",
+    "OilOdds",
+    "Simulation",
+]
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one that this supplies
 

@@ -3,11 +3,20 @@
 import sys
 from pathlib import Path
 
+from outflank.core.files.own_bestiary import use_bestiary
+
 COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies", "threats")
+
+
+def _own_bestiary() -> Path:
+    from outflank.gui.base import user_data
+
+    return user_data.folder() / "bestiary.toml"
 
 
 def main() -> None:
     arguments = sys.argv[1:]
+    use_bestiary(_own_bestiary)
     # The window starts sooner without the command-line library.
     if len(arguments) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in arguments):
         sys.exit(_window(Path(arguments[0]) if arguments else None))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from outflank.core.api.results import Fight, Figure, Simulation
+from outflank.core.api.results import Fight, Figure, LeftOut, Simulation
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.opening import save_game
 from outflank.core.files.writing import BATTLE, check_replaceable
@@ -13,6 +13,7 @@ from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import Trial, start_of, variant_of
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, under_preset, with_tactics
+from outflank.core.report.left_out import left_out
 
 MOST_FIGHTS, LARGEST_SEED = 10**9, 2**63 - 1
 
@@ -53,4 +54,5 @@ def counted(trial: Trial) -> Simulation:
         attacks=tally.attacks.total,
         seconds=round(trial.seconds, 6),
         seed=trial.seed,
+        left_out=[LeftOut(name=name, power=power) for name, power in left_out(trial.battle)],
     )

@@ -1,6 +1,6 @@
 """What the public API answers with. Keyword-only, so that a field can be added without breaking a script."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 
@@ -47,6 +47,12 @@ class Fight:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LeftOut:
+    name: str
+    power: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Simulation:
     fights: int
     wins: dict[str, int]
@@ -54,3 +60,4 @@ class Simulation:
     attacks: int
     seconds: float
     seed: int
+    left_out: list[LeftOut] = field(default_factory=list)

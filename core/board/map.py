@@ -83,6 +83,11 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     labels: tuple[Label, ...] = ()
     backdrop: Backdrop | None = None
 
+    @property
+    def daylight(self) -> bool:
+        """Whether the sun is up over it."""
+        return self.outdoors and not self.dark
+
     def holds(self, at: Square, size: int = 1) -> bool:
         return 0 <= at[0] <= self.width - size and 0 <= at[1] <= self.height - size
 

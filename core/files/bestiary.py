@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count, product
-from pathlib import Path
 from string import ascii_uppercase
 
 from msgspec import Struct
@@ -11,10 +10,8 @@ from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
 from outflank.core.files.classic_tables import classic_tables
-from outflank.core.files.creature_key import OwnCreature
 from outflank.core.files.fields import Fields
 from outflank.core.files.figure_list import FigureList, Keys, figure_list_bytes, read_figure_list, unplaced_keys
-from outflank.core.files.storage.store import StoredFile
 from outflank.core.model.figure import Figure
 from outflank.core.play.party.belongings import Belongings, stock_rules, unplaced
 from outflank.core.play.setup.formation import LONGEST_STEM
@@ -97,12 +94,6 @@ def read_bestiary(data: bytes) -> Bestiary:
 def bestiary_bytes(bestiary: Bestiary) -> bytes:
     listed = [each.keys for each in bestiary.creatures]
     return figure_list_bytes({"format": FORMAT, "creature": listed}, bestiary.belongings)
-
-
-def own_creatures(path: Path) -> list[OwnCreature]:
-    """Read the referee's bestiary, which need not exist, for the `creature` keys of an encounter."""
-    bestiary = StoredFile(path, read_bestiary).open() if path.exists() else Bestiary()
-    return [OwnCreature(each.keys, each.figure, bestiary.belongings) for each in bestiary.creatures]
 
 
 @cache

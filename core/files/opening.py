@@ -1,13 +1,11 @@
 """Opening any file that holds a game, whatever it is called, and writing each kind."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from outflank.core.errors import BadInput
-from outflank.core.files.bestiary import own_creatures
-from outflank.core.files.creature_key import OwnCreature
 from outflank.core.files.disk import decode_text, naming_errors
 from outflank.core.files.encounter import encounter_text, read_encounter
+from outflank.core.files.own_bestiary import own_creatures
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.files.storage.changes import LARGEST_SAVED
 from outflank.core.files.storage.journal import MAGIC, read_journal
@@ -20,17 +18,6 @@ from outflank.resources import FOLDER
 
 SAVED = BATTLE.suffix
 FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
-_bestiary_path: Callable[[], Path] | None = None
-
-
-def use_bestiary(path: Callable[[], Path] | None) -> None:
-    """Say how to find the referee's own bestiary. Until this is called, `creature` can name only a classic."""
-    global _bestiary_path
-    _bestiary_path = path
-
-
-def _own_creatures() -> list[OwnCreature]:
-    return own_creatures(_bestiary_path()) if _bestiary_path else []
 
 
 def game_file(path: Path, seed: int = 0) -> StoredFile[Game]:
@@ -44,7 +31,7 @@ def game_file(path: Path, seed: int = 0) -> StoredFile[Game]:
         if path.suffix.lower() == SAVED and (b"PK".startswith(data) or not any(data[:4])):
             raise BadInput("the saved battle is damaged or cut short")
         # The same file must have the same hit points on screen, on paper and in the odds.
-        return Game.of(read_encounter(decode_text(data), own=_own_creatures), seed)
+        return Game.of(read_encounter(decode_text(data), own=own_creatures), seed)
 
     return StoredFile(path, read, largest=LARGEST_SAVED)
 

@@ -15,6 +15,9 @@ _TRIGGERS_FOR_TEST = {
     "run": ("hit", "always"),
     "first": ("hit", "always"),
     "burnt": ("always",),
+    "halved": ("hit",),
+    "daylight": ("always",),
+    "together": ("action",),
     "chance": ("hit", "struck", "aura", "gaze"),
 }
 _NEEDS = {
@@ -44,6 +47,8 @@ def _faults(power: Power) -> Iterator[str]:
         yield f'if = "{power.test.kind}" does not go with when = "{when}"'
     if power.scale == "x2" and (when != "hit" or (power.test and power.test.kind not in ("run", "first"))):
         yield 'damage = "x2" goes only with when = "hit", and at most if = "run" or "first"'
+    if power.test and power.test.kind == "daylight" and does != "modify":
+        yield 'if = "daylight" goes only with "modify"'
     if power.scale == "half" and does != "proof":
         yield 'damage = "half" goes only with does = "proof"'
     if shape != "one" and when in ("hit", "gaze", "always"):

@@ -1,15 +1,14 @@
 """A power's row as a table of keys, both ways."""
 
 import re
-import tomllib
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple, get_args
 
 import msgspec
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput, unknown
+from outflank.core.files.classic_tables import classic_tables, read_classic
 from outflank.core.files.fields import Fields, entries, flag, name, one_of, slug, text, whole
 from outflank.core.files.power_checks import check_power
 from outflank.core.model.dice import Dice, read_dice, read_hit_dice
@@ -36,7 +35,6 @@ from outflank.core.model.power import (
     When,
 )
 from outflank.core.rules.rulesets import all_conditions
-from outflank.resources import FOLDER
 
 MOST_POWERS = 40
 MOST_ATTACKS = 12
@@ -67,7 +65,7 @@ def _test(value: object) -> Test:
     kind: Any = one_of(first, "test", get_args(TestKind))
     if kind == "chance":
         return Test(kind, *_chance(" ".join(rest)))
-    if kind in ("both", "first", "burnt"):
+    if kind in ("both", "first", "burnt", "halved", "daylight"):
         if rest:
             raise BadInput(f'nothing goes after "{kind}"')
         return Test(kind)
@@ -159,16 +157,9 @@ def _types(value: object) -> tuple[str, ...]:
     return entries(value, lambda each: one_of(each, "type of damage", ("silver", "magic", *ELEMENTS, *WOUNDS)), 20)
 
 
-@cache
-def _classics() -> dict[str, dict[str, Any]]:
-    """The classic bestiary's tables, unread, since reading it is what asks for one."""
-    listed = tomllib.loads((FOLDER / "bestiary.toml").read_text(encoding="utf-8"))["creature"]
-    return {each["name"]: each for each in listed}
-
-
 def classic_names() -> list[str]:
     """The creatures that a power can bring by name."""
-    return sorted(_classics())
+    return sorted(classic_tables())
 
 
 def _unspawning(row: object) -> Power:
@@ -185,7 +176,7 @@ def _granted(row: object) -> Power:
 
 def _spawn(value: object) -> Spawn:
     if not isinstance(value, dict):
-        listed = _classics()[one_of(value, "creature", _classics())]
+        listed = read_classic(value)
         value = {key: listed[key] for key in Spawn.__struct_fields__ if key in listed}
     fields = Fields(value)
     fields.only(*Spawn.__struct_fields__)

@@ -19,7 +19,7 @@ Does = Literal[
     "cure", "reminder", "push", "pull", "swap", "disarm", "dispel", "grant", Standing, Lingering,
 ]  # fmt: skip
 Shape = Literal["one", "self", "cone", "line", "cloud", "burst", "cube", "wall", "sight"]
-TestKind = Literal["both", "natural", "margin", "run", "first", "chance", "burnt"]
+TestKind = Literal["both", "natural", "margin", "run", "first", "chance", "burnt", "halved", "daylight", "together"]
 Against = Literal["poison", "wands", "paralysis", "breath", "spells"]
 Unit = Literal["rounds", "turns", "days"]
 
@@ -33,7 +33,7 @@ AFFLICTIONS = {
     "frightened": "fear", "stone": "stone", "diseased": "disease",
 }  # fmt: skip
 KINDS = ("undead", "construct", "enchanted", "elf", "animal", "snake", "plant", "giant", "dragon", "goblin")
-DERIVED_KINDS = ("living", "humanoid", "person", "flying", "engaged")
+DERIVED_KINDS = ("living", "humanoid", "person", "flying", "engaged", "surprised", "small", "unarmored", "icy")
 
 _NAMES = {
     "kill": "death", "stone": "petrification", "drain": "energy drain", "weaken": "strength drain",

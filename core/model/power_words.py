@@ -6,7 +6,8 @@ from outflank.core.model.power import Changes, Filter, Length, Power, Save
 
 _KINDS = {
     "undead": "the undead", "enchanted": "the enchanted", "living": "the living", "flying": "fliers", "elf": "elves",
-    "person": "people", "goblin": "goblin-kind", "engaged": "those in melee",
+    "person": "people", "goblin": "goblin-kind", "surprised": "the surprised", "small": "small folk",
+    "unarmored": "the unarmored", "icy": "creatures of the cold", "engaged": "those in melee",
 }  # fmt: skip
 _TYPES = {"slash": "edges", "pierce": "points", "bludgeon": "blunt blows"}
 _NUMBERS = {
@@ -140,6 +141,9 @@ def _trigger(power: Power) -> str:
         "run": f"after a clear run of {test.number} ft",
         "first": "with its first attack",
         "chance": f"{test.number} time{'s' * (test.number > 1)} in {test.out_of}",
+        "halved": "if that leaves the victim with under half its hit points",
+        "daylight": "in daylight",
+        "together": f"if {test.number} with this power are in the fight",
         "burnt": "once it has a wound that it cannot regenerate",
     }
     return f"{words}, {proviso.get(kind, '')}".strip(", ")

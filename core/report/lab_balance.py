@@ -4,6 +4,7 @@ from outflank.core.english import listed
 from outflank.core.model.battle import titled
 from outflank.core.play.lab.balance import Balance
 from outflank.core.report.findings import Bar, Chart, Findings, TableRow, basis_of, fights_of, reading, share
+from outflank.core.report.left_out import with_left_out
 
 NEAR = 0.1  # of a half, for a fight to be called even
 
@@ -55,4 +56,6 @@ def balance_findings(search: Balance) -> Findings:
     basis = basis_of(search.start.battle, f"Up to {fights_of(search.fights)} for each number,")
     if search.settled and any(search.measure(each).holds(search.target) for each in search.bracket if each is not None):
         basis = "The answer is within the noise of the next number. " * bool(search.limit) + basis
-    return Findings(_sentence(search), basis, charts[:: -1 if search.limit else 1], table)
+    return Findings(
+        with_left_out(_sentence(search), search.start.battle), basis, charts[:: -1 if search.limit else 1], table
+    )

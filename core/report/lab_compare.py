@@ -23,6 +23,7 @@ from outflank.core.report.findings import (
     reading,
     share,
 )
+from outflank.core.report.left_out import with_left_out
 
 NOISE, EARLY = "Within the noise", "Too early to say."
 OFTEN = 0.5  # times a fight
@@ -105,7 +106,7 @@ def compare_findings(trial: Trial) -> Findings:
         plain(f"A death in {titled(party)}", "chance", lambda tally: tally.death),
         plain("Rounds", "number", lambda tally: tally.rounds.mean),
     ]
-    return Findings(_compared(trial), _basis(trial), charts, table)
+    return Findings(with_left_out(_compared(trial), trial.battle), _basis(trial), charts, table)
 
 
 class _PacketEffect(NamedTuple):
@@ -203,4 +204,4 @@ def matters_findings(trial: Trial) -> Findings:
         named = zip((each.packet.title for each in effects), values, strict=True)
         bars = [Bar(name, exactly(value)) for name, value in named if value is not None]
         charts.append(Chart(title, "number", bars, "numbers"))
-    return Findings(_packets_sentence(trial, effects), _basis(trial), charts, table)
+    return Findings(with_left_out(_packets_sentence(trial, effects), trial.battle), _basis(trial), charts, table)

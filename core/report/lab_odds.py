@@ -9,10 +9,11 @@ from outflank.core.play.lab.estimates import FEW, chance
 from outflank.core.play.lab.tally import Tally
 from outflank.core.play.lab.trial import Trial
 from outflank.core.report.findings import Bar, Chart, Findings, basis_of, exactly, fights_of, share
+from outflank.core.report.left_out import with_left_out
 from outflank.core.report.rules import rule_named
 from outflank.core.rules.rulesets import rulebook
 
-_ALIVE = ("fled", "escaped", "surrendered", "defenseless")
+_ALIVE = ("fled", "escaped", "surrendered", "defenseless", "charmed")
 
 
 class LabVerdict(NamedTuple):
@@ -47,10 +48,11 @@ def _judgement(tally: Tally, party: str) -> str:
 def sentence_of(trial: Trial) -> str:
     tally = trial.tally
     death, wipe = share(tally.death), share(tally.wipe)
-    return (
+    sentence = (
         f"{_judgement(tally, trial.party)}: {share(tally.wins(trial.party))} of fights go to "
         f"{titled(trial.party)}, with a death on that side in {death} and a wipe in {wipe}."
     )
+    return with_left_out(sentence, trial.battle)
 
 
 def _fighters(trial: Trial) -> list[Figure]:

@@ -31,7 +31,19 @@ _DOES = {
 }  # fmt: skip
 _SHAPES = {"one": "one figure", "self": "itself", "sight": "all who see it"}
 _SAVES = ("poison", "death", "wands", "paralysis", "breath", "spells")
-_TESTS = ("", "both", "natural 19", "margin 4", "run 60", "first", "chance 1-in-6", "burnt")
+_TESTS = (
+    "",
+    "both",
+    "natural 19",
+    "margin 4",
+    "run 60",
+    "first",
+    "chance 1-in-6",
+    "burnt",
+    "halved",
+    "daylight",
+    "together 10",
+)
 _NUMBERS = {
     "hit": "To hit", "damage": "damage", "defence": "AC", "be_hit": "be hit", "saves": "saves", "morale": "morale",
     "initiative": "initiative", "attacks": "attacks",

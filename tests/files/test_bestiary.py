@@ -19,6 +19,7 @@ from outflank.core.model.figure import ABILITIES, CLASSES
 from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.party.upkeep import jobs
 from outflank.core.play.setup.formation import recruits
+from outflank.core.report.left_out import only_in_notes
 from outflank.core.report.stats import stat_rows
 from outflank.core.rules.rulesets import presets, scene_of
 
@@ -34,11 +35,29 @@ def called(text, creatures=None):
 @pytest.mark.parametrize("rules", presets())
 def test_every_classic_has_its_numbers_under_every_preset(rules):
     start = battle(rules=rules)
-    assert len(classics()) >= 60
+    assert len(classics()) >= 150
     for creature in classics():
         figure = creature.figure
         rows = {row.label: row.value for row in stat_rows(scene_of(replace(start, figures=(figure,))), figure)}
-        assert rows["Move"] == f"{figure.move} ft" and figure.notes and (figure.attacks or figure.weapon)
+        fastest = max([figure.move, *(row.amount for row in figure.powers if row.does == "fly")])
+        assert rows["Move"] == f"{fastest} ft" and figure.notes and figure.xp and (figure.attacks or figure.weapon)
+
+
+def test_nine_in_ten_of_the_classics_that_have_a_combat_power_run_all_of_it():
+    gifted = [each.figure for each in classics() if each.figure.powers or each.figure.immune]
+    whole = [each for each in gifted if all(row.does != "reminder" for row in each.powers)]
+    assert len(gifted) >= 140 and len(whole) >= 0.9 * len(gifted)
+
+
+def test_no_classics_notes_speak_of_a_power():
+    for figure in (each.figure for each in classics()):
+        assert only_in_notes(replace(figure, powers=(), kinds=(), immune=(), memorised=())) == [], figure.name
+
+
+def test_xp_is_the_base_for_the_hit_dice_and_a_bonus_for_each_star():
+    worth = {each.name: each.figure.xp for each in classics()}
+    books = {"Kobold": 5, "Ghoul": 20 + 5, "Troll": 350 + 300, "Red dragon": 900 + 2 * 700, "Sperm whale": 6250}
+    assert books.items() <= worth.items()
 
 
 def test_every_classic_is_found_first_by_its_own_name_and_its_plain_plural():
@@ -74,8 +93,21 @@ def test_a_class_and_a_level(text):
     assert (call.number, call.matches[0]) == (Dice(0, 1, 1), QuickCharacter("cleric", 3))
 
 
-def test_notes_are_searched_too():
-    assert {"Ghoul", "Skeleton", "Zombie"} <= {each.name for each in search("undead", classics())}
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        ("undead", {"Ghoul", "Skeleton", "Zombie"}),
+        ("paraly", {"Ghoul", "Carcass crawler", "Gelatinous cube"}),
+        ("fire breath", {"Red dragon", "Chimera", "Hell hound"}),
+        ("poison snakes", {"Pit viper", "Spitting cobra"}),
+        ("silver", {"Wight", "Werewolf"}),
+        ("marsh", {"Lizard man", "Hydra"}),
+        ("black widow", {"Giant spider"}),
+    ],
+)
+def test_kinds_powers_notes_and_other_names_are_searched_too(words, names):
+    found = {each.name for each in search(words, classics())}
+    assert names <= found and "Ogre" not in found
 
 
 @pytest.mark.parametrize("name", ["Bear, cave", "3 headed dog", "Salt and iron", "???"])

@@ -6,7 +6,7 @@ import pytest
 
 from helpers.scripted import DATA
 from outflank.core.errors import BadInput
-from outflank.core.files import opening
+from outflank.core.files import opening, own_bestiary
 from outflank.core.files.classic_tables import classic_like, classic_named, classic_tables
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.model.dice import Dice
@@ -22,7 +22,7 @@ def figure(keys):
 
 @pytest.fixture
 def own(tmp_path, monkeypatch):
-    monkeypatch.setattr(opening, "_bestiary_path", lambda: tmp_path / "bestiary.toml")
+    monkeypatch.setattr(own_bestiary, "_path", lambda: tmp_path / "bestiary.toml")
     return tmp_path / "bestiary.toml"
 
 

@@ -23,7 +23,8 @@ def simulate(*words):
 def counts(trial):
     tally = trial.tally
     wins = {side: tally.winners[side] for side in ("party", "foes")}
-    return {"fights": trial.fights, "wins": wins, "draws": 0, "attacks": tally.attacks.total, "seed": 1}
+    attacks = tally.attacks.total
+    return {"fights": trial.fights, "wins": wins, "draws": 0, "attacks": attacks, "seed": 1, "left_out": []}
 
 
 def answer(*words):

@@ -18,6 +18,8 @@ from outflank.core.rules.powers.targets import passes_filters
 
 
 def _applies(scene: Scene, figure: Figure, power: Power, attack: Attack | None) -> bool:
+    if power.test and power.test.kind == "daylight" and not scene.battle.map.daylight:
+        return False
     if attack is None:
         return holds_for(figure, power)
     attacking = attack.attacker.id == figure.id

@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from outflank.core.engine.hostility import hostile
+from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
@@ -27,6 +29,14 @@ class OwnAndCarried(Supply):
         own = [each for each in figure.powers if each.when == "action" and each.holds_with(figure.conditions)]
         carried = [] if "charmed" in figure.conditions else [_named(each) for each in figure.items if each.power]
         return [each for each in own + carried if runs(scene.rules, each)]
+
+    def lacks(self, scene: Scene, figure: Figure, power: Power) -> Reason | None:
+        if power.test and power.test.kind == "together":
+            fellows = [each for each in scene.figures if each.able and not each.waiting and not hostile(figure, each)]
+            there = len([each for each in fellows if power.test in [row.test for row in each.powers]])
+            if there < power.test.number:
+                return Reason(self.rule_for(power), f"It takes {power.test.number} together, and there are {there}")
+        return super().lacks(scene, figure, power)
 
     def announce(self, step: Step, action: Action, power: Power, where: str) -> None:
         figure = step[action.figure]

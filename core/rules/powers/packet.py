@@ -21,7 +21,7 @@ POISON = PACKET.rule(
     "Poison",
     "The victim saves against poison or dies, at once or after a wait.",
     "The slowly poisoned fight on, and show their time left. The lab counts them among its deaths. A second dose "
-    "matters only if it would act sooner.",
+    "matters only if it would act sooner. One that a milder venom has sickened moves at half speed, and cannot fight.",
 )
 PARALYSIS = PACKET.rule(
     "powers.paralysis",
@@ -159,6 +159,9 @@ REMINDER = PACKET.rule(
     "roll, and the lab names it as left out.",
     "One that has no trigger is shown as the fight begins.",
 )
+
+POISON.condition("sickened", forbids=("attacks", "spells", "stances"), speed=0.5, ends="is well again")
+AURA.condition("distracted", forbids=("spells",), settable=False, ends="")
 
 _BY_EFFECT: Final = {
     "reminder": REMINDER, "stone": STONE, "drain": DRAIN, "weaken": DRAIN, "cling": CLING, "swallow": SWALLOW,

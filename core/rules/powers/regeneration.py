@@ -19,7 +19,7 @@ from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.powers.lasting import Use, roll_length
 from outflank.core.rules.powers.packet import REGENERATION, trait_of
 
-BURNT: Final = "burnt"  # counts the hit points that will not come back
+BURNT: Final = "hit points lost for good"
 HURT_FOR: Final = "rounds since wounded"
 MENDING: Final = "mending"
 

@@ -18,6 +18,7 @@ from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.powers.effects import AFFECT, SPREAD, afterwards, comes_off, count_use, show
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import CHARGE, RIDER, rows_of, rule_of
+from outflank.core.rules.powers.regeneration import BURNT
 from outflank.core.rules.powers.targets import area_of, passes_filters
 
 HITS: Final = "attacks that hit"  # this round, on one victim, a bit for each place in the routine
@@ -33,7 +34,7 @@ def holds_for(attacker: Figure, power: Power) -> bool:
     if test.kind == "run":
         return min(attacker.tally(RUN_UP), attacker.spent.feet) >= test.number
     if test.kind == "burnt":
-        return attacker.tally("burnt") > 0
+        return attacker.tally(BURNT) > 0
     return test.kind != "first" or attacker.mark(HAS_ATTACKED) is None
 
 
@@ -49,12 +50,14 @@ def carried_by(scene: Scene, attack: Attack) -> list[Power]:
     ]
 
 
-def _well_enough(blow: Blow, power: Power, hits: int) -> bool:
+def _well_enough(blow: Blow, power: Power, hits: int, victim: Figure) -> bool:
     test, attack = power.test, blow.attack
     if test is None:
         return True
     if test.kind == "both":
         return all(hits >> place & 1 for place in power.attacks or tuple(range(attack.attacker.routine)))
+    if test.kind == "halved":
+        return 2 * victim.hp < victim.max_hp and power.condition not in victim.conditions
     if test.kind == "margin":
         margin = blow.natural + total(blow.odds.to_hit) - total(blow.odds.defence)
         return blow.natural == 20 or (blow.natural > 0 and margin >= test.number)
@@ -84,10 +87,14 @@ def ride_on_hit(step: Step, blow: Blow) -> None:
         step.mark(attacker.id, HAS_ATTACKED, rounds=None)
     rows = carried_by(step.scene, attack) if _carries(blow) and step[target.id].standing else []
     hugs = any(each.test and each.test.kind == "both" for each in rows)
-    hits = _count_hit(step, attack) if hugs else 0
+    hits, victim = _count_hit(step, attack) if hugs else 0, step[target.id]
     for power in rows:
         rule = rule_of(power).id
-        if power.scale != "x2" and _well_enough(blow, power, hits) and comes_off(step, attacker.id, power, rule):
+        if (
+            power.scale != "x2"
+            and _well_enough(blow, power, hits, victim)
+            and comes_off(step, attacker.id, power, rule)
+        ):
             if power.test and power.test.kind == "both":
                 step.mark(attacker.id, HITS, target.id)
             count_use(step, attacker.id, power)

@@ -21,6 +21,15 @@ def is_kind(scene: Scene, figure: Figure, kind: str) -> bool:
     if kind == "person":
         small = not figure.monster or (figure.hd.count, figure.hd.plus) <= (4, 1)
         return figure.humanoid and small and is_kind(scene, figure, "living")
+    if kind == "surprised":
+        return kind in figure.conditions
+    if kind == "small":
+        slight = figure.monster and (figure.hd.count, figure.hd.plus) < (1, 0)
+        return slight or figure.character_class in ("dwarf", "halfling")
+    if kind == "unarmored":
+        return not figure.armor.worn if figure.ac is None else figure.ac >= 9
+    if kind == "icy":
+        return "cold" in figure.immune
     if kind == "flying":
         return trait_of(scene.rules, figure, "fly") is not None
     return figure.humanoid if kind == "humanoid" else kind in figure.kinds or kind == figure.character_class

@@ -13,6 +13,7 @@ from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.powers.packet import EDGE, runs, trait_of
+from outflank.core.rules.powers.riders import holds_for
 
 
 def _flying_speed(traits: Traits) -> int:
@@ -49,12 +50,17 @@ def _set_apart(turns: list[Turn], figures: list[Figure], note: str) -> tuple[lis
     return own, rest
 
 
+def _acts(scene: Scene, figure: Figure, when: str) -> bool:
+    power = trait_of(scene.rules, figure, when)
+    return power is not None and holds_for(figure, power)
+
+
 @EDGE.on(hooks.AFTER_INITIATIVE)
 def first_and_last(step: Step) -> None:
     scene = step.scene
     gifted = [each for each in scene.figures if each.powers and each.standing]
-    quick = [each for each in gifted if trait_of(scene.rules, each, "first")]
-    slow = [each for each in gifted if trait_of(scene.rules, each, "last")]
+    quick = [each for each in gifted if _acts(scene, each, "first")]
+    slow = [each for each in gifted if _acts(scene, each, "last")]
     if quick or slow:
         turns: list[Turn] = []
         for _, of_one_step in groupby(scene.battle.turns, lambda turn: turn.step):

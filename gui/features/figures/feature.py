@@ -14,6 +14,7 @@ from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.party import outing
 from outflank.gui.base.words import caption
 from outflank.gui.features.figures.offer import PartyOffer
+from outflank.gui.features.figures.powers_offer import PowersOffer
 from outflank.gui.features.figures.selection import Selection
 from outflank.gui.features.figures.selection_commands import SelectionCommands
 from outflank.gui.session.commands import Command, Menu
@@ -33,6 +34,7 @@ class FiguresFeature(Feature):
         self.selection_commands: SelectionCommands = SelectionCommands(shell, self)
         self.selection: Selection = self.selection_commands.selection
         self.offer: PartyOffer = PartyOffer(shell, self)
+        self.powers_offer = PowersOffer(shell)
         shell.placer.placed.connect(self._placed)
         shell.board.claimed.connect(self._drop_selection)
         self._controller.view_changed.connect(self._close_in_fog)

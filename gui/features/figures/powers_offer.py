@@ -1,0 +1,92 @@
+"""The line over the board that offers a classic monster's powers to figures that have only its name."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMenu
+
+from outflank.core.english import kind_of, kinds_counted, listed
+from outflank.core.model.battle import Battle
+from outflank.core.model.figure import Figure
+from outflank.gui.base.words import caption
+from outflank.gui.shell import Shell
+from outflank.gui.widgets.notice_bar import NoticeBar
+
+
+def _offers(figures: Sequence[Figure]) -> list[Figure]:
+    """Those of some figures that could be given powers, as they would then be."""
+    bare = [each for each in figures if each.monster and not each.down and not each.kinds and each.xp is None]
+    if not bare:
+        return []
+    from outflank.core.files.classic_powers import with_classic_powers
+
+    return [gifted for each in bare if (gifted := with_classic_powers(each))]
+
+
+def _gains(figure: Figure) -> list[str]:
+    rows = list(dict.fromkeys(row.called for row in figure.powers if not row.during))
+    return rows or [*figure.kinds, *["immunities"] * bool(figure.immune)]
+
+
+def _matters(figure: Figure, battle: Battle) -> bool:
+    """Whether the offer is worth a line. An orc's dislike of the sun is not, underground."""
+    rows = figure.powers
+    return battle.map.daylight or not rows or any(not row.test or row.test.kind != "daylight" for row in rows)
+
+
+class PowersOffer(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self._controller = shell.controller
+        self.notice = NoticeBar(shell.over_board, "Powers from the bestiary")
+        self._declined: set[str] = set()  # kinds of figure, in this battle
+        self._shown = ""
+        # Put off, so that reading the bestiary never holds up the window's first paint.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._refresh)
+        self._controller.loaded.connect(self._declined.clear)
+        self._controller.changed.connect(self._soon.start)
+        self._controller.view_changed.connect(self._hide_in_fog)
+        shell.events.figure_menu.connect(self._add_to_figure_menu)
+
+    def _offered(self) -> list[Figure]:
+        controller, battle = self._controller, self._controller.battle
+        if controller.fog or controller.sample_fight or controller.game.visiting or battle.over:
+            return []
+        open_to_it = [each for each in battle.figures if kind_of(each.name) not in self._declined]
+        return [each for each in _offers(open_to_it) if _matters(each, battle)]
+
+    def _hide_in_fog(self) -> None:
+        if self._controller.fog:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        by_gains: dict[str, list[str]] = {}
+        for figure in self._offered():
+            by_gains.setdefault(listed(_gains(figure)), []).append(figure.name)
+        text = "; ".join(f"{kinds_counted(names)} ({gains})" for gains, names in by_gains.items())
+        if not text:
+            self.notice.hide()
+        elif text != self._shown:
+            answers = {"Give them these powers": lambda: self._give(self._offered()), "No thanks": self._decline}
+            self.notice.ask(f"The bestiary has powers for {text}.", answers)
+        self._shown = text
+
+    def _decline(self) -> None:
+        self._declined.update(kind_of(each.name) for each in self._offered())
+        self._refresh()
+
+    def _give(self, figures: list[Figure]) -> None:
+        gifted = {each.id: each for each in figures}
+        self._controller.edit(
+            f"Powers from the bestiary for {kinds_counted(each.name for each in figures)}",
+            lambda scene: replace(
+                scene.battle, figures=tuple(gifted.get(each.id, each) for each in scene.battle.figures)
+            ),
+        )
+
+    def _add_to_figure_menu(self, menu: QMenu, id: int) -> None:
+        for figure in _offers([self._controller.game.scene[id]]):
+            menu.addAction(caption(f"Give it the bestiary’s {listed(_gains(figure))}"), partial(self._give, [figure]))
