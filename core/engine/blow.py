@@ -21,7 +21,7 @@ from outflank.core.engine.attack import (
 )
 from outflank.core.engine.step import Step, resisted
 from outflank.core.model.battle import Action, AttackKind, Modifier
-from outflank.core.model.dice import D20
+from outflank.core.model.dice import D20, signed
 from outflank.core.model.requests import Roll
 
 STRIKE: Final = "strike"  # spends one of the figure's attacks
@@ -70,19 +70,23 @@ class Blow:
         """Whether the roll failed to hit. A Glance counts as a miss."""
         return self.grade < Grade.HIT
 
-    def deal(self, step: Step, rule: str, rolled: int, least: int, note: str = "") -> None:
-        """Sets the amount from what the dice gave, with the multiplier and the bonuses."""
+    def deal(self, step: Step, rule: str, rolled: int, least: int, unrolled: str = "") -> None:
+        """Sets the amount from what the dice gave, with the multiplier and the bonuses.
+
+        `unrolled` says when the dice count as that without being rolled, such as "on a Glance".
+        """
         formula = self.formula
         amount = rolled * formula.times + formula.bonus
         self.amount = max(least, amount)
         if step.worded:
-            times = f" × {formula.times} {_plain(formula.multiplier.label)}" if formula.multiplier else ""
-            floor = f", at least {least}" if amount < least else ""
-            dice = f"{rolled} on {formula.dice}{note}"
+            parts = [f"{formula.dice} does {rolled} {unrolled}" if unrolled else f"{rolled} on {formula.dice}"]
             if formula.soak:
-                each = " a die" * (formula.dice.count > 1)
-                dice = f"{formula.dice}{note} less {formula.soak}{each} for armor leaves {rolled}"
-            self.working = f"{dice}{times}{summed(formula.bonuses)}{floor}"
+                less = f"less {formula.soak}{' a die' * (formula.dice.count > 1)} for armor"
+                parts = [f"{formula.dice} {less} {f'does {rolled} {unrolled}' if unrolled else f'leaves {rolled}'}"]
+            if formula.multiplier:
+                parts.append(f"×{formula.times} for {_plain(formula.multiplier.label)}")
+            parts += [f"{signed(term.value)} for {_plain(term.label)}" for term in formula.bonuses if term.value]
+            self.working = ", ".join(parts) + f", but at least {least}" * (amount < least)
         if step.narrating:
             cited = [rule, formula.multiplier.rule] if formula.multiplier else [rule]
             for term in formula.bonuses + formula.reductions:
@@ -93,7 +97,7 @@ class Blow:
         """Adds to the amount, and records the rule and the reason for the log."""
         if by:
             self.amount += by
-            self.working += f" {'+' if by > 0 else '−'} {abs(by)} {why}"
+            self.working += f", {signed(by)} {why}"
             self.rules += (rule,)
 
     def damage_roll(self, rule: str) -> Roll:
@@ -186,7 +190,7 @@ def _wound(step: Step, blow: Blow) -> None:
         stage(step, blow)
     types = attack.damage_types
     for term in resisted(step.scene, attack.target, blow.amount, types):
-        blow.adjust(term.rule, term.value, term.label)
+        blow.adjust(term.rule, term.value, f"as it is {term.label}")
     for stage in rules[hooks.BEFORE_WOUND]:
         stage(step, blow)
         if blow.negated:

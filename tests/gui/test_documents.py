@@ -16,7 +16,7 @@ from outflank.gui.session.commands import Menu
 
 
 def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, tmp_path):
-    at = sit(battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small")))
+    at = sit(battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small", hp=10)))
     at.click("Ada")
     at.type(18)
     at.type(4)
@@ -32,7 +32,7 @@ def test_a_battle_is_saved_at_a_prompt_and_reopened_from_the_recent_files(sit, t
     later.pick_from(recent, f"duel.outflank  ({tmp_path})")
     assert later.log == at.log
     later.press("Take 4 damage")
-    assert later["Bo"].hp == 16
+    assert later["Bo"].hp == 6
     later.key("S", CTRL)
     assert open_game(tmp_path / "duel.outflank").battle == later.battle
 

@@ -163,7 +163,7 @@ def test_a_prompt_can_be_undone_redone_and_declined(sit):
 
 
 def test_a_cloven_shield_is_asked_and_the_answer_can_be_kept(sit):
-    at = sit(battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small")))
+    at = sit(battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small", hp=11)))
     at.click("Ada")
     at.type(18)
     at.type(6)
@@ -171,7 +171,7 @@ def test_a_cloven_shield_is_asked_and_the_answer_can_be_kept(sit):
     at.press("Take 6 damage")
     at.type(18)
     at.type(2)
-    assert at["Bo"].hp == 12 and at.controller.game.request is None
+    assert at["Bo"].hp == 3 and at.controller.game.request is None
 
 
 def test_a_habit_is_set_from_the_figures_menu(sit):

@@ -38,7 +38,7 @@ def start(sit, monkeypatch):
 
 
 def duel():
-    return battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small"), title="Duel <b>")
+    return battle(man("Ada", (5, 5)), man("Bo", (6, 5), "W", "foes", shield="small", hp=10), title="Duel <b>")
 
 
 def strike(at):
@@ -80,7 +80,7 @@ def test_a_fight_that_was_cut_off_comes_back_at_its_prompt_and_saves_to_its_own_
     assert at.log == first.log and at.window.isWindowModified() and not at.recovery.notice.isVisible()
     at.press("Take 4 damage")
     at.key("S", CTRL)
-    assert open_game(tmp_path / "duel.outflank").battle.figures[1].hp == 16
+    assert open_game(tmp_path / "duel.outflank").battle.figures[1].hp == 6
     at.autosave.saver.wait()
     assert autosaves() == [at.autosave.saver.path]
     assert at.window.close() and not list((user_data.folder() / "autosave").iterdir())

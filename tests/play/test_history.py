@@ -30,7 +30,7 @@ def anns_turn(game):
 
 def shield_question():
     """The orc has hit for 4, and Ann may take it on her shield."""
-    game = duel(ann={"shield": "large"}, add=["cloven-shield"])
+    game = duel(ann={"shield": "large", "hp": 10}, add=["cloven-shield"])
     game.act(ORC_STRIKES, d20=15)
     game.answer(4)
     return game
@@ -176,13 +176,13 @@ def test_pausing_twice_in_one_blow_logs_no_line_twice():
     assert [event.kind for event in game.log] == ["hit"]
     game.answer(1)
     assert [event.kind for event in game.log] == ["hit", "damage"]
-    assert game.scene[ANN].hp == 16
+    assert game.scene[ANN].hp == 6
 
 
 def test_no_answer_to_a_choice_declines_it():
     game = shield_question()
     game.answer(None)
-    assert game.scene[ANN].hp == 16
+    assert game.scene[ANN].hp == 6
 
 
 @pytest.mark.parametrize("option", [-1, 2])

@@ -57,5 +57,5 @@ def test_a_hit_deals_at_least_one():
 def test_the_log_shows_the_working():
     assert Script(duel({"str": 16, "weapon_plus": 1})).act("Al", "attack", "Bo", [7, 4]).log.splitlines() == [
         "Al hits Bo (sword +1): 7 + 1 magic weapon + 2 STR = 10, needed 10.",
-        "Bo takes 7 damage (4 on 1d6 + 1 magic weapon + 2 STR) and has 13 hp left.",
+        "Bo takes 7 damage (4 on 1d6, +1 for magic weapon, +2 for STR) and has 13 hp left.",
     ]

@@ -199,4 +199,4 @@ def test_a_20_always_saves_and_a_1_never_does():
 @rule("evade.reduction")
 def test_the_damage_line_adds_up():
     play = Script(duel({"str": 13}, {"armor": "chain", "kit": ["helmet"]})).act("Ada", "attack", "Bo", (15, 3))
-    assert "Bo takes 4 damage (1d8 less 2 for armor leaves 3 + 1 STR)" in play.log
+    assert "Bo takes 4 damage (1d8 less 2 for armor leaves 3, +1 for STR)" in play.log

@@ -201,7 +201,7 @@ def maximum_damage(step: Step, blow: Blow) -> None:
     dice = blow.formula.dice
     if blow.grade is Grade.CRIT:
         highest = dice.count * max(1, dice.sides - blow.formula.soak)
-        blow.deal(step, NATURAL_20.id, highest, least=dice.count, note=" at its highest")
+        blow.deal(step, NATURAL_20.id, highest, least=dice.count, unrolled="on a natural 20")
     else:
         roll_damage(step, blow)
 

@@ -89,7 +89,7 @@ def absorb(step: Step, blow: Blow) -> None:
     if blow.critical and target.ac is None and not target.armor.damaged:
         value = step.scene.rules.armors[target.armor.kind].absorb
         if value is not None:
-            blow.adjust(ABSORB.id, -min(blow.critical, max(0, value + target.armor.plus)), "absorbed")
+            blow.adjust(ABSORB.id, -min(blow.critical, max(0, value + target.armor.plus)), "absorbed by armor")
 
 
 @DAMAGE.on(hooks.DEFENCE)

@@ -26,4 +26,4 @@ def critical(step: Step, blow: Blow) -> None:
     if blow.grade is Grade.CRIT and blow.attack.exact is None:
         dice = read_dice(step.scene.rules.settings[DICE.id])
         blow.critical = max(0, step.roll(Roll(dice, "Critical damage", BONUS.id, blow.attack.attacker.id)))
-        blow.adjust(BONUS.id, blow.critical, "critical")
+        blow.adjust(BONUS.id, blow.critical, "for a critical")

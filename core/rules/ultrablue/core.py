@@ -53,9 +53,9 @@ def grade(natural: int, total: int, defence: int) -> Grade:
 def _fixed(dice: Dice) -> dict[Grade, tuple[int, int, str]]:
     """For each grade: what the dice count as, the least that it deals, and the log's words."""
     return {
-        Grade.GLANCE: (dice.count, 0, " at its lowest"),
-        Grade.HIT: (dice.count * (dice.sides + 1) // 2, 1, " on average"),
-        Grade.CRIT: (dice.count * dice.sides, 1, " at its highest for a Crit"),
+        Grade.GLANCE: (dice.count, 0, "on a Glance"),
+        Grade.HIT: (dice.count * (dice.sides + 1) // 2, 1, "on a Hit"),
+        Grade.CRIT: (dice.count * dice.sides, 1, "on a Crit"),
     }
 
 
@@ -81,7 +81,7 @@ def damage_by_grade(scene: Scene, attack: Attack) -> Reason | None:
 @DAMAGE.on(hooks.BEFORE_WOUND)
 def glance_spares(step: Step, blow: Blow) -> None:
     if blow.grade is Grade.GLANCE:
-        blow.adjust(DAMAGE.id, min(0, blow.attack.target.hp - 1 - blow.amount), "as it cannot kill")
+        blow.adjust(DAMAGE.id, min(0, blow.attack.target.hp - 1 - blow.amount), "as a Glance cannot kill")
 
 
 def wounding_crit(blow: Blow) -> bool:
