@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from outflank.core.api.fighting import LARGEST_SEED, MOST_FIGHTS, counted, fight_out, figures_of, trial_of
+from outflank.core.api.groups import with_group
 from outflank.core.api.results import Fight, Figure, Modifier, Odds, OilOdds, Simulation
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.disk import naming_errors
@@ -73,13 +74,15 @@ class Encounter:
             splashed={name: Fraction(chance) for name, chance in answer["splashed"].items()},
         )
 
-    def play(self, *, seed: int | None = None, save: str | PathLike[str] | None = None) -> Fight:
-        """Bots fight it to the end. `save` keeps the fight as a saved battle."""
+    def play(
+        self, *, seed: int | None = None, save: str | PathLike[str] | None = None, group: str | None = None
+    ) -> Fight:
+        """Bots fight it to the end. `save` keeps the fight as a saved battle, and `group` picks one group to fight."""
         if seed is not None:
             _check("seed", seed, 0, LARGEST_SEED)
         kept = self._game
         game = Game(kept.moments, kept.seed if self._own_seed else new_seed(), kept.cursor, kept.line, kept.others)
-        return fight_out(game, self._path, seed, None if save is None else Path(save))
+        return fight_out(with_group(game, self._path, group), self._path, seed, None if save is None else Path(save))
 
     def simulate(
         self,
@@ -89,6 +92,7 @@ class Encounter:
         jobs: int | None = None,
         rules: str | None = None,
         tactics: Mapping[str, str] | None = None,
+        group: str | None = None,
     ) -> Simulation:
         """Bots fight it many times, in worker processes that end before this returns."""
         _check("fights", fights, 1, MOST_FIGHTS)
@@ -96,8 +100,9 @@ class Encounter:
             _check("seed", seed, 0, LARGEST_SEED)
         if jobs is not None:
             _check("jobs", jobs, 1, MOST_FIGHTS)
+        game = with_group(self._game, self._path, group)
         with naming_errors(self._path):
-            trial = trial_of(self._game, fights, seed, rules, (tactics or {}).items())
+            trial = trial_of(game, fights, seed, rules, (tactics or {}).items())
         with closing(Workers(jobs)) as workers:
             workers.run(trial)
         if trial.fault:

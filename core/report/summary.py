@@ -1,6 +1,5 @@
 """What the encounter summary says."""
 
-import re
 from math import ceil
 from statistics import mode
 from typing import NamedTuple
@@ -11,7 +10,9 @@ from outflank.core.engine.scene import Scene
 from outflank.core.english import listed
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import ABILITIES, Figure
+from outflank.core.model.level import Room
 from outflank.core.play.lab.estimates import chance
+from outflank.core.play.setup.rooms import label_of, rooms_of
 from outflank.core.report import gear, stats, words
 from outflank.core.report.findings import share
 from outflank.core.report.goals import aim_of
@@ -70,6 +71,7 @@ def _details(scene: Scene, figure: Figure, usual_morale: int | None) -> Passage:
     state = (
         ["leader"] * figure.leader
         + ["hidden"] * figure.hidden
+        + ["waiting"] * (figure.waiting and figure.standing)
         + ["down"] * figure.down
         + [each.text for each in words.conditions(scene, figure)]
     )
@@ -131,11 +133,12 @@ def _group_morale(scene: Scene, side: str, name: str, group: list[Figure], score
     return GroupMorale(Passage(f"{lead}:", f"{breaks}. Check at"), triggers)
 
 
-def _rooms(battle: Battle) -> list[Passage]:
-    """The key to the map's labels, in order of name, with room 2 before room 10."""
-    keyed = (label for label in battle.map.labels if label.note)
-    ordered = sorted(keyed, key=lambda label: re.sub(r"\d+", lambda number: number[0].zfill(6), label.text))
-    return [Passage(f"{label.text} ({square_name(label.at)}).", label.note) for label in ordered]
+def _room(battle: Battle, room: Room) -> Passage:
+    """A room's entry in the key, under its label and square if it is marked on the map."""
+    label = label_of(battle, room.name)
+    found = ", ".join(filter(None, (room.treasure, f"{room.gold:,} gp in all" * bool(room.gold))))
+    treasure = f"Treasure{' (taken)' * room.taken}: {found}." * bool(found)
+    return Passage(f"{label.text} ({square_name(label.at)})." if label else f"{room.name}.", room.key, treasure)
 
 
 def _odds(battle: Battle, verdict: LabVerdict) -> list[Passage]:
@@ -170,7 +173,7 @@ def summary(scene: Scene, verdict: LabVerdict | None = None) -> Summary:
         paragraphs_of(battle.notes),
         [Passage(f"{titled(side)}:", f"{aim_of(battle, side)}.") for side in battle.sides if battle.goals],
         _odds(battle, verdict) if verdict else [],
-        _rooms(battle),
+        [_room(battle, room) for room in rooms_of(battle)],
         list(sides.values()),
         {title: list(map(typeset, lines)) for title, lines in modifiers.items() if lines},
     )

@@ -22,6 +22,9 @@ _PLAINER = {"−": "-", "–": "-", "×": "x", "’": "'"}
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 File = Annotated[Path, typer.Argument(help="An encounter (.toml) or a saved battle (.outflank).", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Group = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only this group's encounter; the others keep waiting.")
+]
 Seed = Annotated[
     int | None, typer.Option(min=0, max=LARGEST_SEED, metavar="N", help="The same seed gives the same result.")
 ]

@@ -9,9 +9,13 @@ import typer
 from rich.table import Table
 
 from outflank.core.api.fighting import fight_out
+from outflank.core.api.groups import with_group
+from outflank.core.english import listed
 from outflank.core.files.opening import open_game
+from outflank.core.model.battle import titled
 from outflank.core.play.game.game import new_seed
-from outflank.gui.cli.common import AsJson, File, Seed, app, plain_errors, terminal
+from outflank.core.play.setup.groups import groups_of
+from outflank.gui.cli.common import AsJson, File, Group, Seed, app, plain_errors, terminal
 
 
 @app.command()
@@ -19,11 +23,12 @@ def play(
     file: File,
     seed: Seed = None,
     out: Annotated[Path | None, typer.Option("-o", "--out", metavar="SAVE", help="Keep it as a saved battle.")] = None,
+    group: Group = None,
     as_json: AsJson = False,
 ) -> None:
     """Bots fight it to the end."""
     with plain_errors():
-        game = open_game(file, new_seed())
+        game = with_group(open_game(file, new_seed()), file, group)
         told = len(game.log)
         fight = fight_out(game, file, seed, out)
     if as_json:
@@ -32,6 +37,7 @@ def play(
     console, table = terminal(), Table("Figure", "Side", "Hit points", "Status", box=None)
     for event in game.log[told:]:
         console.print(event.text, style={"reason": "dim", "round": "bold", "result": "bold"}.get(event.kind))
-    for each in game.battle.figures:
+    for each in game.scene.figures:
         table.add_row(each.name, each.side, f"{each.hp} of {each.max_hp}", each.status)
-    console.print("", table, f"Seed {game.seed}.", sep="\n")
+    waiting = [titled(each.name) for each in groups_of(game.battle) if each.waiting]
+    console.print("", table, *[f"Still waiting: {listed(waiting)}."] * bool(waiting), f"Seed {game.seed}.", sep="\n")

@@ -9,10 +9,15 @@ from msgspec.structs import replace
 
 from outflank.core.english import listed
 from outflank.core.errors import BadInput, unknown
+from outflank.core.files.disk import naming_errors
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Battle
+from outflank.core.play.game.chapters import fought_in
+from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import name_players, players_side
-from outflank.gui.cli.common import AsJson, File, app, plain_errors
+from outflank.core.play.lab.rooms import room_alone
+from outflank.core.play.setup.groups import group_named
+from outflank.gui.cli.common import AsJson, File, Group, app, plain_errors
 
 SHEETS = ("summary", "report", "map", "counters", "rules")
 PAPERS = ("a4", "letter")
@@ -48,6 +53,8 @@ def print_sheet(
     secret_rooms: Annotated[
         bool, typer.Option("--secret-rooms", help="Draw the rooms behind secret doors on the map.")
     ] = False,
+    group: Group = None,
+    fight: Annotated[int | None, typer.Option(min=1, metavar="N", help="Which fight the report tells.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a sheet as a PDF, or the report as Markdown."""
@@ -58,7 +65,11 @@ def print_sheet(
             if word.lower() not in known:
                 raise unknown(what, word, known)
         as_markdown = out.suffix.lower() == ".md"
-        for asked, what in ((as_markdown, "can be written as Markdown"), (players, "has a players' version")):
+        for asked, what in (
+            (as_markdown, "can be written as Markdown"),
+            (players, "has a players' version"),
+            (fight is not None, "tells one fight"),
+        ):
             if asked and sheet.lower() != "report":
                 raise BadInput(f"only the report {what}; add --sheet report")
         if side is not None and sheet.lower() == "summary":
@@ -68,6 +79,12 @@ def print_sheet(
             name_players(game, _side_named(game.battle, side))
         if players and sheet.lower() == "report" and not players_side(game.battle):
             raise BadInput(_no_side(game.battle))
+        with naming_errors(file):
+            if group is not None:
+                name = group_named(game.battle, group).name
+                fight = fight or fought_in(game.moments[: game.cursor + 1], name)
+                if sheet.lower() != "report" or fight is None:
+                    game = Game.of(room_alone(game.battle, name), game.seed)
         if out.exists() and out.samefile(file):
             raise BadInput(f"{out}: that is the file being printed; name another to write")
         if problem := paper_problem():
@@ -81,9 +98,10 @@ def print_sheet(
         pictures = pictures or needs_its_picture(game.battle)
         made: dict[str, object] = {"file": str(out)}
         if as_markdown:
-            made["images"] = [str(image) for image in write_markdown(report(game, players), out, pictures)]
+            made["images"] = [str(image) for image in write_markdown(report(game, players, fight), out, pictures)]
         else:
             job = PrintJob(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
+            job = job._replace(fight=fight, theatre=group is not None)
             printout = laid_out(game, job)
             write_pdf(printout, out)
             made["pages"] = len(printout.pages)

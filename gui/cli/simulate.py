@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 
 from outflank.core.api.fighting import MOST_FIGHTS, counted, trial_of
+from outflank.core.api.groups import with_group
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import naming_errors
 from outflank.core.files.opening import open_game
@@ -20,7 +21,7 @@ from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.trial import USUAL_FIGHTS, USUAL_SEED, Trial
 from outflank.core.report.findings import Findings, reading
 from outflank.core.report.lab_odds import odds_findings
-from outflank.gui.cli.common import AsJson, File, Seed, app, plain_errors, terminal
+from outflank.gui.cli.common import AsJson, File, Group, Seed, app, plain_errors, terminal
 
 if TYPE_CHECKING:
     from outflank.core.play.lab.workers import Workers
@@ -85,11 +86,12 @@ def simulate(
     tactics: Annotated[
         list[str] | None, typer.Option(metavar="SIDE=NAME", help="How a side fights; give it once for each side.")
     ] = None,
+    group: Group = None,
     as_json: AsJson = False,
 ) -> None:
     """Bots fight it many times, and the results are counted."""
     with plain_errors():
-        game = open_game(file)
+        game = with_group(open_game(file), file, group)
         with naming_errors(file):
             trial = trial_of(game, fights, seed, rules, [_order(each, game.battle) for each in tactics or ()])
     with _workers(jobs) as workers:

@@ -25,6 +25,7 @@ class PrintJob(NamedTuple):
     pictures: bool = False
     modifiers: bool = True  # summary
     players: bool = False  # report
+    fight: int | None = None  # report: its number, if not the latest
     theatre: bool = False  # map: only the part around the figures
     secret_rooms: bool = False  # map
     oil: bool = True  # counters
@@ -51,7 +52,7 @@ def laid_out(game: Game, job: PrintJob) -> Printout:
         case "summary":
             return summary_sheet(game.scene, paper, job.odds, job.modifiers, job.pictures)
         case "report":
-            return report_sheet(report(game, job.players), paper, job.pictures)
+            return report_sheet(report(game, job.players, job.fight), paper, job.pictures)
         case "map":
             return map_sheet(_for_miniatures(battle, job), paper)
         case "counters":

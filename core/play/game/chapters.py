@@ -25,6 +25,15 @@ def _title(*battles: Battle) -> str:
     return listed([titled(name) for name in dict.fromkeys(each.group_name for each in enemies)])
 
 
+def fought_in(moments: Sequence[Moment], group: str) -> int | None:
+    """The number of the latest fight that a group was in, if any."""
+    for chapter in reversed(chapters(moments)):
+        figures = (each for index in (chapter.first, chapter.last) for each in moments[index].battle.figures)
+        if any(each.group_name == group and not each.waiting for each in figures):
+            return chapter.number
+    return None
+
+
 def chapters(moments: Sequence[Moment]) -> list[Chapter]:
     """The fights in some moments, in order. One that was started again is there only as it was last fought."""
     spans: dict[int, tuple[int, int]] = {}  # by how many fights came before

@@ -28,13 +28,16 @@ def round_starts(moments: Sequence[Moment]) -> list[tuple[int, int]]:
 
 
 def _stage(moment: Moment) -> str:
-    return f"round {moment.battle.round}" if moment.battle.round else "set-up"
+    battle = moment.battle
+    if not battle.round:
+        return f"turn {battle.clock.turns + 1}" if battle.exploring else "set-up"
+    return f"round {battle.round}" + f" of fight {battle.clock.fights + 1}" * bool(battle.clock.fights)
 
 
 def described(line: Line, lines: Sequence[Line]) -> str:
     """A line in words: how it ends, and the action that sets it apart from the nearest of the other lines."""
     last = line.moments[-1]
-    ending = f"reaches {_stage(last)}" if last.battle.round else "in set-up"
+    ending = f"reaches {_stage(last)}" if last.battle.round or last.battle.exploring else "in set-up"
     if last.battle.over:
         ending = f"won by {titled(last.battle.winner)}" if last.battle.winner else "drawn"
         ending += f" in {_stage(last)}"

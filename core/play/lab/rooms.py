@@ -21,9 +21,10 @@ from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.estimates import Estimate
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.play.setup.edits import without
 from outflank.core.play.setup.groups import group_named, groups_of, sees
 from outflank.core.play.setup.marching import drawn_up, facing_door, heading, route
-from outflank.core.play.setup.rooms import wide_places
+from outflank.core.play.setup.rooms import room_name, wide_places
 from outflank.core.rules.dungeon import going_on, searching, waking
 from outflank.core.rules.rulesets import scene_of
 
@@ -98,6 +99,17 @@ def encounter_of(battle: Battle, name: str) -> Battle:
     if not sees(scene, [each for each in party if each.able], group):
         scene = _at_the_way_in(scene, group, party)
     return replace(scene.battle, wanderers=battle.wanderers)
+
+
+def room_alone(battle: Battle, name: str) -> Battle:
+    """One group's encounter for a sheet of its own, without the other groups or their rooms' keys."""
+    battle, name = encounter_of(battle, name), group_named(battle, name).name.casefold()
+    labels = (each if room_name(each).casefold() == name else replace(each, note="") for each in battle.map.labels)
+    return replace(
+        without(battle, *(each.id for each in battle.figures if each.waiting)),
+        map=replace(battle.map, labels=tuple(labels)),
+        rooms=tuple(each for each in battle.rooms if each.name.casefold() == name),
+    )
 
 
 def take_up_group(game: Game, name: str) -> None:
