@@ -34,6 +34,13 @@ def line(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Squa
     return tuple(_run(floor, start, (start[0] + dx * length, start[1] + dy * length))[:length])
 
 
+def rebounding_line(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Square, ...]:
+    """The squares of a line that begins on `start`. What a wall cuts off it runs back the way that it came."""
+    out = (start, *line(floor, start, toward, length - 1))
+    back = line(floor, start, (2 * start[0] - toward[0], 2 * start[1] - toward[1]), max(0, length - 2 * len(out)))
+    return (*out, *back)
+
+
 def cone(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Square, ...]:
     return tuple(
         square

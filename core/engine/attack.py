@@ -101,7 +101,7 @@ class Attack:
         weapon, power = self.weapon, self.power
         if self.mode == "spell" or (weapon.plus > 0 if weapon else self.attacker.counts_as_magic):
             return (*self._wounds, "magic")
-        if power and power.magic:
+        if power.magic if power else self.melee and self.attacker.powers and _has_enchanted_blows(self.attacker):
             return (*self._wounds, "magic")
         return (*self._wounds, "silver") if weapon and weapon.silver else self._wounds
 
@@ -125,6 +125,11 @@ class Attack:
         return "natural attack" if routine else "bare hands"
 
 
+def _has_enchanted_blows(figure: Figure) -> bool:
+    """Whether a spell has laid magic on a figure's hits."""
+    return any(each.during and each.magic and each.when == "hit" for each in figure.powers)
+
+
 def attack_for(scene: Scene, action: Action) -> Attack:
     """The attack that an action makes: a missile if it must or can be one at that range, and otherwise a blow."""
     assert action.target is not None
@@ -138,9 +143,9 @@ def attack_for(scene: Scene, action: Action) -> Attack:
     elif kind and kind.missile and apart > 1 and not scene.reaches(attacker, target):
         mode = "thrown"
     arc = scene.arc(target, attacker)
-    attack = Attack(
-        attacker, target, mode, arc, apart, attacker.weapon, kind, action.number, action.style, action.modifiers
-    )
+    # A hasted monster goes through its routine again.
+    number = action.number % len(attacker.attacks) if action.number and not kind and attacker.attacks else action.number
+    attack = Attack(attacker, target, mode, arc, apart, attacker.weapon, kind, number, action.style, action.modifiers)
     for shape in scene.rules.in_style(hooks.SHAPE, action.style):
         attack = shape(scene, attack)
     return attack

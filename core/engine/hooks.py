@@ -133,6 +133,7 @@ DAMAGE_STAGE: Final[Hook[Callable[[Step, Blow], None]]] = Hook("Changes the blow
 BEFORE_WOUND: Final[Hook[Callable[[Step, Blow], None]]] = Hook(
     "Runs once the amount is known, and may hold it down or negate the blow."
 )
+SAVE_FAILED: Final[Hook[Callable[[Step, Figure], None]]] = Hook("Runs when a figure has failed a saving throw.")
 WOUNDED: Final[Hook[Callable[[Step, Figure, int, tuple[str, ...]], None]]] = Hook(
     "Runs when a figure has lost so many hit points, to a blow or anything else, with the types of the damage."
 )

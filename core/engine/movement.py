@@ -87,7 +87,7 @@ def squares_beside(scene: Scene, mover: Figure, other: Figure, apart: int = 1) -
 def engaged_at(scene: Scene, enemy: Figure, figure: Figure) -> Mask:
     """The squares where the figure would be this enemy's foe, and next to it."""
     nearest, furthest = scene.melee_range(enemy)
-    if not nearest == 1 <= furthest or "broken" in enemy.conditions:
+    if not nearest == 1 <= furthest or (enemy.conditions and enemy.on_the_run):
         return 0
     widest = 360.0
     if enemy.last_foe != figure.id:
@@ -268,6 +268,8 @@ def walk(step: Step, action: Action) -> None:
         figure, path = step[figure.id], path[1:]
         if hurts:
             feet, risky, trail = 0, hazards(step.scene, figure), [square]
+            if any("moves" in each.forbids for each in step.scene.conditions_of(figure)):
+                path = ()
         if step.scene.room_for(figure, square):
             fallback = square
     _log_leg(step, figure, feet, trail)

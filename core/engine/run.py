@@ -6,8 +6,10 @@ from outflank.core.engine import blow, movement, rounds
 from outflank.core.engine.packet import Task
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
+from outflank.core.model.figure import INVISIBLE
 
 Pending = tuple[Action, ...]
+JUST_REVEALED: Final = "just revealed"  # a mark, since the blow that shows a figure still comes unseen
 
 _TASKS: Final[dict[str, Task]] = {
     blow.STRIKE: blow.strike,
@@ -24,13 +26,15 @@ _TASKS: Final[dict[str, Task]] = {
 
 
 def reveal(step: Step, action: Action) -> None:
-    """Shows a hidden figure if its action is to attack, shoot or cast."""
+    """Shows a hidden or invisible figure if its action is to attack, shoot or cast."""
     figure = step.scene.get(action.figure)
-    if figure and figure.hidden:
+    if figure and (figure.hidden or (figure.conditions and INVISIBLE in figure.conditions)):
         verb = step.scene.rules.verbs.get(action.name)
         if action.name == blow.BLOW or (verb and (verb.hostile or "magic" in verb.timing)):
             step.change(figure.id, hidden=False)
-            step.announce("condition", f"{figure.name} is revealed.", (), figure.id)
+            step.condition(figure.id, INVISIBLE, on=False)
+            step.mark(figure.id, JUST_REVEALED)
+            step.announce("condition", f"{figure.name} is revealed.", "base.conditions", figure.id)
 
 
 def run_step(step: Step, pending: Pending) -> Pending:

@@ -382,7 +382,7 @@ class Scene:
             return NOBODY
         figure, span = self.figures[place], self.profile_at(place).span
         others = self.positions.within((own.x, own.y), own.size, span[1], own.side, absent)
-        if not others or "broken" in figure.conditions:
+        if not others or (figure.conditions and figure.on_the_run):
             return NOBODY
         last = figure.last_foe
         if last is not None:

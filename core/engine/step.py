@@ -104,7 +104,10 @@ class Step:
         """Rolls and logs a figure's saving throw, and returns whether it passed."""
         saver = self[figure]
         need = save_needed(self.scene, saver, against, bonus)
-        return self.check(figure, rules, f"{saver.name} saves against {against}", need)
+        passed = self.check(figure, rules, f"{saver.name} saves against {against}", need)
+        for react in () if passed else self.scene.rules[hooks.SAVE_FAILED]:
+            react(self, saver)
+        return passed
 
     def choose(self, choice: Choice) -> int:
         """Asks the source for a choice, and returns the index of the option."""

@@ -24,7 +24,7 @@ def read_condition(value: object) -> AppliedCondition:
     if not isinstance(value, dict):
         return AppliedCondition(one_of(value, "condition", all_conditions()))
     fields = Fields(value)
-    fields.only("name", "source", "rounds", "turns", "rule", "by", "within", "side")
+    fields.only("name", "source", "rounds", "turns", "rule", "by", "within", "side", "level")
     name = fields.need("name", _words)
     rounds, turns = fields.maybe("rounds", 1, MOST_TURNS * ROUNDS_A_TURN), fields.maybe("turns", 0, MOST_TURNS)
     return AppliedCondition(
@@ -36,6 +36,7 @@ def read_condition(value: object) -> AppliedCondition:
         by=fields.get("by", text) or "",
         within=fields.maybe("within", 0, 9999),
         side=fields.get("side", text) or "",
+        level=fields.whole("level", 0, 99),
     )
 
 
@@ -53,6 +54,7 @@ def _value(applied: AppliedCondition) -> object:
     turns, rounds = divmod(applied.rounds or 0, ROUNDS_A_TURN) if applied.in_turns else (None, applied.rounds)
     keys = {"source": applied.source or None, "turns": turns, "rounds": rounds or None, "rule": applied.rule or None}
     keys |= {"by": applied.by or None, "within": applied.within, "side": applied.side or None}
+    keys |= {"level": applied.level or None}
     return {"name": applied.name, **{key: value for key, value in keys.items() if value is not None}}
 
 

@@ -29,12 +29,14 @@ from outflank.core.files.key_types import (
     Whole,
 )
 from outflank.core.files.power_keys import MOST_ATTACKS, MOST_POWERS, power_keys, read_power
+from outflank.core.files.spell_keys import MOST_MEMORISED, read_spell, spell_named, spell_value
 from outflank.core.files.token_icons import icons
 from outflank.core.model.dice import read_dice, read_hit_dice
 from outflank.core.model.figure import CLASSES, TACTICS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
 from outflank.core.model.power import AFFLICTIONS, ELEMENTS, KINDS, WOUNDS
+from outflank.core.model.spells import ticked_off
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.core.rules.rulesets import all_conditions, all_rules
 from outflank.core.rules.ultrablue.maneuvers import MANEUVERS
@@ -158,6 +160,28 @@ class _ConditionsKey(Key):
         return replace(figure, conditions=value[0], applied=value[1])
 
 
+class _MemorisedKey(Key):
+    """The memorised spells. What a name stands for depends on the figure's class."""
+
+    def value_in(self, figure: Figure) -> list[object]:
+        return [spell_value(each, figure.character_class) for each in figure.memorised]
+
+    def read_into(self, figure: Figure, value: Any, rules: RuleSet) -> Figure:
+        spells = entries(value, lambda each: read_spell(each, figure.character_class), MOST_MEMORISED)
+        return replace(figure, memorised=spells)
+
+
+class _SpellsCastKey(Key):
+    """The memorised spells that are spent."""
+
+    def read_into(self, figure: Figure, value: Any, rules: RuleSet) -> Figure:
+        held = {each.name.lower(): each.name for each in figure.memorised}
+        names = [held.get(each.lower(), spell_named(each).name) for each in self.type.read(value, rules)]
+        if strange := next((each for each in names if each.lower() not in held), None):
+            raise BadInput(f'"{strange}" is not among its memorised spells')
+        return replace(figure, spells_cast=ticked_off(figure.memorised, names))
+
+
 def _ever_settable(rules: RuleSet) -> list[str]:
     """List the conditions that a referee can set under any rules. The editor hides those that are not in force."""
     return [each.name for each in all_conditions().values() if each.settable]
@@ -271,6 +295,11 @@ _ROWS = (
         "Spells known\n(none ticked: all)", "the names of the spells that it knows", if_absent="every spell",
         only_for="wizards", read_by=("magic.spells",)),
     Key("slots_used", _COUNT, "Slots used", "spell slots spent", only_for="wizards", read_by=("magic.slots",)),
+    _MemorisedKey("memorised", ListOf(_NAME, MOST_MEMORISED), "",
+        'its B/X [spells](spells.md), a name for each casting: `["sleep", "sleep", "web"]`',
+        read_by=("spells.memorised",)),
+    _SpellsCastKey("spells_cast", ListOf(_NAME, MOST_MEMORISED), "", "the names of those that it has cast",
+        read_by=("spells.memorised",)),
     Key("kinds", Choices("kind", KINDS), "Kind", "what it is, for the powers that ask"),
     Key("powers", ListOf(Custom(lambda value, _: read_power(value), power_keys), MOST_POWERS), "",
         "its [powers](powers.md), each a table"),

@@ -20,13 +20,17 @@ from outflank.core.files.figure_keys import (
     weapon_value,
     within_counts,
 )
-from outflank.core.files.power_keys import MOST_ATTACKS
+from outflank.core.files.power_keys import MOST_ATTACKS, power_keys, read_power
 from outflank.core.files.table_keys import TABLES
 from outflank.core.model.battle import Battle, Dropped, Fire, Zone
 from outflank.core.model.figure import Figure, Mark
 from outflank.core.model.house import RuleSet, Spell
+from outflank.core.model.power import Power
 from outflank.core.play.setup.edits import MOST_FIGURES, misplaced
+from outflank.core.rules.powers.zones import LINGERING, lingering_part
 from outflank.core.rules.rulesets import all_rules
+from outflank.core.rules.ultrablue.magic.packet import SPELLS
+from outflank.core.rules.ultrablue.magic.rows import row_of
 
 KEYS = ("under_way", "happened", "fire", "zone", "dropped")
 FIGURE_KEYS = ("foe", "attacks_owed", "marks", "overlaps")
@@ -37,6 +41,13 @@ _SPELL_ROWS = next(table for table in TABLES if table.key == "spell")
 
 def _spells(rules: RuleSet) -> dict[str, Spell]:
     return {spell.name: spell for spell in (*rules.mishaps, *rules.spells)}
+
+
+def _lingering(value: object) -> Power:
+    power = read_power(value)
+    if power.does not in LINGERING:
+        raise BadInput(f'"{power.does}" does not linger on squares')
+    return lingering_part(power)
 
 
 def _happened(value: object) -> str:
@@ -94,8 +105,18 @@ class _Reader:
         return Fire(at, squares, rounds, fields.each("splashed", self._id, MOST_FIGURES), hurt)
 
     def zone(self, fields: Fields) -> Zone:
-        fields.only("spell", "squares", "rounds", "hurt")
-        return Zone(fields.need("spell", self._spell), *self._patch(fields))
+        fields.only("spell", "power", "squares", "rounds", "hurt", "level", "rule")
+        level = fields.whole("level", 0, 99, int("spell" in fields))
+        rule = fields.get("rule", lambda id: one_of(id, "rule", all_rules())) or SPELLS.id
+        if "power" not in fields:
+            return Zone(lingering_part(row_of(fields.need("spell", self._spell))), *self._patch(fields), level, rule)
+        squares, hurt = (
+            fields.each("squares", self._square, LARGEST_MAP**2),
+            fields.each("hurt", self._id, MOST_FIGURES),
+        )
+        if not squares or "spell" in fields:
+            raise fields.bad_key("", 'it needs "squares", and only one of "spell" and "power"')
+        return Zone(fields.need("power", _lingering), squares, fields.maybe("rounds", 1, 999_999), hurt, level, rule)
 
     def dropped(self, fields: Fields) -> Dropped:
         fields.only("at", "weapon")
@@ -150,13 +171,16 @@ def position_keys(battle: Battle) -> dict[str, Any]:
         lists = {key: [names[id] for id in ids] for key, ids in figures.items()}
         return _given(rounds=each.rounds_left, squares=each.squares, **lists)
 
-    def spell(each: Spell) -> object:
-        return each.name if spells.get(each.name) == each else _SPELL_ROWS.row_keys(each)
+    def what(zone: Zone) -> dict[str, Any]:
+        listed = spells.get(zone.power.name)
+        by_name = listed and zone.rounds_left and lingering_part(row_of(listed)) == zone.power
+        keys = {"spell": zone.power.name} if by_name else {"power": power_keys(zone.power)}
+        return keys | _given(level=zone.level, rule=zone.rule != SPELLS.id and zone.rule)
 
     return _given(
         under_way=battle.under_way,
         happened=list(battle.noted),
         fire=[{"at": each.at, **patch(each, splashed=each.splashed, hurt=each.scorched)} for each in battle.fires],
-        zone=[{"spell": spell(each.spell), **patch(each, hurt=each.touched)} for each in battle.zones],
+        zone=[{**what(each), **patch(each, hurt=each.touched)} for each in battle.zones],
         dropped=[{"at": each.at, "weapon": weapon_value(each.weapon)} for each in battle.dropped],
     )

@@ -9,7 +9,7 @@ from outflank.core.board.squares import Square
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
-from outflank.core.model.house import RuleSet, Spell
+from outflank.core.model.house import RuleSet
 from outflank.core.model.level import USUALLY_ABREAST, Clock, Rewards, Room, Wanderer
 from outflank.core.model.power import Power
 
@@ -77,12 +77,14 @@ class Fire(Struct, frozen=True):
 
 
 class Zone(Struct, frozen=True):
-    """The squares where a spell lingers."""
+    """The squares where a spell or a power lingers."""
 
-    spell: Spell
+    power: Power
     squares: tuple[Square, ...]
-    rounds_left: int
-    touched: tuple[int, ...] = ()  # already hurt by it this round
+    rounds_left: int | None  # None if it stays for good
+    touched: tuple[int, ...] = ()  # those that its flames have hurt this round, or that its web has ever caught
+    level: int = 0  # of its caster, if a spell laid it; only then can it be dispelled
+    rule: str = "base.conditions"  # the id that the log cites
 
 
 class Dropped(Struct, frozen=True):

@@ -9,11 +9,12 @@ from outflank.core.board.squares import Point, Square, footprint
 from outflank.core.model.dice import Dice, HitDice
 from outflank.core.model.gear import Armor, Item, Shield, Weapon
 from outflank.core.model.power import Power
-from outflank.core.model.spells import MemorisedSpell, uncast
+from outflank.core.model.spells import MemorisedSpell, uncast, within_slots
 
 CLASSES = ("fighter", "cleric", "thief", "magic-user", "dwarf", "elf", "halfling", "normal-man")
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 DEFENSELESS = "defenseless"  # the condition that being asleep, held or paralysed implies
+FLEEING, INVISIBLE = "fleeing", "invisible"
 LONGEST_CONDITION = 60  # letters of a name that the referee gives
 TACTICS = ("skilled", "plain", "berserk", "cautious", "skirmisher", "guard", "mindless", "random")
 QUIVER = 20
@@ -209,7 +210,10 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     @property
     def routine(self) -> int:
         """How many attacks the figure makes in one action."""
-        return len(self.attacks) if self.attacks and self.weapon is None else 1
+        count = len(self.attacks) if self.attacks and self.weapon is None else 1
+        if self.powers:
+            count *= 1 + max(each.more_routines(self.conditions) for each in self.powers)
+        return count
 
     @property
     def attacks_left(self) -> int:
@@ -238,9 +242,19 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         return self.hp <= 0 or any(each.when == "ends" and each.does in ("kill", "stone") for each in self.powers)
 
     @property
+    def on_the_run(self) -> bool:
+        """Whether the figure only runs, because its morale has broken or it is fleeing."""
+        return "broken" in self.conditions or FLEEING in self.conditions
+
+    @property
+    def spells_held(self) -> tuple[MemorisedSpell, ...]:
+        """The memorised spells, cast or not, without those that went with drained levels."""
+        return within_slots(self.memorised, self.character_class, self.level) if self.drained else self.memorised
+
+    @property
     def spells_left(self) -> tuple[MemorisedSpell, ...]:
         """The memorised spells that the figure has not cast, with one entry for each casting."""
-        return uncast(self.memorised, self.spells_cast) if self.spells_cast else self.memorised
+        return uncast(self.spells_held, self.spells_cast) if self.spells_cast else self.spells_held
 
     def score(self, ability: str) -> int:
         """The figure's score in an ability, such as "str"."""

@@ -12,6 +12,7 @@ Quality = Literal["poor", "ordinary", "good", "superb"]
 
 KIT = ("helmet", "great-helm", "greaves", "bracers")
 SHIELDS = ("small", "large")
+_HOLY_WATER = re.compile(r"\bholy[ -]?water", re.IGNORECASE)
 _GOOD_ONCE = re.compile(
     r"\b(potion|philt(er|re)|elixir|draught|antidote|salve|scroll|ration|food|wine|flask|vial|holy water|oil|dust"
     r"|powder|herb|wolfsbane|garlic|bandage|candle|torch|spike|caltrop)(e?s)?\b(?! (case|lamp|lantern|holder))",
@@ -115,6 +116,11 @@ class Item(Struct, frozen=True, omit_defaults=True):
     heals: Dice | None = None
     hurts: Dice | None = None
     power: Power | None = None  # what using it does
+
+    @property
+    def holy_water(self) -> bool:
+        """Whether it is holy water, by its name."""
+        return self.power is None and _HOLY_WATER.search(self.name) is not None
 
     @property
     def consumable(self) -> bool:

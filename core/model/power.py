@@ -203,6 +203,11 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         """Whether the row counts for a figure that has these conditions."""
         return not self.during or self.during in conditions
 
+    def more_routines(self, conditions: frozenset[str]) -> int:
+        """How many more times a round the row lets a figure that has these conditions make its attacks."""
+        standing = self.modify is not None and self.when == "always" and self.holds_with(conditions)
+        return max(0, self.modify.attacks) if standing and self.modify else 0
+
     def rides_on(self, number: int) -> bool:
         """Whether it goes with the attack at this place in the routine."""
         return not self.attacks or number in self.attacks

@@ -41,6 +41,18 @@ def slots_of(character_class: str | None, level: int) -> tuple[int, ...]:
     return table[min(level, len(table)) - 1] if table and level > 0 else ()
 
 
+def within_slots(
+    memorised: Iterable[MemorisedSpell], character_class: str | None, level: int
+) -> tuple[MemorisedSpell, ...]:
+    """The first castings of each spell level that a character has room for. One of no known level counts as first."""
+    room, held = Counter(dict(enumerate(slots_of(character_class, level), 1))), []
+    for spell in memorised:
+        room[max(1, spell.level)] -= 1
+        if room[max(1, spell.level)] >= 0:
+            held.append(spell)
+    return tuple(held)
+
+
 def uncast(memorised: Iterable[MemorisedSpell], cast: Iterable[str]) -> tuple[MemorisedSpell, ...]:
     """The castings that are left once those named in `cast` are ticked off, the earliest first."""
     spent, left = Counter(cast), []
@@ -53,4 +65,9 @@ def uncast(memorised: Iterable[MemorisedSpell], cast: Iterable[str]) -> tuple[Me
 
 def ticked_off(memorised: Iterable[MemorisedSpell], cast: Iterable[str]) -> tuple[str, ...]:
     """The names in `cast`, without any that no casting answers to."""
-    return tuple((Counter(cast) & Counter(each.name for each in memorised)).elements())
+    room, kept = Counter(each.name for each in memorised), []
+    for name in cast:
+        room[name] -= 1
+        if room[name] >= 0:
+            kept.append(name)
+    return tuple(kept)

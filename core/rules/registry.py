@@ -1,7 +1,7 @@
 """Every packet, in the order that its hooks run. A later packet's slot or verb replaces an earlier one's."""
 
 from outflank.core.engine.packet import Packet
-from outflank.core.rules import dungeon, powers
+from outflank.core.rules import classes, dungeon, powers, spells
 from outflank.core.rules.base import base, grid, orders
 from outflank.core.rules.evade import core as evade
 from outflank.core.rules.evade import encumbrance, surprise, wear
@@ -19,6 +19,7 @@ PACKETS: list[Packet] = [
     classic.PACKET,
     evade.PACKET,
     ultrablue.PACKET,
+    classes.PACKET,  # before criticals, whose dice a backstab does not double
     criticals.PACKET,
     armor.PACKET,
     notches.PACKET,
@@ -34,6 +35,7 @@ PACKETS: list[Packet] = [
     off_hand.PACKET,
     maneuvers.PACKET,
     magic.PACKET,
+    spells.PACKET,
     cloven_shield.PACKET,
     powers.PACKET,  # after those that stop a blow or notch a weapon, and before morale counts the losses
     morale.PACKET,

@@ -5,6 +5,8 @@ from PySide6.QtGui import QPainter
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
+from outflank.core.model.battle import titled
+from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import AnyColour
 from outflank.gui.paint.callouts import Callouts
@@ -18,14 +20,19 @@ _ZONES = {
     "fog": (theme.FAINT, 0.4, "weather-fog"),
     "darkness": (theme.NIGHT, 0.5, ""),
     "light": (theme.READY, 0.14, ""),
+    "web": (theme.FAINT, 0.22, "spider-web"),
 }
+
+
+def _time_left(rounds: int) -> str:
+    return counted(rounds, "round") if rounds < ROUNDS_A_TURN else counted(-(-rounds // ROUNDS_A_TURN), "turn")
 
 
 def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> None:
     """Paint the fires, spells and dropped weapons. With no callouts it is for paper, and keeps to black."""
     battle = scene.battle
 
-    def linger(squares: tuple[Square, ...], effect: str, name: str, rounds: int) -> None:
+    def linger(squares: tuple[Square, ...], effect: str, name: str, rounds: int | None) -> None:
         colour: AnyColour
         colour, solid, glyph = _ZONES.get(effect, (theme.VIOLET, 0.16, ""))
         if callouts is None:
@@ -36,13 +43,11 @@ def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> 
         if callouts and squares:
             # On a corner of the grid, where it hides least of any figure.
             x, y = (round(sum(at[axis] for at in squares) / len(squares) + 0.5) for axis in (0, 1))
-            words = counted(rounds, "round")
-            callouts.pill(
-                (x, y), f"{name}: {words}" if name else words, theme.EMBER if effect == "fire" else theme.VIOLET
-            )
+            words = ": ".join(filter(None, (titled(name), _time_left(rounds) if rounds else "")))
+            callouts.pill((x, y), words, theme.EMBER if effect == "fire" else theme.VIOLET)
 
     for zone in battle.zones:
-        linger(zone.squares, zone.spell.effect, zone.spell.name, zone.rounds_left)
+        linger(zone.squares, zone.power.does, zone.power.called, zone.rounds_left)
     for fire in battle.fires:
         linger(fire.squares, "fire", "", fire.rounds_left)
     for dropped in battle.dropped:

@@ -97,7 +97,7 @@ def test_a_mix_that_cannot_work_says_why(keys, message):
 
 def test_a_core_or_a_turn_order_that_is_added_takes_the_place_of_the_old_one():
     parts = battle(rules="classic", add=["evade", "order.steps"]).rules.parts
-    assert set(parts) == {"evade", "order.steps", "morale"}
+    assert set(parts) == {"evade", "order.steps", "powers", "classes", "spells", "morale"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -12,7 +12,7 @@ from outflank.core.files.opening import export_encounter, open_game, save_game
 from outflank.core.model.battle import Action, Dropped, Fire, Goal, Zone
 from outflank.core.model.figure import FRESH, Mark
 from outflank.core.model.gear import Weapon
-from outflank.core.model.house import Spell
+from outflank.core.model.power import Power
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.setup.edits import with_rules, without
@@ -33,8 +33,8 @@ def assert_same_position(shown, again):
     assert list(map(lasting, again.figures)) == list(map(lasting, shown.figures))
     for field in ("fires", "dropped", "map", "rules", "noted"):
         assert getattr(again, field) == getattr(shown, field)
-    assert [(zone.spell.name, zone.spell.effect, zone.squares, zone.rounds_left) for zone in again.zones] == [
-        (zone.spell.name, zone.spell.effect, zone.squares, zone.rounds_left) for zone in shown.zones
+    assert [(zone.power.name, zone.power.does, zone.squares, zone.rounds_left) for zone in again.zones] == [
+        (zone.power.name, zone.power.does, zone.squares, zone.rounds_left) for zone in shown.zones
     ]
 
 
@@ -113,7 +113,7 @@ def test_references_follow_names_when_figures_have_been_removed():
         start,
         figures=(gone, replace(ada, marks=(Mark("grapples", orc.id),), last_foe=orc.id, attacks_owed=1), orc),
         fires=(Fire((5, 4), ((5, 4),), 2, splashed=(gone.id, orc.id), scorched=(gone.id,)),),
-        zones=(Zone(Spell("Unlisted mist", effect="fog"), ((2, 2), (2, 3)), 3, (gone.id, ada.id)),),
+        zones=(Zone(Power(name="Unlisted mist", when="action", does="fog"), ((2, 2), (2, 3)), 3, (gone.id, ada.id)),),
         dropped=(Dropped((4, 5), Weapon("sword", 2, notches=1)),),
     )
     again = reopened(without(shown, gone.id))

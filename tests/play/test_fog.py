@@ -22,6 +22,7 @@ from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.sides import name_players, odds_side, players_side
 from outflank.core.play.setup.reframing import doubled, reframed
+from outflank.core.rules.ultrablue.magic.rows import row_of
 from outflank.gui.features.map_editor.importing import with_found
 
 TWO_ROOMS = {"width": 10, "height": 5, "walls": [[5, 0, 5, 2], [5, 3, 5, 5]], "doors": [{"wall": [5, 2, 5, 3]}]}
@@ -160,7 +161,7 @@ def test_a_distant_light_shows_who_carries_it_and_the_blind_see_nothing():
 def test_a_spell_of_fog_hides_what_is_past_it():
     made = battle(man("A", (0, 0)), monster("Orc", (8, 0)), rules="ultrablue")
     spells = Game.of(made, 1).scene.rules.spells.values()
-    cloud = Zone(next(each for each in spells if each.effect == "fog"), ((4, 0),), 3)
+    cloud = Zone(row_of(next(each for each in spells if each.effect == "fog")), ((4, 0),), 3)
     assert names(view_of(replace(made, zones=(cloud,)))) == ["A"]
 
 

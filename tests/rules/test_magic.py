@@ -12,10 +12,8 @@ from outflank.core.board.map import Map
 from outflank.core.engine.movement import range_of
 from outflank.core.model.battle import Action
 from outflank.core.play.game.game import Game
-from outflank.core.play.odds.outcomes import quiet_step
 from outflank.core.play.setup.edits import copy_of, put, with_rules
 from outflank.core.rules.rulesets import mixed, preset
-from outflank.core.rules.ultrablue.magic import dispel
 
 rule = pytest.mark.rule
 ORC = (8, 5)
@@ -282,10 +280,12 @@ def walled_and_held():
     return cast(next_round(cast(fight(), "Statue", ORC, FAIL)), "Drystone", (7, 5))
 
 
-def test_dispelling_frees_the_held_and_takes_walls_down():
-    step = quiet_step(walled_and_held().scene)
-    dispel(step)
-    assert (step[1].conditions, step[1].marks, step.scene.battle.zones, step.scene.floor.rock) == (set(), (), (), set())
+def test_spells_run_their_course_under_rules_without_magic():
+    play = Script(with_rules(walled_and_held().battle, preset("classic")))
+    assert play["Orc"].helpless and play.scene.floor.rock
+    for _ in range(6):
+        next_round(play)
+    assert (play["Orc"].conditions, play.battle.zones, play.scene.floor.rock) == (set(), (), set())
 
 
 def test_spells_run_their_course_under_other_rules_that_keep_magic():
@@ -340,7 +340,7 @@ def test_with_no_slots_a_save_against_spells_lets_the_spell_work():
 def test_a_failed_save_loses_the_spell_and_brings_a_mishap(number, answers, name, field, value):
     play = mishap(number, *answers)
     assert getattr(play[name], field) == value
-    assert "Hush" not in [zone.spell.name for zone in play.battle.zones]
+    assert "Hush" not in [zone.power.name for zone in play.battle.zones]
 
 
 @rule("magic.overcast")

@@ -1,24 +1,32 @@
 """Bringing a saved battle or an autosave of an earlier format up to the present one.
 
 Format 1 kept a spell's rounds in a mark and the initiative dice in the battle, and had only the referee's wording for
-each line of the log. Its rule sets lacked the packets that every preset now has.
+each line of the log. Its rule sets lacked the packets that every preset now has, and its zones held a spell
+in place of a power.
 """
 
 import re
 from functools import lru_cache
 
+import msgspec
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from outflank.core.board.squares import Square
 from outflank.core.engine.goals import LAST_SIDE, PLAIN_END
 from outflank.core.files.storage.changes import Change, decoded
-from outflank.core.model.battle import Battle, Event, Initiative, titled
+from outflank.core.model.battle import Action, Battle, Event, Initiative, Zone, titled
 from outflank.core.model.figure import AppliedCondition, Figure, Mark
-from outflank.core.model.house import RuleSet
+from outflank.core.model.house import RuleSet, Spell
 from outflank.core.play.fog.log import name_finder
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.lines import Line
 from outflank.core.play.game.moments import Moment
+from outflank.core.rules.powers.effects import SPREAD
+from outflank.core.rules.powers.zones import lingering_part
 from outflank.core.rules.rulesets import mixed
+from outflank.core.rules.ultrablue.magic.packet import SPELLS
+from outflank.core.rules.ultrablue.magic.rows import row_of
 
 _SPELL_MARKS = {
     "spell: sleep": "asleep",
@@ -33,8 +41,23 @@ _SQUARE = re.compile(r"\b[A-Z]{1,2}\d{1,3}\b")
 _VERDICT = re.compile(r", (passed|failed)\.$")
 
 
+class _SpellZone(Struct):
+    """A zone as format 1 had it."""
+
+    spell: Spell
+    squares: tuple[Square, ...]
+    rounds_left: int
+    touched: tuple[int, ...] = ()
+
+    def upgraded(self) -> Zone:
+        return Zone(lingering_part(row_of(self.spell)), self.squares, self.rounds_left, self.touched, 1, SPELLS.id)
+
+
 def upgrade_change(change: Change, format: int) -> None:
     """Rewrites the keys of a change that a battle no longer has, before it is applied."""
+    if format == 1 and "zones" in change.battle:
+        zones = [each.upgraded() for each in decoded(change.battle["zones"], tuple[_SpellZone, ...])]
+        change.battle["zones"] = Raw(msgspec.json.encode(zones))
     if format == 1 and (stored := change.battle.pop("initiative", None)) is not None:
         dice = decoded(stored, Initiative)
         change.events = tuple(
@@ -54,6 +77,8 @@ def upgraded(game: Game, format: int) -> Game:
 
 def _moment(moment: Moment) -> Moment:
     battle = replace(moment.battle, rules=_with_new_packets(moment.battle.rules))
+    if battle.pending:
+        battle = replace(battle, pending=tuple(_step(each, battle.rules) for each in battle.pending))
     if any(figure.marks for figure in battle.figures):
         battle = replace(battle, figures=tuple(_figure(figure, battle.round) for figure in battle.figures))
     return replace(moment, battle=battle, events=tuple(_event(event, battle) for event in moment.events))
@@ -61,7 +86,14 @@ def _moment(moment: Moment) -> Moment:
 
 @lru_cache(maxsize=16)
 def _with_new_packets(rules: RuleSet) -> RuleSet:
-    return mixed(rules, ["powers"])
+    return mixed(rules, ["powers", "classes", *["spells"] * (rules.preset != "ultrablue")])
+
+
+def _step(action: Action, rules: RuleSet) -> Action:
+    """A spell that was about to take effect as the step that now does that. Its saves are rolled again."""
+    if action.name != "spell" or not 0 <= action.number < len(rules.spells):
+        return action
+    return replace(action, name=SPREAD, number=0, power=row_of(rules.spells[action.number]), rule=SPELLS.id)
 
 
 def _applied(mark: Mark, round: int) -> AppliedCondition | None:

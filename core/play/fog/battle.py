@@ -56,7 +56,9 @@ def _whole(figure: Figure, seen: Collection[int], names: Collection[str]) -> Fig
         notes="",
         group="",
         waiting=False,
-        applied=tuple(replace(each, source="", by=each.by if each.by in names else "") for each in figure.applied),
+        applied=tuple(
+            replace(each, source="", level=0, by=each.by if each.by in names else "") for each in figure.applied
+        ),
     )
 
 
@@ -97,7 +99,7 @@ def known_battle(
         figures=figures,
         goals=tuple(goal for goal in battle.goals if goal.side == side),
         fires=tuple(Fire(part[0], part, fire.rounds_left) for fire in battle.fires if (part := shown(fire.squares))),
-        zones=tuple(Zone(zone.spell, part, zone.rounds_left) for zone in battle.zones if (part := shown(zone.squares))),
+        zones=tuple(Zone(zone.power, part, zone.rounds_left) for zone in battle.zones if (part := shown(zone.squares))),
         dropped=tuple(Dropped(each.at, Weapon(each.weapon.kind)) for each in battle.dropped if each.at in view),
         pictures=tuple(picture for picture in battle.pictures if picture.name in pictures),
         clock=battle.clock,

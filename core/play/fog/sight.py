@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import FEET, around, centre
 from outflank.core.engine.scene import Scene
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import INVISIBLE, Figure
 from outflank.core.play.fog.shadows import in_line
 from outflank.core.rules.base.grid import INFRAVISION, lights
 
@@ -50,6 +50,8 @@ def figures_in_view(scene: Scene, side: str, view: int) -> frozenset[int]:
     """The ids of a side's own figures, wherever they are, and of all others who stand or lie in sight."""
 
     def shows(figure: Figure) -> bool:
+        if INVISIBLE in figure.conditions and figure.standing:  # it is found only by touch
+            return any(scene.adjacent(each, figure) for each in watchers(scene, side))
         if any(view & scene.floor.bit(at) for at in figure.squares):
             return True
         # A shot goes to a large figure's centre, which a slit can show when it shows none of its squares.

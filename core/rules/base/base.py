@@ -141,7 +141,14 @@ CONDITIONS.condition("held", implies=(DEFENSELESS,), begins="is held fast")
 CONDITIONS.condition("paralysed", implies=(DEFENSELESS,))
 CONDITIONS.condition("stone", implies=(DEFENSELESS,), begins="turns to stone", ends="is flesh again")
 CONDITIONS.condition("stuck", forbids=("moves",), begins="is stuck fast", ends="is free")
-CONDITIONS.condition("fleeing", forbids=("attacks", "spells", "stances"), begins="flees", ends="takes heart again")
+CONDITIONS.condition(
+    "fleeing",
+    forbids=("everything",),
+    ends_with_fight=True,
+    refusal="is fleeing, and only runs",
+    begins="flees",
+    ends="takes heart again",
+)
 CONDITIONS.condition("diseased", ends="is well again")
 CONDITIONS.condition("poisoned", ends="")
 CONDITIONS.condition("charmed", forbids=("spells",), settable=False, ends="is free of the charm")
@@ -235,8 +242,12 @@ def out_of_range(scene: Scene, attack: Attack) -> Reason | None:
 def range_band(scene: Scene, attack: Attack) -> Modifier | None:
     if attack.melee or attack.kind is None:
         return None
-    feet = scene.range_to(attack.attacker, attack.target.at, attack.target.size)
-    short, medium, _ = attack.kind.ranges
+    return range_term(scene.range_to(attack.attacker, attack.target.at, attack.target.size), attack.kind.ranges)
+
+
+def range_term(feet: int, ranges: tuple[int, int, int]) -> Modifier | None:
+    """What short or long range adds to a missile's roll."""
+    short, medium, _ = ranges
     if feet <= short:
         return MISSILES.modifier(1, f"Short range ({feet} ft)")
     return MISSILES.modifier(-1, f"Long range ({feet} ft)") if feet > medium else None

@@ -5,8 +5,10 @@ from msgspec.structs import replace
 from outflank.core.board.squares import bearing, square_name
 from outflank.core.engine.attack import Attack
 from outflank.core.engine.movement import push
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Dropped
+from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon, spoken
 
 
@@ -54,6 +56,13 @@ def drive(step: Step, id: int, facing: int, rule: str, squares: int = 1) -> bool
 
 def drive_back(step: Step, by: int, id: int, rule: str, squares: int = 1) -> bool:
     return drive(step, id, bearing(step[by].centre, step[id].centre), rule, squares)
+
+
+def due_to_run(scene: Scene, figure: Figure) -> bool:
+    """Whether it is the turn in which a figure that is on the run moves, and it has not done so."""
+    turn = scene.turn
+    surprised = "surprised" in figure.conditions
+    return bool(turn and "move" in turn.allows and turn.includes(figure)) and not (surprised or figure.mark("ran"))
 
 
 def rework_weapon(step: Step, attack: Attack, weapon: Weapon | None) -> None:

@@ -220,7 +220,7 @@ def lights(scene: Scene) -> list[tuple[Square, int, int]]:
     """Each light's top-left square, size and radius in squares. A fallen bearer's light burns on."""
     battle = scene.battle
     fixed = [(light.at, 1, light.feet // 5) for light in battle.map.lights]
-    fixed += [(at, 1, 0) for zone in battle.zones if zone.spell.effect == "light" for at in zone.squares]
+    fixed += [(at, 1, 0) for zone in battle.zones if zone.power.does == "light" for at in zone.squares]
     if scene.index.anyone_waits:
         fixed += scene.waiting.remembered(_carried_lights, scene.rules)
     return fixed + _carried_lights(scene.figures, scene.rules)

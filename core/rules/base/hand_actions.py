@@ -194,6 +194,17 @@ def door_blocked(scene: Scene, number: int) -> Figure | None:
     return None
 
 
+def held_shut(scene: Scene, door: Door, against: int = 0) -> bool:
+    """Whether a spell on a square beside a door holds it, against a figure of so many hit dice."""
+    return any(
+        meets(door.wall, centre(at), centre(shifted(at, facing)))
+        for zone in scene.battle.zones
+        if zone.power.does == "lock" and against < zone.level + 3
+        for at in zone.squares
+        for facing in (0, 2, 4, 6)
+    )
+
+
 def swing_door(step: Step, number: int) -> None:
     plan = step.scene.battle.map
     doors = list(plan.doors)
@@ -234,6 +245,8 @@ class WorkDoor(HandAction):
             return ROUND.says("Nobody has found that door; a right-click on it reveals it")
         if reason := super().refuse(scene, action):
             return reason
+        if not doors[action.number].open and held_shut(scene, doors[action.number], scene[action.figure].power_level):
+            return ROUND.says("A spell holds that door")
         blocker = door_blocked(scene, action.number)
         return ROUND.says(f"{blocker.name} is in the doorway") if blocker else None
 

@@ -28,7 +28,7 @@ def _left_behind(scene: Scene, figure: Figure) -> list[Figure]:
 @RETREAT.on(hooks.NO_STOPPING)
 def must_draw_away(scene: Scene, figure: Figure) -> tuple[Mask, Reason] | None:
     enemies = scene.engagers(figure) + _left_behind(scene, figure)
-    if not enemies or "broken" in figure.conditions:
+    if not enemies or figure.on_the_run:
         return None
     mask = NOWHERE
     for enemy in enemies:

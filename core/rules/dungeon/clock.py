@@ -16,6 +16,7 @@ from outflank.core.rules.base.countdown import run_out
 from outflank.core.rules.dungeon.lights import burn, relight
 from outflank.core.rules.dungeon.packet import CLOCK, WANDERERS
 from outflank.core.rules.evade.surprise import SETTLED
+from outflank.core.rules.powers.zones import age
 
 PASS_TURN: Final = "pass-turn"
 WALKED: Final = "walked"  # `number` feet, by the figures in `others`
@@ -44,9 +45,9 @@ def forget_surprise(step: Step) -> None:
 def pass_turn(step: Step, fighters: Collection[int] = (), fought: int = 0) -> None:
     """Moves the clock on by a turn. For `fighters`, a fight has already counted down `fought` rounds of it."""
     battle = step.scene.battle
-    zones = [replace(zone, rounds_left=zone.rounds_left - ROUNDS_A_TURN + fought) for zone in battle.zones]
     clock = replace(battle.clock, turns=battle.clock.turns + 1)
-    step.set(clock=clock, fires=(), zones=tuple([zone for zone in zones if zone.rounds_left > 0]))
+    step.set(clock=clock, fires=())
+    age(step, ROUNDS_A_TURN - fought)
     for figure in battle.figures:
         _wear_off(step, figure, ROUNDS_A_TURN - (fought if figure.id in fighters else 0))
     for figure in step.scene.figures:

@@ -11,6 +11,7 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import blind_cannot_attack, cannot_miss, prone_target
+from outflank.core.rules.classes.backstab import is_backstab
 from outflank.core.rules.sources import GLORY
 
 MOB = 5
@@ -81,9 +82,12 @@ def _openings(scene: Scene, attack: Attack) -> list[Rule]:
     found = [DEFENSELESS] if scene.defenseless(attack.target) else []
     if attack.melee and "prone" in attack.target.conditions:
         found.append(PRONE)
+    stacking = scene.rules.settings[STACKING.id] == "all"
+    if is_backstab(scene, attack):  # it stands in for the rear, and nothing is better
+        return found if stacking else []
     if attack.arc != "front":
         found.append(REAR if attack.arc == "rear" else FLANK)
-    return found if scene.rules.settings[STACKING.id] == "all" else found[:1]
+    return found if stacking else found[:1]
 
 
 @FLANK.on(hooks.TO_HIT)

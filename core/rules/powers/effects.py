@@ -17,16 +17,20 @@ from outflank.core.model.power_words import changes_words, sentence
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base import effects
 from outflank.core.rules.base.base import CONDITIONS
+from outflank.core.rules.powers.dispelling import dispel_figure, dispel_ground
+from outflank.core.rules.powers.enchantments import give_images, give_row
 from outflank.core.rules.powers.harm import drain, ruin, slay, weaken
 from outflank.core.rules.powers.lasting import NO_LIMIT, Use, applied_to, grant, inflict, put_off, use_in
+from outflank.core.rules.powers.shoving import disarm, swap, throw
 from outflank.core.rules.powers.spawning import spawn
-from outflank.core.rules.powers.targets import caught_by, unaffected
+from outflank.core.rules.powers.targets import caught_by, resists, save_bonus, unaffected
+from outflank.core.rules.powers.zones import LINGERING, kindle, lay
 
 SPREAD: Final = "power-spreads"  # over the squares in `path`
 AFFECT: Final = "power-affects"  # one victim; `number` is the damage
 EXPIRE: Final = "power-kills-owner"
-_KEEPS_ITS_DICE: Final = ("cling", "swallow", "heal")
-_STANDING: Final = ("regenerate", "proof", "fly", "surprise", "first", "last", "heads")
+_KEEPS_ITS_DICE: Final = ("cling", "swallow", "heal", "fire")
+_STANDING: Final = ("regenerate", "proof", "fly", "surprise", "first", "last", "heads", "resist")
 # What the odds call giving each condition.
 _DEEDS: Final = {"paralysed": "paralyses", "asleep": "puts to sleep", "held": "holds", "blind": "blinds"}
 
@@ -99,15 +103,27 @@ def deal(step: Step, use: Use, amount: int, note: str = "") -> None:
     )
 
 
+def _resisted(step: Step, use: Use, amount: int) -> int:
+    """What a victim that resists the power's element takes off so much damage: 1 a die, leaving 1 a die."""
+    if not resists(step.scene, step[use.victim], use.power):
+        return 0
+    owner, dice = step[use.owner], dice_of(step[use.owner], use.power)
+    count = owner.power_level if use.power.scale == "hp" else dice.count if dice else 0
+    return max(0, min(count, amount - count))
+
+
 def saves(step: Step, use: Use) -> bool:
     """Rolls the victim's save, if the power allows one. A friend does not resist what is meant for friends."""
     power, victim, save = use.power, step[use.victim], use.power.save
+    if save and power.does == "cure":  # the victim tries again to shake off what it has
+        bonus = save_bonus(step.scene, step[use.owner], power, victim)
+        return power.condition in victim.conditions and not step.save(use.victim, save.against, use.rule, bonus)
     if save is None or (power.kindly and not hostile(step[use.owner], victim)):
         return False
     earlier = victim.mark(f"saved against {power.called}") if power.checked_once else None
     if earlier:
         return bool(earlier.count)
-    passed = step.save(use.victim, save.against, use.rule, save.bonus)
+    passed = step.save(use.victim, save.against, use.rule, save_bonus(step.scene, step[use.owner], power, victim))
     if power.checked_once:
         step.mark(use.victim, f"saved against {power.called}", count=int(passed), rounds=None)
     return passed
@@ -125,7 +141,9 @@ def affect(step: Step, use: Use, amount: int | None = None) -> None:
     halved = saved and power.save is not None and power.save.half
     if (halved or not saved) and power.does not in _KEEPS_ITS_DICE and dice_of(step[use.owner], power):
         amount = roll_amount(step, use) if amount is None else amount
-        deal(step, use, amount // 2 if halved else amount, f", half of {amount}" if halved else "")
+        less = _resisted(step, use, amount)
+        note = f", less {less} resisted" * (less > 0) + f", half of {amount - less}" * halved
+        deal(step, use, (amount - less) // 2 if halved else amount - less, note)
     if saved or not step[use.victim].standing or (power.does == "damage" and not power.modify):
         return
     if power.after and power.does not in ("regenerate", "cling", "swallow"):
@@ -139,7 +157,9 @@ def affect(step: Step, use: Use, amount: int | None = None) -> None:
 def take_effect(step: Step, use: Use) -> None:
     """Does to the victim all that a power does besides its damage, with no save."""
     power = use.power
-    if effect := EFFECTS.get(power.does):
+    if power.does in LINGERING:
+        lay(step, use, step[use.victim].squares)
+    elif effect := EFFECTS.get(power.does):
         effect(step, use)
     if step[use.victim].standing and (power.modify or power.does in _STANDING):
         _lay_on(step, use)
@@ -156,7 +176,9 @@ def _lay_on(step: Step, use: Use) -> None:
         name=power.called, when="always", does="modify", modify=power.modify, against=power.against, during=name
     )
     if power.does in _STANDING:
-        row = replace(row, does=power.does, amount=power.amount, by=power.by, not_by=power.not_by)
+        row = replace(
+            row, does=power.does, amount=power.amount, by=power.by, not_by=power.not_by, element=power.element
+        )
     grant(step, use.victim, row)
     if power.does != "condition":
         phrase = f"is {name}" if power.condition else f"is under the {name}"
@@ -196,6 +218,7 @@ def _charm(step: Step, use: Use) -> None:
 def _cure(step: Step, use: Use) -> None:
     name = use.power.condition
     if name in step[use.victim].conditions:
+        step.effects += ("cures",)
         step.condition(use.victim, name, on=False)
         use.tell(step, f"is no longer {name}")
 
@@ -210,7 +233,8 @@ def _heal(step: Step, use: Use) -> None:
 # By `Power.does`. `holds.py` adds those that it has the rest of the rules for.
 EFFECTS: Final[dict[str, Callable[[Step, Use], None]]] = {
     "condition": _give_condition, "kill": _kill, "stone": _petrify, "charm": _charm, "drain": drain, "weaken": weaken,
-    "ruin": ruin, "spawn": spawn, "cure": _cure, "heal": _heal,
+    "ruin": ruin, "spawn": spawn, "cure": _cure, "heal": _heal, "push": throw, "pull": throw, "swap": swap,
+    "disarm": disarm, "dispel": dispel_figure, "grant": give_row, "images": give_images,
 }  # fmt: skip
 
 
@@ -225,6 +249,7 @@ def _weakest(step: Step, use: Use, caught: list[Figure]) -> list[Figure]:
         found = found[: max(1, step.roll(Roll(power.count, f"Figures for the {power.called}", use.rule, use.owner)))]
     if power.pool and found:
         left = step.roll(Roll(power.pool, f"Hit dice for the {power.called}", use.rule, use.owner))
+        left *= owner.power_level if power.pool_a_level else 1
         text = f"The {power.called} affects up to {left} hit dice."
         step.log("spell", text, use.rule, use.owner, public="")
         within_pool = []
@@ -241,10 +266,17 @@ def spread(step: Step, action: Action) -> None:
     """Finds a power's victims, rolls the dice that they share, and queues a step for each."""
     use = use_in(action)
     power = use.power
+    if power.does in LINGERING:
+        lay(step, use, action.path)
+        return
+    if power.does == "dispel":
+        dispel_ground(step, use, action.path)
+    elif power.element == "fire":
+        kindle(step, action.path)
     victims = caught_by(step.scene, step[use.owner], power, action.path)
-    if power.pool or power.count:
+    if power.pool or (power.count and power.does != "images"):
         victims = _weakest(step, use, victims)
-    if not victims:
+    if not victims and power.does != "dispel":
         step.log("spell", "Nobody is affected by it.", use.rule, public="")
     shared = power.does not in _KEEPS_ITS_DICE and power.does != "reminder"
     amount = roll_amount(step, use) if victims and shared else 0

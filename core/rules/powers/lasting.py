@@ -82,7 +82,8 @@ def inflict(step: Step, use: Use, name: str, within: int | None = None, side: st
         return ""
     in_turns = power.lasts is not None and power.lasts.unit != "rounds"
     by = step[use.owner].name if within is not None or name == "fleeing" else ""
-    step.apply(use.victim, AppliedCondition(name, power.called, rounds, in_turns, use.rule, by, within, side))
+    level = step[use.owner].power_level if power.magic and name != "prone" else 0
+    step.apply(use.victim, AppliedCondition(name, power.called, rounds, in_turns, use.rule, by, within, side, level))
     return words
 
 

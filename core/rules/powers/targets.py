@@ -6,9 +6,9 @@ from outflank.core.board import areas
 from outflank.core.board.squares import FEET, Square, around, centre
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
-from outflank.core.model.figure import Figure
-from outflank.core.model.power import AFFLICTIONS, Power
-from outflank.core.rules.powers.packet import KIND, trait_of
+from outflank.core.model.figure import INVISIBLE, Figure
+from outflank.core.model.power import AFFLICTIONS, Filter, Power
+from outflank.core.rules.powers.packet import KIND, rows_of, trait_of
 
 _LIFELESS: Final = ("undead", "construct")
 _NOTHING_TO_THE_LIFELESS: Final = ("poison", "sleep", "charm", "hold")
@@ -30,9 +30,16 @@ def is_kind(scene: Scene, figure: Figure, kind: str) -> bool:
         return not figure.armor.worn if figure.ac is None else figure.ac >= 9
     if kind == "icy":
         return "cold" in figure.immune
+    if kind == "engaged":
+        return bool(scene.engagers(figure))
     if kind == "flying":
         return trait_of(scene.rules, figure, "fly") is not None
     return figure.humanoid if kind == "humanoid" else kind in figure.kinds or kind == figure.character_class
+
+
+def _strength(figure: Figure, by: Filter) -> tuple[int, int]:
+    """A figure's level or hit dice, with any plus if the filter tells pluses apart."""
+    return figure.power_level, figure.hd.plus if by.plus and figure.monster else 0
 
 
 def passes_filters(scene: Scene, power: Power, figure: Figure) -> bool:
@@ -41,12 +48,14 @@ def passes_filters(scene: Scene, power: Power, figure: Figure) -> bool:
     if only:
         if only.kinds and not any(is_kind(scene, figure, kind) for kind in only.kinds):
             return False
-        if 0 < only.size < figure.size or 0 < only.hd < figure.power_level:
+        if 0 < only.size < figure.size or (only.hd and _strength(figure, only) > (only.hd, only.plus)):
             return False
     if spares:
         if any(is_kind(scene, figure, kind) for kind in spares.kinds):
             return False
-        return not (0 < spares.size <= figure.size or 0 < spares.hd <= figure.power_level)
+        return not (
+            0 < spares.size <= figure.size or (spares.hd and _strength(figure, spares) >= (spares.hd, spares.plus))
+        )
     return True
 
 
@@ -63,21 +72,37 @@ def unaffected(scene: Scene, power: Power, figure: Figure) -> bool:
     return False
 
 
+def resists(scene: Scene, figure: Figure, power: Power) -> bool:
+    """Whether a figure has a row that resists a power's element."""
+    rows = rows_of(scene.rules, figure, "always") if figure.powers and power.element else []
+    return any(each.does == "resist" and each.element == power.element for each in rows)
+
+
+def save_bonus(scene: Scene, owner: Figure, power: Power, victim: Figure) -> int:
+    """What a victim adds to its save against a power, besides what it adds to every save."""
+    save = power.save
+    return save.bonus + save.per_level * owner.power_level + 2 * resists(scene, victim, power) if save else 0
+
+
 def is_aimed_at_the_ground(power: Power) -> bool:
     """Whether a power needs a square to aim at, unlike one that acts on a figure or all round its owner."""
     shape = power.area.shape
-    return shape in ("cone", "line", "cloud", "cube") or (shape == "burst" and power.range > 0)
+    return shape in ("cone", "line", "cloud", "cube", "wall") or (shape == "burst" and power.range > 0)
 
 
 def area_of(scene: Scene, owner: Figure, power: Power, at: Square | None = None) -> tuple[Square, ...]:
     """The squares that a power covers when it is aimed at one, as walls cut them."""
     floor, shape = scene.floor, power.area.shape
     length, width = max(1, power.area.length // FEET), max(1, power.area.width // FEET)
+    if at is not None and shape == "one":
+        return tuple([square for figure in scene.standing_in([at])[:1] for square in figure.squares])
     if at is None or not is_aimed_at_the_ground(power):
         near = around(owner.at, owner.size, length) if shape == "burst" else ()
         return tuple([each for each in near if floor.open(each) and floor.clear(owner.centre, centre(each))])
     if shape == "burst":
-        return areas.burst(floor, at, length)
+        return areas.burst(floor, at, power.area.length // FEET)
+    if shape == "wall":
+        return areas.wall(floor, owner.centre, at, length)
     if shape == "cube":
         return areas.cube(floor, at, length)
     x, y = at
@@ -87,6 +112,10 @@ def area_of(scene: Scene, owner: Figure, power: Power, at: Square | None = None)
         start, at, first, length = at, (2 * at[0] - start[0], 2 * at[1] - start[1]), (at,), length - 1
     if start == at or not length:
         return first
+    if power.rebounds and first:
+        return areas.rebounding_line(floor, start, at, length + 1)
+    if shape == "cone" and not power.area.width:
+        return first + areas.cone(floor, start, at, length)
     if shape == "line" and width == 1:
         return first + areas.line(floor, start, at, length)
     return first + areas.swath(floor, start, at, length, 1 if shape == "cone" else width, width)
@@ -94,18 +123,25 @@ def area_of(scene: Scene, owner: Figure, power: Power, at: Square | None = None)
 
 def _is_meant_for(owner: Figure, power: Power, figure: Figure) -> bool:
     affects = power.affects or ("enemies" if power.when == "aura" or power.area.shape == "sight" else "all")
+    if figure.id == owner.id and power.does in ("push", "pull", "swap"):
+        return False
     if figure.id == owner.id:
         return affects == "allies" or (affects == "all" and power.range > 0)
     return affects == "all" or hostile(owner, figure) == (affects == "enemies")
 
 
 def sees(scene: Scene, figure: Figure, other: Figure) -> bool:
-    """Whether one figure can see another, for walls and for light."""
+    """Whether one figure can see another, for walls, light and invisibility."""
+    if INVISIBLE in other.conditions and hostile(figure, other):
+        return False
     return scene.in_sight(figure, other) and not scene.blind_to(figure, other.squares)
 
 
 def caught_by(scene: Scene, owner: Figure, power: Power, squares: tuple[Square, ...]) -> list[Figure]:
-    """The figures that a power's area catches, in roster order, be they immune or not."""
+    """The figures that a power's area catches, be they immune or not.
+
+    The nearest come first, unless they are thrown back: those who are moved first make room for the rest.
+    """
     if power.area.shape == "self":
         return [owner]
     if power.area.shape == "sight":
@@ -113,4 +149,5 @@ def caught_by(scene: Scene, owner: Figure, power: Power, squares: tuple[Square, 
         found = [each for each in near if each.standing and each.id != owner.id and sees(scene, each, owner)]
     else:
         found = scene.standing_in(squares)
+    found.sort(key=lambda each: scene.distance(owner, each), reverse=power.does == "push")
     return [each for each in found if _is_meant_for(owner, power, each) and "swallowed" not in each.conditions]

@@ -13,14 +13,14 @@ from outflank.core.engine.packet import Reason, Rule
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Aim, Cost, Verb
-from outflank.core.model.battle import Action, Timing, titled
+from outflank.core.model.battle import Action, Modifier, Timing, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
 from outflank.core.model.power_words import area_words, sentence
 from outflank.core.rules.powers.effects import AFFECT, SPREAD, afterwards, show
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import rule_of
-from outflank.core.rules.powers.targets import area_of, caught_by, is_aimed_at_the_ground, sees
+from outflank.core.rules.powers.targets import area_of, caught_by, is_aimed_at_the_ground, sees, unaffected
 
 
 class Supply(ABC):
@@ -30,6 +30,7 @@ class Supply(ABC):
     menu = ""
     cost: Cost = "action"
     timing: tuple[Timing, ...] = ("missile", "melee")
+    waits_for_reminders = False  # whether a row that does nothing on the board still keeps a turn open
 
     @abstractmethod
     def rows(self, scene: Scene, figure: Figure) -> list[Power]:
@@ -38,6 +39,26 @@ class Supply(ABC):
     @abstractmethod
     def pay(self, step: Step, figure: Figure, power: Power) -> None:
         """Counts one use of a row."""
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        """Why a figure can use none of its rows now."""
+        return None
+
+    def unfit(self, scene: Scene, figure: Figure, target: Figure) -> Reason | None:
+        """Why a figure can aim none of its rows at this target."""
+        return None
+
+    def to_hit(self, scene: Scene, figure: Figure, target: Figure) -> tuple[Modifier, ...]:
+        """What is added to the roll of a row that needs one."""
+        return ()
+
+    def about(self, scene: Scene, figure: Figure, power: Power) -> str:
+        """What a row does, in sentences."""
+        return sentence(power)
+
+    def note(self, scene: Scene, figure: Figure, power: Power) -> str:
+        """A few words beside a row's name in a menu."""
+        return area_words(power) if power.uses is None else f"{max(0, power.uses - power.used)} left"
 
     def lacks(self, scene: Scene, figure: Figure, power: Power) -> Reason | None:
         """Why a figure cannot use a row now, wherever it aims."""
@@ -91,13 +112,14 @@ class PowerVerb(Verb):
 
     def about(self, scene: Scene, action: Action) -> str:
         power = self.row(scene, action)
-        return sentence(power) if power else ""
+        return self.supply.about(scene, scene[action.figure], power) if power else ""
 
     def short_note(self, scene: Scene, action: Action) -> str:
         power = self.row(scene, action)
-        if power is None:
-            return ""
-        return area_words(power) if power.uses is None else f"{max(0, power.uses - power.used)} left"
+        return self.supply.note(scene, scene[action.figure], power) if power else ""
+
+    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
+        return self.supply.unable(scene, figure)
 
     def save(self, scene: Scene, action: Action) -> str:
         power = self.row(scene, action)
@@ -154,7 +176,10 @@ class PowerVerb(Verb):
         if power.to_hit is not None:
             if power.only and power.only.size and target.size > power.only.size:
                 return Reason(rule, f"{target.name} is too large")
-            return refuse_attack(scene, attack_for(scene, self._blow(action, power)))
+            if unaffected(scene, power, target) and power.does == "damage":
+                return Reason(rule, f"It does nothing to {target.name}")
+            blow = self._blow(scene, action, power)
+            return self.supply.unfit(scene, figure, target) or refuse_attack(scene, attack_for(scene, blow))
         if not (scene.adjacent(figure, target) or (feet > FEET and sees(scene, figure, target))):
             return Reason("grid.sight", f"{figure.name} cannot see {target.name}")
         return Reason(rule, f"{target.name} has been swallowed") if "swallowed" in target.conditions else None
@@ -177,7 +202,7 @@ class PowerVerb(Verb):
     def holds_turn(self, scene: Scene, figure: Figure) -> bool:
         """A reminder never keeps a turn open, and nor does a power that acts all round with nobody in its reach."""
         return any(
-            power.does != "reminder"
+            (power.does != "reminder" or self.supply.waits_for_reminders)
             and (self.aim != "nothing" or power.area.shape in ("one", "self") or self._catches(scene, figure, power))
             for power in self.rows(scene, figure)
         )
@@ -185,9 +210,12 @@ class PowerVerb(Verb):
     def _catches(self, scene: Scene, figure: Figure, power: Power) -> bool:
         return bool(caught_by(scene, figure, power, area_of(scene, figure, power)))
 
-    def _blow(self, action: Action, power: Power) -> Action:
-        rule = self.supply.rule_for(power)
-        return Action(FREE_STRIKE, action.figure, action.target, modifiers=action.modifiers, power=power, rule=rule)
+    def _blow(self, scene: Scene, action: Action, power: Power) -> Action:
+        assert action.target is not None
+        rule, more = self.supply.rule_for(power), self.supply.to_hit(scene, scene[action.figure], scene[action.target])
+        return Action(
+            FREE_STRIKE, action.figure, action.target, modifiers=action.modifiers + more, power=power, rule=rule
+        )
 
     def perform(self, step: Step, action: Action) -> None:
         figure, power = step[action.figure], self.row(step.scene, action)
@@ -211,7 +239,7 @@ class PowerVerb(Verb):
             use = Use(figure.id, figure.id if target is None else target, power, rule)
             rolled = power.to_hit is not None and target is not None and power.does != "reminder"
             for _ in range(power.times):
-                step.then(self._blow(action, power) if rolled else use.queued(AFFECT, -1))
+                step.then(self._blow(step.scene, action, power) if rolled else use.queued(AFFECT, -1))
         afterwards(step, figure.id, power, rule)
 
 

@@ -11,6 +11,7 @@ from outflank.core.model.battle import Action, titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
+from outflank.core.rules.base.effects import due_to_run
 from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue import flight
 
@@ -187,12 +188,6 @@ def _break(step: Step, ids: list[int]) -> None:
         step.condition(id, "broken")
 
 
-def _due_to_run(scene: Scene, figure: Figure) -> bool:
-    turn = scene.turn
-    surprised = "surprised" in figure.conditions
-    return bool(turn and "move" in turn.allows and turn.includes(figure)) and not (surprised or figure.mark("ran"))
-
-
 @CHECK.on(hooks.AFTER_ACTION)
 def run_or_surrender(step: Step, actor: int) -> None:
     """Makes the broken run or surrender. It follows every action, since a group can break in its own turn."""
@@ -203,7 +198,7 @@ def run_or_surrender(step: Step, actor: int) -> None:
         if figure.conditions & {"grappling", "overwhelmed"}:
             flight.surrender(step, figure)
             anyone = True
-        elif _due_to_run(scene, figure) and len(scene.sides_in_fight) > 1:
+        elif due_to_run(scene, figure) and len(scene.sides_in_fight) > 1:
             step.mark(figure.id, "ran")
             step.then(Action("flee", figure.id))
             anyone = True

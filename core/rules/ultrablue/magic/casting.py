@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from outflank.core.board import areas
-from outflank.core.board.squares import FEET, Square, bearing, centre, square_name
+from outflank.core.board.squares import Square, bearing, centre, square_name
 from outflank.core.engine import hooks
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
@@ -14,22 +13,15 @@ from outflank.core.model.battle import Action, Timing
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import Spell
+from outflank.core.model.power import Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.grid import engaged_refusal
+from outflank.core.rules.base.rest import Rest
+from outflank.core.rules.powers.effects import SPREAD
+from outflank.core.rules.powers.targets import area_of, sees
+from outflank.core.rules.powers.zones import silence_refusal
 from outflank.core.rules.ultrablue.magic.packet import OVERCAST, SLOTS, SPELLS, is_wizard, slots_left
-from outflank.core.rules.ultrablue.magic.spell_effects import apply_spell
-
-
-def area_of(scene: Scene, caster: Figure, spell: Spell, at: Square) -> tuple[Square, ...]:
-    floor, size = scene.floor, spell.size // FEET
-    if spell.shape == "figure":
-        return tuple(square for figure in scene.standing_in([at])[:1] for square in figure.squares)
-    if spell.shape == "burst":
-        return areas.burst(floor, at, size)
-    if spell.shape == "wall":
-        return areas.wall(floor, caster.centre, at, max(1, size))
-    start = min(caster.squares, key=lambda square: abs(square[0] - at[0]) + abs(square[1] - at[1]))
-    return (areas.line if spell.shape == "line" else areas.cone)(floor, start, at, size)
+from outflank.core.rules.ultrablue.magic.rows import row_of
 
 
 def spell_summary(spell: Spell) -> str:
@@ -47,7 +39,7 @@ def _unfit_target(scene: Scene, caster: Figure, spell: Spell, at: Square) -> Rea
         return SPELLS.says("Aim it at a figure")
     if target.id == caster.id and spell.effect in ("push", "pull", "swap"):
         return SPELLS.says("Aim it at another figure")
-    if scene.distance(caster, target) > 1 and scene.blind_to(caster, target.squares):
+    if scene.distance(caster, target) > 1 and not sees(scene, caster, target):
         return SPELLS.says(f"{caster.name} cannot see {target.name}")
     return None
 
@@ -72,6 +64,11 @@ class Cast(Verb):
     def save(self, scene: Scene, action: Action) -> str:
         return "spells" if scene.rules.spells[action.style].save else ""
 
+    def row(self, scene: Scene, action: Action) -> Power | None:
+        """The row that an action's spell is carried out by, or None if there is no such spell."""
+        spell = scene.rules.spells.get(action.style)
+        return row_of(spell) if spell else None
+
     def suits(self, scene: Scene, figure: Figure) -> bool:
         return is_wizard(figure)
 
@@ -89,7 +86,7 @@ class Cast(Verb):
             return SLOTS.says("Needs a magic-user or an elf")
         if not slots_left(figure) and OVERCAST.id not in scene.rules.in_force:
             return SLOTS.says("No slots are left")
-        return engaged_refusal(scene, figure, "begin a spell")
+        return engaged_refusal(scene, figure, "begin a spell") or silence_refusal(scene, figure)
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         assert action.at is not None
@@ -109,7 +106,9 @@ class Cast(Verb):
             return Reason("grid.walls", "That square is out of sight")
         if spell.shape == "figure":
             return _unfit_target(scene, caster, spell, action.at)
-        return None if area_of(scene, caster, spell, action.at) else SPELLS.says("It has nowhere to go that way")
+        return (
+            None if area_of(scene, caster, row_of(spell), action.at) else SPELLS.says("It has nowhere to go that way")
+        )
 
     def perform(self, step: Step, action: Action) -> None:
         assert action.at is not None
@@ -121,7 +120,7 @@ class Cast(Verb):
         if not step.hit:
             step.then(Action("mishap", caster.id))
             return
-        squares = area_of(step.scene, caster, spell, action.at)
+        squares = area_of(step.scene, caster, row_of(spell), action.at)
         aimed = [each.id for each in step.scene.standing_in(squares)[:1] if spell.shape == "figure"]
         where = f"on {step[aimed[0]].name}" if aimed else f"at {square_name(action.at)}"
         left, paid = slots_left(step[caster.id]), SLOTS if slots_left(caster) else OVERCAST
@@ -136,8 +135,7 @@ class Cast(Verb):
             public=f"{caster.name} casts a spell.",
             named=(caster.id, *aimed),
         )
-        number = list(step.scene.rules.spells).index(spell.name)
-        step.then(Action("spell", caster.id, at=action.at, path=squares, number=number))
+        step.then(Action(SPREAD, caster.id, at=action.at, path=squares, power=row_of(spell), rule=SPELLS.id))
 
 
 SPELLS.verb(Cast)
@@ -156,11 +154,6 @@ def _slots(count: int) -> str:
     return f"{count or 'no'} slot{'' if count == 1 else 's'}"
 
 
-@SPELLS.task("spell")
-def take_effect(step: Step, action: Action) -> None:
-    apply_spell(step, action.figure, list(step.scene.rules.spells.values())[action.number], action.path, SPELLS.id)
-
-
 @OVERCAST.task("mishap")
 def mishap(step: Step, action: Action) -> None:
     scene, caster, table = step.scene, step[action.figure], step.scene.battle.rules.mishaps
@@ -177,7 +170,8 @@ def mishap(step: Step, action: Action) -> None:
         public=f"{caster.name}’s spell goes wrong.",
     )
     victim = caster if spell.centre == "caster" else _nearest(scene, caster, ally=spell.centre == "nearest-ally")
-    apply_spell(step, caster.id, spell, area_of(scene, caster, spell, victim.at) if victim else (), OVERCAST.id)
+    squares = area_of(scene, caster, row_of(spell), victim.at) if victim else ()
+    step.then(Action(SPREAD, caster.id, path=squares, power=row_of(spell), rule=OVERCAST.id))
 
 
 def _nearest(scene: Scene, caster: Figure, ally: bool) -> Figure | None:
@@ -191,26 +185,6 @@ def _nearest(scene: Scene, caster: Figure, ally: bool) -> Figure | None:
 @SLOTS.on(hooks.TAG)
 def slots_tag(scene: Scene, figure: Figure) -> Reason | None:
     return SLOTS.says(_slots(slots_left(figure))) if is_wizard(figure) else None
-
-
-class Rest(Verb):
-    name = "rest"
-
-    def suits(self, scene: Scene, figure: Figure) -> bool:
-        return figure.slots_used > 0
-
-    def unable(self, scene: Scene, figure: Figure) -> Reason | None:
-        return SLOTS.says("There is no rest in a fight: go to set-up first") if scene.fighting else None
-
-    def perform(self, step: Step, action: Action) -> None:
-        figure = step.change(action.figure, slots_used=0)
-        step.log(
-            "spell",
-            f"{figure.name} rests, and has every slot back.",
-            SLOTS.id,
-            figure.id,
-            public=f"{figure.name} rests.",
-        )
 
 
 SLOTS.verb(Rest)

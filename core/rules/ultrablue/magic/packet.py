@@ -50,13 +50,6 @@ ELEMENT = PACKET.rule(
 )
 
 
-SPELLS.condition(
-    "frightened", forbids=("attacks", "spells"), begins="is too frightened to attack or cast", ends="takes heart again"
-)
-SPELLS.condition("hasted", speed=2.0, begins="moves at double speed")
-SPELLS.condition("slowed", speed=0.5, begins="moves at half speed")
-
-
 def is_wizard(figure: Figure) -> bool:
     return figure.character_class in WIZARDS
 
