@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import FEET, Square, around
+from outflank.core.board.squares import FEET, Square, around, bearing
 from outflank.core.engine.attack import attack_for, attack_odds, margin_of, refuse_attack
 from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import feet_left
@@ -13,11 +13,12 @@ from outflank.core.engine.verbs import Verb, aimed_well, in_time, refusal
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
+from outflank.core.play.bots.assignments import in_company
 from outflank.core.play.bots.estimates import matchup, nominal
 from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.opposition import sleepers_near
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
-from outflank.core.play.bots.squares import sleepers_near
 from outflank.core.play.bots.trials import Duel, unaimed_trial
 from outflank.core.play.bots.worth import has_hold
 
@@ -48,7 +49,7 @@ def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
         forgone, reason = _blow_forgone(now), partial(reasons.for_an_action, now.view)
         for plan in found:
             plan.reason = plan.reason or reason
-            if forgone and now.view.rules.verbs[plan.action.name].cost != "move":
+            if forgone and now.view.rules.verbs[plan.action.name].cost not in ("move", "free"):
                 plan.value -= forgone
     return found
 
@@ -114,6 +115,8 @@ class _Target:
         self.worth = worth
         self.melee = melee  # whether a plain attack would be
         self.duel = duel
+        self.company = 1.0  # what its friends' blows at the same enemy multiply the value of its own by
+        self.turning = 0.0  # how much more it lays itself open by facing this enemy than by facing the safest
 
 
 def _as_target(now: Situation, target: Figure) -> _Target:
@@ -124,6 +127,19 @@ def _as_target(now: Situation, target: Figure) -> _Target:
     return _Target(target, now.evaluator.worth(target), attack.melee, Duel(view, figure, target, apart, edge))
 
 
+def _compare(now: Situation, marks: list[_Target]) -> None:
+    """Fills in what sets targets apart: who else is on them, and who would be behind the figure's back."""
+    view, figure = now.view, now.figure
+    for mark in marks:
+        friends = sum(each.id != figure.id for each in view.attackers(mark.figure))
+        mark.company = in_company(friends + sum(each.target == mark.figure.id for each in now.coming))
+    if len(view.attackers(figure)) > 1:
+        facings = [bearing(figure.centre, mark.figure.centre) for mark in marks]
+        costs = [now.threats.at(figure.at, now.profile, facing).danger for facing in facings]
+        for number, mark in enumerate(marks):
+            mark.turning = now.temperament.caution * (costs[number] - min(costs))
+
+
 def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
     view, figure, evaluator = now.view, now.figure, now.evaluator
     targets = _targets(now, verbs)
@@ -131,6 +147,8 @@ def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
         return
     own = evaluator.worth(figure) * evaluator.kinship
     marks = [_as_target(now, target) for target in targets]
+    if len(marks) > 1:
+        _compare(now, marks)
     for mark in marks:
         target = mark.figure
         # A sketch has no room for those who already have hold of it.
@@ -142,6 +160,7 @@ def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
             elif trial := mark.duel.trial(verb):
                 value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
                 if len(marks) > 1:
+                    value = max(value * mark.company - mark.turning, min(value, 2 * WORTH_THE_TROUBLE + 0.01 * value))
                     for id in verb.also_strikes(view, figure, target):
                         for other in marks:
                             if other.figure.id == id and (further := other.duel.trial(verb)):

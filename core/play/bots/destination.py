@@ -14,11 +14,12 @@ PATIENCE: Final = 6  # bloodless rounds after which even a guard goes looking
 
 
 class Destination:
-    def __init__(self, field: DistanceField, words: str, pull: float = 1.0, slack: int = 0) -> None:
+    def __init__(self, field: DistanceField, words: str, pull: float = 1.0, slack: int = 0, closing: bool = False) -> None:
         self.field = field
         self.words = words  # "… to close with the enemy"
         self.pull = pull  # its weight, beside closing with the enemy
         self.slack = slack  # steps from it that are as good as being there
+        self.closing = closing  # whether it leads to enemies in sight
 
     @property
     def urgent(self) -> bool:
@@ -32,11 +33,6 @@ def quiet_rounds(view: Scene, memory: Memory) -> int:
 
 def time_is_on_its_side(view: Scene, side: str) -> bool:
     return any(goal.side == side and goal.rounds for goal in view.battle.goals)
-
-
-def is_protected(view: Scene, figure: Figure) -> bool:
-    goals = (goal for goal in view.battle.goals if goal.kind in ("protect", "kill"))
-    return any(goal.figure.lower() == figure.name.lower() for goal in goals)
 
 
 def _post(view: Scene, figure: Figure) -> list[Square]:
@@ -87,12 +83,17 @@ def destination_of(
         return guarding
     closing, pull = "to close with the enemy", 0.3 if patient else 1.0
     if wanted:
-        hunted = [at for foe in foes_in_view(view, figure.side) if foe.name.lower() in wanted for at in foe.squares]
-        if destination := router.toward(hunted, closing, pull):
+        hunted = [foe for foe in foes_in_view(view, figure.side) if foe.name.lower() in wanted]
+        if hunted and (
+            destination := router.toward([at for foe in hunted for at in foe.squares], f"to get at {hunted[0].name}", pull)
+        ):
+            destination.closing = True
             return destination
     destination = router.along(field_to_foes(view, figure, doors), closing, pull)
     if destination is None and (sleeping := [at for foe in sleepers_in_view(view, figure.side) for at in foe.squares]):
         destination = router.toward(sleeping, "to reach the enemy before it wakes", pull)
+    if destination:
+        destination.closing = True
     return destination or (None if patient else _search(router, memory))
 
 

@@ -6,15 +6,16 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from outflank.core.board.distances import NO_WAY
 from outflank.core.board.floor import indices
-from outflank.core.board.squares import FEET, Square
+from outflank.core.board.squares import FEET, Square, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.movement import feet_left, range_of
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, aimed_well, open_verbs, usable
 from outflank.core.model.battle import Action
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import Figure, Spent
 from outflank.core.play.bots import reasons
 from outflank.core.play.bots.estimates import estimate_of, nominal
 from outflank.core.play.bots.foresight import foresee
@@ -115,7 +116,7 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
             charged.append(target)
             for verb in open_verbs(view, figure):
                 if verb.travels and verb.hostile and usable(view, figure, verb):
-                    there = now.threats.at(candidate.at, profile_after(view, profile, verb, aimed=True))
+                    there = now.threats.at(candidate.at, profile_after(view, profile, verb, aimed=True), only=target)
                     candidates.append(
                         MoveCandidate(
                             now.gain(candidate.at, there), candidate.at, there, Action(verb.name, figure.id, target)
@@ -125,15 +126,32 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
 
 
 def _best_squares(now: Situation, view: Scene, loss: float) -> list[MoveCandidate]:
+    figure, here, turn = view[now.figure.id], now.here, view.turn
     best: list[MoveCandidate] = []
+    stride = _stride_with_attack(view, figure) if now.attacks_left and view.engagers(figure) else NO_WAY
+    # One who can attack first and step away afterwards gains no safety by going now.
+    strikes_first = bool(now.attacks_left and here.target and turn and "melee" in turn.allows)
+    exposure, relief = now.exposure(here), 0.0
     for at in _squares(now, view):
-        there = now.threats.at(at, now.profile)
-        value, place = now.gain(at, there) - loss, len(best)
+        there, walks = now.threats.at(at, now.profile), distance(figure.at, 1, at, 1) <= stride
+        if strikes_first and walks:
+            relief = max(relief, exposure - now.exposure(there) - loss)
+        value, place = now.gain(at, there, walks) - loss, len(best)
         while place and value > best[place - 1].value:
             place -= 1
         if value > 0 and place < MOST_EVALUATED:
             best.insert(place, MoveCandidate(value, at, there))
+    for candidate in best:
+        candidate.value -= relief
     return best[:MOST_EVALUATED]
+
+
+def _stride_with_attack(view: Scene, figure: Figure) -> int:
+    """How many squares a figure may move in a round in which it attacks."""
+    feet, struck = view.speed(figure), replace(figure, spent=Spent(attacks=1))
+    for limit in view.rules[hooks.MOVE_LIMIT]:
+        feet = limit(view, struck, feet)
+    return feet // FEET
 
 
 def _cost_of_leaving(now: Situation) -> float:
@@ -154,7 +172,7 @@ def _most_to_gain(now: Situation) -> float:
     here = now.here
     if not here.melee or now.burning or (now.destination and now.destination.urgent):
         return inf
-    return now.temperament.caution * here.danger + here.offence / 2
+    return max(0.0, now.exposure(here)) + here.offence / 2
 
 
 def _evaluated(now: Situation, view: Scene, action: Action, there: SquareValue, value: float) -> Plan | None:
@@ -164,8 +182,8 @@ def _evaluated(now: Situation, view: Scene, action: Action, there: SquareValue, 
         return None
     path = verb.route(view, action) or ()
     at, profile = path[-1], now.profile
-    if verb.hostile:
-        there = now.threats.at(at, profile_after(view, profile, verb, aimed=True))
+    if verb.hostile and action.target is not None:
+        there = now.threats.at(at, profile_after(view, profile, verb, aimed=True), only=action.target)
         value = now.gain(at, there)
     # A warning that holds before the first step is already counted by `_cost_of_leaving`.
     if any(warn(view, figure, path) and not warn(view, figure, ()) for warn in view.rules[hooks.MOVE_WARNING]):
@@ -197,6 +215,9 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
     nearest, furthest = now.profile.span
     left = ends = within.ends ^ (within.ends & now.risky) or within.ends
     found: list[Square] = []
+    if (assignment := now.assignment) and floor.has(left, assignment.at):
+        found.append(assignment.at)
+        left = left ^ floor.bit(assignment.at)
     for foe in foes[:MOST_FOES]:
         if view.distance(figure, foe) <= within.feet // FEET + furthest:
             for apart in range(nearest, furthest + 1):
@@ -210,6 +231,8 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
         more += floor.by_distance(layer, enemy, 1 if number else 3)
     if now.burning or now.here.danger:
         more += floor.beside(figure.at, 1, 1, 1)
+        if now.here.melee:
+            more += floor.by_distance(floor.mask(floor.beside(figure.at, 1, 2, 1)) & ends, enemy, -1)
         more += floor.by_distance(layers[-1] if layers else ends, enemy, -1)
         if narrow := floor.narrows(figure.size) & ends:
             width, area = floor.width, floor.width * floor.height

@@ -13,6 +13,7 @@ from outflank.core.model.battle import Action, Memory, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
 from outflank.core.play.bots.choices import BotAnswer, best_answer
+from outflank.core.play.bots.group_plans import with_plans
 from outflank.core.play.bots.plain import plain_plans
 from outflank.core.play.bots.plans import Plan, Plans, Ranked
 from outflank.core.play.bots.situation import Situation
@@ -23,15 +24,18 @@ from outflank.core.play.odds.outcomes import Incremental
 
 FigureFilter = Callable[[Figure], bool]
 Decision = tuple[Plan | None, tuple[Memory, ...]]  # no plan ends the turn
+LAST: Final = 100_000  # a place in the order of moving
 MOST_ACTIONS: Final = 8  # for one figure in one turn, in case some house rule lets it go round in circles
 
 
-def plans_for(view: Scene, figure: Figure, memory: Memory, temperament: Temperament | None) -> Plans:
+def plans_for(
+    view: Scene, figure: Figure, memory: Memory, temperament: Temperament | None, asked: dict[int, int] | None = None
+) -> Plans:
     """A figure's legal plans, best first. With no temperament, they are the plain bot's."""
     if temperament is None or not temperament.wits:
         plans = plain_plans(view, figure, memory, wits=temperament is None)
         return Ranked([plan for plan in plans if not refusal(view, plan.action)])
-    return Skilled(Situation(view, figure, memory, temperament))
+    return Skilled(Situation(view, figure, memory, temperament, asked or {}))
 
 
 def _original_reason(plan: Plan, _: Action) -> str:
@@ -57,6 +61,21 @@ def _distance_to_enemy(view: Scene, figure: Figure) -> int:
             apart = distance(at, size, (placement.x, placement.y), placement.size)
             least = apart if least < 0 else min(least, apart)
     return max(0, least)
+
+
+def _thinks(figure: Figure) -> bool:
+    return figure.tactics != "plain" and figure.tactics != "mindless"
+
+
+def _place_in_order(view: Scene, memory: Memory, figure: Figure) -> int:
+    """A key for the order in which a side moves: those in melee, those with assignments, and then from the front."""
+    apart, assignments = _distance_to_enemy(view, figure), memory.assignments
+    if apart > 1 and assignments:
+        for number, assignment in enumerate(assignments):
+            if assignment.figure == figure.id:
+                return 2 + number
+        return apart + len(assignments)
+    return apart
 
 
 class TurnProgress:
@@ -146,17 +165,24 @@ class Planner:
         assert turn is not None
         view = seen_by(scene, turn.side)
         memory = recall(view, turn.side, memories)
+        if ("move" in turn.allows or "stance" in turn.allows) and any(_thinks(each) for each in own):
+            memory = with_plans(view, memory)
         if not any(each is memory for each in memories):
             known = any(each.side == turn.side for each in memories)
             memories = (
                 tuple(memory if each.side == turn.side else each for each in memories) if known else (*memories, memory)
             )
         if self.progress is None or not self.progress.is_of(round, turn):
-            # The front rank moves first, to make room for the rest.
-            order = {each.id: _distance_to_enemy(view, each) for each in own} if "move" in turn.allows else {}
+            order = {each.id: _place_in_order(view, memory, each) for each in own} if "move" in turn.allows else {}
             self.progress = TurnProgress(round, turn, order, {})
         if order := self.progress.order:
-            ranks = [order.get(each.id, 0) * len(own) + number for number, each in enumerate(own)]
+            # Whoever has struck waits to see how the others fare, before it thinks of stepping back.
+            ranks = [
+                (LAST if each.spent.attacks and not each.attacks_left and _thinks(each) else order.get(each.id, 0))
+                * len(own)
+                + number
+                for number, each in enumerate(own)
+            ]
             ranks.sort()
             own = [own[rank % len(own)] for rank in ranks]
         return _SideTurn(scene, view, memory, memories, own, self.progress)
@@ -164,7 +190,7 @@ class Planner:
     def _plan_for(self, side_turn: _SideTurn, figure: Figure) -> Plan | None:
         view, tries, found = side_turn.view, side_turn.progress.tries, None
         if has_work(view, figure):
-            plans = plans_for(view, figure, side_turn.memory, self._temperament(figure))
+            plans = plans_for(view, figure, side_turn.memory, self._temperament(figure), tries)
             while found is None and (plan := plans.next()):
                 found = _made_legal(side_turn.scene, view, plan)
         tries[figure.id] = tries.get(figure.id, 0) + 1 if found else MOST_ACTIONS

@@ -2,25 +2,24 @@
 
 from typing import Final
 
-from outflank.core.board.squares import Mask, Square
+from outflank.core.board.squares import NOWHERE, Mask, Square
 from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
-from outflank.core.model.battle import Memory
+from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.destination import (
-    Destination,
-    destination_of,
-    is_protected,
-    quiet_rounds,
-    time_is_on_its_side,
-)
+from outflank.core.play.bots.courses import course_of
+from outflank.core.play.bots.destination import Destination, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.group_plans import may_still_move
 from outflank.core.play.bots.squares import SquareValue, ThreatMap
-from outflank.core.play.bots.temperament import Temperament
+from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
 from outflank.core.play.bots.view import nearest_foes
 from outflank.core.play.bots.worth import Evaluator
 
 WORTH_THE_TROUBLE: Final = 0.04
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
+A_STEP_AWAY: Final = 0.15  # the same, for one who has struck and could step back, and in again next round
+IN_THE_WAY: Final = 0.4  # the share of its blow that it gives up by taking the square that a friend needs
+USUAL_CAUTION: Final = TEMPERAMENTS["skilled"].caution
 IN_FIRE: Final = 0.25  # the share of its worth that it expects to lose by staying in a hazard
 GOT_AWAY: Final = 9
 
@@ -31,7 +30,10 @@ class Situation:
     Most of it is worked out only when asked for, as a turn for blows alone needs none of it.
     """
 
-    def __init__(self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament) -> None:
+    def __init__(
+        self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament, asked: dict[int, int]
+    ) -> None:
+        """`asked` holds the ids of the friends that have had their say in this turn."""
         goals = view.battle.goals
         # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
         quiet = 0 if goals and time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
@@ -39,10 +41,11 @@ class Situation:
             temperament = temperament._replace(
                 caution=temperament.caution / (1 + quiet), haste=temperament.haste + 0.05 * quiet
             )
-        elif goals and is_protected(view, figure):
-            temperament = temperament._replace(caution=4 * temperament.caution)  # its life is the game
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
+        self._asked = asked
+        self._coming: list[Assignment] | None = None
+        self._reserved = NOWHERE
         self._attacks_left = -1
         self._foes: list[Figure] | None = None
         self._ground: ThreatMap | None = None
@@ -65,17 +68,45 @@ class Situation:
         return self._foes
 
     @property
+    def plan(self) -> GroupPlan | None:
+        """The plan of the figure's group, unless it is too rash to keep to one."""
+        for plan in self._memory.plans if self.temperament.caution else ():
+            if plan.group == self.figure.group:
+                return plan
+        return None
+
+    @property
+    def assignment(self) -> Assignment | None:
+        for assignment in self._memory.assignments if self.temperament.caution else ():
+            if assignment.figure == self.figure.id:
+                return assignment
+        return None
+
+    @property
+    def coming(self) -> list[Assignment]:
+        """The assignments that its friends have yet to carry out."""
+        if self._coming is None:
+            view, self._coming = self.view, []
+            for each in self._memory.assignments:
+                if each.figure != self.figure.id and not each.slack and each.figure not in self._asked:
+                    friend, target = view.get(each.figure), view.get(each.target)
+                    if friend and friend.able and (target is None or target.able) and may_still_move(view, friend):
+                        self._coming.append(each)
+                        self._reserved |= view.floor.body(each.at, friend.size)
+        return self._coming
+
+    @property
     def threats(self) -> ThreatMap:
         if self._ground is None:
-            self._ground = ThreatMap(self.evaluator, self.figure, self.temperament, self.foes)
+            self._ground = ThreatMap(self.evaluator, self.figure, self.temperament, self.foes, self.coming)
         return self._ground
 
     @property
     def destination(self) -> Destination | None:
         if not self._destination_known:
-            self._destination, self._destination_known = (
-                destination_of(self.view, self.figure, self._memory, self.temperament.leash),
-                True,
+            idle, leash, self._destination_known = self.here.target is None, self.temperament.leash, True
+            self._destination = course_of(
+                self.view, self.figure, self._memory, leash, self.plan, self.assignment, self._reserved, idle
             )
         return self._destination
 
@@ -101,8 +132,22 @@ class Situation:
             self._score_here = self._score(self.figure.at, self.here, self.attacks_left)
         return self._score_here
 
+    @property
+    def joined(self) -> bool:
+        """Whether its group has gone in."""
+        plan = self.plan
+        return plan is not None and plan.kind in ("envelop", "goal")
+
+    def exposure(self, standing: SquareValue) -> float:
+        """What a position costs its side: the harm that the figure would draw, less what it would spare others."""
+        caution = self.temperament.caution
+        return caution * standing.danger - min(caution, USUAL_CAUTION) * standing.spared
+
     def _score(self, at: Square, standing: SquareValue, attacks: int) -> float:
-        score = standing.offence * (1.0 if attacks else NEXT_ROUND) - self.temperament.caution * standing.danger
+        score = standing.offence * (1.0 if attacks else A_STEP_AWAY if self.here.melee else NEXT_ROUND)
+        if self._reserved and self.view.floor.has(self._reserved, at):
+            score -= IN_THE_WAY * standing.offence + WORTH_THE_TROUBLE
+        score -= self.exposure(standing)
         if self.view.floor.has(self.risky, at):
             score -= IN_FIRE * self.threats.worth
         if destination := self.destination:
@@ -111,13 +156,13 @@ class Situation:
             if destination.urgent:
                 haste = max(haste, 0.05)
             else:
-                pull *= 0.1 if standing.target else 0.4 if self.here.awaited else 1.0
+                pull *= 0.1 if standing.target or self.here.target else 0.4 if self.here.awaited and not self.joined else 1.0
             score -= haste * pull * max(0, destination.field.steps(at) - destination.slack)
         return score
 
-    def gain(self, at: Square, standing: SquareValue) -> float:
-        """How much better that position is than the one that it has."""
-        return self._score(at, standing, self.attacks_left) - self._staying
+    def gain(self, at: Square, standing: SquareValue, strikes: bool = True) -> float:
+        """How much better that position is than the one that it has. If not `strikes`, going there costs its attack."""
+        return self._score(at, standing, self.attacks_left if strikes else 0) - self._staying
 
     def gain_in(self, scene: Scene) -> float:
         """How much better the figure's position in another scene is than the one that it has."""

@@ -8,7 +8,7 @@ from outflank.core.model.figure import Figure
 
 class Temperament(NamedTuple):
     name: str
-    caution: float = 0.55  # the weight of blows that it may take, beside blows that it may give
+    caution: float = 0.8  # the weight of blows that it may take, beside blows that it may give
     haste: float = 0.07  # the worth of each square nearer to where it is going
     kinship: float = 1.0  # the weight of harm to its own side
     missiles: float = 1.0  # the weight of shots, beside blows
@@ -21,8 +21,8 @@ TEMPERAMENTS: Final = {
     for temperament in (
         Temperament("skilled"),
         Temperament("berserk", caution=0, haste=0.4, kinship=0.25, missiles=0.4),
-        Temperament("cautious", caution=1.3, haste=0.02, kinship=1.6),
-        Temperament("skirmisher", caution=1.1, haste=0.04, missiles=2),
+        Temperament("cautious", caution=1.8, haste=0.02, kinship=1.6),
+        Temperament("skirmisher", caution=1.4, haste=0.04, missiles=2),
         Temperament("guard", leash=2),
         Temperament("mindless", caution=0, haste=1, kinship=0, wits=False),
     )

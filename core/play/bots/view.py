@@ -104,11 +104,27 @@ def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
             if len(leads) < MOST_LEADS and placement.able:
                 leads.append(figure.at)
     if dealt > memory.wounds:
-        memory = replace(memory, wounds=dealt, quiet_since=battle.round)
+        memory = replace(memory, wounds=dealt, quiet_since=battle.round, closest=0)
     if not leads:
         return _after_looking(view, memory)
     seen = tuple(leads)
+    if memory.quiet_since < battle.round and memory.closest != 1:
+        apart = _squares_between(view, side, leads)
+        if not 0 < memory.closest <= apart:
+            nearer = memory.closest > 0 or not memory.wounds
+            memory = replace(memory, closest=apart, quiet_since=battle.round if nearer else memory.quiet_since)
     return memory if seen == memory.leads and not memory.searched else replace(memory, leads=seen, searched=())
+
+
+def _squares_between(view: Scene, side: str, leads: list[Square]) -> int:
+    """The fewest squares between one of a side and one of these places."""
+    least = 0
+    for placement in view.positions.placements:
+        if placement.able and placement.side == side:
+            for lead in leads:
+                apart = max(1, distance((placement.x, placement.y), placement.size, lead, 1))
+                least = min(least, apart) if least else apart
+    return least
 
 
 def _after_looking(view: Scene, memory: Memory) -> Memory:

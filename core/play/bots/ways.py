@@ -1,6 +1,7 @@
 """Finding the way across the whole map, round walls and through doors."""
 
 from functools import lru_cache
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -12,6 +13,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import legal_uses
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
+
+LONGEST_WAY_ROUND: Final = 16  # extra steps
 
 
 @lru_cache(maxsize=4)
@@ -30,6 +33,21 @@ def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> DistanceField:
         if placement.able and opposed(placement.side, side):
             goals |= scene.floor.body((placement.x, placement.y), placement.size)
     return _field_to(scene, figure, goals, doors)
+
+
+def field_to_openings(scene: Scene, figure: Figure, to_foes: DistanceField, reserved: Mask) -> DistanceField | None:
+    """The distances to the free squares beside the goals of a field, going round enemies; None if there is no way."""
+    floor, taken, enemies = to_foes.floor, reserved, NOWHERE
+    for placement in scene.positions.placements:
+        if placement.standing and placement.id != figure.id:
+            body = floor.body((placement.x, placement.y), placement.size)
+            taken |= body
+            if placement.able and opposed(placement.side, figure.side):
+                enemies |= body
+    beside = to_foes.within(1)
+    goals = beside ^ (beside & floor.overlapping(taken, figure.size))
+    field = DistanceField(floor, figure.size, goals, floor.overlapping(enemies, figure.size))
+    return field if floor.has(field.within(to_foes.steps(figure.at) + LONGEST_WAY_ROUND), figure.at) else None
 
 
 def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> DistanceField:

@@ -24,6 +24,8 @@ from outflank.core.play.odds.outcomes import quiet_step
 
 ROUNDS_AHEAD: Final = 4
 FOR_THE_KILL: Final = 0.35  # the share of a figure's worth that goes only with its last hit point
+ROUTED: Final = 0.15  # the share of its worth that is left to a figure on the run
+PRIZE: Final = 1.5  # the worth of a figure whose death decides the fight, beside that of its whole side
 FLASK: Final = 0.9  # the worth of keeping one for later
 SLOT: Final = 0.7
 ITEM: Final = 0.5
@@ -107,13 +109,14 @@ def _exposure(scene: Scene, figure: Figure) -> float:
 class CombatValue:
     """How dangerous a figure with some profile is, and at what range."""
 
-    def __init__(self, potency: float, ready: float, casts: bool, shoots: bool, far: int, worth: float) -> None:
+    def __init__(self, potency: float, ready: float, casts: bool, shoots: bool, far: int, worth: float, routed: bool) -> None:
         self.potency = potency
         self.ready = ready  # the same, or 0 if it cannot attack just now
         self.casts = casts
         self.shoots = shoots  # and has more to shoot
         self.far = far  # squares that it can come and strike, or shoot
         self.worth = worth
+        self.routed = routed  # it can do nothing but run, and not just for this round
 
 
 def combat_value(like: Scene, profile: Profile) -> CombatValue:
@@ -127,10 +130,11 @@ def combat_value(like: Scene, profile: Profile) -> CombatValue:
             kind and weapon and kind.missile and (figure.ammo if kind.missile == "strung" else weapon.count > 1)
         )
         far = kind.ranges[2] // 5 if kind and shoots else profile.speed // 5 + profile.span[1]
-        readiness = 1 if figure.able else 0.5 if figure.helpless else 0
+        routed = any("everything" in each.forbids and not each.ends_with_round for each in profile.conditions)
+        readiness = (ROUTED if routed else 1.0) if figure.able else 0.5 if figure.helpless else 0.0
         worth = ROUNDS_AHEAD * (max(1.0, power) + 1.5 * casts + 0.2 * figure.oil) * readiness
         ready = potency(scene, figure, as_things_stand=True)
-        found = profile.combat_value = CombatValue(power, ready, casts, shoots, far, worth)
+        found = profile.combat_value = CombatValue(power, ready, casts, shoots, -1 if routed else far, worth, routed)
     return found
 
 
@@ -196,18 +200,32 @@ def used_up(was: Figure, now: Figure) -> float:
     )
 
 
+def _prizes(scene: Scene) -> dict[int, float]:
+    """By id, the worth of each figure that a goal names. To kill it is as good as to beat its whole side."""
+    names, found = [goal.figure.lower() for goal in scene.battle.goals if goal.figure], {}
+    for figure in scene.figures if names else ():
+        if figure.name.lower() in names:
+            side = [each for each in scene.figures if each.side == figure.side and each.standing]
+            whole = stable_sum([combat_value(scene, scene.profile(each)).worth for each in side])
+            found[figure.id] = PRIZE * max(whole, 3.0 * ROUNDS_AHEAD)
+    return found
+
+
 class Evaluator:
     """Weighs changes to one scene for one side."""
 
     def __init__(self, scene: Scene, side: str, kinship: float = 1) -> None:
         self.scene, self.side, self.kinship = scene, side, kinship
-        goals = scene.battle.goals
-        self._prizes = {goal.figure.lower() for goal in goals if goal.figure} if goals else None
+        self._prizes: dict[int, float] | None = scene.remembered(_prizes) if scene.battle.goals else None
+
+    def is_prize(self, figure: Figure) -> bool:
+        """Whether a goal hangs on the figure's life."""
+        return self._prizes is not None and figure.id in self._prizes
 
     def worth(self, figure: Figure) -> float:
+        if self._prizes is not None and figure.id in self._prizes:
+            return self._prizes[figure.id]
         worth = combat_value(self.scene, self.scene.profile(figure)).worth
-        if self._prizes is not None and figure.name.lower() in self._prizes:
-            return 4 * worth
         return 1.15 * worth if figure.leader else worth
 
     def swing(self, after: Scene, watched: int | None = None) -> float:

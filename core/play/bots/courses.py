@@ -1,0 +1,79 @@
+"""Where its group's plan, or the want of a way to the enemy, sends a skilled figure."""
+
+from typing import Final
+
+from outflank.core.board.distances import NO_WAY
+from outflank.core.board.squares import Mask, Square
+from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Assignment, GroupPlan, Memory
+from outflank.core.model.figure import Figure
+from outflank.core.play.bots.destination import Destination, destination_of
+from outflank.core.play.bots.view import foes_in_view
+from outflank.core.play.bots.ways import field_to, field_to_openings
+from outflank.core.play.bots.worth import combat_value
+
+ESCORT: Final = 2  # squares from its ward
+AMBUSH: Final = 12  # squares from an enemy, within which a hiding place is looked for
+
+
+def _toward(view: Scene, figure: Figure, squares: list[Square], words: str, pull: float, slack: int) -> Destination | None:
+    field = field_to(view, figure, squares)
+    return Destination(field, words, pull, slack) if field.steps(figure.at) < NO_WAY else None
+
+
+def _ambush(view: Scene, figure: Figure, memory: Memory) -> Destination | None:
+    """A place out of sight near enemies that it has no way to, such as an archer in a passage too narrow for it."""
+    floor, leads = view.floor, list(memory.leads)
+    if not leads or field_to(view, figure, leads).steps(figure.at) < NO_WAY:
+        return None
+    words, ways = "to lie in wait for an enemy that it cannot get at", floor.field(figure.size, floor.bit(figure.at))
+    for apart in range(1, AMBUSH):
+        hidden = [
+            at
+            for at in floor.beside(leads[0], 1, apart, figure.size)
+            if ways.steps(at) < NO_WAY and not any(floor.in_sight(at, figure.size, lead, 1) for lead in leads)
+        ]
+        if hidden:
+            return Destination(floor.field(figure.size, floor.mask(hidden)), words, 4)
+    return Destination(ways, words)
+
+
+def course_of(
+    view: Scene,
+    figure: Figure,
+    memory: Memory,
+    leash: int,
+    plan: GroupPlan | None,
+    assignment: Assignment | None,
+    reserved: Mask,
+    idle: bool,
+) -> Destination | None:
+    """Where a skilled figure should make for. It is `idle` if it has nobody to attack from where it stands."""
+    usual, shoots = destination_of(view, figure, memory, leash), combat_value(view, view.profile(figure)).shoots
+    if usual and usual.urgent:
+        return usual
+    if assignment and assignment.target is None:
+        words, pull = ("to back up the front rank", 1.0) if assignment.slack else ("to hold the gap", 12.0)
+        return _toward(view, figure, [assignment.at], words, pull, assignment.slack)
+    if usual is None:
+        return None
+    if not usual.closing:
+        sighted = shoots and bool(foes_in_view(view, figure.side))
+        return usual if sighted else _ambush(view, figure, memory) or usual
+    if plan is None or assignment:
+        return usual
+    if plan.ward is not None and (ward := view.get(plan.ward)) and ward.standing:
+        words = f"to {'screen' if plan.kind == 'screen' else 'fall back on'} {ward.name}"
+        return _toward(view, figure, list(ward.squares), words, 1.0, ESCORT) or usual
+    if plan.kind in ("fall back", "hold", "skirmish"):
+        return usual if shoots and idle and plan.kind == "skirmish" else None
+    if shoots or not idle:
+        return usual
+    if plan.kind == "advance":
+        return Destination(usual.field, "to advance in line with the rest", usual.pull, plan.depth, closing=True)
+    # It would otherwise wait behind its friends, for an enemy that has no room for more.
+    field = field_to_openings(view, figure, usual.field, reserved)
+    if field is None:
+        return usual
+    words = usual.words if plan.kind == "goal" else "to work round to an open side"
+    return Destination(field, words, max(usual.pull, 0.99), view.melee_range(figure)[0] - 1, closing=True)
