@@ -159,7 +159,7 @@ def test_a_wizard_bolts_one_enemy_and_casts_at_a_crowd():
     assert Turned(wizard, *crowd, **keys).deeds == ["Ada: Heavy Lids"]
 
 
-@pytest.mark.parametrize(("hp", "damage", "shields"), [(4, 6, True), (40, 1, False)])
+@pytest.mark.parametrize(("hp", "damage", "shields"), [(4, 6, True), (5, 2, False), (2, 1, False)])
 def test_it_gives_its_shield_for_its_life_but_not_for_a_scratch(hp, damage, shields):
 
     game = Game.of(battle(man("Ada", (5, 5), shield="large", hp=hp), monster("Orc", (6, 5))), 1)
@@ -167,8 +167,8 @@ def test_it_gives_its_shield_for_its_life_but_not_for_a_scratch(hp, damage, shie
     game.answer(damage)
     assert BotPlayer(game).step(party)
     assert game.battle.figures[0].hp == (hp if shields else hp - damage)
-    answer = "Use the shield" if shields else "Take 1 damage"
-    assert any(f"chooses “{answer}”, " in event.text for event in game.moment.events)
+    answer = "Use the shield" if shields else f"Take {damage} damage"
+    assert any(f"decides to {answer.lower()}" in event.text for event in game.moment.events)
 
 
 @pytest.mark.parametrize("tactics", ["plain", "skilled"])

@@ -6,25 +6,33 @@ from typing import Final
 from msgspec.structs import replace
 
 from outflank.core.board.squares import FEET, Square, around, bearing
-from outflank.core.engine.attack import attack_for, attack_odds, margin_of, refuse_attack
+from outflank.core.engine.attack import attack_for, margin_of
 from outflank.core.engine.hostility import hostile, opposed
 from outflank.core.engine.movement import feet_left
-from outflank.core.engine.verbs import Verb, aimed_well, in_time, refusal
+from outflank.core.engine.profile import Profile
+from outflank.core.engine.verbs import Verb, aimed_well, in_time, usable
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
 from outflank.core.play.bots.assignments import in_company
 from outflank.core.play.bots.estimates import matchup, nominal
 from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.ground import ground_gained
 from outflank.core.play.bots.opposition import sleepers_near
 from outflank.core.play.bots.plans import Plan
+from outflank.core.play.bots.power_plans import prospects
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
 from outflank.core.play.bots.trials import Duel, unaimed_trial
-from outflank.core.play.bots.worth import has_hold
+from outflank.core.play.bots.waiting import held_initiative, held_shot
+from outflank.core.play.bots.worth import ROUNDS_AHEAD, has_hold
+from outflank.core.play.odds.actions import given_the_turn
+from outflank.core.rules.powers.verbs import PowerVerb
 
 MOST_TARGETS: Final = 3
 MOST_BLOCKS: Final = 3
 MOST_SPELL_AIMS: Final = 2
+MOST_POWERS: Final = 3
+KEPT_FOR_LATER: Final = 0.7  # the chance that a power that must wait for its step is still used
 NEAREST_TRIED: Final = 12
 SHOT: Final = 3  # squares: every missile is tried at this range, with the real one in its edge
 
@@ -32,12 +40,18 @@ SHOT: Final = 3  # squares: every missile is tried at this range, with the real 
 def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
     """A plan for each worthwhile use of these verbs, which must be usable. A plan may yet prove illegal."""
     found: list[Plan] = []
+    waits: list[Plan | None] = []
     at_figures = []
+    powers: list[PowerVerb] = []
     for verb in verbs:
-        if verb.aim == "figure":
+        if isinstance(verb, PowerVerb):
+            powers.append(verb)
+        elif verb.aim == "figure":
             at_figures.append(verb)
         elif "wait" in verb.timing:
-            _hold_plans(now, verb, found)
+            waits.append(held_initiative(now, verb))
+        elif verb.aim == "nothing" and verb.hostile and verb.timing == ("missile",):
+            waits.append(held_shot(now, verb))
         elif verb.aim == "nothing":
             _unaimed_plans(now, verb, found)
         else:
@@ -45,13 +59,15 @@ def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
                 _offer(found, action, _expected_value(now, verb, action))
     if at_figures:
         _attack_plans(now, at_figures, found)
+    if powers:
+        _power_plans(now, powers, found)
     if found:
-        forgone, reason = _blow_forgone(now), partial(reasons.for_an_action, now.view)
+        forgone, reason = max(_blow_forgone(now), power_forgone(now)), partial(reasons.for_an_action, now.view)
         for plan in found:
             plan.reason = plan.reason or reason
-            if forgone and now.view.rules.verbs[plan.action.name].cost not in ("move", "free"):
+            if forgone and now.view.rules.verbs[plan.action.name].cost != "move":
                 plan.value -= forgone
-    return found
+    return found + [plan for plan in waits if plan is not None]
 
 
 def _offer(found: list[Plan], action: Action, value: float, reason: str = "") -> None:
@@ -61,17 +77,66 @@ def _offer(found: list[Plan], action: Action, value: float, reason: str = "") ->
 
 def _expected_value(now: Situation, verb: Verb, action: Action) -> float:
     """The expected value of an action, found by trying it on the real board."""
-    value = 0.0
-    for ending in foresee(now.view, (action,), rough=verb.aim != "figure"):
+    view, value = now.view, 0.0
+    for ending in foresee(view, (action,), rough=verb.aim != "figure"):
         value += ending.chance * now.evaluator.swing(ending.scene)
-    return value * now.temperament.missiles if verb.hostile and "melee" not in verb.when(now.view, action) else value
+        if ending.scene.battle.zones is not view.battle.zones:
+            value += ending.chance * ground_gained(now.evaluator, ending.scene)
+    return value * now.temperament.missiles if verb.hostile and "melee" not in verb.when(view, action) else value
+
+
+def _power_plans(now: Situation, verbs: list[PowerVerb], found: list[Plan]) -> None:
+    """Tries the likeliest few harmful uses on the real board, and all the others."""
+    listed = [each for verb in verbs for each in prospects(now, now.view, verb)]
+    guesses = sorted([each.guess for each in listed if each.guess is not None], reverse=True)[:MOST_POWERS]
+    for each in listed:
+        if each.guess is not None and each.power.does == "spawn":
+            _offer(found, each.action, each.guess, "calls for help")
+        elif each.guess is None or each.guess >= max(guesses[-1], WORTH_THE_TROUBLE):
+            _offer(found, each.action, _expected_value(now, each.verb, each.action))
+
+
+def power_forgone(now: Situation, whole_round: bool = False) -> float:
+    """The value of the best power that the figure could use in a later step of this round, if it kept its action.
+
+    With `whole_round`, only those count that it could not use after moving.
+    """
+    view, turn = now.view, now.view.turn
+    if not now.combat.rows or turn is None or not now.attacks_left:
+        return 0.0
+    stage, best = given_the_turn(view, now.figure.id), 0.0
+    for verb in view.rules.verbs.values():
+        if isinstance(verb, PowerVerb) and (verb.cost == "round" or not whole_round):
+            for each in prospects(now, stage, verb) if usable(stage, stage[now.figure.id], verb) else []:
+                timing = verb.when(stage, each.action)[0]
+                if timing not in turn.allows and any(timing in later.allows for later in view.battle.turns):
+                    best = max(best, KEPT_FOR_LATER * (each.guess or 0.0))
+    return best
+
+
+def _rearming(now: Situation, profile: Profile) -> float | None:
+    """The value of fighting with another profile's weapon, if that hangs on who the enemy is or where it stands."""
+    view, figure, foes = now.view, now.figure, now.foes[:MOST_TARGETS]
+    if any(each.powers or each.immune or each.resistant or each.vulnerable for each in foes):
+        old, new = 0.0, 0.0
+        for foe in foes:
+            old = max(old, nominal(view, now.profile, view.profile(foe))[foe.hp] * now.evaluator.worth(foe))
+            new = max(new, nominal(view, profile, view.profile(foe))[foe.hp] * now.evaluator.worth(foe))
+        if new != old and (profile.span[0] == 1 <= profile.span[1] or not view.engagers(figure)):
+            return (new - old) * (ROUNDS_AHEAD - 1)
+    if view.engagers(figure) and now.here.target is None:
+        return now.threats.at(figure.at, profile, figure.facing).offence
+    return None
 
 
 def _unaimed_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:
     view, figure = now.view, now.figure
     for action in list(verb.uses(view, figure)):
         if action.target is None and (trial := unaimed_trial(view, figure, action)):
-            if (change := -trial.taken[figure.hp]) > 0:
+            weapon = trial.profile.figure.weapon
+            if weapon and weapon != figure.weapon and (value := _rearming(now, trial.profile)) is not None:
+                _offer(found, action, value, "needs a better weapon for this fight")
+            elif (change := -trial.taken[figure.hp]) > 0:
                 _offer(found, action, change * now.evaluator.worth(figure) * now.temperament.kinship - trial.used)
         elif aimed_well(view, figure, verb, action):
             _offer(found, action, _expected_value(now, verb, action))
@@ -212,18 +277,3 @@ def _aiming_squares(now: Situation, verb: Verb) -> list[Square]:
 def _aim_rank(now: Situation, block: int, at: Square) -> int:
     under = now.view.positions.within(at, block, 0 if block > 1 else 1)
     return sum(-1 if opposed(each.side, now.figure.side) else 2 for each in under)
-
-
-def _hold_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:
-    """Offers to hold initiative, which pays when the enemy will probably miss and neither is about to fall."""
-    view, figure = now.view, now.figure
-    action, engagers = Action(verb.name, figure.id), view.engagers(figure)
-    if not engagers or (here := now.here).target is None or not here.melee or refusal(view, action):
-        return
-    blows = [attack_for(view, Action("attack", foe.id, figure.id)) for foe in engagers]
-    misses = 1 - min((attack_odds(view, blow).hits for blow in blows if not refuse_attack(view, blow)), default=20) / 20
-    falls = here.danger / now.evaluator.worth(figure)
-    fells = here.offence / now.evaluator.worth(here.target)
-    answer = misses * 2 / attack_odds(view, attack_for(view, Action("attack", figure.id, here.target.id))).hits
-    value = here.offence * (answer - 0.6 * falls) - 0.5 * fells * here.danger
-    _offer(found, action, value, f"waits for {engagers[0].name} to miss")

@@ -5,6 +5,7 @@ from typing import Final
 
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.hostility import hostile
+from outflank.core.engine.movement import WALK
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
@@ -12,9 +13,10 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.bots.estimates import estimate_of
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temperament import Temperament
-from outflank.core.play.bots.worth import Evaluator, stable_sum
+from outflank.core.play.bots.worth import Evaluator, share_lost, stable_sum
 
 A_BLOW_KEPT: Final = 0.85  # an attack kept for later may never be made
+A_HEAVY_BLOW: Final = 5  # hit points
 TIE_MARGIN: Final = 5e-7  # answers as close as this are equal, and the last of them is given
 
 
@@ -31,11 +33,20 @@ def _blow_in_hand(evaluator: Evaluator, scene: Scene, figure: Figure) -> float:
     return blow.legal * blow[foe.hp] * evaluator.worth(evaluator.scene[foe.id]) * figure.attacks_left / figure.routine
 
 
-def _value(evaluator: Evaluator, figure: Figure, temperament: Temperament | None, ending: Scene) -> float:
+def _value(
+    evaluator: Evaluator, figure: Figure, temperament: Temperament | None, ending: Scene, mover: int | None
+) -> float:
+    """The value of an ending. `mover` is the id of the enemy whose move the question cuts into, if any."""
     now = ending[figure.id]
-    if temperament:
-        return evaluator.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(evaluator, ending, now)
-    return -99.0 * now.down - sum(each.hp for each in ending.figures if hostile(each, figure))
+    if temperament is None:
+        return -99.0 * now.down - sum(each.hp for each in ending.figures if hostile(each, figure))
+    value = evaluator.swing(ending, figure.id) + A_BLOW_KEPT * _blow_in_hand(evaluator, ending, now)
+    if figure.shield and not now.shield:
+        # It could have taken a heavier blow on that shield later.
+        value -= min(0.8, share_lost(figure.hp, A_HEAVY_BLOW)) * evaluator.worth(figure) * evaluator.kinship
+    if mover is not None and ending[mover].able:
+        value -= A_BLOW_KEPT * _blow_in_hand(evaluator, ending, ending[mover])
+    return value
 
 
 class BotAnswer:
@@ -49,10 +60,9 @@ class BotAnswer:
     def why(self) -> str:
         if not self.heeded:
             return "takes no notice"
-        chosen, margin = f"chooses “{self.choice.options[self.option]}”", self.margin
-        if margin is None:
-            return chosen
-        return chosen + (f", worth about {margin:.1f} hp more to its side" if margin >= 0.05 else ", with little in it")
+        option, close = self.choice.options[self.option], self.margin is not None and self.margin < 0.05
+        chosen = f"decides to {option[:1].lower()}{option[1:]}" if self.choice.reaction else f"settles on “{option}”"
+        return chosen + ", though there is little in it" * close
 
 
 def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temperament: Temperament | None) -> BotAnswer:
@@ -68,10 +78,13 @@ def best_answer(view: Scene, choice: Choice, answers: Sequence[int], temperament
         count += 1
     scene = view.with_pending(())
     evaluator = Evaluator(scene, figure.side, temperament.kinship if temperament else 1)
-    values = []
+    walks = [each.figure for each in pending[:count] if each.name == WALK and each.figure != figure.id]
+    mover, values = walks[0] if walks else None, []
     for option in range(len(choice.options)):
         lines = foresee(scene, pending[:count], (*answers, option), rough=True)
-        values.append(stable_sum([line.chance * _value(evaluator, figure, temperament, line.scene) for line in lines]))
+        values.append(
+            stable_sum([line.chance * _value(evaluator, figure, temperament, line.scene, mover) for line in lines])
+        )
     best = max(values)
     chosen = max(option for option, value in enumerate(values) if value > best - TIE_MARGIN)
     return BotAnswer(choice, chosen, margin=best - sorted(values)[-2] if temperament and len(values) > 1 else None)

@@ -4,6 +4,7 @@ from typing import Final
 
 from outflank.core.board.distances import NO_WAY
 from outflank.core.board.squares import Mask, Square
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
@@ -11,12 +12,16 @@ from outflank.core.play.bots.destination import Destination, destination_of
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import field_to, field_to_openings
 from outflank.core.play.bots.worth import combat_value
+from outflank.core.rules.base.grid import holds_torch
+from outflank.core.rules.powers.regeneration import MENDING
 
 ESCORT: Final = 2  # squares from its ward
 AMBUSH: Final = 12  # squares from an enemy, within which a hiding place is looked for
 
 
-def _toward(view: Scene, figure: Figure, squares: list[Square], words: str, pull: float, slack: int) -> Destination | None:
+def _toward(
+    view: Scene, figure: Figure, squares: list[Square], words: str, pull: float, slack: int
+) -> Destination | None:
     field = field_to(view, figure, squares)
     return Destination(field, words, pull, slack) if field.steps(figure.at) < NO_WAY else None
 
@@ -38,6 +43,10 @@ def _ambush(view: Scene, figure: Figure, memory: Memory) -> Destination | None:
     return Destination(ways, words)
 
 
+def _body_to_burn(view: Scene, figure: Figure) -> Figure | None:
+    return next((each for each in view.having(MENDING) if hostile(each, figure)), None)
+
+
 def course_of(
     view: Scene,
     figure: Figure,
@@ -55,6 +64,8 @@ def course_of(
     if assignment and assignment.target is None:
         words, pull = ("to back up the front rank", 1.0) if assignment.slack else ("to hold the gap", 12.0)
         return _toward(view, figure, [assignment.at], words, pull, assignment.slack)
+    if idle and (figure.oil or holds_torch(view, figure)) and (body := _body_to_burn(view, figure)):
+        return _toward(view, figure, list(body.squares), f"to burn {body.name} before it rises", 1.0, 1) or usual
     if usual is None:
         return None
     if not usual.closing:
@@ -70,7 +81,7 @@ def course_of(
     if shoots or not idle:
         return usual
     if plan.kind == "advance":
-        return Destination(usual.field, "to advance in line with the rest", usual.pull, plan.depth, closing=True)
+        return Destination(usual.field, "up, keeping in line with the rest", usual.pull, plan.depth, closing=True)
     # It would otherwise wait behind its friends, for an enemy that has no room for more.
     field = field_to_openings(view, figure, usual.field, reserved)
     if field is None:

@@ -14,7 +14,9 @@ PATIENCE: Final = 6  # bloodless rounds after which even a guard goes looking
 
 
 class Destination:
-    def __init__(self, field: DistanceField, words: str, pull: float = 1.0, slack: int = 0, closing: bool = False) -> None:
+    def __init__(
+        self, field: DistanceField, words: str, pull: float = 1.0, slack: int = 0, closing: bool = False
+    ) -> None:
         self.field = field
         self.words = words  # "… to close with the enemy"
         self.pull = pull  # its weight, beside closing with the enemy
@@ -85,7 +87,9 @@ def destination_of(
     if wanted:
         hunted = [foe for foe in foes_in_view(view, figure.side) if foe.name.lower() in wanted]
         if hunted and (
-            destination := router.toward([at for foe in hunted for at in foe.squares], f"to get at {hunted[0].name}", pull)
+            destination := router.toward(
+                [at for foe in hunted for at in foe.squares], f"to get at {hunted[0].name}", pull
+            )
         ):
             destination.closing = True
             return destination

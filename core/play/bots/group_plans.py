@@ -80,6 +80,8 @@ class _Council:
         if any(goal.kind == "kill" or (goal.area and not goal.figure) for goal in goals):
             return GroupPlan(group, "goal")
         ours, theirs = Force(view, members, self.foes), self.theirs
+        if not (ours.blows or ours.shots) and not any(self._can_harm(each) for each in self.own):
+            return GroupPlan(group, "fall back")
         if self.quiet < PATIENCE and (gap := self._gap_for(ours)):
             self.posts += posts_in(view, gap, members, self.foes[0])
             return GroupPlan(group, "hold")
@@ -92,17 +94,20 @@ class _Council:
         if self.quiet < WAITS:
             if _odds(ours, theirs) < HOPELESS and (friend := self._friend_behind(members)):
                 return GroupPlan(group, "fall back", friend.id)
-            if not (ours.blows or ours.shots) and not any(self._has_more(each) for each in members):
-                return GroupPlan(group, "fall back")
             if ours.shots > CLEAR_EDGE * theirs.shots and 2 * ours.shots >= ours.blows:
                 return GroupPlan(group, "skirmish")
         if self.patient and not outshot:
             return GroupPlan(group, "hold")
         return GroupPlan(group, "advance", depth=0 if outshot else self._depth(ours.front + ours.long))
 
-    def _has_more(self, figure: Figure) -> bool:
-        """Whether a figure has anything to try besides the weapon in its hand."""
-        return bool(figure.spare or figure.oil) or combat_value(self.view, self.view.profile(figure)).casts
+    def _can_harm(self, figure: Figure) -> bool:
+        """Whether a figure has anything that might harm one of the enemy."""
+        view = self.view
+        profile = view.profile(figure)
+        if figure.oil or combat_value(view, profile).rows or combat_value(view, profile).bolts:
+            return True
+        armed = [profile, *[profile.changed({"weapon": each}) for each in figure.spare]]
+        return any(nominal(view, each, view.profile(foe))[foe.hp] for each in armed for foe in self.foes)
 
     def _gap_for(self, ours: Force) -> Gap | None:
         theirs = self.theirs
@@ -187,7 +192,9 @@ def with_plans(view: Scene, memory: Memory) -> Memory:
         if not council.can_go_in(assignments, len(fighters)):
             assignments = []
     going = [view[each.figure].group for each in assignments]
-    plans = [GroupPlan(each.group, "envelop") if each.kind == "advance" and each.group in going else each for each in plans]
+    plans = [
+        GroupPlan(each.group, "envelop") if each.kind == "advance" and each.group in going else each for each in plans
+    ]
     return replace(memory, plans=tuple(plans), assignments=(*council.posts, *assignments), planned_for=digest)
 
 

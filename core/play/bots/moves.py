@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.distances import NO_WAY
 from outflank.core.board.floor import indices
-from outflank.core.board.squares import FEET, Square, distance
+from outflank.core.board.squares import FEET, STEPS, Square, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.movement import feet_left, range_of
@@ -38,7 +38,10 @@ def stances(now: Situation, verb: Verb) -> list[Plan]:
     for action in verb.uses(view, figure):
         if aimed_well(view, figure, verb, action):
             profile, ward = profile_after(view, now.profile, verb, action.target is not None), view.get(action.target)
-            value = now.gain(figure.at, now.threats.at(figure.at, profile, figure.facing))
+            there = now.threats.at(figure.at, profile, figure.facing)
+            if now.strikes_first and there.offence == now.here.offence:
+                continue  # it can decide once it has struck
+            value = now.gain(figure.at, there)
             if ward and view.attackers(ward):
                 value += _cover_for(now, action, ward)
             if value > WORTH_THE_TROUBLE:
@@ -126,11 +129,11 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
 
 
 def _best_squares(now: Situation, view: Scene, loss: float) -> list[MoveCandidate]:
-    figure, here, turn = view[now.figure.id], now.here, view.turn
+    figure, here = view[now.figure.id], now.here
     best: list[MoveCandidate] = []
     stride = _stride_with_attack(view, figure) if now.attacks_left and view.engagers(figure) else NO_WAY
     # One who can attack first and step away afterwards gains no safety by going now.
-    strikes_first = bool(now.attacks_left and here.target and turn and "melee" in turn.allows)
+    strikes_first = now.strikes_first
     exposure, relief = now.exposure(here), 0.0
     for at in _squares(now, view):
         there, walks = now.threats.at(at, now.profile), distance(figure.at, 1, at, 1) <= stride
@@ -239,6 +242,10 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
             more += floor.ranked(
                 [view.range_to(figure, (n % width, n // width), 1) * area + n for n in indices(narrow)], 4
             )
+    if now.threats.fears_a_blast or now.combat.rows:
+        x, y, stride = figure.at[0], figure.at[1], within.feet // FEET
+        for dx, dy in STEPS:
+            more += floor.by_distance(ends, (x + dx * stride, y + dy * stride), 1)
     for at in more:
         if floor.has(left, at):
             found.append(at)

@@ -25,6 +25,7 @@ IN_REACH: Final = 5.0
 EACH_STEP: Final = 0.35  # what each further square multiplies that by
 EACH_SQUARE_OF_RANGE: Final = 0.75  # the same, for a missile
 AS_A_PRIZE: Final = 4.0  # and what being the object of a goal does
+PILING: Final = 0.25  # what each other enemy on a figure adds to the harm of a blow, as it may fall outright
 A_CROWD: Final = 4  # free enemies, above which they get in each other's way even in the open
 
 
@@ -36,6 +37,7 @@ class Ally:
         self.at = at
         self.size = figure.size
         self.lure = lure
+        self.worth, self.beset = -1.0, 0  # the second is how many enemies are on it. Both are filled in when needed.
         self.room = -1  # how many more enemies can get at it, once that is known
 
 
@@ -49,6 +51,7 @@ class Foe:
         self.middle = centre(self.at, self.size)
         combat = combat_value(scene, self.profile)
         self.shoots, self.far = combat.shoots, combat.far if is_able(foe) else -1
+        self.rows = combat.rows
         self.company, self.engaged, met = 0, False, False
         for ally in scene.attackers_of(scene.place_of(foe.id)):
             if not opposed(ally.side, side) and ally.id != id:
@@ -81,7 +84,7 @@ class Opposition:
         self._scene = scene = evaluator.scene
         self._evaluator, self._figure = evaluator, figure
         self.foes = [Foe(evaluator, foe, figure) for foe in foes]
-        self._allies = _allies(evaluator, figure, coming)
+        self.allies = _allies(evaluator, figure, coming)
         self._free = [foe for foe in self.foes if not (foe.busy or foe.shoots) and foe.far > 0]
         self.cramped = bool(scene.floor.walls.all) or len(self._free) > A_CROWD
         self._field: DistanceField | None = None
@@ -102,7 +105,7 @@ class Opposition:
         scene, (nearest, furthest) = self._scene, foe.profile.span
         drawn, harm, most = 0.0, 0.0, 0.0
         likeliest: Ally | None = None
-        for ally in self._allies:
+        for ally in self.allies:
             apart = distance(ally.at, ally.size, foe.at, foe.size)
             if nearest <= apart <= furthest and (
                 apart > 1 or scene.floor.adjacent(ally.at, ally.size, foe.at, foe.size)
@@ -117,7 +120,18 @@ class Opposition:
                 most, likeliest = draw, ally
             friend = ally.figure
             drawn += draw
-            harm += draw * nominal(scene, foe.profile, scene.profile(friend))[friend.hp] * self._evaluator.worth(friend)
+            if ally.worth < 0:
+                ally.worth, ally.beset = (
+                    self._evaluator.worth(friend),
+                    len(scene.attackers_of(scene.place_of(friend.id))),
+                )
+            others = min(3, ally.beset - (friend.id == foe.rival))
+            harm += (
+                draw
+                * nominal(scene, foe.profile, scene.profile(friend))[friend.hp]
+                * ally.worth
+                * (1 + PILING * others)
+            )
         if likeliest is not None:
             foe.drawn, foe.usual = drawn, harm / drawn
             if likeliest.room > 0 and most < IN_REACH and not foe.shoots:
@@ -147,7 +161,7 @@ class Opposition:
             floor, sources, friends, taken, stride = self._scene.floor, NOWHERE, NOWHERE, NOWHERE, 0
             for foe in self._free:
                 sources, stride = sources | floor.body(foe.at, foe.size), max(stride, foe.profile.speed // FEET)
-            for ally in self._allies:
+            for ally in self.allies:
                 friends |= floor.body(ally.at, ally.size)
             for foe in self.foes:
                 taken |= floor.body(foe.at, foe.size)

@@ -1,6 +1,5 @@
 """The plain bot: it walks to the nearest enemy and attacks, or shoots. It is the baseline for the others."""
 
-from outflank.core.board.squares import square_name
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.movement import path_feet, range_of, squares_beside
 from outflank.core.engine.scene import Scene
@@ -8,6 +7,7 @@ from outflank.core.engine.verbs import legal_uses, refusal, usable
 from outflank.core.model.battle import Action, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.destination import Destination, destination_of
+from outflank.core.play.bots.plain_powers import power_to_use
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import door_in_the_way
@@ -41,11 +41,11 @@ def _walk(view: Scene, figure: Figure, foes: list[Figure], destination: Destinat
         if destination.field.steps(layer[0]) < destination.field.steps(figure.at):
             x, y = foes[0].at if foes else figure.at
             at = min(layer, key=lambda at: (at[0] - x) ** 2 + (at[1] - y) ** 2)
-            return Plan(Action("move", figure.id, at=at), f"makes for {square_name(at)} {destination.words}")
+            return Plan(Action("move", figure.id, at=at), f"moves {destination.words}")
     return None
 
 
-def plain_plans(view: Scene, figure: Figure, memory: Memory, wits: bool = True) -> list[Plan]:
+def plain_plans(view: Scene, figure: Figure, memory: Memory, secret: int, wits: bool = True) -> list[Plan]:
     """The plain bot's plans, best first. Without `wits` it neither opens doors nor changes weapons."""
     if needed := _first_legal(view, figure, "stand", "wrestle"):
         return [Plan(needed, "gets up" if needed.name == "stand" else "wrestles on")]
@@ -55,6 +55,10 @@ def plain_plans(view: Scene, figure: Figure, memory: Memory, wits: bool = True) 
     leaving = destination is not None and destination.urgent and destination.field.steps(figure.at) > 0
     ready = given_the_turn(view, figure.id)
     in_action = _attack(ready, ready[figure.id], foes) is not None
+    if figure.powers and power_to_use(ready, ready[figure.id], foes, memory, secret):
+        power = power_to_use(view, figure, foes, memory, secret)
+        if power or (figure.attacks_left and view.turn is not None and "melee" not in view.turn.allows):
+            return [Plan(power, "lets loose at the nearest enemies")] if power else []
     may_walk = not figure.spent.feet and usable(view, figure, view.rules.verbs["move"])
     if destination and may_walk and (leaving or not in_action) and (walk := _walk(view, figure, foes, destination)):
         plans.append(walk)

@@ -5,6 +5,8 @@ from functools import partial
 from typing import Final
 from zlib import crc32
 
+from msgspec.structs import replace
+
 from outflank.core.board.squares import distance
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
@@ -21,6 +23,7 @@ from outflank.core.play.bots.skilled import Skilled
 from outflank.core.play.bots.temperament import Temperament, temperament_of
 from outflank.core.play.bots.view import recall, seen_by
 from outflank.core.play.odds.outcomes import Incremental
+from outflank.core.rules.powers.verbs import PowerVerb
 
 FigureFilter = Callable[[Figure], bool]
 Decision = tuple[Plan | None, tuple[Memory, ...]]  # no plan ends the turn
@@ -29,11 +32,16 @@ MOST_ACTIONS: Final = 8  # for one figure in one turn, in case some house rule l
 
 
 def plans_for(
-    view: Scene, figure: Figure, memory: Memory, temperament: Temperament | None, asked: dict[int, int] | None = None
+    view: Scene,
+    figure: Figure,
+    memory: Memory,
+    temperament: Temperament | None,
+    asked: dict[int, int] | None = None,
+    secret: int = 0,
 ) -> Plans:
     """A figure's legal plans, best first. With no temperament, they are the plain bot's."""
     if temperament is None or not temperament.wits:
-        plans = plain_plans(view, figure, memory, wits=temperament is None)
+        plans = plain_plans(view, figure, memory, secret, wits=temperament is None)
         return Ranked([plan for plan in plans if not refusal(view, plan.action)])
     return Skilled(Situation(view, figure, memory, temperament, asked or {}))
 
@@ -116,6 +124,13 @@ class _SideTurn:
         self.figures = figures  # in the order in which they are asked
         self.progress = progress
 
+    def note_opening(self, figure: Figure) -> None:
+        """Remembers that a figure has used a power."""
+        was = self.memory
+        if figure.id not in was.opened:
+            self.memory = replace(was, opened=(*was.opened, figure.id))
+            self.memories = tuple([self.memory if each is was else each for each in self.memories])
+
 
 class Planner:
     """Decides the bots' actions and answers for one game."""
@@ -190,9 +205,11 @@ class Planner:
     def _plan_for(self, side_turn: _SideTurn, figure: Figure) -> Plan | None:
         view, tries, found = side_turn.view, side_turn.progress.tries, None
         if has_work(view, figure):
-            plans = plans_for(view, figure, side_turn.memory, self._temperament(figure), tries)
+            plans = plans_for(view, figure, side_turn.memory, self._temperament(figure), tries, self.secret)
             while found is None and (plan := plans.next()):
                 found = _made_legal(side_turn.scene, view, plan)
+        if found and figure.powers and isinstance(view.rules.verbs[found.action.name], PowerVerb):
+            side_turn.note_opening(figure)
         tries[figure.id] = tries.get(figure.id, 0) + 1 if found else MOST_ACTIONS
         return found
 

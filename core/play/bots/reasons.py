@@ -1,15 +1,14 @@
 """A bot's reasons in one line, to follow the figure's name."""
 
-from fractions import Fraction
-
 from msgspec.structs import replace
 
-from outflank.core.board.squares import Square, square_name
+from outflank.core.board.squares import FEET, Square
 from outflank.core.engine.attack import AttackOdds, attack_for, attack_odds
 from outflank.core.engine.goals import get_away
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import arrive
 from outflank.core.engine.scene import Scene
+from outflank.core.english import listed
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.foresight import foresee
@@ -19,45 +18,72 @@ from outflank.core.play.bots.trials import profile_after
 from outflank.core.play.bots.worth import stable_sum
 from outflank.core.play.odds.actions import first_blow
 from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.rules.powers.verbs import PowerVerb
+
+_PLAIN_DEEDS = {"Attack": "strikes", "One attack only": "strikes", "Shoot": "shoots at", "Throw": "throws at"}
 
 
-def _percent(chance: float | Fraction) -> str:
-    return f"{float(chance):.0%}"
+def uncapitalised(words: str) -> str:
+    return words[:1].lower() + words[1:]
+
+
+def _to_hit(hits: int) -> str:
+    return f"{hits / 20:.0%} to hit"
+
+
+def _at_a_figure(view: Scene, action: Action, target: Figure) -> str:
+    figure, verb = view[action.figure], view.rules.verbs[action.name]
+    label, first = verb.label(view, action), first_blow(view, action)
+    if not hostile(figure, target):
+        return f"helps {target.name}" + ", who is badly hurt" * (target.hp * 2 <= target.max_hp)
+    # The guess is good enough to choose by, but a number that is shown must be the card's.
+    likely = stable_sum([line.chance for line in foresee(view, (action,)) if line.scene[target.id].down]) >= 0.3
+    odds = [_to_hit(first.hits)] if isinstance(first, AttackOdds) else []
+    odds += ["and it may well kill" if odds else "it may well kill"] * likely
+    deed = _PLAIN_DEEDS.get(label) or f"tries {'an' if label[0] in 'AEIOU' else 'a'} {label.lower()} on"
+    if isinstance(verb, PowerVerb):
+        deed = "singles out"
+    state = "the helpless " if target.helpless else "the wounded " * (target.hp * 2 <= target.max_hp)
+    return f"{deed} {state}{target.name}" + f": {', '.join(odds)}" * bool(odds)
+
+
+def _few(names: list[str], many: str) -> str:
+    return listed(names) if len(names) <= 3 else f"{len(names)} {many}"
 
 
 def for_an_action(view: Scene, action: Action) -> str:
-    figure, verb, endings = view[action.figure], view.rules.verbs[action.name], foresee(view, (action,))
-    label = verb.label(view, action)
+    figure, verb = view[action.figure], view.rules.verbs[action.name]
     if action.target is not None and verb.aim == "figure":
-        target, first = view[action.target], first_blow(view, action)
-        # The guess is good enough to choose by, but a number that is shown must be the card's.
-        likely = stable_sum([line.chance for line in endings if line.scene[target.id].down]) >= 0.3
-        odds = [f"{_percent(first.hits / 20)} to hit"] if isinstance(first, AttackOdds) else []
-        odds += ["and it may well kill"] * likely
-        phrase = {"Attack": "strikes", "Shoot": "shoots at", "Throw": "throws at"}.get(
-            label, f"picks {label.lower()} against"
+        return _at_a_figure(view, action, view[action.target])
+    chances: dict[int, float] = {}
+    for line in foresee(view, (action,)):
+        for was in view.figures:
+            now = line.scene[was.id]
+            touched = was.hp != now.hp or (was.id != figure.id and (was.conditions, was.at) != (now.conditions, now.at))
+            chances[was.id] = chances.get(was.id, 0.0) + line.chance * touched
+    likeliest = max([chances[each.id] for each in view.figures if hostile(each, figure)] + [0.01])
+    enemies = [each.name for each in view.figures if hostile(each, figure) and chances[each.id] >= 0.6 * likeliest]
+    friends = [each.name for each in view.figures if not hostile(each, figure) and chances[each.id] >= 0.1]
+    if enemies and (verb.hostile or not friends):
+        return f"hopes to catch {_few(enemies, 'enemies')}" + (
+            f", at some risk to {_few(friends, 'friends')}" if friends else ""
         )
-        return (
-            f"{phrase} {'the wounded ' * (target.hp * 2 <= target.max_hp)}{target.name}"
-            + f": {', '.join(odds)}" * bool(odds)
-        )
-    if action.at is None:
-        return f"has no better use for the action than to {label[:1].lower()}{label[1:]}"
-    caught = [0.0, 0.0]
-    for line in endings:
-        for was, now in zip(view.battle.figures, line.scene.figures, strict=True):
-            caught[not hostile(was, figure)] += line.chance * (
-                (was.hp, was.conditions, was.at) != (now.hp, now.conditions, now.at)
-            )
-    return f"aims at {square_name(action.at)} ({label}): {caught[0]:.1f} enemies and {caught[1]:.1f} friends on average"
+    if action.at is not None:
+        return f"helps {_few(friends, 'friends')}" if friends else "hopes to hamper the enemy"
+    label = verb.label(view, action)
+    return f"puts its faith in {label}" if isinstance(verb, PowerVerb) else f"decides to {uncapitalised(label)}"
 
 
 def for_a_stance(view: Scene, foes: list[Figure], action: Action) -> str:
-    label = view.rules.verbs[action.name].label(view, action)
-    near = f", with {foes[0].name} {5 * view.distance(view[action.figure], foes[0])} ft away" if foes else ""
-    if "prone" in view[action.figure].conditions:
+    figure = view[action.figure]
+    if "prone" in figure.conditions:
         return "cannot fight lying down"
-    return f"would rather {label[:1].lower()}{label[1:]} than move{near}"
+    if action.target is not None:
+        return f"covers {view[action.target].name}, who is under attack"
+    if not foes:
+        return "stands its ground"
+    apart = view.distance(figure, foes[0])
+    return f"stands its ground against {foes[0].name}" + f", {FEET * apart} ft away" * (apart > 1)
 
 
 def for_a_move(now: Situation, at: Square, there: SquareValue, action: Action) -> str:
@@ -68,28 +94,56 @@ def for_a_move(now: Situation, at: Square, there: SquareValue, action: Action) -
     arrive(step, figure.id, action.target, action.facing)
     if get_away(step, figure.id):
         return "makes a dash for it"
-    manner = f"{verb.label(now.view, action).lower()}s, and " if verb.hostile else ""
-    return manner + _for_going(now, step.scene, step[figure.id], there)
+    target = step.scene.get(action.target) or there.target
+    if target and now.attacks_left and (verb.hostile or there.offence > now.here.offence or now.here.target is None):
+        return _for_attacking(now, step.scene, step[figure.id], target, verb.hostile)
+    return _for_going(now, step[figure.id], there, target)
 
 
-def _for_going(now: Situation, scene: Scene, figure: Figure, there: SquareValue) -> str:
-    attack = attack_for(scene, Action("attack", figure.id, there.target.id)) if there.target else None
-    where, here, destination = square_name(figure.at), now.here, now.destination
-    if attack and (here.target is None or there.offence > here.offence):
-        name, odds = attack.target.name, f"{_percent(attack_odds(scene, attack).hits / 20)} to hit"
-        if not attack.melee:
-            return f"goes to {where} for a shot at {name}: {odds}"
-        if attack.arc != "front":
-            return f"takes the {attack.arc} of {name}: {odds}"
-        if attack.squares > 1:
-            return f"stops at reach of {name}: {odds}"
-        return f"{'gangs up on' if len(scene.attackers(attack.target)) > 1 else 'closes with'} {name}: {odds}"
+def _aim_of_plan(now: Situation, target: Figure) -> str:
+    """What an attack does for the group's plan, to follow the deed."""
+    plan = now.plan
+    if now.evaluator.is_prize(target):
+        return ", whose fall would win the fight"
+    if plan and plan.kind == "screen" and (ward := now.view.get(plan.ward)) and ward.id != now.figure.id:
+        return f", to screen {ward.name}"
+    friends = [now.view[each.figure].name for each in now.coming if each.target == target.id]
+    return f", with {_few(friends, 'friends')} to follow" if friends else ""
+
+
+def _for_attacking(now: Situation, scene: Scene, figure: Figure, target: Figure, charging: bool) -> str:
+    attack = attack_for(scene, Action("attack", figure.id, target.id))
+    if attack.squares > scene.melee_range(figure)[1] and attack.mode != "shot" and not now.combat.shoots:
+        return f"gets within range of {target.name}"
+    if not attack.melee:
+        deed = "looks for a shot at"
+    elif attack.arc != "front":
+        deed = f"{'charges' if charging else 'takes'} the {attack.arc} of"
+    elif charging or attack.squares > 1:
+        deed = "charges" if charging else "stops at reach of"
+    else:
+        deed = "gangs up on" if len(scene.attackers(attack.target)) > 1 else "closes with"
+    return f"{deed} {target.name}{_aim_of_plan(now, target)}: {_to_hit(attack_odds(scene, attack).hits)}"
+
+
+def _for_going(now: Situation, figure: Figure, there: SquareValue, target: Figure | None) -> str:
+    here, destination, plan = now.here, now.destination, now.plan
     if now.burning:
-        return f"steps out of the fire, to {where}"
+        return "steps out of the fire"
     nearer = destination is not None and destination.field.steps(figure.at) < destination.field.steps(now.figure.at)
-    then = f", with {_percent(attack_odds(scene, attack).hits / 20)} to hit {attack.target.name}" if attack else ""
-    if destination and nearer:
-        return f"makes for {where} {destination.words}{then}"
-    return (
-        f"goes to {where}, " + ("where it is safer" if there.danger < here.danger else "to meet whoever comes") + then
-    )
+    if destination and nearer and (destination.urgent or target is None):
+        return f"moves {destination.words}"
+    if there.crowded < here.crowded:
+        return "spreads out, so that one blast cannot catch them all"
+    if there.danger < here.danger:
+        if plan and plan.kind == "fall back":
+            return "falls back from a fight that it cannot win"
+        if now.figure.hp * 2 <= now.figure.max_hp:
+            return "is badly hurt, and steps back"
+        if now.combat.shoots or (plan and plan.kind == "skirmish"):
+            return "keeps its distance"
+        return "finds a safer place to fight from" if target else "keeps out of reach, and lets the enemy come"
+    if there.spared > here.spared:
+        ward = now.view.get(plan.ward) if plan and plan.kind == "screen" else None
+        return f"steps in to screen {ward.name}" if ward else "steps in to draw the blows off its friends"
+    return f"lines up on {target.name}" if target else "gets ready to meet whoever comes"

@@ -13,7 +13,7 @@ from outflank.core.play.bots.group_plans import may_still_move
 from outflank.core.play.bots.squares import SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
 from outflank.core.play.bots.view import nearest_foes
-from outflank.core.play.bots.worth import Evaluator
+from outflank.core.play.bots.worth import Evaluator, combat_value
 
 WORTH_THE_TROUBLE: Final = 0.04
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
@@ -43,7 +43,7 @@ class Situation:
             )
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
-        self._asked = asked
+        self.combat, self._asked = combat_value(view, self.profile), asked
         self._coming: list[Assignment] | None = None
         self._reserved = NOWHERE
         self._attacks_left = -1
@@ -133,6 +133,12 @@ class Situation:
         return self._score_here
 
     @property
+    def strikes_first(self) -> bool:
+        """Whether it could attack from where it stands, and move afterwards."""
+        turn = self.view.turn
+        return bool(self.attacks_left and turn and "melee" in turn.allows and self.here.target)
+
+    @property
     def joined(self) -> bool:
         """Whether its group has gone in."""
         plan = self.plan
@@ -156,7 +162,13 @@ class Situation:
             if destination.urgent:
                 haste = max(haste, 0.05)
             else:
-                pull *= 0.1 if standing.target or self.here.target else 0.4 if self.here.awaited and not self.joined else 1.0
+                pull *= (
+                    0.1
+                    if standing.target or self.here.target
+                    else 0.4
+                    if self.here.awaited and not self.joined
+                    else 1.0
+                )
             score -= haste * pull * max(0, destination.field.steps(at) - destination.slack)
         return score
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from outflank.core.board.squares import FEET
 from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, refusal
-from outflank.core.play.bots.actions import action_plans
+from outflank.core.play.bots.actions import action_plans, power_forgone
 from outflank.core.play.bots.moves import Walks, stances
 from outflank.core.play.bots.plans import Merged, Plan, Plans, Ranked
 from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
@@ -51,9 +51,12 @@ class _Moves(Plans):
             instead = Walks(now, given_the_turn(view, now.figure.id, with_attack=False)).next()
             stands = [plan for plan in stands if instead is None or plan.value > instead.value]
         self._now, self._plans = now, Merged(Walks(now, view), Ranked(stands))
+        self._forgone = power_forgone(now, whole_round=True)
 
     def next(self) -> Plan | None:
         plan = self._plans.next()
+        if plan and self._forgone and plan.value <= self._forgone:
+            return None
         # A move keeps the blow that it has in hand, so an action goes first only if it beats the two together.
         if plan and self._now.attacks_left:
             plan.value += self._now.here.offence

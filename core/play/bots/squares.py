@@ -9,23 +9,28 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.assignments import in_company
+from outflank.core.play.bots.blasts import Blasts, caught_together
 from outflank.core.play.bots.estimates import matchup, nominal, terrain_between, terrain_matters
+from outflank.core.play.bots.menace import reach_of
 from outflank.core.play.bots.opposition import (
     AS_ITS_FOE,
     IN_REACH,
     MOST_WEIGHED,
+    PILING,
     Foe,
     Opposition,
     lure_of,
     sleepers_near,
 )
 from outflank.core.play.bots.temperament import Temperament
-from outflank.core.play.bots.trials import with_condition
+from outflank.core.play.bots.trials import power_loss, with_condition
 from outflank.core.play.bots.worth import CombatValue, Evaluator, combat_value
 
 MOST_SHOT_AT: Final = 4
 SPELL_RANGE: Final = 10
 SPELL_WORTH: Final = 1.2
+MOST_ROWS: Final = 4  # of its powers, that are weighed for each square
+LATER_USE: Final = 0.7  # the weight of a power that it could use from a square, as it may find a better aim
 ARRIVING: Final = -1  # in place of a facing
 MOST_COMERS: Final = 4  # enemies that find room round one figure in the open
 # The chance that an enemy gets its blow in before the figure's next turn.
@@ -40,6 +45,7 @@ class SquareValue:
         self.offence = 0.0
         self.danger = 0.0
         self.spared = 0.0  # harm that would otherwise fall on its friends
+        self.crowded = 0.0  # the part of the danger that comes of standing near friends, for a blast to catch
         self.target: Figure | None = None  # of the best attack that it could make from there
         self.melee = False  # whether that is a blow
         self.awaited = False  # whether an enemy is free to come to it
@@ -78,9 +84,15 @@ class ThreatMap:
         sleepers = sleepers_near(scene, figure, scene.speed(figure) // FEET + 2)
         self._opposition = Opposition(evaluator, figure, foes[:MOST_WEIGHED] + sleepers, coming)
         self.near = self._opposition.foes
+        dreaded = [foe for foe in self.near if foe.far >= 0 and (foe.rows or foe.figure.powers)]
+        self._blasts = Blasts(scene, figure, dreaded, self._opposition.allies) if dreaded else None
         self._uneven = terrain_matters(scene)
         self._in_steps = scene.turn is not None and "melee" not in scene.turn.allows
         self._threats: dict[Profile, list[_Threat]] = {}
+
+    @property
+    def fears_a_blast(self) -> bool:
+        return self._blasts is not None and bool(self._blasts.areas)
 
     def _threats_to(self, profile: Profile) -> list[_Threat]:
         found = self._threats.get(profile)
@@ -109,10 +121,10 @@ class ThreatMap:
                 threat.mine, beset = self._would_be_foe(foe, at, apart, arriving), True
                 if threat.mine:
                     mine, engaged = mine + 1, engaged or apart == 1
-        if nearest and (combat.shoots or combat.casts or nearest.apart <= profile.span[1]):
+        if nearest and (combat.shoots or combat.bolts or combat.rows or nearest.apart <= profile.span[1]):
             targets = threats if only < 0 else [threat for threat in threats if threat.foe.id == only]
             self._fill_best_attack(standing, at, profile, combat, targets, engaged, arriving)
-            if beset and not standing.melee:
+            if beset and not standing.melee and not self._figure.attacks:
                 standing.offence *= CRAMPED_SHOT
         if arriving:
             toward = standing.target if standing.melee else nearest.foe.figure if nearest else None
@@ -137,14 +149,14 @@ class ThreatMap:
     ) -> _Threat | None:
         """Fills in the harm that it would draw and spare, and gives the nearest enemy that might come to it."""
         danger, spared, harms, spares, comers, late, latecomers = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0
-        opposition = self._opposition
+        opposition, load = self._opposition, 0.0
         first: _Threat | None = None
         for threat in threats:
             foe, apart = threat.foe, threat.apart
             if threat.close:
                 if blow := self._blow_of(threat, at, standing.facing, mine):
                     share = self._share_of(foe, AS_ITS_FOE if threat.mine else IN_REACH)
-                    danger, spared = danger + share * blow, spared + share * foe.usual
+                    danger, spared, load = danger + share * blow, spared + share * foe.usual, load + share
             elif apart > threat.far:
                 if apart <= threat.further:
                     late, latecomers = late + threat.harm, latecomers + 1
@@ -169,6 +181,12 @@ class ThreatMap:
                 room = max(min(room, opposition.open_sides(at)), 1.0 if first.foe.size > 1 else 0.0)
             fitting = room / comers if room < comers else 1.0
             danger, spared, standing.awaited = danger + fitting * harms, spared + fitting * spares, True
+            load += fitting * comers
+        if load > 1:
+            danger *= 1 + PILING * min(3.0, load - 1) / 2
+        if self._blasts:
+            standing.crowded = self._blasts.crowding(at, profile)
+            danger += standing.crowded + self._blasts.auras(at, profile)
         if latecomers:
             danger += IN_TWO_MOVES * late * min(latecomers, max(0.0, MOST_COMERS - comers)) / latecomers
         standing.danger, standing.spared = danger * self.worth, spared
@@ -249,10 +267,29 @@ class ThreatMap:
                     value *= self._temperament.missiles
                 if value > best.offence:
                     best.offence, best.target, best.melee = value, foe.figure, blow.melee
-        if combat.casts and not engaged:
+        if combat.bolts and not engaged:
             for threat in threats:
                 if threat.apart <= SPELL_RANGE and scene.floor.in_sight(at, size, threat.foe.at, threat.foe.size):
                     best.offence = max(best.offence, SPELL_WORTH * self._temperament.missiles)
+        if combat.rows and not (engaged and combat.casts and not figure.powers):
+            self._fill_best_power(best, at, profile, combat, threats)
+
+    def _fill_best_power(
+        self, best: SquareValue, at: Square, profile: Profile, combat: CombatValue, threats: list[_Threat]
+    ) -> None:
+        """Fills in the best that it could do with a power, if that beats its attack."""
+        scene, size = self._scene, self._size
+        seen = [each for each in _nearest(threats) if scene.floor.in_sight(at, size, each.foe.at, each.foe.size)]
+        for power in combat.rows[:MOST_ROWS]:
+            within = [each.foe for each in seen if each.apart <= reach_of(power)]
+            values = [power_loss(scene, profile, self._hp, power, foe.profile)[foe.hp] * foe.worth for foe in within]
+            for number, foe in enumerate(within):
+                value = 0.0
+                for place, other in enumerate(within):
+                    if place == number or caught_together(power, at, size, foe.at, other.at):
+                        value += values[place] * (LATER_USE if power.to_hit is None else LATER_USE / 2)
+                if value > best.offence:
+                    best.offence, best.target, best.melee = value, foe.figure, False
 
 
 def _nearest(threats: list[_Threat]) -> list[_Threat]:

@@ -9,11 +9,25 @@ from outflank.core.engine.profile import Profile
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Modifier
+from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure, Spent
+from outflank.core.model.power import Power
 from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.menace import HOLDS_FOR
 from outflank.core.play.bots.sketch import ACTOR, AMPLE, TARGET, alone, facing_off
-from outflank.core.play.bots.worth import LossByHitPoints, share_kept, share_lost, stable_sum, used_up
+from outflank.core.play.bots.worth import (
+    LossByHitPoints,
+    combat_value,
+    lasting_loss,
+    share_kept,
+    share_lost,
+    stable_sum,
+    used_up,
+)
 from outflank.core.play.odds.outcomes import quiet_step
+from outflank.core.rules.powers.effects import AFFECT
+from outflank.core.rules.powers.lasting import Use
+from outflank.core.rules.powers.packet import rule_of
 
 # Hit points lost; whether they may be its last; the share of its worth that it keeps, wounds aside.
 _Fate = tuple[int, bool, float]
@@ -36,21 +50,32 @@ class ExpectedLoss(LossByHitPoints):
 _loss = lru_cache(maxsize=4096)(ExpectedLoss)  # a great many trials come to the same
 
 
+def _fate(scene: Scene, was: Figure, after: Scene, fatal: bool, own: bool) -> _Fate:
+    now = after[was.id]
+    kept = share_kept(scene, was, after, own)
+    if now.max_hp < was.max_hp and now.hp > 0:  # a drain takes a share of its hit points, however many it has
+        share = now.max_hp / was.max_hp
+        return max(0, round(was.hp - now.hp / share) - 1), fatal, kept * share
+    return lasting_loss(scene, was, now), fatal, kept
+
+
 class ActionTrial:
-    def __init__(self, scene: Scene, action: Action, wary: bool = False) -> None:
+    def __init__(self, scene: Scene, action: Action, wary: str | None = None) -> None:
+        """The enemies of the `wary` side take every reaction."""
         taken: dict[_Fate, float] = {}
         dealt: dict[_Fate, float] = {}
-        self.used = 0.0
-        for ending in foresee(scene, (action,), wary="us" if wary else None):
+        self.used = 0.0  # the worth of what it uses up, and of any enemies that it calls into being
+        self.profile = scene.profile(scene[ACTOR])  # the actor's, after one of its endings
+        for ending in foresee(scene, (action,), wary=wary):
             after = ending.scene
             for was in scene.figures[:2]:
                 own = was.id == ACTOR
-                fates, fate = (
-                    taken if own else dealt,
-                    (was.hp - after[was.id].hp, ending.hit or own, share_kept(scene, was, after, own)),
-                )
+                fates, fate = taken if own else dealt, _fate(scene, was, after, ending.hit or own, own)
                 fates[fate] = fates.get(fate, 0.0) + ending.chance
             self.used += ending.chance * used_up(scene[ACTOR], after[ACTOR])
+            for new in after.figures[len(scene.figures) :]:
+                self.used += ending.chance * combat_value(after, after.profile(new)).worth
+            self.profile = after.profile(after[ACTOR])
         self.taken, self.dealt = _loss(tuple(taken.items())), _loss(tuple(dealt.items()))
 
 
@@ -107,8 +132,45 @@ def cost_of_parting(like: Scene, mover: Profile, enemy: Profile) -> ExpectedLoss
         scene = facing_off(like, mover, enemy, 1)
         action = Action("move", ACTOR, at=shifted(scene[ACTOR].at, 2))
         found = mover.memo[key] = (
-            ExpectedLoss() if refusal(scene, action) else ActionTrial(scene, action, wary=True).taken
+            ExpectedLoss() if refusal(scene, action) else ActionTrial(scene, action, wary="us").taken
         )
+    return found
+
+
+class Reactions:
+    """How one enemy's attack goes for a figure that takes every reaction open to it."""
+
+    def __init__(self, scene: Scene) -> None:
+        attack = Action("attack", TARGET, ACTOR)
+        self.taken = ActionTrial(scene, attack, wary="them").taken
+        self.after_a_miss = ActionTrial(scene, replace(attack, modifiers=(Modifier("", "", -99),)), wary="them").dealt
+
+
+def reactions_to(like: Scene, profile: Profile, enemy: Profile) -> Reactions:
+    key = "reactions", enemy
+    found: Reactions | None = profile.memo.get(key)
+    if found is None:
+        found = profile.memo[key] = Reactions(facing_off(like, profile, enemy, 1))
+    return found
+
+
+def power_loss(like: Scene, owner: Profile, hp: int, power: Power, victim: Profile) -> ExpectedLoss:
+    """What a row does to a figure that it falls on, saves included. `hp` are its owner's."""
+    key = power, victim, hp if power.scale == "hp" else 0
+    found: ExpectedLoss | None = owner.memo.get(key)
+    if found is None:
+        scene = facing_off(like, owner, victim, 1)
+        if power.scale == "hp":
+            scene = scene.with_figure(replace(scene[ACTOR], hp=hp), same_profile=True)
+        if power.does in ("cling", "swallow") and (dice := power.damage):
+            power = replace(
+                power, does="damage", damage=Dice(dice.count * HOLDS_FOR, dice.sides, dice.plus * HOLDS_FOR)
+            )
+        fates: dict[_Fate, float] = {}
+        for ending in foresee(scene, (Use(ACTOR, TARGET, power, rule_of(power).id).queued(AFFECT, -1),)):
+            fate = _fate(scene, scene[TARGET], ending.scene, True, False)
+            fates[fate] = fates.get(fate, 0.0) + ending.chance
+        found = owner.memo[key] = _loss(tuple(fates.items()))
     return found
 
 

@@ -1,6 +1,5 @@
 """A bot at the table: it makes one moment of the game at a time, for the figures handed to it."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,6 +8,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Event, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
+from outflank.core.play.bots.group_plans import with_plans
 from outflank.core.play.bots.planner import FigureFilter, Planner, plans_for
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.temperament import TEMPERAMENTS
@@ -19,13 +19,14 @@ from outflank.core.play.odds.outcomes import Incremental, finish
 
 def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
     view = seen_by(scene, figure.side)
-    plans = plans_for(view, view[figure.id], recall(view, figure.side, view.battle.memories), TEMPERAMENTS["skilled"])
+    memory = with_plans(view, recall(view, figure.side, view.battle.memories))
+    plans = plans_for(view, view[figure.id], memory, TEMPERAMENTS["skilled"])
     ideas: dict[object, Plan] = {}
     for plan in plans.rest():
         action = plan.action
         if not refusal(scene, action):
             # Three squares that serve one end are one idea.
-            ideas.setdefault((action.name, action.target, action.style, re.sub(r"[A-Z]+[0-9]+", "", plan.why)), plan)
+            ideas.setdefault((action.name, action.target, action.style, plan.why), plan)
     return list(ideas.values())[:most]
 
 

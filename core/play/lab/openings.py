@@ -10,6 +10,7 @@ from outflank.core.engine.caches import CACHES
 from outflank.core.engine.profile import ALSO_FORGOTTEN
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action, Battle, Event, Memory
+from outflank.core.play.bots.plain_powers import acts_by_chance
 from outflank.core.play.bots.planner import Planner, TurnProgress
 from outflank.core.rules.rulesets import scene_of
 
@@ -59,7 +60,7 @@ def position_key(scene: Scene, memories: tuple[Memory, ...], planner: Planner) -
     progress, turn = planner.progress, scene.turn
     begun = progress is not None and turn is not None and progress.is_of(scene.battle.round, turn)
     asked = (tuple(progress.order.items()), tuple(progress.tries.items())) if progress and begun else None
-    secret = planner.secret if any(figure.tactics == "random" for figure in scene.figures) else None
+    secret = planner.secret if any(acts_by_chance(figure) for figure in scene.figures) else None
     return scene.battle, memories, asked, secret
 
 
