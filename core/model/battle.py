@@ -169,6 +169,7 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     wounds: int = 0  # the most that it has seen on its enemies
     quiet_since: int = 0  # the last round in which that grew, or `closest` shrank
     closest: int = 0  # the fewest squares between the sides since it last drew blood; 0 if it has seen nobody
+    opened: tuple[int, ...] = ()  # the figures that have used a power as their action
     plans: tuple[GroupPlan, ...] = ()
     assignments: tuple[Assignment, ...] = ()  # in the order in which to carry them out
     planned_for: int = 0  # a digest of the round and of the enemies' places when the plans were made
