@@ -38,6 +38,7 @@ class Verb(ABC):
     furthest = 1  # squares that it reaches, if the weapon in hand does not decide that
     menu = ""  # a heading, if its choices are too many to list one by one
     gist = ""  # what it does, in a few words
+    chosen_first = False  # aimed at a figure, it is also listed before there is a target, as a spell is
     hostile = False  # an attack of some kind
     travels = False  # takes the figure somewhere
     lone = False  # what it does to a figure depends on just the two of them, and on the roll needed
@@ -82,6 +83,10 @@ class Verb(ABC):
     def save(self, scene: Scene, action: Action) -> str:
         """The kind of saving throw that figures in the action's area may make; empty if none."""
         return ""
+
+    def spreads(self, scene: Scene, action: Action) -> bool:
+        """Whether the action falls on whoever is in an area, so that each one's odds are shown before it is taken."""
+        return self.aim == "block" and self.throw_roll(scene, action) is None
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
         """The parts of a round in which this action may be taken."""
@@ -274,6 +279,23 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
                 reason = refusal(scene, action)
             found.append(Offer(verb, action, verb.label(scene, action), reason))
     return found
+
+
+def offers_to_aim(scene: Scene, figure: Figure) -> list[Offer]:
+    """The powers and spells that a figure might use on one other, before that one is chosen."""
+    return [
+        Offer(
+            verb,
+            action,
+            verb.label(scene, action),
+            _out_of_turn(scene, figure, verb, verb.when(scene, action))
+            or _unable(scene, figure, verb)
+            or verb.unavailable(scene, action),
+        )
+        for verb in scene.rules.verbs.values()
+        if verb.aim == "figure" and verb.chosen_first and verb.suits(scene, figure)
+        for action in verb.choices(scene, figure)
+    ]
 
 
 def open_verbs(scene: Scene, figure: Figure) -> tuple[Verb, ...]:

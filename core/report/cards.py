@@ -1,7 +1,10 @@
 """What the cards beside the board say about an action."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from outflank.core.board.paths import Path
 from outflank.core.board.squares import square_name
@@ -12,13 +15,19 @@ from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import path_feet
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import save_needed
 from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Modifier, titled
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import Power
+from outflank.core.model.power_words import sentence
 from outflank.core.play.odds.actions import BlockOdds, Odds, block_odds, first_blow, stage_for
+from outflank.core.play.odds.victims import saving_throw
 from outflank.core.report.words import armament, percent
+from outflank.core.rules.powers.packet import rule_of
+from outflank.core.rules.powers.riders import carried_by
+from outflank.core.rules.powers.targets import unaffected
+from outflank.core.rules.powers.verbs import PowerVerb
 
 _FROM = {"front": "from the front", "flank": "from the flank", "rear": "from behind"}
 
@@ -45,6 +54,20 @@ class Card(NamedTuple):
     damage: tuple[tuple[int, Fraction], ...] = ()
     fatal: int = 0  # the loss that drops the target
     rolls: bool = False  # whether it opens with a d20
+    saves: bool = False  # whether its victims roll saves, which may be typed instead
+    futile: bool = False  # it can do its target no harm
+
+
+def power_of(scene: Scene, action: Action) -> Power | None:
+    """The row that an action uses, if it is a power, a spell or an item's."""
+    verb = scene.rules.verbs[action.name]
+    return verb.row(scene, action) if isinstance(verb, PowerVerb) else None
+
+
+def save_words(need: int | None) -> str:
+    if need is None:
+        return "no save"
+    return "cannot save" if need > 20 else "always saves" if need < 2 else f"saves on {need}+"
 
 
 def route_of(scene: Scene, action: Action) -> Path | None:
@@ -73,7 +96,7 @@ def _attack_rows(scene: Scene, first: AttackOdds) -> list[Row]:
     if others or first.attack.target.ac is None:
         rows += [Row(base.label, str(base.value), (base.rule,)), *(_term(term, -1) for term in others)]
     rows.append(Row("Added to the d20", signed(total(first.to_hit)), ("base.attack-bonus",), heading=True))
-    rows += map(_term, first.to_hit)
+    rows += [_term(term) for term in first.to_hit if term.value or not term.damage]
     if odd := first.on_odd:
         cited = ("off-hand.two-weapons",)
         rows.append(Row(f"On odd rolls, with the {odd.attack.arms}", signed(total(odd.to_hit)), cited))
@@ -116,19 +139,75 @@ def action_title(scene: Scene, action: Action) -> str:
     return f"{figure} {phrase} {target}" if phrase else f"{figure} on {target}: {label.lower()}"
 
 
+def _power_rows(scene: Scene, figure: Figure, target: Figure, powers: Iterable[Power], heading: str) -> list[Row]:
+    """A row for each power that an action brings to bear, with the target's save against it."""
+    rows = []
+    for power in dict.fromkeys(powers):
+        need = saving_throw(scene, figure, power, target)
+        words = "no effect" if unaffected(scene, power, target) else save_words(need)
+        rows.append(Row(titled(power.called), words, (rule_of(power).id,), note=sentence(replace(power, uses=None))))
+    return [Row(heading, heading=True), *rows] if rows else []
+
+
+def _riders(scene: Scene, attack: Attack, routine: bool) -> list[Power]:
+    numbers = range(attack.number, attack.attacker.routine) if routine else (attack.number,)
+    return [power for number in numbers for power in carried_by(scene, attack.changed(number=number))]
+
+
+def _outcomes(found: Odds) -> list[tuple[Fraction, str]]:
+    """The chance of each thing that may come of an action besides wounds, the likeliest first, and then of a kill."""
+    effects = sorted(((chance, name) for name, chance in found.effects.items()), key=lambda each: -each[0])
+    return effects + [(found.kill, "to kill")] * any(loss > 0 for loss in found.damage)
+
+
+def _in_words(outcomes: Iterable[tuple[Fraction, str]], exact: bool = True) -> str:
+    return "about " * (not exact) + ", ".join(f"{percent(chance)} {name}" for chance, name in outcomes)
+
+
+def _average(found: Odds) -> float:
+    return float(sum(loss * chance for loss, chance in found.damage.items()))
+
+
+def _chart(found: Odds) -> tuple[tuple[int, Fraction], ...]:
+    return tuple(found.damage.items()) if min(found.damage) >= 0 < max(found.damage) else ()
+
+
+def _unrolled_card(scene: Scene, action: Action, power: Power, found: Odds) -> Card:
+    """The card of a power that is aimed at a figure and needs no roll to hit."""
+    assert action.target is not None
+    figure, target = scene[action.figure], scene[action.target]
+    title, about = action_title(scene, action), scene.rules.verbs[action.name].about(scene, action)
+    need, outcomes = saving_throw(scene, figure, power, target), _outcomes(found)
+    if _average(found) < 0:
+        return Card(title, about, f"{-_average(found):.1f}", ("hit points healed, on average", ""))
+    if not outcomes:
+        futile = unaffected(scene, power, target)
+        warnings = (Reason(rule_of(power).id, f"{target.name} is not affected by it"),) * futile
+        return Card(title, about, "0%" if futile else "100%", ("to take effect", ""), warnings=warnings, futile=futile)
+    (chance, name), *others = outcomes
+    lines = name, ", ".join(filter(None, (f"{target.name} {save_words(need)}" * (need is not None), _in_words(others))))
+    return Card(title, about, percent(chance), lines, damage=_chart(found), fatal=target.hp, saves=need is not None)
+
+
+def _is_futile(found: Odds) -> bool:
+    """Whether a blow that is meant to wound can hit, and yet do nothing."""
+    wounding = found.first is not None and found.first.attack.exact != 0
+    return wounding and found.hit > 0 and set(found.damage) == {0} and not found.effects
+
+
 def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     assert action.target is not None
     title, figure, target = action_title(scene, action), scene[action.figure], scene[action.target]
     if isinstance(found, Reason):
         return Card(title, warnings=(found,))
-    path = route_of(scene, action)
+    path, first = route_of(scene, action), found.first
     warnings = move_warnings(scene, figure, path) if path else []
     moved = f"{path_feet(scene, figure, path)} ft" if path else ""
-    first, effects = found.first, [f"{percent(chance)} {name}" for name, chance in found.effects.items()]
     if first is None and path:
         return Card(title, "", moved, (f"to {square_name(path[-1])}", ""), warnings=tuple(warnings))
-    damage = tuple(found.damage.items()) if set(found.damage) != {0} else ()
-    outcome = ", ".join([f"{percent(found.kill)} to kill"] * bool(damage) + effects)
+    if first is None and (power := power_of(scene, action)):
+        return _unrolled_card(scene, action, power, found)
+    damage, outcome = _chart(found), _in_words(_outcomes(found), found.exact)
     if first is None:
         return Card(title, "", percent(found.hit), ("to win", outcome), damage=damage, fatal=target.hp)
     attack = first.attack
@@ -138,15 +217,22 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     if attack.melee and attack.squares > 1:
         how.append("second rank" if over_an_ally(scene, attack.attacker, target) else "at reach")
     how += [f"after {moved}"] * bool(path)
+    turn, rolled = scene.battle.turn, Fraction(first.hits, 20)
     needs = "no roll needed" if first.no_roll else f"needs {first.hit_table.need}+ on the d20"
-    turn, rows = scene.battle.turn, _attack_rows(scene, first)
-    if found.hit != Fraction(first.hits, 20):
-        rows.insert(0, Row("If it gets to roll", percent(Fraction(first.hits, 20)), heading=True))
+    headline, lines = percent(found.hit), (f"to hit: {needs}", outcome)
+    rows = _power_rows(scene, figure, target, _riders(scene, attack, routine), "With a hit") + _attack_rows(
+        scene, first
+    )
+    if found.hit < rolled:
+        lines = "to succeed, all told", outcome if outcome != f"{headline} {next(iter(found.effects), '')}" else ""
+        chances = Row("Is not stopped first", percent(found.hit / rolled)), Row(f"Hits: {needs}", percent(rolled))
+        rows = [row._replace(heading=True) for row in chances] + rows
+    if futile := _is_futile(found):
+        headline, lines = "0%", ("to do any harm", f"It would hit {percent(found.hit)} of the time")
     later = bool(path) and turn is not None and "melee" not in turn.allows
     about = "The blow falls in the Melee step." if later else scene.rules.verbs[action.name].about(scene, action)
-    subtitle, lines = f"{', '.join(how)}. {about}" if about else ", ".join(how), (f"to hit: {needs}", outcome)
-    rolls = not first.no_roll and not later
-    return Card(title, subtitle, percent(found.hit), lines, tuple(rows), tuple(warnings), damage, target.hp, rolls)
+    subtitle, rolls = f"{', '.join(how)}. {about}" if about else ", ".join(how), not first.no_roll and not later
+    return Card(title, subtitle, headline, lines, tuple(rows), tuple(warnings), damage, target.hp, rolls, futile=futile)
 
 
 def early_card(scene: Scene, action: Action) -> Card:
@@ -156,68 +242,57 @@ def early_card(scene: Scene, action: Action) -> Card:
         return Card(action_title(scene, action), headline="…")
     if isinstance(first, Reason):
         return attack_card(scene, action, first)
-    card = attack_card(scene, action, Odds(first, Fraction(first.hits, 20), Fraction(0), {0: Fraction(1)}, {}))
+    card = attack_card(scene, action, Odds(first, Fraction(first.hits, 20), Fraction(0), {1: Fraction(1)}, {}))
     return card._replace(lines=(card.lines[0], "…"), damage=((0, Fraction(0)),) * (first.attack.exact != 0))
 
 
 def aim_headline(scene: Scene, action: Action, found: BlockOdds) -> str:
-    if found.throw_roll:
-        return f"{titled(action.name)}, {found.throw_roll.defence.label}, needs {found.throw_roll.need}"
-    label = scene.rules.verbs[action.name].label(scene, action)
-    return label if found.hit == 1 else f"{label}: {percent(found.hit)} without a mishap"
+    label, throw = scene.rules.verbs[action.name].label(scene, action), found.throw_roll
+    return f"{titled(action.name)}, {throw.defence.label}, needs {throw.need}" if throw else label
 
 
 def friendly_fire(scene: Scene, action: Action, found: BlockOdds) -> list[str]:
-    """A warning for each ally at risk, the thrower too."""
+    """A warning for each ally that a throw may splash, the thrower too."""
     warnings = []
     for id, chance in found.splashed.items():
         ally = scene[id]
-        if hostile(ally, scene[action.figure]):
-            continue
-        ways = [each.way or "true" for each in found.landings if set(each.squares).intersection(ally.squares)]
-        cause = f"A {' or '.join(ways)} throw splashes" if found.throw_roll else "It takes in"
-        warnings.append(f"{cause} {ally.name}: {percent(chance)}")
+        if not hostile(ally, scene[action.figure]):
+            ways = [each.way or "true" for each in found.landings if set(each.squares).intersection(ally.squares)]
+            warnings.append(f"A {' or '.join(ways)} throw splashes {ally.name}: {percent(chance)}")
     return warnings
 
 
-def area_card(scene: Scene, action: Action) -> Card:
+def unaimed_card(scene: Scene, action: Action) -> Card:
+    """The card of an action that is still to be aimed."""
     verb = scene.rules.verbs[action.name]
-    title, about = action_title(scene, action), verb.about(scene, action)
-    if action.at is None:
-        return Card(title, about or "Point at the board to aim.", rolls=not about)
-    found = scene.remembered(block_odds, action)
+    about, where = verb.about(scene, action), "a figure" if verb.aim == "figure" else "the board"
+    return Card(action_title(scene, action), f"{about} Point at {where} to aim.".strip(), rolls=not about)
+
+
+def throw_card(scene: Scene, action: Action) -> Card:
+    """The card of something that is thrown at the ground."""
+    assert action.at is not None
+    verb, title, found = (
+        scene.rules.verbs[action.name],
+        action_title(scene, action),
+        scene.remembered(block_odds, action),
+    )
     if isinstance(found, Reason):
-        return Card(title, about, warnings=(found,), rolls=not about)
-    rows, line = [], "to be cast"
-    if throw_roll := found.throw_roll:
-        line = f"to hit: needs {throw_roll.need}+ on the d20"
-        rows += [
-            Row(throw_roll.defence.label, str(throw_roll.defence.value), (throw_roll.defence.rule,), heading=True),
-            *map(_term, throw_roll.to_hit),
-        ]
-        rows.append(Row("Where it lands", heading=True))
-        for each in sorted(found.landings, key=lambda landing: bool(landing.way)):
-            cited: tuple[str, ...] = ("oil.scatter",) if each.way else (verb.rule.id,)
-            rows.append(Row(f"{titled(each.way or 'true')}, at {square_name(each.at)}", percent(each.chance), cited))
+        return Card(title, warnings=(found,), rolls=True)
+    rows, line = [], "to land"
+    if throw := found.throw_roll:
+        line = f"to hit: needs {throw.need}+ on the d20"
+        rows += [Row(throw.defence.label, str(throw.defence.value), (throw.defence.rule,), heading=True)]
+        rows += [_term(term) for term in throw.to_hit if term.value]
+    rows.append(Row("Where it lands", heading=True))
+    for each in sorted(found.landings, key=lambda landing: bool(landing.way)):
+        cited = ("oil.scatter",) if each.way else (verb.rule.id,)
+        rows.append(Row(f"{titled(each.way or 'true')}, at {square_name(each.at)}", percent(each.chance), cited))
     rows.append(Row("Who is in it" if found.splashed else "Nobody is in it", heading=True))
     for id, chance in sorted(found.splashed.items(), key=lambda entry: -entry[1]):
-        ally, cited = (
-            not hostile(scene[id], scene[action.figure]),
-            ("oil.splash", "oil.burn") if throw_roll else (verb.rule.id,),
-        )
-        name = scene[id].name + " (ally)" * ally
-        if against := verb.save(scene, action):
-            need = save_needed(scene, scene[id], against)
-            name, chance = f"{name}, unless it saves on {need}", chance * Fraction(max(0, min(20, need - 1)), 20)
-        rows.append(Row(name, percent(chance), cited, -1 if ally else 1))
-    return Card(
-        title,
-        about or f"At {square_name(action.at)}",
-        percent(found.hit),
-        (line, ""),
-        tuple(rows),
-        rolls=bool(throw_roll),
-    )
+        ally = not hostile(scene[id], scene[action.figure])
+        rows.append(Row(scene[id].name + " (ally)" * ally, percent(chance), ("oil.splash", "oil.burn"), 1 - 2 * ally))
+    return Card(title, f"At {square_name(action.at)}", percent(found.hit), (line, ""), tuple(rows), rolls=bool(throw))
 
 
 def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]:
@@ -225,11 +300,12 @@ def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]
     verb = scene.rules.verbs[action.name]
     if verb.travels and found.first is None:
         return "", f"moves {path_feet(scene, scene[action.figure], route_of(scene, action) or ())} ft"
+    hit = "" if found.first is None and power_of(scene, action) else percent(found.hit)
     if found.effects:
-        name = max(found.effects, key=lambda each: found.effects[each])
-        return percent(found.hit), f"{percent(found.effects[name])} {name}"
-    average = sum(loss * chance for loss, chance in found.damage.items())
-    return percent(found.hit), verb.gist or f"{float(average):.1f} hp on average"
+        return hit, _in_words(_outcomes(found)[:1], found.exact)
+    if _is_futile(found):
+        return hit, "does no harm"
+    return hit, verb.gist or f"{'heals ' * (_average(found) < 0)}{abs(_average(found)):.1f} hp on average"
 
 
 def action_in_question(scene: Scene) -> Action | None:

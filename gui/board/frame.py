@@ -14,7 +14,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui.base import theme
-from outflank.gui.board import crowd, fog, links, overlays, previews, threats
+from outflank.gui.board import crowd, fog, links, overlays, power_areas, previews, threats
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.edge_labels import EdgeLabels
 from outflank.gui.board.effects import paint_effects
@@ -46,6 +46,7 @@ class FramePainter:
         self.shown = frozenset(OVERLAYS)
         self.layers = Layers()  # as last painted
         self.callouts = Callouts()
+        controller.odds_found.connect(board.update)
 
     @property
     def legend(self) -> threats.Legend:
@@ -105,8 +106,13 @@ class FramePainter:
                 callouts.box(
                     beside, [(f"{target.name} has no foe, and will turn to meet the attack", theme.MUTED)], theme.MUTED
                 )
+        elif subject and controller.verb_of(subject).spreads(scene, subject):
+            if subject.at or controller.verb_of(subject).aim == "nothing":
+                power_areas.paint_spread(painter, scene, subject, callouts, controller.measured)
         elif subject and subject.at is not None and controller.measured(subject.figure):
             previews.paint_aim(painter, scene, subject, callouts)
+        if (focus := drag.figure if drag else controller.focus) and not controller.aiming:
+            power_areas.paint_gazes(painter, scene, focus.id, callouts, controller.measured)
         if drag:
             self._paint_drag(painter, drag)
         previews.paint_landed(painter, real)
@@ -229,7 +235,7 @@ class FramePainter:
         for ringed, ring in rings:
             if ringed not in moving and (figure := scene.get(ringed)):
                 painter.setPen(ring)
-                painter.drawEllipse(QPointF(*figure.centre), figure.size / 2 - 0.03, figure.size / 2 - 0.03)
+                painter.drawPath(tokens.ring(figure.size, figure.facing).translated(*figure.centre))
 
     def _paint_tokens(self, painter: QPainter, scene: Scene, real: Scene) -> None:
         looks = real.remembered(tokens.looks)

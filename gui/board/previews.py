@@ -1,4 +1,4 @@
-"""What is about to happen: the path of a move, the line of a shot, and where a flask or a spell will land."""
+"""What is about to happen: the path of a move, the line of a shot, and where a flask will land."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -19,6 +19,7 @@ from outflank.core.report.words import percent
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.board.links import bow
+from outflank.gui.board.power_areas import colour_of
 from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.strokes import patch, pen, stroke
 
@@ -57,7 +58,7 @@ def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callout
         patch(painter, footprint(action.at, size), theme.tint(theme.INK, 0.1), pen(theme.MUTED, 0.035, (2, 2.5)))
         callouts.box(bounds, [(found.text, theme.RED)], theme.MUTED)
         return
-    colour, ink = (theme.FLAME, theme.EMBER) if found.throw_roll else (theme.VIOLET, theme.VIOLET)
+    colour, ink = theme.FLAME, theme.EMBER
     together: dict[Square, list[Landing]] = defaultdict(list)
     for landing in sorted(found.landings, key=lambda landing: not landing.way):
         together[landing.at].append(landing)
@@ -73,8 +74,7 @@ def paint_aim(painter: QPainter, scene: Scene, action: Action, callouts: Callout
             bounds = bounds.united(QRectF(x, y, 1, 1))
         chance = percent(sum((landing.chance for landing in landings), Fraction(0)))
         ways = "" if true else " or ".join(landing.way for landing in landings)
-        if found.throw_roll:
-            callouts.pill(centre(at, size), f"{ways} {chance}".strip(), ink)
+        callouts.pill(centre(at, size), f"{ways} {chance}".strip(), ink)
     stroke(painter, [QLineF(*figure.centre, *centre(action.at, size))], pen(colour, 0.04, (1, 2.5)))
     warnings = [(text, theme.RED) for text in cards.friendly_fire(scene, action, found)]
     callouts.box(bounds, [(cards.aim_headline(scene, action, found), theme.INK), *warnings], colour)
@@ -84,4 +84,5 @@ def paint_landed(painter: QPainter, scene: Scene) -> None:
     """Paint the squares of a flask or a spell that has come down, while its dice are awaited."""
     for step in scene.battle.pending[:1]:
         if step.at and step.path and step.name != WALK:
-            patch(painter, step.path, theme.tint(theme.FLAME, 0.4), pen(theme.FLAME, 0.05))
+            colour = colour_of(step.power) if step.power else theme.FLAME
+            patch(painter, step.path, theme.tint(colour, 0.4), pen(colour, 0.05))

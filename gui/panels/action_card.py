@@ -1,7 +1,9 @@
 """The card for the action in view: the number needed, every modifier, the exact odds, and Roll."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from time import monotonic
+from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
@@ -12,9 +14,11 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Offer, offers
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import signed
-from outflank.core.play.odds.actions import Odds, odds
+from outflank.core.play.odds.actions import odds_in_time
 from outflank.core.play.odds.outcomes import Incremental
+from outflank.core.play.odds.victims import fates
 from outflank.core.report import cards
+from outflank.core.report.power_cards import spread_card
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.idle import IdleRunner, work_on
 from outflank.gui.base.words import caption, plain_label, tooltip
@@ -27,14 +31,33 @@ from outflank.gui.widgets.rows import CardOption, CardOptions, CardRows
 
 MOST_BONUS = 20
 SWEEP = 0.06  # seconds between two cards, under which the pointer is taken to be still moving
+T = TypeVar("T")
 
 
-def _remembered(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
-    key = (odds, action)
-    if key not in scene.memo:
-        scene.memo[key] = yield from odds(scene, action)
-    found: Odds | Reason = scene.memo[key]
+def _remembered(work: Callable[[Scene, Action], Incremental[T]], scene: Scene, action: Action) -> Incremental[T]:
+    if (work, action) not in scene.memo:
+        scene.memo[work, action] = yield from work(scene, action)
+    found: T = scene.memo[work, action]
     return found
+
+
+class _Stepper(QWidget):
+    """A small number with a minus and a plus."""
+
+    def __init__(self, label: str, name: str, nudged: Callable[[int], object]) -> None:
+        super().__init__()
+        self.number = plain_label(bold=True)
+        self.less, self.more = (unfocused(with_name(f"{name} {way} one", QToolButton())) for way in ("minus", "plus"))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        for widget in (plain_label(label, theme.BLUE), self.less, self.number, self.more):
+            row.addWidget(widget)
+        for nudge, glyph, by in ((self.less, "minus", -1), (self.more, "plus", 1)):
+            nudge.setIcon(glyphs.icon(glyph, theme.BLUE))
+            nudge.setStyleSheet("padding: 3px 1px")
+            nudge.clicked.connect(partial(lambda by, *_: nudged(by), by))
+        self.setToolTip(f"{name}, for this action alone")
 
 
 class ActionCard(QWidget):
@@ -54,27 +77,27 @@ class ActionCard(QWidget):
         self.needs, self.outcome = plain_label(), plain_label(colour=theme.MUTED, wrap=True)
         self.warning = plain_label(colour=theme.RED, wrap=True)
         self.rows, self.chart, self.options = CardRows(controller), DamageChart(), CardOptions(controller)
-        self.bonus = plain_label(bold=True)
-        self.less, self.more = self._stepper("minus", -1), self._stepper("plus", 1)
+        self.to_hit = _Stepper("To hit", "Free modifier to hit", lambda by: self._nudge(by, 0))
+        self.damage = _Stepper("Damage", "Free modifier to damage", lambda by: self._nudge(0, by))
         self.roll = QPushButton()
         self.roll.setProperty("main", True)
         self.roll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.roll.setMinimumHeight(32)
         self.d20 = DieField("or type a d20")
+        self.by_hand = button("Real dice", partial(controller.roll, True), "Type in each roll, the saves among them")
         self.allow = button("Allow it anyway", self._allow, "The referee’s word, which the log records (Y)")
         self._lay_out()
-        self.roll.clicked.connect(controller.roll)
+        self.roll.clicked.connect(lambda: controller.roll())
         self.d20.textChanged.connect(self._typed)
         self.d20.returnPressed.connect(controller.roll)
-        self.options.picked.connect(lambda action: controller.pin(action.name))
+        self.options.picked.connect(controller.pin)
         controller.view_changed.connect(self._follow_the_die)
         controller.refused.connect(self.d20.selectAll)
 
-    def _stepper(self, glyph: str, by: int) -> QToolButton:
-        nudge, controller = unfocused(with_name(f"Free modifier {glyph} one", QToolButton())), self._controller
-        nudge.setIcon(glyphs.icon(glyph, theme.BLUE))
-        nudge.clicked.connect(lambda: controller.set_bonus(max(-MOST_BONUS, min(MOST_BONUS, controller.bonus + by))))
-        return nudge
+    def _nudge(self, to_hit: int, damage: int) -> None:
+        controller = self._controller
+        wanted = controller.bonus + to_hit, controller.damage_bonus + damage
+        controller.set_bonus(*(max(-MOST_BONUS, min(MOST_BONUS, each)) for each in wanted))
 
     def _lay_out(self) -> None:
         self._numbers, self._free, self._buttons = QWidget(), QWidget(), QWidget()
@@ -86,12 +109,13 @@ class ActionCard(QWidget):
         numbers.addWidget(self.outcome, 1, 1, Qt.AlignmentFlag.AlignTop)
         numbers.setColumnStretch(1, 1)
         free = QHBoxLayout(self._free)
-        free.addWidget(plain_label("Free modifier to hit", theme.BLUE), 1)
-        for widget in (self.less, self.bonus, self.more):
-            free.addWidget(widget)
+        free.addWidget(self.to_hit)
+        free.addStretch(1)
+        free.addWidget(self.damage)
         buttons = QHBoxLayout(self._buttons)
         buttons.addWidget(self.roll, 3)
         buttons.addWidget(self.d20, 2)
+        buttons.addWidget(self.by_hand, 2)
         self._details = QWidget()
         details, column = QVBoxLayout(self._details), QVBoxLayout(self)
         # The buttons stand above all that changes in height, so that they stay under the pointer.
@@ -100,8 +124,8 @@ class ActionCard(QWidget):
             self.subtitle,
             self._numbers,
             self._buttons,
-            self._free,
             self.warning,
+            self._free,
             self.allow,
             self.rows,
             self.chart,
@@ -133,22 +157,39 @@ class ActionCard(QWidget):
                 self.options.show_options(())
             # Nor may it slide from under the pointer when a shorter card takes this one's place.
             self._details.setMinimumHeight(self._details.height() if self.options.options else 0)
-            ready = action is None or self._started(scene, action)
-            self.idle.start(self._working(scene, action, ready) if action and action.target is not None else None)
+            self.idle.start(self._start(scene, action) if action else None)
 
-    def _started(self, scene: Scene, action: Action) -> bool:
-        """Show the whole card at once, unless its odds are slow or the pointer is only passing over."""
+    def _is_aimed(self, action: Action) -> bool:
+        return action.at is not None or action.target is not None or self._controller.verb_of(action).aim == "nothing"
+
+    def _start(self, scene: Scene, action: Action) -> Iterator[None] | None:
+        """Show as much of the card as is quickly found, and return the work that is left.
+
+        Nothing is summed while the pointer is only passing over.
+        """
         last, self._shown_at = self._shown_at, monotonic()
-        passing = self._shown_at - last < SWEEP and (odds, action) not in scene.memo
-        if action.target is None:
-            self._show(scene, action, cards.area_card(scene, action))
-        elif passing or not work_on(self._main(scene, action)):
-            self._show(scene, action, cards.early_card(scene, action))
-            return False
-        return True
+        passing = self._shown_at - last < SWEEP and (odds_in_time, action) not in scene.memo
+        if not self._is_aimed(action):
+            self._show(scene, action, cards.unaimed_card(scene, action))
+        elif action.target is not None:
+            ready = not passing and work_on(self._main(scene, action))
+            if not ready:
+                self._show(scene, action, cards.early_card(scene, action))
+            return self._working(scene, action, ready)
+        elif not self._controller.verb_of(action).spreads(scene, action):
+            self._show(scene, action, cards.throw_card(scene, action))
+        elif not work_on(job := self._spreading(scene, action)):
+            self._show(scene, action, spread_card(scene, action, None, self._controller.measured))
+            return job
+        return None
+
+    def _spreading(self, scene: Scene, action: Action) -> Iterator[None]:
+        found = yield from _remembered(fates, scene, action)
+        self._show(scene, action, spread_card(scene, action, found, self._controller.measured))
+        self._controller.odds_found.emit()
 
     def _main(self, scene: Scene, action: Action) -> Iterator[None]:
-        found = yield from _remembered(scene, action)
+        found = yield from _remembered(odds_in_time, scene, action)
         self._show(scene, action, cards.attack_card(scene, action, found))
 
     def _working(self, scene: Scene, action: Action, ready: bool) -> Iterator[None]:
@@ -158,14 +199,12 @@ class ActionCard(QWidget):
         listed = []
         for offer in offers(scene, scene[action.figure], scene[action.target]):
             use = replace(offer.action, modifiers=action.modifiers)
-            found = yield from _remembered(scene, use)
+            found = yield from _remembered(odds_in_time, scene, use)
             reason = found if isinstance(found, Reason) else offer.refusal and self._refusal(offer)
             chance, effect = ("", "") if isinstance(found, Reason) else cards.option_summary(scene, use, found)
             cited = (offer.verb.rule.id, *([reason.rule] if reason else []))
-            effect = reason.text if reason else effect
-            listed.append(
-                CardOption(offer.action, offer.label, chance, effect, cited, not reason, use.name == action.name)
-            )
+            effect, chosen = reason.text if reason else effect, (use.name, use.number) == (action.name, action.number)
+            listed.append(CardOption(offer.action, offer.label, chance, effect, cited, not reason, chosen))
             yield
         if not self._controller.game.request:
             self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
@@ -180,7 +219,7 @@ class ActionCard(QWidget):
 
     def _show(self, scene: Scene, action: Action, card: cards.Card) -> None:
         controller, self.card = self._controller, card
-        warnings, aimed = list(card.warnings), action.at is not None or action.target is not None
+        warnings, aimed = list(card.warnings), self._is_aimed(action)
         refused = controller.refusal(action) if aimed and not (controller.trial or controller.game.request) else None
         chosen = (action.figure, action.target) == (controller.selected, controller.target)
         waivable = refused and chosen and controller.may_allow(action)
@@ -193,14 +232,16 @@ class ActionCard(QWidget):
             (self.needs, card.lines[0]),
             (self.outcome, card.lines[1]),
             (self.warning, "\n".join(f"{reason.text}." for reason in warnings)),
-            (self.bonus, signed(controller.bonus)),
+            (self.to_hit.number, signed(controller.bonus)),
+            (self.damage.number, signed(controller.damage_bonus)),
         ):
             label.setText(text)
+        self.headline.set_colour(theme.RED if card.futile else theme.GREEN)
         self.title.setToolTip(tooltip(scene.rules, [controller.verb_of(action).rule.id]))
         self.warning.setToolTip(tooltip(scene.rules, (reason.rule for reason in warnings)))
         self.rows.show_rows(card.rows)
         self.chart.show_damage(card.damage, card.fatal)
-        verb = "Roll" if card.rolls else controller.verb_of(action).label(scene, action)
+        verb = "Roll" if card.rolls or card.saves else controller.verb_of(action).label(scene, action)
         self.roll.setText("Plan this" if controller.intercept else caption(verb))
         self.roll.setEnabled(aimed and not refused and not controller.game.request)
         for widget, visible in (
@@ -210,7 +251,9 @@ class ActionCard(QWidget):
             (self.allow, waivable),
             (self._buttons, (card.headline or card.rolls) and not controller.game.request),
             (self._free, card.rolls and not controller.game.request),
+            (self.damage, card.fatal),
             (self.d20, card.rolls),
+            (self.by_hand, card.saves and not controller.intercept),
         ):
             if widget.isHidden() == bool(visible):
                 widget.setVisible(bool(visible))

@@ -34,6 +34,7 @@ class Controller(ViewState):
     override_offered = Signal(object, object)  # an action that the referee could still allow, and its typed d20
     condition_wanted = Signal(int)  # the referee wants to type a condition for the figure with this id
     several_wanted = Signal(object)  # the figures with these ids are to be selected together
+    odds_found = Signal()  # the card has finished a sum that the board shows too
     bots_changed = Signal()  # they may have started or stopped playing
     halted = Signal()  # after an unexpected error: whatever plays by itself must stop
 
@@ -93,7 +94,7 @@ class Controller(ViewState):
 
     def refresh(self) -> None:
         scene = self.game.scene
-        self.trial = self.aiming = self._verb = self.d20 = None
+        self.trial = self.aiming = self._option = self.d20 = None
         known = self.known
         people = (each for each in scene.battle.figures if not each.bot and self._selectable(each.id))
         self.ready = {each.id for each in people if awaited(scene, each)}
@@ -125,8 +126,8 @@ class Controller(ViewState):
         if chosen.id != self.selected:
             self.selected, self.target = chosen.id, None
 
-    def act(self, action: Action, d20: int | None = None) -> bool:
-        """Take an action, and return whether it was done.
+    def act(self, action: Action, d20: int | None = None, by_hand: bool = False) -> bool:
+        """Take an action, and return whether it was done. With `by_hand`, everyone's dice for it are asked for.
 
         One that belongs to a later step ends the idle turns before it, up to any that a bot has a use for.
         """
@@ -138,7 +139,7 @@ class Controller(ViewState):
             self.attempt(lambda: self._let_bots_play(sooner))
             self.refused.emit(f"{titled(sooner.battle.turns[0].side)} acted first. Look, and try again.")
             return False
-        done = self._spend(lambda: game.act(action, d20, turn, keep=True))
+        done = self._spend(lambda: game.act(action, d20, turn, keep=True, by_hand=by_hand))
         if turn is None and self.may_allow(action):
             self.override_offered.emit(action, d20)
         return done
@@ -158,21 +159,23 @@ class Controller(ViewState):
 
         def take() -> None:
             job()
-            self.bonus = 0
+            self.bonus = self.damage_bonus = 0
 
         return self.attempt(take)
 
     def take(self, action: Action) -> None:
-        """Take an action from a button or a menu. One that is aimed at the ground waits for its square."""
-        if self.verb_of(action).aim == "block" and action.at is None:
+        """Take an action from a button or a menu. One that must be aimed, or that covers an area, waits on the card."""
+        verb = self.verb_of(action)
+        unaimed = action.at is None and action.target is None and verb.aim in ("block", "figure")
+        if unaimed or (action.at is None and verb.spreads(self.known, action) and not self.refusal(action)):
             self.aim(action)
         else:
             self.act(action)
 
-    def roll(self) -> None:
+    def roll(self, by_hand: bool = False) -> None:
         """Take the action that the card shows."""
         if self.subject and not self.trial:
-            self.act(self.subject, self.d20)
+            self.act(self.subject, self.d20, by_hand)
 
     def edit(self, label: str, change: Callable[[Scene], Battle]) -> bool:
         return self.attempt(lambda: self.game.edit(label, self.as_watched(change(self.game.scene))))

@@ -51,11 +51,11 @@ class ViewState(QObject):
         self.selected: int | None = None
         self.target: int | None = None
         self.hovered: int | None = None
-        self.aiming: Action | None = None  # waits for a square
+        self.aiming: Action | None = None  # waits for a square or a figure, or for its odds to be read
         self.trial: Scene | None = None  # with a dragged figure where it would land
-        self.bonus = 0
+        self.bonus = self.damage_bonus = 0  # the referee's modifiers, for the next action
         self.d20: int | None = None
-        self._verb: str | None = None
+        self._option: Action | None = None  # the one of the card's that was picked
         self._turn: object = None
         self._turning: tuple[int, object] | None = None
         self.ready: set[int] = set()  # the figures of people that have something to do in this turn
@@ -119,7 +119,7 @@ class ViewState(QObject):
     def select(self, id: int | None, target: int | None = None) -> None:
         id = id if self._selectable(id) else None
         if (id, target) != (self.selected, self.target):
-            self._verb, self.bonus, self.d20 = None, 0, None
+            self._option, self.bonus, self.damage_bonus, self.d20 = None, 0, 0, None
         self.selected, self.target, self.aiming = id, target, None
         self._look()
 
@@ -169,23 +169,23 @@ class ViewState(QObject):
         self._look()
         if (action := self.subject) and action.target is not None:
             listed = offers(self.scene, self.scene[action.figure], self.scene[action.target])
-            if names := [offer.action.name for offer in listed if not self.refusal(offer.action)]:
-                self.pin(next_in_ring(names, action.name, by))
+            if usable := [offer.action for offer in listed if not self.refusal(offer.action)]:
+                self.pin(next_in_ring(usable, replace(action, modifiers=()), by))
 
     def hover(self, id: int | None) -> None:
         if id != self.hovered:
             self.hovered = id
             self._look()
 
-    def pin(self, verb: str | None = None) -> None:
+    def pin(self, option: Action | None = None) -> None:
         """Keep the card on its action, or on another against the same target, when the pointer moves off."""
         if (action := self.subject) and self._selectable(action.figure):
-            self.selected, self.target, self._verb = action.figure, action.target, verb or action.name
+            self.selected, self.target, self._option = action.figure, action.target, option or action
             self.aiming = action if action.target is None else None
             self._look()
 
-    def set_bonus(self, bonus: int) -> None:
-        self.bonus = bonus
+    def set_bonus(self, to_hit: int, damage: int = 0) -> None:
+        self.bonus, self.damage_bonus = to_hit, damage
         self._look()
 
     def set_d20(self, number: int | None) -> None:
@@ -199,7 +199,7 @@ class ViewState(QObject):
         self._look()
 
     def aim_at(self, at: Square) -> None:
-        if self.aiming and self.aiming.at != at and self.d20 is None:
+        if self.aiming and self.aiming.at != at and self.d20 is None and self.verb_of(self.aiming).aim != "nothing":
             self.aim(replace(self.aiming, at=at))
 
     def try_out(self, scene: Scene | None) -> None:
@@ -208,12 +208,16 @@ class ViewState(QObject):
 
     def _look(self) -> None:
         action = self._subject()
-        if action and self.bonus and action.figure == self.selected and not self.game.request:
-            action = replace(action, modifiers=(Modifier(FREE_MODIFIER, "Referee's modifier", self.bonus),))
+        free = Modifier(FREE_MODIFIER, "Referee's modifier", self.bonus, self.damage_bonus)
+        if action and (free.value or free.damage) and action.figure == self.selected and not self.game.request:
+            action = replace(action, modifiers=(free,))
         self.subject = action
         self.view_changed.emit()
 
     def _subject(self) -> Action | None:
+        if self.aiming and self.aiming.at and self.verb_of(self.aiming).aim == "figure":
+            there = (each.id for each in self.known.standing_in([self.aiming.at]) if each.id != self.aiming.figure)
+            return replace(self.aiming, at=None, target=next(there, None))
         if self.aiming:
             return self.aiming
         scene = self.scene
@@ -235,8 +239,8 @@ class ViewState(QObject):
 
     def _action_on(self, figure: Figure, target: Figure) -> Action:
         plain, scene = Action("attack", figure.id, target.id), self.scene
-        if self._verb in scene.rules.verbs:
-            return replace(plain, name=self._verb)
+        if self._option and self._option.name in scene.rules.verbs:
+            return replace(plain, name=self._option.name, number=self._option.number)
         if self.trial or figure.id not in self.ready or not refusal(scene, plain):
             return plain
         usable = next((offer.action for offer in offers(scene, figure, target) if not offer.refusal), None)

@@ -164,7 +164,7 @@ def test_the_free_modifier_counts_and_is_logged(sit):
     at = sit(battle(man("Ada", (5, 5)), monster("Orc", (6, 5))))
     at.click("Ada")
     for _ in range(2):
-        at.card.less.click()
+        at.card.to_hit.less.click()
     assert at.card.headline.text() == "45%"
     at.type(11)
     assert "misses" in at.log[0] and "− 2 referee" in at.log[0]
@@ -221,7 +221,7 @@ def test_names_stay_text(sit):
 def test_a_typed_die_and_a_free_modifier_stay_with_their_figure(sit):
     at = sit()
     at.click("Della")
-    at.card.more.click()
+    at.card.to_hit.more.click()
     at.point("Corvin")
     assert at.card.headline.text() == "50%"
     at.point("Della")
@@ -255,7 +255,7 @@ def test_a_spells_card_allows_for_the_save(sit):
     at.click("Ada")
     at.pick("Cast a spell", "Heavy Lids")
     at.point("Orc")
-    assert at.rows["Orc, unless it saves on 16"] == "75%"
+    assert at.rows["Orc"].startswith("75% ")
 
 
 def test_the_card_gives_the_damage_of_each_grade_and_the_figures_own_numbers(sit):

@@ -249,7 +249,9 @@ class Referee:
         """An option on the attack card."""
         self.leave_the_board()
         listing = self.card.options
-        click(listing, listing.line(1 + list(self.options).index(label)).center())
+        if self.options[label] not in listing.lines:  # it is ruled out, and so folded away
+            click(listing, listing.line(len(listing.lines) - 1).center())
+        click(listing, listing.line(listing.lines.index(self.options[label])).center())
 
     def pick(self, text, *path):
         """An entry of the menu under a button."""

@@ -29,7 +29,7 @@ from outflank.core.play.game.moments import (
 )
 from outflank.core.play.game.override import OVERRIDE, beyond_override
 from outflank.core.play.game.sides import odds_side, players_side
-from outflank.core.play.game.table_source import Answer, Given, check_answer
+from outflank.core.play.game.table_source import EVERYONE, Answer, Given, check_answer
 from outflank.core.rules.dungeon.going_on import GO_ON
 from outflank.core.rules.dungeon.meeting import fight_steps
 from outflank.core.rules.dungeon.waking import group_names
@@ -107,9 +107,17 @@ class Game(History):
 
     # Playing
 
-    def act(self, action: Action, d20: int | None = None, turn: Scene | None = None, keep: bool = False) -> None:
+    def act(
+        self,
+        action: Action,
+        d20: int | None = None,
+        turn: Scene | None = None,
+        keep: bool = False,
+        by_hand: bool = False,
+    ) -> None:
         """Take an action. With `d20`, that is its first roll, and the figure's other dice are asked for.
 
+        With `by_hand`, everyone's dice for it are asked for.
         With `turn`, one of `pace.turns_ahead`, the turns before that one are ended first. With `keep`, as for a
         person at the window, the turn lasts until it is ended, even if nobody has anything left to do in it.
         """
@@ -118,20 +126,19 @@ class Game(History):
         if reason := refusal(turn, action):
             raise Illegal(reason.text)
         now = *[_KEEP] * keep, action, Action(rounds.SETTLE, action.figure)
-        self._take(
-            action, now if turn is self.scene else table_steps.ordered(len(turn.battle.turns), [action], keep), d20
-        )
+        pending = now if turn is self.scene else table_steps.ordered(len(turn.battle.turns), [action], keep)
+        self._take(self._label(action), pending, EVERYONE if by_hand else None if d20 is None else action.figure, d20)
 
     def _take(
-        self, action: Action, pending: Pending, d20: int | None, events: tuple[Event, ...] = (), label: str = ""
+        self, label: str, pending: Pending, by_hand: int | None, d20: int | None, events: tuple[Event, ...] = ()
     ) -> None:
+        """Resolve steps, asking for the dice of the figure `by_hand`. `d20` is its first roll, if known."""
         if d20 is not None:
             check_answer(Roll(D20, "", ""), d20)
-        record = ActionRecord(replace(self.battle, pending=pending), None if d20 is None else action.figure)
-        start = Moment(record.start, label or self._label(action), events, self.moment.drawn)
-        moment, record = run(self.seed, start, record)
+        record = ActionRecord(replace(self.battle, pending=pending), by_hand)
+        moment, record = run(self.seed, Moment(record.start, label, events, self.moment.drawn), record)
         asked = moment.pause.request if moment.pause else None
-        if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, action.figure):
+        if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, by_hand):
             moment, record = run(self.seed, moment, record, Answer(d20, typed=True))
         self._make(moment, record)
 
@@ -336,7 +343,7 @@ class Game(History):
         """Have figures save, with nothing hanging on it but the log. With `d20`, that is the first one's roll."""
         self._check_no_question()
         saves = tuple(Action(table_steps.SAVE, id, style=against, number=bonus) for id in ids)
-        self._take(saves[0], saves, d20, label=f"Save against {against}")
+        self._take(f"Save against {against}", saves, None if d20 is None else ids[0], d20)
 
     def allow(self, action: Action, d20: int | None = None, keep: bool = False) -> None:
         """Take an action that the rules refuse."""
@@ -349,7 +356,7 @@ class Game(History):
         label = self.scene.rules.verbs[action.name].label(self.scene, action)
         note = self._ruling(f"allows {self.scene[action.figure].name} “{label}” ({reason.text})", self.battle.round)
         pending = *[_KEEP] * keep, replace(action, name=OVERRIDE + action.name), Action(rounds.SETTLE, action.figure)
-        self._take(action, pending, d20, note)
+        self._take(self._label(action), pending, None if d20 is None else action.figure, d20, note)
 
     def declare(self, winner: str | None) -> None:
         """End the fight as it stands. None is a draw. An open question is dropped, with what it held up."""

@@ -7,7 +7,7 @@ from outflank.core.engine import rounds
 from outflank.core.engine.blow import BLOW
 from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Offer, Verb, offers, open_verbs, refusal, usable
+from outflank.core.engine.verbs import Offer, Verb, offers, offers_to_aim, open_verbs, refusal, usable
 from outflank.core.model.battle import Action
 from outflank.core.play.bots.planner import Planner
 from outflank.core.play.odds.outcomes import finish, quiet_step
@@ -77,10 +77,10 @@ def bots_first(scene: Scene, turn: Scene, seed: int) -> Scene | None:
 
 
 def offers_ahead(scene: Scene, id: int) -> list[Offer]:
-    """What a figure can do by itself, counting what it could do in the turns ahead."""
-    later = [offer for each in turns_ahead(scene) for offer in offers(each, each[id]) if not offer.refusal]
-    legal = {offer.action for offer in later}
-    return [offer._replace(refusal=None) if offer.action in legal else offer for offer in offers(scene, scene[id])]
+    """What a figure can do with no target picked, counting what it could do in the turns ahead."""
+    now, *later = (offers(each, each[id]) + offers_to_aim(each, each[id]) for each in turns_ahead(scene))
+    legal = {offer.action for listed in later for offer in listed if not offer.refusal}
+    return [offer._replace(refusal=None) if offer.action in legal else offer for offer in now]
 
 
 def verbs_ahead(scene: Scene) -> set[Verb]:

@@ -10,6 +10,8 @@ from outflank.core.errors import BadInput
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice, Request, Roll, fits
 
+EVERYONE = -1  # in place of the id of the figure whose dice are typed for one action
+
 
 class Answer(Struct, frozen=True, array_like=True):
     value: int
@@ -96,7 +98,7 @@ class TableSource:
 
     def roll(self, roll: Roll) -> int:
         if not self._answered(roll):
-            if roll.figure is not None and roll.figure == self._by_hand:
+            if roll.figure is not None and self._by_hand in (roll.figure, EVERYONE):
                 raise Waiting(roll)
             if figure := typist(self._scene, roll):
                 raise Waiting(replace(roll, figure=figure.id))

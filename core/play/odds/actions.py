@@ -12,8 +12,11 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import ThrowRoll, refusal
 from outflank.core.model.battle import Action, Battle, Turn
-from outflank.core.model.figure import FRESH
-from outflank.core.play.odds.outcomes import Ending, Incremental, branches, chance_of, outcomes
+from outflank.core.model.figure import FRESH, Figure
+from outflank.core.play.odds.outcomes import Ending, Incremental, branches, chance_of, outcomes, sampled
+
+PATIENCE = 20_000  # falls of the dice that the window counts before it settles for a sample
+TRIES = 1000
 
 
 class Odds(NamedTuple):
@@ -22,6 +25,7 @@ class Odds(NamedTuple):
     kill: Fraction
     damage: dict[int, Fraction]  # hit points that the target loses
     effects: dict[str, Fraction]
+    exact: bool = True  # False if all but `hit` come from a sample
 
 
 class Landing(NamedTuple):
@@ -78,10 +82,30 @@ def odds(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
         return reason
     assert action.target is not None
     endings, first = yield from outcomes(scene, action)
-    had = scene[action.target].hp
+    return _summed(endings, first, scene[action.target])
+
+
+def odds_in_time(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
+    """Works out an action's odds exactly, or else from a sample, as for twelve attacks of 3d8 on 300 hit points."""
+    exact = odds(scene, action)
+    for _ in range(PATIENCE):
+        try:
+            yield next(exact)
+        except StopIteration as done:
+            found: Odds | Reason = done.value
+            return found
+    first = first_blow(scene, action)
+    if not isinstance(first, AttackOdds) or action.target is None:
+        return (yield from exact)
+    endings = yield from sampled(stage_for(scene, action), action, TRIES)
+    return _summed(endings, first, scene[action.target])._replace(hit=Fraction(first.hits, 20), exact=False)
+
+
+def _summed(endings: list[Ending], first: AttackOdds | None, target: Figure) -> Odds:
+    had = target.hp
     by_loss: dict[int, list[Ending]] = defaultdict(list)
     for ending in endings:
-        by_loss[had - ending.scene[action.target].hp].append(ending)
+        by_loss[had - ending.scene[target.id].hp].append(ending)
     damage = {loss: chance_of(by_loss[loss]) for loss in sorted(by_loss)}
     hit = chance_of([ending for ending in endings if ending.hit])
     named = sorted({name for ending in endings for name in ending.effects})

@@ -79,12 +79,14 @@ class _EveryFall:
         self._wheels: list[list[int]] = []  # each roll's position, and how many it has
         self._asked = 0
         self.ways = self.out_of = 1
+        self.first: Roll | None = None
 
     def roll(self, roll: Roll) -> int:
         dice = roll.dice
         falls = falls_of(dice, roll.soak, roll.bands)
         if self._asked == len(self._wheels):
             self._wheels.append([0, len(falls)])
+            self.first = self.first or roll
         total, ways = falls[self._wheels[self._asked][0]]
         self._asked += 1
         self.ways *= ways
@@ -107,6 +109,13 @@ class _EveryFall:
 def quiet_step(scene: Scene) -> Step:
     """A step for asking what a rule would do, when no die matters."""
     return Step(scene, _EveryFall(), narrating=False)
+
+
+def first_roll(scene: Scene, action: Action) -> Roll | None:
+    """The first roll that a step asks for, or None if it rolls nothing."""
+    source = _EveryFall()
+    run_step(Step(scene, source, narrating=False), (action,))
+    return source.first
 
 
 def branches(scene: Scene, pending: Pending) -> Iterator[tuple[Step, Pending, int, int]]:
@@ -151,10 +160,41 @@ class Endings(NamedTuple):
     first: AttackOdds | None  # the numbers behind the actor's first blow
 
 
-def outcomes(scene: Scene, action: Action) -> Incremental[Endings]:
+class _Seeded:
+    """A source that rolls one row of dice, and declines every choice."""
+
+    typed = False
+
+    def __init__(self) -> None:
+        self._drawn = 0
+
+    def roll(self, roll: Roll) -> int:
+        self._drawn += roll.dice.count
+        return roll.thrown(0, self._drawn - roll.dice.count)
+
+    def choose(self, choice: Choice) -> int:
+        return len(choice.options) - 1
+
+
+def sampled(scene: Scene, action: Action, tries: int) -> Incremental[list[Ending]]:
+    """Plays an action so many times, for when its dice can fall in too many ways to count."""
+    source, endings = _Seeded(), []
+    for _ in range(tries):
+        ending = Ending(scene, (action,), None, frozenset(), 1, tries)
+        while ending.pending:
+            step = Step(ending.scene, source, narrating=False)
+            ending.pending, ending.scene = run_step(step, ending.pending), step.scene
+            ending.effects = ending.effects.union(step.effects)
+        endings.append(ending)
+        yield
+    return endings
+
+
+def outcomes(scene: Scene, action: Action, *later: Action) -> Incremental[Endings]:
+    """Works out every way that an action can end, with any steps that are to follow it."""
     # States by the number of steps still pending. Taking the longest first lets equal states merge.
     waiting: dict[int, dict[tuple[Battle, Pending, bool | None, frozenset[str]], Ending]] = {0: {}}
-    batch, first = [Ending(scene, (action,), None, frozenset(), 1, 1)], None
+    batch, first = [Ending(scene, (action, *later), None, frozenset(), 1, 1)], None
     while True:
         for state in batch:
             own_roll = state.hit is None and state.pending[0].figure == action.figure

@@ -127,12 +127,12 @@ class KeyboardPlay:
         controller, scene, subject = self._controller, self._controller.known, self._controller.subject
         target = scene.get(subject.target) if subject and subject.figure == figure.id else None
         menu = QMenu(self._shell.window)
-        refused, headed = QMenu("Not now", menu), dict[str, QMenu]()
+        refused, headed = QMenu("Ruled out", menu), dict[str, QMenu]()
         for offer in (
             *(offers(scene, figure, target) if target else ()),
             *offers_ahead(controller.game.scene, figure.id),
         ):
-            aimed, heading = target is not None and offer.verb.aim == "figure", offer.verb.menu
+            aimed, heading = offer.action.target is not None, offer.verb.menu
             reason = controller.refusal(offer.action) if aimed else offer.refusal
             if offer.verb.aim == "square":
                 menu.addActions([] if reason else [self._shell.commands["walk"]])

@@ -1,0 +1,102 @@
+"""The odds of powers on the card and on the board, and aiming them."""
+
+from fractions import Fraction
+
+import icepool
+
+from helpers.scripted import battle, man, monster
+from outflank.core.model.battle import Action
+from outflank.core.play.odds.outcomes import finish
+from outflank.core.play.odds.victims import fates
+from outflank.core.rules.rulesets import scene_of
+
+TOUCH = {"when": "hit", "save": "paralysis", "does": "paralysed", "lasts": "2d4 turns", "except": ["elf"]}
+BREATH = {"when": "action", "area": "cone 40x20", "damage": "hp", "element": "fire", "save": "breath half", "uses": 3}
+BLAST = {"name": "blast", "when": "action", "area": "burst 10", "range": 90, "damage": "3d6", "save": "spells half"}
+SLEEP = {"name": "sleep", "when": "action", "area": "burst 10", "range": 90, "does": "asleep", "pool": "2d4"}
+
+
+def duel(sit, attacker, target):
+    at = sit(battle(attacker, target, rules="classic"))
+    at.click(attacker["name"])
+    at.click(target["name"])
+    at.leave_the_board()
+    return at
+
+
+def test_the_card_gives_the_chance_to_paralyse_and_the_save(sit):
+    at = duel(sit, monster("Ghoul", (6, 5), attacks=["1d3"] * 2, powers=[TOUCH]), man("Ada", (5, 5)))
+    # Each claw hits AC 9 on 10 or more, and a save of 14 fails 13 times in 20: 1 − (1 − 0.55 × 0.65)² is 58.7%.
+    assert at.card.outcome.text() == "59% paralyses, 0% to kill"
+    assert at.rows["Paralysis"] == "saves on 14+"
+
+
+def test_the_card_says_who_is_spared(sit):
+    at = duel(sit, monster("Ghoul", (6, 5), powers=[TOUCH]), man("Elf", (5, 5), cls="elf"))
+    assert at.rows["Paralysis"] == "no effect" and "paralyses" not in at.card.outcome.text()
+
+
+def test_the_card_says_beforehand_that_a_weapon_cannot_harm(sit):
+    wight = monster("Wight", (6, 5), powers=[{"does": "proof", "by": ["silver", "magic"]}])
+    at = duel(sit, man("Ada", (5, 5)), wight)
+    assert (at.card.headline.text(), at.card.needs.text()) == ("0%", "to do any harm")
+    assert at.card.warning.text().startswith("This cannot harm Wight")
+    assert at.options["Attack"].effect == "does no harm"
+    assert duel(sit, man("Ada", (5, 5), weapon="silver sword"), wight).card.headline.text() == "55%"
+
+
+def lair():
+    figures = monster("Dragon", (12, 5), hp=30, powers=[BREATH]), monster("Kobold", (10, 5))
+    party = man("Ada", (8, 5), hp=20), man("Bo", (7, 6), hp=40), man("Cy", (5, 5))
+    return battle(*figures, *party, rules="classic", map={"walls": [[6, 0, 6, 12]]})
+
+
+def test_a_breath_is_aimed_and_breathed_in_three_actions_with_each_figures_odds(sit):
+    at = sit(lair())
+    at.actions = 0
+    at.click("Dragon")
+    at.press("Breath")
+    at.point((8, 5))
+    # A save of 15 fails 14 times in 20. Then the 30 damage kills Ada, and the 15 does not. The wall shelters Cy.
+    assert at.rows == {"Kobold (friend)": "70% dies", "Ada": "70% dies", "Bo": "loses 25.5 hp"}
+    assert at.card.rows.rows[1].note == "saves on 15+, loses 18.5 hp on average"
+    assert at.card.warning.text() == "It catches Kobold."
+    at.board.repaint()
+    assert {"70% dies", "It catches Kobold"} <= set(at.callouts)
+    at.click((8, 5))
+    assert at.actions == 3 and at["Bo"].hp in (10, 25) and at["Cy"].hp == 20 and at["Dragon"].powers[0].used == 1
+
+
+def test_the_saves_against_a_breath_can_be_typed(sit):
+    at = sit(lair())
+    at.click("Dragon")
+    at.press("Breath")
+    at.key("T")
+    at.press("Real dice")
+    assert at.window.prompt.question.text().startswith("Kobold saves against breath: roll 1d20")
+    for die in (1, 15, 14):
+        at.type(die)
+    assert [at[name].hp for name in ("Kobold", "Ada", "Bo")] == [0, 5, 10]
+
+
+def test_a_blasts_odds_are_those_of_its_dice():
+    scene = scene_of(battle(monster("Mage", (15, 5), powers=[BLAST]), man("Ada", (5, 5), hp=7), rules="classic"))
+    fate = finish(fates(scene, Action("power-area", 0, at=(5, 5))))[1]
+    lost = icepool.map(lambda die, dice: min(7, dice // 2 if die >= 16 else dice), icepool.d20, 3 @ icepool.d6)
+    assert (fate.save, fate.kill, fate.loss) == (16, lost.probability(7), lost.mean())
+
+
+def test_a_sleep_takes_the_weakest_first():
+    sleepers = monster("Ogre", (5, 5), hd="4"), monster("Orc", (5, 6), hd="1"), monster("Gnoll", (6, 5), hd="2")
+    scene = scene_of(battle(man("Mage", (15, 5), powers=[SLEEP]), *sleepers, rules="classic"))
+    found = finish(fates(scene, Action("power-area", 0, at=(5, 5))))
+    # 2d4 always covers 1 hit die, covers 3 in 15 ways of 16, and covers all 7 in 3 ways.
+    assert [found[id].states["asleep"] for id in (2, 3, 1)] == [1, Fraction(15, 16), Fraction(3, 16)]
+
+
+def test_a_gaze_shows_who_meets_it(sit):
+    medusa = monster("Medusa", (9, 5), powers=[{"when": "gaze", "save": "paralysis", "does": "stone"}])
+    at = sit(battle(medusa, man("Ada", (5, 5)), man("Bo", (5, 6), "W"), man("Cy", (1, 5))))
+    at.click("Medusa")
+    at.leave_the_board()
+    assert at.callouts.count("gaze: saves on 14+") == 1
