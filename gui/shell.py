@@ -10,6 +10,7 @@ from outflank.gui.board.placing import Placer
 from outflank.gui.board.replay import Replay
 from outflank.gui.board.view import Board
 from outflank.gui.dialogs.editors import Editors
+from outflank.gui.panels.cards import Cards
 from outflank.gui.panels.roster import Roster
 from outflank.gui.panels.side_panel import SidePanel
 from outflank.gui.panels.timeline import Timeline
@@ -26,6 +27,7 @@ class Events(QObject):
     # A context menu is about to open, and may be added to: the menu, then the square or the figure's id.
     square_menu = Signal(QMenu, object)
     figure_menu = Signal(QMenu, int)
+    report_wanted = Signal(int)  # of the fight with this number
     closed = Signal()
 
 
@@ -46,6 +48,7 @@ class Shell:
     placer: Placer
     replay: Replay
     roster: Roster
+    cards: Cards
     timeline: Timeline
 
     top_tools: QHBoxLayout  # for a button in the top bar

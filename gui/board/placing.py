@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
@@ -10,8 +11,11 @@ from outflank.core.errors import BadInput
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.play.game.exploring import met
+from outflank.core.play.game.sides import players_side
 from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.setup import formation
+from outflank.core.play.setup.groups import grouped
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import theme
 from outflank.gui.board.pointer import NOTCH
@@ -93,14 +97,23 @@ class Placing(Tool):
             if afresh or self._before is not self._controller.battle:
                 self._base, self._recruits = self._enlist(self._controller.battle)
                 self._before = self._controller.battle
-            self.figures = formation.in_ranks(scene_of(self._base), self._recruits, self._at, self._way, self._abreast)
+            ranks = formation.in_ranks(scene_of(self._base), self._recruits, self._at, self._way, self._abreast)
+            self.figures = grouped(self._base, ranks)
             self.hint = "Click to place. The wheel turns" + ", [ and ] set the ranks" * (len(self.figures) > 1) + "."
+            if self.figures[0].waiting:
+                self.hint = f"To wait as {titled(self.figures[0].group_name)}. {self.hint}"
         except BadInput as error:
             self.figures, self.hint = [], f"{titled(str(error))}. Esc cancels."
         self._board.add_tool(self)
 
     def _result(self) -> Battle:
-        return formation.joined(self._base, self.figures)
+        """The battle with the figures in it. Placing the party in set-up wakes whoever it is put in sight of."""
+        battle = formation.joined(self._base, self.figures)
+        if battle.exploring or battle.begun or self.figures[0].side != players_side(battle):
+            return battle
+        names = met(scene_of(battle))
+        woken = (replace(each, waiting=False) if each.group_name in names else each for each in battle.figures)
+        return replace(battle, figures=tuple(woken))
 
     def _go_to(self, at: Square) -> None:
         if at != self._at or self._before is not self._controller.battle:
@@ -166,7 +179,7 @@ class Placing(Tool):
 
     def paint(self, painter: QPainter) -> None:
         if self.figures:
-            paint_ghosts(painter, self._board, self._result(), self.figures)
+            paint_ghosts(painter, self._board, formation.joined(self._base, self.figures), self.figures)
         else:
             patch(painter, [self._at], theme.tint(theme.RED, 0.15), pen(theme.RED, 0.04))
 

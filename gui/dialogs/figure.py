@@ -17,6 +17,7 @@ from outflank.core.model.house import Spell
 from outflank.core.play.game.game import new_seed
 from outflank.core.play.party.belongings import Belongings, with_belongings
 from outflank.core.play.setup import edits
+from outflank.core.play.setup.groups import grouped
 from outflank.core.play.setup.pictures import with_pictures
 from outflank.core.play.setup.references import guard_fault
 from outflank.core.rules.rulesets import scene_of
@@ -65,6 +66,8 @@ class FigureEditor(SheetEditor):
         side = next((side for side in battle.sides if side.lower() == figure.side.lower()), figure.side)
         at = edits.nearest_room(scene, figure, figure.at) if edits.misplaced(scene, figure) else figure.at
         figure = replace(figure, side=side, at=at)
+        if self._new and (alone := grouped(battle, [figure])[0]).waiting:
+            figure = alone
         if fault := guard_fault(battle, replace(figure, name=base.name)):
             raise BadInput(fault)
         return figure, edits.put(scene, figure)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
 from outflank.gui.panels.order import OrderOfPlay
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.level import is_level
 from outflank.gui.widgets.controls import switch
 
 WORDED, BARE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
@@ -30,7 +31,8 @@ class TopBar(QFrame):
         super().__init__()
         self._controller, self._tools = controller, tools
         self.setObjectName("bar")
-        modes = [_tool(actions[name], TEXT) for name in ("set-up", "explore", "fight") if name in actions]
+        modes = [_tool(actions[name], TEXT) for name in ("set-up", "explore", "fight")]
+        self._explore = modes[1]
         self.order = OrderOfPlay(controller)
         actions["draw"].setIconText("Draw")
         self._buttons = {name: _tool(actions[name]) for name in ("lab", "undo", "redo", "draw", "danger", "ruler")}
@@ -46,9 +48,6 @@ class TopBar(QFrame):
             row.addWidget(self._buttons[name])
         row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
         self.setMinimumWidth(900)
-        for mode in modes:
-            mode.setVisible(mode.defaultAction().isVisible())
-            mode.defaultAction().changed.connect(lambda mode=mode: mode.setVisible(mode.defaultAction().isVisible()))
         controller.changed.connect(self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -57,6 +56,7 @@ class TopBar(QFrame):
     def _fit(self) -> None:
         """Leave the order of play its room. Only in a narrow window do the buttons give up their words for it."""
         fighting = self._controller.battle.fighting
+        self._explore.setVisible(is_level(self._controller.battle) and not self._controller.game.fight_on)
         for widget in self._for_preparing:
             widget.setVisible(not fighting or self.width() >= ROOMY)
         worded = self.width() >= (ROOM_FOR_WORDS_IN_A_FIGHT if fighting else ROOM_FOR_WORDS)

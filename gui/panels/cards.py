@@ -1,6 +1,7 @@
 """The panel to the right of the board: the result, the action in view and whoever takes it, or the encounter."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
@@ -84,7 +85,8 @@ class AboutCard(QWidget):
 
     def show_encounter(self, scene: Scene) -> None:
         battle = scene.battle
-        self._show(battle.title, battle.rules.title, battle.notes, list(_HOW if battle.figures else _TO_PREPARE))
+        how = () if self._controller.battle.between_fights else _HOW if battle.figures else _TO_PREPARE
+        self._show(battle.title, battle.rules.title, battle.notes, list(how))
 
     def _show(self, title: str, subtitle: str, notes: str, rows: list[Row]) -> None:
         self.title.setText(title)
@@ -95,14 +97,14 @@ class AboutCard(QWidget):
 
 
 class Cards(QScrollArea):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, actions: dict[str, QAction]) -> None:
         super().__init__()
         self._controller = controller
         self.action, self.about = ActionCard(controller), AboutCard(controller)
         self.blind = FogCard(controller)
-        self.result, self.goals = ResultCard(controller), GoalList()
+        self.result, self.goals = ResultCard(controller, actions), GoalList()
         sheet = QWidget()
-        column = QVBoxLayout(sheet)
+        self._column = column = QVBoxLayout(sheet)
         column.setContentsMargins(16, 14, 6, 12)
         column.setSpacing(16)
         for card in (self.result, self.goals, self.action, self.blind, self.about):
@@ -121,6 +123,10 @@ class Cards(QScrollArea):
         self.setMinimumWidth(310)
         controller.view_changed.connect(self._refresh)
         self.action.settled.connect(self._show_about)
+
+    def add_card(self, card: QWidget) -> None:
+        """Add a feature's card, above those that change with every move of the pointer."""
+        self._column.insertWidget(self._column.indexOf(self.goals), card)
 
     def _refresh(self) -> None:
         controller = self._controller

@@ -90,6 +90,8 @@ class Hint(QWidget):
             return "Answer the question under the board, or undo."
         if controller.aiming:
             return "Click where it should land. Esc or a right-click puts it away."
+        if controller.battle.between_fights:
+            return "Drag any of the party to march them all, or click a door to open it. Ctrl drags one alone."
         if not battle.fighting:
             if not battle.figures:
                 return "B opens the bestiary, Ctrl+B brings the party, and a double-click adds a figure."

@@ -1,17 +1,27 @@
 """The end screen, at the top of the right-hand panel."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from outflank.core.english import counted
 from outflank.core.model.battle import titled
 from outflank.core.play.fog.log import result_words
+from outflank.core.play.game.chapters import chapters
+from outflank.core.play.game.sides import odds_side, players_side
 from outflank.core.report.aftermath import Aftermath, SideAccount, aftermath
+from outflank.core.report.cards import Row
+from outflank.core.report.evening import spoils
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour
 from outflank.gui.base.words import plain_label
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.level import is_level
 from outflank.gui.widgets.backdrop import Backdrop
+from outflank.gui.widgets.buttons import button
+from outflank.gui.widgets.controls import side_by_side
+from outflank.gui.widgets.rows import CardRows
 
 MOST_NAMED = 6
 
@@ -44,26 +54,31 @@ class _SideSummary(QFrame):
 
 
 class ResultCard(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    """On a level, it has no button that takes anything back."""
+
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._controller = controller
         self.says: Aftermath | None = None
         self.headline = plain_label(scale=1.6, bold=True, wrap=True)
         self.length, self.why = plain_label(colour=theme.MUTED, wrap=True), plain_label(wrap=True)
+        self.spoils, self.treasure = CardRows(controller), plain_label(colour=theme.EMBER, wrap=True)
         self._boxes: list[_SideSummary] = []
         self._sides = QVBoxLayout()
-        self._sides.setContentsMargins(0, 6, 0, 6)
+        self._sides.setContentsMargins(0, 2, 0, 0)
         self._sides.setSpacing(8)
-        again = QPushButton("Fight it again")
-        again.setToolTip("From the same start, with new dice")
-        again.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        again.clicked.connect(self._again)
+        # The features have not yet declared their commands.
+        self.go_on = button("Go on exploring", lambda: actions["explore"].trigger(), "F7", main=True)
+        self.evening = button("The evening…", lambda: actions["evening"].trigger(), "Reports, and each one’s share")
+        self.again = button("Fight it again", self._again, "From the same start, with new dice")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for label in (self.headline, self.length, self.why):
             column.addWidget(label)
+        column.addLayout(side_by_side(self.go_on, self.evening, self.again, stretching=self.go_on))
+        column.addWidget(self.spoils)
+        column.addWidget(self.treasure)
         column.addLayout(self._sides)
-        column.addWidget(again, alignment=Qt.AlignmentFlag.AlignLeft)
         self.hide()
         controller.changed.connect(self._refresh)
 
@@ -73,22 +88,49 @@ class ResultCard(QWidget):
             controller.attempt(controller.game.fight)
 
     def _refresh(self) -> None:
-        battle, fog = self._controller.known.battle, self._controller.fog
-        says = aftermath(self._controller.game) if battle.fighting else None
+        controller, battle, fog = self._controller, self._controller.known.battle, self._controller.fog
+        says = aftermath(controller.game) if battle.fighting else None
+        players = fog.side if fog else players_side(battle)
         if says and fog:
             headline = result_words(battle, fog.side).rstrip(".")
             says = says._replace(headline=headline, why="Lift the fog to see the whole account.", sides=[])
+        elif says and players and says.winner not in (None, players):
+            says = says._replace(headline=result_words(battle, players).rstrip("."))
+        if says:
+            self._show_ways_on()
+            self._show_spoils()
         if says and says != self.says:
-            colours = {side: theme.side_colour(number) for number, side in enumerate(battle.sides)}
-            self.headline.setText(says.headline)
-            self.headline.set_colour(colours.get(says.winner or "", theme.INK))
-            self.length.setText(f"{battle.title} · {counted(says.rounds, 'round')}")
-            self.why.setText(says.why)
-            for box in self._boxes:
-                box.hide()
-                box.deleteLater()
-            self._boxes = [_SideSummary(account, colours[account.side]) for account in says.sides]
-            for box in self._boxes:
-                self._sides.addWidget(box)
+            self._show_account(says, players)
         self.says = says
         self.setVisible(says is not None)
+
+    def _show_ways_on(self) -> None:
+        battle, party = self._controller.battle, odds_side(self._controller.battle)
+        self.go_on.setVisible(any(each.side == party and each.able for each in battle.figures))
+        self.evening.setVisible(is_level(battle) and not self._controller.fog)
+        self.again.setVisible(not is_level(battle))
+
+    def _show_spoils(self) -> None:
+        won, rule = None if self._controller.fog else spoils(self._controller.game), ("dungeon.experience",)
+        rows = [Row("Experience", f"{won.xp:,} XP", rule, 1)] if won and won.xp else []
+        rows += [Row("Treasure", f"{won.gold:,} gp", rule, 1)] if won and won.gold else []
+        self.spoils.show_rows(rows)
+        self.treasure.setText("\n".join(titled(room.treasure) for room in (won.rooms if won else ()) if room.treasure))
+        self.treasure.setVisible(bool(self.treasure.text()))
+
+    def _show_account(self, says: Aftermath, players: str) -> None:
+        game, battle = self._controller.game, self._controller.known.battle
+        colours = {side: theme.side_colour(number) for number, side in enumerate(battle.sides)}
+        lost = players and says.winner not in (None, players)
+        told = is_level(game.battle) and not self._controller.fog
+        fights = chapters(game.moments[: game.cursor + 1]) if told else []
+        self.headline.setText(says.headline)
+        self.headline.set_colour(theme.RED if lost else colours.get(says.winner or "", theme.INK))
+        self.length.setText(f"{fights[-1].title if fights else battle.title} · {counted(says.rounds, 'round')}")
+        self.why.setText(says.why)
+        for box in self._boxes:
+            box.hide()
+            box.deleteLater()
+        self._boxes = [_SideSummary(account, colours[account.side]) for account in says.sides]
+        for box in self._boxes:
+            self._sides.addWidget(box)

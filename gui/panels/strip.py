@@ -12,6 +12,7 @@ from outflank.gui.base import theme
 from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.panels.menus import figure_menu
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.level import is_level
 from outflank.gui.widgets.buttons import button, with_menu
 from outflank.gui.widgets.flow import Flow
 
@@ -34,7 +35,10 @@ class Strip(QFrame):
 
     def _next(self) -> QAction:
         battle = self._controller.battle
-        return self._actions["again" if battle.fighting and battle.over else "end-turn" if battle.fighting else "fight"]
+        if battle.fighting:
+            return self._actions["end-turn"]
+        nobody_to_fight = battle.over or len(self._controller.game.scene.sides_in_fight) < 2
+        return self._actions["explore" if nobody_to_fight and is_level(battle) else "fight"]
 
     def _refresh(self) -> None:
         controller = self._controller
@@ -45,13 +49,16 @@ class Strip(QFrame):
         self._shown, battle = shown, scene.battle
         self.setVisible(controller.game.request is None)
         begin = "Back to the fight" if battle.round else "Start the fight"
+        if self._next() is self._actions["explore"]:
+            begin = "Go on exploring" if battle.begun else "Start exploring"
         unstruck = len(controller.ready) if battle.turn and battle.turn.allows == ("melee",) else 0
         self.go_on.setText(
             self._next().iconText() + f" ({unstruck} to strike)" * bool(unstruck) if battle.fighting else begin
         )
         self.suggest.setVisible(controller.selected in controller.ready and not controller.intercept)
         self.group.setVisible(bool(controller.ready) and not controller.intercept)
-        self.go_on.setVisible(not controller.intercept)
+        # The end of a fight and a meeting between fights each have a main button of their own.
+        self.go_on.setVisible(not (controller.intercept or battle.between_fights or (battle.fighting and battle.over)))
         self.go_on.setEnabled(battle.turn is None or bool(controller.ready) or spent(scene))
         self.go_on.setToolTip(self._next().toolTip())
         if figure is None:

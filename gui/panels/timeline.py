@@ -13,6 +13,7 @@ from outflank.gui.board.animation import SPEEDS, Animation
 from outflank.gui.board.replay import Replay
 from outflank.gui.panels.track import Track, line_words
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.level import is_level
 
 LONGEST_ENTRY = 640  # pixels
 
@@ -46,12 +47,14 @@ class Timeline(QFrame):
         self.lines = _tool("Lines of play", "source-branch", "Line 00", theme.VIOLET)
         self.speed = _tool("Speed of animation", "speedometer", "Normal")
         self.chances = _tool("Chance of winning", "chart-line")
+        self.evening = _tool("The evening", "book-open-page-variant-outline")
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(8, 0, 8, 0)
         grid.setHorizontalSpacing(2)
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(1, 1)
-        for column, widget in enumerate((self.play, self.track, self.latest, self.chances, self.lines, self.speed)):
+        row = self.play, self.track, self.latest, self.evening, self.chances, self.lines, self.speed
+        for column, widget in enumerate(row):
             grid.addWidget(widget, 1, column)
 
         speeds = QActionGroup(self)
@@ -76,6 +79,7 @@ class Timeline(QFrame):
         game = self._controller.game
         self.play.setEnabled(len(game.moments) > 1)
         self.latest.setEnabled(game.can_redo)
+        self.evening.setVisible(is_level(game.battle))
         self.lines.setText(f"Line {game.line}")
 
     def _show_playing(self, playing: bool) -> None:

@@ -1,11 +1,12 @@
-"""The timeline's track: rounds along it, a knob to drag, and a twig where another line of play parts from this one."""
+"""The timeline's track: fights and rounds along it, a knob to drag, and a twig where another line of play parts."""
 
 from bisect import bisect
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 
+from outflank.core.play.game.chapters import Chapter, chapters
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.lines import Line, described, round_starts, shared
 from outflank.gui.base import theme
@@ -15,12 +16,13 @@ from outflank.gui.board.pointer import NOTCH
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen
 from outflank.gui.session.controller import Controller
+from outflank.gui.session.level import is_level
 from outflank.gui.widgets.rows import put_text, styled
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
-HEIGHT, RAIL, END, KNOB = 44, 21, 10, 6.5  # pixels
+HEIGHT, RAIL, END, KNOB = 36, 15, 10, 6.5  # pixels
 SET_UP_ROOM = 54  # so that its name fits, however few moments it took
-TAG = 14
+TAG = 13
 
 
 def line_words(controller: Controller, line: Line) -> str:
@@ -37,6 +39,7 @@ class Track(TooltipWidget):
         self._controller = controller
         self._held, self._wheel = False, 0
         self.rounds: list[tuple[int, int]] = []
+        self.chapters: list[Chapter] = []  # none, unless the map is a level
         self._end: Moment | None = None
         self.setAccessibleName("Timeline")
         self.setFixedHeight(HEIGHT)
@@ -49,6 +52,7 @@ class Track(TooltipWidget):
         moments = self._controller.game.moments
         if moments[-1] is not self._end:  # going back and forth along a line leaves its rounds as they are
             self._end, self.rounds = moments[-1], round_starts(moments)
+            self.chapters = chapters(moments) if is_level(moments[-1].battle) else []
         self.update()
 
     def x_of(self, index: int) -> float:
@@ -75,7 +79,7 @@ class Track(TooltipWidget):
             x, width = self.x_of(fork), TAG + 6 * (len(str(number)) - 1)
             left = max(min(x + 12, self.width() - width - 1), free)
             if left + width < self.width():
-                found[number], free = (x, QRectF(left, 1, width, TAG)), left + width + 2
+                found[number], free = (x, QRectF(left, 0, width, TAG)), left + width + 2
         return found
 
     def _line_at(self, pixel: QPointF) -> int | None:
@@ -86,6 +90,7 @@ class Track(TooltipWidget):
         now = self.x_of(game.cursor)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_chapters(painter)
             self._paint_twigs(painter)
             for end, colour in ((self.width() - END, theme.RULED), (now, theme.BLUE)):
                 painter.setPen(pen(colour, 4))
@@ -94,6 +99,24 @@ class Track(TooltipWidget):
             painter.setPen(pen(theme.BLUE if len(game.moments) > 1 else theme.FAINT, 2))
             painter.setBrush(qcolor(theme.BLUE if self._held else theme.CARD))
             painter.drawEllipse(QPointF(now, RAIL), KNOB, KNOB)
+
+    def _name(self, chapter: Chapter) -> str:
+        """A fight's title. In the fog it is only a number, as the title names a room or a group."""
+        return f"Fight {chapter.number}" if self._controller.fog else chapter.title
+
+    def _paint_chapters(self, painter: QPainter) -> None:
+        """Paint a band behind each fight of an evening, with its title under it."""
+        font, cursor = styled(self.font(), 0.82), self._controller.game.cursor
+        lefts = [self.x_of(chapter.first) for chapter in self.chapters]
+        for chapter, left, limit in zip(self.chapters, lefts, [*lefts[1:], self.width() + 6], strict=False):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.tint(theme.RED, 0.22))
+            painter.drawRoundedRect(QRectF(left - 4, RAIL - 7, self.x_of(chapter.last) - left + 8, 14), 5, 5)
+            now, name = chapter.first <= cursor <= chapter.last, self._name(chapter)
+            if chapter is self.chapters[-1]:  # one that has only just begun is at the very end
+                left = min(left, self.width() - QFontMetrics(font).horizontalAdvance(name))
+            room = QRect(round(left) - 3, RAIL + 7, round(limit - left) - 3, HEIGHT - RAIL - 7)
+            put_text(painter, room, name, font, theme.INK if now else theme.MUTED)
 
     def _paint_twigs(self, painter: QPainter) -> None:
         branches = self.branches()
@@ -114,14 +137,17 @@ class Track(TooltipWidget):
         measure = painter.fontMetrics().horizontalAdvance
         starts = [round(self.x_of(index)) for index, _ in self.rounds]
         for (index, number), (x, next_x) in zip(self.rounds, pairwise([*starts, self.width() + 99]), strict=True):
-            painter.fillRect(QRect(x - 1, RAIL - 5, 2, 10), qcolor(theme.INK if index <= cursor else theme.FAINT))
+            if number or not index:
+                painter.fillRect(QRect(x - 1, RAIL - 5, 2, 10), qcolor(theme.INK if index <= cursor else theme.FAINT))
+            if self.chapters:  # their titles have the room
+                continue
             text = f"Round {number}" if number else "Set-up"
             left = min(x - 1, self.width() - measure(text))
             if number and (left < free or measure(text) + 8 > next_x - x):
                 text = str(number)
                 left = min(x - measure(text) // 2, self.width() - measure(text))
             if left >= free:
-                room = QRect(left, RAIL + 7, measure(text) + 2, HEIGHT - RAIL - 8)
+                room = QRect(left, RAIL + 7, measure(text) + 2, HEIGHT - RAIL - 7)
                 free = left + put_text(painter, room, text, font, theme.MUTED) + 6
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -153,7 +179,12 @@ class Track(TooltipWidget):
         game, number = self._controller.game, self._line_at(pixel)
         if line := next((each for each in game.others if each.number == number), None):
             return tooltip(game.scene.rules, (), f"{line_words(self._controller, line)}\nClick to go there.")
-        moment = game.moments[self.index_at(pixel.x())]
-        when = f"Round {moment.battle.round}" if moment.battle.round else "Set-up"
+        moment = game.moments[index := self.index_at(pixel.x())]
+        battle = moment.battle
+        when = f"Round {battle.round}" if battle.round else "Set-up"
+        if battle.between_fights:
+            when = f"Turn {battle.clock.turns + 1}"
+        elif chapter := next((each for each in self.chapters if each.first <= index <= each.last), None):
+            when = f"{self._name(chapter)} · {when}"
         told = moment.label and not self._controller.fog
         return tooltip(game.scene.rules, (), f"{when} · {moment.label}" if told else when)

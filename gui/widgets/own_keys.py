@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 _PROTECTED = "typing-protected"
 
@@ -31,7 +31,7 @@ def protect_typing(panel: QWidget) -> None:
 def is_typing() -> bool:
     """Whether the focus is in a field of a panel that was given to `protect_typing`."""
     widget = QApplication.focusWidget()
-    if not isinstance(widget, QLineEdit | QSpinBox | QComboBox):
+    if not isinstance(widget, QLineEdit | QPlainTextEdit | QSpinBox | QComboBox):
         return False
     while widget and not widget.property(_PROTECTED):
         widget = widget.parentWidget()

@@ -73,11 +73,14 @@ def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
     controller, add = shell.controller, partial(shell.commands.add, Menu.PLAY, in_fog="allowed")
 
     def mode(name: str, text: str, key: str, tip: str, fighting: bool) -> Command:
+        def is_on() -> bool:
+            return controller.battle.fighting == fighting and not controller.battle.between_fights
+
         def switch() -> None:
-            if fighting != controller.battle.fighting:
+            if not is_on():
                 controller.attempt(controller.game.fight if fighting else controller.game.set_up)
 
-        return Command(name, text, key, switch, tip=tip, checked=lambda: controller.battle.fighting == fighting)
+        return Command(name, text, key, switch, tip=tip, checked=is_on)
 
     def always(yes: bool) -> Callable[[], object]:
         return partial(prompt.answer_always, yes)
@@ -104,7 +107,7 @@ def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
         Command("replay", "Re&play from here, or pause", "R", shell.replay.toggle),
         Command(
             "again",
-            "Start &again",
+            "Start this fight &again",
             "",
             lambda: controller.attempt(controller.game.start_again),
             tip="Put everything back as it was before the fight",

@@ -21,6 +21,7 @@ from outflank.gui.board.replay import Replay
 from outflank.gui.board.view import Board
 from outflank.gui.dialogs.editors import Editors
 from outflank.gui.features.bots.feature import BotsFeature
+from outflank.gui.features.exploring.feature import ExploringFeature
 from outflank.gui.features.figures.feature import FiguresFeature
 from outflank.gui.features.help.feature import HelpFeature
 from outflank.gui.features.importing.feature import ImportingFeature
@@ -57,6 +58,7 @@ FEATURES: tuple[type[Feature], ...] = (
     ImportingFeature,
     FiguresFeature,
     RefereeFeature,
+    ExploringFeature,
     PlayersFeature,
     PrintingFeature,
     HelpFeature,
@@ -96,7 +98,7 @@ class Window(QMainWindow):
         self.documents, self.commands = Documents(self, controller), Commands(self.menuBar(), controller)
         self.editors = Editors(self, controller, self.documents)
         self.board, self.roster = Board(controller), Roster(controller)
-        self.cards, self.log, self.prompt = Cards(controller), Log(controller), Prompt(controller)
+        self.cards, self.log, self.prompt = Cards(controller, self.commands), Log(controller), Prompt(controller)
         self.replay = Replay(controller, self.board)
         self.timeline = Timeline(controller, self.replay, self.board.animation)
         self.footer = Footer(controller, self.log, self.timeline)
@@ -112,6 +114,7 @@ class Window(QMainWindow):
             placer=Placer(self.board, controller),
             replay=self.replay,
             roster=self.roster,
+            cards=self.cards,
             timeline=self.timeline,
             top_tools=QHBoxLayout(),
             over_board=BarStack(),

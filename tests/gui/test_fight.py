@@ -228,7 +228,7 @@ def test_a_fight_ends_and_starts_again(sit):
     at.type(20)
     at.type(1)
     assert at.window.top_bar.order.whose == "Victory: Party"
-    at.press("Start again")
+    at.window.commands["again"].trigger()
     assert (at["Orc"].hp, at.battle.round, at.battle.fighting) == (1, 0, False)
 
 

@@ -64,6 +64,7 @@ class FiguresFeature(Feature):
                 "account-group",
                 "The saved party: its marching order, rest and repair",
             ),
+            Command("update-party", "Update the saved party from this battle…", "", self.update_party, rare=True),
             Command("place-party", "P&lace the party", "Ctrl+B", self.place_party),
             Command(
                 "unplanned",
@@ -113,7 +114,7 @@ class FiguresFeature(Feature):
     def _keep_figure(self, figure: Figure) -> None:
         from outflank.core.files.bestiary import Creature
 
-        creature = Creature.like(replace(figure, name=kind_of(figure.name)), figure.monster)
+        creature = Creature.like(replace(figure, name=kind_of(figure.name), group=""), figure.monster)
         if names := self._shell.bestiary.add([creature]):
             self.open_bestiary()
             self.panel.bestiary.search.setText(names[0])
@@ -132,6 +133,11 @@ class FiguresFeature(Feature):
         from outflank.gui.features.figures.rest_dialog import RestDialog
 
         self._shell.editors.show(RestDialog(self._shell.window, self._controller, self.party_store))
+
+    def update_party(self) -> None:
+        self.offer.ask()
+        if self.offer.notice.isHidden():
+            self._controller.refused.emit("This battle changes nothing in the saved party.")
 
     def place_party(self) -> None:
         party_store = self.party_store

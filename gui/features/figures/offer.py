@@ -12,6 +12,7 @@ from outflank.core.model.battle import titled
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.moments import Moment
 from outflank.gui.base import user_data
+from outflank.gui.session.level import is_level
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.notice_bar import NoticeBar
 
@@ -117,7 +118,7 @@ class PartyOffer(QObject):
         """The result of a fight that has stopped, unless it was declined or was already there in the file."""
         outing = self._outing(game := self._controller.own_game)
         end = game.moments[-1] if game.visiting else game.moment
-        stopped = end.battle.over or (end.battle.round and not end.battle.fighting)
+        stopped = end.battle.over or (end.battle.begun and not end.battle.fighting)
         old = end is self._opened and not self._shell.documents.unsaved
         return self._results(outing) if outing and stopped and not old and end is not self._declined else ("", {})
 
@@ -127,7 +128,8 @@ class PartyOffer(QObject):
         busy = game.visiting or (moment.battle.fighting and not moment.battle.over)
         if self._controller.sample_fight or (busy and not asked) or not (outing := self._outing(game)):
             return "", {}
-        if (asked or moment.battle.over) and moment is not self._declined:
+        # On a level the party goes on to the next fight, so its result waits until it is asked for or the game is left.
+        if (asked or (moment.battle.over and not is_level(moment.battle))) and moment is not self._declined:
             text, answers = self._results(outing)
             if answers:
                 return text, answers | {_DECLINE: self._decline}

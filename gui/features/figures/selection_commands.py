@@ -74,7 +74,7 @@ class SelectionCommands(QObject):
         if not self.selection.ids:
             self._controller.copy()
             return
-        twins = (replace(unplaced(each), side=each.side, leader=False) for each in self.selection.figures)
+        twins = (replace(unplaced(each), side=each.side, leader=False, group="") for each in self.selection.figures)
         self._shell.placer.place_bands([Band(each, 1, [each.max_hp]) for each in twins], Belongings())
 
     def delete(self) -> None:

@@ -28,6 +28,11 @@ class Picker(QComboBox):
         self._chosen = text
         self._picked()
 
+    def choose(self, text: str) -> None:
+        """Take an option as if the referee had, but tell nobody."""
+        self._chosen = text
+        self.setCurrentText(text)
+
     def offer(self, options: Mapping[str, object]) -> None:
         """Replace the options. The first is taken unless the one that the referee chose is among them."""
         if list(options) != list(self._options):

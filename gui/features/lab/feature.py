@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from outflank.gui.session.commands import Command, Menu
+from outflank.gui.session.level import waiting_groups
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class LabFeature(Feature):
                 "How deadly is this encounter?",
                 checked=self._is_open,
             ),
+            Command("lab-rooms", "Rate every &room", "", partial(self.open, "Rooms"), enabled=self._has_rooms),
             Command("lab-compare", "Compare variants in the lab", "", partial(self.open, "Compare"), rare=True),
             Command("lab-matters", "Ask the lab what matters here", "", partial(self.open, "What matters"), rare=True),
             Command("lab-balance", "Balance the fight in the lab", "", partial(self.open, "Balance"), rare=True),
@@ -72,6 +74,9 @@ class LabFeature(Feature):
         self._shell.timeline.put_over_track(line)
         return line
 
+    def _has_rooms(self) -> bool:
+        return bool(waiting_groups(self._controller.battle))
+
     def _is_open(self) -> bool:
         return self.panel is not None and not self.panel.isHidden()
 
@@ -79,7 +84,9 @@ class LabFeature(Feature):
         if self._is_open():
             self._shell.side_panel.show_cards()
         else:
-            self.open("Odds")
+            game = self._controller.own_game
+            at_hand = not game.battle.over and len(game.scene.sides_in_fight) > 1
+            self.open("Odds" if at_hand or not waiting_groups(game.battle) else "Rooms")
 
     def open(self, page: str) -> None:
         if self.panel is None:

@@ -41,6 +41,10 @@ class FindingsView(QWidget):
         column.addStretch(1)
         self.say("")
 
+    @property
+    def blank(self) -> bool:
+        return not (self.plots or self.table.lines)
+
     def say(self, sentence: str, basis: str = "") -> None:
         self.show_findings(Findings(sentence, basis, ()), ())
 

@@ -11,6 +11,7 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Moment
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.report.findings import Findings
+from outflank.gui.board.tool import Tool
 from outflank.gui.features.lab.findings_view import FindingsView
 from outflank.gui.features.lab.worker_pool import Run
 
@@ -22,6 +23,7 @@ class Question(NamedTuple):
     past: Sequence[Moment]  # up to where the fights start
     party: str
     fights: int
+    group: str = ""  # if set, the last moment is the lab's own: the party at the way into this group's room
 
     @property
     def start(self) -> Moment:
@@ -110,6 +112,10 @@ class LabPage(QWidget):
             self.sheet.show_findings(findings, self.asked.battle.sides)
         elif self.run:
             self.sheet.say("Fighting…" if self.run.running else "No fight has been finished.")
+
+    def tool_over(self, battle: Battle) -> Tool | None:
+        """What it paints over the board, if its findings are of that battle."""
+        return None
 
     def enable(self, fresh: bool) -> None:
         """Bring its buttons up to date. `fresh` says that it answers the question as it now stands."""

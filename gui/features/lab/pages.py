@@ -1,4 +1,4 @@
-"""The lab's four pages."""
+"""The lab's pages about one fight."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -60,7 +60,7 @@ class OddsPage(LabPage):
         for each in self.examples.values():
             each.setEnabled(bool(self.run and self.run.trial.done))
 
-    def heat_over(self, battle: Battle) -> HeatMap | None:
+    def tool_over(self, battle: Battle) -> HeatMap | None:
         if not (self.run and self.run.trial.done and self.run.trial.battle == battle) or self.falls.value is False:
             return None
         self.heat.count(self.run.trial, self.falls.value)
@@ -125,7 +125,7 @@ class ComparePage(LabPage):
         return self.paired(question, found, compare_findings)
 
     def enable(self, fresh: bool) -> None:
-        self.use.setEnabled(fresh and self.run is not None)
+        self.use.setEnabled(fresh and self.run is not None and not (self.asked and self.asked.group))
 
     def _keep(self) -> None:
         start = self._panel.question().start
@@ -183,7 +183,8 @@ class BalancePage(LabPage):
         search = self.search if self.run and self.run.finished else None
         answer = search.answer if search else None
         self.use.setText(caption(f"Make it {answer}" if answer is not None else "Change the number") + " on the board")
-        self.use.setEnabled(fresh and search is not None and answer not in (None, search.present))
+        as_it_stands = fresh and not (self.asked and self.asked.group)
+        self.use.setEnabled(as_it_stands and search is not None and answer not in (None, search.present))
 
     def _use(self) -> None:
         assert self.search and self.search.answer is not None

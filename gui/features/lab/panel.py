@@ -1,5 +1,6 @@
 """The lab beside the board: its pages, what they all ask about, the progress bar and the exports."""
 
+from contextlib import suppress
 from importlib import import_module
 from time import monotonic
 
@@ -21,18 +22,23 @@ from outflank.core.errors import BadInput
 from outflank.core.files.spreadsheet import csv_bytes
 from outflank.core.files.writing import CSV, PNG, write_file
 from outflank.core.model.battle import Battle, titled
+from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.sides import odds_side
+from outflank.core.play.lab.rooms import encounter_of
 from outflank.core.play.lab.trial import USUAL_FIGHTS, set_up_of, start_of
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui.base import theme
 from outflank.gui.base.words import complain, plain_label
+from outflank.gui.board.tool import Tool
 from outflank.gui.features.lab.controls import Picker, row
 from outflank.gui.features.lab.findings_view import picture
 from outflank.gui.features.lab.page import LabPage, Question
 from outflank.gui.features.lab.pages import BalancePage, ComparePage, MattersPage, OddsPage
+from outflank.gui.features.lab.rooms_page import RoomsPage
 from outflank.gui.features.lab.sample_fight import SampleFightBar
 from outflank.gui.features.lab.worker_pool import WorkerPool
 from outflank.gui.session.documents import ask_to_save
+from outflank.gui.session.level import waiting_groups
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, switch, tab
 
@@ -48,12 +54,16 @@ class LabPanel(QWidget):
         self._aim: object = shell.controller.target
         self.setAccessibleName("Lab")
         self.odds, self.compare, self.balance = OddsPage(self), ComparePage(self), BalancePage(self)
-        self.pages: list[LabPage] = [self.odds, self.compare, MattersPage(self), self.balance]
+        self.rooms = RoomsPage(self, shell.board)
+        self.pages: list[LabPage] = [self.odds, self.compare, MattersPage(self), self.balance, self.rooms]
+        self._tool: Tool | None = None  # that a page has on the board
+        self._encounter: tuple[Moment, str, Moment] | None = None  # the last that was set up, after what it is of
         self._stack = QStackedWidget()
         for page in self.pages:
             self._stack.addWidget(page)
 
         self.party = Picker("Whose wins and deaths to count", self.ask)
+        self.group = Picker("Which fight", self.ask)
         self.since = Picker("Where the fights start", self.ask, {"from this moment": False, "from the set-up": True})
         self.fights = Picker("How many fights", self.ask, {fights_of(count): count for count in FIGHTS})
         self.fights.setCurrentText(fights_of(USUAL_FIGHTS))
@@ -72,7 +82,8 @@ class LabPanel(QWidget):
         column.setContentsMargins(0, 4, 0, 0)
         column.setSpacing(0)
         column.addWidget(row(self._tabs()))
-        column.addWidget(row("For", self.party, self.since, self.fights, None))
+        self._terms = row("For", self.party, self.group, self.since, self.fights, None)
+        column.addWidget(self._terms)
         column.addWidget(self._stack, 1)
         column.addWidget(self._foot())
         # The charts load while the workers start, and not after.
@@ -113,14 +124,44 @@ class LabPanel(QWidget):
         The controls are first filled in to suit the battle.
         """
         game = self._shell.controller.own_game
-        self.since.setVisible(game.battle.round > 0 and not game.battle.over)
+        group = self._offer_groups(game)
+        self.since.setVisible(game.battle.round > 0 and not game.battle.over and not group)
         start = set_up_of(game) if self.since.value else start_of(game, self.page.settled)
+        start = game.cursor if group or self.page is self.rooms else start
         battle = game.moments[start].battle
         sides = sorted(battle.sides, key=lambda side: side != odds_side(battle))
         self.party.offer({titled(side): side for side in sides})
-        question = Question(game.moments[: start + 1], self.party.value, self.fights.value)
+        past = game.moments[: start + 1]
+        if group:
+            with suppress(BadInput):  # the page then says that there is no fight to run
+                past.append(self._encounter_with(past[-1], group))
+        question = Question(past, self.party.value, self.fights.value, group)
         self.page.offer(question)
         return question
+
+    def _offer_groups(self, game: Game) -> str:
+        """List the waiting groups, and return the one that is picked. It is empty for the fight at hand."""
+        names, surveying = waiting_groups(game.battle), self.page is self.rooms
+        at_hand = game.battle.round or len(game.scene.sides_in_fight) > 1 or not names
+        groups = {f"against {titled(name)}": name for name in names}
+        self.group.offer({"in this fight": "", **groups} if at_hand else groups)
+        self.group.setVisible(bool(names))
+        self.tabs.button(self.pages.index(self.rooms)).setVisible(bool(names) or surveying)
+        self._terms.setVisible(not surveying)
+        return "" if surveying else str(self.group.value)
+
+    def _encounter_with(self, moment: Moment, group: str) -> Moment:
+        if not (self._encounter and self._encounter[0] is moment and self._encounter[1] == group):
+            self._encounter = moment, group, Moment(encounter_of(moment.battle, group), f"Set up {titled(group)}")
+        return self._encounter[2]
+
+    def look_at(self, title: str) -> None:
+        """Turn to the odds of one room, and bring it into view."""
+        self.group.choose(f"against {title}")
+        self.turn_to(self.odds.name)
+        figures = (each for each in self._shell.controller.battle.figures if each.group_name == self.group.value)
+        if figure := next(figures, None):
+            self._shell.board.reveal(figure)
 
     def turn_to(self, name: str) -> None:
         number = [page.name for page in self.pages].index(name)
@@ -179,7 +220,7 @@ class LabPanel(QWidget):
             if page.run:
                 page.run.carry_on(urgent=page is self.page)
         _, _, running = state = self._state(self.page)
-        if state != self._drawn and (not running or not self.page.sheet.plots or monotonic() > self._drawn_at + REDRAW):
+        if state != self._drawn and (not running or self.page.sheet.blank or monotonic() > self._drawn_at + REDRAW):
             self.refresh()
 
     def refresh(self) -> None:
@@ -191,9 +232,11 @@ class LabPanel(QWidget):
             page.draw()
             self._drawn, self._drawn_at = state, monotonic()
         page.enable(fresh)
-        self.export.setEnabled(bool(page.sheet.plots or page.sheet.table.lines))
+        self.export.setEnabled(not page.sheet.blank)
         self._show_progress(fresh)
-        self._show_heat(page is self.odds and self._shell.controller.sample_fight is None)
+        controller, asked = self._shell.controller, page.asked
+        battle = asked.battle if asked and asked.group and fresh else controller.battle
+        self._put_over_board(None if controller.sample_fight else page.tool_over(battle))
 
     def _show_progress(self, fresh: bool) -> None:
         run, words, colour = self.page.run, "", theme.MUTED
@@ -214,15 +257,14 @@ class LabPanel(QWidget):
         self.go.setText("Cancel" if running else "Go on" if run and fresh and not run.finished else "Run")
         self.go.setEnabled(not fresh or (run is not None and not run.finished))
 
-    def _show_heat(self, wanted: bool) -> None:
-        board, heat = self._shell.board, self.odds.heat
-        if not (wanted and self.odds.heat_over(self._shell.controller.battle)):
-            if heat in board.tools:
-                board.remove_tool(heat)
-        elif heat in board.tools:
+    def _put_over_board(self, tool: Tool | None) -> None:
+        board, old, self._tool = self._shell.board, self._tool, tool
+        if old and old is not tool:
+            board.remove_tool(old)
+        if tool and old is not tool:
+            board.add_tool(tool)
+        elif tool:
             board.update()
-        else:
-            board.add_tool(heat)
 
     def _export(self, kind: str, suffix: str) -> None:
         page = self.page
@@ -246,7 +288,7 @@ class LabPanel(QWidget):
         if self.isHidden():  # itself, and not along with a window that is minimized or is being destroyed
             self._shell.commands.refresh()
             self._stop()
-            self._show_heat(False)
+            self._put_over_board(None)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from outflank.core.report.findings import TableRow
 from outflank.gui.base import theme
@@ -16,6 +16,8 @@ GUTTER = 14  # pixels
 
 
 class FindingsTable(TooltipWidget):
+    picked = Signal(int)  # the index of a line under the heading
+
     def __init__(self) -> None:
         super().__init__()
         self.lines: Sequence[TableRow] = ()
@@ -39,6 +41,10 @@ class FindingsTable(TooltipWidget):
 
     def _number_at(self, pixel: QPointF) -> int:
         return next((number for number in range(len(self.lines)) if self._rect(number).contains(pixel.toPoint())), 0)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if number := self._number_at(event.position()):
+            self.picked.emit(number)
 
     def explanation(self, pixel: QPointF) -> str:
         note = self.lines[self._number_at(pixel)].note

@@ -40,4 +40,4 @@ def decoded_map(path: Path) -> FoundMap:
 def with_found(battle: Battle, found: FoundMap) -> Battle:
     title = found.title if found.title and battle.title == UNTITLED else battle.title
     battle = replace(battle, title=title, notes=battle.notes or found.notes, hint="")
-    return moved_to(forgetting(battle) if battle.round else battle, found.map, *filter(None, [found.picture]))
+    return moved_to(forgetting(battle) if battle.begun else battle, found.map, *filter(None, [found.picture]))
