@@ -20,6 +20,7 @@ BRIGHTEST = 120  # feet
 Wall = tuple[float, float, float, float]  # x1, y1, x2, y2, in grid corners
 Area = tuple[int, int, int, int]  # x, y, width, height
 Way = Literal["N", "E", "S", "W"]
+TerrainKind = Literal["water", "marsh", "woods", "brush", "rubble", "bridge", "building"]
 Side = Annotated[int, Meta(ge=1, le=LARGEST_MAP)]
 
 
@@ -45,6 +46,13 @@ class Stairs(Struct, frozen=True):
 
     area: Area
     down: Way
+
+
+class Terrain(Struct, frozen=True):
+    """What an area looks like. It is only drawn: rough ground, cover, heights and rock are what the rules see."""
+
+    area: Area
+    kind: TerrainKind
 
 
 class Light(Struct, frozen=True):
@@ -82,6 +90,7 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     lights: tuple[Light, ...] = ()
     labels: tuple[Label, ...] = ()
     backdrop: Backdrop | None = None
+    terrain: tuple[Terrain, ...] = ()
 
     @property
     def daylight(self) -> bool:
@@ -102,7 +111,19 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
 
 def within_limits(plan: Map) -> Map:
     """Returns the map, or raises `BadInput` if it holds so much that making its `Floor` would seem to hang."""
-    for name in ("walls", "doors", "rock", "rough", "exits", "heights", "cover", "stairs", "lights", "labels"):
+    for name in (
+        "walls",
+        "doors",
+        "rock",
+        "rough",
+        "exits",
+        "heights",
+        "cover",
+        "stairs",
+        "terrain",
+        "lights",
+        "labels",
+    ):
         count, most = len(getattr(plan, name)), MOST_WALLS if name == "walls" else MOST_AREAS
         if count > most:
             raise BadInput(f'the map has {count:,} entries under "{name}", past the limit of {most:,}')
@@ -110,7 +131,7 @@ def within_limits(plan: Map) -> Map:
     length = sum(hypot(x2 - x1, y2 - y1) for x1, y1, x2, y2 in lines) + sum(2 * (w + h) for _, _, w, h in plan.rock)
     if length > LONGEST_WALLS:
         raise BadInput(f"the map’s walls are past the limit of {LONGEST_WALLS:,} squares in length")
-    marked: tuple[Height | Cover | Stairs, ...] = (*plan.heights, *plan.cover, *plan.stairs)
+    marked: tuple[Height | Cover | Stairs | Terrain, ...] = (*plan.heights, *plan.cover, *plan.stairs, *plan.terrain)
     areas = (*plan.rock, *plan.rough, *plan.exits, *(each.area for each in marked))
     if sum(across * down for _, _, across, down in areas) > MOST_COVERED:
         raise BadInput(f"the map’s areas are past the limit of {MOST_COVERED:,} squares in all")

@@ -21,6 +21,8 @@ from outflank.core.board.map import (
     Light,
     Map,
     Stairs,
+    Terrain,
+    TerrainKind,
     Wall,
     Way,
     within_limits,
@@ -91,6 +93,11 @@ def read_map(fields: Fields) -> Map:
         down: Any = entry.need("down", lambda way: one_of(way, "way", get_args(Way)))
         return Stairs(entry.need("area", area), down)
 
+    def terrain(value: object) -> Terrain:
+        entry = table(value, "area", "kind")
+        kind: Any = entry.need("kind", lambda kind: one_of(kind, "terrain", get_args(TerrainKind)))
+        return Terrain(entry.need("area", area), kind)
+
     def spot(value: object) -> Square:
         x, y = square(value)
         return whole(x, 0, width - 1), whole(y, 0, height - 1)
@@ -122,6 +129,7 @@ def read_map(fields: Fields) -> Map:
         heights=fields.each("heights", raised, MOST_AREAS),
         cover=fields.each("cover", cover, MOST_AREAS),
         stairs=fields.each("stairs", stairs, MOST_AREAS),
+        terrain=fields.each("terrain", terrain, MOST_AREAS),
         lights=fields.each("lights", light, MOST_AREAS),
         labels=fields.each("labels", label, MOST_AREAS),
         backdrop=fields.get("backdrop", backdrop),

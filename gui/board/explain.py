@@ -2,6 +2,7 @@
 
 from outflank.core.board.squares import Square, square_name
 from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import titled
 from outflank.core.model.dice import signed
 from outflank.core.play.maps.doorways import doors_beside
 from outflank.core.play.maps.shapes import covers
@@ -10,6 +11,7 @@ from outflank.core.play.odds.danger import Danger
 from outflank.core.report.threats import hit_points, some_names
 from outflank.gui.base.words import tooltip
 from outflank.gui.board.layers import Layers
+from outflank.gui.paint.outdoors import kinds_in
 
 
 def square_tooltip(scene: Scene, at: Square, layers: Layers, danger: Danger | None, numbers: bool) -> str:
@@ -29,7 +31,7 @@ def square_tooltip(scene: Scene, at: Square, layers: Layers, danger: Danger | No
     if level := floor.level(at):
         notes.append((f"Level {signed(level)}", ("tactics.height",) * ("tactics.height" in scene.rules.in_force)))
     if floor.rough(1) & floor.bit(at):
-        notes.append(("Rough ground", ("grid.movement",)))
+        notes.append((f"{titled(kinds_in(floor, (*at, 1, 1))[at])}: rough ground", ("grid.movement",)))
     if at in floor.cover:
         notes.append((f"Cover {signed(-floor.cover[at])}", ("base.missiles",)))
     plan = battle.map
@@ -41,7 +43,11 @@ def square_tooltip(scene: Scene, at: Square, layers: Layers, danger: Danger | No
             kind = " and ".join(["locked"] * door.locked + ["secret"] * door.secret)
             notes.append((f"The door to the {side} is {kind}; a right-click changes that", ()))
     notes += [("Burning oil", ("oil.burn",)) for fire in battle.fires if at in fire.squares]
-    notes += [(f"{zone.spell.name}: {zone.spell.text}", ()) for zone in battle.zones if at in zone.squares]
+    notes += [
+        (f"{titled(zone.power.called)}. {zone.power.text}".strip(), (zone.rule,))
+        for zone in battle.zones
+        if at in zone.squares
+    ]
     notes += [(f"A {each.weapon} lies here", ()) for each in battle.dropped if each.at == at]
     lead = "\n".join([square_name(at), *(text for text, _ in notes)])
     return tooltip(scene.rules, (rule for _, rules in notes for rule in rules), lead) if notes else ""

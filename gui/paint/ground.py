@@ -6,27 +6,42 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.map import Area, Backdrop, Map, Wall
+from outflank.core.board.map import Area, Backdrop, Map, TerrainKind, Wall
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Picture
 from outflank.core.model.dice import signed
-from outflank.core.play.maps.shapes import overlap, squares_in
+from outflank.core.play.maps.drawing import WOODS_COVER
+from outflank.core.play.maps.shapes import grown, overlap, squares_in
 from outflank.core.play.setup.pictures import picture_named
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import qcolor
-from outflank.gui.paint import inking, symbols
+from outflank.gui.paint import inking, outdoors, symbols
 from outflank.gui.paint.inking import nib
 from outflank.gui.paint.lettering import write
 from outflank.gui.paint.strokes import border, pen, stroke, wash
 from outflank.gui.paint.symbols import THICK, Inks
 
 SCREEN = Inks(
-    theme.FLOOR, theme.GRID, theme.ROCK, theme.INK, theme.DETAIL, theme.CARD, theme.VIOLET, theme.AMBER, theme.BLUE
+    theme.FLOOR, theme.GRID, theme.ROCK, theme.INK, theme.DETAIL, theme.CARD, theme.VIOLET, theme.AMBER, theme.BLUE,
+    theme.WATER, theme.LEAVES
+)  # fmt: skip
+PAPER = Inks(
+    "#ffffff",
+    "#bbbbbb",
+    "#ffffff",
+    "#000000",
+    "#555555",
+    "#ffffff",
+    "#000000",
+    "#777777",
+    "#222222",
+    "#777777",
+    "#666666",
 )
-PAPER = Inks("#ffffff", "#bbbbbb", "#ffffff", "#000000", "#555555", "#ffffff", "#000000", "#777777", "#222222")
 # The largest `dot` at which fine hatching, any pen work at all, and the grid or a label can still be made out.
 FINE, INKED, RULED = 1 / 24, 1 / 11, 1 / 5
 _ALL_ROUND = 0xFF
+Kinds = dict[Square, TerrainKind]
 
 
 def paint_ground(
@@ -58,9 +73,13 @@ def paint_ground(
         if dot < RULED:
             _paint_grid(painter, shown, theme.tint(inks.detail, 0.4) if picture else qcolor(inks.grid), dot)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_heights(painter, floor, [at for at in squares if at in floor.levels] if floor.levels else [], inks, dot)
-        _paint_features(painter, floor, shown, inks, dot, over_image=picture is not None)
-        _paint_stone(painter, floor, squares, near, inks, dot, over_image=picture is not None)
+        kinds = outdoors.kinds_in(floor, shown)
+        if floor.levels:
+            _paint_heights(painter, floor, squares, kinds, inks, dot)
+        _paint_features(painter, floor, shown, kinds, inks, dot, over_image=picture is not None)
+        _paint_stone(painter, floor, squares, kinds, near, inks, dot, over_image=picture is not None)
+        for area in (each.area for each in plan.terrain if each.kind == "building" and overlap(each.area, shown)):
+            outdoors.paint_roof(painter, area, inks, dot)
         for door in plan.doors:
             if (secrets or not door.secret) and _near((door.wall,), near):
                 symbols.paint_door(painter, door, inks, dot)
@@ -101,18 +120,28 @@ def _paint_grid(painter: QPainter, shown: Area, colour: QColor, dot: float) -> N
     stroke(painter, lines + [QLineF(left, y, right, y) for y in range(top, bottom)], pen(colour, dot))
 
 
-def _paint_heights(painter: QPainter, floor: Floor, squares: list[Square], inks: Inks, dot: float) -> None:
-    levels = floor.levels
-    for level in sorted({levels[at] for at in squares} - {0}):
-        same = [at for at in squares if levels[at] == level]
-        wash(painter, same, theme.tint(inks.high if level > 0 else inks.low, min(0.36, 0.12 * abs(level))))
-        stroke(painter, border(same), pen(inks.detail, max(dot, 0.035), (2, 3)))
+def _paint_heights(
+    painter: QPainter, floor: Floor, squares: list[Square], kinds: Kinds, inks: Inks, dot: float
+) -> None:
+    """Paint higher and lower ground: with a dashed edge indoors, and slopes outdoors. Water shows its own depth."""
+    levels, sloping = floor.levels, floor.map.outdoors and dot < INKED
+    wet = {at for at in squares if kinds.get(at) in ("water", "marsh")}
+    dry = [at for at in squares if at in levels and at not in wet]
+    for level in sorted({levels[at] for at in dry} - {0}):
+        same = [at for at in dry if levels[at] == level]
+        colour = inks.high if level > 0 else inks.detail if floor.map.outdoors else inks.low
+        wash(painter, same, theme.tint(colour, min(0.36, (0.09 if sloping else 0.12) * abs(level))))
+        stroke(painter, border(same), pen(inks.detail, max(dot, 0.035), None if sloping else (2, 3)))
         for x, y in same:
             if levels.get((x - 1, y)) != level and levels.get((x, y - 1)) != level:
                 write(painter, x + 0.08, y + 0.2, signed(level), 0.24, inks.detail, bold=True, anchor="left")
+    if sloping:
+        outdoors.paint_slopes(painter, floor, squares, wet, inks, dot)
 
 
-def _paint_features(painter: QPainter, floor: Floor, shown: Area, inks: Inks, dot: float, over_image: bool) -> None:
+def _paint_features(
+    painter: QPainter, floor: Floor, shown: Area, kinds: Kinds, inks: Inks, dot: float, over_image: bool
+) -> None:
     plan = floor.map
 
     def inside(areas: Iterable[Area]) -> list[Square]:
@@ -122,10 +151,16 @@ def _paint_features(painter: QPainter, floor: Floor, shown: Area, inks: Inks, do
     exits, treads = inside(plan.exits), set(inside(stairs.area for stairs in plan.stairs))
     if over_image:
         wash(painter, {*rough, *cover, *exits, *treads}, theme.tint(inks.floor, 0.5))
+    outdoors.paint_terrain(painter, floor, kinds, inks, dot, fine=dot <= INKED)
+    for bridge in (each.area for each in plan.terrain if each.kind == "bridge" and overlap(each.area, shown)):
+        wet = {at for at, kind in outdoors.kinds_in(floor, grown(bridge, 1)).items() if kind == "water"}
+        outdoors.paint_bridge(painter, bridge, wet, inks, dot)
+    rubble = sorted(at for at, kind in kinds.items() if kind == "rubble")
+    cover = [at for at in cover if kinds.get(at) != "woods" or floor.cover[at] != WOODS_COVER]  # trees say as much
     if dot > INKED:
-        wash(painter, (*rough, *cover), theme.tint(inks.detail, 0.25))
+        wash(painter, (*rubble, *cover), theme.tint(inks.detail, 0.25))
     else:
-        symbols.paint_rubble(painter, floor, rough, inks, dot)
+        symbols.paint_rubble(painter, floor, rubble, inks, dot)
         for x, y in cover:
             glyphs.draw(painter, "shield-half-full", x + 0.2, y + 0.2, 0.3, inks.detail)
             write(painter, x + 0.36, y + 0.2, signed(-floor.cover[x, y]), 0.22, inks.detail, anchor="left")
@@ -149,13 +184,20 @@ def _walls(plan: Map, near: QRectF) -> list[Wall]:
 
 
 def _paint_stone(
-    painter: QPainter, floor: Floor, squares: list[Square], near: QRectF, inks: Inks, dot: float, over_image: bool
+    painter: QPainter,
+    floor: Floor,
+    squares: list[Square],
+    kinds: Kinds,
+    near: QRectF,
+    inks: Inks,
+    dot: float,
+    over_image: bool,
 ) -> None:
     """Paint rock and walls. Whatever goes wrong where `squares` are cut off lies a square outside what is seen."""
     plan, inked = floor.map, dot < INKED and not over_image
     rock = floor.rock.intersection(squares)
     shore = inking.shores(rock, (at for at in squares if at not in rock)) if rock else {}
-    pillars = [at for at, floors in shore.items() if floors == _ALL_ROUND and dot < INKED]
+    pillars = [at for at, floors in shore.items() if floors == _ALL_ROUND and dot < INKED and at not in kinds]
     for at in pillars:
         del shore[at]
     walls = [*_walls(plan, near), *inking.faces(shore)]
@@ -171,7 +213,8 @@ def _paint_stone(
     if inked:
         painter.save()
         painter.setClipRect(QRectF(0, 0, plan.width, plan.height), Qt.ClipOperation.IntersectClip)
-        stroke(painter, inking.hatching(shore, dot < FINE), nib(theme.tint(inks.wall, 0.75), max(0.024, 0.8 * dot)))
+        bare = {at: floors for at, floors in shore.items() if kinds.get(at) != "building"}
+        stroke(painter, inking.hatching(bare, dot < FINE), nib(theme.tint(inks.wall, 0.75), max(0.024, 0.8 * dot)))
         painter.restore()
     elif over_image:
         # An edge in the floor's colour, so that a wall shows on a dark image as well as a light one.

@@ -29,6 +29,8 @@ class Inks(NamedTuple):
     secret: AnyColour
     high: AnyColour
     low: AnyColour
+    water: AnyColour
+    leaves: AnyColour
 
 
 def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:

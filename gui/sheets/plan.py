@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.map import Area, Cover, Door, Height, Light, Map, Stairs
+from outflank.core.board.map import Area, Cover, Door, Height, Light, Map, Stairs, Terrain, TerrainKind
 from outflank.core.board.squares import Square, column_name
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
@@ -18,6 +18,7 @@ from outflank.gui.base import glyphs
 from outflank.gui.paint import tokens
 from outflank.gui.paint.goal_marks import paint_goal_area, paint_goals
 from outflank.gui.paint.ground import PAPER, paint_ground
+from outflank.gui.paint.outdoors import kinds_in
 from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.paint.symbols import Inks
 from outflank.gui.paint.things import paint_things
@@ -103,6 +104,17 @@ def _token(look: tokens.TokenLook) -> Paint:
     return lambda painter: paint_token_at(painter, look, 0.5, 0.5)
 
 
+_TERRAIN_NAMES: dict[TerrainKind, str] = {
+    "rubble": "Rough ground",
+    "water": "Water",
+    "marsh": "Marsh",
+    "brush": "Brush",
+    "woods": "Woods",
+    "bridge": "Bridge",
+    "building": "Building",
+}
+
+
 def _ground(sample: Map) -> Paint:
     """A painter of a sample map's middle square, for the key."""
     square = QRectF(sample.width // 2, sample.height // 2, 1, 1)
@@ -130,13 +142,25 @@ def ground_symbols(scene: Scene, secrets: bool) -> list[tuple[str, Paint]]:
     doors = {
         _door_name(door): replace(door, wall=across) for door in plan.doors if secrets or door.open or not door.secret
     }
+    kinds = set(kinds_in(scene.floor, (0, 0, plan.width, plan.height)).values())
     shown = (
         *((name, True, _ground(Map(1, 1, doors=(door,)))) for name, door in sorted(doors.items())),
         ("Pillar", any(area[2:] == (1, 1) for area in plan.rock), _ground(Map(3, 3, rock=((1, 1, 1, 1),)))),
         ("Rock", any(area[2:] != (1, 1) for area in plan.rock), _ground(Map(3, 3, rock=((0, 0, 2, 3),)))),
         ("Stairs", plan.stairs, _ground(Map(1, 1, stairs=(Stairs(one, "E"),)))),
-        ("Rough ground", plan.rough, _ground(Map(1, 1, rough=(one,)))),
-        ("Higher or lower", plan.heights, _ground(Map(1, 1, heights=(Height(one, 1),)))),
+        *(
+            (name, kind in kinds, _ground(Map(1, 1, terrain=(Terrain(one, kind),))))
+            for kind, name in _TERRAIN_NAMES.items()
+        ),
+        (
+            "Higher or lower",
+            plan.heights,
+            _ground(
+                Map(3, 3, outdoors=True, heights=(Height((0, 0, 3, 1), 1),))
+                if plan.outdoors
+                else Map(1, 1, heights=(Height(one, 1),))
+            ),
+        ),
         ("Cover", plan.cover, _ground(Map(1, 1, cover=(Cover(one, 2),)))),
         ("Way out", plan.exits, _ground(Map(1, 1, exits=(one,)))),
         ("Goal", any(goal.area for goal in battle.goals), lambda painter: paint_goal_area(painter, [(0, 0)], BLACK)),

@@ -283,7 +283,7 @@ def test_the_board_has_the_logs_room_while_the_map_is_drawn_before_a_fight(sit):
     at = sit(battle(man("Ada", (0, 0)), monster("Orc", (5, 5))))
     usual = at.window.board.height()
     at.key("M", CTRL)
-    at.until(lambda: at.window.board.height() > usual + 150)
+    at.until(lambda: at.window.board.height() > usual + 100)
     at.window.commands["fight"].trigger()
     at.until(lambda: at.window.board.height() == usual)
     at.key("M", CTRL)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from math import floor
 
-from outflank.core.board.map import LONGEST_LABEL, LONGEST_NOTE, Area, Door, Label, Map, Stairs, Way
+from outflank.core.board.map import LONGEST_LABEL, LONGEST_NOTE, Area, Door, Label, Map, Stairs, Terrain, Way
 from outflank.core.board.squares import Point, Square
 from outflank.core.errors import BadInput
 from outflank.core.files.maps.found import one_line
@@ -24,7 +24,7 @@ class Dungeon:
         check_size(ACROSS * across, ACROSS * down)
         self._blank = Map(ACROSS * across, ACROSS * down)
         self.floor: set[Square] = set()
-        self.rough: set[Square] = set()
+        self.water: set[Square] = set()
         self._exits: list[Area] = []
         self._doors: list[Door] = []
         self._stairs: list[Stairs] = []
@@ -75,7 +75,8 @@ class Dungeon:
             height,
             doors=tuple(self._doors),
             rock=packed(set(squares_in((0, 0, width, height))) - self.floor),
-            rough=packed(self.rough & self.floor),
+            rough=packed(self.water & self.floor),
+            terrain=tuple(Terrain(area, "water") for area in packed(self.water & self.floor)),
             exits=tuple(self._exits),
             stairs=tuple(self._stairs),
             labels=tuple(self._labels),

@@ -86,7 +86,7 @@ def read_watabou(text: str) -> FoundMap:
         dungeon.floor.update(squares_in(dungeon.area((door.x, door.y))))
         _add_door(dungeon, door)
     dungeon.floor.difference_update(dungeon.square((column.x, column.y)) for column in file.columns)
-    dungeon.rough.update(at for pool in file.water for at in squares_in(dungeon.area((pool.x, pool.y))))
+    dungeon.water.update(at for pool in file.water for at in squares_in(dungeon.area((pool.x, pool.y))))
     for note in file.notes:
         dungeon.label((note.pos.x, note.pos.y), str(note.ref), note.text)
 

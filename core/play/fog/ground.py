@@ -11,7 +11,7 @@ from itertools import pairwise
 from math import ceil, floor, hypot
 
 from outflank.core.board.floor import Floor
-from outflank.core.board.map import Area, Cover, Door, Height, Label, Map, Stairs, Wall
+from outflank.core.board.map import Area, Cover, Door, Height, Label, Map, Stairs, Terrain, Wall
 from outflank.core.board.squares import Point, Square, centre
 from outflank.core.board.walls import outline
 from outflank.core.play.maps.shapes import around_all, packed
@@ -123,6 +123,7 @@ def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
         heights=tuple(Height(*each) for each in graded(ground.levels)),
         cover=tuple(Cover(*each) for each in graded(ground.cover)),
         stairs=tuple(Stairs(around_all(rows), each.down) for each in plan.stairs if (rows := known([each.area]))),
+        terrain=tuple(Terrain(part, each.kind) for each in plan.terrain for part in known([each.area])),
         lights=tuple(light for light in plan.lights if light.at in squares),
         labels=tuple(Label(label.at, label.text) for label in plan.labels if label.at in squares and not label.secret),
         backdrop=plan.backdrop,

@@ -6,14 +6,15 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from outflank.core.board.floor import floor_of
-from outflank.core.board.map import Area, Cover, Height, Label, Light, Map, Stairs, Wall
+from outflank.core.board.map import Area, Cover, Height, Label, Light, Map, Stairs, Terrain, TerrainKind, Wall
 from outflank.core.board.squares import Square, shifted
 from outflank.core.board.walls import outline
 from outflank.core.play.maps import shapes
 from outflank.core.play.maps.shapes import around_hole, covers, edge_between, squares_in
 
-Marked = TypeVar("Marked", Height, Cover, Stairs)
+Marked = TypeVar("Marked", Height, Cover, Stairs, Terrain)
 SIDES = (0, 2, 4, 6)
+WOODS_COVER = 2
 
 
 def is_blank(plan: Map) -> bool:
@@ -139,6 +140,26 @@ def with_height(plan: Map, area: Area, level: int) -> Map:
     return replace(plan, heights=(*_marks_less(plan.heights, area), *new))
 
 
+def with_terrain(plan: Map, area: Area, kind: TerrainKind) -> Map:
+    """The map with terrain, and with the rules that go with its look.
+
+    A building is rock, and a bridge is level and clear. The rest are rough ground, and woods give cover too.
+    """
+    if kind == "building":
+        plan = with_rock(plan, area)
+        return replace(plan, terrain=(*plan.terrain, Terrain(area, kind)))
+    parts = _floor_in(plan, area)
+    for part in parts:
+        plan = replace(plan, cover=_marks_less(plan.cover, part), terrain=_marks_less(plan.terrain, part))
+    plan = (
+        replace(with_height(plan, area, 0), rough=_less(plan.rough, area))
+        if kind == "bridge"
+        else with_rough(plan, area)
+    )
+    plan = with_cover(plan, area, WOODS_COVER) if kind == "woods" else plan
+    return replace(plan, terrain=(*plan.terrain, *(Terrain(part, kind) for part in parts)))
+
+
 def with_stairs(plan: Map, stairs: Stairs) -> Map:
     return replace(dug_out(plan, stairs.area), stairs=(*_marks_less(plan.stairs, stairs.area), stairs))
 
@@ -172,6 +193,7 @@ def _bare(plan: Map, area: Area) -> Map:
         heights=_marks_less(plan.heights, area),
         cover=_marks_less(plan.cover, area),
         stairs=_marks_less(plan.stairs, area),
+        terrain=_marks_less(plan.terrain, area),
     )
 
 

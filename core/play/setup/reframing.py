@@ -58,6 +58,7 @@ class _Frame(NamedTuple):
             heights=self.marks(plan.heights),
             cover=self.marks(plan.cover),
             stairs=self.marks(plan.stairs),
+            terrain=self.marks(plan.terrain),
             lights=tuple(replace(each, at=at) for each in lights if new.holds(at := self.square(each.at))),
             labels=tuple(replace(each, at=at) for each in plan.labels if new.holds(at := self.square(each.at))),
             backdrop=plan.backdrop and self.backdrop(plan.backdrop),

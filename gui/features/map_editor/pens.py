@@ -269,6 +269,20 @@ PENS = (
         partial(_terrain, "An exit is drawn", drawing.with_exit),
     ),
     Pen(
+        "Water",
+        "waves",
+        "Drag over the squares. Water and marsh cost double to cross, and a bridge does not.",
+        partial(_terrain, "Terrain is drawn", drawing.with_terrain),
+        (("Water", "water"), ("Marsh", "marsh"), ("Bridge", "bridge")),
+    ),
+    Pen(
+        "Country",
+        "pine-tree",
+        "Drag over the squares. Woods and brush cost double, woods give −2 cover, and a building is solid.",
+        partial(_terrain, "Terrain is drawn", drawing.with_terrain),
+        (("Woods", "woods"), ("Brush", "brush"), ("Building", "building")),
+    ),
+    Pen(
         "Light",
         "campfire",
         "Click a square. Lights matter when the map is dark.",
