@@ -319,8 +319,11 @@ def damage_formula(scene: Scene, attack: Attack) -> DamageFormula:
     if not (dice.count or dice.plus):
         return DamageFormula(dice, None, (), 0, (), 0, harmless=True)
     bonuses = terms(scene, attack, hooks.DAMAGE_BONUS)
+    for term in attack.extra:
+        if term.damage:
+            bonuses += (Modifier(term.rule, term.label, term.damage),)
     if dice.plus:
-        bonuses = (Modifier("base.weapon-dice", f"Dice of {dice}", dice.plus), *bonuses)
+        bonuses = (Modifier("base.weapon-dice", f"Its {dice}", dice.plus), *bonuses)
         dice = Dice(dice.count, dice.sides)
     multiplier = None
     for term in terms(scene, attack, hooks.MULTIPLIER):

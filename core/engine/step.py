@@ -98,7 +98,13 @@ class Step:
         result = "passed" if passed else "failed"
         text = f"{why}: {rolled}, needed {need}, {result}." if self.worded else ""
         self.log("save", text, rules, figure, public=f"{public or why}: {result}." if self.worded else "")
+        self.amend(passed=passed)
         return passed
+
+    def amend(self, **fields: Any) -> None:
+        """Adds to the line that was just logged some fields that only the window reads."""
+        if self.worded:
+            self.events[-1] = replace(self.events[-1], **fields)
 
     def save(self, figure: int, against: str, rules: Cited, bonus: int = 0) -> bool:
         """Rolls and logs a figure's saving throw, and returns whether it passed."""

@@ -14,6 +14,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Modifier, Timing, Turn, titled
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import Power
 
 Aim = Literal["nothing", "figure", "square", "block"]
 Cost = Literal["free", "move", "attack", "action", "round"]
@@ -80,9 +81,9 @@ class Verb(ABC):
         """A word or two that tell this choice from the others in its menu."""
         return ""
 
-    def save(self, scene: Scene, action: Action) -> str:
-        """The kind of saving throw that figures in the action's area may make; empty if none."""
-        return ""
+    def row(self, scene: Scene, action: Action) -> Power | None:
+        """The row that an action carries out, if it uses a power, a spell or an item's."""
+        return None
 
     def spreads(self, scene: Scene, action: Action) -> bool:
         """Whether the action falls on whoever is in an area, so that each one's odds are shown before it is taken."""

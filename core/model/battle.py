@@ -126,6 +126,7 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     initiative: Initiative | None = None  # of a round's first line
     power: Power | None = None  # the row of `figure`'s that the line shows in use
     passed: bool | None = None  # of a save
+    squares: tuple[Square, ...] = ()  # those that `power` covers
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):

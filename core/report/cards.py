@@ -27,7 +27,6 @@ from outflank.core.report.words import armament, percent
 from outflank.core.rules.powers.packet import rule_of
 from outflank.core.rules.powers.riders import carried_by
 from outflank.core.rules.powers.targets import unaffected
-from outflank.core.rules.powers.verbs import PowerVerb
 
 _FROM = {"front": "from the front", "flank": "from the flank", "rear": "from behind"}
 
@@ -39,6 +38,7 @@ class Row(NamedTuple):
     tone: int = 0  # 1 is good for whoever acts, and −1 bad
     heading: bool = False
     note: str = ""  # a sentence or two under it
+    hint: str = ""  # more words, for its tooltip
     boxes: tuple[bool, ...] = ()  # one for each use, ticked when it is spent
     cells: tuple[tuple[str, str], ...] = ()  # labelled numbers side by side, under it
     key: tuple[str, int] | None = None  # what a click on one of its boxes or cells is about
@@ -60,8 +60,7 @@ class Card(NamedTuple):
 
 def power_of(scene: Scene, action: Action) -> Power | None:
     """The row that an action uses, if it is a power, a spell or an item's."""
-    verb = scene.rules.verbs[action.name]
-    return verb.row(scene, action) if isinstance(verb, PowerVerb) else None
+    return scene.rules.verbs[action.name].row(scene, action)
 
 
 def save_words(need: int | None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
@@ -10,6 +10,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.english import counted, listed
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import Lingering, Power
 from outflank.core.play.odds.victims import Fate, saving_throw
 from outflank.core.report.cards import Card, Row, action_title, power_of, save_words
 from outflank.core.report.words import percent
@@ -25,13 +26,13 @@ def _hit_points(loss: Fraction) -> str:
     return f"{float(abs(loss)):.1f}".removesuffix(".0") + " hp"
 
 
-def fate_parts(fate: Fate) -> list[str]:
+def fate_parts(fate: Fate, power: Power | None) -> list[str]:
     """What may become of a figure, the gravest first: 40% dies, loses 7.5 hp."""
     parts = [f"{percent(fate.kill)} dies"] * (fate.kill > 0)
     parts += [f"{percent(fate.states[name])} {name}" for name in sorted(fate.states, key=lambda it: -fate.states[it])]
     if fate.loss and fate.kill < 1:
         parts.append(f"{'loses' if fate.loss > 0 else 'regains'} {_hit_points(fate.loss)}")
-    return parts or ["unaffected"]
+    return parts or ["in it" if power and power.does in get_args(Lingering) else "unaffected"]
 
 
 def is_friendly_fire(scene: Scene, action: Action, id: int, fate: Fate) -> bool:
@@ -54,7 +55,7 @@ def _victim_row(scene: Scene, action: Action, id: int, fate: Fate, measured: Mea
     name = figure.name + " (friend)" * friend
     if not measured(id):
         return Row(name, "", cited)
-    first, *more = fate_parts(fate)
+    first, *more = fate_parts(fate, power_of(scene, action))
     more = [part + " on average" * part.endswith(" hp") for part in more]
     note = ", ".join([save_words(fate.save)] * (fate.save is not None) + more)
     tone = 0 if fate.untouched else -1 if is_friendly_fire(scene, action, id, fate) else 1

@@ -1,5 +1,7 @@
 """A figure's numbers under the rules in force, for its card, its editor and paper."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from outflank.core.board.squares import ARCS
@@ -13,6 +15,7 @@ from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
 from outflank.core.model.power_words import sentence
+from outflank.core.model.spells import MemorisedSpell
 from outflank.core.play.odds.survey import defence, defence_text
 from outflank.core.report.cards import Row
 from outflank.core.report.words import routine_words
@@ -98,6 +101,27 @@ def power_rows(figure: Figure) -> list[Row]:
     rows = [Row("", note=words)] if (words := nature(figure)) else []
     rows += [_power_row(number, power) for number, power in enumerate(figure.powers) if not power.during]
     rows += [
-        Row(titled(item.name), f"{item.count} left", note=sentence(item.power)) for item in figure.items if item.power
+        Row(titled(item.name), f"× {item.count}" * (item.count > 1), note=sentence(item.power))
+        for item in figure.items
+        if item.power
     ]
     return [Row("Powers", heading=True), *rows] if rows else []
+
+
+def _spell_words(figure: Figure, spell: MemorisedSpell) -> str:
+    return " Or: ".join(sentence(each) for each in spell.ways(figure.power_level)) or spell.text
+
+
+def spell_rows(figure: Figure) -> list[Row]:
+    """A figure's memorised spells, with a box for each casting."""
+    held, left = Counter(figure.spells_held), Counter(figure.spells_left)
+    rows = [
+        Row(
+            titled(spell.name),
+            hint=_spell_words(figure, spell),
+            boxes=tuple(each < count - left[spell] for each in range(count)),
+            key=("spell", figure.memorised.index(spell)),
+        )
+        for spell, count in sorted(held.items(), key=lambda each: each[0].level)
+    ]
+    return [Row("Spells", f"{left.total()} of {held.total()} left", heading=True), *rows] if rows else []

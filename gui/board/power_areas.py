@@ -37,7 +37,8 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
         patch(painter, [action.at] if action.at else (), theme.tint(theme.INK, 0.1), pen(theme.MUTED, 0.035, (2, 2.5)))
         callouts.box(bounds, [(reason.text, theme.RED)], theme.MUTED)
         return
-    squares, colour = scene.remembered(covered, action), colour_of(power_of(scene, action))
+    squares, power = scene.remembered(covered, action), power_of(scene, action)
+    colour = colour_of(power)
     patch(painter, squares, theme.tint(colour, 0.26), pen(colour, 0.05))
     if action.at:
         stroke(painter, [QLineF(*figure.centre, *centre(action.at))], pen(colour, 0.04, (1, 2.5)))
@@ -51,7 +52,8 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
         painter.setBrush(theme.tint(ink, 0.25 * (id in harmed)))
         painter.drawRoundedRect(QRectF(*scene[id].at, scene[id].size, scene[id].size), 0.15, 0.15)
         if measured(id):
-            callouts.pill((scene[id].centre[0], scene[id].at[1] - 0.1), power_cards.fate_parts(found[id])[0], ink)
+            words = power_cards.fate_parts(found[id], power)[0]
+            callouts.pill((scene[id].centre[0], scene[id].at[1] - 0.1), words, ink)
     if warning := power_cards.friends_caught(scene, action, found):
         callouts.box(bounds, [(verb.label(scene, action), theme.INK), (warning, theme.RED)], theme.RED)
 

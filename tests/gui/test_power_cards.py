@@ -5,9 +5,12 @@ from fractions import Fraction
 import icepool
 
 from helpers.scripted import battle, man, monster
+from helpers.window_user import click
 from outflank.core.model.battle import Action
+from outflank.core.play.odds import actions
 from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
+from outflank.core.report.cards import attack_card
 from outflank.core.rules.rulesets import scene_of
 
 TOUCH = {"when": "hit", "save": "paralysis", "does": "paralysed", "lasts": "2d4 turns", "except": ["elf"]}
@@ -100,3 +103,73 @@ def test_a_gaze_shows_who_meets_it(sit):
     at.click("Medusa")
     at.leave_the_board()
     assert at.callouts.count("gaze: saves on 14+") == 1
+
+
+def test_the_referee_adds_to_the_damage_of_one_blow(sit):
+    at = duel(sit, man("Ada", (5, 5)), monster("Orc", (6, 5)))
+    at.card.damage.more.click()
+    at.card.damage.more.click()
+    assert (at.rows["Damage"], at.card.headline.text()) == ("1d6 +2", "55%")
+    at.type(15)
+    at.type(3)
+    assert at["Orc"].hp == 15 and "(3 on 1d6, +2 for referee's modifier)" in at.log[-1]
+    assert at.controller.damage_bonus == 0
+
+
+def test_a_spell_is_cast_on_a_figure_in_three_actions(sit):
+    mage = man("Mage", (5, 5), cls="magic-user", level=2, memorised=["charm person", "magic missile"])
+    at = sit(battle(mage, monster("Orc", (12, 5), hp=5, humanoid=True), rules="classic"))
+    at.click("Mage")
+    at.pick("Cast a spell", "Charm person")
+    at.point("Orc")
+    assert (at.card.headline.text(), at.card.needs.text()) == ("75%", "charms")
+    assert at.card.outcome.text() == "Orc saves on 16+"
+    at.actions = 0
+    at.pick("Cast a spell", "Magic missile")
+    at.point("Orc")
+    assert (at.card.headline.text(), at.card.needs.text()) == ("50%", "to kill")  # 1d6+1 reaches 5 on a 4
+    at.click("Orc")
+    assert at.actions == 3 and at["Orc"].hp <= 3 and at["Mage"].spells_cast == ("magic missile",)
+
+
+def test_turning_shows_each_undeads_chance_before_it_is_rolled(sit):
+    skeleton = monster("Skeleton", (8, 5), kinds=["undead"])
+    at = sit(battle(man("Cleric", (5, 5), cls="cleric"), skeleton, rules="classic"))
+    at.click("Cleric")
+    at.press("Turn undead")
+    assert at.rows == {"Skeleton": "58% fleeing"}  # 7 or more on 2d6 is 21 ways in 36
+    at.key("Return")
+    assert any("tries to turn the undead" in line for line in at.log)
+
+
+def test_a_grapples_card_tells_its_two_chances_apart(sit):
+    at = sit(battle(man("Ada", (5, 5), weapon="none"), monster("Orc", (6, 5))))
+    at.click("Ada")
+    at.click("Orc")
+    at.choose("Grapple")
+    # The orc's free attack at +2 hits on 8 or more, and so misses 35%. The grab then hits on 10 or more.
+    assert (at.card.headline.text(), at.card.needs.text()) == ("19%", "to succeed, all told")
+    assert (at.rows["Is not stopped first"], at.rows["Hits: needs 10+ on the d20"]) == ("35%", "55%")
+
+
+def test_what_cannot_be_done_is_one_line_until_it_is_unfolded(sit):
+    at = sit(battle(man("Ada", (5, 5)), monster("Orc", (6, 5))))
+    at.click("Ada")
+    at.click("Orc")
+    listing = at.card.options
+    refused = [each for each in listing.options if not each.usable]
+    assert refused and not set(refused) & set(listing.lines) and listing.lines[-1].startswith(f"{len(refused)} ruled")
+    click(listing, listing.line(len(listing.lines) - 1).center())
+    assert listing.lines[-len(refused) :] == refused
+
+
+def test_odds_that_are_too_many_to_count_come_from_a_sample(monkeypatch):
+    monkeypatch.setattr(actions, "PATIENCE", 50)
+    monkeypatch.setattr(actions, "TRIES", 100)
+    figures = monster("Hydra", (6, 5), attacks=["3d8"] * 12), man("Ada", (5, 5), hp=400)
+    scene, attack = scene_of(battle(*figures, rules="classic")), Action("attack", 0, 1)
+    found = finish(actions.odds_in_time(scene, attack))
+    # Twelve attacks hit 55% of the time for 13.5 each. One routine's spread is 25, so that of a hundred is 2.5.
+    assert abs(sum(loss * chance for loss, chance in found.damage.items()) - 89.1) < 8
+    card = attack_card(scene, attack, found)
+    assert (card.headline, card.lines[1]) == ("55%", "about 0% to kill") and "(12 × 3d8)" in card.subtitle

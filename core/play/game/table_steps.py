@@ -63,8 +63,7 @@ def proceed(step: Step, pending: Pending) -> Pending:
     elif first.name == WANDERERS_COME:
         bring_wanderers(step)
     elif first.name == SAVE:
-        passed = step.save(first.figure, first.style, "base.saves", first.number)
-        step.events[-1] = replace(step.events[-1], passed=passed)
+        step.save(first.figure, first.style, "base.saves", first.number)
     elif _is_order(first):
         _obey(step, replace(first, name=first.name.removeprefix(ORDER)))
     elif first.name.startswith(OVERRIDE):

@@ -77,6 +77,16 @@ def with_use_ticked(scene: Scene, id: int, number: int, box: int) -> tuple[str, 
     return label, edits.put(scene, replace(figure, powers=tuple(powers)))
 
 
+def with_spell_ticked(scene: Scene, id: int, number: int, box: int) -> tuple[str, Battle]:
+    """A label and a battle in which one casting of a spell is spent, or given back if that box was ticked."""
+    figure = scene[id]
+    name, cast = figure.memorised[number].name, list(figure.spells_cast)
+    back = box < cast.count(name)
+    cast.remove(name) if back else cast.append(name)
+    label = f"{figure.name} {'gets back' if back else 'ticks off'} {name}"
+    return label, edits.put(scene, replace(figure, spells_cast=tuple(cast)))
+
+
 def deciding_roll(rolls: Sequence[tuple[Roll, int]]) -> int:
     """Which of an action's rolls the referee most likely means: the first that could succeed or fail, or the first."""
     return next((n for n, (roll, _) in enumerate(rolls) if roll.need is not None or roll.most is not None), 0)

@@ -103,6 +103,9 @@ class TurnUndead(Verb):
         tried = any(_has_failed(figure, each) for each in undead)
         return TURNING.says(f"{figure.name} has failed against these" if tried else f"Too strong for {figure.name}")
 
+    def spreads(self, scene: Scene, action: Action) -> bool:
+        return True
+
     def about(self, scene: Scene, action: Action) -> str:
         cleric, by_need = scene[action.figure], dict[int, list[str]]()
         for each in turnable(scene, cleric):

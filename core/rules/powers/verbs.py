@@ -86,7 +86,7 @@ class PowerVerb(Verb):
         self.supply, self.aim, self.name = supply, aim, supply.name + suffix
         self.cost, self.timing, self.menu = supply.cost, supply.timing, supply.menu
         self.hostile = aim != "nothing"
-        self.furthest = 200
+        self.furthest, self.chosen_first = 200, True
 
     def _is_aimed_so(self, power: Power) -> bool:
         if power.does == "spawn" or power.area.shape != "one":
@@ -121,9 +121,9 @@ class PowerVerb(Verb):
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         return self.supply.unable(scene, figure)
 
-    def save(self, scene: Scene, action: Action) -> str:
+    def spreads(self, scene: Scene, action: Action) -> bool:
         power = self.row(scene, action)
-        return power.save.against if power and power.save else ""
+        return power is not None and power.area.shape not in ("one", "self") and power.does != "spawn"
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
         power = self.row(scene, action)
@@ -229,12 +229,13 @@ class PowerVerb(Verb):
             step.change(figure.id, facing=bearing(figure.centre, centre(at)))
         where = f" on {step[target].name}" if target is not None else f" at {square_name(at)}" if at else ""
         self.supply.announce(step, action, power, where)
+        spreads = power.area.shape != "one" and power.does != "spawn"
+        squares = area_of(step.scene, figure, power, at) if spreads else ()
+        step.amend(power=power, squares=squares)
         self.supply.pay(step, step[figure.id], power)
         step.hit = None if power.to_hit is not None else True
-        if power.area.shape != "one" and power.does != "spawn":
-            step.then(
-                Action(SPREAD, figure.id, at=at, path=area_of(step.scene, figure, power, at), power=power, rule=rule)
-            )
+        if spreads:
+            step.then(Action(SPREAD, figure.id, at=at, path=squares, power=power, rule=rule))
         else:
             use = Use(figure.id, figure.id if target is None else target, power, rule)
             rolled = power.to_hit is not None and target is not None and power.does != "reminder"

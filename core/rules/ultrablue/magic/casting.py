@@ -61,9 +61,6 @@ class Cast(Verb):
         spell = scene.rules.spells[action.style]
         return f"{'words only' if spell.effect == 'mark' else spell.effect}, {spell.shape}"
 
-    def save(self, scene: Scene, action: Action) -> str:
-        return "spells" if scene.rules.spells[action.style].save else ""
-
     def row(self, scene: Scene, action: Action) -> Power | None:
         """The row that an action's spell is carried out by, or None if there is no such spell."""
         spell = scene.rules.spells.get(action.style)
@@ -135,6 +132,7 @@ class Cast(Verb):
             public=f"{caster.name} casts a spell.",
             named=(caster.id, *aimed),
         )
+        step.amend(power=row_of(spell), squares=squares)
         step.then(Action(SPREAD, caster.id, at=action.at, path=squares, power=row_of(spell), rule=SPELLS.id))
 
 
