@@ -1,15 +1,22 @@
 """Giving a figure the powers of the classic monster that it is named after, as one from an older file needs."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from msgspec.structs import replace
 
-from outflank.core.files.bestiary import classics
-from outflank.core.files.classic_tables import classic_like
+from outflank.core.files.classic_tables import classic_like, classic_tables
+from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
+from outflank.core.play.party.belongings import stock_rules
 
 _SPARED = {"undead", "construct", "elf"}  # kinds that some powers do nothing to
+
+
+@cache
+def _classic(name: str) -> Figure:
+    return band_of(UnplacedFigure(classic_tables()[name]), stock_rules()).figure
 
 
 def _fitted(power: Power, figure: Figure) -> Power:
@@ -31,7 +38,7 @@ def with_classic_powers(figure: Figure) -> Figure | None:
     table = classic_like(figure.name)
     if not table or not ("powers" in table or "immune" in table or _SPARED.intersection(table.get("kinds", ()))):
         return None
-    classic = next(each.figure for each in classics() if each.name == table["name"])
+    classic = _classic(table["name"])
     hugs = figure.routine > 1
     rows = [_fitted(row, figure) for row in classic.powers if hugs or not (row.test and row.test.kind == "both")]
     return replace(
@@ -42,3 +49,9 @@ def with_classic_powers(figure: Figure) -> Figure | None:
         immune=_joined(figure.immune, classic.immune),
         resistant=_joined(figure.resistant, classic.resistant),
     )
+
+
+def worth_asking(gifted: Figure) -> bool:
+    """Whether what a figure would be given is worth a question. An orc's dislike of the sun is not, unless noted."""
+    slight = gifted.powers and all(row.test and row.test.kind == "daylight" for row in gifted.powers)
+    return not slight or "daylight" in gifted.notes

@@ -118,8 +118,8 @@ def _powers_left_out(rules: Rulebook, figure: Figure) -> Iterator[str]:
             yield from (row.called for row in power.creature.powers if _not_run(rules, row))
     yield from (item.power.name or item.name for item in figure.items if item.power and _not_run(rules, item.power))
     for spell in figure.spells_left:
-        acts = spell.powers and all(row.does != "reminder" for row in spell.powers)
-        if not (acts and "spells.list" in rules.in_force):
+        effects = {row.does for row in spell.powers} - {"mark"}
+        if not effects or "reminder" in effects or "spells.list" not in rules.in_force:
             yield spell.name
     yield from only_in_notes(figure)
 

@@ -7,10 +7,12 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from outflank.core.files.classic_powers import with_classic_powers, worth_asking
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.random_encounter import LARGEST_SEED, random_encounter
 from outflank.core.files.scenarios import scenarios
 from outflank.core.play.maps.random_maps import SITES, SeededRandom, walkable
+from outflank.core.report.left_out import left_out
 from outflank.core.rules.rulesets import preset, presets
 
 FIRST, *REST = scenarios()
@@ -70,3 +72,10 @@ def test_a_seed_gives_the_same_encounter_in_another_process_and_another_seed_doe
     here = [encounter_text(random_encounter(seed)) for seed in range(8)]
     assert told.strip() == ascii(here)
     assert len({random_encounter(seed).map for seed in range(8)}) == 8
+
+
+@pytest.mark.parametrize("battle", [FIRST, *REST], ids=lambda battle: battle.title)
+def test_a_scenario_leaves_no_power_out_and_lacks_none(battle):
+    assert left_out(battle) == []
+    offered = [each for figure in battle.figures if (each := with_classic_powers(figure))]
+    assert [each.name for each in offered if worth_asking(each)] == []

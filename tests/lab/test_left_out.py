@@ -28,6 +28,12 @@ def test_a_reminder_and_a_row_out_of_force_are_named():
     assert named(items=[{"name": "horn", "power": {"when": "action", "does": "reminder", "text": "Loud"}}]) == ["horn"]
 
 
+def test_a_spell_that_does_nothing_on_the_board_is_named_until_it_is_cast():
+    assert named(memorised=["sleep", "knock", "knock"]) == ["knock"]
+    assert named(memorised=["knock"], spells_cast=["knock"]) == []
+    assert left_out(pit(hero(memorised=["sleep"]), rat(), rules="ultrablue")) == [("Hero", "sleep")]
+
+
 def test_those_who_are_not_in_the_fight_are_not():
     assert named(powers=[BLINK], hp=0, max_hp=3) == named(powers=[BLINK], waiting=True) == []
 

@@ -1,6 +1,6 @@
 """The line over the board that offers a classic monster's powers to figures that have only its name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
@@ -8,32 +8,21 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.english import kind_of, kinds_counted, listed
-from outflank.core.model.battle import Battle
+from outflank.core.files.classic_powers import with_classic_powers, worth_asking
 from outflank.core.model.figure import Figure
 from outflank.gui.base.words import caption
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.notice_bar import NoticeBar
 
 
-def _offers(figures: Sequence[Figure]) -> list[Figure]:
+def _offers(figures: Iterable[Figure]) -> list[Figure]:
     """Those of some figures that could be given powers, as they would then be."""
-    bare = [each for each in figures if each.monster and not each.down and not each.kinds and each.xp is None]
-    if not bare:
-        return []
-    from outflank.core.files.classic_powers import with_classic_powers
-
-    return [gifted for each in bare if (gifted := with_classic_powers(each))]
+    return [gifted for each in figures if not each.down and (gifted := with_classic_powers(each))]
 
 
 def _gains(figure: Figure) -> list[str]:
     rows = list(dict.fromkeys(row.called for row in figure.powers if not row.during))
     return rows or [*figure.kinds, *["immunities"] * bool(figure.immune)]
-
-
-def _matters(figure: Figure, battle: Battle) -> bool:
-    """Whether the offer is worth a line. An orc's dislike of the sun is not, underground."""
-    rows = figure.powers
-    return battle.map.daylight or not rows or any(not row.test or row.test.kind != "daylight" for row in rows)
 
 
 class PowersOffer(QObject):
@@ -56,7 +45,7 @@ class PowersOffer(QObject):
         if controller.fog or controller.sample_fight or controller.game.visiting or battle.over:
             return []
         open_to_it = [each for each in battle.figures if kind_of(each.name) not in self._declined]
-        return [each for each in _offers(open_to_it) if _matters(each, battle)]
+        return [each for each in _offers(open_to_it) if worth_asking(each)]
 
     def _hide_in_fog(self) -> None:
         if self._controller.fog:
