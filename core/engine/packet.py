@@ -43,6 +43,7 @@ class Setting:
     choices: tuple[str, ...]  # the default first
     # For a setting that takes any text: tidies it, or raises BadInput.
     read: Callable[[str, RuleSet], str] | None = None
+    means: tuple[str, ...] = ()  # each choice in words, for the editor
 
     @property
     def default(self) -> str:
@@ -136,6 +137,7 @@ class Packet:
     role: Literal["always", "core", "order", "packet"] = "packet"
     needs: str = ""  # the id of the only core that it works with
     switches: bool = False  # whether each of its rules can be switched alone
+    gist: str = ""  # what it means for a fight, in a sentence or two; empty if its first rule begins by saying that
     rules: list[Rule] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
 
@@ -144,9 +146,16 @@ class Packet:
         self.rules.append(Rule(id, title, text, ruling, **more))
         return self.rules[-1]
 
-    def setting(self, id: str, label: str, *choices: str, read: Callable[[str, RuleSet], str] | None = None) -> Setting:
+    def setting(
+        self,
+        id: str,
+        label: str,
+        *choices: str,
+        read: Callable[[str, RuleSet], str] | None = None,
+        means: tuple[str, ...] = (),
+    ) -> Setting:
         """Adds a setting to the packet, and returns it. The first choice is the default."""
-        self.settings.append(Setting(id, label, choices, read))
+        self.settings.append(Setting(id, label, choices, read, means))
         return self.settings[-1]
 
 

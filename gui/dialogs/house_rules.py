@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import (
     QComboBox,
-    QFormLayout,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
@@ -25,7 +24,7 @@ from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
 from outflank.gui.base import theme, user_data
-from outflank.gui.base.words import confirmed, plain_label, tooltip
+from outflank.gui.base.words import confirmed, plain_label
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
@@ -37,7 +36,7 @@ from outflank.gui.widgets.controls import push_button
 # For each table: a line of advice, and the row that a new one starts as.
 _PAGES = {
     "weapon": (
-        "Dice count only if “Weapons deal their own dice” is on, under Settings. The family decides traits and "
+        "Dice count only if “Weapons deal their own dice” is chosen, under Rules. The family decides traits and "
         "bracing. From 7 ft a weapon fights at reach.",
         WeaponKind("weapon", D6, "sword"),
     ),
@@ -54,13 +53,6 @@ _PAGES = {
 }
 
 
-def _explaining(setting: str) -> list[str]:
-    """The rules that a setting bears on: the one of its name, or else those of its packet that mention one."""
-    rules = [rule for packet in PACKETS if any(each.id == setting for each in packet.settings) for rule in packet.rules]
-    named = [rule.id for rule in rules if rule.id == setting]
-    return named or [rule.id for rule in rules if "setting" in rule.text + rule.ruling]
-
-
 class HouseRulesEditor(Editor):
     stored = Signal()
 
@@ -75,9 +67,8 @@ class HouseRulesEditor(Editor):
         top = QHBoxLayout()
         for widget in (plain_label("Start from"), self.preset, plain_label("  Name"), self.name):
             top.addWidget(widget, int(widget is self.name))
-        self.packets, self.tabs = PacketPage(rules), QTabWidget()
-        self.tabs.addTab(self.packets, "Packets")
-        self.tabs.addTab(self._settings_page(), "Settings")
+        self.packets, self.tabs = PacketPage(), QTabWidget()
+        self.tabs.addTab(self.packets, "Rules")
         self.tables = {table.key: TablePage(table, *_PAGES[table.key]) for table in TABLES}
         for page in self.tables.values():
             self.tabs.addTab(page, page.table.title)
@@ -100,34 +91,12 @@ class HouseRulesEditor(Editor):
     def _button(self, text: str, pressed: Callable[[], object]) -> QPushButton:
         return push_button(text, lambda: self.works(pressed))
 
-    def _settings_page(self) -> QWidget:
-        page = QWidget()
-        form = QFormLayout(page)
-        self.settings: dict[str, QComboBox] = {}
-        for id, setting in rulesets.all_settings().items():
-            self.settings[id] = box = QComboBox(editable=setting.read is not None)
-            box.setAccessibleName(setting.label)
-            box.addItems(setting.choices)
-            box.setFixedWidth(200)
-            box.setToolTip(tooltip(rulesets.rulebook(self.controller.battle.rules), _explaining(id)))
-            box.textActivated.connect(lambda _: self._check())
-            box.editTextChanged.connect(lambda _: self._check())
-            row = QHBoxLayout()
-            row.addWidget(box)
-            row.addWidget(
-                plain_label(", ".join(each.title for each in PACKETS if setting in each.settings), theme.MUTED), 1
-            )
-            form.addRow(setting.label, row)
-        return page
-
     def _show(self, rules: RuleSet) -> None:
         self.name.setText(rules.title)
         self.preset.setCurrentIndex(max(0, self.preset.findData(rules.preset)))
         self.packets.show_rules(rules)
         for page in self.tables.values():
             page.show_rows(getattr(rules, page.table.field))
-        for id, value in rulesets.rulebook(rules).settings.items():
-            self.settings[id].setCurrentText(value)
         self._check()
 
     def _start_from_preset(self) -> None:
@@ -154,9 +123,9 @@ class HouseRulesEditor(Editor):
             titles = {f'"{packet.id}"': packet.title for packet in PACKETS}
             raise BadInput(" ".join(titles.get(word, word) for word in str(error).split())) from error
         rulesets.check_tables(rules)
-        for id, box in self.settings.items():
+        for id, choice in self.packets.settings.items():
             try:
-                rules = rulesets.with_setting(rules, id, box.currentText())
+                rules = rulesets.with_setting(rules, id, choice.value)
             except BadInput as error:
                 raise BadInput(f"{rulesets.all_settings()[id].label}: {error}") from error
         return rules

@@ -104,10 +104,10 @@ def house_rules(sit):
 
 
 def tick(editor, part):
-    tree, item = editor.packets.tree, editor.packets.items[part]
-    tree.scrollToItem(item)
-    rect = tree.visualItemRect(item)
-    click(tree.viewport(), rect.adjusted(0, 0, 20 - rect.width(), 0).center())
+    box = editor.packets.items[part]
+    editor.packets.area.ensureWidgetVisible(box)
+    box.setFocus()
+    QTest.keyClick(box, Qt.Key.Key_Space)
 
 
 def enter(editor, table, row, **cells):
@@ -134,6 +134,22 @@ def test_packets_and_single_options_are_ticked(sit):
     assert at.window.rules_box.currentText() == "What Price Glory, changed"
 
 
+def test_the_rules_read_as_choices_with_their_meaning_and_come_back_unchanged(sit):
+    at, editor = house_rules(sit)
+    assert editor.rules() == at.battle.rules
+    assert (
+        editor.packets.settings["tactics.stacking"].isVisible()
+        and not editor.packets.settings["wear.climate"].isVisible()
+    )
+    tick(editor, "order.personal")
+    assert "order.personal" in editor.rules().parts and "order.steps" not in editor.rules().parts
+    assert not editor.packets.settings["order.ties"].isVisible()
+    enter(editor, "modifier", None, name="Backstab", amount="3", arc="rear")
+    assert editor.tables["modifier"].sentence.text() == "Backstab: +3 to hit from the rear."
+    weapons = editor.tables["weapon"].grid
+    assert not any("-" in weapons.item(row, 0).text() for row in range(weapons.rowCount()))
+
+
 def test_a_mix_that_cannot_work_says_why(sit):
     _, editor = house_rules(sit)
     tick(editor, "notches")
@@ -144,7 +160,7 @@ def test_a_mix_that_cannot_work_says_why(sit):
 
 def test_a_setting_and_a_weapon_are_changed(sit):
     at, editor = house_rules(sit)
-    QTest.keyClick(editor.settings["base.variable-damage"], Qt.Key.Key_Down)
+    button(editor, "Yes: each deals the dice in the weapon table").click()
     enter(editor, "weapon", 8, dice="2x4")
     assert editor.problem.text().startswith("Weapons, row 9, Dice:")
     enter(editor, "weapon", 8, dice="2d4")

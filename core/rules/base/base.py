@@ -15,7 +15,13 @@ from outflank.core.rules.base import tables
 from outflank.core.rules.sources import BX
 
 PACKET = Packet("base", "Basics", BX, role="always")
-VARIABLE_DAMAGE = PACKET.setting("base.variable-damage", "Weapons deal their own dice", "off", "on")
+VARIABLE_DAMAGE = PACKET.setting(
+    "base.variable-damage",
+    "Weapons deal their own dice",
+    "off",
+    "on",
+    means=("no: every weapon deals 1d6", "yes: each deals the dice in the weapon table"),
+)
 
 ABILITIES = PACKET.rule(
     "base.abilities",

@@ -23,9 +23,27 @@ LANTERN_TURNS = 24  # on one flask
 USED_LANTERN = "used lantern"  # a mark that counts the turns that it has burnt
 
 PACKET = Packet("grid", "The grid", OURS, role="always")
-PACKET.setting("grid.diagonals", "Diagonals cost", "5-5-5", "5-10-5")
-PACKET.setting("grid.arcs", "Front, flank and rear squares", "3-2-3", "3-4-1")
-AUTO_FACE = PACKET.setting("grid.auto-face", "Turn to meet an attacker", "on", "off")
+PACKET.setting(
+    "grid.diagonals",
+    "Diagonals cost",
+    "5-5-5",
+    "5-10-5",
+    means=("5 ft, like any other step", "5 ft and 10 ft by turns"),
+)
+PACKET.setting(
+    "grid.arcs",
+    "Front, flank and rear squares",
+    "3-2-3",
+    "3-4-1",
+    means=("three in front, two on the flanks and three behind", "three in front, four on the flanks and one behind"),
+)
+AUTO_FACE = PACKET.setting(
+    "grid.auto-face",
+    "Turn to meet an attacker",
+    "on",
+    "off",
+    means=("yes: a figure with no foe turns by itself", "no: it stays as it was facing"),
+)
 
 PACKET.rule(
     "grid.distance",

@@ -12,7 +12,9 @@ from outflank.core.model.requests import Roll
 from outflank.core.rules.sources import ALL_OURS, BX, EVADE, GLORY
 
 BY_SIDES = Packet("order.sides", "Side initiative", BX, role="order")
-TIES = BY_SIDES.setting("order.ties", "Tied initiative", "reroll", "party")
+TIES = BY_SIDES.setting(
+    "order.ties", "Tied initiative", "reroll", "party", means=("is rolled again", "goes to the party")
+)
 SIDES = BY_SIDES.rule(
     "order.sides",
     "Side initiative",

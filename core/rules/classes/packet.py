@@ -3,7 +3,9 @@
 from outflank.core.engine.packet import Packet
 from outflank.core.rules.sources import BX
 
-PACKET = Packet("classes", "Classes", BX)
+PACKET = Packet(
+    "classes", "Classes", BX, gist="Clerics turn the undead, thieves stab in the back, and holy water burns."
+)
 
 TURNING = PACKET.rule(
     "classes.turning",

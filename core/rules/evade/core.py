@@ -19,8 +19,20 @@ from outflank.core.rules.sources import EVADE
 BASE_BY_CLASS = {"fighter": 12, "dwarf": 12, "halfling": 12, "cleric": 11, "elf": 11}
 SHIELD_USES = {"small": 1, "large": 2}
 
-PACKET = Packet("evade", "Evade core", EVADE, role="core")
-BARE_HITS = PACKET.setting("evade.bare-head", "Hits that find a bare head", "second", "second-and-later")
+PACKET = Packet(
+    "evade",
+    "Evade core",
+    EVADE,
+    role="core",
+    gist="Roll a d20 against a dodging score. Armor takes away damage, and makes nobody harder to hit.",
+)
+BARE_HITS = PACKET.setting(
+    "evade.bare-head",
+    "Hits that find a bare head",
+    "second",
+    "second-and-later",
+    means=("only the second in a round", "the second, and every one after it"),
+)
 
 SCORE = PACKET.rule(
     "evade.score",

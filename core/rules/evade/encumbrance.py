@@ -19,7 +19,7 @@ SHIELD_WEIGHT = {"small": 150, "large": 300}
 # The share of STR that each band holds, and its squares a round.
 _BANDS = ((0.25, 8), (0.5, 6), (0.75, 4), (1, 2), (2, 1))
 
-PACKET = Packet("encumbrance", "Encumbrance", EVADE)
+PACKET = Packet("encumbrance", "Encumbrance", EVADE, gist="A heavy load costs speed, initiative and evade.")
 
 BANDS = PACKET.rule(
     "encumbrance.bands",

@@ -13,8 +13,19 @@ from outflank.core.rules.sources import EVADE
 QUALITY_BONUS = {"poor": -2, "ordinary": 0, "good": 2, "superb": 4}
 DAYS_OF_GRACE = {"temperate": 91, "tropical": 7, "marsh": 7}
 
-PACKET = Packet("wear", "Wear and tear", EVADE, needs="evade")
-CLIMATE = PACKET.setting("wear.climate", "Climate", *DAYS_OF_GRACE)
+PACKET = Packet(
+    "wear",
+    "Wear and tear",
+    EVADE,
+    needs="evade",
+    gist="Natural 1s and 20s damage weapons and armor, which then cost money to mend.",
+)
+CLIMATE = PACKET.setting(
+    "wear.climate",
+    "Climate",
+    *DAYS_OF_GRACE,
+    means=("temperate: gear needs tending four times a year", "tropical: every week", "marsh: every week"),
+)
 
 NOTCH = PACKET.rule(
     "wear.notch",

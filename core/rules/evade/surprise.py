@@ -13,8 +13,14 @@ from outflank.core.rules.sources import EVADE
 USUALLY_ON = 2
 SETTLED = "dungeon.fight surprise"  # in a battle's `noted`, if the referee has settled it before the fight
 
-PACKET = Packet("surprise", "Surprise", EVADE)
-DICE = PACKET.setting("surprise.dice", "Surprise is rolled (off: only those marked surprised are)", "on", "off")
+PACKET = Packet("surprise", "Surprise", EVADE, gist="Before the first round, a side can be caught off guard.")
+DICE = PACKET.setting(
+    "surprise.dice",
+    "Surprise is rolled",
+    "on",
+    "off",
+    means=("yes, as a fight begins", "no: only those that you mark are surprised"),
+)
 
 ROLL = PACKET.rule(
     "surprise.roll",

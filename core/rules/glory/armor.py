@@ -18,7 +18,13 @@ from outflank.core.rules.sources import GLORY
 
 GEAR_SAVE = 16
 
-PACKET = Packet("armor", "Armor", GLORY, needs="classic")
+PACKET = Packet(
+    "armor",
+    "Armor",
+    GLORY,
+    needs="classic",
+    gist="Armor comes in pieces and soaks up critical hits. A shield covers only the front.",
+)
 
 TYPES = PACKET.rule(
     "armor.types",

@@ -13,7 +13,9 @@ from outflank.core.model.gear import spoken
 from outflank.core.rules.base.base import ability, stated_defence, strength_or_dexterity
 from outflank.core.rules.sources import BX
 
-PACKET = Packet("classic", "Classic core", BX, role="core")
+PACKET = Packet(
+    "classic", "Classic core", BX, role="core", gist="Roll a d20 against armor class, and then roll damage."
+)
 
 ATTACK = PACKET.rule(
     "classic.attack",

@@ -14,7 +14,7 @@ from outflank.core.rules.sources import GLORY
 
 SCRATCH = 3  # a blow is a scratch if the bearer has the hit points for so many
 
-PACKET = Packet("cloven-shield", "Cloven shield", GLORY)
+PACKET = Packet("cloven-shield", "Cloven shield", GLORY, gist="A shield can be given up to stop a blow.")
 
 NEGATE = PACKET.rule(
     "cloven-shield.negate",

@@ -24,9 +24,23 @@ from outflank.core.rules.sources import GLORY
 STRONG = 15
 GOOD_HOLD = 10
 
-PACKET = Packet("grappling", "Grappling", GLORY)
-ENTRY = PACKET.setting("grappling.entry", "A grab must hit the target as if", "armored", "unarmored")
-SUBDUE = PACKET.setting("grappling.subdue", "Grapples subdue instead of killing", "off", "on")
+PACKET = Packet(
+    "grappling", "Grappling", GLORY, gist="Grab an enemy and wrestle on 2d6, where armor is no help and numbers are."
+)
+ENTRY = PACKET.setting(
+    "grappling.entry",
+    "A grab must hit the target as if",
+    "armored",
+    "unarmored",
+    means=("it wore its armor, as for any blow", "it had no armor or shield"),
+)
+SUBDUE = PACKET.setting(
+    "grappling.subdue",
+    "Grapples subdue instead of killing",
+    "off",
+    "on",
+    means=("no: wrestling can kill", "yes: the loser is left unconscious at 1 hp"),
+)
 
 ATTEMPT = PACKET.rule(
     "grappling.attempt",

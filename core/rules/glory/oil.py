@@ -44,7 +44,7 @@ _MISSED_FLASK: hooks.Slot[Callable[[Step, int, Splash, int], tuple[Splash, str]]
     "Gives where a missed flask lands, and the word for the way that it went."
 )
 
-PACKET = Packet("oil", "Flaming oil", GLORY)
+PACKET = Packet("oil", "Flaming oil", GLORY, gist="A flask sets a 10 ft block alight, and a miss lands somewhere else.")
 
 THROW = PACKET.rule(
     "oil.throw",

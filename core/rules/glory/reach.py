@@ -31,7 +31,12 @@ def _weapon_list(text: str, rules: RuleSet) -> str:
     return ", ".join(name for name in names if name != "none") or "none"
 
 
-PACKET = Packet("reach", "Reach", GLORY)
+PACKET = Packet(
+    "reach",
+    "Reach",
+    GLORY,
+    gist="Long weapons strike from the second rank, keep enemies off, and are braced against a charge.",
+)
 BARRED = PACKET.setting("reach.barred-indoors", "Weapons barred indoors", "pike", read=_weapon_list)
 
 RANGE = PACKET.rule(

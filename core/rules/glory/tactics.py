@@ -16,8 +16,14 @@ from outflank.core.rules.sources import GLORY
 
 MOB = 5
 
-PACKET = Packet("tactics", "Tactics", GLORY)
-STACKING = PACKET.setting("tactics.stacking", "Flank, rear, prone and defenseless", "best", "all")
+PACKET = Packet("tactics", "Tactics", GLORY, gist="Flanks, rears, height and numbers make a blow easier.")
+STACKING = PACKET.setting(
+    "tactics.stacking",
+    "Flank, rear, prone and defenseless",
+    "best",
+    "all",
+    means=("only the best of these bonuses counts", "they all add up"),
+)
 
 FLANK = PACKET.rule("tactics.flank", "Flank attack", "An attack from the flank is at +1.", crib="Flank +1")
 REAR = PACKET.rule("tactics.rear", "Rear attack", "An attack from the rear is at +2.", crib="Rear +2")

@@ -7,7 +7,9 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
 from outflank.core.rules.sources import BX
 
-PACKET = Packet("powers", "Powers", BX)
+PACKET = Packet(
+    "powers", "Powers", BX, gist="Monsters poison, paralyse, breathe, drain and regenerate, as their stat blocks say."
+)
 
 RIDER = PACKET.rule(
     "powers.rider",

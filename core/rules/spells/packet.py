@@ -3,7 +3,9 @@
 from outflank.core.engine.packet import Packet
 from outflank.core.rules.sources import BX
 
-PACKET = Packet("spells", "Spells", BX)
+PACKET = Packet(
+    "spells", "Spells", BX, gist="Clerics, magic-users and elves memorise the B/X spells and cast them on the board."
+)
 
 MEMORISED = PACKET.rule(
     "spells.memorised",

@@ -14,7 +14,13 @@ from outflank.core.rules.base import base
 from outflank.core.rules.glory.classic import armor_name
 from outflank.core.rules.sources import ULTRABLUE
 
-PACKET = Packet("ultrablue", "Ultrablue core", ULTRABLUE, role="core")
+PACKET = Packet(
+    "ultrablue",
+    "Ultrablue core",
+    ULTRABLUE,
+    role="core",
+    gist="Nearly every blow draws blood. The d20 says how hard it lands, and damage is not rolled.",
+)
 
 GRADES = PACKET.rule(
     "ultrablue.grades",

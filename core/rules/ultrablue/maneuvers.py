@@ -19,7 +19,13 @@ from outflank.core.rules.sources import ALL_OURS, ULTRABLUE
 
 MANEUVERS = ("trip", "disarm", "shove", "pull")
 
-PACKET = Packet("maneuvers", "Maneuvers", ULTRABLUE, needs="ultrablue")
+PACKET = Packet(
+    "maneuvers",
+    "Maneuvers",
+    ULTRABLUE,
+    needs="ultrablue",
+    gist="Trip, disarm, shove or pull in place of dealing damage.",
+)
 
 ATTEMPT = PACKET.rule(
     "maneuvers.attempt",

@@ -19,7 +19,12 @@ NEVER_FIGHTS, NEVER_CHECKS = 2, 12
 CALLED = "called-morale"  # a task, whose `style` is the name of a group
 _GONE = frozenset({"broken", "surrendered"})
 
-PACKET = Packet("morale", "Morale", ULTRABLUE)
+PACKET = Packet(
+    "morale",
+    "Morale",
+    ULTRABLUE,
+    gist="A group may break at its first death, at half strength, and when it loses its leader.",
+)
 
 CHECK = PACKET.rule(
     "morale.check",

@@ -15,7 +15,13 @@ from outflank.core.rules.base.effects import rework_weapon
 from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue.core import own_armor_class
 
-PACKET = Packet("notches", "Notches", ULTRABLUE, needs="ultrablue")
+PACKET = Packet(
+    "notches",
+    "Notches",
+    ULTRABLUE,
+    needs="ultrablue",
+    gist="A natural 1 blunts the weapon, and a Crit dents the armor.",
+)
 
 WEAPON = PACKET.rule(
     "notches.weapon",

@@ -19,7 +19,13 @@ from outflank.core.rules.ultrablue.core import wounding_crit
 
 TURNS_ABLAZE = 2
 
-PACKET = Packet("off-hand", "The off hand", ULTRABLUE, needs="ultrablue")
+PACKET = Packet(
+    "off-hand",
+    "The off hand",
+    ULTRABLUE,
+    needs="ultrablue",
+    gist="A second weapon, a two-handed grip or a torch is worth something.",
+)
 
 TWO_WEAPONS = PACKET.rule(
     "off-hand.two-weapons",

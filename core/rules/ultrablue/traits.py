@@ -21,7 +21,13 @@ from outflank.core.rules.ultrablue.maneuvers import carry_out, pointless
 
 MIDDLE_AC = 15
 
-PACKET = Packet("traits", "Weapon traits", ULTRABLUE, needs="ultrablue")
+PACKET = Packet(
+    "traits",
+    "Weapon traits",
+    ULTRABLUE,
+    needs="ultrablue",
+    gist="Each kind of weapon has a trick: a sword parries, a mace finds plate, and a bow shoots twice.",
+)
 
 TYPES = PACKET.rule(
     "traits.types",

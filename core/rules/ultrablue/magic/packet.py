@@ -6,7 +6,12 @@ from outflank.core.rules.sources import ULTRABLUE
 
 WIZARDS = ("magic-user", "elf")
 
-PACKET = Packet("magic", "Magic", ULTRABLUE)
+PACKET = Packet(
+    "magic",
+    "Magic",
+    ULTRABLUE,
+    gist="Wizards cast spells that have no levels, once for each of their own, and risk a mishap after that.",
+)
 
 SPELLS = PACKET.rule(
     "magic.spells",
