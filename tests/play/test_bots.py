@@ -8,6 +8,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from helpers.bot_turns import Turned, party
 from helpers.scripted import DATA, battle, man, monster
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Action, Fire, Turn
@@ -15,29 +16,7 @@ from outflank.core.model.figure import TACTICS
 from outflank.core.play.game.bot_player import BotPlayer, play_out, suggestions
 from outflank.core.play.game.game import Game
 
-TACTICAL = {"rules": "classic", "add": ["tactics", "reach", "oil", "options.brace", "options.charge"]}
 DOORWAY = {"walls": [[8, 0, 8, 5], [8, 6, 8, 20]]}
-
-
-def party(figure):
-    return figure.side == "party"
-
-
-class Turned:
-    """One turn for the party, played by bots, with every other side standing by."""
-
-    def __init__(self, *figures, allows=("stance", "move", "melee", "missile", "magic"), seed=1, fires=(), **keys):
-        start = battle(*figures, **(TACTICAL | keys))
-        turns = (Turn("party", allows), Turn("foes"))
-        self.game = Game.of(replace(start, fighting=True, round=1, turns=turns, fires=fires), seed)
-        player = BotPlayer(self.game)
-        while self.game.battle.round == 1 and player.step(party if not self.game.request else lambda _: True):
-            pass
-        self.deeds = [moment.label for moment in self.game.moments[1:] if moment.label != "End turn"]
-        self.reasons = [event.text for event in self.game.log if event.kind == "reason"]
-
-    def __getitem__(self, name):
-        return next(figure for figure in self.game.battle.figures if figure.name == name)
 
 
 def test_plain_walks_to_the_nearest_enemy_and_attacks():

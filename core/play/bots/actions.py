@@ -102,7 +102,7 @@ def power_forgone(now: Situation, whole_round: bool = False) -> float:
     With `whole_round`, only those count that it could not use after moving.
     """
     view, turn = now.view, now.view.turn
-    if not now.combat.rows or turn is None or not now.attacks_left:
+    if not (now.combat.rows or now.combat.cures) or turn is None or not now.attacks_left:
         return 0.0
     stage, best = given_the_turn(view, now.figure.id), 0.0
     for verb in view.rules.verbs.values():
@@ -110,7 +110,8 @@ def power_forgone(now: Situation, whole_round: bool = False) -> float:
             for each in prospects(now, stage, verb) if usable(stage, stage[now.figure.id], verb) else []:
                 timing = verb.when(stage, each.action)[0]
                 if timing not in turn.allows and any(timing in later.allows for later in view.battle.turns):
-                    best = max(best, KEPT_FOR_LATER * (each.guess or 0.0))
+                    value = _expected_value(now, verb, each.action) if each.guess is None else each.guess
+                    best = max(best, KEPT_FOR_LATER * value)
     return best
 
 

@@ -15,7 +15,7 @@ from outflank.core.rules.powers.packet import rows_of
 WILL_USE_IT: Final = 0.6
 MOST_FEARED: Final = 2  # rows for each enemy
 # How much of a blast's harm comes of standing with no friend, one, two, or more. Alone, it only draws it off another.
-_WITH_FRIENDS: Final = (0.0, 0.7, 0.9, 1.0)
+_WITH_FRIENDS: Final = (0.0, 0.5, 0.8, 1.0)
 
 
 def caught_together(power: Power, source: Square, size: int, one: Square, other: Square) -> bool:
@@ -55,9 +55,9 @@ class Blasts:
         worst = 0.0
         for foe, power in self.areas:
             if distance(at, 1, foe.at, foe.size) <= reach_of(power) + foe.profile.speed // FEET:
-                # Its owner can move first, so neighbours are at risk whichever way they stand.
+                # Its owner can move first, so a neighbour counts whichever way it stands, and twice if in line.
                 friends = sum(
-                    distance(at, 1, ally.at, 1) <= 1 or caught_together(power, foe.at, foe.size, at, ally.at)
+                    (distance(at, 1, ally.at, 1) <= 1) + caught_together(power, foe.at, foe.size, at, ally.at)
                     for ally in self._allies
                 )
                 worst = max(worst, WILL_USE_IT * _WITH_FRIENDS[min(3, friends)] * self._loss(foe, power, profile))

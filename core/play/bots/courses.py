@@ -3,7 +3,7 @@
 from typing import Final
 
 from outflank.core.board.distances import NO_WAY
-from outflank.core.board.squares import Mask, Square
+from outflank.core.board.squares import FEET, Mask, Square
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
@@ -47,6 +47,16 @@ def _body_to_burn(view: Scene, figure: Figure) -> Figure | None:
     return next((each for each in view.having(MENDING) if hostile(each, figure)), None)
 
 
+def _friend_to_revive(view: Scene, figure: Figure) -> Figure | None:
+    """A helpless friend within a move, whom the figure could wake or cure if no enemy were in the way."""
+    for friend in view.helpless:
+        if not hostile(friend, figure) and view.distance(figure, friend) <= view.speed(figure) // FEET + 1:
+            cures = combat_value(view, view.profile(figure)).cures + ["asleep"] * ("wake" in view.rules.verbs)
+            if any(each in friend.conditions for each in cures) and not view.engagers(figure):
+                return friend
+    return None
+
+
 def course_of(
     view: Scene,
     figure: Figure,
@@ -64,6 +74,8 @@ def course_of(
     if assignment and assignment.target is None:
         words, pull = ("to back up the front rank", 1.0) if assignment.slack else ("to hold the gap", 12.0)
         return _toward(view, figure, [assignment.at], words, pull, assignment.slack)
+    if friend := _friend_to_revive(view, figure):
+        return _toward(view, figure, list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual
     if idle and (figure.oil or holds_torch(view, figure)) and (body := _body_to_burn(view, figure)):
         return _toward(view, figure, list(body.squares), f"to burn {body.name} before it rises", 1.0, 1) or usual
     if usual is None:

@@ -22,6 +22,7 @@ WORTH_HOLDING: Final = 1.25  # how much a gap must improve the odds
 HOPELESS: Final = 0.4  # odds at which a group looks for friends
 ENOUGH_TO_GO_IN: Final = 0.6  # fighters who can strike, for each enemy that could answer them
 WAITS: Final = 3  # rounds for which a group waits for an enemy that does not come
+STRAGGLING: Final = 6  # steps behind the foremost, beyond which a figure is not waited for
 LARGE_SIDE: Final = 12  # figures. Under personal initiative, a larger side plans only once a round.
 
 
@@ -134,12 +135,14 @@ class _Council:
 
     def _depth(self, fighters: list[Figure]) -> int:
         """How near to the enemy the slowest can get this round, leaving out any stragglers."""
-        view, ends = self.view, []
-        for figure in fighters:
-            stride = view.speed(figure) // FEET
-            if stride:
-                ends.append(field_to_foes(view, figure, doors=True).steps(figure.at) - stride * (not figure.spent.feet))
-        return max([0] + [end for end in ends if end <= min(ends) + 6])
+        view = self.view
+        walkers = [each for each in fighters if view.speed(each) >= FEET]
+        steps = [field_to_foes(view, each, doors=True).steps(each.at) for each in walkers]
+        depth = 0
+        for number, figure in enumerate(walkers):
+            if steps[number] <= min(steps) + STRAGGLING:
+                depth = max(depth, steps[number] - view.speed(figure) // FEET * (not figure.spent.feet))
+        return depth
 
     def can_go_in(self, assignments: list[Assignment], fighters: int) -> bool:
         """Whether enough can strike together, for the enemies that could then strike back."""

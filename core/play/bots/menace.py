@@ -29,15 +29,25 @@ def reach_of(power: Power) -> int:
     return max(1, (power.range + power.area.length) // FEET)
 
 
-def hostile_rows(scene: Scene, figure: Figure) -> list[Power]:
-    """The rows that a figure could use against an enemy as its action, be they its own, an item's or a spell."""
-    found = []
+def _usable_rows(scene: Scene, figure: Figure) -> list[Power]:
+    """The rows that a figure could use as its action, be they its own, an item's or a spell."""
+    found: list[Power] = []
     for verb in scene.rules.verbs.values():
         if isinstance(verb, PowerVerb):
-            for power in verb.rows(scene, figure):
-                if harm_of(scene, figure, power) and not power.kindly and not verb.supply.lacks(scene, figure, power):
-                    found.append(power)
+            found += [each for each in verb.rows(scene, figure) if not verb.supply.lacks(scene, figure, each)]
     return found
+
+
+def hostile_rows(scene: Scene, figure: Figure) -> list[Power]:
+    """The rows that a figure could use against an enemy as its action, the worst first."""
+    rows = [each for each in _usable_rows(scene, figure) if not each.kindly]
+    ranks = sorted([(-best_action_harm(scene, figure, [each]), number) for number, each in enumerate(rows)])
+    return [rows[number] for harm, number in ranks if harm]
+
+
+def curable(scene: Scene, figure: Figure) -> list[str]:
+    """The conditions that a figure could rid a friend of."""
+    return [each.condition for each in _usable_rows(scene, figure) if each.does in ("heal", "cure")]
 
 
 def chance_of_test(power: Power, hits: int, routine: int) -> float:

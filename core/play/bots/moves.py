@@ -41,6 +41,8 @@ def stances(now: Situation, verb: Verb) -> list[Plan]:
             there = now.threats.at(figure.at, profile, figure.facing)
             if now.strikes_first and there.offence == now.here.offence:
                 continue  # it can decide once it has struck
+            if "holding" in figure.conditions and there.offence < now.here.offence:
+                continue  # it has kept its attack to react with
             value = now.gain(figure.at, there)
             if ward and view.attackers(ward):
                 value += _cover_for(now, action, ward)
@@ -230,6 +232,10 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
                         left = left ^ floor.bit(at)
     more: list[Square] = []
     enemy, layers = (foes[0] if foes else figure).at, now.destination.field.layers(ends) if now.destination else []
+    if now.destination and now.destination.slack > 1:
+        # There is no call to go nearer than the slack, where the rest of its line will stop.
+        beyond = now.destination.field.within(now.destination.slack - 1)
+        layers = [layer for layer in layers if not layer & beyond] or layers
     for number, layer in enumerate(layers[:5]):
         more += floor.by_distance(layer, enemy, 1 if number else 3)
     if now.burning or now.here.danger:

@@ -21,7 +21,7 @@ from outflank.core.model.battle import Action
 from outflank.core.model.dice import Dice, chances
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
-from outflank.core.play.bots.menace import best_action_harm, hostile_rows, unbidden_harm
+from outflank.core.play.bots.menace import best_action_harm, curable, hostile_rows, unbidden_harm
 from outflank.core.play.bots.sketch import ACTOR, STAND_IN, alone
 from outflank.core.play.odds.outcomes import quiet_step
 from outflank.core.rules.powers.packet import trait_of
@@ -140,7 +140,8 @@ def potency(scene: Scene, figure: Figure, as_things_stand: bool = False) -> floa
 
 
 def _exposure(scene: Scene, figure: Figure) -> float:
-    return attack_odds(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / 20
+    doubled = figure.powers and trait_of(scene.rules, figure, "images")
+    return attack_odds(scene, Attack(replace(STAND_IN, at=figure.at), figure)).hits / (40 if doubled else 20)
 
 
 class CombatValue:
@@ -153,6 +154,7 @@ class CombatValue:
         self.potency = potency(scene, figure)
         self.ready = potency(scene, figure, as_things_stand=True)  # 0 if it cannot attack just now
         self.rows: list[Power] = hostile_rows(scene, figure)
+        self.cures = curable(scene, figure)  # the conditions that it can rid a friend of
         self.bolts = any(
             verb.hostile and "magic" in verb.timing and not isinstance(verb, PowerVerb) and verb.suits(scene, figure)
             for verb in scene.rules.verbs.values()
@@ -268,7 +270,7 @@ def share_kept(before: Scene, was: Figure, after: Scene, own: bool, watched: boo
 def used_up(was: Figure, now: Figure) -> float:
     return (
         FLASK * (was.oil - now.oil)
-        + SLOT * (now.slots_used - was.slots_used)
+        + SLOT * (now.slots_used - was.slots_used + len(now.spells_cast) - len(was.spells_cast))
         + SLOT * (now.powers is not was.powers and len(now.powers) == len(was.powers) and now.powers != was.powers)
         + ITEM * (now.items is not was.items and now.items != was.items)
     )
@@ -281,7 +283,9 @@ def _prizes(scene: Scene) -> dict[int, float]:
         if figure.name.lower() in names:
             side = [each for each in scene.figures if each.side == figure.side and each.standing]
             whole = stable_sum([combat_value(scene, scene.profile(each)).worth for each in side])
-            found[figure.id] = PRIZE * max(whole, 3.0 * ROUNDS_AHEAD)
+            # A figure that has only to outlast some rounds leaves no time to deal with its friends first.
+            hurry = 2 if any(goal.side == figure.side and goal.rounds for goal in scene.battle.goals) else 1
+            found[figure.id] = PRIZE * hurry * max(whole, 3.0 * ROUNDS_AHEAD)
     return found
 
 

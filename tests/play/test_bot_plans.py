@@ -1,0 +1,239 @@
+"""Bots as a side: their groups' plans, the options that call for patience, and faults that were seen in play."""
+
+import pytest
+from msgspec.structs import replace
+
+from helpers.bot_turns import Turned
+from helpers.scripted import DATA, battle, man, monster
+from outflank.core.files.opening import open_game
+from outflank.core.model.battle import Turn
+from outflank.core.play.game.bot_player import BotPlayer, suggestions
+from outflank.core.play.game.game import Game
+
+CLASSIC = {"rules": "classic", "add": []}
+DOORWAY = {"walls": [[8, 0, 8, 5], [8, 6, 8, 20]]}
+WIDE_DOOR = {"rock": [[8, 0, 1, 5], [8, 7, 1, 13]]}
+FAULTS = DATA / "bot-faults"
+
+
+def plan_of(turn):
+    return next(memory for memory in turn.game.battle.memories if memory.side == "party").plans[0].kind
+
+
+def orcs(*squares, **keys):
+    return [monster(f"Orc {n}", at, **({"move": 30} | keys)) for n, at in enumerate(squares)]
+
+
+def played(start, rounds, plays=lambda _: True, seed=1):
+    """A game after some rounds, in which those that the bots do not play stay put."""
+    game = Game.of(start, seed)
+    game.fight()
+    player = BotPlayer(game)
+    while game.battle.turn and game.battle.round <= rounds:
+        if not player.step(plays if not game.request else lambda _: True):
+            game.end_turn()
+    return game
+
+
+def test_the_outnumbered_man_a_doorway_in_two_ranks():
+    turn = Turned(
+        man("Ada", (4, 8), armor="plate", shield="large", move=30),
+        man("Bo", (4, 3), armor="chain", move=30),
+        man("Cy", (3, 5), weapon="halberd"),
+        man("Di", (3, 6), weapon="halberd"),
+        *orcs(*[(15 + n % 2, 4 + n // 2) for n in range(8)]),
+        map=WIDE_DOOR,
+    )
+    front, second = ({turn[name].at for name in names} for names in (("Ada", "Bo"), ("Cy", "Di")))
+    assert plan_of(turn) == "hold" and "to hold the gap" in turn.reasons[0]
+    assert front in ({(7, 5), (7, 6)}, {(8, 5), (8, 6)}) and second == {(x - 1, y) for x, y in front}
+
+
+def test_the_stronger_side_does_not_wait_in_a_doorway():
+    turn = Turned(*[man(f"Man {n}", (6, 4 + n)) for n in range(4)], *orcs((15, 5)), map=DOORWAY)
+    assert plan_of(turn) != "hold" and max(each.at[0] for each in turn.game.scene.figures[:4]) > 8
+
+
+def test_the_quick_keep_in_line_with_the_slow():
+    turn = Turned(man("Ada", (1, 5), move=60), man("Bo", (1, 6), move=20), *orcs((19, 5), (19, 6), move=5), **CLASSIC)
+    assert turn["Ada"].at[0] == turn["Bo"].at[0] == 5 and "in line" in turn.reasons[0]
+
+
+def test_one_does_not_go_in_alone_but_all_go_in_together():
+    def strikers(others_at):
+        men = [man("Ada", (5, 5), move=30), *[man(f"Man {n}", (others_at, 6 + n), move=30) for n in range(3)]]
+        return sum(
+            deed.endswith("Attack") for deed in Turned(*men, *orcs(*[(12, 5 + n) for n in range(4)]), **CLASSIC).deeds
+        )
+
+    assert strikers(0) == 0 and strikers(5) == 4
+
+
+def test_a_side_gangs_up_on_one_enemy():
+    turn = Turned(*[man(f"Man {n}", (5, 5 + n)) for n in range(3)], *orcs((9, 4), (9, 6), (9, 8), hp=40), **CLASSIC)
+    assert len({turn[f"Man {n}"].last_foe for n in range(3)}) == 1 and "to follow" in turn.reasons[0]
+
+
+def test_the_quick_leave_the_near_square_to_the_slow():
+    # Only (7, 5) is both beside the orc and within Bo's one step.
+    turn = Turned(man("Ada", (6, 6)), man("Bo", (6, 4), move=5), *orcs((8, 6), hp=40), **CLASSIC)
+    assert turn["Bo"].at == (7, 5) and turn["Ada"].spent.attacks == turn["Bo"].spent.attacks == 1
+
+
+def test_the_hardest_to_hurt_goes_in_first_and_the_other_takes_the_rear():
+    turn = Turned(
+        man("Ada", (6, 6), hp=4), man("Bo", (4, 5), armor="plate", move=30), *orcs((8, 5), hp=40), add=["tactics"]
+    )
+    assert turn.deeds[0] == "Bo: Move" and turn.game.scene.arc(turn["Orc 0"], turn["Ada"]) == "rear"
+
+
+def test_the_badly_hurt_strikes_and_then_steps_back_behind_the_hale():
+    turn = Turned(man("Ada", (5, 5), hp=2, max_hp=20), man("Bo", (5, 6), move=0), *orcs((6, 5), hp=40), **CLASSIC)
+    assert [deed for deed in turn.deeds if "Ada" in deed] == ["Ada: Attack", "Ada: Move"]
+    assert not turn.game.scene.engagers(turn["Ada"]) and "badly hurt" in turn.reasons[-1]
+
+
+def test_an_escort_puts_itself_between_the_enemy_and_its_ward():
+    goal = [{"side": "party", "kind": "protect", "figure": "Bo"}]
+    turn = Turned(man("Ada", (2, 9), move=30), man("Bo", (5, 5), move=0), *orcs((12, 5)), goal=goal, **CLASSIC)
+    assert plan_of(turn) == "screen" and turn["Ada"].at[0] > 5 and "screen Bo" in turn.reasons[0]
+
+
+def test_swordsmen_let_their_archers_work():
+    archers = [man(f"Archer {n}", (2, 5 + n), weapon="bow") for n in range(2)]
+    turn = Turned(man("Ada", (3, 5)), *archers, *orcs((19, 5), (19, 6), move=20), **CLASSIC)
+    assert plan_of(turn) == "skirmish" and turn["Ada"].at == (3, 5)
+
+
+def test_an_outmatched_picket_falls_back_on_its_friends():
+    rest = [man(f"Man {n}", (1, 4 + n), move=0) for n in range(4)]
+    turn = Turned(man("Ada", (11, 5), group="picket"), *rest, *orcs(*[(19, 4 + n) for n in range(4)]), **CLASSIC)
+    assert turn["Ada"].at[0] < 6 and "fall back on" in turn.reasons[0]
+
+
+def test_an_ogre_that_cannot_get_at_an_archer_waits_out_of_its_sight():
+    start = open_game(FAULTS / "bot-circles.toml").battle
+    game = played(start, 12, lambda figure: figure.name == "Ogre")
+    elf, ogre = game.scene.figures
+    moves = [event for event in game.log if event.kind == "reason"]
+    assert not game.scene.in_sight(elf, ogre) and game.scene.distance(elf, ogre) <= 6
+    assert len(moves) <= 3 and all("lie in wait" in event.text for event in moves)
+
+
+def test_nobody_stands_idle_beside_a_fight():
+    start = open_game(FAULTS / "bot-stands-idle.outflank").battle
+    figures = tuple(replace(each, last_foe=None) if each.last_foe == 5 else each for each in start.figures)
+    game = Game.of(replace(start, figures=figures, turns=(Turn("raiders", only=(6,)), *start.turns)), 1)
+    player = BotPlayer(game)
+    while game.battle.turn.only == (6,):
+        player.step(lambda _: True)
+    assert game.scene[6].name == "Hobgoblin 1" and game.scene[6].spent.attacks
+
+
+def test_a_side_that_must_kill_one_figure_goes_for_her():
+    start = open_game(FAULTS / "bot-ignores-its-goal.outflank").moments[0].battle
+    game = played(start, 6)
+    madge = next(each for each in game.scene.figures if each.name == "Red Madge")
+    assert madge.hp < madge.max_hp
+
+
+def test_the_one_to_be_killed_comes_before_an_easier_mark():
+    goal = [{"side": "party", "kind": "kill", "figure": "Chief"}]
+    foes = monster("Chief", (6, 5), hp=12, ac=7), monster("Minion", (6, 6), hp=9)
+    assert "Chief" in Turned(man("Ada", (5, 5)), *foes, goal=goal, allows=("melee",), **CLASSIC).reasons[0]
+
+
+def test_one_who_cannot_get_at_the_nearest_enemy_goes_to_help_elsewhere():
+    # Orc 0 is in a niche that Bo fills. Cy fights three, further off.
+    niche = {"rock": [[6, 4, 2, 1], [6, 6, 2, 1], [8, 4, 1, 3]]}
+    men = man("Ada", (4, 5), move=20), man("Bo", (6, 5), move=0), man("Cy", (4, 13), move=0)
+    turn = Turned(*men, *orcs((7, 5), (5, 12), (5, 13), (5, 14), hp=40), map=niche, **CLASSIC)
+    assert turn["Ada"].at[1] == 9
+
+
+def test_a_slinger_does_not_walk_up_to_a_swordsman_for_a_better_shot():
+    start = open_game(FAULTS / "bot-shoots-from-beside.outflank")
+    before = next(each.battle for each in reversed(start.moments) if each.battle.figures[10].at != (5, 7))
+    scene = Game.of(before, 1).scene
+    swordsmen = [each for each in scene.figures if each.side == "escort" and each.able]
+    plans = suggestions(scene, scene[10])
+    places = [plan.action.at for plan in plans[:1] if plan.action.at]
+    assert plans and not any(scene.adjacent(replace(scene[10], at=at), each) for at in places for each in swordsmen)
+
+
+def test_it_does_not_turn_its_back_on_three_for_a_slightly_easier_mark():
+    three = [man(f"Man {n}", (4, 4 + n), side="foes", hp=10) for n in range(3)]
+    ogre = monster("Ogre", (5, 5), side="party", hp=6, max_hp=19, hd="4+1", ac=5, attacks=["1d10"])
+    turn = Turned(ogre, *three, man("Lone", (6, 5), "W", "foes", hp=9), allows=("melee",), add=["tactics"])
+    assert "Man" in turn.reasons[0]
+
+
+def test_it_keeps_its_oil_when_the_enemy_is_running():
+    def throws(**keys):
+        return Turned(
+            man("Ada", (3, 5), oil=1, move=0), monster("Orc", (6, 5), hp=4, **keys), allows=("missile",)
+        ).deeds
+
+    assert throws() == ["Ada: Throw oil"] and throws(conditions=["broken"]) == []
+
+
+@pytest.mark.parametrize("file", ["skirmish.toml", "mirror.toml"])
+def test_a_reason_names_the_figure_that_is_attacked(file):
+    game, checked = played(open_game(DATA / file).battle, 6, seed=3), 0
+    for moment in game.moments:
+        why, *deeds = moment.events or [None]
+        aimed = [each for each in deeds if each.target is not None and each.kind in ("move", "hit", "miss", "crit")]
+        if why and why.kind == "reason" and "to hit" in why.text and aimed and aimed[0].figure == why.figure:
+            assert game.scene[aimed[0].target].name in why.text
+            checked += 1
+    assert checked > 8
+
+
+def with_initiative(*figures, **keys):
+    """A round under What Price Glory in which the party has won the initiative, with bots playing the party."""
+    for seed in range(50):
+        game = Game.of(battle(*figures, rules="glory", **keys), seed)
+        game.fight()
+        if game.log[0].initiative[0][0] == "party":
+            player = BotPlayer(game)
+            while game.battle.turn and game.battle.round == 1:
+                player.step(lambda _: True)
+            yield " ".join(event.text for event in game.log)
+
+
+def test_it_holds_its_initiative_to_riposte_at_a_clumsy_enemy():
+    logs = with_initiative(
+        man("Ada", (5, 5), armor="plate"), monster("Orc", (6, 5), ac=3, tactics="plain", attacks=["1d12"])
+    )
+    log = next(each for each in logs if "Orc misses" in each)
+    assert "Ada waits for Orc to miss" in log and "Ada ripostes" in log
+
+
+@pytest.mark.parametrize(("keys", "deed"), [({}, "parry"), ({"shield": "small"}, "block")])
+def test_it_holds_its_initiative_to_ward_off_a_deadly_blow(keys, deed):
+    orc = monster("Orc", (6, 5), hp=60, hd="8", ac=2, tactics="plain")
+    assert any(
+        f"Ada tries to {deed}" in log
+        for log in with_initiative(man("Ada", (5, 5), hp=2, move=0, **keys), orc, drop=["cloven-shield"])
+    )
+
+
+def test_it_strikes_first_when_one_blow_may_kill():
+    assert "holds" not in next(with_initiative(man("Ada", (5, 5)), monster("Orc", (6, 5), hp=1)))
+
+
+def test_an_escort_intercepts_an_enemy_that_runs_for_its_ward():
+    goal = [{"side": "party", "kind": "protect", "figure": "Bo"}]
+    figures = man("Ada", (4, 10)), man("Bo", (5, 5), hp=4, move=0), monster("Orc", (11, 5), tactics="plain")
+    assert "Ada intercepts Orc" in next(with_initiative(*figures, goal=goal))
+
+
+def test_an_archer_with_no_shot_holds_it_and_shoots_later_in_the_round():
+    figures = man("Ada", (5, 5), weapon="bow"), man("Bo", (2, 12), move=0), monster("Orc", (19, 12), tactics="plain")
+    log = next(with_initiative(*figures, map={"walls": [[7, 0, 7, 8]]}))
+    assert "Ada holds the shot" in log and "Ada shoots at Orc" in log
+
+
+def test_it_guards_a_friend_who_has_no_shield():
+    figures = man("Ada", (5, 5), shield="large", move=0), man("Bo", (6, 5), hp=5, move=0), monster("Orc", (7, 5))
+    assert "Ada guards Bo" in next(with_initiative(*figures))
