@@ -13,14 +13,20 @@ from outflank.core.play.party.members import MOST_ACCEPTED, MOST_MEMBERS, WIDEST
 
 FORMAT = 1
 _USUAL = ("spare", "shield", "shield_plus", "shield_quality", "armor", "armor_plus", "kit", "oil", "ammo")
+_USUAL_COUNTS = ("holy_water", "undrained_hp")
+MOST_COUNTED = 99_999
 
 
 def _member(keys: Keys, figure_of: Callable[[Keys], Figure]) -> Member:
     figure = figure_of({key: value for key, value in keys.items() if key != "usual"})
     if "usual" not in keys:
         return Member.of(figure)
-    Fields(keys["usual"]).only(*_USUAL)
-    return Member(Member.of(figure).figure, Outfit.of(figure_of({"name": figure.name, "hd": "1", **keys["usual"]})))
+    fields = Fields(keys["usual"])
+    fields.only(*_USUAL, *_USUAL_COUNTS)
+    gear = {key: value for key, value in fields.items() if key in _USUAL}
+    usual = Outfit.of(figure_of({"name": figure.name, "hd": "1", **gear}))
+    counts = {key: fields.whole(key, 0, MOST_COUNTED) for key in _USUAL_COUNTS}
+    return Member(Member.of(figure).figure, replace(usual, **counts))
 
 
 def read_party(data: bytes) -> Party:
@@ -45,7 +51,8 @@ def _member_keys(member: Member) -> Keys:
     armor = Armor(usual.armor, usual.armor_plus)
     whole = replace(member.figure, spare=usual.weapons, shield=usual.shield, armor=armor, kit=usual.kit)
     whole_keys = figure_keys(replace(whole, oil=usual.oil, ammo=usual.ammo))
-    return keys | {"usual": {key: whole_keys[key] for key in _USUAL if key in whole_keys}}
+    counts = {key: count for key in _USUAL_COUNTS if (count := getattr(usual, key))}
+    return keys | {"usual": {key: whole_keys[key] for key in _USUAL if key in whole_keys} | counts}
 
 
 def party_bytes(party: Party) -> bytes:

@@ -73,7 +73,8 @@ def used_up(before: Figure, after: Figure) -> list[str]:
         (after.slots_used - before.slots_used, "spell slot", ""),
     )
     items = _fewer(*([(item.name, item.count) for item in figure.items] for figure in (before, after)))
-    return [counted(count, noun) + of for count, noun, of in spent if count > 0] + items
+    spells = _fewer(*([(name, 1) for name in figure.spells_cast] for figure in (after, before)))
+    return [counted(count, noun) + of for count, noun, of in spent if count > 0] + spells + items
 
 
 def _harmed(figure: Figure) -> list[str]:

@@ -78,6 +78,7 @@ def in_place_of(figure: Figure, there: Figure) -> Figure:
 
 
 def unplaced(figure: Figure) -> Figure:
-    """A figure as it is between battles: nowhere, and with nothing that only a fight gives."""
-    side, lasting = MONSTERS if figure.monster else PARTY, figure.conditions & {"mounted"}
-    return in_place_of(figure, Figure(id=0, name="", side=side, at=(0, 0), hp=1, max_hp=1, conditions=lasting))
+    """A figure as it is between battles: nowhere, and with no condition but being mounted."""
+    side, mounted = MONSTERS if figure.monster else PARTY, figure.conditions & {"mounted"}
+    nowhere = Figure(id=0, name="", side=side, at=(0, 0), hp=1, max_hp=1, conditions=mounted)
+    return replace(in_place_of(figure, nowhere), powers=tuple(each for each in figure.powers if not each.during))

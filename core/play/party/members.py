@@ -10,8 +10,10 @@ from outflank.core.errors import BadInput
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import KIT, Shield, Weapon
 from outflank.core.play.party.belongings import Belongings, stock_rules, unplaced
+from outflank.core.play.party.lasting import is_left_behind, lasting, with_lasting
 from outflank.core.play.setup.edits import carried_weapons
 from outflank.core.play.setup.formation import PARTY
+from outflank.core.rules.classes.holy_water import vials
 
 MOST_MEMBERS = 60
 WIDEST_MARCH = 12
@@ -28,14 +30,14 @@ class Outfit(Struct, frozen=True):
     kit: tuple[str, ...] = ()
     oil: int = 0
     ammo: int = 0
+    holy_water: int = 0
+    undrained_hp: int = 0  # its max_hp before it lost levels; 0 if it has lost none, or that is not known
 
     @classmethod
     def of(cls, figure: Figure) -> "Outfit":
         weapons = tuple(replace(each, notches=0, unstrung=False) for each in carried_weapons(figure))
-        armor = figure.armor
-        return cls(
-            weapons, figure.shield, armor.kind, armor.plus + armor.plus_lost, figure.kit, figure.oil, figure.ammo
-        )
+        armor, plus = figure.armor.kind, figure.armor.plus + figure.armor.plus_lost
+        return cls(weapons, figure.shield, armor, plus, figure.kit, figure.oil, figure.ammo, vials(figure))
 
     def lacking(self, figure: Figure) -> list[Weapon]:
         """Each lost weapon or part of a bundle. One that was exchanged for another is not lost."""
@@ -66,6 +68,7 @@ class Outfit(Struct, frozen=True):
             kit=tuple(piece for piece in KIT if piece in now.kit or (same_armor and piece in owed_kit)),
             oil=max(now.oil, self.oil),
             ammo=max(now.ammo, self.ammo),
+            holy_water=max(now.holy_water, self.holy_water),
         )
 
 
@@ -75,10 +78,16 @@ class Member(Struct, frozen=True):
 
     @classmethod
     def of(cls, figure: Figure) -> "Member":
-        return cls(replace(unplaced(figure), side=PARTY), Outfit.of(figure))
+        return cls(with_lasting(replace(unplaced(figure), side=PARTY), lasting(figure), figure), Outfit.of(figure))
+
+    @property
+    def left_behind(self) -> bool:
+        return is_left_behind(self.figure)
 
     def become(self, figure: Figure) -> "Member":
-        return Member(Member.of(figure).figure, self.usual.after(figure))
+        before = self.usual.undrained_hp if self.figure.drained else self.figure.max_hp
+        usual = replace(self.usual.after(figure), undrained_hp=before if figure.drained else 0)
+        return Member(Member.of(figure).figure, usual)
 
 
 class Party(Struct, frozen=True):

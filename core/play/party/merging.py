@@ -1,5 +1,6 @@
 """Applying what happened to a figure in one fight to another version of that figure."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from outflank.core.model.figure import Figure
+from outflank.core.model.spells import ticked_off
+from outflank.core.play.party.lasting import lasting, rid_of, with_lasting
 from outflank.core.play.setup.edits import carried_weapons
+from outflank.core.rules.powers.harm import with_levels_lost
 
 _COUNTED = {"hp", "ammo", "oil", "coins", "slots_used", "count", "notches", "wear"}
 _LISTED = {"spare", "items", "kit", "damaged_kit", "spells"}
@@ -50,7 +54,27 @@ def _merged(before: Any, after: Any, other: Any, field: str = "") -> Any:
 
 
 def _packed(figure: Figure) -> Figure:
-    return replace(figure, weapon=None, off_hand=None, spare=tuple(carried_weapons(figure)))
+    """The figure with its weapons in one list, and without the conditions that last, which are merged apart."""
+    bare = rid_of(figure, *(each.name for each in lasting(figure)))
+    return replace(bare, weapon=None, off_hand=None, spare=tuple(carried_weapons(figure)))
+
+
+def _with_conditions(figure: Figure, before: Figure, after: Figure, other: Figure) -> Figure:
+    """The figure with the lasting conditions of `other`, but for those that came, went or changed in the fight."""
+    had, has = lasting(before), lasting(after)
+    changed = {each.name for each in (*had, *has) if each not in had or each not in has}
+    figure = with_lasting(figure, (each for each in lasting(other) if each.name not in changed), other)
+    return with_lasting(figure, (each for each in has if each.name in changed), after)
+
+
+def _with_losses(figure: Figure, before: Figure, after: Figure, other: Figure) -> Figure:
+    """The figure with the spells that were cast in both versions, and the levels that were drained in both."""
+    cast = Counter(other.spells_cast) + Counter(after.spells_cast) - Counter(before.spells_cast)
+    figure = replace(figure, spells_cast=ticked_off(figure.memorised, cast.elements()))
+    more = min(other.drained - before.drained, figure.level - 1)
+    if after.drained <= before.drained or more <= 0:
+        return figure
+    return replace(with_levels_lost(figure, more), max_hp=max(1, figure.max_hp * (figure.level - more) // figure.level))
 
 
 def merged(before: Figure, after: Figure, other: Figure) -> Figure:
@@ -58,6 +82,7 @@ def merged(before: Figure, after: Figure, other: Figure) -> Figure:
     if after == before or other == before:
         return other if after == before else after
     figure: Figure = _merged(_packed(before), _packed(after), _packed(other))
+    figure = _with_losses(_with_conditions(figure, before, after, other), before, after, other)
     holder = after if (other.weapon, other.off_hand) == (before.weapon, before.off_hand) else other
     pack = list(figure.spare)
     weapon, off_hand = _taken(pack, holder.weapon), _taken(pack, holder.off_hand)

@@ -14,6 +14,7 @@ from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.party.belongings import Belongings, in_place_of, with_belongings
+from outflank.core.play.party.lasting import CHARMED, lasting, parted_from_charmer, rid_of, with_lasting
 from outflank.core.play.party.members import MOST_ACCEPTED, Member, Outfit, Party, with_weapon
 from outflank.core.play.party.merging import merged
 from outflank.core.play.setup import edits
@@ -67,6 +68,7 @@ class Outing:
         self.party, self.battle, self._seed, self._number = party, history[-1], seed, len(history) - 1
         self._members = {each.figure.name.lower(): each for each in party.members}
         self._stays, counted = self._follow(history)
+        self._side = self._marching_side()
         # The party's last result came from this game, but from a fight that has since been undone or restarted.
         self.refought = party.playing == seed and not counted
 
@@ -103,6 +105,11 @@ class Outing:
                 later[name] = _Attendance(figure, figure)
         return later
 
+    def _marching_side(self) -> str:
+        """The side that the members on the board are on, or were on until they were charmed."""
+        here = [rid_of(stay.last, CHARMED).side for stay in self._stays.values() if stay.present]
+        return party_side(self.battle) if not here or party_side(self.battle) in here else here[0]
+
     def on_board(self, member: Member) -> Figure | None:
         stay = self._stays.get(member.figure.name.lower())
         return stay.last if stay and stay.present else None
@@ -111,7 +118,7 @@ class Outing:
         """The figure off the board, and with those of the member's spells that these rules do not list."""
         known = {*figure.spells, *set(member.figure.spells).difference(each.name for each in self.battle.rules.spells)}
         spells = tuple(name for name in dict.fromkeys((*member.figure.spells, *figure.spells)) if name in known)
-        return Member.of(replace(figure, spells=spells)).figure
+        return Member.of(parted_from_charmer(replace(figure, spells=spells), self._side)).figure
 
     # What the party takes away
 
@@ -147,21 +154,20 @@ class Outing:
         """The names of those in whom this encounter's party differs from the saved one."""
         if not (self._members and any(stay.present for stay in self._stays.values())):
             return []
-        members = (each.figure for each in self._differing() if self.on_board(each) or not each.figure.down)
+        members = (each.figure for each in self._differing() if self.on_board(each) or not each.left_behind)
         return [each.name for each in (*members, *self._former())]
 
     def _welcoming(self, members: Sequence[Member]) -> tuple[Battle, list[Figure]]:
         """A battle that is ready for those members, and their figures. Anyone else with one's name is numbered."""
         battle, figures = with_belongings(self.battle, [each.figure for each in members], self.party.belongings)
-        here = [stay.last for stay in self._stays.values() if stay.present]
-        side = party_side(battle)
-        if here and all(each.side != side for each in here):
-            side = here[0].side
-        id, placed = edits.next_id(self.battle), []
+        side, id, placed = self._side, edits.next_id(self.battle), []
         for member, figure in zip(members, figures, strict=True):
             if there := self.on_board(member):
-                conditions = there.conditions - {"mounted"} | figure.conditions
-                placed.append(replace(in_place_of(figure, there), name=there.name, conditions=conditions))
+                there = rid_of(there, CHARMED, *(each.name for each in lasting(there)))
+                rows = tuple(each for each in figure.powers if not each.during)
+                rows += tuple(each for each in there.powers if each.during)
+                back = replace(in_place_of(figure, there), name=there.name, powers=rows)
+                placed.append(with_lasting(back, lasting(figure), figure))
                 continue
             placed.append(replace(figure, id=id, side=side))
             id += 1
@@ -174,13 +180,13 @@ class Outing:
         return with_arrivals_noted(replace(battle, players=side), placed), placed
 
     def _leavers(self) -> list[int]:
-        fallen = (self.on_board(each) for each in self._differing() if each.figure.down)
+        fallen = (self.on_board(each) for each in self._differing() if each.left_behind)
         return [each.id for each in (*fallen, *self._former()) if each]
 
     def brought_in(self) -> Battle:
         """The battle with the party as it now is: each where it stands, newcomers beside them, and the fallen gone."""
         near = next(stay.last for stay in self._stays.values() if stay.present)
-        coming = [each for each in self._differing() if not each.figure.down]
+        coming = [each for each in self._differing() if not each.left_behind]
         battle, figures = self._welcoming(coming)
         for figure in figures:
             there = scene_of(battle).get(figure.id) or near
@@ -195,15 +201,18 @@ class Outing:
             return not self.battle.fighting
         return (self.battle.over or not self.battle.fighting) and self.result().members == self.party.members
 
+    def _stays_behind(self, figure: Figure) -> bool:
+        return figure.down or (CHARMED in figure.conditions and figure.side != self._side)
+
     def marching(self) -> tuple[Battle, list[Figure]]:
         """A battle that is ready for the party, and those who can walk, in order. Those already here are only moved."""
         changed, leavers = (self._differing(), self._leavers()) if self.can_bring_in else ([], [])
         coming = [each for each in self.party.members if each in changed or not self.on_board(each)]
-        coming = [each for each in coming if not each.figure.down]
+        coming = [each for each in coming if not each.left_behind]
         battle, figures = self._welcoming(coming)
         fresh = {member.figure.name: figure for member, figure in zip(coming, figures, strict=True)}
         everyone = (fresh.get(each.figure.name) or self.on_board(each) for each in self.party.members)
-        walking = [each for each in everyone if each and not each.down and each.id not in leavers]
+        walking = [each for each in everyone if each and not self._stays_behind(each) and each.id not in leavers]
         if not walking:
             raise BadInput("nobody in the party can walk" if self.party.members else "no party is saved yet")
         walking = [replace(each, conditions=each.conditions - {"fled", "escaped"}) for each in walking]

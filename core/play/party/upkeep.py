@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.english import counted
-from outflank.core.model.figure import Figure
-from outflank.core.model.gear import KIT, Weapon, spoken
+from outflank.core.english import counted, listed
+from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.gear import KIT, Item, Weapon, spoken
+from outflank.core.model.power import ROUNDS
+from outflank.core.play.party.lasting import CHARMED, after_time, is_ailment, is_fatal, lasting, rid_of
 from outflank.core.play.party.members import Member, Outfit, Party, with_weapon
 from outflank.core.play.setup.edits import carried_weapons
+from outflank.core.rules.classes.holy_water import vials
 from outflank.core.rules.evade import battering
+from outflank.core.rules.powers.harm import with_levels_lost
 from outflank.resources import FOLDER
 
 HP_A_DAY = 2  # the average of B/X's 1d3
@@ -28,6 +32,7 @@ class UpkeepJob(NamedTuple):
     days: int
     do: Callable[[Figure], Figure]
     rule: str = ""  # if the price is a rule's and not our own
+    wait: int = 0  # rounds, if it is done by letting them pass
 
 
 @cache
@@ -43,12 +48,62 @@ def _set_armor(**fields: Any) -> Callable[[Figure], Figure]:
     return lambda figure: replace(figure, armor=replace(figure.armor, **fields))
 
 
+def _with_uses_back(figure: Figure) -> Figure:
+    return replace(figure, powers=tuple(replace(each, used=0) for each in figure.powers))
+
+
+def _span(rounds: int) -> str:
+    """A stretch of time in the largest unit that it fills, rounded up."""
+    unit = next(unit for unit in reversed(ROUNDS) if rounds >= ROUNDS[unit])
+    return counted(ceil(rounds / ROUNDS[unit]), unit.removesuffix("s"))
+
+
+def _remedy(figure: Figure, applied: AppliedCondition) -> UpkeepJob:
+    """The job that rids a figure of an ailment: waiting if that is enough, or else a cure at the referee's price."""
+    name, rounds = applied.name, applied.rounds
+    if name == CHARMED:
+        return UpkeepJob("Break the charm", "charmed", None, 0, partial(_cured, name=name))
+    if rounds and not any(each.during == name and each.when == "ends" for each in figure.powers):
+        words, days = f"Wait until no longer {name}", ceil(rounds / ROUNDS["days"]) * (rounds >= ROUNDS["days"])
+        return UpkeepJob(words, f"{name} for {_span(rounds)}", 0, days, lambda each: each, wait=rounds)
+    what = {"poisoned": "the poison", "diseased": "the disease", "cursed": "the curse"}.get(name, f"it of being {name}")
+    dying = f", dead in {_span(rounds)}" if rounds and is_fatal(figure, name) else ""
+    return UpkeepJob(f"Cure {what}", name + dying, None, 0, partial(_cured, name=name))
+
+
+def _cured(figure: Figure, name: str) -> Figure:
+    return rid_of(figure, name)
+
+
+def _restored(figure: Figure, full_hp: int) -> Figure:
+    """The figure with its drained levels back, and the hit points that went with them."""
+    whole = with_levels_lost(figure, -figure.drained)
+    most = max(figure.max_hp, full_hp or figure.max_hp * whole.level // max(1, figure.level))
+    return replace(whole, hp=figure.hp + most - figure.max_hp, max_hp=most)
+
+
+def _ailments(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
+    for applied in lasting(figure):
+        if is_ailment(figure, applied.name):
+            yield _remedy(figure, applied)
+    if figure.drained:
+        levels = counted(figure.drained, "level")
+        yield UpkeepJob(
+            f"Restore {levels}", f"{levels} drained", None, 0, partial(_restored, full_hp=usual.undrained_hp)
+        )
+
+
 def _rest(figure: Figure) -> Iterator[UpkeepJob]:
     if wounds := figure.max_hp - figure.hp:
-        yield UpkeepJob(f"Heal {wounds} hp", "", 0, ceil(wounds / HP_A_DAY), _set(hp=figure.max_hp))
+        yield UpkeepJob(f"Heal {wounds} hp", "", 0, ceil(wounds / HP_A_DAY), lambda each: replace(each, hp=each.max_hp))
     if figure.slots_used:
         slots = counted(figure.slots_used, "slot")
         yield UpkeepJob(f"Regain {slots}", f"{slots} spent", 0, 1, _set(slots_used=0), "magic.slots")
+    if figure.spells_cast:
+        spells = counted(len(figure.spells_cast), "spell")
+        yield UpkeepJob(f"Memorise {spells} again", f"{spells} cast", 0, 1, _set(spells_cast=()), "spells.memorised")
+    if any(each.used for each in figure.powers):
+        yield UpkeepJob("Regain the use of its powers", "", 0, 1, _with_uses_back)
     if figure.days_untended:
         yield UpkeepJob("Tend the gear", "", 0, 1, _set(days_untended=0), "wear.upkeep")
 
@@ -128,10 +183,21 @@ def _armor(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
             )
 
 
+def _with_vials(figure: Figure, count: int) -> Figure:
+    items = list(figure.items)
+    place = next((place for place, item in enumerate(items) if item.holy_water), len(items))
+    had = items[place] if place < len(items) else Item("holy water", 0)
+    items[place : place + 1] = [replace(had, count=min(999, had.count + count))]
+    return replace(figure, items=tuple(items))
+
+
 def _supplies(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
     if (flasks := usual.oil - figure.oil) > 0:
         words = counted(flasks, "flask")
         yield UpkeepJob(f"{words} of oil", f"{words} used", flasks * _prices()["flask"], 0, _set(oil=usual.oil))
+    if (thrown := usual.holy_water - vials(figure)) > 0:
+        words, price = counted(thrown, "vial"), thrown * _prices()["holy_water"]
+        yield UpkeepJob(f"{words} of holy water", f"{words} used", price, 0, partial(_with_vials, count=thrown))
     if (shots := usual.ammo - figure.ammo) > 0:
         yield UpkeepJob(counted(shots, "shot"), "", ceil(shots / _prices()["shots_a_gp"]), 0, _set(ammo=usual.ammo))
 
@@ -139,27 +205,41 @@ def _supplies(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
 def jobs(member: Member) -> list[UpkeepJob]:
     figure, usual = member.figure, member.usual
     if figure.down:
-        return [UpkeepJob("Bring back, with 1 hp", "", None, 0, _set(hp=1))]
-    return [*_rest(figure), *_weapons(figure, usual), *_armor(figure, usual), *_supplies(figure, usual)]
+        words = "Turn back to flesh" if "stone" in figure.conditions else "Bring back"
+        return [UpkeepJob(f"{words}, with 1 hp", "", None, 0, lambda each: replace(rid_of(each, "stone"), hp=1))]
+    gear = (*_weapons(figure, usual), *_armor(figure, usual), *_supplies(figure, usual))
+    return [*_ailments(figure, usual), *_rest(figure), *gear]
 
 
 def total(chosen: Iterable[UpkeepJob]) -> str:
     """The cost and time of some jobs, in words. Everyone rests while the smiths work, so the longest job counts."""
-    listed = list(chosen)
-    gp, days = sum(job.gp or 0 for job in listed), max((job.days for job in listed), default=0)
-    more = ", and more at your price" * any(job.gp is None for job in listed)
+    every = list(chosen)
+    gp, days = sum(job.gp or 0 for job in every), max((job.days for job in every), default=0)
+    more = ", and more at your price" * any(job.gp is None for job in every)
     return f"{gp} gp" + f" and {counted(days, 'day')}" * bool(days) + more
 
 
 def rested(party: Party, chosen: Sequence[Sequence[UpkeepJob]], write_off: bool = False) -> Party:
     """The party once the chosen jobs are done. `chosen` has each member's, in marching order.
 
-    With `write_off`, what is still lost is no longer owed.
+    The time that they take passes for everyone. With `write_off`, what is still lost is no longer owed.
     """
     members = []
+    rounds = max((max(job.days * ROUNDS["days"], job.wait) for own in chosen for job in own), default=0)
     for member, own in zip(party.members, chosen, strict=True):
         figure = member.figure
         for job in own:
             figure = job.do(figure)
-        members.append(Member.of(figure) if write_off and not figure.down else member.become(figure))
+        figure = after_time(figure, rounds)
+        member = member.become(figure)
+        if write_off and not figure.down:
+            member = replace(member, usual=replace(Outfit.of(figure), undrained_hp=member.usual.undrained_hp))
+        members.append(member)
     return party.with_members(members)
+
+
+def warning(party: Party, chosen: Sequence[Sequence[UpkeepJob]]) -> str:
+    """Who would not live through a rest with these jobs, in a sentence; empty if all would."""
+    pairs = zip(party.members, rested(party, chosen).members, strict=True)
+    names = [was.figure.name for was, now in pairs if now.figure.down and not was.figure.down]
+    return f"{listed(names)} will not live through this rest without a cure." if names else ""

@@ -27,8 +27,11 @@ def slay(step: Step, use: Use, phrase: str) -> None:
     step.log("down", text, (use.rule, "base.down"), by, victim.id, victim.at, victim.hp, public=text)
 
 
-def _lowered(figure: Figure, lost: int) -> Figure:
-    """The figure with fewer levels or hit dice, and with any stated THAC0 and saves lowered to match."""
+def with_levels_lost(figure: Figure, lost: int) -> Figure:
+    """The figure with fewer levels or hit dice, and with any stated THAC0 and saves to match.
+
+    A `lost` below 0 gives levels back.
+    """
     if figure.monster:
         lower = replace(figure, hd=HitDice(figure.hd.count - lost, figure.hd.plus))
     else:
@@ -47,7 +50,7 @@ def drain(step: Step, use: Use) -> None:
     if left < 1:
         slay(step, use, "is drained of its last level, and dies")
         return
-    lower, hp = _lowered(victim, lost), max(1, victim.hp * left // had)
+    lower, hp = with_levels_lost(victim, lost), max(1, victim.hp * left // had)
     step.change(
         victim.id, level=lower.level, hd=lower.hd, drained=lower.drained, thac0=lower.thac0, save_as=lower.save_as,
         hp=hp, max_hp=max(1, victim.max_hp * left // had),

@@ -19,12 +19,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from outflank.core.english import kinds_counted
 from outflank.core.files.figure_requests import HIGHEST_LEVEL, QuickCharacter, requested_bands
+from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import CLASSES, Figure
 from outflank.core.play.game.game import new_seed
 from outflank.core.play.party import upkeep
 from outflank.core.play.party.belongings import Belongings
+from outflank.core.play.party.lasting import is_ailment
 from outflank.core.play.party.members import WIDEST_MARCH, Member, Party
 from outflank.core.play.party.merging import merged
 from outflank.core.play.party.outing import party_side
@@ -49,11 +52,27 @@ _AWAY = "Drag the members into their marching order."
 
 def _state(member: Member) -> tuple[str, Colour]:
     """The line under a member's name, and its colour."""
-    if member.figure.down:
-        return "fallen, and left behind", theme.RED
+    figure = member.figure
+    if member.left_behind:
+        fate = "turned to stone" if "stone" in figure.conditions else "fallen" if figure.down else "charmed"
+        return f"{fate}, and left behind", theme.RED
     wants = [job.want for job in upkeep.jobs(member) if job.want]
-    gear = [words.armament(member.figure), *words.protection(member.figure)]
-    return (", ".join(wants), theme.EMBER) if wants else (", ".join(gear), theme.MUTED)
+    if wants:
+        return ", ".join(wants), theme.RED if figure.doomed else theme.EMBER
+    spells = [_spells(figure)] if figure.spells_left else []
+    return ", ".join([*spells, words.armament(figure), *words.protection(figure)]), theme.MUTED
+
+
+def _spells(figure: Figure) -> str:
+    return kinds_counted(each.name for each in figure.spells_left)
+
+
+def _tip(member: Member) -> list[str]:
+    """All that the line under a member's name may have no room for."""
+    figure = member.figure
+    boons = [words.condition_words(figure, each.name) for each in figure.applied if not is_ailment(figure, each.name)]
+    spells = [f"Spells left: {_spells(figure) or 'none'}"] * bool(figure.memorised)
+    return [titled(each) for each in (_state(member)[0], *boons, *spells)]
 
 
 class _MemberDelegate(QStyledItemDelegate):
@@ -67,11 +86,11 @@ class _MemberDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         party, font, rect = self._page.party, self._page.font(), option.rect
         member, small = party.members[index.data(_NUMBER)], styled(font, 0.88)
-        figure, place = member.figure, sum(not each.figure.down for each in party.members[: index.data(_NUMBER)])
+        figure, place = member.figure, sum(not each.left_behind for each in party.members[: index.data(_NUMBER)])
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, qcolor(theme.CHOSEN))
-        if not figure.down and place % party.abreast == 0:
+        if not member.left_behind and place % party.abreast == 0:
             painter.fillRect(rect.left(), rect.top(), rect.width(), int(place > 0), qcolor(theme.EDGE))
             rank = QRect(rect.left() + 7, rect.top(), 18, rect.height())
             put_text(painter, rank, str(place // party.abreast + 1), styled(font, 1, True), theme.FAINT)
@@ -156,7 +175,7 @@ class PartyPage(QWidget):
         for number, member in enumerate(party.members):
             item = QListWidgetItem(member.figure.name, self.listing)
             item.setData(_NUMBER, number)
-            item.setToolTip(tooltip(self._controller.scene.rules, (), _state(member)[0]))
+            item.setToolTip(tooltip(self._controller.scene.rules, (), "\n".join(_tip(member))))
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
         here = any(map(party_store.outing(self._controller.game).on_board, party.members))
         self.summary.setText(_AWAY if party.members else _EMPTY)

@@ -5,8 +5,10 @@ from itertools import chain
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from outflank.core.model.battle import titled
 from outflank.core.play.party import upkeep
 from outflank.core.play.party.members import Member
+from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label, tooltip
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.features.figures.party_store import PartyStore
@@ -33,8 +35,9 @@ class RestDialog(Editor):
         header.setDefaultAlignment(RIGHT)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.total = plain_label(scale=1.15, bold=True, wrap=True)
+        self.warning = plain_label(colour=theme.RED, bold=True, wrap=True)
         self.write_off = QCheckBox("Write off the lost gear that is not ticked")
-        for widget in (self.lines, self.write_off, self.total):
+        for widget in (self.lines, self.write_off, self.total, self.warning):
             self.body.addWidget(widget)
         self.ok.setText("Pay and rest")
         self.resize(460, 480)
@@ -59,6 +62,7 @@ class RestDialog(Editor):
                 key = member.figure.name, job.words
                 self._items[key] = item = QTreeWidgetItem(head, [job.words, price, str(job.days or "")])
                 item.setCheckState(0, ticks.get(key, CLEAR if job.gp is None else TICKED))
+                item.setToolTip(0, tooltip(self.controller.scene.rules, (), titled(job.want)) if job.want else "")
                 item.setToolTip(1, tooltip(self.controller.scene.rules, [job.rule], _OURS * (not job.rule)))
                 item.setSizeHint(0, row)
                 for column in (1, 2):
@@ -72,8 +76,11 @@ class RestDialog(Editor):
         return [job for job, item in items if item and item.checkState(0) == TICKED]
 
     def _add_up(self) -> None:
-        chosen = (job for member in self._party_store.party.members for job in self._ticked(member))
-        self.total.setText(f"The bill: {upkeep.total(chosen)}" if self._items else "Nobody needs anything.")
+        party = self._party_store.party
+        chosen = [self._ticked(member) for member in party.members]
+        self.total.setText(f"The bill: {upkeep.total(chain(*chosen))}" if self._items else "Nobody needs anything.")
+        self.warning.setText(upkeep.warning(party, chosen))
+        self.warning.setVisible(bool(self.warning.text()))
         self.ok.setEnabled(bool(self._items))
 
     def apply(self) -> None:
