@@ -1,6 +1,7 @@
 """What an animation shows and when, worked out from events. Times are seconds at normal speed."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import dist
 from typing import Literal, NamedTuple
 
@@ -94,6 +95,8 @@ class AnimationScript:
         figure, target = (id if id in self._cast else None for id in (event.figure, event.target))
         if event.kind == "move" and len(event.path) > 1 and figure is not None:
             self._walk(figure, event.path)
+        elif event.kind == "explore" and event.path:
+            self._march(event.path)
         elif event.kind == "move":
             self._slide(event, later)
         elif event.kind in _BLOWS and figure is not None and target is not None:
@@ -118,6 +121,16 @@ class AnimationScript:
             look = self._latest(id).look._replace(facing=bearing(*path[-2:]))
             self.motions[id].append(Motion(self._now, length, path, look, walking=True))
             self._now += length
+
+    def _march(self, path: tuple[Square, ...]) -> None:
+        """Add a walk for all who have moved. Each follows the leader's path, as far as it is nearest to its place."""
+        length = min(LONGEST_WALK, STRIDE * (len(path) + 1))
+        for id in self._cast:
+            if (start := self.before[id].at) != (end := self._after[id].at):
+                first, last = (path.index(min(path, key=partial(dist, at))) for at in (start, end))
+                look = self._latest(id).look._replace(facing=self._after[id].facing)
+                self.motions[id].append(Motion(self._now, length, (start, *path[first + 1 : last], end), look))
+        self._now += length
 
     def _slide(self, event: Event, later: Sequence[Event]) -> None:
         """Add straight moves for figures that were pushed or swapped.

@@ -93,12 +93,13 @@ class Board(TooltipWidget):
         self._framing = True
 
     def frame_fight(self) -> None:
-        self.camera.fit(self._fight_area(AROUND), self.size())
-        self._framing = False
-        self.update()
+        self.frame_area(self._fight_area(AROUND))
 
     def fit(self) -> None:
-        self.camera.fit(self._whole_map, self.size())
+        self.frame_area(self._whole_map)
+
+    def frame_area(self, area: Area) -> None:
+        self.camera.fit(area, self.size())
         self._framing = False
         self.update()
 

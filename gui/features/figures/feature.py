@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.english import kind_of
+from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.party import outing
@@ -141,13 +142,13 @@ class FiguresFeature(Feature):
 
     def place_party(self) -> None:
         party_store = self.party_store
+
+        def enlist(_: Battle) -> tuple[Battle, list[Figure]]:
+            battle, figures = party_store.outing(self._controller.game).marching()
+            return replace(battle, abreast=party_store.party.abreast), figures
+
         if party_store.latest().members:
-            self._shell.placer.start(
-                "the party",
-                lambda _: party_store.outing(self._controller.game).marching(),
-                None,
-                party_store.party.abreast,
-            )
+            self._shell.placer.start("the party", enlist, None, party_store.party.abreast)
         else:
             self.open_party()
 
