@@ -13,6 +13,7 @@ from outflank.core.play.game.game import new_seed
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
 from outflank.gui.features.recovery.feature import RecoveryFeature
+from outflank.gui.window.welcome import Welcome
 from outflank.gui.window.window import Window
 
 FRAME = 60  # pixels allowed for the title bar and borders
@@ -35,6 +36,8 @@ def first_window(path: Path | None) -> Window:
     else:
         if path:
             window.documents.begin(game, kept)
+        else:
+            Welcome(window.shell)
     return window
 
 
