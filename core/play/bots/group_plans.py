@@ -160,7 +160,7 @@ def _digest(view: Scene, side: str) -> int:
         return digest
     for placement in view.positions.placements:
         if opposed(placement.side, side):
-            digest = (digest * 8191 + placement.x * 2048 + placement.y) % 1_000_000_007
+            digest = (digest * 8191 + placement.x * 2048 + placement.y) % 9_999_991  # a save holds none larger
     return digest
 
 
