@@ -4,16 +4,18 @@ import csv
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from helpers.duels import brawl, hero, pit, rat
+from helpers.levels import level
 from helpers.window_user import CTRL, click, will_name
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.gear import Weapon
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
+from outflank.core.play.lab import rooms
 from outflank.gui.base import theme
 from outflank.gui.features.lab import panel as panel_module
 from outflank.gui.features.lab.feature import LabFeature
@@ -246,3 +248,24 @@ def test_the_fog_closes_the_lab_and_hides_what_was_done_from_the_timeline(lab):
     assert "Rat 1" in track.explanation(QPointF(track.x_of(1), 25))
     referee.key("F10")
     assert not panel.isVisible() and "Rat 1" not in track.explanation(QPointF(track.x_of(1), 25))
+
+
+def test_one_click_rates_every_room_and_marks_the_map(lab, qtbot, monkeypatch):
+    monkeypatch.setattr(rooms, "STAGES", (10,))
+    referee, panel = lab(level())
+    sheet, before = panel.page.sheet, referee.battle
+    assert [line.cells[:2] for line in sheet.table.lines[1:]] == [("Room 2", "deadly"), ("Room 1", "easy")]
+    assert sheet.sentence.text().startswith("Room 2 is deadly")
+    deadly, easy = (QColor(referee.colour_at(point)) for point in ((20.8, 3.5), (12.8, 3.5)))
+    assert deadly.red() > deadly.green() + 15 and easy.green() > easy.red() + 15
+    click(sheet.table, QPoint(30, sheet.table.height() - 5))
+    settle(qtbot, panel)
+    assert panel.page is panel.odds and panel.group.currentText() == "against Room 1"
+    assert {each.name for each in panel.odds.run.trial.battle.figures if each.able and each.monster} == {
+        "Rat 1",
+        "Rat 2",
+    }
+    referee.press("Typical")
+    referee.until(lambda: referee.controller.sample_fight)
+    referee.press("Back to my game")
+    assert referee.battle is before

@@ -1,54 +1,31 @@
-"""A small level to explore: a passage with three rooms off it.
-
-x 0         10        20        30
-y 0  +-----------+---------+---------+
-     |  Room 1   | Room 2  | Room 3  |      each room is 10 by 7
-  7  +---door----+--door---+-secret--+
-     |  the passage, 2 wide          |
-  9  +-------------------------------+
-"""
+"""A small level: a hall, and two rooms in a row behind doors."""
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import seed_rolling
-from outflank.core.play.game.game import Game
 
-WALLS = [
-    *([0, 0, 30, 0], [0, 9, 30, 9], [0, 0, 0, 9], [30, 0, 30, 9], [10, 0, 10, 7], [20, 0, 20, 7]),
-    *([0, 7, 4, 7], [5, 7, 14, 7], [15, 7, 24, 7], [25, 7, 30, 7]),
-]
-DOORS = [{"wall": [4, 7, 5, 7]}, {"wall": [14, 7, 15, 7]}, {"wall": [24, 7, 25, 7], "secret": True}]
-LABELS = [{"at": [5 + 10 * n, 3], "text": str(n + 1), "secret": True, "note": f"Key {n + 1}."} for n in range(3)]
-MAP = {"width": 30, "height": 9, "outdoors": False, "walls": WALLS, "doors": DOORS, "labels": LABELS}
-
-
-def waiting(name, at, room, **keys):
-    return monster(name, at, facing="S", group=f"Room {room}", waiting=True, **keys)
+FIRST_DOOR, SECOND_DOOR = (8.0, 3.5), (16.0, 3.5)
+PLAN = {
+    "width": 24,
+    "height": 7,
+    "outdoors": False,
+    "walls": [[0, 0, 24, 0], [0, 7, 24, 7], [0, 0, 0, 7], [24, 0, 24, 7]]
+    + [[x, top, x, top + 3] for x in (8, 16) for top in (0, 4)],
+    "doors": [{"wall": [8, 3, 8, 4]}, {"wall": [16, 3, 16, 4]}],
+    "labels": [{"at": [12, 1], "text": "1", "note": "Old straw."}, {"at": [20, 1], "text": "2"}],
+}
 
 
-def party(**keys):
-    return [man("Ada", (1, 7), **keys), man("Bo", (1, 8), **keys)]
+def party():
+    return man("Ada", (3, 3), off_hand="torch"), man("Bo", (3, 4)), man("Cy", (2, 3))
 
 
-def stock():
-    return [
-        waiting("Orc 1", (4, 3), 1, hp=1),
-        waiting("Orc 2", (5, 3), 1, hp=1),
-        waiting("Goblin", (14, 3), 2, hp=1),
-        waiting("Troll", (24, 3), 3, hd="6+3", morale=7),
-    ]
+def rats(**keys):
+    return [monster(f"Rat {n}", (13, 2 + n), hp=1, morale=7, **keys) for n in (1, 2)]
 
 
-def level(*figures, rules="classic", map=None, **keys):
-    return battle(*(figures or (*party(), *stock())), rules=rules, map=MAP | (map or {}), **keys)
+def ogre(**keys):
+    return monster("Ogre", (21, 3), hd="9", hp=70, ac=0, attacks=["3d6", "3d6"], **keys)
 
 
-def level_game(*figures, dice=(), **keys):
-    return Game.of(level(*figures, **keys), seed_rolling(*dice))
-
-
-def named(game, name):
-    return next(each for each in game.battle.figures if each.name == name)
-
-
-def statuses(game):
-    return {each.name: each.status for each in game.battle.figures}
+def level(**keys):
+    waiting = (*rats(group="Room 1", waiting=True), ogre(group="Room 2", waiting=True))
+    return battle(*party(), *waiting, **{"map": PLAN, "rules": "classic", **keys})

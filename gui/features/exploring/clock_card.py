@@ -13,6 +13,7 @@ from outflank.core.report.clock import clock_face
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import plain_label
+from outflank.gui.features.exploring.offers import MEETING_ROLLS
 from outflank.gui.paint.strokes import pen
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
@@ -95,7 +96,8 @@ class ClockCard(QWidget):
         self.turn.setText(f"Turn {face.turn}")
         self.elapsed.setText(_elapsed(face.turn - 1))
         events = fog.events(game.cursor) if fog else game.moment.events
-        self.news.setText(" ".join(each.text for each in events if each.kind not in ("move", "edit")))
+        told = (each for each in events if each.kind != "edit" and not each.path)
+        self.news.setText("" if game.moment.label in MEETING_ROLLS else "\n".join(each.text for each in told))
         self.news.setVisible(bool(self.news.text()))
         lights = [(f"{figure.name}’s {kind}", turns) for figure, kind, turns in face.lights]
         ending = [

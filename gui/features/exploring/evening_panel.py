@@ -47,6 +47,7 @@ class _Section(QWidget):
         self._widgets = widgets
         for widget in widgets:
             self._column.addWidget(widget)
+            widget.show()
         self.setVisible(bool(widgets))
 
 

@@ -24,6 +24,7 @@ from outflank.gui.paint.strokes import patch, pen, plate
 from outflank.gui.session.level import is_level
 from outflank.gui.shell import Shell
 
+SQUARE = 24  # pixels, about, in the view that exploring begins with
 LOOK_AHEAD = 4  # squares that are kept in view round the party
 
 
@@ -44,15 +45,29 @@ class MarchTool(Tool):
         self._drag: _Drag | None = None
         self._door: int | None = None  # that is being clicked
         self.callouts = Callouts()
+        self._exploring = False
         self._controller.changed.connect(self._follow)
+        self._controller.loaded.connect(self._look_round)
         self._follow()
 
     def _follow(self) -> None:
         battle, board = self._controller.battle, self._board
         self._let_go()
         wanted = battle.between_fights or (battle.fighting and battle.over and is_level(battle))
+        if battle.between_fights != self._exploring:
+            self._exploring = battle.between_fights
+            self._look_round()
         if wanted != (self in board.tools):
             board.add_tool(self) if wanted else board.remove_tool(self)
+
+    def _look_round(self) -> None:
+        """Between fights, show as much of the level round the party as leaves its figures easy to pick up."""
+        plan, view, leader = self._controller.battle.map, self._board.size(), self._leader()
+        if leader and self._controller.battle.between_fights:
+            across, down = min(plan.width, view.width() // SQUARE), min(plan.height, view.height() // SQUARE)
+            left = max(0, min(leader.at[0] - across // 2, plan.width - across))
+            top = max(0, min(leader.at[1] - down // 2, plan.height - down))
+            self._board.frame_area((left, top, across, down))
 
     def _let_go(self) -> None:
         self._drag, self._door, self.tooltips = None, None, True

@@ -22,6 +22,8 @@ from outflank.gui.widgets.notice_bar import NoticeBar
 if TYPE_CHECKING:
     from outflank.gui.features.exploring.group_menu import GroupMenus
 
+MEETING_ROLLS = ("Surprise", "Reaction")  # the labels of the moments that the offer tells of
+
 
 class MeetingOffer(Tool):
     """Offers surprise, a reaction roll or the fight, while the party and a waiting group see each other.
@@ -69,7 +71,7 @@ class MeetingOffer(Tool):
         """The latest of each kind of roll that has been made from this bar, in words, by the label of its moment."""
         game, fog, found = self._controller.game, self._controller.fog, dict[str, str]()
         for index in range(game.cursor, 0, -1):
-            if (label := game.moments[index].label) not in ("Surprise", "Reaction"):
+            if (label := game.moments[index].label) not in MEETING_ROLLS:
                 break
             events = fog.events(index) if fog else game.moments[index].events
             found.setdefault(label, " ".join(each.text for each in events if "dungeon.waiting" not in each.rules))
@@ -157,4 +159,5 @@ class WaitingOffer(QObject):
             game.edit("Those who are shut away are left waiting", left_waiting(game.battle, shut_away(game.battle)))
             game.fight() if len(game.scene.sides_in_fight) > 1 else game.explore()
 
+        self.bar.hide()
         self._controller.attempt(begin_again)

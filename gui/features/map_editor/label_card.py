@@ -8,6 +8,7 @@ from outflank.core.board.map import LONGEST_LABEL, LONGEST_NOTE, Label
 from outflank.core.board.squares import Square, square_name
 from outflank.core.play.maps.drawing import with_label
 from outflank.core.play.setup.remapping import redrawn
+from outflank.core.play.setup.rooms import room_name
 from outflank.gui.board.view import Board
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.controls import push_button, with_name
@@ -40,6 +41,10 @@ class LabelCard(QFrame):
         self.text.setText(label.text if label else "")
         self.note.setText(label.note if label else "")
         self.note.setCursorPosition(0)
+        rooms = self._controller.battle.rooms
+        keyed = label is not None and any(each.key and each.name == room_name(label) for each in rooms)
+        self.note.setEnabled(not keyed)
+        self.note.setPlaceholderText("Its key is on the room’s card" if keyed else "Note, for you alone")
         if label:
             self.secret.setChecked(label.secret)
         self.adjustSize()

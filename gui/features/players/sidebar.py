@@ -40,6 +40,8 @@ def _entries(view: View) -> list[SidebarLine]:
         return [SidebarLine("Waiting for the party", theme.MUTED, size=1.15, bold=True)]
     battle, order = view.battle, turn_order(view.battle)
     entries = [SidebarLine(f"Round {battle.round}", theme.INK, size=1.6, bold=True)] if battle.round else []
+    if battle.between_fights:
+        entries.append(SidebarLine(f"Turn {battle.clock.turns + 1}", theme.INK, size=1.6, bold=True))
     if view.to_roll:
         id, dice = view.to_roll
         entries.append(SidebarLine(f"{view.scene[id].name} to roll", theme.AMBER, str(dice), 1.3, True))

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import titled
+from outflank.core.play.game.chapters import chapters
 from outflank.core.report.fight_report import report
 from outflank.gui.base import theme, window_state
 from outflank.gui.base.words import plain_label
@@ -30,7 +31,7 @@ from outflank.gui.sheets.page import Printout
 from outflank.gui.sheets.paper import send, write_pdf
 from outflank.gui.sheets.print_job import PrintJob, laid_out
 from outflank.gui.sheets.web import write_markdown
-from outflank.gui.widgets.controls import tool_button
+from outflank.gui.widgets.controls import tool_button, with_name
 from outflank.gui.widgets.side_box import PlayersSideBox
 
 _SETTLE = 400  # ms without a change to the game, before the preview catches up
@@ -44,7 +45,7 @@ def _usual_paper() -> str:
 
 
 class PrintDialog(QDialog):
-    def __init__(self, window: QWidget, controller: Controller) -> None:
+    def __init__(self, window: QWidget, controller: Controller, fight: int | None = None) -> None:
         super().__init__(window)
         self._controller = controller
         self.setWindowTitle("Print")
@@ -55,6 +56,7 @@ class PrintDialog(QDialog):
         column = QVBoxLayout(side)
         column.setContentsMargins(0, 0, 6, 0)
         column.addWidget(self.choices)
+        column.addWidget(self._fight_row())
         column.addWidget(self._side_row())
         column.addStretch(1)
         column.addLayout(self._fields())
@@ -71,6 +73,9 @@ class PrintDialog(QDialog):
         main.setDefault(True)  # which holds only once it is in the dialog
         self.resize(min(1060, window.width() - 40), max(520, window.height() - 60))
 
+        if fight:
+            self.choices.sheets["report"].setChecked(True)
+            self._list_fights(fight)
         self._stale = QTimer(self, singleShot=True, interval=_SETTLE)
         self._stale.timeout.connect(self._refresh)
         self._controller.changed.connect(self._game_changed)
@@ -79,6 +84,22 @@ class PrintDialog(QDialog):
         self.paper.currentIndexChanged.connect(self._change_paper)
         self.preview.scrolled.connect(self._count_pages)
         self._refresh()
+
+    def _fight_row(self) -> QWidget:
+        self.fight = with_name("Which fight", QComboBox())
+        self.fight.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.fight.activated.connect(self._refresh)
+        return self.fight
+
+    def _list_fights(self, chosen: int | None) -> None:
+        game = self._controller.game
+        fights = chapters(game.moments[: game.cursor + 1]) if self.choices.sheet == "report" else []
+        self.fight.clear()
+        self.fight.addItem("The latest fight, and the evening’s total")
+        for each in fights:
+            self.fight.addItem(f"Fight {each.number}: {each.title}", each.number)
+        self.fight.setCurrentIndex(max(0, self.fight.findData(chosen)))
+        self.fight.setVisible(len(fights) > 1)
 
     def _side_row(self) -> QWidget:
         self.side, self._side_form = PlayersSideBox(self._controller), QWidget()
@@ -142,7 +163,8 @@ class PrintDialog(QDialog):
 
     @property
     def job(self) -> PrintJob:
-        return self.choices.job(self.paper.currentData(), self._controller.lab_verdict())
+        job = self.choices.job(self.paper.currentData(), self._controller.lab_verdict())
+        return job._replace(fight=self.fight.currentData())
 
     @property
     def _players_report(self) -> bool:
@@ -159,6 +181,7 @@ class PrintDialog(QDialog):
         self._stale.stop()
         self.problem.clear()
         self.choices.offer(self._controller.game.scene)
+        self._list_fights(self.fight.currentData())
         self.to_markdown.setVisible(self.choices.sheet == "report")
         self._side_form.setVisible(self.choices.sheet == "map" or self._players_report)
         with self.preview.busy(f"Laying out the {self.choices.sheet}…"):
@@ -210,7 +233,7 @@ class PrintDialog(QDialog):
         return path is not None
 
     def _save_markdown(self) -> bool:
-        says = report(self._controller.game, self.job.players)
+        says = report(self._controller.game, self.job.players, self.job.fight)
         if path := ask_to_save(self, "Save as Markdown", "Markdown", self._name(), ".md"):
             with self.preview.busy("Writing the report and its images…"):
                 write_markdown(says, path, self.job.pictures)

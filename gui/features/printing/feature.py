@@ -9,8 +9,10 @@ class PrintingFeature(Feature):
         super().__init__(shell)
         command = Command("print", "&Print…", "Ctrl+P", self.open_dialog, "printer-outline", "Print the summary")
         shell.commands.add(Menu.FILE, 30, command)
+        shell.events.report_wanted.connect(self.open_dialog)
 
-    def open_dialog(self) -> None:
+    def open_dialog(self, fight: int | None = None) -> None:
+        """Open the dialog, on the report of a fight if its number is given."""
         from outflank.gui.features.printing.dialog import PrintDialog
 
-        self._shell.editors.show(PrintDialog(self._shell.window, self._controller))
+        self._shell.editors.show(PrintDialog(self._shell.window, self._controller, fight))

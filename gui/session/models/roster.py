@@ -6,8 +6,9 @@ from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistent
 
 from outflank.core.english import kinds_counted
 from outflank.core.model.battle import Battle, titled
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.play.game.sides import players_side
+from outflank.core.play.setup.rooms import in_key_order
 from outflank.core.report.words import side_notes
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
@@ -40,20 +41,16 @@ def branches(battle: Battle) -> dict[Heading, list[Figure]]:
     sides, players = battle.sides, players_side(battle)
     for figure in sorted(battle.figures, key=lambda each: not each.standing):
         if figure.standing or figure.side == players:
-            heading = Heading("waiting" if figure.status == "waiting" else "fighting", figure.side, figure.group)
+            heading = Heading(
+                "waiting" if figure.waiting and figure.standing else "fighting", figure.side, figure.group
+            )
         else:
             heading = Heading("fallen")
         found.setdefault(heading, []).append(figure)
 
-    def place(heading: Heading) -> tuple[int, int, str]:
-        if heading.state == "fighting":
-            return 0, sides.index(heading.side), ""
-        # Padded numbers put room 2 before room 10.
-        return (
-            _ORDER.index(heading.state),
-            0,
-            " ".join(word.zfill(8) if word.isdecimal() else word for word in heading.name.split()),
-        )
+    def place(heading: Heading) -> tuple[int, list[tuple[int, str]]]:
+        within = [(sides.index(heading.side), "")] if heading.state == "fighting" else in_key_order(heading.name)
+        return _ORDER.index(heading.state), within
 
     return {heading: found[heading] for heading in sorted(found, key=place)}
 
@@ -140,7 +137,10 @@ class RosterModel(QAbstractItemModel):
 
     def _notes(self, row: int) -> str:
         controller, heading = self._controller, self.headings[row]
-        if heading.state != "fighting":
-            return self._kinds(row) if heading.state == "waiting" else str(len(self.members[row]))
+        if heading.state == "fallen":
+            return str(len(self.members[row]))
+        if heading.state == "waiting":
+            shared = frozenset.intersection(*(figure.conditions for figure in self.members[row]))
+            return ", ".join([self._kinds(row), *sorted(shared - {DEFENSELESS})])
         known = controller.measured(self._ids[row][0])
         return " · ".join(side_notes(controller.known, heading.side, controller.game.initiative) if known else ())
