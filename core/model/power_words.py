@@ -3,6 +3,7 @@
 from outflank.core.english import counted, listed
 from outflank.core.model.dice import Dice, signed
 from outflank.core.model.power import Changes, Filter, Length, Power, Save
+from outflank.core.model.spells import MemorisedSpell
 
 _KINDS = {
     "undead": "the undead", "enchanted": "the enchanted", "living": "the living", "flying": "fliers", "elf": "elves",
@@ -156,13 +157,15 @@ def _trait(power: Power) -> str:
         words += f", starting {length_words(power.after)} after its first wound" if power.after else ""
         words += f", but not what it lost to {_types(power.not_by)}" * bool(power.not_by)
         return words + (f". It rises {length_words(power.rises)} after it falls" if power.rises else "")
+    if power.does == "proof" and power.against:
+        return f"is {proof_words(power)}, if the attack is {'a missile' if power.against == 'missile' else 'in melee'}"
     if power.does == "proof":
         return f"is {proof_words(power)}" + ", and takes half" * (power.scale == "half")
     return {
         "fly": f"flies {power.amount} ft a round",
         "surprise": f"surprises on {f'1 to {power.amount}' if power.amount > 1 else 1} in 6",
         "resist": f"has +2 to saves against {power.element}, and takes 1 less from each die of it",
-        "images": f"has {power.count or power.amount} mirror images, and each attack on it takes one away instead",
+        "images": f"has {power.count or power.amount} mirror images to draw attacks",
         "first": "always acts first",
         "last": "always acts last",
         "heads": f"loses a head, and its attack, for each {power.amount} damage",
@@ -197,7 +200,7 @@ def _effect(power: Power) -> str:
         "swap": "changes places with the caster",
         "disarm": "drops its weapon",
         "dispel": "is rid of every spell, as is the ground",
-        "grant": "gains a power",
+        "grant": f"is {power.condition}" if power.condition else "gains a power",
     }.get(power.does) or _trait(power)
     hurts = (power.damage or power.scale in ("hp", "x2")) and power.does not in ("cling", "swallow", "heal")
     parts = [f"takes {_damage(power)}"] * bool(hurts) + [words] * bool(words)
@@ -262,3 +265,11 @@ def sentence(power: Power) -> str:
     if power.text and power.does != "reminder":
         parts.append(power.text.rstrip("."))
     return " ".join(f"{part[:1].upper()}{part[1:]}." for part in parts)
+
+
+def spell_words(spell: MemorisedSpell, caster_level: int, way: Power | None = None) -> str:
+    """What a spell does when it is cast in one way, or in each of its ways, in sentences."""
+    ways = [way] if way and spell.powers else spell.ways(caster_level)
+    said = [sentence(each).removeprefix("As its action, ") for each in ways]
+    words = " Or ".join(said) or "The referee says what it does."
+    return f"{words[:1].upper()}{words[1:]} {spell.text}".strip()

@@ -14,6 +14,7 @@ from outflank.core.model.battle import Battle
 from outflank.gui.dialogs import fields
 from outflank.gui.dialogs.pages import Pages
 from outflank.gui.dialogs.power_page import PowerPage
+from outflank.gui.dialogs.spell_page import SpellPage
 
 # The rows of each page. A key that is not placed here has a row of its own at the foot of `_PAGE_FOR_OTHERS`.
 _LAYOUT = {
@@ -104,6 +105,9 @@ class FigureForm(Pages):
         self.powers = PowerPage(values["powers"], values["items"])
         self.powers.changed.connect(self.changed)
         self.insertTab(2, self.powers, "Powers")
+        self.spells = SpellPage(values["memorised"], values["spells_cast"])
+        self.spells.changed.connect(self.changed)
+        self.insertTab(3, self.spells, "Spells")
         self._helmet_with_armor()
         self.track_changes(each_keys)
 
@@ -115,7 +119,13 @@ class FigureForm(Pages):
             items = [*(found["items"] or ()), *(item for item in items if "power" in item)]
         lists = zip(("powers", "items"), self.powers.applied_to(keys.get("powers", []), items), strict=True)
         found.pop("items", None)
+        found |= self.spells.keys() if self.spells.touched else {}
         return found | {key: value for key, value in lists if value != keys.get(key, [])}
+
+    def arrange(self) -> None:
+        super().arrange()
+        self.spells.suit(self.fields["class"].value(), self.fields["level"].value() or 1)
+        self.setTabVisible(self.indexOf(self.spells), "memorised" not in self.hidden_keys())
 
     def show_everything(self, on: bool) -> None:
         """Show or hide the keys that the rules in force do not use."""

@@ -160,7 +160,7 @@ def shield_tag(scene: Scene, figure: Figure) -> Reason | None:
 
 @STRENGTH.on(hooks.DAMAGE_BONUS)
 def strength(scene: Scene, attack: Attack) -> Modifier | None:
-    return None if attack.family == "crossbow" else base.ability(attack.attacker, "str")
+    return None if attack.family == "crossbow" or attack.power else base.ability(attack.attacker, "str")
 
 
 def armor_left(scene: Scene, figure: Figure) -> int:

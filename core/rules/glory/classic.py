@@ -69,7 +69,7 @@ def hit_or_miss(natural: int, total: int, defence: int) -> Grade:
 
 @DAMAGE.on(hooks.DAMAGE_BONUS)
 def strength(scene: Scene, attack: Attack) -> Modifier | None:
-    return ability(attack.attacker, "str") if attack.melee else None
+    return ability(attack.attacker, "str") if attack.melee and not attack.power else None
 
 
 @DAMAGE.on(hooks.DAMAGE)

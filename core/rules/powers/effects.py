@@ -12,7 +12,7 @@ from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.dice import MOST_DICE, Dice
 from outflank.core.model.figure import AppliedCondition, Figure
-from outflank.core.model.power import Power
+from outflank.core.model.power import Length, Power
 from outflank.core.model.power_words import changes_words, sentence
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base import effects
@@ -20,7 +20,7 @@ from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.powers.dispelling import dispel_figure, dispel_ground
 from outflank.core.rules.powers.enchantments import give_images, give_row
 from outflank.core.rules.powers.harm import drain, ruin, slay, weaken
-from outflank.core.rules.powers.lasting import NO_LIMIT, Use, applied_to, grant, inflict, put_off, use_in
+from outflank.core.rules.powers.lasting import NO_LIMIT, Use, applied_to, grant, inflict, put_off, roll_length, use_in
 from outflank.core.rules.powers.shoving import disarm, swap, throw
 from outflank.core.rules.powers.spawning import spawn
 from outflank.core.rules.powers.targets import caught_by, resists, save_bonus, unaffected
@@ -280,6 +280,9 @@ def spread(step: Step, action: Action) -> None:
         step.log("spell", "Nobody is affected by it.", use.rule, public="")
     shared = power.does not in _KEEPS_ITS_DICE and power.does != "reminder"
     amount = roll_amount(step, use) if victims and shared else 0
+    if power.magic and power.lasts and power.lasts.dice.count and len(victims) > 1:  # a spell has one length
+        count = roll_length(step, use, power.lasts, f"that the {power.called} lasts")
+        power = replace(power, lasts=Length(Dice(0, 1, count), power.lasts.unit))
     for victim in victims:
         step.then(Use(use.owner, victim.id, power, use.rule).queued(AFFECT, amount))
 

@@ -11,7 +11,7 @@ from outflank.core.english import counted
 from outflank.core.model.battle import Action, Timing
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Extent, Power
-from outflank.core.model.power_words import sentence
+from outflank.core.model.power_words import spell_words
 from outflank.core.model.spells import MemorisedSpell
 from outflank.core.rules.base.grid import engaged_refusal
 from outflank.core.rules.base.rest import Rest
@@ -75,8 +75,7 @@ class Memory(Supply):
         return f"{castings_left(figure, spell_with(scene, figure, power))} left"
 
     def about(self, scene: Scene, figure: Figure, power: Power) -> str:
-        spell = spell_with(scene, figure, power)
-        return f"{sentence(power) if spell.powers else 'The referee says what it does.'} {spell.text}".strip()
+        return spell_words(spell_with(scene, figure, power), figure.power_level, power)
 
     def rule_for(self, power: Power) -> str:
         return MEMORISED.id if power.does == "reminder" else LIST.id
