@@ -82,16 +82,20 @@ _NOBODY: Final = Waiting((), Floor(Map(1, 1)))
 
 
 @lru_cache(maxsize=16)
-def _shared(figures: tuple[Figure, ...], floor: Floor) -> Waiting:
-    """The one `Waiting` that every scene with these figures and this floor uses."""
-    return Waiting(figures, floor)
+def _kept(identities: tuple[int, ...], floor: Floor) -> list[Waiting]:
+    """A list that holds the `Waiting` of these very figures, once there is one. It keeps their identities valid."""
+    return []
 
 
 def waiting_of(figures: tuple[Figure, ...], floor: Floor) -> Waiting:
     """The `Waiting` for these figures, with the answers that earlier scenes have worked out."""
     if not figures:
         return _NOBODY
-    return _shared(figures, floor) if CACHES.on else Waiting(figures, floor)
+    # Comparing figures field by field would cost as much as a step.
+    kept = _kept(tuple(map(id, figures)), floor) if CACHES.on else []
+    if not kept:
+        kept.append(Waiting(figures, floor))
+    return kept[0]
 
 
 class RosterIndex:

@@ -21,7 +21,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsSimpleTextItem, QGraphicsView
 
-from benchmarks import lab, scale
+from benchmarks import dungeon, lab, scale
 from helpers.scripted import battle, man, monster
 from outflank.core.board import squares
 from outflank.core.engine import attack, profile
@@ -261,7 +261,7 @@ def bots():
 def main():
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, {os.environ['QT_QPA_PLATFORM']}")
-    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots", "lab", "worker", "scale", "paper")
+    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots", "lab", "worker", "scale", "dungeon", "paper")
     if "launch" in wanted:
         launch()
     if "odds" in wanted:
@@ -274,6 +274,8 @@ def main():
         lab.memory()
     if "scale" in wanted:
         scale.main()
+    if "dungeon" in wanted:
+        dungeon.main()
     if "paper" in wanted:
         subprocess.run([sys.executable, "-m", "benchmarks.sheets"], check=True)
     if "frames" in wanted:

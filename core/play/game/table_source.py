@@ -60,7 +60,7 @@ def _question(request: Request) -> object:
 def typist(scene: Scene, roll: Roll) -> Figure | None:
     """The figure on real dice whose roll it is. A side's roll is typed if any of it is on real dice."""
     own = scene.get(roll.figure)
-    rollers = [own] if own else (each for each in scene.battle.figures if each.side == roll.side and each.able)
+    rollers = [own] if own else (each for each in scene.figures if each.side == roll.side and each.able)
     return next((each for each in rollers if each.real_dice and not each.bot), None)
 
 

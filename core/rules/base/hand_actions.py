@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from outflank.core.board.doors import doors_at_hand
 from outflank.core.board.map import Door
 from outflank.core.board.squares import centre, shifted, square_name
 from outflank.core.board.walls import meets
@@ -187,7 +188,7 @@ ROUND.verb(UseItem)
 def door_blocked(scene: Scene, number: int) -> Figure | None:
     """A figure that stands across an open door, so that it cannot be shut."""
     door = scene.battle.map.doors[number]
-    for figure in scene.figures if door.open else ():
+    for figure in scene.battle.figures if door.open else ():
         centres = [centre(at) for at in figure.squares]
         if figure.standing and any(meets(door.wall, a, b) for a in centres for b in centres):
             return figure
@@ -230,14 +231,9 @@ class WorkDoor(HandAction):
         return "Shut the door" if door.open else "Open the door"
 
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
-        if not scene.battle.map.doors:
-            return ()
-        arms = [(centre(at), centre(shifted(at, facing))) for at in figure.squares for facing in (0, 2, 4, 6)]
-        return [
-            Action(self.name, figure.id, number=number)
-            for number, door in enumerate(scene.battle.map.doors)
-            if not door.secret and any(meets(door.wall, start, end) for start, end in arms)
-        ]
+        doors = scene.battle.map.doors
+        near = doors_at_hand(scene.floor, figure.squares) if doors else []
+        return [Action(self.name, figure.id, number=number) for number in near if not doors[number].secret]
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         doors = scene.battle.map.doors
