@@ -13,6 +13,7 @@ FILES = {
     "party.csv": "Name;Class;Level;HP;Armor\nZoë;Fighter;3;18;chain\n",
     "cave.json": json.dumps({"rects": [{"x": 0, "y": 0, "w": 6, "h": 4}], "doors": []}),
     "letter.txt": "Dear referee,",
+    "key.txt": "1. Porch\nWind moans.\n\n2. Crypt. 8 ghouls guard 90 gp.\nGhoul: AC 6; HD 2*; D 1-3 + paralysis",
 }
 
 
@@ -59,6 +60,16 @@ def test_the_files_make_one_encounter(run, tmp_path, out):
         *((f"Reed Imp {n}", "monsters", hp) for n, hp in enumerate((5, 4, 2), 1)),
     ]
     assert battle.map.width == json.loads(run("cave.json", "--json").stdout)["map"]["width"]
+
+
+def test_a_keyed_page_gives_rooms_and_waiting_groups_with_their_powers(run, tmp_path):
+    answer = json.loads(run("key.txt", "--json").stdout)
+    assert [(room["name"], room["gold"]) for room in answer["rooms"]] == [("Room 1", 0), ("Room 2", 90)]
+    assert [row["does"] for row in answer["creatures"][0]["powers"]] == ["paralysed"]
+    assert "Room 2: 8 × Ghoul, treasure worth 90 gp" in run("key.txt", "-o", "level.toml").stdout
+    battle = open_game(tmp_path / "level.toml").battle
+    assert [(each.group, each.waiting) for each in battle.figures] == [("Room 2", True)] * 8
+    assert battle.rooms[0].key == "Porch\nWind moans."
 
 
 def test_a_band_too_large_for_its_room_spills_into_the_next(run, tmp_path):

@@ -47,6 +47,7 @@ FLAGS = {
 }
 TERMS = "modifiers modifiers.rule modifiers.label modifiers.value"
 CREATURE = ("name", "count", "ac", "hd", "morale", "hit_points", "hp", "attacks", "move")
+CREATURE += ("powers", "humanoid", "infravision")  # which the name of an orc supplies
 KEYS = {
     "odds gate.toml Hild Orc": f"legal reason arc defence hit kill damage {TERMS}",
     "odds gate.toml Hild Orc --action slam": "legal reason",

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from outflank.core.board.map import LARGEST_MAP, Map
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.creature import Creature
+from outflank.core.files.creatures.creature import Creature, Table
 from outflank.core.files.creatures.grids import is_office_file
 from outflank.core.files.creatures.reading import read_creature, remark_warning, unplaced_figure, with_side
 from outflank.core.files.creatures.sources import creatures_in_file, is_encounter
-from outflank.core.files.creatures.tables import Table
 from outflank.core.files.disk import naming_errors, read_bytes
+from outflank.core.files.fields import LONGEST_TEXT
 from outflank.core.files.figure_keys import figure_keys
 from outflank.core.files.map_keys import map_keys
 from outflank.core.files.maps.found import FoundMap
@@ -23,10 +23,14 @@ from outflank.core.files.maps.reading import read_map_file
 from outflank.core.files.opening import open_game
 from outflank.core.files.unplaced import band_of
 from outflank.core.model.battle import Battle
+from outflank.core.model.figure import Figure
+from outflank.core.model.level import MOST_GOLD, Room
 from outflank.core.play.setup.edits import MOST_FIGURES, nearest_room, put
-from outflank.core.play.setup.formation import PARTY, recruits, with_copies
+from outflank.core.play.setup.formation import PARTY, joined, recruits, with_copies
+from outflank.core.play.setup.groups import grouped
 from outflank.core.play.setup.position import position_of
 from outflank.core.play.setup.remapping import moved_to
+from outflank.core.play.setup.rooms import label_of, room_named, with_room
 from outflank.core.rules.rulesets import preset, scene_of
 
 _USUAL_RULES = "glory"
@@ -60,6 +64,7 @@ class Imported(NamedTuple):
     creatures: Sequence[Creature] = ()
     found_map: FoundMap | None = None
     battle: Battle | None = None
+    rooms: Sequence[Room] = ()
 
     def answer(self) -> dict[str, Any]:
         """Describe the file for `outflank import --json`."""
@@ -70,8 +75,13 @@ class Imported(NamedTuple):
             "file": str(self.path),
             "warnings": list(self.warnings),
             **({"creatures": [_creature_answer(each) for each in creatures]} if creatures else {}),
+            **({"rooms": [_room_answer(each) for each in self.rooms]} if self.rooms else {}),
             **({"map": map_keys(holder.map)} if holder else {}),
         }
+
+
+def _room_answer(room: Room) -> dict[str, Any]:
+    return {"name": room.name, "key": room.key, "treasure": room.treasure, "gold": room.gold}
 
 
 def _creature_answer(creature: Creature) -> dict[str, Any]:
@@ -89,7 +99,7 @@ def imported_from(path: Path) -> Imported:
         return Imported(path, found.warnings, found_map=found)
     creatures = [read_creature(entry, preset(_USUAL_RULES)) for entry in found.entries]
     remarks = [f"{creature.name}: {remark_warning(remark)}" for creature in creatures for remark in creature.remarks]
-    return Imported(path, [*found.warnings, *remarks], creatures)
+    return Imported(path, [*found.warnings, *remarks], creatures, rooms=found.rooms)
 
 
 def encounter_of(files: Sequence[Imported], title: str, seed: int) -> Battle:
@@ -102,7 +112,8 @@ def encounter_of(files: Sequence[Imported], title: str, seed: int) -> Battle:
     if len(battles) > 1 or len(maps) > 1:
         raise BadInput(f"only one {'map' if len(maps) > 1 else 'encounter'} can go into it")
     creatures = [creature for file in files for creature in file.creatures if creature.complete]
-    if not (battles or maps or creatures):
+    rooms = [room for file in files for room in file.rooms]
+    if not (battles or maps or creatures or rooms):
         raise BadInput("there is nothing to write, as no creature has hit dice or a class")
     side = min(LARGEST_MAP, 3 * isqrt(sum(each.count * each.keys.get("size", 1) ** 2 for each in creatures)))
     field = Map(width=max(20, side), height=max(15, side))
@@ -111,21 +122,53 @@ def encounter_of(files: Sequence[Imported], title: str, seed: int) -> Battle:
         battle = moved_to(battle, found.map, *filter(None, [found.picture]))
         if not battles:
             battle = replace(battle, title=found.title or title, notes=found.notes)
-    return with_creatures(battle, creatures, seed=seed)
+    return with_creatures(with_rooms(battle, rooms), creatures, seed=seed)
+
+
+def _added(old: str, new: str) -> str:
+    """Join two texts, unless one already holds the other."""
+    return old if new in old else new if old in new else f"{old}\n\n{new}"[:LONGEST_TEXT]
+
+
+def with_rooms(battle: Battle, rooms: Sequence[Room]) -> Battle:
+    """Write rooms into a battle's key. Whatever a room says already is kept, and nothing is said twice."""
+    for room in rooms:
+        old = room_named(battle, room.name)
+        gold = (
+            max(old.gold, room.gold)
+            if old.treasure in room.treasure or room.treasure in old.treasure
+            else old.gold + room.gold
+        )
+        key, treasure = _added(old.key, room.key), _added(old.treasure, room.treasure)
+        battle = with_room(battle, replace(old, key=key, treasure=treasure, gold=min(gold, MOST_GOLD)))
+    return battle
+
+
+def square_of_room(battle: Battle, creature: Creature) -> Square | None:
+    """Find the label of a creature's room, if it has a room and the map has that label."""
+    label = label_of(battle, creature.room) if creature.room else None
+    return label.at if label else None
 
 
 def with_creatures(battle: Battle, creatures: Sequence[Creature], at: Square | None = None, seed: int = 0) -> Battle:
-    """Place creatures in a battle: at a square, or else the party in the west and the others in the east."""
+    """Place creatures in their rooms, at a square, or else the party in the west and the others in the east."""
     if (count := len(battle.figures) + sum(each.count for each in creatures)) > MOST_FIGURES:
         raise BadInput(f"{count:,} figures is past the limit of {MOST_FIGURES:,} for a battle")
-    bands = [band_of(unplaced_figure(with_side(creature, battle)), battle.rules) for creature in creatures]
-    for band in sorted(bands, key=lambda band: band.figure.side.lower() != PARTY):
+    bands = [(band_of(unplaced_figure(with_side(each, battle)), battle.rules), each) for each in creatures]
+    pasted: list[Figure] = []
+    for band, creature in sorted(bands, key=lambda each: each[0].figure.side.lower() != PARTY):
         west = band.figure.side.lower() == PARTY
-        near = battle.map.width * (1 if west else 3) // 4, battle.map.height // 2
+        usual = battle.map.width * (1 if west else 3) // 4, battle.map.height // 2
+        near = square_of_room(battle, creature) or at or usual
+        before = {figure.id for figure in battle.figures}
         try:
-            battle = with_copies(battle, band, at or near, seed)
+            battle = with_copies(battle, band, near, seed)
         except BadInput:  # the room is too small for them all, so they spill into the next
             for figure in recruits(battle, [band], seed):
                 scene = scene_of(battle)
-                battle = put(scene, replace(figure, at=nearest_room(scene, figure, at or near)))
+                battle = put(scene, replace(figure, at=nearest_room(scene, figure, near)))
+        if at and not creature.room:
+            pasted += [figure for figure in battle.figures if figure.id not in before]
+    for side in dict.fromkeys(figure.side for figure in pasted):  # as when the pointer places them
+        battle = joined(battle, grouped(battle, [figure for figure in pasted if figure.side == side]))
     return battle

@@ -35,6 +35,10 @@ def _show(answer: dict[str, Any]) -> None:
             cells = (each["name"], each["count"], ac, hd, hp, attacks, each.get("move"), each["morale"])
             table.add_row(*("-" if cell in (None, "") else str(cell) for cell in cells))
         console.print(table)
+    for room in answer.get("rooms", ()):
+        held = [f"{each['count']} × {each['name']}" for each in creatures or () if each.get("group") == room["name"]]
+        held += [f"treasure worth {room['gold']:,} gp" if room["gold"] else "treasure"] * bool(room["treasure"])
+        console.print(f"{room['name']}: {', '.join(held) or 'text only'}", soft_wrap=True)
     guesses = [warning for warning in answer["warnings"] if ": guessed " in warning]
     unshown = set(guesses[GUESSES_SHOWN:])
     for warning in answer["warnings"]:
@@ -65,7 +69,7 @@ def _write(hauls: list["Imported"], out: Path) -> None:
 @app.command(name="import")
 def import_files(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Stat blocks, CSV, TSV, XLSX or maps.", readable=False)
+        list[Path], typer.Argument(metavar="FILE...", help="Stat blocks, keyed pages, tables or maps.", readable=False)
     ],
     out: Annotated[
         Path | None, typer.Option("-o", "--out", metavar="OUT", help="Write it all as one .toml or .outflank file.")

@@ -6,16 +6,14 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from helpers.scripted import battle, man
+from helpers.stat_lines import RULES, marks, one, read
 from outflank.core.errors import BadInput
+from outflank.core.files.creatures.books import ASCENDING, HOLMES
 from outflank.core.files.creatures.cells import cell_text, columns_for
-from outflank.core.files.creatures.creature import ASCENDING, HOLMES
 from outflank.core.files.creatures.headings import singular
 from outflank.core.files.creatures.reading import read_creature, unplaced_figure, with_side
 from outflank.core.files.creatures.sources import creatures_in_text
 from outflank.core.files.unplaced import band_of
-from outflank.core.rules.rulesets import preset
-
-RULES = preset("glory")
 
 # One beast, as each book would print it.
 STYLES = {
@@ -68,22 +66,9 @@ It waits under the duckweed.""",
 }
 
 
-def read(text):
-    return [read_creature(entry, RULES) for entry in creatures_in_text(text).entries]
-
-
-def one(text):
-    (creature,) = read(text)
-    return creature
-
-
-def marks(creature):
-    return {remark.field: "doubt" if remark.doubt else "guess" for remark in creature.remarks}
-
-
-def orc(**fields):
+def grue(**fields):
     usual = {"AC": "6", "HD": "1", "MV": "120' (40')", "D": "1-6", "ML": "8"}
-    return one("Orc: " + "; ".join(f"{label} {value}" for label, value in (usual | fields).items() if value))
+    return one("Grue: " + "; ".join(f"{label} {value}" for label, value in (usual | fields).items() if value))
 
 
 @pytest.mark.parametrize("book", STYLES)
@@ -139,7 +124,7 @@ def test_labels_and_separators_may_be_spelt_any_usual_way(text):
         ("AC", "7 [12] or 5 [14]", "ac", 7, "doubt"),
         ("AC", "varies", "ac", None, "doubt"),
         ("HD", "½", "hd", "1/2", None),
-        ("HD", "6+1**", "hd", "6+1", None),
+        ("HD", "6 + 1", "hd", "6+1", None),
         ("HD", "2-1", "hd", "2-1", None),
         ("HD", "3d8+2", "hd", "3+2", None),
         ("HD", "1/4", "hd", "1/2", "guess"),
@@ -155,8 +140,8 @@ def test_labels_and_separators_may_be_spelt_any_usual_way(text):
         ("MV", '9"', "move", 30, "guess"),
         ("MV", "12 (fly 24)", "move", 40, "guess"),
         ("MV", "Fly 180' (60')", "move", 60, None),
-        ("MV", "30' (10') Fly: 180' (60')", "move", 10, "guess"),
-        ("MV", "30' (10') / 180' (60') flying", "move", 10, "guess"),
+        ("MV", "30' (10') Fly: 180' (60')", "move", 10, None),
+        ("MV", "30' (10') / 180' (60') flying", "move", 10, None),
         ("MV", "180' (60') flying", "move", 60, None),
         ("ML", "7 (12 in its lair)", "morale", 7, "guess"),
         ("ML", "14", "morale", None, "doubt"),
@@ -169,7 +154,7 @@ def test_labels_and_separators_may_be_spelt_any_usual_way(text):
     ],
 )
 def test_one_field(label, written, key, value, mark):
-    creature = orc(**{label: written})
+    creature = grue(**{label: written})
     assert creature.keys.get(key) == value
     assert marks(creature) == ({key.removesuffix("_as"): mark} if mark else {})
     if mark == "doubt":
@@ -198,25 +183,26 @@ def test_one_field(label, written, key, value, mark):
         ("1 butt or 1 trample", "1d6 butt, 2d4 trample", "1d6", "guess"),
         ("2 claws and 1 bite, or spikes", "1-4 per claw, 1-8 bite", "1d4 1d4 1d8", "guess"),
         ("1", "by weapon +1", "1d6+1", "guess"),
-        ("1 touch", "energy drain", "0", "doubt"),
+        ("1 touch", "energy drain", "0", None),
+        ("1 touch", "dizziness", "0", "doubt"),
         ("2", "1-4/1-6/1-8", "1d4 1d6", "doubt"),
         ("20", "1-2", " ".join(["1d2"] * 12), "doubt"),
         ("1", "", "", "doubt"),
     ],
 )
 def test_attacks_meet_their_damage(attacks, damage, routine, mark):
-    creature = orc(Att=attacks, D=damage)
+    creature = grue(Att=attacks, D=damage)
     assert (creature.keys.get("attacks", []), marks(creature).get("attacks")) == (routine.split(), mark)
 
 
 def test_an_archer_holds_its_bow_and_keeps_its_sword_for_a_routine():
-    keys = orc(Atk="short bow (1d6) or sword (1d8)", D="").keys
+    keys = grue(Atk="short bow (1d6) or sword (1d8)", D="").keys
     assert (keys["weapon"], keys["attacks"]) == ("bow", ["1d8"])
 
 
 def test_one_bad_block_does_not_stop_the_rest():
-    first, bad, last = read("Orc: AC 6; HD 1\nThing: AC banana; HD ???; ML 8\nGoblin: ML 7; AC 6; HD 1-1")
-    assert (first.keys, last.keys["morale"]) == ({"name": "Orc", "ac": 6, "hd": "1"}, 7)
+    first, bad, last = read("Grue: AC 6; HD 1\nThing: AC banana; HD ???; ML 8\nGoblin: ML 7; AC 6; HD 1-1")
+    assert (first.keys, last.keys["morale"]) == ({"name": "Grue", "ac": 6, "hd": "1"}, 7)
     assert bad.keys == {"name": "Thing", "morale": 8, "notes": "AC: banana; HD: ???"}
     assert not bad.complete
 
@@ -229,13 +215,11 @@ def test_nothing_is_made_up_and_every_gap_is_marked():
 
 def test_creatures_are_found_in_a_rooms_description():
     imps, hounds = read(
-        "9. Behind the curtain crouch four imps (AC 7, HD 1, hp 3 each) and 2 hounds (MV 180' (60'), AC 6, "
+        "Behind the curtain crouch four imps (AC 7, HD 1, hp 3 each) and 2 hounds (MV 180' (60'), AC 6, "
         "HD 2+2, hp 11, 9). The door (AC 4) has 20 hit points."
     )
-    assert [(each.name, each.count, marks(each)["name"]) for each in (imps, hounds)] == [
-        ("imps", 4, "guess"),
-        ("hounds", 2, "guess"),
-    ]
+    assert [(each.name, each.count) for each in (imps, hounds)] == [("imps", 4), ("hounds", 2)]
+    assert marks(imps)["name"] == "guess"
     assert (imps.keys["hp"], hounds.hit_points) == (3, (11, 9))
     assert "The door (AC 4) has 20 hit points." in hounds.keys["notes"]
 
@@ -252,7 +236,7 @@ def test_figures_named_in_a_sentence_get_a_capital():
 
 
 def test_swords_and_wizardrys_own_movement_is_no_guess():
-    assert marks(one(STYLES["Swords & Wizardry"])) == {"save": "guess"}
+    assert marks(one(STYLES["Swords & Wizardry"])) == {"save": "guess", "powers": "guess"}
 
 
 def test_a_name_is_told_from_the_wrapped_description_under_it():
@@ -267,11 +251,11 @@ def test_a_name_may_hold_what_looks_like_a_label_or_a_count():
 
 
 def test_numbers_in_a_bracket_after_the_name_belong_to_the_block():
-    assert one("Orcs, 5 (HD 1): AC 6, ML 8").keys == {"name": "Orcs", "hd": "1", "ac": 6, "morale": 8}
+    assert one("Grues, 5 (HD 1): AC 6, ML 8").keys == {"name": "Grues", "hd": "1", "ac": 6, "morale": 8}
 
 
 def test_a_count_comes_from_the_hit_points_or_is_checked_against_them():
-    assert (orc(hp="5, 6x2").count, marks(orc(hp="5, 6x2"))) == (3, {"count": "guess"})
+    assert (grue(hp="5, 6x2").count, marks(grue(hp="5, 6x2"))) == (3, {"count": "guess"})
     assert marks(one("Orcs (3): AC 6; HD 1; hp 5, 4"))["hp"] == "doubt"
     assert marks(one("2d4 Orcs: AC 6; HD 1"))["count"] == "doubt"
     assert one("2 Ants: AC 17, HD 4\nHP 18 ☐☐☐☐☐ ☐☐☐\n14 ☐☐☐☐☐").hit_points == (18, 14)
@@ -308,11 +292,11 @@ def test_any_number_of_scores_may_come_before_a_block():
 
 
 def test_the_referee_can_name_the_book_and_type_over_a_field():
-    (entry,) = creatures_in_text("Ghoul: AC 14, HD 2 (9hp), #At 2, Dam 1d4, Mv 30'").entries
+    (entry,) = creatures_in_text("Grue: AC 14, HD 2 (9hp), #At 2, Dam 1d4, Mv 30'").entries
 
     def shown(**changes):
-        ghoul = read_creature(replace(entry, **changes), RULES)
-        return [cell_text(ghoul, field) for field in ("ac", "move", "attacks", "hp")], marks(ghoul)
+        read = read_creature(replace(entry, **changes), RULES)
+        return [cell_text(read, field) for field in ("ac", "move", "attacks", "hp")], marks(read)
 
     assert shown() == (["6", "30", "1d4/1d4", "9"], {"ac": "guess"})
     assert shown(book=ASCENDING) == (["5", "10", "1d4/1d4", "9"], {"ac": "guess", "move": "guess"})
@@ -337,9 +321,7 @@ def test_each_of_a_group_is_named_in_the_singular(names):
     ("text", "cause"),
     [
         ("It was a dark and stormy night.", "no creature was found"),
-        ("x" * 500_001, "limit of 500,000 letters"),
-        ("AC 1 " * 30_001, "limit of 30,000 labelled fields"),
-        ("Orc: AC 6, HD 1\n" * 2001, "limit of 2,000"),
+        ("x" * 4_000_001, "limit of 4,000,000 letters"),
         ('{"ac": 6, "hd": 1}', "JSON"),
         ('[[figure]]\nac = 6\nhd = "1"', "text of an encounter"),
     ],
@@ -350,9 +332,35 @@ def test_what_cannot_be_read_is_refused_with_its_cause(text, cause):
         creatures_in_text(text)
 
 
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("labels.MOST_LABELS", "limit of 3 labelled fields"), ("sources.MOST_CREATURES", "limit of 3$")],
+)
+def test_too_many_fields_or_creatures_are_refused(monkeypatch, limit, cause):
+    monkeypatch.setattr(f"outflank.core.files.creatures.{limit}", 3)
+    with pytest.raises(BadInput, match=cause):
+        creatures_in_text("Orc: AC 6, HD 1\n" * 4)
+
+
 PIECES = [
     *("AC ", "AAC ", "HD ", "hp ", "#AT ", "D ", "MV ", "Save ", "ML ", "THAC0 ", "Level ", "Class: ", "Dex ", "Orcs"),
-    *("0", "1", "7", "99999", "1/2", "1-6", "2d4", "F3", " or ", "weapon", "bow", " x", *"()[]+-;,:|/'\" \n.½²"),
+    *("0", "1", "7", "99999", "1/2", "1-6", "2d4", "F3", " or ", "weapon", "bow", " x", *"()[]+-;,:|/'\" \n.½²*"),
+    *(
+        "Att ",
+        "SP ",
+        "XP ",
+        "Act ",
+        "Items: ",
+        "Spells: ",
+        "Ghouls",
+        "\n17. ",
+        "Room 3",
+        "Treasure: ",
+        " gp",
+        "1O",
+        "l",
+    ),
+    *(" claws", " bite", " poison", "breath", "up to ", "3/2", "fly ", "near", " per round", "two ", "9-1", "99d0"),
 ]
 
 

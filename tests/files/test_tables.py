@@ -24,7 +24,7 @@ RULES = preset("glory")
 ROWS = [
     ["Name", "Qty", "Armor Class", "Hit Dice", "Move", "Attacks", "Damage", "Morale", "Lair"],
     ["Rat, Géant", 6, 7, "1/2", "120' (40')", 1, "1-3", 8, "drains"],
-    ["Ogre", 1, -1, "4+1", "90' (30')", 2, "1d10", 10, ""],
+    ["Brute", 1, -1, "4+1", "90' (30')", 2, "1d10", 10, ""],
 ]
 MONSTERS = [
     (
@@ -39,7 +39,7 @@ MONSTERS = [
             "notes": "Lair: drains",
         },
     ),
-    (1, {"name": "Ogre", "ac": -1, "hd": "4+1", "move": 30, "attacks": ["1d10", "1d10"], "morale": 10}),
+    (1, {"name": "Brute", "ac": -1, "hd": "4+1", "move": 30, "attacks": ["1d10", "1d10"], "morale": 10}),
 ]
 
 
@@ -93,7 +93,7 @@ FORMS = {
     "title": written([["Monsters, level 1"], ["sep=;"], [], *ROWS], ";"),
     "header again": written([*ROWS[:2], ROWS[0], ROWS[2]]),
     "number formats": written(
-        [ROWS[0], ["Rat, Géant", "6.0", "7E+00", *ROWS[1][3:]], ["Ogre", "\uff11", "1-", *ROWS[2][3:]]]
+        [ROWS[0], ["Rat, Géant", "6.0", "7E+00", *ROWS[1][3:]], ["Brute", "\uff11", "1-", *ROWS[2][3:]]]
     ),
     "other order": written([row[::-1] for row in ROWS]),
     "markdown": "\n".join(f"| {' | '.join(map(str, row))} |" for row in [ROWS[0], ["---"] * 9, *ROWS[1:]]).encode(),
@@ -152,7 +152,7 @@ def test_a_party_comes_with_its_gear_and_wounds():
     assert aldric.keys == {
         **{"name": "Aldric", "class": "fighter", "level": 3, "hp": 12, "max_hp": 18, "str": 16, "armor": "chain"},
         "kit": ["helmet"],
-        **{"shield": "large", "weapon": "sword +1", "spare": ["bow"], "notes": "AC: 4\nPlayer: Sam"},
+        **{"shield": "large", "weapon": "sword +1", "spare": ["bow"], "notes": "Player: Sam"},
     }
     assert cell_text(aldric, "weapon") == "sword +1, bow"
     assert pip.keys["class"] == "magic-user"
@@ -201,14 +201,14 @@ REFUSED = {
     "headings in row 1, and no creatures": b"Name,AC,HD\n",
     "header row with Name": b"Orc,6,1\nOgre,5,4",
     "line 2: a quote is opened and never closed": b'Name,AC,HD\n"Orc,6,1\nOgre,5,4',
-    "limit of 2,000 rows": b"Name,HD\n" + b"Orc,1\n" * 2001,
+    "limit of 20,000 rows": b"Name,HD\n" + b"Orc,1\n" * 20_001,
     "limit of 200 columns": b"Name,HD\nOrc,1" + b",x" * 200,
     "no sheet has a header row": workbook([["Orc", 6]]),
     "limit of 200,000 cells": workbook(ROWS, extra='<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
     "limit of 16 MB": workbook(ROWS, extra=" " * (17 << 20)),
     "damaged": workbook(ROWS)[:-30],
     "a PDF": b"%PDF-1.7 AC 6, HD 1",
-    "save it as XLSX or CSV": b"\xd0\xcf\x11\xe0\xa1\xb1",
+    "an old Word file or a locked Office file": b"\xd0\xcf\x11\xe0\xa1\xb1",
 }
 
 

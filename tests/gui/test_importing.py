@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from helpers.scripted import battle, encounter, man, monster
 from helpers.window_user import CTRL, LEFT, PLAIN, RIGHT, button, click, will_name
+from outflank.core.board.map import Label
 from outflank.core.files.bestiary import read_bestiary
 from outflank.gui.base import user_data
 from outflank.gui.features.importing.feature import ImportingFeature
@@ -82,7 +84,7 @@ def test_a_pasted_block_is_on_the_board_in_three_actions_and_off_it_in_one(refer
 def test_guesses_and_doubts_are_marked_and_corrected_in_place(referee):
     preview = paste(referee, f"{GHOUL}\nThing: AC 3; HD <b lots; D 1-6; MV (30')")
     guess, doubt = cell(preview, 0, "ac"), cell(preview, 1, "hd")
-    assert preview.summary.text() == "2 creatures, with 1 doubt and 1 guess"
+    assert preview.summary.text() == "2 creatures, with 1 doubt and 2 guesses"
     assert (guess.data(), preview.place.text()) == ("6", "Place 1 figure")
     assert guess.data(Qt.ItemDataRole.BackgroundRole) != doubt.data(Qt.ItemDataRole.BackgroundRole)
     assert "&lt;b lots" in doubt.data(Qt.ItemDataRole.ToolTipRole)
@@ -192,8 +194,51 @@ def test_a_file_that_cannot_be_read_is_named_and_changes_nothing(referee, tmp_pa
 
 
 def test_each_remark_reads_as_a_sentence(referee):
-    remarks = paste(referee, "Here are four orcs (AC 6, HD 1, D 1-6, MV 90')").remarks
+    remarks = paste(referee, "Here are four grues (AC 6, HD 1, D 1-6, MV 90')").remarks
     assert [remarks.item(row).text() for row in range(remarks.count())] == [
         "Name: taken from a sentence.",
         """Move "90'": taken as feet a turn, which is 30 ft a round.""",
     ]
+
+
+def test_a_power_is_listed_as_a_guess_and_can_be_typed_over(referee):
+    preview = paste(referee, "Grue: AC 5; HD 3; D 1-6 + paralysis; MV (30')")
+    assert cell(preview, 0, "powers").data() == "paralysis"
+    assert "saves against paralysis or is paralysed for 2d4 turns" in preview.remarks.item(0).text()
+    type_over(preview, 0, "powers", "poison")
+    click(preview.place)
+    referee.click((10, 10))
+    assert [power.does for power in referee["Grue"].powers] == ["kill"]
+
+
+KEY = f"""\
+1. Porch
+Wind moans in the cracks.
+
+2. Cellar. Sacks hide 40 gp.
+{IMPS}
+
+3. Pit
+Two grues lurk here.
+Grue: AC 5; HD 3; D 1-6; MV (30')
+"""
+
+
+def test_a_keyed_page_stocks_the_rooms_that_the_map_has_and_the_pointer_takes_the_rest(sit):
+    was = battle(man("Aldric", (2, 2)))
+    referee = sit(replace(was, map=replace(was.map, labels=(Label((14, 4), "2"),))))
+    preview = paste(referee, KEY)
+    assert preview.summary.text().startswith("2 creatures and 3 rooms")
+    assert [cell(preview, row, "room").data() for row in (0, 1)] == ["2", "3"]
+    click(preview.place)
+    assert (referee["Reed Imp 2"].at, referee["Reed Imp 2"].waiting) == ((14, 4), True)
+    referee.click((10, 15))
+    assert [each.group for each in referee.battle.figures[-2:]] == ["Room 3"] * 2
+    assert [(room.name, room.gold) for room in referee.battle.rooms] == [("Room 1", 0), ("Room 2", 40), ("Room 3", 0)]
+
+
+def test_rooms_with_no_creatures_are_added_alone(referee):
+    preview = paste(referee, "1. Porch\nWind moans in the cracks.\n\n2. Cellar\nSacks hide 40 gp.")
+    assert "Wind moans" in preview.source.toPlainText()
+    click(button(preview, "Add 2 rooms"))
+    assert [room.name for room in referee.battle.rooms] == ["Room 1", "Room 2"]

@@ -1,184 +1,270 @@
 """Reads a creature's routine of attacks from its Attacks field, its Damage field, or both."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
 
 from outflank.core.english import counted
 from outflank.core.errors import BadInput
-from outflank.core.files.counting import NUMBER_WORDS
-from outflank.core.files.creatures.creature import FieldReading
+from outflank.core.files.creatures.attack_grammar import NO_HARM, Phrase, Role, is_special, routine_of
+from outflank.core.files.creatures.attack_tokens import LIMBS, tokens_of
+from outflank.core.files.creatures.books import Book
+from outflank.core.files.creatures.creature import FieldReading, Mention
+from outflank.core.files.creatures.gear import weapon_in
+from outflank.core.files.creatures.power_spellings import spelling_of
 from outflank.core.files.power_keys import MOST_ATTACKS
-from outflank.core.model.dice import D6, Dice, read_dice
+from outflank.core.model.dice import D6, Dice
+from outflank.core.model.house import RuleSet
 
-_DICE = re.compile(
-    r"(?<![0-9])(?:(?P<dice>[0-9]{0,3}d[0-9]{1,3})|(?P<low>[0-9]{1,3}) ?- ?(?P<high>[0-9]{1,3}))(?![0-9])"
-    r"(?P<plus> ?[-+] ?[0-9]{1,3}(?![0-9]|d[0-9]|-[0-9]|%| (?:point|level|str)))?"
-)
-_POINTS = re.compile(r"([0-9]{1,3})(?![0-9%]| ?(?:level|x))")
-_WEAPON = re.compile(r"weapon(?: type)?(?: ?([-+]) ?([0-9])(?![0-9d]))?")
-_EACH_ROUND = re.compile(r"[0-9d+-]+ ?(?:/|per )(?:round|r|turn)\b")  # what a hit goes on to do, and no attack
 _HARMLESS = re.compile(r"(?:none|nil|no|0|-+|n/a)$")
-_BOWS = {"cross ?bow": "crossbow", "long ?bow": "long-bow", r"(?:short|\b)bow": "bow", r"\bsling": "sling"}
-_NO_HARM = Dice(0, 1)
+_IN_ROUNDS = re.compile(
+    r"([1-9]) ?(?:attacks? )?(?:/|per|every|in) ?([1-4])(?: rounds?\b|(?= ?(?:$|[(,;]|or\b|with\b))|(?<=[357]/2)(?= ))"
+)
+# A letter where a digit should be, or damage that depends on something else.
+_NOT_UNDERSTOOD = re.compile(r"[0-9](?:-|d)[a-z]\b|[0-9][abce-gi-wyz]\b|\bvaries|^[^(]*[0-9] per (?:level|hd|hit di)")
+_FILLER = (
+    r"each|per|by|as|or|and|a|an|the|of|to|with|type|see|below|above|text|damage|dmg|dam|hps?|points?|pts?|melee|missile"
+    r"|fire(?<=missile fire)|ranged?|thrown|close|near|far|weapons?|two-handed|long|short|great|giant|huge|large|small"
+)
+_SAYS_NOTHING = re.compile(rf"\b(?:{LIMBS}|{_FILLER})\b|(?<![\w-])[-+][0-9]\b|\W")
 
 
-class _Blow(NamedTuple):
-    times: int
-    words: frozenset[str]
-    dice: Dice | None
+class _Attacks:
+    """The blows of one routine as they are worked out, with what was guessed, doubted and left over."""
 
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.guess = self.doubt = ""
+        self.left_over: list[Phrase] = []
 
-@lru_cache(maxsize=256)
-def _of_range(low: int, high: int) -> Dice:
-    """Turn a range of damage into dice: 2-8 is 2d4, and 2-7 is 1d6+1."""
-    ways = [
-        Dice(count, sides, low - count)
-        for count in range(1, 21)
-        for sides in (6, 4, 8, 10, 12, 20, 3, 2)
-        if count * (sides - 1) == high - low
-    ]
-    if high < low:
-        raise BadInput(f"{low}-{high} is not a range of damage")
-    if not ways:
-        return Dice(1, high - low + 1, low - 1) if high > low else Dice(0, 1, low)
-    return min(ways, key=lambda dice: (dice.sides == 2, dice.plus < 0, dice.plus != 0, dice.count))
+    def names_a_blow(self, text: str) -> bool:
+        return bool(re.search(rf"\b(?:{LIMBS}|weapons?)\b", text) or weapon_in(text, self.rules))
 
+    def says_something(self, text: str) -> bool:
+        """Whether a rider has more in it than the names of limbs and weapons."""
+        words = _SAYS_NOTHING.sub(" ", text).split()
+        return bool(words) and not (len(words) <= 3 and weapon_in(text, self.rules) and "poison" not in text)
 
-def _dice_in(text: str) -> Dice | None:
-    if found := _DICE.search(text):
-        dice = read_dice(found["dice"]) if found["dice"] else _of_range(int(found["low"]), int(found["high"]))
-        return Dice(dice.count, dice.sides, dice.plus + int((found["plus"] or "0").replace(" ", "")))
-    return None
+    def is_a_shot(self, phrase: Phrase) -> bool:
+        weapon = weapon_in(phrase.name, self.rules)
+        return weapon.missile == "strung" if weapon else phrase.ranged and not self.names_a_blow(phrase.name)
 
+    def parse(self, text: str, role: Role) -> list[Phrase]:
+        """Parse a field, and take for each attack the first of its choices that is a blow in melee."""
+        routine = routine_of(tokens_of(text), role)
+        self.left_over += routine.others
+        taken = []
+        for choices in routine.choices:
+            blows = [each for each in choices if each.dice or (role == "both" and self.is_a_weapon(each))]
+            melee = [each for each in blows if not (self.is_a_shot(each) or is_special(each))]
+            first = choices[0] if role == "attacks" else (melee or blows or choices)[0]
+            if not first.counted and choices[0].counted and not choices[0].dice:  # "2 talons or beaks (1d6)"
+                first = replace(first, times=choices[0].times)
+            taken.append(first)
+            self.left_over += [each for each in choices if each.text != first.text]
+        if any(not re.match("(?:by |as |per )?weapon", each.text) for each in self.left_over):
+            self.guess = "the first choice is taken"
+        return taken
 
-def _damage(text: str) -> Dice | None:
-    points, dice = _POINTS.match(text), _DICE.match(text)
-    return Dice(0, 1, int(points[1])) if points and not dice else _dice_in(text)
+    def is_a_weapon(self, phrase: Phrase) -> bool:
+        return "weapon" in phrase.name or bool(weapon_in(phrase.name, self.rules))
 
+    def paired(self, attacks: Sequence[Phrase], damages: Sequence[Phrase]) -> list[Phrase]:
+        """Match each attack with its damage: by name, by count or by position."""
+        total = sum(each.times for each in attacks)
+        harmful = [each for each in damages if each.dice or self.is_a_weapon(each)]
+        if not total:
+            self.doubt = "it has damage but no attacks; it is given one"
+            return list(damages)
+        best = [max(damages, key=lambda damage: len(damage.stems & attack.stems)) for attack in attacks]
+        if all(attack.stems & damage.stems for attack, damage in zip(attacks, best, strict=True)):
+            if any(
+                other.dice != damage.dice and other.stems & attack.stems == damage.stems & attack.stems
+                for attack, damage in zip(attacks, best, strict=True)
+                for other in harmful
+            ):
+                self.doubt = "more than one damage fits an attack; the first is taken"
+            self.left_over += [each for each in damages if each not in best]
+            return [_joined(*pair) for pair in zip(attacks, best, strict=True)]
+        for listed in (damages, harmful):
+            singly = [replace(each, times=1) for each in listed for _ in range(min(each.times, MOST_ATTACKS + 1))]
+            if len(singly) == total:
+                named = [replace(each, times=1) for each in attacks for _ in range(each.times)]
+                pairs = list(zip(named, singly, strict=True))
+            elif len(listed) == len(attacks) and not any(each.counted for each in listed):
+                pairs = list(zip(attacks, listed, strict=True))
+            else:
+                continue
+            self.left_over += [each for each in damages if each not in listed]
+            return [_joined(*pair) for pair in pairs]
+        self.left_over += [each for each in damages if each not in harmful]
+        if len(harmful) == 1 and not harmful[0].counted:
+            # One damage serves every attack that is a blow, unless it names one of them.
+            struck = [each for each in attacks if each.stems & harmful[0].stems]
+            struck = struck or [each for each in attacks if each is attacks[0] or self.names_a_blow(each.name)]
+            if len(struck) > 1:
+                self.guess = "the one damage is taken for every attack"
+            return [_joined(each, harmful[0]) if each in struck else each for each in attacks]
+        if harmful:
+            listed_in_all = sum(each.times for each in harmful)
+            self.doubt = f"{counted(total, 'attack')} but damage for {listed_in_all}; they are taken in order"
+        return harmful[:total] or list(attacks)
 
-def _split(text: str, separators: str) -> list[str]:
-    """Split a text at the separators that are outside brackets."""
-    parts, depth, start = [], 0, 0
-    for found in re.finditer(rf"[()\[\]]|{separators}", text):
-        if found[0] in ("(", "[", ")", "]"):
-            depth = max(0, depth + (1 if found[0] in "([" else -1))
-        elif not depth:
-            parts.append(text[start : found.start()])
-            start = found.end()
-    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+    def spread(self, attacks: list[Phrase]) -> list[Phrase]:
+        """Share out a bracket of several dice, as in "2 claws, 1 bite (1d4/1d8)"."""
+        found: list[Phrase] = []
+        waiting: list[Phrase] = []
+        for phrase in attacks:
+            if phrase.dice is None:
+                waiting.append(phrase)
+                continue
+            group = [*waiting, phrase]
+            dice = [Phrase("", dice=each) for each in (phrase.dice, *phrase.more_dice)]
+            if phrase.more_dice and len(dice) in (len(group), sum(each.times for each in group)):
+                group = self.paired(group, dice)
+            elif phrase.more_dice:
+                self.doubt = "the first of several damages is taken"
+            found, waiting = found + group, []
+        return found + waiting
 
-
-def _words(text: str) -> frozenset[str]:
-    """Return the first three letters of each word, so that "hooves" matches "hoof"."""
-    return frozenset(word[:3] for word in re.findall("[a-z]{3,}", re.sub(r"\bsee \w+|special", "", text)))
-
-
-def _attack(text: str) -> _Blow:
-    text = re.sub(r"^(?:[a-z]+: |att |and )", "", text)
-    found = re.match(
-        rf"([0-9]{{1,3}})(?![0-9]|d[0-9]|-[0-9]+(?! ?[a-z]))(?:-[0-9]+)?|({'|'.join(NUMBER_WORDS)}) ", text
-    )
-    times = NUMBER_WORDS.get(found[2]) or int(found[1]) if found else 1
-    rest = text[found.end() :] if found else text
-    if after := re.search(r"\bx ?([0-9]{1,2})\b(?!-)", rest):
-        times, rest = int(after[1]), rest.replace(after[0], "")
-    inside = re.search(r"\((?![0-9]+ ?(?:'|f))(.*)", rest)
-    return _Blow(times, _words(text), (_damage(inside[1]) if inside else None) or _dice_in(rest))
-
-
-def _attacks(text: str, with_damage: bool) -> list[_Blow]:
-    """Read the first routine that an Attacks field offers."""
-    if grouped := re.match(r"\[(.*?)\] or ", text):
-        text = grouped[1]
-    blows: list[_Blow] = []
-    # "1 tusk/bite" is one attack, and "2 claws/bite" is three.
-    slash = "/(?= ?[0-9])" if text.startswith("1 ") else "/"
-    for part in _split(text, rf"[,;&]|{slash}| and |\+ (?=[0-9] [a-z])"):
-        if blows and part.startswith("or "):
-            break
-        choices = _split(part, r"\bor ") or [part]
-        read = [_attack(choice) for choice in choices]
-        melee = (blow for blow, choice in zip(read, choices, strict=True) if blow.dice and not _bows(choice))
-        blows.append(next(melee, read[0]) if with_damage else read[0])
-        if any(choice[0].isdigit() for choice in choices[1:]):
-            break
-    return blows
-
-
-def _damages(text: str) -> list[_Blow]:
-    blows: list[_Blow] = []
-    for part in _split(text, r"[,;&]|/(?! ?(?:round|r|turn|touch|hit|attack)\b)| and "):
-        if blows and _EACH_ROUND.match(part):
-            continue
-        choices = _split(part, r"\bor ") or [part]
-        times = re.match(r"([0-9]{1,2}) ?x ?(?=[0-9d])", part) or re.search(r"x ?([0-9]{1,2})\)?$", choices[0])
-        read = (_damage(choice.replace(times[0], "") if times else choice) for choice in choices)
-        blows.append(_Blow(int(times[1]) if times else 1, _words(part), next(filter(None, read), None)))
-    return blows
-
-
-def _with_damage(attacks: list[_Blow], damages: list[_Blow]) -> list[_Blow]:
-    """Give each attack the dice of the damage in the same position."""
-    return [attack._replace(dice=damage.dice) for attack, damage in zip(attacks, damages, strict=True)]
-
-
-def _paired(attacks: list[_Blow], damages: list[_Blow]) -> tuple[list[_Blow], str]:
-    """Match each attack with its damage, and return any doubt about the match."""
-    total, harmful = sum(blow.times for blow in attacks), [blow for blow in damages if blow.dice]
-    if not total:
-        return damages, "it has damage but no attacks; it is given one"
-    best = [max(damages, key=lambda damage: len(damage.words & attack.words)) for attack in attacks]
-    if all(attack.words & damage.words for attack, damage in zip(attacks, best, strict=True)):
-        rivals = any(
-            other.dice != damage.dice and other.words & attack.words == damage.words & attack.words
-            for attack, damage in zip(attacks, best, strict=True)
-            for other in harmful
+    def armed(self, phrase: Phrase) -> Phrase:
+        """Give dice to an attack that only names a weapon."""
+        said = f"{phrase.name} {phrase.rider}"
+        kind = weapon_in(said, self.rules)
+        if phrase.dice is not None or not (kind or "weapon" in said):
+            return phrase
+        dice = kind.dice if kind else D6
+        self.guess = f"{'the' if kind else 'a'} weapon is taken to deal {dice}"
+        plus = re.search(r"[a-z] ?([-+]) ?([0-9])(?![0-9d]| melee| missile| to hit)", phrase.text)
+        return replace(
+            phrase,
+            dice=Dice(dice.count, dice.sides, int(plus[1] + plus[2]) if plus else 0),
+            rider="" if phrase.rider.isdigit() else phrase.rider,
         )
-        return _with_damage(attacks, best), "more than one damage fits an attack; the first is taken" * rivals
-    if total in (sum(blow.times for blow in damages), sum(blow.times for blow in harmful)):
-        return damages, ""
-    if len(attacks) == len(damages):
-        return _with_damage(attacks, damages), ""
-    if len(harmful) == 1:
-        return [attacks[0]._replace(dice=harmful[0].dice)], ""
-    doubt = f"{counted(total, 'attack')} but {len(harmful)} kinds of damage; they are taken in order"
-    return harmful[:total], doubt * bool(harmful)
+
+    def blows(self, phrases: Sequence[Phrase]) -> list[Phrase]:
+        """Keep the phrases that are blows in melee. A touch that only has a rider is a blow for no damage."""
+        phrases = [self.armed(each) for each in phrases]
+        struck = [each for each in phrases if each.dice and not (is_special(each) or self.is_a_shot(each))]
+        struck = struck or [each for each in phrases if each.dice and not is_special(each)]
+        kept = []
+        for phrase in phrases:
+            touches = self.names_a_blow(phrase.name) and not is_special(phrase)
+            if phrase in struck:
+                kept.append(phrase)
+            elif not phrase.dice and self.says_something(phrase.rider) and (touches or not (struck or kept)):
+                kept.append(replace(phrase, dice=NO_HARM))
+            else:
+                self.left_over.append(phrase)
+                if touches and struck and not phrase.dice:
+                    self.doubt = f'"{phrase.text}" has no damage, and is left out'
+        return kept
 
 
-def _bows(text: str) -> dict[str, object]:
+def _joined(attack: Phrase, damage: Phrase) -> Phrase:
+    """Make one phrase of an attack and its damage. A damage with no dice, such as "paralysis", is a rider."""
+    harmless = damage.dice is None and not damage.stems <= attack.stems and "weapon" not in damage.name
+    return replace(
+        attack,
+        text=damage.text or attack.text,
+        name=f"{attack.name} {'' if harmless else damage.name}".strip(),
+        dice=damage.dice or attack.dice,
+        rider=" ".join(filter(None, (damage.text if harmless else damage.rider, attack.rider))),
+        guess=attack.guess or damage.guess,
+        doubt=attack.doubt or damage.doubt or "the first of several damages is taken" * bool(damage.more_dice),
+    )
+
+
+def _missile_keys(text: str, rules: RuleSet) -> dict[str, object]:
     """Return the keys for a bow or a sling in the text. A routine only strikes in melee, so these are weapons."""
-    for spelling, kind in _BOWS.items():
-        if found := re.search(spelling, text):
-            return {"spare": [kind]} if re.search(r"\bor |,", text[: found.start()]) else {"weapon": kind}
+    for number, part in enumerate(re.split(r"\bor |[,;]| and ", text)):
+        if (kind := weapon_in(part, rules)) and kind.missile == "strung":
+            return {"spare": [kind.name]} if number else {"weapon": kind.name}
     return {}
 
 
-def routine(attacks: str, damage: str) -> FieldReading:
-    """Read the Attacks and Damage fields into a figure's keys. Either may be empty."""
+def _mentions(read: _Attacks, blows: Sequence[Phrase]) -> tuple[Mention, ...]:
+    places: dict[tuple[str, str], tuple[int, ...]] = {}
+    if blows and len({(each.dice, each.name) for each in blows}) == 1 and not any(each.rider for each in blows[:-1]):
+        blows = [blows[-1]] * len(blows)  # in "1-3/1-3/1-3 + paralysis", the rider is for all three
+    for number, blow in enumerate(blows, 1):
+        for place, text in (("rider", blow.rider), ("name", blow.name)):
+            if read.says_something(text):
+                places[place, text] = (*places.get((place, text), ()), number)
+    found = [
+        Mention(text, "rider" if place == "rider" else "name", numbers) for (place, text), numbers in places.items()
+    ]
+    for other in read.left_over:
+        just_a_blow = read.names_a_blow(other.name) or (other.dice and not is_special(other) and not other.ranged)
+        if read.says_something(other.rider) or (read.says_something(other.name) and not just_a_blow):
+            found.append(Mention(other.text, "action"))
+        elif other.name:
+            found.append(Mention(other.text, "name"))
+    return tuple(found)
+
+
+def _in_one_round(attacks: str, damages: int) -> tuple[str, str]:
+    """Rewrite a rate such as "3/2" as a count, with any doubt. With a damage for each, "2/1" is two counts."""
+    rate = _IN_ROUNDS.match(attacks)
+    if not rate or (rate[2] == "1" and damages > 1):
+        return attacks, ""
+    each_round = max(1, int(rate[1]) // int(rate[2]))
+    doubt = f"{rate[1]} in {rate[2]} rounds is taken as {counted(each_round, 'attack')} a round"
+    return f"{each_round}{attacks[rate.end() :]}", doubt * (rate[2] != "1")
+
+
+def _doubt(attacks: str, damage: str, blows: Sequence[Phrase]) -> str:
+    """Say what is in doubt about a routine as a whole."""
+    means_no_harm = re.search(r"[0-9]|\bno(?:ne)?\b|nil", damage or attacks.partition("(")[2])
+    if not blows or not (means_no_harm or any(each.dice != NO_HARM or spelling_of(each.rider) for each in blows)):
+        return "it gives no dice, so the attack deals no damage"
+    if len(blows) > MOST_ATTACKS:
+        return f"a routine holds at most {MOST_ATTACKS} attacks"
+    if not damage and re.fullmatch("[1-9]-[2-9]", attacks):
+        return "it may be a number of attacks, and is taken for damage"
+    if unread := _NOT_UNDERSTOOD.search(damage or attacks):
+        return f'the "{unread[0]}" in it is not understood'
+    return next((each.doubt for each in blows if each.doubt), "")
+
+
+def _attack_bonus(blows: Sequence[Phrase], book: Book) -> dict[str, object]:
+    bonuses = (each.bonus if each.to_hit is None and book.bonuses else each.to_hit for each in blows)
+    bonus = next((each for each in bonuses if each is not None), None)
+    return {} if bonus is None else {"thac0": book.armor_sum - bonus}
+
+
+def routine(attacks: str, damage: str, book: Book, rules: RuleSet, actions: int = 0) -> FieldReading:
+    """Read the Attacks and Damage fields into a figure's keys. Either may be empty.
+
+    `actions` is how many attacks it makes, in a book that gives that in a field of its own.
+    """
     if _HARMLESS.match(damage or attacks):
-        return FieldReading({"attacks": [str(_NO_HARM)]})
-    blows, damages, doubt = _attacks(attacks, not damage), _damages(damage), ""
+        return FieldReading({"attacks": [str(NO_HARM)]})
+    read, said = _Attacks(rules), f"{attacks}, {damage}".strip(", ")
+    damages = read.parse(damage, "damage")
+    attacks, read.doubt = _in_one_round(re.sub(r"^[- ]+|^[a-z]+: (?=[0-9])|^att ", "", attacks), len(damages))
+    phrases = read.parse(attacks, "attacks" if damage else "both")
     if damages:
-        blows, doubt = _paired(blows, damages) if blows else (damages, "")
-    said = f"{attacks} {damage}"
-    dice = [blow.dice for blow in blows if blow.dice for _ in range(blow.times)]
-    guess = "the first choice is taken" if re.search(r"\bor (?!(?:by |as )?weapon)", said) else ""
-    if re.match(r"[0-9]+(?: to [0-9]|-[0-9]+ ?[a-z])", attacks) and (damage or "(" in attacks):
-        guess = "the least number of attacks is taken"
-    if not dice and (weapon := _WEAPON.search(said) or _bows(said)):
-        plus = int(weapon[1] + weapon[2]) if isinstance(weapon, re.Match) and weapon[1] else 0
-        dice = [Dice(1, D6.sides, plus)] * (blows[0].times if blows else 1)
-        guess = "a weapon is taken to deal 1d6"
-    elif not dice and not damage and "(" not in attacks:
+        phrases = read.paired(phrases, damages) if phrases else damages
+    kept = read.blows(read.spread(phrases))
+    blows = [each for each in kept for _ in range(min(each.times, MOST_ATTACKS + 1))]
+    if not blows and not damage and not any(is_special(each) or each.rider for each in phrases):
         raise BadInput("it gives no damage, so it fights unarmed")
-    elif not dice:
-        dice, doubt = [_NO_HARM], "it gives no dice, so the attack deals no damage"
-    elif not all(blow.dice for blow in blows):
-        guess = "what deals no damage is left to the referee"
-    if "weapon" in _bows(said):
+    if actions > 1 and len(blows) == 1:
+        blows, read.guess = blows * actions, "it attacks once for each action die"
+    elif actions and blows and len(blows) != actions:
+        read.doubt = f"it has {counted(actions, 'action die', 'action dice')} for {counted(len(blows), 'attack')}"
+    keys = _attack_bonus(blows, book) | _missile_keys(said, rules)
+    keys["attacks"] = [str(each.dice) for each in blows[:MOST_ATTACKS]] or [str(NO_HARM)]
+    guess = read.guess or next((each.guess for each in blows if each.guess), "")
+    if "weapon" in keys:
         guess = "it holds the weapon from the rules' table, and has these attacks when it puts that away"
-    if len(dice) > MOST_ATTACKS:
-        doubt = f"a routine holds at most {MOST_ATTACKS} attacks"
+    doubt = read.doubt or _doubt(attacks, damage, blows)
     more = bool(re.search("[a-z]{2}", re.sub(r"points?|each", "", said)) or guess or doubt)
-    return FieldReading({"attacks": [str(each) for each in dice[:MOST_ATTACKS]], **_bows(said)}, guess, doubt, more)
+    return FieldReading(keys, guess, doubt, more, _mentions(read, blows[:MOST_ATTACKS]))
+
+
+def is_an_attack(text: str, rules: RuleSet) -> bool:
+    """Whether some plain words with no label are an attack and its dice, such as "sword 1d8"."""
+    shaped = re.fullmatch(r"(?:[a-z0-9-]+ ){1,4}[0-9]*d[0-9]+(?:[-+][0-9])?", text)
+    return bool(shaped) and _Attacks(rules).names_a_blow(text)

@@ -1,31 +1,22 @@
 """The records of an import: a creature as it was written, and as it was read."""
 
+import re
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-MOST_CREATURES = 2000
+from outflank.core.board.map import Label
+from outflank.core.files.creatures.books import Book
+from outflank.core.model.level import Room
+from outflank.core.play.setup.rooms import room_name
+
+MOST_CREATURES = 20_000
 NAMELESS = "Monster"
 
 
-class Book(NamedTuple):
-    """How a family of books writes its numbers."""
-
-    title: str
-    pace: Literal["turn", "round", "inches"]  # what a bare movement rate measures
-    ascending: bool = False
-    armor_sum: int = 19  # of a descending AC and its ascending twin
-
-
-MODULE = Book("B/X or Labyrinth Lord", "turn")
-ESSENTIALS = Book("Old-School Essentials", "turn")
-BASIC_FANTASY = Book("Basic Fantasy", "round", ascending=True, armor_sum=20)
-WIZARDRY = Book("Swords & Wizardry", "inches")
-HOLMES = Book("Holmes", "turn")
-ORIGINAL = Book("Original or Advanced", "inches")
-ASCENDING = Book("Ascending AC from 10", "turn", ascending=True)
-OWN = Book("Outflank", "round")
-BOOKS = (MODULE, ESSENTIALS, BASIC_FANTASY, WIZARDRY, HOLMES, ORIGINAL, ASCENDING, OWN)
+def room_called(number: str) -> str:
+    """Name a room as the map's labels do: Room 17 for "17". Any other words are its name already."""
+    return room_name(Label((0, 0), re.sub(r"(?i)^(?:room|area) ", "", number)))
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -35,9 +26,18 @@ class Entry(Struct, frozen=True, kw_only=True):
     book: Book
     source: str
     notes: tuple[str, ...] = ()  # the text that belongs to no field
+    prose: str = ""  # as much of that as is about this creature, and so may tell of its powers
     remarks: tuple["Remark", ...] = ()
     exact: bool = False  # from our own roster, where nothing is missing and nothing needs a guess
     typed: dict[str, str] = {}  # the referee's corrections, in Outflank's units
+
+
+class Table(NamedTuple):
+    """All that one text or file holds. An entry's "room" field names its room."""
+
+    entries: list[Entry]
+    warnings: list[str]
+    rooms: tuple[Room, ...] = ()
 
 
 class Remark(NamedTuple):
@@ -48,6 +48,16 @@ class Remark(NamedTuple):
     doubt: bool = False  # otherwise a guess
 
 
+class Mention(NamedTuple):
+    """Some words of a stat block that may speak of a power."""
+
+    text: str
+    # A rider comes with a hit, an action is in place of the routine, and a listed ability may be either.
+    # All three become reminders if they are not understood. So does a heading whose text is about a fight.
+    place: Literal["rider", "action", "listed", "name", "heading", "prose"]
+    attacks: tuple[int, ...] = ()  # that it rides on, counted from 1
+
+
 class FieldReading(NamedTuple):
     """The keys that were read from one field, with any guess or doubt."""
 
@@ -55,6 +65,7 @@ class FieldReading(NamedTuple):
     guess: str = ""
     doubt: str = ""
     more: bool = False  # whether it also says something that no key holds
+    mentions: tuple[Mention, ...] = ()
 
 
 class Creature(Struct, frozen=True, kw_only=True):
@@ -63,12 +74,18 @@ class Creature(Struct, frozen=True, kw_only=True):
     keys: dict[str, Any]  # of a figure in an encounter file
     count: int = 1
     hit_points: tuple[int, ...] = ()  # one each, for as many as are listed
+    powers: tuple[str, ...] = ()  # what its powers and traits are called
     remarks: tuple[Remark, ...] = ()
     of_a_module: bool = False  # a character that the party meets, and not one of its own
 
     @property
     def name(self) -> str:
         return str(self.keys.get("name", NAMELESS))
+
+    @property
+    def room(self) -> str:
+        """The name of the room that it waits in, or "" if it has none."""
+        return str(self.keys.get("group", "")) if self.keys.get("waiting") else ""
 
     @property
     def complete(self) -> bool:

@@ -6,17 +6,22 @@ from typing import NamedTuple
 
 from outflank.core.errors import BadInput
 
-MOST_LABELS = 30_000
+MOST_LABELS = 400_000
 _NUMBER_OF = r"(?:no\.?|number|num\.?|#) ?(?:of )?"
 _SPELLINGS = {
-    # These have no figure key. They are known so that they end the field before them.
-    "appearing": rf"{_NUMBER_OF}(?:app(?:earing)?|enc(?:ountered)?)|na",
     "challenge": r"(?:challenge level|cl|hde|level) ?/ ?x\.?p(?:\.? value)?|challenge level|cl",
+    "xp": r"x\.?p(?:\.? value|v)?|exp(?:erience)?(?: points| value)?",
+    "special": r"special(?: (?:attacks?|abilities|qualities))?(?! def)|sa|sp|sq",
+    "defences": r"special defen[cs]es?|sd",
+    "actions": r"act(?=:? [0-9]?d[0-9])|action di[c]?e",
+    # These have no figure key. They are known so that they end the field before them.
+    "appearing": rf"{_NUMBER_OF}(?:app(?:earing)?|enc(?:ountered)?)|na|enc(?:ounters)?",
     "hoard": r"hoard(?: class)?|hc",
-    "other": r"special(?: (?:attacks?|defen[cs]es?|abilities|qualities))?|sa|sd|sp|align(?:ment)?|al|x\.?p(?: value)?"
-    r"|treasure(?: type)?|tt|magic resistance|mr|size|sz|frequency|(?:% )?in lair|intelligence|equipment|spells",
+    "modifiers": r"s(?= ?[-+−–][0-9],? d ?[-+−–])",
+    "other": r"align(?:ment)?|al|treasure(?: type)?|tt|magic resistance|mr|size|sz|frequency|(?:% )?in lair"
+    r"|intelligence(?!:? ?[0-9]{1,2}\b(?![-–]))|init(?:iative)?|crit|psionic ability|languages",
     "ascending": r"aac|ascending (?:ac|armou?r class)",
-    "ac": r"armou?r class|a\.c|d?ac",
+    "ac": r"armou?r (?:class|defen[cs]e)|a\.c|d?ac|(?:armou?r|ad)(?=:? ?[0-9]{1,2}\b)",
     "hd": r"hit ?di[cs]?e|h\.d|hd",
     "hp": r"hit ?points?|h\.p|hps?|htk",
     "thac0": r"thac[0oø]",
@@ -26,37 +31,49 @@ _SPELLINGS = {
     "move": r"move(?:ment)?(?: rate)?|mv|mov|speed",
     "save": r"sav(?:ing throws?|es? as|es?)|sav|svs?|st",
     "morale": r"morale|ml|mor|mrl",
-    "level": r"level|lvl",
+    "level": r"level|lvl|lv",
     "class": r"class",
     "str": r"str(?:ength)?",
     "dex": r"dex(?:terity)?|dx",
     "con": r"con(?:stitution)?",
-    "int": r"int",
+    "int": r"int(?:elligence)?",
     "wis": r"wis(?:dom)?",
     "cha": r"cha(?:risma)?",
+    # A character's, which are labels only before a colon.
+    "name": r"(?:character )?name(?=:)",
+    "armor": r"armou?r(?=:)",
+    "weapon": r"weapons?(?=:)",
+    "items": r"(?:equipment|gear|inventory|items)(?=:)",
+    "memorised": r"(?:spells?(?: memori[sz]ed| prepared)?|(?:memori[sz]ed|prepared) spells)(?=:)",
 }
-NOTED = ("appearing", "challenge", "hoard", "other")
+NOTED = ("appearing", "hoard", "modifiers", "other")
 _ANY = "|".join(f"(?P<{field}>{spellings})" for field, spellings in _SPELLINGS.items())
 _LABEL = re.compile(rf"(?<![\w#/'’-])(?:{_ANY})(?![^\W\d]|['’]s)\.?(?P<colon> ?[:=|])? ?", re.IGNORECASE)
 _WHOLE_LABEL = re.compile(rf"(?:{_ANY})[.:]?", re.IGNORECASE)
 _NUMBER_FIRST = re.compile(
-    r"(?:(?<=[;,:] )|(?<=\())[0-9½][0-9+/-]{0,5} ?(?:(?P<hd>hd)|(?P<hp>hps?))(?=(?P<listed>[;,] )|[.)]|$)",
+    r"(?:(?<=[;,:] )|(?<=\())(?:[0-9½][0-9+/*-]{0,5} ?(?:(?P<hd>hd|hit di[c]?e)|(?P<hp>hps?|hit points))"
+    r"(?=(?P<listed>[;,] )|[.)]|$)|(?P<attacks>(?:[a-z0-9]+ ){1,3})attacks?(?: for| doing| at)? \(?[0-9]*d[0-9])",
     re.IGNORECASE | re.MULTILINE,
 )
 
 # Words that prose uses too. They are labels only before a colon, or a value of the right shape.
 _EVERYDAY = re.compile(r"[a-z]{4,}.*|at|d|st|ab|con|hit .*|to.*|in .*", re.IGNORECASE)
-_NUMBER = r"[-−–—+]? ?[0-9½¼]"
+_NUMBER = r"[-−–—+]? ?[0-9½¼]|(?-i:[lI](?=[-–dO0-9]))"
 _SHAPES = {
-    "attacks": rf"{_NUMBER}|[^\n;.]{{1,30}}\([0-9]|none|nil",
+    "attacks": rf"{_NUMBER}|[^\n;.]{{1,30}}\([-+−–]?[0-9d]|none|nil",
     "damage": rf"{_NUMBER}|d[0-9]|(?:by |as )?weapon|nil|none|special|poison",
-    "move": r"\(?[0-9]|fly|swim",
-    "save": rf"{_NUMBER}|[a-z]{{1,2}}[ :]{{0,2}}[0-9]|n[mh]\b|normal|fighter|cleric|thief|magic|dwarf|elf|halfling",
+    "move": r"\(?[0-9]|fly|swim|near",
+    "save": rf"{_NUMBER}|[a-z]{{1,2}}[ :]{{0,2}}[0-9]|n[mh]\b|normal|fighter|cleric|thief|magic|dwarf|elf|halfling"
+    r"|fort",
+    "special": r"(?!)",
     "class": r"fighter|cleric|thief|magic|dwarf|elf|halfling",
-    "other": r"[0-9]|[a-z]\b|law|neutral|chao",
+    "other": rf"{_NUMBER}|[a-z]\b|[ivx]+/|law|neutral|chao",
 }
+_ENDS_IN_WORDS = re.compile(r"[a-z]{2},? [a-z]+ $")
 # A D that is the death save, a dexterity score or a die.
-_NOT_DAMAGE = re.compile(r"d:? ?[0-9]+[ ,/]+[wc]|d[0-9]+(?![-–d0-9])", re.IGNORECASE)
+_NOT_DAMAGE = re.compile(
+    r"d:? ?[-+−–]?[0-9]+[ ,/]+(?:[wcr]|con|cha?|wis|wands?):? ?[-+−–]?[0-9]|d[0-9]+(?![-–d0-9])", re.IGNORECASE
+)
 
 
 class Label(NamedTuple):
@@ -66,7 +83,7 @@ class Label(NamedTuple):
 
 
 def _field(found: re.Match[str]) -> str:
-    return next(field for field, spelt in found.groupdict().items() if spelt)
+    return next(field for field, spelt in zip(found.re.groupindex, found.groups(), strict=True) if spelt)
 
 
 def field_named(heading: str) -> str | None:
@@ -89,8 +106,10 @@ def _is_label(text: str, found: re.Match[str]) -> bool:
     shaped = re.match(_SHAPES.get(field, _NUMBER), value.lstrip(), re.IGNORECASE) is not None
     if field == "attacks" and word.lower() == "at":
         return shaped and word.isupper()
+    if word == "D" and text[found.start() - 2 : found.start()] in ("; ", ", ") and value[:1].isalpha():
+        return True  # "#AT 1; D Spear"
     if not _EVERYDAY.fullmatch(word) or word.lower().startswith("thac"):
-        return leads or shaped or (field == "attacks" and not word.islower())
+        return leads or shaped or (field in ("attacks", "special", "defences") and not word.islower())
     alone = before[-1:] in ("", "\n") and value.startswith("\n")
     listed = before.endswith((";", ",", "|")) and not word.islower()
     return alone or listed or (shaped and (leads or not word.islower() or word == "d"))
@@ -98,7 +117,7 @@ def _is_label(text: str, found: re.Match[str]) -> bool:
 
 def _is_a_unit(text: str, found: re.Match[str]) -> bool:
     """Whether "hp" or "HD" is the unit of the number before it, as in "HD 1 hp" or "Hydra, 5 HD"."""
-    after_a_number = text[max(0, found.start() - 2) : found.start()].strip(" ").isdigit()
+    after_a_number = text[max(0, found.start() - 2) : found.start()].strip(" ")[-1:].isdigit()
     value = text[found.end() : found.end() + 3]
     return _field(found) in ("hp", "hd") and after_a_number and not re.match(_NUMBER, value)
 
@@ -110,6 +129,16 @@ def _is_in_a_name(text: str, found: re.Match[str]) -> bool:
     if not word.istitle() or word == "Special" or (field != "level" and re.match(r":? ?[A-Z]?[0-9]", rest)):
         return False
     return bool(re.match(r"(?:[^\n;,|:]*?[:(\[]) ?(?:AC|HD|MV|AL)\b", rest))
+
+
+def _is_in_prose(text: str, before: Label, label: Label, after: Label) -> bool:
+    """Whether a label stands alone in a sentence, as in "when it rears, its soft belly is AC 7"."""
+    if not _ENDS_IN_WORDS.search(text, max(before.end, label.start - 40), label.start):
+        return False
+    since, until = text[max(before.end, label.start - 200) : label.start], text[label.end : after.start][:200]
+    follows = before.field and label.start - before.end < 200 and not re.search(r"[.!?]\s|\n\n|\n[A-Z]", since)
+    leads = after.field and len(until) < 60 and not re.search(r"[.!?]\s|\n\n|(?:[a-z]+ ){3}", until)
+    return not (follows or leads)
 
 
 def _matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
@@ -128,6 +157,10 @@ def labels_in(text: str) -> list[Label]:
     ]
     for found in _matches(_NUMBER_FIRST, text):
         # Only in a list of other fields: otherwise it is part of a name.
-        if re.search(r"[0-9].{0,20}[;,] $", text[max(0, found.start() - 24) : found.start()]) or found["listed"]:
+        follows = re.search(r"[0-9].{0,20}[;,] $", text[max(0, found.start() - 24) : found.start()])
+        if (follows or found["listed"]) and not (found["attacks"] and _LABEL.match(text, found.start())):
             labels.append(Label(_field(found), found.start(), found.start()))
-    return sorted(labels, key=lambda label: label.start)
+    labels.sort(key=lambda label: label.start)
+    edge = Label("", len(text), 0)
+    beside = zip([edge, *labels], labels, [*labels[1:], edge], strict=False)
+    return [label for before, label, after in beside if not _is_in_prose(text, before, label, after)]

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures import values
-from outflank.core.files.creatures.attacks import routine
-from outflank.core.files.creatures.creature import NAMELESS, OWN, Book, Creature, Entry, FieldReading, Remark
-from outflank.core.files.creatures.gear import TEXT_KEYS, read_cell
+from outflank.core.files.creatures import characters, powers, values
+from outflank.core.files.creatures.attacks import is_an_attack, routine
+from outflank.core.files.creatures.books import OWN, Book
+from outflank.core.files.creatures.creature import NAMELESS, Creature, Entry, FieldReading, Mention, Remark, room_called
+from outflank.core.files.creatures.draft import Draft, title_of
+from outflank.core.files.creatures.gear import read_cell
 from outflank.core.files.creatures.headings import singular
-from outflank.core.files.creatures.values import LONGEST_VALUE, plain
+from outflank.core.files.creatures.known import Known, known_creature
+from outflank.core.files.creatures.movement import movement
+from outflank.core.files.creatures.spelling import plain
 from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, BadKey, Fields, whole
 from outflank.core.files.figure_keys import MOST_HP, read_figure
 from outflank.core.files.unplaced import UnplacedFigure
@@ -23,9 +26,6 @@ from outflank.core.model.house import RuleSet
 from outflank.core.play.setup.edits import MOST_FIGURES
 from outflank.core.play.setup.formation import side_for
 
-_TITLES = {"ac": "AC", "ascending": "AAC", "hd": "HD", "hp": "hp", "thac0": "THAC0", "bonus": "Attack bonus"}
-# The fields whose values are shown and corrected under another's name.
-_SHOWN_AS = {"ascending": "ac", "bonus": "thac0", "save_as": "save", "damage": "attacks", "level": "class"}
 _WITHOUT = {
     "name": f"not given, so it is called {NAMELESS}",
     "hd": "not given, and it cannot fight without hit dice or a class",
@@ -33,20 +33,12 @@ _WITHOUT = {
     "attacks": "not given, so it fights unarmed",
     "move": "not given, so it moves as a man does",
 }
-_NEAREST_CLASSES = {
-    **dict.fromkeys(("paladin", "ranger", "barbarian", "knight", "cavalier"), "fighter"),
-    **dict.fromkeys(("druid", "monk"), "cleric"),
-    **dict.fromkeys(("assassin", "acrobat", "bard"), "thief"),
-    **dict.fromkeys(("illusionist", "necromancer", "sorcerer", "witch"), "magic-user"),
+# What a classic monster supplies to a line that has its name, by the fields that would otherwise give it.
+_SUPPLIED = {
+    **{"hd": ("hd", "level"), "ac": ("ac", "ascending", "armor"), "attacks": ("attacks", "damage", "weapon")},
+    **{"move": ("move",), "morale": ("morale",), "size": ()},
 }
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_DATE = re.compile(
-    rf"[0-9]+[-. ]+{_MONTH}(?:-[0-9]+)?$|{_MONTH}[- ][0-9]+$|[0-9]{{4}}-[0-9]+-|[0-9./]{{4,6}}20[0-9]{{2}}$"
-)
-
-
-def title_of(field: str) -> str:
-    return _TITLES.get(field) or (field.upper() if field in ABILITIES else field.replace("_", " ").capitalize())
+_LISTS_OF_POWERS = ("special", "defences")
 
 
 def remark_text(remark: Remark) -> str:
@@ -65,200 +57,178 @@ def _count(text: str, book: Book) -> FieldReading:
     return FieldReading({"count": whole(text, 1, MOST_FIGURES)})
 
 
-def _class(text: str, book: Book) -> FieldReading:
-    bare = re.sub(r"\b(?:human|(?:fe)?male|half-(?:elf|orc)|gnome) (?=[a-z])", "", text)
-    nearest = re.sub("[a-z]+", lambda word: _NEAREST_CLASSES.get(word[0], word[0]), bare)
-    found = values.class_and_level(nearest)
-    if found is None:
-        raise BadInput("these rules have no such class")
-    name, level, rest = found
-    guess = f"these rules have no such class, and the nearest is {name}" * (nearest != bare)
-    doubt = "only the first class is taken" if rest.strip() else ""
-    keys = {"class": name} | ({} if level is None else {"level": level})
-    return FieldReading(keys, guess, doubt, more=bool(doubt) or nearest != text)
-
-
 _READERS: dict[str, Callable[[str, Book], FieldReading]] = {
     "count": _count,
-    "class": _class,
+    "class": values.character_class,
     "ascending": values.ascending_armor_class,
     "ac": values.armor_class,
     "hd": values.hit_dice,
     "hp": values.hit_points,
-    "move": values.movement,
+    "move": movement,
     "save": values.saves,
     "bonus": values.attack_bonus,
     "thac0": values.thac0,
     "morale": values.morale,
+    "xp": values.experience,
+    "challenge": values.challenge,
     **{key: partial(values.whole_number, key) for key in ("level", *ABILITIES)},
 }
+_READ_APART = ("attacks", "damage", "actions", "notes", "number", "room", "items", "powers", *_LISTS_OF_POWERS)
 
 
-class _Reading:
-    """The keys, notes and remarks that have been made of one entry so far."""
+def _read_fields(draft: Draft) -> None:
+    entry, rules = draft.entry, draft.rules
+    for field, text in draft.stats.items():
+        is_json = field in ("items", "powers") and text.startswith(("[", "{"))
+        if field in _READERS:
+            book = OWN if field in entry.typed else entry.book
+            draft.take(lambda text, read=_READERS[field], book=book: read(text, book), field)
+        elif field not in _READ_APART or is_json:
+            cell = text if is_json else text[:LONGEST_TEXT]
+            draft.take(lambda _, field=field, cell=cell: read_cell(field, cell, rules), field, numeric=False)
+    if not {"attacks", "damage", "weapon", "items", "notes", *_LISTS_OF_POWERS} & {*draft.stats, *entry.typed}:
+        draft.stats["attacks"] = ", ".join(each.strip() for each in draft.asides() if is_an_attack(plain(each), rules))
+        draft.remarks += [Remark("attacks", "taken from words that have no label")] * bool(draft.said("attacks"))
+    actions = sum(int(count or 1) for count in re.findall(r"(?<![0-9])([0-9]?)d[0-9]", plain(draft.said("actions"))))
+    read = partial(routine, book=entry.book, rules=rules, actions=actions)
+    if draft.said("damage"):
+        draft.take(read, "attacks", "damage")
+    elif draft.said("attacks"):
+        draft.take(lambda text: read("", text) if "attacks" in entry.typed else read(text, ""), "attacks")
+    if draft.said("items") and not draft.said("items").startswith(("[", "{")):
+        characters.take_equipment(draft)
+    if room := draft.said("room"):
+        draft.keys |= {"group": room_called(room), "waiting": True}
 
-    def __init__(self, entry: Entry, rules: RuleSet) -> None:
-        self.entry, self.rules = entry, rules
-        kept = {field: text for field, text in entry.stats.items() if _SHOWN_AS.get(field, field) not in entry.typed}
-        self.stats = {field: text for field, text in (kept | entry.typed).items() if text}
-        self.keys: dict[str, Any] = {}
-        self.notes: dict[str, str] = {}
-        self.of_a_module = False
-        self.remarks = [remark for remark in entry.remarks if remark.field not in entry.typed]
 
-    def said(self, field: str) -> str:
-        return self.stats.get(field, "")
+def _settle_count(draft: Draft, listed: tuple[int, ...]) -> int | None:
+    """Return the stated count. A number before a name in the singular is one only if the hit points agree."""
+    count: int | None = draft.keys.pop("count", None)
+    number = draft.said("number")
+    if count or not number:
+        return count
+    if str(len(listed)) == number or (re.search(r"\bea(?:ch)?\b", draft.said("hp")) and len(number) < 4):
+        return max(1, int(number))
+    draft.remarks.append(Remark("count", f"the {number[:9]} before its name is taken for a room's number", doubt=True))
+    return None
 
-    def remark(self, field: str, text: str, doubt: bool = False) -> None:
-        said = self.said(field)
-        quoted = f'"{said[:40]}{"…" * (len(said) > 40)}": ' if said else ""
-        self.remarks.append(Remark(_SHOWN_AS.get(field, field), quoted + text, doubt))
 
-    def note(self, *fields: str) -> None:
-        for field in fields:
-            if self.said(field):
-                self.notes[field] = f"{title_of(field)}: {self.said(field)}"
+def _settle_hit_points(draft: Draft) -> tuple[int, tuple[int, ...]]:
+    """Return how many creatures there are, and the hit points that are listed for them one by one."""
+    keys = draft.keys
+    listed: tuple[int, ...] = keys.pop("hp", ())
+    count = _settle_count(draft, listed)
+    wounded = ("class" in keys or draft.said("class")) and count in (None, 1) and "/" in draft.said("hp")  # 12/18
+    if wounded and len(listed) == 2 and listed[0] <= listed[-1]:
+        keys["max_hp"] = listed[-1]
+        listed = listed[:1]
+    if not all(hp <= MOST_HP and (hp or "max_hp" in keys) for hp in listed):
+        draft.remark("hp", f"expected 1 to {MOST_HP}, so they are rolled", doubt=True)
+        draft.note("hp")
+        listed = ()
+    if len(listed) == 1:
+        keys["hp"], listed = listed[0], ()
+    elif listed and not count:
+        count = min(len(listed), MOST_FIGURES)
+        draft.remarks.append(Remark("count", f"there are {count}, to go by the hit points"))
+    elif listed and len(listed) != count:
+        draft.remark("hp", f"{len(listed)} are listed for {count}; any others are rolled", doubt=True)
+    return count or 1, listed[: count or 1]
 
-    def drop(self, key: str, why: str, doubt: bool = True) -> None:
-        field = _SHOWN_AS.get(key, key)
-        del self.keys[key]
-        self.remarks = [remark for remark in self.remarks if remark.field != field]
-        self.remark(key if self.said(key) else field, why, doubt)
-        self.note(*(each for each in self.stats if _SHOWN_AS.get(each, each) == field))
 
-    def take(self, read: Callable[..., FieldReading], *fields: str) -> None:
-        """Read some fields into keys. Any remark is made on the last of the fields."""
-        texts = [plain(self.said(field)[:LONGEST_VALUE]) for field in fields]
+def _supply(draft: Draft, known: Known) -> None:
+    """Fill a line's gaps from the classic monster whose name it has."""
+    listed = known.keys
+    for key, fields in _SUPPLIED.items():
+        given = key in draft.keys or key in draft.entry.typed or any(map(draft.said, fields))
+        supplied = {
+            each: listed[each] for each in ((key, "weapon", "spare") if key == "attacks" else (key,)) if each in listed
+        }
+        if supplied and not given and not (key == "size" and draft.keys.get("hd") != listed["hd"]):
+            draft.keys |= supplied
+            draft.remarks.append(Remark(key, f"not given, so it is as for the {known.name}"))
+    draft.keys = {key: True for key in ("humanoid", "infravision") if listed.get(key)} | draft.keys
+
+
+def _settle_powers(draft: Draft, known: Known | None) -> tuple[str, ...]:
+    """Work out the powers and traits, and return what each is called."""
+    entry, keys = draft.entry, draft.keys
+    fly, attacks = keys.pop("fly", 0), keys.get("attacks", [])
+    draft.note(*_LISTS_OF_POWERS)
+    written = entry.stats.get("powers", "")
+    if entry.exact or written.startswith(("[", "{")):
+        return ()
+    lists = (*map(draft.said, _LISTS_OF_POWERS), written)
+    mentions = [
+        *draft.mentions,
+        *(Mention(plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", each)), "listed") for each in lists),
+    ]
+    mentions += [Mention(each, "name") for each in re.findall(r"\([^()]*\)", plain(draft.said("ac")))]
+    for mention in mentions[len(draft.mentions) :]:
+        if flight := re.search(r"\bfl(?:ight|ies|y|ying):? \(?([0-9]+['\"]?)", mention.text):
+            fly = fly or movement(flight[1], entry.book).keys["move"]
+        keys |= {"infravision": True} if re.search("(?:infra|dark) ?vision", mention.text) else {}
+    if "class" not in keys:
+        mentions += powers.mentions_in(entry.prose)
+    found = powers.powers_of(mentions, attacks, known, min(9, draft.said("hd").count("*")), fly)
+    if "powers" in entry.typed:
+        found = powers.as_typed(found, entry.typed["powers"], attacks)
+    draft.remarks += [Remark("powers", text) for text in powers.remarks_on(found)]
+    for key, value in powers.keys_of(found).items():
+        keys[key] = [*keys.get(key, ()), *value]
+    return tuple(each.label for each in found)
+
+
+def _drop_refused_keys(draft: Draft) -> None:
+    """Drop, with a remark, each key that an encounter file's reader would refuse."""
+    if len(name := " ".join(draft.said("name").split())) > LONGEST_NAME:
+        draft.remark("name", f"it is cut to {LONGEST_NAME} letters", doubt=True)
+        draft.note("name")
+    if name:
+        draft.keys["name"] = name[:LONGEST_NAME].strip()
+    while True:
         try:
-            if fields[-1] not in TEXT_KEYS and any(map(_DATE.match, texts)):
-                raise BadInput("a spreadsheet has made a date of it; format the column as text and type it again")
-            found = read(*texts)
-        except BadInput as error:
-            found = FieldReading({}, doubt=str(error), more=True)
-        # What a field of its own says outranks an aside in another, such as the "(4hp)" after hit dice.
-        own = _SHOWN_AS.get(fields[-1], fields[-1])
-        for key, value in found.keys.items():
-            if key == own or (key not in self.keys and key not in self.entry.typed):
-                self.keys[key] = value
-        if found.doubt or found.guess:
-            self.remark(fields[-1], found.doubt or found.guess, bool(found.doubt))
-        if found.more or any(len(self.said(field)) > LONGEST_VALUE for field in fields if field not in TEXT_KEYS):
-            self.note(*fields)
+            read_figure(Fields({"name": "a", "side": "a", "at": [0, 0], "hd": "1"} | draft.keys), 0, draft.rules, 0)
+            return
+        except BadKey as error:
+            draft.drop(error.key, error.cause)
 
-    def read_fields(self) -> None:
-        for field, text in self.stats.items():
-            if field in _READERS:
-                book = OWN if field in self.entry.typed else self.entry.book
-                self.take(lambda text, read=_READERS[field], book=book: read(text, book), field)
-            elif field not in ("attacks", "damage", "notes"):
-                self.take(lambda _, field=field, text=text: read_cell(field, text[:LONGEST_TEXT], self.rules), field)
-        if self.said("damage"):
-            self.take(routine, "attacks", "damage")
-        elif self.said("attacks"):
-            self.take(lambda text: routine("", text) if "attacks" in self.entry.typed else routine(text, ""), "attacks")
 
-    def unlabelled_class(self) -> tuple[str, int] | None:
-        """Find a class and a level that have no label, as in "Brother Ulm (C3)" or "AC 4; C3; hp 14"."""
-        asides = (part for text in self.stats.values() for part in re.split("[;,(]", text[:LONGEST_VALUE])[1:])
-        name = re.sub(
-            r"^.*?(\S+) \((\w+ level)\)$", r"\2 \1", self.said("name")[:LONGEST_VALUE]
-        )  # "Evil Cleric (4th level)"
-        for part in (*asides, name, self.said("save")[:LONGEST_VALUE]):
-            found = values.class_and_level(plain(part))
-            if found and found[1] is not None:
-                return found[0], found[1]
-        return None
-
-    def shorten_name(self) -> None:
-        """Move what follows a character's name, as in "Odo, Male Human Priest (Clr5)", to the notes."""
-        name, *rest = re.split(r" ?[,(] ?", self.said("name")[:LONGEST_VALUE])
-        if name and "name" not in self.entry.typed and any(values.class_and_level(plain(each)) for each in rest):
-            self.note("name")
-            self.stats["name"] = name
-
-    def settle_class(self) -> None:
-        keys = self.keys
-        if "class" not in keys and "hd" not in keys and "hd" not in self.entry.typed:
-            if "level" in keys and 0 < keys["level"] < 100:
-                keys["hd"] = str(keys.pop("level"))
-                self.remark("hd", "its level is taken for its hit dice")
-            elif not self.said("hd") and not self.said("class") and (found := self.unlabelled_class()):
-                keys["class"], keys["level"] = found
-                self.remark("class", f"taken as {found[0]} {found[1]}, since it has no hit dice")
-                self.shorten_name()
-                self.of_a_module = True
-
-    def settle_armor(self) -> None:
-        keys = self.keys
-        # A stated AC is the whole defence, and would switch off every rule about armor and shields.
-        worn = keys.get("armor") in [kind.name for kind in self.rules.armors]
-        if worn and "class" in keys and "ac" in keys and not (self.entry.exact or "ac" in self.entry.typed):
-            self.drop("ac", "it is worked out from the armor instead", doubt=False)
-        # Armor comes with a hood, a coif or a helmet, as it does in the editor.
-        if worn and keys["armor"] != "none" and not self.entry.exact:
-            keys.setdefault("kit", ["helmet"])
-
-    def settle_hit_points(self) -> tuple[int, tuple[int, ...]]:
-        listed: tuple[int, ...] = self.keys.pop("hp", ())
-        count = self.keys.pop("count", None)
-        wounded = (
-            ("class" in self.keys or self.said("class")) and count in (None, 1) and "/" in self.said("hp")
-        )  # 12/18
-        if wounded and len(listed) == 2 and listed[0] <= listed[-1]:
-            self.keys["max_hp"] = listed[-1]
-            listed = listed[:1]
-        if not all(hp <= MOST_HP and (hp or "max_hp" in self.keys) for hp in listed):
-            self.remark("hp", f"expected 1 to {MOST_HP}, so they are rolled", doubt=True)
-            self.note("hp")
-            listed = ()
-        if len(listed) == 1:
-            self.keys["hp"], listed = listed[0], ()
-        elif listed and not count:
-            count = min(len(listed), MOST_FIGURES)
-            self.remarks.append(Remark("count", f"there are {count}, to go by the hit points"))
-        elif listed and len(listed) != count:
-            self.remark("hp", f"{len(listed)} are listed for {count}; any others are rolled", doubt=True)
-        return count or 1, listed[: count or 1]
-
-    def drop_refused_keys(self) -> None:
-        """Drop, with a remark, each key that an encounter file's reader would refuse."""
-        if len(name := " ".join(self.said("name").split())) > LONGEST_NAME:
-            self.remark("name", f"it is cut to {LONGEST_NAME} letters", doubt=True)
-            self.note("name")
-        if name:
-            self.keys["name"] = name[:LONGEST_NAME].strip()
-        while True:
-            try:
-                read_figure(Fields({"name": "a", "side": "a", "at": [0, 0], "hd": "1"} | self.keys), 0, self.rules, 0)
-                return
-            except BadKey as error:
-                self.drop(error.key, error.cause)
-
-    def remark_on_gaps(self) -> None:
-        remarked = {remark.field for remark in self.remarks}
-        covered = {"hd": "class" in self.keys, "ac": "armor" in self.keys, "attacks": "weapon" in self.keys}
-        for field, text in _WITHOUT.items():
-            expected = field in ("name", "hd") or not (self.entry.exact or "class" in self.keys)
-            if expected and field not in self.keys and field not in remarked and not covered.get(field):
-                self.remarks.append(Remark(field, text, doubt=field != "move"))
+def _remark_on_gaps(draft: Draft) -> None:
+    keys, remarked = draft.keys, {remark.field for remark in draft.remarks}
+    covered = {"hd": "class" in keys, "ac": "armor" in keys, "attacks": "weapon" in keys}
+    for field, text in _WITHOUT.items():
+        expected = field in ("name", "hd") or not (draft.entry.exact or "class" in keys)
+        if expected and field not in keys and field not in remarked and not covered.get(field):
+            draft.remarks.append(Remark(field, text, doubt=field != "move"))
 
 
 def read_creature(entry: Entry, rules: RuleSet) -> Creature:
     """Read an entry. It never fails: what cannot be used is left out, remarked on and kept as a note."""
-    reading = _Reading(entry, rules)
-    reading.read_fields()
-    reading.settle_class()
-    reading.settle_armor()
-    count, hit_points = reading.settle_hit_points()
-    reading.drop_refused_keys()
-    reading.remark_on_gaps()
-    parts = (reading.said("notes"), "; ".join(reading.notes.values()), *entry.notes)
+    draft = Draft(entry, rules)
+    _read_fields(draft)
+    characters.settle_class(draft)
+    if "class" in draft.keys and not (draft.of_a_module or entry.exact):
+        characters.settle_sheet(draft)
+    known = None if entry.exact or "class" in draft.keys or draft.said("class") else known_creature(draft.said("name"))
+    if known and known.exactly:
+        _supply(draft, known)
+    count, hit_points = _settle_hit_points(draft)
+    labels = _settle_powers(draft, known)
+    _drop_refused_keys(draft)
+    characters.settle_armor(draft)
+    _remark_on_gaps(draft)
+    parts = (draft.said("notes"), "; ".join(draft.notes.values()), *entry.notes)
     notes = entry.typed.get("notes", "\n".join(part for part in parts if part))
     if len(notes) > LONGEST_TEXT:
-        reading.remarks.append(Remark("notes", f"they are cut to {LONGEST_TEXT:,} letters", doubt=True))
-    keys = reading.keys | ({"notes": notes[:LONGEST_TEXT]} if notes else {})
+        draft.remarks.append(Remark("notes", f"they are cut to {LONGEST_TEXT:,} letters", doubt=True))
     return Creature(
-        keys=keys, count=count, hit_points=hit_points, remarks=tuple(reading.remarks), of_a_module=reading.of_a_module
+        keys=draft.keys | ({"notes": notes[:LONGEST_TEXT]} if notes else {}),
+        count=count,
+        hit_points=hit_points,
+        powers=labels,
+        remarks=tuple(draft.remarks),
+        of_a_module=draft.of_a_module or bool(draft.said("room")),
     )
 
 

@@ -3,20 +3,21 @@
 import re
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.blocks import entries_in
-from outflank.core.files.creatures.creature import MOST_CREATURES
+from outflank.core.files.creatures.creature import MOST_CREATURES, Table
 from outflank.core.files.creatures.grids import is_workbook, sheets_of
-from outflank.core.files.creatures.tables import Table, read_table, table_in
+from outflank.core.files.creatures.keyed import page_of
+from outflank.core.files.creatures.records import foundry_actors, is_json, obsidian_statblocks
+from outflank.core.files.creatures.tables import read_table, table_in
 from outflank.core.files.disk import WINDOWS_WESTERN, text_and_encoding
 
-LONGEST_SOURCE = 500_000  # letters
+LONGEST_SOURCE = 4_000_000  # letters
 _TOO_LONG = f"the text is past the limit of {LONGEST_SOURCE:,} letters"
 _COLUMNS = "a header row with Name and one of AC, HD, hp, Class or Level"
 _NOT_UNICODE = "its encoding is taken to be Windows Western; if names are garbled, save it as UTF-8"
 _OTHER_KINDS = {
     b"%PDF": "a PDF; copy the stat blocks out of it and paste them",
     b"{\\rtf": "rich text; copy the stat blocks out of it and paste them",
-    b"\xd0\xcf\x11\xe0": "an old or locked Office file; save it as XLSX or CSV, without a password",
+    b"\xd0\xcf\x11\xe0": "an old Word file or a locked Office file; paste its text, or save it without a password",
     b"PK\3\4": "an office file of another kind; save a table as XLSX or CSV, or paste the text",
 }
 
@@ -27,16 +28,16 @@ def is_encounter(text: str) -> bool:
 
 
 def creatures_in_text(text: str) -> Table:
-    """The creatures in pasted text, which may be a table or stat blocks."""
+    """The creatures in pasted text, which may be a table, stat blocks, a keyed page or another program's records."""
+    if is_json(text):
+        return _within_limit(foundry_actors(text))
     if len(text) > LONGEST_SOURCE:
         raise BadInput(_TOO_LONG)
-    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-        raise BadInput("this is JSON, but not a Universal VTT, Watabou or donjon map")
     if is_encounter(text):
         raise BadInput("this is the text of an encounter; save it as a .toml file and open that")
     text = re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
-    found = table_in(text) or Table(entries_in(text), [])
-    if not found.entries:
+    found = obsidian_statblocks(text) or table_in(text) or page_of(text)
+    if not (found.entries or found.rooms[1:]):
         raise BadInput(
             f'no creature was found; a stat block needs labels such as "AC 6, HD 1", and a table needs {_COLUMNS}'
         )
@@ -74,8 +75,6 @@ def creatures_in_file(data: bytes) -> Table:
     for mark, kind in _OTHER_KINDS.items():
         if data.startswith(mark):
             raise BadInput(f"this is {kind}")
-    if len(data) > 4 * LONGEST_SOURCE:  # no encoding takes more for a letter
-        raise BadInput(_TOO_LONG)
     text, encoding = text_and_encoding(data)
     found = creatures_in_text(text)
-    return Table(found.entries, [_NOT_UNICODE, *found.warnings]) if encoding == WINDOWS_WESTERN else found
+    return found._replace(warnings=[_NOT_UNICODE, *found.warnings]) if encoding == WINDOWS_WESTERN else found

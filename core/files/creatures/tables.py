@@ -2,56 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.books import book_of_table
-from outflank.core.files.creatures.creature import MOST_CREATURES, OWN, Entry, Remark
+from outflank.core.files.creatures.books import OWN, book_of_table
+from outflank.core.files.creatures.columns import field_of
+from outflank.core.files.creatures.creature import MOST_CREATURES, Entry, Remark, Table
 from outflank.core.files.creatures.gear import TEXT_KEYS
-from outflank.core.files.creatures.grids import SEPARATORS, Grid, first_rows, rows_of
-from outflank.core.files.creatures.labels import field_named
-from outflank.core.files.figure_keys import KEYS
+from outflank.core.files.creatures.grids import ALIGNED, SEPARATORS, Grid, first_rows, rows_of
 
 HEADER_WITHIN = 50  # rows that are not empty
 MOST_COLUMNS = 200
 # The roster's headings for the two columns whose units differ from book to book.
 HEADINGS_WITH_UNITS = {"ac": "ac (descending)", "move": "move (feet a round)"}
-_OTHER_NAMES = {
-    "name": r"(?:(?:monster|creature|character|pc|npc|figure|unit)s?(?: name)?)",
-    "count": r"count|qty|quantity|number|num|no|#|how many",
-    "side": r"team|faction",
-    "class": r"(?:character )?class ?/ ?(?:level|lvl)|character class|race ?/ ?class",
-    "level": r"lv|lev",
-    "hp": r"(?:current|cur) (?:hp|hit points)|hp (?:current|now)|hits",
-    "max_hp": r"max(?:imum)? (?:hp|hit points)|(?:hp|hit points) max",
-    "ascending": r"ac asc(?:ending)?|asc ac",
-    "ac": r"ac desc(?:ending)?|desc(?:ending)? ac",
-    "int": r"intelligence",
-    "armor": r"armour|armou?r worn",
-    "weapon": r"weapons|main weapon|arms",
-    "notes": r"note|comments?|description|remarks",
-}
-_LABELLED_ONLY = ("ascending", "bonus", "damage", "save")  # fields that are no figure's keys
+_JOINED = ("items", "special")  # of which a table may have several columns
+_STATS = {"ac", "ascending", "hd", "hp", "class", "level"}
 _BLANK = re.compile(r"[-–—:`\s]*|n/?a|null|\?", re.IGNORECASE)
-
-
-class Table(NamedTuple):
-    entries: list[Entry]
-    warnings: list[str]
-
-
-def _field(heading: str) -> str | None:
-    """Return the field or the figure key that a column's heading stands for, if any."""
-    heading = unicodedata.normalize("NFKC", heading[:80])
-    words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_\ufeff]", " ", heading).lower().split()).rstrip(".:*")
-    for spelling in (re.sub("[()]", "", words), re.sub(r" ?\(.*\)", "", words), words.replace("-", " ")):
-        other = next((field for field, names in _OTHER_NAMES.items() if re.fullmatch(names, spelling)), None)
-        for field in (other, field_named(spelling), spelling.replace(" ", "_")):
-            if field and (field in (other, *_LABELLED_ONLY) or (field in KEYS and KEYS[field].in_csv)):
-                return field
-    return None
 
 
 def _header_in(rows: Grid) -> int | None:
@@ -59,12 +26,37 @@ def _header_in(rows: Grid) -> int | None:
     filled = [number for number, row in enumerate(rows) if any(cell.strip() for cell in row)]
     for number in filled[:HEADER_WITHIN]:
         row = rows[number][:MOST_COLUMNS]
-        fields = set(map(_field, row)) - {None} if len(row) > 1 else set()
+        fields = set(map(field_of, row)) - {None} if len(row) > 1 else set()
         numbers = sum(bool(re.match(r"\s*[-−]?[0-9]", cell)) for cell in row)
-        named = "name" in fields and fields & {"ac", "ascending", "hd", "hp", "class", "level"}
-        if (named or {"ac", "hd"} <= fields) and 2 * numbers < len(fields):
+        named = "name" in fields and fields & _STATS
+        unnamed = {"ac", "hd"} <= fields or (fields & _STATS and _heads_rows_like_it(rows, number))
+        if (named or unnamed) and 2 * numbers < len(fields):
             return number
     return None
+
+
+def _heads_rows_like_it(rows: Grid, number: int) -> bool:
+    """Whether a row of three or more short headings has rows as wide under it, as even a table of no creatures has."""
+    row, under = rows[number], [each for each in rows[number + 1 : number + 4] if any(each)]
+    short = all(len(cell.split()) <= 3 and not re.search("[0-9:]", cell) for cell in row)
+    return len(row) > 2 and short and bool(under) and all(len(each) == len(row) for each in under)
+
+
+def _turned(rows: Grid) -> Grid | None:
+    """Turn a table that has a character to a column, and its headings down the side. Return None for any other."""
+    filled = [
+        row for row in rows[:MOST_COLUMNS] if sum(bool(cell.strip()) for cell in row) > 1 or (row and field_of(row[0]))
+    ]
+    left = min((next(n for n, cell in enumerate(row) if cell.strip()) for row in filled), default=0)
+    filled = [row[left:] for row in filled if row[left:]]
+    fields = [field_of(row[0]) for row in filled]
+    if len(set(fields) - {None}) < 3 or not set(fields) & _STATS:
+        return None
+    if ("name" not in fields and not filled[0][0].strip(" #")) or filled[0][0].strip().lower() in ("stat", "attribute"):
+        filled[0] = ["Name", *filled[0][1:]]
+    elif "name" not in fields:
+        return None
+    return [list(column) for column in zip_longest(*filled, fillvalue="")]
 
 
 def _number(field: str, cell: str) -> str:
@@ -87,31 +79,58 @@ def _is_a_count(cells: Sequence[str]) -> bool:
     return not dice and not (len(cells) > 2 and list(cells) == [str(n + 1) for n in range(len(cells))])
 
 
-def _columns(headings: list[str], body: Iterable[list[str]], warnings: list[str]) -> dict[str, int]:
+def _columns(headings: list[str], body: Collection[list[str]], exact: bool, warnings: list[str]) -> dict[str, int]:
     """Find the column of each field. The columns that are left over become notes."""
     cells = list(zip_longest(headings, *body, fillvalue=""))
     columns: dict[str, int] = {}
+    joined: list[tuple[int, int]] = []
     for number, heading in enumerate(headings):
-        field = _field(heading)
+        field = heading if exact and heading == "spells" else field_of(heading)  # ours are the spells that it knows
         vague = field == "count" and not re.match("count|q|how", heading, re.IGNORECASE)
         if vague and not _is_a_count(cells[number][1:]):
             warnings.append(f'the column "{heading}" is not taken for a count, so there is one of each')
         elif field == "name" and heading.lower() == "name":
             columns[field] = number
+        elif field in columns and field in _JOINED:
+            joined.append((columns[field], number))
         elif field in columns and field not in ("name", "notes") and cells[number][1:] != cells[columns[field]][1:]:
             first = headings[columns[field]]
             raise BadInput(f'the columns "{first}" and "{heading}" mean the same but differ; rename or remove one')
         elif field:
             columns.setdefault(field, number)
-    if "name" not in columns and 0 not in columns.values():
-        columns["name"] = 0
-        warnings.append("no column is headed Name, so the first is taken for it")
+    for first_column, other in joined:
+        for row in body:
+            if row[other:]:
+                row[first_column], row[other] = (
+                    ", ".join(each for each in (row[first_column], row[other]) if not _BLANK.fullmatch(each)),
+                    "",
+                )
+    if "name" not in columns:
+        columns["name"] = _column_of_names(cells, columns)
+        warnings.append(
+            f'no column is headed Name, so the one headed "{headings[columns["name"]][:40]}" is taken for it'
+        )
     return columns
+
+
+def _column_of_names(cells: Sequence[Sequence[str]], columns: dict[str, int]) -> int:
+    """Choose the column of words that comes before all the numbers, in a table that is plainly one of creatures."""
+    worded = (
+        n
+        for n in range(min(columns.values(), default=0))
+        if all(re.search(r"[^\W\d]{2}", cell) for cell in cells[n][1:])
+    )
+    found = next(worded, None)
+    if found is None or not ({"ac", "hd"} <= set(columns) or {"class", "level"} <= set(columns)):
+        raise BadInput('the table has no column of names; head one "Name", and give each creature a row of its own')
+    return found
 
 
 def read_table(rows: Grid) -> Table | None:
     """Cut a table's rows into entries, or return None if no row is a header."""
     top = _header_in(rows)
+    if (top is None or "name" not in map(field_of, rows[top][:MOST_COLUMNS])) and (turned := _turned(rows)):
+        rows, top = turned, 0
     if top is None:
         return None
     if any(cell.strip() for row in rows[top:] for cell in row[MOST_COLUMNS:]):
@@ -132,10 +151,10 @@ def read_table(rows: Grid) -> Table | None:
             raise BadInput(f"the table is past the limit of {MOST_CREATURES:,} rows")
     if not body:
         raise BadInput(f"the table has its headings in row {top + 1}, and no creatures under them")
-    columns = _columns(headings, body.values(), warnings)
     exact = set(HEADINGS_WITH_UNITS.values()) <= {
         unicodedata.normalize("NFKC", heading).lower() for heading in headings
     }
+    columns = _columns(headings, body.values(), exact, warnings)
     stats = [
         {
             field: cells[n] if field in TEXT_KEYS else _number(field, cells[n])
@@ -159,6 +178,7 @@ def read_table(rows: Grid) -> Table | None:
                 book=book,
                 source="\n".join(pair for _, pair in pairs),
                 notes=("; ".join(pair for n, pair in pairs if n not in columns.values()),),
+                prose=fields.get("notes", ""),
                 remarks=(Remark("name", shifted, doubt=True),) * any(cells[len(headings) :]),
                 exact=exact,
             )
@@ -172,7 +192,9 @@ def table_in(text: str) -> Table | None:
     def known(separator: str) -> int:
         rows = first_rows(text, separator, 10 * HEADER_WITHIN)
         top = _header_in(rows)
-        return 0 if top is None else sum(_field(cell) is not None for cell in rows[top][:MOST_COLUMNS])
+        if top is None and (turned := _turned(rows)):
+            rows, top = turned, 0
+        return 0 if top is None else sum(field_of(cell) is not None for cell in rows[top][:MOST_COLUMNS])
 
-    headings, separator = max((known(each), each) for each in SEPARATORS)
-    return read_table(list(rows_of(text, separator))) if headings else None
+    separator = max((*SEPARATORS, ALIGNED), key=known)
+    return read_table(list(rows_of(text, separator))) if known(separator) else None

@@ -1,23 +1,22 @@
-"""Reading one field of a stat block. Each function is given `plain` text, and raises BadInput if it finds no value."""
+"""Reads the fields of a stat block that hold one value each.
+
+Each function is given `plain` text, and raises BadInput if it finds no value. It takes what it knows from the front,
+and `_accounted` judges the rest, so that no number in a field is passed over in silence.
+"""
 
 import re
+from functools import cache
 
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.creature import ASCENDING, BASIC_FANTASY, OWN, WIZARDRY, Book, FieldReading
+from outflank.core.files.creatures.books import ASCENDING, OWN, Book, both_armor_classes
+from outflank.core.files.creatures.creature import FieldReading
 from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base.tables import SAVES, save_number
 
-LONGEST_VALUE = 400
-_PLAIN = str.maketrans(
-    dict.fromkeys("−–—\u2010\u2011\u2012", "-")
-    | dict.fromkeys("\u2018\u2019\u2032\u00b4", "'")
-    | dict.fromkeys("“”″", '"')
-    | dict.fromkeys("*†‡")
-    | {"½": "1/2", "¼": "1/4", "⅓": "1/3", "\u2044": "/", "×": "x"}
-)
 _HIT_POINTS = r"(?:hps?|h\.p\.|hit ?points?|points?|pts?)\b"
-_CLASSES = {
+_DICE = r"([0-9]{0,2})d([0-9]{1,2})(?![0-9])(?: ?([-+]) ?([0-9]{1,2}))?"
+CLASS_SPELLINGS = {
     "fighter": r"fighters?|fighting[- ]?m[ae]n|warrior|ftr|f",
     "cleric": r"clerics?|priest(?:ess)?|clr|cl|c",
     "thief": r"thief|specialist|rogue|thf|th|t",
@@ -27,21 +26,29 @@ _CLASSES = {
     "halfling": r"halfling|hobbit|h",
     "normal-man": r"(?:normal|0|zero)[- ](?:level )?(?:man|men|human)|normal|nm|nh",
 }
-
-
-def plain(text: str) -> str:
-    """Reduce a text to lower case, single spaces, and ASCII dashes, quotes and fractions."""
-    return " ".join(text.translate(_PLAIN).lower().replace("''", '"').split()).rstrip(".")
+_NEAREST_CLASSES = {
+    **dict.fromkeys(("paladin", "ranger", "barbarian", "knight", "cavalier", "hunter"), "fighter"),
+    **dict.fromkeys(("druid", "monk", "friar"), "cleric"),
+    **dict.fromkeys(("assassin", "acrobat", "bard"), "thief"),
+    **dict.fromkeys(("illusionist", "necromancer", "sorcerer", "witch", "magician", "enchanter"), "magic-user"),
+}
+_LEVEL_0 = r"f? ?0|(?:0|0th|zero)[- ]?(?:level|lvl)|l0|(?:level|lvl) 0"
+_FIVE_SAVES = re.compile(r"\W*".join([r"(?:[a-z]{1,9}:? ?)?([0-9]{1,2})\b"] * 5) + r"(?: ?\((.*)\))?")
 
 
 def _says_more(rest: str) -> bool:
     return any(map(str.isalnum, rest))
 
 
-def _first(keys: dict[str, object], rest: str, guess: str = "") -> FieldReading:
-    """Return a value that was read, with a doubt if the words after it offer others."""
+def _accounted(keys: dict[str, object], rest: str, guess: str = "") -> FieldReading:
+    """Return a value that was read, with a doubt if the rest of its field may change it.
+
+    An aside in brackets, or one that starts with words, is only a note.
+    """
     if re.match(r" ?(?:[/,-]|or |to |)\s?-?[0-9]", rest):
         return FieldReading(keys, doubt="the first of several is taken", more=True)
+    if re.match(r"[a-z?]|\.[0-9]| ?[-+x] ?(?:[0-9]|d[0-9])| (?:or more|plus|per|and up)\b|\+", rest):
+        return FieldReading(keys, doubt=f'the "{rest.strip()[:20]}" in it is not understood', more=True)
     return FieldReading(keys, guess, more=_says_more(rest))
 
 
@@ -53,19 +60,11 @@ def _number(text: str) -> tuple[int, str]:
 
 
 def whole_number(key: str, text: str, book: Book) -> FieldReading:
+    """Read a level or an ability's score. A modifier after the score follows from it, and is dropped."""
     number, rest = _number(text)
-    return _first({key: number}, rest)
-
-
-def both_armor_classes(text: str) -> tuple[int, int, str] | None:
-    """Split "6 [13]", written either way round, into the descending AC, the ascending one and the rest."""
-    found = re.match(r"(-?[0-9]{1,2}) ?([\[(/]) ?(?:aac )?(-?[0-9]{1,2})(?![0-9]) ?[\])]?", text)
-    if not found:
-        return None
-    one, other = int(found[1]), int(found[3])
-    if found[2] != "[" and (one + other not in (19, 20) or max(one, other) < 10):
-        return None
-    return (other, one, text[found.end() :]) if one > 10 else (one, other, text[found.end() :])
+    if key == "level" and len(rest) > 3 and (named := class_named_in(rest[:20])):  # "Level 1 Thief"
+        return FieldReading({key: number, "class": named[0]}, more=len(rest.split()) > 1)
+    return _accounted({key: number}, re.sub(r"^(?:st|nd|rd|th)\b|^ ?(?:\([-+]?[0-3]\)|[-+][0-3]\b)", "", rest))
 
 
 def armor_class(text: str, book: Book) -> FieldReading:
@@ -73,17 +72,14 @@ def armor_class(text: str, book: Book) -> FieldReading:
         down, up, rest = twins
         if down + up not in (19, 20):
             return FieldReading({"ac": down}, doubt=f"{down} descending is not {up} ascending", more=True)
-        return _first({"ac": down}, rest)
+        return _accounted({"ac": down}, rest)
     number, rest = _number(text)
-    if not book.ascending:
-        odd = number > 10 and book != OWN
-        return (
-            FieldReading({"ac": number}, doubt="that looks ascending", more=True)
-            if odd
-            else _first({"ac": number}, rest)
-        )
-    down, scale = book.armor_sum - number, f"ascending from {book.armor_sum - 9}"
-    return _first({"ac": down}, rest, f"taken as {scale}, which is {down} descending")
+    if book.ascending:
+        down, scale = book.armor_sum - number, f"ascending from {book.armor_sum - 9}"
+        return _accounted({"ac": down}, rest, f"taken as {scale}, which is {down} descending")
+    if number > 10 and book != OWN:
+        return FieldReading({"ac": number}, doubt="that looks ascending", more=True)
+    return _accounted({"ac": number}, rest)
 
 
 def ascending_armor_class(text: str, book: Book) -> FieldReading:
@@ -98,103 +94,73 @@ def _few_hit_points(low: int, high: int) -> FieldReading:
     )
 
 
-def hit_dice(text: str, book: Book) -> FieldReading:
+def _rolled_hit_dice(found: re.Match[str]) -> FieldReading:
+    count, sides = int(found[1] or 1), int(found[2])
+    if count == 1 and sides < 8 and not found[3]:
+        return _few_hit_points(1, sides)
+    hd = str(read_hit_dice(f"{count}{found[3] or ''}{found[4] or ''}"))
+    return FieldReading({"hd": hd}, "" if sides == 8 else "hit dice are rolled as d8s", more=sides != 8)
+
+
+def _counted_hit_dice(text: str) -> tuple[FieldReading, str]:
+    """Read hit dice from the front of a text, and return the rest of it."""
     if found := re.match(rf"([0-9]{{1,3}})(?: ?(?:-|to) ?([0-9]{{1,3}}))? ?{_HIT_POINTS}(?! ?[0-9])", text):
-        return _few_hit_points(int(found[1]), int(found[2] or found[1]))
-    if found := re.match(r"([0-9]{0,2})d([0-9]{1,2})(?: ?([-+]) ?([0-9]{1,2}))?", text):
-        count, sides = int(found[1] or 1), int(found[2])
-        if count == 1 and sides < 8 and not found[3]:
-            return _few_hit_points(1, sides)
-        hd = str(read_hit_dice(f"{count}{found[3] or ''}{found[4] or ''}"))
-        return FieldReading({"hd": hd}, "" if sides == 8 else "hit dice are rolled as d8s", more=sides != 8)
+        return _few_hit_points(int(found[1]), int(found[2] or found[1])), text[found.end() :]
+    if found := re.match(rf"{_DICE}(?: ?{_HIT_POINTS}(?! ?[0-9]))?", text):
+        return _rolled_hit_dice(found), text[found.end() :]
     if found := re.match(r"(?:1/([2-8])|0?[.,]([0-9]+))(?![0-9])(?:[-+][0-9]{1,2})?", text):
         half = found[1] == "2" or (found[2] or "").rstrip("0") == "5"
-        hd, guess = (found[0].replace(",", ".").replace(".50", ".5"), "") if half else ("1/2", "taken as half a die")
-    elif found := re.match(r"([0-9]{1,2})(?![0-9]|[.,][0-9])(?: ?([-+]) ?([0-9]{1,2})(?![0-9]|-|d[0-9]))?", text):
-        if found[2] == "-" and int(found[3]) > int(found[1]):
-            return FieldReading(
-                {"hd": str(read_hit_dice(found[1]))}, doubt="the least of the range is taken", more=True
-            )
-        hd, guess = found[0], ""
-    else:
+        hd = re.sub(r"[.,]50*", ".5", found[0]) if half else "1/2"
+        return FieldReading({"hd": str(read_hit_dice(hd))}, "" if half else "taken as half a die"), text[found.end() :]
+    found = re.match(r"([0-9]{1,2})(?![0-9]|[.,][0-9])(?: ?([-+]) ?([0-9]{1,2})(?![0-9]|-|d[0-9]))?", text)
+    if not found:
         raise BadInput("it has no number of dice")
-    keys: dict[str, object] = {"hd": str(read_hit_dice(hd))}
-    rest = re.sub(r"^ ?(?:hd|hit di[c]?e)\b", "", text[found.end() :])
-    if points := re.match(rf" ?\((?:([0-9, ]+){_HIT_POINTS}(?: each)?|hp:? ?([0-9, ]+)(?:each)?)\)", rest):
+    if found[2] == "-" and int(found[3]) > int(found[1]):
+        return FieldReading(
+            {"hd": str(read_hit_dice(found[1]))}, doubt="the least of the range is taken", more=True
+        ), ""
+    return FieldReading({"hd": str(read_hit_dice(found[0]))}), text[found.end() :]
+
+
+def hit_dice(text: str, book: Book) -> FieldReading:
+    """Read hit dice, with the hit points or the attack bonus in a bracket after them. A class may stand in for them."""
+    if re.fullmatch(_LEVEL_0, text):
+        return FieldReading({"class": "normal-man"}, doubt="taken for a normal man" * (text == "0"), more=text == "0")
+    if (named := class_and_level(text)) and not re.match(_DICE, text) and (named[1] or named[0] == "normal-man"):
+        return _accounted({"class": named[0]} | ({"level": named[1]} if named[1] else {}), named[2])
+    read, rest = _counted_hit_dice(text)
+    keys = dict(read.keys)
+    rest = re.sub(rf"^ ?(?:hd|hit di[c]?e)\b|^ ?\(1d4 {_HIT_POINTS}\)", "", rest)
+    points = re.match(rf" ?[(\[](?:([0-9, ]+){_HIT_POINTS}|(?:hps?|hit points):? ?([0-9, ]+))(?: ?each)?[)\]]", rest)
+    if points := points or (re.match(r" ?\(()([0-9]{1,3})\)", rest) if re.match(_DICE, text) else None):
         keys["hp"], rest = tuple(map(int, re.findall("[0-9]{1,5}", points[1] or points[2]))), rest[points.end() :]
-    elif book == BASIC_FANTASY and (bonus := re.match(r" ?\(\+([0-9]{1,2})\)", rest)):
+    elif book.bonus_after_hd and (bonus := re.match(r" ?\(\+([0-9]{1,2})\)", rest)):
         keys["thac0"], rest = book.armor_sum - int(bonus[1]), rest[bonus.end() :]
-    return _first(keys, re.sub(rf"^ ?\(1d4 {_HIT_POINTS}\)", "", rest), guess)
+    found = _accounted(keys, rest, read.guess)
+    return found._replace(doubt=read.doubt or found.doubt, more=read.more or found.more)
 
 
 def hit_points(text: str, book: Book) -> FieldReading:
+    """Read a list of hit points. Dice, as in "3d8 (14)", also give hit dice to a creature that has none."""
+    if dice := re.match(rf"{_DICE}(?: ?\(([0-9]{{1,4}})(?: ?{_HIT_POINTS})?\))?", text):
+        rolled = _rolled_hit_dice(dice).keys | ({"hp": (int(dice[5]),)} if dice[5] else {})
+        return _accounted(rolled, text[dice.end() :], "" if dice[5] else "they are rolled from its hit dice")
     one = r"[0-9]{1,5}(?![0-9]|d[0-9]|-[0-9]|\.[0-9])(?: ?\(?x ?[0-9]{1,2}(?![0-9])\)?)?"
-    found = re.match(rf"{one}(?:(?: ?[,/&] ?(?:and )?| and | ){one})*", text)
+    found = re.match(rf"{one}(?:(?: ?[,/&] ?(?:and )?| and | ){one}(?! (?!each|ea\b|apiece|hp|hit|and)[a-z]))*", text)
     if not found:
         raise BadInput("it lists no hit points, so they are rolled")
     listed = re.findall(r"([0-9]+)(?: ?\(?x ?([0-9]+))?", found[0])
     points = tuple(int(each) for each, times in listed for _ in range(int(times or 1)))
-    rest = re.sub(rf"^ ?(?:{_HIT_POINTS})? ?\(?(?:each|ea|apiece)?", "", text[found.end() :])
-    return FieldReading({"hp": points}, more=_says_more(rest))
-
-
-def turn_and_round(text: str) -> re.Match[str] | None:
-    """Match a pair of rates such as "120' (40')", in which the second is a third of the first."""
-    found = re.match(r"([0-9]{1,4}) ?(?:'|ft\.?|feet)? ?[(/] ?([0-9]{1,3}) ?(?:'|ft\.?|feet)?\)?", text)
-    return found if found and abs(int(found[1]) - 3 * int(found[2])) <= 5 else None
-
-
-def in_inches(text: str) -> bool:
-    found = re.match(r"""([0-9]{1,2})(?![0-9]) ?("|'|f)?""", text)
-    return found is not None and (found[2] == '"' or (not found[2] and int(found[1]) % 5 != 0) or found[0] == "15")
-
-
-def _feet_a_round(feet: int) -> int:
-    """Turn feet a turn into feet a round, to the nearest square."""
-    return max(5, round(feet / 15) * 5) if feet else 0
-
-
-def movement(text: str, book: Book) -> FieldReading:
-    """Read the first rate of movement. That is a guess for a creature that also flies."""
-    found = _first_rate(text, book)
-    if re.search(r"[0-9].*\bfl(?:y|ying|ight)\b.*[0-9]|[0-9].*[/,].*[0-9].*\bfl(?:y|ying)\b", text):
-        return found._replace(guess="; ".join(filter(None, (found.guess, "this is on foot, and it also flies"))))
-    return found
-
-
-def _first_rate(text: str, book: Book) -> FieldReading:
-    if re.match(r"(?:none|nil|immobile)\b", text):
-        return FieldReading({"move": 0})
-    way = re.match(r"(?:(?:fl|sw|bur|cl|walk)[a-z]*:? ?|/+)?", text)
-    assert way
-    rate = text[way.end() :]
-    if book != BASIC_FANTASY and (found := turn_and_round(rate)):
-        return FieldReading({"move": int(found[2])}, more=bool(way[0]) or _says_more(rate[found.end() :]))
-    units = r"""(?P<unit>"|'|ft\b\.?|feet)? ?(?:(?:/|per |an? ) ?(?P<time>turn|round|rd|r)\b)?"""
-    found = re.match(rf"(?P<bracket>\()?(?P<rate>[0-9]{{1,4}})(?![0-9]|\.[0-9]) ?{units}\)?", rate)
-    if not found:
-        raise BadInput("it has no rate")
-    number, more = int(found["rate"]), bool(way[0]) or _says_more(rate[found.end() :])
-    if found["time"] or found["bracket"] or not number:
-        return FieldReading({"move": _feet_a_round(number) if found["time"] == "turn" else number}, more=more)
-    unmarked_inches = not found["unit"] and book != OWN and (book.pace == "inches" or in_inches(rate))
-    if (found["unit"] == '"' or unmarked_inches) and number <= 48:
-        feet = _feet_a_round(10 * number)
-        return FieldReading(
-            {"move": feet}, f"taken as inches, which is {feet} ft a round" * (book != WIZARDRY), more=more
-        )
-    if book.pace == "round":
-        return FieldReading({"move": number}, more=more)
-    if number % 30 and number < 90:
-        return FieldReading({"move": number}, "taken as feet a round", more=more)
-    return FieldReading(
-        {"move": _feet_a_round(number)}, f"taken as feet a turn, which is {_feet_a_round(number)} ft a round", more=more
-    )
+    rest = re.sub(rf"^ ?(?:{_HIT_POINTS})?(?: ?\(?(?:each|ea|apiece)\b\.?\)?)?", "", text[found.end() :])
+    dice = re.fullmatch(rf" ?\({_DICE}\)", rest)
+    return _accounted({"hp": points} | (_rolled_hit_dice(dice).keys if dice else {}), rest)
 
 
 def class_and_level(text: str) -> tuple[str, int | None, str] | None:
     """Split "F3", "Fighter: 3" or "3rd level fighter" into the class, the level and the rest of the text."""
-    for name, spellings in _CLASSES.items():
+    if found := re.match(rf"(?:{_LEVEL_0})(?<!^0)(?![0-9])(?: (?:fighters?|m[ae]n|humans?)\b)?", text):
+        return "normal-man", 0, text[found.end() :]
+    for name, spellings in CLASS_SPELLINGS.items():
         after = rf"(?:{spellings})(?![a-z/])[ :,-]{{0,3}}(?:(?:level|lvl) ?)?([0-9]{{1,2}}(?![0-9]))?"
         before = rf"(?:level |lvl )?([0-9]{{1,2}})(?:st|nd|rd|th)?[- ](?:level |lvl )?(?:{spellings})(?![a-z/])"
         if found := re.match(after, text) or re.match(before, text):
@@ -202,47 +168,105 @@ def class_and_level(text: str) -> tuple[str, int | None, str] | None:
     return None
 
 
-def _saves_like(numbers: list[int]) -> str | None:
-    for name in _CLASSES:
-        for level in range(1, 23):
-            figure = Figure(id=0, name="", side="", at=(0, 0), hp=1, max_hp=1, save_as=(name, level))
-            if all(save_number(figure, against) == number for against, number in zip(SAVES, numbers, strict=True)):
-                return f"{name} {level}"
+def character_class(text: str, book: Book) -> FieldReading:
+    """Read a class, with its level if that is given. One that these rules lack becomes the nearest."""
+    bare = re.sub(r"\b(?:human|(?:fe)?male|half-(?:elf|orc)|gnome) (?=[a-z])", "", text)
+    nearest = re.sub("[a-z]+", lambda word: _NEAREST_CLASSES.get(word[0], word[0]), bare)
+    found = class_and_level(nearest)
+    if found is None:
+        raise BadInput("these rules have no such class")
+    name, level, rest = found
+    guess = f"these rules have no such class, and the nearest is {name}" * (nearest != bare)
+    doubt = "only the first class is taken" if rest.strip() else ""
+    keys = {"class": name} | ({} if level is None else {"level": level})
+    return FieldReading(keys, guess, doubt, more=bool(doubt) or nearest != text)
+
+
+def class_named_in(title: str) -> tuple[str, int | None] | None:
+    """Find a class that is spelt out in a character sheet's title, such as "Basic Thief" or "Oda, level 2 Cleric"."""
+    words = re.findall(r"magic[- ]user|[a-z]{3,}", title)
+    named = (class_and_level(_NEAREST_CLASSES.get(word, word)) for word in reversed(words) if word != "normal")
+    if found := next(filter(None, named), None):
+        level = re.search(r"(?:level|lvl):? ?([0-9]{1,2})\b|\b([0-9]{1,2})(?:st|nd|rd|th|\)?$)", title)
+        return found[0], int(level[1] or level[2]) if level else None
     return None
 
 
+def saves_of(name: str, level: int) -> tuple[int, ...]:
+    """Return the five saves of a class at a level."""
+    figure = Figure(id=0, name="", side="", at=(0, 0), hp=1, max_hp=1, save_as=(name, level))
+    return tuple(save_number(figure, against) for against in SAVES)
+
+
+@cache
+def _saves_by_class() -> dict[tuple[int, ...], str]:
+    """Map each row of five saves to the first class and level that has it."""
+    rows: dict[tuple[int, ...], str] = {}
+    for name in CLASS_SPELLINGS:
+        for level in range(1, 23):
+            rows.setdefault(saves_of(name, level), f"{name} {level}")
+    return rows
+
+
+def _five_saves(found: re.Match[str], rest: str, book: Book) -> FieldReading:
+    named = (found[6] or "").strip()
+    if named.isdigit() or class_and_level(named):
+        return saves(f"f{named}" if named.isdigit() else named, book)
+    numbers, rows = tuple(map(int, found.groups()[:5])), _saves_by_class()
+    if numbers in rows:
+        return FieldReading({"save_as": rows[numbers]}, more=_says_more(rest))
+    fighters = (row for row, like in rows.items() if like.startswith(("fighter", "normal-man")))
+    nearest = min(fighters, key=lambda row: sum(abs(one - other) for one, other in zip(row, numbers, strict=True)))
+    return FieldReading({"save_as": rows[nearest]}, f"the nearest saves are those of {rows[nearest]}", more=True)
+
+
 def saves(text: str, book: Book) -> FieldReading:
-    text = text.removeprefix("as ")
-    if five := re.match(
-        r"\W*".join(rf"{letter}?:? ?([0-9]{{1,2}})\b" for letter in "dwpbs") + r"(?: ?\((.*)\))?", text
-    ):
-        named = (five[6] or "").strip()
-        if named.isdigit() or class_and_level(named):
-            return saves(f"f{named}" if named.isdigit() else named, book)
-        if like := _saves_like([int(number) for number in five.groups()[:5]]):
-            return FieldReading({"save_as": like}, more=_says_more(text[five.end() :]))
-        raise BadInput("no class has those saves, so it saves by its hit dice")
-    if re.fullmatch(r"f? ?0|0[- ]level|l0", text):
+    text = re.sub("^as (?:an? )?", "", text)
+    if five := _FIVE_SAVES.match(text):
+        return _five_saves(five, text[five.end() :], book)
+    if re.fullmatch(_LEVEL_0, text):
         return FieldReading({"save_as": "normal-man 1"})
+    if re.match(r"[a-z]+:? ?[0-9]+\W+[a-z]+:? ?[0-9]+\W+[a-z]+:? ?[0-9]", text):
+        raise BadInput("it has fewer than five saves, so it saves by its hit dice")
     if found := class_and_level(text):
         name, level, rest = found
         if level is not None or name == "normal-man":
-            return _first({"save_as": f"{name} {1 if level is None else level}"}, rest)
-    if re.match(r"[0-9]|by (?:hd|hit)", text):
+            return _accounted({"save_as": f"{name} {level or 1}"}, rest)
+    if re.match(r"\+?[0-9]|by (?:hd|hit)|fort", text):
         return FieldReading({}, "it saves as a fighter of its hit dice instead", more=True)
     raise BadInput("it has no class and level, so it saves by its hit dice")
 
 
 def thac0(text: str, book: Book) -> FieldReading:
+    if re.match(r"by (?:hd|hit)", text):
+        return FieldReading({}, more=True)
     number, rest = _number(text)
-    return _first({"thac0": number}, re.sub(r"^ ?[\[(][-+]?[0-9]+[\])]", "", rest))
+    return _accounted({"thac0": number}, re.sub(r"^ ?[\[(][-+]?[0-9]+[\])]", "", rest))
 
 
 def attack_bonus(text: str, book: Book) -> FieldReading:
     number, rest = _number(text)
-    return _first({"thac0": book.armor_sum - number}, rest)
+    return _accounted({"thac0": book.armor_sum - number}, rest)
 
 
 def morale(text: str, book: Book) -> FieldReading:
     number, rest = _number(re.sub(r"^[a-z ]+\((?=[0-9])", "", text))
-    return _first({"morale": number}, rest, "the first is taken" if re.search("[0-9]", rest) else "")
+    aside = re.split(r";|, (?=[a-z])", rest)[0]
+    return _accounted({"morale": number}, rest, "the first is taken" if re.search("[0-9]", aside) else "")
+
+
+def experience(text: str, book: Book) -> FieldReading:
+    """Read what a creature is worth. Of "65 + 2/hp", only the first part can be kept."""
+    found = re.match(r"([0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]{1,6})(?![0-9])(?: ?(?:xp|each|ea)\b)*", text)
+    if not found:
+        return FieldReading({}, "it is worked out from its hit dice instead", more=True)
+    keys: dict[str, object] = {"xp": int(re.sub("[,.]", "", found[1]))}
+    if re.fullmatch(r" ?\+ ?[0-9]+ ?(?:/|per )hp", text[found.end() :]):
+        return FieldReading(keys, "what its hit points add is left out", more=True)
+    return _accounted(keys, text[found.end() :])
+
+
+def challenge(text: str, book: Book) -> FieldReading:
+    """Read the experience in a challenge level, such as "4/120" or "III/65"."""
+    _, slash, worth = text.partition("/")
+    return experience(worth.strip(), book) if slash else FieldReading({}, more=True)

@@ -103,7 +103,8 @@ def new_group_name(battle: Battle, figures: Sequence[Figure], by_room: bool = Tr
 def grouped(battle: Battle, figures: Sequence[Figure], name: str = "") -> list[Figure]:
     """Newly placed figures as one group, which waits if the party cannot see it. The party's own stay as they are.
 
-    Before the party is on the map, monsters wait if the map has doors or labels, as a level does.
+    Before the party is on the map, monsters wait if the map has doors or labels, as a level does, or if they
+    came from a key.
     """
     if not figures or _is_party(battle, figures[0].side):
         return list(figures)
@@ -113,7 +114,7 @@ def grouped(battle: Battle, figures: Sequence[Figure], name: str = "") -> list[F
     if eyes := _eyes(scene):
         waits = not sees(scene, eyes, figures)
     else:
-        waits = figures[0].monster and bool(battle.map.doors or battle.map.labels)
+        waits = figures[0].waiting or (figures[0].monster and bool(battle.map.doors or battle.map.labels))
     name = name or new_group_name(others, figures)
     return [replace(each, group=each.group or name, waiting=waits) for each in figures]
 

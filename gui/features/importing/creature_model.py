@@ -6,9 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
+from outflank.core.files.creatures.books import Book
 from outflank.core.files.creatures.cells import cell_text, columns_for
-from outflank.core.files.creatures.creature import NAMELESS, Book, Creature, Entry, Remark
-from outflank.core.files.creatures.reading import read_creature, title_of, with_side
+from outflank.core.files.creatures.creature import NAMELESS, Creature, Entry, Remark
+from outflank.core.files.creatures.draft import title_of
+from outflank.core.files.creatures.reading import read_creature, with_side
 from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import rulebook
 from outflank.gui.base import glyphs, theme
@@ -22,6 +24,7 @@ Role = Qt.ItemDataRole
 MOST_TICKED = 20
 _HEADINGS = {"count": "No."}
 _IF_EMPTY = {"name": NAMELESS, "hp": "rolled", "save": "usual", "thac0": "usual", "morale": "usual", "size": "1"}
+_LISTS = ("weapon", "memorised", "items")  # which may be too long for their cells
 _HOW = {
     "ac": "Descending: 9 is unarmored",
     "hd": "Such as 2, 4+1, 1-1 or 1/2",
@@ -30,6 +33,10 @@ _HOW = {
     "move": "Feet a round",
     "save": "A class and level, such as F3 or NM",
     "class": "With its level, such as fighter 3",
+    "powers": "Take out what is wrong, or add such as: poison, regenerates 2 hp, immune to fire",
+    "room": "The number of the room that it waits in",
+    "memorised": "One name for each casting: sleep, sleep, web",
+    "items": "Such as: holy water x2, oil x3, lantern",
     "size": "Squares a side, 1 to 3",
 }
 
@@ -63,7 +70,7 @@ class CreatureModel(QAbstractTableModel):
         self.entries += entries
         self.creatures += [self._read(entry) for entry in entries]
         self.columns = columns_for(self.creatures)
-        if len(entries) <= MOST_TICKED or entries[0].exact:
+        if len(entries) <= MOST_TICKED or entries[0].exact or "room" in entries[-1].stats:
             self._ticked.update(row for row in range(first, len(self.entries)) if self.creatures[row].complete)
         self.endResetModel()
         self.revised.emit()
@@ -121,7 +128,8 @@ class CreatureModel(QAbstractTableModel):
             return qcolor(theme.INK if cell_text(creature, field) else theme.FAINT)
         remarks = sorted((each for each in creature.remarks if each.field == field), key=lambda each: not each.doubt)
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
-            words = "\n".join(remark.text for remark in remarks) or _HOW.get(field, "")
+            listed = cell_text(creature, field) if field in _LISTS else ""
+            words = "\n".join(filter(None, (listed, *(remark.text for remark in remarks)))) or _HOW.get(field, "")
             return tooltip(rulebook(self._battle.rules), (), words) if role == Role.ToolTipRole else words
         if remarks and role == Role.DecorationRole:
             return glyphs.icon(*mark_of(remarks[0]))

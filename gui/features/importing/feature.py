@@ -18,8 +18,7 @@ from outflank.gui.session.documents import ask_to_open, ask_to_save
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
-    from outflank.core.files.creatures.creature import Creature
-    from outflank.core.files.creatures.tables import Table
+    from outflank.core.files.creatures.creature import Creature, Table
     from outflank.gui.features.importing.preview import ImportPreview
 
 
@@ -78,12 +77,13 @@ class ImportingFeature(Feature):
                 self._controller.refused.emit(f"{titled(str(error))}.")
 
     def ask_for_file(self) -> None:
-        if path := ask_to_open(self._shell.window, "Import", "Tables and stat blocks (*.csv *.tsv *.xlsx *.txt *.md)"):
+        kinds = "Tables and stat blocks (*.csv *.tsv *.xlsx *.xls *.ods *.txt *.md *.json)"
+        if path := ask_to_open(self._shell.window, "Import", kinds):
             self.import_files([path])
 
     def import_files(self, paths: Sequence[Path]) -> None:
         """Import files of any kind. A battle is opened first, a map goes into it, and creatures come last."""
-        from outflank.core.files.creatures.tables import Table
+        from outflank.core.files.creatures.creature import Table
         from outflank.core.files.importing import OwnFile, read_import
 
         battles, maps, tables, problems = list[Path](), list[Path](), list[Table](), list[str]()
@@ -129,20 +129,13 @@ class ImportingFeature(Feature):
 
         kinds = (unplaced_figure(creature).keys for creature in creatures)
         return self._shell.bestiary.add_from_keys(
-            *({key: keys[key] for key in keys if key != "side"} for keys in kinds)
+            *({key: keys[key] for key in keys if key not in ("side", "group", "waiting")} for keys in kinds)
         )
 
     def _finish(self, accepted: int) -> None:
-        from outflank.core.files.importing import with_creatures
-
         preview, self.preview, at = self.preview, None, self._at
         assert preview
-        chosen = preview.rows.chosen if accepted else []
-        if chosen and at:
-            label, seed = f"{chosen[0].name}{' and more' * (len(chosen) > 1)}: pasted", self._controller.game.seed
-            placed = self._controller.edit(label, lambda scene: with_creatures(scene.battle, chosen, at, seed))
-        else:
-            placed = not chosen or self._place(chosen, preview.in_turn.isChecked())
+        placed = not accepted or self._bring_in(preview, at)
         if placed:
             preview.deleteLater()
             self._shell.window.activateWindow()
@@ -151,12 +144,32 @@ class ImportingFeature(Feature):
             self.preview, self._at = preview, None
             QTimer.singleShot(0, preview, preview.show)
 
+    def _bring_in(self, preview: "ImportPreview", at: Square | None) -> bool:
+        """Write the rooms and place those whose square is known, as one step. The pointer takes the others."""
+        from outflank.core.files.importing import square_of_room, with_creatures, with_rooms
+
+        controller, rooms = self._controller, preview.rooms
+        known, others = list["Creature"](), list["Creature"]()
+        for creature in preview.rows.chosen:
+            (known if at or square_of_room(controller.battle, creature) else others).append(creature)
+        if known or rooms:
+            names = [each.name for each in rooms or known]
+            label, seed = f"{names[0]}{' and more' * (len(names) > 1)}: pasted", controller.game.seed
+            if not controller.edit(
+                label, lambda scene: with_creatures(with_rooms(scene.battle, rooms), known, at, seed)
+            ):
+                return False
+        if others and not self._place(others, preview.in_turn.isChecked()):
+            preview.rows.tick((row for row, each in enumerate(preview.rows.creatures) if each in known), False)
+            return False
+        return True
+
     def _place(self, creatures: Sequence["Creature"], in_turn: bool) -> bool:
-        """Place the creatures a side at a time, or a kind at a time."""
+        """Place the creatures a room and a side at a time, or a kind at a time."""
         from outflank.core.files.creatures.reading import unplaced_figure
 
-        side = creatures[0].keys["side"].lower()
-        now = [n == 0 or (not in_turn and each.keys["side"].lower() == side) for n, each in enumerate(creatures)]
+        places = [(each.room, each.keys["side"].lower()) for each in creatures]
+        now = [n == 0 or (not in_turn and place == places[0]) for n, place in enumerate(places)]
         later = [each for each, first in zip(creatures, now, strict=True) if not first]
         troops = [unplaced_figure(each) for each, first in zip(creatures, now, strict=True) if first]
         return self._shell.placer.place(*troops, then=lambda: later and self._place(later, in_turn))

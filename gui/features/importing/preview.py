@@ -22,16 +22,23 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.english import counted
-from outflank.core.files.creatures.creature import BOOKS, Creature
+from outflank.core.files.creatures.books import BOOKS
+from outflank.core.files.creatures.creature import Creature, Table
 from outflank.core.files.creatures.reading import remark_text, unplaced_figure
-from outflank.core.files.creatures.tables import Table
 from outflank.core.model.battle import Battle, titled
+from outflank.core.model.level import Room
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.importing.creature_model import MOST_TICKED, CreatureModel, mark_of
 from outflank.gui.widgets.controls import push_button, with_name
 
 _WARNINGS_SHOWN = 3
+
+
+def _room_text(room: Room) -> str:
+    """Word a room as it will be kept."""
+    worth = f", worth {room.gold:,} gp" * bool(room.gold)
+    return f"{room.name} is kept as: {room.key}" + f"\nTreasure{worth}: {room.treasure}" * bool(room.treasure)
 
 
 class ImportPreview(QDialog):
@@ -42,6 +49,7 @@ class ImportPreview(QDialog):
         self.setWindowTitle("Check what was read")
         self._keep, self._warnings = keep, list[str]()
         self.rows = CreatureModel(battle, self)
+        self.rooms: list[Room] = []
         self.summary, self.warnings = plain_label(bold=True), plain_label(colour=theme.MUTED, wrap=True)
         self.find_box = with_name("Find by name", QLineEdit(placeholderText="Find by name"))
         self.find_box.setMaximumWidth(200)
@@ -116,6 +124,7 @@ class ImportPreview(QDialog):
     def add(self, found: Table) -> None:
         first = len(self.rows.entries)
         self._warnings += found.warnings
+        self.rooms += found.rooms
         more = len(self._warnings) - _WARNINGS_SHOWN
         lines = [f"{titled(each)}." for each in self._warnings[:_WARNINGS_SHOWN]]
         self.warnings.setText(" ".join(lines) + f" And {more} more such." * (more > 0))
@@ -148,18 +157,28 @@ class ImportPreview(QDialog):
         doubts = [remark.doubt for creature in creatures for remark in creature.remarks]
         counts = ((sum(doubts), "doubt", ""), (len(doubts) - sum(doubts), "guess", "guesses"))
         marks = " and ".join(counted(*each) for each in counts if each[0])
-        self.summary.setText(counted(len(creatures), "creature") + (f", with {marks}" if marks else ", read cleanly"))
+        rooms = counted(len({room.name for room in self.rooms}), "room")
+        read = counted(len(creatures), "creature") + f" and {rooms}" * bool(self.rooms)
+        self.summary.setText(read + (f", with {marks}" if marks else ", read cleanly"))
         figures = sum(creature.count for creature in chosen)
-        self.place.setText(f"Place {counted(figures, 'figure')}" if chosen else "Place")
-        self.place.setEnabled(bool(chosen))
+        self.place.setText(
+            f"Place {counted(figures, 'figure')}" if chosen else f"Add {rooms}" if self.rooms else "Place"
+        )
+        self.place.setEnabled(bool(chosen or self.rooms))
         self.keep.setEnabled(bool(chosen))
-        self.kept.setText("" if chosen else "Tick those you want. Each needs hit dice or a class.")
-        self._show_row()
+        self.kept.setText("" if chosen or not creatures else "Tick those you want. Each needs hit dice or a class.")
+        for widget in (self.book, self.notes):
+            widget.setEnabled(bool(creatures))
+        if creatures:
+            self._show_row()
+        else:
+            self.source.setPlainText("\n\n".join(map(_room_text, self.rooms)))
 
     def _show_row(self) -> None:
         entry, creature = self.rows.entries[self._row], self.rows.creatures[self._row]
         self.book.setCurrentIndex(BOOKS.index(entry.book))
-        self.source.setPlainText(entry.source[:20_000])
+        rooms = (_room_text(room) for room in self.rooms if room.name == creature.room)
+        self.source.setPlainText("\n\n".join([entry.source[:20_000], *rooms]))
         if self.notes.toPlainText() != (notes := creature.keys.get("notes", "")):
             with QSignalBlocker(self.notes):
                 self.notes.setPlainText(notes)
