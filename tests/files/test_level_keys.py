@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from helpers.levels import MAP, level, level_game, party, stock
 from helpers.scripted import encounter, monster
+from helpers.three_rooms import MAP, level, level_game, party, stock
 from outflank.core import Encounter
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import classics

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from helpers.levels import DOORS, MAP, level, level_game, named, party, statuses, stock, waiting
 from helpers.scripted import DATA, battle, man, monster
+from helpers.three_rooms import DOORS, MAP, level, level_game, named, party, statuses, stock, waiting
 from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Map
 from outflank.core.board.sight_bounds import maybe_in_sight
@@ -143,6 +143,8 @@ def test_a_march_opens_a_plain_door_and_stops_at_what_it_sees():
 def test_a_locked_door_is_forced_by_the_strongest():
     doors = {"doors": [DOORS[0] | {"locked": True}]}
     game = level_game(man("Ada", (1, 7)), man("Bo", (1, 8), str=18), map=doors, dice=((6, 4),))
+    exploring.march(game, (4, 2))
+    assert named(game, "Ada").at == (4, 7) and game.battle.map.doors[0].locked
     exploring.open_door(game, 0)
     assert game.log[-1].text.startswith("Bo forces the door") and game.battle.map.doors[0].open
 

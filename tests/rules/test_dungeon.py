@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from helpers.games import texts
-from helpers.levels import DOORS, level, level_game, named, party, statuses, stock, waiting
 from helpers.scripted import Script, battle, man, monster
+from helpers.three_rooms import DOORS, level, level_game, named, party, statuses, stock, waiting
 from helpers.window_user import PARTY_FIRST
 from outflank.core.engine import rounds
 from outflank.core.errors import Illegal

@@ -49,7 +49,10 @@ def _way_out(plan: Map, group: Sequence[Figure], party: Sequence[Figure]) -> Pat
     doors = [at for door in plan.doors for at in searching.squares_at(floor, door)]
     outside = floor.mask(doors) & ~sum(floor.field(1, floor.bit(start)).layers(floor.mask(doors)))
     furthest = floor.field(1, floor.bit(start)).layers(floor.room(1))[-1]
-    ways = (route(plan, start, goal, forcing=True) for goal in (floor.bit(party[0].at), outside, floor.exits, furthest))
+    ways = (
+        route(plan, start, goal, range(len(plan.doors)))
+        for goal in (floor.bit(party[0].at), outside, floor.exits, furthest)
+    )
     return next(way for way in ways if way)
 
 

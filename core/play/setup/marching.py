@@ -39,12 +39,12 @@ def _flood(floor: Floor, start: Square) -> Flood:
     return Flood(floor, start, 1, LONGEST_MARCH)
 
 
-def route(plan: Map, start: Square, goals: Mask, forcing: bool = False) -> Path | None:
+def route(plan: Map, start: Square, goals: Mask, at_worst: Sequence[int] = ()) -> Path | None:
     """The way from a square to the nearest goal, with both ends.
 
-    It goes through shut doors only if it must, and through locked or secret ones only when `forcing`.
+    It goes through shut doors only if it must, and through the locked or secret ones in `at_worst` only after those.
     """
-    for numbers in ([], plain_doors(plan), list(range(len(plan.doors))))[: 2 + forcing]:
+    for numbers in ([], plain_doors(plan), at_worst):
         flood = _flood(floor_of(with_doors_open(plan, numbers)), start)
         if (nearest := flood.nearest(goals)) is not None:
             return (start, *(flood.path(nearest) or ()))
@@ -101,9 +101,14 @@ def facing_door(door: Door, at: Square) -> int:
 
 
 def march_to(scene: Scene, party: Sequence[Figure], to: Square) -> March:
-    """Plans a march to a square. Raises `BadInput` if there is no way there."""
-    path = route(scene.battle.map, party[0].at, scene.floor.bit(to)) if scene.floor.open(to) else None
+    """Plans a march to a square, or up to a locked door on the way. Raises `BadInput` if there is no way there."""
+    plan, start, goal = scene.battle.map, party[0].at, scene.floor.bit(to)
+    known = [number for number, door in enumerate(plan.doors) if not door.secret]
+    path = route(plan, start, goal, known) if scene.floor.open(to) else None
     if path is None:
-        where = square_name(to) if scene.battle.map.holds(to) else "there"
-        raise BadInput(f"the party has no way to {where}")
+        raise BadInput(f"the party has no way to {square_name(to) if plan.holds(to) else 'there'}")
+    for length, (at, onward) in enumerate(pairwise(path), 1):
+        crossed = [] if scene.floor.joined(at, onward) else [plan.doors[n] for n in doors_crossed(plan, at, onward)]
+        if locked := next((door for door in crossed if door.locked), None):
+            return march_along(scene, party, path[:length], facing_door(locked, at))
     return march_along(scene, party, path)

@@ -8,6 +8,7 @@ from outflank.core.engine import goals
 from outflank.core.engine.positions import LOST_EARLIER
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Battle, Goal
+from outflank.core.model.figure import FLEEING, Figure
 from outflank.core.model.level import Room
 from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.core.rules.base.countdown import run_out
@@ -19,11 +20,15 @@ from outflank.core.rules.dungeon.waking import set_to_wait
 GO_ON: Final = "go-on"  # `style` is the party's side
 
 
+def _on_the_run(figure: Figure) -> bool:
+    return "broken" in figure.conditions or FLEEING in figure.conditions
+
+
 def rooms_won(battle: Battle, side: str) -> list[Room]:
     """The rooms with treasure whose groups a side has just beaten, with nobody left to guard them."""
     enemies = [each for each in battle.figures if each.side != side] if battle.over and battle.winner == side else []
     beaten = {each.group.casefold() for each in enemies if not each.waiting}
-    beaten -= {each.group.casefold() for each in enemies if each.fit and "broken" not in each.conditions}
+    beaten -= {each.group.casefold() for each in enemies if each.fit and not _on_the_run(each)}
     return [room for room in battle.rooms if room.name.casefold() in beaten and (room.gold or room.treasure)]
 
 
@@ -62,10 +67,11 @@ def go_on(step: Step, action: Action) -> None:
         rooms=tuple([replace(room, taken=True) if room in won else room for room in battle.rooms]),
         clock=replace(battle.clock, fights=battle.clock.fights + 1),
     )
+    for id in fighters:
+        if _on_the_run(step[id]) and step[id].able and step[id].side != party:
+            step.condition(id, "fled")
     _end_what_lasts_for_rounds(step)
     for id in fighters:
-        if "broken" in step[id].conditions and step[id].able and step[id].side != party:
-            step.condition(id, "fled")
         leave_fight(step, id)
     counted = max(0, battle.round - 1)  # each round that ended has been counted down already
     for _ in range(counted // ROUNDS_A_TURN + 1):

@@ -54,7 +54,7 @@ def applied_to(figure: Figure, name: str) -> AppliedCondition | None:
 def other_in(scene: Scene, figure: Figure, name: str) -> Figure | None:
     """The other figure that a condition concerns, such as the charmer of one that is charmed."""
     applied = applied_to(figure, name) if name in figure.conditions else None
-    return next((each for each in scene.figures if each.name == applied.by), None) if applied else None
+    return next((each for each in scene.battle.figures if each.name == applied.by), None) if applied else None
 
 
 def grant(step: Step, id: int, row: Power) -> None:
