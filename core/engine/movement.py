@@ -218,16 +218,6 @@ def _limits(scene: Scene, figure: Figure) -> Limits:
     return feet, odd, barred(scene, figure), no_stopping(scene, figure), hazards(scene, figure)
 
 
-def threatened(scene: Scene, figure: Figure) -> Mask:
-    """The squares where a figure can end a move and an enemy could strike it in melee."""
-    within, found = range_of(scene, figure), []
-    for enemy in scene.near(figure, within.feet // FEET + 2, hostile=True):
-        nearest, furthest = scene.melee_range(enemy)
-        for apart in range(nearest, furthest + 1) if enemy.able else ():
-            found += [there.at for there in squares_beside(scene, figure, enemy, apart) if scene.reaches(enemy, there)]
-    return scene.floor.mask(found) & within.ends
-
-
 def set_off(step: Step, action: Action, path: Path) -> None:
     """Begins a move along a path. The action may name an enemy to engage, or a facing to end with."""
     figure = step[action.figure]

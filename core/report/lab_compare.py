@@ -123,10 +123,10 @@ class _PacketEffect(NamedTuple):
         if self.without is None:
             return "Needed"
         if self.without.clear(self.without.wins) or self.without.clear(self.without.death):
-            return "Moves the odds"
+            return "Changes the odds"
         if self.without.clear(self.without.rounds):
-            return "Moves the length"
-        return NOISE if self.fires or self.dice else "Never fires"
+            return "Shortens fights" if self.without.rounds.value > 0 else "Lengthens fights"
+        return NOISE if self.fires or self.dice else "Never comes up"
 
     @property
     def idle(self) -> bool:
@@ -162,7 +162,7 @@ def _packets_sentence(trial: Trial, effects: list[_PacketEffect]) -> str:
         return EARLY
     shifts = {each.packet.title: each.without.wins for each in effects if each.without and not each.idle}
     most = max(shifts, key=lambda title: abs(shifts[title].value), default=None)
-    lead = "No packet moves the wins beyond the noise."
+    lead = "No packet changes who wins by more than chance would."
     if most and not shifts[most].holds(0):
         points = -100 * shifts[most].value
         way = f"{'adds' if points > 0 else 'costs'} {abs(points):.0f} points"

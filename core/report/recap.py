@@ -1,18 +1,21 @@
 """The log, shortened: what the enemy did in its last turn, and a bot's reason put with its deed."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import get_args
 
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted, listed
-from outflank.core.model.battle import AttackKind, Battle, Event, titled
+from outflank.core.model.battle import Battle, Event
 from outflank.core.play.game.game import Game
 
 MOST_NAMED, MOST_TOLD, FURTHEST_BACK = 3, 3, 1000  # figures in one clause; other lines; moments
 _WOUNDS = ("damage", "down", "hurt")
 _NEWS = ("condition", "spell", "power", "morale", "escape")
+_LESSER: dict[str, Callable[[Event], bool]] = {
+    "missed": lambda event: event.kind in ("miss", "glance"),
+    "did no harm": lambda event: event.kind in ("hit", "crit"),
+    "moved": lambda event: event.kind == "move" and bool(event.path),
+}
 
 
 def with_reasons(events: Sequence[Event], battle: Battle) -> Iterator[tuple[int, Event, str]]:
@@ -40,8 +43,26 @@ def _enemy_turns(game: Game, side: str, heard: Callable[[int], Sequence[Event]])
 
 
 def _names(scene: Scene, ids: Sequence[int]) -> str:
-    names = [scene[id].name for id in ids]
+    names = [scene[id].name for id in dict.fromkeys(ids)]
     return listed(names) if len(names) <= MOST_NAMED else f"{names[0]} and {counted(len(names) - 1, 'other')}"
+
+
+def _wounds(known: Scene, events: list[Event], enemies: set[int]) -> Iterator[tuple[str, list[int]]]:
+    """A sentence for each figure that was hurt, our own and the worst first, with the ids of those who did it."""
+    wounds: dict[int, list[Event]] = {}
+    for event in events:
+        if event.kind in _WOUNDS and event.target is not None and known.get(event.target):
+            wounds.setdefault(event.target, []).append(event)
+    lost = {id: sum(each.amount for each in own) for id, own in wounds.items()}
+    fallen = {id for id, own in wounds.items() if own[-1].kind == "down"}
+    for id in sorted(wounds, key=lambda id: (id in enemies, id not in fallen, -lost[id])):
+        name, by = known[id].name, [figure.id for each in wounds[id] if (figure := known.get(each.figure))]
+        if id in fallen:
+            yield f"{_names(known, by)} felled {name}." if by else f"{name} fell.", by
+        elif by:
+            yield f"{_names(known, by)} hit {name}{f' for {lost[id]}' * bool(lost[id])}.", by
+        else:
+            yield f"{name} lost {lost[id]} hp." if lost[id] else f"{name} was hurt.", by
 
 
 def recap(game: Game, known: Scene, heard: Callable[[int], Sequence[Event]] | None = None) -> str:
@@ -54,37 +75,14 @@ def recap(game: Game, known: Scene, heard: Callable[[int], Sequence[Event]] | No
         return ""
     events = _enemy_turns(game, turn.side, heard or (lambda index: game.moments[index].events))
     enemies = {each.id for each in known.figures if opposed(each.side, turn.side)}
-    deeds = [event for event in events if event.figure in enemies]
-    if not any(event.kind != "reason" for event in deeds) and not any(event.kind in _WOUNDS for event in events):
+    deeds = [(event.figure, event) for event in events if event.figure in enemies and event.kind != "reason"]
+    wounds = list(_wounds(known, events, enemies))
+    if not (deeds or wounds):
         return ""
-    lost, by, fallen = Counter[int](), dict[int, list[int]](), set[int]()
-    for event in events:
-        if event.kind in _WOUNDS and event.target is not None and known.get(event.target):
-            lost[event.target] += event.amount
-            if event.figure is not None and known.get(event.figure):
-                by.setdefault(event.target, []).append(event.figure)
-            if event.kind == "down":
-                fallen.add(event.target)
-    sentences = []
-    for id in sorted(lost, key=lambda id: (id in enemies, id not in fallen, -lost[id])):
-        name, attackers = known[id].name, list(dict.fromkeys(by.get(id, ())))
-        if attackers:
-            how = "felled" if id in fallen else "hit"
-            sentences.append(
-                f"{_names(known, attackers)} {how} {name}{f' for {lost[id]}' * (id not in fallen and lost[id] > 0)}."
-            )
-        else:
-            sentences.append(f"{name} {'fell' if id in fallen else f'lost {lost[id]} hp' if lost[id] else 'was hurt'}.")
-    sentences += [event.text for event in events if event.kind in _NEWS][:MOST_TOLD]
-    told = {id for attackers in by.values() for id in attackers}
-    for kinds, verb in ((("miss", "glance"), "missed"), (get_args(AttackKind), "did no harm"), (("move",), "moved")):
-        ids = [
-            each.figure
-            for each in deeds
-            if each.kind in kinds and each.figure is not None and (each.path or each.kind != "move")
-        ]
-        if ids := [id for id in dict.fromkeys(ids) if id not in told]:
+    sentences = [text for text, _ in wounds] + [event.text for event in events if event.kind in _NEWS][:MOST_TOLD]
+    told = {id for _, by in wounds for id in by}
+    for verb, did in _LESSER.items():
+        if ids := [id for id, event in deeds if id is not None and id not in told and did(event)]:
             sentences.append(f"{_names(known, ids)} {verb}.")
             told.update(ids)
-    sides = list(dict.fromkeys(titled(known[each.figure].side) for each in deeds if each.figure is not None))
-    return f"{listed(sides) or 'Meanwhile'}: {' '.join(sentences)}" if sentences else ""
+    return f"The enemy’s turn: {' '.join(sentences)}" if sentences else ""

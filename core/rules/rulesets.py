@@ -62,8 +62,12 @@ def all_conditions() -> dict[str, Condition]:
 
 
 def settable_conditions(rules: RuleSet) -> list[str]:
-    """The names of the conditions that a referee can give a figure under these rules."""
-    return [each.name for each in rulebook(rules).conditions.values() if each.settable]
+    """The names of the conditions that a referee can give a figure under these rules.
+
+    They are in alphabetical order, with the ways of leaving a fight together at the end.
+    """
+    names = (each.name for each in rulebook(rules).conditions.values() if each.settable)
+    return sorted(names, key=lambda name: (name in ("escaped", "fled", "surrendered"), name))
 
 
 def all_settings() -> dict[str, Setting]:

@@ -231,7 +231,7 @@ class Board(TooltipWidget):
             return ""
         if figure:
             # With a card up and no badge to explain, a tooltip would only hide the overlays.
-            quiet = self._controller.subject and not (figure.conditions or figure.marks)
+            quiet = (self._controller.subject or any(self.frame.layers)) and not (figure.conditions or figure.marks)
             return "" if quiet else known_tooltip(self._controller, figure)
         at = self.camera.square(pixel)
         return square_tooltip(scene, at, self.frame.layers, self.frame.surveys.danger.get(at), self.frame.numbers)

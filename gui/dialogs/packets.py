@@ -67,12 +67,13 @@ class SettingChoice(QWidget):
     def __init__(self, setting: Setting) -> None:
         super().__init__()
         self.buttons: dict[str, QRadioButton] = {}
-        self.field = QLineEdit(maximumWidth=260) if setting.read else None
+        self.field = QLineEdit() if setting.read else None
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 2)
         column.setSpacing(1)
         column.addWidget(plain_label(setting.label))
         if self.field:
+            self.field.setMaximumWidth(260)
             self.field.setAccessibleName(setting.label)
             self.field.textEdited.connect(self.changed)
             column.addWidget(self.field)
@@ -103,7 +104,7 @@ class PacketPage(QSplitter):
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items: dict[str, QAbstractButton] = {}  # by the id of a packet, or of a rule that is switched alone
         self.settings: dict[str, SettingChoice] = {}
-        self._wholes: dict[QCheckBox, list[QAbstractButton]] = {}  # for a packet whose rules are switched alone
+        self._wholes: dict[QCheckBox, list[QCheckBox]] = {}  # for a packet whose rules are switched alone
         self._explained: dict[QObject, str] = {}
         sheet = QWidget()
         column = QVBoxLayout(sheet)
@@ -177,7 +178,7 @@ class PacketPage(QSplitter):
             self.words.setHtml(self._explained[watched])
         return False
 
-    def _tick_all(self, boxes: list[QAbstractButton]) -> None:
+    def _tick_all(self, boxes: list[QCheckBox]) -> None:
         on = not all(each.isChecked() for each in boxes)
         for box in boxes:
             box.setChecked(on)

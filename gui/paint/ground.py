@@ -78,8 +78,8 @@ def paint_ground(
             _paint_heights(painter, floor, squares, kinds, inks, dot)
         _paint_features(painter, floor, shown, kinds, inks, dot, over_image=picture is not None)
         _paint_stone(painter, floor, squares, kinds, near, inks, dot, over_image=picture is not None)
-        for area in (each.area for each in plan.terrain if each.kind == "building" and overlap(each.area, shown)):
-            outdoors.paint_roof(painter, area, inks, dot)
+        for roof in (each.area for each in plan.terrain if each.kind == "building" and overlap(each.area, shown)):
+            outdoors.paint_roof(painter, roof, inks, dot)
         for door in plan.doors:
             if (secrets or not door.secret) and _near((door.wall,), near):
                 symbols.paint_door(painter, door, inks, dot)

@@ -81,7 +81,9 @@ class OrderOfPlay(QWidget):
         self.setToolTip(
             tooltip(controller.game.scene.rules, (), "\n".join(["The rest of the round:", *lines]) * bool(lines))
         )
-        self.setAccessibleName(" ".join(filter(None, (self.round, turn and turn.step, self.whose))) or "Order of play")
+        self.setAccessibleName(
+            " ".join(filter(None, (self.round, turn.step if turn else "", self.whose))) or "Order of play"
+        )
         self.update()
 
     def _colour(self, side: str | None) -> Colour:

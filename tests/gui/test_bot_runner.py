@@ -54,9 +54,9 @@ def test_one_undo_goes_back_past_the_bots_and_they_wait(sit, qtbot):
 def test_a_dozen_goblins_take_their_turn_in_one_click(sit, qtbot):
     goblins = [monster(f"Goblin {n}", (14, 2 + n), tactics="berserk") for n in range(12)]
     at = duel(sit, *goblins, dice=FOES_FIRST)
-    assert at.window.feature(BotsFeature).button.text() == "Bot plays foes"
+    assert at.window.feature(BotsFeature).button.text() == "Let the bot play"
     at.actions = 0
-    at.press("Bot plays foes")
+    at.press("Let the bot play")
     settle(at, qtbot)
     assert all(at[f"Goblin {n}"].at[0] < 14 for n in range(12))
     assert (at.actions, at.battle.turn.side, at["Ada"].at) == (1, "party", (2, 5))

@@ -82,7 +82,10 @@ def test_the_enemys_turn_is_summed_up_until_something_is_done(sit):
     at = sit(battle(man("Ada", (5, 5)), *foes, rules="classic"), seed_rolling(*FOES_FIRST, (20, 15)))
     at.key("F6")
     at.until(lambda: at.controller.ready)
-    assert at.window.footer.recap.isVisible() and at.window.footer.recap.text() == "Foes: Orc hit Ada for 3. Elk moved."
+    assert (
+        at.window.footer.recap.isVisible()
+        and at.window.footer.recap.text() == "The enemy’s turn: Orc hit Ada for 3. Elk moved."
+    )
     at.key("Return")
     assert at.window.log.isVisible() and not at.window.footer.recap.isVisible()
 

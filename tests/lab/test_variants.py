@@ -95,8 +95,8 @@ def test_what_matters_tells_a_packet_that_decides_from_one_that_never_fires(foug
     )
     trial = fought(varied(start, variants.packets_off(start.battle.rules)), 120)
     found = matters_findings(trial)
-    assert cells(found)["Flaming oil"] == ("0.0", "0.0", "0", "Never fires")
-    assert cells(found)["Own modifiers"][-1] == "Moves the odds" and cells(found)["Classic core"][-1] == "Needed"
+    assert cells(found)["Flaming oil"] == ("0.0", "0.0", "0", "Never comes up")
+    assert cells(found)["Own modifiers"][-1] == "Changes the odds" and cells(found)["Classic core"][-1] == "Needed"
     assert found.sentence.startswith("Own modifiers matters most: it adds ")
     numbers = {row[:2]: row[2] for row in spreadsheet(found)}
     # It is cited once a round. Two d6 tie one time in six, so a round takes 2 × 6/5 of them.

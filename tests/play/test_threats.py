@@ -1,6 +1,7 @@
 """Who could attack a figure in their next turn. A man here is AC 9, so an attack with no bonus hits on 10: 11 in 20."""
 
 import json
+import random
 from fractions import Fraction
 
 import pytest
@@ -8,8 +9,11 @@ from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from helpers.scripted import Script, battle, encounter, man, monster, turn_of
+from outflank.core.engine.verbs import legal_uses, offers
+from outflank.core.model.battle import Turn
+from outflank.core.play.odds.actions import odds
 from outflank.core.play.odds.danger import danger_to, gaps_in, stand_in, zones_of
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.play.odds.outcomes import finish, outcomes
 from outflank.core.play.odds.threats import chance_to_fall
 from outflank.core.report.threats import threat_keys, threat_line, threats_answer
 from outflank.core.rules.rulesets import scene_of
@@ -172,3 +176,38 @@ def test_a_touch_that_paralyses_is_told_with_the_blow():
 
 def test_a_group_that_is_waiting_is_no_threat():
     assert threats(battle(man("Ada", (5, 5)), orc("Orc", (6, 5), waiting=True))) == {}
+
+
+def by_brute_force(field):
+    """The most that figure 1 can expect to deal figure 0 under side initiative, trying everything on every square."""
+    start = scene_of(replace(field, fighting=True, round=1, turns=(Turn("foes"),)))
+    scenes = [start]
+    for move in legal_uses(start, start[1], start.rules.verbs["move"]):
+        (moved,) = finish(outcomes(start, replace(move, target=0))).endings
+        scenes.append(moved.scene)
+    found = (
+        finish(odds(scene, offer.action))
+        for scene in scenes
+        for offer in offers(scene, scene[1], scene[0])
+        if offer.verb.hostile and not offer.refusal
+    )
+    return max((sum(lost * chance for lost, chance in each.damage.items()) for each in found), default=None)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_trying_one_square_of_each_kind_finds_what_trying_every_square_does(seed):
+    chance = random.Random(seed)
+    weapon = ("sword", "bow", "halberd", "spear")[seed % 4]
+    facing = chance.choice(["N", "E", "SW"])
+    figures = (
+        man("Ada", (2, 3), facing, weapon=("sword", "bow")[seed // 4], shield="small"),
+        orc("Orc", (6, chance.randrange(7)), weapon=weapon, move=15),
+    )
+    plan = {
+        "width": 9,
+        "height": 7,
+        "walls": [[4, y := chance.randrange(4), 4, y + 2]],
+        "heights": [{"area": [3, 0, 3, 3], "level": 1}],
+    }
+    field = battle(*figures, map=plan, add=["order.sides"])
+    assert threats(field).get("Orc", {}).get("mean") == by_brute_force(field)

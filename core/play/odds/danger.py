@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import Arc, Square, distance
+from outflank.core.board.squares import FEET, Arc, Square, distance
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import range_of
 from outflank.core.engine.scene import Scene
@@ -74,11 +74,10 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
         # As far as it could go if it had acted, which is as far as it can go and still act.
         within = range_of(moving, replace(enemy, spent=replace(enemy.spent, action=True)))
         ends, stops = within.ends, within.stops
-    arms = weapons(scene, enemy)
+    arms, (nearest, longest) = weapons(scene, enemy), scene.melee_range(enemy)
     if any(
         verb.hostile and verb.lone and "melee" in turn.allows for turn, verb in _open_in(scene, stage.turns, id, arms)
     ):
-        nearest, longest = scene.melee_range(enemy)
         span = (1, max(1, longest) if nearest > longest else longest)  # anyone can kick or punch
         for start in (enemy.at, *floor.squares(ends)):
             for apart in range(1, span[1] + 1):
@@ -94,16 +93,17 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
     roving = [(turn, verb) for turn, verb in standing if ends and turn in moves]
     harmful: Harmful = {}
     for at in area if charges or standing else ():
-        if at in zones.strikes:
-            if charges and scene.room_for(target, at):
-                if any(_can_charge(placed.moved(target.id, at), turn, id, verb, target.id) for turn, verb in charges):
-                    zones.charges.add(at)
-        elif standing and floor.fits(at, target.size):
+        # Someone with a bow could come up and kick, but what matters is that it can shoot.
+        if standing and (nearest > longest or at not in zones.strikes) and floor.fits(at, target.size):
             if _shoots(placed, id, enemy.at, target, at, standing, harmful) or (
                 roving
                 and _shoots(placed, id, _vantage(scene, enemy, ends & ~stops, target, at), target, at, roving, harmful)
             ):
                 zones.ranged.add(at)
+        elif charges and at in zones.strikes and scene.room_for(target, at):
+            there = placed.moved(target.id, at)
+            if any(_can_charge(there, turn, id, verb, target.id) for turn, verb in charges):
+                zones.charges.add(at)
         yield
 
 
@@ -136,6 +136,9 @@ def zones_of(scene: Scene, id: int, target: Figure, area: list[Square]) -> Incre
     for stage in stages(scene, id):
         if stage.scene[id].able:
             yield from _add_stage(zones, stage, id, target, area)
+    nearest, longest = scene.melee_range(scene[id])
+    if nearest > longest:
+        zones.strikes.difference_update(zones.ranged)
     zones.ranged.difference_update(zones.strikes)
     return zones
 
@@ -180,7 +183,7 @@ def danger_to(scene: Scene, id: int, area: list[Square]) -> Iterator[dict[Square
 
 
 class Gap(NamedTuple):
-    """A flank or a rear that an enemy could strike in melee."""
+    """A flank or a rear that an enemy could strike with a melee weapon."""
 
     figure: int
     arc: Arc
@@ -195,7 +198,8 @@ def gaps_in(scene: Scene, side: str) -> Iterator[Gap | None]:
     """
     for figure in (each for each in scene.figures if each.side == side and each.standing):
         for enemy in suspects(scene, figure):
-            if scene.distance(enemy, figure) > CLOSE + scene.speed(enemy) // 5:
+            nearest, longest = scene.melee_range(enemy)
+            if nearest > longest or scene.distance(enemy, figure) > CLOSE + scene.speed(enemy) // FEET:
                 continue
             arcs = {"front"}
             for way in ways(scene, enemy.id, figure.id):

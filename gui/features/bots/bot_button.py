@@ -8,11 +8,8 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from outflank.core.model.battle import titled
 from outflank.gui.base import glyphs
-from outflank.gui.base.words import caption
 from outflank.gui.panels.menus import add_who_plays
 from outflank.gui.session.controller import Controller
-
-LONGEST_SIDE = 12
 
 
 class BotButton(QToolButton):
@@ -38,9 +35,9 @@ class BotButton(QToolButton):
         return self._actions["bot-stop" if self._controller.bots_playing else "bot-side" if fighting else "bot-end"]
 
     def _refresh(self) -> None:
-        turn, command = self._controller.known.battle.turn, self._command()
-        side = turn.side[:LONGEST_SIDE] if turn and command is self._actions["bot-side"] else ""
-        self.setText("Stop the bots" if self._controller.bots_playing else caption(f"Bot plays {side or 'it out'}"))
+        command = self._command()
+        words = "Let the bot play" if command is self._actions["bot-side"] else "Let bots fight it"
+        self.setText("Stop the bots" if self._controller.bots_playing else words)
         self.setEnabled(not (self._controller.battle.over and self._controller.battle.fighting))
         self.setToolTip(command.toolTip())
 
