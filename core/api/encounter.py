@@ -60,6 +60,7 @@ class Encounter:
             arc=answer["arc"],
             kill=Fraction(answer["kill"]),
             damage={int(loss): Fraction(chance) for loss, chance in answer["damage"].items()},
+            effects={name: Fraction(chance) for name, chance in answer["effects"].items()},
         )
 
     def oil_odds(self, thrower: str, x: int, y: int) -> OilOdds:

@@ -27,6 +27,7 @@ class Odds:
     hit: Fraction
     kill: Fraction
     damage: dict[int, Fraction]
+    effects: dict[str, Fraction] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,11 @@ def outward_state(figure: Figure) -> str:
     return "down" if figure.down else ", ".join(sorted(figure.conditions))
 
 
+def seen_powers(figure: Figure) -> list[str]:
+    """The names of the powers that an enemy has been seen to use."""
+    return list(dict.fromkeys(titled(each.called) for each in figure.powers if not each.during))
+
+
 def turn_name(battle: Battle, turn: Turn) -> str:
     alone = [figure.name for figure in battle.figures if turn.only == (figure.id,)]
     return alone[0] if alone else titled(turn.side)

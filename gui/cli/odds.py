@@ -12,6 +12,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files.disk import naming_errors
 from outflank.core.files.fields import slug
 from outflank.core.files.opening import open_game
+from outflank.core.model.battle import titled
 from outflank.core.model.dice import signed
 from outflank.core.report import answers
 from outflank.core.report.words import percent
@@ -25,9 +26,19 @@ def odds(
     target: Annotated[str | None, typer.Argument(help="The name of the target; none with --oil.")] = None,
     action: Annotated[str, typer.Option(help="attack, charge, feint, trip, bolt, wrestle and so on.")] = "attack",
     oil: Annotated[str | None, typer.Option(metavar="X,Y", help="Throw a flask at this 2×2 block.")] = None,
+    power: Annotated[str | None, typer.Option(metavar="NAME", help="Use this power or spell, such as breath.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """The exact odds of one action, from the position as it stands."""
+    if power is not None:
+        with plain_errors():
+            if oil is not None or slug(action) != "attack":
+                raise BadInput("--power is an action of its own, so leave out --action and --oil")
+            battle = open_game(file).battle
+            with naming_errors(file):
+                answer = answers.power_answer(battle, attacker, power, target)
+        typer.echo(json.dumps(answer)) if as_json else _show_victims(f"{attacker}: {power}", answer)
+        return
     with plain_errors():
         if (oil is None) == (target is None):
             raise BadInput("name a TARGET or give --oil X,Y, but not both")
@@ -65,9 +76,26 @@ def _show_odds(heading: str, answer: dict[str, Any]) -> None:
     for term in answer["modifiers"]:
         table.add_row(term["label"], signed(term["value"]), term["rule"])
     chances = [(f"To {key}", answer[key]) for key in ("hit", "kill") if key in answer]
+    chances += [(titled(name), chance) for name, chance in answer.get("effects", {}).items()]
     chances += [(f"Loses {loss} hp", chance) for loss, chance in answer.get("damage", {}).items()]
     chances += [(f"Lands at {square_name(each['at'])}", each["chance"]) for each in answer.get("landings", ())]
     chances += [(f"Splashes {name}", chance) for name, chance in answer.get("splashed", {}).items()]
     for label, chance in chances:
         table.add_row(label, percent(Fraction(chance)), chance)
+    console.print(table)
+    for warning in answer.get("warnings", ()):
+        console.print(f"{warning}.")
+
+
+def _show_victims(heading: str, answer: dict[str, Any]) -> None:
+    console = terminal()
+    console.print(heading, style="bold")
+    if not (answer["legal"] and answer["victims"]):
+        console.print("Nobody is affected." if answer["legal"] else f"Not possible. {answer['reason']}.")
+        return
+    table = Table("Figure", "Saves on", "Dies", "Loses", "Is left", box=None)
+    for each in answer["victims"]:
+        states = ", ".join(f"{name} {percent(Fraction(chance))}" for name, chance in each["effects"].items())
+        loss = f"{float(Fraction(each['mean'])):.1f} hp"
+        table.add_row(each["name"], str(each["save"] or "no save"), percent(Fraction(each["kill"])), loss, states)
     console.print(table)

@@ -8,12 +8,13 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup.pictures import picture_named
-from outflank.core.play.setup.rulings import with_use_ticked
+from outflank.core.play.setup.rulings import with_spell_ticked, with_use_ticked
 from outflank.core.report import words
 from outflank.core.report.cards import Row
 from outflank.core.report.goals import goal_lines
-from outflank.core.report.sighting import outward_gear, outward_state
-from outflank.core.report.stats import power_rows, stat_rows
+from outflank.core.report.power_cards import gaze_rows
+from outflank.core.report.sighting import outward_gear, outward_state, seen_powers
+from outflank.core.report.stats import power_rows, spell_rows, stat_rows
 from outflank.core.rules.base.tables import SAVES
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
@@ -63,7 +64,7 @@ class AboutCard(QWidget):
             column.addWidget(widget)
 
     def _press(self, key: tuple[str, int], part: int) -> None:
-        """Roll the save, or tick off the use, that was clicked."""
+        """Roll the save, or tick off the use or the spell, that was clicked."""
         controller, (kind, number) = self._controller, key
         if not controller.check_no_fog():
             return
@@ -71,17 +72,20 @@ class AboutCard(QWidget):
         if kind == "save":
             controller.attempt(lambda: game.call_for_saves([id], SAVES[part]))
         else:
-            controller.attempt(lambda: game.edit(*with_use_ticked(game.scene, id, number, part)))
+            tick = with_spell_ticked if kind == "spell" else with_use_ticked
+            controller.attempt(lambda: game.edit(*tick(game.scene, id, number, part)))
 
     def show_figure(self, scene: Scene, figure: Figure) -> None:
         self._shown = figure.id
         gear = ", ".join([words.calling(figure), words.armament(figure), *words.protection(figure)])
         tags = [Row(titled(tag.text), "", (tag.rule,)) for tag in words.tags(scene, figure)]
-        self._show(figure.name, gear, figure.notes, [*tags, *stat_rows(scene, figure), *power_rows(figure)])
+        abilities = *gaze_rows(scene, figure, self._controller.measured), *power_rows(figure), *spell_rows(figure)
+        self._show(figure.name, gear, figure.notes, [*tags, *stat_rows(scene, figure), *abilities])
 
     def show_stranger(self, figure: Figure) -> None:
         """Show a figure whose numbers the fog hides."""
-        self._show(figure.name, outward_gear(figure), titled(outward_state(figure)), [])
+        rows = [Row("Has shown", heading=True), *map(Row, names)] if (names := seen_powers(figure)) else []
+        self._show(figure.name, outward_gear(figure), titled(outward_state(figure)), rows)
 
     def show_encounter(self, scene: Scene) -> None:
         battle = scene.battle

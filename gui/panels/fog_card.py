@@ -4,8 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from outflank.core.engine.attack import attack_for
 from outflank.core.engine.verbs import offers
 from outflank.core.model.battle import Action
+from outflank.core.rules.powers.proof import warn_of_proof
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label, tooltip
 from outflank.gui.session.controller import Controller
@@ -35,12 +37,14 @@ class FogCard(QWidget):
         self._shown, figure, target = (scene, action), scene[action.figure], scene[action.target]
         self.title.setText(f"{figure.name} against {target.name}")
         reason = None if controller.game.request else controller.refusal(action)
+        if reason is None and action.name == "attack":  # the side may have seen that such a blow is useless
+            reason = warn_of_proof(scene, attack_for(scene, action))
         self.warning.setText(f"{reason.text}." if reason else "")
         buttons: list[QWidget] = []
         for offer in () if controller.game.request else offers(scene, figure, target):
             if controller.refusal(offer.action) is None:
                 take, about = partial(self._take, offer.action), tooltip(scene.rules, [offer.verb.rule.id])
-                buttons.append(button(offer.label, take, about, offer.action.name == action.name))
+                buttons.append(button(offer.label, take, about, offer.action == action))
         self.flow.fill(buttons)
         self.flow.setVisible(bool(buttons))
         self.warning.setVisible(reason is not None)

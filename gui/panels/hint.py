@@ -29,6 +29,10 @@ _ADVICE: dict[str, Callable[[Verb], bool]] = {
     "hold": lambda verb: verb.timing == ("wait",),
 }
 MOST_ADVICE = 3
+_TO_AIM = {
+    "figure": "Click the figure that it is for.",
+    "nothing": "The card has the odds. Enter or a click goes ahead.",
+}
 
 
 def _turn_advice(scene: Scene) -> str:
@@ -89,7 +93,8 @@ class Hint(QWidget):
         if controller.game.request:
             return "Answer the question under the board, or undo."
         if controller.aiming:
-            return "Click where it should land. Esc or a right-click puts it away."
+            how = _TO_AIM.get(controller.verb_of(controller.aiming).aim, "Click where it should land.")
+            return f"{how} Esc or a right-click puts it away."
         if controller.battle.between_fights:
             return "Drag any of the party to march them all, or click a door to open it. Ctrl drags one alone."
         if not battle.fighting:

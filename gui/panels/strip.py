@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from outflank.core.engine.verbs import Offer
+from outflank.core.model.figure import Figure
 from outflank.core.play.game.idle_turns import offers_ahead, spent
 from outflank.gui.base import theme
 from outflank.gui.base.words import caption, plain_label, tooltip
@@ -14,7 +15,13 @@ from outflank.gui.panels.menus import figure_menu
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.level import is_level
 from outflank.gui.widgets.buttons import button, with_menu
-from outflank.gui.widgets.flow import Flow
+from outflank.gui.widgets.flow import GAP, Flow
+
+MARGIN = 12
+
+
+def _width(widget: QWidget) -> int:
+    return widget.sizeHint().width() + GAP
 
 
 class Strip(QFrame):
@@ -25,7 +32,8 @@ class Strip(QFrame):
         self.setObjectName("strip")
         self.flow, self.go_on = Flow(), button("", lambda: self._next().trigger(), main=True)
         row = QHBoxLayout(self)
-        row.setContentsMargins(12, 6, 12, 6)
+        row.setContentsMargins(MARGIN, 6, MARGIN, 6)
+        row.setSpacing(GAP)
         row.addWidget(self.flow, 1)
         self.suggest = button("Suggest", actions["suggest"].trigger, actions["suggest"].toolTip())
         self.group = button("Group turn", actions["group"].trigger, actions["group"].toolTip())
@@ -42,8 +50,8 @@ class Strip(QFrame):
 
     def _refresh(self) -> None:
         controller = self._controller
-        scene, figure, aiming = controller.game.scene, controller.figure, controller.aiming
-        shown = (scene, controller.selected, aiming and (aiming.name, aiming.style), bool(controller.intercept))
+        scene = controller.game.scene
+        shown = (scene, controller.selected, bool(controller.intercept), controller.fog)
         if shown == self._shown:
             return
         self._shown, battle = shown, scene.battle
@@ -61,46 +69,75 @@ class Strip(QFrame):
         self.go_on.setVisible(not (controller.intercept or battle.between_fights or (battle.fighting and battle.over)))
         self.go_on.setEnabled(battle.turn is None or bool(controller.ready) or spent(scene))
         self.go_on.setToolTip(self._next().toolTip())
+        self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._shown and event.oldSize().width() != self.width():
+            self._fill()
+
+    def _fill(self) -> None:
+        """Lay the figure's actions out in one row. Those that do not fit go into a menu, with those ruled out."""
+        controller, figure = self._controller, self._controller.figure
         if figure is None:
             add = button("Add a figure…", self._actions["add"].trigger)
             self.flow.fill([add, plain_label("Click a figure to see what it can do.", theme.MUTED)])
             return
         name = button(figure.name)
-        widgets: list[QWidget] = [
-            with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")
-        ]
-        menus: dict[str, list[Offer]] = {}
+        widgets = [with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")]
+        usable, refused = self._offers(figure)
+        buttons = [self._button(title, choices) for title, choices in usable.items()]
+        room = self._room() - sum(map(_width, (*widgets, *buttons)))
+        rest = button("Ruled out")
+        menu = QMenu(rest)
+        with_menu(rest, menu, "color: palette(tooltip-text)")
+        if room < _width(rest) * bool(refused):
+            with_menu(rest, menu).setText("More")
+            while buttons and room < _width(rest):
+                room += _width(buttons.pop())
+        for title, choices in list(usable.items())[len(buttons) :]:
+            self._list(menu if len(choices) == 1 else menu.addMenu(caption(title)), choices)
+        if refused:
+            self._list(menu if menu.isEmpty() else menu.addMenu("Ruled out"), refused)
+        self.flow.fill([*widgets, *buttons, *[rest] * (not menu.isEmpty())])
+
+    def _room(self) -> int:
+        fixed = (each for each in (self.suggest, self.group, self.go_on) if not each.isHidden())
+        return self.width() - 2 * MARGIN - sum(map(_width, fixed))
+
+    def _offers(self, figure: Figure) -> tuple[dict[str, list[Offer]], list[Offer]]:
+        """What a figure can do, under the titles of its buttons, the attacks first; and then what it cannot."""
+        scene, known = self._controller.game.scene, self._controller.known
         listed = [offer for offer in offers_ahead(scene, figure.id) if offer.verb.aim != "square"]
-        for offer in sorted(listed, key=lambda offer: not offer.verb.hostile):
+        usable: dict[str, list[Offer]] = {}
+        for offer in sorted(listed, key=lambda each: not (each.verb.hostile or each.verb.spreads(scene, each.action))):
             if offer.refusal is None:
-                menus.setdefault(offer.verb.menu or offer.label, []).append(offer)
-        widgets += [
-            self._button(each[0]) if len(each) == 1 else self._menu(title, each) for title, each in menus.items()
-        ]
-        if refused := {offer.verb.menu or offer.label: offer for offer in listed if offer.refusal}:
-            widgets.append(self._not_now(refused))
-        self.flow.fill(widgets)
+                usable.setdefault(offer.verb.menu or offer.label, []).append(offer)
+        refused: dict[str, Offer] = {}
+        for offer in listed:
+            title = offer.label if offer.verb.menu in usable else offer.verb.menu or offer.label
+            # That a verb is listed at all may tell of something in the fog, as turning does of the undead.
+            if offer.refusal and offer.verb.suits(known, known[figure.id]):
+                refused.setdefault(title, offer._replace(label=title))
+        return usable, list(refused.values())
 
     def _explained(self, offer: Offer) -> str:
-        scene = self._controller.game.scene
+        scene = self._controller.known
         return tooltip(scene.rules, [offer.verb.rule.id], offer.verb.about(scene, offer.action))
 
-    def _button(self, offer: Offer) -> QPushButton:
-        return button(offer.label, partial(self._controller.take, offer.action), self._explained(offer))
+    def _button(self, title: str, choices: list[Offer]) -> QPushButton:
+        if len(choices) == 1:
+            offer = choices[0]
+            return button(offer.label, partial(self._controller.take, offer.action), self._explained(offer))
+        opener = button(title)
+        return with_menu(opener, self._list(QMenu(opener), choices))
 
-    def _menu(self, title: str, choices: list[Offer]) -> QPushButton:
-        scene, opener = self._controller.game.scene, button(title)
-        menu = QMenu(opener, toolTipsVisible=True)
+    def _list(self, menu: QMenu, choices: list[Offer]) -> QMenu:
+        """Add offers to a menu. Picking one that is ruled out asks whether to allow it."""
+        controller, aimed = self._controller, {each.label for each in choices if each.verb.aim == "figure"}
+        menu.setToolTipsVisible(True)
         for offer in choices:
-            text = caption(f"{offer.label}\t{offer.verb.short_note(scene, offer.action)}".rstrip())
-            menu.addAction(text, partial(self._controller.take, offer.action)).setToolTip(self._explained(offer))
-        return with_menu(opener, menu)
-
-    def _not_now(self, refused: dict[str, Offer]) -> QPushButton:
-        opener = button("Not now")
-        menu = QMenu(opener, toolTipsVisible=True)
-        for label, offer in refused.items():
-            entry = menu.addAction(caption(f"{label}\t{offer.refusal.text if offer.refusal else ''}"))
-            entry.triggered.connect(partial(self._controller.take, offer.action))  # which offers to allow it
-            entry.setToolTip(self._explained(offer))
-        return with_menu(opener, menu, "color: palette(tooltip-text)")
+            label = offer.label + " on oneself" * (offer.label in aimed and offer.verb.aim == "nothing")
+            aside = offer.refusal.text if offer.refusal else offer.verb.short_note(controller.game.scene, offer.action)
+            text = caption(f"{label}\t{controller.scrubbed(aside) if offer.refusal else aside}".rstrip())
+            menu.addAction(text, partial(controller.take, offer.action)).setToolTip(self._explained(offer))
+        return menu

@@ -120,8 +120,9 @@ class CardRows(TooltipWidget):
 
     def about(self, number: int) -> str:
         row = self.rows[number]
-        hint = "\nClick a box to spend one, or to take it back." if row.boxes else "\nClick one to roll it."
-        return tooltip(self._controller.scene.rules, row.rules, f"{row.label} {row.value}{hint * bool(row.key)}")
+        click = "Click a box to spend one, or to take it back." if row.boxes else "Click one to roll it."
+        lines = f"{row.label} {row.value}".strip(), row.hint, click * bool(row.key)
+        return tooltip(self._controller.scene.rules, row.rules, "\n".join(filter(None, lines)))
 
     def explanation(self, pixel: QPointF) -> str:
         return self.about(self._number_at(pixel))

@@ -8,7 +8,7 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report import words
-from outflank.core.report.stats import power_rows, stat_rows
+from outflank.core.report.stats import power_rows, spell_rows, stat_rows
 from outflank.core.rules.base.tables import hit_point_dice
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
@@ -57,4 +57,6 @@ class StatBlock(QWidget):
         self.notes.setText(figure.notes)
         self.notes.setVisible(self._with_notes and bool(figure.notes))
         self.portrait.show_picture(picture_named(scene.battle.pictures, figure.portrait))
-        self.rows.show_rows([row._replace(key=None) for row in (hit_points, *rows, *power_rows(figure))])
+        self.rows.show_rows(
+            [row._replace(key=None) for row in (hit_points, *rows, *power_rows(figure), *spell_rows(figure))]
+        )

@@ -102,6 +102,8 @@ def test_a_gaze_shows_who_meets_it(sit):
     at = sit(battle(medusa, man("Ada", (5, 5)), man("Bo", (5, 6), "W"), man("Cy", (1, 5))))
     at.click("Medusa")
     at.leave_the_board()
+    rows = {row.label: row.value for row in at.window.cards.about.rows.rows}
+    assert rows["Ada"] == "saves on 14+" and not {"Bo", "Cy"} & rows.keys()
     assert at.callouts.count("gaze: saves on 14+") == 1
 
 
@@ -124,6 +126,7 @@ def test_a_spell_is_cast_on_a_figure_in_three_actions(sit):
     at.point("Orc")
     assert (at.card.headline.text(), at.card.needs.text()) == ("75%", "charms")
     assert at.card.outcome.text() == "Orc saves on 16+"
+    at.leave_the_board()
     at.actions = 0
     at.pick("Cast a spell", "Magic missile")
     at.point("Orc")

@@ -126,3 +126,15 @@ def test_a_card_lists_powers_and_a_click_ticks_off_a_use(sit):
     assert at["Dragon"].powers[0].used == 1 and listing.rows[number].boxes == (True, False, False)
     click(listing, listing.parts(number)[0].center())
     assert at["Dragon"].powers[0].used == 0
+
+
+def test_a_spell_is_ticked_off_on_the_card(sit):
+    at = sit(battle(man("Mage", (5, 5), cls="magic-user", level=3, memorised=["sleep", "sleep", "web"])))
+    at.click("Mage")
+    at.leave_the_board()
+    listing = at.window.cards.about.rows
+    number = [row.label for row in listing.rows].index("Sleep")
+    click(listing, listing.parts(number)[1].center())
+    assert at["Mage"].spells_cast == ("sleep",) and listing.rows[number - 1].value == "2 of 3 left"
+    click(listing, listing.parts(number)[0].center())
+    assert at["Mage"].spells_cast == ()

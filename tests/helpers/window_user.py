@@ -243,7 +243,12 @@ class Referee:
     def press(self, text):
         self.leave_the_board()
         self.rest()
-        click(button(self.window, text))
+        self.pick("More", text) if self._is_under_more(text) else click(button(self.window, text))
+
+    def _is_under_more(self, text):
+        """Whether the strip had no room for that button."""
+        menus = [each.menu() for each in self.window.strip.flow.widgets if each.isVisible() and each.text() == "More"]
+        return any(entry.text().partition("\t")[0] == text for menu in menus for entry in menu.actions())
 
     def choose(self, label):
         """An option on the attack card."""
@@ -255,6 +260,8 @@ class Referee:
 
     def pick(self, text, *path):
         """An entry of the menu under a button."""
+        if self._is_under_more(text):
+            text, path = "More", (text, *path)
         opener = button(self.window, text)
         menu = opener.menu()
         click(opener)

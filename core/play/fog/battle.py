@@ -11,18 +11,60 @@ from outflank.core.model.battle import Action, Battle, Dropped, Fire, Turn, Zone
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon
+from outflank.core.model.power import Power, Save, Test
 from outflank.core.rules.rulesets import all_conditions
 
 UNSEEN_SIDE = "the unseen"
 TITLE = "The encounter"  # its real title is the referee's
+Shown = frozenset[tuple[int, Power]]  # each figure's id with the outward form of a power that it was seen to use
 
 
 def _plain(weapon: Weapon | None) -> Weapon | None:
     return weapon and Weapon(weapon.kind)
 
 
-def _outward(figure: Figure, seen: Collection[int]) -> Figure:
-    """A figure with only what anyone can tell by looking."""
+def outward_power(power: Power) -> Power:
+    """A power with only what anyone can tell by watching it: no dice, lengths or uses, and none of its words."""
+    return Power(
+        name=power.name,
+        when=power.when,
+        by=power.by * (power.does == "proof"),
+        not_by=power.not_by * (power.does == "proof"),
+        against=power.against,
+        area=power.area,
+        range=power.range,
+        to_hit=None if power.to_hit is None else 0,
+        affects=power.affects,
+        test=power.test and Test(power.test.kind, 1, 1),
+        save=power.save and Save(power.save.against),
+        does=power.does,
+        condition=power.condition,
+        damage=D6 if power.damage or power.scale in ("hp", "x2") else None,
+        element=power.element,
+        amount=min(1, power.amount),
+    )
+
+
+def _unmasked(figure: Figure, shown: Collection[Power]) -> Figure:
+    """An enemy whose numbers are known, with no spells, no silver, and only the powers that it has been seen to use."""
+    powers = (each for each in figure.powers if each.during or outward_power(each) in shown)
+    weapon, off_hand = (held and replace(held, silver=False) for held in (figure.weapon, figure.off_hand))
+    return replace(
+        figure,
+        weapon=weapon,
+        off_hand=off_hand,
+        spare=tuple(replace(each, silver=False) for each in figure.spare),
+        powers=tuple(replace(each, text="", uses=None, used=0, opens=False, chance=None) for each in powers),
+        items=(),
+        memorised=(),
+        spells_cast=(),
+        spells=(),
+        xp=None,
+    )
+
+
+def _outward(figure: Figure, seen: Collection[int], shown: Collection[Power]) -> Figure:
+    """A figure with only what anyone can tell by looking, and the powers that it has been seen to use."""
     return Figure(
         id=figure.id,
         name=figure.name,
@@ -42,6 +84,8 @@ def _outward(figure: Figure, seen: Collection[int]) -> Figure:
         conditions=figure.conditions.intersection(all_conditions()),  # the referee's own may be secrets
         marks=tuple(replace(mark, count=0, until=None) for mark in figure.marks if mark.who in seen),
         last_foe=figure.last_foe if figure.last_foe in seen else None,
+        powers=tuple(row for each in figure.powers if (row := outward_power(each)) in shown),
+        icon=figure.icon,
         portrait=figure.portrait,
     )
 
@@ -71,7 +115,7 @@ def _turns(battle: Battle, figures: tuple[Figure, ...]) -> Iterator[Turn]:
 
 
 def known_battle(
-    battle: Battle, side: str, plan: Map, seen: Collection[int], view: Collection[Square], numbers: bool
+    battle: Battle, side: str, plan: Map, seen: Collection[int], view: Collection[Square], numbers: bool, shown: Shown
 ) -> Battle:
     """The battle as a side knows it. With `numbers`, the enemies in sight keep theirs.
 
@@ -79,17 +123,25 @@ def known_battle(
     """
     present = sorted((figure for figure in battle.figures if figure.id in seen), key=lambda each: each.side != side)
     names = {figure.name for figure in present}
-    figures = tuple(
-        _whole(each, seen, names) if numbers or each.side == side else _outward(each, seen) for each in present
-    )
+
+    def as_known(figure: Figure) -> Figure:
+        powers = [power for id, power in shown if id == figure.id]
+        if figure.side == side:
+            return _whole(figure, seen, names)
+        return _unmasked(_whole(figure, seen, names), powers) if numbers else _outward(figure, seen, powers)
+
+    figures = tuple(map(as_known, present))
     sides = {side, *(figure.side for figure in figures)}
     open_handed = {figure.id for figure in figures if numbers or figure.side == side}
+    own = {figure.id for figure in figures if figure.side == side}
     pictures = {plan.backdrop and plan.backdrop.picture, *(figure.portrait for figure in figures)}
 
-    def shown(squares: tuple[Square, ...]) -> tuple[Square, ...]:
+    def in_view(squares: tuple[Square, ...]) -> tuple[Square, ...]:
         return tuple(at for at in squares if at in view)
 
     def overt(step: Action) -> bool:
+        if step.power and step.figure not in own:
+            return False
         return step.figure in open_handed and all(id is None or id in seen for id in (step.target, *step.others))
 
     return Battle(
@@ -98,8 +150,12 @@ def known_battle(
         map=plan,
         figures=figures,
         goals=tuple(goal for goal in battle.goals if goal.side == side),
-        fires=tuple(Fire(part[0], part, fire.rounds_left) for fire in battle.fires if (part := shown(fire.squares))),
-        zones=tuple(Zone(zone.power, part, zone.rounds_left) for zone in battle.zones if (part := shown(zone.squares))),
+        fires=tuple(Fire(part[0], part, fire.rounds_left) for fire in battle.fires if (part := in_view(fire.squares))),
+        zones=tuple(
+            Zone(zone.power if numbers else outward_power(zone.power), part, zone.rounds_left)
+            for zone in battle.zones
+            if (part := in_view(zone.squares))
+        ),
         dropped=tuple(Dropped(each.at, Weapon(each.weapon.kind)) for each in battle.dropped if each.at in view),
         pictures=tuple(picture for picture in battle.pictures if picture.name in pictures),
         clock=battle.clock,

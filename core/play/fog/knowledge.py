@@ -15,7 +15,7 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.play.fog import sight
-from outflank.core.play.fog.battle import known_battle
+from outflank.core.play.fog.battle import Shown, known_battle, outward_power
 from outflank.core.play.fog.ground import doors_seen, known_map
 from outflank.core.play.fog.log import LogFilter, scrubbed
 from outflank.core.play.fog.memory import Explored, carried_over, is_watched
@@ -51,6 +51,7 @@ class _Known(NamedTuple):
     dim: int = 0
     doors: Mapping[Wall, bool] = {}
     seen: frozenset[int] = frozenset()
+    shown: Shown = frozenset()
 
 
 def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
@@ -102,12 +103,12 @@ class Knowledge:
         if last and last[0] is moment and last[1] is known:
             return last[2]
         floor = scene_of(moment.battle).floor
-        if last and (last[0].battle.map, *last[1][:-1]) == (floor.map, *known[:-1]):
+        if last and (last[0].battle.map, *last[1][:4]) == (floor.map, *known[:4]):
             plan, (in_view, explored, dim) = self._plan, last[2][2:5]
         else:
             plan = self._plan = known_map(floor, known.explored, known.doors)
             in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
-        scene = scene_of(known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers))
+        scene = scene_of(known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers, known.shown))
         lit, to_roll = _lit_up(scene, in_view, dim), _awaited_roll(moment, self.side)
         self._view = moment, known, View(self.side, lit, in_view, explored, dim, self.numbers, to_roll)
         return self._view[2]
@@ -179,6 +180,18 @@ class Knowledge:
         explored = Explored(last.explored, last.doors) if is_watched(battle) else self._kept[-1]
         return carried_over(explored, self._moments[-1].battle, battle, self.side)
 
+    def _shown_by(self, moment: Moment, seen: frozenset[int]) -> Shown:
+        """The powers that the side has seen used, up to and in a moment. Starting again forgets them."""
+        last = self._known[-1] if self._known else _Known()
+        if self._moments and self._moments[-1].battle.begun and not moment.battle.begun:
+            return frozenset()
+        used = {
+            (event.figure, outward_power(event.power))
+            for event in moment.events
+            if event.kind == "power" and event.power and event.figure is not None and event.figure in seen | last.seen
+        }
+        return last.shown | used if used and is_watched(moment.battle) else last.shown
+
     def _after(self, moment: Moment, before: Explored) -> _Known:
         scene = sight.without_the_hidden(scene_of(moment.battle))
         view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side), self._reach)
@@ -191,5 +204,5 @@ class Knowledge:
                     glimpsed |= sight.in_view(reduce(Scene.with_figure, passing, scene), passing, self._reach)
         dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
         doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
-        after = _Known(view, before.ground | glimpsed, dim, doors, seen)
+        after = _Known(view, before.ground | glimpsed, dim, doors, seen, self._shown_by(moment, seen))
         return self._known[-1] if self._known[-1:] == [after] else after

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from outflank.core.board.squares import Square, square_name
 from outflank.core.model.battle import Battle, Event, EventKind, RefereeKind, titled
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import Power
 
 HURT: Final = "hurt"  # the kind of a wound whose size is not told
 _UNSEEN = "something unseen"
@@ -52,7 +53,14 @@ class LogFilter:
         self._figures = {figure.id: figure for battle in battles for figure in battle.figures}
 
     def of(self, events: Iterable[Event]) -> tuple[Event, ...]:
-        return tuple(filter(None, map(self._retold, events)))
+        return tuple(self._with_area(told, event) for event in events if (told := self._retold(event)))
+
+    def _with_area(self, told: Event, event: Event) -> Event:
+        """Gives a line the part of its power's area that is in sight, and no more of the power than its look."""
+        if event.power is None:
+            return told
+        look = Power(when=event.power.when, does="damage", element=event.power.element)
+        return replace(told, power=look, squares=tuple(filter(self._shows, event.squares)))
 
     def _seen(self, id: int | None) -> Figure | None:
         return self._figures.get(id) if id is not None and (id in self._before or id in self._after) else None
@@ -63,14 +71,14 @@ class LogFilter:
     def _as(self, event: Event, text: str, kind: EventKind | None = None, amount: int = 0) -> Event:
         figure, target = (id if self._seen(id) else None for id in (event.figure, event.target))
         at = event.at if event.at and self._shows(event.at) else None
-        return Event(kind or event.kind, titled(text), (), event.round, figure, target, at, amount)
+        return Event(kind or event.kind, titled(text), (), event.round, figure, target, at, amount, passed=event.passed)
 
     def _retold(self, event: Event) -> Event | None:
         if event.kind == "round":
             return self._as(event, f"Round {event.round}.")
         if event.kind == "result":
             return self._as(event, result_words(self._battle, self._side))
-        if event.kind in get_args(RefereeKind):
+        if event.kind in (*get_args(RefereeKind), "reminder"):
             return None
         actors = [id for id in (event.figure, event.target) if id is not None]
         named = actors if event.named is None else list(event.named)
@@ -80,8 +88,8 @@ class LogFilter:
             return event
         if event.kind == "move" and event.at:
             return self._move(event)
-        # A side's own spell is no secret from it.
-        if (self._numbers or (event.kind == "spell" and self._own(event.figure))) and all(
+        # A side's own spell is no secret from it, and another's is one even when the numbers are not.
+        if (self._own(event.figure) if event.kind == "spell" else self._numbers) and all(
             map(self._seen, actors + named)
         ):
             return event

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Action, titled
+from outflank.gui.board.animation import MOST_MOMENTS
 from outflank.gui.panels.menus import add_real_dice
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.shell import Feature, Shell
@@ -15,6 +16,7 @@ from outflank.gui.shell import Feature, Shell
 if TYPE_CHECKING:
     from outflank.gui.features.referee.group import GroupTurn
     from outflank.gui.features.referee.keyboard import KeyboardPlay
+    from outflank.gui.features.referee.reminders import Reminders
     from outflank.gui.features.referee.rolls import Rolls
     from outflank.gui.features.referee.ruler import Ruler
     from outflank.gui.features.referee.ruling_bar import RulingBar
@@ -27,6 +29,8 @@ class RefereeFeature(Feature):
         self._sides: list[QAction] = []
         shell.controller.override_offered.connect(self._offer_override)
         shell.controller.condition_wanted.connect(lambda id: self.rulings.ask_for_condition(id))
+        self._cursor = 0
+        shell.controller.changed.connect(self._look_for_reminders)
         shell.events.square_menu.connect(self._add_ruler)
         shell.commands.menus[Menu.REFEREE].aboutToShow.connect(self._list_sides)
         self._add_play_commands()
@@ -122,6 +126,22 @@ class RefereeFeature(Feature):
         from outflank.gui.features.referee.ruling_bar import RulingBar
 
         return RulingBar(self._shell)
+
+    @cached_property
+    def reminders(self) -> "Reminders":
+        from outflank.gui.features.referee.reminders import Reminders
+
+        return Reminders(self._shell)
+
+    def _look_for_reminders(self) -> None:
+        """Pass on the reminders of what was just played. Going to and fro in the history brings none."""
+        game, before = self._controller.game, self._cursor
+        self._cursor = game.cursor
+        if game.can_redo or self._controller.sample_fight or not 0 < game.cursor - before <= MOST_MOMENTS:
+            return
+        for cursor in range(before + 1, game.cursor + 1):
+            if any(event.kind == "reminder" for event in game.moments[cursor].events):
+                self.reminders.add(cursor)
 
     @cached_property
     def rolls(self) -> "Rolls":
