@@ -87,7 +87,7 @@ class Verb(ABC):
 
     def spreads(self, scene: Scene, action: Action) -> bool:
         """Whether the action falls on whoever is in an area, so that each one's odds are shown before it is taken."""
-        return self.aim == "block" and self.throw_roll(scene, action) is None
+        return False
 
     def when(self, scene: Scene, action: Action) -> tuple[Timing, ...]:
         """The parts of a round in which this action may be taken."""

@@ -61,6 +61,9 @@ class Cast(Verb):
         spell = scene.rules.spells[action.style]
         return f"{'words only' if spell.effect == 'mark' else spell.effect}, {spell.shape}"
 
+    def spreads(self, scene: Scene, action: Action) -> bool:
+        return True
+
     def row(self, scene: Scene, action: Action) -> Power | None:
         """The row that an action's spell is carried out by, or None if there is no such spell."""
         spell = scene.rules.spells.get(action.style)
