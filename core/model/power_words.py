@@ -68,14 +68,17 @@ def area_words(power: Power) -> str:
 
 
 def _either(words: list[str]) -> str:
+    """Some words as alternatives, such as "silver or magic"."""
     return f"{', '.join(words[:-1])} or {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def _types(types: tuple[str, ...]) -> str:
+    """Some types of damage, as alternatives."""
     return _either([_TYPES.get(each, each) for each in types])
 
 
 def _hd(of: Filter) -> str:
+    """A filter's hit dice, such as "4+1 HD"."""
     return f"{of.hd}{f'+{of.plus}' * (of.plus > 0)} HD"
 
 
@@ -85,6 +88,7 @@ def proof_words(power: Power) -> str:
 
 
 def _only(only: Filter) -> str:
+    """Those whom a row is only for."""
     limits = [f"size {only.size} or less"] * (only.size > 1) + [f"{_hd(only)} or less"] * (only.hd > 0)
     who = listed([_KINDS.get(each, f"{each}s") for each in only.kinds])
     who = f"{who or 'those'} of a man's size or less" if only.size == 1 else who or "those"
@@ -92,12 +96,14 @@ def _only(only: Filter) -> str:
 
 
 def _spared(spares: Filter) -> str:
+    """Those whom a row spares."""
     large = [f"anything of size {spares.size} or more"] * (spares.size > 0)
     strong = [f"anything of {_hd(spares)} or more"] * (spares.hd > 0)
     return listed([*(_KINDS.get(each, f"{each}s") for each in spares.kinds), *large, *strong])
 
 
 def _damage(power: Power) -> str:
+    """A row's damage, such as "2d6 fire damage"."""
     kind = f"{power.element} damage".strip()
     if power.scale == "hp":
         return f"{kind} equal to the attacker's hit points"
@@ -107,11 +113,13 @@ def _damage(power: Power) -> str:
 
 
 def _attacks(power: Power) -> str:
+    """The attacks of the routine that a row goes with."""
     numbers = [str(each + 1) for each in power.attacks]
     return f"attack{'s' * (len(numbers) > 1)} {listed(numbers)}"
 
 
 def _trigger(power: Power) -> str:
+    """When a row acts, and where."""
     test = power.test
     kind = test.kind if test else ""
     if power.when == "hit":
@@ -173,6 +181,7 @@ def _trait(power: Power) -> str:
 
 
 def _spawned(power: Power) -> str:
+    """What a row brings."""
     creature = power.creature
     what = creature.name.lower() if creature and creature.name else "lesser copy"
     what += f" of {creature.hd} HD" if creature and creature.hd and not creature.name else ""
@@ -216,6 +225,7 @@ def _effect(power: Power) -> str:
 
 
 def _outcome(power: Power) -> str:
+    """Whom a row acts on, with what save, and what comes of it."""
     save, effect = power.save, _effect(power)
     if power.does == "reminder":
         return (power.text.rstrip(".") or "the referee decides") + (f" (save {save_words(save)})" if save else "")

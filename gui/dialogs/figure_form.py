@@ -94,8 +94,8 @@ class FigureForm(Pages):
         super().__init__()
         self._battle, self._left_out = battle, left_out
         self._unused, self._everything = unused(battle.rules), False
-        values = {name: key.default for name, key in KEYS.items()} | {"humanoid": "class" in each_keys[0]}
-        values |= each_keys[0]
+        values: dict[str, Any] = {name: key.default for name, key in KEYS.items()}
+        values |= {"humanoid": "class" in each_keys[0], **each_keys[0]}
         placed = {name for rows in _LAYOUT.values() for row in rows for name in row.split()}
         others = [name for name, key in KEYS.items() if key.label and name not in placed]
         for title, rows in _LAYOUT.items():

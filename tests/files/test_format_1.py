@@ -117,3 +117,16 @@ def test_the_players_hear_of_an_old_battle_what_they_heard_at_the_time():
         "Gnoll 2 draws the axe.",
         "Round 2.",
     ]
+
+
+def test_a_spell_that_lingers_and_one_that_waits_for_its_save_go_on():
+    game = open_game(KEPT / "mid-spell.outflank")
+    (embers,) = game.battle.zones
+    assert (embers.power.name, embers.power.damage, len(embers.squares), embers.rounds_left) == (
+        *("Ember Bed", Dice(1, 4), 9, 4),
+    )
+    assert {"classes", "spells"} & set(game.battle.rules.parts) == {"classes"}
+    while game.request:
+        assert game.request.why == "Gnoll saves against spells"
+        game.answer(1)
+    assert "held" in game.battle.figures[1].conditions

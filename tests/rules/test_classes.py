@@ -5,6 +5,8 @@ from fractions import Fraction as F
 import pytest
 
 from helpers.scripted import Script, battle, man, monster, odds, turn_of
+from outflank.core.play.fog.knowledge import Knowledge
+from outflank.core.play.game.game import Game
 from outflank.core.play.odds.actions import odds as action_odds
 from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules.classes.turning import BEYOND, DESTROYED, TURNED, chances_to_turn, number_to_turn
@@ -227,3 +229,9 @@ def test_it_deals_1d8_even_to_a_wight_and_uses_up_a_vial_and_not_the_sword():
 )
 def test_a_throw_that_cannot_be_made_says_why(target, why):
     assert with_vials(target).refusal("Ada", "holy-water", "It").text == why
+
+
+def test_a_side_that_knows_only_what_it_sees_can_still_turn_and_throw():
+    start = battle(man("Ada", (5, 5), cls="cleric", items=["holy water"]), undead("Bones", (8, 5)))
+    known = Script(Knowledge(Game.of(start, 1)).view().scene.battle)
+    assert (known.refusal("Ada", "turn-undead"), known.refusal("Ada", "holy-water", "Bones")) == (None, None)

@@ -76,6 +76,7 @@ def _outward(figure: Figure, seen: Collection[int], shown: Collection[Power]) ->
         max_hp=1,
         attacks=(D6,) * bool(figure.attacks),
         humanoid=figure.humanoid,
+        kinds=("undead",) * ("undead" in figure.kinds),  # or a cleric could not choose to turn it
         weapon=_plain(figure.weapon),
         off_hand=_plain(figure.off_hand),
         armor=Armor(figure.armor.kind),

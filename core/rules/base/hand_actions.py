@@ -149,7 +149,8 @@ class UseItem(HandAction):
     def uses(self, scene: Scene, figure: Figure) -> Iterable[Action]:
         found = []
         for number, item in enumerate(figure.items):
-            if item.power:
+            thrown = not (item.heals or item.hurts) and "holy-water" in scene.rules.verbs and item.holy_water
+            if item.power or thrown:
                 continue
             if item.heals or not item.hurts:
                 found.append(Action(self.name, figure.id, number=number))

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from outflank.core.english import counted
 from outflank.core.model.battle import titled
+from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.moments import Moment
 from outflank.gui.base import user_data
@@ -30,12 +32,23 @@ def _few(words: list[str]) -> str:
     return ", ".join(words[:MOST_NAMED]) + f" and {len(words) - MOST_NAMED} more" * (len(words) > MOST_NAMED)
 
 
+def _change(was: Figure, now: Figure) -> str:
+    """The main things that a result does to one member."""
+    if now.down and not was.down:
+        return f"{now.name} {'turns to stone' if 'stone' in now.conditions else 'falls'}"
+    drained, cast = now.drained - was.drained, len(now.spells_cast) - len(was.spells_cast)
+    news = [
+        *[f"{was.hp} → {now.hp} hp"] * (now.hp != was.hp),
+        *[f"loses {counted(drained, 'level')}"] * (drained > 0),
+        *(f"is {each.name}" for each in now.applied if each.name not in was.conditions),
+        *[f"spends {counted(cast, 'spell')}"] * (cast > 0),
+    ]
+    return f"{now.name} {' and '.join(news)}" if news else f"other changes to {now.name}"
+
+
 def _changes(before: "Party", after: "Party") -> str:
-    words = []
-    for was, now in ((a.figure, b.figure) for a, b in zip(before.members, after.members, strict=True) if a != b):
-        hurt = "falls" if now.down else f"{was.hp} → {now.hp} hp"
-        words.append(f"{now.name} {hurt}" if now.hp != was.hp else f"other changes to {now.name}")
-    return _few(words) or "no change"
+    pairs = zip(before.members, after.members, strict=True)
+    return _few([_change(was.figure, now.figure) for was, now in pairs if was != now]) or "no change"
 
 
 class PartyOffer(QObject):
