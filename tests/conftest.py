@@ -14,7 +14,7 @@ os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(Path(__file__).pare
 # Geometry and bookkeeping that the board and the engine do themselves, so there is no function to take out.
 BUILT_IN = {
     *("grid.distance", "grid.arcs", "grid.size", "grid.walls", "grid.foe"),
-    *("base.down", "base.harmless", "reach.second-rank"),
+    *("base.down", "base.harmless", "reach.second-rank", "dungeon.experience"),
 }
 _noticed = {}
 

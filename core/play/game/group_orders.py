@@ -7,7 +7,8 @@ from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Game
-from outflank.core.play.setup.groups import FigureGroup, group_named
+from outflank.core.play.setup.edits import without
+from outflank.core.play.setup.groups import FigureGroup, group_named, new_group_name
 from outflank.core.play.setup.references import mended
 from outflank.core.rules.dungeon import waking
 from outflank.core.rules.ultrablue import morale
@@ -64,7 +65,7 @@ def change_sides(game: Game, name: str, side: str) -> None:
         raise Illegal(f"{titled(group.name)} is on that side already")
     ids = tuple(each.id for each in group.figures if each.standing)
     # The fallen stay in the old group, and a room's name stays with its treasure.
-    new_name = group.name if group.name.startswith("From ") else f"From {group.name}"[:80]
+    new_name = new_group_name(without(battle, *ids), [game.scene[id] for id in ids], by_room=False)
 
     def turned(figure: Figure) -> Figure:
         for condition in ("broken", "surrendered", waking.PARLEYING):
