@@ -13,13 +13,13 @@ def worst_first(survey: RoomSurvey) -> list[Rating]:
     return sorted(survey.ratings().values(), key=lambda each: (each.wins.value, -each.death.value))
 
 
-def _sentence(ratings: list[Rating]) -> str:
+def _sentence(ratings: list[Rating], so_far: bool) -> str:
     if not ratings:
         return "Fighting…"
     worst, deadly = ratings[0], [titled(each.group) for each in ratings if each.danger == "deadly"]
     if len(deadly) > 1:
         return f"{listed(deadly) if len(deadly) <= MOST_NAMED else counted(len(deadly), 'room')} are deadly."
-    verdict = "deadly" if deadly else "the hardest"
+    verdict = "deadly" if deadly else "the hardest" + " so far" * so_far
     return f"{titled(worst.group)} is {verdict}: the party wins {share(worst.wins)} of fights there."
 
 
@@ -41,4 +41,9 @@ def rooms_findings(survey: RoomSurvey) -> Findings:
         Chart(title, "chance", [Bar(titled(each.group), getattr(each, field)) for each in ratings], "numbers")
         for title, field in measures.items()
     ]
-    return Findings(_sentence(ratings), basis * bool(ratings), charts, table)
+    return Findings(
+        _sentence(ratings, len(ratings) + len(survey.refusals) < len(survey.groups)),
+        basis * bool(ratings),
+        charts,
+        table,
+    )

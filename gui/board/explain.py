@@ -8,6 +8,7 @@ from outflank.core.play.maps.doorways import doors_beside
 from outflank.core.play.maps.shapes import covers
 from outflank.core.play.odds import survey
 from outflank.core.play.odds.danger import Danger
+from outflank.core.play.setup.rooms import room_name, room_named
 from outflank.core.report.threats import hit_points, some_names
 from outflank.gui.base.words import tooltip
 from outflank.gui.board.layers import Layers
@@ -37,7 +38,8 @@ def square_tooltip(scene: Scene, at: Square, layers: Layers, danger: Danger | No
     plan = battle.map
     notes += [("Exit", ())] * any(covers(area, at) for area in plan.exits)
     notes += [(f"A light, {light.feet} ft", ("grid.sight",)) for light in plan.lights if light.at == at]
-    notes += [(f"{label.text}: {label.note}", ()) for label in plan.labels if label.at == at and label.note]
+    keys = ((label.text, room_named(battle, room_name(label)).key) for label in plan.labels if label.at == at)
+    notes += [(f"{text}: {key}", ()) for text, key in keys if key]
     for door, side in doors_beside(plan, (at,)):
         if door.locked or door.secret:
             kind = " and ".join(["locked"] * door.locked + ["secret"] * door.secret)

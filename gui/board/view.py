@@ -88,8 +88,9 @@ class Board(TooltipWidget):
 
     def open_view(self) -> None:
         """Show the whole map, or just the fight if the whole would make the figures small."""
-        self._size = self._whole_map
-        self.fit() if scale_to_fit(self._size, self.size()) >= COMFORTABLE else self.frame_fight()
+        self._size, battle = self._whole_map, self._controller.known.battle
+        stocking = not battle.fighting and any(each.waiting for each in battle.figures)
+        self.fit() if stocking or scale_to_fit(self._size, self.size()) >= COMFORTABLE else self.frame_fight()
         self._framing = True
 
     def frame_fight(self) -> None:

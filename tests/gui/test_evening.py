@@ -9,8 +9,10 @@ from helpers.levels import FIRST_DOOR, PLAN, SECOND_DOOR, level, ogre, party, ra
 from helpers.look_alike_battles import show, words_in
 from helpers.scripted import DATA, battle, man, monster
 from helpers.window_user import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, will_name
+from outflank.core.files.scenarios import scenarios
 from outflank.core.model.level import Room
 from outflank.core.play.game.game import Game
+from outflank.core.play.setup.groups import shut_away
 from outflank.gui.features.exploring.feature import ExploringFeature
 from outflank.gui.features.figures.feature import FiguresFeature
 
@@ -101,7 +103,7 @@ def test_two_fights_on_a_stocked_watabou_level_with_a_save_between(sit, tmp_path
     at.actions = 0
     at.press("Start exploring")
     at.drag("Ada", (19, 4))
-    assert offer(at) == "Room 1: Goblin ×2." and "game of dice" in feature(at).room_card.key.text()
+    assert offer(at) == "The party meets Room 1: Goblin ×2." and "game of dice" in feature(at).room_card.key.text()
     at.key("Return")
     assert (at.actions, at.battle.round) == (3, 1)
     assert [name for name, state in headings(at) if state == "waiting"] == ["Room 2", "Room 3"]
@@ -183,6 +185,7 @@ def test_a_rooms_key_and_treasure_are_typed_on_its_card_and_kept_when_the_focus_
     assert card.title.text() == "Room 2" and not any(each.notes for each in at.battle.figures)
     at.click("Rat 1")
     assert card.treasure.text() == "Treasure: A ring (150 gp)"
+    assert "and a bell" in at.board.explanation(QPointF(at.pixel((12, 1))))
     at.key("Z", CTRL)
     assert at.battle.rooms == () and card.key.text() == "Old straw."
 
@@ -194,7 +197,9 @@ def test_the_party_is_dragged_as_one_and_stops_at_the_door_that_shows_a_group(ex
     said = [text for _, lines, _ in feature(at).march_tool.callouts.boxes for text, _ in lines]
     assert said == ["H4: 20 ft", "Opens 1 door", "Stops on seeing Room 1"] and at["Ada"].at == (3, 3)
     at.let_go()
-    assert [at[name].at[0] for name in ("Ada", "Bo", "Cy")] == [7, 7, 6] and offer(at) == "Room 1: Rat ×2."
+    assert [at[name].at[0] for name in ("Ada", "Bo", "Cy")] == [7, 7, 6] and offer(
+        at
+    ) == "The party meets Room 1: Rat ×2."
     at.key("Z", CTRL)
     assert at["Ada"].at == (3, 3) and not offer(at) and not at.battle.map.doors[0].open
 
@@ -286,7 +291,7 @@ def test_in_the_fog_the_party_explores_and_learns_only_what_it_sees(exploring):
     at.drag("Ada", (7, 3))
     at.press("Search")
     at.click(FIRST_DOOR)
-    assert offer(at) == "Rat ×2."
+    assert offer(at) == "The party meets Rat ×2."
     assert not [word for word in ("Room", "trap", "straw", "crown", "Ogre", "1d6") if word in words_in(at.window)]
 
 
@@ -377,3 +382,16 @@ def test_the_saved_party_is_not_asked_about_until_the_referee_says(sit):
     at.press("Update the saved party…")
     at.press("Accept the result")
     assert figures.party_store.party.members[0].figure.hp == 5
+
+
+def test_in_a_fight_the_rooms_card_gives_way_to_the_odds(fighting):
+    at = fighting()
+    at.click((10, 5))
+    card = feature(at).room_card
+    assert card.isVisible() and card.key.text() == "Old straw."
+    at.controller.select(at["Ada"].id, at["Rat 1"].id)
+    assert not card.isVisible()
+
+
+def test_no_bundled_scenario_begins_with_the_offer_to_leave_anyone_waiting():
+    assert [each.title for each in scenarios() if shut_away(each)] == []

@@ -102,6 +102,7 @@ class MarchTool(Tool):
         if drag and at != drag.to and (drag.to or (event.position() - drag.pressed).manhattanLength() > SLACK):
             drag.to, drag.march, drag.problem, self.tooltips = at, None, "", False
             self._board.watch(self, True)
+            self._controller.hover(None)
             try:
                 self._check_known(at)
                 drag.march = exploring.plan_march(self._controller.known, at, self._ids(drag.held))

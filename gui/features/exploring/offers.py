@@ -63,9 +63,9 @@ class MeetingOffer(Tool):
 
     def _words(self) -> str:
         fog = self._controller.fog
-        kinds = kinds_counted(each.name for each in self._figures()) or "Something"
+        kinds = kinds_counted(each.name for each in self._figures()) or "something"
         where = "" if fog else f"{listed([titled(name) for name in self._met])}: "
-        return " ".join([f"{where}{kinds}.", *self._rolled().values()])
+        return " ".join([f"The party meets {where}{kinds}.", *self._rolled().values()])
 
     def _rolled(self) -> dict[str, str]:
         """The latest of each kind of roll that has been made from this bar, in words, by the label of its moment."""

@@ -106,7 +106,9 @@ class RoomCard(QWidget):
     def edit(self, name: str) -> None:
         """Open the fields on a room. What is typed is kept as soon as the focus leaves them."""
         self.pick(name)
-        self._editing = True
+        if self._editing:  # what was typed for another room has been refused
+            return
+        self.room, self._editing = self._stored(name), True
         self.key_field.setPlainText(self.room.key)
         self.treasure_field.setText(self.room.treasure)
         self.gold_field.setValue(self.room.gold)
@@ -172,20 +174,19 @@ class RoomCard(QWidget):
 
     def _name(self) -> str:
         controller, figure = self._controller, self._controller.figure
-        if controller.fog:
+        if controller.fog or (controller.game.fight_on and controller.subject):  # in a fight, the odds come first
             return ""
         if self._picked:
             return self._picked
         if figure and figure.waiting:
             return figure.group_name
-        # In a fight the odds come first, and the end of one has its own card.
-        return "" if controller.battle.fighting and (controller.subject or controller.battle.over) else self._present
+        return "" if controller.battle.over else self._present
 
     def _refresh(self) -> None:
         battle, name, editing = self._controller.battle, self._name(), self._editing
         self.room = room = self.room if editing or not name else self._stored(name)
         blank = not (room.key or room.treasure or room.gold)
-        self.setVisible(bool(name) and (editing or not (blank and battle.fighting)))
+        self.setVisible((editing and not self._controller.fog) or (bool(name) and not (blank and battle.fighting)))
         if self.isHidden():
             return
         members = [each for each in battle.figures if each.group_name == room.name and each.standing]

@@ -69,7 +69,7 @@ class RoomsPage(LabPage):
     def __init__(self, panel: "LabPanel", board: Board) -> None:
         super().__init__(panel)
         self.survey: RoomSurvey | None = None
-        self.marks = RoomMarks(board)
+        self._board, self.marks = board, RoomMarks(board)
         self.sheet.table.picked.connect(self._look_closer)
         self.sheet.table.setCursor(Qt.CursorShape.PointingHandCursor)
         self.lay_out(None, row(plain_label("Click a room for its odds in full.", theme.MUTED), None))
@@ -78,6 +78,7 @@ class RoomsPage(LabPage):
         self.survey = survey = RoomSurvey(question.start)
         if (first := survey.next_trial()) is None:
             raise BadInput(next(iter(survey.refusals.values()), "no group is waiting"))
+        self._board.fit()
         return chain([first], iter(survey.next_trial, None)), lambda: rooms_findings(survey)
 
     def tool_over(self, battle: Battle) -> Tool | None:
