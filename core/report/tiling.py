@@ -27,12 +27,14 @@ class Tiling(NamedTuple):
 
 
 def for_the_table(battle: Battle) -> Battle:
-    """The battle without what would tell the players of locked doors, hidden figures or their foes' goals.
+    """The battle without what would tell the players of locked doors, hidden or waiting foes, or their goals.
 
     While the players' side is not known, nobody is on it.
     """
     side = players_side(battle)
-    figures = tuple(figure for figure in battle.figures if side and (figure.side == side or not figure.hidden))
+    figures = tuple(
+        figure for figure in battle.figures if side and (figure.side == side or not (figure.hidden or figure.waiting))
+    )
     plan = replace(battle.map, doors=tuple(replace(door, locked=False) for door in battle.map.doors))
     goals = tuple(goal for goal in battle.goals if goal.side == side)
     return replace(battle, map=plan, figures=figures, goals=goals, fires=(), zones=(), dropped=())

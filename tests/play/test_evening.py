@@ -29,6 +29,7 @@ from outflank.core.report.aftermath import aftermath
 from outflank.core.report.evening import evening_total, spoils
 from outflank.core.report.fight_report import report
 from outflank.core.report.markdown import evening_markdown
+from outflank.core.report.tiling import for_the_table
 
 TREASURE = [{"name": "Room 1", "treasure": "A gold ring", "gold": 100}, {"name": "Room 3", "gold": 5000}]
 
@@ -246,6 +247,10 @@ def test_the_players_learn_nothing_of_a_group_that_waits():
     torch = waiting("Ogre", (15, 5), 2, off_hand="torch", side="ogres")
     assert what_the_players_get(*stock()[2:], torch, room=hoard) == what_the_players_get()
     assert "Room" not in str(what_the_players_get()[:2])
+
+
+def test_the_map_for_miniatures_is_the_same_whoever_waits():
+    assert for_the_table(level()) == for_the_table(level(*party()))
 
 
 def test_the_fog_remembers_the_way_walked_from_one_fight_to_the_next():
