@@ -31,7 +31,9 @@ def hit_points(mean: Fraction) -> str:
 def deed(way: Way) -> str:
     """How an enemy attacks, to follow its name: "charges from behind"."""
     action, verb = way.named, way.verb
-    if verb.travels:
+    if verb is None:
+        words = f"uses its {action.power.called if action.power else action.name}"
+    elif verb.travels:
         words = "charges"
     elif verb.cost == "attack":
         words = {"shot": "shoots", "thrown": "throws"}.get(way.mode, "closes in" if way.path else "strikes")
@@ -57,7 +59,7 @@ def threat_line(threat: Threat, numbers: bool = True) -> str:
         effects.append(f"{likeliest} {percent(harm.effects[likeliest])}")
     text = f"{way.enemy.name} {deed(way)}: {', '.join(effects) or percent(harm.hit)}"
     if other := threat.disabling:
-        text += f"; or {deed(other.way)}: {percent(other.harm.out)}"
+        text += f"; {'or' if other.way.verb else 'and'} {deed(other.way)}: {percent(other.harm.out)}"
     return text
 
 

@@ -1,7 +1,7 @@
 """The colours of the light and the dark theme. Qt's palette says which theme is on, and is asked when painting."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -93,12 +93,13 @@ ROLES = {
     _Role.ToolTipText: MUTED,
     _Role.LinkVisited: VIOLET,
 }
-_printing = ContextVar("printing", default=False)
+_pinned: ContextVar[bool | None] = ContextVar("dark", default=None)
 
 
 def is_dark() -> bool:
     """Whether painting takes the dark colours now."""
-    return not _printing.get() and QGuiApplication.palette().color(_Role.Window).lightness() < 128
+    pinned = _pinned.get()
+    return QGuiApplication.palette().color(_Role.Window).lightness() < 128 if pinned is None else pinned
 
 
 def qcolor(colour: AnyColour) -> QColor:
@@ -116,13 +117,22 @@ def tint(colour: AnyColour, opacity: float) -> QColor:
 
 
 @contextmanager
-def on_paper() -> Iterator[None]:
-    """Use the light colours, for whatever is printed or exported."""
-    token = _printing.set(True)
+def _pinned_to(dark: bool) -> Iterator[None]:
+    token = _pinned.set(dark)
     try:
         yield
     finally:
-        _printing.reset(token)
+        _pinned.reset(token)
+
+
+def on_paper() -> AbstractContextManager[None]:
+    """Use the light colours, for whatever is printed or exported."""
+    return _pinned_to(False)
+
+
+def for_one_frame() -> AbstractContextManager[None]:
+    """Ask the palette for the theme once, and not again for every token."""
+    return _pinned_to(is_dark())
 
 
 def cached_by_theme(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:

@@ -185,7 +185,7 @@ class FramePainter:
 
         def washes(painter: QPainter, area: QRectF) -> None:
             if layers.zones and surveys.zones:
-                threats.paint_zones(painter, scene, layers.zones, surveys.zones, explored)
+                threats.paint_zones(painter, area, scene, layers.zones, surveys.zones, explored)
             if layers.danger:
                 threats.paint_danger(painter, area, layers.danger, surveys.danger, self._band_width, explored)
             if mover and area.intersects(_surround(mover, scene.speed(mover) * 2 // 5 + 1)):

@@ -7,7 +7,7 @@ from math import atan2, degrees
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from outflank.core.board.squares import FEET, Square, centre, footprint
+from outflank.core.board.squares import FEET, Square, centre, footprint, shifted
 from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.danger import Danger, Gap, Zones
@@ -41,7 +41,7 @@ def paint_threats(painter: QPainter, figure: Figure, threats: Sequence[Threat]) 
     """Paint an arrow from each enemy along its way to a figure. A dotted one is a missile or a spell."""
     for way in (each.way for each in threats):
         route = [QPointF(*centre(at, way.enemy.size)) for at in (way.enemy.at, *way.path)]
-        if way.verb.travels:  # a charge is as straight as the grid allows
+        if way.verb and way.verb.travels:  # a charge is as straight as the grid allows
             route = [route[0], route[-1]]
         _arrow(painter, [*route, QPointF(*figure.centre)], figure.size / 2 - 0.05, way.mode != "melee")
         painter.setPen(pen(theme.RED, 0.05))
@@ -60,21 +60,32 @@ def threat_lines(figure: Figure, threats: Sequence[Threat], finished: bool, numb
     return lines + [(f"and {len(ranked) - len(listed)} more", theme.MUTED)] * (len(ranked) > len(listed))
 
 
-def _known(squares: Collection[Square], explored: Collection[Square] | None) -> set[Square]:
+def _squares_near(area: QRectF, margin: int, explored: Collection[Square] | None) -> set[Square]:
+    """The squares of an area and a margin round it, less any that the fog hides."""
+    box = area.adjusted(-margin, -margin, margin, margin).toAlignedRect()
+    squares = ((x, y) for x in range(box.left(), box.right() + 1) for y in range(box.top(), box.bottom() + 1))
     return {at for at in squares if explored is None or at in explored}
 
 
+def _walked(scene: Scene, id: int, moves: frozenset[Square]) -> frozenset[Square]:
+    """The squares that an enemy could cover, with those of the figures that it would pass among."""
+    enemy = scene[id]
+    covered = {at for start in (enemy.at, *moves) for at in footprint(start, enemy.size)}
+    others = (at for each in scene.near(enemy, scene.speed(enemy) // FEET) for at in each.squares)
+    among = (at for at in others if sum(shifted(at, facing) in covered for facing in range(8)) > 3)
+    return frozenset(covered.union(list(among)))
+
+
 def paint_zones(
-    painter: QPainter, scene: Scene, enemy: Figure, zones: Zones, explored: Collection[Square] | None
+    painter: QPainter, area: QRectF, scene: Scene, enemy: Figure, zones: Zones, explored: Collection[Square] | None
 ) -> None:
-    wash(painter, _known(zones.ranged, explored), theme.tint(theme.AMBER, _RANGED))
-    wash(painter, _known(zones.strikes - zones.charges, explored), theme.tint(theme.RED, _STRIKES))
-    wash(painter, _known(zones.charges, explored), theme.tint(theme.RED, _CHARGES))
-    moves = _known([at for start in (enemy.at, *zones.moves) for at in footprint(start, enemy.size)], explored)
-    passed = {
-        at for each in scene.near(enemy, scene.speed(enemy) // FEET) for at in each.squares if at in zones.strikes
-    }
-    stroke(painter, border(moves | passed) if zones.moves else [], pen(theme.RED, 0.045))
+    near = _squares_near(area, 1, explored)
+    wash(painter, near & zones.ranged, theme.tint(theme.AMBER, _RANGED))
+    wash(painter, (near & zones.strikes) - zones.charges, theme.tint(theme.RED, _STRIKES))
+    wash(painter, near & zones.charges, theme.tint(theme.RED, _CHARGES))
+    if zones.moves:
+        walked = scene.remembered(_walked, enemy.id, frozenset(zones.moves))
+        stroke(painter, border(near & walked), pen(theme.RED, 0.045))
 
 
 def zones_legend(enemy: Figure, zones: Zones) -> Legend:
@@ -109,11 +120,10 @@ def paint_danger(
 
     For a large figure, each shade is at the middle of where it would be.
     """
-    box, shift = area.adjusted(-figure.size, -figure.size, 0, 0).toAlignedRect(), (figure.size - 1) / 2
-    shown = ((x, y) for x in range(box.left(), box.right() + 1) for y in range(box.top(), box.bottom() + 1))
+    shift = (figure.size - 1) / 2
     bands = {
         at: min(len(_SHADES) - 1, danger[at].mean // width if width else len(danger[at].enemies) - 1)
-        for at in _known([at for at in shown if at in danger], explored)
+        for at in _squares_near(area, figure.size, explored) & danger.keys()
     }
     painter.save()
     painter.translate(shift, shift)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from outflank.core.board.map import Area
 from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
+from outflank.gui.base import theme
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.explain import square_tooltip
 from outflank.gui.board.frame import FramePainter
@@ -159,7 +160,7 @@ class Board(TooltipWidget):
             self._controller.step_back()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, theme.for_one_frame():
             self.frame.paint(painter)
             for tool in self.tools:
                 painter.save()

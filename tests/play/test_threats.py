@@ -211,3 +211,12 @@ def test_trying_one_square_of_each_kind_finds_what_trying_every_square_does(seed
     }
     field = battle(*figures, map=plan, add=["order.sides"])
     assert threats(field).get("Orc", {}).get("mean") == by_brute_force(field)
+
+
+def test_a_gaze_is_a_threat_to_whoever_faces_it():
+    gaze = {"when": "gaze", "save": "paralysis", "does": "stone"}
+    field = battle(man("Ada", (5, 5)), monster("Medusa", (9, 5), move=0, powers=[gaze]), rules="classic")
+    assert (threats(field)["Medusa"]["action"], threats(field)["Medusa"]["out"]) == ("gaze", Fraction(13, 20))
+    assert threats(field, facing=6) == {}
+    scene = scene_of(field)
+    assert finish(zones_of(scene, 1, stand_in(scene, scene[1]), [(3, 5), (2, 5)])).ranged == {(3, 5)}

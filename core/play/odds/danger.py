@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.squares import FEET, Arc, Square, distance
+from outflank.core.board.squares import FEET, Arc, Square, bearing, centre, distance
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import range_of
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, usable
 from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, weapons
+from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, unbidden, weapons
 from outflank.core.play.odds.outcomes import Incremental, finish
-from outflank.core.play.odds.threats import Estimates, Way, harm_of, may_act, suspects, threat_from, ways
+from outflank.core.play.odds.threats import Estimates, Way, by_itself, harm_of, may_act, suspects, threat_from, ways
 
 MOST_VANTAGES = 60  # squares that an enemy is tried on, in looking for one from which it sees another
 Harmful = dict[tuple[str, str, int], bool]  # for each choice of a verb, whether it can do the target any harm
@@ -107,6 +107,18 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
         yield
 
 
+def _add_unbidden(zones: Zones, stage: Stage, id: int, target: Figure, area: list[Square]) -> Incremental[None]:
+    """Adds the squares that an enemy's gaze or aura takes in, for a target that faces it."""
+    enemy = stage.scene[id]
+    pair = _with(stage.scene.only((enemy,)), target, target.at)
+    for at in area:
+        if at not in zones.strikes and pair.room_for(target, at):
+            there = replace(target, at=at, facing=bearing(centre(at, target.size), enemy.centre))
+            way = by_itself(Stage(pair.with_figure(there), stage.turns), id, target.id)
+            if way and (yield from harm_of(way, target.id)):
+                zones.ranged.add(at)
+
+
 def _vantage(scene: Scene, enemy: Figure, ends: int, target: Figure, at: Square) -> Square:
     """The square nearest a target, of those that an enemy can move to, from which it would see it."""
     nearest = scene.floor.by_distance(ends, at, MOST_VANTAGES)
@@ -136,6 +148,7 @@ def zones_of(scene: Scene, id: int, target: Figure, area: list[Square]) -> Incre
     for stage in stages(scene, id):
         if stage.scene[id].able:
             yield from _add_stage(zones, stage, id, target, area)
+            yield from _add_unbidden(zones, stage, id, target, area if unbidden(scene[id]) else [])
     nearest, longest = scene.melee_range(scene[id])
     if nearest > longest:
         zones.strikes.difference_update(zones.ranged)

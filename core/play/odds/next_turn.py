@@ -12,6 +12,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action, Turn
 from outflank.core.model.figure import FRESH, Figure
+from outflank.core.model.power import Power
 from outflank.core.play.odds.outcomes import branches, quiet_step
 
 CLOSE = 2  # squares, the furthest that any melee weapon reaches
@@ -93,6 +94,11 @@ def weapons(scene: Scene, figure: Figure) -> list[Verb]:
         and verb.timing != ("stance",)
         and verb.suits(scene, figure)
     ]
+
+
+def unbidden(figure: Figure) -> Power | None:
+    """A figure's first power that acts by itself as its turn begins, such as a gaze."""
+    return next((each for each in figure.powers if each.when in ("aura", "gaze") and each.does != "reminder"), None)
 
 
 def furthest(scene: Scene, figure: Figure, verb: Verb, turns: Sequence[Turn] = (Turn(""),)) -> int:

@@ -9,17 +9,20 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from outflank.core.board.squares import FEET, Arc, Square, bearing, centre, distance
 from outflank.core.engine.attack import attack_for, attack_odds, damage_formula
 from outflank.core.engine.blow import BLOW
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import hazards, range_of
+from outflank.core.engine.rounds import BEGIN_TURN
 from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, refusal, usable
 from outflank.core.model.battle import Action, Turn
 from outflank.core.model.figure import Figure
-from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, weapons
+from outflank.core.play.odds.next_turn import ANY_RANGE, CLOSE, Stage, aimed_at, furthest, stages, unbidden, weapons
 from outflank.core.play.odds.outcomes import Ending, Incremental, chance_of, outcomes, quiet_step
 
 
@@ -55,8 +58,9 @@ class Way(NamedTuple):
         return self.scene[self.named.figure]
 
     @property
-    def verb(self) -> Verb:
-        return self.scene.rules.verbs[self.named.name]
+    def verb(self) -> Verb | None:
+        """The verb that it goes by, or None for a power that acts by itself."""
+        return self.scene.rules.verbs.get(self.named.name)
 
 
 class Threat(NamedTuple):
@@ -168,9 +172,21 @@ def _ways_after(
                     yield way(deeds, arc, "", None)
 
 
+def by_itself(stage: Stage, id: int, target: int) -> Way | None:
+    """The way of an enemy's gaze or aura, which takes no action: its turn only has to begin."""
+    enemy, victim = stage.scene[id], stage.scene[target]
+    if (power := unbidden(enemy)) is None:
+        return None
+    deed = (replace(stage.turns[0], kept=True), Action(BEGIN_TURN, id))
+    named, arc = Action(power.when, id, power=power), stage.scene.arc(victim, enemy)
+    likeness = (id, stage.scene.battle.round, enemy.at, victim.at, victim.facing)
+    return Way(stage.scene.only((enemy, victim)), (deed,), named, enemy.at, (), arc, "", likeness)
+
+
 def _ways_in(stage: Stage, id: int, target: int) -> Iterator[Way | None]:
     scene, seen = stage.scene, set[Hashable]()
     yield from _ways_after(scene, None, stage.turns, id, target, seen)
+    yield by_itself(stage, id, target)
     if turns := stage.after_moving:
         moving, enemy = scene.with_turns(turns[:1]), scene[id]
         reach = max((furthest(moving, enemy, verb, turns) for verb in weapons(moving, enemy)), default=CLOSE)
@@ -202,10 +218,10 @@ def harm_of(way: Way, target: int) -> Incremental[Harm | None]:
         after = []
         for state in states:
             scene = state.scene.with_turns((turn,))
-            if refusal(scene, action):  # it was cut down or stopped on the way
+            if way.verb and refusal(scene, action):  # it was cut down or stopped on the way
                 after.append(state)
                 continue
-            if not way.mode and scene.rules.verbs[action.name].aim != "figure" and action is way.named:
+            if action is way.named and way.verb and way.verb.aim != "figure" and not way.mode:
                 # The saves of everyone else in an area would multiply the sum, and not change it.
                 scene = scene.only((scene[action.figure], scene[target]))
             endings, _ = yield from outcomes(scene, action)
@@ -266,6 +282,7 @@ def _longest_reach(scene: Scene, id: int) -> int:
     """How many squares away an enemy could do harm after a move, at the very most."""
     enemy = scene[id]
     reach = max((furthest(scene, enemy, verb) for verb in weapons(scene, enemy)), default=0)
+    reach = max(reach, ANY_RANGE) if unbidden(enemy) else reach
     return reach + scene.speed(enemy) // FEET * (2 if enemy.conditions else 1)  # it may be about to stop being slow
 
 
