@@ -304,6 +304,8 @@ def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]
         return hit, _in_words(_outcomes(found)[:1], found.exact)
     if _is_futile(found):
         return hit, "does no harm"
+    if (power := power_of(scene, action)) and not _average(found):
+        return hit, "no effect" if action.target is not None and unaffected(scene, power, scene[action.target]) else ""
     return hit, verb.gist or f"{'heals ' * (_average(found) < 0)}{abs(_average(found)):.1f} hp on average"
 
 

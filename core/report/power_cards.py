@@ -94,7 +94,7 @@ def spread_card(scene: Scene, action: Action, found: Fates | Reason | None, meas
         about,
         count,
         (f"{who} caught", _summary(meant) if all(map(measured, meant)) else ""),
-        tuple(rows),
+        (Row("Who is in it", heading=True), *rows) if rows else (),
         (Reason(scene.rules.verbs[action.name].rule.id, warning),) * bool(warning),
         saves=any(fate.save is not None for fate in found.values()),
     )

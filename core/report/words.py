@@ -53,7 +53,7 @@ def calling(figure: Figure) -> str:
 
 def routine_words(attacks: Iterable[str]) -> str:
     """The dice of a routine, with a long run of the same counted: 1d3/1d3/1d6, or 12 × 3d8."""
-    runs = [list(run) for _, run in groupby(attacks)]
+    runs = [list(run) for _, run in groupby("touch" if dice == "0" else dice for dice in attacks)]
     return "/".join(f"{len(run)} × {run[0]}" if len(run) > 3 else "/".join(run) for run in runs)
 
 

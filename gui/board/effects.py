@@ -5,6 +5,7 @@ from math import cos, dist, pi, sin
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from outflank.core.board.squares import centre
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.board.script import AnimationScript, Effect, between
@@ -22,7 +23,7 @@ def paint_effects(painter: QPainter, script: AnimationScript, time: float, scale
             if effect.kind == "word":
                 _word(painter, effect, share, max(0.34, SMALLEST_WORD / scale))
             else:
-                {"arrow": _arrow, "lob": _lob, "spark": _spark, "burst": _burst}[effect.kind](painter, effect, share)
+                _PAINTERS[effect.kind](painter, effect, share)
             painter.restore()
 
 
@@ -62,6 +63,24 @@ def _burst(painter: QPainter, effect: Effect, share: float) -> None:
     painter.setBrush(theme.tint(effect.colour, 0.25))
     painter.drawEllipse(QPointF(*effect.at), radius, radius)
     stroke(painter, _rays(effect, 12, radius + 0.12, radius + 0.28), pen(effect.colour, 0.08))
+
+
+def _wave(painter: QPainter, effect: Effect, share: float) -> None:
+    """Light up an area's squares from its source outward, each fading as the front moves on."""
+    furthest = max(dist(effect.at, centre(at)) for at in effect.squares) or 1
+    for at in effect.squares:
+        age = 2 * share - dist(effect.at, centre(at)) / furthest
+        if 0 <= age < 1:
+            painter.fillRect(QRectF(*at, 1, 1), theme.tint(effect.colour, 0.75 * (1 - age)))
+
+
+def _beam(painter: QPainter, effect: Effect, share: float) -> None:
+    line = [QLineF(*effect.source, *between(effect.source, effect.at, min(1, 3 * share)))]
+    stroke(painter, line, pen(theme.tint(effect.colour, 0.3 * (1 - share)), 0.3))
+    stroke(painter, line, pen(theme.tint(effect.colour, 1 - share), 0.07))
+
+
+_PAINTERS = {"arrow": _arrow, "lob": _lob, "spark": _spark, "burst": _burst, "wave": _wave, "beam": _beam}
 
 
 def _word(painter: QPainter, effect: Effect, share: float, size: float) -> None:

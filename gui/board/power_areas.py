@@ -52,10 +52,10 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
         painter.setBrush(theme.tint(ink, 0.25 * (id in harmed)))
         painter.drawRoundedRect(QRectF(*scene[id].at, scene[id].size, scene[id].size), 0.15, 0.15)
         if measured(id):
-            words = power_cards.fate_parts(found[id], power)[0]
+            words = power_cards.fate_parts(found[id], power)[0].removeprefix("100% ")
             callouts.pill((scene[id].centre[0], scene[id].at[1] - 0.1), words, ink)
-    if warning := power_cards.friends_caught(scene, action, found):
-        callouts.box(bounds, [(verb.label(scene, action), theme.INK), (warning, theme.RED)], theme.RED)
+    warnings = [(text, theme.RED)] if (text := power_cards.friends_caught(scene, action, found)) else []
+    callouts.box(bounds, [(verb.label(scene, action), theme.INK), *warnings], theme.RED if warnings else colour)
 
 
 def paint_gazes(painter: QPainter, scene: Scene, id: int, callouts: Callouts, measured: Measured) -> None:

@@ -9,13 +9,15 @@ from outflank.core.board.splash import BLOCK
 from outflank.core.board.squares import Point, Square, bearing, centre, distance
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Event
+from outflank.core.model.figure import DEFENSELESS
 from outflank.core.play.fog.log import HURT
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour
+from outflank.gui.board.power_areas import colour_of
 from outflank.gui.paint.tokens import TokenLook, looks
 
 STRIDE, LONGEST_WALK, SLIDE = 0.07, 0.5, 0.18
-LUNGE, FLIGHT, BURST, WORD = 0.22, 0.26, 0.36, 0.5
+LUNGE, FLIGHT, BURST, WAVE, WORD = 0.22, 0.26, 0.36, 0.7, 0.5
 _MISSES = ("miss", "fumble")
 _BLOWS = (*_MISSES, "glance", "hit", "crit")
 
@@ -29,7 +31,7 @@ class Motion(NamedTuple):
 
 
 class Effect(NamedTuple):
-    kind: Literal["arrow", "lob", "spark", "burst", "word"]
+    kind: Literal["arrow", "lob", "spark", "burst", "wave", "beam", "word"]
     start: float
     length: float
     at: Point
@@ -105,9 +107,12 @@ class AnimationScript:
             self._throw(figure, event.kind)
         elif event.kind == "scatter" and figure is not None and not self.lands:
             self._throw(figure, "hit")
-        elif event.kind == "spell" and figure is not None and event.at:
-            zones = self._after.battle.zones[len(self.before.battle.zones) :]
-            self._land(figure, centre(event.at), zones[-1].squares if zones else (), theme.VIOLET)
+        elif event.kind in ("spell", "power") and figure is not None:
+            self._power(figure, target, event)
+        elif event.kind == "save" and figure is not None and event.passed is not None:
+            self._say(figure, "saves" if event.passed else "fails", theme.GREEN if event.passed else theme.EMBER)
+        elif event.kind == "condition" and target is not None:
+            self._afflict(target)
         elif event.kind in ("damage", "down") and target is not None:
             self._wound(target, event)
         elif event.kind == HURT and target is not None:
@@ -193,6 +198,40 @@ class AnimationScript:
         self.lands = self._now = self._now + 1.3 * FLIGHT
         self.effects.append(Effect("burst", self._now, BURST, at, colour, squares=squares))
         self._now += BURST / 2
+
+    def _power(self, id: int, target: int | None, event: Event) -> None:
+        """Add a power's wave over its area, or else its flight or its beam to a figure."""
+        source, colour, when = self._centre(id), colour_of(event.power), event.power.when if event.power else "action"
+        if event.squares:
+            middle = centre(event.at) if event.at else source
+            near = min(dist(source, centre(at)) for at in event.squares) < self._looks[id].size / 2 + 1.1
+            if not near:  # it is thrown to where it bursts, unlike a breath
+                self.effects.append(Effect("lob", self._now, FLIGHT, middle, colour, source))
+                self._now += FLIGHT
+            self.effects.append(
+                Effect("wave", self._now, WAVE, source if near else middle, colour, squares=event.squares)
+            )
+            self.lands = self._now = self._now + WAVE / 2
+        elif when == "gaze" and target is not None:
+            self.effects.append(Effect("beam", self._now, BURST, self._centre(target), colour, source))
+            self._now += BURST / 2
+        elif when == "always":  # it has shrugged a blow off
+            self._say(id, "no harm", theme.MUTED)
+        elif when == "aura" and target is None:
+            self.effects.append(Effect("burst", self._now, BURST, source, colour))
+        elif when == "action" and (at := self._centre(target) if target is not None else event.at and centre(event.at)):
+            rolled = event.power is not None and event.power.to_hit is not None  # its blow has an arrow of its own
+            if not rolled:
+                self._land(id, at, (), colour)
+
+    def _afflict(self, id: int) -> None:
+        """Name a condition that a figure has gained, once, and show its token as it then is."""
+        gained = self._after[id].conditions - self.before[id].conditions - {DEFENSELESS}
+        said = {each.text for each in self.effects if each.at == self._centre(id)}
+        if (name := min(gained - said, default="")) and (look := self._after.remembered(looks).get(id)):
+            now = self._latest(id).look
+            self._move(id, 0, (self._place(id),), now._replace(badges=look.badges, faded=look.faded))
+            self._say(id, name, theme.VIOLET)
 
     def _wound(self, id: int, event: Event) -> None:
         (x, y), look = self._place(id), self._latest(id).look

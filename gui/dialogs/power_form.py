@@ -97,7 +97,7 @@ class PowerForm(Pages):
         self.setDocumentMode(True)
         self._keys, self._everything, self._filled = keys, False, set[str]()
         self._creature = keys["creature"].get("name", _COPY) if "creature" in keys else ""
-        self._values = _spread(keys) | {"creature": self._creature}
+        self._values: Keys = _spread(keys) | {"creature": self._creature}
         self._values |= {"item": item["name"], "carried": item["count"]} if item else {}
         self._add_page("")
         self._add_rows([_COPY, *creatures])

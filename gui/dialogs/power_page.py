@@ -122,7 +122,7 @@ class PowerPage(QWidget):
 
     def _show_form(self) -> None:
         entry = self._listed[self.list.currentRow()] if self._listed else None
-        self.form = entry and PowerForm(entry.row, entry.item, classic_names())
+        self.form = PowerForm(entry.row, entry.item, classic_names()) if entry else None
         self._holder.setWidget(self.form or QWidget())
         self.remove.setEnabled(entry is not None)
         self.more.setVisible(entry is not None)

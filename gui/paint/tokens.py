@@ -194,7 +194,7 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
         _paint_face(painter, look, radius, fill, small)
     elif look.creature and not paper:
         glyphs.draw(painter, look.glyph, 0, -0.07 * grow, 0.47 * grow, text)
-        _paint_plate(painter, look, radius + 0.02, fill, small)
+        _paint_plate(painter, look, radius + 0.02 - 0.09 * (look.size - 1), fill, small)
     elif paper or small:
         size = min(0.4, 0.54 / lettering.width(look.mark, 1, True))
         lettering.write(painter, 0, 0, look.mark, size * grow, text, bold=True)

@@ -127,3 +127,29 @@ def test_figures_that_change_places_slide_though_no_path_is_told():
     script = AnimationScript(before.scene, after.scene, [Event("move", "", figure=0, target=1)])
     places = [[script.pose(id, script.length * share)[0] for id in (0, 1)] for share in (0, 0.5, 1)]
     assert places == [[(1, 1), (5, 1)], [(3, 1), (3, 1)], [(5, 1), (1, 1)]]
+
+
+def animated(game, action):
+    before = game.scene
+    game.act(action)
+    return AnimationScript(before, game.scene, game.moment.events)
+
+
+def test_a_breath_sweeps_its_area_before_the_saves_and_the_wounds(sit):
+    breath = {"when": "action", "area": "line 20", "damage": "6", "save": "breath half"}
+    at, animation = watching(sit, orc=(8, 5), seed=seed_rolling((20, 20)), powers=[breath])
+    at.press("Breath")
+    at.click("Orc")
+    assert shown(animation) == ["wave", "saves", "−3"]
+    assert animation.script.effects[0].squares == ((6, 5), (7, 5), (8, 5), (9, 5))
+    animation.clock.setCurrentTime(0)
+    bare = at.colour_at((6.1, 5.1))
+    animation.clock.setCurrentTime(animation.clock.duration() // 5)
+    assert at.colour_at((6.1, 5.1)) != bare
+
+
+def test_a_sleep_is_thrown_and_names_what_it_does():
+    mage = man("Mage", (2, 5), cls="magic-user", memorised=["sleep"])
+    game = Game.of(battle(mage, monster("Orc", (15, 5)), rules="classic"), 1)
+    script = animated(game, Action("cast-spell-area", 0, at=(15, 5)))
+    assert [effect.text or effect.kind for effect in script.effects] == ["lob", "wave", "asleep"]

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, PLAIN, RIGHT, SHIFT, button, seed_rolling
@@ -237,7 +237,8 @@ def test_whatever_a_figure_may_do_has_a_button_or_a_line_on_the_card(sit):
     at = fighting(sit, ada, man("Bo", (5, 6)), monster("Orc", (6, 5)), add=["magic"])
     at.click("Ada")
     scene, buttons = at.controller.scene, at.window.strip.flow.widgets[1:]
-    entries = [entry.text().partition("\t")[0] for each in buttons if each.menu() for entry in each.menu().actions()]
+    menus = [menu for each in buttons for menu in each.findChildren(QMenu)]
+    entries = [entry.text().partition("\t")[0] for menu in menus for entry in menu.actions()]
     shown = {"Move", *(each.text() for each in buttons), *entries, *at.options}
     for offer in (*offers_ahead(scene, at["Ada"].id), *offers(scene, at["Ada"], at["Orc"])):
         assert (offer.verb.menu if offer.refusal and offer.verb.menu else offer.label) in shown

@@ -61,8 +61,8 @@ def test_a_breath_is_aimed_and_breathed_in_three_actions_with_each_figures_odds(
     at.press("Breath")
     at.point((8, 5))
     # A save of 15 fails 14 times in 20. Then the 30 damage kills Ada, and the 15 does not. The wall shelters Cy.
-    assert at.rows == {"Kobold (friend)": "70% dies", "Ada": "70% dies", "Bo": "loses 25.5 hp"}
-    assert at.card.rows.rows[1].note == "saves on 15+, loses 18.5 hp on average"
+    assert at.rows == {"Who is in it": "", "Kobold (friend)": "70% dies", "Ada": "70% dies", "Bo": "loses 25.5 hp"}
+    assert at.card.rows.rows[2].note == "saves on 15+, loses 18.5 hp on average"
     assert at.card.warning.text() == "It catches Kobold."
     at.board.repaint()
     assert {"70% dies", "It catches Kobold"} <= set(at.callouts)
@@ -140,7 +140,7 @@ def test_turning_shows_each_undeads_chance_before_it_is_rolled(sit):
     at = sit(battle(man("Cleric", (5, 5), cls="cleric"), skeleton, rules="classic"))
     at.click("Cleric")
     at.press("Turn undead")
-    assert at.rows == {"Skeleton": "58% fleeing"}  # 7 or more on 2d6 is 21 ways in 36
+    assert at.rows == {"Who is in it": "", "Skeleton": "58% fleeing"}  # 7 or more on 2d6 is 21 ways in 36
     at.key("Return")
     assert any("tries to turn the undead" in line for line in at.log)
 
