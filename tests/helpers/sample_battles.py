@@ -5,9 +5,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from helpers.scripted import DATA
+from helpers.scripted import DATA, battle, man
 from outflank.core.files.opening import open_game
 from outflank.core.files.random_encounter import random_encounter
+from outflank.core.files.spell_keys import spell_list
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import TACTICS
 from outflank.core.play.game.game import Moment
@@ -22,10 +23,44 @@ SCENARIOS = sorted(path.stem for path in (FOLDER / "scenarios").glob("*.toml"))
 # Sets of squares take other paths when they fit in a word, on a small map, and on one too long for the short cuts.
 MAP_SIZES = ((20, 20), (50, 50), (53, 54), (120, 90))
 
+# Between them, these have every trigger and every effect that a classic's power has.
+TROUPES = (
+    ("ghoul", "wight", "mummy", "zombie", "shadow"),
+    ("troll", "stirge", "black pudding", "troglodyte"),
+    ("white dragon", "medusa", "giant toad", "rust monster"),
+    ("harpy", "wererat", "hydra", "pit viper", "blink dog"),
+    ("giant spider", "black bear", "ochre jelly", "manticore", "yellow mould"),
+)
+_LAIRS = ((8, 5), (8, 1), (8, 9), (12, 7), (12, 2))
+
 
 @cache
 def menagerie():
     return open_game(DATA / "menagerie.toml").battle
+
+
+def party_against(*creatures, random=None):
+    """Five adventurers, with spells, silver, fire and holy water, and up to five classics a few steps off.
+
+    With `random`, the casters have any spells of the table.
+    """
+    divine, arcane = ["cure light wounds", "hold person", "bless"], ["sleep", "magic missile", "web", "fire ball"]
+    if random:
+        acting = ([spell.name for spell in spell_list(each) if spell.powers] for each in ("cleric", "magic-user"))
+        divine, arcane = (random.sample(names, 8) for names in acting)
+    vials = [{"name": "holy water", "count": 2}]
+    party = (
+        man("Ada", (6, 5), level=5, hp=34, armor="plate", shield="large", weapon="sword +1", oil=1),
+        man("Bede", (5, 6), cls="cleric", level=5, armor="chain", weapon="silver mace", memorised=divine, items=vials),
+        man("Cass", (3, 5), cls="magic-user", level=5, hp=14, weapon="dagger", memorised=arcane, lantern=True),
+        man("Dob", (6, 4), cls="halfling", level=3, hp=12, armor="leather", off_hand="torch", spare=["sling"]),
+        man("Eve", (5, 8), cls="thief", level=4, hp=12, armor="leather", oil=2),
+    )
+    foes = (
+        {"creature": creature, "name": f"{creature} {number}", "side": "foes", "at": list(at), "facing": "W"}
+        for number, (creature, at) in enumerate(zip(creatures, _LAIRS, strict=False), 1)
+    )
+    return battle(*party, *foes, map={"width": 16, "height": 13, "walls": [[4, 7, 4, 10]]})
 
 
 def rule_set(*parts):

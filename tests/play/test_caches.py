@@ -6,7 +6,17 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from helpers.sample_battles import CORES, EXTRAS, ORDERS, SCENARIOS, menagerie, rule_set, scenario
+from helpers.sample_battles import (
+    CORES,
+    EXTRAS,
+    ORDERS,
+    SCENARIOS,
+    TROUPES,
+    menagerie,
+    party_against,
+    rule_set,
+    scenario,
+)
 from helpers.scripted import DATA, Script, battle, man, monster
 from outflank.core.engine import hooks, profile
 from outflank.core.engine.caches import CACHES
@@ -128,6 +138,13 @@ def test_every_packet_plays_the_same_without_caches(core, monkeypatch):
     packets = [packet.id for packet in EXTRAS if packet.needs in ("", core)]
     rules = rule_set(core, ORDERS[CORES.index(core) - 2], *packets)
     same_either_way(ended_by(Moment(replace(menagerie(), rules=rules)), ROUNDS), monkeypatch)
+
+
+@pytest.mark.parametrize("number", range(len(TROUPES)))
+def test_powers_and_spells_play_the_same_without_caches(number, monkeypatch):
+    start = party_against(*TROUPES[number])
+    rules = switched(start.rules, ("classic", "glory", "evade", "ultrablue")[number % 4])
+    same_either_way(ended_by(Moment(replace(start, rules=rules)), ROUNDS), monkeypatch)
 
 
 @pytest.fixture

@@ -5,18 +5,21 @@ import subprocess
 import sys
 from hashlib import sha256
 from random import Random
+from typing import get_args
 
 import pytest
 from msgspec.structs import replace
 
-from helpers.sample_battles import CORES, EXTRAS, ORDERS, menagerie, rule_set, sampled_mix
+from helpers.sample_battles import CORES, EXTRAS, ORDERS, TROUPES, menagerie, party_against, rule_set, sampled_mix
 from helpers.scripted import DATA, battle, man, monster
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.rounds import ready
 from outflank.core.engine.verbs import legal_uses, offers
+from outflank.core.files.classic_tables import classic_tables
 from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
+from outflank.core.model.power import Does, When
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds.actions import block_odds, odds
@@ -118,13 +121,18 @@ def check_aftermath(before, scene, events):
         assert event.rules and KNOWN_RULES.issuperset(event.rules), event
     taken = [square for figure in scene.battle.figures if figure.standing for square in figure.squares]
     assert len(taken) == len(set(taken)), story
-    for was, figure in zip(before.figures, scene.battle.figures, strict=True):
+    now = {figure.id: figure for figure in scene.battle.figures}
+    assert len(now) == len({figure.name for figure in now.values()}) == len(scene.battle.figures), story
+    for was, figure in ((each, now[each.id]) for each in before.figures):
         own = [event for event in events if event.target == figure.id]
         wounds = [event.amount for event in own if event.kind in ("damage", "down")]
         assert all(wound >= 0 for wound in wounds), story
-        if all(event.kind != "heal" for event in own):
+        drained, risen = figure.max_hp < was.max_hp, f"{figure.name} rises" in story
+        if all(event.kind != "heal" for event in own) and not (drained or risen):
             assert figure.hp == was.hp - sum(wounds), story
         assert 0 <= figure.hp <= figure.max_hp, story
+        assert all(row.uses is None or row.used <= row.uses for row in figure.powers), story
+        assert all(row.during in figure.conditions for row in figure.powers if row.during), story
         assert figure.oil >= 0 and figure.ammo >= 0, story
         assert not figure.standing or scene.floor.fits(figure.at, figure.size), story
 
@@ -155,6 +163,27 @@ def test_random_play_keeps_the_invariants_when_a_mob_piles_on(fight):
     mob = [monster(f"Kobold {way}", at, way, hp=4, move=0, humanoid=True) for way, at in ring.items()]
     start = battle(man("Ann", (5, 5), level=6, hp=90, shield="large", spare=["dagger"]), *mob)
     assert Player(start.rules, fight, start).play(50).log
+
+
+@pytest.mark.parametrize("fight", range(len(TROUPES) * FIGHTS))
+def test_random_play_keeps_the_invariants_among_powers_and_spells(fight):
+    """The first time round the troupes is under the presets, and any later time under mixes with any classics."""
+    random, presets = Random(fight), list(rulesets.presets().values())
+    creatures, rules = TROUPES[fight % len(TROUPES)], presets[fight % len(presets)]
+    if fight >= len(TROUPES):
+        creatures = random.sample([name for name, keys in classic_tables().items() if "powers" in keys], 5)
+        rules = rulesets.mixed(sampled_mix(random), add=["powers"])
+    log = Player(rules, fight, party_against(*creatures, random=random)).play(50).log
+    assert fight >= len(TROUPES) or any(rule.startswith("powers.") for event in log for rule in event.rules)
+
+
+def test_the_troupes_have_every_trigger_and_effect_of_the_classics():
+    def kinds(names):
+        rows = [row for name in names for row in party_against(name).figures[-1].powers]
+        return {row.when for row in rows} | {row.does for row in rows}
+
+    written = {row.get("does", "damage") for keys in classic_tables().values() for row in keys.get("powers", ())}
+    assert kinds(sum(TROUPES, ())) >= (written & set(get_args(Does))) | set(get_args(When)) - {"ends"}
 
 
 def test_every_action_has_chances_that_sum_to_one_under_every_core():
