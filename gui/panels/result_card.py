@@ -106,7 +106,7 @@ class ResultCard(QWidget):
 
     def _show_ways_on(self) -> None:
         battle, party = self._controller.battle, odds_side(self._controller.battle)
-        self.go_on.setVisible(any(each.side == party and each.able for each in battle.figures))
+        self.go_on.setVisible(any(each.side == party and each.standing for each in battle.figures))
         self.evening.setVisible(is_level(battle) and not self._controller.fog)
         self.again.setVisible(not is_level(battle))
 

@@ -236,7 +236,7 @@ def test_the_clock_counts_a_torch_down_and_offers_another(exploring):
         at.press("Wait a turn")
     assert (clock.turn.text(), clock.elapsed.text()) == ("Turn 6", "50 minutes gone")
     assert clock.rows.rows[0].value == "1 turn left"
-    at.press("Light another torch: Ada")
+    at.press("Light a torch: Ada")
     assert clock.rows.rows[0].value == "6 turns left"
 
 
@@ -395,3 +395,21 @@ def test_in_a_fight_the_rooms_card_gives_way_to_the_odds(fighting):
 
 def test_no_bundled_scenario_begins_with_the_offer_to_leave_anyone_waiting():
     assert [each.title for each in scenarios() if shut_away(each)] == []
+
+
+def test_a_party_left_in_the_dark_is_offered_a_torch(exploring):
+    at = exploring(level(map=PLAN | {"dark": True}))
+    for _ in range(6):
+        at.press("Wait a turn")
+    assert not feature(at).clock_card.rows.rows
+    at.press("Light a torch: Ada")
+    assert feature(at).clock_card.rows.rows[0].value == "6 turns left"
+
+
+def test_an_arrow_key_marches_the_party_and_a_march_is_animated_for_all(exploring):
+    at = exploring()
+    at.key("Right")
+    assert at["Ada"].at == (4, 3)
+    at.board.animation.speed = "Slow"
+    at.drag("Ada", (7, 3))
+    assert set(at.board.animation.script.motions) == {at[name].id for name in ("Ada", "Bo", "Cy")}

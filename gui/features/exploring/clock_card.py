@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from outflank.core.english import counted
 from outflank.core.play.game import exploring
+from outflank.core.play.game.sides import odds_side
 from outflank.core.report.cards import Row
 from outflank.core.report.clock import clock_face
+from outflank.core.rules.dungeon.lights import cannot_light
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import plain_label
+from outflank.gui.features.exploring.group_menu import light_words
 from outflank.gui.features.exploring.offers import MEETING_ROLLS
 from outflank.gui.paint.strokes import pen
 from outflank.gui.shell import Shell
@@ -111,12 +114,15 @@ class ClockCard(QWidget):
             rows.append(Row("Next wandering check", f"in {counted(face.next_check, 'turn')}", ("dungeon.wanderers",)))
         self.rows.show_rows(rows)
         self.evening.setVisible(game.battle.clock.fights > 0 and not fog)
-        failing = [(figure, kind) for figure, kind, turns in face.lights if turns <= SOON]
+        failing = [figure for figure, _, turns in face.lights if turns <= SOON]
+        if game.battle.map.dark and not face.lights:
+            party = (each for each in game.scene.figures if each.able and each.side == odds_side(game.battle))
+            failing = [each for each in party if not cannot_light(game.scene, each)][:1]
         self.lighting.fill(
             button(
-                f"{'Light another torch' if kind == 'torch' else 'Fill the lantern'}: {figure.name}",
+                f"{light_words(figure)}: {figure.name}",
                 partial(controller.attempt, partial(exploring.light, game, figure.id)),
             )
-            for figure, kind in failing
+            for figure in failing
         )
         self.lighting.setVisible(bool(failing))

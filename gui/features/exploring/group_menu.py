@@ -22,6 +22,10 @@ Order = Callable[[Game, str], object]
 _RANKS = {"In single file": 1, "Two abreast": 2, "Three abreast": 3, "Four abreast": 4}
 
 
+def light_words(figure: Figure) -> str:
+    return "Fill the lantern" if figure.lantern else "Light a torch"
+
+
 class GroupMenus(QObject):
     def __init__(self, shell: Shell, edit_room: Callable[[str], object]) -> None:
         super().__init__(shell.window)
@@ -70,6 +74,8 @@ class GroupMenus(QObject):
             self._fill(submenu, figure.group_name)
         if figure.standing and figure.side == odds_side(battle) and is_level(battle):
             self._fill_places(menu.addMenu("Its place in the march"), figure)
+            light = partial(exploring.light, self._controller.game, id)
+            menu.addAction(light_words(figure), partial(self._controller.attempt, light))
 
     def _fill(self, menu: QMenu, name: str) -> None:
         battle, fighting = self._controller.battle, self._controller.game.fight_on
