@@ -21,7 +21,8 @@ from outflank.core.play.bots.ground import ground_gained
 from outflank.core.play.bots.opposition import sleepers_near
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.power_plans import prospects
-from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
+from outflank.core.play.bots.situation import Situation
+from outflank.core.play.bots.squares import WORTH_THE_TROUBLE
 from outflank.core.play.bots.trials import Duel, unaimed_trial
 from outflank.core.play.bots.waiting import held_initiative, held_shot
 from outflank.core.play.bots.worth import ROUNDS_AHEAD, has_hold
@@ -31,6 +32,7 @@ from outflank.core.rules.powers.verbs import PowerVerb
 MOST_TARGETS: Final = 3
 MOST_BLOCKS: Final = 3
 MOST_SPELL_AIMS: Final = 2
+EMPTY_HANDED: Final = 0.3  # the weight of a throw with its last weapon, which costs it the blows that would follow
 MOST_POWERS: Final = 3
 KEPT_FOR_LATER: Final = 0.7  # the chance that a power that must wait for its step is still used
 NEAREST_TRIED: Final = 12
@@ -137,8 +139,8 @@ def _unaimed_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:
             weapon = trial.profile.figure.weapon
             if weapon and weapon != figure.weapon and (value := _rearming(now, trial.profile)) is not None:
                 _offer(found, action, value, "needs a better weapon for this fight")
-            elif (change := -trial.taken[figure.hp]) > 0:
-                _offer(found, action, change * now.evaluator.worth(figure) * now.temperament.kinship - trial.used)
+            elif trial.taken[figure.hp] < 0:
+                _offer(found, action, -trial.taken.cost(now.evaluator, figure) * now.temperament.kinship - trial.used)
         elif aimed_well(view, figure, verb, action):
             _offer(found, action, _expected_value(now, verb, action))
 
@@ -176,9 +178,10 @@ def _shot_value(now: Situation, foe: Figure) -> float:
 class _Target:
     """An enemy that the figure might attack."""
 
-    def __init__(self, figure: Figure, worth: float, melee: bool, duel: Duel) -> None:
+    def __init__(self, figure: Figure, worth: float, prize: bool, melee: bool, duel: Duel) -> None:
         self.figure = figure
         self.worth = worth
+        self.prize = prize
         self.melee = melee  # whether a plain attack would be
         self.duel = duel
         self.company = 1.0  # what its friends' blows at the same enemy multiply the value of its own by
@@ -190,7 +193,13 @@ def _as_target(now: Situation, target: Figure) -> _Target:
     attack = attack_for(view, Action("attack", figure.id, target.id))
     apart = min(attack.squares, SHOT)
     edge = margin_of(view, attack) - matchup(now.profile, view.profile(target)).estimate(view, apart).margin
-    return _Target(target, now.evaluator.worth(target), attack.melee, Duel(view, figure, target, apart, edge))
+    return _Target(
+        target,
+        now.evaluator.worth(target),
+        now.evaluator.is_prize(target),
+        attack.melee,
+        Duel(view, figure, target, apart, edge),
+    )
 
 
 def _compare(now: Situation, marks: list[_Target]) -> None:
@@ -211,7 +220,6 @@ def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
     targets = _targets(now, verbs)
     if not targets:
         return
-    own = evaluator.worth(figure) * evaluator.kinship
     marks = [_as_target(now, target) for target in targets]
     if len(marks) > 1:
         _compare(now, marks)
@@ -224,7 +232,12 @@ def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
                 if aimed_well(view, figure, verb, action := Action(verb.name, figure.id, target.id)):
                     _offer(found, action, _expected_value(now, verb, action))
             elif trial := mark.duel.trial(verb):
-                value = mark.worth * trial.dealt[target.hp] - own * trial.taken[figure.hp] - trial.used
+                value = trial.dealt.cost(evaluator, target) if mark.prize else mark.worth * trial.dealt[target.hp]
+                if not mark.melee and figure.weapon and not trial.profile.figure.weapon:
+                    value *= EMPTY_HANDED
+                if trial.taken[figure.hp]:
+                    value -= evaluator.kinship * trial.taken.cost(evaluator, figure)
+                value -= trial.used
                 if len(marks) > 1:
                     value = max(value * mark.company - mark.turning, min(value, 2 * WORTH_THE_TROUBLE + 0.01 * value))
                     for id in verb.also_strikes(view, figure, target):

@@ -72,7 +72,7 @@ def course_of(
     if usual and usual.urgent:
         return usual
     if assignment and assignment.target is None:
-        words, pull = ("to back up the front rank", 1.0) if assignment.slack else ("to hold the gap", 12.0)
+        words, pull = ("to back up the front rank", 2.0) if assignment.slack else ("to hold the gap", 12.0)
         return _toward(view, figure, [assignment.at], words, pull, assignment.slack)
     if friend := _friend_to_revive(view, figure):
         return _toward(view, figure, list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual

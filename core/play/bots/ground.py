@@ -61,8 +61,8 @@ def ground_gained(evaluator: Evaluator, after: Scene) -> float:
             if each.able and after[each.id].able and each.conditions == after[each.id].conditions
         ][:MOST_WEIGHED]
     )
-    key = _pressure, evaluator.side, ids
-    if key not in before.memo:
-        before.memo[key] = _pressure(before, evaluator, ids)
-    was: float = before.memo[key]
+    memo, key = before.memo, (_pressure, evaluator.side, ids)
+    if key not in memo:
+        memo[key] = _pressure(before, evaluator, ids)
+    was: float = memo[key]
     return LASTS * (_pressure(after, evaluator, ids) - was)

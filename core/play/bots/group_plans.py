@@ -207,4 +207,7 @@ def _goes_in(evaluator: Evaluator, figure: Figure) -> bool:
     profile = view.profile(figure)
     combat = combat_value(view, profile)
     stays_out = combat.shoots or combat.casts or evaluator.is_prize(figure) or figure.tactics == "guard"
+    goals = view.battle.goals
+    if any(goal.kind == "reach" and goal.side == figure.side and goal.figure in ("", figure.name) for goal in goals):
+        return False
     return profile.span[1] > 0 and combat.ready > 0 and not stays_out

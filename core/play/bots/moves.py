@@ -20,8 +20,8 @@ from outflank.core.play.bots import reasons
 from outflank.core.play.bots.estimates import estimate_of, nominal
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.plans import Plan, Plans
-from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
-from outflank.core.play.bots.squares import SquareValue
+from outflank.core.play.bots.situation import Situation
+from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue
 from outflank.core.play.bots.trials import cost_of_parting, profile_after
 from outflank.core.play.bots.worth import stable_sum
 

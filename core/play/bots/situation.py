@@ -10,16 +10,16 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.courses import course_of
 from outflank.core.play.bots.destination import Destination, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.group_plans import may_still_move
-from outflank.core.play.bots.squares import SquareValue, ThreatMap
+from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
 from outflank.core.play.bots.view import nearest_foes
 from outflank.core.play.bots.worth import Evaluator, combat_value
 
-WORTH_THE_TROUBLE: Final = 0.04
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
 A_STEP_AWAY: Final = 0.15  # the same, for one who has struck and could step back, and in again next round
 IN_THE_WAY: Final = 0.4  # the share of its blow that it gives up by taking the square that a friend needs
 USUAL_CAUTION: Final = TEMPERAMENTS["skilled"].caution
+A_SOLDIER: Final = 7.0  # the worth of a good one
 IN_FIRE: Final = 0.25  # the share of its worth that it expects to lose by staying in a hazard
 GOT_AWAY: Final = 9
 
@@ -46,6 +46,7 @@ class Situation:
         self.combat, self._asked = combat_value(view, self.profile), asked
         self._coming: list[Assignment] | None = None
         self._reserved = NOWHERE
+        self._stakes = 1.0  # how much more than common soldiers' the blows about it are worth, which haste must match
         self._attacks_left = -1
         self._foes: list[Figure] | None = None
         self._ground: ThreatMap | None = None
@@ -105,6 +106,9 @@ class Situation:
     def destination(self) -> Destination | None:
         if not self._destination_known:
             idle, leash, self._destination_known = self.here.target is None, self.temperament.leash, True
+            if self.foes:
+                worths = self.evaluator.fighting_worth(self.figure) + self.evaluator.fighting_worth(self.foes[0])
+                self._stakes = max(1.0, worths / 2 / A_SOLDIER)
             self._destination = course_of(
                 self.view, self.figure, self._memory, leash, self.plan, self.assignment, self._reserved, idle
             )
@@ -169,7 +173,7 @@ class Situation:
                     if self.here.awaited and not self.joined
                     else 1.0
                 )
-            score -= haste * pull * max(0, destination.field.steps(at) - destination.slack)
+            score -= haste * pull * self._stakes * max(0, destination.field.steps(at) - destination.slack)
         return score
 
     def gain(self, at: Square, standing: SquareValue, strikes: bool = True) -> float:

@@ -7,7 +7,8 @@ from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, refusal
 from outflank.core.play.bots.actions import action_plans, power_forgone
 from outflank.core.play.bots.moves import Walks, stances
 from outflank.core.play.bots.plans import Merged, Plan, Plans, Ranked
-from outflank.core.play.bots.situation import WORTH_THE_TROUBLE, Situation
+from outflank.core.play.bots.situation import Situation
+from outflank.core.play.bots.squares import WORTH_THE_TROUBLE
 from outflank.core.play.bots.ways import door_in_the_way
 from outflank.core.play.odds.actions import given_the_turn
 
@@ -66,7 +67,9 @@ class _Moves(Plans):
 def _last_resorts(now: Situation, travels: list[Verb]) -> list[Plan]:
     """What to do with an action that has no better use: open the way, or hurry along it."""
     view, figure = now.view, now.figure
-    hurries = [verb for verb in travels if verb.aim == "nothing"] if figure.spent.feet else []
+    # One who has stopped short has a reason to, or has been held up.
+    went_far = figure.spent.feet > 0 and figure.spent.feet + FEET >= now.profile.speed
+    hurries = [verb for verb in travels if verb.aim == "nothing"] if went_far else []
     if not (hurries or view.battle.map.doors) or (destination := now.destination) is None:
         return []
     door = door_in_the_way(view, figure, destination.field) if view.battle.map.doors else None
@@ -75,6 +78,7 @@ def _last_resorts(now: Situation, travels: list[Verb]) -> list[Plan]:
     )
     if not (door or (far and hurries)) or (now.here.target and (now.here.melee or not destination.urgent)):
         return []
+    far = far and (destination.urgent or not now.here.danger or 2 * figure.hp > figure.max_hp)
     found = [Plan(door, f"opens the door {destination.words}", LAST_RESORT)] if door else []
     for verb in hurries if far else []:
         found += [Plan(use, f"hurries {destination.words}", LAST_RESORT) for use in legal_uses(view, figure, verb)]

@@ -26,6 +26,7 @@ from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.trials import power_loss, with_condition
 from outflank.core.play.bots.worth import CombatValue, Evaluator, combat_value
 
+WORTH_THE_TROUBLE: Final = 0.04
 MOST_SHOT_AT: Final = 4
 SPELL_RANGE: Final = 10
 SPELL_WORTH: Final = 1.2
@@ -265,7 +266,7 @@ class ThreatMap:
                 value = blow[foe.hp] * foe.worth * in_company(foe.company + foe.joining)
                 if not blow.melee:
                     value *= self._temperament.missiles
-                if value > best.offence:
+                if value > best.offence and value > WORTH_THE_TROUBLE:
                     best.offence, best.target, best.melee = value, foe.figure, blow.melee
         if combat.bolts and not engaged:
             for threat in threats:

@@ -16,6 +16,7 @@ from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.menace import HOLDS_FOR
 from outflank.core.play.bots.sketch import ACTOR, AMPLE, TARGET, alone, facing_off
 from outflank.core.play.bots.worth import (
+    Evaluator,
     LossByHitPoints,
     combat_value,
     lasting_loss,
@@ -45,6 +46,14 @@ class ExpectedLoss(LossByHitPoints):
                 for (lost, fatal, kept), chance in self.fates
             ]
         )
+
+    def cost(self, evaluator: Evaluator, figure: Figure) -> float:
+        """The worth that a figure would lose. Of one that a goal hangs on, only wounds count for more than usual."""
+        cost = self[figure.hp] * evaluator.fighting_worth(figure)
+        if evaluator.is_prize(figure):
+            wounds = _loss(tuple([((lost, fatal, 1.0), chance) for (lost, fatal, _), chance in self.fates]))
+            cost += wounds[figure.hp] * (evaluator.worth(figure) - evaluator.fighting_worth(figure))
+        return cost
 
 
 _loss = lru_cache(maxsize=4096)(ExpectedLoss)  # a great many trials come to the same

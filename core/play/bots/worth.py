@@ -303,6 +303,10 @@ class Evaluator:
     def worth(self, figure: Figure) -> float:
         if self._prizes is not None and figure.id in self._prizes:
             return self._prizes[figure.id]
+        return self.fighting_worth(figure)
+
+    def fighting_worth(self, figure: Figure) -> float:
+        """A figure's worth, leaving aside any goal that hangs on its life."""
         worth = combat_value(self.scene, self.scene.profile(figure)).worth
         if figure.conditions and figure.helpless and opposed(figure.side, self.side):
             worth *= self._may_rejoin(figure)
@@ -337,6 +341,10 @@ class Evaluator:
             return -0.5 * combat_value(scene, scene.profile(was)).whole if burnt else 0.0
         if was.conditions and was.helpless and now.able:
             return combat_value(after, after.profile(now)).worth * (1 - OUT_COLD)
-        left = share_kept(scene, was, after, not opposed(was.side, self.side), watched)
-        left *= 1 - share_lost(was.hp, lasting_loss(scene, was, now))
-        return self.worth(was) * (left - 1) if left != 1 else 0.0
+        kept = share_kept(scene, was, after, not opposed(was.side, self.side), watched)
+        unhurt = 1 - share_lost(was.hp, lasting_loss(scene, was, now))
+        if kept * unhurt == 1:
+            return 0.0
+        if self.is_prize(was) and now.able and now.side == was.side:  # only its wounds bring the goal nearer
+            return self.worth(was) * (unhurt - 1) + self.fighting_worth(was) * unhurt * (kept - 1)
+        return self.worth(was) * (kept * unhurt - 1)
