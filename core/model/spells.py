@@ -19,7 +19,6 @@ _DIVINE = (
 )
 # fmt: on
 _SLOTS = {"magic-user": _ARCANE, "elf": _ARCANE[:10], "cleric": _DIVINE}
-CASTERS = tuple(_SLOTS)
 
 
 class MemorisedSpell(Struct, frozen=True, omit_defaults=True, cache_hash=True):

@@ -43,7 +43,13 @@ class Vials(Supply):
 
     def announce(self, step: Step, action: Action, power: Power, where: str) -> None:
         figure = step[action.figure]
-        step.announce("gear", f"{figure.name} throws holy water{where}.", HOLY_WATER.id, figure.id, action.target)
+        step.announce(
+            "gear",
+            f"{figure.name} throws holy water{where.replace(' on ', ' at ', 1)}.",
+            HOLY_WATER.id,
+            figure.id,
+            action.target,
+        )
 
     def pay(self, step: Step, figure: Figure, power: Power) -> None:
         items: list[Item] = list(figure.items)
