@@ -85,6 +85,7 @@ FORMS = {
     ),
     "aligned": aligned(ROWS),
     "by columns": turned(ROWS),
+    "full-width letters": PARTY.replace(b"Plate", "\uff30late".encode()),
     "by columns, with an empty corner": turned([["", *ROWS[0][1:]], *ROWS[1:]]),
 }
 
@@ -206,6 +207,7 @@ REPEATED = '<table:table-row table:number-rows-repeated="900000"><table:table-ce
 REFUSED = {
     "no column of names": (FOLDER / "table-without-names.csv").read_bytes(),
     "the table has no column of names": b"AC,HD,ML\n6,1,8\n5,4,10",
+    'the column "Name" is empty': b"Name,Class,Level\n,Fighter,1\n,Thief,2",
     "a Foundry scene": json.dumps({"name": "Crypt", "walls": [{"c": [0, 0, 9, 9]}] * 200_000, "tokens": []}).encode(),
     "not of the Old-School Essentials system": b'{"name": "Orc", "system": {"attributes": {}}, "items": []}',
     "damaged or cut short": (FOLDER / "foundry-actor.json").read_bytes()[:-20],

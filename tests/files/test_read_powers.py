@@ -48,8 +48,12 @@ def rows(text):
             "Att bite (1d6 + toxin)\nToxin. DC 12 CON or paralyzed 1d4 rounds.",
             {"does": "paralysed", "lasts": "1d4 rounds"},
         ),
+        ("Att 1 bite or 1 breath; D 1d6 or 3d6", {"when": "action", "damage": "3d6", "save": "breath half"}),
+        ("Att 1 bite or 6 spikes (120' range); D 1d8 or 1d4 per spike", {"damage": "1d4", "times": 6, "range": 120}),
+        ("Att 1 bite + hold; D 1d6 + 2d4 per round", {"does": "cling", "damage": "2d4"}),
         # What is not understood is a reminder.
         ("D 1-6 + weirdness", {"when": "hit", "does": "reminder", "text": "weirdness"}),
+        ("Att spear (1d6) or bite (1d4 + disease)", {"when": "action", "does": "reminder"}),
         ("D 1-3 + special", {"when": "hit", "does": "reminder"}),
         ("D 1-4 + poison (save or sleep)", {"when": "hit", "does": "reminder"}),
         ("Att bite (1d6) or breath", {"when": "action", "does": "reminder"}),
@@ -85,6 +89,7 @@ def test_immunities_and_kinds_are_traits_and_not_the_powers_that_they_name():
     assert (keys["kinds"], keys["resistant"], keys["infravision"]) == (["undead"], ["fire"], True)
     assert (set(keys["immune"]), "powers" in keys) == ({"poison", "sleep", "charm"}, False)
     assert "kinds" not in one(LINE + "D 1-6. It hunts undead.").keys
+    assert "kinds" not in one(LINE + "D 1-6. A shade (but not [undead](/srd/undead)).").keys
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,7 @@ def _take_bracket(phrase: Phrase, inside: Sequence[Token], role: Role) -> None:
 
 def _take_after_dice(phrase: Phrase, rest: Sequence[Token]) -> None:
     """Read what follows the damage in a bracket: more dice, another choice, or a rider."""
+    rest = rest[1:] if rest and rest[0].kind == "points" else rest
     while len(rest) > 1 and rest[0].kind in ("slash", "and") and rest[1].kind in ("dice", "range"):
         if rest[0].kind == "and" and _kinds(rest, 1)[0] == "word":  # "1d6, 1d4 fire"
             break
@@ -192,7 +193,7 @@ def _separator(before: Sequence[Token], rest: Sequence[Token], role: Role) -> st
         return "and" if any(each.rolls for each in before) else "or"  # "1 tusk/bite" is one attack
     if token.kind == "plus" and role != "damage":
         with_dice = then == "word" and after == "bracket" and rest[2].rolls and any(each.rolls for each in before)
-        counted = then == "number" and after in ("word", "times")
+        counted = then == "number" and after in ("word", "times") and not _is_a_rider(rest[2].word)
         return "and" if counted or names_a_limb or (with_dice and not _is_a_rider(rest[1].word)) else ""
     if token.kind == "or" and re.search(r"\bsaves?\b", text_of(before[-6:])) and before[-1].kind != "bracket":
         return ""  # "save or die"
@@ -200,7 +201,7 @@ def _separator(before: Sequence[Token], rest: Sequence[Token], role: Role) -> st
 
 
 def _is_a_rider(word: str) -> bool:
-    return bool(re.match("poison|venom|hug|acid|fire|cold|drain|constrict|paraly|special", word))
+    return bool(re.match("poison|venom|hugs?$|acid|fire|cold|drain|constrict|paraly|special", word))
 
 
 def _pieces(tokens: Sequence[Token], role: Role) -> Iterator[tuple[str, list[Token]]]:
@@ -265,7 +266,11 @@ def routine_of(tokens: Sequence[Token], role: Role) -> Routine:
 
 def is_special(phrase: Phrase) -> bool:
     """Whether a phrase names something that is never a blow, such as a breath or a spell."""
-    return bool(re.search(r"\b(?:breath|gaze|spell|special|charm|song|shriek|scream|magic$)", phrase.name))
+    return bool(
+        re.search(
+            r"\b(?:breath|gaze|hugs?\b|constrict|spells?\b|special|charm|song\b|shriek|scream|magic$)", phrase.name
+        )
+    )
 
 
 def _starts_a_routine(

@@ -43,7 +43,9 @@ class _Attacks:
     def says_something(self, text: str) -> bool:
         """Whether a rider has more in it than the names of limbs and weapons."""
         words = _SAYS_NOTHING.sub(" ", text).split()
-        return bool(words) and not (len(words) <= 3 and weapon_in(text, self.rules) and "poison" not in text)
+        return bool(re.search("[a-z]", "".join(words))) and not (
+            len(words) <= 3 and weapon_in(text, self.rules) and "poison" not in text
+        )
 
     def is_a_shot(self, phrase: Phrase) -> bool:
         weapon = weapon_in(phrase.name, self.rules)
@@ -164,15 +166,32 @@ class _Attacks:
 def _joined(attack: Phrase, damage: Phrase) -> Phrase:
     """Make one phrase of an attack and its damage. A damage with no dice, such as "paralysis", is a rider."""
     harmless = damage.dice is None and not damage.stems <= attack.stems and "weapon" not in damage.name
+    rider = damage.text if harmless else damage.rider
     return replace(
         attack,
-        text=damage.text or attack.text,
+        text=damage.text
+        if attack.stems <= damage.stems and not attack.ranged
+        else f"{attack.text} {damage.text}".strip(),
         name=f"{attack.name} {'' if harmless else damage.name}".strip(),
         dice=damage.dice or attack.dice,
-        rider=" ".join(filter(None, (damage.text if harmless else damage.rider, attack.rider))),
+        rider=rider if attack.rider in rider else f"{rider} {attack.rider}".strip(),
         guess=attack.guess or damage.guess,
         doubt=attack.doubt or damage.doubt or "the first of several damages is taken" * bool(damage.more_dice),
     )
+
+
+def _with_shared_rider(damages: list[Phrase]) -> list[Phrase]:
+    """Give all of "1-3/1-3/1-3 + paralysis" the rider. More dice, or a poison, stay with the last."""
+    alike = len({each.dice for each in damages}) == 1 and not any(each.name or each.rider for each in damages[:-1])
+    shared = alike and not re.search("^[0-9]|poison", damages[-1].rider)
+    return [replace(each, rider=damages[-1].rider) for each in damages] if shared else damages
+
+
+def _other_attacks(attacks: Sequence[Phrase], damages: Sequence[Phrase]) -> list[Phrase]:
+    """Pair the choices that were not taken, as in "1 bite or 1 breath" with "1d6 or 3d6"."""
+    if len(attacks) == len(damages) and all(each.dice for each in damages):
+        return [_joined(*pair) for pair in zip(attacks, damages, strict=True)]
+    return [*attacks, *damages]
 
 
 def _missile_keys(text: str, rules: RuleSet) -> dict[str, object]:
@@ -185,8 +204,6 @@ def _missile_keys(text: str, rules: RuleSet) -> dict[str, object]:
 
 def _mentions(read: _Attacks, blows: Sequence[Phrase]) -> tuple[Mention, ...]:
     places: dict[tuple[str, str], tuple[int, ...]] = {}
-    if blows and len({(each.dice, each.name) for each in blows}) == 1 and not any(each.rider for each in blows[:-1]):
-        blows = [blows[-1]] * len(blows)  # in "1-3/1-3/1-3 + paralysis", the rider is for all three
     for number, blow in enumerate(blows, 1):
         for place, text in (("rider", blow.rider), ("name", blow.name)):
             if read.says_something(text):
@@ -195,11 +212,16 @@ def _mentions(read: _Attacks, blows: Sequence[Phrase]) -> tuple[Mention, ...]:
         Mention(text, "rider" if place == "rider" else "name", numbers) for (place, text), numbers in places.items()
     ]
     for other in read.left_over:
-        just_a_blow = read.names_a_blow(other.name) or (other.dice and not is_special(other) and not other.ranged)
-        if read.says_something(other.rider) or (read.says_something(other.name) and not just_a_blow):
+        just_a_blow = read.names_a_blow(other.name) or (other.dice and not (is_special(other) or other.ranged))
+        spelling = spelling_of(other.text if other.ranged and not read.says_something(other.rider) else other.name)
+        if spelling and spelling.usual["when"] == "hit" and other.dice and not is_special(other):
+            found.append(Mention(other.text, "unused"))  # a "poisoned dart" poisons no other attack
+        elif spelling:
             found.append(Mention(other.text, "action"))
-        elif other.name:
-            found.append(Mention(other.text, "name"))
+        elif just_a_blow and read.says_something(other.rider) and all(each.rider != other.rider for each in blows):
+            found.append(Mention(other.text, "unused"))
+        elif not just_a_blow and read.says_something(other.text):
+            found.append(Mention(other.text, "action"))
     return tuple(found)
 
 
@@ -241,9 +263,13 @@ def routine(attacks: str, damage: str, book: Book, rules: RuleSet, actions: int 
     if _HARMLESS.match(damage or attacks):
         return FieldReading({"attacks": [str(NO_HARM)]})
     read, said = _Attacks(rules), f"{attacks}, {damage}".strip(", ")
-    damages = read.parse(damage, "damage")
-    attacks, read.doubt = _in_one_round(re.sub(r"^[- ]+|^[a-z]+: (?=[0-9])|^att ", "", attacks), len(damages))
+    damages = _with_shared_rider(read.parse(damage, "damage"))
+    other_damages, read.left_over = read.left_over, []
+    attacks, read.doubt = _in_one_round(
+        re.sub(r"^[- ]+|\b[a-z]+: (?=[0-9]+ (?:x )?[a-z])|^att ", "", attacks), len(damages)
+    )
     phrases = read.parse(attacks, "attacks" if damage else "both")
+    read.left_over = _other_attacks(read.left_over, other_damages)
     if damages:
         phrases = read.paired(phrases, damages) if phrases else damages
     kept = read.blows(read.spread(phrases))

@@ -18,6 +18,7 @@ _SHEET = {*ABILITIES, "name", "class", "level", "armor", "weapon", "items", "mem
 _REPEATABLE = ("other", "appearing", "special", "defences")
 _LONGEST_RUN = 200
 _END_OF_VALUE = r"\n|[;|]|(?<!\bvs)(?<!\bv)\.(?= |$)(?!(?<=ft\.) ?[,(a-z])|\Z"
+_NUMBER_THEN_SENTENCE = re.compile(r"[0-9,]+(?= [A-Z][a-z]* [a-z])")
 _SEPARATORS = " \n;,|•·—"
 
 Run = list[Label]
@@ -106,7 +107,8 @@ def _joins(sheet: Run, part: Run, gap: str) -> bool:
     """Whether some labels that are no block carry on a character sheet."""
     fields, has = _fields(part), _fields(sheet)
     scores = len((fields | has) & set(ABILITIES)) > 1 or "class" in fields | has
-    return scores and len(gap) <= _LONGEST_GAP and "hd" not in has and not (fields & has) - set(_REPEATABLE)
+    near = len(gap) <= _LONGEST_GAP and len(sheet) <= _LONGEST_RUN
+    return scores and near and "hd" not in has and not (fields & has) - set(_REPEATABLE)
 
 
 def _blocks(text: str) -> list[tuple[Run, int]]:
@@ -117,6 +119,7 @@ def _blocks(text: str) -> list[tuple[Run, int]]:
     early: Run = []  # the top of a character sheet, before its AC and hit points
     for run, close in runs:
         last = blocks[-1][0] if blocks and close == blocks[-1][1] and not early else []
+        last = last if len(last) <= _LONGEST_RUN else []
         gap = text[last[-1].end : run[0].start][: _LONGEST_GAP + 1] if last else ""
         carries_on = bool(early) and _joins(early, run, text[early[-1].end : run[0].start])
         if last and "name" not in _fields(run) and _joins(last, run, gap):
@@ -174,7 +177,9 @@ def _is_a_list(label: Label, text: str) -> bool:
 
 def _end_of_block(text: str, last: Label, limit: int) -> int:
     if not _is_a_list(last, text):
-        return _end_of_value(text, last.end, limit)
+        end = _end_of_value(text, last.end, limit)
+        runs_into_prose = last.field in ("morale", "xp") and _NUMBER_THEN_SENTENCE.match(text, last.end, end)
+        return runs_into_prose.end() if runs_into_prose else end
     listed = re.compile(r"\n+(?:[^\n]{1,60}(?:\n|\Z)){1,60}").match(text, last.end, limit)
     return listed.end() - listed[0].endswith("\n") if listed else last.end
 

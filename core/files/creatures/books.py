@@ -18,13 +18,16 @@ class Book(NamedTuple):
     bonuses: bool = False  # the "+2" after an attack's name is its attack bonus, and not a weapon's magic
     turning: bool = False  # the bracket after a rate is the distance that it needs to turn
     bonus_after_hd: bool = False  # the "(+8)" after hit dice is the attack bonus
+    daggers: bool = False  # a † after its AC means that only silver or magic harms it, and a ‡ only magic
     marks_flight: bool = False  # a rate after one slash is for flying, and after two for swimming
     only_inches: bool = False  # so a bare rate is no guess
 
 
 MODULE = Book("B/X or Labyrinth Lord", "turn")
 ESSENTIALS = Book("Old-School Essentials", "turn")
-BASIC_FANTASY = Book("Basic Fantasy", "round", ascending=True, armor_sum=20, turning=True, bonus_after_hd=True)
+BASIC_FANTASY = Book(
+    "Basic Fantasy", "round", ascending=True, armor_sum=20, turning=True, bonus_after_hd=True, daggers=True
+)
 WIZARDRY = Book("Swords & Wizardry", "inches", only_inches=True)
 HOLMES = Book("Holmes", "turn")
 ORIGINAL = Book("Original or Advanced", "inches", marks_flight=True)

@@ -17,11 +17,15 @@ from outflank.core.play.odds.survey import defence, defence_text
 from outflank.core.rules.rulesets import scene_of
 
 
+def _class_in(text: str) -> tuple[str, int | None, str] | None:
+    return values.class_and_level(values.with_nearest_classes(plain(text)))
+
+
 def _unlabelled_class(draft: Draft) -> tuple[str, int] | None:
     """Find a class and a level that have no label, as in "Brother Ulm (C3)" or "AC 4; C3; hp 14"."""
     name = re.sub(r"^.*?(\S+) \((\w+ level)\)$", r"\2 \1", draft.said("name")[:LONGEST_VALUE])  # "Cleric (4th level)"
     for part in (*draft.asides(), name, draft.said("save")):
-        found = values.class_and_level(plain(part))
+        found = _class_in(part)
         if found and found[1] is not None and not re.match(r"\W+[a-z]+:? ?[0-9]", found[2]):  # and not "D12 W13"
             return found[0], found[1]
     return None
@@ -30,7 +34,7 @@ def _unlabelled_class(draft: Draft) -> tuple[str, int] | None:
 def _shorten_name(draft: Draft) -> None:
     """Move what follows a character's name, as in "Odo, Male Human Priest (Clr5)", to the notes."""
     name, *rest = re.split(r" ?[,(] ?", draft.said("name")[:LONGEST_VALUE])
-    if name and "name" not in draft.entry.typed and any(values.class_and_level(plain(each)) for each in rest):
+    if name and "name" not in draft.entry.typed and any(_class_in(each) for each in rest):
         draft.note("name")
         draft.stats["name"] = name
 
@@ -81,6 +85,8 @@ def settle_sheet(draft: Draft) -> None:
     name, _, level = keys.get("save_as", "").rpartition(" ")
     if name and values.saves_of(name, int(level)) == values.saves_of(keys["class"], keys.get("level", 1)):
         draft.forget("save_as")
+    if "level" not in keys and keys["class"] != "normal-man" and all(each.field != "class" for each in draft.remarks):
+        draft.remarks.append(Remark("class", "its level is not given, so it is 1"))
     if not draft.said("name"):
         keys["name"] = titled(keys["class"])
         draft.remarks.append(Remark("name", "not given, so it is called by its class"))

@@ -52,9 +52,10 @@ class Mention(NamedTuple):
     """Some words of a stat block that may speak of a power."""
 
     text: str
-    # A rider comes with a hit, an action is in place of the routine, and a listed ability may be either.
-    # All three become reminders if they are not understood. So does a heading whose text is about a fight.
-    place: Literal["rider", "action", "listed", "name", "heading", "prose"]
+    # A rider comes with a hit, an action is in place of the routine, and a listed ability may be either. These become
+    # reminders if they are not understood, as does a heading whose text is about a fight. An attack's name and prose
+    # do not. "unused" is another attack than the routine's, with a rider of its own, and is always a reminder.
+    place: Literal["rider", "action", "listed", "heading", "name", "prose", "unused"]
     attacks: tuple[int, ...] = ()  # that it rides on, counted from 1
 
 

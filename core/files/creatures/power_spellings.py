@@ -83,7 +83,7 @@ def _amount(pattern: str) -> Details:
 
 
 def _poison(text: str) -> Row | None:
-    if hurts := _damage(text):
+    if not re.search(r"\bor (?:\w+ )?(?:die|death)\b", text) and (hurts := _damage(text)):
         return hurts | {"does": "damage"}
     if re.search(
         r"\bor (?!(?:\w+ ){0,2}(?:die|death|dead|kill))|non-?(?:lethal|fatal)|\b(?:sick|ill|sleep|slow|weak)\b", text

@@ -38,8 +38,9 @@ _TRAIT_PATTERNS = {
     key: re.compile(rf"(?:{lead}) (?:{_TRAIT_LIST}(?:, | |/|(?![a-z])))+|\b{_ANY_TRAIT} {_TRAIT_NOUNS[key]}\b(?! to)")
     for key, lead in _TRAIT_LEADS.items()
 }
+_MAY_BE_A_TRAIT = re.compile("|".join([*_TRAIT_LEADS.values(), *_TRAIT_NOUNS.values(), "dead", "construct"]))
 # A kind, unless the word before it shows that some other creature is meant, as in "turns undead".
-_KIND = re.compile(r"(?P<before>\w+ )?(?P<kind>\bun-?dead\b|^construct\b)(?: traits)?")
+_KIND = re.compile(r"(?P<before>\w+ )?(?P<kind>(?<!-)\bun-?dead\b|^construct\b)(?: traits)?")
 _OF_OTHERS = re.compile(
     r"(?:turn|control|command|hunt|hate|animate|create|raise)s? |(?:not|other|against|of|vs|as|by|with) "
 )
@@ -48,7 +49,9 @@ _NO_POWER = re.compile(
     r"(?:none|nil|no|n/a|npc|see \w+|standard|swim\w*|climb\w*|burrow\w*|aquatic|amphibious|track\w*|telepathy|light"
     r"|(?:infra|dark) ?vision|fl(?:ight|ies|y|ying)(?=:? \(?[0-9])|keen \w+|detect\w*|special)?[\W\d]*(?:ft|feet)?\W*$"
 )
-_A_DETAIL = re.compile(r"[-+0-9(]|(?:no )?sav|(?:for|or|if|on|in|at|after|lasts?|range|once|twice|up to|but|except)\b")
+_A_DETAIL = re.compile(
+    r"[-+0-9(]|(?:no )?sav(?!e bonus)|(?:for|or|if|on|in|at|after|lasts?|range|once|twice|up to|but|except)\b"
+)
 _OF_A_FIGHT = re.compile(r"\bsav(?:e|es|ing)\b|\bdamage\b|\bto hit\b|\bdc [0-9]|\battack rolls?\b")
 _HEADED = re.compile(r"([A-Z][\w'’ /-]{1,30})(?: \([^()]*\))?[:.] (?=\S)")
 _NOT_ITS_OWN = re.compile(r"\b(?:traps?|trapped|needle|chest|pit|potion|treasure|leaders?|chief\w*|led by)\b")
@@ -83,6 +86,8 @@ def _quoted(text: str) -> str:
 def _traits(text: str) -> tuple[list[Found], str]:
     """Take the kinds, immunities and the like out of some words, so that "immune to poison" gives no poison."""
     found = []
+    if not _MAY_BE_A_TRAIT.search(text):
+        return [], text
     for key, pattern in _TRAIT_PATTERNS.items():
         for said in pattern.findall(text):
             values = (value for value, words in _TRAIT_WORDS.items() if re.search(rf"\b(?:{words})\b", said))
@@ -102,8 +107,12 @@ def _traits(text: str) -> tuple[list[Found], str]:
 def _clauses(text: str) -> list[str]:
     """Cut a rider or a list into one piece for each power. A piece that only gives numbers stays with its power."""
     clauses: list[str] = []
-    for part in re.split(r"(?:[,;]| and |(?:^| )\+ | plus |(?<=[a-z])\+(?=[a-z]))(?![^()]*\))", text):
+    for part in re.split(r"(?:[,;]|(?:^| )\+ | plus |(?<=[a-z])\+(?=[a-z]))(?![^()]*\))", text):
         part = part.strip(" .")
+        first, _, second = part.partition(" and ")
+        if spelling_of(second) and spelling_of(first) not in (None, spelling_of(second)):
+            clauses.append(first)
+            part = second
         earlier = spelling_of(clauses[-1]) if clauses else None
         if (
             clauses
@@ -126,6 +135,11 @@ def mentions_in(prose: str) -> Iterator[Mention]:
             yield from (Mention(plain(each), "prose") for each in sentences_in(paragraph))
 
 
+def _stems(text: str) -> tuple[str, ...]:
+    """Return the starts of the longer words of a rider or a heading."""
+    return tuple(word[:5] for word in re.findall("[a-z]{4,}", re.sub(r"[:(].*|see below|special|/round", "", text)))
+
+
 def _does_the_same(row: Row, like: Row) -> bool:
     """Whether two rows are forms of one power. Any poison on a hit is, whatever it does."""
     if row["when"] != like["when"] or ("damage" in (row["does"], like["does"]) and row.get("element") != "poison"):
@@ -146,6 +160,9 @@ class _Powers:
             self.known_rows = [row for row in self.known_rows if row["does"] != "fly"]
 
     def add(self, mention: Mention) -> None:
+        if mention.place == "unused":
+            self.unread[mention.text] = mention._replace(place="action")
+            return
         in_prose = mention.place in ("prose", "heading")
         if in_prose and _NOT_ITS_OWN.search(mention.text):
             return
@@ -215,7 +232,7 @@ class _Powers:
 
     def settle_unread(self, mention: Mention) -> None:
         """Make a reminder of words that are not understood, unless the classic monster has a power of that name."""
-        stems = [word[:5] for word in re.findall("[a-z]{4,}", mention.text.partition(":")[0])]
+        stems = _stems(mention.text)
         rows = self.take_known_rows(re.compile("|".join(rf"\b{stem}" for stem in stems))) if stems else []
         self.add_known(rows)
         if not rows:
@@ -248,7 +265,8 @@ def powers_of(
         powers.add(mention)
     for spelling, said in powers.spelt.values():
         powers.settle(spelling, said)
-    for mention in powers.unread.values():
+    # The Attacks and Damage fields may each name one thing, as with "1 spell" and "by spell".
+    for mention in {_stems(each.text) or each.text: each for each in powers.unread.values()}.values():
         powers.settle_unread(mention)
     if known:
         powers.add_known(powers.known_rows)

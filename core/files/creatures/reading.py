@@ -163,7 +163,8 @@ def _settle_powers(draft: Draft, known: Known | None) -> tuple[str, ...]:
         *draft.mentions,
         *(Mention(plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", each)), "listed") for each in lists),
     ]
-    mentions += [Mention(each, "name") for each in re.findall(r"\([^()]*\)", plain(draft.said("ac")))]
+    armor = draft.said("ac").replace("†", "(s)").replace("‡", "(m)") if entry.book.daggers else draft.said("ac")
+    mentions += [Mention(each, "name") for each in re.findall(r"\([^()]*\)", plain(armor))]
     for mention in mentions[len(draft.mentions) :]:
         if flight := re.search(r"\bfl(?:ight|ies|y|ying):? \(?([0-9]+['\"]?)", mention.text):
             fly = fly or movement(flight[1], entry.book).keys["move"]

@@ -41,7 +41,8 @@ def _at(record: object, path: str) -> object:
 def _text_at(record: object, path: str) -> str:
     """Return the text or the number at a path, or "" if there is none."""
     value = _at(record, path)
-    return str(value).strip() if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
+    value = f"{value:.10g}" if isinstance(value, float) else value
+    return str(value).strip() if isinstance(value, str | int) and not isinstance(value, bool) else ""
 
 
 def _without_markup(text: str) -> str:

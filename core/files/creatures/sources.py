@@ -29,8 +29,9 @@ def is_encounter(text: str) -> bool:
 
 def creatures_in_text(text: str) -> Table:
     """The creatures in pasted text, which may be a table, stat blocks, a keyed page or another program's records."""
-    if is_json(text):
-        return _within_limit(foundry_actors(text))
+    unfenced = re.sub(r"^```(?:json)?\s", "", text.strip()).removesuffix("```")
+    if is_json(unfenced):
+        return _within_limit(foundry_actors(unfenced))
     if len(text) > LONGEST_SOURCE:
         raise BadInput(_TOO_LONG)
     if is_encounter(text):

@@ -15,6 +15,11 @@ _PLAIN = str.maketrans(
 _SCANNED = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[0-9lI][dD])|(?<=\b[A-Zd]))[0-9OolI]+(?=[dD][0-9lI]|hp|ft|x\b|(?![A-Za-z]))"
 )
+# A link of Markdown's or of a wiki's, with its words.
+_LINK = re.compile(
+    r"\[([^\[\]\n]{1,100})\]\((?:[/#.]|https?:)[^()\n]{0,300}\)"
+    r"|\[\[(?:[^\[\]|\n]{1,100}\||/r(?:oll)? )?([^\[\]\n]{1,100})\]\]"
+)
 _DIGITS = str.maketrans("OolI", "0011")
 
 
@@ -35,6 +40,7 @@ def tidy(text: str) -> str:
     """Remove the marks of Markdown, web pages and typesetting from a page, and make its spaces single."""
     text = re.sub("[\ufb00-\ufb06\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = re.sub(r"<br ?/?>|</p>|(?<=\n)\n+", "\n", "\n".join(unicodedata.normalize("NFC", text).splitlines()))
+    text = _LINK.sub(lambda link: link[1] or link[2], text)
     text = re.sub(r"(?<=[0-9])`(?=[ )/])", "'", text)
     text = re.sub(r"</?(?:b|i|p|em|strong)>|\xad\n?|[`\u200b\u200e\u200f\u2060\ufeff]", "", text)
     # Basic Fantasy's modules give each creature a line of boxes to tick off.

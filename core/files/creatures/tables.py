@@ -44,24 +44,26 @@ def _heads_rows_like_it(rows: Grid, number: int) -> bool:
 
 def _turned(rows: Grid) -> Grid | None:
     """Turn a table that has a character to a column, and its headings down the side. Return None for any other."""
-    filled = [
-        row for row in rows[:MOST_COLUMNS] if sum(bool(cell.strip()) for cell in row) > 1 or (row and field_of(row[0]))
-    ]
-    left = min((next(n for n, cell in enumerate(row) if cell.strip()) for row in filled), default=0)
-    filled = [row[left:] for row in filled if row[left:]]
-    fields = [field_of(row[0]) for row in filled]
-    if len(set(fields) - {None}) < 3 or not set(fields) & _STATS:
+    filled = [row[:MOST_COLUMNS] for row in rows[:MOST_COLUMNS] if any(cell.strip() for cell in row)]
+    while filled and not any(cell.strip() for cell in filled[0][1:]) and not field_of(filled[0][0]):
+        del filled[0]  # a title
+    columns = [list(column) for column in zip_longest(*filled, fillvalue="")]
+    headings = max(columns, key=lambda column: len(set(map(field_of, column))), default=[])
+    fields = set(map(field_of, headings)) - {None}
+    names = [field_of(heading) for heading in headings].count("name")
+    holds_values = any(re.search(r": ?[0-9]", heading) for heading in headings)  # as the lines of a stat block do
+    if len(fields) < 3 or not fields & _STATS or names > 1 or holds_values:
         return None
-    if ("name" not in fields and not filled[0][0].strip(" #")) or filled[0][0].strip().lower() in ("stat", "attribute"):
-        filled[0] = ["Name", *filled[0][1:]]
-    elif "name" not in fields:
+    corner = ("", "stat", "attribute") if len(columns) > 2 else ("",)  # "Stat | Value" heads one stat block
+    if not names and headings[0].strip(" #").lower() not in corner:
         return None
-    return [list(column) for column in zip_longest(*filled, fillvalue="")]
+    others = [column for column in columns if column is not headings]
+    return [headings if names else ["Name", *headings[1:]], *others]
 
 
 def _number(field: str, cell: str) -> str:
     """Remove the number format that a spreadsheet gave a cell: 7.0, 7E+00, 1,200 or 2-."""
-    tidy = unicodedata.normalize("NFKC", cell) if re.search("[\uff10-\uff19]", cell) else cell
+    tidy = unicodedata.normalize("NFKC", cell) if re.search("[\uff01-\uff5e]", cell) else cell
     if re.fullmatch(r"-?[0-9]{1,9}(?:\.0{1,2}|(?:\.[0-9]+)?[eE][-+]?0?[0-9])", tidy):
         return f"{float(tidy):.10g}"
     if re.fullmatch(r"[1-9][0-9]{0,2}[,. \xa0\u202f][0-9]{3}", tidy) and field == "coins":
@@ -105,6 +107,8 @@ def _columns(headings: list[str], body: Collection[list[str]], exact: bool, warn
                     ", ".join(each for each in (row[first_column], row[other]) if not _BLANK.fullmatch(each)),
                     "",
                 )
+    if "name" in columns and not exact and all(map(_BLANK.fullmatch, cells[columns["name"]][1:])):
+        raise BadInput(f'the column "{headings[columns["name"]]}" is empty; give each creature a name')
     if "name" not in columns:
         columns["name"] = _column_of_names(cells, columns)
         warnings.append(

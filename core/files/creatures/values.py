@@ -19,18 +19,18 @@ _DICE = r"([0-9]{0,2})d([0-9]{1,2})(?![0-9])(?: ?([-+]) ?([0-9]{1,2}))?"
 CLASS_SPELLINGS = {
     "fighter": r"fighters?|fighting[- ]?m[ae]n|warrior|ftr|f",
     "cleric": r"clerics?|priest(?:ess)?|clr|cl|c",
-    "thief": r"thief|specialist|rogue|thf|th|t",
-    "magic-user": r"magic[- ]?users?|wizard|mage|m-?u|m",
+    "thief": r"thief|specialist|rogue|rog|thf|th|t",
+    "magic-user": r"magic[- ]?users?|wizard|wiz|mage|m-?u|m",
     "dwarf": r"dwarf|dw|d",
     "elf": r"elf|e",
     "halfling": r"halfling|hobbit|h",
     "normal-man": r"(?:normal|0|zero)[- ](?:level )?(?:man|men|human)|normal|nm|nh",
 }
 _NEAREST_CLASSES = {
-    **dict.fromkeys(("paladin", "ranger", "barbarian", "knight", "cavalier", "hunter"), "fighter"),
-    **dict.fromkeys(("druid", "monk", "friar"), "cleric"),
-    **dict.fromkeys(("assassin", "acrobat", "bard"), "thief"),
-    **dict.fromkeys(("illusionist", "necromancer", "sorcerer", "witch", "magician", "enchanter"), "magic-user"),
+    **dict.fromkeys(("paladin", "ranger", "barbarian", "knight", "cavalier", "hunter", "pal", "rgr", "bbn"), "fighter"),
+    **dict.fromkeys(("druid", "monk", "friar", "drd", "mnk"), "cleric"),
+    **dict.fromkeys(("assassin", "acrobat", "bard", "asn", "brd"), "thief"),
+    **dict.fromkeys(("illusionist", "necromancer", "sorcerer", "witch", "magician", "enchanter", "ill"), "magic-user"),
 }
 _LEVEL_0 = r"f? ?0|(?:0|0th|zero)[- ]?(?:level|lvl)|l0|(?:level|lvl) 0"
 _FIVE_SAVES = re.compile(r"\W*".join([r"(?:[a-z]{1,9}:? ?)?([0-9]{1,2})\b"] * 5) + r"(?: ?\((.*)\))?")
@@ -168,10 +168,15 @@ def class_and_level(text: str) -> tuple[str, int | None, str] | None:
     return None
 
 
+def with_nearest_classes(text: str) -> str:
+    """Put the nearest class of these rules for each that they lack."""
+    return re.sub("[a-z]+", lambda word: _NEAREST_CLASSES.get(word[0], word[0]), text)
+
+
 def character_class(text: str, book: Book) -> FieldReading:
     """Read a class, with its level if that is given. One that these rules lack becomes the nearest."""
     bare = re.sub(r"\b(?:human|(?:fe)?male|half-(?:elf|orc)|gnome) (?=[a-z])", "", text)
-    nearest = re.sub("[a-z]+", lambda word: _NEAREST_CLASSES.get(word[0], word[0]), bare)
+    nearest = with_nearest_classes(bare)
     found = class_and_level(nearest)
     if found is None:
         raise BadInput("these rules have no such class")
@@ -185,7 +190,7 @@ def character_class(text: str, book: Book) -> FieldReading:
 def class_named_in(title: str) -> tuple[str, int | None] | None:
     """Find a class that is spelt out in a character sheet's title, such as "Basic Thief" or "Oda, level 2 Cleric"."""
     words = re.findall(r"magic[- ]user|[a-z]{3,}", title)
-    named = (class_and_level(_NEAREST_CLASSES.get(word, word)) for word in reversed(words) if word != "normal")
+    named = (class_and_level(with_nearest_classes(word)) for word in reversed(words) if word != "normal")
     if found := next(filter(None, named), None):
         level = re.search(r"(?:level|lvl):? ?([0-9]{1,2})\b|\b([0-9]{1,2})(?:st|nd|rd|th|\)?$)", title)
         return found[0], int(level[1] or level[2]) if level else None
