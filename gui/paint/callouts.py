@@ -55,7 +55,9 @@ class Callouts:
             widths = (QFontMetricsF(font if n else bold).horizontalAdvance(line[0]) for n, line in enumerate(lines))
             rect = QRectF(0, 0, max(widths) + 20, len(lines) * (metrics.height() + 2) + 10)
             choices = _around(rect, camera.transform.mapRect(beside), view, camera.scale)
-            rect = self._settle(choices, reduce(QRectF.united, choices), camera, scene)
+            rect = self._settle(
+                choices, reduce(QRectF.united, choices), camera, scene if camera.scale >= _SPECK else None
+            )
             _card(painter, rect, colour, 7)
             for number, (text, ink) in enumerate(lines):
                 painter.setFont(font if number else bold)

@@ -34,9 +34,9 @@ _TO_PREPARE = (
     Row("Bring the saved party", "Ctrl+B"),
 )
 _HOW = (
-    Row("Point at a figure", "its odds"),
+    Row("Point at an enemy", "where it can strike"),
     Row("Click one, then an enemy", "an attack"),
-    Row("Drag a figure", "move"),
+    Row("Drag a figure", "move, and see the danger"),
     Row("Click it, then wheel, Q or E", "turn"),
     Row("Drag the floor, or the wheel", "pan, zoom"),
     Row("Right-click", "add, edit"),

@@ -147,5 +147,7 @@ class Hint(QWidget):
                 swatch = QRectF(room.left() + 4, room.center().y() - SWATCH // 2 + 1, SWATCH, SWATCH)
                 painter.fillRect(swatch, qcolor(theme.FLOOR))
                 painter.fillRect(swatch, fill)
+                painter.setPen(qcolor(theme.DETAIL))
+                painter.drawRect(swatch)
                 room.setLeft(room.left() + SWATCH + 8)
             room.setLeft(room.left() + put_text(painter, room, text, self.font(), theme.INK) + 4)
