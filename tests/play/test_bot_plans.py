@@ -1,10 +1,13 @@
 """Bots as a side: their groups' plans, the options that call for patience, and faults that were seen in play."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
 from helpers.bot_turns import Turned
 from helpers.scripted import DATA, battle, man, monster
+from outflank.core.files.encounter import read_encounter
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Turn
 from outflank.core.play.game.bot_player import BotPlayer, suggestions
@@ -177,14 +180,15 @@ def test_it_keeps_its_oil_when_the_enemy_is_running():
     assert throws() == ["Ada: Throw oil"] and throws(conditions=["broken"]) == []
 
 
-@pytest.mark.parametrize("file", ["skirmish.toml", "mirror.toml"])
-def test_a_reason_names_the_figure_that_is_attacked(file):
-    game, checked = played(open_game(DATA / file).battle, 6, seed=3), 0
-    for moment in game.moments:
-        why, *deeds = moment.events or [None]
-        aimed = [each for each in deeds if each.target is not None and each.kind in ("move", "hit", "miss", "crit")]
-        if why and why.kind == "reason" and "to hit" in why.text and aimed and aimed[0].figure == why.figure:
-            assert game.scene[aimed[0].target].name in why.text
+@pytest.mark.parametrize("rules", ["classic", "ultrablue"])
+def test_one_who_moves_up_to_an_enemy_strikes_the_enemy_that_it_named(rules):
+    start = read_encounter((DATA / "mirror.toml").read_text(encoding="utf-8").replace('"glory"', f'"{rules}"'))
+    games, named, checked = [played(start, 6, seed=seed) for seed in range(3)], {}, 0
+    for event in (event for game in games for event in game.log):
+        if event.kind == "reason" and re.search("closes with|gangs up on|takes the|at reach of", event.text):
+            named = {event.figure: event.text.partition(",")[0]}
+        elif event.hits_in_20 and event.target is not None and event.figure in named:
+            assert start.figures[event.target].name in named.pop(event.figure)
             checked += 1
     assert checked > 8
 
@@ -237,3 +241,16 @@ def test_an_archer_with_no_shot_holds_it_and_shoots_later_in_the_round():
 def test_it_guards_a_friend_who_has_no_shield():
     figures = man("Ada", (5, 5), shield="large", move=0), man("Bo", (6, 5), hp=5, move=0), monster("Orc", (7, 5))
     assert "Ada guards Bo" in next(with_initiative(*figures))
+
+
+def test_it_does_not_disarm_the_figure_that_it_must_kill():
+    goal = [{"side": "party", "kind": "kill", "figure": "Mage"}]
+    mage = man("Mage", (6, 5), "W", "foes", cls="magic-user", weapon="staff", hp=17)
+    assert Turned(man("Ada", (5, 5)), mage, goal=goal, rules="ultrablue", add=[], allows=("melee",)).deeds == [
+        "Ada: Attack"
+    ]
+
+
+def test_it_does_not_throw_away_its_only_weapon():
+    ghoul = {"name": "Ghoul", "creature": "ghoul", "side": "foes", "at": [9, 5], "hp": 9}
+    assert Turned(man("Ada", (5, 5), weapon="axe", move=0), ghoul, allows=("missile",), **CLASSIC).deeds == []

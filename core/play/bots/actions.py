@@ -220,6 +220,9 @@ def _attack_plans(now: Situation, verbs: list[Verb], found: list[Plan]) -> None:
     targets = _targets(now, verbs)
     if not targets:
         return
+    if figure.spent.feet and view.turn and "move" in view.turn.allows:
+        # It has just come to strike one of them, and has said which.
+        targets = [each for each in targets if each.id == figure.last_foe and each.able and now.here.melee] or targets
     marks = [_as_target(now, target) for target in targets]
     if len(marks) > 1:
         _compare(now, marks)

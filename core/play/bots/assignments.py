@@ -8,7 +8,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.estimates import nominal
-from outflank.core.play.bots.worth import Evaluator, stable_sum
+from outflank.core.play.bots.evaluator import Evaluator
+from outflank.core.play.bots.worth import stable_sum
 
 TOGETHER: Final = 0.15  # what each friend on the same enemy adds to a blow's value, as it will fall the sooner
 MOST_TOGETHER: Final = 3

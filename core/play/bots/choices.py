@@ -11,9 +11,10 @@ from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Choice
 from outflank.core.play.bots.estimates import estimate_of
+from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.temperament import Temperament
-from outflank.core.play.bots.worth import Evaluator, share_lost, stable_sum
+from outflank.core.play.bots.worth import share_lost, stable_sum
 
 A_BLOW_KEPT: Final = 0.85  # an attack kept for later may never be made
 A_HEAVY_BLOW: Final = 5  # hit points

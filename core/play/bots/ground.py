@@ -12,9 +12,10 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import FRESH, Figure
 from outflank.core.play.bots.estimates import estimate_of, nominal
+from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.view import nearest_foes
 from outflank.core.play.bots.ways import field_to_foes
-from outflank.core.play.bots.worth import Evaluator, combat_value
+from outflank.core.play.bots.worth import combat_value
 
 LASTS: Final = 1.5  # rounds, before the enemy has found its way round
 MOST_WEIGHED: Final = 16  # figures

@@ -13,9 +13,10 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.assignments import assign
 from outflank.core.play.bots.destination import PATIENCE, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.estimates import nominal
+from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.gaps import Gap, gap_to_hold, posts_in
 from outflank.core.play.bots.ways import field_to_foes
-from outflank.core.play.bots.worth import Evaluator, combat_value
+from outflank.core.play.bots.worth import combat_value
 
 CLEAR_EDGE: Final = 1.5  # the ratio at which one side is taken to outshoot or outmatch the other
 WORTH_HOLDING: Final = 1.25  # how much a gap must improve the odds

@@ -15,7 +15,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.estimates import nominal
-from outflank.core.play.bots.worth import Evaluator, combat_value
+from outflank.core.play.bots.evaluator import Evaluator
+from outflank.core.play.bots.worth import combat_value
 from outflank.core.rules.base.grid import turns_to_meet
 
 MOST_WEIGHED: Final = 10  # of the nearest on either side

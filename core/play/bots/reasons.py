@@ -113,11 +113,9 @@ def _aim_of_plan(now: Situation, target: Figure) -> str:
 
 def _for_attacking(now: Situation, scene: Scene, figure: Figure, target: Figure, charging: bool) -> str:
     attack = attack_for(scene, Action("attack", figure.id, target.id))
-    if attack.squares > scene.melee_range(figure)[1] and attack.mode != "shot" and not now.combat.shoots:
-        return f"gets within range of {target.name}"
-    if not attack.melee:
-        deed = "looks for a shot at"
-    elif attack.arc != "front":
+    if not (attack.melee and scene.reaches(figure, target)):  # whom to aim at is decided when it shoots
+        return "moves to get a better shot" if now.here.target else "moves to get a shot"
+    if attack.arc != "front":
         deed = f"{'charges' if charging else 'takes'} the {attack.arc} of"
     elif charging or attack.squares > 1:
         deed = "charges" if charging else "stops at reach of"
@@ -133,9 +131,10 @@ def _for_going(now: Situation, figure: Figure, there: SquareValue, target: Figur
     nearer = destination is not None and destination.field.steps(figure.at) < destination.field.steps(now.figure.at)
     if destination and nearer and (destination.urgent or target is None):
         return f"moves {destination.words}"
-    if there.crowded < here.crowded:
+    safer, spared = here.danger - there.danger, there.spared - here.spared
+    if here.crowded > there.crowded and (here.crowded - there.crowded) * now.threats.worth >= safer / 2:
         return "spreads out, so that one blast cannot catch them all"
-    if there.danger < here.danger:
+    if safer > max(0.0, spared):
         if plan and plan.kind == "fall back":
             return "falls back from a fight that it cannot win"
         if now.figure.hp * 2 <= now.figure.max_hp:
@@ -143,7 +142,7 @@ def _for_going(now: Situation, figure: Figure, there: SquareValue, target: Figur
         if now.combat.shoots or (plan and plan.kind == "skirmish"):
             return "keeps its distance"
         return "finds a safer place to fight from" if target else "keeps out of reach, and lets the enemy come"
-    if there.spared > here.spared:
+    if spared > max(0.0, now.later_weight * (there.offence - here.offence)) and spared > -safer:
         ward = now.view.get(plan.ward) if plan and plan.kind == "screen" else None
         return f"steps in to screen {ward.name}" if ward else "steps in to draw the blows off its friends"
-    return f"lines up on {target.name}" if target else "gets ready to meet whoever comes"
+    return "gets into place for the next round" if target else "gets ready to meet whoever comes"

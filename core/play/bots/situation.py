@@ -9,14 +9,15 @@ from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.courses import course_of
 from outflank.core.play.bots.destination import Destination, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.group_plans import may_still_move
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
 from outflank.core.play.bots.view import nearest_foes
-from outflank.core.play.bots.worth import Evaluator, combat_value
+from outflank.core.play.bots.worth import combat_value
 
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
-A_STEP_AWAY: Final = 0.15  # the same, for one who has struck and could step back, and in again next round
+A_STEP_AWAY: Final = 0.15  # the same, for one who could as well move up to strike it in its next turn
 IN_THE_WAY: Final = 0.4  # the share of its blow that it gives up by taking the square that a friend needs
 USUAL_CAUTION: Final = TEMPERAMENTS["skilled"].caution
 A_SOLDIER: Final = 7.0  # the worth of a good one
@@ -143,6 +144,13 @@ class Situation:
         return bool(self.attacks_left and turn and "melee" in turn.allows and self.here.target)
 
     @property
+    def later_weight(self) -> float:
+        """The weight of an attack that it could make from a square only in the next round."""
+        view, foes = self.view, self.foes
+        near = bool(foes) and view.distance(self.figure, foes[0]) <= self.combat.far
+        return A_STEP_AWAY if near and not view.rules.steps else NEXT_ROUND
+
+    @property
     def joined(self) -> bool:
         """Whether its group has gone in."""
         plan = self.plan
@@ -154,7 +162,7 @@ class Situation:
         return caution * standing.danger - min(caution, USUAL_CAUTION) * standing.spared
 
     def _score(self, at: Square, standing: SquareValue, attacks: int) -> float:
-        score = standing.offence * (1.0 if attacks else A_STEP_AWAY if self.here.melee else NEXT_ROUND)
+        score = standing.offence * (1.0 if attacks else self.later_weight)
         if self._reserved and self.view.floor.has(self._reserved, at):
             score -= IN_THE_WAY * standing.offence + WORTH_THE_TROUBLE
         score -= self.exposure(standing)

@@ -11,6 +11,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.assignments import in_company
 from outflank.core.play.bots.blasts import Blasts, caught_together
 from outflank.core.play.bots.estimates import matchup, nominal, terrain_between, terrain_matters
+from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.menace import reach_of
 from outflank.core.play.bots.opposition import (
     AS_ITS_FOE,
@@ -24,7 +25,7 @@ from outflank.core.play.bots.opposition import (
 )
 from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.trials import power_loss, with_condition
-from outflank.core.play.bots.worth import CombatValue, Evaluator, combat_value
+from outflank.core.play.bots.worth import CombatValue, combat_value
 
 WORTH_THE_TROUBLE: Final = 0.04
 MOST_SHOT_AT: Final = 4

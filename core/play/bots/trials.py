@@ -12,19 +12,11 @@ from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure, Spent
 from outflank.core.model.power import Power
+from outflank.core.play.bots.evaluator import Evaluator, share_kept, used_up
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.menace import HOLDS_FOR
 from outflank.core.play.bots.sketch import ACTOR, AMPLE, TARGET, alone, facing_off
-from outflank.core.play.bots.worth import (
-    Evaluator,
-    LossByHitPoints,
-    combat_value,
-    lasting_loss,
-    share_kept,
-    share_lost,
-    stable_sum,
-    used_up,
-)
+from outflank.core.play.bots.worth import LossByHitPoints, combat_value, lasting_loss, share_lost, stable_sum
 from outflank.core.play.odds.outcomes import quiet_step
 from outflank.core.rules.powers.effects import AFFECT
 from outflank.core.rules.powers.lasting import Use
