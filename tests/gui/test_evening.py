@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox, QPushButton
 from helpers.levels import FIRST_DOOR, PLAN, SECOND_DOOR, level, ogre, party, rats
 from helpers.look_alike_battles import show, words_in
 from helpers.scripted import DATA, battle, man, monster
-from helpers.window_user import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, will_name
+from helpers.window_user import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, when_asked, will_name
 from outflank.core.files.scenarios import scenarios
 from outflank.core.model.level import Room
 from outflank.core.play.game.game import Game
@@ -413,3 +413,13 @@ def test_an_arrow_key_marches_the_party_and_a_march_is_animated_for_all(explorin
     at.board.animation.speed = "Slow"
     at.drag("Ada", (7, 3))
     assert set(at.board.animation.script.motions) == {at[name].id for name in ("Ada", "Bo", "Cy")}
+
+
+def test_a_key_that_is_being_typed_is_not_lost_by_closing_the_window(sit):
+    at = sit(level())
+    at.click((20, 5))
+    at.press("Edit")
+    at.write("A well")
+    when_asked(lambda box: click(box.button(QMessageBox.StandardButton.Cancel)))
+    assert not at.window.close()
+    assert at.battle.rooms == (Room("Room 2", "A well"),)

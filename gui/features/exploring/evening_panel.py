@@ -75,8 +75,8 @@ class EveningPanel(QWidget):
             column.addWidget(widget)
         column.addSpacing(4)
         column.addLayout(form)
-        for widget in (self.fights, self.treasures):
-            column.addWidget(widget)
+        column.addWidget(self.fights)
+        column.addWidget(self.treasures)
         column.addStretch(1)
         self._lay_out(sheet)
         protect_typing(self)

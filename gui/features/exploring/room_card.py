@@ -1,8 +1,8 @@
 """The card of one room: its key, its treasure and who is in it. It is also where the first two are typed."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -28,6 +28,8 @@ from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import side_by_side, unfocused, with_name
 from outflank.gui.widgets.die_field import ENTER
 from outflank.gui.widgets.own_keys import keep_keys, protect_typing
+
+_TO_A_MENU = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason)
 
 
 def _party_room(battle: Battle) -> str:
@@ -88,6 +90,8 @@ class RoomCard(QWidget):
         column.addLayout(side_by_side(self.treasure_field, self.gold_field, stretching=self.treasure_field))
         protect_typing(self)
         keep_keys(self, self._keeps)
+        for watched in (self.key_field, self.treasure_field, self.gold_field, shell.window):
+            watched.installEventFilter(self)
         shell.cards.add_card(self)
         shell.board.add_tool(_RoomPicker(shell, self))
         if isinstance(application := QApplication.instance(), QApplication):
@@ -119,16 +123,23 @@ class RoomCard(QWidget):
 
     def keep(self) -> None:
         """Store what was typed, and close the fields. If it is refused, they stay open."""
-        if not self._editing:
-            return
+        if self._editing and self._store_typed():
+            self._editing = False
+            self._shell.restore_focus()
+            self._refresh()
+
+    def _store_typed(self) -> bool:
         self.gold_field.interpretText()
         key, treasure = self.key_field.toPlainText().strip(), self.treasure_field.text().strip()
         room = replace(self._stored(self.room.name), key=key, treasure=treasure, gold=self.gold_field.value())
-        self._editing = False
-        self._editing = not self._store(f"The key of {room.name} is written", room)
-        if not self._editing:
-            self._shell.restore_focus()
-        self._refresh()
+        return self._store(f"The key of {room.name} is written", room)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Store what was typed before a menu opens or the window closes, either of which may save or drop the game."""
+        to_a_menu = isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() in _TO_A_MENU
+        if self._editing and (to_a_menu or event.type() == QEvent.Type.Close):
+            self._store_typed()
+        return False
 
     def _stored(self, name: str) -> Room:
         return room_named(self._controller.battle, name)
