@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from outflank.core.files.fields import LONGEST_NAME
@@ -77,6 +78,15 @@ class SpellPage(QWidget):
             "memorised": [item.data(_ENTRY)[0] for item in held],
             "spells_cast": [self._spell(item).name for item in held if item.checkState() == _CAST],
         }
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter memorises the spell that is typed or chosen. The dialog would take it for OK, and lose that."""
+        choosing = self.focusWidget() is self.known or (self.focusWidget() is self.typed and self.typed.text())
+        if choosing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._add()
+            self.typed.clear()
+        else:
+            super().keyPressEvent(event)
 
     def _spell(self, item: QListWidgetItem) -> MemorisedSpell:
         return read_spell(item.data(_ENTRY)[0], self._class)

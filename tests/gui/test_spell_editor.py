@@ -1,6 +1,7 @@
 """Memorising spells in the figure editor."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import click, retype
@@ -32,8 +33,9 @@ def test_spells_are_memorised_from_the_list_or_by_name_and_counted_against_the_l
     click(page.add)
     click(page.add)
     for typed in ("fireball", "<b>Tea"):
+        click(page.typed)
         retype(page.typed, typed)
-        click(page.add)
+        QTest.keyClick(page.typed, Qt.Key.Key_Return)
     assert " ".join(page.counts.text().split()) == "1st: 2 of 2 · 2nd: 0 of 1 · 3rd: 1 of 0"
     click(at.dialog.ok)
     assert [each.name for each in at["Ada"].spells_left] == ["sleep", "sleep", "fire ball", "<b>Tea"]

@@ -342,6 +342,12 @@ def test_resisting_cold_is_plus_2_to_save_and_1_less_a_die_but_at_least_1(answer
 
 
 @rule("spells.list")
+def test_resisting_fire_takes_1_a_die_off_burning_oil_too():
+    play = cast(cleric(["resist fire"], orc={"oil": 1}, add=["oil"]), "resist fire")
+    assert play.act("Orc", "oil", answers=(HIT, 9), at=(4, 4))["Ada"].hp == 13
+
+
+@rule("spells.list")
 def test_bless_adds_1_for_allies_that_are_not_yet_in_melee():
     others = man("Bo", (7, 5)), man("Cy", (7, 6), weapon="bow"), monster("Far", (19, 6))
     play = cast(cleric(["bless"], *others), "bless", (7, 5))

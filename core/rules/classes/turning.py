@@ -107,7 +107,8 @@ class TurnUndead(Verb):
         return True
 
     def about(self, scene: Scene, action: Action) -> str:
-        cleric, by_need = scene[action.figure], dict[int, list[str]]()
+        cleric = scene[action.figure]
+        by_need: dict[int, list[str]] = {}
         for each in turnable(scene, cleric):
             by_need.setdefault(number_to_turn(cleric, each), []).append(each.name)
         return " ".join([f"{kinds_counted(names)}: {_need_words(need)}." for need, names in by_need.items()])

@@ -32,6 +32,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base import base, grid
 from outflank.core.rules.glory import tactics
+from outflank.core.rules.powers.targets import after_resisting
 from outflank.core.rules.sources import GLORY
 
 NEAREST: Final = 10
@@ -229,7 +230,8 @@ def splash(step: Step, action: Action) -> None:
         return
     amount = step.roll(Roll(Dice(2, 6), "Oil damage", SPLASH.id, action.figure))
     for victim in victims:
-        step.hurt(victim, amount, (SPLASH.id,), " from the oil (2d6)", action.figure, "fire")
+        taken = after_resisting(step.scene, step[victim], "fire", amount, 2)
+        step.hurt(victim, taken, (SPLASH.id,), " from the oil (2d6)", action.figure, "fire")
 
 
 def _heat(fire: Fire) -> int:

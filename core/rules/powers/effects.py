@@ -23,7 +23,7 @@ from outflank.core.rules.powers.harm import drain, ruin, slay, weaken
 from outflank.core.rules.powers.lasting import NO_LIMIT, Use, applied_to, grant, inflict, put_off, roll_length, use_in
 from outflank.core.rules.powers.shoving import disarm, swap, throw
 from outflank.core.rules.powers.spawning import spawn
-from outflank.core.rules.powers.targets import caught_by, resists, save_bonus, unaffected
+from outflank.core.rules.powers.targets import after_resisting, caught_by, save_bonus, unaffected
 from outflank.core.rules.powers.zones import LINGERING, kindle, lay
 
 SPREAD: Final = "power-spreads"  # over the squares in `path`
@@ -104,12 +104,10 @@ def deal(step: Step, use: Use, amount: int, note: str = "") -> None:
 
 
 def _resisted(step: Step, use: Use, amount: int) -> int:
-    """What a victim that resists the power's element takes off so much damage: 1 a die, leaving 1 a die."""
-    if not resists(step.scene, step[use.victim], use.power):
-        return 0
+    """What a victim that resists the power's element takes off so much damage."""
     owner, dice = step[use.owner], dice_of(step[use.owner], use.power)
     count = owner.power_level if use.power.scale == "hp" else dice.count if dice else 0
-    return max(0, min(count, amount - count))
+    return amount - after_resisting(step.scene, step[use.victim], use.power.element, amount, count)
 
 
 def saves(step: Step, use: Use) -> bool:

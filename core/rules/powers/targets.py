@@ -72,16 +72,21 @@ def unaffected(scene: Scene, power: Power, figure: Figure) -> bool:
     return False
 
 
-def resists(scene: Scene, figure: Figure, power: Power) -> bool:
-    """Whether a figure has a row that resists a power's element."""
-    rows = rows_of(scene.rules, figure, "always") if figure.powers and power.element else []
-    return any(each.does == "resist" and each.element == power.element for each in rows)
+def resists(scene: Scene, figure: Figure, element: str) -> bool:
+    """Whether a figure has a row that resists an element."""
+    rows = rows_of(scene.rules, figure, "always") if figure.powers and element else []
+    return any(each.does == "resist" and each.element == element for each in rows)
+
+
+def after_resisting(scene: Scene, figure: Figure, element: str, amount: int, dice: int) -> int:
+    """What so many dice of an element deal to a figure. If it resists that, they lose 1 a die, but keep 1 a die."""
+    return min(amount, max(dice, amount - dice)) if resists(scene, figure, element) else amount
 
 
 def save_bonus(scene: Scene, owner: Figure, power: Power, victim: Figure) -> int:
     """What a victim adds to its save against a power, besides what it adds to every save."""
     save = power.save
-    return save.bonus + save.per_level * owner.power_level + 2 * resists(scene, victim, power) if save else 0
+    return save.bonus + save.per_level * owner.power_level + 2 * resists(scene, victim, power.element) if save else 0
 
 
 def is_aimed_at_the_ground(power: Power) -> bool:

@@ -19,6 +19,7 @@ from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.base.hand_actions import door_blocked, held_shut
 from outflank.core.rules.powers.lasting import Use, applied_to, inflict, roll_length
+from outflank.core.rules.powers.targets import after_resisting
 
 LINGERING: Final = get_args(Lingering)
 SILENCE_FEET: Final = 15  # around a figure that is silenced
@@ -88,10 +89,11 @@ def _catch(step: Step, zone: Zone, figure: Figure) -> None:
         use = Use(figure.id, figure.id, replace(power, lasts=_time_to_tear_free(figure), magic=False), zone.rule)
         use.tell(step, f"is caught in the {power.called}", inflict(step, use, "stuck"))
         return
-    dice = power.damage or D6
+    dice, element = power.damage or D6, power.element or "fire"
     amount = max(0, step.roll(Roll(dice, f"{titled(power.called)} on {figure.name}", zone.rule, figure.id)))
     how = f" from {power.called} ({dice})"
-    step.hurt(figure.id, amount, (zone.rule,), how, None, power.element or "fire", power.magic)
+    amount = after_resisting(step.scene, figure, element, amount, dice.count)
+    step.hurt(figure.id, amount, (zone.rule,), how, None, element, power.magic)
 
 
 @CONDITIONS.on(hooks.ENTERS)

@@ -14,6 +14,7 @@ from outflank.core.model.requests import Roll
 from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.base.hand_actions import HandAction
 from outflank.core.rules.base.styles import in_both_hands, off_hand_blow
+from outflank.core.rules.powers.targets import after_resisting
 from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue.core import wounding_crit
 
@@ -132,6 +133,7 @@ def burn(step: Step, turn: Turn) -> None:
         if "ablaze" in figure.conditions and figure.standing and turn.includes(figure) and not figure.mark("burnt"):
             step.mark(figure.id, "burnt")
             rolled = step.roll(Roll(D6, f"{figure.name} burns", TORCH.id, figure.id))
+            rolled = after_resisting(step.scene, figure, "fire", rolled, 1)
             step.hurt(figure.id, rolled, (TORCH.id,), " from the flames (1d6)", damage_type="fire")
             step.mark(figure.id, "flames", count=figure.tally("flames") - 1, rounds=None)
             if figure.tally("flames") <= 1 or step[figure.id].down:
