@@ -115,7 +115,10 @@ def _damage(power: Power) -> str:
 def _attacks(power: Power) -> str:
     """The attacks of the routine that a row goes with."""
     numbers = [str(each + 1) for each in power.attacks]
-    return f"attack{'s' * (len(numbers) > 1)} {listed(numbers)}"
+    if power.test and power.test.kind == "both":
+        return f"attack{'s' * (len(numbers) > 1)} {listed(numbers)}"
+    in_a_row = len(numbers) > 3 and power.attacks[-1] - power.attacks[0] == len(numbers) - 1
+    return f"any of attacks {numbers[0]} to {numbers[-1]}" if in_a_row else f"attack {_either(numbers)}"
 
 
 def _trigger(power: Power) -> str:
@@ -131,7 +134,8 @@ def _trigger(power: Power) -> str:
         words += f", but not by {_types(power.not_by)}" * bool(power.not_by)
         words += f", on {area_words(power)}" * (power.area.shape != "one")
     elif power.when == "action":
-        words = "as its action" + f", on {area_words(power)}" * (power.does != "spawn")
+        unaimed = power.does == "spawn" or (power.does == "reminder" and power.area.shape == "self")
+        words = "as its action" + f", on {area_words(power)}" * (not unaimed)
         words += (
             "" if power.to_hit is None else ", with a roll to hit" + f" at {signed(power.to_hit)}" * bool(power.to_hit)
         )

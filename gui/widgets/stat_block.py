@@ -8,6 +8,7 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report import words
+from outflank.core.report.experience import worth
 from outflank.core.report.stats import power_rows, spell_rows, stat_rows
 from outflank.core.rules.base.tables import hit_point_dice
 from outflank.gui.base import theme
@@ -53,7 +54,10 @@ class StatBlock(QWidget):
             dice, each = hit_point_dice(figure)
             hit_points = hit_points._replace(value=str(Dice(dice.count, dice.sides, dice.plus + each * dice.count)))
         self.title.setText(figure.name)
-        self.subtitle.setText(", ".join([words.calling(figure), words.armament(figure), *words.protection(figure)]))
+        xp = [f"{worth(figure):,} XP"] * figure.monster
+        self.subtitle.setText(
+            ", ".join([words.calling(figure), words.armament(figure), *words.protection(figure), *xp])
+        )
         self.notes.setText(figure.notes)
         self.notes.setVisible(self._with_notes and bool(figure.notes))
         self.portrait.show_picture(picture_named(scene.battle.pictures, figure.portrait))

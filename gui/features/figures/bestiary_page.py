@@ -37,6 +37,7 @@ from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 from outflank.gui.widgets.stat_block import StatBlock
 
+FEWEST_ROWS = 3
 _BLANK = Figure(
     id=0, name="New creature", side=MONSTERS, at=(0, 0), hp=1, max_hp=1, ac=7, attacks=(Dice(1, 6),), morale=8
 )
@@ -134,9 +135,12 @@ class BestiaryPage(QWidget):
         last = self._calls[-1] if self._calls else FigureRequest(Dice(0, 1, 1), [], "")
         notation = self._controller.game.scene.rules.one(hooks.NOTATION)
         self.listing.clear()
+        row_height = self.fontMetrics().height() + 6
+        # A short list leaves its room to the powers below.
+        self.listing.setMaximumHeight(max(FEWEST_ROWS, len(last.matches)) * row_height + 6)
         for entry in last.matches:
             item = QTreeWidgetItem(self.listing, _cells(entry, notation))
-            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
+            item.setSizeHint(0, QSize(0, row_height))
             if self._is_own(entry):
                 item.setIcon(0, glyphs.icon("star", theme.AMBER))
         self.number.setMinimum(0 if last.number.count else 1)
