@@ -56,6 +56,7 @@ class Card(NamedTuple):
     rolls: bool = False  # whether it opens with a d20
     saves: bool = False  # whether its victims roll saves, which may be typed instead
     futile: bool = False  # it can do its target no harm
+    exact: bool = True  # False if its damage comes from a sample
 
 
 def power_of(scene: Scene, action: Action) -> Power | None:
@@ -148,6 +149,11 @@ def _power_rows(scene: Scene, figure: Figure, target: Figure, powers: Iterable[P
     return [Row(heading, heading=True), *rows] if rows else []
 
 
+def _routine(figure: Figure) -> str:
+    alike = len(set(figure.attacks)) == 1 and figure.attacks[0].count
+    return f"{figure.routine} attacks " + (f"of {figure.attacks[0]}" if alike else f"({armament(figure)})")
+
+
 def _riders(scene: Scene, attack: Attack, routine: bool) -> list[Power]:
     numbers = range(attack.number, attack.attacker.routine) if routine else (attack.number,)
     return [power for number in numbers for power in carried_by(scene, attack.changed(number=number))]
@@ -177,10 +183,12 @@ def _unrolled_card(scene: Scene, action: Action, power: Power, found: Odds) -> C
     figure, target = scene[action.figure], scene[action.target]
     title, about = action_title(scene, action), scene.rules.verbs[action.name].about(scene, action)
     need, outcomes = saving_throw(scene, figure, power, target), _outcomes(found)
+    if power.does == "reminder":
+        return Card(title, about, "?", ("The referee says what comes of it", f"{target.name}: {save_words(need)}"))
     if _average(found) < 0:
         return Card(title, about, f"{-_average(found):.1f}", ("hit points healed, on average", ""))
     if not outcomes:
-        futile = unaffected(scene, power, target)
+        futile = unaffected(scene, power, target) or (power.does == "cure" and power.condition not in target.conditions)
         warnings = (Reason(rule_of(power).id, f"{target.name} is not affected by it"),) * futile
         return Card(title, about, "0%" if futile else "100%", ("to take effect", ""), warnings=warnings, futile=futile)
     (chance, name), *others = outcomes
@@ -212,7 +220,7 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     attack = first.attack
     warnings += [reason for warn in scene.rules[hooks.WARN] if (reason := warn(scene, attack))]
     routine = attack.weapon is None and not attack.called and figure.routine > 1 and action.name != "one-attack"
-    how = [f"{figure.routine} attacks ({armament(figure)})" if routine else titled(attack.arms), _FROM[attack.arc]]
+    how = [_routine(figure) if routine else titled(attack.arms), _FROM[attack.arc]]
     if attack.melee and attack.squares > 1:
         how.append("second rank" if over_an_ally(scene, attack.attacker, target) else "at reach")
     how += [f"after {moved}"] * bool(path)
@@ -231,7 +239,8 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     later = bool(path) and turn is not None and "melee" not in turn.allows
     about = "The blow falls in the Melee step." if later else scene.rules.verbs[action.name].about(scene, action)
     subtitle, rolls = f"{', '.join(how)}. {about}" if about else ", ".join(how), not first.no_roll and not later
-    return Card(title, subtitle, headline, lines, tuple(rows), tuple(warnings), damage, target.hp, rolls, futile=futile)
+    card = Card(title, subtitle, headline, lines, tuple(rows), tuple(warnings), damage, target.hp, rolls)
+    return card._replace(futile=futile, exact=found.exact)
 
 
 def early_card(scene: Scene, action: Action) -> Card:
@@ -306,7 +315,8 @@ def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]
         return hit, "does no harm"
     if (power := power_of(scene, action)) and not _average(found):
         return hit, "no effect" if action.target is not None and unaffected(scene, power, scene[action.target]) else ""
-    return hit, verb.gist or f"{'heals ' * (_average(found) < 0)}{abs(_average(found)):.1f} hp on average"
+    amount = f"{abs(_average(found)):.1f}" if found.exact else f"about {abs(_average(found)):.0f}"
+    return hit, verb.gist or f"{'heals ' * (_average(found) < 0)}{amount} hp on average"
 
 
 def action_in_question(scene: Scene) -> Action | None:

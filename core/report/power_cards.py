@@ -32,7 +32,7 @@ def fate_parts(fate: Fate, power: Power | None) -> list[str]:
     parts += [f"{percent(fate.states[name])} {name}" for name in sorted(fate.states, key=lambda it: -fate.states[it])]
     if fate.loss and fate.kill < 1:
         parts.append(f"{'loses' if fate.loss > 0 else 'regains'} {_hit_points(fate.loss)}")
-    return parts or ["in it" if power and power.does in get_args(Lingering) else "unaffected"]
+    return parts or ["in it" if power and power.does in (*get_args(Lingering), "reminder") else "unaffected"]
 
 
 def is_friendly_fire(scene: Scene, action: Action, id: int, fate: Fate) -> bool:

@@ -42,8 +42,6 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
     patch(painter, squares, theme.tint(colour, 0.26), pen(colour, 0.05))
     if action.at:
         stroke(painter, [QLineF(*figure.centre, *centre(action.at))], pen(colour, 0.04, (1, 2.5)))
-    for x, y in squares:
-        bounds = bounds.united(QRectF(x, y, 1, 1))
     found: power_cards.Fates = scene.memo.get((fates, action), {})
     harmed = {id for id, fate in found.items() if power_cards.is_friendly_fire(scene, action, id, fate)}
     for id in sorted(found, key=lambda id: id not in harmed)[:MOST_PILLS]:
@@ -54,8 +52,12 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
         if measured(id):
             words = power_cards.fate_parts(found[id], power)[0].removeprefix("100% ")
             callouts.pill((scene[id].centre[0], scene[id].at[1] - 0.1), words, ink)
-    warnings = [(text, theme.RED)] if (text := power_cards.friends_caught(scene, action, found)) else []
-    callouts.box(bounds, [(verb.label(scene, action), theme.INK), *warnings], theme.RED if warnings else colour)
+    if harmed:
+        friend = scene[min(harmed)]
+        lines = [(verb.label(scene, action), theme.INK), (power_cards.friends_caught(scene, action, found), theme.RED)]
+        callouts.box(QRectF(*friend.at, friend.size, friend.size).adjusted(0, -0.4, 0, 0), lines, theme.RED)
+    else:
+        callouts.pill((bounds.center().x(), bounds.bottom() + 0.2), verb.label(scene, action), colour)
 
 
 def paint_gazes(painter: QPainter, scene: Scene, id: int, callouts: Callouts, measured: Measured) -> None:

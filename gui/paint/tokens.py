@@ -274,7 +274,7 @@ def ring(size: int, facing: int) -> QPainterPath:
 
 def _tip(size: int, facing: int) -> float:
     """How far a token's nose reaches from its centre."""
-    return (RADIUS + (size - 1) * 0.45) * (1.3 if facing % 2 else 1) + 0.18 + 0.06 * (size - 1)
+    return (RADIUS + (size - 1) * 0.45) * (1.3 if facing % 2 else 1) + 0.155 + 0.06 * (size - 1)
 
 
 def _paint_nose(painter: QPainter, look: TokenLook, fill: AnyColour, edge: AnyColour | None) -> None:

@@ -241,7 +241,7 @@ class ActionCard(QWidget):
         self.title.setToolTip(tooltip(scene.rules, [controller.verb_of(action).rule.id]))
         self.warning.setToolTip(tooltip(scene.rules, (reason.rule for reason in warnings)))
         self.rows.show_rows(card.rows)
-        self.chart.show_damage(card.damage, card.fatal)
+        self.chart.show_damage(card.damage, card.fatal, card.exact)
         verb = "Roll" if card.rolls or card.saves else controller.verb_of(action).label(scene, action)
         self.roll.setText("Plan this" if controller.intercept else caption(verb))
         self.roll.setEnabled(aimed and not refused and not controller.game.request)

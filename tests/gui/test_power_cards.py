@@ -5,8 +5,10 @@ from fractions import Fraction
 import icepool
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import click
+from helpers.window_user import PARTY_FIRST, click, seed_rolling
+from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
+from outflank.core.play.game.game import Game
 from outflank.core.play.odds import actions
 from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
@@ -175,4 +177,25 @@ def test_odds_that_are_too_many_to_count_come_from_a_sample(monkeypatch):
     # Twelve attacks hit 55% of the time for 13.5 each. One routine's spread is 25, so that of a hundred is 2.5.
     assert abs(sum(loss * chance for loss, chance in found.damage.items()) - 89.1) < 8
     card = attack_card(scene, attack, found)
-    assert (card.headline, card.lines[1]) == ("55%", "about 0% to kill") and "(12 × 3d8)" in card.subtitle
+    assert (card.headline, card.lines[1]) == ("55%", "about 0% to kill") and "12 attacks of 3d8" in card.subtitle
+
+
+def test_a_battle_is_saved_while_the_saves_are_being_typed():
+    game = Game.of(lair(), 1)
+    game.act(Action("power-area", 0, at=(8, 5)), by_hand=True)
+    game.answer(1)
+    opened = read_saved(saved_bytes(game))
+    opened.answer(15)
+    assert opened.request.why == "Bo saves against breath" and opened.log[0].squares == game.log[0].squares != ()
+
+
+def test_in_the_fog_an_area_names_its_victims_and_gives_no_odds(sit):
+    mage = man("Mage", (5, 5), cls="magic-user", level=5, memorised=["fire ball"])
+    at = sit(battle(mage, monster("Orc", (15, 5), immune=["fire"]), rules="classic"), seed_rolling(*PARTY_FIRST))
+    at.key("F6")
+    at.key("F10")
+    at.click("Mage")
+    at.press("Fire ball")
+    at.point("Orc")
+    assert at.controller.fog and at.rows == {"Who is in it": "", "Orc": ""} and at.card.outcome.text() == ""
+    assert at.callouts == ["Fire ball"]

@@ -12,6 +12,7 @@ def cursed(sit):
     at = sit(battle(monster("Hag", (6, 5), powers=[CURSE]), man("Ada", (5, 5)), rules="classic"))
     at.click("Hag")
     at.click("Ada")
+    assert at.rows["Curse"] == "saves on 18+"
     at.type(19)
     at.type(1)
     return at, at.window.feature(RefereeFeature).reminders.bar

@@ -8,6 +8,7 @@ from outflank.core.board.squares import Square
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.run import Pending
 from outflank.core.engine.scene import Scene
+from outflank.core.engine.step import save_needed
 from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import D20
@@ -18,6 +19,7 @@ from outflank.core.play.odds.outcomes import Incremental, branches, first_roll, 
 from outflank.core.rules.powers.effects import AFFECT
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import rule_of
+from outflank.core.rules.powers.targets import save_bonus
 
 
 class Fate(NamedTuple):
@@ -56,6 +58,8 @@ def _save_in(scene: Scene, step: Action) -> int | None:
 
 def saving_throw(scene: Scene, owner: Figure, power: Power, victim: Figure) -> int | None:
     """The number that a victim needs to save against a power, or None if it would roll no save."""
+    if power.does == "reminder" and power.save:  # the referee rolls it
+        return save_needed(scene, victim, power.save.against, save_bonus(scene, owner, power, victim))
     return _save_in(scene, Use(owner.id, victim.id, power, rule_of(power).id).queued(AFFECT, 0))
 
 

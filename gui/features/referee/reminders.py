@@ -6,12 +6,12 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import save_needed
 from outflank.core.model.battle import Event, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
 from outflank.core.model.power_words import sentence
 from outflank.core.play.game.moments import Moment
+from outflank.core.play.odds.victims import saving_throw
 from outflank.core.report.cards import save_words
 from outflank.core.rules.powers.targets import area_of, caught_by, save_bonus
 from outflank.gui.shell import Shell
@@ -72,7 +72,7 @@ class Reminders:
         if self._controller.fog or not self._due:
             self._shown = None
             self.bar.hide()
-        elif (shown := (self._due[0].event, len(self._due), self._result)) != self._shown:
+        elif (shown := (self._due[0].event, len(self._due), self._result, bool(game.request))) != self._shown:
             self._shown = shown
             self._show(self._due[0].event)
 
@@ -84,6 +84,8 @@ class Reminders:
         text = f"{owner.name}’s {power.called.lower()}{f', on {target.name}' if target else ''}: {words} {self._result}"
         more = len(self._due) - 1
         controls = [] if self._result else self._save_controls(owner, power, _savers(scene, owner, power, event))
+        for control in controls:
+            control.setEnabled(self._controller.game.request is None)  # the open question comes first
         self.bar.say(text.strip(), *controls, button(f"Next ({more} more)" if more else "Done", self._done))
 
     def _save_controls(self, owner: Figure, power: Power, savers: list[Figure]) -> list[QWidget]:
@@ -100,7 +102,7 @@ class Reminders:
 
         if ids[1:]:
             return [button(f"Roll {len(ids)} saves", roll, f"Against {against}", main=True)]
-        need, die = save_needed(controller.game.scene, savers[0], against, bonus), DieField("or type it")
+        need, die = saving_throw(controller.game.scene, owner, power, savers[0]), DieField("or type it")
         die.returnPressed.connect(lambda: roll(die.number))
         return [button(f"Roll: {save_words(need)}", roll, f"Against {against}", main=True), die]
 
