@@ -25,7 +25,10 @@ def with_reasons(events: Sequence[Event], battle: Battle) -> Iterator[tuple[int,
         yield from ((number, event, "") for number, event in enumerate(events))
         return
     name = next((each.name for each in battle.figures if each.id == first.figure), "")
-    why = first.text.removeprefix(name).strip().removesuffix(".")
+    words, deed = (each.text.removeprefix(name).removesuffix(".").split() for each in (first, events[1]))
+    while words and deed and words[0].rstrip(":,") == deed[0].rstrip(":,"):  # the deed has said that much
+        words, deed = words[1:], deed[1:]
+    why = " ".join(words)
     yield from ((number, event, why * (number == 1)) for number, event in enumerate(events) if number)
 
 

@@ -69,7 +69,9 @@ def layers_for(controller: Controller, drag: Drag | None, shown: Collection[str]
 
     other = hovered is not None and hovered.id not in (controller.selected, target and target.id)
     mover = selected if "moves" in shown and selected and not other and known.remembered(_may_move, selected) else None
-    dragged = scene[drag.figure.id] if drag and drag.fits and "threats" in shown else None
+    # Where every enemy is still waiting, "nobody can reach it" would promise too much.
+    opposed = drag is not None and any(not each.waiting for each in known.enemies(drag.figure))
+    dragged = scene[drag.figure.id] if drag and drag.fits and opposed and "threats" in shown else None
     layers = Layers(moves=mover, threats=dragged)
     if DANGER in shown and not (pinned or other):
         return layers._replace(danger=_in_danger(controller))

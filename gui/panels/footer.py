@@ -14,7 +14,7 @@ from outflank.gui.base.words import Label, tooltip
 from outflank.gui.panels.log import Log
 from outflank.gui.session.controller import Controller
 
-OPEN_SHARE = 0.36  # of the window's height
+OPEN_SHARE, MOST_OPEN = 0.36, 320  # of the window's height; pixels
 
 
 class _Recap(Label):
@@ -113,4 +113,4 @@ class Footer(QWidget):
         strip = line + 23
         folded = strip + 2 * line + self._timeline.sizeHint().height() * self._tall
         self._lines.setMinimumHeight(3 * line * self.is_open)
-        self._strut.setFixedSize(0, max(folded, round(OPEN_SHARE * self._window_height) * self.is_open))
+        self._strut.setFixedSize(0, max(folded, min(MOST_OPEN, round(OPEN_SHARE * self._window_height)) * self.is_open))

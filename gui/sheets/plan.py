@@ -142,11 +142,16 @@ def ground_symbols(scene: Scene, secrets: bool) -> list[tuple[str, Paint]]:
     doors = {
         _door_name(door): replace(door, wall=across) for door in plan.doors if secrets or door.open or not door.secret
     }
-    kinds = set(kinds_in(scene.floor, (0, 0, plan.width, plan.height)).values())
+    looks = kinds_in(scene.floor, (0, 0, plan.width, plan.height))
+    kinds, stone = set(looks.values()), [area for area in plan.rock if looks.get(area[:2]) != "building"]
     shown = (
         *((name, True, _ground(Map(1, 1, doors=(door,)))) for name, door in sorted(doors.items())),
-        ("Pillar", any(area[2:] == (1, 1) for area in plan.rock), _ground(Map(3, 3, rock=((1, 1, 1, 1),)))),
-        ("Rock", any(area[2:] != (1, 1) for area in plan.rock), _ground(Map(3, 3, rock=((0, 0, 2, 3),)))),
+        (
+            "Boulder" if plan.outdoors else "Pillar",
+            any(area[2:] == (1, 1) for area in stone),
+            _ground(Map(3, 3, outdoors=plan.outdoors, rock=((1, 1, 1, 1),))),
+        ),
+        ("Rock", any(area[2:] != (1, 1) for area in stone), _ground(Map(3, 3, rock=((0, 0, 2, 3),)))),
         ("Stairs", plan.stairs, _ground(Map(1, 1, stairs=(Stairs(one, "E"),)))),
         *(
             (name, kind in kinds, _ground(Map(1, 1, terrain=(Terrain(one, kind),))))

@@ -40,10 +40,10 @@ def test_the_fog_warns_only_of_those_in_sight_and_tells_no_numbers(sit):
     assert "Orc can reach it" in words and "Lurker" not in words and "%" not in words
 
 
-def test_a_group_that_is_waiting_is_no_threat(sit):
+def test_a_group_that_is_waiting_is_neither_a_threat_nor_called_harmless(sit):
     at = sit(battle(man("Ada", (5, 5)), monster("Orc", (9, 5), waiting=True)))
     at.hold("Ada", (6, 5))
-    assert at.callouts[1:] == ["Nobody can reach Ada here"]
+    assert len(at.callouts) == 1
 
 
 def test_pointing_at_an_enemy_shows_its_own_card_and_where_it_can_strike(sit):
