@@ -59,7 +59,7 @@ class Rule:
     title: str
     text: str
     ruling: str = ""  # what we decided where the source is silent
-    crib: str = ""  # its line among the modifiers on the printed summary
+    crib: str = ""  # its row in the printed tables, as "When: effect"
     replaces: tuple[str, ...] = ()
     explains: tuple[str, ...] = ()  # conditions that it has a say in, though another rule declares them
     steps: tuple[str, ...] = ()  # of the round, for a turn order that has them

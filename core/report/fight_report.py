@@ -19,6 +19,7 @@ from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
 from outflank.core.report.viewpoint import Viewpoint, the_party, the_referee
 from outflank.core.report.words import initials
+from outflank.core.report.work import finished
 
 CHART = "Hit points still in the fight"
 PLAYERS_TITLE = "The players’ report"  # the encounter's own is the referee's
@@ -106,7 +107,7 @@ def report(game: Game, players: bool = False, number: int | None = None) -> Repo
     """
     fight = fight_of(game, number)
     history, end = chronicle(fight), fight.end
-    viewpoint = (the_party if players else the_referee)(fight, history)
+    viewpoint = finished(the_party(fight, history)) if players else the_referee(fight, history)
     known = {id for sight in viewpoint.sights for id in sight.seen}
     sides: dict[str, list[Figure]] = {viewpoint.side: []} if viewpoint.side else {}
     for figure in (each for each in fight.fighters if each.id in known):

@@ -52,6 +52,7 @@ def paint_ground(
     dot: float,
     *,
     secrets: bool = False,
+    labels: bool = True,
     pictures: tuple[Picture, ...] = (),
 ) -> None:
     """Paint the floor, the grid, the walls and the doors. `dot` is the finest line worth drawing, in squares.
@@ -83,7 +84,7 @@ def paint_ground(
         for door in plan.doors:
             if (secrets or not door.secret) and _near((door.wall,), near):
                 symbols.paint_door(painter, door, inks, dot)
-    for label in plan.labels if dot < RULED else ():
+    for label in plan.labels if labels and dot < RULED else ():
         if secrets or not label.secret:
             symbols.paint_label(painter, label, near, inks, dot)
     painter.restore()

@@ -14,6 +14,8 @@ from outflank.gui.base.theme import AnyColour, qcolor
 _EM = 64
 Anchor = Literal["left", "centre", "right"]
 _family = ContextVar("family", default="")
+_least = ContextVar("least", default=0.0)
+_MOST_ENLARGED = 2.7
 
 
 @contextmanager
@@ -24,6 +26,21 @@ def set_in(family: str) -> Iterator[None]:
         yield
     finally:
         _family.reset(before)
+
+
+@contextmanager
+def at_least(size: float) -> Iterator[None]:
+    """For a while, enlarge any writing that is under this size, or leave it out if it is far under."""
+    before = _least.set(size)
+    try:
+        yield
+    finally:
+        _least.reset(before)
+
+
+def legible(size: float) -> float:
+    """A size of writing, raised to the least that is allowed just now."""
+    return max(size, _least.get())
 
 
 @cache
@@ -57,7 +74,9 @@ def write(
     anchor: Anchor = "centre",
 ) -> None:
     """Write one line, with its capitals centred on `y`."""
-    font, metrics = _face(bold)
+    if legible(size) > _MOST_ENLARGED * size:
+        return
+    (font, metrics), size = _face(bold), legible(size)
     back = {"left": 0, "centre": 0.5, "right": 1}[anchor] * metrics.horizontalAdvance(text)
     painter.save()
     painter.translate(x, y)

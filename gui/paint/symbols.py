@@ -37,7 +37,7 @@ def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
     line = QLineF(*door.wall)
     length, middle = line.length(), line.center()
     if door.secret:
-        size = min(1.5, max(0.4, 8 * dot))
+        size = lettering.legible(min(1.5, max(0.4, 8 * dot)))
         painter.setPen(pen(inks.secret, max(0.035, dot)))
         painter.setBrush(qcolor(inks.leaf))
         painter.drawEllipse(middle, 0.58 * size, 0.58 * size)

@@ -156,7 +156,8 @@ def _polygon(corners: int, radius: float, turn: float) -> QPolygonF:
 
 
 @cache
-def _shape(side: int, radius: float) -> QPainterPath:
+def side_shape(side: int, radius: float) -> QPainterPath:
+    """The outline of a token of the side with this number, centred on the origin."""
     path = QPainterPath()
     if side == 0:
         path.addEllipse(QPointF(), radius, radius)
@@ -188,7 +189,7 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
     _paint_nose(painter, look, "#000000" if paper else fill, None if paper else edge)
     painter.setPen(pen(edge, 0.035))
     painter.setBrush(qcolor(fill))
-    painter.drawPath(_shape(look.side, radius))
+    painter.drawPath(side_shape(look.side, radius))
     grow = radius / RADIUS
     if look.portrait and not paper:
         _paint_face(painter, look, radius, fill, small)
@@ -235,7 +236,7 @@ def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -
 def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, small: bool) -> None:
     """Paint a token's portrait inside a rim of the side's colour, with the mark on a plate."""
     assert look.portrait is not None
-    paint_portrait(painter, look.portrait, _shape(look.side, radius - 0.06))
+    paint_portrait(painter, look.portrait, side_shape(look.side, radius - 0.06))
     _paint_plate(painter, look, radius, fill, small)
 
 

@@ -22,6 +22,7 @@ from outflank.core.play.setup import edits
 from outflank.gui.session.view_state import ViewState
 
 if TYPE_CHECKING:
+    from outflank.core.play.lab.rooms import Rating
     from outflank.core.play.lab.sample_fight import SampleFight
     from outflank.core.report.lab_odds import LabVerdict
 
@@ -44,6 +45,8 @@ class Controller(ViewState):
         self.bots_playing = False
         self.sample_fight: SampleFight | None = None  # one of the lab's, while it is on the timeline
         self.lab_verdict: Callable[[], LabVerdict | None] = lambda: None  # on the battle as it now stands
+        self.lab_ratings: Callable[[], dict[str, Rating]] = dict  # of its waiting groups, by name
+        self.room_shown = ""  # the name of the room or group whose card is on show
 
     @property
     def own_game(self) -> Game:

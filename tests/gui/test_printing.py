@@ -76,7 +76,7 @@ def test_ten_figures_fit_on_one_page(printed, file, paper):
 def test_the_summary_has_a_key_stat_lines_morale_and_modifiers(printed):
     text = words(printed(open_game(FIRST_ENCOUNTER)))
     # Aldric: chain 6, kit and a shield in front; STR 16.
-    for part in ("Open door", "AC 4/5/5", "+2, 1d6+2", "12/13/14/15/16", "Flank +1", "Rear +2"):
+    for part in ("Open door", "AC 4/5/5", "+2, 1d6+2", "12/13/14/15/16", "Flank: +1", "Rear: +2"):
         assert part in text
     assert (
         "Morale 8: breaks on 9+ with 2d6 (10+ while Chief leads). Check at first death 3 of 5 lost Chief lost" in text
@@ -99,7 +99,7 @@ def test_the_summary_gives_the_state_of_gear_and_the_referees_secrets(printed):
         "Glance",
     ):
         assert part in text
-    assert "Flank +1" not in text
+    assert "Flank: +1" not in text
 
 
 def test_the_summary_gives_the_odds_when_the_lab_has_run(printed):

@@ -13,7 +13,8 @@ from outflank.core.model.battle import Action
 from outflank.core.model.dice import read_hit_dice
 from outflank.core.model.gear import Armor, Weapon
 from outflank.core.play.game.bot_player import play_out
-from outflank.core.report import gear, viewpoint
+from outflank.core.play.game.game import Game
+from outflank.core.report import gear
 from outflank.core.report.experience import award, shares
 from outflank.core.report.fight_report import report
 from outflank.core.report.luck import luck_of
@@ -205,11 +206,15 @@ def test_the_players_version_is_the_same_whatever_the_secrets_are():
     assert written(report(ambush(), True)) == written(report(ambush(ogre_hp=90, company=0), True))
 
 
-def test_in_a_great_battle_the_party_sees_less_and_never_more(monkeypatch):
-    game = begun(man("Ann", (0, 5)), monster("Near", (8, 5)), monster("Far", (9, 9)), map={"walls": [[0, 0, 1, 0]]})
-    assert "Far" in written(report(game, True))
-    monkeypatch.setattr(viewpoint, "MOST_SHADING", 0)
-    assert "Near" in (text := written(report(game, True))) and "Far" not in text
+def test_in_a_long_fight_the_party_misses_no_glimpse():
+    game = begun(man("Ann", (0, 5)), monster("Orc", (8, 5)), monster("Spy", (19, 19), hidden=True))
+    ann, orc, spy = game.battle.figures
+    moments = [game.moments[-1]] * 900
+    for step in (450, 451):
+        glimpse = replace(moments[0], battle=replace(game.battle, figures=(ann, orc, replace(spy, hidden=False))))
+        longer = Game([*game.moments, *moments[:step], glimpse, *moments[step:]], 1, len(game.moments) + 900)
+        assert "Spy" in written(report(longer, True))
+    assert "Spy" not in written(report(game, True))
 
 
 def test_before_a_fight_there_is_only_the_opening_map():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.map import LARGEST_MAP, Light, Wall
+from outflank.core.board.map import Light, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
@@ -81,13 +81,13 @@ def _with_companions(scene: Scene, leader: Figure) -> list[Figure]:
 class Knowledge:
     """What one side of a game has seen and heard, moment by moment.
 
-    With `numbers`, enemies in sight keep theirs. The side sees no more than `reach` squares.
+    With `numbers`, enemies in sight keep theirs.
 
     The side is the players' unless it is given. While that is nobody, nothing is seen or heard.
     """
 
-    def __init__(self, game: Game, side: str | None = None, numbers: bool = False, reach: int = LARGEST_MAP) -> None:
-        self.game, self.numbers, self._reach = game, numbers, reach
+    def __init__(self, game: Game, side: str | None = None, numbers: bool = False) -> None:
+        self.game, self.numbers = game, numbers
         self.side = players_side(game.battle) if side is None else side
         self._moments: list[Moment] = []
         self._known: list[_Known] = []
@@ -194,14 +194,14 @@ class Knowledge:
 
     def _after(self, moment: Moment, before: Explored) -> _Known:
         scene = sight.without_the_hidden(scene_of(moment.battle))
-        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side), self._reach)
+        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side))
         for event in moment.events:
             walker = scene.get(event.figure) if event.path else None
             if walker and walker.side == self.side:
                 walkers = _with_companions(scene, walker) if event.kind == "explore" else [walker]
                 for at in event.path[1:-1]:
                     passing = [replace(each, at=at) for each in walkers]
-                    glimpsed |= sight.in_view(reduce(Scene.with_figure, passing, scene), passing, self._reach)
+                    glimpsed |= sight.in_view(reduce(Scene.with_figure, passing, scene), passing)
         dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
         doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
         after = _Known(view, before.ground | glimpsed, dim, doors, seen, self._shown_by(moment, seen))

@@ -29,11 +29,11 @@ def lit(scene: Scene) -> int:
     return mask
 
 
-def in_view(scene: Scene, eyes: Iterable[Figure], reach: int = LARGEST_MAP) -> int:
-    """The squares within `reach` that any of them sees, or could touch."""
+def in_view(scene: Scene, eyes: Iterable[Figure]) -> int:
+    """The squares that any of them sees, or could touch."""
     floor, battle, seen = scene.floor, scene.battle, 0
     for figure in eyes:
-        mask = in_line(floor, figure.centre, reach) & ~seen
+        mask = in_line(floor, figure.centre, LARGEST_MAP) & ~seen
         if battle.map.dark:
             warm = in_line(floor, figure.centre, INFRAVISION / FEET + figure.size / 2) if figure.infravision else 0
             mask &= scene.remembered(lit) | warm

@@ -55,7 +55,7 @@ SHIELD = PACKET.rule(
     "Shields",
     "No shield helps against an attack from the rear. A defenseless figure has no use of its shield, nor of "
     "a DEX bonus. A stated AC is a figure's whole defence, so a shield adds nothing to it.",
-    crib="From the rear, or defenseless: no shield",
+    crib="Shield: none from the rear, or when defenseless",
 )
 WEAPON_DICE = PACKET.rule(
     "base.weapon-dice",
@@ -71,7 +71,7 @@ MISSILES = PACKET.rule(
     "A missile needs a target that is not adjacent and not beyond long range. It is +1 at short range and "
     "−1 at long, and cover takes off 1 to 4. Each shot or throw uses one up.",
     "Figures in between do not block a shot. A thrown weapon falls in its target's square.",
-    crib="Missiles: short range +1, long −1, cover −1 to −4",
+    crib="Missile range: short +1, long −1; cover −1 to −4",
 )
 ROUND = PACKET.rule(
     "base.round",
@@ -93,7 +93,7 @@ RETREAT = PACKET.rule(
     "until its next turn attacks on it are at +2 and ignore its shield.",
     "Any move past half speed is a run. Either must end further from every engager than it began, unless the figure "
     "is broken and making for its exit. An engager with no other enemy beside it turns to keep facing the mover.",
-    crib="Running from melee: +2 to be hit, no shield",
+    crib="Running from melee: +2 to be hit, and no shield",
 )
 HELPLESS = PACKET.rule(
     "base.helpless",
@@ -102,6 +102,7 @@ HELPLESS = PACKET.rule(
     "melee hits them with no roll, and a blind figure cannot attack.",
     "Without tactics, melee against a prone figure is at +2.",
     explains=("prone",),
+    crib="Helpless target: melee hits with no roll; +2 if it is only prone",
 )
 DOWN = PACKET.rule(
     "base.down",

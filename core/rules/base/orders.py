@@ -22,6 +22,7 @@ SIDES = BY_SIDES.rule(
     "Initiative is rolled each round, and a side's figures act in whatever order it likes. The party is the "
     "side of that name, or else the first on the roster. Whatever a rule leaves for a later step is done "
     "at once.",
+    crib="Initiative: a d6 for each side; the highest goes first",
 )
 
 BY_STEPS = Packet("order.steps", "Four-step round", GLORY, role="order", settings=[TIES])
@@ -33,6 +34,7 @@ STEPS = BY_STEPS.rule(
     "declares its own as it moves. Anyone with nothing to do is passed over.",
     f"{ALL_OURS} It follows the author's other posts.",
     steps=("Missiles", "Movement", "Melee", "Magic"),
+    crib="Initiative: a d6 for each side; the highest goes first in every step",
 )
 
 BY_FIGURES = Packet("order.personal", "Personal initiative", EVADE, role="order")
@@ -41,6 +43,7 @@ PERSONAL = BY_FIGURES.rule(
     "Personal initiative",
     "Every figure rolls a d6 and adds its DEX modifier.",
     "It is rolled each round, and the highest acts first. The better DEX breaks a tie, then the roster's order.",
+    crib="Initiative: d6 + DEX for each figure; the highest goes first",
 )
 
 

@@ -37,6 +37,7 @@ CLOCK = PACKET.rule(
     "kept burning. Listening takes no time: each member hears on 1 in 6, or 2 for a dwarf, elf, halfling or new thief, "
     "and the undead make no sound. A search takes a turn: each member finds a secret door within 10 ft on 1 in 6, or "
     "2 for an elf. A dwarf finds a trap on 2.",
+    crib="A turn: ten minutes; a torch lasts 6, and a lantern 24",
 )
 REACTION = PACKET.rule(
     "dungeon.reaction",
@@ -44,6 +45,7 @@ REACTION = PACKET.rule(
     "When the referee calls for it, roll 2d6 and add the speaker's CHA modifier. On 2 or less the monsters attack, on "
     "3 to 5 they are hostile, on 6 to 8 unsure, on 9 to 11 they will bargain, and on 12 or more they are friendly.",
     "The speaker is the able member with the best CHA, unless the referee picks another.",
+    crib="Reaction: 2d6 + CHA; 2 attacks, 3–5 hostile, 6–8 unsure, 9–11 bargains, 12 friendly",
 )
 WANDERERS = PACKET.rule(
     "dungeon.wanderers",
@@ -51,6 +53,7 @@ WANDERERS = PACKET.rule(
     "If the map has a table of them, they come on 1 in 6 every second turn, 2d6 × 10 ft away.",
     "Each row of the table is as likely as another. The distance is walked, through any door that is neither locked "
     "nor secret, and they wait there.",
+    crib="Wanderers: 1 in 6 every second turn, 2d6 × 10 ft away",
 )
 EXPERIENCE = PACKET.rule(
     "dungeon.experience",

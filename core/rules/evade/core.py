@@ -53,7 +53,7 @@ SHIELD = PACKET.rule(
     "Shield",
     "A shield adds 1 to evade: a small one (150 cn) against one attack a round, a large one (300 cn) against two.",
     "Those are the round's first attacks that it can cover, whether they hit or not.",
-    crib="Shield +1: one attack a round if small, two if large",
+    crib="Shield: +1 against one attack a round if small, two if large",
 )
 STRENGTH = PACKET.rule(
     "evade.strength",
@@ -98,7 +98,7 @@ CLEAVE = PACKET.rule(
     "It works in melee, on enemies next to the attacker that have the same name but for a closing number or "
     "letter, and have not surrendered. There is no new roll and no new reduction, and it carries on until the "
     "damage is used up.",
-    crib="A natural 20 that kills carries on to a like enemy",
+    crib="Cleave: a natural 20 that kills carries on to a like enemy",
 )
 WISDOM = PACKET.rule(
     "evade.wisdom",

@@ -30,7 +30,7 @@ BANDS = PACKET.rule(
     "In a fight that is 8, 6, 4, 2 and 1 squares a round, and none past double STR. That takes the place of the "
     "speed that armor sets, but not of a stated move or a mount's. Under another core the penalty comes off "
     "defence. Monsters carry what they like.",
-    crib="Load over ¼, ½, ¾ or all of STR: −1 to −4 defence, and slower",
+    crib="Load: over ¼, ½, ¾ or all of STR is −1 to −4 defence, and slower",
 )
 STONE = PACKET.rule(
     "encumbrance.stone",

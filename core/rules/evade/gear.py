@@ -50,7 +50,7 @@ OFF_BALANCE = PACKET.rule(
     "bonuses, and 1d4 from the next round's initiative.",
     "The roll is a d20, no higher than DEX. Monsters have DEX 10, and claws are unarmed. It wears off when the "
     "next round ends. Only personal initiative is slowed.",
-    crib="Natural 1 thrown or unarmed: d20 over DEX is off balance",
+    crib="Natural 1, thrown or unarmed: off balance on a d20 over DEX",
 )
 ARMOR = PACKET.rule(
     "wear.armor",
@@ -59,7 +59,7 @@ ARMOR = PACKET.rule(
     "first, then a point of the armor's reduction; at 0 the armor is wrecked, though it can be mended. Magic gear "
     "loses its pluses before anything else.",
     "A great helm is the last thing to go. Nobody rolls for the slain, nor after a blow that does no damage.",
-    crib="Hit by a 20 in melee: save or lose the shield, then armor",
+    crib="Hit by a 20: in melee, save or lose the shield, then armor",
 )
 QUALITY = PACKET.rule(
     "wear.quality",

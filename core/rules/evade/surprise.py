@@ -28,7 +28,7 @@ ROLL = PACKET.rule(
     "A 1 or a 2 on a d6 means surprise.",
     "Each side rolls once, when the fight begins, and the surprised can do nothing in the first round. To set "
     "the result, the referee marks figures as surprised beforehand, or turns the roll off.",
-    crib="Surprised on 1–2: lose the first round",
+    crib="Surprise: on 1–2 on a d6, a side loses the first round",
     explains=("surprised",),
 )
 

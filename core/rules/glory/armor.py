@@ -48,7 +48,7 @@ ABSORB = PACKET.rule(
     "Absorb",
     "Armor soaks up part of the bonus damage of a critical hit, and never any other damage. Every magic "
     "plus absorbs 1 more, except on leather, which absorbs nothing.",
-    crib="Critical damage: chain and bronze absorb 1, plate 2",
+    crib="Absorb: chain and bronze take 1 off critical damage, plate 2",
 )
 DAMAGE = PACKET.rule(
     "armor.damage",
@@ -58,7 +58,7 @@ DAMAGE = PACKET.rule(
     "the damage instead.",
     "Every critical hit calls for the save, unless a shield took it. Damaged armor is 1 AC worse, absorbs "
     "nothing and saves no more. A damaged piece of kit ends the kit's bonus.",
-    crib="After a critical, armor saves on 16+ or is damaged",
+    crib="Armor saves: on 16+ after a critical, or is damaged",
 )
 
 

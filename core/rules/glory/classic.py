@@ -29,6 +29,7 @@ DAMAGE = PACKET.rule(
     "classic.damage",
     "Damage",
     "Roll the dice and add any modifiers, with STR in melee. A hit deals no less than 1.",
+    crib="Damage: the dice, and STR in melee; at least 1",
 )
 
 ATTACK.on(hooks.TO_HIT)(strength_or_dexterity)

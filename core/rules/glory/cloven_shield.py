@@ -25,7 +25,7 @@ NEGATE = PACKET.rule(
     "and stops whatever needs a wound, such as a critical's harm to armor. It is still a hit, and so still fends, "
     "pushes or foils a grab. A bearer is not asked about a blow that takes a third of its hit points or less, unless "
     "the blow carries a power such as poison.",
-    crib="A shield may take a blow from the front: 16+ or it breaks",
+    crib="Cloven shield: takes a blow from the front; 16+ or it breaks",
     reaction=True,
 )
 

@@ -54,7 +54,7 @@ THROW = PACKET.rule(
     "within 30 ft, or AC 5 further out.",
     "The target is a 2×2 block with a square in sight, measured to its nearest square. Attack bonus, DEX "
     "and blindness are the only modifiers. A 20 always hits and a 1 never does.",
-    crib="Oil, 10–50 ft: hit AC 9 within 20 ft, AC 7 within 30 ft, else AC 5",
+    crib="Oil: hit AC 9 within 20 ft, AC 7 within 30, AC 5 within 50",
 )
 SCATTER = PACKET.rule(
     "oil.scatter",
@@ -62,7 +62,7 @@ SCATTER = PACKET.rule(
     "After a miss, a d6 puts the flask 10 ft away: 1 or 2 short, 3 left, 4 right, 5 or 6 long.",
     "Directions are the thrower's, along the nearest of the eight facings. The block slides two squares, one "
     "at a time and as one body, and a wall or the edge of the map stops it. It can come back on the thrower.",
-    crib="Missed oil, 10 ft off: 1–2 short, 3 left, 4 right, 5–6 long",
+    crib="Missed oil: 10 ft off; 1–2 short, 3 left, 4 right, 5–6 long",
 )
 SPLASH = PACKET.rule(
     "oil.splash",
@@ -70,7 +70,7 @@ SPLASH = PACKET.rule(
     "The flask deals 2d6 to all who stand in its 10 ft block.",
     "One roll serves for everyone, once each, with no save and no help from armor. The flask breaks in the "
     "nearest square of the block that the thrower can see, and squares walled off from there stay dry.",
-    crib="Oil deals 2d6 in a 2×2 block, then 2, then 1",
+    crib="Burning oil: 2d6 in a 2×2 block, then 2, then 1",
 )
 BURN = PACKET.rule(
     "oil.burn",

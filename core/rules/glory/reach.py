@@ -81,7 +81,7 @@ BRACE = PACKET.rule(
     "Only the dice are multiplied. The charger has to be in front already: a figure that must turn to it deals "
     "ordinary damage. This packet lets figures brace even without the options packet, but the +1 to hit comes "
     "from that packet. Without it, the referee marks a figure as charging, which lasts for the round.",
-    crib="Braced against a charge: pike ×3; pole arm, lance ×2+1; spear ×2",
+    crib="Against a charge: braced pike ×3; pole arm, lance ×2+1; spear ×2",
 )
 INDOORS = PACKET.rule(
     "reach.indoors",

@@ -25,15 +25,15 @@ STACKING = PACKET.setting(
     means=("only the best of these bonuses counts", "they all add up"),
 )
 
-FLANK = PACKET.rule("tactics.flank", "Flank attack", "An attack from the flank is at +1.", crib="Flank +1")
-REAR = PACKET.rule("tactics.rear", "Rear attack", "An attack from the rear is at +2.", crib="Rear +2")
+FLANK = PACKET.rule("tactics.flank", "Flank attack", "An attack from the flank is at +1.", crib="Flank: +1")
+REAR = PACKET.rule("tactics.rear", "Rear attack", "An attack from the rear is at +2.", crib="Rear: +2")
 PRONE = PACKET.rule(
     "tactics.prone",
     "Prone target",
     "An attack on a prone figure is at +3.",
     "Missiles gain nothing.",
     explains=("prone",),
-    crib="Prone target +3 (melee)",
+    crib="Prone target: +3 in melee",
 )
 DEFENSELESS = PACKET.rule(
     "tactics.defenseless",
@@ -42,17 +42,17 @@ DEFENSELESS = PACKET.rule(
     "Only the best of flank, rear, prone and defenseless counts, unless the setting lets them stack. All "
     "other modifiers add up.",
     explains=("defenseless",),
-    crib="Defenseless target +4 (flank, rear, prone, defenseless: {tactics.stacking})",
+    crib="Defenseless target: +4; of this, prone, flank and rear, count {tactics.stacking}",
 )
 BLIND = PACKET.rule(
-    "tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker −4", explains=("blind",)
+    "tactics.blind", "Blind", "A figure that cannot see attacks at −4.", crib="Blind attacker: −4", explains=("blind",)
 )
 HEIGHT = PACKET.rule(
     "tactics.height",
     "Height",
     "Attacking downhill is +1, and uphill −1.",
     "One level of difference is enough. A large figure stands on its highest square.",
-    crib="Downhill +1, uphill −1",
+    crib="Height: +1 downhill, −1 uphill",
 )
 MOUNTED = PACKET.rule(
     "tactics.mounted",
@@ -60,7 +60,7 @@ MOUNTED = PACKET.rule(
     "A rider has +1 to hit and damage against a figure on foot, who has −1 to both in return.",
     "Missiles are not affected.",
     explains=("mounted",),
-    crib="Rider against foot +1 to hit and damage; the reverse −1",
+    crib="Rider against foot: +1 to hit and damage; the reverse −1",
 )
 OUTNUMBERED = PACKET.rule(
     "tactics.outnumbered",
@@ -76,7 +76,7 @@ OVERWHELMED = PACKET.rule(
     "All five must be adjacent. The die is rolled once and counted down as each round ends. An overwhelmed "
     "figure can still attack, but cannot move, block or parry, and is attacked as if defenseless. It is "
     "freed as soon as there are fewer than five.",
-    crib="Five around one: overwhelmed in 1d3 rounds",
+    crib="Five on one: overwhelmed in 1d3 rounds",
 )
 
 

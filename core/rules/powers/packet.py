@@ -41,7 +41,7 @@ GAZE = PACKET.rule(
     "Whoever meets the gaze must save. Averting the eyes is safe, at −4 to hit the gazer and +2 to be hit by it.",
     "It acts once a round, as the gazer's turn begins, on each enemy within 30 ft that sees it and has it in the front "
     "arc. Each may then avert its eyes, at no cost, until the gazer's next turn. The surprised may not.",
-    crib="Averting the eyes: −4 to hit a gazer, +2 to be hit by it",
+    crib="Eyes averted: −4 to hit a gazer, +2 to be hit by it",
     reaction=True,
 )
 DRAIN = PACKET.rule(

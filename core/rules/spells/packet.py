@@ -22,7 +22,7 @@ CASTING = PACKET.rule(
     "A spell takes the whole round, with no move. It is cast in the Magic step, where there is one.",
     "A caster that has been hurt or has failed a save earlier in the round cannot cast in it, and keeps the spell. The "
     "engaged cannot begin one.",
-    crib="A spell takes the round: no move, and none once hurt, engaged or after a failed save",
+    crib="Casting: takes the round; not if hurt, engaged or a save has failed",
 )
 LIST = PACKET.rule(
     "spells.list",

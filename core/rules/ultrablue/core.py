@@ -28,7 +28,7 @@ GRADES = PACKET.rule(
     "Only a natural 1 misses. Below the AC the roll is a Glance, above it a Hit, and a natural 20 is a Crit.",
     "Matching the AC is a Hit. The roll adds the attack bonus, and STR in melee or DEX for a missile. Packets "
     "from other rule sets treat a Glance as a miss.",
-    crib="1 Miss; under AC Glance; AC or more Hit; 20 Crit",
+    crib="To hit: 1 Miss; under AC Glance; AC or more Hit; 20 Crit",
 )
 DAMAGE = PACKET.rule(
     "ultrablue.damage",
@@ -37,7 +37,7 @@ DAMAGE = PACKET.rule(
     "most: 1, 3 or 6 for a d6. A Glance always leaves its victim 1 hp.",
     "Averages are rounded down. Modifiers other than STR apply to every grade; a Glance can fall to 0, but a "
     "Hit or a Crit deals at least 1. Bolts, oil, fire and grappling roll their dice as ever.",
-    crib="Glance minimum (never kills), Hit average, Crit maximum",
+    crib="Damage: Glance minimum (never kills), Hit average, Crit maximum",
 )
 ARMOR = PACKET.rule(
     "ultrablue.armor",

@@ -42,20 +42,20 @@ FIRST_DEATH = PACKET.rule(
     "morale.first-death",
     "First death",
     "A group checks when the first of it is killed.",
-    crib="Check morale at the first death",
+    crib="First death: check morale",
 )
 HALF = PACKET.rule(
     "morale.half",
     "Half lost",
     "A group checks when half of it is out of the fight. One or two figures also check when half their hit "
     "points are gone.",
-    crib="Check morale when half are lost",
+    crib="Half are lost: check morale",
 )
 LEADER = PACKET.rule(
     "morale.leader",
     "Leader lost",
     "A group checks when its leader is slain, taken or made helpless.",
-    crib="Check morale when the leader is lost",
+    crib="The leader is lost: check morale",
 )
 
 

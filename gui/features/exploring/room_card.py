@@ -195,6 +195,7 @@ class RoomCard(QWidget):
 
     def _refresh(self) -> None:
         battle, name, editing = self._controller.battle, self._name(), self._editing
+        self._controller.room_shown = name
         self.room = room = self.room if editing or not name else self._stored(name)
         blank = not (room.key or room.treasure or room.gold)
         self.setVisible((editing and not self._controller.fog) or (bool(name) and not (blank and battle.fighting)))

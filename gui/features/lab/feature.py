@@ -8,6 +8,7 @@ from outflank.gui.session.level import waiting_groups
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
+    from outflank.core.play.lab.rooms import Rating
     from outflank.core.report.lab_odds import LabVerdict
     from outflank.gui.features.lab.chances import ChanceLine
     from outflank.gui.features.lab.panel import LabPanel
@@ -23,6 +24,7 @@ class LabFeature(Feature):
         self._chances_wanted = False
         self._add_commands()
         shell.controller.lab_verdict = self._verdict
+        shell.controller.lab_ratings = self._ratings
         shell.timeline.chances.setDefaultAction(shell.commands["forecast"])
 
     def _add_commands(self) -> None:
@@ -103,3 +105,8 @@ class LabFeature(Feature):
     def _verdict(self) -> "LabVerdict | None":
         """What the lab has found, if that was of the battle as it now stands."""
         return self.panel.odds.verdict(self._shell.controller.battle) if self.panel else None
+
+    def _ratings(self) -> "dict[str, Rating]":
+        """The lab's rating of each room, if that was of the battle as it now stands."""
+        survey = self.panel.rooms.survey if self.panel else None
+        return survey.ratings() if survey and survey.moment.battle == self._shell.controller.battle else {}

@@ -24,7 +24,7 @@ FEINT = PACKET.rule(
     "Trade 1 damage for +1 to hit.",
     "A melee option is the whole action, so there is only one a round. A monster feints with all of its routine, "
     "and makes any other option once.",
-    crib="Feint +1, −1 damage",
+    crib="Feint: +1, and −1 damage",
 )
 KICK = PACKET.rule(
     "options.kick",
@@ -32,28 +32,28 @@ KICK = PACKET.rule(
     "A kick is at +2, and deals 1.",
     "A kick, a slam or a head butt needs an adjacent target, takes nothing from the weapon in hand, and deals "
     "exactly what it says.",
-    crib="Kick +2, 1 damage",
+    crib="Kick: +2, for 1 damage",
 )
 SLAM = PACKET.rule(
     "options.slam",
     "Shield slam",
     "A blow with the shield is at +3, deals 1, and drives a man-sized enemy 5 ft back.",
     "A wall or a figure behind it stops the push, and being pushed gives nobody a free attack.",
-    crib="Slam +3, 1 damage and a push",
+    crib="Shield slam: +3, for 1 damage and a push",
 )
 HEAD_BUTT = PACKET.rule(
     "options.head-butt",
     "Head butt",
     "A man-sized humanoid can be butted at −1. Unless it saves against poison, it loses its next attack.",
     "It deals no damage. The attack lost is never a free one, and a second butt before then costs no more.",
-    crib="Head butt −1: save or lose an attack",
+    crib="Head butt: −1; save against poison or lose an attack",
 )
 DISARM = PACKET.rule(
     "options.disarm",
     "Disarm",
     "An attack at −2 that deals no damage, but the target lets go of its weapon unless it saves against poison.",
     "The weapon falls in the target's square.",
-    crib="Disarm −2: save or drop the weapon",
+    crib="Disarm: −2; save against poison or drop the weapon",
 )
 DUAL_WIELD = PACKET.rule(
     "options.dual-wield",
@@ -66,7 +66,7 @@ SUNDER = PACKET.rule(
     "Sunder",
     "A great swing with a two-handed weapon has +1 to hit and +1 damage, and forfeits the next attack.",
     "It is the attacker's own next attack that is lost, whether this one hits or not.",
-    crib="Sunder +1 to hit and damage; lose the next attack",
+    crib="Sunder: +1 to hit and damage; lose the next attack",
 )
 SWEEP = PACKET.rule(
     "options.sweep",
@@ -74,7 +74,7 @@ SWEEP = PACKET.rule(
     "A two-handed weapon can be swung at as many as three enemies, at −3.",
     "The attacker faces its target. The others must be in front and within the weapon's range, those most "
     "nearly ahead first, and each gets its own roll.",
-    crib="Sweep −3, at up to three in front",
+    crib="Sweep: −3, at up to three in front",
 )
 
 

@@ -28,7 +28,7 @@ HOLD = PACKET.rule(
     "It must say so in its first turn, before doing anything. It then goes after its enemies in every step, with "
     "whatever its reactions have not used. It declares any stance when its move comes. With personal initiative, "
     "it waits for and reacts to only those that it beat. A hold lasts one round.",
-    crib="Hold (won initiative): act last, and may react",
+    crib="Hold: having won initiative, act last, and may react",
     reaction=True,
 )
 INTERCEPT = PACKET.rule(
@@ -39,13 +39,14 @@ INTERCEPT = PACKET.rule(
     "which ends any stance, to get beside the enemy's path; both stop there. The chance comes once a round against "
     "each enemy, at the first square on the way where it is possible.",
     reaction=True,
+    crib="Intercept: if held, move to stop an enemy on its way",
 )
 RIPOSTE = PACKET.rule(
     "options.riposte",
     "Riposte",
     "A figure that is holding can strike at +2 at an enemy that has just missed it.",
     "This uses the attack that it was holding, or the next of a monster's routine. Both blows are melee blows.",
-    crib="Riposte (held): +2 after a miss",
+    crib="Riposte: if held, +2 after a miss",
     reaction=True,
 )
 BLOCK = PACKET.rule(
@@ -56,7 +57,7 @@ BLOCK = PACKET.rule(
     "The number to beat is the attacker's d20 and modifiers, less its attack bonus. It works on melee from the "
     "front, after the hit is known and before the damage is. A figure that could not attack just then, or cannot "
     "see the blow, cannot meet it.",
-    crib="Block (held, shield): d20 over the attack roll",
+    crib="Block: if held, with a shield, a d20 over the attack roll",
     reaction=True,
 )
 PARRY = PACKET.rule(
@@ -65,7 +66,7 @@ PARRY = PACKET.rule(
     "As a block, but with a weapon, and the number to beat is 2 higher.",
     "It needs a melee weapon with room to be used. A figure that could block is asked about that alone, unless it "
     "never blocks.",
-    crib="Parry (held): d20 over the attack roll + 2",
+    crib="Parry: if held, a d20 over the attack roll + 2",
     reaction=True,
 )
 

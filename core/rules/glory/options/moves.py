@@ -34,7 +34,7 @@ CHARGE = PACKET.rule(
     "at least two squares, as straight as the grid allows. The attack is a plain one, made at the usual "
     "time. There is no bonus for a melee option, against anyone else, if the target has since moved or been "
     "moved, or if the run was stopped short. The figure is charging until the round ends.",
-    crib="Charge (2+ squares, straight): +1 to hit and damage",
+    crib="Charge: +1 to hit and damage, after 2 squares straight",
 )
 DISENGAGE = PACKET.rule(
     "options.disengage",

@@ -27,7 +27,7 @@ EVADE = PACKET.rule(
     "Those three squares are checked at every attack, and a wall or any figure in one spoils it, the attacker "
     "too. A figure that has attacked this round cannot start evading, and one that is defenseless or grappling "
     "gains nothing from it. In a later round it may shoot or throw, which ends the stance.",
-    crib="Evading: +3 AC with room behind and beside; no attacks",
+    crib="Evade: +3 AC with room behind and beside; no attacks",
 )
 GUARD = PACKET.rule(
     "options.guard",
@@ -43,7 +43,7 @@ BRACE = PACKET.rule(
     "In place of moving, set a spear, long spear, pike, pole arm, halberd or lance. It has +1 to hit, and "
     "deals multiplied damage to a charger.",
     "The +1 applies in melee against anyone. A stance lasts until the figure could next move.",
-    crib="Braced: +1 to hit",
+    crib="Brace: +1 to hit",
 )
 HOLD_MISSILE = PACKET.rule(
     "options.hold-missile",

@@ -29,7 +29,7 @@ SLOTS = PACKET.rule(
     "A wizard can cast safely once for each of its levels.",
     "Wizards are magic-users and elves. A slot serves for any spell that the wizard knows, and a rest gives them "
     "all back.",
-    crib="One safe spell for each level",
+    crib="Spell slots: one safe spell for each level",
 )
 OVERCAST = PACKET.rule(
     "magic.overcast",
@@ -45,7 +45,7 @@ BOLT = PACKET.rule(
     "For one slot, a wizard hurls a bolt with an attack roll. A Glance deals 1d6, a Hit 2d4 and a Crit 10.",
     "It flies 60 ft with no range bands, adds the attack bonus and DEX, and cannot be overcast. A Glance does "
     "not kill. Under another core, a hit deals 2d4 and a natural 20 deals 10.",
-    crib="Bolt (1 slot, 60 ft): Glance 1d6, Hit 2d4, Crit 10",
+    crib="Bolt: 1 slot, 60 ft; Glance 1d6, Hit 2d4, Crit 10",
 )
 ELEMENT = PACKET.rule(
     "magic.element",
