@@ -319,6 +319,14 @@ def option_summary(scene: Scene, action: Action, found: Odds) -> tuple[str, str]
     return hit, verb.gist or f"{'heals ' * (_average(found) < 0)}{amount} hp on average"
 
 
+def before_the_blow(scene: Scene) -> Scene:
+    """The scene with the attack that a prompt is about not yet spent, so that a routine's card begins with it."""
+    step = scene.battle.pending[0] if scene.battle.pending else None
+    if step is None or step.name != BLOW or (figure := scene[step.figure]).spent.attacks != step.number + 1:
+        return scene
+    return scene.with_figure(replace(figure, spent=replace(figure.spent, attacks=step.number)))
+
+
 def action_in_question(scene: Scene) -> Action | None:
     """The blow that a prompt is about, if it is about one."""
     if not scene.battle.pending:  # the fog hides it

@@ -146,7 +146,7 @@ class ActionCard(QWidget):
             self.d20.clear()
 
     def show_action(self, action: Action | None) -> None:
-        scene = self._controller.scene
+        scene = self._controller.scene.remembered(cards.before_the_blow)
         shown = scene, action, self._controller.target, bool(self._controller.intercept)
         if shown != self._shown:
             self._shown = shown

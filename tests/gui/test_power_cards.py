@@ -5,7 +5,7 @@ from fractions import Fraction
 import icepool
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import PARTY_FIRST, click, seed_rolling
+from helpers.window_user import FOES_FIRST, PARTY_FIRST, click, seed_rolling
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.play.game.game import Game
@@ -199,3 +199,12 @@ def test_in_the_fog_an_area_names_its_victims_and_gives_no_odds(sit):
     at.point("Orc")
     assert at.controller.fog and at.rows == {"Who is in it": "", "Orc": ""} and at.card.outcome.text() == ""
     assert at.callouts == ["Fire ball"]
+
+
+def test_while_a_routines_die_is_asked_for_the_card_is_about_that_attack(sit):
+    bear = monster("Bear", (6, 5), attacks=["1d3", "1d4", "2d8"])
+    at = sit(battle(man("Ada", (5, 5)), bear, rules="classic"), seed_rolling(*FOES_FIRST))
+    at.key("F6")
+    at.leave_the_board()
+    at.type(2)
+    assert at.controller.game.request and at.rows["Damage, attack 2 of 3"] == "1d4"

@@ -36,7 +36,7 @@ def test_everyone_selected_saves_in_two_actions_and_those_who_fail_can_be_hurt(s
 def test_a_called_save_is_typed_by_a_figure_on_real_dice(sit):
     at = sit(three(real_dice=True), seed_rolling((20, 20), (20, 20)))
     at.key("A", CTRL)
-    at.key("S", SHIFT)
+    at.key("V", SHIFT)
     at.press("Poison")
     assert at.window.prompt.question.text() == "Ada saves against poison: roll 1d20; it needs 12 or more."
     at.type(11)

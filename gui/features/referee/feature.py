@@ -93,7 +93,7 @@ class RefereeFeature(Feature):
         )
         add(
             30,
-            Command("saves", "Call for a &saving throw…", "Shift+S", lambda: self.rolls.ask_for_save()),
+            Command("saves", "Call for a &saving throw…", "Shift+V", lambda: self.rolls.ask_for_save()),
             Command("dice", "Roll any &dice…", "/", lambda: self.rolls.ask_for_dice()),
             Command("allow", "Allow the refused action", "Y", lambda: self.rulings.allow(), rare=True),
             Command("change-roll", "Force a res&ult, or reroll…", "U", lambda: self.rulings.change_roll()),
