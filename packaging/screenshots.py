@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -45,18 +46,19 @@ def shown(game: Game) -> Iterator[Window]:
         window.hide()
 
 
-def first_melee() -> Game:
-    game = open_game(FIRST_ENCOUNTER, seed=3)
-    game.fight()
+def first_move() -> Game:
+    """The first fight, at the party's first move, with the party having won initiative."""
+    for seed in count():
+        game = open_game(FIRST_ENCOUNTER, seed)
+        game.fight()
+        if game.battle.turn and game.battle.turn.side == "party":
+            break
     player = BotPlayer(game)
-    # Far enough for the oil to be thrown, and no further than the first moves.
-    while game.battle.turn and game.battle.turn.step == "Missiles":
-        player.step(lambda _: True)
-    while game.battle.turn and not (game.battle.turn.side == "party" and "melee" in game.battle.turn.allows):
-        if game.request:
-            game.answer(None)
-        else:
+    while game.battle.turn and not (game.battle.turn.side == "party" and "move" in game.battle.turn.allows):
+        if game.battle.turn.side == "party":
             game.end_turn()
+        else:
+            player.step(lambda _: True)
     return game
 
 
@@ -64,8 +66,13 @@ def main() -> None:
     # Dialogs fit themselves to the screen, and Qt's own virtual one is small.
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('screen.json'))}"
     theme.install(Application())
-    with shown(game := first_melee()) as window:
-        window.controller.select(next(figure.id for figure in game.battle.figures if figure.name == "Della"))
+    with shown(game := first_move()) as window:
+        hob, chief = (next(each for each in game.battle.figures if each.name == name) for name in ("Hob", "Chief"))
+        window.board.pointer.pick_up(hob, hob.at, freely=False)
+        window.board.pointer.drag_to((chief.at[0] + 1, chief.at[1]))
+        window.grab()  # the board starts its sums as it is painted
+        while window.board.frame.idle.busy or window.cards.action.idle.busy:
+            wait(100)
         keep(window, "window")
         window.editors.gallery()
         keep(window.editors.dialog, "gallery")

@@ -73,6 +73,7 @@ def headline(figure: Figure, threats: Sequence[Threat], numbers: bool = True) ->
         fall = max(chance_to_fall(figure, threats), chance_to_fall(figure, worst))
         mean = min(Fraction(figure.hp), sum((each.harm.mean for each in threats), Fraction(0)))
         text += f": {percent(fall)} to fall" if fall else f": {hit_points(mean)} to expect"
+        text += " if all do" * (len(threats) > 1)
     return text
 
 

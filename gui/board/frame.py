@@ -213,8 +213,7 @@ class FramePainter:
             found, finished = self.surveys.threats, self.surveys.finished("threats")
             threats.paint_threats(painter, there, found)
             lines += threats.threat_lines(there, found, finished, self.numbers)
-        ends = QRectF(*drag.at, figure.size, figure.size).united(QRectF(*figure.at, figure.size, figure.size))
-        self.callouts.box(ends.adjusted(0, -0.9, 0, 0.9), lines, trouble)
+        self.callouts.box(QRectF(*drag.at, figure.size, figure.size).adjusted(-1, -1, 1, 1), lines, trouble)
 
     def _paint_rings(self, painter: QPainter, scene: Scene, moving: Collection[int] = ()) -> None:
         controller, request = self._controller, self._controller.game.request

@@ -51,11 +51,11 @@ def paint_threats(painter: QPainter, figure: Figure, threats: Sequence[Threat]) 
 
 def threat_lines(figure: Figure, threats: Sequence[Threat], finished: bool, numbers: bool) -> list[Line]:
     """The words for a dragged figure's box. Nothing is called safe until every enemy has been tried."""
-    if not finished:
-        return [("Looking for danger…", theme.MUTED)]
     ranked = words.by_harm(threats) if numbers else list(threats)
     listed = ranked if len(ranked) <= MOST_LISTED + 1 else ranked[:MOST_LISTED]
-    lines: list[Line] = [(words.headline(figure, threats, numbers), theme.RED if threats else theme.GREEN)]
+    lines: list[Line] = [("Looking for danger…", theme.MUTED)]
+    if finished:
+        lines = [(words.headline(figure, threats, numbers), theme.RED if threats else theme.GREEN)]
     lines += [(words.threat_line(each, numbers), theme.INK) for each in listed]
     return lines + [(f"and {len(ranked) - len(listed)} more", theme.MUTED)] * (len(ranked) > len(listed))
 

@@ -176,6 +176,13 @@ def frames(app):
     def dragged(what, start, points):
         mouse(QEvent.Type.MouseButtonPress, start, left, left)
         measure(what, points, left)
+        if board.pointer.drag:
+            mouse(QEvent.Type.MouseMove, start + QPointF(0, 2 * board.camera.scale), held=left)
+            began, longest = time.process_time(), 0
+            while board.frame.idle.busy:
+                longest = max(longest, timed(app.processEvents))
+            found = f"{len(board.frame.surveys.threats)} threats in idle time"
+            print(f"{f'  then {found}':<44}{time.process_time() - began:8.2f} s, the longest frame {longest:.0f} ms")
         board.pointer.cancel()
 
     for zoom, notches in (("whole map", 0), ("close up", 9)):

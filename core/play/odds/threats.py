@@ -300,9 +300,12 @@ def suspects(scene: Scene, target: Figure) -> Iterator[Figure]:
 
 
 def threats_to(scene: Scene, target: int, known: Estimates | None = None) -> Iterator[Threat | None]:
-    """Each enemy's threat to a figure, the nearest first, with None after every small piece of the work."""
+    """Each enemy's threat to a figure, with None after every small piece of the work.
+
+    Those in melee come last, as the free attacks that they would draw by moving make their sums the longest.
+    """
     known = {} if known is None else known
-    for enemy in suspects(scene, scene[target]):
+    for enemy in sorted(suspects(scene, scene[target]), key=lambda each: bool(scene.engagers(each))):
         threat = yield from threat_from(scene, enemy.id, target, known)
         yield threat
 
