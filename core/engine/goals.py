@@ -90,7 +90,7 @@ def _achieved(scene: Scene, goal: Goal, round_over: bool) -> str | None:
         return f"{goal.figure} has lived through round {battle.round}"
     if goal.kind == "hold" and due and any(goal.area is None or inside(each, goal.area) for each in own):
         return f"{area_name(goal.area) if goal.area else 'the field'} is held to the end of round {battle.round}"
-    if goal.kind == "reach":
+    if goal.kind == "reach" and not goal.retreat:
         away = [each for each in runners(battle, goal) if each.escaped]
         if len(away) >= goal.count:
             return f"{away[0].name} has got away" if len(away) == 1 else f"{len(away)} have got away"
@@ -111,6 +111,9 @@ def verdict(scene: Scene, round_over: bool = False) -> Verdict | None:
     if failed:
         lost = " ".join(f"Goal failed for {titled(side)}: {goal.figure} is down." for side, goal in failed.items())
         return Verdict(winner, lost if winner else f"{lost} Nobody wins.")
+    for goal in battle.goals:
+        if goal.retreat and goal.side != winner and any(each.escaped for each in runners(battle, goal)):
+            return Verdict(winner, f"Retreat: {titled(goal.side)}.")
     if winner is None:
         return Verdict(None, "Nobody is left able to fight.")
     return Verdict(winner, LAST_SIDE if battle.goals else PLAIN_END)

@@ -17,11 +17,11 @@ MOST_GOALS = 20
 KEYS = {
     "rout": ((), ()),
     "hold": (("rounds",), ("area",)),
-    "reach": (("area",), ("figure", "count")),
+    "reach": (("area",), ("figure", "count", "retreat")),
     "protect": (("figure",), ("rounds",)),
     "kill": (("figure",), ()),
 }
-_DETAILS = ("rounds", "figure", "area", "count")
+_DETAILS = ("rounds", "figure", "area", "count", "retreat")
 
 
 def read_known_name(value: object, what: str, known: list[str]) -> str:
@@ -52,6 +52,7 @@ def read_goal(fields: Fields, battle: Battle) -> Goal:
         figure=fields.get("figure", lambda value: read_known_name(value, "figure", names)) or "",
         area=fields.get("area", lambda value: read_area(value, battle.map.width, battle.map.height)),
         count=fields.whole("count", 1, MOST_FIGURES, 1),
+        retreat=fields.flag("retreat"),
     )
     if fault := goal_fault(battle, goal):
         raise fields.bad_key(*fault)

@@ -138,6 +138,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     figure: str = ""  # a name: whom to protect or kill, or who must get there
     area: Area | None = None  # reach: where to get to; hold: where to stand, if that matters
     count: int = 1  # reach: how many must get there
+    retreat: bool = False  # reach: those who get there are safe, but that wins nothing
 
 
 PlanKind = Literal["advance", "envelop", "skirmish", "hold", "screen", "goal", "fall back"]

@@ -15,6 +15,8 @@ def _task(battle: Battle, goal: Goal) -> str:
     if goal.kind == "protect":
         return f"keep {goal.figure} alive" + f" to the end of round {goal.rounds}" * bool(goal.rounds)
     away = sum(each.escaped for each in runners(battle, goal))
+    if goal.retreat:
+        return f"retreat by {where}" + f" ({away} away so far)" * bool(away)
     who = goal.figure or ("anyone" if goal.count == 1 else f"{goal.count} figures")
     return f"get {who} to {where}" + f" ({away} so far)" * (0 < away < goal.count)
 

@@ -175,3 +175,13 @@ def test_the_summary_gives_each_side_its_goals_in_one_sentence():
         "Party: rout the enemy, or hold out to the end of round 6, and keep Bo alive.",
         "Foes: be the last able to fight.",
     ]
+
+
+def test_a_retreat_takes_figures_off_the_board_and_wins_nothing():
+    start = field(goal("reach", area=WEST, retreat=True), ann={"hp": 3})
+    assert read_encounter(encounter_text(start), 0).goals == start.goals
+    play = Script(start).fight(*PARTY_FIRST).act("Bo", "move", at=(0, 10))
+    assert play["Bo"].escaped and not play.battle.over
+    assert goal_lines(play.battle)[0] == "Party: retreat by A1–A20 (1 away so far)."
+    play.end_turn().act("Orc", "attack", "Ann", (15, 3))
+    assert play.events[-1].text == "Retreat: Party. Victory: Foes."

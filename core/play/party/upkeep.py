@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,6 +22,8 @@ from outflank.resources import FOLDER
 
 HP_A_DAY = 2  # the average of B/X's 1d3
 
+Service = Literal["", "heal", "cure", "restore", "raise", "enchant", "mend"]
+
 
 class UpkeepJob(NamedTuple):
     """One line of the bill."""
@@ -33,10 +35,12 @@ class UpkeepJob(NamedTuple):
     do: Callable[[Figure], Figure]
     rule: str = ""  # if the price is a rule's and not our own
     wait: int = 0  # rounds, if it is done by letting them pass
+    service: Service = ""  # what kind of help it is, for a town that sets its own prices
 
 
 @cache
-def _prices() -> dict[str, Any]:
+def prices() -> dict[str, Any]:
+    """What ordinary gear and repairs cost, in gp."""
     return tomllib.loads((FOLDER / "prices.toml").read_text(encoding="utf-8"))
 
 
@@ -62,13 +66,13 @@ def _remedy(figure: Figure, applied: AppliedCondition) -> UpkeepJob:
     """The job that rids a figure of an ailment: waiting if that is enough, or else a cure at the referee's price."""
     name, rounds = applied.name, applied.rounds
     if name == CHARMED:
-        return UpkeepJob("Break the charm", "charmed", None, 0, partial(_cured, name=name))
+        return UpkeepJob("Break the charm", "charmed", None, 0, partial(_cured, name=name), service="cure")
     if rounds and not any(each.during == name and each.when == "ends" for each in figure.powers):
         words, days = f"Wait until no longer {name}", ceil(rounds / ROUNDS["days"]) * (rounds >= ROUNDS["days"])
         return UpkeepJob(words, f"{name} for {_span(rounds)}", 0, days, lambda each: each, wait=rounds)
     what = {"poisoned": "the poison", "diseased": "the disease", "cursed": "the curse"}.get(name, f"it of being {name}")
     dying = f", dead in {_span(rounds)}" if rounds and is_fatal(figure, name) else ""
-    return UpkeepJob(f"Cure {what}", name + dying, None, 0, partial(_cured, name=name))
+    return UpkeepJob(f"Cure {what}", name + dying, None, 0, partial(_cured, name=name), service="cure")
 
 
 def _cured(figure: Figure, name: str) -> Figure:
@@ -88,14 +92,14 @@ def _ailments(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
             yield _remedy(figure, applied)
     if figure.drained:
         levels = counted(figure.drained, "level")
-        yield UpkeepJob(
-            f"Restore {levels}", f"{levels} drained", None, 0, partial(_restored, full_hp=usual.undrained_hp)
-        )
+        restored = partial(_restored, full_hp=usual.undrained_hp)
+        yield UpkeepJob(f"Restore {levels}", f"{levels} drained", None, 0, restored, service="restore")
 
 
 def _rest(figure: Figure) -> Iterator[UpkeepJob]:
     if wounds := figure.max_hp - figure.hp:
-        yield UpkeepJob(f"Heal {wounds} hp", "", 0, ceil(wounds / HP_A_DAY), lambda each: replace(each, hp=each.max_hp))
+        days = ceil(wounds / HP_A_DAY)
+        yield UpkeepJob(f"Heal {wounds} hp", "", 0, days, lambda each: replace(each, hp=each.max_hp), service="heal")
     if figure.slots_used:
         slots = counted(figure.slots_used, "slot")
         yield UpkeepJob(f"Regain {slots}", f"{slots} spent", 0, 1, _set(slots_used=0), "magic.slots")
@@ -120,11 +124,11 @@ def _weapons(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
     held = carried_weapons(figure)
     if notches := sum(weapon.notches for weapon in held):
         words = counted(notches, "notch", "notches")
-        yield UpkeepJob(f"Grind out {words}", words, notches * _prices()["weapon_notch"], 1, _whetted)
+        yield UpkeepJob(f"Grind out {words}", words, notches * prices()["weapon_notch"], 1, _whetted)
     elif any(weapon.unstrung for weapon in held):
         yield UpkeepJob("Fit a new string", "string snapped", 0, 0, _whetted)
     for weapon in usual.lacking(figure):
-        price = None if weapon.plus else _prices()["weapons"].get(weapon.kind)
+        price = None if weapon.plus else prices()["weapons"].get(weapon.kind)
         words = str(weapon) + f" ×{weapon.count}" * (weapon.count > 1)
         yield UpkeepJob(
             f"New {words}", f"{words} lost", price and price * weapon.count, 0, partial(with_weapon, weapon=weapon)
@@ -136,12 +140,11 @@ def _mended(figure: Figure) -> Figure:
 
 
 def _armor(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
-    armor, prices = figure.armor, _prices()
+    armor, price_of = figure.armor, prices()
     if owed := battering.bill(figure):
         unpriced = (armor.plus > 0 or armor.plus_lost) and not figure.repair_price
-        yield UpkeepJob(
-            "Mend the armor", "armor battered", None if unpriced else owed.gp, owed.days, _mended, "wear.repair"
-        )
+        price = None if unpriced else owed.gp
+        yield UpkeepJob("Mend the armor", "armor battered", price, owed.days, _mended, "wear.repair", service="mend")
     if armor.damaged:
         yield UpkeepJob(
             "Repair the armor", "armor damaged", battering.GP_A_POINT, battering.DAYS_A_POINT, _set_armor(damaged=False)
@@ -149,7 +152,7 @@ def _armor(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
     if armor.notches:
         words = counted(armor.notches, "armor notch", "armor notches")
         yield UpkeepJob(
-            f"Beat out {words}", words, armor.notches * prices["armor_notch"], armor.notches, _set_armor(notches=0)
+            f"Beat out {words}", words, armor.notches * price_of["armor_notch"], armor.notches, _set_armor(notches=0)
         )
     if (lost := usual.armor_plus - armor.plus - armor.plus_lost) > 0:
         yield UpkeepJob(
@@ -158,29 +161,29 @@ def _armor(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
             figure.repair_price or None,
             battering.DAYS_A_POINT * lost,
             lambda each: _set_armor(plus=each.armor.plus + lost)(each),
+            service="enchant",
         )
     if pieces := figure.damaged_kit:
         words = spoken(" and ".join(pieces))
         yield UpkeepJob(
             f"Repair the {words}",
             f"{words} damaged",
-            len(pieces) * prices["kit_repair"],
+            len(pieces) * price_of["kit_repair"],
             len(pieces),
             _set(damaged_kit=()),
         )
     if missing := [piece for piece in usual.kit if piece not in figure.kit]:
         kit = tuple(piece for piece in KIT if piece in (*figure.kit, *missing))
         words = spoken(" and ".join(missing))
-        yield UpkeepJob(f"New {words}", f"{words} lost", len(missing) * prices["kit_piece"], 0, _set(kit=kit))
+        yield UpkeepJob(f"New {words}", f"{words} lost", len(missing) * price_of["kit_piece"], 0, _set(kit=kit))
     if shield := usual.shield:
         if figure.shield is None:
             plain = replace(shield, plus=min(0, shield.plus))
-            yield UpkeepJob("New shield", "shield broken", prices["shield"], 0, _set(shield=plain))
+            yield UpkeepJob("New shield", "shield broken", price_of["shield"], 0, _set(shield=plain))
         if shield.plus > (figure.shield.plus if figure.shield else 0):
             want = "shield weakened" * bool(figure.shield)
-            yield UpkeepJob(
-                f"Enchant the shield to {shield.plus:+d}", want, None, battering.DAYS_A_POINT, _set(shield=shield)
-            )
+            words = f"Enchant the shield to {shield.plus:+d}"
+            yield UpkeepJob(words, want, None, battering.DAYS_A_POINT, _set(shield=shield), service="enchant")
 
 
 def _with_vials(figure: Figure, count: int) -> Figure:
@@ -194,19 +197,23 @@ def _with_vials(figure: Figure, count: int) -> Figure:
 def _supplies(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
     if (flasks := usual.oil - figure.oil) > 0:
         words = counted(flasks, "flask")
-        yield UpkeepJob(f"{words} of oil", f"{words} used", flasks * _prices()["flask"], 0, _set(oil=usual.oil))
+        yield UpkeepJob(f"{words} of oil", f"{words} used", flasks * prices()["flask"], 0, _set(oil=usual.oil))
     if (thrown := usual.holy_water - vials(figure)) > 0:
-        words, price = counted(thrown, "vial"), thrown * _prices()["holy_water"]
+        words, price = counted(thrown, "vial"), thrown * prices()["holy_water"]
         yield UpkeepJob(f"{words} of holy water", f"{words} used", price, 0, partial(_with_vials, count=thrown))
     if (shots := usual.ammo - figure.ammo) > 0:
-        yield UpkeepJob(counted(shots, "shot"), "", ceil(shots / _prices()["shots_a_gp"]), 0, _set(ammo=usual.ammo))
+        yield UpkeepJob(counted(shots, "shot"), "", ceil(shots / prices()["shots_a_gp"]), 0, _set(ammo=usual.ammo))
+
+
+def _raised(figure: Figure) -> Figure:
+    return replace(rid_of(figure, "stone"), hp=1)
 
 
 def jobs(member: Member) -> list[UpkeepJob]:
     figure, usual = member.figure, member.usual
     if figure.down:
         words = "Turn back to flesh" if "stone" in figure.conditions else "Bring back"
-        return [UpkeepJob(f"{words}, with 1 hp", "", None, 0, lambda each: replace(rid_of(each, "stone"), hp=1))]
+        return [UpkeepJob(f"{words}, with 1 hp", "", None, 0, _raised, service="raise")]
     gear = (*_weapons(figure, usual), *_armor(figure, usual), *_supplies(figure, usual))
     return [*_ailments(figure, usual), *_rest(figure), *gear]
 
