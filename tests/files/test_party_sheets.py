@@ -65,6 +65,11 @@ def test_a_sheets_ac_is_spoken_of_once_if_it_differs_and_is_left_on_no_card():
     assert not any("ac" in marks(each) for each in from_file(PARTY, preset("classic")))
 
 
+def test_ultrablues_spells_are_known_and_not_memorised():
+    keys = one('Name,Class,Level,Spells\nZed,Magic-User,2,"Heavy Lids, Statue"').keys
+    assert (keys["spells"], "memorised" in keys) == (["heavy lids", "statue"], False)
+
+
 def aligned(rows):
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
     return "\n".join(

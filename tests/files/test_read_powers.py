@@ -1,5 +1,7 @@
 """Powers from a stat block's riders, stars, lists, headings and sentences, and from its name."""
 
+import json
+
 import pytest
 from msgspec.structs import replace
 
@@ -157,3 +159,11 @@ def test_the_referee_can_take_a_power_out_and_type_another():
         ["cold"],
     )
     assert not {"powers", "kinds"} & set(read_creature(replace(entry, typed={"powers": ""}), RULES).keys)
+
+
+def test_the_rows_of_our_own_roster_outlive_a_correction_of_their_list():
+    rows = [{"name": "Chill", "when": "hit", "does": "damage", "damage": "1d4"}, {"when": "always", "does": "first"}]
+    cell = json.dumps(rows).replace('"', '""')
+    (entry,) = creatures_in_text(f'Name,HD,powers\nGrue,3,"{cell}"').entries
+    assert cell_text(read_creature(entry, RULES), "powers") == "Chill, always first"
+    assert read_creature(replace(entry, typed={"powers": "Chill"}), RULES).keys["powers"] == rows[:1]

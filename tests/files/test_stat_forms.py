@@ -1,6 +1,7 @@
 """The kinds of line that real books print: the worked examples, and other lines of each kind."""
 
 import json
+import textwrap
 
 import pytest
 
@@ -19,6 +20,17 @@ def picked(creature, wanted):
 def test_each_worked_example_reads_right(form):
     expected = form["expect"] if isinstance(form["expect"], list) else [form["expect"]]
     assert [picked(*each) for each in zip(read(form["text"]), expected, strict=True)] == expected
+
+
+@pytest.mark.parametrize("width", [24, 31, 45, 64])
+def test_a_line_that_a_pdf_has_wrapped_reads_the_same(width):
+    def without_notes(text):
+        return {key: value for key, value in values(one(text)).items() if key != "notes"}
+
+    lines = [form["text"] for form in FORMS if "\n" not in form["text"]]
+    lines.append("Grue: AC 18, HD 6*, #At 2 claws/1 bite + hug, Dam 2d4/2d4/2d8 + 2d8, Mv 40', Sv F6, Ml 10")
+    for line in lines:
+        assert without_notes(textwrap.fill(line, width, break_on_hyphens=False)) == without_notes(line)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +200,10 @@ def test_a_number_before_one_creatures_name_is_in_doubt_and_no_count():
 )
 def test_what_a_field_cannot_account_for_is_a_doubt_on_it(field, key):
     assert marks(one(f"Grue: AC 5; {field}"))[key] == "doubt"
+
+
+def test_an_empty_last_field_does_not_take_the_next_name():
+    assert [each.name for each in read("Elk\nAC: 7\nHD: 2\nXP: \n\nMoose\nAC: 6\nHD: 4")] == ["Elk", "Moose"]
 
 
 def test_numbers_in_a_description_belong_to_no_block():

@@ -18,7 +18,7 @@ _SHEET = {*ABILITIES, "name", "class", "level", "armor", "weapon", "items", "mem
 _REPEATABLE = ("other", "appearing", "special", "defences")
 _LONGEST_RUN = 200
 _END_OF_VALUE = r"\n|[;|]|(?<!\bvs)(?<!\bv)\.(?= |$)(?!(?<=ft\.) ?[,(a-z])|\Z"
-_NUMBER_THEN_SENTENCE = re.compile(r"[0-9,]+(?= [A-Z][a-z]* [a-z])")
+_NUMBER_THEN_SENTENCE = re.compile(r"\n?[0-9,]+(?= [A-Z][a-z]*\s[a-z])")
 _SEPARATORS = " \n;,|•·—"
 
 Run = list[Label]
@@ -97,7 +97,9 @@ def _end_of_value(text: str, start: int, limit: int) -> int:
     for found in re.finditer(_END_OF_VALUE, tail := text[start : min(limit, start + _LONGEST_GAP)], re.M):
         value, rest = tail[: found.start()].strip(), tail[found.end() :]
         open_bracket = value.count("(") > value.count(")") and ")" in rest
-        runs_on = not value or re.search(r"(?:[,/+]| or| and)$", value) or re.match(r"\([0-9]", rest)
+        # An empty field takes the next line for its value, unless that is the next block's name.
+        awaited = not value and (limit == len(text) or not re.fullmatch(r"\s*[^\W\d][^\n]*\s*", rest))
+        runs_on = awaited or re.search(r"(?:[,/+]| or| and)$", value) or re.match(r"\([0-9]", rest)
         if not (open_bracket or (found[0] == "\n" and runs_on and not (value and rest.startswith("\n")))):
             return start + found.start()
     return start + len(tail)
@@ -178,7 +180,7 @@ def _is_a_list(label: Label, text: str) -> bool:
 def _end_of_block(text: str, last: Label, limit: int) -> int:
     if not _is_a_list(last, text):
         end = _end_of_value(text, last.end, limit)
-        runs_into_prose = last.field in ("morale", "xp") and _NUMBER_THEN_SENTENCE.match(text, last.end, end)
+        runs_into_prose = last.field in ("morale", "xp") and _NUMBER_THEN_SENTENCE.match(text, last.end, limit)
         return runs_into_prose.end() if runs_into_prose else end
     listed = re.compile(r"\n+(?:[^\n]{1,60}(?:\n|\Z)){1,60}").match(text, last.end, limit)
     return listed.end() - listed[0].endswith("\n") if listed else last.end

@@ -154,8 +154,8 @@ def _equipment(text: str, rules: RuleSet) -> FieldReading:
     return FieldReading(keys, "its lantern is taken to be lit" * ("lantern" in keys))
 
 
-def _spells(text: str) -> FieldReading:
-    """Read the spells that a caster holds, a name for each casting."""
+def _spells(text: str, rules: RuleSet) -> FieldReading:
+    """Read the spells that a caster holds, a name for each casting. Ultrablue's are known, and not memorised."""
     text = re.sub(
         r"\b(?:(?:level|lvl) ?[0-9]|[0-9](?:st|nd|rd|th)?(?: level)?) ?[:–-] ", ", ", text, flags=re.IGNORECASE
     )
@@ -163,7 +163,8 @@ def _spells(text: str) -> FieldReading:
         return FieldReading({}, "it names no spells, so none are memorised", more=True)
     counted = (_with_count(part) for part in _listed(text) if part.lower() not in _NO)
     names = [name.lower() for name, count in counted for _ in range(min(count, _MOST_CARRIED))]
-    return FieldReading({"memorised": names} if names else {})
+    known = {spell.name.lower() for spell in rules.spells}.issuperset(names)
+    return FieldReading({"spells" if known else "memorised": names} if names else {})
 
 
 def _value(key: str, text: str) -> object:
@@ -195,7 +196,7 @@ def read_cell(key: str, text: str, rules: RuleSet) -> FieldReading:
     if key == "items" and not text.startswith(("[", "{")):
         return _equipment(text, rules)
     if key == "memorised" and not text.startswith("["):
-        return _spells(text)
+        return _spells(text, rules)
     if key == "size" and text[0].isalpha():  # no book's "Large" says how many squares
         return FieldReading({}, more=True)
     if key == "armor":

@@ -17,7 +17,7 @@ _SPELLINGS = {
     # These have no figure key. They are known so that they end the field before them.
     "appearing": rf"{_NUMBER_OF}(?:app(?:earing)?|enc(?:ountered)?)|na|enc(?:ounters)?",
     "hoard": r"hoard(?: class)?|hc",
-    "modifiers": r"s(?= ?[-+−–][0-9],? d ?[-+−–])",
+    "modifiers": r"s(?=\s?[-+−–][0-9],?\sd\s?[-+−–])",
     "other": r"align(?:ment)?|al|treasure(?: type)?|tt|magic resistance|mr|size|sz|frequency|(?:% )?in lair"
     r"|intelligence(?!:? ?[0-9]{1,2}\b(?![-–]))|init(?:iative)?|crit|psionic ability|languages",
     "ascending": r"aac|ascending (?:ac|armou?r class)",
@@ -51,8 +51,8 @@ _ANY = "|".join(f"(?P<{field}>{spellings})" for field, spellings in _SPELLINGS.i
 _LABEL = re.compile(rf"(?<![\w#/'’-])(?:{_ANY})(?![^\W\d]|['’]s)\.?(?P<colon> ?[:=|])? ?", re.IGNORECASE)
 _WHOLE_LABEL = re.compile(rf"(?:{_ANY})[.:]?", re.IGNORECASE)
 _NUMBER_FIRST = re.compile(
-    r"(?:(?<=[;,:] )|(?<=\())(?:[0-9½][0-9+/*-]{0,5} ?(?:(?P<hd>hd|hit di[c]?e)|(?P<hp>hps?|hit points))"
-    r"(?=(?P<listed>[;,] )|[.)]|$)|(?P<attacks>(?:[a-z0-9]+ ){1,3})attacks?(?: for| doing| at)? \(?[0-9]*d[0-9])",
+    r"(?:(?<=[;,:]\s)|(?<=\())(?:[0-9½][0-9+/*-]{0,5}\s?(?:(?P<hd>hd|hit\sdi[c]?e)|(?P<hp>hps?|hit\spoints))"
+    r"(?=(?P<listed>[;,]\s)|[.)]|$)|(?P<attacks>(?:[a-z0-9]+\s){1,3})attacks?(?:\s(?:for|doing|at))?\s\(?[0-9]*d[0-9])",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -60,9 +60,9 @@ _NUMBER_FIRST = re.compile(
 _EVERYDAY = re.compile(r"[a-z]{4,}.*|at|d|st|ab|con|hit .*|to.*|in .*", re.IGNORECASE)
 _NUMBER = r"[-−–—+]? ?[0-9½¼]|(?-i:[lI](?=[-–dO0-9]))"
 _SHAPES = {
-    "attacks": rf"{_NUMBER}|[^\n;.]{{1,30}}\([-+−–]?[0-9d]|none|nil",
+    "attacks": rf"{_NUMBER}|[^\n;.]{{1,30}}\n?\([-+−–]?[0-9d]|none|nil",
     "damage": rf"{_NUMBER}|d[0-9]|(?:by |as )?weapon|nil|none|special|poison",
-    "move": r"\(?[0-9]|fly|swim|near",
+    "move": r"\(?(?:[0-9]|fly|swim|near)",
     "save": rf"{_NUMBER}|[a-z]{{1,2}}[ :]{{0,2}}[0-9]|n[mh]\b|normal|fighter|cleric|thief|magic|dwarf|elf|halfling"
     r"|fort",
     "special": r"(?!)",
@@ -72,7 +72,7 @@ _SHAPES = {
 _ENDS_IN_WORDS = re.compile(r"[a-z]{2},? [a-z]+ $")
 # A D that is the death save, a dexterity score or a die.
 _NOT_DAMAGE = re.compile(
-    r"d:? ?[-+−–]?[0-9]+[ ,/]+(?:[wcr]|con|cha?|wis|wands?):? ?[-+−–]?[0-9]|d[0-9]+(?![-–d0-9])", re.IGNORECASE
+    r"d:?\s?[-+−–]?[0-9]+[\s,/]+(?:[wcr]|con|cha?|wis|wands?):?\s?[-+−–]?[0-9]|d[0-9]+(?![-–d0-9])", re.IGNORECASE
 )
 
 
@@ -155,11 +155,14 @@ def labels_in(text: str) -> list[Label]:
         for found in _matches(_LABEL, text)
         if _is_label(text, found) and not (_is_a_unit(text, found) or _is_in_a_name(text, found))
     ]
+    inside: set[int] = set()  # the "attack" of "one staff attack 1d6" starts no other field
     for found in _matches(_NUMBER_FIRST, text):
         # Only in a list of other fields: otherwise it is part of a name.
-        follows = re.search(r"[0-9].{0,20}[;,] $", text[max(0, found.start() - 24) : found.start()])
+        follows = re.search(r"[0-9].{0,20}[;,]\s\Z", text[max(0, found.start() - 24) : found.start()])
         if (follows or found["listed"]) and not (found["attacks"] and _LABEL.match(text, found.start())):
             labels.append(Label(_field(found), found.start(), found.start()))
+            inside.update(range(found.start() + 1, found.end()))
+    labels = [label for label in labels if label.start not in inside]
     labels.sort(key=lambda label: label.start)
     edge = Label("", len(text), 0)
     beside = zip([edge, *labels], labels, [*labels[1:], edge], strict=False)

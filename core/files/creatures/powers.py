@@ -55,6 +55,7 @@ _A_DETAIL = re.compile(
 _OF_A_FIGHT = re.compile(r"\bsav(?:e|es|ing)\b|\bdamage\b|\bto hit\b|\bdc [0-9]|\battack rolls?\b")
 _HEADED = re.compile(r"([A-Z][\w'’ /-]{1,30})(?: \([^()]*\))?[:.] (?=\S)")
 _NOT_ITS_OWN = re.compile(r"\b(?:traps?|trapped|needle|chest|pit|potion|treasure|leaders?|chief\w*|led by)\b")
+_FASTEST = 600  # feet a round
 _LONGEST_PROSE = 6000
 
 
@@ -62,21 +63,26 @@ class Found(NamedTuple):
     """One power or trait, with the words that tell the referee where it came from."""
 
     label: str
-    remark: str  # empty if it is stated outright
+    remark: str  # empty if it is stated outright; for a trait, only its source
     row: Row | None = None
     trait: tuple[str, str] | None = None  # a figure's key, and one of its values
 
 
 def _of_row(row: Row, source: str) -> Found:
     power = read_power(row)
-    words = "it is left to the referee, as a reminder" if power.does == "reminder" else sentence(power).rstrip(".")
-    remark = f"{source}: {words[:1].lower()}{words[1:]}" if source else ""
-    return Found(power.called.lower().replace(",", ""), remark, power_keys(power))
+    label = power.called.lower().replace(",", "")
+    words = "It is left to the referee, as a reminder" if power.does == "reminder" else sentence(power).rstrip(".")
+    lead = source if source.startswith('"') else f"{label}, {source}"
+    return Found(label, f"{lead}. {words}" if source else "", power_keys(power))
 
 
 def _of_trait(key: str, value: str, source: str) -> Found:
-    label = value if key == "kinds" else f"{key} to {value}"
-    return Found(label, f"{source}: it is {label}" if source else "", trait=(key, value))
+    return Found(value if key == "kinds" else f"{key} to {value}", source, trait=(key, value))
+
+
+def stated(rows: Sequence[Row]) -> list[Found]:
+    """Take the rows that our own roster gives, which need no guess."""
+    return [_of_row(row, "") for row in rows]
 
 
 def _quoted(text: str) -> str:
@@ -92,14 +98,14 @@ def _traits(text: str) -> tuple[list[Found], str]:
         for said in pattern.findall(text):
             values = (value for value, words in _TRAIT_WORDS.items() if re.search(rf"\b(?:{words})\b", said))
             found += [
-                _of_trait(key, each, _quoted(said.strip(" ,")))
+                _of_trait(key, each, "from " + _quoted(said.strip(" ,")))
                 for each in values
                 if key == "immune" or each not in _AFFLICTIONS
             ]
         text = pattern.sub(", ", text)
     for said in _KIND.finditer(text):
         if not _OF_OTHERS.fullmatch(said["before"] or ""):
-            found.append(_of_trait("kinds", said["kind"].replace("-", ""), _quoted(said["kind"])))
+            found.append(_of_trait("kinds", said["kind"].replace("-", ""), "from its description"))
             text = text.replace(said[0], said["before"] or "")
     return found, text
 
@@ -259,7 +265,7 @@ def powers_of(
     """Work out a creature's powers and traits. `fly` is its speed in the air, and `stars` those after its hit dice."""
     powers = _Powers(routine, known)
     if fly:
-        powers.take_known_rows(None, flight := {"when": "always", "does": "fly", "amount": fly})
+        powers.take_known_rows(None, flight := {"when": "always", "does": "fly", "amount": min(fly, _FASTEST)})
         powers.found.append(_of_row(flight, ""))
     for mention in _with_headings(mentions):
         powers.add(mention)
@@ -303,6 +309,6 @@ def remarks_on(found: Sequence[Found]) -> list[str]:
     traits: dict[str, list[str]] = {}
     for each in found:
         if each.trait and each.remark:
-            traits.setdefault(each.remark.rpartition(": it is ")[0], []).append(each.label)
+            traits.setdefault(each.remark, []).append(each.label)
     rows = [each.remark for each in found if each.row and each.remark]
-    return rows + [f"{source}: it is {listed(labels)}" for source, labels in traits.items()]
+    return rows + [f"{listed(labels)}, {source}" for source, labels in traits.items()]

@@ -156,8 +156,12 @@ def _settle_powers(draft: Draft, known: Known | None) -> tuple[str, ...]:
     fly, attacks = keys.pop("fly", 0), keys.get("attacks", [])
     draft.note(*_LISTS_OF_POWERS)
     written = entry.stats.get("powers", "")
-    if entry.exact or written.startswith(("[", "{")):
+    is_stated = entry.exact or written.startswith(("[", "{"))
+    if is_stated and "powers" not in entry.typed:
         return ()
+    if is_stated:
+        rows = read_creature(replace(entry, typed={}), draft.rules).keys.get("powers", ())
+        return _keep_powers(draft, powers.stated(rows))
     lists = (*map(draft.said, _LISTS_OF_POWERS), written)
     mentions = [
         *draft.mentions,
@@ -171,9 +175,14 @@ def _settle_powers(draft: Draft, known: Known | None) -> tuple[str, ...]:
         keys |= {"infravision": True} if re.search("(?:infra|dark) ?vision", mention.text) else {}
     if "class" not in keys:
         mentions += powers.mentions_in(entry.prose)
-    found = powers.powers_of(mentions, attacks, known, min(9, draft.said("hd").count("*")), fly)
-    if "powers" in entry.typed:
-        found = powers.as_typed(found, entry.typed["powers"], attacks)
+    return _keep_powers(draft, powers.powers_of(mentions, attacks, known, min(9, draft.said("hd").count("*")), fly))
+
+
+def _keep_powers(draft: Draft, found: list[powers.Found]) -> tuple[str, ...]:
+    """Put powers and traits among the keys, as the referee has corrected them."""
+    keys = draft.keys
+    if "powers" in draft.entry.typed:
+        found = powers.as_typed(found, draft.entry.typed["powers"], keys.get("attacks", []))
     draft.remarks += [Remark("powers", text) for text in powers.remarks_on(found)]
     for key, value in powers.keys_of(found).items():
         keys[key] = [*keys.get(key, ()), *value]

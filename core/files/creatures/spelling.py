@@ -47,7 +47,8 @@ def tidy(text: str) -> str:
     text = re.sub("[☐□❑]", "", re.sub(r"[☐□❑][ \t]*\n(?=[ \t]*[0-9]+[ \t]*[☐□❑])", ",", text))
     text = re.sub(r"[^\S\n]+", " ", text)
     lines = (
-        re.sub(r"^(?:> ?)*(?:[-+•▶►] (?![0-9]))?", "", line.strip()) for line in _without_emphasis(text).split("\n")
+        re.sub(r"^(?:> ?)*(?:[-•▶►] (?![0-9])|\+ (?=[A-Z]))?", "", line.strip())
+        for line in _without_emphasis(text).split("\n")
     )
     return _unhyphenated("\n".join("" if re.fullmatch(r"[-=|: ]{3,}", line) else line.strip() for line in lines))
 

@@ -23,7 +23,15 @@ Role = Qt.ItemDataRole
 # A longer list is a book to pick from, not one encounter.
 MOST_TICKED = 20
 _HEADINGS = {"count": "No."}
-_IF_EMPTY = {"name": NAMELESS, "hp": "rolled", "save": "usual", "thac0": "usual", "morale": "usual", "size": "1"}
+_IF_EMPTY = {
+    "name": NAMELESS,
+    "ac": "by armor",
+    "hp": "rolled",
+    "save": "usual",
+    "thac0": "usual",
+    "morale": "usual",
+    "size": "1",
+}
 _LISTS = ("weapon", "memorised", "items")  # which may be too long for their cells
 _HOW = {
     "ac": "Descending: 9 is unarmored",

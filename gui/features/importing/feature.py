@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import titled
+from outflank.gui.base.idle import waiting
 from outflank.gui.base.words import complain
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.documents import ask_to_open, ask_to_save
@@ -72,7 +73,8 @@ class ImportingFeature(Feature):
             self._controller.refused.emit("Copy a stat block first, such as “4 Orcs: AC 6, HD 1, D 1-6, ML 8”.")
         else:
             try:
-                self._show(creatures_in_text(text), at)
+                with waiting():
+                    self._show(creatures_in_text(text), at)
             except BadInput as error:
                 self._controller.refused.emit(f"{titled(str(error))}.")
 
@@ -89,7 +91,8 @@ class ImportingFeature(Feature):
         battles, maps, tables, problems = list[Path](), list[Path](), list[Table](), list[str]()
         for path in paths:
             try:
-                found = read_import(path)
+                with waiting():
+                    found = read_import(path)
             except BadInput as error:
                 problems.append(str(error))
                 continue
@@ -107,7 +110,8 @@ class ImportingFeature(Feature):
         if maps:
             self._shell.documents.map_wanted.emit(maps[0])
         for table in tables:
-            self._show(table, None)
+            with waiting():
+                self._show(table, None)
         if problems:
             complain(self.preview or self._shell.window, "Cannot import", "\n".join(problems[:10]))
 
