@@ -191,6 +191,8 @@ class Battle(Struct, frozen=True, kw_only=True, gc=False):
     notes: str = ""
     hint: str = ""  # one line on what to try, shown over the board
     players: str = ""  # the side whose eyes the players have, if the referee has said
+    iron: bool = False  # undo stops at the last die, and the referee's overrides are off
+    fog: bool = False  # it opens in solo play's fog
     under_way: bool = False  # it began as a position from the middle of a fight, so nobody is surprised anew
     rules: RuleSet
     map: Map

@@ -82,7 +82,7 @@ class Controller(ViewState):
 
     def may_allow(self, action: Action) -> bool:
         """Whether there is a referee, who may allow the action although the rules refuse it."""
-        return not (self.fog or self.game.request or beyond_override(self.game.scene, action))
+        return self.refereeing and not (self.game.request or beyond_override(self.game.scene, action))
 
     def attempt(self, change: Callable[[], object]) -> bool:
         """Make a change, or say why it cannot be made."""
@@ -181,7 +181,11 @@ class Controller(ViewState):
             self.act(self.subject, self.d20, by_hand)
 
     def edit(self, label: str, change: Callable[[Scene], Battle]) -> bool:
-        return self.attempt(lambda: self.game.edit(label, self.as_watched(change(self.game.scene))))
+        def make() -> None:
+            self.game.check_not_iron()
+            self.game.edit(label, self.as_watched(change(self.game.scene)))
+
+        return self.attempt(make)
 
     def put(self, label: str, figure: Figure) -> bool:
         return self.edit(label, lambda scene: edits.put(scene, figure))
@@ -205,6 +209,7 @@ class Controller(ViewState):
             if self.battle.fighting:
                 self.game.act(Action("face", figure.id, facing=facing % 8), keep=True)
             else:
+                self.game.check_not_iron()
                 turned = edits.put(self.game.scene, replace(self.game.scene[figure.id], facing=facing % 8))
                 self.game.edit(f"{figure.name} faces {FACINGS[facing % 8]}", turned)
             self._turning = None if self.game.moment is before else (figure.id, self.game.moment)

@@ -1,21 +1,26 @@
 """Undo and redo, which take the bots' moments, or a group's turn with its questions, in one stride."""
 
 from outflank.core.engine.verbs import has_work
+from outflank.core.errors import Illegal
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.table_steps import under_orders
 
 
 def undo(game: Game) -> None:
-    """Go back to the last moment at which a person had something to decide."""
-    whole = not under_orders(game.battle)
+    """Go back to the last moment at which a person had something to decide, if no die of an iron game fell since."""
+    start, whole = game.cursor, not under_orders(game.battle)
+
+    def part_way() -> bool:
+        # A run of moments that bots were told to make counts as one; a moment that a person made ends it.
+        in_a_run = game.moment.by_bot and game.moments[game.cursor + 1].by_bot
+        return is_bots_turn(game) or in_a_run or (whole and under_orders(game.battle))
+
     game.undo()
-    # A run of moments that bots were told to make counts as one; a moment that a person made ends it.
-    while game.can_undo and (
-        is_bots_turn(game)
-        or (game.moment.by_bot and game.moments[game.cursor + 1].by_bot)
-        or (whole and under_orders(game.battle))
-    ):
+    while game.can_undo and part_way():
         game.undo()
+    if game.iron and (game.cursor == start or part_way()):
+        game.cursor = start
+        raise Illegal("In iron mode undo stops at the last die")
 
 
 def redo(game: Game) -> None:

@@ -18,11 +18,11 @@ from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.fog.memory import watched
 from outflank.core.play.game import idle_turns
 from outflank.core.play.game.game import Game
+from outflank.core.play.game.override import FREE_MODIFIER
 from outflank.core.play.odds.actions import given_the_turn
 from outflank.core.play.odds.survey import best_throw
 from outflank.core.report.cards import action_in_question
 
-FREE_MODIFIER = "referee"
 T = TypeVar("T")
 
 
@@ -65,6 +65,11 @@ class ViewState(QObject):
     def known(self) -> Scene:
         """What the window may show. Changes are always made to `game.scene`."""
         return self.fog.view().scene if self.fog else self.game.scene
+
+    @property
+    def refereeing(self) -> bool:
+        """Whether the referee's tools are to hand. Solo play's fog and iron mode both put them away."""
+        return not (self.fog or self.game.iron)
 
     def measured(self, id: int | None) -> bool:
         """Whether that figure's numbers may be shown."""

@@ -27,7 +27,7 @@ from outflank.core.play.game.moments import (
     with_walks_ended,
     without_lost_walks,
 )
-from outflank.core.play.game.override import OVERRIDE, beyond_override
+from outflank.core.play.game.override import FREE_MODIFIER, OVERRIDE, beyond_override
 from outflank.core.play.game.sides import odds_side, players_side
 from outflank.core.play.game.table_source import EVERYONE, Answer, Given, check_answer
 from outflank.core.rules.dungeon.going_on import GO_ON
@@ -122,6 +122,8 @@ class Game(History):
         person at the window, the turn lasts until it is ended, even if nobody has anything left to do in it.
         """
         self._check_no_question()
+        if any(each.rule == FREE_MODIFIER for each in action.modifiers):
+            self.check_not_iron()
         turn = turn or self.scene
         if reason := refusal(turn, action):
             raise Illegal(reason.text)
@@ -258,6 +260,7 @@ class Game(History):
             self._begin("Explore", replace(self.battle, exploring=True))
 
     def set_up(self) -> None:
+        self.check_not_iron()
         self._check_no_question()
         if self.battle.fighting or self.battle.between_fights:
             battle = replace(self.battle, fighting=False, exploring=self.battle.exploring and self.battle.fighting)
@@ -265,6 +268,7 @@ class Game(History):
 
     def start_again(self) -> None:
         """Goes back to just before this fight's first round. The dice go on, so it will go differently."""
+        self.check_not_iron()
         before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
         if not before or not (self.battle.round or self.battle.fighting):
             raise Illegal("No fight has begun")
@@ -272,6 +276,10 @@ class Game(History):
         self._make(Moment(before[-1], "Start again", (note,), self.moment.drawn))
 
     # The referee's edits and overrides
+
+    def check_not_iron(self) -> None:
+        if self.iron:
+            raise Illegal("Iron mode has no referee: the rules and the dice stand")
 
     def edit(self, label: str, battle: Battle) -> None:
         """Replaces the battle with the referee's changed one, as a moment like any other."""
@@ -323,6 +331,10 @@ class Game(History):
 
     def hand_over(self, label: str, figures: tuple[Figure, ...]) -> None:
         """Change who plays, rolls for or sees whom. No rule minds that, so it can be done while a question is open."""
+        players = players_side(self.battle)
+        for was, now in zip(self.battle.figures, figures, strict=False):
+            if was.hidden != now.hidden or (was != now and was.bot and was.side != players):
+                self.check_not_iron()
         if figures != self.battle.figures:
             note = (Event("edit", f"{label}.", round=self.battle.round),) if self.battle.round else ()
             self._aside(label, replace(self.battle, figures=figures), note)
@@ -335,18 +347,21 @@ class Game(History):
 
     def roll_dice(self, text: str) -> str:
         """Roll any dice, for the referee's eyes alone, and return the line that the log gets."""
+        self.check_not_iron()
         thrown = free_dice.throw(text, self.seed, self.moment.drawn)
         self._aside("Roll dice", self.battle, (Event("note", thrown.words, round=self.battle.round),), thrown.drawn)
         return thrown.words
 
     def call_for_saves(self, ids: Sequence[int], against: str, bonus: int = 0, d20: int | None = None) -> None:
         """Have figures save, with nothing hanging on it but the log. With `d20`, that is the first one's roll."""
+        self.check_not_iron()
         self._check_no_question()
         saves = tuple(Action(table_steps.SAVE, id, style=against, number=bonus) for id in ids)
         self._take(f"Save against {against}", saves, None if d20 is None else ids[0], d20)
 
     def allow(self, action: Action, d20: int | None = None, keep: bool = False) -> None:
         """Take an action that the rules refuse."""
+        self.check_not_iron()
         self._check_no_question()
         if (reason := refusal(self.scene, action)) is None:
             self.act(action, d20, keep=keep)
@@ -360,6 +375,7 @@ class Game(History):
 
     def declare(self, winner: str | None) -> None:
         """End the fight as it stands. None is a draw. An open question is dropped, with what it held up."""
+        self.check_not_iron()
         if not self.fight_on:
             raise Illegal("No fight is under way")
         battle = replace(with_walks_ended(self.battle), fighting=True, round=max(1, self.battle.round))
@@ -377,6 +393,7 @@ class Game(History):
 
     def change_roll(self, number: int, total: int | None = None) -> None:
         """Play the last action over with one of `rolls` set, or else rolled again. The other answers stand."""
+        self.check_not_iron()
         record = self._action_record
         if record is None or not 0 <= number < len(self.rolls):
             raise Illegal("There is no roll to change")

@@ -3,8 +3,15 @@
 from collections.abc import Sequence
 
 from outflank.core.errors import Illegal
+from outflank.core.model.requests import Roll
 from outflank.core.play.game.lines import Line, shared
 from outflank.core.play.game.moments import Moment
+
+
+def _rolled(before: Moment, after: Moment) -> bool:
+    """Whether a die fell between two moments, be it the program's or a real one."""
+    asked = before.pause is not None and isinstance(before.pause.request, Roll) and after.pause != before.pause
+    return after.drawn != before.drawn or asked or any(event.typed for event in after.events)
 
 
 class History:
@@ -20,8 +27,22 @@ class History:
         return self.moments[self.cursor]
 
     @property
+    def iron(self) -> bool:
+        """Whether undo stops at the last die, and the referee's overrides are off."""
+        return self.moments[-1].battle.iron
+
+    @property
+    def earliest(self) -> int:
+        """The first moment that can be played on from. In iron mode, those before the last die can only be seen."""
+        moments = self.moments
+        index = len(moments) - 1 if self.iron else 0
+        while index and moments[index - 1].battle.iron and not _rolled(moments[index - 1], moments[index]):
+            index -= 1
+        return index
+
+    @property
     def can_undo(self) -> bool:
-        return self.cursor > 0
+        return self.cursor > self.earliest
 
     @property
     def can_redo(self) -> bool:
@@ -64,8 +85,11 @@ class History:
 
     def _record(self, moment: Moment) -> None:
         left = self.moments[self.cursor + 1 :]
+        if left and self.cursor < self.earliest:
+            raise Illegal("In iron mode the past can only be watched. Go to the latest moment to play on")
         # One action undone, with any questions that it asked, is a slip and not worth a line.
-        if left and (self.visiting or not all(each.pause for each in left[:-1])):
+        # Iron mode keeps no lines, as a die that was seen on one would be the next to fall on another.
+        if left and not self.iron and (self.visiting or not all(each.pause for each in left[:-1])):
             self._keep_line()
             self.line = 1 + max(line.number for line in self.others)
         self.moments[self.cursor + 1 :] = [moment]

@@ -14,6 +14,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action
 
 OVERRIDE = "leave:"  # before the name of an overridden step; saved battles hold this spelling
+FREE_MODIFIER = "referee"  # the rule of a modifier that the referee has typed
 
 
 def beyond_override(scene: Scene, action: Action) -> Reason | None:

@@ -122,7 +122,7 @@ class BotRunner(QObject):
         if self._player.game is not game:
             self._player = BotPlayer(game)
         # An order outlives a person's answer to a question, but not an undo or a new game.
-        if self._instruction and (game.can_redo or not game.can_undo or not self._instruction.lasts(game.battle)):
+        if self._instruction and (game.can_redo or not game.cursor or not self._instruction.lasts(game.battle)):
             self._instruction = None
         self._hurried = self._hurried and self.playing
         if self._hurried:

@@ -141,7 +141,7 @@ class WaitingOffer(QObject):
             return
         index, eve = self._eve or (0, None)
         just_begun = battle.fighting and battle.round <= 1 and not (battle.over or game.can_redo)
-        if eve is None or not just_begun or controller.fog or game.moments[index : index + 1] != [eve]:
+        if eve is None or not just_begun or not controller.refereeing or game.moments[index : index + 1] != [eve]:
             self._eve = None
             self.bar.hide()
         elif not self._asked and (figures := shut_away(eve.battle)):
