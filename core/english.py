@@ -4,9 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+_PLURALS = (("man$", "men"), ("(?<=[lr])f$", "ves"), ("(?<=[^aeiou])y$", "ies"), ("(?<=x)$|(?<=[cs]h)$", "es"))
+
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def plural(kind: str) -> str:
+    """Wolves, for Wolf."""
+    for ending, many in _PLURALS:
+        if re.search(ending, kind, re.IGNORECASE) and not kind.lower().endswith(("human", "shaman")):
+            return re.sub(ending, many, kind, flags=re.IGNORECASE)
+    return kind if kind.endswith(("s", "folk", "dead")) else f"{kind}s"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -1,13 +1,12 @@
 """A battle's groups: naming a new one, and deciding whether it waits."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from outflank.core.engine.scene import Scene
-from outflank.core.english import kind_of
+from outflank.core.english import kind_of, plural
 from outflank.core.errors import BadInput, unknown
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
@@ -19,7 +18,6 @@ from outflank.core.rules.rulesets import scene_of
 
 TOGETHER = 8  # squares, within which ungrouped figures that see each other are taken for one group
 FAR_OFF = 12  # squares of walking, past which an enemy behind walls is taken to be in another room
-_PLURALS = (("man$", "men"), ("(?<=[lr])f$", "ves"), ("(?<=[^aeiou])y$", "ies"), ("(?<=x)$|(?<=[cs]h)$", "es"))
 
 
 class FigureGroup(NamedTuple):
@@ -76,13 +74,6 @@ def sees(scene: Scene, eyes: Sequence[Figure], figures: Sequence[Figure]) -> boo
     return any(scene.in_sight(eye, each) and not scene.blind_to(eye, each.squares) for eye in eyes for each in figures)
 
 
-def _plural(kind: str) -> str:
-    for ending, plural in _PLURALS:
-        if re.search(ending, kind, re.IGNORECASE) and not kind.lower().endswith(("human", "shaman")):
-            return re.sub(ending, plural, kind, flags=re.IGNORECASE)
-    return kind if kind.endswith(("s", "folk", "dead")) else f"{kind}s"
-
-
 def new_group_name(battle: Battle, figures: Sequence[Figure], by_room: bool = True) -> str:
     """The name of the room that the figures stand in, or else one for their kind that nothing else has."""
     first = figures[0]
@@ -92,7 +83,7 @@ def new_group_name(battle: Battle, figures: Sequence[Figure], by_room: bool = Tr
     taken = {name.casefold() for each in battle.figures for name in (each.group, each.side)}
     taken |= {each.name.casefold() for each in rooms_of(battle)} | {first.side.casefold()}
     kind = kind_of(first.name)[:LONGEST_STEM]
-    stem = name = _plural(kind) if len(figures) > 1 else kind
+    stem = name = plural(kind) if len(figures) > 1 else kind
     number = 1
     while name.casefold() in taken:
         number += 1

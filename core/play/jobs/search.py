@@ -1,0 +1,152 @@
+"""Finding the foes that give a job its danger: a guess, and then one fight after another in the lab."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from outflank.core.model.battle import Battle
+from outflank.core.play.game.game import Moment
+from outflank.core.play.jobs.belief import Belief
+from outflank.core.play.jobs.job import Job
+from outflank.core.play.jobs.muster import MOST_FOES, Levy, Muster, Shape, choose_levy
+from outflank.core.play.jobs.seeded import SeededRandom
+from outflank.core.play.jobs.staging import Stage
+from outflank.core.play.jobs.strength import Strength
+from outflank.core.play.lab.fights import fight
+from outflank.core.play.lab.outcome import seed_of
+from outflank.core.play.lab.rooms import encounter_of
+from outflank.core.play.setup.formation import PARTY
+from outflank.core.rules.rulesets import scene_of
+
+BATCH = 4  # fights between two changes of the foes
+CLOSE_ENOUGH = 0.04  # of strength; foes that are so near to what is wanted are left as they are
+OUT_OF_REACH = 0.2  # of strength; a band that cannot come so near gives way to another
+OTHER_NUMBERS = 0.6  # what a fight against more or fewer foes counts for, since the closed form is not exact
+OTHER_BAND = 0.15  # and one against another band
+MOST_BANDS = 3
+
+
+class Fought(NamedTuple):
+    levy: Levy
+    muster: Muster
+    won: bool
+    deaths: int
+
+
+def play_out(job: Job, seed: int) -> tuple[bool, int]:
+    """Has bots play a job once, a delve room after room with no rest. Returns whether the party won, and its dead."""
+    battle: Battle = job.battle
+    for number, room in enumerate(job.rooms or ("",)):
+        if room and not any(each.fit and each.group == room for each in battle.figures):
+            continue  # they came to an earlier fight
+        battle = fight(Moment(encounter_of(battle, room) if room else battle), seed + number).battle
+        if battle.winner != PARTY:
+            break
+    own = {each.id for each in job.battle.figures if each.side == PARTY}
+    return battle.winner == PARTY, sum(each.doomed for each in battle.figures if each.id in own)
+
+
+def _shape(stage: Stage, members: int) -> Shape:
+    site, order = stage.site, stage.order
+    if order.kind == "lair":
+        return Shape(1, max(3, members), 1.05, beast=True)
+    rooms, most = len(site.posts), min(MOST_FOES - 4, 2 * members + 2)
+    fewest = max(rooms + 1, members * (1 if order.danger == "easy" else 2) // 3 + 1)
+    return Shape(fewest, most, 0.6 if order.last else 0.5, rooms, site.largest)
+
+
+class _Search:
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._danger = stage, stage.order.danger
+        self._strength = Strength(scene_of(stage.battle))
+        self._shape = _shape(stage, len(self._strength.party))
+        self._dice = SeededRandom(~stage.order.seed)
+        self._seed = self._dice.seed()
+        self._fought: list[Fought] = []
+        self._belief = Belief(-stage.setting.edge)
+        self._levy = self._choose_levy()
+        self._muster = self._levy.nearest(self._belief.strength_for(self._danger))
+        self._job = stage.job(self._levy.foes, self._muster)
+
+    def _choose_levy(self) -> Levy:
+        wanted = self._belief.strength_for(self._danger)
+        return choose_levy(self._stage.bands, self._strength, wanted, self._shape, self._seed)
+
+    @property
+    def job(self) -> Job:
+        """The job as it stands, with the fights that were played against these very foes."""
+        same = [each for each in self._fought if each.muster == self._muster]
+        wins, deaths = sum(each.won for each in same), sum(each.deaths for each in same)
+        chance = round(self._belief.chance(self._muster.strength), 3)
+        return replace(self._job, fights=len(same), wins=wins, deaths=deaths, chance=chance)
+
+    def is_sure(self, doubt: float) -> bool:
+        job = self.job
+        sure = self._belief.sureness(self._muster.strength, self._danger) >= 1 - doubt
+        return sure and job.wins > 0 and job.fights >= 2 * BATCH
+
+    def fight(self) -> None:
+        won, deaths = play_out(self._job, self._dice.seed())
+        self._fought.append(Fought(self._levy, self._muster, won, deaths))
+        self._belief.learn(self._muster.strength, won)
+
+    def _take_up(self, muster: Muster) -> None:
+        """Changes the foes, and weighs every fight again by how like theirs it was."""
+        self._muster, self._job = muster, self._stage.job(self._levy.foes, muster)
+        self._belief = Belief(-self._stage.setting.edge)
+        for each in self._fought:
+            alike = (
+                OTHER_BAND if each.levy is not self._levy else OTHER_NUMBERS if each.muster.count != muster.count else 1
+            )
+            self._belief.learn(each.muster.strength, each.won, alike)
+
+    def adjust(self, may_change_band: bool) -> None:
+        """Moves to the foes that now seem nearest to the danger."""
+        wanted = self._belief.strength_for(self._danger)
+        muster = self._levy.nearest(wanted)
+        bands = len({each.levy for each in self._fought})
+        if abs(muster.strength - wanted) > OUT_OF_REACH and may_change_band and bands < MOST_BANDS:
+            levy = self._choose_levy()
+            if abs(levy.nearest(wanted).strength - wanted) < abs(muster.strength - wanted):
+                self._levy, muster = levy, levy.nearest(wanted)
+        if abs(self._muster.strength - wanted) > abs(muster.strength - wanted) + CLOSE_ENOUGH:
+            self._take_up(muster)
+
+    def ease(self) -> bool:
+        """Weakens foes that the party has never beaten, and returns whether they could be."""
+        muster = self._levy.nearest(self._muster.strength - 3 * CLOSE_ENOUGH)
+        weaker = muster.strength < self._muster.strength
+        if weaker:
+            self._take_up(muster)
+        return weaker
+
+
+def search(stage: Stage, fights: int) -> Iterator[Job]:
+    """Yields a job by the closed form alone, and then the best so far after each fight.
+
+    It stops early once it is sure of the danger. It goes on past `fights`, against ever weaker foes, until the party
+    has won at least once.
+    """
+    state = _Search(stage)
+    yield state.job
+    for number in range(1, fights + 1):
+        state.fight()
+        if state.is_sure(doubt=2 / max(fights, 20)):
+            yield state.job
+            return
+        if number % BATCH == 0 and number + BATCH <= fights:
+            state.adjust(may_change_band=2 * number <= fights)
+        yield state.job
+    while fights and not state.job.wins and (state.job.fights < 3 * BATCH or state.ease()):
+        state.fight()
+        yield state.job
+
+
+def measuring(job: Job, fights: int) -> Iterator[Job]:
+    """Yields a job after each of some more fights, with its foes left as they are."""
+    for _ in range(fights):
+        won, deaths = play_out(job, seed_of(job.order.seed, job.fights))
+        fought, wins = job.fights + 1, job.wins + won
+        job = replace(job, fights=fought, wins=wins, deaths=job.deaths + deaths, chance=wins / fought)
+        yield job
