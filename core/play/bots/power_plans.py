@@ -47,7 +47,7 @@ def _likely_victims(view: Scene, power: Power, caught: list[Figure]) -> list[Fig
 
 def _guess(now: Situation, power: Power, caught: list[Figure]) -> float:
     view, figure, value = now.view, now.figure, 0.0
-    for victim in _likely_victims(view, power, caught):
+    for victim in _likely_victims(view, power, [each for each in caught if not each.waiting]):
         loss = power_loss(view, now.profile, figure.hp, power, view.profile(victim))[victim.hp]
         value += loss * now.evaluator.worth(victim) * (1.0 if hostile(figure, victim) else -now.temperament.kinship)
     return value
