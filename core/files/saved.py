@@ -81,26 +81,27 @@ def saved_bytes(game: Game) -> bytes:
     return packed.getvalue()
 
 
-def _unpacked(data: bytes) -> dict[str, bytes]:
+def unpacked(data: bytes, what: str, main: str, *others: str) -> dict[str, bytes]:
+    """The members of a zip whose names begin with `main`, which it must have, or with one of `others`."""
     # Counted first, as the zip reader would spend minutes on the list of a million members.
     within(data.count(b"PK\1\2"), 2 * changes.MOST_PICTURES, "members")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if MEMBER not in archive.namelist():
-                raise BadInput(f"this is a zip file but not a saved battle: it has no {MEMBER}")
-            members = [each for each in archive.infolist() if each.filename.startswith((MEMBER, "pictures/"))]
-            changes.check_size(archive.getinfo(MEMBER).file_size, 0)
+            if main not in archive.namelist():
+                raise BadInput(f"this is a zip file but not a {what}: it has no {main}")
+            members = [each for each in archive.infolist() if each.filename.startswith((main, *others))]
+            changes.check_size(archive.getinfo(main).file_size, 0)
             within(sum(each.file_size for each in members) >> 20, changes.LARGEST_SAVED >> 20, "MB unpacked in all")
-            unpacked = {}
+            found = {}
             for each in members:
                 # The other methods cannot be stopped at the size that the member claims.
                 if each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise NotImplementedError("it is packed in an unusual way")
                 with archive.open(each) as member:
-                    unpacked[each.filename] = member.read(each.file_size + 1)
-            return unpacked
+                    found[each.filename] = member.read(each.file_size + 1)
+            return found
     except (zipfile.BadZipFile, zlib.error, OverflowError, EOFError, RuntimeError, ValueError, OSError) as error:
-        raise BadInput(f"the saved battle is damaged or cut short ({str(error)[:200]})") from error
+        raise BadInput(f"the {what} is damaged or cut short ({str(error)[:200]})") from error
 
 
 def _decoded(history: bytes, kind: type[changes.T]) -> changes.T:
@@ -112,7 +113,7 @@ def _decoded(history: bytes, kind: type[changes.T]) -> changes.T:
 
 @changes.in_bulk()
 def read_saved(data: bytes) -> Game:
-    members = _unpacked(data)
+    members = unpacked(data, "saved battle", MEMBER, "pictures/")
     history = members[MEMBER]
     format = check_format(_decoded(history, _Header).format, FORMAT)
     changes.check_size(len(history), changes.values_in(history))

@@ -106,12 +106,14 @@ class ResultCard(QWidget):
 
     def _show_ways_on(self) -> None:
         battle, party = self._controller.battle, odds_side(self._controller.battle)
-        self.go_on.setVisible(any(each.side == party and each.standing for each in battle.figures))
-        self.evening.setVisible(is_level(battle) and not self._controller.fog)
-        self.again.setVisible(not is_level(battle))
+        on_a_job = self._controller.on_a_job  # whose own bar has the ways on
+        self.go_on.setVisible(not on_a_job and any(each.side == party and each.standing for each in battle.figures))
+        self.evening.setVisible(is_level(battle) and not (self._controller.fog or on_a_job))
+        self.again.setVisible(not (is_level(battle) or on_a_job))
 
     def _show_spoils(self) -> None:
-        won, rule = None if self._controller.fog else spoils(self._controller.game), ("dungeon.experience",)
+        told = not (self._controller.fog or self._controller.on_a_job)
+        won, rule = spoils(self._controller.game) if told else None, ("dungeon.experience",)
         rows = [Row("Experience", f"{won.xp:,} XP", rule, 1)] if won and won.xp else []
         rows += [Row("Treasure", f"{won.gold:,} gp", rule, 1)] if won and won.gold else []
         self.spoils.show_rows(rows)

@@ -44,6 +44,7 @@ class Controller(ViewState):
         # What one feature sets and others read.
         self.bots_playing = False
         self.sample_fight: SampleFight | None = None  # one of the lab's, while it is on the timeline
+        self.campaign_game: Game | None = None  # of a campaign's job, which the campaign itself keeps on disk
         self.lab_verdict: Callable[[], LabVerdict | None] = lambda: None  # on the battle as it now stands
         self.lab_ratings: Callable[[], dict[str, Rating]] = dict  # of its waiting groups, by name
         self.room_shown = ""  # the name of the room or group whose card is on show
@@ -52,6 +53,11 @@ class Controller(ViewState):
     def own_game(self) -> Game:
         """The referee's own game, even while one of the lab's fights is on the timeline."""
         return self.sample_fight.home if self.sample_fight else self.game
+
+    @property
+    def on_a_job(self) -> bool:
+        """Whether the game is one of a campaign's."""
+        return self.own_game is self.campaign_game
 
     def check_no_fog(self) -> bool:
         """Whether the referee's own tools may be used. If not, it says why."""

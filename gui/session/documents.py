@@ -88,6 +88,8 @@ class Documents(QObject):
 
         Looking at the past changes nothing, and neither does one step that has been undone again.
         """
+        if self._controller.on_a_job:
+            return False
         game = self._controller.game
         undone = game.moments[-1] if game.cursor == len(game.moments) - 2 else None
         kept = {id(moment) for moment in (*self._saved_ends, self.watched)}

@@ -2,18 +2,16 @@
 
 import os
 import pickle
-import sys
 from collections import deque
 from collections.abc import Callable
-from multiprocessing import get_context
 from multiprocessing.connection import wait
 from time import perf_counter
-from types import ModuleType
 
 from msgspec.structs import replace
 
 from outflank.core import compiled
 from outflank.core.play.game.game import Moment
+from outflank.core.play.lab.background import spawn
 from outflank.core.play.lab.entry import work
 from outflank.core.play.lab.outcome import Outcome
 from outflank.core.play.lab.trial import Trial
@@ -77,16 +75,7 @@ class _Job:
 
 class _Worker:
     def __init__(self) -> None:
-        context = get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=work, args=(theirs,), name="outflank-lab", daemon=True)
-        # A spawned process first imports its parent's main module, and so whatever that imports, such as Qt.
-        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
-            self.process.start()
-        finally:
-            sys.modules["__main__"] = main
-            theirs.close()
+        self.process, self.pipe = spawn(work, "outflank-lab")
         self.ready = False
         self.compiled = compiled.is_built()
         self.assigned: _Job | None = None

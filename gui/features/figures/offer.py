@@ -86,7 +86,7 @@ class PartyOffer(QObject):
         with suppress(OSError):
             found = (user_data.folder() / "party.toml").stat()
             stamp = found.st_ino, found.st_mtime_ns, found.st_size
-        if not (stamp and game.battle.figures):
+        if not (stamp and game.battle.figures) or self._controller.on_a_job:
             return None
         if stamp != self._stamp:
             self._stamp = stamp

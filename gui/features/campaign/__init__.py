@@ -1,0 +1,1 @@
+"""The solo campaign: its pages, and its bar over the board."""
