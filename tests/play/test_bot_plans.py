@@ -254,3 +254,9 @@ def test_it_does_not_disarm_the_figure_that_it_must_kill():
 def test_it_does_not_throw_away_its_only_weapon():
     ghoul = {"name": "Ghoul", "creature": "ghoul", "side": "foes", "at": [9, 5], "hp": 9}
     assert Turned(man("Ada", (5, 5), weapon="axe", move=0), ghoul, allows=("missile",), **CLASSIC).deeds == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_equal_lines_soon_come_to_blows(seed):
+    start = read_encounter((DATA / "mirror.toml").read_text(encoding="utf-8").replace('"glory"', '"classic"'))
+    assert any(event.hits_in_20 for event in played(start, 5, seed=seed).log)

@@ -10,6 +10,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.view import foes_in_view, search_spots, sleepers_in_view
 from outflank.core.play.bots.ways import field_to, field_to_foes
 
+STAND_OFF: Final = 2  # quiet rounds after which a side stops waiting for the enemy to come to it
 PATIENCE: Final = 6  # bloodless rounds after which even a guard goes looking
 
 

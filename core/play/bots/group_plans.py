@@ -11,7 +11,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.assignments import assign
-from outflank.core.play.bots.destination import PATIENCE, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.destination import PATIENCE, STAND_OFF, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.estimates import nominal
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.gaps import Gap, gap_to_hold, posts_in
@@ -193,7 +193,7 @@ def with_plans(view: Scene, memory: Memory) -> Memory:
     free = [each for each in fighters if may_still_move(view, each) and each.attacks_left and not view.foe(each)]
     assignments = assign(council.evaluator, [each for each in free if not view.engagers(each)])
     if assignments and not any(view.foe(each) for each in own):
-        if not council.can_go_in(assignments, len(fighters)):
+        if council.quiet < STAND_OFF and not council.can_go_in(assignments, len(fighters)):
             assignments = []
     going = [view[each.figure].group for each in assignments]
     plans = [

@@ -236,13 +236,16 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
         # There is no call to go nearer than the slack, where the rest of its line will stop.
         beyond = now.destination.field.within(now.destination.slack - 1)
         layers = [layer for layer in layers if not layer & beyond] or layers
-    for number, layer in enumerate(layers[:5]):
-        more += floor.by_distance(layer, enemy, 1 if number else 3)
+    # A line that gives ground goes straight back, and no further than it must.
+    in_line = (plan := now.plan) is not None and plan.kind == "advance" and not now.combat.shoots
+    for number, layer in enumerate(layers if in_line and now.here.danger else layers[:5]):
+        more += floor.by_distance(layer, figure.at if in_line else enemy, 1 if number else 3)
     if now.burning or now.here.danger:
         more += floor.beside(figure.at, 1, 1, 1)
         if now.here.melee:
             more += floor.by_distance(floor.mask(floor.beside(figure.at, 1, 2, 1)) & ends, enemy, -1)
-        more += floor.by_distance(layers[-1] if layers else ends, enemy, -1)
+        if not in_line:
+            more += floor.by_distance(layers[-1] if layers else ends, enemy, -1)
         if narrow := floor.narrows(figure.size) & ends:
             width, area = floor.width, floor.width * floor.height
             more += floor.ranked(

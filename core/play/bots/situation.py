@@ -8,12 +8,12 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.courses import course_of
-from outflank.core.play.bots.destination import Destination, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.destination import STAND_OFF, Destination, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.group_plans import may_still_move
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
-from outflank.core.play.bots.view import nearest_foes
+from outflank.core.play.bots.view import COMING_ON, nearest_foes
 from outflank.core.play.bots.worth import combat_value
 
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
@@ -37,7 +37,8 @@ class Situation:
         """`asked` holds the ids of the friends that have had their say in this turn."""
         goals = view.battle.goals
         # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
-        quiet = 0 if goals and time_is_on_its_side(view, figure.side) else max(0, quiet_rounds(view, memory) - 2)
+        rounds = 0 if goals and time_is_on_its_side(view, figure.side) else quiet_rounds(view, memory)
+        quiet = max(0, rounds - 2) + (2 if rounds >= STAND_OFF and memory.closest > COMING_ON else 0)
         if quiet:
             temperament = temperament._replace(
                 caution=temperament.caution / (1 + quiet), haste=temperament.haste + 0.05 * quiet

@@ -13,6 +13,7 @@ from outflank.core.model.battle import Memory
 from outflank.core.model.figure import Figure
 
 SEARCH_SPACING: Final = 4  # squares between the spots that a search looks at
+COMING_ON: Final = 3  # squares by which the sides must draw nearer, for a round not to count as a quiet one
 MOST_LEADS: Final = 6
 
 
@@ -108,9 +109,9 @@ def recall(view: Scene, side: str, memories: tuple[Memory, ...]) -> Memory:
     if not leads:
         return _after_looking(view, memory)
     seen = tuple(leads)
-    if memory.quiet_since < battle.round and memory.closest != 1:
+    if memory.quiet_since < battle.round and not 0 < memory.closest <= COMING_ON:
         apart = _squares_between(view, side, leads)
-        if not 0 < memory.closest <= apart:
+        if not memory.closest or apart <= memory.closest - COMING_ON:
             nearer = memory.closest > 0 or not memory.wounds
             memory = replace(memory, closest=apart, quiet_since=battle.round if nearer else memory.quiet_since)
     return memory if seen == memory.leads and not memory.searched else replace(memory, leads=seen, searched=())
