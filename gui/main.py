@@ -5,7 +5,7 @@ from pathlib import Path
 
 from outflank.core.files.own_bestiary import use_bestiary
 
-COMMANDS = ("import", "odds", "play", "print", "rules", "simulate", "studies", "threats")
+COMMANDS = ("generate", "import", "odds", "play", "print", "rules", "simulate", "studies", "threats")
 
 
 def _own_bestiary() -> Path:

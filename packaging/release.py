@@ -40,7 +40,7 @@ window = first_window(None)
 window.show()
 window.feature(HelpFeature).open("scenarios.md")
 assert not app.windowIcon().pixmap(32).isNull() and not window.grab().isNull()
-assert "Random encounter" in window.feature(HelpFeature).viewer.reader.toPlainText()
+assert "End screen" in window.feature(HelpFeature).viewer.reader.toPlainText()
 import outflank.gui.features.lab.charts
 """
 TRY_ENGINE = """

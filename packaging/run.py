@@ -8,6 +8,7 @@
     python3 packaging/run.py bundle          build the stand-alone app, and try it
     python3 packaging/run.py bench           run the benchmark
     python3 packaging/run.py strength        measure the skilled bot against the plain one
+    python3 packaging/run.py dangers         measure whether generated jobs have their danger
     python3 packaging/run.py screenshots     remake the pictures in docs/
     python3 packaging/run.py ARGS            run `outflank ARGS`: a command, or a file to open
 
@@ -67,13 +68,14 @@ CHECKS = (
     ("lint-imports",),
 )
 
-WITHOUT_QT = ("import", "odds", "play", "rules", "simulate", "studies")
-LAB_COMMANDS = ("simulate", "studies")
+WITHOUT_QT = ("generate", "import", "odds", "play", "rules", "simulate", "studies")
+LAB_COMMANDS = ("generate", "simulate", "studies")
 
 TOOLS = {
     "test": ["-m", "pytest"],
     "bench": ["-m", "benchmarks.speed"],
     "strength": ["-m", "benchmarks.strength"],
+    "dangers": ["-m", "benchmarks.dangers"],
     "screenshots": ["packaging/screenshots.py"],
 }
 
@@ -94,7 +96,7 @@ def main(arguments: list[str]) -> int:
     if command in TOOLS:
         prepare_offscreen(with_xvfb=command == "test")
         prepare_environment(dev=True)
-        if command in ("bench", "strength"):
+        if command in ("bench", "dangers", "strength"):
             compile_engine()
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])

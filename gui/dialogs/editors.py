@@ -64,10 +64,10 @@ class Editors(QObject):
 
         self.show(EncounterEditor(self._window, self._controller))
 
-    def gallery(self) -> None:
+    def gallery(self, made_up: bool = False) -> None:
         from outflank.gui.dialogs.gallery import Gallery
 
-        self.show(Gallery(self._window, self._controller, self._documents))
+        self.show(Gallery(self._window, self._controller, self._documents, made_up))
 
     def house_rules(self) -> None:
         from outflank.gui.dialogs.house_rules import HouseRulesEditor

@@ -1,10 +1,9 @@
-"""The gallery: pick a scenario or a random encounter, then a side."""
+"""The gallery: pick a scenario or have an encounter made up, then a side."""
 
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
-    QComboBox,
     QDialog,
     QFrame,
     QGridLayout,
@@ -12,21 +11,19 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QScrollArea,
-    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
-from outflank.core.files.random_encounter import LARGEST_SEED, random_encounter
 from outflank.core.files.scenarios import scenarios
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.game.sides import name_players
 from outflank.core.play.setup.edits import with_bots
 from outflank.core.report.goals import aims
-from outflank.core.rules.rulesets import presets
-from outflank.gui.base import glyphs, theme
+from outflank.gui.base import theme
 from outflank.gui.base.words import caption, plain_label
+from outflank.gui.dialogs.job_picker import JobPicker
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.dialogs.tile import ScenarioTile, strengths
 from outflank.gui.panels.goals import GoalList
@@ -37,7 +34,7 @@ from outflank.gui.widgets.controls import push_button
 
 MOST_COLUMNS = 4
 PREVIEW = QSize(400, 236)
-RANDOM = "Random encounter"
+MADE_UP = "Generate an encounter"
 
 
 def _scrolling(inside: QWidget) -> QScrollArea:
@@ -51,42 +48,25 @@ def _scrolling(inside: QWidget) -> QScrollArea:
 
 
 class Gallery(QDialog):
-    def __init__(self, parent: QWidget, controller: Controller, documents: Documents) -> None:
+    def __init__(self, parent: QWidget, controller: Controller, documents: Documents, made_up: bool = False) -> None:
         super().__init__(parent)
         self._controller, self._documents = controller, documents
         self.setWindowTitle("Scenarios")
-        self._dice = self._dice_row()
+        self.picker = JobPicker(parent, controller.battle.rules)
+        self.picker.changed.connect(self._show_made_up)
         self.tiles = [ScenarioTile(battle.title, battle) for battle in scenarios()]
-        self._random = ScenarioTile(RANDOM, self._rolled())
-        self.tiles.append(self._random)
+        self._made_up = ScenarioTile(MADE_UP, self.picker.battle)
+        self.tiles.append(self._made_up)
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 16, 16, 16)
         row.setSpacing(10)
         row.addWidget(self._shelf())
         row.addLayout(self._briefing(), 1)
         first = next((tile for tile in self.tiles if tile.battle.title == controller.battle.title), self.tiles[0])
+        first = self._made_up if made_up else first
         first.setChecked(True)
         first.setFocus()
         self.resize(self.minimumSizeHint().width(), min(680, self.screen().availableGeometry().height() - 60))
-
-    def _dice_row(self) -> QWidget:
-        self.seed, self.rules = QSpinBox(maximum=LARGEST_SEED), QComboBox()
-        self.seed.setAccessibleName("Seed")
-        self.seed.setValue(new_seed() % (LARGEST_SEED + 1))
-        self.rules.setAccessibleName("Rules")
-        for name, rules in presets().items():
-            self.rules.addItem(rules.title, name)
-        self.rules.setCurrentIndex(max(0, self.rules.findData(self._controller.battle.rules.preset)))
-        another = push_button("Another", lambda: self.seed.setValue(new_seed() % (LARGEST_SEED + 1)), tip="A new seed")
-        another.setIcon(glyphs.icon("dice-multiple"))
-        for changed in (self.seed.valueChanged, self.rules.currentIndexChanged):
-            changed.connect(self._roll)
-        holder = QWidget()
-        row = QHBoxLayout(holder)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (plain_label("Seed"), self.seed, another, self.rules):
-            row.addWidget(widget, int(widget is self.rules))
-        return holder
 
     def _shelf(self) -> QWidget:
         sheet = QWidget()
@@ -95,7 +75,7 @@ class Gallery(QDialog):
         grid.setSpacing(10)
         grid.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         room = self.screen().availableGeometry().width() - PREVIEW.width() - 60
-        columns = max(1, min(MOST_COLUMNS, room // (self._random.width() + grid.spacing())))
+        columns = max(1, min(MOST_COLUMNS, room // (self._made_up.width() + grid.spacing())))
         for place, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(place, columns))
             tile.toggled.connect(self._brief)
@@ -124,7 +104,7 @@ class Gallery(QDialog):
         ):
             others.addWidget(push_button(text, pressed, tip=tip))
         column = QVBoxLayout()
-        for widget in (self.title, self.subtitle, self.picture, self._dice):
+        for widget in (self.title, self.subtitle, self.picture, self.picker):
             column.addWidget(widget)
         column.addWidget(_scrolling(self.notes), 1)
         column.addWidget(self.goals)
@@ -137,11 +117,8 @@ class Gallery(QDialog):
     def battle(self) -> Battle:
         return next(tile.battle for tile in self.tiles if tile.isChecked())
 
-    def _rolled(self) -> Battle:
-        return random_encounter(self.seed.value(), self.rules.currentData())
-
-    def _roll(self) -> None:
-        self._random.show_battle(self._rolled())
+    def _show_made_up(self) -> None:
+        self._made_up.show_battle(self.picker.battle)
         self._brief()
 
     def _brief(self, chosen: bool = True) -> None:
@@ -153,7 +130,7 @@ class Gallery(QDialog):
         self.picture.setPixmap(thumbnail(battle, PREVIEW, self.devicePixelRatioF()))
         self.notes.setText(battle.notes)
         self.goals.show_lines(aims(battle))
-        self._dice.setVisible(self._random.isChecked())
+        self.picker.setVisible(self._made_up.isChecked())
         for number in range(len(self._sides), len(battle.sides)):
             self._add_side(number)
         for number, button in enumerate(self._sides):

@@ -27,6 +27,13 @@ def _add_file_commands(shell: Shell) -> None:
         10,
         Command("new", "&New…", "Ctrl+N", editors.new_encounter),
         Command("scenarios", "S&cenarios…", "Ctrl+G", editors.gallery, "view-grid-outline", "Pick a fight and a side"),
+        Command(
+            "generate",
+            "&Generate an encounter…",
+            "",
+            partial(editors.gallery, True),
+            tip="Of a chosen danger, for the saved party",
+        ),
     )
     recent = shell.commands.add_submenu(Menu.FILE, 11, "Open &recent")
     recent.aboutToShow.connect(partial(documents.fill_recent, recent))

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, when_asked
-from outflank.core.files.random_encounter import random_encounter
 
 
 def gallery_at(referee, title):
@@ -35,7 +34,7 @@ def test_a_thumbnail_shows_its_briefing_and_goals_and_loads_nothing(sit):
     gallery = gallery_at(referee, "Pull him down")
     assert "The ogre has come" in gallery.notes.text()
     assert gallery.goals.lines == ["Villagers: kill Old Gristle.", "Ogre: rout the enemy."]
-    assert referee.battle.title == "The guard room" and not gallery.seed.isVisible()
+    assert referee.battle.title == "The guard room" and not gallery.picker.isVisible()
 
 
 def test_watching_gives_every_side_to_the_bots_and_refereeing_gives_them_none(sit):
@@ -44,17 +43,6 @@ def test_watching_gives_every_side_to_the_bots_and_refereeing_gives_them_none(si
     assert (referee.battle.title, referee.battle.fighting, bots(referee)) == ("Pull him down", False, set())
     click(button(gallery_at(referee, "Pull him down"), "Watch"))
     assert (referee.battle.fighting, bots(referee)) == (True, {"villagers", "ogre"})
-
-
-def test_a_typed_seed_and_a_preset_choose_the_random_encounter(sit):
-    referee = sit()
-    gallery = gallery_at(referee, "Random encounter")
-    retype(gallery.seed, "42")
-    QTest.keyClick(gallery.seed, Qt.Key.Key_Return)
-    QTest.keyClick(gallery.rules, Qt.Key.Key_Down)
-    assert gallery.title.text() == random_encounter(42).title
-    click(button(gallery, "Referee"))
-    assert referee.battle == random_encounter(42, "evade")
 
 
 def test_unsaved_work_is_kept_if_the_player_thinks_better_of_it(sit):

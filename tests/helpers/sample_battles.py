@@ -6,14 +6,15 @@ from random import Random
 from msgspec.structs import replace
 
 from helpers.scripted import DATA, battle, man
+from outflank.core.files.jobs import make_job, order_of, quick_party
 from outflank.core.files.opening import open_game
-from outflank.core.files.random_encounter import random_encounter
 from outflank.core.files.spell_keys import spell_list
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import TACTICS
 from outflank.core.play.game.game import Moment
 from outflank.core.rules import rulesets
 from outflank.core.rules.registry import PACKETS
+from outflank.core.rules.rulesets import preset
 from outflank.resources import FOLDER
 
 CORES = [packet.id for packet in PACKETS if packet.role == "core"]
@@ -81,10 +82,14 @@ def scenario(name):
     return open_game(FOLDER / "scenarios" / f"{name}.toml").moment
 
 
+def made_up(seed):
+    return next(make_job(quick_party(2, seed), preset("glory"), order_of(None, "even", seed), 0)).battle
+
+
 def oddity(number):
-    """The menagerie or a random encounter, under a random mix of rules and tactics, on a map of any size."""
+    """The menagerie or a generated encounter, under a random mix of rules and tactics, on a map of any size."""
     random = Random(number)
-    start = menagerie() if number % 3 else random_encounter(number)
+    start = menagerie() if number % 3 else made_up(number)
     width, height = random.choice(MAP_SIZES)
     plan = replace(start.map, dark=random.random() < 0.3, outdoors=random.random() < 0.5)
     plan = replace(plan, width=max(width, plan.width), height=max(height, plan.height))

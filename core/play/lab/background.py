@@ -75,6 +75,15 @@ class Background(Generic[T]):
             return True
         return news
 
+    def result(self) -> T:
+        """Waits for the generator's last value."""
+        while self.running:
+            self._pipe.poll(None)
+            self.poll()
+        if self.fault:
+            raise RuntimeError(self.fault)
+        return self.latest
+
     def stop(self) -> None:
         if self.running:
             self.running = False

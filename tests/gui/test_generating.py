@@ -1,0 +1,56 @@
+"""Having an encounter made up in the gallery, with mouse and keys."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from helpers.window_user import button, click, retype
+from outflank.core.files.jobs import quick_party
+from outflank.core.files.party import party_bytes
+from outflank.gui.base import user_data
+from outflank.gui.dialogs import job_picker
+
+
+def generating(referee):
+    referee.press("Scenarios")
+    click(button(referee.dialog, "Generate an encounter"))
+    return referee.dialog
+
+
+def choose(box, text):
+    QTest.keyClicks(box, text)
+    assert box.currentText().startswith(text)
+
+
+def test_the_choices_decide_the_encounter_and_it_can_be_taken_before_the_lab_has_finished(sit):
+    referee = sit()
+    gallery = generating(referee)
+    picker = gallery.picker
+    retype(picker.seed, "42")
+    QTest.keyClick(picker.seed, Qt.Key.Key_Return)
+    choose(picker.rules, "Evade")
+    choose(picker.kind, "Held")
+    shown = gallery.battle
+    assert picker.measuring and picker.job.order.seed == 42
+    click(button(gallery, "Referee"))
+    assert referee.battle.figures == shown.figures and not referee.battle.fighting
+    assert (referee.battle.rules.preset, referee.battle.goals[0].kind) == ("evade", "hold")
+    assert "The reward is" in referee.battle.notes
+
+
+def test_the_saved_party_is_used_and_the_lab_says_how_it_fared(sit, qtbot, monkeypatch):
+    monkeypatch.setattr(job_picker, "FIGHTS", 2)
+    party = quick_party(2, seed=1, size=3)
+    user_data.folder().mkdir(parents=True, exist_ok=True)
+    (user_data.folder() / "party.toml").write_bytes(party_bytes(party))
+    gallery = generating(sit())
+    choose(gallery.picker.danger, "Easy")
+    qtbot.waitUntil(lambda: not gallery.picker.measuring, timeout=60_000)
+    assert "in the lab" in gallery.picker.verdict.text() and gallery.picker.job.wins
+    names = [each.name for each in gallery.battle.figures if each.side == "party"]
+    assert names == [each.figure.name for each in party.members]
+
+
+def test_the_lab_rests_while_another_scenario_is_on_show(sit):
+    gallery = generating(sit())
+    click(button(gallery, "Pull him down"))
+    assert not gallery.picker.measuring
