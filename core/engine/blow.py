@@ -207,7 +207,7 @@ def _narrate(step: Step, blow: Blow) -> None:
     cited = [odds.no_roll.rule] if odds.no_roll else [term.rule for term in odds.to_hit + odds.defence]
     step.log(
         _KINDS[blow.grade],
-        _roll_text(blow) if step.worded else "",
+        _roll_text(blow, total(odds.defence)) if step.worded else "",
         tuple(cited),
         attack.attacker.id,
         attack.target.id,
@@ -215,23 +215,23 @@ def _narrate(step: Step, blow: Blow) -> None:
         hits_in_20=(step.odds or odds).hits,
         public="",
     )
+    if step.worded:
+        step.amend(own=_roll_text(blow, None))
 
 
-def _roll_text(blow: Blow) -> str:
-    """The referee's log line for a blow's roll to hit."""
+def _roll_text(blow: Blow, defence: int | None) -> str:
+    """The log line for a blow's roll to hit, which says what was needed if that is given."""
     odds, attack = blow.odds, blow.attack
     where = _FROM[attack.arc] + (" at reach" if attack.melee and attack.squares > 1 else "")
     arms = f"thrown {attack.arms}" if attack.mode == "thrown" else attack.arms
-    if odds.no_roll:
-        working = odds.no_roll.text.lower()
-    else:
-        working = roll_working(blow.natural, odds.to_hit, total(odds.defence))
+    working = odds.no_roll.text.lower() if odds.no_roll else roll_working(blow.natural, odds.to_hit, defence)
     return f"{attack.attacker.name} {_VERBS[blow.grade]} {attack.target.name}{where} ({arms}): {working}."
 
 
-def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int) -> str:
+def roll_working(natural: int, modifiers: tuple[Modifier, ...], defence: int | None) -> str:
     """The arithmetic of a roll to hit in words, such as "11 + 2 rear = 13, needed 13"."""
     if natural in (1, 20):
         return f"a natural {natural}"
     terms = summed(modifiers)
-    return f"{natural}{terms}{f' = {natural + total(modifiers)}' if terms else ''}, needed {defence}"
+    rolled = f"{natural}{terms} = {natural + total(modifiers)}" if terms else str(natural)
+    return rolled if defence is None else f"{rolled}, needed {defence}"

@@ -297,6 +297,9 @@ class Step:
             text = f"{victim.name} takes {amount} damage{how} and {state}." if self.worded else ""
             cited = (*rules, "base.down") if victim.down else rules
             self.log("down" if victim.down else "damage", text, cited, by, id, victim.at, lost, public="")
+            if self.worded and by is not None:
+                fate = f"{how} and is down" if victim.down else how.rstrip(",")
+                self.amend(own=f"{victim.name} takes {amount} damage{fate}.")
         for react in self.scene.rules[hooks.WOUNDED] if lost else ():
             react(self, self[id], lost, types)
         return lost

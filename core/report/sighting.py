@@ -5,6 +5,9 @@ from itertools import groupby
 from outflank.core.model.battle import Battle, Turn, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
+from outflank.core.play.fog.last_seen import Sighting
+
+_WOUNDS = ("near death", "badly hurt", "hurt")
 
 
 def outward_gear(figure: Figure) -> str:
@@ -14,6 +17,19 @@ def outward_gear(figure: Figure) -> str:
 
 def outward_state(figure: Figure) -> str:
     return "down" if figure.down else ", ".join(sorted(figure.conditions))
+
+
+def stranger_state(figure: Figure) -> str:
+    """How an enemy looks, whose hit points the fog has made into quarters, and then its conditions."""
+    wounds = _WOUNDS[figure.hp - 1] if 0 < figure.hp < figure.max_hp else ""
+    return ", ".join(filter(None, (wounds, outward_state(figure))))
+
+
+def last_seen_words(sighting: Sighting) -> str:
+    figure, when = sighting.figure, f" in round {sighting.round}" * bool(sighting.round)
+    if figure.down:
+        return f"{figure.name} lies here"
+    return ", ".join(filter(None, (f"{figure.name} was last seen here{when}", stranger_state(figure))))
 
 
 def seen_powers(figure: Figure) -> list[str]:

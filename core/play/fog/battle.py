@@ -63,8 +63,16 @@ def _unmasked(figure: Figure, shown: Collection[Power]) -> Figure:
     )
 
 
-def _outward(figure: Figure, seen: Collection[int], shown: Collection[Power]) -> Figure:
-    """A figure with only what anyone can tell by looking, and the powers that it has been seen to use."""
+def _quarters_left(figure: Figure) -> int:
+    """How whole a figure looks: 4 if unhurt, 3 with over half its hit points, 2 with over a quarter, and else 1."""
+    return 4 if figure.hp >= figure.max_hp else min(3, -(-4 * figure.hp // figure.max_hp))
+
+
+def outward(figure: Figure, seen: Collection[int], shown: Collection[Power], wounds: bool) -> Figure:
+    """A figure with only what anyone can tell by looking, and the powers that it has been seen to use.
+
+    With `wounds`, its hit points are quarters that say how hurt it looks.
+    """
     return Figure(
         id=figure.id,
         name=figure.name,
@@ -72,8 +80,8 @@ def _outward(figure: Figure, seen: Collection[int], shown: Collection[Power]) ->
         at=figure.at,
         facing=figure.facing,
         size=figure.size,
-        hp=int(not figure.down),
-        max_hp=1,
+        hp=0 if figure.down else _quarters_left(figure) if wounds else 1,
+        max_hp=4 if wounds else 1,
         attacks=(D6,) * bool(figure.attacks),
         humanoid=figure.humanoid,
         kinds=("undead",) * ("undead" in figure.kinds),  # or a cleric could not choose to turn it
@@ -116,9 +124,16 @@ def _turns(battle: Battle, figures: tuple[Figure, ...]) -> Iterator[Turn]:
 
 
 def known_battle(
-    battle: Battle, side: str, plan: Map, seen: Collection[int], view: Collection[Square], numbers: bool, shown: Shown
+    battle: Battle,
+    side: str,
+    plan: Map,
+    seen: Collection[int],
+    view: Collection[Square],
+    numbers: bool,
+    shown: Shown,
+    solo: bool = False,
 ) -> Battle:
-    """The battle as a side knows it. With `numbers`, the enemies in sight keep theirs.
+    """The battle as a side knows it. With `numbers`, the enemies in sight keep theirs. With `solo`, they look hurt.
 
     The side comes first in the roster, so that its colour tells nothing of other sides.
     """
@@ -129,7 +144,7 @@ def known_battle(
         powers = [power for id, power in shown if id == figure.id]
         if figure.side == side:
             return _whole(figure, seen, names)
-        return _unmasked(_whole(figure, seen, names), powers) if numbers else _outward(figure, seen, powers)
+        return _unmasked(_whole(figure, seen, names), powers) if numbers else outward(figure, seen, powers, solo)
 
     figures = tuple(map(as_known, present))
     sides = {side, *(figure.side for figure in figures)}
@@ -145,8 +160,11 @@ def known_battle(
             return False
         return step.figure in open_handed and all(id is None or id in seen for id in (step.target, *step.others))
 
+    briefed = solo and battle.fog  # a battle that was made for the fog has no secret in its words
     return Battle(
-        title=TITLE,
+        title=battle.title if briefed else TITLE,
+        notes=battle.notes * briefed,
+        players=side * solo,
         rules=battle.rules,
         map=plan,
         figures=figures,

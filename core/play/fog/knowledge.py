@@ -1,13 +1,13 @@
 """What one side knows at each moment of a game. It is worked out from the history, so undo takes knowledge back too."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.board.map import Light, Wall
+from outflank.core.board.map import Light, Map, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
@@ -15,8 +15,9 @@ from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.play.fog import sight
-from outflank.core.play.fog.battle import Shown, known_battle, outward_power
+from outflank.core.play.fog.battle import Shown, known_battle, outward, outward_power
 from outflank.core.play.fog.ground import doors_seen, known_map
+from outflank.core.play.fog.last_seen import Sighting, lost_from_sight, still_of_use
 from outflank.core.play.fog.log import LogFilter, scrubbed
 from outflank.core.play.fog.memory import Explored, carried_over, is_watched
 from outflank.core.play.game.game import Game, Moment
@@ -35,6 +36,8 @@ class View(NamedTuple):
     dim: frozenset[Square]  # in view but unlit: by infravision or by touch
     numbers: bool = False  # whether enemies' numbers are true, and not blanks
     to_roll: tuple[int, Dice] | None = None  # the id of one of the side whose real dice are awaited, and which dice
+    solo: bool = False  # whether enemies' hit points say how hurt they look
+    last_seen: tuple[Sighting, ...] = ()
 
     @property
     def battle(self) -> Battle:
@@ -44,6 +47,14 @@ class View(NamedTuple):
         """Whether that side's numbers may be shown."""
         return self.numbers or side == self.side
 
+    def masked(self, scene: Scene) -> Scene:
+        """A real scene with the enemies as this view has them. Its doors keep their numbers, so its offers are good."""
+        known, plan = self.scene, scene.battle.map
+        seen = (each if each.side == self.side else known.get(each.id) for each in scene.battle.figures)
+        scene = scene.changed(figures=tuple(filter(None, seen)))
+        glows = tuple(each for each in known.battle.map.lights if not each.feet)
+        return scene.changed(map=replace(plan, lights=plan.lights + glows)) if glows else scene
+
 
 class _Known(NamedTuple):
     view: int = 0
@@ -52,6 +63,11 @@ class _Known(NamedTuple):
     doors: Mapping[Wall, bool] = {}
     seen: frozenset[int] = frozenset()
     shown: Shown = frozenset()
+    last_seen: tuple[Sighting, ...] = ()
+
+
+def _showing(plan: Map, view: int) -> Callable[[Square], bool]:
+    return lambda at: plan.holds(at) and bool(view >> (at[1] * plan.width + at[0]) & 1)
 
 
 def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
@@ -81,13 +97,14 @@ def _with_companions(scene: Scene, leader: Figure) -> list[Figure]:
 class Knowledge:
     """What one side of a game has seen and heard, moment by moment.
 
-    With `numbers`, enemies in sight keep theirs.
+    With `numbers`, enemies in sight keep theirs. With `solo`, there is no referee to ask, so the side is also told how
+    hurt its enemies look, where it last saw them, and the working of its own rolls.
 
     The side is the players' unless it is given. While that is nobody, nothing is seen or heard.
     """
 
-    def __init__(self, game: Game, side: str | None = None, numbers: bool = False) -> None:
-        self.game, self.numbers = game, numbers
+    def __init__(self, game: Game, side: str | None = None, numbers: bool = False, solo: bool = False) -> None:
+        self.game, self.numbers, self.solo = game, numbers, solo
         self.side = players_side(game.battle) if side is None else side
         self._moments: list[Moment] = []
         self._known: list[_Known] = []
@@ -108,10 +125,23 @@ class Knowledge:
         else:
             plan = self._plan = known_map(floor, known.explored, known.doors)
             in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
-        scene = scene_of(known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers, known.shown))
-        lit, to_roll = _lit_up(scene, in_view, dim), _awaited_roll(moment, self.side)
-        self._view = moment, known, View(self.side, lit, in_view, explored, dim, self.numbers, to_roll)
-        return self._view[2]
+        battle = known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers, known.shown, self.solo)
+        lit, to_roll = _lit_up(scene_of(battle), in_view, dim), _awaited_roll(moment, self.side)
+        view = View(self.side, lit, in_view, explored, dim, self.numbers, to_roll, self.solo, known.last_seen)
+        self._view = moment, known, view
+        return view
+
+    def reading(self) -> Iterator[float]:
+        """Works through whatever of the line has not been read, a moment at a time, and yields the share done."""
+        while (index := shared(self._moments, self.game.moments)) < len(self.game.moments):
+            self.events(index)
+            yield (index + 1) / len(self.game.moments)
+
+    def learnt(self, since: int, until: int) -> bool:
+        """Whether the side saw any new ground or figure after one moment, and up to another."""
+        was = self._at(since)
+        later = map(self._at, range(since + 1, until + 1))
+        return any(each.explored & ~was.explored or each.seen - was.seen for each in later)
 
     def events(self, index: int) -> tuple[Event, ...]:
         """A moment's lines of the log, as the side hears them."""
@@ -125,12 +155,8 @@ class Knowledge:
             return ()
         after, earlier = self._at(index), max(0, index - 1)
         battles = self._moments[earlier].battle, self._moments[index].battle
-        plan = battles[1].map
-
-        def shows(at: Square) -> bool:
-            return plan.holds(at) and bool(after.view >> (at[1] * plan.width + at[0]) & 1)
-
-        return LogFilter(battles, self.side, (self._known[earlier].seen, after.seen), shows, self.numbers).of(events)
+        seen, shows = (self._known[earlier].seen, after.seen), _showing(battles[1].map, after.view)
+        return LogFilter(battles, self.side, seen, shows, self.numbers, self.solo).of(events)
 
     def seen(self, index: int) -> frozenset[int]:
         """The ids of the figures in sight at a moment."""
@@ -192,6 +218,19 @@ class Knowledge:
         }
         return last.shown | used if used and is_watched(moment.battle) else last.shown
 
+    def _last_seen(self, moment: Moment, seen: frozenset[int], view: int, remembered: Explored) -> tuple[Sighting, ...]:
+        """The sightings after a moment. They are forgotten with the ground, and when the map's edges move."""
+        if not (self.solo and self._known and remembered.ground):
+            return ()
+        last, before, plan = self._known[-1], self._moments[-1].battle, moment.battle.map
+        if (before.map.width, before.map.height) != (plan.width, plan.height):
+            return ()
+        gone = last.seen - seen
+        lost = lost_from_sight(before, moment, gone, _showing(plan, view)) if gone and before.begun else ()
+        fresh = (Sighting(outward(figure, (), (), True), round) for figure, round in lost)
+        kept = (each for each in last.last_seen if each.figure.id not in seen)
+        return still_of_use((*kept, *fresh), before, moment.battle)
+
     def _after(self, moment: Moment, before: Explored) -> _Known:
         scene = sight.without_the_hidden(scene_of(moment.battle))
         view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side))
@@ -204,5 +243,24 @@ class Knowledge:
                     glimpsed |= sight.in_view(reduce(Scene.with_figure, passing, scene), passing)
         dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
         doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
-        after = _Known(view, before.ground | glimpsed, dim, doors, seen, self._shown_by(moment, seen))
+        shown, last_seen = self._shown_by(moment, seen), self._last_seen(moment, seen, view, before)
+        after = _Known(view, before.ground | glimpsed, dim, doors, seen, shown, last_seen)
         return self._known[-1] if self._known[-1:] == [after] else after
+
+
+class Glimpse(Knowledge):
+    """What a side sees at a moment, with no memory and no log. It stands in while a long history is being read."""
+
+    _glimpsed: tuple[Moment, _Known] | None = None
+
+    def _at(self, index: int) -> _Known:
+        moment = self.game.moments[index]
+        if self._glimpsed is None or self._glimpsed[0] is not moment:
+            self._glimpsed = moment, self._after(moment, Explored())
+        return self._glimpsed[1]
+
+    def events(self, index: int) -> tuple[Event, ...]:
+        return ()
+
+    def latest(self, count: int) -> list[Event]:
+        return []

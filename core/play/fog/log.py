@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square, square_name
 from outflank.core.model.battle import Battle, Event, EventKind, RefereeKind, titled
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import INVISIBLE, Figure
 from outflank.core.model.power import Power
 
 HURT: Final = "hurt"  # the kind of a wound whose size is not told
@@ -47,7 +47,9 @@ class LogFilter:
         seen: tuple[Collection[int], Collection[int]],
         shows: Callable[[Square], bool],
         numbers: bool,
+        own_rolls: bool = False,
     ) -> None:
+        self._own_rolls = own_rolls
         self._battle, self._side, self._shows, self._numbers = battles[1], side, shows, numbers
         self._before, self._after = seen
         self._figures = {figure.id: figure for battle in battles for figure in battle.figures}
@@ -75,7 +77,8 @@ class LogFilter:
 
     def _retold(self, event: Event) -> Event | None:
         if event.kind == "round":
-            return self._as(event, f"Round {event.round}.")
+            die = dict(event.initiative or ()).get(self._side) if self._own_rolls else None
+            return self._as(event, f"Round {event.round}." + f" {titled(self._side)} rolled {die}." * bool(die))
         if event.kind == "result":
             return self._as(event, result_words(self._battle, self._side))
         if event.kind in (*get_args(RefereeKind), "reminder"):
@@ -93,6 +96,8 @@ class LogFilter:
             map(self._seen, actors + named)
         ):
             return event
+        if self._own_rolls and event.own and self._own(event.figure) and all(map(self._seen, actors + named)):
+            return self._own_roll(event)
         if event.kind in _BLOWS:
             return self._blow(event)
         if event.kind in ("damage", "down"):
@@ -103,6 +108,11 @@ class LogFilter:
             named = actors  # its public wording leaves out whom it is cast on
         return self._as(event, event.public) if event.public and all(map(self._seen, named)) else None
 
+    def _own_roll(self, event: Event) -> Event:
+        """A line about the side's own dice. A killing blow's `amount` is what the victim had left, and is not told."""
+        kind = HURT if event.kind == "damage" and event.amount else event.kind
+        return replace(self._as(event, event.own, kind, event.amount * (kind != "down")), typed=event.typed)
+
     def _of_a_square(self, event: Event) -> Event | None:
         """The public wording of a line that names nobody, if its square is in sight."""
         return self._as(event, event.public) if event.public and event.at and self._shows(event.at) else None
@@ -111,6 +121,8 @@ class LogFilter:
         mover = self._seen(event.figure if event.target is None else event.target)
         if mover is None or event.at is None:
             return None
+        if INVISIBLE in mover.conditions and mover.side != self._side:  # it is felt to come or go, and no more
+            event = replace(event, path=())
         if mover.id not in self._after:
             path = tuple(takewhile(self._shows, event.path))
             return replace(self._as(event, f"{mover.name} moves out of sight."), at=None, path=path)

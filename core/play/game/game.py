@@ -269,11 +269,25 @@ class Game(History):
     def start_again(self) -> None:
         """Goes back to just before this fight's first round. The dice go on, so it will go differently."""
         self.check_not_iron()
-        before = [each.battle for each in self.moments[: self.cursor + 1] if not (each.battle.round or each.pause)]
+        note = Event("edit", "Everything is put back as it was before the fight.")
+        self._make(Moment(self.moments[self._eve()].battle, "Start again", (note,), self.moment.drawn))
+
+    def fight_again(self) -> None:
+        """Fights a finished fight again with new dice, on a line of its own. The old one is kept as another."""
+        if not self.battle.over:
+            raise Illegal("The fight is not over")
+        drawn = max(line.moments[-1].drawn for line in self.lines)
+        self._begin_line(self._eve())
+        start = replace(self.battle, fighting=True, pending=tuple(fight_steps(self.scene, (), False)))
+        self._make(*run(self.seed, Moment(start, "Fight", (), drawn), ActionRecord(start)))
+
+    def _eve(self) -> int:
+        """The index of the last moment before this fight's first round."""
+        past = enumerate(self.moments[: self.cursor + 1])
+        before = [index for index, each in past if not (each.battle.round or each.pause)]
         if not before or not (self.battle.round or self.battle.fighting):
             raise Illegal("No fight has begun")
-        note = Event("edit", "Everything is put back as it was before the fight.")
-        self._make(Moment(before[-1], "Start again", (note,), self.moment.drawn))
+        return before[-1]
 
     # The referee's edits and overrides
 

@@ -53,6 +53,7 @@ class History:
 
     def redo(self) -> None:
         self.cursor += self.can_redo
+        self.visiting = self.visiting and self.can_redo
 
     def go_to(self, index: int) -> None:
         """Visit a moment of the current line. Whatever is done there, the line is kept."""
@@ -77,6 +78,13 @@ class History:
         gone = self._other(number)
         self.others = [line for line in self.others if line is not gone]
 
+    def _begin_line(self, index: int) -> None:
+        """Go back to a moment on a new line that ends there. The current line is kept."""
+        self._keep_line()
+        self.line = 1 + max(line.number for line in self.others)
+        del self.moments[index + 1 :]
+        self.go_to(index)
+
     def _other(self, number: int) -> Line:
         for line in self.others:
             if line.number == number:
@@ -85,7 +93,7 @@ class History:
 
     def _record(self, moment: Moment) -> None:
         left = self.moments[self.cursor + 1 :]
-        if left and self.cursor < self.earliest:
+        if left and self.iron and (self.visiting or self.cursor < self.earliest):
             raise Illegal("In iron mode the past can only be watched. Go to the latest moment to play on")
         # One action undone, with any questions that it asked, is a slip and not worth a line.
         # Iron mode keeps no lines, as a die that was seen on one would be the next to fall on another.

@@ -1,6 +1,6 @@
 """Keeping a round moving: which turns need not stop play, and what comes after them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from outflank.core.engine import rounds
@@ -76,9 +76,13 @@ def bots_first(scene: Scene, turn: Scene, seed: int) -> Scene | None:
     return None
 
 
-def offers_ahead(scene: Scene, id: int) -> list[Offer]:
-    """What a figure can do with no target picked, counting what it could do in the turns ahead."""
-    now, *later = (offers(each, each[id]) + offers_to_aim(each, each[id]) for each in turns_ahead(scene))
+def offers_ahead(scene: Scene, id: int, as_known: Callable[[Scene], Scene] = lambda scene: scene) -> list[Offer]:
+    """What a figure can do with no target picked, counting what it could do in the turns ahead.
+
+    `as_known` takes out of each turn's scene whatever the offers must not tell of.
+    """
+    turns = map(as_known, turns_ahead(scene))
+    now, *later = (offers(each, each[id]) + offers_to_aim(each, each[id]) for each in turns)
     legal = {offer.action for listed in later for offer in listed if not offer.refusal}
     return [offer._replace(refusal=None) if offer.action in legal else offer for offer in now]
 

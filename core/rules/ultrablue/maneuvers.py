@@ -135,6 +135,7 @@ def tussle(step: Step, action: Action) -> None:
         target.id,
         public=f"The {action.style} is contested: {result}.",
     )
+    step.amend(own=f"The {action.style} is contested: {_effort(attacker, mine)}; {result}.")
     if theirs != level:
         step.effects += ("works" if theirs < level else "reversed",)
         winner, loser = (attacker, target) if theirs < level else (target, attacker)
