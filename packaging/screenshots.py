@@ -71,7 +71,7 @@ def main() -> None:
         window.board.pointer.pick_up(hob, hob.at, freely=False)
         window.board.pointer.drag_to((chief.at[0] + 1, chief.at[1]))
         window.grab()  # the board starts its sums as it is painted
-        while window.board.frame.idle.busy or window.cards.action.idle.busy:
+        while window.board.frame.idle.busy or window.cards.idle.busy or window.cards.action.idle.busy:
             wait(100)
         keep(window, "window")
         window.editors.gallery()

@@ -165,11 +165,10 @@ class ActionCard(QWidget):
     def _start(self, scene: Scene, action: Action) -> Iterator[None] | None:
         """Show as much of the card as is quickly found, and return the work that is left.
 
-        Nothing is summed while the pointer is only passing over, or dragging a figure.
+        Nothing is summed while the pointer is only passing over.
         """
         last, self._shown_at = self._shown_at, monotonic()
-        sweeping = self._shown_at - last < SWEEP or self._controller.trial is not None
-        passing = sweeping and (odds_in_time, action) not in scene.memo
+        passing = self._shown_at - last < SWEEP and (odds_in_time, action) not in scene.memo
         if not self._is_aimed(action):
             self._show(scene, action, cards.unaimed_card(scene, action))
         elif action.target is not None:

@@ -1,5 +1,7 @@
 """The panel to the right of the board: the result, the action in view and whoever takes it, or the encounter."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
@@ -17,6 +19,7 @@ from outflank.core.report.sighting import outward_gear, outward_state, seen_powe
 from outflank.core.report.stats import power_rows, spell_rows, stat_rows
 from outflank.core.rules.base.tables import SAVES
 from outflank.gui.base import theme
+from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.words import plain_label
 from outflank.gui.panels.action_card import ActionCard
 from outflank.gui.panels.fog_card import FogCard
@@ -125,12 +128,23 @@ class Cards(QScrollArea):
         bar.setEnabled(False)
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.setMinimumWidth(310)
-        controller.view_changed.connect(self._refresh)
+        self.idle = IdleRunner(self)
+        controller.view_changed.connect(self._follow)
         self.action.settled.connect(self._show_about)
 
     def add_card(self, card: QWidget) -> None:
         """Add a feature's card, above those that change with every move of the pointer."""
         self._column.insertWidget(self._column.indexOf(self.goals), card)
+
+    def _follow(self) -> None:
+        """Refresh the cards: at once or, while a figure is being dragged, when it pauses on a square."""
+        self.idle.start(self._refreshing() if self._controller.trial else None)
+        if not self._controller.trial:
+            self._refresh()
+
+    def _refreshing(self) -> Iterator[None]:
+        self._refresh()
+        yield
 
     def _refresh(self) -> None:
         controller = self._controller

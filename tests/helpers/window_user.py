@@ -168,7 +168,11 @@ class Referee:
 
     def rest(self):
         QApplication.processEvents()
-        self._qtbot.waitUntil(lambda: not (self.board.frame.idle.busy or self.window.cards.action.idle.busy))
+        self._qtbot.waitUntil(
+            lambda: (
+                not (self.board.frame.idle.busy or self.window.cards.idle.busy or self.window.cards.action.idle.busy)
+            )
+        )
         QApplication.processEvents()
 
     def until(self, condition):
