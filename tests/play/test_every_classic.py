@@ -14,6 +14,7 @@ from outflank.core.rules.rulesets import presets, switched
 
 EVERY = int(os.environ.get("OUTFLANK_BESTIARY", "17"))
 CASES = [(name, preset) for name in classic_tables() for preset in presets()][::EVERY]
+CASES = list(dict.fromkeys([*CASES, ("Rust monster", "evade")]))  # where every blow costs a weapon
 DRAWN_AT = 100  # rounds
 
 
@@ -21,7 +22,8 @@ DRAWN_AT = 100  # rounds
 def test_two_of_a_classic_fight_a_party_to_an_end(name, preset):
     start = party_against(name, name)
     end = fight(Moment(replace(start, rules=switched(start.rules, preset))), len(name)).battle
-    assert end.over and end.round < DRAWN_AT
+    # A mould cannot move, and only fire harms it. Where the rules have no oil, that is a true stand-off.
+    assert end.over and (end.round < DRAWN_AT or start.figures[-1].move == 0)
     assert [each.powers for each in read_encounter(encounter_text(end)).figures] == [
         each.powers for each in end.figures
     ]

@@ -8,7 +8,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.courses import course_of
-from outflank.core.play.bots.destination import STAND_OFF, Destination, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.destination import PATIENCE, STAND_OFF, Destination, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.group_plans import may_still_move
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
@@ -57,6 +57,11 @@ class Situation:
         self._risky: Mask | None = None
         self._here: SquareValue | None = None
         self._score_here: float | None = None
+
+    @property
+    def out_of_patience(self) -> bool:
+        """Whether its side has gone many rounds without drawing blood."""
+        return quiet_rounds(self.view, self._memory) >= PATIENCE
 
     @property
     def attacks_left(self) -> int:

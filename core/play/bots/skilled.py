@@ -4,6 +4,7 @@ from typing import Final
 
 from outflank.core.board.squares import FEET
 from outflank.core.engine.verbs import Verb, legal_uses, open_verbs, refusal
+from outflank.core.model.battle import Action
 from outflank.core.play.bots.actions import action_plans, power_forgone
 from outflank.core.play.bots.moves import Walks, stances
 from outflank.core.play.bots.plans import Merged, Plan, Plans, Ranked
@@ -65,8 +66,11 @@ class _Moves(Plans):
 
 
 def _last_resorts(now: Situation, travels: list[Verb]) -> list[Plan]:
-    """What to do with an action that has no better use: open the way, or hurry along it."""
+    """What to do with an action that has no better use: break a stand-off, open the way, or hurry along it."""
     view, figure = now.view, now.figure
+    # A blow that costs more than it gains, as on a rust monster, is still better than standing there for ever.
+    if now.out_of_patience and now.attacks_left and now.here.offence > 0 and (target := now.here.target):
+        return [Plan(Action("attack", figure.id, target.id), f"loses patience with {target.name}", LAST_RESORT)]
     # One who has stopped short has a reason to, or has been held up.
     went_far = figure.spent.feet > 0 and figure.spent.feet + FEET >= now.profile.speed
     hurries = [verb for verb in travels if verb.aim == "nothing"] if went_far else []
