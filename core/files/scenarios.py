@@ -1,8 +1,25 @@
 """The encounters that come with the program."""
 
+import tomllib
+from functools import cache
+
 from outflank.core.files.encounter import read_encounter
 from outflank.core.files.opening import FIRST_ENCOUNTER
 from outflank.core.model.battle import Battle
+
+BOT_WINS = FIRST_ENCOUNTER.parent.parent / "scenario-wins.toml"
+EASY, HARD = 70, 40  # wins in 100, above which a side has it easy and below which hard
+
+
+@cache
+def _bot_wins() -> dict[str, dict[str, int]]:
+    return tomllib.loads(BOT_WINS.read_text(encoding="utf-8"))
+
+
+def difficulty(title: str, side: str) -> str:
+    """How a scenario goes for a side when bots play everyone: easy, even or hard. Empty if it was never measured."""
+    wins = _bot_wins().get(title, {}).get(side)
+    return "" if wins is None else "easy" if wins > EASY else "hard" if wins < HARD else "even"
 
 
 def scenarios() -> list[Battle]:

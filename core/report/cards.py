@@ -95,12 +95,17 @@ def _attack_rows(scene: Scene, first: AttackOdds) -> list[Row]:
     rows = [Row(f"Against {scene.rules.one(hooks.NOTATION)(defence)}", str(defence), (base.rule,), heading=True)]
     if others or first.attack.target.ac is None:
         rows += [Row(base.label, str(base.value), (base.rule,)), *(_term(term, -1) for term in others)]
-    rows.append(Row("Added to the d20", signed(total(first.to_hit)), ("base.attack-bonus",), heading=True))
+    return rows + own_rows(scene, first)
+
+
+def own_rows(scene: Scene, first: AttackOdds, measured: bool = True) -> list[Row]:
+    """The attacker's part of a card: what is added to the d20, and the damage. A Glance needs a `measured` foe."""
+    rows = [Row("Added to the d20", signed(total(first.to_hit)), ("base.attack-bonus",), heading=True)]
     rows += [_term(term) for term in first.to_hit if term.value or not term.damage]
     if odd := first.on_odd:
         cited = ("off-hand.two-weapons",)
         rows.append(Row(f"On odd rolls, with the {odd.attack.arms}", signed(total(odd.to_hit)), cited))
-    if glances := first.hit_table.grades.count(Grade.GLANCE):
+    if measured and (glances := first.hit_table.grades.count(Grade.GLANCE)):
         rows.append(Row("Chance of a Glance", percent(Fraction(glances, 20)), ("ultrablue.grades",)))
     return (
         rows

@@ -91,7 +91,7 @@ class Animation(QObject):
             return
         self._note_moment()
         self.skip()
-        if self._party is not party:
+        if self._party is not party and self._party is not None:  # the blow that lifts the fog is still shown
             return
         if SPEEDS[self.speed] and 0 < game.cursor - index <= MOST_MOMENTS and game.moments[index] is moment:
             steps = range(index + 1, game.cursor + 1)

@@ -46,10 +46,10 @@ def paint_crowd(
 ) -> None:
     """Paint the tokens, in pixels.
 
-    In a fog, only the side whose view it is, which comes first, may have health bars.
+    On the players' screen only the side whose view it is, which comes first, has health bars.
     """
     pitch, ratio = squares.m11(), painter.device().devicePixelRatioF()
-    scale, blank = round(pitch), fog is not None and not fog.numbers
+    scale, blank = round(pitch), fog is not None and not (fog.numbers or fog.solo)
     left, top = squares.dx() - tokens.margin(scale), squares.dy() - tokens.margin(scale)
     sprite, spare, width, height = tokens.sprite, -4 * scale, size.width(), size.height()
     for _, column, row, look in placed:

@@ -24,8 +24,8 @@ def square_tooltip(scene: Scene, at: Square, layers: Layers, danger: Danger | No
     if arcs_of and (arc := survey.arc_squares(scene, arcs_of).get(at)):
         worth = survey.arc_worth(scene, arcs_of)[arc]
         gain = f", {signed(worth.to_hit)} to hit" * bool(worth.to_hit)
-        text = f"The {arc} of {arcs_of.name}{gain}, against {survey.defence_text(scene, arcs_of, arc)}"
-        notes.append((text, worth.rules or ("grid.arcs",)))
+        against = f", against {survey.defence_text(scene, arcs_of, arc)}" * numbers
+        notes.append((f"The {arc} of {arcs_of.name}{gain}{against}", worth.rules or ("grid.arcs",)))
     if reach_of and at in survey.reach_of(scene, reach_of).too_close:
         notes.append((f"Too close for the {reach_of.weapon} of {reach_of.name}", ()))
     floor, battle = scene.floor, scene.battle

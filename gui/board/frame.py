@@ -18,6 +18,7 @@ from outflank.gui.board import crowd, fog, links, overlays, power_areas, preview
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.edge_labels import EdgeLabels
 from outflank.gui.board.effects import paint_effects
+from outflank.gui.board.last_seen import paint_last_seen
 from outflank.gui.board.layers import OVERLAYS, Layers, layers_for
 from outflank.gui.board.pointer import Drag, Pointer
 from outflank.gui.board.surveys import Surveys
@@ -92,7 +93,7 @@ class FramePainter:
         if layers.reach:
             overlays.paint_reach(painter, scene, layers.reach, callouts)
         if layers.arcs:
-            overlays.paint_arcs(painter, scene, layers.arcs, camera.scale)
+            overlays.paint_arcs(painter, scene, layers.arcs, camera.scale, controller.measured(layers.arcs.id))
         painter.resetTransform()
         if "engagement" in self.shown:
             found = links.links_after_moving(real, scene, drag.figure.id) if drag else real.remembered(links.links)
@@ -250,8 +251,12 @@ class FramePainter:
         self._paint_crowd(painter, placed)
 
     def _paint_crowd(self, painter: QPainter, placed: Sequence[crowd.Placed]) -> None:
-        fog = self._controller.fog
-        crowd.paint_crowd(painter, placed, self._camera.transform, self._board.size(), fog.view() if fog else None)
+        view = self._controller.fog.view() if self._controller.fog else None
+        if view and view.last_seen:
+            painter.setTransform(self._camera.transform)
+            paint_last_seen(painter, view, {id for id, *_ in placed})
+            painter.resetTransform()
+        crowd.paint_crowd(painter, placed, self._camera.transform, self._board.size(), view)
 
     def _paint_words(self, painter: QPainter, scene: Scene) -> None:
         ink = theme.INK if self._controller.fog else theme.MUTED

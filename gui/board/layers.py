@@ -75,8 +75,8 @@ def layers_for(controller: Controller, drag: Drag | None, shown: Collection[str]
     layers = Layers(moves=mover, threats=dragged)
     if DANGER in shown and not (pinned or other):
         return layers._replace(danger=_in_danger(controller))
-    if target and not controller.measured(target.id):
-        return layers
+    if target and not controller.measured(target.id):  # it has no odds to show, but anyone can see its flanks
+        return layers._replace(arcs=target if "arcs" in shown else None)
     unsettled = controller.game.request or (drag and drag.figure.id == controller.target)
     if pinned and "chances" in shown and not unsettled:
         return layers._replace(chances=subject)
@@ -87,5 +87,4 @@ def layers_for(controller: Controller, drag: Drag | None, shown: Collection[str]
         kind = scene.weapon(figure)
         if "reach" in shown and (scene.melee_range(figure) != (1, 1) or (kind and kind.missile == "strung")):
             return layers._replace(reach=figure)
-        return layers._replace(arcs=hovered if "arcs" in shown else None)
-    return layers
+    return layers._replace(arcs=hovered if hovered and hovered.able and not target and "arcs" in shown else None)

@@ -21,8 +21,11 @@ from outflank.gui.paint.strokes import border, hatching, patch, pen, plate, stro
 READABLE = 22  # pixels to a square, below which words in squares are left out
 
 
-def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> None:
-    """Paint a tile on each square around a figure that is worth more than its front. Over fire, only an outline."""
+def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int, measured: bool) -> None:
+    """Paint a tile on each square around a figure that is worth more than its front. Over fire, only an outline.
+
+    Its defence is written only if it is `measured`.
+    """
     worth, battle = scene.remembered(survey.arc_worth, figure), scene.battle
     colours = {"flank": theme.FLANK, "rear": theme.REAR}
     alight = {at for each in battle.fires for at in each.squares} | {at for each in battle.zones for at in each.squares}
@@ -45,7 +48,14 @@ def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int) -> N
         else:
             write(painter, x + 0.5, y + 0.45, arc, 0.22, theme.tint(theme.INK, 0.8))
         if gain.defence and not there:
-            write(painter, x + 0.5, y + 0.8, gain.defence, 0.18, theme.INK)
+            write(
+                painter,
+                x + 0.5,
+                y + 0.8,
+                gain.defence if measured else "no shield" * bool(figure.shield),
+                0.18,
+                theme.INK,
+            )
 
 
 def reach_legend(scene: Scene, figure: Figure) -> list[tuple[QColor | None, str]]:

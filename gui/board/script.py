@@ -116,7 +116,7 @@ class AnimationScript:
         elif event.kind in ("damage", "down") and target is not None:
             self._wound(target, event)
         elif event.kind == HURT and target is not None:
-            self._say(target, "hurt", theme.RED)
+            self._say(target, f"−{event.amount}" if event.amount else "hurt", theme.RED)
         elif event.kind == "heal" and target is not None:
             self._say(target, "healed", theme.GREEN)
 

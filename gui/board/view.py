@@ -8,10 +8,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from outflank.core.board.map import Area
 from outflank.core.board.squares import shifted
 from outflank.core.model.figure import Figure
+from outflank.core.report.sighting import last_seen_words
 from outflank.gui.base import theme
+from outflank.gui.base.words import tooltip
 from outflank.gui.board.animation import Animation
 from outflank.gui.board.explain import square_tooltip
 from outflank.gui.board.frame import FramePainter
+from outflank.gui.board.last_seen import sightings_at
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.paint.camera import Camera, scale_to_fit
@@ -179,7 +182,7 @@ class Board(TooltipWidget):
         self.animation.skip()
         self.pressed.emit()
         if not self._used(lambda tool: tool.press(event)):
-            freely = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) and not self._controller.fog
+            freely = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) and self._controller.refereeing
             self.pointer.press(event.position(), event.button(), freely)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -236,4 +239,6 @@ class Board(TooltipWidget):
             quiet = (self._controller.subject or any(self.frame.layers)) and not (figure.conditions or figure.marks)
             return "" if quiet else known_tooltip(self._controller, figure)
         at = self.camera.square(pixel)
+        if (fog := self._controller.fog) and (there := sightings_at(fog.view(), at)):
+            return tooltip(scene.rules, (), "\n".join(map(last_seen_words, there)))
         return square_tooltip(scene, at, self.frame.layers, self.frame.surveys.danger.get(at), self.frame.numbers)

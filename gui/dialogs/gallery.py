@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QFrame,
     QGridLayout,
@@ -15,13 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from outflank.core.files.scenarios import scenarios
+from outflank.core.files.scenarios import difficulty, scenarios
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Game, new_seed
-from outflank.core.play.game.sides import name_players
 from outflank.core.play.setup.edits import with_bots
 from outflank.core.report.goals import aims
-from outflank.gui.base import theme
+from outflank.gui.base import theme, window_state
 from outflank.gui.base.words import caption, plain_label
 from outflank.gui.dialogs.job_picker import JobPicker
 from outflank.gui.dialogs.thumbnail import thumbnail
@@ -29,6 +30,7 @@ from outflank.gui.dialogs.tile import ScenarioTile, strengths
 from outflank.gui.panels.goals import GoalList
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import Documents
+from outflank.gui.session.victories import best_victory
 from outflank.gui.widgets.backdrop import Backdrop
 from outflank.gui.widgets.controls import push_button
 
@@ -109,9 +111,23 @@ class Gallery(QDialog):
         column.addWidget(_scrolling(self.notes), 1)
         column.addWidget(self.goals)
         column.addSpacing(6)
+        column.addLayout(self._ways_to_play())
         column.addLayout(self._side_row)
         column.addLayout(others)
         return column
+
+    def _ways_to_play(self) -> QHBoxLayout:
+        self.fog, self.iron, row = QCheckBox("Fog"), QCheckBox("Iron mode"), QHBoxLayout()
+        for box, key, about in (
+            (self.fog, "fog", "See only what your side sees, until the fight is over"),
+            (self.iron, "iron", "Undo stops at the last die, and overrides are off"),
+        ):
+            box.setChecked(window_state.word(key) == "on")
+            box.setToolTip(about)
+            box.toggled.connect(lambda on, key=key: window_state.note(key, "on" if on else "off"))
+            row.addWidget(box)
+        row.addWidget(plain_label("for the side that you play", theme.MUTED), 1)
+        return row
 
     @property
     def battle(self) -> Battle:
@@ -137,23 +153,35 @@ class Gallery(QDialog):
             button.setVisible(number < len(battle.sides))
         for button, side in zip(self._sides, battle.sides, strict=False):
             button.setText(caption(f"Play as {titled(side)}"))
+            hard = difficulty(battle.title, side)
+            notes = (
+                "Bots play the other side",
+                f"It is {hard} for this side" * bool(hard),
+                best_victory(battle.title, side),
+            )
+            button.setToolTip(". ".join(filter(None, notes)))
 
     def _add_side(self, number: int) -> None:
-        button, colour = push_button("", None, tip="Bots play the other side"), theme.side_colour(number)
+        button, colour = push_button("", None), theme.side_colour(number)
         button.setObjectName("play-as")
         Backdrop(button, colour, radius=6)
         button.clicked.connect(lambda: self._begin((self.battle.sides[number],), True))
         self._sides.append(button)
         self._side_row.addWidget(button, 1)
 
+    def _for_one(self, battle: Battle, side: str) -> Battle:
+        """The battle as one person plays it. The fog lists that side first, so it is put first to keep its colour."""
+        fog = self.fog.isChecked()
+        figures = tuple(sorted(battle.figures, key=lambda each: fog and each.side != side))
+        return replace(battle, figures=figures, players=side, fog=fog, iron=self.iron.isChecked())
+
     def _begin(self, played: tuple[str, ...] | None, fighting: bool) -> None:
         """Start the chosen scenario. `played` is the sides that people take; None gives them all."""
         battle = self.battle
         bots = [side for side in battle.sides if played is not None and side not in played]
         if self._documents.may_discard():
-            game = Game.of(with_bots(battle, bots), new_seed())
-            if played:
-                name_players(game, played[0])
+            battle = with_bots(battle, bots)
+            game = Game.of(self._for_one(battle, played[0]) if played else battle, new_seed())
             if fighting:
                 game.fight()
             self._documents.begin(game)

@@ -1,10 +1,14 @@
 """A small picture of a battle, drawn from its own map and figures."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Battle
+from outflank.core.play.fog.knowledge import Knowledge
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.sides import odds_side
 from outflank.core.rules.base.grid import lit_squares
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import theme
@@ -17,7 +21,15 @@ from outflank.gui.paint.strokes import wash
 LEGIBLE = 14  # pixels to a square, below which a token's letters are only a smudge
 
 
+def first_sight(battle: Battle) -> Battle:
+    """A battle without the figures that the players cannot see as it begins, so that no ambush is given away."""
+    seen = Knowledge(Game.of(battle, 0), odds_side(battle)).seen(0)
+    return replace(battle, figures=tuple(each for each in battle.figures if each.id in seen))
+
+
 def thumbnail(battle: Battle, size: QSize, ratio: float) -> QPixmap:
+    """The whole map, with the figures that are in the players' sight."""
+    sides, battle = battle.sides, first_sight(battle)
     scene, plan = scene_of(battle), battle.map
     scale = min((size.width() - 4) / plan.width, (size.height() - 4) / plan.height)
     pixmap = clear_pixmap(size.toSizeF(), ratio)
@@ -39,6 +51,7 @@ def thumbnail(battle: Battle, size: QSize, ratio: float) -> QPixmap:
         looks = tokens.looks(scene)
         for figure in battle.figures:
             if look := looks.get(figure.id):
+                look = look._replace(side=sides.index(figure.side))
                 grow = 1 if scale >= LEGIBLE else 1.35
                 painter.save()
                 painter.translate(*figure.centre)

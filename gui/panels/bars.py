@@ -4,6 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
+from outflank.gui.base import theme
+from outflank.gui.base.words import plain_label
 from outflank.gui.panels.order import OrderOfPlay
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.level import is_level
@@ -32,7 +34,10 @@ class TopBar(QFrame):
         self._controller, self._tools = controller, tools
         self.setObjectName("bar")
         modes = [_tool(actions[name], TEXT) for name in ("set-up", "explore", "fight")]
-        self._explore = modes[1]
+        self._set_up, self._explore = modes[:2]
+        self.iron = plain_label("Iron", theme.MUTED, bold=True)
+        self.iron.setContentsMargins(6, 0, 6, 0)
+        self.iron.setToolTip("Iron mode: undo stops at the last die, and overrides are off")
         self.order = OrderOfPlay(controller)
         actions["draw"].setIconText("Draw")
         self._buttons = {name: _tool(actions[name]) for name in ("lab", "undo", "redo", "draw", "danger", "ruler")}
@@ -40,8 +45,10 @@ class TopBar(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 1, 8, 4)
         row.setSpacing(3)
-        for widget in (switch(modes), self._buttons["lab"], rules, self._buttons["undo"], self._buttons["redo"]):
+        for widget in (switch(modes), self.iron, self._buttons["lab"], rules):
             row.addWidget(widget)
+        for name in ("undo", "redo"):
+            row.addWidget(self._buttons[name])
         row.addWidget(self.order, 1)
         row.addLayout(tools)
         for name in ("draw", "danger", "ruler"):
@@ -55,10 +62,13 @@ class TopBar(QFrame):
 
     def _fit(self) -> None:
         """Leave the order of play its room. Only in a narrow window do the buttons give up their words for it."""
-        fighting = self._controller.battle.fighting
+        fighting, refereeing = self._controller.battle.fighting, self._controller.refereeing
+        self.iron.setVisible(self._controller.game.iron)
+        self._set_up.setVisible(not self._controller.game.iron)
+        self._buttons["lab"].setVisible(refereeing)
         self._explore.setVisible(is_level(self._controller.battle) and not self._controller.game.fight_on)
         for widget in self._for_preparing:
-            widget.setVisible(not fighting or self.width() >= ROOMY)
+            widget.setVisible(refereeing and (not fighting or self.width() >= ROOMY))
         worded = self.width() >= (ROOM_FOR_WORDS_IN_A_FIGHT if fighting else ROOM_FOR_WORDS)
         added = (item.widget() for item in map(self._tools.itemAt, range(self._tools.count())) if item)
         for button in (*self._buttons.values(), *added):

@@ -1,18 +1,22 @@
-"""The card for an action against someone whose numbers the fog hides: what can be done, and no odds."""
+"""The card for an action against someone whose numbers the fog hides: what can be done, its own dice, and no odds."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from outflank.core.engine.attack import attack_for
+from outflank.core.engine.attack import AttackOdds, attack_for
 from outflank.core.engine.verbs import offers
-from outflank.core.model.battle import Action
+from outflank.core.model.battle import Action, titled
+from outflank.core.play.odds.actions import first_blow
+from outflank.core.report.cards import own_rows
+from outflank.core.report.sighting import outward_gear, stranger_state
 from outflank.core.rules.powers.proof import warn_of_proof
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label, tooltip
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.flow import Flow
+from outflank.gui.widgets.rows import CardRows
 
 
 class FogCard(QWidget):
@@ -22,10 +26,11 @@ class FogCard(QWidget):
         self._shown: object = None
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
         self.warning, self.flow = plain_label(colour=theme.RED, wrap=True), Flow()
-        why = plain_label("The fog hides the odds. Right-click the board to show them.", theme.MUTED, wrap=True)
+        self.looks, self.rows = plain_label(colour=theme.MUTED, wrap=True), CardRows(controller)
+        why = plain_label("The fog hides what you need to roll. Right-click the board for it.", theme.MUTED, wrap=True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.title, why, self.flow, self.warning):
+        for widget in (self.title, self.looks, self.flow, self.warning, self.rows, why):
             column.addWidget(widget)
         self.hide()
 
@@ -36,6 +41,10 @@ class FogCard(QWidget):
             return
         self._shown, figure, target = (scene, action), scene[action.figure], scene[action.target]
         self.title.setText(f"{figure.name} against {target.name}")
+        self.looks.setText(titled(", ".join(filter(None, (stranger_state(target), outward_gear(target))))))
+        self.looks.setVisible(bool(self.looks.text()))
+        first = first_blow(scene, action)
+        self.rows.show_rows(own_rows(scene, first, measured=False) if isinstance(first, AttackOdds) else [])
         reason = None if controller.game.request else controller.refusal(action)
         if reason is None and action.name == "attack":  # the side may have seen that such a blow is useless
             reason = warn_of_proof(scene, attack_for(scene, action))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import titled
-from outflank.core.play.game.idle_turns import spent, verbs_ahead
+from outflank.core.play.game.idle_turns import verbs_ahead
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.board.threats import Legend
@@ -88,10 +88,12 @@ class Hint(QWidget):
         battle, turn = controller.known.battle, controller.known.battle.turn
         if self._tool_hint:
             return self._tool_hint
+        if controller.game.iron and controller.game.visiting:
+            return "In iron mode the past can only be watched. Go to the latest moment to play on."
         if controller.bots_playing:
             return "The bots are playing. X stops them."
         if controller.game.request:
-            return "Answer the question under the board, or undo."
+            return "Answer the question under the board" + ("." if controller.game.iron else ", or undo.")
         if controller.aiming:
             how = _TO_AIM.get(controller.verb_of(controller.aiming).aim, "Click where it should land.")
             return f"{how} Esc or a right-click puts it away."
@@ -107,8 +109,10 @@ class Hint(QWidget):
                 )
             return "Click an enemy for the odds from every square."
         if battle.over:
-            return "The fight is over."
-        if spent(controller.game.scene):
+            return "The fight is over" + (
+                ", and the fog has lifted." if controller.solo and not controller.fog else "."
+            )
+        if controller.turn_spent:
             return "Nothing is left to do in this turn. Space ends it."
         if turn is None or not controller.ready:
             return "It is the bots’ turn. P lets them go on from here."

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from msgspec.structs import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -85,13 +84,13 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
     if not menu.isEmpty():  # clearing it instead would take the window's own actions with it
         return
     book, figure = controller.game.scene.rules, controller.game.scene[figure.id]
-    menu.addActions([actions[name] for name in ("edit", "copy", "delete")])
+    menu.addActions([actions[name] for name in ("edit", "copy", "delete") if controller.refereeing])
     menu.addSeparator()
     facings = menu.addMenu("Face")
     for facing, name in enumerate(FACINGS):
         _tick(facings, name, facing == figure.facing, partial(controller.face, figure, facing))
 
-    if not controller.fog:
+    if controller.refereeing:
         menu.addActions([actions[name] for name in ("put", "hit-points", "saves")])
         add_conditions(menu.addMenu("Conditions"), controller, figure)
         _tick(menu, "Hidden from the players", figure.hidden, partial(controller.hide, {figure.id}, not figure.hidden))
@@ -114,15 +113,10 @@ def _fill(menu: QMenu, controller: Controller, actions: dict[str, QAction], figu
         habits = reactions.addMenu(f"{rule.title}: {figure.habit(rule.id)}")
         for habit in get_args(Habit):
             label = f"{figure.name}, {rule.title.lower()}: {habit}"
-            changed = figure.with_habit(rule.id, habit)
-            _tick(habits, titled(habit), habit == figure.habit(rule.id), partial(controller.put, label, changed))
+            change = partial(controller.set_habits, label, {figure.id}, figure.with_habit(rule.id, habit))
+            _tick(habits, titled(habit), habit == figure.habit(rule.id), change)
     reactions.addSeparator()
     label = f"{titled(figure.side)} all react as {figure.name} does"
-    reactions.addAction("The same for the whole side", partial(controller.edit, label, partial(_shared_habits, figure)))
-
-
-def _shared_habits(figure: Figure, scene: Scene) -> Battle:
-    figures = (
-        replace(each, habits=figure.habits) if each.side == figure.side else each for each in scene.battle.figures
+    reactions.addAction(
+        "The same for the whole side", partial(controller.set_habits, label, {each.id for each in side}, figure)
     )
-    return replace(scene.battle, figures=tuple(figures))

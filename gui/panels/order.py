@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.rounds import NEW_ROUND
 from outflank.core.model.battle import titled
-from outflank.core.play.game.idle_turns import spent
 from outflank.core.play.game.sides import players_side
 from outflank.core.report.sighting import turn_name, turn_order
 from outflank.gui.base import theme
@@ -42,7 +41,7 @@ def turn_words(controller: Controller) -> str:
         return "" if controller.battle.turn else "Initiative"  # in the fog, the turn may be of someone unseen
     if turn is None:
         return _result_words(controller)
-    if spent(controller.game.scene):
+    if controller.turn_spent:
         return f"{turn_name(battle, turn)}: done"
     note = "stances" if turn.allows == ("stance",) else turn.note
     return turn_name(battle, turn) + (f" ({note})" if note else " to act")

@@ -70,7 +70,9 @@ class ResultCard(QWidget):
         # The features have not yet declared their commands.
         self.go_on = button("Go on exploring", lambda: actions["explore"].trigger(), "F7", main=True)
         self.evening = button("The evening…", lambda: actions["evening"].trigger(), "Reports, and each one’s share")
-        self.again = button("Fight it again", self._again, "From the same start, with new dice")
+        self.again = button(
+            "Fight it again", self._again, "From the same start, with new dice. This fight is kept as another line"
+        )
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for label in (self.headline, self.length, self.why):
@@ -83,17 +85,17 @@ class ResultCard(QWidget):
         controller.changed.connect(self._refresh)
 
     def _again(self) -> None:
-        controller = self._controller
-        if controller.attempt(controller.game.start_again):
-            controller.attempt(controller.game.fight)
+        self._controller.attempt(self._controller.game.fight_again)
 
     def _refresh(self) -> None:
         controller, battle, fog = self._controller, self._controller.known.battle, self._controller.fog
         says = aftermath(controller.game) if battle.fighting else None
-        players = fog.side if fog else players_side(battle)
-        if says and fog:
+        players = controller.solo.side if controller.solo else players_side(battle)
+        if says and fog:  # a level goes on, and so does its fog
             headline = result_words(battle, fog.side).rstrip(".")
-            says = says._replace(headline=headline, why="Lift the fog to see the whole account.", sides=[])
+            says = says._replace(
+                headline=headline, why="", sides=[each for each in says.sides if each.side == fog.side]
+            )
         elif says and players and says.winner not in (None, players):
             says = says._replace(headline=result_words(battle, players).rstrip("."))
         if says:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionVie
 
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.survey import defence_text
-from outflank.core.report.sighting import outward_gear, outward_state
+from outflank.core.report.sighting import outward_gear, stranger_state
 from outflank.core.report.words import armament, tags
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import Colour, qcolor
@@ -119,7 +119,9 @@ class _RosterDelegate(QStyledItemDelegate):
         small, bold = styled(font, 0.88), styled(font, 1, True)
         _put_name(painter, name, self._name(figure), bold if chosen else font, ink)
         if not controller.measured(figure.id):
-            put_text(painter, state, outward_state(figure) or outward_gear(figure), small, theme.MUTED)
+            _paint_health(painter, QRectF(state.right() + 1 - BAR, state.center().y() - 2, BAR, 5), figure)
+            words = stranger_state(figure) or outward_gear(figure)
+            put_text(painter, state.adjusted(0, 0, -BAR - 6, 0), words, small, theme.MUTED)
             return
         _paint_health(painter, QRectF(state.right() + 1 - BAR, state.center().y() - 2, BAR, 5), figure)
         health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
@@ -204,7 +206,7 @@ class Roster(QTreeView):
         return self.figures.headings[index.row()] if index.isValid() and not index.internalId() else None
 
     def has_menu(self, heading: Heading) -> bool:
-        return heading.state != "fallen" and not self._controller.fog
+        return heading.state != "fallen" and self._controller.refereeing
 
     def _ask_for_menu(self, pixel: QPoint) -> bool:
         heading = self.heading_at(self.indexAt(pixel))

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from outflank.core.engine.verbs import Offer
 from outflank.core.model.figure import Figure
-from outflank.core.play.game.idle_turns import offers_ahead, spent
 from outflank.gui.base import theme
 from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.panels.menus import figure_menu
@@ -63,11 +62,12 @@ class Strip(QFrame):
         self.go_on.setText(
             self._next().iconText() + f" ({unstruck} to strike)" * bool(unstruck) if battle.fighting else begin
         )
-        self.suggest.setVisible(controller.selected in controller.ready and not controller.intercept)
-        self.group.setVisible(bool(controller.ready) and not controller.intercept)
+        advised = not controller.intercept and (controller.fog is None or controller.fog.numbers)
+        self.suggest.setVisible(advised and controller.selected in controller.ready)
+        self.group.setVisible(advised and bool(controller.ready))
         # The end of a fight and a meeting between fights each have a main button of their own.
         self.go_on.setVisible(not (controller.intercept or battle.between_fights or (battle.fighting and battle.over)))
-        self.go_on.setEnabled(battle.turn is None or bool(controller.ready) or spent(scene))
+        self.go_on.setEnabled(battle.turn is None or bool(controller.ready) or controller.turn_spent)
         self.go_on.setToolTip(self._next().toolTip())
         self._fill()
 
@@ -79,8 +79,8 @@ class Strip(QFrame):
         """Lay the figure's actions out in one row. Those that do not fit go into a menu, with those ruled out."""
         controller, figure = self._controller, self._controller.figure
         if figure is None:
-            add = button("Add a figure…", self._actions["add"].trigger)
-            self.flow.fill([add, plain_label("Click a figure to see what it can do.", theme.MUTED)])
+            add = [button("Add a figure…", self._actions["add"].trigger)] if controller.refereeing else []
+            self.flow.fill([*add, plain_label("Click a figure to see what it can do.", theme.MUTED)])
             return
         name = button(figure.name)
         widgets = [with_menu(name, figure_menu(name, controller, self._actions, figure), "font-weight: bold")]
@@ -106,8 +106,8 @@ class Strip(QFrame):
 
     def _offers(self, figure: Figure) -> tuple[dict[str, list[Offer]], list[Offer]]:
         """What a figure can do, under the titles of its buttons, the attacks first; and then what it cannot."""
-        scene, known = self._controller.game.scene, self._controller.known
-        listed = [offer for offer in offers_ahead(scene, figure.id) if offer.verb.aim != "square"]
+        scene = self._controller.game.scene
+        listed = [offer for offer in self._controller.offers_to(figure.id) if offer.verb.aim != "square"]
         usable: dict[str, list[Offer]] = {}
         for offer in sorted(listed, key=lambda each: not (each.verb.hostile or each.verb.spreads(scene, each.action))):
             if offer.refusal is None:
@@ -115,8 +115,7 @@ class Strip(QFrame):
         refused: dict[str, Offer] = {}
         for offer in listed:
             title = offer.label if offer.verb.menu in usable else offer.verb.menu or offer.label
-            # That a verb is listed at all may tell of something in the fog, as turning does of the undead.
-            if offer.refusal and offer.verb.suits(known, known[figure.id]):
+            if offer.refusal:
                 refused.setdefault(title, offer._replace(label=title))
         return usable, list(refused.values())
 
@@ -134,10 +133,11 @@ class Strip(QFrame):
     def _list(self, menu: QMenu, choices: list[Offer]) -> QMenu:
         """Add offers to a menu. Picking one that is ruled out asks whether to allow it."""
         controller, aimed = self._controller, {each.label for each in choices if each.verb.aim == "figure"}
+        scene = controller.masked(controller.game.scene)
         menu.setToolTipsVisible(True)
         for offer in choices:
             label = offer.label + " on oneself" * (offer.label in aimed and offer.verb.aim == "nothing")
-            aside = offer.refusal.text if offer.refusal else offer.verb.short_note(controller.game.scene, offer.action)
+            aside = offer.refusal.text if offer.refusal else offer.verb.short_note(scene, offer.action)
             text = caption(f"{label}\t{controller.scrubbed(aside) if offer.refusal else aside}".rstrip())
             menu.addAction(text, partial(controller.take, offer.action)).setToolTip(self._explained(offer))
         return menu

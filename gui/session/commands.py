@@ -24,6 +24,8 @@ class Menu(Enum):
     HELP = "&Help"
 
 
+_REFEREES = (Menu.PREPARE, Menu.FIGURES, Menu.REFEREE)  # iron mode refuses whatever the fog does of these
+
 # Whether a command may be used in solo play's fog. "with numbers" needs the enemies' numbers to be showing.
 InFog = Literal["allowed", "refused", "with numbers"]
 
@@ -56,7 +58,7 @@ class Commands(dict[str, QAction]):
     def add(self, menu: Menu, place: int, *commands: Command, in_fog: InFog = "refused") -> None:
         """Declare commands that stand together. A menu is sorted by place, with a separator between the tens."""
         for command in commands:
-            action = self._action(self.menus[menu], command, in_fog)
+            action = self._action(menu, command, in_fog)
             self._filed.append((menu, place, command))
             if command.rare:
                 self._window.addAction(action)
@@ -74,9 +76,9 @@ class Commands(dict[str, QAction]):
         self._places[menu].setdefault(place, []).append(submenu.menuAction())
         return submenu
 
-    def _action(self, menu: QMenu, command: Command, in_fog: InFog) -> QAction:
-        self[command.name] = action = QAction(command.text, menu)
-        action.triggered.connect(lambda: self._run(command, in_fog))
+    def _action(self, menu: Menu, command: Command, in_fog: InFog) -> QAction:
+        self[command.name] = action = QAction(command.text, self.menus[menu])
+        action.triggered.connect(lambda: self._run(menu, command, in_fog))
         action.setShortcuts(QKeySequence.listFromString(command.keys))
         action.setCheckable(command.checked is not None)
         action.setIconText(action.iconText().rstrip("…"))
@@ -87,9 +89,10 @@ class Commands(dict[str, QAction]):
             action.setIconVisibleInMenu(False)
         return action
 
-    def _run(self, command: Command, in_fog: InFog) -> None:
+    def _run(self, menu: Menu, command: Command, in_fog: InFog) -> None:
         fog = self._controller.fog
-        if in_fog == "allowed" or (in_fog == "with numbers" and fog and fog.numbers) or self._controller.check_no_fog():
+        check = self._controller.check_referee if menu in _REFEREES else self._controller.check_no_fog
+        if in_fog == "allowed" or (in_fog == "with numbers" and fog and fog.numbers) or check():
             command.run()
         self.refresh()
 

@@ -13,12 +13,16 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game import idle_turns, table_steps
 from outflank.core.play.game.bot_player import BotPlayer
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.override import beyond_override
+from outflank.core.play.game.sides import players_side
 from outflank.core.play.odds.survey import obvious_action
 from outflank.core.play.setup import edits
+from outflank.gui.session.fog_reader import FogReader
+from outflank.gui.session.level import is_finished
 from outflank.gui.session.view_state import ViewState
 
 if TYPE_CHECKING:
@@ -60,10 +64,27 @@ class Controller(ViewState):
         return self.own_game is self.campaign_game
 
     def check_no_fog(self) -> bool:
-        """Whether the referee's own tools may be used. If not, it says why."""
+        """Whether the whole battle may be shown. If not, it says why."""
         if self.fog:
-            self.refused.emit("That would show what the fog hides. F10 lifts it.")
+            self.refused.emit("That would show what the fog hides." + " F10 lifts it." * (not self.fog_is_fixed))
         return self.fog is None
+
+    def check_referee(self) -> bool:
+        """Whether the referee's own tools may be used. If not, it says why."""
+        return self.succeeds(self.game.check_not_iron) and self.check_no_fog()
+
+    @property
+    def fog_is_fixed(self) -> bool:
+        """Whether the fog must stay until the battle is over, as it does in an iron game that began in it."""
+        return self.fog is not None and self.game.iron and self.battle.fog
+
+    def lay_fog(self, knowledge: Knowledge | None) -> None:
+        """Switch solo play's fog on, or with None off. It shows at the next `refresh`."""
+        if self.solo:
+            self.solo.dismiss()
+        self.solo = FogReader(self, knowledge) if knowledge else None
+        if self.solo:
+            self.solo.finished.connect(self.refresh)
 
     def check_own_game(self) -> bool:
         """Whether the timeline holds the referee's own game. If not, it says how to get back."""
@@ -81,7 +102,8 @@ class Controller(ViewState):
         return True
 
     def load(self, game: Game) -> None:
-        self.game, self.fog = game, None
+        self.game = game
+        self.lay_fog(None)
         self._forget()
         self.refresh()
         self.loaded.emit()
@@ -102,9 +124,10 @@ class Controller(ViewState):
         return True
 
     def refresh(self) -> None:
-        scene = self.game.scene
+        solo, end = self.solo, self.game.moments[-1].battle
+        self.fog = solo.knowledge() if solo and not is_finished(end, solo.side) else None
         self.trial = self.aiming = self._option = self.d20 = None
-        known = self.known
+        scene, known = self.masked(self.game.scene), self.known
         people = (each for each in scene.battle.figures if not each.bot and self._selectable(each.id))
         self.ready = {each.id for each in people if awaited(scene, each)}
         turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
@@ -123,7 +146,7 @@ class Controller(ViewState):
 
     def _select_for_the_turn(self) -> None:
         """Select someone with a blow or a shot to make, if there is one; the selected figure, if it will do."""
-        scene, turn = self.game.scene, self.battle.turn
+        scene, turn = self.masked(self.game.scene), self.battle.turn
         ready = sorted(
             (each for each in scene.battle.figures if each.id in self.ready), key=lambda each: each.id != self.selected
         )
@@ -143,6 +166,10 @@ class Controller(ViewState):
         if self.intercept and d20 is None and self.intercept(action):
             return True
         game = self.game
+        if reason := self._out_of_bounds(action):
+            self.try_out(None)
+            self.refused.emit(f"{reason}.")
+            return False
         turn = None if game.request else idle_turns.turn_for(game.scene, action)
         if turn and (sooner := idle_turns.bots_first(game.scene, turn, game.seed)):
             self.attempt(lambda: self._let_bots_play(sooner))
@@ -152,6 +179,15 @@ class Controller(ViewState):
         if turn is None and self.may_allow(action):
             self.override_offered.emit(action, d20)
         return done
+
+    def _out_of_bounds(self, action: Action) -> str:
+        """Why a solo player may not try an action that the rules might allow, or nothing if there is no such reason."""
+        figure = self.game.scene[action.figure]
+        if self.game.iron and figure.bot and figure.side != players_side(self.battle):
+            return f"In iron mode only a bot plays {figure.name}"
+        # Its refusal, or its success, would tell of someone unseen.
+        listed = self.offers_to(figure.id) if self.fog and not self.game.request else ()
+        return next((each.refusal.text for each in listed if each.action == action and each.refusal), "")
 
     def _let_bots_play(self, turn: Scene) -> None:
         game, player = self.game, BotPlayer(self.game)
@@ -244,6 +280,11 @@ class Controller(ViewState):
         if not bot:
             self.taken_back.emit()
         self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {self._named(ids)}", figures))
+
+    def set_habits(self, label: str, ids: set[int], like: Figure) -> None:
+        """Give figures another's standing answers to reactions. That is a player's choice, so iron mode allows it."""
+        figures = tuple(replace(each, habits=like.habits) if each.id in ids else each for each in self.battle.figures)
+        self.attempt(lambda: self.game.edit(label, self.as_watched(replace(self.battle, figures=figures))))
 
     def use_real_dice(self, ids: set[int], on: bool) -> None:
         self._flag(f"{'Real dice' if on else 'The program’s dice'} for {self._named(ids)}", ids, real_dice=on)

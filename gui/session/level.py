@@ -11,6 +11,13 @@ def is_level(battle: Battle) -> bool:
     return bool(begun or battle.rooms or battle.wanderers or any(each.waiting for each in battle.figures))
 
 
+def is_finished(battle: Battle, side: str) -> bool:
+    """Whether a side has nothing left to find out: its one fight is over or, on a level, none of it is left."""
+    return battle.over and not (
+        is_level(battle) and any(each.side == side and each.standing for each in battle.figures)
+    )
+
+
 def waiting_groups(battle: Battle) -> list[str]:
     """The names of the groups that the party could yet fight, in the order of a key."""
     waiting = [each for each in battle.figures if each.waiting and each.fit]

@@ -4,7 +4,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds import survey
 from outflank.core.report import words
-from outflank.core.report.sighting import outward_gear, outward_state
+from outflank.core.report.sighting import outward_gear, stranger_state
 from outflank.gui.base.words import tooltip
 from outflank.gui.session.controller import Controller
 
@@ -24,5 +24,5 @@ def _full_tooltip(scene: Scene, figure: Figure) -> str:
 def known_tooltip(controller: Controller, figure: Figure) -> str:
     if controller.measured(figure.id):
         return _full_tooltip(controller.known, figure)
-    lines = figure.name, outward_gear(figure), outward_state(figure)
+    lines = figure.name, outward_gear(figure), stranger_state(figure)
     return tooltip(controller.known.rules, (), "\n".join(filter(None, lines)))

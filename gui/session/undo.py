@@ -2,12 +2,16 @@
 
 from outflank.core.engine.verbs import has_work
 from outflank.core.errors import Illegal
+from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.table_steps import under_orders
 
 
-def undo(game: Game) -> None:
-    """Go back to the last moment at which a person had something to decide, if no die of an iron game fell since."""
+def undo(game: Game, fog: Knowledge | None = None) -> None:
+    """Go back to the last moment at which a person had something to decide.
+
+    Iron mode refuses if a die has fallen since, or if anything new has come out of the fog.
+    """
     start, whole = game.cursor, not under_orders(game.battle)
 
     def part_way() -> bool:
@@ -21,6 +25,9 @@ def undo(game: Game) -> None:
     if game.iron and (game.cursor == start or part_way()):
         game.cursor = start
         raise Illegal("In iron mode undo stops at the last die")
+    if game.iron and fog and fog.learnt(game.cursor, start):
+        game.cursor = start
+        raise Illegal("In iron mode a look into the fog cannot be taken back")
 
 
 def redo(game: Game) -> None:

@@ -10,8 +10,9 @@ from outflank.core.board.squares import Square
 from outflank.core.engine.attack import attack_for, refuse_attack
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
+from outflank.core.engine.rounds import ready
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.verbs import Verb, offers, refusal
+from outflank.core.engine.verbs import Offer, Verb, offers, refusal
 from outflank.core.model.battle import Action, Battle, Modifier
 from outflank.core.model.figure import Figure
 from outflank.core.play.fog.knowledge import Knowledge
@@ -22,6 +23,7 @@ from outflank.core.play.game.override import FREE_MODIFIER
 from outflank.core.play.odds.actions import given_the_turn
 from outflank.core.play.odds.survey import best_throw
 from outflank.core.report.cards import action_in_question
+from outflank.gui.session.fog_reader import FogReader
 
 T = TypeVar("T")
 
@@ -38,7 +40,8 @@ class ViewState(QObject):
     def __init__(self, game: Game, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.game = game
-        self.fog: Knowledge | None = None  # in solo play, what the person's side knows, which is all that is shown
+        self.solo: FogReader | None = None  # while solo play's fog is switched on
+        self.fog: Knowledge | None = None  # what its side knows, which is all that is shown until the battle is over
         self.players_watching = False  # whether the players' screen is open, and has a side to show
         self.intercept: Callable[[Action], bool] | None = (
             None  # while a turn is planned, it may take an action as a wish
@@ -74,6 +77,21 @@ class ViewState(QObject):
     def measured(self, id: int | None) -> bool:
         """Whether that figure's numbers may be shown."""
         return not self.fog or (figure := self.known.get(id)) is None or self.fog.view().measured(figure.side)
+
+    def masked(self, scene: Scene) -> Scene:
+        """One of the game's scenes, with its enemies as the fog has them."""
+        return self.fog.view().masked(scene) if self.fog else scene
+
+    def offers_to(self, id: int) -> list[Offer]:
+        """What a figure can do with no target picked. Nothing that the fog hides has a part in it."""
+        return idle_turns.offers_ahead(self.game.scene, id, self.masked)
+
+    @property
+    def turn_spent(self) -> bool:
+        """Whether a person's turn only waits to be ended, as far as that person can tell."""
+        scene = self.game.scene
+        unseen_work = self.fog and not self.ready and any(not each.bot for each in ready(scene))
+        return bool(unseen_work) or idle_turns.spent(scene)
 
     def scrubbed(self, text: str) -> str:
         return self.fog.scrubbed(text) if self.fog else text
@@ -190,7 +208,7 @@ class ViewState(QObject):
             self._look()
 
     def set_bonus(self, to_hit: int, damage: int = 0) -> None:
-        self.bonus, self.damage_bonus = to_hit, damage
+        self.bonus, self.damage_bonus = (0, 0) if self.game.iron else (to_hit, damage)
         self._look()
 
     def set_d20(self, number: int | None) -> None:

@@ -53,17 +53,21 @@ def _add_edit_commands(shell: Shell) -> None:
     def go(step: Callable[[Game], None]) -> Callable[[], object]:
         return lambda: controller.attempt(lambda: step(controller.game))
 
+    def back(game: Game) -> None:
+        undo(game, controller.fog)
+
     def name_the_steps() -> None:
         game = controller.game
         for name, possible, moment in (("undo", game.can_undo, game.cursor), ("redo", game.can_redo, game.cursor + 1)):
             what = f": {game.moments[moment].label}" if possible and not controller.fog else ""
+            what += "\nIn iron mode it stops at the last die." * (game.iron and name == "undo")
             commands[name].setToolTip(tooltip(game.scene.rules, (), name.title() + what))
 
     controller.changed.connect(name_the_steps)
     commands.add(
         Menu.PLAY,
         20,
-        Command("undo", "&Undo", "Ctrl+Z", go(undo), "undo", enabled=lambda: controller.game.can_undo),
+        Command("undo", "&Undo", "Ctrl+Z", go(back), "undo", enabled=lambda: controller.game.can_undo),
         Command("redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", go(redo), "redo", enabled=lambda: controller.game.can_redo),
         in_fog="allowed",
     )
@@ -118,7 +122,7 @@ def _add_play_commands(shell: Shell, prompt: Prompt) -> None:
             "",
             lambda: controller.attempt(controller.game.start_again),
             tip="Put everything back as it was before the fight",
-            enabled=lambda: controller.battle.round > 0,
+            enabled=lambda: controller.battle.round > 0 and not controller.game.iron,
         ),
     )
 

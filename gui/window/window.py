@@ -147,7 +147,9 @@ class Window(QMainWindow):
             panel.verticalScrollBar().setObjectName("slim")
         self.footer.lay_out(self.commands["log"], shell.under_board, self.strip, self.prompt)
         middle = _stacked(shell.over_board, self.board, self.footer, stretching=self.board)
-        left = _stacked(self.roster, RosterBar(self.commands), stretching=self.roster)
+        adding = RosterBar(self.commands)
+        left = _stacked(self.roster, adding, stretching=self.roster)
+        controller.changed.connect(lambda: adding.setVisible(controller.refereeing))
         wide = self.screen().availableSize().width() >= WIDE_DISPLAY
         widths = {left: 270 if wide else 196, middle: 880, shell.side_panel: 336 if wide else 310}
         self.splitter = across = _split(widths)
@@ -213,11 +215,11 @@ class Window(QMainWindow):
         self.board.reveal(figure)
 
     def _open(self, id: int) -> None:
-        if self.controller.check_no_fog():
+        if self.controller.check_referee():
             self.editors.edit_figure(id)
 
     def _open_at(self, pixel: QPoint) -> None:
-        if not self.controller.check_no_fog():
+        if not self.controller.check_referee():
             return
         if figure := self.board.pointer.figure_at(QPointF(pixel)):
             self.editors.edit_figure(figure.id)

@@ -185,7 +185,7 @@ def test_a_solo_fight_in_the_fog_can_be_fought_and_the_fog_lifted(sit):
     at.click("Aldric")
     at.click("Orc")
     at.press("Attack")
-    assert any(line.startswith(("Aldric hits Orc, rolling", "Aldric misses Orc, rolling")) for line in at.log)
+    assert any(line.startswith(("Aldric hits Orc (sword): ", "Aldric misses Orc (sword): ")) for line in at.log)
     assert (at["Orc"].max_hp, at["Orc"].notes, at["Berta"].notes) == (17, "Its blade is poisoned.", "A traitor.")
     at.key("R", CTRL)
     assert "F10" in at.refusal and at.dialog is None

@@ -22,6 +22,12 @@ def players_side(battle: Battle) -> str:
     return next((side for side in battle.sides if side.casefold() == wanted), NOBODY)
 
 
+def solo_side(battle: Battle) -> str:
+    """The one side that a person plays against bots, or `NOBODY`."""
+    played = {figure.side for figure in battle.figures if not figure.bot}
+    return played.pop() if len(played) == 1 < len(battle.sides) else NOBODY
+
+
 def name_players(history: History, side: str) -> None:
     """Make a side the players' in every moment of every line, so that no undo or replay has other eyes."""
     moments = {id(moment): moment for line in history.lines for moment in line.moments}

@@ -76,7 +76,7 @@ class Selection(Tool):
         self.select(each.id for each in self._controller.battle.figures if each.standing and test(each))
 
     def toggle(self, id: int) -> None:
-        self.select({id} if self._controller.fog else {each.id for each in self.chosen} ^ {id})
+        self.select({each.id for each in self.chosen} ^ {id} if self._controller.refereeing else {id})
 
     def clear(self) -> None:
         if self.ids:
@@ -114,7 +114,7 @@ class Selection(Tool):
         pixel, button = event.position(), event.button()
         if self._drag or self._corner is not None:
             return self.step_back()
-        if self._controller.aiming or self._controller.fog or self._board.pointer.drag:
+        if self._controller.aiming or not self._controller.refereeing or self._board.pointer.drag:
             return False
         figure = self._board.pointer.figure_at(pixel)
         self._pressed = pixel

@@ -7,25 +7,20 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import Square, centre
-from outflank.core.model.battle import Battle
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.fog.memory import forgetting
-from outflank.core.play.game.sides import players_side
+from outflank.core.play.game.sides import players_side, solo_side
 from outflank.gui.base import window_state
 from outflank.gui.base.idle import waiting
 from outflank.gui.features.players.question import SideQuestion
+from outflank.gui.features.players.reading_bar import ReadingBar
 from outflank.gui.session.commands import Command, Menu
+from outflank.gui.session.victories import note_victory
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
     from outflank.gui.features.players.screen_updater import ScreenUpdater
     from outflank.gui.features.players.setup_dialog import ScreenSetupDialog
-
-
-def _solo_side(battle: Battle) -> str | None:
-    """The one side that a person plays against bots."""
-    played = {figure.side for figure in battle.figures if not figure.bot}
-    return played.pop() if len(played) == 1 < len(battle.sides) else None
 
 
 class PlayersFeature(Feature):
@@ -35,6 +30,9 @@ class PlayersFeature(Feature):
         self.controls: ScreenSetupDialog | None = None
         self.question = SideQuestion(shell, lambda: self.updater is not None)
         self._numbers = window_state.word("fog-numbers") == "on"
+        self.reading = ReadingBar(shell.over_board, "Reading what your side has seen so far")
+        self.screen_reading = ReadingBar(shell.over_board, "Reading what the players have seen so far")
+        self._controller.changed.connect(self._note_result)
         shell.events.square_menu.connect(self._add_to_menu)
         shell.events.closed.connect(self.close_screen)
         self._controller.loaded.connect(self._keep_fog)
@@ -58,7 +56,7 @@ class PlayersFeature(Feature):
                 self.toggle_fog,
                 "weather-fog",
                 "See only what your side sees, while bots play the rest",
-                checked=lambda: self._controller.fog is not None,
+                checked=lambda: self._controller.solo is not None,
             ),
             Command(
                 "fog-numbers",
@@ -85,7 +83,7 @@ class PlayersFeature(Feature):
 
         if self._controller.check_own_game():
             with waiting():
-                self.updater = ScreenUpdater(self._shell)
+                self.updater = ScreenUpdater(self._shell, self.screen_reading)
             self.updater.screen.closed.connect(self.close_screen)
             self.question.follow()
         return self.updater
@@ -128,11 +126,14 @@ class PlayersFeature(Feature):
     def toggle_fog(self) -> None:
         """Lift the fog, or lay it for the side that a person plays and hand every other to the bots."""
         controller, battle = self._controller, self._controller.battle
-        if controller.fog:
+        if controller.fog_is_fixed:
+            controller.refused.emit("In iron mode the fog lifts when the battle is over.")
+            return
+        if controller.solo:
             window_state.note("fog", "off")
             self._draw_fog(None)
             return
-        if not (side := _solo_side(battle) or players_side(battle)):
+        if not (side := solo_side(battle) or players_side(battle)):
             if battle.figures:
                 self.question.ask_now(self.toggle_fog)
             else:
@@ -147,17 +148,27 @@ class PlayersFeature(Feature):
     def toggle_numbers(self) -> None:
         self._numbers = not self._numbers
         window_state.note("fog-numbers", "on" if self._numbers else "off")
-        if self._controller.fog:
-            self._draw_fog(self._controller.fog.side)
+        if self._controller.solo:
+            self._draw_fog(self._controller.solo.side)
 
     def _keep_fog(self) -> None:
-        """Keep the fog for a new battle, if that too is one person's against bots."""
-        if window_state.word("fog") == "on" and (side := _solo_side(self._controller.battle)):
+        """Lay the fog on a battle that asks for it, or keep it for one that is also one person's against bots."""
+        battle = self._controller.battle
+        kept = solo_side(battle) * (window_state.word("fog") == "on" and not self._controller.on_a_job)
+        self.reading.follow(None)
+        if side := (players_side(battle) or solo_side(battle)) if battle.fog else kept:
             self._draw_fog(side)
             self._shell.board.open_view()
 
     def _draw_fog(self, side: str | None) -> None:
-        self._controller.fog = None if side is None else Knowledge(self._controller.game, side, self._numbers)
-        with waiting():
-            self._controller.select(None)
-            self._controller.refresh()
+        controller = self._controller
+        controller.select(None)
+        controller.lay_fog(None if side is None else Knowledge(controller.game, side, self._numbers, solo=True))
+        fixed = controller.game.iron and controller.battle.fog
+        self.reading.follow(controller.solo, None if fixed else self.toggle_fog)
+        controller.refresh()
+
+    def _note_result(self) -> None:
+        controller, game = self._controller, self._controller.game
+        if game.battle.over and not (controller.on_a_job or controller.sample_fight):
+            note_victory(game, in_fog=game.battle.fog and controller.solo is not None)

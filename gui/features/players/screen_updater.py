@@ -8,16 +8,20 @@ from outflank.core.play.game.sides import players_side
 from outflank.gui.base import window_state
 from outflank.gui.board.animation import Animation
 from outflank.gui.features.players import framing, inches
+from outflank.gui.features.players.reading_bar import ReadingBar
 from outflank.gui.features.players.screen import PlayersScreen
 from outflank.gui.features.players.sidebar import MOST_LINES
+from outflank.gui.session.fog_reader import FogReader
 from outflank.gui.shell import Shell
 
 
 class ScreenUpdater(QObject):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, reading: ReadingBar) -> None:
         super().__init__(shell.window)
         self._shell, self._controller = shell, shell.controller
-        self.party = Knowledge(self._controller.game)
+        self._reading = reading
+        self._reader = self._new_reader()
+        self.party = self._reader.knowledge()
         self.screen = PlayersScreen(self.party.view())
         self.screen.addAction(shell.commands["players"])
         self.screen.moved.connect(self.apply_choices)
@@ -29,6 +33,12 @@ class ScreenUpdater(QObject):
         self.screen.board.animation = self._animation
         self.apply_choices()
         self._follow()
+
+    def _new_reader(self) -> FogReader:
+        reader = FogReader(self, Knowledge(self._controller.game))
+        reader.finished.connect(self._follow)
+        self._reading.follow(reader, self._shell.commands["players"].trigger)
+        return reader
 
     def open(self) -> bool:
         """Show the screen where it was left, or else filling another display. Returns whether it was opened before."""
@@ -47,6 +57,8 @@ class ScreenUpdater(QObject):
         window_state.note("players/filling", display if self.screen.isFullScreen() else "")
         self._controller.changed.disconnect(self._follow)
         self._controller.players_watching = False
+        self._reader.dismiss()
+        self._reading.follow(None)
         self.screen.hide()
         self.screen.deleteLater()
         self.deleteLater()
@@ -65,8 +77,11 @@ class ScreenUpdater(QObject):
             self._animation.speed = "Off"
             return
         game = self._controller.game
-        if self.party.game is not game or self.party.side != players_side(game.battle):
-            self.party = Knowledge(game)
+        if other := self.party.game is not game or self.party.side != players_side(game.battle):
+            self._reader.dismiss()
+            self._reader = self._new_reader()
+        self.party = self._reader.knowledge()
+        if other:
             self.centre_on_party()
         self._controller.players_watching = bool(self.party.side)
         self._animation.speed = self._shell.board.animation.speed

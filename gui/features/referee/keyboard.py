@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu
 from outflank.core.board.squares import shifted
 from outflank.core.engine.verbs import offers
 from outflank.core.model.figure import Figure
-from outflank.core.play.game.idle_turns import offers_ahead
 from outflank.core.play.odds.survey import best_throw
 from outflank.gui.base.words import caption
 from outflank.gui.board.tool import WAYS, Tool
@@ -130,7 +129,7 @@ class KeyboardPlay:
         refused, headed = QMenu("Ruled out", menu), dict[str, QMenu]()
         for offer in (
             *(offers(scene, figure, target) if target else ()),
-            *offers_ahead(controller.game.scene, figure.id),
+            *controller.offers_to(figure.id),
         ):
             aimed, heading = offer.action.target is not None, offer.verb.menu
             reason = controller.refusal(offer.action) if aimed else offer.refusal

@@ -69,7 +69,7 @@ class Reminders:
             told = [(game.scene.get(each.figure), each.passed) for each in saves if each.passed is not None]
             self._result = " ".join(f"{it.name} {'saves' if passed else 'fails'}." for it, passed in told if it)
             self._rolling_from = None
-        if self._controller.fog or not self._due:
+        if not (self._controller.refereeing and self._due):
             self._shown = None
             self.bar.hide()
         elif (shown := (self._due[0].event, len(self._due), self._result, bool(game.request))) != self._shown:

@@ -1,0 +1,173 @@
+"""Solo play in the window: the fog, iron mode, and the gallery that offers them."""
+
+import pytest
+from msgspec.structs import replace
+from PySide6.QtWidgets import QApplication
+
+from helpers.scripted import battle, man, monster
+from helpers.window_user import CTRL, PARTY_FIRST, button, click, seed_rolling
+from outflank.core.files.scenarios import difficulty, scenarios
+from outflank.core.play.fog.knowledge import Glimpse
+from outflank.core.play.game.sides import odds_side
+from outflank.gui.dialogs.thumbnail import thumbnail
+from outflank.gui.dialogs.tile import PICTURE, strengths
+from outflank.gui.features.players.feature import PlayersFeature
+from outflank.gui.session import fog_reader, victories
+
+HALL = {"width": 12, "height": 6, "walls": [[6, 0, 6, 5]]}
+
+
+def solo(sit, *figures, dice=(), iron=False, **keys):
+    """A fight in the fog that the party begins."""
+    made = replace(battle(*figures, **{"rules": "classic", "map": HALL, **keys}), fog=True, iron=iron)
+    at = sit(made, seed_rolling(*PARTY_FIRST, *dice))
+    at.key("F6")
+    return at
+
+
+def orc(at, **keys):
+    return monster("Orc", at, bot=True, **keys)
+
+
+def offered(at):
+    """All that the selected figure's strip and its menus say."""
+    words = []
+    for widget in at.window.strip.flow.widgets:
+        words.append(widget.text())
+        words += [each.text() for each in widget.menu().actions()] if widget.menu() else []
+    return words
+
+
+def test_undead_that_are_hidden_change_no_offer_and_no_refusal(sit):
+    def seen(*lurkers):
+        at = solo(sit, man("Ann", (1, 1), **{"class": "cleric"}), orc((10, 1)), *lurkers, add=["classes"])
+        return at, (offered(at), at.controller.ready, at.window.hint.text)
+
+    ghoul = monster("Ghoul", (4, 1), bot=True, kinds=["undead"])
+    assert "Turn undead" in seen(ghoul)[1][0]
+    assert seen({**ghoul, "hidden": True})[1] == seen()[1]
+
+
+def test_a_blow_shows_its_own_dice_the_flanks_and_how_hurt_the_enemy_looks(sit):
+    at = solo(sit, man("Ann", (1, 1)), orc((2, 1), hp=8), dice=((20, 19), (6, 5)))
+    at.click("Orc")
+    at.rest()
+    card = at.window.cards.blind
+    assert at.board.frame.layers.arcs.name == "Orc" and card.rows.rows[0].label == "Added to the d20"
+    at.key("Return")
+    told = " ".join(at.log)
+    assert "Ann hits Orc (sword): 19" in told and "Orc takes 5 damage (5 on 1d6)." in told
+    assert "needed" not in told and "hp left" not in told
+    assert card.looks.text().startswith("Badly hurt")
+
+
+def test_the_end_lifts_the_fog_and_fighting_again_lays_it_on_a_clean_timeline(sit):
+    way_out = [{"side": "party", "kind": "reach", "area": [0, 1, 1, 1]}]
+    at = solo(sit, man("Ann", (1, 1)), orc((10, 1)), iron=True, goal=way_out)
+    at.key("F10")
+    assert "when the battle is over" in at.refusal and at.controller.known.get(1) is None
+    at.drag("Ann", (0, 1))
+    assert at.battle.over and at.controller.known[1].name == "Orc"
+    assert [each.side for each in at.window.cards.result.says.sides] == ["party", "foes"]
+    first = at.controller.game.moments[-1]
+    at.press("Fight it again")
+    game = at.controller.game
+    assert at.controller.known.get(1) is None and game.iron
+    assert [line for line in at.log if "Round" not in line] == [] and len(game.moments) == 2
+    assert game.others[0].moments[-1] is first and game.moment.drawn > first.drawn
+
+
+def test_iron_mode_takes_back_a_step_but_not_a_look_round_the_corner(sit):
+    at = solo(sit, man("Ann", (4, 1)), man("Bo", (4, 2)), orc((10, 1)), iron=True)
+    at.drag("Bo", (4, 0))
+    at.key("Z", CTRL)
+    assert at["Bo"].at == (4, 2)
+    at.drag("Bo", (6, 5))
+    at.key("Z", CTRL)
+    assert at["Bo"].at == (6, 5) and "cannot be taken back" in at.refusal
+
+
+@pytest.mark.parametrize("command", ["hit-points", "delete", "rules", "lab", "change-roll", "declare", "set-up"])
+def test_iron_mode_refuses_the_referee_even_with_no_fog(sit, command):
+    at = sit(replace(battle(man("Ann", (1, 1)), orc((9, 1))), iron=True), seed_rolling(*PARTY_FIRST))
+    at.key("F6")
+    before = at.controller.game.moment
+    at.window.commands[command].trigger()
+    assert "no referee" in at.refusal and at.controller.game.moment is before
+
+
+def long_walk(sit, monkeypatch):
+    monkeypatch.setattr(fog_reader, "AT_ONCE", 0)
+    at = sit(battle(man("Ann", (8, 1)), orc((10, 1)), map=HALL))
+    game = at.controller.game
+    game.fight()
+    for step in range(300):
+        game.edit("A step", replace(game.battle, figures=(replace(at["Ann"], at=(1, step % 2)), at["Orc"])))
+    at.controller.refresh()
+    return at
+
+
+def test_a_long_history_is_read_in_idle_time_and_shows_only_what_is_in_sight_meanwhile(sit, monkeypatch):
+    at = long_walk(sit, monkeypatch)
+    bar = at.window.feature(PlayersFeature).reading
+    at.window.commands["fog"].trigger()
+    assert isinstance(at.controller.fog, Glimpse) and (9, 1) not in at.controller.fog.view().explored and not at.log
+    at.until(lambda: not at.controller.solo.busy)
+    assert (9, 1) in at.controller.fog.view().explored and at.log
+    assert bar.progress.value() == 100 and not bar.isVisible()
+
+
+@pytest.mark.parametrize("command, bar", [("fog", "reading"), ("players", "screen_reading")])
+def test_the_reading_can_be_cancelled(sit, monkeypatch, command, bar):
+    at = long_walk(sit, monkeypatch)
+    bar = getattr(at.window.feature(PlayersFeature), bar)
+    at.window.commands[command].trigger()
+    while not bar.isVisible():
+        QApplication.processEvents()
+    click(button(bar, "Cancel"))
+    assert not (bar.isVisible() or at.window.commands[command].isChecked())
+
+
+def gallery_at(at, title):
+    at.key("G", CTRL)
+    click(next(tile for tile in at.dialog.tiles if tile.battle.title == title))
+    return at.dialog
+
+
+def test_the_gallery_starts_a_side_in_fog_and_iron_and_remembers_the_ticks(sit):
+    at = sit()
+    gallery = gallery_at(at, "Two ranks at the door")
+    gallery.fog.click()
+    gallery.iron.click()
+    click(button(gallery, "Play as Hobgoblins"))
+    assert at.controller.game.iron and at.controller.fog.side == "hobgoblins"
+    assert at.controller.known.battle.title == "Two ranks at the door"
+    at.window.documents.mark_saved()
+    at.key("X")
+    gallery = gallery_at(at, "Heavy gold")
+    assert gallery.fog.isChecked() and gallery.iron.isChecked()
+    at.window.documents.mark_saved()
+    click(button(gallery, "Referee"))
+    assert at.controller.refereeing
+
+
+def test_a_victory_over_the_bots_is_marked_in_the_gallery(sit):
+    way_out = [{"side": "party", "kind": "reach", "area": [0, 1, 1, 1]}]
+    at = solo(sit, man("Ann", (1, 1)), orc((10, 1)), goal=way_out, title="Heavy gold")
+    at.drag("Ann", (0, 1))
+    assert victories.best_victory("Heavy gold", "party") == "Won in fog"
+    assert victories.best_victory("Heavy gold", "foes") == ""
+
+
+def test_a_thumbnail_shows_no_ambush(qapp):
+    def pictured(*lurkers):
+        made = battle(man("Ann", (1, 1)), orc((3, 1)), *lurkers, map=HALL)
+        return thumbnail(made, PICTURE, 1).toImage(), strengths(made)
+
+    behind_the_wall, in_sight = monster("Ogre", (9, 1)), monster("Ogre", (4, 3))
+    assert pictured(behind_the_wall) == (pictured()[0], "1 v ?")
+    assert pictured(in_sight)[0] != pictured()[0] and pictured(in_sight)[1] == "1 v 2"
+
+
+def test_every_scenario_has_a_difficulty():
+    assert all(difficulty(each.title, odds_side(each)) for each in scenarios())
