@@ -22,8 +22,9 @@ LEGIBLE = 14  # pixels to a square, below which a token's letters are only a smu
 
 
 def first_sight(battle: Battle) -> Battle:
-    """A battle without the figures that the players cannot see as it begins, so that no ambush is given away."""
-    seen = Knowledge(Game.of(battle, 0), odds_side(battle)).seen(0)
+    """A battle without the figures that are out of the players' sight or in the dark, so as to give no ambush away."""
+    view = Knowledge(Game.of(battle, 0), odds_side(battle)).view()
+    seen = {each.id for each in view.battle.figures if each.side == view.side or each.at not in view.dim}
     return replace(battle, figures=tuple(each for each in battle.figures if each.id in seen))
 
 

@@ -250,7 +250,7 @@ class ActionCard(QWidget):
             (self.warning, warnings),
             (self.allow, waivable),
             (self._buttons, (card.headline or card.rolls) and not controller.game.request),
-            (self._free, card.rolls and not controller.game.request),
+            (self._free, card.rolls and not (controller.game.request or controller.game.iron)),
             (self.damage, card.fatal),
             (self.d20, card.rolls),
             (self.by_hand, card.saves and not controller.intercept),

@@ -15,7 +15,7 @@ from outflank.core.report import words
 from outflank.core.report.cards import Row
 from outflank.core.report.goals import goal_lines
 from outflank.core.report.power_cards import gaze_rows
-from outflank.core.report.sighting import outward_gear, outward_state, seen_powers
+from outflank.core.report.sighting import outward_gear, seen_powers, stranger_state
 from outflank.core.report.stats import power_rows, spell_rows, stat_rows
 from outflank.core.rules.base.tables import SAVES
 from outflank.gui.base import theme
@@ -69,7 +69,7 @@ class AboutCard(QWidget):
     def _press(self, key: tuple[str, int], part: int) -> None:
         """Roll the save, or tick off the use or the spell, that was clicked."""
         controller, (kind, number) = self._controller, key
-        if not controller.check_no_fog():
+        if not controller.check_referee():
             return
         game, id = controller.game, self._shown
         if kind == "save":
@@ -88,12 +88,13 @@ class AboutCard(QWidget):
     def show_stranger(self, figure: Figure) -> None:
         """Show a figure whose numbers the fog hides."""
         rows = [Row("Has shown", heading=True), *map(Row, names)] if (names := seen_powers(figure)) else []
-        self._show(figure.name, outward_gear(figure), titled(outward_state(figure)), rows)
+        self._show(figure.name, outward_gear(figure), titled(stranger_state(figure)), rows)
 
     def show_encounter(self, scene: Scene) -> None:
         battle = scene.battle
         how = () if self._controller.battle.between_fights else _HOW if battle.figures else _TO_PREPARE
-        self._show(battle.title, battle.rules.title, battle.notes, list(how))
+        rows = how if self._controller.refereeing else how[:-1]  # the last is for a referee
+        self._show(battle.title, battle.rules.title, battle.notes, list(rows))
 
     def _show(self, title: str, subtitle: str, notes: str, rows: list[Row]) -> None:
         self.title.setText(title)

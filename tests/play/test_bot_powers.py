@@ -165,3 +165,11 @@ def test_a_wizard_blinds_archers_with_a_fog():
     archers = [man(f"Archer {n}", (12, 5 + n), "W", "foes", weapon="bow", level=4) for n in range(2)]
     mage = man("Ada", (2, 5), cls="magic-user", hp=4, spells=["River Mist"])
     assert Turned(mage, *archers, rules="ultrablue", add=[], allows=("magic",)).deeds == ["Ada: River Mist"]
+
+
+def test_a_bot_does_not_walk_up_to_an_invisible_enemy_but_strikes_one_that_it_touches():
+    def turn(at):
+        return Turned(man("Ann", (2, 2)), monster("Ghost", at, conditions=["invisible"]))
+
+    assert turn((6, 2))["Ann"].at == turn((2, 6))["Ann"].at
+    assert "Ann: Attack" in turn((3, 2)).deeds

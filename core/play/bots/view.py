@@ -10,7 +10,7 @@ from outflank.core.board.squares import Square, centre, distance, footprint
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Memory
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import INVISIBLE, Figure
 
 SEARCH_SPACING: Final = 4  # squares between the spots that a search looks at
 COMING_ON: Final = 3  # squares by which the sides must draw nearer, for a round not to count as a quiet one
@@ -25,7 +25,7 @@ def _unseen(scene: Scene, side: str) -> list[int]:
         other = figures[placement.place]
         if placement.side == side or (not placement.standing and other.down):
             continue
-        for number in range(0 if other.hidden else len(watchers)):
+        for number in range(0 if other.hidden or INVISIBLE in other.conditions else len(watchers)):
             eye = watchers[number]
             if floor.in_sight((eye.x, eye.y), eye.size, (placement.x, placement.y), placement.size):
                 if not scene.blind_to(figures[eye.place], footprint((placement.x, placement.y), placement.size)):
