@@ -40,6 +40,7 @@ QToolButton:checked { background: palette(bright-text); }
 #modes QToolButton:checked { background: palette(window-text); color: palette(base); font-weight: bold; }
 #goal { border: 0 solid transparent; border-left-width: 3px; padding: 2px; }
 #side { background: palette(base); border: 1px solid palette(midlight); border-left: 4px solid transparent; }
+#tile { background: palette(base); border: 1px solid palette(midlight); border-radius: 8px; }
 #play-as {
     background: transparent; border: 2px solid transparent; color: palette(base); font-weight: bold; padding: 8px; }
 #play-as:hover, #play-as:focus { border-color: palette(window-text); }

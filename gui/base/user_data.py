@@ -1,6 +1,7 @@
-"""What the program keeps between evenings: saved house rules, recent files and the speed of animation."""
+"""What the program keeps between evenings: house rules, parties, campaigns, recent files and the speed of animation."""
 
 import re
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
@@ -32,6 +33,45 @@ def store_rules(rules: RuleSet) -> None:
     path = rules_path(rules.title)
     make_folder(path.parent)
     save_rules(rules, path)
+
+
+def party_in_use() -> str:
+    """The name of the saved party that the window works with. The first party has none."""
+    return str(_settings().value("party", ""))
+
+
+def use_party(name: str) -> None:
+    _settings().setValue("party", name)
+
+
+def party_path(name: str | None = None) -> Path:
+    """The file of the party of that name, or else of the one in use."""
+    name = party_in_use() if name is None else name
+    return folder() / "parties" / f"{file_name(name)}.toml" if name else folder() / "party.toml"
+
+
+def saved_parties() -> list[str]:
+    return [""] * party_path("").exists() + sorted(path.stem for path in (folder() / "parties").glob("*.toml"))
+
+
+def _unused(title: str, home: Path) -> str:
+    """A name for a new file that no other in a folder has, nor any that was removed from it."""
+    name, taken = file_name(title)[:70].strip(), {path.stem.casefold() for path in home.glob("**/*.*")}
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if each.casefold() not in taken)
+
+
+def free_party_name(title: str) -> str:
+    return _unused(title, folder() / "parties")
+
+
+def saved_campaigns() -> list[Path]:
+    """The campaigns' files, the last played first."""
+    return sorted((folder() / "campaigns").glob("*.campaign"), key=lambda path: -path.lstat().st_mtime_ns)
+
+
+def free_campaign_path(title: str) -> Path:
+    return folder() / "campaigns" / f"{_unused(title, folder() / 'campaigns')}.campaign"
 
 
 def _settings() -> QSettings:

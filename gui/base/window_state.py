@@ -1,6 +1,6 @@
 """How the windows were left: their places, the splitters, the theme and the switches of the View menu."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QLocale, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -18,6 +18,12 @@ def note(key: str, value: str | float | QByteArray) -> None:
 def word(key: str) -> str:
     found = _settings().value(key, "")
     return found if isinstance(found, str) else ""
+
+
+def usual_paper() -> str:
+    """The paper that was last chosen, or else the one that the country uses."""
+    american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    return word("paper") or ("letter" if american else "a4")
 
 
 def _bytes(key: str) -> QByteArray:

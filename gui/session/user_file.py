@@ -1,6 +1,7 @@
 """A file in the user's data folder that is read when first wanted, and again if another window has changed it."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
@@ -15,10 +16,11 @@ T = TypeVar("T")
 
 class UserFile(Generic[T]):
     def __init__(
-        self, parent: QWidget, name: str, read: Callable[[bytes], T], write: Callable[[T], bytes], empty: T
+        self, parent: QWidget, name: str | Path, read: Callable[[bytes], T], write: Callable[[T], bytes], empty: T
     ) -> None:
         self._parent, self._write, self._empty = parent, write, empty
-        self._file = StoredFile(user_data.folder() / name, read, own_folder=True)
+        self.path = user_data.folder() / name
+        self._file = StoredFile(self.path, read, own_folder=True)
         self.value = empty
 
     def latest(self) -> T:

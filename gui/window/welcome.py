@@ -1,4 +1,4 @@
-"""The card that a window opens with when it is given no file: the three ways in."""
+"""The card that a window opens with when it is given no file: the ways in."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from outflank.core.model.battle import titled
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import odds_side
 from outflank.core.play.setup.edits import with_bots
-from outflank.gui.base import theme
+from outflank.gui.base import theme, user_data
 from outflank.gui.base.words import plain_label
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, side_by_side, unfocused
@@ -24,10 +24,14 @@ class Welcome(QWidget):
         self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 4)
         column.setSpacing(4)
-        column.addWidget(plain_label("Three ways in", scale=1.25, bold=True))
+        column.addWidget(plain_label("Ways in", scale=1.25, bold=True))
         ours = titled(odds_side(controller.battle))
         self._offer("Referee this fight", commands["fight"].trigger, "You move both sides.", main=True)
         self._offer("Play it against the bot", self._play, f"You take {ours}, and the bot takes the rest.")
+        if saved := user_data.saved_campaigns():
+            self._offer("Carry on your campaign", commands["carry-on"].trigger, f"{saved[0].stem}, where you left it.")
+        else:
+            self._offer("Begin a campaign", commands["campaign"].trigger, "Lead a company through ten jobs, alone.")
         self._offer("Open your own…", commands["open"].trigger, "An encounter or a saved battle. Or else:")
         others = (("Draw a new one", "new"), ("More fights", "scenarios"))
         column.addLayout(side_by_side(*(unfocused(push_button(text, commands[name].trigger)) for text, name in others)))

@@ -21,6 +21,7 @@ from outflank.gui.board.replay import Replay
 from outflank.gui.board.view import Board
 from outflank.gui.dialogs.editors import Editors
 from outflank.gui.features.bots.feature import BotsFeature
+from outflank.gui.features.campaign.feature import CampaignFeature
 from outflank.gui.features.exploring.feature import ExploringFeature
 from outflank.gui.features.figures.feature import FiguresFeature
 from outflank.gui.features.help.feature import HelpFeature
@@ -60,6 +61,7 @@ FEATURES: tuple[type[Feature], ...] = (
     RefereeFeature,
     ExploringFeature,
     PlayersFeature,
+    CampaignFeature,
     PrintingFeature,
     HelpFeature,
 )

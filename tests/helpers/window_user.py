@@ -47,10 +47,11 @@ def retype(widget, text):
 
 def when_asked(answer):
     """Have the next modal dialog answered as soon as it is up."""
+    already_up = QApplication.activeModalWidget()
 
     def look():
         dialog = QApplication.activeModalWidget()
-        QTimer.singleShot(5, look) if dialog is None else answer(dialog)
+        QTimer.singleShot(5, look) if dialog in (None, already_up) else answer(dialog)
 
     QTimer.singleShot(0, look)
 

@@ -25,6 +25,16 @@ def digest(data: bytes | None) -> str:
     return "" if data is None else blake2b(data, digest_size=16).hexdigest()
 
 
+def set_aside(path: Path) -> None:
+    """Remove a file, if it is there, by moving it in among the backups."""
+    if path.exists():
+        make_folder(path.parent / BACKUPS)
+        try:
+            path.replace(path.parent / BACKUPS / path.name)
+        except OSError as error:
+            raise Unwritable(path, error) from error
+
+
 class StoredFile(Generic[T]):
     """A file that is opened and saved with backups. `read` turns its bytes into a value, or raises `BadInput`.
 

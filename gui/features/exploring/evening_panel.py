@@ -138,7 +138,7 @@ class EveningPanel(QWidget):
         self.fights.fill([self._fight(each) for each in total.fights])
         hoards = (room for room in game.battle.rooms if room.gold or room.treasure)
         self.treasures.fill([self._treasure(room, room in total.rooms) for room in hoards])
-        self.keep.setVisible((user_data.folder() / "party.toml").exists())
+        self.keep.setVisible(user_data.party_path().exists())
 
     def _fight(self, fight: FightTotal) -> QWidget:
         chapter, row, words = fight.chapter, QFrame(), QVBoxLayout()

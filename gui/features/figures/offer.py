@@ -84,7 +84,7 @@ class PartyOffer(QObject):
         """
         stamp = None
         with suppress(OSError):
-            found = (user_data.folder() / "party.toml").stat()
+            found = user_data.party_path().stat()
             stamp = found.st_ino, found.st_mtime_ns, found.st_size
         if not (stamp and game.battle.figures) or self._controller.on_a_job:
             return None

@@ -36,6 +36,7 @@ from outflank.core.report import words
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.words import caption, confirmed, plain_label, tooltip
+from outflank.gui.features.figures.party_box import PartyBox
 from outflank.gui.session.models.roster import Index
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
@@ -113,6 +114,7 @@ class PartyPage(QWidget):
         super().__init__()
         self._shell, self._controller, self._feature = shell, shell.controller, feature
         self.party = Party()
+        self.which = PartyBox(feature.party_store)
         self.summary = plain_label(colour=theme.MUTED, wrap=True)
         self.listing = with_name("Marching order", QListWidget())
         self.listing.setItemDelegate(_MemberDelegate(self))
@@ -139,6 +141,7 @@ class PartyPage(QWidget):
             button.setToolTip(shell.commands[command].toolTip())
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.which)
         column.addWidget(self.summary)
         column.addWidget(self.save)
         column.addWidget(self.accept)
@@ -159,6 +162,7 @@ class PartyPage(QWidget):
 
     def begin(self) -> None:
         self._feature.party_store.latest()
+        self.which.refill()
         self._refresh()
         self.listing.setFocus()
 

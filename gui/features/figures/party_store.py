@@ -13,6 +13,7 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.party.belongings import Belongings
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.party.outing import Outing, party_side, with_arrivals_noted
+from outflank.gui.base import user_data
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.user_file import UserFile
 
@@ -24,16 +25,21 @@ class PartyStore(QObject):
 
     def __init__(self, window: QWidget, controller: Controller) -> None:
         super().__init__(window)
-        self._controller = controller
-        self._file = UserFile(window, "party.toml", read_party, party_bytes, Party())
+        self._window, self._controller = window, controller
+        self._file = self._file_in_use()
+
+    def _file_in_use(self) -> UserFile[Party]:
+        return UserFile(self._window, user_data.party_path(), read_party, party_bytes, Party())
 
     @property
     def party(self) -> Party:
         return self._file.value
 
     def latest(self) -> Party:
-        """Read the file again if another window has changed it."""
+        """Read the file again if another window has changed it, or another party has been chosen."""
         before = self.party
+        if self._file.path != user_data.party_path():
+            self._file = self._file_in_use()
         if self._file.latest() != before:
             self.changed.emit()
         return self.party
