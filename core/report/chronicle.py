@@ -10,6 +10,7 @@ from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Moment
 from outflank.core.report.aftermath import FightHistory
+from outflank.core.report.work import Work, finished
 
 _WOUNDS = ("damage", "down")
 
@@ -57,6 +58,10 @@ def _as_it_ended(battle: Battle, number: int, events: list[Event], later: list[C
 
 
 def chronicle(fight: FightHistory) -> Chronicle:
+    return finished(chronicling(fight))
+
+
+def chronicling(fight: FightHistory) -> Work[Chronicle]:
     history = Chronicle([], {figure.id: figure for figure in fight.start.figures}, Counter(), {})
     if not fight.end.round:
         return history
@@ -90,6 +95,7 @@ def chronicle(fight: FightHistory) -> Chronicle:
             end = _as_it_ended(after, now.number, now.events, [change for _, change in dated])
             history.rounds.append(now._replace(end=end))
             now = Round(now.number + 1, [], [], [], after)
+            yield f"round {now.number}"
         now.moments.append(moment)
         now.events.extend(events)
         now.changes.append([change for _, change in dated])

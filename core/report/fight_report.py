@@ -1,29 +1,30 @@
-"""What the report of a fight says, to the referee or to the players."""
+"""What the report of a fight or an evening says, to the referee or to the players."""
 
 from typing import NamedTuple
 
-from outflank.core.board.map import Area
 from outflank.core.english import counted
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.level import Rewards
 from outflank.core.play.fog.log import scrubbed
+from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import players_side
 from outflank.core.report.aftermath import FightHistory, accounts, fight_of, is_lost, result_of
-from outflank.core.report.chronicle import chronicle
+from outflank.core.report.chronicle import chronicling
 from outflank.core.report.evening import evening_tables, evening_total
+from outflank.core.report.gear import REPAIR_BILL
 from outflank.core.report.prose import Passage, Table, names_listed, paragraphs_of
-from outflank.core.report.result_tables import result_tables
+from outflank.core.report.result_tables import SHARES, result_tables
+from outflank.core.report.round_maps import RoundMap, round_maps
 from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
 from outflank.core.report.viewpoint import Viewpoint, the_party, the_referee
 from outflank.core.report.words import initials
-from outflank.core.report.work import finished
+from outflank.core.report.work import Work, finished
 
 CHART = "Hit points still in the fight"
 PLAYERS_TITLE = "The players’ report"  # the encounter's own is the referee's
-_SPARE = 2  # squares around the fighting, on a round's map
 
 
 class Report(NamedTuple):
@@ -35,10 +36,21 @@ class Report(NamedTuple):
     result: list[Passage]
     story: Story
     rounds: int
-    area: Area  # of the map, for every round
+    maps: list[RoundMap]
     sides: tuple[str, ...]
     marks: dict[int, str]  # on the tokens, by id
     tables: list[Table]
+
+
+class Account(NamedTuple):
+    """The whole sheet: one fight, or an evening's total and then each of its fights."""
+
+    title: str
+    subtitle: str
+    secrets: bool
+    notes: list[str]
+    tables: list[Table]
+    fights: list[Report]
 
 
 def _result(fight: FightHistory, viewpoint: Viewpoint, sides: dict[str, list[Figure]]) -> tuple[str, list[Passage]]:
@@ -72,22 +84,6 @@ def _roster(battle: Battle) -> list[Passage]:
     return [Passage(f"{titled(side)}:", f"{names_listed(names, 2)}.") for side, names in sides.items()]
 
 
-def _area(episodes: list[Episode]) -> Area:
-    """All the ground that was fought over."""
-    plan = episodes[-1].sight.scene.battle.map
-    squares = {at for each in episodes for figure in each.sight.scene.battle.figures for at in figure.squares}
-    squares.update(at for each in episodes for trail in each.trails for at in trail.squares)
-    columns, rows = zip(*[at for at in squares if plan.holds(at)] or [(0, 0)], strict=True)
-    (left, across), (top, down) = _span(columns, plan.width), _span(rows, plan.height)
-    return left, top, across, down
-
-
-def _span(places: tuple[int, ...], whole: int) -> tuple[int, int]:
-    """The start and length of a run that holds these places with room to spare, or out to an edge that is near."""
-    first = min(places) - _SPARE if min(places) > 2 * _SPARE else 0
-    return first, (max(places) + _SPARE + 1 if max(places) + 2 * _SPARE + 1 < whole else whole) - first
-
-
 def _evening(game: Game, number: int | None, players: bool) -> list[Table]:
     """The evening's total, which follows the latest fight's own tables if there is more to it than that fight."""
     if number is not None or not players_side(game.battle):
@@ -100,14 +96,10 @@ def _evening(game: Game, number: int | None, players: bool) -> list[Table]:
     return evening_tables(total, secrets=not players) if more else []
 
 
-def report(game: Game, players: bool = False, number: int | None = None) -> Report:
-    """The report of the fight of that number, for the referee or the players.
-
-    With no number, it is of the latest fight up to the moment shown, and ends with the evening's total.
-    """
+def _telling(game: Game, players: bool, number: int | None) -> Work[Report]:
     fight = fight_of(game, number)
-    history, end = chronicle(fight), fight.end
-    viewpoint = finished(the_party(fight, history)) if players else the_referee(fight, history)
+    history, end = (yield from chronicling(fight)), fight.end
+    viewpoint = (yield from the_party(fight, history)) if players else the_referee(fight, history)
     known = {id for sight in viewpoint.sights for id in sight.seen}
     sides: dict[str, list[Figure]] = {viewpoint.side: []} if viewpoint.side else {}
     for figure in (each for each in fight.fighters if each.id in known):
@@ -117,7 +109,7 @@ def report(game: Game, players: bool = False, number: int | None = None) -> Repo
     }
     marks = initials(tuple(figures.values()))
 
-    tale = story(history, fight.start.figures, viewpoint)
+    tale = yield from story(history, fight.start.figures, viewpoint)
     tale.rounds.insert(0, Episode("At the start", viewpoint.sights[0], [], _roster(viewpoint.sights[0].scene.battle)))
     title, whose = (PLAYERS_TITLE, titled(viewpoint.side)) if viewpoint.side else (end.title, "The referee’s report")
     which = [f"fight {end.clock.fights + 1}"] * bool(end.round and game.battle.clock.fights)
@@ -133,8 +125,34 @@ def report(game: Game, players: bool = False, number: int | None = None) -> Repo
         result,
         tale,
         end.round,
-        _area(tale.rounds),
+        round_maps(tale.rounds),
         every_side,
         marks,
         result_tables(fight, history, viewpoint, sides, marks) + _evening(game, number, players) if end.round else [],
     )
+
+
+def report(game: Game, players: bool = False, number: int | None = None) -> Report:
+    """The report of the fight of that number, for the referee or the players.
+
+    With no number, it is of the latest fight up to the moment shown, and ends with the evening's total.
+    """
+    return finished(_telling(game, players, number))
+
+
+def account(game: Game, players: bool = False, number: int | None = None) -> Work[Account]:
+    """The report of the fight of that number, or else of the whole evening up to the moment shown."""
+    fights, battle = chapters(game.moments[: game.cursor + 1]), game.battle
+    if number is not None or len(fights) < 2:
+        told = yield from _telling(game, players, number)
+        return Account(told.title, told.subtitle, not players, [], [], [told])
+    reports = []
+    for chapter in fights:
+        told = yield from _telling(game, players, chapter.number)
+        title = f"Fight {chapter.number}" + f": {chapter.title}" * bool(chapter.title and not players)
+        left_out = (SHARES,) if chapter is fights[-1] else (SHARES, REPAIR_BILL)  # the evening's stand for them
+        tables = [each for each in told.tables if each.rows and each.title not in left_out]
+        reports.append(told._replace(title=title, subtitle=counted(told.rounds, "round"), notes=[], tables=tables))
+    about = ["The evening", counted(len(fights), "fight"), counted(battle.clock.turns, "turn"), battle.rules.title]
+    title, notes = (PLAYERS_TITLE, []) if players else (battle.title, paragraphs_of(battle.notes))
+    return Account(title, " · ".join(about), not players, notes, _evening(game, None, players), reports)

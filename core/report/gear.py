@@ -12,6 +12,8 @@ from outflank.core.report.prose import Passage, Table
 from outflank.core.rules.evade.battering import bill
 from outflank.core.rules.evade.gear import REPAIR
 
+REPAIR_BILL = "The repair bill"
+
 
 def _harm(piece: Weapon | Armor) -> list[str]:
     notched = [counted(piece.notches, "notch", "notches")] * bool(piece.notches)
@@ -114,4 +116,4 @@ def repair_bill(scene: Scene, figures: Iterable[Figure]) -> Table:
     rate = REPAIR.text if owed else ""
     rest = "Where the rules set no price, the referee does." if unpriced else ""
     note = Passage(aside=f"{rate} {rest}".strip() if rows else "Nothing needs mending.")
-    return Table("The repair bill", ("Name", "To mend", "Cost"), rows, total=total, note=note)
+    return Table(REPAIR_BILL, ("Name", "To mend", "Cost"), rows, total=total, note=note)

@@ -14,6 +14,7 @@ from outflank.core.report.rules import OUR_RULING
 from outflank.core.report.viewpoint import Viewpoint
 from outflank.core.rules.rulesets import scene_of
 
+SHARES = "Shares"
 _FATES = {"able": "", "down": "slain", "defenseless": "helpless", "escaped": "got away", "waiting": "left off"}
 
 
@@ -61,7 +62,7 @@ def _experience(side: str, fight: FightHistory, history: Chronicle, viewpoint: V
     total, nobody = ("In all", "", "", "", f"{points:,}"), Passage(aside="Nobody is left to share it.")
     return [
         Table("Experience", ("Overcome", "HD", "Number", "Each", "XP"), rows, (1, 2, 3, 4), total),
-        Table("Shares", ("Name", "Share", "XP"), earned, (2,), note=None if earned else nobody),
+        Table(SHARES, ("Name", "Share", "XP"), earned, (2,), note=None if earned else nobody),
     ]
 
 

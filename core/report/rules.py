@@ -1,6 +1,5 @@
 """The rules in words, for tooltips, `outflank rules` and the reference in the docs."""
 
-import re
 from typing import NamedTuple
 
 from outflank.core.engine.packet import Packet, Rule, Rulebook
@@ -28,18 +27,6 @@ def chapters(rules: RuleSet | None = None) -> list[Chapter]:
 def rule_named(book: Rulebook, id: str) -> Rule | None:
     """The rule with an id, in force or not, as the log may cite one that has since been switched off."""
     return book.in_force.get(id) or all_rules().get(id)
-
-
-def cribs(rules: RuleSet) -> dict[str, list[str]]:
-    """By packet, a line for each rule that gives a modifier, with the settings filled in."""
-    settings = rulebook(rules).settings
-    found = {
-        packet.title: [
-            re.sub(r"{(.*?)}", lambda id: settings.get(id[1], id[0]), rule.crib) for rule in own if rule.crib
-        ]
-        for packet, own in chapters(rules)
-    }
-    return {title: lines for title, lines in found.items() if lines}
 
 
 def reference() -> str:

@@ -1,4 +1,4 @@
-"""What the rules card says: the packets and settings in force, and whose they are."""
+"""What the rules card says after its first page: the packets and settings in force, and whose they are."""
 
 from typing import NamedTuple
 
@@ -50,4 +50,4 @@ def rules_card(rules: RuleSet, rulings: bool = True) -> RulesCard:
     ]
     mark = "A ruling is" if rulings else f"{DAGGER} marks a rule that has a ruling, which the program shows. It is"
     credits.append(Passage(aside=f"The wording is ours. {mark} what we decided where the source is silent or unclear."))
-    return RulesCard(rules.title, "The rules and settings in force", settings, found, credits)
+    return RulesCard(rules.title, "The rules and settings in full", settings, found, credits)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from outflank.core.board.squares import Square
@@ -12,9 +12,11 @@ from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
 from outflank.core.report.prose import Passage, names_listed
 from outflank.core.report.viewpoint import Sight, Viewpoint
+from outflank.core.report.work import Work
 from outflank.core.rules.glory import oil
 
 FEWEST_TURNINGS, MOST_TURNINGS = 3, 6
+MOST_APART = 12  # turning points; if there are more, those of one round are told as one
 MOST_NAMED = 16  # of a round's wounded; more are only counted
 TRIFLE = 0.1  # an action that costs a side less of its strength turns nothing
 _OIL = {rule.id for rule in oil.PACKET.rules}
@@ -51,6 +53,13 @@ class Turning(NamedTuple):
     time: float  # in rounds since the fight began
     left: int  # its place on the chart: on the line of the side that it cost most, or on the party's
     passage: Passage
+
+
+class _Weighed(NamedTuple):
+    turning: Turning
+    weight: float
+    loss: bool
+    grave: bool  # a character dies in it, or a leader is lost
 
 
 class Story(NamedTuple):
@@ -162,15 +171,35 @@ def _is_loss(change: Change) -> bool:
     return bool(change.after and _in_the_fight(change.before) and not _in_the_fight(change.after))
 
 
-def _chosen(weighed: list[tuple[float, bool, Turning]]) -> list[Turning]:
-    """The first loss and the weightiest actions, in the order that they happened."""
-    first = next((turning for _, loss, turning in weighed if loss), None)
-    ranked = sorted(weighed, key=lambda each: (each[2] is not first, -each[0]))[:MOST_TURNINGS]
-    kept = [turning for place, (weight, _, turning) in enumerate(ranked) if weight >= TRIFLE or place < FEWEST_TURNINGS]
-    return sorted(kept, key=lambda turning: turning.time)
+def _is_grave(change: Change) -> bool:
+    """Whether a character or a leader dies, even one that lay helpless, or a leader is lost in any other way."""
+    before, after = change.before, change.after
+    if before is None or after is None:
+        return False
+    dies = after.down and not before.down
+    return (dies and not after.monster) or (after.leader and (dies or _is_loss(change)))
 
 
-def story(history: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -> Story:
+def _by_round(turnings: list[Turning]) -> list[Turning]:
+    rounds = (list(own) for _, own in groupby(turnings, lambda each: each.passage.lead))
+    told = ((own[-1], " ".join(each.passage.text for each in own)) for own in rounds)
+    return [last._replace(passage=last.passage._replace(text=text)) for last, text in told]
+
+
+def _chosen(weighed: list[_Weighed]) -> list[Turning]:
+    """Every grave loss, the first loss, and the weightiest other actions, in the order that they happened."""
+    first = next((each for each in weighed if each.loss), None)
+    ranked = sorted(weighed, key=lambda each: (not (each.grave or each is first), -each.weight))
+    kept = [
+        each.turning
+        for place, each in enumerate(ranked)
+        if each.grave or each is first or place < (MOST_TURNINGS if each.weight >= TRIFLE else FEWEST_TURNINGS)
+    ]
+    kept.sort(key=lambda turning: turning.time)
+    return _by_round(kept) if len(kept) > MOST_APART else kept
+
+
+def story(history: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -> Work[Story]:
     left, whole = Counter[str](), Counter[str]()
     for figure in start:
         left[figure.side] += _in_the_fight(figure)
@@ -180,7 +209,7 @@ def story(history: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -
     episodes, weighed = [], []
     for round, (before, sight) in zip(history.rounds, pairwise(viewpoint.sights), strict=True):
         episodes.append(_episode(round, history, viewpoint, before, sight))
-        actions = [(changes, swings) for changes in round.changes if (swings := _swings(changes))]
+        actions = [(each, swings) for each in round.changes if (swings := _swings(each)) or any(map(_is_grave, each))]
         for place, (changes, swings) in enumerate(actions, 1):
             time = round.number - 1 + place / (len(actions) + 1)
             left.update(swings)
@@ -193,5 +222,7 @@ def story(history: Chronicle, start: tuple[Figure, ...], viewpoint: Viewpoint) -
                     * viewpoint.measures(side)
                 )
                 passage = Passage(f"Round {round.number}.", _sentences(seen, history, sight), state)
-                weighed.append((weight, any(map(_is_loss, seen)), Turning(time, left[viewpoint.side or side], passage)))
+                turning = Turning(time, left[viewpoint.side or side], passage)
+                weighed.append(_Weighed(turning, weight, any(map(_is_loss, seen)), any(map(_is_grave, seen))))
+        yield f"round {round.number}"
     return Story(episodes, _chosen(weighed), {side: line for side, line in lines.items() if viewpoint.measures(side)})

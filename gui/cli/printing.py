@@ -19,7 +19,7 @@ from outflank.core.play.lab.rooms import room_alone
 from outflank.core.play.setup.groups import group_named
 from outflank.gui.cli.common import AsJson, File, Group, app, plain_errors
 
-SHEETS = ("summary", "report", "map", "counters", "rules")
+SHEETS = ("summary", "key", "report", "party", "map", "counters", "rules")
 PAPERS = ("a4", "letter")
 
 
@@ -31,7 +31,7 @@ def _side_named(battle: Battle, name: str) -> str:
 
 def _no_side(battle: Battle) -> str:
     if not battle.sides:
-        return "there is nobody on the map, so there is no players' report"
+        return "there is nobody on the map, so there is no sheet for the players"
     cause = f'nobody is on the side "{battle.players}"' if battle.players else "the players' side is not known"
     return f"{cause}; name it with --side, or with players in the encounter file. The sides are {listed(battle.sides)}"
 
@@ -53,6 +53,7 @@ def print_sheet(
     secret_rooms: Annotated[
         bool, typer.Option("--secret-rooms", help="Draw the rooms behind secret doors on the map.")
     ] = False,
+    flaps: Annotated[bool, typer.Option(help="Give each counter a flap with its numbers.")] = True,
     group: Group = None,
     fight: Annotated[int | None, typer.Option(min=1, metavar="N", help="Which fight the report tells.")] = None,
     as_json: AsJson = False,
@@ -72,37 +73,43 @@ def print_sheet(
         ):
             if asked and sheet.lower() != "report":
                 raise BadInput(f"only the report {what}; add --sheet report")
-        if side is not None and sheet.lower() == "summary":
-            raise BadInput("the summary is the referee's, and has no side; add --sheet report or --sheet map")
+        if side is not None and sheet.lower() in ("summary", "key"):
+            raise BadInput(f"the {sheet.lower()} is the referee's, and has no side; add --sheet report, party or map")
+        if not flaps and sheet.lower() != "counters":
+            raise BadInput("only the counters have flaps; add --sheet counters")
         game, players = open_game(file), players or side is not None
         if side is not None:
             name_players(game, _side_named(game.battle, side))
-        if players and sheet.lower() == "report" and not players_side(game.battle):
+        if (sheet.lower() == "party" or (players and sheet.lower() == "report")) and not players_side(game.battle):
             raise BadInput(_no_side(game.battle))
         with naming_errors(file):
+            name = ""
             if group is not None:
                 name = group_named(game.battle, group).name
                 fight = fight or fought_in(game.moments[: game.cursor + 1], name)
-                if sheet.lower() != "report" or fight is None:
+                if sheet.lower() != "summary" and (sheet.lower() != "report" or fight is None):
                     game = Game.of(room_alone(game.battle, name), game.seed)
         if out.exists() and out.samefile(file):
             raise BadInput(f"{out}: that is the file being printed; name another to write")
         if problem := paper_problem():
             raise BadInput(problem)
-        from outflank.core.report.fight_report import report
+        from outflank.core.report.fight_report import account
+        from outflank.core.report.work import finished
         from outflank.gui.sheets.paper import without_a_window, write_pdf
         from outflank.gui.sheets.print_job import PrintJob, laid_out, needs_its_picture
-        from outflank.gui.sheets.web import write_markdown
+        from outflank.gui.sheets.web import writing_markdown
 
         without_a_window()
         pictures = pictures or needs_its_picture(game.battle)
         made: dict[str, object] = {"file": str(out)}
         if as_markdown:
-            made["images"] = [str(image) for image in write_markdown(report(game, players, fight), out, pictures)]
+            told = finished(account(game, players, fight))
+            made["images"] = [str(image) for image in finished(writing_markdown(told, out, pictures))]
         else:
             job = PrintJob(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
-            job = job._replace(fight=fight, theatre=group is not None)
-            printout = laid_out(game, job)
+            job = job._replace(fight=fight, group=name, theatre=group is not None, flaps=flaps)
+            with naming_errors(file):
+                printout = laid_out(game, job)
             write_pdf(printout, out)
             made["pages"] = len(printout.pages)
     typer.echo(json.dumps(made) if as_json else f"Wrote {out}.")

@@ -1,14 +1,16 @@
 """A sheet is made of blocks, each of which stays whole on one page. Everything is measured in points."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from outflank.gui.paint.strokes import pen, stroke
 
-BLACK, GREY, PALE, WHITE = "#000000", "#4d4d4d", "#a6a6a6", "#ffffff"
+BLACK, GREY, PALE, WHITE = "#000000", "#404040", "#a6a6a6", "#ffffff"
+BAND, STRIPE = "#dcdcdc", "#f0f0f0"
 GUTTER, SECTIONS_APART = 16, 10
 _SLACK = 0.01
 _STUB = 90  # columns shorter than this are not worth beginning at the foot of a page
@@ -25,6 +27,7 @@ class Block(NamedTuple):
     paint: Paint = _nothing  # with the origin at its top left; a mere space is dropped at the top of a page
     keep_with_next: bool = False
     heading: tuple["Block", ...] = ()  # repeated above it if it opens a page
+    bookmarks: tuple[tuple[str, float], ...] = ()  # each with how far down it is
 
 
 class Section(NamedTuple):
@@ -49,6 +52,24 @@ def whole_if_short(blocks: list[Block], short: float = 280) -> list[Block]:
     return [*kept(blocks[:-1]), *blocks[-1:]] if height_of(blocks) <= short else blocks
 
 
+def bookmarked(title: str, blocks: Sequence[Block]) -> list[Block]:
+    """The blocks, with a PDF's bookmark at the top of the first."""
+    return [blocks[0]._replace(bookmarks=((title, 0),)), *blocks[1:]]
+
+
+def shaded(blocks: Iterable[Block], width: float, colour: str) -> list[Block]:
+    """The blocks on a ground of grey."""
+
+    def paint(painter: QPainter, block: Block) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # or a seam would show between two
+        painter.fillRect(QRectF(0, 0, width, block.height), QColor(colour))
+        painter.restore()
+        block.paint(painter)
+
+    return [each._replace(paint=partial(paint, block=each)) for each in blocks]
+
+
 def rule(width: float, weight: float, colour: str = BLACK, above: float = 0, below: float = 0) -> Block:
     return Block(above + below, lambda painter: stroke(painter, [QLineF(0, above, width, above)], pen(colour, weight)))
 
@@ -61,7 +82,9 @@ def _together(placed: list[tuple[float, float, Block]], height: float) -> Block:
             block.paint(painter)
             painter.restore()
 
-    return Block(height, paint, any(block.keep_with_next for _, y, block in placed if y + block.height > height - 1))
+    keep = any(block.keep_with_next for _, y, block in placed if y + block.height > height - 1)
+    marks = tuple((title, y + down) for _, y, block in placed for title, down in block.bookmarks)
+    return Block(height, paint, keep, bookmarks=marks)
 
 
 def _placed(columns: Iterable[tuple[float, Sequence[Block]]]) -> list[tuple[float, float, Block]]:
@@ -91,6 +114,19 @@ def beside(*columns: tuple[float, Sequence[Block]]) -> list[Block]:
         members.append((x, y - top, block))
         bottom = max(bottom, y + block.height)
     return [*slices, _together(members, bottom - top)] if members else []
+
+
+def packed(items: Iterable[tuple[float, Block]], room: float, apart: float) -> list[Block]:
+    """Set blocks of the given widths one after another, in as many rows as they need."""
+    rows: list[list[tuple[float, list[Block]]]] = []
+    x = room
+    for wide, block in items:
+        if not rows or x + wide > room + _SLACK:
+            rows.append([])
+            x = 0
+        rows[-1].append((x, [block]))
+        x += wide + apart
+    return [joined(*row) for row in rows]
 
 
 def _take(blocks: Sequence[Block], start: int, room: float, must: bool) -> tuple[list[Block], int]:

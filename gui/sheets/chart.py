@@ -10,11 +10,11 @@ from outflank.core.model.battle import titled
 from outflank.core.report.fight_report import CHART, Report
 from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, PALE, WHITE, Block, joined
-from outflank.gui.sheets.type import LABEL, Marked, heading, put, run_on
+from outflank.gui.sheets.type import LABEL, Marked, Style, heading, put, run_on
 
 _LEFT, _TOP, _BOTTOM = 20, 7, 12
 _DASHES = (None, (3, 2.6), (0.01, 2.2), (7, 3))
-_DISC = 4.6
+_DISC = 4.8
 
 
 def _round_step(span: int, most: int) -> int:
@@ -23,11 +23,16 @@ def _round_step(span: int, most: int) -> int:
     return next(step for step in steps if step * most >= span)
 
 
-def paint_number(painter: QPainter, x: float, y: float, number: int) -> None:
+def _paint_number(painter: QPainter, x: float, y: float, number: int) -> None:
     painter.setPen(pen(BLACK, 0.5))
     painter.setBrush(QColor(WHITE))
     painter.drawEllipse(QPointF(x, y), _DISC, _DISC)
     put(painter, x, y, str(number), LABEL.strong, align=0.5)
+
+
+def number_disc(number: int, style: Style) -> Block:
+    """A number in a ring, to hang beside a line of type."""
+    return Block(style.leading, lambda painter: _paint_number(painter, _DISC + 0.5, style.leading / 2, number))
 
 
 def _paint_line(painter: QPainter, points: list[QPointF], number: int) -> None:
@@ -65,8 +70,9 @@ def chart(report: Report, width: float, height: float) -> Block:
             at.setY(min(at.y(), frame.bottom() - _DISC - 1))
             while any(QLineF(at, other).length() < 2 * _DISC for other in discs):
                 at += QPointF(0, _DISC if discs[-1].y() < frame.center().y() else -_DISC)
-            discs.append(at)
-            paint_number(painter, at.x(), at.y(), number)
+            if frame.adjusted(0, -_DISC, 0, 0).contains(at):  # a long list has more than there is room for
+                discs.append(at)
+                _paint_number(painter, at.x(), at.y(), number)
 
     def sample(number: int) -> Block:
         return Block(0, lambda painter: _paint_line(painter, [QPointF(0, 6.3), QPointF(17, 6.3)], number))

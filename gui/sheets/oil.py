@@ -47,7 +47,7 @@ def _paint_block(painter: QPainter, x: float, y: float, side: float, weight: flo
     painter.drawRect(QRectF(x - half, y - half, side, side))
 
 
-def _paint_arrow(painter: QPainter, line: QLineF, head: float) -> None:
+def paint_arrow(painter: QPainter, line: QLineF, head: float) -> None:
     stroke(painter, [line], pen(BLACK, head / 8))
     painter.save()
     painter.translate(line.p2())
@@ -64,7 +64,7 @@ def _paint_cross(painter: QPainter) -> None:
         put(painter, x - INCH / 2, y - INCH / 2 - 6, faces, TITLE, align=0.5)
         put(painter, x - INCH / 2, y - INCH / 2 + 13, way, CELL, align=0.5)
     _paint_block(painter, 0, 0, _BLOCK, 1.8)
-    _paint_arrow(painter, QLineF(0, INCH * 0.7, 0, -INCH * 0.7), 12)
+    paint_arrow(painter, QLineF(0, INCH * 0.7, 0, -INCH * 0.7), 12)
     glyphs.draw(painter, "bottle-tonic-outline", -INCH / 2, -INCH / 2 - 6, 24, BLACK)
     put(painter, -INCH / 2, -INCH / 2 + 13, "a hit", CELL, align=0.5)
     put(painter, 5, INCH * 0.7 - 3, "from the thrower", LABEL)
@@ -86,5 +86,5 @@ def _paint_diagonal(painter: QPainter) -> None:
         _paint_block(painter, x, y, BLOCK * square, 0.5)
         put(painter, x - square / 2, y - square / 2, faces, CELL.strong, align=0.5)
     _paint_block(painter, 0, 0, BLOCK * square, 1.2)
-    _paint_arrow(painter, QLineF(-11, 11, 11, -11), 6)
+    paint_arrow(painter, QLineF(-11, 11, 11, -11), 6)
     put(painter, 0, 3 * square + 9, "A throw along a diagonal (not to scale)", LABEL, align=0.5)

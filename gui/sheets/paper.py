@@ -1,6 +1,8 @@
 """Sending finished pages to a printer or a PDF."""
 
 import re
+import sys
+from io import BytesIO
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
@@ -8,6 +10,7 @@ from PySide6.QtGui import QGuiApplication, QPagedPaintDevice, QPageLayout, QPage
 
 from outflank.core.errors import BadInput
 from outflank.core.files.writing import PDF, write_file
+from outflank.core.report.work import Work, finished
 from outflank.gui.sheets.page import Printout, inked
 
 # Qt labels a glyph with the lowest letter that uses it, and that is what a reader of the PDF copies and searches.
@@ -17,10 +20,12 @@ _LOOKALIKES = {"\t": " ", "\u02bb": "‘", "\u02bc": "’", "\u00b5": "\u03bc"}
 def without_a_window() -> None:
     """Start Qt for printing from the command line. Fonts need an application, but not a display."""
     if QGuiApplication.instance() is None:
-        QGuiApplication(["outflank", "-platform", "offscreen"])
+        # Qt's offscreen platform finds the system's fonts only where there is Fontconfig.
+        QGuiApplication(["outflank", *["-platform", "offscreen"] * (sys.platform not in ("win32", "darwin"))])
 
 
-def send(printout: Printout, device: QPagedPaintDevice) -> None:
+def sending(printout: Printout, device: QPagedPaintDevice) -> Work[None]:
+    """Paint the pages on a printer or a PDF, one at a time."""
     way = QPageLayout.Orientation.Landscape if printout.paper.landscape else QPageLayout.Orientation.Portrait
     layout = QPageLayout(QPageSize(printout.paper.size), way, QMarginsF())
     layout.setMode(QPageLayout.Mode.FullPageMode)
@@ -35,6 +40,7 @@ def send(printout: Printout, device: QPagedPaintDevice) -> None:
                 raise BadInput(f"the printer did not take page {number + 1}")
             with inked(painter):
                 page(painter)
+            yield f"page {number + 1} of {len(printout.pages)}"
 
 
 def _as_typed(pdf: bytes) -> bytes:
@@ -49,11 +55,29 @@ def _as_typed(pdf: bytes) -> bytes:
     return re.sub(rb"beginbfrange\n[<>\[\]0-9A-F \n]*endbfrange", mended, pdf)
 
 
-def write_pdf(printout: Printout, path: Path) -> None:
+def _with_bookmarks(pdf: bytes, printout: Printout) -> bytes:
+    from pypdf import PdfWriter
+    from pypdf.generic import Fit
+
+    writer, marked = PdfWriter(clone_from=BytesIO(pdf)), BytesIO()
+    for title, page, down in printout.bookmarks:
+        writer.add_outline_item(title=title, page_number=page, fit=Fit.xyz(0, printout.paper.points[1] - down))
+    writer.page_mode = "/UseOutlines"
+    writer.write(marked)
+    return marked.getvalue()
+
+
+def writing_pdf(printout: Printout, path: Path) -> Work[None]:
+    """Write a PDF. Nothing reaches the disk until the last page is done."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(printout.title)
     writer.setCreator("Outflank")
-    send(printout, writer)
-    write_file(path, _as_typed(bytes(buffer.data().data())), PDF)
+    yield from sending(printout, writer)
+    pdf = _as_typed(bytes(buffer.data().data()))
+    write_file(path, _with_bookmarks(pdf, printout) if printout.bookmarks else pdf, PDF)
+
+
+def write_pdf(printout: Printout, path: Path) -> None:
+    finished(writing_pdf(printout, path))

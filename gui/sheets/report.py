@@ -1,17 +1,20 @@
-"""The report laid out: the result and its chart, the turning points, a map for each round, and the reckoning."""
+"""The report laid out: for each fight its result and chart, its turning points, its maps, and the reckoning."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from math import ceil
 
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
 from outflank.core.board.squares import centre
-from outflank.core.report.fight_report import Report
-from outflank.core.report.story import Episode
-from outflank.gui.paint import tokens
+from outflank.core.play.maps.shapes import around_all
+from outflank.core.report.fight_report import Account, Report
+from outflank.core.report.prose import Table
+from outflank.core.report.round_maps import RoundMap
+from outflank.core.report.work import Work
 from outflank.gui.paint.strokes import pen, stroke
+from outflank.gui.paint.tokens import TokenLook
 from outflank.gui.sheets.blocks import (
     GREY,
     GUTTER,
@@ -19,46 +22,55 @@ from outflank.gui.sheets.blocks import (
     Paint,
     Section,
     beside,
+    bookmarked,
     column_width,
     height_of,
     joined,
     kept,
     whole_if_short,
 )
-from outflank.gui.sheets.chart import chart, paint_number
-from outflank.gui.sheets.page import Paper, Printout, printout, shortest
-from outflank.gui.sheets.plan import FAINT, PrintedMap, figure_symbols, ground_symbols, key, paint_token_at
+from outflank.gui.sheets.chart import chart, number_disc
+from outflank.gui.sheets.page import Paper, Printout, printout
+from outflank.gui.sheets.plan import FAINT, PrintedMap, figure_symbols, ground_symbols, key
 from outflank.gui.sheets.tables import table_blocks
-from outflank.gui.sheets.type import BODY, HEADLINE, SMALL, Marked, hanging, heading, masthead, paragraphs, text
+from outflank.gui.sheets.tokens import LETTERED, paint_figures
+from outflank.gui.sheets.type import BODY, HEADLINE, SMALL, Marked, band, hanging, heading, masthead, paragraphs, text
 
-_LEGIBLE, _LARGEST = 8, 16  # points to a square
+_SMALLEST, _LARGEST = 6, 15  # points to a square
 _TALLEST = 420
+_CROWD = 30  # figures; with more, the maps show the lines of battle and not who is who
 
 
-def report_sheet(report: Report, paper: Paper, pictures: bool = False) -> Printout:
-    width, _ = paper.room
+def report_sheet(told: Account, paper: Paper, pictures: bool = False) -> Work[Printout]:
+    width = paper.room[0]
+    sections = [Section(masthead(told.title, told.subtitle, width)), _notes(told.notes, width)]
+    sections.append(_tables(told.tables, width))
+    for report in told.fights:
+        title = bookmarked(report.title, band(report.title, width, report.subtitle, HEADLINE))
+        sections += [_notes(report.notes, width), _result(report, width)._replace(head=title * (len(told.fights) > 1))]
+        sections += [(yield from _rounds(report, width, pictures)), _tables(report.tables, width)]
+        yield report.title
+    return printout(f"{told.title} · Referee’s report" if told.secrets else told.title, paper, sections)
+
+
+def _notes(notes: list[str], width: float) -> Section:
+    lines = paragraphs(notes, BODY.aside, width, 4)
+    return Section(lines) if len(lines) <= 3 else Section(paragraphs(notes, BODY.aside, column_width(width, 2), 4), 2)
+
+
+def _tables(tables: list[Table], width: float) -> Section:
+    return Section([block for each in tables for block in (Block(10), *table_blocks(each, column_width(width, 2)))], 2)
+
+
+def _result(report: Report, width: float) -> Section:
     half = column_width(width, 2)
     result = [*kept(text(report.headline, HEADLINE, half)), *paragraphs(report.result, BODY, half, 1.5)]
     if report.story.turnings:
         result += [Block(8), *heading("Turning points", half)]
     for number, turning in enumerate(report.story.turnings, 1):
-        result += [Block(1.5), *hanging(Marked(turning.passage, _number(number), 14), SMALL, half)]
-    drawn = [Block(4), chart(report, half, max(125, min(170, height_of(result) - 36)))] if report.rounds else []
-    notes = paragraphs(report.notes, BODY.aside, width, 4)
-    opening = [
-        Section(masthead(report.title, report.subtitle, width)),
-        Section(notes) if len(notes) <= 3 else Section(paragraphs(report.notes, BODY.aside, half, 4), 2),
-        Section(beside((0, result), (half + GUTTER, drawn))),
-    ]
-    reckoning = Section([block for table in report.tables for block in (Block(10), *table_blocks(table, half))], 2)
-    foot = f"{report.title} · Referee’s report" if report.secrets else report.title
-    # The maps shrink a little if that saves a page.
-    ways = ([*opening, _rounds(report, width, pictures, shrink), reckoning] for shrink in (1, 0.93, 0.86))
-    return shortest(printout(foot, paper, way) for way in ways)
-
-
-def _number(number: int) -> Block:
-    return Block(SMALL.leading, partial(paint_number, x=5, y=SMALL.leading / 2, number=number))
+        result += [Block(1.5), *hanging(Marked(turning.passage, number_disc(number, SMALL), 14), SMALL, half)]
+    drawn = [Block(4), chart(report, half, max(100, min(170, height_of(result) - 36)))] if report.rounds else []
+    return Section(beside((0, result), (half + GUTTER, drawn)))
 
 
 def _paint_trail(painter: QPainter, points: list[QPointF]) -> None:
@@ -67,45 +79,69 @@ def _paint_trail(painter: QPainter, points: list[QPointF]) -> None:
     painter.drawPoint(points[0])
 
 
-def round_plan(report: Report, episode: Episode, pictures: bool) -> PrintedMap:
-    scene, sides = episode.sight.scene, {side: number for number, side in enumerate(report.sides)}
+def round_plan(report: Report, drawn: RoundMap, pictures: bool) -> PrintedMap:
+    scene, sides = drawn.sight.scene, {side: number for number, side in enumerate(report.sides)}
 
-    def paint_figures(painter: QPainter) -> None:
-        for trail in episode.trails:
+    def paint(painter: QPainter, *, scale: float) -> None:
+        for trail in drawn.trails:
             _paint_trail(painter, [QPointF(*centre(at, trail.size)) for at in trail.squares])
-        for figure in sorted(scene.battle.figures, key=lambda figure: figure.standing):
-            if figure.standing or figure.down:
-                look = tokens.TokenLook(sides.get(figure.side, 0), figure.size, figure.facing, "", "", figure.hp)
-                paint_token_at(painter, look._replace(mark=report.marks[figure.id]), *figure.centre)
+        looks = {
+            each.id: TokenLook(sides.get(each.side, 0), each.size, each.facing, report.marks[each.id], "", each.hp)
+            for each in scene.battle.figures
+            if each.standing or each.down
+        }
+        paint_figures(painter, scene.battle.figures, looks, scale)
 
-    return PrintedMap(scene, report.area, paint_figures, report.secrets, pictures, episode.sight.explored, FAINT)
+    return PrintedMap(scene, drawn.area, paint, report.secrets, pictures, drawn.sight.explored, FAINT)
 
 
 def report_key(report: Report, room: float) -> list[Block]:
-    scenes = (episode.sight.scene for episode in report.story.rounds)
-    ground = {name: swatch for scene in scenes for name, swatch in ground_symbols(scene, report.secrets)}
+    area = around_all(each.area for each in report.maps)
+    scenes = {
+        (each.sight.scene.battle.map, bool(each.sight.scene.battle.fires)): each.sight.scene for each in report.maps
+    }
+    ground = {name: swatch for scene in scenes.values() for name, swatch in ground_symbols(scene, report.secrets, area)}
     trail: Paint = partial(_paint_trail, points=[QPointF(0.1, 0.5), QPointF(1, 0.5)])
     symbols = figure_symbols(report.sides, bool(report.rounds)) + [("A move", trail)] * bool(report.rounds)
-    notes = ["Each map is of the round’s end."] * bool(report.rounds)
+    notes = ["Each map is of its last round’s end."] * bool(report.rounds)
     return key([*symbols, *ground.items()], notes, room)
 
 
-def _rounds(report: Report, width: float, pictures: bool, shrink: float) -> Section:
-    """Lay out the rounds, as many abreast as leaves the tokens legible, or fewer if that takes no more rows."""
-    _, _, across, down = report.area
-    abreast = next((count for count in (4, 3, 2) if column_width(width, count) / across >= _LEGIBLE + count - 2), 1)
-    rows = ceil(len(report.story.rounds) / abreast)
-    abreast = max(min(abreast, 2), ceil(len(report.story.rounds) / rows))
-    room = column_width(width, abreast)
-    scale = shrink * min(room / across, _TALLEST / down, _LARGEST)
+def _rows(report: Report, width: float) -> Iterator[tuple[list[RoundMap], int]]:
+    """The maps row by row, with how many columns each row has: as many as leave its tokens legible.
 
-    def titled_map(episode: Episode) -> list[Block]:
-        return [*text(episode.title, BODY.strong, room), round_plan(report, episode, pictures).block(scale, False)]
+    They all show the same ground, unless that would take a row for each.
+    """
+    least = _SMALLEST if len(report.marks) > _CROWD else LETTERED
+    whole, maps = around_all(each.area for each in report.maps), report.maps
+    if column_width(width, 2) / whole[2] >= least:
+        maps = [each._replace(area=whole) for each in maps]
+    while maps:
+        count = next(
+            count
+            for count, scale in ((4, LETTERED), (3, LETTERED), (2, least), (1, 0))
+            if all(column_width(width, count) / each.area[2] >= scale for each in maps[:count])
+        )
+        yield maps[:count], count
+        maps = maps[count:]
 
-    episodes, blocks = report.story.rounds, []
-    for first in range(0, len(episodes), abreast):
-        row = [(number * (room + GUTTER), each) for number, each in enumerate(episodes[first : first + abreast])]
-        maps = joined(*((left, titled_map(each)) for left, each in row))
-        captions = beside(*((left, paragraphs(each.passages, SMALL, room)) for left, each in row))
-        blocks += [*kept([maps, Block(1)]), *whole_if_short(captions, 100), Block(7)]
+
+def _rounds(report: Report, width: float, pictures: bool) -> Work[Section]:
+    blocks: list[Block] = []
+    for maps, count in _rows(report, width):
+        room, drawn, captions = column_width(width, count), [], []
+        scale = min(_LARGEST, *(min(room / each.area[2], _TALLEST / each.area[3]) for each in maps))
+        scale = min(scale, LETTERED) if count == 1 else scale
+        for place, each in enumerate(maps):
+            left, plan = place * (room + GUTTER), round_plan(report, each, pictures).block(scale, False)
+            end = each.area[2] * scale + GUTTER
+            if count == 1 and width - end >= 130:
+                title = text(each.title, BODY.strong, width - end)
+                captions += [(0.0, [plan]), (end, [*title, *paragraphs(each.passages, SMALL, width - end)])]
+            else:
+                drawn.append((left, [*text(each.title, BODY.strong, room), plan]))
+                captions.append((left, paragraphs(each.passages, SMALL, room)))
+        blocks += kept([joined(*drawn), Block(1)]) if drawn else []
+        blocks += [*whole_if_short(beside(*captions), 100), Block(7)]
+        yield maps[0].title
     return Section(blocks[:-1], head=[*heading("Round by round", width), *report_key(report, width), Block(3)])

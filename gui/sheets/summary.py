@@ -1,17 +1,17 @@
-"""The summary laid out: the map and its notes, the stat lines, and the modifiers in force."""
+"""One encounter laid out in two columns: its map and text, its stat lines, the numbers to hit, and the modifiers."""
 
-from math import inf
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtGui import QPainter
-
-from outflank.core.engine.scene import Scene
-from outflank.core.report.lab_odds import LabVerdict
-from outflank.core.report.prose import Passage
-from outflank.core.report.summary import Summary, summary
-from outflank.gui.paint import tokens
+from outflank.core.board.map import Area
+from outflank.core.report import needs
+from outflank.core.report.stat_lines import LEGEND
+from outflank.core.report.summary import Summary
+from outflank.core.report.work import Work
+from outflank.gui.paint.tokens import TokenLook, looks
 from outflank.gui.sheets.blocks import (
     GUTTER,
-    SECTIONS_APART,
     Block,
     Section,
     beside,
@@ -19,94 +19,131 @@ from outflank.gui.sheets.blocks import (
     height_of,
     joined,
     kept,
-    paginate,
+    whole_if_short,
 )
-from outflank.gui.sheets.page import Paper, Printout, printout, shortest
-from outflank.gui.sheets.plan import RULER, PrintedMap, figure_symbols, ground_symbols, key, paint_token_at
-from outflank.gui.sheets.roster import roster
-from outflank.gui.sheets.type import BODY, FINE, SMALL, Marked, hanging, heading, masthead, paragraphs, text
+from outflank.gui.sheets.page import Paper, Printout, printout
+from outflank.gui.sheets.plan import RULER, PrintedMap, figure_symbols, ground_symbols, key
+from outflank.gui.sheets.stat_blocks import stat_blocks
+from outflank.gui.sheets.tables import matrix, pairs
+from outflank.gui.sheets.tokens import LETTERED, paint_figures
+from outflank.gui.sheets.type import BODY, LABEL, SMALL, band, masthead, paragraphs, text
 
 ASIDE = 150  # the least width of the column beside the map
-SMALLEST_SQUARE, FAIR_SQUARE, LARGEST_SQUARE = 8, 15, 28
-ROOMY_MAP = 380
+ROOMY_MAP = 400  # the most height that a map takes, unless it needs more to be read
+SCALES = (28, 24, 21, 18, 16, 14, 13, LETTERED)  # points to a square
+_FAIR = 16  # a lone encounter's map is drawn whole if its squares can then be this large
+_APART = 7
 
 
-def summary_sheet(
-    scene: Scene, paper: Paper, odds: LabVerdict | None = None, modifiers: bool = True, pictures: bool = False
-) -> Printout:
-    says, (width, height) = summary(scene, odds), paper.room
-    head = [Section(masthead(says.title, says.subtitle, width))]
-    rooms = Section(paragraphs(says.rooms, SMALL, column_width(width, 2), 2), 2, heading("Key to the map", width))
-    body = [*roster(scene, says, width), rooms]
-    scale, roomy = _opening(scene, says, pictures, width, ROOMY_MAP)
-    if scale < SMALLEST_SQUARE:
-        _, roomy = _opening(scene, says, pictures, width, height - height_of(head[0].blocks) - SECTIONS_APART - 1)
+class _Opening(NamedTuple):
+    """One way to set the map and the text."""
 
-    def sheet(opening: list[Section], run_on: bool) -> list[Section]:
-        return [*head, *opening, *body, *[_modifiers(says.modifiers, width, run_on)] * modifiers]
-
-    # The modifiers run on, and then the map shrinks, if that saves a page and leaves the map fit to use.
-    ways = [sheet(roomy, False), sheet(roomy, True)]
-    spare = height - paginate(sheet([], True), width, inf)[0].height - SECTIONS_APART - 1
-    scale, tight = _opening(scene, says, pictures, width, spare)
-    ways += [sheet(tight, True)] * (scale >= SMALLEST_SQUARE)
-    return shortest(printout(f"{says.title} · Summary", paper, way) for way in ways)
+    above: list[Section]  # the columns
+    start: list[Block]  # of the first column
 
 
-def _briefing(says: Summary, room: float) -> list[Block]:
-    blocks = paragraphs(says.notes, BODY, room, 4)
-    for title, passages in (("To win", says.goals), ("The odds", says.odds)):
-        if passages:
-            blocks += [Block(6 * bool(blocks)), *heading(title, room, BODY.strong)]
-            blocks += paragraphs(passages, SMALL, room, 1.5)
+def summary_sheet(says: Summary, paper: Paper, modifiers: bool = True, pictures: bool = False) -> Work[Printout]:
+    """Lay out the sheet with the largest map that leaves it one page.
+
+    Failing that, the party's spells and powers are only named. If it is still longer, all is given in full.
+    """
+    (width, height), foot = paper.room, f"{says.title} · Summary"
+    head, room = Section(masthead(says.title, says.subtitle, width)), column_width(width, 2)
+    tables = _tables(says, room, modifiers)
+    full, openings = (yield from _roster(says, room, False)), list(_openings(says, pictures, width, height - 60))
+
+    def sheet(opening: _Opening, sides: list[list[Block]], whole: float) -> Printout:
+        roster = [block for side in sides for block in (Block(_APART), *whole_if_short(side, whole))]
+        return printout(foot, paper, [head, *opening.above, Section([*opening.start, *roster, *tables], 2)])
+
+    for brief in (False, True):
+        sides = (yield from _roster(says, room, True)) if brief else full
+        for opening in openings if sum(map(height_of, (*sides, tables))) < 2 * height else ():
+            for whole in (height / 2, 0):  # a side is split between the columns only if it must be
+                yield "the map"
+                if len((made := sheet(opening, sides, whole)).pages) == 1:
+                    return made
+    ways = []
+    for opening in (openings[0], openings[-1]):
+        ways.append(sheet(opening, full, 0))
+        yield "the pages"
+    return min(ways, key=lambda way: len(way.pages))
+
+
+def _looks(says: Summary) -> dict[int, TokenLook]:
+    part, scene = says.encounter, says.scene
+    return {
+        id: look._replace(mark=part.marks[id], side=part.sides.index(scene[id].side))
+        for id, look in scene.remembered(looks).items()
+    }
+
+
+def _roster(says: Summary, room: float, brief: bool) -> Work[list[list[Block]]]:
+    """Lay out each side's stat lines. The last is followed by what their abbreviations mean."""
+    sides, tokens = [], _looks(says)
+    for side in says.sides:
+        body = stat_blocks(side.brief if brief else side.kinds, side.morale, tokens, room)
+        if side is says.sides[-1]:
+            body[-1:] = [*kept([body[-1], Block(2)]), *whole_if_short(text(LEGEND, LABEL.aside, room))]
+        again = tuple(band(side.name, room, "continued"))
+        sides.append([*band(side.name, room), *(block._replace(heading=again) for block in body)])
+        yield "the stat lines"
+    return sides
+
+
+def _tables(says: Summary, room: float, modifiers: bool) -> list[Block]:
+    blocks = []
+    if says.needs:
+        grids = [block for table in says.needs for block in (Block(4), *matrix(table, room))][1:]
+        note = whole_if_short(text(needs.NOTE, LABEL.aside, room))
+        title = band("To hit", room, "needed on a d20")
+        blocks += [Block(_APART), *whole_if_short([*title, *grids[:-1], *kept([grids[-1], Block(2)]), *note], 130)]
+    if modifiers and says.modifiers:
+        blocks += [
+            Block(_APART),
+            *whole_if_short([*band("Modifiers here", room), *pairs(says.modifiers, room, share=0.3)], 100),
+        ]
     return blocks
 
 
-def _opening(scene: Scene, says: Summary, pictures: bool, width: float, height: float) -> tuple[float, list[Section]]:
-    """The map's scale, and the map with its briefing and key: beside it if there is room, or else around it."""
-    battle = scene.battle
-    whole = area = (0, 0, battle.map.width, battle.map.height)
-    notes = ["A figure faces its point. One square is 5 ft."]
-
-    def fit(across: float, down: float) -> float:
-        return min((across - RULER) / area[2], (down - RULER - 2) / area[3], LARGEST_SQUARE)
-
-    def paint_figures(painter: QPainter) -> None:
-        looks = scene.remembered(tokens.looks)
-        for figure in sorted(battle.figures, key=lambda figure: figure.standing):
-            if figure.id in looks:
-                paint_token_at(painter, looks[figure.id], *figure.centre)
-
-    if fit(width, height) < SMALLEST_SQUARE and (area := battle.theatre) != whole:
-        notes.append(f"Part of a {whole[2]} by {whole[3]} map.")
-    symbols = figure_symbols(battle.sides, any(each.down for each in battle.figures)) + ground_symbols(scene, True)
-    plan = PrintedMap(scene, area, paint_figures, True, pictures)
-
-    briefing, legend = _briefing(says, column_width(width, 2)), key(symbols, notes, width)
-    above = paginate([Section(briefing, 2)], width, inf)[0].height + SECTIONS_APART if briefing else 0
-    wide = fit(width, height - height_of(legend) - (above if above < height / 3 else 0))
-    narrow = max(1, fit(width - ASIDE - GUTTER, height))
-    left = RULER + area[2] * narrow + GUTTER
-    drawn, aside = [plan.block(narrow)], _briefing(says, width - left)
-    beside_it, under_it = key(symbols, notes, width - left), key(symbols, notes, max(left - GUTTER, ASIDE))
-    if (gap := height_of(drawn) + 1 - height_of([*aside, *beside_it])) < 6 and left > ASIDE:
-        drawn += under_it
-    else:
-        aside += [Block(max(6, gap)), *beside_it]  # the key stands on the map's bottom line
-    if max(map(height_of, (drawn, aside))) <= height + 1 and narrow >= min(wide, FAIR_SQUARE):
-        return narrow, [Section(beside((0, drawn), (left, aside)))]
-    wide = max(wide, 1)
-    centred = joined(((width - RULER - area[2] * wide) / 2, [plan.block(wide)]))
-    return wide, [Section(briefing, 2), Section([*kept([centred]), *legend])]
+def _briefing(says: Summary, room: float) -> list[Block]:
+    blocks = paragraphs(says.text, BODY, room, 3)
+    for title, passages in (("To win", says.goals), ("The odds", says.odds)):
+        if passages:
+            blocks += [Block(_APART * bool(blocks)), *band(title, room), *paragraphs(passages, SMALL, room, 1.5)]
+    return blocks
 
 
-def _modifiers(packets: dict[str, list[str]], width: float, run_on: bool) -> Section:
-    room, blocks = column_width(width, 3), []
-    for title, entries in packets.items():
-        if run_on:
-            blocks += [Block(2), *text(Passage(f"{title}.", "\u00a0• ".join(entries)), FINE, room)]
+def _fit(area: Area, across: float, down: float) -> float:
+    return min((across - RULER) / area[2], (down - RULER - 2) / area[3])
+
+
+def _openings(says: Summary, pictures: bool, width: float, height: float) -> Iterator[_Opening]:
+    """Ways to set the map and the text, the largest map first."""
+    scene, battle, room = says.scene, says.scene.battle, column_width(width, 2)
+    whole = (0, 0, battle.map.width, battle.map.height)
+    part = says.encounter
+    area = part.area if part.name or part.waiting or _fit(whole, width, ROOMY_MAP) < _FAIR else whole
+    notes = ["A figure faces its point. One square is 5 ft." + " This is part of the map." * (area != whole)]
+    fallen = any(each.down for each in battle.figures)
+    symbols = figure_symbols(part.sides, fallen, battle.sides) + ground_symbols(scene, True, area)
+    tokens = partial(paint_figures, figures=battle.figures, looks=_looks(says))
+    plan, briefing = PrintedMap(scene, area, tokens, True, pictures), _briefing(says, room)
+    largest = min(SCALES[0], max(_fit(area, width, ROOMY_MAP), min(LETTERED, _fit(area, width, height - 40))))
+    snug = [_fit(area, across, ROOMY_MAP) for across in (room, width - ASIDE - GUTTER)]
+    for scale in sorted({largest, *(each for each in (*SCALES, *snug) if LETTERED <= each < largest)}, reverse=True):
+        drawn, left = plan.block(scale), RULER + area[2] * scale + GUTTER
+        if left - GUTTER <= room + 0.01:
+            yield _Opening([], [*whole_if_short([drawn, *key(symbols, notes, room)], height), Block(4), *briefing])
+        elif width - left >= ASIDE - 0.01:
+            legend, aside = key(symbols, notes, width - left), _briefing(says, width - left)
+            if (gap := drawn.height - height_of([*aside, *legend])) >= 4:
+                yield _Opening([Section(beside((0, [drawn]), (left, [*aside, Block(gap), *legend])))], [])
+            elif gap + height_of(legend) >= -20:
+                under = key(symbols, notes, left - GUTTER)
+                yield _Opening([Section(beside((0, [drawn, *under]), (left, aside)))], [])
+            else:
+                yield _Opening([Section(beside((0, [drawn]), (left, [Block(RULER), *legend])))], briefing)
         else:
-            bullet = joined((0, text("•", FINE, room)))
-            blocks += [Block(3), *kept(text(title, FINE.strong, room))]
-            blocks += [line for entry in entries for line in hanging(Marked(entry, bullet, 5), FINE, room)]
-    return Section(blocks, 3, heading("Modifiers in force", width))
+            centred = joined(((width - left + GUTTER) / 2, [drawn]))
+            yield _Opening([Section([*kept([centred]), *key(symbols, notes, width)])], briefing)

@@ -107,7 +107,7 @@ def _guide(plan: PrintedMap, paper: Paper, tiling: Tiling) -> Block:
     room = height - height_of([*above, *legend]) - RULER - 6
     scale = min((width - RULER) / across, room / down, INCH / 2)
 
-    def paint_pages(painter: QPainter) -> None:
+    def paint_pages(painter: QPainter, *, scale: float) -> None:
         for at, number in tiling.pages.items():
             tile = QRectF(*tiling.area_of(*at))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -115,7 +115,7 @@ def _guide(plan: PrintedMap, paper: Paper, tiling: Tiling) -> Block:
             painter.drawRect(tile)
             painter.save()
             painter.translate(tile.center())
-            painter.scale(*[min(1, scale / 7) / scale] * 2)
+            painter.scale(*[min(1, max(0.72, scale / 7)) / scale] * 2)
             painter.setBrush(QColor(WHITE))
             painter.setPen(pen(BLACK, 0.6))
             painter.drawEllipse(QRectF(-10, -10, 20, 20))

@@ -9,11 +9,12 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter,
 
 from outflank.core.report.prose import Passage
 from outflank.gui.paint import lettering
-from outflank.gui.sheets.blocks import BLACK, GREY, Block, beside, joined, kept, rule
+from outflank.gui.sheets.blocks import BAND, BLACK, GREY, Block, beside, joined, kept, packed, rule, shaded
 from outflank.resources import FOLDER
 
 SERIF, SANS = "Source Serif Pro", "Source Sans Pro"
 _FINER = 10  # Qt sizes fonts in whole pixels, so type is set this much larger and scaled down
+_SHORT_ITEM = 24  # letters
 _CAPITAL = 0.66  # of the size, in both families
 
 
@@ -30,18 +31,25 @@ class Style(NamedTuple):
         return self._replace(bold=True, italic=False, colour=BLACK)
 
     @property
+    def faint(self) -> "Style":
+        return self._replace(colour=GREY)
+
+    @property
     def aside(self) -> "Style":
         return self._replace(bold=False, italic=True, colour=GREY)
 
 
-TITLE = Style(SERIF, 23, 26, bold=True)
+SMALLEST_TYPE = 7.1  # points; a little over 7, so that no rounding in a PDF takes it under
+TITLE = Style(SERIF, 21, 24, bold=True)
 HEADLINE = Style(SERIF, 15, 19, bold=True)
 HEADING = Style(SERIF, 11, 14, bold=True)
-BODY = Style(SERIF, 9, 12)
+SUBHEADING = Style(SERIF, 10, 13, bold=True)
+NAME = Style(SANS, 8.8, 10)
+BODY = Style(SERIF, 9, 11.6)
 SMALL = Style(SERIF, 8, 10.2)
-CELL = Style(SANS, 8.3, 10.4)
-FINE = Style(SANS, 7.3, 8.8)
-LABEL = Style(SANS, 6.8, 8.6, GREY)
+CELL = Style(SANS, 8, 10)
+FINE = Style(SANS, 7.5, 9)
+LABEL = Style(SANS, SMALLEST_TYPE, 8.6, GREY)
 RUN_ON = FINE._replace(leading=12.5)
 
 
@@ -73,6 +81,8 @@ def shortened(words: str, style: Style, room: float) -> str:
 
 def put(painter: QPainter, x: float, y: float, words: str, style: Style, align: float = 0) -> None:
     """Write one line, with its capitals centred on `y`. `align` is 0 for left, 0.5 for centre and 1 for right."""
+    if not words:
+        return
     painter.save()
     painter.translate(x - align * width_of(words, style), y + style.size * _CAPITAL / 2)
     painter.scale(1 / _FINER, 1 / _FINER)
@@ -86,11 +96,23 @@ def _looks(passage: Passage, style: Style) -> list[tuple[str, Style]]:
     return [(part, look) for part, look in zip(passage, (style.strong, style, style.aside), strict=True) if part]
 
 
-def _layout(passage: Passage, style: Style) -> QTextLayout:
+def _parts(words: str | Passage | list[Passage], style: Style) -> list[tuple[str, Style]]:
+    """Each part of some text with its look, and the space before it. A line breaks between a list's short items."""
+    if not isinstance(words, list):
+        found = _looks(Passage(text=words) if isinstance(words, str) else words, style)
+        return [(" " * bool(place) + part, look) for place, (part, look) in enumerate(found)]
+    parts = []
+    for place, (lead, value, _) in enumerate(words):
+        tied = value.replace(" ", "\u00a0") if len(value) < _SHORT_ITEM else value
+        parts += [("  " * bool(place) + lead, style.strong), (f"\u00a0{tied}", style)]
+    return parts
+
+
+def _layout(parts: list[tuple[str, Style]], style: Style) -> QTextLayout:
     words, ranges = "", []
-    for part, look in _looks(passage, style):
+    for part, look in parts:
         # U+2028 is the only line break that Qt heeds, and it counts in UTF-16.
-        part = " " * bool(words) + "\u2028".join(part.replace("\t", " ").splitlines())
+        part = "\u2028".join(part.replace("\t", " ").splitlines())
         span = QTextLayout.FormatRange()
         span.start, span.length = (len(each.encode("utf-16-le", "replace")) // 2 for each in (words, part))
         span.format.setFontWeight(QFont.Weight.Bold if look.bold else QFont.Weight.Normal)
@@ -100,18 +122,19 @@ def _layout(passage: Passage, style: Style) -> QTextLayout:
         words += part
     layout, option = QTextLayout(words, _font(style)[0]), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    if len(parts) > 1:  # or a name in Hebrew would turn the whole line round
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
     layout.setTextOption(option)
     layout.setFormats(ranges)
     layout.setCacheEnabled(True)
     return layout
 
 
-def text(words: str | Passage, style: Style, room: float, align: float = 0) -> list[Block]:
+def text(words: str | Passage | list[Passage], style: Style, room: float, align: float = 0) -> list[Block]:
     """Lay out text as a block for each line. Neither the first nor the last is left alone on a page."""
-    passage = Passage(text=words) if isinstance(words, str) else words
-    if not any(passage):
+    if not (parts := _parts(words, style)):
         return []
-    layout = _layout(passage, style)
+    layout = _layout(parts, style)
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
         line.setLineWidth(room * _FINER)
@@ -141,25 +164,34 @@ def hanging(entry: Marked, style: Style, room: float) -> list[Block]:
     return beside((0, [entry.mark]), (entry.indent, text(entry.words, style, room - entry.indent)))
 
 
-def run_on(entries: list[Marked], room: float) -> list[Block]:
+def run_on(entries: list[Marked], room: float, style: Style = RUN_ON) -> list[Block]:
     """Lay out items one after another, in as many rows as they need."""
-    rows: list[list[tuple[float, list[Block]]]] = []
-    x = room
-    for entry in entries:
-        parts = Passage(text=entry.words) if isinstance(entry.words, str) else entry.words
-        wide = entry.indent + sum(width_of(f"{part} ", look) for part, look in _looks(parts, RUN_ON))
-        if x + wide > room:
-            rows.append([])
-            x = 0
-        rows[-1].append((x, hanging(entry, RUN_ON, room - x)))
-        x += wide + 6
-    return [joined(*row) for row in rows]
+
+    def item(entry: Marked) -> tuple[float, Block]:
+        wide = entry.indent + sum(width_of(part, look) for part, look in _parts(entry.words, style))
+        return wide, joined((0, hanging(entry, style, room)))._replace(keep_with_next=False)
+
+    return packed(map(item, entries), room, 7)
 
 
 def heading(words: str, room: float, style: Style = HEADING) -> list[Block]:
     return kept([*text(words, style, room), rule(room, 0.6, above=0.5, below=3)])
 
 
+def _with_aside(words: str, style: Style, aside: str, faint: Style, room: float) -> list[Block]:
+    """Lay out a title with a few words at the right of its line, or under it if they do not fit there."""
+    if width_of(words, style) + width_of(aside, faint) + 14 > room:
+        return [*text(words, style, room), *text(aside, faint, room)]
+    drop = (style.leading - faint.leading + (style.size - faint.size) * _CAPITAL) / 2
+    return [joined((0, text(words, style, room)), (0, [Block(drop), *text(aside, faint, room, align=1)]))]
+
+
+def band(words: str, room: float, aside: str = "", style: Style = SUBHEADING) -> list[Block]:
+    """Lay out a heading on a band of grey."""
+    lines = joined((3, _with_aside(words, style, aside, FINE._replace(italic=True), room - 6)))
+    return kept([*shaded([lines], room, BAND), Block(2.5)])
+
+
 def masthead(title: str, subtitle: str, room: float) -> list[Block]:
-    lines = [*text(title, TITLE, room), *text(subtitle, BODY.aside, room)]
-    return [*lines, rule(room, 1.5, above=3, below=1), rule(room, 0.4, above=1.2)]
+    lines = _with_aside(title, TITLE, subtitle, BODY.aside, room)
+    return [*lines, rule(room, 1.5, above=2, below=1), rule(room, 0.4, above=1.2)]

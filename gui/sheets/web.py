@@ -1,5 +1,6 @@
 """Writing the report as Markdown, with its chart and maps as images in a folder beside it."""
 
+from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
 
@@ -8,8 +9,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import write_bytes
 from outflank.core.files.writing import MARKDOWN, check_replaceable, write_file
-from outflank.core.report.fight_report import Report
-from outflank.core.report.markdown import markdown
+from outflank.core.play.maps.shapes import around_all
+from outflank.core.report.fight_report import Account, Report
+from outflank.core.report.markdown import CHART_IMAGE, image_prefixes, map_image, markdown
+from outflank.core.report.work import Work
 from outflank.gui.paint.pictures import encoded
 from outflank.gui.sheets.blocks import WHITE, Block, joined
 from outflank.gui.sheets.chart import chart
@@ -32,27 +35,33 @@ def _png(block: Block, width: float) -> bytes:
     return encoded(image, "png")
 
 
-def write_markdown(report: Report, path: Path, pictures: bool = False) -> list[Path]:
+def _images(report: Report, pictures: bool) -> Iterator[tuple[str, bytes]]:
+    if report.rounds:
+        yield CHART_IMAGE, _png(chart(report, _WIDTH, 160), _WIDTH)
+    area = around_all(each.area for each in report.maps)
+    scale = max(6, min(_WIDTH / area[2], _WIDTH / area[3], 20))
+    width = max(RULER + area[2] * scale, _WIDTH / 2)
+    for each in report.maps:
+        drawn = round_plan(report, each._replace(area=area), pictures).block(scale)
+        yield map_image(each), _png(joined((0, [drawn, *([] if each.number else report_key(report, width))])), width)
+
+
+def writing_markdown(told: Account, path: Path, pictures: bool = False) -> Work[list[Path]]:
     """Write the report as Markdown, and return its images.
 
-    The text is written last, so that it never names one that is missing.
+    Nothing reaches the disk until all are drawn. The text is written last, so that it never names one that is missing.
     """
     check_replaceable(path, MARKDOWN)
-    folder = path.with_name(f"{path.stem}-images")
+    folder, images = path.with_name(f"{path.stem}-images"), dict[Path, bytes]()
+    for report, prefix in zip(told.fights, image_prefixes(told), strict=True):
+        for name, data in _images(report, pictures):
+            images[folder / f"{prefix}{name}"] = data
+            yield f"image {len(images)}"
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise BadInput(f"{folder}: cannot be written: {(error.strerror or str(error)).lower()}") from error
-    _, _, across, down = report.area
-    scale = max(6, min(_WIDTH / across, _WIDTH / down, 20))
-    width = max(RULER + across * scale, _WIDTH / 2)
-    maps = [folder / f"round-{number}.png" for number in range(len(report.story.rounds))]
-    for image, episode in zip(maps, report.story.rounds, strict=True):
-        legend = report_key(report, width) if image == maps[0] else []
-        write_bytes(image, _png(joined((0, [round_plan(report, episode, pictures).block(scale), *legend])), width))
-    drawn = folder / "hit-points.png"
-    if report.rounds:
-        write_bytes(drawn, _png(chart(report, _WIDTH, 160), _WIDTH))
-    first, *rest = (f"{folder.name}/{image.name}" for image in (drawn, *maps))
-    write_file(path, markdown(report, first, rest).encode(), MARKDOWN)
-    return [drawn] * bool(report.rounds) + maps
+    for image, data in images.items():
+        write_bytes(image, data)
+    write_file(path, markdown(told, folder.name).encode(), MARKDOWN)
+    return list(images)

@@ -1,8 +1,9 @@
-"""Prints the CPU time of each sheet for a great battle, beside that for a quarter of it."""
+"""Prints the CPU time of each sheet for a great battle, beside that for a quarter of it, and its longest slice."""
 
 import random
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,10 +12,10 @@ from helpers.scripted import battle, man, monster
 from outflank.core.board.squares import shifted
 from outflank.core.model.battle import Event
 from outflank.core.play.game.game import Game, Moment
-from outflank.gui.sheets.paper import without_a_window, write_pdf
-from outflank.gui.sheets.print_job import PrintJob, laid_out
+from outflank.gui.sheets.paper import without_a_window, writing_pdf
+from outflank.gui.sheets.print_job import PrintJob, laying_out
 
-ORDERS = {name: PrintJob(name) for name in ("summary", "report", "map", "counters", "rules")}
+ORDERS = {name: PrintJob(name) for name in ("summary", "key", "report", "party", "map", "counters", "rules")}
 ORDERS["players' report"] = PrintJob("report", players=True)
 
 
@@ -47,22 +48,29 @@ def great_game(side):
 
 
 def measure(game, order, path):
-    start = time.process_time()
-    printout = laid_out(game, order)
-    write_pdf(printout, path)
-    return time.process_time() - start, len(printout.pages)
+    """The CPU time of laying out and writing a sheet, its longest stretch without a pause, and its pages."""
+    made = []
+
+    def work():
+        made.append((yield from laying_out(game, order)))
+        yield
+        yield from writing_pdf(made[0], path)
+
+    times = [time.process_time(), *(time.process_time() for _ in work()), time.process_time()]
+    return times[-1] - times[0], max(b - a for a, b in pairwise(times)), len(made[0].pages)
 
 
 def main():
     without_a_window()
     quarter, whole = great_game(50), great_game(100)
-    print(f"{'sheet':16}{'a quarter':>22}{'the whole':>22}   ratio (4 is in proportion)")
+    print(f"{'sheet':16}{'a quarter':>22}{'the whole':>22}   ratio (4 is in proportion), and the longest slice")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "sheet.pdf"
         measure(quarter, PrintJob(), path)  # loads the fonts
         for name, order in ORDERS.items():
-            (less, few), (more, many) = (measure(game, order, path) for game in (quarter, whole))
-            print(f"{name:16}{less:9.2f} s {few:4} pages{more:9.2f} s {many:4} pages{more / less:8.1f}", flush=True)
+            (less, _, few), (more, longest, many) = (measure(game, order, path) for game in (quarter, whole))
+            sizes = f"{less:9.2f} s {few:4} pages{more:9.2f} s {many:4} pages"
+            print(f"{name:16}{sizes}{more / less:8.1f}{longest:8.2f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from typer.testing import CliRunner
 
 from helpers.look_alike_battles import TWO_ROOMS, show, words_in
-from helpers.pdf import words
+from helpers.pdf import settle, words
 from helpers.scripted import DATA, battle, man, monster
 from helpers.window_user import CTRL, PARTY_FIRST, click, seed_rolling
 from outflank.core.files.opening import open_game
@@ -151,6 +151,7 @@ def printed(file, out, *more):
     [
         (["--sheet", "report", "--players"], "name it with --side"),
         (["--sheet", "map", "--side", "heros"], '"heroes"'),
+        (["--sheet", "party"], "name it with --side"),
         (["--side", "heroes"], "the summary is the referee's"),
     ],
 )
@@ -176,7 +177,7 @@ def test_the_map_with_no_side_known_is_that_of_an_empty_lair(tmp_path):
     assert "K1 to" in words(printed(HEROES, tmp_path / "out.pdf", "--sheet", "map", "--side", "cultists"))
 
 
-@pytest.mark.parametrize("more", [["report", "--players"], ["map"], ["rules"], ["counters"]])
+@pytest.mark.parametrize("more", [["report", "--players"], ["map"], ["rules"], ["counters"], ["party"]])
 def test_no_secret_is_on_a_players_page_or_in_the_pdfs_properties(tmp_path, more):
     pages = printed(SECRETS, tmp_path / "out.pdf", "--sheet", *more)
     if more == ["counters"]:
@@ -211,7 +212,7 @@ def test_the_dialog_asks_for_the_side_and_names_no_players_file_after_the_encoun
     dialog.choices.switches["players"].click()
     click(dialog.to_pdf)
     click(dialog.to_markdown)
-    assert dialog.preview.printout is None and "which side" in dialog.problem.text() and dialog.side.isVisible()
+    assert settle(dialog).preview.printout is None and "which side" in dialog.problem.text() and dialog.side.isVisible()
     pick(dialog.side, "Heroes")
     click(dialog.to_markdown)
     for sheet in ("map", "counters"):

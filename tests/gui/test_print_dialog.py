@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import count, pairwise
 from urllib.parse import unquote
 
 import pytest
@@ -15,29 +15,38 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from typer.testing import CliRunner
 
-from helpers.pdf import SHEETS, extent, strokes, with_a_vault, words
+from helpers.pdf import SHEETS, extent, settle, strokes, with_a_vault, words
 from helpers.scripted import DATA, battle, man
+from helpers.three_rooms import level
 from helpers.window_user import click, retype, will_name
 from outflank.core.files.opening import FIRST_ENCOUNTER, save_game
 from outflank.core.play.game.game import Game
+from outflank.core.report.fight_report import report
 from outflank.gui.base import theme
 from outflank.gui.cli import app
 from outflank.gui.features.printing.dialog import PrintDialog
-from outflank.gui.sheets.print_job import laid_out
 
 
 def open_dialog(at, sheet=""):
     at.press("Print")
     if sheet:
         choose(at.dialog.choices.sheets[sheet])
-    return at.dialog
+    return settle(at.dialog)
 
 
 def choose(box):
     assert box.isVisible()
     click(box, box.rect().topLeft() + QPoint(8, box.height() // 2))
+    settle(box.window())
+
+
+def send(button):
+    dialog = button.window()
+    click(button)
+    settle(dialog)
 
 
 def test_the_dialog_previews_each_sheet_and_saves_the_pages_asked_for(sit, tmp_path):
@@ -48,28 +57,48 @@ def test_the_dialog_previews_each_sheet_and_saves_the_pages_asked_for(sit, tmp_p
     assert all(one != other for one, other in pairwise(seen))
     choose(dialog.choices.sheets["map"])
     dialog.paper.setCurrentText("Letter")
+    settle(dialog)
     for typed, problem in (("2-", "Write the pages like 1-3, 7."), ("2, 99", "There is no page 99")):
         retype(dialog.pages, typed)
-        click(dialog.to_pdf)
+        send(dialog.to_pdf)
         assert dialog.problem.text().startswith(problem)
     retype(dialog.pages, "2-3")
     will_name(tmp_path / "sheet")
-    click(dialog.to_pdf)
+    send(dialog.to_pdf)
     assert re.findall(r"Page (\d)", words(tmp_path / "sheet.pdf")) == ["2", "3"]
     assert 612 in PdfReader(tmp_path / "sheet.pdf").pages[0].mediabox
 
 
-def test_the_preview_says_that_it_is_busy_before_it_lays_a_sheet_out(sit, monkeypatch):
-    dialog, seen = open_dialog(sit()), []
+def test_the_window_runs_on_while_a_sheet_is_laid_out_and_a_save_can_be_cancelled(sit, qtbot, monkeypatch, tmp_path):
+    dialog = open_dialog(sit())
 
     def band():
         return dialog.preview.viewport().grab().toImage().pixelColor(2, 2).name()
 
-    monkeypatch.setattr(
-        "outflank.gui.features.printing.dialog.laid_out", lambda *order: seen.append(band()) or laid_out(*order)
-    )
-    choose(dialog.choices.sheets["report"])
-    assert seen == [theme.ASKING.light] != [band()]
+    with monkeypatch.context() as patch:
+        patch.setattr("outflank.gui.features.printing.dialog.laying_out", lambda *_: (f"part {n}" for n in count()))
+        dialog.choices.sheets["report"].click()
+        qtbot.waitUntil(lambda: dialog.preview.doing.startswith("Laying out: part"))
+        assert band() == theme.ASKING.light
+        will_name(tmp_path / "never")
+        click(dialog.to_pdf)
+        QApplication.processEvents()
+        assert dialog.leave.text() == "Cancel" and dialog.preview.doing.startswith("Writing the PDF")
+    click(dialog.leave)
+    assert settle(dialog).isVisible() and band() != theme.ASKING.light and not list(tmp_path.glob("*.pdf"))
+    assert dialog.preview.printout.title.endswith("report")
+
+
+def test_the_dialog_opens_on_the_selected_group_and_offers_the_others(sit):
+    at = sit(level())
+    assert open_dialog(at).preview.printout.title == "Room 1 · Summary"
+    at.dialog.reject()
+    at.click("Troll")
+    dialog = open_dialog(at)
+    assert dialog.preview.printout.title == "Room 3 · Summary"
+    assert [dialog.group.itemText(n) for n in range(3)] == ["Room 1: Orc ×2", "Room 2: Goblin", "Room 3: Troll"]
+    QTest.keyClick(dialog.group, Qt.Key.Key_Up)
+    assert settle(dialog).preview.printout.title == "Room 2 · Summary"
 
 
 def test_the_preview_follows_the_game_and_the_paper_is_remembered(sit, qtbot):
@@ -88,7 +117,7 @@ def test_the_dialog_saves_the_players_report_as_markdown(sit, tmp_path, fought):
     dialog = open_dialog(at, "report")
     choose(dialog.choices.switches["players"])
     will_name(tmp_path / "post")
-    click(dialog.to_markdown)
+    send(dialog.to_markdown)
     assert "The players’ report" in (tmp_path / "post.md").read_text(encoding="utf-8")
 
 
@@ -116,16 +145,19 @@ def spool(tmp_path, monkeypatch):
 def test_printing_is_two_actions(sit, qtbot, spool, by_key):
     at = sit()
     at.actions = 0
-    dialog = open_dialog(at)
+    at.press("Print")
+    dialog = at.dialog
     qtbot.waitUntil(dialog.isActiveWindow, timeout=20_000)
     QTest.keyClick(dialog, Qt.Key.Key_Return) if by_key else click(dialog.to_printer)
+    settle(dialog)
     assert at.actions == 2 and "The guard room" in words(spool)
 
 
 def test_a_printer_gets_true_inches_and_each_copy(sit, spool):
     dialog = open_dialog(sit(battle(man("Ada", (5, 5)), rules="classic")), "counters")
+    choose(dialog.choices.switches["flaps"])
     dialog.copies.setValue(2)
-    click(dialog.to_printer)
+    send(dialog.to_printer)
     first, _ = PdfReader(spool).pages
     assert any(extent(path) == pytest.approx((72, 72), abs=0.01) for path in strokes(first))
 
@@ -134,7 +166,7 @@ def test_the_command_prints_with_no_display(tmp_path):
     environment = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, "-m", "outflank.gui.main", "print", DATA / "skirmish.toml", "-o", tmp_path / "o.pdf"]
     subprocess.run([*command, "--paper", "letter"], env=environment, check=True, capture_output=True)
-    assert "Skirmish in the hall\n" in PdfReader(tmp_path / "o.pdf").pages[0].extract_text()
+    assert "Skirmish in the hall" in PdfReader(tmp_path / "o.pdf").pages[0].extract_text()
 
 
 def test_the_command_writes_markdown_whose_images_are_all_there(tmp_path, fought):
@@ -143,7 +175,7 @@ def test_the_command_writes_markdown_whose_images_are_all_there(tmp_path, fought
     result = CliRunner().invoke(app, ["print", str(saved), "--sheet", "report", "-o", str(out), "--json"])
     linked = [tmp_path / unquote(link) for link in re.findall(r"!\[.*?]\((\S+)\)", out.read_text(encoding="utf-8"))]
     assert list(map(str, linked)) == json.loads(result.stdout)["images"]
-    assert len(linked) == fought.battle.round + 2 and not any(QImage(str(image)).isNull() for image in linked)
+    assert len(linked) == len(report(fought).maps) + 1 and not any(QImage(str(image)).isNull() for image in linked)
 
 
 @pytest.mark.parametrize(
@@ -154,6 +186,8 @@ def test_the_command_writes_markdown_whose_images_are_all_there(tmp_path, fought
         (["-o", "no/such/out.pdf"], "cannot be written"),
         (["--sheet", "report", "-o", "no/such/out.md"], "cannot be written"),
         (["-o", "out.md"], "only the report can be written as Markdown"),
+        (["--no-flaps"], "only the counters have flaps"),
+        (["--sheet", "key", "--side", "party"], "the key is the referee's"),
         (["--players"], "only the report has a players' version"),
     ],
 )

@@ -3,27 +3,31 @@
 import re
 from collections import Counter
 from itertools import cycle, pairwise
+from unicodedata import normalize
 
 import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFontDatabase, QImage
 
 from helpers.long_game import png
-from helpers.pdf import ODD, SHEETS, extent, strokes, with_a_vault, words
+from helpers.pdf import ODD, SHEETS, extent, lettering, strokes, with_a_vault, words
 from helpers.scripted import DATA, battle, man, monster
 from helpers.window_user import PARTY_FIRST, seed_rolling
 from outflank.core.board.map import Backdrop
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Picture
 from outflank.core.play.game.game import Game
+from outflank.core.play.lab.estimates import chance
+from outflank.core.play.lab.rooms import Rating
 from outflank.core.report.lab_odds import LabVerdict
 from outflank.gui.base import theme
 from outflank.gui.paint.pictures import encoded
 from outflank.gui.sheets.paper import write_pdf
 from outflank.gui.sheets.print_job import PrintJob, laid_out
 
+CRYPT = DATA / "crypt.toml"
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
 
@@ -51,7 +55,7 @@ def test_every_sheet_is_text_and_vectors_in_greys_with_names_as_typed(printed, f
     assert colours and all(len(set(colour)) == 1 for colour in colours)
     assert not any(page.images for page in pages)
     # In the foot, the title and the figure's name. The players' sheets have no title.
-    assert words(pages[:1]).count(ODD) >= {"rules": 0, "map": 0, "counters": 1}.get(sheet, 3)
+    assert words(pages[:1]).count(ODD) >= {"rules": 0, "map": 0, "counters": 1, "party": 1, "key": 2}.get(sheet, 3)
 
 
 def test_the_dark_theme_does_not_reach_the_paper(printed, fought, qapp):
@@ -76,7 +80,7 @@ def test_ten_figures_fit_on_one_page(printed, file, paper):
 def test_the_summary_has_a_key_stat_lines_morale_and_modifiers(printed):
     text = words(printed(open_game(FIRST_ENCOUNTER)))
     # Aldric: chain 6, kit and a shield in front; STR 16.
-    for part in ("Open door", "AC 4/5/5", "+2, 1d6+2", "12/13/14/15/16", "Flank: +1", "Rear: +2"):
+    for part in ("Open door", "AC 4/5/5", "+2, 1d6+2", "D12 W13 P14 B15 S16", "Outnumbered +1 for each"):
         assert part in text
     assert (
         "Morale 8: breaks on 9+ with 2d6 (10+ while Chief leads). Check at first death 3 of 5 lost Chief lost" in text
@@ -99,7 +103,7 @@ def test_the_summary_gives_the_state_of_gear_and_the_referees_secrets(printed):
         "Glance",
     ):
         assert part in text
-    assert "Flank: +1" not in text
+    assert "Outnumbered" not in text
 
 
 def test_the_summary_gives_the_odds_when_the_lab_has_run(printed):
@@ -127,7 +131,7 @@ def test_a_long_roster_runs_on_with_nothing_cut(printed):
     text = " ".join(texts)
     assert all(f"<b>Zoë</b> & {n}" in text and f"End{n}." in text for n in range(40))
     assert (text.count("story."), text.count("Preamble.")) == (39 * 20 + 900, 500)
-    assert all("Hit points" in each for each in texts if "story." in each)
+    assert all("Party" in each for each in texts if "story." in each)
     assert min(heights) > 18 and max(heights) < 792 - 18
 
 
@@ -225,7 +229,10 @@ def test_pictures_are_printed_only_when_asked_for(printed, sheet):
 def test_there_is_a_counter_of_true_size_for_each_figure(printed):
     figures = [monster(f"Rat {n}", (n % 20, n // 20), hp=13) for n in range(70)]
     pages = printed(
-        battle(*figures, monster("Giant", (5, 9), size=3), monster("Ogre", (9, 9), size=2)), "counters", oil=False
+        battle(*figures, monster("Giant", (5, 9), size=3), monster("Ogre", (9, 9), size=2)),
+        "counters",
+        oil=False,
+        flaps=False,
     )
     boxes = [(n, path) for n, page in enumerate(pages) for path in strokes(page) if len(path) in (4, 5)]
     sizes = Counter(tuple(round(side / 72, 3) for side in extent(path)) for _, path in boxes)
@@ -249,14 +256,119 @@ def test_the_rules_card_has_only_what_is_in_force_and_credits_it(printed):
     assert "Our ruling:" not in words(printed(chosen, "rules", rulings=False))
 
 
-@pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue", "classic"])
-def test_a_presets_card_is_one_leaf(printed, rules):
-    assert len(printed(battle(rules=rules), "rules", "letter")) <= 2
+@pytest.mark.parametrize(
+    ("rules", "paper", "has", "lacks"),
+    [
+        ("glory", "letter", ("Movement.", "+2 rear", "Second rank:", "5–6 long", "Feint", "Turning undead"), ()),
+        ("evade", "a4", ("Surprise.", "d6 + DEX", "Rear: no shield", "Natural 1 in melee"), ("Feint", "+2 rear")),
+        ("ultrablue", "letter", ("Glance", "Second rank:", "Bolt"), ("Flaming oil", "Casting")),
+        ("classic", "a4", ("Flank: a shield counts", "Running from melee"), ("Second rank", "Options")),
+    ],
+)
+def test_the_rules_card_opens_with_one_page_to_play_from(printed, rules, paper, has, lacks):
+    first, second, *_ = printed(battle(rules=rules), "rules", paper)
+    text = words([first])
+    assert [part for part in (*has, "The round", "Arcs", "Morale") if part not in text] == []
+    assert [part for part in (*lacks, "Our ruling") if part in text] == []
+    assert "The rules and settings in full" in words([second]) and "Our ruling:" in words([second])
+
+
+@pytest.mark.parametrize(("group", "paper"), [("1", "a4"), ("3", "letter"), ("4", "letter"), ("5", "a4")])
+def test_each_room_of_a_level_is_one_page(printed, group, paper):
+    (page,) = printed(open_game(CRYPT), paper=paper, group=group)
+    kinds = {"1": "Goblin", "3": "Ghoul", "4": "Wight", "5": "White dragon"}
+    assert [number for number, kind in kinds.items() if kind in words([page])] == [group]
+
+
+def test_a_rooms_page_says_each_thing_once(printed):
+    text = words(printed(open_game(CRYPT), group="Room 3"))
+    for part in (
+        "Six stone biers",
+        "garnet ring",
+        "wear their picks",
+        "saves against paralysis",
+        "Att +1, 1d3/1d3/1d3",
+    ):
+        assert text.count(part) == 1
+    assert all(part in text for part in ("Ghoul ×3", "Ghoul 1", "Ghoul 3", "Gh2", "Sleep.", "Turning. Ghoul on 7+"))
+    assert "vestry" not in text and "broke the seal" not in text
+
+
+def test_a_crowded_page_only_names_the_partys_spells(printed):
+    spells = ["sleep", "magic missile", "shield", "web", "mirror image", "fire ball", "lightning bolt", "haste"]
+    mages = [man(name, (2, y), level=9, memorised=spells, **{"class": "magic-user"}) for y, name in enumerate("ABCDEF")]
+    orc = monster("Orc", (9, 3))
+    few, many = (printed(battle(*party, orc, notes="Words. " * 300)) for party in (mages[:1], mages))
+    assert (len(few), len(many)) == (1, 1)
+    assert "240 ft" in words(few) and "240 ft" not in words(many) and words(many).count("fire ball") == 6
+
+
+def test_the_key_has_every_room_and_a_bookmark_to_each(printed):
+    rating = Rating("Room 4", (0, 0), 200, chance(40, 200), chance(180, 200), chance(100, 200))
+    pages = printed(open_game(CRYPT), "key", ratings={"Room 4": rating})
+    text, reader = words(pages), pages[0].pdf
+    for part in ("The ossuary", "Goblin ×4", "Breath.", "crozier of black oak (600 gp in all)", "Zombie 1d4"):
+        assert part in text
+    assert text.count("Danger: deadly") == text.count("wear their picks") == 1 and "Aldric" not in text
+    marks = {each.title: each for each in reader.outline}
+    assert list(marks) == ["The map", "Wandering monsters", *(f"Room {n}" for n in range(1, 6))]
+    for title, part in (("Room 1", "The vestry"), ("Room 5", "The ice cave")):
+        page = pages[reader.get_destination_page_number(marks[title])]
+        assert part in words([page]) and any(0 < marks[title].top - y < 13 for _, _, y in lettering(page))
+
+
+def test_the_party_sheet_has_the_players_numbers_and_none_of_the_referees_words(printed):
+    pages = printed(open_game(CRYPT), "party")
+    text = words(pages)
+    # Aldric has STR 16 and is of the third level, so he needs 10 − 2 against AC 9.
+    for part in ("STR 16 (+2)", "Sword 1d6+2 8 9 10 11", "To turn T T 7 9 11", "Sleep.", "Rank 2 Ilyrian, Pick"):
+        assert part in text
+    assert not any(part in text + str(pages[0].pdf.metadata) for part in ("sold the map", "Ghoul", "Orrin"))
+
+
+def test_a_counters_flap_has_its_numbers_and_the_waiting_are_kept_back(printed):
+    shown, *_, kept_back = (words([page]) for page in printed(open_game(CRYPT), "counters"))
+    assert "HP 18 AC 3/4/4" in shown and "Ghoul" not in shown
+    assert (
+        "Ghoul 1 HP 9 AC 6 Att +1, 1d3/1d3/1d3" in kept_back and "Paralysis" in kept_back and "picks" not in kept_back
+    )
+    assert "HP" not in words(printed(open_game(CRYPT), "counters", flaps=False))
+
+
+def awkward():
+    names = ("Bartholomew Fitzwilliam of the Westmarch, the Younger", "Wm", "WWW 123")
+    labels = [
+        {"at": [0, 0], "text": "The long gallery of the drowned kings of the west"},
+        {"at": [60, 1], "text": "12"},
+    ]
+    plan = {"width": 70, "height": 50, "labels": labels, "doors": [{"wall": [2, 2, 2, 3], "secret": True}]}
+    plan |= {"heights": [{"area": [4, 4, 2, 2], "level": 1}], "cover": [{"area": [7, 7, 1, 1], "penalty": 2}]}
+    hydra = monster("Hydra", (66, 46), size=3, hp=400, attacks=[f"{n}d10" for n in range(1, 13)])
+    return battle(*(man(name, (x, 1)) for x, name in enumerate(names)), hydra, map=plan)
+
+
+@pytest.mark.parametrize(("sheet", "paper"), list(zip(SHEETS, cycle(PAPERS))))
+def test_no_type_is_under_seven_points_or_off_the_page(printed, fought, sheet, paper):
+    hard = battle(map={"width": 90, "height": 4}) if sheet == "map" else awkward()
+    for page in (page for of in (fought, hard)[sheet == "rules" :] for page in printed(of, sheet, paper)):
+        sizes, across, down = zip(*lettering(page), strict=True)
+        assert min(sizes) >= 7
+        assert min(across + down) > 10 and max(across) < page.mediabox.width - 18 and max(down) < page.mediabox.height
+
+
+@pytest.mark.parametrize(
+    ("name", "system"), [("李小龍", "SimplifiedChinese"), ("שמשון", "Hebrew"), ("Добрыня", "Cyrillic")]
+)
+def test_a_name_in_another_script_is_printed(printed, name, system):
+    if not QFontDatabase.families(getattr(QFontDatabase.WritingSystem, system)):
+        pytest.skip("this system has no font for it")
+    for sheet in ("summary", "party", "counters"):
+        assert set(name) <= set(normalize("NFKC", words(printed(battle(man(name, (1, 1)), rules="classic"), sheet))))
 
 
 def test_the_report_has_all_its_parts_and_the_players_version_fewer(printed, fought):
     referees, players = (words(printed(fought, "report", players=each)) for each in (False, True))
-    parts = ["Turning points", "Hit points still in the fight", f"Round {fought.battle.round}", "Losses"]
+    parts = ["Turning points", "Hit points still in the fight", "Round by round", "Losses"]
     for part in (*parts, "Used up or broken", "The repair bill", "Experience"):
         assert part in referees and part in players
     assert "dice game" in referees and "dice game" not in players

@@ -1,17 +1,41 @@
 """Reading sheets back from their PDFs, and something to print."""
 
+from math import hypot
+
 from pypdf import PdfReader
 from PySide6.QtGui import QTransform
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from helpers.scripted import battle, man, monster
 
-SHEETS = ("summary", "report", "map", "counters", "rules")
+SHEETS = ("summary", "key", "report", "party", "map", "counters", "rules")
 ODD = "Zoë’s <b> fi&sh | Ŝ"
 
 
 def words(pages):
     pages = pages if isinstance(pages, list) else PdfReader(pages).pages
     return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+def lettering(page):
+    """Each run of text, as its size and its place in points from the page's bottom left."""
+    found = []
+
+    def note(text, outer, inner, _, size):
+        matrix = QTransform(*inner) * QTransform(*outer)
+        if text.strip():
+            found.append((size * hypot(matrix.m21(), matrix.m22()), matrix.dx(), matrix.dy()))
+
+    page.extract_text(visitor_text=note)
+    return found
+
+
+def settle(dialog):
+    """Let the print dialog finish laying out or sending."""
+    while isValid(dialog) and dialog.work.busy:
+        QApplication.processEvents()
+    return dialog
 
 
 def strokes(page):

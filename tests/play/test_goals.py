@@ -10,7 +10,7 @@ from outflank.core.files.encounter import encounter_text, read_encounter
 from outflank.core.model.battle import Goal
 from outflank.core.play.setup import edits
 from outflank.core.report.goals import goal_lines
-from outflank.core.report.summary import summary
+from outflank.core.report.summary import goals_of
 from outflank.core.report.words import tags
 from outflank.core.rules.rulesets import scene_of
 
@@ -171,7 +171,7 @@ def test_a_smaller_map_cuts_areas_down_and_drops_those_beyond_it():
 
 def test_the_summary_gives_each_side_its_goals_in_one_sentence():
     start = field(goal("protect", figure="Bo"), goal("rout"), goal("hold", rounds=6))
-    assert [f"{each.lead} {each.text}" for each in summary(scene_of(start)).goals] == [
+    assert [f"{each.lead} {each.text}" for each in goals_of(start)] == [
         "Party: rout the enemy, or hold out to the end of round 6, and keep Bo alive.",
         "Foes: be the last able to fight.",
     ]

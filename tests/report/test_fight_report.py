@@ -16,7 +16,7 @@ from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
 from outflank.core.report import gear
 from outflank.core.report.experience import award, shares
-from outflank.core.report.fight_report import report
+from outflank.core.report.fight_report import Account, report
 from outflank.core.report.luck import luck_of
 from outflank.core.report.markdown import markdown, plain
 from outflank.core.report.prose import names_listed
@@ -39,7 +39,7 @@ def said(passages):
 
 
 def written(says):
-    return markdown(says, "chart.png", [f"{number}.png" for number in range(len(says.story.rounds))])
+    return markdown(Account(says.title, says.subtitle, says.secrets, [], [], [says]), "images")
 
 
 @pytest.fixture
@@ -215,6 +215,31 @@ def test_in_a_long_fight_the_party_misses_no_glimpse():
         longer = Game([*game.moments, *moments[:step], glimpse, *moments[step:]], 1, len(game.moments) + 900)
         assert "Spy" in written(report(longer, True))
     assert "Spy" not in written(report(game, True))
+
+
+def test_rounds_in_which_nothing_moves_share_a_map_of_the_ground_that_was_fought_over():
+    game = begun(man("Ann", (50, 50)), monster("Orc", (51, 50), hp=20), map={"width": 90, "height": 90})
+    for damage in (2, 3, 4):
+        strike(game, 0, 1, 15, damage)
+    while game.battle.round < 4 or not game.battle.turn.includes(game.scene[0]):
+        game.end_turn()
+    game.act(Action("move", 0, at=(48, 50)))
+    maps = report(game).maps
+    assert [each.title for each in maps] == ["At the start", "Rounds 1–3", "Round 4"]
+    assert said(maps[1].passages) == "1. Wounded: Orc (2). 2. Wounded: Orc (3). 3. Wounded: Orc (4)."
+    assert {each.area[2:] for each in maps} == {(10, 10)} and all(42 < each.area[0] <= 48 for each in maps)
+
+
+@pytest.mark.parametrize("count", [3, 14])
+def test_the_turning_points_miss_no_death_of_a_character_or_a_leader(count):
+    names = [f"Squire {letter}" for letter in "ABCDEFGHIJKLMN"[:count]]
+    squires = [man(name, (x, 0), hp=1, conditions=["asleep"]) for x, name in enumerate(names)]
+    giants = [monster(f"Giant {n}", (n, 9), hp=50) for n in range(9)]
+    game = begun(man("Ann", (3, 5), hp=90), *squires, monster("Runt", (9, 5), hp=1, leader=True), *giants)
+    for figure in game.battle.figures[1:-1]:
+        game.edit("Slay", game.scene.with_figure(replace(figure, hp=0)).battle)
+    told = said(each.passage for each in report(game).story.turnings)
+    assert all(f"{name} falls" in told for name in (*names, "Runt"))
 
 
 def test_before_a_fight_there_is_only_the_opening_map():

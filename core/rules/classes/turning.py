@@ -37,8 +37,18 @@ def column_of(undead: Figure) -> int:
 
 def number_to_turn(cleric: Figure, undead: Figure) -> int:
     """What the cleric needs on 2d6, or else `DESTROYED`, `TURNED` or `BEYOND`."""
-    lead = cleric.level - column_of(undead)
+    return _entry(cleric.level - column_of(undead))
+
+
+def _entry(lead: int) -> int:
     return DESTROYED if lead > 2 else TURNED if lead > 0 else min(BEYOND, 7 - 2 * lead)
+
+
+def table_row(level: int) -> dict[str, str]:
+    """One level's row of the table as it is printed, by the hit dice at the head of each column."""
+    signs = {DESTROYED: "D", TURNED: "T", BEYOND: "–"}
+    heads = ("1", "2", "2*", "3", "4", "5", "6", "7+")
+    return {head: signs.get(_entry(level - n), str(_entry(level - n))) for n, head in enumerate(heads, 1)}
 
 
 def facing_undead(scene: Scene, cleric: Figure) -> list[Figure]:

@@ -1,8 +1,9 @@
 """The print dialog: every sheet, a preview that follows the game, and the ways out: printer, PDF and Markdown."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtGui import QPageRanges
 from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtWidgets import (
@@ -17,25 +18,31 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from outflank.core.english import kinds_counted
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import titled
 from outflank.core.play.game.chapters import chapters
-from outflank.core.report.fight_report import report
+from outflank.core.play.game.game import Game
+from outflank.core.play.game.sides import players_side
+from outflank.core.report.encounter import foes_in_the_fight, usual_group, waiting_foes
+from outflank.core.report.fight_report import account
+from outflank.core.report.work import Work
 from outflank.gui.base import theme, window_state
 from outflank.gui.base.words import plain_label
+from outflank.gui.features.printing.background import BackgroundJob
 from outflank.gui.features.printing.options import PrintOptions
 from outflank.gui.features.printing.page_view import STEP, PageView
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import ask_to_save
 from outflank.gui.sheets.page import Printout
-from outflank.gui.sheets.paper import send, write_pdf
-from outflank.gui.sheets.print_job import PrintJob, laid_out
-from outflank.gui.sheets.web import write_markdown
+from outflank.gui.sheets.paper import sending, writing_pdf
+from outflank.gui.sheets.print_job import PrintJob, laying_out
+from outflank.gui.sheets.web import writing_markdown
 from outflank.gui.widgets.controls import tool_button, with_name
 from outflank.gui.widgets.side_box import PlayersSideBox
 
 _SETTLE = 400  # ms without a change to the game, before the preview catches up
-_REFEREES = ("summary", "report")
+_REFEREES = ("summary", "key", "report")
 _CUT_UP = ("map", "counters")  # so nothing may be printed on their backs
 
 
@@ -51,12 +58,17 @@ class PrintDialog(QDialog):
         self.setWindowTitle("Print")
         self.choices, self.preview = PrintOptions(self._controller.game.scene), PageView()
         self.problem, self.folio = plain_label(colour=theme.RED, wrap=True), plain_label(colour=theme.MUTED)
+        self.group, self.fight = self._chooser("Which encounter"), self._chooser("Which fight")
+        self.work, self._sending = BackgroundJob(self), False
+        self.work.progressed.connect(self.preview.show_progress)
+        self.work.failed.connect(self._refused)
         side = QWidget()
         side.setFixedWidth(20 * self.fontMetrics().height() - 50)
         column = QVBoxLayout(side)
         column.setContentsMargins(0, 0, 6, 0)
         column.addWidget(self.choices)
-        column.addWidget(self._fight_row())
+        column.addWidget(self.group)
+        column.addWidget(self.fight)
         column.addWidget(self._side_row())
         column.addStretch(1)
         column.addLayout(self._fields())
@@ -76,6 +88,7 @@ class PrintDialog(QDialog):
         if fight:
             self.choices.sheets["report"].setChecked(True)
             self._list_fights(fight)
+        self._list_groups(self._selected_group())
         self._stale = QTimer(self, singleShot=True, interval=_SETTLE)
         self._stale.timeout.connect(self._refresh)
         self._controller.changed.connect(self._game_changed)
@@ -85,17 +98,35 @@ class PrintDialog(QDialog):
         self.preview.scrolled.connect(self._count_pages)
         self._refresh()
 
-    def _fight_row(self) -> QWidget:
-        self.fight = with_name("Which fight", QComboBox())
-        self.fight.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.fight.activated.connect(self._refresh)
-        return self.fight
+    def _chooser(self, name: str) -> QComboBox:
+        box = with_name(name, QComboBox())
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.activated.connect(self._refresh)
+        return box
+
+    def _selected_group(self) -> str:
+        """The waiting group of a selected figure, or else that of the room whose card is on show."""
+        controller = self._controller
+        selected = (each for each in (controller.figure, *controller.selected_figures) if each and each.waiting)
+        return next((each.group_name for each in selected), controller.room_shown)
+
+    def _list_groups(self, chosen: str | None) -> None:
+        battle = self._controller.battle
+        groups = waiting_foes(battle)
+        self.group.clear()
+        if foes_in_the_fight(battle) or not groups:
+            self.group.addItem("The fight that is on" if battle.round else "The fight that is set up", "")
+        for each in groups:
+            self.group.addItem(f"{titled(each.name)}: {kinds_counted(one.name for one in each.figures)}", each.name)
+        found = self.group.findData(chosen, flags=Qt.MatchFlag.MatchFixedString) if chosen else -1
+        self.group.setCurrentIndex(found if found >= 0 else self.group.findData(usual_group(battle)))
+        self.group.setVisible(self.choices.sheet == "summary" and self.group.count() > 1)
 
     def _list_fights(self, chosen: int | None) -> None:
         game = self._controller.game
         fights = chapters(game.moments[: game.cursor + 1]) if self.choices.sheet == "report" else []
         self.fight.clear()
-        self.fight.addItem("The latest fight, and the evening’s total")
+        self.fight.addItem("The whole evening")
         for each in fights:
             self.fight.addItem(f"Fight {each.number}: {each.title}", each.number)
         self.fight.setCurrentIndex(max(0, self.fight.findData(chosen)))
@@ -135,15 +166,15 @@ class PrintDialog(QDialog):
 
     def _buttons(self) -> QVBoxLayout:
         self.to_markdown, self.to_pdf = QPushButton("Save as Markdown…"), QPushButton("Save as PDF…")
-        self.to_printer, close = QPushButton("Print"), QPushButton("Close")
+        self.to_printer, self.leave = QPushButton("Print"), QPushButton("Close")
         self.to_markdown.setToolTip("With its maps and chart as images, for a blog or a wiki")
         self.to_printer.setEnabled(self.printers.isEnabled())
         self.to_markdown.clicked.connect(lambda: self._attempt(self._save_markdown))
         self.to_pdf.clicked.connect(lambda: self._attempt(self._save_pdf))
         self.to_printer.clicked.connect(lambda: self._attempt(self._print))
-        close.clicked.connect(self.reject)
+        self.leave.clicked.connect(self.reject)
         column, last = QVBoxLayout(), QHBoxLayout()
-        last.addWidget(close)
+        last.addWidget(self.leave)
         last.addWidget(self.to_printer)
         column.addWidget(self.to_markdown)
         column.addWidget(self.to_pdf)
@@ -163,12 +194,23 @@ class PrintDialog(QDialog):
 
     @property
     def job(self) -> PrintJob:
-        job = self.choices.job(self.paper.currentData(), self._controller.lab_verdict())
-        return job._replace(fight=self.fight.currentData())
+        job, controller = self.choices.job(self.paper.currentData()), self._controller
+        job = job._replace(odds=controller.lab_verdict(), ratings=controller.lab_ratings())
+        return job._replace(group=self.group.currentData(), fight=self.fight.currentData())
+
+    @property
+    def _game(self) -> Game:
+        """The game up to the moment shown, as a copy that play cannot change under a long job."""
+        game = self._controller.game
+        return Game(game.moments[: game.cursor + 1], game.seed, game.cursor)
 
     @property
     def _players_report(self) -> bool:
-        return self.choices.sheet == "report" and self.job.players
+        return self.choices.sheet == "report" and self.choices.switches["players"].isChecked()
+
+    @property
+    def _needs_a_side(self) -> bool:
+        return self._players_report or self.choices.sheet == "party"
 
     def _game_changed(self) -> None:
         self._stale.start()
@@ -178,28 +220,29 @@ class PrintDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
+        if self._sending:  # the pages that were asked for go out first
+            self._stale.start()
+            return
         self._stale.stop()
         self.problem.clear()
         self.choices.offer(self._controller.game.scene)
+        self._list_groups(self.group.currentData())
         self._list_fights(self.fight.currentData())
         self.to_markdown.setVisible(self.choices.sheet == "report")
-        self._side_form.setVisible(self.choices.sheet == "map" or self._players_report)
-        with self.preview.busy(f"Laying out the {self.choices.sheet}…"):
-            try:
-                self.preview.show_pages(laid_out(self._controller.game, self.job))
-            except BadInput as error:
-                self.preview.show_pages(None)
-                self.problem.setText(f"{titled(str(error))}.")
+        self._side_form.setVisible(self.choices.sheet == "map" or self._needs_a_side)
+        self.work.start("Laying out", laying_out(self._game, self.job), self.preview.show_pages)
+
+    def _refused(self, why: str) -> None:
+        if not self._sending:
+            self.preview.show_pages(None)
+        self._set_sending(False)
+        self.problem.setText(f"{titled(why)}.")
 
     def _count_pages(self) -> None:
         printout = self.preview.printout
         self.folio.setText(f"Page {self.preview.page_in_view} of {len(printout.pages)}" if printout else "")
 
-    def _wanted(self) -> Printout:
-        """The pages asked for, of the game as it now stands."""
-        if self._stale.isActive():
-            self._refresh()
-        printout = self.preview.printout or laid_out(self._controller.game, self.job)  # which says why there is none
+    def _in_range(self, printout: Printout) -> Printout:
         if not (typed := self.pages.text().strip().replace("–", "-")):
             return printout
         ranges, last = QPageRanges.fromString(typed), len(printout.pages)
@@ -207,47 +250,94 @@ class PrintDialog(QDialog):
             raise BadInput("write the pages like 1-3, 7")
         if ranges.lastPage() > last:
             raise BadInput(f"there is no page {ranges.lastPage()}: the last is {last}")
-        return printout._replace(
-            pages=[page for number, page in enumerate(printout.pages, 1) if ranges.contains(number)]
-        )
+        return printout.only([index for index in range(last) if ranges.contains(index + 1)])
 
-    def _attempt(self, job: Callable[[], bool]) -> None:
+    @property
+    def _ready(self) -> Printout | None:
+        """The preview's pages, if they are of the game and the choices as they now stand."""
+        return None if self._stale.isActive() or self.work.busy else self.preview.printout
+
+    def _attempt(self, send: Callable[[], None]) -> None:
+        """Send the sheet somewhere, unless it is plain already that it cannot be."""
+        if self._sending or (self._needs_a_side and not players_side(self._controller.battle)):
+            return  # the preview has said why
         try:
-            if job():
-                self.accept()
+            if self._ready:
+                self._in_range(self._ready)
         except BadInput as error:
             self.problem.setText(f"{titled(str(error))}.")
+        else:
+            send()
+
+    def _send_pages(self, doing: str, send: Callable[[Printout], Work[None]]) -> None:
+        ready, game, job = self._ready, self._game, self.job
+
+        def work() -> Work[None]:
+            printout = ready or (yield from laying_out(game, job))
+            self.preview.show_pages(printout)
+            yield from send(self._in_range(printout))
+
+        self._send(doing, work())
+
+    def _send(self, doing: str, work: Work[object]) -> None:
+        self._set_sending(True)
+        self.work.start(doing, work, lambda _: self.accept())
+
+    def _set_sending(self, sending: bool) -> None:
+        self._sending = sending
+        self.leave.setText("Cancel" if sending else "Close")
+        for widget in (self.choices, self.group, self.fight, self.paper, self.pages, self.to_pdf, self.to_markdown):
+            widget.setEnabled(not sending)
+
+    def reject(self) -> None:
+        """Cancel whatever is being sent, or else close."""
+        if self._sending:
+            self._set_sending(False)
+            self._refresh()
+        else:
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self.work.stop()
+        super().done(result)
 
     def _name(self) -> str:
         """The name offered for a file. Only the referee's own sheets are named after the encounter."""
-        sheet = self.choices.sheet
+        sheet, title = self.choices.sheet, self._controller.battle.title[:60]
         if self._players_report:
             return "Players’ report"
-        return f"{self._controller.battle.title[:60]} ({sheet})" if sheet in _REFEREES else titled(sheet)
+        if sheet == "summary" and self.group.currentData():
+            return f"{title} ({self.group.currentData()})"
+        return f"{title} ({sheet})" if sheet in _REFEREES else titled(sheet)
 
-    def _save_pdf(self) -> bool:
-        printout = self._wanted()
+    def _save_pdf(self) -> None:
         if path := ask_to_save(self, "Save as PDF", "PDF", self._name(), ".pdf"):
-            with self.preview.busy("Writing the PDF…"):
-                write_pdf(printout, path)
-        return path is not None
+            self._send_pages("Writing the PDF", lambda printout: writing_pdf(printout, path))
 
-    def _save_markdown(self) -> bool:
-        says = report(self._controller.game, self.job.players, self.job.fight)
+    def _save_markdown(self) -> None:
+        def work(path: Path, game: Game, job: PrintJob) -> Work[object]:
+            told = yield from account(game, job.players, job.fight)
+            return (yield from writing_markdown(told, path, job.pictures))
+
         if path := ask_to_save(self, "Save as Markdown", "Markdown", self._name(), ".md"):
-            with self.preview.busy("Writing the report and its images…"):
-                write_markdown(says, path, self.job.pictures)
-        return path is not None
+            self._send("Writing the report", work(path, self._game, self.job))
 
     def chosen_printer(self) -> QPrinter:
         return QPrinter(QPrinterInfo.printerInfo(self.printers.currentText()), QPrinter.PrinterMode.HighResolution)
 
-    def _print(self) -> bool:
-        printout, printer = self._wanted(), self.chosen_printer()
-        printer.setDocName(printout.title)
+    def _print(self) -> None:
+        printer, copies = self.chosen_printer(), self.copies.value()
         printer.setFullPage(True)
         if self.choices.sheet in _CUT_UP:
             printer.setDuplex(QPrinter.DuplexMode.DuplexNone)
-        with self.preview.busy("Sending it to the printer…"):
-            send(printout._replace(pages=printout.pages * self.copies.value()), printer)
-        return True
+
+        def send(printout: Printout) -> Work[None]:
+            printer.setDocName(printout.title)
+            for progress in sending(printout._replace(pages=printout.pages * copies), printer):
+                try:
+                    yield progress
+                except GeneratorExit:
+                    printer.abort()  # or the pages so far would still be printed
+                    raise
+
+        self._send_pages("Printing", send)

@@ -7,7 +7,7 @@ from outflank.gui.shell import Feature, Shell
 class PrintingFeature(Feature):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        command = Command("print", "&Print…", "Ctrl+P", self.open_dialog, "printer-outline", "Print the summary")
+        command = Command("print", "&Print…", "Ctrl+P", self.open_dialog, "printer-outline", "Print this encounter")
         shell.commands.add(Menu.FILE, 30, command)
         shell.events.report_wanted.connect(self.open_dialog)
 

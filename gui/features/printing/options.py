@@ -1,25 +1,26 @@
 """The print dialog's list of sheets, each with the switches that apply to it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
 from outflank.core.report.counters import throws_oil
-from outflank.core.report.lab_odds import LabVerdict
 from outflank.core.report.tiling import for_the_table, without_secret_rooms
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
 from outflank.gui.sheets.print_job import PrintJob, needs_its_picture
 
 _SHEETS = {
-    "summary": ("&Summary", "The sheet to run the fight from."),
-    "report": ("&Report", "The fight, round by round."),
+    "summary": ("This &encounter", "One page to run the fight from."),
+    "key": ("&Key", "The whole level, room by room."),
+    "report": ("&Report", "A fight or the evening, round by round."),
+    "party": ("P&arty", "The characters, for the players."),
     "map": ("&Map", "One inch a square, for miniatures."),
     "counters": ("&Counters", "Figures and templates to cut out."),
-    "rules": ("R&ules", "A card of the rules in force."),
+    "rules": ("R&ules", "A page to play from, and the full text."),
 }
 
 
@@ -32,16 +33,16 @@ class _Switch(NamedTuple):
 def _has_pictures(sheet: str, scene: Scene) -> bool:
     if sheet == "counters":
         return any(figure.portrait for figure in scene.battle.figures)
-    return sheet != "rules" and scene.battle.map.backdrop is not None
+    return sheet not in ("rules", "party") and scene.battle.map.backdrop is not None
 
 
 def _has_outskirts(scene: Scene) -> bool:
     return for_the_table(scene.battle).theatre != (0, 0, scene.battle.map.width, scene.battle.map.height)
 
 
-# By the field of an Order that each sets.
+# By the field of a PrintJob that each sets.
 _SWITCHES = {
-    "modifiers": _Switch("Modifiers in force", "A crib of them, at the foot", lambda sheet, _: sheet == "summary"),
+    "modifiers": _Switch("Modifiers", "A table of those that can arise here", lambda sheet, _: sheet == "summary"),
     "players": _Switch(
         "Players’ version", "Only what the party saw, and none of its foes’ numbers", lambda sheet, _: sheet == "report"
     ),
@@ -58,6 +59,7 @@ _SWITCHES = {
     "oil": _Switch(
         "Oil template", "With its scatter diagram", lambda sheet, scene: sheet == "counters" and throws_oil(scene)
     ),
+    "flaps": _Switch("Numbers on a flap", "It folds under the counter", lambda sheet, _: sheet == "counters"),
     "rulings": _Switch("Our rulings", "What we decided where a source is silent", lambda sheet, _: sheet == "rules"),
     "pictures": _Switch("Pictures", "The map’s image, or portraits. They take more ink", _has_pictures),
 }
@@ -79,7 +81,7 @@ class PrintOptions(QWidget):
             button.setFont(font)
             button.setAccessibleDescription(_SHEETS[sheet][1])
             about = plain_label(_SHEETS[sheet][1], theme.MUTED, 0.92, wrap=True)
-            about.setContentsMargins(20, 0, 0, 8)
+            about.setContentsMargins(20, 0, 0, 5)
             group.addButton(button)
             column.addWidget(button)
             column.addWidget(about)
@@ -102,5 +104,6 @@ class PrintOptions(QWidget):
         for field, box in self.switches.items():
             box.setVisible(_SWITCHES[field].applies(self.sheet, scene))
 
-    def job(self, paper: str, odds: LabVerdict | None) -> PrintJob:
-        return PrintJob(self.sheet, paper, odds, **{field: box.isChecked() for field, box in self.switches.items()})
+    def job(self, paper: str) -> PrintJob:
+        switches: dict[str, Any] = {field: box.isChecked() for field, box in self.switches.items()}
+        return PrintJob(self.sheet, paper, **switches)

@@ -1,14 +1,10 @@
 """The preview. It paints only the pages in view, so a map of two hundred opens as fast as a sheet of one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from outflank.gui.base import theme
-from outflank.gui.base.idle import waiting
 from outflank.gui.base.theme import qcolor
 from outflank.gui.sheets.blocks import WHITE
 from outflank.gui.sheets.page import Printout, inked
@@ -27,7 +23,7 @@ class PageView(QAbstractScrollArea):
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.printout: Printout | None = None
-        self.doing = ""  # while the window has to wait for it
+        self.doing = ""
         self._zoom = 1.0
         self._drawn: dict[int, QPixmap] = {}
 
@@ -37,20 +33,15 @@ class PageView(QAbstractScrollArea):
         self.printout = printout
         self._lay_out()
 
-    @contextmanager
-    def busy(self, doing: str) -> Iterator[None]:
-        """Show what is being done while a long job runs.
+    def show_progress(self, doing: str) -> None:
+        """Say in a band what is being done, or take the band away."""
+        if doing != self.doing:
+            self.doing = doing
+            self.viewport().update(self._band)
 
-        It is painted at once, as nothing more is until the job is done.
-        """
-        self.doing = doing
-        try:
-            with waiting():
-                self.window().repaint()
-                yield
-        finally:
-            self.doing = ""
-            self.viewport().update()
+    @property
+    def _band(self) -> QRect:
+        return QRect(0, 0, self.viewport().width(), 2 * self.fontMetrics().height())
 
     def zoom(self, factor: float) -> None:
         self._zoom = max(_FURTHEST, min(_CLOSEST, self._zoom * factor))
@@ -118,10 +109,9 @@ class PageView(QAbstractScrollArea):
                 painter.drawRect(self._page(number).adjusted(-1, -1, 0, 0))
             if self.doing:
                 painter.resetTransform()
-                band = QRect(0, 0, self.viewport().width(), 2 * self.fontMetrics().height())
-                painter.fillRect(band, qcolor(theme.ASKING))
+                painter.fillRect(self._band, qcolor(theme.ASKING))
                 painter.setPen(qcolor(theme.INK))
-                painter.drawText(band, Qt.AlignmentFlag.AlignCenter, self.doing)
+                painter.drawText(self._band, Qt.AlignmentFlag.AlignCenter, self.doing)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out(keep_place=True)
