@@ -260,3 +260,10 @@ def test_it_does_not_throw_away_its_only_weapon():
 def test_two_equal_lines_soon_come_to_blows(seed):
     start = read_encounter((DATA / "mirror.toml").read_text(encoding="utf-8").replace('"glory"', '"classic"'))
     assert any(event.hits_in_20 for event in played(start, 5, seed=seed).log)
+
+
+def test_it_chases_the_runner_and_leaves_an_easier_mark():
+    goal = [{"side": "foes", "kind": "reach", "figure": "Courier", "area": [19, 5, 1, 1]}]
+    foes = monster("Courier", (15, 5)), monster("Straggler", (2, 8), hp=6)
+    turn = Turned(man("Ada", (5, 5)), *foes, goal=goal, **CLASSIC)
+    assert turn["Ada"].at[0] == 13 and "run Courier down" in turn.reasons[0]

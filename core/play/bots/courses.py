@@ -57,6 +57,14 @@ def _friend_to_revive(view: Scene, figure: Figure) -> Figure | None:
     return None
 
 
+def _runner_to_stop(view: Scene, figure: Figure) -> Figure | None:
+    """An enemy in sight that will win the fight by getting somewhere."""
+    for goal in view.battle.goals:
+        if goal.kind == "reach" and goal.figure and goal.side != figure.side:
+            return next((each for each in view.enemies(figure) if each.name == goal.figure and each.able), None)
+    return None
+
+
 def course_of(
     view: Scene,
     figure: Figure,
@@ -78,6 +86,9 @@ def course_of(
         return _toward(view, figure, list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual
     if idle and (figure.oil or holds_torch(view, figure)) and (body := _body_to_burn(view, figure)):
         return _toward(view, figure, list(body.squares), f"to burn {body.name} before it rises", 1.0, 1) or usual
+    if not shoots and (runner := _runner_to_stop(view, figure)):
+        reach = max(1, view.melee_range(figure)[1])
+        return _toward(view, figure, list(runner.squares), f"to run {runner.name} down", 5.0, reach) or usual
     if usual is None:
         return None
     if not usual.closing:

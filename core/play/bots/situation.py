@@ -21,6 +21,7 @@ A_STEP_AWAY: Final = 0.15  # the same, for one who could as well move up to stri
 IN_THE_WAY: Final = 0.4  # the share of its blow that it gives up by taking the square that a friend needs
 USUAL_CAUTION: Final = TEMPERAMENTS["skilled"].caution
 A_SOLDIER: Final = 7.0  # the worth of a good one
+AGAINST_THE_CLOCK: Final = 0.6  # what caution is multiplied by when the enemy has only to hold out
 IN_FIRE: Final = 0.25  # the share of its worth that it expects to lose by staying in a hazard
 GOT_AWAY: Final = 9
 
@@ -43,6 +44,8 @@ class Situation:
             temperament = temperament._replace(
                 caution=temperament.caution / (1 + quiet), haste=temperament.haste + 0.05 * quiet
             )
+        elif any(goal.rounds and goal.side != figure.side for goal in goals):
+            temperament = temperament._replace(caution=AGAINST_THE_CLOCK * temperament.caution)
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
         self.combat, self._asked = combat_value(view, self.profile), asked
