@@ -27,7 +27,7 @@ from outflank.core.play.party.members import Member, Party
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.resources import FOLDER
 
-OFFER_FIGHTS = 32  # the most that are played for one job, unless more are asked for
+OFFER_FIGHTS = 24  # the most that are played for one job, unless more are asked for
 LARGEST_SEED = 999_999  # of those that are picked for a person, who may want to note it down
 KIND_NAMES = {
     "ambush": "Ambush", "escort": "Escort", "gate": "Held gate", "raid": "Raid", "lair": "Lair",

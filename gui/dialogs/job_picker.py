@@ -17,7 +17,7 @@ from outflank.core.play.jobs.job import DANGERS, Job
 from outflank.core.play.lab.background import Background
 from outflank.core.play.party.members import Party
 from outflank.core.rules.rulesets import presets
-from outflank.gui.base import glyphs, theme
+from outflank.gui.base import glyphs, theme, user_data
 from outflank.gui.base.words import complain, plain_label
 from outflank.gui.session.user_file import UserFile
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
@@ -26,6 +26,7 @@ QUICK_LEVELS = (1, 2, 3, 5, 7, 9)
 USUAL_LEVEL = 2
 SAVED = 0  # stands among those levels for the saved party
 FIGHTS = 80  # the most; nobody has to wait for them
+TRYING = "The lab is trying it, and may yet change the foes."
 TICK = 250  # ms between looks at the lab, and of quiet before it starts
 
 
@@ -37,7 +38,7 @@ class JobPicker(QWidget):
     def __init__(self, window: QWidget, rules: RuleSet) -> None:
         super().__init__()
         self._window = window
-        self._saved = UserFile(window, "party.toml", read_party, party_bytes, Party()).latest()
+        self._saved = UserFile(window, user_data.party_path(), read_party, party_bytes, Party()).latest()
         self._rule_sets = list(presets().values())
         if rules not in self._rule_sets:
             self._rule_sets.insert(0, rules)
@@ -111,7 +112,7 @@ class JobPicker(QWidget):
 
     def _start(self) -> None:
         if self.isVisible() and not self._finished:
-            self.verdict.setText("The lab is trying it, and may yet change the foes…")
+            self.verdict.setText(TRYING)
             self._timer.start()
 
     def _stop(self) -> None:
@@ -129,10 +130,8 @@ class JobPicker(QWidget):
             self._finished = True
             self._stop()
             self.verdict.setText(f"The lab has stopped: {lab.fault}" if lab.fault else danger_line(self.job))
-        elif self.job.fights:
-            self.verdict.setText(
-                f"The lab is trying it, and may yet change the foes: {self.job.wins} won of {self.job.fights}…"
-            )
+        else:
+            self.verdict.setText(f"{TRYING} ({self.job.searched} of at most {FIGHTS} fights)")
         if before.battle != self.job.battle:
             self.changed.emit()
 

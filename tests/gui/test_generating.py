@@ -17,7 +17,9 @@ def generating(referee):
 
 
 def choose(box, text):
-    QTest.keyClicks(box, text)
+    away = box.findText(text, Qt.MatchFlag.MatchStartsWith) - box.currentIndex()
+    for _ in range(abs(away)):
+        QTest.keyClick(box, Qt.Key.Key_Down if away > 0 else Qt.Key.Key_Up)
     assert box.currentText().startswith(text)
 
 

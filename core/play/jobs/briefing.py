@@ -22,8 +22,9 @@ def danger_line(job: Job) -> str:
     """What the lab has found, in a sentence."""
     if not job.fights:
         return f"Meant to be {job.order.danger}, but not yet tried in the lab."
-    fell = f"{job.deaths / job.fights:.1f} of it fell in each" if job.deaths else "none of it fell"
-    found = f"the party won {job.wins} of {counted(job.fights, 'fight')} in the lab, and {fell}."
+    odds = "nearly every time" if job.chance > 0.975 else f"about {5 * round(20 * job.chance)} times in 100"
+    fights = counted(max(job.searched, job.fights), "fight")
+    found = f"the party wins {odds}, with {job.deaths / job.fights:.1f} dead on average, going by {fights} in the lab."
     verdict = titled(job.order.danger)
     if missed(job):
         verdict = f"{'Harder' if job.chance < CHANCES[job.order.danger][0] else 'Easier'} than {job.order.danger}"

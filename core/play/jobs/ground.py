@@ -34,6 +34,7 @@ class Site(NamedTuple):
     posts: tuple[Post, ...]  # from the nearest on
     goal: Area | None = None  # to reach or to hold
     largest: int = 3  # the size of figure that can get about in it
+    space: int = 60  # how many squares the foes at one post can cover
     keys: tuple[tuple[str, str], ...] = ()  # each room's name, and the sort of key that it has
 
 

@@ -133,4 +133,4 @@ def level(rng: SeededRandom) -> Site:
     ground.clear(block(*stair))
     plan = ground.finished(front := (left + across - 2, top + down // 2))
     keys = tuple((f"Room {number}", feature) for number, feature in enumerate(features, 1))
-    return Site(plan, ground.zone(block(*entry) | block(*stair)), front, tuple(posts), largest=2, keys=keys)
+    return Site(plan, ground.zone(block(*entry) | block(*stair)), front, tuple(posts), largest=2, space=13, keys=keys)

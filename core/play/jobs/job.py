@@ -60,6 +60,7 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
     fights: int = 0  # how often the lab has played it, with bots on both sides
     wins: int = 0  # how many of those the party won
     deaths: int = 0  # how many of the party fell, in all of them together
+    searched: int = 0  # the fights that were played in choosing its foes, with those against others
     chance: float = 0.0  # that the party wins, going by the estimate and by every fight of the search
 
 

@@ -42,7 +42,8 @@ class Shape(NamedTuple):
     most: int
     leader: float  # the most of the whole band's strength that its leader may have alone
     rooms: int = 1
-    largest: int = 3
+    largest: int = 3  # size
+    space: int = 60  # squares that one group may cover
     beast: bool = False  # the leader is most of the danger
 
 
@@ -90,6 +91,15 @@ class Levy:
         return min(near, key=lambda each: abs(each.strength - strength) + PREFER_AVERAGE * abs(each.vigour))
 
 
+def _as_many_as_fit(figures: list[Figure], shape: Shape) -> list[Figure]:
+    covered = [0] * shape.rooms
+    for count, (figure, room) in enumerate(zip(figures, cycle(_ROOM_BY_ROOM))):
+        covered[room % shape.rooms] += figure.size**2
+        if max(covered) > shape.space:
+            return figures[:count]
+    return figures
+
+
 def _levies(foes: Foes, strength: Strength, wanted: float, shape: Shape, seed: int) -> Iterator[tuple[float, Levy]]:
     """A band under each leader that the party can harm, the strongest first, with how badly it suits the job."""
 
@@ -98,7 +108,7 @@ def _levies(foes: Foes, strength: Strength, wanted: float, shape: Shape, seed: i
 
     followers = [each for each in foes.followers if fit(each)]
     for leader in filter(fit, reversed(foes.leaders)):
-        figures = [leader, *islice(cycle(followers), MOST_FOES - 1)]
+        figures = _as_many_as_fit([leader, *islice(cycle(followers), MOST_FOES - 1)], shape)
         if len(figures) < shape.rooms:
             continue
         levy = Levy(foes, figures, strength, shape.rooms, seed)

@@ -1,41 +1,55 @@
 """Finding the foes that give a job its danger: a guess, and then one fight after another in the lab."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from outflank.core.model.battle import Battle
+from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Moment
-from outflank.core.play.jobs.belief import Belief
+from outflank.core.play.jobs.belief import Belief, Record
 from outflank.core.play.jobs.job import Job
 from outflank.core.play.jobs.muster import MOST_FOES, Levy, Muster, Shape, choose_levy
 from outflank.core.play.jobs.seeded import SeededRandom
 from outflank.core.play.jobs.staging import Stage
 from outflank.core.play.jobs.strength import Strength
+from outflank.core.play.lab import estimates
 from outflank.core.play.lab.fights import fight
 from outflank.core.play.lab.outcome import seed_of
 from outflank.core.play.lab.rooms import encounter_of
 from outflank.core.play.setup.formation import PARTY
 from outflank.core.rules.rulesets import scene_of
 
-BATCH = 4  # fights between two changes of the foes
+BATCH = 3  # fights between two changes of the foes
+FEWEST = 6  # fights against the foes that are settled on
 CLOSE_ENOUGH = 0.04  # of strength; foes that are so near to what is wanted are left as they are
 OUT_OF_REACH = 0.2  # of strength; a band that cannot come so near gives way to another
 OTHER_NUMBERS = 0.6  # what a fight against more or fewer foes counts for, since the closed form is not exact
 OTHER_BAND = 0.15  # and one against another band
 MOST_BANDS = 3
+WALKOVER, ROUT = 0.2, 0.4  # the winners' share lost, under which the party or its foes have won clearly
 
 
-class Fought(NamedTuple):
-    levy: Levy
-    muster: Muster
+class Outcome(NamedTuple):
     won: bool
-    deaths: int
+    deaths: int  # in the party
+    clear: bool  # whether the winners lost little
 
 
-def play_out(job: Job, seed: int) -> tuple[bool, int]:
-    """Has bots play a job once, a delve room after room with no rest. Returns whether the party won, and its dead."""
+def _share_lost(before: Sequence[Figure], end: Battle) -> float:
+    """How much of some figures is gone, from 0 to 1. Being put out of the fight counts for more than the wounds."""
+    now = {each.id: each for each in end.figures}
+    fresh = [each for each in before if each.fit]
+    left = [
+        (was, now[was.id]) for was in fresh if now[was.id].escaped or (now[was.id].fit and not now[was.id].on_the_run)
+    ]
+    return 1 - sum(0.4 + 0.6 * min(1, each.hp / was.hp) for was, each in left) / len(fresh)
+
+
+def try_once(job: Job, seed: int) -> Outcome:
+    """Has bots play a job once, and a delve room after room with no rest."""
     battle: Battle = job.battle
     for number, room in enumerate(job.rooms or ("",)):
         if room and not any(each.fit and each.group == room for each in battle.figures):
@@ -43,8 +57,10 @@ def play_out(job: Job, seed: int) -> tuple[bool, int]:
         battle = fight(Moment(encounter_of(battle, room) if room else battle), seed + number).battle
         if battle.winner != PARTY:
             break
-    own = {each.id for each in job.battle.figures if each.side == PARTY}
-    return battle.winner == PARTY, sum(each.doomed for each in battle.figures if each.id in own)
+    won, own = battle.winner == PARTY, {each.id for each in job.battle.figures if each.side == PARTY}
+    lost = _share_lost([each for each in job.battle.figures if (each.id in own) == won], battle)
+    deaths = sum(each.doomed for each in battle.figures if each.id in own)
+    return Outcome(won, deaths, lost < (WALKOVER if won else ROUT))
 
 
 def _shape(stage: Stage, members: int) -> Shape:
@@ -53,7 +69,7 @@ def _shape(stage: Stage, members: int) -> Shape:
         return Shape(1, max(3, members), 1.05, beast=True)
     rooms, most = len(site.posts), min(MOST_FOES - 4, 2 * members + 2)
     fewest = max(rooms + 1, members * (1 if order.danger == "easy" else 2) // 3 + 1)
-    return Shape(fewest, most, 0.6 if order.last else 0.5, rooms, site.largest)
+    return Shape(fewest, most, 0.6 if order.last else 0.5, rooms, site.largest, site.space)
 
 
 class _Search:
@@ -63,7 +79,7 @@ class _Search:
         self._shape = _shape(stage, len(self._strength.party))
         self._dice = SeededRandom(~stage.order.seed)
         self._seed = self._dice.seed()
-        self._fought: list[Fought] = []
+        self._fought: dict[tuple[Levy, Muster], list[Outcome]] = {}
         self._belief = Belief(-stage.setting.edge)
         self._levy = self._choose_levy()
         self._muster = self._levy.nearest(self._belief.strength_for(self._danger))
@@ -76,46 +92,57 @@ class _Search:
     @property
     def job(self) -> Job:
         """The job as it stands, with the fights that were played against these very foes."""
-        same = [each for each in self._fought if each.muster == self._muster]
+        same = self._fought.get((self._levy, self._muster), [])
         wins, deaths = sum(each.won for each in same), sum(each.deaths for each in same)
-        chance = round(self._belief.chance(self._muster.strength), 3)
-        return replace(self._job, fights=len(same), wins=wins, deaths=deaths, chance=chance)
+        searched = sum(map(len, self._fought.values()))
+        # Whatever the curves say, the chance stays within what the fights against these very foes allow.
+        own = estimates.chance(wins, len(same)) if same else None
+        chance = self._belief.chance(self._muster.strength)
+        chance = round(min(max(chance, own.low), own.high) if own else chance, 3)
+        return replace(self._job, fights=len(same), wins=wins, deaths=deaths, chance=chance, searched=searched)
 
     def is_sure(self, doubt: float) -> bool:
         job = self.job
         sure = self._belief.sureness(self._muster.strength, self._danger) >= 1 - doubt
-        return sure and job.wins > 0 and job.fights >= 2 * BATCH
+        return sure and job.wins > 0 and job.fights >= FEWEST
 
     def fight(self) -> None:
-        won, deaths = play_out(self._job, self._dice.seed())
-        self._fought.append(Fought(self._levy, self._muster, won, deaths))
-        self._belief.learn(self._muster.strength, won)
+        self._fought.setdefault((self._levy, self._muster), []).append(try_once(self._job, self._dice.seed()))
+        self._weigh()
+
+    def _weigh(self) -> None:
+        """Works out the belief again, with each fight counted by how like the present foes its own were."""
+        records = []
+        for (levy, muster), outcomes in self._fought.items():
+            trust = OTHER_BAND if levy is not self._levy else OTHER_NUMBERS if muster.count != self._muster.count else 1
+            count = Counter((each.won, each.clear) for each in outcomes)
+            grades = (True, True), (True, False), (False, False), (False, True)
+            records.append(Record(muster.strength, *(trust * count[each] for each in grades)))
+        self._belief = Belief(-self._stage.setting.edge, records)
 
     def _take_up(self, muster: Muster) -> None:
-        """Changes the foes, and weighs every fight again by how like theirs it was."""
         self._muster, self._job = muster, self._stage.job(self._levy.foes, muster)
-        self._belief = Belief(-self._stage.setting.edge)
-        for each in self._fought:
-            alike = (
-                OTHER_BAND if each.levy is not self._levy else OTHER_NUMBERS if each.muster.count != muster.count else 1
-            )
-            self._belief.learn(each.muster.strength, each.won, alike)
+        self._weigh()
 
     def adjust(self, may_change_band: bool) -> None:
         """Moves to the foes that now seem nearest to the danger."""
         wanted = self._belief.strength_for(self._danger)
         muster = self._levy.nearest(wanted)
-        bands = len({each.levy for each in self._fought})
+        bands = len({levy for levy, _ in self._fought})
         if abs(muster.strength - wanted) > OUT_OF_REACH and may_change_band and bands < MOST_BANDS:
             levy = self._choose_levy()
             if abs(levy.nearest(wanted).strength - wanted) < abs(muster.strength - wanted):
-                self._levy, muster = levy, levy.nearest(wanted)
+                self._levy = levy
+                self._take_up(levy.nearest(wanted))
+                return
         if abs(self._muster.strength - wanted) > abs(muster.strength - wanted) + CLOSE_ENOUGH:
             self._take_up(muster)
 
     def ease(self) -> bool:
         """Weakens foes that the party has never beaten, and returns whether they could be."""
-        muster = self._levy.nearest(self._muster.strength - 3 * CLOSE_ENOUGH)
+        muster = self._levy.nearest(
+            min(self._muster.strength - 3 * CLOSE_ENOUGH, self._belief.strength_for(self._danger))
+        )
         weaker = muster.strength < self._muster.strength
         if weaker:
             self._take_up(muster)
@@ -132,13 +159,13 @@ def search(stage: Stage, fights: int) -> Iterator[Job]:
     yield state.job
     for number in range(1, fights + 1):
         state.fight()
-        if state.is_sure(doubt=2 / max(fights, 20)):
+        if state.is_sure(doubt=3 / max(fights, 24)):
             yield state.job
             return
-        if number % BATCH == 0 and number + BATCH <= fights:
+        if number % BATCH == 0 and number + FEWEST <= fights:
             state.adjust(may_change_band=2 * number <= fights)
         yield state.job
-    while fights and not state.job.wins and (state.job.fights < 3 * BATCH or state.ease()):
+    while fights and not state.job.wins and (state.job.fights < 2 * FEWEST or state.ease()):
         state.fight()
         yield state.job
 
@@ -146,7 +173,7 @@ def search(stage: Stage, fights: int) -> Iterator[Job]:
 def measuring(job: Job, fights: int) -> Iterator[Job]:
     """Yields a job after each of some more fights, with its foes left as they are."""
     for _ in range(fights):
-        won, deaths = play_out(job, seed_of(job.order.seed, job.fights))
+        won, deaths, _ = try_once(job, seed_of(job.order.seed, job.fights))
         fought, wins = job.fights + 1, job.wins + won
         job = replace(job, fights=fought, wins=wins, deaths=job.deaths + deaths, chance=wins / fought)
         yield job

@@ -1,7 +1,8 @@
 """A closed-form guess at how some foes compare with a party, from the odds of each one's blows on each other.
 
 It is Lanchester's square law: what a band deals before it falls is its blows a round times the rounds that it lasts.
-Spells, breaths and turning are taken as one volley before that.
+Spells, breaths and turning are taken as one volley before that. The weights of bows, and each setting's `edge`, were
+fitted to fights in the lab; the other constants are judged.
 """
 
 from collections.abc import Sequence
@@ -26,10 +27,9 @@ from outflank.core.rules.powers.packet import rows_of, trait_of
 
 IN_AN_AREA = 2.5  # victims
 CASTINGS = (1.0, 0.6, 0.3)  # how much a figure's best, second and third power count for
-VOLLEY = 1.0  # how much of a volley's promise is kept
 STARES = 0.3  # of a gaze or an aura, the share that tells on one victim each round
 NERVE = 0.3  # the share of a band's strength that hangs on its morale
-SQUEEZE = 0.0  # how much less than their number a crowd counts for
+BOW_OUTDOORS, BOW_INDOORS = 3.5, 1.7  # what a foe's blows count for if it can shoot, and so pick its time and target
 LEAST_HARM = 0.002  # of a foe, in a round
 
 
@@ -99,8 +99,10 @@ class Strength:
                 self._blow(foe, each) + STARES * sum(self._power(foe, row, each) for row in stares) for each in party
             )
             volleys = (sum(loss * min(many, len(party)) for loss, many in self._powers(foe, each)) for each in party)
+            shoots = any(rules.weapons[each.kind].missile == "strung" for each in carried_weapons(foe))
+            bow = BOW_OUTDOORS if self._scene.battle.map.outdoors else BOW_INDOORS
             self._matches[foe] = _Match(
-                blows=fmean(harm),
+                blows=fmean(harm) * (bow if shoots else 1),
                 rounds=1 / max(LEAST_HARM, sum(self._blow(each, foe) for each in party)),
                 volley=fmean(volleys),
                 exposure=tuple(power for each in party for power in self._powers(each, foe)),
@@ -112,12 +114,11 @@ class Strength:
         matches, members, count = [self._match(each) for each in foes], len(self.party), len(foes)
         blows = rounds = 0.0
         for match in matches:
-            left = exp(-VOLLEY * spells * sum(loss * min(1.0, many / count) for loss, many in match.exposure))
+            left = exp(-spells * sum(loss * min(1.0, many / count) for loss, many in match.exposure))
             blows += left * match.blows
             rounds += left * match.rounds * match.nerve
-        shaken = exp(-VOLLEY * sum(each.volley for each in matches) / members)
-        crowd: float = (count / members) ** -SQUEEZE
-        return crowd * sqrt(blows * rounds * (1 + 1 / count) / (members + 1)) / shaken
+        shaken = exp(-sum(each.volley for each in matches) / members)
+        return sqrt(blows * rounds * (1 + 1 / count) / (members + 1)) / shaken
 
     def of(self, groups: Sequence[Sequence[Figure]]) -> float:
         """The strength of some groups that are fought one after another, with no rest between."""
