@@ -8,6 +8,7 @@ from outflank.core.english import counted, listed
 from outflank.core.model.battle import titled
 from outflank.core.report.prose import Passage, Table
 
+FEWEST_TO_TELL = 6  # fights in the lab, below which their share says less than the estimate does
 RESULTS = {"won": "Victory", "retreated": "Retreat", "lost": "Defeat"}
 
 
@@ -53,7 +54,7 @@ def outcome_words(chapter: Chapter) -> str:
 
 
 def _told(chapter: Chapter) -> list[Passage]:
-    odds = f"The lab had them win {chapter.wins} times in {chapter.fights}." * bool(chapter.fights)
+    odds = f"The lab had them win {chapter.wins} times in {chapter.fights}." * (chapter.fights >= FEWEST_TO_TELL)
     brought = listed([*[f"{chapter.gold:,} gp"] * bool(chapter.gold), *chapter.prizes])
     passages = [
         Passage(aside=f"Day {chapter.day}, {chapter.place}. {chapter.objective} {odds}".strip()),

@@ -92,6 +92,17 @@ def carried_by(campaign: Campaign, figure: Figure) -> list[Loot]:
     return [as_loot(campaign, each) for each in pieces]
 
 
+def described(campaign: Campaign, piece: Piece) -> str:
+    """What a piece is good for, in a sentence; empty if its name says it all."""
+    if isinstance(piece, Weapon) and (row := _weapon_row(campaign, piece)):
+        facts = ["one hand" if row.hands == 1 else "two hands", f"{row.weight} cn"]
+        facts += [f"{row.length} ft long"] * bool(row.length) + [f"carries {row.ranges[-1]} ft"] * bool(row.missile)
+        return f"{row.dice} where weapons have their own dice; {', '.join(facts)}."
+    if isinstance(piece, Armor) and (armor := _armor_row(campaign, piece)):
+        return f"Classic AC {armor.ac - piece.plus}, at {armor.feet} ft a round; {armor.weight} cn."
+    return f"Heals {piece.heals}." if isinstance(piece, Item) and piece.heals else ""
+
+
 def _needs_both_hands(campaign: Campaign, weapon: Weapon | None) -> bool:
     return bool(weapon and (row := _weapon_row(campaign, weapon)) and row.hands == 2)
 
@@ -118,7 +129,7 @@ def cannot_use(campaign: Campaign, figure: Figure, piece: Piece) -> str:
         barred = limits.armor is not None and row.name not in limits.armor
         return f"A {calling} does not wear {spoken(row.name)}" * barred
     if limits.families is not None and row.family not in limits.families:
-        return f"A {calling} does not use a {spoken(row.name)}"
+        return f"A {calling} uses no {spoken(row.name)}"
     return f"{figure.name} can carry no more" * (len(carried_weapons(figure)) >= MOST_CARRIED)
 
 

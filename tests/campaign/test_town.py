@@ -95,7 +95,7 @@ def test_what_is_put_away_or_handed_on_is_not_billed_as_lost():
     ("name", "what", "why"),
     [
         ("Maelis", "leather", "does not wear leather"),
-        ("Sister Edda", "sword", "does not use a sword"),
+        ("Sister Edda", "sword", "uses no sword"),
         ("Corwen", "small shield", "needs both hands"),
     ],
 )

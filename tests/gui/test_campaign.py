@@ -67,7 +67,7 @@ def choose(listing, text):
 
 
 def begin(at):
-    at.press("Begin the fight") if not campaign_of(at).job.rooms else None
+    at.press("Start the fight") if not campaign_of(at).job.rooms else None
     assert at.battle.round == 1 or at.battle.between_fights
 
 
@@ -107,7 +107,7 @@ def test_only_the_company_is_dragged_and_only_about_its_own_ground(sit, iron):
 
 def test_a_retreat_is_sounded_and_ends_the_job_with_no_reward(sit):
     at = carried_on(sit, on_a_job("lair"))
-    for text in ("Begin the fight", "Sound the retreat", "Leave it to the bots", "Go home"):
+    for text in ("Start the fight", "Sound the retreat", "Leave it to the bots", "Go home"):
         at.press(text)
     assert pages(at).afterwards.headline.text().startswith("Retreat") and campaign_of(at).haul.reward == 0
 

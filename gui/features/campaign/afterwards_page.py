@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from outflank.core.campaign import carrying, chronicle, gear, homecoming
 from outflank.core.campaign.record import Burden, Campaign, Haul
@@ -12,9 +12,12 @@ from outflank.core.english import counted, listed
 from outflank.core.model.battle import titled
 from outflank.gui.base import theme
 from outflank.gui.base.words import plain_label
+from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.features.campaign.store import CampaignStore
 from outflank.gui.features.campaign.widgets import RESULT_COLOURS, Listing, Row, column, heading, note
 from outflank.gui.widgets.controls import push_button, side_by_side
+
+PICTURE = QSize(330, 200)
 
 
 def _row(campaign: Campaign, burden: Burden) -> Row:
@@ -57,7 +60,11 @@ class AfterwardsPage(QWidget):
         self.load, self.gains, self._spoils = note(), plain_label(bold=True, wrap=True), QWidget()
         self._spoils.setLayout(column(heading("What to carry home"), self.haul, self.load, stretching=self.haul))
         self.go_on = push_button("", lambda: store.apply(homecoming.come_home), main=True)
-        layout = column(self.headline, self.story, self.losses)
+        self.picture, top = QLabel(), QHBoxLayout()
+        top.setSpacing(16)
+        top.addLayout(column(self.headline, self.story, self.losses, None), 1)
+        top.addWidget(self.picture, 0, Qt.AlignmentFlag.AlignTop)
+        layout = column(top)
         layout.addSpacing(8)
         layout.addWidget(self._spoils, 100)
         layout.addLayout(column(self.gains, self.risen))
@@ -76,6 +83,9 @@ class AfterwardsPage(QWidget):
         self.story.setText(chronicle.outcome_words(chapter))
         self.losses.setText(_losses(campaign))
         self.losses.setVisible(bool(self.losses.text()))
+        if battle := self._store.last_field:
+            self.picture.setPixmap(thumbnail(battle, PICTURE, self.devicePixelRatioF()))
+        self.picture.setVisible(battle is not None)
         self._spoils.setVisible(bool(haul.burdens))
         self.haul.fill((place, _row(campaign, each)) for place, each in enumerate(haul.burdens))
         self.load.setText(_burden(campaign, haul))

@@ -13,13 +13,14 @@ from outflank.core.files.party import party_bytes, read_party
 from outflank.core.files.storage.store import StoredFile
 from outflank.core.model.battle import titled
 from outflank.core.report.prose import Passage, Table
+from outflank.core.report.work import finished
 from outflank.gui.base import user_data, window_state
 from outflank.gui.features.campaign.store import CampaignStore
 from outflank.gui.features.campaign.widgets import column, note
 from outflank.gui.session.documents import ask_to_save
 from outflank.gui.sheets.chronicle import chronicle_sheet
 from outflank.gui.sheets.page import PAPERS, Printout
-from outflank.gui.sheets.paper import send, write_pdf
+from outflank.gui.sheets.paper import sending, write_pdf
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 
 
@@ -94,7 +95,7 @@ class ChroniclePage(QWidget):
         printer.setDocName(campaign.name)
         if QPrintDialog(printer, self).exec():
             printer.setFullPage(True)
-            send(self._laid_out(campaign), printer)
+            finished(sending(self._laid_out(campaign), printer))
 
     def _keep(self, campaign: Campaign) -> None:
         name = user_data.free_party_name(campaign.name)

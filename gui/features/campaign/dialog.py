@@ -5,7 +5,7 @@ from typing import Protocol
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QDialog, QHBoxLayout, QStackedWidget, QWidget
 
-from outflank.core.campaign import autoplay, company, homecoming, offers
+from outflank.core.campaign import autoplay, company, offers
 from outflank.core.campaign.record import Campaign, Stage
 from outflank.core.campaign.tables import tables
 from outflank.core.play.jobs.job import Job
@@ -114,7 +114,7 @@ class CampaignDialog(QDialog):
         down = push_button("Nearer the back", lambda: self._move(-1), "arrow-down")
         self.part = push_button("Dismiss…", self._part_with)
         self._orders.setLayout(column(side_by_side(up, down, None, self.part)))
-        self.company.setFixedWidth(290)
+        self.company.setFixedWidth(300)
         body = QHBoxLayout()
         body.setSpacing(16)
         body.addLayout(column(self.company, self._orders))
@@ -153,7 +153,8 @@ class CampaignDialog(QDialog):
             self.problem.setText(problem)
 
     def _show_start(self) -> None:
-        self.board.clear()
+        if self._controller.own_game is not self.store.game:
+            self._leave()
         self._stage = None
         self.start.refresh(self._controller.battle.rules)
         self._show(self.start)
@@ -227,15 +228,12 @@ class CampaignDialog(QDialog):
         self._shell.window.activateWindow()
 
     def _take(self, job: Job, by_bots: bool) -> None:
-        def done_by_bots(campaign: Campaign) -> Campaign:
-            game = offers.opening(campaign := offers.take(campaign, job))
-            finish(autoplay.playing(campaign, game))
-            return homecoming.settle(campaign, game)
-
-        if by_bots:
+        if by_bots and self.store.campaign:
             self.board.clear()
+            game = offers.opening(taken := offers.take(self.store.campaign, job))
             with waiting():
-                self.store.apply(done_by_bots)
+                finish(autoplay.playing(taken, game))
+            self.store.settle(game, lambda _: taken)
         elif self._shell.documents.may_discard():
             self._shell.documents.mark_saved()
             self.store.apply(lambda campaign: offers.take(campaign, job))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
-from outflank.core.campaign import autoplay, field, homecoming
+from outflank.core.campaign import autoplay, field
 from outflank.core.campaign.record import Campaign
 from outflank.core.play.game.game import Game
 from outflank.core.play.jobs.job import Job
@@ -18,7 +18,7 @@ from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.notice_bar import NoticeBar
 
 Buttons = dict[str, Callable[[], object]]
-_MAIN = ("Begin the fight", "Go on exploring", "Go home", "Back to the company")
+_MAIN = ("Go on exploring", "Go home", "Back to the campaign")
 _ENDINGS = {"won": "The job is done.", "retreated": "The company has got away.", "lost": "The job is lost."}
 _TIPS = {
     "Sound the retreat": "Give up the job. Whoever ends a move on the marked squares gets home, and the rest do not",
@@ -51,7 +51,7 @@ class JobBar(QObject):
             self._store.note_step()
             text, buttons = self._offer(campaign, job, controller.game)
         elif controller.on_a_job and not controller.sample_fight:
-            text, buttons = "This job is over.", {"Back to the company": self._show_pages}
+            text, buttons = "Nothing more that is played here counts.", {"Back to the campaign": self._show_pages}
         else:
             text, buttons = "", {}
         if (shown := (controller.game, text, list(buttons))) != self._shown:
@@ -84,7 +84,7 @@ class JobBar(QObject):
             return job.objective, {"Sound the retreat": doing(lambda: field.sound_retreat(job, game))} | bots
         ways: Buttons = bots | {"Give up the job": self._give_up}
         if field.is_deploying(battle):
-            return job.objective, {"Begin the fight": doing(lambda: field.begin(job, game))} | ways
+            return battle.hint or job.objective, ways
         if taken := field.to_pick_up(campaign, job, battle):
             worth, weight = (sum(getattr(job.loot[place], what) for place in taken) for what in ("gold", "weight"))
             text = f"Loot: {worth:,} gp, weighing {weight:,} cn. If they must run, they keep only what they carry."
@@ -105,5 +105,4 @@ class JobBar(QObject):
             self._go_home()
 
     def _go_home(self) -> None:
-        if self._store.apply(lambda campaign: homecoming.settle(campaign, self._controller.game)):
-            self._show_pages()
+        self._store.settle(self._controller.game)

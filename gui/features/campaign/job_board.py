@@ -38,6 +38,11 @@ class Offer:
         return any(each and each.running for each in (self._sizing, self._measuring))
 
     @property
+    def as_sized(self) -> bool:
+        """Whether the company is just as the job was sized for."""
+        return _marching(self._party) == _marching(self._expected)
+
+    @property
     def fault(self) -> str:
         return next((each.fault for each in (self._sizing, self._measuring) if each and each.fault), "")
 
@@ -50,9 +55,8 @@ class Offer:
     def _refit(self) -> None:
         if self._measuring:
             self._measuring.stop()
-        as_sized = _marching(self._party) == _marching(self._expected)
-        self.job, self._measuring = self._sized if as_sized else refitted(self._sized, self._party), None
-        if self._sizing and not (as_sized or self._sizing.running):
+        self.job, self._measuring = self._sized if self.as_sized else refitted(self._sized, self._party), None
+        if self._sizing and not (self.as_sized or self._sizing.running):
             self._measuring = Background(partial(measuring, self.job, FIGHTS), self.job)
 
     def poll(self) -> bool:

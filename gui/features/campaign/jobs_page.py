@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QWidget
 
 from outflank.core.campaign import offers
+from outflank.core.campaign.chronicle import FEWEST_TO_TELL
 from outflank.core.campaign.record import Campaign
 from outflank.core.english import counted
 from outflank.core.model.battle import titled
@@ -21,7 +22,6 @@ from outflank.gui.widgets.controls import push_button
 
 MOST_OFFERS = 3
 PICTURE, LAST_PICTURE = QSize(244, 140), QSize(480, 220)
-FEWEST_TO_TELL = 6  # fights, below which their share says less than the estimate does
 KINDS = {
     "ambush": "An ambush",
     "escort": "An escort",
@@ -44,7 +44,10 @@ def _measure(offer: Offer) -> str:
     if offer.fault:
         return f"The lab could not measure it: {offer.fault}"
     if job.fights < FEWEST_TO_TELL:
-        return "An estimate." + " The lab is trying it…" * offer.running
+        return (
+            f"As estimated{'' if offer.as_sized else ' for the company at its best'}."
+            + " The lab is trying it…" * offer.running
+        )
     fallen = f"{job.deaths / job.fights:.1f} fell in each" if job.deaths else "nobody fell"
     return f"Won {job.wins} of {job.fights} trials, and {fallen}" + ("…" if offer.running else ".")
 
@@ -52,13 +55,11 @@ def _measure(offer: Offer) -> str:
 def _terms(job: Job) -> str:
     if job.order.last:
         return "Win it, and the campaign is won. There is no second try."
-    worth, gear = (
-        round(sum(each.gold for each in job.loot), -2),
-        any(each.weapon or each.armor or each.shield for each in job.loot),
-    )
-    loot = f", and loot of about {worth:,}" * bool(worth) + ", with fine gear" * gear
+    worth = round(sum(each.gold for each in job.loot), -2)
+    magic = any(each.weapon or each.armor or each.shield for each in job.loot)
+    loot = f"Loot of about {worth:,}{', some magic' * magic}.\n" * bool(worth)
     days, setback = counted(offers.days_of(job.order), "day"), offers.setback(job.order.danger)
-    return f"{job.reward:,} gp{loot}.\nTakes {days}. Sets the enemy back by {setback}."
+    return f"Pays {job.reward:,} gp. Takes {days}.\n{loot}Weakens the enemy by {setback}."
 
 
 class JobCard(QFrame):
@@ -99,6 +100,7 @@ class JobCard(QFrame):
             self.picture.setMinimumHeight(PICTURE.height())
         self.kind.setText("The last battle" if job.order.last else KINDS[job.order.kind])
         self.title.setText(job.battle.title)
+        self.picture.setToolTip(tooltip_text(job.battle.notes))
         self.objective.setText(f"{job.battle.notes}\n\n{job.objective}" if job.order.last else job.objective)
         self.foes.setText(f"Against {job.foes}.")
         self.terms.setText(_terms(job))

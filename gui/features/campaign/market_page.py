@@ -108,7 +108,7 @@ class MarketPage(QWidget):
         )
         _offer(self.sell, "Sell", stored)
         _offer(self.buy, f"Buy for {figure.name[:24]}", ware, against)
-        self.against.setText(f"{against}." * bool(against))
+        self.against.setText(f"{against}." if against else gear.described(campaign, ware.piece) if ware else "")
 
     def _move(self, move: Callable[[Campaign, str, Loot], Campaign], listing: Listing[Loot]) -> None:
         if (figure := self._figure) and (loot := listing.chosen):

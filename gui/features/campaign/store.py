@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from outflank.core.campaign import offers
+from outflank.core.campaign import homecoming, offers
 from outflank.core.campaign.record import Campaign
 from outflank.core.campaign.storage import campaign_bytes, read_campaign
 from outflank.core.errors import BadInput, Illegal
@@ -17,7 +17,7 @@ from outflank.core.files.storage.changes import LARGEST_SAVED
 from outflank.core.files.storage.journal import Origin, read_journal
 from outflank.core.files.storage.locks import Lock
 from outflank.core.files.storage.store import StoredFile, set_aside
-from outflank.core.model.battle import titled
+from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Game
 from outflank.gui.base import user_data
 from outflank.gui.base.words import complain
@@ -65,6 +65,7 @@ class CampaignStore(QObject):
         self._window = window
         self.campaign: Campaign | None = None
         self.game: Game | None = None  # of the job under way, once it is on the board
+        self.last_field: Battle | None = None  # as the job that was just settled ended
         self._file: StoredFile[Campaign] | None = None
         self._lock: Lock | None = None
         self._saver: Autosaver | None = None
@@ -74,7 +75,7 @@ class CampaignStore(QObject):
         self.wait()
         if self._lock:
             self._lock.release()
-        self.campaign = self.game = self._file = self._lock = self._saver = None
+        self.campaign = self.game = self.last_field = self._file = self._lock = self._saver = None
 
     def wait(self) -> None:
         """Waits until the job's last step is on disk."""
@@ -121,6 +122,11 @@ class CampaignStore(QObject):
         return saved
 
     # The job under way
+
+    def settle(self, game: Game, before: Callable[[Campaign], Campaign] = lambda campaign: campaign) -> None:
+        """Ends a job as its game stands. `before` is a change that is saved along with that."""
+        self.last_field = game.battle
+        self.apply(lambda campaign: homecoming.settle(before(campaign), game))
 
     def _drop_journal(self, path: Path) -> None:
         self.wait()

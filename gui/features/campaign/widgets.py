@@ -129,12 +129,16 @@ class CompanyList(QListWidget):
             levels.least_xp(member.figure),
             levels.next_xp(member.figure),
         )
-        return f" · {100 * max(0, xp - least) // (needed - least)}% to next" if xp and needed else ""
+        return f" · {100 * max(0, xp - least) // (needed - least)}%" if xp and needed else ""
 
     def _tip(self, member: Member) -> str:
         figure, needed = member.figure, levels.next_xp(member.figure)
         scores = ", ".join(f"{name.upper()} {figure.score(name)}" for name in ABILITIES) * (not figure.monster)
-        xp = f"{self._xp[figure.name]:,} of {needed:,} XP" if needed and figure.name in self._xp else ""
+        xp = (
+            f"{self._xp[figure.name]:,} XP, and the next level needs {needed:,}"
+            if needed and figure.name in self._xp
+            else ""
+        )
         spells = ", ".join(each.name for each in figure.memorised)
         return tooltip_text(
             "\n".join(dict.fromkeys(filter(None, (scores, xp, gear_words(member), spells, _state(member)[0]))))
@@ -157,6 +161,11 @@ class Row(NamedTuple):
     tip: str = ""
 
 
+class _RoomyDelegate(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(14, 7)
+
+
 class Listing(QTreeWidget, Generic[T]):
     """A table with a value behind each row. The column `wide` takes the slack, and those after it hold numbers."""
 
@@ -166,6 +175,7 @@ class Listing(QTreeWidget, Generic[T]):
         self._wide = wide
         self.setAccessibleName(name)
         self.setHeaderLabels(list(columns))
+        self.setItemDelegate(_RoomyDelegate(self))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.verticalScrollBar().setObjectName("slim")
@@ -193,18 +203,19 @@ class Listing(QTreeWidget, Generic[T]):
         place, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         self.blockSignals(True)
         self.clear()
-        self.values = []
+        self.values, ticking = [], False
         for value, row in rows:
             item = QTreeWidgetItem(self, list(row.cells))
             self._align(item)
-            if row.ticked is not None:
+            if ticking := row.ticked is not None:
                 item.setCheckState(0, Qt.CheckState.Checked if row.ticked else Qt.CheckState.Unchecked)
             for cell, text in enumerate(row.cells):
                 item.setToolTip(cell, tooltip_text(row.tip or text))
                 if row.colour:
                     item.setForeground(cell, qcolor(row.colour))
             self.values.append(value)
-        self.setCurrentIndex(self.model().index(max(0, min(place, len(self.values) - 1)), 0))
+        if not ticking or place >= 0:
+            self.setCurrentIndex(self.model().index(max(0, min(place, len(self.values) - 1)), 0))
         self.verticalScrollBar().setValue(scrolled)
         self.blockSignals(False)
 
