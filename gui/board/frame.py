@@ -54,7 +54,7 @@ class FramePainter:
         """What the colours on the board now mean, if they need saying."""
         layers, zones = self.layers, self.surveys.zones
         if layers.zones and zones:
-            return threats.zones_legend(layers.zones, zones)
+            return threats.zones_legend(layers.zones, zones, self.numbers)
         if layers.danger:
             return threats.danger_legend(layers.danger, self._band_width)
         if layers.reach:

@@ -88,7 +88,7 @@ def paint_zones(
         stroke(painter, border(near & walked), pen(theme.RED, 0.045))
 
 
-def zones_legend(enemy: Figure, zones: Zones) -> Legend:
+def zones_legend(enemy: Figure, zones: Zones, measured: bool) -> Legend:
     if not any(zones):
         return [(None, f"{enemy.name} can do nothing in its next turn")]
     parts = (
@@ -97,7 +97,8 @@ def zones_legend(enemy: Figure, zones: Zones) -> Legend:
         (zones.charges, theme.tint(theme.RED, _CHARGES), "charge"),
         (zones.ranged, theme.tint(theme.AMBER, _RANGED), "hit at range"),
     )
-    return [(None, f"Next turn, {enemy.name} can"), *((colour, text) for squares, colour, text in parts if squares)]
+    lead = f"Next turn, {enemy.name} can" if measured else f"By its looks, {enemy.name} can"
+    return [(None, lead), *((colour, text) for squares, colour, text in parts if squares)]
 
 
 def band_width(danger: dict[Square, Danger]) -> Fraction:

@@ -35,7 +35,7 @@ class TopBar(QFrame):
         self.setObjectName("bar")
         modes = [_tool(actions[name], TEXT) for name in ("set-up", "explore", "fight")]
         self._set_up, self._explore = modes[:2]
-        self.iron = plain_label("Iron", theme.MUTED, bold=True)
+        self.iron = plain_label("Iron mode", theme.MUTED)
         self.iron.setContentsMargins(6, 0, 6, 0)
         self.iron.setToolTip("Iron mode: undo stops at the last die, and overrides are off")
         self.order = OrderOfPlay(controller)

@@ -109,7 +109,7 @@ class Cards(QScrollArea):
         super().__init__()
         self._controller = controller
         self.action, self.about = ActionCard(controller), AboutCard(controller)
-        self.blind = FogCard(controller)
+        self.blind = FogCard(controller, actions)
         self.result, self.goals = ResultCard(controller, actions), GoalList()
         sheet = QWidget()
         self._column = column = QVBoxLayout(sheet)

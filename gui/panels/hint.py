@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import titled
@@ -116,7 +117,8 @@ class Hint(QWidget):
             return "Nothing is left to do in this turn. Space ends it."
         if turn is None or not controller.ready:
             return "It is the bots’ turn. P lets them go on from here."
-        return controller.known.remembered(_turn_advice)
+        alone = controller.fog and not any(each.able and opposed(each.side, turn.side) for each in battle.figures)
+        return "No enemy is in sight. " * bool(alone) + controller.known.remembered(_turn_advice)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         legend = [] if self.refusal or self._tool_hint else self._board.frame.legend

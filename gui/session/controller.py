@@ -84,7 +84,7 @@ class Controller(ViewState):
             self.solo.dismiss()
         self.solo = FogReader(self, knowledge) if knowledge else None
         if self.solo:
-            self.solo.finished.connect(self.refresh)
+            self.solo.grown.connect(self.refresh)
 
     def check_own_game(self) -> bool:
         """Whether the timeline holds the referee's own game. If not, it says how to get back."""
@@ -127,9 +127,12 @@ class Controller(ViewState):
         solo, end = self.solo, self.game.moments[-1].battle
         self.fog = solo.knowledge() if solo and not is_finished(end, solo.side) else None
         self.trial = self.aiming = self._option = self.d20 = None
-        scene, known = self.masked(self.game.scene), self.known
+        scene, known = self.game.scene, self.known
         people = (each for each in scene.battle.figures if not each.bot and self._selectable(each.id))
         self.ready = {each.id for each in people if awaited(scene, each)}
+        if self.fog and self.ready:  # less any whose only work is with someone unseen
+            ahead = list(idle_turns.turns_ahead(self.masked(scene)))
+            self.ready = {id for id in self.ready if any(awaited(each, each[id]) for each in ahead)}
         turn, self._turn = self._turn, (scene.battle.round, scene.battle.turn and scene.battle.turn.allows)
         if self.ready and not self.game.request and (self.selected not in self.ready or turn != self._turn):
             self._select_for_the_turn()

@@ -15,12 +15,12 @@ class FogReader(QObject):
     """Keeps a `Knowledge` up with its game. Until it has caught up, the side has only what is in sight."""
 
     progressed = Signal(int)  # in hundredths, while there is more to read
-    finished = Signal()  # `knowledge` has the whole history again
+    grown = Signal()  # `knowledge` has more to give than it had
 
     def __init__(self, parent: QObject, knowledge: Knowledge) -> None:
         super().__init__(parent)
         self.whole, self.side = knowledge, knowledge.side
-        self._glimpse = Glimpse(knowledge.game, knowledge.side, knowledge.numbers, knowledge.solo)
+        self._glimpse = Glimpse(knowledge)
         self._idle = IdleRunner(self, pause=0)
 
     @property
@@ -32,6 +32,7 @@ class FogReader(QObject):
         if not self.busy:
             until = thread_time() + AT_ONCE
             if any(done < 1 and thread_time() > until for done in self.whole.reading()):
+                self._glimpse = Glimpse(self.whole)
                 self._idle.start(self._reading())
         return self._glimpse if self.busy else self.whole
 
@@ -40,10 +41,13 @@ class FogReader(QObject):
         self.deleteLater()
 
     def _reading(self) -> Iterator[None]:
-        told = -1
+        self.progressed.emit(told := 0)
+        for _ in self._glimpse.reading():
+            yield
+        self.grown.emit()
         for done in self.whole.reading():
             if told != (told := int(100 * done)):
                 self.progressed.emit(told)
             yield
         self._idle.start(None)
-        self.finished.emit()
+        self.grown.emit()

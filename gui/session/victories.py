@@ -1,5 +1,7 @@
 """Which fights have been won against the bots, and how."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QSettings
 
 from outflank.core.play.game.game import Game
@@ -20,10 +22,10 @@ def best_victory(title: str, side: str) -> str:
 
 
 def note_victory(game: Game, in_fog: bool) -> None:
-    """Keep a finished fight's result if one person won it against bots, and had a hand in it."""
+    """Keep a finished fight's result if one person won it against bots, and made most of that side's moves."""
     battle, side = game.battle, solo_side(game.battle)
-    played = any(each.battle.round > 0 and not each.by_bot for each in game.moments[2:])
-    if battle.over and side and battle.winner == side and played:
+    moves = [now.by_bot for was, now in pairwise(game.moments) if was.battle.turn and was.battle.turn.side == side]
+    if battle.over and side and battle.winner == side and 2 * sum(moves) < len(moves):
         how = HOW[in_fog + 2 * game.iron]
         best = max(how, best_victory(battle.title, side) or how, key=HOW.index)
         _settings().setValue(f"{battle.title}/{side}", best)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 from helpers.scripted import battle, man, monster
 from helpers.window_user import CTRL, PARTY_FIRST, button, click, seed_rolling
 from outflank.core.files.scenarios import difficulty, scenarios
-from outflank.core.play.fog.knowledge import Glimpse
 from outflank.core.play.game.sides import odds_side
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.dialogs.tile import PICTURE, strengths
@@ -48,6 +47,13 @@ def test_undead_that_are_hidden_change_no_offer_and_no_refusal(sit):
     assert seen({**ghoul, "hidden": True})[1] == seen()[1]
 
 
+def test_with_no_enemy_in_sight_a_figure_can_be_moved_straight_from_an_idle_step(sit):
+    at = solo(sit, man("Ann", (1, 1)), orc((10, 1)), rules="glory")
+    assert "move" not in at.battle.turn.allows and at.window.hint.text.startswith("No enemy is in sight. Drag")
+    at.hold("Ann", (3, 1))
+    assert at.board.pointer.drag.fits
+
+
 def test_a_blow_shows_its_own_dice_the_flanks_and_how_hurt_the_enemy_looks(sit):
     at = solo(sit, man("Ann", (1, 1)), orc((2, 1), hp=8), dice=((20, 19), (6, 5)))
     at.click("Orc")
@@ -58,7 +64,7 @@ def test_a_blow_shows_its_own_dice_the_flanks_and_how_hurt_the_enemy_looks(sit):
     told = " ".join(at.log)
     assert "Ann hits Orc (sword): 19" in told and "Orc takes 5 damage (5 on 1d6)." in told
     assert "needed" not in told and "hp left" not in told
-    assert card.looks.text().startswith("Badly hurt")
+    assert card.looks.text().startswith("Orc: badly hurt")
 
 
 def test_the_end_lifts_the_fog_and_fighting_again_lays_it_on_a_clean_timeline(sit):
@@ -111,7 +117,10 @@ def test_a_long_history_is_read_in_idle_time_and_shows_only_what_is_in_sight_mea
     at = long_walk(sit, monkeypatch)
     bar = at.window.feature(PlayersFeature).reading
     at.window.commands["fog"].trigger()
-    assert isinstance(at.controller.fog, Glimpse) and (9, 1) not in at.controller.fog.view().explored and not at.log
+    assert [each.name for each in at.controller.known.figures] == ["Ann"] and not at.log
+    while not at.controller.fog.view().explored:
+        QApplication.processEvents()
+    assert bar.isVisible() and (9, 1) not in at.controller.fog.view().explored
     at.until(lambda: not at.controller.solo.busy)
     assert (9, 1) in at.controller.fog.view().explored and at.log
     assert bar.progress.value() == 100 and not bar.isVisible()
@@ -157,6 +166,13 @@ def test_a_victory_over_the_bots_is_marked_in_the_gallery(sit):
     at.drag("Ann", (0, 1))
     assert victories.best_victory("Heavy gold", "party") == "Won in fog"
     assert victories.best_victory("Heavy gold", "foes") == ""
+
+
+def test_a_victory_that_a_bot_won_for_the_player_is_not(sit):
+    at = solo(sit, man("Ann", (1, 1)), orc((2, 1), hp=1), dice=((20, 19),))
+    at.key("P")
+    at.until(lambda: at.battle.over)
+    assert at.battle.winner == "party" and victories.best_victory(at.battle.title, "party") == ""
 
 
 def test_a_thumbnail_shows_no_ambush(qapp):

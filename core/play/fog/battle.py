@@ -68,11 +68,13 @@ def _quarters_left(figure: Figure) -> int:
     return 4 if figure.hp >= figure.max_hp else min(3, -(-4 * figure.hp // figure.max_hp))
 
 
-def outward(figure: Figure, seen: Collection[int], shown: Collection[Power], wounds: bool) -> Figure:
+def outward(figure: Figure, seen: Collection[int], shown: Collection[Power], solo: bool) -> Figure:
     """A figure with only what anyone can tell by looking, and the powers that it has been seen to use.
 
-    With `wounds`, its hit points are quarters that say how hurt it looks.
+    With `solo`, its hit points are quarters that say how hurt it looks, and it keeps the marks of what it has just
+    done, by which the rules allow or refuse an action against it.
     """
+    marks = (each for each in figure.marks if each.who in seen or (solo and each.who is None and each.until))
     return Figure(
         id=figure.id,
         name=figure.name,
@@ -80,8 +82,8 @@ def outward(figure: Figure, seen: Collection[int], shown: Collection[Power], wou
         at=figure.at,
         facing=figure.facing,
         size=figure.size,
-        hp=0 if figure.down else _quarters_left(figure) if wounds else 1,
-        max_hp=4 if wounds else 1,
+        hp=0 if figure.down else _quarters_left(figure) if solo else 1,
+        max_hp=4 if solo else 1,
         attacks=(D6,) * bool(figure.attacks),
         humanoid=figure.humanoid,
         kinds=("undead",) * ("undead" in figure.kinds),  # or a cleric could not choose to turn it
@@ -91,7 +93,7 @@ def outward(figure: Figure, seen: Collection[int], shown: Collection[Power], wou
         shield=figure.shield and Shield(figure.shield.kind),
         lantern=figure.lantern,
         conditions=figure.conditions.intersection(all_conditions()),  # the referee's own may be secrets
-        marks=tuple(replace(mark, count=0, until=None) for mark in figure.marks if mark.who in seen),
+        marks=tuple(replace(mark, count=0, until=None) for mark in marks),
         last_foe=figure.last_foe if figure.last_foe in seen else None,
         powers=tuple(row for each in figure.powers if (row := outward_power(each)) in shown),
         icon=figure.icon,

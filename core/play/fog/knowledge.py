@@ -117,7 +117,7 @@ class Knowledge:
         """What the side may be shown of a moment of the current line; by default, the one shown."""
         index = self.game.cursor if index is None else index
         known, moment, last = self._at(index), self.game.moments[index], self._view
-        if last and last[0] is moment and last[1] is known:
+        if last and last[0] is moment and (last[1] is known or last[1] == known):
             return last[2]
         floor = scene_of(moment.battle).floor
         if last and (last[0].battle.map, *last[1][:4]) == (floor.map, *known[:4]):
@@ -132,10 +132,15 @@ class Knowledge:
         return view
 
     def reading(self) -> Iterator[float]:
-        """Works through whatever of the line has not been read, a moment at a time, and yields the share done."""
-        while (index := shared(self._moments, self.game.moments)) < len(self.game.moments):
-            self.events(index)
-            yield (index + 1) / len(self.game.moments)
+        """Works through whatever of the line has not been read, pausing often with the share that is done."""
+        game = self.game
+        while (index := shared(self._moments, game.moments)) < len(game.moments):
+            moment, before = game.moments[index], game.moments[index - 1].battle if index else None
+            for _ in sight.looking(moment.battle, self.side, before):
+                yield index / len(game.moments)
+            if game.moments[index : index + 1] == [moment]:  # the game may have changed in a pause
+                self.events(index)
+                yield (index + 1) / len(game.moments)
 
     def learnt(self, since: int, until: int) -> bool:
         """Whether the side saw any new ground or figure after one moment, and up to another."""
@@ -251,10 +256,21 @@ class Knowledge:
 class Glimpse(Knowledge):
     """What a side sees at a moment, with no memory and no log. It stands in while a long history is being read."""
 
-    _glimpsed: tuple[Moment, _Known] | None = None
+    def __init__(self, whole: Knowledge) -> None:
+        super().__init__(whole.game, whole.side, whole.numbers, whole.solo)
+        self._glimpsed: tuple[Moment, _Known] | None = None
+        self._looked = False
+
+    def reading(self) -> Iterator[float]:
+        """Works out the sight of the moment shown, pausing often. Until then the side sees only itself."""
+        for _ in sight.looking(self.game.battle, self.side):
+            yield 0
+        self._looked = True
 
     def _at(self, index: int) -> _Known:
         moment = self.game.moments[index]
+        if not self._looked:
+            return _Known(seen=frozenset(each.id for each in moment.battle.figures if each.side == self.side))
         if self._glimpsed is None or self._glimpsed[0] is not moment:
             self._glimpsed = moment, self._after(moment, Explored())
         return self._glimpsed[1]

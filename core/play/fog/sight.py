@@ -1,10 +1,12 @@
 """What a side sees just now, by the same rules of light and sight that attacks go by."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from outflank.core.board.floor import floor_of
 from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import FEET, around, centre
 from outflank.core.engine.scene import Scene
+from outflank.core.model.battle import Battle
 from outflank.core.model.figure import INVISIBLE, Figure
 from outflank.core.play.fog.shadows import in_line
 from outflank.core.rules.base.grid import INFRAVISION, lights
@@ -27,6 +29,15 @@ def lit(scene: Scene) -> int:
     for at, size, radius in scene.remembered(lights):
         mask |= in_line(scene.floor, centre(at, size), radius + size / 2)
     return mask
+
+
+def looking(battle: Battle, side: str, before: Battle | None = None) -> Iterator[None]:
+    """Fills the cache of lines of sight for a side's figures, pausing after each. Those as `before` are passed over."""
+    same = set(map(id, before.figures)) if before and before.map is battle.map else ()
+    for figure in battle.figures:
+        if figure.side == side and id(figure) not in same and figure.able:
+            in_line(floor_of(battle.map), figure.centre, LARGEST_MAP)
+            yield
 
 
 def in_view(scene: Scene, eyes: Iterable[Figure]) -> int:

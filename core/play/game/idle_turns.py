@@ -33,11 +33,18 @@ def idle(scene: Scene) -> bool:
 
 
 def rehearsed(scene: Scene, action: Action) -> Scene:
-    """The scene after a step, if no blow fell, every reaction were declined and the round did not end."""
+    """The scene after a step, if no blow fell, every reaction were declined and the round did not end.
+
+    A side that has no enemy in sight has not won, so in a fog's scene the turns go on.
+    """
+    alone = scene.turn is not None and len(scene.sides_in_fight) < 2
     pending: Pending = (action,)
     while pending:
         if pending[0].name in _UNREHEARSED:
             pending = pending[1:]
+        elif alone and pending[0].name == rounds.CARRY_ON:
+            used_up = scene.turn is not None and not (scene.turn.kept or rounds.ready(scene))
+            pending = *[Action(rounds.NEXT_TURN)] * used_up, *pending[1:]
         else:
             step = quiet_step(scene)
             pending, scene = run_step(step, pending), step.scene
@@ -89,7 +96,7 @@ def offers_ahead(scene: Scene, id: int, as_known: Callable[[Scene], Scene] = lam
 
 def verbs_ahead(scene: Scene) -> set[Verb]:
     """What the people whose turn it is have a use for, now or in the turns ahead."""
-    people = [each.id for each in rounds.ready(scene) if not each.bot]
+    people = [each.id for each in rounds.ready(scene) or scene.in_turn if not each.bot]
     found: set[Verb] = set()
     for turn in turns_ahead(scene):
         for figure in (turn[id] for id in people):

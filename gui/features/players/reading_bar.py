@@ -22,7 +22,7 @@ class ReadingBar(NoticeBar):
         self.hide()
         if reader:
             reader.progressed.connect(self._show_progress)
-            reader.finished.connect(self.hide)
+            reader.grown.connect(lambda: self.setVisible(reader.busy))
 
     def _show_progress(self, hundredths: int) -> None:
         if self.isHidden() or self.progress is None:

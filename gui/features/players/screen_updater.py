@@ -36,7 +36,7 @@ class ScreenUpdater(QObject):
 
     def _new_reader(self) -> FogReader:
         reader = FogReader(self, Knowledge(self._controller.game))
-        reader.finished.connect(self._follow)
+        reader.grown.connect(self._follow)
         self._reading.follow(reader, self._shell.commands["players"].trigger)
         return reader
 
