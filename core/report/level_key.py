@@ -18,7 +18,7 @@ from outflank.core.report.encounter import party_of
 from outflank.core.report.morale_lines import GroupMorale, morale_of
 from outflank.core.report.prose import Passage, Table, paragraphs_of
 from outflank.core.report.stat_lines import Kind, StatLines
-from outflank.core.report.summary import danger_of, goals_of, setting_of, treasure_of
+from outflank.core.report.summary import danger_of, goals_of, note_of, own_key, scattered, setting_of, treasure_of
 from outflank.core.report.work import Work
 
 WANDERERS = "Wandering monsters"
@@ -27,7 +27,7 @@ WANDERERS = "Wandering monsters"
 class KeyedRoom(NamedTuple):
     name: str
     square: str
-    text: list[str]
+    text: list[Passage]
     kinds: list[Kind]
     morale: list[GroupMorale]
     after: list[Passage]  # its treasure and its danger
@@ -85,19 +85,19 @@ def level_key(scene: Scene, ratings: Mapping[str, Rating]) -> Work[LevelKey]:
     battle, lines = scene.battle, StatLines(scene)
     rooms, marked = _rooms(battle), {room_name(each).casefold(): each for each in reversed(battle.map.labels)}
     within = yield from _stocked(battle, rooms)
-    labels, keyed, rows = list(battle.map.labels), [], []
+    labels, spots, keyed, rows = list(battle.map.labels), scattered(battle), [], []
     for name in sorted(rooms, key=in_key_order):
         room, figures = rooms[name], within.get(name, [])
         if figures and name not in marked:
             x, y = min((each.at for each in figures), key=lambda at: at[::-1])
             labels.append(marked.setdefault(name, Label((x, max(0, y - 1)), titled(room.name))))
         rated = [ratings[group] for group in dict.fromkeys(each.group_name for each in figures) if group in ratings]
-        square = square_name(marked[name].at) if name in marked else ""
+        square = square_name(marked[name].at) if name in marked and name not in spots else ""
+        text = [Passage(text=each) for each in paragraphs_of(own_key(battle, room, spots))]
+        text += map(note_of, spots.get(name, ()))
         lines.enter(room.name)
         kinds, after = lines.of(figures, worth=True), [*treasure_of(room), *map(danger_of, rated)]
-        keyed.append(
-            KeyedRoom(titled(room.name), square, paragraphs_of(room.key), kinds, morale_of(scene, figures), after)
-        )
+        keyed.append(KeyedRoom(titled(room.name), square, text, kinds, morale_of(scene, figures), after))
         rows.append((room, figures, rated))
         yield titled(room.name)
     lines.enter(WANDERERS)

@@ -110,13 +110,15 @@ def _names(figures: Sequence[Figure], everyone: Counter[str]) -> str:
     return ", ".join(named(*each) for each in kinds.items())
 
 
-def _table(scene: Scene, attackers: Sequence[Figure], foes: Sequence[Figure]) -> Work[Table]:
+def _table(scene: Scene, attackers: Sequence[Figure], foes: Sequence[Figure], brief: bool) -> Work[Table]:
     everyone, groups = Counter(kind_of(each.name) for each in (*attackers, *foes)), _alike(foes)
     targets = [as_target(group[0]) for group in groups]
     rows: dict[tuple[str, str, tuple[str, ...]], list[Figure]] = {}  # by kind, arms and numbers
     for group in _alike(attackers):
         ways: dict[tuple[str, ...], list[tuple[str, Attack]]] = {}
         for name, attack in attacks_of(scene, group[0]):
+            if brief and ways and attack.weapon and attack.mode != "shot":
+                continue
             ways.setdefault(tuple(_needed(scene, attack, each) for each in targets), []).append((name, attack))
             yield "the numbers to hit"
         for place, (cells, own) in enumerate(ways.items()):
@@ -132,10 +134,13 @@ def _table(scene: Scene, attackers: Sequence[Figure], foes: Sequence[Figure]) ->
     return Table("", heads, list(zip(labels, *columns, strict=True)))
 
 
-def needs(battle: Battle, figures: Sequence[Figure]) -> Work[list[Table]]:
-    """A table for each side, with a row for each way of attacking and a column for the foes that need the same."""
+def needs(battle: Battle, figures: Sequence[Figure], brief: bool = False) -> Work[list[Table]]:
+    """A table for each side, with a row for each way of attacking and a column for the foes that need the same.
+
+    With `brief`, a figure's only weapons are the one in its hand and any that it shoots.
+    """
     scene, standing, tables = open_ground(battle), [each for each in figures if each.standing], []
     for side in dict.fromkeys(each.side for each in standing):
         if foes := [each for each in standing if opposed(each.side, side)]:
-            tables.append((yield from _table(scene, [each for each in standing if each.side == side], foes)))
+            tables.append((yield from _table(scene, [each for each in standing if each.side == side], foes, brief)))
     return tables

@@ -1,7 +1,9 @@
 """What the summary of one encounter says."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
+from outflank.core.board.map import Label
 from outflank.core.board.squares import square_name
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted, kind_of
@@ -10,7 +12,8 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.level import Room
 from outflank.core.play.lab.estimates import chance
 from outflank.core.play.lab.rooms import Rating
-from outflank.core.play.setup.rooms import label_of, rooms_of
+from outflank.core.play.maps.shapes import overlap
+from outflank.core.play.setup.rooms import label_of, room_name, rooms_of
 from outflank.core.report.encounter import Encounter, party_of
 from outflank.core.report.findings import fights_of, share
 from outflank.core.report.goals import aim_of
@@ -46,6 +49,7 @@ class Summary(NamedTuple):
     odds: list[Passage]
     sides: list[Side]
     needs: list[Table]
+    brief_needs: list[Table]  # for a crowded page
     modifiers: list[tuple[str, str]]
 
 
@@ -68,16 +72,37 @@ def goals_of(battle: Battle) -> list[Passage]:
     return [Passage(f"{titled(side)}:", f"{aim_of(battle, side)}.") for side in battle.sides if battle.goals]
 
 
+def scattered(battle: Battle) -> dict[str, list[Label]]:
+    """By folded name, the labels with notes that mark several places alike, such as each "Trap" of a level."""
+    found: dict[str, list[Label]] = {}
+    for label in (each for each in battle.map.labels if each.note):
+        found.setdefault(room_name(label).casefold(), []).append(label)
+    return {name: labels for name, labels in found.items() if len(labels) > 1}
+
+
+def own_key(battle: Battle, room: Room, spots: Collection[str]) -> str:
+    """A room's key. For a name among `spots` it is only what the referee wrote, as each label has a note of its own."""
+    if room.name.casefold() not in spots:
+        return room.key
+    return next((each.key for each in battle.rooms if each.name == room.name), "")
+
+
+def note_of(label: Label) -> Passage:
+    return Passage(f"{label.text} ({square_name(label.at)}).", label.note)
+
+
 def _text(part: Encounter) -> list[Passage]:
     """The rooms' keys and treasure. A level's own notes are left to its key, unless it has no rooms."""
-    battle, own = part.battle, part.name and rooms_of(part.battle)
+    battle, own, spots = part.battle, part.name and rooms_of(part.battle), scattered(part.battle)
     found = [Passage(text=each) for each in paragraphs_of("" if own else battle.notes)]
     for room in part.rooms:
         label = label_of(battle, room.name)
         lead = f"{label.text} ({square_name(label.at)})." if label else f"{room.name}."
-        first, *rest = paragraphs_of(room.key) or [""]
-        found.append(Passage(lead * (room.name.casefold() != part.name.casefold()), first))
-        found += [*(Passage(text=each) for each in rest), *treasure_of(room)]
+        first, *rest = paragraphs_of(own_key(battle, room, spots)) or [""]
+        named = room.name.casefold() != part.name.casefold() and bool(first or treasure_of(room))
+        found += [Passage(lead * named, first), *(Passage(text=each) for each in rest), *treasure_of(room)]
+    shown = (each for labels in spots.values() for each in labels)
+    found += [note_of(each) for each in shown if not part.name or overlap((*each.at, 1, 1), part.area)]
     waiting = f"Still waiting: {counted(part.waiting, 'other group')}, in the level’s key."
     return [*filter(any, found), *[Passage(aside=waiting)] * bool(part.waiting)]
 
@@ -133,5 +158,6 @@ def summary(part: Encounter, verdict: LabVerdict | None = None, rating: Rating |
         _odds(battle, verdict) if verdict else [danger_of(rating)] if rating else [],
         sides,
         (yield from needs(battle, battle.figures)),
+        (yield from needs(battle, battle.figures, brief=True)),
         [(each.when, each.effect) for each in arising(scene)] + settings,
     )

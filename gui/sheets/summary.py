@@ -45,27 +45,28 @@ class _Opening(NamedTuple):
 def summary_sheet(says: Summary, paper: Paper, modifiers: bool = True, pictures: bool = False) -> Work[Printout]:
     """Lay out the sheet with the largest map that leaves it one page.
 
-    Failing that, the party's spells and powers are only named. If it is still longer, all is given in full.
+    Failing that, the party's spells and powers are only named, and spare and thrown weapons have no numbers to hit.
+    If it is still longer, all is given in full.
     """
     (width, height), foot = paper.room, f"{says.title} · Summary"
     head, room = Section(masthead(says.title, says.subtitle, width)), column_width(width, 2)
-    tables = _tables(says, room, modifiers)
     full, openings = (yield from _roster(says, room, False)), list(_openings(says, pictures, width, height - 60))
 
-    def sheet(opening: _Opening, sides: list[list[Block]], whole: float) -> Printout:
+    def sheet(opening: _Opening, sides: list[list[Block]], tables: list[Block], whole: float) -> Printout:
         roster = [block for side in sides for block in (Block(_APART), *whole_if_short(side, whole))]
         return printout(foot, paper, [head, *opening.above, Section([*opening.start, *roster, *tables], 2)])
 
     for brief in (False, True):
         sides = (yield from _roster(says, room, True)) if brief else full
+        tables = _tables(says, room, modifiers, brief)
         for opening in openings if sum(map(height_of, (*sides, tables))) < 2 * height else ():
             for whole in (height / 2, 0):  # a side is split between the columns only if it must be
                 yield "the map"
-                if len((made := sheet(opening, sides, whole)).pages) == 1:
+                if len((made := sheet(opening, sides, tables, whole)).pages) == 1:
                     return made
     ways = []
     for opening in (openings[0], openings[-1]):
-        ways.append(sheet(opening, full, 0))
+        ways.append(sheet(opening, full, _tables(says, room, modifiers, False), 0))
         yield "the pages"
     return min(ways, key=lambda way: len(way.pages))
 
@@ -91,10 +92,12 @@ def _roster(says: Summary, room: float, brief: bool) -> Work[list[list[Block]]]:
     return sides
 
 
-def _tables(says: Summary, room: float, modifiers: bool) -> list[Block]:
+def _tables(says: Summary, room: float, modifiers: bool, brief: bool) -> list[Block]:
     blocks = []
     if says.needs:
-        grids = [block for table in says.needs for block in (Block(4), *matrix(table, room))][1:]
+        grids = [
+            block for table in (says.brief_needs if brief else says.needs) for block in (Block(4), *matrix(table, room))
+        ][1:]
         note = whole_if_short(text(needs.NOTE, LABEL.aside, room))
         title = band("To hit", room, "needed on a d20")
         blocks += [Block(_APART), *whole_if_short([*title, *grids[:-1], *kept([grids[-1], Block(2)]), *note], 130)]

@@ -85,7 +85,7 @@ def matrix(table: Table, room: float, style: Style = FINE) -> list[Block]:
     names = max(width_of(each, style.strong) for each in (table.columns[0], *(row[0] for row in table.rows))) + 4
     parts = -(-count // max(1, int((room - _EDGE - min(names, 0.28 * room)) // least)))
     abreast = -(-count // parts)
-    wide = max(least, min(130, (room - _EDGE - names) / abreast))
+    wide = max(least, min(130, (room - _EDGE - min(names, 0.45 * room)) / abreast))
     left = room - wide * abreast
     for first in range(1, count + 1, abreast):
         head, *rows = ((row[0], *row[first : first + abreast]) for row in (table.columns, *table.rows))

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from helpers.scripted import DATA, battle, man, monster
-from helpers.three_rooms import level, party, stock
+from helpers.three_rooms import LABELS, level, party, stock
 from outflank.core.errors import BadInput
 from outflank.core.files.opening import open_game
 from outflank.core.play.game.bot_player import play_out
@@ -145,3 +145,11 @@ def test_the_report_of_an_evening_tells_every_fight_and_names_no_room_to_the_pla
     assert "images/fight-2-round-0.png" in (text := markdown(players, "images"))
     assert "Room" not in text and "Orrin" not in text and "Wight" not in text
     assert [len(finished(account(game, number=1)).fights)] == [1]
+
+
+def test_labels_of_one_name_each_keep_their_own_note_and_square():
+    traps = [{"at": [x, 6], "text": "Trap", "note": note} for x, note in ((3, "A pit."), (27, "Darts."))]
+    trapped = level(map={"labels": [*LABELS, *traps]})
+    *_, listed = finished(level_key(scene_of(trapped), {})).rooms
+    assert [each[:2] for each in listed.text] == [("Trap (D7).", "A pit."), ("Trap (AB7).", "Darts.")]
+    assert [each.text for each in said(trapped, "3").text if each.text] == ["Key 3.", "Darts."]
