@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from outflank.core.campaign import gear, town
 from outflank.core.campaign.levels import hardy_hp, least_xp
+from outflank.core.campaign.news import asked
 from outflank.core.campaign.record import LONGEST_NAME, Campaign, Career
 from outflank.core.campaign.tables import ReadyCompany, tables
 from outflank.core.errors import BadInput, Illegal
@@ -99,7 +100,8 @@ def recruits(campaign: Campaign) -> list[Recruit]:
         offered.append(Recruit(figure, prices.hire * own * own))
         names.append(figure.name)
     offered.append(Recruit(_rolled(RETAINER, 1, rng, names), prices.retainer))
-    return [each for each in offered if each.figure.name not in campaign.taken]
+    left = (each for each in offered if each.figure.name not in campaign.taken)
+    return [each._replace(fee=asked(campaign, "hiring", each.fee)) for each in left]
 
 
 def hire(campaign: Campaign, name: str) -> Campaign:

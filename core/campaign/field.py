@@ -7,9 +7,12 @@ from msgspec.structs import replace
 from outflank.core.board.squares import Square, footprint, square_name
 from outflank.core.campaign import carrying
 from outflank.core.campaign.record import Campaign, Result
+from outflank.core.engine import rounds
+from outflank.core.engine.goals import inside
 from outflank.core.errors import Illegal
-from outflank.core.model.battle import Battle, Goal
+from outflank.core.model.battle import Action, Battle, Goal
 from outflank.core.model.figure import Figure
+from outflank.core.play.game import table_steps
 from outflank.core.play.game.game import Game
 from outflank.core.play.jobs.job import Job
 from outflank.core.play.setup import edits
@@ -53,13 +56,15 @@ def is_retreating(battle: Battle) -> bool:
 
 
 def sound_retreat(job: Job, game: Game) -> None:
-    """Gives up the job's objective, and opens the way out. Whoever ends a move there gets away."""
+    """Gives up the job's objective, and opens the way out. Whoever stands or ends a move there gets away."""
     battle = game.battle
     if not game.fight_on or is_retreating(battle):
         raise Illegal("There is no fight to retreat from")
     kept = (goal for goal in battle.goals if goal.side != PARTY or (goal.kind == "protect" and not goal.rounds))
     way_out = Goal(PARTY, "reach", area=job.way_out, retreat=True)
-    game.resolve("Sound the retreat", battle=replace(battle, goals=(way_out, *kept)))
+    there = (each for each in battle.figures if each.side == PARTY and inside(each, job.way_out))
+    steps = *(Action(table_steps.GET_AWAY, each.id) for each in there), Action(rounds.SETTLE)
+    game.resolve("Sound the retreat", *steps, battle=replace(battle, goals=(way_out, *kept)))
 
 
 def holds_the_field(battle: Battle) -> bool:

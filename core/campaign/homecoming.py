@@ -172,8 +172,8 @@ def _experienced(campaign: Campaign, points: int) -> tuple[Campaign, list[str]]:
             xp = min(xp, (levels.next_xp(figure) or xp + 1) - 1)
             gained = figure.max_hp - member.figure.max_hp
             spells = len(figure.memorised) - len(member.figure.memorised)
-            more = f" and {counted(spells, 'new spell')}" * bool(spells and "spells" in campaign.rules.parts)
-            risen.append(f"{figure.name} reaches level {figure.level}, with {gained} more hp{more}")
+            more = f", {counted(spells, 'new spell')}" * bool(spells and "spells" in campaign.rules.parts)
+            risen.append(f"{figure.name} reaches level {figure.level} (+{gained} hp{more})")
             usual = replace(member.usual, undrained_hp=member.usual.undrained_hp and member.usual.undrained_hp + gained)
             campaign = campaign.with_member(replace(member, figure=figure, usual=usual))
         campaign = campaign.with_career(replace(career, xp=xp, calling=calling(figure)))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from outflank.core.campaign import gear
 from outflank.core.campaign.gear import Piece
+from outflank.core.campaign.news import asked
 from outflank.core.campaign.record import Campaign
 from outflank.core.campaign.tables import tables
 from outflank.core.errors import Illegal
@@ -45,7 +46,7 @@ def wares(campaign: Campaign) -> list[Ware]:
     usual += [Weapon("dagger", silver=True), Weapon("sword", silver=True), Weapon("mace", silver=True)]
     usual += [Weapon(each.name) for each in rules.weapons]
     listed = [
-        Ware(gear.as_loot(campaign, piece).name, piece, gear.price(piece), rare)
+        Ware(gear.as_loot(campaign, piece).name, piece, asked(campaign, "gear", gear.price(piece)), rare)
         for rare, pieces in ((True, _rare_pieces(campaign)), (False, usual))
         for piece in pieces
     ]

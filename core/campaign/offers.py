@@ -25,7 +25,7 @@ def setback(danger: Danger) -> int:
 def enemy_strength(campaign: Campaign, more_days: int = 0) -> int:
     """It grows by 1 a day, and falls with each job that is won."""
     beaten = sum(setback(each.danger) for each in campaign.chapters[: tables().jobs - 1] if each.result == "won")
-    return max(0, campaign.day + more_days - 1 - beaten)
+    return max(0, tables().enemy.start + campaign.day + more_days - 1 - beaten)
 
 
 def last_danger(campaign: Campaign, more_days: int = 0) -> Danger:

@@ -12,6 +12,7 @@ from outflank.resources import FOLDER
 
 
 class Enemy(Struct):
+    start: int
     setback: dict[Danger, int]
     even_from: int
     deadly_from: int
@@ -56,6 +57,11 @@ class Limits(Struct):
     families: list[str] | None = None  # of weapons
 
 
+class News(Struct):
+    text: str
+    rates: dict[str, float]  # by a heading of the accounts
+
+
 class ReadyCompany(Struct):
     name: str
     about: str
@@ -81,6 +87,7 @@ class Tables(Struct):
     market: Market
     limits: dict[str, Limits]
     levels: dict[str, list[int]]
+    news: list[News]
     company: list[ReadyCompany]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.campaign.news import asked
 from outflank.core.campaign.record import Campaign, Heading
 from outflank.core.campaign.tables import tables
 from outflank.core.english import counted
@@ -28,6 +29,10 @@ class Line(NamedTuple):
     name: str
     job: UpkeepJob
     gp: int
+
+    @property
+    def heading(self) -> Heading:
+        return "the temple" if self.job.service in _AT_THE_TEMPLE else "repairs"
 
     @property
     def key(self) -> tuple[str, str]:
@@ -72,12 +77,13 @@ def _lines(member: Member) -> list[Line]:
 
 def bill(campaign: Campaign) -> list[Line]:
     """All that the company could pay for."""
-    return [line for member in campaign.party.members for line in _lines(member)]
+    lines = (line for member in campaign.party.members for line in _lines(member))
+    return [line._replace(gp=asked(campaign, line.heading, line.gp)) for line in lines]
 
 
 def lodging(campaign: Campaign) -> int:
     """What a day in town costs."""
-    return tables().town.lodging * sum(each.power_level for each in campaign.walking)
+    return asked(campaign, "lodging", tables().town.lodging * sum(each.power_level for each in campaign.walking))
 
 
 def chosen_lines(campaign: Campaign, stay: Stay) -> list[Line]:
@@ -156,8 +162,7 @@ def rest(campaign: Campaign, stay: Stay) -> Campaign:
     campaign.check_purse(cost(campaign, stay))
     after = replace(campaign, party=upkeep.rested(campaign.party, _jobs(campaign, stay)))
     for line in chosen_lines(campaign, stay):
-        heading: Heading = "the temple" if line.job.service in _AT_THE_TEMPLE else "repairs"
-        after = after.paying(heading, f"{line.name}: {line.job.words}", line.gp)
+        after = after.paying(line.heading, f"{line.name}: {line.job.words}", line.gp)
     after = after.paying("lodging", counted(stay.days, "day"), stay.days * lodging(campaign))
     for was, now in zip(campaign.party.members, after.party.members, strict=True):
         if was.figure.down != now.figure.down:

@@ -103,6 +103,14 @@ def test_a_retreat_saves_those_who_reach_the_way_out_and_nobody_else():
     assert (home.chapters[-1].result, home.gold) == ("retreated", 480) and "Slain" in home.career("Fen").fate
 
 
+def test_one_who_stands_on_the_way_out_leaves_as_the_retreat_is_sounded():
+    campaign, game = setting_out("lair")
+    field.deploy(campaign.job, game, game.battle.figures[0].id, campaign.job.way_out[:2])
+    game.fight()
+    field.sound_retreat(campaign.job, game)
+    assert [each.name for each in game.battle.figures if each.escaped] == ["Aldith"]
+
+
 def test_a_company_that_is_wiped_out_ends_the_campaign():
     campaign, game = setting_out()
     game.fight()

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from helpers.steward import founded, on_offer
 from outflank.core.campaign import company, gear, levels, market, offers, town
-from outflank.core.campaign.record import Entry
+from outflank.core.campaign.news import word_in_town
+from outflank.core.campaign.record import Chapter, Entry
 from outflank.core.campaign.town import Stay
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.spell_keys import spell_named
@@ -141,9 +142,20 @@ def test_a_job_is_no_smaller_for_a_company_that_is_hurt(battered):
     assert next(each.hp for each in hurt.figures if each.name == "Aldith") == 7
 
 
-@pytest.mark.parametrize(("days", "danger"), [(14, "easy"), (15, "even"), (44, "even"), (45, "deadly")])
+@pytest.mark.parametrize(("days", "danger"), [(4, "easy"), (5, "even"), (34, "even"), (35, "deadly")])
 def test_days_in_town_make_the_last_battle_worse(days, danger):
     assert offers.last_danger(town.rest(with_purse(founded(), 2000), Stay(days))) == danger
+
+
+def test_each_return_has_other_news_and_no_bargain_can_be_sold_on_at_a_gain():
+    start, days, heard = founded(), set(), set()
+    done = Chapter(day=1, title="", kind="raid", danger="easy", place="", objective="", foes="", result="won")
+    for jobs in range(1, 9):
+        campaign = replace(start, chapters=(done,) * jobs)
+        heard.add(word_in_town(campaign))
+        days.add(town.lodging(campaign))
+        assert all(gear.as_loot(campaign, each.piece).gold < each.price for each in market.wares(campaign))
+    assert len(heard) == 8 and days == {12, 24, 36, 48}
 
 
 def test_a_company_needs_a_name_and_somebody_to_walk():

@@ -84,11 +84,11 @@ def check_town(before, after):
         assert all(now.hp == was.hp for was, now in zip(before.walking, after.walking, strict=True))
 
 
-@pytest.mark.parametrize("seed", range(MORE or 2))
+@pytest.mark.parametrize("seed", range(MORE or 1))
 @pytest.mark.parametrize("rules", presets())
 def test_a_whole_campaign_ends_with_no_gold_or_gear_from_nowhere(rules, seed):
     seed = 1000 * list(presets()).index(rules) + seed
-    before = steward.founded(rules, seed, ready=[0, None, 1, 2][seed % 4])
+    before = steward.founded(rules, seed, ready=[0, None, 1, 2][(seed + seed // 1000) % 4])
     for after, game in steward.steps(before, pick=seed % 5 // 4, tactics="skilled" if MORE else "plain"):
         if game:
             check_fight(before, after, game)

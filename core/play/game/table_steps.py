@@ -24,6 +24,7 @@ UNTIL = "until"  # ends turns until `number` are left in the round
 PASS_IDLE = "pass-idle"  # `style` is a side whose turns it stops at
 KEEP = ORDER + "keep"  # the turn is to last until it is ended; like any order, it lapses with its turn
 SAVE = "called-save"  # `style` is what it is against, and `number` its bonus
+GET_AWAY = "leave-by-goal"  # the figure escapes, if it stands in the area of its goal
 VERDICT = "verdict"  # `style` is the winner
 
 
@@ -60,6 +61,8 @@ def proceed(step: Step, pending: Pending) -> Pending:
     elif first.name == VERDICT:
         words = "The referee ends the fight." if first.style else "The referee calls the fight a draw."
         rounds.finish(step, goals.Verdict(first.style or None, words))
+    elif first.name == GET_AWAY:
+        goals.get_away(step, first.figure)
     elif first.name == WANDERERS_COME:
         bring_wanderers(step)
     elif first.name == SAVE:

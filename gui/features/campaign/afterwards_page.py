@@ -17,7 +17,7 @@ from outflank.gui.features.campaign.store import CampaignStore
 from outflank.gui.features.campaign.widgets import RESULT_COLOURS, Listing, Row, column, heading, note
 from outflank.gui.widgets.controls import push_button, side_by_side
 
-PICTURE = QSize(330, 200)
+PICTURE = QSize(280, 160)
 
 
 def _row(campaign: Campaign, burden: Burden) -> Row:
@@ -25,7 +25,7 @@ def _row(campaign: Campaign, burden: Burden) -> Row:
     if burden.body:
         price = tables().town.revive * campaign.member(burden.body).figure.power_level
         return Row(
-            (f"The body of {burden.body}, whom the temple would raise for {price:,} gp", "", weight),
+            (f"The body of {burden.body}, whom the temple might raise, for about {price:,} gp", "", weight),
             theme.RED,
             burden.carried,
         )
@@ -92,7 +92,7 @@ class AfterwardsPage(QWidget):
         reward = f", counting the reward of {haul.reward:,}," * bool(haul.reward)
         gains = f"Home on day {home.day}, with {chapter.gold:,} gp{reward} and {chapter.xp:,} XP to share."
         self.gains.setText(gains if home.walking else "Nobody is left to bring the news.")
-        self.risen.setText("\n".join(f"{each}." for each in chapter.risen))
+        self.risen.setText(" ".join(f"{each}." for each in chapter.risen))
         self.go_on.setText("Read the chronicle" if home.ended else f"On to {campaign.town}")
 
     def _ticked(self) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QDialog, QHBoxLayout, QStackedWidget, QWidget
 
 from outflank.core.campaign import autoplay, company, offers
+from outflank.core.campaign.news import word_in_town
 from outflank.core.campaign.record import Campaign, Stage
 from outflank.core.campaign.tables import tables
 from outflank.core.play.jobs.job import Job
@@ -95,6 +96,7 @@ class CampaignDialog(QDialog):
         self.jobs, self.chronicle, self.afterwards = JobsPage(self.board), ChroniclePage(store), AfterwardsPage(store)
         self._pages = (self.rest, self.market, self.hire, self.jobs, self.chronicle, self.afterwards)
         self.problem = plain_label(colour=theme.RED, bold=True, wrap=True)
+        self.news = plain_label(colour=theme.EMBER, wrap=True)
         self._lay_out()
         store.changed.connect(self._follow)
         store.refused.connect(self._refuse)
@@ -118,7 +120,9 @@ class CampaignDialog(QDialog):
         body = QHBoxLayout()
         body.setSpacing(16)
         body.addLayout(column(self.company, self._orders))
-        body.addLayout(column(side_by_side(self._tab_row, None), self._stack, stretching=self._stack), 1)
+        top = side_by_side(self._tab_row, self.news, stretching=self.news)
+        top.setSpacing(14)
+        body.addLayout(column(top, self._stack, stretching=self._stack), 1)
         self._playing, self._screens = QWidget(), QStackedWidget()
         self._playing.setLayout(column(self.header, body, stretching=body))
         for screen in (self.start, self._playing):
@@ -195,8 +199,9 @@ class CampaignDialog(QDialog):
             self._go_to_the_board()
             return
         self.header.refresh(campaign)
+        self.news.setText(word_in_town(campaign))
         self.company.show_party(campaign.party, campaign)
-        for widget in (self._tab_row, self._orders):
+        for widget in (self._tab_row, self.news, self._orders):
             widget.setVisible(campaign.stage == "town")
         self.company.setVisible(bool(campaign.party.members))
         if campaign.stage == "town":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPageRanges
 from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtWidgets import (
@@ -44,11 +44,6 @@ from outflank.gui.widgets.side_box import PlayersSideBox
 _SETTLE = 400  # ms without a change to the game, before the preview catches up
 _REFEREES = ("summary", "key", "report")
 _CUT_UP = ("map", "counters")  # so nothing may be printed on their backs
-
-
-def _usual_paper() -> str:
-    american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-    return window_state.word("paper") or ("letter" if american else "a4")
 
 
 class PrintDialog(QDialog):
@@ -144,7 +139,7 @@ class PrintDialog(QDialog):
         self.paper, self.printers, self.pages, self.copies = QComboBox(), QComboBox(), QLineEdit(), QSpinBox()
         self.paper.addItem("A4", "a4")
         self.paper.addItem("Letter", "letter")
-        self.paper.setCurrentIndex(max(0, self.paper.findData(_usual_paper())))
+        self.paper.setCurrentIndex(max(0, self.paper.findData(window_state.usual_paper())))
         self.pages.setPlaceholderText("All, or such as 1-3, 7")
         self.pages.textChanged.connect(self.problem.clear)
         self.copies.setRange(1, 99)
