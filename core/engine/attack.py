@@ -99,7 +99,7 @@ class Attack:
     def damage_types(self) -> tuple[str, ...]:
         """The types of the attack's damage, for immunities, with "silver" or "magic" if it counts as that."""
         weapon, power = self.weapon, self.power
-        if self.mode == "spell" or (weapon.plus > 0 if weapon else self.attacker.counts_as_magic):
+        if self.mode == "spell" or (weapon and weapon.plus > 0) or self.attacker.counts_as_magic:
             return (*self._wounds, "magic")
         if power.magic if power else self.melee and self.attacker.powers and _has_enchanted_blows(self.attacker):
             return (*self._wounds, "magic")

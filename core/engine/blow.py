@@ -54,6 +54,7 @@ class Blow:
         self.stopped = False  # blocked, parried or shrugged off, and so no hit at all
         self.shrugged_off = False  # it struck a figure that it cannot harm
         self.negated = False  # still a hit, but it wounds nobody
+        self.touches = False  # it deals no damage, but reaches its target with whatever it carries
 
     @property
     def landed(self) -> bool:
@@ -178,9 +179,12 @@ def _wound(step: Step, blow: Blow) -> None:
         if blow.stopped:
             return
     if attack.exact is None and blow.formula.harmless:
-        blow.negated = True
-        if not (attack.power or attack.attacker.powers):
+        if attack.power or attack.attacker.powers:
+            for stage in rules[hooks.BEFORE_WOUND]:  # a shield can still take it
+                stage(step, blow)
+        else:
             step.wound(attack.target.id, 0, ("base.harmless",), " (a harmless attack)", attack.attacker.id)
+        blow.touches, blow.negated = not blow.negated, True
         return
     if attack.exact is None:
         rules.one(hooks.DAMAGE)(step, blow)

@@ -28,14 +28,14 @@ from outflank.core.files.key_types import (
     Text,
     Whole,
 )
-from outflank.core.files.power_keys import MOST_ATTACKS, MOST_POWERS, power_keys, read_power
+from outflank.core.files.power_keys import MOST_POWERS, power_keys, read_power
 from outflank.core.files.spell_keys import MOST_MEMORISED, read_spell, spell_named, spell_value
 from outflank.core.files.token_icons import icons
 from outflank.core.model.dice import read_dice, read_hit_dice
 from outflank.core.model.figure import CLASSES, TACTICS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
-from outflank.core.model.power import AFFLICTIONS, ELEMENTS, KINDS, WOUNDS
+from outflank.core.model.power import AFFLICTIONS, ELEMENTS, KINDS, MOST_ATTACKS, WOUNDS
 from outflank.core.model.spells import ticked_off
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.core.rules.rulesets import all_conditions, all_rules

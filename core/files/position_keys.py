@@ -20,12 +20,12 @@ from outflank.core.files.figure_keys import (
     weapon_value,
     within_counts,
 )
-from outflank.core.files.power_keys import MOST_ATTACKS, power_keys, read_power
+from outflank.core.files.power_keys import power_keys, read_power
 from outflank.core.files.table_keys import TABLES
 from outflank.core.model.battle import Battle, Dropped, Fire, Zone
 from outflank.core.model.figure import Figure, Mark
 from outflank.core.model.house import RuleSet, Spell
-from outflank.core.model.power import Power
+from outflank.core.model.power import MOST_ATTACKS, Power
 from outflank.core.play.setup.edits import MOST_FIGURES, misplaced
 from outflank.core.rules.powers.zones import LINGERING, lingering_part
 from outflank.core.rules.rulesets import all_rules

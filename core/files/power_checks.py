@@ -7,7 +7,9 @@ from outflank.core.errors import BadInput
 from outflank.core.model.power import Lingering, Power, Standing
 
 MOST_SPAWNED = 100
-_STANDING = get_args(Standing)
+_STANDING, _LINGERING = get_args(Standing), get_args(Lingering)
+_AT_ONCE = ("cling", "swallow", "push", "pull", "swap", "dispel")
+_AIMED = "an action that is aimed at one figure"
 _TRIGGERS_FOR_TEST = {
     "both": ("hit",),
     "natural": ("hit",),
@@ -68,11 +70,41 @@ def _faults(power: Power) -> Iterator[str]:
     if does == "spawn":
         yield from _spawn_faults(power)
     yield from _spell_faults(power)
+    for key, given, fits, where in _narrow_keys(power):
+        if given and not fits:
+            yield f'"{key}" would do nothing here; it is for {where}'
+
+
+def _narrow_keys(power: Power) -> list[tuple[str, object, object, str]]:
+    """The keys that only some rows heed: each with its value, whether this row heeds it, and which rows do."""
+    when, does = power.when, power.does
+    acts, lingers, once = when != "always", does in _LINGERING, when == "aura" and power.checked_once
+    picks = power.area.shape not in ("one", "self") and not (once or lingers)
+    leaves = power.modify or does in ("condition", "grant", *_STANDING)
+    delayed = acts and not lingers and does not in _AT_ONCE and (does != "damage" or power.modify)
+    timed = acts and (leaves or does in ("charm", "weaken") or (lingers and power.lasts))
+    dice = power.damage or power.scale == "hp"
+    more = does != "damage" or power.save or power.modify
+    return [
+        ("lasts", power.lasts or power.while_near, timed, "a condition, a charm, a modifier or an area that lingers"),
+        ("after", power.after, delayed or does == "regenerate", "what can wait, as a poison can and damage cannot"),
+        ("condition", power.condition, leaves or does in ("heal", "cure"), "a row that gives or ends one"),
+        ("save", power.save, acts and not lingers, "a row that has a victim"),
+        ("damage", dice, acts and (not lingers or (does == "fire" and not power.scale)), "a row that has a victim"),
+        ("modify", power.modify, not lingers, "a row that has a victim"),
+        ("x2", power.scale == "x2", not more, "a row that does nothing else"),
+        ("times", power.times > 1, (when, power.area.shape) == ("action", "one") and does != "spawn", _AIMED),
+        ("pool", power.pool, picks, "an area that acts at one time"),
+        ("count", power.count, picks or does in ("spawn", "images"), "an area that acts at one time"),
+        ("uses", power.uses, acts and not once, "a row that acts again and again"),
+        ("dies", power.dies, when in ("hit", "action", "struck"), 'when = "hit", "action" or "struck"'),
+        ("if", power.test, not once and (acts or does in ("modify", "first", "last")), "a hit, or a modifier"),
+    ]
 
 
 def _spell_faults(power: Power) -> Iterator[str]:
     when, does = power.when, power.does
-    if does in (*get_args(Lingering), "dispel") and (when != "action" or power.to_hit is not None):
+    if does in (*_LINGERING, "dispel") and (when != "action" or power.to_hit is not None):
         yield f'"{does}" goes only with when = "action", and needs no roll to hit'
     if does in ("push", "pull", "swap") and (when == "ends" or power.area.shape == "self"):
         yield f'"{does}" needs another figure to act on'
@@ -80,8 +112,8 @@ def _spell_faults(power: Power) -> Iterator[str]:
         yield 'does = "grant" and the key "grants" go together'
     if power.grants and (power.grants.grants or power.grants.creature or power.grants.when == "ends"):
         yield "a row that is granted cannot grant or spawn, or wait for a condition to end"
-    if does == "images" and not (power.count or power.amount):
-        yield '"images" needs the key "count"'
+    if does == "images" and not (power.amount or (power.count and when != "always")):
+        yield '"images" needs the key "count", or "amount" if the figure always has them'
     if power.rebounds and power.area.shape != "line":
         yield "only a line rebounds"
 

@@ -17,6 +17,7 @@ from outflank.core.model.power import (
     DERIVED_KINDS,
     ELEMENTS,
     KINDS,
+    MOST_ATTACKS,
     ROUNDS,
     WOUNDS,
     Against,
@@ -37,7 +38,6 @@ from outflank.core.model.power import (
 from outflank.core.rules.rulesets import all_conditions
 
 MOST_POWERS = 40
-MOST_ATTACKS = 12
 FURTHEST = 1000  # feet
 _OTHER_SPELLINGS = {"attach": "cling", "helpless": "paralysed", "paralyzed": "paralysed", "charmed": "charm"}
 _SAVE_SPELLINGS = {"death": "poison", "stone": "paralysis", "petrify": "paralysis", "spell": "spells", "wand": "wands"}
@@ -311,7 +311,7 @@ def read_power(value: object) -> Power:
                 found[_KEYS[key].field or key] = _KEYS[key].read(given)
             else:
                 found |= _SEVERAL_FIELDS[key](given)
-    implied = (key for key in ("damage", "condition", "modify") if key in fields)
+    implied = (key for key in ("condition", "damage", "modify") if key in fields)
     does = found.setdefault("does", "grant" if "grants" in fields else next(implied, None))
     if does is None:
         raise fields.missing("does")

@@ -187,6 +187,11 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         return next((name for name in _OUT_OF_THE_FIGHT if name in self.conditions), rest)
 
     @property
+    def own_side(self) -> str:
+        """The side that the figure is on, or was on before a charm took it."""
+        return next((each.side for each in self.applied if each.side), self.side)
+
+    @property
     def group_name(self) -> str:
         """The name of the figure's group, which is its side's if it has none."""
         return self.group or self.side
@@ -234,7 +239,10 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
     def counts_as_magic(self) -> bool:
         """Whether the figure's own attacks get through to what only magic harms."""
         strong = self.character_class is None and self.hd.count >= 5
-        return strong or any(each.does == "proof" and "magic" in each.by and not each.during for each in self.powers)
+        if strong or not self.powers:
+            return strong
+        proofs = (each.by for each in self.powers if each.does == "proof" and each.when == "always" and not each.during)
+        return any("magic" in by or "silver" in by for by in proofs)
 
     @property
     def doomed(self) -> bool:

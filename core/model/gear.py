@@ -1,9 +1,10 @@
 """Rows of the weapon and armor tables, and the gear that a figure carries."""
 
 import re
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from outflank.core.model.dice import Dice
 from outflank.core.model.power import Power
@@ -126,3 +127,12 @@ class Item(Struct, frozen=True, omit_defaults=True):
     def consumable(self) -> bool:
         """Whether using one uses it up, as with a potion but not a lantern or a rope."""
         return bool(self.heals or self.hurts or self.power or _GOOD_ONCE.search(self.name))
+
+
+Stack = TypeVar("Stack", Weapon, Item)
+
+
+def one_fewer(stacks: tuple[Stack, ...], place: int) -> tuple[Stack, ...]:
+    """Some weapons or items, after one of those at a place is used up."""
+    stack = stacks[place]
+    return (*stacks[:place], *[replace(stack, count=stack.count - 1)] * (stack.count > 1), *stacks[place + 1 :])

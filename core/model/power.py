@@ -23,6 +23,7 @@ TestKind = Literal["both", "natural", "margin", "run", "first", "chance", "burnt
 Against = Literal["poison", "wands", "paralysis", "breath", "spells"]
 Unit = Literal["rounds", "turns", "days"]
 
+MOST_ATTACKS = 12
 ROUNDS_A_TURN = 60
 ROUNDS: dict[Unit, int] = {"rounds": 1, "turns": ROUNDS_A_TURN, "days": 144 * ROUNDS_A_TURN}
 ELEMENTS = ("fire", "cold", "electricity", "force", "acid", "poison", "gas")

@@ -83,7 +83,7 @@ def evening_total(game: Game) -> EveningTotal:
     xp = sum(each.xp for each in fights) + sum(map(experience.worth, strays))
     gold = sum(room.gold for room in rooms) + battle.rewards.gold
     total = xp + gold + battle.rewards.bonus
-    party = [each for each in battle.figures if each.side == side]
+    party = [each for each in battle.figures if each.own_side == side]
     return EveningTotal(fights, strays, rooms, xp, gold, battle.rewards.bonus, total, experience.shares(total, party))
 
 

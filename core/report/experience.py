@@ -62,15 +62,18 @@ def worth(figure: Figure) -> int:
 def overcome(side: str, fight: FightHistory, history: Chronicle) -> list[Figure]:
     """The foes that a side earns experience for in a fight, each as it came to it.
 
-    Not for one that a third side felled; and one that lay helpless all along counts only for the winner.
+    Not for one that a third side felled; and one that lay helpless all along counts only for the winner. A foe that the
+    side has charmed counts, and one of its own that an enemy has charmed does not.
     """
 
     def earns(foe: Figure) -> bool:
+        if foe.side == side:
+            return history.firsts[foe.id].side != side
         if foe.down and (slayer := history.firsts.get(history.slayers.get(foe.id, -1))):
             return slayer.side == side
         return is_lost(foe) and (foe.down or history.firsts[foe.id].fit or fight.end.winner == side)
 
-    return [history.firsts[each.id] for each in fight.fighters if opposed(each.side, side) and earns(each)]
+    return [history.firsts[each.id] for each in fight.fighters if opposed(each.own_side, side) and earns(each)]
 
 
 def tally(foes: Sequence[Figure]) -> list[tuple[str, HitDice, int, int]]:

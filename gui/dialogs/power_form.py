@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from PySide6.QtWidgets import QComboBox
 
-from outflank.core.files.power_keys import FURTHEST, MOST_ATTACKS
-from outflank.core.model.power import ELEMENTS, WOUNDS, Changes, Shape
+from outflank.core.files.power_keys import FURTHEST
+from outflank.core.model.power import ELEMENTS, MOST_ATTACKS, WOUNDS, Changes, Shape
 from outflank.core.rules.rulesets import all_conditions
 from outflank.gui.dialogs import fields
 from outflank.gui.dialogs.pages import Pages

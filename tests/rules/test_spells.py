@@ -104,7 +104,7 @@ def test_each_casting_is_ticked_off_and_a_rest_restores_them():
 @rule("spells.memorised")
 def test_a_monster_casts_at_the_level_of_its_hit_dice():
     play = table([], orc={"hd": "6", "memorised": ["magic missile"]})
-    assert cast(play, "magic missile", "Ada", 18, who="Orc")["Ada"].hp == 2
+    assert cast(play, "magic missile", "Ada", 6, 6, 6, who="Orc")["Ada"].hp == 2
 
 
 @rule("spells.memorised")
@@ -250,12 +250,37 @@ def test_a_friends_slap_wakes_a_sleeper():
 
 
 @rule("spells.list")
-@pytest.mark.parametrize(("level", "least", "most"), [(5, 2, 7), (6, 6, 21), (11, 10, 35)])
-def test_magic_missiles_never_miss_and_harm_what_only_magic_does(level, least, most):
+@pytest.mark.parametrize(("level", "missiles"), [(5, 1), (6, 3), (11, 5)])
+def test_magic_missiles_never_miss_and_harm_what_only_magic_does(level, missiles):
     orc = {"hp": 50, "powers": [{"does": "proof", "by": ["magic"]}]}
-    for rolled in (least, most):
+    for rolled in (2, 7):
         play = table(["magic missile"], ada={"level": level}, orc=orc)
-        assert cast(play, "magic missile", "Orc", rolled)["Orc"].hp == 50 - rolled
+        assert cast(play, "magic missile", "Orc", *[rolled] * missiles)["Orc"].hp == 50 - rolled * missiles
+
+
+@rule("spells.list")
+def test_each_magic_missile_has_its_own_target_and_none_goes_to_the_unseen_or_the_fallen():
+    others = monster("Rat", (9, 5), hp=2), monster("Sneak", (9, 6), hidden=True)
+    play = cast(table(["magic missile"], *others, ada={"level": 6}), "magic missile", "Orc", 3, "Rat", 2, 4)
+    assert [play[name].hp for name in ("Orc", "Rat", "Sneak")] == [13, 0, 20]
+
+
+@rule("spells.list")
+def test_a_caster_is_spared_its_own_sleep_but_not_its_own_fire_ball():
+    play = cast(table(["sleep"], ada={"level": 1}), "sleep", (7, 5), 16, 4)
+    assert (play["Ada"].able, play["Orc"].able) == (True, False)
+    assert cast(table(["fire ball"]), "fire ball", (7, 5), 10, FAIL, FAIL)["Ada"].hp == 10
+
+
+@rule("spells.list")
+@pytest.mark.parametrize(("bo", "oil_left"), [({"weapon": "torch", "oil": 1}, 1), ({"oil": 1}, 0), ({}, None)])
+def test_a_torch_or_a_flask_sets_an_empty_web_alight(bo, oil_left):
+    play = cast(table(["web"], man("Bo", (5, 6), **bo), orc={"at": (15, 15)}), "web", (6, 5))
+    if oil_left is None:
+        assert play.refusal("Bo", "burn-web").text == "Needs a torch or a flask of oil"
+    else:
+        assert play.act("Bo", "burn-web")["Bo"].oil == oil_left
+        assert [(zone.power.does, zone.rounds_left) for zone in play.battle.zones] == [("fire", 2)]
 
 
 @rule("spells.list")

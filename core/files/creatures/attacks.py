@@ -12,9 +12,9 @@ from outflank.core.files.creatures.books import Book
 from outflank.core.files.creatures.creature import FieldReading, Mention
 from outflank.core.files.creatures.gear import weapon_in
 from outflank.core.files.creatures.power_spellings import spelling_of
-from outflank.core.files.power_keys import MOST_ATTACKS
 from outflank.core.model.dice import D6, Dice
 from outflank.core.model.house import RuleSet
+from outflank.core.model.power import MOST_ATTACKS
 
 _HARMLESS = re.compile(r"(?:none|nil|no|0|-+|n/a)$")
 _IN_ROUNDS = re.compile(

@@ -118,14 +118,18 @@ def listen(game: Game, door: int | None = None) -> None:
     if (number := nearest_door(game.scene) if door is None else door) is None:
         raise Illegal("The party is not at a shut door")
     _to_the_door(game.scene, number)
-    listening = Action(searching.LISTEN, number=number, others=_ids(_able(game)))
+    if not (fresh := searching.yet_to_listen(_able(game), game.battle.map.doors[number])):
+        raise Illegal("Everyone has had its one try at that door")
+    listening = Action(searching.LISTEN, number=number, others=_ids(fresh))
     walk = _to_the_door(game.scene, number)
     _walk(game, "Listen", walk, *[listening] * (not walk.meets))
 
 
 def search(game: Game) -> None:
     """Spends a turn searching within 10 ft of each member, and rolls for it in secret."""
-    game.resolve("Search", Action(searching.SEARCH, others=_ids(_able(game))), _SETTLE)
+    if not (fresh := searching.yet_to_search(_able(game))):
+        raise Illegal("Everyone has had its one try here")
+    game.resolve("Search", Action(searching.SEARCH, others=_ids(fresh)), _SETTLE)
 
 
 def pass_turn(game: Game) -> None:

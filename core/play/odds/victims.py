@@ -99,7 +99,7 @@ def fates(scene: Scene, action: Action) -> Incremental[dict[int, Fate] | Reason]
         own_steps: dict[int | None, Pending] = defaultdict(tuple)
         for each in pending:
             own_steps[each.target] += (each,) * (each.name == AFFECT)
-        for before, figure in zip(start.figures, now.figures, strict=False):
+        for before, figure in zip(start.battle.figures, now.battle.figures, strict=False):
             if steps := own_steps[figure.id]:
                 key = fates, steps, figure
                 if key not in start.memo:

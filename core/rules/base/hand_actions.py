@@ -16,7 +16,7 @@ from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action, Timing
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import spoken
+from outflank.core.model.gear import one_fewer, spoken
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import ROUND
 from outflank.core.rules.base.effects import heal
@@ -162,11 +162,9 @@ class UseItem(HandAction):
     def perform(self, step: Step, action: Action) -> None:
         figure, rule = step[action.figure], self.rule.id
         item, target = figure.items[action.number], figure if action.target is None else step[action.target]
-        items = list(figure.items)
-        if item.consumable:
-            items[action.number : action.number + 1] = [replace(item, count=item.count - 1)] * (item.count > 1)
         self.pay(step, figure.id)
-        step.change(figure.id, items=tuple(items))
+        if item.consumable:
+            step.change(figure.id, items=one_fewer(figure.items, action.number))
         on = "" if target is figure else f" on {target.name}"
         step.log(
             "gear",

@@ -2,15 +2,13 @@
 
 from typing import Final
 
-from msgspec.structs import replace
-
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Modifier, Timing
 from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import Item
+from outflank.core.model.gear import one_fewer
 from outflank.core.model.power import Filter, Power
 from outflank.core.rules.base.base import MISSILES, range_term
 from outflank.core.rules.classes.packet import HOLY_WATER
@@ -52,10 +50,8 @@ class Vials(Supply):
         )
 
     def pay(self, step: Step, figure: Figure, power: Power) -> None:
-        items: list[Item] = list(figure.items)
-        place = next(place for place, item in enumerate(items) if item.holy_water)
-        items[place : place + 1] = [replace(items[place], count=items[place].count - 1)] * (items[place].count > 1)
-        step.change(figure.id, items=tuple(items))
+        place = next(place for place, item in enumerate(figure.items) if item.holy_water)
+        step.change(figure.id, items=one_fewer(figure.items, place))
 
     def to_hit(self, scene: Scene, figure: Figure, target: Figure) -> tuple[Modifier, ...]:
         band = range_term(scene.range_to(figure, target.at, target.size), RANGES)

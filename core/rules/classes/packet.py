@@ -12,10 +12,10 @@ TURNING = PACKET.rule(
     "Turning undead",
     "As its action, a cleric rolls 2d6 against a number that its level and the undead's hit dice give. If that "
     "succeeds, 2d6 hit dice of them flee or are destroyed: the weakest first, and at least one.",
-    "It reaches the undead enemies in sight within 30 ft, and one roll serves for every kind among them. A kind is a "
-    "column of the table. They run from the cleric for the rest of the fight: one has fled once no enemy sees it, and "
-    "cowers, defenseless, once it is cornered. After a failure, that cleric cannot try that kind again in that fight. "
-    "It can be done while engaged, in the Melee or the Magic step.",
+    "It reaches the undead enemies in sight within 30 ft, waiting or not, and one roll serves for every kind among "
+    "them. A kind is a column of the table. They run from the cleric for the rest of the fight: one has fled once no "
+    "enemy sees it, and cowers, defenseless, once it is cornered. After a failure, that cleric cannot try that kind "
+    "again in that fight. It can be done while engaged, in the Melee or the Magic step.",
     crib="Turning: 2d6 against the number; then 2d6 HD within 30 ft flee",
 )
 BACKSTAB = PACKET.rule(

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Final
 
 from outflank.core.board.squares import FEET
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -16,7 +17,7 @@ from outflank.core.model.power import Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.classes.packet import TURNING
 from outflank.core.rules.powers.harm import slay
-from outflank.core.rules.powers.lasting import Use
+from outflank.core.rules.powers.lasting import Use, provoke
 from outflank.core.rules.powers.targets import sees
 
 RANGE: Final = 30  # feet
@@ -51,12 +52,20 @@ def table_row(level: int) -> dict[str, str]:
     return {head: signs.get(_entry(level - n), str(_entry(level - n))) for n, head in enumerate(heads, 1)}
 
 
+def _undead_enemies(scene: Scene, cleric: Figure) -> list[Figure]:
+    """The undead against a cleric in the fight, and those that wait where it can see them."""
+    in_line = scene.waiting.in_line_with(cleric.at, cleric.size) if scene.index.anyone_waits else []
+    waiting = [each for each in in_line if hostile(cleric, each) and not each.hidden and sees(scene, cleric, each)]
+    return [each for each in scene.enemies(cleric) + waiting if "undead" in each.kinds]
+
+
 def facing_undead(scene: Scene, cleric: Figure) -> list[Figure]:
     """The undead enemies in a cleric's range and sight that are not turned already, the weakest first."""
     found = [
         each
-        for each in scene.near(cleric, RANGE // FEET, hostile=True)
-        if "undead" in each.kinds and each.able and FLEEING not in each.conditions and sees(scene, cleric, each)
+        for each in _undead_enemies(scene, cleric)
+        if each.fit and FLEEING not in each.conditions and scene.distance(cleric, each) <= RANGE // FEET
+        if sees(scene, cleric, each)
     ]
     return sorted(found, key=lambda each: (column_of(each), each.power_level, scene.distance(cleric, each)))
 
@@ -100,7 +109,7 @@ class TurnUndead(Verb):
     timing: tuple[Timing, ...] = ("melee", "magic")
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        return figure.character_class == "cleric" and any("undead" in each.kinds for each in scene.enemies(figure))
+        return figure.character_class == "cleric" and bool(_undead_enemies(scene, figure))
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         if figure.character_class != "cleric":
@@ -127,6 +136,8 @@ class TurnUndead(Verb):
         cleric = step[action.figure]
         undead = turnable(step.scene, cleric)
         step.spend(cleric.id, action=True)
+        for each in facing_undead(step.scene, cleric):
+            provoke(step, cleric.id, each.id)
         needs = sorted({number_to_turn(cleric, each) for each in undead} - {DESTROYED, TURNED})
         rolled, deed = TURNED, f"{cleric.name} tries to turn the undead"
         if needs:
@@ -137,7 +148,7 @@ class TurnUndead(Verb):
         failed = cleric.tally(_FAILED)
         for each in undead[len(cowed) :]:
             failed |= 1 << column_of(each)
-        if failed and step.scene.fighting:
+        if failed and (step.scene.fighting or step.scene.battle.exploring):
             step.mark(cleric.id, _FAILED, count=failed, rounds=None)
         step.hit = bool(cowed)
         if cowed:

@@ -16,6 +16,7 @@ from outflank.core.rules.base.countdown import run_out
 from outflank.core.rules.dungeon.lights import burn, relight
 from outflank.core.rules.dungeon.packet import CLOCK, WANDERERS
 from outflank.core.rules.evade.surprise import SETTLED
+from outflank.core.rules.powers.regeneration import mend_between_fights
 from outflank.core.rules.powers.zones import age
 
 PASS_TURN: Final = "pass-turn"
@@ -49,7 +50,9 @@ def pass_turn(step: Step, fighters: Collection[int] = (), fought: int = 0) -> No
     step.set(clock=clock, fires=())
     age(step, ROUNDS_A_TURN - fought)
     for figure in battle.figures:
-        _wear_off(step, figure, ROUNDS_A_TURN - (fought if figure.id in fighters else 0))
+        rounds = ROUNDS_A_TURN - (fought if figure.id in fighters else 0)
+        _wear_off(step, figure, rounds)
+        mend_between_fights(step, step[figure.id], rounds)
     for figure in step.scene.figures:
         burn(step, figure.id)
     if battle.wanderers and clock.turns % 2 == 0:

@@ -8,7 +8,6 @@ from outflank.core.engine import goals
 from outflank.core.engine.positions import LOST_EARLIER
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Battle, Goal
-from outflank.core.model.figure import FLEEING, Figure
 from outflank.core.model.level import Room
 from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.core.rules.base.countdown import run_out
@@ -20,15 +19,12 @@ from outflank.core.rules.dungeon.waking import set_to_wait
 GO_ON: Final = "go-on"  # `style` is the party's side
 
 
-def _on_the_run(figure: Figure) -> bool:
-    return "broken" in figure.conditions or FLEEING in figure.conditions
-
-
 def rooms_won(battle: Battle, side: str) -> list[Room]:
     """The rooms with treasure whose groups a side has just beaten, with nobody left to guard them."""
-    enemies = [each for each in battle.figures if each.side != side] if battle.over and battle.winner == side else []
+    won = battle.over and battle.winner == side
+    enemies = [each for each in battle.figures if won and each.own_side != side]
     beaten = {each.group.casefold() for each in enemies if not each.waiting}
-    beaten -= {each.group.casefold() for each in enemies if each.fit and not _on_the_run(each)}
+    beaten -= {each.group.casefold() for each in enemies if each.side != side and each.fit and not each.on_the_run}
     return [room for room in battle.rooms if room.name.casefold() in beaten and (room.gold or room.treasure)]
 
 
@@ -68,7 +64,7 @@ def go_on(step: Step, action: Action) -> None:
         clock=replace(battle.clock, fights=battle.clock.fights + 1),
     )
     for id in fighters:
-        if _on_the_run(step[id]) and step[id].able and step[id].side != party:
+        if step[id].on_the_run and step[id].able and step[id].side != party:
             step.condition(id, "fled")
     _end_what_lasts_for_rounds(step)
     for id in fighters:
@@ -80,7 +76,7 @@ def go_on(step: Step, action: Action) -> None:
     for id in fighters:
         if not step[id].able:
             step.mark(id, LOST_EARLIER, rounds=None)
-    set_to_wait(step, [id for id in fighters if step[id].side != party])
+    set_to_wait(step, [each.id for each in step.scene.figures if each.side != party])
     step.log(
         "explore", f"The party goes on, in turn {step.scene.battle.clock.turns + 1}.", FIGHT.id, public="", side=party
     )

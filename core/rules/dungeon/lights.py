@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import Weapon
+from outflank.core.model.gear import Weapon, one_fewer
 from outflank.core.rules.base.grid import LANTERN_TURNS, USED_LANTERN, holds_torch, lantern_is_lit
 from outflank.core.rules.dungeon.packet import CLOCK
 
@@ -32,13 +32,11 @@ def _take_spare_torch(step: Step, id: int) -> bool:
     figure = step[id]
     for n, weapon in enumerate(figure.spare):
         if _is_torch(step.scene, weapon):
-            rest = [replace(weapon, count=weapon.count - 1)] if weapon.count > 1 else []
-            step.change(id, spare=(*figure.spare[:n], *rest, *figure.spare[n + 1 :]))
+            step.change(id, spare=one_fewer(figure.spare, n))
             return True
     for n, item in enumerate(figure.items):
         if _TORCHES.fullmatch(item.name):
-            left = [replace(item, count=item.count - 1)] if item.count > 1 else []
-            step.change(id, items=(*figure.items[:n], *left, *figure.items[n + 1 :]))
+            step.change(id, items=one_fewer(figure.items, n))
             return True
     return False
 

@@ -12,7 +12,8 @@ WAITING = PACKET.rule(
     "when it and an enemy come in sight of each other, when it is hurt, or when the referee says. It then starts a "
     "fight, or joins the one that is on from the next round.",
     "Each must see the other, or they must touch, so darkness or being hidden lets a figure creep up. A blow that "
-    "misses wakes the group too, and so does the sight of anyone running broken. Between fights, a group that is seen "
+    "misses wakes the group too. So does an enemy's spell or turning that leaves any of it on its feet, and so does "
+    "the sight of anyone running broken. Between fights, a group that is seen "
     "waits until the referee begins the fight. One that is sent back to waiting stays so until it has been out of "
     "sight, and one that parleys is never woken by sight. The broken who have no open way to an exit run for the "
     "nearest waiting group of their side, through any door that is neither locked nor secret. They have fled once they "
@@ -36,7 +37,8 @@ CLOCK = PACKET.rule(
     "A bearer lights its next torch, or refills its lantern, if it has the means. The lights of a waiting group are "
     "kept burning. Listening takes no time: each member hears on 1 in 6, or 2 for a dwarf, elf, halfling or new thief, "
     "and the undead make no sound. A search takes a turn: each member finds a secret door within 10 ft on 1 in 6, or "
-    "2 for an elf. A dwarf finds a trap on 2.",
+    "2 for an elf. A dwarf finds a trap on 2. Each member has one try at a door, and one from a square; nor does it "
+    "find a secret door that it has already missed.",
     crib="A turn: ten minutes; a torch lasts 6, and a lantern 24",
 )
 REACTION = PACKET.rule(

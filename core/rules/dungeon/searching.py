@@ -1,6 +1,6 @@
 """Listening at a door and searching. The referee alone is told the rolls."""
 
-from math import floor
+from math import ceil, floor
 from typing import Final
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door
 from outflank.core.board.paths import Flood
-from outflank.core.board.squares import Point, Square, centre, square_name
+from outflank.core.board.squares import Point, Square, around, centre, square_name
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -18,6 +18,7 @@ from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.dungeon.clock import PASS_TURN
+from outflank.core.rules.dungeon.leaving import LASTING
 from outflank.core.rules.dungeon.packet import CLOCK
 
 # Tasks for the figures in `others`.
@@ -61,9 +62,32 @@ def _rolls_told(party: list[Figure], rolls: list[int]) -> str:
     return ", ".join([f"{each.name} {rolled}" for each, rolled in zip(party, rolls, strict=True)])
 
 
+def _listened(door: Door) -> str:
+    """The name of the mark of a figure that has had its try at a door."""
+    x, y = middle_of(door)
+    return f"{LASTING}its ears at {x:g} {y:g}"
+
+
+def _searched(at: Square) -> str:
+    """The name of the mark of a figure that has searched from a square."""
+    return f"{LASTING}its eyes at {at[0]} {at[1]}"
+
+
+def yet_to_listen(party: list[Figure], door: Door) -> list[Figure]:
+    """Those who have not had their one try at a door."""
+    return [each for each in party if not each.mark(_listened(door))]
+
+
+def yet_to_search(party: list[Figure]) -> list[Figure]:
+    """Those who have not searched from where they stand."""
+    return [each for each in party if not each.mark(_searched(each.at))]
+
+
 @CLOCK.task(LISTEN)
 def listen(step: Step, action: Action) -> None:
     party, door = [step[id] for id in action.others], step.scene.battle.map.doors[action.number]
+    for each in party:
+        step.mark(each.id, _listened(door), rounds=None)
     rolls = [step.roll(Roll(D6, f"{each.name} listens", CLOCK.id, most=chance_to_hear(each))) for each in party]
     keen = [each.name for each, rolled in zip(party, rolls, strict=True) if rolled <= chance_to_hear(each)]
     noisy = _noisy(step.scene, door, party[0])
@@ -76,11 +100,18 @@ def listen(step: Step, action: Action) -> None:
     step.log("explore", f"Listening, on 1d6: {_rolls_told(party, rolls)}. {heard}", CLOCK.id, public="")
 
 
-def _within_search(scene: Scene, figure: Figure, door: Door) -> bool:
-    """Whether a door is within 10 ft of a figure, with no wall between."""
-    (x, y), (to_x, to_y) = centre(figure.at, figure.size), middle_of(door)
+def _within_search(scene: Scene, at: Square, size: int, door: Door) -> bool:
+    """Whether a door is within 10 ft of a footprint, with no wall between."""
+    (x, y), (to_x, to_y) = centre(at, size), middle_of(door)
     short_of_it = x + 0.98 * (to_x - x), y + 0.98 * (to_y - y)
     return max(abs(to_x - x), abs(to_y - y)) <= SEARCHED and scene.floor.clear((x, y), short_of_it)
+
+
+def _is_first_try(scene: Scene, figure: Figure, door: Door) -> bool:
+    """Whether a figure's search covers a door that none of its earlier searches did."""
+    earlier = [at for at in around(figure.at, figure.size, 2 * ceil(SEARCHED)) if figure.mark(_searched(at))]
+    missed = any(_within_search(scene, at, figure.size, door) for at in earlier)
+    return not missed and _within_search(scene, figure.at, figure.size, door)
 
 
 @CLOCK.task(SEARCH)
@@ -93,8 +124,9 @@ def search(step: Step, action: Action) -> None:
     step.log("explore", f"Searching, on 1d6: {_rolls_told(party, rolls)}. {traps}", CLOCK.id, public="")
     doors = list(scene.battle.map.doors)
     for figure, rolled in zip(party, rolls, strict=True):
+        step.mark(figure.id, _searched(figure.at), rounds=None)
         for number, door in enumerate(doors):
-            if door.secret and rolled <= 1 + (figure.character_class == "elf") and _within_search(scene, figure, door):
+            if door.secret and rolled <= 1 + (figure.character_class == "elf") and _is_first_try(scene, figure, door):
                 doors[number] = replace(door, secret=False)
                 text = f"{figure.name} finds a secret door near {square_name(figure.at)}."
                 step.announce("explore", text, CLOCK.id, figure.id)

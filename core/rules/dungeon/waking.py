@@ -18,6 +18,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.rules.dungeon.clock import forget_surprise
 from outflank.core.rules.dungeon.leaving import leave_fight
 from outflank.core.rules.dungeon.packet import WAITING
+from outflank.core.rules.powers.lasting import PROVOKED
 
 # Tasks, whose `style` is the name of a group.
 WAKE: Final = "wake-group"
@@ -91,6 +92,7 @@ def wake_on_sight(step: Step, actor: int) -> None:
     if not step.scene.index.anyone_waits:
         return
     _forget_the_unseen(step)
+    _wake_the_provoked(step)
     while _watching(step) and (names := roused(waiting_in_sight(step.scene))):
         wake(step, names[0])
 
@@ -107,6 +109,20 @@ def _forget_the_unseen(step: Step) -> None:
         for figure in left:
             if figure.group_name not in seen:
                 step.unmark(figure.id, LEFT_BE)
+
+
+def _provoked(waiting: tuple[Figure, ...]) -> list[Figure]:
+    return [each for each in waiting if has_mark(each, PROVOKED)]
+
+
+def _wake_the_provoked(step: Step) -> None:
+    """Wakes each group that a power has fallen on, unless that has left none of it fit to fight."""
+    provoked = step.scene.waiting.remembered(_provoked)
+    for figure in provoked:
+        step.unmark(figure.id, PROVOKED)
+    for name in group_names(provoked):
+        if any(each.fit and each.group_name == name for each in step.scene.waiting.figures):
+            wake(step, name)
 
 
 def wake_the_hurt(step: Step, figure: Figure) -> None:
@@ -140,6 +156,7 @@ def wake(step: Step, name: str) -> None:
     step.set(figures=tuple([replace(each, waiting=False) if each.id in woken else each for each in figures]))
     for id in woken:
         step.unmark(id, LEFT_BE)
+        step.unmark(id, PROVOKED)
         step.condition(id, PARLEYING, on=False)
     sit_out_the_round(step, woken)
     who = kinds_counted([each.name for each in woken.values() if each.standing]) or "nobody is left"

@@ -34,26 +34,29 @@ NEGATE = PACKET.rule(
 def take_it_on_the_shield(step: Step, blow: Blow) -> None:
     attack = blow.attack
     bearer, shield = attack.target, attack.target.shield_in_use
-    if shield is None or blow.missed or blow.amount <= 0 or attack.mode == "spell":
+    if shield is None or blow.missed or attack.mode == "spell":
         return
     if attack.arc != "front" or not shield_usable(step.scene, attack):
         return
+    carries = attack.power is not None or bool(carried_by(step.scene, attack))
+    if blow.amount <= 0 and not carries:
+        return
+    harm = f"{blow.amount} damage" if blow.amount > 0 else "its touch"
     need = GEAR_SAVE - shield.plus
     risk = "loses a plus" if shield.plus > 0 else "shatters"
     question = (
-        f"{attack.attacker.name} deals {blow.amount} damage to {bearer.name}, who has {bearer.hp} hp. "
+        f"{attack.attacker.name} deals {harm} to {bearer.name}, who has {bearer.hp} hp. "
         f"The shield can take it all, but {risk} unless it rolls {need} or more."
     )
-    carries = attack.power is not None or bool(carried_by(step.scene, attack))
     grave = carries or blow.amount >= bearer.hp
     scratch = not carries and SCRATCH * blow.amount <= bearer.hp
-    options = ("Use the shield", f"Take {blow.amount} damage")
+    options = ("Use the shield", f"Take {harm}")
     if step.choose(Choice(bearer.id, NEGATE.id, question, options, True, int(not grave), scratch)):
         return
     blow.negated = True
     step.log(
         "reaction",
-        f"{bearer.name} takes all {blow.amount} damage on the shield.",
+        f"{bearer.name} takes {'all ' * (blow.amount > 0)}{harm} on the shield.",
         NEGATE.id,
         bearer.id,
         public=f"{bearer.name} takes the blow on the shield.",

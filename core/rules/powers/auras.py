@@ -11,7 +11,7 @@ from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.figure import AppliedCondition, Figure
 from outflank.core.model.power import Power
 from outflank.core.rules.powers.effects import AFFECT, SPREAD, affect, comes_off, count_use, show
-from outflank.core.rules.powers.lasting import Use, use_in
+from outflank.core.rules.powers.lasting import Use, name_while_it_lasts, save_mark, use_in
 from outflank.core.rules.powers.packet import AURA, GAZE, REMINDER, rows_of, rule_of
 from outflank.core.rules.powers.targets import area_of, caught_by, sees, unaffected
 
@@ -53,12 +53,12 @@ def each_round(step: Step, turn: Turn) -> None:
                 step.then(Action(SPREAD, owner.id, path=area_of(step.scene, owner, power), power=power, rule=rule))
 
 
-def _is_open_to(victim: Figure, power: Power) -> bool:
+def _is_open_to(scene: Scene, victim: Figure, power: Power) -> bool:
     """Whether an aura that allows one save a fight has anything left to do to a figure."""
-    earlier = victim.mark(f"saved against {power.called}")
+    earlier = victim.mark(save_mark(power))
     if earlier is None:
         return True
-    return power.while_near and not earlier.count and (power.condition or power.called) not in victim.conditions
+    return power.while_near and not earlier.count and name_while_it_lasts(scene, power) not in victim.conditions
 
 
 @AURA.on(hooks.AFTER_ACTION)
@@ -66,8 +66,8 @@ def on_coming_near(step: Step, actor: int) -> None:
     for owner in step.scene.figures if step.scene.fighting else ():
         for power in rows_of(step.scene.rules, owner, "aura") if owner.powers and owner.able else []:
             for victim in _in_range(step.scene, owner, power) if power.checked_once else []:
-                if _is_open_to(step[victim.id], power):
-                    rule, mark = rule_of(power).id, f"saved against {power.called}"
+                if _is_open_to(step.scene, step[victim.id], power):
+                    rule, mark = rule_of(power).id, save_mark(power)
                     show(
                         step, owner.id, power, rule, f"{owner.name}’s {power.called} reaches {victim.name}.", victim.id
                     )

@@ -20,7 +20,21 @@ from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.powers.dispelling import dispel_figure, dispel_ground
 from outflank.core.rules.powers.enchantments import give_images, give_row
 from outflank.core.rules.powers.harm import drain, ruin, slay, weaken
-from outflank.core.rules.powers.lasting import NO_LIMIT, Use, applied_to, grant, inflict, put_off, roll_length, use_in
+from outflank.core.rules.powers.lasting import (
+    NO_LIMIT,
+    Use,
+    applied_to,
+    grant,
+    inflict,
+    name_while_it_lasts,
+    other_in,
+    provoke,
+    put_off,
+    roll_length,
+    save_mark,
+    use_in,
+)
+from outflank.core.rules.powers.regeneration import burn_bodies
 from outflank.core.rules.powers.shoving import disarm, swap, throw
 from outflank.core.rules.powers.spawning import spawn
 from outflank.core.rules.powers.targets import after_resisting, caught_by, save_bonus, unaffected
@@ -118,18 +132,19 @@ def saves(step: Step, use: Use) -> bool:
         return power.condition in victim.conditions and not step.save(use.victim, save.against, use.rule, bonus)
     if save is None or (power.kindly and not hostile(step[use.owner], victim)):
         return False
-    earlier = victim.mark(f"saved against {power.called}") if power.checked_once else None
+    earlier = victim.mark(save_mark(power)) if power.checked_once else None
     if earlier:
         return bool(earlier.count)
     passed = step.save(use.victim, save.against, use.rule, save_bonus(step.scene, step[use.owner], power, victim))
     if power.checked_once:
-        step.mark(use.victim, f"saved against {power.called}", count=int(passed), rounds=None)
+        step.mark(use.victim, save_mark(power), count=int(passed), rounds=None)
     return passed
 
 
 def affect(step: Step, use: Use, amount: int | None = None) -> None:
     """Lets a power fall on one figure. `amount` is its damage, if that has been rolled for a whole area."""
     power = use.power
+    provoke(step, use.owner, use.victim)
     if not step[use.victim].standing or power.does == "reminder":
         return
     if unaffected(step.scene, power, step[use.victim]):
@@ -144,10 +159,9 @@ def affect(step: Step, use: Use, amount: int | None = None) -> None:
         deal(step, use, (amount - less) // 2 if halved else amount - less, note)
     if saved or not step[use.victim].standing or (power.does == "damage" and not power.modify):
         return
-    if power.after and power.does not in ("regenerate", "cling", "swallow"):
-        name = "poisoned" if power.element == "poison" else "calling" if power.does == "spawn" else power.called
+    if power.after and power.does != "regenerate":
         step.effects += ("poisons" if power.element == "poison" else power.called,)
-        put_off(step, use, power.after, name)
+        put_off(step, use, power.after)
     else:
         take_effect(step, use)
 
@@ -166,7 +180,7 @@ def take_effect(step: Step, use: Use) -> None:
 def _lay_on(step: Step, use: Use) -> None:
     """Gives the victim a standing row for a time, under the name of a condition."""
     power = use.power
-    name, length = power.condition or power.called, ""
+    name, length = name_while_it_lasts(step.scene, power), ""
     if power.does != "condition":
         step.effects += (name,)
         length = inflict(step, use, name, NO_LIMIT if power.does in ("cling", "swallow") else None)
@@ -175,11 +189,12 @@ def _lay_on(step: Step, use: Use) -> None:
     )
     if power.does in _STANDING:
         row = replace(
-            row, does=power.does, amount=power.amount, by=power.by, not_by=power.not_by, element=power.element
-        )
+            row, does=power.does, amount=power.amount, by=power.by, not_by=power.not_by, element=power.element,
+            after=power.after, rises=power.rises, scale="half" if power.scale == "half" else "",
+        )  # fmt: skip
     grant(step, use.victim, row)
     if power.does != "condition":
-        phrase = f"is {name}" if power.condition else f"is under the {name}"
+        phrase = f"is {name}" if name == power.condition else f"is under the {name}"
         use.tell(step, phrase, length + (f": {changes_words(power.modify)}" if power.modify else ""))
 
 
@@ -271,7 +286,10 @@ def spread(step: Step, action: Action) -> None:
         dispel_ground(step, use, action.path)
     elif power.element == "fire":
         kindle(step, action.path)
+    burn_bodies(step, action.path, power.element)
     victims = caught_by(step.scene, step[use.owner], power, action.path)
+    for victim in victims:
+        provoke(step, use.owner, victim.id)
     if power.pool or (power.count and power.does != "images"):
         victims = _weakest(step, use, victims)
     if not victims and power.does != "dispel":
@@ -309,5 +327,5 @@ def take_late_effect(step: Step, figure: Figure, applied: AppliedCondition) -> N
     """Carries out the rows that were waiting for a condition to run out, such as a slow poison's."""
     for row in figure.powers:
         if row.when == "ends" and row.during == applied.name and step[figure.id].standing:
-            owner = next((each for each in step.scene.figures if each.name == applied.by), figure)
+            owner = other_in(step.scene, figure, applied.name) or figure
             take_effect(step, Use(owner.id, figure.id, row, applied.rule or CONDITIONS.id))

@@ -16,7 +16,7 @@ from outflank.core.model.figure import DEFENSELESS, INVISIBLE, Figure
 from outflank.core.model.power import Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import CONDITIONS
-from outflank.core.rules.powers.lasting import Use, applied_to, grant, inflict
+from outflank.core.rules.powers.lasting import Use, applied_to, grant, inflict, name_while_it_lasts
 from outflank.core.rules.powers.packet import trait_of
 
 SHIELD_AC: Final = 4
@@ -46,7 +46,7 @@ def give_row(step: Step, use: Use) -> None:
     """Gives the victim the row that a power grants, under the name of a condition."""
     power, row = use.power, use.power.grants
     assert row is not None
-    name = power.condition or power.called
+    name = name_while_it_lasts(step.scene, power)
     length = inflict(step, use, name)
     grant(step, use.victim, replace(row, name=row.name or power.called, during=name))
     use.tell(step, f"is {name}" if power.condition else f"is under the {name}", length)

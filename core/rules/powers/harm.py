@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from outflank.core.engine.step import Step
 from outflank.core.english import counted
 from outflank.core.model.dice import Dice, HitDice
-from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, spoken
-from outflank.core.model.power import ROUNDS_A_TURN, Power
+from outflank.core.model.power import Length, Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.tables import attack_bonus
-from outflank.core.rules.powers.lasting import Use, grant
+from outflank.core.rules.powers.lasting import Use, grant, inflict
 
-WEAK_TURNS: Final = 8
+WEAK_FOR: Final = Length(Dice(0, 1, 8), "turns")
 _NOT_METAL: Final = re.compile("leather|hide|padd|fur|club|staff|torch|bow|sling|wood")
 
 
@@ -67,7 +67,9 @@ def weaken(step: Step, use: Use) -> None:
     if left < 1:
         slay(step, use, "is drained of its last strength, and dies")
         return
-    step.apply(victim.id, AppliedCondition("weakened", use.power.called, WEAK_TURNS * ROUNDS_A_TURN, True, use.rule))
+    inflict(
+        step, Use(use.owner, use.victim, replace(use.power, lasts=use.power.lasts or WEAK_FOR), use.rule), "weakened"
+    )
     grant(step, victim.id, Power(when="always", does="weaken", amount=victim.scores[0] - left, during="weakened"))
     use.tell(step, "is weakened", f": STR {left}")
 

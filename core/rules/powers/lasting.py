@@ -4,16 +4,18 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import FEET
 from outflank.core.engine import hooks
+from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
-from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition, Figure
 from outflank.core.model.power import ROUNDS, Length, Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.base.countdown import run_out
 
 NO_LIMIT = 0  # for `AppliedCondition.within`
+PROVOKED = "provoked"  # the mark of a waiting figure that an enemy's power has fallen on
 
 
 class Use:
@@ -38,6 +40,27 @@ def use_in(action: Action) -> Use:
     """The use that a queued action stands for."""
     assert action.power is not None
     return Use(action.figure, action.figure if action.target is None else action.target, action.power, action.rule)
+
+
+def provoke(step: Step, owner: int, victim: int) -> None:
+    """Notes that a power has fallen on a waiting enemy, whose group is to wake once the action is over."""
+    if step.narrating and step[victim].waiting and hostile(step[owner], step[victim]):
+        step.mark(victim, PROVOKED, rounds=None)
+
+
+def _as_condition(scene: Scene, words: str) -> str:
+    """Some words as the name of a condition that has no effect of its own."""
+    return f"{words} effect" if words.lower() in scene.rules.conditions else words[:LONGEST_CONDITION].strip()
+
+
+def name_while_it_lasts(scene: Scene, power: Power) -> str:
+    """The name of the condition under which a power leaves rows on its victim."""
+    return (power.does not in ("heal", "cure") and power.condition) or _as_condition(scene, power.called)
+
+
+def save_mark(power: Power) -> str:
+    """The name of the mark that keeps a figure's one save of the fight against a power."""
+    return f"saved against {power.called[:LONGEST_CONDITION].strip()}"
 
 
 def roll_length(step: Step, use: Use, length: Length, why: str) -> int:
@@ -87,18 +110,27 @@ def inflict(step: Step, use: Use, name: str, within: int | None = None, side: st
     return words
 
 
-def put_off(step: Step, use: Use, length: Length, name: str) -> None:
+def _name_while_waiting(scene: Scene, power: Power) -> str:
+    """The condition of a figure that a power has yet to act on. It must not be the one that the power will give."""
+    if power.element == "poison" or power.does == "spawn":
+        return "calling" if power.does == "spawn" else "poisoned"
+    return _as_condition(scene, f"awaiting {power.called}" if power.name in ("", power.condition) else power.name)
+
+
+def put_off(step: Step, use: Use, length: Length) -> None:
     """Gives the victim a condition at whose end the power takes effect, unless it has one that ends sooner."""
-    power, victim = use.power, step[use.victim]
+    power, victim, name = use.power, step[use.victim], _name_while_waiting(step.scene, use.power)
     count = roll_length(step, use, length, f"before the {power.called} takes effect")
     rounds, had = count * ROUNDS[length.unit], applied_to(victim, name)
     if not (had and had.rounds and had.rounds <= rounds):
         waiting = AppliedCondition(name, power.called, rounds, length.unit != "rounds", use.rule, step[use.owner].name)
         step.apply(use.victim, waiting)
         row = Power(
-            name=power.called, when="ends", does=power.does, condition=power.condition, element=power.element,
-            modify=power.modify, amount=power.amount, creature=power.creature, count=power.count, lasts=power.lasts,
-            stuff=power.stuff, by=power.by if power.does == "proof" else (), during=name,
+            name=power.called, when="ends", does="modify" if power.does == "damage" else power.does, during=name,
+            condition=power.condition, element=power.element, magic=power.magic, modify=power.modify,
+            against=power.against, amount=power.amount, stuff=power.stuff, by=power.by, not_by=power.not_by,
+            creature=power.creature, grants=power.grants, lasts=power.lasts,
+            count=power.count if power.does in ("spawn", "images") else None,
         )  # fmt: skip
         grant(step, use.victim, replace(row, damage=power.damage) if power.does == "heal" else row)
     use.tell(step, f"is {name}", f": it takes effect in {count} {length.unit.removesuffix('s' * (count == 1))}")

@@ -8,7 +8,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import Item
+from outflank.core.model.gear import Item, one_fewer
 from outflank.core.model.power import Power
 from outflank.core.rules.powers.effects import count_use, show
 from outflank.core.rules.powers.packet import MISSILE, runs
@@ -32,7 +32,7 @@ class OwnAndCarried(Supply):
 
     def lacks(self, scene: Scene, figure: Figure, power: Power) -> Reason | None:
         if power.test and power.test.kind == "together":
-            fellows = [each for each in scene.figures if each.able and not each.waiting and not hostile(figure, each)]
+            fellows = [each for each in scene.figures if each.able and not hostile(figure, each)]
             there = len([each for each in fellows if power.test in [row.test for row in each.powers]])
             if there < power.test.number:
                 return Reason(self.rule_for(power), f"It takes {power.test.number} together, and there are {there}")
@@ -53,9 +53,9 @@ class OwnAndCarried(Supply):
         item = items[place]
         if item.power and item.power.uses is not None:
             items[place] = replace(item, power=replace(item.power, used=item.power.used + 1))
+            step.change(figure.id, items=tuple(items))
         else:
-            items[place : place + 1] = [replace(item, count=item.count - 1)] * (item.count > 1)
-        step.change(figure.id, items=tuple(items))
+            step.change(figure.id, items=one_fewer(figure.items, place))
 
 
 declare(MISSILE, OwnAndCarried())

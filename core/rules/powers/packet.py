@@ -15,8 +15,9 @@ RIDER = PACKET.rule(
     "powers.rider",
     "Powers on a hit",
     "A power can come with the hit of an attack, and may allow a save.",
-    "A Glance, a block, a parry or a cloven shield stops it, and armor's reduction does not. A kick, a slam or a head "
-    "butt carries none, and nor does a maneuver that deals no damage.",
+    "A Glance, a block, a parry or a cloven shield stops it, and armor's reduction does not. A shield can be cloven by "
+    "a touch that deals no damage. A kick, a slam or a head butt carries none, and nor does a maneuver that deals "
+    "none.",
 )
 POISON = PACKET.rule(
     "powers.poison",
@@ -83,13 +84,14 @@ REGENERATION = PACKET.rule(
     "The monster regains hit points each round, but not those that it lost to what it is weak to.",
     "A troll gains 3 at the end of the third round, counting that of its first wound, and of each round after. At 0 it "
     "is down, which can end the fight. If the fight is still on 2d6 rounds later, it rises, unless it was felled by "
-    "fire or acid or its body has been burnt. Burning a body takes the action, and a torch or a flask of oil.",
+    "fire or acid or its body has been burnt. Burning a body takes the action, and a torch or a flask of oil; burning "
+    "oil or an area of fire does it too. One that is left standing mends between fights, but for its burns.",
 )
 PROOF = PACKET.rule(
     "powers.proof",
     "Silver or magic to harm",
     "Only silver, magic or a named element harms the monster. Other hits deal nothing, and carry nothing.",
-    "Spells count as magic. So do the claws and teeth of a monster of 5 HD or more, or of one that only magic or "
+    "Spells count as magic. So does any attack by a monster of 5 HD or more, or by one that only magic or "
     "silver can harm.",
 )
 KIND = PACKET.rule(
@@ -152,7 +154,8 @@ EDGE = PACKET.rule(
     "A monster may have a modifier under a stated test, or better odds of surprising. It may always act first or last, "
     "or lose a head for each 8 hit points.",
     "One that is always first or last has turns of its own, in each step of the round. A side surprises as well as its "
-    "least stealthy figure does. Two spells or powers that are laid on one number do not add.",
+    "least stealthy figure does. A head comes back if its hit points do. Two spells or powers that are laid on one "
+    "number do not add.",
 )
 REMINDER = PACKET.rule(
     "powers.reminder",

@@ -74,7 +74,7 @@ def _count_hit(step: Step, attack: Attack) -> int:
 
 
 def _carries(blow: Blow) -> bool:
-    return blow.landed and (blow.formula.harmless or not blow.negated)
+    return blow.landed and (blow.touches or not blow.negated)
 
 
 @RIDER.on(hooks.AFTER_BLOW)

@@ -23,7 +23,7 @@ def _creature(owner: Figure, spawn: Spawn) -> Figure:
         id=owner.id, name=spawn.name, side=owner.side, at=owner.at, facing=owner.facing, size=spawn.size, hp=1,
         max_hp=1, hd=spawn.hd or HitDice(1), ac=spawn.ac, attacks=spawn.attacks, move=spawn.move, morale=spawn.morale,
         kinds=spawn.kinds, powers=spawn.powers, group=owner.group, infravision=owner.infravision, bot=owner.bot,
-        real_dice=owner.real_dice, spent=Spent(move=True, action=True),
+        real_dice=owner.real_dice, waiting=owner.waiting, spent=Spent(move=True, action=True),
     )  # fmt: skip
     if spawn.name:
         return new

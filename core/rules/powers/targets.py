@@ -131,7 +131,7 @@ def _is_meant_for(owner: Figure, power: Power, figure: Figure) -> bool:
     if figure.id == owner.id and power.does in ("push", "pull", "swap"):
         return False
     if figure.id == owner.id:
-        return affects == "allies" or (affects == "all" and power.range > 0)
+        return affects == "allies" or (power.affects == "all" and power.range > 0)
     return affects == "all" or hostile(owner, figure) == (affects == "enemies")
 
 

@@ -11,6 +11,7 @@ from outflank.core.engine.step import Step
 from outflank.core.english import counted
 from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import MOST_ATTACKS
 from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.powers.packet import EDGE, runs, trait_of
 from outflank.core.rules.powers.riders import holds_for
@@ -72,10 +73,15 @@ def first_and_last(step: Step) -> None:
 
 @EDGE.on(hooks.AFTER_ACTION)
 def lose_heads(step: Step, actor: int) -> None:
+    """Gives a hydra as many heads as its wounds leave it. Its row's `used` counts the lost, so that they can return."""
     for figure in step.scene.figures:
-        power = trait_of(step.scene.rules, figure, "heads") if figure.powers and figure.hp else None
-        heads = -(-figure.hp // power.amount) if power else 0
-        if power and heads < len(figure.attacks) and figure.max_hp - figure.hp >= power.amount:
-            step.change(figure.id, attacks=figure.attacks[:heads])
+        power = trait_of(step.scene.rules, figure, "heads") if figure.powers and figure.hp and figure.attacks else None
+        if power is None:
+            continue
+        whole = min(len(figure.attacks) + power.used, MOST_ATTACKS)
+        heads = max(1, whole - (figure.max_hp - figure.hp) // power.amount)
+        if heads != len(figure.attacks):
+            powers = tuple([replace(each, used=whole - heads) if each is power else each for each in figure.powers])
+            step.change(figure.id, attacks=(figure.attacks + figure.attacks[-1:] * heads)[:heads], powers=powers)
             text = f"{figure.name} has {counted(heads, 'head')} left."
             step.log("power", text, EDGE.id, figure.id, public=text, power=power)

@@ -19,6 +19,7 @@ from outflank.core.model.power import Power
 from outflank.core.model.power_words import area_words, sentence
 from outflank.core.rules.powers.effects import AFFECT, SPREAD, afterwards, show
 from outflank.core.rules.powers.lasting import Use
+from outflank.core.rules.powers.missiles import NEXT_MISSILE
 from outflank.core.rules.powers.packet import rule_of
 from outflank.core.rules.powers.targets import area_of, caught_by, is_aimed_at_the_ground, sees, unaffected
 
@@ -239,8 +240,11 @@ class PowerVerb(Verb):
         else:
             use = Use(figure.id, figure.id if target is None else target, power, rule)
             rolled = power.to_hit is not None and target is not None and power.does != "reminder"
-            for _ in range(power.times):
-                step.then(self._blow(step.scene, action, power) if rolled else use.queued(AFFECT, -1))
+            step.then(self._blow(step.scene, action, power) if rolled else use.queued(AFFECT, -1))
+            if power.times > 1 and target is not None and not (rolled or power.kindly):
+                step.then(use.queued(NEXT_MISSILE, 2))
+            else:
+                step.then(*step.queued[-1:] * (power.times - 1))
         afterwards(step, figure.id, power, rule)
 
 

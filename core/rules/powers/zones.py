@@ -18,7 +18,7 @@ from outflank.core.model.power import ROUNDS, Length, Lingering, Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.base.hand_actions import door_blocked, held_shut
-from outflank.core.rules.powers.lasting import Use, applied_to, inflict, roll_length
+from outflank.core.rules.powers.lasting import Use, applied_to, inflict, provoke, roll_length
 from outflank.core.rules.powers.targets import after_resisting
 
 LINGERING: Final = get_args(Lingering)
@@ -59,6 +59,7 @@ def lay(step: Step, use: Use, squares: tuple[Square, ...]) -> None:
     if power.does == "lock":
         _shut_doors(step)
     for figure in step.scene.standing_in(squares):
+        provoke(step, use.owner, figure.id)
         enter(step, figure)
 
 

@@ -28,9 +28,10 @@ LIST = PACKET.rule(
     "spells.list",
     "The spells",
     "The spells of levels 1 to 3 that matter in a fight act on the board, with their areas, saves and lengths.",
-    "Sleep covers a burst of 15 ft, friends included. Hold person on a group covers one of 10 ft. All of a caster's "
-    "magic missiles go to one target. Protection from evil works against every enemy, since figures have no alignment. "
-    "The invisible are −4 to hit in melee, and cannot be aimed at from further off. A spell on several friends stays "
-    "with those that it first covered. Those in a web can still fight. One whose fear outlasts the fight has fled once "
-    "no enemy sees it, and cowers, defenseless, once it is cornered.",
+    "Sleep covers a burst of 15 ft, friends included but not the caster. Hold person on a group covers one of 10 ft. "
+    "Each magic missile is aimed once the last has struck. Protection from evil works against every enemy, since "
+    "figures have no alignment. The invisible are −4 to hit in melee, and cannot be aimed at from further off. A spell "
+    "on several friends stays with those that it first covered. Those in a web can still fight. Setting one alight "
+    "takes the action, and a torch or a flask of oil. One whose fear outlasts the fight has fled once no enemy sees "
+    "it, and cowers, defenseless, once it is cornered.",
 )

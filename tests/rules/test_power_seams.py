@@ -1,0 +1,183 @@
+"""Powers where they meet other rules, the time between fights and the referee's edits."""
+
+from fractions import Fraction
+
+import pytest
+
+from helpers.scripted import Script, battle, man, monster, odds, turn_of
+from helpers.three_rooms import level_game, named, statuses, waiting
+from outflank.core.engine.verbs import refusal
+from outflank.core.errors import BadInput, Illegal
+from outflank.core.files.encounter import encounter_text, read_encounter
+from outflank.core.files.power_keys import read_power
+from outflank.core.model.battle import Action
+from outflank.core.play.fog.knowledge import Knowledge
+from outflank.core.play.game import exploring, group_orders
+from outflank.core.play.game.game import Game
+from outflank.core.play.odds.outcomes import finish
+from outflank.core.play.odds.victims import fates
+from outflank.core.play.setup.rulings import with_hit_points
+from outflank.core.report.evening import evening_total
+
+rule = pytest.mark.rule
+FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)
+TROLL = {"does": "regenerate", "amount": 3, "after": "3 rounds", "not_by": ["fire", "acid"], "rises": "2d6 rounds"}
+
+
+def duel(*powers, ada=None, others=(), rules="classic", **beast):
+    figures = man("Ada", (4, 4), **(ada or {})), monster("Beast", (5, 4), powers=list(powers), **beast), *others
+    return Script(battle(*figures, rules=rules))
+
+
+def caster(*spells, **keys):
+    return man("Ada", (2, 3), **{"cls": "magic-user", "memorised": list(spells), **keys})
+
+
+@rule("powers.rider")
+@pytest.mark.parametrize(("answers", "level"), [(("Use the shield", 1), 3), (("Take its touch",), 2)])
+def test_a_cloven_shield_stops_a_touch_that_deals_no_damage(answers, level):
+    play = duel({"does": "drain"}, attacks=["0"], ada={"level": 3, "shield": "small"}, rules="glory")
+    assert play.act("Beast", "attack", "Ada", (19, *answers))["Ada"].level == level
+
+
+@rule("powers.proof")
+@pytest.mark.parametrize(
+    ("keys", "harms"),
+    [({"hd": "4"}, False), ({"hd": "5"}, True), ({"powers": [{"does": "proof", "by": ["silver"]}]}, True)],
+)
+def test_a_great_or_proof_monster_gets_through_with_a_plain_weapon_too(keys, harms):
+    ally = monster("Ally", (5, 5), side="party", weapon="sword", **keys)
+    answer = odds(duel({"does": "proof", "by": ["magic"]}, others=[ally]).battle, "Ally", "Beast")
+    assert (answer["damage"] != {0: 1}) == harms
+
+
+@rule("powers.edge")
+def test_a_hydra_loses_one_head_for_8_damage_whatever_it_began_with_and_has_it_back_when_healed():
+    game = Game.of(duel({"does": "heads"}, attacks=["1d10"] * 5, hp=22).battle, 0)
+    for typed, heads in (("-7", 5), ("-1", 4), ("-8", 3), ("+8", 4), ("+8", 5)):
+        game.edit(*with_hit_points(game.scene, 1, typed))
+        assert named(game, "Beast").routine == heads
+
+
+@rule("powers.drain")
+def test_strength_is_drained_for_as_long_as_the_row_says():
+    for row, rounds in (({}, 8 * 60), ({"lasts": "3 rounds"}, 3)):
+        play = duel({"does": "weaken", **row}).act("Beast", "attack", "Ada", (10, 1))
+        assert [each.rounds for each in play["Ada"].applied] == [rounds]
+
+
+def test_a_condition_that_comes_after_a_wait_does_not_come_at_once():
+    play = duel({"does": "stuck", "after": "1 round"}).fight(*FOES_FIRST).act("Beast", "attack", "Ada", (10, 1))
+    assert play["Ada"].conditions == {"awaiting stuck"}
+    assert turn_of(play, "Ada").end_turn(*FOES_FIRST)["Ada"].conditions == {"stuck"}
+
+
+def test_damage_and_a_condition_in_one_row_both_count():
+    ada = duel({"damage": "3", "condition": "itching"}).act("Beast", "attack", "Ada", (10, 1))["Ada"]
+    assert (ada.hp, ada.conditions) == (16, {"itching"})
+
+
+@pytest.mark.parametrize(
+    ("key", "row"),
+    [
+        ("lasts", {"does": "stone", "lasts": "3 turns"}),
+        ("after", {"damage": "2d6", "after": "1 turn"}),
+        ("after", {"does": "wall", "area": "wall 10", "after": "1 round"}),
+        ("save", {"does": "web", "area": "cube 10", "save": "spells"}),
+        ("x2", {"does": "prone", "damage": "x2"}),
+        ("times", {"damage": "1d6", "times": 3}),
+        ("pool", {"when": "action", "does": "asleep", "pool": "2d8"}),
+        ("condition", {"does": "kill", "condition": "prone"}),
+        ("uses", {"does": "fly", "amount": 60, "uses": 3}),
+        ("dies", {"when": "gaze", "does": "stone", "dies": True}),
+    ],
+)
+def test_a_key_that_would_do_nothing_is_refused(key, row):
+    with pytest.raises(BadInput, match=f'"{key}" would do nothing here'):
+        read_power(row)
+
+
+def fallen_troll(**ada):
+    play = duel(TROLL, hp=4, ada=ada, others=[monster("Rat", (15, 15))])
+    return play.act("Ada", "attack", "Beast", (10, 5, 12))
+
+
+@rule("powers.regeneration")
+def test_a_fire_ball_keeps_a_fallen_troll_down():
+    play = fallen_troll(cls="elf", memorised=["fire ball"]).act("Ada", "cast-spell-area", at=(9, 4))
+    assert "Beast burns, and will not rise." in play.log and "mending" not in play["Beast"].conditions
+
+
+@rule("powers.regeneration")
+def test_a_player_in_the_fog_can_burn_a_troll_that_was_never_seen_to_mend():
+    game = Game.of(fallen_troll(oil=1).battle, 0)
+    assert refusal(Knowledge(game, solo=True).view().masked(game.scene), Action("burn", 0, 1)) is None
+
+
+@rule("powers.regeneration")
+def test_a_troll_that_is_left_alone_mends_all_but_its_burns():
+    troll = monster("Troll", (5, 4), hp=10, max_hp=30, powers=[TROLL], group="Lair")
+    play = Script(battle(man("Ada", (4, 4), weapon="torch"), troll, rules="classic"))
+    game = Game.of(play.act("Ada", "attack", "Troll", (10, 4)).battle, 0)
+    game.fight()
+    group_orders.parley(game, "Lair")
+    game.explore()
+    assert named(game, "Troll").hp == 30 - 4
+
+
+@rule("dungeon.waiting")
+@pytest.mark.parametrize(("hd", "after"), [("1", "waiting"), ("6", "able")])
+def test_a_spell_wakes_a_waiting_group_unless_it_leaves_none_standing(hd, after):
+    game = level_game(caster("sleep"), waiting("Orc", (8, 3), 1), waiting("Chief", (8, 4), 1, hd=hd))
+    game.act(Action("cast-spell-area", 0, at=(8, 3)))
+    assert "asleep" in named(game, "Orc").conditions and statuses(game)["Chief"] == after
+
+
+def test_the_odds_of_an_area_count_those_who_wait():
+    game = level_game(caster("fire ball"), waiting("Orc", (8, 3), 1, hp=1))
+    orc = finish(fates(game.scene, Action("cast-spell-area", 0, at=(8, 3))))[1]
+    assert orc.kill == 1 - Fraction(1, 6) * Fraction(5, 20)  # it lives only if it saves against a 1
+
+
+@rule("dungeon.experience")
+def test_a_charmed_foe_is_overcome_and_guards_no_treasure_and_takes_no_share():
+    spell = {"name": "beguile", "powers": [{"range": 60, "does": "charm"}]}
+    bandit = man("Bandit", (8, 3), side="foes", group="Room 1", waiting=True)
+    game = level_game(caster(spell), bandit, room=[{"name": "Room 1", "gold": 100}], dice=((6, 6), (6, 1)))
+    game.fight()
+    game.act(Action("cast-spell", 0, 1))
+    total = evening_total(game)
+    assert (total.xp, total.gold, [(each.name, share) for each, _, share in total.shares]) == (10, 100, [("Ada", 110)])
+
+
+@rule("dungeon.clock")
+def test_each_member_has_one_try_at_a_door_even_after_an_export():
+    game = level_game(man("Ada", (1, 7)))
+    exploring.listen(game, 0)
+    game = Game.of(read_encounter(encounter_text(game.battle)), 0)
+    with pytest.raises(Illegal, match="one try"):
+        exploring.listen(game, 0)
+    exploring.listen(game, 1)
+
+
+@rule("dungeon.clock")
+def test_a_secret_door_that_was_missed_is_not_found_from_the_next_square():
+    game = level_game(man("Ada", (23, 7)), dice=((6, 6), (6, 1)))
+    exploring.search(game)
+    with pytest.raises(Illegal, match="one try"):
+        exploring.search(game)
+    exploring.march(game, (24, 7))
+    exploring.search(game)
+    assert game.battle.map.doors[2].secret and game.battle.clock.turns == 2
+
+
+@rule("classes.turning")
+@pytest.mark.parametrize(("rolled", "turned"), [(6, True), (1, False)])
+def test_turning_reaches_waiting_undead_and_wakes_them(rolled, turned):
+    bones = [waiting(f"Bones {room}", at, room, kinds=["undead"]) for room, at in ((1, (8, 3)), (2, (11, 3)))]
+    game = level_game(man("Ada", (7, 3), cls="cleric"), *bones, dice=((6, rolled), (6, rolled)))
+    game.explore()
+    game.act(Action("turn-undead", 0))
+    assert ("fleeing" in named(game, "Bones 1").conditions) is turned
+    assert statuses(game) == {"Ada": "able", "Bones 1": "able", "Bones 2": "waiting"}
+    assert refusal(game.scene, Action("turn-undead", 0))
