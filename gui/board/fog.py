@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from outflank.core.play.fog.knowledge import View
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
-from outflank.gui.paint.goal_marks import paint_goals
+from outflank.gui.paint.goal_marks import paint_goal_area, paint_goals
 from outflank.gui.paint.ground import SCREEN, paint_ground
 from outflank.gui.paint.strokes import pen, stroke, wash
 from outflank.gui.paint.symbols import THICK, paint_door
@@ -26,11 +26,16 @@ def paint_known_ground(view: View, dot: float, painter: QPainter, area: QRectF) 
     unknown = [at for at in squares if at not in view.explored]
     if len(unknown) < len(squares):
         paint_ground(painter, view.scene.floor, area, SCREEN, dot, pictures=view.battle.pictures)
-        paint_goals(painter, view.scene)
+        if not view.solo:
+            paint_goals(painter, view.scene)
         wash(painter, view.dim.intersection(squares), theme.tint(theme.GLOOM, 0.3))
         wash(painter, view.explored.intersection(squares) - view.in_view, theme.tint(theme.FOG, 0.5))
         _feather(painter, box, unknown)
     wash(painter, unknown, qcolor(theme.FOG))
+    for goal in view.battle.goals if view.solo else ():  # with no referee to point the way, they show through the fog
+        if goal.area:
+            clear = [at for at in plan.squares(goal.area) if at not in view.explored or view.scene.floor.open(at)]
+            paint_goal_area(painter, clear, theme.side_colour(0))
     # The fog has taken the far half of every wall.
     stroke(
         painter,

@@ -7,6 +7,12 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.game.table_steps import under_orders
 
 
+def may_undo(game: Game) -> bool:
+    """Whether there is anything to undo. In iron mode that is something that a person has done since the last die."""
+    since = game.moments[game.earliest + 1 : game.cursor + 1] if game.iron else ()
+    return game.can_undo and not (since and all(each.by_bot for each in since))
+
+
 def undo(game: Game, fog: Knowledge | None = None) -> None:
     """Go back to the last moment at which a person had something to decide.
 

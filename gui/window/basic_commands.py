@@ -10,7 +10,7 @@ from outflank.gui.board.layers import DANGER
 from outflank.gui.panels.footer import Footer
 from outflank.gui.panels.prompt import Prompt
 from outflank.gui.session.commands import Command, Menu
-from outflank.gui.session.undo import redo, undo
+from outflank.gui.session.undo import may_undo, redo, undo
 from outflank.gui.shell import Shell
 
 
@@ -67,7 +67,7 @@ def _add_edit_commands(shell: Shell) -> None:
     commands.add(
         Menu.PLAY,
         20,
-        Command("undo", "&Undo", "Ctrl+Z", go(back), "undo", enabled=lambda: controller.game.can_undo),
+        Command("undo", "&Undo", "Ctrl+Z", go(back), "undo", enabled=lambda: may_undo(controller.game)),
         Command("redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", go(redo), "redo", enabled=lambda: controller.game.can_redo),
         in_fog="allowed",
     )

@@ -83,6 +83,11 @@ def test_the_end_lifts_the_fog_and_fighting_again_lays_it_on_a_clean_timeline(si
     assert game.others[0].moments[-1] is first and game.moment.drawn > first.drawn
 
 
+def test_the_goal_shows_through_the_fog(sit):
+    at = solo(sit, man("Ann", (1, 1)), orc((10, 1)), goal=[{"side": "party", "kind": "reach", "area": [9, 2, 1, 1]}])
+    assert at.colour_at((9.3, 2.3)) != at.colour_at((9.3, 0.3)) == at.colour_at((10.3, 1.3))
+
+
 def test_iron_mode_takes_back_a_step_but_not_a_look_round_the_corner(sit):
     at = solo(sit, man("Ann", (4, 1)), man("Bo", (4, 2)), orc((10, 1)), iron=True)
     at.drag("Bo", (4, 0))

@@ -121,12 +121,12 @@ class LogFilter:
         mover = self._seen(event.figure if event.target is None else event.target)
         if mover is None or event.at is None:
             return None
-        if INVISIBLE in mover.conditions and mover.side != self._side:  # it is felt to come or go, and no more
-            event = replace(event, path=())
+        felt = INVISIBLE in mover.conditions and mover.side != self._side  # to come or go, and no more
+        way = () if felt else event.path
         if mover.id not in self._after:
-            path = tuple(takewhile(self._shows, event.path))
+            path = tuple(takewhile(self._shows, way))
             return replace(self._as(event, f"{mover.name} moves out of sight."), at=None, path=path)
-        path = tuple(takewhile(self._shows, reversed(event.path)))[::-1]
+        path = tuple(takewhile(self._shows, reversed(way)))[::-1]
         phrase = "moves to" if mover.id in self._before else "comes into view at"
         return replace(self._as(event, f"{mover.name} {phrase} {square_name(event.at)}."), path=path)
 
