@@ -24,6 +24,7 @@ from outflank.core.model.power_words import sentence
 from outflank.core.play.odds.actions import BlockOdds, Odds, block_odds, first_blow, stage_for
 from outflank.core.play.odds.victims import saving_throw
 from outflank.core.report.words import armament, percent
+from outflank.core.rules.powers.holds import CLINGING
 from outflank.core.rules.powers.packet import rule_of
 from outflank.core.rules.powers.riders import carried_by
 from outflank.core.rules.powers.targets import unaffected
@@ -221,7 +222,8 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
         return _unrolled_card(scene, action, power, found)
     damage, outcome = _chart(found), _in_words(_outcomes(found), found.exact)
     if first is None:
-        return Card(title, "", percent(found.hit), ("to win", outcome), damage=damage, fatal=target.hp)
+        what = "it has hold: no roll needed" if CLINGING in figure.conditions else "to win"
+        return Card(title, "", percent(found.hit), (what, outcome), damage=damage, fatal=target.hp)
     attack = first.attack
     warnings += [reason for warn in scene.rules[hooks.WARN] if (reason := warn(scene, attack))]
     routine = attack.weapon is None and not attack.called and figure.routine > 1 and action.name != "one-attack"

@@ -18,6 +18,7 @@ from outflank.core.rules.powers.auras import AVERTING, meeting_gaze
 from outflank.core.rules.powers.packet import GAZE, rows_of
 
 MOST_NAMED = 4
+UNAFFECTED = "unaffected"
 Fates = dict[int, Fate]
 Measured = Callable[[int], bool]  # whether the numbers of the figure with this id may be shown
 
@@ -32,7 +33,7 @@ def fate_parts(fate: Fate, power: Power | None) -> list[str]:
     parts += [f"{percent(fate.states[name])} {name}" for name in sorted(fate.states, key=lambda it: -fate.states[it])]
     if fate.loss and fate.kill < 1:
         parts.append(f"{'loses' if fate.loss > 0 else 'regains'} {_hit_points(fate.loss)}")
-    return parts or ["in it" if power and power.does in (*get_args(Lingering), "reminder") else "unaffected"]
+    return parts or ["in it" if power and power.does in (*get_args(Lingering), "reminder") else UNAFFECTED]
 
 
 def is_friendly_fire(scene: Scene, action: Action, id: int, fate: Fate) -> bool:
@@ -86,17 +87,19 @@ def spread_card(scene: Scene, action: Action, found: Fates | Reason | None, meas
     ordered = sorted(found, key=lambda id: (not is_friendly_fire(scene, action, id, found[id]), found[id].untouched))
     rows = [_victim_row(scene, action, id, found[id], measured) for id in ordered]
     warning = friends_caught(scene, action, found)
-    count, _, who = (counted(len(meant), "friend") if kindly else counted(len(meant), "enemy", "enemies")).partition(
-        " "
-    )
+    spared = [id for id, fate in meant.items() if measured(id) and fate_parts(fate, power) == [UNAFFECTED]]
+    caught = len(meant) - len(spared)
+    count, _, who = (counted(caught, "friend") if kindly else counted(caught, "enemy", "enemies")).partition(" ")
+    summary = _summary(meant) if all(map(measured, meant)) else ""
     return Card(
         title,
         about,
         count,
-        (f"{who} caught", _summary(meant) if all(map(measured, meant)) else ""),
+        (f"{who} caught" + f", {len(spared)} {UNAFFECTED}" * bool(spared), summary),
         (Row("Who is in it", heading=True), *rows) if rows else (),
         (Reason(scene.rules.verbs[action.name].rule.id, warning),) * bool(warning),
         saves=any(fate.save is not None for fate in found.values()),
+        futile=bool(spared) and not caught,
     )
 
 

@@ -33,7 +33,7 @@ def with_reasons(events: Sequence[Event], battle: Battle) -> Iterator[tuple[int,
 
 
 def _enemy_turns(game: Game, side: str, heard: Callable[[int], Sequence[Event]]) -> list[Event]:
-    """The lines since a side last did anything in a turn of its own."""
+    """The lines since a side last did anything in a turn of its own, if only to end it."""
     found: list[Event] = []
     for index in range(game.cursor, max(0, game.cursor - FURTHEST_BACK), -1):
         before, events = game.moments[index - 1].battle, game.moments[index].events
@@ -42,6 +42,9 @@ def _enemy_turns(game: Game, side: str, heard: Callable[[int], Sequence[Event]])
         if acted or not before.fighting or any(event.kind == "edit" for event in events):
             break
         found[:0] = heard(index)
+        after = game.moments[index].battle
+        if before.turn and before.turn.side == side and (before.round, before.turn) != (after.round, after.turn):
+            break  # it let that turn pass, having been told the rest
     return found
 
 

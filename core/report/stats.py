@@ -108,6 +108,14 @@ def power_rows(figure: Figure) -> list[Row]:
     return [Row("Powers", heading=True), *rows] if rows else []
 
 
+def pack_rows(figure: Figure) -> list[Row]:
+    """What a figure carries besides what is in its hands. An item with a power is listed among its powers."""
+    things = [(str(each), each.count) for each in figure.spare] + [("lantern", 1)] * figure.lantern
+    things += [(each.name, each.count) for each in figure.items if not each.power]
+    words = ", ".join(name + f" ×{count}" * (count > 1) for name, count in things)
+    return [Row("Carries", heading=True, note=titled(words))] if words else []
+
+
 def _spell_words(figure: Figure, spell: MemorisedSpell) -> str:
     return " Or: ".join(sentence(each) for each in spell.ways(figure.power_level)) or spell.text
 

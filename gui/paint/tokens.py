@@ -252,12 +252,12 @@ def _paint_plate(painter: QPainter, look: TokenLook, radius: float, fill: AnyCol
 
 def _paint_caption(painter: QPainter, look: TokenLook) -> None:
     """Name a condition across the token's foot, where its health bar ends."""
-    room = look.size - 0.06
+    room = look.size - 0.14
     size = min(0.25, room / lettering.width(look.caption, 1, True))
-    wide, y = lettering.width(look.caption, size, True) + 0.06, look.size / 2 + 0.035
+    wide, y = lettering.width(look.caption, size, True) + 0.1, look.size / 2 + 0.035
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(qcolor(theme.VIOLET))
-    painter.drawRoundedRect(QRectF(-wide / 2, y - 0.11, wide, 0.22), 0.08, 0.08)
+    painter.drawRoundedRect(QRectF(-wide / 2, y - 0.135, wide, 0.27), 0.08, 0.08)
     lettering.write(painter, 0, y, look.caption, size, theme.CARD, bold=True)
 
 

@@ -16,8 +16,9 @@ from outflank.core.report.cards import Row
 from outflank.core.report.goals import goal_lines
 from outflank.core.report.power_cards import gaze_rows
 from outflank.core.report.sighting import outward_gear, seen_powers, stranger_state
-from outflank.core.report.stats import power_rows, spell_rows, stat_rows
+from outflank.core.report.stats import pack_rows, power_rows, spell_rows, stat_rows
 from outflank.core.rules.base.tables import SAVES
+from outflank.core.rules.spells.packet import MEMORISED
 from outflank.gui.base import theme
 from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.words import plain_label
@@ -81,9 +82,9 @@ class AboutCard(QWidget):
     def show_figure(self, scene: Scene, figure: Figure) -> None:
         self._shown = figure.id
         gear = ", ".join([words.calling(figure), words.armament(figure), *words.protection(figure)])
-        tags = [Row(titled(tag.text), "", (tag.rule,)) for tag in words.tags(scene, figure)]
+        tags = [Row(titled(tag.text), "", (tag.rule,)) for tag in words.tags(scene, figure) if tag.rule != MEMORISED.id]
         abilities = *gaze_rows(scene, figure, self._controller.measured), *power_rows(figure), *spell_rows(figure)
-        self._show(figure.name, gear, figure.notes, [*tags, *stat_rows(scene, figure), *abilities])
+        self._show(figure.name, gear, figure.notes, [*tags, *stat_rows(scene, figure), *abilities, *pack_rows(figure)])
 
     def show_stranger(self, figure: Figure) -> None:
         """Show a figure whose numbers the fog hides."""

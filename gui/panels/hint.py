@@ -24,10 +24,10 @@ PAD, SWATCH = 8, 14  # pixels
 _ADVICE: dict[str, Callable[[Verb], bool]] = {
     "drag a ringed figure": lambda verb: verb.aim == "square",
     "pick a target": lambda verb: verb.aim == "figure" and verb.hostile and not verb.travels,
-    "throw": lambda verb: verb.aim == "block" and "missile" in verb.timing,
-    "cast": lambda verb: verb.timing == ("magic",),
+    "throw something": lambda verb: verb.aim == "block" and "missile" in verb.timing,
+    "cast a spell": lambda verb: verb.timing == ("magic",),
     "take a stance": lambda verb: verb.timing == ("stance",),
-    "hold": lambda verb: verb.timing == ("wait",),
+    "hold the initiative": lambda verb: verb.timing == ("wait",),
 }
 MOST_ADVICE = 3
 _TO_AIM = {

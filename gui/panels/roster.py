@@ -117,6 +117,9 @@ class _RosterDelegate(QStyledItemDelegate):
         state = top.translated(0, name.height() + 1)
         ink = theme.INK if figure.able or figure.status == "waiting" else theme.FAINT
         small, bold = styled(font, 0.88), styled(font, 1, True)
+        # A name that has two lines for the sake of its bold form fills both in its plain form too.
+        if name.height() > line + 1 and not chosen and " " in figure.name:
+            name.setWidth(min(name.width(), self._view.fontMetrics().horizontalAdvance(self._name(figure)) - 1))
         _put_name(painter, name, self._name(figure), bold if chosen else font, ink)
         if not controller.measured(figure.id):
             _paint_health(painter, QRectF(state.right() + 1 - BAR, state.center().y() - 2, BAR, 5), figure)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, game_file
+from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, game_file, open_game
 from outflank.core.files.saved import saved_bytes
 from outflank.core.files.storage.journal import Origin
 from outflank.core.files.storage.locks import Lock
@@ -20,6 +20,8 @@ from outflank.gui.base import user_data
 from outflank.gui.base.words import caption, complain, confirmed, message_box
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.file_prompts import open_stored, save_stored
+
+MAP_SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt", ".json", ".png", ".jpg", ".jpeg", ".webp")
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -65,6 +67,7 @@ def _can_be_saved_to(path: Path) -> bool:
 class Documents(QObject):
     changed = Signal()  # the game or its file has changed; it comes before any panel is redrawn
     map_wanted = Signal(Path)  # a map's file has been dropped or pasted, and should go into the open battle
+    map_opened = Signal(Path)  # a map's file has been chosen to open, and should begin a battle
 
     def __init__(self, window: QWidget, controller: Controller) -> None:
         super().__init__(window)
@@ -184,10 +187,20 @@ class Documents(QObject):
         self._saved_ends = []
         self._controller.load(game)
 
+    @property
+    def showing_example(self) -> bool:
+        """Whether the game is the one that the window opens with, and nothing has been done to it."""
+        game = self._controller.game
+        return len(game.moments) == 1 and game.battle == open_game(FIRST_ENCOUNTER, game.seed).battle
+
     def open(self, path: Path | None = None) -> None:
-        path = path or ask_to_open(self._window, "Open", f"Battles and encounters (*{SAVED} *.toml)")
         if path is None:
-            return
+            patterns = " ".join(f"*{suffix}" for suffix in (SAVED, ".toml", *MAP_SUFFIXES))
+            if (path := ask_to_open(self._window, "Open", f"Battles, encounters and maps ({patterns})")) is None:
+                return
+            if path.suffix.lower() in MAP_SUFFIXES:
+                self.map_opened.emit(path)
+                return
         file = game_file(path, new_seed())
         game = open_stored(self._window, file)
         if game is None or not self.may_discard():

@@ -18,7 +18,8 @@ def _full_tooltip(scene: Scene, figure: Figure) -> str:
         gear,
         ", ".join(tag.text for tag in tags),
     ]
-    return tooltip(scene.rules, (tag.rule for tag in tags[:4]), "\n".join(line for line in lines if line))
+    # Without the rules behind its tags, which would cover the fight. The same tags on its card explain them.
+    return tooltip(scene.rules, (), "\n".join(line for line in lines if line))
 
 
 def known_tooltip(controller: Controller, figure: Figure) -> str:

@@ -32,7 +32,7 @@ class Welcome(QWidget):
             self._offer("Carry on your campaign", commands["carry-on"].trigger, f"{saved[0].stem}, where you left it.")
         else:
             self._offer("Begin a campaign", commands["campaign"].trigger, "Lead a company through ten jobs, alone.")
-        self._offer("Open your own…", commands["open"].trigger, "An encounter or a saved battle. Or else:")
+        self._offer("Open your own…", commands["open"].trigger, "A map, an encounter or a battle. Or else:")
         others = (("Draw a new one", "new"), ("More fights", "scenarios"))
         column.addLayout(side_by_side(*(unfocused(push_button(text, commands[name].trigger)) for text, name in others)))
         shell.cards.add_card(self)

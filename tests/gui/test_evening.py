@@ -163,6 +163,23 @@ def test_an_older_file_offers_to_leave_those_who_are_shut_away_waiting(sit):
     assert headings(at)[1:] == [("Foes", "fighting"), ("Room 1", "waiting"), ("Room 2", "waiting")]
 
 
+@pytest.mark.parametrize(("answer", "waiting"), [("Leave them waiting", 3), ("They all fight", 0)])
+def test_the_offer_comes_before_any_die_is_rolled_and_only_once(sit, answer, waiting):
+    at = sit()
+    at.window.documents.begin(Game.of(battle(*party(), monster("Orc", (6, 3)), *rats(), ogre(), map=PLAN), 1))
+    at.press(answer)
+    assert at.battle.round == 0 and sum(each.waiting for each in at.battle.figures) == waiting
+    at.key("F6")
+    assert at.battle.round == 1 and not feature(at).shut_away.bar.isVisible()
+
+
+def test_a_group_that_is_named_for_its_kind_is_named_once_on_meeting(sit):
+    ghouls = [monster(f"Ghoul {n}", (6, 2 + n), group="ghouls", waiting=True) for n in (1, 2)]
+    at = sit(battle(*party(), *ghouls, map=PLAN))
+    at.key("F7")
+    assert offer(at) == "The party meets Ghoul ×2."
+
+
 def test_an_older_file_can_still_be_one_fight(sit):
     at = sit(battle(*party(), *rats(), ogre(), map=PLAN, rules="classic"))
     at.press("Start the fight")

@@ -3,16 +3,19 @@
 from fractions import Fraction
 
 import icepool
+import pytest
+from msgspec.structs import replace
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import FOES_FIRST, PARTY_FIRST, click, seed_rolling
+from outflank.core.files.bestiary import classics
 from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds import actions
 from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
-from outflank.core.report.cards import attack_card
+from outflank.core.report.cards import attack_card, early_card
 from outflank.core.rules.rulesets import scene_of
 
 TOUCH = {"when": "hit", "save": "paralysis", "does": "paralysed", "lasts": "2d4 turns", "except": ["elf"]}
@@ -208,3 +211,36 @@ def test_while_a_routines_die_is_asked_for_the_card_is_about_that_attack(sit):
     at.leave_the_board()
     at.type(2)
     assert at.controller.game.request and at.rows["Damage, attack 2 of 3"] == "1d4"
+
+
+@pytest.mark.parametrize("rules", ["glory", "classic"])
+def test_every_monster_with_a_power_has_a_card_for_its_attack(rules):
+    start = battle(monster("Any", (6, 5)), man("Ada", (5, 5)), rules=rules)
+    place, ada = start.figures
+    for figure in (each.figure for each in classics() if each.figure.powers and each.figure.attacks):
+        beast = replace(figure, id=place.id, side=place.side, at=place.at, facing=place.facing, hp=9, max_hp=9)
+        card = early_card(scene_of(replace(start, figures=(beast, ada))), Action("attack", beast.id, ada.id))
+        assert card.title == f"{beast.name} attacks Ada"
+
+
+def test_the_card_of_a_monster_that_clings_gives_its_chance_to_take_hold(sit):
+    stirge = monster("Stirge", (6, 5), powers=[{"when": "hit", "does": "cling", "damage": "1d3"}])
+    at = duel(sit, stirge, man("Ada", (5, 5), hp=20))
+    assert at.card.outcome.text().startswith("55% takes hold")  # it hits AC 9 on 10 or more
+
+
+def test_those_whom_a_power_spares_are_not_counted_as_caught(sit):
+    witch = monster("Witch", (12, 5), powers=[SLEEP | {"except": ["elf"]}])
+    at = sit(battle(witch, man("Elf", (5, 5), cls="elf"), rules="classic"))
+    at.click("Witch")
+    at.press("Sleep")
+    at.point((5, 6))
+    assert (at.card.headline.text(), at.card.needs.text()) == ("0", "enemies caught, 1 unaffected")
+
+
+def test_a_figures_card_lists_what_it_carries(sit):
+    holy = {"name": "holy water", "count": 2}
+    at = sit(battle(man("Ada", (5, 5), spare=["silver dagger"], lantern=True, items=[holy])))
+    at.click("Ada")
+    at.rest()
+    assert at.window.cards.about.rows.rows[-1].note == "Silver dagger, lantern, holy water ×2"

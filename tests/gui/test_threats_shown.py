@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import FOES_FIRST, seed_rolling
+from helpers.window_user import FOES_FIRST, SHIFT, seed_rolling
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.board.layers import Layers
@@ -88,6 +88,16 @@ def test_the_enemys_turn_is_summed_up_until_something_is_done(sit):
     )
     at.key("Return")
     assert at.window.log.isVisible() and not at.window.footer.recap.isVisible()
+
+
+def test_old_news_is_not_summed_up_again_after_a_turn_is_let_pass(sit):
+    figures = man("Ada", (2, 5), oil=1), monster("Elk", (18, 5), move=20, bot=True)
+    at = sit(battle(*figures, rules="classic"), seed_rolling(*FOES_FIRST, (6, 6), (6, 1)))
+    at.key("F6")
+    at.until(lambda: at.controller.ready)
+    assert at.window.footer.recap.text() == "The enemy’s turn: Elk moved."
+    at.key("Space", SHIFT)
+    assert (at.battle.round, at.battle.turn.side, at.window.footer.recap.text()) == (2, "party", "")
 
 
 @pytest.mark.parametrize("width", [900, 1100, 1366, 1920])

@@ -32,7 +32,8 @@ def _cling(step: Step, use: Use) -> None:
     if (held and held.id != victim.id) or not owner.standing or step.scene.distance(owner, victim) > 1:
         return
     step.effects += ("takes hold",)
-    step.mark(owner.id, GRIPS, count=(owner.tally(GRIPS) if held else 0) | 1 << use.power.attacks[0], rounds=None)
+    grip = 1 << min(use.power.attacks, default=0)
+    step.mark(owner.id, GRIPS, count=(owner.tally(GRIPS) if held else 0) | grip, rounds=None)
     step.apply(owner.id, AppliedCondition(CLINGING, use.power.called, rule=CLING.id, by=victim.name, within=FEET))
     step.announce("condition", f"{owner.name} has hold of {victim.name}.", CLING.id, owner.id, victim.id)
     if use.power.at_once:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from outflank.core.english import counted, kinds_counted, listed
+from outflank.core.english import counted, kind_of, kinds_counted, listed, plural
 from outflank.core.model.battle import titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game import exploring, group_orders
@@ -64,7 +64,11 @@ class MeetingOffer(Tool):
     def _words(self) -> str:
         fog = self._controller.fog
         kinds = kinds_counted(each.name for each in self._figures()) or "something"
-        where = "" if fog else f"{listed([titled(name) for name in self._met])}: "
+        # A group that is named for its kind would only be said twice.
+        names = {kind_of(each.name) for each in self._figures()}
+        kinds_met = {name.casefold() for name in (*names, *map(plural, names))}
+        places = [titled(name) for name in self._met if not fog and name.casefold() not in kinds_met]
+        where = f"{listed(places)}: " if places else ""
         return " ".join([f"The party meets {where}{kinds}.", *self._rolled().values()])
 
     def _rolled(self) -> dict[str, str]:
@@ -122,14 +126,15 @@ class MeetingOffer(Tool):
 
 
 class WaitingOffer(QObject):
-    """Offers, through the first round of a first fight, to begin again without the enemies that are shut away."""
+    """Offers to leave the enemies that are shut away waiting: as a file is opened, and through its first round."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.window)
         self._shell, self._controller = shell, shell.controller
         self.bar = NoticeBar(shell.over_board, "Enemies that are shut away")
         self._eve: tuple[int, Moment] | None = None  # the last moment of the set-up, and its index
-        self._asked = False
+        self._asked = False  # since the fight began
+        self._declined: Moment | None = None  # the set-up for which the answer was no
         self._controller.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -138,26 +143,39 @@ class WaitingOffer(QObject):
         if not (battle.fighting or battle.round or battle.between_fights or game.request):
             self._eve, self._asked = (game.cursor, game.moment), False
             self.bar.hide()
+            if len(game.moments) == 1 and controller.refereeing:
+                self._offer(game.cursor, game.moment)
             return
         index, eve = self._eve or (0, None)
         just_begun = battle.fighting and battle.round <= 1 and not (battle.over or game.can_redo)
         if eve is None or not just_begun or not controller.refereeing or game.moments[index : index + 1] != [eve]:
             self._eve = None
             self.bar.hide()
-        elif not self._asked and (figures := shut_away(eve.battle)):
+        elif not self._asked:
             self._asked = True
+            self._offer(index, eve)
+
+    def _offer(self, index: int, eve: Moment) -> None:
+        if eve is not self._declined and (figures := shut_away(eve.battle)):
             count = counted(len(figures), "enemy is", "enemies are")
             text = f"{count} shut away from the party: {kinds_counted(each.name for each in figures)}."
-            self.bar.ask(text, {"Leave them waiting": partial(self._accept, index), "They all fight": self.bar.hide})
+            accept, decline = partial(self._accept, index), partial(self._decline, eve)
+            self.bar.ask(text, {"Leave them waiting": accept, "They all fight": decline})
+
+    def _decline(self, eve: Moment) -> None:
+        self._declined = eve
+        self.bar.hide()
 
     def _accept(self, index: int) -> None:
         game = self._controller.game
+        begun = game.cursor > index
 
         def begin_again() -> None:
             while game.cursor > index:
                 game.undo()
             game.edit("Those who are shut away are left waiting", left_waiting(game.battle, shut_away(game.battle)))
-            game.fight() if len(game.scene.sides_in_fight) > 1 else game.explore()
+            if begun:
+                game.fight() if len(game.scene.sides_in_fight) > 1 else game.explore()
 
         self.bar.hide()
         self._controller.attempt(begin_again)

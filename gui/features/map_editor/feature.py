@@ -10,6 +10,9 @@ from PySide6.QtWidgets import QMenu
 from outflank.core.board.map import Door, Map
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
+from outflank.core.files.encounter import UNTITLED
+from outflank.core.model.battle import Battle
+from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.maps import doorways
 from outflank.core.play.setup.reframing import doubled
 from outflank.core.play.setup.remapping import moved_to, redrawn
@@ -43,6 +46,7 @@ class MapEditorFeature(Feature):
         self._controller.loaded.connect(self.stop_drawing)
         shell.board.claimed.connect(lambda by: None if by is self else self.stop_drawing())
         shell.documents.map_wanted.connect(self.import_map)
+        shell.documents.map_opened.connect(partial(self.import_map, afresh=True))
         self._add_commands()
 
     def _add_commands(self) -> None:
@@ -126,8 +130,11 @@ class MapEditorFeature(Feature):
         if not self.panel.isHidden():
             self._shell.side_panel.show_cards()
 
-    def import_map(self, path: Path | None = None) -> bool:
-        """Replace the open encounter's map with one from a file, as one step to undo."""
+    def import_map(self, path: Path | None = None, afresh: bool = False) -> bool:
+        """Replace the open encounter's map with one from a file, as one step to undo.
+
+        With `afresh` it begins a new encounter, as it does in place of the untouched example.
+        """
         from outflank.core.files.maps import image, universal
         from outflank.gui.features.map_editor.importing import MAP_FILES, decoded_map, with_found
 
@@ -138,6 +145,12 @@ class MapEditorFeature(Feature):
         except BadInput as error:
             complain(self._shell.window, "Cannot import the map", error)
             return False
+        documents = self._shell.documents
+        if afresh or documents.showing_example:
+            if not documents.may_discard():
+                return False
+            empty = Battle(title=UNTITLED, rules=self._controller.battle.rules, map=Map(20, 15))
+            documents.begin(Game.of(empty, new_seed()))
         if not self._controller.edit(f"The map {path.name} is imported", lambda scene: with_found(scene.battle, found)):
             return False
         self._shell.board.fit()

@@ -13,9 +13,10 @@ from outflank.core.files.maps.reading import read_map_file
 from outflank.core.model.battle import Battle
 from outflank.core.play.fog.memory import forgetting
 from outflank.core.play.setup.remapping import moved_to
-from outflank.gui.paint.pictures import IMAGE_FILES, image_of, picture_from
+from outflank.gui.paint.pictures import image_of, picture_from
+from outflank.gui.session.documents import MAP_SUFFIXES
 
-MAP_FILES = f"Maps (*.dd2vtt *.uvtt *.df2vtt *.json {IMAGE_FILES})"
+MAP_FILES = f"Maps ({' '.join(f'*{suffix}' for suffix in MAP_SUFFIXES)})"
 
 
 def decoded_map(path: Path) -> FoundMap:
