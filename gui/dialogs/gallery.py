@@ -3,7 +3,7 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -68,6 +68,7 @@ class Gallery(QDialog):
         first = self._made_up if made_up else first
         first.setChecked(True)
         first.setFocus()
+        QTimer.singleShot(0, self, lambda: self._scroller.ensureWidgetVisible(first))
         self.resize(self.minimumSizeHint().width(), min(680, self.screen().availableGeometry().height() - 60))
 
     def _shelf(self) -> QWidget:
@@ -81,7 +82,7 @@ class Gallery(QDialog):
         for place, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(place, columns))
             tile.toggled.connect(self._brief)
-        area = _scrolling(sheet)
+        area = self._scroller = _scrolling(sheet)
         area.setFixedWidth(sheet.sizeHint().width() + 10)
         holder = QWidget()
         column = QVBoxLayout(holder)
@@ -99,8 +100,9 @@ class Gallery(QDialog):
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._sides: list[QPushButton] = []
         self._side_row, others = QHBoxLayout(), QHBoxLayout()
+        self._watch = push_button("Watch", partial(self._begin, (), True), tip="Bots play every side")
+        others.addWidget(self._watch)
         for text, tip, pressed in (
-            ("Watch", "Bots play every side", partial(self._begin, (), True)),
             ("Referee", "Open it in set-up, with no bots", partial(self._begin, None, False)),
             ("Close", "", self.reject),
         ):
@@ -147,10 +149,12 @@ class Gallery(QDialog):
         self.notes.setText(battle.notes)
         self.goals.show_lines(aims(battle))
         self.picker.setVisible(self._made_up.isChecked())
+        self._watch.setEnabled(not battle.exploring)
         for number in range(len(self._sides), len(battle.sides)):
             self._add_side(number)
         for number, button in enumerate(self._sides):
-            button.setVisible(number < len(battle.sides))
+            # A level is explored by its party, and bots cannot do that.
+            button.setVisible(number < (1 if battle.exploring else len(battle.sides)))
         for button, side in zip(self._sides, battle.sides, strict=False):
             button.setText(caption(f"Play as {titled(side)}"))
             hard = difficulty(battle.title, side)
@@ -182,6 +186,6 @@ class Gallery(QDialog):
         if self._documents.may_discard():
             battle = with_bots(battle, bots)
             game = Game.of(self._for_one(battle, played[0]) if played else battle, new_seed())
-            if fighting:
+            if fighting and not battle.exploring:
                 game.fight()
             self._documents.begin(game)

@@ -44,7 +44,7 @@ class JobPicker(QWidget):
             self._rule_sets.insert(0, rules)
         self.party, self.danger = with_name("Party", QComboBox()), with_name("Danger", QComboBox())
         self.kind, self.rules = with_name("Kind", QComboBox()), with_name("Rules", QComboBox())
-        self.seed = with_name("Seed", QSpinBox(maximum=LARGEST_SEED, keyboardTracking=False), "The seed")
+        self.seed = with_name("Seed", QSpinBox(maximum=LARGEST_SEED), "The seed")
         self.verdict = plain_label(colour=theme.MUTED, wrap=True)
         self._fill(rules)
         self._lab: Background[Job] | None = None

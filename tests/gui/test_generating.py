@@ -28,7 +28,6 @@ def test_the_choices_decide_the_encounter_and_it_can_be_taken_before_the_lab_has
     gallery = generating(referee)
     picker = gallery.picker
     retype(picker.seed, "42")
-    QTest.keyClick(picker.seed, Qt.Key.Key_Return)
     choose(picker.rules, "Evade")
     choose(picker.kind, "Held")
     shown = gallery.battle
@@ -50,6 +49,15 @@ def test_the_saved_party_is_used_and_the_lab_says_how_it_fared(sit, qtbot, monke
     assert "in the lab" in gallery.picker.verdict.text() and gallery.picker.job.wins
     names = [each.name for each in gallery.battle.figures if each.side == "party"]
     assert names == [each.figure.name for each in party.members]
+
+
+def test_a_small_level_is_played_by_exploring_it(sit):
+    referee = sit()
+    gallery = generating(referee)
+    choose(gallery.picker.kind, "Small level")
+    assert not button(gallery, "Watch").isEnabled()
+    click(button(gallery, "Play as Party"))
+    assert referee.battle.between_fights and len(referee.battle.rooms) == 6
 
 
 def test_the_lab_rests_while_another_scenario_is_on_show(sit):

@@ -102,6 +102,11 @@ def test_plain_steel_is_never_set_against_what_only_silver_or_magic_harms():
         assert not any(row.does == "proof" for foe in foes_of(guess(steel, "delve", seed=seed)) for row in foe.powers)
 
 
+def test_no_wizard_lies_in_wait_for_a_ward():
+    jobs = [guess(quick_party(6, 1), "escort", seed=seed) for seed in range(8)]
+    assert not any(foe.memorised for job in jobs for foe in foes_of(job))
+
+
 def test_twice_as_many_foes_are_about_twice_as_strong():
     # By the square law, with the party's spells spent: sqrt(8·9 / (4·5)) is 1.90, whose logarithm is 0.64.
     strength, gnoll = strength_against(quick_party(3, 1, size=2)), creature("Gnoll")

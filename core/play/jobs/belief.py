@@ -6,6 +6,7 @@ near thing does: it is taken to need a margin of luck, whose size is known only 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import exp, log, log1p
 from typing import NamedTuple
 
@@ -13,9 +14,15 @@ from outflank.core.play.jobs.job import CHANCES, Danger
 
 AIMS: dict[Danger, float] = {"easy": 0.965, "even": 0.55, "deadly": 0.19}
 SPREAD = 0.25  # of strength: how far the closed form usually is from the lab
-STEEPNESS = ((3.0, 1.0), (4.5, 2.0), (6.0, 2.0), (8.5, 1.0))  # each with its weight before any fight
-WALKOVER_MARGINS, ROUT_MARGINS = (1.2, 1.7, 2.3, 3.0), (0.5, 0.9, 1.4, 2.0)  # in log odds, all as likely
-_OFFSETS = [0.04 * number for number in range(-45, 46)]
+STEEPNESS = ((1.8, 0.5), (3.0, 1.5), (4.5, 2.0), (6.0, 2.0), (8.5, 1.0))  # each with its weight before any fight
+WALKOVER_MARGINS, ROUT_MARGINS = (0.7, 1.4, 2.1, 3.0), (0.2, 0.7, 1.3, 2.0)  # in log odds, all as likely
+# How far each curve's middle is from the expected one, its steepness, and its log weight before any fight. The weights
+# are Student's t, so that a guess can be far out.
+_CURVES = [
+    (0.04 * step, steep, log(weight) - 2.5 * log1p((0.04 * step / SPREAD) ** 2 / 4))
+    for step in range(-45, 46)
+    for steep, weight in STEEPNESS
+]
 _UNLIKELY = 12  # a curve whose log weight is so far under the best is left out
 
 
@@ -33,37 +40,44 @@ def _log_chance(log_odds: float) -> float:
     return -log1p(exp(-log_odds)) if log_odds > -30 else log_odds
 
 
-def _log_likelihood(results: Sequence[tuple[float, float, float]], margins: Sequence[float]) -> float:
-    """Of one side's wins. Each entry is its log odds, and how often it won by a wide margin and by a narrow one."""
-    logs = []
+@lru_cache(maxsize=128)
+def _log_chances(lead: float, way: int, margin: float) -> list[tuple[float, float]]:
+    """For each curve, the log chances of a wide win and a narrow one: the party's if `way` is 1, and its foes' if −1.
+
+    `lead` is how far the foes' strength is under the expected middle.
+    """
+    found = []
+    for off, steep, _ in _CURVES:
+        odds = way * steep * (lead + off)
+        # The chance of landing between the two cuts, in a form that cannot round to nothing.
+        between = _log_chance(odds) + _log_chance(margin - odds) + log1p(-exp(-margin))
+        found.append((_log_chance(odds - margin), between))
+    return found
+
+
+def _log_likelihoods(wins: Sequence[tuple[float, float, float]], way: int, margins: Sequence[float]) -> list[float]:
+    """For each curve, that of one side's wins. Each entry is a lead, and the numbers of wide and narrow wins at it."""
+    by_margin = []
     for margin in margins:
-        total = 0.0
-        for odds, wide, narrow in results:
-            clear = _log_chance(odds - margin)
-            # The chance of landing between the two cuts, in a form that cannot round to nothing.
-            between = _log_chance(odds) + _log_chance(margin - odds) + log1p(-exp(-margin))
-            total += wide * clear + narrow * between
-        logs.append(total)
-    return max(logs) + log(sum(exp(each - max(logs)) for each in logs))
+        totals = [0.0] * len(_CURVES)
+        for lead, wide, narrow in wins:
+            chances = zip(totals, _log_chances(lead, way, margin), strict=True)
+            totals = [total + wide * clear + narrow * between for total, (clear, between) in chances]
+        by_margin.append(totals)
+    return [(top := max(logs)) + log(sum(exp(each - top) for each in logs)) for logs in zip(*by_margin, strict=True)]
 
 
 class Belief:
     def __init__(self, expected: float, records: Sequence[Record] = ()) -> None:
         """`expected` is the strength at which the closed form has the party win half its fights."""
-        won = [(each.strength, each.walkovers, each.hard_wins) for each in records if each.walkovers + each.hard_wins]
-        lost = [(each.strength, each.routs, each.near_losses) for each in records if each.routs + each.near_losses]
-        logs = {}
-        for off in _OFFSETS:
-            middle = expected + off
-            prior = -2.5 * log1p((off / SPREAD) ** 2 / 4)  # Student's t, so that a guess can be far out
-            for steep, weight in STEEPNESS:
-                ours = _log_likelihood(
-                    [(steep * (middle - at), wide, narrow) for at, wide, narrow in won], WALKOVER_MARGINS
-                )
-                theirs = _log_likelihood(
-                    [(steep * (at - middle), wide, narrow) for at, wide, narrow in lost], ROUT_MARGINS
-                )
-                logs[middle, steep] = prior + log(weight) + ours + theirs
+        ours = _log_likelihoods(
+            [(expected - r.strength, r.walkovers, r.hard_wins) for r in records], 1, WALKOVER_MARGINS
+        )
+        theirs = _log_likelihoods([(expected - r.strength, r.routs, r.near_losses) for r in records], -1, ROUT_MARGINS)
+        logs = {
+            (expected + off, steep): prior + won + lost
+            for (off, steep, prior), won, lost in zip(_CURVES, ours, theirs, strict=True)
+        }
         best = max(logs.values())
         weights = {curve: exp(each - best) for curve, each in logs.items() if each > best - _UNLIKELY}
         total = sum(weights.values())

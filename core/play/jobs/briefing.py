@@ -44,5 +44,5 @@ def as_encounter(job: Job) -> Battle:
         loot = [each for each in job.loot if (each.room or side) == room.name]
         gold = sum(each.gold for each in loot if not (each.weapon or each.armor or each.shield or each.item))
         rooms.append(replace(room, treasure=_in_words(loot), gold=gold))
-    terms = f"{job.objective} The reward is {job.reward:,} gp."
+    terms = f"{job.objective} The reward is {job.reward:,} gp. The foes: {job.foes}."
     return replace(with_bots(battle, ()), notes=f"{terms}\n\n{battle.notes}", rooms=tuple(rooms), noted=())

@@ -44,6 +44,7 @@ class Shape(NamedTuple):
     rooms: int = 1
     largest: int = 3  # size
     space: int = 60  # squares that one group may cover
+    volleys: bool = True  # whether spells and breaths are allowed
     beast: bool = False  # the leader is most of the danger
 
 
@@ -104,7 +105,9 @@ def _levies(foes: Foes, strength: Strength, wanted: float, shape: Shape, seed: i
     """A band under each leader that the party can harm, the strongest first, with how badly it suits the job."""
 
     def fit(figure: Figure) -> bool:
-        return figure.size <= shape.largest and strength.can_harm(_with_hit_points(figure, 0, 3))
+        usual = _with_hit_points(figure, 0, 3)
+        allowed = figure.size <= shape.largest and (shape.volleys or not strength.has_volley(usual))
+        return allowed and strength.can_harm(usual)
 
     followers = [each for each in foes.followers if fit(each)]
     for leader in filter(fit, reversed(foes.leaders)):

@@ -69,7 +69,8 @@ def _shape(stage: Stage, members: int) -> Shape:
         return Shape(1, max(3, members), 1.05, beast=True)
     rooms, most = len(site.posts), min(MOST_FOES - 4, 2 * members + 2)
     fewest = max(rooms + 1, members * (1 if order.danger == "easy" else 2) // 3 + 1)
-    return Shape(fewest, most, 0.6 if order.last else 0.5, rooms, site.largest, site.space)
+    volleys = order.kind != "escort"  # one bolt at the ward would decide it, before the party had moved
+    return Shape(fewest, most, 0.6 if order.last else 0.5, rooms, site.largest, site.space, volleys)
 
 
 class _Search:
@@ -101,10 +102,10 @@ class _Search:
         chance = round(min(max(chance, own.low), own.high) if own else chance, 3)
         return replace(self._job, fights=len(same), wins=wins, deaths=deaths, chance=chance, searched=searched)
 
-    def is_sure(self, doubt: float) -> bool:
+    def is_sure(self, doubt: float, fewest: int) -> bool:
         job = self.job
         sure = self._belief.sureness(self._muster.strength, self._danger) >= 1 - doubt
-        return sure and job.wins > 0 and job.fights >= FEWEST
+        return sure and job.wins > 0 and job.fights >= fewest
 
     def fight(self) -> None:
         self._fought.setdefault((self._levy, self._muster), []).append(try_once(self._job, self._dice.seed()))
@@ -155,14 +156,14 @@ def search(stage: Stage, fights: int) -> Iterator[Job]:
     It stops early once it is sure of the danger. It goes on past `fights`, against ever weaker foes, until the party
     has won at least once.
     """
-    state = _Search(stage)
+    state, fewest = _Search(stage), max(FEWEST, fights // 4)
     yield state.job
     for number in range(1, fights + 1):
         state.fight()
-        if state.is_sure(doubt=3 / max(fights, 24)):
+        if state.is_sure(1.5 / max(fights, 30), fewest):
             yield state.job
             return
-        if number % BATCH == 0 and number + FEWEST <= fights:
+        if number % BATCH == 0 and number + fewest <= fights:
             state.adjust(may_change_band=2 * number <= fights)
         yield state.job
     while fights and not state.job.wins and (state.job.fights < 2 * FEWEST or state.ease()):

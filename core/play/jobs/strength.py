@@ -91,6 +91,10 @@ class Strength:
             return False
         return 3 * sum(self._blow(each, foe) > 0 for each in self.party) >= len(self.party)
 
+    def has_volley(self, foe: Figure) -> bool:
+        """Whether a foe has a spell, a breath or the like to use as its action."""
+        return bool(combat_value(self._scene, self._scene.profile(foe)).rows)
+
     def _match(self, foe: Figure) -> _Match:
         if foe not in self._matches:
             party, rules = self.party, self._scene.rules
