@@ -105,18 +105,19 @@ class _Reader:
         return Fire(at, squares, rounds, fields.each("splashed", self._id, MOST_FIGURES), hurt)
 
     def zone(self, fields: Fields) -> Zone:
-        fields.only("spell", "power", "squares", "rounds", "hurt", "level", "rule")
+        fields.only("spell", "power", "squares", "rounds", "hurt", "level", "rule", "side")
         level = fields.whole("level", 0, 99, int("spell" in fields))
         rule = fields.get("rule", lambda id: one_of(id, "rule", all_rules())) or SPELLS.id
+        whose = level, rule, fields.get("side", text) or ""
         if "power" not in fields:
-            return Zone(lingering_part(row_of(fields.need("spell", self._spell))), *self._patch(fields), level, rule)
+            return Zone(lingering_part(row_of(fields.need("spell", self._spell))), *self._patch(fields), *whose)
         squares, hurt = (
             fields.each("squares", self._square, LARGEST_MAP**2),
             fields.each("hurt", self._id, MOST_FIGURES),
         )
         if not squares or "spell" in fields:
             raise fields.bad_key("", 'it needs "squares", and only one of "spell" and "power"')
-        return Zone(fields.need("power", _lingering), squares, fields.maybe("rounds", 1, 999_999), hurt, level, rule)
+        return Zone(fields.need("power", _lingering), squares, fields.maybe("rounds", 1, 999_999), hurt, *whose)
 
     def dropped(self, fields: Fields) -> Dropped:
         fields.only("at", "weapon")
@@ -175,7 +176,7 @@ def position_keys(battle: Battle) -> dict[str, Any]:
         listed = spells.get(zone.power.name)
         by_name = listed and zone.rounds_left and lingering_part(row_of(listed)) == zone.power
         keys = {"spell": zone.power.name} if by_name else {"power": power_keys(zone.power)}
-        return keys | _given(level=zone.level, rule=zone.rule != SPELLS.id and zone.rule)
+        return keys | _given(level=zone.level, rule=zone.rule != SPELLS.id and zone.rule, side=zone.side)
 
     return _given(
         under_way=battle.under_way,

@@ -85,6 +85,7 @@ class Zone(Struct, frozen=True):
     touched: tuple[int, ...] = ()  # those that its flames have hurt this round, or that its web has ever caught
     level: int = 0  # of its caster, if a spell laid it; only then can it be dispelled
     rule: str = "base.conditions"  # the id that the log cites
+    side: str = ""  # of the figure that laid it
 
 
 class Dropped(Struct, frozen=True):

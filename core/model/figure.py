@@ -193,8 +193,8 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
 
     @property
     def group_name(self) -> str:
-        """The name of the figure's group, which is its side's if it has none."""
-        return self.group or self.side
+        """The name of the figure's group, which is its side's if it has none, or while it is charmed."""
+        return self.side if not self.group or (self.applied and self.side != self.own_side) else self.group
 
     @property
     def helpless(self) -> bool:

@@ -45,7 +45,8 @@ class Clock(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Rewards(Struct, frozen=True, omit_defaults=True, gc=False):
-    """What the referee adds to the evening's experience by hand."""
+    """What counts toward the evening's experience besides the fights in its history and the rooms' treasure."""
 
     gold: Count = 0  # gp of treasure that belongs to no room
     bonus: Count = 0  # XP
+    earlier: Count = 0  # XP for the foes overcome before the position was exported

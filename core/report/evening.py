@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from outflank.core.english import counted, kinds_counted
-from outflank.core.model.battle import titled
+from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
-from outflank.core.model.level import Room
+from outflank.core.model.level import MOST_GOLD, Room
 from outflank.core.play.game.chapters import Chapter, chapters
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import odds_side
@@ -80,11 +82,29 @@ def evening_total(game: Game) -> EveningTotal:
     fights, strays = list(_fights(game, side, seen)), _strays(game, side, seen)
     won = rooms_won(battle, side)
     rooms = [room for room in battle.rooms if room.taken or room in won]
-    xp = sum(each.xp for each in fights) + sum(map(experience.worth, strays))
+    xp = sum(each.xp for each in fights) + sum(map(experience.worth, strays)) + battle.rewards.earlier
     gold = sum(room.gold for room in rooms) + battle.rewards.gold
     total = xp + gold + battle.rewards.bonus
     party = [each for each in battle.figures if each.own_side == side]
     return EveningTotal(fights, strays, rooms, xp, gold, battle.rewards.bonus, total, experience.shares(total, party))
+
+
+def with_earnings_noted(game: Game) -> Battle:
+    """A level as it stands, with what its history has earned written into it, for a file that keeps no history."""
+    battle = game.battle
+    if not (battle.exploring or battle.clock.running or any(each.waiting for each in battle.figures)):
+        return battle
+    total, standing = evening_total(game), {each.id for each in battle.figures if each.standing}
+    # One that still stands in an undecided fight may yet rally.
+    foes = [foe for each in total.fights for foe in each.foes if each.chapter.over or foe.id not in standing]
+    paid = standing.intersection(each.id for each in foes)
+    earlier = battle.rewards.earlier + sum(map(experience.worth, foes + total.strays))
+    return replace(
+        battle,
+        figures=tuple(replace(each, xp=0) if each.id in paid else each for each in battle.figures),
+        rooms=tuple(replace(room, taken=room in total.rooms) for room in battle.rooms),
+        rewards=replace(battle.rewards, earlier=min(MOST_GOLD, earlier)),
+    )
 
 
 def evening_tables(total: EveningTotal, secrets: bool = True) -> list[Table]:
@@ -98,6 +118,8 @@ def evening_tables(total: EveningTotal, secrets: bool = True) -> list[Table]:
         for (number, title, *_), result, beaten, xp in total.fights
     ]
     rows += [("Between fights", foes(total.strays), sum(map(experience.worth, total.strays)))] * bool(total.strays)
+    earlier = total.xp - sum(xp for _, _, xp in rows)
+    rows = [("Earlier fights", "", earlier)] * bool(earlier) + rows
     if secrets:
         rows += [(f"Treasure: {room.name}", room.treasure, room.gold) for room in total.rooms]
     rest = total.gold - sum(room.gold for room in total.rooms) * secrets

@@ -47,7 +47,7 @@ def _spent(figures: list[Figure], history: Chronicle, end: Battle) -> Table:
 
 
 def _experience(side: str, fight: FightHistory, history: Chronicle, viewpoint: Viewpoint) -> list[Table]:
-    own = [each for each in fight.fighters if each.side == side]
+    own = [each for each in fight.fighters if each.own_side == side]
     kinds = experience.tally(experience.overcome(side, fight, history))
     points = sum(count * award for _, _, award, count in kinds)
     if not points:

@@ -245,7 +245,9 @@ class Documents(QObject):
         return True
 
     def export(self) -> None:
-        battle = self._controller.battle
+        from outflank.core.report.evening import with_earnings_noted  # the reports are not loaded at launch
+
+        battle = with_earnings_noted(self._controller.game)
         if path := ask_to_save(self._window, "Export the position", "Encounter", self._title, ".toml"):
             try:
                 export_encounter(battle, path)

@@ -17,7 +17,7 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
 from outflank.core.play.setup.rulings import with_hit_points
-from outflank.core.report.evening import evening_total
+from outflank.core.report.evening import evening_tables, evening_total, with_earnings_noted
 
 rule = pytest.mark.rule
 FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)
@@ -181,3 +181,51 @@ def test_turning_reaches_waiting_undead_and_wakes_them(rolled, turned):
     assert ("fleeing" in named(game, "Bones 1").conditions) is turned
     assert statuses(game) == {"Ada": "able", "Bones 1": "able", "Bones 2": "waiting"}
     assert refusal(game.scene, Action("turn-undead", 0))
+
+
+@rule("dungeon.experience")
+def test_an_export_keeps_what_earlier_fights_earned_and_counts_nobody_twice():
+    orcs = waiting("Orc 1", (8, 3), 1), waiting("Orc 2", (8, 4), 1, conditions=["asleep"])
+    game = level_game(caster(), *orcs, waiting("Rat", (14, 3), 2), room=[{"name": "Room 1", "gold": 100}])
+    game.fight()
+    game.edit(*with_hit_points(game.scene, 1, "0"))
+    for _ in range(2):
+        game = Game.of(read_encounter(encounter_text(with_earnings_noted(game))), 0)
+        assert (evening_total(game).xp, evening_total(game).gold) == (20, 100)
+    game.fight(["Room 2"])
+    game.declare("party")
+    assert evening_total(game).xp == 20
+    assert evening_tables(evening_total(game))[0].rows[0] == ("Earlier fights", "", "20")
+
+
+@pytest.mark.parametrize("numbers", [False, True])
+@pytest.mark.parametrize(
+    ("who", "seen"), [("Ada", ["phantasmal force (an image)", "hold portal"]), ("Beast", ["mark"])]
+)
+def test_the_players_are_not_told_what_an_enemy_has_laid_on_the_ground(who, seen, numbers):
+    spells = ["phantasmal force", "hold portal"]
+    play = Script(battle(caster(*spells), monster("Beast", (5, 3), memorised=spells)))
+    play.act(who, "cast-spell-area", at=(9, 9), number=1).act(who, "cast-spell-area", at=(3, 3), number=2, answers=(2,))
+    game = Game.of(read_encounter(encounter_text(play.battle)), 0)
+    zones = Knowledge(game, numbers=numbers).view().battle.zones
+    assert [each.power.called for each in zones] == seen and (who == "Ada" or not zones[0].power.text)
+
+
+@rule("powers.charm")
+def test_a_charmed_monster_stays_with_the_party_when_its_room_parleys():
+    spell = {"name": "beguile", "powers": [{"range": 60, "does": "charm"}]}
+    game = level_game(caster(spell), waiting("Orc 1", (8, 3), 1), waiting("Orc 2", (8, 4), 1), dice=((6, 6), (6, 1)))
+    game.fight()
+    game.act(Action("cast-spell", 0, 1))
+    group_orders.parley(game, "Room 1")
+    assert statuses(game) == {"Ada": "able", "Orc 1": "able", "Orc 2": "waiting"}
+
+
+@rule("dungeon.clock")
+def test_the_party_cannot_march_off_with_one_who_is_stuck():
+    game = level_game(man("Ada", (1, 7)), man("Bo", (1, 8), conditions=[{"name": "stuck", "turns": 1}]))
+    with pytest.raises(Illegal, match="Bo is stuck fast"):
+        exploring.march(game, (5, 8))
+    exploring.pass_turn(game)
+    exploring.march(game, (5, 8))
+    assert named(game, "Bo").at[0] == 5

@@ -117,6 +117,13 @@ def _whole(figure: Figure, seen: Collection[int], names: Collection[str]) -> Fig
     )
 
 
+def _look_of(zone: Zone, side: str, numbers: bool) -> Power | None:
+    """What a side can tell of a zone. An enemy's has no name, or an illusion would say what it is."""
+    if zone.side in ("", side):
+        return zone.power if numbers else outward_power(zone.power)
+    return None if zone.power.does == "lock" else replace(outward_power(zone.power), name="")
+
+
 def _turns(battle: Battle, figures: tuple[Figure, ...]) -> Iterator[Turn]:
     ids = {figure.id for figure in figures}
     for turn in battle.turns:
@@ -173,9 +180,9 @@ def known_battle(
         goals=tuple(goal for goal in battle.goals if goal.side == side),
         fires=tuple(Fire(part[0], part, fire.rounds_left) for fire in battle.fires if (part := in_view(fire.squares))),
         zones=tuple(
-            Zone(zone.power if numbers else outward_power(zone.power), part, zone.rounds_left)
+            Zone(look, part, zone.rounds_left)
             for zone in battle.zones
-            if (part := in_view(zone.squares))
+            if (part := in_view(zone.squares)) and (look := _look_of(zone, side, numbers))
         ),
         dropped=tuple(Dropped(each.at, Weapon(each.weapon.kind)) for each in battle.dropped if each.at in view),
         pictures=tuple(picture for picture in battle.pictures if picture.name in pictures),

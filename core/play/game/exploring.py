@@ -56,9 +56,17 @@ def _ids(figures: Sequence[Figure]) -> tuple[int, ...]:
     return tuple(each.id for each in figures)
 
 
+def _marchers(scene: Scene, ids: Collection[int] | None = None) -> list[Figure]:
+    """Those who march together. The helpless are carried, but nobody is dragged out of a web."""
+    party = party_of(scene, ids)
+    if stuck := next((each for each in party if "stuck" in each.conditions), None):
+        raise Illegal(f"{stuck.name} is stuck fast: wait, burn the web, or send only the others")
+    return party
+
+
 def plan_march(scene: Scene, to: Square, ids: Collection[int] | None = None) -> March:
     """What `march` would do. Raises `BadInput` if there is no way there."""
-    return march_to(scene, party_of(scene, ids), to)
+    return march_to(scene, _marchers(scene, ids), to)
 
 
 def _walk(game: Game, label: str, walk: March, *then: Action) -> None:
@@ -80,7 +88,7 @@ def march(game: Game, to: Square, ids: Collection[int] | None = None) -> None:
 
 def _to_the_door(scene: Scene, number: int) -> March:
     """The march that brings the party up to a door."""
-    door, party = scene.battle.map.doors[number], party_of(scene)
+    door, party = scene.battle.map.doors[number], _marchers(scene)
     if door.secret:
         raise Illegal("Nobody has found that door")
     path = route(scene.battle.map, party[0].at, scene.floor.mask(searching.squares_at(scene.floor, door)))

@@ -54,7 +54,7 @@ def lay(step: Step, use: Use, squares: tuple[Square, ...]) -> None:
         return
     lasts = power.lasts
     rounds = roll_length(step, use, lasts, f"that the {power.called} lasts") * ROUNDS[lasts.unit] if lasts else None
-    zone = Zone(lingering_part(power), squares, rounds, level=owner.power_level * power.magic, rule=use.rule)
+    zone = Zone(lingering_part(power), squares, rounds, (), owner.power_level * power.magic, use.rule, owner.side)
     step.set(zones=(*step.scene.battle.zones, zone))
     if power.does == "lock":
         _shut_doors(step)

@@ -12,7 +12,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.files.writing import MARKDOWN, write_file
 from outflank.core.model.battle import Battle, titled
-from outflank.core.model.level import MOST_GOLD, Rewards, Room
+from outflank.core.model.level import MOST_GOLD, Room
 from outflank.core.play.setup.rooms import with_room
 from outflank.core.report.cards import Row
 from outflank.core.report.evening import FightTotal, evening_total
@@ -167,7 +167,7 @@ class EveningPanel(QWidget):
             self._refresh()
 
     def _reward(self) -> None:
-        rewards = Rewards(self.gold.value(), self.bonus.value())
+        rewards = replace(self._controller.battle.rewards, gold=self.gold.value(), bonus=self.bonus.value())
         self._edit("The evening’s rewards are changed", lambda scene: replace(scene.battle, rewards=rewards))
 
     def _account(self) -> str:
