@@ -75,6 +75,8 @@ def print_sheet(
                 raise BadInput(f"only the report {what}; add --sheet report")
         if side is not None and sheet.lower() in ("summary", "key"):
             raise BadInput(f"the {sheet.lower()} is the referee's, and has no side; add --sheet report, party or map")
+        if group is not None and sheet.lower() == "key":
+            raise BadInput("the key is of the whole level; for one group's page, leave out --sheet")
         if not flaps and sheet.lower() != "counters":
             raise BadInput("only the counters have flaps; add --sheet counters")
         game, players = open_game(file), players or side is not None

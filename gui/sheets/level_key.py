@@ -21,6 +21,7 @@ from outflank.gui.sheets.type import BODY, LABEL, SMALL, band, masthead, paragra
 
 SMALLEST_SQUARE, LARGEST_SQUARE = 4.5, 18  # points; a level that would need less is drawn in parts
 _APART = 9
+_WHOLE = 260  # a room no taller than this is never split
 
 
 def _drawn_part(scene: Scene) -> Area:
@@ -62,7 +63,7 @@ def _room(room: KeyedRoom, width: float) -> list[Block]:
     body = [block for part in parts if part for block in (Block(4), *part)][1:]
     again = tuple(band(room.name, width, "continued"))
     body = [each._replace(heading=again) for each in body or text("Nothing is written for it.", SMALL.aside, width)]
-    return whole_if_short([*bookmarked(room.name, band(room.name, width, room.square)), *body], 170)
+    return whole_if_short([*bookmarked(room.name, band(room.name, width, room.square)), *body], _WHOLE)
 
 
 def key_sheet(scene: Scene, says: LevelKey, paper: Paper, pictures: bool = False) -> Work[Printout]:

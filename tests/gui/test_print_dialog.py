@@ -186,6 +186,7 @@ def test_the_command_writes_markdown_whose_images_are_all_there(tmp_path, fought
         (["-o", "no/such/out.pdf"], "cannot be written"),
         (["--sheet", "report", "-o", "no/such/out.md"], "cannot be written"),
         (["-o", "out.md"], "only the report can be written as Markdown"),
+        (["--sheet", "key", "--group", "orcs"], "the key is of the whole level"),
         (["--no-flaps"], "only the counters have flaps"),
         (["--sheet", "key", "--side", "party"], "the key is the referee's"),
         (["--players"], "only the report has a players' version"),

@@ -16,11 +16,11 @@ from outflank.gui.sheets.print_job import PrintJob, needs_its_picture
 _SHEETS = {
     "summary": ("This &encounter", "One page to run the fight from."),
     "key": ("&Key", "The whole level, room by room."),
-    "report": ("&Report", "A fight or the evening, round by round."),
+    "report": ("&Report", "A fight, or the whole evening."),
     "party": ("P&arty", "The characters, for the players."),
     "map": ("&Map", "One inch a square, for miniatures."),
     "counters": ("&Counters", "Figures and templates to cut out."),
-    "rules": ("R&ules", "A page to play from, and the full text."),
+    "rules": ("R&ules", "A card to play from, then the text."),
 }
 
 
