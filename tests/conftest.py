@@ -37,6 +37,11 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if _rule_of(item)]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _one_application(qapp):
+    """A command that prints would otherwise start a lesser application first, and no window could open after it."""
+
+
 @pytest.fixture(autouse=True)
 def _take_out(request, monkeypatch):
     if request.config.getoption("--take-out"):

@@ -15,5 +15,5 @@ def test_every_rule_has_a_test_that_fails_without_it():
 
 
 def test_the_reference_in_the_docs_is_the_text_of_the_rules():
-    assert len(all_rules()) == 128
+    assert len(all_rules()) == 162
     assert (ROOT / "docs" / "rules.md").read_text(encoding="utf-8") == reference()

@@ -24,36 +24,39 @@ PAGE = (DOCS / "api.md").read_text("utf-8")
 FIELDS = {
     "Fight": "winner rounds seed figures",
     "Figure": "name side hp status",
+    "LeftOut": "name power",
     "Modifier": "rule label value",
-    "Odds": "arc modifiers defence hit kill damage",
+    "Odds": "arc modifiers defence hit kill damage effects",
     "OilOdds": "modifiers defence hit landings splashed",
-    "Simulation": "fights wins draws attacks seconds seed",
+    "Simulation": "fights wins draws attacks seconds seed left_out",
 }
 METHODS = {
     "__init__": "(self, path)",
     "odds": "(self, attacker, target, *, action='attack')",
     "oil_odds": "(self, thrower, x, y)",
-    "play": "(self, *, seed=None, save=None)",
-    "simulate": "(self, *, fights=1000, seed=None, jobs=None, rules=None, tactics=None)",
+    "play": "(self, *, seed=None, save=None, group=None)",
+    "simulate": "(self, *, fights=1000, seed=None, jobs=None, rules=None, tactics=None, group=None)",
 }
 FLAGS = {
+    "generate": "party -o --out --danger --kind --rules --seed --fights --json",
     "import": "files -o --out --json",
-    "odds": "file attacker target --action --oil --json",
-    "play": "file --seed -o --out --json",
-    "print": "file -o --out --sheet --paper --players --side --pictures --secret-rooms --json",
+    "odds": "file attacker target --action --oil --power --json",
+    "play": "file --seed -o --out --group --json",
+    "print": "file -o --out --sheet --paper --players --side --pictures --secret-rooms --flaps --group --fight --json",
     "rules": "name --json --markdown",
-    "simulate": "file --fights --seed --jobs --rules --tactics --json",
+    "simulate": "file --fights --seed --jobs --rules --tactics --group --json",
     "studies": "--fights --jobs",
+    "threats": "file figure --at --facing --json",
 }
 TERMS = "modifiers modifiers.rule modifiers.label modifiers.value"
 CREATURE = ("name", "count", "ac", "hd", "morale", "hit_points", "hp", "attacks", "move")
 CREATURE += ("powers", "humanoid", "infravision")  # which the name of an orc supplies
 KEYS = {
-    "odds gate.toml Hild Orc": f"legal reason arc defence hit kill damage {TERMS}",
+    "odds gate.toml Hild Orc": f"legal reason arc defence hit kill damage effects warnings {TERMS}",
     "odds gate.toml Hild Orc --action slam": "legal reason",
     "odds gate.toml Hild --oil 8,3": "legal reason defence hit modifiers splashed landings landings.at landings.chance",
     "play gate.toml": "winner rounds seed figures figures.name figures.side figures.hp figures.status",
-    "simulate gate.toml --fights 1": "fights wins draws attacks seconds seed",
+    "simulate gate.toml --fights 1": "fights wins draws attacks seconds seed left_out",
     "print gate.toml -o gate.pdf": "file pages",
     "print gate.toml -o gate.md --sheet report": "file images",
     "rules classic": "rules rules.id rules.text rules.ruling",

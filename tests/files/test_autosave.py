@@ -136,9 +136,9 @@ def test_endless_undoing_and_redoing_never_passes_the_limit_on_records(tmp_path,
 
 def test_a_newer_format_is_refused_by_name(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(journal, "FORMAT", 2)
+        patch.setattr(journal, "FORMAT", 99)
         data = journal.beginning()
-    with pytest.raises(BadInput, match="format 2, from a newer Outflank"):
+    with pytest.raises(BadInput, match="format 99, from a newer Outflank"):
         read_journal(data)
 
 

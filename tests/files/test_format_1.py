@@ -96,7 +96,7 @@ def test_the_saved_battle_can_be_played_on():
 def test_the_examples_in_the_docs_load():
     page = (DATA.parent.parent / "docs" / "files.md").read_text(encoding="utf-8")
     example = read_encounter("\n".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)))
-    assert (len(example.figures), example.rules.modifiers[0].name) == (2, "Backstab")
+    assert (len(example.figures), example.rules.modifiers[0].name) == (3, "Backstab")
 
 
 def test_a_spell_that_was_kept_as_a_mark_runs_out_when_it_would_have():

@@ -43,7 +43,7 @@ def test_every_other_rule_set_is_a_variant():
 def test_each_packet_that_can_go_is_left_out_in_turn():
     had = set(SKIRMISH.battle.rules.parts)
     found = {name: set(each.rules.parts) for name, each in named(variants.packets_off(SKIRMISH.battle.rules)).items()}
-    assert len(found) == 1 + 10  # the preset's eleven parts, less its core
+    assert len(found) == 1 + 13  # the preset's fourteen parts, less its core
     assert had - found["Without flaming oil"] == {"oil"}
     assert had ^ found["Without four-step round"] == {"order.steps", "order.sides"}
 

@@ -13,7 +13,9 @@ from outflank.core.rules.rulesets import switched
 
 
 def told(events):
-    return [replace(event, text="", public="") for event in events if event.kind != "reason"]
+    """The events without what only the window reads, which the lab does not work out."""
+    unworded = {"text": "", "public": "", "own": "", "passed": None, "squares": ()}
+    return [replace(event, **unworded) for event in events if event.kind != "reason"]
 
 
 @pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue", "classic"])

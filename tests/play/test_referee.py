@@ -64,11 +64,11 @@ def test_a_flask_its_scatter_and_its_damage_are_typed():
 
 
 def test_a_reaction_and_a_save_are_typed_in_the_enemys_turn():
-    game = Game.of(battle(man("Bo", (5, 5), shield="small", **REAL), ORC), seed_rolling((20, 18), (6, 6)))
+    game = Game.of(battle(man("Bo", (5, 5), shield="small", hp=9, **REAL), ORC), seed_rolling((20, 18), (6, 6)))
     game.act(Action("attack", 1, 0))
     game.answer(0)
     assert typed(game, 20) == ["Bo’s shield save"]
-    assert game.scene[0].hp == 20 and game.scene[0].shield
+    assert game.scene[0].hp == 9 and game.scene[0].shield
 
 
 @pytest.mark.parametrize("rules", ["glory", "evade", "ultrablue"])

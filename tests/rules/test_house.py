@@ -30,7 +30,7 @@ def test_a_modifier_adds_to_the_roll_the_damage_or_the_defence(to, faces, most):
 )
 def test_it_works_under_every_core_and_the_log_names_it(rules, answers, hp):
     play = Script(duel(rules=rules, to="damage")).act("Ada", "attack", "Bo", answers)
-    assert (play["Bo"].hp, "+ 2 edge" in play.log, "house.1" in play.events[-1].rules) == (hp, True, True)
+    assert (play["Bo"].hp, "+2 for edge" in play.log, "house.1" in play.events[-1].rules) == (hp, True, True)
 
 
 @pytest.mark.parametrize(
