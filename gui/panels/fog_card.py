@@ -36,7 +36,7 @@ class FogCard(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         for widget in (self.title, self.looks, self.flow, self.warning, self.rows):
             column.addWidget(widget)
-        why = plain_label("The fog hides what it needs.", theme.MUTED, wrap=True)
+        why = plain_label("The odds are hidden.", theme.MUTED, wrap=True)
         column.addLayout(side_by_side(why, odds, stretching=why))
         self.hide()
 
