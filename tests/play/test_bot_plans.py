@@ -38,10 +38,11 @@ def played(start, rounds, plays=lambda _: True, seed=1):
     return game
 
 
-def test_the_outnumbered_man_a_doorway_in_two_ranks():
+@pytest.mark.parametrize("keys", [{}, {"tactics": "guard", "guards": [6, 5]}])
+def test_the_outnumbered_man_a_doorway_in_two_ranks(keys):
     turn = Turned(
-        man("Ada", (4, 8), armor="plate", shield="large", move=30),
-        man("Bo", (4, 3), armor="chain", move=30),
+        man("Ada", (4, 8), armor="plate", shield="large", move=30, **keys),
+        man("Bo", (4, 3), armor="chain", move=30, **keys),
         man("Cy", (3, 5), weapon="halberd"),
         man("Di", (3, 6), weapon="halberd"),
         *orcs(*[(15 + n % 2, 4 + n // 2) for n in range(8)]),

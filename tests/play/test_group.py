@@ -94,9 +94,9 @@ def test_a_whole_fight_can_be_fought_by_group_turns(rules):
     game = Game.of(melee(rules), 2)
     game.fight()
     while not game.battle.over:
-        turn = game.battle.round, len(game.battle.turns)
+        turn = game.battle.round, game.battle.turns  # a hold adds turns, so their number may not fall
         carried_out(game, finish(group_turn.proposing(game.scene, game.seed)))
         while game.request:
             game.answer(None)
-        assert game.battle.over or (game.battle.round, len(game.battle.turns)) != turn
+        assert game.battle.over or (game.battle.round, game.battle.turns) != turn
     assert game.battle.winner

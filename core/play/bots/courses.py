@@ -77,11 +77,13 @@ def course_of(
 ) -> Destination | None:
     """Where a skilled figure should make for. It is `idle` if it has nobody to attack from where it stands."""
     usual, shoots = destination_of(view, figure, memory, leash), combat_value(view, view.profile(figure)).shoots
-    if usual and usual.urgent:
+    post = assignment if assignment and assignment.target is None else None
+    # A guard takes a place in a gap only if that is within its leash.
+    if usual and usual.urgent and (post is None or post.slack or usual.field.steps(post.at) > usual.slack):
         return usual
-    if assignment and assignment.target is None:
-        words, pull = ("to back up the front rank", 2.0) if assignment.slack else ("to hold the gap", 12.0)
-        return _toward(view, figure, [assignment.at], words, pull, assignment.slack)
+    if post:
+        words, pull = ("to back up the front rank", 2.0) if post.slack else ("to hold the gap", 12.0)
+        return _toward(view, figure, [post.at], words, pull, post.slack)
     if friend := _friend_to_revive(view, figure):
         return _toward(view, figure, list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual
     if idle and (figure.oil or holds_torch(view, figure)) and (body := _body_to_burn(view, figure)):
