@@ -1,6 +1,6 @@
 """How much the company can carry home, and what that costs in days."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -36,7 +36,7 @@ def days_away(campaign: Campaign, haul: Haul) -> int:
     return haul.days + tables().carrying.slow_days * (2 * load(haul) > capacity(campaign))
 
 
-def packed(burdens: Iterable[Burden], room: int) -> tuple[Burden, ...]:
+def _packed(burdens: Iterable[Burden], room: int) -> tuple[Burden, ...]:
     """The burdens in the order given, each carried if there is still room for it."""
     found = []
     for burden in burdens:
@@ -44,6 +44,18 @@ def packed(burdens: Iterable[Burden], room: int) -> tuple[Burden, ...]:
         room -= burden.loot.weight * fits
         found.append(replace(burden, carried=fits))
     return tuple(found)
+
+
+def usually_packed(campaign: Campaign, burdens: Sequence[Burden]) -> tuple[Burden, ...]:
+    """The burdens as most would pack them: lightly, unless the rest holds a body or is worth the slower road."""
+    most, rule = capacity(campaign), tables().carrying
+    light, full = _packed(burdens, most // 2), _packed(burdens, most)
+    more = [heavy for each, heavy in zip(light, full, strict=True) if heavy.carried and not each.carried]
+    enough = rule.worth_slowing * sum(each.power_level for each in campaign.walking)
+    wanted = (
+        any(each.body or gear.piece_of(each.loot) for each in more) or sum(each.loot.gold for each in more) >= enough
+    )
+    return full if wanted else light
 
 
 def carry(campaign: Campaign, place: int, carried: bool) -> Campaign:

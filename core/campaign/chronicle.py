@@ -34,8 +34,8 @@ def _summary(campaign: Campaign) -> str:
     if not done:
         return f"{campaign.town} has hired them against {campaign.villain}, and they have yet to set out."
     won, gold = sum(each.result == "won" for each in done), sum(each.gold for each in done)
-    fell = sum(len(each.fallen) for each in done)
-    losses = f"lost {fell} of their own" if fell else "lost nobody"
+    fell = sum(bool(each.fate) and any(each.name in job.fallen for job in done) for each in campaign.careers)
+    losses = f"lost {fell} of their own for good" if fell else "lost nobody for good"
     return (
         f"In {counted(campaign.day, 'day')} they took {counted(len(done), 'job')} and won {won}. They felled "
         f"{counted(slain, 'foe')} and brought home {gold:,} gp, and {losses}."

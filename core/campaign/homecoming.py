@@ -70,7 +70,7 @@ def _haul(campaign: Campaign, job: Job, battle: Battle, result: Result, xp: int,
     # Copper and the like is not worth a friend's place.
     good = [Burden(each) for each in loot if 2 * each.gold >= each.weight]
     poor = [Burden(each) for each in loot if 2 * each.gold < each.weight]
-    burdens = carrying.packed([*good, *bodies, *poor], carrying.capacity(campaign))
+    burdens = carrying.usually_packed(campaign, [*good, *bodies, *poor])
     return Haul(job.reward * (result == "won"), xp, offers.days_of(job.order), burdens)
 
 
@@ -80,12 +80,23 @@ def _pulls_through(campaign: Campaign, figure: Figure) -> bool:
     return not beyond_help and campaign.dice_for(f"life of {figure.name}").between(1, 6) >= tables().lives_on
 
 
+def _as_it_set_out(figure: Figure, was: Figure) -> Figure:
+    """The figure with its own name and load, no charm, and its usual weapon back in its hand."""
+    figure = replace(rid_of(figure, CHARMED), name=was.name, baggage=was.baggage)
+    held, spare = figure.weapon, list(figure.spare)
+    usual = next((each for each in spare if str(each) == str(was.weapon) != str(held)), None)
+    if usual is None or figure.off_hand != was.off_hand:
+        return figure
+    spare.remove(usual)
+    return replace(figure, weapon=usual, two_handed=was.two_handed, spare=(*filter(None, [held]), *spare))
+
+
 def _left_by(campaign: Campaign, game: Game) -> Party:
-    """The party as a game has left it, without the weight of the loot or any charm."""
+    """The party as a game has left it."""
     history = [moment.battle for moment in game.moments[: game.cursor + 1]]
     members = Outing(campaign.party, history, game.seed).result().members
     return campaign.party.with_members(
-        replace(now, figure=replace(rid_of(now.figure, CHARMED), name=was.figure.name, baggage=was.figure.baggage))
+        replace(now, figure=_as_it_set_out(now.figure, was.figure))
         for was, now in zip(campaign.party.members, members, strict=True)
     )
 

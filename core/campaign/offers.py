@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from outflank.core.campaign.record import Campaign
 from outflank.core.campaign.tables import tables
 from outflank.core.errors import Illegal
+from outflank.core.files.jobs import LARGEST_SEED
 from outflank.core.play.game.game import Game
 from outflank.core.play.jobs.job import KINDS, Danger, Job, Order
 from outflank.core.play.jobs.seeded import SeededRandom
-
-LARGEST_SEED = 999_999
+from outflank.core.rules.base.rest import NO_REST
 
 
 def is_last(campaign: Campaign) -> bool:
@@ -23,8 +23,9 @@ def setback(danger: Danger) -> int:
 
 
 def enemy_strength(campaign: Campaign, more_days: int = 0) -> int:
-    """It grows by 1 a day, and falls with each job that is won."""
-    beaten = sum(setback(each.danger) for each in campaign.chapters[: tables().jobs - 1] if each.result == "won")
+    """It grows by 1 a day and with each job that fails, and falls with each job that is won."""
+    done = campaign.chapters[: tables().jobs - 1]
+    beaten = sum(setback(each.danger) if each.result == "won" else -tables().enemy.failure for each in done)
     return max(0, tables().enemy.start + campaign.day + more_days - 1 - beaten)
 
 
@@ -58,7 +59,8 @@ def take(campaign: Campaign, job: Job) -> Campaign:
     campaign.check_stage("town")
     if job.order not in orders(campaign):
         raise Illegal("That job is no longer on offer")
-    return replace(campaign, job=replace(job, battle=replace(job.battle, iron=campaign.iron, fog=campaign.fog)))
+    fog, noted = campaign.fog or bool(job.rooms), (*job.battle.noted, NO_REST)  # a level is there to be found out
+    return replace(campaign, job=replace(job, battle=replace(job.battle, iron=campaign.iron, fog=fog, noted=noted)))
 
 
 def opening(campaign: Campaign) -> Game:

@@ -14,6 +14,7 @@ from outflank.resources import FOLDER
 class Enemy(Struct):
     start: int
     setback: dict[Danger, int]
+    failure: int
     even_from: int
     deadly_from: int
     last_battles: list[JobKind]
@@ -25,11 +26,13 @@ class Carrying(Struct):
     shield: int
     body: int
     slow_days: int
+    worth_slowing: int
 
 
 class Town(Struct):
     lodging: int
     healing: int
+    longest_in_bed: int
     hire: int
     retainer: int
     cure: int

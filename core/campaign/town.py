@@ -1,6 +1,6 @@
 """Rest and repair in town, where they cost days and gold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from outflank.core.play.party.upkeep import HP_A_DAY, UpkeepJob
 
 LONGEST_REST = 60  # days
 _AT_THE_TEMPLE = ("heal", "cure", "restore", "raise")
-_LUXURIES = ("heal", "enchant")  # which nobody is billed for unasked
 
 
 class Line(NamedTuple):
@@ -113,22 +112,22 @@ def days_to_recover(campaign: Campaign, chosen: Collection[tuple[str, str]]) -> 
     return min(LONGEST_REST, max(days, default=0))
 
 
+def _with_what_it_can_pay(campaign: Campaign, stay: Stay, wanted: Iterable[Line]) -> Stay:
+    """The stay with each of some lines that the purse can bear, and then as much rest as is needed and can be paid."""
+    for line in wanted:
+        more = Stay(max(stay.days, line.job.days), stay.chosen | {line.key})
+        stay = more if cost(campaign, more) <= campaign.gold else stay
+    affordable = stay.days + (campaign.gold - cost(campaign, stay)) // max(1, lodging(campaign))
+    return stay._replace(days=min(affordable, days_to_recover(campaign, stay.chosen)))
+
+
 def usual_stay(campaign: Campaign) -> Stay:
-    """As much as the purse allows of cures, then of rest, then of repairs, and then of raising the dead."""
-    lines = [line for line in bill(campaign) if line.job.service not in _LUXURIES]
-    stay = Stay(0)
-
-    def paying_for(wanted: list[Line]) -> Stay:
-        planned = stay
-        for line in wanted:
-            chosen = planned.chosen | {line.key}
-            more = Stay(max(planned.days, line.job.days), chosen)
-            planned = more if cost(campaign, more) <= campaign.gold else planned
-        affordable = planned.days + (campaign.gold - cost(campaign, planned)) // max(1, lodging(campaign))
-        return planned._replace(days=min(affordable, days_to_recover(campaign, planned.chosen)))
-
-    for services in (("cure",), ("", "mend"), ("raise", "restore")):
-        stay = paying_for([line for line in lines if line.job.service in services])
+    """As much as the purse allows of cures, then rest, repairs, raising the dead, and healing those long in bed."""
+    stay, worst = Stay(0), tables().town.longest_in_bed * HP_A_DAY
+    lightly_hurt = {each.name for each in campaign.walking if each.max_hp - each.hp <= worst}
+    lines = [line for line in bill(campaign) if not (line.job.service == "heal" and line.name in lightly_hurt)]
+    for services in (("cure",), ("", "mend"), ("raise", "restore"), ("heal",)):
+        stay = _with_what_it_can_pay(campaign, stay, (line for line in lines if line.job.service in services))
     return stay
 
 

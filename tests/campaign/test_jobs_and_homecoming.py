@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from helpers.steward import founded, on_offer
 from outflank.core.campaign import carrying, field, homecoming, offers
 from outflank.core.errors import Illegal
+from outflank.core.model.battle import Action
 from outflank.core.model.gear import Weapon
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.jobs.job import Loot, Order
@@ -67,6 +68,23 @@ def test_more_than_half_a_load_makes_the_road_two_days_longer():
         homecoming.come_home(won(*setting_out(loot=(Loot("silver", 9999, weight),)))).day for weight in (half, half + 1)
     ]
     assert days[1] - days[0] == 2
+
+
+def test_copper_is_left_rather_than_slow_the_company():
+    after = won(*setting_out(loot=(Loot("copper", 30, carrying.capacity(founded()) // 2 + 1), GEM)))
+    assert [each.loot for each in after.haul.burdens if each.carried] == [GEM]
+
+
+def test_a_weapon_that_was_put_away_in_a_fight_is_back_in_hand_for_the_next():
+    campaign, game = setting_out()
+    corwen = game.battle.figures[2]
+    game.edit("Swap", game.scene.with_figure(replace(corwen, weapon=corwen.spare[0], spare=(corwen.weapon,))).battle)
+    assert won(campaign, game).member("Corwen").figure == campaign.member("Corwen").figure
+
+
+def test_giving_a_job_up_strengthens_the_enemy():
+    home = homecoming.come_home(homecoming.settle(*setting_out()))
+    assert offers.enemy_strength(home) == 20 + (home.day - 1) + 5
 
 
 def test_nobody_gains_two_levels_from_one_job():
@@ -137,6 +155,15 @@ def test_in_a_level_loot_slows_its_bearer_and_only_what_is_picked_up_survives_a_
     after = homecoming.settle(campaign, game)
     assert [each.loot.name for each in after.haul.burdens] == ["silver"] * picked_up
     assert not any(each.baggage for each in after.walking)
+
+
+def test_spells_cannot_be_rested_back_on_a_job():
+    campaign = founded()
+    member = campaign.member("Maelis")
+    campaign = campaign.with_member(replace(member, figure=replace(member.figure, spells_cast=("sleep",))))
+    game = offers.opening(offers.take(campaign, on_offer(campaign, offers.orders(campaign)[0])))
+    with pytest.raises(Illegal, match="back in town"):
+        game.act(Action("rest", next(each.id for each in game.battle.figures if each.name == "Maelis")))
 
 
 def test_the_tenth_job_is_one_battle_against_the_villain():

@@ -54,6 +54,12 @@ def test_a_short_stay_heals_two_points_a_day_and_the_temple_heals_at_once(batter
     assert (figure(healed, "Aldith").hp, healed.day, healed.gold) == (16, 1, 390)
 
 
+def test_one_who_would_lie_over_a_week_goes_to_the_temple():
+    assert town.usual_stay(changed(founded(), "Aldith", hp=2)) == Stay(7)
+    hurt = with_purse(changed(founded(), "Aldith", hp=1), 1000)
+    assert town.usual_stay(hurt) == Stay(0, frozenset({("Aldith", "Heal 15 hp at once, at the temple")}))
+
+
 def test_work_cannot_be_hurried_or_had_on_credit(battered):
     with pytest.raises(Illegal, match="takes 3 days"):
         town.rest(battered, Stay(2, frozenset({("Aldith", "Repair the armor")})))

@@ -14,7 +14,7 @@ from outflank.core.campaign import offers
 from outflank.core.campaign.storage import campaign_bytes, read_campaign
 from outflank.core.files.opening import FIRST_ENCOUNTER
 from outflank.core.files.party import party_bytes, read_party
-from outflank.core.play.jobs.job import Order
+from outflank.core.play.jobs.job import Loot, Order
 from outflank.gui.base import user_data
 from outflank.gui.features.campaign import job_board, start_page
 from outflank.gui.features.campaign.feature import CampaignFeature
@@ -110,6 +110,23 @@ def test_a_retreat_is_sounded_and_ends_the_job_with_no_reward(sit):
     for text in ("Start the fight", "Sound the retreat", "Leave it to the bots", "Go home"):
         at.press(text)
     assert pages(at).afterwards.headline.text().startswith("Retreat") and campaign_of(at).haul.reward == 0
+
+
+def test_in_a_level_loot_is_picked_up_and_taken_home_before_the_last_room(sit):
+    campaign = on_a_job("delve")
+    room = campaign.job.rooms[0]
+    at = carried_on(sit, replace(campaign, job=replace(campaign.job, loot=(Loot("a gem", 500, 1, room),))))
+    game = at.controller.game
+    game.fight([room])
+    fallen = tuple(replace(each, hp=0) if each.group == room else each for each in game.battle.figures)
+    at.controller.attempt(lambda: game.edit("They fall", replace(game.battle, figures=fallen)))
+    at.press("Pick it up")
+    at.press("Go on exploring")
+    assert at.battle.between_fights and sum(each.baggage for each in at.battle.figures) == 1
+    when_asked(yes)
+    at.press("Give up the job")
+    click(pages(at).afterwards.go_on)
+    assert (campaign_of(at).gold, campaign_of(at).chapters[0].result) == (480 + 500, "retreated")
 
 
 def test_gear_is_bought_and_sold_and_a_recruit_hired(sit):

@@ -6,6 +6,7 @@ import os
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from helpers.scripted import battle, man, monster
@@ -315,3 +316,31 @@ def test_no_button_is_cut_short_in_the_narrowest_panel(at):
     worded = [each for each in panel.party.findChildren(QPushButton) if each.isVisible() and each.text()]
     assert len(worded) == 8
     assert [each.text() for each in worded if each.width() < each.sizeHint().width()] == []
+
+
+def test_several_named_parties_are_kept_apart(sit):
+    at = sit()
+    figures = at.window.feature(FiguresFeature)
+    figures.enlist([at["Aldric"]], afresh=True)
+    page = figures.panel.party
+
+    def pick(text):
+        page.which.showPopup()
+        view = page.which.view()
+        view.setCurrentIndex(page.which.model().index(page.which.findText(text), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+
+    def names():
+        return [each.figure.name for each in page.party.members]
+
+    when_asked(lambda dialog: (dialog.setTextValue("Tuesday: <b>"), dialog.accept()))
+    pick("Begin another party…")
+    assert names() == []
+    figures.enlist([at["Berta"]], afresh=True)
+    pick("The party")
+    assert names() == list(on_disk()) == ["Aldric"]
+    pick("Tuesday- -b-")
+    assert names() == ["Berta"]
+    answer("Yes")
+    pick("Remove this party…")
+    assert (names(), user_data.saved_parties()) == (["Aldric"], [""])

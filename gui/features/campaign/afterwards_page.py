@@ -91,6 +91,7 @@ class AfterwardsPage(QWidget):
         self.load.setText(_burden(campaign, haul))
         reward = f", counting the reward of {haul.reward:,}," * bool(haul.reward)
         gains = f"Home on day {home.day}, with {chapter.gold:,} gp{reward} and {chapter.xp:,} XP to share."
+        gains = gains if chapter.xp else f"Home on day {home.day}, with nothing to show for it."
         self.gains.setText(gains if home.walking else "Nobody is left to bring the news.")
         self.risen.setText(" ".join(f"{each}." for each in chapter.risen))
         self.go_on.setText("Read the chronicle" if home.ended else f"On to {campaign.town}")

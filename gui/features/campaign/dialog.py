@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QDialog, QHBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QDialog, QHBoxLayout, QPushButton, QStackedWidget, QWidget
 
 from outflank.core.campaign import autoplay, company, offers
 from outflank.core.campaign.news import word_in_town
@@ -48,8 +48,8 @@ class _Header(QWidget):
         self.name.setMinimumWidth(100)
         enemy = tables().enemy
         tip = (
-            "The enemy gains 1 strength a day, and loses some for each job that you win. The last battle is easy "
-            f"below {enemy.even_from}, and deadly from {enemy.deadly_from}."
+            f"The enemy gains 1 strength a day and {enemy.failure} for a job that fails, and loses some for each "
+            f"won. The last battle is easy below {enemy.even_from}, and deadly from {enemy.deadly_from}."
         )
         for label in (self.enemy, self.threat):
             label.setToolTip(tooltip_text(tip))
@@ -136,6 +136,8 @@ class CampaignDialog(QDialog):
         )
         layout.setContentsMargins(18, 14, 18, 12)
         self.setLayout(layout)
+        for button in self.findChildren(QPushButton):
+            button.setDefault(False)  # a stray Enter must not spend gold or take a job
         room = self.screen().availableGeometry()
         self.resize(min(SIZE[0], room.width() - 20), min(SIZE[1], room.height() - 50))
 
@@ -167,7 +169,9 @@ class CampaignDialog(QDialog):
         self._screens.setCurrentWidget(screen)
         self._others.setVisible(screen is not self.start)
         self.problem.clear()
-        self.show()
+        if not self.isVisible():
+            self.setAttribute(Qt.WidgetAttribute.WA_Moved, False)  # so that it is centred on the window each time
+            self.show()
 
     def done(self, result: int) -> None:
         super().done(result)
@@ -219,6 +223,7 @@ class CampaignDialog(QDialog):
         if number < len(TABS):
             self.tabs.button(number).setChecked(True)
         self.problem.clear()
+        self.company.setFocus()
         page.refresh(campaign)
 
     def _go_to_the_board(self) -> None:

@@ -101,6 +101,8 @@ class JobBar(QObject):
 
     def _give_up(self) -> None:
         question = "The company goes home with no reward, and with only the loot that it has won so far."
+        if (campaign := self._store.campaign) and campaign.job and campaign.job.order.last:
+            question = f"That ends the campaign, and leaves {campaign.town} to {campaign.villain}."
         if confirmed(self._shell.window, "Give up the job?", question):
             self._go_home()
 

@@ -10,10 +10,11 @@ from outflank.core.campaign import offers
 from outflank.core.campaign.chronicle import FEWEST_TO_TELL
 from outflank.core.campaign.record import Campaign
 from outflank.core.english import counted
+from outflank.core.files.jobs import KIND_NAMES
 from outflank.core.model.battle import titled
 from outflank.core.play.jobs.job import Job, danger_of
 from outflank.core.play.setup.formation import PARTY
-from outflank.gui.base import theme
+from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import plain_label, tooltip_text
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.features.campaign.job_board import JobBoard, Offer
@@ -21,15 +22,7 @@ from outflank.gui.features.campaign.widgets import DANGER_COLOURS, column, headi
 from outflank.gui.widgets.controls import push_button
 
 MOST_OFFERS = 3
-PICTURE, LAST_PICTURE = QSize(244, 140), QSize(480, 220)
-KINDS = {
-    "ambush": "An ambush",
-    "escort": "An escort",
-    "gate": "A gate to hold",
-    "raid": "A raid",
-    "lair": "A beast’s lair",
-    "delve": "A level to delve",
-}
+PICTURE, LAST_PICTURE = QSize(244, 140), QSize(400, 170)
 _HOW_MEASURED = (
     "The lab plays the job with bots on both sides, against the company as it now is. Its bots never retreat."
 )
@@ -44,10 +37,8 @@ def _measure(offer: Offer) -> str:
     if offer.fault:
         return f"The lab could not measure it: {offer.fault}"
     if job.fights < FEWEST_TO_TELL:
-        return (
-            f"As estimated{'' if offer.as_sized else ' for the company at its best'}."
-            + " The lab is trying it…" * offer.running
-        )
+        guess = "An estimate." if offer.as_sized else "An estimate, for the company as it came home, healed."
+        return guess + " The lab is trying it…" * offer.running
     fallen = f"{job.deaths / job.fights:.1f} fell in each" if job.deaths else "nobody fell"
     return f"Won {job.wins} of {job.fights} trials, and {fallen}" + ("…" if offer.running else ".")
 
@@ -86,19 +77,19 @@ class JobCard(QFrame):
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
 
-    def show_offer(self, offer: Offer, fog: bool) -> None:
+    def show_offer(self, offer: Offer) -> None:
         job, danger = offer.job, _danger(offer.job)
         if (drawn := (job.order, theme.is_dark())) != self._drawn:
             self._drawn = drawn
             ours = tuple(each for each in job.battle.figures if each.side == PARTY)
             ground = replace(job.battle, figures=ours, map=replace(job.battle.map, dark=False, labels=()))
-            if fog and job.rooms:
-                self.picture.setText("Nobody has a map of it.")
+            if job.rooms:
+                self.picture.setPixmap(glyphs.pixmap("stairs-down", theme.DETAIL, 90, self.devicePixelRatioF()))
             else:
                 size = LAST_PICTURE if job.order.last else PICTURE
                 self.picture.setPixmap(thumbnail(ground, size, self.devicePixelRatioF()))
             self.picture.setMinimumHeight(PICTURE.height())
-        self.kind.setText("The last battle" if job.order.last else KINDS[job.order.kind])
+        self.kind.setText(KIND_NAMES["last" if job.order.last else job.order.kind])
         self.title.setText(job.battle.title)
         self.picture.setToolTip(tooltip_text(job.battle.notes))
         self.objective.setText(f"{job.battle.notes}\n\n{job.objective}" if job.order.last else job.objective)
@@ -116,7 +107,7 @@ class JobsPage(QWidget):
 
     def __init__(self, board: JobBoard) -> None:
         super().__init__()
-        self._board, self._fog = board, False
+        self._board = board
         self.cards, self.advice = [JobCard() for _ in range(MOST_OFFERS)], plain_label(colour=theme.EMBER, wrap=True)
         row = QHBoxLayout()
         row.setSpacing(10)
@@ -127,7 +118,6 @@ class JobsPage(QWidget):
         board.changed.connect(self._show_offers)
 
     def refresh(self, campaign: Campaign) -> None:
-        self._fog = campaign.fog
         self._board.show(campaign)
         unready = any(each.hp < each.max_hp or each.spells_cast or each.slots_used for each in campaign.walking)
         advice = "The company has not had its full rest, and the jobs are no smaller for that." * unready
@@ -139,4 +129,4 @@ class JobsPage(QWidget):
         for number, card in enumerate(self.cards):
             card.setVisible(number < len(self._board.offers))
         for card, offer in zip(self.cards, self._board.offers, strict=False):
-            card.show_offer(offer, self._fog)
+            card.show_offer(offer)

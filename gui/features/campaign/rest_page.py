@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from outflank.core.campaign import offers, town
+from outflank.core.campaign import market, offers, town
 from outflank.core.campaign.record import Campaign
 from outflank.core.campaign.town import LONGEST_REST, Line, Stay
 from outflank.core.english import counted, listed
@@ -17,13 +17,15 @@ from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 
 def _reminder(campaign: Campaign) -> str:
     """What else is waiting to be seen to, before the company leaves town."""
-    stores = [each.name for each in campaign.stores]
+    stores = list(dict.fromkeys(each.name for each in campaign.stores))
     lost = campaign.chapters[-1].fallen if campaign.chapters else ()
     short = bool(lost) and len(campaign.walking) <= len(campaign.expected.members)
     unused = (
-        f"In the stores, and doing no good: {listed(stores) if len(stores) < 5 else counted(len(stores), 'thing')}."
+        f"Unused in the stores, under Market: {listed(stores) if len(stores) < 5 else counted(len(stores), 'thing')}."
     )
-    return " ".join([unused] * bool(stores) + ["There are recruits to be had, under Hire."] * short)
+    rare = [each.name for each in market.wares(campaign) if each.rare and each.price <= campaign.gold]
+    said = [unused] * bool(stores) + [f"On sale, and within your means: {listed(rare)}."] * bool(rare)
+    return " ".join(said + ["There are recruits to be had, under Hire."] * short)
 
 
 class RestPage(QWidget):

@@ -80,7 +80,7 @@ class StartPage(QWidget):
         form.addRow("", self.iron)
         form.addRow("", self.fog)
         story = note(
-            f"A warlord is gathering strength, a little every day. The company has {tables().jobs - 1} jobs in which "
+            f"A villain is gathering strength, a little every day. The company has {tables().jobs - 1} jobs in which "
             "to grow rich and hard, and then it must face the last battle. Wounds take days to heal, gear breaks, and "
             "the dead are dear to bring back. Everything is saved as you go."
         )
