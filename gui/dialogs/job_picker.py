@@ -72,8 +72,8 @@ class JobPicker(QWidget):
             self.danger.addItem(titled(name), name)
         self.danger.setCurrentIndex(DANGERS.index("even"))
         self.kind.addItem("Any fight", None)
-        for name, words in KIND_NAMES.items():
-            self.kind.addItem(words, name)
+        for kind, words in KIND_NAMES.items():
+            self.kind.addItem(words, kind)
         self.rules.addItems(
             ["These house rules" if each not in presets().values() else each.title for each in self._rule_sets]
         )

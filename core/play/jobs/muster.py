@@ -31,7 +31,7 @@ class Muster(NamedTuple):
     vigour: int
 
     @property
-    def count(self) -> int:
+    def number(self) -> int:
         return sum(map(len, self.groups))
 
 
@@ -118,7 +118,7 @@ def _levies(foes: Foes, strength: Strength, wanted: float, shape: Shape, seed: i
         share = exp(strength.of([[_with_hit_points(leader, 0, 3)]]) - wanted)
         misfit = max(0.0, share - shape.leader) + max(0.0, 0.45 - share) * shape.beast
         misfit += max(0.0, levy.weakest.strength + HEADROOM - wanted, wanted + HEADROOM - levy.strongest.strength)
-        count = levy.nearest(wanted).count
+        count = levy.nearest(wanted).number
         yield misfit + max(0.0, (shape.fewest - count) / shape.fewest, (count - shape.most) / shape.most) / 2, levy
 
 

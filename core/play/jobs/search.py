@@ -115,7 +115,9 @@ class _Search:
         """Works out the belief again, with each fight counted by how like the present foes its own were."""
         records = []
         for (levy, muster), outcomes in self._fought.items():
-            trust = OTHER_BAND if levy is not self._levy else OTHER_NUMBERS if muster.count != self._muster.count else 1
+            trust = (
+                OTHER_BAND if levy is not self._levy else OTHER_NUMBERS if muster.number != self._muster.number else 1
+            )
             count = Counter((each.won, each.clear) for each in outcomes)
             grades = (True, True), (True, False), (False, False), (False, True)
             records.append(Record(muster.strength, *(trust * count[each] for each in grades)))

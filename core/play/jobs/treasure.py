@@ -37,7 +37,7 @@ def _magic_gear(treasures: Treasures, rng: SeededRandom) -> Loot:
 
 def _hoard(treasures: Treasures, gold: int, rng: SeededRandom) -> list[Loot]:
     """Valuables and coins that are worth so much, with some of it too heavy to be worth its place in a pack."""
-    found = []
+    found: list[Loot] = []
     for valuable in rng.shuffled(treasures.valuables):
         least, most = valuable.gold[0], min(valuable.gold[1], gold // 2)
         if least <= most and len(found) < 3:
