@@ -129,7 +129,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
         return bool(self.heals or self.hurts or self.power or _GOOD_ONCE.search(self.name))
 
 
-Stack = TypeVar("Stack", Weapon, Item)
+Stack = TypeVar("Stack", bound=Weapon | Item)
 
 
 def one_fewer(stacks: tuple[Stack, ...], place: int) -> tuple[Stack, ...]:

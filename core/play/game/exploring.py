@@ -64,9 +64,18 @@ def _marchers(scene: Scene, ids: Collection[int] | None = None) -> list[Figure]:
     return party
 
 
+def _past_no_web(scene: Scene, walk: March) -> March:
+    """The march, unless its way leads into a web that its leader has not torn."""
+    for zone in scene.battle.zones:
+        whole = zone.power.does == "web" and walk.figures[0].id not in zone.touched
+        if whole and (at := next((at for at in walk.path[1:] if at in zone.squares), None)):
+            raise Illegal(f"A web is in the way at {square_name(at)}: burn it, or go round")
+    return walk
+
+
 def plan_march(scene: Scene, to: Square, ids: Collection[int] | None = None) -> March:
     """What `march` would do. Raises `BadInput` if there is no way there."""
-    return march_to(scene, _marchers(scene, ids), to)
+    return _past_no_web(scene, march_to(scene, _marchers(scene, ids), to))
 
 
 def _walk(game: Game, label: str, walk: March, *then: Action) -> None:
@@ -94,7 +103,7 @@ def _to_the_door(scene: Scene, number: int) -> March:
     path = route(scene.battle.map, party[0].at, scene.floor.mask(searching.squares_at(scene.floor, door)))
     if path is None:
         raise BadInput("the party has no way to that door")
-    return march_along(scene, party, path, facing_door(door, path[-1]))
+    return _past_no_web(scene, march_along(scene, party, path, facing_door(door, path[-1])))
 
 
 def open_door(game: Game, number: int) -> None:

@@ -221,7 +221,7 @@ def _block_name(at: Square) -> str:
 @SPLASH.task("splash")
 def splash(step: Step, action: Action) -> None:
     assert action.at is not None
-    victims = tuple(figure.id for figure in step.scene.standing_in(action.path))
+    victims = tuple(each.id for each in step.scene.standing_in(action.path) if "swallowed" not in each.conditions)
     fire = Fire(action.at, action.path, ROUNDS_ALIGHT, splashed=victims, scorched=victims)
     step.set(fires=(*step.scene.battle.fires, fire))
     if not victims:
@@ -288,7 +288,7 @@ def burn_on(step: Step) -> None:
     for fire in fires:
         for figure in step.scene.figures:
             alight = figure.id in fire.splashed or _in_fire(fire, figure)
-            if alight and figure.standing and figure.id not in fire.scorched:
+            if alight and figure.standing and figure.id not in fire.scorched and "swallowed" not in figure.conditions:
                 step.hurt(figure.id, _heat(fire), (BURN.id,), " from burning oil", damage_type="fire")
         if fire.rounds_left == 1:
             step.announce("fire", f"The fire on {_block_name(fire.at)} goes out.", BURN.id, at=fire.at)

@@ -14,7 +14,7 @@ from outflank.core.rules.spells.packet import LIST
 def _web_at_hand(scene: Scene, figure: Figure) -> list[Square]:
     """The squares of web that a figure stands in or next to."""
     webs = {at for zone in scene.battle.zones if zone.power.does == "web" for at in zone.squares}
-    near = [at for at in (*figure.squares, *around(figure.at, figure.size, 1)) if at in webs]
+    near = sorted(webs.intersection([*figure.squares, *around(figure.at, figure.size, 1)]))
     return [at for at in near if at in figure.squares or scene.floor.adjacent(figure.at, figure.size, at, 1)]
 
 
