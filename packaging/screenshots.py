@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.play.game.bot_player import BotPlayer
+from outflank.core.play.game.exploring import open_door
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
@@ -62,10 +63,21 @@ def first_move() -> Game:
     return game
 
 
+def keep_level() -> None:
+    """Picture a level, as the party opens its first door."""
+    with shown(open_game(Path(__file__).with_name("level.toml"), 1)) as window:
+        controller = window.controller
+        controller.attempt(controller.game.explore)
+        controller.attempt(lambda: open_door(controller.game, 0))
+        window.board.fit()
+        keep(window, "dungeon")
+
+
 def main() -> None:
     # Dialogs fit themselves to the screen, and Qt's own virtual one is small.
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('screen.json'))}"
     theme.install(Application())
+    keep_level()
     with shown(game := first_move()) as window:
         hob, chief = (next(each for each in game.battle.figures if each.name == name) for name in ("Hob", "Chief"))
         window.board.pointer.pick_up(hob, hob.at, freely=False)

@@ -13,7 +13,7 @@ from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.game import Game, Moment, standing_events
 from outflank.core.report.luck import Luck, luck_of
 
-_FATES = ("down", "fled", "surrendered", "defenseless", "broken", "escaped")
+_FATES = ("down", "fled", "surrendered", "defenseless", "broken", "fleeing", "escaped")
 
 
 class SideAccount(NamedTuple):
@@ -92,7 +92,9 @@ def fight_of(game: Game, number: int | None = None) -> FightHistory:
 
 
 def fate_of(figure: Figure) -> str:
-    return "broken" if figure.able and "broken" in figure.conditions else figure.status
+    if figure.able and figure.on_the_run:
+        return "broken" if "broken" in figure.conditions else "fleeing"
+    return figure.status
 
 
 def is_lost(figure: Figure) -> bool:

@@ -28,6 +28,7 @@ _VERBS = {
     "surrendered": ("surrenders", "surrender", ""),
     "defenseless": ("lies helpless", "lie helpless", "overcomes"),
     "broken": ("breaks and runs", "break and run", ""),
+    "fleeing": ("turns and runs", "turn and run", ""),
     "able": ("is back in the fight", "are back in the fight", ""),
     "waiting": ("leaves off fighting", "leave off fighting", ""),
     "joins": ("joins the fight", "join the fight", ""),

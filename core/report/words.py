@@ -9,7 +9,7 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.english import counted
 from outflank.core.model.battle import Initiative, titled
-from outflank.core.model.figure import AppliedCondition, Figure
+from outflank.core.model.figure import DEFENSELESS, AppliedCondition, Figure
 from outflank.core.model.gear import spoken
 from outflank.core.model.power import ROUNDS, Unit
 
@@ -86,11 +86,23 @@ def condition_words(figure: Figure, name: str) -> str:
     return name + (f" for {counted(*left)}" if left else "") + f" ({applied.source})" * bool(applied.source)
 
 
+def brief_condition(figure: Figure, name: str) -> str:
+    """A condition's name and its time left, with the unit cut to a letter: asleep 9t."""
+    left = next((time_left(each) for each in figure.applied if each.name == name), None)
+    return f"{name} {left[0]}{left[1][0]}" if left else name
+
+
 def conditions(scene: Scene, figure: Figure) -> list[Reason]:
     return [
         Reason(scene.rules.about_condition(name)[-1], condition_words(figure, name))
-        for name in sorted(figure.conditions)
+        for name in sorted(figure.conditions, key=lambda name: (name == DEFENSELESS, name))  # its cause comes first
     ]
+
+
+def brief_state(scene: Scene, figure: Figure) -> str:
+    """A figure's tags on one short line, or else its arms: paralysed 5t, 2 flasks."""
+    brief = {condition_words(figure, name): brief_condition(figure, name) for name in figure.conditions}
+    return ", ".join(brief.get(tag.text, tag.text) for tag in tags(scene, figure)) or armament(figure)
 
 
 def tags(scene: Scene, figure: Figure) -> list[Reason]:

@@ -5,13 +5,13 @@ from math import acos, ceil, cos, degrees, pi, sin
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
 
 from outflank.core.engine.scene import Scene
 from outflank.core.files.token_icons import icon_for, icons
 from outflank.core.model.battle import Picture
 from outflank.core.model.figure import DEFENSELESS, Figure
-from outflank.core.report.words import initials, tags, time_left
+from outflank.core.report.words import brief_condition, initials, tags
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import AnyColour, qcolor
 from outflank.gui.paint import lettering
@@ -122,9 +122,8 @@ def _caption(scene: Scene, figure: Figure) -> str:
     """The latest affliction and its time left, with the unit cut to a letter: asleep 9t."""
     if not (figure.conditions and (names := _afflictions(scene, figure))):
         return ""
-    left = next((time_left(each) for each in figure.applied if each.name == names[0]), None)
     name = names[0] if len(names[0]) <= LONGEST_CAPTION else f"{names[0][: LONGEST_CAPTION - 1]}…"
-    return f"{name} {left[0]}{left[1][0]}" if left else name
+    return name + brief_condition(figure, names[0]).removeprefix(names[0])
 
 
 def looks(scene: Scene) -> dict[int, TokenLook]:
@@ -183,9 +182,11 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
     fill, edge, text = theme.side_colour(look.side), theme.CARD, theme.CARD
     if paper:
         fill, edge, text = ("#ffffff", "#d0d0d0")[look.side % 2], "#000000", "#000000"
+    elif look.faded and not look.portrait:  # pale and not see-through, so that its mark can still be read
+        fill, text = _paled(fill), theme.tint(theme.INK, 0.75)
     radius = RADIUS + (look.size - 1) * 0.45
     painter.save()
-    painter.setOpacity(0.5 if look.faded and not paper else 1)
+    painter.setOpacity(0.5 if look.faded and look.portrait and not paper else 1)
     _paint_nose(painter, look, "#000000" if paper else fill, None if paper else edge)
     painter.setPen(pen(edge, 0.035))
     painter.setBrush(qcolor(fill))
@@ -195,7 +196,7 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
         _paint_face(painter, look, radius, fill, small)
     elif look.creature and not paper:
         glyphs.draw(painter, look.glyph, 0, -0.07 * grow, 0.47 * grow, text)
-        _paint_plate(painter, look, radius + 0.02 - 0.09 * (look.size - 1), fill, small)
+        _paint_plate(painter, look, radius + 0.02 - 0.09 * (look.size - 1), fill, small, text)
     elif paper or small:
         size = min(0.4, 0.54 / lettering.width(look.mark, 1, True))
         lettering.write(painter, 0, 0, look.mark, size * grow, text, bold=True)
@@ -211,6 +212,12 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
         _paint_badges(painter, look)
         if look.caption and not small:
             _paint_caption(painter, look)
+
+
+def _paled(colour: AnyColour) -> QColor:
+    """The colour halfway between this one and the floor's."""
+    own, floor = qcolor(colour), qcolor(theme.FLOOR)
+    return QColor((own.red() + floor.red()) // 2, (own.green() + floor.green()) // 2, (own.blue() + floor.blue()) // 2)
 
 
 def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -> None:
@@ -240,19 +247,21 @@ def _paint_face(painter: QPainter, look: TokenLook, radius: float, fill: AnyColo
     _paint_plate(painter, look, radius, fill, small)
 
 
-def _paint_plate(painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, small: bool) -> None:
+def _paint_plate(
+    painter: QPainter, look: TokenLook, radius: float, fill: AnyColour, small: bool, text: AnyColour = theme.CARD
+) -> None:
     """Paint a token's mark on a plate at its foot."""
     size = (0.27 if small else 0.2) + 0.07 * (look.size - 1)
     wide, y = lettering.width(look.mark, size, True) + 0.1, radius - size * 0.6
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(qcolor(fill))
     painter.drawRoundedRect(QRectF(-wide / 2, y - size / 2, wide, size), 0.06, 0.06)
-    lettering.write(painter, 0, y, look.mark, size, theme.CARD, bold=True)
+    lettering.write(painter, 0, y, look.mark, size, text, bold=True)
 
 
 def _paint_caption(painter: QPainter, look: TokenLook) -> None:
     """Name a condition across the token's foot, where its health bar ends."""
-    room = look.size - 0.14
+    room = look.size - 0.1
     size = min(0.25, room / lettering.width(look.caption, 1, True))
     wide, y = lettering.width(look.caption, size, True) + 0.1, look.size / 2 + 0.035
     painter.setPen(Qt.PenStyle.NoPen)

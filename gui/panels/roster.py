@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionVie
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.survey import defence_text
 from outflank.core.report.sighting import outward_gear, stranger_state
-from outflank.core.report.words import armament, tags
+from outflank.core.report.words import brief_state
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.session.controller import Controller
@@ -140,8 +140,7 @@ class _RosterDelegate(QStyledItemDelegate):
         for glyph in filter(marks.__getitem__, marks):
             glyphs.draw(painter, glyph, state.right() - 7, state.center().y(), 14, theme.MUTED)
             state.setRight(state.right() - 17)
-        words = ", ".join(tag.text for tag in tags(scene, figure)) or armament(figure)
-        put_text(painter, state, words, small, theme.MUTED)
+        put_text(painter, state, brief_state(scene, figure), small, theme.MUTED)
 
     def _name(self, figure: Figure) -> str:
         """A figure's name, after its place among the turns to come when figures go one by one."""

@@ -16,7 +16,7 @@ MONSTERS = {
 COPYING = 2  # in the other program: a drag over the text, and Ctrl+C
 
 
-def test_two_rooms_the_saved_party_and_two_pasted_monsters_are_ready_to_fight_in_twenty_actions(sit):
+def test_two_rooms_the_saved_party_and_two_pasted_monsters_are_ready_to_play_in_twenty_actions(sit):
     last_week = sit(battle(man("Aldric", (1, 1), hp=12, max_hp=20), man("Berta", (2, 1)), man("Corvin", (3, 1))))
     last_week.window.feature(FiguresFeature).enlist(last_week.battle.figures)
     last_week.window.hide()
@@ -37,15 +37,20 @@ def test_two_rooms_the_saved_party_and_two_pasted_monsters_are_ready_to_fight_in
         referee.key("V", CTRL)
         QTest.keyClick(referee.window.feature(ImportingFeature).preview.table, Qt.Key.Key_Return)
         referee.click(at)
-    referee.press("Start the fight")
+    referee.press("Start exploring")
 
     assert referee.actions <= 20
     ready = referee.battle
-    assert (ready.fighting, [door.wall for door in ready.map.doors]) == (True, [(9, 6, 9, 7)])
+    assert (ready.exploring, [door.wall for door in ready.map.doors]) == (True, [(9, 6, 9, 7)])
     assert [each.name for each in ready.figures if each.at[0] < 9] == ["Aldric", "Berta", "Corvin"]
     assert [each.name for each in ready.figures if each.at[0] >= 9] == [
         *(f"Reed Imp {n}" for n in (1, 2, 3, 4)),
         *(f"Fen Ghoul {n}" for n in (1, 2)),
     ]
+    assert all(each.waiting == (each.at[0] >= 9) for each in ready.figures)  # the door is shut
     assert (referee["Aldric"].hp, referee["Fen Ghoul 1"].ac, len(ready.sides)) == (12, 6, 2)
     assert {(0, 0), (19, 14)} <= set(referee.controller.scene.floor.rock)
+
+    referee.click((9.0, 6.5))
+    referee.key("Return")
+    assert referee.battle.fighting and not referee["Reed Imp 1"].waiting

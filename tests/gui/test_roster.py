@@ -5,6 +5,8 @@ from PySide6.QtGui import QFontMetrics
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import click
+from outflank.core.report.words import brief_state
+from outflank.core.rules.rulesets import scene_of
 
 
 def tree(at):
@@ -54,3 +56,8 @@ def test_no_name_is_cut_off(sit):
         needed = metrics.boundingRect(room, Qt.TextFlag.TextWrapAnywhere, name)
         assert room.contains(needed) and room.right() < row.width()
         assert row.height() >= room.height() + metrics.height()
+
+
+def test_a_row_begins_with_the_cause_of_helplessness_and_its_time_left():
+    scene = scene_of(battle(man("Ada", (2, 2), conditions=[{"name": "paralysed", "turns": 5}])))
+    assert brief_state(scene, scene[0]) == "paralysed 5t, defenseless"

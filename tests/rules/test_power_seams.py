@@ -18,6 +18,7 @@ from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
 from outflank.core.play.setup.rulings import with_hit_points
 from outflank.core.report.evening import evening_tables, evening_total, with_earnings_noted
+from outflank.core.rules.powers.holds import victim_of
 
 rule = pytest.mark.rule
 FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)
@@ -229,3 +230,21 @@ def test_the_party_cannot_march_off_with_one_who_is_stuck():
     exploring.pass_turn(game)
     exploring.march(game, (5, 8))
     assert named(game, "Bo").at[0] == 5
+
+
+@rule("dungeon.experience")
+def test_undead_that_are_turned_are_overcome_if_the_fight_ends_while_they_run():
+    ghoul = monster("Ghoul", (8, 3), hd="2", kinds=["undead"], xp=25)
+    game = level_game(man("Ada", (2, 3), cls="cleric", level=5), ghoul, dice=((6, 6), (6, 1)))
+    game.fight()
+    game.act(Action("turn-undead", 0))  # at level 5 it needs no roll against 2 hit dice
+    game.declare("party")
+    assert evening_total(game).xp == 25
+
+
+def test_a_dead_monster_is_not_tied_to_the_victim_that_it_clung_to():
+    play = duel({"when": "hit", "does": "cling", "damage": 1}, ada={"hp": 20}, hp=1, attacks=["1"])
+    play.act("Beast", "attack", "Ada", (19,))
+    assert victim_of(play.scene, play.scene[1]) == 0
+    play.act("Ada", "attack", "Beast", (19, 4))
+    assert play.scene[1].down and victim_of(play.scene, play.scene[1]) is None

@@ -107,7 +107,7 @@ def carry_clingers(step: Step, figure: Figure) -> None:
 @CLING.on(hooks.TIE)
 def victim_of(scene: Scene, figure: Figure) -> int | None:
     other = other_in(scene, figure, CLINGING) or other_in(scene, figure, SWALLOWED)
-    return other.id if other else None
+    return other.id if other and figure.standing else None
 
 
 def _swallow(step: Step, use: Use) -> None:
