@@ -248,3 +248,22 @@ def test_a_dead_monster_is_not_tied_to_the_victim_that_it_clung_to():
     assert victim_of(play.scene, play.scene[1]) == 0
     play.act("Ada", "attack", "Beast", (19, 4))
     assert play.scene[1].down and victim_of(play.scene, play.scene[1]) is None
+
+
+@rule("dungeon.clock")
+def test_the_party_does_not_march_through_a_web():
+    web = {"power": {"does": "web", "area": "cube 10"}, "squares": [[8, 7], [8, 8]]}
+    game = level_game(man("Ada", (1, 7), weapon="torch"), zone=[web])
+    with pytest.raises(Illegal, match="A web is in the way"):
+        exploring.march(game, (12, 7))
+    exploring.march(game, (7, 7))
+    game.act(Action("burn-web", 0))
+    exploring.march(game, (12, 7))
+    assert named(game, "Ada").at == (12, 7)
+
+
+@rule("powers.swallow")
+def test_oil_does_not_splash_the_swallowed():
+    play = duel({"does": "swallow", "damage": "1d6"}, others=[man("Bo", (4, 8), oil=1)], rules="glory")
+    play.act("Beast", "attack", "Ada", (10, 1)).act("Bo", "oil", at=(4, 4), answers=(20, 7))
+    assert (play["Ada"].hp, play["Beast"].hp) == (19, 13)
