@@ -235,9 +235,9 @@ def test_the_party_cannot_march_off_with_one_who_is_stuck():
 @rule("dungeon.experience")
 def test_undead_that_are_turned_are_overcome_if_the_fight_ends_while_they_run():
     ghoul = monster("Ghoul", (8, 3), hd="2", kinds=["undead"], xp=25)
-    game = level_game(man("Ada", (2, 3), cls="cleric", level=5), ghoul, dice=((6, 6), (6, 1)))
+    game = level_game(man("Ada", (2, 3), cls="cleric", level=3), ghoul, dice=((6, 6), (6, 1)))
     game.fight()
-    game.act(Action("turn-undead", 0))  # at level 5 it needs no roll against 2 hit dice
+    game.act(Action("turn-undead", 0))  # at level 3 it needs no roll against 2 hit dice
     game.declare("party")
     assert evening_total(game).xp == 25
 
