@@ -17,9 +17,9 @@ from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, read
 from outflank.core.files.map_keys import map_keys, read_map
 from outflank.core.files.picture_keys import picture_name, picture_text, read_pictures
 from outflank.core.files.toml_text import toml_text
-from outflank.core.model.battle import Battle, Picture
+from outflank.core.model.battle import MOST_FIGURES, Battle, Picture
 from outflank.core.model.figure import Figure
-from outflank.core.play.setup.edits import MOST_FIGURES, misplaced
+from outflank.core.play.setup.edits import misplaced
 from outflank.core.play.setup.pictures import with_pictures
 from outflank.core.play.setup.position import position_of
 from outflank.core.play.setup.references import guard_fault

@@ -8,8 +8,7 @@ from outflank.core.engine.rounds import LAST_ROUND
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.fields import Fields, name
 from outflank.core.files.map_keys import read_area
-from outflank.core.model.battle import Battle, Goal
-from outflank.core.play.setup.edits import MOST_FIGURES
+from outflank.core.model.battle import MOST_FIGURES, Battle, Goal
 from outflank.core.play.setup.references import goal_fault
 
 MOST_GOALS = 20

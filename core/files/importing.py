@@ -22,10 +22,10 @@ from outflank.core.files.maps.found import FoundMap
 from outflank.core.files.maps.reading import read_map_file
 from outflank.core.files.opening import open_game
 from outflank.core.files.unplaced import band_of
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import MOST_FIGURES, Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.level import MOST_GOLD, Room
-from outflank.core.play.setup.edits import MOST_FIGURES, nearest_room, put
+from outflank.core.play.setup.edits import nearest_room, put
 from outflank.core.play.setup.formation import PARTY, joined, recruits, with_copies
 from outflank.core.play.setup.groups import grouped
 from outflank.core.play.setup.position import position_of

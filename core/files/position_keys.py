@@ -22,11 +22,11 @@ from outflank.core.files.figure_keys import (
 )
 from outflank.core.files.power_keys import power_keys, read_power
 from outflank.core.files.table_keys import TABLES
-from outflank.core.model.battle import Battle, Dropped, Fire, Zone
+from outflank.core.model.battle import MOST_FIGURES, Battle, Dropped, Fire, Zone
 from outflank.core.model.figure import Figure, Mark
 from outflank.core.model.house import RuleSet, Spell
 from outflank.core.model.power import MOST_ATTACKS, Power
-from outflank.core.play.setup.edits import MOST_FIGURES, misplaced
+from outflank.core.play.setup.edits import misplaced
 from outflank.core.rules.powers.zones import LINGERING, lingering_part
 from outflank.core.rules.rulesets import all_rules
 from outflank.core.rules.ultrablue.magic.packet import SPELLS

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from outflank.core.files.fields import Fields, whole
 from outflank.core.files.figure_keys import MOST_HP, read_figure
+from outflank.core.model.battle import MOST_FIGURES
 from outflank.core.model.house import RuleSet
-from outflank.core.play.setup.edits import MOST_FIGURES
 from outflank.core.play.setup.formation import MONSTERS, PARTY, Band
 
 

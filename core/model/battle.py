@@ -13,6 +13,7 @@ from outflank.core.model.house import RuleSet
 from outflank.core.model.level import USUALLY_ABREAST, Clock, Rewards, Room, Wanderer
 from outflank.core.model.power import Power
 
+MOST_FIGURES = 1000
 SPARE = 6  # squares
 
 # The kinds of action that a turn can allow.

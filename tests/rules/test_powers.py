@@ -393,3 +393,11 @@ def test_a_reminder_is_shown_to_the_referee_at_its_trigger_and_does_nothing():
 def test_only_a_humanoid_takes_up_a_weapon(humanoid):
     play = duel(ada={"weapon": "dagger"}, at=(7, 4), humanoid=humanoid).act("Ada", "attack", "Beast", (2,))
     assert (play.refusal("Beast", "retrieve") is None) == humanoid
+
+
+@rule("powers.spawn")
+def test_spawning_stops_at_the_most_figures_that_a_battle_can_hold():
+    call = {"when": "action", "does": "spawn", "creature": {"hd": "1"}, "count": "3", "uses": 1}
+    crowd = [monster(f"Rat {number}", (10 + number % 40, 10 + number // 40)) for number in range(997)]
+    play = duel(call, others=crowd, map={"width": 50, "height": 50})
+    assert len(play.act("Beast", "power-unaimed", answers=(4,)).battle.figures) == 1000

@@ -20,10 +20,9 @@ from outflank.core.files.creatures.spelling import plain
 from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, BadKey, Fields, whole
 from outflank.core.files.figure_keys import MOST_HP, read_figure
 from outflank.core.files.unplaced import UnplacedFigure
-from outflank.core.model.battle import Battle, titled
+from outflank.core.model.battle import MOST_FIGURES, Battle, titled
 from outflank.core.model.figure import ABILITIES
 from outflank.core.model.house import RuleSet
-from outflank.core.play.setup.edits import MOST_FIGURES
 from outflank.core.play.setup.formation import side_for
 
 _WITHOUT = {

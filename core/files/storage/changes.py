@@ -16,10 +16,9 @@ from msgspec.structs import fields, replace
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput, within
 from outflank.core.files.storage.checks import Checker
-from outflank.core.model.battle import Battle, Event, Picture
+from outflank.core.model.battle import MOST_FIGURES, Battle, Event, Picture
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Moment, Pause
-from outflank.core.play.setup.edits import MOST_FIGURES
 
 T = TypeVar("T")
 LARGEST_SAVED = 256 * 1024 * 1024

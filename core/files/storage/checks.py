@@ -23,13 +23,13 @@ from outflank.core.files.level_keys import read_number, read_room, room_keys
 from outflank.core.files.map_keys import map_keys, read_area, read_map
 from outflank.core.files.rule_keys import read_rules, rule_keys
 from outflank.core.files.table_keys import MOST_ROWS
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import MOST_FIGURES, Battle
 from outflank.core.model.figure import CLASSES, FRESH, TACTICS, Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.model.level import MOST_ABREAST, MOST_ROOMS, MOST_WANDERERS
 from outflank.core.model.requests import Choice
 from outflank.core.play.game.game import Moment
-from outflank.core.play.setup.edits import MOST_FIGURES, misplaced, unlisted_gear
+from outflank.core.play.setup.edits import misplaced, unlisted_gear
 from outflank.core.play.setup.references import guard_fault
 from outflank.core.rules.rulesets import check_mix, check_tables, preset, rulebook, scene_of
 

@@ -10,7 +10,7 @@ from outflank.core.board.squares import Square, around, distance, footprint, squ
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import MOST_FIGURES, Battle
 from outflank.core.model.dice import seeded_die
 from outflank.core.model.figure import FRESH, Figure
 from outflank.core.model.gear import Weapon
@@ -20,8 +20,6 @@ from outflank.core.play.setup.references import following, mended
 from outflank.core.rules.base.hand_actions import door_blocked, swing_door
 from outflank.core.rules.base.tables import hit_point_dice
 from outflank.core.rules.rulesets import rulebook, scene_of
-
-MOST_FIGURES = 1000
 
 
 def rolled_hit_points(figure: Figure, seed: int) -> int:

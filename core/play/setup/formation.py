@@ -12,9 +12,9 @@ from outflank.core.board.squares import STEPS, Square, bearing, distance, footpr
 from outflank.core.engine.scene import Scene
 from outflank.core.english import kind_of
 from outflank.core.errors import BadInput
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import MOST_FIGURES, Battle
 from outflank.core.model.figure import Figure
-from outflank.core.play.setup.edits import MOST_FIGURES, nearest_room, next_id, rolled_hit_points
+from outflank.core.play.setup.edits import nearest_room, next_id, rolled_hit_points
 from outflank.core.rules.rulesets import scene_of
 
 PARTY, MONSTERS = "party", "monsters"

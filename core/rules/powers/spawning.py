@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from outflank.core.engine.movement import free_square
 from outflank.core.engine.step import Step
 from outflank.core.english import kind_of
+from outflank.core.model.battle import MOST_FIGURES
 from outflank.core.model.dice import HitDice
 from outflank.core.model.figure import Figure, Spent
 from outflank.core.model.power import Spawn
@@ -59,7 +60,7 @@ def spawn(step: Step, use: Use) -> None:
         figures = step.scene.battle.figures
         new = replace(pattern, id=max([each.id for each in figures]) + 1, name=_free_name(figures, pattern.name[:70]))
         at = free_square(step.scene, new, owner, FURTHEST)
-        if at is None:
+        if at is None or len(figures) >= MOST_FIGURES:
             return
         hp = max(
             1, step.roll(Roll(hit_point_dice(new)[0], f"Hit points of {new.name}", use.rule, owner.id, bands=(1,)))

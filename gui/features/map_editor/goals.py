@@ -25,9 +25,8 @@ from outflank.core.engine.rounds import LAST_ROUND
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import BadKey, Fields
 from outflank.core.files.goal_keys import KEYS, MOST_GOALS, read_goal
-from outflank.core.model.battle import Battle, Goal, titled
+from outflank.core.model.battle import MOST_FIGURES, Battle, Goal, titled
 from outflank.core.play.maps.shapes import spanning
-from outflank.core.play.setup.edits import MOST_FIGURES
 from outflank.core.report.goals import aims
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import plain_label
