@@ -81,7 +81,8 @@ def check_town(before, after):
     if after.day > before.day:
         assert spent > 0 and not gained - owed(before)
     elif [each.name for each in before.walking] == [each.name for each in after.walking]:
-        assert all(now.hp == was.hp for was, now in zip(before.walking, after.walking, strict=True))
+        healed = sum(now.hp - was.hp for was, now in zip(before.walking, after.walking, strict=True))
+        assert healed == 0 or spent >= 5 * healed > 0  # the temple's price, when it is halved
 
 
 @pytest.mark.parametrize("seed", range(MORE or 1))
