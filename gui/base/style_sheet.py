@@ -38,6 +38,7 @@ QToolButton:checked { background: palette(bright-text); }
 #modes { background: palette(light); border-radius: 8px; }
 #modes QToolButton { padding: 3px 12px; }
 #modes QToolButton:checked { background: palette(window-text); color: palette(base); font-weight: bold; }
+#finder { border: 1px solid palette(mid); }
 #goal { border: 0 solid transparent; border-left-width: 3px; padding: 2px; }
 #side { background: palette(base); border: 1px solid palette(midlight); border-left: 4px solid transparent; }
 #tile { background: palette(base); border: 1px solid palette(midlight); border-radius: 8px; }

@@ -177,8 +177,8 @@ def test_a_rare_command_is_in_no_menu_and_is_found_by_name(sit):
     before = at.board.camera.scale
     at.key("K", Qt.KeyboardModifier.ControlModifier)
     finder = at.window.findChild(CommandFinder)
-    QTest.keyClicks(finder.search, "zoom in")
-    QTest.keyClick(finder.search, Qt.Key.Key_Return)
+    for letter in "zoom in\r":  # sent to the window, as keys are that are typed before the list is up
+        QTest.keyClick(at.window.windowHandle(), letter)
     at.until(lambda: at.board.camera.scale > before)
     assert not finder.isVisible()
 

@@ -45,8 +45,8 @@ class HelpFeature(Feature):
 
         window = self._shell.window
         finder = window.findChild(CommandFinder) or CommandFinder(window, self._shell.commands)
+        finder.move(window.geometry().center() - finder.rect().center())
         finder.show()
-        finder.activateWindow()
 
     def about(self) -> None:
         from outflank.gui.features.help.about import About

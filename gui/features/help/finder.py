@@ -37,9 +37,11 @@ class CommandFinder(QDialog):
     """Typing narrows the list. Enter or a click runs a command."""
 
     def __init__(self, parent: QWidget, commands: Commands) -> None:
-        super().__init__(parent)
+        # A popup has the keys at once. Until a dialog was up, what was typed would be taken for the board's keys.
+        super().__init__(parent, Qt.WindowType.Popup)
         self._commands = commands
         self.setWindowTitle("Find a command")
+        self.setObjectName("finder")
         self.search = QLineEdit(placeholderText="Type what you want to do, or a key")
         self.search.setAccessibleName("Find a command")
         self.tree = QTreeWidget(columnCount=2)
@@ -94,6 +96,7 @@ class CommandFinder(QDialog):
                     row.setText(0, _words(action.text()) + "  ✓" * action.isChecked())
         self.search.clear()
         self._narrow("")
+        self.search.setFocus()
         super().showEvent(event)
 
     def _narrow(self, text: str) -> None:
