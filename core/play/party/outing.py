@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
-from outflank.core.model.battle import Battle
+from outflank.core.model.battle import MOST_FIGURES, Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.party.belongings import Belongings, in_place_of, with_belongings
@@ -175,8 +175,8 @@ class Outing:
                 name = edits.next_name(replace(battle, figures=(*battle.figures, *figures)), namesake.name)
                 renamed = replace(namesake, name=name)
                 battle = following(joined(battle, [renamed]), namesake, renamed)
-        if len(battle.figures) + id - edits.next_id(self.battle) > edits.MOST_FIGURES:
-            raise BadInput(f"a battle holds at most {edits.MOST_FIGURES} figures")
+        if len(battle.figures) + id - edits.next_id(self.battle) > MOST_FIGURES:
+            raise BadInput(f"a battle holds at most {MOST_FIGURES} figures")
         return with_arrivals_noted(replace(battle, players=side), placed), placed
 
     def _leavers(self) -> list[int]:
