@@ -116,6 +116,12 @@ def test_a_player_in_the_fog_can_burn_a_troll_that_was_never_seen_to_mend():
 
 
 @rule("powers.regeneration")
+def test_the_players_screen_does_not_tell_that_a_fallen_troll_will_rise():
+    game = Game.of(fallen_troll().battle, 0)
+    assert "mending" in game.scene[1].conditions and not Knowledge(game).view().scene[1].conditions
+
+
+@rule("powers.regeneration")
 def test_a_troll_that_is_left_alone_mends_all_but_its_burns():
     troll = monster("Troll", (5, 4), hp=10, max_hp=30, powers=[TROLL], group="Lair")
     play = Script(battle(man("Ada", (4, 4), weapon="torch"), troll, rules="classic"))

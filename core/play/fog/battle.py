@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from outflank.core.board.map import Map
 from outflank.core.board.squares import Square
+from outflank.core.engine.conditions import without_condition
 from outflank.core.model.battle import Action, Battle, Dropped, Fire, Turn, Zone
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon
 from outflank.core.model.power import Power, Save, Test
+from outflank.core.rules.powers.regeneration import MENDING
 from outflank.core.rules.rulesets import all_conditions
 
 UNSEEN_SIDE = "the unseen"
@@ -153,6 +155,9 @@ def known_battle(
         powers = [power for id, power in shown if id == figure.id]
         if figure.side == side:
             return _whole(figure, seen, names)
+        # A solo player has no referee to say that a body still twitches, and must be able to burn it.
+        if MENDING in figure.conditions and not solo and all(power.does != "regenerate" for power in powers):
+            figure = without_condition(all_conditions(), figure, MENDING)
         return _unmasked(_whole(figure, seen, names), powers) if numbers else outward(figure, seen, powers, solo)
 
     figures = tuple(map(as_known, present))
