@@ -173,3 +173,18 @@ def test_a_bot_does_not_walk_up_to_an_invisible_enemy_but_strikes_one_that_it_to
 
     assert turn((6, 2))["Ann"].at == turn((2, 6))["Ann"].at
     assert "Ann: Attack" in turn((3, 2)).deeds
+
+
+SLEPT = {"name": "asleep", "turns": 8, "rule": "spells.list"}
+
+
+def test_it_wakes_a_friend_who_sleeps_by_a_spell():
+    turn = Turned(man("Ada", (5, 5)), man("Bo", (5, 6), conditions=[SLEPT]), monster("Orc", (17, 5)), **CLASSIC)
+    assert turn["Bo"].able
+
+
+def test_two_sides_do_not_stand_for_good_over_friends_that_they_cannot_help():
+    lost = [SLEPT, {"name": "held", "turns": 9}]
+    party = man("Ada", (2, 5)), man("Bo", (2, 6), conditions=lost)
+    foes = monster("Orc", (17, 5), humanoid=True), monster("Imp", (17, 6), conditions=lost)
+    assert fight(Moment(battle(*party, *foes, **CLASSIC)), 1).battle.winner

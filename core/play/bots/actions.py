@@ -50,6 +50,8 @@ def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
             powers.append(verb)
         elif verb.aim == "figure":
             at_figures.append(verb)
+            if not verb.hostile:
+                _aid_plans(now, verb, found)
         elif "wait" in verb.timing:
             waits.append(held_initiative(now, verb))
         elif verb.aim == "nothing" and verb.hostile and verb.timing == ("missile",):
@@ -130,6 +132,15 @@ def _rearming(now: Situation, profile: Profile) -> float | None:
     if view.engagers(figure) and now.here.target is None:
         return now.threats.at(figure.at, profile, figure.facing).offence
     return None
+
+
+def _aid_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:
+    """Offers what a verb can do for a helpless friend, such as waking it."""
+    view, figure = now.view, now.figure
+    friends = {each.id: each.name for each in view.helpless if not hostile(each, figure)}
+    for action in list(verb.uses(view, figure)) if friends else []:
+        if action.target is not None and action.target in friends and aimed_well(view, figure, verb, action):
+            _offer(found, action, _expected_value(now, verb, action), f"helps {friends[action.target]}")
 
 
 def _unaimed_plans(now: Situation, verb: Verb, found: list[Plan]) -> None:

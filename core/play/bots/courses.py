@@ -8,7 +8,7 @@ from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.destination import Destination, destination_of
+from outflank.core.play.bots.destination import PATIENCE, Destination, destination_of, quiet_rounds
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import field_to, field_to_openings
 from outflank.core.play.bots.worth import combat_value
@@ -84,7 +84,8 @@ def course_of(
     if post:
         words, pull = ("to back up the front rank", 2.0) if post.slack else ("to hold the gap", 12.0)
         return _toward(view, figure, [post.at], words, pull, post.slack)
-    if friend := _friend_to_revive(view, figure):
+    # Help that has come to nothing is given up, or both sides might stand over their fallen for good.
+    if quiet_rounds(view, memory) < PATIENCE and (friend := _friend_to_revive(view, figure)):
         return _toward(view, figure, list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual
     if idle and (figure.oil or holds_torch(view, figure)) and (body := _body_to_burn(view, figure)):
         return _toward(view, figure, list(body.squares), f"to burn {body.name} before it rises", 1.0, 1) or usual
