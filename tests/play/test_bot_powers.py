@@ -188,3 +188,10 @@ def test_two_sides_do_not_stand_for_good_over_friends_that_they_cannot_help():
     party = man("Ada", (2, 5)), man("Bo", (2, 6), conditions=lost)
     foes = monster("Orc", (17, 5), humanoid=True), monster("Imp", (17, 6), conditions=lost)
     assert fight(Moment(battle(*party, *foes, **CLASSIC)), 1).battle.winner
+
+
+@pytest.mark.parametrize(("guards", "kind"), [(0, "goal"), (3, "hold")])
+def test_a_side_with_a_figure_to_kill_lets_a_crowd_of_guards_come(guards, kind):
+    foes = [monster(f"Orc {number}", (17, 4 + number)) for number in range(guards + 1)]
+    turn = Turned(man("Ada", (2, 5)), *foes, goal=[{"side": "party", "kind": "kill", "figure": "Orc 0"}], **CLASSIC)
+    assert [plan.kind for plan in turn.game.moments[1].battle.memories[0].plans] == [kind]

@@ -79,6 +79,8 @@ class _Council:
     def plan(self, group: str, members: list[Figure]) -> GroupPlan:
         """The plan for a group, before it is known whether enough of the side can go in together."""
         view, goals = self.view, [goal for goal in self.view.battle.goals if goal.side == self.side]
+        if self._lets_them_come():
+            return GroupPlan(group, "hold")
         if any(goal.kind == "kill" or (goal.area and not goal.figure) for goal in goals):
             return GroupPlan(group, "goal")
         ours, theirs = Force(view, members, self.foes), self.theirs
@@ -101,6 +103,14 @@ class _Council:
         if self.patient and not outshot:
             return GroupPlan(group, "hold")
         return GroupPlan(group, "advance", depth=0 if outshot else self._depth(ours.front + ours.long))
+
+    def _lets_them_come(self) -> bool:
+        """Whether a side with a figure to kill should first meet its many guards where it stands."""
+        goals = self.view.battle.goals
+        hunting = any(goal.kind == "kill" and goal.side == self.side for goal in goals)
+        hurried = any(goal.rounds or goal.area for goal in goals)
+        outnumbered = len(self.foes) > len(self.own) and not self.theirs.shots
+        return hunting and outnumbered and not hurried and self.quiet < PATIENCE
 
     def _can_harm(self, figure: Figure) -> bool:
         """Whether a figure has anything that might harm one of the enemy."""
