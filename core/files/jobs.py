@@ -27,7 +27,7 @@ from outflank.core.play.party.members import Member, Party
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.resources import FOLDER
 
-OFFER_FIGHTS = 24  # the most that are played for one job, unless more are asked for
+SEARCH_FIGHTS = 150  # the most that are played for one job. With 24, most even jobs missed their band.
 LARGEST_SEED = 999_999  # of those that are picked for a person, who may want to note it down
 KIND_NAMES = {
     "ambush": "Ambush", "escort": "Escort", "gate": "Held gate", "raid": "Raid", "lair": "Lair",
@@ -63,7 +63,7 @@ def tables() -> Tables:
     return msgspec.convert(found, Tables)
 
 
-def make_job(party: Party, rules: RuleSet, order: Order, fights: int = OFFER_FIGHTS) -> Iterator[Job]:
+def make_job(party: Party, rules: RuleSet, order: Order, fights: int = SEARCH_FIGHTS) -> Iterator[Job]:
     """Yield a job at once, and then a better measured one after each fight in the lab. The last is final.
 
     With no `fights`, there is only the first.

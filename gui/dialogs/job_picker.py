@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QVBoxLayout, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.jobs import KIND_NAMES, LARGEST_SEED, make_job, order_of, quick_party
+from outflank.core.files.jobs import KIND_NAMES, LARGEST_SEED, SEARCH_FIGHTS, make_job, order_of, quick_party
 from outflank.core.files.party import party_bytes, read_party
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.house import RuleSet
@@ -25,7 +25,7 @@ from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 QUICK_LEVELS = (1, 2, 3, 5, 7, 9)
 USUAL_LEVEL = 2
 SAVED = 0  # stands among those levels for the saved party
-FIGHTS = 80  # the most; nobody has to wait for them
+FIGHTS = SEARCH_FIGHTS  # nobody has to wait for them
 TRYING = "The lab is trying it, and may yet change the foes."
 TICK = 250  # ms between looks at the lab, and of quiet before it starts
 

@@ -15,7 +15,7 @@ from outflank.core import compiled
 
 compiled.switch_on()  # before anything imports the engine
 
-from outflank.core.files.jobs import OFFER_FIGHTS, make_job, quick_party  # noqa: E402
+from outflank.core.files.jobs import SEARCH_FIGHTS, make_job, quick_party  # noqa: E402
 from outflank.core.play.jobs.job import CHANCES, DANGERS, KINDS, Order  # noqa: E402
 from outflank.core.play.jobs.search import try_once  # noqa: E402
 from outflank.core.play.lab.outcome import seed_of  # noqa: E402
@@ -64,7 +64,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", type=int, nargs="?", default=180)
     parser.add_argument("fights", type=int, nargs="?", default=100, help="fresh ones, for each job")
-    parser.add_argument("--search", type=int, default=OFFER_FIGHTS, help="the most fights in making a job")
+    parser.add_argument("--search", type=int, default=SEARCH_FIGHTS, help="the most fights in making a job")
     parser.add_argument("--first", type=int, default=0, help="the first job's number")
     parser.add_argument("--workers", type=int)
     given, results = parser.parse_args(), []

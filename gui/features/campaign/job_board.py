@@ -8,14 +8,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from outflank.core.campaign import offers
 from outflank.core.campaign.record import Campaign
 from outflank.core.errors import BadInput
-from outflank.core.files.jobs import OFFER_FIGHTS, make_job
+from outflank.core.files.jobs import SEARCH_FIGHTS, make_job
 from outflank.core.play.jobs.job import Job, Order
 from outflank.core.play.jobs.search import measuring
 from outflank.core.play.jobs.staging import refitted
 from outflank.core.play.lab.background import Background
 from outflank.core.play.party.members import Party
 
-FIGHTS = OFFER_FIGHTS
+FIGHTS = SEARCH_FIGHTS
+REFIT_FIGHTS = 30  # to measure a job again for a company that is hurt
 TICK = 150  # ms
 
 
@@ -57,7 +58,7 @@ class Offer:
             self._measuring.stop()
         self.job, self._measuring = self._sized if self.as_sized else refitted(self._sized, self._party), None
         if self._sizing and not (self.as_sized or self._sizing.running):
-            self._measuring = Background(partial(measuring, self.job, FIGHTS), self.job)
+            self._measuring = Background(partial(measuring, self.job, min(FIGHTS, REFIT_FIGHTS)), self.job)
 
     def poll(self) -> bool:
         """Takes the lab's news, and returns whether there was any."""
