@@ -19,8 +19,8 @@ def plural(kind: str) -> str:
     return kind if kind.endswith(("s", "folk", "dead")) else f"{kind}s"
 
 
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+def listed(names: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def kind_of(name: str) -> str:

@@ -24,7 +24,6 @@ from outflank.core.board.walls import Walls, cells_touched, meets, outline
 
 MOST_CACHED: Final = 20_000  # answers to each kind of question
 SMALL: Final = 2500  # squares, under which adding bits one at a time is quickest
-DIRECTION: Final = {step: facing for facing, step in enumerate(STEPS)}
 
 
 def slide(mask: Mask, offset: int) -> Mask:

@@ -67,14 +67,9 @@ def area_words(power: Power) -> str:
     return f"a {area.shape} {area.length} ft long{wide}{within}{rebounds}"
 
 
-def _either(words: list[str]) -> str:
-    """Some words as alternatives, such as "silver or magic"."""
-    return f"{', '.join(words[:-1])} or {words[-1]}" if len(words) > 1 else "".join(words)
-
-
 def _types(types: tuple[str, ...]) -> str:
     """Some types of damage, as alternatives."""
-    return _either([_TYPES.get(each, each) for each in types])
+    return listed([_TYPES.get(each, each) for each in types], "or")
 
 
 def _hd(of: Filter) -> str:
@@ -118,7 +113,7 @@ def _attacks(power: Power) -> str:
     if power.test and power.test.kind == "both":
         return f"attack{'s' * (len(numbers) > 1)} {listed(numbers)}"
     in_a_row = len(numbers) > 3 and power.attacks[-1] - power.attacks[0] == len(numbers) - 1
-    return f"any of attacks {numbers[0]} to {numbers[-1]}" if in_a_row else f"attack {_either(numbers)}"
+    return f"any of attacks {numbers[0]} to {numbers[-1]}" if in_a_row else f"attack {listed(numbers, 'or')}"
 
 
 def _trigger(power: Power) -> str:
