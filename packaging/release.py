@@ -38,7 +38,7 @@ from outflank.gui.features.help.feature import HelpFeature
 app = Application()
 window = first_window(None)
 window.show()
-window.feature(HelpFeature).open("scenarios.md")
+window.feature(HelpFeature).open("solo.md")
 assert not app.windowIcon().pixmap(32).isNull() and not window.grab().isNull()
 assert "End screen" in window.feature(HelpFeature).viewer.reader.toPlainText()
 import outflank.gui.features.lab.charts
