@@ -9,8 +9,8 @@ from outflank.core.play.game import exploring
 from outflank.core.play.game.bot_player import BotPlayer
 from outflank.core.play.game.game import Game
 from outflank.core.play.jobs.job import Job
-from outflank.core.play.odds.outcomes import Incremental
 from outflank.core.play.setup.formation import PARTY
+from outflank.core.work import Work
 
 SPENT = 0.4  # of the company's hit points, below which it is in trouble
 MOST_MARCHES = 40
@@ -28,14 +28,14 @@ def _is_losing(job: Job, battle: Battle) -> bool:
     return not job.order.last and ours < SPENT and ours < _health(battle, False)
 
 
-def _fighting(job: Job, game: Game) -> Incremental[None]:
+def _fighting(job: Job, game: Game) -> Work[None]:
     player, round = BotPlayer(game), 0
     while (yield from player.thinking(lambda _: True)):
         if game.fight_on and not game.request and game.battle.round != round:
             round = game.battle.round
             if _is_losing(job, game.battle) and not field.is_retreating(game.battle):
                 field.sound_retreat(job, game)
-        yield
+        yield None
 
 
 def _go_on(job: Job, game: Game) -> None:
@@ -51,7 +51,7 @@ def _go_on(job: Job, game: Game) -> None:
         game.fight([room])
 
 
-def playing(campaign: Campaign, game: Game) -> Incremental[None]:
+def playing(campaign: Campaign, game: Game) -> Work[None]:
     """Has bots play a job from wherever it is, until it is over or the company would rather go home."""
     job = campaign.job
     assert job

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,11 +17,23 @@ from outflank.core.errors import BadInput, unknown
 from outflank.core.model.battle import Action, Battle, Modifier
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.actions import at_rest, block_odds, odds
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
 from outflank.core.rules.rulesets import all_rules, scene_of
+from outflank.core.work import Work
 
 MOST_FALLS = 500_000
+T = TypeVar("T")
+
+
+def _counted(work: Work[T]) -> T:
+    """Finishes a sum, unless the dice can fall in too many ways."""
+    try:
+        for _ in range(MOST_FALLS):
+            next(work)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    raise BadInput(f"the dice can fall in too many ways to count: the limit is {MOST_FALLS:,}")
 
 
 def _as_typed(name: str) -> str:
@@ -50,7 +62,7 @@ def attack_answer(battle: Battle, attacker: str, target: str, action: str) -> di
     if action not in known:
         raise unknown("action", action, sorted(known))
     one, other = figure_named(scene, attacker), figure_named(scene, target)
-    found = finish(odds(scene, Action(action, one.id, other.id)), MOST_FALLS)
+    found = _counted(odds(scene, Action(action, one.id, other.id)))
     if isinstance(found, Reason):
         return _refused(found)
     first = found.first
@@ -87,7 +99,7 @@ def power_answer(battle: Battle, user: str, name: str, aim: str | None) -> dict[
     else:
         at = None if any(_as_typed(each.name) == _as_typed(aim) for each in scene.figures) else square_named(aim)
         action = replace(named["block"], at=at or figure_named(scene, aim).at)
-    found = finish(fates(scene, action), MOST_FALLS)
+    found = _counted(fates(scene, action))
     if isinstance(found, Reason):
         return _refused(found)
     victims = [

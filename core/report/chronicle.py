@@ -10,7 +10,7 @@ from outflank.core.model.battle import Battle, Event
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import Moment
 from outflank.core.report.aftermath import FightHistory
-from outflank.core.report.work import Work, finished
+from outflank.core.work import Work, finish
 
 _WOUNDS = ("damage", "down")
 
@@ -58,7 +58,7 @@ def _as_it_ended(battle: Battle, number: int, events: list[Event], later: list[C
 
 
 def chronicle(fight: FightHistory) -> Chronicle:
-    return finished(chronicling(fight))
+    return finish(chronicling(fight))
 
 
 def chronicling(fight: FightHistory) -> Work[Chronicle]:

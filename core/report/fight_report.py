@@ -21,7 +21,7 @@ from outflank.core.report.story import Episode, Story, story
 from outflank.core.report.summary import setting_of
 from outflank.core.report.viewpoint import Viewpoint, the_party, the_referee
 from outflank.core.report.words import initials
-from outflank.core.report.work import Work, finished
+from outflank.core.work import Work, finish
 
 CHART = "Hit points still in the fight"
 PLAYERS_TITLE = "The players’ report"  # the encounter's own is the referee's
@@ -137,7 +137,7 @@ def report(game: Game, players: bool = False, number: int | None = None) -> Repo
 
     With no number, it is of the latest fight up to the moment shown, and ends with the evening's total.
     """
-    return finished(_telling(game, players, number))
+    return finish(_telling(game, players, number))
 
 
 def account(game: Game, players: bool = False, number: int | None = None) -> Work[Account]:

@@ -19,7 +19,7 @@ from outflank.core.report.morale_lines import GroupMorale, morale_of
 from outflank.core.report.prose import Passage, Table, paragraphs_of
 from outflank.core.report.stat_lines import Kind, StatLines
 from outflank.core.report.summary import danger_of, goals_of, note_of, own_key, scattered, setting_of, treasure_of
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 
 WANDERERS = "Wandering monsters"
 

@@ -17,9 +17,9 @@ from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Weapon
 from outflank.core.report.prose import Table
 from outflank.core.report.stat_lines import at_rest, own_powers
-from outflank.core.report.work import Work
 from outflank.core.rules.powers.proof import proof_against
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import Work
 
 NO_HARM = "no harm"
 NOTE = (

@@ -17,12 +17,12 @@ from outflank.core.play.game.sides import players_side
 from outflank.core.report.needs import as_target, attacks_of, damage_words, need_from, open_ground
 from outflank.core.report.prose import Passage, Table
 from outflank.core.report.stat_lines import Kind, StatLines, facts_of
-from outflank.core.report.work import Work
 from outflank.core.rules.classes.packet import TURNING
 from outflank.core.rules.classes.turning import table_row
 from outflank.core.rules.rulesets import scene_of
 from outflank.core.rules.ultrablue.magic.casting import spell_summary
 from outflank.core.rules.ultrablue.magic.packet import SLOTS, is_wizard
+from outflank.core.work import Work
 
 TITLE = "The party"
 _ARMORS = range(9, -1, -1)  # descending AC

@@ -12,8 +12,8 @@ from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
 from outflank.core.report.prose import Passage, names_listed
 from outflank.core.report.viewpoint import Sight, Viewpoint
-from outflank.core.report.work import Work
 from outflank.core.rules.glory import oil
+from outflank.core.work import Work
 
 FEWEST_TURNINGS, MOST_TURNINGS = 3, 6
 MOST_APART = 12  # turning points; if there are more, those of one round are told as one

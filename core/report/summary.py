@@ -23,10 +23,10 @@ from outflank.core.report.morale_lines import GroupMorale, morale_of
 from outflank.core.report.needs import needs
 from outflank.core.report.prose import Passage, Table, paragraphs_of
 from outflank.core.report.stat_lines import Ability, Kind, StatLines
-from outflank.core.report.work import Work
 from outflank.core.rules.classes import turning
 from outflank.core.rules.classes.packet import TURNING
 from outflank.core.rules.rulesets import all_settings, scene_of
+from outflank.core.work import Work
 
 MOST_AT_RISK = 5
 _TURNINGS = {turning.DESTROYED: "destroyed", turning.TURNED: "turned", turning.BEYOND: "cannot be turned"}

@@ -12,8 +12,8 @@ from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.sides import players_side
 from outflank.core.report.aftermath import FightHistory
 from outflank.core.report.chronicle import Chronicle
-from outflank.core.report.work import Work
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import Work
 
 
 class Sight(NamedTuple):

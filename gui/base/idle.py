@@ -24,12 +24,24 @@ def waiting() -> Iterator[None]:
 class IdleRunner(QObject):
     """Runs one job. Starting another drops it."""
 
+    _holds = 0
+
     def __init__(self, parent: QObject, pause: int = PAUSE) -> None:
         super().__init__(parent)
         self._pause = pause
         self._job: Iterator[object] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._next_slice)
+
+    @classmethod
+    @contextmanager
+    def all_held(cls) -> Iterator[None]:
+        """Keep every runner from its job meanwhile."""
+        cls._holds += 1
+        try:
+            yield
+        finally:
+            cls._holds -= 1
 
     @property
     def busy(self) -> bool:
@@ -40,6 +52,9 @@ class IdleRunner(QObject):
         self._timer.start(self._pause)
 
     def _next_slice(self) -> None:
+        if self._holds:
+            self._timer.start(PAUSE)
+            return
         job, finished = self._job, True
         try:
             finished = job is None or work_on(job)

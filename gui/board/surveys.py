@@ -108,7 +108,7 @@ class Surveys:
 
     def _threats(self, known: Scene, trial: Scene, id: int) -> Job:
         for threat in threats_to(trial, id, known.memo.setdefault((threats_to, id), {})):
-            if threat:
+            if isinstance(threat, Threat):
                 self.threats.append(threat)
                 self._board.update()
             yield None
@@ -122,7 +122,7 @@ class Surveys:
 
     def _danger(self, scene: Scene, id: int, area: Area) -> Job:
         for found in danger_to(scene, id, list(scene.battle.map.squares(area))):
-            if found is not None and found != self.danger:
+            if isinstance(found, dict) and found != self.danger:
                 self.danger, self.band_width = found, band_width(found)
                 self._show()
             yield None

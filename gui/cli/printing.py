@@ -96,7 +96,7 @@ def print_sheet(
         if problem := paper_problem():
             raise BadInput(problem)
         from outflank.core.report.fight_report import account
-        from outflank.core.report.work import finished
+        from outflank.core.work import finish
         from outflank.gui.sheets.paper import without_a_window, write_pdf
         from outflank.gui.sheets.print_job import PrintJob, laid_out, needs_its_picture
         from outflank.gui.sheets.web import writing_markdown
@@ -105,8 +105,8 @@ def print_sheet(
         pictures = pictures or needs_its_picture(game.battle)
         made: dict[str, object] = {"file": str(out)}
         if as_markdown:
-            told = finished(account(game, players, fight))
-            made["images"] = [str(image) for image in finished(writing_markdown(told, out, pictures))]
+            told = finish(account(game, players, fight))
+            made["images"] = [str(image) for image in finish(writing_markdown(told, out, pictures))]
         else:
             job = PrintJob(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
             job = job._replace(fight=fight, group=name, theatre=group is not None, flaps=flaps)

@@ -15,10 +15,10 @@ from outflank.core.engine.verbs import Offer, offers
 from outflank.core.model.battle import Action
 from outflank.core.model.dice import signed
 from outflank.core.play.odds.actions import odds_in_time
-from outflank.core.play.odds.outcomes import Incremental
 from outflank.core.play.odds.victims import fates
 from outflank.core.report import cards
 from outflank.core.report.power_cards import spread_card
+from outflank.core.work import Work
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.idle import IdleRunner, work_on
 from outflank.gui.base.words import caption, plain_label, tooltip
@@ -34,7 +34,7 @@ SWEEP = 0.06  # seconds between two cards, under which the pointer is taken to b
 T = TypeVar("T")
 
 
-def _remembered(work: Callable[[Scene, Action], Incremental[T]], scene: Scene, action: Action) -> Incremental[T]:
+def _remembered(work: Callable[[Scene, Action], Work[T]], scene: Scene, action: Action) -> Work[T]:
     if (work, action) not in scene.memo:
         scene.memo[work, action] = yield from work(scene, action)
     found: T = scene.memo[work, action]
@@ -162,7 +162,7 @@ class ActionCard(QWidget):
     def _is_aimed(self, action: Action) -> bool:
         return action.at is not None or action.target is not None or self._controller.verb_of(action).aim == "nothing"
 
-    def _start(self, scene: Scene, action: Action) -> Iterator[None] | None:
+    def _start(self, scene: Scene, action: Action) -> Iterator[object] | None:
         """Show as much of the card as is quickly found, and return the work that is left.
 
         Nothing is summed while the pointer is only passing over.
@@ -183,16 +183,16 @@ class ActionCard(QWidget):
             return job
         return None
 
-    def _spreading(self, scene: Scene, action: Action) -> Iterator[None]:
+    def _spreading(self, scene: Scene, action: Action) -> Iterator[object]:
         found = yield from _remembered(fates, scene, action)
         self._show(scene, action, spread_card(scene, action, found, self._controller.measured))
         self._controller.odds_found.emit()
 
-    def _main(self, scene: Scene, action: Action) -> Iterator[None]:
+    def _main(self, scene: Scene, action: Action) -> Iterator[object]:
         found = yield from _remembered(odds_in_time, scene, action)
         self._show(scene, action, cards.attack_card(scene, action, found))
 
-    def _working(self, scene: Scene, action: Action, ready: bool) -> Iterator[None]:
+    def _working(self, scene: Scene, action: Action, ready: bool) -> Iterator[object]:
         assert action.target is not None
         if not ready:
             yield from self._main(scene, action)
@@ -205,7 +205,7 @@ class ActionCard(QWidget):
             cited = (offer.verb.rule.id, *([reason.rule] if reason else []))
             effect, chosen = reason.text if reason else effect, (use.name, use.number) == (action.name, action.number)
             listed.append(CardOption(offer.action, offer.label, chance, effect, cited, not reason, chosen))
-            yield
+            yield None
         if not self._controller.game.request:
             self.options.show_options(sorted(listed, key=lambda option: (not option.usable, not option.chance)))
         self.settled.emit()

@@ -144,9 +144,9 @@ class Cards(QScrollArea):
         if not self._controller.trial:
             self._refresh()
 
-    def _refreshing(self) -> Iterator[None]:
+    def _refreshing(self) -> Iterator[object]:
         self._refresh()
-        yield
+        yield None
 
     def _refresh(self) -> None:
         controller = self._controller

@@ -15,7 +15,7 @@ from outflank.core.report.counters import Flap, arcs_around, flap_of, strips, th
 from outflank.core.report.prose import Passage
 from outflank.core.report.stat_lines import place_of
 from outflank.core.report.words import initials
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.paint import tokens
 from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.sheets.blocks import BLACK, GREY, Block, Paint, Section, height_of, joined

@@ -9,7 +9,7 @@ from outflank.core.play.maps.shapes import around_all, grown, overlap
 from outflank.core.report.level_key import WANDERERS, KeyedRoom, LevelKey
 from outflank.core.report.stat_lines import LEGEND
 from outflank.core.report.tiling import tiled
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.paint.tokens import looks
 from outflank.gui.sheets.blocks import Block, Section, bookmarked, column_width, height_of, joined, kept, whole_if_short
 from outflank.gui.sheets.page import Paper, Printout, printout

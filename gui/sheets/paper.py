@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication, QPagedPaintDevice, QPageLayout, QPage
 
 from outflank.core.errors import BadInput
 from outflank.core.files.writing import PDF, write_file
-from outflank.core.report.work import Work, finished
+from outflank.core.work import Work, finish
 from outflank.gui.sheets.page import Printout, inked
 
 # Qt labels a glyph with the lowest letter that uses it, and that is what a reader of the PDF copies and searches.
@@ -80,4 +80,4 @@ def writing_pdf(printout: Printout, path: Path) -> Work[None]:
 
 
 def write_pdf(printout: Printout, path: Path) -> None:
-    finished(writing_pdf(printout, path))
+    finish(writing_pdf(printout, path))

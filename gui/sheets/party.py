@@ -2,7 +2,7 @@
 
 from outflank.core.report.party_sheet import TITLE, Character, PartySheet
 from outflank.core.report.stat_lines import LEGEND
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.paint.tokens import TokenLook, looks
 from outflank.gui.sheets.blocks import PALE, Block, Section, column_width, kept, rule, whole_if_short
 from outflank.gui.sheets.page import Paper, Printout, printout

@@ -14,8 +14,8 @@ from outflank.core.report.level_key import level_key
 from outflank.core.report.party_sheet import party_sheet
 from outflank.core.report.summary import summary
 from outflank.core.report.tiling import for_the_table, without_secret_rooms
-from outflank.core.report.work import Work, finished
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import Work, finish
 from outflank.gui.sheets.counters import counters_sheet
 from outflank.gui.sheets.level_key import key_sheet
 from outflank.gui.sheets.page import PAPERS, Printout
@@ -82,4 +82,4 @@ def laying_out(game: Game, job: PrintJob) -> Work[Printout]:
 
 
 def laid_out(game: Game, job: PrintJob) -> Printout:
-    return finished(laying_out(game, job))
+    return finish(laying_out(game, job))

@@ -12,7 +12,7 @@ from outflank.core.play.maps.shapes import around_all
 from outflank.core.report.fight_report import Account, Report
 from outflank.core.report.prose import Table
 from outflank.core.report.round_maps import RoundMap
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.paint.tokens import TokenLook
 from outflank.gui.sheets.blocks import (

@@ -4,7 +4,7 @@ from outflank.core.model.house import RuleSet
 from outflank.core.report.play_card import PlayCard, Topic, play_card
 from outflank.core.report.prose import Table
 from outflank.core.report.rules_card import RulesCard, rules_card
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.sheets import diagrams
 from outflank.gui.sheets.blocks import Block, Section, bookmarked, column_width, kept, paginate, whole_if_short
 from outflank.gui.sheets.chart import number_disc

@@ -8,7 +8,7 @@ from outflank.core.board.map import Area
 from outflank.core.report import needs
 from outflank.core.report.stat_lines import LEGEND
 from outflank.core.report.summary import Summary
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.paint.tokens import TokenLook, looks
 from outflank.gui.sheets.blocks import (
     GUTTER,

@@ -12,7 +12,7 @@ from outflank.core.files.writing import MARKDOWN, check_replaceable, write_file
 from outflank.core.play.maps.shapes import around_all
 from outflank.core.report.fight_report import Account, Report
 from outflank.core.report.markdown import CHART_IMAGE, image_prefixes, map_image, markdown
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.paint.pictures import encoded
 from outflank.gui.sheets.blocks import WHITE, Block, joined
 from outflank.gui.sheets.chart import chart

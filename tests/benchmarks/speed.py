@@ -32,6 +32,7 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.odds import outcomes
 from outflank.core.play.odds.actions import odds
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import finish
 from outflank.gui.base import theme
 from outflank.gui.window.window import Window
 
@@ -232,7 +233,7 @@ def exact_odds():
         for cached in (attack.hit_table, outcomes.falls_of, dice.totals, squares._off_ahead):
             cached.cache_clear()
         profile._PROFILES.clear()
-        return outcomes.finish(odds(scene_of(duel), Action("attack", 0, 1))).damage
+        return finish(odds(scene_of(duel), Action("attack", 0, 1))).damage
 
     assert by_engine() == by_icepool()
     pairs = [(timed(by_engine), timed(by_icepool)) for _ in range(FRAMES)]

@@ -10,7 +10,7 @@ import pytest
 from outflank.core.campaign import autoplay, homecoming, offers
 from outflank.core.campaign.storage import campaign_bytes, read_campaign
 from outflank.core.errors import BadInput
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.work import finish
 
 STORED = (Path(__file__).parents[1] / "data" / "campaign-1" / "on-a-job.campaign").read_bytes()
 

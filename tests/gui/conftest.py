@@ -8,7 +8,7 @@ from helpers.window_user import Referee
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
-from outflank.gui.base import theme, user_data
+from outflank.gui.base import theme, user_data, waiting
 from outflank.gui.board import animation
 from outflank.gui.window.window import Window
 
@@ -22,6 +22,7 @@ def _dressed(qapp):
 def _own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(user_data, "folder", lambda: tmp_path / "shelf")
     monkeypatch.setattr(animation, "USUAL_SPEED", "Off")
+    monkeypatch.setattr(waiting, "AT_ONCE", 600)  # or a busy machine would bring up a dialog that no test expects
 
 
 @pytest.fixture

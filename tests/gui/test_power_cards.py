@@ -13,10 +13,10 @@ from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds import actions
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
 from outflank.core.report.cards import attack_card, early_card
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import finish
 
 TOUCH = {"when": "hit", "save": "paralysis", "does": "paralysed", "lasts": "2d4 turns", "except": ["elf"]}
 BREATH = {"when": "action", "area": "cone 40x20", "damage": "hp", "element": "fire", "save": "breath half", "uses": 3}

@@ -9,8 +9,8 @@ from outflank.core.campaign.tables import tables
 from outflank.core.errors import Illegal
 from outflank.core.files.jobs import make_job
 from outflank.core.play.jobs.staging import refitted
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules.rulesets import preset
+from outflank.core.work import finish
 
 
 def founded(rules="classic", seed=1, ready=0, **more):

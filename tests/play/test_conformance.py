@@ -23,8 +23,8 @@ from outflank.core.model.power import Does, When
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds.actions import block_odds, odds
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules import rulesets
+from outflank.core.work import finish
 
 FIGHTS = int(os.environ.get("OUTFLANK_FIGHTS", "1"))
 KNOWN_RULES = {*rulesets.all_rules(), "house.1"}

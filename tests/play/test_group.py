@@ -10,7 +10,7 @@ from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.battle import Action
 from outflank.core.play.game import group_turn
 from outflank.core.play.game.game import Game
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.work import finish
 
 
 def goblins(rules="classic", dice=FOES_FIRST, **ada):

@@ -21,11 +21,11 @@ from outflank.core.play.game import group_turn, idle_turns
 from outflank.core.play.game.bot_player import BotPlayer, play_out
 from outflank.core.play.game.game import Game
 from outflank.core.play.game.table_source import forced
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.ruler import measure
 from outflank.core.play.setup import edits
 from outflank.core.play.setup.rulings import with_hit_points
 from outflank.core.rules.rulesets import scene_of, settable_conditions
+from outflank.core.work import finish
 
 ADA, ORC = man("Ada", (5, 5)), monster("Orc", (6, 5))
 

@@ -13,10 +13,11 @@ from outflank.core.engine.verbs import legal_uses, offers
 from outflank.core.model.battle import Turn
 from outflank.core.play.odds.actions import odds
 from outflank.core.play.odds.danger import danger_to, gaps_in, stand_in, zones_of
-from outflank.core.play.odds.outcomes import finish, outcomes
+from outflank.core.play.odds.outcomes import outcomes
 from outflank.core.play.odds.threats import chance_to_fall
 from outflank.core.report.threats import threat_keys, threat_line, threats_answer
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import finish
 from outflank.gui.cli import app
 
 D6 = Fraction(7, 2)

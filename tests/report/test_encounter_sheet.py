@@ -15,12 +15,12 @@ from outflank.core.report.fight_report import account
 from outflank.core.report.level_key import level_key
 from outflank.core.report.markdown import markdown
 from outflank.core.report.summary import summary
-from outflank.core.report.work import finished
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import finish
 
 
 def said(of, group=""):
-    return finished(summary(encounter(of, group)))
+    return finish(summary(encounter(of, group)))
 
 
 def needs(of, group=""):
@@ -124,7 +124,7 @@ def test_the_key_puts_a_group_in_the_room_where_it_stands_and_marks_one_that_is_
         monster("Rat", (16, 2), group="Vermin", waiting=True),
         monster("Bat", (28, 8), group="Bats", waiting=True),
     )
-    key = finished(level_key(scene_of(level(*party(), *stock(), rats, bat)), {}))
+    key = finish(level_key(scene_of(level(*party(), *stock(), rats, bat)), {}))
     assert {room.name: [kind.name for kind in room.kinds] for room in key.rooms} == {
         "Bats": ["Bat"],
         "Room 1": ["Orc ×2"],
@@ -139,17 +139,17 @@ def test_the_report_of_an_evening_tells_every_fight_and_names_no_room_to_the_pla
     for room in "13":
         take_up_group(game, room)
         play_out(game)
-    referees, players = (finished(account(game, each)) for each in (False, True))
+    referees, players = (finish(account(game, each)) for each in (False, True))
     assert [each.title for each in referees.fights] == ["Fight 1: Room 1", "Fight 2: Room 3"]
     assert [each.title for each in referees.tables] == ["The evening", "Shares of the evening"]
     assert "images/fight-2-round-0.png" in (text := markdown(players, "images"))
     assert "Room" not in text and "Orrin" not in text and "Wight" not in text
-    assert [len(finished(account(game, number=1)).fights)] == [1]
+    assert [len(finish(account(game, number=1)).fights)] == [1]
 
 
 def test_labels_of_one_name_each_keep_their_own_note_and_square():
     traps = [{"at": [x, 6], "text": "Trap", "note": note} for x, note in ((3, "A pit."), (27, "Darts."))]
     trapped = level(map={"labels": [*LABELS, *traps]})
-    *_, listed = finished(level_key(scene_of(trapped), {})).rooms
+    *_, listed = finish(level_key(scene_of(trapped), {})).rooms
     assert [each[:2] for each in listed.text] == [("Trap (D7).", "A pit."), ("Trap (AB7).", "Darts.")]
     assert [each.text for each in said(trapped, "3").text if each.text] == ["Key 3.", "Darts."]

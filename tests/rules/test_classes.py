@@ -8,8 +8,8 @@ from helpers.scripted import Script, battle, man, monster, odds, turn_of
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds.actions import odds as action_odds
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules.classes.turning import BEYOND, DESTROYED, TURNED, chances_to_turn, number_to_turn
+from outflank.core.work import finish
 
 rule = pytest.mark.rule
 HIT = 19

@@ -6,7 +6,7 @@ import pytest
 
 from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.play.odds.actions import odds as full_odds
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.work import finish
 
 rule = pytest.mark.rule
 BO = man("Bo", (6, 5), "W", "foes")

@@ -14,11 +14,11 @@ from outflank.core.model.battle import Action
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game import exploring, group_orders
 from outflank.core.play.game.game import Game
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.play.odds.victims import fates
 from outflank.core.play.setup.rulings import with_hit_points
 from outflank.core.report.evening import evening_tables, evening_total, with_earnings_noted
 from outflank.core.rules.powers.holds import victim_of
+from outflank.core.work import finish
 
 rule = pytest.mark.rule
 FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)

@@ -8,8 +8,8 @@ from helpers.scripted import Script, battle, man, monster, odds
 from outflank.core.engine.movement import range_of
 from outflank.core.model.gear import Armor, Weapon
 from outflank.core.play.odds.actions import odds as exact_odds
-from outflank.core.play.odds.outcomes import finish
 from outflank.core.rules.powers.targets import area_of
+from outflank.core.work import finish
 
 rule = pytest.mark.rule
 FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)

@@ -22,8 +22,8 @@ from outflank.core.play.bots.situation import Situation
 from outflank.core.play.bots.skilled import Skilled
 from outflank.core.play.bots.temperament import Temperament, temperament_of
 from outflank.core.play.bots.view import recall, seen_by
-from outflank.core.play.odds.outcomes import Incremental
 from outflank.core.rules.powers.verbs import PowerVerb
+from outflank.core.work import Work
 
 FigureFilter = Callable[[Figure], bool]
 Decision = tuple[Plan | None, tuple[Memory, ...]]  # no plan ends the turn
@@ -146,7 +146,7 @@ class Planner:
         """Forgets which figures found nothing to do, since someone else has changed the game."""
         self.progress = None
 
-    def deciding(self, scene: Scene, memories: tuple[Memory, ...], plays: FigureFilter) -> Incremental[Decision | None]:
+    def deciding(self, scene: Scene, memories: tuple[Memory, ...], plays: FigureFilter) -> Work[Decision | None]:
         """Decides the turn's next action, or gives None if it is up to a person.
 
         It pauses after each figure that finds nothing to do.
@@ -161,7 +161,7 @@ class Planner:
             if plays(figure) and side_turn.progress.tries.get(figure.id, 0) < MOST_ACTIONS:
                 if plan := self._plan_for(side_turn, figure):
                     return plan, side_turn.memories
-                yield
+                yield None
         waiting = any(not plays(each) and has_work(scene, each) for each in side_turn.figures)
         return None if waiting or (turn.kept and not plays_all) else (None, side_turn.memories)
 

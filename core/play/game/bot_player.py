@@ -14,7 +14,7 @@ from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.temperament import TEMPERAMENTS
 from outflank.core.play.bots.view import recall, seen_by
 from outflank.core.play.game.game import Game, Moment
-from outflank.core.play.odds.outcomes import Incremental, finish
+from outflank.core.work import Work, finish
 
 
 def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
@@ -40,7 +40,7 @@ class BotPlayer:
         """Make the next moment. False if that is up to a person, or the fight is not on."""
         return finish(self.thinking(plays))
 
-    def thinking(self, plays: FigureFilter) -> Incremental[bool]:
+    def thinking(self, plays: FigureFilter) -> Work[bool]:
         """Makes the next moment as `step` does, pausing after each figure that finds nothing to do."""
         game = self.game
         if game.request:
@@ -76,7 +76,7 @@ class BotPlayer:
         return True
 
 
-def playing_out(game: Game) -> Incremental[None]:
+def playing_out(game: Game) -> Work[None]:
     """Has bots play every side, from wherever the game is to the end of the fight, pausing often."""
     player = BotPlayer(game)
     if not game.battle.fighting:
@@ -84,7 +84,7 @@ def playing_out(game: Game) -> Incremental[None]:
             pass  # a question left open in set-up
         game.fight()
     while (yield from player.thinking(lambda _: True)):
-        yield
+        yield None
 
 
 def play_out(game: Game) -> None:

@@ -19,8 +19,8 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots.planner import Planner
 from outflank.core.play.game.idle_turns import rehearsed, turns_ahead
 from outflank.core.play.game.table_steps import ordered
-from outflank.core.play.odds.outcomes import Incremental
 from outflank.core.play.odds.survey import obvious_action
+from outflank.core.work import Work
 
 STAY = "stay"  # the name of a wish that a figure do nothing
 
@@ -87,13 +87,13 @@ class _ProposalBuilder:
                 self.add(order.action, order.words)
         return blocked
 
-    def fill(self, ids: Collection[int]) -> Incremental[None]:
+    def fill(self, ids: Collection[int]) -> Work[None]:
         while decision := (yield from self._planner.deciding(self.scene, self.memories, lambda each: each.id in ids)):
             plan, self.memories = decision
             if plan is None:
                 return
             self.add(plan.action, plan.why)
-            yield
+            yield None
 
     def grant(self, wish: Action, earlier: Sequence[Order]) -> None:
         for action in _actions_for(self.scene, wish, [order.action for order in earlier if order.path][:1]):
@@ -102,7 +102,7 @@ class _ProposalBuilder:
 
 def _drafting(
     start: Scene, seed: int, old: Proposal | None = None, wish: Action | None = None, first: bool = False
-) -> Incremental[Proposal]:
+) -> Work[Proposal]:
     """Drafts a proposal for the turn. A side's consecutive turns, as in personal initiative, count as one."""
     draft, opening = _ProposalBuilder(start, seed), start.battle.turns[0]
     while True:
@@ -126,7 +126,7 @@ def _drafting(
         draft.scene = draft.scene.changed(turns=later)
 
 
-def proposing(scene: Scene, seed: int, old: Proposal | None = None) -> Incremental[Proposal]:
+def proposing(scene: Scene, seed: int, old: Proposal | None = None) -> Work[Proposal]:
     """Proposes orders for the side whose turn it is: for this turn or, if it is idle, the next that is of use.
 
     What still holds of an `old` proposal for the same turn is kept.
@@ -149,7 +149,7 @@ def with_tactics(scene: Scene, side: str, tactics: str) -> Scene:
     return scene.changed(figures=figures)
 
 
-def amending(proposal: Proposal, wish: Action, seed: int) -> Incremental[Proposal]:
+def amending(proposal: Proposal, wish: Action, seed: int) -> Work[Proposal]:
     """Redrafts a proposal with one figure doing as the referee wishes.
 
     The rest keep their orders, unless it gets in their way.

@@ -10,8 +10,9 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Offer, Verb, offers, offers_to_aim, open_verbs, refusal, usable
 from outflank.core.model.battle import Action
 from outflank.core.play.bots.planner import Planner
-from outflank.core.play.odds.outcomes import finish, quiet_step
+from outflank.core.play.odds.outcomes import quiet_step
 from outflank.core.play.odds.survey import obvious_action
+from outflank.core.work import finish
 
 _UNREHEARSED = (BLOW, rounds.END_ROUND)
 

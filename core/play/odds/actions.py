@@ -13,7 +13,8 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import ThrowRoll, refusal
 from outflank.core.model.battle import Action, Battle, Turn
 from outflank.core.model.figure import FRESH, Figure
-from outflank.core.play.odds.outcomes import Ending, Incremental, branches, chance_of, outcomes, sampled
+from outflank.core.play.odds.outcomes import Ending, branches, chance_of, outcomes, sampled
+from outflank.core.work import Work
 
 PATIENCE = 20_000  # falls of the dice that the window counts before it settles for a sample
 TRIES = 1000
@@ -75,7 +76,7 @@ def stage_for(scene: Scene, action: Action) -> Scene:
     return given_the_turn(scene, action.figure, verb is None or verb.cost != "move")
 
 
-def odds(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
+def odds(scene: Scene, action: Action) -> Work[Odds | Reason]:
     """Works out the exact odds of an action aimed at a figure, or why it is refused."""
     scene = stage_for(scene, action)
     if reason := refusal(scene, action):
@@ -85,7 +86,7 @@ def odds(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
     return _summed(endings, first, scene[action.target])
 
 
-def odds_in_time(scene: Scene, action: Action) -> Incremental[Odds | Reason]:
+def odds_in_time(scene: Scene, action: Action) -> Work[Odds | Reason]:
     """Works out an action's odds exactly, or else from a sample, as for twelve attacks of 3d8 on 300 hit points."""
     exact = odds(scene, action)
     for _ in range(PATIENCE):

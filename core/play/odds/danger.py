@@ -17,8 +17,8 @@ from outflank.core.engine.verbs import Verb, usable
 from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, unbidden, weapons
-from outflank.core.play.odds.outcomes import Incremental, finish
 from outflank.core.play.odds.threats import Estimates, Way, by_itself, harm_of, may_act, suspects, threat_from, ways
+from outflank.core.work import Progress, Work, finish
 
 MOST_VANTAGES = 60  # squares that an enemy is tried on, in looking for one from which it sees another
 Harmful = dict[tuple[str, str, int], bool]  # for each choice of a verb, whether it can do the target any harm
@@ -64,7 +64,7 @@ def _open_in(scene: Scene, turns: Iterable[Turn], id: int, verbs: list[Verb]) ->
     return [(turn, verb) for turn, now in scenes for verb in verbs if usable(now, now[id], verb)]
 
 
-def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[Square]) -> Incremental[None]:
+def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[Square]) -> Work[None]:
     scene, floor, moves = stage.scene, stage.scene.floor, stage.after_moving
     enemy, ends, stops = scene[id], 0, 0
     travel = _open_in(scene, moves[:1], id, [verb for verb in scene.rules.verbs.values() if verb.travels])
@@ -84,7 +84,7 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
                 for at in floor.beside(start, enemy.size, apart, target.size):
                     if at not in zones.strikes and scene.reaches_from(enemy, start, replace(target, at=at), span):
                         zones.strikes.add(at)
-            yield
+            yield None
 
     placed = _with(scene, target, target.at)
     charges = [(turn, verb) for turn, verb in travel if verb.hostile]
@@ -104,10 +104,10 @@ def _add_stage(zones: Zones, stage: Stage, id: int, target: Figure, area: list[S
             there = placed.moved(target.id, at)
             if any(_can_charge(there, turn, id, verb, target.id) for turn, verb in charges):
                 zones.charges.add(at)
-        yield
+        yield None
 
 
-def _add_unbidden(zones: Zones, stage: Stage, id: int, target: Figure, area: list[Square]) -> Incremental[None]:
+def _add_unbidden(zones: Zones, stage: Stage, id: int, target: Figure, area: list[Square]) -> Work[None]:
     """Adds the squares that an enemy's gaze or aura takes in, for a target that faces it."""
     enemy = stage.scene[id]
     pair = _with(stage.scene.only((enemy,)), target, target.at)
@@ -142,7 +142,7 @@ def _shoots(
     return any(_can_harm(scene, turn, id, verb, target.id, harmful) for turn, verb in uses)
 
 
-def zones_of(scene: Scene, id: int, target: Figure, area: list[Square]) -> Incremental[Zones]:
+def zones_of(scene: Scene, id: int, target: Figure, area: list[Square]) -> Work[Zones]:
     """Where an enemy could go and what it could attack, within an area. The target must not be in the scene."""
     zones = Zones(set(), set(), set(), set())
     for stage in stages(scene, id):
@@ -170,7 +170,7 @@ class Danger(NamedTuple):
     mean: Fraction  # hit points, roughly; being put out of the fight by other means counts as all of them
 
 
-def danger_to(scene: Scene, id: int, area: list[Square]) -> Iterator[dict[Square, Danger] | None]:
+def danger_to(scene: Scene, id: int, area: list[Square]) -> Iterator[dict[Square, Danger] | Progress]:
     """The danger to a figure on each square, as it grows enemy by enemy, with None after each small piece of work.
 
     An enemy counts on every square that it can strike for what it would do on the nearest one, and likewise at range.

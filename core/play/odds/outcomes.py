@@ -1,36 +1,21 @@
 """Every way that an action can turn out, found by running the real rules once for each fall of the dice."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count
 from math import gcd
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from outflank.core.engine.attack import AttackOdds
 from outflank.core.engine.run import Pending, run_step
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.errors import BadInput
 from outflank.core.model.battle import Action, Battle
 from outflank.core.model.dice import Dice, totals
 from outflank.core.model.requests import Choice, Roll
+from outflank.core.work import Work
 
 UNLIKELY = 0.06  # a bot follows a line of play less likely than this one way only
-T = TypeVar("T")
-# Long sums yield after each fall of the dice, so that a window can spread them over several frames.
-Incremental = Generator[None, None, T]
-
-
-def finish(work: Incremental[T], patience: int | None = None) -> T:
-    """Runs incremental work to its end and returns its result. With `patience`, gives up after so many yields."""
-    for _ in count() if patience is None else range(patience):
-        try:
-            next(work)
-        except StopIteration as done:
-            result: T = done.value
-            return result
-    raise BadInput(f"the dice can fall in too many ways to count: the limit is {patience:,}")
 
 
 @lru_cache(maxsize=1024)
@@ -176,7 +161,7 @@ class _Seeded:
         return len(choice.options) - 1
 
 
-def sampled(scene: Scene, action: Action, tries: int) -> Incremental[list[Ending]]:
+def sampled(scene: Scene, action: Action, tries: int) -> Work[list[Ending]]:
     """Plays an action so many times, for when its dice can fall in too many ways to count."""
     source, endings = _Seeded(), []
     for _ in range(tries):
@@ -186,11 +171,11 @@ def sampled(scene: Scene, action: Action, tries: int) -> Incremental[list[Ending
             ending.pending, ending.scene = run_step(step, ending.pending), step.scene
             ending.effects = ending.effects.union(step.effects)
         endings.append(ending)
-        yield
+        yield None
     return endings
 
 
-def outcomes(scene: Scene, action: Action, *later: Action) -> Incremental[Endings]:
+def outcomes(scene: Scene, action: Action, *later: Action) -> Work[Endings]:
     """Works out every way that an action can end, with any steps that are to follow it."""
     # States by the number of steps still pending. Taking the longest first lets equal states merge.
     waiting: dict[int, dict[tuple[Battle, Pending, bool | None, frozenset[str]], Ending]] = {0: {}}
@@ -207,7 +192,7 @@ def outcomes(scene: Scene, action: Action, *later: Action) -> Incremental[Ending
                 known = alike.setdefault((step.scene.battle, pending, hit, effects), new)
                 if known is not new:
                     known.add(new.ways, new.out_of)
-                yield
+                yield None
         longest = max(waiting)
         batch = list(waiting.pop(longest).values())
         if longest == 0:

@@ -23,7 +23,8 @@ from outflank.core.engine.verbs import Verb, refusal, usable
 from outflank.core.model.battle import Action, Turn
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.next_turn import ANY_RANGE, CLOSE, Stage, aimed_at, furthest, stages, unbidden, weapons
-from outflank.core.play.odds.outcomes import Ending, Incremental, chance_of, outcomes, quiet_step
+from outflank.core.play.odds.outcomes import Ending, chance_of, outcomes, quiet_step
+from outflank.core.work import Progress, Work
 
 
 class Harm(NamedTuple):
@@ -211,7 +212,7 @@ def _hampered(scene: Scene, was: Figure, now: Figure) -> bool:
     return any(each.forbids or each.exposed or each.to_be_hit > 0 or each.speed < 1 for each in gained)
 
 
-def harm_of(way: Way, target: int) -> Incremental[Harm | None]:
+def harm_of(way: Way, target: int) -> Work[Harm | None]:
     """The exact harm that a way does its target. None if it is no attack on it and can do it none."""
     was, states = way.scene[target], [Ending(way.scene, (), None, frozenset(), 1, 1)]
     for turn, action in way.deeds:
@@ -255,13 +256,13 @@ def _best_throws(found: list[Way]) -> list[Way]:
     return [way for way in found if way.throw_needs <= easiest]
 
 
-def threat_from(scene: Scene, id: int, target: int, known: Estimates) -> Incremental[Threat | None]:
+def threat_from(scene: Scene, id: int, target: int, known: Estimates) -> Work[Threat | None]:
     """One enemy's threat to a target, or None if it could not attack it."""
     different: dict[Hashable, Way] = {}
     for way in ways(scene, id, target):
         if way:
             different.setdefault(way.likeness, way)
-        yield
+        yield None
     fresh, found = set(), []
     for way in _best_throws(list(different.values())):
         if way.likeness not in known:
@@ -299,7 +300,7 @@ def suspects(scene: Scene, target: Figure) -> Iterator[Figure]:
             yield enemy
 
 
-def threats_to(scene: Scene, target: int, known: Estimates | None = None) -> Iterator[Threat | None]:
+def threats_to(scene: Scene, target: int, known: Estimates | None = None) -> Iterator[Threat | Progress]:
     """Each enemy's threat to a figure, with None after every small piece of the work.
 
     Those in melee come last, as the free attacks that they would draw by moving make their sums the longest.

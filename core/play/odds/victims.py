@@ -15,11 +15,12 @@ from outflank.core.model.dice import D20
 from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.model.power import Power
 from outflank.core.play.odds.actions import stage_for
-from outflank.core.play.odds.outcomes import Incremental, branches, first_roll, outcomes
+from outflank.core.play.odds.outcomes import branches, first_roll, outcomes
 from outflank.core.rules.powers.effects import AFFECT
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import rule_of
 from outflank.core.rules.powers.targets import save_bonus
+from outflank.core.work import Work
 
 
 class Fate(NamedTuple):
@@ -63,7 +64,7 @@ def saving_throw(scene: Scene, owner: Figure, power: Power, victim: Figure) -> i
     return _save_in(scene, Use(owner.id, victim.id, power, rule_of(power).id).queued(AFFECT, 0))
 
 
-def _fate_after(scene: Scene, victim: Figure, steps: Pending) -> Incremental[Fate]:
+def _fate_after(scene: Scene, victim: Figure, steps: Pending) -> Work[Fate]:
     endings, _ = yield from outcomes(scene, *steps)
     fate = _UNTOUCHED._replace(save=_save_in(scene, steps[0]))
     for ending in endings:
@@ -78,7 +79,7 @@ def covered(scene: Scene, action: Action) -> tuple[Square, ...]:
     return next((pending[0].path for _, pending, _, _ in falls if pending and pending[0].path), ())
 
 
-def fates(scene: Scene, action: Action) -> Incremental[dict[int, Fate] | Reason]:
+def fates(scene: Scene, action: Action) -> Work[dict[int, Fate] | Reason]:
     """Works out the fate of each figure that an action falls on, by its id, or why the action is refused.
 
     Once the dice that the victims share are rolled, each has steps of its own, and so is summed alone. Those sums are
@@ -94,7 +95,7 @@ def fates(scene: Scene, action: Action) -> Incremental[dict[int, Fate] | Reason]
         if pending and pending[0].name != AFFECT:
             for step, rest, ways, out_of in branches(now, pending):
                 states.append((step.scene, rest, chance * Fraction(ways, out_of)))
-                yield
+                yield None
             continue
         own_steps: dict[int | None, Pending] = defaultdict(tuple)
         for each in pending:
@@ -107,5 +108,5 @@ def fates(scene: Scene, action: Action) -> Incremental[dict[int, Fate] | Reason]
                 found[figure.id] = _plus(found.get(figure.id, _UNTOUCHED), start.memo[key], chance)
             elif figure is not before and not (fate := _change(before, figure)).untouched:
                 found[figure.id] = _plus(found.get(figure.id, _UNTOUCHED), fate, chance)
-        yield
+        yield None
     return found

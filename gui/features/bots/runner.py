@@ -136,7 +136,7 @@ class BotRunner(QObject):
         wanted = (self._instruction or any(each.bot for each in game.battle.figures)) and not resting
         self.idle.start(self._thinking() if wanted and not self._animation.busy else None)
 
-    def _thinking(self) -> Iterator[None]:
+    def _thinking(self) -> Iterator[object]:
         instruction = self._instruction
         if self._animation.busy:  # it began after this was queued
             return

@@ -13,7 +13,7 @@ from outflank.core.files.party import party_bytes, read_party
 from outflank.core.files.storage.store import StoredFile
 from outflank.core.model.battle import titled
 from outflank.core.report.prose import Passage, Table
-from outflank.core.report.work import finished
+from outflank.core.work import finish
 from outflank.gui.base import user_data, window_state
 from outflank.gui.features.campaign.store import CampaignStore
 from outflank.gui.features.campaign.widgets import column, note
@@ -95,7 +95,7 @@ class ChroniclePage(QWidget):
         printer.setDocName(campaign.name)
         if QPrintDialog(printer, self).exec():
             printer.setFullPage(True)
-            finished(sending(self._laid_out(campaign), printer))
+            finish(sending(self._laid_out(campaign), printer))
 
     def _keep(self, campaign: Campaign) -> None:
         name = user_data.free_party_name(campaign.name)

@@ -10,7 +10,7 @@ from outflank.core.campaign.news import word_in_town
 from outflank.core.campaign.record import Campaign, Stage
 from outflank.core.campaign.tables import tables
 from outflank.core.play.jobs.job import Job
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.work import finish
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.idle import waiting
 from outflank.gui.base.words import confirmed, plain_label, tooltip_text

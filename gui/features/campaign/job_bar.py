@@ -8,7 +8,7 @@ from outflank.core.campaign import autoplay, field
 from outflank.core.campaign.record import Campaign
 from outflank.core.play.game.game import Game
 from outflank.core.play.jobs.job import Job
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.work import finish
 from outflank.gui.base.idle import waiting
 from outflank.gui.base.words import confirmed
 from outflank.gui.features.campaign.deploy_tool import DeployTool

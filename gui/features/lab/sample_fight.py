@@ -31,7 +31,7 @@ class SampleFightBar(NoticeBar):
         self.show()
         self._idle.start(self._fighting(words, past, seed))
 
-    def _fighting(self, words: str, past: Sequence[Moment], seed: int) -> Iterator[None]:
+    def _fighting(self, words: str, past: Sequence[Moment], seed: int) -> Iterator[object]:
         fought = Game(past, seed, len(past) - 1)
         yield from playing_out(fought)
         if self._controller.sample_fight:

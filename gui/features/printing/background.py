@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from outflank.core.errors import BadInput
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.base.idle import IdleRunner
 
 T = TypeVar("T")

@@ -26,7 +26,7 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import players_side
 from outflank.core.report.encounter import foes_in_the_fight, usual_group, waiting_foes
 from outflank.core.report.fight_report import account
-from outflank.core.report.work import Work
+from outflank.core.work import Work
 from outflank.gui.base import theme, window_state
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.printing.background import BackgroundJob

@@ -15,7 +15,7 @@ from outflank.core.model.figure import TACTICS
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.group_turn import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.game.idle_turns import turn_to_play
-from outflank.core.play.odds.outcomes import finish
+from outflank.core.work import finish
 from outflank.gui.base.idle import IdleRunner
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.features.referee.proposal_painting import paint_proposal
@@ -37,7 +37,7 @@ class GroupTurn(Tool):
         self._controller, self._board = shell.controller, shell.board
         self.proposal: Proposal | None = None
         self._at: Moment | None = None  # that it was made for
-        self._job: Iterator[None] = iter(())
+        self._job: Iterator[object] = iter(())
         self._wished: Action | None = None
         self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
         self._tactics: dict[str, str] = {}  # by side, for its proposals alone
@@ -96,7 +96,7 @@ class GroupTurn(Tool):
         self.bar.show()
         self._show()
 
-    def _proposing(self, old: Proposal | None) -> Iterator[None]:
+    def _proposing(self, old: Proposal | None) -> Iterator[object]:
         game, moment = self._controller.game, self._controller.game.moment
         scene = turn_to_play(game.scene)
         side = scene.battle.turns[0].side

@@ -5,11 +5,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# It yields wherever it can be paused, with a few words on how far it has got, and returns its result.
-Work = Generator[str, None, T]
+# How far a job has got: a few words, the share that is done, or None if it cannot tell.
+Progress = str | float | None
+# It yields wherever it can be paused or dropped, and returns its result.
+Work = Generator[Progress, None, T]
 
 
-def finished(work: Work[T]) -> T:
+def finish(work: Work[T]) -> T:
     """Does the whole of a job, and returns its result."""
     try:
         while True:
