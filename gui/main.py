@@ -1,6 +1,7 @@
 """The `outflank` program: the window, unless a command is named."""
 
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 from outflank.core.files.own_bestiary import use_bestiary
@@ -17,6 +18,10 @@ def _own_bestiary() -> Path:
 def main() -> None:
     arguments = sys.argv[1:]
     use_bestiary(_own_bestiary)
+    # Windows would give a pipe or a file its own code page, which lacks the minus sign and the letters of many names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # The window starts sooner without the command-line library.
     if len(arguments) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in arguments):
         sys.exit(_window(Path(arguments[0]) if arguments else None))

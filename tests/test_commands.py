@@ -159,12 +159,17 @@ def test_an_unknown_preset_names_the_nearest():
     assert 'the nearest known one is "ultrablue"' in complaint("rules", "ultraviolet")
 
 
-def test_the_program_needs_no_display_and_writes_to_a_pipe_that_lacks_a_minus_sign(room):
+def test_the_program_needs_no_display_and_writes_utf_8_to_a_pipe_whatever_the_code_page(room):
     environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "QT_" not in key}
-    command = [sys.executable, "-m", "outflank.gui.main", "odds", room, "Zoë [bold]", "Orc"]
-    result = subprocess.run(command, env=environment | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, cwd=DATA)
+
+    def odds(attacker):
+        command = [sys.executable, "-m", "outflank.gui.main", "odds", room, attacker, "Orc"]
+        return subprocess.run(command, env=environment | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, cwd=DATA)
+
+    result = odds("Zoë [bold]")
     assert (result.returncode, result.stderr) == (0, b"")
-    assert b" -1 " in result.stdout
+    assert "Zoë" in result.stdout.decode() and " −1 " in result.stdout.decode()
+    assert 'unknown figure "张飞 דוד"' in odds("张飞 דוד").stderr.decode()
 
 
 def test_oil_can_be_aimed_by_a_squares_name():

@@ -17,7 +17,7 @@ from outflank.core.files.token_icons import icon_for
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
-from outflank.core.play.jobs.job import DANGERS, KINDS, Job, JobKind, Order
+from outflank.core.play.jobs.job import DANGERS, KINDS, SEARCH_FIGHTS, Job, JobKind, Order
 from outflank.core.play.jobs.search import search
 from outflank.core.play.jobs.seeded import SeededRandom
 from outflank.core.play.jobs.staging import Stage
@@ -27,7 +27,6 @@ from outflank.core.play.party.members import Member, Party
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.resources import FOLDER
 
-SEARCH_FIGHTS = 150  # the most that are played for one job. With 24, most even jobs missed their band.
 LARGEST_SEED = 999_999  # of those that are picked for a person, who may want to note it down
 KIND_NAMES = {
     "ambush": "Ambush", "escort": "Escort", "gate": "Held gate", "raid": "Raid", "lair": "Lair",

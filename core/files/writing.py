@@ -43,6 +43,18 @@ _KNOWN_BY_CONTENT = (
     *(_toml("a party", "member|abreast"), _toml("a bestiary", "creature"), HOUSE_RULES),
 )
 
+# What the end of a name promises. Outflank writes the first few; the rest are what a sheet might be mistaken for.
+_ENDINGS = {
+    **{kind.suffix: kind.name for kind in (BATTLE, PDF, PNG, MARKDOWN, CSV)},
+    **{".toml": "a TOML file", ".autosave": "an autosave", ".campaign": "a campaign", ".txt": "a text file"},
+    **dict.fromkeys((".jpg", ".jpeg", ".webp", ".gif", ".svg"), "an image"),
+    **dict.fromkeys((".html", ".htm", ".doc", ".docx", ".odt", ".rtf"), "a document"),
+    **dict.fromkeys((".xls", ".xlsx", ".ods", ".tsv"), "a spreadsheet"),
+    **dict.fromkeys((".dd2vtt", ".df2vtt", ".uvtt"), "a map"),
+    ".json": "a JSON file",
+}
+_PLAIN_TEXT = (ENCOUNTER, HOUSE_RULES, MARKDOWN, CSV)
+
 
 def _by_content(data: bytes) -> Kind | None:
     # Without its mark and its zero bytes, UTF-16 is near enough to ASCII for this.
@@ -65,9 +77,15 @@ def holds_other_than(path: Path, kind: Kind) -> str | None:
 
 
 def check_replaceable(path: Path, kind: Kind) -> None:
-    """Refuse a path that holds a file of another kind. Call it before slow work; `write_file` checks again."""
+    """Refuse a path that holds, or is named as, a file of another kind.
+
+    Call it before slow work; `write_file` checks again.
+    """
     if other := holds_other_than(path, kind):
         raise BadInput(f"{path}: that is {other}, and is not replaced by {kind.name}; choose another name")
+    ending = path.suffix.lower()
+    if ending in _ENDINGS and ending != kind.suffix and not (ending == ".txt" and kind in _PLAIN_TEXT):
+        raise BadInput(f"{path}: that is the name of {_ENDINGS[ending]}; for {kind.name}, end it in {kind.suffix}")
 
 
 def write_file(path: Path, data: bytes, kind: Kind, read: Callable[[bytes], object] | None = None) -> None:

@@ -1,12 +1,9 @@
 """What every command shares: the program, its usual arguments, and how it prints and fails."""
 
-import codecs
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +13,6 @@ from rich.console import Console
 from outflank.core.api.fighting import LARGEST_SEED
 from outflank.core.board.squares import Square, square_named
 from outflank.core.errors import BadInput
-
-_PLAINER = {"−": "-", "–": "-", "×": "x", "’": "'"}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 File = Annotated[Path, typer.Argument(help="An encounter (.toml) or a saved battle (.outflank).", readable=False)]
@@ -47,16 +42,12 @@ def square(text: str, wanted: str) -> Square:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
+    """End the command with status 2 and one line, if its input is bad."""
     try:
         yield
     except BadInput as error:
         typer.echo(f"outflank: {error}", err=True)
         raise typer.Exit(2) from error
-
-
-def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return "".join(_PLAINER.get(letter, "?") for letter in error.object[error.start : error.end]), error.end
 
 
 def _print_version(asked: bool) -> None:
@@ -70,7 +61,3 @@ def outflank(
     _: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
     """A battle grid that knows the house rules. `outflank [FILE]` opens the window."""
-    # A Windows pipe has no true minus sign, and may lack the letters of a name.
-    if isinstance(sys.stdout, TextIOWrapper):
-        codecs.register_error("nearest", _nearest_letters)
-        sys.stdout.reconfigure(errors="nearest")

@@ -3,19 +3,15 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from outflank.core.play.jobs.job import SEARCH_FIGHTS, Job
 from outflank.gui.cli.common import AsJson, Seed, app, plain_errors, terminal
 
-if TYPE_CHECKING:
-    from outflank.core.play.jobs.job import Job
 
-USUAL_FIGHTS = 150
-
-
-def _answer(job: "Job", out: Path) -> dict[str, Any]:
+def _answer(job: Job, out: Path) -> dict[str, Any]:
     order, battle = job.order, job.battle
     return {
         "file": str(out), "title": battle.title, "kind": order.kind, "danger": order.danger, "seed": order.seed,
@@ -36,7 +32,7 @@ def generate(
     seed: Seed = None,
     fights: Annotated[
         int, typer.Option(min=0, max=10_000, metavar="N", help="About the most that the lab plays to set the danger.")
-    ] = USUAL_FIGHTS,
+    ] = SEARCH_FIGHTS,
     as_json: AsJson = False,
 ) -> None:
     """Make up an encounter of a given danger for a party."""

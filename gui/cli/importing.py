@@ -27,17 +27,16 @@ def _show(answer: dict[str, Any]) -> None:
         table = Table("Name", "No.", "AC", "HD", "hp", "Attacks", "Move", "Morale", box=None, pad_edge=False)
         for each in creatures:
             hd = f"{each['class']} {each.get('level', 1)}" if "class" in each else each["hd"]
-            hp, attacks = (
-                ", ".join(map(str, each["hit_points"])),
-                each.get("weapon") or "/".join(each.get("attacks", ())),
-            )
+            hp = ", ".join(map(str, each["hit_points"]))
+            attacks = each.get("weapon") or "/".join(each.get("attacks", ()))
             ac = each.get("armor") if each["ac"] is None else each["ac"]
             cells = (each["name"], each["count"], ac, hd, hp, attacks, each.get("move"), each["morale"])
             table.add_row(*("-" if cell in (None, "") else str(cell) for cell in cells))
         console.print(table)
     for room in answer.get("rooms", ()):
         held = [f"{each['count']} × {each['name']}" for each in creatures or () if each.get("group") == room["name"]]
-        held += [f"treasure worth {room['gold']:,} gp" if room["gold"] else "treasure"] * bool(room["treasure"])
+        if room["treasure"]:
+            held.append(f"treasure worth {room['gold']:,} gp" if room["gold"] else "treasure")
         console.print(f"{room['name']}: {', '.join(held) or 'text only'}", soft_wrap=True)
     guesses = [warning for warning in answer["warnings"] if ": guessed " in warning]
     unshown = set(guesses[GUESSES_SHOWN:])
@@ -48,18 +47,18 @@ def _show(answer: dict[str, Any]) -> None:
         console.print(f"  ! and {len(guesses) - GUESSES_SHOWN} more guesses, which --json lists")
 
 
-def _write(hauls: list["Imported"], out: Path) -> None:
+def _write(imports: list["Imported"], out: Path) -> None:
     from outflank.core.files.disk import naming_errors
     from outflank.core.files.importing import encounter_of
     from outflank.core.files.opening import SAVED, export_encounter, save_game
     from outflank.core.play.game.game import Game, new_seed
 
-    if out.exists() and any(out.samefile(haul.path) for haul in hauls):
+    if out.exists() and any(out.samefile(read.path) for read in imports):
         raise BadInput(f"{out}: that is one of the files being read; name another to write")
     # The end of a name such as "Level 1.5" is no suffix.
     title, seed = out.stem if out.suffix.lower() in (SAVED, ".toml") else out.name, new_seed()
     with naming_errors(out):
-        battle = encounter_of(hauls, title, seed)
+        battle = encounter_of(imports, title, seed)
     if out.suffix.lower() == SAVED:
         save_game(Game.of(battle, seed), out)
     else:
@@ -79,24 +78,25 @@ def import_files(
     """Read stat blocks, tables and maps."""
     from outflank.core.files.importing import imported_from
 
-    hauls = []
+    imports = []
     for file in files:
         try:
-            hauls.append(imported_from(file))
+            imports.append(imported_from(file))
         except BadInput as error:
             typer.echo(f"outflank: {error}", err=True)
             if as_json:
                 typer.echo(json.dumps({"file": str(file), "warnings": [], "error": str(error)}))
             continue
         if as_json:
-            typer.echo(json.dumps(hauls[-1].answer()))
+            typer.echo(json.dumps(imports[-1].answer()))
         else:
-            _show(hauls[-1].answer())
-    if len(hauls) < len(files):
+            _show(imports[-1].answer())
+    if len(imports) < len(files):
         raise typer.Exit(2)
     if out:
         with plain_errors():
-            _write(hauls, out)
+            _write(imports, out)
         if not as_json:
-            unfit = ", ".join(each.name for haul in hauls for each in haul.creatures if not each.complete)
-            typer.echo(f"Wrote {out}." + f" Left out, having neither hit dice nor a class: {unfit}." * bool(unfit))
+            unfit = ", ".join(each.name for read in imports for each in read.creatures if not each.complete)
+            left_out = f" Left out, having neither hit dice nor a class: {unfit}." if unfit else ""
+            typer.echo(f"Wrote {out}.{left_out}")

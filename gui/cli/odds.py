@@ -30,35 +30,29 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """The exact odds of one action, from the position as it stands."""
-    if power is not None:
-        with plain_errors():
-            if oil is not None or slug(action) != "attack":
-                raise BadInput("--power is an action of its own, so leave out --action and --oil")
-            battle = open_game(file).battle
-            with naming_errors(file):
-                answer = answers.power_answer(battle, attacker, power, target)
-        typer.echo(json.dumps(answer)) if as_json else _show_victims(f"{attacker}: {power}", answer)
-        return
     with plain_errors():
-        if (oil is None) == (target is None):
+        if power is not None and (oil is not None or slug(action) != "attack"):
+            raise BadInput("--power is an action of its own, so leave out --action and --oil")
+        if power is None and (oil is None) == (target is None):
             raise BadInput("name a TARGET or give --oil X,Y, but not both")
         if oil is not None and slug(action) not in ("attack", "oil"):
             raise BadInput("--oil is an action of its own, so leave out --action")
-        at, battle = (
-            None if oil is None else square(oil, "--oil takes the top-left square of the block"),
-            open_game(file).battle,
-        )
+        at = None if oil is None else square(oil, "--oil takes the top-left square of the block")
+        battle = open_game(file).battle
         with naming_errors(file):
-            if at is None:
-                answer = answers.attack_answer(battle, attacker, target or "", slug(action))
+            if power is not None:
+                deed, answer = power, answers.power_answer(battle, attacker, power, target)
+            elif at is not None:
+                deed, answer = f"oil at {square_name(at)}", answers.oil_answer(battle, attacker, at)
             else:
-                answer = answers.oil_answer(battle, attacker, at)
+                deed = f"{action} on {target}"
+                answer = answers.attack_answer(battle, attacker, target or "", slug(action))
     if as_json:
         typer.echo(json.dumps(answer))
+    elif power is not None:
+        _show_victims(f"{attacker}: {deed}", answer)
     else:
-        _show_odds(
-            f"{attacker}: {action} on {target}" if at is None else f"{attacker}: oil at {square_name(at)}", answer
-        )
+        _show_odds(f"{attacker}: {deed}", answer)
 
 
 def _show_odds(heading: str, answer: dict[str, Any]) -> None:

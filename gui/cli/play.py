@@ -31,17 +31,19 @@ def play(
     """Bots fight it to the end."""
     with plain_errors():
         game = with_group(open_game(file, new_seed()), file, group)
-        told = game.cursor + 1
+        first_new = game.cursor + 1
         fight = fight_out(game, file, seed, out)
     if as_json:
         typer.echo(json.dumps(asdict(fight)))
         return
     console, table = terminal(), Table("Figure", "Side", "Hit points", "Status", box=None)
-    for moment in game.moments[told : game.cursor + 1]:
+    for moment in game.moments[first_new : game.cursor + 1]:
         for _, event, why in with_reasons(moment.events, moment.battle):
             style = {"reason": "dim", "round": "bold", "result": "bold"}.get(event.kind, "")
-            console.print(Text.assemble((event.text, style), (f" ({why})" * bool(why), "dim")))
+            console.print(Text.assemble((event.text, style), (f" ({why})" if why else "", "dim")))
     for each in game.scene.figures:
         table.add_row(each.name, each.side, f"{each.hp} of {each.max_hp}", each.status)
-    waiting = [titled(each.name) for each in groups_of(game.battle) if each.waiting]
-    console.print("", table, *[f"Still waiting: {listed(waiting)}."] * bool(waiting), f"Seed {game.seed}.", sep="\n")
+    console.print("", table, sep="\n")
+    if waiting := [titled(each.name) for each in groups_of(game.battle) if each.waiting]:
+        console.print(f"Still waiting: {listed(waiting)}.")
+    console.print(f"Seed {game.seed}.")

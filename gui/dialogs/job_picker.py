@@ -7,13 +7,13 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QVBoxLayout, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.jobs import KIND_NAMES, LARGEST_SEED, SEARCH_FIGHTS, make_job, order_of, quick_party
+from outflank.core.files.jobs import KIND_NAMES, LARGEST_SEED, make_job, order_of, quick_party
 from outflank.core.files.party import party_bytes, read_party
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.house import RuleSet
 from outflank.core.play.game.game import new_seed
 from outflank.core.play.jobs.briefing import as_encounter, danger_line
-from outflank.core.play.jobs.job import DANGERS, Job
+from outflank.core.play.jobs.job import DANGERS, SEARCH_FIGHTS, Job
 from outflank.core.play.lab.background import Background
 from outflank.core.play.party.members import Party
 from outflank.core.rules.rulesets import presets

@@ -15,8 +15,8 @@ from outflank.core import compiled
 
 compiled.switch_on()  # before anything imports the engine
 
-from outflank.core.files.jobs import SEARCH_FIGHTS, make_job, quick_party  # noqa: E402
-from outflank.core.play.jobs.job import CHANCES, DANGERS, KINDS, Order  # noqa: E402
+from outflank.core.files.jobs import make_job, quick_party  # noqa: E402
+from outflank.core.play.jobs.job import CHANCES, DANGERS, KINDS, SEARCH_FIGHTS, Order  # noqa: E402
 from outflank.core.play.jobs.search import try_once  # noqa: E402
 from outflank.core.play.lab.outcome import seed_of  # noqa: E402
 from outflank.core.rules.rulesets import presets  # noqa: E402

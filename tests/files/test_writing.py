@@ -30,6 +30,7 @@ COMMANDS = {
     "report": ("print", "duel.toml", "--sheet", "report"),
     "import": ("import", "orcs.txt"),
     "play": ("play", "duel.toml"),
+    "generate": ("generate", "party.toml"),
 }
 
 
@@ -153,3 +154,26 @@ def test_a_dot_in_the_name_stays_in_the_title(run, tmp_path, name):
 def test_an_import_names_the_creatures_that_it_could_not_write(run, tmp_path):
     (tmp_path / "crypt.csv").write_text("Name,AC,HD\nOrc,6,1\nGhost,3,\n")
     assert run("import", "crypt.csv", "-o", "crypt.toml").output.endswith("nor a class: Ghost.\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "words"),
+    [
+        ("print", "new.outflank", "the name of a saved battle; for a PDF, end it in .pdf"),
+        ("print", "map.JPG", "the name of an image; for a PDF, end it in .pdf"),
+        ("report", "report.txt", "the name of a text file; for a PDF, end it in .pdf"),
+        ("import", "orcs.csv", "the name of a CSV file; for an encounter, end it in .toml"),
+        ("play", "after.toml", "the name of a TOML file; for a saved battle, end it in .outflank"),
+        ("generate", "job.outflank", "the name of a saved battle; for an encounter, end it in .toml"),
+    ],
+)
+def test_no_command_gives_a_new_file_the_name_of_another_kind(run, tmp_path, command, name, words):
+    result = run(*COMMANDS[command], "-o", name)
+    assert result.exit_code == 2 and words in result.output
+    assert {path.name for path in tmp_path.iterdir()} == {"duel.toml", "orcs.txt"}
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Level 1.5", PDF), ("a.PDF", PDF), ("a", BATTLE), ("a.txt", ENCOUNTER)])
+def test_a_name_that_promises_no_other_kind_is_used(tmp_path, name, kind):
+    write_file(tmp_path / name, b"new", kind)
+    assert (tmp_path / name).read_bytes() == b"new"

@@ -15,6 +15,7 @@ KINDS: tuple[JobKind, ...] = get_args(JobKind)
 DANGERS: tuple[Danger, ...] = get_args(Danger)
 # The least and the most that the party's chance of winning may be. A deadly job can still be won.
 CHANCES: dict[Danger, tuple[float, float]] = {"easy": (0.9, 1.0), "even": (0.4, 0.7), "deadly": (0.05, 0.35)}
+SEARCH_FIGHTS = 150  # the most that are played for one job. With 24, most even jobs missed their band.
 
 
 class Order(Struct, frozen=True, omit_defaults=True):

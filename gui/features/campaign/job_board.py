@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from outflank.core.campaign import offers
 from outflank.core.campaign.record import Campaign
 from outflank.core.errors import BadInput
-from outflank.core.files.jobs import SEARCH_FIGHTS, make_job
-from outflank.core.play.jobs.job import Job, Order
+from outflank.core.files.jobs import make_job
+from outflank.core.play.jobs.job import SEARCH_FIGHTS, Job, Order
 from outflank.core.play.jobs.search import measuring
 from outflank.core.play.jobs.staging import refitted
 from outflank.core.play.lab.background import Background
