@@ -6,6 +6,7 @@ nothing of Outflank's, since the launcher and the build read it too.
 
 import os
 import shutil
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Sequence
@@ -53,11 +54,23 @@ def is_built() -> bool:
     return folder().is_dir()
 
 
+def _has_microsoft_compiler() -> bool:
+    """Asks Visual Studio's own finder, as setuptools will."""
+    finder = Path(os.environ.get("PROGRAMFILES(X86)", ""), "Microsoft Visual Studio", "Installer", "vswhere.exe")
+    tools = "ARM64" if sysconfig.get_platform() == "win-arm64" else "x86.x64"
+    wanted = ["-prerelease", "-products", "*", "-requires", f"Microsoft.VisualStudio.Component.VC.Tools.{tools}"]
+    command = [str(finder), *wanted, "-property", "installationPath"]
+    return finder.exists() and bool(subprocess.run(command, capture_output=True).stdout.strip())
+
+
 def can_be_built() -> bool:
-    """Whether there seem to be a C compiler and Python's headers. Only trying can tell on Windows."""
-    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split()
-    headers = Path(sysconfig.get_path("include"), "Python.h")
-    return headers.exists() and (not compiler or shutil.which(compiler[0]) is not None)
+    """Whether there seem to be a C compiler and Python's headers."""
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        return False
+    if sys.platform == "win32":
+        return _has_microsoft_compiler()
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc").split()
+    return shutil.which(compiler[0]) is not None
 
 
 class _Finder:

@@ -7,11 +7,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
+BUNDLE = ROOT / "packaging" / "bundle"
 SOURCES = (
     "core",
     "gui",
@@ -31,6 +33,9 @@ TIMEOUT = 300  # seconds for one command
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
 
 TRY_WINDOW = """
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 from outflank.gui.app import first_window
 from outflank.gui.base.desktop import Application
 from outflank.gui.features.help.feature import HelpFeature
@@ -77,9 +82,9 @@ def install(scratch: Path, extras: str = "") -> tuple[Path, Path]:
 
 
 def trial_run(*command: str | Path, scratch: Path) -> str:
-    """Runs a command with no display and a scratch data folder, and returns its output."""
-    own = {"QT_QPA_PLATFORM": "offscreen", "XDG_DATA_HOME": str(scratch / "data")}
-    return subprocess.check_output(command, cwd=scratch, env=ENVIRONMENT | own, text=True, timeout=TIMEOUT)
+    """Runs a command with a scratch data folder, and returns its output."""
+    environment = ENVIRONMENT | {"XDG_DATA_HOME": str(scratch / "data")}
+    return subprocess.check_output(command, cwd=scratch, env=environment, encoding="utf-8", timeout=TIMEOUT)
 
 
 def expect(what: str, holds: object) -> None:
@@ -125,11 +130,11 @@ def make_wheel(scratch: Path) -> Path:
     return Path(shutil.copy(wheel, DIST))
 
 
-def make_bundle(scratch: Path) -> Path:
+def make_app(scratch: Path) -> Path:
     # PyInstaller cannot follow an editable install: it succeeds, and the program dies.
     _, programs = install(scratch, "[bundle]")
     print("Building the app. This takes a few minutes.", flush=True)
-    recipe = ROOT / "packaging" / "bundle" / "outflank.spec"
+    recipe = BUNDLE / "outflank.spec"
     run(programs / "pyinstaller", "--noconfirm", "--log-level=WARN", "--distpath", DIST, recipe, cwd=scratch)
     shutil.rmtree(programs.parent)
     if sys.platform == "darwin":
@@ -138,12 +143,26 @@ def make_bundle(scratch: Path) -> Path:
     else:
         app = DIST / "outflank"
         try_out(app / ("outflank-cli.exe" if WINDOWS else "outflank"), app, scratch)
+    expect("it leaves mypy out", not any(app.rglob("mypy")))
     return app
 
 
+def make_bundle(scratch: Path) -> Path:
+    """Builds and tries the stand-alone app. Returns it, or on Windows its installer."""
+    if not WINDOWS:
+        return make_app(scratch)
+    installer = runpy.run_path(str(BUNDLE / "installer.py"))
+    makensis = installer["find_makensis"]()  # before the minutes that the app takes
+    app = make_app(scratch)
+    print("Building the installer.", flush=True)
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    return Path(installer["make"](makensis, app, version, scratch / "build" / "outflank"))
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="outflank-") as folder:
+    with tempfile.TemporaryDirectory(prefix="outflank-", ignore_cleanup_errors=True) as folder:
         try:
-            print(f"Made {(make_bundle if sys.argv[1] == 'bundle' else make_wheel)(Path(folder))}")
+            make = make_bundle if sys.argv[1] == "bundle" else make_wheel
+            print(f"Made {make(Path(folder)).relative_to(ROOT)}")
         except subprocess.SubprocessError as error:
             sys.exit(f"FAILED: {error}")

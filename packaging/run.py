@@ -12,6 +12,8 @@
     python3 packaging/run.py screenshots     remake the pictures in docs/
     python3 packaging/run.py ARGS            run `outflank ARGS`: a command, or a file to open
 
+On Windows, write `py packaging\\run.py`.
+
 Keep the syntax to what Python 3.6 can parse, so that an old Python reaches the version message.
 """
 
@@ -22,6 +24,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -33,6 +36,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 ROOT = Path(__file__).resolve().parent.parent
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 VENV = ROOT / ".venv"
+LAUNCHER = "py packaging\\run.py" if os.name == "nt" else "python3 packaging/run.py"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 SUFFIX = ".exe" if os.name == "nt" else ""
 PYTHON = SCRIPTS / f"python{SUFFIX}"
@@ -48,6 +52,8 @@ TOOLS_UNFINISHED = VENV / "outflank-compile-unfinished"
 BUILD_LOG = VENV / "outflank-compile.log"
 # Names the last build that failed, so that it is not tried again at every start.
 BUILD_FAILED = VENV / "outflank-compile-failed"
+# Holds a copy of the source, laid out as it is imported, for mypy.
+TYPECHECK = VENV / "outflank-typecheck"
 NO_COMPILER = 3  # the exit status of `compile` on a system that has none
 
 PIP_INSTALL = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", str(CONSTRAINTS)]
@@ -60,15 +66,23 @@ X_PROGRAMS = (
     ("xauth", "xauth", "xorg-x11-xauth", "xorg-xauth"),
 )
 
+TYPED_SCRIPTS = (
+    "packaging/run.py",
+    "packaging/release.py",
+    "packaging/compile_engine.py",
+    "packaging/bundle/installer.py",
+    "setup.py",
+)
+# Each is the folder to run in, and a command.
 CHECKS = (
-    ("ruff", "check", "."),
-    ("ruff", "format", "--check", "."),
-    ("mypy",),
-    ("mypy", "--strict", "packaging/run.py", "packaging/release.py", "packaging/compile_engine.py", "setup.py"),
-    ("lint-imports",),
+    (ROOT, "ruff", "check", "."),
+    (ROOT, "ruff", "format", "--check", "."),
+    (TYPECHECK / "outflank", "mypy", "--config-file", str(ROOT / "pyproject.toml")),
+    (ROOT, "mypy", "--strict", *TYPED_SCRIPTS),
+    (ROOT, "lint-imports"),
 )
 
-WITHOUT_QT = ("generate", "import", "odds", "play", "rules", "simulate", "studies")
+WITHOUT_QT = ("generate", "import", "odds", "play", "rules", "simulate", "studies", "threats")
 LAB_COMMANDS = ("generate", "simulate", "studies")
 
 TOOLS = {
@@ -118,15 +132,25 @@ def main(arguments: list[str]) -> int:
 
 def check() -> int:
     """Runs every check even after one fails, so that one run shows all there is to fix."""
+    copy_for_mypy()
+    os.environ["MYPYPATH"] = str(TYPECHECK)
     failed = []
-    for tool, *options in CHECKS:
+    for folder, tool, *options in CHECKS:
         line = " ".join([tool, *options])
         say(line)
-        if subprocess.call([str(SCRIPTS / tool), *options], cwd=ROOT):
+        if subprocess.call([str(SCRIPTS / tool), *options], cwd=folder):
             failed.append(line)
     if failed:
         say(f"Failed: {'; '.join(failed)}")
     return 1 if failed else 0
+
+
+def copy_for_mypy() -> None:
+    """Copies the packages under `outflank/`. The links in packaging/typecheck are plain files in a Windows clone."""
+    for package in ("core", "gui", "resources"):
+        copy = TYPECHECK / "outflank" / package
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.copytree(ROOT / package, copy, ignore=shutil.ignore_patterns("_compiled", "__pycache__"))
 
 
 def hand_over(command: list[str]) -> int:
@@ -169,8 +193,8 @@ def compile_in_background() -> None:
     if BUILD_FAILED.exists() and BUILD_FAILED.read_text() == build_name():
         return
     with BUILD_LOG.open("ab") as log:
-        # The build inherits the open log, and with it the lock.
-        if not lock(log, wait=False):
+        # The build inherits the open log, and with it the lock. On Windows it does not, and a second build only waits.
+        if not lock(log):
             return
         log.truncate(0)
         command = [sys.executable, str(Path(__file__).resolve()), "compile"]
@@ -345,7 +369,7 @@ def install(*, dev: bool) -> None:
     if status:
         sys.exit("pip could not install Outflank's packages; its reason is above. Run the same command to try again.")
     if (engine := load_engine()).wanted() and not engine.can_be_built():
-        say("With no C compiler, the lab will be slower. `python3 packaging/run.py compile` says how to get one.")
+        say(f"With no C compiler, the lab will be slower. `{LAUNCHER} compile` says how to get one.")
 
 
 def require_venv() -> None:
@@ -369,19 +393,26 @@ def has_venv() -> bool:
 def install_lock() -> Iterator[None]:
     """Makes a second launcher wait, where it would take an install in progress for one cut short."""
     with Path(__file__).open("rb") as file:
-        lock(file, wait=True)
+        while not lock(file):
+            time.sleep(0.5)
         yield
 
 
-def lock(file: IO[bytes], *, wait: bool) -> bool:
+def lock(file: IO[bytes]) -> bool:
     """Locks an open file until it is closed, and returns False if another holds it. filelock is not installed yet."""
-    if sys.platform != "win32":
-        import fcntl
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # some network file systems have no such locks
-            return not isinstance(error, BlockingIOError)
+            file.seek(1 << 30)  # past the end, since nobody else can read a locked byte
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            file.seek(0)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # some network file systems have no such locks
+        return not isinstance(error, (BlockingIOError, PermissionError))
     return True
 
 

@@ -10,6 +10,10 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+from outflank.gui.cli import app
+from outflank.gui.main import COMMANDS
 
 ROOT = Path(__file__).parent.parent
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are shell scripts and apt is Linux's")
@@ -38,7 +42,8 @@ class Checkout:
         (root / "system").mkdir()
         for name in ("env", "nice"):
             (root / "system" / name).symlink_to(shutil.which(name))
-        (root / "core").mkdir()
+        for package in ("core", "resources"):
+            (root / package).mkdir()
         (root / "core/compiled.py").write_text(ENGINE)
         (root / "core/rule.py").write_text("first")
         self.build_does(": > core/built-first")
@@ -254,6 +259,7 @@ def test_an_environment_that_cannot_be_trusted_is_made_afresh(checkout, tmp_path
         (["rules"], None),
         (["simulate"], None),
         (["import"], None),
+        (["threats"], None),
         (["print", "--help"], None),
         (["print"], "libpaper"),
         ([], "libpaper libwindow"),
@@ -307,6 +313,20 @@ def test_one_failing_check_fails_the_run_but_does_not_hide_the_others(checkout):
     checkout.program(".venv/bin/ruff", "exit 1")
     assert checkout.run("check").returncode == 1
     assert [line.split()[0] for line in checkout.log.splitlines()] == ["ruff", "ruff", "mypy", "mypy", "lint-imports"]
+
+
+def test_mypy_reads_todays_source_as_it_is_imported_and_needs_no_links(checkout):
+    for tool in ("ruff", "lint-imports"):
+        checkout.program(f".venv/bin/{tool}")
+    checkout.program(".venv/bin/mypy", '[ "$1" = --strict ] || echo core/*.py "$MYPYPATH"/outflank/*/r*.py')
+    checkout.run("check")
+    (checkout.root / "core/rule.py").rename(checkout.root / "core/renamed.py")
+    found = checkout.run("check").stdout
+    assert found.startswith("core/compiled.py core/renamed.py /") and found.endswith("/outflank/core/renamed.py\n")
+
+
+def test_the_launcher_and_the_program_know_the_same_commands(checkout):
+    assert {*checkout.load().WITHOUT_QT, "print"} == set(COMMANDS) == set(get_command(app).commands)
 
 
 def test_an_old_python_is_told_so(checkout, monkeypatch):

@@ -15,6 +15,7 @@ from helpers.scripted import DATA
 from outflank.gui.base.desktop import ICON
 
 BUNDLE = Path(__file__).parent.parent / "packaging" / "bundle"
+INSTALLER = runpy.run_path(BUNDLE / "installer.py")
 
 
 @pytest.mark.parametrize(
@@ -57,6 +58,41 @@ def test_registering_points_the_desktop_at_the_folder_and_can_be_undone(tmp_path
     assert f'type="{kind}"' in (data / "mime/packages/outflank.xml").read_text()
     subprocess.run([script, "--remove"], env=environment, check=True, capture_output=True, timeout=120)
     assert list(data.rglob("outflank.*")) == []
+
+
+def test_the_uninstaller_names_each_file_and_then_its_folder(tmp_path):
+    (tmp_path / "lib").mkdir()
+    for name in ("outflank.exe", "lib/a$b.dll"):
+        (tmp_path / name).touch()
+    assert INSTALLER["removal"](tmp_path).splitlines() == [
+        r'Delete "$INSTDIR\outflank.exe"',
+        r'Delete "$INSTDIR\lib\a$$b.dll"',
+        r'RMDir "$INSTDIR\lib"',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("version", "numbers"), [("0.1.0", (0, 1, 0, 0)), ("1.12rc3", (1, 12, 0, 0)), ("2.0.1.dev4", (2, 0, 1, 0))]
+)
+def test_a_version_becomes_four_numbers(version, numbers):
+    assert INSTALLER["version_numbers"](version) == numbers
+
+
+def test_without_nsis_the_build_says_how_to_get_it(monkeypatch, tmp_path):
+    for name in ("PATH", "PROGRAMFILES", "PROGRAMFILES(X86)"):
+        monkeypatch.setenv(name, str(tmp_path))
+    with pytest.raises(SystemExit, match="winget install NSIS"):
+        INSTALLER["find_makensis"]()
+
+
+@pytest.mark.skipif(not shutil.which("makensis"), reason="it needs NSIS")
+def test_nsis_makes_an_installer_that_asks_for_no_administrator(qapp, tmp_path, capfd):
+    (app := tmp_path / "my dist" / "outflank").mkdir(parents=True)
+    (app / "outflank.exe").write_bytes(b"MZ")
+    runpy.run_path(BUNDLE / "icons.py")["ico"](ICON, tmp_path)
+    made = INSTALLER["make"]("makensis", app, "1.2.3", tmp_path)
+    assert made == tmp_path / "my dist" / "outflank-1.2.3-setup.exe" and "warning" not in capfd.readouterr().out
+    assert b'level="asInvoker"' in made.read_bytes() and "1.2.3".encode("utf-16-le") in made.read_bytes()
 
 
 OPEN_FROM_FINDER = """

@@ -76,4 +76,5 @@ def gather(sources: Iterable[str | None], folder: Path) -> None:
             shutil.copy(text, place.with_name(f"{number}-{text.name}") if place.exists() else place)
     if lacking := [name for name, texts in found.items() if not texts]:
         print(f"WARNING: no licence was found for {', '.join(lacking)}. Add it before handing the app on.")
-    (folder / "README.txt").write_text(INDEX + "".join(f"{name}\n" for name in sorted(found, key=str.lower)))
+    names = "".join(f"{name}\n" for name in sorted(found, key=str.lower))
+    (folder / "README.txt").write_text(INDEX + names, encoding="utf-8")

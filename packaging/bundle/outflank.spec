@@ -18,12 +18,17 @@ from outflank.core import compiled
 from outflank.resources import FOLDER
 
 WINDOWS, MAC = sys.platform == "win32", sys.platform == "darwin"
+if WINDOWS:
+    from version_resource import version_resource
+
 # What Python itself needs, and the small X libraries that desktops often lack. The rest must match the user's drivers
 # and settings, so it comes from their system.
 FROM_THE_SYSTEM = [
     f"lib{name}.so*"
     for name in "python* ffi bz2 lzma crypto expat xcb-cursor xcb-icccm xcb-image xcb-keysyms xcb-render-util xcb-util".split()
 ]
+# Libraries name these, and the app never uses them. mypy would come in through pydantic's plug-in for it.
+LEFT_OUT = "mypy mypyc setuptools qtawesome qtpy tkinter readline curses sqlite3 ssl PySide6.QtNetwork".split()
 
 # The app reads one font of qtawesome's without importing it, and finds the folder by its __init__.py.
 awesome = Path(find_spec("qtawesome").origin)
@@ -39,7 +44,7 @@ analysis = Analysis(
     [str(HERE / "workers.py"), str(HERE / "start.py")],
     datas=[(str(source), str(place)) for source, place in data] + copy_metadata("outflank"),
     hiddenimports=["outflank.gui.features.lab.charts"],
-    excludes=["qtawesome", "qtpy", "tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "PySide6.QtNetwork"],
+    excludes=LEFT_OUT,
 )
 if not (WINDOWS or MAC):
     analysis.exclude_system_libraries(list_of_exceptions=FROM_THE_SYSTEM)
@@ -56,7 +61,8 @@ scripts = sorted(analysis.scripts, key=lambda script: LAST.index(script[0]) if s
 
 
 def program(name, console):
-    return EXE(modules, scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    about = version_resource(name, version("outflank")) if WINDOWS else None
+    return EXE(modules, scripts, exclude_binaries=True, name=name, console=console, icon=icon, version=about, upx=False)
 
 
 # A Windows program has either a console or none, so the commands get a second one.
@@ -97,9 +103,7 @@ else:
     # Beside the program, where PyInstaller puts nothing.
     top = Path(DISTPATH, "outflank")
     shutil.copytree(licences, top / "licences")
-    if WINDOWS:
-        (top / "register.cmd").write_text((HERE / "register.cmd").read_text(), newline="\r\n")
-    else:
+    if not WINDOWS:
         shutil.copy(HERE / "register.sh", top)
         shutil.copytree(HERE / "desktop", top / "desktop")
         shutil.copy(drawing, top / "desktop/outflank.svg")
