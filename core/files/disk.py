@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -16,8 +16,8 @@ from charset_normalizer import from_bytes
 from outflank.core.errors import BadInput
 
 LARGEST_FILE = 64 * 1024 * 1024
+UNICODE = ("utf_8", "utf_16")
 WINDOWS_WESTERN = "cp1252"
-ENCODINGS = ["utf_8", "utf_16", WINDOWS_WESTERN]
 STALE_DRAFT = 3600  # seconds, after which a draft can only be what a killed program left
 
 _CAUSES: dict[int | None, str] = {
@@ -54,12 +54,13 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     return data
 
 
-def text_and_encoding(data: bytes) -> tuple[str, str]:
-    """The text of a file, with every line ending as a newline, and the name of its encoding."""
+def text_and_encoding(data: bytes, code_pages: Sequence[str] = (WINDOWS_WESTERN,)) -> tuple[str, str]:
+    """The text of a file, with every line ending as a newline, and its encoding: Unicode, or one of `code_pages`."""
     if len(data) > LARGEST_FILE:
         raise BadInput(f"is past the limit of {LARGEST_FILE >> 20} MB for a file")
     # With no sample to judge, the first encoding that fits is taken. Samples misjudge short files and text maps.
-    match = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    encodings = [*UNICODE, *code_pages]
+    match = from_bytes(data, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False).best()
     if match is None or "\0" in str(match):
         raise BadInput("is not a text file, or its encoding is unusual; if it is text, save it as UTF-8")
     return str(match).replace("\r\n", "\n").replace("\r", "\n"), match.encoding

@@ -49,11 +49,11 @@ def _is_our_own(data: bytes) -> bool:
     return is_encounter(data[:200_000].replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore"))
 
 
-def read_import(path: Path) -> OwnFile | FoundMap | Table:
+def read_import(path: Path, code_page: str | None = None) -> OwnFile | FoundMap | Table:
     """Read a file of any kind that can be imported, going by its content."""
     with naming_errors(path):
         data = read_bytes(path)
-        return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data))
+        return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data, code_page))
 
 
 class Imported(NamedTuple):
@@ -90,9 +90,9 @@ def _creature_answer(creature: Creature) -> dict[str, Any]:
     return always | {"hit_points": list(listed)} | creature.keys
 
 
-def imported_from(path: Path) -> Imported:
+def imported_from(path: Path, code_page: str | None = None) -> Imported:
     """Read everything in a file, under the usual rules."""
-    found = read_import(path)
+    found = read_import(path, code_page)
     if isinstance(found, OwnFile):
         return Imported(path, battle=open_game(path).battle)
     if isinstance(found, FoundMap):

@@ -108,9 +108,6 @@ def test_every_form_of_a_table_gives_the_same_monsters(form):
     assert creatures_in_file(FORMS[form]).warnings == []
 
 
-WINDOWS_WARNING = "its encoding is taken to be Windows Western; if names are garbled, save it as UTF-8"
-
-
 def test_a_table_that_windows_saved_gives_the_same_monsters():
     assert read(written(ROWS, encoding="cp1252")) == read(FORMS["commas"])
 
@@ -121,9 +118,25 @@ def test_names_in_the_windows_code_page_are_read(names):
     assert [entry.stats["name"] for entry in table.entries] == names.split("/")
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Орк"), ("cp1250", "Győző"), ("mac_roman", "Björn")])
-def test_another_code_page_is_never_misread_in_silence(encoding, name):
-    assert creatures_in_file(written([["Name", "HD"], [name, 1]], ";", encoding)).warnings == [WINDOWS_WARNING]
+OTHER_LETTERS = {
+    "mac_roman": "François Müller", "cp850": "Jürgen Groß", "cp1250": "Łucja Żółć", "cp1257": "Žemyna Ūla",
+    "cp1254": "Ayşe Çağ", "cp1253": "Κένταυρος", "cp1251": "Большая крыса", "koi8_r": "Орк", "cp866": "Жук",
+    "cp1255": "גובלין", "cp1256": "غول", "cp932": "ゴブリン", "gb18030": "地精", "cp950": "獸人", "cp949": "고블린",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("code_page", "name"), OTHER_LETTERS.items())
+def test_another_code_page_gives_a_warning_and_is_read_rightly_once_it_is_chosen(code_page, name):
+    rows = [["Name", "HD"], [name, 1]]
+    assert "if names are garbled, choose another" in creatures_in_file(written(rows, ";", code_page)).warnings[0]
+    for encoding in (code_page, "utf-8", "utf-16"):
+        table = creatures_in_file(written(rows, ";", encoding), code_page)
+        assert (table.entries[0].stats["name"], table.warnings) == (name, [])
+
+
+def test_an_unknown_code_page_is_refused_with_the_nearest():
+    with pytest.raises(BadInput, match='unknown encoding "macroman"; the nearest known one is "mac_roman"'):
+        creatures_in_file(FORMS["commas"], "macroman")
 
 
 @pytest.mark.parametrize(

@@ -242,3 +242,15 @@ def test_rooms_with_no_creatures_are_added_alone(referee):
     assert "Wind moans" in preview.source.toPlainText()
     click(button(preview, "Add 2 rooms"))
     assert [room.name for room in referee.battle.rooms] == ["Room 1", "Room 2"]
+
+
+def test_garbled_names_are_mended_by_choosing_the_encoding_and_corrections_are_kept(referee, tmp_path):
+    preview = paste(referee, IMPS)
+    assert not preview.encoding.isVisible()
+    (path := tmp_path / "mac.csv").write_bytes("Name;HD\nBjörn;2\n".encode("mac_roman"))
+    drop(referee, path)
+    type_over(preview, 1, "hd", "3")
+    assert (preview.encoding.currentText(), preview.rows.creatures[1].name) == ("Windows Western", "Bjšrn")
+    QTest.keyClick(preview.encoding, Qt.Key.Key_Down)
+    assert [(each.name, each.keys["hd"]) for each in preview.rows.chosen] == [("Reed Imps", "1-1"), ("Björn", "3")]
+    assert preview.encoding.isVisible() and not preview.warnings.isVisible()

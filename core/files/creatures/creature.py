@@ -38,6 +38,8 @@ class Table(NamedTuple):
     entries: list[Entry]
     warnings: list[str]
     rooms: tuple[Room, ...] = ()
+    code_page: str = ""  # that its file was read in, if that was not Unicode
+    data: bytes = b""  # that file, to be read again in another
 
 
 class Remark(NamedTuple):

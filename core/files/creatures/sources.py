@@ -2,18 +2,26 @@
 
 import re
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, unknown
 from outflank.core.files.creatures.creature import MOST_CREATURES, Table
 from outflank.core.files.creatures.grids import is_workbook, sheets_of
 from outflank.core.files.creatures.keyed import page_of
 from outflank.core.files.creatures.records import foundry_actors, is_json, obsidian_statblocks
 from outflank.core.files.creatures.tables import read_table, table_in
-from outflank.core.files.disk import WINDOWS_WESTERN, text_and_encoding
+from outflank.core.files.disk import UNICODE, WINDOWS_WESTERN, text_and_encoding
 
 LONGEST_SOURCE = 4_000_000  # letters
 _TOO_LONG = f"the text is past the limit of {LONGEST_SOURCE:,} letters"
 _COLUMNS = "a header row with Name and one of AC, HD, hp, Class or Level"
-_NOT_UNICODE = "its encoding is taken to be Windows Western; if names are garbled, save it as UTF-8"
+# What spreadsheets save plain CSV in. Nothing in a file tells them apart, so the referee can choose.
+CODE_PAGES = {
+    WINDOWS_WESTERN: "Windows Western", "mac_roman": "Mac Roman", "cp850": "DOS Western",
+    "cp1250": "Central European", "cp1257": "Baltic", "cp1254": "Turkish", "cp1253": "Greek",
+    "cp1251": "Cyrillic", "koi8_r": "Cyrillic (KOI8)", "cp866": "Cyrillic (DOS)", "cp1255": "Hebrew",
+    "cp1256": "Arabic", "cp932": "Japanese", "gb18030": "Simplified Chinese", "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}  # fmt: skip
+_UNLESS_CHOSEN = (WINDOWS_WESTERN, "mac_roman")  # the second has a letter for every byte
 _OTHER_KINDS = {
     b"%PDF": "a PDF; copy the stat blocks out of it and paste them",
     b"{\\rtf": "rich text; copy the stat blocks out of it and paste them",
@@ -69,13 +77,18 @@ def _in_workbook(data: bytes) -> Table:
     return found
 
 
-def creatures_in_file(data: bytes) -> Table:
-    """The creatures in a workbook or a text file."""
+def creatures_in_file(data: bytes, code_page: str | None = None) -> Table:
+    """The creatures in a workbook or a text file. `code_page` is for text that is not Unicode."""
+    if code_page is not None and code_page not in CODE_PAGES:
+        raise unknown("encoding", code_page, CODE_PAGES)
     if is_workbook(data):
         return _in_workbook(data)
     for mark, kind in _OTHER_KINDS.items():
         if data.startswith(mark):
             raise BadInput(f"this is {kind}")
-    text, encoding = text_and_encoding(data)
+    text, encoding = text_and_encoding(data, [code_page] if code_page else _UNLESS_CHOSEN)
     found = creatures_in_text(text)
-    return found._replace(warnings=[_NOT_UNICODE, *found.warnings]) if encoding == WINDOWS_WESTERN else found
+    if encoding in UNICODE:
+        return found
+    guess = f"its encoding is taken to be {CODE_PAGES[encoding]}; if names are garbled, choose another"
+    return found._replace(warnings=[guess] * (not code_page) + found.warnings, code_page=encoding, data=data)

@@ -83,6 +83,15 @@ class CreatureModel(QAbstractTableModel):
         self.endResetModel()
         self.revised.emit()
 
+    def read_again(self, entries: Sequence[Entry]) -> None:
+        """Take a new reading of the same files. If it has as many rows, they keep their corrections."""
+        if len(entries) == len(self.entries):
+            pairs = enumerate(zip(entries, self.entries, strict=True))
+            self._revise({row: replace(new, typed=old.typed, book=old.book) for row, (new, old) in pairs})
+        else:
+            self.entries, self.creatures, self._ticked = [], [], set()
+            self.add(entries)
+
     def _revise(self, entries: dict[int, Entry]) -> None:
         for row, entry in entries.items():
             was = self.creatures[row]

@@ -22,9 +22,11 @@ from PySide6.QtWidgets import (
 )
 
 from outflank.core.english import counted
+from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import BOOKS
 from outflank.core.files.creatures.creature import Creature, Table
 from outflank.core.files.creatures.reading import remark_text, unplaced_figure
+from outflank.core.files.creatures.sources import CODE_PAGES, creatures_in_file
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.level import Room
 from outflank.gui.base import glyphs, theme
@@ -47,15 +49,17 @@ class ImportPreview(QDialog):
     def __init__(self, parent: QWidget, battle: Battle, keep: Callable[[Sequence[Creature]], list[str]]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Check what was read")
-        self._keep, self._warnings = keep, list[str]()
+        self._keep, self._tables = keep, list[Table]()
         self.rows = CreatureModel(battle, self)
-        self.rooms: list[Room] = []
         self.summary, self.warnings = plain_label(bold=True), plain_label(colour=theme.MUTED, wrap=True)
         self.find_box = with_name("Find by name", QLineEdit(placeholderText="Find by name"))
         self.find_box.setMaximumWidth(200)
         self.table = self._table()
         self.book = with_name("Read as", QComboBox(), "The book decides how AC and movement are read")
         self.book.addItems([book.title for book in BOOKS])
+        self.encoding = with_name("Encoding", QComboBox(), "The file’s encoding. Change it if names are garbled")
+        for code_page, title in CODE_PAGES.items():
+            self.encoding.addItem(title, code_page)
         self.remarks = with_name("Guesses and doubts", QListWidget())
         self.remarks.setWordWrap(True)
         self.remarks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -74,6 +78,7 @@ class ImportPreview(QDialog):
         self.table.selectionModel().currentRowChanged.connect(self._refresh)
         self.find_box.textChanged.connect(self._filter)
         self.book.activated.connect(lambda number: self.rows.read_as(self._row, BOOKS[number]))
+        self.encoding.activated.connect(self._decode_again)
         self.notes.textChanged.connect(lambda: self.rows.correct(self._row, "notes", self.notes.toPlainText()))
         self.remarks.itemClicked.connect(self._correct_remarked)
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste_wanted.emit)
@@ -97,7 +102,7 @@ class ImportPreview(QDialog):
         return table
 
     def _lay_out(self) -> None:
-        head, detail, foot = QHBoxLayout(), QGridLayout(), QHBoxLayout()
+        head, warned, detail, foot = QHBoxLayout(), QHBoxLayout(), QGridLayout(), QHBoxLayout()
         head.addWidget(self.summary, 1)
         head.addWidget(self.find_box)
         head.addWidget(push_button("Tick all", lambda: self.rows.tick(self._shown_rows(), True)))
@@ -105,6 +110,8 @@ class ImportPreview(QDialog):
         head.addSpacing(12)
         head.addWidget(plain_label("Read as"))
         head.addWidget(self.book)
+        warned.addWidget(self.warnings, 1)
+        warned.addWidget(self.encoding, 0, Qt.AlignmentFlag.AlignRight)
         for column, pane in enumerate((self.remarks, self.notes, self.source)):
             pane.setMaximumHeight(170)
             detail.addWidget(plain_label(pane.accessibleName(), theme.MUTED), 0, column)
@@ -116,19 +123,40 @@ class ImportPreview(QDialog):
             foot.addWidget(widget)
         body = QVBoxLayout(self)
         body.addLayout(head)
-        body.addWidget(self.warnings)
+        body.addLayout(warned)
         body.addWidget(self.table, 1)
         body.addLayout(detail)
         body.addLayout(foot)
 
+    @property
+    def rooms(self) -> list[Room]:
+        return [room for table in self._tables for room in table.rooms]
+
+    def _show_warnings(self, *more: str) -> None:
+        warnings = [*more, *(each for table in self._tables for each in table.warnings)]
+        unshown = len(warnings) - _WARNINGS_SHOWN
+        lines = [f"{titled(each)}." for each in warnings[:_WARNINGS_SHOWN]]
+        self.warnings.setText(" ".join(lines) + f" And {unshown} more such." * (unshown > 0))
+        self.warnings.setVisible(bool(lines))
+        code_pages = [table.code_page for table in self._tables if table.code_page]
+        self.encoding.setVisible(bool(code_pages))
+        self.encoding.setCurrentIndex(self.encoding.findData(code_pages[-1]) if code_pages else 0)
+
+    def _decode_again(self) -> None:
+        """Read each file that is not Unicode again, in the encoding that is chosen."""
+        chosen = self.encoding.currentData()
+        try:
+            self._tables = [creatures_in_file(each.data, chosen) if each.data else each for each in self._tables]
+        except BadInput:
+            self._show_warnings(f"it cannot be read as {CODE_PAGES[chosen]}")
+        else:
+            self._show_warnings()
+            self.rows.read_again([entry for table in self._tables for entry in table.entries])
+
     def add(self, found: Table) -> None:
         first = len(self.rows.entries)
-        self._warnings += found.warnings
-        self.rooms += found.rooms
-        more = len(self._warnings) - _WARNINGS_SHOWN
-        lines = [f"{titled(each)}." for each in self._warnings[:_WARNINGS_SHOWN]]
-        self.warnings.setText(" ".join(lines) + f" And {more} more such." * (more > 0))
-        self.warnings.setVisible(bool(lines))
+        self._tables.append(found)
+        self._show_warnings()
         self.rows.add(found.entries)
         count = len(self.rows.entries)
         self.find_box.setVisible(count > MOST_TICKED)
