@@ -165,8 +165,9 @@ def _leaving_the_dead(campaign: Campaign, haul: Haul) -> Campaign:
 
 def _travelled(campaign: Campaign, days: int) -> Campaign:
     """The campaign some days later. One who is dying of a poison is hurried home in time for a cure."""
+    rounds, belongings = days * ROUNDS["days"], campaign.party.belongings
     for member in campaign.party.members:
-        figure = member.figure if member.figure.doomed else after_time(member.figure, days * ROUNDS["days"])
+        figure = member.figure if member.figure.doomed else after_time(member.figure, rounds, belongings)
         untended = figure.days_untended + days * ("wear" in campaign.rules.parts)
         campaign = campaign.with_member(replace(member, figure=replace(figure, days_untended=untended)))
     return replace(campaign, day=campaign.day + days)

@@ -53,7 +53,7 @@ def _price(figure: Figure, job: UpkeepJob) -> int | None:
     """What the town asks for a job, or None if it cannot be had there, as a lost magic sword cannot."""
     prices = tables().town
     if job.service == "heal":
-        return prices.healing * (figure.max_hp - figure.hp)
+        return None if upkeep.heals_slowly(figure) else prices.healing * (figure.max_hp - figure.hp)
     if job.gp is not None:
         return job.gp
     return {
@@ -138,7 +138,7 @@ def _after_rest(figure: Figure, days: int) -> Figure:
     for job in upkeep.jobs(Member.of(figure)):
         if _comes_with_rest(job) and job.days <= days:
             figure = job.do(figure)
-    return replace(figure, hp=min(figure.max_hp, figure.hp + HP_A_DAY * days))
+    return upkeep.after_days_in_bed(figure, days)
 
 
 def _jobs(campaign: Campaign, stay: Stay) -> list[list[UpkeepJob]]:

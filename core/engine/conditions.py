@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.model.figure import DEFENSELESS, AppliedCondition, Figure
 
-Forbidden = Literal["everything", "attacks", "moves", "spells", "stances"]
+Forbidden = Literal["everything", "attacks", "moves", "spells", "stances", "healing"]
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ WOUNDS = ("slash", "pierce", "bludgeon")
 # What a figure can be immune to besides damage, by the condition that it keeps off.
 AFFLICTIONS = {
     "asleep": "sleep", "charmed": "charm", "held": "hold", "paralysed": "paralysis", "fleeing": "fear",
-    "frightened": "fear", "stone": "stone", "diseased": "disease",
+    "frightened": "fear", "stone": "stone", "diseased": "disease", "rotting": "disease",
 }  # fmt: skip
 KINDS = ("undead", "construct", "enchanted", "elf", "animal", "snake", "plant", "giant", "dragon", "goblin")
 DERIVED_KINDS = ("living", "humanoid", "person", "flying", "engaged", "surprised", "small", "unarmored", "icy")
@@ -208,6 +208,10 @@ class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=Tr
         """How many more times a round the row lets a figure that has these conditions make its attacks."""
         standing = self.modify is not None and self.when == "always" and self.holds_with(conditions)
         return max(0, self.modify.attacks) if standing and self.modify else 0
+
+    def is_set_off_by(self, types: tuple[str, ...]) -> bool:
+        """Whether damage of these types sets off a row that acts when its owner is struck."""
+        return (not self.by or not set(types).isdisjoint(self.by)) and set(types).isdisjoint(self.not_by)
 
     def rides_on(self, number: int) -> bool:
         """Whether it goes with the attack at this place in the routine."""

@@ -43,7 +43,7 @@ BADGES = {
     "prone": "arrow-down-bold",
     **dict.fromkeys(("defenseless", "asleep", "senseless", "calmed"), "sleep"),
     **dict.fromkeys(("paralysed", "held"), "pause"),
-    **dict.fromkeys(("poisoned", "diseased", "sickened"), "bottle-tonic-skull"),
+    **dict.fromkeys(("poisoned", "diseased", "rotting", "sickened"), "bottle-tonic-skull"),
     **dict.fromkeys(("stuck", "clinging"), "spider-web"),
     "charmed": "heart",
     "stone": "cube",

@@ -169,3 +169,10 @@ def test_a_company_needs_a_name_and_somebody_to_walk():
         company.found("  ", founded().party, preset("classic"), 1)
     with pytest.raises(BadInput, match="nobody"):
         company.found("Us", Party(), preset("classic"), 1)
+
+
+def test_the_temple_sells_no_healing_to_the_rotting_but_does_sell_the_cure():
+    campaign = founded()
+    name = campaign.walking[0].name
+    rotting = changed(campaign, name, hp=1, conditions=frozenset({"rotting", "diseased"}))
+    assert [line.job.service for line in town.bill(rotting)] == ["cure"]

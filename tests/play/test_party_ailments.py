@@ -118,6 +118,19 @@ def test_a_rest_counts_down_a_long_illness_and_never_ends_one_that_needs_a_cure(
     assert (paid(party, "Heal").conditions, paid(party, "Cure the disease").conditions) == ({"diseased"}, set())
 
 
+def test_a_rest_heals_the_rotting_at_a_tenth_of_the_rate_unless_it_is_cured():
+    party = bitten({"does": "rotting"}, ada={"hp": 21, "max_hp": 40})
+    assert list(bill(party).values()) == [(None, 0), (0, 10)]
+    assert (paid(party, "Heal").hp, paid(party, "Heal").conditions) == (22, {"rotting", "diseased"})
+    assert (paid(party, "Heal", "Cure the rot").hp, paid(party, "Cure the rot").conditions) == (40, set())
+
+
+def test_whatever_is_on_its_way_takes_effect_in_a_rest_and_then_wears_off():
+    assert paid(bitten({"does": "drain", "after": "3 turns"}, ada={"level": 3}), "Heal").level == 2
+    ada = paid(bitten({"does": "blind", "after": "3 turns", "lasts": "2d4 days"}), "Heal")
+    assert [(each.name, each.rounds) for each in ada.applied] == [("blind", 5 * DAY + 3 * 60 - DAY)]
+
+
 def test_lost_strength_goes_on_until_its_time_is_up():
     party = bitten({"does": "weaken", "amount": 2})
     assert (next_fight(party)["Ada"].score("str"), paid(party, "Wait").score("str")) == (8, 10)

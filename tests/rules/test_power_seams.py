@@ -1,6 +1,7 @@
 """Powers where they meet other rules, the time between fights and the referee's edits."""
 
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -15,6 +16,7 @@ from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game import exploring, group_orders
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds.victims import fates
+from outflank.core.play.setup.edits import without
 from outflank.core.play.setup.rulings import with_hit_points
 from outflank.core.report.evening import evening_tables, evening_total, with_earnings_noted
 from outflank.core.rules.powers.holds import victim_of
@@ -273,3 +275,64 @@ def test_oil_does_not_splash_the_swallowed():
     play = duel({"does": "swallow", "damage": "1d6"}, others=[man("Bo", (4, 8), oil=1)], rules="glory")
     play.act("Beast", "attack", "Ada", (10, 1)).act("Bo", "oil", at=(4, 4), answers=(20, 7))
     assert (play["Ada"].hp, play["Beast"].hp) == (19, 13)
+
+
+@rule("powers.swallow")
+def test_flames_on_the_ground_do_not_reach_the_swallowed():
+    flames = {"when": "action", "area": "cube 5", "range": 60, "does": "fire", "damage": "1d6", "lasts": "3 rounds"}
+    play = duel({"does": "swallow", "damage": "1d6"}, others=[man("Bo", (4, 8), powers=[flames])])
+    assert play.act("Beast", "attack", "Ada", (10, 1)).act("Bo", "power-area", at=(4, 4))["Ada"].hp == 19
+
+
+@rule("powers.regeneration")
+def test_flames_that_a_spell_leaves_keep_a_fallen_troll_down():
+    flames = {"when": "action", "area": "cube 5", "range": 60, "does": "fire", "damage": "1d6", "lasts": "3 rounds"}
+    play = fallen_troll(powers=[flames]).act("Ada", "power-area", at=(5, 4)).fight(*PARTY_FIRST)
+    assert "Beast burns, and will not rise." in play.end_turn().end_turn(*PARTY_FIRST).log
+
+
+@rule("powers.regeneration")
+def test_regeneration_that_waits_a_turn_does_not_begin_after_a_round():
+    play = duel({"does": "regenerate", "amount": 3, "after": "1 turn"}, hp=10, max_hp=20).fight(*PARTY_FIRST)
+    assert play.end_turn().end_turn(*PARTY_FIRST)["Beast"].hp == 10
+
+
+def held_door(x):
+    """What a first-level caster's hold portal leaves on the square before a door of the three rooms."""
+    return {"power": {"does": "lock", "area": "cube 5"}, "squares": [[x, 7]], "level": 1}
+
+
+@pytest.mark.parametrize("deed", [partial(exploring.march, to=(4, 3)), partial(exploring.open_door, number=0)])
+def test_the_party_opens_a_held_door_only_with_3_levels_more(deed):
+    with pytest.raises(Illegal, match="A spell holds that door"):
+        deed(level_game(man("Ada", (1, 7), level=3), zone=[held_door(4)]))
+    deed(game := level_game(man("Ada", (1, 7), level=4), zone=[held_door(4)]))
+    assert game.battle.map.doors[0].open
+
+
+@rule("dungeon.waiting")
+def test_the_broken_cannot_run_through_a_held_door():
+    rat = monster("Rat", (10, 7), conditions=["broken"], group="rats")
+    game = level_game(man("Ada", (1, 7)), rat, waiting("Orc", (14, 3), 2), zone=[held_door(14)], dice=((6, 1), (6, 6)))
+    game.fight()
+    assert (statuses(game)["Rat"], game.battle.map.doors[1].open) == ("surrendered", False)
+
+
+@rule("morale.check")
+@pytest.mark.parametrize(("power", "status"), [({"does": "stuck"}, "surrendered"), ({"does": "swallow"}, "able")])
+def test_the_broken_do_not_run_out_of_a_web_or_a_gullet(power, status):
+    play = duel({**power, "damage": "1"}, ada={"conditions": ["broken"]}, others=[man("Bo", (15, 15))])
+    ada = play.act("Beast", "attack", "Ada", (10, 1)).fight(*PARTY_FIRST)["Ada"]
+    assert (ada.at, ada.status) == ((4, 4), status)
+
+
+@rule("magic.bolt")
+def test_no_bolt_is_thrown_in_a_silence():
+    hush = {"power": {"does": "silence", "area": "cube 5"}, "squares": [[2, 3]]}
+    play = Script(battle(man("Ada", (2, 3), cls="elf"), monster("Orc", (6, 3)), rules="ultrablue", zone=[hush]))
+    assert play.refusal("Ada", "bolt", "Orc").text == "Ada is in a silence"
+
+
+def test_a_web_forgets_a_figure_that_is_removed_since_its_id_is_used_again():
+    play = Script(battle(caster("web"), monster("Orc", (4, 3)))).act("Ada", "cast-spell-area", at=(4, 3), answers=(5,))
+    assert (play.battle.zones[0].touched, without(play.battle, 1).zones[0].touched) == ((1,), ())

@@ -545,3 +545,52 @@ def test_the_menu_lists_each_spell_once_with_how_many_are_left():
     (offer,) = (each for each in offers(play.scene, play["Ada"]) if each.verb.name in VERBS)
     assert (offer.label, offer.verb.short_note(play.scene, offer.action)) == ("Shield", "2 left")
     assert offer.action == Action("cast-spell-unaimed", 0)
+
+
+@rule("spells.list")
+@pytest.mark.parametrize(
+    ("first", "second", "left"),
+    [
+        ("darkness", "light", []),
+        ("light", "darkness", []),
+        ("continual darkness", "light", ["darkness", "light"]),
+        ("continual darkness", "continual light", []),
+    ],
+)
+def test_light_and_darkness_cancel_out(first, second, left):
+    play = cast(cast(table([first, second]), first, (14, 14)), second, (15, 15))
+    assert [zone.power.does for zone in play.battle.zones] == left
+
+
+@rule("spells.memorised")
+@pytest.mark.parametrize(
+    ("spell", "way", "aim"),
+    [
+        ("levitate", "levitate", None),
+        ("knock", "knock", None),
+        ("phantasmal force", "phantasmal force (an image)", ORC),
+    ],
+)
+def test_the_log_says_when_a_spell_is_left_to_the_referee(spell, way, aim):
+    assert cast(table([spell]), way, aim).log.endswith(" The board does not run this: the referee does.")
+
+
+@rule("base.conditions")
+def test_a_mummys_rot_stops_spells_and_potions_from_healing_until_it_is_cured():
+    mummy = {"name": "Mummy", "creature": "mummy", "side": "foes", "at": [4, 6]}
+    bo = man("Bo", (5, 6), items=[{"name": "potion", "heals": "1d6"}])
+    play = cleric(["cure light wounds", "cure light wounds", "cure disease"], bo, mummy)
+    play.act("Mummy", "attack", "Bo", (HIT, 10)).act("Bo", "use-item", answers=(6,))
+    assert cast(play, "cure light wounds", "Bo", 7)["Bo"].hp == 10
+    assert play.log.count("Bo is rotting, and is not healed.") == 2
+    assert cast(play, "cure disease", "Bo")["Bo"].conditions == set()
+    assert cast(play, "cure light wounds", "Bo", 7)["Bo"].hp == 17
+
+
+@rule("powers.spawn")
+def test_lightning_splits_an_ochre_jelly_and_a_magic_missile_does_not():
+    jelly = {"name": "Jelly", "creature": "ochre jelly", "side": "foes", "at": [5, 10]}
+    play = cast(table(["magic missile", "lightning bolt"], jelly), "magic missile", "Jelly", 4)
+    assert len(play.battle.figures) == 3
+    cast(play, "lightning bolt", (5, 9), 15, FAIL, 2, 9, 9)
+    assert (play["Jelly"].down, play["Jelly 2"].hp, play["Jelly 3"].hp) == (True, 9, 9)

@@ -13,7 +13,7 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import odds_side
 from outflank.core.play.setup.groups import group_named
 from outflank.core.play.setup.marching import March, facing_door, march_along, march_to, route
-from outflank.core.rules.base.hand_actions import chance_to_force, door_blocked
+from outflank.core.rules.base.hand_actions import chance_to_force, door_blocked, held_shut
 from outflank.core.rules.dungeon import clock, lights, meeting, searching, waking
 from outflank.core.rules.dungeon.packet import CLOCK
 
@@ -64,8 +64,16 @@ def _marchers(scene: Scene, ids: Collection[int] | None = None) -> list[Figure]:
     return party
 
 
-def _past_no_web(scene: Scene, walk: March) -> March:
-    """The march, unless its way leads into a web that its leader has not torn."""
+def _check_not_held(scene: Scene, party: Sequence[Figure], number: int) -> None:
+    door = scene.battle.map.doors[number]
+    if not door.open and held_shut(scene, door, max(each.power_level for each in party)):
+        raise Illegal("A spell holds that door")
+
+
+def _unhindered(scene: Scene, walk: March) -> March:
+    """The march, unless its way leads through a door that a spell holds, or into a web that its leader has not torn."""
+    for number in walk.doors:
+        _check_not_held(scene, walk.figures, number)
     for zone in scene.battle.zones:
         whole = zone.power.does == "web" and walk.figures[0].id not in zone.touched
         if whole and (at := next((at for at in walk.path[1:] if at in zone.squares), None)):
@@ -75,7 +83,7 @@ def _past_no_web(scene: Scene, walk: March) -> March:
 
 def plan_march(scene: Scene, to: Square, ids: Collection[int] | None = None) -> March:
     """What `march` would do. Raises `BadInput` if there is no way there."""
-    return _past_no_web(scene, march_to(scene, _marchers(scene, ids), to))
+    return _unhindered(scene, march_to(scene, _marchers(scene, ids), to))
 
 
 def _walk(game: Game, label: str, walk: March, *then: Action) -> None:
@@ -103,12 +111,12 @@ def _to_the_door(scene: Scene, number: int) -> March:
     path = route(scene.battle.map, party[0].at, scene.floor.mask(searching.squares_at(scene.floor, door)))
     if path is None:
         raise BadInput("the party has no way to that door")
-    return _past_no_web(scene, march_along(scene, party, path, facing_door(door, path[-1])))
+    return _unhindered(scene, march_along(scene, party, path, facing_door(door, path[-1])))
 
 
 def open_door(game: Game, number: int) -> None:
     """Walks the party to a door and opens it, or shuts it if it is open. The strongest tries to force a locked one."""
-    _to_the_door(game.scene, number)
+    _check_not_held(game.scene, _to_the_door(game.scene, number).figures, number)
     opener = max(_able(game), key=chance_to_force)
     walk = _to_the_door(game.scene, number)
     if blocker := door_blocked(game.scene.changed(figures=walk.battle.figures), number):

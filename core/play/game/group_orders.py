@@ -11,6 +11,7 @@ from outflank.core.play.setup.edits import without
 from outflank.core.play.setup.groups import FigureGroup, group_named, new_group_name
 from outflank.core.play.setup.references import mended
 from outflank.core.rules.dungeon import waking
+from outflank.core.rules.dungeon.leaving import lasting_marks
 from outflank.core.rules.ultrablue import morale
 
 _SETTLE = Action(rounds.SETTLE)
@@ -70,7 +71,7 @@ def change_sides(game: Game, name: str, side: str) -> None:
     def turned(figure: Figure) -> Figure:
         for condition in ("broken", "surrendered", waking.PARLEYING):
             figure = conditions.without_condition(game.scene.rules.conditions, figure, condition)
-        return replace(figure, side=side, group=new_name, waiting=False, marks=(), last_foe=None)
+        return replace(figure, side=side, group=new_name, waiting=False, marks=lasting_marks(figure), last_foe=None)
 
     figures = tuple(turned(each) if each.id in ids else each for each in battle.figures)
     turns = tuple(replace(turn, skips=(*turn.skips, *ids)) for turn in battle.turns)

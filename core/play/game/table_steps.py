@@ -8,8 +8,9 @@ from itertools import dropwhile
 
 from msgspec.structs import replace
 
-from outflank.core.engine import goals, rounds
+from outflank.core.engine import goals, hooks, rounds
 from outflank.core.engine.run import Pending, run_step
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import refusal
 from outflank.core.model.battle import Action, Battle
@@ -25,6 +26,7 @@ PASS_IDLE = "pass-idle"  # `style` is a side whose turns it stops at
 KEEP = ORDER + "keep"  # the turn is to last until it is ended; like any order, it lapses with its turn
 SAVE = "called-save"  # `style` is what it is against, and `number` its bonus
 GET_AWAY = "leave-by-goal"  # the figure escapes, if it stands in the area of its goal
+WOUND = "ruled-wound"  # the referee has taken `number` hit points off the figure
 VERDICT = "verdict"  # `style` is the winner
 
 
@@ -32,6 +34,13 @@ def ordered(turns_left: int, actions: Iterable[Action], keep: bool = False) -> P
     """Actions for the turn that begins with so many left in the round. With `keep`, they do not end it."""
     orders = (replace(each, name=ORDER + each.name) for each in actions)
     return Action(UNTIL, number=turns_left), *[Action(KEEP)] * keep, *orders
+
+
+def ruled_wounds(before: Scene, after: Battle) -> Pending:
+    """A step for each figure in the fight that an edit has hurt. To lower its most hit points as well is no wound."""
+    pairs = ((before[each.id], each) for each in after.figures if before.place_of(each.id) >= 0)
+    losses = {now.id: was.hp - now.hp - max(0, was.max_hp - now.max_hp) for was, now in pairs}
+    return tuple(Action(WOUND, id, number=lost) for id, lost in losses.items() if lost > 0)
 
 
 def under_orders(battle: Battle) -> bool:
@@ -65,6 +74,9 @@ def proceed(step: Step, pending: Pending) -> Pending:
         goals.get_away(step, first.figure)
     elif first.name == WANDERERS_COME:
         bring_wanderers(step)
+    elif first.name == WOUND:
+        for react in scene.rules[hooks.WOUNDED]:
+            react(step, step[first.figure], first.number, ())
     elif first.name == SAVE:
         step.save(first.figure, first.style, "base.saves", first.number)
     elif _is_order(first):

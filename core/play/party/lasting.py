@@ -4,13 +4,19 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from outflank.core.board.map import Map
 from outflank.core.engine.conditions import Condition, after_ending, with_condition
+from outflank.core.engine.step import Step
+from outflank.core.model.battle import Battle
 from outflank.core.model.figure import AppliedCondition, Figure
-from outflank.core.model.power import ROUNDS, Changes, Power
-from outflank.core.rules.rulesets import all_conditions
+from outflank.core.model.power import Changes, Power
+from outflank.core.model.requests import Choice, Roll
+from outflank.core.play.party.belongings import Belongings, stock_rules
+from outflank.core.rules.base.countdown import wear_off
+from outflank.core.rules.rulesets import all_conditions, scene_of
 
 CHARMED = "charmed"
-_UNTIL_CURED = ("stone", "diseased", "poisoned")
+_UNTIL_CURED = ("stone", "diseased", "rotting", "poisoned")
 _OF_ONE_PLACE = ("prone", "stuck", "fleeing", "cowering")
 _WELCOME = ("mounted", "hasted", "invisible", "shielded", "warded")
 
@@ -35,7 +41,8 @@ def lasting(figure: Figure) -> list[AppliedCondition]:
     if not figure.conditions:
         return []
     declared, named = all_conditions(), {each.name for each in figure.applied}
-    given = (*map(AppliedCondition, sorted(figure.conditions - named)), *figure.applied)
+    implied = {other for name in figure.conditions if name in declared for other in declared[name].implies}
+    given = (*map(AppliedCondition, sorted(figure.conditions - named - implied)), *figure.applied)
     return [
         each for each in given if each.name == "mounted" or _outlasts_a_battle(figure, each, declared.get(each.name))
     ]
@@ -85,31 +92,21 @@ def is_fatal(figure: Figure, name: str) -> bool:
     return any(row.when == "ends" and row.does in ("kill", "stone") for row in _rows_of(figure, name))
 
 
-def _after_onset(figure: Figure, row: Power, rule: str, rounds: int) -> Figure:
-    """The figure so many rounds after a row that was waiting has taken effect. A length is its dice's average."""
-    if row.does in ("kill", "stone"):
-        stone = [AppliedCondition("stone", row.called, rule=rule)] * (row.does == "stone")
-        return with_lasting(replace(figure, hp=0), stone, figure)
-    if row.does != "condition":
-        return figure
-    if row.lasts is None:
-        return with_lasting(figure, [AppliedCondition(row.condition, row.called, rule=rule)], figure)
-    dice = row.lasts.dice
-    left = (dice.count * (dice.sides + 1) // 2 + dice.plus) * ROUNDS[row.lasts.unit] - rounds
-    later = [AppliedCondition(row.condition, row.called, left, True, rule)] if left > 0 else []
-    return with_lasting(figure, later, figure)
+class _AverageDice:
+    """The source for time that passes off the board, where nothing is rolled or asked."""
+
+    typed = False
+
+    def roll(self, roll: Roll) -> int:
+        return sum(roll.span) // 2
+
+    def choose(self, choice: Choice) -> int:
+        return len(choice.options) - 1
 
 
-def after_time(figure: Figure, rounds: int) -> Figure:
+def after_time(figure: Figure, rounds: int, belongings: Belongings) -> Figure:
     """The figure so many rounds later. What has a length wears off, and a poison that runs its course kills."""
-    for each in figure.applied:
-        if each.rounds and each.rounds > rounds:
-            figure = with_condition(all_conditions(), figure, replace(each, rounds=each.rounds - rounds))
-        elif each.rounds:
-            waiting, figure = (
-                [row for row in _rows_of(figure, each.name) if row.when == "ends"],
-                rid_of(figure, each.name),
-            )
-            for row in waiting:
-                figure = _after_onset(figure, row, each.rule, rounds - each.rounds)
-    return figure
+    rules, ground = belongings.added_to(stock_rules()), Map(figure.size, figure.size)
+    step = Step(scene_of(Battle(title="", rules=rules, map=ground, figures=(figure,))), _AverageDice(), narrating=False)
+    wear_off(step, figure.id, rounds)
+    return step[figure.id]

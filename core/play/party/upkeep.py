@@ -18,10 +18,12 @@ from outflank.core.play.setup.edits import carried_weapons
 from outflank.core.rules.classes.holy_water import vials
 from outflank.core.rules.evade import battering
 from outflank.core.rules.powers.harm import with_levels_lost
+from outflank.core.rules.rulesets import all_conditions
 from outflank.resources import FOLDER
 
 HP_A_DAY = 2  # the average of B/X's 1d3
 
+_AILMENTS = {"poisoned": "the poison", "diseased": "the disease", "rotting": "the rot", "cursed": "the curse"}
 Service = Literal["", "heal", "cure", "restore", "raise", "enchant", "mend"]
 
 
@@ -70,7 +72,7 @@ def _remedy(figure: Figure, applied: AppliedCondition) -> UpkeepJob:
     if rounds and not any(each.during == name and each.when == "ends" for each in figure.powers):
         words, days = f"Wait until no longer {name}", ceil(rounds / ROUNDS["days"]) * (rounds >= ROUNDS["days"])
         return UpkeepJob(words, f"{name} for {_span(rounds)}", 0, days, lambda each: each, wait=rounds)
-    what = {"poisoned": "the poison", "diseased": "the disease", "cursed": "the curse"}.get(name, f"it of being {name}")
+    what = _AILMENTS.get(name, f"it of being {name}")
     dying = f", dead in {_span(rounds)}" if rounds and is_fatal(figure, name) else ""
     return UpkeepJob(f"Cure {what}", name + dying, None, 0, partial(_cured, name=name), service="cure")
 
@@ -96,10 +98,22 @@ def _ailments(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
         yield UpkeepJob(f"Restore {levels}", f"{levels} drained", None, 0, restored, service="restore")
 
 
+def heals_slowly(figure: Figure) -> bool:
+    """Whether a condition, such as a mummy's rot, keeps magic from healing a figure, and slows its rest."""
+    return any("healing" in each.forbids for each in all_conditions().values() if each.name in figure.conditions)
+
+
+def after_days_in_bed(figure: Figure, days: int) -> Figure:
+    """The figure with the hit points that so many days of rest give it."""
+    healed = HP_A_DAY * days // (10 if heals_slowly(figure) else 1)
+    return replace(figure, hp=min(figure.max_hp, figure.hp + healed))
+
+
 def _rest(figure: Figure) -> Iterator[UpkeepJob]:
     if wounds := figure.max_hp - figure.hp:
         days = ceil(wounds / HP_A_DAY)
-        yield UpkeepJob(f"Heal {wounds} hp", "", 0, days, lambda each: replace(each, hp=each.max_hp), service="heal")
+        words = f"Heal {wounds} hp" + " (a tenth of that, unless it is cured)" * heals_slowly(figure)
+        yield UpkeepJob(words, "", 0, days, partial(after_days_in_bed, days=days), service="heal")
     if figure.slots_used:
         slots = counted(figure.slots_used, "slot")
         yield UpkeepJob(f"Regain {slots}", f"{slots} spent", 0, 1, _set(slots_used=0), "magic.slots")
@@ -237,7 +251,7 @@ def rested(party: Party, chosen: Sequence[Sequence[UpkeepJob]], write_off: bool 
         figure = member.figure
         for job in own:
             figure = job.do(figure)
-        figure = after_time(figure, rounds)
+        figure = after_time(figure, rounds, party.belongings)
         member = member.become(figure)
         if write_off and not figure.down:
             member = replace(member, usual=replace(Outfit.of(figure), undrained_hp=member.usual.undrained_hp))

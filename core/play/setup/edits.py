@@ -73,10 +73,13 @@ def without(battle: Battle, *ids: int) -> Battle:
         for figure in battle.figures
         if figure.id not in gone
     )
-    fires = tuple(
-        replace(fire, splashed=tuple(each for each in fire.splashed if each not in gone)) for fire in battle.fires
-    )
-    return mended(replace(battle, figures=figures, fires=fires))
+
+    def left(ids: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(id for id in ids if id not in gone)
+
+    fires = tuple(replace(fire, splashed=left(fire.splashed), scorched=left(fire.scorched)) for fire in battle.fires)
+    zones = tuple(replace(zone, touched=left(zone.touched)) for zone in battle.zones)
+    return mended(replace(battle, figures=figures, fires=fires, zones=zones))
 
 
 def with_bots(battle: Battle, sides: Collection[str]) -> Battle:

@@ -9,10 +9,11 @@ from outflank.core.engine import conditions
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
-from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition
+from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition, Figure
 from outflank.core.model.power import ROUNDS
 from outflank.core.model.requests import Roll
 from outflank.core.play.setup import edits
+from outflank.core.rules.powers.regeneration import MENDING
 from outflank.core.rules.rulesets import all_conditions, scene_of
 
 
@@ -28,19 +29,33 @@ def for_each(
     return "; ".join(labels), scene.battle
 
 
+def says_dead(text: str) -> bool:
+    """Whether what was typed for hit points means that the figure is dead, and will not rise."""
+    return text.strip().lower() == "dead"
+
+
 def with_hit_points(scene: Scene, id: int, text: str) -> tuple[str, Battle]:
-    """A label and a battle for -3, +2 or 7. Healing stops at the most that it has; a plain number raises that."""
+    """A label and a battle for -3, +2, 7 or dead. Healing stops at the most that it has; a plain number raises that."""
     figure, found = scene.get(id), re.fullmatch(r"\s*([-−+]?)\s*([0-9]{1,3})\s*", text)
     if figure is None:
         raise BadInput("that figure is no longer there")
+    if says_dead(text):
+        return f"{figure.name} is dead", _at_hit_points(scene, figure, 0)
     if not found:
-        raise BadInput(f'"{text[:20]}" is not hit points; write -3 to hurt, +2 to heal or 7 to set them, up to 999')
+        raise BadInput(f'"{text[:20]}" is not hit points; write -3 to hurt, +2 to heal, 7 to set (up to 999), or dead')
     sign, amount = found[1], int(found[2])
     hp = min(figure.max_hp, figure.hp + amount) if sign == "+" else max(0, figure.hp - amount) if sign else amount
-    changed = replace(figure, hp=hp, max_hp=max(figure.max_hp, hp))
+    label = f"{figure.name} goes from {figure.hp} to {hp} hit points"
+    return label, scene.battle if hp == figure.hp else _at_hit_points(scene, figure, hp)
+
+
+def _at_hit_points(scene: Scene, figure: Figure, hp: int) -> Battle:
+    """The battle with a figure's hit points set. It no longer waits to rise, and gets up where there is room."""
+    changed = conditions.without_condition(scene.rules.conditions, figure, MENDING)
+    changed = replace(changed, hp=hp, max_hp=max(figure.max_hp, hp))
     if changed.standing and not figure.standing:
         changed = replace(changed, at=edits.nearest_room(scene, changed, figure.at))
-    return f"{figure.name} goes from {figure.hp} to {hp} hit points", edits.put(scene, changed)
+    return edits.put(scene, changed)
 
 
 def with_condition(scene: Scene, id: int, name: str, length: str = "", source: str = "") -> tuple[str, Battle]:
@@ -62,9 +77,12 @@ def with_condition(scene: Scene, id: int, name: str, length: str = "", source: s
 
 
 def without_condition(scene: Scene, id: int, name: str) -> tuple[str, Battle]:
-    """A label and a battle in which a figure is rid of a condition."""
+    """A label and a battle in which a figure is rid of a condition. One that was turned to stone has 1 hp."""
     figure = conditions.without_condition(scene.rules.conditions, scene[id], name)
-    return f"{figure.name} is no longer {name}", edits.put(scene, figure)
+    revived = name == "stone" and figure.down
+    return f"{figure.name} is no longer {name}", _at_hit_points(scene, figure, 1) if revived else edits.put(
+        scene, figure
+    )
 
 
 def with_use_ticked(scene: Scene, id: int, number: int, box: int) -> tuple[str, Battle]:
@@ -82,7 +100,10 @@ def with_spell_ticked(scene: Scene, id: int, number: int, box: int) -> tuple[str
     figure = scene[id]
     name, cast = figure.memorised[number].name, list(figure.spells_cast)
     back = box < cast.count(name)
-    cast.remove(name) if back else cast.append(name)
+    if back:
+        cast.remove(name)
+    else:
+        cast.append(name)
     label = f"{figure.name} {'gets back' if back else 'ticks off'} {name}"
     return label, edits.put(scene, replace(figure, spells_cast=tuple(cast)))
 

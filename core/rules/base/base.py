@@ -112,7 +112,9 @@ DOWN = PACKET.rule(
     "A figure that is helpless for a counted number of rounds keeps its side in the fight. "
     "An encounter may set goals. The first side to meet one of its own wins, and a side whose protected figure "
     "is down has lost. A figure that ends a move in the area that it must reach has escaped: it leaves the board, "
-    "and is not counted as a loss.",
+    "and is not counted as a loss. Hit points that the referee takes off a figure in a fight are a wound like any "
+    "other. It wakes a sleeper, spoils a spell, and leaves a troll to rise, unless the referee says that it is dead. "
+    "It wakes no waiting group.",
 )
 PACKET.rule(
     "base.harmless",
@@ -134,7 +136,9 @@ CONDITIONS = PACKET.rule(
     "A condition has a name, and may have a source and a length in rounds or in turns of 60 rounds. It shows the time "
     "left, and ends by itself. The asleep, held and paralysed are defenseless. The referee can name a new one.",
     "The round in which it begins counts as its first. A condition that the referee names has no effect of its own. "
-    "Under every rule set, a figure that is marked as surprised can do nothing that round.",
+    "Under every rule set, a figure that is marked as surprised can do nothing that round. One that is rotting, as "
+    "from a mummy's touch, gains nothing from a spell or an item that heals, and rest heals it at a tenth of the rate, "
+    "until its disease is cured.",
 )
 
 ROUND.condition("prone", forbids=("attacks", "moves"), ends_with_fight=True, refusal="is prone, and must stand first")
@@ -157,6 +161,7 @@ CONDITIONS.condition(
     ends="takes heart again",
 )
 CONDITIONS.condition("diseased", ends="is well again")
+CONDITIONS.condition("rotting", implies=("diseased",), forbids=("healing",), ends="is well again")
 CONDITIONS.condition("poisoned", ends="")
 CONDITIONS.condition("charmed", forbids=("spells",), settable=False, ends="is free of the charm")
 CONDITIONS.condition("weakened", settable=False, ends="has its strength back")

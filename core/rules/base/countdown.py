@@ -18,13 +18,26 @@ def count_down(step: Step) -> None:
         for condition in step.scene.conditions_of(figure):
             if condition.ends_with_round and all(each.name != condition.name for each in timed):
                 step.end(figure.id, condition.name)
-        for each in timed:
-            if each not in step[figure.id].applied:  # the end of another has changed it
-                continue
-            if each.rounds and each.rounds > 1:
-                step.apply(figure.id, replace(each, rounds=each.rounds - 1))
-            else:
-                run_out(step, figure.id, each)
+        _shorten(step, figure.id, timed, 1)
+
+
+def _shorten(step: Step, id: int, timed: list[AppliedCondition], rounds: int) -> None:
+    """Takes some rounds off these conditions of a figure's, and ends those that have none left."""
+    for each in timed:
+        if each not in step[id].applied:  # the end of another has changed it
+            continue
+        if each.rounds and each.rounds > rounds:
+            step.apply(id, replace(each, rounds=each.rounds - rounds))
+        else:
+            run_out(step, id, each)
+
+
+def wear_off(step: Step, id: int, rounds: int) -> None:
+    """Lets many rounds pass for a figure's conditions, and for any that begins as another ends."""
+    while rounds > 0 and not step[id].down and (timed := [each for each in step[id].applied if each.rounds]):
+        until_next = min([rounds, *[each.rounds or 0 for each in timed]])
+        _shorten(step, id, timed, until_next)
+        rounds -= until_next
 
 
 def run_out(step: Step, id: int, applied: AppliedCondition) -> None:

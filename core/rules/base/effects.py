@@ -13,6 +13,16 @@ from outflank.core.model.gear import Weapon, spoken
 
 
 def heal(step: Step, id: int, amount: int, rule: str) -> None:
+    """Heals a figure as a spell or a potion does, unless one of its conditions forbids that."""
+    figure = step[id]
+    if bar := next((each for each in step.scene.conditions_of(figure) if "healing" in each.forbids), None):
+        step.announce("condition", f"{figure.name} is {bar.name}, and is not healed.", bar.rule, target=id)
+    else:
+        regain(step, id, amount, rule)
+
+
+def regain(step: Step, id: int, amount: int, rule: str) -> None:
+    """Gives a figure back some hit points, up to its most."""
     figure = step[id]
     healed = step.change(id, hp=min(figure.max_hp, figure.hp + max(0, amount)))
     step.log(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from outflank.core.board.doors import doors_at_hand
+from outflank.core.board.doors import doors_at_hand, plain_doors
 from outflank.core.board.map import Door
 from outflank.core.board.squares import centre, shifted, square_name
 from outflank.core.board.walls import meets
@@ -203,6 +203,12 @@ def held_shut(scene: Scene, door: Door, against: int = 0) -> bool:
         for at in zone.squares
         for facing in (0, 2, 4, 6)
     )
+
+
+def doors_open_to(scene: Scene, figure: Figure) -> list[int]:
+    """The numbers of the doors that a figure can simply open: not locked, secret or held against it by a spell."""
+    plan = scene.battle.map
+    return [number for number in plain_doors(plan) if not held_shut(scene, plan.doors[number], figure.power_level)]
 
 
 def swing_door(step: Step, number: int) -> None:

@@ -12,7 +12,7 @@ from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.core.model.requests import Roll
-from outflank.core.rules.base.countdown import run_out
+from outflank.core.rules.base.countdown import wear_off
 from outflank.core.rules.dungeon.lights import burn, relight
 from outflank.core.rules.dungeon.packet import CLOCK, WANDERERS
 from outflank.core.rules.evade.surprise import SETTLED
@@ -24,16 +24,6 @@ WALKED: Final = "walked"  # `number` feet, by the figures in `others`
 LIGHT: Final = "light"
 WANDERING_CHECK: Final = "wandering-check"
 WANDERERS_COME: Final = "wanderers-come"  # left to the table, which can bring figures on
-
-
-def _wear_off(step: Step, figure: Figure, rounds: int) -> None:
-    """Takes some rounds off each of a figure's conditions that has a length."""
-    for each in figure.applied:
-        if each.rounds and not figure.down and each in step[figure.id].applied:
-            if each.rounds > rounds:
-                step.apply(figure.id, replace(each, rounds=each.rounds - rounds))
-            else:
-                run_out(step, figure.id, each)
 
 
 def forget_surprise(step: Step) -> None:
@@ -51,7 +41,7 @@ def pass_turn(step: Step, fighters: Collection[int] = (), fought: int = 0) -> No
     age(step, ROUNDS_A_TURN - fought)
     for figure in battle.figures:
         rounds = ROUNDS_A_TURN - (fought if figure.id in fighters else 0)
-        _wear_off(step, figure, rounds)
+        wear_off(step, figure.id, rounds)
         mend_between_fights(step, step[figure.id], rounds)
     for figure in step.scene.figures:
         burn(step, figure.id)

@@ -4,7 +4,7 @@ from typing import Final
 
 from outflank.core.engine.conditions import Condition
 from outflank.core.engine.step import Step
-from outflank.core.model.figure import FRESH, AppliedCondition
+from outflank.core.model.figure import FRESH, AppliedCondition, Figure, Mark
 
 LASTING: Final = "used "  # how the name of a mark begins if it outlasts a fight
 
@@ -16,11 +16,15 @@ def _of_one_fight(condition: Condition, applied: AppliedCondition | None) -> boo
     return condition.ends_with_fight or condition.ends_with_round or not condition.settable
 
 
+def lasting_marks(figure: Figure) -> tuple[Mark, ...]:
+    """Those of a figure's marks that outlast a fight."""
+    return tuple([mark for mark in figure.marks if mark.name.startswith(LASTING)])
+
+
 def leave_fight(step: Step, id: int) -> None:
     """Rids a figure of its foe, of what it has spent, and of the marks and conditions that belong to one fight."""
     applied = {each.name: each for each in step[id].applied}
     for condition in step.scene.conditions_of(step[id]):
         if _of_one_fight(condition, applied.get(condition.name)):
             step.end(id, condition.name)
-    marks = tuple([mark for mark in step[id].marks if mark.name.startswith(LASTING)])
-    step.change(id, marks=marks, last_foe=None, spent=FRESH, attacks_owed=0)
+    step.change(id, marks=lasting_marks(step[id]), last_foe=None, spent=FRESH, attacks_owed=0)

@@ -16,8 +16,8 @@ WAITING = PACKET.rule(
     "the sight of anyone running broken. Between fights, a group that is seen "
     "waits until the referee begins the fight. One that is sent back to waiting stays so until it has been out of "
     "sight, and one that parleys is never woken by sight. The broken who have no open way to an exit run for the "
-    "nearest waiting group of their side, through any door that is neither locked nor secret. They have fled once they "
-    "reach it, and it wakes.",
+    "nearest waiting group of their side, through any door that is not locked, secret or held by a spell. They have "
+    "fled once they reach it, and it wakes.",
 )
 FIGHT = PACKET.rule(
     "dungeon.fight",

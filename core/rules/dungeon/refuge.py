@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from outflank.core.board.doors import doors_crossed, plain_doors, with_doors_open
+from outflank.core.board.doors import doors_crossed, with_doors_open
 from outflank.core.board.floor import floor_of
 from outflank.core.board.paths import Flood, Path
 from outflank.core.board.squares import Mask, Square, square_name
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.figure import Figure
+from outflank.core.rules.base.hand_actions import doors_open_to
 from outflank.core.rules.dungeon.packet import WAITING
 from outflank.core.rules.dungeon.waking import ALONE, wake
 
@@ -24,11 +25,11 @@ def _sheltering(scene: Scene, figure: Figure) -> list[Figure]:
 
 
 def way_to_refuge(scene: Scene, figure: Figure, barred: Mask, budget: int) -> tuple[Path, str] | None:
-    """The way to the nearest group that would shelter a figure, through plain doors, and that group's name."""
+    """The way, through doors that it can open, to the nearest group that would shelter a figure, and its name."""
     hosts = _sheltering(scene, figure)
     if not hosts:
         return None
-    floor = floor_of(with_doors_open(scene.battle.map, plain_doors(scene.battle.map)))
+    floor = floor_of(with_doors_open(scene.battle.map, doors_open_to(scene, figure)))
     flood = Flood(floor, figure.at, figure.size, budget, barred=barred)
     goals = floor.overlapping(floor.mask([at for each in hosts for at in each.squares]), figure.size)
     nearest = flood.nearest(goals)

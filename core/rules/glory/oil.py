@@ -239,7 +239,7 @@ def _heat(fire: Fire) -> int:
 
 
 def _would_burn(fire: Fire, figure: Figure) -> bool:
-    return figure.id not in fire.splashed and figure.id not in fire.scorched
+    return figure.id not in fire.splashed and figure.id not in fire.scorched and "swallowed" not in figure.conditions
 
 
 def _touches(fire: Fire, at: Square, size: int) -> bool:

@@ -34,10 +34,11 @@ from outflank.core.rules.powers.lasting import (
     save_mark,
     use_in,
 )
+from outflank.core.rules.powers.packet import rows_of, rule_of
 from outflank.core.rules.powers.regeneration import burn_bodies
 from outflank.core.rules.powers.shoving import disarm, swap, throw
 from outflank.core.rules.powers.spawning import spawn
-from outflank.core.rules.powers.targets import after_resisting, caught_by, save_bonus, unaffected
+from outflank.core.rules.powers.targets import after_resisting, area_of, caught_by, save_bonus, unaffected
 from outflank.core.rules.powers.zones import LINGERING, kindle, lay
 
 SPREAD: Final = "power-spreads"  # over the squares in `path`
@@ -157,6 +158,7 @@ def affect(step: Step, use: Use, amount: int | None = None) -> None:
         less = _resisted(step, use, amount)
         note = f", less {less} resisted" * (less > 0) + f", half of {amount - less}" * halved
         deal(step, use, (amount - less) // 2 if halved else amount - less, note)
+        _split(step, use)
     if saved or not step[use.victim].standing or (power.does == "damage" and not power.modify):
         return
     if power.after and power.does != "regenerate":
@@ -164,6 +166,29 @@ def affect(step: Step, use: Use, amount: int | None = None) -> None:
         put_off(step, use, power.after)
     else:
         take_effect(step, use)
+
+
+def _split(step: Step, use: Use) -> None:
+    """Sets off the rows by which a victim splits, when a spell or a breath has struck it as a blow might."""
+    power, victim = use.power, step[use.victim]
+    for row in rows_of(step.scene.rules, victim, "struck") if power.when == "action" and victim.standing else []:
+        if row.does == "spawn" and row.is_set_off_by((power.element, "magic") if power.magic else (power.element,)):
+            answer_attack(step, victim.id, row, use.owner)
+
+
+def answer_attack(step: Step, owner: int, power: Power, attacker: int) -> None:
+    """Lets a row act because its owner has been struck."""
+    rule = rule_of(power).id
+    if not comes_off(step, owner, power, rule):
+        return
+    count_use(step, owner, power)
+    show(step, owner, power, rule, f"The blow sets off {step[owner].name}’s {power.called}.", attacker)
+    if power.area.shape == "burst":
+        step.then(Action(SPREAD, owner, path=area_of(step.scene, step[owner], power), power=power, rule=rule))
+    else:
+        on_itself = power.does == "spawn" or power.area.shape == "self"
+        step.then(Use(owner, owner if on_itself else attacker, power, rule).queued(AFFECT, -1))
+    afterwards(step, owner, power, rule)
 
 
 def take_effect(step: Step, use: Use) -> None:

@@ -34,7 +34,10 @@ PARALYSIS = PACKET.rule(
     "Bigger than an ogre means size 3.",
 )
 STONE = PACKET.rule(
-    "powers.stone", "Petrification", "The victim saves against paralysis or turns to stone, which counts as killed."
+    "powers.stone",
+    "Petrification",
+    "The victim saves against paralysis or turns to stone, which counts as killed.",
+    "One that is turned back to flesh has 1 hp.",
 )
 GAZE = PACKET.rule(
     "powers.gaze",
@@ -127,7 +130,8 @@ SPAWN = PACKET.rule(
     "powers.spawn",
     "Splitting and summoning",
     "When it is struck, or as its action, the monster brings other figures, at once or after a wait.",
-    "They appear on the nearest free squares, and act from the next round. They can bring no more themselves.",
+    "They appear on the nearest free squares, and act from the next round. They can bring no more themselves. "
+    "A spell or a breath that deals damage splits a monster as a blow of that type would.",
 )
 AURA = PACKET.rule(
     "powers.aura",

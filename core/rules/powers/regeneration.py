@@ -15,10 +15,11 @@ from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import AppliedCondition, Figure
 from outflank.core.model.power import ROUNDS, Power
-from outflank.core.rules.base.effects import heal
+from outflank.core.rules.base.effects import regain
 from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.powers.lasting import Use, roll_length
 from outflank.core.rules.powers.packet import REGENERATION, trait_of
+from outflank.core.rules.powers.zones import flames
 
 BURNT: Final = "used up by burns"  # a mark that counts hit points, and outlasts a fight
 HURT_FOR: Final = "rounds since wounded"
@@ -36,6 +37,7 @@ def note_wound(step: Step, figure: Figure, lost: int, types: tuple[str, ...]) ->
     if burns or figure.tally(BURNT):
         unhealed = min(figure.tally(BURNT), figure.max_hp - figure.hp - lost)
         step.mark(figure.id, BURNT, count=unhealed + lost * burns, rounds=None)
+    step.condition(figure.id, MENDING, on=False)  # from an earlier fall, if the referee stood it up
     if figure.down and power.rises and not burns:
         use = Use(figure.id, figure.id, power, REGENERATION.id)
         rounds = roll_length(step, use, power.rises, f"until {figure.name} rises") * ROUNDS[power.rises.unit]
@@ -65,7 +67,7 @@ def _close_wounds(step: Step, figure: Figure, power: Power, rounds: int) -> None
     if amount > 0:
         text = f"{figure.name}’s wounds close."
         step.log("power", text, REGENERATION.id, figure.id, public=text, power=power)
-        heal(step, figure.id, amount, REGENERATION.id)
+        regain(step, figure.id, amount, REGENERATION.id)
 
 
 def mend_between_fights(step: Step, figure: Figure, rounds: int) -> None:
@@ -76,13 +78,13 @@ def mend_between_fights(step: Step, figure: Figure, rounds: int) -> None:
 
 @REGENERATION.on(hooks.ROUND_ENDS)
 def regenerate(step: Step) -> None:
-    for fire in step.scene.battle.fires:
-        burn_bodies(step, fire.squares, "fire")
+    if step.scene.having(MENDING):
+        burn_bodies(step, flames(step.scene), "fire")
     for figure in step.scene.figures:
         power = trait_of(step.scene.rules, figure, "regenerate") if figure.powers else None
         if power is None or not figure.standing or (figure.hp == figure.max_hp and not figure.tally(HURT_FOR)):
             continue
-        wait = power.after.dice.count + power.after.dice.plus if power.after else 0
+        wait = (power.after.dice.count + power.after.dice.plus) * ROUNDS[power.after.unit] if power.after else 0
         rounds = min(max(1, wait), figure.tally(HURT_FOR) + 1)
         step.mark(figure.id, HURT_FOR, count=rounds, rounds=None)
         if rounds >= wait:

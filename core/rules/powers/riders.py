@@ -11,15 +11,15 @@ from outflank.core.engine.attack import Attack, Grade, total
 from outflank.core.engine.blow import Blow
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
-from outflank.core.model.battle import Action, Modifier, titled
+from outflank.core.model.battle import Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
 from outflank.core.rules.base.base import CONDITIONS
-from outflank.core.rules.powers.effects import AFFECT, SPREAD, afterwards, comes_off, count_use, show
+from outflank.core.rules.powers.effects import AFFECT, afterwards, answer_attack, comes_off, count_use, show
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import CHARGE, RIDER, rows_of, rule_of
 from outflank.core.rules.powers.regeneration import BURNT
-from outflank.core.rules.powers.targets import area_of, passes_filters
+from outflank.core.rules.powers.targets import passes_filters
 
 HITS: Final = "attacks that hit"  # this round, on one victim, a bit for each place in the routine
 RUN_UP: Final = "run-up"
@@ -120,22 +120,12 @@ def strike_back(step: Step, blow: Blow) -> None:
     attack = blow.attack
     if not attack.target.powers or blow.grade < Grade.HIT or (blow.stopped and not blow.shrugged_off):
         return
-    owner, attacker, types = step[attack.target.id], attack.attacker, attack.damage_types
+    owner = step[attack.target.id]
     for power in rows_of(step.scene.rules, owner, "struck"):
-        on_itself, rule = power.does == "spawn" or power.area.shape == "self", rule_of(power).id
-        set_off = (not power.by or any(each in types for each in power.by)) and not any(
-            each in types for each in power.not_by
-        )
+        on_itself = power.does == "spawn" or power.area.shape == "self"
         has_victim = owner.standing if on_itself else attack.melee or power.area.shape == "burst"
-        if not (set_off and has_victim and comes_off(step, owner.id, power, rule)):
-            continue
-        count_use(step, owner.id, power)
-        show(step, owner.id, power, rule, f"The blow sets off {owner.name}’s {power.called}.", attacker.id)
-        if power.area.shape == "burst":
-            step.then(Action(SPREAD, owner.id, path=area_of(step.scene, owner, power), power=power, rule=rule))
-        else:
-            step.then(Use(owner.id, owner.id if on_itself else attacker.id, power, rule).queued(AFFECT, -1))
-        afterwards(step, owner.id, power, rule)
+        if has_victim and power.is_set_off_by(attack.damage_types):
+            answer_attack(step, owner.id, power, attack.attacker.id)
 
 
 @CHARGE.on(hooks.SETS_OFF)

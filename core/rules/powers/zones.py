@@ -24,6 +24,7 @@ from outflank.core.rules.powers.targets import after_resisting
 LINGERING: Final = get_args(Lingering)
 SILENCE_FEET: Final = 15  # around a figure that is silenced
 WEB_BURNS: Final = 2  # rounds
+_OPPOSITES: Final = {"light": "darkness", "darkness": "light"}
 _BURNING_WEB: Final = Power(name="burning web", when="action", does="fire", damage=D6, element="fire")
 
 
@@ -43,6 +44,14 @@ def _swap(step: Step, old: Zone, new: Zone) -> None:
     step.set(zones=tuple([new if each is old else each for each in step.scene.battle.zones]))
 
 
+def _cancelled_by(scene: Scene, power: Power, squares: tuple[Square, ...]) -> Zone | None:
+    """The darkness that a light would fall on and end, or the light that a darkness would."""
+    for zone in _of_kind(scene, _OPPOSITES.get(power.does, "")):
+        if (zone.rounds_left is not None or power.lasts is None) and not set(squares).isdisjoint(zone.squares):
+            return zone
+    return None
+
+
 def lay(step: Step, use: Use, squares: tuple[Square, ...]) -> None:
     """Leaves a power on some squares for as long as it lasts, and lets it act on those who stand there."""
     power, plan, owner = use.power, step.scene.battle.map, step[use.owner]
@@ -51,6 +60,10 @@ def lay(step: Step, use: Use, squares: tuple[Square, ...]) -> None:
         step.set(map=replace(plan, rock=(*plan.rock, *[(x, y, 1, 1) for x, y in squares])))
     if not squares:
         step.log("spell", "Nothing comes of it.", use.rule, public="")
+        return
+    if opposite := _cancelled_by(step.scene, power, squares):
+        step.log("spell", f"The {power.called} and the {opposite.power.called} cancel out.", use.rule, public="")
+        remove(step, opposite)
         return
     lasts = power.lasts
     rounds = roll_length(step, use, lasts, f"that the {power.called} lasts") * ROUNDS[lasts.unit] if lasts else None
@@ -75,7 +88,8 @@ def _shut_doors(step: Step) -> None:
 def _would_catch(zone: Zone, figure: Figure, at: Square) -> bool:
     """Whether flames or a web would act on a figure that stood there."""
     untouched = zone.power.does in ("fire", "web") and figure.id not in zone.touched
-    return untouched and any(square in zone.squares for square in footprint(at, figure.size))
+    exposed = untouched and "swallowed" not in figure.conditions
+    return exposed and any(square in zone.squares for square in footprint(at, figure.size))
 
 
 def _time_to_tear_free(figure: Figure) -> Length:
@@ -155,6 +169,12 @@ def _caught_in(scene: Scene, web: Zone) -> list[Figure]:
     return [figure for figure, stuck in inside if stuck and stuck.source == web.power.called]
 
 
+def flames(scene: Scene) -> set[Square]:
+    """The squares that are alight, with oil or a power's fire."""
+    oil = {at for fire in scene.battle.fires for at in fire.squares}
+    return oil.union([at for zone in _of_kind(scene, "fire") for at in zone.squares])
+
+
 def kindle(step: Step, squares: Collection[Square]) -> None:
     """Sets fire to each web that has one of these squares. It burns those in it as it goes, in its second round."""
     for web in _of_kind(step.scene, "web"):
@@ -176,10 +196,8 @@ def kindle_where_burnt(step: Step, figure: Figure, lost: int, types: tuple[str, 
 
 @CONDITIONS.on(hooks.ROUND_ENDS)
 def burn_on(step: Step) -> None:
-    battle = step.scene.battle
-    if battle.zones:
-        flames = [each.squares for each in battle.fires] + [each.squares for each in _of_kind(step.scene, "fire")]
-        kindle(step, {at for squares in flames for at in squares})
+    if step.scene.battle.zones:
+        kindle(step, flames(step.scene))
         for figure in step.scene.figures:
             enter(step, figure)
 

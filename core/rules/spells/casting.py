@@ -22,6 +22,7 @@ from outflank.core.rules.spells.packet import CASTING, LIST, MEMORISED
 
 HURT: Final = "was hurt"
 FAILED_SAVE: Final = "failed a save"
+NOT_RUN: Final = " The board does not run this: the referee does."
 
 
 def ways_of(scene: Scene, figure: Figure) -> list[tuple[MemorisedSpell, Power]]:
@@ -87,7 +88,7 @@ class Memory(Supply):
         caster, spell = step[action.figure], spell_with(step.scene, step[action.figure], power)
         left = len(caster.spells_left) - 1
         text = f"{caster.name} casts {spell.name}{where} ({counted(left, 'spell') if left else 'no spells'} left)."
-        words = f" {power.text or spell.text}".rstrip() if power.does in ("reminder", "mark") else ""
+        words = f" {power.text or spell.text}".rstrip() + NOT_RUN if power.does in ("reminder", "mark") else ""
         cited, public = (self.rule_for(power), MEMORISED.id, CASTING.id), f"{caster.name} casts a spell."
         named = (caster.id,) if action.target is None else (caster.id, action.target)
         at = action.at if action.target is None else step[action.target].at

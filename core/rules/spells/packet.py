@@ -33,5 +33,7 @@ LIST = PACKET.rule(
     "figures have no alignment. The invisible are −4 to hit in melee, and cannot be aimed at from further off. A spell "
     "on several friends stays with those that it first covered. Those in a web can still fight. Setting one alight "
     "takes the action, and a torch or a flask of oil. One whose fear outlasts the fight has fled once no enemy sees "
-    "it, and cowers, defenseless, once it is cornered.",
+    "it, and cowers, defenseless, once it is cornered. Light that falls on a spell's darkness ends it and is spent, as "
+    "is darkness on light; only a continual one does so to a continual one. Levitate and the false monster of "
+    "phantasmal force are logged, and left to the referee.",
 )

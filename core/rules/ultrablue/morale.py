@@ -34,8 +34,8 @@ CHECK = PACKET.rule(
     "12, or no score, never breaks. A leader that is still able lends its score to those with a lower one. A side is "
     "one group unless the roster splits it. Each trigger works once, and triggers that come together share a roll. "
     "The broken run by themselves for the nearest open edge or marked exit, and have fled when they reach it. One "
-    "that has no way out, or is grappled or overwhelmed, surrenders; a shut door is no way out. A group with nobody "
-    "able puts its check off until somebody is. The referee can call for a check at any time.",
+    "that has no way out, or is grappled, overwhelmed or stuck, surrenders; a shut door is no way out. A group with "
+    "nobody able puts its check off until somebody is. The referee can call for a check at any time.",
     crib="Morale: 2d6 for the group; those whose score it is over break",
 )
 FIRST_DEATH = PACKET.rule(
@@ -198,9 +198,9 @@ def run_or_surrender(step: Step, actor: int) -> None:
     """Makes the broken run or surrender. It follows every action, since a group can break in its own turn."""
     scene, anyone = step.scene, False
     for figure in scene.having("broken") if scene.fighting else []:
-        if not figure.able:
+        if not figure.able or "swallowed" in figure.conditions:
             continue
-        if figure.conditions & {"grappling", "overwhelmed"}:
+        if figure.conditions & {"grappling", "overwhelmed", "stuck"}:
             flight.surrender(step, figure)
             anyone = True
         elif due_to_run(scene, figure) and len(scene.sides_in_fight) > 1:

@@ -13,6 +13,7 @@ from outflank.core.model.dice import D6, Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.styles import Style
+from outflank.core.rules.powers.zones import silence_refusal
 from outflank.core.rules.ultrablue.magic.packet import BOLT, ELEMENT, is_wizard, slots_left
 
 RANGE: Final = 60
@@ -42,7 +43,7 @@ class Bolt(Style):
             return self.rule.says("Needs a magic-user or an elf")
         if slots_left(figure) < self.slots:
             return self.rule.says("Needs a slot" if self.slots == 1 else f"Needs {self.slots} slots")
-        return None
+        return silence_refusal(scene, figure)
 
     def unfit(self, scene: Scene, attack: Attack) -> str:
         feet = scene.range_to(attack.attacker, attack.target.at, attack.target.size)
