@@ -96,24 +96,80 @@ def groups_of(figures: tuple[Figure, ...], placements: list[Placement]) -> list[
     return list(groups.values())
 
 
+NameIndex = dict[str, list[int]]  # for each name of a condition or a mark, the places of the figures that have it
+
+
+def mark_names(figure: Figure) -> frozenset[str]:
+    """The names of a figure's marks."""
+    return frozenset([mark.name for mark in figure.marks])
+
+
+def _reindexed(index: NameIndex, place: int, was: frozenset[str], now: frozenset[str]) -> NameIndex:
+    """The index after the figure at one place has changed its names."""
+    if was == now:
+        return index
+    index = index.copy()
+    for name in was - now:
+        index[name] = [each for each in index[name] if each != place]
+    for name in now - was:
+        index[name] = sorted([*index.get(name, []), place])
+    return index
+
+
+def _counts_alike(was: Figure, now: Figure) -> bool:
+    """Whether a change to a figure leaves its side's able figures and its group's losses as they were."""
+    same = was.side == now.side and was.group == now.group and was.leader == now.leader and was.morale == now.morale
+    if not same or is_able(was) != is_able(now):
+        return False
+    return is_able(now) or (was.status == now.status and has_mark(was, LOST_EARLIER) == has_mark(now, LOST_EARLIER))
+
+
 class RosterCache:
-    """Cached answers about the roster, which stay true until a profile changes or someone falls."""
+    """Cached answers about the roster, which stay true until a profile or a mark changes, or someone falls."""
 
     def __init__(self, profiles: list[Profile | None]) -> None:
         self.profiles = profiles
-        self.having: dict[str, list[int]] | None = None
+        self.having: NameIndex | None = None
+        self.marked: NameIndex | None = None
         self.able: dict[str, list[int]] | None = None
-        self.enemies: dict[str, int] = {}
         self.groups: list[Group] | None = None
+
+    def after(self, place: int, was: Figure, now: Figure, profiles: list[Profile | None]) -> RosterCache:
+        """A cache for when one figure has changed, with the answers that still hold and the indexes put right."""
+        roster = RosterCache(profiles)
+        if self.having is not None:
+            roster.having = _reindexed(self.having, place, was.conditions, now.conditions)
+        if self.marked is not None:
+            same = was.marks is now.marks
+            roster.marked = self.marked if same else _reindexed(self.marked, place, mark_names(was), mark_names(now))
+        if _counts_alike(was, now):
+            roster.able, roster.groups = self.able, self.groups
+        return roster
+
+    def without_marks(self) -> RosterCache:
+        """A cache for when the marks of any number of figures have run out."""
+        roster = RosterCache(self.profiles)
+        roster.having, roster.able, roster.groups = self.having, self.able, self.groups
+        return roster
+
+
+class _Surrounded:
+    """The places of the figures that had `by` or more enemies next to them, when they stood as in `placements`."""
+
+    def __init__(self, placements: list[Placement], by: int, places: list[int]) -> None:
+        self.placements, self.by, self.places = placements, by, places
 
 
 class PositionCache:
-    """Cached answers about where figures stand, which last as the `RosterCache` does, or until one moves or turns."""
+    """Cached answers about where figures stand, which last until a profile changes, or one falls, moves or turns."""
 
     def __init__(
-        self, placements: list[Placement], occupants: dict[Square, tuple[Placement, ...]] | None = None
+        self,
+        placements: list[Placement],
+        occupants: dict[Square, tuple[int, ...]] | None = None,
+        surrounded: _Surrounded | None = None,
     ) -> None:
-        self.placements, self._occupants = placements, occupants
+        self.placements, self._occupants, self._surrounded = placements, occupants, surrounded
         self._foes: list[int] | None = None
         self._attackers: list[list[Placement] | None] | None = None
         self.ranges: dict[object, Any] | None = None  # where figures can move, by all that the rules said of the move
@@ -134,19 +190,19 @@ class PositionCache:
 
     def without_answers(self) -> PositionCache:
         """A cache with the same placements and no answers, for when someone has turned or taken another foe."""
-        return PositionCache(self.placements, self._occupants)
+        return PositionCache(self.placements, self._occupants, self._surrounded)
 
     def with_placement(self, placement: Placement) -> PositionCache:
         """A cache with one figure's placement replaced, and no answers."""
         placements, occupants = self.placements.copy(), self._occupants
         was, placements[placement.place] = placements[placement.place], placement
-        if occupants is not None:
+        if occupants is not None and (was.x != placement.x or was.y != placement.y or was.size != placement.size):
             occupants = occupants.copy()
             for at in footprint((was.x, was.y), was.size):
                 if len(there := occupants.pop(at)) > 1:
-                    occupants[at] = tuple(other for other in there if other is not was)
+                    occupants[at] = tuple([place for place in there if place != was.place])
             _enter(occupants, placement)
-        return PositionCache(placements, occupants)
+        return PositionCache(placements, occupants, self._surrounded)
 
     def about(self, at: Square, size: int, reach: int) -> list[Placement]:
         """The placements within `reach` squares of a footprint, and maybe others, in roster order."""
@@ -164,7 +220,7 @@ class PositionCache:
         there = occupants.keys() & area
         if not there:
             return []
-        places = {placement.place for square in there for placement in occupants[square]}
+        places = {place for square in there for place in occupants[square]}
         return [self.placements[place] for place in sorted(places)]
 
     def within(
@@ -178,8 +234,35 @@ class PositionCache:
                     found.append(placement)
         return found
 
+    def enemies_beside(self, own: Placement) -> list[Placement]:
+        """The standing enemies next to a placement, ignoring walls."""
+        return self.within((own.x, own.y), own.size, 1, own.side)
 
-def _enter(occupants: dict[Square, tuple[Placement, ...]], placement: Placement) -> None:
-    """Adds a placement to the occupants of each square that it covers."""
+    def surrounded(self, by: int) -> list[int]:
+        """The places of the standing figures with `by` or more enemies next to them, ignoring walls.
+
+        Only those who have changed since it was last asked are counted again, with the enemies beside them.
+        """
+        last, placements = self._surrounded, self.placements
+        if last is None or last.by != by:
+            places, doubtful = [], set(range(len(placements)))
+        elif last.placements is placements:
+            return last.places
+        else:
+            doubtful = set()
+            for was, now in zip(last.placements, placements, strict=True):
+                if was is not now:
+                    doubtful.add(now.place)
+                    doubtful.update([each.place for each in self.enemies_beside(was) + self.enemies_beside(now)])
+            places = [place for place in last.places if place not in doubtful]
+        for place in doubtful:
+            if placements[place].standing and len(self.enemies_beside(placements[place])) >= by:
+                places.append(place)
+        self._surrounded = _Surrounded(placements, by, sorted(places))
+        return self._surrounded.places
+
+
+def _enter(occupants: dict[Square, tuple[int, ...]], placement: Placement) -> None:
+    """Adds a placement's place to the occupants of each square that it covers."""
     for at in footprint((placement.x, placement.y), placement.size):
-        occupants[at] = (*occupants[at], placement) if at in occupants else (placement,)
+        occupants[at] = (*occupants[at], placement.place) if at in occupants else (placement.place,)

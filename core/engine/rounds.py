@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from typing import Final
 
 from msgspec.structs import replace
@@ -49,9 +50,14 @@ def _anyone_has_work(scene: Scene, last: int) -> bool:
 
     Those who come after `last`, the id of the last to act, are asked first, as they are the likeliest.
     """
-    figures = scene.in_turn
-    later = sum(figure.id <= last for figure in figures)
-    return any(has_work(scene, figure) for figure in figures[later:] + figures[:later])
+    turn = scene.turn
+    assert turn is not None
+    ids = list(turn.only) or scene.able.get(turn.side, [])
+    later = bisect(ids, last)
+    for id in ids[later:] + ids[:later]:
+        if (figure := scene.get(id)) and has_work(scene, figure):
+            return True
+    return False
 
 
 def carry_on(step: Step, action: Action) -> None:

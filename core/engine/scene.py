@@ -24,6 +24,7 @@ from outflank.core.engine.positions import (
     RosterCache,
     TurnCache,
     groups_of,
+    mark_names,
 )
 from outflank.core.engine.profile import Profile, profile_of
 from outflank.core.engine.waiting import RosterIndex, Waiting
@@ -37,8 +38,8 @@ T = TypeVar("T")
 class Scene:
     """A battle with its rules in force. It never changes, so it can remember its answers; a change makes a new scene.
 
-    A new scene takes over only answers that follow from data which the change left alone: `roster` lasts until a
-    profile changes or someone falls, and `positions` also until anyone moves or turns. `memo` is never taken over.
+    A new scene takes over only answers that follow from data which the change left alone: see `RosterCache` and
+    `PositionCache`. `memo` is never taken over.
 
     `figures` holds those who are not waiting, and a *place* is an index into it. The waiting are found only by id or
     by square, and in `battle.figures`.
@@ -90,9 +91,11 @@ class Scene:
         return Scene(battle, figures, self.rules, self.floor, self.index, roster, positions, now)
 
     def with_battle(self, battle: Battle) -> Scene:
-        """The scene of a battle with the same map and rules, whose figures differ only in `spent` and `marks`."""
-        figures = self.figures if battle.figures is self.battle.figures else self.index.in_fight(battle.figures)
-        return self._next(battle, figures, self.roster, self.positions, TurnCache(battle))
+        """The scene of a battle with the same map and rules, whose figures have at most been refreshed for a round."""
+        if battle.figures is self.battle.figures:
+            return self._next(battle, self.figures, self.roster, self.positions, TurnCache(battle))
+        figures = self.index.in_fight(battle.figures)
+        return self._next(battle, figures, self.roster.without_marks(), self.positions, TurnCache(battle))
 
     def with_figure(self, figure: Figure, same_profile: bool = False, profile: Profile | None = None) -> Scene:
         """The scene with one figure replaced. The engine may say that its profile is unchanged, or give the new one."""
@@ -103,12 +106,14 @@ class Scene:
             )
         figures, placement = list(self.figures), positions.placements[place]
         was, figures[place] = figures[place], figure
-        if not same_profile:
-            roster = RosterCache(roster.profiles.copy())
-            roster.profiles[place] = profile
-        elif (was.hp > 0) != (figure.hp > 0):
-            roster = RosterCache(roster.profiles)
-        if roster is not self.roster or figure.at != (placement.x, placement.y):
+        altered = not same_profile or (was.hp > 0) != (figure.hp > 0)
+        if altered or was.marks is not figure.marks:
+            profiles = roster.profiles
+            if not same_profile:
+                profiles = profiles.copy()
+                profiles[place] = profile
+            roster = roster.after(place, was, figure, profiles)
+        if altered or figure.at != (placement.x, placement.y):
             positions = positions.with_placement(Placement(figure, place))
         elif was.facing != figure.facing or was.last_foe != figure.last_foe:
             positions = positions.without_answers()
@@ -178,8 +183,26 @@ class Scene:
                 if figure.conditions:
                     for name in figure.conditions:
                         index.setdefault(name, []).append(place)
-        places = index.get(condition) if index else None
-        return [] if places is None else [self.figures[place] for place in places]
+        places = index.get(condition)
+        return [self.figures[place] for place in places] if places else []
+
+    def marked(self, name: str) -> list[Figure]:
+        """The figures that have a mark of this name, in roster order, the fallen included."""
+        index = self.roster.marked
+        if index is None:
+            index = self.roster.marked = {}
+            for place, figure in enumerate(self.figures):
+                if figure.marks:
+                    for each in mark_names(figure):
+                        index.setdefault(each, []).append(place)
+        places = index.get(name)
+        return [self.figures[place] for place in places] if places else []
+
+    def in_roster_order(self, figures: list[Figure]) -> list[Figure]:
+        """Some of the scene's figures, each once, in roster order."""
+        if len(figures) < 2:
+            return figures
+        return [self.figures[place] for place in sorted({self.place_of(each.id) for each in figures})]
 
     @property
     def able(self) -> dict[str, list[int]]:
@@ -425,21 +448,8 @@ class Scene:
         return found
 
     def surrounded(self, by: int) -> list[Figure]:
-        """The standing figures with `by` or more enemies next to them, ignoring walls, and as many able anywhere."""
-        return [
-            self.figures[own.place]
-            for own in self.positions.placements
-            if own.standing
-            and self.able_enemies(own.side) >= by
-            and len(self.positions.within((own.x, own.y), own.size, 1, own.side)) >= by
-        ]
-
-    def able_enemies(self, side: str) -> int:
-        """How many able figures are against a side."""
-        count = self.roster.enemies.get(side)
-        if count is None:
-            count = self.roster.enemies[side] = sum(len(ids) for each, ids in self.able.items() if opposed(each, side))
-        return count
+        """The standing figures with `by` or more enemies next to them, ignoring walls."""
+        return [self.figures[place] for place in self.positions.surrounded(by)]
 
     def engagers(self, figure: Figure) -> list[Figure]:
         """The enemies that engage a figure: those next to it whose foe it is."""

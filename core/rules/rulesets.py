@@ -197,5 +197,10 @@ def rulebook(rules: RuleSet) -> Rulebook:
     return Rulebook(rules, rules_in(rules), all_settings().values())
 
 
-def scene_of(battle: Battle) -> Scene:
+def scene_of(battle: Battle, like: Scene | None = None) -> Scene:
+    """Makes the scene of a battle. It takes over the caches of `like`, if that has the very same figures and map."""
+    if like is not None:
+        other = like.battle
+        if other.figures is battle.figures and other.map is battle.map and other.rules is battle.rules:
+            return like.with_battle(battle)
     return new_scene(battle, rulebook(battle.rules))

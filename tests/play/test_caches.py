@@ -26,7 +26,7 @@ from outflank.core.engine.rounds import awaited
 from outflank.core.engine.verbs import open_verbs
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Fire, Goal
-from outflank.core.play.game.bot_player import play_out
+from outflank.core.play.game.bot_player import BotPlayer, play_out
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab import fights, openings
 from outflank.core.rules import registry
@@ -67,6 +67,43 @@ def test_a_scene_that_has_come_through_a_fight_answers_as_a_new_one_does(rules, 
     monkeypatch.setattr(fights._FightRunner, "resolve", checking)
     fights.fight(skirmish(rules), 5)
     assert len(checked) > 20
+
+
+def indexes(scene):
+    names = {name for each in scene.figures for name in (*each.conditions, *(mark.name for mark in each.marks))}
+    return (
+        list(scene.able.items()),
+        [(each.side, each.name, each.places, each.down, each.lost, each.leader_lost) for each in scene.groups],
+        {name: (scene.having(name), scene.marked(name)) for name in names | {"prone", "broken", "ran", "mobbed"}},
+        [scene.everyone_in(each.at) for each in scene.figures],
+    )
+
+
+@pytest.mark.parametrize("rules", ["glory", "ultrablue"])
+def test_the_indexes_that_a_game_carries_from_moment_to_moment_are_those_of_a_new_scene(rules):
+    men = [man(f"Man {n}", (3 + n % 2, 2 + n // 2), hp=4, tactics="plain", leader=not n, morale=8) for n in range(18)]
+    orcs = [monster(f"Orc {n}", (6 + n % 2, 2 + n // 2), hp=4, tactics="plain", morale=7) for n in range(18)]
+    game = Game.of(battle(*men, *orcs, rules=rules), 1)
+    game.fight()
+    player = BotPlayer(game)
+    while player.step(lambda _: True) and game.battle.round < 4:
+        assert indexes(game.scene) == indexes(scene_of(game.battle))
+    assert any(each.down for each in game.battle.figures)
+
+
+def test_who_is_surrounded_follows_moves_falls_and_changes_of_side():
+    chance, squares = random.Random(1), [(x, y) for x in range(7) for y in range(7)]
+    crowd = [(man, monster)[n % 2](f"Figure {n}", at) for n, at in enumerate(chance.sample(squares, 36))]
+    scene, counts = scene_of(battle(*crowd)), set()
+    for _ in range(200):
+        for figure in chance.sample(scene.figures, chance.randint(1, 3)):
+            change = chance.choice([{"at": chance.choice(squares)}, {"hp": chance.randrange(2)}, {"side": "third"}])
+            scene = scene.with_figure(replace(figure, **change), same_profile="side" not in change)
+        up = [each for each in scene.figures if each.standing]
+        beside = {one: sum(each.side != one.side and scene.distance(each, one) <= 1 for each in up) for one in up}
+        assert scene.surrounded(3) == [each for each in up if beside[each] >= 3]
+        counts.add(len(scene.surrounded(3)))
+    assert len(counts) > 3
 
 
 @pytest.mark.parametrize("rules", ["glory", "ultrablue"])

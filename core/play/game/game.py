@@ -69,6 +69,7 @@ class Game(History):
         super().__init__(moments, cursor, line, others)
         self.seed = seed
         self._scene: Scene | None = None
+        self._latest: Scene | None = None  # the last that was made, whose caches the next takes over
         self._action_records: dict[tuple[int, int], ActionRecord | None] = {}
 
     @classmethod
@@ -82,7 +83,7 @@ class Game(History):
     @property
     def scene(self) -> Scene:
         if self._scene is None or self._scene.battle is not self.battle:
-            self._scene = scene_of(self.battle)
+            self._scene = self._latest = scene_of(self.battle, self._latest)
         return self._scene
 
     @property
@@ -138,10 +139,10 @@ class Game(History):
         if d20 is not None:
             check_answer(Roll(D20, "", ""), d20)
         record = ActionRecord(replace(self.battle, pending=pending), by_hand)
-        moment, record = run(self.seed, Moment(record.start, label, events, self.moment.drawn), record)
+        moment, record = self._run(Moment(record.start, label, events, self.moment.drawn), record)
         asked = moment.pause.request if moment.pause else None
         if d20 is not None and isinstance(asked, Roll) and (asked.dice, asked.figure) == (D20, by_hand):
-            moment, record = run(self.seed, moment, record, Answer(d20, typed=True))
+            moment, record = self._run(moment, record, Answer(d20, typed=True))
         self._make(moment, record)
 
     def _label(self, action: Action) -> str:
@@ -173,7 +174,7 @@ class Game(History):
             habit = self.scene[request.figure].with_habit(request.rule, "never" if answer.value else "always")
             moment = replace(moment, battle=self.scene.with_figure(habit).battle)
         label = request.why if isinstance(request, Roll) else request.options[answer.value]
-        moment, done = run(self.seed, replace(moment, label=label), record or ActionRecord(moment.battle), answer)
+        moment, done = self._run(replace(moment, label=label), record or ActionRecord(moment.battle), answer)
         return moment, record and done
 
     def _agreed(self, remember: bool) -> tuple[Moment, ActionRecord | None] | None:
@@ -201,7 +202,7 @@ class Game(History):
         (moment, record), before = agreed, self.moment.pause
         if before and moment.pause and before.by_hand is not None:  # the action that it interrupts keeps its real dice
             moment = replace(moment, pause=replace(moment.pause, by_hand=before.by_hand))
-        moment, done = run(self.seed, moment, record or ActionRecord(moment.battle), Answer(d20, typed=True))
+        moment, done = self._run(moment, record or ActionRecord(moment.battle), Answer(d20, typed=True))
         self._make(moment, record and done)
 
     def end_turn(self, and_idle: bool = False) -> None:
@@ -279,7 +280,7 @@ class Game(History):
         drawn = max(line.moments[-1].drawn for line in self.lines)
         self._begin_line(self._eve())
         start = replace(self.battle, fighting=True, pending=tuple(fight_steps(self.scene, (), False)))
-        self._make(*run(self.seed, Moment(start, "Fight", (), drawn), ActionRecord(start)))
+        self._make(*self._run(Moment(start, "Fight", (), drawn), ActionRecord(start)))
 
     def _eve(self) -> int:
         """The index of the last moment before this fight's first round."""
@@ -323,7 +324,7 @@ class Game(History):
         assert self.moment.pause is not None
         (logged, given), later = so_far(self.seed, self.moment), self._action_record.kept if self._action_record else ()
         start = ActionRecord(battle, self.moment.pause.by_hand, kept=(*given, *later))
-        moment, record = run(self.seed, Moment(battle, label, (), self.moment.drawn), start)
+        moment, record = self._run(Moment(battle, label, (), self.moment.drawn), start)
         events, lines = moment.events, self._lines_since(logged)
         if events[: len(logged)] == logged:
             events = *note, *events[len(logged) :]
@@ -424,7 +425,7 @@ class Game(History):
         )
         note = self._ruling(label, start.round, record.lines)
         moment = Moment(start, "Reroll" if total is None else "Set a roll", note, self.moment.drawn)
-        self._make(*run(self.seed, moment, ActionRecord(start, record.by_hand, kept=tuple(kept))))
+        self._make(*self._run(moment, ActionRecord(start, record.by_hand, kept=tuple(kept))))
 
     @staticmethod
     def _ruling(text: str, round: int, voids: int = 0) -> tuple[Event, ...]:
@@ -444,6 +445,10 @@ class Game(History):
     def _action_record(self) -> ActionRecord | None:
         return self._action_records.get(self._place)
 
+    def _run(self, moment: Moment, record: ActionRecord, answer: Answer | None = None) -> tuple[Moment, ActionRecord]:
+        moment, record, self._latest = run(self.seed, moment, record, answer, self._latest)
+        return moment, record
+
     def _make(self, moment: Moment, record: ActionRecord | None = None) -> None:
         self._record(moment)
         self._action_records[self._place] = record
@@ -455,7 +460,7 @@ class Game(History):
 
     def _begin(self, label: str, battle: Battle, *pending: Action, events: tuple[Event, ...] = ()) -> None:
         start = replace(battle, pending=pending)
-        self._make(*run(self.seed, Moment(start, label, events, self.moment.drawn), ActionRecord(start)))
+        self._make(*self._run(Moment(start, label, events, self.moment.drawn), ActionRecord(start)))
 
 
 def _with_present_controls(battle: Battle, now: Scene) -> tuple[Figure, ...]:

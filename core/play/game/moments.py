@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from outflank.core.engine import rounds
 from outflank.core.engine.movement import WALK
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.figure import Figure
@@ -46,15 +47,20 @@ class ActionRecord(NamedTuple):
     lines: int = 0  # of the log
 
 
-def run(seed: int, moment: Moment, record: ActionRecord, answer: Answer | None = None) -> tuple[Moment, ActionRecord]:
-    """Resolve pending steps until none is left or one has to wait. A paused moment needs its answer."""
+def run(
+    seed: int, moment: Moment, record: ActionRecord, answer: Answer | None, like: Scene | None
+) -> tuple[Moment, ActionRecord, Scene]:
+    """Resolves pending steps until none is left or one has to wait. A paused moment needs its answer.
+
+    It starts with the caches of `like` if it can, and gives the last scene, to be `like` for the next run.
+    """
     pending, drawn, events = moment.battle.pending, moment.drawn, list(moment.events)
     given, kept, by_hand, told = list(record.given), list(record.kept), record.by_hand, 0
     answers: tuple[Answer, ...] = ()
     if (pause := moment.pause) and answer:
         answers, by_hand, told = (*pause.answers, answer), pause.by_hand, pause.told
         del given[len(given) - len(pause.answers) :]  # the step asks for them again
-    scene, pause = scene_of(replace(moment.battle, pending=())), None
+    scene, pause = scene_of(replace(moment.battle, pending=()), like), None
     while pending and not pause:
         if pending[0].name == rounds.SETTLE and pending[0].figure >= 0:  # a figure's action is over
             by_hand = None
@@ -69,7 +75,7 @@ def run(seed: int, moment: Moment, record: ActionRecord, answer: Answer | None =
         drawn, answers, told = table.drawn, (), 0
     lines = record.lines + len(events) - len(moment.events)
     made = Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)
-    return made, record._replace(given=tuple(given), kept=tuple(kept), lines=lines)
+    return made, record._replace(given=tuple(given), kept=tuple(kept), lines=lines), scene
 
 
 def fits_in_a_pause(before: Battle, after: Battle) -> bool:

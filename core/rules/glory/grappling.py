@@ -9,7 +9,6 @@ from outflank.core.engine.blow import FREE_STRIKE, Blow
 from outflank.core.engine.movement import can_shift, displace
 from outflank.core.engine.packet import Packet, Reason
 from outflank.core.engine.profile import Traits
-from outflank.core.engine.quick import has_mark
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step, resisted
 from outflank.core.engine.verbs import Verb
@@ -342,7 +341,7 @@ def let_go(step: Step, action: Action) -> None:
 @CONTEST.on(hooks.AFTER_ACTION)
 def loosen(step: Step, actor: int) -> None:
     """End the holds that can no longer be kept."""
-    wrestlers = [each for each in step.scene.figures if "grappling" in each.conditions or (has_mark(each, "grapples"))]
+    wrestlers = step.scene.in_roster_order(step.scene.having("grappling") + step.scene.marked("grapples"))
     for figure in wrestlers:
         hold = figure.mark("grapples")
         held = step.scene.get(hold.who) if hold else None

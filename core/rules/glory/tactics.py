@@ -167,10 +167,10 @@ def _beset(figure: Figure) -> bool:
 
 @OVERWHELMED.on(hooks.AFTER_ACTION)
 def watch_the_mob(step: Step, actor: int) -> None:
-    surrounded = [figure.id for figure in step.scene.surrounded(MOB)]
-    for figure in step.scene.figures:
+    scene = step.scene
+    for figure in scene.in_roster_order(scene.surrounded(MOB) + scene.having("overwhelmed") + scene.marked("mobbed")):
         beset = _beset(figure)
-        if beset == (bool(surrounded) and figure.id in surrounded and _mobbed(step.scene, figure)):
+        if beset == _mobbed(step.scene, figure):
             continue
         if beset:
             step.unmark(figure.id, "mobbed")
@@ -194,8 +194,8 @@ def watch_the_mob(step: Step, actor: int) -> None:
 
 @OVERWHELMED.on(hooks.ROUND_ENDS)
 def count_down(step: Step) -> None:
-    for figure in step.scene.figures:
-        left = figure.tally("mobbed") if figure.marks else 0
+    for figure in step.scene.marked("mobbed"):
+        left = figure.tally("mobbed")
         if left > 1:
             step.mark(figure.id, "mobbed", count=left - 1, rounds=None)
         elif left:
