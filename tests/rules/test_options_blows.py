@@ -136,6 +136,13 @@ def test_a_failed_save_against_a_head_butt_loses_the_next_attack(order, save, ro
 
 
 @rule("options.head-butt")
+@pytest.mark.parametrize("orc", [{"powers": [{"does": "proof", "by": ["silver"]}]}, {"immune": ["bludgeon"]}])
+def test_a_head_butt_does_not_stun_what_a_blow_cannot_harm(orc):
+    play = melee(pair(orc={"humanoid": True, **orc})).act("Ada", "head-butt", "Orc", (11,))
+    assert play["Orc"].attacks_left == 1 and "The butt does Orc no harm." in play.log
+
+
+@rule("options.head-butt")
 def test_a_butted_monster_loses_one_attack_of_its_routine():
     play = melee(pair(orc={"humanoid": True, "attacks": ["1d4"] * 3})).act("Ada", "head-butt", "Orc", (11, 1))
     assert play["Orc"].attacks_left == 2

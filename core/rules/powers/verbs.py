@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -22,6 +23,8 @@ from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.missiles import NEXT_MISSILE
 from outflank.core.rules.powers.packet import rule_of
 from outflank.core.rules.powers.targets import area_of, caught_by, is_aimed_at_the_ground, sees, unaffected
+
+NOT_RUN: Final = " The board does not run this: the referee does."  # ends the log line of such a spell
 
 
 class Supply(ABC):
@@ -161,8 +164,9 @@ class PowerVerb(Verb):
 
     def refuse(self, scene: Scene, action: Action) -> Reason | None:
         figure, power = scene[action.figure], self.row(scene, action)
-        if power is None or (reason := self.unavailable(scene, action)):
-            return self.unavailable(scene, action)
+        reason = self.unavailable(scene, action)
+        if reason or power is None:
+            return reason
         if action.target is not None and self.aim == "figure":
             reason = self._out_of_reach(scene, action, power, scene[action.target])
         elif action.at is not None and power.range and (feet := scene.range_to(figure, action.at, 1)) > power.range:

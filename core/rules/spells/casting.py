@@ -16,13 +16,12 @@ from outflank.core.model.spells import MemorisedSpell
 from outflank.core.rules.base.grid import engaged_refusal
 from outflank.core.rules.base.rest import Rest
 from outflank.core.rules.powers.riders import double_damage, ride_on_hit
-from outflank.core.rules.powers.verbs import Supply, declare
+from outflank.core.rules.powers.verbs import NOT_RUN, Supply, declare
 from outflank.core.rules.powers.zones import silence_refusal
 from outflank.core.rules.spells.packet import CASTING, LIST, MEMORISED
 
 HURT: Final = "was hurt"
 FAILED_SAVE: Final = "failed a save"
-NOT_RUN: Final = " The board does not run this: the referee does."
 
 
 def ways_of(scene: Scene, figure: Figure) -> list[tuple[MemorisedSpell, Power]]:

@@ -9,7 +9,7 @@ from outflank.core.engine.attack import Attack, attack_for, refuse_attack
 from outflank.core.engine.blow import BLOW, Blow
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.engine.step import Step
+from outflank.core.engine.step import Step, can_harm
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.rules.base import effects
@@ -45,7 +45,8 @@ HEAD_BUTT = PACKET.rule(
     "options.head-butt",
     "Head butt",
     "A man-sized humanoid can be butted at −1. Unless it saves against poison, it loses its next attack.",
-    "It deals no damage. The attack lost is never a free one, and a second butt before then costs no more.",
+    "It deals no damage. The attack lost is never a free one, and a second butt before then costs no more. "
+    "It does nothing to a figure that a plain bludgeon cannot harm.",
     crib="Head butt: −1; save against poison or lose an attack",
 )
 DISARM = PACKET.rule(
@@ -132,7 +133,11 @@ class HeadButt(Style):
 
     def follow(self, step: Step, blow: Blow) -> None:
         target = blow.attack.target
-        if blow.landed and not step.save(target.id, "poison", HEAD_BUTT.id):
+        if not blow.landed:
+            return
+        if not can_harm(step.scene, target, blow.attack.damage_types):
+            step.announce("condition", f"The butt does {target.name} no harm.", HEAD_BUTT.id, target=target.id)
+        elif not step.save(target.id, "poison", HEAD_BUTT.id):
             step.change(target.id, attacks_owed=1)
             step.effects += ("stuns",)
             step.announce(

@@ -19,6 +19,7 @@ from outflank.core.rules.base.grid import engaged_refusal
 from outflank.core.rules.base.rest import Rest
 from outflank.core.rules.powers.effects import SPREAD
 from outflank.core.rules.powers.targets import area_of, sees
+from outflank.core.rules.powers.verbs import NOT_RUN
 from outflank.core.rules.powers.zones import silence_refusal
 from outflank.core.rules.ultrablue.magic.packet import OVERCAST, SLOTS, SPELLS, is_wizard, slots_left
 from outflank.core.rules.ultrablue.magic.rows import row_of
@@ -125,7 +126,9 @@ class Cast(Verb):
         where = f"on {step[aimed[0]].name}" if aimed else f"at {square_name(action.at)}"
         left, paid = slots_left(step[caster.id]), SLOTS if slots_left(caster) else OVERCAST
         cost = f" ({_slots(left)} left)" if paid is SLOTS else ""
-        text = f"{caster.name} casts {spell.name} {where}{cost}. {spell.text}".strip()
+        text = f"{caster.name} casts {spell.name} {where}{cost}. {spell.text}".strip() + NOT_RUN * (
+            spell.effect == "mark"
+        )
         step.log(
             "spell",
             text,
