@@ -18,30 +18,17 @@ from outflank.core.play.setup import formation
 from outflank.core.play.setup.groups import grouped
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import theme
-from outflank.gui.board.pointer import NOTCH
+from outflank.gui.base.keys import latin_character
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.board.view import Board
 from outflank.gui.paint import tokens
 from outflank.gui.paint.strokes import patch, pen
 from outflank.gui.session.controller import Controller
 
-_FRONTS: dict[int, int] = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
+_WIDER = {"[": -1, "]": 1}
 
 
-class Notches:
-    """Counts whole clicks of the wheel, out of a touchpad's many small turns."""
-
-    def __init__(self) -> None:
-        self._angle = 0
-
-    def of(self, event: QWheelEvent) -> int:
-        self._angle += event.angleDelta().y() or event.angleDelta().x()
-        notches = int(self._angle / NOTCH)
-        self._angle -= notches * NOTCH
-        return notches
-
-
-def listed(bands: Sequence[formation.Band]) -> str:
+def band_names(bands: Sequence[formation.Band]) -> str:
     names = [f"{band.number} × " * (band.number > 1) + band.figure.name for band in bands]
     return ", ".join(names[:3]) + f" and {sum(band.number for band in bands[3:])} more" * (len(bands) > 3)
 
@@ -81,7 +68,7 @@ class Placing(Tool):
         self._base, self._recruits = enlist(self._before)
         self._abreast = abreast or formation.usual_front(len(self._recruits))
         self._facing: int | None = None  # toward the enemy, until it is turned
-        self._notches, self._pressed = Notches(), False
+        self._pressed = False
         self.figures: list[Figure] = []
         pixel = board.mapFromGlobal(QCursor.pos())
         self._at = board.camera.square(QPointF(pixel if board.rect().contains(pixel) else board.rect().center()))
@@ -99,7 +86,8 @@ class Placing(Tool):
                 self._before = self._controller.battle
             ranks = formation.in_ranks(scene_of(self._base), self._recruits, self._at, self._way, self._abreast)
             self.figures = grouped(self._base, ranks)
-            self.hint = "Click to place. The wheel turns" + ", [ and ] set the ranks" * (len(self.figures) > 1) + "."
+            ranks_too = ", [ and ] set the ranks" * (len(self.figures) > 1)
+            self.hint = f"Click to place. The wheel, Q and E turn{ranks_too}."
             if self.figures[0].waiting:
                 self.hint = f"To wait as {titled(self.figures[0].group_name)}. {self.hint}"
         except BadInput as error:
@@ -154,21 +142,18 @@ class Placing(Tool):
             self.step_back()
         return pressed
 
-    def wheel(self, event: QWheelEvent) -> bool:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            return False
-        if notches := self._notches.of(event):
-            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-                self._widen(notches)
-            else:
-                self.turn(-notches)
+    def wheel(self, event: QWheelEvent, notches: int) -> bool:
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._widen(notches)
+        elif notches:
+            self.turn(-notches)
         return True
 
     def key(self, event: QKeyEvent) -> bool:
         if event.key() in WAYS:
             self._go_to(shifted(self._at, WAYS[event.key()]))
-        elif event.key() in _FRONTS:
-            self._widen(_FRONTS[event.key()])
+        elif wider := _WIDER.get(latin_character(event) or event.text()):
+            self._widen(wider)
         else:
             return False
         return True
@@ -235,7 +220,7 @@ class Placer(QObject):
         def enlist(battle: Battle) -> tuple[Battle, list[Figure]]:
             return with_belongings(battle, formation.recruits(battle, bands, self._controller.game.seed), belongings)
 
-        return bool(bands) and self.start(listed(bands), enlist, then)
+        return bool(bands) and self.start(band_names(bands), enlist, then)
 
     def place(self, *troops: UnplacedFigure, then: Callable[[], object] | None = None) -> bool:
         """Like `start`, for figures that were read from a file or pasted."""

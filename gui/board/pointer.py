@@ -19,7 +19,6 @@ from outflank.gui.paint.camera import Camera
 from outflank.gui.session.controller import Controller
 
 SLACK = 5  # pixels that a press may wander and still be a click
-NOTCH = 120
 REST = 0.35  # seconds on one square that show the pointer meant it
 
 
@@ -42,7 +41,6 @@ class Pointer:
         self._pressed: QPointF | None = None
         self._held: Figure | None = None
         self._panning = self._freely = False
-        self._wheel = 0
         self._aimed_since = 0.0
         self._rested_on: Square | None = None
         self.drag: Drag | None = None
@@ -137,19 +135,10 @@ class Pointer:
         self.drag = self._pressed = self._held = None
         self._controller.try_out(None)
 
-    def wheel(self, pixel: QPointF, angle: int) -> None:
-        """Turns the selected figure while it is under the pointer or dragged, and otherwise zooms."""
-        figure = self.figure_at(pixel)
-        if not self.drag and (figure is None or figure.id != self._controller.selected or self._controller.aiming):
-            if angle:
-                self._camera.zoom(angle / NOTCH, pixel)
-            return
-        # A touchpad sends many small turns.
-        self._wheel += angle
-        notches = int(self._wheel / NOTCH)
-        self._wheel -= notches * NOTCH
-        if notches:
-            self.turn(-notches)
+    def turns_at(self, pixel: QPointF) -> bool:
+        """Whether the wheel turns a figure and does not zoom: one is dragged, or the selected one is at that pixel."""
+        figure, controller = self.figure_at(pixel), self._controller
+        return bool(self.drag or (figure and figure.id == controller.selected and not controller.aiming))
 
     def turn(self, eighths: int) -> None:
         if drag := self.drag:

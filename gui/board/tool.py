@@ -16,6 +16,7 @@ class Tool:
     hint = ""  # if set, it takes the place of the line of advice over the board
     plain_board = False  # whether the board is painted without its overlays meanwhile
     tooltips = True  # whether the board shows them meanwhile
+    own_keys: tuple[Qt.Key, ...] = ()  # the window's shortcuts that go to `key` meanwhile
 
     def press(self, event: QMouseEvent) -> bool:
         return False
@@ -29,7 +30,8 @@ class Tool:
     def double_click(self, event: QMouseEvent) -> bool:
         return self.press(event)
 
-    def wheel(self, event: QWheelEvent) -> bool:
+    def wheel(self, event: QWheelEvent, notches: int) -> bool:
+        """Handle the mouse's wheel. One that turns smoothly sends several events for each whole notch."""
         return False
 
     def key(self, event: QKeyEvent) -> bool:

@@ -20,6 +20,8 @@ from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.paint.camera import Camera, scale_to_fit
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.tooltips import known_tooltip
+from outflank.gui.widgets.gestures import Pinch, Wheel, asks_for_zoom, zoom_factor
+from outflank.gui.widgets.own_keys import keep_keys
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
 COMFORTABLE = 30  # pixels to a square, under which the view frames the fight and not the whole map
@@ -44,6 +46,9 @@ class Board(TooltipWidget):
         self.pointer = Pointer(controller, self.camera)
         self.animation = Animation(self, controller)
         self.frame = FramePainter(self, controller, self.camera, self.pointer, self.animation)
+        self._wheel = Wheel()
+        Pinch(self, self.zoom)
+        keep_keys(self, lambda key: any(key.key() in tool.own_keys for tool in self.tools))
         self.setAccessibleName("Board")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -94,7 +99,10 @@ class Board(TooltipWidget):
         """Show the whole map, or just the fight if the whole would make the figures small."""
         self._size, battle = self._whole_map, self._controller.known.battle
         stocking = not battle.fighting and any(each.waiting for each in battle.figures)
-        self.fit() if stocking or scale_to_fit(self._size, self.size()) >= COMFORTABLE else self.frame_fight()
+        if stocking or scale_to_fit(self._size, self.size()) >= COMFORTABLE:
+            self.fit()
+        else:
+            self.frame_fight()
         self._framing = True
 
     def frame_fight(self) -> None:
@@ -108,8 +116,8 @@ class Board(TooltipWidget):
         self._framing = False
         self.update()
 
-    def zoom(self, notches: int) -> None:
-        self.camera.zoom(notches, QPointF(self.rect().center()))
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self.camera.zoom(factor, QPointF(self.rect().center()) if about is None else about)
         self.update()
 
     def reveal(self, figure: Figure) -> None:
@@ -197,8 +205,8 @@ class Board(TooltipWidget):
         if self._used(lambda tool: tool.release(event)):
             return
         with self.animation.carrying(self.pointer.drag.figure.id if self.pointer.drag else None):
-            unwanted = self.pointer.release(event.position(), event.button())
-        if unwanted:
+            wants_menu = self.pointer.release(event.position(), event.button())
+        if wants_menu:
             self.menu_wanted.emit(event.position().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -211,10 +219,22 @@ class Board(TooltipWidget):
             self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._used(lambda tool: tool.wheel(event)):
-            return
-        self.pointer.wheel(event.position(), event.angleDelta().y())
-        self.update()
+        slide = self._wheel.slide(event)
+        if slide is None:
+            if (asks_for_zoom(event) and not self.pointer.drag) or not self._turn_by_wheel(event):
+                self.zoom(zoom_factor(event), event.position())
+        elif not slide.isNull():  # fingers that only rest leave a fitted view fitted
+            self.camera.pan(slide)
+            self.update()
+
+    def _turn_by_wheel(self, event: QWheelEvent) -> bool:
+        """Offer the wheel to the tools and the pointer, and return whether one of them wants it."""
+        notches = self._wheel.notches(event)
+        if self._used(lambda tool: tool.wheel(event, notches)):
+            return True
+        if (turns := self.pointer.turns_at(event.position())) and notches:
+            self.pointer.turn(-notches)
+        return turns
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._used(lambda tool: tool.key(event)):

@@ -14,6 +14,7 @@ from outflank.core.model.battle import titled
 from outflank.core.model.power_words import spell_words
 from outflank.core.model.spells import MemorisedSpell, slots_of
 from outflank.gui.base import theme
+from outflank.gui.base.keys import ENTER
 from outflank.gui.base.words import plain_label
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 from outflank.gui.widgets.rows import styled
@@ -82,7 +83,7 @@ class SpellPage(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter memorises the spell that is typed or chosen. The dialog would take it for OK, and lose that."""
         choosing = self.focusWidget() is self.known or (self.focusWidget() is self.typed and self.typed.text())
-        if choosing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if choosing and event.key() in ENTER:
             self._add()
             self.typed.clear()
         else:

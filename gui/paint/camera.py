@@ -26,9 +26,11 @@ def scale_to_fit(area: Area, view: QSize) -> int:
 
 
 class Camera:
-    def __init__(self) -> None:
-        self.scale = 40  # pixels to a square
-        self.origin = QPoint()
+    def __init__(self, scale: int = 40, origin: QPoint | None = None) -> None:
+        self.scale = scale  # pixels to a square
+        self.origin = origin or QPoint()
+        # What rounding took from the last zoom, so that the many small steps of a pinch add up.
+        self._exact_scale, self._rounded_off = float(scale), QPointF()
         self.fitted: Area | None = None  # kept in view through resizing, until the referee pans or zooms
 
     def fit(self, area: Area, view: QSize) -> None:
@@ -39,13 +41,15 @@ class Camera:
         self.origin = QPoint(RULER, RULER) + spare - QPoint(left, top) * self.scale
         self.fitted = area
 
-    def zoom(self, notches: float, about: QPointF) -> None:
-        x, y = self.point(about)
-        wanted = round(self.scale * 1.2**notches)
-        if wanted == self.scale:
-            wanted += 1 if notches > 0 else -1
-        self.scale = max(SMALLEST, min(LARGEST, wanted))
-        self.origin = (about - QPointF(x, y) * self.scale).toPoint()
+    def zoom(self, factor: float, about: QPointF) -> None:
+        """Come closer by a factor, keeping one pixel where it is."""
+        x, y = self.point(about - self._rounded_off)
+        before = self._exact_scale if round(self._exact_scale) == self.scale else self.scale
+        self._exact_scale = max(SMALLEST, min(LARGEST, before * factor))
+        self.scale = round(self._exact_scale)
+        origin = about - QPointF(x, y) * self.scale
+        self.origin = origin.toPoint()
+        self._rounded_off = origin - self.origin
         self.fitted = None
 
     def pan(self, by: QPoint) -> None:

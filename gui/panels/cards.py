@@ -21,6 +21,7 @@ from outflank.core.rules.base.tables import SAVES
 from outflank.core.rules.spells.packet import MEMORISED
 from outflank.gui.base import theme
 from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.keys import key_name
 from outflank.gui.base.words import plain_label
 from outflank.gui.panels.action_card import ActionCard
 from outflank.gui.panels.fog_card import FogCard
@@ -31,18 +32,19 @@ from outflank.gui.widgets.portrait import Portrait
 from outflank.gui.widgets.rows import CardRows
 
 _TO_PREPARE = (
-    Row("Draw the map", "Ctrl+M"),
+    Row("Draw the map", key_name("Ctrl+M")),
     Row("Or import one", "drop its file here"),
-    Row("Paste stat blocks", "Ctrl+V"),
+    Row("Paste stat blocks", key_name("Ctrl+V")),
     Row("Pick from the bestiary", "B"),
-    Row("Bring the saved party", "Ctrl+B"),
+    Row("Bring the saved party", key_name("Ctrl+B")),
 )
 _HOW = (
     Row("Point at an enemy", "where it can strike"),
     Row("Click one, then an enemy", "an attack"),
     Row("Drag a figure", "move, and see the danger"),
     Row("Click it, then wheel, Q or E", "turn"),
-    Row("Drag the floor, or the wheel", "pan, zoom"),
+    Row("Drag the floor, or two fingers", "pan"),
+    Row("The wheel, or a pinch", "zoom"),
     Row("Right-click", "add, edit"),
 )
 

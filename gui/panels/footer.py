@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout
 
 from outflank.core.report.recap import recap
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.keys import written
 from outflank.gui.base.words import Label, tooltip
 from outflank.gui.panels.log import Log
 from outflank.gui.session.controller import Controller
@@ -62,7 +63,7 @@ class Footer(QWidget):
         self._fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._fold.setIconSize(QSize(16, 16))
         self._fold.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._fold.setToolTip(f"Open or fold the log and the timeline ({command.shortcut().toString()})")
+        self._fold.setToolTip(f"Open or fold the log and the timeline ({written(command.shortcut())})")
         self._fold.clicked.connect(self.toggle)
         row, column, lines = QHBoxLayout(self), QVBoxLayout(), QHBoxLayout(self._lines)
         for layout in (row, column, lines):

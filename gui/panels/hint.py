@@ -12,6 +12,7 @@ from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import titled
 from outflank.core.play.game.idle_turns import verbs_ahead
 from outflank.gui.base import theme
+from outflank.gui.base.keys import key_name, modifier_name
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.board.threats import Legend
 from outflank.gui.board.view import Board
@@ -99,10 +100,11 @@ class Hint(QWidget):
             how = _TO_AIM.get(controller.verb_of(controller.aiming).aim, "Click where it should land.")
             return f"{how} Esc or a right-click puts it away."
         if controller.battle.between_fights:
-            return "Drag any of the party to march them all, or click a door to open it. Ctrl drags one alone."
+            alone = f"{modifier_name('Ctrl')} drags one alone."
+            return f"Drag any of the party to march them all, or click a door to open it. {alone}"
         if not battle.fighting:
             if not battle.figures:
-                return "B opens the bestiary, Ctrl+B brings the party, and a double-click adds a figure."
+                return f"B opens the bestiary, {key_name('Ctrl+B')} brings the party, and a double-click adds a figure."
             if controller.selected is None:
                 return (
                     battle.hint
@@ -117,8 +119,8 @@ class Hint(QWidget):
             return "Nothing is left to do in this turn. Space ends it."
         if turn is None or not controller.ready:
             return "It is the bots’ turn. P lets them go on from here."
-        alone = controller.fog and not any(each.able and opposed(each.side, turn.side) for each in battle.figures)
-        return "No enemy is in sight. " * bool(alone) + controller.known.remembered(_turn_advice)
+        unseen = controller.fog and not any(each.able and opposed(each.side, turn.side) for each in battle.figures)
+        return "No enemy is in sight. " * bool(unseen) + controller.known.remembered(_turn_advice)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         legend = [] if self.refusal or self._tool_hint else self._board.frame.legend

@@ -12,11 +12,11 @@ from outflank.core.play.game.lines import Line, described, round_starts, shared
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import tooltip
-from outflank.gui.board.pointer import NOTCH
 from outflank.gui.paint import lettering
 from outflank.gui.paint.strokes import pen
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.level import is_level
+from outflank.gui.widgets.gestures import Wheel
 from outflank.gui.widgets.rows import put_text, styled
 from outflank.gui.widgets.tooltip_widget import TooltipWidget
 
@@ -37,7 +37,7 @@ class Track(TooltipWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._held, self._wheel = False, 0
+        self._held, self._wheel = False, Wheel()
         self.rounds: list[tuple[int, int]] = []
         self.chapters: list[Chapter] = []  # none, unless the map is a level
         self._end: Moment | None = None
@@ -169,9 +169,7 @@ class Track(TooltipWidget):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel += event.angleDelta().y()
-        if notches := int(self._wheel / NOTCH):
-            self._wheel -= notches * NOTCH
+        if notches := self._wheel.notches(event):
             game = self._controller.game
             self.moment_wanted.emit(max(0, min(game.cursor - notches, len(game.moments) - 1)))
 

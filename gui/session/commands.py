@@ -5,10 +5,11 @@ from enum import Enum
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from outflank.gui.base import glyphs
+from outflank.gui.base.keys import key_name, shortcuts
 from outflank.gui.session.controller import Controller
 
 
@@ -79,11 +80,11 @@ class Commands(dict[str, QAction]):
     def _action(self, menu: Menu, command: Command, in_fog: InFog) -> QAction:
         self[command.name] = action = QAction(command.text, self.menus[menu])
         action.triggered.connect(lambda: self._run(menu, command, in_fog))
-        action.setShortcuts(QKeySequence.listFromString(command.keys))
+        action.setShortcuts(shortcuts(command.keys))
         action.setCheckable(command.checked is not None)
         action.setIconText(action.iconText().rstrip("…"))
-        key = command.keys.partition(";")[0]
-        action.setToolTip((command.tip or action.iconText()) + f" ({key})" * bool(key))
+        tip = command.tip or action.iconText()
+        action.setToolTip(f"{tip} ({key_name(command.keys)})" if command.keys else tip)
         if command.glyph:
             action.setIcon(glyphs.icon(command.glyph))
             action.setIconVisibleInMenu(False)

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRegularExpression, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit
 
+from outflank.gui.base.keys import DELETE, ENTER
 from outflank.gui.widgets.own_keys import keep_keys
 
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-_OWN = (*ENTER, Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Minus)
+_OWN = (*ENTER, *DELETE, Qt.Key.Key_Minus)
 
 
 class DieField(QLineEdit):

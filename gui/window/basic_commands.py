@@ -12,6 +12,7 @@ from outflank.gui.panels.prompt import Prompt
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.undo import may_undo, redo, undo
 from outflank.gui.shell import Shell
+from outflank.gui.widgets.gestures import ZOOM_STEP
 
 
 def add_basic_commands(shell: Shell, prompt: Prompt, footer: Footer) -> None:
@@ -156,8 +157,8 @@ def _add_view_commands(shell: Shell, footer: Footer) -> None:
     add(13, Command("log", "Open the &log", "Ctrl+J", footer.toggle, "chevron-up", checked=lambda: footer.is_open))
     add(
         20,
-        Command("zoom-in", "Zoom &in", "+; =", partial(board.zoom, 1), rare=True),
-        Command("zoom-out", "Zoom &out", "-", partial(board.zoom, -1), rare=True),
+        Command("zoom-in", "Zoom &in", "+; =", partial(board.zoom, ZOOM_STEP), rare=True),
+        Command("zoom-out", "Zoom &out", "-", partial(board.zoom, 1 / ZOOM_STEP), rare=True),
         Command("frame", "F&rame the fight", "Shift+F", board.frame_fight),
         Command("fit", "&Fit the map", "F", board.fit),
     )

@@ -5,13 +5,7 @@ from typing import TypeVar, cast
 
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QMainWindow,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, window_state
@@ -51,6 +45,7 @@ from outflank.gui.widgets.notice_bar import BarStack
 from outflank.gui.widgets.own_keys import is_typing
 from outflank.gui.window import context_menus
 from outflank.gui.window.basic_commands import add_basic_commands
+from outflank.gui.window.latin_shortcuts import LatinShortcuts
 
 FEATURES: tuple[type[Feature], ...] = (
     BotsFeature,
@@ -133,6 +128,7 @@ class Window(QMainWindow):
         self._lay_out()
         self._connect()
         self.placed = self._restore_layout()
+        LatinShortcuts(self, self.commands)
         controller.load(game)
 
     def feature(self, kind: type[F]) -> F:

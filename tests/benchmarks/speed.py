@@ -189,7 +189,7 @@ def frames(app):
     for zoom, notches in (("whole map", 0), ("close up", 9)):
         board.fit()
         if notches:
-            board.zoom(notches)
+            board.zoom(1.2**notches)
         pixel, mover = board.camera.pixel, figures[108]
         seen = [each for each in figures if board.rect().contains(pixel(each.centre).toPoint())]
         controller.select(None)

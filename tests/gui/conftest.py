@@ -1,3 +1,7 @@
+import shutil
+import signal
+import subprocess
+
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent
@@ -8,7 +12,7 @@ from helpers.window_user import Referee
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
-from outflank.gui.base import theme, user_data, waiting
+from outflank.gui.base import display, theme, user_data, waiting
 from outflank.gui.board import animation
 from outflank.gui.window.window import Window
 
@@ -46,6 +50,19 @@ def sit(qtbot):
         window.hide()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def x_server(monkeypatch):
+    if not shutil.which("Xvfb") or display.missing(display.X11):
+        pytest.skip("needs Xvfb and Qt's X11 libraries")
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        # Naming the protocol keeps xcb from trying TCP once the server is gone.
+        monkeypatch.setenv("DISPLAY", f"unix/:{server.stdout.readline().strip()}")
+        yield server
+        server.send_signal(signal.SIGCONT)
+        server.terminate()
 
 
 @pytest.fixture(scope="module")

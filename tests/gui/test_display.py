@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -19,19 +18,6 @@ def no_display(monkeypatch, tmp_path):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XDG_SESSION_TYPE", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
-
-
-@pytest.fixture
-def x_server(monkeypatch):
-    if not shutil.which("Xvfb") or display.missing(display.X11):
-        pytest.skip("needs Xvfb and Qt's X11 libraries")
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        # Naming the protocol keeps xcb from trying TCP once the server is gone.
-        monkeypatch.setenv("DISPLAY", f"unix/:{server.stdout.readline().strip()}")
-        yield server
-        server.send_signal(signal.SIGCONT)
-        server.terminate()
 
 
 def in_a_new_process(code):

@@ -11,7 +11,7 @@ from outflank.core.play.jobs.job import Job
 from outflank.core.play.setup import edits
 from outflank.core.play.setup.formation import PARTY
 from outflank.gui.base import theme
-from outflank.gui.board.placing import Notches, paint_ghosts
+from outflank.gui.board.placing import paint_ghosts
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.paint.strokes import patch, pen
 from outflank.gui.shell import Shell
@@ -24,7 +24,6 @@ class DeployTool(Tool):
         self._board, self._controller, self.job = shell.board, shell.controller, job
         self._held: Figure | None = None
         self._to: Square | None = None
-        self._notches = Notches()
 
     def press(self, event: QMouseEvent) -> bool:
         figure = self._board.pointer.figure_at(event.position())
@@ -53,11 +52,11 @@ class DeployTool(Tool):
     def _put(self, figure: Figure, at: Square) -> None:
         self._controller.attempt(lambda: field.deploy(self.job, self._controller.game, figure.id, at))
 
-    def wheel(self, event: QWheelEvent) -> bool:
+    def wheel(self, event: QWheelEvent, notches: int) -> bool:
         under = self._board.pointer.figure_at(event.position())
         if under is None or under.id != self._controller.selected:
             return False
-        return self.turn(self._notches.of(event))
+        return self.turn(-notches)
 
     def turn(self, eighths: int) -> bool:
         figure, game = self._controller.figure, self._controller.game

@@ -18,12 +18,12 @@ from outflank.core.report.cards import Row
 from outflank.core.report.evening import FightTotal, evening_total
 from outflank.core.report.markdown import evening_markdown
 from outflank.gui.base import theme, user_data
+from outflank.gui.base.keys import ENTER
 from outflank.gui.base.words import caption, complain, plain_label
 from outflank.gui.session.documents import ask_to_save
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import close_button, side_by_side, unfocused, with_name
-from outflank.gui.widgets.die_field import ENTER
 from outflank.gui.widgets.own_keys import keep_keys, protect_typing
 from outflank.gui.widgets.rows import CardRows
 

@@ -21,12 +21,12 @@ from outflank.core.play.game.exploring import met
 from outflank.core.play.game.sides import odds_side
 from outflank.core.play.setup.rooms import room_at, room_named, with_room
 from outflank.gui.base import theme
+from outflank.gui.base.keys import ENTER
 from outflank.gui.base.words import plain_label
 from outflank.gui.board.tool import Tool
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import side_by_side, unfocused, with_name
-from outflank.gui.widgets.die_field import ENTER
 from outflank.gui.widgets.own_keys import keep_keys, protect_typing
 
 _TO_A_MENU = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason)

@@ -32,7 +32,7 @@ from outflank.core.report.words import calling
 from outflank.core.rules.rulesets import scene_of
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.words import confirmed, plain_label
-from outflank.gui.board.placing import listed
+from outflank.gui.board.placing import band_names
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 from outflank.gui.widgets.stat_block import StatBlock
@@ -202,7 +202,7 @@ class BestiaryPage(QWidget):
         except BadInput as error:
             self._say(f"{titled(str(error))}.", False)
             return
-        self._say(f"Enter places {listed(bands)}.", True)
+        self._say(f"Enter places {band_names(bands)}.", True)
         self.sheet.show_figure(scene_of(replace(battle, figures=(figure,))), figure, not bands[-1].hit_points)
 
     def _say(self, text: str, possible: bool) -> None:

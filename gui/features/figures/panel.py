@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
+from outflank.gui.base.keys import DELETE, ENTER
 from outflank.gui.features.figures.bestiary_page import BestiaryPage
 from outflank.gui.features.figures.party_page import PartyPage
 from outflank.gui.shell import Shell
@@ -16,14 +17,7 @@ if TYPE_CHECKING:
     from outflank.gui.features.figures.feature import FiguresFeature
 
 Page = BestiaryPage | PartyPage
-_OWN_KEYS = (
-    Qt.Key.Key_Return,
-    Qt.Key.Key_Enter,
-    Qt.Key.Key_Escape,
-    Qt.Key.Key_Tab,
-    Qt.Key.Key_Space,
-    Qt.Key.Key_Delete,
-)
+_OWN_KEYS = (*ENTER, *DELETE, Qt.Key.Key_Escape, Qt.Key.Key_Tab, Qt.Key.Key_Space)
 
 
 class FiguresPanel(QWidget):
@@ -73,5 +67,5 @@ class FiguresPanel(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self._page.place.click()

@@ -15,7 +15,7 @@ from outflank.core.play.game.game import Moment
 from outflank.core.play.setup import group_edits
 from outflank.core.play.setup.formation import joined
 from outflank.gui.base import theme
-from outflank.gui.board.placing import Notches, paint_ghosts, paint_ground_of
+from outflank.gui.board.placing import paint_ghosts, paint_ground_of
 from outflank.gui.board.pointer import SLACK
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.board.view import Board
@@ -43,7 +43,6 @@ class Selection(Tool):
         self._corner: QPointF | None = None  # of a box that is being dragged out
         self._drag: _GroupDrag | None = None
         self._menu_next = False
-        self._notches = Notches()
         self._turned: tuple[Moment, Scene, int] | None = None  # the last turn's result, its start and its amount
         self._single: int | None = None
         self._fighting = False
@@ -86,7 +85,7 @@ class Selection(Tool):
     def _hold(self, ids: frozenset[int]) -> None:
         changed = ids != self.ids
         self._controller.selected_ids, self._drag, self._turned = ids, None, None
-        self.hint = "Drag one to move all. The wheel turns them." * bool(ids)
+        self.hint = "Drag one to move all. The wheel, Q and E turn them." * bool(ids)
         self._board.tools_changed.emit()
         if changed:
             self._controller.selected_ids_changed.emit()
@@ -183,11 +182,11 @@ class Selection(Tool):
         point = self._board.camera.point
         return QRectF(QPointF(*point(self._pressed)), QPointF(*point(self._corner))).normalized()
 
-    def wheel(self, event: QWheelEvent) -> bool:
+    def wheel(self, event: QWheelEvent, notches: int) -> bool:
         figure = self._board.pointer.figure_at(event.position())
         if not (self._drag or (figure and figure.id in self.ids)):
             return False
-        if notches := self._notches.of(event):
+        if notches:
             self.turn(-notches)
         return True
 

@@ -45,7 +45,7 @@ class SelectionCommands(QObject):
             20,
             Command("edit", "&Edit the figure…", "F2", self.edit, enabled=selected),
             Command("copy", "&Copy the figure", "Ctrl+D", self.copy, enabled=selected),
-            Command("delete", "&Delete the figure", "Del", self.delete, enabled=selected),
+            Command("delete", "&Delete the figure", "Del; Backspace", self.delete, enabled=selected),
         )
         add(
             Menu.FIGURES,

@@ -1,10 +1,11 @@
 """The list of every command with its keys, in which one is found by name and run."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from outflank.gui.base import theme
+from outflank.gui.base.keys import key_name, modifier_name, written
 from outflank.gui.base.words import plain_label
 from outflank.gui.session.commands import Commands, Menu
 from outflank.gui.widgets.rows import styled
@@ -13,13 +14,19 @@ from outflank.gui.widgets.rows import styled
 OTHER_KEYS = {
     "On the board": (
         ("Step, or move the aim", "Arrows"),
-        ("Step or aim on a diagonal", "Home, PgUp, End, PgDn"),
+        ("Step or aim on a diagonal", ", ".join(map(key_name, ("Home", "PgUp", "End", "PgDown")))),
         ("Type a real die, or pick an option", "0 to 9"),
-        ("Put a figure anywhere", "Ctrl+drag"),
-        ("Select several figures", "Shift+click"),
+        ("Put a figure anywhere", f"{modifier_name('Ctrl')}+drag"),
+        ("Select several figures", f"{modifier_name('Shift')}+click"),
         ("Turn the selected figure, or zoom", "Wheel"),
+        ("Pan", "Drag the floor, two fingers"),
+        ("Zoom over anything", f"{modifier_name('Ctrl')}+wheel, pinch"),
     ),
-    "On the players’ screen": (("Full screen", "F11, double-click"), ("Move the view, at one inch", "Arrows, drag")),
+    "On the players’ screen": (
+        ("Full screen", f"{key_name('F11')}, double-click"),
+        ("Move the view, at one inch", "Arrows, drag, two fingers"),
+        ("Look closer, unless at one inch", "Wheel, pinch"),
+    ),
 }
 NAME = Qt.ItemDataRole.UserRole
 STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
@@ -30,7 +37,7 @@ def _words(text: str) -> str:
 
 
 def _keys(action: QAction) -> str:
-    return " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
+    return " or ".join(map(written, action.shortcuts()))
 
 
 class CommandFinder(QDialog):

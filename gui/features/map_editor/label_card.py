@@ -9,6 +9,7 @@ from outflank.core.board.squares import Square, square_name
 from outflank.core.play.maps.drawing import with_label
 from outflank.core.play.setup.remapping import redrawn
 from outflank.core.play.setup.rooms import room_name
+from outflank.gui.base.keys import ENTER
 from outflank.gui.board.view import Board
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.controls import push_button, with_name
@@ -67,7 +68,7 @@ class LabelCard(QFrame):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.keep()
         elif event.key() == Qt.Key.Key_Escape:
             self.hide()

@@ -2,8 +2,8 @@
 
 from math import ceil
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.board.map import Map
@@ -20,8 +20,10 @@ from outflank.gui.board.fog import ground_key, paint_known_ground
 from outflank.gui.features.players import framing
 from outflank.gui.paint import lettering
 from outflank.gui.paint.callouts import Callouts
+from outflank.gui.paint.camera import Camera
 from outflank.gui.paint.strokes import pen, stroke
 from outflank.gui.paint.things import paint_things
+from outflank.gui.widgets.gestures import Pinch, Wheel, zoom_factor
 
 SMALLEST_LABEL = 12  # pixels
 CHECK_INCHES = 6
@@ -46,7 +48,9 @@ class PlayersBoard(QWidget):
         self.middle = framing.party_area(view).center()
         self._ground: tuple[object, QPixmap] = None, QPixmap()
         self._fit: tuple[object, QTransform] = None, QTransform()
-        self._grip = QPointF()
+        self._closer: Camera | None = None  # a zoom into the fitted view, which lasts until that view changes
+        self._grip, self._wheel = QPoint(), Wheel()
+        Pinch(self, self._zoom)
         self.setAccessibleName("The players’ board")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -58,8 +62,10 @@ class PlayersBoard(QWidget):
         if self.inch:
             return framing.centred(self.middle, self.inch, self.size())
         if self._fit[0] != (key := (self.view.scene, self.size())):
-            self._fit = key, framing.fitted(self.view, self.size())
-        return self._fit[1]
+            if (fitted := framing.fitted(self.view, self.size())) != self._fit[1]:
+                self._closer = None
+            self._fit = key, fitted
+        return self._closer.transform if self._closer else self._fit[1]
 
     def centre_on(self, middle: QPointF) -> None:
         self.middle = middle
@@ -75,12 +81,33 @@ class PlayersBoard(QWidget):
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = event.position()
+        self._grip = event.position().toPoint()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pan(event.position().toPoint() - self._grip)
+        self._grip = event.position().toPoint()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if (slide := self._wheel.slide(event)) is None:
+            self._zoom(zoom_factor(event), event.position())
+        else:
+            self._pan(slide)
+
+    def _pan(self, pixels: QPoint) -> None:
         if self.inch:
-            self.centre_on(self.middle + (self._grip - event.position()) / self.inch)
-            self._grip = event.position()
+            self.centre_on(self.middle - QPointF(pixels) / self.inch)
+        elif self._closer:
+            self._closer.pan(pixels)
+            self.update()
+
+    def _zoom(self, factor: float, about: QPointF) -> None:
+        """Look closer than the fitted view, or go back to it. At one inch, a square keeps its size."""
+        if not self.inch:
+            now = self.squares
+            camera = self._closer or Camera(round(now.m11()), now.map(QPoint()))
+            camera.zoom(factor, about)
+            self._closer = camera if factor > 1 or camera.scale > self._fit[1].m11() else None
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, squares = self.view.scene, self.squares

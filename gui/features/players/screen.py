@@ -1,11 +1,12 @@
 """The second window, for a TV or a projector."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QResizeEvent, QScreen
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from outflank.core.model.battle import Event
 from outflank.core.play.fog.knowledge import View
+from outflank.gui.base.keys import shortcuts
 from outflank.gui.features.players.board import PlayersBoard
 from outflank.gui.features.players.sidebar import Sidebar
 
@@ -52,8 +53,10 @@ class PlayersScreen(QWidget):
         self.send_to(self.screen(), not self.isFullScreen())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_F11, Qt.Key.Key_Escape):
-            self.send_to(self.screen(), event.key() == Qt.Key.Key_F11 and not self.isFullScreen())
+        if event.key() == Qt.Key.Key_Escape:
+            self.send_to(self.screen(), False)
+        elif QKeySequence(event.keyCombination()) in shortcuts("F11"):
+            self.send_to(self.screen(), not self.isFullScreen())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()

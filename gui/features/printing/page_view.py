@@ -8,6 +8,7 @@ from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.sheets.blocks import WHITE
 from outflank.gui.sheets.page import Printout, inked
+from outflank.gui.widgets.gestures import Pinch, asks_for_zoom, zoom_factor
 
 _GAP = 14
 _CLOSEST, _FURTHEST = 3, 0.3  # times the width of the view
@@ -26,6 +27,7 @@ class PageView(QAbstractScrollArea):
         self.doing = ""
         self._zoom = 1.0
         self._drawn: dict[int, QPixmap] = {}
+        Pinch(self.viewport(), lambda factor, _: self.zoom(factor))
 
     def show_pages(self, printout: Printout | None) -> None:
         if self.printout is None or printout is None or printout.title != self.printout.title:
@@ -121,7 +123,7 @@ class PageView(QAbstractScrollArea):
         self.scrolled.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom(STEP ** (event.angleDelta().y() / 120))
+        if asks_for_zoom(event):
+            self.zoom(zoom_factor(event))
         else:
             super().wheelEvent(event)

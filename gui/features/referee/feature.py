@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import Action, titled
+from outflank.gui.base.keys import modifier_name
 from outflank.gui.board.animation import MOST_MOMENTS
 from outflank.gui.panels.menus import add_real_dice
 from outflank.gui.session.commands import Command, Menu
@@ -85,7 +86,7 @@ class RefereeFeature(Feature):
                 "&Put it anywhere",
                 "Shift+W",
                 lambda: self.keyboard.move_figure(freely=True),
-                tip="Or Ctrl+drag it",
+                tip=f"Or {modifier_name('Ctrl')}+drag it",
             ),
             Command("hit-points", "&Hit points…", "H", lambda: self.rulings.hit_points()),
             Command("conditions", "&Conditions…", "C", lambda: self.rulings.conditions()),

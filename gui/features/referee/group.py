@@ -17,6 +17,7 @@ from outflank.core.play.game.group_turn import STAY, Proposal, amending, proposi
 from outflank.core.play.game.idle_turns import turn_to_play
 from outflank.core.work import finish
 from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.keys import key_name
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.features.referee.proposal_painting import paint_proposal
 from outflank.gui.panels.menus import TACTICS_WORDS
@@ -32,6 +33,7 @@ _WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
 
 class GroupTurn(Tool):
     hint = "Drag anyone, or click it, then a target."
+    own_keys = (Qt.Key.Key_Backspace,)
 
     def __init__(self, shell: Shell) -> None:
         self._controller, self._board = shell.controller, shell.board
@@ -42,7 +44,9 @@ class GroupTurn(Tool):
         self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
         self._tactics: dict[str, str] = {}  # by side, for its proposals alone
         self.idle, self.bar = IdleRunner(self._board, pause=0), NoticeBar(shell.under_board, "Group turn", bold=True)
-        self._stay = button("Do nothing", self._do_nothing, "The selected figure does nothing (Backspace)")
+        self._stay = button(
+            "Do nothing", self._do_nothing, f"The selected figure does nothing ({key_name('Backspace')})"
+        )
         go = button("Resolve", self.resolve, "Enter", main=True)
         self._how = button("Tactics", tip="Propose it again with other tactics (G)")
         menu = QMenu(self._how)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from outflank.gui.base.keys import ENTER
 from outflank.gui.board.tool import Tool
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
-from outflank.gui.widgets.die_field import ENTER
 from outflank.gui.widgets.notice_bar import NoticeBar
 from outflank.gui.widgets.own_keys import keep_keys, protect_typing
 
