@@ -9,7 +9,7 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from outflank.core.work import Progress, Work
-from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.idle import SLICE, IdleRunner
 from outflank.gui.base.words import plain_label
 
 T = TypeVar("T")
@@ -85,7 +85,7 @@ def wait_for(parent: QWidget, doing: str, work: Work[T], may_cancel: bool = True
 def on_a_thread(job: Callable[[], T]) -> Work[T]:
     """Make work of a call that cannot be sliced, such as reading a file.
 
-    The job may use no Qt, and nothing that the window can change. If the work is dropped, the job runs to its end
+    The job may use no widget, and nothing that the window can change. If the work is dropped, the job runs to its end
     and its result is thrown away.
     """
     from concurrent.futures import ThreadPoolExecutor, wait
@@ -93,6 +93,6 @@ def on_a_thread(job: Callable[[], T]) -> Work[T]:
     pool = ThreadPoolExecutor(1)
     future = pool.submit(job)
     pool.shutdown(wait=False)
-    while not wait([future], FRAME).done:
+    while not wait([future], SLICE).done:
         yield None
     return future.result()

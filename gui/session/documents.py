@@ -17,7 +17,9 @@ from outflank.core.files.storage.store import BACKUPS, StoredFile, digest
 from outflank.core.files.writing import BATTLE, check_replaceable, holds_other_than
 from outflank.core.play.game.game import Game, Moment, new_seed
 from outflank.gui.base import user_data
+from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import caption, complain, confirmed, message_box
+from outflank.gui.paint.pictures import image_of
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.file_prompts import open_stored, save_stored
 
@@ -179,7 +181,7 @@ class Documents(QObject):
             user_data.note_recent(file.path)
 
     def resume(self, game: Game, origin: Origin) -> None:
-        """Load a recovered game. A recovered game goes back to its saved battle, if that is among the recent files."""
+        """Load a recovered game. It goes back to its saved battle, if that is among the recent files."""
         file = next((game_file(path) for path in user_data.recent_files() if _place(path) == origin.place), None)
         if file:
             file.seen = origin.content
@@ -202,13 +204,22 @@ class Documents(QObject):
                 self.map_opened.emit(path)
                 return
         file = game_file(path, new_seed())
-        game = open_stored(self._window, file)
-        if game is None or not self.may_discard():
+        game = open_stored(self._window, file, "Opening the battle")
+        if game is None or not self._decode_pictures(game) or not self.may_discard():
             return
         if file.sound and file.changed_elsewhere:  # it may be the very file that was just saved
             self.open(path)
         else:
             self.begin(game, file if file.sound else None)
+
+    def _decode_pictures(self, game: Game) -> bool:
+        """Decode a game's pictures, which its first paint would otherwise wait for. False if that is cancelled."""
+        try:
+            for picture in game.battle.pictures:
+                wait_for(self._window, "Opening its pictures", on_a_thread(partial(image_of, picture)))
+        except Cancelled:
+            return False
+        return True
 
     def save(self) -> bool:
         return self._save_to(self._file) if self._file else self.save_as()
@@ -219,13 +230,16 @@ class Documents(QObject):
 
     def _save_to(self, file: StoredFile[Game]) -> bool:
         game = self._controller.game
+        ends = _ends(game)  # taken now: whatever happens while it is being saved is not in the file
         try:
             check_replaceable(file.path, BATTLE)
         except BadInput as error:
             complain(self._window, "Cannot save", error)
             return False
         try:
-            data = saved_bytes(game)
+            data = wait_for(self._window, "Saving the battle", on_a_thread(partial(saved_bytes, game)))
+        except Cancelled:
+            return False
         except BadInput as error:
             advice = "Forget some lines of play, or export the position and go on from that."
             complain(self._window, "Cannot save", f"The battle is too long to save: {error}.\n\n{advice}")
@@ -235,13 +249,15 @@ class Documents(QObject):
             complain(self._window, "Cannot save", f"{file.path} is open in another window. Choose another name.")
             return False
         # For a name that was just chosen, the dialog has already asked about replacing it.
-        if not save_stored(self._window, file, data, anyway=file is not self._file):
+        saved = save_stored(self._window, file, data, anyway=file is not self._file, doing="Saving the battle")
+        if not saved or game is not self._controller.game:  # the desktop can open another file meanwhile
             if lock is not self._lock:
                 lock.release()
-            return False
+            return saved
         self._hold(file, lock)
         user_data.note_recent(file.path)
-        self.mark_saved()
+        self._saved_ends = ends
+        self._retitle()
         return True
 
     def export(self) -> None:

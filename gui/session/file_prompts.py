@@ -1,6 +1,8 @@
 """Opening and saving a kept file, with the questions and messages that its troubles need."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
 from outflank.core.files.storage.store import ChangedElsewhere, StoredFile
+from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import complain, message_box
 
 T = TypeVar("T")
@@ -31,34 +34,38 @@ def _agreed(parent: QWidget, title: str, text: str, verb: str, likely: bool) -> 
     return bool(agreed)
 
 
-def open_stored(parent: QWidget, kept: StoredFile[T]) -> T | None:
-    """Read a file or, if it cannot be read and the referee agrees, an earlier copy.
+def _do(parent: QWidget, doing: str, job: Callable[[], T], may_cancel: bool = True) -> T:
+    return wait_for(parent, doing, on_a_thread(job), may_cancel) if doing else job()
 
-    On None, the referee was told why.
+
+def open_stored(parent: QWidget, kept: StoredFile[T], doing: str = "") -> T | None:
+    """Read a file or, if it cannot be read and the referee agrees, an earlier copy. On None, the referee knows why.
+
+    For a file that may be large, give `doing`: the words for its progress dialog.
     """
     try:
-        return kept.open()
-    except BadInput as error:
-        cause = str(error)
-    if (earlier := kept.earlier()) is None:
+        try:
+            return _do(parent, doing, kept.open)
+        except BadInput as error:
+            cause, earlier = str(error), _do(parent, doing, kept.earlier)
+    except Cancelled:
+        return None
+    if earlier is None:
         complain(parent, "Cannot open the file", cause)
         return None
     path, value = earlier
-    offer = f"An earlier copy, from {when_written(path)}, can be opened. The file itself is left alone."
-    return (
-        value if _agreed(parent, "Cannot open the file", f"{cause}\n\n{offer}", "Open the earlier copy", True) else None
-    )
+    offer = f"{cause}\n\nAn earlier copy, from {when_written(path)}, can be opened. The file itself is left alone."
+    return value if _agreed(parent, "Cannot open the file", offer, "Open the earlier copy", True) else None
 
 
-def save_stored(parent: QWidget, kept: StoredFile[T], data: bytes, anyway: bool = False) -> bool:
-    """Save a file, and return whether that worked. If not, the referee was told why."""
+def save_stored(parent: QWidget, kept: StoredFile[T], data: bytes, anyway: bool = False, doing: str = "") -> bool:
+    """Save a file, and return whether that worked. If not, the referee was told why. It cannot be cancelled."""
     try:
-        kept.save(data, anyway)
+        _do(parent, doing, partial(kept.save, data, anyway), may_cancel=False)
     except ChangedElsewhere as error:
         question = f"{error}.\n\nSave over it? What it holds now is kept among the earlier copies."
-        return _agreed(parent, "Changed elsewhere", question, "Save over it", False) and save_stored(
-            parent, kept, data, True
-        )
+        agreed = _agreed(parent, "Changed elsewhere", question, "Save over it", False)
+        return agreed and save_stored(parent, kept, data, True, doing)
     except BadInput as error:
         complain(parent, "Cannot save", f"{error}.\n\nNothing that was saved before is harmed.")
         return False

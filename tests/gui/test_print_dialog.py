@@ -15,17 +15,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 from typer.testing import CliRunner
 
 from helpers.pdf import SHEETS, extent, settle, strokes, with_a_vault, words
 from helpers.scripted import DATA, battle, man
 from helpers.three_rooms import level
-from helpers.window_user import click, retype, will_name
+from helpers.window_user import click, retype, when_asked, will_name
 from outflank.core.files.opening import FIRST_ENCOUNTER, save_game
 from outflank.core.play.game.game import Game
 from outflank.core.report.fight_report import report
-from outflank.gui.base import theme
+from outflank.gui.base import theme, waiting
 from outflank.gui.cli import app
 from outflank.gui.features.printing.dialog import PrintDialog
 
@@ -70,7 +69,7 @@ def test_the_dialog_previews_each_sheet_and_saves_the_pages_asked_for(sit, tmp_p
 
 
 def test_the_window_runs_on_while_a_sheet_is_laid_out_and_a_save_can_be_cancelled(sit, qtbot, monkeypatch, tmp_path):
-    dialog = open_dialog(sit())
+    dialog, said = open_dialog(sit()), []
 
     def band():
         return dialog.preview.viewport().grab().toImage().pixelColor(2, 2).name()
@@ -80,11 +79,12 @@ def test_the_window_runs_on_while_a_sheet_is_laid_out_and_a_save_can_be_cancelle
         dialog.choices.sheets["report"].click()
         qtbot.waitUntil(lambda: dialog.preview.doing.startswith("Laying out: part"))
         assert band() == theme.ASKING.light
-        will_name(tmp_path / "never")
+        patch.setattr(waiting, "AT_ONCE", 0)
+        patch.setattr("outflank.gui.features.printing.dialog.ask_to_save", lambda *_: tmp_path / "never.pdf")
+        when_asked(lambda progress: (said.append(progress.words.text()), click(progress.cancel)))
         click(dialog.to_pdf)
-        QApplication.processEvents()
-        assert dialog.leave.text() == "Cancel" and dialog.preview.doing.startswith("Writing the PDF")
-    click(dialog.leave)
+        assert said[0].startswith("Writing the PDF: part")
+    dialog.choices.changed.emit()
     assert settle(dialog).isVisible() and band() != theme.ASKING.light and not list(tmp_path.glob("*.pdf"))
     assert dialog.preview.printout.title.endswith("report")
 

@@ -32,8 +32,8 @@ def lettering(page):
 
 
 def settle(dialog):
-    """Let the print dialog finish laying out or sending."""
-    while isValid(dialog) and dialog.work.busy:
+    """Let the print dialog finish laying out."""
+    while isValid(dialog) and dialog.idle.busy:
         QApplication.processEvents()
     return dialog
 

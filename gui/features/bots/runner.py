@@ -1,6 +1,7 @@
 """Bots in the window: they play the figures handed to them, and anything else when told to, a moment at a time."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -8,7 +9,9 @@ from PySide6.QtCore import QObject
 from outflank.core.model.battle import Battle
 from outflank.core.play.game.bot_player import BotPlayer
 from outflank.core.play.game.game import Moment
+from outflank.core.work import Work
 from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.board.view import Board
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.undo import is_bots_turn
@@ -49,7 +52,7 @@ class BotRunner(QObject):
             return False
         return self._instruction is not None or (not game.can_redo and is_bots_turn(game))
 
-    # Orders, which take in the figures of people too
+    # Instructions, which take in the figures of people too
 
     def step(self) -> None:
         self._instruct(None, lambda _: False)
@@ -86,6 +89,10 @@ class BotRunner(QObject):
             self._controller.attempt(lambda: self._end_shared_turn(and_idle))
 
     def _end_shared_turn(self, and_idle: bool) -> None:
+        with suppress(Cancelled):  # the turn stays open, and the bots go on at their own pace
+            wait_for(self._board, "The bots of this side are playing", self._ending_shared_turn(and_idle))
+
+    def _ending_shared_turn(self, and_idle: bool) -> Work[None]:
         """End a person's turn, once any bots that share it have played."""
         game = self._controller.game
         began = game.battle.round, game.battle.turns
@@ -94,8 +101,8 @@ class BotRunner(QObject):
             return (game.battle.round, game.battle.turns) == began
 
         asked = game.request
-        while same_turn() and not game.request and self._player.step(lambda each: each.bot):
-            pass
+        while same_turn() and not game.request and (yield from self._player.thinking(lambda each: each.bot)):
+            yield None
         if asked or (same_turn() and not game.request):
             game.end_turn(and_idle)
 
@@ -121,7 +128,7 @@ class BotRunner(QObject):
         game = self._controller.game
         if self._player.game is not game:
             self._player = BotPlayer(game)
-        # An order outlives a person's answer to a question, but not an undo or a new game.
+        # An instruction outlives a person's answer to a question, but not an undo or a new game.
         if self._instruction and (game.can_redo or not game.cursor or not self._instruction.lasts(game.battle)):
             self._instruction = None
         self._hurried = self._hurried and self.playing

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from outflank.core.files.creatures.books import Book
 from outflank.core.files.creatures.cells import cell_text, columns_for
@@ -13,8 +14,10 @@ from outflank.core.files.creatures.draft import title_of
 from outflank.core.files.creatures.reading import read_creature, with_side
 from outflank.core.model.battle import Battle
 from outflank.core.rules.rulesets import rulebook
+from outflank.core.work import Work
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import Colour, qcolor
+from outflank.gui.base.waiting import wait_for
 from outflank.gui.base.words import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -55,11 +58,13 @@ def mark_of(remark: Remark) -> tuple[str, Colour]:
 
 
 class CreatureModel(QAbstractTableModel):
+    """Whatever reads many rows raises `Cancelled`, with nothing changed, if the referee will not wait."""
+
     revised = Signal()
 
-    def __init__(self, battle: Battle, parent: QObject) -> None:
+    def __init__(self, battle: Battle, parent: QWidget) -> None:
         super().__init__(parent)
-        self._battle = battle
+        self._battle, self._preview = battle, parent
         self.entries: list[Entry] = []
         self.creatures: list[Creature] = []
         self.columns: list[str] = []
@@ -69,14 +74,25 @@ class CreatureModel(QAbstractTableModel):
     def chosen(self) -> list[Creature]:
         return [self.creatures[row] for row in sorted(self._ticked)]
 
-    def _read(self, entry: Entry) -> Creature:
-        return with_side(read_creature(entry, self._battle.rules), self._battle)
+    def _read(self, entries: Sequence[Entry]) -> list[Creature]:
+        def reading() -> Work[list[Creature]]:
+            creatures = list[Creature]()
+            for entry in entries:
+                if creatures:
+                    yield len(creatures) / len(entries)
+                creatures.append(with_side(read_creature(entry, self._battle.rules), self._battle))
+            return creatures
 
-    def add(self, entries: Sequence[Entry]) -> None:
+        return wait_for(self._preview, f"Reading {len(entries):,} creatures", reading())
+
+    def add(self, entries: Sequence[Entry], afresh: bool = False) -> None:
+        creatures = self._read(entries)
         self.beginResetModel()
+        if afresh:
+            self.entries, self.creatures, self._ticked = [], [], set()
         first = len(self.entries)
         self.entries += entries
-        self.creatures += [self._read(entry) for entry in entries]
+        self.creatures += creatures
         self.columns = columns_for(self.creatures)
         if len(entries) <= MOST_TICKED or entries[0].exact or "room" in entries[-1].stats:
             self._ticked.update(row for row in range(first, len(self.entries)) if self.creatures[row].complete)
@@ -89,13 +105,12 @@ class CreatureModel(QAbstractTableModel):
             pairs = enumerate(zip(entries, self.entries, strict=True))
             self._revise({row: replace(new, typed=old.typed, book=old.book) for row, (new, old) in pairs})
         else:
-            self.entries, self.creatures, self._ticked = [], [], set()
-            self.add(entries)
+            self.add(entries, afresh=True)
 
     def _revise(self, entries: dict[int, Entry]) -> None:
-        for row, entry in entries.items():
+        for row, creature in zip(entries, self._read(list(entries.values())), strict=True):
             was = self.creatures[row]
-            self.entries[row], self.creatures[row] = entry, self._read(entry)
+            self.entries[row], self.creatures[row] = entries[row], creature
             if was.complete != self.creatures[row].complete:
                 self._ticked.discard(row) if was.complete else self._ticked.add(row)
         self._changed()

@@ -1,6 +1,7 @@
 """Importing pasted stat blocks, tables and dropped files, and exporting the roster."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import titled
-from outflank.gui.base.idle import waiting
+from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import complain
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.documents import ask_to_open, ask_to_save
@@ -73,8 +74,10 @@ class ImportingFeature(Feature):
             self._controller.refused.emit("Copy a stat block first, such as “4 Orcs: AC 6, HD 1, D 1-6, ML 8”.")
         else:
             try:
-                with waiting():
-                    self._show(creatures_in_text(text), at)
+                cutting = on_a_thread(partial(creatures_in_text, text))
+                self._show(wait_for(self._shell.window, "Looking for stat blocks", cutting), at)
+            except Cancelled:
+                pass
             except BadInput as error:
                 self._controller.refused.emit(f"{titled(str(error))}.")
 
@@ -91,8 +94,9 @@ class ImportingFeature(Feature):
         battles, maps, tables, problems = list[Path](), list[Path](), list[Table](), list[str]()
         for path in paths:
             try:
-                with waiting():
-                    found = read_import(path)
+                found = wait_for(self._shell.window, f"Reading {path.name}", on_a_thread(partial(read_import, path)))
+            except Cancelled:
+                return
             except BadInput as error:
                 problems.append(str(error))
                 continue
@@ -109,8 +113,8 @@ class ImportingFeature(Feature):
                 return
         if maps:
             self._shell.documents.map_wanted.emit(maps[0])
-        for table in tables:
-            with waiting():
+        with suppress(Cancelled):
+            for table in tables:
                 self._show(table, None)
         if problems:
             complain(self.preview or self._shell.window, "Cannot import", "\n".join(problems[:10]))
@@ -119,11 +123,17 @@ class ImportingFeature(Feature):
         """Add creatures to the preview, opening it if need be. Whatever is pasted while the preview is up joins it."""
         from outflank.gui.features.importing.preview import ImportPreview
 
+        preview = self.preview or ImportPreview(self._shell.window, self._controller.battle, self._keep)
+        try:
+            preview.add(found)
+        except Cancelled:
+            if preview is not self.preview:
+                preview.deleteLater()
+            raise
         if self.preview is None:
-            self.preview, self._at = ImportPreview(self._shell.window, self._controller.battle, self._keep), at
-            self.preview.paste_wanted.connect(self.paste)
-            self.preview.finished.connect(self._finish)
-        self.preview.add(found)
+            self.preview, self._at = preview, at
+            preview.paste_wanted.connect(self.paste)
+            preview.finished.connect(self._finish)
         self.preview.show()
         self.preview.raise_()
         self.preview.activateWindow()

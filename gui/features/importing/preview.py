@@ -30,6 +30,7 @@ from outflank.core.files.creatures.sources import CODE_PAGES, creatures_in_file
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.level import Room
 from outflank.gui.base import glyphs, theme
+from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.importing.creature_model import MOST_TICKED, CreatureModel, mark_of
 from outflank.gui.widgets.controls import push_button, with_name
@@ -77,7 +78,7 @@ class ImportPreview(QDialog):
         self.rows.revised.connect(self._refresh)
         self.table.selectionModel().currentRowChanged.connect(self._refresh)
         self.find_box.textChanged.connect(self._filter)
-        self.book.activated.connect(lambda number: self.rows.read_as(self._row, BOOKS[number]))
+        self.book.activated.connect(self._read_as)
         self.encoding.activated.connect(self._decode_again)
         self.notes.textChanged.connect(lambda: self.rows.correct(self._row, "notes", self.notes.toPlainText()))
         self.remarks.itemClicked.connect(self._correct_remarked)
@@ -145,19 +146,34 @@ class ImportPreview(QDialog):
     def _decode_again(self) -> None:
         """Read each file that is not Unicode again, in the encoding that is chosen."""
         chosen = self.encoding.currentData()
+
+        def decode() -> list[Table]:
+            return [creatures_in_file(each.data, chosen) if each.data else each for each in self._tables]
+
         try:
-            self._tables = [creatures_in_file(each.data, chosen) if each.data else each for each in self._tables]
+            tables = wait_for(self, "Reading the file", on_a_thread(decode))
+            self.rows.read_again([entry for table in tables for entry in table.entries])
         except BadInput:
             self._show_warnings(f"it cannot be read as {CODE_PAGES[chosen]}")
-        else:
+        except Cancelled:
             self._show_warnings()
-            self.rows.read_again([entry for table in self._tables for entry in table.entries])
+        else:
+            self._tables = tables
+            self._show_warnings()
+            self._refresh()
+
+    def _read_as(self, number: int) -> None:
+        try:
+            self.rows.read_as(self._row, BOOKS[number])
+        except Cancelled:
+            self._refresh()
 
     def add(self, found: Table) -> None:
         first = len(self.rows.entries)
+        self.rows.add(found.entries)
         self._tables.append(found)
         self._show_warnings()
-        self.rows.add(found.entries)
+        self._refresh()
         count = len(self.rows.entries)
         self.find_box.setVisible(count > MOST_TICKED)
         self.in_turn.setVisible(count > 1)
@@ -177,8 +193,9 @@ class ImportPreview(QDialog):
         return [row for row in range(self.rows.rowCount()) if not self.table.isRowHidden(row)]
 
     def _filter(self) -> None:
+        wanted = self.find_box.text().strip().lower()
         for row, creature in enumerate(self.rows.creatures):
-            self.table.setRowHidden(row, self.find_box.text().strip().lower() not in creature.name.lower())
+            self.table.setRowHidden(row, wanted not in creature.name.lower())
 
     def _refresh(self) -> None:
         creatures, chosen = self.rows.creatures, self.rows.chosen

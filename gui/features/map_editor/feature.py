@@ -16,6 +16,7 @@ from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.maps import doorways
 from outflank.core.play.setup.reframing import doubled
 from outflank.core.play.setup.remapping import moved_to, redrawn
+from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import complain
 from outflank.gui.session.commands import Command, Menu
 from outflank.gui.session.documents import ask_to_open
@@ -141,7 +142,9 @@ class MapEditorFeature(Feature):
         if (path := path or ask_to_open(self._shell.window, "Import a map", MAP_FILES)) is None:
             return False
         try:
-            found = decoded_map(path)
+            found = wait_for(self._shell.window, "Reading the map", on_a_thread(partial(decoded_map, path)))
+        except Cancelled:
+            return False
         except BadInput as error:
             complain(self._shell.window, "Cannot import the map", error)
             return False

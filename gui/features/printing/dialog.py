@@ -1,6 +1,6 @@
 """The print dialog: every sheet, a preview that follows the game, and the ways out: printer, PDF and Markdown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -28,8 +28,9 @@ from outflank.core.report.encounter import foes_in_the_fight, usual_group, waiti
 from outflank.core.report.fight_report import account
 from outflank.core.work import Work
 from outflank.gui.base import theme, window_state
+from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.base.words import plain_label
-from outflank.gui.features.printing.background import BackgroundJob
 from outflank.gui.features.printing.options import PrintOptions
 from outflank.gui.features.printing.page_view import STEP, PageView
 from outflank.gui.session.controller import Controller
@@ -54,9 +55,8 @@ class PrintDialog(QDialog):
         self.choices, self.preview = PrintOptions(self._controller.game.scene), PageView()
         self.problem, self.folio = plain_label(colour=theme.RED, wrap=True), plain_label(colour=theme.MUTED)
         self.group, self.fight = self._chooser("Which encounter"), self._chooser("Which fight")
-        self.work, self._sending = BackgroundJob(self), False
-        self.work.progressed.connect(self.preview.show_progress)
-        self.work.failed.connect(self._refused)
+        self.idle = IdleRunner(self, pause=0)
+
         side = QWidget()
         side.setFixedWidth(20 * self.fontMetrics().height() - 50)
         column = QVBoxLayout(side)
@@ -215,9 +215,6 @@ class PrintDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        if self._sending:  # the pages that were asked for go out first
-            self._stale.start()
-            return
         self._stale.stop()
         self.problem.clear()
         self.choices.offer(self._controller.game.scene)
@@ -225,13 +222,23 @@ class PrintDialog(QDialog):
         self._list_fights(self.fight.currentData())
         self.to_markdown.setVisible(self.choices.sheet == "report")
         self._side_form.setVisible(self.choices.sheet == "map" or self._needs_a_side)
-        self.work.start("Laying out", laying_out(self._game, self.job), self.preview.show_pages)
+        self.preview.show_progress("Laying out…")
+        self.idle.start(self._previewing(laying_out(self._game, self.job)))
 
-    def _refused(self, why: str) -> None:
-        if not self._sending:
+    def _previewing(self, work: Work[Printout]) -> Iterator[None]:
+        try:
+            while True:
+                self.preview.show_progress(f"Laying out: {next(work)}")
+                yield
+        except StopIteration as end:
+            self.preview.show_pages(end.value)
+        except BadInput as error:
             self.preview.show_pages(None)
-        self._set_sending(False)
-        self.problem.setText(f"{titled(why)}.")
+            self._complain(error)
+        self.preview.show_progress("")
+
+    def _complain(self, error: BadInput) -> None:
+        self.problem.setText(f"{titled(str(error))}.")
 
     def _count_pages(self) -> None:
         printout = self.preview.printout
@@ -250,50 +257,31 @@ class PrintDialog(QDialog):
     @property
     def _ready(self) -> Printout | None:
         """The preview's pages, if they are of the game and the choices as they now stand."""
-        return None if self._stale.isActive() or self.work.busy else self.preview.printout
+        return None if self._stale.isActive() or self.idle.busy else self.preview.printout
 
     def _attempt(self, send: Callable[[], None]) -> None:
         """Send the sheet somewhere, unless it is plain already that it cannot be."""
-        if self._sending or (self._needs_a_side and not players_side(self._controller.battle)):
+        if self._needs_a_side and not players_side(self._controller.battle):
             return  # the preview has said why
         try:
             if self._ready:
                 self._in_range(self._ready)
-        except BadInput as error:
-            self.problem.setText(f"{titled(str(error))}.")
-        else:
             send()
+        except BadInput as error:
+            self._complain(error)
+        except Cancelled:
+            pass
 
-    def _send_pages(self, doing: str, send: Callable[[Printout], Work[None]]) -> None:
-        ready, game, job = self._ready, self._game, self.job
-
-        def work() -> Work[None]:
-            printout = ready or (yield from laying_out(game, job))
-            self.preview.show_pages(printout)
-            yield from send(self._in_range(printout))
-
-        self._send(doing, work())
+    def _pages(self) -> Work[Printout]:
+        """The pages that are asked for."""
+        return self._in_range(self._ready or (yield from laying_out(self._game, self.job)))
 
     def _send(self, doing: str, work: Work[object]) -> None:
-        self._set_sending(True)
-        self.work.start(doing, work, lambda _: self.accept())
-
-    def _set_sending(self, sending: bool) -> None:
-        self._sending = sending
-        self.leave.setText("Cancel" if sending else "Close")
-        for widget in (self.choices, self.group, self.fight, self.paper, self.pages, self.to_pdf, self.to_markdown):
-            widget.setEnabled(not sending)
-
-    def reject(self) -> None:
-        """Cancel whatever is being sent, or else close."""
-        if self._sending:
-            self._set_sending(False)
-            self._refresh()
-        else:
-            super().reject()
+        wait_for(self, doing, work)
+        self.accept()
 
     def done(self, result: int) -> None:
-        self.work.stop()
+        self.idle.start(None)
         super().done(result)
 
     def _name(self) -> str:
@@ -306,16 +294,19 @@ class PrintDialog(QDialog):
         return f"{title} ({sheet})" if sheet in _REFEREES else titled(sheet)
 
     def _save_pdf(self) -> None:
+        def work(path: Path) -> Work[None]:
+            yield from writing_pdf((yield from self._pages()), path)
+
         if path := ask_to_save(self, "Save as PDF", "PDF", self._name(), ".pdf"):
-            self._send_pages("Writing the PDF", lambda printout: writing_pdf(printout, path))
+            self._send("Writing the PDF", work(path))
 
     def _save_markdown(self) -> None:
-        def work(path: Path, game: Game, job: PrintJob) -> Work[object]:
-            told = yield from account(game, job.players, job.fight)
+        def work(path: Path, job: PrintJob) -> Work[object]:
+            told = yield from account(self._game, job.players, job.fight)
             return (yield from writing_markdown(told, path, job.pictures))
 
         if path := ask_to_save(self, "Save as Markdown", "Markdown", self._name(), ".md"):
-            self._send("Writing the report", work(path, self._game, self.job))
+            self._send("Writing the report", work(path, self.job))
 
     def chosen_printer(self) -> QPrinter:
         return QPrinter(QPrinterInfo.printerInfo(self.printers.currentText()), QPrinter.PrinterMode.HighResolution)
@@ -326,7 +317,8 @@ class PrintDialog(QDialog):
         if self.choices.sheet in _CUT_UP:
             printer.setDuplex(QPrinter.DuplexMode.DuplexNone)
 
-        def send(printout: Printout) -> Work[None]:
+        def work() -> Work[None]:
+            printout = yield from self._pages()
             printer.setDocName(printout.title)
             for progress in sending(printout._replace(pages=printout.pages * copies), printer):
                 try:
@@ -335,4 +327,4 @@ class PrintDialog(QDialog):
                     printer.abort()  # or the pages so far would still be printed
                     raise
 
-        self._send_pages("Printing", send)
+        self._send("Printing", work())

@@ -15,6 +15,7 @@ from outflank.core.files.storage.journal import Recovered, read_journal
 from outflank.core.files.storage.locks import Lock
 from outflank.core.play.game.game import Game
 from outflank.gui.base import user_data
+from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import confirmed
 from outflank.gui.session.file_prompts import when_written
 from outflank.gui.shell import Shell
@@ -129,7 +130,11 @@ class Recovery:
     def _offer(self, path: Path) -> None:
         when = when_written(path)
         try:
-            found = read_journal(read_bytes(path, LARGEST_SAVED))
+            reading = on_a_thread(lambda: read_journal(read_bytes(path, LARGEST_SAVED)))
+            found = wait_for(self._shell.window, "Reading a fight that was cut off", reading)
+        except Cancelled:  # it is offered again at the next launch
+            self._release_lock()
+            return
         except BadInput as error:
             answers = {"Set it aside": lambda: self._set_aside(path), "Later": self.offer_next}
             self.notice.ask(f"An autosave from {when} cannot be opened: {error}.", answers)
