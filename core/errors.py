@@ -8,6 +8,10 @@ class BadInput(Exception):
     """A file, name or number that cannot be used. The message is written for the referee."""
 
 
+class NewerFormat(BadInput):
+    """A file that a later Outflank wrote."""
+
+
 class Illegal(Exception):
     """A well-formed action that the rules forbid just now."""
 

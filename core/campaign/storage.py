@@ -13,7 +13,7 @@ from msgspec import Struct
 from outflank.core.board.map import Map
 from outflank.core.campaign.record import Campaign
 from outflank.core.errors import BadInput
-from outflank.core.files.encounter import check_format
+from outflank.core.files.fields import check_format
 from outflank.core.files.party import party_bytes, read_party
 from outflank.core.files.saved import read_saved, saved_bytes, unpacked
 from outflank.core.files.storage.changes import decoded

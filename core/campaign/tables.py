@@ -1,6 +1,5 @@
 """The campaign's numbers, names and companies, from campaign.toml."""
 
-import tomllib
 from functools import cache
 from typing import Any
 
@@ -8,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from outflank.core.play.jobs.job import Danger, JobKind
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 
 class Enemy(Struct):
@@ -96,4 +95,4 @@ class Tables(Struct):
 
 @cache
 def tables() -> Tables:
-    return msgspec.convert(tomllib.loads((FOLDER / "campaign.toml").read_text(encoding="utf-8")), Tables)
+    return msgspec.convert(load_toml("campaign.toml"), Tables)

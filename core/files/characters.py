@@ -1,6 +1,5 @@
 """Quick characters: a class and a level give abilities, gear, spells and a name."""
 
-import tomllib
 from collections.abc import Collection
 from functools import cache
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from outflank.core.model.dice import seeded_die
 from outflank.core.model.figure import ABILITIES
 from outflank.core.model.spells import slots_of
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 WELL_EQUIPPED = 3  # the level from which a character has its better gear
 LEVELS_A_PLUS, BEST_PLUS = 5, 3
@@ -16,7 +15,7 @@ LEVELS_A_PLUS, BEST_PLUS = 5, 3
 
 @cache
 def _tables() -> dict[str, Any]:
-    return tomllib.loads((FOLDER / "characters.toml").read_text(encoding="utf-8"))
+    return load_toml("characters.toml")
 
 
 def _spells(character_class: str, level: int) -> list[str]:

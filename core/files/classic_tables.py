@@ -1,24 +1,17 @@
 """The classic monsters as tables of keys, found by any usual spelling of their names."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 from unicodedata import normalize
 
+from outflank.core.english import singulars
 from outflank.core.errors import unknown
 from outflank.core.files.fields import text
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 Table = Mapping[str, Any]
-_PLURALS = (("ves", "f"), ("ies", "y"), ("men", "man"), ("ae", "a"), ("i", "us"), ("es", ""), ("es", "s"), ("s", ""))
-
-
-def singulars(word: str) -> list[str]:
-    """The word, and whatever it could be the plural of."""
-    others = (word.removesuffix(ending) + other for ending, other in _PLURALS if word.endswith(ending))
-    return [word, *(each for each in others if len(each) > 1)]
 
 
 def _words(name: str) -> list[str]:
@@ -27,19 +20,15 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", " ".join(reversed(plain.split(","))))
 
 
-def _resource(name: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / name).read_text(encoding="utf-8"))
-
-
 @cache
 def classic_tables() -> dict[str, Table]:
     """Each classic's keys, by its name."""
-    return {each["name"]: each for each in _resource("bestiary.toml")["creature"]}
+    return {each["name"]: each for each in load_toml("bestiary.toml")["creature"]}
 
 
 @cache
 def _by_letters() -> dict[str, Table]:
-    names = _resource("creature-names.toml") | {name: name for name in classic_tables()}
+    names = load_toml("creature-names.toml") | {name: name for name in classic_tables()}
     return {"".join(_words(spelling)): classic_tables()[name] for spelling, name in names.items()}
 
 

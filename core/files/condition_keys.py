@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from outflank.core.engine.conditions import causes, with_condition
 from outflank.core.errors import BadInput
 from outflank.core.files.fields import Fields, one_of, slug, text
+from outflank.core.files.key_types import BLANK_FIGURE
 from outflank.core.model.figure import LONGEST_CONDITION, AppliedCondition, Figure
 from outflank.core.model.power import ROUNDS_A_TURN
 from outflank.core.rules.rulesets import all_conditions, all_rules
@@ -42,7 +43,7 @@ def read_condition(value: object) -> AppliedCondition:
 
 def read_conditions(values: Sequence[object]) -> tuple[frozenset[str], tuple[AppliedCondition, ...]]:
     """The `conditions` and `applied` of a figure with these entries."""
-    figure, declared = Figure(id=0, name="", side="", at=(0, 0), hp=1, max_hp=1), all_conditions()
+    figure, declared = BLANK_FIGURE, all_conditions()
     for value in values:
         figure = with_condition(declared, figure, read_condition(value))
     return figure.conditions, figure.applied

@@ -2,16 +2,13 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from itertools import count
-from typing import Any
 
 from msgspec.structs import replace
 
 from outflank.core.board.map import Map
-from outflank.core.errors import BadInput
 from outflank.core.files import level_keys, position_keys, rule_keys
 from outflank.core.files.creature_key import OwnCreature, own_creature, with_creature
-from outflank.core.files.fields import Fields, name, read_toml, text, whole
+from outflank.core.files.fields import Fields, check_format, name, read_toml, text
 from outflank.core.files.figure_keys import read_figure
 from outflank.core.files.goal_keys import MOST_GOALS, goal_keys, read_goal, read_known_name
 from outflank.core.files.map_keys import map_keys, read_map
@@ -33,26 +30,12 @@ _KEYS = (
 )
 
 
-def check_format(found: object, newest: int) -> int:
-    """Read a file's format number, and refuse one that is newer than this program knows."""
-    number = whole(found, 1, 9999)
-    if number > newest:
-        raise BadInput(f"this is format {number}, from a newer Outflank; this one reads up to format {newest}")
-    return number
-
-
 def read_encounter(source: str, seed: int = 0, own: Callable[[], Sequence[OwnCreature]] = tuple) -> Battle:
     """Read the text of an encounter file. Hit points that are left out are rolled from `seed` and the title.
 
     `own` gives the referee's own creatures, and is called only if a figure has the key `creature`.
     """
     return read_toml(source, lambda fields: _battle(fields, seed, own))
-
-
-def _figure_fields(table: Any, number: int) -> Fields:
-    called = table.get("name") if isinstance(table, dict) else None
-    place = f"figure {number + 1}" + (f" ({called[:40]})" if isinstance(called, str) else "")
-    return Fields(table, place, "figure", number)
 
 
 def _map(fields: Fields, pictures: dict[str, Picture]) -> Map:
@@ -74,17 +57,6 @@ def _with_guards_checked(battle: Battle, figure: Figure, table: Fields) -> Figur
     return figure
 
 
-def _with_goals(battle: Battle, fields: Fields) -> Battle:
-    numbers = count()
-
-    def goal_fields(table: Any) -> Fields:
-        number = next(numbers)
-        return Fields(table, f"goal {number + 1}", "goal", number)
-
-    tables = fields.each("goal", goal_fields, MOST_GOALS)
-    return replace(battle, goals=tuple(read_goal(table, battle) for table in tables))
-
-
 def _battle(fields: Fields, seed: int, own: Callable[[], Sequence[OwnCreature]]) -> Battle:
     fields.get("format", lambda value: check_format(value, FORMAT))
     fields.only(*_KEYS)
@@ -92,13 +64,12 @@ def _battle(fields: Fields, seed: int, own: Callable[[], Sequence[OwnCreature]])
     pictures = fields.get("pictures", read_pictures) or {}
     plan = fields.need("map", lambda table: _map(Fields(table, "[map]", "map"), pictures))
     title = " ".join((fields.get("title", text) or "").split()) or UNTITLED
-    numbers = count()
-    tables = fields.each("figure", lambda table: _figure_fields(table, next(numbers)), MOST_FIGURES)
+    tables = [table.named() for table in fields.tables("figure", MOST_FIGURES)]
     creatures = own() if any("creature" in table for table in tables) else ()
     for mine in filter(None, (own_creature(table, creatures) for table in tables)):
         rules = mine.with_gear(rules)
         pictures |= {each.name: each for each in mine.belongings.pictures if each.name == mine.figure.portrait}
-    tables = tuple(with_creature(table, creatures) for table in tables)
+    tables = [with_creature(table, creatures) for table in tables]
 
     figures: list[Figure] = []
     names: set[str] = set()
@@ -135,8 +106,8 @@ def _battle(fields: Fields, seed: int, own: Callable[[], Sequence[OwnCreature]])
     def read_wanderer(table: Fields, others: tuple[str, ...]) -> Figure:
         return read_figure(with_creature(table, own() if "creature" in table else ()), 0, rules, 0, others)
 
-    battle = level_keys.read_level(battle, fields, read_wanderer)
-    return _with_goals(with_pictures(battle, *pictures.values()), fields)
+    battle = with_pictures(level_keys.read_level(battle, fields, read_wanderer), *pictures.values())
+    return replace(battle, goals=tuple(read_goal(table, battle) for table in fields.tables("goal", MOST_GOALS)))
 
 
 def encounter_text(battle: Battle) -> str:

@@ -9,8 +9,9 @@ from unicodedata import normalize
 
 from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import Square
-from outflank.core.errors import BadInput, unknown
+from outflank.core.errors import BadInput, NewerFormat, unknown
 from outflank.core.files.toml_limits import check_toml_size
+from outflank.core.model.dice import Dice, HitDice, read_dice, read_hit_dice
 
 T = TypeVar("T")
 LONGEST_NAME = 80
@@ -106,6 +107,14 @@ def whole(value: object, low: int, high: int) -> int:
     return number
 
 
+def check_format(found: object, newest: int) -> int:
+    """Read a file's format number, and refuse one that is newer than this program knows."""
+    number = whole(found, 1, 9999)
+    if number > newest:
+        raise NewerFormat(f"this is format {number}, from a newer Outflank; this one reads up to format {newest}")
+    return number
+
+
 def real(value: object, low: float, high: float) -> float:
     """Read any number within a range. It may be in quotes."""
     if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,9}(\.[0-9]{1,9})?\s*", value):
@@ -123,15 +132,23 @@ def text(value: object) -> str:
     return normalize("NFC", str(value))  # macOS often writes é as e and an accent
 
 
+def dice(value: object) -> Dice:
+    return read_dice(text(value))
+
+
+def hit_dice(value: object) -> HitDice:
+    return read_hit_dice(text(value))
+
+
 def one_of(value: object, what: str, known: Collection[str]) -> str:
     """Read one of the known words, in any case. `what` names the kind of word in the error."""
     word = text(value)
     if word in known:
         return word
-    by_slug = {slug(name): name for name in known}
-    if slug(word) not in by_slug:
+    by_slug = {slug(normalize("NFKC", name)): name for name in known}
+    if (found := by_slug.get(slug(normalize("NFKC", word)))) is None:
         raise unknown(what, word, known)
-    return by_slug[slug(word)]
+    return found
 
 
 def row(value: object, length: int, shape: str) -> list[Any]:
@@ -194,6 +211,12 @@ class Fields:
         """Other keys, whose errors name the same place."""
         return Fields(table, self.place, self._header, self._number)
 
+    def named(self) -> "Fields":
+        """The same keys, whose errors also give the table's `name`: figure 2 (Ogre)."""
+        called = self._table.get("name")
+        place = f"{self.place} ({called[:40]})" if isinstance(called, str) else self.place
+        return Fields(self._table, place, self._header, self._number)
+
     def bad_key(self, key: str, cause: str) -> BadKey:
         return BadKey(cause, self.place, key, self._header, self._number)
 
@@ -205,11 +228,9 @@ class Fields:
         """Give any error inside it this key as its place."""
         try:
             yield
-        except BadKey as error:
-            if error.placed:
-                raise
-            raise self.bad_key(key, str(error)) from error
         except BadInput as error:
+            if isinstance(error, NewerFormat) or (isinstance(error, BadKey) and error.placed):
+                raise
             raise self.bad_key(key, str(error)) from error
 
     def __contains__(self, key: str) -> bool:
@@ -258,3 +279,8 @@ class Fields:
     def each(self, key: str, read: Callable[[Any], T], most: int) -> tuple[T, ...]:
         """Read the key's list, which is empty if the key is left out."""
         return self.get(key, lambda value: entries(value, read, most)) or ()
+
+    def tables(self, key: str, most: int) -> list["Fields"]:
+        """The tables under a header such as [[figure]], each with its number as its place."""
+        listed = self.each(key, lambda table: table, most)
+        return [Fields(table, f"{key} {number + 1}", key, number) for number, table in enumerate(listed)]

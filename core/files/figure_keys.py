@@ -14,7 +14,7 @@ from outflank.core.board.squares import FACINGS
 from outflank.core.errors import BadInput
 from outflank.core.files.condition_keys import condition_values, read_condition, read_conditions
 from outflank.core.files.creature_key import with_creature
-from outflank.core.files.fields import Fields, entries, name, one_of, real, slug, square, text
+from outflank.core.files.fields import Fields, dice, entries, hit_dice, name, one_of, real, slug, square, text
 from outflank.core.files.key_types import (
     BLANK_FIGURE,
     MOST_WORDS,
@@ -31,7 +31,6 @@ from outflank.core.files.key_types import (
 from outflank.core.files.power_keys import MOST_POWERS, power_keys, read_power
 from outflank.core.files.spell_keys import MOST_MEMORISED, read_spell, spell_named, spell_value
 from outflank.core.files.token_icons import icons
-from outflank.core.model.dice import read_dice, read_hit_dice
 from outflank.core.model.figure import CLASSES, TACTICS, Figure, Habit
 from outflank.core.model.gear import KIT, SHIELDS, Item, Quality, Shield, Weapon
 from outflank.core.model.house import RuleSet
@@ -89,7 +88,7 @@ def _read_save_as(value: object, rules: RuleSet) -> tuple[str, int]:
 def _read_item(value: object, rules: RuleSet) -> Item:
     fields = Fields(value if isinstance(value, dict) else {"name": value})
     fields.only("name", "count", "heals", "hurts", "power")
-    heals, hurts = (fields.get(key, lambda dice: read_dice(text(dice))) for key in ("heals", "hurts"))
+    heals, hurts = (fields.get(key, dice) for key in ("heals", "hurts"))
     power = fields.get("power", read_power)
     if power and power.when != "action":
         raise fields.bad_key("power", 'the power of an item needs when = "action"')
@@ -97,8 +96,13 @@ def _read_item(value: object, rules: RuleSet) -> Item:
 
 
 def _item_value(item: Item) -> dict[str, object]:
-    dice = {key: str(value) for key, value in (("heals", item.heals), ("hurts", item.hurts)) if value}
-    return {"name": item.name, "count": item.count, **dice, **({"power": power_keys(item.power)} if item.power else {})}
+    rolls = {key: str(value) for key, value in (("heals", item.heals), ("hurts", item.hurts)) if value}
+    return {
+        "name": item.name,
+        "count": item.count,
+        **rolls,
+        **({"power": power_keys(item.power)} if item.power else {}),
+    }
 
 
 def _read_reactions(value: object, rules: RuleSet) -> tuple[tuple[str, Habit], ...]:
@@ -188,8 +192,8 @@ def _ever_settable(rules: RuleSet) -> list[str]:
 
 
 _FLAG, _NAME, _SCORE, _PLUS, _COUNT = Flag(), Text(name), Whole(3, 18), Whole(-9, 9), Count(0, MOST_OF_ONE)
-_HIT_DICE = Custom(lambda value, _: read_hit_dice(text(value)))
-_DICE = Custom(lambda value, _: read_dice(text(value)))
+_HIT_DICE = Custom(lambda value, _: hit_dice(value))
+_DICE = Custom(lambda value, _: dice(value))
 _QUALITY = Choice("quality", get_args(Quality))
 _KIT = Choices("kit piece", KIT)
 _DAMAGE = Choices("kind of damage", (*ELEMENTS, *WOUNDS, "silver"))

@@ -1,15 +1,12 @@
 """What the bestiary and the party share: a TOML list of figures that stand nowhere, with their belongings."""
 
 from collections.abc import Callable
-from functools import partial
-from itertools import count
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from outflank.core.files.disk import decode_text
-from outflank.core.files.encounter import check_format
-from outflank.core.files.fields import Fields, name, read_toml
+from outflank.core.files.fields import Fields, check_format, name, read_toml
 from outflank.core.files.figure_keys import figure_keys, read_figure
 from outflank.core.files.picture_keys import picture_name, picture_text, read_pictures
 from outflank.core.files.rule_keys import read_rules, rule_keys
@@ -37,21 +34,17 @@ class FigureList:
 
     def each(self, header: str, most: int, read: Callable[[Keys, Callable[[Keys], Figure]], T]) -> tuple[T, ...]:
         """Read each table under a header. `read` gets its keys, and a figure reader whose errors name that table."""
-        numbers, names = count(), set[str]()
+        names: set[str] = set()
 
-        def entry(table: Any) -> T:
-            number = next(numbers)
-            fields = Fields(table, f"{header} {number + 1}", header, number)
-            called = fields.need("name", name)
+        def entry(fields: Fields) -> T:
+            called, named = fields.need("name", name), fields.named()
             if called.lower() in names:
                 raise fields.bad_key("name", f'"{called}" is listed twice')
             names.add(called.lower())
-            placed = partial(Fields, place=f"{fields.place} ({called[:40]})", header=header, number=number)
-            with placed({}).at(""):
-                keys = {key.lower().replace("-", "_"): value for key, value in table.items()}
-                return read(keys, lambda keys: self._figure(placed(with_side_and_square(keys))))
+            with named.at(""):
+                return read(dict(fields.items()), lambda keys: self._figure(named.holding(with_side_and_square(keys))))
 
-        return self._fields.each(header, entry, most)
+        return tuple(map(entry, self._fields.tables(header, most)))
 
     def _figure(self, fields: Fields) -> Figure:
         # Its spells may come from any list, so they are checked only against the rules that it later joins.

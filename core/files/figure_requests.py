@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
+from outflank.core.english import NUMBER_WORDS, singulars
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Creature
 from outflank.core.files.characters import quick_character
-from outflank.core.files.classic_tables import classic_named, singulars
-from outflank.core.files.counting import NUMBER_WORDS
+from outflank.core.files.classic_tables import classic_named
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice, read_dice, seeded_die

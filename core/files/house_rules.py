@@ -6,8 +6,7 @@ from pathlib import Path
 from outflank.core.errors import BadInput, within
 from outflank.core.files import rule_keys
 from outflank.core.files.disk import decode_text, naming_errors, read_bytes
-from outflank.core.files.encounter import check_format
-from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, Fields, read_toml
+from outflank.core.files.fields import LONGEST_NAME, LONGEST_TEXT, Fields, check_format, read_toml
 from outflank.core.files.storage.store import StoredFile
 from outflank.core.files.table_keys import MOST_ROWS
 from outflank.core.files.toml_limits import LONGEST_TOML

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from outflank.core.board.map import LARGEST_MAP, Map
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
+from outflank.core.files import writing
 from outflank.core.files.creatures.creature import Creature, Table
-from outflank.core.files.creatures.grids import is_office_file
 from outflank.core.files.creatures.reading import read_creature, remark_warning, unplaced_figure, with_side
-from outflank.core.files.creatures.sources import creatures_in_file, is_encounter
+from outflank.core.files.creatures.sources import creatures_in_file
 from outflank.core.files.disk import naming_errors, read_bytes
 from outflank.core.files.fields import LONGEST_TEXT
 from outflank.core.files.figure_keys import figure_keys
@@ -37,23 +37,23 @@ _USUAL_RULES = "glory"
 
 
 class OwnFile(NamedTuple):
-    """A saved battle or an encounter, which is opened rather than imported."""
+    """A saved battle, an autosave or an encounter, which is opened rather than imported."""
 
     path: Path
-
-
-def _is_our_own(data: bytes) -> bool:
-    if data.startswith(b"PK\3\4"):
-        return not is_office_file(data)
-    # Without its zero bytes and mark, UTF-16 is near enough to ASCII for this.
-    return is_encounter(data[:200_000].replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore"))
 
 
 def read_import(path: Path, code_page: str | None = None) -> OwnFile | FoundMap | Table:
     """Read a file of any kind that can be imported, going by its content."""
     with naming_errors(path):
         data = read_bytes(path)
-        return read_map_file(data) or (OwnFile(path) if _is_our_own(data) else creatures_in_file(data, code_page))
+        if found := read_map_file(data):
+            return found
+        kind = writing.kind_by_content(data)
+        if kind in (writing.BATTLE, writing.AUTOSAVE, writing.ENCOUNTER):
+            return OwnFile(path)
+        if kind is not None and kind in (writing.CAMPAIGN, writing.PARTY, writing.BESTIARY):
+            raise BadInput(f"this is {kind.name} of Outflank’s own, which cannot be imported")
+        return creatures_in_file(data, code_page)
 
 
 class Imported(NamedTuple):

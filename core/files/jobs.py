@@ -1,6 +1,5 @@
 """Making a job for a party, from the tables in jobs.toml and job-foes.toml."""
 
-import tomllib
 from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
@@ -25,7 +24,7 @@ from outflank.core.play.jobs.tables import Tables
 from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.setup.edits import rolled_hit_points
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 LARGEST_SEED = 999_999  # of those that are picked for a person, who may want to note it down
 KIND_NAMES = {
@@ -50,7 +49,7 @@ def _leader(entry: str | dict[str, Any]) -> Figure:
 def tables() -> Tables:
     found: dict[str, Any] = {}
     for name in ("jobs.toml", "job-foes.toml"):
-        found |= tomllib.loads((FOLDER / name).read_text(encoding="utf-8"))
+        found |= load_toml(name)
     for foes in found["foes"]:
         foes |= {"leaders": list(map(_leader, foes["leaders"])), "followers": list(map(_figure, foes["followers"]))}
     for key in ("wards", "allies"):

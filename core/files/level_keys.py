@@ -1,16 +1,16 @@
 """A level's rooms, wandering monsters and clock as the keys of an encounter file, both ways."""
 
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
 
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, name, text
+from outflank.core.files.fields import Fields, dice, name, text
 from outflank.core.files.figure_keys import figure_keys
+from outflank.core.files.key_types import BLANK_FIGURE
 from outflank.core.model.battle import Battle
-from outflank.core.model.dice import Dice, read_dice
+from outflank.core.model.dice import Dice
 from outflank.core.model.figure import Figure
 from outflank.core.model.level import (
     MOST_ABREAST,
@@ -45,16 +45,15 @@ def room_keys(room: Room) -> dict[str, Any]:
 
 def read_number(value: object) -> Dice:
     """Reads how many wanderers come, as dice or a number."""
-    dice = read_dice(text(value))
-    if not 1 <= dice.count * dice.sides + dice.plus <= MOST_AT_ONCE:
-        raise BadInput(f"from 1 to {MOST_AT_ONCE} can come at once, not {dice}")
-    return dice
+    number = dice(value)
+    if not 1 <= number.count * number.sides + number.plus <= MOST_AT_ONCE:
+        raise BadInput(f"from 1 to {MOST_AT_ONCE} can come at once, not {number}")
+    return number
 
 
 def wanderer_like(figure: Figure, number: Dice) -> Wanderer:
     """A row of the table, without whatever belongs to one figure on the board."""
-    blank = Figure(id=0, name="", side="", at=(0, 0), hp=1, max_hp=1)
-    return Wanderer(replace(figure, **{key: getattr(blank, key) for key in ("id", *_OF_ONE_FIGURE)}), number)
+    return Wanderer(replace(figure, **{key: getattr(BLANK_FIGURE, key) for key in ("id", *_OF_ONE_FIGURE)}), number)
 
 
 def wanderer_keys(row: Wanderer) -> dict[str, Any]:
@@ -62,12 +61,10 @@ def wanderer_keys(row: Wanderer) -> dict[str, Any]:
     return {"number": str(row.number), **own}
 
 
-def _read_wanderer(table: Any, number: int, read_figure: FigureReader) -> Wanderer:
-    place = f"wanderer {number + 1}"
-    given = Fields(table, place, "wanderer", number)
+def _read_wanderer(given: Fields, read_figure: FigureReader) -> Wanderer:
     if key := next((key for key in _OF_ONE_FIGURE if key in given), None):
         raise given.bad_key(key, "wanderers are placed, and have their hit points rolled, as they come")
-    fields = Fields({"side": MONSTERS, **dict(given.items()), "at": [0, 0]}, place, "wanderer", number)
+    fields = given.holding({"side": MONSTERS, **dict(given.items()), "at": [0, 0]})
     return wanderer_like(read_figure(fields, ("number",)), fields.get("number", read_number) or Dice(0, 1, 1))
 
 
@@ -85,15 +82,13 @@ def _with_evening(battle: Battle, table: Any) -> Battle:
 
 def read_level(battle: Battle, fields: Fields, read_figure: FigureReader) -> Battle:
     """Adds the rooms, wanderers and clock to a battle that has its figures."""
-    numbers, rooms = count(), dict[str, Room]()
-    for table in fields.each(
-        "room", lambda each: Fields(each, f"room {(n := next(numbers)) + 1}", "room", n), MOST_ROOMS
-    ):
+    rooms: dict[str, Room] = {}
+    for table in fields.tables("room", MOST_ROOMS):
         room = read_room(table)
         if rooms.setdefault(room.name.casefold(), room) is not room:
             raise table.bad_key("name", f'there is already a room named "{room.name}"')
-    rows, sides = count(), {side.casefold(): side for side in battle.sides}
-    wanderers = fields.each("wanderer", lambda table: _read_wanderer(table, next(rows), read_figure), MOST_WANDERERS)
+    sides = {side.casefold(): side for side in battle.sides}
+    wanderers = [_read_wanderer(table, read_figure) for table in fields.tables("wanderer", MOST_WANDERERS)]
     # "Crypt" and "crypt" are one group, spelt as its room is, or else as it first was.
     groups = {key: room.name for key, room in rooms.items()}
     battle = replace(

@@ -4,7 +4,6 @@ Figures are named, not numbered, and `rounds` counts the first round of the figh
 """
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
@@ -111,10 +110,8 @@ class _Reader:
         whose = level, rule, fields.get("side", text) or ""
         if "power" not in fields:
             return Zone(lingering_part(row_of(fields.need("spell", self._spell))), *self._patch(fields), *whose)
-        squares, hurt = (
-            fields.each("squares", self._square, LARGEST_MAP**2),
-            fields.each("hurt", self._id, MOST_FIGURES),
-        )
+        squares = fields.each("squares", self._square, LARGEST_MAP**2)
+        hurt = fields.each("hurt", self._id, MOST_FIGURES)
         if not squares or "spell" in fields:
             raise fields.bad_key("", 'it needs "squares", and only one of "spell" and "power"')
         return Zone(fields.need("power", _lingering), squares, fields.maybe("rounds", 1, 999_999), hurt, *whose)
@@ -125,20 +122,15 @@ class _Reader:
         return Dropped(fields.need("at", self._square), weapon)
 
 
-def _tables(fields: Fields, key: str) -> tuple[Fields, ...]:
-    numbers = count()
-    return fields.each(key, lambda table: Fields(table, f"{key} {(n := next(numbers)) + 1}", key, n), MOST_ENTRIES)
-
-
 def read_position(battle: Battle, fields: Fields, figures: Sequence[Fields]) -> Battle:
     """Add what a fight has left to a battle that has its map and figures. `figures` are their tables."""
     reader = _Reader(battle)
     return replace(
         battle,
         figures=tuple(map(reader.figure, battle.figures, figures)),
-        fires=tuple(map(reader.fire, _tables(fields, "fire"))),
-        zones=tuple(map(reader.zone, _tables(fields, "zone"))),
-        dropped=tuple(map(reader.dropped, _tables(fields, "dropped"))),
+        fires=tuple(map(reader.fire, fields.tables("fire", MOST_ENTRIES))),
+        zones=tuple(map(reader.zone, fields.tables("zone", MOST_ENTRIES))),
+        dropped=tuple(map(reader.dropped, fields.tables("dropped", MOST_ENTRIES))),
         noted=fields.each("happened", _happened, MOST_ENTRIES),
         under_way=fields.flag("under_way"),
     )

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.classic_tables import classic_tables, read_classic
-from outflank.core.files.fields import Fields, entries, flag, name, one_of, slug, text, whole
+from outflank.core.files.fields import Fields, dice, entries, flag, hit_dice, name, one_of, slug, text, whole
 from outflank.core.files.power_checks import check_power
-from outflank.core.model.dice import Dice, read_dice, read_hit_dice
+from outflank.core.model.dice import Dice, read_dice
 from outflank.core.model.figure import LONGEST_CONDITION
 from outflank.core.model.power import (
     DERIVED_KINDS,
@@ -47,10 +47,6 @@ _NEEDS_AMOUNT = {"drain": 1, "weaken": 1, "heads": 8, "push": 10, "pull": 10}
 
 def _words(value: object) -> list[str]:
     return text(value)[:200].lower().replace("−", "-").replace("×", "x").replace(",", " ").split()
-
-
-def _dice(value: object) -> Dice:
-    return read_dice(text(value))
 
 
 def _chance(value: object) -> tuple[int, int]:
@@ -182,9 +178,9 @@ def _spawn(value: object) -> Spawn:
     fields.only(*Spawn.__struct_fields__)
     return Spawn(
         name=fields.get("name", name) or "",
-        hd=fields.get("hd", lambda each: read_hit_dice(text(each))),
+        hd=fields.get("hd", hit_dice),
         ac=fields.maybe("ac", -20, 19),
-        attacks=fields.each("attacks", _dice, MOST_ATTACKS),
+        attacks=fields.each("attacks", dice, MOST_ATTACKS),
         move=fields.maybe("move", 0, 600),
         morale=fields.maybe("morale", 2, 12),
         size=fields.whole("size", 1, 3, 1),
@@ -219,7 +215,7 @@ def _number(low: int, high: int) -> _Key:
     return _Key(lambda value: whole(value, low, high))
 
 
-_FLAG, _DICE, _LENGTH, _TYPES = _Key(flag), _Key(_dice, str), _Key(read_length, _length_value), _Key(_types, list)
+_FLAG, _DICE, _LENGTH, _TYPES = _Key(flag), _Key(dice, str), _Key(read_length, _length_value), _Key(_types, list)
 _KEYS = {
     "name": _Key(name),
     "when": _word("trigger", *get_args(When)),
@@ -277,16 +273,16 @@ def _does(value: object) -> dict[str, Any]:
 def _dice_a_level(value: object) -> tuple[Dice, bool]:
     """Read dice, and whether they are for each level."""
     words = " ".join(_words(value))
-    dice = re.sub(r" (a|per) (level|hd|hit die)$", "", words)
-    return read_dice(dice), dice != words
+    each = re.sub(r" (a|per) (level|hd|hit die)$", "", words)
+    return read_dice(each), each != words
 
 
 def _damage(value: object) -> dict[str, Any]:
     words = " ".join(_words(value))
     if words in ("hp", "x2", "half"):
         return {"scale": words}
-    dice, a_level = _dice_a_level(value)
-    return {"damage": dice, "scale": "level" if a_level else ""}
+    damage, a_level = _dice_a_level(value)
+    return {"damage": damage, "scale": "level" if a_level else ""}
 
 
 def _pool(value: object) -> dict[str, Any]:

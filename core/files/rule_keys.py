@@ -39,8 +39,7 @@ def _with_tables(fields: Fields, rules: RuleSet) -> RuleSet:
         rows = [] if table.key in whole_tables else list(getattr(rules, table.field))
         stock = {slug(row.name): number for number, row in enumerate(rows)}
         given: set[str] = set()
-        for number, keys in enumerate(fields.each(table.key, lambda keys: keys, MOST_ROWS)):
-            row = Fields(keys, f"{table.key} {number + 1}", table.key, number)
+        for row in fields.tables(table.key, MOST_ROWS):
             place = stock.get(slug(row.get("name", name) or ""), len(rows))
             rows[place : place + 1] = [table.read_row(row, rows[place] if place < len(rows) else None)]
             if table.key in ("weapon", "armor", "spell"):
@@ -83,8 +82,8 @@ def _shortened(parts: set[str]) -> list[str]:
 
 
 def rule_keys(rules: RuleSet) -> dict[str, Any]:
-    mine, usual = set(rules.parts), set(rulesets.preset(rules.preset).parts)
     stock = rulesets.preset(rules.preset)
+    mine, usual = set(rules.parts), set(stock.parts)
     replaced, rows = [], {}
     for table in TABLES:
         own, first = getattr(rules, table.field), getattr(stock, table.field)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from outflank.core.errors import BadInput, within
-from outflank.core.files.encounter import check_format
+from outflank.core.files.fields import check_format
 from outflank.core.files.storage import changes
 from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder
 from outflank.core.files.storage.migrations import upgrade_change, upgraded

@@ -1,19 +1,19 @@
 """The encounters that come with the program."""
 
-import tomllib
 from functools import cache
 
 from outflank.core.files.encounter import read_encounter
 from outflank.core.files.opening import FIRST_ENCOUNTER
 from outflank.core.model.battle import Battle
+from outflank.resources import FOLDER, load_toml
 
-BOT_WINS = FIRST_ENCOUNTER.parent.parent / "scenario-wins.toml"
+BOT_WINS = FOLDER / "scenario-wins.toml"
 EASY, HARD = 70, 40  # wins in 100, above which a side has it easy and below which hard
 
 
 @cache
 def _bot_wins() -> dict[str, dict[str, int]]:
-    return tomllib.loads(BOT_WINS.read_text(encoding="utf-8"))
+    return load_toml(BOT_WINS.name)
 
 
 def difficulty(title: str, side: str) -> str:

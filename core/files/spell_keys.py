@@ -1,7 +1,6 @@
 """Memorised spells as the entries of a figure's `memorised` key, both ways, and the table of B/X spells."""
 
 import re
-import tomllib
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from outflank.core.files.fields import Fields, name, text
 from outflank.core.files.power_keys import power_keys, read_power
 from outflank.core.model.power import Power
 from outflank.core.model.spells import MemorisedSpell
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 MOST_MEMORISED = 99
 MOST_WAYS = 8
@@ -49,7 +48,7 @@ def _own_spell(fields: Fields) -> MemorisedSpell:
 @cache
 def _table() -> tuple[_Entry, ...]:
     entries = []
-    for keys in tomllib.loads((FOLDER / "memorised.toml").read_text(encoding="utf-8"))["spell"]:
+    for keys in load_toml("memorised.toml")["spell"]:
         spell, names = _own_spell(Fields(keys)), frozenset(map(_bare, (keys["name"], *keys.get("also", ()))))
         entries += [_Entry(caster, names, replace(spell, level=level)) for caster, level in keys["classes"].items()]
     return tuple(entries)

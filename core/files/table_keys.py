@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 import msgspec
 
 from outflank.core.errors import BadInput
-from outflank.core.files.fields import Fields, name, one_of, slug, text, whole
-from outflank.core.model.dice import Dice, read_dice
+from outflank.core.files.fields import Fields, dice, name, one_of, slug, text, whole
+from outflank.core.model.dice import Dice
 from outflank.core.model.gear import ArmorKind, WeaponKind
 from outflank.core.model.house import HouseModifier, Spell
 from outflank.core.rules.rulesets import all_conditions
@@ -36,10 +36,6 @@ def _literal(record: type, key: str, heading: str) -> Column:
 
 def _word(value: object) -> str:
     return name(slug(text(value)))
-
-
-def _dice(value: object) -> Dice:
-    return read_dice(text(value))
 
 
 def _ranges(value: object) -> tuple[int, ...]:
@@ -92,7 +88,7 @@ def _spell_columns(aim: Column) -> tuple[Column, ...]:
         _number("size", "Size (ft)", 0, 120),
         _number("rounds", "Rounds", 1, 100),
         Column("save", "Save", _yes, ("no", "yes")),
-        Column("dice", "Dice", _dice),
+        Column("dice", "Dice", dice),
         _literal(Spell, "element", "Element"),
         Column("text", "Text", text),
     )
@@ -113,7 +109,7 @@ TABLES = (
         WeaponKind,
         (
             Column("name", "Name", _word),
-            Column("dice", "Dice", _dice),
+            Column("dice", "Dice", dice),
             Column("family", "Family", _word),
             _literal(WeaponKind, "wound", "Type"),
             _number("hands", "Hands", 1, 2),

@@ -1,17 +1,16 @@
 """The table of pictures for tokens, and the one that a monster's name suggests."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
 
-from outflank.core.files.classic_tables import singulars
-from outflank.resources import FOLDER
+from outflank.core.english import singulars
+from outflank.resources import load_toml
 
 
 @cache
 def icons() -> dict[str, dict[str, str]]:
     """Each icon's `glyph` and `words`, by its name."""
-    return tomllib.loads((FOLDER / "token-icons.toml").read_text(encoding="utf-8"))
+    return load_toml("token-icons.toml")
 
 
 @cache

@@ -31,22 +31,23 @@ def _toml(name: str, keys: str) -> Kind:
 
 
 BATTLE = Kind("a saved battle", ".outflank", rb"(?s)\APK.*battle\.json")
+AUTOSAVE = Kind("an autosave", ".autosave", rb"\A" + re.escape(MAGIC))
+CAMPAIGN = Kind("a campaign", ".campaign", rb"(?s)\APK.*campaign\.json")
 PDF = Kind("a PDF", ".pdf", rb"\A%PDF")
 PNG = Kind("a PNG image", ".png", rb"\A\x89PNG")
 ENCOUNTER = _toml("an encounter", "map|figure")
+PARTY = _toml("a party", "member|abreast")
+BESTIARY = _toml("a bestiary", "creature")
 HOUSE_RULES = _toml("a set of house rules", "rules|rules_title|add|drop|settings|weapon|armor|spell|mishap|modifier")
 MARKDOWN = Kind("a Markdown file", ".md")
 CSV = Kind("a CSV file", ".csv")
-# The first that matches is the answer: an encounter, a party and a bestiary can all hold house rules too.
-_KNOWN_BY_CONTENT = (
-    *(BATTLE, Kind("an autosave", ".autosave", rb"\A" + re.escape(MAGIC)), PDF, PNG, ENCOUNTER),
-    *(_toml("a party", "member|abreast"), _toml("a bestiary", "creature"), HOUSE_RULES),
-)
+# The first that matches is the answer. A campaign holds a saved battle, and the TOML files can all hold house rules.
+_KNOWN_BY_CONTENT = (CAMPAIGN, BATTLE, AUTOSAVE, PDF, PNG, ENCOUNTER, PARTY, BESTIARY, HOUSE_RULES)
 
 # What the end of a name promises. Outflank writes the first few; the rest are what a sheet might be mistaken for.
 _ENDINGS = {
-    **{kind.suffix: kind.name for kind in (BATTLE, PDF, PNG, MARKDOWN, CSV)},
-    **{".toml": "a TOML file", ".autosave": "an autosave", ".campaign": "a campaign", ".txt": "a text file"},
+    **{kind.suffix: kind.name for kind in (BATTLE, AUTOSAVE, CAMPAIGN, PDF, PNG, MARKDOWN, CSV)},
+    **{".toml": "a TOML file", ".txt": "a text file"},
     **dict.fromkeys((".jpg", ".jpeg", ".webp", ".gif", ".svg"), "an image"),
     **dict.fromkeys((".html", ".htm", ".doc", ".docx", ".odt", ".rtf"), "a document"),
     **dict.fromkeys((".xls", ".xlsx", ".ods", ".tsv"), "a spreadsheet"),
@@ -56,7 +57,8 @@ _ENDINGS = {
 _PLAIN_TEXT = (ENCOUNTER, HOUSE_RULES, MARKDOWN, CSV)
 
 
-def _by_content(data: bytes) -> Kind | None:
+def kind_by_content(data: bytes) -> Kind | None:
+    """Tell which of our own kinds of file some bytes are, even if they are damaged."""
     # Without its mark and its zero bytes, UTF-16 is near enough to ASCII for this.
     plain = data[:_BYTES_TO_EXAMINE].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
     return next((kind for kind in _KNOWN_BY_CONTENT if re.search(kind.pattern, plain)), None)
@@ -71,7 +73,7 @@ def holds_other_than(path: Path, kind: Kind) -> str | None:
             data = file.read(_BYTES_TO_EXAMINE)
     except OSError as error:
         raise Unwritable(path, error) from error
-    if found := _by_content(data):
+    if found := kind_by_content(data):
         return None if found == kind else found.name
     return "a file of another kind" if data.strip() and path.suffix.lower() != kind.suffix else None
 
@@ -95,7 +97,7 @@ def write_file(path: Path, data: bytes, kind: Kind, read: Callable[[bytes], obje
     """
 
     def recognise(old: bytes) -> None:
-        if kind.pattern and _by_content(old) != kind:
+        if kind.pattern and kind_by_content(old) != kind:
             raise BadInput(f"it is not {kind.name}")
 
     check_replaceable(path, kind)

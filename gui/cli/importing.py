@@ -73,6 +73,9 @@ def import_files(
     out: Annotated[
         Path | None, typer.Option("-o", "--out", metavar="OUT", help="Write it all as one .toml or .outflank file.")
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of text that is not Unicode, such as cp1250 or mac_roman.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each file.")] = False,
 ) -> None:
     """Read stat blocks, tables and maps."""
@@ -81,7 +84,7 @@ def import_files(
     imports = []
     for file in files:
         try:
-            imports.append(imported_from(file))
+            imports.append(imported_from(file, encoding))
         except BadInput as error:
             typer.echo(f"outflank: {error}", err=True)
             if as_json:

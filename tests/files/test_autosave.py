@@ -134,14 +134,6 @@ def test_endless_undoing_and_redoing_never_passes_the_limit_on_records(tmp_path,
         assert night.recoverable
 
 
-def test_a_newer_format_is_refused_by_name(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(journal, "FORMAT", 99)
-        data = journal.beginning()
-    with pytest.raises(BadInput, match="format 99, from a newer Outflank"):
-        read_journal(data)
-
-
 def test_a_lock_is_held_by_one_at_a_time_and_leaves_no_file(tmp_path):
     one, other = Lock(tmp_path / "locks" / "a"), Lock(tmp_path / "locks" / "a")
     assert (one.take(), other.take()) == (True, False)

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers.examples import examples
 from helpers.scripted import DATA, battle
 from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Bestiary, Creature, bestiary_bytes, classics, read_bestiary
@@ -24,7 +25,6 @@ from outflank.core.report.stats import stat_rows
 from outflank.core.rules.rulesets import presets, scene_of
 
 BESTIARY, PARTY = ((DATA / "format-1" / name).read_bytes() for name in ("bestiary.toml", "party.toml"))
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 
 def called(text, creatures=None):
@@ -122,7 +122,7 @@ def test_too_few_or_too_many_is_refused(text):
         read_requests(text, classics())
 
 
-@SEEDED
+@examples(150)
 @given(
     st.text(max_size=30) | st.lists(st.sampled_from([*"016dx,( ²٣", "orc", "level ", "elf", "th", " and"])).map("".join)
 )
@@ -218,7 +218,7 @@ VALUES = st.sampled_from(
 )
 
 
-@SEEDED
+@examples(150)
 @given(st.booleans(), st.integers(0, 60), VALUES | st.binary(max_size=6))
 def test_any_value_anywhere_gives_a_file_that_can_be_saved_again_or_our_own_error(party, line, value):
     data, read, write = (PARTY, read_party, party_bytes) if party else (BESTIARY, read_bestiary, bestiary_bytes)

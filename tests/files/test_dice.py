@@ -2,9 +2,10 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers.examples import examples
 from outflank.core.errors import BadInput
 from outflank.core.model.dice import Dice, HitDice, read_dice, read_hit_dice, seeded_die, totals
 
@@ -37,7 +38,7 @@ def test_what_is_not_hit_dice_is_refused(text):
 
 
 @pytest.mark.parametrize("read", [read_dice, read_hit_dice])
-@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@examples(150)
 @given(text=st.text("0123dD+-− /½*.٣²", max_size=6) | st.text())
 def test_any_text_is_refused_or_reads_back_as_it_is_written(read, text):
     try:

@@ -3,10 +3,11 @@
 import tomllib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers.examples import examples
 from helpers.scripted import DATA, battle, man, monster
 from outflank.core.errors import BadInput
 from outflank.core.files import figure_keys, rule_keys
@@ -28,7 +29,6 @@ ODD_NAMES = [
     "龍 🐉",
     "# [x]",
 ]
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 
 
 def test_the_guard_room_loads_with_every_key_in_its_place():
@@ -52,7 +52,7 @@ def test_the_guard_room_loads_with_every_key_in_its_place():
         ('"3-2-3"', '"3-3-2"', "line 8, .* not one of 3-2-3, 3-4-1"),
         ('"sword"', '"swrod"', r'line 33, .* unknown weapon "swrod"; .* "sword"'),
         ('"surprise"', '"suprise"', r'line 4, key "add": unknown packet "suprise"; .* "surprise"'),
-        ("format = 1", "format = 2\nnovelty = 1", "line 1, .* format 2, from a newer Outflank"),
+        ("format = 1", "format = 2\nnovelty = 1", "format 2, from a newer Outflank"),
         ("str = 16", "str = 19", "line 27, .* from 3 to 18, not 19"),
         ("hp = 18", "hp = true", "line 26, .* not true"),
         ("hp = 18", "hp = 18\nmax_hp = 9", "18 is more than its max_hp of 9"),
@@ -155,7 +155,7 @@ def test_a_second_mishap_with_a_stock_name_survives_export():
     assert read_encounter(encounter_text(first)) == first
 
 
-@quick
+@examples(120)
 @given(notes=st.text() | st.text('\x1b\\e"\r\n\x7f\0'))
 def test_any_notes_survive_export(notes):
     first = replace(battle(monster("Orc", (1, 1))), notes=notes)
@@ -190,7 +190,7 @@ def refused_or_exportable(source):
     return read_encounter(encounter_text(first)) == first
 
 
-@quick
+@examples(120)
 @given(data=st.data())
 def test_any_value_under_any_key_is_refused_or_makes_a_battle_that_survives_export(data):
     keys = tomllib.loads((DATA / "format-1" / "encounter.toml").read_text(encoding="utf-8"))
@@ -200,7 +200,7 @@ def test_any_value_under_any_key_is_refused_or_makes_a_battle_that_survives_expo
     assert refused_or_exportable(toml_text({"top": keys}).removeprefix("[top]"))
 
 
-@quick
+@examples(120)
 @given(start=st.integers(0, len(GUARD_ROOM)), cut=st.integers(0, 30), patch=st.text(max_size=4))
 def test_any_slip_of_the_keyboard_is_refused_or_makes_a_battle_that_survives_export(start, cut, patch):
     assert refused_or_exportable(GUARD_ROOM[:start] + patch + GUARD_ROOM[start + cut :])

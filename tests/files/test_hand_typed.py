@@ -35,3 +35,7 @@ def test_other_spellings_give_the_same_battle(tmp_path, encoding, ending):
 def test_the_fence_from_a_forum_post_is_named():
     with pytest.raises(BadInput, match=r"line 1, .*take out the lines of ```"):
         read_encounter(f"```toml\n{TIDY}```\n")
+
+
+def test_a_fixed_word_may_be_typed_in_full_width_letters():
+    assert read_encounter(TIDY.replace('"E"', '"\uff25"')) == read_encounter(TIDY)

@@ -5,9 +5,10 @@ import json
 import struct
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers.examples import examples
 from helpers.scripted import DATA, battle, encounter
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Backdrop, Door, Label, Light, Stairs
@@ -26,7 +27,6 @@ from outflank.core.play.setup.remapping import moved_to
 FILES = {path.name: path.read_bytes() for path in sorted((DATA / "maps").iterdir())}
 DRAWN = DATA / "format-1" / "drawn-map.toml"
 FEATURE = {"detail": None, "marks": [{"col": 1, "row": 1}] * 2_501}
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 
 def changed(name, **keys):
@@ -158,7 +158,7 @@ def refused_or_storable(data):
 ODD = [None, True, 0, -1, 3, 0.5, 140, 1e300, 2**70, "", "7", "north", "\0", [], [None], [[]], {}, {"x": 1, "y": 1}]
 
 
-@quick
+@examples(150)
 @given(name=st.sampled_from(list(FILES)), data=st.data())
 def test_any_value_anywhere_is_refused_or_makes_a_map_that_can_be_stored(name, data):
     holder = whole = json.loads(FILES[name])
@@ -171,7 +171,7 @@ def test_any_value_anywhere_is_refused_or_makes_a_map_that_can_be_stored(name, d
     assert refused_or_storable(json.dumps(whole).encode())
 
 
-@quick
+@examples(150)
 @given(
     start=st.sampled_from([png_header(9, 9)[:16], b"\xff\xd8\xff", b"RIFF....WEBPVP8", b'{"cells":']), rest=st.binary()
 )

@@ -6,13 +6,14 @@ import json
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers.examples import examples
 from helpers.scripted import DATA, battle, man
-from helpers.stat_lines import RULES, marks, one, read
+from helpers.stat_lines import RULES, as_csv, from_file, marks, one, read
 from outflank.core.errors import BadInput
-from outflank.core.files.creatures.reading import read_creature, unplaced_figure, with_side
+from outflank.core.files.creatures.reading import unplaced_figure, with_side
 from outflank.core.files.creatures.sources import creatures_in_file
 from outflank.core.files.unplaced import band_of
 from outflank.core.rules.rulesets import preset
@@ -20,10 +21,6 @@ from outflank.core.rules.rulesets import preset
 FOLDER = DATA / "importing"
 PARTY = (FOLDER / "party.csv").read_bytes()
 ROWS = list(csv.reader(io.StringIO(PARTY.decode())))
-
-
-def from_file(data, rules=RULES):
-    return [read_creature(entry, rules) for entry in creatures_in_file(data).entries]
 
 
 def ods(rows, extra=""):
@@ -78,9 +75,7 @@ def aligned(rows):
 
 
 def turned(rows):
-    out = io.StringIO()
-    csv.writer(out).writerows(zip(*rows, strict=True))
-    return out.getvalue().encode()
+    return as_csv(zip(*rows, strict=True))
 
 
 FORMS = {
@@ -130,6 +125,10 @@ def test_a_foundry_monster_has_its_first_routine_and_its_abilities():
     ]
     grue = one(json.dumps({"name": "Grue", "type": "monster", "system": {"hp": {"hd": "2d8+1"}}, "items": items}))
     assert (grue.keys["hd"], grue.keys["attacks"], grue.powers) == ("2+1", ["1d4", "1d4", "1d8"], ("poison",))
+
+
+def test_a_foundry_actors_name_loses_its_control_codes():
+    assert one(json.dumps({"name": "\x1b[32mZoe\u0308\0", "system": {"hp": {"hd": "2d8"}}})).name == "Zoë"
 
 
 def test_a_foundry_character_has_its_gear_and_its_spells():
@@ -236,7 +235,7 @@ ANYTHING = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@examples(60)
 @given(ANYTHING, ANYTHING, ANYTHING)
 def test_any_actor_is_refused_or_can_be_placed(name, details, items):
     actor = {"name": name, "system": {"hp": {"hd": "2d8"}, "details": details}, "items": items}

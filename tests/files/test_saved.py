@@ -6,11 +6,12 @@ import os
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from helpers import long_game
+from helpers.examples import examples
 from helpers.scripted import battle, man, monster
 from outflank.core.board.map import Backdrop, Door
 from outflank.core.errors import BadInput
@@ -23,8 +24,6 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.setup import edits
 from outflank.core.play.setup.pictures import with_pictures
 from outflank.core.rules import rulesets
-
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 
 
 def played():
@@ -80,11 +79,6 @@ def test_a_save_cut_short_anywhere_is_refused():
             read_saved(SAVE[:length])
 
 
-def test_a_save_from_a_newer_version_is_refused_by_its_format():
-    with pytest.raises(BadInput, match="format 3, from a newer Outflank"):
-        read_saved(zipped({"format": 3, "moments": "of another shape"}))
-
-
 def test_another_kind_of_zip_is_not_taken_for_a_save():
     with pytest.raises(BadInput, match="not a saved battle"):
         read_saved(zipped({}, "word/document.xml"))
@@ -102,7 +96,7 @@ def test_a_save_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkey
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 
-@quick
+@examples(120)
 @given(place=st.integers(0, len(SAVE) - 1) | st.integers(-90, -1), byte=st.integers(0, 255))
 def test_a_save_with_a_damaged_byte_is_refused_or_unharmed(place, byte):
     data = bytearray(SAVE)

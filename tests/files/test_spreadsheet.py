@@ -2,9 +2,10 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers.examples import examples
 from outflank.core.files.spreadsheet import csv_bytes, escape_formulas, unescape_formulas
 
 AWKWARD = st.text("=+-@'\" \t\r\n;,a1é", max_size=12)
@@ -19,13 +20,13 @@ def test_numbers_and_plain_words_are_written_as_they_are():
     assert csv_bytes([["Éowyn", -2, 0.5, None, "1d6-1"]]) == "\ufeffÉowyn,-2,0.5,,1d6-1\r\n".encode()
 
 
-@settings(derandomize=True, max_examples=300)
+@examples(300)
 @given(AWKWARD)
 def test_the_guard_comes_off_again(text):
     assert unescape_formulas(escape_formulas(text)) == text
 
 
-@settings(derandomize=True, max_examples=300)
+@examples(300)
 @given(AWKWARD, st.sampled_from(",;\t"))
 def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_expects(text, separator):
     written = csv_bytes([["name", text]]).decode("utf-8-sig")

@@ -1,10 +1,11 @@
 """The stat-block reader, on blocks written for these tests in each book's manner."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from helpers.examples import examples
 from helpers.scripted import battle, man
 from helpers.stat_lines import RULES, marks, one, read
 from outflank.core.errors import BadInput
@@ -364,7 +365,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@examples(200)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join), st.booleans())
 def test_any_text_is_refused_or_gives_creatures_that_can_be_shown_and_placed(text, labelled):
     try:

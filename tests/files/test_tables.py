@@ -5,22 +5,22 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers.examples import examples
 from helpers.scripted import DATA, battle, man, monster
+from helpers.stat_lines import RULES, as_csv, from_file
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.cells import cell_text, columns_for
-from outflank.core.files.creatures.reading import read_creature, unplaced_figure
+from outflank.core.files.creatures.reading import unplaced_figure
 from outflank.core.files.creatures.roster import roster_csv
 from outflank.core.files.creatures.sources import creatures_in_file
 from outflank.core.files.figure_keys import figure_keys
 from outflank.core.files.opening import open_game
 from outflank.core.files.unplaced import band_of
-from outflank.core.rules.rulesets import preset
 from outflank.resources import FOLDER
 
-RULES = preset("glory")
 ROWS = [
     ["Name", "Qty", "Armor Class", "Hit Dice", "Move", "Attacks", "Damage", "Morale", "Lair"],
     ["Rat, Géant", 6, 7, "1/2", "120' (40')", 1, "1-3", 8, "drains"],
@@ -41,12 +41,6 @@ MONSTERS = [
     ),
     (1, {"name": "Brute", "ac": -1, "hd": "4+1", "move": 30, "attacks": ["1d10", "1d10"], "morale": 10}),
 ]
-
-
-def written(rows, separator=",", encoding="utf-8"):
-    out = io.StringIO()
-    csv.writer(out, delimiter=separator).writerows(rows)
-    return out.getvalue().encode(encoding)
 
 
 def workbook(*sheets, extra=""):
@@ -78,24 +72,22 @@ def workbook(*sheets, extra=""):
     return out.getvalue()
 
 
-def read(data, rules=RULES):
-    return [read_creature(entry, rules) for entry in creatures_in_file(data).entries]
-
-
 FORMS = {
-    "commas": written(ROWS),
-    "semicolons": written(ROWS, ";"),
-    "tabs": written(ROWS, "\t"),
-    "utf-16": written(ROWS, "\t", "utf-16"),
-    "marked": written(ROWS, encoding="utf-8-sig"),
-    "capitals": written([[cell.upper() for cell in ROWS[0]], *ROWS[1:]]),
-    "empty rows": written([[], ROWS[0], [""] * 9, ROWS[1], [], ROWS[2], []]),
-    "title": written([["Monsters, level 1"], ["sep=;"], [], *ROWS], ";"),
-    "header again": written([*ROWS[:2], ROWS[0], ROWS[2]]),
-    "number formats": written(
+    "commas": as_csv(ROWS),
+    "semicolons": as_csv(ROWS, ";"),
+    "tabs": as_csv(ROWS, "\t"),
+    "utf-16": as_csv(ROWS, "\t", "utf-16"),
+    "marked": as_csv(ROWS, encoding="utf-8-sig"),
+    "capitals": as_csv([[cell.upper() for cell in ROWS[0]], *ROWS[1:]]),
+    "empty rows": as_csv([[], ROWS[0], [""] * 9, ROWS[1], [], ROWS[2], []]),
+    "title": as_csv([["Monsters, level 1"], ["sep=;"], [], *ROWS], ";"),
+    "header again": as_csv([*ROWS[:2], ROWS[0], ROWS[2]]),
+    "number formats": as_csv(
         [ROWS[0], ["Rat, Géant", "6.0", "7E+00", *ROWS[1][3:]], ["Brute", "\uff11", "1-", *ROWS[2][3:]]]
     ),
-    "other order": written([row[::-1] for row in ROWS]),
+    "accents apart": as_csv(ROWS).replace("é".encode(), "e\u0301".encode()),
+    "xlsx with accents apart": workbook([ROWS[0], ["Rat, Ge\u0301ant", *ROWS[1][1:]], ROWS[2]]),
+    "other order": as_csv([row[::-1] for row in ROWS]),
     "markdown": "\n".join(f"| {' | '.join(map(str, row))} |" for row in [ROWS[0], ["---"] * 9, *ROWS[1:]]).encode(),
     "xlsx": workbook([["Level 1"], [], *ROWS]),
     "two sheets": workbook(ROWS[:2], [], ROWS[::2]),
@@ -104,17 +96,19 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_of_a_table_gives_the_same_monsters(form):
-    assert [(each.count, each.keys, each.remarks) for each in read(FORMS[form])] == [(*each, ()) for each in MONSTERS]
+    assert [(each.count, each.keys, each.remarks) for each in from_file(FORMS[form])] == [
+        (*each, ()) for each in MONSTERS
+    ]
     assert creatures_in_file(FORMS[form]).warnings == []
 
 
 def test_a_table_that_windows_saved_gives_the_same_monsters():
-    assert read(written(ROWS, encoding="cp1252")) == read(FORMS["commas"])
+    assert from_file(as_csv(ROWS, encoding="cp1252")) == from_file(FORMS["commas"])
 
 
 @pytest.mark.parametrize("names", ["Bjørn/Astrid", "Jürgen Groß/René", "Giant’s hound/“Old” Tom – cook/Half ½"])
 def test_names_in_the_windows_code_page_are_read(names):
-    table = creatures_in_file(written([["Name", "HD"], *([name, 1] for name in names.split("/"))], ";", "cp1252"))
+    table = creatures_in_file(as_csv([["Name", "HD"], *([name, 1] for name in names.split("/"))], ";", "cp1252"))
     assert [entry.stats["name"] for entry in table.entries] == names.split("/")
 
 
@@ -128,9 +122,9 @@ OTHER_LETTERS = {
 @pytest.mark.parametrize(("code_page", "name"), OTHER_LETTERS.items())
 def test_another_code_page_gives_a_warning_and_is_read_rightly_once_it_is_chosen(code_page, name):
     rows = [["Name", "HD"], [name, 1]]
-    assert "if names are garbled, choose another" in creatures_in_file(written(rows, ";", code_page)).warnings[0]
+    assert "if names are garbled, choose another" in creatures_in_file(as_csv(rows, ";", code_page)).warnings[0]
     for encoding in (code_page, "utf-8", "utf-16"):
-        table = creatures_in_file(written(rows, ";", encoding), code_page)
+        table = creatures_in_file(as_csv(rows, ";", encoding), code_page)
         assert (table.entries[0].stats["name"], table.warnings) == (name, [])
 
 
@@ -150,14 +144,14 @@ def test_an_unknown_code_page_is_refused_with_the_nearest():
     ],
 )
 def test_a_wounded_character_of_any_class_is_one_figure(written_class, taken, mark):
-    (hero,) = read(f"Name,Race/Class,Level,HP\nAldric,{written_class},3,12/18".encode())
+    (hero,) = from_file(f"Name,Race/Class,Level,HP\nAldric,{written_class},3,12/18".encode())
     assert (hero.count, hero.keys.get("class"), hero.keys["hp"], hero.keys["max_hp"]) == (1, taken, 12, 18)
     assert next((remark.doubt for remark in hero.remarks if remark.field == "class"), None) == mark
     assert written_class in hero.keys["notes"]
 
 
 def test_a_party_comes_with_its_gear_and_wounds():
-    aldric, pip = read(
+    aldric, pip = from_file(
         b"Character;Class;Lvl;HP;AC;Armour;Weapons;STR;Player\n"
         b"Aldric;Fighter;3;12/18;4;Chain mail + shield;Longsword +1, short bow;16;Sam\n"
         b"Pip;MU;2;5;;;Lute;19;Jo\n"
@@ -182,30 +176,36 @@ def test_a_party_comes_with_its_gear_and_wounds():
     ],
 )
 def test_the_whole_column_decides_its_scale(rows, acs_and_moves):
-    assert [(each.keys["ac"], each.keys["move"]) for each in read(b"Name,AC,HD,MV\n" + rows)] == acs_and_moves
+    assert [(each.keys["ac"], each.keys["move"]) for each in from_file(b"Name,AC,HD,MV\n" + rows)] == acs_and_moves
 
 
 @pytest.mark.parametrize("numbers", [("1", "2d6", "1"), ("1", "2", "3")])
 def test_a_number_appearing_or_a_row_number_is_no_count(numbers):
-    data = written([["No.", "Monster", "HD"], *([number, "Orc", 1] for number in numbers)])
-    assert [each.count for each in read(data)] == [1, 1, 1]
+    data = as_csv([["No.", "Monster", "HD"], *([number, "Orc", 1] for number in numbers)])
+    assert [each.count for each in from_file(data)] == [1, 1, 1]
     assert "not taken for a count" in creatures_in_file(data).warnings[0]
+
+
+@pytest.mark.parametrize("written", ["1,250", "1.250", "1 250", "1\xa0250"])
+def test_thousands_may_be_marked_as_any_country_does(written):
+    (ogre,) = from_file(as_csv([["Name", "HD", "XP", "Coins"], ["Grue", 4, written, written]]))
+    assert (ogre.keys["xp"], ogre.keys["coins"]) == (1250, 1250)
 
 
 @pytest.mark.parametrize("date", ["01-Jan", "Jan-02", "2024-01-02", "1/2/2024"])
 def test_hit_dice_that_a_spreadsheet_made_a_date_of_are_not_guessed_at(date):
-    (goblin,) = read(written([["Name", "HD"], ["Goblin", date]]))
+    (goblin,) = from_file(as_csv([["Name", "HD"], ["Goblin", date]]))
     assert "hd" not in goblin.keys
     assert "has made a date of it" in goblin.remarks[0].text
 
 
 def test_a_total_and_a_subtitle_are_passed_over_with_a_warning():
-    table = creatures_in_file(written([ROWS[0], ["Level 2"], *ROWS[1:], ["Total", 7]]))
+    table = creatures_in_file(as_csv([ROWS[0], ["Level 2"], *ROWS[1:], ["Total", 7]]))
     assert (len(table.entries), [warning[:5] for warning in table.warnings]) == (2, ["row 2", "row 5"])
 
 
 def test_a_row_with_a_stray_separator_is_in_doubt():
-    (rat,) = read(b"Name,AC,HD\nRat, Giant,7,1")
+    (rat,) = from_file(b"Name,AC,HD\nRat, Giant,7,1")
     assert "row 2 has more cells than the header" in rat.remarks[0].text
 
 
@@ -236,7 +236,7 @@ def carried(figure):
 
 
 def imported(data, rules):
-    creatures = read(data, rules)
+    creatures = from_file(data, rules)
     assert [remark for each in creatures for remark in each.remarks] == []
     return [carried(band_of(unplaced_figure(each), rules).figure) for each in creatures]
 
@@ -274,7 +274,7 @@ CELLS = st.sampled_from(["", "0", "1", "9", "-3", "1/2", "elf", "yes", "sword +1
 
 def placeable_or_refused(data):
     try:
-        creatures = read(data)
+        creatures = from_file(data)
     except BadInput:
         return
     for creature in creatures:
@@ -282,13 +282,13 @@ def placeable_or_refused(data):
         assert not creature.complete or band_of(unplaced_figure(creature), RULES).number == creature.count
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@examples(100)
 @given(st.permutations(HEADINGS), st.lists(st.lists(CELLS, min_size=6, max_size=14), max_size=3))
 def test_any_table_is_refused_or_gives_creatures_that_can_be_placed(headings, rows):
-    placeable_or_refused(written([headings, *rows]))
+    placeable_or_refused(as_csv([headings, *rows]))
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@examples(100)
 @given(st.integers(0, len(FORMS["xlsx"])), st.binary(max_size=4))
 def test_a_damaged_workbook_is_refused_or_read(at, damage):
     placeable_or_refused(FORMS["xlsx"][:at] + damage + FORMS["xlsx"][at + len(damage) :])

@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from helpers.scripted import DATA, encounter, man, monster
 from outflank.core import BadInput, Encounter
+from outflank.core.files.importing import OwnFile, read_import
 from outflank.core.files.opening import open_game
 from outflank.core.files.storage.store import BACKUPS
 from outflank.core.files.writing import BATTLE, CSV, ENCOUNTER, HOUSE_RULES, MARKDOWN, PDF, PNG, write_file
@@ -22,6 +23,7 @@ KNOWN_BY_CONTENT = {
     "party": (b'format = 1\n[[member]]\nname = "Ada"\nweapon = "sword"\n', None),
     "bestiary": (b'format = 1\n[[creature]]\nname = "Orc"\narmor = "chain"\n', None),
     "autosave": (b"Outflank autosave\nH", None),
+    "campaign": ((DATA / "campaign-1" / "on-a-job.campaign").read_bytes(), None),
     "pdf": (b"%PDF-1.4\n", PDF),
     "png": (b"\x89PNG\r\n", PNG),
 }
@@ -177,3 +179,21 @@ def test_no_command_gives_a_new_file_the_name_of_another_kind(run, tmp_path, com
 def test_a_name_that_promises_no_other_kind_is_used(tmp_path, name, kind):
     write_file(tmp_path / name, b"new", kind)
     assert (tmp_path / name).read_bytes() == b"new"
+
+
+def test_import_tells_our_own_files_by_their_content(tmp_path):
+    def imported(what):
+        (tmp_path / "file").write_bytes(KNOWN_BY_CONTENT[what][0])
+        return read_import(tmp_path / "file")
+
+    for what in ("battle", "autosave", "encounter from Notepad", "encounter with a slip"):
+        assert imported(what) == OwnFile(tmp_path / "file")
+    for what in ("campaign", "party", "bestiary"):
+        with pytest.raises(BadInput, match=f"this is a {what} of Outflank’s own"):
+            imported(what)
+
+
+def test_import_takes_the_name_of_an_encoding(run, tmp_path):
+    (tmp_path / "cast.csv").write_bytes("Name;HD\nŁucja;1\n".encode("cp1250"))
+    assert run("import", "cast.csv", "--encoding", "cp1250", "-o", "cast.toml").exit_code == 0
+    assert open_game(tmp_path / "cast.toml").battle.figures[0].name == "Łucja"

@@ -1,7 +1,10 @@
-"""Reads pasted text as the importer does, for the tests of its readers."""
+"""Reads text and files as the importer does, for the tests of its readers."""
+
+import csv
+import io
 
 from outflank.core.files.creatures.reading import read_creature
-from outflank.core.files.creatures.sources import creatures_in_text
+from outflank.core.files.creatures.sources import creatures_in_file, creatures_in_text
 from outflank.core.rules.rulesets import preset
 
 RULES = preset("glory")
@@ -9,6 +12,16 @@ RULES = preset("glory")
 
 def read(text):
     return [read_creature(entry, RULES) for entry in creatures_in_text(text).entries]
+
+
+def from_file(data, rules=RULES):
+    return [read_creature(entry, rules) for entry in creatures_in_file(data).entries]
+
+
+def as_csv(rows, separator=",", encoding="utf-8"):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows(rows)
+    return out.getvalue().encode(encoding)
 
 
 def one(text):

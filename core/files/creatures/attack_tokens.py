@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from outflank.core.english import NUMBER_WORDS
 from outflank.core.errors import BadInput
-from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.model.dice import Dice, read_dice
 
 # What a creature strikes with.

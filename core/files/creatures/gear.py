@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from outflank.core.english import NUMBER_WORDS
 from outflank.core.errors import BadInput
-from outflank.core.files.counting import NUMBER_WORDS
 from outflank.core.files.creatures.creature import FieldReading
 from outflank.core.files.creatures.headings import singular
 from outflank.core.files.fields import slug
@@ -43,7 +43,7 @@ def _listed(text: str) -> list[str]:
     return [re.sub(r"^[-•] ", "", part.strip(" .")) for part in parts if part.strip(" .")]
 
 
-def _with_count(text: str) -> tuple[str, int]:
+def _thing_and_count(text: str) -> tuple[str, int]:
     """Split "holy water x2", "2 torches" or "oil (3 flasks)" into the thing and how many."""
     for pattern in (
         r"(?P<thing>.+?)(?: ?\(?(?<![a-z])[x×] ?| ?×| \()(?P<count>[0-9]{1,3})(?: [a-z]+)?\)?",
@@ -106,7 +106,7 @@ def _armor(text: str, rules: RuleSet) -> dict[str, Any]:
 def _weapon(text: str, rules: RuleSet) -> list[str]:
     """Spell a weapon as a file does, once for each that is carried. It is empty if these rules have no such thing."""
     known = [kind.name for kind in rules.weapons]
-    name, count = (text, 1) if slug(text) in known else _with_count(text)
+    name, count = (text, 1) if slug(text) in known else _thing_and_count(text)
     steel = name if slug(name) in known else re.sub(r"\bsilver(?:ed)?\b|\(silver\)", "", name, flags=re.IGNORECASE)
     kind, plus = _kind_and_plus((singular(steel) if count > 1 else steel).strip(" ,-"), known)
     spelt = "silver " * (steel != name) + kind + f" {plus:+d}" * bool(plus)
@@ -118,8 +118,8 @@ def _weapons(text: str, rules: RuleSet) -> FieldReading:
     parts = [text] if slug(text) in [kind.name for kind in rules.weapons] else _listed(text)
     carried = [weapon for part in parts for weapon in _weapon(part, rules)]
     others = [part for part in parts if not _weapon(part, rules) and part.lower() not in _NO]
-    shots = [found[1] for part in others if _AMMUNITION.fullmatch((found := _with_count(part))[0]) and found[1] > 1]
-    strange = [part for part in others if not _AMMUNITION.fullmatch(_with_count(part)[0])]
+    shots = [count for thing, count in map(_thing_and_count, others) if _AMMUNITION.fullmatch(thing) and count > 1]
+    strange = [part for part in others if not _AMMUNITION.fullmatch(_thing_and_count(part)[0])]
     keys = {"weapon": carried[0] if carried else "", "spare": carried[1:], "ammo": sum(shots)}
     doubt = f'these rules have no "{strange[0][:40]}"' if strange else ""
     return FieldReading({key: value for key, value in keys.items() if value}, doubt=doubt, more=bool(strange))
@@ -136,7 +136,7 @@ def _equipment(text: str, rules: RuleSet) -> FieldReading:
     keys: dict[str, Any] = {}
     weapons, items = [], []
     for part in _listed(text):
-        name, count = _with_count(part)
+        name, count = _thing_and_count(part)
         worn = _armor(part, rules) if len(part.split()) <= 4 else {}
         if worn.get("armor", "") in [kind.name for kind in rules.armors] or (worn and "armor" not in worn):
             keys |= worn
@@ -161,7 +161,7 @@ def _spells(text: str, rules: RuleSet) -> FieldReading:
     )
     if not re.search(r"[^\W\d]{3}", text):
         return FieldReading({}, "it names no spells, so none are memorised", more=True)
-    counted = (_with_count(part) for part in _listed(text) if part.lower() not in _NO)
+    counted = (_thing_and_count(part) for part in _listed(text) if part.lower() not in _NO)
     names = [name.lower() for name, count in counted for _ in range(min(count, _MOST_CARRIED))]
     known = {spell.name.lower() for spell in rules.spells}.issuperset(names)
     return FieldReading({"spells" if known else "memorised": names} if names else {})

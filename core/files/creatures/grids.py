@@ -11,6 +11,7 @@ from functools import reduce
 from itertools import islice
 
 from outflank.core.errors import BadInput
+from outflank.core.files.creatures.spelling import printable
 from outflank.core.files.spreadsheet import unescape_formulas
 
 MOST_CELLS = 200_000
@@ -76,11 +77,6 @@ def first_rows(text: str, separator: str, count: int) -> Grid:
     return rows
 
 
-def is_office_file(data: bytes) -> bool:
-    """Whether a zip file is an office program's."""
-    return b"[Content_Types].xml" in data or b"META-INF/" in data or is_workbook(data)
-
-
 def is_workbook(data: bytes) -> bool:
     """Whether a file is a workbook: XLSX, ODS or XLS."""
     if data.startswith(_OLD_OFFICE):
@@ -143,7 +139,7 @@ def _check_size(data: bytes) -> None:
 
 
 def _as_text(cell: object) -> str:
-    return f"{cell:.10g}" if isinstance(cell, float) else unescape_formulas(str(cell))
+    return f"{cell:.10g}" if isinstance(cell, float) else unescape_formulas(printable(str(cell)))
 
 
 def sheets_of(data: bytes) -> dict[str, Grid]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from outflank.core.files.counting import NUMBER_WORDS
+from outflank.core.english import NUMBER_WORDS
 from outflank.core.files.creatures.creature import Entry, Remark
 from outflank.core.files.creatures.headings import HOW_MANY, is_plural, noun_of, singular
 

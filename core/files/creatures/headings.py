@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from outflank.core.files.counting import NUMBER_WORDS
+from outflank.core.english import NUMBER_WORDS
 from outflank.core.files.creatures.creature import Remark
 
 HOW_MANY = rf"(?:[0-9]+(?:[-–d][0-9]+(?:\+[0-9]+)?)?|d[0-9]+|{'|'.join(NUMBER_WORDS)})"

@@ -1,7 +1,6 @@
 """Finds the power that some words spell, by `power_spellings.toml`, and the numbers that they give its row."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 from outflank.core.files.creatures.attack_tokens import dice_of
 from outflank.core.files.power_keys import power_keys
 from outflank.core.files.power_templates import templates
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 Row = dict[str, Any]  # a power, as a file has it
 Details = Callable[[str], Row | None]  # what some words add to a row, or None if the row cannot be made of them
@@ -172,7 +171,7 @@ class Spelling(NamedTuple):
 @cache
 def spellings() -> list[Spelling]:
     """Load the table of spellings."""
-    table = tomllib.loads((FOLDER / "power_spellings.toml").read_text(encoding="utf-8"))
+    table = load_toml("power_spellings.toml")
     rows = {power.name: power_keys(power) for powers in templates().values() for power in powers}
 
     def compiled(*patterns: str) -> re.Pattern[str]:

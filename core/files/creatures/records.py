@@ -10,9 +10,10 @@ from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import BASIC_FANTASY, ESSENTIALS, book_of
 from outflank.core.files.creatures.columns import field_of
 from outflank.core.files.creatures.creature import Entry, Table
+from outflank.core.files.creatures.spelling import printable
 from outflank.core.model.figure import ABILITIES
 
-_NOT_OURS = "this is JSON, but not a Foundry actor, nor a Universal VTT, Watabou or donjon map"
+_NOT_OURS = "this is JSON, but not a Foundry actor; a map must be a file, as Dungeondraft, Watabou or donjon wrote it"
 _A_SCENE = (
     "this is a Foundry scene, which holds no creature's numbers; export each actor by itself, "
     "and the map as a Universal VTT file"
@@ -42,7 +43,7 @@ def _text_at(record: object, path: str) -> str:
     """Return the text or the number at a path, or "" if there is none."""
     value = _at(record, path)
     value = f"{value:.10g}" if isinstance(value, float) else value
-    return str(value).strip() if isinstance(value, str | int) and not isinstance(value, bool) else ""
+    return printable(str(value)).strip() if isinstance(value, str | int) and not isinstance(value, bool) else ""
 
 
 def _without_markup(text: str) -> str:

@@ -7,11 +7,11 @@ from outflank.core.files.creatures.creature import MOST_CREATURES, Table
 from outflank.core.files.creatures.grids import is_workbook, sheets_of
 from outflank.core.files.creatures.keyed import page_of
 from outflank.core.files.creatures.records import foundry_actors, is_json, obsidian_statblocks
+from outflank.core.files.creatures.spelling import printable
 from outflank.core.files.creatures.tables import read_table, table_in
 from outflank.core.files.disk import UNICODE, WINDOWS_WESTERN, text_and_encoding
 
 LONGEST_SOURCE = 4_000_000  # letters
-_TOO_LONG = f"the text is past the limit of {LONGEST_SOURCE:,} letters"
 _COLUMNS = "a header row with Name and one of AC, HD, hp, Class or Level"
 # What spreadsheets save plain CSV in. Nothing in a file tells them apart, so the referee can choose.
 CODE_PAGES = {
@@ -22,17 +22,13 @@ CODE_PAGES = {
     "cp949": "Korean",
 }  # fmt: skip
 _UNLESS_CHOSEN = (WINDOWS_WESTERN, "mac_roman")  # the second has a letter for every byte
+_OUR_OWN = re.compile(r"^[ \t]*(?:\[map\]|\[\[figure\]\]|format *= *[0-9])", re.MULTILINE | re.IGNORECASE)
 _OTHER_KINDS = {
     b"%PDF": "a PDF; copy the stat blocks out of it and paste them",
     b"{\\rtf": "rich text; copy the stat blocks out of it and paste them",
     b"\xd0\xcf\x11\xe0": "an old Word file or a locked Office file; paste its text, or save it without a password",
-    b"PK\3\4": "an office file of another kind; save a table as XLSX or CSV, or paste the text",
+    b"PK\3\4": "a zip or an office file of another kind; save a table as XLSX or CSV, or paste the text",
 }
-
-
-def is_encounter(text: str) -> bool:
-    """Whether the text looks like an encounter file."""
-    return bool(re.search(r"^[ \t]*(?:\[map\]|\[\[figure\]\]|format *= *[0-9])", text, re.MULTILINE | re.IGNORECASE))
 
 
 def creatures_in_text(text: str) -> Table:
@@ -41,10 +37,10 @@ def creatures_in_text(text: str) -> Table:
     if is_json(unfenced):
         return _within_limit(foundry_actors(unfenced))
     if len(text) > LONGEST_SOURCE:
-        raise BadInput(_TOO_LONG)
-    if is_encounter(text):
-        raise BadInput("this is the text of an encounter; save it as a .toml file and open that")
-    text = re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
+        raise BadInput(f"the text is past the limit of {LONGEST_SOURCE:,} letters")
+    if _OUR_OWN.search(text):
+        raise BadInput("this is the text of an encounter or of house rules; open it as a .toml file")
+    text = printable(text)
     found = obsidian_statblocks(text) or table_in(text) or page_of(text)
     if not (found.entries or found.rooms[1:]):
         raise BadInput(

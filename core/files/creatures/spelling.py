@@ -36,10 +36,16 @@ def _unhyphenated(text: str) -> str:
     return re.sub(r"(?<=[^\W\d]{2})[-\u2010]\n(?=[a-z]{2})|(?<=[A-Z]{2})[-\u2010]\n(?=[A-Z]{3})", "", text)
 
 
+def printable(text: str) -> str:
+    """Remove control codes, end lines with a newline, and join accents to their letters, as macOS does not."""
+    text = re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]", "", re.sub(r"\r\n?", "\n", text))
+    return unicodedata.normalize("NFC", text)
+
+
 def tidy(text: str) -> str:
     """Remove the marks of Markdown, web pages and typesetting from a page, and make its spaces single."""
     text = re.sub("[\ufb00-\ufb06\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = re.sub(r"<br ?/?>|</p>|(?<=\n)\n+", "\n", "\n".join(unicodedata.normalize("NFC", text).splitlines()))
+    text = re.sub(r"<br ?/?>|</p>|(?<=\n)\n+", "\n", "\n".join(text.splitlines()))
     text = _LINK.sub(lambda link: link[1] or link[2], text)
     text = re.sub(r"(?<=[0-9])`(?=[ )/])", "'", text)
     text = re.sub(r"</?(?:b|i|p|em|strong)>|\xad\n?|[`\u200b\u200e\u200f\u2060\ufeff]", "", text)

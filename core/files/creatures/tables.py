@@ -17,6 +17,7 @@ MOST_COLUMNS = 200
 # The roster's headings for the two columns whose units differ from book to book.
 HEADINGS_WITH_UNITS = {"ac": "ac (descending)", "move": "move (feet a round)"}
 _JOINED = ("items", "special")  # of which a table may have several columns
+_IN_THOUSANDS = ("coins", "xp", "baggage", "repair_price")
 _STATS = {"ac", "ascending", "hd", "hp", "class", "level"}
 _BLANK = re.compile(r"[-–—:`\s]*|n/?a|null|\?", re.IGNORECASE)
 
@@ -66,7 +67,7 @@ def _number(field: str, cell: str) -> str:
     tidy = unicodedata.normalize("NFKC", cell) if re.search("[\uff01-\uff5e]", cell) else cell
     if re.fullmatch(r"-?[0-9]{1,9}(?:\.0{1,2}|(?:\.[0-9]+)?[eE][-+]?0?[0-9])", tidy):
         return f"{float(tidy):.10g}"
-    if re.fullmatch(r"[1-9][0-9]{0,2}[,. \xa0\u202f][0-9]{3}", tidy) and field == "coins":
+    if re.fullmatch(r"[1-9][0-9]{0,2}[,. \xa0\u202f][0-9]{3}", tidy) and field in _IN_THOUSANDS:
         return re.sub("[^0-9]", "", tidy)
     return re.sub(r"^([0-9]+)-$", r"-\1", tidy)
 

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from outflank.core.files.counting import NUMBER_WORDS
+from outflank.core.english import NUMBER_WORDS
 from outflank.core.model.level import MOST_GOLD
 
 _IN_GOLD = {"p": Fraction(5), "g": Fraction(1), "e": Fraction(1, 2), "s": Fraction(1, 10), "c": Fraction(1, 100)}

@@ -7,11 +7,13 @@ and `_accounted` judges the rest, so that no number in a field is passed over in
 import re
 from functools import cache
 
+from msgspec.structs import replace
+
 from outflank.core.errors import BadInput
 from outflank.core.files.creatures.books import ASCENDING, OWN, Book, both_armor_classes
 from outflank.core.files.creatures.creature import FieldReading
+from outflank.core.files.key_types import BLANK_FIGURE
 from outflank.core.model.dice import read_hit_dice
-from outflank.core.model.figure import Figure
 from outflank.core.rules.base.tables import SAVES, save_number
 
 _HIT_POINTS = r"(?:hps?|h\.p\.|hit ?points?|points?|pts?)\b"
@@ -199,7 +201,7 @@ def class_named_in(title: str) -> tuple[str, int | None] | None:
 
 def saves_of(name: str, level: int) -> tuple[int, ...]:
     """Return the five saves of a class at a level."""
-    figure = Figure(id=0, name="", side="", at=(0, 0), hp=1, max_hp=1, save_as=(name, level))
+    figure = replace(BLANK_FIGURE, save_as=(name, level))
     return tuple(save_number(figure, against) for against in SAVES)
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from outflank.core.errors import BadInput, within
-from outflank.core.files.encounter import check_format
+from outflank.core.files.fields import check_format
 from outflank.core.files.saved import MOST_IN_LINES
 from outflank.core.files.storage import changes
 from outflank.core.files.storage.changes import Album, Change, Outline, Rebuilder

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from outflank.core.errors import BadInput
+from outflank.core.errors import BadInput, NewerFormat
 from outflank.core.files.disk import LARGEST_FILE, Unwritable, make_folder, naming_errors, read_bytes, write_bytes
 
 T = TypeVar("T")
@@ -77,7 +77,10 @@ class StoredFile(Generic[T]):
         return digest(self._on_disk()) not in ("", self.seen)
 
     def save(self, data: bytes, anyway: bool = False) -> None:
-        """Replace the file. What it held becomes a backup, which is kept for good if it is damaged."""
+        """Replace the file. What it held becomes a backup, which is kept for good if it is damaged.
+
+        One of a newer format is not replaced.
+        """
         if len(data) > self._largest:
             raise Unwritable(self.path, f"it would be past the limit of {self._largest >> 20} MB")
         if self._own_folder:
@@ -102,6 +105,8 @@ class StoredFile(Generic[T]):
     def _readable(self, data: bytes) -> bool:
         try:
             self._read(data)
+        except NewerFormat as error:
+            raise Unwritable(self.path, "it is from a newer Outflank, and is left as it is") from error
         except BadInput:
             return False
         return True

@@ -1,6 +1,5 @@
 """Rest and repair: what each member needs, what it costs, and doing it."""
 
-import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from math import ceil
@@ -8,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from outflank.core.english import counted, listed
+from outflank.core.english import counted, listed, with_count
 from outflank.core.model.figure import AppliedCondition, Figure
 from outflank.core.model.gear import KIT, Item, Weapon, spoken
 from outflank.core.model.power import ROUNDS
@@ -19,7 +18,7 @@ from outflank.core.rules.classes.holy_water import vials
 from outflank.core.rules.evade import battering
 from outflank.core.rules.powers.harm import with_levels_lost
 from outflank.core.rules.rulesets import all_conditions
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 HP_A_DAY = 2  # the average of B/X's 1d3
 
@@ -43,7 +42,7 @@ class UpkeepJob(NamedTuple):
 @cache
 def prices() -> dict[str, Any]:
     """What ordinary gear and repairs cost, in gp."""
-    return tomllib.loads((FOLDER / "prices.toml").read_text(encoding="utf-8"))
+    return load_toml("prices.toml")
 
 
 def _set(**fields: Any) -> Callable[[Figure], Figure]:
@@ -143,7 +142,7 @@ def _weapons(figure: Figure, usual: Outfit) -> Iterator[UpkeepJob]:
         yield UpkeepJob("Fit a new string", "string snapped", 0, 0, _whetted)
     for weapon in usual.lacking(figure):
         price = None if weapon.plus else prices()["weapons"].get(weapon.kind)
-        words = str(weapon) + f" ×{weapon.count}" * (weapon.count > 1)
+        words = with_count(str(weapon), weapon.count)
         yield UpkeepJob(
             f"New {words}", f"{words} lost", price and price * weapon.count, 0, partial(with_weapon, weapon=weapon)
         )
