@@ -87,6 +87,17 @@ def test_putting_a_figure_anywhere_needs_only_the_mouse(sit):
     assert at["Orc"].at == (12, 2) and not at.board.pointer.drag
 
 
+def test_a_troll_typed_to_no_hit_points_may_rise_until_it_is_typed_dead(sit):
+    regenerates = {"does": "regenerate", "amount": 3, "rises": "2 rounds"}
+    at = fighting(sit, ADA, monster("Troll", (6, 5), powers=[regenerates]), monster("Rat", (15, 15)))
+    at.point("Troll")
+    for text, dead in ("0", False), ("dead", True):
+        at.key("H")
+        at.write(text)
+        at.key("Return")
+        assert (at["Troll"].hp, "mending" not in at["Troll"].conditions) == (0, dead)
+
+
 def test_bad_hit_points_are_refused_and_the_bar_stays(sit):
     at = fighting(sit, ADA, ORC)
     at.key("H")

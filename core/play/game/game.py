@@ -296,19 +296,24 @@ class Game(History):
         if self.iron:
             raise Illegal("Iron mode has no referee: the rules and the dice stand")
 
-    def edit(self, label: str, battle: Battle) -> None:
-        """Replaces the battle with the referee's changed one, as a moment like any other."""
+    def edit(self, label: str, battle: Battle, as_wounds: bool = True) -> None:
+        """Replaces the battle with the referee's changed one, as a moment like any other.
+
+        With `as_wounds`, the rules act on any hit points that it takes in a fight as they would after a blow.
+        """
         if self.request and not fits_in_a_pause(self.battle, battle):
             self._check_no_question()
         if battle == self.battle:
             return
         note = self._ruling(label, battle.round) if self.battle.round else ()
+        wounds = table_steps.ruled_wounds(self.scene, battle) if as_wounds and self.fight_on else ()
         if self.request:
+            battle = replace(battle, pending=(battle.pending[0], *wounds, *battle.pending[1:]))
             self._edit_in_a_pause(label, without_lost_walks(self.battle, battle), note)
         elif battle.over and _who_is_left(battle, self.scene) == _who_is_left(self.battle, self.scene):
             self._make(Moment(battle, label, note, self.moment.drawn))  # the result stands, and is not told again
         else:
-            pending = *self._keeping(battle), Action(rounds.SETTLE)
+            pending = *wounds, *self._keeping(battle), Action(rounds.SETTLE)
             self._begin(label, replace(battle, over=False, winner=None), *pending, events=note)
 
     def _keeping(self, after: Battle) -> Pending:

@@ -10,7 +10,7 @@ from outflank.core.model.battle import Action, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.game import LONGEST_NOTE
 from outflank.core.play.game.table_source import forced
-from outflank.core.play.setup.rulings import deciding_roll, for_each, with_condition, with_hit_points
+from outflank.core.play.setup.rulings import deciding_roll, for_each, says_dead, with_condition, with_hit_points
 from outflank.core.rules.rulesets import settable_conditions
 from outflank.gui.base.words import caption
 from outflank.gui.features.referee.keyboard import figure_to_rule_on, pop_up
@@ -84,13 +84,14 @@ class Rulings:
         if not (figures := controller.selected_figures or list(filter(None, [figure_to_rule_on(controller)]))):
             return
         field, one, ids = (
-            text_field("Hit points", "-3 hurts, +2 heals, 7 sets", 6),
+            text_field("Hit points", "-3 hurts, +2 heals, 7 sets, or dead", 6),
             figures[0],
             [it.id for it in figures],
         )
 
         def apply() -> None:
-            game.edit(*for_each(game.scene, ids, partial(with_hit_points, text=field.text())))
+            label, battle = for_each(game.scene, ids, partial(with_hit_points, text=field.text()))
+            game.edit(label, battle, as_wounds=not says_dead(field.text()))
 
         words = (
             f"Hit points of {len(ids)} figures" if ids[1:] else f"{one.name} has {one.hp} of {one.max_hp} hit points"
