@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
@@ -27,12 +27,14 @@ from outflank.core.engine.positions import (
     mark_names,
 )
 from outflank.core.engine.profile import Profile, profile_of
+from outflank.core.engine.quick import differing
 from outflank.core.engine.waiting import RosterIndex, Waiting
 from outflank.core.model.battle import Action, Battle, Modifier, Turn
 from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.model.gear import WeaponKind
 
 T = TypeVar("T")
+MOST_REPLACED: Final = 4  # figures, beyond which a new scene is no slower than changing an old one
 
 
 class Scene:
@@ -142,6 +144,21 @@ class Scene:
         if "map" in fields or "figures" in fields:
             return new_scene(battle, self.rules, None if "map" in fields else self.floor)
         return self.with_battle(battle)
+
+    def following(self, battle: Battle) -> Scene:
+        """The scene of another battle with the same rules. If few figures differ, it takes over this one's caches."""
+        was, figures = self.battle.figures, battle.figures
+        if battle.map is not self.battle.map:
+            return new_scene(battle, self.rules)
+        slots = differing(was, figures)
+        if len(was) != len(figures) or len(slots) > MOST_REPLACED:
+            return new_scene(battle, self.rules, self.floor)
+        scene = self
+        for slot in slots:
+            if was[slot].id != figures[slot].id or was[slot].waiting or figures[slot].waiting:
+                return new_scene(battle, self.rules, self.floor)
+            scene = scene.with_figure(figures[slot])
+        return scene._next(battle, scene.figures, scene.roster, scene.positions, TurnCache(battle))
 
     def without_answers(self) -> Scene:
         """The same scene, without the answers that would take up room if it were kept."""

@@ -7,7 +7,7 @@ from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
 from outflank.core.errors import BadInput
 from outflank.core.play.fog.knowledge import Knowledge
-from outflank.core.play.fog.sight import in_view, watchers
+from outflank.core.play.fog.sight import looking
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.sides import players_side
 from outflank.core.report.aftermath import FightHistory
@@ -47,8 +47,7 @@ def the_party(fight: FightHistory, history: Chronicle) -> Work[Viewpoint]:
         moments += [*round.moments, Moment(round.end)]
         spans.append(range(spans[-1][-1], len(moments)))
     # Lines of sight are cached. Without this, the first step would work out everyone's at once, with no pause.
-    for eye in watchers(start := scene_of(fight.start), side):
-        in_view(start, [eye])
+    for _ in looking(fight.start, side):
         yield "what the party saw"
     party, sights = Knowledge(Game(moments, 0), side), []
     for span in spans:

@@ -198,9 +198,7 @@ def rulebook(rules: RuleSet) -> Rulebook:
 
 
 def scene_of(battle: Battle, like: Scene | None = None) -> Scene:
-    """Makes the scene of a battle. It takes over the caches of `like`, if that has the very same figures and map."""
-    if like is not None:
-        other = like.battle
-        if other.figures is battle.figures and other.map is battle.map and other.rules is battle.rules:
-            return like.with_battle(battle)
+    """Makes the scene of a battle, taking over what it can of the caches of `like`."""
+    if like is not None and like.battle.rules is battle.rules:
+        return like.following(battle)
     return new_scene(battle, rulebook(battle.rules))

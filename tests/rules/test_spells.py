@@ -14,7 +14,7 @@ from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.files.spell_keys import spell_list, spell_named
 from outflank.core.model.battle import Action
 from outflank.core.model.spells import slots_of
-from outflank.core.play.fog.sight import figures_in_view
+from outflank.core.play.fog.sight import Lookout
 from outflank.core.play.game.game import Game
 from outflank.core.rules.powers.targets import area_of
 from outflank.core.rules.rulesets import preset
@@ -451,7 +451,7 @@ def test_the_invisible_cannot_be_shot_or_seen_and_are_hard_to_hit_until_they_att
     assert odds(play.battle, "Orc", "Ada")["reason"] == "Ada is invisible"
     assert odds(play.battle, "Near", "Ada")["hit"] == F(7, 20)
     apart = play.scene.moved(play["Near"].id, (9, 9))
-    assert play["Ada"].id not in figures_in_view(apart, "foes", apart.floor.mask([(5, 5)]))
+    assert play["Ada"].id not in Lookout("foes").sight(apart.battle).seen
     assert play.act("Ada", "attack", "Near", (MISS,))["Ada"].conditions == set()
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Light, Map, Wall
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
@@ -106,6 +107,7 @@ class Knowledge:
     def __init__(self, game: Game, side: str | None = None, numbers: bool = False, solo: bool = False) -> None:
         self.game, self.numbers, self.solo = game, numbers, solo
         self.side = players_side(game.battle) if side is None else side
+        self._lookout = sight.Lookout(self.side)
         self._moments: list[Moment] = []
         self._known: list[_Known] = []
         self._kept: list[Explored] = []  # at each moment, what was explored while the players watched
@@ -119,7 +121,7 @@ class Knowledge:
         known, moment, last = self._at(index), self.game.moments[index], self._view
         if last and last[0] is moment and (last[1] is known or last[1] == known):
             return last[2]
-        floor = scene_of(moment.battle).floor
+        floor = floor_of(moment.battle.map)
         if last and (last[0].battle.map, *last[1][:4]) == (floor.map, *known[:4]):
             plan, (in_view, explored, dim) = self._plan, last[2][2:5]
         else:
@@ -237,19 +239,18 @@ class Knowledge:
         return still_of_use((*kept, *fresh), before, moment.battle)
 
     def _after(self, moment: Moment, before: Explored) -> _Known:
-        scene = sight.without_the_hidden(scene_of(moment.battle))
-        view = glimpsed = sight.in_view(scene, sight.watchers(scene, self.side))
+        now = self._lookout.sight(moment.battle)
+        scene, view, seen, glimpsed = now.scene, now.view, now.seen, now.view
         for event in moment.events:
             walker = scene.get(event.figure) if event.path else None
             if walker and walker.side == self.side:
                 walkers = _with_companions(scene, walker) if event.kind == "explore" else [walker]
                 for at in event.path[1:-1]:
                     passing = [replace(each, at=at) for each in walkers]
-                    glimpsed |= sight.in_view(reduce(Scene.with_figure, passing, scene), passing)
-        dim = view & ~scene.remembered(sight.lit) if scene.battle.map.dark else 0
-        doors, seen = doors_seen(scene.floor, glimpsed, before.doors), sight.figures_in_view(scene, self.side, view)
+                    glimpsed |= self._lookout.in_view(reduce(Scene.with_figure, passing, scene), passing)
+        doors = doors_seen(scene.floor, glimpsed, before.doors)
         shown, last_seen = self._shown_by(moment, seen), self._last_seen(moment, seen, view, before)
-        after = _Known(view, before.ground | glimpsed, dim, doors, seen, shown, last_seen)
+        after = _Known(view, before.ground | glimpsed, now.dim, doors, seen, shown, last_seen)
         return self._known[-1] if self._known[-1:] == [after] else after
 
 

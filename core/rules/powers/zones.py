@@ -138,6 +138,11 @@ def warn_of_zone(scene: Scene, figure: Figure, path: Path) -> Reason | None:
     return None
 
 
+def obscured(scene: Scene) -> list[tuple[str, tuple[Square, ...]]]:
+    """The kind and the squares of each zone that hides things: all that `hidden` reads of a scene."""
+    return [(zone.power.does, zone.squares) for zone in scene.battle.zones if zone.power.does in ("darkness", "fog")]
+
+
 @CONDITIONS.on(hooks.UNSEEN)
 def hidden(scene: Scene, figure: Figure, at: Square) -> bool:
     """Whether a spell hides a square from a figure.
