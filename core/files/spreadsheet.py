@@ -20,10 +20,20 @@ def unescape_formulas(cell: str) -> str:
     return re.sub(f"{_CELL_START}'{_FORMULA_AHEAD}", "", cell)
 
 
+def _written(rows: Iterable[Iterable[str | float | None]], dialect: str, point: str = ".") -> str:
+    def written(cell: str | float | None) -> str:
+        return escape_formulas(cell) if isinstance(cell, str) else "" if cell is None else str(cell).replace(".", point)
+
+    out = io.StringIO()
+    csv.writer(out, dialect).writerows(map(written, row) for row in rows)
+    return out.getvalue()
+
+
 def csv_bytes(rows: Iterable[Iterable[str | float | None]]) -> bytes:
     """The rows as a CSV file, with a byte-order mark that tells Excel it is UTF-8. Negative numbers stay numbers."""
-    out = io.StringIO()
-    csv.writer(out).writerows(
-        [escape_formulas(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return out.getvalue().encode("utf-8-sig", "replace")
+    return _written(rows, "excel").encode("utf-8-sig", "replace")
+
+
+def clipboard_text(rows: Iterable[Iterable[str | float | None]], decimal_point: str) -> str:
+    """The rows with tabs between their cells, to paste into a spreadsheet that uses this decimal point."""
+    return _written(rows, "excel-tab", decimal_point).replace("\r\n", "\n")

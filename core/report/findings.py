@@ -29,17 +29,34 @@ class Chart(NamedTuple):
     aside: str = ""  # to follow the title on screen
 
 
+class Cell(NamedTuple):
+    text: str
+    number: Estimate | None = None  # what it is sorted by, and copied as
+    rank: int = 0  # what words are sorted by, before their letters
+
+
 class TableRow(NamedTuple):
-    cells: Sequence[str]
+    cells: Sequence[Cell]  # the first names the row
     note: str = ""
     faint: bool = False
+    bold: bool = False
+    variant: int = 0  # its number, in a comparison
+
+    @property
+    def name(self) -> str:
+        return self.cells[0].text
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[TableRow]
 
 
 class Findings(NamedTuple):
     sentence: str
     basis: str  # what it rests on
     charts: Sequence[Chart]
-    table: Sequence[TableRow] = ()  # its first line is the heading
+    table: Table = Table((), ())
 
 
 def share(chance: Estimate) -> str:
@@ -73,13 +90,22 @@ def reading(estimate: Estimate, unit: Unit, difference: bool = False) -> str:
         single = 0 < estimate.value < 1 and 0 < estimate.margin <= ROUGH
         return share(estimate) + f" ({_interval(estimate)})" * single
     if unit == "points":
-        return f"{change(estimate.value * 100)} ± {max(1, estimate.margin * 100):.0f}"
+        reach = max(estimate.value - estimate.low, estimate.high - estimate.value)
+        return f"{change(estimate.value * 100)} ± {max(1, reach * 100):.0f}"
     value = change(estimate.value, 1) if difference else f"{estimate.value:.1f}"
     return f"{value} ± {max(0.1, estimate.margin):.1f}" if estimate.margin else value
 
 
 def exactly(value: float) -> Estimate:
     return Estimate(value, value, value)
+
+
+def chance_cell(chance: Estimate) -> Cell:
+    return Cell(share(chance), chance)
+
+
+def count_cell(count: int) -> Cell:
+    return Cell(f"{count:,}", exactly(count))
 
 
 def tactics_of(battle: Battle) -> str:
@@ -109,3 +135,17 @@ def spreadsheet(findings: Findings) -> Iterator[Sequence[str | float | None]]:
         for bar in chart.bars:
             value, low, high = (round(number, 4) for number in bar.estimate)
             yield chart.title, bar.label, value, *((low, high) if bar.estimate.margin else (None, None)), bar.note
+
+
+def table_values(table: Table) -> list[list[str | float | None]]:
+    """A table for a spreadsheet, headings first. A column of estimates is followed by their lows and their highs."""
+    columns: list[list[str | float | None]] = []
+    for place, heading in enumerate(" ".join(each.split()) for each in table.headings):
+        cells = [row.cells[place] for row in table.rows]
+        columns.append([heading, *(round(each.number.value, 4) if each.number else each.text for each in cells)])
+        if any(each.number and each.number.margin for each in cells):
+            columns.append([f"{heading}, low", *(round(each.number.low, 4) if each.number else None for each in cells)])
+            columns.append(
+                [f"{heading}, high", *(round(each.number.high, 4) if each.number else None for each in cells)]
+            )
+    return [list(row) for row in zip(*columns, strict=True)]

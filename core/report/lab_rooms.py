@@ -2,10 +2,23 @@
 
 from outflank.core.english import counted, kinds_counted, listed
 from outflank.core.model.battle import titled
-from outflank.core.play.lab.rooms import Rating, RoomSurvey
-from outflank.core.report.findings import Bar, Chart, Findings, TableRow, fights_of, share
+from outflank.core.play.lab.rooms import LOOKS, Rating, RoomSurvey
+from outflank.core.report.findings import (
+    Bar,
+    Cell,
+    Chart,
+    Findings,
+    Table,
+    TableRow,
+    chance_cell,
+    count_cell,
+    exactly,
+    fights_of,
+    share,
+)
 
 MOST_NAMED = 3
+_DANGERS = ("deadly", "even", "risky", "easy")
 
 
 def worst_first(survey: RoomSurvey) -> list[Rating]:
@@ -23,27 +36,44 @@ def _sentence(ratings: list[Rating], so_far: bool) -> str:
     return f"{titled(worst.group)} is {verdict}: the party wins {share(worst.wins)} of fights there."
 
 
+def _why_stopped(rating: Rating) -> str:
+    if not rating.final:
+        return ""
+    return (
+        "Stopped, since the verdict is clear."
+        if rating.clear
+        else "It had all its fights, and is near another verdict."
+    )
+
+
+def _row(survey: RoomSurvey, rating: Rating) -> TableRow:
+    figures = survey.moment.battle.figures
+    within = kinds_counted(each.name for each in figures if each.group_name == rating.group and each.fit)
+    doubt = "" if rating.final and rating.clear else "?" if rating.final else "…"
+    verdict = Cell(titled(rating.danger) + doubt, rank=_DANGERS.index(rating.danger))
+    chances = map(chance_cell, (rating.wins, rating.death, rating.wipe))
+    cells = Cell(titled(rating.group)), *chances, count_cell(rating.fights), verdict
+    return TableRow(cells, f"{within}. {_why_stopped(rating)}")
+
+
 def rooms_findings(survey: RoomSurvey) -> Findings:
-    battle, ratings = survey.moment.battle, worst_first(survey)
-    table = [TableRow(("Room", "", "Wins", "A death", "All die"))]
-    for each in ratings:
-        within = kinds_counted(one.name for one in battle.figures if one.group_name == each.group and one.fit)
-        cells = titled(each.group), each.danger, share(each.wins), share(each.death), share(each.wipe)
-        table.append(TableRow(cells, f"{within}. {fights_of(each.fights)}."))
-    rated = {each.group for each in ratings}
+    ratings = worst_first(survey)
+    rows, rated = [_row(survey, each) for each in ratings], {each.group for each in ratings}
     for name in (each for each in survey.groups if each not in rated):
         why = titled(survey.refusals.get(name, ""))
-        table.append(TableRow((titled(name), "not rated" if why else "…", "", "", ""), why, faint=True))
-    fights = fights_of(min((each.fights for each in ratings), default=0))
-    basis = f"At least {fights} in each room, alone, against the party as it stands, under {battle.rules.title}."
+        verdict = Cell("Not rated" if why else "…", rank=len(_DANGERS))
+        rows.append(TableRow((Cell(titled(name)), *[Cell("")] * 4, verdict), why, faint=True))
+    rules = survey.moment.battle.rules.title
+    basis = f"Up to {fights_of(LOOKS.most)} in each room, alone, against the party as it stands, under {rules}."
     measures = {"The party wins": "wins", "Anyone in it dies": "death", "All of it dies": "wipe"}
     charts = [
         Chart(title, "chance", [Bar(titled(each.group), getattr(each, field)) for each in ratings], "numbers")
         for title, field in measures.items()
     ]
+    counts = [Bar(titled(each.group), exactly(each.fights), note=_why_stopped(each)) for each in ratings]
     return Findings(
         _sentence(ratings, len(ratings) + len(survey.refusals) < len(survey.groups)),
         basis * bool(ratings),
-        charts,
-        table,
+        [*charts, Chart("Fights", "number", counts, "numbers")],
+        Table(("Room", "Wins", "A death", "All die", "Fights", "Verdict"), rows),
     )

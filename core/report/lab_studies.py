@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from outflank.core.play.lab.estimates import Estimate
-from outflank.core.play.lab.tally import Contrast
+from outflank.core.play.lab.tally import Contrast, Measure
 from outflank.core.play.lab.trial import Trial
 from outflank.core.report.findings import Unit, fights_of, reading, share, tactics_of
 
 _HEADINGS = ("wins", "change, in points", "a death", "rounds", "change", "attack rolls", "dice")
 
 
-def _changed(contrast: Contrast, difference: Estimate, unit: Unit) -> str:
-    return reading(difference, unit, difference=True) + ("" if contrast.clear(difference) else " (noise)")
+def _changed(contrast: Contrast, measure: Measure, unit: Unit) -> str:
+    return reading(contrast.difference(measure), unit, difference=True) + " (noise)" * (not contrast.clear(measure))
 
 
 def _rows(heading: str, trial: Trial) -> Iterator[tuple[str, ...]]:
@@ -22,10 +21,10 @@ def _rows(heading: str, trial: Trial) -> Iterator[tuple[str, ...]]:
         yield (
             variant.name,
             reading(tally.wins(trial.party), "chance"),
-            _changed(contrast, contrast.wins, "points") * other,
+            _changed(contrast, "wins", "points") if other else "",
             share(tally.death),
             f"{tally.rounds.mean.value:.1f}",
-            _changed(contrast, contrast.rounds, "number") * other,
+            _changed(contrast, "rounds", "number") if other else "",
             f"{tally.attacks.mean.value:.0f}",
             f"{tally.rolled.mean.value:.0f}",
         )

@@ -5,7 +5,7 @@ import csv
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 from helpers.duels import brawl, hero, pit, rat
@@ -16,6 +16,7 @@ from outflank.core.model.gear import Weapon
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
 from outflank.core.play.lab import rooms
+from outflank.core.play.lab.looks import Looks
 from outflank.gui.base import theme
 from outflank.gui.features.lab import panel as panel_module
 from outflank.gui.features.lab.feature import LabFeature
@@ -56,7 +57,7 @@ def choose(box, text):
 
 
 def rows(panel):
-    return [line.cells[0] for line in panel.page.sheet.table.lines[1:]]
+    return [row.name for row in panel.page.sheet.table.table.rows]
 
 
 def test_one_click_gives_the_sentence_the_charts_and_the_heat_map(lab):
@@ -97,7 +98,7 @@ def test_cancel_keeps_what_was_counted_and_closing_stops_the_work(lab, qtbot):
     qtbot.waitUntil(lambda: not workers.busy, timeout=PATIENCE)
     assert panel.odds.run.trial.done == done and panel.status.text().startswith(f"Cancelled after {done:,} of")
     referee.press("Go on")
-    qtbot.waitUntil(lambda: panel.progress.value() > done, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: panel.odds.run.trial.done > done, timeout=PATIENCE)
     referee.press("Lab")
     qtbot.waitUntil(lambda: not workers.busy, timeout=PATIENCE)
     assert referee.window.cards.isVisible() and not referee.window.commands["lab"].isChecked()
@@ -176,6 +177,27 @@ def test_variants_are_compared_and_one_can_be_put_on_the_board(lab, qtbot):
     assert "Side initiative" in rows(panel)
 
 
+def test_a_variant_that_stopped_early_is_selected_copied_and_fought_on(lab, qtbot, monkeypatch):
+    monkeypatch.setattr(panel_module, "FIGHTS", (70,))
+    referee, panel = lab(pit(hero(hp=99), rat(hp=12)))
+    panel.compare.kind.choose("Set-ups that I keep")
+    referee.press("Compare")
+    referee.press("Keep this one")
+    referee.controller.edit("Weak", lambda _: pit(hero(hp=1), rat(hp=12)))
+    referee.press("Run")
+    settle(qtbot, panel)
+    table = panel.compare.sheet.table
+    assert [cell.text for cell in table.table.rows[1].cells[-2:]] == ["20", "More wins"]
+    click(table.viewport(), QPoint(30, 5))
+    assert not panel.compare.more.isEnabled()
+    QTest.keyClick(table, Qt.Key.Key_Down)
+    QTest.keyClick(table, Qt.Key.Key_C, CTRL)
+    assert QGuiApplication.clipboard().text().splitlines()[1].startswith("Kept set-up 1\t1.0\t")
+    referee.press("Fight the selected to 70")
+    settle(qtbot, panel)
+    assert [row.cells[-2].text for row in table.selected] == ["70"] and not panel.compare.more.isEnabled()
+
+
 def test_balance_changes_the_number_in_one_step(lab, qtbot):
     referee, panel = lab(pit(hero(hp=3), rat(1), rat(2), rat(3)))
     referee.press("Balance")
@@ -251,14 +273,18 @@ def test_the_fog_closes_the_lab_and_hides_what_was_done_from_the_timeline(lab):
 
 
 def test_one_click_rates_every_room_and_marks_the_map(lab, qtbot, monkeypatch):
-    monkeypatch.setattr(rooms, "STAGES", (10,))
+    monkeypatch.setattr(rooms, "LOOKS", Looks(10))
     referee, panel = lab(level())
     sheet, before = panel.page.sheet, referee.battle
-    assert [line.cells[:2] for line in sheet.table.lines[1:]] == [("Room 2", "deadly"), ("Room 1", "easy")]
+    assert [(row.name, row.cells[-1].text) for row in sheet.table.table.rows] == [
+        ("Room 2", "Deadly"),
+        ("Room 1", "Easy?"),
+    ]
     assert sheet.sentence.text().startswith("Room 2 is deadly")
     deadly, easy = (QColor(referee.colour_at(point)) for point in ((20.8, 3.5), (12.8, 3.5)))
     assert deadly.red() > deadly.green() + 15 and easy.green() > easy.red() + 15
-    click(sheet.table, QPoint(30, sheet.table.height() - 5))
+    click(sheet.table.viewport(), last := QPoint(30, sheet.table.viewport().height() - 5))
+    QTest.mouseDClick(sheet.table.viewport(), Qt.MouseButton.LeftButton, pos=last)
     settle(qtbot, panel)
     assert panel.page is panel.odds and panel.group.currentText() == "against Room 1"
     assert {each.name for each in panel.odds.run.trial.battle.figures if each.able and each.monster} == {

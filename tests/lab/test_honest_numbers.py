@@ -14,7 +14,7 @@ from helpers.scripted import battle, man
 from outflank.core.errors import BadInput
 from outflank.core.play.game.bot_player import BotPlayer
 from outflank.core.play.game.game import Game, Moment
-from outflank.core.play.lab.estimates import Sums, chance
+from outflank.core.play.lab.estimates import Sums, chance, paired_change
 from outflank.core.play.lab.outcome import outcome_of, seed_of
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.lab.workers import Workers
@@ -49,8 +49,13 @@ def test_a_mean_has_students_interval():
 
 def test_the_interval_of_a_paired_difference_holds_the_truth_19_times_in_20():
     dice = random.Random(5)
-    samples = (sums(dice.choices((1, -1, 0), (0.15, 0.05, 0.8), k=100)) for _ in range(2000))
-    assert 0.93 < sum(each.shift.holds(0.1) for each in samples) / 2000 < 0.97
+    samples = (dice.choices((1, -1, 0), (0.15, 0.05, 0.8), k=100) for _ in range(2000))
+    assert 0.93 < sum(paired_change(each.count(1), each.count(-1), 100).holds(0.1) for each in samples) / 2000 < 0.97
+
+
+def test_pairs_that_never_differ_leave_as_much_doubt_as_a_coin_that_never_falls_heads():
+    assert paired_change(0, 0, 20) == pytest.approx((0, -0.1611, 0.1611), abs=1e-4)
+    assert paired_change(20, 0, 20) == pytest.approx((1, 1 - 2 * 0.1611, 1), abs=2e-4)
 
 
 def test_a_duel_agrees_with_icepool(fought):
@@ -119,7 +124,7 @@ def test_the_number_of_workers_changes_nothing(fought):
     start = Moment(pit(*figures, rules="glory"))
     here = Trial([Variant("", start)], "party", 12, seed=7)
     for number in range(12):
-        here.add([outcome_of(start, "party", seed_of(7, number))])
+        here.add(outcome_of(start, "party", seed_of(7, number)))
     for count in (1, 3):
         with closing(Workers(count)) as pool:
             assert totals(fought(start.battle, 12, 7, pool).tally) == totals(here.tally)

@@ -14,13 +14,15 @@ from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab import variants
 from outflank.core.play.lab.balance import Balance, Kind, with_count
+from outflank.core.play.lab.comparison import Comparison
 from outflank.core.play.lab.forecast import MOST_POINTS, turning_points
 from outflank.core.play.lab.trial import Variant, variant_of
 from outflank.core.play.lab.variants import members, varied
 from outflank.core.play.setup.edits import misplaced
 from outflank.core.report.findings import spreadsheet
 from outflank.core.report.lab_balance import balance_findings
-from outflank.core.report.lab_compare import compare_findings, matters_findings
+from outflank.core.report.lab_compare import compare_findings
+from outflank.core.report.lab_matters import matters_findings
 from outflank.core.rules.rulesets import scene_of
 
 SKIRMISH = open_game(DATA / "skirmish.toml").moment
@@ -33,7 +35,13 @@ def named(changes, start=SKIRMISH):
 
 
 def cells(findings):
-    return {line.cells[0]: line.cells[1:] for line in findings.table}
+    return {row.name: tuple(cell.text for cell in row.cells[1:]) for row in findings.table.rows}
+
+
+def compared(workers, variants, fights):
+    workers.run(trial := Comparison(variants, "party", fights))
+    assert not (trial.fault or trial.left)
+    return trial
 
 
 def test_every_other_rule_set_is_a_variant():
@@ -75,27 +83,31 @@ def test_formations_put_close_fighters_before_long_weapons_and_bows():
     assert not any(misplaced(scene_of(battle), each) for battle in found.values() for each in battle.figures)
 
 
-def test_paired_seeds_make_a_change_that_does_nothing_come_to_exactly_nothing(fought):
+def test_paired_seeds_make_a_change_that_does_nothing_come_to_exactly_nothing(workers):
     same, strong = brawl(title="Renamed"), pit(hero(hp=99), rat(1), rat(2))
     weak = pit(hero(hp=2), rat(1), rat(2))
-    trial = fought([Variant(name, Moment(each)) for name, each in (("A", brawl()), ("B", same), ("C", weak))], 60)
-    assert trial.contrasts[1].wins.value == 0 and trial.contrasts[1].rounds == (0, 0, 0)
+    battles = {"A": brawl(), "B": same, "C": weak}
+    trial = compared(workers, [Variant(name, Moment(each)) for name, each in battles.items()], 1000)
+    assert trial.contrasts[1].difference("wins").value == 0 and trial.contrasts[1].difference("rounds") == (0, 0, 0)
     found = compare_findings(trial)
-    assert (cells(found)["B"][-1], cells(found)["C"][-1]) == ("Within the noise", "Fewer wins")
+    # With no pair that differs, the change is within 8.05 / (n + 8.05): 10.3 points at 70 fights, and 7.5 at 100.
+    assert (cells(found)["B"][-2:], cells(found)["C"][-1]) == (("100", "Much the same"), "Fewer wins")
+    stops = {row[1]: (row[2], row[5]) for row in spreadsheet(found) if row[0] == "Fights"}
+    assert stops["B"] == (100, "Stopped, since neither wins nor deaths change by more than 10 points.")
     assert "“C”" in found.sentence and "“B”" not in found.sentence
     assert "Tactics: Party plain; Foes plain." in found.basis
-    few = fought([Variant("A", Moment(weak)), Variant("B", Moment(strong))], 5)
+    few = compared(workers, [Variant("A", Moment(weak)), Variant("B", Moment(strong))], 5)
     assert compare_findings(few).sentence == "Too early to say."
 
 
-def test_what_matters_tells_a_packet_that_decides_from_one_that_never_fires(fought):
+def test_what_matters_tells_a_packet_that_decides_from_one_that_never_fires(workers):
     plain = pit(man("Ada", (5, 5), hp=5, tactics="plain"), rat(hp=8), add=["oil"])
     start = Moment(
         replace(plain, rules=replace(plain.rules, modifiers=(HouseModifier("Blessed", 12, weapon="sword"),)))
     )
-    trial = fought(varied(start, variants.packets_off(start.battle.rules)), 120)
+    trial = compared(workers, varied(start, variants.packets_off(start.battle.rules)), 120)
     found = matters_findings(trial)
-    assert cells(found)["Flaming oil"] == ("0.0", "0.0", "0", "Never comes up")
+    assert cells(found)["Flaming oil"] == ("0.0", "0.0", "0", "70", "Never comes up")
     assert cells(found)["Own modifiers"][-1] == "Changes the odds" and cells(found)["Classic core"][-1] == "Needed"
     assert found.sentence.startswith("Own modifiers matters most: it adds ")
     numbers = {row[:2]: row[2] for row in spreadsheet(found)}
@@ -131,12 +143,12 @@ def test_three_are_an_even_match_for_three_like_them(workers):
     party = (hero(hp=3) | {"name": f"Hero {row}", "at": [5, row]} for row in (4, 5, 6))
     search, sentence = balanced(workers, pit(*party, rat()), None)
     assert search.answer == 3 and sentence.startswith("3 × Rat makes it about even")
-    assert search.trials[3].done == 100
+    assert search.trials[3].done == 100 and search.trials[1].done == 20
 
 
 def test_balance_finds_the_most_that_keep_the_risk_under_a_limit(workers):
     search, sentence = balanced(workers, pit(hero(hp=14), *(rat(number) for number in range(1, 6))), 0.25)
-    risks = [search.trials[count].tally.deadly / 100 for count in (search.answer, search.answer + 1)]
+    risks = [search.trials[count].tally.death.value for count in (search.answer, search.answer + 1)]
     assert risks[0] <= 0.25 < risks[1] and sentence.startswith(f"{search.answer} × Rat is the most")
 
 

@@ -19,7 +19,7 @@ from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab.fights import fight
 from outflank.core.play.lab.outcome import outcome_of
-from outflank.core.play.lab.rooms import STAGES, RoomSurvey, encounter_of
+from outflank.core.play.lab.rooms import RoomSurvey, encounter_of
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.party.outing import Outing
 from outflank.core.play.setup import groups, rooms
@@ -300,9 +300,9 @@ def test_the_survey_shows_which_room_kills():
     survey = RoomSurvey(game.moment)
     for _ in survey.groups:
         trial = survey.next_trial()
-        for seed in range(STAGES[0]):
-            trial.add([outcome_of(trial.variants[0].start, trial.party, seed)])
+        for seed in range(trial.fights):
+            trial.add(outcome_of(trial.variants[0].start, trial.party, seed))
     assert {name: each.danger for name, each in survey.ratings().items()} == {"Room 2": "easy", "Room 3": "deadly"}
-    assert survey.next_trial().fights == STAGES[1]
+    assert survey.next_trial() is survey.trials["Room 2"] and survey.ratings()["Room 3"].final
     group_orders.wake(game, "Room 2")
     assert RoomSurvey(game.moment).groups == ["Room 3"]

@@ -1,6 +1,7 @@
 """A chance that was counted in fights is shown no surer than the count allows.
 
-For n of n, Wilson's lower bound is n / (n + z²), where z² is 3.84, or 9 for a run that is looked at as it goes.
+For n of n, Wilson's lower bound is n / (n + z²), where z² is 3.84, 8.05 for a run with eleven looks, and 9 for a rough
+point of the chance line.
 """
 
 import pytest
@@ -10,7 +11,6 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.lab.balance import Balance, Kind
 from outflank.core.play.lab.estimates import Estimate, chance
 from outflank.core.play.lab.forecast import Forecast
-from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.report.findings import reading, share
 from outflank.core.report.lab_balance import balance_findings
 
@@ -50,11 +50,16 @@ def winning(trial, fights):
 START = Game.of(battle(man("Ada", (5, 5)), monster("Orc", (6, 5))), 1).moment
 
 
-def test_balance_shows_16_wins_in_16_as_a_bound():
+def test_balance_shows_20_wins_in_20_as_a_bound():
     search = Balance(START, "party", Kind("foes", "Orc"), None, 1000)
-    search.trials[1] = Trial([Variant("1", START)], "party", 16)
-    winning(search.trials[1], 16)
-    assert balance_findings(search).table[1].cells == ("1 (now)", ">64%", "<36%", "16")
+    winning(next(search.searching()), 20)
+    assert [cell.text for cell in balance_findings(search).table.rows[0].cells] == [
+        "1 (now)",
+        ">71%",
+        "<29%",
+        "20",
+        "…",
+    ]
 
 
 def test_the_chance_line_shows_20_wins_in_20_as_a_bound():

@@ -11,14 +11,14 @@ from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import FRESH, Figure
 from outflank.core.play.game.game import Moment
-from outflank.core.play.lab.estimates import Estimate, Z, chance
+from outflank.core.play.lab.estimates import Estimate
+from outflank.core.play.lab.looks import Looks
 from outflank.core.play.lab.trial import USUAL_SEED, Trial, check_start, variant_of
 from outflank.core.play.setup.edits import without
 from outflank.core.play.setup.formation import Band, with_copies
 
 MOST = 60  # of the monster, unless there are more already
-FIRST_LOOK = 16  # fights
-SURE = 3  # standard errors; more than usual, since the search looks again and again
+NEAR = 0.1  # of a half, for a fight to be called even
 
 
 class Kind(NamedTuple):
@@ -68,21 +68,16 @@ class Balance:
         self.fewest, self.most = int(len(enemies) == 1), max(MOST, self.present)
         self.trials: dict[int, Trial] = {}
         self.settled = False
+        self._looks = Looks(fights)
 
     @property
     def target(self) -> float:
         return 0.5 if self.limit is None else self.limit
 
-    def measure(self, count: int, z: float = Z) -> Estimate:
+    def measure(self, count: int) -> Estimate:
         """The party's chance to win, or to lose a member."""
         tally = self.trials[count].tally
-        return chance(tally.winners[self.party] if self.limit is None else tally.deadly, tally.fights, z)
-
-    def wins_and_death(self, count: int) -> tuple[Estimate, Estimate]:
-        """The chances of a win and of a death, to show. A run that may stop once it looks clear has wider intervals."""
-        tally = self.trials[count].tally
-        z = Z if tally.fights >= self.fights else SURE
-        return chance(tally.winners[self.party], tally.fights, z), chance(tally.deadly, tally.fights, z)
+        return tally.wins(self.party) if self.limit is None else tally.death
 
     @property
     def tried(self) -> list[int]:
@@ -111,30 +106,42 @@ class Balance:
             return max(self.fewest, many // 2) if many > self.fewest else None
         return (few + many) // 2 if many - few > 1 else None
 
+    def is_even(self, count: int) -> bool:
+        """Whether a number is known to make the fight about even."""
+        wins = self.measure(count)
+        return self.limit is None and wins.low >= 0.5 - NEAR and wins.high <= 0.5 + NEAR
+
+    @property
+    def in_doubt(self) -> list[int]:
+        """Those of the two numbers nearest to the aim whose intervals leave the answer open."""
+        nearest, best = [count for count in self.bracket if count is not None], self.answer
+        either_side = [count for count in nearest if self.measure(count).holds(self.target)]
+        if self.limit is not None or best is None:
+            return either_side
+        if self.is_even(best):
+            return []
+        furthest = max(0.5 - self.measure(best).low, self.measure(best).high - 0.5)
+        others = (self.measure(count) for count in nearest if count != best)
+        return nearest if any(max(each.low - 0.5, 0.5 - each.high) <= furthest for each in others) else either_side
+
     def searching(self) -> Iterator[Trial]:
-        """Yields the trials to run. Each must be run to its end before the next is asked for."""
+        """Yields the trials to run, a look at a time. Each must be run to its end before the next is asked for.
+
+        A few fights for each number close in on the answer, and only the two nearest get more. That may move the
+        bracket, and the search then goes on.
+        """
         while True:
             if (count := self._next_count()) is not None:
-                yield from self._probing(count)
-                continue
-            closest = [self.trials[each] for each in self.bracket if each is not None]
-            unsure = [trial for trial in closest if trial.done < self.fights]
-            if not unsure:
+                try:
+                    variant = variant_of(str(count), self.start, with_count(self.start.battle, self.kind, count))
+                except BadInput:
+                    self.most = count - 1  # no room
+                    continue
+                trial = self.trials[count] = Trial([variant], self.party, z=self._looks.z())
+            elif unsure := [self.trials[each] for each in self.in_doubt if self.trials[each].done < self.fights]:
+                trial = min(unsure, key=lambda each: each.done)
+            else:
                 self.settled = True
                 return
-            # The full count of fights may move the bracket, and the search then goes on.
-            for trial in unsure:
-                trial.fights = self.fights
-                yield trial
-
-    def _probing(self, count: int) -> Iterator[Trial]:
-        """Yields a trial of one number, with only as many fights as it takes to tell it from the target."""
-        try:
-            battle = with_count(self.start.battle, self.kind, count)
-        except BadInput:
-            self.most = count - 1  # no room
-            return
-        self.trials[count] = trial = Trial([variant_of(str(count), self.start, battle)], self.party, 0)
-        while not trial.done or (trial.done < self.fights and self.measure(count, SURE).holds(self.target)):
-            trial.fights = min(self.fights, max(FIRST_LOOK, 2 * trial.done))
+            trial.fights = self._looks.after(trial.done)
             yield trial

@@ -1,5 +1,6 @@
 """What a sample of fights says about all of them, with 95% intervals."""
 
+from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
@@ -19,6 +20,10 @@ class Estimate(NamedTuple):
     def holds(self, value: float) -> bool:
         return self.low <= value <= self.high
 
+    def within(self, limit: float) -> bool:
+        """Whether the whole interval is no further than `limit` from 0."""
+        return -limit <= self.low and self.high <= limit
+
     def times(self, factor: float) -> "Estimate":
         return Estimate(self.value * factor, *sorted((self.low * factor, self.high * factor)))
 
@@ -28,6 +33,36 @@ def chance(count: int, fights: int, z: float = Z) -> Estimate:
     middle = (count + z * z / 2) / (fights + z * z)
     reach = z * sqrt(count * (fights - count) / fights + z * z / 4) / (fights + z * z)
     return Estimate(count / fights, middle - reach if count else 0, middle + reach if count < fights else 1)
+
+
+@lru_cache(maxsize=1024)
+def paired_change(gained: int, lost: int, pairs: int, z: float = Z) -> Estimate:
+    """Estimates the change in a chance, from the pairs of fights in which only the second had the event, or the first.
+
+    The interval is Tango's. Like Wilson's it is made of every value that would pass a test, so it holds even when few
+    pairs differ.
+    """
+
+    def passes(change: float) -> bool:
+        slope = (2 * pairs - gained + lost) * change - gained - lost
+        root = sqrt(max(0, slope**2 + 8 * pairs * lost * change * (1 - change)))
+        losing = (root - slope) / (4 * pairs)  # the likeliest chance of a loss, given that change
+        return (gained - lost - pairs * change) ** 2 <= z * z * pairs * (2 * losing + change * (1 - change))
+
+    def end(inside: float, outside: float) -> float:
+        while abs(outside - inside) > 1e-6:
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if passes(middle) else (inside, middle)
+        return inside
+
+    value = (gained - lost) / pairs
+    return Estimate(value, end(value, -1), end(value, 1))
+
+
+def _student(z: float, freedom: int) -> float:
+    """Student's t for the same level as `z`, by Fisher's series. At 95% it is within 1% from five fights up."""
+    terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 class Sums:
@@ -43,14 +78,9 @@ class Sums:
 
     @property
     def mean(self) -> Estimate:
-        mean, freedom = self.total / self.count, max(1, self.count - 1)
-        student = Z + 2.37 / freedom + 3.2 / freedom**2  # within 1% from five fights up
-        reach = student * sqrt((self.squares * self.count - self.total**2) / freedom) / self.count
-        return Estimate(mean, mean - reach, mean + reach)
+        return self.mean_within(Z)
 
-    @property
-    def shift(self) -> Estimate:
-        """The change in a chance, if each value is −1, 0 or 1 for a pair of fights (Agresti and Min's interval)."""
-        value, pairs = self.total / self.count, self.count + 2
-        middle, reach = self.total / pairs, Z * sqrt(self.squares + 1 - self.total**2 / pairs) / pairs
-        return Estimate(value, max(-1, min(value, middle - reach)), min(1, max(value, middle + reach)))
+    def mean_within(self, z: float) -> Estimate:
+        mean, freedom = self.total / self.count, max(1, self.count - 1)
+        reach = _student(z, freedom) * sqrt((self.squares * self.count - self.total**2) / freedom) / self.count
+        return Estimate(mean, mean - reach, mean + reach)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.sides import odds_side
-from outflank.core.play.lab.balance import SURE
 from outflank.core.play.lab.estimates import Estimate, Z, chance
 from outflank.core.play.lab.trial import Trial, Variant
 
 MOST_POINTS = 40
 STAGES = (20, 60, 200)  # fights; every point gets a rough answer before any gets a better one
+ROUGH_Z = 3  # standard errors either way, until a point has had all its fights
 
 
 def _open(moment: Moment) -> bool:
@@ -66,6 +66,6 @@ class Forecast:
                 found[index] = {side: Estimate(*[float(side == battle.winner)] * 3) for side in battle.sides}
             elif trial and trial.done >= STAGES[0]:
                 # Of so many points, some would miss a 95% interval, and after a few fights by a long way.
-                z = Z if trial.done >= STAGES[-1] else SURE
+                z = Z if trial.done >= STAGES[-1] else ROUGH_Z
                 found[index] = {side: chance(trial.tally.winners[side], trial.done, z) for side in battle.sides}
         return found

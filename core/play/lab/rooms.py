@@ -19,6 +19,7 @@ from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.moments import with_walks_ended
 from outflank.core.play.game.sides import odds_side
 from outflank.core.play.lab.estimates import Estimate
+from outflank.core.play.lab.looks import Looks
 from outflank.core.play.lab.trial import Trial, Variant
 from outflank.core.play.odds.outcomes import quiet_step
 from outflank.core.play.setup.edits import without
@@ -28,7 +29,7 @@ from outflank.core.play.setup.rooms import room_name, wide_places
 from outflank.core.rules.dungeon import going_on, searching, waking
 from outflank.core.rules.rulesets import scene_of
 
-STAGES = (20, 60, 200)  # fights; every room gets a rough answer before any gets a better one
+LOOKS = Looks(200)
 LONGEST_ROOM = 40  # squares
 APART = 6  # squares between the party and a group that has no room about it
 PORCH = 2  # squares of passage that may lie between a room and its door
@@ -124,6 +125,10 @@ def take_up_group(game: Game, name: str) -> None:
     game.resolve(f"Set up {title}", battle=battle)
 
 
+def _danger(wins: float, death: float) -> str:
+    return "deadly" if wins < 0.35 else "even" if wins < 0.7 else "risky" if death >= 0.25 else "easy"
+
+
 class Rating(NamedTuple):
     """How the party fares against one group."""
 
@@ -137,8 +142,17 @@ class Rating(NamedTuple):
     @property
     def danger(self) -> str:
         """One word for it: easy, risky, even or deadly."""
-        wins = self.wins.value
-        return "deadly" if wins < 0.35 else "even" if wins < 0.7 else "risky" if self.death.value >= 0.25 else "easy"
+        return _danger(self.wins.value, self.death.value)
+
+    @property
+    def clear(self) -> bool:
+        """Whether the word would be the same at the worst and at the best that the intervals allow."""
+        return _danger(self.wins.low, self.death.high) == _danger(self.wins.high, self.death.low)
+
+    @property
+    def final(self) -> bool:
+        """Whether the group is to get no more fights."""
+        return self.fights >= LOOKS.most or (self.fights in LOOKS.counts and self.clear)
 
 
 class RoomSurvey:
@@ -156,25 +170,18 @@ class RoomSurvey:
         return list(self._places)
 
     def next_trial(self) -> Trial | None:
-        """The least known group's trial, made ready for its next stage; None when all are done."""
+        """The least known group's trial, made ready for its next look; None when every rating is final."""
         battle = self.moment.battle
         for name in [each for each in self._places if each not in self.trials and each not in self.refusals]:
             try:
                 start = Variant(name, Moment(encounter_of(battle, name)))
-                return self.trials.setdefault(name, Trial([start], odds_side(battle), STAGES[0]))
+                return self.trials.setdefault(name, Trial([start], odds_side(battle), LOOKS.after(0), z=LOOKS.z()))
             except BadInput as error:
                 self.refusals[name] = str(error)
-        unsure = (each for each in self.trials.values() if each.done < STAGES[-1] and not each.fault)
+        unsure = (self.trials[name] for name, rating in self.ratings().items() if not rating.final)
         if trial := min(unsure, key=lambda each: each.done, default=None):
-            trial.fights = next(fights for fights in STAGES if fights > trial.done)
+            trial.fights = LOOKS.after(trial.done)
         return trial
-
-    @property
-    def fault(self) -> str:
-        return next((trial.fault for trial in self.trials.values() if trial.fault), "")
-
-    def needs(self, trial: Trial) -> bool:
-        return trial in self.trials.values()
 
     def ratings(self) -> dict[str, Rating]:
         """The rating of each group that has had its first fights, by name."""
@@ -183,5 +190,5 @@ class RoomSurvey:
                 name, self._places[name], each.done, each.tally.wins(each.party), each.tally.death, each.tally.wipe
             )
             for name, each in self.trials.items()
-            if each.done >= STAGES[0]
+            if each.done >= LOOKS.after(0)
         }

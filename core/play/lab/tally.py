@@ -2,14 +2,21 @@
 
 from collections import Counter
 from itertools import accumulate
+from typing import Literal, NamedTuple, get_args
 
 from outflank.core.board.squares import Square
-from outflank.core.play.lab.estimates import FEW, Estimate, Sums, chance
+from outflank.core.play.lab.estimates import FEW, Estimate, Sums, Z, chance, paired_change
 from outflank.core.play.lab.outcome import Outcome, Rank
+
+Measure = Literal["wins", "death", "rounds"]
+MEASURES: tuple[Measure, ...] = get_args(Measure)
 
 
 class Tally:
-    def __init__(self) -> None:
+    """The totals of one variant. Its intervals reach `z` standard errors either way."""
+
+    def __init__(self, z: float = Z) -> None:
+        self.z = z
         self.fights = self.deadly = self.wipes = 0
         self.winners: Counter[str | None] = Counter()  # None counts the draws
         self.rounds, self.attacks, self.rolled = Sums(), Sums(), Sums()
@@ -41,19 +48,28 @@ class Tally:
         self.fired_in.update(outcome.fired.keys())
         self.dice.update(outcome.dice)
 
+    def chance(self, count: int) -> Estimate:
+        """The chance of something that happened in so many of the fights."""
+        return chance(count, self.fights, self.z)
+
     def wins(self, side: str | None) -> Estimate:
-        return chance(self.winners[side], self.fights)
+        return self.chance(self.winners[side])
 
     @property
     def death(self) -> Estimate:
-        return chance(self.deadly, self.fights)
+        return self.chance(self.deadly)
 
     @property
     def wipe(self) -> Estimate:
-        return chance(self.wipes, self.fights)
+        return self.chance(self.wipes)
 
     def survival(self, id: int) -> Estimate:
-        return chance(self.fights - self.fates[id, "down"], self.fights)
+        return self.chance(self.fights - self.fates[id, "down"])
+
+    @property
+    def length(self) -> Estimate:
+        """The mean number of rounds."""
+        return self.rounds.mean_within(self.z)
 
     @property
     def examples(self) -> dict[str, int]:
@@ -69,29 +85,42 @@ class Tally:
         return {"typical": of(median, mean), "best": of(ranks[-1], 0), "worst": of(ranks[0], 0)}
 
 
+class Measured(NamedTuple):
+    """What variants are compared on, for one fight."""
+
+    won: bool
+    death: bool
+    rounds: int
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Measured":
+        return cls(outcome.rank.result > 0, outcome.deaths > 0, outcome.rounds)
+
+
 class Contrast:
-    """How a variant's fights differ from those of the baseline that had the same seeds."""
+    """How a variant's fights differ from those of the baseline that had the same seeds.
 
-    def __init__(self) -> None:
-        self._wins, self._death, self._rounds = Sums(), Sums(), Sums()
+    Its intervals reach `z` standard errors either way, and a difference is clear beyond `clear_z`.
+    """
 
-    def add(self, baseline: Outcome, variant: Outcome) -> None:
-        self._wins.add((variant.rank.result > 0) - (baseline.rank.result > 0))
-        self._death.add((variant.deaths > 0) - (baseline.deaths > 0))
+    def __init__(self, z: float = Z, clear_z: float = Z) -> None:
+        self._z, self._clear_z = z, clear_z
+        self._changes: Counter[tuple[Measure, int]] = Counter()  # the pairs that differ by −1, 0 and 1
+        self._rounds = Sums()
+
+    def add(self, baseline: Measured, variant: Measured) -> None:
+        self._changes["wins", variant.won - baseline.won] += 1
+        self._changes["death", variant.death - baseline.death] += 1
         self._rounds.add(variant.rounds - baseline.rounds)
 
-    @property
-    def wins(self) -> Estimate:
-        return self._wins.shift
+    def _estimate(self, measure: Measure, z: float) -> Estimate:
+        if measure == "rounds":
+            return self._rounds.mean_within(z)
+        return paired_change(self._changes[measure, 1], self._changes[measure, -1], self._rounds.count, z)
 
-    @property
-    def death(self) -> Estimate:
-        return self._death.shift
+    def difference(self, measure: Measure) -> Estimate:
+        return self._estimate(measure, self._z)
 
-    @property
-    def rounds(self) -> Estimate:
-        return self._rounds.mean
-
-    def clear(self, difference: Estimate) -> bool:
-        """Whether one of its differences stands out from the noise."""
-        return self._wins.count >= FEW and not difference.holds(0)
+    def clear(self, measure: Measure) -> bool:
+        """Whether a difference stands out from the noise."""
+        return self._rounds.count >= FEW and not self._estimate(measure, self._clear_z).holds(0)

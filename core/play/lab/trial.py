@@ -9,8 +9,9 @@ from outflank.core.engine.rounds import SETTLE
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Action, Battle
 from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.lab.estimates import Z
 from outflank.core.play.lab.outcome import Outcome
-from outflank.core.play.lab.tally import Contrast, Tally
+from outflank.core.play.lab.tally import Contrast, Measured, Tally
 from outflank.core.rules.dungeon.waking import waiting_in_sight
 from outflank.core.rules.rulesets import scene_of
 
@@ -49,7 +50,9 @@ def start_of(game: Game, settled: bool = False) -> int:
 
 
 def check_start(battle: Battle) -> None:
-    able = {figure.side for figure in (*scene_of(battle).figures, *waiting_in_sight(scene_of(battle))) if figure.fit}
+    """Refuses a battle in which there is no fight to be had."""
+    scene = scene_of(battle)
+    able = {figure.side for figure in (*scene.figures, *waiting_in_sight(scene)) if figure.fit}
     if battle.over:
         raise BadInput("this fight is over")
     if len(able) < 2 and not battle.fighting:
@@ -64,17 +67,25 @@ class Trial:
     """A run of fights for some variants, with its totals so far.
 
     Fights are counted in the order of their numbers, so a trial that is cut short is not partial to quick ones.
+    `z` and `clear_z` are as for `Contrast`.
     """
 
     def __init__(
-        self, variants: Sequence[Variant], party: str, fights: int = USUAL_FIGHTS, seed: int = USUAL_SEED
+        self,
+        variants: Sequence[Variant],
+        party: str,
+        fights: int = USUAL_FIGHTS,
+        seed: int = USUAL_SEED,
+        z: float = Z,
+        clear_z: float = Z,
     ) -> None:
         for variant in variants:
             check_start(variant.start.battle)
         self.variants, self.party, self.seed = variants, party, seed
         self.fights = fights  # of each variant; it can be raised, and the trial run on
-        self.tallies = [Tally() for _ in variants]
-        self.contrasts = [Contrast() for _ in variants]  # against the first
+        self.tallies = [Tally(z) for _ in variants]
+        self.contrasts = [Contrast(z, clear_z) for _ in variants]  # against the first
+        self._baseline: list[Measured] = []  # the first variant's fights, for the others to be paired with
         self.seconds = 0.0
         self.fault = ""  # why it could not go on
 
@@ -88,10 +99,32 @@ class Trial:
 
     @property
     def done(self) -> int:
-        return self.tally.fights
+        """The fights that every variant has had."""
+        return min(tally.fights for tally in self.tallies)
 
-    def add(self, outcomes: Sequence[Outcome]) -> None:
-        """Counts the next fight of every variant."""
-        for outcome, tally, contrast in zip(outcomes, self.tallies, self.contrasts, strict=True):
-            tally.add(outcome)
-            contrast.add(outcomes[0], outcome)
+    @property
+    def total(self) -> int:
+        """The fights of all the variants together."""
+        return sum(tally.fights for tally in self.tallies)
+
+    def wanted(self, variant: int) -> int:
+        """How many fights a variant is to have, as far as is known yet."""
+        return self.fights
+
+    @property
+    def left(self) -> int:
+        """How many more fights are known to be wanted. The trial is finished when there are none."""
+        return sum(max(0, self.wanted(variant) - tally.fights) for variant, tally in enumerate(self.tallies))
+
+    @property
+    def progress(self) -> float:
+        """How far it has got, from 0 to 1."""
+        return self.total / (self.fights * len(self.variants))
+
+    def add(self, outcome: Outcome, variant: int = 0) -> None:
+        """Counts a variant's next fight. The first variant must have had that fight already."""
+        if variant:
+            self.contrasts[variant].add(self._baseline[self.tallies[variant].fights], Measured.of(outcome))
+        elif len(self.variants) > 1:
+            self._baseline.append(Measured.of(outcome))
+        self.tallies[variant].add(outcome)

@@ -22,9 +22,10 @@ class Assignment(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Some fights for a worker, numbered through every variant's first, then every variant's second, and so on."""
+    """Some fights of one variant, for a worker."""
 
-    indices: range
+    variant: int
+    numbers: range
     assignment: bytes | None  # pickled; None for the same as before
 
 
@@ -47,14 +48,13 @@ def _listen(pipe: Connection, batches: SimpleQueue[Batch]) -> None:
         os._exit(0)
 
 
-def _run_batch(assignment: Assignment, indices: range) -> BatchResult:
+def _run_batch(assignment: Assignment, batch: Batch) -> BatchResult:
     began = perf_counter()
     outcomes: list[Outcome | str] = []
-    for index in indices:
-        number, variant = divmod(index, len(assignment.starts))
+    for number in batch.numbers:
         seed = seed_of(assignment.seed, number)
         try:
-            outcomes.append(outcome_of(assignment.starts[variant], assignment.party, seed))
+            outcomes.append(outcome_of(assignment.starts[batch.variant], assignment.party, seed))
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-1].name
             outcomes.append(f"fight {number + 1} (seed {seed}) went wrong in {where}: {error!r}")
@@ -75,6 +75,6 @@ def serve(pipe: Connection) -> None:
             batch = batches.get()
             if batch.assignment:
                 assignment = pickle.loads(batch.assignment)
-            pipe.send(_run_batch(assignment, batch.indices))
+            pipe.send(_run_batch(assignment, batch))
     except OSError:
         return  # nobody is left to tell

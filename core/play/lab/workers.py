@@ -35,42 +35,44 @@ class _Job:
     """A trial while it is being worked on."""
 
     def __init__(self, trial: Trial) -> None:
-        self.trial, self.width = trial, len(trial.variants)
+        self.trial = trial
         self.assignment = pickle.dumps(
             Assignment([_stripped(each.start) for each in trial.variants], trial.party, trial.seed)
         )
-        self.dealt = self.counted = trial.done * self.width
         self.pace = BATCH  # seconds a fight
-        self.clock: float | None = None
         self.dropped: float | None = None  # when
-        self._early: dict[int, Outcome | str] = {}
-        self._row: list[Outcome] = []
+        self._clock: float | None = None
+        self._dealt = [tally.fights for tally in trial.tallies]
+        self._early: list[dict[int, Outcome | str]] = [{} for _ in trial.variants]  # fights that wait for their turn
 
-    @property
-    def left(self) -> int:
-        return min(self.trial.fights * self.width, self.counted + MOST_AHEAD) - self.dealt
+    def deal(self, workers: int) -> Batch | None:
+        """The next fights of the variant that is furthest behind, or None if no more are wanted yet."""
+        trial, ahead = self.trial, 1 + MOST_AHEAD // len(self._dealt)
+        left = [
+            min(trial.wanted(variant), trial.tallies[variant].fights + ahead) - dealt
+            for variant, dealt in enumerate(self._dealt)
+        ]
+        variant = min((n for n, count in enumerate(left) if count > 0), key=self._dealt.__getitem__, default=None)
+        if variant is None:
+            return None
+        self._clock = self._clock or perf_counter()
+        first = self._dealt[variant]
+        self._dealt[variant] += max(1, min(int(BATCH / self.pace), left[variant], sum(left) // (2 * workers)))
+        return Batch(variant, range(first, self._dealt[variant]), self.assignment)
 
-    def deal(self, workers: int) -> range:
-        self.clock = self.clock or perf_counter()
-        first = self.dealt
-        self.dealt += max(1, min(int(BATCH / self.pace), self.left // (2 * workers)))
-        return range(first, self.dealt)
-
-    def take(self, indices: range, result: BatchResult) -> None:
+    def take(self, batch: Batch, result: BatchResult) -> None:
+        """Counts a batch's fights, and any that were waiting for them."""
         now, trial = perf_counter(), self.trial
-        trial.seconds, self.clock = trial.seconds + now - (self.clock or now), now
-        self.pace = (self.pace + result.seconds / len(indices)) / 2
-        self._early.update(zip(indices, result.outcomes, strict=False))
-        while self.counted in self._early:
-            outcome = self._early.pop(self.counted)
-            if isinstance(outcome, str):
-                trial.fault = outcome
-                return
-            self.counted += 1
-            self._row.append(outcome)
-            if len(self._row) == self.width:
-                trial.add(self._row)
-                self._row = []
+        trial.seconds, self._clock = trial.seconds + now - (self._clock or now), now
+        self.pace = (self.pace + result.seconds / len(batch.numbers)) / 2
+        self._early[batch.variant].update(zip(batch.numbers, result.outcomes, strict=False))
+        for variant, (tally, early) in enumerate(zip(trial.tallies, self._early, strict=True)):
+            while not trial.fault and tally.fights in early and (variant == 0 or tally.fights < trial.tally.fights):
+                outcome = early.pop(tally.fights)
+                if isinstance(outcome, str):
+                    trial.fault = outcome
+                else:
+                    trial.add(outcome, variant)
 
 
 class _Worker:
@@ -79,20 +81,25 @@ class _Worker:
         self.ready = False
         self.compiled = compiled.is_built()
         self.assigned: _Job | None = None
-        self.batches: deque[tuple[_Job, range]] = deque()
+        self.batches: deque[tuple[_Job, Batch]] = deque()
 
-    def send(self, job: _Job, indices: range) -> None:
-        self.batches.append((job, indices))
-        self.pipe.send(Batch(indices, None if job is self.assigned else job.assignment))
+    def send(self, job: _Job, batch: Batch) -> None:
+        self.batches.append((job, batch))
+        self.pipe.send(batch._replace(assignment=None) if job is self.assigned else batch)
         self.assigned = job
 
     def receive(self) -> None:
         while self.pipe.poll():
             result, self.ready = self.pipe.recv(), True
             if result:
-                job, indices = self.batches.popleft()
+                job, batch = self.batches.popleft()
                 if not job.dropped:
-                    job.take(indices, result)
+                    job.take(batch, result)
+
+    @property
+    def has_room(self) -> bool:
+        """Whether to send it a batch. One may wait behind a short one, so that the worker is never idle."""
+        return self.ready and (not self.batches or (len(self.batches) == 1 and self.batches[0][0].pace < BATCH))
 
     @property
     def stuck(self) -> bool:
@@ -135,7 +142,7 @@ class Workers:
 
     def start(self, trial: Trial, urgent: bool = True) -> None:
         """Begin a trial, or go on with one. An urgent one goes before all others."""
-        if trial.done < trial.fights and not self.has(trial):
+        if trial.left and not self.has(trial):
             trial.fault = ""
             self._retire_slow_workers()
             self._jobs.append(_Job(trial))
@@ -166,7 +173,7 @@ class Workers:
             else:
                 if worker.stuck:
                     self._end_worker(worker)
-        self._drop(lambda job: bool(job.trial.fault) or job.trial.done >= job.trial.fights)
+        self._drop(lambda job: bool(job.trial.fault) or not job.trial.left)
         self._start_workers()
 
     def close(self) -> None:
@@ -181,7 +188,7 @@ class Workers:
             self._end_worker(worker)
 
     def _start_workers(self) -> None:
-        wanted = min(self.count, sum(job.trial.fights * job.width - job.counted for job in self._jobs))
+        wanted = min(self.count, sum(job.trial.left for job in self._jobs))
         try:
             while len(self._workers) < wanted:
                 self._workers.append(_Worker())
@@ -191,11 +198,9 @@ class Workers:
             self.count = max(1, len(self._workers))
 
     def _send_batches(self, worker: _Worker) -> None:
-        while worker.ready and (job := next((each for each in self._jobs if each.left > 0), None)):
-            # One short batch waits behind another, so that a worker is never idle. A long fight might wait for ages.
-            if worker.batches and (len(worker.batches) > 1 or worker.batches[0][0].pace >= BATCH):
-                return
-            worker.send(job, job.deal(len(self._workers)))
+        for job in self._jobs:
+            while worker.has_room and (batch := job.deal(len(self._workers))):
+                worker.send(job, batch)
 
     def _end_worker(self, worker: _Worker) -> None:
         self._workers.remove(worker)

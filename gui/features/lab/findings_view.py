@@ -43,7 +43,7 @@ class FindingsView(QWidget):
 
     @property
     def blank(self) -> bool:
-        return not (self.plots or self.table.lines)
+        return not (self.plots or self.table.table.rows)
 
     def say(self, sentence: str, basis: str = "") -> None:
         self.show_findings(Findings(sentence, basis, ()), ())
@@ -51,7 +51,7 @@ class FindingsView(QWidget):
     def show_findings(self, findings: Findings, sides: Sequence[str]) -> None:
         self.sentence.setText(findings.sentence)
         self.basis.setText(findings.basis)
-        self.table.show_lines(findings.table)
+        self.table.show_table(findings.table)
         charts = [_cut(chart) for chart in findings.charts if chart.bars and chart.form != "numbers"]
         self.key.setVisible(bool(charts))
         if [chart.form for chart in charts] != [plot.chart.form for _, plot in self.plots]:

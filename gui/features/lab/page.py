@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Moment
-from outflank.core.play.lab.trial import Trial, Variant
-from outflank.core.report.findings import Findings
+from outflank.core.play.lab.trial import Trial
+from outflank.core.report.findings import Findings, fights_of
 from outflank.gui.board.tool import Tool
 from outflank.gui.features.lab.findings_view import FindingsView
 from outflank.gui.features.lab.worker_pool import Run
@@ -40,6 +40,7 @@ Inquiry = tuple[Iterator[Trial], Callable[[], Findings]]
 class LabPage(QWidget):
     name: str
     settled = True  # whether it starts from before any open question
+    stops_early = True
 
     def __init__(self, panel: "LabPanel") -> None:
         super().__init__()
@@ -55,6 +56,10 @@ class LabPage(QWidget):
         scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         scroller.verticalScrollBar().setObjectName("slim")
         scroller.setWidget(self.sheet)
+        self.sheet.table.moved_to.connect(self._scroll_to)
+
+    def _scroll_to(self, in_table: QPoint) -> None:
+        self.scroller.ensureVisible(0, self.sheet.table.mapToParent(in_table).y())
 
     def lay_out(self, above: QWidget | None, below: QWidget | None) -> None:
         if below:
@@ -74,10 +79,6 @@ class LabPage(QWidget):
 
     def inquiry(self, question: Question) -> Inquiry:
         raise NotImplementedError
-
-    def paired(self, question: Question, variants: Sequence[Variant], findings: Callable[[Trial], Findings]) -> Inquiry:
-        trial = Trial(variants, question.party, question.fights)
-        return iter([trial]), lambda: findings(trial)
 
     def answers(self, question: Question) -> bool:
         """Whether what it shows is of that question."""
@@ -112,6 +113,10 @@ class LabPage(QWidget):
             self.sheet.show_findings(findings, self.asked.battle.sides)
         elif self.run:
             self.sheet.say("Fighting…" if self.run.running else "No fight has been finished.")
+
+    def progress_words(self, run: Run) -> str:
+        """How far its run has got."""
+        return f"{run.trial.done:,} of {fights_of(run.trial.fights)}"
 
     def tool_over(self, battle: Battle) -> Tool | None:
         """What it paints over the board, if its findings are of that battle."""

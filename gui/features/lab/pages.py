@@ -1,5 +1,6 @@
 """The lab's pages about one fight."""
 
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,16 +10,20 @@ from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.lab import variants
 from outflank.core.play.lab.balance import Balance, kinds
+from outflank.core.play.lab.comparison import CLOSE, Comparison
 from outflank.core.play.lab.outcome import seed_of
-from outflank.core.play.lab.trial import Variant, check_start
+from outflank.core.play.lab.trial import Trial, Variant, check_start
 from outflank.core.play.lab.variants import AS_IT_STANDS, members, varied
+from outflank.core.report.findings import Findings, fights_of
 from outflank.core.report.lab_balance import balance_findings
-from outflank.core.report.lab_compare import compare_findings, matters_findings
+from outflank.core.report.lab_compare import compare_findings
+from outflank.core.report.lab_matters import SHARP, matters_findings
 from outflank.core.report.lab_odds import LabVerdict, odds_findings, verdict_of
 from outflank.gui.base.words import caption
 from outflank.gui.features.lab.controls import Picker, row
 from outflank.gui.features.lab.heat import HeatMap
 from outflank.gui.features.lab.page import Inquiry, LabPage, Question
+from outflank.gui.features.lab.worker_pool import Run
 from outflank.gui.widgets.controls import push_button
 
 if TYPE_CHECKING:
@@ -31,11 +36,12 @@ _OF_FIGURES = {
     "Weapons": variants.weapons,
     FORMATION: variants.formations,
 }
+_NO_PACKET = "these rules have no packet that can be left out"
 _RISKS = (5, 10, 20, 25, 33, 50, 75)
 
 
 class OddsPage(LabPage):
-    name, settled = "Odds", False
+    name, settled, stops_early = "Odds", False, False
 
     def __init__(self, panel: "LabPanel") -> None:
         super().__init__(panel)
@@ -54,7 +60,8 @@ class OddsPage(LabPage):
         self.falls.offer({"Falls: everyone": None, **sides, "No heat map": False})
 
     def inquiry(self, question: Question) -> Inquiry:
-        return self.paired(question, [Variant(AS_IT_STANDS, question.start)], odds_findings)
+        trial = Trial([Variant(AS_IT_STANDS, question.start)], question.party, question.fights)
+        return iter([trial]), partial(odds_findings, trial)
 
     def enable(self, fresh: bool) -> None:
         for each in self.examples.values():
@@ -77,7 +84,54 @@ class OddsPage(LabPage):
         self._panel.sample_bar.open(f"From the lab: the {which} fight of {trial.done:,}", self.asked.past, seed)
 
 
-class ComparePage(LabPage):
+class _ComparisonPage(LabPage):
+    """A page whose variants stop early, and can then be given the rest of their fights."""
+
+    def __init__(self, panel: "LabPanel") -> None:
+        super().__init__(panel)
+        self.more = push_button("", self._give_all_fights)
+        self.more.setToolTip(
+            "Go on with rows that stopped early, for narrower intervals. Select some, or none for all."
+        )
+        self.sheet.table.selectionModel().selectionChanged.connect(lambda: panel.refresh())
+        self.sheet.table.menu_wanted.connect(self._add_actions)
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.run.trial if self.run and isinstance(self.run.trial, Comparison) else None
+
+    def compared(
+        self, question: Question, found: Sequence[Variant], findings: Callable[[Comparison], Findings], close: float
+    ) -> Inquiry:
+        trial = Comparison(found, question.party, question.fights, close=close)
+        return iter([trial]), partial(findings, trial)
+
+    def _chosen(self) -> Iterable[int]:
+        """The variants of the selected rows, or of all if none is selected."""
+        table = self.sheet.table
+        return (each.variant for each in table.selected or table.table.rows)
+
+    def progress_words(self, run: Run) -> str:
+        assert self.comparison
+        return (
+            f"{fights_of(run.trial.total)}, with {len(self.comparison.stops)} of {len(run.trial.variants) - 1} settled"
+        )
+
+    def enable(self, fresh: bool) -> None:
+        trial, which = self.comparison, "the selected" if self.sheet.table.selected else "all"
+        self.more.setText(f"Fight {which} to {self._panel.fights.value:,}")
+        self.more.setEnabled(fresh and trial is not None and not set(self._chosen()).isdisjoint(trial.stopped_early))
+
+    def _add_actions(self, menu: QMenu) -> None:
+        menu.addAction(self.more.text(), self._give_all_fights).setEnabled(self.more.isEnabled())
+
+    def _give_all_fights(self) -> None:
+        if self.comparison:
+            self.comparison.give_all_fights(self._chosen())
+            self._panel.ask()
+
+
+class ComparePage(_ComparisonPage):
     name = "Compare"
 
     def __init__(self, panel: "LabPanel") -> None:
@@ -92,7 +146,7 @@ class ComparePage(LabPage):
         self.use = QPushButton("Put one on the board  ")
         self.use.setMenu(QMenu(self.use))
         self.use.menu().aboutToShow.connect(self._list_variants)
-        self.lay_out(row("Vary", self.kind, self.who, self.keep, self.drop, None), row(self.use, None))
+        self.lay_out(row("Vary", self.kind, self.who, self.keep, self.drop, None), row(self.use, None, self.more))
 
     def offer(self, question: Question) -> None:
         battle, kind = question.battle, self.kind.currentText()
@@ -119,13 +173,21 @@ class ComparePage(LabPage):
             lack = "there is nothing of theirs to vary: a stated AC and natural attacks stay as they are"
         else:
             found = varied(start, variants.rule_sets() if kind == RULE_SETS else variants.packets_off(battle.rules))
-            lack = "these rules have no packet that can be left out"
+            lack = _NO_PACKET
         if len(found) < 2:
             raise BadInput(lack)
-        return self.paired(question, found, compare_findings)
+        return self.compared(question, found, compare_findings, CLOSE)
 
     def enable(self, fresh: bool) -> None:
+        super().enable(fresh)
         self.use.setEnabled(fresh and self.run is not None and not (self.asked and self.asked.group))
+
+    def _add_actions(self, menu: QMenu) -> None:
+        rows = self.sheet.table.selected
+        if self.run and self.use.isEnabled() and len(rows) == 1 and rows[0].variant:
+            name, start = self.run.trial.variants[rows[0].variant]
+            menu.addAction("Put it on the board", partial(self._panel.put_on_board, name, start.battle))
+        super()._add_actions(menu)
 
     def _keep(self) -> None:
         start = self._panel.question().start
@@ -143,16 +205,19 @@ class ComparePage(LabPage):
             self.use.menu().addAction(caption(name), partial(self._panel.put_on_board, name, start.battle))
 
 
-class MattersPage(LabPage):
+class MattersPage(_ComparisonPage):
     name = "What matters"
 
     def __init__(self, panel: "LabPanel") -> None:
         super().__init__(panel)
-        self.lay_out(None, None)
+        self.lay_out(None, row(None, self.more))
 
     def inquiry(self, question: Question) -> Inquiry:
         found = varied(question.start, variants.packets_off(question.battle.rules))
-        return self.paired(question, found, matters_findings)
+        if len(found) < 2:
+            check_start(question.battle)
+            raise BadInput(_NO_PACKET)
+        return self.compared(question, found, matters_findings, SHARP)
 
 
 class BalancePage(LabPage):
@@ -178,6 +243,10 @@ class BalancePage(LabPage):
     def inquiry(self, question: Question) -> Inquiry:
         self.search = search = Balance(question.start, question.party, self.kind.value, self.aim.value, question.fights)
         return search.searching(), partial(balance_findings, search)
+
+    def progress_words(self, run: Run) -> str:
+        assert self.search
+        return fights_of(sum(trial.done for trial in self.search.trials.values()))
 
     def enable(self, fresh: bool) -> None:
         search = self.search if self.run and self.run.finished else None

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from importlib import import_module
+from math import ceil
 from time import monotonic
 
 from PySide6.QtCore import QEvent, QTimer
@@ -68,7 +69,7 @@ class LabPanel(QWidget):
         self.fights = Picker("How many fights", self.ask, {fights_of(count): count for count in FIGHTS})
         self.fights.setCurrentText(fights_of(USUAL_FIGHTS))
         self.status = plain_label("", theme.MUTED, scale=0.92, wrap=True)
-        self.progress = QProgressBar(textVisible=False)
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setFixedHeight(6)
         self.progress.setAccessibleName("Fights finished")
         self.go = push_button("Run", self._go)
@@ -82,7 +83,8 @@ class LabPanel(QWidget):
         column.setContentsMargins(0, 4, 0, 0)
         column.setSpacing(0)
         column.addWidget(row(self._tabs()))
-        self._terms = row("For", self.party, self.group, self.since, self.fights, None)
+        self._at_most = plain_label("up to", theme.MUTED)
+        self._terms = row("For", self.party, self.group, self.since, self._at_most, self.fights, None)
         column.addWidget(self._terms)
         column.addWidget(self._stack, 1)
         column.addWidget(self._foot())
@@ -125,6 +127,7 @@ class LabPanel(QWidget):
         """
         game = self._shell.controller.own_game
         group = self._offer_groups(game)
+        self._at_most.setVisible(self.page.stops_early)
         self.since.setVisible(game.battle.round > 0 and not game.battle.over and not group)
         start = set_up_of(game) if self.since.value else start_of(game, self.page.settled)
         start = game.cursor if group or self.page is self.rooms else start
@@ -202,9 +205,7 @@ class LabPanel(QWidget):
             self.ask()
 
     def _close_if_in_the_way(self) -> None:
-        """Close the lab when the referee takes aim, which needs the card, or in solo play's fog, where it would tell
-        all.
-        """
+        """Close the lab when the referee takes aim and needs the card, and in fog, which the lab sees through."""
         controller = self._shell.controller
         before, self._aim = self._aim, controller.aiming or controller.target
         aimed = self._aim not in (None, before) and controller.battle.fighting
@@ -213,7 +214,7 @@ class LabPanel(QWidget):
 
     def _state(self, page: LabPage | None) -> tuple[object, int, bool]:
         run = page and page.run
-        return (run.trial, run.trial.done, run.running) if run else (None, 0, False)
+        return (run.trial, run.trial.total, run.running) if run else (None, 0, False)
 
     def _worked(self) -> None:
         for page in self.pages:
@@ -246,14 +247,13 @@ class LabPanel(QWidget):
         elif run and run.trial.fault:
             words, colour = f"Stopped: {run.trial.fault}. The game is unharmed.", theme.RED
         elif run:
-            count = f"{run.trial.done:,} of {fights_of(run.trial.fights)}"
+            count = self.page.progress_words(run)
             words = "Finished." if run.finished else count if running else f"Cancelled after {count}."
         self.status.setText(words)
         self.status.set_colour(colour)
         self.progress.setVisible(running)
         if run:
-            self.progress.setRange(0, run.trial.fights)
-            self.progress.setValue(run.trial.done)
+            self.progress.setValue(ceil(self.progress.maximum() * run.trial.progress))
         self.go.setText("Cancel" if running else "Go on" if run and fresh and not run.finished else "Run")
         self.go.setEnabled(not fresh or (run is not None and not run.finished))
 
@@ -277,7 +277,7 @@ class LabPanel(QWidget):
                 if suffix == CSV.suffix:
                     write_file(path, csv_bytes(spreadsheet(findings)), CSV)
                 else:
-                    write_file(path, picture(title, findings, sides), PNG)
+                    write_file(path, picture(title, findings._replace(table=page.sheet.table.table), sides), PNG)
             except BadInput as error:
                 complain(self, "Cannot export", error)
 

@@ -1,15 +1,17 @@
 """The lab's page for a level: every waiting group against the party as it stands, with a mark on the map for each."""
 
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtWidgets import QMenu
 
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.lab.rooms import Rating, RoomSurvey
-from outflank.core.report.findings import share
+from outflank.core.report.findings import fights_of, share
 from outflank.core.report.lab_rooms import rooms_findings, worst_first
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
@@ -18,6 +20,7 @@ from outflank.gui.board.tool import Tool
 from outflank.gui.board.view import Board
 from outflank.gui.features.lab.controls import row
 from outflank.gui.features.lab.page import Inquiry, LabPage, Question
+from outflank.gui.features.lab.worker_pool import Run
 from outflank.gui.paint.strokes import pen
 from outflank.gui.widgets.rows import styled
 
@@ -70,9 +73,9 @@ class RoomsPage(LabPage):
         super().__init__(panel)
         self.survey: RoomSurvey | None = None
         self._board, self.marks = board, RoomMarks(board)
-        self.sheet.table.picked.connect(self._look_closer)
-        self.sheet.table.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.lay_out(None, row(plain_label("Click a room for its odds in full.", theme.MUTED), None))
+        self.sheet.table.opened.connect(panel.look_at)
+        self.sheet.table.menu_wanted.connect(self._add_actions)
+        self.lay_out(None, row(plain_label("Double-click a room for its odds in full.", theme.MUTED), None))
 
     def inquiry(self, question: Question) -> Inquiry:
         self.survey = survey = RoomSurvey(question.start)
@@ -87,6 +90,12 @@ class RoomsPage(LabPage):
         self.marks.battle, self.marks.ratings = battle, worst_first(self.survey)
         return self.marks
 
-    def _look_closer(self, line: int) -> None:
-        group = self.sheet.table.lines[line].cells[0]
-        self._panel.look_at(group)
+    def progress_words(self, run: Run) -> str:
+        assert self.survey
+        settled = sum(each.final for each in self.survey.ratings().values()) + len(self.survey.refusals)
+        fights = fights_of(sum(trial.done for trial in self.survey.trials.values()))
+        return f"{fights}, with {settled} of {len(self.survey.groups)} settled"
+
+    def _add_actions(self, menu: QMenu) -> None:
+        if len(rows := self.sheet.table.selected) == 1:
+            menu.addAction("Its odds in full", partial(self._panel.look_at, rows[0].name))

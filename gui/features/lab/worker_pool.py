@@ -46,11 +46,15 @@ class Run:
     def __init__(self, pool: WorkerPool, trials: Iterator[Trial], findings: Callable[[], Findings]) -> None:
         self._pool, self._trials, self._findings = pool, trials, findings
         self.trial = next(trials)
-        self.running = self.finished = self._begun = False
+        self.running = self._begun = self._asked_all = False
 
     @property
     def findings(self) -> Findings | None:
         return self._findings() if self._begun or self.trial.done else None
+
+    @property
+    def finished(self) -> bool:
+        return self._asked_all and not self.trial.left
 
     def start(self) -> None:
         if not self.finished:
@@ -64,10 +68,10 @@ class Run:
     def carry_on(self, urgent: bool) -> None:
         if not self.running or self._pool.workers.has(self.trial):
             return
-        if self.trial.done < self.trial.fights:
+        if self.trial.left:
             self.running = False  # it went wrong
         elif following := next(self._trials, None):
             self.trial, self._begun = following, True
             self._pool.start(following, urgent)
         else:
-            self.running, self.finished = False, True
+            self.running, self._asked_all = False, True
