@@ -1,5 +1,6 @@
 """The `outflank` program: the window, unless a command is named."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -15,7 +16,13 @@ def _own_bestiary() -> Path:
     return user_data.folder() / "bestiary.toml"
 
 
+def collect_less_often() -> None:
+    """Python's usual pace of collecting garbage takes a tenth of the launch, and pauses a long game again and again."""
+    gc.set_threshold(50_000)
+
+
 def main() -> None:
+    collect_less_often()
     arguments = sys.argv[1:]
     use_bestiary(_own_bestiary)
     # Windows would give a pipe or a file its own code page, which lacks the minus sign and the letters of many names.

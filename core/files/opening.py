@@ -44,8 +44,13 @@ def save_game(game: Game, path: Path) -> None:
     write_file(path, saved_bytes(game), BATTLE, read_saved)
 
 
-def export_encounter(battle: Battle, path: Path) -> None:
+def encounter_bytes(battle: Battle) -> bytes:
     text = encounter_text(battle)
+    check_toml_size(text)  # or it could not be opened again
+    return text.encode(errors="replace")
+
+
+def export_encounter(battle: Battle, path: Path) -> None:
     with naming_errors(path):
-        check_toml_size(text)  # or it could not be opened again
-    write_file(path, text.encode(errors="replace"), ENCOUNTER)
+        data = encounter_bytes(battle)
+    write_file(path, data, ENCOUNTER)

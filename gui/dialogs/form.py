@@ -45,7 +45,7 @@ class Editor(QDialog):
 
         Raises instead of telling the board, so that the reason shows here and nothing typed is lost.
         """
-        self.controller.game.edit(label, battle)
+        self.controller.record(label, battle)
         self.controller.refresh()
 
     def apply(self) -> None:

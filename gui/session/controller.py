@@ -226,11 +226,12 @@ class Controller(ViewState):
             self.act(self.subject, self.d20, by_hand)
 
     def edit(self, label: str, change: Callable[[Scene], Battle]) -> bool:
-        def make() -> None:
-            self.game.check_not_iron()
-            self.game.edit(label, self.as_watched(change(self.game.scene)))
+        return self.attempt(lambda: self.record(label, change(self.game.scene)))
 
-        return self.attempt(make)
+    def record(self, label: str, battle: Battle) -> None:
+        """Make a referee's edit, or raise the reason against it. It shows at the next `refresh`."""
+        self.game.check_not_iron()
+        self.game.edit(label, self.as_watched(battle))
 
     def put(self, label: str, figure: Figure) -> bool:
         return self.edit(label, lambda scene: edits.put(scene, figure))
@@ -254,9 +255,8 @@ class Controller(ViewState):
             if self.battle.fighting:
                 self.game.act(Action("face", figure.id, facing=facing % 8), keep=True)
             else:
-                self.game.check_not_iron()
                 turned = edits.put(self.game.scene, replace(self.game.scene[figure.id], facing=facing % 8))
-                self.game.edit(f"{figure.name} faces {FACINGS[facing % 8]}", turned)
+                self.record(f"{figure.name} faces {FACINGS[facing % 8]}", turned)
             self._turning = None if self.game.moment is before else (figure.id, self.game.moment)
 
         self.attempt(turn)
@@ -276,28 +276,27 @@ class Controller(ViewState):
             self.edit(f"{figure.name} is removed", lambda scene: edits.without(scene.battle, figure.id))
 
     def hand_over(self, ids: set[int], bot: bool, tactics: str | None = None) -> None:
-        figures = tuple(
-            replace(each, bot=bot, tactics=tactics or each.tactics) if each.id in ids else each
-            for each in self.battle.figures
-        )
         if not bot:
             self.taken_back.emit()
-        self.attempt(lambda: self.game.hand_over(f"{'A bot' if bot else 'A person'} plays {self._named(ids)}", figures))
+        label = f"{'A bot' if bot else 'A person'} plays {self._named(ids)}"
+        self._set(label, ids, bot=bot, **({"tactics": tactics} if tactics else {}))
 
     def set_habits(self, label: str, ids: set[int], like: Figure) -> None:
         """Give figures another's standing answers to reactions. That is a player's choice, so iron mode allows it."""
-        figures = tuple(replace(each, habits=like.habits) if each.id in ids else each for each in self.battle.figures)
-        self.attempt(lambda: self.game.edit(label, self.as_watched(replace(self.battle, figures=figures))))
+        battle = replace(self.battle, figures=self._figures_with(ids, habits=like.habits))
+        self.attempt(lambda: self.game.edit(label, self.as_watched(battle)))
 
     def use_real_dice(self, ids: set[int], on: bool) -> None:
-        self._flag(f"{'Real dice' if on else 'The program’s dice'} for {self._named(ids)}", ids, real_dice=on)
+        self._set(f"{'Real dice' if on else 'The program’s dice'} for {self._named(ids)}", ids, real_dice=on)
 
     def hide(self, ids: set[int], on: bool) -> None:
-        self._flag(f"Referee: {'hides' if on else 'shows'} {self._named(ids)}", ids, hidden=on)
+        self._set(f"Referee: {'hides' if on else 'shows'} {self._named(ids)}", ids, hidden=on)
 
-    def _flag(self, label: str, ids: set[int], **flags: bool) -> None:
-        figures = tuple(replace(each, **flags) if each.id in ids else each for each in self.battle.figures)
-        self.attempt(lambda: self.game.hand_over(label, figures))
+    def _figures_with(self, ids: set[int], **fields: object) -> tuple[Figure, ...]:
+        return tuple(replace(each, **fields) if each.id in ids else each for each in self.battle.figures)
+
+    def _set(self, label: str, ids: set[int], **fields: object) -> None:
+        self.attempt(lambda: self.game.hand_over(label, self._figures_with(ids, **fields)))
 
     def _named(self, ids: set[int]) -> str:
         figures = self.battle.figures

@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, export_encounter, game_file, open_game
+from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, encounter_bytes, game_file, open_game
 from outflank.core.files.saved import saved_bytes
 from outflank.core.files.storage.journal import Origin
 from outflank.core.files.storage.locks import Lock
 from outflank.core.files.storage.store import BACKUPS, StoredFile, digest
-from outflank.core.files.writing import BATTLE, check_replaceable, holds_other_than
+from outflank.core.files.writing import BATTLE, ENCOUNTER, Kind, check_replaceable, holds_other_than, write_file
+from outflank.core.model.battle import titled
 from outflank.core.play.game.game import Game, Moment, new_seed
 from outflank.gui.base import user_data
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
@@ -47,6 +48,19 @@ def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) 
     chosen = chosen.with_name(chosen.name.rstrip(".") + suffix)
     question = f"{chosen.name} already exists. Replace it?"
     return chosen if not os.path.lexists(chosen) or confirmed(parent, title, question) else None
+
+
+def export_file(parent: QWidget, title: str, kind: Kind, name: str, make: Callable[[], bytes]) -> Path | None:
+    """Ask where to export something and write it there, or say why not. `make` is called on a thread."""
+    if path := ask_to_save(parent, title, titled(kind.name.partition(" ")[2]), name, kind.suffix):
+        try:
+            write_file(path, wait_for(parent, f"Writing {path.name}", on_a_thread(make)), kind)
+        except BadInput as error:
+            complain(parent, "Cannot save", error)
+            return None
+        except Cancelled:
+            return None
+    return path
 
 
 def _ends(game: Game) -> list[Moment]:
@@ -263,14 +277,9 @@ class Documents(QObject):
     def export(self) -> None:
         from outflank.core.report.evening import with_earnings_noted  # the reports are not loaded at launch
 
-        battle = with_earnings_noted(self._controller.game)
-        if path := ask_to_save(self._window, "Export the position", "Encounter", self._title, ".toml"):
-            try:
-                export_encounter(battle, path)
-            except BadInput as error:
-                complain(self._window, "Cannot save", error)
-            else:
-                user_data.note_recent(path)
+        make = partial(encounter_bytes, with_earnings_noted(self._controller.game))
+        if path := export_file(self._window, "Export the position", ENCOUNTER, self._title, make):
+            user_data.note_recent(path)
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -5,6 +5,7 @@
 
 import argparse
 import base64
+import compileall
 import json
 import os
 import tempfile
@@ -12,6 +13,8 @@ import time
 from functools import partial
 from pathlib import Path
 from random import Random
+
+from outflank.gui.main import collect_less_often
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -267,6 +270,9 @@ def main(arguments=None):
     parser.add_argument("--only", nargs="+")
     wanted = parser.parse_args(arguments)
     FOLDER.mkdir(exist_ok=True)
+    collect_less_often()
+    for package in ("core", "gui"):  # as after any install
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=2)
     theme.install(QApplication.instance() or QApplication([]))
     meter = Meter()
     for name in wanted.battles:

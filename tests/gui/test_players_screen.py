@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 from helpers.look_alike_battles import SECRET_WORDS, TWO_ROOMS, bare, riddled, show, words_in
 from helpers.scripted import battle, man, monster
-from helpers.window_user import CTRL, PARTY_FIRST, RIGHT, seed_rolling
+from helpers.window_user import CTRL, PARTY_FIRST, RIGHT, click, retype, seed_rolling
 from outflank.core.model.battle import Action, Event
+from outflank.core.play.fog.memory import is_watched
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
@@ -237,3 +238,15 @@ def test_it_names_the_columns_and_rows_where_they_are(sit, monkeypatch):
     shown(show(sit(battle(man("Ada", (1, 2)), map={"width": 6, "height": 5}))))
     assert [written[letter][0] for letter in "ACF"] == [0.5, 2.5, 5.5] and "G" not in written
     assert [written[number][1] for number in "15"] == [0.5, 4.5] and "6" not in written
+
+
+def test_what_is_edited_in_a_dialog_after_the_screen_is_closed_is_not_taken_as_seen(sit):
+    at = sit(battle(man("Ada", (2, 2), side="party"), monster("Orc", (8, 2))))
+    show(at)
+    at.controller.move(at["Ada"], (3, 2))
+    assert is_watched(at.battle)
+    at.window.feature(PlayersFeature).close_screen()
+    at.window.editors.edit_figure(at["Orc"].id)
+    retype(at.dialog.form.fields["name"].widget, "Ambusher")
+    click(at.dialog.ok)
+    assert at["Ambusher"] and not is_watched(at.battle)

@@ -268,7 +268,7 @@ def test_a_whole_fight_is_played_from_the_keyboard(sit):
 
 def test_reinforcements_join_the_fight_in_one_logged_step(sit):
     at = fighting(sit, ADA, ORC)
-    from_the_menu(at, "Reinforcements…")
+    at.key("B")
     at.window.activateWindow()
     at.until(lambda: QApplication.activeWindow() is at.window)
     at.write("3 goblins")

@@ -3,6 +3,8 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import attrgetter, is_not
 from typing import NamedTuple
 
 import msgspec
@@ -24,6 +26,7 @@ from outflank.core.rules.rulesets import scene_of
 
 OPEN_GROUND = (24, 16)  # squares
 _EAST = 2
+_IDENTITY = attrgetter("id", "name", "side", "character_class")
 _ARRIVAL = re.compile(r"party -?[0-9]+ ([0-9]{1,9})")  # in `noted`: any number, then the figure's id
 
 
@@ -39,6 +42,13 @@ def party_side(battle: Battle) -> str:
 def _fingerprint(seed: int, number: int, battle: Battle) -> str:
     """Identify one moment of one game."""
     return f"{seed}/{number}/{zlib.crc32(msgspec.json.encode(battle.figures, order='deterministic')):x}"
+
+
+def _same_figures(one: Battle, other: Battle) -> bool:
+    """Whether nobody comes, goes or is renamed from one moment to the next, and no fight begins or ends."""
+    changed = compress(zip(one.figures, other.figures, strict=False), map(is_not, one.figures, other.figures))
+    alike = (len(one.figures), one.noted, one.players) == (len(other.figures), other.noted, other.players)
+    return alike and bool(one.round) == bool(other.round) and all(_IDENTITY(a) == _IDENTITY(b) for a, b in changed)
 
 
 class _Attendance(NamedTuple):
@@ -77,12 +87,14 @@ class Outing:
         stays: dict[str, _Attendance] = {}
         counted, prepared, before = False, (stays, False), replace(history[0], figures=(), noted=())
         accepted = {each.rpartition("/")[0] for each in self.party.accepted}
+        same = [False, *map(_same_figures, history, history[1:]), False]
         for number, battle in enumerate(history):
+            may_count = f"{self._seed}/{number}" in accepted
             if before.round and not battle.round and battle.clock.fights <= before.clock.fights:  # started again
                 stays, counted = prepared
-            elif battle.figures is not before.figures or battle.noted is not before.noted:
+            elif may_count or not (same[number] and same[number + 1]):
                 stays = self._moved_on(stays, before, battle)
-            if f"{self._seed}/{number}" in accepted and _fingerprint(self._seed, number, battle) in self.party.accepted:
+            if may_count and _fingerprint(self._seed, number, battle) in self.party.accepted:
                 taken = zip(stays.values(), _gathered(list(stays.values()), battle), strict=True)
                 stays, counted = {figure.name.lower(): stay._replace(came=figure) for stay, figure in taken}, True
             prepared, before = prepared if battle.round else (stays, counted), battle

@@ -9,8 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QScrollArea, QSpinBox, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
-from outflank.core.errors import BadInput
-from outflank.core.files.writing import MARKDOWN, write_file
+from outflank.core.files.writing import MARKDOWN
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.level import MOST_GOLD, Room
 from outflank.core.play.setup.rooms import with_room
@@ -19,8 +18,8 @@ from outflank.core.report.evening import FightTotal, evening_total
 from outflank.core.report.markdown import evening_markdown
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.keys import ENTER
-from outflank.gui.base.words import caption, complain, plain_label
-from outflank.gui.session.documents import ask_to_save
+from outflank.gui.base.words import caption, plain_label
+from outflank.gui.session.documents import export_file
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import close_button, side_by_side, unfocused, with_name
@@ -180,8 +179,4 @@ class EveningPanel(QWidget):
 
     def _save(self) -> None:
         account, name = self._account(), f"{self._controller.battle.title} - the evening"
-        if path := ask_to_save(self, "Save the evening’s account", "Markdown", name, MARKDOWN.suffix):
-            try:
-                write_file(path, account.encode(), MARKDOWN)
-            except BadInput as error:
-                complain(self, "Cannot save", error)
+        export_file(self, "Save the evening’s account", MARKDOWN, name, account.encode)

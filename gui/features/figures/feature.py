@@ -55,7 +55,7 @@ class FiguresFeature(Feature):
                 "B",
                 self.open_bestiary,
                 "book-open-variant",
-                "Add monsters and quick characters",
+                "Add monsters and quick characters, or reinforcements",
             ),
             Command(
                 "party",
@@ -75,7 +75,6 @@ class FiguresFeature(Feature):
                 tip="The saved party on open ground, and whatever it has met",
             ),
         )
-        add(Menu.REFEREE, 22, Command("reinforce", "Rein&forcements…", "", self.open_bestiary))
 
     @cached_property
     def panel(self) -> "FiguresPanel":

@@ -35,7 +35,7 @@ from outflank.core.play.setup.pictures import picture_named
 from outflank.core.report import words
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
-from outflank.gui.base.words import caption, confirmed, plain_label, tooltip
+from outflank.gui.base.words import caption, confirmed, plain_label, tooltip_text
 from outflank.gui.features.figures.party_box import PartyBox
 from outflank.gui.session.models.roster import Index
 from outflank.gui.shell import Shell
@@ -179,7 +179,7 @@ class PartyPage(QWidget):
         for number, member in enumerate(party.members):
             item = QListWidgetItem(member.figure.name, self.listing)
             item.setData(_NUMBER, number)
-            item.setToolTip(tooltip(self._controller.scene.rules, (), "\n".join(_tip(member))))
+            item.setToolTip(tooltip_text("\n".join(_tip(member))))
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
         here = any(map(party_store.outing(self._controller.game).on_board, party.members))
         self.summary.setText(_AWAY if party.members else _EMPTY)

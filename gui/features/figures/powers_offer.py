@@ -14,6 +14,8 @@ from outflank.gui.base.words import caption
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.notice_bar import NoticeBar
 
+AFTER_LAUNCH = 400  # ms, so that reading the bestiary does not hold up the window's first paint
+
 
 def _offers(figures: Iterable[Figure]) -> list[Figure]:
     """Those of some figures that could be given powers, as they would then be."""
@@ -32,11 +34,10 @@ class PowersOffer(QObject):
         self.notice = NoticeBar(shell.over_board, "Powers from the bestiary")
         self._declined: set[str] = set()  # kinds of figure, in this battle
         self._shown = ""
-        # Put off, so that reading the bestiary never holds up the window's first paint.
-        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._refresh)
         self._controller.loaded.connect(self._declined.clear)
-        self._controller.changed.connect(self._soon.start)
+        self._controller.changed.connect(lambda: self._soon.start(0 if shell.window.isVisible() else AFTER_LAUNCH))
         self._controller.view_changed.connect(self._hide_in_fog)
         shell.events.figure_menu.connect(self._add_to_figure_menu)
 

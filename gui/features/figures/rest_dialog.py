@@ -9,7 +9,7 @@ from outflank.core.model.battle import titled
 from outflank.core.play.party import upkeep
 from outflank.core.play.party.members import Member
 from outflank.gui.base import theme
-from outflank.gui.base.words import plain_label, tooltip
+from outflank.gui.base.words import plain_label, tooltip, tooltip_text
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.features.figures.party_store import PartyStore
 from outflank.gui.session.controller import Controller
@@ -62,7 +62,7 @@ class RestDialog(Editor):
                 key = member.figure.name, job.words
                 self._items[key] = item = QTreeWidgetItem(head, [job.words, price, str(job.days or "")])
                 item.setCheckState(0, ticks.get(key, CLEAR if job.gp is None else TICKED))
-                item.setToolTip(0, tooltip(self.controller.scene.rules, (), titled(job.want)) if job.want else "")
+                item.setToolTip(0, tooltip_text(titled(job.want)) if job.want else "")
                 item.setToolTip(1, tooltip(self.controller.scene.rules, [job.rule], _OURS * (not job.rule)))
                 item.setSizeHint(0, row)
                 for column in (1, 2):

@@ -212,7 +212,7 @@ class Selection(Tool):
         if going_on:
             game.undo()
         before = game.moment
-        game.edit(f"{len(figures)} figures are turned", battle)
+        self._controller.record(f"{len(figures)} figures are turned", battle)
         self._turned = None if game.moment is before else (game.moment, scene, eighths)
 
     def key(self, event: QKeyEvent) -> bool:

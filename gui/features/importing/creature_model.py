@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from outflank.core.files.creatures.books import Book
@@ -13,14 +13,13 @@ from outflank.core.files.creatures.creature import NAMELESS, Creature, Entry, Re
 from outflank.core.files.creatures.draft import title_of
 from outflank.core.files.creatures.reading import read_creature, with_side
 from outflank.core.model.battle import Battle
-from outflank.core.rules.rulesets import rulebook
 from outflank.core.work import Work
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.base.waiting import wait_for
-from outflank.gui.base.words import tooltip
+from outflank.gui.base.words import tooltip_text
+from outflank.gui.session.models.roster import ROOT, Index
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 # A longer list is a book to pick from, not one encounter.
@@ -132,10 +131,10 @@ class CreatureModel(QAbstractTableModel):
         self._ticked = self._ticked | usable if ticked else self._ticked - usable
         self._changed()
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.creatures)
 
-    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -162,7 +161,7 @@ class CreatureModel(QAbstractTableModel):
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
             listed = cell_text(creature, field) if field in _LISTS else ""
             words = "\n".join(filter(None, (listed, *(remark.text for remark in remarks)))) or _HOW.get(field, "")
-            return tooltip(rulebook(self._battle.rules), (), words) if role == Role.ToolTipRole else words
+            return tooltip_text(words) if words and role == Role.ToolTipRole else words
         if remarks and role == Role.DecorationRole:
             return glyphs.icon(*mark_of(remarks[0]))
         return theme.tint(mark_of(remarks[0])[1], 0.16) if remarks and role == Role.BackgroundRole else None

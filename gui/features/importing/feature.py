@@ -16,7 +16,7 @@ from outflank.core.model.battle import titled
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import complain
 from outflank.gui.session.commands import Command, Menu
-from outflank.gui.session.documents import ask_to_open, ask_to_save
+from outflank.gui.session.documents import ask_to_open, export_file
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
@@ -190,13 +190,10 @@ class ImportingFeature(Feature):
 
     def export_roster(self) -> None:
         from outflank.core.files.creatures.roster import roster_csv
-        from outflank.core.files.writing import CSV, write_file
+        from outflank.core.files.writing import CSV
 
         battle = self._controller.battle
         if not battle.figures:
             self._controller.refused.emit("There are no figures to export.")
-        elif path := ask_to_save(self._shell.window, "Export the roster", "Spreadsheet", battle.title, ".csv"):
-            try:
-                write_file(path, roster_csv(battle), CSV)
-            except BadInput as error:
-                complain(self._shell.window, "Cannot export the roster", error)
+        else:
+            export_file(self._shell.window, "Export the roster", CSV, battle.title, partial(roster_csv, battle))

@@ -11,7 +11,6 @@ from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.fog.memory import forgetting
 from outflank.core.play.game.sides import players_side, solo_side
 from outflank.gui.base import window_state
-from outflank.gui.base.idle import waiting
 from outflank.gui.features.players.question import SideQuestion
 from outflank.gui.features.players.reading_bar import ReadingBar
 from outflank.gui.session.commands import Command, Menu
@@ -82,8 +81,7 @@ class PlayersFeature(Feature):
         from outflank.gui.features.players.screen_updater import ScreenUpdater
 
         if self._controller.check_own_game():
-            with waiting():
-                self.updater = ScreenUpdater(self._shell, self.screen_reading)
+            self.updater = ScreenUpdater(self._shell, self.screen_reading)
             self.updater.screen.closed.connect(self.close_screen)
             self.question.follow()
         return self.updater

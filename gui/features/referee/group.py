@@ -1,6 +1,5 @@
 """A group's turn: the bot's proposal is drawn on the board, and whatever the referee does then changes it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -15,9 +14,10 @@ from outflank.core.model.figure import TACTICS
 from outflank.core.play.game.game import Moment
 from outflank.core.play.game.group_turn import STAY, Proposal, amending, proposing, with_tactics
 from outflank.core.play.game.idle_turns import turn_to_play
-from outflank.core.work import finish
+from outflank.core.work import Work
 from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.keys import key_name
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.features.referee.proposal_painting import paint_proposal
 from outflank.gui.panels.menus import TACTICS_WORDS
@@ -28,6 +28,7 @@ from outflank.gui.widgets.notice_bar import NoticeBar
 
 MOST_COUNTS = 4
 _OWN = "their own"
+_THINKING = "The bot is thinking"
 _WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
 
 
@@ -39,7 +40,7 @@ class GroupTurn(Tool):
         self._controller, self._board = shell.controller, shell.board
         self.proposal: Proposal | None = None
         self._at: Moment | None = None  # that it was made for
-        self._job: Iterator[object] = iter(())
+        self._job: Work[None] | None = None
         self._wished: Action | None = None
         self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
         self._tactics: dict[str, str] = {}  # by side, for its proposals alone
@@ -100,7 +101,7 @@ class GroupTurn(Tool):
         self.bar.show()
         self._show()
 
-    def _proposing(self, old: Proposal | None) -> Iterator[object]:
+    def _proposing(self, old: Proposal | None) -> Work[None]:
         game, moment = self._controller.game, self._controller.game.moment
         scene = turn_to_play(game.scene)
         side = scene.battle.turns[0].side
@@ -128,14 +129,18 @@ class GroupTurn(Tool):
     def _current(self) -> Proposal | None:
         return self.proposal if self._at is self._controller.game.moment else None
 
-    def _finished(self) -> Proposal:
-        for _ in self._job:
-            pass
-        assert self.proposal is not None
+    def _finished(self) -> Proposal | None:
+        """The proposal, once the bot has made it. If the referee will not wait, the group's turn is put away."""
+        try:
+            if self._job:
+                wait_for(self._board, _THINKING, self._job)
+        except Cancelled:
+            self.cancel()
+            return None
         return self.proposal
 
     def _close(self) -> None:
-        self._job = iter(())
+        self._job = None
         self.idle.start(None)
         self._controller.intercept, self._board.pointer.ghosts = None, {}
         self.bar.hide()
@@ -181,10 +186,12 @@ class GroupTurn(Tool):
         Returns whether it is one of the group's, and so is not to be done at once.
         """
         controller, proposal = self._controller, self._finished()
-        if wish.figure not in proposal.figures:
-            return False
+        if proposal is None or wish.figure not in proposal.figures:
+            return proposal is None
         try:
-            self._adopt(finish(amending(proposal, wish, controller.game.seed)))
+            self._adopt(wait_for(self._board, _THINKING, amending(proposal, wish, controller.game.seed)))
+        except Cancelled:
+            pass
         except Illegal as error:
             controller.refused.emit(f"{error}.")
         if wish is not self._wished:
@@ -198,7 +205,7 @@ class GroupTurn(Tool):
     def _show(self) -> None:
         proposal, figure = self._current, self._controller.figure
         if proposal is None:
-            self.bar.words.setText("The bot is thinking…")
+            self.bar.words.setText(f"{_THINKING}…")
             return
         counts = [f"{count} to {verb}" for verb, count in proposal.tally.most_common(MOST_COUNTS)]
         words = f"{titled(proposal.side)}: {', '.join(counts) or 'nothing to do'}."
@@ -209,9 +216,9 @@ class GroupTurn(Tool):
         self._board.update()
 
     def resolve(self) -> None:
-        proposal, game = self._finished(), self._controller.game
-        label = f"{titled(proposal.side)}: group turn"
-        self._controller.attempt(lambda: game.carry_out(label, proposal.pending, proposal.memories))
+        if proposal := self._finished():
+            game, label = self._controller.game, f"{titled(proposal.side)}: group turn"
+            self._controller.attempt(lambda: game.carry_out(label, proposal.pending, proposal.memories))
 
     def confirm(self) -> bool:
         busy = self._controller.aiming or self._board.pointer.drag
@@ -226,7 +233,8 @@ class GroupTurn(Tool):
             return True
         if way is None or id is None or self._controller.aiming:
             return False
-        proposal = self._finished()
+        if (proposal := self._finished()) is None:
+            return True
         at = shifted(proposal.after[id].at, way)
         return self._amend(Action(STAY, id) if at == proposal.before[id].at else Action("move", id, at=at))
 

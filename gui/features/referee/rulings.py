@@ -72,8 +72,7 @@ class Rulings:
             if not all(controller.game.scene.get(each.id) for each in figures):
                 raise BadInput("that figure is no longer on the board")
             rule = partial(with_condition, name=name.currentText(), length=length.text(), source=source.text())
-            label, battle = for_each(controller.game.scene, [each.id for each in figures], rule)
-            controller.game.edit(label, controller.as_watched(battle))
+            controller.record(*for_each(controller.game.scene, [each.id for each in figures], rule))
 
         figures = self._several(controller.game.scene[id])
         words = f"{figures[0].name} is" if len(figures) == 1 else f"{len(figures)} figures are"
@@ -83,15 +82,12 @@ class Rulings:
         controller, game = self._controller, self._controller.game
         if not (figures := controller.selected_figures or list(filter(None, [figure_to_rule_on(controller)]))):
             return
-        field, one, ids = (
-            text_field("Hit points", "-3 hurts, +2 heals, 7 sets, or dead", 6),
-            figures[0],
-            [it.id for it in figures],
-        )
+        field = text_field("Hit points", "-3 hurts, +2 heals, 7 sets, or dead", 6)
+        one, ids = figures[0], [each.id for each in figures]
 
         def apply() -> None:
             label, battle = for_each(game.scene, ids, partial(with_hit_points, text=field.text()))
-            game.edit(label, battle, as_wounds=not says_dead(field.text()))
+            game.edit(label, controller.as_watched(battle), as_wounds=not says_dead(field.text()))
 
         words = (
             f"Hit points of {len(ids)} figures" if ids[1:] else f"{one.name} has {one.hp} of {one.max_hp} hit points"

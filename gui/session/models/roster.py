@@ -10,7 +10,7 @@ from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.play.game.sides import players_side
 from outflank.core.play.setup.rooms import in_key_order
 from outflank.core.report.words import side_notes
-from outflank.gui.base.words import tooltip
+from outflank.gui.base.words import tooltip_text
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.tooltips import known_tooltip
 
@@ -127,7 +127,7 @@ class RosterModel(QAbstractItemModel):
         heading = self.headings[row]
         if role == Qt.ItemDataRole.ToolTipRole:
             lines = heading.name + ", waiting" * (heading.state == "waiting"), self._kinds(row)
-            return tooltip(self._controller.known.rules, (), "\n".join(lines))
+            return tooltip_text("\n".join(lines))
         if role == Qt.ItemDataRole.DisplayRole:
             return heading.name
         return self._notes(row) if role == NOTES else None
