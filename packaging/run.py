@@ -2,6 +2,7 @@
 
     python3 packaging/run.py                 start the app
     python3 packaging/run.py test [ARGS]     run the tests; ARGS go to pytest
+    python3 packaging/run.py oldest [ARGS]   the same, with the oldest packages that pyproject.toml allows
     python3 packaging/run.py check           run ruff, mypy and import-linter
     python3 packaging/run.py compile         compile the engine, which makes the lab quicker
     python3 packaging/run.py wheel           build the wheel, and try it away from the checkout
@@ -70,6 +71,7 @@ TYPED_SCRIPTS = (
     "packaging/run.py",
     "packaging/release.py",
     "packaging/compile_engine.py",
+    "packaging/oldest.py",
     "packaging/bundle/installer.py",
     "setup.py",
 )
@@ -107,6 +109,10 @@ def main(arguments: list[str]) -> int:
             prepare_bundling()
         require_venv()
         return hand_over([sys.executable, str(ROOT / "packaging" / "release.py"), command])
+    if command == "oldest":
+        prepare_offscreen(with_xvfb=True)
+        require_venv()
+        return hand_over([sys.executable, str(ROOT / "packaging" / "oldest.py"), *rest])
     if command in TOOLS:
         prepare_offscreen(with_xvfb=command == "test")
         prepare_environment(dev=True)

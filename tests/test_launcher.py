@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from typer.main import get_command
 
 from outflank.gui.cli import app
@@ -335,12 +337,27 @@ def test_an_old_python_is_told_so(checkout, monkeypatch):
         checkout.load()
 
 
+def test_the_oldest_pins_are_the_lower_bounds(tmp_path):
+    (tmp_path / "packaging").mkdir()
+    oldest_pins = runpy.run_path(shutil.copy(ROOT / "packaging/oldest.py", tmp_path / "packaging"))["oldest_pins"]
+    settings = '[build-system]\nrequires = ["a>=1"]\n[project]\ndependencies = ["a>=1", "b-c>=2.1,!=3", "{}"]'
+    (tmp_path / "pyproject.toml").write_text(settings.format("d>=4; os_name == 'nt'"))
+    assert oldest_pins() == ["a==1", "b-c==2.1", "d==4; os_name == 'nt'"]
+    (tmp_path / "pyproject.toml").write_text(settings.format("d"))
+    with pytest.raises(SystemExit, match="d has no lower bound"):
+        oldest_pins()
+    assert len(runpy.run_path(str(ROOT / "packaging/oldest.py"))["oldest_pins"]()) > 10
+
+
 def test_every_dependency_is_pinned():
     def name(requirement):
         return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     pins = [line for line in (ROOT / "packaging/constraints.txt").read_text().splitlines() if line[:1] not in "#"]
-    assert [pin for pin in pins if not re.fullmatch(r"[\w.-]+==[\w.]+(;.+)?", pin)] == []
+    (qt,) = (Requirement(pin) for pin in pins if not re.fullmatch(r"[\w.-]+==[\w.]+(;.+)?", pin))
+    releases = ("6.9.2", "6.9.3", "6.10.0", "6.10.3", "6.11.0", "6.11.2", "6.11.3", "6.12.0", "6.12.1", "6.12.2")
+    # The last for macOS 12 and glibc 2.28, the last for macOS 13, and the one for newer systems.
+    assert (qt.name, list(qt.specifier.filter(releases))) == ("PySide6_Essentials", ["6.9.3", "6.11.3", "6.12.1"])
     wanted = project["dependencies"] + [each for extra in project["optional-dependencies"].values() for each in extra]
     assert set(map(name, wanted)) - set(map(name, pins)) == set()

@@ -22,11 +22,15 @@ QPushButton[main="true"] {
 QPushButton[main="true"]:hover { background: palette(accent); }
 QPushButton:disabled { background: palette(button); border-color: palette(midlight); color: palette(placeholder-text); }
 QPushButton::menu-indicator { subcontrol-position: right center; right: 4px; }
-QScrollBar#slim { width: 9px; background: palette(window); }
-QScrollBar#slim::handle { background: palette(mid); border-radius: 3px; margin: 2px; min-height: 30px; }
-QScrollBar#slim::add-line, QScrollBar#slim::sub-line { height: 0; }
-QScrollBar#slim::add-page, QScrollBar#slim::sub-page { background: none; }
-QScrollBar#slim::handle:disabled { background: palette(window); }
+QScrollBar { background: palette(window); }
+QScrollBar:vertical { width: 9px; }
+QScrollBar:horizontal { height: 9px; }
+QScrollBar::handle { background: palette(mid); border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 30px; }
+QScrollBar::handle:horizontal { min-width: 30px; }
+QScrollBar::handle:disabled { background: palette(window); }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QComboBox { combobox-popup: 0; }
 QToolButton { border: none; border-radius: 6px; padding: 4px 6px; }

@@ -38,7 +38,6 @@ class StatBlock(QWidget):
         scrolled.setWidget(sheet := QWidget())
         scrolled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scrolled.verticalScrollBar().setObjectName("slim")
         scrolled.setMinimumHeight(9 * self.fontMetrics().height())
         column.addWidget(scrolled, 1)
         below = QVBoxLayout(sheet)

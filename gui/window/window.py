@@ -141,8 +141,6 @@ class Window(QMainWindow):
         self.top_bar = TopBar(controller, self.commands, self.rules_box, shell.top_tools)
         self.menuBar().setCornerWidget(CornerBar(self.menuBar(), self.commands))
         self.hint = Hint(controller, self.board)
-        for panel in (self.roster, self.cards, self.log):
-            panel.verticalScrollBar().setObjectName("slim")
         self.footer.lay_out(self.commands["log"], shell.under_board, self.strip, self.prompt)
         middle = _stacked(shell.over_board, self.board, self.footer, stretching=self.board)
         adding = RosterBar(self.commands)

@@ -58,7 +58,6 @@ class ChroniclePage(QWidget):
         self._store = store
         self.text, self.said = with_name("The chronicle", QTextBrowser(openLinks=False)), note()
         self.text.document().setDocumentMargin(18)
-        self.text.verticalScrollBar().setObjectName("slim")
         keep = push_button(
             "Keep as a saved party", lambda: self._attempt(self._keep), tip="A copy, to use in any battle"
         )

@@ -117,7 +117,6 @@ class CompanyList(QListWidget):
         self.setAccessibleName("The company")
         self.setItemDelegate(_MemberDelegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalScrollBar().setObjectName("slim")
 
     @property
     def chosen(self) -> Member | None:
@@ -178,7 +177,6 @@ class Listing(QTreeWidget, Generic[T]):
         self.setItemDelegate(_RoomyDelegate(self))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
-        self.verticalScrollBar().setObjectName("slim")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
