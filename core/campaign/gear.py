@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from outflank.core.campaign.record import Campaign
 from outflank.core.campaign.tables import Limits, tables
+from outflank.core.english import with_count
 from outflank.core.errors import Illegal
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, ArmorKind, Item, Shield, Weapon, WeaponKind, spoken
@@ -73,7 +74,7 @@ def _is_worn(piece: Piece) -> bool:
 def as_loot(campaign: Campaign, piece: Piece) -> Loot:
     """A piece with its name, its weight and what it sells for: half its price, or a quarter if it is worn."""
     count = piece.count if isinstance(piece, Weapon | Item) else 1
-    name = (piece.name if isinstance(piece, Item) else str(piece)) + f" ×{count}" * (count > 1)
+    name = with_count(piece.name if isinstance(piece, Item) else str(piece), count)
     return Loot(
         name + ", worn" * _is_worn(piece),
         price(piece) // (4 if _is_worn(piece) else 2),

@@ -234,9 +234,8 @@ def attack_card(scene: Scene, action: Action, found: Odds | Reason) -> Card:
     turn, rolled = scene.battle.turn, Fraction(first.hits, 20)
     needs = "no roll needed" if first.no_roll else f"needs {first.hit_table.need}+ on the d20"
     headline, lines = percent(found.hit), (f"to hit: {needs}", outcome)
-    rows = _power_rows(scene, figure, target, _riders(scene, attack, routine), "With a hit") + _attack_rows(
-        scene, first
-    )
+    rows = _power_rows(scene, figure, target, _riders(scene, attack, routine), "With a hit")
+    rows += _attack_rows(scene, first)
     if found.hit < rolled:
         lines = "to succeed, all told", outcome if outcome != f"{headline} {next(iter(found.effects), '')}" else ""
         chances = Row("Is not stopped first", percent(found.hit / rolled)), Row(f"Hits: {needs}", percent(rolled))
@@ -287,11 +286,8 @@ def unaimed_card(scene: Scene, action: Action) -> Card:
 def throw_card(scene: Scene, action: Action) -> Card:
     """The card of something that is thrown at the ground."""
     assert action.at is not None
-    verb, title, found = (
-        scene.rules.verbs[action.name],
-        action_title(scene, action),
-        scene.remembered(block_odds, action),
-    )
+    verb, title = scene.rules.verbs[action.name], action_title(scene, action)
+    found = scene.remembered(block_odds, action)
     if isinstance(found, Reason):
         return Card(title, warnings=(found,), rolls=True)
     rows, line = [], "to land"

@@ -79,8 +79,9 @@ def usual_group(battle: Battle) -> str:
 
 
 def area_around(plan: Map, areas: Sequence[Area]) -> Area:
-    """The part of a map that holds some areas, made large enough to give one's bearings."""
-    left, top, across, down = around_all(areas or [(0, 0, plan.width, plan.height)])
+    """The part of a map that holds what it has of some areas, made large enough to give one's bearings."""
+    whole = (0, 0, plan.width, plan.height)
+    left, top, across, down = around_all([part for each in areas if (part := overlap(each, whole))] or [whole])
     wide, high = min(plan.width, max(across, _LEAST)), min(plan.height, max(down, _LEAST))
     left, top = left - (wide - across) // 2, top - (high - down) // 2
     return max(0, min(left, plan.width - wide)), max(0, min(top, plan.height - high)), wide, high
@@ -93,7 +94,7 @@ def _ground_of(battle: Battle, foes: Sequence[Figure]) -> Area:
     starts = sum({floor.bit(at) for each in foes for at in floor.squares(wide_places(floor, each.at))})
     room = floor.squares(floor.field(WIDE, starts).within(_SPARE * 2 if plan.outdoors else FURTHEST_LABEL))
     areas += [grown((*at, WIDE, WIDE), 1) for at in room]
-    return area_around(plan, [part for each in areas if (part := overlap(each, (0, 0, plan.width, plan.height)))])
+    return area_around(plan, areas)
 
 
 def encounter(battle: Battle, group: str = "") -> Encounter:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from outflank.core.engine.scene import Scene
-from outflank.core.english import counted
+from outflank.core.english import counted, with_count
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import Armor, Shield, Weapon, spoken
 from outflank.core.play.setup.edits import carried_weapons
@@ -20,7 +20,8 @@ def _harm(piece: Weapon | Armor) -> list[str]:
     if isinstance(piece, Weapon):
         return notched + ["string snapped"] * piece.unstrung
     worn = [f"{counted(piece.wear, 'point')} battered off"] * bool(piece.wear)
-    return notched + ["damaged"] * piece.damaged + worn + [f"was {piece.plus + piece.plus_lost:+d}"] * piece.plus_lost
+    weakened = [f"was {piece.plus + piece.plus_lost:+d}"] * bool(piece.plus_lost)
+    return notched + ["damaged"] * piece.damaged + worn + weakened
 
 
 def _with_state(name: str, state: Iterable[str]) -> str:
@@ -31,7 +32,7 @@ def _described(scene: Scene, piece: Weapon | Armor | Shield, *more: str) -> str:
     name, state = str(piece), [str(piece.quality)] * (piece.quality != "ordinary")
     if isinstance(piece, Weapon):
         kind = scene.rules.weapons[piece.kind]
-        name += f" ×{piece.count}" * (piece.count > 1)
+        name = with_count(name, piece.count)
         state += [f"{'/'.join(map(str, kind.ranges))} ft"] * bool(kind.missile)
     return _with_state(name, [*state, *more, *([] if isinstance(piece, Shield) else _harm(piece))])
 
@@ -65,7 +66,7 @@ def _counts(things: Iterable[tuple[str, int]]) -> Counter[str]:
 
 
 def _fewer(before: Iterable[tuple[str, int]], after: Iterable[tuple[str, int]]) -> list[str]:
-    return [name + f" ×{count}" * (count > 1) for name, count in (_counts(before) - _counts(after)).items()]
+    return [with_count(name, count) for name, count in (_counts(before) - _counts(after)).items()]
 
 
 def used_up(before: Figure, after: Figure) -> list[str]:

@@ -7,13 +7,13 @@ from typing import NamedTuple, get_args
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.english import counted, listed
+from outflank.core.english import counted, few_listed
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Lingering, Power
 from outflank.core.play.odds.victims import Fate, saving_throw
 from outflank.core.report.cards import Card, Row, action_title, power_of, save_words
-from outflank.core.report.words import percent
+from outflank.core.report.words import hit_points, percent
 from outflank.core.rules.powers.auras import AVERTING, meeting_gaze
 from outflank.core.rules.powers.packet import GAZE, rows_of
 
@@ -23,16 +23,12 @@ Fates = dict[int, Fate]
 Measured = Callable[[int], bool]  # whether the numbers of the figure with this id may be shown
 
 
-def _hit_points(loss: Fraction) -> str:
-    return f"{float(abs(loss)):.1f}".removesuffix(".0") + " hp"
-
-
 def fate_parts(fate: Fate, power: Power | None) -> list[str]:
     """What may become of a figure, the gravest first: 40% dies, loses 7.5 hp."""
     parts = [f"{percent(fate.kill)} dies"] * (fate.kill > 0)
     parts += [f"{percent(fate.states[name])} {name}" for name in sorted(fate.states, key=lambda it: -fate.states[it])]
     if fate.loss and fate.kill < 1:
-        parts.append(f"{'loses' if fate.loss > 0 else 'regains'} {_hit_points(fate.loss)}")
+        parts.append(f"{'loses' if fate.loss > 0 else 'regains'} {hit_points(fate.loss)}")
     return parts or ["in it" if power and power.does in (*get_args(Lingering), "reminder") else UNAFFECTED]
 
 
@@ -45,9 +41,7 @@ def is_friendly_fire(scene: Scene, action: Action, id: int, fate: Fate) -> bool:
 def friends_caught(scene: Scene, action: Action, found: Fates) -> str:
     """A warning that names the friends whom an action may harm, or ""."""
     names = [scene[id].name for id, fate in found.items() if is_friendly_fire(scene, action, id, fate)]
-    if len(names) > MOST_NAMED:
-        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more friends"]
-    return f"It catches {listed(names)}" if names else ""
+    return f"It catches {few_listed(names, MOST_NAMED, 'more friends')}" if names else ""
 
 
 def _victim_row(scene: Scene, action: Action, id: int, fate: Fate, measured: Measured) -> Row:
@@ -70,7 +64,7 @@ def _summary(found: Fates) -> str:
         counts[name] = sum(fate.states.get(name, 0) for fate in found.values())
     parts = [f"{float(count):.1f} {name}" for name, count in counts.items() if count]
     loss = sum((fate.loss for fate in found.values()), Fraction(0))
-    parts = parts or [f"{_hit_points(loss)} in all"] * bool(loss)
+    parts = parts or [f"{hit_points(loss)} in all"] * bool(loss)
     return f"{', '.join(parts)}, on average" if parts else ""
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from outflank.core.board.map import Area
 from outflank.core.model.battle import Battle
-from outflank.core.play.maps.shapes import grown, overlap
+from outflank.core.play.maps.shapes import grown
 from outflank.core.report.encounter import area_around
 from outflank.core.report.prose import Passage
 from outflank.core.report.story import Episode, Trail
@@ -39,8 +39,7 @@ def _area(before: Battle, after: Battle, trails: Sequence[Trail]) -> Area:
     ends = {each.at for each in fighting}
     areas = [(*each.at, each.size, each.size) for each in fighting]
     areas += [(*at, each.size, each.size) for each in trails if each.squares[-1] in ends for at in each.squares]
-    whole = (0, 0, after.map.width, after.map.height)
-    return area_around(after.map, [part for each in areas if (part := overlap(grown(each, _SPARE), whole))])
+    return area_around(after.map, [grown(each, _SPARE) for each in areas])
 
 
 def _captions(first: int, episodes: Sequence[Episode]) -> list[Passage]:

@@ -9,7 +9,7 @@ from outflank.core.engine import hooks
 from outflank.core.engine.attack import Attack, Mode, damage_formula
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import save_needed
-from outflank.core.english import listed
+from outflank.core.english import listed, with_count
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import signed
 from outflank.core.model.figure import Figure
@@ -112,7 +112,7 @@ def pack_rows(figure: Figure) -> list[Row]:
     """What a figure carries besides what is in its hands. An item with a power is listed among its powers."""
     things = [(str(each), each.count) for each in figure.spare] + [("lantern", 1)] * figure.lantern
     things += [(each.name, each.count) for each in figure.items if not each.power]
-    words = ", ".join(name + f" ×{count}" * (count > 1) for name, count in things)
+    words = ", ".join(with_count(name, count) for name, count in things)
     return [Row("Carries", heading=True, note=titled(words))] if words else []
 
 

@@ -9,23 +9,20 @@ from msgspec.structs import replace
 
 from outflank.core.board.squares import Square
 from outflank.core.engine.scene import Scene
-from outflank.core.english import listed
+from outflank.core.english import few_listed
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
+from outflank.core.model.gear import spoken
 from outflank.core.play.odds.danger import Gap
 from outflank.core.play.odds.threats import Threat, Way, chance_to_fall, threats_to
 from outflank.core.play.setup.edits import misplaced
 from outflank.core.report.answers import MOST_FALLS, figure_named
-from outflank.core.report.words import percent
+from outflank.core.report.words import hit_points, percent
 from outflank.core.rules.rulesets import scene_of
 
 _FROM = {"front": "", "flank": " on the flank", "rear": " from behind"}
 MOST_NAMED = 3
-
-
-def hit_points(mean: Fraction) -> str:
-    return f"{float(mean):.1f}".removesuffix(".0") + " hp"
 
 
 def deed(way: Way) -> str:
@@ -38,7 +35,7 @@ def deed(way: Way) -> str:
     elif verb.cost == "attack":
         words = {"shot": "shoots", "thrown": "throws"}.get(way.mode, "closes in" if way.path else "strikes")
         if way.mode == "thrown" and way.enemy.weapon:
-            words += f" its {way.enemy.weapon.kind.replace('-', ' ')}"
+            words += f" its {spoken(way.enemy.weapon.kind)}"
     elif way.throw_needs:
         words = f"throws {action.name}"
     else:
@@ -83,8 +80,7 @@ def by_harm(threats: Sequence[Threat]) -> list[Threat]:
 
 def some_names(scene: Scene, ids: Sequence[int]) -> str:
     """A few figures by name, and the rest by number."""
-    names = [scene[id].name for id in dict.fromkeys(ids)]
-    return listed(names if len(names) <= MOST_NAMED else [*names[: MOST_NAMED - 1], f"{len(names) - 2} more"])
+    return few_listed([scene[id].name for id in dict.fromkeys(ids)], MOST_NAMED)
 
 
 def gap_lines(scene: Scene, gaps: Sequence[Gap]) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from outflank.core.engine import hooks
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
-from outflank.core.english import counted
+from outflank.core.english import counted, with_count
 from outflank.core.model.battle import Initiative, titled
 from outflank.core.model.figure import DEFENSELESS, AppliedCondition, Figure
 from outflank.core.model.gear import spoken
@@ -22,6 +22,11 @@ def percent(chance: Fraction) -> str:
         return ">99%"
     places = 1 if chance < Fraction(1, 10) or (chance * 200).denominator == 1 else 0
     return f"{float(chance) * 100:.{places}f}".removesuffix(".0") + "%"
+
+
+def hit_points(amount: Fraction) -> str:
+    """A mean loss or gain, without its sign: 2.6 hp."""
+    return f"{float(abs(amount)):.1f}".removesuffix(".0") + " hp"
 
 
 def initials(figures: tuple[Figure, ...]) -> dict[int, str]:
@@ -47,8 +52,9 @@ def initials(figures: tuple[Figure, ...]) -> dict[int, str]:
 def calling(figure: Figure) -> str:
     if figure.character_class is None:
         return f"HD {figure.hd}"
-    name = titled(figure.character_class.replace("normal-man", "normal man"))
-    return name if figure.character_class == "normal-man" else f"{name} {figure.level}"
+    if figure.character_class == "normal-man":
+        return "Normal man"
+    return f"{titled(figure.character_class)} {figure.level}"
 
 
 def routine_words(attacks: Iterable[str]) -> str:
@@ -60,8 +66,7 @@ def routine_words(attacks: Iterable[str]) -> str:
 def armament(figure: Figure) -> str:
     if figure.weapon is None:
         return routine_words(map(str, figure.attacks)) or "unarmed"
-    bundle = f" ×{figure.weapon.count}" if figure.weapon.count > 1 else ""
-    return f"{figure.weapon}{bundle}" + (f" and {figure.off_hand}" if figure.off_hand else "")
+    return with_count(str(figure.weapon), figure.weapon.count) + (f" and {figure.off_hand}" if figure.off_hand else "")
 
 
 def protection(figure: Figure) -> list[str]:

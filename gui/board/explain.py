@@ -9,7 +9,8 @@ from outflank.core.play.maps.shapes import covers
 from outflank.core.play.odds import survey
 from outflank.core.play.odds.danger import Danger
 from outflank.core.play.setup.rooms import room_name, room_named
-from outflank.core.report.threats import hit_points, some_names
+from outflank.core.report.threats import some_names
+from outflank.core.report.words import hit_points
 from outflank.gui.base.words import tooltip
 from outflank.gui.board.layers import Layers
 from outflank.gui.paint.outdoors import kinds_in

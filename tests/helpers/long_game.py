@@ -1,4 +1,4 @@
-"""A seeded evening of play, with prompts, undoing, other lines, pictures and edits of the map.
+"""A seeded evening of play, in one fight or on a level, with prompts, undoing, other lines, pictures and map edits.
 
 As a program, it plays one in the real window and says what it does, for a test to kill: long_game.py SEED SAVE STALL
 """
@@ -16,8 +16,10 @@ from msgspec.structs import replace
 
 from helpers import scripted
 from outflank.core.engine.verbs import refusal
+from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.images import checked_picture
 from outflank.core.model.battle import Action
+from outflank.core.play.game import exploring
 from outflank.core.play.game.bot_player import BotPlayer
 from outflank.core.play.game.game import Game
 from outflank.core.play.setup.pictures import with_pictures
@@ -52,6 +54,47 @@ def opening(seed):
     return Game.of(scripted.battle(*figures), seed)
 
 
+def level(seed):
+    """Three rooms to explore, with spells, powers, lights and wanderers. Some of the dice are typed."""
+    from helpers import three_rooms
+
+    hero, waiting = {"level": 5, "hp": 30, "armor": "plate"}, three_rooms.waiting
+    prayers, spells = ["cure light wounds", "bless", "hold person"], ["web", "sleep", "magic missile", "fire ball"]
+    figures = [
+        scripted.man("Ada", (2, 7), **hero, weapon="silver sword", shield="small", lantern=True, real_dice=True),
+        scripted.man("Bo", (2, 8), **hero, cls="cleric", memorised=prayers, items=["holy water"]),
+        scripted.man("Cy", (1, 7), **hero, cls="elf", memorised=spells),
+        *(waiting(f"Ghoul {n}", (3 + n, 3), 1, creature="ghoul", hp=4) for n in (1, 2)),
+        waiting("Hound", (14, 3), 2, creature="hell hound", hp=6),
+        waiting("Spider", (15, 2), 2, creature="giant spider", hp=6),
+        waiting("Troll", (24, 3), 3, creature="troll", hp=9),
+    ]
+    rooms = [{"name": f"Room {n}", "treasure": "A chest", "gold": 100 * n} for n in (1, 2, 3)]
+    wanderers = [{"creature": "giant rat", "number": "1d2"}]
+    plan = {"doors": [{"wall": door["wall"]} for door in three_rooms.DOORS]}
+    return Game.of(three_rooms.level(*figures, rules="glory", map=plan, room=rooms, wanderer=wanderers), seed)
+
+
+def evening(seed):
+    """Every other pair of seeds is on the level."""
+    return level(seed) if seed % 4 > 1 else opening(seed)
+
+
+def _explore(game, random):
+    """Fights whoever is met, passes the time, or goes on to the next room. With no way on, it undoes it all."""
+    try:
+        game.explore()
+        ahead = [each.at for each in game.battle.figures if each.waiting and each.fit]
+        if exploring.met(game.scene):
+            exploring.engage(game, surprise=True)
+        elif ahead and random.random() < 0.6:
+            exploring.march(game, ahead[0])
+        else:
+            random.choice((exploring.pass_turn, exploring.check_for_wanderers))(game)
+    except (BadInput, Illegal):
+        game.go_to(0)
+
+
 def play(game, step):
     """What it does depends only on the game and the step's number."""
     random, battle = Random(f"{game.seed} {step}"), game.battle
@@ -62,6 +105,8 @@ def play(game, step):
         game.switch_line(random.choice(game.lines).number)
     elif game.request:
         BotPlayer(game).step(lambda _: True) or game.answer(None)
+    elif battle.rooms and not game.fight_on:
+        _explore(game, random)
     elif battle.over:
         game.start_again()
     elif not battle.fighting:
@@ -75,7 +120,8 @@ def play(game, step):
         blows = (Action("attack", one.id, other.id) for one in battle.figures for other in game.scene.near(one, 1))
         foes = (each for each in blows if game.scene[each.figure].side != game.scene[each.target].side)
         blow = next((each for each in foes if not refusal(game.scene, each)), None)
-        game.act(blow, d20=17) if blow and luck < 0.8 else BotPlayer(game).step(lambda _: True)
+        by_hand = blow and luck < (0.4 if battle.rooms else 0.8)  # the bots cast the spells
+        game.act(blow, d20=17) if by_hand else BotPlayer(game).step(lambda _: True)
 
 
 def whole(game):
@@ -83,23 +129,30 @@ def whole(game):
     return game.seed, game.line, game.cursor, [(line.number, list(line.moments)) for line in game.lines]
 
 
+def say(*words):
+    os.write(1, f"{' '.join(map(str, words))}\n".encode())
+
+
+def stall_at(number):
+    """Stops for good inside that write, with the data written and not yet synced or renamed."""
+    real, writes = os.fsync, count(1)
+
+    def fsync(handle):
+        if next(writes) == number:
+            say("stalled")
+            time.sleep(600)
+        real(handle)
+
+    os.fsync = fsync
+
+
 def main(seed, save, stall):
-    """It stops for good inside write number `stall`, with the data written and not yet synced or renamed."""
     from PySide6.QtCore import QTimer
 
     from outflank.gui import app
     from outflank.gui.features.recovery.autosave import Autosave
     from outflank.gui.features.recovery.error_handler import ErrorHandler
     from outflank.gui.session import documents
-
-    def say(*words):
-        os.write(1, f"{' '.join(map(str, words))}\n".encode())
-
-    def fsync(handle, real=os.fsync, writes=count(1)):  # noqa: B008
-        if next(writes) == stall:
-            say("stalled")
-            time.sleep(600)
-        real(handle)
 
     def go_on(window, step):
         say("begun", step)
@@ -114,11 +167,12 @@ def main(seed, save, stall):
         QTimer.singleShot(1, lambda: go_on(window, step + 1)) if step < STEPS else say("stalled")
 
     def first_window(_):
-        window = app.Window(opening(seed))
+        window = app.Window(evening(seed))
         QTimer.singleShot(0, lambda: go_on(window, 1))
         return window
 
-    os.fsync, app.first_window, documents.ask_to_save = fsync, first_window, lambda *_: save
+    stall_at(stall)
+    app.first_window, documents.ask_to_save = first_window, lambda *_: save
     app.user_data.folder = lambda: save.parent / "shelf"
     ErrorHandler.catch_all = lambda _: None
     sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
