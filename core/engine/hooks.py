@@ -43,7 +43,6 @@ class Slot(Hook[F]):
 
 
 # What a figure is
-ATTACK_BONUS: Final[Slot[Callable[[Figure], int]]] = Slot("Gives a figure's attack bonus.")
 SAVE: Final[Slot[Callable[[Scene, Figure, str], SavingThrow]]] = Slot(
     "Gives the number that a figure needs for a kind of saving throw."
 )

@@ -46,8 +46,6 @@ def run_step(step: Step, pending: Pending) -> Pending:
         task(step, action)
     elif verb := step.scene.rules.verbs.get(action.name):
         verb.perform(step, action)
-    elif task := step.scene.rules.tasks.get(
-        action.name
-    ):  # a saved battle may wait on a rule that is no longer in force
+    elif task := step.scene.rules.tasks.get(action.name):  # a saved battle may wait on a rule no longer in force
         task(step, action)
     return tuple(step.queued) + pending[1:] if len(pending) > 1 else tuple(step.queued)

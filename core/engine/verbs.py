@@ -244,11 +244,7 @@ def forbidden(scene: Scene, figure: Figure, verb: Verb) -> Reason | None:
 
 def refusal(scene: Scene, action: Action) -> Reason | None:
     """Why an action cannot be taken now, or None if it can."""
-    verb, figure, target = (
-        scene.rules.verbs.get(action.name),
-        scene.get(action.figure),
-        scene.get(action.target),
-    )
+    verb, figure, target = scene.rules.verbs.get(action.name), scene.get(action.figure), scene.get(action.target)
     if verb is None:
         return Reason("base.round", f'The rules in force have no action "{action.name}"')
     if figure is None:

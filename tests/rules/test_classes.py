@@ -8,7 +8,8 @@ from helpers.scripted import Script, battle, man, monster, odds, turn_of
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game.game import Game
 from outflank.core.play.odds.actions import odds as action_odds
-from outflank.core.rules.classes.turning import BEYOND, DESTROYED, TURNED, chances_to_turn, number_to_turn
+from outflank.core.play.odds.victims import fates
+from outflank.core.rules.classes.turning import BEYOND, DESTROYED, TURNED, number_to_turn
 from outflank.core.work import finish
 
 rule = pytest.mark.rule
@@ -116,7 +117,9 @@ def test_under_glory_an_engaged_cleric_turns_in_the_melee_step():
 def test_the_exact_chances():
     """7 or more on 2d6 is 21 in 36, and 9 or more is 10. The zombie also needs 3 hit dice, which is 35 in 36."""
     play = crypt(undead("Bones", (7, 5)), undead("Zombie", (8, 5), "2"), undead("Wight", (9, 5), "3"))
-    assert chances_to_turn(play.scene, play["Ada"]) == {1: F(21, 36), 2: F(10, 36) * F(35, 36), 3: 0}
+    found = finish(fates(play.scene, play.action("Ada", "turn-undead")))
+    chances = {id: fate.states["fleeing"] for id, fate in found.items() if not fate.untouched}
+    assert chances == {1: F(21, 36), 2: F(10, 36) * F(35, 36)}
 
 
 def turned(**keys):

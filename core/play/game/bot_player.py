@@ -31,6 +31,8 @@ def suggestions(scene: Scene, figure: Figure, most: int = 3) -> list[Plan]:
 
 
 class BotPlayer:
+    """Plays the figures of a game that are handed to the bot."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.planner = Planner(game.seed)

@@ -15,6 +15,8 @@ def _rolled(before: Moment, after: Moment) -> bool:
 
 
 class History:
+    """The moments of a game, with undo, redo and its other lines of play."""
+
     def __init__(self, moments: Sequence[Moment], cursor: int, line: int, others: Sequence[Line]) -> None:
         self.moments = list(moments)  # of the current line
         self.line = line

@@ -14,7 +14,7 @@ from outflank.core.model.battle import Action, Battle, Event
 from outflank.core.model.figure import Figure
 from outflank.core.model.requests import Request
 from outflank.core.play.game import table_steps
-from outflank.core.play.game.table_source import Answer, Given, TableSource, Waiting
+from outflank.core.play.game.table_source import Answer, Given, NeedsAnswer, TableSource
 from outflank.core.rules.rulesets import scene_of
 
 
@@ -28,6 +28,8 @@ class Pause(Struct, frozen=True, omit_defaults=True):
 
 
 class Moment(Struct, frozen=True):
+    """One entry of a game's history: the battle, the lines that led to it, and any open question."""
+
     battle: Battle
     label: str = ""
     events: tuple[Event, ...] = ()
@@ -68,8 +70,8 @@ def run(
         step = Step(scene, table)
         try:
             pending, scene = table_steps.proceed(step, pending), step.scene
-        except Waiting as waiting:
-            pause = Pause(waiting.request, tuple(table.answers), len(step.events), by_hand)
+        except NeedsAnswer as needed:
+            pause = Pause(needed.request, tuple(table.answers), len(step.events), by_hand)
         events += step.events[told:]
         given += table.given
         drawn, answers, told = table.drawn, (), 0
@@ -94,7 +96,7 @@ def so_far(seed: int, moment: Moment) -> tuple[tuple[Event, ...], tuple[Given, .
     scene = scene_of(replace(moment.battle, pending=()))
     table = TableSource(scene, seed, moment.drawn, moment.pause.answers, moment.pause.by_hand, [])
     step = Step(scene, table)
-    with suppress(Waiting):
+    with suppress(NeedsAnswer):
         table_steps.proceed(step, moment.battle.pending)
     return tuple(step.events[: moment.pause.told]), tuple(table.given[: len(moment.pause.answers)])
 

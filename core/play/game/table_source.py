@@ -23,7 +23,7 @@ class Given(NamedTuple):
     answer: Answer | None  # None if it is to be rolled again
 
 
-class Waiting(Exception):
+class NeedsAnswer(Exception):
     """Raised to drop a step that needs a person's answer. It is run again from its start once it has one."""
 
     def __init__(self, request: Request) -> None:
@@ -99,9 +99,9 @@ class TableSource:
     def roll(self, roll: Roll) -> int:
         if not self._answered(roll):
             if roll.figure is not None and self._by_hand in (roll.figure, EVERYONE):
-                raise Waiting(roll)
+                raise NeedsAnswer(roll)
             if figure := typist(self._scene, roll):
-                raise Waiting(replace(roll, figure=figure.id))
+                raise NeedsAnswer(replace(roll, figure=figure.id))
             self.answers.append(Answer(roll.thrown(self._seed, self.drawn)))
             self.drawn += roll.dice.count
         return self._next(roll)
@@ -110,6 +110,6 @@ class TableSource:
         if not self._answered(choice):
             option = choice.by_habit(self._scene[choice.figure])
             if option is None:
-                raise Waiting(choice)
+                raise NeedsAnswer(choice)
             self.answers.append(Answer(option))
         return self._next(choice)

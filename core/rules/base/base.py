@@ -167,8 +167,6 @@ CONDITIONS.condition("charmed", forbids=("spells",), settable=False, ends="is fr
 CONDITIONS.condition("weakened", settable=False, ends="has its strength back")
 CONDITIONS.condition("surprised", forbids=("everything",), ends_with_round=True)
 
-ATTACK_BONUS.on(hooks.ATTACK_BONUS)(tables.attack_bonus)
-
 
 @SAVES.on(hooks.SAVE)
 def save(scene: Scene, figure: Figure, against: str) -> SavingThrow:
@@ -176,7 +174,7 @@ def save(scene: Scene, figure: Figure, against: str) -> SavingThrow:
 
 
 def attack_bonus_of(scene: Scene, figure: Figure) -> Modifier | None:
-    return ATTACK_BONUS.modifier(scene.rules.one(hooks.ATTACK_BONUS)(figure))
+    return ATTACK_BONUS.modifier(tables.attack_bonus(figure))
 
 
 @ATTACK_BONUS.on(hooks.TO_HIT)

@@ -39,6 +39,12 @@ def knock_down(step: Step, id: int, rule: str) -> None:
     step.announce("condition", f"{step[id].name} falls prone.", rule, target=id)
 
 
+def log_handling(step: Step, figure: Figure, deed: str, weapon: Weapon, rule: str) -> None:
+    """Logs what a figure does with a weapon, such as "draws". The players hear only its kind."""
+    public = f"{figure.name} {deed} the {spoken(weapon.kind)}."
+    step.log("gear", f"{figure.name} {deed} the {weapon}.", rule, figure.id, public=public)
+
+
 def disarm(step: Step, id: int, rule: str) -> None:
     figure = step[id]
     if figure.weapon:
@@ -64,8 +70,9 @@ def drive(step: Step, id: int, facing: int, rule: str, squares: int = 1) -> bool
     return moved
 
 
-def drive_back(step: Step, by: int, id: int, rule: str, squares: int = 1) -> bool:
-    return drive(step, id, bearing(step[by].centre, step[id].centre), rule, squares)
+def drive_back(step: Step, by: int, id: int, rule: str) -> bool:
+    """Forces a figure a square away from another, and returns whether it moved."""
+    return drive(step, id, bearing(step[by].centre, step[id].centre), rule)
 
 
 def due_to_run(scene: Scene, figure: Figure) -> bool:

@@ -15,6 +15,7 @@ from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action, Timing
 from outflank.core.model.figure import Figure
+from outflank.core.model.gear import Weapon
 from outflank.core.rules.sources import ALL_OURS, OURS
 
 TORCHLIGHT = 30
@@ -220,13 +221,16 @@ def no_missiles_when_engaged(scene: Scene, attack: Attack) -> Reason | None:
     )
 
 
-def _holds_torch(rules: Rulebook, figure: Figure) -> bool:
-    held = (figure.weapon, figure.off_hand)
-    return any(each and rules.weapons[each.kind].family == "torch" for each in held)
+def in_hand(rules: Rulebook, figure: Figure, family: str) -> Weapon | None:
+    """The weapon of a family that a figure has in either hand, or None."""
+    for weapon in figure.weapon, figure.off_hand:
+        if weapon and rules.weapons[weapon.kind].family == family:
+            return weapon
+    return None
 
 
 def holds_torch(scene: Scene, figure: Figure) -> bool:
-    return _holds_torch(scene.rules, figure)
+    return in_hand(scene.rules, figure, "torch") is not None
 
 
 def lantern_is_lit(figure: Figure) -> bool:
@@ -245,7 +249,7 @@ def lights(scene: Scene) -> list[tuple[Square, int, int]]:
 
 
 def _carried_lights(figures: tuple[Figure, ...], rules: Rulebook) -> list[tuple[Square, int, int]]:
-    bearers = [each for each in figures if lantern_is_lit(each) or _holds_torch(rules, each)]
+    bearers = [each for each in figures if lantern_is_lit(each) or in_hand(rules, each, "torch")]
     return [(each.at, each.size, TORCHLIGHT // 5) for each in bearers if each.standing or each.down]
 
 

@@ -16,10 +16,10 @@ from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action, Timing
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import one_fewer, spoken
+from outflank.core.model.gear import one_fewer
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import ROUND
-from outflank.core.rules.base.effects import heal
+from outflank.core.rules.base.effects import heal, log_handling
 
 
 class HandAction(Verb):
@@ -59,13 +59,7 @@ class Swap(HandAction):
         drawn = spare.pop(action.number)
         self.pay(step, figure.id)
         step.change(figure.id, weapon=drawn, spare=(*spare, figure.weapon) if figure.weapon else tuple(spare))
-        step.log(
-            "gear",
-            f"{figure.name} draws the {drawn}.",
-            self.rule.id,
-            figure.id,
-            public=f"{figure.name} draws the {spoken(drawn.kind)}.",
-        )
+        log_handling(step, figure, "draws", drawn, self.rule.id)
 
 
 ROUND.verb(Swap)
@@ -90,13 +84,7 @@ class PutAway(HandAction):
         assert figure.weapon is not None
         self.pay(step, figure.id)
         step.change(figure.id, weapon=None, spare=(*figure.spare, figure.weapon))
-        step.log(
-            "gear",
-            f"{figure.name} puts away the {figure.weapon}.",
-            self.rule.id,
-            figure.id,
-            public=f"{figure.name} puts away the {spoken(figure.weapon.kind)}.",
-        )
+        log_handling(step, figure, "puts away", figure.weapon, self.rule.id)
 
 
 ROUND.verb(PutAway)
@@ -127,13 +115,7 @@ class Retrieve(HandAction):
             step.change(figure.id, weapon=replace(held, count=held.count + weapon.count))
         else:
             step.change(figure.id, weapon=weapon, spare=(*figure.spare, held) if held else figure.spare)
-        step.log(
-            "gear",
-            f"{figure.name} picks up the {weapon}.",
-            self.rule.id,
-            figure.id,
-            public=f"{figure.name} picks up the {spoken(weapon.kind)}.",
-        )
+        log_handling(step, figure, "picks up", weapon, self.rule.id)
 
 
 ROUND.verb(Retrieve)

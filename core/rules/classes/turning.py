@@ -1,6 +1,5 @@
 """Turning undead: the table, the two rolls, and what becomes of the turned."""
 
-from fractions import Fraction
 from typing import Final
 
 from outflank.core.board.squares import FEET
@@ -11,7 +10,7 @@ from outflank.core.engine.step import Step
 from outflank.core.engine.verbs import Verb
 from outflank.core.english import kinds_counted, listed
 from outflank.core.model.battle import Action, Timing
-from outflank.core.model.dice import Dice, totals
+from outflank.core.model.dice import Dice
 from outflank.core.model.figure import FLEEING, AppliedCondition, Figure
 from outflank.core.model.power import Power
 from outflank.core.model.requests import Roll
@@ -87,17 +86,6 @@ def _dice_affected(undead: list[Figure], dice: int) -> list[Figure]:
         dice -= each.power_level
         count += dice >= 0
     return undead[: max(1, count)]
-
-
-def chances_to_turn(scene: Scene, cleric: Figure) -> dict[int, Fraction]:
-    """By id, the exact chance that each of the undead before a cleric is turned or destroyed by one try."""
-    open_to_it, found = turnable(scene, cleric), {each.id: Fraction(0) for each in facing_undead(scene, cleric)}
-    for rolled, ways in totals(TWO_DICE):
-        cowed = [each for each in open_to_it if rolled >= number_to_turn(cleric, each)]
-        for dice, dice_ways in totals(TWO_DICE):
-            for each in _dice_affected(cowed, dice):
-                found[each.id] += Fraction(ways * dice_ways, 36 * 36)
-    return found
 
 
 def _need_words(number: int) -> str:

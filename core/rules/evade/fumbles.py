@@ -13,7 +13,7 @@ from outflank.core.model.dice import D20, Dice
 from outflank.core.model.figure import AppliedCondition, Figure
 from outflank.core.model.gear import spoken
 from outflank.core.model.requests import Roll
-from outflank.core.rules.base.effects import rework_weapon
+from outflank.core.rules.base.effects import log_handling, rework_weapon
 from outflank.core.rules.base.hand_actions import HandAction
 from outflank.core.rules.evade.gear import NOTCH, OFF_BALANCE, STRING, gear_saves
 
@@ -87,13 +87,7 @@ class Restring(HandAction):
         assert figure.weapon is not None
         self.pay(step, figure.id)
         step.change(figure.id, weapon=replace(figure.weapon, unstrung=False))
-        step.log(
-            "gear",
-            f"{figure.name} restrings the {figure.weapon}.",
-            STRING.id,
-            figure.id,
-            public=f"{figure.name} restrings the {spoken(figure.weapon.kind)}.",
-        )
+        log_handling(step, figure, "restrings", figure.weapon, STRING.id)
 
 
 STRING.verb(Restring)

@@ -2,7 +2,6 @@
 
 # These add their verbs and hooks to the packet, which is not whole without them.
 from outflank.core.rules.evade import battering, fumbles
-from outflank.core.rules.evade.battering import bill
 from outflank.core.rules.evade.gear import PACKET
 
-__all__ = ["PACKET", "battering", "bill", "fumbles"]
+__all__ = ["PACKET", "battering", "fumbles"]

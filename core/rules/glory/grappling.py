@@ -15,8 +15,9 @@ from outflank.core.engine.verbs import Verb
 from outflank.core.model.battle import Action, Modifier
 from outflank.core.model.dice import D6, Dice, signed
 from outflank.core.model.figure import DEFENSELESS, Figure
-from outflank.core.model.gear import Armor, Weapon, WeaponKind
+from outflank.core.model.gear import Armor, WeaponKind
 from outflank.core.model.requests import Choice, Roll
+from outflank.core.rules.base.grid import in_hand
 from outflank.core.rules.base.styles import ADJACENT, Style
 from outflank.core.rules.sources import GLORY
 
@@ -98,17 +99,12 @@ def held_by(scene: Scene, figure: Figure) -> list[Figure]:
     return [other for other in scene.near(figure, 1) if other.mark("grapples", figure.id)]
 
 
-def _dagger(scene: Scene, figure: Figure) -> Weapon | None:
-    held = (weapon for weapon in (figure.weapon, figure.off_hand) if weapon)
-    return next((weapon for weapon in held if scene.rules.weapons[weapon.kind].family == "dagger"), None)
-
-
 def _strong(figure: Figure, ability: str) -> bool:
     return not figure.monster and figure.score(ability) >= STRONG
 
 
 def wrestling_bonus(scene: Scene, figure: Figure) -> int:
-    level, dagger = figure.hd.count if figure.monster else figure.level, _dagger(scene, figure)
+    level, dagger = figure.hd.count if figure.monster else figure.level, in_hand(scene.rules, figure, "dagger")
     abilities = sum(_strong(figure, ability) for ability in ("str", "dex", "con"))
     return abilities + sum(level >= step for step in (3, 6, 10)) + (1 + dagger.plus if dagger else 0) + figure.monster
 
@@ -302,7 +298,8 @@ def wrench(step: Step, action: Action) -> None:
         names = tuple(step[id].name for id in victims)
         picked = step.choose(Choice(figure.id, PILE_ON.id, f"{figure.name} wins. Who is hurt?", names))
     if action.style:
-        bonus = min(2, action.number + _strong(figure, "str") + (_dagger(step.scene, figure) is not None))
+        has_dagger = in_hand(step.scene.rules, figure, "dagger") is not None
+        bonus = min(2, action.number + _strong(figure, "str") + has_dagger)
         rolled = step.roll(Roll(D6, f"Damage by {figure.name}", DAMAGE.id, figure.id))
         amount, how = rolled + bonus, f" in the grip of {figure.name} ({rolled} on 1d6{f' + {bonus}' * bool(bonus)})"
     victim = step[victims[picked]]

@@ -16,7 +16,7 @@ from outflank.core.model.figure import DEFENSELESS, INVISIBLE, Figure
 from outflank.core.model.power import Power
 from outflank.core.model.requests import Roll
 from outflank.core.rules.base.base import CONDITIONS
-from outflank.core.rules.powers.lasting import Use, applied_to, grant, inflict, name_while_it_lasts
+from outflank.core.rules.powers.lasting import Use, grant, inflict, name_while_it_lasts, rule_behind
 from outflank.core.rules.powers.packet import trait_of
 
 SHIELD_AC: Final = 4
@@ -35,11 +35,6 @@ CONDITIONS.condition("silenced", settable=False, begins="is wrapped in silence")
 CONDITIONS.condition("shielded", settable=False)
 CONDITIONS.condition("warded", settable=False)
 CONDITIONS.condition("mirrored", settable=False, ends="has no more mirror images")
-
-
-def _rule_behind(figure: Figure, condition: str) -> str:
-    applied = applied_to(figure, condition)
-    return applied.rule if applied and applied.rule else CONDITIONS.id
 
 
 def give_row(step: Step, use: Use) -> None:
@@ -77,13 +72,13 @@ def warn_of_images(scene: Scene, attack: Attack) -> Reason | None:
     if images is None:
         return None
     words = f"{target.name} has {counted(images.amount, 'mirror image')}, and this only takes one away"
-    return Reason(_rule_behind(target, images.during), words)
+    return Reason(rule_behind(target, images.during), words)
 
 
 def _lose_an_image(step: Step, figure: Figure, images: Power) -> None:
     left = images.amount - 1
     text = f"One of {figure.name}’s mirror images vanishes, and {left or 'none'} {'are' if left > 1 else 'is'} left."
-    step.announce("condition", text, _rule_behind(figure, images.during), figure.id)
+    step.announce("condition", text, rule_behind(figure, images.during), figure.id)
     step.effects += ("takes an image",)
     if left or not images.during:
         fewer = [replace(each, amount=left) if each is images else each for each in figure.powers]
@@ -113,10 +108,10 @@ def out_of_harms_way(scene: Scene, attack: Attack) -> Reason | None:
     if not target.conditions:
         return None
     if INVISIBLE in target.conditions and not attack.melee:
-        return Reason(_rule_behind(target, INVISIBLE), f"{target.name} is invisible")
+        return Reason(rule_behind(target, INVISIBLE), f"{target.name} is invisible")
     if "warded" in target.conditions and attack.melee and _is_kept_off_by_wards(attack.attacker):
         if not target.mark(WARD_BROKEN):
-            return Reason(_rule_behind(target, "warded"), f"A ward keeps {attack.attacker.name} off {target.name}")
+            return Reason(rule_behind(target, "warded"), f"A ward keeps {attack.attacker.name} off {target.name}")
     return None
 
 
@@ -129,4 +124,4 @@ def shield_spell(scene: Scene, attack: Attack) -> Modifier | None:
     bare = attack.changed(target=replace(target, conditions=target.conditions - {"shielded"}))
     ac = SHIELD_AC if attack.melee else SHIELD_AC_FOR_MISSILES
     lacking = 19 - ac - total(terms(scene, bare, hooks.DEFENCE))
-    return Modifier(_rule_behind(target, "shielded"), "Shield spell", lacking) if lacking > 0 else None
+    return Modifier(rule_behind(target, "shielded"), "Shield spell", lacking) if lacking > 0 else None

@@ -16,7 +16,7 @@ from outflank.core.model.battle import Action
 from outflank.core.model.figure import DEFENSELESS, FLEEING, AppliedCondition, Figure
 from outflank.core.rules.base.base import CONDITIONS
 from outflank.core.rules.base.effects import due_to_run
-from outflank.core.rules.powers.lasting import applied_to, other_in
+from outflank.core.rules.powers.lasting import applied_to, other_in, rule_behind
 
 RUN_AWAY: Final = "run-away"
 SLIP_AWAY: Final = "slip-away"
@@ -58,7 +58,7 @@ def _refuge(scene: Scene, figure: Figure, feared: Figure) -> Square | None:
 
 
 def _leave(step: Step, figure: Figure) -> None:
-    rule = _fear(figure).rule or CONDITIONS.id
+    rule = rule_behind(figure, FLEEING)
     step.swap_conditions(figure.id, (FLEEING, "running"), "fled")
     step.announce("morale", f"{figure.name} has fled.", rule, figure.id)
 
@@ -77,7 +77,7 @@ def run_away(step: Step, action: Action) -> None:
     if "prone" in figure.conditions:
         step.then(Action("stand", figure.id))
         return
-    lasting, rule = _outlasts_the_fight(fear), fear.rule or CONDITIONS.id
+    lasting, rule = _outlasts_the_fight(fear), rule_behind(figure, FLEEING)
     free = not any("moves" in each.forbids for each in scene.conditions_of(figure))
     watched = any(each.able and scene.in_sight(each, figure) for each in scene.enemies(figure))
     refuge = _refuge(scene, figure, feared) if free else None

@@ -74,6 +74,12 @@ def applied_to(figure: Figure, name: str) -> AppliedCondition | None:
     return next((each for each in figure.applied if each.name == name), None)
 
 
+def rule_behind(figure: Figure, name: str) -> str:
+    """The id of the rule that laid a condition on a figure, or of the rule of conditions if none did."""
+    applied = applied_to(figure, name)
+    return applied.rule if applied and applied.rule else CONDITIONS.id
+
+
 def other_in(scene: Scene, figure: Figure, name: str) -> Figure | None:
     """The other figure that a condition concerns, such as the charmer of one that is charmed."""
     applied = applied_to(figure, name) if name in figure.conditions else None

@@ -11,7 +11,7 @@ from outflank.core.model.battle import Modifier, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
 from outflank.core.rules.base.base import CONDITIONS
-from outflank.core.rules.powers.lasting import applied_to
+from outflank.core.rules.powers.lasting import rule_behind
 from outflank.core.rules.powers.packet import EDGE, rows_of
 from outflank.core.rules.powers.riders import holds_for
 from outflank.core.rules.powers.targets import passes_filters
@@ -31,8 +31,7 @@ def _applies(scene: Scene, figure: Figure, power: Power, attack: Attack | None) 
 
 
 def _term(figure: Figure, power: Power, value: int) -> Modifier:
-    applied = applied_to(figure, power.during)
-    rule = applied.rule if applied and applied.rule else CONDITIONS.id if power.during else EDGE.id
+    rule = rule_behind(figure, power.during) if power.during else EDGE.id
     return Modifier(rule, titled(power.name or power.during or power.called), value)
 
 

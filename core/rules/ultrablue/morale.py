@@ -109,10 +109,6 @@ def scores_of(group: list[Figure]) -> dict[int, int]:
     return {each.id: max(each.morale, lent) for each in _steady(group) if each.morale}
 
 
-def groups_of(scene: Scene) -> dict[tuple[str, str], list[Figure]]:
-    return {(group.side, group.name): _members(scene, group) for group in scene.groups}
-
-
 def triggers(scene: Scene, side: str, name: str) -> dict[str, bool]:
     """By rule id, whether each trigger in force has already been used on a group."""
     rules = (rule for rule in (FIRST_DEATH, HALF, LEADER) if rule.id in scene.rules.in_force)

@@ -9,8 +9,8 @@ from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action, Modifier, Turn
 from outflank.core.model.dice import D6
 from outflank.core.model.figure import Figure
-from outflank.core.model.gear import spoken
 from outflank.core.model.requests import Roll
+from outflank.core.rules.base.effects import log_handling
 from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.base.hand_actions import HandAction
 from outflank.core.rules.base.styles import in_both_hands, off_hand_blow
@@ -86,13 +86,7 @@ def change_hands(step: Step, actor: int) -> None:
     for figure in step.scene.figures if step.scene.fighting else ():
         if figure.off_hand and not figure.weapon and figure.able and not holds_torch(step.scene, figure):
             step.change(figure.id, weapon=figure.off_hand, off_hand=None)
-            step.log(
-                "gear",
-                f"{figure.name} fights on with the {figure.off_hand}.",
-                TWO_WEAPONS.id,
-                figure.id,
-                public=f"{figure.name} fights on with the {spoken(figure.off_hand.kind)}.",
-            )
+            log_handling(step, figure, "fights on with", figure.off_hand, TWO_WEAPONS.id)
 
 
 @TWO_HANDED.on(hooks.DAMAGE_BONUS)

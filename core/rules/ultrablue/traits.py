@@ -14,6 +14,7 @@ from outflank.core.model.battle import Action, Modifier, Timing
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import WeaponKind
 from outflank.core.rules.base.actions import move_begun
+from outflank.core.rules.base.grid import in_hand
 from outflank.core.rules.base.stances import Stance
 from outflank.core.rules.sources import ULTRABLUE
 from outflank.core.rules.ultrablue.core import wounding_crit
@@ -85,17 +86,13 @@ def crit_ability(step: Step, blow: Blow) -> None:
         carry_out(step, weapon.crit, attacker.id, target.id, TYPES.id)
 
 
-def _holds(scene: Scene, figure: Figure, family: str) -> bool:
-    return any(held and scene.rules.weapons[held.kind].family == family for held in (figure.weapon, figure.off_hand))
-
-
 class SwordParry(Stance):
     name = "sword-parry"
     condition = "parrying"
     wording = "stands ready to parry"
 
     def suits(self, scene: Scene, figure: Figure) -> bool:
-        return _holds(scene, figure, "sword")
+        return in_hand(scene.rules, figure, "sword") is not None
 
     def unable(self, scene: Scene, figure: Figure) -> Reason | None:
         return super().unable(scene, figure) if self.suits(scene, figure) else SWORD.says("Needs a sword")
@@ -107,7 +104,7 @@ SWORD.verb(SwordParry)
 @SWORD.on(hooks.DEFENCE)
 def parrying(scene: Scene, attack: Attack) -> Modifier | None:
     target = attack.target
-    ready = attack.melee and "parrying" in target.conditions and _holds(scene, target, "sword")
+    ready = attack.melee and "parrying" in target.conditions and in_hand(scene.rules, target, "sword")
     return SWORD.modifier(1) if ready and not scene.defenseless(target) else None
 
 
