@@ -12,7 +12,8 @@ from outflank.core.campaign.storage import campaign_bytes, read_campaign
 from outflank.core.errors import BadInput
 from outflank.core.work import finish
 
-STORED = (Path(__file__).parents[1] / "data" / "campaign-1" / "on-a-job.campaign").read_bytes()
+KEPT = Path(__file__).parents[1] / "data" / "campaign-1"
+STORED = (KEPT / "on-a-job.campaign").read_bytes()
 
 
 def rewritten(change):
@@ -38,6 +39,15 @@ def test_a_campaign_of_format_1_opens_whole_and_can_be_played_on():
     assert read_campaign(campaign_bytes(campaign)) == campaign
     finish(autoplay.playing(campaign, game := offers.opening(campaign)))
     assert len(homecoming.come_home(homecoming.settle(campaign, game)).chapters) == 4
+
+
+def test_one_that_was_saved_with_its_haul_can_carry_it_home():
+    campaign = read_campaign((KEPT / "with-a-haul.campaign").read_bytes())
+    haul, chapter, aldith = campaign.haul, campaign.chapters[-1], campaign.career("Aldith")
+    assert (campaign.stage, campaign.iron, campaign.fog, campaign.gold) == ("afterwards", True, True, 442)
+    assert (haul.reward, haul.xp, len(haul.burdens), str(haul.burdens[0].loot.weapon)) == (610, 40, 6, "bow +1")
+    assert (chapter.result, chapter.scarred, aldith.xp, aldith.slain) == ("won", ("Corwen", "Fen", "Maelis"), 3042, 3)
+    assert "bow +1" in [each.name for each in homecoming.come_home(campaign).stores]
 
 
 @pytest.mark.parametrize(
