@@ -22,7 +22,14 @@ LIBRARY = "outflank_engine"  # mypyc adds __mypyc
 _FOLDERS = ("board", "model", "engine", "rules", "play/bots")
 _FILES = ("play/lab/fights.py", "play/lab/openings.py", "play/lab/outcome.py")
 # msgspec reads records from files by their annotations, which compiling would lose. No fight spends time in the rest.
-_LEFT_AS_PYTHON = ("model/*.py", "board/map.py", "__init__.py", "rules/registry.py", "rules/rulesets.py")
+_LEFT_AS_PYTHON = (
+    "model/*.py",
+    "board/map.py",
+    "board/shadows.py",
+    "__init__.py",
+    "rules/registry.py",
+    "rules/rulesets.py",
+)
 
 
 def _sources() -> list[Path]:

@@ -1,9 +1,12 @@
 """Cheapest paths from one square, found for all squares at once by flooding bit sets."""
 
+from typing import Final
+
 from outflank.core.board.floor import Floor
 from outflank.core.board.squares import NOWHERE, STEPS, Mask, Square
 
 Path = tuple[Square, ...]
+ANY_DISTANCE: Final = 10**6  # a budget that no way on any map uses up
 
 
 def step_cost(diagonal: bool, odd: bool, rough: bool) -> int:
@@ -16,6 +19,7 @@ class Flood:
 
     It never enters `barred`, and goes no further from `stops`. With `alternate`, every second
     diagonal counts twice, starting with the first if `odd`. `rough` replaces the floor's own rough ground.
+    It stops spreading once it has come to any of `until`.
     """
 
     def __init__(
@@ -30,6 +34,7 @@ class Flood:
         alternate: bool = False,
         odd: bool = False,
         rough: Mask | None = None,
+        until: Mask = 0,
     ) -> None:
         self._floor, self._start, self._alternate = floor, start, alternate
         self._ways, self._rough = floor.ways(size), floor.rough(size) if rough is None else rough
@@ -45,6 +50,8 @@ class Flood:
                 cost, parity = place >> 1, place & 1
                 rings[place] = front = front ^ (front & seen[parity])
                 seen[parity] = seen[parity] | front
+                if until and front & until:
+                    budget = min(budget, cost)
                 if cost < budget and (front := front ^ (front & self._stops) if self._stops else front):
                     straight, diagonal = floor.spread(front, size)
                     if not alternate and not self._rough:

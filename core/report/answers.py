@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,21 +19,9 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.odds.actions import at_rest, block_odds, odds
 from outflank.core.play.odds.victims import fates
 from outflank.core.rules.rulesets import all_rules, scene_of
-from outflank.core.work import Work
+from outflank.core.work import finish
 
-MOST_FALLS = 500_000
-T = TypeVar("T")
-
-
-def _counted(work: Work[T]) -> T:
-    """Finishes a sum, unless the dice can fall in too many ways."""
-    try:
-        for _ in range(MOST_FALLS):
-            next(work)
-    except StopIteration as end:
-        result: T = end.value
-        return result
-    raise BadInput(f"the dice can fall in too many ways to count: the limit is {MOST_FALLS:,}")
+MOST_FALLS = 500_000  # of the dice, in one exact sum
 
 
 def _as_typed(name: str) -> str:
@@ -62,7 +50,7 @@ def attack_answer(battle: Battle, attacker: str, target: str, action: str) -> di
     if action not in known:
         raise unknown("action", action, sorted(known))
     one, other = figure_named(scene, attacker), figure_named(scene, target)
-    found = _counted(odds(scene, Action(action, one.id, other.id)))
+    found = finish(odds(scene, Action(action, one.id, other.id), MOST_FALLS))
     if isinstance(found, Reason):
         return _refused(found)
     first = found.first
@@ -99,7 +87,7 @@ def power_answer(battle: Battle, user: str, name: str, aim: str | None) -> dict[
     else:
         at = None if any(_as_typed(each.name) == _as_typed(aim) for each in scene.figures) else square_named(aim)
         action = replace(named["block"], at=at or figure_named(scene, aim).at)
-    found = _counted(fates(scene, action))
+    found = finish(fates(scene, action, MOST_FALLS))
     if isinstance(found, Reason):
         return _refused(found)
     victims = [

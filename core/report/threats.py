@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -106,10 +105,7 @@ def threats_answer(battle: Battle, name: str, at: Square | None, facing: int | N
             raise BadInput(f"on that square, {problem}")
         figure = figure if moved == figure else replace(moved, last_foe=None)
         scene = scene.with_figure(figure)
-    work = threats_to(scene, figure.id)
-    found = [each for each in islice(work, 4 * MOST_FALLS) if isinstance(each, Threat)]
-    if any(True for _ in work):
-        raise BadInput(f"the dice can fall in too many ways to count: the limit is {4 * MOST_FALLS:,}")
+    found = [each for each in threats_to(scene, figure.id, most=4 * MOST_FALLS) if isinstance(each, Threat)]
     return figure, sorted(found, key=lambda each: scene.place_of(each.way.enemy.id))
 
 

@@ -11,13 +11,13 @@ from helpers.scripted import battle, man, monster
 from helpers.window_user import PARTY_FIRST, seed_rolling
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Door, Map
+from outflank.core.board.shadows import in_line
 from outflank.core.board.squares import centre
 from outflank.core.files.maps.found import FoundMap
 from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Event, Zone
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.fog.memory import forgetting, watched
-from outflank.core.play.fog.shadows import in_line
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.sides import name_players, odds_side, players_side

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from helpers.scripted import battle, man, monster
 from outflank.core.board.floor import Floor
 from outflank.core.board.map import Map
+from outflank.core.board.shadows import in_line
 from outflank.core.board.squares import centre
 from outflank.core.model.battle import Zone
 from outflank.core.model.power import Power
-from outflank.core.play.fog.shadows import in_line
 from outflank.core.play.fog.sight import Lookout
 from outflank.core.rules.rulesets import scene_of
 

@@ -175,6 +175,27 @@ def test_a_touch_that_paralyses_is_told_with_the_blow():
     assert threat_line(threats_answer(field, "Ada", None, None)[1][0]).endswith(" 36%")
 
 
+def test_sleep_goes_first_to_the_weaker_figures_that_it_catches():
+    sleep = {"when": "action", "area": "burst 15", "range": 240, "does": "asleep", "pool": "2d8"}
+    witch = monster("Witch", (25, 5), move=0, powers=[sleep])
+    ada, porters = man("Ada", (5, 5), level=3, hp=30), [man(f"Porter {n}", (4, 4 + n)) for n in range(3)]
+
+    def chance_to_sleep(*others):
+        return threats(battle(ada, witch, *others, rules="classic", map={"width": 30}))["Witch"]["out"]
+
+    # Of the 64 falls of 2d8, 1 is under her 3 hit dice, and 10 are under 6.
+    assert (chance_to_sleep(), chance_to_sleep(*porters)) == (Fraction(63, 64), Fraction(54, 64))
+
+
+def test_an_archer_threatens_what_it_can_see_from_only_the_far_end_of_its_move():
+    walls = [[10, 0, 10, 11]]  # Ada is just behind it, and shows only from its south end
+    field = battle(
+        man("Ada", (10, 3)), orc("Archer", (8, 3), weapon="bow", move=45), rules="evade", map={"walls": walls}
+    )
+    scene = scene_of(field)
+    assert finish(zones_of(scene, 1, stand_in(scene, scene[1]), [(10, 3)])).ranged == {(10, 3)}
+
+
 def test_a_group_that_is_waiting_is_no_threat():
     assert threats(battle(man("Ada", (5, 5)), orc("Orc", (6, 5), waiting=True))) == {}
 
@@ -184,7 +205,7 @@ def by_brute_force(field):
     start = scene_of(replace(field, fighting=True, round=1, turns=(Turn("foes"),)))
     scenes = [start]
     for move in legal_uses(start, start[1], start.rules.verbs["move"]):
-        (moved,) = finish(outcomes(start, replace(move, target=0))).endings
+        (moved,) = finish(outcomes(start, (replace(move, target=0),))).endings
         scenes.append(moved.scene)
     found = (
         finish(odds(scene, offer.action))

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from outflank.core.board.floor import floor_of
 from outflank.core.board.map import LARGEST_MAP
+from outflank.core.board.shadows import in_line
 from outflank.core.board.squares import FEET, NOWHERE, Mask, Square, around, centre
 from outflank.core.engine.quick import differing
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle
 from outflank.core.model.figure import INVISIBLE, Figure
-from outflank.core.play.fog.shadows import in_line
 from outflank.core.rules.base.grid import INFRAVISION, lights
 from outflank.core.rules.powers.zones import hidden, obscured
 from outflank.core.rules.rulesets import scene_of

@@ -12,8 +12,9 @@ from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import ThrowRoll, refusal
 from outflank.core.model.battle import Action, Battle, Turn
-from outflank.core.model.figure import FRESH, Figure
-from outflank.core.play.odds.outcomes import Ending, branches, chance_of, outcomes, sampled
+from outflank.core.model.figure import FRESH
+from outflank.core.play.odds.limits import TooManyFalls, outcomes_within
+from outflank.core.play.odds.outcomes import Ending, Endings, branches, chance_of, outcomes
 from outflank.core.work import Work
 
 PATIENCE = 20_000  # falls of the dice that the window counts before it settles for a sample
@@ -76,33 +77,30 @@ def stage_for(scene: Scene, action: Action) -> Scene:
     return given_the_turn(scene, action.figure, verb is None or verb.cost != "move")
 
 
-def odds(scene: Scene, action: Action) -> Work[Odds | Reason]:
-    """Works out the exact odds of an action aimed at a figure, or why it is refused."""
+def odds(scene: Scene, action: Action, most: int | None = None) -> Work[Odds | Reason]:
+    """Works out the exact odds of an action aimed at a figure, or why it is refused.
+
+    It raises `TooManyFalls` if that would take over `most` falls of the dice.
+    """
     scene = stage_for(scene, action)
     if reason := refusal(scene, action):
         return reason
-    assert action.target is not None
-    endings, first = yield from outcomes(scene, action)
-    return _summed(endings, first, scene[action.target])
+    return _summed((yield from outcomes_within(scene, (action,), most)), scene, action)
 
 
 def odds_in_time(scene: Scene, action: Action) -> Work[Odds | Reason]:
     """Works out an action's odds exactly, or else from a sample, as for twelve attacks of 3d8 on 300 hit points."""
-    exact = odds(scene, action)
-    for _ in range(PATIENCE):
-        try:
-            yield next(exact)
-        except StopIteration as done:
-            found: Odds | Reason = done.value
-            return found
-    first = first_blow(scene, action)
-    if not isinstance(first, AttackOdds) or action.target is None:
-        return (yield from exact)
-    endings = yield from sampled(stage_for(scene, action), action, TRIES)
-    return _summed(endings, first, scene[action.target])._replace(hit=Fraction(first.hits, 20), exact=False)
+    try:
+        return (yield from odds(scene, action, PATIENCE))
+    except TooManyFalls:
+        scene = stage_for(scene, action)
+    found = _summed((yield from outcomes(scene, (action,), TRIES)), scene, action)
+    return found._replace(hit=Fraction(found.first.hits, 20) if found.first else found.hit, exact=False)
 
 
-def _summed(endings: list[Ending], first: AttackOdds | None, target: Figure) -> Odds:
+def _summed(found: Endings, scene: Scene, action: Action) -> Odds:
+    assert action.target is not None
+    (endings, first), target = found, scene[action.target]
     had = target.hp
     by_loss: dict[int, list[Ending]] = defaultdict(list)
     for ending in endings:

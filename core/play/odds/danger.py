@@ -5,10 +5,14 @@ These cover many squares, so they ask the rules only whether an attack could be 
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
+from math import dist
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.board.map import LARGEST_MAP
+from outflank.core.board.shadows import in_line
 from outflank.core.board.squares import FEET, Arc, Square, bearing, centre, distance
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import range_of
@@ -20,7 +24,6 @@ from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, 
 from outflank.core.play.odds.threats import Estimates, Way, by_itself, harm_of, may_act, suspects, threat_from, ways
 from outflank.core.work import Progress, Work, finish
 
-MOST_VANTAGES = 60  # squares that an enemy is tried on, in looking for one from which it sees another
 Harmful = dict[tuple[str, str, int], bool]  # for each choice of a verb, whether it can do the target any harm
 
 
@@ -121,7 +124,9 @@ def _add_unbidden(zones: Zones, stage: Stage, id: int, target: Figure, area: lis
 
 def _vantage(scene: Scene, enemy: Figure, ends: int, target: Figure, at: Square) -> Square:
     """The square nearest a target, of those that an enemy can move to, from which it would see it."""
-    nearest = scene.floor.by_distance(ends, at, MOST_VANTAGES)
+    if enemy.size == 1:
+        ends &= in_line(scene.floor, centre(at, target.size), LARGEST_MAP)
+    nearest = sorted(scene.floor.squares(ends), key=partial(dist, at))
     seeing = (
         start
         for start in nearest

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from outflank.core.board.map import LARGEST_MAP
 from outflank.core.board.squares import FEET, around, straight_run
 from outflank.core.engine import hooks
 from outflank.core.engine.scene import Scene
@@ -16,7 +17,7 @@ from outflank.core.model.power import Power
 from outflank.core.play.odds.outcomes import branches, quiet_step
 
 CLOSE = 2  # squares, the furthest that any melee weapon reaches
-ANY_RANGE = 60  # squares, for a verb that does not say how far it reaches
+ANY_RANGE = LARGEST_MAP  # squares, for a verb that does not say how far it reaches
 
 
 class Stage(NamedTuple):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from math import gcd
+from math import gcd, lcm
+from random import Random
 from typing import NamedTuple
 
 from outflank.core.engine.attack import AttackOdds
@@ -55,57 +56,87 @@ def typical_falls(dice: Dice, soak: int, bands: tuple[int, ...], rough: bool) ->
     return tuple(found.items())
 
 
-class _EveryFall:
-    """A source that counts through all falls of the dice like an odometer, and declines every choice."""
+Falls = tuple[tuple[int, int], ...]  # some totals of a roll, each with its weight
+
+
+class EveryFall:
+    """A source that counts through all falls of the dice like an odometer, and declines every choice.
+
+    `ways` and `out_of` give the chance of the fall that it is on.
+    """
 
     typed = False
 
     def __init__(self) -> None:
-        self._wheels: list[list[int]] = []  # each roll's position, and how many it has
+        self._wheels: list[tuple[Falls, int]] = []  # for each roll, its totals and the sum of their weights
+        self._places: list[int] = []  # and which of them it is on
         self._asked = 0
         self.ways = self.out_of = 1
         self.first: Roll | None = None
 
+    def falls(self, roll: Roll) -> tuple[Falls, int]:
+        """The totals to try for a roll, and what their weights are out of."""
+        return falls_of(roll.dice, roll.soak, roll.bands), roll.dice.sides**roll.dice.count
+
     def roll(self, roll: Roll) -> int:
-        dice = roll.dice
-        falls = falls_of(dice, roll.soak, roll.bands)
-        if self._asked == len(self._wheels):
-            self._wheels.append([0, len(falls)])
+        asked = self._asked
+        if asked == len(self._wheels):
+            self._wheels.append(self.falls(roll))
+            self._places.append(0)
             self.first = self.first or roll
-        total, ways = falls[self._wheels[self._asked][0]]
-        self._asked += 1
-        self.ways *= ways
-        self.out_of *= dice.sides**dice.count
+        falls, out_of = self._wheels[asked]
+        total, ways = falls[self._places[asked]]
+        self._asked, self.ways, self.out_of = asked + 1, self.ways * ways, self.out_of * out_of
         return total
 
     def choose(self, choice: Choice) -> int:
         return len(choice.options) - 1
 
     def advance(self) -> bool:
-        wheels = self._wheels
-        while wheels and wheels[-1][0] + 1 == wheels[-1][1]:
-            wheels.pop()
-        if wheels:
-            wheels[-1][0] += 1
+        """Moves on to the next fall, and returns whether there is one."""
+        wheels, places = self._wheels, self._places
+        while places and places[-1] + 1 == len(wheels[-1][0]):
+            del wheels[-1], places[-1]
+        if places:
+            places[-1] += 1
         self._asked, self.ways, self.out_of = 0, 1, 1
-        return bool(wheels)
+        return bool(places)
+
+
+class _SomeFalls(EveryFall):
+    """A source that shares so many tries among the falls of the dice in proportion, and rounds at random."""
+
+    def __init__(self, tries: int, chance: Random) -> None:
+        super().__init__()
+        self._tries, self._chance = tries, chance
+
+    def falls(self, roll: Roll) -> tuple[Falls, int]:
+        (falls, out_of), tries = super().falls(roll), self._tries * self.ways // self.out_of
+        shared, left = [], self._chance.randrange(out_of)
+        for total, ways in falls:
+            share, left = divmod(left + tries * ways, out_of)
+            if share:
+                shared.append((total, share))
+        return tuple(shared), tries
 
 
 def quiet_step(scene: Scene) -> Step:
     """A step for asking what a rule would do, when no die matters."""
-    return Step(scene, _EveryFall(), narrating=False)
+    return Step(scene, EveryFall(), narrating=False)
 
 
 def first_roll(scene: Scene, action: Action) -> Roll | None:
     """The first roll that a step asks for, or None if it rolls nothing."""
-    source = _EveryFall()
+    source = EveryFall()
     run_step(Step(scene, source, narrating=False), (action,))
     return source.first
 
 
-def branches(scene: Scene, pending: Pending) -> Iterator[tuple[Step, Pending, int, int]]:
+def branches(
+    scene: Scene, pending: Pending, source: EveryFall | None = None
+) -> Iterator[tuple[Step, Pending, int, int]]:
     """Each way that the first pending step can go, with its chance as a numerator and a denominator."""
-    source = _EveryFall()
+    source = source or EveryFall()
     while True:
         step = Step(scene, source, narrating=False)
         yield step, run_step(step, pending), source.ways, source.out_of
@@ -131,13 +162,10 @@ class Ending:
         self.out_of *= out_of // shared
 
 
-def chance_of(outcomes: list[Ending]) -> Fraction:
-    if not outcomes:
-        return Fraction(0)
-    total = Ending(outcomes[0].scene, (), None, frozenset(), 0, 1)
-    for outcome in outcomes:
-        total.add(outcome.ways, outcome.out_of)
-    return Fraction(total.ways, total.out_of)
+def chance_of(endings: list[Ending]) -> Fraction:
+    """The chance that any of some endings comes about."""
+    out_of = lcm(*(each.out_of for each in endings))
+    return Fraction(sum(each.ways * (out_of // each.out_of) for each in endings), out_of)
 
 
 class Endings(NamedTuple):
@@ -145,53 +173,26 @@ class Endings(NamedTuple):
     first: AttackOdds | None  # the numbers behind the actor's first blow
 
 
-class _Seeded:
-    """A source that rolls one row of dice, and declines every choice."""
-
-    typed = False
-
-    def __init__(self) -> None:
-        self._drawn = 0
-
-    def roll(self, roll: Roll) -> int:
-        self._drawn += roll.dice.count
-        return roll.thrown(0, self._drawn - roll.dice.count)
-
-    def choose(self, choice: Choice) -> int:
-        return len(choice.options) - 1
-
-
-def sampled(scene: Scene, action: Action, tries: int) -> Work[list[Ending]]:
-    """Plays an action so many times, for when its dice can fall in too many ways to count."""
-    source, endings = _Seeded(), []
-    for _ in range(tries):
-        ending = Ending(scene, (action,), None, frozenset(), 1, tries)
-        while ending.pending:
-            step = Step(ending.scene, source, narrating=False)
-            ending.pending, ending.scene = run_step(step, ending.pending), step.scene
-            ending.effects = ending.effects.union(step.effects)
-        endings.append(ending)
-        yield None
-    return endings
-
-
-def outcomes(scene: Scene, action: Action, *later: Action) -> Work[Endings]:
-    """Works out every way that an action can end, with any steps that are to follow it."""
+def outcomes(scene: Scene, pending: Pending, tries: int = 0) -> Work[Endings]:
+    """Works out every way that some steps can end. With `tries`, it plays them only so many times, as a sample."""
     # States by the number of steps still pending. Taking the longest first lets equal states merge.
     waiting: dict[int, dict[tuple[Battle, Pending, bool | None, frozenset[str]], Ending]] = {0: {}}
-    batch, first = [Ending(scene, (action, *later), None, frozenset(), 1, 1)], None
+    actor, first, chance = pending[0].figure, None, Random(0) if tries else None
+    batch = [Ending(scene, pending, None, frozenset(), tries or 1, tries or 1)]
     while True:
         for state in batch:
-            own_roll = state.hit is None and state.pending[0].figure == action.figure
-            for step, pending, ways, out_of in branches(state.scene, state.pending):
+            own_roll = state.hit is None and state.pending[0].figure == actor
+            source = chance and _SomeFalls(state.ways, chance)
+            for step, rest, ways, out_of in branches(state.scene, state.pending, source):
                 if own_roll and first is None:
                     first = step.odds
                 hit, effects = step.hit if own_roll else state.hit, state.effects.union(step.effects)
-                new = Ending(step.scene, pending, hit, effects, state.ways * ways, state.out_of * out_of)
-                alike = waiting.setdefault(len(pending), {})
-                known = alike.setdefault((step.scene.battle, pending, hit, effects), new)
+                ways *= state.ways
+                ways, out_of = (ways // out_of, tries) if tries else (ways, state.out_of * out_of)
+                new = Ending(step.scene, rest, hit, effects, ways, out_of)
+                known = waiting.setdefault(len(rest), {}).setdefault((step.scene.battle, rest, hit, effects), new)
                 if known is not new:
-                    known.add(new.ways, new.out_of)
+                    known.add(ways, out_of)
                 yield None
         longest = max(waiting)
         batch = list(waiting.pop(longest).values())

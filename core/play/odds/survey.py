@@ -19,8 +19,6 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.odds.actions import first_blow, given_the_turn
 from outflank.core.play.odds.outcomes import quiet_step
 
-MOST_TRIED = 12  # of the nearest enemies, in looking for one to shoot at
-
 
 def defence(scene: Scene, figure: Figure, arc: Arc = "front") -> tuple[Modifier, ...]:
     """The terms of a figure's defence against an ordinary blow from an arc."""
@@ -150,16 +148,12 @@ def obvious_action(scene: Scene, figure: Figure, may_throw_weapon: bool = True) 
     figure, kind = scene[figure.id], scene.weapon(figure)
     if foe := scene.foe(figure):
         return Action("attack", figure.id, foe.id)
-    shoots = (
-        kind
-        and figure.weapon
-        and kind.missile
-        and (may_throw_weapon or kind.missile == "strung" or figure.weapon.count > 1)
-    )
-    nearby = (
-        scene.enemies(figure) if shoots else [each for each in scene.near(figure, 2) if scene.reaches(figure, each)]
-    )
-    nearest = sorted((each for each in nearby if hostile(each, figure)), key=lambda each: scene.distance(figure, each))
-    attacks = (Action("attack", figure.id, each.id) for each in nearest[:MOST_TRIED])
+    nearby = [each for each in scene.near(figure, 2, hostile=True) if scene.reaches(figure, each)]
+    if kind and figure.weapon and kind.missile:
+        if may_throw_weapon or kind.missile == "strung" or figure.weapon.count > 1:
+            nearby = scene.near(figure, max(2, kind.ranges[2] // FEET), hostile=True)
+    nearby.sort(key=lambda each: scene.distance(figure, each))
+    open_to_it = (each for each in nearby if scene.in_sight(figure, each) or scene.reaches(figure, each))
+    attacks = (Action("attack", figure.id, each.id) for each in open_to_it)
     shot = next((action for action in attacks if not refusal(scene, action)), None)
     return shot if shot and attack_for(scene, shot).melee else best_throw(scene, figure) or shot

@@ -22,8 +22,10 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, refusal, usable
 from outflank.core.model.battle import Action, Turn
 from outflank.core.model.figure import Figure
+from outflank.core.play.odds.limits import outcomes_within
 from outflank.core.play.odds.next_turn import ANY_RANGE, CLOSE, Stage, aimed_at, furthest, stages, unbidden, weapons
-from outflank.core.play.odds.outcomes import Ending, chance_of, outcomes, quiet_step
+from outflank.core.play.odds.outcomes import Ending, branches, chance_of, quiet_step
+from outflank.core.rules.powers.effects import AFFECT
 from outflank.core.work import Progress, Work
 
 
@@ -212,7 +214,39 @@ def _hampered(scene: Scene, was: Figure, now: Figure) -> bool:
     return any(each.forbids or each.exposed or each.to_be_hit > 0 or each.speed < 1 for each in gained)
 
 
-def harm_of(way: Way, target: int) -> Work[Harm | None]:
+def _for_one_victim(start: Ending, verb: Verb, target: int) -> Work[list[Ending]]:
+    """Leaves the others in an area out of an action, as their saves would multiply the sum and not change it.
+
+    A spell that stretches to only so many, such as sleep, is first shared out among them all.
+    """
+    scene, action = start.scene, start.pending[0]
+    if not ((row := verb.row(scene, action)) and (row.pool or row.count)):
+        start.scene = scene.only((scene[action.figure], scene[target]))
+        return [start]
+    states, found = [start], []
+    while states:
+        state = states.pop()
+        if state.pending and state.pending[0].name != AFFECT:
+            for step, rest, ways, out_of in branches(state.scene, state.pending):
+                states.append(Ending(step.scene, rest, None, state.effects, state.ways * ways, state.out_of * out_of))
+                yield None
+        else:
+            state.pending = tuple(each for each in state.pending if each.name != AFFECT or each.target == target)
+            found.append(state)
+    return found
+
+
+def _ends_of(start: Ending, most: int | None) -> Work[list[Ending]]:
+    """The ways that a state's pending steps can end, each with its share of that state's chance."""
+    if not start.pending:
+        return [start]
+    endings, _ = yield from outcomes_within(start.scene, start.pending, most)
+    for each in endings:
+        each.ways, each.out_of = each.ways * start.ways, each.out_of * start.out_of
+    return endings
+
+
+def harm_of(way: Way, target: int, most: int | None = None) -> Work[Harm | None]:
     """The exact harm that a way does its target. None if it is no attack on it and can do it none."""
     was, states = way.scene[target], [Ending(way.scene, (), None, frozenset(), 1, 1)]
     for turn, action in way.deeds:
@@ -222,13 +256,11 @@ def harm_of(way: Way, target: int) -> Work[Harm | None]:
             if way.verb and refusal(scene, action):  # it was cut down or stopped on the way
                 after.append(state)
                 continue
+            starts = [Ending(scene, (action,), None, frozenset(), state.ways, state.out_of)]
             if action is way.named and way.verb and way.verb.aim != "figure" and not way.mode:
-                # The saves of everyone else in an area would multiply the sum, and not change it.
-                scene = scene.only((scene[action.figure], scene[target]))
-            endings, _ = yield from outcomes(scene, action)
-            for each in endings:
-                each.ways, each.out_of = each.ways * state.ways, each.out_of * state.out_of
-            after += endings
+                starts = yield from _for_one_victim(starts[0], way.verb, target)
+            for start in starts:
+                after += yield from _ends_of(start, most)
         states = after
     by_end: dict[tuple[int, bool], list[Ending]] = defaultdict(list)
     harmed = []
@@ -256,7 +288,7 @@ def _best_throws(found: list[Way]) -> list[Way]:
     return [way for way in found if way.throw_needs <= easiest]
 
 
-def threat_from(scene: Scene, id: int, target: int, known: Estimates) -> Work[Threat | None]:
+def threat_from(scene: Scene, id: int, target: int, known: Estimates, most: int | None = None) -> Work[Threat | None]:
     """One enemy's threat to a target, or None if it could not attack it."""
     different: dict[Hashable, Way] = {}
     for way in ways(scene, id, target):
@@ -266,7 +298,7 @@ def threat_from(scene: Scene, id: int, target: int, known: Estimates) -> Work[Th
     fresh, found = set(), []
     for way in _best_throws(list(different.values())):
         if way.likeness not in known:
-            known[way.likeness] = yield from harm_of(way, target)
+            known[way.likeness] = yield from harm_of(way, target, most)
             fresh.add(way.likeness)
         if harm := known[way.likeness]:
             found.append(Threat(way, harm))
@@ -274,7 +306,7 @@ def threat_from(scene: Scene, id: int, target: int, known: Estimates) -> Work[Th
         return None
     way, harm, _ = max(found, key=lambda each: (each.harm.mean, each.harm.out))
     if way.likeness not in fresh:  # the estimate was made on another square, where a wall or a fire may have counted
-        harm = (yield from harm_of(way, target)) or harm
+        harm = (yield from harm_of(way, target, most)) or harm
     worst = max(found, key=lambda each: each.harm.out)
     return Threat(way, harm, worst if worst.harm.out > harm.out + Fraction(1, 5) else None)
 
@@ -300,14 +332,17 @@ def suspects(scene: Scene, target: Figure) -> Iterator[Figure]:
             yield enemy
 
 
-def threats_to(scene: Scene, target: int, known: Estimates | None = None) -> Iterator[Threat | Progress]:
+def threats_to(
+    scene: Scene, target: int, known: Estimates | None = None, most: int | None = None
+) -> Iterator[Threat | Progress]:
     """Each enemy's threat to a figure, with None after every small piece of the work.
 
-    Those in melee come last, as the free attacks that they would draw by moving make their sums the longest.
+    Those in melee come last, as the free attacks that they would draw by moving make their sums the longest. `most`
+    limits the falls of the dice in each sum, as in `odds`.
     """
     known = {} if known is None else known
     for enemy in sorted(suspects(scene, scene[target]), key=lambda each: bool(scene.engagers(each))):
-        threat = yield from threat_from(scene, enemy.id, target, known)
+        threat = yield from threat_from(scene, enemy.id, target, known, most)
         yield threat
 
 

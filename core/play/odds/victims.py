@@ -15,7 +15,8 @@ from outflank.core.model.dice import D20
 from outflank.core.model.figure import DEFENSELESS, Figure
 from outflank.core.model.power import Power
 from outflank.core.play.odds.actions import stage_for
-from outflank.core.play.odds.outcomes import branches, first_roll, outcomes
+from outflank.core.play.odds.limits import outcomes_within
+from outflank.core.play.odds.outcomes import branches, first_roll
 from outflank.core.rules.powers.effects import AFFECT
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import rule_of
@@ -64,8 +65,8 @@ def saving_throw(scene: Scene, owner: Figure, power: Power, victim: Figure) -> i
     return _save_in(scene, Use(owner.id, victim.id, power, rule_of(power).id).queued(AFFECT, 0))
 
 
-def _fate_after(scene: Scene, victim: Figure, steps: Pending) -> Work[Fate]:
-    endings, _ = yield from outcomes(scene, *steps)
+def _fate_after(scene: Scene, victim: Figure, steps: Pending, most: int | None) -> Work[Fate]:
+    endings, _ = yield from outcomes_within(scene, steps, most)
     fate = _UNTOUCHED._replace(save=_save_in(scene, steps[0]))
     for ending in endings:
         chance = Fraction(ending.ways, ending.out_of)
@@ -79,11 +80,12 @@ def covered(scene: Scene, action: Action) -> tuple[Square, ...]:
     return next((pending[0].path for _, pending, _, _ in falls if pending and pending[0].path), ())
 
 
-def fates(scene: Scene, action: Action) -> Work[dict[int, Fate] | Reason]:
+def fates(scene: Scene, action: Action, most: int | None = None) -> Work[dict[int, Fate] | Reason]:
     """Works out the fate of each figure that an action falls on, by its id, or why the action is refused.
 
     Once the dice that the victims share are rolled, each has steps of its own, and so is summed alone. Those sums are
-    kept, since the next square that is aimed at catches most of the same figures.
+    kept, since the next square that is aimed at catches most of the same figures. `most` limits the falls of the
+    dice in each, as in `odds`.
     """
     start = stage_for(scene, action)
     if reason := refusal(start, action):
@@ -104,7 +106,7 @@ def fates(scene: Scene, action: Action) -> Work[dict[int, Fate] | Reason]:
             if steps := own_steps[figure.id]:
                 key = fates, steps, figure
                 if key not in start.memo:
-                    start.memo[key] = yield from _fate_after(now, before, steps)
+                    start.memo[key] = yield from _fate_after(now, before, steps, most)
                 found[figure.id] = _plus(found.get(figure.id, _UNTOUCHED), start.memo[key], chance)
             elif figure is not before and not (fate := _change(before, figure)).untouched:
                 found[figure.id] = _plus(found.get(figure.id, _UNTOUCHED), fate, chance)

@@ -1,16 +1,15 @@
 """Walking the party across the map as one, in marching order."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from outflank.core.board.doors import doors_crossed, plain_doors, with_doors_open
-from outflank.core.board.floor import Floor, floor_of
+from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Door, Map
-from outflank.core.board.paths import Flood, Path
+from outflank.core.board.paths import ANY_DISTANCE, Flood, Path
 from outflank.core.board.squares import Mask, Square, bearing, centre, shifted, square_name
 from outflank.core.engine.movement import path_feet
 from outflank.core.engine.scene import Scene
@@ -19,8 +18,6 @@ from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.play.setup.formation import in_ranks
 from outflank.core.rules.dungeon.waking import roused, waiting_in_sight
-
-LONGEST_MARCH = 1500  # squares
 
 
 class March(NamedTuple):
@@ -34,18 +31,13 @@ class March(NamedTuple):
     battle: Battle  # as it leaves it, before any time has passed
 
 
-@lru_cache(maxsize=8)
-def _flood(floor: Floor, start: Square) -> Flood:
-    return Flood(floor, start, 1, LONGEST_MARCH)
-
-
 def route(plan: Map, start: Square, goals: Mask, at_worst: Sequence[int] = ()) -> Path | None:
     """The way from a square to the nearest goal, with both ends.
 
     It goes through shut doors only if it must, and through the locked or secret ones in `at_worst` only after those.
     """
     for numbers in ([], plain_doors(plan), at_worst):
-        flood = _flood(floor_of(with_doors_open(plan, numbers)), start)
+        flood = Flood(floor_of(with_doors_open(plan, numbers)), start, 1, ANY_DISTANCE, until=goals)
         if (nearest := flood.nearest(goals)) is not None:
             return (start, *(flood.path(nearest) or ()))
     return None

@@ -4,7 +4,7 @@ from typing import Final
 
 from outflank.core.board.doors import doors_crossed, with_doors_open
 from outflank.core.board.floor import floor_of
-from outflank.core.board.paths import Flood, Path
+from outflank.core.board.paths import ANY_DISTANCE, Flood, Path
 from outflank.core.board.squares import Mask, Square, square_name
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
@@ -24,14 +24,14 @@ def _sheltering(scene: Scene, figure: Figure) -> list[Figure]:
     return [each for each in hosts if each.side == figure.side and each.fit and each.group != figure.group]
 
 
-def way_to_refuge(scene: Scene, figure: Figure, barred: Mask, budget: int) -> tuple[Path, str] | None:
+def way_to_refuge(scene: Scene, figure: Figure, barred: Mask) -> tuple[Path, str] | None:
     """The way, through doors that it can open, to the nearest group that would shelter a figure, and its name."""
     hosts = _sheltering(scene, figure)
     if not hosts:
         return None
     floor = floor_of(with_doors_open(scene.battle.map, doors_open_to(scene, figure)))
-    flood = Flood(floor, figure.at, figure.size, budget, barred=barred)
     goals = floor.overlapping(floor.mask([at for each in hosts for at in each.squares]), figure.size)
+    flood = Flood(floor, figure.at, figure.size, ANY_DISTANCE, barred=barred, until=goals)
     nearest = flood.nearest(goals)
     if nearest is None:
         return None

@@ -2,7 +2,7 @@
 
 from math import dist
 
-from outflank.core.board.paths import Flood, Path
+from outflank.core.board.paths import ANY_DISTANCE, Flood, Path
 from outflank.core.board.squares import FEET, Mask, around
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import feet_left, range_of, set_off
@@ -13,7 +13,6 @@ from outflank.core.model.figure import Figure
 from outflank.core.rules.dungeon.refuge import reached_refuge, set_out_for, way_to_refuge
 
 RULE = "morale.check"
-FURTHEST_EXIT = 1500  # squares
 
 
 def surrender(step: Step, figure: Figure) -> None:
@@ -32,9 +31,9 @@ def _barred(scene: Scene, figure: Figure) -> Mask:
 
 def _way_out(scene: Scene, figure: Figure) -> Path | None:
     floor = scene.floor
-    budget = min(FURTHEST_EXIT, 2 * floor.width * floor.map.height)
-    flood = Flood(floor, figure.at, figure.size, budget, barred=_barred(scene, figure))
-    exits = _exits(scene, figure) & flood.reached
+    exits = _exits(scene, figure)
+    flood = Flood(floor, figure.at, figure.size, ANY_DISTANCE, barred=_barred(scene, figure), until=exits)
+    exits &= flood.reached
     nearest = flood.nearest(exits)
     if nearest is None:
         return None
@@ -48,7 +47,7 @@ def flee(step: Step, action: Action) -> None:
     if not figure.able or figure.spent.move:
         return
     way, refuge = _way_out(scene, figure), ""
-    if way is None and (found := way_to_refuge(scene, figure, _barred(scene, figure), FURTHEST_EXIT)):
+    if way is None and (found := way_to_refuge(scene, figure, _barred(scene, figure))):
         way, refuge = found
     if way is None or scene.speed(figure) < FEET:
         surrender(step, figure)
