@@ -13,19 +13,24 @@ NO_WAY: Final = 10_000
 
 
 class DistanceField:
-    """How many steps each square is from the nearest goal, by ways that keep out of the barred squares."""
+    """How many steps each square is from the nearest goal, by ways that keep out of the barred squares.
 
-    def __init__(self, floor: Floor, size: int, goals: Mask, barred: Mask = NOWHERE) -> None:
-        self.floor, self._size, self._barred = floor, size, barred
+    A step onto a `rough` square counts as two, unless that square is a goal.
+    """
+
+    def __init__(self, floor: Floor, size: int, goals: Mask, barred: Mask = NOWHERE, rough: Mask = NOWHERE) -> None:
+        self.floor, self._size, self._barred, self._rough = floor, size, barred, rough
+        self._delayed = NOWHERE  # the part of the ring that is rough, and spreads one step later
         self._ring = goals & floor.room(size)  # the furthest so far; it grows only as far as it is asked about
         self._within = [self._ring]  # the squares within each number of steps
         self._last = 0  # the last answer, which the next is seldom far from
 
     def _grow(self) -> None:
-        straight, diagonal = self.floor.spread(self._ring, self._size)
+        straight, diagonal = self.floor.spread(self._ring ^ self._delayed, self._size)
         reached = straight | diagonal
         within = self._within[-1] | (reached ^ (reached & self._barred) if self._barred else reached)
-        self._ring = within ^ self._within[-1]
+        new = within ^ self._within[-1]
+        self._ring, self._delayed = new | self._delayed, new & self._rough
         self._within.append(within)
 
     def steps(self, at: Square) -> int:

@@ -99,7 +99,7 @@ class Floor:
         self._gaps: dict[int, tuple[Square, ...]] = {}
         self._besides: dict[int, tuple[Square, ...]] = {}
         self._touches: dict[int, tuple[tuple[float, Mask], ...]] = {}
-        self._fields: dict[tuple[int, Mask], DistanceField] = {}
+        self._fields: dict[tuple[int, Mask, Mask], DistanceField] = {}
         self._exits: Mask | None = None
         self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
 
@@ -192,11 +192,11 @@ class Floor:
                 known[index] = found
         return found
 
-    def field(self, size: int, goals: Mask) -> DistanceField:
-        found = self._fields.get((size, goals))
+    def field(self, size: int, goals: Mask, rough: Mask = NOWHERE) -> DistanceField:
+        found = self._fields.get((size, goals, rough))
         if found is None:
             _make_room(self._fields, max(16, 200_000 // (self.width * self.height + 100)))
-            found = self._fields[size, goals] = DistanceField(self, size, goals)
+            found = self._fields[size, goals, rough] = DistanceField(self, size, goals, rough=rough)
         return found
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:

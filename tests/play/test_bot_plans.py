@@ -268,3 +268,52 @@ def test_it_chases_the_runner_and_leaves_an_easier_mark():
     foes = monster("Courier", (15, 5)), monster("Straggler", (2, 8), hp=6)
     turn = Turned(man("Ada", (5, 5)), *foes, goal=goal, **CLASSIC)
     assert turn["Ada"].at[0] == 13 and "run Courier down" in turn.reasons[0]
+
+
+def test_the_front_rank_does_not_step_out_of_its_door_to_strike():
+    men = man("Ada", (7, 5), hp=12), man("Bo", (7, 6), hp=12), man("Cy", (6, 5), hp=6, weapon="halberd")
+    crowd = [*orcs(*[(10 + n % 2, 4 + n // 2) for n in range(8)]), monster("Runt", (9, 5), hp=1)]
+    turn = Turned(*men, *crowd, map=WIDE_DOOR, allows=("move",))
+    assert plan_of(turn) == "hold" and {turn["Ada"].at, turn["Bo"].at} == {(7, 5), (7, 6)}
+
+
+KILL_THE_CHIEF = [{"side": "party", "kind": "kill", "figure": "Chief"}]
+
+
+@pytest.mark.parametrize(("guards", "kind"), [(0, "goal"), (3, "hold")])
+def test_a_side_with_a_figure_to_kill_lets_a_crowd_of_guards_come(guards, kind):
+    foes = monster("Chief", (17, 3)), *orcs(*[(17, 4 + n) for n in range(guards)])
+    assert plan_of(Turned(man("Ada", (2, 5)), *foes, goal=KILL_THE_CHIEF, **CLASSIC)) == kind
+
+
+def test_a_side_that_lets_a_crowd_come_does_not_run_out_at_the_first_of_it():
+    foes = monster("Chief", (19, 3)), *orcs((8, 5), (14, 4), (14, 6), hp=12)
+    turn = Turned(man("Ada", (2, 5)), man("Bo", (2, 6)), *foes, goal=KILL_THE_CHIEF, **CLASSIC)
+    assert max(turn["Ada"].at[0], turn["Bo"].at[0]) <= 3
+
+
+@pytest.mark.parametrize("chief_at", [(19, 5), (19, 15)], ids=["seen", "unseen"])
+def test_it_keeps_its_last_flask_for_the_figure_that_it_must_kill(chief_at):
+    def deeds(**keys):
+        foes = monster("Chief", chief_at, hp=12, vulnerable=["fire"]), monster("Orc", (6, 5), hp=4)
+        walls = {"walls": [[0, 10, 20, 10]]}
+        return Turned(man("Ada", (3, 5), oil=1, move=0), *foes, allows=("missile",), map=walls, **keys).deeds
+
+    assert deeds() == ["Ada: Throw oil"] and deeds(goal=KILL_THE_CHIEF) == []
+
+
+def test_it_goes_round_a_marsh_that_is_slower_to_wade():
+    # Straight on are 14 rough squares, which cost 28. By the causeway it is 6 steps down, 14 along and 6 back.
+    ground = {"rough": [[2, 0, 14, 7], [2, 8, 14, 12]]}
+
+    def row(tactics):
+        ada = man("Ada", (0, 1), move=20, tactics=tactics)
+        return Turned(ada, monster("Orc", (18, 1), move=0), map=ground, **CLASSIC)["Ada"].at[1]
+
+    assert row("skilled") >= 4 and row("plain") == 1
+
+
+def test_it_waits_for_the_enemy_at_the_top_of_a_slope_and_not_at_the_foot():
+    ground = {"heights": [{"area": [0, 0, 6, 20], "level": 1}]}
+    turn = Turned(man("Ada", (6, 5), hp=6, move=5), monster("Orc", (9, 5), move=30), map=ground, allows=("move",))
+    assert turn["Ada"].at[0] == 5 and "higher ground" in turn.reasons[0]

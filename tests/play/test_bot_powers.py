@@ -190,8 +190,7 @@ def test_two_sides_do_not_stand_for_good_over_friends_that_they_cannot_help():
     assert fight(Moment(battle(*party, *foes, **CLASSIC)), 1).battle.winner
 
 
-@pytest.mark.parametrize(("guards", "kind"), [(0, "goal"), (3, "hold")])
-def test_a_side_with_a_figure_to_kill_lets_a_crowd_of_guards_come(guards, kind):
-    foes = [monster(f"Orc {number}", (17, 4 + number)) for number in range(guards + 1)]
-    turn = Turned(man("Ada", (2, 5)), *foes, goal=[{"side": "party", "kind": "kill", "figure": "Orc 0"}], **CLASSIC)
-    assert [plan.kind for plan in turn.game.moments[1].battle.memories[0].plans] == [kind]
+def test_a_wizard_slows_a_crowd():
+    crowd = [monster(f"Orc {n}", (12 + n % 2, 5 + n // 2), attacks=["1d10"]) for n in range(4)]
+    mage = man("Ada", (2, 5), cls="magic-user", hp=4, spells=["Treacle"])
+    assert Turned(mage, *crowd, rules="ultrablue", add=[], allows=("magic",)).deeds == ["Ada: Treacle"]

@@ -23,7 +23,7 @@ from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.power_plans import prospects
 from outflank.core.play.bots.situation import Situation
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE
-from outflank.core.play.bots.trials import Duel, unaimed_trial
+from outflank.core.play.bots.trials import Duel, splash_on, unaimed_trial
 from outflank.core.play.bots.waiting import held_initiative, held_shot
 from outflank.core.play.bots.worth import ROUNDS_AHEAD, has_hold
 from outflank.core.play.odds.actions import given_the_turn
@@ -35,6 +35,8 @@ MOST_SPELL_AIMS: Final = 2
 EMPTY_HANDED: Final = 0.3  # the weight of a throw with its last weapon, which costs it the blows that would follow
 MOST_POWERS: Final = 3
 KEPT_FOR_LATER: Final = 0.7  # the chance that a power that must wait for its step is still used
+THROWN_LATER: Final = 0.6  # the chance that a flask that is kept for one enemy is thrown at it
+FOR_AN_UNSEEN_PRIZE: Final = 3.0  # the worth of keeping one for an enemy that has yet to be sized up
 NEAREST_TRIED: Final = 12
 SHOT: Final = 3  # squares: every missile is tried at this range, with the real one in its edge
 
@@ -59,8 +61,9 @@ def action_plans(now: Situation, verbs: list[Verb]) -> list[Plan]:
         elif verb.aim == "nothing":
             _unaimed_plans(now, verb, found)
         else:
+            kept = _kept_for_the_prize(now, verb)
             for action in _aimed_at_the_ground(now, verb):
-                _offer(found, action, _expected_value(now, verb, action))
+                _offer(found, action, _expected_value(now, verb, action) - kept)
     if at_figures:
         _attack_plans(now, at_figures, found)
     if powers:
@@ -87,6 +90,19 @@ def _expected_value(now: Situation, verb: Verb, action: Action) -> float:
         if ending.scene.battle.zones is not view.battle.zones:
             value += ending.chance * ground_gained(now.evaluator, ending.scene)
     return value * now.temperament.missiles if verb.hostile and "melee" not in verb.when(view, action) else value
+
+
+def _kept_for_the_prize(now: Situation, verb: Verb) -> float:
+    """How much more than usual a flask is worth keeping, for an enemy whose fall would win the fight."""
+    view, most = now.view, 0.0
+    for goal in view.battle.goals if verb.block > 1 else ():
+        if goal.kind == "kill" and goal.side == now.figure.side:
+            foe = next((each for each in now.foes if each.name == goal.figure), None)
+            if foe is None:
+                most = max(most, FOR_AN_UNSEEN_PRIZE)
+            elif trial := splash_on(view, now.profile, verb, view.profile(foe)):
+                most = max(most, THROWN_LATER * trial.dealt.cost(now.evaluator, foe) - trial.used)
+    return most * now.temperament.missiles
 
 
 def _power_plans(now: Situation, verbs: list[PowerVerb], found: list[Plan]) -> None:

@@ -3,12 +3,19 @@
 from typing import Final
 
 from outflank.core.board.distances import NO_WAY
-from outflank.core.board.squares import FEET, Mask, Square
+from outflank.core.board.squares import FEET, Mask
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
-from outflank.core.play.bots.destination import PATIENCE, Destination, destination_of, quiet_rounds
+from outflank.core.play.bots.destination import (
+    KEEPS_ITS_POST,
+    PATIENCE,
+    Destination,
+    Router,
+    destination_of,
+    quiet_rounds,
+)
 from outflank.core.play.bots.view import foes_in_view
 from outflank.core.play.bots.ways import field_to, field_to_openings
 from outflank.core.play.bots.worth import combat_value
@@ -17,13 +24,6 @@ from outflank.core.rules.powers.regeneration import MENDING
 
 ESCORT: Final = 2  # squares from its ward
 AMBUSH: Final = 12  # squares from an enemy, within which a hiding place is looked for
-
-
-def _toward(
-    view: Scene, figure: Figure, squares: list[Square], words: str, pull: float, slack: int
-) -> Destination | None:
-    field = field_to(view, figure, squares)
-    return Destination(field, words, pull, slack) if field.steps(figure.at) < NO_WAY else None
 
 
 def _ambush(view: Scene, figure: Figure, memory: Memory) -> Destination | None:
@@ -77,21 +77,21 @@ def course_of(
 ) -> Destination | None:
     """Where a skilled figure should make for. It is `idle` if it has nobody to attack from where it stands."""
     usual, shoots = destination_of(view, figure, memory, leash), combat_value(view, view.profile(figure)).shoots
-    post = assignment if assignment and assignment.target is None else None
+    router, post = Router(view, figure), assignment if assignment and assignment.target is None else None
     # A guard takes a place in a gap only if that is within its leash.
     if usual and usual.urgent and (post is None or post.slack or usual.field.steps(post.at) > usual.slack):
         return usual
     if post:
-        words, pull = ("to back up the front rank", 2.0) if post.slack else ("to hold the gap", 12.0)
-        return _toward(view, figure, [post.at], words, pull, post.slack)
+        words, pull = ("to back up the front rank", 2.0) if post.slack else ("to hold the gap", KEEPS_ITS_POST)
+        return router.toward([post.at], words, pull, post.slack)
     # Help that has come to nothing is given up, or both sides might stand over their fallen for good.
     if quiet_rounds(view, memory) < PATIENCE and (friend := _friend_to_revive(view, figure)):
-        return _toward(view, figure, list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual
+        return router.toward(list(friend.squares), f"to help {friend.name}", 5.0, 1) or usual
     if idle and (figure.oil or holds_torch(view, figure)) and (body := _body_to_burn(view, figure)):
-        return _toward(view, figure, list(body.squares), f"to burn {body.name} before it rises", 1.0, 1) or usual
+        return router.toward(list(body.squares), f"to burn {body.name} before it rises", 1.0, 1) or usual
     if not shoots and (runner := _runner_to_stop(view, figure)):
         reach = max(1, view.melee_range(figure)[1])
-        return _toward(view, figure, list(runner.squares), f"to run {runner.name} down", 5.0, reach) or usual
+        return router.toward(list(runner.squares), f"to run {runner.name} down", 5.0, reach) or usual
     if usual is None:
         return None
     if not usual.closing:
@@ -101,7 +101,9 @@ def course_of(
         return usual
     if plan.ward is not None and (ward := view.get(plan.ward)) and ward.standing:
         words = f"to {'screen' if plan.kind == 'screen' else 'fall back on'} {ward.name}"
-        return _toward(view, figure, list(ward.squares), words, 1.0, ESCORT) or usual
+        return router.toward(list(ward.squares), words, 1.0, ESCORT) or usual
+    if plan.kind == "hold" and not (shoots and idle):
+        return router.toward([figure.at], "to stand fast", KEEPS_ITS_POST, 1)
     if plan.kind in ("fall back", "hold", "skirmish"):
         return usual if shoots and idle and plan.kind == "skirmish" else None
     if shoots or not idle:

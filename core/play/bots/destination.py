@@ -11,6 +11,7 @@ from outflank.core.play.bots.view import foes_in_view, search_spots, sleepers_in
 from outflank.core.play.bots.ways import field_to, field_to_foes
 
 STAND_OFF: Final = 2  # quiet rounds after which a side stops waiting for the enemy to come to it
+KEEPS_ITS_POST: Final = 12.0  # the pull of a post, beside that of the enemy
 PATIENCE: Final = 6  # bloodless rounds after which even a guard goes looking
 
 
@@ -45,29 +46,30 @@ def _post(view: Scene, figure: Figure) -> list[Square]:
     return [figure.guards or figure.at]
 
 
-class _Router:
+class Router:
     """Makes destinations for one figure, giving None for one that it has no way to."""
 
-    def __init__(self, view: Scene, figure: Figure, doors: bool) -> None:
+    def __init__(self, view: Scene, figure: Figure, doors: bool = True, rough: bool = True) -> None:
         self.view = view
         self.figure = figure
         self.doors = doors
+        self.rough = rough
 
     def toward(self, squares: list[Square], words: str, pull: float = 1.0, slack: int = 0) -> Destination | None:
-        return self.along(field_to(self.view, self.figure, squares, self.doors), words, pull, slack)
+        return self.along(field_to(self.view, self.figure, squares, self.doors, self.rough), words, pull, slack)
 
     def along(self, field: DistanceField, words: str, pull: float, slack: int = 0) -> Destination | None:
         return Destination(field, words, pull, slack) if field.steps(self.figure.at) < NO_WAY else None
 
 
 def destination_of(
-    view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors: bool = True
+    view: Scene, figure: Figure, memory: Memory, leash: int = 0, doors: bool = True, rough: bool = True
 ) -> Destination | None:
     """Where a figure should make for, or None if there is nowhere better to be."""
-    plan, patient, router = view.battle.map, time_is_on_its_side(view, figure.side), _Router(view, figure, doors)
-    guarding = None
+    plan, patient = view.battle.map, time_is_on_its_side(view, figure.side)
+    router, guarding = Router(view, figure, doors, rough), None
     if leash and (patient or quiet_rounds(view, memory) < PATIENCE) and (post := _post(view, figure)):
-        guarding = router.toward(post, "to keep its post", pull=12, slack=leash if figure.guards else 1)
+        guarding = router.toward(post, "to keep its post", pull=KEEPS_ITS_POST, slack=leash if figure.guards else 1)
     # A post that the referee has named comes before the side's goals.
     wanted = []
     for goal in view.battle.goals:
@@ -94,7 +96,7 @@ def destination_of(
         ):
             destination.closing = True
             return destination
-    destination = router.along(field_to_foes(view, figure, doors), closing, pull)
+    destination = router.along(field_to_foes(view, figure, doors, rough), closing, pull)
     if destination is None and (sleeping := [at for foe in sleepers_in_view(view, figure.side) for at in foe.squares]):
         destination = router.toward(sleeping, "to reach the enemy before it wakes", pull)
     if destination:
@@ -102,7 +104,7 @@ def destination_of(
     return destination or (None if patient else _search(router, memory))
 
 
-def _search(router: _Router, memory: Memory) -> Destination | None:
+def _search(router: Router, memory: Memory) -> Destination | None:
     view, searched = router.view, set(memory.searched)
     if destination := router.toward(list(memory.leads), "to where the enemy was last seen"):
         return destination

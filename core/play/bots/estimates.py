@@ -151,6 +151,11 @@ class Matchup:
             self._nominal = self.estimate(like, nearest if furthest else A_FAIR_SHOT)
         return self._nominal
 
+    def on_a_slope(self, like: Scene, rise: int) -> AttackEstimate:
+        """The nominal estimate, with the attacker a level above its target for a `rise` of 1, or below for −1."""
+        nearest, furthest = self._attacker.span
+        return self.estimate(like, nearest if furthest else A_FAIR_SHOT, terrain=Terrain(rise))
+
 
 def matchup(attacker: Profile, target: Profile) -> Matchup:
     found: Matchup | None = attacker.memo.get(target)

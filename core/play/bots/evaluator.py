@@ -29,6 +29,7 @@ OUT_COLD: Final = 0.1  # of its worth, what is left to a figure that is helpless
 DOOMED: Final = 0.6  # and to one that fights on with a poison that will kill it
 PRIZE: Final = 1.5  # the worth of a figure whose death decides the fight, beside that of its whole side
 WITHIN_CALL: Final = 6  # squares, within which a friend may come and wake a sleeper
+PACE: Final = 0.3  # the share of its worth that a figure gains by doubling its speed
 FLASK: Final = 0.9  # the worth of keeping one for later
 SLOT: Final = 0.7
 ITEM: Final = 0.5
@@ -78,7 +79,9 @@ def _changed_by(
     then = potency(before, replace(was, conditions=was.conditions - old) if old else was, True)
     power = potency(after, replace(mended, conditions=mended.conditions - old) if old else mended, not holding) - then
     safety = _exposure(before, was) / _exposure(after, now) - 1
-    return 1 + lasts * (power / max(1.0, then, usual) + 0.7 * max(-1, min(0.5, safety)))
+    speed, new_speed = before.speed(was), after.speed(mended)
+    pace = min(1.0, new_speed / speed - 1) if speed and new_speed and not regeared else 0.0
+    return 1 + lasts * (power / max(1.0, then, usual) + 0.7 * max(-1, min(0.5, safety)) + PACE * pace)
 
 
 def _share_when_out(after: Scene, was: Figure, now: Figure, own: bool) -> float:

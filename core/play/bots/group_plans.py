@@ -65,7 +65,7 @@ def may_still_move(view: Scene, figure: Figure) -> bool:
     )
 
 
-class _Council:
+class _SidePlanning:
     """One side, as it makes its plans."""
 
     def __init__(self, view: Scene, memory: Memory, own: list[Figure], foes: list[Figure]) -> None:
@@ -138,7 +138,7 @@ class _Council:
         others = [each for each in self.own if each.group != first.group]
         if not others:
             return None
-        field = field_to_foes(view, first, doors=True)
+        field = field_to_foes(view, first)
         behind = min([field.steps(each.at) for each in others]) - min([field.steps(each.at) for each in members])
         if not view.speed(first) // FEET < behind < NO_WAY // 2:
             return None
@@ -148,7 +148,7 @@ class _Council:
         """How near to the enemy the slowest can get this round, leaving out any stragglers."""
         view = self.view
         walkers = [each for each in fighters if view.speed(each) >= FEET]
-        steps = [field_to_foes(view, each, doors=True).steps(each.at) for each in walkers]
+        steps = [field_to_foes(view, each).steps(each.at) for each in walkers]
         depth = 0
         for number, figure in enumerate(walkers):
             if steps[number] <= min(steps) + STRAGGLING:
@@ -188,28 +188,30 @@ def with_plans(view: Scene, memory: Memory) -> Memory:
             (foes if opposed(placement.side, side) else own).append(view.figures[placement.place])
     if not (own and foes):
         return replace(memory, plans=(), assignments=(), planned_for=digest)
-    council = _Council(view, memory, own, foes)
+    planning = _SidePlanning(view, memory, own, foes)
     groups: dict[str, list[Figure]] = {}
     for figure in own:
         groups.setdefault(figure.group, []).append(figure)
-    plans = [council.plan(group, members) for group, members in groups.items()]
-    kept_back = [plan.group for plan in plans if plan.kind == "fall back"]
-    posted = [each.figure for each in council.posts]
+    plans = [planning.plan(group, members) for group, members in groups.items()]
+    kept_back = [
+        plan.group for plan in plans if plan.kind == "fall back" or (plan.kind == "hold" and not planning.posts)
+    ]
+    posted = [each.figure for each in planning.posts]
     fighters = [
         each
         for each in own
-        if each.group not in kept_back and each.id not in posted and _goes_in(council.evaluator, each)
+        if each.group not in kept_back and each.id not in posted and _goes_in(planning.evaluator, each)
     ]
     free = [each for each in fighters if may_still_move(view, each) and each.attacks_left and not view.foe(each)]
-    assignments = assign(council.evaluator, [each for each in free if not view.engagers(each)])
+    assignments = assign(planning.evaluator, [each for each in free if not view.engagers(each)])
     if assignments and not any(view.foe(each) for each in own):
-        if council.quiet < STAND_OFF and not council.can_go_in(assignments, len(fighters)):
+        if planning.quiet < STAND_OFF and not planning.can_go_in(assignments, len(fighters)):
             assignments = []
     going = [view[each.figure].group for each in assignments]
     plans = [
         GroupPlan(each.group, "envelop") if each.kind == "advance" and each.group in going else each for each in plans
     ]
-    return replace(memory, plans=tuple(plans), assignments=(*council.posts, *assignments), planned_for=digest)
+    return replace(memory, plans=tuple(plans), assignments=(*planning.posts, *assignments), planned_for=digest)
 
 
 def _goes_in(evaluator: Evaluator, figure: Figure) -> bool:

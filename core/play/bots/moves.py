@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from outflank.core.board.distances import NO_WAY
 from outflank.core.board.floor import indices
+from outflank.core.board.paths import Path
 from outflank.core.board.squares import FEET, STEPS, Square, distance
 from outflank.core.engine import hooks
 from outflank.core.engine.attack import attack_for
 from outflank.core.engine.movement import feet_left, range_of
+from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb, aimed_well, open_verbs, usable
 from outflank.core.model.battle import Action
@@ -81,6 +83,8 @@ class Walks(Plans):
 
     def __init__(self, now: Situation, view: Scene) -> None:
         self._now, self._view, self._candidates = now, view, _candidates(now, view)
+        # What the fends and fires on a way take from a move's value. Ways that meet the same ones are tried only once.
+        self._tolls: dict[tuple[str, tuple[Reason, ...]], float] = {}
 
     def next(self) -> Plan | None:
         """The next best move. Only the candidate with the highest bound is ever evaluated in full."""
@@ -94,9 +98,26 @@ class Walks(Plans):
             if best.plan:
                 best.value = 0.0
                 return best.plan
-            assert best.action is not None
-            best.plan = _evaluated(self._now, self._view, best.action, best.there, best.value)
+            best.plan = self._evaluated(best)
             best.value = best.plan.value if best.plan else 0.0
+
+    def _evaluated(self, candidate: MoveCandidate) -> Plan | None:
+        """The plan for a move, valued with the fends and fires on its way; None if it is refused."""
+        now, view, action, there, value = self._now, self._view, candidate.action, candidate.there, candidate.value
+        assert action is not None
+        figure, verb = view[action.figure], view.rules.verbs[action.name]
+        if verb.refuse(view, action):
+            return None
+        path = verb.route(view, action) or ()
+        if verb.hostile and action.target is not None:
+            there = now.threats.at(path[-1], profile_after(view, now.profile, verb, aimed=True), only=action.target)
+            value = now.gain(path[-1], there)
+        if warnings := _warnings(view, figure, path):
+            key = verb.name, tuple(warnings)
+            if key not in self._tolls:
+                self._tolls[key] = value - _tried(now, view, action)
+            value -= self._tolls[key]
+        return Plan(action, partial(reasons.for_a_move, now, path[-1], there), value)
 
 
 def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
@@ -105,6 +126,8 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
     if (figure.spent.feet and feet_left(view, figure) < profile.speed) or not usable(
         view, figure, view.rules.verbs["move"]
     ):
+        return []
+    if now.post == figure.at and (now.here.melee or not view.engagers(figure)):
         return []
     loss = _cost_of_leaving(now)
     if loss and loss > _most_to_gain(now):
@@ -117,7 +140,7 @@ def _candidates(now: Situation, view: Scene) -> list[MoveCandidate]:
             "move", figure.id, target, candidate.at, there.facing if now.foes and target is None else None
         )
         candidates.append(candidate)
-        if target is not None and target not in charged:
+        if target is not None and target not in charged and now.post is None:
             charged.append(target)
             for verb in open_verbs(view, figure):
                 if verb.travels and verb.hostile and usable(view, figure, verb):
@@ -180,28 +203,24 @@ def _most_to_gain(now: Situation) -> float:
     return max(0.0, now.exposure(here)) + here.offence / 2
 
 
-def _evaluated(now: Situation, view: Scene, action: Action, there: SquareValue, value: float) -> Plan | None:
-    """The plan for a move, valued with the fends and fires on its way; None if it is refused."""
-    figure, verb = view[action.figure], view.rules.verbs[action.name]
-    if verb.refuse(view, action):
-        return None
-    path = verb.route(view, action) or ()
-    at, profile = path[-1], now.profile
-    if verb.hostile and action.target is not None:
-        there = now.threats.at(at, profile_after(view, profile, verb, aimed=True), only=action.target)
-        value = now.gain(at, there)
-    # A warning that holds before the first step is already counted by `_cost_of_leaving`.
-    if any(warn(view, figure, path) and not warn(view, figure, ()) for warn in view.rules[hooks.MOVE_WARNING]):
-        # The blow at the end of a charge is left for later, as it is already counted in where the charge ends.
-        turn = view.turn
-        stage = view.with_turns((replace(turn, allows=("move",)),)) if turn else view
-        endings = foresee(stage, (action,), wary=figure.side, rough=True)
-        value = 0.0
-        for line in endings:
-            value += line.chance * (
-                now.evaluator.swing(line.scene) + now.gain_in(line.scene) + _blows_drawn(now, line.scene)
-            )
-    return Plan(action, partial(reasons.for_a_move, now, at, there), value)
+def _warnings(view: Scene, figure: Figure, path: Path) -> list[Reason]:
+    """What lies on a path. A warning that holds before the first step is left out, as `_cost_of_leaving` counts it."""
+    found = []
+    for warn in view.rules[hooks.MOVE_WARNING]:
+        if (warning := warn(view, figure, path)) and not warn(view, figure, ()):
+            found.append(warning)
+    return found
+
+
+def _tried(now: Situation, view: Scene, action: Action) -> float:
+    """The value of a move, found by trying it on the real board."""
+    # The blow at the end of a charge is left for later, as it is already counted in where the charge ends.
+    turn, value = view.turn, 0.0
+    stage = view.with_turns((replace(turn, allows=("move",)),)) if turn else view
+    for ending in foresee(stage, (action,), wary=now.figure.side, rough=True):
+        after = ending.scene
+        value += ending.chance * (now.evaluator.swing(after) + now.gain_in(after) + _blows_drawn(now, after))
+    return value
 
 
 def _blows_drawn(now: Situation, after: Scene) -> float:
@@ -220,10 +239,15 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
     nearest, furthest = now.profile.span
     left = ends = within.ends ^ (within.ends & now.risky) or within.ends
     found: list[Square] = []
+    marks = foes[:MOST_FOES]
     if (assignment := now.assignment) and floor.has(left, assignment.at):
+        if now.post is not None:
+            return [assignment.at]
         found.append(assignment.at)
         left = left ^ floor.bit(assignment.at)
-    for foe in foes[:MOST_FOES]:
+        if (target := view.get(assignment.target)) and target.able:
+            marks = [target, *[foe for foe in marks if foe is not target][:1]]
+    for foe in marks:
         if view.distance(figure, foe) <= within.feet // FEET + furthest:
             for apart in range(nearest, furthest + 1):
                 for at in floor.beside(foe.at, foe.size, apart, figure.size):

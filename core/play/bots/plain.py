@@ -51,7 +51,7 @@ def plain_plans(view: Scene, figure: Figure, memory: Memory, secret: int, wits: 
         return [Plan(needed, "gets up" if needed.name == "stand" else "wrestles on")]
     foe = view.foe(figure)
     foes = sorted(foes_in_view(view, figure.side), key=lambda each: (view.distance(figure, each), each is not foe))
-    destination, plans = destination_of(view, figure, memory, doors=wits), []
+    destination, plans = destination_of(view, figure, memory, doors=wits, rough=False), []
     leaving = destination is not None and destination.urgent and destination.field.steps(figure.at) > 0
     ready = given_the_turn(view, figure.id)
     in_action = _attack(ready, ready[figure.id], foes) is not None

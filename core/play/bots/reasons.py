@@ -139,6 +139,8 @@ def _for_going(now: Situation, figure: Figure, there: SquareValue, target: Figur
             return "falls back from a fight that it cannot win"
         if now.figure.hp * 2 <= now.figure.max_hp:
             return "is badly hurt, and steps back"
+        if now.view.floor.level(figure.at, figure.size) > now.view.floor.level(now.figure.at, figure.size):
+            return "takes the higher ground"
         if now.combat.shoots or (plan and plan.kind == "skirmish"):
             return "keeps its distance"
         return "finds a safer place to fight from" if target else "keeps out of reach, and lets the enemy come"

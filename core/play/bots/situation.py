@@ -50,11 +50,11 @@ class Situation:
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
         self.combat, self._asked = combat_value(view, self.profile), asked
         self._coming: list[Assignment] | None = None
-        self._reserved = NOWHERE
+        self._reserved = NOWHERE  # the squares of those assignments
         self._stakes = 1.0  # how much more than common soldiers' the blows about it are worth, which haste must match
         self._attacks_left = -1
         self._foes: list[Figure] | None = None
-        self._ground: ThreatMap | None = None
+        self._threats: ThreatMap | None = None
         self._destination: Destination | None = None
         self._destination_known = False
         self._risky: Mask | None = None
@@ -94,6 +94,17 @@ class Situation:
         return None
 
     @property
+    def post(self) -> Square | None:
+        """The square in or behind a gap that it is to keep, whatever blow it might strike by leaving it."""
+        assignment = self.assignment
+        if assignment is None or assignment.target is not None or assignment.slack or self.threats.fears_a_blast:
+            return None
+        at, destination = assignment.at, self.destination  # which may be elsewhere, for a guard with a post of its own
+        if destination is None or destination.field.steps(at) or self.view.floor.has(self.risky, at):
+            return None
+        return at
+
+    @property
     def coming(self) -> list[Assignment]:
         """The assignments that its friends have yet to carry out."""
         if self._coming is None:
@@ -108,9 +119,9 @@ class Situation:
 
     @property
     def threats(self) -> ThreatMap:
-        if self._ground is None:
-            self._ground = ThreatMap(self.evaluator, self.figure, self.temperament, self.foes, self.coming)
-        return self._ground
+        if self._threats is None:
+            self._threats = ThreatMap(self.evaluator, self.figure, self.temperament, self.foes, self.coming)
+        return self._threats
 
     @property
     def destination(self) -> Destination | None:
@@ -182,14 +193,10 @@ class Situation:
             pull, haste = destination.pull, self.temperament.haste
             if destination.urgent:
                 haste = max(haste, 0.05)
-            else:
-                pull *= (
-                    0.1
-                    if standing.target or self.here.target
-                    else 0.4
-                    if self.here.awaited and not self.joined
-                    else 1.0
-                )
+            elif standing.target or self.here.target:
+                pull *= 0.1
+            elif self.here.awaited and not self.joined:
+                pull *= 0.4
             score -= haste * pull * self._stakes * max(0, destination.field.steps(at) - destination.slack)
         return score
 

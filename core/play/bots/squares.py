@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from outflank.core.board.squares import FEET, Arc, Square, arc_toward, bearing, centre, distance, gaps
+from outflank.core.board.squares import FEET, Arc, Square, arc_toward, bearing, centre, distance, gaps, shifted
 from outflank.core.engine.movement import engaged_at
 from outflank.core.engine.profile import Profile
 from outflank.core.engine.scene import Scene
@@ -88,7 +88,7 @@ class ThreatMap:
         self.near = self._opposition.foes
         dreaded = [foe for foe in self.near if foe.far >= 0 and (foe.rows or foe.figure.powers)]
         self._blasts = Blasts(scene, figure, dreaded, self._opposition.allies) if dreaded else None
-        self._uneven = terrain_matters(scene)
+        self._uneven, self._hilly = terrain_matters(scene), bool(scene.floor.levels)
         self._in_steps = scene.turn is not None and "melee" not in scene.turn.allows
         self._threats: dict[Profile, list[_Threat]] = {}
 
@@ -138,8 +138,14 @@ class ThreatMap:
         if first and standing.target is None and combat.ready and (self._in_steps or profile.span[1] > 1):
             if first.foe.profile.span[0] <= profile.span[1] and not (engaged and profile.span[0] > 1):
                 chance = min(0.7, first.soon * self._share_of(first.foe, first.foe.draw(first.apart)))
-                standing.offence += chance * self._counterblow_value(profile, first)
+                standing.offence += chance * self._counterblow_value(at, profile, first)
         return standing
+
+    def _rise_over(self, at: Square, foe: Foe) -> int:
+        """1 if the figure would stand above an enemy that came straight at it, −1 if below, and otherwise 0."""
+        floor, way = self._scene.floor, bearing(centre(at, self._size), foe.middle)
+        rise = floor.level(at, self._size) - floor.level(shifted(at, way), self._size)
+        return max(-1, min(1, rise))
 
     def _share_of(self, foe: Foe, draw: float) -> float:
         """The chance that an enemy picks the figure and none of its friends."""
@@ -173,7 +179,10 @@ class ThreatMap:
                     continue
                 share = self._share_of(foe, foe.draw(apart))
                 comers, share = comers + share, share * threat.soon
-                harms, spares = harms + share * threat.harm, spares + share * foe.usual
+                harm = threat.harm
+                if self._hilly and (rise := self._rise_over(at, foe)):
+                    harm = threat.taken.on_a_slope(self._scene, -rise)[self._hp]
+                harms, spares = harms + share * harm, spares + share * foe.usual
                 if first is None or apart < first.apart:
                     first = threat
         if first:
@@ -203,13 +212,16 @@ class ThreatMap:
         blow = threat.taken.estimate(scene, threat.apart, side, company, hindered, terrain)
         return blow[self._hp] if blow.legal else 0.0
 
-    def _counterblow_value(self, profile: Profile, threat: _Threat) -> float:
+    def _counterblow_value(self, at: Square, profile: Profile, threat: _Threat) -> float:
         """The value of the figure's blow at an enemy that comes to it, most likely at a charge."""
+        scene, foe = self._scene, threat.foe
         if threat.counterblow < 0:
-            scene, foe = self._scene, threat.foe
             charger = with_condition(foe.profile, "charging")
             share = (threat.given.nominal(scene)[foe.hp] + 2 * nominal(scene, profile, charger)[foe.hp]) / 3
             threat.counterblow = share * foe.worth
+        if self._hilly and (rise := self._rise_over(at, foe)):
+            edge = threat.given.on_a_slope(scene, rise)[foe.hp] - threat.given.nominal(scene)[foe.hp]
+            return threat.counterblow + edge * foe.worth
         return threat.counterblow
 
     def _touches(self, foe: Foe, at: Square) -> bool:

@@ -1,6 +1,7 @@
 """Actions tried out in a sketch. How one can end is found once, and then weighed against any hit points."""
 
 from functools import lru_cache
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from outflank.core.rules.powers.effects import AFFECT
 from outflank.core.rules.powers.lasting import Use
 from outflank.core.rules.powers.packet import rule_of
 
+SHORT_RANGE: Final = 4  # squares
 # Hit points lost; whether they may be its last; the share of its worth that it keeps, wounds aside.
 _Fate = tuple[int, bool, float]
 
@@ -122,6 +124,17 @@ def unaimed_trial(like: Scene, figure: Figure, action: Action) -> ActionTrial | 
     if isinstance(found, bool):
         scene, action = alone(like, profile, hp, max_hp), replace(action, figure=ACTOR)
         found = profile.memo[key] = None if refusal(scene, action) else ActionTrial(scene, action)
+    return found
+
+
+def splash_on(like: Scene, thrower: Profile, verb: Verb, victim: Profile) -> ActionTrial | None:
+    """The trial of a verb that is aimed at the ground, such as oil, on one enemy at short range."""
+    key = verb, victim
+    found: ActionTrial | bool | None = thrower.memo.get(key, False)
+    if isinstance(found, bool):
+        scene = facing_off(like, thrower, victim, SHORT_RANGE)
+        action = Action(verb.name, ACTOR, at=scene[TARGET].at)
+        found = thrower.memo[key] = None if refusal(scene, action) else ActionTrial(scene, action)
     return found
 
 

@@ -23,16 +23,19 @@ def _with_doors_open(floor: Floor) -> Floor:
     return floor_of(replace(floor.map, doors=doors))
 
 
-def field_to(scene: Scene, figure: Figure, squares: list[Square], doors: bool = True) -> DistanceField:
-    return _field_to(scene, figure, scene.floor.mask(squares), doors)
+def field_to(
+    scene: Scene, figure: Figure, squares: list[Square], doors: bool = True, rough: bool = True
+) -> DistanceField:
+    """The distances to some squares. With `doors` a way may lead through shut ones; with `rough` that ground counts."""
+    return _field_to(scene, figure, scene.floor.mask(squares), doors, rough)
 
 
-def field_to_foes(scene: Scene, figure: Figure, doors: bool) -> DistanceField:
+def field_to_foes(scene: Scene, figure: Figure, doors: bool = True, rough: bool = True) -> DistanceField:
     goals, side = NOWHERE, figure.side
     for placement in scene.positions.placements:
         if placement.able and opposed(placement.side, side):
             goals |= scene.floor.body((placement.x, placement.y), placement.size)
-    return _field_to(scene, figure, goals, doors)
+    return _field_to(scene, figure, goals, doors, rough)
 
 
 def field_to_openings(scene: Scene, figure: Figure, to_foes: DistanceField, reserved: Mask) -> DistanceField | None:
@@ -50,12 +53,14 @@ def field_to_openings(scene: Scene, figure: Figure, to_foes: DistanceField, rese
     return field if floor.has(field.within(to_foes.steps(figure.at) + LONGEST_WAY_ROUND), figure.at) else None
 
 
-def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool) -> DistanceField:
+def _field_to(scene: Scene, figure: Figure, goals: Mask, doors: bool, rough: bool) -> DistanceField:
     """The distances to some goals. A large figure that cannot stand on one makes for the squares beside it."""
     floor, size = _with_doors_open(scene.floor) if doors and scene.battle.map.doors else scene.floor, figure.size
-    field = floor.field(size, floor.overlapping(goals, size))
+    slow = floor.rough(size) if rough and not (figure.powers and scene.profile(figure).flies) else NOWHERE
+    field = floor.field(size, floor.overlapping(goals, size), slow)
     if size > 1 and field.steps(figure.at) == NO_WAY:
-        return floor.field(size, floor.mask([near for at in floor.squares(goals) for near in around(at, 1, 1, size)]))
+        beside = floor.mask([near for at in floor.squares(goals) for near in around(at, 1, 1, size)])
+        return floor.field(size, beside, slow)
     return field
 
 
