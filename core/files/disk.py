@@ -26,6 +26,7 @@ _CAUSES: dict[int | None, str] = {
     errno.EROFS: "the disk is read-only",
     errno.EACCES: "the folder is read-only, or another program has the file open",
     errno.EPERM: "the folder is read-only, or the file is locked",
+    errno.EINVAL: 'this disk does not allow that name; leave out any of : * ? " < > |',
     errno.ENOENT: "the folder is not there",
 }
 

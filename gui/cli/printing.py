@@ -11,6 +11,7 @@ from outflank.core.english import listed
 from outflank.core.errors import BadInput, unknown
 from outflank.core.files.disk import naming_errors
 from outflank.core.files.opening import open_game
+from outflank.core.files.writing import MARKDOWN, PDF, check_replaceable
 from outflank.core.model.battle import Battle
 from outflank.core.play.game.chapters import fought_in
 from outflank.core.play.game.game import Game
@@ -65,34 +66,35 @@ def print_sheet(
         for what, word, known in (("sheet", sheet, SHEETS), ("paper", paper, PAPERS)):
             if word.lower() not in known:
                 raise unknown(what, word, known)
-        as_markdown = out.suffix.lower() == ".md"
+        sheet, paper, as_markdown = sheet.lower(), paper.lower(), out.suffix.lower() == MARKDOWN.suffix
         for asked, what in (
             (as_markdown, "can be written as Markdown"),
             (players, "has a players' version"),
             (fight is not None, "tells one fight"),
         ):
-            if asked and sheet.lower() != "report":
+            if asked and sheet != "report":
                 raise BadInput(f"only the report {what}; add --sheet report")
-        if side is not None and sheet.lower() in ("summary", "key"):
-            raise BadInput(f"the {sheet.lower()} is the referee's, and has no side; add --sheet report, party or map")
-        if group is not None and sheet.lower() == "key":
+        if side is not None and sheet in ("summary", "key"):
+            raise BadInput(f"the {sheet} is the referee's, and has no side; add --sheet report, party or map")
+        if group is not None and sheet == "key":
             raise BadInput("the key is of the whole level; for one group's page, leave out --sheet")
-        if not flaps and sheet.lower() != "counters":
+        if not flaps and sheet != "counters":
             raise BadInput("only the counters have flaps; add --sheet counters")
         game, players = open_game(file), players or side is not None
         if side is not None:
             name_players(game, _side_named(game.battle, side))
-        if (sheet.lower() == "party" or (players and sheet.lower() == "report")) and not players_side(game.battle):
+        if (sheet == "party" or (players and sheet == "report")) and not players_side(game.battle):
             raise BadInput(_no_side(game.battle))
         with naming_errors(file):
             name = ""
             if group is not None:
                 name = group_named(game.battle, group).name
                 fight = fight or fought_in(game.moments[: game.cursor + 1], name)
-                if sheet.lower() != "summary" and (sheet.lower() != "report" or fight is None):
+                if sheet != "summary" and (sheet != "report" or fight is None):
                     game = Game.of(room_alone(game.battle, name), game.seed)
         if out.exists() and out.samefile(file):
             raise BadInput(f"{out}: that is the file being printed; name another to write")
+        check_replaceable(out, MARKDOWN if as_markdown else PDF)
         if problem := paper_problem():
             raise BadInput(problem)
         from outflank.core.report.fight_report import account
@@ -108,7 +110,7 @@ def print_sheet(
             told = finish(account(game, players, fight))
             made["images"] = [str(image) for image in finish(writing_markdown(told, out, pictures))]
         else:
-            job = PrintJob(sheet.lower(), paper.lower(), pictures=pictures, players=players, secret_rooms=secret_rooms)
+            job = PrintJob(sheet, paper, pictures=pictures, players=players, secret_rooms=secret_rooms)
             job = job._replace(fight=fight, group=name, theatre=group is not None, flaps=flaps)
             with naming_errors(file):
                 printout = laid_out(game, job)

@@ -37,6 +37,11 @@ def test_the_last_five_generations_are_kept(kept):
     assert files(kept) == {"party [1].toml": b"8", **{f"party [1].{n}.toml": b"%d" % n for n in range(3, 8)}}
 
 
+def test_a_name_in_other_capitals_loses_no_backup(kept):
+    StoredFile(kept.path.with_name("PARTY [1].toml"), number).save(b"4", anyway=True)
+    assert sorted(files(kept).values()) == [b"1", b"2", b"3", b"4"]
+
+
 def test_the_newest_sound_generation_is_offered_and_no_file_is_touched(kept):
     kept.path.write_bytes(b"x")
     (kept.path.parent / BACKUPS / "party [1].2.toml").write_bytes(b"")

@@ -5,7 +5,7 @@ from itertools import count
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QListView, QMenu
 
 from outflank.core.board.squares import centre
 from outflank.core.model.dice import seeded_die
@@ -59,6 +59,8 @@ def when_asked(answer):
 def will_name(path):
     def name(dialog):
         assert isinstance(dialog, QFileDialog)
+        # As typing would. A file that has the suggested name is selected, and would be taken in place of the text.
+        dialog.findChild(QListView, "listView").clearSelection()
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         dialog.accept()

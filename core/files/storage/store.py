@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import blake2b
@@ -14,6 +15,8 @@ from outflank.core.files.disk import LARGEST_FILE, Unwritable, make_folder, nami
 T = TypeVar("T")
 GENERATIONS = 5
 BACKUPS = ".outflank-backups"
+# On Windows and macOS, Fight and fight are one file, and so have one row of backups.
+_CASE = re.IGNORECASE if sys.platform in ("win32", "darwin") else re.NOFLAG
 
 
 class ChangedElsewhere(BadInput):
@@ -123,7 +126,7 @@ class StoredFile(Generic[T]):
 
     def _backups(self, kind: str) -> list[tuple[int, Path]]:
         """The backups of one kind with their numbers, newest first."""
-        name = re.compile(rf"{re.escape(self.path.stem)}\.{kind}([0-9]{{1,9}}){re.escape(self.path.suffix)}")
+        name = re.compile(rf"{re.escape(self.path.stem)}\.{kind}([0-9]{{1,9}}){re.escape(self.path.suffix)}", _CASE)
         try:
             paths = list((self.path.parent / BACKUPS).iterdir())
         except OSError:
