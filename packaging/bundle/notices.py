@@ -32,10 +32,10 @@ def _python_packages(sources: set[Path]) -> Iterator[tuple[str, list[Path]]]:
     # PyInstaller's own part is the program's first few kilobytes, and mypy's is in the compiled engine.
     inside = ["pyinstaller"] + ["mypy"] * any("_compiled" in source.parts for source in sources)
     for package in distributions():
-        files = [Path(str(file.locate())).resolve() for file in package.files or ()]
-        if package.name.lower() in inside or sources.intersection(files):
-            named = (file for file in package.files or () if ".dist-info" in file.parts[0])
-            texts = [Path(str(file.locate())) for file in named if LICENCE.search("/".join(file.parts[1:]))]
+        home, files = Path(str(package.locate_file(""))).resolve(), package.files or []
+        if package.name.lower() in inside or any(home / file in sources for file in files):
+            named = (file for file in files if ".dist-info" in file.parts[0])
+            texts = [home / file for file in named if LICENCE.search("/".join(file.parts[1:]))]
             if package.name.lower().replace("-", "_") in QT:
                 texts = [TEXTS / "LGPL-3.txt", TEXTS / "GPL-3.txt"]
             yield f"{package.name}-{package.version}", texts
