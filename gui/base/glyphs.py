@@ -32,10 +32,8 @@ def outline(name: str) -> QPainterPath:
     font, names = _typeface(prefix)
     path = font.pathForGlyph(font.glyphIndexesForString(chr(int(names[name], 16)))[0])
     box = path.boundingRect()
-    middle, unit = (
-        box.center(),
-        1.1 * max(box.width(), box.height()) if prefix else _EM,
-    )  # only the first font has margins
+    middle = box.center()
+    unit = 1.1 * max(box.width(), box.height()) if prefix else _EM  # only the first font has margins
     return QTransform().scale(1 / unit, 1 / unit).translate(-middle.x(), -middle.y()).map(path)
 
 

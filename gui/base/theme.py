@@ -61,7 +61,6 @@ FLAME = Colour("#e2600f", "#ff8a3d")
 EMBER = Colour("#8a3406", "#ffb37e")
 VIOLET = Colour("#6f4fa3", "#b99af0")
 
-FRONT = Colour("#d5d4cf", "#4b4f56")
 FLANK = Colour("#ebcb8b", "#68521d")
 REAR = Colour("#80b9b4", "#0f6875")
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from outflank.core.board.squares import centre, footprint
 from outflank.core.engine.scene import Scene
-from outflank.core.model.figure import Figure
+from outflank.core.model.battle import Action
 from outflank.core.model.requests import Choice
 from outflank.core.rules.base.grid import lit_squares
 from outflank.gui.base import theme
@@ -28,7 +28,7 @@ from outflank.gui.paint.callouts import Callouts
 from outflank.gui.paint.camera import Camera
 from outflank.gui.paint.goal_marks import paint_goals
 from outflank.gui.paint.ground import SCREEN, paint_ground
-from outflank.gui.paint.strokes import patch, pen, stroke, wash
+from outflank.gui.paint.strokes import around, patch, pen, stroke, wash
 from outflank.gui.paint.things import paint_things
 from outflank.gui.session.controller import Controller
 
@@ -41,7 +41,7 @@ class FramePainter:
         self._animation = animation
         self.watchers: frozenset[int] = frozenset()
         self._ground, self._washes = TileCache(opaque=True), TileCache()
-        self._rulers = EdgeLabels()
+        self._edge_labels = EdgeLabels()
         self.surveys = Surveys(board)
         self.idle = self.surveys.idle
         self.shown = frozenset(OVERLAYS)
@@ -77,13 +77,13 @@ class FramePainter:
 
     def paint(self, painter: QPainter) -> None:
         camera, view, controller = self._camera, self._board.size(), self._controller
-        scene, real, subject = controller.scene, controller.known, controller.subject
+        scene, real = controller.scene, controller.known
         self.callouts = callouts = Callouts()
         self._paint_ground(painter, real)
         drag, surveys = self._pointer.drag, self.surveys
         if self._animation.busy or (self.watchers and not drag):
             self._follow(Layers())
-            self._paint_action(painter, real)
+            self._paint_playing(painter, real)
             return
         self._follow(layers := layers_for(controller, drag, self.shown))
         self._paint_washes(painter, real)
@@ -99,19 +99,8 @@ class FramePainter:
             found = links.links_after_moving(real, scene, drag.figure.id) if drag else real.remembered(links.links)
             links.paint_links(painter, found, camera, view)
         painter.setTransform(camera.transform)
-        if subject and subject.target is not None and controller.measured(subject.figure):
-            previews.paint_attack(painter, scene, subject, callouts)
-            if surveys.met:
-                target = scene[subject.target]
-                beside = QRectF(*target.at, target.size, target.size).adjusted(-1, -1, 1, 1)
-                callouts.box(
-                    beside, [(f"{target.name} has no foe, and will turn to meet the attack", theme.MUTED)], theme.MUTED
-                )
-        elif subject and controller.verb_of(subject).spreads(scene, subject):
-            if subject.at or controller.verb_of(subject).aim == "nothing":
-                power_areas.paint_spread(painter, scene, subject, callouts, controller.measured)
-        elif subject and subject.at is not None and controller.measured(subject.figure):
-            previews.paint_aim(painter, scene, subject, callouts)
+        if controller.subject:
+            self._paint_subject(painter, scene, controller.subject)
         if (focus := drag.figure if drag else controller.focus) and not controller.aiming:
             power_areas.paint_gazes(painter, scene, focus.id, callouts, controller.measured)
         if drag:
@@ -127,7 +116,22 @@ class FramePainter:
         painter.resetTransform()
         self._paint_words(painter, scene)
 
-    def _paint_action(self, painter: QPainter, scene: Scene) -> None:
+    def _paint_subject(self, painter: QPainter, scene: Scene, action: Action) -> None:
+        """Paint the action that the card is about."""
+        callouts, measured, verb = self.callouts, self._controller.measured, self._controller.verb_of(action)
+        if action.target is not None and measured(action.figure):
+            previews.paint_attack(painter, scene, action, callouts)
+            if self.surveys.met:
+                target = scene[action.target]
+                words = f"{target.name} has no foe, and will turn to meet the attack"
+                callouts.box(around(target, 1), [(words, theme.MUTED)], theme.MUTED)
+        elif verb.spreads(scene, action):
+            if action.at or verb.aim == "nothing":
+                power_areas.paint_spread(painter, scene, action, callouts, measured)
+        elif action.at is not None and measured(action.figure):
+            previews.paint_aim(painter, scene, action, callouts)
+
+    def _paint_playing(self, painter: QPainter, scene: Scene) -> None:
         """Paint the figures and what they are doing, with no advice over them."""
         camera, script, time = self._camera, self._animation.script, self._animation.time
         moving = script.motions if script else {}
@@ -166,11 +170,8 @@ class FramePainter:
             if lit is not None:
                 box = area.toAlignedRect()
                 squares = plan.squares((box.x(), box.y(), box.width(), box.height()))
-                wash(
-                    painter,
-                    (at for at in squares if at not in lit),
-                    theme.tint(theme.NIGHT, 0.55 if theme.is_dark() else 0.42),
-                )
+                night = theme.tint(theme.NIGHT, 0.55 if theme.is_dark() else 0.42)
+                wash(painter, (at for at in squares if at not in lit), night)
             paint_goals(painter, scene)
 
         goals = scene.battle.goals and (scene.battle.goals, scene.battle.sides)
@@ -181,6 +182,7 @@ class FramePainter:
         camera, view = self._camera, self._board.size()
         layers, surveys, fog = self.layers, self.surveys, self._controller.fog
         mover, explored = layers.moves, fog.view().explored if fog else None
+        walk = around(mover, scene.speed(mover) * 2 // 5 + 1) if mover else QRectF()  # as far as a run goes
         shaded = bool(surveys.chances or surveys.zones or surveys.danger)
         faint = bool(layers.chances or layers.danger or (layers.arcs not in (None, mover) and not layers.threats))
 
@@ -189,16 +191,14 @@ class FramePainter:
                 threats.paint_zones(painter, area, scene, layers.zones, surveys.zones, explored)
             if layers.danger:
                 threats.paint_danger(painter, area, layers.danger, surveys.danger, self._band_width, explored)
-            if mover and area.intersects(_surround(mover, scene.speed(mover) * 2 // 5 + 1)):
+            if mover and area.intersects(walk):
                 overlays.paint_moves(painter, scene, mover, faint, explored)
             if layers.chances:
                 overlays.paint_chances(painter, area, surveys.chances, scene[layers.chances.figure].size, camera.scale)
 
         if mover or shaded:
-            bounds = _surround(mover, scene.speed(mover) * 2 // 5 + 1) if mover and not shaded else None
-            self._washes.draw(
-                painter, camera, view, (scene, mover and mover.id, faint, surveys.edition), washes, bounds
-            )
+            key = (scene, mover and mover.id, faint, surveys.edition)
+            self._washes.draw(painter, camera, view, key, washes, None if shaded else walk)
 
     def _paint_drag(self, painter: QPainter, drag: Drag) -> None:
         figure = drag.figure
@@ -260,9 +260,5 @@ class FramePainter:
 
     def _paint_words(self, painter: QPainter, scene: Scene) -> None:
         ink = theme.INK if self._controller.fog else theme.MUTED
-        self._rulers.paint(painter, self._camera, scene.battle.map, self._board, ink)
+        self._edge_labels.paint(painter, self._camera, scene.battle.map, self._board, ink)
         self.callouts.paint(painter, self._camera, self._board.size(), self._board.font(), scene)
-
-
-def _surround(figure: Figure, squares: int) -> QRectF:
-    return QRectF(*figure.at, figure.size, figure.size).adjusted(-squares, -squares, squares, squares)

@@ -48,14 +48,8 @@ def paint_arcs(painter: QPainter, scene: Scene, figure: Figure, scale: int, meas
         else:
             write(painter, x + 0.5, y + 0.45, arc, 0.22, theme.tint(theme.INK, 0.8))
         if gain.defence and not there:
-            write(
-                painter,
-                x + 0.5,
-                y + 0.8,
-                gain.defence if measured else "no shield" * bool(figure.shield),
-                0.18,
-                theme.INK,
-            )
+            defence = gain.defence if measured else "no shield" * bool(figure.shield)
+            write(painter, x + 0.5, y + 0.8, defence, 0.18, theme.INK)
 
 
 def reach_legend(scene: Scene, figure: Figure) -> list[tuple[QColor | None, str]]:

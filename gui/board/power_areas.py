@@ -16,7 +16,7 @@ from outflank.core.report.power_cards import Measured
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour
 from outflank.gui.paint.callouts import Callouts
-from outflank.gui.paint.strokes import patch, pen, stroke
+from outflank.gui.paint.strokes import around, patch, pen, stroke
 
 MOST_PILLS = 16  # more would bury the board, and the card lists them all
 _BY_ELEMENT = {
@@ -32,7 +32,7 @@ def colour_of(power: Power | None) -> Colour:
 def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Callouts, measured: Measured) -> None:
     """Paint an aimed power's squares at once, and each figure's chance when the card has worked it out."""
     figure, verb = scene[action.figure], scene.rules.verbs[action.name]
-    bounds = QRectF(*action.at, 1, 1) if action.at else QRectF(*figure.at, figure.size, figure.size)
+    bounds = QRectF(*action.at, 1, 1) if action.at else around(figure)
     if reason := refusal(stage_for(scene, action), action):
         patch(painter, [action.at] if action.at else (), theme.tint(theme.INK, 0.1), pen(theme.MUTED, 0.035, (2, 2.5)))
         callouts.box(bounds, [(reason.text, theme.RED)], theme.MUTED)
@@ -48,14 +48,14 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
         ink = theme.RED if id in harmed else theme.MUTED if found[id].untouched and measured(id) else theme.INK
         painter.setPen(pen(ink, 0.07 if id in harmed else 0.04))
         painter.setBrush(theme.tint(ink, 0.25 * (id in harmed)))
-        painter.drawRoundedRect(QRectF(*scene[id].at, scene[id].size, scene[id].size), 0.15, 0.15)
+        painter.drawRoundedRect(around(scene[id]), 0.15, 0.15)
         if measured(id):
             words = power_cards.fate_parts(found[id], power)[0].removeprefix("100% ")
             callouts.pill((scene[id].centre[0], scene[id].at[1] - 0.1), words, ink)
     if harmed:
         friend = scene[min(harmed)]
         lines = [(verb.label(scene, action), theme.INK), (power_cards.friends_caught(scene, action, found), theme.RED)]
-        callouts.box(QRectF(*friend.at, friend.size, friend.size).adjusted(0, -0.4, 0, 0), lines, theme.RED)
+        callouts.box(around(friend).adjusted(0, -0.4, 0, 0), lines, theme.RED)
     else:
         callouts.pill((bounds.center().x(), bounds.bottom() + 0.2), verb.label(scene, action), colour)
 

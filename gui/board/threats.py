@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
+from functools import reduce
 from math import atan2, degrees
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -16,7 +17,7 @@ from outflank.core.report import threats as words
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.paint.callouts import Callouts, Line
-from outflank.gui.paint.strokes import border, pen, stroke, wash
+from outflank.gui.paint.strokes import around, border, pen, stroke, wash
 
 MOST_LISTED, MOST_GAPS = 4, 6
 Legend = list[tuple[QColor | None, str]]  # words, each with the colour that it explains, if any
@@ -157,9 +158,6 @@ def paint_gaps(painter: QPainter, scene: Scene, gaps: Sequence[Gap], callouts: C
     if callouts and gaps:
         lines = words.gap_lines(scene, gaps)
         more = [f"and {len(lines) - MOST_GAPS} more"] * (len(lines) > MOST_GAPS)
-        bodies = [QRectF(*scene[gap.figure].at, 1, 1) for gap in gaps]
-        beside = bodies[0]
-        for body in bodies:
-            beside = beside.united(body)
+        beside = reduce(QRectF.united, (around(scene[gap.figure], 1) for gap in gaps))
         told = [(text, theme.INK) for text in (*lines[:MOST_GAPS], *more)]
-        callouts.box(beside.adjusted(-1, -1, 1, 1), [("Gaps in the line", theme.VIOLET), *told], theme.VIOLET)
+        callouts.box(beside, [("Gaps in the line", theme.VIOLET), *told], theme.VIOLET)

@@ -1,6 +1,6 @@
 """Words on the board. They are gathered while it is painted and drawn last, at a size that zoom leaves alone."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from math import inf
 
@@ -12,13 +12,14 @@ from outflank.core.engine.scene import Scene
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint.camera import Camera
-from outflank.gui.paint.strokes import pen
+from outflank.gui.paint.strokes import around, pen
 
 Line = tuple[str, Colour]  # words and their colour
 _RIM = 0.12  # squares between a token and the edge of its square
+# Where a pill is tried, in squares: on the spot, and then further and further from it.
 _NUDGES = sorted(((x / 2, y / 4) for x in range(-2, 3) for y in range(-5, 6)), key=lambda by: by[0] ** 2 + by[1] ** 2)
 _FURTHEST = max(_NUDGES)
-_SPECK = 14  # pixels a square
+_SPECK = 14  # pixels a square, under which tokens are too small to keep clear of
 
 
 class Callouts:
@@ -45,19 +46,18 @@ class Callouts:
         for at, text, colour in self.pills:
             rect = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 3)
             rect.moveCenter(camera.pixel(at))
-            across, down = camera.scale * _FURTHEST[0], camera.scale * _FURTHEST[1]
-            span = rect.adjusted(-across, -down, across, down)
-            rect = self._settle(_nudged(rect, camera.scale), span, camera, scene)
+            stride = max(camera.scale, 2 * rect.height())  # among small squares, pills still need their own room
+            across, down = stride * _FURTHEST[0], stride * _FURTHEST[1]
+            choices = (rect.translated(x * stride, y * stride) for x, y in _NUDGES)
+            rect = self._settle(choices, rect.adjusted(-across, -down, across, down), camera, scene)
             _card(painter, rect, colour, rect.height() / 2)
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
         metrics = QFontMetricsF(bold)
         for beside, lines, colour in self.boxes:
             widths = (QFontMetricsF(font if n else bold).horizontalAdvance(line[0]) for n, line in enumerate(lines))
             rect = QRectF(0, 0, max(widths) + 20, len(lines) * (metrics.height() + 2) + 10)
-            choices = _around(rect, camera.transform.mapRect(beside), view, camera.scale)
-            rect = self._settle(
-                choices, reduce(QRectF.united, choices), camera, scene if camera.scale >= _SPECK else None
-            )
+            places = _beside(rect, camera.transform.mapRect(beside), view, camera.scale)
+            rect = self._settle(places, reduce(QRectF.united, places), camera, scene)
             _card(painter, rect, colour, 7)
             for number, (text, ink) in enumerate(lines):
                 painter.setFont(font if number else bold)
@@ -66,27 +66,29 @@ class Callouts:
                 painter.drawText(QRectF(rect.left() + 10, top, rect.width(), metrics.height()), 0, text)
 
     def _settle(self, choices: Iterable[QRectF], span: QRectF, camera: Camera, scene: Scene | None) -> QRectF:
-        """The first place that hides no token and no other words, or else the one that hides least."""
-        in_the_way = [*_tokens_in(span, camera, scene), *filter(span.intersects, self.places)]
-        best, least = QRectF(), inf
+        """The first place that hides nothing, or else the one that hides least: of other words, then of tokens."""
+        tokens, words = _tokens_in(span, camera, scene), list(filter(span.intersects, self.places))
+        best, least = QRectF(), (inf, inf)
         for rect in choices:
-            hidden = map(rect.intersected, filter(rect.intersects, in_the_way))
-            if (covered := sum([each.width() * each.height() for each in hidden])) < least:
+            if (covered := (_covered(rect, words), _covered(rect, tokens))) < least:
                 best, least = rect, covered
-            if not covered:
+            if not any(covered):
                 break
         self.places.append(best)
         return best
 
 
 def _tokens_in(pixels: QRectF, camera: Camera, scene: Scene | None) -> list[QRectF]:
-    if scene is None:
+    if scene is None or camera.scale < _SPECK:
         return []
     transform = camera.transform
     box = transform.inverted()[0].mapRect(pixels).toAlignedRect()
     figures = scene.standing_in(scene.battle.map.squares((box.x(), box.y(), box.width(), box.height())))
-    bodies = (QRectF(*each.at, each.size, each.size).adjusted(_RIM, _RIM, -_RIM, -_RIM) for each in figures)
-    return list(map(transform.mapRect, bodies))
+    return [transform.mapRect(around(each, -_RIM)) for each in figures]
+
+
+def _covered(rect: QRectF, others: Iterable[QRectF]) -> float:
+    return sum([each.width() * each.height() for each in map(rect.intersected, filter(rect.intersects, others))])
 
 
 def _card(painter: QPainter, rect: QRectF, colour: Colour, radius: float) -> None:
@@ -95,15 +97,7 @@ def _card(painter: QPainter, rect: QRectF, colour: Colour, radius: float) -> Non
     painter.drawRoundedRect(rect, radius, radius)
 
 
-def _nudged(rect: QRectF, scale: int) -> Iterator[QRectF]:
-    """Places to try for a label: on the spot, and then further and further from it.
-
-    Among specks there is little to gain, and it soon stops.
-    """
-    return (rect.translated(x * scale, y * scale) for x, y in (_NUDGES if scale >= _SPECK else _NUDGES[:9]))
-
-
-def _around(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> list[QRectF]:
+def _beside(rect: QRectF, beside: QRectF, view: QSize, scale: int) -> list[QRectF]:
     """Places to try for a box: below, above, right and left, and then a little further off.
 
     Those that the view pushes back come last.

@@ -22,22 +22,13 @@ from outflank.gui.paint.strokes import border, pen, stroke, wash
 from outflank.gui.paint.symbols import THICK, Inks
 
 SCREEN = Inks(
-    theme.FLOOR, theme.GRID, theme.ROCK, theme.INK, theme.DETAIL, theme.CARD, theme.VIOLET, theme.AMBER, theme.BLUE,
-    theme.WATER, theme.LEAVES
+    floor=theme.FLOOR, grid=theme.GRID, rock=theme.ROCK, wall=theme.INK, detail=theme.DETAIL, door=theme.CARD,
+    secret=theme.VIOLET, high=theme.AMBER, low=theme.BLUE, water=theme.WATER, leaves=theme.LEAVES,
 )  # fmt: skip
 PAPER = Inks(
-    "#ffffff",
-    "#bbbbbb",
-    "#ffffff",
-    "#000000",
-    "#555555",
-    "#ffffff",
-    "#000000",
-    "#777777",
-    "#222222",
-    "#777777",
-    "#666666",
-)
+    floor="#ffffff", grid="#bbbbbb", rock="#ffffff", wall="#000000", detail="#555555", door="#ffffff",
+    secret="#000000", high="#777777", low="#222222", water="#777777", leaves="#666666",
+)  # fmt: skip
 # The largest `dot` at which fine hatching, any pen work at all, and the grid or a label can still be made out.
 FINE, INKED, RULED = 1 / 24, 1 / 11, 1 / 5
 _ALL_ROUND = 0xFF

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from outflank.core.board.squares import Square
+from outflank.core.model.figure import Figure
 from outflank.gui.base.theme import AnyColour, qcolor
 
 
@@ -14,6 +15,11 @@ def pen(colour: AnyColour, width: float, dashes: tuple[float, float] | None = No
     if dashes:
         made.setDashPattern(list(dashes))
     return made
+
+
+def around(figure: Figure, margin: float = 0) -> QRectF:
+    """A figure's squares, with a margin on every side."""
+    return QRectF(*figure.at, figure.size, figure.size).adjusted(-margin, -margin, margin, margin)
 
 
 def runs(squares: Iterable[Square]) -> list[QRectF]:

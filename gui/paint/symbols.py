@@ -25,7 +25,7 @@ class Inks(NamedTuple):
     rock: AnyColour
     wall: AnyColour
     detail: AnyColour
-    leaf: AnyColour  # of a door
+    door: AnyColour
     secret: AnyColour
     high: AnyColour
     low: AnyColour
@@ -39,7 +39,7 @@ def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
     if door.secret:
         size = lettering.legible(min(1.5, max(0.4, 8 * dot)))
         painter.setPen(pen(inks.secret, max(0.035, dot)))
-        painter.setBrush(qcolor(inks.leaf))
+        painter.setBrush(qcolor(inks.door))
         painter.drawEllipse(middle, 0.58 * size, 0.58 * size)
         lettering.write(painter, middle.x(), middle.y(), "S", size, inks.secret, bold=True)
         return
@@ -48,12 +48,12 @@ def paint_door(painter: QPainter, door: Door, inks: Inks, dot: float) -> None:
     painter.rotate(-line.angle())
     jamb, half = min(0.14, length / 4), max(0.12, 1.5 * dot)
     stroke(painter, [QLineF(0, 0, jamb, 0), QLineF(length - jamb, 0, length, 0)], pen(inks.wall, max(THICK, dot)))
-    painter.setBrush(Qt.BrushStyle.NoBrush if door.open else qcolor(inks.wall if door.locked else inks.leaf))
+    painter.setBrush(Qt.BrushStyle.NoBrush if door.open else qcolor(inks.wall if door.locked else inks.door))
     painter.setPen(pen(inks.detail, max(0.025, dot), (2, 2.5)) if door.open else pen(inks.wall, max(0.04, dot)))
     painter.drawRect(QRectF(jamb, -half, length - 2 * jamb, 2 * half))
     if door.locked:
-        stroke(painter, [QLineF(length / 2 - 0.07, 0, length / 2 + 0.13, 0)], pen(inks.leaf, 0.06))
-        painter.setBrush(qcolor(inks.leaf))
+        stroke(painter, [QLineF(length / 2 - 0.07, 0, length / 2 + 0.13, 0)], pen(inks.door, 0.06))
+        painter.setBrush(qcolor(inks.door))
         painter.drawEllipse(QPointF(length / 2 - 0.07, 0), 0.04, 0.04)
     elif length > 1.5 and not door.open:
         painter.drawLine(QLineF(length / 2, -half, length / 2, half))

@@ -50,13 +50,7 @@ def paint_things(painter: QPainter, scene: Scene, callouts: Callouts | None) -> 
         linger(zone.squares, zone.power.does, zone.power.called, zone.rounds_left)
     for fire in battle.fires:
         linger(fire.squares, "fire", "", fire.rounds_left)
+    ink = PAPER.wall if callouts is None else theme.INK
     for dropped in battle.dropped:
         glyph = WEAPON_GLYPHS.get(scene.rules.weapons[dropped.weapon.kind].family, "sword")
-        glyphs.draw(
-            painter,
-            glyph,
-            dropped.at[0] + 0.17,
-            dropped.at[1] + 0.8,
-            0.34,
-            PAPER.wall if callouts is None else theme.INK,
-        )
+        glyphs.draw(painter, glyph, dropped.at[0] + 0.17, dropped.at[1] + 0.8, 0.34, ink)

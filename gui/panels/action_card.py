@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from time import monotonic
 from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from outflank.core.engine.packet import Reason
 from outflank.core.engine.scene import Scene
@@ -22,15 +21,15 @@ from outflank.core.work import Work
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.idle import IdleRunner, work_on
 from outflank.gui.base.words import caption, plain_label, tooltip
+from outflank.gui.panels.card_options import CardOption, CardOptions
 from outflank.gui.panels.chart import DamageChart
 from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import unfocused, with_name
 from outflank.gui.widgets.die_field import DieField
-from outflank.gui.widgets.rows import CardOption, CardOptions, CardRows
+from outflank.gui.widgets.rows import CardRows
 
 MOST_BONUS = 20
-SWEEP = 0.06  # seconds between two cards, under which the pointer is taken to be still moving
 T = TypeVar("T")
 
 
@@ -56,7 +55,7 @@ class _Stepper(QWidget):
         for nudge, glyph, by in ((self.less, "minus", -1), (self.more, "plus", 1)):
             nudge.setIcon(glyphs.icon(glyph, theme.BLUE))
             nudge.setStyleSheet("padding: 3px 1px")
-            nudge.clicked.connect(partial(lambda by, *_: nudged(by), by))
+            nudge.clicked.connect(lambda _=False, by=by: nudged(by))
         self.setToolTip(f"{name}, for this action alone")
 
 
@@ -68,7 +67,6 @@ class ActionCard(QWidget):
         self._controller = controller
         self._shown: object = None
         self._pair: object = None
-        self._shown_at = 0.0
         self.idle = IdleRunner(self)
         self.card = cards.Card("")
         self.title = plain_label(scale=1.25, bold=True, wrap=True)
@@ -79,15 +77,12 @@ class ActionCard(QWidget):
         self.rows, self.chart, self.options = CardRows(controller), DamageChart(), CardOptions(controller)
         self.to_hit = _Stepper("To hit", "Free modifier to hit", lambda by: self._nudge(by, 0))
         self.damage = _Stepper("Damage", "Free modifier to damage", lambda by: self._nudge(0, by))
-        self.roll = QPushButton()
-        self.roll.setProperty("main", True)
-        self.roll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.roll = button("", controller.roll, main=True)
         self.roll.setMinimumHeight(32)
         self.d20 = DieField("or type a d20")
         self.by_hand = button("Real dice", partial(controller.roll, True), "Type in each roll, the saves among them")
         self.allow = button("Allow it anyway", self._allow, "The referee’s word, which the log records (Y)")
         self._lay_out()
-        self.roll.clicked.connect(lambda: controller.roll())
         self.d20.textChanged.connect(self._typed)
         self.d20.returnPressed.connect(controller.roll)
         self.options.picked.connect(controller.pin)
@@ -163,16 +158,11 @@ class ActionCard(QWidget):
         return action.at is not None or action.target is not None or self._controller.verb_of(action).aim == "nothing"
 
     def _start(self, scene: Scene, action: Action) -> Iterator[object] | None:
-        """Show as much of the card as is quickly found, and return the work that is left.
-
-        Nothing is summed while the pointer is only passing over.
-        """
-        last, self._shown_at = self._shown_at, monotonic()
-        passing = self._shown_at - last < SWEEP and (odds_in_time, action) not in scene.memo
+        """Show as much of the card as is quickly found, and return the work that is left."""
         if not self._is_aimed(action):
             self._show(scene, action, cards.unaimed_card(scene, action))
         elif action.target is not None:
-            ready = not passing and work_on(self._main(scene, action))
+            ready = work_on(self._main(scene, action))
             if not ready:
                 self._show(scene, action, cards.early_card(scene, action))
             return self._working(scene, action, ready)

@@ -1,6 +1,7 @@
 """The panel to the right of the board: the result, the action in view and whoever takes it, or the encounter."""
 
 from collections.abc import Iterator
+from time import monotonic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -31,6 +32,7 @@ from outflank.gui.session.controller import Controller
 from outflank.gui.widgets.portrait import Portrait
 from outflank.gui.widgets.rows import CardRows
 
+SWEEP = 0.06  # seconds between two figures, under which the pointer is taken to be still moving
 _TO_PREPARE = (
     Row("Draw the map", key_name("Ctrl+M")),
     Row("Or import one", "drop its file here"),
@@ -133,6 +135,8 @@ class Cards(QScrollArea):
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.setMinimumWidth(310)
         self.idle = IdleRunner(self)
+        self._hovered: int | None = None
+        self._hovered_at = 0.0
         controller.view_changed.connect(self._follow)
         self.action.settled.connect(self._show_about)
 
@@ -141,9 +145,15 @@ class Cards(QScrollArea):
         self._column.insertWidget(self._column.indexOf(self.goals), card)
 
     def _follow(self) -> None:
-        """Refresh the cards: at once or, while a figure is being dragged, when it pauses on a square."""
-        self.idle.start(self._refreshing() if self._controller.trial else None)
-        if not self._controller.trial:
+        """Refresh the cards: at once or, while the pointer drags a figure or sweeps over several, when it pauses."""
+        controller, sweeping = self._controller, False
+        if controller.hovered != self._hovered:
+            sweeping = monotonic() - self._hovered_at < SWEEP
+            self._hovered, self._hovered_at = controller.hovered, monotonic()
+        if sweeping or controller.trial:
+            self.idle.start(self._refreshing())
+        else:
+            self.idle.start(None)
             self._refresh()
 
     def _refreshing(self) -> Iterator[object]:

@@ -60,12 +60,8 @@ class DamageChart(TooltipWidget):
         if not any(self.chances.values()):
             return
         bars, span, line = self.bars, self._span, self.fontMetrics().height()
-        small, pitch, floor, tallest = (
-            styled(self.font(), 0.85),
-            self._pitch(bars),
-            self.height() - line,
-            max(bars.values()),
-        )
+        small, pitch = styled(self.font(), 0.85), self._pitch(bars)
+        floor, tallest = self.height() - line, max(bars.values())
         with QPainter(self) as painter:
             head = self.rect().adjusted(0, 0, 0, line - self.height())
             put_text(painter, head, "Hit points lost", small, theme.MUTED)

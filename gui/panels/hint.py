@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from outflank.core.engine.hostility import opposed
 from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb
+from outflank.core.english import listed
 from outflank.core.model.battle import titled
 from outflank.core.play.game.idle_turns import verbs_ahead
 from outflank.gui.base import theme
@@ -40,10 +41,8 @@ _TO_AIM = {
 def _turn_advice(scene: Scene) -> str:
     """What to try in a person's turn, of the things that the rules allow just now."""
     verbs = verbs_ahead(scene)
-    *others, last = [words for words, fits in _ADVICE.items() if any(map(fits, verbs))][:MOST_ADVICE] or [
-        "use the buttons under the board"
-    ]
-    return f"{titled(' or '.join(filter(None, (', '.join(others), last))))}. Space ends the turn."
+    advice = [words for words, fits in _ADVICE.items() if any(map(fits, verbs))][:MOST_ADVICE]
+    return f"{titled(listed(advice, 'or') or 'use the buttons under the board')}. Space ends the turn."
 
 
 class Hint(QWidget):

@@ -24,7 +24,7 @@ class _LineDelegate(QStyledItemDelegate):
             painter.fillRect(option.rect, ground)
         painter.save()
         margin = QRect(14, option.rect.top() + _PAD, _INDENT, option.fontMetrics.height())
-        faint = theme.UNPLAYED if colour.name() == theme.UNPLAYED else theme.MUTED
+        faint = theme.UNPLAYED if colour == theme.qcolor(theme.UNPLAYED) else theme.MUTED
         put_text(painter, margin, f"R{round}" * bool(round), styled(option.font, 0.85), faint)
         painter.setFont(index.data(Qt.ItemDataRole.FontRole))
         painter.setPen(colour)

@@ -98,12 +98,8 @@ class _RosterDelegate(QStyledItemDelegate):
         return QRect(MARGIN, 5, width, _wrapped(styled(view.font(), 1, True), self._name(figure), width).height())
 
     def _paint_figure(self, painter: QPainter, index: Index, rect: QRect) -> None:
-        controller, scene, figure, font = (
-            self._controller,
-            self._controller.known,
-            self._figure(index),
-            self._view.font(),
-        )
+        controller, scene = self._controller, self._controller.known
+        figure, font = self._figure(index), self._view.font()
         chosen = figure.id == controller.selected or figure.id in controller.selected_ids
         painter.setPen(Qt.PenStyle.NoPen)
         if chosen or figure.id == controller.target:
@@ -121,15 +117,13 @@ class _RosterDelegate(QStyledItemDelegate):
         if name.height() > line + 1 and not chosen and " " in figure.name:
             name.setWidth(min(name.width(), self._view.fontMetrics().horizontalAdvance(self._name(figure)) - 1))
         _put_name(painter, name, self._name(figure), bold if chosen else font, ink)
-        if not controller.measured(figure.id):
-            _paint_health(painter, QRectF(state.right() + 1 - BAR, state.center().y() - 2, BAR, 5), figure)
-            words = stranger_state(figure) or outward_gear(figure)
-            put_text(painter, state.adjusted(0, 0, -BAR - 6, 0), words, small, theme.MUTED)
-            return
         _paint_health(painter, QRectF(state.right() + 1 - BAR, state.center().y() - 2, BAR, 5), figure)
+        state.setRight(state.right() - BAR - 6)
+        if not controller.measured(figure.id):
+            put_text(painter, state, stranger_state(figure) or outward_gear(figure), small, theme.MUTED)
+            return
         health = put_text(painter, top, f"{figure.hp}/{figure.max_hp}", font, ink, RIGHT)
         top.setRight(top.right() - max(health + 8, BAR + 6))
-        state.setRight(state.right() - BAR - 6)
         guard = defence_text(scene, figure)
         needed = QFontMetrics(bold).horizontalAdvance(self._name(figure)) + QFontMetrics(small).horizontalAdvance(guard)
         if needed + 6 <= top.width():

@@ -10,6 +10,7 @@ from helpers.scripted import battle, man, monster
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.board.crowd import at_rest
+from outflank.gui.panels import cards
 
 
 def test_it_opens_with_a_hint_and_item_models(sit, qtmodeltester):
@@ -278,3 +279,13 @@ def test_two_that_lie_on_one_square_are_not_drawn_over_each_other(sit):
     for name in ("Orc", "Rat"):
         at.controller.put("Felled", replace(at[name], hp=0, at=(6, 5)))
     assert [id for id, *_ in at_rest(at.controller.scene)] == [at["Orc"].id, at["Ada"].id]
+
+
+def test_figures_that_the_pointer_only_passes_over_get_no_card(sit, monkeypatch):
+    monkeypatch.setattr(cards, "monotonic", lambda: 100.0)
+    at, shown = sit(), []
+    monkeypatch.setattr(at.window.cards.action, "show_action", lambda action: shown.append(action and action.figure))
+    for name in ("Aldric", "Corvin", "Chief", "Della"):
+        at.controller.hover(at[name].id)
+    at.rest()
+    assert shown == [at["Aldric"].id, at["Della"].id]

@@ -65,7 +65,7 @@ def test_colours_that_mean_different_things_differ_to_every_eye(dark):
     for least, colours in (
         (18, [theme.side_colour(number) for number in range(6)]),
         (20, [theme.health_colour(share) for share in (1, 0.4, 0.1)]),
-        (10, [theme.FRONT, theme.FLANK, theme.REAR]),
+        (10, [theme.FLOOR, theme.FLANK, theme.REAR]),
     ):
         for eye in EYES:
             assert min(dist(lab(a, eye), lab(b, eye)) for a, b in combinations(colours, 2)) >= least, (eye, colours)
