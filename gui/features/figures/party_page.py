@@ -120,7 +120,6 @@ class PartyPage(QWidget):
         self.listing.setItemDelegate(_MemberDelegate(self))
         self.listing.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.listing.verticalScrollBar().setObjectName("slim")
         self.abreast = with_name("Abreast", QSpinBox(minimum=1, maximum=WIDEST_MARCH, suffix=" abreast"))
         self.abreast.setKeyboardTracking(False)
         self.save = push_button("Save the party on the board", self._save_from_board)

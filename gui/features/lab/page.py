@@ -54,7 +54,6 @@ class LabPage(QWidget):
         scroller.setAccessibleName(self.name)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        scroller.verticalScrollBar().setObjectName("slim")
         scroller.setWidget(self.sheet)
         self.sheet.table.moved_to.connect(self._scroll_to)
 
