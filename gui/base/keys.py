@@ -5,7 +5,7 @@ Keys are declared in Qt's portable words, in which Ctrl is a Mac's Command key a
 
 import sys
 
-from PySide6.QtCore import QKeyCombination, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 MAC = sys.platform == "darwin"
@@ -61,9 +61,3 @@ def latin_character(event: QKeyEvent) -> str:
         character = _BY_SCAN_CODE.get(event.nativeScanCode() - (0 if sys.platform == "win32" else 8), "")
     numbered = character.isdigit() and event.modifiers() == Qt.KeyboardModifier.ControlModifier
     return character if numbered or event.key() in _NOT_LATIN else ""
-
-
-def latin_shortcut(event: QKeyEvent) -> QKeySequence | None:
-    """The shortcut that `latin_character` makes with the keys that are held, if there is such a character."""
-    character = latin_character(event)
-    return QKeySequence(QKeyCombination(event.modifiers(), Qt.Key(ord(character.upper())))) if character else None

@@ -1,10 +1,10 @@
 """Makes the window's shortcuts work on keyboard layouts that lack their letters, such as Russian."""
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from outflank.gui.base.keys import latin_shortcut
+from outflank.gui.base.keys import latin_character
 from outflank.gui.session.commands import Commands
 
 
@@ -21,16 +21,18 @@ class LatinShortcuts(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        if (shortcut := latin_shortcut(event)) is None:
+        if not (character := latin_character(event)) or QApplication.activePopupWidget():
             return False
+        key, held = Qt.Key(ord(character.upper())), event.modifiers()
+        focus = self._window.focusWidget() or self._window
+        claim = QKeyEvent(QEvent.Type.ShortcutOverride, key, held, event.text())
+        QApplication.sendEvent(focus, claim)
+        if claim.isAccepted():  # as a field does for its letters, and for its own paste and undo
+            editing = bool(held & Qt.KeyboardModifier.ControlModifier)
+            return editing and QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, key, held))
+        shortcut = QKeySequence(QKeyCombination(held, key))
         action = next((each for each in self._commands.values() if shortcut in each.shortcuts()), None)
-        if action is None or not action.isEnabled() or self._is_kept(event):
+        if action is None or not action.isEnabled():
             return False
         action.trigger()
         return True
-
-    def _is_kept(self, event: QKeyEvent) -> bool:
-        """Whether a menu is open, or the widget with the focus wants the key for itself, as a field does a letter."""
-        question = QKeyEvent(QEvent.Type.ShortcutOverride, event.key(), event.modifiers(), event.text())
-        QApplication.sendEvent(self._window.focusWidget() or self._window, question)
-        return question.isAccepted() or QApplication.activePopupWidget() is not None

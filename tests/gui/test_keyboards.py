@@ -126,8 +126,8 @@ def test_only_keys_that_are_no_use_as_they_are_go_by_their_place(monkeypatch, sy
 def test_russian_letters_work_the_board_and_are_typed_into_fields(sit):
     at = sit(duel())
 
-    def press(place, text):
-        QApplication.sendEvent(at.window.windowHandle(), pressed(sys.platform, place, text))
+    def press(place, text, held=PLAIN):
+        QApplication.sendEvent(at.window.windowHandle(), pressed(sys.platform, place, text, held))
 
     at.click("Ada")
     facing = at["Ada"].facing
@@ -140,6 +140,21 @@ def test_russian_letters_work_the_board_and_are_typed_into_fields(sit):
     at.key("B")
     press("z", "я")
     assert QApplication.focusWidget().text() == "я" and at.window.commands["danger"].isChecked()
+    press("a", "ф", CTRL)
+    assert QApplication.focusWidget().selectedText() == "я" and not at.controller.selected_ids
+    press("z", "я", CTRL)
+    assert (QApplication.focusWidget().text(), at["Ada"].facing) == ("", (facing - 1) % 8)
+
+
+def test_the_russian_keys_in_the_brackets_places_set_the_ranks(sit):
+    at = sit(duel())
+    at.key("B")
+    at.write("3 orcs")
+    at.key("Return")
+    for _ in range(2):
+        QApplication.sendEvent(at.window.windowHandle(), pressed(sys.platform, "[", "\u0445"))
+    at.point((12, 5))
+    assert {each.at[1] for each in at.window.shell.placer.tool.figures} == {5}  # in file, toward Ada
 
 
 # By X11's key codes, of which 50 is Shift, 37 is Ctrl and 108 is AltGr: the command that runs, or else what is typed.
