@@ -85,6 +85,7 @@ class CornerBar(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 8, 0)
         row.setSpacing(4)
+        row.addStretch(1)
         for name in ("find", "scenarios", "players", "save", "print"):
             row.addWidget(_tool(actions[name], icon=15))
 

@@ -139,7 +139,6 @@ class Window(QMainWindow):
         controller, shell = self.controller, self.shell
         self.strip, self.rules_box = Strip(controller, self.commands), RulesBox(controller)
         self.top_bar = TopBar(controller, self.commands, self.rules_box, shell.top_tools)
-        self.menuBar().setCornerWidget(CornerBar(self.menuBar(), self.commands))
         self.hint = Hint(controller, self.board)
         self.footer.lay_out(self.commands["log"], shell.under_board, self.strip, self.prompt)
         middle = _stacked(shell.over_board, self.board, self.footer, stretching=self.board)
@@ -149,7 +148,12 @@ class Window(QMainWindow):
         wide = self.screen().availableSize().width() >= WIDE_DISPLAY
         widths = {left: 270 if wide else 196, middle: 880, shell.side_panel: 336 if wide else 310}
         self.splitter = across = _split(widths)
-        self.setCentralWidget(_stacked(self.top_bar, across, stretching=across))
+        corner, rows = CornerBar(self.menuBar(), self.commands), [self.top_bar, across]
+        if self.menuBar().isNativeMenuBar():  # as on a Mac, where the menus are outside the window and have no corner
+            rows.insert(0, corner)
+        else:
+            self.menuBar().setCornerWidget(corner)
+        self.setCentralWidget(_stacked(*rows, stretching=across))
         self.resize(1440, 900)
 
     def _connect(self) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import CTRL, PLAIN, RIGHT, SHIFT
+from helpers.window_user import CTRL, PLAIN, RIGHT, SHIFT, button
 from outflank.gui.base import keys
 
 ROOT = Path(__file__).parents[2]
@@ -48,6 +48,13 @@ def test_on_a_mac_the_moved_keys_work_and_are_the_ones_named(sit, monkeypatch):
     at.key("M", CTRL | SHIFT)
     assert at.window.commands["draw"].isChecked()
     assert at.window.commands["draw"].toolTip().endswith(f"({keys.written(QKeySequence('Ctrl+Shift+M'))})")
+
+
+def test_where_the_menus_are_outside_the_window_their_buttons_are_inside(sit, monkeypatch):
+    monkeypatch.setattr(QMenuBar, "isNativeMenuBar", lambda _: True)
+    window = sit().window
+    window.menuBar().hide()
+    assert button(window.centralWidget(), "Print").geometry().right() > window.width() - 20
 
 
 def test_a_held_key_is_named_as_the_system_writes_it(monkeypatch):
