@@ -227,9 +227,11 @@ class PositionCache:
         self, at: Square, size: int, reach: int, enemies_of: str | None = None, but_id: int = -1
     ) -> list[Placement]:
         """The placements of the standing figures within `reach` squares of a footprint, in roster order."""
+        west, east, north, south = at[0] - reach, at[0] + size + reach, at[1] - reach, at[1] + size + reach
         found = []
         for placement in self.about(at, size, reach):
-            if placement.within(at, size, reach) and placement.standing and placement.id != but_id:
+            near = north <= placement.south and placement.y < south and west <= placement.east and placement.x < east
+            if near and placement.standing and placement.id != but_id:
                 if enemies_of is None or opposed(placement.side, enemies_of):
                     found.append(placement)
         return found

@@ -75,7 +75,7 @@ def saved_bytes(game: Game) -> bytes:
     changes.check_size(len(history), changes.values_in(history))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(MEMBER), history, zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo(MEMBER), history, zipfile.ZIP_DEFLATED, compresslevel=3)
         for picture, number in album.items():
             archive.writestr(zipfile.ZipInfo(f"pictures/{number}"), picture.data)
     return packed.getvalue()

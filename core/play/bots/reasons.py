@@ -7,6 +7,7 @@ from outflank.core.engine.attack import AttackOdds, attack_for, attack_odds
 from outflank.core.engine.goals import get_away
 from outflank.core.engine.hostility import hostile
 from outflank.core.engine.movement import arrive
+from outflank.core.engine.quick import differing
 from outflank.core.engine.scene import Scene
 from outflank.core.english import listed
 from outflank.core.model.battle import Action
@@ -55,15 +56,17 @@ def for_an_action(view: Scene, action: Action) -> str:
     figure, verb = view[action.figure], view.rules.verbs[action.name]
     if action.target is not None and verb.aim == "figure":
         return _at_a_figure(view, action, view[action.target])
-    chances: dict[int, float] = {}
+    chances: dict[int, float] = {}  # by place, for those whom it may touch
     for line in foresee(view, (action,)):
-        for was in view.figures:
+        for place in differing(view.figures, line.scene.figures):
+            was = view.figures[place]
             now = line.scene[was.id]
-            touched = was.hp != now.hp or (was.id != figure.id and (was.conditions, was.at) != (now.conditions, now.at))
-            chances[was.id] = chances.get(was.id, 0.0) + line.chance * touched
-    likeliest = max([chances[each.id] for each in view.figures if hostile(each, figure)] + [0.01])
-    enemies = [each.name for each in view.figures if hostile(each, figure) and chances[each.id] >= 0.6 * likeliest]
-    friends = [each.name for each in view.figures if not hostile(each, figure) and chances[each.id] >= 0.1]
+            if was.hp != now.hp or (was.id != figure.id and (was.conditions, was.at) != (now.conditions, now.at)):
+                chances[place] = chances.get(place, 0.0) + line.chance
+    touched = [(view.figures[place], chances[place]) for place in sorted(chances)]
+    likeliest = max([chance for each, chance in touched if hostile(each, figure)] + [0.01])
+    enemies = [each.name for each, chance in touched if hostile(each, figure) and chance >= 0.6 * likeliest]
+    friends = [each.name for each, chance in touched if not hostile(each, figure) and chance >= 0.1]
     if enemies and (verb.hostile or not friends):
         return f"hopes to catch {_few(enemies, 'enemies')}" + (
             f", at some risk to {_few(friends, 'friends')}" if friends else ""

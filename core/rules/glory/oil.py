@@ -243,7 +243,7 @@ def _would_burn(fire: Fire, figure: Figure) -> bool:
 
 
 def _touches(fire: Fire, at: Square, size: int) -> bool:
-    return any(distance(at, size, burning, 1) == 0 for burning in fire.squares)
+    return at in fire.squares if size == 1 else any(square in fire.squares for square in footprint(at, size))
 
 
 def _in_fire(fire: Fire, figure: Figure) -> bool:
@@ -252,12 +252,8 @@ def _in_fire(fire: Fire, figure: Figure) -> bool:
 
 @BURN.on(hooks.HAZARDS)
 def flames(scene: Scene, figure: Figure) -> Mask:
-    burning = NOWHERE
-    for fire in scene.battle.fires:
-        if _would_burn(fire, figure):
-            for at in fire.squares:
-                burning |= scene.floor.bit(at)
-    return scene.floor.overlapping(burning, figure.size)
+    burning = [at for fire in scene.battle.fires if _would_burn(fire, figure) for at in fire.squares]
+    return scene.floor.overlapping(scene.floor.mask(burning), figure.size) if burning else NOWHERE
 
 
 @BURN.on(hooks.MOVE_WARNING)
@@ -273,7 +269,7 @@ def warn_of_fire(scene: Scene, figure: Figure, path: Path) -> Reason | None:
 @BURN.on(hooks.ENTERS)
 def step_into_fire(step: Step, figure: Figure) -> None:
     for number, fire in enumerate(step.scene.battle.fires):
-        if _would_burn(fire, figure) and _in_fire(fire, figure) and step[figure.id].standing:
+        if _in_fire(fire, figure) and _would_burn(fire, figure) and step[figure.id].standing:
             fires = list(step.scene.battle.fires)
             fires[number] = replace(fire, scorched=(*fire.scorched, figure.id))
             step.set(fires=tuple(fires))
