@@ -48,9 +48,11 @@ def resisted(scene: Scene, figure: Figure, amount: int, types: tuple[str, ...]) 
             terms.append(term)
             amount += term.value
     for damage_type in types:
-        if term := scene.resistance(figure, amount, damage_type):
-            terms.append(term)
-            amount += term.value
+        for resist in scene.rules[hooks.RESISTANCE] if damage_type else ():
+            if term := resist(figure, amount, damage_type):
+                terms.append(term)
+                amount += term.value
+                break
     return terms
 
 

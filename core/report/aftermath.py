@@ -10,7 +10,8 @@ from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.play.game.chapters import chapters
-from outflank.core.play.game.game import Game, Moment, standing_events
+from outflank.core.play.game.game import Game, Moment
+from outflank.core.play.game.table import standing_events
 from outflank.core.report.luck import Luck, luck_of
 
 _FATES = ("down", "fled", "surrendered", "defenseless", "broken", "fleeing", "escaped")

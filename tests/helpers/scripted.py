@@ -17,6 +17,8 @@ from outflank.core.report.answers import attack_answer
 from outflank.core.rules.rulesets import scene_of
 
 DATA = Path(__file__).parents[1] / "data"
+FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)  # the dice of initiative
+ORDERS = ("order.steps", "order.sides", "order.personal")
 
 
 def man(name, at, facing="E", side="party", **keys):
@@ -83,7 +85,8 @@ class Script:
         assert self._answers and self._answers[0] in choice.options, f"unscripted: {choice}\n{self.log}"
         return choice.options.index(self._answers.pop(0))
 
-    def _run(self, pending, answers):
+    def run(self, pending, answers):
+        """Resolves these steps, and all that they queue."""
         self._answers = list(answers)
         while pending:
             step = Step(self.scene, self)
@@ -100,15 +103,15 @@ class Script:
 
     def fight(self, *answers):
         self.scene = scene_of(replace(self.battle, fighting=True))
-        return self._run((Action(rounds.NEW_ROUND),), answers)
+        return self.run((Action(rounds.NEW_ROUND),), answers)
 
     def act(self, name, verb, target=None, answers=(), **more):
         action = self.action(name, verb, target, **more)
         assert refusal(self.scene, action) is None, refusal(self.scene, action)
-        return self._run((action, Action(rounds.SETTLE, action.figure)), answers)
+        return self.run((action, Action(rounds.SETTLE, action.figure)), answers)
 
     def end_turn(self, *answers):
-        return self._run((Action(rounds.NEXT_TURN),), answers)
+        return self.run((Action(rounds.NEXT_TURN),), answers)
 
 
 def turn_of(play, name, kind="melee"):
@@ -116,3 +119,10 @@ def turn_of(play, name, kind="melee"):
     while not (kind in play.battle.turn.allows and play.battle.turn.includes(play[name])):
         play.end_turn()
     return play
+
+
+def next_round(play, *answers):
+    """Ends the round, whose end takes these answers. The party goes first in the next."""
+    while len(play.battle.turns) > 1:
+        play.end_turn()
+    return play.end_turn(*answers, *PARTY_FIRST)

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from helpers.scripted import Script, battle, man, monster
+from helpers.scripted import FOES_FIRST, PARTY_FIRST, Script, battle, man, monster
 from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files.encounter import encounter_text, read_encounter
@@ -14,7 +14,6 @@ from outflank.core.report.summary import goals_of
 from outflank.core.report.words import tags
 from outflank.core.rules.rulesets import scene_of
 
-PARTY_FIRST, FOES_FIRST = (6, 1), (1, 6)
 WEST = [0, 0, 1, 20]
 
 

@@ -4,9 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from helpers.scripted import Script, battle, man, odds
-
-FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)
+from helpers.scripted import FOES_FIRST, PARTY_FIRST, Script, battle, man, odds
 
 
 def classic(creature, at=(5, 4), **keys):

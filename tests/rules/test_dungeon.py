@@ -334,7 +334,7 @@ def test_a_search_takes_a_turn_and_finds_a_secret_door_within_ten_feet(cls, x, f
 )
 def test_a_reaction_is_two_dice_and_the_speakers_charisma(rolled, cha, mood):
     play = Script(level(man("Ada", (1, 7), cha=cha), *stock()))
-    play._run((Action(meeting.REACT, 0, style="Room 1"),), [rolled])
+    play.run((Action(meeting.REACT, 0, style="Room 1"),), [rolled])
     assert play.log.startswith(f"Reaction: Room 1 {mood} (")
 
 
@@ -347,10 +347,11 @@ RATS = [{"name": "Rat", "hd": "1", "number": "1d4", "side": "foes"}]
 def test_wanderers_are_checked_for_every_second_turn_if_there_is_a_table():
     play = Script(level(wanderer=RATS))
     for answers in ([], [2], [], [6]):
-        play._run((Action(clock.PASS_TURN),), answers)
+        play.run((Action(clock.PASS_TURN),), answers)  # it fails if a die is asked for in any other turn
+    assert play.battle.figures == level(wanderer=RATS).figures
     play = Script(level())
     for _ in range(4):
-        play._run((Action(clock.PASS_TURN),), [])
+        play.run((Action(clock.PASS_TURN),), [])
 
 
 @pytest.mark.rule("dungeon.wanderers")

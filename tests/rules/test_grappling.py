@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds, turn_of
+from helpers.scripted import ORDERS, Script, battle, man, monster, odds, turn_of
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.game import Game
@@ -12,7 +12,6 @@ from outflank.core.play.setup.edits import with_rules
 from outflank.core.rules.rulesets import mixed
 
 rule = pytest.mark.rule
-ORDERS = ("order.steps", "order.sides", "order.personal")
 TAKEN = (1, 15)  # the free attack misses, and the grab hits
 TIED = (5, 5)
 RING = [((6, 4), "S"), ((6, 6), "N"), ((7, 5), "W"), ((5, 4), "SE")]

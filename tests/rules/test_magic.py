@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
-from helpers.scripted import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, next_round, odds
 from outflank.core.board import areas
 from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Map
@@ -33,10 +33,6 @@ def fight(*others, **keys):
 
 def cast(play, name, at=ORC, *answers):
     return play.act("Ada", "cast", answers=answers, at=at, style=name)
-
-
-def next_round(play, *answers):
-    return play.end_turn().end_turn(*answers, 6, 1)
 
 
 def floor(**keys):

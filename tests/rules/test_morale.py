@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster
+from helpers.scripted import Script, battle, man, monster, next_round
 
 rule = pytest.mark.rule
 KILL = (15, 1)
@@ -21,10 +21,6 @@ def start(*figures, **keys):
 
 def broken(play):
     return [figure.name for figure in play.battle.figures if "broken" in figure.conditions]
-
-
-def next_round(play):
-    return play.end_turn().end_turn(6, 1)
 
 
 def runner(at=(12, 9), **keys):

@@ -4,11 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds
+from helpers.scripted import ORDERS, Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")
-ORDERS = ("order.steps", "order.sides", "order.personal")
 GREAT = {"weapon": "two-handed-sword"}
 
 

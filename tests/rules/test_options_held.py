@@ -2,14 +2,13 @@
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, turn_of
+from helpers.scripted import ORDERS, Script, battle, man, monster, turn_of
 from outflank.core.model.battle import Action
 from outflank.core.model.requests import Roll
 from outflank.core.play.game.game import Game
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")
-ORDERS = ("order.steps", "order.sides", "order.personal")
 SHIELD = {"shield": "small"}
 
 

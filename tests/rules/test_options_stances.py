@@ -4,13 +4,12 @@ from fractions import Fraction
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds, turn_of
+from helpers.scripted import ORDERS, Script, battle, man, monster, odds, turn_of
 from outflank.core.engine.verbs import refusal
 from outflank.core.play.odds.actions import given_the_turn
 
 rule = pytest.mark.rule
 CORES = ("classic", "evade", "ultrablue")
-ORDERS = ("order.steps", "order.sides", "order.personal")
 EVADING = {"conditions": ["evading"]}
 
 

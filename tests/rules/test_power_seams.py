@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds, turn_of
+from helpers.scripted import FOES_FIRST, PARTY_FIRST, Script, battle, man, monster, odds, turn_of
 from helpers.three_rooms import level_game, named, statuses, waiting
 from outflank.core.engine.verbs import refusal
 from outflank.core.errors import BadInput, Illegal
@@ -23,7 +23,6 @@ from outflank.core.rules.powers.holds import victim_of
 from outflank.core.work import finish
 
 rule = pytest.mark.rule
-FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)
 TROLL = {"does": "regenerate", "amount": 3, "after": "3 rounds", "not_by": ["fire", "acid"], "rises": "2d6 rounds"}
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds
+from helpers.scripted import FOES_FIRST, PARTY_FIRST, Script, battle, man, monster, odds
 from outflank.core.engine.movement import range_of
 from outflank.core.model.gear import Armor, Weapon
 from outflank.core.play.odds.actions import odds as exact_odds
@@ -12,7 +12,6 @@ from outflank.core.rules.powers.targets import area_of
 from outflank.core.work import finish
 
 rule = pytest.mark.rule
-FOES_FIRST, PARTY_FIRST = (1, 6), (6, 1)
 GHOUL = {"save": "paralysis", "does": "paralysed", "lasts": "2d4 turns", "except": ["elf", "size 3"]}
 SILVER_OR_MAGIC = {"does": "proof", "by": ["silver", "magic"]}
 TROLL = {"does": "regenerate", "amount": 3, "after": "3 rounds", "not_by": ["fire", "acid"], "rises": "2d6 rounds"}

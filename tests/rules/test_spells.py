@@ -4,7 +4,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds, turn_of
+from helpers.scripted import Script, battle, man, monster, next_round, odds, turn_of
 from outflank.core.engine.movement import range_of
 from outflank.core.engine.step import save_needed
 from outflank.core.engine.verbs import legal_uses, offers
@@ -58,10 +58,6 @@ def why_not(play, way, aim=None, who="Ada"):
     verb, keys = aimed(play, way, aim, who)
     reason = play.refusal(who, verb, **keys)
     return reason and reason.text
-
-
-def next_round(play, *answers):
-    return play.end_turn().end_turn(*answers, 6, 1)
 
 
 def turns_left(figure):

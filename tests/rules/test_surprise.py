@@ -2,10 +2,9 @@
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds
+from helpers.scripted import ORDERS, Script, battle, man, monster, odds
 
 pytestmark = pytest.mark.rule("surprise.roll")
-ORDERS = ("order.sides", "order.steps", "order.personal")
 
 
 def meeting(order="order.sides", *add, orc=(), **keys):

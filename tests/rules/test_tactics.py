@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds
+from helpers.scripted import Script, battle, man, monster, next_round, odds
 from outflank.core.report.words import tags
 
 rule = pytest.mark.rule
@@ -130,10 +130,6 @@ def test_missiles_gain_nothing_from_numbers():
 
 def mobbed(rounds):
     return Script(field(others=mates(4, hp=1))).fight(6, 1, rounds)
-
-
-def next_round(play):
-    return play.end_turn().end_turn(6, 1)
 
 
 def noted(play):

@@ -2,10 +2,9 @@
 
 import pytest
 
-from helpers.scripted import Script, battle, man, monster, odds
+from helpers.scripted import ORDERS, Script, battle, man, monster, odds
 
 rule = pytest.mark.rule
-ORDERS = ("order.sides", "order.steps", "order.personal")
 
 
 def duel(ada=None, bo=None, x=6, others=(), **keys):

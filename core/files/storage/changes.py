@@ -18,7 +18,7 @@ from outflank.core.errors import BadInput, within
 from outflank.core.files.storage.checks import Checker
 from outflank.core.model.battle import MOST_FIGURES, Battle, Event, Picture
 from outflank.core.model.figure import Figure
-from outflank.core.play.game.game import Moment, Pause
+from outflank.core.play.game.moments import Moment, Pause
 
 T = TypeVar("T")
 LARGEST_SAVED = 256 * 1024 * 1024

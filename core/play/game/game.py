@@ -17,7 +17,6 @@ from outflank.core.play.game import free_dice, table_steps
 from outflank.core.play.game.moments import (
     ActionRecord,
     Moment,
-    Pause,
     fits_in_a_pause,
     so_far,
     with_walks_ended,
@@ -25,14 +24,14 @@ from outflank.core.play.game.moments import (
 )
 from outflank.core.play.game.override import OVERRIDE, beyond_override
 from outflank.core.play.game.sides import odds_side, players_side
-from outflank.core.play.game.table import KEEP_TURN, Table, standing_events
+from outflank.core.play.game.table import KEEP_TURN, Table
 from outflank.core.play.game.table_source import Answer, Given, check_answer
 from outflank.core.rules.dungeon.going_on import GO_ON
 from outflank.core.rules.dungeon.meeting import fight_steps
 from outflank.core.rules.dungeon.waking import group_names
 from outflank.core.rules.rulesets import scene_of
 
-__all__ = ["LONGEST_NOTE", "Game", "Moment", "Pause", "new_seed", "standing_events"]
+__all__ = ["LONGEST_NOTE", "Game", "Moment", "new_seed"]
 
 LONGEST_NOTE = 2000
 
