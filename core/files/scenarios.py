@@ -22,8 +22,10 @@ def difficulty(title: str, side: str) -> str:
     return "" if wins is None else "easy" if wins > EASY else "hard" if wins < HARD else "even"
 
 
-def scenarios() -> list[Battle]:
+@cache
+def scenarios() -> tuple[Battle, ...]:
     """Read the bundled encounters: the first one, then the rest from the smallest fight to the largest."""
     paths = sorted(FIRST_ENCOUNTER.parent.glob("*.toml"))
     found = {path: read_encounter(path.read_text(encoding="utf-8")) for path in paths}
-    return [found[path] for path in sorted(paths, key=lambda path: (path != FIRST_ENCOUNTER, len(found[path].figures)))]
+    paths.sort(key=lambda path: (path != FIRST_ENCOUNTER, len(found[path].figures)))
+    return tuple(found[path] for path in paths)

@@ -1,6 +1,5 @@
 """What one fight has earned, and the whole evening's total of experience and treasure."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,9 +13,10 @@ from outflank.core.play.game.game import Game
 from outflank.core.play.game.sides import odds_side
 from outflank.core.report import experience
 from outflank.core.report.aftermath import fight_of
-from outflank.core.report.chronicle import chronicle
+from outflank.core.report.chronicle import chronicling
 from outflank.core.report.prose import Passage, Table
 from outflank.core.rules.dungeon.going_on import rooms_won
+from outflank.core.work import Work, finish
 
 TITLE = "The evening"
 
@@ -47,24 +47,27 @@ class EveningTotal(NamedTuple):
     shares: list[tuple[Figure, bool, int]]  # each earner, whether it is a retainer, and what it gets
 
 
-def spoils(game: Game, fight: int | None = None) -> Spoils:
+def spoils(game: Game, fight: int | None = None) -> Work[Spoils]:
     """The spoils of the fight of that number, or of the latest."""
     history = fight_of(game, fight)
     side = odds_side(history.end)
     rooms = rooms_won(history.whole_end, side)
-    foes = experience.overcome(side, history, chronicle(history))
+    foes = experience.overcome(side, history, (yield from chronicling(history)))
     return Spoils(sum(map(experience.worth, foes)), rooms, sum(room.gold for room in rooms))
 
 
-def _fights(game: Game, side: str, counted_already: set[tuple[int, str]]) -> Iterator[FightTotal]:
+def _fights(game: Game, side: str, counted_already: set[tuple[int, str]]) -> Work[list[FightTotal]]:
+    fights = []
     for chapter in chapters(game.moments[: game.cursor + 1]):
         history = fight_of(game, chapter.number)
-        foes = experience.overcome(side, history, chronicle(history))
+        foes = experience.overcome(side, history, (yield from chronicling(history)))
         foes = [each for each in foes if (each.id, each.name) not in counted_already]
         counted_already.update((each.id, each.name) for each in foes)
         end = history.end
         how = "won" if end.winner == side else "lost" if end.winner else "ended" if chapter.over else "undecided"
-        yield FightTotal(chapter, f"{how} in round {end.round}", foes, sum(map(experience.worth, foes)))
+        fights.append(FightTotal(chapter, f"{how} in round {end.round}", foes, sum(map(experience.worth, foes))))
+        yield chapter.title
+    return fights
 
 
 def _strays(game: Game, side: str, counted_already: set[tuple[int, str]]) -> list[Figure]:
@@ -77,9 +80,13 @@ def _strays(game: Game, side: str, counted_already: set[tuple[int, str]]) -> lis
 
 
 def evening_total(game: Game) -> EveningTotal:
+    return finish(adding_up(game))
+
+
+def adding_up(game: Game) -> Work[EveningTotal]:
     """Adds up the evening as far as the moment shown (`dungeon.experience`)."""
     battle, side, seen = game.battle, odds_side(game.battle), set[tuple[int, str]]()
-    fights, strays = list(_fights(game, side, seen)), _strays(game, side, seen)
+    fights, strays = (yield from _fights(game, side, seen)), _strays(game, side, seen)
     won = rooms_won(battle, side)
     rooms = [room for room in battle.rooms if room.taken or room in won]
     xp = sum(each.xp for each in fights) + sum(map(experience.worth, strays)) + battle.rewards.earlier

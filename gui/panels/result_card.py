@@ -12,8 +12,10 @@ from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.sides import odds_side, players_side
 from outflank.core.report.aftermath import Aftermath, SideAccount, aftermath
 from outflank.core.report.cards import Row
-from outflank.core.report.evening import spoils
+from outflank.core.report.evening import Spoils, spoils
+from outflank.core.work import Work
 from outflank.gui.base import theme
+from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.theme import Colour
 from outflank.gui.base.words import plain_label
 from outflank.gui.session.controller import Controller
@@ -60,6 +62,7 @@ class ResultCard(QWidget):
         super().__init__()
         self._controller = controller
         self.says: Aftermath | None = None
+        self._idle = IdleRunner(self, pause=0)
         self.headline = plain_label(scale=1.6, bold=True, wrap=True)
         self.length, self.why = plain_label(colour=theme.MUTED, wrap=True), plain_label(wrap=True)
         self.spoils, self.treasure = CardRows(controller), plain_label(colour=theme.EMBER, wrap=True)
@@ -100,7 +103,10 @@ class ResultCard(QWidget):
             says = says._replace(headline=result_words(battle, players).rstrip("."))
         if says:
             self._show_ways_on()
-            self._show_spoils()
+        told = says and not (fog or controller.on_a_job)
+        self._idle.start(self._counting_spoils() if told else None)
+        if not told or says != self.says:
+            self._show_spoils(None)
         if says and says != self.says:
             self._show_account(says, players)
         self.says = says
@@ -113,9 +119,11 @@ class ResultCard(QWidget):
         self.evening.setVisible(is_level(battle) and not (self._controller.fog or on_a_job))
         self.again.setVisible(not (is_level(battle) or on_a_job))
 
-    def _show_spoils(self) -> None:
-        told = not (self._controller.fog or self._controller.on_a_job)
-        won, rule = spoils(self._controller.game) if told else None, ("dungeon.experience",)
+    def _counting_spoils(self) -> Work[None]:
+        self._show_spoils((yield from spoils(self._controller.game)))
+
+    def _show_spoils(self, won: Spoils | None) -> None:
+        rule = ("dungeon.experience",)
         rows = [Row("Experience", f"{won.xp:,} XP", rule, 1)] if won and won.xp else []
         rows += [Row("Treasure", f"{won.gold:,} gp", rule, 1)] if won and won.gold else []
         self.spoils.show_rows(rows)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import QGuiApplication, QPagedPaintDevice, QPageLayout, QPage
 from outflank.core.errors import BadInput
 from outflank.core.files.writing import PDF, write_file
 from outflank.core.work import Work, finish
+from outflank.gui.base.waiting import on_a_thread
 from outflank.gui.sheets.page import Printout, inked
 
 # Qt labels a glyph with the lowest letter that uses it, and that is what a reader of the PDF copies and searches.
@@ -76,7 +78,9 @@ def writing_pdf(printout: Printout, path: Path) -> Work[None]:
     writer.setCreator("Outflank")
     yield from sending(printout, writer)
     pdf = _as_typed(bytes(buffer.data().data()))
-    write_file(path, _with_bookmarks(pdf, printout) if printout.bookmarks else pdf, PDF)
+    if printout.bookmarks:
+        pdf = yield from on_a_thread(partial(_with_bookmarks, pdf, printout))
+    write_file(path, pdf, PDF)
 
 
 def write_pdf(printout: Printout, path: Path) -> None:

@@ -44,11 +44,11 @@ _CROWD = 30  # figures; with more, the maps show the lines of battle and not who
 def report_sheet(told: Account, paper: Paper, pictures: bool = False) -> Work[Printout]:
     width = paper.room[0]
     sections = [Section(masthead(told.title, told.subtitle, width)), _notes(told.notes, width)]
-    sections.append(_tables(told.tables, width))
+    sections.append((yield from _tables(told.tables, width)))
     for report in told.fights:
         title = bookmarked(report.title, band(report.title, width, report.subtitle, HEADLINE))
         sections += [_notes(report.notes, width), _result(report, width)._replace(head=title * (len(told.fights) > 1))]
-        sections += [(yield from _rounds(report, width, pictures)), _tables(report.tables, width)]
+        sections += [(yield from _rounds(report, width, pictures)), (yield from _tables(report.tables, width))]
         yield report.title
     return printout(f"{told.title} · Referee’s report" if told.secrets else told.title, paper, sections)
 
@@ -58,8 +58,12 @@ def _notes(notes: list[str], width: float) -> Section:
     return Section(lines) if len(lines) <= 3 else Section(paragraphs(notes, BODY.aside, column_width(width, 2), 4), 2)
 
 
-def _tables(tables: list[Table], width: float) -> Section:
-    return Section([block for each in tables for block in (Block(10), *table_blocks(each, column_width(width, 2)))], 2)
+def _tables(tables: list[Table], width: float) -> Work[Section]:
+    blocks = []
+    for each in tables:
+        yield each.title
+        blocks += [Block(10), *table_blocks(each, column_width(width, 2))]
+    return Section(blocks, 2)
 
 
 def _result(report: Report, width: float) -> Section:

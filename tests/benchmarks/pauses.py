@@ -179,6 +179,7 @@ class Sitting:
         yield "a figure's menu", lambda: user.click(self.one.name, RIGHT)
         yield "drag a figure", self.drag
         yield "drag everyone", self.in_turn(window.commands["select-all"].trigger, self.drag)
+        yield "end the fight", self.end_the_fight
         yield "pan", self.in_turn(*[self.pan] * 5)
         yield "drag the timeline", self.in_turn(*(partial(self.scrub, share) for share in (0.5, 0.1, 0.9, 0)))
         yield "resize the window", self.in_turn(partial(window.resize, 1900, 1000), partial(window.resize, 1366, 768))
@@ -206,6 +207,10 @@ class Sitting:
         self.settle(0.5)
         self.user.let_go()
 
+    def end_the_fight(self):
+        controller = self.window.controller
+        controller.attempt(partial(controller.game.declare, self.one.side))
+
     def pan(self):
         self.window.board.camera.pan(QPoint(150, 100))
         self.window.board.update()
@@ -218,7 +223,9 @@ class Sitting:
         QApplication.processEvents()
         dialog = self.window.editors.dialog
         dialog.choices.sheets[sheet].click()
-        self.settle(600)
+        while dialog.idle.busy:
+            QApplication.processEvents()
+        self.settle(0)
         dialog.pages.setText("1")
         dialog.to_pdf.click()
 
@@ -230,7 +237,7 @@ class Sitting:
         self.meter.restart()
         recovery = Recovery(self.window.shell, self.autosave)
         recovery.offer_next()
-        self.settle(600)
+        self.settle(0)
         recovery.notice.controls[0].click()
 
     def paste(self):

@@ -83,6 +83,12 @@ def fighting(exploring):
     return begin
 
 
+def the_evening(at):
+    panel = feature(at).evening
+    at.until(lambda: not panel.idle.busy)
+    return panel
+
+
 def test_two_fights_on_a_stocked_watabou_level_with_a_save_between(sit, tmp_path):
     heroes = [man(name, (2, 2 + n), armor="plate", level=7, hp=60) for n, name in enumerate(("Ada", "Bo", "Cy"))]
     at = sit(battle(*heroes, rules="classic"))
@@ -132,7 +138,7 @@ def test_two_fights_on_a_stocked_watabou_level_with_a_save_between(sit, tmp_path
     assert at["Troll"].waiting and at["Troll"].hp == at["Troll"].max_hp
     assert [each.title for each in at.window.timeline.track.chapters] == ["Room 1", "Room 2"]
     at.press("The evening…")
-    assert feature(at).evening.total.text() == "30 XP"  # goblins are worth 5, and orcs 10
+    assert the_evening(at).total.text() == "30 XP"  # goblins are worth 5, and orcs 10
 
 
 def test_one_encounter_shows_nothing_of_exploring(sit):
@@ -369,12 +375,12 @@ def test_the_evening_has_a_report_for_each_fight_and_a_total_to_hand_out(fightin
     track = at.window.timeline.track
     assert "Room 2 · Round 1" in track.explanation(QPointF(track.x_of(track.chapters[1].first), 15))
     at.press("The evening…")
-    panel = feature(at).evening
+    panel = the_evening(at)
     assert panel.total.text() == "1,570 XP"  # 10 for a rat, 900 for nine hit dice, and 650 gp
     click([box for box in panel.findChildren(QCheckBox) if box.isVisible()][1], QPoint(8, 8))
     retype(panel.bonus, "130")
     at.key("Return")
-    assert [row[:2] for row in panel.shares.rows[1:]] == [(name, "400") for name in ("Ada", "Bo", "Cy")]
+    assert [row[:2] for row in the_evening(at).shares.rows[1:]] == [(name, "400") for name in ("Ada", "Bo", "Cy")]
     will_name(tmp_path / "evening.md")
     at.press("Save as Markdown…")
     assert "1,200" in (handed_out := (tmp_path / "evening.md").read_text()) and "Ogre" not in handed_out

@@ -11,14 +11,20 @@ from PySide6.QtWidgets import QLabel, QPushButton
 from outflank.gui.base import theme
 from outflank.gui.features.help.about import About
 from outflank.gui.features.help.feature import HelpFeature
-from outflank.gui.features.help.pages import DOCS, GUIDE, pages, search
+from outflank.gui.features.help.pages import DOCS, GUIDE, page_named, page_names, search
+
+
+def pages():
+    return {name: page_named(name) for name in page_names()}
 
 
 @pytest.fixture
-def viewer(sit):
+def viewer(sit, qtbot):
     window = sit().window
     QTest.keyClick(window.board, Qt.Key.Key_F1)
-    return window.feature(HelpFeature).viewer
+    viewer = window.feature(HelpFeature).viewer
+    qtbot.waitUntil(lambda: not viewer.idle.busy, timeout=20_000)
+    return viewer
 
 
 def in_view(reader, words):

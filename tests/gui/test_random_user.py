@@ -1,4 +1,4 @@
-"""The random user at the real window. OUTFLANK_USER_SEEDS=0-50 runs those seeds."""
+"""The random user at the real window. OUTFLANK_USER_SEEDS=0-50 runs those seeds, and -s shows how far each got."""
 
 import multiprocessing
 import os
@@ -12,17 +12,35 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtPrintSupport import QPrinterInfo
 from PySide6.QtWidgets import QApplication
 
-from fuzzers.random_user import Fidget
-from helpers import long_game
+from fuzzers.random_user import PURSUITS, RandomUser
+from helpers import long_game, steward
 from helpers.scripted import DATA
+from outflank.core.campaign.storage import campaign_bytes
 from outflank.core.files.opening import open_game
 from outflank.core.files.saved import read_saved, saved_bytes
-from outflank.gui.base import theme
+from outflank.core.play.game.game import Game
+from outflank.gui.base import theme, user_data, waiting
 from outflank.gui.board import animation
 from outflank.gui.features.recovery.autosave import Autosave
 from outflank.gui.session import documents
+from outflank.resources import FOLDER
 
 FIRST, LAST = map(int, os.environ.get("OUTFLANK_USER_SEEDS", "0-0").split("-"))
+WITH_POWERS = ("ghouls-in-the-chapel", "the-dragons-lair", "the-last-flask")
+
+
+def first_battle(pursuit, seed):
+    if pursuit == "powers":
+        return open_game(FOLDER / "scenarios" / f"{WITH_POWERS[seed % 3]}.toml").battle
+    if pursuit == "exploring":
+        return open_game(DATA / "crypt.toml").battle
+    return open_game(DATA / "menagerie.toml").battle if seed % 3 == 1 else None
+
+
+def found_a_company():
+    path = user_data.free_campaign_path((campaign := steward.founded()).name)
+    path.parent.mkdir(parents=True)
+    path.write_bytes(campaign_bytes(campaign))
 
 
 @pytest.fixture
@@ -46,13 +64,17 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
 
     monkeypatch.setattr(animation, "USUAL_SPEED", "Fast" if seed % 2 else "Off")
     threads, windows = set(threading.enumerate()), set(QApplication.topLevelWidgets())
-    window = sit(open_game(DATA / "menagerie.toml").battle if seed % 3 == 1 else None, seed).window
+    monkeypatch.setattr(waiting, "AT_ONCE", 0 if seed % 4 == 1 else 600)  # at 0, any job shows its progress and Cancel
+    pursuit = list(PURSUITS)[seed % len(PURSUITS)]
+    if pursuit == "campaign":
+        found_a_company()
+    window = sit(first_battle(pursuit, seed), seed).window
     window.resize(1280, 720)
-    autosave, user = Autosave(window.shell), Fidget(window, seed, tmp_path / "files")
+    autosave, user = Autosave(window.shell), RandomUser(window, seed, tmp_path / "files", pursuit)
     monkeypatch.setattr(documents, "QFileDialog", user.file_dialog())
     monkeypatch.setattr(sys, "excepthook", failed)
     with user:
-        for number in range(1, 1500):
+        for number in range(1, 600 if PURSUITS[pursuit] else 1500):
             user.deed()
             if number % 50 == 0:
                 game = window.controller.game
@@ -60,10 +82,14 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
                 if autosave.saver:
                     autosave.saver.wait()
                     assert long_game.whole(open_game(autosave.saver.path)) == long_game.whole(game)
+            if number % 150 == 0 and pursuit in ("powers", "exploring"):  # it may have wandered off, or won
+                window.documents.begin(Game.of(first_battle(pursuit, seed + number // 150), seed + number))
             if len(failures) > 2 or user.commands_used >= set(window.commands) - {"quit"}:
                 break
         while not window.close():
             pass
+
+    print(f"\nSeed {seed}, {pursuit}:", dict(sorted(user.reached.items())))
 
     def running():
         timers = [each.parent() for each in window.findChildren(QTimer) if each.isActive()]

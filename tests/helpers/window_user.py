@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 
 from outflank.core.board.squares import centre
 from outflank.core.model.dice import seeded_die
+from outflank.gui.base.idle import IdleRunner
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, CTRL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
@@ -171,11 +172,8 @@ class Referee:
 
     def rest(self):
         QApplication.processEvents()
-        self._qtbot.waitUntil(
-            lambda: (
-                not (self.board.frame.idle.busy or self.window.cards.idle.busy or self.window.cards.action.idle.busy)
-            )
-        )
+        runners = (self.board.frame.idle, *self.window.cards.findChildren(IdleRunner))
+        self._qtbot.waitUntil(lambda: not any(each.busy for each in runners))
         QApplication.processEvents()
 
     def until(self, condition):

@@ -30,6 +30,7 @@ from outflank.core.report.evening import evening_total, spoils
 from outflank.core.report.fight_report import report
 from outflank.core.report.markdown import evening_markdown
 from outflank.core.report.tiling import for_the_table
+from outflank.core.work import finish
 
 TREASURE = [{"name": "Room 1", "treasure": "A gold ring", "gold": 100}, {"name": "Room 3", "gold": 5000}]
 
@@ -195,7 +196,8 @@ def test_figures_placed_after_the_result_belong_to_the_next_fight():
 
 def test_the_evening_adds_up_foes_treasure_and_a_bonus():
     game = two_fights()
-    assert (spoils(game, 1).xp, spoils(game, 1).gold, spoils(game).xp, spoils(game).gold) == (20, 100, 10, 0)
+    first, last = finish(spoils(game, 1)), finish(spoils(game))
+    assert (first.xp, first.gold, last.xp, last.gold) == (20, 100, 10, 0)
     game.edit("Rewards", replace(game.battle, rewards=Rewards(gold=7, bonus=50)))
     total = evening_total(game)
     assert (total.xp, total.gold, total.total) == (30, 107, 187)

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QScrollArea, QSpinBox, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
@@ -14,9 +14,11 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.model.level import MOST_GOLD, Room
 from outflank.core.play.setup.rooms import with_room
 from outflank.core.report.cards import Row
-from outflank.core.report.evening import FightTotal, evening_total
+from outflank.core.report.evening import FightTotal, adding_up
 from outflank.core.report.markdown import evening_markdown
+from outflank.core.work import Work
 from outflank.gui.base import theme, user_data
+from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.keys import ENTER
 from outflank.gui.base.words import caption, plain_label
 from outflank.gui.session.documents import export_file
@@ -55,6 +57,7 @@ class EveningPanel(QWidget):
         super().__init__()
         self._shell, self._controller = shell, shell.controller
         self._fighting = False
+        self.idle = IdleRunner(self, pause=0)
         self.setAccessibleName("The evening")
         self.total = plain_label(colour=theme.GREEN, scale=1.6, bold=True)
         self.sums, self.shares = CardRows(self._controller), CardRows(self._controller)
@@ -106,6 +109,10 @@ class EveningPanel(QWidget):
             self._fighting = self._controller.game.fight_on
             self._refresh()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isHidden():
+            self.idle.start(None)
+
     def dismiss(self) -> None:
         self._shell.side_panel.show_cards()
         self._shell.restore_focus()
@@ -122,8 +129,15 @@ class EveningPanel(QWidget):
             self.dismiss() if begun or self._controller.fog else self._refresh()
 
     def _refresh(self) -> None:
+        rewards = self._controller.battle.rewards
+        for field, number in ((self.gold, rewards.gold), (self.bonus, rewards.bonus)):
+            with QSignalBlocker(field):
+                field.setValue(number)
+        self.idle.start(self._showing_the_total())
+
+    def _showing_the_total(self) -> Work[None]:
         game = self._controller.game
-        total, rule = evening_total(game), ("dungeon.experience",)
+        total, rule = (yield from adding_up(game)), ("dungeon.experience",)
         self.total.setText(f"{total.total:,} XP")
         sums = {"Foes overcome": total.xp, "Treasure": total.gold, "Bonus": total.bonus}
         self.sums.show_rows([Row(name, f"{points:,}", rule) for name, points in sums.items()])
@@ -131,9 +145,6 @@ class EveningPanel(QWidget):
             Row(figure.name + ", half share" * half, f"{points:,}", rule) for figure, half, points in total.shares
         ]
         self.shares.show_rows([Row("Each one’s share", heading=True), *shares] if shares else [])
-        for field, number in ((self.gold, game.battle.rewards.gold), (self.bonus, game.battle.rewards.bonus)):
-            with QSignalBlocker(field):
-                field.setValue(number)
         self.fights.fill([self._fight(each) for each in total.fights])
         hoards = (room for room in game.battle.rooms if room.gold or room.treasure)
         self.treasures.fill([self._treasure(room, room in total.rooms) for room in hoards])

@@ -49,7 +49,8 @@ def _plain(token: Token) -> str:
     return " ".join("".join(" " if part.type == "softbreak" else part.content for part in parts).split())
 
 
-def _read(name: str) -> HelpPage:
+@cache
+def page_named(name: str) -> HelpPage:
     tokens = _MARKDOWN.parse((DOCS / name).read_text(encoding="utf-8"))
     sections: list[HelpSection] = []
     used: Counter[str] = Counter()
@@ -74,11 +75,11 @@ def _read(name: str) -> HelpPage:
 
 
 @cache
-def pages() -> dict[str, HelpPage]:
+def page_names() -> list[str]:
     """The manual's pages: the guide, then the others in the order of the list at its end."""
-    found = {path.name: _read(path.name) for path in sorted(DOCS.glob("*.md"))}
-    last_named = list(dict.fromkeys(reversed(found[GUIDE].links)))[::-1]
-    return {name: found[name] for name in (GUIDE, *last_named, *found) if name in found}
+    found = sorted(path.name for path in DOCS.glob("*.md"))
+    last_named = list(dict.fromkeys(reversed(page_named(GUIDE).links)))[::-1]
+    return [name for name in dict.fromkeys((GUIDE, *last_named, *found)) if name in found]
 
 
 def _glimpse(lines: list[str], words: list[str]) -> str:
@@ -90,7 +91,7 @@ def _glimpse(lines: list[str], words: list[str]) -> str:
 
 def _scored(words: list[str]) -> Iterator[tuple[float, SearchHit]]:
     phrase = " ".join(words)
-    for page in pages().values():
+    for page in map(page_named, page_names()):
         for section in page.sections:
             title, body = section.title.lower(), "\n".join(section.lines).lower()
             if all(word in title or word in body for word in words):

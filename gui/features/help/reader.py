@@ -40,7 +40,7 @@ def _for_qt(html: str) -> str:
     """
     html = re.sub(r"<pre><code[^>]*>", "<table><tr><td class='listing'><pre>", html)
     html = html.replace("\n</code></pre>", "</pre></td></tr></table>").replace("<p><img", "<p class='picture'><img")
-    return html.replace("<table>", "<table width='100%'>")
+    return html.replace("<table>", "<table width='99%'>")  # at 100%, rounding can bring up a scroll bar
 
 
 class HelpBrowser(QTextBrowser):

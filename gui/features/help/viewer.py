@@ -1,6 +1,6 @@
 """The help window: contents or search results on the left, and a page on the right."""
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
@@ -15,10 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from outflank.core.work import Work
 from outflank.gui.base import theme
+from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.help.hits import GLIMPSE, HitPainter
-from outflank.gui.features.help.pages import GUIDE, pages, search
+from outflank.gui.features.help.pages import GUIDE, page_named, page_names, search
 from outflank.gui.features.help.reader import HelpBrowser
 from outflank.gui.widgets.controls import tool_button
 from outflank.gui.widgets.rows import styled
@@ -59,7 +61,8 @@ class HelpWindow(QDialog):
         self.forward = self._stepper("Forward", "arrow-right", QKeySequence.StandardKey.Forward, 1)
         self._entries: dict[str, QTreeWidgetItem] = {}
         self._lists = QStackedWidget()
-        self._fill_contents()
+        self.idle = IdleRunner(self)
+        self.idle.start(self._filling_contents())
         self._lay_out()
 
         for tree in (self.contents, self.hits):
@@ -75,15 +78,19 @@ class HelpWindow(QDialog):
         button.setShortcut(key)
         return button
 
-    def _fill_contents(self) -> None:
-        for page in pages().values():
+    def _filling_contents(self) -> Work[None]:
+        """List the pages one by one, since reading them all would keep the first from showing."""
+        for page in map(page_named, page_names()):
             self._entries[page.name] = chapter = _entry(self.contents, page.title, page.name)
             chapter.setFont(0, styled(self.font(), bold=True))
             for section in page.sections:
                 if section.level == 2:
                     self._entries[section.link] = _entry(chapter, section.title, section.link)
-        for entry in self._entries.values():
-            entry.setSizeHint(0, QSize(0, self.fontMetrics().height() + 8))
+            for entry in self._entries.values():
+                entry.setSizeHint(0, QSize(0, self.fontMetrics().height() + 8))
+            if page is self.reader.page:
+                self._show_in_contents(self._visits[self._at][0])
+            yield None
 
     def _lay_out(self) -> None:
         side, top = QWidget(), QHBoxLayout()
@@ -139,15 +146,19 @@ class HelpWindow(QDialog):
 
     def _show(self, link: str) -> None:
         name, _, anchor = link.partition("#")
-        self.reader.turn_to(pages()[name], anchor, self._words())
-        self.setWindowTitle(f"{pages()[name].title} – Outflank help")
+        self.reader.turn_to(page_named(name), anchor, self._words())
+        self.setWindowTitle(f"{page_named(name).title} – Outflank help")
         self.back.setEnabled(self._at > 0)
         self.forward.setEnabled(self._at < len(self._visits) - 1)
-        self.contents.blockSignals(True)
-        for each in pages():
-            self._entries[each].setExpanded(each == name)
-        self.contents.setCurrentItem(self._entries.get(link, self._entries[name]))
-        self.contents.blockSignals(False)
+        self._show_in_contents(link)
+
+    def _show_in_contents(self, link: str) -> None:
+        chapter = self._entries.get(link.partition("#")[0])
+        with QSignalBlocker(self.contents):
+            self.contents.collapseAll()
+            if chapter:
+                chapter.setExpanded(True)
+                self.contents.setCurrentItem(self._entries.get(link, chapter))
 
     def _pick(self, item: QTreeWidgetItem | None) -> None:
         if item:
@@ -156,7 +167,7 @@ class HelpWindow(QDialog):
     def _follow(self, url: QUrl) -> None:
         assert self.reader.page is not None
         name = url.path() or self.reader.page.name
-        if name in pages():
+        if name in page_names():
             self.go_to(f"{name}#{url.fragment()}" if url.hasFragment() else name)
 
     def _words(self) -> list[str]:

@@ -24,6 +24,7 @@ Role = Qt.ItemDataRole
 
 # A longer list is a book to pick from, not one encounter.
 MOST_TICKED = 20
+_UNUSED_ROLES = {Role.FontRole, Role.TextAlignmentRole, Role.SizeHintRole}  # which Qt asks of every cell
 _HEADINGS = {"count": "No."}
 _IF_EMPTY = {
     "name": NAMELESS,
@@ -150,6 +151,8 @@ class CreatureModel(QAbstractTableModel):
         return _HOW.get(field) if role == Role.ToolTipRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in _UNUSED_ROLES:
+            return None
         creature, field = self.creatures[index.row()], self.columns[index.column()]
         if role == Role.CheckStateRole and not index.column():
             return Qt.CheckState.Checked if index.row() in self._ticked else Qt.CheckState.Unchecked

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
     QHBoxLayout,
-    QHeaderView,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -76,6 +75,7 @@ class ImportPreview(QDialog):
         self._lay_out()
 
         self.rows.revised.connect(self._refresh)
+        self.rows.revised.connect(self.table.resizeColumnsToContents)
         self.table.selectionModel().currentRowChanged.connect(self._refresh)
         self.find_box.textChanged.connect(self._filter)
         self.book.activated.connect(self._read_as)
@@ -94,11 +94,10 @@ class ImportPreview(QDialog):
         table.verticalHeader().hide()
         header = table.horizontalHeader()
         header.setHighlightSections(False)
-        header.setResizeContentsPrecision(40)
+        header.setResizeContentsPrecision(MOST_TICKED)
         header.setMinimumSectionSize(52)
         header.setMaximumSectionSize(200)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setStretchLastSection(True)
         return table
 

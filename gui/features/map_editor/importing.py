@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from outflank.core.board.floor import floor_of
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import naming_errors, read_bytes
 from outflank.core.files.encounter import UNTITLED
@@ -20,11 +21,12 @@ MAP_FILES = f"Maps ({' '.join(f'*{suffix}' for suffix in MAP_SUFFIXES)})"
 
 
 def decoded_map(path: Path) -> FoundMap:
-    """Read a map's file and decode its image, which only the window can do."""
+    """Read a map's file. Its image is decoded and its walls are compiled too, as both are slow and are cached."""
     with naming_errors(path):
         found = read_map_file(read_bytes(path))
         if found is None:
             raise BadInput("this is not a Universal VTT, One Page Dungeon or donjon map, nor a PNG, JPEG or WebP image")
+        floor_of(found.map)
         if found.picture is None:
             return found
         try:
