@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from outflank.core.work import Progress, Work
 from outflank.gui.base.idle import SLICE, IdleRunner
@@ -21,10 +21,14 @@ class Cancelled(Exception):
     """The person would not wait."""
 
 
-class ProgressDialog(QDialog):
-    """Says how far a job has got. It hides only when it is cancelled."""
+class Skipped(Cancelled):
+    """The person would rather go on with what has been done so far."""
 
-    def __init__(self, parent: QWidget, doing: str, may_cancel: bool) -> None:
+
+class ProgressDialog(QDialog):
+    """Says how far a job has got. It hides only when it is cancelled or skipped."""
+
+    def __init__(self, parent: QWidget, doing: str, may_cancel: bool, skip: str = "") -> None:
         super().__init__(parent, modal=True)
         self._doing, self._may_cancel = doing, may_cancel
         self.setWindowTitle("Outflank")
@@ -36,10 +40,17 @@ class ProgressDialog(QDialog):
         self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.cancel.setEnabled(may_cancel)
         self.cancel.clicked.connect(self.reject)
-        column = QVBoxLayout(self)
+        self.skip = QPushButton(skip, autoDefault=False)
+        self.skip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.skip.clicked.connect(self.accept)
+        column, buttons = QVBoxLayout(self), QHBoxLayout()
         column.addWidget(self.words)
         column.addWidget(self.bar)
-        column.addWidget(self.cancel, alignment=Qt.AlignmentFlag.AlignRight)
+        column.addLayout(buttons)
+        buttons.addStretch(1)
+        buttons.addWidget(self.skip)
+        buttons.addWidget(self.cancel)
+        self.skip.setVisible(bool(skip))
 
     def tell(self, progress: Progress) -> None:
         if isinstance(progress, str):
@@ -53,11 +64,12 @@ class ProgressDialog(QDialog):
             super().reject()
 
 
-def wait_for(parent: QWidget, doing: str, work: Work[T], may_cancel: bool = True) -> T:
+def wait_for(parent: QWidget, doing: str, work: Work[T], may_cancel: bool = True, skip: str = "") -> T:
     """Do a job and return its result. If it is slow, the window goes on painting under a `ProgressDialog`.
 
     Meanwhile nobody can change the game: neither a person nor a bot. Cancel closes the generator and raises
-    `Cancelled`, so a job should change nothing until after its last yield.
+    `Cancelled`, so a job should change nothing until after its last yield. `skip` names a second button, which
+    raises `Skipped`.
     """
     dialog, until = None, perf_counter() + AT_ONCE
     with closing(work), ExitStack() as afterwards:
@@ -71,14 +83,14 @@ def wait_for(parent: QWidget, doing: str, work: Work[T], may_cancel: bool = True
                 continue
             if dialog is None:
                 afterwards.enter_context(IdleRunner.all_held())
-                dialog = ProgressDialog(parent, doing, may_cancel)
+                dialog = ProgressDialog(parent, doing, may_cancel, skip)
                 afterwards.callback(dialog.deleteLater)
                 afterwards.callback(dialog.accept)
                 dialog.show()
             dialog.tell(progress)
             QCoreApplication.processEvents()
             if dialog.isHidden():
-                raise Cancelled
+                raise Skipped if dialog.result() == QDialog.DialogCode.Accepted else Cancelled
             until = perf_counter() + FRAME
 
 

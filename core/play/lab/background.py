@@ -6,15 +6,21 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from multiprocessing import get_context
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from threading import Thread
 from types import ModuleType
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from outflank.core import compiled
 
 T = TypeVar("T")
+
+
+class _End(NamedTuple):
+    """The last that a process sends."""
+
+    fault: str
 
 
 def spawn(target: Callable[[Connection], None], name: str) -> tuple[BaseProcess, Connection]:
@@ -42,6 +48,7 @@ def _leave_with(pipe: Connection) -> None:
 
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to answer
+    pipe.send(None)  # ready
     task = pipe.recv_bytes()
     Thread(target=_leave_with, args=(pipe,), daemon=True).start()
     compiled.switch_on()
@@ -49,7 +56,9 @@ def _work(pipe: Connection) -> None:
         for value in pickle.loads(task)():
             pipe.send(value)
     except Exception as error:
-        pipe.send(RuntimeError(repr(error)))
+        pipe.send(_End(repr(error)))
+    else:
+        pipe.send(_End(""))
 
 
 class Background(Generic[T]):
@@ -58,31 +67,40 @@ class Background(Generic[T]):
     def __init__(self, task: Callable[[], Iterator[T]], first: T) -> None:
         self.latest, self.running, self.fault = first, True, ""
         self._process, self._pipe = spawn(_work, "outflank-background")
-        self._pipe.send_bytes(pickle.dumps(task))
+        # It is sent once the process is ready, since a pipe holds only so much and the sender would have to wait.
+        self._unsent: bytes | None = pickle.dumps(task)
 
     def poll(self) -> bool:
         """Takes what has arrived, and returns whether there is any news."""
         news = False
         try:
             while self.running and self._pipe.poll():
-                news, value = True, self._pipe.recv()
-                if isinstance(value, RuntimeError):
-                    self.fault = str(value)
+                value = self._pipe.recv()
+                if self._unsent:
+                    self._pipe.send_bytes(self._unsent)
+                    self._unsent = None
+                elif isinstance(value, _End):
+                    self._end(value.fault)
+                    return True
                 else:
-                    self.latest = value
+                    news, self.latest = True, value
         except (EOFError, OSError):
-            self.stop()
+            self._end("its process stopped unexpectedly")
             return True
         return news
 
     def result(self) -> T:
         """Waits for the generator's last value."""
         while self.running:
-            self._pipe.poll(None)
+            wait([self._pipe])
             self.poll()
         if self.fault:
             raise RuntimeError(self.fault)
         return self.latest
+
+    def _end(self, fault: str) -> None:
+        self.fault = fault
+        self.stop()
 
     def stop(self) -> None:
         if self.running:
