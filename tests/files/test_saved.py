@@ -55,8 +55,8 @@ def zipped(document, member="battle.json"):
 def test_a_save_keeps_the_seed_the_cursor_and_what_can_be_redone_under_any_file_name(tmp_path):
     game = played()
     game.undo()
-    save_game(game, tmp_path / "fight.toml")
-    opened = open_game(tmp_path / "fight.toml", seed=77)
+    save_game(game, tmp_path / "fight.outflank")
+    opened = open_game((tmp_path / "fight.outflank").rename(tmp_path / "fight.toml"), seed=77)
     assert (opened.moments, opened.seed, opened.cursor) == (game.moments, 5, 4)
 
 
