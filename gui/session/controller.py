@@ -126,6 +126,7 @@ class Controller(ViewState):
     def refresh(self) -> None:
         solo, end = self.solo, self.game.moments[-1].battle
         self.fog = solo.knowledge() if solo and not is_finished(end, solo.side) else None
+        self.game.passes_over = self.fog.waits_on_the_unseen if self.fog else None
         self.trial = self.aiming = self._option = self.d20 = None
         scene, known = self.game.scene, self.known
         people = (each for each in scene.battle.figures if not each.bot and self._selectable(each.id))

@@ -48,10 +48,23 @@ def test_undead_that_are_hidden_change_no_offer_and_no_refusal(sit):
 
 
 def test_with_no_enemy_in_sight_a_figure_can_be_moved_straight_from_an_idle_step(sit):
-    at = solo(sit, man("Ann", (1, 1)), orc((10, 1)), rules="glory")
+    at = sit(battle(man("Ann", (1, 1)), orc((7, 1)), rules="glory", map=HALL), seed_rolling(*PARTY_FIRST))
+    at.key("F6")
+    at.window.feature(PlayersFeature).toggle_fog()
     assert "move" not in at.battle.turn.allows and at.window.hint.text.startswith("No enemy is in sight. Drag")
     at.hold("Ann", (3, 1))
     assert at.board.pointer.drag.fits
+
+
+def test_the_round_stops_at_the_same_step_whether_or_not_an_unseen_enemy_is_close(sit):
+    def first_stop(orc_at):
+        hall = {**HALL, "width": 40, "walls": [[6, 0, 6, 6]]}
+        at = solo(sit, man("Ann", (5, 1)), orc(orc_at), rules="glory", map=hall)
+        at.rest()
+        return at.battle.turn, at.window.hint.text
+
+    near, far = first_stop((6, 1)), first_stop((38, 1))
+    assert near == far and "move" in near[0].allows
 
 
 def test_a_blow_shows_its_own_dice_the_flanks_and_how_hurt_the_enemy_looks(sit):

@@ -12,7 +12,9 @@ from outflank.core.board.shadows import in_line
 from outflank.core.board.squares import centre
 from outflank.core.model.battle import Zone
 from outflank.core.model.power import Power
+from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.fog.sight import Lookout
+from outflank.core.play.game.game import Game
 from outflank.core.rules.rulesets import scene_of
 
 SQUARES = [(x, y) for x in range(14) for y in range(14)]
@@ -74,3 +76,16 @@ def test_sight_follows_every_kind_of_change(dark):
         assert (set(sight.scene.floor.squares(sight.view)), sight.seen) == by_the_rules(now)
         views.add(sight.view)
     assert len(views) > 15
+
+
+@pytest.mark.parametrize(("orc_at", "stops"), [((4, 1), True), ((6, 1), False)])
+def test_a_stance_step_is_passed_over_if_only_an_unseen_enemy_is_near(orc_at, stops):
+    figures = man("Ann", (2, 1)), monster("Orc", orc_at), monster("Lurker", (6, 4))
+    game = Game.of(battle(*figures, rules="glory", map={"width": 12, "height": 6, "walls": [[6, 0, 6, 6]]}), 1)
+    game.passes_over = Knowledge(game, "party").waits_on_the_unseen
+    game.fight()
+    turns = []
+    while game.battle.round < 8:
+        turns.append(game.battle.turn)
+        game.end_turn()
+    assert any(turn.side == "party" and turn.allows == ("stance",) for turn in turns) == stops

@@ -1,7 +1,7 @@
 """What one side knows at each moment of a game. It is worked out from the history, so undo takes knowledge back too."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from outflank.core.board.floor import floor_of
 from outflank.core.board.map import Light, Map, Wall
-from outflank.core.board.squares import Square
+from outflank.core.board.squares import Mask, Square
+from outflank.core.engine.rounds import ready
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Battle, Event
 from outflank.core.model.dice import Dice
@@ -58,26 +59,30 @@ class View(NamedTuple):
 
 
 class _Known(NamedTuple):
-    view: int = 0
-    explored: int = 0
-    dim: int = 0
+    """What a side knows after one moment."""
+
+    view: Mask = 0
+    explored: Mask = 0
+    dim: Mask = 0
     doors: Mapping[Wall, bool] = {}
     seen: frozenset[int] = frozenset()
     shown: Shown = frozenset()
     last_seen: tuple[Sighting, ...] = ()
 
 
-def _showing(plan: Map, view: int) -> Callable[[Square], bool]:
-    return lambda at: plan.holds(at) and bool(view >> (at[1] * plan.width + at[0]) & 1)
+def _showing(plan: Map, view: Mask) -> Callable[[Square], bool]:
+    """The test of whether a square is in view."""
+    return partial(floor_of(plan).has, view)
 
 
-def _lit_up(scene: Scene, in_view: frozenset[Square], dim: frozenset[Square]) -> Scene:
+def _lit_up(scene: Scene, bright: Mask) -> Scene:
     """Adds a light for each figure that stands in the glow of an unseen one, so that nobody is taken for blind."""
     plan = scene.battle.map
     if not plan.dark:
         return scene
-    squares = (at for figure in scene.battle.figures for at in figure.squares if at in in_view and at not in dim)
-    glows = tuple(Light(at, 0) for at in squares if not scene.remembered(sight.lit) & scene.floor.bit(at))
+    glowing = bright & ~scene.remembered(sight.lit)
+    squares = (at for figure in scene.battle.figures for at in figure.squares)
+    glows = tuple(Light(at, 0) for at in squares if scene.floor.has(glowing, at))
     return scene.changed(map=replace(plan, lights=plan.lights + glows)) if glows else scene
 
 
@@ -128,7 +133,7 @@ class Knowledge:
             plan = self._plan = known_map(floor, known.explored, known.doors)
             in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
         battle = known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers, known.shown, self.solo)
-        lit, to_roll = _lit_up(scene_of(battle), in_view, dim), _awaited_roll(moment, self.side)
+        lit, to_roll = _lit_up(scene_of(battle), known.view & ~known.dim), _awaited_roll(moment, self.side)
         view = View(self.side, lit, in_view, explored, dim, self.numbers, to_roll, self.solo, known.last_seen)
         self._view = moment, known, view
         return view
@@ -143,6 +148,17 @@ class Knowledge:
             if game.moments[index : index + 1] == [moment]:  # the game may have changed in a pause
                 self.events(index)
                 yield (index + 1) / len(game.moments)
+
+    def waits_on_the_unseen(self, scene: Scene) -> bool:
+        """Whether the side's turn would be skipped but for enemies that it cannot see, which stopping would betray."""
+        turn, everyone = scene.turn, scene.battle.figures
+        if turn is None or turn.side != self.side or turn.kept:
+            return False
+        now = self._lookout.sight(scene.battle)
+        known = tuple(each for each in everyone if each.side == self.side or each.id in now.seen)
+        if len(known) == len(everyone):
+            return False
+        return not ready(_lit_up(scene.changed(figures=known), now.view & now.light))
 
     def learnt(self, since: int, until: int) -> bool:
         """Whether the side saw any new ground or figure after one moment, and up to another."""
@@ -192,6 +208,7 @@ class Knowledge:
         return list(islice((event for _, events in self.backward() for event in reversed(events)), count))[::-1]
 
     def _at(self, index: int) -> _Known:
+        """What the side knows at a moment. It reads the line that far, from where it parts from what was read."""
         moments = self.game.moments
         if index >= len(self._moments) or self._moments[index] is not moments[index]:
             same = shared(self._moments, moments)
@@ -225,7 +242,9 @@ class Knowledge:
         }
         return last.shown | used if used and is_watched(moment.battle) else last.shown
 
-    def _last_seen(self, moment: Moment, seen: frozenset[int], view: int, remembered: Explored) -> tuple[Sighting, ...]:
+    def _last_seen(
+        self, moment: Moment, seen: frozenset[int], view: Mask, remembered: Explored
+    ) -> tuple[Sighting, ...]:
         """The sightings after a moment. They are forgotten with the ground, and when the map's edges move."""
         if not (self.solo and self._known and remembered.ground):
             return ()
@@ -239,6 +258,7 @@ class Knowledge:
         return still_of_use((*kept, *fresh), before, moment.battle)
 
     def _after(self, moment: Moment, before: Explored) -> _Known:
+        """What the side knows after a moment, with all that its figures saw on the way."""
         now = self._lookout.sight(moment.battle)
         scene, view, seen, glimpsed = now.scene, now.view, now.seen, now.view
         for event in moment.events:

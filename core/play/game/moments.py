@@ -1,5 +1,6 @@
 """Moments, and the running of pending steps that leads from one to the next."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from outflank.core.model.requests import Request
 from outflank.core.play.game import table_steps
 from outflank.core.play.game.table_source import Answer, Given, NeedsAnswer, TableSource
 from outflank.core.rules.rulesets import scene_of
+
+TurnTest = Callable[[Scene], bool]
 
 
 class Pause(Struct, frozen=True, omit_defaults=True):
@@ -50,11 +53,17 @@ class ActionRecord(NamedTuple):
 
 
 def run(
-    seed: int, moment: Moment, record: ActionRecord, answer: Answer | None, like: Scene | None
+    seed: int,
+    moment: Moment,
+    record: ActionRecord,
+    answer: Answer | None,
+    like: Scene | None,
+    passes_over: TurnTest | None,
 ) -> tuple[Moment, ActionRecord, Scene]:
     """Resolves pending steps until none is left or one has to wait. A paused moment needs its answer.
 
-    It starts with the caches of `like` if it can, and gives the last scene, to be `like` for the next run.
+    It starts with the caches of `like` if it can, and gives the last scene, to be `like` for the next run. A turn
+    that it would stop in is ended too, if `passes_over` says so.
     """
     pending, drawn, events = moment.battle.pending, moment.drawn, list(moment.events)
     given, kept, by_hand, told = list(record.given), list(record.kept), record.by_hand, 0
@@ -75,6 +84,8 @@ def run(
         events += step.events[told:]
         given += table.given
         drawn, answers, told = table.drawn, (), 0
+        if not pending and passes_over and passes_over(scene):
+            pending = (Action(rounds.NEXT_TURN),)
     lines = record.lines + len(events) - len(moment.events)
     made = Moment(replace(scene.battle, pending=pending), moment.label, tuple(events), drawn, pause)
     return made, record._replace(given=tuple(given), kept=tuple(kept), lines=lines), scene

@@ -18,6 +18,7 @@ from outflank.core.play.game.lines import Line
 from outflank.core.play.game.moments import (
     ActionRecord,
     Moment,
+    TurnTest,
     run,
 )
 from outflank.core.play.game.override import FREE_MODIFIER
@@ -46,6 +47,7 @@ class Table(History):
     ) -> None:
         super().__init__(moments, cursor, line, others)
         self.seed = seed
+        self.passes_over: TurnTest | None = None  # picks turns to end at once, though the rules would wait in them
         self._scene: Scene | None = None
         self._latest: Scene | None = None  # the last that was made, whose caches the next takes over
         self._action_records: dict[tuple[int, int], ActionRecord | None] = {}
@@ -230,7 +232,7 @@ class Table(History):
         return self._action_records.get(self._place)
 
     def _run(self, moment: Moment, record: ActionRecord, answer: Answer | None = None) -> tuple[Moment, ActionRecord]:
-        moment, record, self._latest = run(self.seed, moment, record, answer, self._latest)
+        moment, record, self._latest = run(self.seed, moment, record, answer, self._latest, self.passes_over)
         return moment, record
 
     def _make(self, moment: Moment, record: ActionRecord | None = None) -> None:
