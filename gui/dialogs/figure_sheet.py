@@ -21,7 +21,7 @@ from outflank.gui.dialogs.figure_form import FigureForm
 from outflank.gui.dialogs.form import Editor
 from outflank.gui.paint.pictures import IMAGE_FILES, picture_from
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.documents import ask_to_open
+from outflank.gui.session.file_prompts import ask_to_open
 from outflank.gui.widgets.controls import push_button, side_by_side
 from outflank.gui.widgets.portrait import STORED_SIDE
 from outflank.gui.widgets.stat_block import StatBlock

@@ -29,8 +29,7 @@ from outflank.gui.dialogs.form import Editor
 from outflank.gui.dialogs.packets import PacketPage
 from outflank.gui.dialogs.table import TablePage
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.documents import ask_to_open, ask_to_save
-from outflank.gui.session.file_prompts import open_stored
+from outflank.gui.session.file_prompts import ask_to_open, ask_to_save, open_stored
 from outflank.gui.widgets.controls import push_button
 
 # For each table: a line of advice, and the row that a new one starts as.

@@ -1,6 +1,7 @@
 """The referee's own bestiary, kept in the user's data folder."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 from outflank.core.errors import BadInput
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.play.party.belongings import Belongings
+from outflank.core.work import Work
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.user_file import UserFile
 
@@ -30,7 +33,7 @@ class BestiaryStore(QObject):
     def file(self) -> "UserFile[Bestiary]":
         from outflank.core.files.bestiary import Bestiary, bestiary_bytes, read_bestiary
 
-        file = UserFile(self._window, "bestiary.toml", read_bestiary, bestiary_bytes, Bestiary())
+        file = UserFile(self._window, "bestiary.toml", read_bestiary, bestiary_bytes, Bestiary(), large=True)
         file.latest()
         return file
 
@@ -44,15 +47,24 @@ class BestiaryStore(QObject):
         """Add creatures, and return the names that they have there. Says why if it cannot."""
         names: list[str] = []
 
+        def listing() -> Work[list["Creature"]]:
+            listed = []
+            for creature in creatures:
+                listed.append(creature)
+                yield creature.name
+            return listed
+
         def add() -> None:
-            new = self.file.latest().with_unique_names(list(creatures))
+            listed = wait_for(self._window, "Adding to your bestiary", listing())
+            new = self.file.latest().with_unique_names(listed)
             self.change(new, Belongings.of(self._controller.battle))
             names.extend(each.name for each in new)
 
-        self._controller.succeeds(add)
+        with suppress(Cancelled):
+            self._controller.succeeds(add)
         return names
 
-    def add_from_keys(self, *creatures: Mapping[str, Any]) -> list[str]:
+    def add_from_keys(self, creatures: Iterable[Mapping[str, Any]]) -> list[str]:
         """Like `add`, for creatures given by the keys of a figure's table."""
         from outflank.core.files.bestiary import Creature
 

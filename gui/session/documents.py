@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
 from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, encounter_bytes, game_file, open_game
@@ -14,53 +14,16 @@ from outflank.core.files.saved import saved_bytes
 from outflank.core.files.storage.journal import Origin
 from outflank.core.files.storage.locks import Lock
 from outflank.core.files.storage.store import BACKUPS, StoredFile, digest
-from outflank.core.files.writing import BATTLE, ENCOUNTER, Kind, check_replaceable, holds_other_than, write_file
-from outflank.core.model.battle import titled
+from outflank.core.files.writing import BATTLE, ENCOUNTER, check_replaceable, holds_other_than
 from outflank.core.play.game.game import Game, Moment, new_seed
 from outflank.gui.base import user_data
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
-from outflank.gui.base.words import caption, complain, confirmed, message_box
+from outflank.gui.base.words import caption, complain, message_box
 from outflank.gui.paint.pictures import image_of
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.file_prompts import open_stored, save_stored
+from outflank.gui.session.file_prompts import ask_to_open, ask_to_save, export_file, open_stored, save_stored
 
 MAP_SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt", ".json", ".png", ".jpg", ".jpeg", ".webp")
-
-
-def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    start = next((path.parent for path in user_data.recent_files()), Path.home())
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(start), f"{kinds};;All files (*)")
-    return Path(name) if name else None
-
-
-def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) -> Path | None:
-    start = next((path.parent for path in user_data.recent_files()), Path.home())
-    dialog = QFileDialog(parent, title, str(start), f"{kind} (*{suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    # The dialog adds the suffix itself, so that it asks before replacing the file that is really written.
-    dialog.setDefaultSuffix(suffix)
-    dialog.selectFile(user_data.file_name(name) + suffix)
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    if chosen is None or chosen.name.lower().endswith(suffix):
-        return chosen
-    # The dialog has taken the end of a name such as "Level 1.5" for a suffix.
-    chosen = chosen.with_name(chosen.name.rstrip(".") + suffix)
-    question = f"{chosen.name} already exists. Replace it?"
-    return chosen if not os.path.lexists(chosen) or confirmed(parent, title, question) else None
-
-
-def export_file(parent: QWidget, title: str, kind: Kind, name: str, make: Callable[[], bytes]) -> Path | None:
-    """Ask where to export something and write it there, or say why not. `make` is called on a thread."""
-    if path := ask_to_save(parent, title, titled(kind.name.partition(" ")[2]), name, kind.suffix):
-        try:
-            write_file(path, wait_for(parent, f"Writing {path.name}", on_a_thread(make)), kind)
-        except BadInput as error:
-            complain(parent, "Cannot save", error)
-            return None
-        except Cancelled:
-            return None
-    return path
 
 
 def _ends(game: Game) -> list[Moment]:
@@ -117,8 +80,7 @@ class Documents(QObject):
     @property
     def _title(self) -> str:
         """The title to show. Under solo fog the title is a secret, and so is the file that is named after it."""
-        controller = self._controller
-        return controller.known.battle.title if controller.fog else controller.battle.title
+        return self._controller.known.battle.title
 
     def _retitle(self) -> None:
         name = self._title + (f" ({self.path.name})" if self.path and not self._controller.fog else "")

@@ -1,19 +1,61 @@
-"""Opening and saving a kept file, with the questions and messages that its troubles need."""
+"""Choosing, opening, saving and exporting a file, with the questions and messages that its troubles need."""
 
+import os
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
 from outflank.core.files.storage.store import ChangedElsewhere, StoredFile
+from outflank.core.files.writing import Kind, write_file
+from outflank.core.model.battle import titled
+from outflank.gui.base import user_data
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
-from outflank.gui.base.words import complain, message_box
+from outflank.gui.base.words import complain, confirmed, message_box
 
 T = TypeVar("T")
+
+
+def _usual_folder() -> str:
+    return str(next((path.parent for path in user_data.recent_files()), Path.home()))
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, _usual_folder(), f"{kinds};;All files (*)")
+    return Path(name) if name else None
+
+
+def ask_to_save(parent: QWidget, title: str, kind: str, name: str, suffix: str) -> Path | None:
+    dialog = QFileDialog(parent, title, _usual_folder(), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the suffix itself, so that it asks before replacing the file that is really written.
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(user_data.file_name(name) + suffix)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if chosen is None or chosen.name.lower().endswith(suffix):
+        return chosen
+    # The dialog has taken the end of a name such as "Level 1.5" for a suffix.
+    chosen = chosen.with_name(chosen.name.rstrip(".") + suffix)
+    question = f"{chosen.name} already exists. Replace it?"
+    return chosen if not os.path.lexists(chosen) or confirmed(parent, title, question) else None
+
+
+def export_file(parent: QWidget, title: str, kind: Kind, name: str, make: Callable[[], bytes]) -> Path | None:
+    """Ask where to export something and write it there, or say why not. `make` is called on a thread."""
+    if path := ask_to_save(parent, title, titled(kind.name.partition(" ")[2]), name, kind.suffix):
+        try:
+            write_file(path, wait_for(parent, f"Writing {path.name}", on_a_thread(make)), kind)
+        except BadInput as error:
+            complain(parent, "Cannot save", error)
+            return None
+        except Cancelled:
+            return None
+    return path
 
 
 def when_written(path: Path) -> str:
@@ -34,20 +76,20 @@ def _agreed(parent: QWidget, title: str, text: str, verb: str, likely: bool) -> 
     return bool(agreed)
 
 
-def _do(parent: QWidget, doing: str, job: Callable[[], T], may_cancel: bool = True) -> T:
+def _do(parent: QWidget, doing: str, job: Callable[[], T], may_cancel: bool) -> T:
     return wait_for(parent, doing, on_a_thread(job), may_cancel) if doing else job()
 
 
-def open_stored(parent: QWidget, kept: StoredFile[T], doing: str = "") -> T | None:
+def open_stored(parent: QWidget, kept: StoredFile[T], doing: str = "", may_cancel: bool = True) -> T | None:
     """Read a file or, if it cannot be read and the referee agrees, an earlier copy. On None, the referee knows why.
 
     For a file that may be large, give `doing`: the words for its progress dialog.
     """
     try:
         try:
-            return _do(parent, doing, kept.open)
+            return _do(parent, doing, kept.open, may_cancel)
         except BadInput as error:
-            cause, earlier = str(error), _do(parent, doing, kept.earlier)
+            cause, earlier = str(error), _do(parent, doing, kept.earlier, may_cancel)
     except Cancelled:
         return None
     if earlier is None:

@@ -16,12 +16,20 @@ T = TypeVar("T")
 
 class UserFile(Generic[T]):
     def __init__(
-        self, parent: QWidget, name: str | Path, read: Callable[[bytes], T], write: Callable[[T], bytes], empty: T
+        self,
+        parent: QWidget,
+        name: str | Path,
+        read: Callable[[bytes], T],
+        write: Callable[[T], bytes],
+        empty: T,
+        large: bool = False,
     ) -> None:
+        """A `large` file may be slow to read or save, and then shows a progress dialog."""
         self._parent, self._write, self._empty = parent, write, empty
         self.path = user_data.folder() / name
         self._file = StoredFile(self.path, read, own_folder=True)
         self.value = empty
+        self._reading, self._saving = (f"{verb} {self.path.name}" * large for verb in ("Reading", "Saving"))
 
     def latest(self) -> T:
         """The file's value, read again if it has changed.
@@ -33,7 +41,8 @@ class UserFile(Generic[T]):
         except BadInput:
             stale = True
         if stale:
-            self.value = open_stored(self._parent, self._file) or self._empty
+            # With no Cancel, or the next save would take the file for an empty one.
+            self.value = open_stored(self._parent, self._file, self._reading, may_cancel=False) or self._empty
         return self.value
 
     def earlier(self) -> T | None:
@@ -42,6 +51,7 @@ class UserFile(Generic[T]):
         return found[1] if found else None
 
     def store(self, value: T) -> bool:
-        if written := value == self.value or save_stored(self._parent, self._file, self._write(value)):
-            self.value = value
-        return written
+        if value != self.value and not save_stored(self._parent, self._file, self._write(value), doing=self._saving):
+            return False
+        self.value = value
+        return True

@@ -34,7 +34,7 @@ from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.waiting import ProgressDialog
 from outflank.gui.features.recovery.autosave import Autosave, Recovery
 from outflank.gui.paint.pictures import encoded
-from outflank.gui.session import documents
+from outflank.gui.session import file_prompts
 from outflank.gui.window.window import Window
 
 LIMIT = 0.2  # seconds
@@ -190,6 +190,8 @@ class Sitting:
 
     def importing(self):
         yield "paste 2,000 stat blocks", self.paste
+        yield "keep 900 creatures in the bestiary", self.keep
+        yield "open that bestiary", self.open_bestiary
         for what, name in (("5,000 rows", "table.csv"), ("a large map", "map.dd2vtt")):
             yield f"import {what}", partial(self.bring_in, self.folder / name)
 
@@ -248,10 +250,18 @@ class Sitting:
         self.in_turn(partial(preview.find_box.setText, "7"), partial(preview.book.activated.emit, 1))()
         QApplication.clipboard().clear()
 
+    def keep(self):
+        keys = {"hd": "2", "ac": 5, "attacks": ["1d6"]}
+        assert self.window.shell.bestiary.add_from_keys({"name": f"Beast {n}", **keys} for n in range(900))
+
+    def open_bestiary(self):
+        del self.window.shell.bestiary.file
+        self.window.commands["bestiary"].trigger()
+
     def bring_in(self, path):
-        documents.QFileDialog.chosen = str(path)
+        file_prompts.QFileDialog.chosen = str(path)
         self.window.commands["import"].trigger()
-        documents.QFileDialog.chosen = ""
+        file_prompts.QFileDialog.chosen = ""
 
 
 def file_dialog(folder):
@@ -285,7 +295,7 @@ def main(arguments=None):
     for name in wanted.battles:
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
-            user_data.folder, documents.QFileDialog = partial(folder.joinpath, "data"), file_dialog(folder)
+            user_data.folder, file_prompts.QFileDialog = partial(folder.joinpath, "data"), file_dialog(folder)
             sitting = Sitting(BATTLES.get(name, BATTLES["usual"])(), folder, meter)
             if name == "files":
                 big_files(folder)

@@ -22,7 +22,7 @@ from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, user_data, waiting
 from outflank.gui.board import animation
 from outflank.gui.features.recovery.autosave import Autosave
-from outflank.gui.session import documents
+from outflank.gui.session import file_prompts
 from outflank.resources import FOLDER
 
 FIRST, LAST = map(int, os.environ.get("OUTFLANK_USER_SEEDS", "0-0").split("-"))
@@ -71,7 +71,7 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
     window = sit(first_battle(pursuit, seed), seed).window
     window.resize(1280, 720)
     autosave, user = Autosave(window.shell), RandomUser(window, seed, tmp_path / "files", pursuit)
-    monkeypatch.setattr(documents, "QFileDialog", user.file_dialog())
+    monkeypatch.setattr(file_prompts, "QFileDialog", user.file_dialog())
     monkeypatch.setattr(sys, "excepthook", failed)
     with user:
         for number in range(1, 600 if PURSUITS[pursuit] else 1500):

@@ -17,7 +17,7 @@ from outflank.core.work import finish
 from outflank.gui.base import user_data, window_state
 from outflank.gui.features.campaign.store import CampaignStore
 from outflank.gui.features.campaign.widgets import column, note
-from outflank.gui.session.documents import ask_to_save
+from outflank.gui.session.file_prompts import ask_to_save
 from outflank.gui.sheets.chronicle import chronicle_sheet
 from outflank.gui.sheets.page import PAPERS, Printout
 from outflank.gui.sheets.paper import sending, write_pdf

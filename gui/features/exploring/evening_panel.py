@@ -21,7 +21,7 @@ from outflank.gui.base import theme, user_data
 from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.keys import ENTER
 from outflank.gui.base.words import caption, plain_label
-from outflank.gui.session.documents import export_file
+from outflank.gui.session.file_prompts import export_file
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.controls import close_button, side_by_side, unfocused, with_name

@@ -132,7 +132,7 @@ class WaitingOffer(QObject):
         super().__init__(shell.window)
         self._shell, self._controller = shell, shell.controller
         self.bar = NoticeBar(shell.over_board, "Enemies that are shut away")
-        self._eve: tuple[int, Moment] | None = None  # the last moment of the set-up, and its index
+        self._set_up: tuple[int, Moment] | None = None  # the last moment of the set-up, and its index
         self._asked = False  # since the fight began
         self._declined: Moment | None = None  # the set-up for which the answer was no
         self._controller.changed.connect(self._refresh)
@@ -141,29 +141,29 @@ class WaitingOffer(QObject):
         controller, game = self._controller, self._controller.game
         battle = game.battle
         if not (battle.fighting or battle.round or battle.between_fights or game.request):
-            self._eve, self._asked = (game.cursor, game.moment), False
+            self._set_up, self._asked = (game.cursor, game.moment), False
             self.bar.hide()
             if len(game.moments) == 1 and controller.refereeing:
                 self._offer(game.cursor, game.moment)
             return
-        index, eve = self._eve or (0, None)
+        index, set_up = self._set_up or (0, None)
         just_begun = battle.fighting and battle.round <= 1 and not (battle.over or game.can_redo)
-        if eve is None or not just_begun or not controller.refereeing or game.moments[index : index + 1] != [eve]:
-            self._eve = None
+        if set_up is None or not just_begun or not controller.refereeing or game.moments[index : index + 1] != [set_up]:
+            self._set_up = None
             self.bar.hide()
         elif not self._asked:
             self._asked = True
-            self._offer(index, eve)
+            self._offer(index, set_up)
 
-    def _offer(self, index: int, eve: Moment) -> None:
-        if eve is not self._declined and (figures := shut_away(eve.battle)):
+    def _offer(self, index: int, set_up: Moment) -> None:
+        if set_up is not self._declined and (figures := shut_away(set_up.battle)):
             count = counted(len(figures), "enemy is", "enemies are")
             text = f"{count} shut away from the party: {kinds_counted(each.name for each in figures)}."
-            accept, decline = partial(self._accept, index), partial(self._decline, eve)
+            accept, decline = partial(self._accept, index), partial(self._decline, set_up)
             self.bar.ask(text, {"Leave them waiting": accept, "They all fight": decline})
 
-    def _decline(self, eve: Moment) -> None:
-        self._declined = eve
+    def _decline(self, set_up: Moment) -> None:
+        self._declined = set_up
         self.bar.hide()
 
     def _accept(self, index: int) -> None:

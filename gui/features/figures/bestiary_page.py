@@ -54,7 +54,7 @@ class BestiaryPage(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._controller, self._store = shell, shell.controller, shell.bestiary
-        self._calls: list[FigureRequest] = []
+        self._requests: list[FigureRequest] = []
         self._fault, self._side_chosen = "", False
         self.search = QLineEdit(placeholderText="6 goblins, 2d4 wolves, a level 3 cleric", clearButtonEnabled=True)
         self.search.setObjectName("die")
@@ -125,22 +125,23 @@ class BestiaryPage(QWidget):
         """
         self._fault = ""
         try:
-            self._calls = figure_requests.read_requests(
+            self._requests = figure_requests.read_requests(
                 self.search.text(), [*self._store.file.value.creatures, *classics()]
             )
         except BadInput as error:
-            self._calls, self._fault = [], str(error)
-        last = self._calls[-1] if self._calls else FigureRequest(Dice(0, 1, 1), [], "")
+            self._requests, self._fault = [], str(error)
+        last = self._requests[-1] if self._requests else FigureRequest(Dice(0, 1, 1), [], "")
         notation = self._controller.game.scene.rules.one(hooks.NOTATION)
         self.listing.clear()
         row_height = self.fontMetrics().height() + 6
         # A short list leaves its room to the powers below.
         self.listing.setMaximumHeight(max(FEWEST_ROWS, len(last.matches)) * row_height + 6)
+        own, star = set(map(id, self._store.file.value.creatures)), glyphs.icon("star", theme.AMBER)
         for entry in last.matches:
             item = QTreeWidgetItem(self.listing, _cells(entry, notation))
             item.setSizeHint(0, QSize(0, row_height))
-            if self._is_own(entry):
-                item.setIcon(0, glyphs.icon("star", theme.AMBER))
+            if id(entry) in own:
+                item.setIcon(0, star)
         self.number.setMinimum(0 if last.number.count else 1)
         self.number.setSpecialValueText(f"{last.number} ×" * bool(last.number.count))
         self.number.setValue(0 if last.number.count else last.number.plus)
@@ -150,7 +151,7 @@ class BestiaryPage(QWidget):
 
     @property
     def _entry(self) -> Entry | None:
-        matches, row = self._calls[-1].matches if self._calls else [], self.listing.currentIndex().row()
+        matches, row = self._requests[-1].matches if self._requests else [], self.listing.currentIndex().row()
         return matches[row] if 0 <= row < len(matches) else None
 
     def _picked(self) -> None:
@@ -166,14 +167,14 @@ class BestiaryPage(QWidget):
         if self._fault:
             raise BadInput(self._fault)
         battle, bands = self._controller.battle, list[Band]()
-        for number, call in enumerate(self._calls):
-            entry, count = next(iter(call.matches), None), call.number
-            if call is self._calls[-1]:
+        for number, request in enumerate(self._requests):
+            entry, count = next(iter(request.matches), None), request.number
+            if request is self._requests[-1]:
                 entry, count = self._entry, Dice(0, 1, self.number.value()) if self.number.value() else count
                 if isinstance(entry, QuickCharacter) and 1 <= entry.level <= figure_requests.HIGHEST_LEVEL:
                     entry = entry._replace(level=self.level.value())
             if entry is None:
-                raise BadInput(f'nothing is called "{call.words}"')
+                raise BadInput(f'nothing is called "{request.words}"')
             taken = [each.name for each in (*battle.figures, *(band.figure for band in bands))]
             bands += figure_requests.requested_bands(
                 entry, count, self._controller.game.seed + 97 * next_id(battle) + number, taken

@@ -19,7 +19,7 @@ AFTER_LAUNCH = 400  # ms, so that reading the bestiary does not hold up the wind
 
 def _offers(figures: Iterable[Figure]) -> list[Figure]:
     """Those of some figures that could be given powers, as they would then be."""
-    return [gifted for each in figures if not each.down and (gifted := with_classic_powers(each))]
+    return [changed for each in figures if not each.down and (changed := with_classic_powers(each))]
 
 
 def _gains(figure: Figure) -> list[str]:
@@ -69,11 +69,11 @@ class PowersOffer(QObject):
         self._refresh()
 
     def _give(self, figures: list[Figure]) -> None:
-        gifted = {each.id: each for each in figures}
+        changed = {each.id: each for each in figures}
         self._controller.edit(
             f"Powers from the bestiary for {kinds_counted(each.name for each in figures)}",
             lambda scene: replace(
-                scene.battle, figures=tuple(gifted.get(each.id, each) for each in scene.battle.figures)
+                scene.battle, figures=tuple(changed.get(each.id, each) for each in scene.battle.figures)
             ),
         )
 

@@ -16,7 +16,7 @@ from outflank.core.model.battle import titled
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import complain
 from outflank.gui.session.commands import Command, Menu
-from outflank.gui.session.documents import ask_to_open, export_file
+from outflank.gui.session.file_prompts import ask_to_open, export_file
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class ImportingFeature(Feature):
 
         kinds = (unplaced_figure(creature).keys for creature in creatures)
         return self._shell.bestiary.add_from_keys(
-            *({key: keys[key] for key in keys if key not in ("side", "group", "waiting")} for keys in kinds)
+            {key: keys[key] for key in keys if key not in ("side", "group", "waiting")} for keys in kinds
         )
 
     def _finish(self, accepted: int) -> None:
@@ -185,8 +185,8 @@ class ImportingFeature(Feature):
         places = [(each.room, each.keys["side"].lower()) for each in creatures]
         now = [n == 0 or (not in_turn and place == places[0]) for n, place in enumerate(places)]
         later = [each for each, first in zip(creatures, now, strict=True) if not first]
-        troops = [unplaced_figure(each) for each, first in zip(creatures, now, strict=True) if first]
-        return self._shell.placer.place(*troops, then=lambda: later and self._place(later, in_turn))
+        figures = [unplaced_figure(each) for each, first in zip(creatures, now, strict=True) if first]
+        return self._shell.placer.place(*figures, then=lambda: later and self._place(later, in_turn))
 
     def export_roster(self) -> None:
         from outflank.core.files.creatures.roster import roster_csv

@@ -247,4 +247,4 @@ class ImportPreview(QDialog):
         new = [name for creature, name in pairs if name != unplaced_figure(creature).keys["name"]]
         names = f" Renamed, so as to replace nothing: {', '.join(new[:5])}{'…' if new[5:] else '.'}"
         text = f"Kept {counted(len(kept), 'creature')}.{names * bool(new)}"
-        self.kept.setText(text if kept else "Not kept: the board says why.")
+        self.kept.setText(text if kept else "None was kept. If something is wrong, the board says what.")

@@ -38,7 +38,7 @@ from outflank.gui.features.lab.pages import BalancePage, ComparePage, MattersPag
 from outflank.gui.features.lab.rooms_page import RoomsPage
 from outflank.gui.features.lab.sample_fight import SampleFightBar
 from outflank.gui.features.lab.worker_pool import WorkerPool
-from outflank.gui.session.documents import ask_to_save
+from outflank.gui.session.file_prompts import ask_to_save
 from outflank.gui.session.level import waiting_groups
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.controls import push_button, switch, tab

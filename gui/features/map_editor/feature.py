@@ -19,7 +19,7 @@ from outflank.core.play.setup.remapping import moved_to, redrawn
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.base.words import complain
 from outflank.gui.session.commands import Command, Menu
-from outflank.gui.session.documents import ask_to_open
+from outflank.gui.session.file_prompts import ask_to_open
 from outflank.gui.shell import Feature, Shell
 from outflank.gui.widgets.controls import push_button
 

@@ -34,7 +34,7 @@ from outflank.gui.base.words import plain_label
 from outflank.gui.features.printing.options import PrintOptions
 from outflank.gui.features.printing.page_view import STEP, PageView
 from outflank.gui.session.controller import Controller
-from outflank.gui.session.documents import ask_to_save
+from outflank.gui.session.file_prompts import ask_to_save
 from outflank.gui.sheets.page import Printout
 from outflank.gui.sheets.paper import sending, writing_pdf
 from outflank.gui.sheets.print_job import PrintJob, laying_out
