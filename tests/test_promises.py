@@ -39,7 +39,7 @@ METHODS = {
 }
 FLAGS = {
     "generate": "party -o --out --danger --kind --rules --seed --fights --json",
-    "import": "files -o --out --json",
+    "import": "files -o --out --encoding --json",
     "odds": "file attacker target --action --oil --power --json",
     "play": "file --seed -o --out --group --json",
     "print": "file -o --out --sheet --paper --players --side --pictures --secret-rooms --flaps --group --fight --json",

@@ -1,6 +1,5 @@
 """Putting a rule set together from a preset, packets and settings, and checking that the mix can work."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -18,7 +17,7 @@ from outflank.core.model.gear import ArmorKind, WeaponKind
 from outflank.core.model.house import HouseModifier, RuleSet, Spell
 from outflank.core.rules.house import house_rule
 from outflank.core.rules.registry import PACKETS
-from outflank.resources import FOLDER
+from outflank.resources import load_toml
 
 
 class _Preset(Struct):
@@ -27,22 +26,18 @@ class _Preset(Struct):
     settings: dict[str, str] = {}
 
 
-def _resource(name: str) -> dict[str, object]:
-    return tomllib.loads((FOLDER / name).read_text(encoding="utf-8"))
-
-
 @cache
 def presets() -> dict[str, RuleSet]:
-    weapons = msgspec.convert(_resource("weapons.toml")["weapon"], tuple[WeaponKind, ...])
-    armors = msgspec.convert(_resource("armor.toml")["armor"], tuple[ArmorKind, ...])
-    magic = _resource("spells.toml")
+    weapons = msgspec.convert(load_toml("weapons.toml")["weapon"], tuple[WeaponKind, ...])
+    armors = msgspec.convert(load_toml("armor.toml")["armor"], tuple[ArmorKind, ...])
+    magic = load_toml("spells.toml")
     spells, mishaps = (msgspec.convert(magic[key], tuple[Spell, ...]) for key in ("spell", "mishap"))
     return {
         name: mixed(
             RuleSet(name, found.title, (), tuple(sorted(found.settings.items())), weapons, armors, spells, mishaps),
             found.parts,
         )
-        for name, found in msgspec.convert(_resource("presets.toml"), dict[str, _Preset]).items()
+        for name, found in msgspec.convert(load_toml("presets.toml"), dict[str, _Preset]).items()
     }
 
 
