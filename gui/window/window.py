@@ -148,7 +148,8 @@ class Window(QMainWindow):
         wide = self.screen().availableSize().width() >= WIDE_DISPLAY
         widths = {left: 270 if wide else 196, middle: 880, shell.side_panel: 336 if wide else 310}
         self.splitter = across = _split(widths)
-        corner, rows = CornerBar(self.menuBar(), self.commands), [self.top_bar, across]
+        corner = CornerBar(self.menuBar(), self.commands)
+        rows: list[QWidget] = [self.top_bar, across]
         if self.menuBar().isNativeMenuBar():  # as on a Mac, where the menus are outside the window and have no corner
             rows.insert(0, corner)
         else:

@@ -89,7 +89,6 @@ class EveningPanel(QWidget):
         scroll = unfocused(QScrollArea(widgetResizable=True))
         scroll.setObjectName("cards")
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.verticalScrollBar().setObjectName("slim")
         scroll.setWidget(sheet)
         title, keep = plain_label("The evening", scale=1.25, bold=True), self._shell.commands["update-party"]
         self.keep = button("Update the saved party…", keep.trigger, keep.toolTip())
