@@ -178,8 +178,8 @@ def test_a_figure_on_the_board_goes_into_the_bestiary_beside_the_classic(sit):
 def test_keeping_a_creature_replaces_none_and_doubles_none(sit):
     store = sit().window.shell.bestiary
     weak, strong = {"name": "Lurker", "hd": "1"}, {"name": "Lurker", "hd": "5"}
-    assert store.add_from_keys(weak, strong, {"name": "Goblin", "hd": "9"}) == ["Lurker", "Lurker B", "Goblin B"]
-    assert store.add_from_keys(strong, weak | {"hd": "2"}) == ["Lurker B", "Lurker C"]
+    assert store.add_from_keys([weak, strong, {"name": "Goblin", "hd": "9"}]) == ["Lurker", "Lurker B", "Goblin B"]
+    assert store.add_from_keys([strong, weak | {"hd": "2"}]) == ["Lurker B", "Lurker C"]
     kept = {each.name: str(each.figure.hd) for each in sit().window.shell.bestiary.file.value.creatures}
     assert kept == {"Goblin B": "9", "Lurker": "1", "Lurker B": "5", "Lurker C": "2"}
 
@@ -202,7 +202,7 @@ def test_an_edited_classic_comes_first_and_the_classic_is_still_listed(sit):
 def test_two_windows_both_add_to_the_bestiary(sit):
     first, second = sit().window.shell.bestiary, sit().window.shell.bestiary
     for store, name in ((first, "A"), (second, "B"), (first, "C")):
-        assert store.add_from_keys({"name": name, "hd": "1"})
+        assert store.add_from_keys([{"name": name, "hd": "1"}])
     assert [each.name for each in second.file.latest().creatures] == ["A", "B", "C"]
 
 
