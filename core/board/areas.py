@@ -11,6 +11,7 @@ HALF_CONE: Final = 30  # degrees
 
 
 def burst(floor: Floor, at: Square, radius: int) -> tuple[Square, ...]:
+    """The squares within a radius of one, and in its sight."""
     return tuple(
         square
         for square in around(at, 1, radius)
@@ -21,6 +22,7 @@ def burst(floor: Floor, at: Square, radius: int) -> tuple[Square, ...]:
 
 
 def _run(floor: Floor, start: Square, end: Square) -> list[Square]:
+    """The squares of a straight run, without the first, up to the first wall."""
     squares, at = [], start
     for square in straight_run(start, end):
         if not floor.joined(at, square):
@@ -30,6 +32,7 @@ def _run(floor: Floor, start: Square, end: Square) -> list[Square]:
 
 
 def line(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Square, ...]:
+    """The squares of a line from a square through another, without the first."""
     dx, dy = toward[0] - start[0], toward[1] - start[1]
     return tuple(_run(floor, start, (start[0] + dx * length, start[1] + dy * length))[:length])
 
@@ -42,6 +45,7 @@ def rebounding_line(floor: Floor, start: Square, toward: Square, length: int) ->
 
 
 def cone(floor: Floor, start: Square, toward: Square, length: int) -> tuple[Square, ...]:
+    """The squares of a cone from a square toward another, without the first."""
     return tuple(
         square
         for square in burst(floor, start, length)

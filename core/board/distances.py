@@ -34,6 +34,7 @@ class DistanceField:
         self._within.append(within)
 
     def steps(self, at: Square) -> int:
+        """How many steps a square is from the nearest goal, or `NO_WAY`."""
         bit, within, steps = self.floor.bit(at), self._within, self._last
         if not bit:
             return NO_WAY

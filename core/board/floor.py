@@ -27,6 +27,7 @@ SMALL: Final = 2500  # squares, under which adding bits one at a time is quickes
 
 
 def slide(mask: Mask, offset: int) -> Mask:
+    """The mask with every square's index changed by an offset."""
     return mask << offset if offset >= 0 else mask >> -offset
 
 
@@ -62,6 +63,7 @@ def _footprint_key(at: Square, size: int) -> int:
 
 
 def _make_room(kept: dict[Any, Any], most: int) -> None:
+    """Empties a cache if it is full."""
     if len(kept) >= most:
         kept.clear()
 
@@ -104,6 +106,7 @@ class Floor:
         self._rough = self.mask({at for area in plan.rough for at in plan.squares(area)})
 
     def _find_cuts(self) -> None:
+        """Finds the squares that walls run through, and the steps that they stop."""
         for wall in self.walls.all:
             # Most walls are one of a few shapes in different places.
             x, y = (int(wall[0]), int(wall[1])) if all(number == int(number) for number in wall) else (0, 0)
@@ -117,6 +120,7 @@ class Floor:
         return y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else -1
 
     def bit(self, at: Square) -> Mask:
+        """The mask of one square, which is empty off the map."""
         index = self.index(at)
         if index < 0:
             return 0
@@ -128,12 +132,15 @@ class Floor:
         return bit
 
     def has(self, mask: Mask, at: Square) -> bool:
+        """Whether a square is in a mask."""
         return bool(mask and mask & self.bit(at))
 
     def body(self, at: Square, size: int) -> Mask:
+        """The mask of a footprint."""
         return self.bit(at) if size == 1 else self.mask(footprint(at, size))
 
     def mask(self, squares: Iterable[Square]) -> Mask:
+        """The mask of those of some squares that are on the map."""
         width, height, mask = self.width, self.height, NOWHERE
         if width * height <= SMALL:
             for at in squares:
@@ -176,14 +183,14 @@ class Floor:
 
     def spread(self, front: Mask, size: int) -> tuple[Mask, Mask]:
         """Where one step leads from any of these squares: straight, and on a diagonal."""
-        way, row = self._passage(size), self.width
+        way, row = self._step_masks(size), self.width
         straight = (front & way.n) >> row | (front & way.e) << 1 | (front & way.s) << row | (front & way.w) >> 1
         up = (front & way.ne) >> row - 1 | (front & way.nw) >> row + 1
         return straight, up | (front & way.se) << row + 1 | (front & way.sw) << row - 1
 
     def onward(self, at: Square, size: int) -> Mask:
         """Where one step leads from this square."""
-        index, known = self.index(at), self._passage(size).onward
+        index, known = self.index(at), self._step_masks(size).onward
         found = known[index] if 0 <= index < len(known) else NOWHERE
         if not found:
             straight, diagonal = self.spread(self.bit(at), size)
@@ -193,6 +200,7 @@ class Floor:
         return found
 
     def field(self, size: int, goals: Mask, rough: Mask = NOWHERE) -> DistanceField:
+        """The distances from some goals for a footprint of one size, which are cached."""
         found = self._fields.get((size, goals, rough))
         if found is None:
             _make_room(self._fields, max(16, 200_000 // (self.width * self.height + 100)))
@@ -201,6 +209,8 @@ class Floor:
 
     def in_sight(self, a: Square, a_size: int, b: Square, b_size: int) -> bool:
         """Whether no wall lies between the centres of two footprints."""
+        if not self.walls.all:
+            return True
         one, other = _footprint_key(a, a_size), _footprint_key(b, b_size)
         key = max(one, other) << 24 | min(one, other)  # sight goes both ways, so one answer serves for two
         found = self._seen.get(key)
@@ -291,21 +301,23 @@ class Floor:
         return covered
 
     def rough(self, size: int) -> Mask:
+        """The top-left squares where a footprint is on rough ground."""
         return self.overlapping(self._rough, size)
 
     def room(self, size: int) -> Mask:
         """The top-left squares where a footprint fits."""
-        return self._passage(size).room
+        return self._step_masks(size).room
 
     def ways(self, size: int) -> tuple[Mask, ...]:
         """For each facing, the top-left squares from which a footprint can step that way."""
-        return self._passage(size).ways
+        return self._step_masks(size).ways
 
     def narrows(self, size: int) -> Mask:
         """The squares with a way on that has a wall on both sides, as in a doorway."""
-        return self._passage(size).narrows
+        return self._step_masks(size).narrows
 
     def fits(self, at: Square, size: int) -> bool:
+        """Whether a footprint is on the map, and clear of walls and rock."""
         return self.joined(at, at) if size == 1 else self.has(self.room(size), at)
 
     @property
@@ -323,19 +335,22 @@ class Floor:
         return self.mask([*marked, *(at for at, way in edges if (at, way) not in self._cut)]) & self.room(1)
 
     def can_step(self, at: Square, size: int, facing: int) -> bool:
+        """Whether walls let a footprint take one step in a direction."""
         return self.has(self.ways(size)[facing % 8], at)
 
     def level(self, at: Square, size: int = 1) -> int:
+        """The height of the highest square of a footprint."""
         return max(self.levels.get(square, 0) for square in footprint(at, size)) if self.levels else 0
 
-    def _passage(self, size: int) -> StepMasks:
+    def _step_masks(self, size: int) -> StepMasks:
+        """The step masks for a footprint of one size."""
         found = self._by_size[size]
         if found is None:
-            found = self._by_size[size] = self._small_passage() if size == 1 else self._large_passage(size)
+            found = self._by_size[size] = self._small_step_masks() if size == 1 else self._large_step_masks(size)
             found.onward = [NOWHERE] * len(self._bits)
         return found
 
-    def _small_passage(self) -> StepMasks:
+    def _small_step_masks(self) -> StepMasks:
         width, height = self.width, self.map.height
         room = ((1 << width * height) - 1) & ~self.mask(self._solid)
         edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
@@ -345,7 +360,7 @@ class Floor:
             ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, NOWHERE))
         return StepMasks(room, tuple(ways))
 
-    def _large_passage(self, size: int) -> StepMasks:
+    def _large_step_masks(self, size: int) -> StepMasks:
         room, small_ways = self.room(1), self.ways(1)
         body = footprint((0, 0), size)
         ways = [room] * 8
@@ -360,4 +375,5 @@ class Floor:
 
 @lru_cache(maxsize=16)
 def floor_of(plan: Map) -> Floor:
+    """The floor of a map, which equal maps share."""
     return Floor(plan)

@@ -1,9 +1,10 @@
 """A map as the referee describes it."""
 
 from math import hypot
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_origin
 
 from msgspec import Meta, Struct
+from msgspec.structs import fields
 
 from outflank.core.board.squares import Square
 from outflank.core.errors import BadInput
@@ -25,6 +26,8 @@ Side = Annotated[int, Meta(ge=1, le=LARGEST_MAP)]
 
 
 class Door(Struct, frozen=True, omit_defaults=True):
+    """A wall that can be opened."""
+
     wall: Wall
     open: bool = False
     locked: bool = False
@@ -32,11 +35,15 @@ class Door(Struct, frozen=True, omit_defaults=True):
 
 
 class Height(Struct, frozen=True):
+    """An area of higher or lower ground."""
+
     area: Area
     level: int
 
 
 class Cover(Struct, frozen=True):
+    """An area whose figures are harder to shoot."""
+
     area: Area
     penalty: int
 
@@ -56,11 +63,15 @@ class Terrain(Struct, frozen=True):
 
 
 class Light(Struct, frozen=True):
+    """A light that stands on the map."""
+
     at: Square
     feet: int = 30
 
 
 class Label(Struct, frozen=True, omit_defaults=True):
+    """Words on the map, with any note about the place."""
+
     at: Square
     text: str
     secret: bool = False  # for the referee's eyes alone
@@ -75,6 +86,8 @@ class Backdrop(Struct, frozen=True):
 
 
 class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
+    """A map's size and everything that is fixed on it."""
+
     width: Side
     height: Side
     outdoors: bool = False
@@ -98,9 +111,11 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
         return self.outdoors and not self.dark
 
     def holds(self, at: Square, size: int = 1) -> bool:
+        """Whether a footprint is wholly on the map."""
         return 0 <= at[0] <= self.width - size and 0 <= at[1] <= self.height - size
 
     def squares(self, area: Area) -> list[Square]:
+        """Those of an area's squares that are on the map, row by row."""
         left, top, width, height = area
         return [
             (x, y)
@@ -109,21 +124,12 @@ class Map(Struct, frozen=True, cache_hash=True, omit_defaults=True):
         ]
 
 
+MAP_LISTS = {field.name: field.type for field in fields(Map) if get_origin(field.type) is tuple}
+
+
 def within_limits(plan: Map) -> Map:
     """Returns the map, or raises `BadInput` if it holds so much that making its `Floor` would seem to hang."""
-    for name in (
-        "walls",
-        "doors",
-        "rock",
-        "rough",
-        "exits",
-        "heights",
-        "cover",
-        "stairs",
-        "terrain",
-        "lights",
-        "labels",
-    ):
+    for name in MAP_LISTS:
         count, most = len(getattr(plan, name)), MOST_WALLS if name == "walls" else MOST_AREAS
         if count > most:
             raise BadInput(f'the map has {count:,} entries under "{name}", past the limit of {most:,}')

@@ -64,6 +64,7 @@ class Flood:
         self.reached = (seen[0] | seen[1]) ^ barred
 
     def _enter(self, entered: Mask, cost: int, diagonal: bool, parity: int, budget: int) -> None:
+        """Adds the squares of one more step to the rings of what they cost."""
         for rough in (False, True):
             squares = entered & self._rough if rough else entered ^ (entered & self._rough)
             total = cost + step_cost(diagonal, parity == 1, rough)
@@ -81,10 +82,12 @@ class Flood:
         return -1
 
     def cost(self, at: Square) -> int | None:
+        """The squares of movement that it takes to get to a square, or None if it is not reached."""
         arrival = self._arrival(at)
         return None if arrival < 0 else arrival >> 1
 
     def nearest(self, goals: Mask) -> Square | None:
+        """The goal that is cheapest to get to, or None if none is reached. Ties go row by row."""
         for place in range(0, len(self._rings), 2):
             if found := (self._rings[place] | self._rings[place + 1]) & goals:
                 return self._floor.squares(found)[0]

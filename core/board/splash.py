@@ -9,11 +9,14 @@ BLOCK: Final = 2
 
 
 class Splash:
+    """The block that a flask covers, and the square of it where the flask breaks."""
+
     def __init__(self, at: Square, breaks: Square) -> None:
         self.at = at  # the block's top-left square
         self.breaks = breaks  # where in the block the flask breaks
 
     def wet(self, floor: Floor) -> tuple[Square, ...]:
+        """The squares of the block that no wall cuts off from where the flask breaks."""
         return tuple(at for at in footprint(self.at, BLOCK) if floor.joined(self.breaks, at))
 
     def slid(self, floor: Floor, facing: int, squares: int) -> "Splash":

@@ -21,6 +21,7 @@ _HALF_EIGHTH: Final = sqrt(2) - 1  # the tangent of 22.5°
 
 
 def column_name(x: int) -> str:
+    """A column's letters: A to Z, and then AA."""
     letters = ""
     while x >= 0:
         x, letter = divmod(x, 26)
@@ -29,10 +30,12 @@ def column_name(x: int) -> str:
 
 
 def square_name(at: Square) -> str:
+    """A square's name, such as "L8"."""
     return f"{column_name(at[0])}{at[1] + 1}"
 
 
 def square_named(name: str) -> Square | None:
+    """The square with such a name, or None if it is no name of one."""
     found = re.fullmatch(r"([A-Z]{1,2})([0-9]{1,3})", name.strip().upper())
     if not found:
         return None
@@ -40,17 +43,20 @@ def square_named(name: str) -> Square | None:
 
 
 def shifted(at: Square, facing: int) -> Square:
+    """The next square in a direction."""
     dx, dy = STEPS[facing % 8]
     return at[0] + dx, at[1] + dy
 
 
 def footprint(at: Square, size: int) -> tuple[Square, ...]:
+    """The squares of a block so many across, from its top-left square."""
     if size == 1:
         return (at,)
     return tuple([(at[0] + dx, at[1] + dy) for dy in range(size) for dx in range(size)])
 
 
 def centre(at: Square, size: int = 1) -> Point:
+    """The point in the middle of a footprint."""
     return at[0] + size * 0.5, at[1] + size * 0.5
 
 
@@ -62,6 +68,7 @@ def gaps(a: Square, a_size: int, b: Square, b_size: int) -> tuple[int, int]:
 
 
 def distance(a: Square, a_size: int, b: Square, b_size: int) -> int:
+    """How many squares apart two footprints are. Neighbours are 1 apart."""
     # The larger of the gaps, spelt out because nothing is asked more often.
     ax, ay = a
     bx, by = b
@@ -97,6 +104,7 @@ def bearing(start: Point, end: Point) -> int:
 
 
 def facing_toward(dx: float, dy: float) -> int:
+    """The facing nearest to an offset."""
     if abs(dx) <= _HALF_EIGHTH * abs(dy):
         return 4 if dy > 0 else 0
     if abs(dy) <= _HALF_EIGHTH * abs(dx):

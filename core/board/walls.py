@@ -14,6 +14,7 @@ _BUCKET: Final = 4  # squares to the side of one bucket of walls
 
 
 def outline(area: Area) -> tuple[Wall, ...]:
+    """The four walls around an area."""
     left, top = area[:2]
     right, bottom = left + area[2], top + area[3]
     return (
@@ -25,6 +26,7 @@ def outline(area: Area) -> tuple[Wall, ...]:
 
 
 def meets(wall: Wall, start: Point, end: Point) -> bool:
+    """Whether the line between two points crosses or touches a wall."""
     x1, y1, x2, y2 = wall
     ax, ay = start
     bx, by = end
@@ -80,6 +82,7 @@ class Walls:
                 self._buckets[cell].append(boxed)
 
     def clear(self, start: Point, end: Point) -> bool:
+        """Whether the line between two points meets no wall."""
         sight = _Boxed((start[0], start[1], end[0], end[1]))
         if len(self._boxed) <= _FEW:
             return _misses(sight, self._boxed, start, end)
@@ -90,6 +93,7 @@ class Walls:
 
 
 def _misses(sight: _Boxed, walls: list[_Boxed], start: Point, end: Point) -> bool:
+    """Whether a line meets none of these walls."""
     west, east, north, south = sight.west, sight.east, sight.north, sight.south
     for wall in walls:
         if wall.north <= south and north <= wall.south and wall.west <= east and west <= wall.east:

@@ -14,7 +14,8 @@ from outflank.core.model.battle import Battle
 from outflank.core.model.figure import Figure
 from outflank.core.model.gear import spoken
 from outflank.core.play.odds.danger import Gap
-from outflank.core.play.odds.threats import Threat, Way, chance_to_fall, threats_to
+from outflank.core.play.odds.threats import Threat, chance_to_fall, threats_to
+from outflank.core.play.odds.ways import Way
 from outflank.core.play.setup.edits import misplaced
 from outflank.core.report.answers import MOST_FALLS, figure_named
 from outflank.core.report.words import hit_points, percent

@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 from random import Random
 
+from benchmarks import crowd
 from helpers.scripted import battle, man
 from outflank.core.engine.verbs import refusal
 from outflank.core.files.opening import open_game, save_game
@@ -130,6 +131,7 @@ def main():
         print(f"{what:<44}{large:8.2f} {unit} {small:8.2f} {unit} {'a tenth the size':<20}{verdict}", end=" ")
         print("ok" if met else "MISSED")
 
+    crowd.blows()
     usual, tenfold = measured(USUAL), measured(TENFOLD)
     growth = tenfold["job"] / usual["job"]  # of the history, unpacked
     for what, large in tenfold["times"].items():

@@ -5,15 +5,14 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import compress, count
-from operator import is_not
-from typing import Any, TypeVar, get_origin
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import fields, replace
 
-from outflank.core.board.map import Map
+from outflank.core.board.map import MAP_LISTS, Map
+from outflank.core.engine.quick import differing
 from outflank.core.errors import BadInput, within
 from outflank.core.files.storage.checks import Checker
 from outflank.core.model.battle import MOST_FIGURES, Battle, Event, Picture
@@ -30,7 +29,6 @@ MOST_PICTURES = 2_000
 MOST_CARRIED = 30_000_000  # entries of the map's lists that pass unchanged from one edit to the next, in all
 
 _FIELDS = {field.name: field.type for field in fields(Battle) if field.name not in ("figures", "pictures")}
-_MAP_LISTS = {field.name: field.type for field in fields(Map) if get_origin(field.type) is tuple}
 _encode = msgspec.json.Encoder(order="deterministic").encode
 
 Album = dict[Picture, int]  # every picture so far, with its number
@@ -45,7 +43,7 @@ class _Splice(Struct, array_like=True):
 
 
 class Change(Struct, omit_defaults=True):
-    """On the way out a `Raw` field holds the value itself."""
+    """One moment, as what differs from the one before. While it is being written, a `Raw` field holds the value."""
 
     label: str = ""
     drawn: int = 0
@@ -71,7 +69,7 @@ class Outline(Struct, gc=False):
     figures: tuple[_Unread, ...] = ()
 
     def counted(self, so_far: int = 0) -> int:
-        """Of moments, with each line as one more."""
+        """Counts the moments, with each line as one more, and refuses too many of them or of figures."""
         lines = (self, *self.branches)
         within(total := so_far + len(self.branches) + sum(len(each.moments) for each in lines), MOST_MOMENTS, "moments")
         within(max((len(each.figures) for line in lines for each in line.moments), default=0), MOST_FIGURES, "figures")
@@ -79,6 +77,7 @@ class Outline(Struct, gc=False):
 
 
 def encoded(document: Struct) -> bytes:
+    """A document as JSON, the same each time."""
     try:
         return _encode(document)
     except UnicodeEncodeError:
@@ -90,6 +89,7 @@ _decoder: Callable[[Any], Any] = cache(msgspec.json.Decoder)
 
 
 def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:
+    """Reads JSON as a type, or raises `BadInput`."""
     try:
         value: T = _decoder(kind).decode(data)
     except (msgspec.MsgspecError, UnicodeDecodeError) as error:
@@ -101,7 +101,7 @@ def decoded(data: bytes | Raw | memoryview, kind: type[T]) -> T:
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """While a history is read or written, the collector would only go through all of it again and again."""
+    """Pauses the garbage collector, which would go through a history again and again as it is read or written."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -112,30 +112,34 @@ def in_bulk() -> Iterator[None]:
 
 
 def values_in(history: bytes) -> int:
+    """About how many values some JSON holds."""
     return history.count(b",") + history.count(b"{")
 
 
 def check_size(size: int, values: int) -> None:
+    """Refuses a history of too many bytes or values."""
     within(-(-size >> 20), LARGEST_HISTORY >> 20, "MB unpacked")
     within(values, MOST_VALUES, "values")
 
 
 def check_carried(changes: Sequence[Change]) -> None:
+    """Refuses edits of the map that would take too long to apply."""
     carried = sum(abs(splice.front) + abs(splice.back) for change in changes for splice in change.map.values())
     within(carried, MOST_CARRIED, "walls and areas, counted again at each edit of the map")
 
 
 def _same_run(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many entries two lists have in common at their start."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((n for n, (this, that) in pairs if this is not that and this != that), min(len(one), len(other)))
 
 
 def _splices(before: Map, now: Map) -> dict[str, _Splice]:
-    """Nothing, if more than the lists changed."""
-    if replace(before, **{name: getattr(now, name) for name in _MAP_LISTS}) != now:
+    """The changes to each of a map's lists, or nothing if more than its lists changed."""
+    if replace(before, **{name: getattr(now, name) for name in MAP_LISTS}) != now:
         return {}
     splices = {}
-    for name in _MAP_LISTS:
+    for name in MAP_LISTS:
         old, new = getattr(before, name), getattr(now, name)
         if old is not new and old != new:
             front = _same_run(old, new)
@@ -145,7 +149,7 @@ def _splices(before: Map, now: Map) -> dict[str, _Splice]:
 
 
 def change_of(before: Battle | None, moment: Moment, album: Album) -> Change:
-    """New pictures are added to the album."""
+    """A moment as its changes from a battle. New pictures are added to the album."""
     now = moment.battle
     change = Change(moment.label, moment.drawn, events=moment.events, pause=moment.pause, by_bot=moment.by_bot)
     for name in _FIELDS:
@@ -160,7 +164,7 @@ def change_of(before: Battle | None, moment: Moment, album: Album) -> Change:
 
     was = before.figures if before else ()
     if before and len(was) == len(now.figures):
-        pairs = [(was[n], now.figures[n]) for n in compress(count(), map(is_not, was, now.figures))]
+        pairs = [(was[n], now.figures[n]) for n in differing(was, now.figures)]
         if all(old.id == new.id for old, new in pairs):
             change.figures = [new for old, new in pairs if old != new]
             return change
@@ -179,7 +183,8 @@ class Rebuilder:
         self._last: Battle | None = None  # whose figures those are
 
     def moment(self, before: Battle | None, change: Change) -> Moment:
-        if unheard := set(change.battle).difference(_FIELDS) | set(change.map).difference(_MAP_LISTS):
+        """The moment that a change makes of the battle before it."""
+        if unheard := set(change.battle).difference(_FIELDS) | set(change.map).difference(MAP_LISTS):
             raise BadInput(f'it has the unknown key "{min(unheard)[:40]}"')
         for raw in (*change.battle.values(), *(splice.between for splice in change.map.values())):
             within(len(raw) >> 20, LARGEST_FIELD >> 20, "MB for a map or a rule set")
@@ -219,7 +224,7 @@ class Rebuilder:
             old = getattr(plan, name)
             if min(splice.front, splice.back) < 0 or splice.front + splice.back > len(old):
                 raise BadInput(f'an edit of the map keeps more "{name}" than there were')
-            added[name] = decoded(splice.between, _MAP_LISTS[name])
+            added[name] = decoded(splice.between, MAP_LISTS[name])
             lists[name] = old[: splice.front] + added[name] + old[len(old) - splice.back :]
         whole = replace(plan, **lists)
         self._checker.map(whole, Map(plan.width, plan.height, **added))

@@ -40,6 +40,8 @@ class Origin(Struct, frozen=True, omit_defaults=True):
 
 
 class State(Struct, frozen=True):
+    """Where a game stands among the moments that have been written."""
+
     seed: int
     line: int
     cursor: int
@@ -59,6 +61,8 @@ class _Step(Struct):
 
 
 class Recovered(NamedTuple):
+    """A game as it was read from an autosave."""
+
     game: Game
     origin: Origin
     damage: str  # why it stops short of the file's end, if it does for any reason but a torn last record
@@ -69,6 +73,7 @@ def _record(kind: bytes, data: bytes) -> bytes:
 
 
 def beginning() -> bytes:
+    """The first bytes of an autosave."""
     return MAGIC + _record(_HEAD, changes.encoded(_Head(FORMAT)))
 
 
@@ -87,6 +92,7 @@ def step(nodes: Sequence[Node], fresh: range, state: State, album: Album) -> byt
 
 
 def _records(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The kind and the data of each whole record."""
     at = len(MAGIC)
     while len(data) - at >= _FRAME.size:
         kind, length, checksum = _FRAME.unpack_from(data, at)
@@ -130,6 +136,8 @@ def read_journal(data: bytes) -> Recovered:
 
 
 class _Tree:
+    """The moments of an autosave as they are read, each with the one that it follows."""
+
     def __init__(self, blobs: list[bytes], format: int) -> None:
         self._blobs, self._format = blobs, format
         self._nodes: list[Node] = []
@@ -137,6 +145,7 @@ class _Tree:
         self.state: State | None = None
 
     def grow(self, records: list[bytes]) -> None:
+        """Adds the moments of some records, as far as the first that is bad."""
         steps, count = [], 0
         try:
             for record in records:
@@ -170,6 +179,7 @@ class _Tree:
         self.state = state
 
     def game(self, state: State) -> Game:
+        """The game with the lines that a state names."""
         lines = {}
         for number, end in state.ends:
             moments = []

@@ -104,6 +104,7 @@ def outward(figure: Figure, seen: Collection[int], shown: Collection[Power], sol
 
 
 def _whole(figure: Figure, seen: Collection[int], names: Collection[str]) -> Figure:
+    """A figure with its numbers, but without the referee's notes or anything that names the unseen."""
     return replace(
         figure,
         marks=tuple(mark for mark in figure.marks if mark.who is None or mark.who in seen),
@@ -127,6 +128,7 @@ def _look_of(zone: Zone, side: str, numbers: bool) -> Power | None:
 
 
 def _turns(battle: Battle, figures: tuple[Figure, ...]) -> Iterator[Turn]:
+    """The turns in which any of these figures acts, without the others' ids."""
     ids = {figure.id for figure in figures}
     for turn in battle.turns:
         if any(turn.includes(figure) for figure in figures):

@@ -56,12 +56,14 @@ def _faces(wall: Wall) -> tuple[tuple[Wall, Square, Point | None], ...]:
 
 
 def _seen_pieces(ground: Floor, wall: Wall, squares: frozenset[Square]) -> Iterator[Wall]:
+    """The pieces of a wall that show from any of some squares."""
     for piece, at, near in _faces(wall):
         if at in squares and (near is None or ground.clear(centre(at), near)):
             yield piece
 
 
 def _joined(pieces: Iterable[Wall]) -> tuple[Wall, ...]:
+    """Joins up the pieces of wall that run on in one line."""
     lines: dict[tuple[float, ...], list[Wall]] = defaultdict(list)
     for piece in sorted(set(pieces)):
         dx, dy = _heading(piece)
@@ -98,6 +100,7 @@ def doors_seen(ground: Floor, view: int, before: Mapping[Wall, bool]) -> Mapping
 
 
 def known_map(ground: Floor, explored: int, doors: Mapping[Wall, bool]) -> Map:
+    """The map with only what is on the explored squares."""
     plan, squares = ground.map, frozenset(ground.squares(explored))
     unknown = [door.wall for door in plan.doors if door.wall not in doors]
     walls = [*plan.walls, *unknown, *(wall for area in plan.rock for wall in outline(area))]

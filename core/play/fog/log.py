@@ -26,12 +26,14 @@ def name_finder(names: frozenset[str]) -> re.Pattern[str]:
 
 
 def result_words(battle: Battle, side: str) -> str:
+    """The result of a fight, as a side is told it."""
     if battle.winner is None:
         return "The fight is a draw."
     return f"{'Victory' if battle.winner == side else 'Defeat'} for {titled(side)}."
 
 
 def scrubbed(text: str, battle: Battle, seen: Collection[int]) -> str:
+    """A text without the name of anyone unseen."""
     known = {figure.name for figure in battle.figures if figure.id in seen}
     names = name_finder(frozenset(figure.name for figure in battle.figures))
     return titled(names.sub(lambda name: name[0] if name[0] in known else _UNSEEN, text))
@@ -55,6 +57,7 @@ class LogFilter:
         self._figures = {figure.id: figure for battle in battles for figure in battle.figures}
 
     def of(self, events: Iterable[Event]) -> tuple[Event, ...]:
+        """The lines as the side hears them."""
         return tuple(self._with_area(told, event) for event in events if (told := self._retold(event)))
 
     def _with_area(self, told: Event, event: Event) -> Event:
@@ -76,6 +79,7 @@ class LogFilter:
         return Event(kind or event.kind, titled(text), (), event.round, figure, target, at, amount, passed=event.passed)
 
     def _retold(self, event: Event) -> Event | None:
+        """A line as the side hears it, or None if it hears nothing of it."""
         if event.kind == "round":
             die = dict(event.initiative or ()).get(self._side) if self._own_rolls else None
             return self._as(event, f"Round {event.round}." + f" {titled(self._side)} rolled {die}." * bool(die))

@@ -17,6 +17,8 @@ _WATCHED = "fog.watched"  # while the players watch the set-up
 
 
 class Explored(NamedTuple):
+    """The ground and the doors that a side has seen."""
+
     ground: int = 0
     doors: Mapping[Wall, bool] = {}  # whether each was open when last seen
 
@@ -57,6 +59,7 @@ def _changed_sides(before: Battle, after: Battle, side: str) -> bool:
 
 
 def _structure(plan: Map) -> object:
+    """The parts of a map whose change makes it another place."""
     return plan.walls, plan.rock, plan.dark, [door.wall for door in plan.doors]
 
 

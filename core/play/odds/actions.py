@@ -22,6 +22,8 @@ TRIES = 1000
 
 
 class Odds(NamedTuple):
+    """The chances of an action aimed at a figure."""
+
     first: AttackOdds | None
     hit: Fraction
     kill: Fraction
@@ -31,6 +33,8 @@ class Odds(NamedTuple):
 
 
 class Landing(NamedTuple):
+    """One place where a throw can land."""
+
     at: Square
     squares: tuple[Square, ...]
     way: str  # how it went astray; empty for a true throw
@@ -38,6 +42,8 @@ class Landing(NamedTuple):
 
 
 class BlockOdds(NamedTuple):
+    """The chances of a throw at the ground."""
+
     throw_roll: ThrowRoll | None
     hit: Fraction
     landings: list[Landing]
@@ -73,6 +79,7 @@ def _with_turn(scene: Scene, id: int, with_attack: bool) -> Scene:
 
 
 def stage_for(scene: Scene, action: Action) -> Scene:
+    """The scene in which an action's odds are worked out."""
     verb = scene.rules.verbs.get(action.name)
     return given_the_turn(scene, action.figure, verb is None or verb.cost != "move")
 
@@ -99,6 +106,7 @@ def odds_in_time(scene: Scene, action: Action) -> Work[Odds | Reason]:
 
 
 def _summed(found: Endings, scene: Scene, action: Action) -> Odds:
+    """The odds for an action's target, from the ways that it can end."""
     assert action.target is not None
     (endings, first), target = found, scene[action.target]
     had = target.hp

@@ -21,7 +21,8 @@ from outflank.core.engine.verbs import Verb, usable
 from outflank.core.model.battle import Turn
 from outflank.core.model.figure import Figure
 from outflank.core.play.odds.next_turn import CLOSE, Stage, aimed_at, furthest, stages, unbidden, weapons
-from outflank.core.play.odds.threats import Estimates, Way, by_itself, harm_of, may_act, suspects, threat_from, ways
+from outflank.core.play.odds.threats import Estimates, harm_of, may_act, suspects, threat_from
+from outflank.core.play.odds.ways import Way, by_itself, ways_to_attack
 from outflank.core.work import Progress, Work, finish
 
 Harmful = dict[tuple[str, str, int], bool]  # for each choice of a verb, whether it can do the target any harm
@@ -220,7 +221,7 @@ def gaps_in(scene: Scene, side: str) -> Iterator[Gap | None]:
             if nearest > longest or scene.distance(enemy, figure) > CLOSE + scene.speed(enemy) // FEET:
                 continue
             arcs = {"front"}
-            for way in ways(scene, enemy.id, figure.id):
+            for way in ways_to_attack(scene, enemy.id, figure.id):
                 if way and way.mode == "melee" and way.arc not in arcs:
                     arcs.add(way.arc)
                     yield Gap(figure.id, way.arc, enemy.id, way.at)

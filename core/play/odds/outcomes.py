@@ -157,6 +157,7 @@ class Ending:
         self.hit = hit  # whether the actor's first roll hit; None if it made none
 
     def add(self, ways: int, out_of: int) -> None:
+        """Adds another chance of the same state."""
         shared = gcd(self.out_of, out_of)
         self.ways = self.ways * (out_of // shared) + ways * (self.out_of // shared)
         self.out_of *= out_of // shared
@@ -169,6 +170,8 @@ def chance_of(endings: list[Ending]) -> Fraction:
 
 
 class Endings(NamedTuple):
+    """Every way that some steps can end."""
+
     endings: list[Ending]
     first: AttackOdds | None  # the numbers behind the actor's first blow
 

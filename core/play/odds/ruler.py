@@ -12,6 +12,8 @@ _BANDS = ("short", "medium", "long")
 
 
 class Measure(NamedTuple):
+    """The distance between two squares, by each way of counting it."""
+
     start: Figure  # whoever stands there, or a nameless stand-in
     end: Figure
     feet: int

@@ -26,6 +26,7 @@ def defence(scene: Scene, figure: Figure, arc: Arc = "front") -> tuple[Modifier,
 
 
 def defence_text(scene: Scene, figure: Figure, arc: Arc = "front") -> str:
+    """A figure's defence as its core writes it, such as AC 5."""
     return scene.rules.one(hooks.NOTATION)(total(defence(scene, figure, arc)))
 
 
@@ -38,6 +39,7 @@ class ArcWorth(NamedTuple):
 
 
 def arc_worth(scene: Scene, figure: Figure) -> dict[Arc, ArcWorth]:
+    """What each of a figure's arcs is worth to an attacker."""
     by_arc = {arc: attack_odds(scene, Attack(figure, figure, arc=arc)) for arc in ARCS}
     front = by_arc["front"]
     return {
@@ -52,25 +54,25 @@ def arc_worth(scene: Scene, figure: Figure) -> dict[Arc, ArcWorth]:
 
 def _ring(scene: Scene, figure: Figure, apart: int) -> list[Figure]:
     """A man-sized stand-in on each open square exactly that far from the figure."""
-    return [
-        replace(figure, at=at, size=1, id=-1)
-        for at in around(figure.at, figure.size, apart)
-        if distance(at, 1, figure.at, figure.size) == apart and scene.floor.open(at)
-    ]
+    return [replace(figure, at=at, size=1, id=-1) for at in scene.floor.beside(figure.at, figure.size, apart, 1)]
 
 
 def arc_squares(scene: Scene, figure: Figure) -> dict[Square, Arc]:
+    """The arc of each square beside a figure."""
     beside = (there for there in _ring(scene, figure, 1) if scene.adjacent(figure, there))
     return {there.at: scene.arc_to(figure, centre(there.at)) for there in beside}
 
 
 class Reach(NamedTuple):
+    """Where a figure's weapon strikes from where it stands."""
+
     strikes: list[Square]
     too_close: list[Square]
     bands: tuple[int, ...]  # short, medium and long range in feet, for a missile
 
 
 def reach_of(scene: Scene, figure: Figure) -> Reach:
+    """The squares that a figure strikes, those too close for it, and its missile's ranges."""
     nearest, furthest = scene.melee_range(figure)
     kind = scene.weapon(figure)
     strikes = [
