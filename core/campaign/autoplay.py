@@ -35,7 +35,7 @@ def _fighting(job: Job, game: Game) -> Work[None]:
             round = game.battle.round
             if _is_losing(job, game.battle) and not field.is_retreating(game.battle):
                 field.sound_retreat(job, game)
-        yield None
+        yield f"round {round}" if round else None
 
 
 def _go_on(job: Job, game: Game) -> None:
@@ -52,7 +52,17 @@ def _go_on(job: Job, game: Game) -> None:
 
 
 def playing(campaign: Campaign, game: Game) -> Work[None]:
-    """Has bots play a job from wherever it is, until it is over or the company would rather go home."""
+    """Has bots play a job from wherever it is, until it is over or the company would rather go home.
+
+    They play on a copy, so the game is left as it was if the work is dropped.
+    """
+    copy = Game(game.moments, game.seed, game.cursor, game.line, game.others)
+    yield from _playing(campaign, copy)
+    game.moments, game.line, game.others = copy.moments, copy.line, copy.others
+    game.go_to(copy.cursor)
+
+
+def _playing(campaign: Campaign, game: Game) -> Work[None]:
     job = campaign.job
     assert job
     if field.is_deploying(game.battle):

@@ -21,6 +21,7 @@ from outflank.core.play.setup.formation import PARTY
 from outflank.core.report.evening import evening_total
 from outflank.core.report.experience import shares
 from outflank.core.report.words import calling
+from outflank.core.rules.powers.packet import DRAIN
 
 LEAST_FOR_A_HERO = 2  # foes felled
 
@@ -74,9 +75,10 @@ def _haul(campaign: Campaign, job: Job, battle: Battle, result: Result, xp: int,
     return Haul(job.reward * (result == "won"), xp, offers.days_of(job.order), burdens)
 
 
-def _pulls_through(campaign: Campaign, figure: Figure) -> bool:
+def _pulls_through(campaign: Campaign, game: Game, figure: Figure) -> bool:
     """Whether one who has fallen, and whose friends can reach it, is found to be alive."""
-    beyond_help = "stone" in figure.conditions or (figure.drained and not figure.level)
+    falls = [event for event in game.log if event.kind == "down" and event.target == figure.id]
+    beyond_help = "stone" in figure.conditions or any(DRAIN.id in event.rules for event in falls[-1:])
     return not beyond_help and campaign.dice_for(f"life of {figure.name}").between(1, 6) >= tables().lives_on
 
 
@@ -121,7 +123,7 @@ def settle(campaign: Campaign, game: Game) -> Campaign:
         if not field.holds_the_field(battle):
             after = after.without_member(name, fate)
             fallen.append(name)
-        elif _pulls_through(campaign, last):
+        elif _pulls_through(campaign, game, last):
             after = after.with_member(
                 replace(member, figure=replace(member.figure, hp=1, max_hp=max(1, last.max_hp - 1)))
             )

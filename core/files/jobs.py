@@ -17,13 +17,14 @@ from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.jobs.job import DANGERS, KINDS, SEARCH_FIGHTS, Job, JobKind, Order
-from outflank.core.play.jobs.search import search
+from outflank.core.play.jobs.search import guess, search
 from outflank.core.play.jobs.seeded import SeededRandom
 from outflank.core.play.jobs.staging import Stage
 from outflank.core.play.jobs.tables import Tables
 from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.setup.edits import rolled_hit_points
+from outflank.core.work import Work
 from outflank.resources import load_toml
 
 LARGEST_SEED = 999_999  # of those that are picked for a person, who may want to note it down
@@ -67,6 +68,11 @@ def make_job(party: Party, rules: RuleSet, order: Order, fights: int = SEARCH_FI
     With no `fights`, there is only the first.
     """
     return search(Stage(tables(), party, rules, order), fights)
+
+
+def first_guess(party: Party, rules: RuleSet, order: Order) -> Work[Job]:
+    """Make the first job that `make_job` would yield, a slice at a time."""
+    return (yield from guess(Stage(tables(), party, rules, order)))
 
 
 def order_of(kind: str | None, danger: str, seed: int) -> Order:

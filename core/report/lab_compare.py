@@ -94,13 +94,13 @@ def _sentence(trial: Comparison) -> str:
     if trial.done < FEW:
         return EARLY
     lead = f"{share(trial.tally.wins(trial.party))} of fights go to {titled(trial.party)} as it stands"
-    clear = [number for number, contrast in enumerate(trial.contrasts) if contrast.clear("wins")]
+    clear = {n: each.difference("wins").value for n, each in enumerate(trial.contrasts) if each.clear("wins")}
     if not clear:
         return f"{lead}, and {'so far ' * bool(trial.left)}no variant moves that beyond the noise."
-    clear.sort(key=lambda number: -trial.contrasts[number].difference("wins").value)
+    best, worst = max(clear, key=clear.__getitem__), min(clear, key=clear.__getitem__)
     ends = [
         f"{share(trial.tallies[number].wins(trial.party))} for “{trial.variants[number].name}”"
-        for number in dict.fromkeys((clear[0], clear[-1]))
+        for number in [best] * (clear[best] > 0) + [worst] * (clear[worst] < 0)
     ]
     return f"{lead}, against {listed(ends)}."
 

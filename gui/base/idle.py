@@ -4,21 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, QTimer
 
 SLICE = 0.003  # seconds
 PAUSE = 25  # ms before the first slice, so that a sweeping pointer starts nothing that it will not see
-
-
-@contextmanager
-def waiting() -> Iterator[None]:
-    """Show the wait cursor during a long calculation that cannot be sliced."""
-    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-    try:
-        yield
-    finally:
-        QGuiApplication.restoreOverrideCursor()
 
 
 class IdleRunner(QObject):

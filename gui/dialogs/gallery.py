@@ -24,7 +24,7 @@ from outflank.core.play.setup.edits import with_bots
 from outflank.core.report.goals import aims
 from outflank.gui.base import theme, window_state
 from outflank.gui.base.words import caption, plain_label
-from outflank.gui.dialogs.job_picker import JobPicker
+from outflank.gui.dialogs.job_picker import MADE_UP, JobPicker
 from outflank.gui.dialogs.thumbnail import thumbnail
 from outflank.gui.dialogs.tile import ScenarioTile, strengths
 from outflank.gui.panels.goals import GoalList
@@ -36,7 +36,6 @@ from outflank.gui.widgets.controls import push_button
 
 MOST_COLUMNS = 4
 PREVIEW = QSize(400, 236)
-MADE_UP = "Generate an encounter"
 
 
 def _scrolling(inside: QWidget) -> QScrollArea:
@@ -169,7 +168,7 @@ class Gallery(QDialog):
         button, colour = push_button("", None), theme.side_colour(number)
         button.setObjectName("play-as")
         Backdrop(button, colour, radius=6)
-        button.clicked.connect(lambda: self._begin((self.battle.sides[number],), True))
+        button.clicked.connect(lambda: self._begin((number,), True))
         self._sides.append(button)
         self._side_row.addWidget(button, 1)
 
@@ -179,13 +178,15 @@ class Gallery(QDialog):
         figures = tuple(sorted(battle.figures, key=lambda each: fog and each.side != side))
         return replace(battle, figures=figures, players=side, fog=fog, iron=self.iron.isChecked())
 
-    def _begin(self, played: tuple[str, ...] | None, fighting: bool) -> None:
-        """Start the chosen scenario. `played` is the sides that people take; None gives them all."""
+    def _begin(self, played: tuple[int, ...] | None, fighting: bool) -> None:
+        """Start the chosen scenario. `played` is the numbers of the sides that people take; None gives them all."""
+        if self._made_up.isChecked() and not self.picker.wait():
+            return
         battle = self.battle
-        bots = [side for side in battle.sides if played is not None and side not in played]
+        bots = [side for number, side in enumerate(battle.sides) if played is not None and number not in played]
         if self._documents.may_discard():
             battle = with_bots(battle, bots)
-            game = Game.of(self._for_one(battle, played[0]) if played else battle, new_seed())
+            game = Game.of(self._for_one(battle, battle.sides[played[0]]) if played else battle, new_seed())
             if fighting and not battle.exploring:
                 game.fight()
             self._documents.begin(game)

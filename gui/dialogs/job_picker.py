@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QVBoxLayout, QWidget
 
+from outflank.core.board.map import Map
 from outflank.core.errors import BadInput
 from outflank.core.files.jobs import KIND_NAMES, LARGEST_SEED, make_job, order_of, quick_party
 from outflank.core.files.party import party_bytes, read_party
@@ -17,11 +18,16 @@ from outflank.core.play.jobs.job import DANGERS, SEARCH_FIGHTS, Job
 from outflank.core.play.lab.background import Background
 from outflank.core.play.party.members import Party
 from outflank.core.rules.rulesets import presets
+from outflank.core.work import Work
 from outflank.gui.base import glyphs, theme, user_data
-from outflank.gui.base.words import complain, plain_label
+from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.waiting import Cancelled, wait_for
+from outflank.gui.base.words import plain_label
+from outflank.gui.dialogs.job_search import guessing, wait_for_search
 from outflank.gui.session.user_file import UserFile
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 
+MADE_UP = "Generate an encounter"
 QUICK_LEVELS = (1, 2, 3, 5, 7, 9)
 USUAL_LEVEL = 2
 SAVED = 0  # stands among those levels for the saved party
@@ -31,13 +37,12 @@ TICK = 250  # ms between looks at the lab, and of quiet before it starts
 
 
 class JobPicker(QWidget):
-    """Makes a job at once from its choices, and has the lab set its danger for as long as it is on show."""
+    """Makes a job from its choices, and has the lab set its danger for as long as it is on show."""
 
     changed = Signal()  # there is another battle to show
 
     def __init__(self, window: QWidget, rules: RuleSet) -> None:
         super().__init__()
-        self._window = window
         self._saved = UserFile(window, user_data.party_path(), read_party, party_bytes, Party()).latest()
         self._rule_sets = list(presets().values())
         if rules not in self._rule_sets:
@@ -47,6 +52,9 @@ class JobPicker(QWidget):
         self.seed = with_name("Seed", QSpinBox(maximum=LARGEST_SEED), "The seed")
         self.verdict = plain_label(colour=theme.MUTED, wrap=True)
         self._fill(rules)
+        self.job: Job | None = None
+        self._idle = IdleRunner(self, pause=0)
+        self._finished = False  # whether the search is over
         self._lab: Background[Job] | None = None
         self._timer = QTimer(self, interval=TICK)
         self._timer.timeout.connect(self._look)
@@ -85,33 +93,51 @@ class JobPicker(QWidget):
 
     @property
     def battle(self) -> Battle:
-        return as_encounter(self.job)
+        """The encounter as it stands, or a bare map while there is none."""
+        return as_encounter(self.job) if self.job else Battle(title=MADE_UP, rules=self._rule_sets[0], map=Map(26, 17))
 
     @property
     def measuring(self) -> bool:
-        return self._timer.isActive()
+        return self._idle.busy or self._timer.isActive()
+
+    def wait(self) -> bool:
+        """Wait until the encounter is final, or is taken as it stands. Returns whether there is one to play."""
+        if self._idle.busy:
+            self._idle.start(None)
+            try:
+                wait_for(self, "Making the encounter", self._guessing())
+            except Cancelled:
+                self._make()
+                return False
+        return self.job is not None and wait_for_search(self, self._searched)
+
+    def _searched(self) -> Job | None:
+        if self.measuring:
+            self._look()
+        return self.job if self.measuring else None
 
     def _make(self) -> None:
         self._stop()
+        self.verdict.setText("Making it…")
+        self._idle.start(self._guessing())
+
+    def _guessing(self) -> Work[None]:
         level, seed = self.party.currentData(), self.seed.value()
         taken = [each.figure.name for each in self._saved.members]  # or a stranger would be taken for a member
         party = self._saved if level == SAVED else quick_party(level, seed, taken=taken)
+        rules = self._rule_sets[self.rules.currentIndex()]
         order = order_of(self.kind.currentData(), self.danger.currentData(), seed)
-        self._task = partial(make_job, party, self._rule_sets[self.rules.currentIndex()], order, FIGHTS)
         try:
-            self.job = next(self._task())
+            self.job = yield from guessing(party, rules, order)
         except BadInput as error:
-            if level != SAVED:
-                raise
-            complain(self._window, "No encounter for the saved party", error)
-            self.party.setCurrentIndex(1)
-            return
-        self._finished = False
+            self.job = None
+            self.verdict.setText(f"No encounter can be made: {error}.")
+        self._task, self._finished = partial(make_job, party, rules, order, FIGHTS), False
         self._start()
         self.changed.emit()
 
     def _start(self) -> None:
-        if self.isVisible() and not self._finished:
+        if self.job and self.isVisible() and not self._finished:
             self.verdict.setText(TRYING)
             self._timer.start()
 
@@ -122,6 +148,7 @@ class JobPicker(QWidget):
             self._lab = None
 
     def _look(self) -> None:
+        assert self.job
         lab = self._lab = self._lab or Background(self._task, self.job)
         if not lab.poll():
             return
@@ -136,7 +163,8 @@ class JobPicker(QWidget):
             self.changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._start()
+        if not self._idle.busy:
+            self._start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()

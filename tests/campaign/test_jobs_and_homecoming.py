@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from helpers.steward import founded, on_offer
 from outflank.core.campaign import carrying, field, homecoming, offers
 from outflank.core.errors import Illegal
-from outflank.core.model.battle import Action
+from outflank.core.model.battle import Action, Event
 from outflank.core.model.gear import Weapon
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.jobs.job import Loot, Order
@@ -90,6 +90,14 @@ def test_giving_a_job_up_strengthens_the_enemy():
 def test_nobody_gains_two_levels_from_one_job():
     home = homecoming.come_home(won(*setting_out(reward=1_000_000)))
     assert {each.level for each in home.walking} == {3} and home.career("Aldith").xp == 7999
+
+
+def test_one_who_is_drained_of_the_last_level_never_lives():
+    for seed in range(8):
+        campaign, game = setting_out(campaign=founded(seed=seed))
+        id = next(each.id for each in game.battle.figures if each.name == "Aldith")
+        game.resolve("Drained", events=(Event("down", "", ("powers.drain", "base.down"), target=id),))
+        assert won(campaign, game, "Aldith").chapters[-1].fallen == ("Aldith",)
 
 
 def test_about_two_in_three_of_the_fallen_live_with_a_scar_and_the_rest_must_be_carried():

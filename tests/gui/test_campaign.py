@@ -15,7 +15,7 @@ from outflank.core.campaign.storage import campaign_bytes, read_campaign
 from outflank.core.files.opening import FIRST_ENCOUNTER
 from outflank.core.files.party import party_bytes, read_party
 from outflank.core.play.jobs.job import Loot, Order
-from outflank.gui.base import user_data
+from outflank.gui.base import user_data, waiting
 from outflank.gui.features.campaign import job_board, start_page
 from outflank.gui.features.campaign.feature import CampaignFeature
 from outflank.gui.window.welcome import Welcome
@@ -41,13 +41,19 @@ def campaign_of(at):
     return pages(at).store.campaign
 
 
+def with_offers(at):
+    board = pages(at).board
+    at.until(lambda: len(board.offers) == board.expected)
+    return at
+
+
 def carried_on(sit, campaign):
     path = user_data.free_campaign_path(campaign.name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(campaign_bytes(campaign))
     at = launched(sit)
     at.press("Carry on your campaign")
-    return at
+    return with_offers(at)
 
 
 def on_a_job(kind="ambush", **more):
@@ -74,8 +80,9 @@ def begin(at):
 def test_the_first_move_is_4_clicks_from_launch_and_5_from_the_end_of_a_fight(sit):
     at = launched(sit)
     at.actions = 0
-    for text in ("Begin a campaign", "Begin the campaign", "Take this job"):
+    for text in ("Begin a campaign", "Begin the campaign"):
         at.press(text)
+    with_offers(at).press("Take this job")
     begin(at)
     assert at.actions <= 4 and not pages(at).isVisible()
 
@@ -84,7 +91,7 @@ def test_the_first_move_is_4_clicks_from_launch_and_5_from_the_end_of_a_fight(si
     at.press("Go home")
     at.press(f"On to {campaign_of(at).town}")
     click(pages(at).rest.go_on)
-    at.press("Take this job")
+    with_offers(at).press("Take this job")
     begin(at)
     assert at.actions <= 5 and len(campaign_of(at).chapters) == 1
     assert all(each.hp == each.max_hp for each in at.battle.figures if each.side == "party")
@@ -110,6 +117,23 @@ def test_a_retreat_is_sounded_and_ends_the_job_with_no_reward(sit):
     for text in ("Start the fight", "Sound the retreat", "Leave it to the bots", "Go home"):
         at.press(text)
     assert pages(at).afterwards.headline.text().startswith("Retreat") and campaign_of(at).haul.reward == 0
+
+
+def test_cancelling_the_bots_leaves_the_job_as_it_was(sit, monkeypatch):
+    at = carried_on(sit, on_a_job("delve"))
+    monkeypatch.setattr(waiting, "AT_ONCE", 0)
+    before = list(at.controller.game.moments)
+    when_asked(lambda box: click(box.cancel))
+    at.press("Leave it to the bots")
+    assert at.controller.game.moments == before
+
+
+def test_a_job_that_is_taken_at_once_waits_for_the_end_of_its_search(sit, monkeypatch):
+    monkeypatch.setattr(job_board, "FIGHTS", 2)
+    monkeypatch.setattr(offers, "orders", lambda _: [Order("lair", "easy", 3)])
+    at = carried_on(sit, steward.founded())
+    at.press("Take this job")
+    assert campaign_of(at).job.searched >= 2
 
 
 def test_in_a_level_loot_is_picked_up_and_taken_home_before_the_last_room(sit):

@@ -3,16 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from helpers.window_user import button, click, retype
+from helpers.window_user import button, click, retype, when_asked
 from outflank.core.files.jobs import quick_party
 from outflank.core.files.party import party_bytes
-from outflank.gui.base import user_data
+from outflank.gui.base import user_data, waiting
 from outflank.gui.dialogs import job_picker
 
 
 def generating(referee):
     referee.press("Scenarios")
     click(button(referee.dialog, "Generate an encounter"))
+    referee.until(lambda: referee.dialog.picker.job)
     return referee.dialog
 
 
@@ -23,17 +24,23 @@ def choose(box, text):
     assert box.currentText().startswith(text)
 
 
-def test_the_choices_decide_the_encounter_and_it_can_be_taken_before_the_lab_has_finished(sit):
+def test_the_choices_decide_the_encounter_and_it_can_be_taken_before_the_lab_has_finished(sit, monkeypatch):
     referee = sit()
     gallery = generating(referee)
     picker = gallery.picker
     retype(picker.seed, "42")
     choose(picker.rules, "Evade")
     choose(picker.kind, "Held")
-    shown = gallery.battle
-    assert picker.measuring and picker.job.order.seed == 42
+    referee.until(lambda: picker.job and picker.job.order.seed == 42 and picker.job.order.kind == "gate")
+    before = referee.battle
+    monkeypatch.setattr(waiting, "AT_ONCE", 0)
+    when_asked(lambda box: click(box.cancel))
     click(button(gallery, "Referee"))
-    assert referee.battle.figures == shown.figures and not referee.battle.fighting
+    assert referee.battle is before and picker.measuring
+    taken = []
+    when_asked(lambda box: (click(box.skip), taken.append(gallery.battle)))
+    click(button(gallery, "Referee"))
+    assert referee.battle.figures == taken[0].figures and not referee.battle.fighting
     assert (referee.battle.rules.preset, referee.battle.goals[0].kind) == ("evade", "hold")
     assert "The reward is" in referee.battle.notes
 
@@ -51,10 +58,22 @@ def test_the_saved_party_is_used_and_the_lab_says_how_it_fared(sit, qtbot, monke
     assert names == [each.figure.name for each in party.members]
 
 
-def test_a_small_level_is_played_by_exploring_it(sit):
+def test_an_encounter_that_is_begun_at_once_waits_for_the_end_of_its_search(sit, monkeypatch):
+    monkeypatch.setattr(job_picker, "FIGHTS", 2)
+    referee = sit()
+    gallery = generating(referee)
+    retype(gallery.picker.seed, "7")
+    choose(gallery.picker.danger, "Easy")
+    assert gallery.picker.wait()
+    assert gallery.picker.job.order.seed == 7 and gallery.picker.job.searched >= 2 and not gallery.picker.measuring
+
+
+def test_a_small_level_is_played_by_exploring_it(sit, monkeypatch):
+    monkeypatch.setattr(job_picker, "FIGHTS", 0)
     referee = sit()
     gallery = generating(referee)
     choose(gallery.picker.kind, "Small level")
+    referee.until(lambda: gallery.picker.job.rooms)
     assert not button(gallery, "Watch").isEnabled()
     click(button(gallery, "Play as Party"))
     assert referee.battle.between_fights and len(referee.battle.rooms) == 6

@@ -117,7 +117,7 @@ def test_a_variant_that_stopped_can_be_given_all_its_fights(flipped):
     assert trial.progress < 1
     flipped(chances, 300, 1, trial)
     assert [each.fights for each in trial.tallies] == [300, 300, early] and early < 100
-    assert (trial.stopped_early, trial.progress) == ([2], 1)
+    assert (trial.short, trial.progress) == ([2], 1)
 
 
 def test_where_variants_stop_does_not_depend_on_the_workers_or_on_being_cancelled():

@@ -1,6 +1,6 @@
 """Choosing a job's foes: which band, under which leader, and how many of them for each strength."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import cycle, islice
 from math import exp
@@ -15,6 +15,7 @@ from outflank.core.play.bots.menace import mean
 from outflank.core.play.jobs.strength import Strength
 from outflank.core.play.jobs.tables import Foes
 from outflank.core.rules.base.tables import hit_point_dice
+from outflank.core.work import Work
 
 MOST_FOES = 30
 VIGOURS = range(-6, 5)  # how far hit points are from the average, in steps of a tenth
@@ -101,33 +102,40 @@ def _as_many_as_fit(figures: list[Figure], shape: Shape) -> list[Figure]:
     return figures
 
 
-def _levies(foes: Foes, strength: Strength, wanted: float, shape: Shape, seed: int) -> Iterator[tuple[float, Levy]]:
-    """A band under each leader that the party can harm, the strongest first, with how badly it suits the job."""
+def _usual(figure: Figure) -> Figure:
+    return _with_hit_points(figure, 0, 3)
+
+
+def _misfit(levy: Levy, leader: float, wanted: float, shape: Shape) -> float:
+    """How badly a levy suits a job, given its leader's strength alone; 0 if it suits."""
+    share, count = exp(leader - wanted), levy.nearest(wanted).number
+    misfit = max(0.0, share - shape.leader) + max(0.0, 0.45 - share) * shape.beast
+    misfit += max(0.0, levy.weakest.strength + HEADROOM - wanted, wanted + HEADROOM - levy.strongest.strength)
+    return misfit + max(0.0, (shape.fewest - count) / shape.fewest, (count - shape.most) / shape.most) / 2
+
+
+def choose_levy(bands: Sequence[Foes], strength: Strength, wanted: float, shape: Shape, seed: int) -> Work[Levy]:
+    """The first of some bands that suits a job at a strength, or else the one that comes nearest.
+
+    Each is tried under every leader that the party can harm, the strongest first.
+    """
 
     def fit(figure: Figure) -> bool:
-        usual = _with_hit_points(figure, 0, 3)
-        allowed = figure.size <= shape.largest and (shape.volleys or not strength.has_volley(usual))
-        return allowed and strength.can_harm(usual)
+        allowed = figure.size <= shape.largest and (shape.volleys or not strength.has_volley(_usual(figure)))
+        return allowed and strength.can_harm(_usual(figure))
 
-    followers = [each for each in foes.followers if fit(each)]
-    for leader in filter(fit, reversed(foes.leaders)):
-        figures = _as_many_as_fit([leader, *islice(cycle(followers), MOST_FOES - 1)], shape)
-        if len(figures) < shape.rooms:
-            continue
-        levy = Levy(foes, figures, strength, shape.rooms, seed)
-        share = exp(strength.of([[_with_hit_points(leader, 0, 3)]]) - wanted)
-        misfit = max(0.0, share - shape.leader) + max(0.0, 0.45 - share) * shape.beast
-        misfit += max(0.0, levy.weakest.strength + HEADROOM - wanted, wanted + HEADROOM - levy.strongest.strength)
-        count = levy.nearest(wanted).number
-        yield misfit + max(0.0, (shape.fewest - count) / shape.fewest, (count - shape.most) / shape.most) / 2, levy
-
-
-def choose_levy(bands: Sequence[Foes], strength: Strength, wanted: float, shape: Shape, seed: int) -> Levy:
-    """The first of some bands that suits a job at a strength, or else the one that comes nearest."""
     tried = []
     for foes in bands:
-        for misfit, levy in _levies(foes, strength, wanted, shape, seed):
-            if not misfit:
+        followers = [each for each in foes.followers if fit(each)]
+        for leader in filter(fit, reversed(foes.leaders)):
+            figures = _as_many_as_fit([leader, *islice(cycle(followers), MOST_FOES - 1)], shape)
+            if len(figures) < shape.rooms:
+                continue
+            for figure in figures:  # weighing a kind for the first time is what takes long
+                strength.of([[_usual(figure)]])
+                yield None
+            levy = Levy(foes, figures, strength, shape.rooms, seed)
+            if not (misfit := _misfit(levy, strength.of([[_usual(leader)]]), wanted, shape)):
                 return levy
             tried.append((misfit, levy))
     if not tried:

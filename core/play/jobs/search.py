@@ -21,6 +21,7 @@ from outflank.core.play.lab.outcome import seed_of
 from outflank.core.play.lab.rooms import encounter_of
 from outflank.core.play.setup.formation import PARTY
 from outflank.core.rules.rulesets import scene_of
+from outflank.core.work import Work, finish
 
 BATCH = 3  # fights between two changes of the foes
 FEWEST = 6  # fights against the foes that are settled on
@@ -82,11 +83,14 @@ class _Search:
         self._seed = self._dice.seed()
         self._fought: dict[tuple[Levy, Muster], list[Outcome]] = {}
         self._belief = Belief(-stage.setting.edge)
-        self._levy = self._choose_levy()
-        self._muster = self._levy.nearest(self._belief.strength_for(self._danger))
-        self._job = stage.job(self._levy.foes, self._muster)
 
-    def _choose_levy(self) -> Levy:
+    def guess(self) -> Work[Job]:
+        """Chooses the first foes, by the closed form alone."""
+        self._levy = yield from self._choose_levy()
+        self._take_up(self._levy.nearest(self._belief.strength_for(self._danger)))
+        return self.job
+
+    def _choose_levy(self) -> Work[Levy]:
         wanted = self._belief.strength_for(self._danger)
         return choose_levy(self._stage.bands, self._strength, wanted, self._shape, self._seed)
 
@@ -133,7 +137,7 @@ class _Search:
         muster = self._levy.nearest(wanted)
         bands = len({levy for levy, _ in self._fought})
         if abs(muster.strength - wanted) > OUT_OF_REACH and may_change_band and bands < MOST_BANDS:
-            levy = self._choose_levy()
+            levy = finish(self._choose_levy())
             if abs(levy.nearest(wanted).strength - wanted) < abs(muster.strength - wanted):
                 self._levy = levy
                 self._take_up(levy.nearest(wanted))
@@ -152,6 +156,11 @@ class _Search:
         return weaker
 
 
+def guess(stage: Stage) -> Work[Job]:
+    """The job with which `search` begins."""
+    return _Search(stage).guess()
+
+
 def search(stage: Stage, fights: int) -> Iterator[Job]:
     """Yields a job by the closed form alone, and then the best so far after each fight.
 
@@ -159,7 +168,7 @@ def search(stage: Stage, fights: int) -> Iterator[Job]:
     has won at least once.
     """
     state, fewest = _Search(stage), max(FEWEST, fights // 4)
-    yield state.job
+    yield finish(state.guess())
     for number in range(1, fights + 1):
         state.fight()
         if state.is_sure(1.5 / max(fights, 30), fewest):

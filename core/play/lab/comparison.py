@@ -50,8 +50,9 @@ class Comparison(Trial):
         return sum(counts) / (len(counts) * self.fights)
 
     @property
-    def stopped_early(self) -> list[int]:
-        return [variant for variant in self.stops if self._wanted[variant] < self.fights]
+    def short(self) -> list[int]:
+        """The variants that have stopped short of `fights`, or that may yet."""
+        return [variant for variant, wanted in enumerate(self._wanted) if variant and wanted < self.fights]
 
     def add(self, outcome: Outcome, variant: int = 0) -> None:
         super().add(outcome, variant)
@@ -73,7 +74,7 @@ class Comparison(Trial):
         return Stop.CLOSE if contrast.difference("death").within(self.close) else None
 
     def give_all_fights(self, variants: Iterable[int]) -> None:
-        """Has those of some variants that stopped early go on to the last look, for narrower intervals."""
-        for variant in set(variants).intersection(self.stopped_early):
-            del self.stops[variant]
+        """Has some variants go on to the last look, whatever is clear before, for narrower intervals."""
+        for variant in set(variants).intersection(self.short):
+            self.stops.pop(variant, None)
             self._wanted[variant] = self.fights

@@ -1,5 +1,7 @@
 """The campaign's pages, which cover the board whenever the company is not on a job."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import Qt
@@ -9,16 +11,15 @@ from outflank.core.campaign import autoplay, company, offers
 from outflank.core.campaign.news import word_in_town
 from outflank.core.campaign.record import Campaign, Stage
 from outflank.core.campaign.tables import tables
-from outflank.core.play.jobs.job import Job
-from outflank.core.work import finish
 from outflank.gui.base import theme, user_data
-from outflank.gui.base.idle import waiting
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.base.words import confirmed, plain_label, tooltip_text
+from outflank.gui.dialogs.job_search import wait_for_search
 from outflank.gui.features.campaign.afterwards_page import AfterwardsPage
 from outflank.gui.features.campaign.chronicle_page import ChroniclePage
 from outflank.gui.features.campaign.hire_page import HirePage
-from outflank.gui.features.campaign.job_bar import JobBar
-from outflank.gui.features.campaign.job_board import JobBoard
+from outflank.gui.features.campaign.job_bar import BOTS_AT_WORK, JobBar
+from outflank.gui.features.campaign.job_board import JobBoard, Offer
 from outflank.gui.features.campaign.jobs_page import JobsPage
 from outflank.gui.features.campaign.market_page import MarketPage
 from outflank.gui.features.campaign.rest_page import RestPage
@@ -237,13 +238,16 @@ class CampaignDialog(QDialog):
         self.hide()
         self._shell.window.activateWindow()
 
-    def _take(self, job: Job, by_bots: bool) -> None:
+    def _take(self, offer: Offer, by_bots: bool) -> None:
+        if not wait_for_search(self, partial(self.board.searched, offer)):
+            return
+        job = offer.job
         if by_bots and self.store.campaign:
-            self.board.clear()
             game = offers.opening(taken := offers.take(self.store.campaign, job))
-            with waiting():
-                finish(autoplay.playing(taken, game))
-            self.store.settle(game, lambda _: taken)
+            with suppress(Cancelled):
+                wait_for(self, BOTS_AT_WORK, autoplay.playing(taken, game))
+                self.board.clear()
+                self.store.settle(game, lambda _: taken)
         elif self._shell.documents.may_discard():
             self._shell.documents.mark_saved()
             self.store.apply(lambda campaign: offers.take(campaign, job))

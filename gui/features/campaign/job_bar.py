@@ -1,6 +1,7 @@
 """The bar over the board during a job: what to do next, and the ways home."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from PySide6.QtCore import QObject
 
@@ -8,8 +9,7 @@ from outflank.core.campaign import autoplay, field
 from outflank.core.campaign.record import Campaign
 from outflank.core.play.game.game import Game
 from outflank.core.play.jobs.job import Job
-from outflank.core.work import finish
-from outflank.gui.base.idle import waiting
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.base.words import confirmed
 from outflank.gui.features.campaign.deploy_tool import DeployTool
 from outflank.gui.features.campaign.store import CampaignStore
@@ -18,6 +18,7 @@ from outflank.gui.widgets.buttons import button
 from outflank.gui.widgets.notice_bar import NoticeBar
 
 Buttons = dict[str, Callable[[], object]]
+BOTS_AT_WORK = "The bots are playing the job"
 _MAIN = ("Go on exploring", "Go home", "Back to the campaign")
 _ENDINGS = {"won": "The job is done.", "retreated": "The company has got away.", "lost": "The job is lost."}
 _TIPS = {
@@ -96,8 +97,8 @@ class JobBar(QObject):
     def _autoplay(self) -> None:
         assert self._store.campaign
         self._controller.halted.emit()  # so that no bot is left in the middle of a thought
-        with waiting():
-            finish(autoplay.playing(self._store.campaign, self._controller.game))
+        with suppress(Cancelled):
+            wait_for(self._shell.window, BOTS_AT_WORK, autoplay.playing(self._store.campaign, self._controller.game))
 
     def _give_up(self) -> None:
         question = "The company goes home with no reward, and with only the loot that it has won so far."

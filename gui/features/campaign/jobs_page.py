@@ -53,6 +53,12 @@ def _terms(job: Job) -> str:
     return f"Pays {job.reward:,} gp. Takes {days}.\n{loot}Weakens the enemy by {setback}."
 
 
+def _keep_place(widget: QWidget, when_hidden: bool) -> None:
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(when_hidden)
+    widget.setSizePolicy(policy)
+
+
 class JobCard(QFrame):
     taken = Signal(bool)  # whether it is left to the bots
 
@@ -69,9 +75,7 @@ class JobCard(QFrame):
         self.leave = push_button(
             "Leave it to the bots", partial(self.taken.emit, True), tip="Go straight to the result"
         )
-        policy = self.leave.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.leave.setSizePolicy(policy)
+        _keep_place(self.leave, True)
         story = (self.picture, self.kind, self.title, self.objective, self.foes)
         layout = column(*story, None, self.terms, self.danger, self.measure, self.take, self.leave)
         layout.setContentsMargins(12, 12, 12, 12)
@@ -103,30 +107,33 @@ class JobCard(QFrame):
 
 
 class JobsPage(QWidget):
-    taken = Signal(object, bool)  # the job, and whether it is left to the bots
+    taken = Signal(object, bool)  # the offer, and whether it is left to the bots
 
     def __init__(self, board: JobBoard) -> None:
         super().__init__()
-        self._board = board
+        self._board, self._advice = board, ""
         self.cards, self.advice = [JobCard() for _ in range(MOST_OFFERS)], plain_label(colour=theme.EMBER, wrap=True)
         row = QHBoxLayout()
         row.setSpacing(10)
         for number, card in enumerate(self.cards):
             row.addWidget(card, 1)
-            card.taken.connect(lambda bots, number=number: self.taken.emit(board.offers[number].job, bots))
+            card.taken.connect(lambda bots, number=number: self.taken.emit(board.offers[number], bots))
         self.setLayout(column(self.advice, row, stretching=row))
         board.changed.connect(self._show_offers)
 
     def refresh(self, campaign: Campaign) -> None:
         self._board.show(campaign)
         unready = any(each.hp < each.max_hp or each.spells_cast or each.slots_used for each in campaign.walking)
-        advice = "The company has not had its full rest, and the jobs are no smaller for that." * unready
-        self.advice.setText(advice if self._board.offers else "No job can be made that would match this company.")
-        self.advice.setVisible(bool(self.advice.text()))
+        self._advice = "The company has not had its full rest, and the jobs are no smaller for that." * unready
         self._show_offers()
 
     def _show_offers(self) -> None:
+        board = self._board
+        self.advice.setText(self._advice if board.expected else "No job can be made that would match this company.")
+        self.advice.setVisible(bool(self.advice.text()))
         for number, card in enumerate(self.cards):
-            card.setVisible(number < len(self._board.offers))
+            # A card that is yet to come keeps its place, so that the others do not move under the pointer.
+            _keep_place(card, number < board.expected)
+            card.setVisible(number < len(board.offers))
         for card, offer in zip(self.cards, self._board.offers, strict=False):
             card.show_offer(offer)

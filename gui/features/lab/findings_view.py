@@ -83,8 +83,9 @@ def picture(title: str, findings: Findings, sides: Sequence[str]) -> bytes:
         sheet = FindingsView()
         sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         sheet.show_findings(findings._replace(basis=f"{title}. {findings.basis}"), sides)
-        sheet.setFixedSize(PICTURE_WIDTH, sheet.heightForWidth(PICTURE_WIDTH))
-        sheet.show()
+        sheet.setFixedWidth(PICTURE_WIDTH)
+        sheet.show()  # the table knows its height only once it has its width
+        sheet.setFixedHeight(sheet.heightForWidth(PICTURE_WIDTH))
         image = QImage(sheet.size() * SHARPNESS, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(SHARPNESS)
         # pyqtgraph lays a chart out as it is first painted.

@@ -90,9 +90,7 @@ class _ComparisonPage(LabPage):
     def __init__(self, panel: "LabPanel") -> None:
         super().__init__(panel)
         self.more = push_button("", self._give_all_fights)
-        self.more.setToolTip(
-            "Go on with rows that stopped early, for narrower intervals. Select some, or none for all."
-        )
+        self.more.setToolTip("Do not stop early, so as to have narrower intervals. Select rows to pick which.")
         self.sheet.table.selectionModel().selectionChanged.connect(lambda: panel.refresh())
         self.sheet.table.menu_wanted.connect(self._add_actions)
 
@@ -120,7 +118,7 @@ class _ComparisonPage(LabPage):
     def enable(self, fresh: bool) -> None:
         trial, which = self.comparison, "the selected" if self.sheet.table.selected else "all"
         self.more.setText(f"Fight {which} to {self._panel.fights.value:,}")
-        self.more.setEnabled(fresh and trial is not None and not set(self._chosen()).isdisjoint(trial.stopped_early))
+        self.more.setEnabled(fresh and trial is not None and not set(self._chosen()).isdisjoint(trial.short))
 
     def _add_actions(self, menu: QMenu) -> None:
         menu.addAction(self.more.text(), self._give_all_fights).setEnabled(self.more.isEnabled())

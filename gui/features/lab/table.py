@@ -107,6 +107,12 @@ def _inside(rect: QRect, table: Table, column: int) -> QRect:
     return rect.adjusted(PADDING * (2 if column == len(table.headings) - 1 else 1), 0, -PADDING, 0)
 
 
+def _two_lines(text: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
+    words = text.split(" ")
+    cut = max((n for n in range(2, len(words)) if metrics.horizontalAdvance(" ".join(words[:n])) <= width), default=1)
+    return " ".join(words[:cut]), " ".join(words[cut:])
+
+
 class _Delegate(QStyledItemDelegate):
     def __init__(self, view: "FindingsTable") -> None:
         super().__init__(view)
@@ -123,7 +129,12 @@ class _Delegate(QStyledItemDelegate):
             painter.fillRect(rect.left(), rect.top(), 2, rect.height() - 1, qcolor(theme.BLUE))
         font, ink = styled(view.font(), bold=row.bold and not column), theme.MUTED if row.faint else theme.INK
         align = RIGHT if _holds_numbers(view.table, column) else LEFT
-        put_text(painter, _inside(rect, view.table, column), row.cells[column].text, font, ink, align)
+        room, text, line = _inside(rect, view.table, column), row.cells[column].text, view.fontMetrics().height()
+        if not column and rect.height() > 2 * line:
+            first, text = _two_lines(text, QFontMetrics(font), room.width())
+            put_text(painter, room.adjusted(0, 0, 0, -line), first, font, ink)
+            room.adjust(0, line, 0, 0)
+        put_text(painter, room, text, font, ink, align)
         painter.restore()
 
 
@@ -175,6 +186,8 @@ class FindingsTable(QTableView):
         self.setItemDelegate(_Delegate(self))
         self.setHorizontalHeader(header := _Header(self))
         header.sortIndicatorChanged.connect(self._model.sort)
+        for signal in (header.sortIndicatorChanged, header.sectionResized):
+            signal.connect(self._fit_rows)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.setShowGrid(False)
@@ -206,8 +219,15 @@ class FindingsTable(QTableView):
             header.resizeSection(column, max(text + 3 * PADDING + 1, header.sectionSizeFromContents(column).width()))
         if table.headings:
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().setDefaultSectionSize(pitch := self.fontMetrics().height() + 6)
-        self.setFixedHeight(header.sizeHint().height() + pitch * len(table.rows))
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Give two lines to each row whose name needs them, and take the height of them all."""
+        line, room = self.fontMetrics().height(), self.columnWidth(0) - 2 * PADDING
+        for place, row in enumerate(self.table.rows):
+            wide = QFontMetrics(styled(self.font(), bold=row.bold)).horizontalAdvance(row.name) > room
+            self.setRowHeight(place, line * (1 + (wide and " " in row.name)) + 6)
+        self.setFixedHeight(max(0, self.horizontalHeader().sizeHint().height()) + self.verticalHeader().length())
 
     def sort_by(self, column: int, order: Qt.SortOrder = _UP) -> None:
         self.horizontalHeader().setSortIndicator(column, order)
