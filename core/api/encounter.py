@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from outflank.core.api.fighting import LARGEST_SEED, MOST_FIGHTS, counted, fight_out, figures_of, trial_of
+from outflank.core.api.fighting import LARGEST_SEED, MOST_FIGHTS, fight_out, figures_of, simulation_of, trial_of
 from outflank.core.api.groups import with_group
 from outflank.core.api.results import Fight, Figure, Modifier, Odds, OilOdds, Simulation
 from outflank.core.errors import BadInput, Illegal
@@ -108,4 +108,4 @@ class Encounter:
             workers.run(trial)
         if trial.fault:
             raise RuntimeError(trial.fault)
-        return counted(trial)
+        return simulation_of(trial)

@@ -45,7 +45,7 @@ def trial_of(game: Game, fights: int, seed: int | None, rules: str | None, tacti
     return Trial([variant], odds_side(battle), fights, new_seed() if seed is None else seed)
 
 
-def counted(trial: Trial) -> Simulation:
+def simulation_of(trial: Trial) -> Simulation:
     tally = trial.tally
     return Simulation(
         fights=tally.fights,

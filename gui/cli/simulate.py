@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from outflank.core.api.fighting import MOST_FIGHTS, counted, trial_of
+from outflank.core.api.fighting import MOST_FIGHTS, simulation_of, trial_of
 from outflank.core.api.groups import with_group
 from outflank.core.errors import BadInput
 from outflank.core.files.disk import naming_errors
@@ -97,7 +97,7 @@ def simulate(
     with _workers(jobs) as workers:
         _run(workers, trial, "Fighting")
     if as_json:
-        typer.echo(json.dumps(asdict(counted(trial))))
+        typer.echo(json.dumps(asdict(simulation_of(trial))))
         return
     _show(odds_findings(trial))
     terminal().print(f"\nIn brackets and after ±: 95% intervals. Seed {trial.seed}, {trial.seconds:.1f} s.")

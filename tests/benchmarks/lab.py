@@ -13,7 +13,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from helpers.scripted import DATA
-from outflank.core.api.fighting import counted
+from outflank.core.api.fighting import simulation_of
 from outflank.core.files.encounter import encounter_text
 from outflank.core.files.opening import open_game
 from outflank.core.play.lab.trial import Trial, Variant
@@ -83,11 +83,11 @@ def memory():
         for fights in (1000, 10_000):
             trial.fights = fights
             workers.run(trial)
-            first = first or counted(trial).attacks / trial.seconds
+            first = first or simulation_of(trial).attacks / trial.seconds
             status = Path(f"/proc/{workers.pids[0]}/status").read_text()
             peaks.append(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024)
     early, late = peaks
-    rolls = counted(trial).attacks / trial.seconds
+    rolls = simulation_of(trial).attacks / trial.seconds
     what = "attack rolls a second over 10,000 fights"
     line(what, f"{rolls:8.0f}", f"{first:8.0f}", "the first 1,000", "no slower", rolls >= 0.9 * first)
     flat = late < 150 and late < 1.25 * early
