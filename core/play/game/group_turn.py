@@ -26,6 +26,8 @@ STAY = "stay"  # the name of a wish that a figure do nothing
 
 
 class Order(NamedTuple):
+    """One figure's action in a group's planned turn."""
+
     action: Action
     label: str  # "charge"
     words: str  # to follow the figure's name
@@ -35,6 +37,8 @@ class Order(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """A group's planned turn, to be shown before it is carried out."""
+
     before: Scene
     after: Scene  # with everyone moved, and no blow struck
     figures: frozenset[int]

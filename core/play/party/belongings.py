@@ -36,6 +36,8 @@ def _picked(names: set[str], offered: Iterable[Named], had: Iterable[Named] = ()
 
 
 class Belongings(Struct, frozen=True):
+    """The kinds of gear and the pictures that the party takes along, as another encounter may lack them."""
+
     weapons: tuple[WeaponKind, ...] = ()
     armors: tuple[ArmorKind, ...] = ()
     pictures: tuple[Picture, ...] = ()

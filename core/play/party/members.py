@@ -73,6 +73,8 @@ class Outfit(Struct, frozen=True):
 
 
 class Member(Struct, frozen=True):
+    """One of the saved party: its figure as it is now, and the outfit that a rest would give it back."""
+
     figure: Figure
     usual: Outfit
 
@@ -91,6 +93,8 @@ class Member(Struct, frozen=True):
 
 
 class Party(Struct, frozen=True):
+    """The characters that are kept from one encounter to the next."""
+
     members: tuple[Member, ...] = ()  # in marching order
     abreast: int = 2
     playing: int | None = None  # the seed of the game whose result it last took
