@@ -10,6 +10,7 @@
     python3 packaging/run.py bench           run the benchmark
     python3 packaging/run.py strength        measure the skilled bot against the plain one
     python3 packaging/run.py dangers         measure whether generated jobs have their danger
+    python3 packaging/run.py weapons         measure what stopping early saves the lab
     python3 packaging/run.py screenshots     remake the pictures in docs/
     python3 packaging/run.py ARGS            run `outflank ARGS`: a command, or a file to open
 
@@ -92,6 +93,7 @@ TOOLS = {
     "bench": ["-m", "benchmarks.speed"],
     "strength": ["-m", "benchmarks.strength"],
     "dangers": ["-m", "benchmarks.dangers"],
+    "weapons": ["-m", "benchmarks.weapons"],
     "screenshots": ["packaging/screenshots.py"],
 }
 
@@ -116,7 +118,7 @@ def main(arguments: list[str]) -> int:
     if command in TOOLS:
         prepare_offscreen(with_xvfb=command == "test")
         prepare_environment(dev=True)
-        if command in ("bench", "dangers", "strength"):
+        if command in ("bench", "dangers", "strength", "weapons"):
             compile_engine()
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])

@@ -1,15 +1,19 @@
 """Findings on a page: the sentence, what it rests on, a table and the charts."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from outflank.core.report.findings import Chart, Findings
+from outflank.core.work import Work
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
+from outflank.gui.base.waiting import on_a_thread
 from outflank.gui.base.words import plain_label
 from outflank.gui.features.lab.table import FindingsTable
 
@@ -18,6 +22,16 @@ if TYPE_CHECKING:
 
 MOST_BARS = 40
 PICTURE_WIDTH, SHARPNESS = 640, 2
+
+
+def loading_charts() -> Work[None]:
+    """Import pyqtgraph, which in one go would hold the window for nearly half a second."""
+    yield from on_a_thread(lambda: import_module("numpy"))
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):  # PySide makes a class when it is first named, and pyqtgraph names them all
+            getattr(module, name)
+            yield None
+    import_module("outflank.gui.features.lab.charts")
 
 
 def _cut(chart: Chart) -> Chart:

@@ -1,11 +1,10 @@
 """The lab beside the board: its pages, what they all ask about, the progress bar and the exports."""
 
 from contextlib import suppress
-from importlib import import_module
 from math import ceil
 from time import monotonic
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -29,10 +28,11 @@ from outflank.core.play.lab.rooms import encounter_of
 from outflank.core.play.lab.trial import USUAL_FIGHTS, set_up_of, start_of
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui.base import theme
+from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.words import complain, plain_label
 from outflank.gui.board.tool import Tool
 from outflank.gui.features.lab.controls import Picker, row
-from outflank.gui.features.lab.findings_view import picture
+from outflank.gui.features.lab.findings_view import loading_charts, picture
 from outflank.gui.features.lab.page import LabPage, Question
 from outflank.gui.features.lab.pages import BalancePage, ComparePage, MattersPage, OddsPage
 from outflank.gui.features.lab.rooms_page import RoomsPage
@@ -88,8 +88,8 @@ class LabPanel(QWidget):
         column.addWidget(self._terms)
         column.addWidget(self._stack, 1)
         column.addWidget(self._foot())
-        # The charts load while the workers start, and not after.
-        QTimer.singleShot(50, self, lambda: import_module("outflank.gui.features.lab.charts"))
+        self._loading = IdleRunner(self)
+        self._loading.start(loading_charts())  # while the workers start, and not after
         pool.worked.connect(self._worked)
         shell.controller.changed.connect(self.refresh)
         shell.controller.view_changed.connect(self._close_if_in_the_way)
@@ -221,7 +221,8 @@ class LabPanel(QWidget):
             if page.run:
                 page.run.carry_on(urgent=page is self.page)
         _, _, running = state = self._state(self.page)
-        if state != self._drawn and (not running or self.page.sheet.blank or monotonic() > self._drawn_at + REDRAW):
+        due = not self._loading.busy and (self.page.sheet.blank or monotonic() > self._drawn_at + REDRAW)
+        if state != self._drawn and (due or not running):
             self.refresh()
 
     def refresh(self) -> None:
