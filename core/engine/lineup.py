@@ -166,6 +166,9 @@ class Lineup:
 
     def __getitem__(self, id: int) -> Figure:
         """The figure with this id. Raises `KeyError` if there is none."""
+        placements = self.positions.placements
+        if 0 <= id < len(placements) and placements[id].id == id:  # as in `place_of`; nothing is asked more often
+            return self.figures[id]
         place = self.place_of(id)
         return self.waiting.by_id[id] if place < 0 else self.figures[place]
 

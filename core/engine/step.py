@@ -292,8 +292,9 @@ class Step:
         self, id: int, amount: int, rules: tuple[str, ...], how: str, by: int | None, types: tuple[str, ...] = ()
     ) -> int:
         """Takes hit points off a figure, whatever it resists, logs that, and returns how many were lost."""
-        lost = max(0, min(amount, self[id].hp))
-        victim = self.put(replace(self[id], hp=self[id].hp - lost)) if lost else self[id]
+        victim = self[id]
+        if lost := max(0, min(amount, victim.hp)):
+            victim = self.put(replace(victim, hp=victim.hp - lost))
         if self.narrating:
             state = "is down" if victim.down else f"has {victim.hp} hp left"
             text = f"{victim.name} takes {amount} damage{how} and {state}." if self.worded else ""

@@ -185,7 +185,7 @@ def outcomes(scene: Scene, pending: Pending, tries: int = 0) -> Work[Endings]:
     while True:
         for state in batch:
             own_roll = state.hit is None and state.pending[0].figure == actor
-            source = chance and _SomeFalls(state.ways, chance)
+            source = _SomeFalls(state.ways, chance) if chance else None
             for step, rest, ways, out_of in branches(state.scene, state.pending, source):
                 if own_roll and first is None:
                     first = step.odds
