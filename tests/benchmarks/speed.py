@@ -269,7 +269,8 @@ def bots():
 def main():
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}, {os.environ['QT_QPA_PLATFORM']}")
-    wanted = sys.argv[1:] or ("launch", "frames", "odds", "bots", "lab", "worker", "scale", "dungeon", "paper")
+    parts = ("launch", "frames", "odds", "bots", "lab", "worker", "scale", "dungeon", "paper", "pauses")
+    wanted = sys.argv[1:] or parts
     if "launch" in wanted:
         launch()
     if "odds" in wanted:
@@ -286,6 +287,8 @@ def main():
         dungeon.main()
     if "paper" in wanted:
         subprocess.run([sys.executable, "-m", "benchmarks.sheets"], check=True)
+    if "pauses" in wanted:
+        subprocess.run([sys.executable, "-m", "benchmarks.pauses"], check=True)
     if "frames" in wanted:
         app = QApplication([])
         theme.install(app)

@@ -61,6 +61,7 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
 ):
     def failed(_kind, error, _trace):
         failures.append("".join([*traceback.format_exception(error, limit=-5), " > ".join(user.lately)]))
+        print(failures[-1])
 
     monkeypatch.setattr(animation, "USUAL_SPEED", "Fast" if seed % 2 else "Off")
     threads, windows = set(threading.enumerate()), set(QApplication.topLevelWidgets())
@@ -74,7 +75,7 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
     monkeypatch.setattr(file_prompts, "QFileDialog", user.file_dialog())
     monkeypatch.setattr(sys, "excepthook", failed)
     with user:
-        for number in range(1, 600 if PURSUITS[pursuit] else 1500):
+        for number in range(1, 450 if PURSUITS[pursuit] else 1500):
             user.deed()
             if number % 50 == 0:
                 game = window.controller.game

@@ -59,7 +59,6 @@ class CommandFinder(QDialog):
         self.tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self._about = plain_label(colour=theme.MUTED, wrap=True)
         self._sections: list[tuple[QTreeWidgetItem, list[QTreeWidgetItem]]] = []
         for menu in Menu:
@@ -70,6 +69,7 @@ class CommandFinder(QDialog):
         for title, rows in OTHER_KEYS.items():
             self._add_section(title, [(*row, "", "") for row in rows])
         self.tree.expandAll()
+        self.tree.resizeColumnToContents(1)
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(lambda: self._run(self.tree.currentItem()))
         self.tree.itemClicked.connect(self._run)
