@@ -1,6 +1,6 @@
 """Founding a company, and who joins and leaves it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,11 +12,10 @@ from outflank.core.campaign.record import LONGEST_NAME, Campaign, Career
 from outflank.core.campaign.tables import ReadyCompany, tables
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.files.characters import quick_character
-from outflank.core.files.unplaced import UnplacedFigure, band_of
+from outflank.core.files.unplaced import stock_figure
 from outflank.core.model.figure import ABILITIES, Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.jobs.seeded import SeededRandom
-from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.party.members import Member, Party
 from outflank.core.report.words import calling
 
@@ -29,13 +28,9 @@ class Recruit(NamedTuple):
     fee: int
 
 
-def _figure(keys: Mapping[str, Any]) -> Figure:
-    return band_of(UnplacedFigure(keys), stock_rules()).figure
-
-
 def _rolled(character_class: str, level: int, rng: SeededRandom, taken: Collection[str]) -> Figure:
     seed = rng.between(0, 1 << 40)
-    figure = _figure(quick_character(character_class, level, seed, taken))
+    figure = stock_figure(quick_character(character_class, level, seed, taken))
     hp, name = hardy_hp(figure, seed), figure.name
     while name.lower() in map(str.lower, taken):
         name += "son"
@@ -56,7 +51,7 @@ def rolled_company(seed: int) -> Party:
 def ready_company(company: ReadyCompany) -> Party:
     def member(own: dict[str, Any]) -> Figure:
         keys = quick_character(own["class"], tables().first_level, 0) | dict.fromkeys(ABILITIES, 10) | own
-        return _figure({key: value for key, value in keys.items() if value != ""})
+        return stock_figure({key: value for key, value in keys.items() if value != ""})
 
     return _party_of(list(map(member, company.members)))
 

@@ -6,17 +6,16 @@ from functools import cache
 from msgspec.structs import replace
 
 from outflank.core.files.classic_tables import classic_like, classic_tables
-from outflank.core.files.unplaced import UnplacedFigure, band_of
+from outflank.core.files.unplaced import stock_figure
 from outflank.core.model.figure import Figure
 from outflank.core.model.power import Power
-from outflank.core.play.party.belongings import stock_rules
 
 _SPARED = {"undead", "construct", "elf"}  # kinds that some powers do nothing to
 
 
 @cache
 def _classic(name: str) -> Figure:
-    return band_of(UnplacedFigure(classic_tables()[name]), stock_rules()).figure
+    return stock_figure(classic_tables()[name])
 
 
 def _fitted(power: Power, figure: Figure) -> Power:

@@ -13,7 +13,7 @@ from outflank.core.files.characters import quick_character
 from outflank.core.files.disk import naming_errors, read_bytes
 from outflank.core.files.party import read_party
 from outflank.core.files.token_icons import icon_for
-from outflank.core.files.unplaced import UnplacedFigure, band_of
+from outflank.core.files.unplaced import stock_figure
 from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
 from outflank.core.play.jobs.job import DANGERS, KINDS, SEARCH_FIGHTS, Job, JobKind, Order
@@ -21,7 +21,6 @@ from outflank.core.play.jobs.search import guess, search
 from outflank.core.play.jobs.seeded import SeededRandom
 from outflank.core.play.jobs.staging import Stage
 from outflank.core.play.jobs.tables import Tables
-from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.setup.edits import rolled_hit_points
 from outflank.core.work import Work
@@ -38,7 +37,7 @@ _QUICK_CLASSES = ("fighter", "dwarf", "cleric", "thief", "magic-user", "elf", "f
 
 def _figure(entry: str | dict[str, Any]) -> Figure:
     """Read a creature's name, or a table of figure keys."""
-    return band_of(UnplacedFigure({"creature": entry} if isinstance(entry, str) else entry), stock_rules()).figure
+    return stock_figure({"creature": entry} if isinstance(entry, str) else entry)
 
 
 def _leader(entry: str | dict[str, Any]) -> Figure:

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from outflank.core.files.fields import Fields, whole
 from outflank.core.files.figure_keys import MOST_HP, read_figure
 from outflank.core.model.battle import MOST_FIGURES
+from outflank.core.model.figure import Figure
 from outflank.core.model.house import RuleSet
+from outflank.core.play.party.belongings import stock_rules
 from outflank.core.play.setup.formation import MONSTERS, PARTY, Band
 
 
@@ -31,3 +33,8 @@ def band_of(unplaced: UnplacedFigure, rules: RuleSet) -> Band:
     listed = [whole(hp, 1, MOST_HP) for hp in unplaced.hit_points]
     stated = [figure.hp] * count if "hp" in keys or "max_hp" in keys else []
     return Band(figure, count, (*listed, *stated))
+
+
+def stock_figure(keys: Mapping[str, Any]) -> Figure:
+    """Read a figure whose gear is all in the stock tables."""
+    return band_of(UnplacedFigure(keys), stock_rules()).figure

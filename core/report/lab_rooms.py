@@ -2,7 +2,7 @@
 
 from outflank.core.english import counted, kinds_counted, listed
 from outflank.core.model.battle import titled
-from outflank.core.play.lab.rooms import LOOKS, Rating, RoomSurvey
+from outflank.core.play.lab.ratings import LOOKS, Rating, RoomSurvey
 from outflank.core.report.findings import (
     Bar,
     Cell,

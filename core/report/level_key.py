@@ -10,7 +10,7 @@ from outflank.core.english import counted, kinds_counted
 from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.level import Room
-from outflank.core.play.lab.rooms import Rating
+from outflank.core.play.lab.ratings import Rating
 from outflank.core.play.setup.groups import groups_of
 from outflank.core.play.setup.rooms import in_key_order, room_at, room_name, rooms_of
 from outflank.core.report import experience

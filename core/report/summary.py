@@ -11,7 +11,7 @@ from outflank.core.model.battle import Battle, titled
 from outflank.core.model.figure import Figure
 from outflank.core.model.level import Room
 from outflank.core.play.lab.estimates import chance
-from outflank.core.play.lab.rooms import Rating
+from outflank.core.play.lab.ratings import Rating
 from outflank.core.play.maps.shapes import overlap
 from outflank.core.play.setup.rooms import label_of, room_name, rooms_of
 from outflank.core.report.encounter import Encounter, party_of

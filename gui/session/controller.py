@@ -26,7 +26,7 @@ from outflank.gui.session.level import is_finished
 from outflank.gui.session.view_state import ViewState
 
 if TYPE_CHECKING:
-    from outflank.core.play.lab.rooms import Rating
+    from outflank.core.play.lab.ratings import Rating
     from outflank.core.play.lab.sample_fight import SampleFight
     from outflank.core.report.lab_odds import LabVerdict
 

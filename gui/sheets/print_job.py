@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from outflank.core.model.battle import Battle
 from outflank.core.play.game.game import Game
-from outflank.core.play.lab.rooms import Rating
+from outflank.core.play.lab.ratings import Rating
 from outflank.core.play.maps.shapes import around_all, overlap
 from outflank.core.report.encounter import encounter
 from outflank.core.report.fight_report import account

@@ -15,7 +15,7 @@ from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.model.gear import Weapon
 from outflank.core.play.game.bot_player import play_out
 from outflank.core.play.game.game import Game
-from outflank.core.play.lab import rooms
+from outflank.core.play.lab import ratings
 from outflank.core.play.lab.looks import Looks
 from outflank.gui.base import theme
 from outflank.gui.features.lab import panel as panel_module
@@ -273,7 +273,7 @@ def test_the_fog_closes_the_lab_and_hides_what_was_done_from_the_timeline(lab):
 
 
 def test_one_click_rates_every_room_and_marks_the_map(lab, qtbot, monkeypatch):
-    monkeypatch.setattr(rooms, "LOOKS", Looks(10))
+    monkeypatch.setattr(ratings, "LOOKS", Looks(10))
     referee, panel = lab(level())
     sheet, before = panel.page.sheet, referee.battle
     assert [(row.name, row.cells[-1].text) for row in sheet.table.table.rows] == [

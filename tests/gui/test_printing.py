@@ -20,7 +20,7 @@ from outflank.core.files.opening import FIRST_ENCOUNTER, open_game
 from outflank.core.model.battle import Action, Picture
 from outflank.core.play.game.game import Game
 from outflank.core.play.lab.estimates import chance
-from outflank.core.play.lab.rooms import Rating
+from outflank.core.play.lab.ratings import Rating
 from outflank.core.report.lab_odds import LabVerdict
 from outflank.gui.base import theme
 from outflank.gui.paint.pictures import encoded

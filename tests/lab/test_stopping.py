@@ -14,7 +14,7 @@ from outflank.core.play.lab.comparison import Comparison, Stop
 from outflank.core.play.lab.estimates import Z, chance, paired_change
 from outflank.core.play.lab.looks import Looks
 from outflank.core.play.lab.outcome import Outcome, Rank, outcome_of, seed_of
-from outflank.core.play.lab.rooms import Rating
+from outflank.core.play.lab.ratings import Rating
 from outflank.core.play.lab.trial import Variant
 from outflank.core.play.lab.workers import Workers
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from helpers.duels import brawl, hero, pit, rat
 from helpers.scripted import DATA, man
+from outflank.core.errors import BadInput
 from outflank.core.files.opening import open_game
 from outflank.core.files.studies import worked_studies
 from outflank.core.model.house import HouseModifier
@@ -158,6 +159,11 @@ def test_balance_says_so_when_one_is_too_many_or_the_room_is_full(workers):
     cell = {"width": 10, "height": 10, "rock": [[0, 0, 10, 5], [0, 6, 10, 4], [0, 5, 5, 1], [8, 5, 2, 1]]}
     search, sentence = balanced(workers, pit(hero(hp=99), rat(hp=1), map=cell), None)
     assert search.tried == [1, 2] and sentence.startswith("No number makes it even")
+
+
+def test_balance_refuses_a_fight_whose_only_enemies_are_still_waiting():
+    with pytest.raises(BadInput, match="no number to change"):
+        Balance(Moment(pit(hero(), rat(waiting=True))), "party", None, None, 100)
 
 
 def test_a_long_fight_has_only_so_many_points_on_its_chance_line():

@@ -19,7 +19,8 @@ from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.lab.fights import fight
 from outflank.core.play.lab.outcome import outcome_of
-from outflank.core.play.lab.rooms import RoomSurvey, encounter_of
+from outflank.core.play.lab.ratings import RoomSurvey
+from outflank.core.play.lab.rooms import encounter_of
 from outflank.core.play.party.members import Member, Party
 from outflank.core.play.party.outing import Outing
 from outflank.core.play.setup import groups, rooms

@@ -18,9 +18,6 @@ class SeededRandom:
     def between(self, low: int, high: int) -> int:
         return low - 1 + seeded_die(self._seed, next(self._drawn), high - low + 1)
 
-    def one_in(self, odds: int) -> bool:
-        return self.between(1, odds) == 1
-
     def pick(self, among: Sequence[T]) -> T:
         return among[self.between(0, len(among) - 1)]
 

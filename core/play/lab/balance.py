@@ -63,6 +63,8 @@ class Balance:
     def __init__(self, start: Moment, party: str, kind: Kind, limit: float | None, fights: int) -> None:
         check_start(start.battle)
         enemies = kinds(start.battle, party)
+        if kind not in enemies:
+            raise BadInput("no enemy is awake and able to fight, so there is no number to change")
         self.start, self.party, self.kind, self.limit, self.fights = start, party, kind, limit, fights
         self.present = len(enemies[kind])
         self.fewest, self.most = int(len(enemies) == 1), max(MOST, self.present)

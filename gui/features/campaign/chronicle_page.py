@@ -13,14 +13,14 @@ from outflank.core.files.party import party_bytes, read_party
 from outflank.core.files.storage.store import StoredFile
 from outflank.core.model.battle import titled
 from outflank.core.report.prose import Passage, Table
-from outflank.core.work import finish
 from outflank.gui.base import user_data, window_state
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.features.campaign.store import CampaignStore
 from outflank.gui.features.campaign.widgets import column, note
 from outflank.gui.session.file_prompts import ask_to_save
 from outflank.gui.sheets.chronicle import chronicle_sheet
 from outflank.gui.sheets.page import PAPERS, Printout
-from outflank.gui.sheets.paper import sending, write_pdf
+from outflank.gui.sheets.paper import sending, writing_pdf
 from outflank.gui.widgets.controls import push_button, side_by_side, with_name
 
 
@@ -58,14 +58,15 @@ class ChroniclePage(QWidget):
         self._store = store
         self.text, self.said = with_name("The chronicle", QTextBrowser(openLinks=False)), note()
         self.text.document().setDocumentMargin(18)
-        keep = push_button(
+        self.keep = push_button(
             "Keep as a saved party", lambda: self._attempt(self._keep), tip="A copy, to use in any battle"
         )
         pdf = push_button("Save as PDF…", lambda: self._attempt(self._save_pdf))
         paper = push_button("Print…", lambda: self._attempt(self._print))
-        self.keep = keep
         self.setLayout(
-            column(self.text, side_by_side(keep, self.said, pdf, paper, stretching=self.said), stretching=self.text)
+            column(
+                self.text, side_by_side(self.keep, self.said, pdf, paper, stretching=self.said), stretching=self.text
+            )
         )
 
     def refresh(self, campaign: Campaign) -> None:
@@ -77,6 +78,8 @@ class ChroniclePage(QWidget):
         assert self._store.campaign
         try:
             job(self._store.campaign)
+        except Cancelled:
+            self.said.setText("Cancelled.")
         except BadInput as error:
             self._store.refused.emit(f"{titled(str(error))}.")
 
@@ -86,7 +89,7 @@ class ChroniclePage(QWidget):
 
     def _save_pdf(self, campaign: Campaign) -> None:
         if path := ask_to_save(self, "Save as PDF", "PDF", campaign.name, ".pdf"):
-            write_pdf(self._laid_out(campaign), path)
+            wait_for(self, "Saving the chronicle", writing_pdf(self._laid_out(campaign), path))
             self.said.setText(f"Saved as {path.name}.")
 
     def _print(self, campaign: Campaign) -> None:
@@ -94,7 +97,7 @@ class ChroniclePage(QWidget):
         printer.setDocName(campaign.name)
         if QPrintDialog(printer, self).exec():
             printer.setFullPage(True)
-            finish(sending(self._laid_out(campaign), printer))
+            wait_for(self, "Printing the chronicle", sending(self._laid_out(campaign), printer), may_cancel=False)
 
     def _keep(self, campaign: Campaign) -> None:
         name = user_data.free_party_name(campaign.name)

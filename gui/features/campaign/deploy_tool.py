@@ -85,10 +85,7 @@ class DeployTool(Tool):
     def paint(self, painter: QPainter) -> None:
         patch(painter, self.job.zone, theme.tint(theme.BLUE, 0.1), pen(theme.BLUE, 0.06, (3, 2)))
         if self._held and self._to in self.job.zone and self._to:
-            ghost, battle = (
-                replace(self._held, at=self._to),
-                self._controller.known.with_figure(replace(self._held, at=self._to)).battle,
-            )
-            paint_ghosts(painter, self._board, battle, [ghost])
+            ghost = replace(self._held, at=self._to)
+            paint_ghosts(painter, self._board, self._controller.known.with_figure(ghost).battle, [ghost])
         elif self._held and self._to:
             patch(painter, [self._to], theme.tint(theme.RED, 0.15), pen(theme.RED, 0.04))

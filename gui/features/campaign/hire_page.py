@@ -26,10 +26,8 @@ class HirePage(QWidget):
         super().__init__()
         self._store = store
         columns = ("Name", "Calling", "Brings", "STR", "DEX", "CON", "hp", "Fee")
-        self.recruits, self.hire = (
-            Listing[Recruit]("Recruits", columns, wide=2),
-            push_button("Hire", self._hire, main=True),
-        )
+        self.recruits = Listing[Recruit]("Recruits", columns, wide=2)
+        self.hire = push_button("Hire", self._hire, main=True)
         about = note(
             f"A company has up to {tables().most_members} members. The jobs now on offer will be no harder for a new "
             "one, but later jobs are sized for all who come home. Each is another to lodge and to share experience "

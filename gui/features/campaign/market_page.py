@@ -24,16 +24,26 @@ def _offer(button: QPushButton, text: str, wanted: object, against: str = "") ->
     button.setToolTip(tooltip_text(against) if against else "")
 
 
+def _against(campaign: Campaign, figure: Figure, ware: Ware) -> str:
+    """Why a ware cannot be bought for a member; empty if it can."""
+    too_dear = "The purse does not hold so much" * (ware.price > campaign.gold)
+    return gear.cannot_use(campaign, figure, ware.piece) or too_dear
+
+
+def _ware_row(campaign: Campaign, figure: Figure, ware: Ware) -> Row:
+    against = _against(campaign, figure, ware)
+    colour = theme.FAINT if against else theme.VIOLET if ware.rare else None
+    return Row((titled(ware.name) + " (only one)" * ware.rare, f"{ware.price:,}"), colour, tip=against)
+
+
 class MarketPage(QWidget):
     """Everything here is for the member who is chosen in the company's list."""
 
     def __init__(self, store: CampaignStore, company: CompanyList) -> None:
         super().__init__()
         self._store, self._company = store, company
-        self.own, self.stores = (
-            Listing[Loot]("Its gear", ("Carries",)),
-            Listing[Loot]("The stores", ("Spare", "Sells for")),
-        )
+        self.own = Listing[Loot]("Its gear", ("Carries",))
+        self.stores = Listing[Loot]("The stores", ("Spare", "Sells for"))
         self.wares = Listing[Ware]("The market", ("On sale", "gp"))
         self.owner, self.against = heading(), note()
         self.wield = push_button("Take in hand", partial(self._move, gear.wield, self.own))
@@ -41,7 +51,7 @@ class MarketPage(QWidget):
         self.give = push_button("", partial(self._move, gear.give, self.stores))
         self.sell, self.buy = push_button("Sell", self._sell), push_button("", self._buy, main=True)
         self.spells: list[QComboBox] = []
-        self._spell_note, self._spell_column = note("Spells that it holds:"), column()
+        self._spell_note, self._spell_column = note(), column()
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(14)
@@ -66,20 +76,9 @@ class MarketPage(QWidget):
             (each, Row((titled(each.name) + " (in hand)" * bool(figure.weapon and not n),))) for n, each in carried
         )
         self.stores.fill((each, Row((titled(each.name), f"{each.gold:,}"))) for each in campaign.stores)
-        self.wares.fill((each, self._ware_row(campaign, figure, each)) for each in market.wares(campaign))
+        self.wares.fill((each, _ware_row(campaign, figure, each)) for each in market.wares(campaign))
         self._show_spells(figure, "spells" in campaign.rules.parts and not figure.down)
         self._enable()
-
-    @staticmethod
-    def _against(campaign: Campaign, figure: Figure, ware: Ware) -> str:
-        return gear.cannot_use(campaign, figure, ware.piece) or "The purse does not hold so much" * (
-            ware.price > campaign.gold
-        )
-
-    def _ware_row(self, campaign: Campaign, figure: Figure, ware: Ware) -> Row:
-        against = self._against(campaign, figure, ware)
-        colour = theme.FAINT if against else theme.VIOLET if ware.rare else None
-        return Row((titled(ware.name) + " (only one)" * ware.rare, f"{ware.price:,}"), colour, tip=against)
 
     def _show_spells(self, figure: Figure, wanted: bool) -> None:
         held = figure.memorised if wanted else ()
@@ -100,7 +99,7 @@ class MarketPage(QWidget):
         if campaign is None or figure is None:
             return
         own, stored, ware = self.own.chosen, self.stores.chosen, self.wares.chosen
-        piece, against = stored and gear.piece_of(stored), self._against(campaign, figure, ware) if ware else ""
+        piece, against = stored and gear.piece_of(stored), _against(campaign, figure, ware) if ware else ""
         _offer(self.wield, "Take in hand", own if own and own.weapon in figure.spare else None)
         _offer(self.stow, "Put in the stores", own)
         _offer(

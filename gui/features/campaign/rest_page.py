@@ -28,6 +28,10 @@ def _reminder(campaign: Campaign) -> str:
     return " ".join(said + ["There are recruits to be had, under Hire."] * short)
 
 
+def _row(line: Line, stay: Stay) -> Row:
+    return Row((line.name, line.job.words, str(line.job.days or ""), f"{line.gp:,}"), ticked=line.key in stay.chosen)
+
+
 class RestPage(QWidget):
     done = Signal()  # and the company is looking for work
 
@@ -36,11 +40,8 @@ class RestPage(QWidget):
         self._store = store
         self.bill = Listing[Line]("The bill", ("For", "What", "Days", "gp"), wide=1)
         self.days = with_name("Days in town", QSpinBox(maximum=LONGEST_REST))
-        self.about, self.outcome, self.reminder = (
-            note(),
-            plain_label(wrap=True),
-            plain_label(colour=theme.BLUE, wrap=True),
-        )
+        self.about, self.outcome = note(), plain_label(wrap=True)
+        self.reminder = plain_label(colour=theme.BLUE, wrap=True)
         self.warning = plain_label(colour=theme.RED, wrap=True)
         self.only = push_button("Rest", self._rest, tip="Pay and rest, and stay on this page")
         self.go_on = push_button("Rest, and look for work", self._go_on, main=True)
@@ -56,17 +57,7 @@ class RestPage(QWidget):
 
     def refresh(self, campaign: Campaign) -> None:
         usual = town.usual_stay(campaign)
-        self.bill.fill(
-            (
-                line,
-                Row(
-                    (line.name, line.job.words, str(line.job.days or ""), f"{line.gp:,}"),
-                    None,
-                    line.key in usual.chosen,
-                ),
-            )
-            for line in town.bill(campaign)
-        )
+        self.bill.fill((line, _row(line, usual)) for line in town.bill(campaign))
         self.about.setText(
             f"A day in {campaign.town} costs {town.lodging(campaign)} gp. It heals everyone by {HP_A_DAY} hp and "
             "brings back their spells, while the smiths work. The enemy grows by 1."

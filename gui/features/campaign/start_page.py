@@ -20,7 +20,9 @@ from outflank.core.play.game.game import new_seed
 from outflank.core.play.jobs.seeded import SeededRandom
 from outflank.core.play.party.members import Party
 from outflank.core.rules.rulesets import presets
+from outflank.core.work import Work
 from outflank.gui.base import theme, user_data
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.base.words import confirmed
 from outflank.gui.features.campaign import store
 from outflank.gui.features.campaign.store import CampaignStore
@@ -61,9 +63,9 @@ class StartPage(QWidget):
         self._rule_sets: list[RuleSet] = []
         self.saved = Listing[Path]("Saved campaigns", ("Company", "So far"))
         self.saved.itemActivated.connect(self._open)
-        self._shelf = QWidget()
+        self._carry_on = QWidget()
         buttons = side_by_side(push_button("Carry on", self._open), push_button("Remove…", self._remove), None)
-        self._shelf.setLayout(column(heading("Carry on"), self.saved, buttons))
+        self._carry_on.setLayout(column(heading("Carry on"), self.saved, buttons))
         self.kind, self.rules = with_name("Company", QComboBox()), with_name("Rules", QComboBox())
         self.name = with_name("Name", QLineEdit(maxLength=LONGEST_NAME))
         self.again = push_button("Roll again", self._choose)
@@ -87,7 +89,7 @@ class StartPage(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(24)
-        row.addWidget(self._shelf, 3)
+        row.addWidget(self._carry_on, 3)
         row.addLayout(column(heading("Found a company"), story, form, None, side_by_side(None, self.begin)), 5)
         row.addWidget(self.members, 3)
         self.kind.activated.connect(self._choose)
@@ -95,12 +97,7 @@ class StartPage(QWidget):
 
     def refresh(self, rules: RuleSet) -> None:
         """Lists what is on disk, and offers the rules that the window is using."""
-        found = {path: store.peek(path) for path in user_data.saved_campaigns()}
-        self.saved.fill(
-            (path, Row((path.stem, _progress(campaign)), None if campaign else theme.RED))
-            for path, campaign in found.items()
-        )
-        self._shelf.setVisible(bool(found))
+        self._list_saved()
         choices: dict[str, Choice] = {each.name: partial(_ready, n) for n, each in enumerate(tables().company)}
         choices[ROLLED] = _rolled
         for name in user_data.saved_parties():
@@ -116,6 +113,20 @@ class StartPage(QWidget):
             box.addItems(texts)
         self.rules.setCurrentText(rules.title)
         self._choose()
+
+    def _list_saved(self) -> None:
+        rows = {path: Row((path.stem, "")) for path in user_data.saved_campaigns()}
+
+        def reading() -> Work[None]:
+            for number, path in enumerate(rows):
+                yield number / len(rows)
+                campaign = store.peek(path)
+                rows[path] = Row((path.stem, _progress(campaign)), None if campaign else theme.RED)
+
+        with suppress(Cancelled):  # the rest are listed by name alone
+            wait_for(self, "Reading the saved campaigns", reading())
+        self.saved.fill(rows.items())
+        self._carry_on.setVisible(bool(rows))
 
     def _keep_name(self) -> None:
         self._named = bool(self.name.text())

@@ -8,7 +8,7 @@ from outflank.gui.session.level import waiting_groups
 from outflank.gui.shell import Feature, Shell
 
 if TYPE_CHECKING:
-    from outflank.core.play.lab.rooms import Rating
+    from outflank.core.play.lab.ratings import Rating
     from outflank.core.report.lab_odds import LabVerdict
     from outflank.gui.features.lab.chances import ChanceLine
     from outflank.gui.features.lab.panel import LabPanel

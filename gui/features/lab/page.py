@@ -113,9 +113,9 @@ class LabPage(QWidget):
         elif self.run:
             self.sheet.say("Fighting…" if self.run.running else "No fight has been finished.")
 
-    def progress_words(self, run: Run) -> str:
-        """How far its run has got."""
-        return f"{run.trial.done:,} of {fights_of(run.trial.fights)}"
+    def progress(self, run: Run) -> tuple[str, float]:
+        """How far its run has got, in words and from 0 to 1."""
+        return f"{run.trial.done:,} of {fights_of(run.trial.fights)}", run.trial.progress
 
     def tool_over(self, battle: Battle) -> Tool | None:
         """What it paints over the board, if its findings are of that battle."""

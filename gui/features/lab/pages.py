@@ -109,11 +109,10 @@ class _ComparisonPage(LabPage):
         table = self.sheet.table
         return (each.variant for each in table.selected or table.table.rows)
 
-    def progress_words(self, run: Run) -> str:
+    def progress(self, run: Run) -> tuple[str, float]:
         assert self.comparison
-        return (
-            f"{fights_of(run.trial.total)}, with {len(self.comparison.stops)} of {len(run.trial.variants) - 1} settled"
-        )
+        settled = f"{len(self.comparison.stops)} of {len(run.trial.variants) - 1} settled"
+        return f"{fights_of(run.trial.total)}, with {settled}", run.trial.progress
 
     def enable(self, fresh: bool) -> None:
         trial, which = self.comparison, "the selected" if self.sheet.table.selected else "all"
@@ -242,9 +241,10 @@ class BalancePage(LabPage):
         self.search = search = Balance(question.start, question.party, self.kind.value, self.aim.value, question.fights)
         return search.searching(), partial(balance_findings, search)
 
-    def progress_words(self, run: Run) -> str:
+    def progress(self, run: Run) -> tuple[str, float]:
         assert self.search
-        return fights_of(sum(trial.done for trial in self.search.trials.values()))
+        counts = [trial.done for trial in self.search.trials.values()]
+        return fights_of(sum(counts)), max(counts) / self.search.fights
 
     def enable(self, fresh: bool) -> None:
         search = self.search if self.run and self.run.finished else None

@@ -248,13 +248,12 @@ class LabPanel(QWidget):
         elif run and run.trial.fault:
             words, colour = f"Stopped: {run.trial.fault}. The game is unharmed.", theme.RED
         elif run:
-            count = self.page.progress_words(run)
+            count, share = self.page.progress(run)
+            self.progress.setValue(ceil(self.progress.maximum() * share))  # before it is shown, or it paints at once
             words = "Finished." if run.finished else count if running else f"Cancelled after {count}."
         self.status.setText(words)
         self.status.set_colour(colour)
         self.progress.setVisible(running)
-        if run:
-            self.progress.setValue(ceil(self.progress.maximum() * run.trial.progress))
         self.go.setText("Cancel" if running else "Go on" if run and fresh and not run.finished else "Run")
         self.go.setEnabled(not fresh or (run is not None and not run.finished))
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
-from outflank.core.play.lab.rooms import Rating, RoomSurvey
+from outflank.core.play.lab.ratings import Rating, RoomSurvey
 from outflank.core.report.findings import fights_of, share
 from outflank.core.report.lab_rooms import rooms_findings, worst_first
 from outflank.gui.base import theme
@@ -90,11 +90,11 @@ class RoomsPage(LabPage):
         self.marks.battle, self.marks.ratings = battle, worst_first(self.survey)
         return self.marks
 
-    def progress_words(self, run: Run) -> str:
+    def progress(self, run: Run) -> tuple[str, float]:
         assert self.survey
         settled = sum(each.final for each in self.survey.ratings().values()) + len(self.survey.refusals)
         fights = fights_of(sum(trial.done for trial in self.survey.trials.values()))
-        return f"{fights}, with {settled} of {len(self.survey.groups)} settled"
+        return f"{fights}, with {settled} of {len(self.survey.groups)} settled", self.survey.progress
 
     def _add_actions(self, menu: QMenu) -> None:
         if len(rows := self.sheet.table.selected) == 1:
