@@ -93,8 +93,17 @@ def wake_on_sight(step: Step, actor: int) -> None:
         return
     _forget_the_unseen(step)
     _wake_the_provoked(step)
-    while _watching(step) and (names := roused(waiting_in_sight(step.scene))):
-        wake(step, names[0])
+    while _watching(step) and (name := _first_roused(step.scene)) is not None:
+        wake(step, name)
+
+
+def _first_roused(scene: Scene) -> str | None:
+    """The name of the first group that sight would wake, or None. Nobody is looked from once one is found."""
+    for figure in scene.figures if scene.index.anyone_waits else ():
+        if is_able(figure) and scene.waiting.in_line_with(figure.at, figure.size):
+            if names := roused(_noticing(scene, figure)):
+                return names[0]
+    return None
 
 
 def _left_be(waiting: tuple[Figure, ...]) -> list[Figure]:
