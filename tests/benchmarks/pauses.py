@@ -187,6 +187,7 @@ class Sitting:
             yield f"print the {sheet}", partial(self.print, sheet)
         yield "open it", self.in_turn(window.documents.save_as, lambda: window.documents.open(window.documents.path))
         yield "recover it", self.recover
+        yield "dark, once every panel has been open", window.commands["dark"].trigger
 
     def importing(self):
         yield "paste 2,000 stat blocks", self.paste
@@ -302,6 +303,8 @@ def main(arguments=None):
             deeds = dict(sitting.importing() if name == "files" else sitting.deeds())
             found = {each: sitting.measure(deeds[each]) for each in deeds if each in (wanted.only or deeds)}
             sitting.window.close()
+            sitting.window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         slowest = sorted(found, key=found.get, reverse=True)
         missed = [each for each in slowest if found[each] > LIMIT]
         print(f"{name}: {len(found) - len(missed)} of {len(found)} deeds hold the window for under {LIMIT} s")

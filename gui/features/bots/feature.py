@@ -13,6 +13,7 @@ class BotsFeature(Feature):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.runner = BotRunner(shell.board, shell.controller)
+        shell.events.closed.connect(shell.controller.halted)
         self._add_commands()
         self.button = BotButton(shell.controller, shell.commands)
         shell.top_tools.addWidget(self.button)
