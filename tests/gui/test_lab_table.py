@@ -2,13 +2,16 @@
 
 import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from helpers.window_user import CTRL, click
 from outflank.core.play.lab.estimates import Estimate
-from outflank.core.report.findings import Cell, Table, TableRow, count_cell
+from outflank.core.report.findings import Cell, Findings, Table, TableRow, count_cell
+from outflank.core.work import finish
+from outflank.gui.base import theme
+from outflank.gui.features.lab.findings_view import picture
 from outflank.gui.features.lab.table import FindingsTable
 
 Key = Qt.Key
@@ -85,6 +88,15 @@ def test_the_sort_and_the_selection_last_while_results_come_in(view):
     QTest.keyClick(view, Key.Key_A, CTRL)
     view.show_table(table_of(crypt=450, room10=30, room2=70, hall=200, Room9=300))
     assert len(view.selected) == 5
+
+
+def test_an_exported_table_is_light_though_the_window_is_dark(view):
+    theme.switch(True)
+    try:
+        image = QImage.fromData(finish(picture("Level", Findings("", "", (), view.table), ())))
+    finally:
+        theme.switch(False)
+    assert min(image.pixelColor(image.width() // 2, y).lightness() for y in range(image.height())) > 200
 
 
 def test_a_copy_has_numbers_with_their_intervals_and_no_formula(view):

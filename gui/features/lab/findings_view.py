@@ -1,6 +1,7 @@
 """Findings on a page: the sentence, what it rests on, a table and the charts."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -91,8 +92,8 @@ class FindingsView(QWidget):
                 self._column.insertWidget(self._column.indexOf(self.key), widget)
 
 
-def picture(title: str, findings: Findings, sides: Sequence[str]) -> bytes:
-    """The findings as a PNG, in the light colours and at one width whatever the window is like."""
+def picture(title: str, findings: Findings, sides: Sequence[str]) -> Work[bytes]:
+    """Draw the findings as a PNG, in the light colours and at one width whatever the window is like."""
     with theme.on_paper():
         sheet = FindingsView()
         sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -109,6 +110,11 @@ def picture(title: str, findings: Findings, sides: Sequence[str]) -> bytes:
                 sheet.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
     sheet.hide()
     sheet.deleteLater()
+    return (yield from on_a_thread(partial(_png, image)))
+
+
+def _png(image: QImage) -> bytes:
+    """Any thread may do this, since the image and the buffer are its own."""
     file = QBuffer()
     image.save(file, "PNG")  # type: ignore[call-overload]
     return bytes(file.data().data())

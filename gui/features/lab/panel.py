@@ -29,6 +29,7 @@ from outflank.core.play.lab.trial import USUAL_FIGHTS, set_up_of, start_of
 from outflank.core.report.findings import fights_of, spreadsheet
 from outflank.gui.base import theme
 from outflank.gui.base.idle import IdleRunner
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.base.words import complain, plain_label
 from outflank.gui.board.tool import Tool
 from outflank.gui.features.lab.controls import Picker, row
@@ -277,7 +278,10 @@ class LabPanel(QWidget):
                 if suffix == CSV.suffix:
                     write_file(path, csv_bytes(spreadsheet(findings)), CSV)
                 else:
-                    write_file(path, picture(title, findings._replace(table=page.sheet.table.table), sides), PNG)
+                    shown = findings._replace(table=page.sheet.table.table)
+                    write_file(path, wait_for(self, "Drawing the charts", picture(title, shown, sides)), PNG)
+            except Cancelled:
+                return
             except BadInput as error:
                 complain(self, "Cannot export", error)
 

@@ -122,8 +122,7 @@ class _Delegate(QStyledItemDelegate):
         view, rect, column = self._view, option.rect, index.column()
         row = view.table.rows[index.row()]
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, qcolor(theme.CHOSEN))
+        painter.fillRect(rect, qcolor(theme.CHOSEN if option.state & QStyle.StateFlag.State_Selected else theme.PAGE))
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, qcolor(theme.RULED))
         if not column and view.hasFocus() and index.row() == view.currentIndex().row():
             painter.fillRect(rect.left(), rect.top(), 2, rect.height() - 1, qcolor(theme.BLUE))
@@ -152,7 +151,7 @@ class _Header(QHeaderView):
 
     def sectionSizeFromContents(self, column: int) -> QSize:
         size = QFontMetrics(styled(self.font(), SMALL)).size(0, self._view.table.headings[column])
-        return size + QSize(2 * PADDING, ARROW + 3)
+        return size + QSize(3 * PADDING, ARROW + 3)
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         table, sorting = self._view.table, column == self.sortIndicatorSection()
