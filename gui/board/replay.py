@@ -25,6 +25,7 @@ class Replay(QObject):
         self._animation.finished.connect(self._go_on)
         controller.changed.connect(self._changed)
         board.pressed.connect(self.pause)
+        controller.halted.connect(self.pause)
 
     def go_to(self, index: int) -> None:
         game = self._controller.game

@@ -61,8 +61,9 @@ class Bare(QMainWindow):
 app = QApplication([]); window = Bare(); window.resize{WINDOW}; window.show(); app.exec()
 """
 OURS = f"""{LEAVE}
+from outflank.gui.main import collect_less_often, main
+collect_less_often()  # as `main` does before it imports the board
 from outflank.gui.board.view import Board
-from outflank.gui.main import main
 paint = Board.paintEvent
 Board.paintEvent = lambda self, event: (paint(self, event), leave())
 main()

@@ -44,7 +44,7 @@ FILES = (
     *("importing/party.csv", "importing/party.xls", "importing/foundry-actor.json"),
     *("maps/cropped.dd2vtt", "maps/one-page.json", "maps/donjon.json"),
 )
-_PLAY = "end-turn roll roll no group bot-side bot-round target option actions suggest undo redo players"
+_PLAY = "end-turn roll roll no group bot-side bot-round target option actions suggest undo redo"
 # For each pursuit, the commands that it uses. One who used them all would never stay long enough to get far.
 PURSUITS = {
     "every command": "",

@@ -1,5 +1,6 @@
 """Bots in the window."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
@@ -159,3 +160,14 @@ def test_playing_a_side_stops_at_the_next_step(sit, qtbot):
     at.key("P")
     settle(at, qtbot)
     assert at["Ada"].ammo == 19 and at["Ada"].at == (2, 5) and at.battle.turn.step == "Movement"
+
+
+def test_bots_are_not_set_playing_in_the_past_of_an_iron_game(sit, qtbot):
+    at = sit(replace(battle(man("Ada", (2, 5), hp=60), monster("Orc", (3, 5), hp=60), rules="classic"), iron=True))
+    at.key("P", Qt.KeyboardModifier.ShiftModifier)
+    settle(at, qtbot)
+    at.window.replay.go_to(1)
+    moments = list(at.controller.game.moments)
+    at.key("P")
+    settle(at, qtbot)
+    assert at.refusal.startswith("In iron mode the past") and at.controller.game.moments == moments

@@ -93,10 +93,14 @@ class History:
                 return line
         raise Illegal(f"There is no other line {number}")
 
-    def _record(self, moment: Moment) -> None:
-        left = self.moments[self.cursor + 1 :]
-        if left and self.iron and (self.visiting or self.cursor < self.earliest):
+    def check_may_play(self) -> None:
+        """Refuses to go on from the moment shown if it is in the past of an iron game."""
+        if self.can_redo and self.iron and (self.visiting or self.cursor < self.earliest):
             raise Illegal("In iron mode the past can only be watched. Go to the latest moment to play on")
+
+    def _record(self, moment: Moment) -> None:
+        self.check_may_play()
+        left = self.moments[self.cursor + 1 :]
         # One action undone, with any questions that it asked, is a slip and not worth a line.
         # Iron mode keeps no lines, as a die that was seen on one would be the next to fall on another.
         if left and not self.iron and (self.visiting or not all(each.pause for each in left[:-1])):

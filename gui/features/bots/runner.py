@@ -112,7 +112,10 @@ class BotRunner(QObject):
         self._announce()
 
     def _begun(self) -> bool:
+        """Start the fight if need be, and return whether bots can play from here. If not, it says why."""
         game = self._controller.game
+        if not self._controller.succeeds(game.check_may_play):
+            return False
         return game.battle.fighting or game.request is not None or self._controller.attempt(game.fight)
 
     def _instruct(self, side: str | None, lasts: Callable[[Battle], bool]) -> None:

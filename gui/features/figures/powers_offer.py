@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.english import kind_of, kinds_counted, listed
@@ -13,8 +13,6 @@ from outflank.core.model.figure import Figure
 from outflank.gui.base.words import caption
 from outflank.gui.shell import Shell
 from outflank.gui.widgets.notice_bar import NoticeBar
-
-AFTER_LAUNCH = 400  # ms, so that reading the bestiary does not hold up the window's first paint
 
 
 def _offers(figures: Iterable[Figure]) -> list[Figure]:
@@ -34,12 +32,20 @@ class PowersOffer(QObject):
         self.notice = NoticeBar(shell.over_board, "Powers from the bestiary")
         self._declined: set[str] = set()  # kinds of figure, in this battle
         self._shown = ""
-        self._soon = QTimer(self, singleShot=True)
+        self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
         self._controller.loaded.connect(self._declined.clear)
-        self._controller.changed.connect(lambda: self._soon.start(0 if shell.window.isVisible() else AFTER_LAUNCH))
+        shell.board.installEventFilter(self)
         self._controller.view_changed.connect(self._hide_in_fog)
         shell.events.figure_menu.connect(self._add_to_figure_menu)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Begin only once the board is painted, so that reading the bestiary does not slow the launch."""
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            self._controller.changed.connect(self._soon.start)
+            self._soon.start()
+        return False
 
     def _offered(self) -> list[Figure]:
         controller, battle = self._controller, self._controller.battle
