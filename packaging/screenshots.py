@@ -16,6 +16,7 @@ from outflank.core.play.game.exploring import open_door
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
+from outflank.gui.dialogs.gallery import Gallery
 from outflank.gui.features.lab.feature import LabFeature
 from outflank.gui.window.window import Window
 
@@ -87,6 +88,9 @@ def main() -> None:
             wait(100)
         keep(window, "window")
         window.editors.gallery()
+        assert isinstance(window.editors.dialog, Gallery)
+        while window.editors.dialog.picker.measuring:  # its last tile is made in idle time
+            wait(100)
         keep(window.editors.dialog, "gallery")
     with shown(open_game(FIRST_ENCOUNTER)) as window:
         window.commands["print"].trigger()

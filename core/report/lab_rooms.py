@@ -19,11 +19,23 @@ from outflank.core.report.findings import (
 
 MOST_NAMED = 3
 _DANGERS = ("deadly", "even", "risky", "easy")
+_WON = ("risky", "easy")
 
 
 def worst_first(survey: RoomSurvey) -> list[Rating]:
-    """The ratings so far, by the chance of winning and then by the chance of a death."""
-    return sorted(survey.ratings().values(), key=lambda each: (each.wins.value, -each.death.value))
+    """The ratings so far, by their verdicts. Rooms that the party usually wins go by deaths, and the rest by wins."""
+
+    def place(rating: Rating) -> tuple[float, ...]:
+        wins, death = rating.wins.value, -rating.death.value
+        return _DANGERS.index(rating.danger), *((death, wins) if rating.danger in _WON else (wins, death))
+
+    return sorted(survey.ratings().values(), key=place)
+
+
+def gist(rating: Rating) -> str:
+    """A verdict with the chance that it rests on, in a few words."""
+    chance = f"a death {share(rating.death)}" if rating.danger == "risky" else f"wins {share(rating.wins)}"
+    return f"{titled(rating.danger)}: {chance}"
 
 
 def _sentence(ratings: list[Rating], so_far: bool) -> str:
@@ -33,7 +45,8 @@ def _sentence(ratings: list[Rating], so_far: bool) -> str:
     if len(deadly) > 1:
         return f"{listed(deadly) if len(deadly) <= MOST_NAMED else counted(len(deadly), 'room')} are deadly."
     verdict = "deadly" if deadly else "the hardest" + " so far" * so_far
-    return f"{titled(worst.group)} is {verdict}: the party wins {share(worst.wins)} of fights there."
+    cost = f", with a death in {share(worst.death)}" * (worst.danger in _WON)
+    return f"{titled(worst.group)} is {verdict}: the party wins {share(worst.wins)} of fights there{cost}."
 
 
 def _why_stopped(rating: Rating) -> str:

@@ -3,6 +3,7 @@
 import random
 from contextlib import closing
 from math import comb
+from types import SimpleNamespace
 
 import numpy
 import pytest
@@ -17,6 +18,7 @@ from outflank.core.play.lab.outcome import Outcome, Rank, outcome_of, seed_of
 from outflank.core.play.lab.ratings import Rating
 from outflank.core.play.lab.trial import Variant
 from outflank.core.play.lab.workers import Workers
+from outflank.core.report.lab_rooms import gist, worst_first
 
 LOOKS = Looks(1000)
 START = Moment(brawl())
@@ -150,3 +152,13 @@ def test_a_room_stops_at_a_look_once_its_word_is_clear(wins, deaths, fights, fin
     # At 2.69 standard errors, n of n is at least n / (n + 7.24): 73% for 20, and 81% for 30.
     won, death = (chance(count, fights, 2.69) for count in (wins, deaths))
     assert Rating("Room 1", (0, 0), fights, won, death, death).final == final
+
+
+def test_rooms_that_are_usually_won_are_ranked_and_marked_by_their_deaths():
+    counts = {"Rats": (200, 0), "Spiders": (199, 62), "Medusa": (200, 180), "Troll": (100, 120)}
+    rated = {
+        name: Rating(name, (0, 0), 200, chance(wins, 200), chance(deaths, 200), chance(0, 200))
+        for name, (wins, deaths) in counts.items()
+    }
+    marks = [gist(each) for each in worst_first(SimpleNamespace(ratings=lambda: rated))]
+    assert marks == ["Even: wins 50%", "Risky: a death 90%", "Risky: a death 31%", "Easy: wins >98%"]

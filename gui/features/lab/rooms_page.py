@@ -9,10 +9,10 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QMenu
 
 from outflank.core.errors import BadInput
-from outflank.core.model.battle import Battle, titled
+from outflank.core.model.battle import Battle
 from outflank.core.play.lab.ratings import Rating, RoomSurvey
-from outflank.core.report.findings import fights_of, share
-from outflank.core.report.lab_rooms import rooms_findings, worst_first
+from outflank.core.report.findings import fights_of
+from outflank.core.report.lab_rooms import gist, rooms_findings, worst_first
 from outflank.gui.base import theme
 from outflank.gui.base.theme import qcolor
 from outflank.gui.base.words import plain_label
@@ -40,10 +40,6 @@ class RoomMarks(Tool):
         self.battle: Battle | None = None
         self.ratings: list[Rating] = []  # the worst first
 
-    @staticmethod
-    def words(rating: Rating) -> str:
-        return f"{titled(rating.danger)}: wins {share(rating.wins)}"
-
     def paint(self, painter: QPainter) -> None:
         camera, font = self._board.camera, styled(self._board.font(), 0.92, bold=True)
         figures, metrics = self.battle.figures if self.battle else (), QFontMetricsF(font)
@@ -56,14 +52,14 @@ class RoomMarks(Tool):
             painter.setBrush(theme.tint(colour, 0.25))
             painter.drawRoundedRect(ground.adjusted(-0.4, -0.4, 0.4, 0.4), 0.4, 0.4)
             painter.resetTransform()
-            pill = QRectF(0, 0, metrics.horizontalAdvance(self.words(rating)) + 14, metrics.height() + 4)
+            pill = QRectF(0, 0, metrics.horizontalAdvance(gist(rating)) + 14, metrics.height() + 4)
             pill.moveCenter(camera.pixel((ground.center().x(), ground.top() - 0.4)) - QPointF(0, pill.height() / 2))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(qcolor(colour))
             painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
             painter.setFont(font)
             painter.setPen(qcolor(theme.CARD))
-            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, self.words(rating))
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, gist(rating))
 
 
 class RoomsPage(LabPage):
