@@ -106,8 +106,10 @@ def mixed(rules: RuleSet, add: Iterable[str] = (), drop: Iterable[str] = ()) -> 
 
 
 def check_mix(rules: RuleSet) -> None:
+    known = {part for packet in PACKETS for part in parts_of(packet)}
     for part in rules.parts:
-        part_named(part)
+        if part not in known:
+            part_named(part)  # which says what is wrong with it
     packets = packets_in(rules)
     for role, name in (("core", "core"), ("order", "turn order")):
         chosen = [packet.id for packet in packets if packet.role == role]

@@ -230,6 +230,13 @@ def test_it_says_who_of_the_party_is_to_roll_and_nothing_of_an_enemys_roll(sit):
     assert "Ada to roll 1d20" in words_in(screen)
 
 
+def test_it_says_nothing_of_the_roll_of_one_of_the_party_whom_it_does_not_show(sit):
+    at = sit(battle(man("Ada", (2, 2), hidden=True, real_dice=True), man("Bo", (2, 3)), monster("Orc", (9, 2))))
+    screen = show(at)
+    at.controller.attempt(lambda: at.controller.game.call_for_saves([at["Ada"].id], "poison", 0))
+    assert at.controller.game.request and "Ada" not in shown(screen)[1]
+
+
 def test_it_names_the_columns_and_rows_where_they_are(sit, monkeypatch):
     written, write = {}, lettering.write
     monkeypatch.setattr(

@@ -86,10 +86,10 @@ def _lit_up(scene: Scene, bright: Mask) -> Scene:
     return scene.changed(map=replace(plan, lights=plan.lights + glows)) if glows else scene
 
 
-def _awaited_roll(moment: Moment, side: str) -> tuple[int, Dice] | None:
+def _awaited_roll(moment: Moment, known: Scene, side: str) -> tuple[int, Dice] | None:
     """Which of a side's figures is to roll, and what. Why it rolls, and what it needs, may be secrets."""
     roll = moment.pause.request if moment.pause else None
-    if isinstance(roll, Roll) and (roller := scene_of(moment.battle).get(roll.figure)) and roller.side == side:
+    if isinstance(roll, Roll) and (roller := known.get(roll.figure)) and roller.side == side:
         return roller.id, roll.dice
     return None
 
@@ -133,7 +133,8 @@ class Knowledge:
             plan = self._plan = known_map(floor, known.explored, known.doors)
             in_view, explored, dim = (frozenset(floor.squares(mask)) for mask in known[:3])
         battle = known_battle(moment.battle, self.side, plan, known.seen, in_view, self.numbers, known.shown, self.solo)
-        lit, to_roll = _lit_up(scene_of(battle), known.view & ~known.dim), _awaited_roll(moment, self.side)
+        lit = _lit_up(scene_of(battle), known.view & ~known.dim)
+        to_roll = _awaited_roll(moment, lit, self.side)
         view = View(self.side, lit, in_view, explored, dim, self.numbers, to_roll, self.solo, known.last_seen)
         self._view = moment, known, view
         return view
