@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from helpers.bot_turns import Turned
 from helpers.scripted import DATA, battle, man, monster
+from outflank.core.board.squares import distance
 from outflank.core.files.encounter import read_encounter
 from outflank.core.files.opening import open_game
 from outflank.core.model.battle import Turn
@@ -16,6 +17,7 @@ from outflank.core.play.game.game import Game
 CLASSIC = {"rules": "classic", "add": []}
 DOORWAY = {"walls": [[8, 0, 8, 5], [8, 6, 8, 20]]}
 WIDE_DOOR = {"rock": [[8, 0, 1, 5], [8, 7, 1, 13]]}
+KILL_THE_CHIEF = [{"side": "party", "kind": "kill", "figure": "Chief"}]
 FAULTS = DATA / "bot-faults"
 
 
@@ -142,9 +144,8 @@ def test_a_side_that_must_kill_one_figure_goes_for_her():
 
 
 def test_the_one_to_be_killed_comes_before_an_easier_mark():
-    goal = [{"side": "party", "kind": "kill", "figure": "Chief"}]
     foes = monster("Chief", (6, 5), hp=12, ac=7), monster("Minion", (6, 6), hp=9)
-    assert "Chief" in Turned(man("Ada", (5, 5)), *foes, goal=goal, allows=("melee",), **CLASSIC).reasons[0]
+    assert "Chief" in Turned(man("Ada", (5, 5)), *foes, goal=KILL_THE_CHIEF, allows=("melee",), **CLASSIC).reasons[0]
 
 
 def test_one_who_cannot_get_at_the_nearest_enemy_goes_to_help_elsewhere():
@@ -172,6 +173,19 @@ def test_it_does_not_turn_its_back_on_three_for_a_slightly_easier_mark():
     assert "Man" in turn.reasons[0]
 
 
+def test_whoever_has_a_choice_of_targets_strikes_last():
+    men = man("Ada", (5, 5)), man("Bo", (7, 3))
+    turn = Turned(*men, *orcs((6, 4), (6, 6), hp=40), allows=("melee",), **CLASSIC)
+    assert turn.deeds == ["Bo: Attack", "Ada: Attack"]
+
+
+def test_a_slinger_keeps_its_distance_from_the_guards_of_a_figure_that_it_must_kill():
+    guards = [man(f"Guard {n}", (9, 4 + n), "W", "foes", move=20) for n in range(4)]
+    slinger = man("Ada", (1, 5), hp=3, weapon="sling", move=30)
+    turn = Turned(slinger, *guards, man("Chief", (11, 5), "W", "foes"), goal=KILL_THE_CHIEF, **CLASSIC)
+    assert turn["Ada"].at[0] < 4 and "Ada: Shoot" in turn.deeds
+
+
 def test_it_keeps_its_oil_when_the_enemy_is_running():
     def throws(**keys):
         return Turned(
@@ -186,11 +200,18 @@ def test_one_who_moves_up_to_an_enemy_strikes_the_enemy_that_it_named(rules):
     start = read_encounter((DATA / "mirror.toml").read_text(encoding="utf-8").replace('"glory"', f'"{rules}"'))
     games, named, checked = [played(start, 6, seed=seed) for seed in range(3)], {}, 0
     for event in (event for game in games for event in game.log):
-        if event.kind == "reason" and re.search("closes with|gangs up on|takes the|at reach of", event.text):
+        if event.initiative and event.round == 1:
+            places = {each.id: each.at for each in start.figures}
+        elif event.kind == "reason" and re.search("closes with|gangs up on|takes the|at reach of", event.text):
             named = {event.figure: event.text.partition(",")[0]}
+        elif event.kind == "move" and event.at:
+            places[event.figure] = event.at
         elif event.hits_in_20 and event.target is not None and event.figure in named:
-            assert start.figures[event.target].name in named.pop(event.figure)
-            checked += 1
+            words = named.pop(event.figure).removeprefix(start.figures[event.figure].name)
+            meant = next(each.id for each in start.figures if each.name in words)
+            # An enemy may stop it on the way.
+            assert event.target == meant or distance(places[event.figure], 1, places[meant], 1) > 1
+            checked += event.target == meant
     assert checked > 8
 
 
@@ -275,9 +296,6 @@ def test_the_front_rank_does_not_step_out_of_its_door_to_strike():
     crowd = [*orcs(*[(10 + n % 2, 4 + n // 2) for n in range(8)]), monster("Runt", (9, 5), hp=1)]
     turn = Turned(*men, *crowd, map=WIDE_DOOR, allows=("move",))
     assert plan_of(turn) == "hold" and {turn["Ada"].at, turn["Bo"].at} == {(7, 5), (7, 6)}
-
-
-KILL_THE_CHIEF = [{"side": "party", "kind": "kill", "figure": "Chief"}]
 
 
 @pytest.mark.parametrize(("guards", "kind"), [(0, "goal"), (3, "hold")])

@@ -137,6 +137,14 @@ def test_a_wizard_puts_a_crowd_to_sleep_but_shoots_a_missile_at_the_undead():
     assert Turned(wizard("sleep", "magic missile", level=2), *bones, **CLASSIC).deeds == ["Ada: Magic missile"]
 
 
+@pytest.mark.parametrize(("friends", "casts"), [(0, 1), (4, 0)])
+def test_a_wizard_keeps_its_spell_when_the_fight_is_won_without_it(friends, casts):
+    men = [man(f"Man {n}", (2, 7 + n)) for n in range(friends)]
+    assert (
+        len(Turned(wizard("sleep"), *men, monster("Orc", (12, 5), hp=3), allows=("magic",), **CLASSIC).deeds) == casts
+    )
+
+
 def test_a_fire_ball_is_aimed_past_the_melee():
     foes = [monster(f"Orc {n}", (9, 4 + n), hp=40) for n in range(3)]
     turn = Turned(wizard("fire ball", level=5), man("Bo", (8, 5), move=0), *foes, allows=("magic",), **CLASSIC)

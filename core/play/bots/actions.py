@@ -16,6 +16,7 @@ from outflank.core.model.figure import Figure
 from outflank.core.play.bots import reasons
 from outflank.core.play.bots.assignments import in_company
 from outflank.core.play.bots.estimates import matchup, nominal
+from outflank.core.play.bots.evaluator import SLOT, used_up
 from outflank.core.play.bots.foresight import foresee
 from outflank.core.play.bots.ground import ground_gained
 from outflank.core.play.bots.opposition import sleepers_near
@@ -87,6 +88,8 @@ def _expected_value(now: Situation, verb: Verb, action: Action) -> float:
     view, value = now.view, 0.0
     for ending in foresee(view, (action,), rough=verb.aim != "figure"):
         value += ending.chance * now.evaluator.swing(ending.scene)
+        if used := used_up(now.figure, ending.scene[now.figure.id]):
+            value -= ending.chance * used * now.thrift
         if ending.scene.battle.zones is not view.battle.zones:
             value += ending.chance * ground_gained(now.evaluator, ending.scene)
     return value * now.temperament.missiles if verb.hostile and "melee" not in verb.when(view, action) else value
@@ -130,7 +133,11 @@ def power_forgone(now: Situation, whole_round: bool = False) -> float:
             for each in prospects(now, stage, verb) if usable(stage, stage[now.figure.id], verb) else []:
                 timing = verb.when(stage, each.action)[0]
                 if timing not in turn.allows and any(timing in later.allows for later in view.battle.turns):
-                    value = _expected_value(now, verb, each.action) if each.guess is None else each.guess
+                    value = (
+                        _expected_value(now, verb, each.action)
+                        if each.guess is None
+                        else each.guess - SLOT * now.thrift
+                    )
                     best = max(best, KEPT_FOR_LATER * value)
     return best
 

@@ -39,6 +39,13 @@ def time_is_on_its_side(view: Scene, side: str) -> bool:
     return any(goal.side == side and goal.rounds for goal in view.battle.goals)
 
 
+def hunts_at_leisure(view: Scene, side: str) -> bool:
+    """Whether a side must kill some figure, and nobody can win by waiting or by getting away."""
+    goals = view.battle.goals
+    hunts = any(goal.kind == "kill" and goal.side == side for goal in goals)
+    return hunts and not any(goal.rounds or goal.area for goal in goals)
+
+
 def _post(view: Scene, figure: Figure) -> list[Square]:
     if isinstance(figure.guards, str):
         ward = next((each for each in view.battle.figures if each.name.lower() == figure.guards.lower()), None)

@@ -11,7 +11,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.assignments import assign
-from outflank.core.play.bots.destination import PATIENCE, STAND_OFF, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.destination import PATIENCE, STAND_OFF, hunts_at_leisure, quiet_rounds, time_is_on_its_side
 from outflank.core.play.bots.estimates import nominal
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.gaps import Gap, gap_to_hold, posts_in
@@ -106,11 +106,8 @@ class _SidePlanning:
 
     def _lets_them_come(self) -> bool:
         """Whether a side with a figure to kill should first meet its many guards where it stands."""
-        goals = self.view.battle.goals
-        hunting = any(goal.kind == "kill" and goal.side == self.side for goal in goals)
-        hurried = any(goal.rounds or goal.area for goal in goals)
         outnumbered = len(self.foes) > len(self.own) and not self.theirs.shots
-        return hunting and outnumbered and not hurried and self.quiet < PATIENCE
+        return outnumbered and self.quiet < PATIENCE and hunts_at_leisure(self.view, self.side)
 
     def _can_harm(self, figure: Figure) -> bool:
         """Whether a figure has anything that might harm one of the enemy."""

@@ -239,15 +239,12 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
     nearest, furthest = now.profile.span
     left = ends = within.ends ^ (within.ends & now.risky) or within.ends
     found: list[Square] = []
-    marks = foes[:MOST_FOES]
     if (assignment := now.assignment) and floor.has(left, assignment.at):
         if now.post is not None:
             return [assignment.at]
         found.append(assignment.at)
         left = left ^ floor.bit(assignment.at)
-        if (target := view.get(assignment.target)) and target.able:
-            marks = [target, *[foe for foe in marks if foe is not target][:1]]
-    for foe in marks:
+    for foe in foes[:MOST_FOES]:
         if view.distance(figure, foe) <= within.feet // FEET + furthest:
             for apart in range(nearest, furthest + 1):
                 for at in floor.beside(foe.at, foe.size, apart, figure.size):
@@ -260,6 +257,8 @@ def _squares(now: Situation, view: Scene) -> list[Square]:
         # There is no call to go nearer than the slack, where the rest of its line will stop.
         beyond = now.destination.field.within(now.destination.slack - 1)
         layers = [layer for layer in layers if not layer & beyond] or layers
+    if assignment and assignment.target is not None and len(found) > 1:
+        layers = []  # it is there to strike, and has places to do so from
     # A line that gives ground goes straight back, and no further than it must.
     in_line = (plan := now.plan) is not None and plan.kind == "advance" and not now.combat.shoots
     for number, layer in enumerate(layers if in_line and now.here.danger else layers[:5]):

@@ -86,6 +86,16 @@ def _place_in_order(view: Scene, memory: Memory, figure: Figure) -> int:
     return apart
 
 
+def _order_of(view: Scene, memory: Memory, turn: Turn, own: list[Figure]) -> dict[int, int]:
+    """By id, each figure's place in the order of acting. Those that are left out go first, as on the roster."""
+    if "move" in turn.allows:
+        return {each.id: _place_in_order(view, memory, each) for each in own}
+    if "melee" not in turn.allows:
+        return {}
+    # Whoever has a choice of targets strikes last, so that no blow is wasted on an enemy that has fallen.
+    return {each.id: len(view.near(each, 1, hostile=True)) for each in own if _thinks(each)}
+
+
 class TurnProgress:
     """How far the bots have got with one turn."""
 
@@ -188,8 +198,7 @@ class Planner:
                 tuple(memory if each.side == turn.side else each for each in memories) if known else (*memories, memory)
             )
         if self.progress is None or not self.progress.is_of(round, turn):
-            order = {each.id: _place_in_order(view, memory, each) for each in own} if "move" in turn.allows else {}
-            self.progress = TurnProgress(round, turn, order, {})
+            self.progress = TurnProgress(round, turn, _order_of(view, memory, turn, own), {})
         if order := self.progress.order:
             # Whoever has struck waits to see how the others fare, before it thinks of stepping back.
             ranks = [

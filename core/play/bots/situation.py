@@ -1,5 +1,6 @@
 """One figure's position at one moment, as the skilled bot scores it."""
 
+from math import sqrt
 from typing import Final
 
 from outflank.core.board.squares import NOWHERE, Mask, Square
@@ -8,22 +9,56 @@ from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.courses import course_of
-from outflank.core.play.bots.destination import PATIENCE, STAND_OFF, Destination, quiet_rounds, time_is_on_its_side
+from outflank.core.play.bots.destination import (
+    PATIENCE,
+    STAND_OFF,
+    Destination,
+    hunts_at_leisure,
+    quiet_rounds,
+    time_is_on_its_side,
+)
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.group_plans import may_still_move
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
-from outflank.core.play.bots.view import COMING_ON, nearest_foes
-from outflank.core.play.bots.worth import combat_value
+from outflank.core.play.bots.view import COMING_ON, foes_in_view, nearest_foes
+from outflank.core.play.bots.worth import combat_value, stable_sum
 
 NEXT_ROUND: Final = 0.6  # the weight of a blow that has to wait
 A_STEP_AWAY: Final = 0.15  # the same, for one who could as well move up to strike it in its next turn
 IN_THE_WAY: Final = 0.4  # the share of its blow that it gives up by taking the square that a friend needs
 USUAL_CAUTION: Final = TEMPERAMENTS["skilled"].caution
 A_SOLDIER: Final = 7.0  # the worth of a good one
-AGAINST_THE_CLOCK: Final = 0.6  # what caution is multiplied by when the enemy has only to hold out
+AGAINST_THE_CLOCK: Final = 0.5  # what caution is multiplied by when the enemy has only to hold out
+MOST_CARE: Final = 1.8  # and the most that it is multiplied by when there is no hurry to kill a guarded figure
 IN_FIRE: Final = 0.25  # the share of its worth that it expects to lose by staying in a hazard
 GOT_AWAY: Final = 9
+WALKOVER: Final = 16.0  # times the enemy's strength, as of four against one
+THRIFT: Final = 9.0
+
+
+def _strength(view: Scene, figures: list[Figure]) -> float:
+    """The harm that some figures can do, times the hit points that they have to do it in."""
+    harm = stable_sum([combat_value(view, view.profile(each)).worth for each in figures])
+    return harm * sum([each.hp for each in figures])
+
+
+def _as_things_stand(temperament: Temperament, view: Scene, memory: Memory) -> Temperament:
+    """A temperament, made more or less careful by its side's goals and by a long stand-off."""
+    goals, side, care = view.battle.goals, memory.side, 1.0
+    if goals and hunts_at_leisure(view, side):
+        # The more guards the figure to be killed has, the higher its price, and so that of those who can kill it.
+        care = min(MOST_CARE, sqrt(max(1, len(foes_in_view(view, side)))))
+    # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
+    rounds = 0 if goals and time_is_on_its_side(view, side) else quiet_rounds(view, memory)
+    quiet = max(0, rounds - 2) + (2 if rounds >= STAND_OFF and memory.closest > COMING_ON else 0)
+    if quiet:
+        care /= 1 + quiet
+    elif any(goal.rounds and goal.side != side for goal in goals):
+        care = AGAINST_THE_CLOCK
+    if care == 1 and not quiet:
+        return temperament
+    return temperament._replace(caution=care * temperament.caution, haste=temperament.haste + 0.05 * quiet)
 
 
 class Situation:
@@ -36,23 +71,14 @@ class Situation:
         self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament, asked: dict[int, int]
     ) -> None:
         """`asked` holds the ids of the friends that have had their say in this turn."""
-        goals = view.battle.goals
-        # Rounds in which it draws no blood wear caution away, so that two careful sides still meet.
-        rounds = 0 if goals and time_is_on_its_side(view, figure.side) else quiet_rounds(view, memory)
-        quiet = max(0, rounds - 2) + (2 if rounds >= STAND_OFF and memory.closest > COMING_ON else 0)
-        if quiet:
-            temperament = temperament._replace(
-                caution=temperament.caution / (1 + quiet), haste=temperament.haste + 0.05 * quiet
-            )
-        elif any(goal.rounds and goal.side != figure.side for goal in goals):
-            temperament = temperament._replace(caution=AGAINST_THE_CLOCK * temperament.caution)
+        temperament = _as_things_stand(temperament, view, memory)
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
         self.combat, self._asked = combat_value(view, self.profile), asked
         self._coming: list[Assignment] | None = None
         self._reserved = NOWHERE  # the squares of those assignments
         self._stakes = 1.0  # how much more than common soldiers' the blows about it are worth, which haste must match
-        self._attacks_left = -1
+        self._attacks_left, self._thrift = -1, -1.0
         self._foes: list[Figure] | None = None
         self._threats: ThreatMap | None = None
         self._destination: Destination | None = None
@@ -65,6 +91,15 @@ class Situation:
     def out_of_patience(self) -> bool:
         """Whether its side has gone many rounds without drawing blood."""
         return quiet_rounds(self.view, self._memory) >= PATIENCE
+
+    @property
+    def thrift(self) -> float:
+        """How many more times than usual its spells and flasks are worth keeping, as the fight is won without them."""
+        if self._thrift < 0:
+            view, side = self.view, self.figure.side
+            ours = _strength(view, [each for each in view.figures if each.side == side and each.able])
+            self._thrift = THRIFT if self.foes and ours > WALKOVER * _strength(view, self.foes) else 0.0
+        return self._thrift
 
     @property
     def attacks_left(self) -> int:

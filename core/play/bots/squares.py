@@ -38,7 +38,7 @@ MOST_COMERS: Final = 4  # enemies that find room round one figure in the open
 # The chance that an enemy gets its blow in before the figure's next turn.
 HAVING_MOVED: Final = 0.6  # if it has had its move this round
 HAVING_MOVED_IN_STEPS: Final = 0.3  # the same where moves come before blows, so that both would strike in one step
-IN_TWO_MOVES: Final = 0.3  # if it needs this round's move, and then to win the initiative
+IN_TWO_MOVES: Final = 0.2  # if it needs this round's move, and then to win the initiative
 CRAMPED_SHOT: Final = 0.5  # the weight of a shot from where an enemy can strike the shooter, and stop the next
 
 

@@ -8,7 +8,7 @@ from outflank.core.model.figure import Figure
 
 class Temperament(NamedTuple):
     name: str
-    caution: float = 0.8  # the weight of blows that it may take, beside blows that it may give
+    caution: float = 1.0  # the weight of blows that it may take, beside blows that it may give
     haste: float = 0.07  # the worth of each square nearer to where it is going
     kinship: float = 1.0  # the weight of harm to its own side
     missiles: float = 1.0  # the weight of shots, beside blows
