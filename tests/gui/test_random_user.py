@@ -21,6 +21,8 @@ from outflank.core.files.saved import read_saved, saved_bytes
 from outflank.core.play.game.game import Game
 from outflank.gui.base import theme, user_data, waiting
 from outflank.gui.board import animation
+from outflank.gui.dialogs import job_picker
+from outflank.gui.features.campaign import job_board
 from outflank.gui.features.recovery.autosave import Autosave
 from outflank.gui.session import file_prompts
 from outflank.resources import FOLDER
@@ -66,6 +68,8 @@ def test_a_random_user_meets_no_error_loses_nothing_and_leaves_nothing_running(
     monkeypatch.setattr(animation, "USUAL_SPEED", "Fast" if seed % 2 else "Off")
     threads, windows = set(threading.enumerate()), set(QApplication.topLevelWidgets())
     monkeypatch.setattr(waiting, "AT_ONCE", 0 if seed % 4 == 1 else 600)  # at 0, any job shows its progress and Cancel
+    for module in (job_board, job_picker):
+        monkeypatch.setattr(module, "FIGHTS", 1)  # taking a job waits for its search
     pursuit = list(PURSUITS)[seed % len(PURSUITS)]
     if pursuit == "campaign":
         found_a_company()
