@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QSize, QTimer
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, game_file, open_game
-from outflank.core.play.game.game import new_seed
+from outflank.core.files.opening import first_battle, game_file
+from outflank.core.play.game.game import Game, new_seed
 from outflank.gui.base import theme, user_data
 from outflank.gui.base.desktop import Application
 from outflank.gui.features.recovery.feature import RecoveryFeature
@@ -24,20 +24,21 @@ def first_window(path: Path | None) -> Window:
 
     Raises BadInput for a file that cannot be opened, unless the window can do better than a terminal.
     """
-    kept = game_file(path or FIRST_ENCOUNTER, new_seed())
+    if path is None:
+        window = Window(Game.of(first_battle(), new_seed()))
+        Welcome(window.shell)
+        return window
+    kept = game_file(path, new_seed())
     try:
         window = Window(game := kept.open())
     except BadInput:
         # The stand-alone app is started by a click, and nobody would see its terminal.
         if not (kept.earlier() or getattr(sys, "frozen", False)):
             raise
-        window = Window(open_game(FIRST_ENCOUNTER, new_seed()))
+        window = Window(Game.of(first_battle(), new_seed()))
         QTimer.singleShot(0, window, lambda: window.documents.open(path))
     else:
-        if path:
-            window.documents.begin(game, kept)
-        else:
-            Welcome(window.shell)
+        window.documents.begin(game, kept)
     return window
 
 

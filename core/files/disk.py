@@ -11,8 +11,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
-
 from outflank.core.errors import BadInput
 
 LARGEST_FILE = 64 * 1024 * 1024
@@ -57,6 +55,8 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
 
 def text_and_encoding(data: bytes, code_pages: Sequence[str] = (WINDOWS_WESTERN,)) -> tuple[str, str]:
     """The text of a file, with every line ending as a newline, and its encoding: Unicode, or one of `code_pages`."""
+    from charset_normalizer import from_bytes  # not needed at launch
+
     if len(data) > LARGEST_FILE:
         raise BadInput(f"is past the limit of {LARGEST_FILE >> 20} MB for a file")
     # With no sample to judge, the first encoding that fits is taken. Samples misjudge short files and text maps.

@@ -20,6 +20,11 @@ SAVED = BATTLE.suffix
 FIRST_ENCOUNTER = FOLDER / "scenarios" / "guard-room.toml"
 
 
+def first_battle() -> Battle:
+    """The example that the window opens with."""
+    return read_encounter(FIRST_ENCOUNTER.read_text(encoding="utf-8"))
+
+
 def game_file(path: Path, seed: int = 0) -> StoredFile[Game]:
     """Return the file at a path, ready to be opened as a game. `seed` gives the dice for an encounter file."""
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from outflank.core.errors import BadInput
-from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, encounter_bytes, game_file, open_game
+from outflank.core.files.opening import FIRST_ENCOUNTER, SAVED, encounter_bytes, first_battle, game_file
 from outflank.core.files.saved import saved_bytes
 from outflank.core.files.storage.journal import Origin
 from outflank.core.files.storage.locks import Lock
@@ -169,7 +169,7 @@ class Documents(QObject):
     def showing_example(self) -> bool:
         """Whether the game is the one that the window opens with, and nothing has been done to it."""
         game = self._controller.game
-        return len(game.moments) == 1 and game.battle == open_game(FIRST_ENCOUNTER, game.seed).battle
+        return len(game.moments) == 1 and game.battle == first_battle()
 
     def open(self, path: Path | None = None) -> None:
         if path is None:

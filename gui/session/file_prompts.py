@@ -76,7 +76,8 @@ def _agreed(parent: QWidget, title: str, text: str, verb: str, likely: bool) -> 
     return bool(agreed)
 
 
-def _do(parent: QWidget, doing: str, job: Callable[[], T], may_cancel: bool) -> T:
+def file_job(parent: QWidget, doing: str, job: Callable[[], T], may_cancel: bool) -> T:
+    """Call `job`: with words for `doing` under a progress dialog, and otherwise at once."""
     return wait_for(parent, doing, on_a_thread(job), may_cancel) if doing else job()
 
 
@@ -87,9 +88,9 @@ def open_stored(parent: QWidget, kept: StoredFile[T], doing: str = "", may_cance
     """
     try:
         try:
-            return _do(parent, doing, kept.open, may_cancel)
+            return file_job(parent, doing, kept.open, may_cancel)
         except BadInput as error:
-            cause, earlier = str(error), _do(parent, doing, kept.earlier, may_cancel)
+            cause, earlier = str(error), file_job(parent, doing, kept.earlier, may_cancel)
     except Cancelled:
         return None
     if earlier is None:
@@ -103,7 +104,7 @@ def open_stored(parent: QWidget, kept: StoredFile[T], doing: str = "", may_cance
 def save_stored(parent: QWidget, kept: StoredFile[T], data: bytes, anyway: bool = False, doing: str = "") -> bool:
     """Save a file, and return whether that worked. If not, the referee was told why. It cannot be cancelled."""
     try:
-        _do(parent, doing, partial(kept.save, data, anyway), may_cancel=False)
+        file_job(parent, doing, partial(kept.save, data, anyway), may_cancel=False)
     except ChangedElsewhere as error:
         question = f"{error}.\n\nSave over it? What it holds now is kept among the earlier copies."
         agreed = _agreed(parent, "Changed elsewhere", question, "Save over it", False)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from outflank.core.errors import BadInput
 from outflank.core.files.storage.store import StoredFile
 from outflank.gui.base import user_data
-from outflank.gui.session.file_prompts import open_stored, save_stored
+from outflank.gui.session.file_prompts import file_job, open_stored, save_stored
 
 T = TypeVar("T")
 
@@ -51,7 +51,9 @@ class UserFile(Generic[T]):
         return found[1] if found else None
 
     def store(self, value: T) -> bool:
-        if value != self.value and not save_stored(self._parent, self._file, self._write(value), doing=self._saving):
-            return False
+        if value != self.value:
+            data = file_job(self._parent, self._saving, lambda: self._write(value), may_cancel=False)
+            if not save_stored(self._parent, self._file, data, doing=self._saving):
+                return False
         self.value = value
         return True

@@ -54,6 +54,7 @@ def test_a_launch_loads_nothing_heavy_that_it_does_not_show(tmp_path):
     env = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
     done = subprocess.run([sys.executable, "-c", LAUNCH, tmp_path], env=env, capture_output=True, text=True, check=True)
     libraries = {"pyqtgraph", "numpy", "qtawesome", "markdown_it", "typer", "rich", "PySide6.QtPrintSupport"}
+    libraries |= {"charset_normalizer"}
     own = {"outflank.gui.sheets", "outflank.gui.dialogs.figure", "outflank.core.play.lab"}
     loaded = set(done.stdout.split())
     assert "outflank.gui.window.window" in loaded and not loaded & (libraries | own)
