@@ -270,7 +270,7 @@ def offers(scene: Scene, figure: Figure, target: Figure | None = None) -> list[O
             continue
         for action in verb.at_target(scene, figure, target) if target else verb.choices(scene, figure):
             if verb.aim in ("square", "block"):
-                reason = _out_of_turn(scene, figure, verb, verb.timing) or _unable(scene, figure, verb)
+                reason = _out_of_turn(scene, figure, verb, verb.when(scene, action)) or _unable(scene, figure, verb)
                 reason = reason or verb.unavailable(scene, action)
             else:
                 reason = refusal(scene, action)

@@ -11,6 +11,7 @@ from outflank.core.errors import BadInput
 from outflank.core.files.bestiary import Creature
 from outflank.core.files.characters import quick_character
 from outflank.core.files.classic_tables import classic_named
+from outflank.core.files.creatures.attack_tokens import dice_of
 from outflank.core.files.unplaced import UnplacedFigure, band_of
 from outflank.core.model.battle import titled
 from outflank.core.model.dice import Dice, read_dice, seeded_die
@@ -24,7 +25,10 @@ MOST_REQUESTED = 200  # of one kind
 HIGHEST_LEVEL = 36
 SHORTEST_PART = 3  # letters that find a power by the start of its name
 _NUMBERS = NUMBER_WORDS | {"a dozen": 12, "dozen": 12, "a": 1, "an": 1}
-_COUNT = re.compile(rf"([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+|{'|'.join(_NUMBERS)})(?:\s*[x×](?=\s)|×)?(?:\s+|$)")
+_RANGE = r"[0-9]{1,3} ?(?:[-–]|to) ?[0-9]{1,3}"
+_COUNT = re.compile(
+    rf"([0-9]*d[0-9]+(?:[+-][0-9]+)?|{_RANGE}|[0-9]+|{'|'.join(_NUMBERS)})(?:\s*[x×](?=\s)|×)?(?:\s+|$)"
+)
 _COUNT_AFTER = re.compile(r"\s(?:[x×]\s*([0-9]+)|\(([0-9]+)\))$")
 _LEVEL = re.compile(
     r"\b(?:([0-9]+)(?:st|nd|rd|th)\b[- ]*(?:level|lvl)?|(?:level|lvl|l)\s*([0-9]+))|(?<=[a-z ])([0-9]+)$"
@@ -108,6 +112,8 @@ def search(text: str, creatures: Sequence[Creature]) -> list[Entry]:
             ranked.append((5, creature))
     if found := sorted(ranked + _matching_classes(text.casefold()), key=lambda each: each[0]):
         return [entry for _, entry in found]
+    if re.search("[0-9]", text):
+        return []  # the nearest spelling would drop a number that was meant
     by_name: dict[str, Entry] = {each.name.casefold(): each for each in search("", creatures)}
     return [by_name[name] for name in get_close_matches(text.casefold(), by_name, 3, 0.7)]
 
@@ -119,7 +125,10 @@ def _read_request(text: str, creatures: Sequence[Creature]) -> FigureRequest:
         count, words = str(_NUMBERS.get(before[1], before[1])), text[before.end() :]
     elif not named and (after := _COUNT_AFTER.search(text)):
         count, words = after[1] or after[2], text[: after.start()]
-    number = Dice(0, 1, int(count)) if count.isdigit() else read_dice(count)
+    if re.fullmatch(_RANGE, count):
+        number = dice_of(count.replace("–", "-"))
+    else:
+        number = Dice(0, 1, int(count)) if count.isdigit() else read_dice(count)
     if not 1 <= number.count * number.sides + number.plus <= MOST_REQUESTED:
         raise BadInput(f"call for 1 to {MOST_REQUESTED} of a kind, not {count[:12]}")
     return FigureRequest(number, search(words, creatures), words)

@@ -21,6 +21,7 @@ QUIVER = 20
 
 Score = Annotated[int, Meta(ge=3, le=18)]
 Habit = Literal["ask", "always", "never"]
+PETRIFIED = "turned to stone"
 Status = Literal["able", "down", "escaped", "fled", "surrendered", "waiting", "defenseless"]
 
 _OUT_OF_THE_FIGHT: tuple[Status, ...] = ("escaped", "fled", "surrendered")
@@ -177,6 +178,11 @@ class Figure(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=T
         if not conditions:
             return self.hp > 0
         return self.standing and DEFENSELESS not in conditions and "surrendered" not in conditions
+
+    @property
+    def how_down(self) -> str:
+        """What to call a figure that is down. Stone counts as killed, but nobody at the table would call it so."""
+        return PETRIFIED if "stone" in self.conditions else "down"
 
     @property
     def status(self) -> Status:

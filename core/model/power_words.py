@@ -104,7 +104,7 @@ def _damage(power: Power) -> str:
         return f"{kind} equal to the attacker's hit points"
     if power.scale == "x2":
         return "double damage"
-    return f"{power.damage} {kind}" + " for each level or hit die" * (power.scale == "level")
+    return f"{power.damage} {kind}" + " for each level or HD of its user" * (power.scale == "level")
 
 
 def _attacks(power: Power) -> str:

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from outflank.core.english import counted
 from outflank.core.errors import BadInput
 from outflank.core.model.battle import Battle, titled
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import PETRIFIED, Figure
 from outflank.core.play.game.chapters import chapters
 from outflank.core.play.game.game import Game, Moment
 from outflank.core.play.game.table import standing_events
 from outflank.core.report.luck import Luck, luck_of
 
-_FATES = ("down", "fled", "surrendered", "defenseless", "broken", "fleeing", "escaped")
+_FATES = ("down", PETRIFIED, "fled", "surrendered", "defenseless", "broken", "fleeing", "escaped")
 
 
 class SideAccount(NamedTuple):
@@ -95,7 +95,7 @@ def fight_of(game: Game, number: int | None = None) -> FightHistory:
 def fate_of(figure: Figure) -> str:
     if figure.able and figure.on_the_run:
         return "broken" if "broken" in figure.conditions else "fleeing"
-    return figure.status
+    return figure.how_down if figure.down else figure.status
 
 
 def is_lost(figure: Figure) -> bool:

@@ -7,6 +7,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.english import counted, listed
 from outflank.core.model.battle import Battle, Event
 from outflank.core.play.game.game import Game
+from outflank.core.play.game.sides import players_side
 
 MOST_NAMED, MOST_TOLD, FURTHEST_BACK = 3, 3, 1000  # figures in one clause; other lines; moments
 _WOUNDS = ("damage", "down", "hurt")
@@ -91,4 +92,6 @@ def recap(game: Game, known: Scene, heard: Callable[[int], Sequence[Event]] | No
         if ids := [id for id, event in deeds if id is not None and id not in told and did(event)]:
             sentences.append(f"{_names(known, ids)} {verb}.")
             told.update(ids)
-    return f"The enemy’s turn: {' '.join(sentences)}" if sentences else ""
+    party = players_side(game.battle)
+    whose = "party" if any(known[id].side == party for id in enemies) else "enemy"
+    return f"The {whose}’s turn: {' '.join(sentences)}" if sentences else ""

@@ -16,7 +16,7 @@ def outward_gear(figure: Figure) -> str:
 
 
 def outward_state(figure: Figure) -> str:
-    return "down" if figure.down else ", ".join(sorted(figure.conditions))
+    return figure.how_down if figure.down else ", ".join(sorted(figure.conditions))
 
 
 def stranger_state(figure: Figure) -> str:

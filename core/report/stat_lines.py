@@ -118,7 +118,8 @@ def supplies_of(scene: Scene, figure: Figure) -> list[Tally]:
 
 def state_of(scene: Scene, figure: Figure) -> str:
     conditions = [each.text for each in words.conditions(scene, figure)]
-    state = ["down"] if figure.down else ["leader"] * figure.leader + ["hidden"] * figure.hidden + conditions
+    standing = ["leader"] * figure.leader + ["hidden"] * figure.hidden + conditions
+    state = [figure.how_down] if figure.down else standing
     return f"{titled(', '.join(state))}." * bool(state)
 
 

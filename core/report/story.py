@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from outflank.core.board.squares import Square
 from outflank.core.model.battle import titled
-from outflank.core.model.figure import Figure
+from outflank.core.model.figure import PETRIFIED, Figure
 from outflank.core.report.aftermath import fate_of, is_lost
 from outflank.core.report.chronicle import Change, Chronicle, Round
 from outflank.core.report.prose import Passage, names_listed
@@ -23,6 +23,7 @@ _OIL = {rule.id for rule in oil.PACKET.rules}
 # By what becomes of a figure: what it does, what several do, and what another does to it.
 _VERBS = {
     "down": ("falls", "fall", "fells"),
+    PETRIFIED: ("turns to stone", "turn to stone", "petrifies"),
     "fled": ("flees the field", "flee the field", ""),
     "escaped": ("gets away", "get away", ""),
     "surrendered": ("surrenders", "surrender", ""),

@@ -113,7 +113,7 @@ def brief_state(scene: Scene, figure: Figure) -> str:
 def tags(scene: Scene, figure: Figure) -> list[Reason]:
     """What is worth knowing about a figure just now, the most pressing first."""
     if figure.down:
-        return [Reason("base.down", "down")]
+        return [Reason("base.down", figure.how_down)]
     found = conditions(scene, figure)
     if not figure.standing:
         return [Reason(scene.rules.about_condition(figure.status)[-1], figure.status)]

@@ -51,7 +51,7 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
         painter.drawRoundedRect(around(scene[id]), 0.15, 0.15)
         if measured(id):
             words = power_cards.fate_parts(found[id], power)[0].removeprefix("100% ")
-            callouts.pill((scene[id].centre[0], scene[id].at[1] - 0.1), words, ink)
+            callouts.pill_over(scene[id], words, ink)
     if harmed:
         friend = scene[min(harmed)]
         lines = [(verb.label(scene, action), theme.INK), (power_cards.friends_caught(scene, action, found), theme.RED)]
@@ -63,7 +63,6 @@ def paint_spread(painter: QPainter, scene: Scene, action: Action, callouts: Call
 def paint_gazes(painter: QPainter, scene: Scene, id: int, callouts: Callouts, measured: Measured) -> None:
     """Join a figure to those that would meet its gaze, and to those whose gaze it would meet."""
     for gaze in [each for each in scene.remembered(power_cards.gazes) if id in (each.gazer.id, each.victim.id)]:
-        colour, (x, _) = theme.MUTED if gaze.averted else theme.VIOLET, gaze.victim.centre
+        colour = theme.MUTED if gaze.averted else theme.VIOLET
         stroke(painter, [QLineF(*gaze.gazer.centre, *gaze.victim.centre)], pen(colour, 0.06, (0.1, 2.2)))
-        words = power_cards.gaze_words(gaze, measured)
-        callouts.pill((x, gaze.victim.at[1] - 0.1), words if "gaze" in words else f"gaze: {words}", colour)
+        callouts.pill_over(gaze.victim, power_cards.gaze_words(gaze, measured).replace("saves on", "gaze:"), colour)

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from math import inf
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from outflank.core.board.squares import Point
 from outflank.core.engine.scene import Scene
+from outflank.core.model.figure import Figure
 from outflank.gui.base import theme
 from outflank.gui.base.theme import Colour, qcolor
 from outflank.gui.paint.camera import Camera
@@ -27,9 +28,15 @@ class Callouts:
         self.pills: list[tuple[Point, str, Colour]] = []
         self.boxes: list[tuple[QRectF, Sequence[Line], Colour]] = []
         self.places: list[QRectF] = []  # in pixels, where each has been painted
+        self._subjects: dict[int, Figure] = {}  # by a pill's number
 
     def pill(self, at: Point, text: str, colour: Colour) -> None:
         self.pills.append((at, text, colour))
+
+    def pill_over(self, figure: Figure, text: str, colour: Colour) -> None:
+        """Add a pill about a figure. If it has to make way for others, a line joins it to the figure."""
+        self._subjects[len(self.pills)] = figure
+        self.pill((figure.centre[0], figure.at[1] - 0.1), text, colour)
 
     def box(self, beside: QRectF, lines: Sequence[Line], colour: Colour) -> None:
         """Add a box of several lines, the first in bold, kept clear of an area of squares."""
@@ -43,13 +50,15 @@ class Callouts:
         small.setPointSizeF(font.pointSizeF() * 0.85)
         painter.setFont(small)
         metrics = QFontMetricsF(small)
-        for at, text, colour in self.pills:
+        for number, (at, text, colour) in enumerate(self.pills):
             rect = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 3)
             rect.moveCenter(camera.pixel(at))
             stride = max(camera.scale, 2 * rect.height())  # among small squares, pills still need their own room
             across, down = stride * _FURTHEST[0], stride * _FURTHEST[1]
             choices = (rect.translated(x * stride, y * stride) for x, y in _NUDGES)
             rect = self._settle(choices, rect.adjusted(-across, -down, across, down), camera, scene)
+            if number in self._subjects and rect.center() != camera.pixel(at):
+                _join(painter, rect, self._subjects[number], camera, colour)
             _card(painter, rect, colour, rect.height() / 2)
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
         metrics = QFontMetricsF(bold)
@@ -89,6 +98,13 @@ def _tokens_in(pixels: QRectF, camera: Camera, scene: Scene | None) -> list[QRec
 
 def _covered(rect: QRectF, others: Iterable[QRectF]) -> float:
     return sum([each.width() * each.height() for each in map(rect.intersected, filter(rect.intersects, others))])
+
+
+def _join(painter: QPainter, pill: QRectF, figure: Figure, camera: Camera, colour: Colour) -> None:
+    line = QLineF(pill.center(), camera.pixel(figure.centre))
+    line.setLength(line.length() - (figure.size / 2 - 2 * _RIM) * camera.scale)
+    painter.setPen(pen(colour, 1.5))
+    painter.drawLine(line)
 
 
 def _card(painter: QPainter, rect: QRectF, colour: Colour, radius: float) -> None:

@@ -77,7 +77,7 @@ def paint_ground(
                 symbols.paint_door(painter, door, inks, dot)
     for label in plan.labels if labels and dot < RULED else ():
         if secrets or not label.secret:
-            symbols.paint_label(painter, label, near, inks, dot)
+            symbols.paint_label(painter, floor, label, near, inks, dot)
     painter.restore()
 
 

@@ -132,11 +132,24 @@ def paint_rubble(painter: QPainter, floor: Floor, squares: list[Square], inks: I
         painter.drawPath(_stones((3 * x + 5 * y + x * y) % 11, numbered).translated(x, y))
 
 
-def paint_label(painter: QPainter, label: Label, near: QRectF, inks: Inks, dot: float) -> None:
-    size, (x, y) = max(0.42, 8 * dot), (label.at[0] + 0.5, label.at[1] + 0.5)
+def label_middle(floor: Floor, at: Square, across: float) -> float:
+    """The x of the middle of a label so many squares across. It slides along its row to keep off the walls."""
+    left, y = at
+    right, half = left, across / 2 + THICK
+    while at[0] - left < across and floor.joined((left, y), (left - 1, y)):
+        left -= 1
+    while right - at[0] < across and floor.joined((right, y), (right + 1, y)):
+        right += 1
+    fits = right + 1 - left >= 2 * half
+    return max(left + half, min(at[0] + 0.5, right + 1 - half)) if fits else (left + right + 1) / 2
+
+
+def paint_label(painter: QPainter, floor: Floor, label: Label, near: QRectF, inks: Inks, dot: float) -> None:
+    size, y = max(0.42, 8 * dot), label.at[1] + 0.5
     if not near.top() - size < y < near.bottom() + size:
         return
     across = lettering.width(label.text, size, bold=True) + 0.5 * size
+    x = label_middle(floor, label.at, across)
     plate = QRectF(x - across / 2, y - 0.65 * size, across, 1.3 * size)
     if plate.intersects(near):
         painter.setPen(pen(inks.secret, max(0.02, dot), (2, 2.5)) if label.secret and dot < 0.06 else Qt.PenStyle.NoPen)

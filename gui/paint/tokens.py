@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPoly
 from outflank.core.engine.scene import Scene
 from outflank.core.files.token_icons import icon_for, icons
 from outflank.core.model.battle import Picture
-from outflank.core.model.figure import DEFENSELESS, Figure
+from outflank.core.model.figure import DEFENSELESS, PETRIFIED, Figure
 from outflank.core.report.words import brief_condition, initials, tags
 from outflank.gui.base import glyphs, theme
 from outflank.gui.base.theme import AnyColour, qcolor
@@ -101,6 +101,8 @@ def _glyph(scene: Scene, figure: Figure) -> str:
 
 
 def _badges(scene: Scene, figure: Figure) -> tuple[str, ...]:
+    if figure.down:
+        return (BADGES["stone"],) * (figure.how_down == PETRIFIED)
     always = (HIDDEN,) * figure.hidden + ("crown",) * (figure.leader and bool(_icon(figure)))
     if not (figure.conditions or figure.marks or scene.battle.fires):
         return always
@@ -130,9 +132,10 @@ def looks(scene: Scene) -> dict[int, TokenLook]:
     """What each token shows, for everyone who has not fled."""
     marks, sides = initials(scene.battle.figures), scene.battle.sides
     pictures = {picture.name: picture for picture in scene.battle.pictures}
+    first = all(each.waiting for each in scene.battle.figures)  # rooms that are stocked first leave blue to the party
     return {
         figure.id: TokenLook(
-            sides.index(figure.side),
+            first + sides.index(figure.side),
             figure.size,
             figure.facing,
             marks[figure.id],
@@ -173,7 +176,9 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
     """Paint a token centred on the origin, in squares. `small` leaves out what would be too fine to read."""
     if look.health <= 0:
         grey = "#555555" if paper else theme.DETAIL
-        glyphs.draw(painter, "skull-outline", 0, -0.08, 0.5, grey)
+        glyphs.draw(
+            painter, BADGES["stone"] if BADGES["stone"] in look.badges else "skull-outline", 0, -0.08, 0.5, grey
+        )
         lettering.write(painter, 0, 0.29, look.mark, 0.2, grey)
         return
     fill: AnyColour

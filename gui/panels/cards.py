@@ -5,7 +5,7 @@ from time import monotonic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import titled
@@ -117,6 +117,7 @@ class Cards(QScrollArea):
         self.blind = FogCard(controller, actions)
         self.result, self.goals = ResultCard(controller, actions), GoalList()
         sheet = QWidget()
+        sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # never wider than the panel
         self._column = column = QVBoxLayout(sheet)
         column.setContentsMargins(16, 14, 6, 12)
         column.setSpacing(16)

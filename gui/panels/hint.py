@@ -93,6 +93,8 @@ class Hint(QWidget):
             return "In iron mode the past can only be watched. Go to the latest moment to play on."
         if controller.bots_playing:
             return "The bots are playing. X stops them."
+        if controller.asked_about:
+            return "Click the figure, or its name under the board."
         if controller.game.request:
             return "Answer the question under the board" + ("." if controller.game.iron else ", or undo.")
         if controller.aiming:

@@ -35,7 +35,8 @@ class Prompt(QFrame):
         self._answering = False
         # A roll is asked for in one row, which leaves the log a line more. Options go underneath.
         self._row, words = QBoxLayout(QBoxLayout.Direction.TopToBottom, self), QVBoxLayout()
-        self._row.setContentsMargins(12, 7, 12, 6)
+        self._row.setContentsMargins(12, 4, 12, 4)
+        self._row.setSpacing(4)
         self._row.addLayout(words, 1)
         self._row.addWidget(self.flow)
         words.setSpacing(0)

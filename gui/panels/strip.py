@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QWidget
 
+from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Offer
 from outflank.core.model.figure import Figure
+from outflank.core.rules.base.hand_actions import PutAway, Swap
 from outflank.gui.base import theme
 from outflank.gui.base.words import caption, plain_label, tooltip
 from outflank.gui.panels.menus import figure_menu
@@ -21,6 +23,13 @@ MARGIN = 12
 
 def _width(widget: QWidget) -> int:
     return widget.sizeHint().width() + GAP
+
+
+def _place(scene: Scene, offer: Offer) -> tuple[int, str]:
+    """A sort key: attacks, powers and spells first, and changes of weapon last. A menu's entries go by name."""
+    verb = offer.verb
+    pressing = verb.hostile or verb.chosen_first or bool(verb.menu) or verb.spreads(scene, offer.action)
+    return 0 if pressing else 2 if isinstance(verb, Swap | PutAway) else 1, offer.label if verb.menu else ""
 
 
 class Strip(QFrame):
@@ -105,11 +114,11 @@ class Strip(QFrame):
         return self.width() - 2 * MARGIN - sum(map(_width, fixed))
 
     def _offers(self, figure: Figure) -> tuple[dict[str, list[Offer]], list[Offer]]:
-        """What a figure can do, under the titles of its buttons, the attacks first; and then what it cannot."""
+        """What a figure can do, under the titles of its buttons, and then what it cannot."""
         scene = self._controller.game.scene
         listed = [offer for offer in self._controller.offers_to(figure.id) if offer.verb.aim != "square"]
         usable: dict[str, list[Offer]] = {}
-        for offer in sorted(listed, key=lambda each: not (each.verb.hostile or each.verb.spreads(scene, each.action))):
+        for offer in sorted(listed, key=partial(_place, scene)):
             if offer.refusal is None:
                 usable.setdefault(offer.verb.menu or offer.label, []).append(offer)
         refused: dict[str, Offer] = {}

@@ -13,6 +13,7 @@ from outflank.core.engine.verbs import refusal
 from outflank.core.errors import BadInput, Illegal
 from outflank.core.model.battle import Action, Battle, titled
 from outflank.core.model.figure import Figure
+from outflank.core.model.requests import Choice
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game import idle_turns, table_steps
 from outflank.core.play.game.bot_player import BotPlayer
@@ -211,6 +212,19 @@ class Controller(ViewState):
             self.bonus = self.damage_bonus = 0
 
         return self.attempt(take)
+
+    @property
+    def asked_about(self) -> dict[int, int]:
+        """If the open question is which figure to pick: the number of each one's option, by its id."""
+        request = self.game.request
+        options = request.options if isinstance(request, Choice) and not request.reaction else ()
+        return {each.id: options.index(each.name) for each in self.known.figures if each.name in options}
+
+    def click(self, figure: Figure) -> None:
+        if figure.id in (options := self.asked_about):
+            self.attempt(lambda: self.game.answer(options[figure.id]))
+        else:
+            super().click(figure)
 
     def take(self, action: Action) -> None:
         """Take an action from a button or a menu. One that must be aimed, or that covers an area, waits on the card."""

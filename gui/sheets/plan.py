@@ -23,7 +23,7 @@ from outflank.gui.paint.goal_marks import paint_goal_area, paint_goals
 from outflank.gui.paint.ground import PAPER, paint_ground
 from outflank.gui.paint.outdoors import kinds_in
 from outflank.gui.paint.strokes import pen
-from outflank.gui.paint.symbols import Inks
+from outflank.gui.paint.symbols import Inks, label_middle
 from outflank.gui.paint.things import paint_things
 from outflank.gui.sheets.blocks import BLACK, GREY, WHITE, Block, Paint, height_of, joined
 from outflank.gui.sheets.mask import WALL, blanked, known_ground
@@ -43,7 +43,7 @@ class Overlay(Protocol):
     def __call__(self, painter: QPainter, *, scale: float) -> None: ...
 
 
-def _paint_label(painter: QPainter, label: Label, area: QRectF, scale: float) -> None:
+def _paint_label(painter: QPainter, floor: Floor, label: Label, area: QRectF, scale: float) -> None:
     """Paint a label in points: a room's number on a black disc, or any other on a plate. It is kept inside `area`."""
     numbered = room_name(label) != label.text
     size = round(min(12, max(9 if numbered else 7.5, 0.5 * scale)), 1)
@@ -51,7 +51,8 @@ def _paint_label(painter: QPainter, label: Label, area: QRectF, scale: float) ->
     lines = text(label.text, style, wide := min(width_of(label.text, style) + 0.5, area.width() - 6), align=0.5)
     high = max(style.size * 1.5, height_of(lines) + 2)
     plate = QRectF(0, 0, max(wide + 5, high * numbered), high)
-    plate.moveCenter(QPointF(*centre(label.at)) * scale)
+    x, y = centre(label.at)
+    plate.moveCenter(QPointF(x if numbered else label_middle(floor, label.at, plate.width() / scale), y) * scale)
     plate.moveLeft(max(area.left(), min(plate.left(), area.right() - plate.width())))
     plate.moveTop(max(area.top(), min(plate.top(), area.bottom() - high)))
     painter.setPen(pen(WHITE, 0.7) if numbered else pen(GREY, 0.4, (2, 2.5)) if label.secret else Qt.PenStyle.NoPen)
@@ -107,7 +108,7 @@ class PrintedMap(NamedTuple):
         for label in self.scene.battle.map.labels if self.labels is None else self.labels:
             known = (self.secrets or not label.secret) and (self.explored is None or label.at in self.explored)
             if known and label.text.strip() and overlap((*label.at, 1, 1), self.area):
-                _paint_label(painter, label, QRectF(*(side * scale for side in self.area)), scale)
+                _paint_label(painter, self.scene.floor, label, QRectF(*(side * scale for side in self.area)), scale)
         painter.restore()
 
     def block(self, scale: float, rulers: bool = True) -> Block:

@@ -116,6 +116,18 @@ def test_an_odd_name_of_the_referees_own_is_taken_whole(name):
     assert called(name, own) == [("1", name)] and called(f"2 {name}", own) == [("2", name)]
 
 
+@pytest.mark.parametrize(
+    ("count", "dice"), [("1-3", "1d3"), ("2–8", "2d4"), ("2 - 12", "2d6"), ("2-5", "1d4+1"), ("1 to 6", "1d6")]
+)
+def test_a_number_appearing_may_be_a_range_as_modules_print_it(count, dice):
+    assert called(f"{count} giant rats") == [(dice, "Giant rat")]
+
+
+@pytest.mark.parametrize("text", ["2d4goblins", "fihgter 3"])
+def test_a_number_is_never_dropped_as_a_misspelling(text):
+    assert called(text) == [("1", None)]
+
+
 @pytest.mark.parametrize("text", ["0 orcs", "201 orcs", "40d6 orcs", "orc " * 60])
 def test_too_few_or_too_many_is_refused(text):
     with pytest.raises(BadInput, match="200"):

@@ -8,13 +8,26 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox, QPushButton
 from helpers.levels import FIRST_DOOR, PLAN, SECOND_DOOR, level, ogre, party, rats
 from helpers.look_alike_battles import show, words_in
 from helpers.scripted import DATA, battle, man, monster
-from helpers.window_user import CTRL, PARTY_FIRST, button, click, retype, seed_rolling, when_asked, will_name
+from helpers.window_user import (
+    CTRL,
+    FOES_FIRST,
+    PARTY_FIRST,
+    button,
+    click,
+    retype,
+    seed_rolling,
+    when_asked,
+    will_name,
+)
+from outflank.core.board.floor import floor_of
 from outflank.core.files.scenarios import scenarios
 from outflank.core.model.level import Room
 from outflank.core.play.game.game import Game
 from outflank.core.play.setup.groups import shut_away
 from outflank.gui.features.exploring.feature import ExploringFeature
 from outflank.gui.features.figures.feature import FiguresFeature
+from outflank.gui.paint.symbols import label_middle
+from outflank.gui.paint.tokens import looks
 
 
 def feature(at):
@@ -257,7 +270,7 @@ def test_the_clock_counts_a_torch_down_and_offers_another(exploring):
     assert (clock.turn.text(), clock.rows.rows[0][:2]) == ("Turn 1", ("Ada’s torch", "6 turns left"))
     for _ in range(5):
         at.press("Wait a turn")
-    assert (clock.turn.text(), clock.elapsed.text()) == ("Turn 6", "50 minutes gone")
+    assert (clock.turn.text(), clock.elapsed.text()) == ("Turn 6", "50 min gone")
     assert clock.rows.rows[0].value == "1 turn left"
     at.press("Light a torch: Ada")
     assert clock.rows.rows[0].value == "6 turns left"
@@ -332,6 +345,53 @@ def test_the_end_of_a_fight_gives_its_spoils_and_has_no_button_that_resets_the_e
     at.click(SECOND_DOOR)
     at.key("Return")
     assert (at.actions, at.battle.round, at["Ogre"].able, at.battle.rooms[0].taken) == (2, 1, True, True)
+
+
+def test_the_clock_still_fits_its_panel_after_hours_and_a_fight(fighting):
+    at = fighting()
+    at.window.resize(1280, 720)
+    slay(at, "Rat 1", "Rat 2")
+    at.press("Go on exploring")
+    at.controller.edit("Hours pass", lambda scene: replace(scene.battle, clock=replace(scene.battle.clock, turns=77)))
+    at.rest()
+    clock, viewport = feature(at).clock_card, at.window.cards.viewport()
+    assert clock.elapsed.text() == "12 h 50 min gone"
+    assert clock.evening.mapTo(viewport, clock.evening.rect().topRight()).x() < viewport.width()
+
+
+def test_a_group_turn_is_not_proposed_unasked_in_the_next_fight(exploring):
+    at = exploring(seed=seed_rolling(*FOES_FIRST))
+    at.click(FIRST_DOOR)
+    at.key("Return")
+    at.key("G")
+    assert at.controller.intercept
+    slay(at, "Rat 1", "Rat 2")
+    at.press("Go on exploring")
+    at.click(SECOND_DOOR)
+    at.key("Return")
+    while at.battle.turn.side == "party":
+        at.key("Space")
+    assert at.battle.round == 1 and not at.controller.intercept
+
+
+def test_the_table_of_wanderers_can_be_typed_as_soon_as_it_opens(sit):
+    at = sit(level())
+    at.window.commands["wanderers"].trigger()
+    assert at.dialog.focusWidget() is at.dialog.rows
+
+
+def test_rooms_are_listed_by_number_whether_or_not_they_have_a_name(sit):
+    names = ("Room 10", "3 The well", "Room 2")
+    groups = (monster(f"Rat {n}", (13, 1 + n), group=name, waiting=True) for n, name in enumerate(names))
+    at = sit(battle(*groups, map=PLAN))
+    assert [name for name, _ in headings(at)] == ["Room 2", "3 The well", "Room 10"]
+    assert {look.side for look in looks(at.controller.scene).values()} == {1}, "blue is left for the party"
+
+
+@pytest.mark.parametrize(("at", "middle"), [((8, 1), 10.1), ((12, 1), 12.5), ((15, 1), 13.9)])
+def test_a_long_label_keeps_inside_its_room(at, middle):
+    # The room runs from 8 to 16, the label is 4 squares across, and a wall is 0.1 thick.
+    assert label_middle(floor_of(level().map), at, 4) == pytest.approx(middle)
 
 
 def test_a_loss_reads_as_a_loss(fighting):

@@ -109,7 +109,7 @@ def test_a_gaze_shows_who_meets_it(sit):
     at.leave_the_board()
     rows = {row.label: row.value for row in at.window.cards.about.rows.rows}
     assert rows["Ada"] == "saves on 14+" and not {"Bo", "Cy"} & rows.keys()
-    assert at.callouts.count("gaze: saves on 14+") == 1
+    assert at.callouts.count("gaze: 14+") == 1
 
 
 def test_the_referee_adds_to_the_damage_of_one_blow(sit):

@@ -105,7 +105,7 @@ def _of_range(low: int, high: int) -> Dice:
         if count * (sides - 1) == high - low
     ]
     if high < low:
-        raise BadInput(f"{low}-{high} is not a range of damage")
+        raise BadInput(f"{low}-{high} is not a range")
     if not ways:
         return Dice(1, high - low + 1, low - 1) if high > low else Dice(0, 1, low)
     return min(ways, key=lambda dice: (dice.sides == 2, dice.plus < 0, dice.plus != 0, dice.count))

@@ -149,6 +149,8 @@ class LogFilter:
         victim = self._seen(event.target)
         if victim is None:
             return None
+        if event.kind == "down" and event.public:  # a power killed it outright, and no damage was dealt
+            return self._as(event, event.public)
         if victim.side == self._side:
             fate = " and is down" * (event.kind == "down")
             return self._as(event, f"{victim.name} takes {event.amount} damage{fate}.", amount=event.amount)

@@ -30,8 +30,9 @@ def label_of(battle: Battle, name: str) -> Label | None:
 
 
 def in_key_order(name: str) -> list[tuple[int, str]]:
-    """A sort key that puts Room 2 before Room 10."""
-    return [(int(number or 0), words) for number, words in re.findall(r"([0-9]{1,9})|([^0-9]+)", name.casefold())]
+    """A sort key that puts Room 2 before "3 The well", and that before Room 10."""
+    spelt = re.sub(r"^(?=[0-9])", "room ", name.casefold())
+    return [(int(number or 0), words) for number, words in re.findall(r"([0-9]{1,9})|([^0-9]+)", spelt)]
 
 
 def rooms_of(battle: Battle) -> list[Room]:

@@ -6,6 +6,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.step import Step
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
+from outflank.core.rules.base.grid import holds_torch
 from outflank.core.rules.powers.regeneration import SetAlight
 from outflank.core.rules.powers.zones import kindle
 from outflank.core.rules.spells.packet import LIST
@@ -32,7 +33,10 @@ class BurnWeb(SetAlight):
         return None if self.suits(scene, scene[action.figure]) else LIST.says("There is no web within reach")
 
     def perform(self, step: Step, action: Action) -> None:
-        self.pay(step, step[action.figure])
+        figure = step[action.figure]
+        flame = "a torch" if holds_torch(step.scene, figure) else "a flask of oil"
+        step.announce("gear", f"{figure.name} puts {flame} to the web.", LIST.id, figure.id)
+        self.pay(step, figure)
         kindle(step, _web_at_hand(step.scene, step[action.figure]))
 
 

@@ -49,7 +49,7 @@ class _Dial(QWidget):
 
 def _elapsed(turns: int) -> str:
     hours, minutes = divmod(turns * MINUTES_A_TURN, 60)
-    words = [counted(hours, "hour")] * bool(hours) + [counted(minutes, "minute")] * bool(minutes)
+    words = [f"{hours} h"] * bool(hours) + [f"{minutes} min"] * bool(minutes)
     return f"{' '.join(words)} gone" if words else "A turn is ten minutes"
 
 
@@ -63,7 +63,7 @@ class ClockCard(QWidget):
         self._controller = shell.controller
         self.setAccessibleName("The clock")
         self.dial, self.turn = _Dial(), plain_label(scale=1.25, bold=True)
-        self.elapsed, self.news = plain_label(colour=theme.MUTED), plain_label(wrap=True)
+        self.elapsed, self.news = plain_label(colour=theme.MUTED, wrap=True), plain_label(wrap=True)
         self.rows, self.lighting = CardRows(self._controller), Flow()
         head, words, grid = QHBoxLayout(), QVBoxLayout(), QGridLayout()
         words.setSpacing(0)

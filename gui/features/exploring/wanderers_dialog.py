@@ -28,6 +28,7 @@ class WanderersDialog(Editor):
         for widget in (plain_label(_ABOUT, wrap=True), self.rows, self.reading):
             self.body.addWidget(widget)
         self.rows.textChanged.connect(self._show_reading)
+        self.rows.setFocus()
         self.resize(400, 340)
 
     def _result(self) -> Battle:

@@ -145,9 +145,9 @@ class PartyPage(QWidget):
         column.addWidget(self.save)
         column.addWidget(self.accept)
         column.addWidget(self.listing, 1)
-        column.addLayout(side_by_side(self.add, self.edit, self.remove, None, self.up, self.down))
+        # It grows and shrinks with each change, so it goes above the buttons, which then keep still.
         column.addLayout(side_by_side(self.last_change, self.take_back, stretching=self.last_change))
-        column.addSpacing(6)
+        column.addLayout(side_by_side(self.add, self.edit, self.remove, None, self.up, self.down))
         column.addLayout(side_by_side(self.abreast, self.rest, stretching=self.rest))
         column.addLayout(side_by_side(self.unplanned, self.place, stretching=self.place))
         self._more.aboutToShow.connect(self._fill_more)

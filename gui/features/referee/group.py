@@ -1,6 +1,7 @@
 """A group's turn: the bot's proposal is drawn on the board, and whatever the referee does then changes it."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
@@ -32,6 +33,12 @@ _THINKING = "The bot is thinking"
 _WAYS = (_OWN, *(name for name in TACTICS if name != "random"))
 
 
+class _Whose(NamedTuple):
+    side: str
+    fight: int
+    round: int
+
+
 class GroupTurn(Tool):
     hint = "Drag anyone, or click it, then a target."
     own_keys = (Qt.Key.Key_Backspace,)
@@ -42,7 +49,7 @@ class GroupTurn(Tool):
         self._at: Moment | None = None  # that it was made for
         self._job: Work[None] | None = None
         self._wished: Action | None = None
-        self._wanted: set[tuple[int, str]] = set()  # a side's later turns of the round are proposed unasked
+        self._wanted: set[_Whose] = set()  # a side's later turns of the round are proposed unasked
         self._tactics: dict[str, str] = {}  # by side, for its proposals alone
         self.idle, self.bar = IdleRunner(self._board, pause=0), NoticeBar(shell.under_board, "Group turn", bold=True)
         self._stay = button(
@@ -64,16 +71,18 @@ class GroupTurn(Tool):
         return self in self._board.tools
 
     @property
-    def _whose(self) -> tuple[int, str] | None:
-        """The round and the side to propose for. A spent turn is ended along with the group's."""
+    def _whose(self) -> _Whose | None:
+        """The side to propose for, and when. A spent turn is ended along with the group's."""
         controller = self._controller
         scene = turn_to_play(controller.game.scene)
         people = controller.ready or (scene is not controller.game.scene and any(not each.bot for each in ready(scene)))
-        return (scene.battle.round, scene.turn.side) if scene.turn and people and not controller.game.request else None
+        if not (scene.turn and people) or controller.game.request:
+            return None
+        return _Whose(scene.turn.side, scene.battle.clock.fights, scene.battle.round)
 
     def begin(self) -> None:
         if self.open and self._whose:
-            self._use_tactics(next_in_ring(_WAYS, self._tactics.get(self._whose[1], _OWN), 1))
+            self._use_tactics(next_in_ring(_WAYS, self._tactics.get(self._whose.side, _OWN), 1))
         elif whose := self._whose:
             self._wanted.add(whose)
             self._propose()
@@ -85,7 +94,7 @@ class GroupTurn(Tool):
 
     def _use_tactics(self, name: str) -> None:
         if whose := self._whose:
-            self._tactics[whose[1]], self._at, self.proposal = name, None, None
+            self._tactics[whose.side], self._at, self.proposal = name, None, None
             self._propose()
 
     def _propose(self) -> None:
