@@ -50,7 +50,7 @@ def pick(view, *path):
     menu = popup = next(each for each in view.findChildren(QMenu) if each.isVisible())
     for text in path:
         action = next(each for each in menu.actions() if each.text() == text)
-        menu = action.menu()
+        menu = QMenu.menuInAction(action)
     action.trigger()
     popup.close()
 

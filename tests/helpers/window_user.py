@@ -280,8 +280,8 @@ class Referee:
         for text in path:
             entry = next(each for each in menu.actions() if each.text().replace("&", "").partition("\t")[0] == text)
             click(menu, menu.actionGeometry(entry).center())
-            if entry.menu():
-                menu = entry.menu()
+            if submenu := QMenu.menuInAction(entry):
+                menu = submenu
                 self._qtbot.waitUntil(menu.isVisible)
 
     def skip_to(self, side, kind):

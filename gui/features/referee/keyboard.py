@@ -36,7 +36,8 @@ def pop_up(board: Board, menu: QMenu, figure: Figure) -> None:
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     corner = board.camera.pixel((figure.at[0] + figure.size, figure.at[1]))
     menu.popup(board.mapToGlobal(corner.toPoint()))
-    if (first := next(filter(QAction.isEnabled, menu.actions()), None)) and not first.menu():
+    # After `first.menu()`, PySide 6.9 would take the submenu for deleted.
+    if (first := next(filter(QAction.isEnabled, menu.actions()), None)) and not QMenu.menuInAction(first):
         menu.setActiveAction(first)
 
 
