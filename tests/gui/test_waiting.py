@@ -18,6 +18,8 @@ from outflank.gui.base.idle import IdleRunner
 from outflank.gui.base.waiting import Cancelled, on_a_thread, wait_for
 from outflank.gui.features.importing.feature import ImportingFeature
 from outflank.gui.features.importing.preview import ImportPreview
+from outflank.gui.features.referee import group
+from outflank.gui.features.referee.feature import RefereeFeature
 from outflank.gui.session import documents
 
 
@@ -169,3 +171,16 @@ def test_a_cancelled_paste_opens_no_preview(sit, stall, monkeypatch, stage):
     at.window.commands["paste"].trigger()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert at.window.feature(ImportingFeature).preview is None and not at.window.findChildren(ImportPreview)
+
+
+def test_cancel_puts_away_a_group_turn_that_the_bot_has_not_finished_proposing(sit, slow, monkeypatch):
+    at = sit()
+    at.press("Fight")
+    moment = at.controller.game.moment
+    monkeypatch.setattr(group, "proposing", lambda *_: (None for _ in count()))
+    at.key("G")
+    turn = at.window.feature(RefereeFeature).group
+    assert turn.open
+    when_asked(cancel)
+    turn.resolve()
+    assert not turn.open and not turn.idle.busy and at.controller.game.moment is moment
