@@ -225,7 +225,7 @@ _ROWS = (
     Key("con", _SCORE, "CON", "constitution", field="scores.2", only_for="characters"),
     Key("int", _SCORE, "INT", "intelligence", field="scores.3", only_for="characters", read_by=()),
     Key("wis", _SCORE, "WIS", "wisdom", field="scores.4", only_for="characters", read_by=("evade.wisdom",)),
-    Key("cha", _SCORE, "CHA", "charisma", field="scores.5", only_for="characters", read_by=()),
+    Key("cha", _SCORE, "CHA", "charisma", field="scores.5", only_for="characters", read_by=("dungeon.reaction",)),
     Key("ac", Whole(-20, 19), "Descending AC", "descending AC, which is then the whole defence",
         if_absent="from armor"),
     Key("thac0", Whole(-20, 40), "THAC0", "the roll that hits AC 0", if_absent="from level or HD"),

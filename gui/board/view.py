@@ -18,6 +18,7 @@ from outflank.gui.board.last_seen import sightings_at
 from outflank.gui.board.pointer import Pointer
 from outflank.gui.board.tool import WAYS, Tool
 from outflank.gui.paint.camera import Camera, scale_to_fit
+from outflank.gui.paint.tokens import looks
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.tooltips import known_tooltip
 from outflank.gui.widgets.gestures import Pinch, Wheel, asks_for_zoom, zoom_factor
@@ -256,7 +257,8 @@ class Board(TooltipWidget):
             return ""
         if figure:
             # With a card up and no badge to explain, a tooltip would only hide the overlays.
-            quiet = (self._controller.subject or any(self.frame.layers)) and not (figure.conditions or figure.marks)
+            badges = scene.remembered(looks)[figure.id].badges
+            quiet = (self._controller.subject or any(self.frame.layers)) and not badges
             return "" if quiet else known_tooltip(self._controller, figure)
         at = self.camera.square(pixel)
         if (fog := self._controller.fog) and (there := sightings_at(fog.view(), at)):

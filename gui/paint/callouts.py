@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import chain
 from math import inf
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
@@ -55,10 +56,13 @@ class Callouts:
             rect.moveCenter(camera.pixel(at))
             stride = max(camera.scale, 2 * rect.height())  # among small squares, pills still need their own room
             across, down = stride * _FURTHEST[0], stride * _FURTHEST[1]
-            choices = (rect.translated(x * stride, y * stride) for x, y in _NUDGES)
-            rect = self._settle(choices, rect.adjusted(-across, -down, across, down), camera, scene)
-            if number in self._subjects and rect.center() != camera.pixel(at):
-                _join(painter, rect, self._subjects[number], camera, colour)
+            figure = self._subjects.get(number)
+            first = [rect, *_round(rect, figure, camera)] if figure else []
+            choices = chain(first, (rect.translated(x * stride, y * stride) for x, y in _NUDGES))
+            span = reduce(QRectF.united, first, rect.adjusted(-across, -down, across, down))
+            usual, rect = rect, self._settle(choices, span, camera, scene)
+            if figure and rect != usual:
+                _join(painter, rect, figure, camera, colour)
             _card(painter, rect, colour, rect.height() / 2)
             painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
         metrics = QFontMetricsF(bold)
@@ -98,6 +102,14 @@ def _tokens_in(pixels: QRectF, camera: Camera, scene: Scene | None) -> list[QRec
 
 def _covered(rect: QRectF, others: Iterable[QRectF]) -> float:
     return sum([each.width() * each.height() for each in map(rect.intersected, filter(rect.intersects, others))])
+
+
+def _round(pill: QRectF, figure: Figure, camera: Camera) -> list[QRectF]:
+    """Places for a pill over a figure, to its right, to its left and under it."""
+    body = camera.transform.mapRect(around(figure))
+    across, down = (body.width() + pill.width()) / 2, (body.height() + pill.height()) / 2
+    ways = (0, -down), (across, 0), (-across, 0), (0, down)
+    return [pill.translated(body.center() + QPointF(*by) - pill.center()) for by in ways]
 
 
 def _join(painter: QPainter, pill: QRectF, figure: Figure, camera: Camera, colour: Colour) -> None:

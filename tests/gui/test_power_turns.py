@@ -85,3 +85,17 @@ def test_the_monsters_turn_does_not_call_the_party_the_enemy(sit):
     at.drag("Ada", (6, 5))
     at.key("Space")
     assert at.window.footer.recap.text() == "The party’s turn: Ada moved."
+
+
+def test_words_about_figures_in_a_file_stay_beside_their_own_and_no_tooltip_hides_them(sit):
+    file = (man(name, (5, 3 + n), "S") for n, name in enumerate(("Ada", "Bo", "Cy")))
+    at = sit(battle(*file, monster("Medusa", (5, 8), "N", powers=[GAZE]), rules="classic"), seed_rolling(*FOES_FIRST))
+    at.press("Start the fight")
+    for _ in range(3):
+        at.press("Look away")
+    at.point("Medusa")
+    at.rest()
+    at.board.repaint()
+    rows = [at.board.camera.square(place.center())[1] for place in at.board.frame.callouts.places]
+    assert rows == [2, 4, 5], "over Ada, who is first, and level with Bo and Cy"
+    assert at.board.explanation(at.pixel("Medusa").toPointF()) == ""

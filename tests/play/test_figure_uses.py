@@ -48,3 +48,7 @@ def test_it_follows_the_packets_and_not_the_preset():
     assert {"oil", "load", "kit"} & unused(battle(rules="classic").rules) == {"oil", "load"}
     assert not {"oil", "load"} & unused(battle(rules="classic", add=["oil", "encumbrance"]).rules)
     assert "morale" in unused(battle(drop=["morale"]).rules)
+
+
+def test_charisma_has_a_field_since_a_reaction_roll_reads_it():
+    assert all("cha" not in unused(rules) for rules in presets().values())
