@@ -129,7 +129,7 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     power: Power | None = None  # the row of `figure`'s that the line shows in use
     passed: bool | None = None  # of a save
     squares: tuple[Square, ...] = ()  # those that `power` covers
-    own: str = ""  # what the side of `figure` knows of it: its own dice in full, and none of the enemy's numbers
+    own: str = ""  # what a solo player is told of `figure`'s deed, or else the party's, with no enemy's numbers
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):

@@ -14,6 +14,7 @@ from outflank.core.model.power import Lingering, Power
 from outflank.core.play.odds.victims import Fate, saving_throw
 from outflank.core.report.cards import Card, Row, action_title, power_of, save_words
 from outflank.core.report.words import hit_points, percent
+from outflank.core.rules.classes.turning import TurnUndead, needs_to_turn
 from outflank.core.rules.powers.auras import AVERTING, meeting_gaze
 from outflank.core.rules.powers.packet import GAZE, rows_of
 
@@ -76,6 +77,8 @@ def spread_card(scene: Scene, action: Action, found: Fates | Reason | None, meas
     if found is None:
         return Card(title, about, "…")
     power, user = power_of(scene, action), scene[action.figure]
+    if action.name == TurnUndead.name and all(map(measured, found)):  # it goes by hit dice, which a fog hides
+        about = needs_to_turn(scene, user)
     kindly = power is not None and power.kindly
     meant = {id: fate for id, fate in found.items() if hostile(scene[id], user) != kindly}
     ordered = sorted(found, key=lambda id: (not is_friendly_fire(scene, action, id, found[id]), found[id].untouched))

@@ -72,6 +72,12 @@ def _wounds(known: Scene, events: list[Event], enemies: set[int]) -> Iterator[tu
             yield f"{name} lost {lost[id]} hp." if lost[id] else f"{name} was hurt.", by
 
 
+def _news(events: list[Event]) -> list[str]:
+    """The first few lines that tell more than a wound. Of a power that comes with a hit, only its effect is news."""
+    riders = [each for each in events if each.kind == "power" and each.power and each.power.when == "hit"]
+    return list(dict.fromkeys(each.text for each in events if each.kind in _NEWS and each not in riders))[:MOST_TOLD]
+
+
 def recap(game: Game, known: Scene, heard: Callable[[int], Sequence[Event]] | None = None) -> str:
     """What the enemies of the side whose turn it is have done since it last acted, the worst first. Empty if nothing.
 
@@ -86,7 +92,7 @@ def recap(game: Game, known: Scene, heard: Callable[[int], Sequence[Event]] | No
     wounds = list(_wounds(known, events, enemies))
     if not (deeds or wounds):
         return ""
-    sentences = [text for text, _ in wounds] + [event.text for event in events if event.kind in _NEWS][:MOST_TOLD]
+    sentences = [text for text, _ in wounds] + _news(events)
     told = {id for _, by in wounds for id in by}
     for verb, did in _LESSER.items():
         if ids := [id for id, event in deeds if id is not None and id not in told and did(event)]:

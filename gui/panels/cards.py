@@ -104,6 +104,7 @@ class AboutCard(QWidget):
     def _show(self, title: str, subtitle: str, notes: str, rows: list[Row]) -> None:
         self.title.setText(title)
         self.subtitle.setText(subtitle)
+        self.subtitle.setVisible(bool(subtitle))
         self.notes.setText(notes)
         self.notes.setVisible(bool(notes))
         self.rows.show_rows(rows)
@@ -183,6 +184,8 @@ class Cards(QScrollArea):
         """Show the figure's card. Under an action's card it waits until the odds are in, to keep a hover quick."""
         controller, figure = self._controller, self._controller.focus
         unwanted = not self.action.isHidden() and controller.subject is not None and controller.subject.target is None
+        if figure and not self.blind.isHidden() and controller.subject and figure.id == controller.subject.target:
+            unwanted = not seen_powers(figure)  # the fog's card has all else that is known of it
         if self.result.says:
             figure = controller.scene.get(controller.hovered)
             unwanted = figure is None

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from outflank.core.engine.goals import LAST_SIDE
 from outflank.core.english import counted
 from outflank.core.model.battle import titled
 from outflank.core.play.fog.log import result_words
@@ -100,7 +101,8 @@ class ResultCard(QWidget):
                 headline=headline, why="", sides=[each for each in says.sides if each.side == fog.side]
             )
         elif says and players and says.winner not in (None, players):
-            says = says._replace(headline=result_words(battle, players).rstrip("."))
+            why = "None of them is left able to fight." if says.why == LAST_SIDE else says.why
+            says = says._replace(headline=result_words(battle, players).rstrip("."), why=why)
         if says:
             self._show_ways_on()
         told = says and not (fog or controller.on_a_job)
@@ -115,7 +117,7 @@ class ResultCard(QWidget):
     def _show_ways_on(self) -> None:
         battle, party = self._controller.battle, odds_side(self._controller.battle)
         on_a_job = self._controller.on_a_job  # whose own bar has the ways on
-        self.go_on.setVisible(not on_a_job and any(each.side == party and each.standing for each in battle.figures))
+        self.go_on.setVisible(not on_a_job and any(each.side == party and each.able for each in battle.figures))
         self.evening.setVisible(is_level(battle) and not (self._controller.fog or on_a_job))
         self.again.setVisible(not (is_level(battle) or on_a_job))
 

@@ -135,6 +135,17 @@ def test_suggest_shows_three_moves_and_a_click_makes_one(sit):
     assert any("(feint" in line for line in at.log) and not at.window.feature(BotsFeature).suggestions.isVisible()
 
 
+def test_a_suggestion_names_its_spell(sit):
+    mage = man("Mage", (2, 5), cls="magic-user", level=2, memorised=["sleep", "magic missile"])
+    orcs = (monster(f"Orc {n}", (12, 4 + n), hp=4) for n in (1, 2))
+    at = sit(battle(mage, *orcs, rules="classic"), seed_rolling(*PARTY_FIRST))
+    at.press("Fight")
+    at.press("Suggest")
+    said = [each.text()[3:] for each in at.window.feature(BotsFeature).suggestions.buttons]
+    assert said[0] == "Sleep: Mage hopes to catch Orc 1 and Orc 2"
+    assert any(each.startswith("Magic missile: Mage singles out Orc") for each in said)
+
+
 def test_an_eager_space_bar_does_not_skip_the_bots_turn(sit, qtbot):
     at = duel(sit, bot=True, tactics="plain")
     at.key("Space")

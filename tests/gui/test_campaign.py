@@ -5,7 +5,7 @@ import shutil
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QMessageBox
 
 from helpers import steward
 from helpers.pdf import ODD, words
@@ -18,6 +18,7 @@ from outflank.core.play.jobs.job import Loot, Order
 from outflank.gui.base import user_data, waiting
 from outflank.gui.features.campaign import job_board, start_page
 from outflank.gui.features.campaign.feature import CampaignFeature
+from outflank.gui.features.exploring.feature import ExploringFeature
 from outflank.gui.window.welcome import Welcome
 
 
@@ -151,6 +152,23 @@ def test_in_a_level_loot_is_picked_up_and_taken_home_before_the_last_room(sit):
     at.press("Give up the job")
     click(pages(at).afterwards.go_on)
     assert (campaign_of(at).gold, campaign_of(at).chapters[0].result) == (480 + 500, "retreated")
+
+
+def test_in_a_level_the_player_reads_the_key_of_the_room_and_has_none_of_the_referees_buttons(sit):
+    at = carried_on(sit, on_a_job("delve"))
+    at.key("F10")
+    card = at.window.feature(ExploringFeature).room_card
+    assert at.controller.fog and card.isVisible() and "stair" in card.key.text()
+    shown = {each.text() for each in at.window.findChildren(QAbstractButton) if each.isVisible()}
+    assert "Listen" in shown and not shown & {"Edit", "The party has it", "Wandering check"}
+
+
+def test_a_retreat_brings_the_way_out_into_view(sit):
+    at = carried_on(sit, on_a_job("lair"))
+    at.press("Start the fight")
+    at.board.frame_area((20, 5, 4, 4))
+    at.press("Sound the retreat")
+    assert at.board.rect().contains(at.board.camera.pixel(campaign_of(at).job.way_out[:2]).toPoint())
 
 
 def test_gear_is_bought_and_sold_and_a_recruit_hired(sit):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from helpers.scripted import battle, man, monster
-from helpers.window_user import CTRL, PARTY_FIRST, button, click, seed_rolling
+from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, button, click, seed_rolling
 from outflank.core.files.scenarios import difficulty, scenarios
 from outflank.core.play.game.sides import odds_side
 from outflank.gui.dialogs.thumbnail import thumbnail
@@ -205,3 +205,46 @@ def test_a_thumbnail_shows_no_ambush(qapp):
 
 def test_every_scenario_has_a_difficulty():
     assert all(difficulty(each.title, odds_side(each)) for each in scenarios())
+
+
+GHOUL = {
+    "hd": "2",
+    "kinds": ["undead"],
+    "powers": [{"save": "paralysis", "does": "paralysed", "lasts": "3 turns"}],
+    "bot": True,
+}
+
+
+def test_what_turning_needs_is_not_guessed_at_in_the_fog(sit):
+    at = solo(sit, man("Ann", (1, 1), cls="cleric", level=3), monster("Ghoul", (4, 1), **GHOUL))
+    at.press("Turn undead")
+    assert at.card.subtitle.text() == ""
+    at.key("Escape")
+    at.key("F10")
+    at.click("Ann")
+    at.press("Turn undead")
+    assert at.card.subtitle.text() == "Ghoul: 7 on 2d6."
+
+
+def test_an_enemy_that_is_aimed_at_is_described_once(sit):
+    at = solo(sit, man("Ann", (1, 1)), orc((2, 1)))
+    at.click("Orc")
+    at.rest()
+    assert at.window.cards.blind.looks.text().startswith("Orc: unhurt") and at.window.cards.about.isHidden()
+
+
+def test_the_enemys_turn_says_who_is_paralysed_and_a_helpless_party_does_not_explore(sit):
+    figures = (
+        man("Ann", (1, 1), hp=9),
+        man("Bo", (1, 4)),
+        monster("Ghoul", (2, 1), attacks=["1"], tactics="plain", **GHOUL),
+    )
+    at = sit(battle(*figures, rules="classic"), seed_rolling(*FOES_FIRST, (20, 18), (20, 2)))
+    at.key("F6")
+    at.until(lambda: at.controller.ready)
+    assert at.window.footer.recap.text() == "The enemy’s turn: Ghoul hit Ann for 1. Ann is paralysed for 3 turns."
+    ann, bo, ghoul = at.battle.figures
+    at.controller.edit("Bo falls", lambda scene: replace(scene.battle, figures=(ann, replace(bo, hp=0), ghoul)))
+    result = at.window.cards.result
+    assert (result.headline.text(), result.why.text()) == ("Defeat for Party", "None of them is left able to fight.")
+    assert result.again.isVisible() and not result.go_on.isVisible()

@@ -4,9 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from helpers.scripted import battle, man, monster
+from helpers.three_rooms import level_game, waiting
 from helpers.window_user import FOES_FIRST, seed_rolling
 from outflank.core.model.battle import Action
 from outflank.core.play.fog.knowledge import Knowledge
+from outflank.core.play.game import exploring
 from outflank.core.play.game.game import Game
 from outflank.core.report.sighting import last_seen_words, stranger_state
 
@@ -68,3 +70,35 @@ def test_an_invisible_enemy_that_slips_away_leaves_no_trail():
     fog = Knowledge(game, solo=True)
     assert [each.figure.at for each in fog.view().last_seen] == [(5, 1)]
     assert not any(event.path for event in fog.latest(9))
+
+
+def told(game, solo=True):
+    return [event.text for event in Knowledge(game, "party", solo=solo).events(game.cursor)]
+
+
+@pytest.mark.parametrize(
+    "die, room, heard",
+    [
+        (1, (4, 3), "Ada hears something moving."),
+        (6, (4, 3), "Nobody hears anything."),
+        (1, (28, 8), "Nobody hears anything."),
+    ],
+)
+def test_listening_tells_what_is_heard_but_not_whether_it_was_rolled_well(die, room, heard):
+    game = level_game(man("Ada", (4, 7)), waiting("Orc", room, 1), dice=((6, die),))
+    exploring.listen(game, 0)
+    assert told(game) == ["The party listens at the door.", heard]
+    assert told(game, solo=False) == ["The party listens at the door."]
+
+
+@pytest.mark.parametrize("die, x, found", [(1, 22, True), (6, 22, False), (1, 4, False)])
+def test_a_search_says_when_it_finds_nothing(die, x, found):
+    game = level_game(man("Ada", (x, 7)), dice=((6, die),))
+    exploring.search(game)
+    assert told(game)[1] == ("Ada finds a secret door near W8." if found else "Nothing is found.")
+
+
+def test_a_reaction_is_told_without_the_name_of_the_room():
+    game = level_game(man("Ada", (4, 7)), waiting("Orc", (4, 3), 1), dice=((6, 5), (6, 5)))
+    exploring.roll_reaction(game, "Room 1")
+    assert (told(game), told(game, solo=False)) == (["Reaction: the group will bargain (10 on 2d6)."], [])

@@ -12,6 +12,7 @@ from outflank.core.board.squares import Square, square_name
 from outflank.core.model.battle import Battle, Event, EventKind, RefereeKind, titled
 from outflank.core.model.figure import INVISIBLE, Figure
 from outflank.core.model.power import Power
+from outflank.core.play.game.sides import odds_side
 
 HURT: Final = "hurt"  # the kind of a wound whose size is not told
 _UNSEEN = "something unseen"
@@ -90,6 +91,8 @@ class LogFilter:
         actors = [id for id in (event.figure, event.target) if id is not None]
         named = actors if event.named is None else list(event.named)
         if not (actors or named):
+            if self._own_rolls and event.own and self._side == odds_side(self._battle):  # the side that explores
+                return self._as(event, event.own)
             return event if event.side == self._side else self._of_a_square(event)
         if all(map(self._own, actors + named)):
             return event

@@ -92,6 +92,14 @@ def _need_words(number: int) -> str:
     return {DESTROYED: "destroyed with no roll", TURNED: "turned with no roll"}.get(number, f"{number} on 2d6")
 
 
+def needs_to_turn(scene: Scene, cleric: Figure) -> str:
+    """What a cleric needs against each kind of undead that it may try to turn now, in words."""
+    by_need: dict[int, list[str]] = {}
+    for each in turnable(scene, cleric):
+        by_need.setdefault(number_to_turn(cleric, each), []).append(each.name)
+    return " ".join([f"{kinds_counted(names)}: {_need_words(need)}." for need, names in by_need.items()])
+
+
 class TurnUndead(Verb):
     name = "turn-undead"
     timing: tuple[Timing, ...] = ("melee", "magic")
@@ -112,13 +120,6 @@ class TurnUndead(Verb):
 
     def spreads(self, scene: Scene, action: Action) -> bool:
         return True
-
-    def about(self, scene: Scene, action: Action) -> str:
-        cleric = scene[action.figure]
-        by_need: dict[int, list[str]] = {}
-        for each in turnable(scene, cleric):
-            by_need.setdefault(number_to_turn(cleric, each), []).append(each.name)
-        return " ".join([f"{kinds_counted(names)}: {_need_words(need)}." for need, names in by_need.items()])
 
     def perform(self, step: Step, action: Action) -> None:
         cleric = step[action.figure]

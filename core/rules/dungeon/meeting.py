@@ -42,6 +42,7 @@ def roll_reaction(step: Step, action: Action) -> None:
     working = f"{rolled} on 2d6" + (f", {signed(bonus)} for {speaker.name}’s CHA" if bonus else "")
     text = f"Reaction: {name} {mood(rolled + bonus)} ({working})."
     step.log("explore", text, REACTION.id, amount=rolled + bonus, public="")
+    step.amend(own=f"Reaction: the group {mood(rolled + bonus)} ({working}).")
 
 
 def fight_steps(scene: Scene, groups: Sequence[str] = (), surprise: bool = False) -> tuple[Action, ...]:

@@ -1,4 +1,4 @@
-"""Listening at a door and searching. The referee alone is told the rolls."""
+"""Listening at a door and searching. The referee alone is told the rolls, and a solo player what came of them."""
 
 from math import ceil, floor
 from typing import Final
@@ -91,13 +91,14 @@ def listen(step: Step, action: Action) -> None:
     rolls = [step.roll(Roll(D6, f"{each.name} listens", CLOCK.id, most=chance_to_hear(each))) for each in party]
     keen = [each.name for each, rolled in zip(party, rolls, strict=True) if rolled <= chance_to_hear(each)]
     noisy = _noisy(step.scene, door, party[0])
-    heard = "There is nothing to hear." if not noisy else "Nobody hears anything."
+    noticed = "Nobody hears anything."
+    heard = noticed if noisy else "There is nothing to hear."
     if keen and noisy:
-        heard = (
-            f"{listed(keen)} {'hears' if len(keen) == 1 else 'hear'} {kinds_counted([each.name for each in noisy])}."
-        )
+        hears = f"{listed(keen)} {'hears' if len(keen) == 1 else 'hear'}"
+        heard, noticed = f"{hears} {kinds_counted([each.name for each in noisy])}.", f"{hears} something moving."
     step.log("explore", "The party listens at the door.", CLOCK.id, public="", side=party[0].side)
     step.log("explore", f"Listening, on 1d6: {_rolls_told(party, rolls)}. {heard}", CLOCK.id, public="")
+    step.amend(own=noticed)
 
 
 def _within_search(scene: Scene, at: Square, size: int, door: Door) -> bool:
@@ -132,4 +133,6 @@ def search(step: Step, action: Action) -> None:
                 step.announce("explore", text, CLOCK.id, figure.id)
     if tuple(doors) != scene.battle.map.doors:
         step.set(map=replace(scene.battle.map, doors=tuple(doors)))
+    else:
+        step.amend(own="Nothing is found.")
     step.then(Action(PASS_TURN, style=party[0].side))

@@ -5,10 +5,20 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
 
+from outflank.core.engine.scene import Scene
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.game.bot_player import suggestions
+from outflank.core.rules.powers.verbs import PowerVerb
 from outflank.gui.base.words import caption, plain_label
 from outflank.gui.session.controller import Controller
+
+
+def _words(scene: Scene, plan: Plan) -> str:
+    """A bot's reason, with the name of the spell or flask that it would use. In the log, the deed gives that."""
+    verb = scene.rules.verbs[plan.action.name]
+    unnamed = isinstance(verb, PowerVerb) or verb.aim == "block" or verb.spreads(scene, plan.action)
+    means = f"{verb.label(scene, plan.action)}: " if unnamed else ""
+    return f"{means}{scene[plan.action.figure].name} {plan.why}"
 
 
 class Suggestions(QFrame):
@@ -46,7 +56,7 @@ class Suggestions(QFrame):
         for number, button in enumerate(self.buttons):
             button.setVisible(number < len(self.plans))
             button.setText(
-                caption(f"{number + 1}. {figure.name} {self.plans[number].why}") if number < len(self.plans) else ""
+                caption(f"{number + 1}. {_words(scene, self.plans[number])}") if number < len(self.plans) else ""
             )
         self.show()
 

@@ -38,7 +38,7 @@ class Page(Protocol):
 
 
 class _Header(QWidget):
-    """The company's name, its day and purse, the jobs done, and the enemy's strength."""
+    """The company's name, its day and purse, the jobs done, and the villain's strength."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +49,7 @@ class _Header(QWidget):
         self.name.setMinimumWidth(100)
         enemy = tables().enemy
         tip = (
-            f"The enemy gains 1 strength a day and {enemy.failure} for a job that fails, and loses some for each "
+            f"The villain gains 1 strength a day and {enemy.failure} for a job that fails, and loses some for each "
             f"won. The last battle is easy below {enemy.even_from}, and deadly from {enemy.deadly_from}."
         )
         for label in (self.enemy, self.threat):

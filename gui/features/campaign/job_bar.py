@@ -82,7 +82,7 @@ class JobBar(QObject):
         if field.is_retreating(battle):
             return "Retreat! Whoever ends a move on the marked squares gets home.", bots
         if game.fight_on:
-            return job.objective, {"Sound the retreat": doing(lambda: field.sound_retreat(job, game))} | bots
+            return job.objective, {"Sound the retreat": doing(lambda: self._retreat(job, game))} | bots
         ways: Buttons = bots | {"Give up the job": self._give_up}
         if field.is_deploying(battle):
             return battle.hint or job.objective, ways
@@ -93,6 +93,10 @@ class JobBar(QObject):
         else:
             text = job.objective
         return text, ({"Go on exploring": self._shell.commands["explore"].trigger} if battle.over else {}) | ways
+
+    def _retreat(self, job: Job, game: Game) -> None:
+        field.sound_retreat(job, game)
+        self._shell.board.fit()  # the way out may be far from the fight
 
     def _autoplay(self) -> None:
         assert self._store.campaign

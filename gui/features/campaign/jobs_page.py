@@ -48,9 +48,9 @@ def _terms(job: Job) -> str:
         return "Win it, and the campaign is won. There is no second try."
     worth = round(sum(each.gold for each in job.loot), -2)
     magic = any(each.weapon or each.armor or each.shield for each in job.loot)
-    loot = f"Loot of about {worth:,}{', some magic' * magic}.\n" * bool(worth)
+    loot = f"Loot of about {worth:,} gp{', some magic' * magic}.\n" * bool(worth)
     days, setback = counted(offers.days_of(job.order), "day"), offers.setback(job.order.danger)
-    return f"Pays {job.reward:,} gp. Takes {days}.\n{loot}Weakens the enemy by {setback}."
+    return f"Pays {job.reward:,} gp. Takes {days}.\n{loot}Weakens the villain by {setback}."
 
 
 def _keep_place(widget: QWidget, when_hidden: bool) -> None:

@@ -60,7 +60,7 @@ class RestPage(QWidget):
         self.bill.fill((line, _row(line, usual)) for line in town.bill(campaign))
         self.about.setText(
             f"A day in {campaign.town} costs {town.lodging(campaign)} gp. It heals everyone by {HP_A_DAY} hp and "
-            "brings back their spells, while the smiths work. The enemy grows by 1."
+            "brings back their spells, while the smiths work. The villain grows by 1."
         )
         self.reminder.setText(_reminder(campaign))
         self._set_days(campaign, usual.days)

@@ -26,7 +26,7 @@ from outflank.gui.widgets.rows import CardRows
 TURNS_AN_HOUR, MINUTES_A_TURN = 6, 10
 MOST_ROWS = 5  # of conditions, the soonest to end first
 SOON = 1  # turns
-_COMMANDS = ("listen", "search", "wanderers-check", "pass-turn")
+_COMMANDS = ("listen", "search", "pass-turn", "wanderers-check")
 
 
 class _Dial(QWidget):
@@ -73,8 +73,10 @@ class ClockCard(QWidget):
         self.evening = button("The evening…", shell.commands["evening"].trigger, shell.commands["evening"].toolTip())
         head.insertWidget(0, self.dial)
         head.addWidget(self.evening)
-        for number, action in enumerate(shell.commands[name] for name in _COMMANDS):
-            each = button(action.iconText(), action.trigger, action.toolTip())
+        self.buttons: dict[str, QWidget] = {}
+        for number, name in enumerate(_COMMANDS):
+            action = shell.commands[name]
+            self.buttons[name] = each = button(action.iconText(), action.trigger, action.toolTip())
             each.setIcon(action.icon())
             each.setIconSize(QSize(16, 16))
             grid.addWidget(each, *divmod(number, 2))
@@ -113,6 +115,7 @@ class ClockCard(QWidget):
         if face.next_check and not fog:
             rows.append(Row("Next wandering check", f"in {counted(face.next_check, 'turn')}", ("dungeon.wanderers",)))
         self.rows.show_rows(rows)
+        self.buttons["wanderers-check"].setVisible(not fog)
         self.evening.setVisible(game.battle.clock.fights > 0 and not fog)
         failing = [figure for figure, _, turns in face.lights if turns <= SOON]
         if game.battle.map.dark and not face.lights:

@@ -63,12 +63,16 @@ class ExploringFeature(Feature):
                 "search", "Search", "Shift+S", self._doing(exploring.search), "magnify", "For secret doors, for a turn"
             ),
             between_fights(
-                "wanderers-check", "Wandering check", "", self.check_for_wanderers, "paw", "Roll for wandering monsters"
-            ),
-            between_fights(
                 "pass-turn", "Wait a turn", "", self._doing(exploring.pass_turn), "timer-sand", "Ten minutes pass"
             ),
             in_fog="allowed",
+        )
+        add(
+            Menu.PLAY,
+            11,
+            between_fights(
+                "wanderers-check", "Wandering check", "", self.check_for_wanderers, "paw", "Roll for wandering monsters"
+            ),
         )
         add(Menu.PREPARE, 21, Command("wanderers", "&Wandering monsters…", "", self.edit_wanderers))
         add(
@@ -94,7 +98,7 @@ class ExploringFeature(Feature):
             self._controller.select(None)
 
     def check_for_wanderers(self) -> None:
-        if self._controller.battle.wanderers or self._controller.fog:
+        if self._controller.battle.wanderers:
             self._doing(exploring.check_for_wanderers)()
         else:
             self.edit_wanderers()

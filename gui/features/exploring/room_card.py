@@ -185,7 +185,9 @@ class RoomCard(QWidget):
 
     def _name(self) -> str:
         controller, figure = self._controller, self._controller.figure
-        if controller.fog or (controller.game.fight_on and controller.subject):  # in a fight, the odds come first
+        if controller.fog:  # a job's keys are written for the player, and give nothing away
+            return _party_room(controller.battle) * (controller.on_a_job and controller.battle.between_fights)
+        if controller.game.fight_on and controller.subject:  # in a fight, the odds come first
             return ""
         if self._picked:
             return self._picked
@@ -201,14 +203,16 @@ class RoomCard(QWidget):
         self.setVisible((editing and not self._controller.fog) or (bool(name) and not (blank and battle.fighting)))
         if self.isHidden():
             return
-        members = [each for each in battle.figures if each.group_name == room.name and each.standing]
+        told = not self._controller.fog  # of more than the key
+        members = [each for each in battle.figures if told and each.group_name == room.name and each.standing]
         waiting = ", waiting" * any(each.waiting for each in members)
-        self.title.setText(titled(room.name))
+        self.title.setText(titled(room.name) if told else "This room")
+        self.change.setVisible(told)
         self.change.setText("Done" if editing else "Edit")
         self.within.setText(kinds_counted(each.name for each in members) + waiting)
         self.key.setText(room.key or "No key or treasure yet." * blank)
         self.key.set_colour(theme.INK if room.key else theme.MUTED)
-        self.treasure.setText(_treasure_words(room))
+        self.treasure.setText(_treasure_words(room) * told)
         self.taken.setChecked(room.taken)
         self.within.setVisible(bool(members))
         self.key.setVisible(bool(self.key.text()) and not editing)
