@@ -55,13 +55,20 @@ class FightHistory(NamedTuple):
         return [each for each in self.end.figures if each.standing or each.id not in absent]
 
 
+def _nobody_left_out(moments: list[Moment], opening: Battle) -> bool:
+    """Whether nobody waits as a fight begins, and all who are on the map at or after its end have fought in it."""
+    end = next((number for number, moment in enumerate(moments) if moment.battle.over), len(moments) - 1)
+    fought = {each.id for battle in (opening, moments[end].battle) for each in battle.figures if not each.waiting}
+    return not any(each.waiting for each in moments[0].battle.figures) and all(
+        each.id in fought for moment in moments[end:] for each in moment.battle.figures
+    )
+
+
 def _taking_part(moments: list[Moment]) -> list[Moment]:
     """The moments with each figure left out until it joins the fight. One that has joined stays, if it waits again."""
-    if all(not each.waiting for moment in (moments[0], moments[-1]) for each in moment.battle.figures) and not any(
-        moment.battle.over for moment in moments[:-1]
-    ):
-        return moments
     opening = moments[min(1, len(moments) - 1)].battle
+    if _nobody_left_out(moments, opening):
+        return moments
     joined, found, over = {each.id for each in opening.figures if not each.waiting}, list[Moment](), False
     for moment in moments:
         battle = moment.battle

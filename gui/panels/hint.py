@@ -11,7 +11,7 @@ from outflank.core.engine.scene import Scene
 from outflank.core.engine.verbs import Verb
 from outflank.core.english import listed
 from outflank.core.model.battle import titled
-from outflank.core.play.game.idle_turns import verbs_ahead
+from outflank.core.play.game.idle_turns import has_use_ahead
 from outflank.gui.base import theme
 from outflank.gui.base.keys import key_name, modifier_name
 from outflank.gui.base.theme import Colour, qcolor
@@ -40,8 +40,7 @@ _TO_AIM = {
 
 def _turn_advice(scene: Scene) -> str:
     """What to try in a person's turn, of the things that the rules allow just now."""
-    verbs = verbs_ahead(scene)
-    advice = [words for words, fits in _ADVICE.items() if any(map(fits, verbs))][:MOST_ADVICE]
+    advice = [words for words, fits in _ADVICE.items() if has_use_ahead(scene, fits)][:MOST_ADVICE]
     return f"{titled(listed(advice, 'or') or 'use the buttons under the board')}. Space ends the turn."
 
 

@@ -95,12 +95,12 @@ def offers_ahead(scene: Scene, id: int, as_known: Callable[[Scene], Scene] = lam
     return [offer._replace(refusal=None) if offer.action in legal else offer for offer in now]
 
 
-def verbs_ahead(scene: Scene) -> set[Verb]:
-    """What the people whose turn it is have a use for, now or in the turns ahead."""
+def has_use_ahead(scene: Scene, wanted: Callable[[Verb], bool]) -> bool:
+    """Whether the people whose turn it is have a use for any wanted verb, now or in the turns ahead."""
     people = [each.id for each in rounds.ready(scene) or scene.in_turn if not each.bot]
-    found: set[Verb] = set()
-    for turn in turns_ahead(scene):
-        for figure in (turn[id] for id in people):
-            untried = [verb for verb in open_verbs(turn, figure) if verb not in found]
-            found.update(verb for verb in untried if usable(turn, figure, verb) and verb.has_use(turn, figure))
-    return found
+    return any(
+        wanted(verb) and usable(turn, turn[id], verb) and verb.has_use(turn, turn[id])
+        for turn in turns_ahead(scene)
+        for id in people
+        for verb in open_verbs(turn, turn[id])
+    )

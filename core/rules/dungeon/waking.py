@@ -58,6 +58,15 @@ def waiting_in_sight(scene: Scene) -> list[Figure]:
     return list(found.values())
 
 
+def _out_of_sight(scene: Scene, figures: list[Figure]) -> set[str]:
+    """The names of those of these figures' groups that notice nobody. Looking stops once every group has."""
+    names = {each.group_name for each in figures}
+    for figure in scene.figures:
+        if names and is_able(figure):
+            names.difference_update(group_names(_noticing(scene, figure)))
+    return names
+
+
 def at_peace(figure: Figure) -> bool:
     """Whether a waiting figure stays so at the sight of an enemy."""
     return PARLEYING in figure.conditions or has_mark(figure, LEFT_BE)
@@ -114,9 +123,9 @@ def _left_be(waiting: tuple[Figure, ...]) -> list[Figure]:
 def _forget_the_unseen(step: Step) -> None:
     """Lets sight wake a group that was left be, once none of it is in an enemy's sight."""
     if left := step.scene.waiting.remembered(_left_be):
-        seen = group_names(waiting_in_sight(step.scene))
+        unseen = _out_of_sight(step.scene, left)
         for figure in left:
-            if figure.group_name not in seen:
+            if figure.group_name in unseen:
                 step.unmark(figure.id, LEFT_BE)
 
 
@@ -182,9 +191,9 @@ def set_to_wait(step: Step, ids: Collection[int]) -> None:
     """Makes some figures wait. A group that an enemy can see is left be, or it would wake again at once."""
     figures = step.scene.battle.figures
     step.set(figures=tuple([replace(each, waiting=True) if each.id in ids else each for each in figures]))
-    seen = group_names(waiting_in_sight(step.scene))
+    unseen = _out_of_sight(step.scene, [step[id] for id in ids])
     for id in ids:
-        if step[id].group_name in seen and step[id].fit:
+        if step[id].group_name not in unseen and step[id].fit:
             step.mark(id, LEFT_BE, rounds=None)
 
 

@@ -180,7 +180,7 @@ class PartyPage(QWidget):
             item.setData(_NUMBER, number)
             item.setToolTip(tooltip_text("\n".join(_tip(member))))
         self.listing.setCurrentRow(min(max(row, 0), len(party.members) - 1))
-        here = any(map(party_store.outing(self._controller.game).on_board, party.members))
+        here = party.members and any(map(party_store.outing(self._controller.game).on_board, party.members))
         self.summary.setText(_AWAY if party.members else _EMPTY)
         self.last_change.setText(f"Last change: {party.change}.")
         for widget in (self.last_change, self.take_back):
