@@ -269,6 +269,8 @@ def sentence(power: Power) -> str:
     if power.uses is not None:
         left = max(0, power.uses - power.used)
         parts.append(f"{left} of {power.uses} uses are left" if power.used else f"it has {counted(power.uses, 'use')}")
+    elif power.chance and power.chance[0] < power.chance[1]:  # with no count of uses, nothing else holds it back
+        parts.append(f"it is used {counted(power.chance[0], 'round')} in {power.chance[1]}")
     if power.dies:
         parts.append("using it is its own end")
     if power.text and power.does != "reminder":

@@ -270,7 +270,7 @@ def test_the_clock_counts_a_torch_down_and_offers_another(exploring):
     assert (clock.turn.text(), clock.rows.rows[0][:2]) == ("Turn 1", ("Ada’s torch", "6 turns left"))
     for _ in range(5):
         at.press("Wait a turn")
-    assert (clock.turn.text(), clock.elapsed.text()) == ("Turn 6", "50 min gone")
+    assert (clock.turn.text(), clock.elapsed.text()) == ("Turn 6", "50 min")
     assert clock.rows.rows[0].value == "1 turn left"
     at.press("Light a torch: Ada")
     assert clock.rows.rows[0].value == "6 turns left"
@@ -355,7 +355,7 @@ def test_the_clock_still_fits_its_panel_after_hours_and_a_fight(fighting):
     at.controller.edit("Hours pass", lambda scene: replace(scene.battle, clock=replace(scene.battle.clock, turns=77)))
     at.rest()
     clock, viewport = feature(at).clock_card, at.window.cards.viewport()
-    assert clock.elapsed.text() == "12 h 50 min gone"
+    assert clock.elapsed.text() == "12 h 50 min"
     assert clock.evening.mapTo(viewport, clock.evening.rect().topRight()).x() < viewport.width()
 
 

@@ -111,3 +111,8 @@ def test_about_gives_the_version_and_leads_to_the_credits(sit):
     assert f"Outflank {version('outflank')}" in words and "What Price Glory" in words
     next(button for button in about.findChildren(QPushButton) if "Credits" in button.text()).click()
     assert in_view(window.feature(HelpFeature).viewer.reader, "Fonts and icons")
+
+
+def test_the_help_opens_with_room_for_its_title_bar(viewer):
+    room = viewer.screen().availableGeometry()
+    assert room.contains(viewer.frameGeometry()) and viewer.frameGeometry().top() > room.top()

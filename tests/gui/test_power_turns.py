@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from helpers.scripted import battle, man, monster
 from helpers.window_user import FOES_FIRST, PARTY_FIRST, button, seed_rolling
+from outflank.core.files.bestiary import classics
+from outflank.core.model.power_words import sentence
 from outflank.core.play.fog.log import LogFilter
 from outflank.core.report.aftermath import fate_of
 from outflank.core.report.words import tags
@@ -99,3 +101,8 @@ def test_words_about_figures_in_a_file_stay_beside_their_own_and_no_tooltip_hide
     rows = [at.board.camera.square(place.center())[1] for place in at.board.frame.callouts.places]
     assert rows == [2, 4, 5], "over Ada, who is first, and level with Bo and Cy"
     assert at.board.explanation(at.pixel("Medusa").toPointF()) == ""
+
+
+def test_a_hell_hounds_card_says_how_often_it_breathes():
+    hound = next(each.figure for each in classics() if each.name == "Hell hound")
+    assert sentence(hound.powers[0]).endswith("It is used 2 rounds in 6.")

@@ -84,6 +84,7 @@ def test_each_must_see_the_other(ada, goblin, wakes):
     figures = man("Ada", (12, 7), **ada), monster("Rat", (1, 8)), waiting("Goblin", (14, 3), 2, **goblin)
     play = Script(level(*figures, map=OPEN | {"dark": True})).fight(6, 1).act("Ada", "move", at=(14, 7))
     assert play["Goblin"].able is wakes
+    assert ("A group wakes, to join the fight next round: Room 2 (Goblin)." in play.log) is wakes
 
 
 @pytest.mark.rule("dungeon.waiting")

@@ -178,8 +178,8 @@ def wake(step: Step, name: str) -> None:
         step.condition(id, PARLEYING, on=False)
     sit_out_the_round(step, woken)
     who = kinds_counted([each.name for each in woken.values() if each.standing]) or "nobody is left"
-    joins = ", and joins the fight from the next round" if step.scene.fighting and step.scene.battle.round else ""
-    step.log("explore", f"{titled(name)} wakes ({who}){joins}.", WAITING.id, public="")
+    joins = ", to join the fight next round" if step.scene.fighting and step.scene.battle.round else ""
+    step.log("explore", f"A group wakes{joins}: {titled(name)} ({who}).", WAITING.id, public="")
 
 
 @WAITING.task(WAKE)

@@ -50,7 +50,7 @@ class _Dial(QWidget):
 def _elapsed(turns: int) -> str:
     hours, minutes = divmod(turns * MINUTES_A_TURN, 60)
     words = [f"{hours} h"] * bool(hours) + [f"{minutes} min"] * bool(minutes)
-    return f"{' '.join(words)} gone" if words else "A turn is ten minutes"
+    return " ".join(words) or "A turn is ten minutes"
 
 
 def _left(turns: int) -> str:

@@ -110,8 +110,10 @@ class HelpWindow(QDialog):
         whole = QVBoxLayout(self)
         whole.setContentsMargins(0, 0, 0, 0)
         whole.addWidget(across)
-        room = self.screen().availableSize()
+        room = self.screen().availableGeometry()
         self.resize(min(1080, room.width() - 40), min(780, room.height() - 60))
+        # Left to itself, on a small display it opens with its title bar above the top.
+        self.move(room.center().x() - self.width() // 2, room.top() + (room.height() - self.height()) // 4)
 
     def bring_up(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
