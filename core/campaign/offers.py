@@ -6,7 +6,7 @@ from outflank.core.campaign.record import Campaign
 from outflank.core.campaign.tables import tables
 from outflank.core.errors import Illegal
 from outflank.core.files.jobs import LARGEST_SEED
-from outflank.core.play.game.game import Game
+from outflank.core.play.game.game import ON_A_JOB, Game
 from outflank.core.play.jobs.job import KINDS, Danger, Job, Order
 from outflank.core.play.jobs.seeded import SeededRandom
 from outflank.core.rules.base.rest import NO_REST
@@ -59,7 +59,8 @@ def take(campaign: Campaign, job: Job) -> Campaign:
     campaign.check_stage("town")
     if job.order not in orders(campaign):
         raise Illegal("That job is no longer on offer")
-    fog, noted = campaign.fog or bool(job.rooms), (*job.battle.noted, NO_REST)  # a level is there to be found out
+    fog = campaign.fog or bool(job.rooms)  # a level is there to be found out
+    noted = (*job.battle.noted, NO_REST, ON_A_JOB)
     return replace(campaign, job=replace(job, battle=replace(job.battle, iron=campaign.iron, fog=fog, noted=noted)))
 
 

@@ -100,8 +100,8 @@ class Hint(QWidget):
             how = _TO_AIM.get(controller.verb_of(controller.aiming).aim, "Click where it should land.")
             return f"{how} Esc or a right-click puts it away."
         if controller.battle.between_fights:
-            alone = f"{modifier_name('Ctrl')} drags one alone."
-            return f"Drag any of the party to march them all, or click a door to open it. {alone}"
+            alone = f" {modifier_name('Ctrl')} drags one alone." * controller.refereeing
+            return f"Drag any of the party to march them all, or click a door to open it.{alone}"
         if not battle.fighting:
             if not battle.figures:
                 return f"B opens the bestiary, {key_name('Ctrl+B')} brings the party, and a double-click adds a figure."

@@ -174,6 +174,34 @@ def test_spells_cannot_be_rested_back_on_a_job():
         game.act(Action("rest", next(each.id for each in game.battle.figures if each.name == "Maelis")))
 
 
+def taken(kind, monkeypatch):
+    monkeypatch.setattr(offers, "orders", lambda _: [Order(kind, "easy", 3)])
+    campaign = offers.take(founded(), on_offer(founded(), Order(kind, "easy", 3)))
+    return campaign.job, offers.opening(campaign)
+
+
+@pytest.mark.parametrize(
+    "kind, losers, result", [("lair", "foes", "won"), ("lair", "party", "lost"), ("delve", "party", "lost")]
+)
+def test_the_end_of_a_job_cannot_be_walked_away_from(kind, losers, result, monkeypatch):
+    job, game = taken(kind, monkeypatch)
+    game.fight(job.rooms[:1])
+    fell(game, lambda each: (each.side == "party") == (losers == "party"))
+    with pytest.raises(Illegal, match="time to go home"):
+        game.explore()
+    assert field.result_of(job, game.battle) == result
+
+
+def test_only_a_level_is_explored(monkeypatch):
+    with pytest.raises(Illegal, match="nothing to explore"):
+        taken("lair", monkeypatch)[1].explore()
+    job, game = taken("delve", monkeypatch)
+    game.fight(job.rooms[:1])
+    fell(game, lambda each: each.group == job.rooms[0])
+    game.explore()
+    assert game.battle.between_fights and field.result_of(job, game.battle) is None
+
+
 def test_the_tenth_job_is_one_battle_against_the_villain():
     campaign = homecoming.come_home(won(*setting_out()))
     assert len({each.kind for each in offers.orders(campaign)} - {"ambush"}) == 3

@@ -2,9 +2,10 @@
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from helpers.scripted import battle, man, monster
+from helpers.three_rooms import level, waiting
 from helpers.window_user import CTRL, FOES_FIRST, PARTY_FIRST, button, click, seed_rolling
 from outflank.core.files.scenarios import difficulty, scenarios
 from outflank.core.play.game.sides import odds_side
@@ -248,3 +249,12 @@ def test_the_enemys_turn_says_who_is_paralysed_and_a_helpless_party_does_not_exp
     result = at.window.cards.result
     assert (result.headline.text(), result.why.text()) == ("Defeat for Party", "None of them is left able to fight.")
     assert result.again.isVisible() and not result.go_on.isVisible()
+
+
+@pytest.mark.parametrize("iron", [False, True])
+def test_iron_mode_leaves_surprise_to_the_rules(sit, iron):
+    made = level(man("Ada", (4, 7)), waiting("Orc", (9, 7), 1, bot=True))
+    at = sit(replace(made, exploring=True, fog=True, iron=iron))
+    shown = {each.text() for each in at.window.findChildren(QPushButton) if each.isVisible()}
+    assert "Roll reaction" in shown and ("Roll surprise" in shown) is not iron
+    assert at.window.hint.text.endswith("click a door to open it.")

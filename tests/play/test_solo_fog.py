@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from helpers.scripted import battle, man, monster
 from helpers.three_rooms import level_game, waiting
 from helpers.window_user import FOES_FIRST, seed_rolling
+from outflank.core.errors import Illegal
 from outflank.core.model.battle import Action
 from outflank.core.play.fog.knowledge import Knowledge
 from outflank.core.play.game import exploring
@@ -102,3 +103,11 @@ def test_a_reaction_is_told_without_the_name_of_the_room():
     game = level_game(man("Ada", (4, 7)), waiting("Orc", (4, 3), 1), dice=((6, 5), (6, 5)))
     exploring.roll_reaction(game, "Room 1")
     assert (told(game), told(game, solo=False)) == (["Reaction: the group will bargain (10 on 2d6)."], [])
+
+
+@pytest.mark.parametrize("others", [[], [waiting("Orc", (4, 3), 1)]])
+def test_asking_for_a_fight_does_not_tell_whether_anyone_is_left(others):
+    game = level_game(man("Ada", (4, 7)), *others)
+    game.explore()
+    with pytest.raises(Illegal, match=r"on two sides, not counting any waiting out of sight$"):
+        game.fight()

@@ -31,9 +31,10 @@ from outflank.core.rules.dungeon.meeting import fight_steps
 from outflank.core.rules.dungeon.waking import group_names
 from outflank.core.rules.rulesets import scene_of
 
-__all__ = ["LONGEST_NOTE", "Game", "Moment", "new_seed"]
+__all__ = ["LONGEST_NOTE", "ON_A_JOB", "Game", "Moment", "new_seed"]
 
 LONGEST_NOTE = 2000
+ON_A_JOB = "on a job"  # in the `noted` of a campaign's battle
 
 
 def _who_is_left(battle: Battle, fight: Scene) -> set[tuple[int, str]]:
@@ -72,6 +73,11 @@ class Game(Table):
         self._check_no_question()
         if self.fight_on:
             raise Illegal("End the fight first")
+        if ON_A_JOB in self.battle.noted:  # going on would wipe out the result
+            if self.battle.over and not (self.battle.rooms and self.battle.winner == odds_side(self.battle)):
+                raise Illegal("The job is over, and it is time to go home")
+            if not self.battle.rooms:
+                raise Illegal("This job is one fight, with nothing to explore")
         if self.battle.over:
             self._begin("Go on", self.battle, Action(GO_ON, style=odds_side(self.battle)), Action(rounds.SETTLE))
         elif not self.battle.exploring:

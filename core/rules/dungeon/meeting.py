@@ -58,5 +58,6 @@ def fight_steps(scene: Scene, groups: Sequence[str] = (), surprise: bool = False
             if surprise and not scene.battle.round:
                 steps.append(Action(SURPRISE))
             return (*steps, Action(rounds.SETTLE if scene.battle.round else rounds.NEW_ROUND))
-    waiting = any(each.fit for each in scene.waiting.figures)
-    raise Illegal("A fight needs able figures on two sides" + (", and the rest are waiting out of sight" * waiting))
+    # While exploring, the words must not tell a player in the fog whether anyone is left.
+    waiting = scene.battle.exploring or any(each.fit for each in scene.waiting.figures)
+    raise Illegal("A fight needs able figures on two sides" + (", not counting any waiting out of sight" * waiting))

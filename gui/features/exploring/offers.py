@@ -83,8 +83,10 @@ class MeetingOffer(Tool):
 
     def _buttons(self) -> list[QWidget]:
         more = button("More")
+        # In iron mode surprise is left to the rules, or it could be rolled until it suited.
+        iron = self._controller.game.iron
         return [
-            button("Roll surprise", partial(self._surprise, None), "A d6 for each side"),
+            *([] if iron else [button("Roll surprise", partial(self._surprise, None), "A d6 for each side")]),
             button("Roll reaction", self._react, "2d6, and the speaker's Charisma. Select a figure to have it speak"),
             with_menu(more, self._more(more)),
             button("Fight", self.confirm, "Roll initiative (Enter)", main=True),
