@@ -114,8 +114,15 @@ def _replace(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
+def is_device_name(name: str) -> bool:
+    """Whether this system keeps a name for a device, as Windows does CON and NUL, whatever follows a dot."""
+    return sys.platform == "win32" and bool(re.match(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", name))
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     """Write a file atomically: the old one stays until the new one is wholly on disk."""
+    if is_device_name(path.name):
+        raise Unwritable(path, "Windows keeps that name for a device")
     target = Path(os.path.realpath(path))
     stem = f".{target.name[:40]}."
     draft = target.parent / f"{stem}{os.urandom(4).hex()}.part"

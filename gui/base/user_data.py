@@ -1,19 +1,16 @@
 """What the program keeps between evenings: house rules, parties, campaigns, recent files and the speed of animation."""
 
 import re
-import sys
 from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
-from outflank.core.files.disk import make_folder
+from outflank.core.files.disk import is_device_name, make_folder
 from outflank.core.files.house_rules import save_rules
 from outflank.core.model.house import RuleSet
 
 MOST_RECENT = 8
-# Windows takes these for devices, whatever follows a dot.
-_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|$)")
 
 
 def folder() -> Path:
@@ -27,7 +24,7 @@ def saved_rules() -> list[Path]:
 def file_name(title: str) -> str:
     """A title as the name of a file, without an ending."""
     name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", title).strip(". ")[:80] or "Untitled"
-    return f"_{name}" if sys.platform == "win32" and _DEVICE.match(name) else name
+    return f"_{name}" if is_device_name(name) else name
 
 
 def rules_path(title: str) -> Path:

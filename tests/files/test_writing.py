@@ -1,5 +1,7 @@
 """What may replace a file, and what is kept of it."""
 
+import sys
+
 import pytest
 from typer.testing import CliRunner
 
@@ -197,3 +199,9 @@ def test_import_takes_the_name_of_an_encoding(run, tmp_path):
     (tmp_path / "cast.csv").write_bytes("Name;HD\nŁucja;1\n".encode("cp1250"))
     assert run("import", "cast.csv", "--encoding", "cp1250", "-o", "cast.toml").exit_code == 0
     assert open_game(tmp_path / "cast.toml").battle.figures[0].name == "Łucja"
+
+
+def test_on_windows_the_name_of_a_device_is_refused(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(BadInput, match="Windows keeps that name for a device"):
+        patch.setattr(sys, "platform", "win32")
+        write_file(tmp_path / "con.pdf", b"%PDF", PDF)

@@ -64,7 +64,7 @@ def test_a_name_with_a_dot_gets_its_suffix(sit, tmp_path, command, suffix):
 def test_replacing_a_file_whose_name_has_a_dot_is_asked_about(sit, tmp_path, monkeypatch):
     (path := tmp_path / "Level 1.5.toml").write_bytes(old := (DATA / "mirror.toml").read_bytes())
     at, asked = sit(), []
-    monkeypatch.setattr("outflank.gui.session.documents.confirmed", lambda *words: asked.append(words[-1]))
+    monkeypatch.setattr("outflank.gui.session.file_prompts.confirmed", lambda *words: asked.append(words[-1]))
     will_name(tmp_path / "Level 1.5")
     at.window.commands["export"].trigger()
     assert asked == ["Level 1.5.toml already exists. Replace it?"] and path.read_bytes() == old
