@@ -320,6 +320,20 @@ def test_it_keeps_its_last_flask_for_the_figure_that_it_must_kill(chief_at):
     assert deeds() == ["Ada: Throw oil"] and deeds(goal=KILL_THE_CHIEF) == []
 
 
+def test_nobody_is_sent_out_of_the_ground_that_its_side_must_hold():
+    goal = [{"side": "party", "kind": "hold", "rounds": 8, "area": [3, 3, 3, 6]}]
+    pikes = [man(f"Pike {n}", (5, 4 + n), weapon="long-spear") for n in range(4)]
+    turn = Turned(*pikes, *orcs((11, 5), (11, 6), move=60), goal=goal, allows=("stance", "move"))
+    assert not turn.game.moments[1].battle.memories[0].assignments
+    assert all("braced" in turn[each["name"]].conditions for each in pikes)
+
+
+def test_nobody_stays_behind_for_a_blow_once_the_retreat_is_sounded():
+    goal = [{"side": "party", "kind": "reach", "area": [0, 4, 1, 3], "retreat": True}]
+    foe = monster("Orc", (12, 5), hp=1, attacks=["2d10"])
+    assert Turned(man("Ada", (10, 5), move=20), foe, goal=goal, **CLASSIC)["Ada"].at[0] == 6
+
+
 def test_it_goes_round_a_marsh_that_is_slower_to_wade():
     # Straight on are 14 rough squares, which cost 28. By the causeway it is 6 steps down, 14 along and 6 back.
     ground = {"rough": [[2, 0, 14, 7], [2, 8, 14, 12]]}

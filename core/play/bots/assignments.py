@@ -57,6 +57,10 @@ def _openings(view: Scene, fighters: list[Figure]) -> dict[int, list[_Opening]]:
         ranks = sorted([view.distance(figure, each) * len(near) + number for number, each in enumerate(near)])
         ends = range_of(view, figure).ends
         ends ^= ends & hazards(view, figure)
+        for goal in view.battle.goals:
+            # Friends count on an assignment, so it must not be to a square that the figure will refuse.
+            if goal.kind == "hold" and goal.area and goal.side == figure.side:
+                ends &= view.floor.mask(view.battle.map.squares(goal.area))
         for rank in ranks[:MOST_TARGETS]:
             foe = near[rank % len(near)]
             if (squares := _striking_squares(view, figure, foe) & ends) and (
