@@ -34,6 +34,17 @@ def test_plain_opens_with_a_breath_and_then_uses_it_half_the_time(rules):
     assert 215 < sum(rounds[-1] - 1 for rounds in fights) < 313
 
 
+@pytest.mark.parametrize("rules", ["classic", "glory"])
+def test_skilled_keeps_to_the_chance_of_a_power_whose_uses_are_not_counted(rules):
+    breath = {"when": "action", "range": 10, "damage": "1", "chance": "2-in-6"}
+    hound = monster("Hound", (6, 5), hp=99, attacks=["0"], move=0, powers=[breath])
+    start = battle(man("Ada", (5, 5), hp=8, weapon="none", tactics="mindless"), hound, rules=rules)
+    fights = [fight(Moment(start), seed).events for seed in range(8)]
+    breaths = sum(event.kind == "power" for events in fights for event in events)
+    # A third of 100 rounds or more, give or take a twentieth.
+    assert 0.18 < breaths / sum(events[-1].round for events in fights) < 0.48
+
+
 def test_the_lab_breathes_when_the_table_does():
     start = battle(man("Ada", (2, 5), hp=90, tactics="plain"), creature("chimera", (9, 5), tactics="plain"), **CLASSIC)
     for seed in range(6):

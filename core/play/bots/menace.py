@@ -99,5 +99,6 @@ def best_action_harm(scene: Scene, figure: Figure, rows: list[Power]) -> float:
     best = 0.0
     for power in rows:
         victims = 1 if power.area.shape == "one" else IN_AN_AREA
-        best = max(best, harm_of(scene, figure, power) * victims * (1.0 if power.to_hit is None else 0.5))
+        often = power.chance[0] / power.chance[1] if power.chance and power.uses is None else 1.0
+        best = max(best, harm_of(scene, figure, power) * victims * often * (1.0 if power.to_hit is None else 0.5))
     return best

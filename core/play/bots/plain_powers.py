@@ -17,14 +17,21 @@ def acts_by_chance(figure: Figure) -> bool:
     return figure.tactics == "random" or any(each.chance for each in figure.powers)
 
 
-def _is_due(scene: Scene, figure: Figure, power: Power, memory: Memory, secret: int, nearest: Figure) -> bool:
+def comes_up(scene: Scene, figure: Figure, power: Power, memory: Memory, secret: int) -> bool:
+    """Whether a row has yet to open, or its `chance` falls in this round."""
     if power.opens and not power.used and figure.id not in memory.opened:
         return True
-    if power.chance:
-        # One die serves for the whole round and for all its rows. It is none of the game's dice.
-        return seeded_die(secret, 1009 * scene.battle.round + figure.id, power.chance[1]) <= power.chance[0]
+    if power.chance is None:
+        return False
+    # One die serves for the whole round and for all its rows. It is none of the game's dice.
+    return seeded_die(secret, 1009 * scene.battle.round + figure.id, power.chance[1]) <= power.chance[0]
+
+
+def _is_due(scene: Scene, figure: Figure, power: Power, memory: Memory, secret: int, nearest: Figure) -> bool:
+    if power.opens or power.chance:
+        return comes_up(scene, figure, power, memory, secret)
     beyond_a_move = scene.distance(figure, nearest) > scene.speed(figure) // FEET + scene.melee_range(figure)[1]
-    return not power.opens and (beyond_a_move or power.does == "spawn" or not (figure.attacks or figure.weapon))
+    return beyond_a_move or power.does == "spawn" or not (figure.attacks or figure.weapon)
 
 
 def _score(scene: Scene, figure: Figure, power: Power, action: Action) -> int:

@@ -43,7 +43,7 @@ def plans_for(
     if temperament is None or not temperament.wits:
         plans = plain_plans(view, figure, memory, secret, wits=temperament is None)
         return Ranked([plan for plan in plans if not refusal(view, plan.action)])
-    return Skilled(Situation(view, figure, memory, temperament, asked or {}))
+    return Skilled(Situation(view, figure, memory, temperament, asked or {}, secret))
 
 
 def _original_reason(plan: Plan, _: Action) -> str:

@@ -129,7 +129,7 @@ def prospects(now: Situation, stage: Scene, verb: PowerVerb) -> list[Prospect]:
     figure, found = stage[now.figure.id], []
     for choice in verb.choices(stage, figure) if now.foes else ():
         power = verb.row(stage, choice)
-        if power is None or power.does == "reminder" or verb.unavailable(stage, choice):
+        if power is None or power.does == "reminder" or verb.unavailable(stage, choice) or not now.may_use(power):
             continue
         harmful = not power.kindly and harm_of(stage, figure, power) > 0
         if verb.aim == "nothing":

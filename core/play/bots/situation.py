@@ -8,6 +8,7 @@ from outflank.core.engine.movement import hazards
 from outflank.core.engine.scene import Scene
 from outflank.core.model.battle import Assignment, GroupPlan, Memory
 from outflank.core.model.figure import Figure
+from outflank.core.model.power import Power
 from outflank.core.play.bots.courses import course_of
 from outflank.core.play.bots.destination import (
     PATIENCE,
@@ -19,6 +20,7 @@ from outflank.core.play.bots.destination import (
 )
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.group_plans import may_still_move
+from outflank.core.play.bots.plain_powers import comes_up
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
 from outflank.core.play.bots.view import COMING_ON, foes_in_view, nearest_foes
@@ -68,13 +70,14 @@ class Situation:
     """
 
     def __init__(
-        self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament, asked: dict[int, int]
+        self, view: Scene, figure: Figure, memory: Memory, temperament: Temperament, asked: dict[int, int], secret: int
     ) -> None:
         """`asked` holds the ids of the friends that have had their say in this turn."""
         temperament = _as_things_stand(temperament, view, memory)
         self.view, self.figure, self.temperament, self._memory = view, figure, temperament, memory
         self.profile, self.evaluator = view.profile(figure), Evaluator(view, figure.side, temperament.kinship)
         self.combat, self._asked = combat_value(view, self.profile), asked
+        self._secret = secret
         self._coming: list[Assignment] | None = None
         self._reserved = NOWHERE  # the squares of those assignments
         self._stakes = 1.0  # how much more than common soldiers' the blows about it are worth, which haste must match
@@ -86,6 +89,11 @@ class Situation:
         self._risky: Mask | None = None
         self._here: SquareValue | None = None
         self._score_here: float | None = None
+
+    def may_use(self, power: Power) -> bool:
+        """Whether a row may be used in this round. If its uses are not counted, its `chance` is what limits it."""
+        rationed = power.chance is not None and power.uses is None
+        return not rationed or comes_up(self.view, self.figure, power, self._memory, self._secret)
 
     @property
     def out_of_patience(self) -> bool:
