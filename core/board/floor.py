@@ -354,9 +354,12 @@ class Floor:
         width, height = self.width, self.map.height
         room = ((1 << width * height) - 1) & ~self.mask(self._solid)
         edge = {dx: self.mask((x, y) for y in range(height)) for dx, x in ((-1, 0), (1, width - 1))}
+        stopped: list[list[Square]] = [[] for _ in STEPS]
+        for at, way in self._cut:
+            stopped[way].append(at)
         ways = []
         for facing, (dx, _) in enumerate(STEPS):
-            cut = self.mask(at for at, way in self._cut if way == facing)
+            cut = self.mask(stopped[facing])
             ways.append(room & slide(room, -self.offsets[facing]) & ~cut & ~edge.get(dx, NOWHERE))
         return StepMasks(room, tuple(ways))
 

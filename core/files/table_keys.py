@@ -1,6 +1,7 @@
 """Reads and writes the rows of a rule set's tables. The house-rules editor is built from the same columns."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 import msgspec
@@ -13,6 +14,7 @@ from outflank.core.model.house import HouseModifier, Spell
 from outflank.core.rules.rulesets import all_conditions
 
 MOST_ROWS = 1000
+_fields_of = cache(msgspec.structs.fields)  # which reads the annotations anew at every call
 
 
 class Column(NamedTuple):
@@ -63,7 +65,7 @@ class Table(NamedTuple):
         """Read one row. Keys that are left out keep the value of the stock row, if there is one."""
         fields.only(*(column.key for column in self.columns))
         values = msgspec.structs.asdict(stock) if stock else {}
-        required = {field.name for field in msgspec.structs.fields(self.record) if field.required}
+        required = {field.name for field in _fields_of(self.record) if field.required}
         for column in self.columns:
             if column.key in fields or (column.key in required and not stock):
                 values[column.key] = fields.need(column.key, column.read)
@@ -71,7 +73,7 @@ class Table(NamedTuple):
 
     def row_keys(self, row: Any) -> dict[str, Any]:
         values = {column.key: getattr(row, column.key) for column in self.columns}
-        usual = {field.name: field.default for field in msgspec.structs.fields(self.record)}
+        usual = {field.name: field.default for field in _fields_of(self.record)}
         return {
             key: str(value) if isinstance(value, Dice) else value
             for key, value in values.items()

@@ -115,6 +115,14 @@ def tint(colour: AnyColour, opacity: float) -> QColor:
     return tinted
 
 
+def mixed(colour: AnyColour, ground: AnyColour, opacity: float) -> QColor:
+    """The opaque colour that a `tint` would have over a ground."""
+    over, under = qcolor(colour), qcolor(ground)
+    parts = ((over.red(), under.red()), (over.green(), under.green()), (over.blue(), under.blue()))
+    red, green, blue = (int(opacity * top + (1 - opacity) * bottom) for top, bottom in parts)
+    return QColor(red, green, blue)
+
+
 @contextmanager
 def _pinned_to(dark: bool) -> Iterator[None]:
     token = _pinned.set(dark)

@@ -1,6 +1,7 @@
 """Opening the dialogs. Each is imported when first wanted, and none blocks the board."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from outflank.core.board.squares import Square
 from outflank.core.model.figure import Figure
 from outflank.core.play.party.belongings import Belongings
+from outflank.gui.base.waiting import Cancelled, wait_for
 from outflank.gui.session.controller import Controller
 from outflank.gui.session.documents import Documents
 
@@ -65,9 +67,12 @@ class Editors(QObject):
         self.show(EncounterEditor(self._window, self._controller))
 
     def gallery(self, made_up: bool = False) -> None:
+        from outflank.core.files.scenarios import reading_scenarios
         from outflank.gui.dialogs.gallery import Gallery
 
-        self.show(Gallery(self._window, self._controller, self._documents, made_up))
+        with suppress(Cancelled):
+            scenarios = wait_for(self._window, "Reading the scenarios", reading_scenarios())
+            self.show(Gallery(self._window, self._controller, self._documents, scenarios, made_up))
 
     def house_rules(self) -> None:
         from outflank.gui.dialogs.house_rules import HouseRulesEditor

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from outflank.core.board.squares import square_name, square_named
 from outflank.core.files.figure_keys import KEYS
@@ -90,8 +90,14 @@ def _number(text: str) -> float | str:
 class FigureForm(Pages):
     """Shows the keys of the first of some figures, and marks those in which the others differ."""
 
-    def __init__(self, battle: Battle, each_keys: Sequence[dict[str, Any]], left_out: Collection[str] = ()) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        battle: Battle,
+        each_keys: Sequence[dict[str, Any]],
+        left_out: Collection[str] = (),
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent)  # given one later, every field would be styled again
         self._battle, self._left_out = battle, left_out
         self._unused, self._everything = unused(battle.rules), False
         values: dict[str, Any] = {name: key.default for name, key in KEYS.items()}

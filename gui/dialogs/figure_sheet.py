@@ -48,7 +48,7 @@ class SheetEditor(Editor):
     ) -> None:
         super().__init__(parent, controller, title)
         several = len(each_keys) > 1
-        self._form_for = partial(FigureForm, battle, left_out=("name",) if several else left_out)
+        self._form_for = partial(FigureForm, battle, left_out=("name",) if several else left_out, parent=self)
         self._taken, self._can_roll = [each.name for each in battle.figures], fresh
         self._keys, self.pictures = each_keys[0], list[Picture]()
         self._name = ""  # one that was typed

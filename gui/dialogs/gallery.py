@@ -1,5 +1,6 @@
 """The gallery: pick a scenario or have an encounter made up, then a side."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from outflank.core.files.scenarios import difficulty, scenarios
+from outflank.core.files.scenarios import difficulty
 from outflank.core.model.battle import Battle, titled
 from outflank.core.play.game.game import Game, new_seed
 from outflank.core.play.setup.edits import with_bots
@@ -48,13 +49,15 @@ def _scrolling(inside: QWidget) -> QScrollArea:
 
 
 class Gallery(QDialog):
-    def __init__(self, parent: QWidget, controller: Controller, documents: Documents, made_up: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget, controller: Controller, documents: Documents, scenarios: Sequence[Battle], made_up: bool
+    ) -> None:
         super().__init__(parent)
         self._controller, self._documents = controller, documents
         self.setWindowTitle("Scenarios")
         self.picker = JobPicker(parent, controller.battle.rules)
         self.picker.changed.connect(self._show_made_up)
-        self.tiles = [ScenarioTile(battle.title, battle) for battle in scenarios()]
+        self.tiles = [ScenarioTile(battle.title, battle) for battle in scenarios]
         self._made_up = ScenarioTile(MADE_UP, self.picker.battle)
         self.tiles.append(self._made_up)
         row = QHBoxLayout(self)

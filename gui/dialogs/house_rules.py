@@ -66,14 +66,14 @@ class HouseRulesEditor(Editor):
         top = QHBoxLayout()
         for widget in (plain_label("Start from"), self.preset, plain_label("  Name"), self.name):
             top.addWidget(widget, int(widget is self.name))
-        self.packets, self.tabs = PacketPage(), QTabWidget()
+        self.body.addLayout(top)
+        self.packets, self.tabs = PacketPage(), QTabWidget(self)
         self.tabs.addTab(self.packets, "Rules")
         self.tables = {table.key: TablePage(table, *_PAGES[table.key]) for table in TABLES}
         for page in self.tables.values():
             self.tabs.addTab(page, page.table.title)
             page.changed.connect(self._check)
         self.tables["spell"].buttons.addWidget(self._button("Load another list…", self._load_spells))
-        self.body.addLayout(top)
         self.body.addWidget(self.tabs, 1)
         self.keep = self._button("Save under this name", self._save_rules)
         self.share, self.load = self._button("Export…", self._export), self._button("Import…", self._import)

@@ -109,14 +109,15 @@ class PacketPage(QSplitter):
         sheet = QWidget()
         column = QVBoxLayout(sheet)
         column.setSpacing(2)
+        # These are nested while still empty, since a new parent has all the children styled again.
+        self.area.setWidget(sheet)
+        self.addWidget(self.area)
+        self.addWidget(self.words)
         for role, question in _QUESTIONS.items():
             column.addWidget(plain_label(question, theme.BLUE, scale=1.2, bold=True))
             self._add_section(column, [each for each in PACKETS if each.role == role], role)
             column.addSpacing(14)
         column.addStretch(1)
-        self.area.setWidget(sheet)
-        self.addWidget(self.area)
-        self.addWidget(self.words)
         self.setSizes([620, 440])
 
     def _add_section(self, column: QVBoxLayout, packets: list[Packet], role: str) -> None:

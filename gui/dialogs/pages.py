@@ -23,8 +23,8 @@ class _Row(NamedTuple):
 class Pages(QTabWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self.fields: dict[str, Field] = {}
         self.labels: dict[str, str] = {}
         self._rows: list[_Row] = []

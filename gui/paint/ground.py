@@ -206,7 +206,9 @@ def _paint_stone(
         painter.save()
         painter.setClipRect(QRectF(0, 0, plan.width, plan.height), Qt.ClipOperation.IntersectClip)
         bare = {at: floors for at, floors in shore.items() if kinds.get(at) != "building"}
-        stroke(painter, inking.hatching(bare, dot < FINE), nib(theme.tint(inks.wall, 0.75), max(0.024, 0.8 * dot)))
+        # The ink is opaque, because Qt writes a see-through line to a PDF as an outline of nine points.
+        ink = theme.mixed(inks.wall, inks.rock, 0.75)
+        stroke(painter, inking.hatching(bare, dot < FINE), nib(ink, max(0.024, 0.8 * dot)))
         painter.restore()
     elif over_image:
         # An edge in the floor's colour, so that a wall shows on a dark image as well as a light one.

@@ -5,7 +5,7 @@ from math import acos, ceil, cos, degrees, pi, sin
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPixmap, QPolygonF, QTransform
 
 from outflank.core.engine.scene import Scene
 from outflank.core.files.token_icons import icon_for, icons
@@ -188,7 +188,7 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
     if paper:
         fill, edge, text = ("#ffffff", "#d0d0d0")[look.side % 2], "#000000", "#000000"
     elif look.faded and not look.portrait:  # pale and not see-through, so that its mark can still be read
-        fill, text = _paled(fill), theme.tint(theme.INK, 0.75)
+        fill, text = theme.mixed(fill, theme.FLOOR, 0.5), theme.tint(theme.INK, 0.75)
     radius = RADIUS + (look.size - 1) * 0.45
     painter.save()
     painter.setOpacity(0.5 if look.faded and look.portrait and not paper else 1)
@@ -217,12 +217,6 @@ def paint_token(painter: QPainter, look: TokenLook, paper: bool = False, small: 
         _paint_badges(painter, look)
         if look.caption and not small:
             _paint_caption(painter, look)
-
-
-def _paled(colour: AnyColour) -> QColor:
-    """The colour halfway between this one and the floor's."""
-    own, floor = qcolor(colour), qcolor(theme.FLOOR)
-    return QColor((own.red() + floor.red()) // 2, (own.green() + floor.green()) // 2, (own.blue() + floor.blue()) // 2)
 
 
 def paint_portrait(painter: QPainter, picture: Picture, outline: QPainterPath) -> None:

@@ -40,6 +40,7 @@ def sending(printout: Printout, device: QPagedPaintDevice) -> Work[None]:
         for number, page in enumerate(printout.pages):
             if number and not device.newPage():
                 raise BadInput(f"the printer did not take page {number + 1}")
+            yield None  # packing the last page can take as long as painting the next
             with inked(painter):
                 page(painter)
             yield f"page {number + 1} of {len(printout.pages)}"

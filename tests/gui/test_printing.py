@@ -372,3 +372,10 @@ def test_the_report_has_all_its_parts_and_the_players_version_fewer(printed, fou
     for part in (*parts, "Used up or broken", "The repair bill", "Experience"):
         assert part in referees and part in players
     assert "dice game" in referees and "dice game" not in players
+
+
+def test_hatching_is_written_as_plain_lines(printed):
+    """As outlines, which is how Qt writes a line that is not opaque, it makes a level's PDF six times as large."""
+    page = printed(battle(map={"width": 12, "height": 12, "rock": [[2, 2, 8, 8]]}), "key")[0]
+    slanting = [path for path in strokes(page) if len(path) == 2 and min(extent(path)) > 0.5]
+    assert len(slanting) > 28 * 10  # for each square at the rock's edge

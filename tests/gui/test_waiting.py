@@ -184,3 +184,12 @@ def test_cancel_puts_away_a_group_turn_that_the_bot_has_not_finished_proposing(s
     when_asked(cancel)
     turn.resolve()
     assert not turn.open and not turn.idle.busy and at.controller.game.moment is moment
+
+
+def test_cancel_while_the_scenarios_are_read_opens_no_gallery(sit, slow):
+    at = sit()
+    when_asked(cancel)
+    at.window.commands["scenarios"].trigger()
+    assert at.window.editors.dialog is None
+    at.window.commands["scenarios"].trigger()
+    assert at.window.editors.dialog.windowTitle() == "Scenarios"

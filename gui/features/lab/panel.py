@@ -50,7 +50,7 @@ REDRAW = 0.4  # seconds between drawings while fights come in
 
 class LabPanel(QWidget):
     def __init__(self, shell: Shell, pool: WorkerPool) -> None:
-        super().__init__()
+        super().__init__(shell.side_panel)
         self._shell, self.pool, self.sample_bar = shell, pool, SampleFightBar(shell)
         self._drawn, self._drawn_at = self._state(None), 0.0
         self._aim: object = shell.controller.target
