@@ -45,6 +45,14 @@ def test_skilled_keeps_to_the_chance_of_a_power_whose_uses_are_not_counted(rules
     assert 0.18 < breaths / sum(events[-1].round for events in fights) < 0.48
 
 
+def test_a_hell_hound_bites_in_the_rounds_in_which_it_has_no_breath():
+    ada = man("Ada", (5, 5), hp=60, weapon="none", tactics="mindless", move=0)
+    start = battle(ada, creature("hell hound", (9, 5), hp=99), **CLASSIC)
+    events = [event for seed in range(4) for event in fight(Moment(start), seed).events]
+    bites = sum(event.kind in ("hit", "miss", "crit") and event.figure == 1 for event in events)
+    assert bites > sum(event.kind == "power" for event in events) > 0
+
+
 def test_the_lab_breathes_when_the_table_does():
     start = battle(man("Ada", (2, 5), hp=90, tactics="plain"), creature("chimera", (9, 5), tactics="plain"), **CLASSIC)
     for seed in range(6):

@@ -94,11 +94,18 @@ def unbidden_harm(scene: Scene, figure: Figure, hits: int) -> float:
     return harm
 
 
+def share_of_rounds(power: Power) -> float:
+    """The share of rounds in which a row may be used. If its uses are not counted, its `chance` is what limits it."""
+    return power.chance[0] / power.chance[1] if power.chance and power.uses is None else 1.0
+
+
 def best_action_harm(scene: Scene, figure: Figure, rows: list[Power]) -> float:
     """The harm of the best of the rows that a figure can use as its action."""
     best = 0.0
     for power in rows:
         victims = 1 if power.area.shape == "one" else IN_AN_AREA
-        often = power.chance[0] / power.chance[1] if power.chance and power.uses is None else 1.0
-        best = max(best, harm_of(scene, figure, power) * victims * often * (1.0 if power.to_hit is None else 0.5))
+        best = max(
+            best,
+            harm_of(scene, figure, power) * victims * share_of_rounds(power) * (1.0 if power.to_hit is None else 0.5),
+        )
     return best

@@ -20,6 +20,7 @@ from outflank.core.play.bots.destination import (
 )
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.group_plans import may_still_move
+from outflank.core.play.bots.menace import share_of_rounds
 from outflank.core.play.bots.plain_powers import comes_up
 from outflank.core.play.bots.squares import WORTH_THE_TROUBLE, SquareValue, ThreatMap
 from outflank.core.play.bots.temperament import TEMPERAMENTS, Temperament
@@ -91,9 +92,8 @@ class Situation:
         self._score_here: float | None = None
 
     def may_use(self, power: Power) -> bool:
-        """Whether a row may be used in this round. If its uses are not counted, its `chance` is what limits it."""
-        rationed = power.chance is not None and power.uses is None
-        return not rationed or comes_up(self.view, self.figure, power, self._memory, self._secret)
+        """Whether a row may be used in this round."""
+        return share_of_rounds(power) == 1 or comes_up(self.view, self.figure, power, self._memory, self._secret)
 
     @property
     def out_of_patience(self) -> bool:

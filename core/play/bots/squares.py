@@ -12,7 +12,7 @@ from outflank.core.play.bots.assignments import in_company
 from outflank.core.play.bots.blasts import Blasts, caught_together
 from outflank.core.play.bots.estimates import matchup, nominal, terrain_between, terrain_matters
 from outflank.core.play.bots.evaluator import Evaluator
-from outflank.core.play.bots.menace import reach_of
+from outflank.core.play.bots.menace import reach_of, share_of_rounds
 from outflank.core.play.bots.opposition import (
     AS_ITS_FOE,
     IN_REACH,
@@ -297,11 +297,12 @@ class ThreatMap:
         for power in combat.rows[:MOST_ROWS]:
             within = [each.foe for each in seen if each.apart <= reach_of(power)]
             values = [power_loss(scene, profile, self._hp, power, foe.profile)[foe.hp] * foe.worth for foe in within]
+            weight = share_of_rounds(power) * (LATER_USE if power.to_hit is None else LATER_USE / 2)
             for number, foe in enumerate(within):
                 value = 0.0
                 for place, other in enumerate(within):
                     if place == number or caught_together(power, at, size, foe.at, other.at):
-                        value += values[place] * (LATER_USE if power.to_hit is None else LATER_USE / 2)
+                        value += values[place] * weight
                 if value > best.offence:
                     best.offence, best.target, best.melee = value, foe.figure, False
 
