@@ -59,7 +59,8 @@ class PowerPage(QWidget):
         self.list = with_name("Powers", QListWidget())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.add, self.remove = push_button("Add a power", None), push_button("Remove it", self._remove)
-        self.add.setMenu(self._template_menu())
+        self.add.setMenu(QMenu(self))
+        self.add.menu().aboutToShow.connect(self._list_templates, Qt.ConnectionType.SingleShotConnection)
         self.sentence, self.more = plain_label(wrap=True), QCheckBox("Show every field")
         self._holder = QScrollArea(widgetResizable=True)
         self._holder.setFrameShape(QFrame.Shape.NoFrame)
@@ -86,14 +87,13 @@ class PowerPage(QWidget):
         across.addLayout(left)
         across.addLayout(right, 1)
 
-    def _template_menu(self) -> QMenu:
-        menu = QMenu(self)
+    def _list_templates(self) -> None:
+        """Fill the menu. That waits until it is wanted, since the templates need the whole bestiary read."""
         for heading, powers in templates().items():
-            submenu = menu.addMenu(heading)
+            submenu = self.add.menu().addMenu(heading)
             submenu.setToolTipsVisible(True)
             for power in powers:
                 submenu.addAction(power.name, partial(self._add, power)).setToolTip(tooltip_text(sentence(power)))
-        return menu
 
     @property
     def _listed(self) -> list[_Entry]:
