@@ -65,24 +65,12 @@ WIDE_DISPLAY = 1900  # pixels, from which the panels begin wider
 TALL = 860  # pixels, from which the window has room for the timeline while the log is folded
 
 
-def _stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:
-    stack = QWidget()
-    column = QVBoxLayout(stack)
+def _stack(holder: QWidget, *widgets: QWidget, stretching: QWidget) -> None:
+    column = QVBoxLayout(holder)
     column.setContentsMargins(0, 0, 0, 0)
     column.setSpacing(0)
     for widget in widgets:
         column.addWidget(widget, int(widget is stretching))
-    return stack
-
-
-def _split(sizes: dict[QWidget, int]) -> QSplitter:
-    """A splitter whose largest part takes up any change of size."""
-    splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-    for number, (widget, size) in enumerate(sizes.items()):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(number, int(size == max(sizes.values())))
-    splitter.setSizes(list(sizes.values()))
-    return splitter
 
 
 class Window(QMainWindow):
@@ -141,20 +129,24 @@ class Window(QMainWindow):
         self.top_bar = TopBar(controller, self.commands, self.rules_box, shell.top_tools)
         self.hint = Hint(controller, self.board)
         self.footer.lay_out(self.commands["log"], shell.under_board, self.strip, self.prompt)
-        middle = _stacked(shell.over_board, self.board, self.footer, stretching=self.board)
-        adding = RosterBar(self.commands)
-        left = _stacked(self.roster, adding, stretching=self.roster)
-        controller.changed.connect(lambda: adding.setVisible(controller.refereeing))
-        wide = self.screen().availableSize().width() >= WIDE_DISPLAY
-        widths = {left: 270 if wide else 196, middle: 880, shell.side_panel: 336 if wide else 310}
-        self.splitter = across = _split(widths)
+        self.splitter = across = QSplitter(childrenCollapsible=False, handleWidth=1)
         corner = CornerBar(self.menuBar(), self.commands)
         rows: list[QWidget] = [self.top_bar, across]
         if self.menuBar().isNativeMenuBar():  # as on a Mac, where the menus are outside the window and have no corner
             rows.insert(0, corner)
         else:
             self.menuBar().setCornerWidget(corner)
-        self.setCentralWidget(_stacked(*rows, stretching=across))
+        # From the outside in, since a widget that is given a parent has all its children styled again.
+        self.setCentralWidget(page := QWidget())
+        _stack(page, *rows, stretching=across)
+        adding = RosterBar(self.commands)
+        controller.changed.connect(lambda: adding.setVisible(controller.refereeing))
+        _stack(QWidget(across), self.roster, adding, stretching=self.roster)
+        _stack(QWidget(across), shell.over_board, self.board, self.footer, stretching=self.board)
+        across.addWidget(shell.side_panel)
+        across.setStretchFactor(1, 1)
+        wide = self.screen().availableSize().width() >= WIDE_DISPLAY
+        across.setSizes([270, 880, 336] if wide else [196, 880, 310])
         self.resize(1440, 900)
 
     def _connect(self) -> None:
