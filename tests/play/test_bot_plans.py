@@ -328,8 +328,9 @@ def test_nobody_is_sent_out_of_the_ground_that_its_side_must_hold():
     assert all("braced" in turn[each["name"]].conditions for each in pikes)
 
 
-def test_nobody_stays_behind_for_a_blow_once_the_retreat_is_sounded():
-    goal = [{"side": "party", "kind": "reach", "area": [0, 4, 1, 3], "retreat": True}]
+@pytest.mark.parametrize("retreat", [False, True])
+def test_nobody_stays_behind_for_a_blow_when_its_side_must_get_away(retreat):
+    goal = [{"side": "party", "kind": "reach", "area": [0, 4, 1, 3], "retreat": retreat}]
     foe = monster("Orc", (12, 5), hp=1, attacks=["2d10"])
     assert Turned(man("Ada", (10, 5), move=20), foe, goal=goal, **CLASSIC)["Ada"].at[0] == 6
 

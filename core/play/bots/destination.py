@@ -12,7 +12,7 @@ from outflank.core.play.bots.ways import field_to, field_to_foes
 
 STAND_OFF: Final = 2  # quiet rounds after which a side stops waiting for the enemy to come to it
 KEEPS_ITS_POST: Final = 12.0  # the pull of a post, beside that of the enemy
-RETREAT: Final = 60.0  # the pull of the way out, which no blow outweighs
+HEADLONG: Final = 60.0  # the pull of the way out, which no blow outweighs
 PATIENCE: Final = 6  # bloodless rounds after which even a guard goes looking
 
 
@@ -85,7 +85,9 @@ def destination_of(
             continue
         named = goal.figure.lower() == figure.name.lower()
         if goal.kind == "reach" and goal.area and (named or not goal.figure):
-            return router.toward(plan.squares(goal.area), "to reach its goal", pull=RETREAT if goal.retreat else 9)
+            # The one figure that must get there picks its way, as it cannot be spared.
+            pull = 9.0 if named and not goal.retreat else HEADLONG
+            return router.toward(plan.squares(goal.area), "to reach its goal", pull)
         if goal.kind == "hold" and goal.area:
             return router.toward(plan.squares(goal.area), "to hold its ground", pull=6)
         if goal.kind == "protect" and named and not figure.guards:
