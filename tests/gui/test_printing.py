@@ -78,7 +78,9 @@ def test_ten_figures_fit_on_one_page(printed, file, paper):
 
 
 def test_the_summary_has_a_key_stat_lines_morale_and_modifiers(printed):
-    text = words(printed(open_game(FIRST_ENCOUNTER)))
+    start = open_game(FIRST_ENCOUNTER).battle
+    timid = tuple(replace(each, morale=8) if each.name.startswith("Orc") else each for each in start.figures)
+    text = words(printed(replace(start, figures=timid)))
     # Aldric: chain 6, kit and a shield in front; STR 16.
     for part in ("Open door", "AC 4/5/5", "+2, 1d6+2", "D12 W13 P14 B15 S16", "Outnumbered +1 for each"):
         assert part in text
