@@ -254,6 +254,13 @@ def test_an_escort_intercepts_an_enemy_that_runs_for_its_ward():
     assert "Ada intercepts Orc" in next(with_initiative(*figures, goal=goal))
 
 
+def test_nobody_leaves_a_doorway_to_intercept():
+    goal = [{"side": "foes", "kind": "reach", "area": [0, 5, 1, 2]}]
+    figures = man("Ada", (7, 5)), man("Bo", (7, 6)), *orcs((12, 5), (12, 6), (13, 5), (13, 6), tactics="plain")
+    log = next(with_initiative(*figures, goal=goal, map=WIDE_DOOR))
+    assert "intercepts" not in log and "getting past" not in log
+
+
 def test_an_archer_with_no_shot_holds_it_and_shoots_later_in_the_round():
     figures = man("Ada", (5, 5), weapon="bow"), man("Bo", (2, 12), move=0), monster("Orc", (19, 12), tactics="plain")
     log = next(with_initiative(*figures, map={"walls": [[7, 0, 7, 8]]}))

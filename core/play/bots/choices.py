@@ -13,6 +13,7 @@ from outflank.core.model.requests import Choice
 from outflank.core.play.bots.estimates import estimate_of
 from outflank.core.play.bots.evaluator import Evaluator
 from outflank.core.play.bots.foresight import foresee
+from outflank.core.play.bots.gaps import bars_the_way
 from outflank.core.play.bots.temperament import Temperament
 from outflank.core.play.bots.worth import share_lost, stable_sum
 
@@ -45,6 +46,8 @@ def _value(
     if figure.shield and not now.shield:
         # It could have taken a heavier blow on that shield later.
         value -= min(0.8, share_lost(figure.hp, A_HEAVY_BLOW)) * evaluator.worth(figure) * evaluator.kinship
+    if mover is not None and now.at != figure.at and bars_the_way(evaluator.scene, figure):
+        value -= evaluator.worth(figure)  # to cut off one enemy it would let in the rest
     if mover is not None and ending[mover].able:
         value -= A_BLOW_KEPT * _blow_in_hand(evaluator, ending, ending[mover])
     return value

@@ -46,6 +46,12 @@ def _gaps(floor: Floor) -> list[Gap]:
     return found
 
 
+def bars_the_way(view: Scene, figure: Figure) -> bool:
+    """Whether a figure stands in a gap, while the enemy has somewhere to get to."""
+    racing = any(goal.kind == "reach" and goal.side != figure.side for goal in view.battle.goals)
+    return racing and any(figure.at in gap.posts for gap in _gaps(view.floor))
+
+
 def _bodies(floor: Floor, figures: list[Figure]) -> Mask:
     mask = NOWHERE
     for figure in figures:

@@ -7,6 +7,7 @@ from outflank.core.engine.verbs import Verb, refusal
 from outflank.core.model.battle import Action
 from outflank.core.model.figure import Figure
 from outflank.core.play.bots.estimates import matchup, nominal
+from outflank.core.play.bots.gaps import bars_the_way
 from outflank.core.play.bots.plans import Plan
 from outflank.core.play.bots.situation import Situation
 from outflank.core.play.bots.trials import profile_after, reactions_to
@@ -40,7 +41,7 @@ def _for_a_blow(now: Situation, verb: Verb, foe: Figure) -> Plan | None:
 def _for_a_passer(now: Situation, verb: Verb) -> Plan | None:
     """Waiting pays if an enemy may run past, to get at a figure or a place that decides the fight."""
     view, figure, evaluator = now.view, now.figure, now.evaluator
-    if now.profile.span[0] != 1 or not now.profile.span[1] or evaluator.is_prize(figure):
+    if now.profile.span[0] != 1 or not now.profile.span[1] or evaluator.is_prize(figure) or bars_the_way(view, figure):
         return None
     wards = [each for each in view.figures if each.side == figure.side and each.able and evaluator.is_prize(each)]
     running = [goal for goal in view.battle.goals if goal.kind == "reach" and goal.side != figure.side]
