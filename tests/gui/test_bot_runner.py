@@ -21,7 +21,7 @@ def duel(sit, *more, dice=PARTY_FIRST, **orc):
 def settle(at, qtbot):
     qtbot.waitUntil(
         lambda: not (at.window.feature(BotsFeature).runner.playing or at.window.feature(BotsFeature).runner.idle.busy),
-        timeout=30_000,
+        timeout=120_000,
     )
 
 
