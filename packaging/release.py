@@ -45,7 +45,7 @@ window = first_window(None)
 window.show()
 window.feature(HelpFeature).open("solo.md")
 assert not app.windowIcon().pixmap(32).isNull() and not window.grab().isNull()
-assert "End screen" in window.feature(HelpFeature).viewer.reader.toPlainText()
+assert "Iron mode" in window.feature(HelpFeature).viewer.reader.toPlainText()
 import outflank.gui.features.lab.charts
 """
 TRY_ENGINE = """
